@@ -1,0 +1,24 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.dbops</groupId>
+    <artifactId>dbops</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>dbops-dist</artifactId>
+  <description>The archive and its launcher</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.dbops</groupId>
+      <artifactId>dbops-worker</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.dbops</groupId>
+      <artifactId>dbops-starter</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>
