@@ -1,0 +1,83 @@
+package dev.dbops.format;
+
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The text of a configuration file. Each edit is read back before it is returned: unless exactly the one setting
+ * changed, to exactly the value given, the edit is refused. So no value can become a second setting.
+ */
+public final class ConfigFile {
+    private static final String BYTE_ORDER_MARK = "\uFEFF";
+
+    private final Syntax syntax;
+    private final String mark;
+    private final String body;
+    private final Map<String, String> settings;
+
+    private ConfigFile(Syntax syntax, String mark, String body) {
+        this.syntax = syntax;
+        this.mark = mark;
+        this.body = body;
+        this.settings = syntax.format.read(body);
+    }
+
+    public static ConfigFile parse(Syntax syntax, String text) {
+        String mark = text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";
+        return new ConfigFile(syntax, mark, text.substring(mark.length()));
+    }
+
+    public String text() {
+        return mark + body;
+    }
+
+    /** Every setting in the file's order, under its {@link #identify identity}. */
+    public Map<String, String> settings() {
+        return Collections.unmodifiableMap(settings);
+    }
+
+    /** The one spelling shared by all the keys that mean this setting, such as {@code work_mem} for {@code Work_Mem}. */
+    public String identify(String key) {
+        return syntax.format.identify(body, key);
+    }
+
+    public Optional<String> get(String key) {
+        return Optional.ofNullable(settings.get(identify(key)));
+    }
+
+    public ConfigFile with(String key, String value) {
+        if (value.indexOf('\0') >= 0) {
+            throw new FormatException("the value of " + key + " holds a NUL character");
+        }
+        String wanted = syntax.format.normalize(key, value);
+        if (wanted.equals(settings.get(identify(key)))) {
+            return this;
+        }
+        Map<String, String> expected = new HashMap<>(settings);
+        expected.put(identify(key), wanted);
+        return checked(syntax.format.set(body, key, value), expected, key + " cannot be given this value");
+    }
+
+    public ConfigFile without(String key) {
+        Map<String, String> expected = new HashMap<>(settings);
+        expected.remove(identify(key));
+        return checked(syntax.format.unset(body, key), expected, key + " cannot be removed");
+    }
+
+    private ConfigFile checked(String edited, Map<String, String> expected, String complaint) {
+        FormatException refusal = new FormatException(complaint + " in this " + syntax
+                + " file without changing what the file means; replace the whole file with --from-file");
+        ConfigFile result;
+        try {
+            result = new ConfigFile(syntax, mark, edited);
+        } catch (FormatException unreadable) {
+            throw refusal;
+        }
+        if (!result.settings.equals(expected)) {
+            throw refusal;
+        }
+        return result;
+    }
+}

@@ -1,0 +1,81 @@
+package dev.dbops.format;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Offsets and splices that respect a file's own line ends. */
+final class Lines {
+    private Lines() {}
+
+    /** A line's text without its line end, and where it starts. */
+    record Line(int start, String text) {
+        int end() {
+            return start + text.length();
+        }
+    }
+
+    static List<Line> of(String text) {
+        List<Line> lines = new ArrayList<>();
+        for (int start = 0; start < text.length(); start = next(text, start)) {
+            lines.add(new Line(start, text.substring(start, end(text, start))));
+        }
+        return lines;
+    }
+
+    static String separator(String text) {
+        int first = text.indexOf('\n');
+        return first > 0 && text.charAt(first - 1) == '\r' ? "\r\n" : "\n";
+    }
+
+    static int start(String text, int offset) {
+        return text.lastIndexOf('\n', offset - 1) + 1;
+    }
+
+    /** Where the line's text ends, before its line end. */
+    static int end(String text, int offset) {
+        int feed = text.indexOf('\n', offset);
+        if (feed < 0) {
+            return text.length();
+        }
+        return feed > offset && text.charAt(feed - 1) == '\r' ? feed - 1 : feed;
+    }
+
+    static int next(String text, int offset) {
+        int feed = text.indexOf('\n', offset);
+        return feed < 0 ? text.length() : feed + 1;
+    }
+
+    static long number(String text, int offset) {
+        return text.chars().limit(offset).filter(c -> c == '\n').count() + 1;
+    }
+
+    static String indentation(String text, int offset) {
+        String line = text.substring(start(text, offset), end(text, offset));
+        return line.substring(0, line.length() - line.stripLeading().length());
+    }
+
+    static String splice(String text, int from, int to, String replacement) {
+        return text.substring(0, from) + replacement + text.substring(to);
+    }
+
+    /** Adds a line after the one that holds the offset. A file that had no last line end still has none. */
+    static String insertAfter(String text, int offset, String line) {
+        int end = end(text, offset);
+        return splice(text, end, end, separator(text) + line);
+    }
+
+    static String append(String text, String line) {
+        return text.isEmpty() || text.endsWith("\n") ? text + line + separator(text) : text + separator(text) + line;
+    }
+
+    /** Removes the whole of each line from the one that holds {@code from} to the one that holds {@code to}. */
+    static String remove(String text, int from, int to) {
+        return splice(text, start(text, from), next(text, to), "");
+    }
+
+    static void requireOneLine(String key, String value) {
+        if (value.contains("\n") || value.contains("\r")) {
+            throw new FormatException("the value of " + key + " holds a line break, which this file cannot");
+        }
+    }
+}

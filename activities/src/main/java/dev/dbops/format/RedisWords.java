@@ -1,0 +1,63 @@
+package dev.dbops.format;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Redis's quoting, which its configuration file and the commands piped to redis-cli have in common. */
+public final class RedisWords {
+    private static final Pattern WORD = Pattern.compile(
+            "\\s*+(([^\\s\"']*+)(?:\"((?:[^\"\\\\]++|\\\\.)*+)\"|'((?:\\\\'|[^'])*+)')?)(?=\\s|\\z)", Pattern.DOTALL);
+    private static final Pattern ESCAPE = Pattern.compile("\\\\(x\\p{XDigit}{2}|.)", Pattern.DOTALL);
+    private static final Pattern NEEDS_ESCAPE = Pattern.compile("[\"\\\\\\p{Cntrl}]");
+
+    private RedisWords() {}
+
+    record Word(String text, int start, int end) {}
+
+    /** The words of a line; none if its quotes do not pair up. */
+    static List<Word> split(String line) {
+        List<Word> words = new ArrayList<>();
+        Matcher word = WORD.matcher(line);
+        for (int at = 0; !line.substring(at).isBlank(); at = word.end()) {
+            if (!word.region(at, line.length()).lookingAt()) {
+                return List.of();
+            }
+            String quoted = word.group(3) != null
+                    ? unescape(word.group(3))
+                    : word.group(4) != null ? word.group(4).replace("\\'", "'") : "";
+            words.add(new Word(word.group(2) + quoted, word.start(1), word.end(1)));
+        }
+        return words;
+    }
+
+    /** The text as one word on one line, whatever it holds. */
+    public static String quote(String text) {
+        String escaped = NEEDS_ESCAPE.matcher(text).replaceAll(found -> {
+            char c = found.group().charAt(0);
+            return Matcher.quoteReplacement(c == '"' || c == '\\' ? "\\" + c : "\\x%02x".formatted((int) c));
+        });
+        return '"' + escaped + '"';
+    }
+
+    static String quoteIfNeeded(String text) {
+        return text.matches("[\\p{Graph}&&[^\"'\\\\#]]+") ? text : quote(text);
+    }
+
+    private static String unescape(String text) {
+        return ESCAPE.matcher(text)
+                .replaceAll(escape -> Matcher.quoteReplacement(
+                        switch (escape.group(1)) {
+                            case "n" -> "\n";
+                            case "r" -> "\r";
+                            case "t" -> "\t";
+                            case "b" -> "\b";
+                            case "a" -> "\u0007";
+                            default ->
+                                escape.group(1).length() == 3
+                                        ? Character.toString(Integer.parseInt(escape.group(1), 1, 3, 16))
+                                        : escape.group(1);
+                        }));
+    }
+}

@@ -1,0 +1,105 @@
+package dev.dbops.format;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.dataformat.toml.TomlMapper;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** TOML. Jackson says what the file means, and {@link TomlScanner} where each value is. A string stays a string. */
+final class TomlFormat implements Format {
+    private static final TomlMapper TOML = TomlMapper.builder()
+            .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+            .build();
+    private static final String LITERAL = "true|false|[+-]?(0|[1-9](_?\\d)*)(\\.\\d+)?([eE][+-]?\\d+)?"
+            + "|\\d{4}-\\d\\d-\\d\\d(T\\d\\d:\\d\\d:\\d\\d(Z|[+-]\\d\\d:\\d\\d)?)?";
+
+    @Override
+    public Map<String, String> read(String text) {
+        Map<String, String> settings = new LinkedHashMap<>();
+        flatten(tree(text), "", settings);
+        // Numbers are given as they are written, so that 1_000 or 1e3 reads back as it was set.
+        for (Entry entry : new TomlScanner(text).entries()) {
+            if (entry.written(text).matches(LITERAL)) {
+                settings.replace(entry.identity(), entry.written(text));
+            }
+        }
+        return settings;
+    }
+
+    static JsonNode tree(String text) {
+        try {
+            return TOML.readTree(text);
+        } catch (JsonProcessingException invalid) {
+            var where = invalid.getLocation();
+            throw new FormatException(
+                    (where == null ? "the file" : "line " + where.getLineNr()) + " is not valid TOML");
+        }
+    }
+
+    private static void flatten(JsonNode node, String path, Map<String, String> settings) {
+        if (node.isObject()) {
+            node.properties().forEach(field -> flatten(field.getValue(), Node.join(path, field.getKey()), settings));
+        } else if (node.isArray()) {
+            for (int i = 0; i < node.size(); i++) {
+                flatten(node.get(i), Node.join(path, String.valueOf(i)), settings);
+            }
+        } else if (!node.isMissingNode()) {
+            settings.put(path, node.asText());
+        }
+    }
+
+    @Override
+    public String set(String text, String key, String value) {
+        LineFormat.requireName(key, "[^.\\p{Cntrl}]+(\\.[^.\\p{Cntrl}]+){0,63}");
+        TomlScanner scanner = new TomlScanner(text);
+        Optional<Entry> existing = find(scanner, key);
+        if (existing.isPresent()) {
+            return existing.get()
+                    .replaceValue(text, scalar(value, existing.get().written(text)));
+        }
+        TomlScanner.Table table = scanner.tables().stream()
+                .filter(candidate -> candidate.path().isEmpty() || key.startsWith(candidate.path() + "."))
+                .max(Comparator.comparingInt(candidate -> candidate.path().length()))
+                .orElseThrow();
+        String rest = table.path().isEmpty() ? key : key.substring(table.path().length() + 1);
+        String line = dotted(rest) + " = " + scalar(value, "");
+        if (table.end() == 0) {
+            return scanner.tables().size() == 1 ? Lines.append(text, line) : line + Lines.separator(text) + text;
+        }
+        return Lines.insertAfter(text, table.end(), Lines.indentation(text, table.lastLine()) + line);
+    }
+
+    @Override
+    public String unset(String text, String key) {
+        if (read(text).keySet().stream().anyMatch(path -> path.startsWith(key + "."))) {
+            throw new FormatException(key + " holds several values; name one of them with a dotted path");
+        }
+        return LineFormat.remove(
+                text, find(new TomlScanner(text), key).map(List::of).orElse(List.of()));
+    }
+
+    private static Optional<Entry> find(TomlScanner scanner, String key) {
+        return scanner.entries().stream().filter(e -> e.identity().equals(key)).findFirst();
+    }
+
+    private static String dotted(String path) {
+        return Arrays.stream(path.split("\\.", -1))
+                .map(name -> name.matches("[\\w-]+") ? name : TreeFormat.doubleQuoted(name))
+                .collect(Collectors.joining("."));
+    }
+
+    private static String scalar(String value, String old) {
+        if (old.startsWith("'") && value.matches("[^'\\p{Cntrl}]*")) {
+            return "'" + value + "'";
+        }
+        boolean wasString = old.startsWith("\"") || old.startsWith("'");
+        return !wasString && value.matches(LITERAL) ? value : TreeFormat.doubleQuoted(value);
+    }
+}
