@@ -1,0 +1,92 @@
+package dev.dbops.managementcenter.desired;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.dbops.managementcenter.spec.HazelcastCluster;
+import io.fabric8.kubernetes.api.model.Secret;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Base64;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** The Secret that is mounted at /config: the init script, a client file for each cluster, and what those refer to. */
+public final class ConfigFiles {
+    static final String INIT_SCRIPT = readInitScript();
+    private static final YAMLMapper YAML = new YAMLMapper();
+
+    private ConfigFiles() {}
+
+    /** Keeps the key stores in {@code present}, the data of the live Secret, while they are current. */
+    public static Secret secret(Owner owner, Inputs inputs, Map<String, String> present) {
+        Function<String, byte[]> existing = file -> Base64.getDecoder().decode(present.getOrDefault(file, ""));
+        Map<String, byte[]> files = new TreeMap<>();
+        files.put("init.sh", INIT_SCRIPT.getBytes(UTF_8));
+        if (owner.spec().ldap().isPresent()) {
+            files.put("ldap.args", inputs.ldapArguments().getBytes(UTF_8));
+        }
+        for (HazelcastCluster cluster : owner.spec().hazelcastClusters()) {
+            files.put(cluster.name() + ".yaml", clientFile(cluster, inputs));
+            if (cluster.tls() != null) {
+                KeyStores stores = inputs.keyStores(cluster.name());
+                files.put(trustStore(cluster), stores.trustStore(existing.apply(trustStore(cluster))));
+                if (stores.hasIdentity()) {
+                    files.put(keyStore(cluster), stores.keyStore(existing.apply(keyStore(cluster))));
+                }
+            }
+        }
+        SecretBuilder secret =
+                new SecretBuilder().withMetadata(owner.metadata(owner.spec().annotations()));
+        files.forEach(
+                (name, content) -> secret.addToData(name, Base64.getEncoder().encodeToString(content)));
+        return secret.build();
+    }
+
+    private static byte[] clientFile(HazelcastCluster cluster, Inputs inputs) {
+        ObjectNode file = YAML.createObjectNode();
+        ObjectNode network = file.putObject("hazelcast-client")
+                .put("cluster-name", cluster.name())
+                .putObject("network");
+        network.putArray("cluster-members").add(cluster.address());
+        ObjectNode properties = network.putObject("ssl")
+                .put("enabled", cluster.tls() != null)
+                .put("factory-class-name", "com.hazelcast.nio.ssl.BasicSSLContextFactory")
+                .putObject("properties");
+        if (cluster.tls() != null) {
+            KeyStores stores = inputs.keyStores(cluster.name());
+            properties.put("protocol", "TLSv1.2");
+            properties.put("trustStore", "/config/" + trustStore(cluster)).put("trustStorePassword", stores.password());
+            if (stores.hasIdentity()) {
+                properties.put("keyStore", "/config/" + keyStore(cluster)).put("keyStorePassword", stores.password());
+            }
+        }
+        try {
+            return YAML.writeValueAsBytes(file);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String trustStore(HazelcastCluster cluster) {
+        return cluster.name() + ".jks";
+    }
+
+    private static String keyStore(HazelcastCluster cluster) {
+        return cluster.name() + ".keystore";
+    }
+
+    private static String readInitScript() {
+        try (InputStream script = Objects.requireNonNull(ConfigFiles.class.getResourceAsStream("init.sh"))) {
+            return new String(script.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package dev.dbops.managementcenter.desired;
+
+import dev.dbops.managementcenter.LoginStep;
+import dev.dbops.managementcenter.spec.HazelcastCluster;
+import dev.dbops.managementcenter.spec.Ldap;
+import dev.dbops.managementcenter.spec.ManagementCenterSpec;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.EnvVarBuilder;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The container's variables. The image evaluates MC_INIT_CMD in a shell, so that one is a constant. */
+final class Environment {
+    private Environment() {}
+
+    static List<EnvVar> of(ManagementCenterSpec spec, Login login, LoginStep step) {
+        List<EnvVar> variables = new ArrayList<>();
+        variables.add(plain("MC_INIT_CMD", "sh /config/init.sh || exit 1"));
+        spec.licenseSecret()
+                .ifPresent(secret -> variables.add(new EnvVarBuilder()
+                        .withName("MC_LICENSE")
+                        .withNewValueFrom()
+                        .withNewSecretKeyRef("license-key", secret, null)
+                        .endValueFrom()
+                        .build()));
+        variables.add(plain("JAVA_OPTS", String.join(" ", javaOptions(spec))));
+        List<String> clusters =
+                spec.hazelcastClusters().stream().map(HazelcastCluster::name).toList();
+        if (!clusters.isEmpty()) {
+            variables.add(plain("DBOPS_CLUSTERS", String.join(" ", clusters)));
+        }
+        login.scriptStep(step).ifPresent(scriptStep -> {
+            variables.add(plain("DBOPS_LOGIN_STEP", scriptStep));
+            variables.add(plain("DBOPS_LOGIN", login.wanted()));
+            if (scriptStep.equals("set-up")) {
+                variables.addAll(ldap(spec.ldap().orElseThrow()));
+            }
+        });
+        return variables;
+    }
+
+    private static List<String> javaOptions(ManagementCenterSpec spec) {
+        List<String> options = new ArrayList<>(List.of(
+                "-Dhazelcast.mc.healthCheck.enable=true",
+                "-Dhazelcast.mc.lock.skip=true",
+                "-Dhazelcast.mc.tls.enabled=false",
+                "-Dmancenter.ssl=false",
+                "-Dhazelcast.mc.phone.home.enabled=false"));
+        if (spec.externalConnectivity().ingress() != null) {
+            options.add(
+                    "-Dhazelcast.mc.contextPath=" + spec.externalConnectivity().rootPath());
+        }
+        options.addAll(spec.jvm().args());
+        return options;
+    }
+
+    private static List<EnvVar> ldap(Ldap ldap) {
+        return List.of(
+                plain("DBOPS_LDAP_URL", ldap.url()),
+                plain("DBOPS_LDAP_USER_DN", ldap.userDN()),
+                plain("DBOPS_LDAP_GROUP_DN", ldap.groupDN()),
+                plain("DBOPS_LDAP_USER_FILTER", ldap.userSearchFilter()),
+                plain("DBOPS_LDAP_GROUP_FILTER", ldap.groupSearchFilter()),
+                plain("DBOPS_LDAP_ADMIN_GROUPS", String.join(",", ldap.adminGroups())),
+                plain("DBOPS_LDAP_USER_GROUPS", String.join(",", ldap.userGroups())),
+                plain("DBOPS_LDAP_READ_ONLY_GROUPS", String.join(",", ldap.readonlyUserGroups())),
+                plain("DBOPS_LDAP_METRICS_GROUPS", String.join(",", ldap.metricsOnlyGroups())),
+                plain("DBOPS_LDAP_NESTED_GROUPS", ldap.nestedGroupSearch().toString()));
+    }
+
+    /** The kubelet would replace $(NAME) in a value with another variable, and turns $$ back into $. */
+    private static EnvVar plain(String name, String value) {
+        return new EnvVar(name, value.replace("$", "$$"), null);
+    }
+}

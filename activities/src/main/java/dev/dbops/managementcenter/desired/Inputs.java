@@ -1,0 +1,140 @@
+package dev.dbops.managementcenter.desired;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dbops.managementcenter.spec.HazelcastCluster;
+import dev.dbops.managementcenter.spec.HazelcastCluster.MutualAuthentication;
+import dev.dbops.managementcenter.spec.InvalidSpec;
+import dev.dbops.managementcenter.spec.ManagementCenterSpec;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** The content of the Secrets that a spec names. Not a record, so that no log line or message can print it. */
+public final class Inputs {
+    private final Map<String, Secret> secrets;
+    private final Map<String, KeyStores> keyStores = new TreeMap<>();
+    private final List<String> digests = new ArrayList<>();
+    private final List<String> problems = new ArrayList<>();
+    private String ldapArguments = "";
+    private String ldapDigest = "";
+
+    /** Takes those of {@link ManagementCenterSpec#inputSecrets} that exist, by name. */
+    public Inputs(ManagementCenterSpec spec, Map<String, Secret> secrets) {
+        this.secrets = secrets;
+        spec.licenseSecret().ifPresent(name -> read("spec.licenseKeySecretName", name, this::license));
+        spec.ldap()
+                .ifPresent(ldap -> read(
+                        "spec.securityProvider.ldap.credentialsSecretName",
+                        ldap.credentialsSecretName(),
+                        this::credentials));
+        for (int i = 0; i < spec.hazelcastClusters().size(); i++) {
+            HazelcastCluster cluster = spec.hazelcastClusters().get(i);
+            HazelcastCluster.Tls tls = cluster.tls();
+            if (tls != null) {
+                read(
+                        "spec.hazelcastClusters[" + i + "].tls.secretName",
+                        tls.secretName(),
+                        secret -> certificates(cluster.name(), tls, secret));
+            }
+        }
+    }
+
+    public List<String> problems() {
+        return List.copyOf(problems);
+    }
+
+    /** Changes when any value in use does. Each part is salted with its Secret's UID, so it gives no password away. */
+    public String digest() {
+        return Digest.of(digests);
+    }
+
+    String ldapDigest() {
+        return ldapDigest;
+    }
+
+    /** The credentials as an argument file of {@code hz-mc conf}, which keeps them off its command line. */
+    String ldapArguments() {
+        return ldapArguments;
+    }
+
+    KeyStores keyStores(String cluster) {
+        return Objects.requireNonNull(keyStores.get(cluster));
+    }
+
+    private void read(String field, String name, Reader reader) {
+        Secret secret = secrets.get(name);
+        try {
+            if (secret != null) {
+                digests.add(reader.digestOf(secret));
+            } else if (!name.isEmpty()) {
+                throw new InvalidSpec("does not exist");
+            }
+        } catch (InvalidSpec e) {
+            problems.add(field + ": the Secret '" + name + "' " + e.getMessage());
+        }
+    }
+
+    private String license(Secret secret) {
+        required(secret, "license-key");
+        return salted(secret, "license", "license-key");
+    }
+
+    private String credentials(Secret secret) {
+        ldapArguments = argument(secret, "username") + argument(secret, "password");
+        ldapDigest = salted(secret, "ldap", "username", "password");
+        return ldapDigest;
+    }
+
+    private String certificates(String cluster, HazelcastCluster.Tls tls, Secret secret) {
+        String password = salted(secret, "key store", "ca.crt", "tls.crt", "tls.key");
+        Optional<String> authority = value(secret, "ca.crt");
+        var trusted = authority.isPresent()
+                ? Pem.certificates("ca.crt", authority.get())
+                : Pem.certificates("tls.crt", required(secret, "tls.crt"));
+        Optional<KeyStores.Identity> identity = Optional.empty();
+        if (tls.mutualAuthentication() == MutualAuthentication.Required) {
+            var chain = Pem.certificates("tls.crt", required(secret, "tls.crt"));
+            identity = Optional.of(
+                    new KeyStores.Identity(Pem.privateKey(required(secret, "tls.key"), chain.get(0)), chain));
+        }
+        keyStores.put(cluster, new KeyStores(password, trusted, identity));
+        return Digest.of(password);
+    }
+
+    private static String argument(Secret secret, String key) {
+        String value = required(secret, key);
+        if (value.chars().anyMatch(Character::isISOControl)) {
+            throw new InvalidSpec(
+                    "has a line break or other control character in '" + key + "' (was it made with echo?)");
+        }
+        return "\"--ldap-" + key + "=" + value.replace("\\", "\\\\").replace("\"", "\\\"") + "\"\n";
+    }
+
+    private static String required(Secret secret, String key) {
+        return value(secret, key).orElseThrow(() -> new InvalidSpec("has no value for the key '" + key + "'"));
+    }
+
+    private static Optional<String> value(Secret secret, String key) {
+        return Optional.ofNullable(secret.getData().get(key))
+                .filter(encoded -> !encoded.isEmpty())
+                .map(encoded -> new String(Base64.getDecoder().decode(encoded), UTF_8));
+    }
+
+    private static String salted(Secret secret, String purpose, String... keys) {
+        return Digest.of(
+                purpose,
+                secret.getMetadata().getUid(),
+                Arrays.stream(keys).map(key -> value(secret, key).orElse("")).toList());
+    }
+
+    private interface Reader {
+        String digestOf(Secret secret);
+    }
+}

@@ -1,0 +1,202 @@
+package dev.dbops.managementcenter.kubernetes;
+
+import dev.dbops.managementcenter.CenterRef;
+import dev.dbops.managementcenter.desired.Owner;
+import dev.dbops.managementcenter.spec.InvalidSpec;
+import dev.dbops.managementcenter.spec.ManagementCenterSpec;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
+import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.FilterWatchListDeletable;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
+
+/**
+ * Says which resource a change concerns: the resource itself, an object made for it, or a Secret that it names.
+ *
+ * <p>A watch begins by listing, so what changed while nobody watched is seen too. A named Secret gets a watch of its own,
+ * so that the cluster's other Secrets never reach the worker.
+ */
+public final class CenterWatcher implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(CenterWatcher.class);
+    private static final Duration RESTART_STOPPED_WATCHES = Duration.ofSeconds(10);
+
+    /** Brings back a workflow that someone terminated, even if nothing changes. */
+    private static final Duration RESYNC = Duration.ofMinutes(30);
+
+    private static final List<Kind> ALWAYS_MADE =
+            List.of(Kind.Service, Kind.Ingress, Kind.Secret, Kind.StatefulSet, Kind.Pod, Kind.PersistentVolumeClaim);
+
+    private final KubernetesClient client;
+    private final List<String> namespaces;
+    private final Consumer<CenterRef> wake;
+    private final Map<CenterRef, Set<Watch>> needs = new ConcurrentHashMap<>();
+    private final Map<Watch, SharedIndexInformer<GenericKubernetesResource>> running = new ConcurrentHashMap<>();
+    private final Map<Watch, String> complaints = new HashMap<>();
+    private final ScheduledExecutorService keeper = Executors.newSingleThreadScheduledExecutor();
+
+    /** Watches the given namespaces, or all if none is given. */
+    public CenterWatcher(KubernetesClient client, List<String> namespaces, Consumer<CenterRef> wake) {
+        this.client = client;
+        this.namespaces = namespaces;
+        this.wake = wake;
+    }
+
+    public void start() {
+        var unused = keeper.scheduleWithFixedDelay(
+                this::keepWatches, 0, RESTART_STOPPED_WATCHES.toSeconds(), TimeUnit.SECONDS);
+    }
+
+    @Override
+    public void close() {
+        keeper.shutdownNow();
+        running.values().forEach(SharedIndexInformer::stop);
+    }
+
+    private void keepWatches() {
+        Set<Watch> wanted = new HashSet<>();
+        (namespaces.isEmpty() ? List.of("") : namespaces)
+                .forEach(scope -> wanted.add(new Watch(Kind.ManagementCenter, scope, "")));
+        needs.values().forEach(wanted::addAll);
+        running.forEach((watch, informer) -> {
+            if (!wanted.contains(watch)
+                    || informer.stopped().toCompletableFuture().isDone()) {
+                informer.stop();
+                running.remove(watch);
+            }
+        });
+        complaints.keySet().retainAll(wanted);
+        wanted.stream().filter(watch -> !running.containsKey(watch)).forEach(this::begin);
+    }
+
+    private void begin(Watch watch) {
+        try {
+            var source = source(watch);
+            // An informer that cannot list logs a stack trace each time, and a CRD may be missing for a long while.
+            source.list(new ListOptionsBuilder().withLimit(1L).build());
+            boolean resources = watch.kind() == Kind.ManagementCenter;
+            running.put(watch, source.inform(new Handler(watch), resources ? RESYNC.toMillis() : 0));
+            complaints.remove(watch);
+            LOG.atLevel(resources ? Level.INFO : Level.DEBUG).log("Watching {}", watch);
+            // The first list does not show what was deleted just before it.
+            wakeThoseThatNeed(watch);
+        } catch (RuntimeException e) {
+            String cause = e instanceof KubernetesClientException refusal ? explain(refusal) : e.toString();
+            if (!keeper.isShutdown() && !cause.equals(complaints.put(watch, cause))) {
+                LOG.warn("Cannot watch {}, and will keep trying: {}", watch, cause);
+            }
+        }
+    }
+
+    private static String explain(KubernetesClientException e) {
+        return e.getCode() == 404 ? "its CRD is not installed" : Faults.describe(e);
+    }
+
+    private FilterWatchListDeletable<
+                    GenericKubernetesResource, GenericKubernetesResourceList, Resource<GenericKubernetesResource>>
+            source(Watch watch) {
+        var all = watch.kind().in(client);
+        var scoped = watch.namespace().isEmpty() ? all.inAnyNamespace() : all.inNamespace(watch.namespace());
+        if (!watch.name().isEmpty()) {
+            return scoped.withField("metadata.name", watch.name());
+        }
+        return watch.kind() == Kind.ManagementCenter ? scoped : scoped.withLabels(Owner.COMMON_LABELS);
+    }
+
+    private void resourceChanged(Watch seenBy, CenterResource resource) {
+        Set<Watch> watches = new HashSet<>();
+        ALWAYS_MADE.forEach(kind -> watches.add(new Watch(kind, seenBy.namespace(), "")));
+        try {
+            ManagementCenterSpec spec = resource.spec();
+            spec.inputSecrets()
+                    .forEach(name ->
+                            watches.add(new Watch(Kind.Secret, resource.ref().namespace(), name)));
+            if (spec.externalConnectivity().route() != null) {
+                watches.add(new Watch(Kind.Route, seenBy.namespace(), ""));
+            }
+        } catch (InvalidSpec e) {
+            LOG.debug("The workflow of {} will report its spec", resource.ref());
+        }
+        if (!watches.equals(needs.put(resource.ref(), watches))) {
+            keeper.execute(this::keepWatches);
+        }
+        wake.accept(resource.ref());
+    }
+
+    private void wakeThoseThatNeed(Watch watch) {
+        needs.forEach((center, watches) -> {
+            if (watches.contains(watch)) {
+                wake.accept(center);
+            }
+        });
+    }
+
+    /** An empty namespace means all of them; an empty name means all that bear our labels. */
+    private record Watch(Kind kind, String namespace, String name) {
+        @Override
+        public String toString() {
+            return kind + (name.isEmpty() ? " objects" : " " + name) + " in "
+                    + (namespace.isEmpty() ? "all namespaces" : namespace);
+        }
+    }
+
+    private final class Handler implements ResourceEventHandler<GenericKubernetesResource> {
+        private final Watch watch;
+
+        Handler(Watch watch) {
+            this.watch = watch;
+        }
+
+        @Override
+        public void onAdd(GenericKubernetesResource object) {
+            if (watch.kind() == Kind.ManagementCenter) {
+                resourceChanged(watch, new CenterResource(client, object));
+            } else if (!watch.name().isEmpty()) {
+                wakeThoseThatNeed(watch);
+            } else {
+                String instance = object.getMetadata().getLabels().getOrDefault(Owner.INSTANCE_LABEL, "");
+                CenterRef center = new CenterRef(object.getMetadata().getNamespace(), instance);
+                if (needs.containsKey(center)) {
+                    wake.accept(center);
+                }
+            }
+        }
+
+        @Override
+        public void onUpdate(GenericKubernetesResource before, GenericKubernetesResource after) {
+            if (!before.getMetadata().getLabels().equals(after.getMetadata().getLabels())
+                    && watch.kind() != Kind.ManagementCenter) {
+                onAdd(before);
+            }
+            onAdd(after);
+        }
+
+        @Override
+        public void onDelete(GenericKubernetesResource object, boolean finalStateUnknown) {
+            if (watch.kind() == Kind.ManagementCenter) {
+                CenterRef center = new CenterResource(client, object).ref();
+                needs.remove(center);
+                wake.accept(center);
+            } else {
+                onAdd(object);
+            }
+        }
+    }
+}

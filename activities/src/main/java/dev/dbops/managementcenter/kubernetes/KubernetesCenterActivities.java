@@ -1,0 +1,132 @@
+package dev.dbops.managementcenter.kubernetes;
+
+import dev.dbops.managementcenter.CenterActivities;
+import dev.dbops.managementcenter.CenterPhase;
+import dev.dbops.managementcenter.CenterRef;
+import dev.dbops.managementcenter.Inspection;
+import dev.dbops.managementcenter.LoginStep;
+import dev.dbops.managementcenter.Readiness;
+import dev.dbops.managementcenter.Report;
+import dev.dbops.managementcenter.Revision;
+import dev.dbops.managementcenter.desired.Login;
+import dev.dbops.managementcenter.desired.Workload;
+import dev.dbops.managementcenter.spec.InvalidSpec;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+public final class KubernetesCenterActivities implements CenterActivities {
+    private final KubernetesClient client;
+
+    public KubernetesCenterActivities(KubernetesClient client) {
+        this.client = client;
+    }
+
+    @Override
+    public Inspection inspect(CenterRef center) {
+        return Faults.translating(() -> CenterResource.read(client, center)
+                .map(KubernetesCenterActivities::inspect)
+                .orElse(new Inspection.Gone()));
+    }
+
+    static Inspection inspect(CenterResource resource) {
+        if (resource.isDeleting()) {
+            return resource.hasFinalizer() ? new Inspection.Deleting(resource.revision("")) : new Inspection.Gone();
+        }
+        try {
+            Snapshot now = Snapshot.of(resource);
+            return new Inspection.Accepted(now.revision(), Admission.check(now));
+        } catch (InvalidSpec e) {
+            return new Inspection.Refused(resource.revision(""), String.valueOf(e.getMessage()));
+        } catch (KubernetesClientException e) {
+            if (!Faults.isPermanent(e)) {
+                throw e;
+            }
+            return new Inspection.Refused(resource.revision(""), Faults.describe(e));
+        }
+    }
+
+    @Override
+    public void applyServiceAndFiles(Revision revision) {
+        Faults.translating(() -> {
+            Snapshot now = snapshotAt(revision);
+            now.resource().withFinalizer(true);
+            Map<Kind, HasMetadata> desired = now.desiredServiceAndFiles();
+            desired.forEach(now.objects()::apply);
+            Stream.of(Kind.Ingress, Kind.Route)
+                    .filter(kind -> !desired.containsKey(kind))
+                    .forEach(now.objects()::delete);
+        });
+    }
+
+    @Override
+    public Readiness rollOut(Revision revision, LoginStep login) {
+        return Faults.translating(() -> {
+            Snapshot now = snapshotAt(revision);
+            Workload workload = now.desiredWorkload();
+            if (!workload.login().allows(login)) {
+                throw Faults.superseded();
+            }
+            now.objects().apply(Kind.StatefulSet, workload.statefulSet(login));
+            return new Rollout(now).advance();
+        });
+    }
+
+    @Override
+    public void report(Report report) {
+        Faults.translating(() -> {
+            CenterResource resource = resourceAt(report.revision());
+            CenterStatus status = statusOf(resource, report);
+            (report.phase() == CenterPhase.Running ? resource.withSpecMarkedSuccessful() : resource)
+                    .writeStatus(status);
+        });
+    }
+
+    @Override
+    public List<String> deleteObjects(Revision revision) {
+        return Faults.translating(() -> Removal.advance(resourceAt(revision)));
+    }
+
+    @Override
+    public void removeFinalizer(Revision revision) {
+        Faults.translating(() -> resourceAt(revision).withFinalizer(false));
+    }
+
+    private static CenterStatus statusOf(CenterResource resource, Report report) {
+        boolean configured = resource.status().path("configured").asBoolean();
+        String addresses = "";
+        try {
+            OwnedObjects objects = new OwnedObjects(resource);
+            configured = objects.ours(Kind.StatefulSet)
+                    .map(set -> set.getMetadata().getAnnotations().get(Login.ANNOTATION))
+                    .map(note -> Login.isConfigured(note, report.phase() == CenterPhase.Running))
+                    .orElse(configured);
+            addresses = Addresses.of(objects);
+        } catch (KubernetesClientException e) {
+            // A missing permission may be the very thing that is being reported.
+            if (!Faults.isPermanent(e)) {
+                throw e;
+            }
+        }
+        long generation = report.revision().generation();
+        var ready = CenterStatus.readyCondition(report.phase(), report.message(), generation, resource.status());
+        return new CenterStatus(report.phase(), report.message(), configured, addresses, generation, List.of(ready));
+    }
+
+    private CenterResource resourceAt(Revision revision) {
+        return CenterResource.read(client, revision.center())
+                .filter(resource -> resource.revision(revision.secrets()).equals(revision))
+                .orElseThrow(Faults::superseded);
+    }
+
+    private Snapshot snapshotAt(Revision revision) {
+        Snapshot now = Snapshot.of(resourceAt(revision));
+        if (!now.revision().equals(revision)) {
+            throw Faults.superseded();
+        }
+        return now;
+    }
+}

@@ -1,0 +1,55 @@
+# Runs in the Management Center image before it starts. The text is the same for every resource: what users wrote
+# arrives in variables and files, and is never evaluated. What was done to the volume is noted on the volume.
+set -eu
+data=${DBOPS_DATA:-/data} config=${DBOPS_CONFIG:-/config}
+notes=$data/.dbops
+
+fail() { # The message becomes the resource's status, so it quotes no output.
+  echo "$1" >&2
+  echo "$1" >"${DBOPS_TERMINATION_LOG:-/dev/termination-log}"
+  exit 1
+}
+
+saved_login() { cat "$notes/login" 2>/dev/null || true; }
+
+set_up_ldap() {
+  set --
+  [ "$DBOPS_LDAP_NESTED_GROUPS" = false ] || set -- --nested-group-search
+  ./bin/hz-mc conf ldap configure -H "$data" --url="$DBOPS_LDAP_URL" "@$config/ldap.args" \
+    --user-dn="$DBOPS_LDAP_USER_DN" --group-dn="$DBOPS_LDAP_GROUP_DN" \
+    --user-search-filter="$DBOPS_LDAP_USER_FILTER" --group-search-filter="$DBOPS_LDAP_GROUP_FILTER" \
+    --admin-groups="$DBOPS_LDAP_ADMIN_GROUPS" --read-write-groups="$DBOPS_LDAP_USER_GROUPS" \
+    --read-only-groups="$DBOPS_LDAP_READ_ONLY_GROUPS" --metrics-only-groups="$DBOPS_LDAP_METRICS_GROUPS" "$@"
+}
+
+mkdir -p "$notes/clusters" || fail "cannot write to $data"
+
+# Adding a cluster leaves an existing one as it is, so one that has changed is removed first.
+for note in "$notes"/clusters/*; do
+  [ -f "$note" ] || continue
+  name=${note##*/}
+  if [ "$(cat "$note")" != "$(cat "$config/$name.yaml" 2>/dev/null)" ]; then
+    ./bin/mc-conf.sh cluster remove -H "$data" "-cn=$name" ||
+      echo "cluster $name was not removed; someone may have removed it already" >&2
+    rm "$note"
+  fi
+done
+for name in ${DBOPS_CLUSTERS:-}; do
+  cat "$config/$name.yaml" >"$notes/clusters/$name"
+  ./bin/mc-conf.sh cluster add --lenient=true -H "$data" --client-config "$config/$name.yaml" ||
+    fail "adding the cluster $name failed; see the pod's log"
+done
+
+if [ "$(saved_login)" != "${DBOPS_LOGIN:-}" ]; then
+  case ${DBOPS_LOGIN_STEP:-} in
+    set-up | remove)
+      rm -f "$notes/login"
+      ./bin/hz-mc conf security reset -H "$data" || fail "resetting the login provider failed; see the pod's log"
+      [ "$DBOPS_LOGIN_STEP" = remove ] || set_up_ldap || fail "setting up LDAP failed; see the pod's log"
+      echo "$DBOPS_LOGIN" >"$notes/login"
+      ;;
+    check) # With no login provider, the first visitor could make themselves administrator.
+      fail "the volume has lost its LDAP settings; delete the StatefulSet to set them up again"
+      ;;
+  esac
+fi

@@ -1,0 +1,19 @@
+package dev.dbops.managementcenter;
+
+/** Names a ManagementCenter resource. */
+public record CenterRef(String namespace, String name) {
+    /** Management Centers have a task queue of their own, which only workers that opted in poll. */
+    public static String taskQueue(String operationsQueue) {
+        return operationsQueue + "-management-centers";
+    }
+
+    /** The queue is part of the id because it stands for the Kubernetes cluster. */
+    public String workflowId(String taskQueue) {
+        return taskQueue + "/" + this;
+    }
+
+    @Override
+    public String toString() {
+        return namespace + "/" + name;
+    }
+}

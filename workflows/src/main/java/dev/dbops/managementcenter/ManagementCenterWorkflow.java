@@ -1,0 +1,28 @@
+package dev.dbops.managementcenter;
+
+import io.temporal.workflow.QueryMethod;
+import io.temporal.workflow.SignalMethod;
+import io.temporal.workflow.WorkflowInterface;
+import io.temporal.workflow.WorkflowMethod;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps one ManagementCenter as its resource says, for as long as the resource exists. */
+@WorkflowInterface
+public interface ManagementCenterWorkflow {
+    /** Runs until the resource is gone. {@code waiting} is what the run before was waiting for, if anything. */
+    @WorkflowMethod(name = "ManagementCenter")
+    void run(CenterRef center, @Nullable Waiting waiting);
+
+    /** Something changed. Any number of these that arrive during one pass cause one more. */
+    @SignalMethod
+    void wake();
+
+    /** The status last written, or null before this run's first. */
+    @QueryMethod
+    @Nullable
+    Report lastReport();
+
+    /** A wait, and the phase that the resource shows until its deadline. */
+    record Waiting(Revision revision, CenterPhase phase, Instant deadline) {}
+}
