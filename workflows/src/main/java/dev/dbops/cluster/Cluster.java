@@ -1,0 +1,46 @@
+package dev.dbops.cluster;
+
+import dev.dbops.failure.Refusal;
+import java.util.List;
+import java.util.function.Predicate;
+
+/**
+ * A snapshot of a cluster: the input of every plan.
+ *
+ * @param server the Kubernetes API server on which the worker acts
+ */
+public record Cluster(
+        ClusterRef ref, String server, String platform, Availability availability, List<Component> components) {
+
+    public Component component(String name) {
+        return components.stream()
+                .filter(component -> component.name().equals(name))
+                .findFirst()
+                .orElseThrow(() ->
+                        new Refusal(ref.name() + " has no component " + name + "; it has " + namesOf(components)));
+    }
+
+    /** The named components, or all where none is named. */
+    public List<Component> select(List<String> names) {
+        return names.isEmpty()
+                ? components
+                : names.stream().map(this::component).toList();
+    }
+
+    /** The named components, or the only one that fits where none is named. */
+    public List<Component> selectOrOnly(List<String> names, Predicate<Component> fits) {
+        if (!names.isEmpty() || components.size() == 1) {
+            return select(names);
+        }
+        List<Component> fitting = components.stream().filter(fits).toList();
+        if (fitting.size() != 1) {
+            throw new Refusal(
+                    ref.name() + " has several components; choose with --component from " + namesOf(components));
+        }
+        return fitting;
+    }
+
+    private static String namesOf(List<Component> components) {
+        return Names.list(components.stream().map(Component::name).toList());
+    }
+}

@@ -1,0 +1,26 @@
+package dev.dbops.cluster;
+
+import dev.dbops.operation.OperationType;
+import io.temporal.activity.ActivityInterface;
+import java.time.Duration;
+
+/** Looking at a cluster, and keeping house around an operation. */
+@ActivityInterface
+public interface ClusterActivities {
+    /** Reads the workloads and asks the database. Refuses an unknown cluster. */
+    Cluster observe(ClusterRef cluster);
+
+    void awaitAvailability(ClusterRef cluster, OperationType type, Duration limit);
+
+    /** Removes what a terminated operation's handover left, then gives the roles time to settle. */
+    void settleAfterTermination(ClusterRef cluster, Duration limit);
+
+    /** Records a Kubernetes Event, if it can. */
+    void announce(ClusterRef cluster, Announcement announcement);
+
+    /** Whether Temporal knows the search attributes. Setting an unknown one would block the workflow. */
+    boolean searchAttributesRegistered();
+
+    /** The text of an Event. */
+    record Announcement(String reason, String message, boolean warning) {}
+}

@@ -1,0 +1,73 @@
+package dev.dbops.cluster;
+
+import dev.dbops.failure.Refusal;
+import java.util.List;
+import java.util.Optional;
+
+/** One workload of a cluster, with every member that it should have (present or not) and any that is still leaving. */
+public record Component(String name, Workload workload, Database database, List<Member> members) {
+
+    public boolean hasRoles() {
+        return database.topology() != Topology.ROLE_BLIND;
+    }
+
+    /** Empty unless there is exactly one. */
+    public Optional<Member> primary() {
+        List<Member> primaries = members.stream().filter(Member::leads).toList();
+        return primaries.size() == 1 ? Optional.of(primaries.get(0)) : Optional.empty();
+    }
+
+    public Optional<Member> member(String name) {
+        return members.stream().filter(member -> member.name().equals(name)).findFirst();
+    }
+
+    public List<String> memberNames() {
+        return members.stream().map(Member::name).toList();
+    }
+
+    public List<String> unhealthyNames() {
+        return members.stream()
+                .filter(member -> !member.healthy())
+                .map(Member::name)
+                .toList();
+    }
+
+    /** Refuses a plan that needs a switchover where there is no way to make one. */
+    public void requireHandover() {
+        if (database.handoverObstacle() != null) {
+            throw new Refusal("the primary of " + name + " would have to move, but " + database.handoverObstacle());
+        }
+    }
+
+    /** Why what is known of the roles cannot be trusted, if it cannot. */
+    public Optional<String> doubt() {
+        List<String> primaries =
+                members.stream().filter(Member::leads).map(Member::name).toList();
+        if (primaries.size() > 1) {
+            return Optional.of(Names.list(primaries) + " each claim to be primary");
+        }
+        return database.doubts().stream().findFirst();
+    }
+
+    /** Why there is not one trusted primary, if there should be one. */
+    public Optional<String> roleProblem() {
+        return doubt().or(() -> hasRoles() && !members.isEmpty() && primary().isEmpty()
+                ? Optional.of(name + " has no primary")
+                : Optional.empty());
+    }
+
+    /** Why the component is not whole and healthy, if it is not. */
+    public Optional<String> problem() {
+        return problemExcusing(List.of());
+    }
+
+    public Optional<String> problemExcusing(List<String> excused) {
+        return Member.firstProblem(members.stream()
+                        .filter(member -> !excused.contains(member.name()))
+                        .toList())
+                .or(() -> members.size() == workload.replicas()
+                        ? Optional.empty()
+                        : Optional.of(name + " has " + members.size() + " of " + workload.replicas() + " members"))
+                .or(this::roleProblem);
+    }
+}

@@ -1,0 +1,51 @@
+package dev.dbops.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** A container's requests and limits, by resource name. */
+public record Resources(Map<String, String> requests, Map<String, String> limits) {
+    public Resources {
+        requests = Collections.unmodifiableMap(new TreeMap<>(requests));
+        limits = Collections.unmodifiableMap(new TreeMap<>(limits));
+    }
+
+    /** Sets a request. A limit follows it where the two were equal, or where it would fall below it. */
+    public Resources requesting(String resource, String amount) {
+        Map<String, String> newRequests = new TreeMap<>(requests);
+        Map<String, String> newLimits = new TreeMap<>(limits);
+        String request = newRequests.put(resource, amount);
+        newLimits.computeIfPresent(
+                resource,
+                (name, limit) ->
+                        request == null || Amounts.compare(limit, request) == 0 || Amounts.compare(limit, amount) < 0
+                                ? amount
+                                : limit);
+        return new Resources(newRequests, newLimits);
+    }
+
+    /** Compares by meaning, since the API server rewrites 1000m as 1. */
+    public boolean means(Resources other) {
+        return same(requests, other.requests) && same(limits, other.limits);
+    }
+
+    public String describe() {
+        return "requests " + describe(requests) + " and limits " + describe(limits);
+    }
+
+    private static String describe(Map<String, String> amounts) {
+        return Names.list(amounts.entrySet().stream()
+                .map(entry -> entry.getKey() + "=" + entry.getValue())
+                .toList());
+    }
+
+    private static boolean same(Map<String, String> left, Map<String, String> right) {
+        return left.keySet().equals(right.keySet())
+                && left.entrySet().stream()
+                        .allMatch(entry ->
+                                Amounts.compare(entry.getValue(), requireNonNull(right.get(entry.getKey()))) == 0);
+    }
+}

@@ -1,0 +1,13 @@
+package dev.dbops.cluster;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+
+/** A member's part in replication. */
+public enum Role {
+    @JsonProperty("primary")
+    PRIMARY,
+    @JsonProperty("replica")
+    REPLICA,
+    @JsonProperty("unknown")
+    UNKNOWN
+}

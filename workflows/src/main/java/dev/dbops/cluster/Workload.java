@@ -1,0 +1,66 @@
+package dev.dbops.cluster;
+
+import dev.dbops.failure.Refusal;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A component's desired state.
+ *
+ * @param title its kind and name, for messages
+ * @param stoppedReplicas the size that a stop recorded
+ * @param owner the controller that would overwrite a change to the spec
+ * @param managedBy Helm, Argo CD or Flux, where one of them manages it
+ * @param heldRollout what to return the template to, while dbops keeps the controller from rolling the pods
+ * @param restartMark the template annotation that a restart changes, where the controller rolls the pods
+ * @param pending why the controller has not yet carried out the spec, if it has not
+ */
+public record Workload(
+        String title,
+        Rollout rollout,
+        Set<Trait> traits,
+        int replicas,
+
+        @Nullable Integer stoppedReplicas,
+        Template template,
+        @Nullable String owner,
+        @Nullable String managedBy,
+        @Nullable TemplateValue heldRollout,
+        @Nullable String restartMark,
+        @Nullable String pending) {
+
+    /** Who replaces the pods. */
+    public enum Rollout {
+        BY_DBOPS,
+        BY_DEPLOYMENT,
+        BY_OPERATOR
+    }
+
+    /** Facts about the controller that a plan must allow for. */
+    public enum Trait {
+        /** The highest ordinal stops first and starts last. */
+        STOPS_IN_ORDER,
+        DELETES_CLAIMS_WHEN_SCALED,
+        HAS_CLAIMS_FOR_EACH_MEMBER,
+        /** A rollout takes every member down at once. */
+        RECREATES
+    }
+
+    public boolean has(Trait trait) {
+        return traits.contains(trait);
+    }
+
+    /** Refuses a change to the spec that another controller would overwrite. */
+    public void requireWritable() {
+        if (owner != null) {
+            throw new Refusal(title + " is owned by " + owner + ", which would undo the change; make it there instead");
+        }
+    }
+
+    public List<String> revertWarning() {
+        return managedBy == null
+                ? List.of()
+                : List.of(managedBy + " manages " + title + " and may revert this change; make it there too");
+    }
+}

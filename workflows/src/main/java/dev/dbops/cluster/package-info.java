@@ -1,0 +1,5 @@
+/** What dbops has seen of a cluster, as plain records. */
+@NullMarked
+package dev.dbops.cluster;
+
+import org.jspecify.annotations.NullMarked;

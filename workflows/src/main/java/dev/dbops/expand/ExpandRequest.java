@@ -1,0 +1,37 @@
+package dev.dbops.expand;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dbops.cluster.Amounts;
+import dev.dbops.operation.OperationRequest;
+import dev.dbops.operation.OperationType;
+import dev.dbops.operation.Options;
+import dev.dbops.operation.Target;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Grows one volume of every member.
+ *
+ * @param volume needed only where members have several
+ */
+public record ExpandRequest(
+        Target target,
+        Options options,
+        String size,
+        @Nullable String volume) implements OperationRequest {
+    public ExpandRequest {
+        Target.require(target);
+        options = requireNonNullElse(options, Options.DEFAULT);
+        Amounts.requireBytes("size", size);
+    }
+
+    @Override
+    public OperationType type() {
+        return OperationType.EXPAND;
+    }
+
+    @Override
+    public ExpandRequest with(Target target, Options options) {
+        return new ExpandRequest(target, options, size, volume);
+    }
+}

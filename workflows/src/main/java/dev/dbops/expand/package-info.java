@@ -1,0 +1,5 @@
+/** Growing volumes. */
+@NullMarked
+package dev.dbops.expand;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,44 @@
+package dev.dbops.failure;
+
+import io.temporal.failure.ApplicationFailure;
+import io.temporal.failure.CanceledFailure;
+import io.temporal.failure.TimeoutFailure;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Reads what Temporal has wrapped. */
+public final class Failures {
+    private Failures() {}
+
+    public static boolean isRefusal(Throwable failure) {
+        return causes(failure)
+                .anyMatch(cause -> cause instanceof Refusal
+                        || (cause instanceof ApplicationFailure application
+                                && Refusal.TYPE.equals(application.getType())));
+    }
+
+    public static boolean isCancellation(Throwable failure) {
+        return causes(failure).anyMatch(CanceledFailure.class::isInstance);
+    }
+
+    /** The words meant for the user, without Temporal's wrapping. */
+    public static String message(Throwable failure) {
+        String prefix = "";
+        for (Throwable cause : causes(failure).toList()) {
+            if (cause instanceof ApplicationFailure application) {
+                return prefix + application.getOriginalMessage();
+            } else if (cause instanceof Refusal || cause instanceof PermanentFailure) {
+                return String.valueOf(cause.getMessage());
+            } else if (cause instanceof CanceledFailure) {
+                return "cancelled";
+            } else if (cause instanceof TimeoutFailure) {
+                prefix = "ran out of time: ";
+            }
+        }
+        return prefix.isEmpty() ? failure.toString() : prefix + "no worker finished the step; check the worker's log";
+    }
+
+    public static Stream<Throwable> causes(Throwable failure) {
+        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(20);
+    }
+}

@@ -1,0 +1,223 @@
+package dev.dbops.operation;
+
+import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.ClusterActivities;
+import dev.dbops.cluster.ClusterActivities.Announcement;
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.failure.Failures;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.failure.Refusal;
+import dev.dbops.queue.QueueActivities;
+import dev.dbops.queue.QueueActivities.Place;
+import dev.dbops.queue.Turn;
+import dev.dbops.template.HeldRollouts;
+import io.temporal.activity.LocalActivityOptions;
+import io.temporal.failure.ApplicationFailure;
+import io.temporal.failure.CanceledFailure;
+import io.temporal.failure.TemporalFailure;
+import io.temporal.workflow.Async;
+import io.temporal.workflow.CancellationScope;
+import io.temporal.workflow.Promise;
+import io.temporal.workflow.Workflow;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The life of every operation: check, queue, plan from fresh facts, take the steps, and undo them on failure or
+ * cancellation. Nothing of the cluster changes before this run is at the front of its queue.
+ */
+final class Lifecycle {
+    private static final Duration CHECK_LIMIT = Duration.ofSeconds(15);
+    private static final Duration PASSING_STATE_LIMIT = Duration.ofMinutes(5);
+    private static final Duration SETTLE_LIMIT = Duration.ofMinutes(1);
+
+    private final OperationRequest request;
+    private final ClusterRef ref;
+    private final Operation.Planner planner;
+    private final Turn turn;
+    private final Progress progress;
+    private final Run run;
+    private @Nullable Promise<Void> startAnnounced;
+
+    Lifecycle(OperationRequest request, Operation.Planner planner, Turn turn) {
+        this.request = request;
+        this.ref = request.target().ref();
+        this.planner = planner;
+        this.turn = turn;
+        this.progress = new Progress(request);
+        this.run = new Run(request, progress);
+    }
+
+    OperationStatus status() {
+        return progress.status();
+    }
+
+    OperationStatus run() {
+        try {
+            begin();
+            if (request.options().dryRun()) {
+                return rehearse();
+            }
+            check();
+            awaitTurn();
+            carryOut();
+        } catch (RuntimeException failure) {
+            throw abandon(failure);
+        }
+        end(Phase.SUCCEED, run.cancelled() ? "done; the cancellation came after the last safe point" : "done");
+        return status();
+    }
+
+    private void begin() {
+        Promise<String> unused = CancellationScope.current()
+                .getCancellationRequest()
+                .thenApply(reason -> {
+                    progress.enter(Phase.CANCELLING, "stopping at a safe point");
+                    return reason;
+                });
+        Duration pickUpWithin = request.options().pickUpWithin();
+        long waited = Workflow.currentTimeMillis() - Workflow.getInfo().getRunStartedTimestampMillis();
+        LocalActivityOptions local = LocalActivityOptions.newBuilder()
+                .setStartToCloseTimeout(CHECK_LIMIT)
+                .build();
+        if (Workflow.newLocalActivityStub(ClusterActivities.class, local).searchAttributesRegistered()) {
+            progress.makeSearchable();
+        }
+        if (pickUpWithin != null && waited > pickUpWithin.toMillis()) {
+            throw new Refusal(
+                    "no worker took the request up within " + Durations.format(pickUpWithin) + "; submit it again");
+        }
+        progress.say("checking the request");
+        run.allow(CHECK_LIMIT, "check the request");
+    }
+
+    private OperationStatus rehearse() {
+        Cluster cluster = observe();
+        requireAvailable(cluster);
+        progress.adopt(planner.plan(cluster, run).warn(HeldRollouts.warnings(cluster)), cluster);
+        end(Phase.SUCCEED, "dry run: nothing was changed");
+        return status();
+    }
+
+    /** Refuses bad input before queueing. What depends on the cluster's state is judged when its turn has come. */
+    private void check() {
+        Cluster cluster = observe();
+        cluster.select(request.target().components());
+        if (cluster.availability().obstacleTo(request.type()).isEmpty()) {
+            try {
+                planner.plan(cluster, run);
+            } catch (RuntimeException failure) {
+                if (!Failures.isRefusal(failure) || !mayChangeFirst(cluster)) {
+                    throw failure;
+                }
+            }
+        } else if (stateLimit(cluster).isEmpty() && !mayChangeFirst(cluster)) {
+            requireAvailable(cluster);
+        }
+    }
+
+    /** An operation ahead in the queue, or a repair, may make good a request that would be refused now. */
+    private boolean mayChangeFirst(Cluster cluster) {
+        return !HeldRollouts.warnings(cluster).isEmpty()
+                || !run.activities(QueueActivities.class).readQueue(ref).isEmpty();
+    }
+
+    private void awaitTurn() {
+        Place place = turn.join(ref);
+        progress.accept();
+        if (place.behind() != null) {
+            progress.say("waiting behind " + place.behind());
+            place = turn.await(ref, place);
+        }
+        if (place.afterTermination()) {
+            progress.say("the last operation was terminated; waiting for the roles to settle");
+            run.allow(SETTLE_LIMIT.multipliedBy(2), "wait for the roles to settle");
+            run.activities(ClusterActivities.class).settleAfterTermination(ref, SETTLE_LIMIT);
+        }
+    }
+
+    private void carryOut() {
+        Cluster cluster = awaitAvailability();
+        run.allow(request.options().timeout(), "plan");
+        progress.enter(Phase.CREATING, "planning");
+        if (HeldRollouts.repair(cluster, run)) {
+            cluster = observe();
+        }
+        Plan plan = planner.plan(cluster, run);
+        int firstIndex = progress.adopt(plan, cluster);
+        progress.enter(Phase.RUNNING, "starting");
+        startAnnounced = announce("Started", "started", false);
+        run.carryOut(plan, firstIndex);
+    }
+
+    private Cluster awaitAvailability() {
+        run.allow(request.options().timeout(), "look at the cluster");
+        Cluster cluster = observe();
+        Optional<String> obstacle = cluster.availability().obstacleTo(request.type());
+        Optional<Duration> limit = stateLimit(cluster);
+        if (obstacle.isPresent() && limit.isPresent()) {
+            progress.say("waiting: " + obstacle.get());
+            run.allow(
+                    limit.get(),
+                    "wait for the cluster to allow " + request.type().verb());
+            run.activities(ClusterActivities.class).awaitAvailability(ref, request.type(), limit.get());
+            cluster = observe();
+        }
+        requireAvailable(cluster);
+        return cluster;
+    }
+
+    private Optional<Duration> stateLimit(Cluster cluster) {
+        return Optional.ofNullable(request.options().waitForState())
+                .or(() -> cluster.availability().passing() ? Optional.of(PASSING_STATE_LIMIT) : Optional.empty());
+    }
+
+    private void requireAvailable(Cluster cluster) {
+        cluster.availability().obstacleTo(request.type()).ifPresent(obstacle -> {
+            throw new Refusal("cannot " + request.summary() + ": " + obstacle);
+        });
+    }
+
+    private Cluster observe() {
+        Cluster cluster = run.observe();
+        progress.saw(cluster);
+        return cluster;
+    }
+
+    /** Undoes the steps, and returns what makes Temporal show the run as failed or cancelled. */
+    private TemporalFailure abandon(RuntimeException failure) {
+        boolean cancelled = run.cancelled() && Failures.isCancellation(failure);
+        boolean refused = Failures.isRefusal(failure) && !progress.anyStepStarted();
+        String message = Failures.message(failure);
+        run.uninterrupted(run::undo);
+        if (refused) {
+            progress.refuse();
+        }
+        end(cancelled ? Phase.CANCELLED : Phase.FAILED, message);
+        return cancelled
+                ? new CanceledFailure(message)
+                : ApplicationFailure.newNonRetryableFailure(
+                        message, refused ? Refusal.TYPE : PermanentFailure.TYPE, status());
+    }
+
+    private void end(Phase phase, String message) {
+        run.uninterrupted(() -> {
+            List<Promise<Void>> events = startAnnounced == null
+                    ? List.of()
+                    : List.of(startAnnounced, announce(phase.toString(), message, phase == Phase.FAILED));
+            turn.leave(ref);
+            events.forEach(Promise::get);
+        });
+        progress.enter(phase, message);
+    }
+
+    /** Events are a courtesy: they neither delay the steps nor fail the operation. */
+    private Promise<Void> announce(String reason, String message, boolean warning) {
+        Announcement announcement = new Announcement(
+                request.type().workflowType() + reason, Workflow.getInfo().getWorkflowId() + ": " + message, warning);
+        ClusterActivities events = Stubs.of(ClusterActivities.class, "record an Event", CHECK_LIMIT);
+        return Async.procedure(events::announce, ref, announcement).exceptionally(ignored -> null);
+    }
+}

@@ -1,0 +1,20 @@
+package dev.dbops.operation;
+
+import dev.dbops.temporal.Request;
+
+/** What every operation is asked. */
+public interface OperationRequest extends Request {
+    OperationType type();
+
+    Target target();
+
+    Options options();
+
+    /** The same request for another target, or with other options. */
+    OperationRequest with(Target target, Options options);
+
+    /** One line, such as "restart default/pg". */
+    default String summary() {
+        return type().verb() + " " + target().ref();
+    }
+}

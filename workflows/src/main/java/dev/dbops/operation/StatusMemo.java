@@ -1,0 +1,47 @@
+package dev.dbops.operation;
+
+import dev.dbops.temporal.Payloads;
+import io.temporal.api.common.v1.Payload;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The status as it is kept in the workflow's memo, where it can be read, listed and followed without a worker. Each
+ * step has a key of its own, so that a change costs the history one step and not the whole plan.
+ */
+public final class StatusMemo {
+    private static final String HEAD = "operation";
+    private static final String STEP = "step-";
+
+    private StatusMemo() {}
+
+    public static Map<String, Object> entries(OperationStatus status) {
+        Map<String, Object> entries = new TreeMap<>();
+        entries.put(HEAD, status.withSteps(List.of()));
+        for (int index = 0; index < status.steps().size(); index++) {
+            entries.put(
+                    STEP + String.format(Locale.ROOT, "%04d", index),
+                    status.steps().get(index));
+        }
+        return entries;
+    }
+
+    public static Optional<OperationStatus> read(Map<String, Payload> memo) {
+        List<StepStatus> steps = new TreeMap<>(memo)
+                .entrySet().stream()
+                        .filter(entry -> entry.getKey().startsWith(STEP))
+                        .flatMap(entry -> decode(entry.getValue(), StepStatus.class).stream())
+                        .toList();
+        return decode(memo.get(HEAD), OperationStatus.class).map(head -> head.withSteps(steps));
+    }
+
+    private static <T> Optional<T> decode(@Nullable Payload payload, Class<T> type) {
+        return payload == null || payload.getData().isEmpty()
+                ? Optional.empty()
+                : Optional.ofNullable(Payloads.converter().fromPayload(payload, type, type));
+    }
+}

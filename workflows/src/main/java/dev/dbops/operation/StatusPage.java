@@ -1,0 +1,32 @@
+package dev.dbops.operation;
+
+import java.util.regex.Pattern;
+
+/** The status as the web UI's Markdown. */
+public final class StatusPage {
+    private static final Pattern PUNCTUATION = Pattern.compile("[\\\\`*_\\[\\]<>!#|~&@]|:(?=/)|(?<=www)\\.");
+
+    private StatusPage() {}
+
+    static String render(OperationStatus status) {
+        StringBuilder page = new StringBuilder(
+                "**" + status.phase() + "** " + status.progress() + ": " + escape(status.message()) + "\n\n");
+        for (StepStatus step : status.steps()) {
+            page.append("1. **").append(step.status()).append("** ").append(escape(step.name()));
+            page.append(step.message().isEmpty() ? "" : ": " + escape(step.message()))
+                    .append('\n');
+        }
+        status.warnings()
+                .forEach(warning ->
+                        page.append("\n**Note** ").append(escape(warning)).append('\n'));
+        status.leftovers()
+                .forEach(left ->
+                        page.append("\n**Not put back** ").append(escape(left)).append('\n'));
+        return page.toString();
+    }
+
+    /** Messages quote users and databases, whose text must not become links or markup. */
+    public static String escape(String text) {
+        return PUNCTUATION.matcher(text.replaceAll("\\R", " ")).replaceAll("\\\\$0");
+    }
+}

@@ -1,0 +1,40 @@
+package dev.dbops.restart;
+
+import dev.dbops.cluster.Workload;
+import dev.dbops.member.AwaitHealthy;
+import dev.dbops.operation.Plan;
+import dev.dbops.operation.Run;
+import dev.dbops.operation.Step;
+import dev.dbops.workload.WorkloadActivities;
+import io.temporal.workflow.Workflow;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** Has the controller roll the pods, by a template annotation. */
+record RollOut(
+        String component,
+        Workload.Rollout rollout,
+        @Nullable String previousMark) implements Step {
+    @Override
+    public String name() {
+        return "roll out " + component;
+    }
+
+    @Override
+    public Outcome run(Run run) {
+        String mark = Instant.ofEpochMilli(Workflow.currentTimeMillis()).toString();
+        run.activities(WorkloadActivities.class).markRestart(run.scope(component), mark);
+        return Outcome.done("marked " + mark);
+    }
+
+    @Override
+    public void undo(Run run) {
+        if (rollout == Workload.Rollout.BY_OPERATOR) {
+            run.leaveBehind(
+                    "the operator goes on restarting " + component + "; taking the mark back would restart it again");
+            return;
+        }
+        run.activities(WorkloadActivities.class).markRestart(run.scope(component), previousMark);
+        run.perform(Plan.of(new AwaitHealthy(component, true)));
+    }
+}

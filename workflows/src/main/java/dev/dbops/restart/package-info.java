@@ -1,0 +1,5 @@
+/** Replacing every member. */
+@NullMarked
+package dev.dbops.restart;
+
+import org.jspecify.annotations.NullMarked;

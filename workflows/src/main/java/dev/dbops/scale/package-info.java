@@ -1,0 +1,5 @@
+/** Changing the number of members. */
+@NullMarked
+package dev.dbops.scale;
+
+import org.jspecify.annotations.NullMarked;

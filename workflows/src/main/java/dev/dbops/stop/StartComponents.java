@@ -1,0 +1,39 @@
+package dev.dbops.stop;
+
+import dev.dbops.cluster.Names;
+import dev.dbops.operation.Run;
+import dev.dbops.operation.Step;
+import dev.dbops.workload.WorkloadActivities;
+import dev.dbops.workload.WorkloadActivities.Size;
+import java.util.List;
+
+/** Starts the components together, since one may not become healthy without another. */
+record StartComponents(List<Size> sizes) implements Step {
+    static String describe(List<Size> sizes) {
+        return Names.list(sizes.stream()
+                .map(size -> size.component() + "=" + size.replicas())
+                .toList());
+    }
+
+    @Override
+    public String name() {
+        return "start " + describe(sizes);
+    }
+
+    @Override
+    public Outcome run(Run run) {
+        run.activities(WorkloadActivities.class).start(run.cluster(), sizes);
+        return Outcome.done("");
+    }
+
+    @Override
+    public void undo(Run run) {
+        List<String> names = sizes.stream().map(Size::component).toList();
+        if (run.cancelled()) {
+            run.perform(StopPlanner.stop(run.observe().select(names)));
+        } else {
+            run.leaveBehind(
+                    Names.list(names) + " was not stopped again, since it may be recovering or serving clients");
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package dev.dbops.stop;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Names;
+import dev.dbops.cluster.Workload;
+import dev.dbops.failure.Refusal;
+import dev.dbops.member.AwaitHealthy;
+import dev.dbops.operation.Plan;
+import dev.dbops.operation.Skip;
+import dev.dbops.workload.WorkloadActivities.Size;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Restores the recorded sizes, waits for health, and only then clears the record. */
+public final class StartPlanner {
+    private StartPlanner() {}
+
+    public static Plan plan(StartRequest request, Cluster cluster) {
+        List<Component> components = cluster.select(request.target().components());
+        boolean anySize = components.stream().anyMatch(component -> size(component) > 0);
+        List<Component> unsized = components.stream()
+                .filter(component -> size(component) == 0
+                        && (!anySize || component.workload().stoppedReplicas() == null))
+                .toList();
+        Integer given = request.replicas();
+        if (given == null && !anySize) {
+            throw new Refusal(
+                    "no size was recorded for " + Names.list(names(components)) + "; give one with --replicas N");
+        }
+        if (given != null && unsized.isEmpty()) {
+            throw new Refusal(
+                    "--replicas is only for a component whose size no stop recorded; start without it, then use dbops scale");
+        }
+        List<Size> sizes = new ArrayList<>();
+        List<String> running = new ArrayList<>();
+        List<String> warnings = new ArrayList<>();
+        for (Component component : components) {
+            int size = given != null && unsized.contains(component) ? given : size(component);
+            if (size > 0) {
+                running.add(component.name());
+            } else if (unsized.contains(component)) {
+                warnings.add(component.name() + " has no recorded size and stays at 0");
+            }
+            if (size > 0 && component.workload().replicas() == 0) {
+                component.workload().requireWritable();
+                sizes.add(new Size(component.name(), size));
+            }
+        }
+        return start(
+                        sizes,
+                        running,
+                        names(components.stream()
+                                .filter(component -> component.workload().stoppedReplicas() != null)
+                                .toList()))
+                .warn(warnings);
+    }
+
+    static Plan start(List<Size> sizes, List<String> running, List<String> recorded) {
+        Plan plan = Plan.of(
+                        sizes.isEmpty()
+                                ? new Skip("start " + Names.list(running), "already started")
+                                : new StartComponents(sizes))
+                .then(Plan.forEach(running, component -> Plan.of(new AwaitHealthy(component, false))));
+        return recorded.isEmpty() ? plan : plan.then(new ForgetStop(recorded));
+    }
+
+    private static int size(Component component) {
+        Workload workload = component.workload();
+        return workload.replicas() > 0 ? workload.replicas() : requireNonNullElse(workload.stoppedReplicas(), 0);
+    }
+
+    private static List<String> names(List<Component> components) {
+        return components.stream().map(Component::name).toList();
+    }
+}

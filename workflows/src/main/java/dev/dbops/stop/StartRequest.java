@@ -1,0 +1,37 @@
+package dev.dbops.stop;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dbops.failure.Refusal;
+import dev.dbops.operation.OperationRequest;
+import dev.dbops.operation.OperationType;
+import dev.dbops.operation.Options;
+import dev.dbops.operation.Target;
+import dev.dbops.scale.ScaleRequest;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Starts all components, or the named ones.
+ *
+ * @param replicas the size for components whose size no stop recorded
+ */
+public record StartRequest(
+        Target target, Options options, @Nullable Integer replicas) implements OperationRequest {
+    public StartRequest {
+        Target.require(target);
+        options = requireNonNullElse(options, Options.DEFAULT);
+        if (replicas != null && (replicas < 1 || replicas > ScaleRequest.MOST_REPLICAS)) {
+            throw new Refusal("replicas must be between 1 and " + ScaleRequest.MOST_REPLICAS);
+        }
+    }
+
+    @Override
+    public OperationType type() {
+        return OperationType.START;
+    }
+
+    @Override
+    public StartRequest with(Target target, Options options) {
+        return new StartRequest(target, options, replicas);
+    }
+}

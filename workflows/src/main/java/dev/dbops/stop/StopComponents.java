@@ -1,0 +1,45 @@
+package dev.dbops.stop;
+
+import dev.dbops.cluster.Names;
+import dev.dbops.operation.Run;
+import dev.dbops.operation.Step;
+import dev.dbops.workload.WorkloadActivities;
+import dev.dbops.workload.WorkloadActivities.Size;
+import java.util.List;
+
+/**
+ * Sets the components to zero.
+ *
+ * @param recorded the components for which this step writes the record, and so may remove it
+ */
+record StopComponents(List<Size> before, List<String> recorded) implements Step {
+    @Override
+    public String name() {
+        return "stop " + Names.list(names());
+    }
+
+    @Override
+    public Outcome run(Run run) {
+        if (running().isEmpty()) {
+            return Outcome.skipped("already stopped");
+        }
+        run.activities(WorkloadActivities.class).stop(run.cluster(), names());
+        return Outcome.done("recorded " + StartComponents.describe(before));
+    }
+
+    @Override
+    public void undo(Run run) {
+        if (!running().isEmpty()) {
+            run.perform(StartPlanner.start(
+                    running(), running().stream().map(Size::component).toList(), recorded));
+        }
+    }
+
+    private List<Size> running() {
+        return before.stream().filter(size -> size.replicas() > 0).toList();
+    }
+
+    private List<String> names() {
+        return before.stream().map(Size::component).toList();
+    }
+}

@@ -1,0 +1,85 @@
+package dev.dbops.stop;
+
+import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Workload;
+import dev.dbops.failure.Refusal;
+import dev.dbops.member.Disruption;
+import dev.dbops.operation.Plan;
+import dev.dbops.switchover.HandOver;
+import dev.dbops.workload.WorkloadActivities.Size;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** Moves the primary to the member that stops last, records the sizes, and waits for the pods to go. */
+public final class StopPlanner {
+    private StopPlanner() {}
+
+    public static Plan plan(StopRequest request, Cluster cluster) {
+        return stop(cluster.select(request.target().components()));
+    }
+
+    static Plan stop(List<Component> selected) {
+        // What stands in front of the database, such as a proxy or its Sentinels, is told to stop first.
+        List<Component> components = selected.stream()
+                .sorted(Comparator.comparing(Component::hasRoles))
+                .toList();
+        List<Size> sizes = components.stream()
+                .map(component ->
+                        new Size(component.name(), component.workload().replicas()))
+                .toList();
+        List<String> unrecorded = components.stream()
+                .filter(component -> component.workload().replicas() > 0
+                        || component.workload().stoppedReplicas() == null)
+                .map(Component::name)
+                .toList();
+        return Plan.forEach(components, StopPlanner::prepare)
+                .then(new StopComponents(sizes, unrecorded))
+                .then(Plan.forEach(components, component -> Plan.of(new AwaitStopped(component.name()))));
+    }
+
+    private static Plan prepare(Component component) {
+        Workload workload = component.workload();
+        workload.requireWritable();
+        if (workload.replicas() == 0) {
+            return Plan.EMPTY;
+        }
+        if (workload.has(Workload.Trait.DELETES_CLAIMS_WHEN_SCALED)) {
+            throw new Refusal(
+                    workload.title() + " deletes its volume claims when scaled down, so a stop would lose the data;"
+                            + " set persistentVolumeClaimRetentionPolicy.whenScaled to Retain first");
+        }
+        if (component.database().volatileData() != null) {
+            throw new Refusal("a stop would lose the data of " + component.name() + ": "
+                    + component.database().volatileData());
+        }
+        return movePrimary(component)
+                .warn("outage: " + component.name() + " is down until it is started")
+                .warn(workload.revertWarning());
+    }
+
+    private static Plan movePrimary(Component component) {
+        if (!component.hasRoles()
+                || !component.workload().has(Workload.Trait.STOPS_IN_ORDER)
+                || component.members().size() < 2) {
+            return Plan.EMPTY;
+        }
+        Member last = component.members().get(0);
+        if (last.leads()) {
+            return Plan.EMPTY;
+        }
+        HandOver handOver = HandOver.to(component.name(), last.name());
+        // A stop runs from any state, so it does not insist.
+        Optional<String> obstacle = Optional.ofNullable(component.database().handoverObstacle())
+                .or(component::roleProblem)
+                .or(() -> Disruption.uncertainty(component))
+                .or(() -> last.replicating() && last.ineligible() == null
+                        ? Optional.empty()
+                        : Optional.of(handOver.succession().objections(component)));
+        return obstacle.map(reason ->
+                        Plan.EMPTY.warn("the primary is not moved to " + last.name() + ", which stops last: " + reason))
+                .orElse(Plan.of(handOver));
+    }
+}

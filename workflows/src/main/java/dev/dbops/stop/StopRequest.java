@@ -1,0 +1,26 @@
+package dev.dbops.stop;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dbops.operation.OperationRequest;
+import dev.dbops.operation.OperationType;
+import dev.dbops.operation.Options;
+import dev.dbops.operation.Target;
+
+/** Stops all components, or the named ones. */
+public record StopRequest(Target target, Options options) implements OperationRequest {
+    public StopRequest {
+        Target.require(target);
+        options = requireNonNullElse(options, Options.DEFAULT);
+    }
+
+    @Override
+    public OperationType type() {
+        return OperationType.STOP;
+    }
+
+    @Override
+    public StopRequest with(Target target, Options options) {
+        return new StopRequest(target, options);
+    }
+}

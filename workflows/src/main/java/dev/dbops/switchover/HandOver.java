@@ -1,0 +1,71 @@
+package dev.dbops.switchover;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Names;
+import dev.dbops.failure.Failures;
+import dev.dbops.operation.Run;
+import dev.dbops.operation.Step;
+import io.temporal.failure.ActivityFailure;
+import io.temporal.workflow.CancellationScope;
+import io.temporal.workflow.Workflow;
+import java.time.Duration;
+import java.util.List;
+
+/** Moves the primary. A handover that has been sent is seen through, even when cancelled, and is never reversed. */
+public record HandOver(String component, Succession succession) implements Step {
+    private static final Duration WAIT_FOR_CANDIDATE = Duration.ofMinutes(1);
+
+    public static HandOver to(String component, String member) {
+        return new HandOver(component, new Succession(member, List.of(), Member.CAUGHT_UP_BYTES));
+    }
+
+    public static HandOver awayFrom(String component, List<String> members) {
+        return new HandOver(component, new Succession(null, members, Member.CAUGHT_UP_BYTES));
+    }
+
+    @Override
+    public String name() {
+        return "switch " + component + " over"
+                + (succession.avoided().isEmpty() ? "" : " from " + Names.list(succession.avoided()))
+                + " to " + requireNonNullElse(succession.wanted(), "the best replica");
+    }
+
+    @Override
+    public Outcome run(Run run) {
+        Handover handover = run.activities(HandoverActivities.class)
+                .chooseCandidate(run.scope(component, WAIT_FOR_CANDIDATE), succession);
+        if (!handover.needed()) {
+            return Outcome.skipped(handover.to().name() + " is already primary");
+        }
+        CancellationScope.throwCanceled();
+        run.uninterrupted(() -> seeThrough(run, handover));
+        run.changedForGood("the primary of " + component + " moved from "
+                + handover.from().name() + " to " + handover.to().name());
+        return Outcome.done(handover.to().name() + " is primary, followed by " + Names.list(handover.followers()));
+    }
+
+    private void seeThrough(Run run, Handover handover) {
+        try {
+            run.activities(HandoverActivities.class)
+                    .handOver(
+                            run.scope(component),
+                            handover,
+                            Workflow.randomUUID().toString());
+            run.activities(HandoverActivities.class).awaitHandover(run.scope(component), handover);
+        } catch (ActivityFailure failure) {
+            cleanUp(run);
+            throw failure;
+        }
+        cleanUp(run);
+    }
+
+    private void cleanUp(Run run) {
+        try {
+            run.activities(HandoverActivities.class).cleanUpHandover(run.scope(component));
+        } catch (ActivityFailure failure) {
+            run.warn("could not clean up after the handover: " + Failures.message(failure));
+        }
+    }
+}

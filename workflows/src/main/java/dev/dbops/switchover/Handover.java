@@ -1,0 +1,15 @@
+package dev.dbops.switchover;
+
+import dev.dbops.cluster.PodId;
+import java.util.List;
+
+/**
+ * A handover, decided once in the workflow, so that no retry can choose differently.
+ *
+ * @param followers the members that must follow the new primary: those that took part in replication before
+ */
+public record Handover(PodId from, PodId to, List<String> followers, long maxLag) {
+    public boolean needed() {
+        return !from.equals(to);
+    }
+}

@@ -1,0 +1,97 @@
+package dev.dbops.switchover;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Names;
+import dev.dbops.failure.Refusal;
+import dev.dbops.operation.Plan;
+import java.util.List;
+
+/** One handover for each component. */
+public final class SwitchoverPlanner {
+    private SwitchoverPlanner() {}
+
+    public static Plan plan(SwitchoverRequest request, Cluster cluster) {
+        for (String from : request.from()) {
+            Component component =
+                    componentOf(from, cluster.select(request.target().components()));
+            if (component
+                    .primary()
+                    .filter(primary -> !primary.name().equals(from))
+                    .isPresent()) {
+                throw new Refusal(from + " is not the primary of " + component.name() + "; "
+                        + component.primary().get().name() + " is");
+            }
+        }
+        return Plan.forEach(components(request, cluster), component -> plan(request, component));
+    }
+
+    private static Plan plan(SwitchoverRequest request, Component component) {
+        if (!component.hasRoles()) {
+            throw new Refusal(component.name() + " has no engine, so its primary is unknown; annotate "
+                    + component.workload().title() + " with dbops.dev/engine or dbops.dev/profile");
+        }
+        component.requireHandover();
+        List<String> named = request.candidates().stream()
+                .filter(component.memberNames()::contains)
+                .toList();
+        if (named.size() > 1) {
+            throw new Refusal("name one candidate for " + component.name() + ", not " + Names.list(named));
+        }
+        if (named.isEmpty() && component.members().size() < 2) {
+            throw new Refusal(component.name() + " has no replica to switch over to; scale it out first");
+        }
+        named.forEach(candidate -> requireEligible(component, candidate));
+        List<String> avoided =
+                named.isEmpty() ? component.primary().map(Member::name).stream().toList() : List.of();
+        long maxLag = requireNonNullElse(request.maxLag(), Member.CAUGHT_UP_BYTES);
+        return Plan.of(new HandOver(
+                        component.name(),
+                        new Succession(named.stream().findFirst().orElse(null), avoided, maxLag)))
+                .warn(component.members().stream()
+                        .filter(member -> !member.replicating())
+                        .map(Member::condition)
+                        .toList());
+    }
+
+    private static void requireEligible(Component component, String name) {
+        Member candidate = component.member(name).orElseThrow();
+        if (!candidate.leads() && (candidate.ineligible() != null || candidate.uid() == null)) {
+            throw new Refusal(name + " " + requireNonNullElse(candidate.ineligible(), "has no pod") + "; "
+                    + choices(List.of(component)));
+        }
+    }
+
+    private static List<Component> components(SwitchoverRequest request, Cluster cluster) {
+        List<String> named = request.target().components();
+        if (request.candidates().isEmpty()) {
+            return cluster.selectOrOnly(named, Component::hasRoles);
+        }
+        List<Component> allowed = cluster.select(named);
+        List<Component> ofCandidates = request.candidates().stream()
+                .map(pod -> componentOf(pod, allowed))
+                .distinct()
+                .toList();
+        return named.isEmpty() ? ofCandidates : allowed;
+    }
+
+    private static Component componentOf(String pod, List<Component> components) {
+        return components.stream()
+                .filter(component -> component.member(pod).isPresent())
+                .findFirst()
+                .orElseThrow(() -> new Refusal("there is no member " + pod + "; " + choices(components)));
+    }
+
+    private static String choices(List<Component> components) {
+        return "valid candidates: "
+                + Names.list(components.stream()
+                        .filter(Component::hasRoles)
+                        .flatMap(component -> component.members().stream())
+                        .filter(member -> !member.leads() && member.uid() != null && member.ineligible() == null)
+                        .map(Member::name)
+                        .toList());
+    }
+}

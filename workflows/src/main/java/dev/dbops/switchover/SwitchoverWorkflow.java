@@ -1,0 +1,13 @@
+package dev.dbops.switchover;
+
+import dev.dbops.operation.OperationStatus;
+import dev.dbops.operation.OperationWorkflow;
+import io.temporal.workflow.WorkflowInterface;
+import io.temporal.workflow.WorkflowMethod;
+
+/** Moves the primary to a caught-up replica, and succeeds once the others follow it. */
+@WorkflowInterface
+public interface SwitchoverWorkflow extends OperationWorkflow {
+    @WorkflowMethod(name = "Switchover")
+    OperationStatus run(SwitchoverRequest request);
+}

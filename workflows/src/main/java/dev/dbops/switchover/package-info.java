@@ -1,0 +1,5 @@
+/** Moving the primary. */
+@NullMarked
+package dev.dbops.switchover;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,35 @@
+package dev.dbops.template;
+
+import dev.dbops.cluster.PodId;
+import dev.dbops.cluster.TemplateValue;
+import dev.dbops.cluster.Workload;
+import dev.dbops.operation.Run;
+import dev.dbops.operation.Step;
+import dev.dbops.workload.WorkloadActivities;
+import java.util.List;
+
+/**
+ * Changes one field of the template.
+ *
+ * @param podsBefore a rollback spares these: they never ran the new template
+ */
+record ChangeTemplate(String component, TemplateValue from, TemplateValue to, List<PodId> podsBefore) implements Step {
+    @Override
+    public String name() {
+        return "set " + component + " to " + to.describe();
+    }
+
+    @Override
+    public Outcome run(Run run) {
+        run.activities(WorkloadActivities.class).changeTemplate(run.scope(component), from, to, from);
+        return Outcome.done("it had " + from.describe());
+    }
+
+    @Override
+    public void undo(Run run) {
+        Workload workload = run.observe().component(component).workload();
+        if (workload.heldRollout() != null || !from.holdsIn(workload.template())) {
+            RestoreTemplate.rollBack(run, component, to, from, podsBefore);
+        }
+    }
+}

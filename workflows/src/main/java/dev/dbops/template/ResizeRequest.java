@@ -1,0 +1,75 @@
+package dev.dbops.template;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dbops.cluster.Amounts;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Resources;
+import dev.dbops.cluster.TemplateValue;
+import dev.dbops.failure.Refusal;
+import dev.dbops.operation.OperationRequest;
+import dev.dbops.operation.OperationType;
+import dev.dbops.operation.Options;
+import dev.dbops.operation.Target;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Changes a container's CPU and memory.
+ *
+ * @param container by default, the database's
+ * @param resources exact requests and limits, in place of cpu and memory
+ */
+public record ResizeRequest(
+        Target target,
+        Options options,
+        @Nullable String container,
+        @Nullable String cpu,
+        @Nullable String memory,
+        @Nullable Resources resources)
+        implements OperationRequest {
+    public ResizeRequest {
+        Target.require(target);
+        options = requireNonNullElse(options, Options.DEFAULT);
+        if ((cpu == null && memory == null) == (resources == null)) {
+            throw new Refusal(
+                    resources == null ? "give --cpu, --memory or both" : "give either cpu and memory, or resources");
+        }
+        if (cpu != null && Amounts.compare(cpu, "1m") < 0) {
+            throw new Refusal("cpu must be at least 1m");
+        }
+        if (memory != null) {
+            Amounts.requireBytes("memory", memory);
+        }
+        if (resources != null) {
+            requireWithinLimits(resources);
+        }
+    }
+
+    private static void requireWithinLimits(Resources resources) {
+        resources.limits().values().forEach(Amounts::parse);
+        resources.requests().forEach((name, request) -> {
+            String limit = resources.limits().getOrDefault(name, request);
+            if (Amounts.compare(request, limit) > 0) {
+                throw new Refusal("the request for " + name + ", " + request + ", is above its limit, " + limit);
+            }
+        });
+    }
+
+    TemplateValue valueFor(Component component) {
+        String name = requireNonNullElse(container, component.database().container());
+        Resources wanted = component.workload().template().container(name).resources();
+        wanted = cpu == null ? wanted : wanted.requesting("cpu", cpu);
+        wanted = memory == null ? wanted : wanted.requesting("memory", memory);
+        return new TemplateValue.Sizing(name, requireNonNullElse(resources, wanted));
+    }
+
+    @Override
+    public OperationType type() {
+        return OperationType.RESIZE;
+    }
+
+    @Override
+    public ResizeRequest with(Target target, Options options) {
+        return new ResizeRequest(target, options, container, cpu, memory, resources);
+    }
+}

@@ -1,0 +1,63 @@
+package dev.dbops.template;
+
+import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Member;
+import dev.dbops.cluster.PodId;
+import dev.dbops.cluster.TemplateValue;
+import dev.dbops.cluster.Workload;
+import dev.dbops.member.AwaitHealthy;
+import dev.dbops.member.RollingOrder;
+import dev.dbops.operation.Plan;
+import dev.dbops.operation.Skip;
+import dev.dbops.restart.RestartPlanner;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** Changes the template with the controller held back, replaces the members in the rolling order, and lets go. */
+public final class TemplatePlanner {
+    private TemplatePlanner() {}
+
+    public static Plan plan(ResizeRequest request, Cluster cluster) {
+        return Plan.forEach(
+                cluster.selectOrOnly(request.target().components(), component -> false),
+                component -> change(component, request.valueFor(component)));
+    }
+
+    public static Plan plan(UpgradeRequest request, Cluster cluster) {
+        return Plan.forEach(
+                cluster.selectOrOnly(request.target().components(), component -> false),
+                component -> change(component, request.valueFor(component))
+                        .warn(Optional.ofNullable(component.database().upgradeCaveat()).stream()
+                                .toList()));
+    }
+
+    private static Plan change(Component component, TemplateValue wanted) {
+        Workload workload = component.workload();
+        List<PodId> pods = component.members().stream().map(Member::pod).toList();
+        ChangeTemplate change =
+                new ChangeTemplate(component.name(), wanted.readFrom(workload.template()), wanted, pods);
+        if (wanted.holdsIn(workload.template())) {
+            return Plan.of(new Skip(change.name(), "the template has it already"))
+                    .then(replace(component, Member::outdated, workload.heldRollout() != null));
+        }
+        workload.requireWritable();
+        return Plan.of(change)
+                .warn(RestartPlanner.unappliedRevision(component))
+                .then(replace(component, member -> true, true))
+                .warn(workload.revertWarning());
+    }
+
+    /** Brings the due members to the present template. */
+    static Plan replace(Component component, Predicate<Member> due, boolean held) {
+        if (component.workload().rollout() != Workload.Rollout.BY_DBOPS) {
+            return Plan.of(new AwaitHealthy(component.name(), true)).warn(RestartPlanner.controllerOrder(component));
+        }
+
+        boolean noneSpared =
+                component.members().stream().filter(Member::outdated).allMatch(due);
+        Plan plan = RollingOrder.of(component, due).then(new AwaitHealthy(component.name(), noneSpared));
+        return held ? plan.then(new ReleaseRollout(component.name())) : plan;
+    }
+}

@@ -1,0 +1,72 @@
+package dev.dbops.template;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.TemplateValue;
+import dev.dbops.cluster.Workload;
+import dev.dbops.failure.Refusal;
+import dev.dbops.operation.OperationRequest;
+import dev.dbops.operation.OperationType;
+import dev.dbops.operation.Options;
+import dev.dbops.operation.Target;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Changes a container's image or, under an operator, the service version. */
+public record UpgradeRequest(
+        Target target,
+        Options options,
+        @Nullable String image,
+        @Nullable String container,
+        @Nullable String serviceVersion)
+        implements OperationRequest {
+    private static final Pattern IMAGE = Pattern.compile("[A-Za-z0-9][-A-Za-z0-9_./:@]{0,511}");
+    private static final Pattern VERSION = Pattern.compile("[A-Za-z0-9][-A-Za-z0-9_.+]{0,63}");
+
+    public UpgradeRequest {
+        Target.require(target);
+        options = requireNonNullElse(options, Options.DEFAULT);
+        if ((image == null) == (serviceVersion == null)) {
+            throw new Refusal("give either --image or --service-version");
+        }
+        if (image != null && !IMAGE.matcher(image).matches()) {
+            throw new Refusal("'" + image + "' is not an image name, such as postgres:15.8");
+        }
+        if (serviceVersion != null
+                && (container != null || !VERSION.matcher(serviceVersion).matches())) {
+            throw new Refusal("--service-version takes a version, such as 15.8.0, and no --container");
+        }
+    }
+
+    TemplateValue valueFor(Component component) {
+        Workload workload = component.workload();
+        boolean operated = workload.rollout() == Workload.Rollout.BY_OPERATOR;
+        if (operated != (serviceVersion != null)) {
+            throw new Refusal(workload.title()
+                    + (operated
+                            ? " takes its images from its version; use --service-version"
+                            : " has no service version; use --image"));
+        }
+        if (image == null) {
+            return new TemplateValue.ServiceVersion(requireNonNull(serviceVersion));
+        }
+        if (container == null && workload.template().containers().size() > 1) {
+            throw new Refusal(component.name() + " has several containers; choose with --container from "
+                    + workload.template().containerNames());
+        }
+        return new TemplateValue.Image(
+                requireNonNullElse(container, component.database().container()), image);
+    }
+
+    @Override
+    public OperationType type() {
+        return OperationType.UPGRADE;
+    }
+
+    @Override
+    public UpgradeRequest with(Target target, Options options) {
+        return new UpgradeRequest(target, options, image, container, serviceVersion);
+    }
+}

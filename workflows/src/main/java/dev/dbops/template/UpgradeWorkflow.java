@@ -1,0 +1,13 @@
+package dev.dbops.template;
+
+import dev.dbops.operation.OperationStatus;
+import dev.dbops.operation.OperationWorkflow;
+import io.temporal.workflow.WorkflowInterface;
+import io.temporal.workflow.WorkflowMethod;
+
+/** Changes the image one member at a time, and rolls back at the first casualty. */
+@WorkflowInterface
+public interface UpgradeWorkflow extends OperationWorkflow {
+    @WorkflowMethod(name = "Upgrade")
+    OperationStatus run(UpgradeRequest request);
+}

@@ -1,0 +1,96 @@
+package dev.dbops.temporal;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
+import dev.dbops.failure.Failures;
+import dev.dbops.failure.Refusal;
+import io.temporal.api.common.v1.Payload;
+import io.temporal.common.converter.ByteArrayPayloadConverter;
+import io.temporal.common.converter.DataConverter;
+import io.temporal.common.converter.DefaultDataConverter;
+import io.temporal.common.converter.JacksonJsonPayloadConverter;
+import io.temporal.common.converter.NullPayloadConverter;
+import io.temporal.common.converter.ProtobufJsonPayloadConverter;
+import io.temporal.failure.ApplicationFailure;
+import java.io.IOException;
+import java.lang.reflect.Type;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * JSON in Temporal. A {@link Request} is read strictly, since a misspelt field must not be ignored. All else is read
+ * leniently, so that two releases can share a task queue during an upgrade.
+ */
+public final class Payloads extends DefaultDataConverter {
+    private static final ObjectMapper JSON = mapper();
+    private static final DataConverter CONVERTER = new Payloads();
+
+    private Payloads() {
+        super(
+                new NullPayloadConverter(),
+                new ByteArrayPayloadConverter(),
+                new ProtobufJsonPayloadConverter(),
+                new JacksonJsonPayloadConverter(JSON));
+    }
+
+    public static DataConverter converter() {
+        return CONVERTER;
+    }
+
+    /** The shared mapper. Do not reconfigure it. */
+    public static ObjectMapper json() {
+        return JSON;
+    }
+
+    @Override
+    public <T> T fromPayload(Payload payload, Class<T> valueClass, Type valueType) {
+        if (!Request.class.isAssignableFrom(valueClass)) {
+            return super.fromPayload(payload, valueClass, valueType);
+        }
+        try {
+            return JSON.readerFor(valueClass)
+                    .with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                    .without(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+                    .readValue(payload.getData().toByteArray());
+        } catch (IOException unreadable) {
+            // Any other exception would have Temporal retry the workflow task for ever.
+            throw ApplicationFailure.newNonRetryableFailure(explain(unreadable), Refusal.TYPE);
+        }
+    }
+
+    private static String explain(IOException unreadable) {
+        if (Failures.isRefusal(unreadable)) {
+            return Failures.message(unreadable);
+        }
+        if (!(unreadable instanceof JsonMappingException mapping)
+                || mapping.getPath().isEmpty()) {
+            return "the request is not a JSON object of the expected shape";
+        }
+        String path = mapping.getPath().stream()
+                .map(part -> requireNonNullElse(part.getFieldName(), String.valueOf(part.getIndex())))
+                .collect(joining("."));
+        return mapping instanceof UnrecognizedPropertyException unknown
+                ? "the request has no field " + path + "; the fields there are " + unknown.getKnownPropertyIds()
+                : "the request's field " + path + " is missing or has a value of the wrong kind";
+    }
+
+    private static ObjectMapper mapper() {
+        ObjectMapper mapper = JacksonJsonPayloadConverter.newDefaultObjectMapper()
+                .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                .disable(SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
+                .setDefaultPropertyInclusion(
+                        JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS));
+        mapper.configOverride(List.class).setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY));
+        mapper.configOverride(Map.class).setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY));
+        return mapper;
+    }
+}

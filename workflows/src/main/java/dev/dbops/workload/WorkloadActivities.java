@@ -1,0 +1,48 @@
+package dev.dbops.workload;
+
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.TemplateValue;
+import dev.dbops.operation.Scope;
+import io.temporal.activity.ActivityInterface;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Each write looks first, does nothing if it has been made already, and fails if someone else changed the field. */
+@ActivityInterface
+public interface WorkloadActivities {
+    /** Records each component's size in the same write that stops it. */
+    void stop(ClusterRef cluster, List<String> components);
+
+    /** Waits for the last pod to go. Fails if another writer brings the component back. */
+    void awaitStopped(Scope scope);
+
+    /** Gives a size to those of the components that are stopped. */
+    void start(ClusterRef cluster, List<Size> sizes);
+
+    void forgetStop(ClusterRef cluster, List<String> components);
+
+    /** Why the component cannot be given this many members, or null. */
+    @Nullable
+    String scalingObstacle(Scope scope, int replicas);
+
+    /** Changes the count, and the database's own list of members where it keeps one. Waits until removals are safe. */
+    void setReplicas(Scope scope, int from, int to);
+
+    /** Waits until there are exactly this many pods and the database has forgotten the rest. */
+    void awaitReplicas(Scope scope, int replicas);
+
+    /**
+     * Changes one field. Where dbops replaces the pods, the same write keeps the controller from doing so, and records the
+     * fallback to which the next operation returns if this one is terminated.
+     */
+    void changeTemplate(Scope scope, TemplateValue from, TemplateValue to, TemplateValue fallback);
+
+    /** Gives the rollout back to the controller. */
+    void releaseRollout(Scope scope);
+
+    /** Sets or removes the template annotation that makes the controller roll the pods. */
+    void markRestart(Scope scope, @Nullable String mark);
+
+    /** A component's number of members. */
+    record Size(String component, int replicas) {}
+}
