@@ -1,0 +1,164 @@
+package dev.dbops.activities;
+
+import dev.dbops.attempt.Faults;
+import dev.dbops.attempt.Finding;
+import dev.dbops.attempt.Pulse;
+import dev.dbops.attempt.Wait;
+import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.ClusterActivities;
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Member;
+import dev.dbops.cluster.PodId;
+import dev.dbops.cluster.Topology;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.failure.Refusal;
+import dev.dbops.kubernetes.Digests;
+import dev.dbops.kubernetes.Kubernetes;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.operation.OperationType;
+import dev.dbops.platform.Clusters;
+import dev.dbops.platform.LiveComponent;
+import io.fabric8.kubernetes.api.model.EventBuilder;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.temporal.activity.Activity;
+import io.temporal.activity.ActivityInfo;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Looks at clusters, and keeps house around operations. */
+public final class LiveClusterActivities implements ClusterActivities {
+    private static final Logger LOG = LoggerFactory.getLogger(LiveClusterActivities.class);
+
+    /** Long enough for a terminated operation's last activity to notice, and for a request that it sent to show. */
+    private static final Duration STEADY_FOR = Duration.ofSeconds(5);
+
+    private static final int LONGEST_EVENT = 1000;
+
+    private final Clusters clusters;
+    private final BooleanSupplier searchable;
+
+    public LiveClusterActivities(Clusters clusters, BooleanSupplier searchable) {
+        this.clusters = clusters;
+        this.searchable = searchable;
+    }
+
+    @Override
+    public Cluster observe(ClusterRef cluster) {
+        return clusters.observe(cluster);
+    }
+
+    @Override
+    public boolean searchAttributesRegistered() {
+        return searchable.getAsBoolean();
+    }
+
+    @Override
+    public void awaitAvailability(ClusterRef cluster, OperationType type, Duration limit) {
+        new Wait(
+                        "the cluster to allow " + type.verb(),
+                        limit,
+                        "try again later, or give a longer --wait-for-state",
+                        List.of())
+                .until(() ->
+                        Finding.unless(clusters.find(cluster).availability().obstacleTo(type), true));
+    }
+
+    @Override
+    public void settleAfterTermination(ClusterRef cluster, Duration limit) {
+        for (LiveComponent component : clusters.components(cluster)) {
+            if (component.engine().topology() != Topology.ROLE_BLIND) {
+                component.engine().cleanUp(component.site());
+                awaitSteadyRoles(component, limit);
+                component.engine().cleanUp(component.site()); // what its last activity made meanwhile
+            }
+        }
+    }
+
+    @Override
+    public void announce(ClusterRef cluster, Announcement announcement) {
+        ActivityInfo activity = Activity.getExecutionContext().getInfo();
+        try {
+            for (HasMetadata resource : clusters.find(cluster).resources()) {
+                // Named for the activity, so that a retry records nothing twice.
+                String suffix = Digests.sha256(
+                                activity.getWorkflowRunId() + activity.getActivityId() + resource.getKind())
+                        .substring(0, 16);
+                record(resource, Pods.name(resource) + "." + suffix, announcement);
+            }
+        } catch (Refusal | KubernetesClientException failure) {
+            if (Faults.passes(failure) && !Pulse.isRetry()) {
+                throw failure;
+            }
+            LOG.warn("[{}] No Event was recorded: {}", activity.getWorkflowId(), Faults.describe(failure));
+        }
+    }
+
+    private void record(HasMetadata resource, String name, Announcement announcement) {
+        String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
+        ObjectMeta about = resource.getMetadata();
+        String message = announcement.message();
+        try {
+            clusters.kubernetes()
+                    .api()
+                    .resource(new EventBuilder()
+                            .withNewMetadata()
+                            .withName(name)
+                            .withNamespace(about.getNamespace())
+                            .endMetadata()
+                            .withNewInvolvedObject()
+                            .withApiVersion(resource.getApiVersion())
+                            .withKind(resource.getKind())
+                            .withNamespace(about.getNamespace())
+                            .withName(about.getName())
+                            .withUid(about.getUid())
+                            .endInvolvedObject()
+                            .withType(announcement.warning() ? "Warning" : "Normal")
+                            .withReason(announcement.reason())
+                            .withMessage(message.substring(0, Math.min(message.length(), LONGEST_EVENT)))
+                            .withNewSource()
+                            .withComponent(Kubernetes.FIELD_MANAGER)
+                            .endSource()
+                            .withFirstTimestamp(now)
+                            .withLastTimestamp(now)
+                            .withCount(1)
+                            .build())
+                    .create();
+        } catch (KubernetesClientException failure) {
+            if (failure.getCode() != 409) {
+                throw failure;
+            }
+        }
+    }
+
+    /** Gives up quietly: the next operation may be the one that repairs the cluster, and it makes its own checks. */
+    private static void awaitSteadyRoles(LiveComponent component, Duration limit) {
+        AtomicReference<Optional<PodId>> lastPrimary = new AtomicReference<>(Optional.empty());
+        AtomicReference<Duration> since = new AtomicReference<>(Pulse.spent());
+        try {
+            component.await("the roles to settle", limit, look -> {
+                Component seen = look.component();
+                Optional<PodId> primary = seen.primary().map(Member::pod);
+                if (!primary.equals(lastPrimary.getAndSet(primary))) {
+                    since.set(Pulse.spent());
+                }
+                boolean steady = seen.members().isEmpty()
+                        || Pulse.spent().minus(since.get()).compareTo(STEADY_FOR) >= 0;
+                return Finding.unless(
+                        seen.problem().or(() -> steady ? Optional.empty() : Optional.of("the roles may still change")),
+                        true);
+            });
+        } catch (PermanentFailure unsettled) {
+            LOG.info("Going on with a cluster that has not settled: {}", unsettled.getMessage());
+        }
+    }
+}

@@ -1,0 +1,132 @@
+package dev.dbops.activities;
+
+import dev.dbops.attempt.Finding;
+import dev.dbops.attempt.Pulse;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Member;
+import dev.dbops.engine.Engine;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.member.Disruption;
+import dev.dbops.operation.Scope;
+import dev.dbops.platform.Clusters;
+import dev.dbops.platform.LiveComponent;
+import dev.dbops.switchover.Handover;
+import dev.dbops.switchover.HandoverActivities;
+import dev.dbops.switchover.Succession;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Chooses, asks once, and judges by what the database then says. */
+public final class LiveHandoverActivities implements HandoverActivities {
+    /** How long a retry watches for the effect of a request that an earlier attempt may have sent. */
+    private static final Duration WAIT_AND_SEE = Duration.ofSeconds(10);
+
+    private final Clusters clusters;
+
+    public LiveHandoverActivities(Clusters clusters) {
+        this.clusters = clusters;
+    }
+
+    @Override
+    public Handover chooseCandidate(Scope scope, Succession succession) {
+        return clusters.component(scope).await("one primary and a caught-up candidate", scope.limit(), look -> {
+            Component component = look.component();
+            Optional<String> unsure = unsure(component);
+            if (unsure.isPresent()) {
+                return Finding.notYet(unsure.get());
+            }
+            Member primary = component.primary().orElseThrow();
+            return (succession.satisfiedBy(primary) ? Optional.of(primary) : succession.best(component))
+                    .map(next -> Finding.found(
+                            new Handover(primary.pod(), next.pod(), followers(component, next), succession.maxLag())))
+                    .orElseGet(() -> Finding.notYet(
+                            succession.objections(component) + ", so " + primary.name() + " stays primary"));
+        });
+    }
+
+    @Override
+    public void handOver(Scope scope, Handover handover, String key) {
+        LiveComponent live = clusters.component(scope);
+        Engine engine = live.engine();
+        Succession chosen = new Succession(handover.to().name(), List.of(), handover.maxLag());
+        LiveComponent.Look last =
+                live.await("it to be safe to hand over to " + handover.to().name(), scope.limit(), look -> {
+                    Component component = look.component();
+                    if (hasMoved(component, handover)) {
+                        return Finding.found(look);
+                    } else if (Pulse.isRetry()
+                            && !engine.handsOverOncePerKey()
+                            && Pulse.spent().compareTo(WAIT_AND_SEE) < 0) {
+                        return Finding.notYet("an earlier request may still take effect");
+                    }
+                    return Finding.unless(
+                            unsure(component)
+                                    .or(() -> chosen.best(component).isPresent()
+                                            ? Optional.empty()
+                                            : Optional.of(chosen.objections(component))),
+                            look);
+                });
+        if (!hasMoved(last.component(), handover)) {
+            engine.handOver(last.site(), handover, key, scope.limit());
+        }
+        engine.followHandover(last.site(), key, scope.limit());
+    }
+
+    @Override
+    public void awaitHandover(Scope scope, Handover handover) {
+        String candidate = handover.to().name();
+        clusters.component(scope).await(candidate + " to be primary with the others following", scope.limit(), look -> {
+            Component component = look.component();
+            Optional<String> unsettled = component.roleProblem();
+            if (unsettled.isPresent()) {
+                return Finding.notYet(unsettled.get());
+            }
+            Member primary = component.primary().orElseThrow();
+            if (primary.name().equals(handover.from().name())) {
+                return Finding.notYet(primary.name() + " is still primary");
+            } else if (!primary.name().equals(candidate)) {
+                throw new PermanentFailure("the database made " + primary.name() + " primary, not " + candidate
+                        + "; switch over again if that matters");
+            }
+            return Finding.unless(
+                    Stream.concat(
+                                    Stream.of(primary),
+                                    handover.followers().stream()
+                                            .map(name -> component.member(name).orElse(Member.absent(name))))
+                            .filter(member -> !member.replicating())
+                            .map(Member::condition)
+                            .findFirst(),
+                    true);
+        });
+    }
+
+    @Override
+    public void cleanUpHandover(Scope scope) {
+        LiveComponent live = clusters.component(scope);
+        live.engine().cleanUp(live.site());
+    }
+
+    private static Optional<String> unsure(Component component) {
+        return Disruption.uncertainty(component)
+                .or(component::roleProblem)
+                .or(() -> component.primary().isEmpty()
+                        ? Optional.of(component.name() + " has no primary")
+                        : Optional.empty());
+    }
+
+    private static boolean hasMoved(Component component, Handover handover) {
+        return component
+                .primary()
+                .filter(primary -> !primary.name().equals(handover.from().name()))
+                .isPresent();
+    }
+
+    private static List<String> followers(Component component, Member next) {
+        return component.members().stream()
+                .filter(member -> member.replicating() && !member.equals(next))
+                .map(Member::name)
+                .toList();
+    }
+}

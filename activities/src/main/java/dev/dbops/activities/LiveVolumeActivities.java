@@ -1,0 +1,114 @@
+package dev.dbops.activities;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.dbops.attempt.Finding;
+import dev.dbops.attempt.Wait;
+import dev.dbops.cluster.Amounts;
+import dev.dbops.expand.VolumeActivities;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.operation.Scope;
+import dev.dbops.platform.Claims;
+import dev.dbops.platform.Clusters;
+import dev.dbops.platform.ComponentState;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.storage.StorageClass;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and grows a component's volume claims. */
+public final class LiveVolumeActivities implements VolumeActivities {
+    private final Clusters clusters;
+    private final KubernetesClient api;
+
+    public LiveVolumeActivities(Clusters clusters) {
+        this.clusters = clusters;
+        this.api = clusters.kubernetes().api();
+    }
+
+    @Override
+    public List<Claim> readClaims(Scope scope) {
+        ComponentState state = clusters.component(scope).managed().read();
+        Map<String, String> volumeOfClaim = new LinkedHashMap<>();
+        state.claimTemplates()
+                .forEach(
+                        volume -> state.expected().forEach(member -> volumeOfClaim.put(volume + "-" + member, volume)));
+        state.podSpec().getVolumes().stream()
+                .filter(volume -> volume.getPersistentVolumeClaim() != null
+                        && !state.claimTemplates().contains(volume.getName()))
+                .forEach(volume ->
+                        volumeOfClaim.put(volume.getPersistentVolumeClaim().getClaimName(), volume.getName()));
+        return volumeOfClaim.entrySet().stream()
+                .map(entry -> describe(scope, entry.getKey(), entry.getValue()))
+                .toList();
+    }
+
+    @Override
+    public void requestSize(Scope scope, String volume, List<String> claims, String size) {
+        clusters.component(scope).managed().requestVolumeSize(volume, claims, size);
+    }
+
+    @Override
+    public void awaitCapacity(Scope scope, List<String> claims, String size) {
+        var inNamespace =
+                api.persistentVolumeClaims().inNamespace(scope.cluster().namespace());
+        new Wait(
+                        "the volumes to hold " + size,
+                        scope.limit(),
+                        "see the claim's Events; it keeps asking for the new size",
+                        List.of(inNamespace))
+                .until(() -> Finding.unless(
+                        claims.stream()
+                                .flatMap(name -> shortfall(
+                                        name, inNamespace.withName(name).get(), size)
+                                        .stream())
+                                .findFirst(),
+                        true));
+    }
+
+    private Claim describe(Scope scope, String name, String volume) {
+        PersistentVolumeClaim claim = api.persistentVolumeClaims()
+                .inNamespace(scope.cluster().namespace())
+                .withName(name)
+                .get();
+        return claim == null
+                ? new Claim(name, volume, "0", "0", "it does not exist yet")
+                : new Claim(name, volume, Claims.requested(claim), Claims.capacity(claim), obstacle(claim));
+    }
+
+    private @Nullable String obstacle(PersistentVolumeClaim claim) {
+        String className = requireNonNullElse(claim.getSpec().getStorageClassName(), "");
+        if (className.isEmpty()) {
+            return "it has no storage class";
+        }
+        StorageClass storageClass =
+                api.storage().v1().storageClasses().withName(className).get();
+        if (storageClass == null || !Boolean.TRUE.equals(storageClass.getAllowVolumeExpansion())) {
+            return "its storage class " + className
+                    + (storageClass == null ? " does not exist" : " does not set allowVolumeExpansion");
+        }
+        return claim.getStatus() != null && "Bound".equals(claim.getStatus().getPhase()) ? null : "it is not bound";
+    }
+
+    private static Optional<String> shortfall(String name, @Nullable PersistentVolumeClaim claim, String size) {
+        if (claim == null) {
+            throw new PermanentFailure("the claim " + name + " has been deleted");
+        } else if (Amounts.compare(Claims.capacity(claim), size) >= 0) {
+            return Optional.empty();
+        }
+        String conditions = claim.getStatus().getConditions().stream()
+                .map(condition -> " (" + condition.getType()
+                        + (condition.getMessage() == null ? "" : ": " + condition.getMessage()) + ")")
+                .collect(joining());
+        Map<String, String> resizing = requireNonNullElse(claim.getStatus().getAllocatedResourceStatuses(), Map.of());
+        if (resizing.values().stream().anyMatch(status -> status.endsWith("Infeasible"))) {
+            throw new PermanentFailure("the storage cannot grow " + name + " to " + size + conditions);
+        }
+        return Optional.of(name + " holds " + Claims.capacity(claim) + conditions);
+    }
+}

@@ -1,0 +1,139 @@
+package dev.dbops.activities;
+
+import dev.dbops.attempt.Finding;
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Names;
+import dev.dbops.cluster.TemplateValue;
+import dev.dbops.cluster.Workload;
+import dev.dbops.engine.Site;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.member.Disruption;
+import dev.dbops.operation.Scope;
+import dev.dbops.platform.Clusters;
+import dev.dbops.platform.ComponentState;
+import dev.dbops.platform.LiveComponent;
+import dev.dbops.platform.Managers;
+import dev.dbops.scale.ScalePlanner;
+import dev.dbops.workload.WorkloadActivities;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Changes desired state through the cluster's platform. */
+public final class LiveWorkloadActivities implements WorkloadActivities {
+    private final Clusters clusters;
+
+    public LiveWorkloadActivities(Clusters clusters) {
+        this.clusters = clusters;
+    }
+
+    @Override
+    public void stop(ClusterRef cluster, List<String> components) {
+        clusters.find(cluster).stop(components);
+    }
+
+    @Override
+    public void awaitStopped(Scope scope) {
+        awaitPods(clusters.component(scope), scope, 0);
+    }
+
+    @Override
+    public void start(ClusterRef cluster, List<Size> sizes) {
+        clusters.find(cluster).start(sizes);
+    }
+
+    @Override
+    public void forgetStop(ClusterRef cluster, List<String> components) {
+        clusters.find(cluster).forgetStop(components);
+    }
+
+    @Override
+    public @Nullable String scalingObstacle(Scope scope, int replicas) {
+        LiveComponent live = clusters.component(scope);
+        return live.managed()
+                .scalingObstacle(replicas)
+                .or(() -> live.engine().scalingObstacle(live.site(), replicas))
+                .orElse(null);
+    }
+
+    @Override
+    public void setReplicas(Scope scope, int from, int to) {
+        LiveComponent live = clusters.component(scope);
+        Site site = to > from
+                ? live.site()
+                : live.await(
+                        "it to be safe to remove a member",
+                        scope.limit(),
+                        look -> Finding.unless(removalObstacle(look.component(), to), look.site()));
+        live.engine().beforeScaling(site, from, to);
+        live.managed().setReplicas(from, to);
+    }
+
+    @Override
+    public void awaitReplicas(Scope scope, int replicas) {
+        LiveComponent live = clusters.component(scope);
+        live.engine().afterScaling(awaitPods(live, scope, replicas));
+    }
+
+    @Override
+    public void changeTemplate(Scope scope, TemplateValue from, TemplateValue to, TemplateValue fallback) {
+        LiveComponent live = clusters.component(scope);
+        live.managed().changeTemplate(from, to, fallback);
+        // Until the controller has seen it, a new pod would still be made from the old template.
+        live.waitFor("the new template to be taken up", scope.limit()).until(() -> {
+            Workload workload = live.managed().read().workload();
+            return Finding.unless(
+                    Optional.ofNullable(workload.pending())
+                            .filter(reason -> workload.rollout() == Workload.Rollout.BY_DBOPS),
+                    true);
+        });
+    }
+
+    @Override
+    public void releaseRollout(Scope scope) {
+        clusters.component(scope).managed().releaseRollout();
+    }
+
+    @Override
+    public void markRestart(Scope scope, @Nullable String mark) {
+        clusters.component(scope).managed().markRestart(mark);
+    }
+
+    private static Optional<String> removalObstacle(Component component, int replicas) {
+        List<String> leaving = ScalePlanner.leaving(component, replicas);
+        if (component.workload().replicas() == replicas || leaving.isEmpty()) {
+            return Optional.empty();
+        }
+        component
+                .primary()
+                .filter(primary -> replicas > 0 && leaving.contains(primary.name()))
+                .ifPresent(primary -> {
+                    throw new PermanentFailure(
+                            primary.name() + " has become primary, so it is not removed; scale again");
+                });
+        return Disruption.obstacle(component, leaving);
+    }
+
+    /** Never writes: if someone puts the count back, writing it again would only start a war. */
+    private static Site awaitPods(LiveComponent live, Scope scope, int replicas) {
+        return live.waitFor(scope.component() + " to have " + replicas + " pods", scope.limit())
+                .until(() -> {
+                    Site site = live.site();
+                    ComponentState state = site.state();
+                    if (state.workload().replicas() != replicas) {
+                        throw new PermanentFailure(Managers.ofReplicas(state.resource()) + " has set "
+                                + state.workload().title() + " back to "
+                                + state.workload().replicas()
+                                + " replicas; change the count there, or suspend it first");
+                    }
+                    List<String> pods = state.pods().stream().map(Pods::name).toList();
+                    return Finding.unless(
+                            pods.size() == replicas
+                                    ? Optional.ofNullable(state.workload().pending())
+                                    : Optional.of("its pods are " + Names.list(pods)),
+                            site);
+                });
+    }
+}

@@ -1,0 +1,5 @@
+/** The activities of the operations: each observes, compares, then writes. */
+@NullMarked
+package dev.dbops.activities;
+
+import org.jspecify.annotations.NullMarked;

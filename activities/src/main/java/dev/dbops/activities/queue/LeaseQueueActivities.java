@@ -1,0 +1,101 @@
+package dev.dbops.activities.queue;
+
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.operation.Durations;
+import dev.dbops.queue.QueueActivities;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.temporal.client.WorkflowClient;
+import io.temporal.failure.ApplicationErrorCategory;
+import io.temporal.failure.ApplicationFailure;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** The queue. A place is held for as long as Temporal says that its run is open, so neither an outage nor a clock frees it. */
+public final class LeaseQueueActivities implements QueueActivities {
+    private static final Duration LOOK_AGAIN_FOR_EACH_AHEAD = Duration.ofSeconds(2);
+    private static final Duration LOOK_AGAIN_AT_MOST = Duration.ofSeconds(20);
+
+    private final KubernetesClient api;
+    private final Runs runs;
+
+    public LeaseQueueActivities(KubernetesClient api, WorkflowClient temporal) {
+        this.api = api;
+        this.runs = new Runs(temporal);
+    }
+
+    @Override
+    public Place joinQueue(ClusterRef cluster, Instant arrived) {
+        LineStore store = new LineStore(api, cluster);
+        return place(store, join(store, arrived));
+    }
+
+    @Override
+    public Place takeTurn(ClusterRef cluster, Instant arrived) {
+        LineStore store = new LineStore(api, cluster);
+        Line line = join(store, arrived);
+        Place place = place(store, line);
+        if (place.behind() == null) {
+            return place;
+        }
+        ApplicationFailure waiting = ApplicationFailure.newBuilder()
+                .setType("Waiting")
+                .setMessage("waiting behind " + place.behind())
+                .setCategory(ApplicationErrorCategory.BENIGN)
+                .setNextRetryDelay(Durations.shorter(
+                        LOOK_AGAIN_FOR_EACH_AHEAD.multipliedBy(line.positionOf(Runs.currentRunId())),
+                        LOOK_AGAIN_AT_MOST))
+                .build();
+        waiting.setStackTrace(new StackTraceElement[0]);
+        throw waiting;
+    }
+
+    @Override
+    public void leaveQueue(ClusterRef cluster) {
+        String runId = Runs.currentRunId();
+        AtomicBoolean held = new AtomicBoolean();
+        Line line = new LineStore(api, cluster).update(before -> {
+            held.set(before.positionOf(runId) == 0);
+            return before.leftBy(runId);
+        });
+        if (held.get() && !line.entries().isEmpty()) {
+            runs.wake(line.entries().get(0));
+        }
+    }
+
+    @Override
+    public List<String> readQueue(ClusterRef cluster) {
+        return new LineStore(api, cluster)
+                .read().entries().stream()
+                        .filter(entry -> !runs.hasClosed(entry))
+                        .map(Line.Entry::id)
+                        .toList();
+    }
+
+    private Line join(LineStore store, Instant arrived) {
+        Line.Entry own = runs.current(arrived);
+        return store.update(before -> {
+            Line line = before;
+            while (!line.entries().isEmpty()
+                    && line.positionOf(own.runId()) != 0
+                    && runs.hasClosed(line.entries().get(0))) {
+                line = line.abandonedBy(line.entries().get(0).runId());
+            }
+            return line.joinedBy(own);
+        });
+    }
+
+    private Place place(LineStore store, Line line) {
+        int position = line.positionOf(Runs.currentRunId());
+        if (position == 0) {
+            return new Place(null, line.afterTermination());
+        }
+        Line.Entry holder = line.entries().get(0);
+        String foreign = runs.isForeign(holder)
+                ? "; it belongs to another Temporal service (" + holder.address()
+                        + "), and if it has ended, clear it with: " + store.howToClear()
+                : "";
+        return new Place(holder.id() + (position > 1 ? " and " + (position - 1) + " more" : "") + foreign, false);
+    }
+}

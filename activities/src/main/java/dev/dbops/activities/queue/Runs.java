@@ -1,0 +1,108 @@
+package dev.dbops.activities.queue;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dbops.queue.QueueActivities;
+import dev.dbops.temporal.Connection;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.temporal.activity.Activity;
+import io.temporal.activity.ActivityInfo;
+import io.temporal.api.common.v1.WorkflowExecution;
+import io.temporal.api.enums.v1.WorkflowExecutionStatus;
+import io.temporal.api.workflowservice.v1.DescribeNamespaceRequest;
+import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionRequest;
+import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowException;
+import io.temporal.client.WorkflowTargetOptions;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What this worker's Temporal service knows of the runs in a line. */
+final class Runs {
+    private static final Logger LOG = LoggerFactory.getLogger(Runs.class);
+
+    private final WorkflowClient temporal;
+    private volatile @Nullable String service;
+
+    Runs(WorkflowClient temporal) {
+        this.temporal = temporal;
+    }
+
+    /** The run of the activity on this thread. */
+    Line.Entry current(Instant arrived) {
+        ActivityInfo activity = Activity.getExecutionContext().getInfo();
+        return new Line.Entry(
+                requireNonNull(activity.getWorkflowId()),
+                currentRunId(),
+                service(),
+                Connection.address(temporal),
+                arrived);
+    }
+
+    static String currentRunId() {
+        return requireNonNull(Activity.getExecutionContext().getInfo().getWorkflowRunId());
+    }
+
+    boolean isForeign(Line.Entry entry) {
+        return !entry.service().equals(service());
+    }
+
+    /** A run of another service is never presumed closed. */
+    boolean hasClosed(Line.Entry entry) {
+        if (isForeign(entry)) {
+            return false;
+        }
+        try {
+            WorkflowExecutionStatus status = temporal.getWorkflowServiceStubs()
+                    .blockingStub()
+                    .describeWorkflowExecution(DescribeWorkflowExecutionRequest.newBuilder()
+                            .setNamespace(temporal.getOptions().getNamespace())
+                            .setExecution(WorkflowExecution.newBuilder()
+                                    .setWorkflowId(entry.id())
+                                    .setRunId(entry.runId()))
+                            .build())
+                    .getWorkflowExecutionInfo()
+                    .getStatus();
+            return status != WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_RUNNING
+                    && status != WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_PAUSED;
+        } catch (StatusRuntimeException failure) {
+            if (failure.getStatus().getCode() == Status.Code.NOT_FOUND) {
+                return true; // closed, and past its retention
+            }
+            throw failure;
+        }
+    }
+
+    /** Only saves it time: it would also find out by looking. */
+    void wake(Line.Entry entry) {
+        try {
+            if (!isForeign(entry)) {
+                temporal.newUntypedWorkflowStub(WorkflowTargetOptions.newBuilder()
+                                .setWorkflowId(entry.id())
+                                .setRunId(entry.runId())
+                                .build())
+                        .signal(QueueActivities.TURN_SIGNAL);
+            }
+        } catch (WorkflowException failure) {
+            LOG.debug("Could not wake {}", entry.id(), failure);
+        }
+    }
+
+    private String service() {
+        String known = service;
+        if (known == null) {
+            known = temporal.getWorkflowServiceStubs()
+                    .blockingStub()
+                    .describeNamespace(DescribeNamespaceRequest.newBuilder()
+                            .setNamespace(temporal.getOptions().getNamespace())
+                            .build())
+                    .getNamespaceInfo()
+                    .getId();
+            service = known;
+        }
+        return known;
+    }
+}

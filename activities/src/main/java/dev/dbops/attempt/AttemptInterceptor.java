@@ -1,0 +1,37 @@
+package dev.dbops.attempt;
+
+import io.temporal.activity.Activity;
+import io.temporal.activity.ActivityExecutionContext;
+import io.temporal.activity.ActivityInfo;
+import io.temporal.common.interceptors.ActivityInboundCallsInterceptor;
+import io.temporal.common.interceptors.ActivityInboundCallsInterceptorBase;
+import io.temporal.common.interceptors.WorkerInterceptorBase;
+import io.temporal.failure.ApplicationFailure;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Gives every activity its pulse, and decides which of its faults are retried. */
+public final class AttemptInterceptor extends WorkerInterceptorBase {
+    private static final Logger LOG = LoggerFactory.getLogger(AttemptInterceptor.class);
+
+    @Override
+    public ActivityInboundCallsInterceptor interceptActivity(ActivityInboundCallsInterceptor next) {
+        return new ActivityInboundCallsInterceptorBase(next) {
+            @Override
+            public ActivityOutput execute(ActivityInput input) {
+                ActivityExecutionContext context = Activity.getExecutionContext();
+                try {
+                    return Pulse.during(context, () -> super.execute(input));
+                } catch (RuntimeException fault) {
+                    RuntimeException translated = Faults.translate(fault);
+                    if (translated instanceof ApplicationFailure && !(fault instanceof ApplicationFailure)) {
+                        ActivityInfo info = context.getInfo();
+                        LOG.warn("[{}] {}: {}", info.getWorkflowId(), info.getActivityType(), Faults.describe(fault));
+                        LOG.debug("[{}] the fault in full", info.getWorkflowId(), fault);
+                    }
+                    throw translated;
+                }
+            }
+        };
+    }
+}

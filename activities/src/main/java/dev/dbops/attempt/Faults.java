@@ -1,0 +1,95 @@
+package dev.dbops.attempt;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dbops.failure.Failures;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.failure.Refusal;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.temporal.client.ActivityCompletionException;
+import io.temporal.failure.ApplicationFailure;
+import io.temporal.failure.TemporalFailure;
+import java.util.Optional;
+import java.util.Set;
+
+/** Tells passing faults from permanent ones, and puts both into words that are safe to store. */
+public final class Faults {
+    private static final Set<Integer> PERMANENT_CODES = Set.of(400, 403, 404, 405, 413, 415, 422);
+
+    private Faults() {}
+
+    /** This attempt must do no more; another may. */
+    static final class AttemptOver extends RuntimeException {
+        AttemptOver(String message) {
+            super(message);
+        }
+    }
+
+    public static RuntimeException stopping(InterruptedException interrupted) {
+        Thread.currentThread().interrupt();
+        AttemptOver over = new AttemptOver("the worker is stopping");
+        over.initCause(interrupted);
+        return over;
+    }
+
+    /** Whether trying again within the same attempt makes sense. */
+    public static boolean passes(RuntimeException fault) {
+        return !permanent(fault) && !endsAttempt(fault);
+    }
+
+    /** For probes, to which a missing pod or a broken connection is an answer, but a missing permission is not. */
+    public static void rethrowUnlessAnswer(RuntimeException fault) {
+        if (endsAttempt(fault) || hasCode(fault, 403) || fault instanceof Refusal) {
+            throw fault;
+        }
+    }
+
+    public static boolean hasCode(Throwable fault, int code) {
+        return fault instanceof KubernetesClientException kubernetes && kubernetes.getCode() == code;
+    }
+
+    public static String describe(Throwable fault) {
+        if (fault instanceof KubernetesClientException kubernetes) {
+            if (kubernetes.getStatus() != null && kubernetes.getStatus().getMessage() != null) {
+                return "Kubernetes says: " + kubernetes.getStatus().getMessage();
+            }
+            Throwable root =
+                    Failures.causes(fault).reduce((outer, inner) -> inner).orElse(fault);
+            return "the Kubernetes API did not answer ("
+                    + requireNonNullElse(root.getMessage(), root.getClass().getSimpleName()) + ")";
+        }
+        return fault instanceof TemporalFailure
+                ? Failures.message(fault)
+                : requireNonNullElse(fault.getMessage(), fault.toString());
+    }
+
+    /** What Temporal is told. It carries no cause, since a cause may quote a request's body. */
+    static RuntimeException translate(RuntimeException fault) {
+        Optional<Throwable> completion = Failures.causes(fault)
+                .filter(ActivityCompletionException.class::isInstance)
+                .findFirst();
+        if (completion.isPresent()) {
+            return (ActivityCompletionException) completion.get();
+        } else if (fault instanceof ApplicationFailure) {
+            return fault;
+        }
+        ApplicationFailure failure = permanent(fault)
+                ? ApplicationFailure.newNonRetryableFailure(
+                        describe(fault), fault instanceof Refusal ? Refusal.TYPE : PermanentFailure.TYPE)
+                : ApplicationFailure.newFailure(describe(fault), "Passing");
+        failure.setStackTrace(new StackTraceElement[0]);
+        return failure;
+    }
+
+    static boolean permanent(RuntimeException fault) {
+        return fault instanceof Refusal
+                || fault instanceof PermanentFailure
+                || (fault instanceof KubernetesClientException kubernetes
+                        && PERMANENT_CODES.contains(kubernetes.getCode()));
+    }
+
+    private static boolean endsAttempt(RuntimeException fault) {
+        return Failures.causes(fault)
+                .anyMatch(cause -> cause instanceof ActivityCompletionException || cause instanceof AttemptOver);
+    }
+}

@@ -1,0 +1,24 @@
+package dev.dbops.attempt;
+
+import java.util.Optional;
+
+/** What one look found: the awaited thing, or why not yet. */
+public sealed interface Finding<T> {
+    /** The wait is over. */
+    record Found<T>(T value) implements Finding<T> {}
+
+    /** What was seen instead. */
+    record NotYet<T>(String seen) implements Finding<T> {}
+
+    static <T> Finding<T> found(T value) {
+        return new Found<>(value);
+    }
+
+    static <T> Finding<T> notYet(String seen) {
+        return new NotYet<>(seen);
+    }
+
+    static <T> Finding<T> unless(Optional<String> obstacle, T value) {
+        return obstacle.isPresent() ? notYet(obstacle.get()) : found(value);
+    }
+}

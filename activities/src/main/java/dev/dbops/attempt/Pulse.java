@@ -1,0 +1,111 @@
+package dev.dbops.attempt;
+
+import io.temporal.activity.ActivityExecutionContext;
+import io.temporal.activity.ActivityInfo;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+
+/**
+ * The heartbeat of the activity on this thread. Every request to Kubernetes beats first, so an attempt that has been
+ * cancelled, terminated or timed out stops before its next write. Outside an activity it does nothing.
+ */
+public final class Pulse {
+    private static final ThreadLocal<Pulse> CURRENT = new ThreadLocal<>();
+
+    /** Most activities end sooner, and are spared the call. */
+    private static final Duration FIRST_BEAT = Duration.ofMillis(500);
+
+    private final ActivityExecutionContext context;
+    private final long started = System.nanoTime();
+    private long lastBeat = started;
+    private String note = "";
+
+    private Pulse(ActivityExecutionContext context) {
+        this.context = context;
+    }
+
+    static <T> T during(ActivityExecutionContext context, Supplier<T> attempt) {
+        CURRENT.set(new Pulse(context));
+        try {
+            return attempt.get();
+        } finally {
+            CURRENT.remove();
+        }
+    }
+
+    public static void beat() {
+        Pulse pulse = CURRENT.get();
+        if (pulse != null) {
+            pulse.send();
+        }
+    }
+
+    /** Also tells the user what the activity is waiting for. */
+    public static void beat(String note) {
+        Pulse pulse = CURRENT.get();
+        if (pulse != null) {
+            pulse.note = note;
+            pulse.send();
+        }
+    }
+
+    /** The time that earlier attempts have used, by Temporal's clock. */
+    public static Duration spentBefore() {
+        Pulse pulse = CURRENT.get();
+        if (pulse == null || !isRetry()) {
+            return Duration.ZERO;
+        }
+        ActivityInfo info = pulse.context.getInfo();
+        return Duration.ofMillis(
+                Math.max(0, info.getCurrentAttemptScheduledTimestamp() - info.getScheduledTimestamp()));
+    }
+
+    /** The time that this attempt has used. */
+    public static Duration spent() {
+        Pulse pulse = CURRENT.get();
+        return pulse == null ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - pulse.started);
+    }
+
+    public static boolean isRetry() {
+        Pulse pulse = CURRENT.get();
+        return pulse != null && pulse.context.getInfo().getAttempt() > 1;
+    }
+
+    /** Waits for work on another thread, beating meanwhile. */
+    public static <T> T await(Future<T> work, Duration limit) throws TimeoutException {
+        long start = System.nanoTime();
+        while (true) {
+            try {
+                return work.get(200, TimeUnit.MILLISECONDS);
+            } catch (TimeoutException notYet) {
+                if (System.nanoTime() - start > limit.toNanos()) {
+                    throw notYet;
+                }
+                beat();
+            } catch (ExecutionException failed) {
+                throw failed.getCause() instanceof RuntimeException cause
+                        ? cause
+                        : new IllegalStateException(failed.getCause());
+            } catch (InterruptedException interrupted) {
+                throw Faults.stopping(interrupted);
+            }
+        }
+    }
+
+    private void send() {
+        long now = System.nanoTime();
+        Duration timeout = context.getInfo().getHeartbeatTimeout();
+        // A worker that was frozen would otherwise write first, and learn of the timeout afterwards.
+        if (!timeout.isZero() && now - lastBeat > timeout.toNanos()) {
+            throw new Faults.AttemptOver("the worker stalled for longer than the heartbeat timeout");
+        }
+        lastBeat = now;
+        if (now - started > FIRST_BEAT.toNanos()) {
+            context.heartbeat(note);
+        }
+    }
+}

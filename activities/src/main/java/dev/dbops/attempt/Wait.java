@@ -1,0 +1,63 @@
+package dev.dbops.attempt;
+
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.operation.Durations;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.dsl.Watchable;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Supplier;
+
+/**
+ * A wait inside one heartbeating activity. It looks again whenever a watched object changes, and, for what cannot be
+ * watched, at intervals that grow with the time waited. Passing faults are just more things seen.
+ *
+ * @param awaited completes "waited 5m for ..."
+ * @param limit counted over all of the activity's attempts
+ * @param advice what the user should do if it never comes
+ */
+public record Wait(String awaited, Duration limit, String advice, List<Watchable<? extends HasMetadata>> watched) {
+    private static final Duration EAGER_FOR = Duration.ofSeconds(10);
+    private static final Duration SHORTEST_PAUSE = Duration.ofMillis(200);
+    private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
+
+    public <T> T until(Supplier<Finding<T>> look) {
+        Duration allowed = limit.minus(Pulse.spentBefore()).minus(Pulse.spent());
+        long start = System.nanoTime();
+        try (Changes changes = new Changes(watched)) {
+            while (true) {
+                Finding<T> finding = attempt(look);
+                if (finding instanceof Finding.Found<T> found) {
+                    return found.value();
+                }
+                String seen = ((Finding.NotYet<T>) finding).seen();
+                Duration waited = Duration.ofNanos(System.nanoTime() - start);
+                if (waited.compareTo(allowed) >= 0) {
+                    throw new PermanentFailure(
+                            "waited " + Durations.format(limit) + " for " + awaited + ", but " + seen + "; " + advice);
+                }
+                Pulse.beat(seen);
+                changes.await(Durations.shorter(pause(waited, changes.sinceLast()), allowed.minus(waited)));
+            }
+        }
+    }
+
+    /** The database often follows a pod's change within seconds, so a change makes the wait eager again. */
+    static Duration pause(Duration waited, Duration sinceChange) {
+        Duration quiet = Durations.shorter(waited, sinceChange);
+        return quiet.compareTo(EAGER_FOR) < 0
+                ? Durations.longer(SHORTEST_PAUSE, Durations.shorter(waited.dividedBy(40), Duration.ofSeconds(3)))
+                : Durations.shorter(quiet.dividedBy(4), LONGEST_PAUSE);
+    }
+
+    private static <T> Finding<T> attempt(Supplier<Finding<T>> look) {
+        try {
+            return look.get();
+        } catch (RuntimeException fault) {
+            if (!Faults.passes(fault)) {
+                throw fault;
+            }
+            return Finding.notYet(Faults.describe(fault));
+        }
+    }
+}

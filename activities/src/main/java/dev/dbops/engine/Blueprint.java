@@ -1,0 +1,43 @@
+package dev.dbops.engine;
+
+import static java.util.stream.Collectors.joining;
+
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What a component looks like before any pod is asked: enough to recognise its engine. */
+public record Blueprint(String component, HasMetadata resource, PodSpec pod, LabelSelector selector) {
+    /** The container that kubectl would choose. */
+    public String firstContainer() {
+        return pod.getContainers().get(0).getName();
+    }
+
+    /** Its command and arguments as one line. */
+    public static String commandLine(Container container) {
+        return Stream.concat(container.getCommand().stream(), container.getArgs().stream())
+                .collect(joining(" "));
+    }
+
+    /** The last part of its image's name, without registry, tag or digest. */
+    public static String imageName(Container container) {
+        return String.valueOf(container.getImage())
+                .replaceAll("@.*", "")
+                .replaceAll(".*/", "")
+                .replaceAll(":.*", "");
+    }
+
+    /** A variable whose value is written in the template. */
+    public static Optional<String> env(Container container, String name) {
+        return container.getEnv().stream()
+                .filter(env -> env.getName().equals(name))
+                .map(EnvVar::getValue)
+                .filter(Objects::nonNull)
+                .findFirst();
+    }
+}

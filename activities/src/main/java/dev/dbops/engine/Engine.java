@@ -1,0 +1,62 @@
+package dev.dbops.engine;
+
+import dev.dbops.cluster.Topology;
+import dev.dbops.switchover.Handover;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * One kind of database, as recognised for one component. It reaches the database only through the Kubernetes API, and
+ * its credentials stay in the pod. Any method may be called again after a fault, so each looks before it writes.
+ */
+public interface Engine {
+    String name();
+
+    Topology topology();
+
+    /** The container that runs the database. */
+    String container();
+
+    /** Asks each running member. One that does not answer is reported as silent, not thrown about. */
+    Reading observe(Site site);
+
+    /** Why the primary can never be moved, whatever the members' health. */
+    default Optional<String> handoverObstacle() {
+        return Optional.empty();
+    }
+
+    /**
+     * Asks the database to move its primary; the candidate has just been seen caught up. Returning does not claim that it
+     * worked: the outcome is judged by observing. Throws a permanent failure where it is certain that it will not.
+     *
+     * @param key the same for every attempt at this handover
+     */
+    void handOver(Site site, Handover handover, String key, Duration limit);
+
+    /** Whether the key makes a second call harmless while the first is still at work. If not, a retry first waits and sees. */
+    default boolean handsOverOncePerKey() {
+        return false;
+    }
+
+    /** Waits for work that {@link #handOver} set going, such as a Job, if it was ever started. */
+    default void followHandover(Site site, String key, Duration limit) {}
+
+    /** Removes or puts back whatever any handover left, including that of a terminated operation. */
+    default void cleanUp(Site site) {}
+
+    /** Why the database cannot be given this many members. */
+    default Optional<String> scalingObstacle(Site site, int replicas) {
+        return Optional.empty();
+    }
+
+    /** Called before the count goes from one size to the next, to add or remove a member where the database keeps a list. */
+    default void beforeScaling(Site site, int from, int to) {}
+
+    /** Called once the pods match the count, to make the database forget members that are gone. */
+    default void afterScaling(Site site) {}
+
+    /** What the plan of an upgrade should warn of. */
+    default Optional<String> upgradeCaveat() {
+        return Optional.empty();
+    }
+}

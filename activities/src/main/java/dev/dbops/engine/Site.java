@@ -1,0 +1,34 @@
+package dev.dbops.engine;
+
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.PodId;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.kubernetes.Kubernetes;
+import dev.dbops.kubernetes.PodShell;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.platform.ComponentState;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.List;
+
+/** Where an engine works: one component, as it was just read. */
+public record Site(Kubernetes kubernetes, ClusterRef cluster, String component, ComponentState state) {
+    public KubernetesClient api() {
+        return kubernetes.api();
+    }
+
+    public PodShell shell() {
+        return kubernetes.shell();
+    }
+
+    /** The pods in which the container runs and that are not on their way out. */
+    public List<Pod> running(String container) {
+        return state.pods().stream().filter(pod -> Pods.running(pod, container)).toList();
+    }
+
+    public Pod pod(PodId id) {
+        return state.pod(id)
+                .orElseThrow(
+                        () -> new PermanentFailure(id.name() + " has been replaced or removed meanwhile; try again"));
+    }
+}

@@ -1,0 +1,134 @@
+package dev.dbops.engine.job;
+
+import dev.dbops.attempt.Finding;
+import dev.dbops.attempt.Wait;
+import dev.dbops.engine.Site;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.kubernetes.Digests;
+import dev.dbops.kubernetes.Pods;
+import io.fabric8.kubernetes.api.model.DeletionPropagation;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodSpecBuilder;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
+import io.fabric8.kubernetes.api.model.batch.v1.JobCondition;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a command once, follows it, and removes it. The Job is named for the handover, so a retry finds the same one. */
+public record HandoverJob(Site site) {
+    private static final String OWNER_LABEL = "dbops.dev/switchover-of";
+    private static final String JOB_LABEL = "dbops.dev/job";
+    private static final int KEEP_IF_FORGOTTEN_SECONDS = 3600;
+
+    public void start(String key, PodSpec pod, Duration limit) {
+        Map<String, String> labels = Map.of(OWNER_LABEL, owner(), JOB_LABEL, name(key));
+        Job job = new JobBuilder()
+                .withNewMetadata()
+                .withName(name(key))
+                .withNamespace(namespace())
+                .withLabels(labels)
+                .endMetadata()
+                .withNewSpec()
+                .withBackoffLimit(0)
+                .withActiveDeadlineSeconds(limit.toSeconds() + 30)
+                .withTtlSecondsAfterFinished(KEEP_IF_FORGOTTEN_SECONDS)
+                .withNewTemplate()
+                .withNewMetadata()
+                .withLabels(labels)
+                .endMetadata()
+                .withSpec(new PodSpecBuilder(pod)
+                        .withRestartPolicy("Never")
+                        .withTerminationGracePeriodSeconds(2L)
+                        .build())
+                .endTemplate()
+                .endSpec()
+                .build();
+        try {
+            site.api().resource(job).create();
+        } catch (KubernetesClientException failure) {
+            if (failure.getCode() != 409) {
+                throw failure;
+            }
+        }
+    }
+
+    /** Returns once the command has ended well, or at once if the Job was never made. */
+    public void follow(String key, Duration limit) {
+        Resource<Job> job =
+                site.api().batch().v1().jobs().inNamespace(namespace()).withName(name(key));
+        var pods = site.api().pods().inNamespace(namespace()).withLabel(JOB_LABEL, name(key));
+        new Wait(
+                        "the switchover Job to end",
+                        limit,
+                        "check its command, and see who is primary with dbops describe",
+                        List.of(job, pods))
+                .until(() -> judge(job.get(), pods.list().getItems()));
+    }
+
+    public void removeAll() {
+        for (Job job : site.api()
+                .batch()
+                .v1()
+                .jobs()
+                .inNamespace(namespace())
+                .withLabel(OWNER_LABEL, owner())
+                .list()
+                .getItems()) {
+            site.api()
+                    .resource(job)
+                    .withPropagationPolicy(DeletionPropagation.BACKGROUND)
+                    .delete();
+        }
+    }
+
+    private Finding<Boolean> judge(@Nullable Job job, List<Pod> pods) {
+        if (job == null
+                || condition(job, "Complete").isPresent()
+                || pods.stream().anyMatch(pod -> inPhase(pod, "Succeeded"))) {
+            return Finding.found(true);
+        }
+        for (Pod pod : pods) {
+            if (inPhase(pod, "Failed")) {
+                throw new PermanentFailure("the switchover Job failed; " + JobLog.lastLines(site.api(), pod));
+            }
+            Pods.cannotStart(pod).ifPresent(reason -> {
+                throw new PermanentFailure("the switchover Job " + reason);
+            });
+        }
+        condition(job, "Failed").ifPresent(failed -> {
+            throw new PermanentFailure("the switchover Job failed: " + failed.getMessage());
+        });
+        return Finding.notYet("the Job " + Pods.name(job) + (pods.isEmpty() ? " has no pod" : " is still running"));
+    }
+
+    private static boolean inPhase(Pod pod, String phase) {
+        return pod.getStatus() != null && phase.equals(pod.getStatus().getPhase());
+    }
+
+    private static Optional<JobCondition> condition(Job job, String type) {
+        return Stream.ofNullable(job.getStatus())
+                .flatMap(status -> status.getConditions().stream())
+                .filter(condition -> type.equals(condition.getType()) && "True".equals(condition.getStatus()))
+                .findFirst();
+    }
+
+    private String namespace() {
+        return site.cluster().namespace();
+    }
+
+    private String owner() {
+        return Digests.dnsLabel(site.cluster().name() + "." + site.component());
+    }
+
+    private static String name(String key) {
+        return "dbops-switchover-" + Digests.sha256(key).substring(0, 12);
+    }
+}

@@ -1,0 +1,132 @@
+package dev.dbops.engine.patroni;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dbops.attempt.Faults;
+import dev.dbops.attempt.Parallel;
+import dev.dbops.cluster.Topology;
+import dev.dbops.engine.Blueprint;
+import dev.dbops.engine.Engine;
+import dev.dbops.engine.Reading;
+import dev.dbops.engine.Site;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.switchover.Handover;
+import dev.dbops.temporal.Payloads;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Asks each member's REST API, which reads PostgreSQL live, and hands over through the primary's. */
+public final class Patroni implements Engine {
+    private final Container container;
+    private final PatroniApi api;
+
+    Patroni(Container container) {
+        this.container = container;
+        this.api = new PatroniApi(container);
+    }
+
+    public PatroniApi api() {
+        return api;
+    }
+
+    @Override
+    public String name() {
+        return "patroni";
+    }
+
+    @Override
+    public Topology topology() {
+        return Topology.PRIMARY_AND_REPLICAS;
+    }
+
+    @Override
+    public String container() {
+        return container.getName();
+    }
+
+    @Override
+    public Optional<String> upgradeCaveat() {
+        return Optional.of(
+                "a new major version of PostgreSQL needs more than an image change (pg_upgrade, or dump and restore)");
+    }
+
+    @Override
+    public Reading observe(Site site) {
+        String roleLabel = Blueprint.env(container, "PATRONI_KUBERNETES_ROLE_LABEL")
+                .or(() -> Blueprint.env(container, "KUBERNETES_ROLE_LABEL"))
+                .orElse(Blueprint.imageName(container).startsWith("spilo") ? "spilo-role" : "role");
+        List<Pod> pods = site.running(container());
+        // The primary goes first, so that a replica is measured against a position that it can have reached.
+        Map<Boolean, List<Pod>> labelledPrimary =
+                pods.stream().collect(Collectors.partitioningBy(pod -> PatroniMember.labelSaysPrimary(pod, roleLabel)));
+        List<PatroniMember> members = Stream.of(true, false)
+                .flatMap(first ->
+                        Parallel.map(requireNonNull(labelledPrimary.get(first)), pod -> ask(site, pod)).stream())
+                .toList();
+        Optional<Set<String>> synchronous = members.stream()
+                .filter(PatroniMember::leads)
+                .findFirst()
+                .flatMap(primary -> synchronousStandbys(site, primary.pod()));
+        return new PatroniView(members, roleLabel, synchronous).reading();
+    }
+
+    @Override
+    public void handOver(Site site, Handover handover, String key, Duration limit) {
+        JsonNode request = Payloads.json()
+                .createObjectNode()
+                .put("leader", handover.from().name())
+                .put("candidate", handover.to().name());
+        PatroniApi.Reply reply = api.call(site, site.pod(handover.from()), "POST", "/switchover", request);
+        // A 503 means only that Patroni stopped waiting, and a wrong leader that an earlier attempt got through.
+        boolean refused =
+                reply.status() >= 400 && reply.status() < 500 && !reply.body().contains("leader name does not match");
+        if (refused) {
+            throw new PermanentFailure("Patroni refused the switchover (" + reply.status() + "): "
+                    + reply.body().strip() + "; " + handover.from().name() + " is still primary");
+        }
+    }
+
+    private PatroniMember ask(Site site, Pod pod) {
+        try {
+            return new PatroniMember(pod, api.read(site, pod, "/patroni"), null);
+        } catch (RuntimeException fault) {
+            Faults.rethrowUnlessAnswer(fault);
+            return new PatroniMember(pod, Payloads.json().missingNode(), Faults.describe(fault));
+        }
+    }
+
+    /** Empty outside synchronous mode. Where Patroni cannot say, no standby counts as synchronous. */
+    private Optional<Set<String>> synchronousStandbys(Site site, Pod primary) {
+        try {
+            String mode = api.read(site, primary, "/config")
+                    .path("synchronous_mode")
+                    .asText("false")
+                    .toLowerCase(Locale.ROOT);
+            if (!Set.of("true", "on", "yes", "1", "quorum").contains(mode)) {
+                return Optional.empty();
+            }
+            Set<String> names = new HashSet<>();
+            for (JsonNode member : api.read(site, primary, "/cluster").path("members")) {
+                if (member.path("role").asText().matches("sync_standby|quorum_standby")) {
+                    names.add(member.path("name").asText());
+                }
+            }
+            return Optional.of(names);
+        } catch (RuntimeException fault) {
+            Faults.rethrowUnlessAnswer(fault);
+            throw new IllegalStateException(
+                    "Patroni on " + Pods.name(primary) + " did not say whether it is in synchronous mode", fault);
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package dev.dbops.engine.patroni;
+
+import dev.dbops.engine.Blueprint;
+import dev.dbops.engine.Engine;
+import dev.dbops.engine.EngineKind;
+import io.fabric8.kubernetes.api.model.Container;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** Knows Patroni by its command, its variables, or the images that always run it. */
+public final class PatroniKind implements EngineKind {
+    private static final Pattern COMMAND = Pattern.compile("(^|[\\s/])patroni(\\.py)?(\\s|$)");
+
+    @Override
+    public String name() {
+        return "patroni";
+    }
+
+    @Override
+    public boolean recognises(Blueprint component, List<Blueprint> cluster) {
+        return container(component).isPresent();
+    }
+
+    @Override
+    public Engine create(Blueprint component, List<Blueprint> cluster) {
+        return new Patroni(
+                container(component).orElse(component.pod().getContainers().get(0)));
+    }
+
+    private static Optional<Container> container(Blueprint component) {
+        List<Predicate<Container>> signs = List.of(
+                container -> COMMAND.matcher(Blueprint.commandLine(container)).find(),
+                container -> Blueprint.imageName(container).matches("spilo.*|patroni"),
+                container -> container.getEnv().stream()
+                        .anyMatch(env -> env.getName()
+                                .matches("PATRONI_(SCOPE|NAME|CONFIGURATION|KUBERNETES_.*)|SPILO_CONFIGURATION")));
+        return signs.stream()
+                .flatMap(sign -> component.pod().getContainers().stream().filter(sign))
+                .findFirst();
+    }
+}

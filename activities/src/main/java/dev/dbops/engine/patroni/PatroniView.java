@@ -1,0 +1,87 @@
+package dev.dbops.engine.patroni;
+
+import dev.dbops.cluster.Role;
+import dev.dbops.engine.Reading;
+import dev.dbops.engine.Report;
+import dev.dbops.kubernetes.Pods;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes one reading of the members' answers.
+ *
+ * @param synchronous the synchronous standbys; empty outside synchronous mode
+ */
+record PatroniView(List<PatroniMember> members, String roleLabel, Optional<Set<String>> synchronous) {
+
+    Reading reading() {
+        Map<String, Report> reports = new HashMap<>();
+        members.forEach(member -> reports.put(member.name(), report(member)));
+        return new Reading(
+                reports,
+                members.stream()
+                        .flatMap(member -> doubt(member).stream())
+                        .distinct()
+                        .toList(),
+                null);
+    }
+
+    private Report report(PatroniMember member) {
+        if (member.silence() != null) {
+            return Report.silent("does not answer: " + member.silence());
+        } else if (member.leads()) {
+            return Report.healthy(Role.PRIMARY);
+        } else if (member.state().equals("unknown")) {
+            return Report.silent("cannot say what state its PostgreSQL is in");
+        } else if (!member.running()) {
+            Report down = Report.down("has PostgreSQL in the state '" + member.state() + "'");
+            return member.state().endsWith("failed") ? down.hopeless() : down;
+        }
+        Optional<PatroniMember> primary =
+                members.stream().filter(PatroniMember::leads).findFirst();
+        Report report = primary.isPresent() && fedFrom(primary.get(), member, members.size())
+                ? Report.following(Math.max(0, primary.get().position() - member.position()))
+                : Report.ailing(Role.REPLICA, "is not streaming from a primary");
+        return report.ineligibleBecause(ineligibility(member));
+    }
+
+    /** Directly, or through a cascade. */
+    private boolean fedFrom(PatroniMember source, PatroniMember member, int hops) {
+        return source.streamsTo(member.name())
+                || (hops > 1
+                        && members.stream()
+                                .anyMatch(between ->
+                                        source.streamsTo(between.name()) && fedFrom(between, member, hops - 1)));
+    }
+
+    private @Nullable String ineligibility(PatroniMember member) {
+        if (member.status().path("tags").path("nofailover").asBoolean()) {
+            return "is tagged nofailover";
+        }
+        return synchronous.filter(standbys -> !standbys.contains(member.name())).isPresent()
+                ? "is an asynchronous standby, and in synchronous mode only a synchronous one may take over"
+                : null;
+    }
+
+    private Optional<String> doubt(PatroniMember member) {
+        boolean labelledPrimary = PatroniMember.labelSaysPrimary(member.pod(), roleLabel);
+        Optional<String> label = Pods.label(member.pod(), roleLabel);
+        if (member.status().path("pause").asBoolean()) {
+            return Optional.of("Patroni is paused, so it would not start a restarted member; run patronictl resume");
+        } else if (member.leads() && member.status().path("cluster_unlocked").asBoolean()) {
+            return Optional.of(member.name() + " runs as primary without the leader lock");
+        } else if (member.leads()
+                && label.filter(value -> value.matches("replica|promoted|demoted"))
+                        .isPresent()) {
+            return Optional.of(member.name() + " is primary but is labelled " + roleLabel + "=" + label.get());
+        } else if (labelledPrimary && !member.leads() && (member.running() || member.silence() != null)) {
+            return Optional.of(member.name() + " is labelled " + roleLabel + "=" + label.orElseThrow()
+                    + " but Patroni does not confirm it");
+        }
+        return Optional.empty();
+    }
+}

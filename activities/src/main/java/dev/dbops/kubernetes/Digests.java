@@ -1,0 +1,33 @@
+package dev.dbops.kubernetes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.Locale;
+
+/** Hashes, and object names that stay valid whatever they are made from. */
+public final class Digests {
+    private Digests() {}
+
+    public static String sha256(String text) {
+        try {
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
+        } catch (NoSuchAlgorithmException impossible) {
+            throw new IllegalStateException(impossible);
+        }
+    }
+
+    /** The text itself where it is a DNS label; otherwise what can be kept of it, and a hash. */
+    public static String dnsLabel(String text) {
+        if (text.matches("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")) {
+            return text;
+        }
+        String kept =
+                text.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-").replaceAll("^-", "");
+        return kept.substring(0, Math.min(kept.length(), 50))
+                + (kept.isEmpty() ? "" : "-")
+                + sha256(text).substring(0, 10);
+    }
+}

@@ -1,0 +1,61 @@
+package dev.dbops.kubernetes;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dbops.failure.PermanentFailure;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import io.fabric8.kubernetes.client.dsl.base.PatchContext;
+import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** A change to just the fields that are named, made only if the object is still as it was read. */
+public final class Patch {
+    private static final int TRIES_ON_CONFLICT = 8;
+
+    private final ObjectNode root = JsonNodeFactory.instance.objectNode();
+
+    /** The object at a path such as /spec/template, made if need be. A null in it removes the field. */
+    public ObjectNode at(String pointer) {
+        return root.withObject(pointer);
+    }
+
+    public Patch annotate(String key, @Nullable String value) {
+        at("/metadata/annotations").put(key, value);
+        return this;
+    }
+
+    /** Reads the object, lets the caller compare and fill in a patch, and sends that unless it is empty. For built-in kinds. */
+    public static <T extends HasMetadata> T strategic(Resource<T> resource, BiConsumer<T, Patch> change) {
+        return apply(resource, PatchType.STRATEGIC_MERGE, change);
+    }
+
+    /** The same for any kind. A list is replaced whole. */
+    public static <T extends HasMetadata> T merge(Resource<T> resource, BiConsumer<T, Patch> change) {
+        return apply(resource, PatchType.JSON_MERGE, change);
+    }
+
+    private static <T extends HasMetadata> T apply(Resource<T> resource, PatchType type, BiConsumer<T, Patch> change) {
+        for (int tried = 1; ; tried++) {
+            T current = resource.get();
+            if (current == null) {
+                throw new PermanentFailure("an object that the operation was changing has been deleted");
+            }
+            Patch patch = new Patch();
+            change.accept(current, patch);
+            if (patch.root.isEmpty()) {
+                return current;
+            }
+            patch.at("/metadata").put("resourceVersion", current.getMetadata().getResourceVersion());
+            try {
+                return resource.patch(PatchContext.of(type), patch.root.toString());
+            } catch (KubernetesClientException failure) {
+                if (failure.getCode() != 409 || tried == TRIES_ON_CONFLICT) {
+                    throw failure;
+                }
+            }
+        }
+    }
+}

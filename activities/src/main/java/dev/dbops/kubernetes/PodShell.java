@@ -1,0 +1,26 @@
+package dev.dbops.kubernetes;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a command in a pod, through the API server. */
+public interface PodShell {
+    /**
+     * Throws where the outcome is unknown. The command travels in a URL and shows in audit logs, so anything secret goes in
+     * {@code input}. Standard input is never closed: the command must know how much to read.
+     */
+    Result run(Pod pod, String container, List<String> command, @Nullable String input, Duration limit);
+
+    default Result run(Pod pod, String container, List<String> command) {
+        return run(pod, container, command, null, Duration.ofSeconds(15));
+    }
+
+    /** What a command printed may hold secrets: take care what enters a message. */
+    record Result(int exitCode, String output, String errors) {
+        public boolean succeeded() {
+            return exitCode == 0;
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package dev.dbops.platform;
+
+import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Names;
+import dev.dbops.failure.Refusal;
+import dev.dbops.kubernetes.Kubernetes;
+import dev.dbops.operation.Scope;
+import java.util.List;
+
+/** Finds clusters, on the first platform that knows the name. */
+public final class Clusters {
+    private static final int MOST_CHOICES = 20;
+
+    private final Kubernetes kubernetes;
+    private final List<Platform> platforms;
+
+    public Clusters(Kubernetes kubernetes, List<Platform> platforms) {
+        this.kubernetes = kubernetes;
+        this.platforms = platforms;
+    }
+
+    public Kubernetes kubernetes() {
+        return kubernetes;
+    }
+
+    public ManagedCluster find(ClusterRef cluster) {
+        return platforms.stream()
+                .flatMap(platform -> platform.find(cluster).stream())
+                .findFirst()
+                .orElseThrow(() -> new Refusal("there is no cluster " + cluster.name() + " in namespace "
+                        + cluster.namespace() + "; clusters there: " + Names.list(choices(cluster.namespace()))));
+    }
+
+    public LiveComponent component(Scope scope) {
+        return new LiveComponent(
+                kubernetes, scope.cluster(), find(scope.cluster()).component(scope.component()));
+    }
+
+    public List<LiveComponent> components(ClusterRef cluster) {
+        return live(cluster, find(cluster));
+    }
+
+    public Cluster observe(ClusterRef ref) {
+        ManagedCluster cluster = find(ref);
+        List<Component> components = live(ref, cluster).stream()
+                .map(component -> component.look().component())
+                .toList();
+        return new Cluster(ref, kubernetes.server(), cluster.platform(), cluster.availability(), components);
+    }
+
+    private List<LiveComponent> live(ClusterRef ref, ManagedCluster cluster) {
+        return cluster.components().stream()
+                .map(component -> new LiveComponent(kubernetes, ref, component))
+                .toList();
+    }
+
+    private List<String> choices(String namespace) {
+        return platforms.stream()
+                .flatMap(platform -> platform.names(namespace).stream())
+                .distinct()
+                .sorted()
+                .limit(MOST_CHOICES)
+                .toList();
+    }
+}

@@ -1,0 +1,43 @@
+package dev.dbops.platform;
+
+import dev.dbops.attempt.Finding;
+import dev.dbops.attempt.Wait;
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.Component;
+import dev.dbops.engine.Engine;
+import dev.dbops.engine.Site;
+import dev.dbops.kubernetes.Kubernetes;
+import java.time.Duration;
+import java.util.function.Function;
+
+/** A component as an activity works with it: its platform and its engine, looked at together. */
+public record LiveComponent(Kubernetes kubernetes, ClusterRef cluster, ManagedComponent managed) {
+
+    /** One look: the pods as they were read, and the snapshot made from them and the database's answers. */
+    public record Look(Site site, Component component) {}
+
+    public Engine engine() {
+        return managed.engine();
+    }
+
+    /** Reads the workload and its pods, without asking the database. */
+    public Site site() {
+        return new Site(kubernetes, cluster, managed.name(), managed.read());
+    }
+
+    public Look look() {
+        Site site = site();
+        return new Look(site, Snapshots.of(site, engine(), engine().observe(site)));
+    }
+
+    /** Looks whenever the pods or the workload change, until the judge has found what is awaited. */
+    public <T> T await(String awaited, Duration limit, Function<Look, Finding<T>> judge) {
+        return waitFor(awaited, limit).until(() -> judge.apply(look()));
+    }
+
+    public Wait waitFor(String awaited, Duration limit) {
+        String advice = "see 'dbops describe " + cluster.name() + " -n " + cluster.namespace()
+                + "' and the pods' logs, then try again";
+        return new Wait(awaited, limit, advice, managed.watched());
+    }
+}

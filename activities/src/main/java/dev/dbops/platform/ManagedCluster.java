@@ -1,0 +1,34 @@
+package dev.dbops.platform;
+
+import dev.dbops.cluster.Availability;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.workload.WorkloadActivities.Size;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.List;
+
+/** A cluster as one activity found it. Every write looks first, and does nothing that has been done. */
+public interface ManagedCluster {
+    String platform();
+
+    List<ManagedComponent> components();
+
+    Availability availability();
+
+    /** The objects on which Events are recorded. */
+    List<HasMetadata> resources();
+
+    /** Records each size in the write that stops the component. */
+    void stop(List<String> components);
+
+    /** Touches only components that are stopped. */
+    void start(List<Size> sizes);
+
+    void forgetStop(List<String> components);
+
+    default ManagedComponent component(String name) {
+        return components().stream()
+                .filter(component -> component.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new PermanentFailure("the component " + name + " no longer exists"));
+    }
+}

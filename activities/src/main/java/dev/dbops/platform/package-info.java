@@ -1,0 +1,5 @@
+/** Where a cluster's desired state lives. */
+@NullMarked
+package dev.dbops.platform;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,127 @@
+package dev.dbops.platform.workloads;
+
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.engine.Blueprint;
+import dev.dbops.engine.Engines;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.platform.ManagedCluster;
+import dev.dbops.platform.Platform;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.AppsAPIGroupDSL;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A cluster is the workloads labelled with its name, or the one so called if that has no such label. */
+public final class WorkloadsPlatform implements Platform {
+    public static final String INSTANCE = "app.kubernetes.io/instance";
+    private static final String COMPONENT = "app.kubernetes.io/component";
+
+    private final KubernetesClient api;
+
+    public WorkloadsPlatform(KubernetesClient api) {
+        this.api = api;
+    }
+
+    /** The cluster to which a workload belongs. */
+    public static String clusterOf(HasMetadata workload) {
+        return Pods.label(workload, INSTANCE).orElse(Pods.name(workload));
+    }
+
+    @Override
+    public Optional<ManagedCluster> find(ClusterRef cluster) {
+        List<HasMetadata> workloads = workloads(cluster);
+        if (workloads.isEmpty()) {
+            return Optional.empty();
+        }
+        List<Blueprint> blueprints = workloads.stream()
+                .map(workload -> blueprint(workload, workloads))
+                .toList();
+        List<WorkloadComponent<?>> components = blueprints.stream()
+                .sorted(Comparator.comparing(Blueprint::component))
+                .<WorkloadComponent<?>>map(blueprint -> blueprint.resource() instanceof StatefulSet
+                        ? new StatefulSetComponent(api, blueprint, Engines.recognise(blueprint, blueprints))
+                        : new DeploymentComponent(api, blueprint, Engines.recognise(blueprint, blueprints)))
+                .toList();
+        return Optional.of(new WorkloadsCluster(workloads, components));
+    }
+
+    @Override
+    public List<String> names(String namespace) {
+        return Stream.<HasMetadata>concat(
+                        api.apps().statefulSets().inNamespace(namespace).list().getItems().stream(),
+                        api.apps().deployments().inNamespace(namespace).list().getItems().stream())
+                .map(WorkloadsPlatform::clusterOf)
+                .toList();
+    }
+
+    private List<HasMetadata> workloads(ClusterRef cluster) {
+        AppsAPIGroupDSL apps = api.apps();
+        List<HasMetadata> found = new ArrayList<>();
+        if (cluster.name().length() <= 63) { // a longer one is no label value
+            found.addAll(apps.statefulSets()
+                    .inNamespace(cluster.namespace())
+                    .withLabel(INSTANCE, cluster.name())
+                    .list()
+                    .getItems());
+            found.addAll(apps.deployments()
+                    .inNamespace(cluster.namespace())
+                    .withLabel(INSTANCE, cluster.name())
+                    .list()
+                    .getItems());
+        }
+        if (!found.isEmpty()) {
+            return found;
+        }
+        return Stream.<HasMetadata>concat(
+                        Stream.ofNullable(apps.statefulSets()
+                                .inNamespace(cluster.namespace())
+                                .withName(cluster.name())
+                                .get()),
+                        Stream.ofNullable(apps.deployments()
+                                .inNamespace(cluster.namespace())
+                                .withName(cluster.name())
+                                .get()))
+                .filter(workload -> Pods.label(workload, INSTANCE).isEmpty())
+                .toList();
+    }
+
+    private static Blueprint blueprint(HasMetadata workload, List<HasMetadata> all) {
+        String name = componentName(workload, all);
+        if (workload instanceof StatefulSet set) {
+            return new Blueprint(
+                    name,
+                    set,
+                    set.getSpec().getTemplate().getSpec(),
+                    set.getSpec().getSelector());
+        }
+        Deployment deployment = (Deployment) workload;
+        return new Blueprint(
+                name,
+                deployment,
+                deployment.getSpec().getTemplate().getSpec(),
+                deployment.getSpec().getSelector());
+    }
+
+    /** Workloads that share a component label are told apart by their names, and those that share a name by their kinds. */
+    private static String componentName(HasMetadata workload, List<HasMetadata> all) {
+        List<Function<HasMetadata, String>> namings =
+                List.of(each -> Pods.label(each, COMPONENT).orElse(Pods.name(each)), Pods::name);
+        return namings.stream()
+                .filter(naming -> all.stream()
+                                .map(naming)
+                                .filter(naming.apply(workload)::equals)
+                                .count()
+                        == 1)
+                .map(naming -> naming.apply(workload))
+                .findFirst()
+                .orElse(Pods.name(workload) + "." + workload.getKind().toLowerCase(Locale.ROOT));
+    }
+}

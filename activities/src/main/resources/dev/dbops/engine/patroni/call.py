@@ -1,0 +1,77 @@
+# call.py METHOD PATH: calls the Patroni in this container with the settings that it runs with.
+# A request's body is one line of standard input. Prints the status, then the answer's body.
+import base64, glob, http.client, os, sys
+
+
+def patroni_process():
+    for folder in sorted(glob.glob("/proc/[0-9]*"), key=len):
+        try:
+            args = open(folder + "/cmdline").read().split("\0")[:-1]
+            names = [os.path.basename(arg) for arg in args[:2]]
+            if "patroni" in names or "patroni.py" in names:
+                return folder, args
+        except OSError:
+            pass
+    return "/proc/self", []
+
+
+def settings(folder, args):
+    env = dict(os.environ)
+    try:
+        env.update(pair.split("=", 1) for pair in open(folder + "/environ").read().split("\0") if "=" in pair)
+    except OSError:
+        pass
+    texts = [env.get("PATRONI_CONFIGURATION", "")]
+    for path in [os.path.join(folder, "cwd", arg) for arg in args[1:] if not arg.endswith(("patroni", ".py"))]:
+        files = sorted(glob.glob(path + "/*.y*ml")) if os.path.isdir(path) else [path]
+        texts += [open(file).read() for file in files if os.path.isfile(file)]
+    found = {"restapi": {}, "ctl": {}}
+    for text in filter(None, texts):
+        for section, values in found.items():
+            values.update((yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)) or {}).get(section) or {})
+    for section, values in found.items():
+        values.update(values.get("authentication") or {})
+        prefix = "PATRONI_" + section.upper() + "_"
+        values.update((name[len(prefix):].lower(), value) for name, value in env.items() if name.startswith(prefix))
+    return found["restapi"], found["ctl"]
+
+
+def connect(api, ctl):
+    host, port = str(api.get("listen", ":8008")).rsplit(":", 1)
+    host = {"": "127.0.0.1", "*": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(host.strip("[]"), host.strip("[]"))
+    if not api.get("certfile"):
+        return http.client.HTTPConnection(host, int(port), timeout=45)
+    import ssl
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    tls.check_hostname, tls.verify_mode = False, ssl.CERT_NONE  # the connection never leaves this pod
+    own = ctl if ctl.get("certfile") else api
+    tls.load_cert_chain(own["certfile"], own.get("keyfile"), own.get("keyfile_password"))
+    return http.client.HTTPSConnection(host, int(port), timeout=45, context=tls)
+
+
+method, path = sys.argv[1:3]
+folder, args = patroni_process()
+try:
+    import yaml
+except ImportError:  # Patroni lives in a virtual environment
+    python = args[0]
+    if os.environ.get("DBOPS_RETRIED"):
+        raise
+    own = open("/proc/self/cmdline").read().split("\0")[1:-1]
+    os.execvpe(python, [python] + own, dict(os.environ, DBOPS_RETRIED="1"))
+try:
+    api, ctl = settings(folder, args)
+    user = ctl if ctl.get("username") else api
+    login = "%s:%s" % (user["username"], user.get("password", "")) if user.get("username") else user.get("auth")
+    headers = {"Authorization": "Basic " + base64.b64encode(login.encode()).decode()} if login else {}
+    body = None if method == "GET" else sys.stdin.buffer.readline()
+    connection = connect(api, ctl)
+    connection.request(method, path, body, headers)
+except Exception as error:  # only its kind: its text may quote the configuration
+    print(type(error).__name__, end="")
+    sys.exit(1)
+try:
+    response = connection.getresponse()
+    sys.stdout.buffer.write(b"%d\n%s" % (response.status, response.read()))
+except (OSError, http.client.HTTPException):
+    print(0)
