@@ -1,0 +1,253 @@
+package dev.dbops.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.Role;
+import dev.dbops.describe.Description;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.operation.OperationStatus;
+import dev.dbops.starter.client.Operations;
+import dev.dbops.starter.client.Temporal;
+import dev.dbops.temporal.Connection;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.temporal.client.WorkflowClient;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A namespace of its own in the running lab, used as a user would: through kubectl and ./dbops. */
+public final class Lab implements AutoCloseable {
+    public static final String DBOPS = Shell.ROOT.resolve("dbops").toString();
+    public static final KubernetesClient API = new KubernetesClientBuilder().build();
+
+    public final String namespace = "e2e-" + UUID.randomUUID().toString().substring(0, 8);
+
+    private final Map<String, String> env = new HashMap<>();
+    private LabWorker worker;
+
+    public Lab() {
+        this(LabWorker.shared());
+    }
+
+    public Lab(LabWorker worker) {
+        use(worker);
+        Shell.run("kubectl", "create", "namespace", namespace).expect(0);
+        Shell.eventually(() -> assertThat(API.serviceAccounts()
+                        .inNamespace(namespace)
+                        .withName("default")
+                        .get())
+                .isNotNull());
+    }
+
+    /** Sends later commands to this worker. */
+    public void use(LabWorker worker) {
+        this.worker = worker;
+        env.put("DBOPS_TASK_QUEUE", worker.taskQueue);
+    }
+
+    /** Sets a variable for later commands, such as TEMPORAL_ADDRESS. */
+    public void setEnv(String name, String value) {
+        env.put(name, value);
+    }
+
+    /** The text of a file in e2e/clusters. */
+    public static String manifest(String name) {
+        try {
+            return Files.readString(Shell.ROOT.resolve("e2e/clusters/" + name + ".yaml"));
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    public void apply(String yaml) {
+        Shell.run(env, yaml, List.of("kubectl", "-n", namespace, "apply", "-f", "-"))
+                .expect(0);
+    }
+
+    /** Applies a manifest and waits until dbops sees the cluster healthy. */
+    public Lab with(String cluster, String yaml) {
+        apply(yaml);
+        awaitHealthy(cluster);
+        return this;
+    }
+
+    public String kubectl(String... args) {
+        return Shell.run(env, "", words(List.of("kubectl", "-n", namespace), args))
+                .expect(0)
+                .out()
+                .strip();
+    }
+
+    /** Runs a shell command in a pod's first container. */
+    public String exec(String pod, String script) {
+        return kubectl("exec", pod, "--", "sh", "-c", script);
+    }
+
+    /** A verb that takes a cluster, in this namespace. */
+    public Shell.Result dbops(String... args) {
+        return Shell.run(env, "", command(args));
+    }
+
+    /** A verb that takes an id, or anything else that needs no namespace. */
+    public Shell.Result byId(String... args) {
+        return Shell.run(env, "", words(List.of(DBOPS), args));
+    }
+
+    /** Submits an operation and returns its id. */
+    public String detach(String... args) {
+        return Shell.run(env, "", words(command(args), "--detach", "-o", "json"))
+                .expect(0)
+                .json()
+                .path("id")
+                .asText();
+    }
+
+    /** Runs an operation under a writing client, and checks that it succeeded and lost no acknowledged write. */
+    public JsonNode losesNothing(String cluster, String... args) {
+        return losesNothing(cluster, 1, command(args));
+    }
+
+    public JsonNode losesNothing(String cluster, int settleSeconds, List<String> command) {
+        List<String> ledger = new ArrayList<>(List.of(
+                Shell.ROOT.resolve("e2e/ledger").toString(),
+                cluster,
+                "-n",
+                namespace,
+                "--settle",
+                String.valueOf(settleSeconds),
+                "--"));
+        ledger.addAll(command);
+        Shell.Result result = Shell.run(env, "", ledger).expect(0);
+        System.out.println("ledger " + String.join(" ", command.subList(1, command.size())) + ": "
+                + result.out().strip());
+        assertThat(result.json().path("exit").asInt(-1)).as(result.all()).isZero();
+        assertThat(result.json().path("lost").asInt(-1)).as(result.all()).isZero();
+        return result.json();
+    }
+
+    public List<String> command(String... args) {
+        return words(words(List.of(DBOPS), args), "-n", namespace);
+    }
+
+    /** What dbops describe gives, without the cost of a process. */
+    public Description describe(String cluster) {
+        return temporal().ask("Describe", new ClusterRef(namespace, cluster), Description.class);
+    }
+
+    /** What dbops status gives, likewise. */
+    public OperationStatus status(String id) {
+        return new Operations(temporal()).status(id);
+    }
+
+    public void awaitHealthy(String cluster) {
+        Shell.eventually(() -> {
+            assertThat(pods(cluster)).allMatch(Pods::ready);
+            assertThat(describe(cluster).components())
+                    .allSatisfy(component -> assertThat(component.problem()).isNull());
+        });
+    }
+
+    /** Waits until the operation has started the step whose name begins so. */
+    public void awaitStep(String id, String step) {
+        Shell.eventually(() -> assertThat(status(id).steps())
+                .anyMatch(each -> each.name().startsWith(step) && each.startedAt() != null));
+    }
+
+    public String primary(String cluster) {
+        List<String> primaries = describe(cluster).components().stream()
+                .flatMap(component -> component.members().stream())
+                .filter(member -> member.role() == Role.PRIMARY)
+                .map(Description.MemberView::name)
+                .toList();
+        assertThat(primaries).hasSize(1);
+        return primaries.get(0);
+    }
+
+    public List<Pod> pods(String cluster) {
+        return API.pods()
+                .inNamespace(namespace)
+                .withLabel("app.kubernetes.io/instance", cluster)
+                .list()
+                .getItems();
+    }
+
+    /** Pod names and their UIDs. */
+    public Map<String, String> uids(String cluster) {
+        return pods(cluster).stream()
+                .collect(Collectors.toMap(Pods::name, pod -> pod.getMetadata().getUid()));
+    }
+
+    /** The writes that dbops has made in this namespace, from the API server's audit log, as "create pods/eviction pg-1". */
+    public List<String> writes() {
+        Path audit = Path.of(System.getenv().getOrDefault("LAB_STATE", "/var/tmp/kubelab"), "log/audit.jsonl");
+        String lines = Shell.run(
+                        "sh",
+                        "-c",
+                        "cat \"${0%.jsonl}\"-*.jsonl \"$0\" 2>/dev/null | grep -F '\"userAgent\":\"dbops\"' | grep -F \"$1\"",
+                        audit.toString(),
+                        namespace)
+                .out();
+        return lines.lines()
+                .map(line -> new Shell.Result(0, line, "").json())
+                .filter(event -> event.path("verb").asText().matches("create|update|patch|delete")
+                        && event.at("/responseStatus/code").asInt() < 300)
+                .map(event -> event.path("verb").asText() + " "
+                        + event.at("/objectRef/resource").asText()
+                        + (event.at("/objectRef/subresource").isMissingNode()
+                                ? ""
+                                : "/" + event.at("/objectRef/subresource").asText())
+                        + " " + event.at("/objectRef/name").asText())
+                .filter(write -> !write.matches("\\w+ (leases|events|pods/exec) .*"))
+                .toList();
+    }
+
+    public String history(String id) {
+        return Shell.run(env, "", List.of("temporal", "workflow", "show", "-w", id, "-o", "json"))
+                .expect(0)
+                .out();
+    }
+
+    public void terminate(String id) {
+        temporal().client().newUntypedWorkflowStub(id).terminate("by a test");
+    }
+
+    private Temporal temporal() {
+        return new Temporal(
+                CLIENTS.computeIfAbsent(env.getOrDefault("TEMPORAL_ADDRESS", "127.0.0.1:7233"), Connection::local),
+                worker.taskQueue);
+    }
+
+    private static final Map<String, WorkflowClient> CLIENTS = new ConcurrentHashMap<>();
+
+    private static List<String> words(List<String> first, String... more) {
+        return Stream.concat(first.stream(), Stream.of(more)).toList();
+    }
+
+    /** Does not wait for the pods' grace periods. */
+    @Override
+    public void close() {
+        Shell.run("kubectl", "delete", "namespace", namespace, "--wait=false");
+        Shell.run(
+                "kubectl",
+                "-n",
+                namespace,
+                "delete",
+                "statefulsets,deployments,pods",
+                "--all",
+                "--grace-period=1",
+                "--wait=false");
+    }
+}

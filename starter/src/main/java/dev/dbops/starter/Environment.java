@@ -1,0 +1,44 @@
+package dev.dbops.starter;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dbops.temporal.Connection;
+import io.temporal.client.WorkflowClient;
+import io.temporal.serviceclient.RpcRetryOptions;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/**
+ * All that a command takes from its process.
+ *
+ * @param terminal whether a person is there to be asked, and to see live progress
+ */
+public record Environment(
+        InputStream in,
+        PrintWriter out,
+        PrintWriter err,
+        boolean terminal,
+        Map<String, String> variables,
+        Supplier<WorkflowClient> temporal) {
+
+    /** Short enough to report an unreachable Temporal within ten seconds. */
+    private static final Duration RPC_LIMIT = Duration.ofSeconds(6);
+
+    @SuppressWarnings("SystemConsoleNull") // the launchers choose the console that is null without a terminal
+    static Environment ofProcess() {
+        return new Environment(
+                System.in,
+                new PrintWriter(System.out, true, UTF_8),
+                new PrintWriter(System.err, true, UTF_8),
+                System.console() != null,
+                System.getenv(),
+                () -> Connection.open(options -> options.setRpcTimeout(RPC_LIMIT)
+                        .setSystemInfoTimeout(RPC_LIMIT)
+                        .setRpcRetryOptions(RpcRetryOptions.newBuilder()
+                                .setExpiration(Duration.ofSeconds(2))
+                                .validateBuildWithDefaults())));
+    }
+}

@@ -1,0 +1,99 @@
+package dev.dbops.starter;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dbops.failure.Failures;
+import dev.dbops.failure.Refusal;
+import dev.dbops.operation.Durations;
+import dev.dbops.starter.client.Unreachable;
+import dev.dbops.starter.view.Text;
+import dev.dbops.temporal.Payloads;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** Finds the verb, runs it, and turns whatever went wrong into one line and an exit code. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] args) {
+        System.setProperty(
+                "org.slf4j.simpleLogger.defaultLogLevel", System.getenv("DBOPS_DEBUG") == null ? "off" : "info");
+        System.exit(run(Environment.ofProcess(), args));
+    }
+
+    public static int run(Environment environment, String... args) {
+        CommandLine root = new CommandLine(CommandSpec.create()
+                .name("dbops")
+                .mixinStandardHelpOptions(true)
+                .version("dbops " + version()));
+        root.getCommandSpec()
+                .usageMessage()
+                .description("Day-2 operations on databases in Kubernetes, as durable Temporal workflows.")
+                .footer("", "Also: worker, dev. See 'dbops VERB --help'.");
+        // Reading every verb's options would cost each command a noticeable part of a second.
+        boolean known = args.length > 0 && Verbs.ALL.containsKey(args[0]);
+        Verbs.ALL.forEach((name, verb) -> {
+            if (!known || name.equals(args[0])) {
+                root.addSubcommand(name, verb.get().in(environment));
+            }
+        });
+        boolean json = asksForJson(args);
+        root.setOut(environment.out())
+                .setErr(environment.err())
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true);
+        root.registerConverter(Duration.class, Main::duration);
+        root.setParameterExceptionHandler((mistake, ignored) -> report(
+                environment,
+                json,
+                mistake.getMessage() + "; see '"
+                        + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help'",
+                Exit.REFUSED));
+        root.setExecutionExceptionHandler((failure, command, parsed) -> explain(environment, json, failure));
+        int code = root.execute(args.length == 0 ? new String[] {"--help"} : args);
+        environment.out().flush();
+        return args.length == 0 ? Exit.REFUSED.code() : code;
+    }
+
+    private static int explain(Environment environment, boolean json, Exception failure) {
+        if (environment.variables().containsKey("DBOPS_DEBUG")) {
+            failure.printStackTrace(environment.err());
+        }
+        Optional<String> unreachable = Unreachable.explain(failure);
+        if (unreachable.isPresent()) {
+            return report(environment, json, unreachable.get(), Exit.UNREACHABLE);
+        }
+        return report(
+                environment, json, Failures.message(failure), Failures.isRefusal(failure) ? Exit.REFUSED : Exit.FAILED);
+    }
+
+    private static int report(Environment environment, boolean json, String message, Exit exit) {
+        if (json) {
+            environment.out().println(Payloads.json().createObjectNode().put("error", message));
+        }
+        environment.err().println("dbops: " + Text.plain(message));
+        return exit.code();
+    }
+
+    /** Read from the words themselves, since the command may be one that does not parse. */
+    private static boolean asksForJson(String... args) {
+        return Pattern.compile("(?i)(^| )(-o[ =]?|--output[ =])json( |$)")
+                .matcher(String.join(" ", args))
+                .find();
+    }
+
+    private static Duration duration(String text) {
+        try {
+            return Durations.parse(text);
+        } catch (Refusal invalid) {
+            throw new CommandLine.TypeConversionException(invalid.getMessage());
+        }
+    }
+
+    private static String version() {
+        return requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(not packaged)");
+    }
+}

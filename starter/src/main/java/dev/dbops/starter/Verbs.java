@@ -1,0 +1,41 @@
+package dev.dbops.starter;
+
+import dev.dbops.starter.verbs.CancelCommand;
+import dev.dbops.starter.verbs.DescribeCommand;
+import dev.dbops.starter.verbs.ExpandCommand;
+import dev.dbops.starter.verbs.ListCommand;
+import dev.dbops.starter.verbs.ResizeCommand;
+import dev.dbops.starter.verbs.RestartCommand;
+import dev.dbops.starter.verbs.ScaleCommand;
+import dev.dbops.starter.verbs.StartCommand;
+import dev.dbops.starter.verbs.StatusCommand;
+import dev.dbops.starter.verbs.StopCommand;
+import dev.dbops.starter.verbs.SwitchoverCommand;
+import dev.dbops.starter.verbs.UpgradeCommand;
+import dev.dbops.starter.verbs.WatchCommand;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** Every verb, in the order of the help. */
+final class Verbs {
+    static final Map<String, Supplier<Verb>> ALL = new LinkedHashMap<>();
+
+    static {
+        ALL.put("describe", DescribeCommand::new);
+        ALL.put("switchover", SwitchoverCommand::new);
+        ALL.put("stop", StopCommand::new);
+        ALL.put("start", StartCommand::new);
+        ALL.put("restart", RestartCommand::new);
+        ALL.put("scale", ScaleCommand::new);
+        ALL.put("resize", ResizeCommand::new);
+        ALL.put("upgrade", UpgradeCommand::new);
+        ALL.put("expand", ExpandCommand::new);
+        ALL.put("list", ListCommand::new);
+        ALL.put("status", StatusCommand::new);
+        ALL.put("watch", WatchCommand::new);
+        ALL.put("cancel", CancelCommand::new);
+    }
+
+    private Verbs() {}
+}

@@ -1,0 +1,73 @@
+package dev.dbops.starter.client;
+
+import com.google.protobuf.ByteString;
+import io.temporal.api.common.v1.WorkflowExecution;
+import io.temporal.api.history.v1.HistoryEvent;
+import io.temporal.api.workflowservice.v1.GetWorkflowExecutionHistoryRequest;
+import io.temporal.api.workflowservice.v1.GetWorkflowExecutionHistoryResponse;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a workflow's events as they happen, by long polling. It needs no worker. */
+public final class History {
+    private final Temporal temporal;
+    private final String id;
+    private ByteString token = ByteString.EMPTY;
+    private @Nullable Future<GetWorkflowExecutionHistoryResponse> poll;
+    private boolean closed;
+
+    public History(Temporal temporal, String id) {
+        this.temporal = temporal;
+        this.id = id;
+    }
+
+    /** Whether the last event has been returned. */
+    public boolean closed() {
+        return closed;
+    }
+
+    /** The next events, or none if none came in time. After a failure it can be called again. */
+    public List<HistoryEvent> next(Duration atMost) {
+        if (poll == null) {
+            poll = temporal.client()
+                    .getWorkflowServiceStubs()
+                    .futureStub()
+                    .getWorkflowExecutionHistory(GetWorkflowExecutionHistoryRequest.newBuilder()
+                            .setNamespace(temporal.namespace())
+                            .setExecution(WorkflowExecution.newBuilder().setWorkflowId(id))
+                            .setWaitNewEvent(true)
+                            .setNextPageToken(token)
+                            .build());
+        }
+        try {
+            GetWorkflowExecutionHistoryResponse response = poll.get(atMost.toNanos(), TimeUnit.NANOSECONDS);
+            poll = null;
+            List<HistoryEvent> events = response.getHistory().getEventsList();
+            closed = events.stream().anyMatch(History::closes);
+            token = response.getNextPageToken().isEmpty() ? token : response.getNextPageToken();
+            return events;
+        } catch (TimeoutException notYet) {
+            return List.of();
+        } catch (ExecutionException failure) {
+            poll = null;
+            throw failure.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(failure);
+        } catch (InterruptedException interrupted) {
+            Thread.currentThread().interrupt();
+            throw new IllegalStateException(interrupted);
+        }
+    }
+
+    public static boolean closes(HistoryEvent event) {
+        return event.hasWorkflowExecutionCompletedEventAttributes()
+                || event.hasWorkflowExecutionFailedEventAttributes()
+                || event.hasWorkflowExecutionCanceledEventAttributes()
+                || event.hasWorkflowExecutionTerminatedEventAttributes()
+                || event.hasWorkflowExecutionTimedOutEventAttributes()
+                || event.hasWorkflowExecutionContinuedAsNewEventAttributes();
+    }
+}

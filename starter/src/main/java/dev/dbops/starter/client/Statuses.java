@@ -1,0 +1,98 @@
+package dev.dbops.starter.client;
+
+import com.google.protobuf.Timestamp;
+import dev.dbops.operation.OperationStatus;
+import dev.dbops.operation.OperationType;
+import dev.dbops.operation.StatusMemo;
+import dev.dbops.temporal.Payloads;
+import io.temporal.api.common.v1.Payload;
+import io.temporal.api.enums.v1.PendingActivityState;
+import io.temporal.api.enums.v1.WorkflowExecutionStatus;
+import io.temporal.api.history.v1.HistoryEvent;
+import io.temporal.api.workflow.v1.PendingActivityInfo;
+import io.temporal.api.workflow.v1.WorkflowExecutionInfo;
+import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionResponse;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+/** Makes an operation's status from what Temporal holds. */
+final class Statuses {
+    private static final Duration WORKER_OVERDUE = Duration.ofSeconds(12);
+
+    private Statuses() {}
+
+    /** Empty for a workflow that is no operation. */
+    static Optional<OperationStatus> of(WorkflowExecutionInfo run) {
+        return OperationType.ofWorkflowType(run.getType().getName()).map(type -> {
+            OperationStatus status = StatusMemo.read(run.getMemo().getFieldsMap())
+                    .orElseGet(() -> OperationStatus.submitted(
+                            run.getExecution().getWorkflowId(), type, "", "", false, instant(run.getStartTime())));
+            if (!run.hasCloseTime() || status.phase().ended()) {
+                return status;
+            }
+            return run.getStatus() == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_FAILED
+                    ? status.failed("the request could not be read", true, instant(run.getCloseTime()))
+                    : status.failed(terminated(status, ""), false, instant(run.getCloseTime()));
+        });
+    }
+
+    /** The status once the run's last event is known. */
+    static OperationStatus closedBy(HistoryEvent last, OperationStatus status) {
+        if (status.phase().ended()) {
+            return status;
+        }
+        return last.hasWorkflowExecutionFailedEventAttributes()
+                ? status.failed(
+                        last.getWorkflowExecutionFailedEventAttributes()
+                                .getFailure()
+                                .getMessage(),
+                        true,
+                        instant(last.getEventTime()))
+                : status.failed(
+                        terminated(
+                                status,
+                                last.getWorkflowExecutionTerminatedEventAttributes()
+                                        .getReason()),
+                        false,
+                        instant(last.getEventTime()));
+    }
+
+    /** What the run is waiting for just now. That is kept out of its history, which must not grow with waiting. */
+    static Optional<String> waitingFor(DescribeWorkflowExecutionResponse run) {
+        if (run.hasPendingWorkflowTask() && overdue(run.getPendingWorkflowTask().getOriginalScheduledTime())) {
+            return Optional.of("waiting for a worker");
+        }
+        return run.getPendingActivitiesList().stream()
+                .map(Statuses::note)
+                .filter(note -> !note.isEmpty())
+                .findFirst();
+    }
+
+    private static String note(PendingActivityInfo activity) {
+        boolean started = activity.getState() != PendingActivityState.PENDING_ACTIVITY_STATE_SCHEDULED;
+        if (!started && overdue(activity.getScheduledTime())) {
+            return "waiting for a worker";
+        } else if (started && activity.getHeartbeatDetails().getPayloadsCount() > 0) {
+            Payload details = activity.getHeartbeatDetails().getPayloads(0);
+            return String.valueOf(Payloads.converter().fromPayload(details, Object.class, Object.class));
+        }
+        return activity.getLastFailure().getMessage();
+    }
+
+    private static String terminated(OperationStatus status, String reason) {
+        return "terminated in Temporal" + (reason.isEmpty() ? "" : " (" + reason + ")")
+                + (status.startedAt() == null
+                        ? " before it changed anything"
+                        : "; nothing was undone, and the next operation repairs what it left");
+    }
+
+    private static boolean overdue(Timestamp scheduled) {
+        return scheduled.getSeconds() > 0
+                && instant(scheduled).plus(WORKER_OVERDUE).isBefore(Instant.now());
+    }
+
+    private static Instant instant(Timestamp time) {
+        return Instant.ofEpochSecond(time.getSeconds(), time.getNanos());
+    }
+}

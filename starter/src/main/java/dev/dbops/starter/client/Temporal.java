@@ -1,0 +1,151 @@
+package dev.dbops.starter.client;
+
+import dev.dbops.failure.Refusal;
+import dev.dbops.temporal.Connection;
+import dev.dbops.temporal.Payloads;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.temporal.api.common.v1.WorkflowExecution;
+import io.temporal.api.enums.v1.WorkflowIdReusePolicy;
+import io.temporal.api.history.v1.HistoryEvent;
+import io.temporal.api.history.v1.WorkflowExecutionStartedEventAttributes;
+import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionRequest;
+import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionResponse;
+import io.temporal.api.workflowservice.v1.WorkflowServiceGrpc;
+import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowExecutionAlreadyStarted;
+import io.temporal.client.WorkflowNotFoundException;
+import io.temporal.client.WorkflowOptions;
+import io.temporal.client.WorkflowStub;
+import java.time.Duration;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** One task queue of one Temporal namespace. A workflow that no worker takes up is withdrawn, never left to run later. */
+public record Temporal(WorkflowClient client, String taskQueue) {
+    private static final Duration WORKER_LIMIT = Duration.ofSeconds(7);
+    private static final Duration BUSY_WORKER_LIMIT = Duration.ofSeconds(20);
+    private static final Duration QUESTION_LIMIT = Duration.ofMinutes(2);
+    private static final String WITHDRAWN = "withdrawn: no worker took it up";
+
+    public static String newId(String prefix) {
+        return prefix.substring(0, Math.min(prefix.length(), 100)) + "-"
+                + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
+    }
+
+    public static String requireId(String id) {
+        if (!id.matches("[A-Za-z0-9][-A-Za-z0-9_.:/+@=]{0,199}")) {
+            throw new Refusal("'" + id + "' is not a valid id; use up to 200 letters, digits and -_.:/+@=");
+        }
+        return id;
+    }
+
+    /** Runs a short workflow that only looks, and returns its result. */
+    public <R> R ask(String workflowType, Object input, Class<R> result) {
+        String id = newId(workflowType.toLowerCase(Locale.ROOT));
+        WorkflowStub stub = client.newUntypedWorkflowStub(
+                workflowType,
+                options(id).setWorkflowExecutionTimeout(QUESTION_LIMIT).build());
+        stub.start(input);
+        awaitWorker(id);
+        return stub.getResult(result);
+    }
+
+    /** Starts a workflow and sees a worker take it up. Where the id is in use, it attaches to the same request and refuses another. */
+    public void startOnce(String workflowType, String id, Object input, String summary, Map<String, Object> memo) {
+        WorkflowOptions.Builder options =
+                options(requireId(id)).setStaticSummary(summary).setMemo(memo);
+        try {
+            client.newUntypedWorkflowStub(workflowType, options.build()).start(input);
+        } catch (WorkflowExecutionAlreadyStarted taken) {
+            List<HistoryEvent> opening = new History(this, id).next(WORKER_LIMIT);
+            if (opening.stream()
+                    .noneMatch(event -> event.getWorkflowExecutionTerminatedEventAttributes()
+                            .getReason()
+                            .equals(WITHDRAWN))) {
+                requireSame(id, opening, workflowType, input);
+                return;
+            }
+            options.setWorkflowIdReusePolicy(
+                    WorkflowIdReusePolicy.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE_FAILED_ONLY);
+            client.newUntypedWorkflowStub(workflowType, options.build()).start(input);
+        }
+        awaitWorker(id);
+    }
+
+    public Optional<DescribeWorkflowExecutionResponse> describe(String id) {
+        try {
+            return Optional.of(service()
+                    .describeWorkflowExecution(DescribeWorkflowExecutionRequest.newBuilder()
+                            .setNamespace(namespace())
+                            .setExecution(WorkflowExecution.newBuilder().setWorkflowId(requireId(id)))
+                            .build()));
+        } catch (StatusRuntimeException failure) {
+            if (Unreachable.hasCode(failure, Status.Code.NOT_FOUND)
+                    && !String.valueOf(failure.getMessage()).contains("Namespace ")) {
+                return Optional.empty();
+            }
+            throw failure;
+        }
+    }
+
+    public WorkflowServiceGrpc.WorkflowServiceBlockingStub service() {
+        return client.getWorkflowServiceStubs().blockingStub();
+    }
+
+    public String namespace() {
+        return client.getOptions().getNamespace();
+    }
+
+    private WorkflowOptions.Builder options(String id) {
+        return WorkflowOptions.newBuilder()
+                .setTaskQueue(taskQueue)
+                .setWorkflowId(id)
+                .setWorkflowIdReusePolicy(WorkflowIdReusePolicy.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE);
+    }
+
+    private void requireSame(String id, List<HistoryEvent> opening, String workflowType, Object input) {
+        if (opening.isEmpty()) {
+            throw new Unreachable("Temporal did not say what " + id + " is; try again");
+        }
+        WorkflowExecutionStartedEventAttributes first = opening.get(0).getWorkflowExecutionStartedEventAttributes();
+        boolean same = first.getWorkflowType().getName().equals(workflowType)
+                && first.getTaskQueue().getName().equals(taskQueue)
+                && first.getInput().getPayloadsCount() == 1
+                && input.equals(Payloads.converter()
+                        .fromPayload(first.getInput().getPayloads(0), input.getClass(), input.getClass()));
+        if (!same) {
+            throw new Refusal("the id " + id + " already belongs to another request; see 'dbops status " + id
+                    + "', or choose a new id");
+        }
+    }
+
+    private void awaitWorker(String id) {
+        History history = new History(this, id);
+        Duration limit = WORKER_LIMIT;
+        for (long start = System.nanoTime(), left = limit.toNanos();
+                left > 0;
+                left = limit.toNanos() - (System.nanoTime() - start)) {
+            for (HistoryEvent event : history.next(Duration.ofNanos(left))) {
+                if (event.hasWorkflowTaskCompletedEventAttributes()) {
+                    return;
+                }
+                limit = event.hasWorkflowTaskStartedEventAttributes() ? BUSY_WORKER_LIMIT : limit;
+            }
+            if (history.closed()) {
+                return;
+            }
+        }
+        try {
+            client.newUntypedWorkflowStub(id).terminate(WITHDRAWN);
+        } catch (WorkflowNotFoundException justEnded) {
+            return;
+        }
+        throw new Unreachable("no worker is serving the task queue " + taskQueue + " at " + Connection.address(client)
+                + ", so the request was withdrawn; start one with 'dbops worker', or choose another --task-queue");
+    }
+}

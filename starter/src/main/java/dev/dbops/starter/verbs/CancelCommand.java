@@ -1,0 +1,27 @@
+package dev.dbops.starter.verbs;
+
+import dev.dbops.operation.OperationStatus;
+import dev.dbops.starter.Exit;
+import dev.dbops.starter.Verb;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+/** dbops cancel. */
+@Command(
+        description = "Has an operation stop at a safe point and undo what it changed.",
+        footer = {"", "Example:", "  dbops cancel restart-pg-1a2b3c4d"})
+public final class CancelCommand extends Verb {
+    @Parameters(paramLabel = "ID", description = "The operation's id.")
+    private String id;
+
+    @Override
+    protected Exit run() {
+        OperationStatus status = operations().cancel(id);
+        print(
+                status,
+                () -> status.phase().ended()
+                        ? id + " is already cancelled."
+                        : "Cancelling " + id + "; 'dbops watch " + id + "' follows it.");
+        return Exit.OK;
+    }
+}

@@ -1,0 +1,31 @@
+package dev.dbops.starter.verbs;
+
+import dev.dbops.operation.OperationRequest;
+import dev.dbops.operation.Options;
+import dev.dbops.operation.Target;
+import dev.dbops.starter.OperationCommand;
+import dev.dbops.template.ResizeRequest;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** dbops resize. */
+@Command(
+        description =
+                "Changes the CPU and memory requests, one member at a time. A limit follows where it equalled the request or would fall below it.",
+        footer = {"", "Example:", "  dbops resize pg --cpu 2 --memory 8Gi"})
+public final class ResizeCommand extends OperationCommand {
+    @Option(names = "--cpu", paramLabel = "Q", description = "Such as 500m or 2.")
+    private @Nullable String cpu;
+
+    @Option(names = "--memory", paramLabel = "Q", description = "Such as 512Mi or 8Gi.")
+    private @Nullable String memory;
+
+    @Option(names = "--container", paramLabel = "NAME", description = "Default: the database's.")
+    private @Nullable String container;
+
+    @Override
+    protected OperationRequest request(Target target, Options options) {
+        return new ResizeRequest(target, options, container, cpu, memory, null);
+    }
+}

@@ -1,0 +1,40 @@
+package dev.dbops.starter.verbs;
+
+import dev.dbops.cluster.Amounts;
+import dev.dbops.operation.OperationRequest;
+import dev.dbops.operation.Options;
+import dev.dbops.operation.Target;
+import dev.dbops.starter.OperationCommand;
+import dev.dbops.switchover.SwitchoverRequest;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** dbops switchover. */
+@Command(
+        description = "Moves the primary to a caught-up replica.",
+        footer = {"", "Examples:", "  dbops switchover pg", "  dbops switchover pg --candidate pg-2"})
+public final class SwitchoverCommand extends OperationCommand {
+    @Option(
+            names = "--candidate",
+            paramLabel = "POD",
+            description = "The new primary, one for each component (default: the best replica).")
+    private List<String> candidates = new ArrayList<>();
+
+    @Option(
+            names = "--max-lag",
+            paramLabel = "BYTES",
+            description = "How far behind the candidate may be, such as 4096 or 16Mi (default: 1Mi).")
+    private @Nullable String maxLag;
+
+    @Override
+    protected OperationRequest request(Target target, Options options) {
+        Long bytes = maxLag == null
+                ? null
+                : Amounts.parse(maxLag).min(BigDecimal.valueOf(Long.MAX_VALUE)).longValue();
+        return new SwitchoverRequest(target, options, candidates, bytes, List.of());
+    }
+}

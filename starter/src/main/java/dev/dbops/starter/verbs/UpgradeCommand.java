@@ -1,0 +1,38 @@
+package dev.dbops.starter.verbs;
+
+import dev.dbops.operation.OperationRequest;
+import dev.dbops.operation.Options;
+import dev.dbops.operation.Target;
+import dev.dbops.starter.OperationCommand;
+import dev.dbops.template.UpgradeRequest;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** dbops upgrade. */
+@Command(
+        description = "Changes the image, one member at a time, and rolls back if one does not come back.",
+        footer = {
+            "",
+            "Examples:",
+            "  dbops upgrade pg --image example/postgres:15.8",
+            "  dbops upgrade shop --service-version 15.8.0"
+        })
+public final class UpgradeCommand extends OperationCommand {
+    @Option(names = "--image", paramLabel = "IMAGE", description = "The new image.")
+    private @Nullable String image;
+
+    @Option(names = "--container", paramLabel = "NAME", description = "Needed where the pod has several.")
+    private @Nullable String container;
+
+    @Option(
+            names = "--service-version",
+            paramLabel = "V",
+            description = "In place of an image, for a KubeBlocks cluster.")
+    private @Nullable String serviceVersion;
+
+    @Override
+    protected OperationRequest request(Target target, Options options) {
+        return new UpgradeRequest(target, options, image, container, serviceVersion);
+    }
+}

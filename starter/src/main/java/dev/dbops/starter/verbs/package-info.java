@@ -1,0 +1,5 @@
+/** One class for each verb. */
+@NullMarked
+package dev.dbops.starter.verbs;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,66 @@
+package dev.dbops.starter.view;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.dbops.operation.Durations;
+import dev.dbops.operation.OperationStatus;
+import dev.dbops.operation.StepStatus;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** An operation as text. */
+public final class StatusText {
+    private StatusText() {}
+
+    public static String plan(OperationStatus status) {
+        List<String> lines = new ArrayList<>(List.of("Plan to " + title(status) + ":"));
+        for (int index = 0; index < status.steps().size(); index++) {
+            lines.add("  " + (index + 1) + ". " + status.steps().get(index).name());
+        }
+        lines.addAll(remarks(status));
+        return join(lines);
+    }
+
+    public static String full(OperationStatus status) {
+        List<String> lines = new ArrayList<>(List.of(status.id() + ": " + title(status)));
+        status.steps().forEach(step -> lines.add("  " + step(step)));
+        lines.addAll(remarks(status));
+        lines.add(headline(status));
+        return join(lines);
+    }
+
+    public static String took(@Nullable Instant from, @Nullable Instant to) {
+        return from == null ? "" : Durations.format(Duration.between(from, requireNonNullElse(to, Instant.now())));
+    }
+
+    static String title(OperationStatus status) {
+        return status.type().verb() + " " + status.namespace() + "/" + status.cluster()
+                + (status.server() == null ? "" : " on " + status.server());
+    }
+
+    static String headline(OperationStatus status) {
+        return status.phase() + " " + status.progress() + ": " + status.message();
+    }
+
+    static String step(StepStatus step) {
+        return String.format("%-10s %s", step.status(), step.name())
+                + (step.finishedAt() == null ? "" : " (" + took(step.startedAt(), step.finishedAt()) + ")")
+                + (step.message().isEmpty() ? "" : ": " + step.message());
+    }
+
+    static List<String> remarks(OperationStatus status) {
+        return Stream.concat(
+                        status.warnings().stream().map(warning -> "Note: " + warning),
+                        status.leftovers().stream().map(leftover -> "Not put back: " + leftover))
+                .toList();
+    }
+
+    private static String join(List<String> lines) {
+        return lines.stream().map(line -> Text.plain(line) + "\n").collect(joining());
+    }
+}

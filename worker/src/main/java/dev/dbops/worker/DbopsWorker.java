@@ -1,0 +1,89 @@
+package dev.dbops.worker;
+
+import dev.dbops.activities.LiveClusterActivities;
+import dev.dbops.activities.LiveHandoverActivities;
+import dev.dbops.activities.LiveMemberActivities;
+import dev.dbops.activities.LiveVolumeActivities;
+import dev.dbops.activities.LiveWorkloadActivities;
+import dev.dbops.activities.queue.LeaseQueueActivities;
+import dev.dbops.attempt.AttemptInterceptor;
+import dev.dbops.describe.DescribeWorkflowImpl;
+import dev.dbops.expand.ExpandWorkflowImpl;
+import dev.dbops.kubernetes.Kubernetes;
+import dev.dbops.platform.Clusters;
+import dev.dbops.platform.workloads.WorkloadsPlatform;
+import dev.dbops.restart.RestartWorkflowImpl;
+import dev.dbops.scale.ScaleWorkflowImpl;
+import dev.dbops.stop.StartWorkflowImpl;
+import dev.dbops.stop.StopWorkflowImpl;
+import dev.dbops.switchover.SwitchoverWorkflowImpl;
+import dev.dbops.template.ResizeWorkflowImpl;
+import dev.dbops.template.UpgradeWorkflowImpl;
+import io.temporal.client.WorkflowClient;
+import io.temporal.worker.Worker;
+import io.temporal.worker.WorkerFactory;
+import io.temporal.worker.WorkerFactoryOptions;
+import io.temporal.worker.WorkerOptions;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** Wires the workflows and the activities to one task queue and one Kubernetes cluster. */
+public final class DbopsWorker implements AutoCloseable {
+    /** Every workflow that a worker runs. */
+    public static final List<Class<?>> WORKFLOWS = List.of(
+            DescribeWorkflowImpl.class,
+            SwitchoverWorkflowImpl.class,
+            StopWorkflowImpl.class,
+            StartWorkflowImpl.class,
+            RestartWorkflowImpl.class,
+            ScaleWorkflowImpl.class,
+            ResizeWorkflowImpl.class,
+            UpgradeWorkflowImpl.class,
+            ExpandWorkflowImpl.class);
+
+    /** A cancellation reaches an activity with the answer to a heartbeat. */
+    private static final Duration HEARTBEAT_EVERY = Duration.ofSeconds(1);
+
+    private final WorkerFactory factory;
+    private final Worker worker;
+
+    public DbopsWorker(WorkflowClient temporal, String taskQueue, Kubernetes kubernetes) {
+        factory = WorkerFactory.newInstance(
+                temporal,
+                WorkerFactoryOptions.newBuilder()
+                        .setWorkerInterceptors(new AttemptInterceptor())
+                        .build());
+        worker = factory.newWorker(
+                taskQueue,
+                WorkerOptions.newBuilder()
+                        .setMaxHeartbeatThrottleInterval(HEARTBEAT_EVERY)
+                        .build());
+        worker.registerWorkflowImplementationTypes(WORKFLOWS.toArray(Class<?>[]::new));
+        Clusters clusters = new Clusters(kubernetes, List.of(new WorkloadsPlatform(kubernetes.api())));
+        boolean searchable = SearchAttributeSetup.ensure(temporal);
+        worker.registerActivitiesImplementations(
+                new LeaseQueueActivities(kubernetes.api(), temporal),
+                new LiveClusterActivities(clusters, () -> searchable),
+                new LiveMemberActivities(clusters),
+                new LiveHandoverActivities(clusters),
+                new LiveWorkloadActivities(clusters),
+                new LiveVolumeActivities(clusters));
+    }
+
+    /** For registering more before the start. */
+    public Worker worker() {
+        return worker;
+    }
+
+    public void start() {
+        factory.start();
+    }
+
+    /** A wait ends at its next heartbeat, and another worker takes it over at once. */
+    @Override
+    public void close() {
+        factory.shutdown();
+        factory.awaitTermination(20, TimeUnit.SECONDS);
+    }
+}

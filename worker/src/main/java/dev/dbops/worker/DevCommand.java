@@ -1,0 +1,106 @@
+package dev.dbops.worker;
+
+import dev.dbops.attempt.Faults;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.failure.Refusal;
+import dev.dbops.temporal.Connection;
+import io.temporal.client.WorkflowClient;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** dbops dev. */
+@Command(
+        name = "dev",
+        mixinStandardHelpOptions = true,
+        description =
+                "Runs a local Temporal that keeps its data, and a worker against the current kubeconfig. Needs the temporal program.",
+        footer = {"", "Example:", "  dbops dev --port 7300 --ui-port 8300"})
+final class DevCommand implements Callable<Integer> {
+    private static final String LOOPBACK = "127.0.0.1";
+
+    @Mixin
+    private WorkerProcess process;
+
+    @Option(names = "--port", description = "Temporal's port (default: 7233).")
+    private int port = 7233;
+
+    @Option(names = "--ui-port", description = "The web UI's port (default: 8233).")
+    private int uiPort = 8233;
+
+    @Option(
+            names = "--data",
+            paramLabel = "DIR",
+            description = "Where Temporal's data and log are kept (default: ~/.local/state/dbops).")
+    private Path data = Path.of(System.getProperty("user.home"), ".local", "state", "dbops");
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        requireFree(port, "--port");
+        requireFree(uiPort, "--ui-port");
+        Path log = Files.createDirectories(data).resolve("temporal.log");
+        Process temporal = startTemporal(log);
+        Runtime.getRuntime().addShutdownHook(new Thread(temporal::destroy));
+        // Never the environment's Temporal: that may be production's.
+        WorkflowClient client = Connection.local(LOOPBACK + ":" + port);
+        CompletableFuture<?> started = CompletableFuture.runAsync(() -> startWorker(client));
+        CompletableFuture.anyOf(started, temporal.onExit()).join();
+        temporal.waitFor();
+        throw new PermanentFailure("Temporal has stopped; see " + log);
+    }
+
+    private void startWorker(WorkflowClient client) {
+        try {
+            process.start(client);
+        } catch (InterruptedException interrupted) {
+            throw Faults.stopping(interrupted);
+        }
+        System.out.println("Web UI: http://" + LOOPBACK + ":" + uiPort);
+        System.out.println("In another terminal: "
+                + (port == 7233 ? "" : "TEMPORAL_ADDRESS=" + LOOPBACK + ":" + port + " ") + "dbops describe CLUSTER");
+    }
+
+    private Process startTemporal(Path log) {
+        try {
+            return new ProcessBuilder(
+                            "temporal",
+                            "server",
+                            "start-dev",
+                            "--ip",
+                            LOOPBACK,
+                            "--port",
+                            String.valueOf(port),
+                            "--ui-port",
+                            String.valueOf(uiPort),
+                            "--db-filename",
+                            data.resolve("temporal.db").toString(),
+                            "--sqlite-pragma",
+                            "journal_mode=WAL",
+                            // Its one history shard otherwise looks for new tasks only 20 times a second.
+                            "--dynamic-config-value",
+                            "history.transferProcessorMaxPollRPS=1000")
+                    .redirectErrorStream(true)
+                    .redirectOutput(log.toFile())
+                    .start();
+        } catch (IOException missing) {
+            throw new Refusal(
+                    "the temporal program is not on the PATH; install it (https://docs.temporal.io/cli), or run dbops worker against a Temporal that you have");
+        }
+    }
+
+    private static void requireFree(int port, String flag) {
+        try {
+            new ServerSocket(port, 1, InetAddress.getLoopbackAddress()).close();
+        } catch (IOException | IllegalArgumentException taken) {
+            throw new Refusal("port " + port + " cannot be used; choose another with " + flag
+                    + ", or run dbops worker if Temporal is already there");
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package dev.dbops.worker;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.dbops.operation.SearchAttributes;
+import io.grpc.StatusRuntimeException;
+import io.temporal.api.enums.v1.IndexedValueType;
+import io.temporal.api.operatorservice.v1.AddSearchAttributesRequest;
+import io.temporal.api.operatorservice.v1.ListSearchAttributesRequest;
+import io.temporal.api.operatorservice.v1.OperatorServiceGrpc;
+import io.temporal.api.workflowservice.v1.CountWorkflowExecutionsRequest;
+import io.temporal.client.WorkflowClient;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Registers the search attributes, where the worker may. Without them only filtering in the web UI is lost. */
+final class SearchAttributeSetup {
+    private static final Logger LOG = LoggerFactory.getLogger(SearchAttributeSetup.class);
+
+    private SearchAttributeSetup() {}
+
+    /** Returns whether they can be used. */
+    static boolean ensure(WorkflowClient temporal) {
+        try {
+            return register(temporal);
+        } catch (StatusRuntimeException forbidden) {
+            // An administrator, or another worker starting now, may have registered them.
+            boolean usable = usable(temporal);
+            if (!usable) {
+                LOG.warn(
+                        "Runs cannot be filtered by cluster, as the search attributes could not be registered: {}",
+                        forbidden.getMessage());
+            }
+            return usable;
+        }
+    }
+
+    private static boolean register(WorkflowClient temporal) {
+        String namespace = temporal.getOptions().getNamespace();
+        var operator = OperatorServiceGrpc.newBlockingStub(
+                temporal.getWorkflowServiceStubs().blockingStub().getChannel());
+        Map<String, IndexedValueType> known = operator.listSearchAttributes(ListSearchAttributesRequest.newBuilder()
+                        .setNamespace(namespace)
+                        .build())
+                .getCustomAttributesMap();
+        AddSearchAttributesRequest.Builder missing =
+                AddSearchAttributesRequest.newBuilder().setNamespace(namespace);
+        SearchAttributes.ALL.stream()
+                .filter(key -> !known.containsKey(key.getName()))
+                .forEach(key -> missing.putSearchAttributes(key.getName(), key.getValueType()));
+        if (missing.getSearchAttributesCount() > 0) {
+            operator.addSearchAttributes(missing.build());
+        }
+        return SearchAttributes.ALL.stream()
+                .allMatch(key -> known.getOrDefault(key.getName(), key.getValueType()) == key.getValueType());
+    }
+
+    private static boolean usable(WorkflowClient temporal) {
+        try {
+            temporal.getWorkflowServiceStubs()
+                    .blockingStub()
+                    .countWorkflowExecutions(CountWorkflowExecutionsRequest.newBuilder()
+                            .setNamespace(temporal.getOptions().getNamespace())
+                            .setQuery(SearchAttributes.ALL.stream()
+                                    .map(key -> key.getName() + " = 'x'")
+                                    .collect(joining(" AND ")))
+                            .build());
+            return true;
+        } catch (StatusRuntimeException unknown) {
+            return false;
+        }
+    }
+}
