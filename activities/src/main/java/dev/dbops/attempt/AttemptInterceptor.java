@@ -1,12 +1,13 @@
 package dev.dbops.attempt;
 
-import io.temporal.activity.Activity;
 import io.temporal.activity.ActivityExecutionContext;
 import io.temporal.activity.ActivityInfo;
 import io.temporal.common.interceptors.ActivityInboundCallsInterceptor;
 import io.temporal.common.interceptors.ActivityInboundCallsInterceptorBase;
 import io.temporal.common.interceptors.WorkerInterceptorBase;
 import io.temporal.failure.ApplicationFailure;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -17,9 +18,17 @@ public final class AttemptInterceptor extends WorkerInterceptorBase {
     @Override
     public ActivityInboundCallsInterceptor interceptActivity(ActivityInboundCallsInterceptor next) {
         return new ActivityInboundCallsInterceptorBase(next) {
+            private @Nullable ActivityExecutionContext activity;
+
+            @Override
+            public void init(ActivityExecutionContext context) {
+                activity = context;
+                super.init(context);
+            }
+
             @Override
             public ActivityOutput execute(ActivityInput input) {
-                ActivityExecutionContext context = Activity.getExecutionContext();
+                ActivityExecutionContext context = Objects.requireNonNull(activity);
                 try {
                     return Pulse.during(context, () -> super.execute(input));
                 } catch (RuntimeException fault) {
