@@ -81,7 +81,7 @@ public final class Faults {
         return failure;
     }
 
-    static boolean permanent(RuntimeException fault) {
+    public static boolean permanent(RuntimeException fault) {
         return fault instanceof Refusal
                 || fault instanceof PermanentFailure
                 || (fault instanceof KubernetesClientException kubernetes

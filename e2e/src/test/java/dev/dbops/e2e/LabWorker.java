@@ -15,16 +15,22 @@ import java.util.UUID;
 public final class LabWorker implements AutoCloseable {
     private static LabWorker shared;
 
-    public final String taskQueue = "e2e-" + UUID.randomUUID().toString().substring(0, 8);
-    public final Path log = Shell.ROOT.resolve("e2e/target/worker-" + taskQueue + ".log");
+    public final String taskQueue;
+    public final Path log;
 
     private final Map<String, String> env;
     private final List<String> flags;
     private Process process;
 
     public LabWorker(Map<String, String> env, String... flags) {
+        this("e2e-" + UUID.randomUUID().toString().substring(0, 8), env, List.of(flags));
+    }
+
+    private LabWorker(String taskQueue, Map<String, String> env, List<String> flags) {
+        this.taskQueue = taskQueue;
+        this.log = Shell.ROOT.resolve("e2e/target/worker-" + taskQueue + ".log");
         this.env = env;
-        this.flags = List.of(flags);
+        this.flags = flags;
         Runtime.getRuntime().addShutdownHook(new Thread(this::close));
         start();
     }
@@ -35,6 +41,11 @@ public final class LabWorker implements AutoCloseable {
             shared = new LabWorker(Map.of());
         }
         return shared;
+    }
+
+    /** Starts a second process like this one, on the same task queue and with the same log. */
+    public LabWorker twin() {
+        return new LabWorker(taskQueue, env, flags);
     }
 
     public void start() {

@@ -76,6 +76,11 @@ public final class DbopsWorker implements AutoCloseable {
         return worker;
     }
 
+    /** For serving another task queue too; likewise before the start. */
+    public WorkerFactory factory() {
+        return factory;
+    }
+
     public void start() {
         factory.start();
     }

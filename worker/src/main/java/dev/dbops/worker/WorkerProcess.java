@@ -2,12 +2,14 @@ package dev.dbops.worker;
 
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.temporal.Connection;
+import dev.dbops.worker.managementcenter.ManagementCenterOptions;
 import io.grpc.StatusRuntimeException;
 import io.temporal.api.workflowservice.v1.DescribeNamespaceRequest;
 import io.temporal.client.WorkflowClient;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of a worker, and its start and end as a process. */
@@ -21,10 +23,14 @@ final class WorkerProcess {
             description = "One for each Kubernetes cluster (default: DBOPS_TASK_QUEUE, else dbops).")
     private String taskQueue = Connection.DEFAULT_TASK_QUEUE;
 
+    @Mixin
+    private ManagementCenterOptions managementCenters;
+
     DbopsWorker start(WorkflowClient temporal) throws InterruptedException {
         Kubernetes kubernetes = Kubernetes.connect();
         awaitTemporal(temporal);
         DbopsWorker worker = new DbopsWorker(temporal, taskQueue, kubernetes);
+        managementCenters.startIfAsked(worker.factory(), taskQueue, kubernetes.api());
         worker.start();
         Runtime.getRuntime().addShutdownHook(new Thread(worker::close));
         LOG.info(

@@ -15,8 +15,8 @@ public interface CenterActivities {
     /** Converges the StatefulSet on a pod that takes the given step as it starts. */
     Readiness rollOut(Revision revision, LoginStep login);
 
-    /** Writes the status and, for Running, the last successful spec. */
-    void report(Report report);
+    /** Writes the status and, for Running, the last successful spec. Returns the external addresses. */
+    String report(Report report);
 
     /** Deletes what is ours, and the claim if the policy says so. Returns what has not gone yet. */
     List<String> deleteObjects(Revision revision);

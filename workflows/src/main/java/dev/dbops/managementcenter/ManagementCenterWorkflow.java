@@ -18,10 +18,12 @@ public interface ManagementCenterWorkflow {
     @SignalMethod
     void wake();
 
-    /** The status last written, or null before this run's first. */
+    /** The status as of the latest wake, or null while that is still being worked out. */
     @QueryMethod
     @Nullable
-    Report lastReport();
+    Shown status();
+
+    record Shown(Report report, String externalAddresses) {}
 
     /** A wait, and the phase that the resource shows until its deadline. */
     record Waiting(Revision revision, CenterPhase phase, Instant deadline) {}

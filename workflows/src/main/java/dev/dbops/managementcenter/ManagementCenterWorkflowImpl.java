@@ -6,6 +6,7 @@ import static dev.dbops.managementcenter.CenterPhase.Pending;
 import static dev.dbops.managementcenter.CenterPhase.Running;
 import static dev.dbops.managementcenter.CenterPhase.Terminating;
 
+import dev.dbops.failure.Failures;
 import io.temporal.activity.ActivityOptions;
 import io.temporal.common.RetryOptions;
 import io.temporal.failure.ActivityFailure;
@@ -40,13 +41,14 @@ public final class ManagementCenterWorkflowImpl implements ManagementCenterWorkf
 
     private boolean woken;
     private @Nullable Waiting waiting;
-    private @Nullable Report lastReport;
+    private @Nullable Shown shown;
 
     @Override
     public void run(CenterRef center, @Nullable Waiting carried) {
         waiting = carried;
         while (Workflow.getInfo().getHistoryLength() < HISTORY_EVENTS) {
             woken = false;
+            shown = null;
             try {
                 Inspection found = kubernetes.inspect(center);
                 if (found instanceof Inspection.Gone && !woken) {
@@ -54,10 +56,9 @@ public final class ManagementCenterWorkflowImpl implements ManagementCenterWorkf
                 }
                 actOn(found);
             } catch (ActivityFailure failure) {
-                lastReport = null;
-                Workflow.getLogger(getClass()).warn("ManagementCenter {}: {}", center, causeOf(failure));
+                Workflow.getLogger(getClass()).warn("ManagementCenter {}: {}", center, Failures.message(failure));
             }
-            boolean running = lastReport != null && lastReport.phase() == Running;
+            boolean running = shown != null && shown.report().phase() == Running;
             Workflow.await(running ? RECHECK_RUNNING : RECHECK_OTHERWISE, () -> woken);
         }
         Workflow.continueAsNew(center, waiting);
@@ -136,22 +137,15 @@ public final class ManagementCenterWorkflowImpl implements ManagementCenterWorkf
             if (failure.getCause() instanceof ApplicationFailure cause && Revision.SUPERSEDED.equals(cause.getType())) {
                 woken = true;
             } else {
-                report(revision, phase, causeOf(failure));
+                report(revision, phase, Failures.message(failure));
             }
         }
     }
 
     private void report(Revision revision, CenterPhase phase, String message) {
         Report report = new Report(revision, phase, message);
-        kubernetes.report(report);
-        lastReport = report;
+        shown = new Shown(report, kubernetes.report(report));
         Workflow.setCurrentDetails(phase.name());
-    }
-
-    private static String causeOf(ActivityFailure failure) {
-        return failure.getCause() instanceof ApplicationFailure cause
-                ? cause.getOriginalMessage()
-                : failure.getActivityType() + " did not finish; it will be tried again";
     }
 
     private static boolean isOverdue(Waiting wait) {
@@ -168,7 +162,7 @@ public final class ManagementCenterWorkflowImpl implements ManagementCenterWorkf
     }
 
     @Override
-    public @Nullable Report lastReport() {
-        return lastReport;
+    public @Nullable Shown status() {
+        return woken ? null : shown;
     }
 }

@@ -142,8 +142,9 @@ class ManagementCenterWorkflowTest {
         }
 
         @Override
-        public void report(Report report) {
+        public String report(Report report) {
             reports.add(report);
+            return "";
         }
 
         @Override

@@ -2,9 +2,9 @@ package dev.dbops.managementcenter.desired;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dbops.failure.Refusal;
 import dev.dbops.managementcenter.spec.HazelcastCluster;
 import dev.dbops.managementcenter.spec.HazelcastCluster.MutualAuthentication;
-import dev.dbops.managementcenter.spec.InvalidSpec;
 import dev.dbops.managementcenter.spec.ManagementCenterSpec;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.util.ArrayList;
@@ -74,9 +74,9 @@ public final class Inputs {
             if (secret != null) {
                 digests.add(reader.digestOf(secret));
             } else if (!name.isEmpty()) {
-                throw new InvalidSpec("does not exist");
+                throw new Refusal("does not exist");
             }
-        } catch (InvalidSpec e) {
+        } catch (Refusal e) {
             problems.add(field + ": the Secret '" + name + "' " + e.getMessage());
         }
     }
@@ -111,14 +111,13 @@ public final class Inputs {
     private static String argument(Secret secret, String key) {
         String value = required(secret, key);
         if (value.chars().anyMatch(Character::isISOControl)) {
-            throw new InvalidSpec(
-                    "has a line break or other control character in '" + key + "' (was it made with echo?)");
+            throw new Refusal("has a line break or other control character in '" + key + "' (was it made with echo?)");
         }
         return "\"--ldap-" + key + "=" + value.replace("\\", "\\\\").replace("\"", "\\\"") + "\"\n";
     }
 
     private static String required(Secret secret, String key) {
-        return value(secret, key).orElseThrow(() -> new InvalidSpec("has no value for the key '" + key + "'"));
+        return value(secret, key).orElseThrow(() -> new Refusal("has no value for the key '" + key + "'"));
     }
 
     private static Optional<String> value(Secret secret, String key) {

@@ -2,7 +2,7 @@ package dev.dbops.managementcenter.desired;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.dbops.managementcenter.spec.InvalidSpec;
+import dev.dbops.failure.Refusal;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -41,11 +41,11 @@ final class Pem {
             List<Certificate> found = List.copyOf(CertificateFactory.getInstance("X.509")
                     .generateCertificates(new ByteArrayInputStream(text.getBytes(UTF_8))));
             if (found.isEmpty()) {
-                throw new InvalidSpec(problem);
+                throw new Refusal(problem);
             }
             return found;
         } catch (CertificateException e) {
-            throw new InvalidSpec(problem);
+            throw new Refusal(problem);
         }
     }
 
@@ -53,7 +53,7 @@ final class Pem {
     static PrivateKey privateKey(String text, Certificate certificate) {
         Matcher block = KEY.matcher(text);
         if (!block.find()) {
-            throw new InvalidSpec("has no unencrypted PEM private key in 'tls.key'");
+            throw new Refusal("has no unencrypted PEM private key in 'tls.key'");
         }
         String mismatch = "has a 'tls.key' that is not the key of the first certificate in 'tls.crt'";
         PublicKey publicKey = certificate.getPublicKey();
@@ -63,11 +63,11 @@ final class Pem {
             PrivateKey key =
                     KeyFactory.getInstance(publicKey.getAlgorithm()).generatePrivate(new PKCS8EncodedKeySpec(pkcs8));
             if (!arePair(key, publicKey)) {
-                throw new InvalidSpec(mismatch);
+                throw new Refusal(mismatch);
             }
             return key;
         } catch (GeneralSecurityException | IOException | IllegalArgumentException e) {
-            throw new InvalidSpec(mismatch);
+            throw new Refusal(mismatch);
         }
     }
 

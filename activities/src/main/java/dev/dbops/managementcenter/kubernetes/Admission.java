@@ -1,11 +1,12 @@
 package dev.dbops.managementcenter.kubernetes;
 
+import dev.dbops.failure.Refusal;
 import dev.dbops.managementcenter.LoginStep;
 import dev.dbops.managementcenter.desired.Volume;
 import dev.dbops.managementcenter.desired.Workload;
-import dev.dbops.managementcenter.spec.InvalidSpec;
 import dev.dbops.managementcenter.spec.ManagementCenterSpec;
 import dev.dbops.managementcenter.spec.Persistence;
+import dev.dbops.managementcenter.spec.SpecRules;
 import dev.dbops.managementcenter.spec.VolumePolicy;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.ArrayList;
@@ -20,7 +21,7 @@ final class Admission {
     /**
      * Returns the login step that is due.
      *
-     * @throws InvalidSpec if the resource cannot be run as it stands
+     * @throws Refusal if the resource cannot be run as it stands
      */
     static LoginStep check(Snapshot now) {
         List<String> problems = new ArrayList<>(now.inputs().problems());
@@ -29,12 +30,12 @@ final class Admission {
                     "spec.externalConnectivity.route: this cluster does not serve route.openshift.io (use ingress)");
         }
         problems.addAll(volumeProblems(now));
-        InvalidSpec.throwIfAny(problems);
+        SpecRules.refuseIfAny(problems);
 
         Map<Kind, HasMetadata> desired = now.desiredServiceAndFiles();
         Workload workload = now.desiredWorkload();
         desired.put(Kind.StatefulSet, workload.statefulSet(workload.login().due()));
-        InvalidSpec.throwIfAny(desired.keySet().stream()
+        SpecRules.refuseIfAny(desired.keySet().stream()
                 .flatMap(kind -> now.objects().clash(kind).stream())
                 .toList());
         desired.forEach(now.objects()::tryOut);

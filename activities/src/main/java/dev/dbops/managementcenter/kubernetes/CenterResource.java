@@ -4,9 +4,10 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dbops.failure.Refusal;
+import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.managementcenter.CenterRef;
 import dev.dbops.managementcenter.Revision;
-import dev.dbops.managementcenter.spec.InvalidSpec;
 import dev.dbops.managementcenter.spec.ManagementCenterSpec;
 import dev.dbops.managementcenter.spec.SpecReader;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
@@ -62,7 +63,7 @@ record CenterResource(KubernetesClient client, GenericKubernetesResource object)
         String saved = metadata().getAnnotations().get(LAST_SUCCESSFUL_SPEC);
         try {
             return saved == null ? Optional.empty() : Optional.of(SpecReader.read(JSON.readTree(saved)));
-        } catch (JsonProcessingException | InvalidSpec e) {
+        } catch (JsonProcessingException | Refusal e) {
             return Optional.empty();
         }
     }
@@ -119,7 +120,7 @@ record CenterResource(KubernetesClient client, GenericKubernetesResource object)
     private static PatchContext merge() {
         return new PatchContext.Builder()
                 .withPatchType(PatchType.JSON_MERGE)
-                .withFieldManager(OwnedObjects.FIELD_MANAGER)
+                .withFieldManager(Kubernetes.FIELD_MANAGER)
                 .build();
     }
 }

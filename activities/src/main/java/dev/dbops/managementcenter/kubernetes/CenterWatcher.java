@@ -1,14 +1,14 @@
 package dev.dbops.managementcenter.kubernetes;
 
+import dev.dbops.attempt.Faults;
+import dev.dbops.failure.Refusal;
 import dev.dbops.managementcenter.CenterRef;
 import dev.dbops.managementcenter.desired.Owner;
-import dev.dbops.managementcenter.spec.InvalidSpec;
 import dev.dbops.managementcenter.spec.ManagementCenterSpec;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.FilterWatchListDeletable;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
@@ -98,15 +98,11 @@ public final class CenterWatcher implements AutoCloseable {
             // The first list does not show what was deleted just before it.
             wakeThoseThatNeed(watch);
         } catch (RuntimeException e) {
-            String cause = e instanceof KubernetesClientException refusal ? explain(refusal) : e.toString();
+            String cause = Faults.hasCode(e, 404) ? "its CRD is not installed" : Faults.describe(e);
             if (!keeper.isShutdown() && !cause.equals(complaints.put(watch, cause))) {
                 LOG.warn("Cannot watch {}, and will keep trying: {}", watch, cause);
             }
         }
-    }
-
-    private static String explain(KubernetesClientException e) {
-        return e.getCode() == 404 ? "its CRD is not installed" : Faults.describe(e);
     }
 
     private FilterWatchListDeletable<
@@ -131,7 +127,7 @@ public final class CenterWatcher implements AutoCloseable {
             if (spec.externalConnectivity().route() != null) {
                 watches.add(new Watch(Kind.Route, seenBy.namespace(), ""));
             }
-        } catch (InvalidSpec e) {
+        } catch (Refusal e) {
             LOG.debug("The workflow of {} will report its spec", resource.ref());
         }
         if (!watches.equals(needs.put(resource.ref(), watches))) {
@@ -172,10 +168,11 @@ public final class CenterWatcher implements AutoCloseable {
                 wakeThoseThatNeed(watch);
             } else {
                 String instance = object.getMetadata().getLabels().getOrDefault(Owner.INSTANCE_LABEL, "");
-                CenterRef center = new CenterRef(object.getMetadata().getNamespace(), instance);
-                if (needs.containsKey(center)) {
-                    wake.accept(center);
-                }
+                String namespace = object.getMetadata().getNamespace();
+                needs.keySet().stream()
+                        .filter(center -> center.name().equals(instance)
+                                && center.namespace().equals(namespace))
+                        .forEach(wake);
             }
         }
 

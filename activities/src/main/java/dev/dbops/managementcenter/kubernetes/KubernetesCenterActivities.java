@@ -1,5 +1,7 @@
 package dev.dbops.managementcenter.kubernetes;
 
+import dev.dbops.attempt.Faults;
+import dev.dbops.failure.Refusal;
 import dev.dbops.managementcenter.CenterActivities;
 import dev.dbops.managementcenter.CenterPhase;
 import dev.dbops.managementcenter.CenterRef;
@@ -10,10 +12,10 @@ import dev.dbops.managementcenter.Report;
 import dev.dbops.managementcenter.Revision;
 import dev.dbops.managementcenter.desired.Login;
 import dev.dbops.managementcenter.desired.Workload;
-import dev.dbops.managementcenter.spec.InvalidSpec;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.temporal.failure.ApplicationFailure;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -27,9 +29,9 @@ public final class KubernetesCenterActivities implements CenterActivities {
 
     @Override
     public Inspection inspect(CenterRef center) {
-        return Faults.translating(() -> CenterResource.read(client, center)
+        return CenterResource.read(client, center)
                 .map(KubernetesCenterActivities::inspect)
-                .orElse(new Inspection.Gone()));
+                .orElse(new Inspection.Gone());
     }
 
     static Inspection inspect(CenterResource resource) {
@@ -39,10 +41,8 @@ public final class KubernetesCenterActivities implements CenterActivities {
         try {
             Snapshot now = Snapshot.of(resource);
             return new Inspection.Accepted(now.revision(), Admission.check(now));
-        } catch (InvalidSpec e) {
-            return new Inspection.Refused(resource.revision(""), String.valueOf(e.getMessage()));
-        } catch (KubernetesClientException e) {
-            if (!Faults.isPermanent(e)) {
+        } catch (Refusal | KubernetesClientException e) {
+            if (!Faults.permanent(e)) {
                 throw e;
             }
             return new Inspection.Refused(resource.revision(""), Faults.describe(e));
@@ -51,48 +51,42 @@ public final class KubernetesCenterActivities implements CenterActivities {
 
     @Override
     public void applyServiceAndFiles(Revision revision) {
-        Faults.translating(() -> {
-            Snapshot now = snapshotAt(revision);
-            now.resource().withFinalizer(true);
-            Map<Kind, HasMetadata> desired = now.desiredServiceAndFiles();
-            desired.forEach(now.objects()::apply);
-            Stream.of(Kind.Ingress, Kind.Route)
-                    .filter(kind -> !desired.containsKey(kind))
-                    .forEach(now.objects()::delete);
-        });
+        Snapshot now = snapshotAt(revision);
+        now.resource().withFinalizer(true);
+        Map<Kind, HasMetadata> desired = now.desiredServiceAndFiles();
+        desired.forEach(now.objects()::apply);
+        Stream.of(Kind.Ingress, Kind.Route)
+                .filter(kind -> !desired.containsKey(kind))
+                .forEach(now.objects()::delete);
     }
 
     @Override
     public Readiness rollOut(Revision revision, LoginStep login) {
-        return Faults.translating(() -> {
-            Snapshot now = snapshotAt(revision);
-            Workload workload = now.desiredWorkload();
-            if (!workload.login().allows(login)) {
-                throw Faults.superseded();
-            }
-            now.objects().apply(Kind.StatefulSet, workload.statefulSet(login));
-            return new Rollout(now).advance();
-        });
+        Snapshot now = snapshotAt(revision);
+        Workload workload = now.desiredWorkload();
+        if (!workload.login().allows(login)) {
+            throw superseded();
+        }
+        now.objects().apply(Kind.StatefulSet, workload.statefulSet(login));
+        return new Rollout(now).advance();
     }
 
     @Override
-    public void report(Report report) {
-        Faults.translating(() -> {
-            CenterResource resource = resourceAt(report.revision());
-            CenterStatus status = statusOf(resource, report);
-            (report.phase() == CenterPhase.Running ? resource.withSpecMarkedSuccessful() : resource)
-                    .writeStatus(status);
-        });
+    public String report(Report report) {
+        CenterResource resource = resourceAt(report.revision());
+        CenterStatus status = statusOf(resource, report);
+        (report.phase() == CenterPhase.Running ? resource.withSpecMarkedSuccessful() : resource).writeStatus(status);
+        return status.externalAddresses();
     }
 
     @Override
     public List<String> deleteObjects(Revision revision) {
-        return Faults.translating(() -> Removal.advance(resourceAt(revision)));
+        return Removal.advance(resourceAt(revision));
     }
 
     @Override
     public void removeFinalizer(Revision revision) {
-        Faults.translating(() -> resourceAt(revision).withFinalizer(false));
+        resourceAt(revision).withFinalizer(false);
     }
 
     private static CenterStatus statusOf(CenterResource resource, Report report) {
@@ -107,7 +101,7 @@ public final class KubernetesCenterActivities implements CenterActivities {
             addresses = Addresses.of(objects);
         } catch (KubernetesClientException e) {
             // A missing permission may be the very thing that is being reported.
-            if (!Faults.isPermanent(e)) {
+            if (!Faults.permanent(e)) {
                 throw e;
             }
         }
@@ -119,14 +113,19 @@ public final class KubernetesCenterActivities implements CenterActivities {
     private CenterResource resourceAt(Revision revision) {
         return CenterResource.read(client, revision.center())
                 .filter(resource -> resource.revision(revision.secrets()).equals(revision))
-                .orElseThrow(Faults::superseded);
+                .orElseThrow(KubernetesCenterActivities::superseded);
     }
 
     private Snapshot snapshotAt(Revision revision) {
         Snapshot now = Snapshot.of(resourceAt(revision));
         if (!now.revision().equals(revision)) {
-            throw Faults.superseded();
+            throw superseded();
         }
         return now;
+    }
+
+    private static ApplicationFailure superseded() {
+        return ApplicationFailure.newNonRetryableFailure(
+                "the resource has changed since it was inspected", Revision.SUPERSEDED);
     }
 }

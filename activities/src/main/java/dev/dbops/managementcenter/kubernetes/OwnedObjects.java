@@ -2,9 +2,10 @@ package dev.dbops.managementcenter.kubernetes;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.managementcenter.CenterRef;
 import dev.dbops.managementcenter.desired.Digest;
-import dev.dbops.managementcenter.spec.InvalidSpec;
+import dev.dbops.managementcenter.spec.SpecRules;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -22,8 +23,6 @@ import java.util.Optional;
  * written, and each write holds only if the object is still as it was read.
  */
 final class OwnedObjects {
-    static final String FIELD_MANAGER = "dbops";
-
     /** The digest of what was last applied, which shows when a field has been dropped from the desired object. */
     private static final String APPLIED = "dbops.dev/applied";
 
@@ -75,7 +74,7 @@ final class OwnedObjects {
     }
 
     void apply(Kind kind, HasMetadata desired) {
-        InvalidSpec.throwIfAny(clash(kind).stream().toList());
+        SpecRules.refuseIfAny(clash(kind).stream().toList());
         ObjectNode body = labelled(desired);
         if (ours(kind).filter(live -> Drift.isAbsent(body, tree(live))).isPresent()) {
             return;
@@ -142,6 +141,6 @@ final class OwnedObjects {
     }
 
     private static PatchContext.Builder patch(PatchType type) {
-        return new PatchContext.Builder().withPatchType(type).withFieldManager(FIELD_MANAGER);
+        return new PatchContext.Builder().withPatchType(type).withFieldManager(Kubernetes.FIELD_MANAGER);
     }
 }

@@ -1,5 +1,6 @@
 package dev.dbops.managementcenter.kubernetes;
 
+import dev.dbops.failure.Refusal;
 import dev.dbops.managementcenter.Revision;
 import dev.dbops.managementcenter.desired.ConfigFiles;
 import dev.dbops.managementcenter.desired.Inputs;
@@ -9,7 +10,6 @@ import dev.dbops.managementcenter.desired.Owner;
 import dev.dbops.managementcenter.desired.Volume;
 import dev.dbops.managementcenter.desired.Workload;
 import dev.dbops.managementcenter.spec.ExternalConnectivity;
-import dev.dbops.managementcenter.spec.InvalidSpec;
 import dev.dbops.managementcenter.spec.ManagementCenterSpec;
 import dev.dbops.managementcenter.spec.SpecRules;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -25,10 +25,10 @@ import java.util.Optional;
 /** A resource with a well-formed spec, the Secrets that it names, and its objects as they are and as they should be. */
 record Snapshot(CenterResource resource, Owner owner, Inputs inputs, OwnedObjects objects) {
 
-    /** Throws {@link InvalidSpec} if the spec is at fault in itself. */
+    /** Throws {@link Refusal} if the spec is at fault in itself. */
     static Snapshot of(CenterResource resource) {
         ManagementCenterSpec spec = resource.spec();
-        InvalidSpec.throwIfAny(
+        SpecRules.refuseIfAny(
                 SpecRules.problems(resource.ref().name(), resource.metadata().getAnnotations(), spec));
         Map<String, Secret> secrets = new HashMap<>();
         for (String name : spec.inputSecrets()) {

@@ -1,9 +1,11 @@
 package dev.dbops.worker.managementcenter;
 
+import dev.dbops.managementcenter.ApplyWorkflowImpl;
 import dev.dbops.managementcenter.CenterRef;
 import dev.dbops.managementcenter.ManagementCenterWorkflow;
 import dev.dbops.managementcenter.ManagementCenterWorkflowImpl;
 import dev.dbops.managementcenter.kubernetes.CenterWatcher;
+import dev.dbops.managementcenter.kubernetes.KubernetesApplyActivities;
 import dev.dbops.managementcenter.kubernetes.KubernetesCenterActivities;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.temporal.client.WorkflowClient;
@@ -17,6 +19,8 @@ import java.util.concurrent.ScheduledExecutorService;
 
 /** The workflows and activities of Management Centers, on a task queue of their own, and the watch that wakes them. */
 public final class ManagementCenters implements AutoCloseable {
+    public static final List<Class<?>> WORKFLOWS = List.of(ManagementCenterWorkflowImpl.class, ApplyWorkflowImpl.class);
+
     private final WorkflowClient temporal;
     private final String taskQueue;
     private final ScheduledExecutorService sender = Executors.newSingleThreadScheduledExecutor();
@@ -33,8 +37,10 @@ public final class ManagementCenters implements AutoCloseable {
         taskQueue = CenterRef.taskQueue(operationsQueue);
         watcher = new CenterWatcher(kubernetes, namespaces, new Wakeups(this::wake, sender));
         Worker worker = factory.newWorker(taskQueue);
-        worker.registerWorkflowImplementationTypes(ManagementCenterWorkflowImpl.class);
-        worker.registerActivitiesImplementations(new KubernetesCenterActivities(kubernetes));
+        worker.registerWorkflowImplementationTypes(WORKFLOWS.toArray(Class<?>[]::new));
+        worker.registerActivitiesImplementations(
+                new KubernetesCenterActivities(kubernetes),
+                new KubernetesApplyActivities(kubernetes, namespaces, this::wake));
     }
 
     public void watch() {

@@ -15,6 +15,7 @@ import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.type.LogicalType;
+import dev.dbops.failure.Refusal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -37,7 +38,7 @@ public final class SpecReader {
     /**
      * Reads the {@code spec} field, which may be missing.
      *
-     * @throws InvalidSpec if a field is unknown, missing or of the wrong type
+     * @throws Refusal if a field is unknown, missing or of the wrong type
      */
     public static ManagementCenterSpec read(JsonNode spec) {
         JsonNode given = spec.isMissingNode() || spec.isNull() ? JSON.createObjectNode() : spec.deepCopy();
@@ -45,9 +46,9 @@ public final class SpecReader {
         try {
             return JSON.treeToValue(given, ManagementCenterSpec.class);
         } catch (JsonMappingException e) {
-            throw new InvalidSpec(path(e) + ": " + explain(e));
+            throw new Refusal(path(e) + ": " + explain(e));
         } catch (JsonProcessingException e) {
-            throw new InvalidSpec("spec: " + e.getOriginalMessage());
+            throw new Refusal("spec: " + e.getOriginalMessage());
         }
     }
 

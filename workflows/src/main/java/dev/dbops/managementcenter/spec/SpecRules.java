@@ -1,5 +1,6 @@
 package dev.dbops.managementcenter.spec;
 
+import dev.dbops.failure.Refusal;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -66,6 +67,12 @@ public final class SpecRules {
                     + "' is an input, but that name is needed for the client files (rename one of the two)");
         }
         return List.copyOf(rules.problems);
+    }
+
+    public static void refuseIfAny(List<String> problems) {
+        if (!problems.isEmpty()) {
+            throw new Refusal(String.join("; ", problems));
+        }
     }
 
     private void container(ManagementCenterSpec spec) {

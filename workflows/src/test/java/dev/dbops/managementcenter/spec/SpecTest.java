@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import dev.dbops.failure.Refusal;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -162,7 +163,7 @@ class SpecTest {
     private static List<String> problems(String spec) throws JsonProcessingException {
         try {
             return SpecRules.problems("mc", Map.of(), read(spec));
-        } catch (InvalidSpec e) {
+        } catch (Refusal e) {
             return List.of(e.getMessage());
         }
     }

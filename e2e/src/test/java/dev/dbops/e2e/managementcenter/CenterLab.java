@@ -1,0 +1,184 @@
+package dev.dbops.e2e.managementcenter;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dbops.e2e.Lab;
+import dev.dbops.e2e.LabWorker;
+import dev.dbops.e2e.Shell;
+import dev.dbops.managementcenter.CenterRef;
+import dev.dbops.managementcenter.ManagementCenterWorkflow;
+import dev.dbops.temporal.Connection;
+import io.fabric8.kubernetes.api.model.SecretBuilder;
+import io.temporal.client.WorkflowClient;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.jupiter.api.extension.AfterAllCallback;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** A namespace, the CRDs, the stand-in image, and a worker that has only the permissions that the manual lists. */
+final class CenterLab implements BeforeAllCallback, AfterEachCallback, AfterAllCallback {
+    static final WorkflowClient TEMPORAL = Connection.local("127.0.0.1:7233");
+    static final Path OUR_CRD = Shell.ROOT.resolve("deploy/crds/managementcenters.hazelcast.com.yaml");
+    private static final Path RESOURCES = Shell.ROOT.resolve("e2e/src/test/resources/management-center");
+
+    final String namespace = "e2e-mc-" + UUID.randomUUID().toString().substring(0, 8);
+    private final List<LabWorker> workers = new ArrayList<>();
+    private LabWorker first;
+    private Path kubeconfig;
+
+    @Override
+    public void beforeAll(ExtensionContext context) throws IOException {
+        Shell.run(
+                        RESOURCES.resolve("build-image.sh").toString(),
+                        Shell.ROOT.resolve("e2e/lab").toString())
+                .expect(0);
+        install(OUR_CRD);
+        install(RESOURCES.resolve("route-crd.yaml"));
+        Shell.run("kubectl", "create", "namespace", namespace).expect(0);
+        kubeconfig = restrictedKubeconfig();
+        first = new LabWorker(Map.of("KUBECONFIG", kubeconfig.toString()), "--management-centers-in", namespace);
+        workers.add(first);
+    }
+
+    @Override
+    public void afterEach(ExtensionContext context) {
+        if (workers.isEmpty()) {
+            startWorker();
+        }
+        kubectl("", "delete", "managementcenters", "--all", "--timeout=180s");
+    }
+
+    @Override
+    public void afterAll(ExtensionContext context) throws IOException {
+        killWorkers();
+        Shell.run("kubectl", "delete", "namespace", namespace, "--wait=false");
+        Files.delete(kubeconfig);
+    }
+
+    static void install(Path crd) {
+        Shell.run("kubectl", "apply", "--server-side", "--force-conflicts", "-f", crd.toString())
+                .expect(0);
+        Shell.run("kubectl", "wait", "--for=condition=Established", "-f", crd.toString())
+                .expect(0);
+    }
+
+    static String ldap(String secret) {
+        return """
+                securityProvider:
+                  ldap:
+                    url: ldap://directory:389
+                    credentialsSecretName: %s
+                    userDN: ou=users,dc=example
+                    groupDN: ou=groups,dc=example
+                    userSearchFilter: cn={0}
+                    groupSearchFilter: member={0}
+                    adminGroups: [admins]
+                    userGroups: [users]
+                    readonlyUserGroups: [readers]
+                    metricsOnlyGroups: [metrics]
+                """.formatted(secret);
+    }
+
+    static Map<String, String> certificate() {
+        String pem = Shell.run("sh", "-c", "openssl req -x509 -nodes -newkey rsa:2048 -subj /CN=test -keyout -")
+                .expect(0)
+                .out();
+        int split = pem.indexOf("-----BEGIN CERTIFICATE");
+        return Map.of("tls.key", pem.substring(0, split), "tls.crt", pem.substring(split));
+    }
+
+    Center center(String name) {
+        return new Center(Lab.API, namespace, name);
+    }
+
+    void create(String manifest) {
+        kubectl("# YAML\n" + manifest, "create", "-f", "-");
+    }
+
+    void secret(String name, Map<String, String> values) {
+        SecretBuilder secret =
+                new SecretBuilder().withNewMetadata().withName(name).endMetadata();
+        values.forEach(
+                (key, value) -> secret.addToData(key, Base64.getEncoder().encodeToString(value.getBytes(UTF_8))));
+        Lab.API.resource(secret.build()).inNamespace(namespace).serverSideApply();
+    }
+
+    Shell.Result dbops(String input, String... args) {
+        List<String> command = new ArrayList<>(List.of(Lab.DBOPS));
+        command.addAll(List.of(args));
+        return Shell.run(Map.of("DBOPS_TASK_QUEUE", first.taskQueue), input, command);
+    }
+
+    void startWorker() {
+        workers.add(first.twin());
+    }
+
+    void killWorkers() {
+        workers.forEach(LabWorker::kill);
+        workers.clear();
+    }
+
+    String workerLogs() {
+        return first.logText();
+    }
+
+    String workflowId(Center center) {
+        return new CenterRef(namespace, center.name()).workflowId(CenterRef.taskQueue(first.taskQueue));
+    }
+
+    void awaitOneMorePass(Center center) {
+        ManagementCenterWorkflow workflow =
+                TEMPORAL.newWorkflowStub(ManagementCenterWorkflow.class, workflowId(center));
+        workflow.wake();
+        Shell.eventually(() -> assertThat(workflow.status()).isNotNull());
+    }
+
+    /** Every run, in a form in which payloads are plain text. */
+    String history(Center center) {
+        StringBuilder text = new StringBuilder();
+        String run = null;
+        do {
+            var events = TEMPORAL.fetchHistory(workflowId(center), run).getEvents();
+            text.append(events);
+            run = events.get(0).getWorkflowExecutionStartedEventAttributes().getContinuedExecutionRunId();
+        } while (!run.isEmpty());
+        return text.toString();
+    }
+
+    /** From the API server's audit log, so it counts dry runs and writes that changed nothing too. */
+    long writesByTheWorker() {
+        String logs = System.getenv().getOrDefault("LAB_STATE", "/var/tmp/kubelab") + "/log";
+        String user = "\"username\":\"system:serviceaccount:" + namespace + ":worker\"";
+        String count =
+                "cat \"$0\"/audit*.jsonl | grep -F \"$1\" | grep -cE '\"verb\":\"(create|update|patch|delete)\"'";
+        return Long.parseLong(Shell.run("sh", "-c", count, logs, user).out().strip());
+    }
+
+    private Path restrictedKubeconfig() throws IOException {
+        String manual = Files.readString(Shell.ROOT.resolve("docs/management-center.md"));
+        String rules = manual.replaceFirst("(?s).*## Permissions.*?```yaml\n(.*?)```.*", "$1");
+        create("apiVersion: rbac.authorization.k8s.io/v1\nkind: Role\nmetadata: {name: worker}\nrules:\n" + rules);
+        kubectl("", "create", "serviceaccount", "worker");
+        kubectl("", "create", "rolebinding", "worker", "--role=worker", "--serviceaccount=" + namespace + ":worker");
+        String token = kubectl("", "create", "token", "worker", "--duration=2h").strip();
+        String admin = kubectl("", "config", "view", "--minify", "--flatten");
+        assertThat(admin).contains("token: ");
+        return Files.writeString(
+                Files.createTempFile("worker", ".kubeconfig"), admin.replaceFirst("token: .*", "token: " + token));
+    }
+
+    String kubectl(String input, String... args) {
+        List<String> command = new ArrayList<>(List.of("kubectl", "-n", namespace));
+        command.addAll(List.of(args));
+        return Shell.run(Map.of(), input, command).expect(0).out();
+    }
+}

@@ -1,0 +1,15 @@
+package dev.dbops.managementcenter;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dbops.temporal.Request;
+import java.util.Map;
+
+/**
+ * A ManagementCenter to store.
+ *
+ * @param spec as it was written, so that defaults stay the CRD's to fill in
+ * @param dryRun make every check, and store nothing
+ */
+public record CenterManifest(
+        CenterRef center, Map<String, String> labels, Map<String, String> annotations, JsonNode spec, boolean dryRun)
+        implements Request {}
