@@ -1,5 +1,7 @@
 package dev.dbops.starter;
 
+import dev.dbops.starter.manifest.ApplyCommand;
+import dev.dbops.starter.manifest.ValidateCommand;
 import dev.dbops.starter.verbs.CancelCommand;
 import dev.dbops.starter.verbs.DescribeCommand;
 import dev.dbops.starter.verbs.ExpandCommand;
@@ -31,6 +33,8 @@ final class Verbs {
         ALL.put("resize", ResizeCommand::new);
         ALL.put("upgrade", UpgradeCommand::new);
         ALL.put("expand", ExpandCommand::new);
+        ALL.put("apply", ApplyCommand::new);
+        ALL.put("validate", ValidateCommand::new);
         ALL.put("list", ListCommand::new);
         ALL.put("status", StatusCommand::new);
         ALL.put("watch", WatchCommand::new);

@@ -1,0 +1,82 @@
+package dev.dbops.starter.manifest;
+
+import dev.dbops.operation.OperationRequest;
+import dev.dbops.operation.Target;
+import dev.dbops.restart.RestartRequest;
+import dev.dbops.stop.StartRequest;
+import dev.dbops.stop.StopRequest;
+import dev.dbops.switchover.SwitchoverRequest;
+import dev.dbops.template.UpgradeRequest;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads Switchover, Stop, Start, Restart and Upgrade. */
+final class OpsPayloads {
+    private OpsPayloads() {}
+
+    /** In the older API {@code instanceName} is the new primary, or "*". In the newer it is the present one. */
+    static List<OperationRequest> switchover(OpsSpec spec) {
+        Field list = spec.get("switchover").required();
+        List<Field> entries = spec.api() == OpsApi.APPS
+                ? spec.entries(list, "componentObjectName", "instanceName")
+                : spec.entries(list, "componentObjectName", "instanceName", "candidateName");
+        List<String> candidates = new ArrayList<>();
+        List<String> from = new ArrayList<>();
+        for (Field entry : entries) {
+            Field instance = entry.get("instanceName");
+            Field candidate = entry.get("candidateName");
+            if (spec.api() == OpsApi.OPERATIONS) {
+                if (instance.text().equals("*")) {
+                    throw instance.error("in this API it names the present primary, so it cannot be *");
+                }
+                from.add(instance.name("pod"));
+            } else if (!instance.text().equals("*")) {
+                candidates.add(instance.name("pod"));
+            }
+            if (!candidate.isEmpty()) {
+                candidates.add(candidate.name("pod"));
+            }
+        }
+        return List.of(new SwitchoverRequest(all(spec, entries), spec.options(), candidates, null, from));
+    }
+
+    static List<OperationRequest> stop(OpsSpec spec) {
+        return List.of(new StopRequest(all(spec, spec.entries(spec.get("stop"))), spec.options()));
+    }
+
+    static List<OperationRequest> start(OpsSpec spec) {
+        return List.of(new StartRequest(all(spec, spec.entries(spec.get("start"))), spec.options(), null));
+    }
+
+    static List<OperationRequest> restart(OpsSpec spec) {
+        return List.of(
+                new RestartRequest(all(spec, spec.entries(spec.get("restart").required())), spec.options()));
+    }
+
+    static List<OperationRequest> upgrade(OpsSpec spec) {
+        Field upgrade = spec.get("upgrade").required();
+        upgrade.only(spec.api() == OpsApi.APPS ? List.of("components", "clusterVersionRef") : List.of("components"));
+        Field clusterVersion = upgrade.get("clusterVersionRef");
+        if (!clusterVersion.isEmpty()) {
+            if (!upgrade.get("components").isEmpty()) {
+                throw clusterVersion.error("give this or components, not both");
+            }
+            return List.of(upgradeTo(clusterVersion, spec.target(List.of()), spec));
+        }
+        List<OperationRequest> requests = new ArrayList<>();
+        for (Field entry :
+                spec.entries(upgrade.get("components").required(), "serviceVersion", "componentDefinitionName")) {
+            entry.get("componentDefinitionName").unsupported("changing a component's definition");
+            requests.add(upgradeTo(entry.get("serviceVersion"), spec.target(entry), spec));
+        }
+        return requests;
+    }
+
+    private static OperationRequest upgradeTo(Field version, Target target, OpsSpec spec) {
+        return version.checked(() -> new UpgradeRequest(target, spec.options(), null, null, version.text()));
+    }
+
+    private static Target all(OpsSpec spec, List<Field> entries) {
+        return spec.target(entries.stream().map(spec::component).toList());
+    }
+}

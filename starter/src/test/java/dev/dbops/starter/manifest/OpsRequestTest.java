@@ -1,0 +1,176 @@
+package dev.dbops.starter.manifest;
+
+import static dev.dbops.starter.manifest.Reading.NEW;
+import static dev.dbops.starter.manifest.Reading.OLD;
+import static dev.dbops.starter.manifest.Reading.document;
+import static dev.dbops.starter.manifest.Reading.problem;
+import static dev.dbops.starter.manifest.Reading.read;
+import static dev.dbops.starter.manifest.Reading.requests;
+import static dev.dbops.starter.manifest.Reading.tasks;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.dbops.expand.ExpandRequest;
+import dev.dbops.operation.Options;
+import dev.dbops.operation.Target;
+import dev.dbops.scale.ScaleRequest;
+import dev.dbops.switchover.SwitchoverRequest;
+import dev.dbops.template.UpgradeRequest;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class OpsRequestTest {
+    private static final Target DB = Target.of("team", "shop", "db");
+    private static final Options PLAIN = Options.DEFAULT.withWaitForState(Duration.ofSeconds(10));
+
+    @Test
+    void instanceNameIsTheNewPrimaryInOneApiAndThePresentOneInTheOther() {
+        String spec = "type: Switchover, switchover: [{componentName: db, instanceName: shop-db-1}]";
+        assertThat(requests(OLD, spec))
+                .containsExactly(new SwitchoverRequest(DB, PLAIN, List.of("shop-db-1"), null, List.of()));
+        assertThat(requests(NEW, spec))
+                .containsExactly(new SwitchoverRequest(DB, PLAIN, List.of(), null, List.of("shop-db-1")));
+        assertThat(requests(OLD, "type: Switchover, switchover: [{componentObjectName: shop-db, instanceName: '*'}]"))
+                .containsExactly(new SwitchoverRequest(DB, PLAIN, List.of(), null, List.of()));
+        assertThat(requests(NEW, spec.replace("}", ", candidateName: shop-db-2}")))
+                .containsExactly(new SwitchoverRequest(DB, PLAIN, List.of("shop-db-2"), null, List.of("shop-db-1")));
+    }
+
+    @Test
+    void scalingIsAbsoluteOrRelative() {
+        assertThat(requests(OLD, "type: HorizontalScaling, horizontalScaling: [{componentName: db, replicas: 3}]"))
+                .containsExactly(new ScaleRequest(DB, PLAIN, 3, null));
+        assertThat(
+                        requests(
+                                NEW,
+                                "type: HorizontalScaling, horizontalScaling: [{componentName: db, scaleIn: {replicaChanges: 2}}]"))
+                .containsExactly(new ScaleRequest(DB, PLAIN, null, -2));
+    }
+
+    @Test
+    void anUnquotedVersionKeepsItsDigits() {
+        assertThat(requests(NEW, "type: Upgrade, upgrade: {components: [{componentName: db, serviceVersion: 14.10}]}"))
+                .containsExactly(new UpgradeRequest(DB, PLAIN, null, null, "14.10"));
+    }
+
+    @Test
+    void deadlinesAndTimeoutsAreHonoured() {
+        assertThat(requests(OLD, "type: Stop, ttlSecondsBeforeAbort: 40")
+                        .get(0)
+                        .options()
+                        .waitForState())
+                .hasSeconds(40);
+        Options options = requests(NEW, "type: Stop, preConditionDeadlineSeconds: 5, timeoutSeconds: 90")
+                .get(0)
+                .options();
+        assertThat(options.waitForState()).hasSeconds(5);
+        assertThat(options.timeout()).hasSeconds(90);
+    }
+
+    @Test
+    void eachVolumeIsAnOperationWithAnIdOfItsOwn() {
+        String spec =
+                "type: VolumeExpansion, volumeExpansion: [{componentName: db, volumeClaimTemplates: [{name: a, storage: 2Gi}, {name: b, storage: 3Gi}]}]";
+        assertThat(tasks(read(document(NEW, spec))))
+                .containsExactly(
+                        new OperationTask("team/op", new ExpandRequest(DB, PLAIN, "2Gi", "a")),
+                        new OperationTask("team/op/2", new ExpandRequest(DB, PLAIN, "3Gi", "b")));
+    }
+
+    @Test
+    void aGeneratedNameRunsEveryTime() {
+        String text = document(NEW, "type: Stop").replace("name: op", "generateName: op-");
+        assertThat(tasks(read(text)).get(0).id())
+                .startsWith("team/op-")
+                .isNotEqualTo(tasks(read(text)).get(0).id());
+    }
+
+    @Test
+    void aFinishedRequestIsSkippedWhateverItsType() {
+        Manifests manifests = read(document(NEW, "type: Backup") + "status: {phase: Succeed}");
+        assertThat(tasks(manifests)).isEmpty();
+        assertThat(manifests.entries().get(0).manifest().notes())
+                .containsExactly("skipped: its status.phase is Succeed");
+    }
+
+    @Test
+    void twoRequestsWithOneNameClash() {
+        assertThat(read(document(NEW, "type: Stop") + "---\n" + document(NEW, "type: Start"))
+                        .clashes())
+                .hasSize(1);
+        assertThat(read(document(NEW, "type: Stop") + "---\n" + document(OLD, "type: Stop"))
+                        .clashes())
+                .isEmpty();
+    }
+
+    @Test
+    void aMisspeltNamespaceDoesNotAimAtTheDefaultOne() {
+        assertThat(problem(document(NEW, "type: Stop").replace("name: op", "name: op, namepace: prod")))
+                .contains("metadata.namepace: unknown field");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            type: Expose | spec.type: dbops does not support the type Expose
+            type: Stop, force: true | spec.force: dbops does not support
+            type: Stop, cancel: yes | spec.cancel: dbops does not support
+            type: Stop, stpo: [{componentName: db}] | spec.stpo: unknown field
+            type: Stop, restart: [{componentName: db}] | spec.restart: does not belong
+            type: Stop, stop: db | spec.stop: must be a list
+            type: Stop, timeoutSeconds: 010 | spec.timeoutSeconds: 010 has a leading zero
+            type: Stop, timeoutSeconds: 1m | spec.timeoutSeconds: must be a whole number
+            type: Restart | spec.restart: is required
+            type: Restart, restart: [{componentName: db}, {componentName: db}] | spec.restart[1]: the component db is named twice
+            type: Switchover, switchover: [{componentName: db, instanceName: "*"}] | instanceName: in this API it names the present primary
+            type: HorizontalScaling, horizontalScaling: [{componentName: db, shards: 3}] | [0].shards: dbops does not support shards
+            type: HorizontalScaling, horizontalScaling: [{componentName: db, replicas: 3}] | [0].replicas: unknown field
+            type: VerticalScaling, verticalScaling: [{componentName: db, instances: [{name: a}]}] | instance templates
+            type: VerticalScaling, verticalScaling: [{componentName: db, requests: {cpu: 2}, limits: {cpu: 1}}] | above its limit
+            type: Upgrade, upgrade: {components: [{componentName: db, componentDefinitionName: x}]} | componentDefinitionName: dbops does not
+            """)
+    void whatIsNotSupportedIsRefusedByName(String spec, String words) {
+        assertThat(problem(document(NEW, spec)))
+                .startsWith("standard input:4: document 1: ")
+                .contains(words);
+    }
+
+    @Test
+    void kubeBlocksOwnExamplesAreAcceptedOrRefusedByName(@TempDir Path folder) throws Exception {
+        Path archive =
+                Path.of(System.getenv().getOrDefault("DBOPS_UPSTREAM", "../../shared/upstream"), "manifests.tar.xz");
+        assumeTrue(Files.exists(archive), "skipped: there is no " + archive);
+        assertThat(new ProcessBuilder("tar", "xf", archive.toString(), "-C", folder.toString())
+                        .start()
+                        .waitFor())
+                .isZero();
+        Map<String, Integer> outcomes = new TreeMap<>();
+        for (String version : List.of("0.9", "1.0")) {
+            Manifests manifests = read(folder + "/manifests/kubeblocks-" + version, new byte[0]);
+            outcomes.merge("accepted", manifests.entries().size(), Integer::sum);
+            manifests
+                    .problems()
+                    .forEach(problem -> outcomes.merge(
+                            problem.replaceAll(".*dbops does not support ([^;]*).*", "$1"), 1, Integer::sum));
+        }
+        assertThat(outcomes)
+                .isEqualTo(Map.of(
+                        "accepted",
+                        113,
+                        "the type Reconfiguring",
+                        18,
+                        "the type Expose",
+                        18,
+                        "the type RebuildInstance",
+                        2,
+                        "offline instances",
+                        2));
+    }
+}
