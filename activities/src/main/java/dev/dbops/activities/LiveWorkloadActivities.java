@@ -8,6 +8,7 @@ import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Workload;
 import dev.dbops.engine.Site;
 import dev.dbops.failure.PermanentFailure;
+import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.member.Disruption;
 import dev.dbops.operation.Scope;
@@ -56,6 +57,15 @@ public final class LiveWorkloadActivities implements WorkloadActivities {
                 .scalingObstacle(replicas)
                 .or(() -> live.engine().scalingObstacle(live.site(), replicas))
                 .orElse(null);
+    }
+
+    @Override
+    public void requireServiceVersion(Scope scope, String version) {
+        List<String> choices = clusters.component(scope).managed().serviceVersions();
+        if (!choices.contains(version)) {
+            throw new Refusal(
+                    scope.component() + " has no version " + version + "; choose from " + Names.list(choices));
+        }
     }
 
     @Override

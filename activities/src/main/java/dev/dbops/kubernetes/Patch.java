@@ -50,12 +50,20 @@ public final class Patch {
             }
             patch.at("/metadata").put("resourceVersion", current.getMetadata().getResourceVersion());
             try {
-                return resource.patch(PatchContext.of(type), patch.root.toString());
+                return resource.patch(strictly(type), patch.root.toString());
             } catch (KubernetesClientException failure) {
                 if (failure.getCode() != 409 || tried == TRIES_ON_CONFLICT) {
                     throw failure;
                 }
             }
         }
+    }
+
+    /** A field that the server does not know fails the whole write, rather than being dropped from it. */
+    private static PatchContext strictly(PatchType type) {
+        return new PatchContext.Builder()
+                .withPatchType(type)
+                .withFieldValidation("Strict")
+                .build();
     }
 }

@@ -23,6 +23,11 @@ public interface ManagedComponent {
     /** Why the platform will not keep this count, such as an autoscaler. */
     Optional<String> scalingObstacle(int replicas);
 
+    /** The versions that an operator offers for it. */
+    default List<String> serviceVersions() {
+        return List.of();
+    }
+
     /** Fails unless the count is one of the two. */
     void setReplicas(int from, int to);
 

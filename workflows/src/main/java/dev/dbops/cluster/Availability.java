@@ -9,8 +9,17 @@ import java.util.Optional;
  *
  * @param state the state in words, such as "stopped"
  * @param passing whether the state ends by itself, and so is worth waiting out
+ * @param held whether another tool's operation has the cluster, which is waited for like a place in the queue
  */
-public record Availability(String state, List<OperationType> allows, boolean passing) {
+public record Availability(String state, List<OperationType> allows, boolean passing, boolean held) {
+    public Availability(String state, List<OperationType> allows, boolean passing) {
+        this(state, allows, passing, false);
+    }
+
+    public static Availability heldBy(String holder) {
+        return new Availability("held by " + holder, List.of(), true, true);
+    }
+
     public static Availability running() {
         return new Availability("running", List.of(OperationType.values()), false);
     }

@@ -44,7 +44,13 @@ public record Workload(
         DELETES_CLAIMS_WHEN_SCALED,
         HAS_CLAIMS_FOR_EACH_MEMBER,
         /** A rollout takes every member down at once. */
-        RECREATES
+        RECREATES,
+        /** An operator takes the images from a service version, and gives new members the expanded volume size. */
+        OPERATED,
+        /** One service version holds for every component of the cluster. */
+        SHARES_VERSION,
+        /** The claims of a member that is scaled in go with it, as part of its leaving. A stop keeps them. */
+        RETIRES_CLAIMS
     }
 
     public boolean has(Trait trait) {

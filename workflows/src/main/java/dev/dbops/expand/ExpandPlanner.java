@@ -42,7 +42,7 @@ public final class ExpandPlanner {
     }
 
     private static List<String> futureMembers(Workload workload, String size) {
-        if (workload.rollout() == Workload.Rollout.BY_OPERATOR) {
+        if (workload.has(Workload.Trait.OPERATED)) {
             return List.of("future members will get " + size + " too");
         }
         return workload.has(Workload.Trait.HAS_CLAIMS_FOR_EACH_MEMBER)

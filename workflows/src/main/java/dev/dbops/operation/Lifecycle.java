@@ -1,5 +1,7 @@
 package dev.dbops.operation;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.ClusterActivities;
 import dev.dbops.cluster.ClusterActivities.Announcement;
@@ -170,7 +172,12 @@ final class Lifecycle {
     }
 
     private Optional<Duration> stateLimit(Cluster cluster) {
-        return Optional.ofNullable(request.options().waitForState())
+        Options options = request.options();
+        if (cluster.availability().held()) {
+            return Optional.of(
+                    Durations.longer(options.timeout(), requireNonNullElse(options.waitForState(), Duration.ZERO)));
+        }
+        return Optional.ofNullable(options.waitForState())
                 .or(() -> cluster.availability().passing() ? Optional.of(PASSING_STATE_LIMIT) : Optional.empty());
     }
 

@@ -30,7 +30,10 @@ public final class RestartPlanner {
         if (workload.replicas() == 0) {
             return Plan.of(new Skip("restart " + component.name(), "it has no members"));
         }
-        if (workload.rollout() == Workload.Rollout.BY_DBOPS) {
+        // An operator would take the primary down with no switchover, so it is left only what dbops cannot do better.
+        boolean canSwitchOver = component.hasRoles() && component.database().handoverObstacle() == null;
+        if (workload.rollout() == Workload.Rollout.BY_DBOPS
+                || (workload.rollout() == Workload.Rollout.BY_OPERATOR && canSwitchOver)) {
             return RollingOrder.of(component, member -> true)
                     .warn(unappliedRevision(component))
                     .then(new AwaitHealthy(component.name(), false));
@@ -60,6 +63,8 @@ public final class RestartPlanner {
             return List.of("outage: " + workload.title() + " replaces all its pods at once");
         }
         return List.of(workload.title() + " replaces the pods in its own order"
-                + (workload.rollout() == Workload.Rollout.BY_DEPLOYMENT ? ", which is role-blind" : ""));
+                + (workload.rollout() == Workload.Rollout.BY_DEPLOYMENT
+                        ? ", which is role-blind"
+                        : ", and dbops makes no switchover first"));
     }
 }

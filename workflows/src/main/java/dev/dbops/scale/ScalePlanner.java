@@ -87,7 +87,9 @@ public final class ScalePlanner {
         }
         return workload.has(Workload.Trait.HAS_CLAIMS_FOR_EACH_MEMBER)
                 ? plan.warn("the volume claims of " + Names.list(leaving(component, replicas))
-                        + " are left behind, and a later scale out would reuse them")
+                        + (workload.has(Workload.Trait.RETIRES_CLAIMS)
+                                ? " are deleted, with the data in them"
+                                : " are left behind, and a later scale out would reuse them"))
                 : plan;
     }
 }

@@ -40,7 +40,9 @@ record SetReplicas(String component, int from, int to, List<String> excused) imp
         } else if (to > from) {
             // Also where the count never changed: the database may have been told to expect the member.
             run.perform(ScalePlanner.movePrimaryOff(now, from).then(new SetReplicas(component, to, from, excused)));
-            if (count == to && now.workload().has(Workload.Trait.HAS_CLAIMS_FOR_EACH_MEMBER)) {
+            if (count == to
+                    && now.workload().has(Workload.Trait.HAS_CLAIMS_FOR_EACH_MEMBER)
+                    && !now.workload().has(Workload.Trait.RETIRES_CLAIMS)) {
                 run.leaveBehind("the volume claims of " + Names.list(ScalePlanner.leaving(now, from)) + " remain");
             }
         } else if (count == to && now.database().topology() == Topology.QUORUM) {

@@ -28,7 +28,9 @@ record ChangeTemplate(String component, TemplateValue from, TemplateValue to, Li
     @Override
     public void undo(Run run) {
         Workload workload = run.observe().component(component).workload();
-        if (workload.heldRollout() != null || !from.holdsIn(workload.template())) {
+        if (workload.heldRollout() != null
+                || workload.has(Workload.Trait.SHARES_VERSION)
+                || !from.holdsIn(workload.template())) {
             RestoreTemplate.rollBack(run, component, to, from, podsBefore);
         }
     }

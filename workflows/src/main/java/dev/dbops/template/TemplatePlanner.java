@@ -3,16 +3,20 @@ package dev.dbops.template;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Names;
 import dev.dbops.cluster.PodId;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Workload;
+import dev.dbops.failure.Refusal;
 import dev.dbops.member.AwaitHealthy;
 import dev.dbops.member.RollingOrder;
 import dev.dbops.operation.Plan;
 import dev.dbops.operation.Skip;
 import dev.dbops.restart.RestartPlanner;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** Changes the template with the controller held back, replaces the members in the rolling order, and lets go. */
@@ -26,8 +30,32 @@ public final class TemplatePlanner {
     }
 
     public static Plan plan(UpgradeRequest request, Cluster cluster) {
+        List<String> named = request.target().components();
+        List<Component> sharing = cluster.components().stream()
+                .filter(component -> component.workload().has(Workload.Trait.SHARES_VERSION))
+                .toList();
+        if (sharing.size() < 2
+                || (!named.isEmpty() && cluster.select(named).stream().noneMatch(sharing::contains))) {
+            return upgrade(request, cluster.selectOrOnly(named, component -> false));
+        }
+        List<String> names = sharing.stream().map(Component::name).toList();
+        if (!named.isEmpty() && !Set.copyOf(named).equals(Set.copyOf(names))) {
+            throw new Refusal(
+                    Names.list(names) + " share one version, so they are upgraded together; leave out --component");
+        }
+        // The first write changes them all, so each must be on the list of what to undo before any is waited for.
+        Plan plan = upgrade(request, sharing);
         return Plan.forEach(
-                cluster.selectOrOnly(request.target().components(), component -> false),
+                        plan.steps().stream()
+                                .sorted(Comparator.comparing(step -> !(step instanceof ChangeTemplate)))
+                                .toList(),
+                        step -> Plan.of(step))
+                .warn(plan.warnings());
+    }
+
+    private static Plan upgrade(UpgradeRequest request, List<Component> components) {
+        return Plan.forEach(
+                components,
                 component -> change(component, request.valueFor(component))
                         .warn(Optional.ofNullable(component.database().upgradeCaveat()).stream()
                                 .toList()));

@@ -42,7 +42,7 @@ public record UpgradeRequest(
 
     TemplateValue valueFor(Component component) {
         Workload workload = component.workload();
-        boolean operated = workload.rollout() == Workload.Rollout.BY_OPERATOR;
+        boolean operated = workload.has(Workload.Trait.OPERATED);
         if (operated != (serviceVersion != null)) {
             throw new Refusal(workload.title()
                     + (operated

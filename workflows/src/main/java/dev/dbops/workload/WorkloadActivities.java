@@ -25,6 +25,9 @@ public interface WorkloadActivities {
     @Nullable
     String scalingObstacle(Scope scope, int replicas);
 
+    /** Refuses a version that the component's operator does not offer. */
+    void requireServiceVersion(Scope scope, String version);
+
     /** Changes the count, and the database's own list of members where it keeps one. Waits until removals are safe. */
     void setReplicas(Scope scope, int from, int to);
 

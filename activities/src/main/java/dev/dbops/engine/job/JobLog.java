@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A failed Job's last words, with the secrets that it was given masked: they end up in the history. */
-final class JobLog {
+public final class JobLog {
     private static final int LINES = 10;
     private static final int MOST_CHARACTERS = 1500;
     private static final Pattern SENSITIVE = Pattern.compile("(?i)pass|pwd|secret|token|key|auth|credential");
@@ -31,12 +31,25 @@ final class JobLog {
 
     static String lastLines(KubernetesClient api, Pod pod) {
         try {
-            String log = api.pods()
-                    .inNamespace(pod.getMetadata().getNamespace())
-                    .withName(Pods.name(pod))
-                    .tailingLines(LINES)
-                    .getLog();
-            List<String> secrets = secrets(api, pod)
+            return quote(
+                    api,
+                    pod,
+                    api.pods()
+                            .inNamespace(pod.getMetadata().getNamespace())
+                            .withName(Pods.name(pod))
+                            .tailingLines(LINES)
+                            .getLog());
+        } catch (KubernetesClientException unreadable) {
+            return "its log is not shown, because " + Faults.describe(unreadable);
+        }
+    }
+
+    /** The end of what a command in the pod printed. */
+    public static String quote(KubernetesClient api, Pod pod, String output) {
+        try {
+            String log = output;
+            List<String> secrets = pod.getSpec().getContainers().stream()
+                    .flatMap(container -> secrets(api, pod, container))
                     .flatMap(String::lines)
                     .filter(line -> !line.isBlank())
                     .sorted(Comparator.comparingInt(String::length).reversed())
@@ -53,9 +66,8 @@ final class JobLog {
         }
     }
 
-    private static Stream<String> secrets(KubernetesClient api, Pod pod) {
+    private static Stream<String> secrets(KubernetesClient api, Pod pod, Container container) {
         String namespace = pod.getMetadata().getNamespace();
-        Container container = pod.getSpec().getContainers().get(0);
         List<String> values = new ArrayList<>();
         for (EnvVar variable : container.getEnv()) {
             SecretKeySelector reference = variable.getValueFrom() == null

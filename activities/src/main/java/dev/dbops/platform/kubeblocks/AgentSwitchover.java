@@ -1,0 +1,107 @@
+package dev.dbops.platform.kubeblocks;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dbops.attempt.Finding;
+import dev.dbops.attempt.Wait;
+import dev.dbops.engine.Site;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.switchover.Handover;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** In 1.0, the agent in the primary's pod runs the definition's action. */
+record AgentSwitchover(ClusterObject object, JsonNode action) implements Switchover {
+    private static final Pattern DOMAIN = Pattern.compile("-headless\\.[-a-z0-9]+\\.svc\\.([-a-z0-9.]+)");
+
+    @Override
+    public void ask(Site site, Handover handover, String key, Duration limit) {
+        awaitPrecondition(site.component(), limit);
+        Pod primary = site.pod(handover.from());
+        ObjectNode parameters = parameters(site, primary, handover.to().name());
+        for (Pod pod : targets(site, primary)) {
+            new Agent(site.api(), pod).run("switchover", parameters, limit);
+        }
+    }
+
+    private ObjectNode parameters(Site site, Pod primary, String candidate) {
+        JsonNode variables = object.find(object.release().workload(), site.component())
+                .map(workload -> workload.at("/spec/templateVars"))
+                .orElse(MissingNode.getInstance());
+        // Scripts compare these names with those that KubeBlocks gave them, so the domain must be the same.
+        Matcher domain = DOMAIN.matcher(variables.toString());
+        String suffix = "." + site.state().service() + "." + site.cluster().namespace() + ".svc."
+                + (domain.find() ? domain.group(1) : "cluster.local");
+        ObjectNode parameters = JsonNodeFactory.instance
+                .objectNode()
+                .put("KB_SWITCHOVER_CURRENT_NAME", Pods.name(primary))
+                .put("KB_SWITCHOVER_CURRENT_FQDN", Pods.name(primary) + suffix)
+                .put(
+                        "KB_SWITCHOVER_ROLE",
+                        Pods.label(primary, KubeBlocksEngine.ROLE).orElse(""))
+                .put("KB_SWITCHOVER_CANDIDATE_NAME", candidate)
+                .put("KB_SWITCHOVER_CANDIDATE_FQDN", candidate + suffix);
+        variables.properties().forEach(variable -> parameters.set(variable.getKey(), variable.getValue()));
+        return parameters;
+    }
+
+    private List<Pod> targets(Site site, Pod primary) {
+        JsonNode choice = action.path("exec").has("targetPodSelector") ? action.path("exec") : action;
+        String role = choice.path("matchingKey").asText();
+        List<Pod> running = site.running(Agent.CONTAINER);
+        List<Pod> targets =
+                switch (choice.path("targetPodSelector").asText()) {
+                    case "All" -> running;
+                    case "Role" ->
+                        running.stream()
+                                .filter(pod ->
+                                        Pods.label(pod, KubeBlocksEngine.ROLE).equals(Optional.of(role)))
+                                .toList();
+                    default -> List.of(primary);
+                };
+        if (targets.isEmpty()) {
+            throw new PermanentFailure(
+                    "no pod of " + site.component() + " fits the targetPodSelector of its switchover action");
+        }
+        return targets;
+    }
+
+    /** The agent does not check it; the caller must. */
+    private void awaitPrecondition(String component, Duration limit) {
+        String precondition = action.path("preCondition").asText("");
+        Supplier<Boolean> met =
+                switch (precondition) {
+                    case "ClusterReady" ->
+                        () -> object.read().text("/status/phase").equals("Running");
+                    case "ComponentReady" ->
+                        () -> object.read()
+                                .at("/status/components")
+                                .path(component)
+                                .path("phase")
+                                .asText()
+                                .equals("Running");
+                    case "RuntimeReady" ->
+                        () -> object.find(object.release().workload(), component)
+                                .filter(workload ->
+                                        workload.at("/status/readyReplicas").asInt()
+                                                == workload.at("/spec/replicas").asInt())
+                                .isPresent();
+                    default -> () -> true;
+                };
+        // A rollout that dbops holds keeps the phase at Updating; it has just seen the members healthy itself.
+        if (met.get() || RolloutHold.anyOn(object.read())) {
+            return;
+        }
+        new Wait("the switchover action's precondition", limit, "see the Cluster's status", List.of(object.resource()))
+                .until(() -> met.get() ? Finding.found(true) : Finding.notYet(precondition + " does not hold"));
+        throw new IllegalStateException(precondition + " holds now, and the members must be looked at again");
+    }
+}

@@ -1,0 +1,74 @@
+package dev.dbops.platform.kubeblocks;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.dbops.failure.Refusal;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Reads a component that a ClusterDefinition and a ClusterVersion describe: all in 0.7, and some in 0.9. */
+final class ClusterDefinitions {
+    private ClusterDefinitions() {}
+
+    /** @param everyPrefix whether the switchover Job gets the primary's variables under each of their names */
+    static Definition read(ClusterObject object, Document cluster, String component, boolean everyPrefix) {
+        Document source = object.release()
+                .apps("ClusterDefinition")
+                .require(object.api(), cluster.text("/spec/clusterDefinitionRef"));
+        String name = Document.named(cluster.at(ClusterObject.SPECS), component)
+                .path("componentDefRef")
+                .asText();
+        JsonNode definition = Document.named(source.at("/spec/componentDefs"), name);
+        if (definition.isMissingNode()) {
+            throw new Refusal("ClusterDefinition " + source.name() + " has no component '" + name + "', which "
+                    + component + " needs");
+        }
+        String workloadType = definition.path("workloadType").asText();
+        boolean consensus = workloadType.equals("Consensus");
+        String primary =
+                switch (workloadType) {
+                    case "Consensus" ->
+                        definition.at("/consensusSpec/leader/name").asText("leader");
+                    case "Replication" -> "primary";
+                    default -> null;
+                };
+        List<String> prefixes = everyPrefix
+                ? JobSwitchover.EVERY_PREFIX
+                : List.of(consensus ? JobSwitchover.CONSENSUS : JobSwitchover.REPLICATION);
+        return new Definition(
+                source,
+                Definition.podSpec(definition.path("podSpec")),
+                primary,
+                consensus,
+                Stream.of("withCandidate", "withoutCandidate")
+                        .map(definition.path("switchoverSpec")::path)
+                        .filter(JsonNode::isObject)
+                        .findFirst()
+                        .map(action -> job(action, definition, override(object, cluster, name), prefixes)),
+                MissingNode.getInstance(),
+                definition.path("configSpecs"),
+                new Versions.OfCluster(object, source.name()));
+    }
+
+    private static Switchover job(JsonNode action, JsonNode definition, JsonNode override, List<String> prefixes) {
+        JsonNode executor = action.path("cmdExecutorConfig");
+        return new JobSwitchover(
+                override.path("image").asText(executor.path("image").asText()),
+                executor,
+                Stream.concat(Document.items(executor.path("env")), Document.items(override.path("env")))
+                        .toList(),
+                JobSwitchover.scriptVolumes(action.path("scriptSpecSelectors"), definition.path("scriptSpecs")),
+                prefixes);
+    }
+
+    /** A ClusterVersion may give the Job another image and more variables. */
+    private static JsonNode override(ClusterObject object, Document cluster, String definitionName) {
+        return Optional.of(cluster.text("/spec/clusterVersionRef"))
+                .filter(name -> !name.isEmpty())
+                .flatMap(name -> object.release().apps("ClusterVersion").find(object.api(), null, name))
+                .map(version -> Document.where(version.at("/spec/componentVersions"), "componentDefRef", definitionName)
+                        .at("/switchoverSpec/cmdExecutorConfig"))
+                .orElse(MissingNode.getInstance());
+    }
+}

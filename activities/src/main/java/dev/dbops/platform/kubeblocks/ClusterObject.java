@@ -1,0 +1,97 @@
+package dev.dbops.platform.kubeblocks;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.kubernetes.Patch;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The Cluster resource, and the names and labels that KubeBlocks derives from it. */
+record ClusterObject(KubernetesClient api, ClusterRef ref, Release release) {
+    static final String SPECS = "/spec/componentSpecs";
+
+    /** The Cluster as it was read, and a copy of its spec to change. */
+    record Draft(Document before, ObjectNode spec, Patch patch) {
+        ObjectNode component(String name) {
+            if (Document.named(spec.path("componentSpecs"), name) instanceof ObjectNode component) {
+                return component;
+            }
+            throw new PermanentFailure("the component " + name + " no longer exists");
+        }
+    }
+
+    static Map<String, String> labels(String cluster) {
+        return Map.of("app.kubernetes.io/managed-by", "kubeblocks", "app.kubernetes.io/instance", cluster);
+    }
+
+    Map<String, String> podLabels(String component) {
+        Map<String, String> labels = new TreeMap<>(labels(ref.name()));
+        labels.put("apps.kubeblocks.io/component-name", component);
+        return labels;
+    }
+
+    /** The name of the component's own objects, from its workload to its Configuration. */
+    String nameOf(String component) {
+        return ref.name() + "-" + component;
+    }
+
+    Resource<GenericKubernetesResource> resource() {
+        return release.apps("Cluster").in(api, ref.namespace()).withName(ref.name());
+    }
+
+    Resource<GenericKubernetesResource> resourceOf(Kind kind, String component) {
+        return kind.in(api, ref.namespace()).withName(nameOf(component));
+    }
+
+    Optional<Document> find(Kind kind, String component) {
+        return kind.find(api, ref.namespace(), nameOf(component));
+    }
+
+    Document read() {
+        return release.apps("Cluster")
+                .find(api, ref.namespace(), ref.name())
+                .orElseThrow(() -> new PermanentFailure("the Cluster " + ref + " has been deleted"));
+    }
+
+    /** Sends the top-level fields that changed. A list goes whole, with all that it held, and only if still current. */
+    void edit(Consumer<Draft> change) {
+        Patch.merge(resource(), (current, patch) -> {
+            Document before = Document.of(current);
+            Draft draft = new Draft(before, before.at("/spec").deepCopy(), patch);
+            change.accept(draft);
+            draft.spec().properties().stream()
+                    .filter(field -> !field.getValue().equals(before.at("/spec").path(field.getKey())))
+                    .forEach(field -> patch.at("/spec").set(field.getKey(), field.getValue()));
+        });
+    }
+
+    /** Sets annotations of the pod template on the workload itself, where KubeBlocks keeps them. A null removes one. */
+    void annotateTemplate(String component, Function<Map<String, String>, Map<String, @Nullable String>> changes) {
+        Patch.merge(resourceOf(release.workload(), component), (current, patch) -> {
+            Map<String, String> present = templateAnnotations(Document.of(current));
+            changes.apply(present).forEach((key, value) -> {
+                if (!Objects.equals(present.get(key), value)) {
+                    patch.at("/spec/template/metadata/annotations").put(key, value);
+                }
+            });
+        });
+    }
+
+    static Map<String, String> templateAnnotations(Document workload) {
+        Map<String, String> annotations = new TreeMap<>();
+        workload.at("/spec/template/metadata/annotations")
+                .properties()
+                .forEach(entry ->
+                        annotations.put(entry.getKey(), entry.getValue().asText()));
+        return annotations;
+    }
+}

@@ -1,0 +1,94 @@
+package dev.dbops.platform.kubeblocks;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dbops.engine.Site;
+import dev.dbops.engine.job.HandoverJob;
+import dev.dbops.engine.job.JobPods;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.switchover.Handover;
+import dev.dbops.temporal.Payloads;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * In 0.7 and 0.9, a Job runs the definition's command with the primary's environment and scripts.
+ *
+ * @param executor holds the command and its arguments
+ * @param prefixes the beginnings of the variables that describe the primary
+ */
+record JobSwitchover(
+        String image, JsonNode executor, List<JsonNode> env, List<String> scriptVolumes, List<String> prefixes)
+        implements Switchover {
+    static final String REPLICATION = "KB_REPLICATION_PRIMARY_POD_";
+    static final String CONSENSUS = "KB_CONSENSUS_LEADER_POD_";
+    static final List<String> EVERY_PREFIX = List.of("KB_LEADER_POD_", REPLICATION, CONSENSUS);
+    private static final String CREDENTIAL_PLACEHOLDER = "$(CONN_CREDENTIAL_SECRET_NAME)";
+
+    static List<String> scriptVolumes(JsonNode selectors, JsonNode scripts) {
+        return Document.items(selectors)
+                .map(selector -> Document.named(scripts, selector.path("name").asText())
+                        .path("volumeName")
+                        .asText())
+                .toList();
+    }
+
+    @Override
+    public void ask(Site site, Handover handover, String key, Duration limit) {
+        new HandoverJob(site)
+                .start(
+                        key,
+                        pod(
+                                site.cluster().name(),
+                                site.state().service(),
+                                site.pod(handover.from()),
+                                handover.to().name()),
+                        limit);
+    }
+
+    private PodSpec pod(String cluster, @Nullable String service, Pod primary, String candidate) {
+        Container database = primary.getSpec().getContainers().get(0);
+        PodSpec pod = JobPods.beside(
+                primary,
+                database.getName(),
+                image.isEmpty() ? database.getImage() : image,
+                Document.texts(executor.path("command")),
+                List.of());
+        Container job = pod.getContainers().get(0);
+
+        List<EnvVar> variables = new ArrayList<>(
+                env.stream().map(variable -> variable(variable, cluster)).toList());
+        for (String prefix : prefixes) {
+            variables.add(new EnvVar(prefix + "IP", primary.getStatus().getPodIP(), null));
+            variables.add(new EnvVar(prefix + "NAME", Pods.name(primary), null));
+            variables.add(new EnvVar(prefix + "FQDN", Pods.name(primary) + "." + service, null));
+        }
+        variables.addAll(job.getEnv());
+        variables.add(new EnvVar("KB_SWITCHOVER_CANDIDATE_NAME", candidate, null));
+        variables.add(new EnvVar("KB_SWITCHOVER_CANDIDATE_FQDN", candidate + "." + service, null));
+
+        job.setEnv(variables);
+        job.setArgs(Document.texts(executor.path("args")));
+        job.setImagePullPolicy("IfNotPresent");
+        job.setVolumeMounts(database.getVolumeMounts().stream()
+                .filter(mount -> scriptVolumes.contains(mount.getName()))
+                .toList());
+        pod.setVolumes(primary.getSpec().getVolumes().stream()
+                .filter(volume -> scriptVolumes.contains(volume.getName()))
+                .toList());
+        return pod;
+    }
+
+    private static EnvVar variable(JsonNode json, String cluster) {
+        EnvVar variable = Payloads.json().convertValue(json, EnvVar.class);
+        if (json.at("/valueFrom/secretKeyRef/name").asText().equals(CREDENTIAL_PLACEHOLDER)) {
+            variable.getValueFrom().getSecretKeyRef().setName(cluster + "-conn-credential");
+        }
+        return variable;
+    }
+}

@@ -1,0 +1,102 @@
+package dev.dbops.platform.kubeblocks;
+
+import dev.dbops.cluster.Availability;
+import dev.dbops.cluster.Topology;
+import dev.dbops.engine.Blueprint;
+import dev.dbops.engine.Engine;
+import dev.dbops.engine.Engines;
+import dev.dbops.engine.RoleBlind;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.platform.ManagedCluster;
+import dev.dbops.platform.ManagedComponent;
+import dev.dbops.workload.WorkloadActivities.Size;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.LabelSelectorBuilder;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** A Cluster as one activity found it. Its components stop and start in one write. */
+record KubeBlocksCluster(ClusterObject object, Document found) implements ManagedCluster {
+    @Override
+    public String platform() {
+        return "KubeBlocks " + object.release().number();
+    }
+
+    @Override
+    public List<ManagedComponent> components() {
+        return names().stream().map(this::component).toList();
+    }
+
+    @Override
+    public ManagedComponent component(String name) {
+        if (!names().contains(name)) {
+            throw new PermanentFailure("the component " + name + " no longer exists");
+        }
+        Definition definition = object.release().definition(object, found, name);
+        return new KubeBlocksComponent(object, name, definition, engine(name, definition));
+    }
+
+    @Override
+    public Availability availability() {
+        return Phases.of(found, object.release().stopping());
+    }
+
+    @Override
+    public List<HasMetadata> resources() {
+        return List.of(found.resource());
+    }
+
+    @Override
+    public void stop(List<String> components) {
+        object.edit(draft -> object.release().stopping().stop(draft, components));
+    }
+
+    @Override
+    public void start(List<Size> sizes) {
+        object.edit(draft -> object.release().stopping().start(draft, sizes));
+    }
+
+    @Override
+    public void forgetStop(List<String> components) {
+        object.edit(draft -> object.release().stopping().forget(draft, components));
+    }
+
+    private Engine engine(String name, Definition definition) {
+        if (definition.primaryRole() == null) {
+            return new RoleBlind(definition.pod().getContainers().get(0).getName());
+        }
+        boolean labelsOnly = Pods.annotation(found.resource(), KubeBlocksEngine.ANNOTATION)
+                .filter("none"::equals)
+                .isPresent();
+        List<Blueprint> blueprints = labelsOnly
+                ? List.of()
+                : names().stream().flatMap(this::blueprint).toList();
+        Optional<Engine> database = blueprints.stream()
+                .filter(blueprint -> blueprint.component().equals(name))
+                .map(blueprint -> Engines.recognise(blueprint, blueprints))
+                .filter(engine -> engine.topology() != Topology.ROLE_BLIND)
+                .findFirst();
+        return new KubeBlocksEngine(definition, database);
+    }
+
+    private Stream<Blueprint> blueprint(String component) {
+        LabelSelector selector = new LabelSelectorBuilder()
+                .withMatchLabels(object.podLabels(component))
+                .build();
+        return object.find(object.release().workload(), component).stream()
+                .map(workload -> new Blueprint(
+                        component,
+                        workload.resource(),
+                        Definition.podSpec(workload.at("/spec/template/spec")),
+                        selector));
+    }
+
+    private List<String> names() {
+        return Document.items(found.at(ClusterObject.SPECS))
+                .map(component -> component.path("name").asText())
+                .toList();
+    }
+}

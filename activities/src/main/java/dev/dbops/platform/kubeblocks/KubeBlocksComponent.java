@@ -1,0 +1,240 @@
+package dev.dbops.platform.kubeblocks;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dbops.attempt.Finding;
+import dev.dbops.attempt.Wait;
+import dev.dbops.cluster.Amounts;
+import dev.dbops.cluster.Resources;
+import dev.dbops.cluster.Template;
+import dev.dbops.cluster.TemplateValue;
+import dev.dbops.cluster.Workload;
+import dev.dbops.engine.Engine;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.failure.Refusal;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.platform.ComponentState;
+import dev.dbops.platform.ManagedComponent;
+import dev.dbops.platform.Managers;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.client.dsl.Watchable;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One entry of a Cluster's componentSpecs. */
+record KubeBlocksComponent(ClusterObject object, String name, Definition definition, Engine engine)
+        implements ManagedComponent {
+    private static final Duration PROPAGATION = Duration.ofMinutes(2);
+
+    @Override
+    public ComponentState read() {
+        Chain chain = Chain.read(object, name);
+        PodSpec pod = chain.template().orElse(definition.pod());
+        List<String> volumes = Document.items(chain.spec().path("volumeClaimTemplates"))
+                .map(claim -> claim.path("name").asText())
+                .toList();
+        Workload workload = new Workload(
+                "component " + name + " of Cluster " + object.ref().name(),
+                holdingStrategy().isPresent() ? Workload.Rollout.BY_DBOPS : Workload.Rollout.BY_OPERATOR,
+                traits(chain, volumes),
+                chain.replicas(),
+                object.release().stopping().recorded(chain.cluster(), chain.spec()),
+                template(chain.cluster().at("/spec"), pod),
+                Managers.owner(chain.cluster().resource()).orElse(null),
+                Managers.deployer(chain.cluster().resource()).orElse(null),
+                new RolloutHold(name).fallback(chain.cluster()).orElse(null),
+                chain.workload()
+                        .map(found -> ClusterObject.templateAnnotations(found).get(Release.RESTART))
+                        .orElse(null),
+                chain.unpropagated().or(chain::unsettled).orElse(null));
+        return new ComponentState(
+                workload,
+                chain.cluster().resource(),
+                pod,
+                chain.expected(),
+                chain.pods(),
+                chain.outdated().stream().map(Pods::name).collect(Collectors.toSet()),
+                object.nameOf(name) + "-headless",
+                volumes);
+    }
+
+    @Override
+    public List<Watchable<? extends HasMetadata>> watched() {
+        return List.of(
+                object.api().pods().inNamespace(object.ref().namespace()).withLabels(object.podLabels(name)),
+                object.resource(),
+                object.resourceOf(object.release().workload(), name));
+    }
+
+    @Override
+    public Optional<String> scalingObstacle(int replicas) {
+        int least = Math.max(1, definition.replicasLimit().path("minReplicas").asInt(1));
+        int most = definition.replicasLimit().path("maxReplicas").asInt(Integer.MAX_VALUE);
+        if (replicas == 0) {
+            return Optional.of("KubeBlocks may delete the volumes of the members that it removes; use dbops stop");
+        }
+        return replicas < least || replicas > most
+                ? Optional.of(definition.title() + " allows from " + least + " to " + most + " replicas")
+                : Optional.empty();
+    }
+
+    @Override
+    public List<String> serviceVersions() {
+        return definition.versions().choices();
+    }
+
+    @Override
+    public void setReplicas(int from, int to) {
+        object.edit(draft -> {
+            int count = object.release().stopping().replicas(draft.component(name));
+            if (count != from && count != to) {
+                throw new PermanentFailure("someone else has meanwhile scaled " + name + " to " + count);
+            }
+            draft.component(name).put("replicas", to);
+        });
+    }
+
+    @Override
+    public void changeTemplate(TemplateValue from, TemplateValue to, TemplateValue fallback) {
+        object.edit(draft -> {
+            Template present = template(draft.spec(), definition.pod());
+            if (!to.holdsIn(present)) {
+                if (!from.holdsIn(present)) {
+                    throw new PermanentFailure("someone else has meanwhile set " + name + " to "
+                            + from.readFrom(present).describe());
+                }
+                write(to, draft);
+            }
+            holdingStrategy().ifPresent(holding -> new RolloutHold(name).take(draft, holding, fallback));
+        });
+        if (holdingStrategy().isEmpty() && to.equals(fallback)) {
+            removeStuckPods(object, name);
+        }
+    }
+
+    @Override
+    public void releaseRollout() {
+        object.release()
+                .holdingStrategy()
+                .ifPresent(holding -> object.edit(draft -> new RolloutHold(name).release(draft, holding)));
+    }
+
+    /** A mark cannot be taken back: KubeBlocks would restart the pods again. */
+    @Override
+    public void markRestart(@Nullable String mark) {
+        if (mark != null) {
+            object.release().markRestart(object, name, mark);
+        }
+    }
+
+    /** KubeBlocks grows the claims. */
+    @Override
+    public void requestVolumeSize(String volume, List<String> claims, String size) {
+        object.edit(draft -> {
+            if (!(Document.named(draft.component(name).path("volumeClaimTemplates"), volume)
+                    instanceof ObjectNode template)) {
+                throw new PermanentFailure(
+                        volume + " is not one of the volumeClaimTemplates of " + name + "; grow its claim directly");
+            }
+            ObjectNode requests = template.withObject("/spec/resources/requests");
+            if (Amounts.compare(requests.path("storage").asText("0"), size) < 0) {
+                requests.put("storage", size);
+            }
+        });
+    }
+
+    /** KubeBlocks updates no pod that is not Ready, so a rollback would wait for ever on the one that the change broke. */
+    static void removeStuckPods(ClusterObject object, String name) {
+        Chain chain = new Wait(
+                        "KubeBlocks to take up the rollback",
+                        PROPAGATION,
+                        "check that its controller runs",
+                        List.of(object.resource()))
+                .until(() -> {
+                    Chain now = Chain.read(object, name);
+                    return Finding.unless(now.unpropagated(), now);
+                });
+        chain.outdated().stream()
+                .filter(pod -> !Pods.ready(pod) && !Pods.leaving(pod))
+                .forEach(pod -> object.api()
+                        .resource(pod)
+                        .lockResourceVersion(pod.getMetadata().getResourceVersion())
+                        .delete());
+    }
+
+    /** dbops replaces the pods itself where it can both move the primary and keep KubeBlocks from rolling them. */
+    private Optional<JsonNode> holdingStrategy() {
+        boolean sharedVersion = definition.versions() instanceof Versions.OfCluster;
+        return engine.handoverObstacle().isPresent() || sharedVersion
+                ? Optional.empty()
+                : object.release().holdingStrategy();
+    }
+
+    private Set<Workload.Trait> traits(Chain chain, List<String> volumes) {
+        Set<Workload.Trait> traits = EnumSet.of(Workload.Trait.OPERATED);
+        if (definition.versions() instanceof Versions.OfCluster) {
+            traits.add(Workload.Trait.SHARES_VERSION);
+        }
+        if (chain.workload()
+                .filter(found -> !found.text("/spec/podManagementPolicy").equals("Parallel"))
+                .isPresent()) {
+            traits.add(Workload.Trait.STOPS_IN_ORDER);
+        }
+        if (!volumes.isEmpty()) {
+            traits.add(Workload.Trait.HAS_CLAIMS_FOR_EACH_MEMBER);
+            if (!chain.spec()
+                    .at("/persistentVolumeClaimRetentionPolicy/whenScaled")
+                    .asText()
+                    .equals("Retain")) {
+                traits.add(Workload.Trait.RETIRES_CLAIMS);
+            }
+        }
+        return traits;
+    }
+
+    /** The Cluster sets the resources of the first container alone. */
+    private Template template(JsonNode clusterSpec, PodSpec pod) {
+        Container first = pod.getContainers().get(0);
+        JsonNode resources =
+                Document.named(clusterSpec.path("componentSpecs"), name).path("resources");
+        Resources sizes = new Resources(amounts(resources.path("requests")), amounts(resources.path("limits")));
+        return new Template(
+                List.of(new Template.ContainerSpec(first.getName(), requireNonNullElse(first.getImage(), ""), sizes)),
+                definition.versions().chosen(clusterSpec, name));
+    }
+
+    private static Map<String, String> amounts(JsonNode quantities) {
+        return quantities.properties().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, entry -> entry.getValue().asText()));
+    }
+
+    private void write(TemplateValue value, ClusterObject.Draft draft) {
+        if (value instanceof TemplateValue.ServiceVersion version) {
+            definition.versions().choose(draft, name, version.version());
+        } else if (value instanceof TemplateValue.Sizing sizing) {
+            ObjectNode resources = draft.component(name).withObjectProperty("resources");
+            resources.remove(List.of("requests", "limits"));
+            sizing.resources()
+                    .requests()
+                    .forEach((resource, amount) ->
+                            resources.withObjectProperty("requests").put(resource, amount));
+            sizing.resources()
+                    .limits()
+                    .forEach((resource, amount) ->
+                            resources.withObjectProperty("limits").put(resource, amount));
+        } else {
+            throw new Refusal("KubeBlocks takes images from the service version; use --service-version");
+        }
+    }
+}

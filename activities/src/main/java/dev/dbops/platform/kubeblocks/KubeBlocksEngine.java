@@ -1,0 +1,138 @@
+package dev.dbops.platform.kubeblocks;
+
+import dev.dbops.cluster.Health;
+import dev.dbops.cluster.Role;
+import dev.dbops.cluster.Topology;
+import dev.dbops.engine.Engine;
+import dev.dbops.engine.Reading;
+import dev.dbops.engine.Report;
+import dev.dbops.engine.Site;
+import dev.dbops.engine.job.HandoverJob;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.switchover.Handover;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/**
+ * Roles as KubeBlocks labels them, and the switchover that the definition gives. Labels say nothing of lag, so where
+ * dbops knows the database it asks that too, and disrupts nothing while the two disagree.
+ */
+record KubeBlocksEngine(Definition definition, Optional<Engine> database) implements Engine {
+    static final String ANNOTATION = "dbops.dev/engine";
+    static final String ROLE = "kubeblocks.io/role";
+
+    @Override
+    public String name() {
+        return database.map(Engine::name).orElse("kubeblocks");
+    }
+
+    @Override
+    public Topology topology() {
+        return database.map(Engine::topology)
+                .orElse(definition.quorum() ? Topology.QUORUM : Topology.PRIMARY_AND_REPLICAS);
+    }
+
+    @Override
+    public String container() {
+        return database.map(Engine::container)
+                .orElseGet(() -> definition.pod().getContainers().get(0).getName());
+    }
+
+    @Override
+    public Reading observe(Site site) {
+        Map<String, Report> labelled = new TreeMap<>();
+        site.running(container()).forEach(pod -> labelled.put(Pods.name(pod), fromLabel(pod)));
+        if (database.isEmpty()) {
+            return new Reading(labelled, List.of(), null);
+        }
+        Reading asked = database.get().observe(site);
+        List<String> doubts = new ArrayList<>(asked.doubts());
+        labelled.forEach((pod, label) -> {
+            Report answer = asked.members().getOrDefault(pod, Report.silent("was not asked"));
+            if (answer.health() == Health.UNKNOWN && label.health() == Health.HEALTHY) {
+                doubts.add(pod + " " + answer.detail()
+                        + " (to go by KubeBlocks' labels alone, annotate the Cluster with " + ANNOTATION + "=none)");
+            } else if (answer.role() != Role.UNKNOWN
+                    && (answer.role() == Role.PRIMARY) != (label.role() == Role.PRIMARY)) {
+                doubts.add("the label " + ROLE + " of " + pod + " does not yet agree with " + name());
+            }
+        });
+        return new Reading(asked.members(), doubts, asked.volatileData());
+    }
+
+    private Report fromLabel(Pod pod) {
+        String role = Pods.label(pod, ROLE).orElse("");
+        if (role.isEmpty()) {
+            return Report.silent("has no label " + ROLE);
+        } else if (role.equals(definition.primaryRole())) {
+            return Report.healthy(Role.PRIMARY);
+        } else if (!Pods.ready(pod)) {
+            return Report.down(Pods.whyNotReady(pod));
+        }
+        boolean leads = !Set.of("learner", "logger", "arbiter").contains(role);
+        return Report.healthy(Role.REPLICA).ineligibleBecause(leads ? null : "is a " + role + ", which cannot lead");
+    }
+
+    @Override
+    public Optional<String> handoverObstacle() {
+        if (definition.switchover().isPresent()) {
+            return Optional.empty();
+        }
+        return database.isPresent()
+                ? database.get().handoverObstacle()
+                : Optional.of(definition.title() + " has no switchover");
+    }
+
+    @Override
+    public void handOver(Site site, Handover handover, String key, Duration limit) {
+        definition
+                .switchover()
+                .ifPresentOrElse(
+                        switchover -> switchover.ask(site, handover, key, limit),
+                        () -> database.orElseThrow(
+                                        () -> new PermanentFailure(definition.title() + " no longer has a switchover"))
+                                .handOver(site, handover, key, limit));
+    }
+
+    @Override
+    public boolean handsOverOncePerKey() {
+        return byJob() || standIn().map(Engine::handsOverOncePerKey).orElse(false);
+    }
+
+    @Override
+    public void followHandover(Site site, String key, Duration limit) {
+        if (byJob()) {
+            new HandoverJob(site).follow(key, limit);
+        }
+        standIn().ifPresent(engine -> engine.followHandover(site, key, limit));
+    }
+
+    @Override
+    public void cleanUp(Site site) {
+        if (byJob()) {
+            new HandoverJob(site).removeAll();
+        }
+        standIn().ifPresent(engine -> engine.cleanUp(site));
+    }
+
+    @Override
+    public Optional<String> upgradeCaveat() {
+        return database.flatMap(Engine::upgradeCaveat);
+    }
+
+    private boolean byJob() {
+        return definition.switchover().filter(JobSwitchover.class::isInstance).isPresent();
+    }
+
+    /** The engine that hands over where the definition cannot. */
+    private Optional<Engine> standIn() {
+        return database.filter(engine -> definition.switchover().isEmpty());
+    }
+}

@@ -1,0 +1,69 @@
+package dev.dbops.platform.kubeblocks;
+
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.failure.Refusal;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.platform.ManagedCluster;
+import dev.dbops.platform.Platform;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.List;
+import java.util.Optional;
+
+/** A cluster is the KubeBlocks Cluster of that name. Nothing is cached, and no rights on KubeBlocks are needed. */
+public final class KubeBlocksPlatform implements Platform {
+    private final KubernetesClient api;
+
+    public KubeBlocksPlatform(KubernetesClient api) {
+        this.api = api;
+    }
+
+    @Override
+    public Optional<ManagedCluster> find(ClusterRef ref) {
+        try {
+            return Release.servedBy(api).flatMap(release -> find(ref, release));
+        } catch (KubernetesClientException failure) {
+            if (failure.getCode() != 403) {
+                throw failure;
+            }
+            refuseIfRunByKubeBlocks(ref);
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public List<String> names(String namespace) {
+        try {
+            return Release.servedBy(api).stream()
+                    .flatMap(release -> release.apps("Cluster").in(api, namespace).list().getItems().stream())
+                    .map(Pods::name)
+                    .toList();
+        } catch (KubernetesClientException failure) {
+            if (failure.getCode() != 403 && failure.getCode() != 404) {
+                throw failure;
+            }
+            return List.of();
+        }
+    }
+
+    private Optional<ManagedCluster> find(ClusterRef ref, Release release) {
+        return release.apps("Cluster")
+                .find(api, ref.namespace(), ref.name())
+                .map(cluster -> new KubeBlocksCluster(new ClusterObject(api, ref, release), cluster));
+    }
+
+    /** Taken for plain workloads, its pods would be restarted with no regard to their roles. */
+    private void refuseIfRunByKubeBlocks(ClusterRef ref) {
+        boolean labelValue = ref.name().length() <= 63;
+        if (labelValue
+                && !api.pods()
+                        .inNamespace(ref.namespace())
+                        .withLabels(ClusterObject.labels(ref.name()))
+                        .list()
+                        .getItems()
+                        .isEmpty()) {
+            throw new Refusal(ref + " is run by KubeBlocks, but the worker may not read clusters in " + Kind.APPS
+                    + "; give it the rights that docs/kubeblocks.md lists");
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package dev.dbops.platform.kubeblocks;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.kubernetes.api.model.APIGroup;
+import io.fabric8.kubernetes.api.model.APIResourceList;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.Map;
+import java.util.Optional;
+
+/** What differs between versions of KubeBlocks. */
+sealed interface Release permits Release07, Release09, Release10 {
+    String RESTART = "kubeblocks.io/restart";
+
+    /** Asks the API server each time, since KubeBlocks may be installed, upgraded or removed while a worker runs. */
+    static Optional<Release> servedBy(KubernetesClient api) {
+        APIGroup group = api.getApiGroup(Kind.APPS);
+        if (group == null || group.getVersions() == null || group.getVersions().isEmpty()) {
+            return Optional.empty();
+        } else if (group.getVersions().stream()
+                .anyMatch(served -> served.getVersion().equals("v1"))) {
+            return Optional.of(new Release10());
+        }
+        APIResourceList kinds = api.getApiResources(Kind.APPS + "/v1alpha1");
+        boolean components = kinds != null
+                && kinds.getResources().stream().anyMatch(kind -> kind.getName().equals("components"));
+        return Optional.of(components ? new Release09() : new Release07());
+    }
+
+    String number();
+
+    /** A kind of the group apps.kubeblocks.io. */
+    Kind apps(String kind);
+
+    /** The kind that owns the pod template. */
+    Kind workload();
+
+    /** The kind that stands between a Cluster and its workloads, if there is one. */
+    Optional<Kind> component();
+
+    /** The kind that holds a component's desired settings. */
+    Kind settings();
+
+    Stopping stopping();
+
+    Definition definition(ClusterObject object, Document cluster, String component);
+
+    /** The instanceUpdateStrategy under which KubeBlocks leaves outdated pods alone, if there is one. */
+    Optional<JsonNode> holdingStrategy();
+
+    /** The generation that a workload's annotation names once it has been made from these objects. */
+    default long generationOnWorkload(Document cluster, Document component) {
+        return cluster.generation();
+    }
+
+    /** Has KubeBlocks restart the pods in its own order. */
+    default void markRestart(ClusterObject object, String component, String time) {
+        object.annotateTemplate(component, present -> Map.of(RESTART, time));
+    }
+}

@@ -1,0 +1,47 @@
+package dev.dbops.platform.kubeblocks;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Optional;
+
+/** KubeBlocks 0.7: ClusterDefinitions, ReplicatedStateMachines, and a stop that is recorded in an annotation. */
+record Release07() implements Release {
+    @Override
+    public String number() {
+        return "0.7";
+    }
+
+    @Override
+    public Kind apps(String kind) {
+        return new Kind(Kind.APPS, "v1alpha1", kind);
+    }
+
+    @Override
+    public Kind workload() {
+        return new Kind(Kind.WORKLOADS, "v1alpha1", "ReplicatedStateMachine");
+    }
+
+    @Override
+    public Optional<Kind> component() {
+        return Optional.empty();
+    }
+
+    @Override
+    public Kind settings() {
+        return apps("Configuration");
+    }
+
+    @Override
+    public Stopping stopping() {
+        return new StopSnapshot();
+    }
+
+    @Override
+    public Definition definition(ClusterObject object, Document cluster, String component) {
+        return ClusterDefinitions.read(object, cluster, component, false);
+    }
+
+    @Override
+    public Optional<JsonNode> holdingStrategy() {
+        return Optional.empty();
+    }
+}

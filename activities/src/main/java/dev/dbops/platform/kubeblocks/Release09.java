@@ -1,0 +1,80 @@
+package dev.dbops.platform.kubeblocks;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** KubeBlocks 0.9: either kind of definition, InstanceSets, and switchover by a Job. */
+record Release09() implements Release {
+    @Override
+    public String number() {
+        return "0.9";
+    }
+
+    @Override
+    public Kind apps(String kind) {
+        return new Kind(Kind.APPS, "v1alpha1", kind);
+    }
+
+    @Override
+    public Kind workload() {
+        return new Kind(Kind.WORKLOADS, "v1alpha1", "InstanceSet");
+    }
+
+    @Override
+    public Optional<Kind> component() {
+        return Optional.of(apps("Component"));
+    }
+
+    @Override
+    public Kind settings() {
+        return apps("Configuration");
+    }
+
+    @Override
+    public Stopping stopping() {
+        return new StopField();
+    }
+
+    @Override
+    public Definition definition(ClusterObject object, Document cluster, String component) {
+        String name = Definition.nameInUse(object, cluster, component);
+        if (name.isEmpty()) {
+            return ClusterDefinitions.read(object, cluster, component, true);
+        }
+        Document definition = apps("ComponentDefinition").require(object.api(), name);
+        List<JsonNode> leading = Document.items(definition.at("/spec/roles"))
+                .filter(role -> role.path("serviceable").asBoolean()
+                        && role.path("writable").asBoolean())
+                .toList();
+        String primary = leading.size() == 1 ? leading.get(0).path("name").asText() : null;
+        // Definitions mark a replication primary as votable too, so only a "leader" is taken to need a majority.
+        boolean quorum =
+                "leader".equals(primary) && leading.get(0).path("votable").asBoolean();
+        return Definition.ofComponent(object, definition, primary, quorum, switchover(definition));
+    }
+
+    private static Optional<Switchover> switchover(Document definition) {
+        JsonNode actions = definition.at("/spec/lifecycleActions/switchover");
+        List<String> volumes =
+                JobSwitchover.scriptVolumes(actions.path("scriptSpecSelectors"), definition.at("/spec/scripts"));
+        return Stream.of("withCandidate", "withoutCandidate")
+                .map(actions::path)
+                .filter(action -> action.has("exec"))
+                .findFirst()
+                .map(action -> new JobSwitchover(
+                        action.path("image").asText(""),
+                        action.path("exec"),
+                        Document.items(action.path("env")).toList(),
+                        volumes,
+                        JobSwitchover.EVERY_PREFIX));
+    }
+
+    /** Here the partition is the number of pods that may be updated. */
+    @Override
+    public Optional<JsonNode> holdingStrategy() {
+        return Optional.of(JsonNodeFactory.instance.objectNode().put("partition", 0));
+    }
+}

@@ -1,0 +1,91 @@
+package dev.dbops.platform.kubeblocks;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
+
+/** Where a component's database version is chosen, and from which. */
+sealed interface Versions {
+    /** Empty where the spec leaves the choice to KubeBlocks. */
+    String chosen(JsonNode clusterSpec, String component);
+
+    void choose(ClusterObject.Draft draft, String component, String version);
+
+    List<String> choices();
+
+    /** A ClusterVersion, which all components share. */
+    record OfCluster(ClusterObject object, String clusterDefinition) implements Versions {
+        @Override
+        public String chosen(JsonNode clusterSpec, String component) {
+            return clusterSpec.path("clusterVersionRef").asText("");
+        }
+
+        @Override
+        public void choose(ClusterObject.Draft draft, String component, String version) {
+            draft.spec().put("clusterVersionRef", version.isEmpty() ? null : version);
+        }
+
+        @Override
+        public List<String> choices() {
+            return object.release().apps("ClusterVersion").list(object.api()).stream()
+                    .filter(version ->
+                            version.text("/spec/clusterDefinitionRef").equals(clusterDefinition))
+                    .map(Document::name)
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    /** A service version, which a ComponentVersion maps to images. */
+    record OfComponent(ClusterObject object, Document definition) implements Versions {
+        /** Without one KubeBlocks takes the newest, so a rollback must name the version that the Component runs. */
+        @Override
+        public String chosen(JsonNode clusterSpec, String component) {
+            String named = Document.named(clusterSpec.path("componentSpecs"), component)
+                    .path("serviceVersion")
+                    .asText("");
+            return !named.isEmpty()
+                    ? named
+                    : object.find(object.release().apps("Component"), component)
+                            .map(resolved -> resolved.text("/spec/serviceVersion"))
+                            .orElse("");
+        }
+
+        @Override
+        public void choose(ClusterObject.Draft draft, String component, String version) {
+            draft.component(component).put("serviceVersion", version);
+        }
+
+        @Override
+        public List<String> choices() {
+            Stream<String> released = object.release().apps("ComponentVersion").list(object.api()).stream()
+                    .flatMap(versions -> Document.items(versions.at("/spec/compatibilityRules"))
+                            .filter(rule -> Document.texts(rule.path("compDefs")).stream()
+                                    .anyMatch(this::matches))
+                            .flatMap(rule -> Document.texts(rule.path("releases")).stream())
+                            .map(release -> Document.named(versions.at("/spec/releases"), release)
+                                    .path("serviceVersion")
+                                    .asText("")));
+            return Stream.concat(released, Stream.of(definition.text("/spec/serviceVersion")))
+                    .filter(version -> !version.isEmpty())
+                    .distinct()
+                    .sorted()
+                    .toList();
+        }
+
+        /** A rule names definitions by a prefix or a regular expression. */
+        private boolean matches(String pattern) {
+            try {
+                return definition.name().startsWith(pattern)
+                        || (!pattern.matches("[-a-z0-9.]*")
+                                && Pattern.compile(pattern)
+                                        .matcher(definition.name())
+                                        .find());
+            } catch (PatternSyntaxException notAnExpression) {
+                return false;
+            }
+        }
+    }
+}
