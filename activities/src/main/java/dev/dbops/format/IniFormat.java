@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
  */
 final class IniFormat extends LineFormat {
     private static final Pattern HEADER = Pattern.compile("\\s*\\[([^]]*)].*", Pattern.DOTALL);
-    private static final Pattern KEY = Pattern.compile("\\s*+([^\\s=#;!][^=#]*?)\\s*+(=[ \\t]*+|(?=#)|\\z)");
+    private static final Pattern KEY = Pattern.compile("\\s*+([^\\s=#;][^=#]*?)\\s*+(=[ \\t]*+|(?=#)|\\z)");
     private static final Pattern MYSQL_VALUE = Pattern.compile(
             "(\"(?:[^\"\\\\]++|\\\\.)*+\"|'(?:[^'\\\\]++|\\\\.)*+'|[^#]*?)\\s*+(?:#.*)?", Pattern.DOTALL);
     private static final Pattern PLAIN_VALUE =
@@ -122,10 +122,13 @@ final class IniFormat extends LineFormat {
         if (section == null) {
             return Lines.append(Lines.append(text, "[" + address.section() + "]"), line);
         }
-        if (section.entries().isEmpty()) {
+        List<Entry> settings = section.entries().stream()
+                .filter(entry -> !entry.identity().contains("!"))
+                .toList();
+        if (settings.isEmpty()) {
             return section.name().isEmpty() ? Lines.append(text, line) : Lines.insertAfter(text, section.start(), line);
         }
-        int last = section.entries().get(section.entries().size() - 1).start();
+        int last = settings.get(settings.size() - 1).start();
         return Lines.insertAfter(text, last, Lines.indentation(text, last) + line);
     }
 

@@ -33,10 +33,10 @@ final class PostgresFormat extends LineFormat {
                 throw new FormatException("line " + Lines.number(text, line.start()) + " is not NAME = VALUE");
             }
             String name = identify(text, setting.group(1));
-            if (!DIRECTIVES.contains(name)) {
-                int at = line.start();
-                entries.add(new Entry(name, decode(setting.group(2)), at, at + setting.start(2), at + setting.end(2)));
-            }
+            String value = decode(setting.group(2));
+            String identity = DIRECTIVES.contains(name) ? identify(text, name + " " + value) : name;
+            int at = line.start();
+            entries.add(new Entry(identity, value, at, at + setting.start(2), at + setting.end(2)));
         }
         return entries;
     }

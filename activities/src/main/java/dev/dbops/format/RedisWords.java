@@ -32,6 +32,10 @@ public final class RedisWords {
         return words;
     }
 
+    public static List<String> texts(String line) {
+        return split(line).stream().map(Word::text).toList();
+    }
+
     /** The text as one word on one line, whatever it holds. */
     public static String quote(String text) {
         String escaped = NEEDS_ESCAPE.matcher(text).replaceAll(found -> {

@@ -5,18 +5,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.dbops.attempt.Pulse;
 import dev.dbops.operation.Durations;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.ContainerResource;
+import io.fabric8.kubernetes.client.dsl.ExecListener;
 import io.fabric8.kubernetes.client.dsl.ExecWatch;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** Kubernetes' exec. */
 final class ExecShell implements PodShell {
+    private static final int NO_SUCH_COMMAND = 127;
+
     private final KubernetesClient api;
 
     ExecShell(KubernetesClient api) {
@@ -32,22 +37,47 @@ final class ExecShell implements PodShell {
                 .inNamespace(pod.getMetadata().getNamespace())
                 .withName(name)
                 .inContainer(container);
+        MissingProgram listener = new MissingProgram();
         try (ExecWatch exec = (input == null ? target : target.redirectingInput())
                 .writingOutput(output)
                 .writingError(errors)
+                .usingListener(listener)
                 .exec(command.toArray(String[]::new))) {
             if (input != null) {
                 exec.getInput().write(input.getBytes(UTF_8));
                 exec.getInput().flush();
             }
             Integer code = Pulse.await(exec.exitCode(), limit);
-            if (code == null || code < 0) {
+            if ((code == null || code < 0) && listener.reported()) {
+                return new Result(NO_SUCH_COMMAND, "", "there is no " + command.get(0) + " in the container");
+            } else if (code == null || code < 0) {
                 throw new IllegalStateException("the connection to " + name + " closed before its command ended");
             }
             return new Result(code, output.toString(UTF_8), errors.toString(UTF_8));
         } catch (TimeoutException | IOException unknown) {
             throw new IllegalStateException(
                     "a command in " + name + " did not end within " + Durations.format(limit), unknown);
+        }
+    }
+
+    /** A program that is not in the image has no exit code: the container runtime reports it in words. */
+    private static final class MissingProgram implements ExecListener {
+        private final CompletableFuture<Boolean> missing = new CompletableFuture<>();
+
+        @Override
+        public void onExit(int code, @Nullable Status status) {
+            missing.complete(status != null
+                    && String.valueOf(status.getMessage())
+                            .matches("(?s).*(executable file .*not found|no such file).*"));
+        }
+
+        @Override
+        public void onClose(int code, String reason) {
+            missing.complete(false);
+        }
+
+        boolean reported() throws TimeoutException {
+            return Pulse.await(missing, Duration.ofSeconds(2));
         }
     }
 }

@@ -2,6 +2,10 @@ package dev.dbops.platform;
 
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.engine.Engine;
+import dev.dbops.engine.Site;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.settings.ConfigMapStore;
+import dev.dbops.settings.SettingsStore;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.dsl.Watchable;
 import java.util.List;
@@ -37,6 +41,15 @@ public interface ManagedComponent {
     void releaseRollout();
 
     void markRestart(@Nullable String mark);
+
+    /** Where the configuration files are kept: unless the platform renders them, in the ConfigMaps that the pods mount. */
+    default SettingsStore settings(Site site) {
+        return new ConfigMapStore(
+                site.api(),
+                site.cluster(),
+                Pods.name(site.state().resource()),
+                site.state().podSpec());
+    }
 
     void requestVolumeSize(String volume, List<String> claims, String size);
 }

@@ -6,6 +6,7 @@ import dev.dbops.starter.verbs.CancelCommand;
 import dev.dbops.starter.verbs.DescribeCommand;
 import dev.dbops.starter.verbs.ExpandCommand;
 import dev.dbops.starter.verbs.ListCommand;
+import dev.dbops.starter.verbs.ReconfigureCommand;
 import dev.dbops.starter.verbs.ResizeCommand;
 import dev.dbops.starter.verbs.RestartCommand;
 import dev.dbops.starter.verbs.ScaleCommand;
@@ -29,6 +30,7 @@ final class Verbs {
         ALL.put("stop", StopCommand::new);
         ALL.put("start", StartCommand::new);
         ALL.put("restart", RestartCommand::new);
+        ALL.put("reconfigure", ReconfigureCommand::new);
         ALL.put("scale", ScaleCommand::new);
         ALL.put("resize", ResizeCommand::new);
         ALL.put("upgrade", UpgradeCommand::new);

@@ -12,8 +12,10 @@ import dev.dbops.expand.ExpandWorkflowImpl;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.workloads.WorkloadsPlatform;
+import dev.dbops.reconfigure.ReconfigureWorkflowImpl;
 import dev.dbops.restart.RestartWorkflowImpl;
 import dev.dbops.scale.ScaleWorkflowImpl;
+import dev.dbops.settings.LiveSettingsActivities;
 import dev.dbops.stop.StartWorkflowImpl;
 import dev.dbops.stop.StopWorkflowImpl;
 import dev.dbops.switchover.SwitchoverWorkflowImpl;
@@ -37,6 +39,7 @@ public final class DbopsWorker implements AutoCloseable {
             StopWorkflowImpl.class,
             StartWorkflowImpl.class,
             RestartWorkflowImpl.class,
+            ReconfigureWorkflowImpl.class,
             ScaleWorkflowImpl.class,
             ResizeWorkflowImpl.class,
             UpgradeWorkflowImpl.class,
@@ -67,6 +70,7 @@ public final class DbopsWorker implements AutoCloseable {
                 new LiveClusterActivities(clusters, () -> searchable),
                 new LiveMemberActivities(clusters),
                 new LiveHandoverActivities(clusters),
+                new LiveSettingsActivities(clusters),
                 new LiveWorkloadActivities(clusters),
                 new LiveVolumeActivities(clusters));
     }

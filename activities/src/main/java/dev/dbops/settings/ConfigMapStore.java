@@ -1,0 +1,141 @@
+package dev.dbops.settings;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.Names;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.failure.Refusal;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.OwnerReference;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.ConcurrentModificationException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** The ConfigMaps that a workload mounts, written directly. */
+public final class ConfigMapStore implements SettingsStore {
+    private static final String INSTANCE = "app.kubernetes.io/instance";
+
+    private final KubernetesClient client;
+    private final ClusterRef cluster;
+    private final String workload;
+    private final PodSpec pod;
+
+    public ConfigMapStore(KubernetesClient client, ClusterRef cluster, String workload, PodSpec pod) {
+        this.client = client;
+        this.cluster = cluster;
+        this.workload = workload;
+        this.pod = pod;
+    }
+
+    @Override
+    public List<MountedFile> files() {
+        Map<String, Set<String>> keys = new HashMap<>();
+        return Mounts.files(
+                pod,
+                name -> keys.computeIfAbsent(
+                        name,
+                        absent -> find(name).map(map -> map.getData().keySet()).orElse(Set.of())));
+    }
+
+    @Override
+    public String read(FileRef file) {
+        return find(file.configMap())
+                .map(map -> map.getData().get(file.name()))
+                .orElseThrow(() -> new PermanentFailure(
+                        "someone has removed " + file.name() + " or its ConfigMap " + file.configMap()));
+    }
+
+    @Override
+    public List<String> requireWritable(Collection<FileRef> files) {
+        List<String> names = files.stream().map(FileRef::configMap).distinct().toList();
+        List<User> users = names.isEmpty() ? List.of() : users();
+        List<String> warnings = new ArrayList<>();
+        for (String name : names) {
+            find(name).ifPresent(ConfigMapStore::requireOurs);
+            Set<String> others = new TreeSet<>();
+            for (User user : users) {
+                if (!Mounts.configMaps(user.pod()).contains(name) || user.name().equals(workload)) {
+                    continue;
+                }
+                if (user.cluster().equals(cluster.name())) {
+                    warnings.add(user.name() + " mounts ConfigMap " + name
+                            + " too, and will meet the change when it next reads it");
+                } else {
+                    others.add(user.cluster());
+                }
+            }
+            if (!others.isEmpty()) {
+                throw new Refusal("ConfigMap " + name + " is also mounted by " + Names.list(others)
+                        + ", which would get the change unchecked; give " + cluster.name() + " a ConfigMap of its own");
+            }
+        }
+        return warnings;
+    }
+
+    private static void requireOurs(ConfigMap map) {
+        String name = map.getMetadata().getName();
+        if (Boolean.TRUE.equals(map.getImmutable())) {
+            throw new Refusal("ConfigMap " + name + " is immutable; mount a new one that has the change instead");
+        }
+        for (OwnerReference owner : map.getMetadata().getOwnerReferences()) {
+            if (Boolean.TRUE.equals(owner.getController())
+                    && !owner.getApiVersion().equals("apps/v1")) {
+                throw new Refusal("ConfigMap " + name + " is owned by " + owner.getKind() + " " + owner.getName()
+                        + ", which would undo the change; make it there instead");
+            }
+        }
+    }
+
+    private record User(String name, String cluster, PodSpec pod) {
+        static User of(HasMetadata workload, PodSpec pod) {
+            String name = workload.getMetadata().getName();
+            return new User(name, workload.getMetadata().getLabels().getOrDefault(INSTANCE, name), pod);
+        }
+    }
+
+    private List<User> users() {
+        return Stream.concat(
+                        client.apps().statefulSets().inNamespace(cluster.namespace()).list().getItems().stream()
+                                .map(set ->
+                                        User.of(set, set.getSpec().getTemplate().getSpec())),
+                        client.apps().deployments().inNamespace(cluster.namespace()).list().getItems().stream()
+                                .map(deployment -> User.of(
+                                        deployment,
+                                        deployment.getSpec().getTemplate().getSpec())))
+                .toList();
+    }
+
+    @Override
+    public void write(List<FileVersion> versions) {
+        versions.stream()
+                .collect(groupingBy(version -> version.ref().configMap()))
+                .forEach((name, files) -> {
+                    ConfigMap map =
+                            find(name).orElseThrow(() -> new PermanentFailure("someone has removed ConfigMap " + name));
+                    for (FileVersion file : files) {
+                        if (!file.before().equals(map.getData().put(file.ref().name(), file.after()))) {
+                            throw new ConcurrentModificationException(file + " changed while it was being written");
+                        }
+                    }
+                    client.resource(map).update();
+                });
+    }
+
+    private Optional<ConfigMap> find(String name) {
+        return Optional.ofNullable(client.configMaps()
+                .inNamespace(cluster.namespace())
+                .withName(name)
+                .get());
+    }
+}

@@ -1,0 +1,102 @@
+package dev.dbops.settings;
+
+import dev.dbops.engine.Blueprint;
+import dev.dbops.engine.Site;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.kubernetes.PodShell;
+import dev.dbops.kubernetes.Pods;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One member's database container, and the files that its pod has. */
+record Console(Site site, Pod pod, String container, List<MountedFile> files) {
+    private static final Duration LIMIT = Duration.ofSeconds(30);
+    private static final Duration RELOAD_LIMIT = Duration.ofMinutes(1);
+    private static final int NO_SUCH_COMMAND = 127;
+    private static final int LONGEST_QUOTE = 400;
+
+    String name() {
+        return Pods.name(pod);
+    }
+
+    String script(String script, List<String> arguments) {
+        return script(script, arguments, null);
+    }
+
+    /** The arguments are the script's $1, $2, ... and so stay text. Anything secret goes in the input. */
+    String script(String script, List<String> arguments, @Nullable String input) {
+        List<String> command = Stream.concat(Stream.of("sh", "-c", script, "sh"), arguments.stream())
+                .toList();
+        PodShell.Result result = site.shell().run(pod, container, command, input, LIMIT);
+        if (!result.succeeded()) {
+            throw new IllegalStateException("in " + name() + ": " + lastWords(result.errors()));
+        }
+        return result.output();
+    }
+
+    boolean hasShell() {
+        return site.shell().run(pod, container, List.of("sh", "-c", "true")).succeeded();
+    }
+
+    void runReloadCommand(List<String> command) {
+        PodShell.Result result = site.shell().run(pod, container, command, null, RELOAD_LIMIT);
+        if (!result.succeeded()) {
+            throw new PermanentFailure("on " + name() + ", the reload command exited with " + result.exitCode() + ": "
+                    + lastWords(result.output() + "\n" + result.errors()));
+        }
+    }
+
+    /** The file as this member has it now; empty where it cannot be looked at. */
+    Optional<String> file(FileRef ref) {
+        MountedFile file = mounted(ref).orElse(null);
+        if (file == null || file.container() == null) {
+            return Optional.empty();
+        }
+        PodShell.Result result = site.shell().run(pod, file.container(), List.of("cat", file.path()));
+        if (!result.succeeded() && result.exitCode() != NO_SUCH_COMMAND) {
+            throw new IllegalStateException("in " + name() + ": " + lastWords(result.errors()));
+        }
+        return result.succeeded() ? Optional.of(result.output()) : Optional.empty();
+    }
+
+    Optional<String> path(FileRef ref) {
+        return mounted(ref).map(MountedFile::path);
+    }
+
+    String commandLine() {
+        return template().map(Blueprint::commandLine).orElse("");
+    }
+
+    boolean mayHaveVariable(String name) {
+        return template()
+                .filter(spec -> !spec.getEnvFrom().isEmpty()
+                        || spec.getEnv().stream().anyMatch(env -> env.getName().equals(name)))
+                .isPresent();
+    }
+
+    private Optional<Container> template() {
+        return site.state().podSpec().getContainers().stream()
+                .filter(spec -> spec.getName().equals(container))
+                .findFirst();
+    }
+
+    private Optional<MountedFile> mounted(FileRef ref) {
+        return files.stream().filter(file -> file.ref().equals(ref)).findFirst();
+    }
+
+    /** Whole lines only: half a secret could not be recognised and masked. */
+    private static String lastWords(String output) {
+        List<String> lines = output.lines()
+                .map(String::strip)
+                .filter(line -> !line.isEmpty() && line.length() <= LONGEST_QUOTE)
+                .toList();
+        return lines.isEmpty()
+                ? "it gave no reason"
+                : String.join("; ", lines.subList(Math.max(0, lines.size() - 3), lines.size()));
+    }
+}

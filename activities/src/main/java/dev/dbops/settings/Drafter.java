@@ -1,0 +1,134 @@
+package dev.dbops.settings;
+
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Health;
+import dev.dbops.cluster.Member;
+import dev.dbops.failure.Refusal;
+import dev.dbops.format.FormatException;
+import dev.dbops.format.Syntax;
+import dev.dbops.reconfigure.Effect;
+import dev.dbops.reconfigure.FileChange;
+import dev.dbops.reconfigure.Wish;
+import dev.dbops.settings.Backups.Backup;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Turns a wish into the exact files and settings to store, or refuses it. Writes nothing. */
+final class Drafter {
+    private final SettingsSite site;
+    private final List<Backup> earlier;
+    private final Optional<Console> witness;
+
+    /** @param seen its primary, or failing that a member that runs, is the one to ask */
+    Drafter(SettingsSite site, Component seen, List<Backup> earlier) {
+        this.site = site;
+        this.earlier = earlier;
+        this.witness = witness(seen).map(site::console);
+    }
+
+    static Optional<String> witness(Component component) {
+        return component.members().stream()
+                .filter(member -> member.health() != Health.DOWN && member.health() != Health.UNKNOWN)
+                .max(Comparator.comparing(Member::leads).thenComparing(Member::healthy))
+                .map(Member::name);
+    }
+
+    SavedSettings draft(Wish wish) {
+        try {
+            return wish.restore() != null ? restoration(wish.restore()) : change(wish.files());
+        } catch (FormatException impossible) {
+            throw new Refusal(String.valueOf(impossible.getMessage()));
+        }
+    }
+
+    private SavedSettings change(List<FileChange> changes) {
+        Set<String> secretKeys = new TreeSet<>();
+        earlier.forEach(backup -> secretKeys.addAll(backup.settings().secretKeys()));
+        Map<Optional<FileRef>, FileDraft> drafts = new LinkedHashMap<>();
+        for (FileChange change : changes) {
+            Optional<FileRef> file = FileChoice.of(change, site.component(), site.files(), site.program())
+                    .map(MountedFile::ref);
+            FileDraft draft = drafts.computeIfAbsent(
+                    file,
+                    absent -> file.map(ref -> new FileDraft(
+                                    ref,
+                                    site.syntax(ref).orElse(null),
+                                    site.store().read(ref),
+                                    secretKeys))
+                            .orElseGet(() -> new FileDraft(null, Syntax.POSTGRESQL, "", secretKeys)));
+            if (change.content() != null) {
+                draft.replace(change.content());
+            }
+            change.set().forEach((key, value) -> draft.set(key, value, false));
+            change.setFromSecret().forEach((key, field) -> draft.set(key, site.secret(field), true));
+            change.unset().forEach(key -> draft.set(key, null, false));
+        }
+        List<Edit> edits = new ArrayList<>();
+        List<FileVersion> files = new ArrayList<>();
+        for (FileDraft draft : drafts.values()) {
+            List<Edit> placed = site.program().examine(witness, draft.edits()).stream()
+                    .filter(edit -> edit.file() != null || !draft.merelyDropped(edit))
+                    .map(this::allowForMount)
+                    .toList();
+            edits.addAll(placed);
+            draft.version(placed)
+                    .filter(file -> file.changes() || placed.stream().anyMatch(edit -> edit.file() != null))
+                    .ifPresent(files::add);
+        }
+        return new SavedSettings(files, edits, secretKeys);
+    }
+
+    private Edit allowForMount(Edit edit) {
+        FileRef file = edit.file();
+        boolean stale = file != null
+                && (!site.mounted(file).refreshed() || (!site.program().readsBack(edit) && !site.visible(file)));
+        if (stale && edit.effect() == Effect.RELOAD_ONLY) {
+            return edit; // It is told to the running database, and so does not need the file.
+        }
+        return stale && (edit.effect().live() || edit.effect() == Effect.UNKNOWN)
+                ? edit.with(Effect.NOT_REFRESHED, edit.builtIn())
+                : edit;
+    }
+
+    private SavedSettings restoration(String operation) {
+        SavedSettings saved = earlier.stream()
+                .filter(backup -> backup.operation().equals(operation))
+                .findFirst()
+                .orElseThrow(() -> new Refusal(nothingSaved(operation)))
+                .settings();
+        for (FileVersion file : saved.files()) {
+            if (!site.store().read(file.ref()).equals(file.after())) {
+                throw changedSince(file.toString(), operation);
+            }
+        }
+        if (!saved.editsInOwnStore().isEmpty()) {
+            OwnStore store = site.program().ownStore().orElseThrow(() -> changedSince("the engine", operation));
+            Map<String, String> stored = store.read(
+                    witness.orElseThrow(() -> new Refusal("no member runs, so " + store.name() + " cannot be read")));
+            for (Edit edit : saved.editsInOwnStore()) {
+                if (!Objects.equals(stored.get(edit.key()), edit.after())) {
+                    throw changedSince(edit.key() + " in " + store.name(), operation);
+                }
+            }
+        }
+        return saved.reversed();
+    }
+
+    static String nothingSaved(String operation) {
+        return "no settings saved by " + operation + " are left: it wrote none, or is not among the last "
+                + Backups.KEPT;
+    }
+
+    private static Refusal changedSince(String what, String operation) {
+        return new Refusal(
+                what + " is no longer as " + operation + " left it, and restoring would overwrite the later change;"
+                        + " use dbops reconfigure to set the values you want");
+    }
+}

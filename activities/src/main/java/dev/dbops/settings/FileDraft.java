@@ -1,0 +1,147 @@
+package dev.dbops.settings;
+
+import dev.dbops.failure.Refusal;
+import dev.dbops.format.ConfigFile;
+import dev.dbops.format.FormatException;
+import dev.dbops.format.Syntax;
+import dev.dbops.reconfigure.Effect;
+import dev.dbops.reconfigure.Sensitive;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The changes asked of one file, as edits that a database can judge, and then as the file's new text. */
+final class FileDraft {
+    private record Asked(String spelling, @Nullable String value) {}
+
+    private final @Nullable FileRef ref;
+    private final @Nullable Syntax syntax;
+    private final String stored;
+    private final Set<String> secretKeys;
+    private final Map<String, Asked> asked = new LinkedHashMap<>();
+    private @Nullable String content;
+
+    /** @param ref null for settings that have no file */
+    FileDraft(@Nullable FileRef ref, @Nullable Syntax syntax, String stored, Set<String> secretKeys) {
+        this.ref = ref;
+        this.syntax = syntax;
+        this.stored = stored;
+        this.secretKeys = secretKeys;
+    }
+
+    void replace(String newContent) {
+        if (content != null || !asked.isEmpty()) {
+            throw new Refusal(ref + " is replaced after another change to it in the same request");
+        }
+        content = newContent;
+    }
+
+    /** @param value null to remove the setting */
+    void set(String key, @Nullable String value, boolean secret) {
+        String[] words = value == null ? new String[0] : value.strip().split("\\s+", -1);
+        if (syntax == Syntax.REDIS
+                && key.equalsIgnoreCase("client-output-buffer-limit")
+                && words.length % 4 == 0
+                && words.length > 0) {
+            // As CONFIG SET takes it: a class and its three limits, any number of times.
+            for (int i = 0; i < words.length; i += 4) {
+                set(key + " " + words[i], String.join(" ", List.of(words).subList(i + 1, i + 4)), secret);
+            }
+            return;
+        }
+        String identity = base().identify(key);
+        if (asked.put(identity, new Asked(key, value)) != null) {
+            throw new Refusal(identity + " is named more than once");
+        }
+        if (secret) {
+            secretKeys.add(identity);
+        }
+    }
+
+    List<Edit> edits() {
+        Optional<ConfigFile> before = content == null ? Optional.of(base()) : readable(stored);
+        if (ref != null && content != null && before.isEmpty()) {
+            return List.of(Edit.ofWholeFile(ref, !text(asked.keySet()).equals(stored)));
+        }
+        Map<String, String> old = before.orElseThrow().settings();
+        String text = text(asked.keySet());
+        Map<String, String> next = parse(text).settings();
+        Set<String> keys = new LinkedHashSet<>(asked.keySet());
+        keys.addAll(next.keySet());
+        keys.addAll(old.keySet());
+        List<Edit> edits = new ArrayList<>();
+        for (String key : keys) {
+            boolean secret = secretKeys.contains(key)
+                    || Sensitive.mayBeSecret(key, old.get(key))
+                    || Sensitive.mayBeSecret(key, next.get(key));
+            Edit edit = new Edit(ref, key, old.get(key), next.get(key), null, secret, Effect.UNKNOWN);
+            if (edit.changes() || asked.containsKey(key)) {
+                edits.add(edit);
+            }
+        }
+        return edits.isEmpty() && ref != null && text.equals(stored) ? List.of(Edit.ofWholeFile(ref, false)) : edits;
+    }
+
+    /** Whether the edit only follows from a line that the new content lacks. */
+    boolean merelyDropped(Edit edit) {
+        return edit.after() == null && !asked.containsKey(edit.key());
+    }
+
+    /** The file with those of the settings that stay in it. */
+    Optional<FileVersion> version(List<Edit> placed) {
+        if (ref == null) {
+            return Optional.empty();
+        }
+        boolean whole = placed.stream().anyMatch(edit -> ref.equals(edit.file()) && edit.wholeFile());
+        Set<String> keys = new LinkedHashSet<>(asked.keySet());
+        keys.removeIf(key -> !whole
+                && placed.stream()
+                        .noneMatch(edit -> ref.equals(edit.file()) && edit.key().equals(key)));
+        return Optional.of(new FileVersion(ref, whole ? null : syntax, stored, text(keys)));
+    }
+
+    private String text(Set<String> keys) {
+        if (content != null && syntax == null && keys.isEmpty()) {
+            return content;
+        }
+        ConfigFile file = base();
+        for (Map.Entry<String, Asked> entry : asked.entrySet()) {
+            Asked one = entry.getValue();
+            if (keys.contains(entry.getKey())) {
+                file = one.value() == null ? file.without(one.spelling()) : file.with(one.spelling(), one.value());
+            }
+        }
+        return file.text();
+    }
+
+    private ConfigFile base() {
+        return parse(content != null ? content : stored);
+    }
+
+    private ConfigFile parse(String text) {
+        if (syntax == null) {
+            throw new Refusal(
+                    "the name of " + ref + " does not tell its format; replace it whole with --from-file, or annotate"
+                            + " the workload with " + SettingsSite.FORMAT + ", one of " + List.of(Syntax.values()));
+        }
+        try {
+            return ConfigFile.parse(syntax, text);
+        } catch (FormatException unreadable) {
+            throw new Refusal((content != null ? "the content given for " : "") + ref + " cannot be read: "
+                    + unreadable.getMessage());
+        }
+    }
+
+    private Optional<ConfigFile> readable(String text) {
+        try {
+            return syntax == null ? Optional.empty() : Optional.of(ConfigFile.parse(syntax, text));
+        } catch (FormatException unreadable) {
+            return Optional.empty();
+        }
+    }
+}

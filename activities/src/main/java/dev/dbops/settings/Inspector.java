@@ -1,0 +1,200 @@
+package dev.dbops.settings;
+
+import dev.dbops.attempt.Parallel;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Health;
+import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Names;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.failure.Refusal;
+import dev.dbops.reconfigure.Assessment;
+import dev.dbops.reconfigure.Assessment.Change;
+import dev.dbops.settings.Reading.State;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Compares what a component's members have with the settings that they should have. */
+final class Inspector {
+    private static final int LONGEST_VALUE = 80;
+
+    private final SettingsSite site;
+    private final SavedSettings settings;
+
+    Inspector(SettingsSite site, SavedSettings settings) {
+        this.site = site;
+        this.settings = settings;
+    }
+
+    /**
+     * @param unsettled files that an earlier operation wrote and did not see into effect
+     * @param hideOld whether to keep former values out of the diff, as for a whole file
+     */
+    Assessment assess(Component component, Set<FileRef> unsettled, boolean hideOld, List<String> warnings) {
+        Map<String, List<Reading>> lacking = new LinkedHashMap<>();
+        List<List<Reading>> answers = Parallel.map(component.members(), member -> lacking(member, unsettled));
+        for (int i = 0; i < answers.size(); i++) {
+            lacking.put(component.members().get(i).name(), answers.get(i));
+        }
+        List<Change> changes = settings.edits().stream()
+                .map(edit -> change(
+                        edit,
+                        hideOld,
+                        answers.stream()
+                                .flatMap(List::stream)
+                                .noneMatch(r -> r.edit().equals(edit))))
+                .toList();
+        return new Assessment(
+                changes,
+                !settings.changes(),
+                members(lacking, reading -> true),
+                members(
+                        lacking,
+                        reading -> reading.state() == State.DIFFERS
+                                && !reading.edit().effect().live()),
+                settings.edits().stream().allMatch(site.program()::readsBack),
+                site.program().canReload(settings.edits()),
+                site.store().operated(),
+                evidence(),
+                warnings);
+    }
+
+    private static List<String> members(Map<String, List<Reading>> lacking, Predicate<Reading> counts) {
+        return lacking.keySet().stream()
+                .filter(name -> lacking.getOrDefault(name, List.of()).stream().anyMatch(counts))
+                .toList();
+    }
+
+    private List<Reading> lacking(Member member, Set<FileRef> unsettled) {
+        if (member.health() == Health.DOWN || member.health() == Health.UNKNOWN) {
+            return settings.edits().stream().map(Reading::unknown).toList();
+        }
+        Console console = site.console(member.name());
+        List<Reading> lacking = new ArrayList<>();
+        for (Reading reading : site.program().read(console, settings.edits())) {
+            Edit edit = reading.edit();
+            if (reading.state() == State.OVERRIDDEN) {
+                throw new Refusal("on " + member.name() + ", " + reading.detail());
+            }
+            boolean presumed = reading.state() == State.UNKNOWN
+                    && !edit.changes()
+                    && (edit.file() == null || (!unsettled.contains(edit.file()) && fileHas(console, edit)));
+            if (reading.state() != State.IN_EFFECT && !presumed) {
+                lacking.add(reading);
+            }
+        }
+        return lacking;
+    }
+
+    private boolean fileHas(Console member, Edit edit) {
+        return settings.files().stream()
+                .filter(file -> file.ref().equals(edit.file()))
+                .allMatch(file -> member.file(file.ref())
+                        .map(text -> file.has(text, edit))
+                        .orElse(true));
+    }
+
+    List<Edit> edits() {
+        return settings.edits();
+    }
+
+    void requireAsPlanned(List<Change> planned, boolean hideOld) {
+        List<Change> now = settings.edits().stream()
+                .map(edit -> change(edit, hideOld, false))
+                .toList();
+        if (!now.equals(planned.stream()
+                .map(one -> new Change(one.place(), one.key(), one.diff(), one.effect(), false))
+                .toList())) {
+            throw new PermanentFailure(
+                    "someone else changed the settings since the plan was made, and nothing was written; try again");
+        }
+    }
+
+    private Change change(Edit edit, boolean hideOld, boolean inEffect) {
+        String place = edit.file() != null
+                ? edit.file().toString()
+                : site.program().ownStore().map(OwnStore::name).orElse("the database");
+        String old = edit.before() == null ? "(not set)" : hideOld ? "..." : shown(edit, edit.before());
+        String next = edit.after() == null ? "(not set)" : shown(edit, edit.after());
+        String diff = edit.wholeFile()
+                ? (edit.changes() ? "the whole file is replaced" : "the file is the same")
+                : edit.key() + ": " + (edit.changes() ? old + " -> " + next : next + ", as stored already");
+        return new Change(place, edit.key(), diff, edit.effect(), inEffect);
+    }
+
+    private static String shown(Edit edit, String value) {
+        String line = edit.show(value).replaceAll("\\p{Cntrl}", " ");
+        return line.isEmpty() ? "''" : line.length() > LONGEST_VALUE ? line.substring(0, LONGEST_VALUE) + "..." : line;
+    }
+
+    /** The files as they are stored now. Fails if someone has taken our change out of them. */
+    Map<FileRef, String> storedFiles() {
+        Map<FileRef, String> texts = new LinkedHashMap<>();
+        for (FileVersion file : settings.files()) {
+            String text = site.store().read(file.ref());
+            if (!settings.editsIn(file.ref()).stream().allMatch(edit -> file.has(text, edit))) {
+                throw new PermanentFailure(
+                        "someone else changed the same settings in " + file + " meanwhile; their edit stands");
+            }
+            texts.put(file.ref(), text);
+        }
+        return texts;
+    }
+
+    /** A file that a running pod should have received by now, and has not. */
+    Optional<FileRef> undelivered(Console member, Map<FileRef, String> stored) {
+        return stored.keySet().stream()
+                .filter(file -> site.mounted(file).refreshed())
+                .filter(file -> member.file(file)
+                        .filter(text -> !text.equals(stored.get(file)))
+                        .isPresent())
+                .findFirst();
+    }
+
+    /** What the member says is not as it should be. Fails where waiting cannot help. */
+    Optional<String> discrepancy(Console member) {
+        for (Reading reading : site.program().read(member, settings.edits())) {
+            Edit edit = reading.edit();
+            switch (reading.state()) {
+                case REJECTED, OVERRIDDEN ->
+                    throw new PermanentFailure("on " + member.name() + ", " + reading.detail());
+                case DIFFERS -> {
+                    return Optional.of("on " + member.name() + ", " + reading.detail() + ", not "
+                            + edit.wanted().map(edit::show).orElse("its default"));
+                }
+                case UNKNOWN -> {
+                    if (edit.file() != null && !site.mounted(edit.file()).refreshed() && !fileHas(member, edit)) {
+                        return Optional.of(member.name() + " still has the former "
+                                + edit.file().name());
+                    }
+                }
+                case IN_EFFECT -> {}
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Completes "every member ...". */
+    String evidence() {
+        List<Edit> unread = settings.edits().stream()
+                .filter(edit -> !site.program().readsBack(edit))
+                .toList();
+        List<String> parts = new ArrayList<>();
+        if (unread.size() < settings.edits().size()) {
+            site.program().engine().ifPresent(engine -> parts.add(engine.evidence()));
+        }
+        if (!unread.isEmpty() || settings.edits().isEmpty()) {
+            List<String> names = settings.refs().stream().map(FileRef::name).toList();
+            boolean visible = settings.refs().stream().allMatch(site::visible);
+            parts.add((visible
+                            ? "is Ready and has the stored " + Names.list(names)
+                            : "is Ready; " + Names.list(names) + " could not be read in the pods")
+                    + " (the program could not be asked for the values)");
+        }
+        return String.join(", and ", parts);
+    }
+}

@@ -1,0 +1,210 @@
+package dev.dbops.settings;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dbops.attempt.Finding;
+import dev.dbops.attempt.Wait;
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Names;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.failure.Refusal;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.operation.Scope;
+import dev.dbops.platform.Clusters;
+import dev.dbops.platform.LiveComponent;
+import dev.dbops.reconfigure.Assessment;
+import dev.dbops.reconfigure.Revision;
+import dev.dbops.reconfigure.SettingsActivities;
+import dev.dbops.reconfigure.Wish;
+import dev.dbops.settings.Backups.Backup;
+import io.temporal.activity.Activity;
+import io.temporal.activity.ActivityInfo;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Drafts, saves, stores and restores settings. {@link Uptake} sees them into the members. */
+public final class LiveSettingsActivities implements SettingsActivities {
+    private final Clusters clusters;
+
+    public LiveSettingsActivities(Clusters clusters) {
+        this.clusters = clusters;
+    }
+
+    @Override
+    public List<String> componentsSavedBy(ClusterRef cluster, String operationId) {
+        List<String> components = backups(cluster).all().stream()
+                .filter(backup -> backup.operation().equals(operationId))
+                .map(Backup::component)
+                .distinct()
+                .toList();
+        if (components.isEmpty()) {
+            throw new Refusal(Drafter.nothingSaved(operationId));
+        }
+        return components;
+    }
+
+    @Override
+    public Assessment assessSettings(Scope scope, Component seen, Wish wish) {
+        LiveComponent live = clusters.component(scope);
+        List<Backup> earlier = backups(scope.cluster()).of(scope.component());
+        return retrying("the database to say what it makes of the settings", scope, () -> {
+            SettingsSite site = new SettingsSite(live);
+            Component component = current(live, site, seen);
+            SavedSettings settings = new Drafter(site, component, earlier).draft(wish);
+            List<String> warnings = new ArrayList<>(site.store()
+                    .requireWritable(settings.files().stream()
+                            .filter(FileVersion::changes)
+                            .map(FileVersion::ref)
+                            .toList()));
+            earlier.stream()
+                    .findFirst()
+                    .filter(last -> last.open() && last.settings().changes())
+                    .ifPresent(last -> warnings.add(last.operation() + " wrote settings and did not see them in effect;"
+                            + " the previous ones are in Secret " + last.name()));
+            if (Drafter.witness(component).isEmpty() && site.program().engine().isPresent()) {
+                warnings.add("no member runs, so the database could not check the names and values");
+            }
+            return new Inspector(site, settings).assess(component, unsettled(earlier), replacesFile(wish), warnings);
+        });
+    }
+
+    @Override
+    public String storeSettings(Scope scope, Component seen, Wish wish, List<Assessment.Change> planned) {
+        LiveComponent live = clusters.component(scope);
+        Backups backups = backups(scope.cluster());
+        return retrying("the settings to be stored", scope, () -> {
+            SettingsSite site = new SettingsSite(live);
+            Backup backup = backups.find(run(), scope.component()).orElseGet(() -> {
+                List<Backup> earlier = backups.of(scope.component());
+                SavedSettings settings = new Drafter(site, current(live, site, seen), earlier).draft(wish);
+                new Inspector(site, settings).requireAsPlanned(planned, replacesFile(wish));
+                return backups.save(requireNonNull(info().getWorkflowId()), run(), site.site(), settings, earlier);
+            });
+            new SettingsWriter(site, backup.settings()).write();
+            return backup.settings().changes()
+                    ? "the previous settings are in Secret " + backup.name()
+                    : "it was stored already";
+        });
+    }
+
+    @Override
+    public void deliverSettings(Scope scope, Revision revision) {
+        uptake(scope, revision).deliver();
+    }
+
+    @Override
+    public String reloadMember(Scope scope, Revision revision, String member) {
+        return uptake(scope, revision).reload(member);
+    }
+
+    @Override
+    public void restartPrimaryInPlace(Scope scope, Revision revision, String member) {
+        uptake(scope, revision).restartInPlace(member);
+    }
+
+    @Override
+    public void awaitOperator(Scope scope, Revision revision) {
+        uptake(scope, revision).awaitOperator();
+    }
+
+    @Override
+    public String confirmMembers(Scope scope, Revision revision, List<String> members) {
+        uptake(scope, revision).confirm(Optional.of(members));
+        return Names.list(members) + " came back healthy, with the settings";
+    }
+
+    @Override
+    public String confirmSettings(Scope scope) {
+        String evidence = uptake(scope, Revision.NEW).confirm(Optional.empty());
+        backups(scope.cluster()).close(run(), scope.component(), "applied");
+        return "every member " + evidence;
+    }
+
+    @Override
+    public @Nullable Assessment restoreSettings(Scope scope) {
+        Optional<Backup> backup = backups(scope.cluster()).find(run(), scope.component());
+        if (backup.isEmpty() || !backup.get().settings().changes()) {
+            return null;
+        }
+        LiveComponent live = clusters.component(scope);
+        SavedSettings saved = backup.get().settings();
+        List<String> warnings = new ArrayList<>(retrying(
+                "the files to be restored",
+                scope,
+                () -> new SettingsWriter(new SettingsSite(live), saved).restoreFiles()));
+        warnings.addAll(retrying(
+                "the settings to be restored",
+                scope,
+                () -> new SettingsWriter(new SettingsSite(live), saved).restoreOwnStore()));
+        return retrying("the members to say which settings they have", scope, () -> {
+            SettingsSite site = new SettingsSite(live);
+            return new Inspector(site, saved.restoredIn(site.store()))
+                    .assess(live.look().component(), Set.of(), true, warnings);
+        });
+    }
+
+    @Override
+    public void closeRollback(Scope scope) {
+        backups(scope.cluster()).close(run(), scope.component(), "restored");
+    }
+
+    private Uptake uptake(Scope scope, Revision revision) {
+        Backup backup = backups(scope.cluster())
+                .find(run(), scope.component())
+                .orElseThrow(() -> new PermanentFailure(
+                        "someone has deleted the Secret in which this operation saved the settings"));
+        String token = backup.name().substring(backup.name().length() - 8) + (revision == Revision.NEW ? "n" : "p");
+        return new Uptake(clusters.component(scope), scope.limit(), backup.settings(), revision, new Delivery(token));
+    }
+
+    /** The workflow's snapshot spares a second round of questions, as long as the pods are the same. */
+    private static Component current(LiveComponent live, SettingsSite site, Component seen) {
+        boolean same = seen.members().stream()
+                .allMatch(member -> site.site()
+                        .state()
+                        .pod(member.pod())
+                        .filter(pod -> Pods.ready(pod) == member.ready())
+                        .isPresent());
+        return same ? seen : live.look().component();
+    }
+
+    /** Files whose last change was never seen through: that a member has one does not show that its program has. */
+    private static Set<FileRef> unsettled(List<Backup> newestFirst) {
+        Set<FileRef> seen = new HashSet<>();
+        Set<FileRef> unsettled = new HashSet<>();
+        for (Backup backup : newestFirst) {
+            backup.settings().refs().stream()
+                    .filter(seen::add)
+                    .filter(file -> backup.open())
+                    .forEach(unsettled::add);
+        }
+        return unsettled;
+    }
+
+    private static boolean replacesFile(Wish wish) {
+        return wish.files().stream().anyMatch(file -> file.content() != null);
+    }
+
+    private static <T> T retrying(String awaited, Scope scope, Supplier<T> work) {
+        return new Wait(awaited, scope.limit(), "see the pods' logs, then try again", List.of())
+                .until(() -> Finding.found(work.get()));
+    }
+
+    private Backups backups(ClusterRef cluster) {
+        return new Backups(clusters.kubernetes().api(), cluster);
+    }
+
+    private static String run() {
+        return requireNonNull(info().getWorkflowRunId());
+    }
+
+    private static ActivityInfo info() {
+        return Activity.getExecutionContext().getInfo();
+    }
+}

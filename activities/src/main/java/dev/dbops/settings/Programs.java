@@ -1,0 +1,90 @@
+package dev.dbops.settings;
+
+import dev.dbops.failure.Refusal;
+import dev.dbops.format.Syntax;
+import dev.dbops.reconfigure.Effect;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Sends each edit to whoever knows it: the engine for its own file's settings, the profile for everything else. */
+final class Programs {
+    private final @Nullable Program engine;
+    private final ProfileRules profile;
+
+    Programs(@Nullable Program engine, ProfileRules profile) {
+        this.engine = engine;
+        this.profile = profile;
+    }
+
+    Optional<Program> engine() {
+        return Optional.ofNullable(engine);
+    }
+
+    Optional<Syntax> recognise(String fileName) {
+        return engine().flatMap(program -> program.recognise(fileName));
+    }
+
+    Optional<OwnStore> ownStore() {
+        return engine().flatMap(Program::ownStore);
+    }
+
+    /** With no member running there is nobody to ask, yet a reconfigure may be just what mends the cluster. */
+    List<Edit> examine(Optional<Console> member, List<Edit> edits) {
+        edits.forEach(profile::requireMutable);
+        List<Edit> examined = new ArrayList<>();
+        List<Edit> known = known(edits);
+        if (engine != null && !known.isEmpty() && member.isPresent()) {
+            examined.addAll(engine.examine(member.get(), known));
+        } else if (known.stream().anyMatch(edit -> edit.file() == null)) {
+            throw new Refusal("no member runs, and the settings are kept by the database itself");
+        } else {
+            examined.addAll(known);
+        }
+        others(edits).forEach(edit -> examined.add(edit.with(profile.effect(edit), null)));
+        return examined;
+    }
+
+    boolean canReload(List<Edit> edits) {
+        return others(edits).isEmpty()
+                ? known(edits).stream().anyMatch(edit -> edit.effect() != Effect.RESTART)
+                : profile.canReload();
+    }
+
+    void reload(Console member, List<Edit> edits) {
+        if (engine != null && !known(edits).isEmpty()) {
+            engine.reload(member, known(edits));
+        }
+        if (!others(edits).isEmpty()) {
+            profile.reload(member);
+        }
+    }
+
+    List<Reading> read(Console member, List<Edit> edits) {
+        List<Edit> known = known(edits);
+        List<Reading> answers = engine == null || known.isEmpty() ? List.of() : engine.read(member, known);
+        return Stream.concat(answers.stream(), others(edits).stream().map(Reading::unknown))
+                .toList();
+    }
+
+    boolean readsBack(Edit edit) {
+        return engine != null && isKnown(edit) && engine.readsBack(edit);
+    }
+
+    private List<Edit> known(List<Edit> edits) {
+        return edits.stream().filter(this::isKnown).toList();
+    }
+
+    private List<Edit> others(List<Edit> edits) {
+        return edits.stream().filter(edit -> !isKnown(edit)).toList();
+    }
+
+    private boolean isKnown(Edit edit) {
+        boolean include = edit.key().matches("include(_dir|_if_exists)? .*");
+        return !edit.wholeFile()
+                && !include
+                && (edit.file() == null || recognise(edit.file().name()).isPresent());
+    }
+}

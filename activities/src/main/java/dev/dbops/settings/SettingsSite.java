@@ -1,0 +1,145 @@
+package dev.dbops.settings;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dbops.cluster.Names;
+import dev.dbops.engine.Engine;
+import dev.dbops.engine.Site;
+import dev.dbops.engine.patroni.Patroni;
+import dev.dbops.engine.profile.Profile;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.failure.Refusal;
+import dev.dbops.format.Syntax;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.platform.LiveComponent;
+import dev.dbops.reconfigure.SecretField;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Secret;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** One component as it was just read: where its settings are stored, who knows them, and the way into its members. */
+final class SettingsSite {
+    static final String FORMAT = "dbops.dev/format";
+
+    private final Site site;
+    private final String container;
+    private final SettingsStore store;
+    private final List<MountedFile> files;
+    private final Programs programs;
+    private final Map<FileRef, Boolean> visible = new ConcurrentHashMap<>();
+
+    SettingsSite(LiveComponent live) {
+        this.site = live.site();
+        this.container = live.engine().container();
+        this.store = live.managed().settings(site);
+        this.files = store.files();
+        this.programs = new Programs(
+                program(live.engine()), ProfileRules.of(Profile.of(site.state().resource())));
+    }
+
+    private @Nullable Program program(Engine engine) {
+        if (engine instanceof Patroni patroni) {
+            return new PatroniProgram(new PatroniConfiguration(patroni.api()));
+        }
+        return switch (engine.name()) {
+            case "sentinel" -> new RedisProgram(new RedisCli());
+            case "etcd" -> running().stream().limit(1).allMatch(Console::hasShell) ? new EtcdProgram() : null;
+            default -> null;
+        };
+    }
+
+    Site site() {
+        return site;
+    }
+
+    String component() {
+        return site.component();
+    }
+
+    SettingsStore store() {
+        return store;
+    }
+
+    List<MountedFile> files() {
+        return files;
+    }
+
+    Programs program() {
+        return programs;
+    }
+
+    MountedFile mounted(FileRef ref) {
+        return files.stream()
+                .filter(file -> file.ref().equals(ref))
+                .findFirst()
+                .orElseThrow(() -> new PermanentFailure(component() + " no longer mounts " + ref));
+    }
+
+    /** Whether the file can be looked at in the members, which takes a mount in a running container, and cat. */
+    boolean visible(FileRef ref) {
+        return visible.computeIfAbsent(
+                ref,
+                file -> mounted(file).container() != null
+                        && running().stream()
+                                .limit(1)
+                                .allMatch(member -> member.file(file).isPresent()));
+    }
+
+    Optional<Syntax> syntax(FileRef file) {
+        return Syntax.ofFile(file.name())
+                .or(() -> Pods.annotation(site.state().resource(), FORMAT)
+                        .map(name -> Syntax.named(name.strip())
+                                .orElseThrow(() -> new Refusal(
+                                        FORMAT + " is '" + name + "'; choose from " + List.of(Syntax.values())))));
+    }
+
+    List<Console> running() {
+        return site.running(container).stream().map(this::console).toList();
+    }
+
+    /** Throws a passing fault unless its database's container runs. */
+    Console console(String member) {
+        Pod pod = site.state().pod(member).orElseThrow(() -> new IllegalStateException(member + " has no pod"));
+        if (!Pods.running(pod, container)) {
+            throw new IllegalStateException(member + " " + Pods.whyNotReady(pod));
+        }
+        return console(pod);
+    }
+
+    private Console console(Pod pod) {
+        return new Console(site, pod, container, files);
+    }
+
+    /** Less one last line end, which kubectl create secret --from-file keeps and nobody means. */
+    String secret(SecretField field) {
+        Secret secret = site.api()
+                .secrets()
+                .inNamespace(site.cluster().namespace())
+                .withName(field.secret())
+                .get();
+        if (secret == null) {
+            throw new Refusal("there is no Secret " + field.secret() + " in namespace "
+                    + site.cluster().namespace());
+        }
+        String encoded = secret.getData().get(field.field());
+        if (encoded == null) {
+            throw new Refusal("Secret " + field.secret() + " has no field " + field.field() + "; it has "
+                    + Names.list(secret.getData().keySet()));
+        }
+        try {
+            return UTF_8.newDecoder()
+                    .decode(ByteBuffer.wrap(Base64.getDecoder().decode(encoded)))
+                    .toString()
+                    .replaceFirst("\r?\n\\z", "");
+        } catch (CharacterCodingException binary) {
+            throw new Refusal(field + " is not UTF-8 text");
+        }
+    }
+}

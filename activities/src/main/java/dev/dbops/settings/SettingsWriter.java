@@ -1,0 +1,116 @@
+package dev.dbops.settings;
+
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.format.ConfigFile;
+import dev.dbops.format.FormatException;
+import dev.dbops.format.Syntax;
+import dev.dbops.kubernetes.Pods;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Stores saved settings and takes them back. It looks before each write, and never overwrites another's edit. */
+final class SettingsWriter {
+    private final SettingsSite site;
+    private final SavedSettings settings;
+
+    SettingsWriter(SettingsSite site, SavedSettings settings) {
+        this.site = site;
+        this.settings = settings;
+    }
+
+    void write() {
+        List<FileVersion> due = new ArrayList<>();
+        for (FileVersion file : settings.files()) {
+            String text = site.store().read(file.ref());
+            if (file.changes() && text.equals(file.before())) {
+                due.add(file);
+            } else if (!settings.editsIn(file.ref()).stream().allMatch(edit -> file.has(text, edit))) {
+                throw new PermanentFailure(
+                        "someone else changed " + file + " meanwhile, and their edit stands; try again");
+            }
+        }
+        if (!due.isEmpty()) {
+            site.store().write(due);
+        }
+        List<Edit> contested = writeOwnStore(settings.editsInOwnStore());
+        if (!contested.isEmpty()) {
+            throw new PermanentFailure(
+                    "someone else changed " + contested + " meanwhile, and their edit stands; try again");
+        }
+    }
+
+    /** Restores the files byte for byte. From one that someone has edited since, it takes out only our own values. */
+    List<String> restoreFiles() {
+        List<String> warnings = new ArrayList<>();
+        List<FileVersion> due = new ArrayList<>();
+        for (FileVersion file : settings.files()) {
+            String text = site.store().read(file.ref());
+            String restored = text.equals(file.after()) ? file.before() : withoutOurEdits(file, text);
+            if (!restored.equals(file.before())) {
+                warnings.add("someone else edited " + file
+                        + " meanwhile; their edit stands, so the file is not byte for byte as it was");
+            }
+            if (!restored.equals(text)) {
+                due.add(new FileVersion(file.ref(), file.syntax(), text, restored));
+            }
+        }
+        if (!due.isEmpty()) {
+            site.store().write(due);
+        }
+        return warnings;
+    }
+
+    List<String> restoreOwnStore() {
+        return writeOwnStore(
+                        settings.editsInOwnStore().stream().map(Edit::reversed).toList())
+                .stream()
+                .map(edit -> "someone else changed " + edit.key() + " meanwhile; their value stands")
+                .toList();
+    }
+
+    private String withoutOurEdits(FileVersion file, String text) {
+        Syntax syntax = file.syntax();
+        if (syntax == null || text.equals(file.before())) {
+            return text;
+        }
+        try {
+            ConfigFile current = ConfigFile.parse(syntax, text);
+            for (Edit edit : settings.editsIn(file.ref())) {
+                if (edit.changes() && current.get(edit.key()).equals(Optional.ofNullable(edit.after()))) {
+                    current = edit.before() == null
+                            ? current.without(edit.key())
+                            : current.with(edit.key(), edit.before());
+                }
+            }
+            return current.text();
+        } catch (FormatException unreadable) {
+            return text;
+        }
+    }
+
+    /** Returns the edits that it left alone, because a third value is stored. */
+    private List<Edit> writeOwnStore(List<Edit> edits) {
+        Optional<OwnStore> store = site.program().ownStore();
+        if (store.isEmpty() || edits.stream().noneMatch(Edit::changes)) {
+            return List.of();
+        }
+        Console through = site.running().stream()
+                .max(Comparator.comparing(member -> Pods.ready(member.pod())))
+                .orElseThrow(() -> new IllegalStateException("no member runs"));
+        Map<String, String> stored = store.get().read(through);
+        List<Edit> open = edits.stream()
+                .filter(edit -> !Objects.equals(stored.get(edit.key()), edit.after()))
+                .toList();
+        List<Edit> due = open.stream()
+                .filter(edit -> Objects.equals(stored.get(edit.key()), edit.before()))
+                .toList();
+        if (!due.isEmpty()) {
+            store.get().write(through, due);
+        }
+        return open.stream().filter(edit -> !due.contains(edit)).toList();
+    }
+}

@@ -1,0 +1,69 @@
+package dev.dbops.settings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.dbops.reconfigure.FileChange;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.client.utils.Serialization;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+class MountsTest {
+    private static final Map<String, List<String>> KEYS = Map.of(
+            "db-main",
+            List.of("redis.conf", "run.sh"),
+            "db-extra",
+            List.of("run.sh", "hidden"),
+            "seed",
+            List.of("a.ini"));
+    private static final List<MountedFile> FILES = Mounts.files(Serialization.unmarshal("""
+            initContainers: [{name: copy, volumeMounts: [{name: seed, mountPath: /seed}]}]
+            containers:
+              - name: db
+                volumeMounts:
+                  - {name: main, mountPath: /etc/redis.conf, subPath: redis.conf}
+                  - {name: extra, mountPath: /extra/}
+                  - {name: token, mountPath: /token}
+              - {name: sidecar, volumeMounts: [{name: main, mountPath: /main}]}
+            volumes:
+              - {name: main, configMap: {name: db-main}}
+              - {name: seed, configMap: {name: seed}}
+              - {name: extra, projected: {sources: [{configMap: {name: db-extra, items: [{key: run.sh, path: bin/go}]}}]}}
+              - {name: token, projected: {sources: [{configMap: {name: kube-root-ca.crt}}]}}
+            """, PodSpec.class), KEYS::get);
+
+    private static String choose(Program engine, String configMap, String file) {
+        FileChange change = FileChange.setting(Map.of("a", "1")).in(configMap, file);
+        return FileChoice.of(change, "db", FILES, new Programs(engine, ProfileRules.of(Optional.empty())))
+                .map(chosen -> chosen.ref().toString())
+                .orElse("the database's own store");
+    }
+
+    @Test
+    void findsFilesThroughSubPathsProjectionsAndInitContainers() {
+        assertThat(FILES)
+                .containsExactly(
+                        new MountedFile(new FileRef("db-main", "redis.conf"), "db", "/etc/redis.conf", false),
+                        new MountedFile(new FileRef("db-extra", "run.sh"), "db", "/extra/bin/go", true),
+                        new MountedFile(new FileRef("db-main", "run.sh"), "sidecar", "/main/run.sh", true),
+                        new MountedFile(new FileRef("seed", "a.ini"), null, "/seed/a.ini", false));
+    }
+
+    @Test
+    void theDefaultIsTheEnginesOwnFileOrItsOwnStore() {
+        assertThat(choose(new RedisProgram(null), null, null)).isEqualTo("db-main/redis.conf");
+        assertThat(choose(new PatroniProgram(new PatroniConfiguration(null)), null, null))
+                .isEqualTo("the database's own store");
+    }
+
+    @Test
+    void anAmbiguousOrUnknownFileListsTheChoices() {
+        assertThatThrownBy(() -> choose(null, null, "run.sh"))
+                .hasMessageEndingWith("from db-extra/run.sh, db-main/run.sh");
+        assertThatThrownBy(() -> choose(null, null, "hidden")).hasMessageContainingAll("no file hidden", "seed/a.ini");
+        assertThat(choose(null, "extra", "run.sh")).isEqualTo("db-extra/run.sh");
+    }
+}

@@ -1,0 +1,141 @@
+package dev.dbops.starter.verbs;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dbops.failure.Refusal;
+import dev.dbops.operation.OperationRequest;
+import dev.dbops.operation.Options;
+import dev.dbops.operation.Target;
+import dev.dbops.reconfigure.FileChange;
+import dev.dbops.reconfigure.Policy;
+import dev.dbops.reconfigure.ReconfigureRequest;
+import dev.dbops.reconfigure.SecretField;
+import dev.dbops.starter.OperationCommand;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** dbops reconfigure. */
+@Command(
+        description = "Changes settings, reads them back from every member, and restores them if that fails.",
+        footer = {
+            "",
+            "Examples:",
+            "  dbops reconfigure pg --set work_mem=16MB",
+            "  dbops reconfigure app --file app.yaml --set server.threads=8 --dry-run"
+        })
+public final class ReconfigureCommand extends OperationCommand {
+    @Option(
+            names = "--set",
+            paramLabel = "KEY=VALUE",
+            description = "Repeatable. Give the value bare, without the file's quotes.")
+    private List<String> set = new ArrayList<>();
+
+    @Option(names = "--unset", paramLabel = "KEY", description = "Removes the setting.")
+    private List<String> unset = new ArrayList<>();
+
+    @Option(
+            names = "--set-from-secret",
+            paramLabel = "KEY=SECRET/FIELD",
+            description = "Keeps the value out of the history, but puts it in the ConfigMap.")
+    private List<String> setFromSecret = new ArrayList<>();
+
+    @Option(
+            names = "--file",
+            paramLabel = "NAME",
+            description = "NAME or CONFIGMAP/NAME; by default the engine's own file, or the only one.")
+    private @Nullable String file;
+
+    @Option(
+            names = "--from-file",
+            paramLabel = "NAME=PATH",
+            description = "Replaces a whole file. The content is part of the request, and so of its history.")
+    private List<String> fromFile = new ArrayList<>();
+
+    @Option(
+            names = "--policy",
+            paramLabel = "P",
+            description = "reload, rolling, parallel or auto; by default chosen from the keys.")
+    private @Nullable String policy;
+
+    @Override
+    protected OperationRequest request(Target target, Options options) {
+        List<FileChange> changes = new ArrayList<>();
+        Map<String, String> replaced = pairs("--from-file NAME=PATH", fromFile);
+        replaced.forEach((name, path) -> changes.add(in(name, FileChange.replacing("file", read(path)))));
+        Map<String, SecretField> secrets = new LinkedHashMap<>();
+        pairs("--set-from-secret KEY=SECRET/FIELD", setFromSecret)
+                .forEach((key, source) -> secrets.put(key, secretField(source)));
+        FileChange settings = new FileChange(null, null, null, pairs("--set KEY=VALUE", set), unset, secrets, null);
+        if (!settings.keys().isEmpty()) {
+            String name = file == null && replaced.size() == 1
+                    ? replaced.keySet().iterator().next()
+                    : file;
+            changes.add(name == null ? settings : in(name, settings));
+        } else if (file != null && !replaced.containsKey(file)) {
+            throw new Refusal("--file says where --set, --unset and --set-from-secret apply, and none is given");
+        }
+        return new ReconfigureRequest(target, options, changes, policy == null ? null : Policy.parse(policy), null);
+    }
+
+    private static FileChange in(String name, FileChange change) {
+        int slash = name.indexOf('/');
+        return change.in(slash < 0 ? null : name.substring(0, slash), name.substring(slash + 1));
+    }
+
+    /** A malformed argument is not quoted: it may be a password. */
+    private static Map<String, String> pairs(String form, List<String> arguments) {
+        Map<String, String> pairs = new LinkedHashMap<>();
+        for (String argument : arguments) {
+            int equals = argument.indexOf('=');
+            if (equals <= 0) {
+                throw new Refusal("the form is " + form);
+            }
+            String key = argument.substring(0, equals).strip();
+            if (argument.contains("\uFFFD")) {
+                throw new Refusal(key + " has characters that this locale cannot pass on; set LC_ALL=C.UTF-8");
+            }
+            if (pairs.put(key, argument.substring(equals + 1)) != null) {
+                throw new Refusal(key + " is named more than once");
+            }
+        }
+        return pairs;
+    }
+
+    private static SecretField secretField(String source) {
+        String[] parts = source.split("/", -1);
+        if (parts.length != 2) {
+            throw new Refusal("the form is --set-from-secret KEY=SECRET/FIELD");
+        }
+        return new SecretField(parts[0], parts[1]);
+    }
+
+    private static String read(String path) {
+        try (InputStream in = Files.newInputStream(Path.of(path))) {
+            byte[] bytes = in.readNBytes(ReconfigureRequest.MAX_BYTES + 1);
+            if (bytes.length > ReconfigureRequest.MAX_BYTES) {
+                throw new Refusal(path + " is too large: a request may hold at most 256 KiB");
+            }
+            String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+            if (text.indexOf('\0') >= 0) {
+                throw new CharacterCodingException();
+            }
+            return text;
+        } catch (CharacterCodingException notText) {
+            throw new Refusal(path + " is not UTF-8 text; save it as UTF-8");
+        } catch (IOException | InvalidPathException unreadable) {
+            throw new Refusal("cannot read " + path + "; --from-file takes NAME=PATH, with the path of a local file");
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package dev.dbops.reconfigure;
+
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Health;
+import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Workload;
+import dev.dbops.member.AwaitHealthy;
+import dev.dbops.member.RestartMembers;
+import dev.dbops.member.RollingOrder;
+import dev.dbops.operation.Plan;
+import dev.dbops.operation.Step;
+import dev.dbops.restart.RestartPlanner;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** The steps that bring stored settings into effect on the members that are due, forwards or in a rollback. */
+final class Applying {
+    private Applying() {}
+
+    static boolean rollsItself(Component component) {
+        return component.workload().rollout() != Workload.Rollout.BY_DBOPS;
+    }
+
+    /** The primary last, so that a replica meets a bad value first. A member that is down is waited for before it. */
+    static Plan reload(Component component, Revision revision, List<String> due) {
+        return Plan.forEach(
+                component.members().stream()
+                        .filter(member -> due.contains(member.name()))
+                        .sorted(Comparator.comparing(Member::leads)
+                                .thenComparing(member -> member.health() == Health.DOWN))
+                        .toList(),
+                member -> Plan.of(new ReloadMember(component.name(), revision, member.name())));
+    }
+
+    static Plan rolling(Component component, Revision revision, Assessment assessment, List<String> due) {
+        String name = component.name();
+        if (rollsItself(component)) {
+            component.workload().requireWritable();
+            return Plan.of(new RollOutSettings(name)).warn(RestartPlanner.controllerOrder(component));
+        }
+        Optional<Member> first = component
+                .primary()
+                .filter(primary -> due.contains(primary.name()))
+                .filter(primary ->
+                        assessment.outstanding(Effect.RESTART_PRIMARY_FIRST).isPresent());
+        Plan rest =
+                RollingOrder.of(component, member -> due.contains(member.name()) && !first.equals(Optional.of(member)));
+        Plan plan = first.map(primary -> Plan.of(
+                                new RestartPrimaryInPlace(name, revision, primary.name()),
+                                new AwaitHealthy(name, false))
+                        .warn("outage: the database requires " + primary.name()
+                                + ", the primary, to restart first, with no switchover"))
+                .orElse(Plan.EMPTY);
+        return plan.then(confirming(rest, revision)).warn(RestartPlanner.unappliedRevision(component));
+    }
+
+    static Plan together(Component component) {
+        if (!rollsItself(component)) {
+            return RollingOrder.together(component);
+        }
+        return Plan.of(new EvictAll(
+                        component.name(),
+                        component.members().stream().map(Member::pod).toList()))
+                .warn(RollingOrder.together(component).warnings());
+    }
+
+    /** A member that came back without the settings is a casualty too, and stops the rest. */
+    private static Plan confirming(Plan restarts, Revision revision) {
+        return Plan.forEach(restarts.steps(), step -> Plan.of(confirming(step, revision)))
+                .warn(restarts.warnings());
+    }
+
+    private static Step confirming(Step step, Revision revision) {
+        return step instanceof RestartMembers restart ? new RestartAndConfirm(restart, revision) : step;
+    }
+}

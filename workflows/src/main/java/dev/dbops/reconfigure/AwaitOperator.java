@@ -1,0 +1,18 @@
+package dev.dbops.reconfigure;
+
+import dev.dbops.operation.Run;
+import dev.dbops.operation.Step;
+
+/** Leaves the reload or restart to the operator that renders the files. */
+record AwaitOperator(String component, Revision revision) implements Step {
+    @Override
+    public String name() {
+        return "wait for the operator to apply the settings to " + component;
+    }
+
+    @Override
+    public Outcome run(Run run) {
+        run.activities(SettingsActivities.class).awaitOperator(run.patientScope(component), revision);
+        return Outcome.done("it reports them applied");
+    }
+}

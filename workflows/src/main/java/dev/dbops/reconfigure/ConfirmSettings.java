@@ -1,0 +1,17 @@
+package dev.dbops.reconfigure;
+
+import dev.dbops.operation.Run;
+import dev.dbops.operation.Step;
+
+/** The look on which success rests. Its message says what was checked. */
+record ConfirmSettings(String component, boolean readsBack) implements Step {
+    @Override
+    public String name() {
+        return (readsBack ? "read the settings back from" : "check the settings in") + " every member of " + component;
+    }
+
+    @Override
+    public Outcome run(Run run) {
+        return Outcome.done(run.activities(SettingsActivities.class).confirmSettings(run.scope(component)));
+    }
+}

@@ -1,0 +1,109 @@
+package dev.dbops.reconfigure;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dbops.cluster.Names;
+import dev.dbops.failure.Refusal;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to change in one file. The settings are applied after the content, where both are given.
+ *
+ * @param component null for the request's components
+ * @param configMap its name, or the end of its name after a dash; needed only where two hold a file of this name
+ * @param file null for the engine's own file, or the only one
+ * @param content the whole new file, or null
+ */
+public record FileChange(
+        @Nullable String component,
+        @Nullable String configMap,
+        @Nullable String file,
+        Map<String, String> set,
+        List<String> unset,
+        Map<String, SecretField> setFromSecret,
+        @Nullable String content) {
+
+    public FileChange {
+        set = copy(set);
+        setFromSecret = copy(setFromSecret);
+        unset = unset == null ? List.of() : unset.stream().toList();
+        if (component != null) {
+            Names.require("component", component);
+        }
+        if (configMap != null) {
+            Names.require("ConfigMap", configMap);
+        }
+        if (file != null) {
+            requireKey("file", file);
+        }
+        requireEachOnce(Stream.of(set.keySet(), unset, setFromSecret.keySet())
+                .flatMap(keys -> keys.stream())
+                .toList());
+        set.forEach((key, value) -> {
+            if (Sensitive.isPassword(key, value)) {
+                throw new Refusal(key
+                        + " holds a password, which would stay in the operation's history; put it in a Secret and use"
+                        + " --set-from-secret " + key + "=SECRET/FIELD");
+            }
+        });
+    }
+
+    public static FileChange setting(Map<String, String> values) {
+        return new FileChange(null, null, null, values, List.of(), Map.of(), null);
+    }
+
+    public static FileChange replacing(String file, String content) {
+        return new FileChange(null, null, file, Map.of(), List.of(), Map.of(), content);
+    }
+
+    public FileChange in(@Nullable String configMap, @Nullable String file) {
+        return new FileChange(component, configMap, file, set, unset, setFromSecret, content);
+    }
+
+    /** The keys that are set or unset one by one. */
+    public List<String> keys() {
+        return Stream.of(set.keySet(), setFromSecret.keySet(), unset)
+                .flatMap(keys -> keys.stream())
+                .toList();
+    }
+
+    long bytes() {
+        return Stream.of(keys().stream(), set.values().stream(), Stream.ofNullable(content))
+                .flatMap(texts -> texts)
+                .mapToLong(text -> text.getBytes(UTF_8).length)
+                .sum();
+    }
+
+    static void requireKey(String what, @Nullable String name) {
+        if (name == null || !name.matches("[-._a-zA-Z0-9]{1,253}")) {
+            throw new Refusal("'" + name + "' is not a valid " + what + " name; use letters, digits, '-', '_' and '.'");
+        }
+    }
+
+    private static void requireEachOnce(List<String> keys) {
+        Set<String> seen = new HashSet<>();
+        for (String key : keys) {
+            if (key == null || !key.matches("[^\\p{Cntrl}\\s](\\P{Cntrl}{0,254}[^\\p{Cntrl}\\s])?")) {
+                throw new Refusal("a setting's name must be 1 to 256 characters on one line, with no space around it");
+            }
+            if (!seen.add(key)) {
+                throw new Refusal(key + " is named more than once");
+            }
+        }
+    }
+
+    private static <V> Map<String, V> copy(@Nullable Map<String, V> map) {
+        Map<String, V> copy = map == null ? new LinkedHashMap<>() : new LinkedHashMap<>(map);
+        if (copy.containsValue(null)) {
+            throw new Refusal("a setting has no value; to remove it, unset it");
+        }
+        return Collections.unmodifiableMap(copy);
+    }
+}

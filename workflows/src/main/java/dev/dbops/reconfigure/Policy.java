@@ -1,0 +1,35 @@
+package dev.dbops.reconfigure;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.dbops.failure.Refusal;
+import java.util.Arrays;
+import java.util.Locale;
+
+/** How stored settings are brought into effect. */
+public enum Policy {
+    RELOAD,
+    ROLLING,
+    PARALLEL,
+    /** The program watches its own file. */
+    AUTO;
+
+    @JsonCreator
+    public static Policy parse(String name) {
+        return Arrays.stream(values())
+                .filter(policy -> policy.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() ->
+                        new Refusal("there is no policy '" + name + "'; choose from reload, rolling, parallel, auto"));
+    }
+
+    boolean restarts() {
+        return this == ROLLING || this == PARALLEL;
+    }
+
+    @JsonValue
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,66 @@
+package dev.dbops.reconfigure;
+
+import dev.dbops.failure.Refusal;
+import dev.dbops.reconfigure.Assessment.Change;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The policy for a change that is not yet in effect, and why. */
+record PolicyChoice(Policy policy, String reason) {
+    static PolicyChoice of(Assessment assessment, @Nullable Policy asked) {
+        PolicyChoice natural = natural(assessment.outstanding());
+        PolicyChoice choice = asked == null || asked == natural.policy
+                ? natural
+                : new PolicyChoice(
+                        asked, "asked for with --policy, in place of " + natural.policy + " (" + natural.reason + ")");
+        choice.requireWorkable(assessment);
+        return choice;
+    }
+
+    private static PolicyChoice natural(List<Change> changes) {
+        Optional<Change> hardest = changes.stream()
+                .filter(change -> !change.effect().live())
+                .min(Comparator.comparing(change -> change.effect() != Effect.RESTART_PRIMARY_FIRST));
+        if (hardest.isPresent()) {
+            return new PolicyChoice(Policy.ROLLING, explain(hardest.get()));
+        }
+        boolean watched = changes.stream().allMatch(change -> change.effect() == Effect.WATCHED);
+        return new PolicyChoice(
+                watched ? Policy.AUTO : Policy.RELOAD,
+                changes.size() == 1 || watched ? explain(changes.get(0)) : "every key is dynamic");
+    }
+
+    /** An override is honoured unless it is certain to fail, or to lose data. */
+    private void requireWorkable(Assessment assessment) {
+        for (Change change : assessment.outstanding()) {
+            Effect effect = change.effect();
+            boolean needsRestart = effect == Effect.NOT_REFRESHED || (assessment.readsBack() && !effect.live());
+            if (!policy.restarts() && needsRestart) {
+                throw new Refusal(
+                        "policy " + policy + " cannot work: " + explain(change) + "; use rolling or parallel");
+            }
+            if (policy != Policy.RELOAD && effect == Effect.RELOAD_ONLY) {
+                throw new Refusal(explain(change) + "; change it on its own, with policy reload");
+            }
+            if (policy == Policy.PARALLEL && effect == Effect.RESTART_PRIMARY_FIRST) {
+                throw new Refusal("policy parallel cannot work: " + explain(change) + "; use rolling");
+            }
+        }
+        if (policy == Policy.RELOAD && !assessment.canReload() && !assessment.operated()) {
+            throw new Refusal(
+                    "policy reload needs an engine that reloads this file, or a profile with a reload command;"
+                            + " use auto if the program watches its file, or rolling");
+        }
+    }
+
+    private static String explain(Change change) {
+        return change.effect().explain(change.key());
+    }
+
+    @Override
+    public String toString() {
+        return "policy " + policy + ": " + reason;
+    }
+}

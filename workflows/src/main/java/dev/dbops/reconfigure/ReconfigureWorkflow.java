@@ -1,0 +1,13 @@
+package dev.dbops.reconfigure;
+
+import dev.dbops.operation.OperationStatus;
+import dev.dbops.operation.OperationWorkflow;
+import io.temporal.workflow.WorkflowInterface;
+import io.temporal.workflow.WorkflowMethod;
+
+/** Changes settings. It succeeds only once every member has them, and otherwise puts the previous ones back. */
+@WorkflowInterface
+public interface ReconfigureWorkflow extends OperationWorkflow {
+    @WorkflowMethod(name = "Reconfigure")
+    OperationStatus run(ReconfigureRequest request);
+}

@@ -1,0 +1,23 @@
+package dev.dbops.reconfigure;
+
+import dev.dbops.cluster.PodId;
+import dev.dbops.member.RestartMembers;
+import dev.dbops.operation.Run;
+import dev.dbops.operation.Step;
+import java.util.List;
+
+/** A restart that is done only when the new pod has the settings. */
+record RestartAndConfirm(RestartMembers restart, Revision revision) implements Step {
+    @Override
+    public String name() {
+        return restart.name();
+    }
+
+    @Override
+    public Outcome run(Run run) {
+        restart.run(run);
+        List<String> members = restart.pods().stream().map(PodId::name).toList();
+        return Outcome.done(run.activities(SettingsActivities.class)
+                .confirmMembers(run.scope(restart.component()), revision, members));
+    }
+}

@@ -1,0 +1,19 @@
+package dev.dbops.reconfigure;
+
+import dev.dbops.operation.Run;
+import dev.dbops.operation.Step;
+
+/** Restarts the primary as the primary, for a setting that it must have before any replica can. */
+record RestartPrimaryInPlace(String component, Revision revision, String member) implements Step {
+    @Override
+    public String name() {
+        return "restart the database in " + member;
+    }
+
+    @Override
+    public Outcome run(Run run) {
+        run.uninterrupted(() ->
+                run.activities(SettingsActivities.class).restartPrimaryInPlace(run.scope(component), revision, member));
+        return Outcome.done("it is primary again, with the settings");
+    }
+}

@@ -1,0 +1,36 @@
+package dev.dbops.reconfigure;
+
+import dev.dbops.operation.Run;
+import dev.dbops.operation.Step;
+import dev.dbops.workload.WorkloadActivities;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rids a Deployment of the pods that started with the new settings. After a rollout, its former mark does that and
+ * spares the others.
+ *
+ * @param afresh whether pods were replaced or hurt without a rollout, so that only a new one reaches them
+ */
+record RollBackSettings(
+        String component,
+        @Nullable String formerMark,
+        @Nullable String mark,
+        boolean afresh) implements Step {
+    @Override
+    public String name() {
+        return "roll " + component + " back";
+    }
+
+    @Override
+    public Outcome run(Run run) {
+        if (afresh) {
+            return new RollOutSettings(component).run(run);
+        }
+        if (Objects.equals(formerMark, mark)) {
+            return Outcome.skipped("no pod was replaced");
+        }
+        run.activities(WorkloadActivities.class).markRestart(run.scope(component), formerMark);
+        return Outcome.done("its template is as it was");
+    }
+}

@@ -1,0 +1,38 @@
+package dev.dbops.reconfigure;
+
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Names;
+import dev.dbops.operation.Run;
+import dev.dbops.operation.Step;
+import java.util.List;
+
+/**
+ * Saves the previous settings and writes the new. Undoing this step is the whole rollback, since members can be given
+ * the previous settings only after those are stored again.
+ */
+record StoreSettings(Component component, Wish wish, List<Assessment.Change> changes, Policy policy) implements Step {
+    @Override
+    public String name() {
+        List<String> places =
+                changes.stream().map(Assessment.Change::place).distinct().toList();
+        return "write " + (places.isEmpty() ? "the settings of " + component.name() : Names.list(places));
+    }
+
+    @Override
+    public Outcome run(Run run) {
+        return Outcome.done(run.activities(SettingsActivities.class)
+                .storeSettings(run.scope(component.name()), component, wish, changes));
+    }
+
+    @Override
+    public void undo(Run run) {
+        Assessment lacking = run.activities(SettingsActivities.class).restoreSettings(run.scope(component.name()));
+        if (lacking == null) {
+            return;
+        }
+        lacking.warnings().forEach(run::warn);
+        Component now = run.observe().component(component.name());
+        run.perform(new Rollback(component, now, policy, lacking).plan());
+        run.activities(SettingsActivities.class).closeRollback(run.scope(component.name()));
+    }
+}
