@@ -11,6 +11,7 @@ import dev.dbops.describe.DescribeWorkflowImpl;
 import dev.dbops.expand.ExpandWorkflowImpl;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.platform.Clusters;
+import dev.dbops.platform.kubeblocks.KubeBlocksPlatform;
 import dev.dbops.platform.workloads.WorkloadsPlatform;
 import dev.dbops.reconfigure.ReconfigureWorkflowImpl;
 import dev.dbops.restart.RestartWorkflowImpl;
@@ -63,7 +64,8 @@ public final class DbopsWorker implements AutoCloseable {
                         .setMaxHeartbeatThrottleInterval(HEARTBEAT_EVERY)
                         .build());
         worker.registerWorkflowImplementationTypes(WORKFLOWS.toArray(Class<?>[]::new));
-        Clusters clusters = new Clusters(kubernetes, List.of(new WorkloadsPlatform(kubernetes.api())));
+        Clusters clusters = new Clusters(
+                kubernetes, List.of(new KubeBlocksPlatform(kubernetes.api()), new WorkloadsPlatform(kubernetes.api())));
         boolean searchable = SearchAttributeSetup.ensure(temporal);
         worker.registerActivitiesImplementations(
                 new LeaseQueueActivities(kubernetes.api(), temporal),
