@@ -9,6 +9,8 @@ import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What a component looks like before any pod is asked: enough to recognise its engine. */
@@ -39,5 +41,17 @@ public record Blueprint(String component, HasMetadata resource, PodSpec pod, Lab
                 .map(EnvVar::getValue)
                 .filter(Objects::nonNull)
                 .findFirst();
+    }
+
+    /** The word after a flag such as --port on its command line, as written there: it may name a variable. */
+    public static Optional<String> flag(Container container, String flag) {
+        Matcher found = Pattern.compile("(?:^|[\\s\"'(])" + Pattern.quote(flag)
+                        + "[\"']?(?:=|\\s+)(?:\"([^\"]*)\"|'([^']*)'|(\\$\\([^)]*\\)\\S*|[^\\s\"']+))")
+                .matcher(commandLine(container));
+        return found.find()
+                ? Stream.of(found.group(1), found.group(2), found.group(3))
+                        .filter(Objects::nonNull)
+                        .findFirst()
+                : Optional.empty();
     }
 }

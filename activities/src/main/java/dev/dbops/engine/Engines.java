@@ -1,9 +1,11 @@
 package dev.dbops.engine;
 
 import dev.dbops.cluster.Names;
+import dev.dbops.engine.etcd.EtcdKind;
 import dev.dbops.engine.patroni.PatroniKind;
 import dev.dbops.engine.profile.Profile;
 import dev.dbops.engine.profile.ProfileEngine;
+import dev.dbops.engine.sentinel.SentinelKind;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Pods;
 import java.util.List;
@@ -13,7 +15,7 @@ import java.util.Optional;
 public final class Engines {
     private static final String ANNOTATION = "dbops.dev/engine";
     private static final String NONE = "none";
-    private static final List<EngineKind> KINDS = List.of(new PatroniKind());
+    private static final List<EngineKind> KINDS = List.of(new PatroniKind(), new SentinelKind(), new EtcdKind());
 
     private Engines() {}
 

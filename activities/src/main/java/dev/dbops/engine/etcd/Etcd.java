@@ -1,0 +1,92 @@
+package dev.dbops.engine.etcd;
+
+import dev.dbops.attempt.Parallel;
+import dev.dbops.cluster.Topology;
+import dev.dbops.engine.Engine;
+import dev.dbops.engine.Reading;
+import dev.dbops.engine.Site;
+import dev.dbops.engine.Storage;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.kubernetes.PodShell;
+import dev.dbops.switchover.Handover;
+import io.fabric8.kubernetes.api.model.Container;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** Asks each member for its own status. Raft loses no write when the leader moves, so a handover is one request. */
+public final class Etcd implements Engine {
+    private final Container container;
+    private final Etcdctl etcdctl;
+
+    Etcd(Container container) {
+        this.container = container;
+        this.etcdctl = new Etcdctl(container);
+    }
+
+    public Etcdctl etcdctl() {
+        return etcdctl;
+    }
+
+    @Override
+    public String name() {
+        return "etcd";
+    }
+
+    @Override
+    public Topology topology() {
+        return Topology.QUORUM;
+    }
+
+    @Override
+    public String container() {
+        return container.getName();
+    }
+
+    @Override
+    public Optional<String> upgradeCaveat() {
+        return Optional.of(
+                "etcd moves up one minor version at a time, and cannot go back once every member has the new one");
+    }
+
+    @Override
+    public Reading observe(Site site) {
+        EtcdView view = view(site);
+        boolean lasting = site.state().pods().stream()
+                .allMatch(pod -> Storage.outlivesPod(pod, container, etcdctl.inTemplate("data-dir")));
+        return new Reading(
+                view.reports(), view.doubts(), lasting ? null : "its data directory is on no persistent volume");
+    }
+
+    @Override
+    public void handOver(Site site, Handover handover, String key, Duration limit) {
+        Status candidate = Status.ask(site, site.pod(handover.to()), etcdctl);
+        if (candidate.silence() != null) {
+            throw new IllegalStateException(candidate.name() + " has stopped answering");
+        }
+        PodShell.Result result = etcdctl.run(site, site.pod(handover.from()), "move-leader", candidate.id());
+        if (result.errors().matches("(?s).*(permission denied|user name is empty|authentication failed).*")) {
+            throw new PermanentFailure(
+                    "etcd lets only root move its leader; give the container ETCD_ROOT_PASSWORD or ETCDCTL_USER. "
+                            + handover.from().name() + " is still the leader");
+        } else if (!result.succeeded() && !result.errors().contains("no leader endpoint given")) {
+            throw new IllegalStateException("etcd did not move its leader: " + Etcdctl.complaint(result));
+        }
+    }
+
+    /** Only the leader takes the request, so a second one cannot move it again. */
+    @Override
+    public boolean handsOverOncePerKey() {
+        return true;
+    }
+
+    private EtcdView view(Site site) {
+        List<Status> members = Parallel.map(site.running(container()), pod -> Status.ask(site, pod, etcdctl));
+        List<Seat> seats = members.stream()
+                .filter(Status::leads)
+                .findFirst()
+                .map(leader -> Seat.list(site, leader.pod(), etcdctl))
+                .orElse(List.of());
+        return new EtcdView(members, seats, site.state().expected());
+    }
+}

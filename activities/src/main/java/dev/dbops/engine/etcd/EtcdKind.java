@@ -1,0 +1,44 @@
+package dev.dbops.engine.etcd;
+
+import dev.dbops.engine.Blueprint;
+import dev.dbops.engine.Engine;
+import dev.dbops.engine.EngineKind;
+import io.fabric8.kubernetes.api.model.Container;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** Knows etcd by its command, its variables or its image. */
+public final class EtcdKind implements EngineKind {
+    private static final Pattern COMMAND =
+            Pattern.compile("(^|[\\n;&]\\s*|exec\\s+|-c\\s+)(\\S*/)?etcd(\\s+(\\\\\\s+)?[-\"$]|\\s*$)");
+
+    @Override
+    public String name() {
+        return "etcd";
+    }
+
+    @Override
+    public boolean recognises(Blueprint component, List<Blueprint> cluster) {
+        return container(component).isPresent();
+    }
+
+    @Override
+    public Engine create(Blueprint component, List<Blueprint> cluster) {
+        return new Etcd(
+                container(component).orElse(component.pod().getContainers().get(0)));
+    }
+
+    private static Optional<Container> container(Blueprint component) {
+        List<Predicate<Container>> signs = List.of(
+                container -> COMMAND.matcher(Blueprint.commandLine(container)).find(),
+                container -> container.getEnv().stream()
+                        .anyMatch(env -> env.getName().matches("ETCD_(LISTEN_PEER_URLS|INITIAL_CLUSTER)")),
+                container -> Blueprint.imageName(container).equals("etcd")
+                        && !Blueprint.commandLine(container).matches("(?s).*(etcdctl|grpc-proxy|gateway|sleep).*"));
+        return signs.stream()
+                .flatMap(sign -> component.pod().getContainers().stream().filter(sign))
+                .findFirst();
+    }
+}

@@ -1,0 +1,55 @@
+package dev.dbops.engine.etcd;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dbops.attempt.Faults;
+import dev.dbops.engine.Site;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.temporal.Payloads;
+import io.fabric8.kubernetes.api.model.Pod;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One member's answer to "endpoint status". Ids are in hexadecimal, as etcdctl takes them.
+ *
+ * @param silence why there was none, if there was none
+ */
+record Status(Pod pod, JsonNode answer, @Nullable String silence) {
+    static Status ask(Site site, Pod pod, Etcdctl etcdctl) {
+        try {
+            return new Status(
+                    pod, etcdctl.json(site, pod, "endpoint", "status").path(0).path("Status"), null);
+        } catch (RuntimeException fault) {
+            Faults.rethrowUnlessAnswer(fault);
+            return new Status(pod, Payloads.json().missingNode(), Faults.describe(fault));
+        }
+    }
+
+    static String hex(JsonNode id) {
+        return id.bigIntegerValue().toString(16);
+    }
+
+    String name() {
+        return Pods.name(pod);
+    }
+
+    String id() {
+        return hex(answer.at("/header/member_id"));
+    }
+
+    String leader() {
+        return hex(answer.path("leader"));
+    }
+
+    boolean leads() {
+        return answer.has("leader") && leader().equals(id());
+    }
+
+    boolean learner() {
+        return answer.path("isLearner").asBoolean();
+    }
+
+    long applied() {
+        return answer.path(answer.has("raftAppliedIndex") ? "raftAppliedIndex" : "raftIndex")
+                .asLong();
+    }
+}

@@ -1,0 +1,46 @@
+package dev.dbops.engine.sentinel;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Named values, as INFO and the SENTINEL commands give them. Which there are depends on the version and the role. */
+record Fields(Map<String, String> byName) {
+    static Fields ofInfo(String text) {
+        Map<String, String> fields = new HashMap<>();
+        text.lines()
+                .map(line -> line.split(":", 2))
+                .filter(pair -> pair.length == 2)
+                .forEach(pair -> fields.put(pair[0], pair[1]));
+        return new Fields(fields);
+    }
+
+    /** Splits a script's output at the lines that begin with "@". */
+    static Fields ofSections(String output) {
+        Map<String, String> sections = new HashMap<>();
+        Pattern.compile("(?m)^@")
+                .splitAsStream(output)
+                .map(section -> section.split("\n", 2))
+                .filter(pair -> pair.length == 2)
+                .forEach(pair -> sections.put(pair[0], pair[1]));
+        return new Fields(sections);
+    }
+
+    String text(String name) {
+        return byName.getOrDefault(name, "");
+    }
+
+    long number(String name) {
+        return text(name).matches("-?\\d{1,18}") ? Long.parseLong(text(name)) : 0;
+    }
+
+    boolean flagged(String flag) {
+        return List.of(text("flags").split(",")).contains(flag);
+    }
+
+    /** Whether the Sentinel that gave this record is in touch with what it describes. */
+    boolean reachable() {
+        return !flagged("s_down") && !flagged("disconnected");
+    }
+}

@@ -1,0 +1,106 @@
+package dev.dbops.engine.sentinel;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.dbops.engine.Blueprint;
+import dev.dbops.engine.Scripts;
+import dev.dbops.engine.Site;
+import dev.dbops.kubernetes.PodShell;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerPort;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.VolumeMount;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** redis-cli in a member, with the password and certificates that its container has. They never leave it. */
+public final class RedisCli {
+    private static final String LOGIN = Scripts.read(RedisCli.class, "login.sh");
+    private static final Duration LIMIT = Duration.ofSeconds(30);
+    private static final Pattern VARIABLE = Pattern.compile("\\$[({]?([A-Za-z_]\\w*)[)}]?");
+    private static final Pattern FILE_CONTENT = Pattern.compile("\\$\\((?:cat |< ?)([\\w./-]+)\\)");
+
+    private final Container container;
+    private final int port;
+
+    RedisCli(Container container, int usualPort) {
+        this.container = container;
+        this.port = port(container, usualPort);
+    }
+
+    /**
+     * Sends one command to the pod's own server. Its words appear on no command line, so they may be secret. Throws where
+     * no answer came. Redis prints INFO and CLIENT LIST in a form of their own, which this does not read.
+     */
+    public Reply call(Site site, Pod pod, String... command) {
+        return Reply.parse(ask(site, pod, send(command)));
+    }
+
+    /** Shell text that sends the command and prints its reply as one line. */
+    static String send(String... command) {
+        String line = Stream.of(command).map(Reply::quote).collect(joining(" "));
+        return "printf '%s\\n' " + Scripts.quote(line) + " | call 127.0.0.1 \"$port\" --csv\n";
+    }
+
+    /** Runs shell text once logged in to the pod's own server, and returns what it printed. */
+    String ask(Site site, Pod pod, String text) {
+        String login = "port=" + port + "\nlogin 127.0.0.1 \"$port\" || { echo \"$trouble\"; exit 1; }\n";
+        PodShell.Result result = run(site, pod, "redis-cli", login + text + "\nexit 0", LIMIT);
+        if (!result.succeeded() || result.output().isEmpty()) {
+            throw new IllegalStateException(result.output().lines().findFirst().orElse("redis-cli gave no answer"));
+        }
+        return result.output();
+    }
+
+    /** Runs shell text that has the functions of login.sh. */
+    PodShell.Result run(Site site, Pod pod, String purpose, String text, Duration limit) {
+        return Scripts.run(site, pod, container.getName(), purpose, hints() + LOGIN + text, limit);
+    }
+
+    Container container() {
+        return container;
+    }
+
+    int port() {
+        return port;
+    }
+
+    /** Redis overwrites its own arguments and environment, so what it was started with is taken from the template. */
+    private String hints() {
+        String places = Stream.concat(
+                        Stream.of(Blueprint.commandLine(container).split("[\\s\"'<>;]+"))
+                                .filter(word -> word.matches("/[\\w./-]+\\.conf")),
+                        container.getVolumeMounts().stream().map(VolumeMount::getMountPath))
+                .distinct()
+                .collect(joining(" "));
+        return "places=" + Scripts.quote(places) + " password=" + hint("--requirepass") + " cert="
+                + hint("--tls-cert-file") + " key=" + hint("--tls-key-file") + " ca=" + hint("--tls-ca-cert-file")
+                + "\n";
+    }
+
+    /** A shell word for the flag's value. Variables and files are read in the pod; nothing else is evaluated. */
+    private String hint(String flag) {
+        String value = Blueprint.flag(container, flag).orElse("");
+        Matcher file = FILE_CONTENT.matcher(value);
+        if (file.matches()) {
+            return "$(cat " + Scripts.quote(file.group(1)) + " 2>/dev/null)";
+        }
+        return VARIABLE.matcher(Scripts.quote(value)).replaceAll("'\"\\${$1:-}\"'");
+    }
+
+    private static int port(Container container, int usual) {
+        List<Integer> declared = container.getPorts().stream()
+                .filter(port -> !String.valueOf(port.getName()).matches(".*(metrics|bus).*"))
+                .map(ContainerPort::getContainerPort)
+                .toList();
+        return Stream.of("--tls-port", "--port")
+                .flatMap(flag -> Blueprint.flag(container, flag).stream())
+                .filter(value -> value.matches("[1-9]\\d{0,4}"))
+                .map(Integer::valueOf)
+                .findFirst()
+                .orElse(declared.isEmpty() || declared.contains(usual) ? usual : declared.get(0));
+    }
+}

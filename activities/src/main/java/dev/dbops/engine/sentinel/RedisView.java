@@ -1,0 +1,112 @@
+package dev.dbops.engine.sentinel;
+
+import dev.dbops.cluster.Health;
+import dev.dbops.cluster.Role;
+import dev.dbops.engine.Reading;
+import dev.dbops.engine.Report;
+import dev.dbops.kubernetes.Pods;
+import io.fabric8.kubernetes.api.model.Container;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Makes one reading of what the servers and the Sentinels said.
+ *
+ * @param sidecars whether each member has a Sentinel, whose health is then part of the member's
+ */
+record RedisView(List<Server> servers, List<Watcher> watchers, boolean sidecars) {
+
+    Reading reading(Container container) {
+        Map<String, Report> reports = new HashMap<>();
+        servers.forEach(server -> reports.put(server.name(), withSidecar(server, report(server))));
+        return new Reading(
+                reports,
+                watchers.stream().flatMap(watcher -> doubt(watcher).stream()).toList(),
+                servers.stream()
+                        .flatMap(server -> server.volatileData(container).stream())
+                        .findFirst()
+                        .orElse(null));
+    }
+
+    /** The Sentinels' name for these servers. They may monitor others too. */
+    Optional<String> masterName() {
+        return watchers.stream()
+                .flatMap(watcher -> watcher.watches().stream())
+                .filter(watch -> servers.stream().anyMatch(watch::concerns))
+                .map(Watcher.Watch::name)
+                .findFirst();
+    }
+
+    Optional<Server> primary() {
+        List<Server> primaries = servers.stream().filter(Server::leads).toList();
+        return primaries.size() == 1 ? Optional.of(primaries.get(0)) : Optional.empty();
+    }
+
+    private Report report(Server server) {
+        Fields info = server.info();
+        if (server.silence() != null) {
+            return Report.silent("does not answer: " + server.silence());
+        } else if (server.leads()) {
+            return info.number("loading") == 0
+                    ? Report.healthy(Role.PRIMARY)
+                    : Report.ailing(Role.PRIMARY, "is loading its data");
+        }
+        Report report = replicationProblem(server)
+                .map(problem -> Report.ailing(Role.REPLICA, problem))
+                .orElseGet(() -> Report.following(Math.max(
+                        0,
+                        primary().orElseThrow().info().number("master_repl_offset")
+                                - info.number("slave_repl_offset"))));
+        return report.ineligibleBecause(server.priority() == 0 ? "has replica-priority 0" : null);
+    }
+
+    private Optional<String> replicationProblem(Server replica) {
+        Fields info = replica.info();
+        Optional<Server> primary = primary();
+        if (info.number("master_sync_in_progress") != 0 || info.number("loading") != 0) {
+            return Optional.of("is still in its first sync");
+        } else if (!info.text("master_link_status").equals("up")) {
+            return Optional.of("has not finished its first sync, or has lost its link to the primary");
+        }
+        boolean direct = primary.isPresent()
+                && info.text("master_replid").equals(primary.get().info().text("master_replid"))
+                && servers.stream().noneMatch(other -> !other.leads() && other.isAt(info.text("master_host")));
+        return direct
+                ? Optional.empty()
+                : Optional.of("follows " + info.text("master_host") + ", which is not the primary");
+    }
+
+    private Report withSidecar(Server server, Report report) {
+        if (!sidecars || (report.health() != Health.HEALTHY && report.health() != Health.LAGGING)) {
+            return report;
+        }
+        Optional<Watcher> own = watchers.stream()
+                .filter(watcher -> watcher.name().equals(server.name()))
+                .findFirst();
+        Optional<String> problem = own.isEmpty()
+                ? Optional.of("is not running")
+                : own.get().problem(masterName().orElse("these servers"), watchers);
+        return problem.map(text -> Report.ailing(report.role(), "has a Sentinel that " + text)
+                        .ineligibleBecause(report.ineligible()))
+                .orElse(report);
+    }
+
+    private Optional<String> doubt(Watcher watcher) {
+        String who = "the Sentinel in " + watcher.name();
+        Optional<Fields> master = masterName().flatMap(watcher::watch).map(Watcher.Watch::master);
+        if (master.isEmpty()) {
+            return sidecars || !Pods.ready(watcher.pod()) || primary().isEmpty()
+                    ? Optional.empty()
+                    : watcher.problem(masterName().orElse("these servers"), watchers)
+                            .map(problem -> who + " " + problem);
+        } else if (master.get().flagged("failover_in_progress")) {
+            return Optional.of(who + " is in the middle of a failover");
+        }
+        return primary()
+                .filter(primary -> !primary.matches(master.get()))
+                .map(primary -> primary.name() + " is primary, but " + who + " names "
+                        + master.get().text("ip"));
+    }
+}

@@ -1,0 +1,69 @@
+package dev.dbops.engine.sentinel;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Redis' answer to one command.
+ *
+ * @param values its strings and numbers in order, with any nesting flattened
+ * @param error Redis' own words, where it refused
+ */
+public record Reply(List<String> values, @Nullable String error) {
+    private static final Pattern VALUE = Pattern.compile("\"((?:[^\"\\\\]++|\\\\.)*+)\"|([^,\\s]+)");
+    private static final Pattern ESCAPE = Pattern.compile("\\\\(x\\p{XDigit}{2}|.)");
+
+    /** Reads a line of redis-cli --csv. */
+    static Reply parse(String line) {
+        List<String> values = VALUE.matcher(line)
+                .results()
+                .map(value -> value.group(1) == null ? value.group(2) : unescape(value.group(1)))
+                .toList();
+        return line.startsWith("ERROR,")
+                ? new Reply(List.of(), values.get(values.size() - 1))
+                : new Reply(values, null);
+    }
+
+    /** One word of redis-cli's input that means exactly this text. */
+    static String quote(String text) {
+        StringBuilder word = new StringBuilder("\"");
+        for (byte each : text.getBytes(UTF_8)) {
+            boolean plain = each >= ' ' && each <= '~' && each != '"' && each != '\\';
+            word.append(plain ? String.valueOf((char) each) : String.format("\\x%02x", each));
+        }
+        return word.append('"').toString();
+    }
+
+    /** Alternating names and values. A name that comes again begins the next record. */
+    List<Fields> records() {
+        List<Map<String, String>> records = new ArrayList<>();
+        for (int i = 0; i + 1 < values.size(); i += 2) {
+            if (values.get(i).equals(values.get(0))) {
+                records.add(new HashMap<>());
+            }
+            records.get(records.size() - 1).put(values.get(i), values.get(i + 1));
+        }
+        return records.stream().map(Fields::new).toList();
+    }
+
+    private static String unescape(String text) {
+        String bytes = ESCAPE.matcher(text).replaceAll(escape -> Matcher.quoteReplacement(character(escape.group(1))));
+        return new String(bytes.getBytes(StandardCharsets.ISO_8859_1), UTF_8);
+    }
+
+    private static String character(String escape) {
+        int named = "nrtab".indexOf(escape);
+        if (escape.length() == 3) {
+            return String.valueOf((char) Integer.parseInt(escape.substring(1), 16));
+        }
+        return named < 0 ? escape : "\n\r\t\007\b".substring(named, named + 1);
+    }
+}

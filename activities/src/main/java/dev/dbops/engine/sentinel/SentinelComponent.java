@@ -1,0 +1,65 @@
+package dev.dbops.engine.sentinel;
+
+import dev.dbops.cluster.Role;
+import dev.dbops.cluster.Topology;
+import dev.dbops.engine.Engine;
+import dev.dbops.engine.Reading;
+import dev.dbops.engine.Report;
+import dev.dbops.engine.Site;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.switchover.Handover;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Sentinels in pods of their own. None leads, and each is healthy once it and the others are in touch. */
+record SentinelComponent(Sentinels sentinels) implements Engine {
+    @Override
+    public String name() {
+        return SentinelKind.NAME;
+    }
+
+    @Override
+    public Topology topology() {
+        return Topology.ROLE_BLIND;
+    }
+
+    @Override
+    public String container() {
+        return sentinels.cli().container().getName();
+    }
+
+    @Override
+    public Reading observe(Site site) {
+        List<Watcher> watchers = sentinels.ask(site);
+        Map<String, Report> reports = new HashMap<>();
+        watchers.forEach(watcher -> reports.put(watcher.name(), report(watcher, watchers)));
+        return new Reading(reports, List.of(), null);
+    }
+
+    @Override
+    public void handOver(Site site, Handover handover, String key, Duration limit) {
+        throw new PermanentFailure(site.component() + " runs only Sentinels, and has no primary");
+    }
+
+    @Override
+    public Optional<String> scalingObstacle(Site site, int replicas) {
+        return replicas < site.state().workload().replicas()
+                ? Sentinels.scalingObstacle(sentinels.ask(site), replicas)
+                : Optional.empty();
+    }
+
+    private static Report report(Watcher watcher, List<Watcher> all) {
+        if (!watcher.answers()) {
+            return Report.silent("does not answer: " + watcher.silence());
+        }
+        return all.stream()
+                .flatMap(any -> any.watches().stream())
+                .flatMap(watch -> watcher.problem(watch.name(), all).stream())
+                .findFirst()
+                .map(problem -> Report.ailing(Role.UNKNOWN, problem))
+                .orElse(Report.healthy(Role.UNKNOWN));
+    }
+}

@@ -1,0 +1,88 @@
+package dev.dbops.engine.sentinel;
+
+import dev.dbops.engine.Blueprint;
+import dev.dbops.engine.Engine;
+import dev.dbops.engine.EngineKind;
+import dev.dbops.failure.Refusal;
+import dev.dbops.kubernetes.Pods;
+import io.fabric8.kubernetes.api.model.Container;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** Knows Redis with Sentinels, whether they run beside each server or as a component of their own. */
+public final class SentinelKind implements EngineKind {
+    static final String NAME = "sentinel";
+
+    private static final Pattern SENTINEL_COMMAND =
+            Pattern.compile("(^|[\\s/])(redis|valkey)-sentinel(\\s+[\"']?([/$]|\\S+\\.conf)|$)|\\s--sentinel(\\s|$)");
+    private static final Pattern SERVER_COMMAND = Pattern.compile("(^|[\\s/])(redis|valkey)-server(\\s|$)");
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public boolean recognises(Blueprint component, List<Blueprint> cluster) {
+        return sentinel(component).isPresent()
+                || (server(component).isPresent() && sentinelComponent(cluster).isPresent());
+    }
+
+    @Override
+    public Engine create(Blueprint component, List<Blueprint> cluster) {
+        Optional<Container> server = server(component);
+        Optional<Container> sidecar = sentinel(component);
+        if (server.isEmpty() && sidecar.isPresent()) {
+            return new SentinelComponent(new Sentinels(sidecar.get(), null));
+        }
+        Optional<Sentinels> sentinels = sidecar.map(container -> new Sentinels(container, null))
+                .or(() -> sentinelComponent(cluster)
+                        .map(other -> new Sentinels(sentinel(other).orElseThrow(), other.selector())));
+        return new Redis(
+                server.orElse(component.pod().getContainers().get(0)),
+                sentinels.orElseThrow(() -> new Refusal(Pods.name(component.resource())
+                        + " is annotated with the engine sentinel, but no workload of its cluster runs a Sentinel;"
+                        + " give the Sentinels' workload the same app.kubernetes.io/instance label")));
+    }
+
+    private static Optional<Blueprint> sentinelComponent(List<Blueprint> cluster) {
+        return cluster.stream()
+                .filter(other -> sentinel(other).isPresent() && server(other).isEmpty())
+                .findFirst();
+    }
+
+    private static Optional<Container> sentinel(Blueprint component) {
+        return component.pod().getContainers().stream()
+                .filter(SentinelKind::runsSentinel)
+                .findFirst();
+    }
+
+    private static boolean runsSentinel(Container container) {
+        return SENTINEL_COMMAND.matcher(Blueprint.commandLine(container)).find()
+                || Blueprint.imageName(container).matches("(redis|valkey)-sentinel")
+                || (hasRedisImage(container)
+                        && (container.getName().contains("sentinel") || listensOn(container, Sentinels.USUAL_PORT)));
+    }
+
+    private static Optional<Container> server(Blueprint component) {
+        List<Predicate<Container>> signs = List.of(
+                container ->
+                        SERVER_COMMAND.matcher(Blueprint.commandLine(container)).find(),
+                container -> hasRedisImage(container) && listensOn(container, Redis.USUAL_PORT),
+                container -> hasRedisImage(container) && container.getName().matches("redis|valkey"));
+        return signs.stream()
+                .flatMap(sign -> component.pod().getContainers().stream().filter(sign))
+                .filter(container -> !runsSentinel(container))
+                .findFirst();
+    }
+
+    private static boolean hasRedisImage(Container container) {
+        return Blueprint.imageName(container).matches("redis|valkey|redis-stack-server");
+    }
+
+    private static boolean listensOn(Container container, int port) {
+        return container.getPorts().stream().anyMatch(each -> each.getContainerPort() == port);
+    }
+}

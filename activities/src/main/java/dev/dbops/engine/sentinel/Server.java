@@ -1,0 +1,83 @@
+package dev.dbops.engine.sentinel;
+
+import dev.dbops.attempt.Faults;
+import dev.dbops.engine.Site;
+import dev.dbops.engine.Storage;
+import dev.dbops.kubernetes.Pods;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one Redis server says of itself.
+ *
+ * @param config those of its settings that it would tell; CONFIG may be disabled
+ * @param silence why it said nothing, if so
+ */
+record Server(Pod pod, Fields info, Fields config, @Nullable String silence) {
+    private static final String QUESTIONS = """
+            echo @info; call 127.0.0.1 "$port" INFO
+            echo @config; printf 'CONFIG GET %s\\n' save dir | call 127.0.0.1 "$port" --csv
+            """;
+
+    static Server ask(Site site, Pod pod, RedisCli cli) {
+        try {
+            return parse(pod, cli.ask(site, pod, QUESTIONS));
+        } catch (RuntimeException fault) {
+            Faults.rethrowUnlessAnswer(fault);
+            return new Server(pod, new Fields(Map.of()), new Fields(Map.of()), Faults.describe(fault));
+        }
+    }
+
+    static Server parse(Pod pod, String output) {
+        Fields sections = Fields.ofSections(output);
+        Fields info = Fields.ofInfo(sections.text("info"));
+        Map<String, String> config = new HashMap<>();
+        sections.text("config")
+                .lines()
+                .flatMap(line -> Reply.parse(line).records().stream())
+                .forEach(setting -> config.putAll(setting.byName()));
+        return new Server(pod, info, new Fields(config), info.text("role").isEmpty() ? "INFO gave no role" : null);
+    }
+
+    String name() {
+        return Pods.name(pod);
+    }
+
+    String runId() {
+        return info.text("run_id");
+    }
+
+    boolean leads() {
+        return info.text("role").equals("master");
+    }
+
+    long priority() {
+        return info.number("slave_priority");
+    }
+
+    boolean isAt(String host) {
+        return host.equals(pod.getStatus().getPodIP()) || (host + ".").startsWith(name() + ".");
+    }
+
+    /** Whether a Sentinel's record of a master or a replica is about this server. */
+    boolean matches(Fields record) {
+        return (!runId().isEmpty() && runId().equals(record.text("runid"))) || isAt(record.text("ip"));
+    }
+
+    Optional<String> volatileData(Container container) {
+        if (info.text("aof_enabled").equals("0") && "".equals(config.byName().get("save"))) {
+            return Optional.of(name() + " has neither appendonly nor save turned on");
+        }
+        return silence != null
+                        || Storage.outlivesPod(
+                                pod,
+                                container,
+                                Optional.ofNullable(config.byName().get("dir")))
+                ? Optional.empty()
+                : Optional.of(name() + " keeps its files on no persistent volume");
+    }
+}

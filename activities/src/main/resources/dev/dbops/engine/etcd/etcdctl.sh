@@ -1,0 +1,43 @@
+# Points etcdctl at the etcd in this container, with the certificates and the password that the container has.
+
+process=/proc/self
+for folder in /proc/[0-9]*; do
+  read -r name 2>/dev/null <"$folder/comm" && [ "$name" = etcd ] && process=$folder && break
+done
+arguments=$(tr '\0' '\n' <"$process/cmdline")
+environment=$(tr '\0' '\n' <"$process/environ")
+
+# started_with FLAG VARIABLE: what the running etcd was given on its command line, else in its environment.
+started_with() {
+  {
+    printf '%s\n' "$arguments" | sed -n -e "s/^--*$1=//p" -e "/^--*$1\$/{n;p;}"
+    printf '%s\n' "$environment" | sed -n "s/^$2=//p"
+  } | head -n 1
+}
+
+# With a configuration file, etcd ignores both.
+file=$(started_with config-file ETCD_CONFIG_FILE)
+setting() {
+  if [ -n "$file" ]; then sed -n "s/^ *$1: *//p" "$file" | tr -d "\"' " | head -n 1; else started_with "$@"; fi
+}
+
+url=$(setting listen-client-urls ETCD_LISTEN_CLIENT_URLS)
+url=${url%%,*}
+case $url in
+  '') url=http://127.0.0.1:2379 ;;
+  *//0.0.0.0:* | *//\[::\]:*) url=${url%%//*}//127.0.0.1:${url##*:} ;;
+esac
+export ETCDCTL_API=3 ETCDCTL_ENDPOINTS="$url"
+
+case $url in https:*)
+  export ETCDCTL_INSECURE_SKIP_TLS_VERIFY=true # the connection never leaves this pod
+  if [ -z "${ETCDCTL_CERT:-}" ]; then
+    cert=$(setting cert-file ETCD_CERT_FILE)
+    [ -z "$cert" ] || export ETCDCTL_CERT="$cert" ETCDCTL_KEY="$(setting key-file ETCD_KEY_FILE)"
+  fi ;;
+esac
+
+if [ -z "${ETCDCTL_USER:-}" ]; then
+  password=${ETCD_ROOT_PASSWORD:-${ROOT_PASSWORD:-$(cat "${ETCD_ROOT_PASSWORD_FILE:-/dev/null}")}}
+  [ -z "$password" ] || export ETCDCTL_USER=root ETCDCTL_PASSWORD="$password"
+fi

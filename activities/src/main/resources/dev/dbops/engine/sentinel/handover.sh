@@ -1,0 +1,193 @@
+# Moves the primary without losing a write: hold, compare, fail over, demote. It runs after login.sh, in the background,
+# so it goes on if the worker dies. Its one line of output is "moved", "no-login: WHY" or "failed: WHY".
+# Given: primary, candidate, followers and watcher (pod addresses), port, watcher_port, master (the Sentinels' name
+# for it), candidate_id (its run id), priority (what the candidate has been given), hold (milliseconds).
+
+lock=/dev/shm/dbops-handover
+
+redis() { tls=$redis_tls user=$redis_user password=$redis_password && host=$1 && shift && call "$host" "$port" "$@"; }
+sentinel() { tls=$sentinel_tls user=$sentinel_user password=$sentinel_password && call "$watcher" "$watcher_port" "$@"; }
+info() { redis "$1" INFO replication | sed -n "s/^$2:\([^[:space:]]*\).*/\1/p"; }
+is_primary() { case $(redis "$1" ROLE) in master*) ;; *) return 1 ;; esac; }
+fail() { echo "failed: $*" && exit 1; }
+
+# Sets now, in milliseconds, from a clock that never jumps.
+tick() { read -r now _ </proc/uptime && now=$((${now%.*} * 1000 + 1${now#*.}0 - 1000)); }
+before() { tick && [ "$now" -lt "$1" ]; }
+rest() { [ "$1" -le 0 ] || sleep "$(($1 / 1000)).$(printf %03d $(($1 % 1000)))"; }
+
+hold_writes() {
+  answer=OK
+  answer=$(redis "$primary" CLIENT PAUSE "$hold" WRITE)
+  [ "$answer" = OK ]
+}
+
+release_writes() {
+  [ -z "$renewer" ] || { kill "$renewer" && wait "$renewer"; }
+  redis "$primary" CLIENT UNPAUSE >/dev/null
+}
+
+give_up() {
+  release_writes
+  fail "$*"
+}
+
+# A second handover must not release the writes that the first is holding.
+take_turn() {
+  read -r self _ </proc/self/stat
+  [ -w "${lock%/*}" ] || lock=${TMPDIR:-/tmp}/${lock##*/}
+  tick && deadline=$((now + 45000))
+  until (set -C && echo "$self" >"$lock"); do
+    before "$deadline" || fail "another handover holds $lock, or it cannot be written"
+    sleep 0.2
+    grep -q dbops-handover "/proc/$(cat "$lock")/cmdline" || rm -f "$lock"
+  done
+  trap 'rm -f "$lock"' EXIT
+}
+
+# Sets address, address_port, seen_priority and age to what the Sentinel knows of the replica with this run id.
+look_up() {
+  set -- $(sentinel SENTINEL REPLICAS "$master" | awk -v id="$1" '
+    field == "" { field = $0; next }
+    { seen[field] = $0 }
+    field ~ /^(slave|replica)-priority$/ && seen["runid"] == id && seen["flags"] !~ /down|disconnected/ {
+      print seen["ip"], seen["port"], $0, seen["info-refresh"]; exit }
+    { field = "" }')
+  address=${1:-} address_port=${2:-} seen_priority=${3:-} age=${4:-}
+}
+
+# A Sentinel reads its replicas every 10 s, and so would choose by old priorities. From Redis 7 it can be hurried.
+await_fresh_view() {
+  period=$(sentinel SENTINEL DEBUG | sed -n '/^INFO-PERIOD$/{n;p;}')
+  [ -z "$period" ] || sentinel SENTINEL DEBUG INFO-PERIOD 1000 >/dev/null
+  tick && deadline=$((now + 22000))
+  while look_up "$candidate_id" && before "$deadline"; do
+    [ "$seen_priority" = "$priority" ] && [ "$age" -lt 400 ] && break
+    sleep 0.1
+  done
+  [ -z "$period" ] || sentinel SENTINEL DEBUG INFO-PERIOD "$period" >/dev/null
+  [ "$seen_priority" = "$priority" ] || fail 'the Sentinel does not see the candidate as a replica that it could promote'
+  case $(sentinel INFO sentinel) in *sentinel_tilt:0*) ;; *) fail 'the Sentinel is in TILT mode, or has stopped answering' ;; esac
+  # It will notice the promotion one second after that reading. Writes may as well flow for the first part of it.
+  age_then=$((now - age)) && tick && rest $((age_then + 400 - now))
+}
+
+has_everything() {
+  state=$(redis "$1" INFO replication)
+  case $state in *master_link_status:up*"master_replid:$history"*) ;; *) return 1 ;; esac
+  state=${state#*slave_repl_offset:}
+  [ "${state%%[!0-9]*}" -ge "$offset" ]
+}
+
+hold_and_compare() {
+  tick && too_late=$((now + hold / 2))
+  hold_writes || fail "Redis would not hold writes, which needs version 6.2 and CLIENT PAUSE (${answer:-no answer})"
+  state=$(redis "$primary" INFO replication)
+  case $state in *role:master*master_replid:*master_repl_offset:*) ;; *) give_up 'the primary changed or stopped answering' ;; esac
+  history=${state#*master_replid:} && history=${history%%[!0-9a-f]*}
+  offset=${state#*master_repl_offset:} && offset=${offset%%[!0-9]*}
+  until has_everything "$candidate"; do
+    before "$too_late" || give_up "the candidate's replication did not deliver the last writes within $((hold / 2)) ms of holding them"
+    sleep 0.01
+  done
+  before "$too_late" || give_up 'the hold on writes was about to lapse, so no failover was asked for'
+}
+
+# Once a failover has been asked for, the hold must last until its outcome is known. It still lapses if this script dies.
+renew_hold() {
+  trap 'exit' TERM
+  while kill -0 "$self"; do
+    hold_writes
+    rest $((hold / 4)) &
+    wait $!
+  done
+}
+
+# Sets promoted, if any replica has been.
+find_promoted() {
+  for promoted in "$candidate" $followers; do is_primary "$promoted" && return; done
+  promoted=
+  return 1
+}
+
+await_promotion() {
+  tick && deadline=$((now + 10000))
+  until find_promoted; do
+    state=$(sentinel SENTINEL MASTER "$master")
+    case $state in *failover_in_progress* | '') ;; *)
+      find_promoted || give_up "the Sentinel did not fail over (${reply:-no answer})"
+      return ;;
+    esac
+    before "$deadline" || { end_stalled_failover; return; }
+    sleep 0.02
+  done
+}
+
+# A failover left pending could strike after the hold has gone. So it is called off or, failing that, carried out.
+end_stalled_failover() {
+  if [ "$(sentinel SENTINEL RESET "$master")" = 1 ]; then
+    sleep 0.5
+    find_promoted || give_up 'the Sentinel promoted no replica within 10 s, so its failover was called off'
+  else
+    has_everything "$candidate" && redis "$candidate" REPLICAOF NO ONE >/dev/null
+    find_promoted || give_up 'the Sentinel stopped answering, and the candidate could not be promoted'
+  fi
+}
+
+demote() {
+  if [ "$promoted" != "$candidate" ]; then
+    look_up "$(redis "$promoted" INFO server | sed -n 's/^run_id:\([0-9a-f]*\).*/\1/p')"
+  fi
+  address=${address:-$promoted} address_port=${address_port:-$port}
+  tick && deadline=$((now + 30000))
+  until case $(redis "$primary" REPLICAOF "$address" "$address_port") in OK*) ;; *) false ;; esac do
+    before "$deadline" || fail 'a replica was promoted, but the old primary would not follow it; writes that it takes now will be lost'
+    sleep 0.05
+  done
+  kill "$renewer" && wait "$renewer"
+  renewer=
+  # Including any that the Sentinel has not discovered yet, and so would leave behind.
+  for follower in $followers; do
+    [ "$follower" = "$promoted" ] || redis "$follower" REPLICAOF "$address" "$address_port" >/dev/null
+  done
+}
+
+# Clients are cut off only once asking a Sentinel again would lead them to the new primary.
+send_clients_on() {
+  tick && deadline=$((now + hold / 2))
+  while before "$deadline"; do
+    set -- $(sentinel SENTINEL GET-MASTER-ADDR-BY-NAME "$master")
+    [ "$*" = "$address $address_port" ] && break
+    sleep 0.02
+  done
+  redis "$primary" CLIENT KILL TYPE normal >/dev/null
+  redis "$primary" CLIENT KILL TYPE pubsub >/dev/null
+  release_writes
+  redis "$primary" CONFIG REWRITE >/dev/null # as Sentinel would, so that a restart does not bring a second primary
+}
+
+hand_over() {
+  renewer=
+  login "$primary" "$port" || { echo "no-login: $trouble" && exit 1; }
+  redis_tls=$tls redis_user=$user redis_password=$password
+  login "$watcher" "$watcher_port" || { echo "no-login: $trouble" && exit 1; }
+  sentinel_tls=$tls sentinel_user=$user sentinel_password=$password
+  take_turn
+  [ "$(info "$primary" role)" != slave ] || { echo moved && exit; }
+  await_fresh_view
+  hold_and_compare
+  renew_hold >/dev/null &
+  renewer=$!
+  reply=$(sentinel SENTINEL FAILOVER "$master")
+  await_promotion
+  demote
+  send_clients_on
+  reached=$(info "$promoted" second_repl_offset)
+  [ "$promoted" = "$candidate" ] || [ "${reached:-0}" -gt "$offset" ] ||
+    fail "the Sentinel promoted $promoted instead of the candidate, and it lacked the last writes, which are lost"
+  echo moved
+}
+
+trap '' HUP PIPE
+hand_over 2>/dev/null &
+wait $!
