@@ -1,8 +1,8 @@
 package dev.dbops.attempt;
 
-import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
-import io.fabric8.kubernetes.api.model.ListOptions;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ListOptions;
+import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.Watch;
@@ -73,7 +73,8 @@ final class Changes implements AutoCloseable {
 
     private <T extends HasMetadata> Watch watch(Watchable<T> source) {
         // With bookmarks, Kubernetes 1.34 refuses a watch from the present state unless its etcd reports progress.
-        ListOptions options = new ListOptionsBuilder().withAllowWatchBookmarks(false).build();
+        ListOptions options =
+                new ListOptionsBuilder().withAllowWatchBookmarks(false).build();
         return source.watch(options, new Watcher<>() {
             @Override
             public void eventReceived(Action action, T object) {

@@ -1,6 +1,7 @@
 package dev.dbops.managementcenter;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dbops.failure.Refusal;
 import dev.dbops.temporal.Request;
 import java.util.Map;
 
@@ -12,4 +13,15 @@ import java.util.Map;
  */
 public record CenterManifest(
         CenterRef center, Map<String, String> labels, Map<String, String> annotations, JsonNode spec, boolean dryRun)
-        implements Request {}
+        implements Request {
+
+    public CenterManifest {
+        if (center == null || spec == null || !spec.isObject()) {
+            throw new Refusal("the request needs a center (namespace and name) and a spec");
+        }
+    }
+
+    public CenterManifest asDryRun() {
+        return new CenterManifest(center, labels, annotations, spec, true);
+    }
+}

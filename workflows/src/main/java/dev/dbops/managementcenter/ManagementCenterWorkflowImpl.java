@@ -29,6 +29,9 @@ public final class ManagementCenterWorkflowImpl implements ManagementCenterWorkf
     private static final Duration RECHECK_RUNNING = Duration.ofMinutes(10);
     private static final Duration RECHECK_OTHERWISE = Duration.ofSeconds(30);
 
+    /** A deletion's last changes are still being signalled, and each would make Temporal reject the run's end. */
+    private static final Duration LAST_SIGNALS = Duration.ofSeconds(3);
+
     private final CenterActivities kubernetes = Workflow.newActivityStub(
             CenterActivities.class,
             ActivityOptions.newBuilder()
@@ -51,7 +54,10 @@ public final class ManagementCenterWorkflowImpl implements ManagementCenterWorkf
             shown = null;
             try {
                 Inspection found = kubernetes.inspect(center);
-                if (found instanceof Inspection.Gone && !woken) {
+                if (found instanceof Inspection.Gone) {
+                    if (Workflow.await(LAST_SIGNALS, () -> woken)) {
+                        continue;
+                    }
                     return;
                 }
                 actOn(found);

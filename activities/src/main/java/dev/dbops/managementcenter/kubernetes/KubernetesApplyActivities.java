@@ -1,13 +1,16 @@
 package dev.dbops.managementcenter.kubernetes;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.dbops.attempt.Faults;
 import dev.dbops.failure.Refusal;
+import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.managementcenter.ApplyActivities;
 import dev.dbops.managementcenter.CenterManifest;
 import dev.dbops.managementcenter.CenterRef;
 import dev.dbops.managementcenter.Inspection;
 import dev.dbops.managementcenter.Revision;
 import dev.dbops.managementcenter.desired.Owner;
+import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResourceBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -15,6 +18,9 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 
 public final class KubernetesApplyActivities implements ApplyActivities {
@@ -66,6 +72,30 @@ public final class KubernetesApplyActivities implements ApplyActivities {
     }
 
     private CenterResource apply(CenterManifest manifest, List<String> dryRun) {
+        PatchContext.Builder options = new PatchContext.Builder()
+                .withFieldManager(Kubernetes.FIELD_MANAGER)
+                .withFieldValidation("Strict")
+                .withDryRun(dryRun);
+        var resources =
+                Kind.ManagementCenter.in(client).inNamespace(manifest.center().namespace());
+        Optional<GenericKubernetesResource> live = Kind.ManagementCenter.get(client, manifest.center());
+        GenericKubernetesResource stored;
+        if (live.isPresent()) {
+            stored = resources
+                    .resource(live.get())
+                    .patch(options.withPatchType(PatchType.JSON).build(), replacement(manifest, live.get()));
+        } else {
+            GenericKubernetesResource created = creation(manifest);
+            stored = resources
+                    .resource(created)
+                    .patch(
+                            options.withPatchType(PatchType.SERVER_SIDE_APPLY).build(),
+                            client.getKubernetesSerialization().asJson(created));
+        }
+        return new CenterResource(client, stored);
+    }
+
+    private static GenericKubernetesResource creation(CenterManifest manifest) {
         GenericKubernetesResource resource = new GenericKubernetesResourceBuilder()
                 .withApiVersion(Owner.API_VERSION)
                 .withKind(Owner.KIND)
@@ -79,17 +109,33 @@ public final class KubernetesApplyActivities implements ApplyActivities {
         if (!manifest.spec().isEmpty()) {
             resource.setAdditionalProperty("spec", manifest.spec());
         }
-        PatchContext options = new PatchContext.Builder()
-                .withPatchType(PatchType.SERVER_SIDE_APPLY)
-                .withFieldManager("dbops-apply")
-                .withForce(true)
-                .withDryRun(dryRun)
-                .build();
-        return new CenterResource(
-                client,
-                Kind.ManagementCenter.in(client)
-                        .inNamespace(manifest.center().namespace())
-                        .resource(resource)
-                        .patch(options, client.getKubernetesSerialization().asJson(resource)));
+        return resource;
+    }
+
+    /** The whole spec is replaced: an apply would keep an Ingress that the file no longer has, if kubectl had added it. */
+    private static String replacement(CenterManifest manifest, GenericKubernetesResource live) {
+        Map<String, String> labels = new TreeMap<>(live.getMetadata().getLabels());
+        labels.putAll(manifest.labels());
+        Map<String, String> annotations = new TreeMap<>(live.getMetadata().getAnnotations());
+        annotations.putAll(manifest.annotations());
+        ArrayNode patch = Payloads.json().createArrayNode();
+        Map.of(
+                        "/metadata/resourceVersion",
+                        live.getMetadata().getResourceVersion(),
+                        "/metadata/labels",
+                        labels,
+                        "/metadata/annotations",
+                        annotations,
+                        "/spec",
+                        manifest.spec())
+                .forEach((path, value) -> patch.addObject()
+                        .put("op", "add")
+                        .put("path", path)
+                        .set("value", Payloads.json().valueToTree(value)));
+        if (manifest.spec().isEmpty()) {
+            // Hazelcast's CRD takes a resource with no spec, but not one with an empty spec.
+            patch.addObject().put("op", "remove").put("path", "/spec");
+        }
+        return patch.toString();
     }
 }

@@ -3,6 +3,7 @@ package dev.dbops.starter.manifest;
 import dev.dbops.cluster.Names;
 import dev.dbops.failure.Refusal;
 import dev.dbops.operation.Options;
+import dev.dbops.starter.managementcenter.ManagementCenterKind;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,7 +14,7 @@ import java.util.function.Supplier;
 
 /** Everything that the -f flags name, checked in full before any of it runs. */
 public record Manifests(List<Entry> entries, List<String> problems) {
-    private static final List<ManifestKind> KINDS = List.of(new OpsRequestKind());
+    private static final List<ManifestKind> KINDS = List.of(new OpsRequestKind(), new ManagementCenterKind());
 
     /** A good document, and where it is. */
     public record Entry(String position, String kind, Metadata metadata, Manifest manifest) {}

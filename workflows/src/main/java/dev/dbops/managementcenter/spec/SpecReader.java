@@ -41,8 +41,7 @@ public final class SpecReader {
      * @throws Refusal if a field is unknown, missing or of the wrong type
      */
     public static ManagementCenterSpec read(JsonNode spec) {
-        JsonNode given = spec.isMissingNode() || spec.isNull() ? JSON.createObjectNode() : spec.deepCopy();
-        dropNulls(given);
+        JsonNode given = spec.isMissingNode() || spec.isNull() ? JSON.createObjectNode() : withoutNulls(spec);
         try {
             return JSON.treeToValue(given, ManagementCenterSpec.class);
         } catch (JsonMappingException e) {
@@ -53,6 +52,12 @@ public final class SpecReader {
     }
 
     /** The API server takes a field with no value as absent. */
+    public static JsonNode withoutNulls(JsonNode spec) {
+        JsonNode copy = spec.deepCopy();
+        dropNulls(copy);
+        return copy;
+    }
+
     private static void dropNulls(JsonNode node) {
         if (node.isObject()) {
             node.properties().removeIf(field -> field.getValue().isNull());

@@ -1,0 +1,132 @@
+package dev.dbops.starter.managementcenter;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.dbops.failure.Failures;
+import dev.dbops.failure.Refusal;
+import dev.dbops.managementcenter.CenterManifest;
+import dev.dbops.managementcenter.CenterPhase;
+import dev.dbops.managementcenter.CenterRef;
+import dev.dbops.managementcenter.ManagementCenterWorkflow;
+import dev.dbops.managementcenter.Report;
+import dev.dbops.managementcenter.Revision;
+import dev.dbops.operation.Durations;
+import dev.dbops.starter.Exit;
+import dev.dbops.starter.client.Temporal;
+import dev.dbops.starter.client.Unreachable;
+import dev.dbops.starter.manifest.Task;
+import dev.dbops.starter.view.Text;
+import io.temporal.client.WorkflowFailedException;
+import java.time.Duration;
+import java.time.Instant;
+
+/** Stores a ManagementCenter, and follows its workflow until it is Running or Failed. */
+record CenterTask(CenterManifest manifest, Duration timeout) implements Task {
+    private static final Duration ASK_EVERY = Duration.ofMillis(500);
+
+    /** The item in the JSON output. Its id is that of the resource's workflow. */
+    record Item(
+            String id,
+            String type,
+            String namespace,
+            String name,
+            CenterPhase phase,
+            String message,
+            String externalAddresses) {
+        String line() {
+            return phase
+                    + (message.isEmpty() ? "" : ": " + message)
+                    + (externalAddresses.isEmpty() ? "" : " (" + externalAddresses + ")");
+        }
+    }
+
+    @Override
+    public String id() {
+        return manifest.center().toString();
+    }
+
+    @Override
+    public String summary() {
+        return "run Management Center";
+    }
+
+    @Override
+    public Outcome run(Session session) {
+        Temporal server = new Temporal(
+                session.server().client(), CenterRef.taskQueue(session.server().taskQueue()));
+        if (session.dryRun() || session.asks()) {
+            submit(server, manifest.asDryRun());
+            if (session.dryRun()) {
+                return done(
+                        session, item(server, CenterPhase.Pending, "it passes every check; nothing was stored", ""));
+            }
+            session.agree("It passes every check. A changed spec may restart its pod. Go ahead?");
+        }
+        Revision stored = submit(server, manifest);
+        return session.detach()
+                ? done(session, item(server, CenterPhase.Pending, "stored", ""))
+                : follow(session, server, stored);
+    }
+
+    private Revision submit(Temporal server, CenterManifest request) {
+        try {
+            return server.ask("ApplyManagementCenter", request, Revision.class);
+        } catch (Unreachable noWorker) {
+            throw new Unreachable(String.valueOf(noWorker.getMessage())
+                    .replace("'dbops worker'", "'dbops worker --management-centers'"));
+        } catch (WorkflowFailedException failed) {
+            throw Failures.isRefusal(failed) ? new Refusal(id() + ": " + Failures.message(failed)) : failed;
+        }
+    }
+
+    private Outcome follow(Session session, Temporal server, Revision stored) {
+        Instant deadline = Instant.now().plus(timeout);
+        Item last = item(server, CenterPhase.Pending, "stored", "");
+        ManagementCenterWorkflow workflow = server.client().newWorkflowStub(ManagementCenterWorkflow.class, last.id());
+        for (; Instant.now().isBefore(deadline); Uninterruptibles.sleepUninterruptibly(ASK_EVERY)) {
+            ManagementCenterWorkflow.Shown shown = workflow.status();
+            if (shown == null ? hasEnded(server, last.id()) : !isOf(shown.report(), stored)) {
+                return new Outcome(Exit.FAILED, last, "someone else changed or deleted it meanwhile");
+            } else if (shown != null) {
+                Item now = item(server, shown.report().phase(), shown.report().message(), shown.externalAddresses());
+                if (now.phase() == CenterPhase.Running) {
+                    return done(session, now);
+                } else if (now.phase() == CenterPhase.Failed) {
+                    return new Outcome(Exit.FAILED, now, now.line());
+                } else if (!now.equals(last)) {
+                    session.say(Text.plain(now.line()));
+                }
+                last = now;
+            }
+        }
+        return new Outcome(
+                Exit.FAILED,
+                last,
+                "not Running after " + Durations.format(timeout) + "; the worker keeps trying. Last seen: "
+                        + last.line());
+    }
+
+    private static boolean isOf(Report report, Revision stored) {
+        return report.revision().uid().equals(stored.uid()) && report.revision().generation() == stored.generation();
+    }
+
+    private static boolean hasEnded(Temporal server, String workflowId) {
+        return server.client().newUntypedWorkflowStub(workflowId).describe().getCloseTime() != null;
+    }
+
+    private static Outcome done(Session session, Item item) {
+        session.say(Text.plain(item.phase() == CenterPhase.Running ? item.line() : item.message()));
+        return new Outcome(Exit.OK, item, "");
+    }
+
+    private Item item(Temporal server, CenterPhase phase, String message, String addresses) {
+        CenterRef center = manifest.center();
+        return new Item(
+                center.workflowId(server.taskQueue()),
+                "ManagementCenter",
+                center.namespace(),
+                center.name(),
+                phase,
+                message,
+                addresses);
+    }
+}

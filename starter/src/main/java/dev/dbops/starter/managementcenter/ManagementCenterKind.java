@@ -1,0 +1,106 @@
+package dev.dbops.starter.managementcenter;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.dbops.failure.Refusal;
+import dev.dbops.managementcenter.CenterManifest;
+import dev.dbops.managementcenter.CenterRef;
+import dev.dbops.managementcenter.spec.ExternalConnectivity;
+import dev.dbops.managementcenter.spec.ManagementCenterSpec;
+import dev.dbops.managementcenter.spec.SpecReader;
+import dev.dbops.managementcenter.spec.SpecRules;
+import dev.dbops.operation.Options;
+import dev.dbops.starter.manifest.Field;
+import dev.dbops.starter.manifest.Manifest;
+import dev.dbops.starter.manifest.ManifestKind;
+import dev.dbops.starter.manifest.Metadata;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Hazelcast's ManagementCenter, checked by the same rules as the worker's. */
+public final class ManagementCenterKind implements ManifestKind {
+    private static final int LARGEST_SPEC = 256 * 1024;
+
+    /** In a manifest that was exported, these speak of the resource that it came from. */
+    private static final Set<String> RECORDS =
+            Set.of("hazelcast.com/last-successful-spec", "kubectl.kubernetes.io/last-applied-configuration");
+
+    @Override
+    public String kind() {
+        return "ManagementCenter";
+    }
+
+    @Override
+    public List<String> apiVersions() {
+        return List.of("hazelcast.com/v1alpha1");
+    }
+
+    @Override
+    public Manifest read(Field document, Metadata metadata, Options defaults) {
+        document.get("metadata").get("name").required();
+        Map<String, String> labels = strings(document.get("metadata").get("labels"));
+        Map<String, String> annotations = strings(document.get("metadata").get("annotations"));
+        annotations.keySet().removeAll(RECORDS);
+        Field given = document.get("spec");
+        JsonNode tree = given.isPresent() ? given.toJson() : JsonNodeFactory.instance.objectNode();
+        if (tree.toString().length()
+                        + labels.toString().length()
+                        + annotations.toString().length()
+                > LARGEST_SPEC) {
+            throw document.error("is beyond the limit of 256 KiB for one request");
+        }
+        ManagementCenterSpec spec;
+        try {
+            spec = SpecReader.read(tree);
+        } catch (Refusal unreadable) {
+            throw refusal(document, List.of(String.valueOf(unreadable.getMessage())));
+        }
+        List<String> problems = SpecRules.problems(metadata.name(), annotations, spec);
+        if (!problems.isEmpty()) {
+            throw refusal(document, problems);
+        }
+        CenterRef center = new CenterRef(metadata.namespace(), metadata.name());
+        CenterManifest manifest = new CenterManifest(center, labels, annotations, SpecReader.withoutNulls(tree), false);
+        return new Manifest(List.of(new CenterTask(manifest, defaults.timeout())), notes(spec));
+    }
+
+    private static List<String> notes(ManagementCenterSpec spec) {
+        ExternalConnectivity ways = spec.externalConnectivity();
+        boolean exposed = ways.type() != ExternalConnectivity.ServiceType.ClusterIP
+                || ways.ingress() != null
+                || ways.route() != null;
+        return exposed && spec.ldap().isEmpty()
+                ? List.of(
+                        "it is reachable from outside the cluster with no LDAP, so its first visitor sets the administrator's password")
+                : List.of();
+    }
+
+    private static Map<String, String> strings(Field mapping) {
+        Map<String, String> strings = new TreeMap<>();
+        mapping.keys()
+                .forEach(key -> strings.put(key, mapping.get(key).optionalText().orElse("")));
+        return strings;
+    }
+
+    private static Refusal refusal(Field document, List<String> problems) {
+        return new Refusal(problems.stream()
+                .map(problem -> locate(document, problem).position() + ": " + problem)
+                .collect(Collectors.joining("; ")));
+    }
+
+    /** Follows the path with which a problem begins as far as the document goes, for its line number. */
+    private static Field locate(Field document, String problem) {
+        Field field = document;
+        for (String step : problem.substring(0, problem.indexOf(':')).split("]?[.\\[]|]", -1)) {
+            if (field.isMapping()) {
+                field = field.get(step);
+            } else if (field.isList() && step.matches("\\d+")) {
+                field = field.items().get(Integer.parseInt(step));
+            }
+        }
+        return field;
+    }
+}
