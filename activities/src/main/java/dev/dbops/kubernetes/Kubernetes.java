@@ -24,6 +24,11 @@ public record Kubernetes(KubernetesClient api, PodShell shell) implements AutoCl
 
     /** A client that leaves retries to Temporal, so that no call outlasts a heartbeat and no write is repeated blindly. */
     public static KubernetesClient client(Config base) {
+        return builder(base).build();
+    }
+
+    /** The same, for a caller that brings its own transport. */
+    public static KubernetesClientBuilder builder(Config base) {
         Config config = new ConfigBuilder(base)
                 .withUserAgent(FIELD_MANAGER)
                 .withRequestRetryBackoffLimit(0)
@@ -38,8 +43,7 @@ public record Kubernetes(KubernetesClient api, PodShell shell) implements AutoCl
         };
         return new KubernetesClientBuilder()
                 .withConfig(config)
-                .withHttpClientBuilderConsumer(http -> http.addOrReplaceInterceptor("heartbeat", heartbeat))
-                .build();
+                .withHttpClientBuilderConsumer(http -> http.addOrReplaceInterceptor("heartbeat", heartbeat));
     }
 
     /** The API server's address, after the kubeconfig context's name where there is one. */

@@ -1,0 +1,27 @@
+package dev.dbops.sandbox;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dbops.operation.OperationStatus;
+import dev.dbops.temporal.Payloads;
+
+/** What a command printed, and its exit code. */
+public record Outcome(int exit, String out, String err) {
+    /** Standard output as one JSON document, with nothing after it. */
+    public JsonNode json() {
+        try {
+            return Payloads.json()
+                    .reader()
+                    .with(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                    .readTree(out);
+        } catch (JsonProcessingException notJson) {
+            throw new IllegalStateException("not one JSON document: " + this, notJson);
+        }
+    }
+
+    /** The operation that -o json printed. */
+    public OperationStatus status() {
+        return Payloads.json().convertValue(json(), OperationStatus.class);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.dbops.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dbops.kubernetes.Kubernetes;
+import dev.dbops.sandbox.cluster.SimulatedKubernetes;
+import dev.dbops.sandbox.temporal.EmbeddedTemporal;
+import dev.dbops.starter.Environment;
+import dev.dbops.starter.Main;
+import dev.dbops.temporal.Connection;
+import dev.dbops.worker.DbopsWorker;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The real worker and the real command line, with an embedded Temporal between them and a simulated Kubernetes behind. */
+public final class Sandbox implements AutoCloseable {
+    private final EmbeddedTemporal temporal = new EmbeddedTemporal();
+    private final SimulatedKubernetes kubernetes = new SimulatedKubernetes();
+    private final Kubernetes connection = kubernetes.connect();
+    private final DbopsWorker worker = new DbopsWorker(temporal.client(), Connection.DEFAULT_TASK_QUEUE, connection);
+
+    public Sandbox() {
+        worker.start();
+    }
+
+    public EmbeddedTemporal temporal() {
+        return temporal;
+    }
+
+    public SimulatedKubernetes kubernetes() {
+        return kubernetes;
+    }
+
+    /** Runs a command with its output piped, and waits for it. */
+    public Outcome dbops(String... args) {
+        return dbopsAnswering(null, args);
+    }
+
+    /** The same, but on a terminal at which someone types the answer, if one is given. */
+    public Outcome dbopsAnswering(@Nullable String answer, String... args) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        int exit = run(answer, new PrintWriter(out), new PrintWriter(err), args);
+        return new Outcome(exit, out.toString(), err.toString());
+    }
+
+    int run(@Nullable String answer, PrintWriter out, PrintWriter err, String... args) {
+        InputStream in = new ByteArrayInputStream(requireNonNullElse(answer, "").getBytes(UTF_8));
+        return Main.run(
+                new Environment(in, out, err, answer != null, Map.of("KUBECONFIG", "no-kubeconfig"), temporal::client),
+                args);
+    }
+
+    @Override
+    public void close() {
+        worker.close();
+        connection.close();
+        temporal.close();
+    }
+}

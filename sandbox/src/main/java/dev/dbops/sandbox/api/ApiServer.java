@@ -1,0 +1,85 @@
+package dev.dbops.sandbox.api;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.http.StandardHttpRequest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
+/** Routes each request to its namespace, lists across namespaces, and feeds the watches. */
+public final class ApiServer {
+    private final Map<String, Store> stores = new ConcurrentHashMap<>();
+    private final Map<Consumer<String>, Call> watches = new ConcurrentHashMap<>();
+    private final Function<Call, Reply> namespaces;
+
+    public ApiServer(Function<Call, Reply> namespaces) {
+        this.namespaces = namespaces;
+    }
+
+    /** Objects that belong to no namespace are kept under the empty name. */
+    public Store store(String namespace) {
+        return stores.computeIfAbsent(
+                namespace,
+                unseen -> new Store(
+                        namespace,
+                        (object, event) -> watches.forEach((watcher, call) -> {
+                            if (covers(call, namespace) && call.selects(object)) {
+                                watcher.accept(event);
+                            }
+                        })));
+    }
+
+    /** A transport for a fabric8 client, which opens no socket. */
+    public HttpClient.Factory transport() {
+        return new MemoryClient.Transport(this);
+    }
+
+    Reply answer(StandardHttpRequest request) {
+        try {
+            Call call = Call.of(request)
+                    .orElseThrow(() -> Rejection.notFound(request.uri().getPath()));
+            return call.namespace().isEmpty() && call.name().isEmpty() && !call.writes()
+                    ? listAll(call)
+                    : namespaces.apply(call);
+        } catch (Rejection rejection) {
+            return rejection.reply();
+        }
+    }
+
+    /** Reports what exists, then each change. */
+    void watch(Call call, Consumer<String> watcher) {
+        watches.put(watcher, call);
+        stores.forEach((namespace, store) -> {
+            if (covers(call, namespace)) {
+                synchronized (store) {
+                    store.all(call.kind().type()).stream()
+                            .filter(call::selects)
+                            .forEach(object -> watcher.accept(store.event("ADDED", object)));
+                }
+            }
+        });
+    }
+
+    void unwatch(Consumer<String> watcher) {
+        watches.remove(watcher);
+    }
+
+    private Reply listAll(Call call) {
+        List<ObjectNode> items = new ArrayList<>();
+        for (Store store : new TreeMap<>(stores).values()) {
+            synchronized (store) {
+                items.addAll(new Rest(store).select(call));
+            }
+        }
+        return Rest.list(items);
+    }
+
+    private static boolean covers(Call call, String namespace) {
+        return call.namespace().isEmpty() || call.namespace().equals(namespace);
+    }
+}

@@ -1,0 +1,55 @@
+package dev.dbops.sandbox.cluster;
+
+import dev.dbops.engine.Blueprint;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.sandbox.api.Store;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Runs each Job once. "promote" moves the primary, "true" does nothing, and anything else prints its words and exits 1. */
+record Jobs(Store store, SimulatedDatabase database, Set<String> held) implements Controller {
+    static boolean owns(Pod pod) {
+        return pod.getMetadata().getOwnerReferences().stream()
+                .anyMatch(owner -> owner.getKind().equals("Job"));
+    }
+
+    static String log(Pod pod) {
+        return String.join(" ", container(pod).getCommand()) + "\n";
+    }
+
+    @Override
+    public void step() {
+        for (Job job : store.all(Job.class)) {
+            List<Pod> pods = store.ownedBy(job, Pod.class);
+            if (pods.isEmpty()) {
+                store.save(Kubelet.podOf(
+                        job, Pods.name(job) + "-pod", job.getSpec().getTemplate()));
+            } else if (pods.get(0).getStatus() == null && !held.contains("job")) {
+                Pod pod = pods.get(0);
+                pod.setStatus(
+                        PodStatuses.pullFailure(pod).orElseGet(() -> PodStatuses.exited(pod, run(container(pod)))));
+                store.save(pod);
+            }
+        }
+    }
+
+    private int run(Container container) {
+        String program = container.getCommand().get(0);
+        if (!program.equals("promote")) {
+            return program.equals("true") ? 0 : 1;
+        }
+        Optional<Pod> candidate = Blueprint.env(container, "DBOPS_CANDIDATE_NAME")
+                .flatMap(name -> store.find(Pod.class, name))
+                .filter(Pods::ready);
+        candidate.ifPresent(pod -> database.promote(pod, Chronicle.Cause.JOB));
+        return candidate.isPresent() ? 0 : 1;
+    }
+
+    private static Container container(Pod pod) {
+        return pod.getSpec().getContainers().get(0);
+    }
+}

@@ -1,0 +1,174 @@
+package dev.dbops.sandbox.cluster;
+
+import dev.dbops.cluster.Amounts;
+import dev.dbops.kubernetes.PodShell;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.platform.Templates;
+import dev.dbops.sandbox.api.Rejection;
+import dev.dbops.sandbox.api.Reply;
+import dev.dbops.sandbox.api.Store;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.OwnerReference;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.PodStatus;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.VolumeMount;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Starts and stops the pods of workloads, and runs commands in them. */
+final class Kubelet {
+    private static final String NODE_CPUS = "64";
+
+    private final Store store;
+    private final SimulatedDatabase database;
+    private final Set<String> held;
+    private final Set<String> sick = new HashSet<>();
+
+    Kubelet(Store store, SimulatedDatabase database, Set<String> held) {
+        this.store = store;
+        this.database = database;
+        this.held = held;
+    }
+
+    static Pod podOf(HasMetadata owner, String name, PodTemplateSpec template) {
+        Pod pod = new PodBuilder()
+                .withMetadata(template.getMetadata())
+                .withSpec(template.getSpec())
+                .editMetadata()
+                .withName(name)
+                .endMetadata()
+                .build();
+        pod.getMetadata().setOwnerReferences(List.of(ownerReference(owner)));
+        pod.getMetadata().setLabels(new HashMap<>(pod.getMetadata().getLabels()));
+        if (fitsNoNode(pod)) { // as if it had already waited for an autoscaler
+            pod.getMetadata()
+                    .setCreationTimestamp(
+                            Instant.now().minus(Duration.ofHours(1)).toString());
+        }
+        return pod;
+    }
+
+    static OwnerReference ownerReference(HasMetadata owner) {
+        return new OwnerReference(
+                owner.getApiVersion(),
+                true,
+                true,
+                owner.getKind(),
+                Pods.name(owner),
+                owner.getMetadata().getUid());
+    }
+
+    void tend(Pod pod) {
+        if (Pods.ready(pod) || sick.contains(pod.getMetadata().getUid())) {
+            return;
+        }
+        Optional<PodStatus> failure = PodStatuses.pullFailure(pod).or(() -> startFailure(pod));
+        if (failure.isEmpty()) {
+            database.join(pod);
+        }
+        pod.setStatus(failure.orElseGet(() -> PodStatuses.running(pod, !held.contains(Pods.name(pod)))));
+        store.save(pod);
+    }
+
+    void sicken(Pod pod) {
+        sick.add(pod.getMetadata().getUid());
+        pod.setStatus(PodStatuses.running(pod, false));
+        store.save(pod);
+    }
+
+    void terminate(Pod pod) {
+        terminate(pod, false);
+    }
+
+    Reply evict(Pod pod) {
+        for (PodDisruptionBudget budget : store.all(PodDisruptionBudget.class)) {
+            if (Pods.ready(pod)
+                    && budget.getStatus().getDisruptionsAllowed() == 0
+                    && pod.getMetadata()
+                            .getLabels()
+                            .entrySet()
+                            .containsAll(budget.getSpec()
+                                    .getSelector()
+                                    .getMatchLabels()
+                                    .entrySet())) {
+                throw new Rejection(
+                        429, "TooManyRequests", "Cannot evict pod as it would violate the pod's disruption budget.");
+            }
+        }
+        terminate(pod, true);
+        return Reply.ok("{\"kind\":\"Status\",\"apiVersion\":\"v1\",\"status\":\"Success\"}");
+    }
+
+    /** A pod has two programs: cat, and the db-admin of the profile. */
+    PodShell.Result exec(String name, List<String> command) {
+        Pod pod = store.find(Pod.class, name)
+                .filter(found -> !Pods.leaving(found))
+                .orElseThrow(() -> new IllegalStateException(name + " is not running"));
+        Map<String, String> files = files(pod);
+        if (command.size() == 2 && command.get(0).equals("cat")) {
+            String text = files.get(command.get(1));
+            return text == null ? new PodShell.Result(1, "", "cat: no such file") : new PodShell.Result(0, text, "");
+        } else if (command.equals(List.of("db-admin", "reload"))) {
+            return rejected(files)
+                    ? new PodShell.Result(1, "", "invalid value: broken")
+                    : new PodShell.Result(0, "reloaded", "");
+        }
+        return new PodShell.Result(127, "", command.get(0) + ": not found");
+    }
+
+    private void terminate(Pod pod, boolean evicted) {
+        if (!Pods.leaving(pod)) {
+            database.leave(pod, evicted);
+            pod.getMetadata()
+                    .setDeletionTimestamp(
+                            Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
+            store.save(pod);
+        }
+    }
+
+    private Optional<PodStatus> startFailure(Pod pod) {
+        if (fitsNoNode(pod)) {
+            return Optional.of(PodStatuses.unschedulable());
+        }
+        return rejected(files(pod))
+                ? Optional.of(PodStatuses.waiting(pod, "CrashLoopBackOff", "back-off restarting failed container"))
+                : Optional.empty();
+    }
+
+    /** The database accepts any setting but one whose value is "broken". */
+    private static boolean rejected(Map<String, String> files) {
+        return files.values().stream().anyMatch(text -> text.contains("broken"));
+    }
+
+    private static boolean fitsNoNode(Pod pod) {
+        return pod.getSpec().getContainers().stream()
+                .map(container ->
+                        Templates.resources(container.getResources()).requests().getOrDefault("cpu", "0"))
+                .anyMatch(cpu -> Amounts.compare(cpu, NODE_CPUS) > 0);
+    }
+
+    /** The mounted ConfigMaps, by path. */
+    private Map<String, String> files(Pod pod) {
+        Map<String, String> files = new HashMap<>();
+        for (VolumeMount mount : pod.getSpec().getContainers().get(0).getVolumeMounts()) {
+            pod.getSpec().getVolumes().stream()
+                    .filter(volume -> volume.getName().equals(mount.getName()) && volume.getConfigMap() != null)
+                    .flatMap(volume ->
+                            store.find(ConfigMap.class, volume.getConfigMap().getName()).stream())
+                    .forEach(map ->
+                            map.getData().forEach((key, text) -> files.put(mount.getMountPath() + "/" + key, text)));
+        }
+        return files;
+    }
+}

@@ -1,0 +1,84 @@
+package dev.dbops.sandbox.cluster;
+
+import dev.dbops.kubernetes.Pods;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerState;
+import io.fabric8.kubernetes.api.model.ContainerStateBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodStatus;
+import io.fabric8.kubernetes.api.model.PodStatusBuilder;
+import java.util.Optional;
+
+/** The statuses that the simulation gives to pods. */
+final class PodStatuses {
+    private PodStatuses() {}
+
+    static PodStatus running(Pod pod, boolean ready) {
+        return of(
+                pod,
+                "Running",
+                ready,
+                new ContainerStateBuilder().withNewRunning().endRunning().build());
+    }
+
+    static PodStatus waiting(Pod pod, String reason, String message) {
+        return of(
+                pod,
+                "Pending",
+                false,
+                new ContainerStateBuilder().withNewWaiting(message, reason).build());
+    }
+
+    static PodStatus exited(Pod pod, int code) {
+        return of(
+                pod,
+                code == 0 ? "Succeeded" : "Failed",
+                false,
+                new ContainerStateBuilder()
+                        .withNewTerminated()
+                        .withExitCode(code)
+                        .endTerminated()
+                        .build());
+    }
+
+    static PodStatus unschedulable() {
+        return new PodStatusBuilder()
+                .withPhase("Pending")
+                .addNewCondition()
+                .withType("PodScheduled")
+                .withStatus("False")
+                .withReason("Unschedulable")
+                .withMessage("0/1 nodes are available: 1 Insufficient cpu")
+                .endCondition()
+                .build();
+    }
+
+    /** An image with "missing" in its name cannot be pulled. */
+    static Optional<PodStatus> pullFailure(Pod pod) {
+        return pod.getSpec().getContainers().stream()
+                .map(Container::getImage)
+                .filter(image -> image.contains("missing"))
+                .findFirst()
+                .map(image -> waiting(pod, "ErrImagePull", "failed to pull " + image + ": not found"));
+    }
+
+    private static PodStatus of(Pod pod, String phase, boolean ready, ContainerState state) {
+        PodStatusBuilder status = new PodStatusBuilder()
+                .withPhase(phase)
+                .withPodIP("192.0.2." + Math.floorMod(Pods.name(pod).hashCode(), 255))
+                .addNewCondition()
+                .withType("Ready")
+                .withStatus(ready ? "True" : "False")
+                .endCondition();
+        pod.getSpec()
+                .getContainers()
+                .forEach(container -> status.addNewContainerStatus()
+                        .withName(container.getName())
+                        .withImage(container.getImage())
+                        .withReady(ready)
+                        .withRestartCount(0)
+                        .withState(state)
+                        .endContainerStatus());
+        return status.build();
+    }
+}

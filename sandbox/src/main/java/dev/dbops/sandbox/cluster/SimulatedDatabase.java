@@ -1,0 +1,94 @@
+package dev.dbops.sandbox.cluster;
+
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.sandbox.api.Store;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** The make-believe database in each StatefulSet that has a profile. It labels its pods, and fails over when its primary is gone. */
+final class SimulatedDatabase implements Controller {
+    private static final String ROLE = "role";
+    private static final String PRIMARY = "primary";
+    private static final String REPLICA = "replica";
+
+    private final Store store;
+    private final List<Chronicle.Departure> departures = new ArrayList<>();
+    private final List<Chronicle.Promotion> promotions = new ArrayList<>();
+
+    SimulatedDatabase(Store store) {
+        this.store = store;
+    }
+
+    static boolean leads(Pod pod) {
+        return Pods.label(pod, ROLE).filter(PRIMARY::equals).isPresent();
+    }
+
+    Chronicle chronicle() {
+        return new Chronicle(List.copyOf(departures), List.copyOf(promotions));
+    }
+
+    @Override
+    public void step() {
+        for (StatefulSet set : store.all(StatefulSet.class)) {
+            List<Pod> members = store.ownedBy(set, Pod.class);
+            if (hasRoles(set) && members.stream().noneMatch(SimulatedDatabase::leads)) {
+                members.stream()
+                        .filter(Pods::ready)
+                        .findFirst()
+                        .ifPresent(pod -> promote(pod, Chronicle.Cause.FAILOVER));
+            }
+        }
+    }
+
+    /** The first member to start leads. */
+    void join(Pod pod) {
+        setOf(pod).filter(SimulatedDatabase::hasRoles).ifPresent(set -> {
+            boolean first = store.ownedBy(set, Pod.class).stream()
+                    .allMatch(member -> Pods.label(member, ROLE).isEmpty());
+            pod.getMetadata().getLabels().putIfAbsent(ROLE, first ? PRIMARY : REPLICA);
+        });
+    }
+
+    /** The old primary is not Ready until it has rejoined. */
+    void promote(Pod candidate, Chronicle.Cause cause) {
+        for (Pod old : store.ownedBy(setOf(candidate).orElseThrow(), Pod.class)) {
+            if (leads(old)) {
+                old.getMetadata().getLabels().put(ROLE, REPLICA);
+                old.setStatus(PodStatuses.running(old, false));
+                store.save(old);
+            }
+        }
+        candidate.getMetadata().getLabels().put(ROLE, PRIMARY);
+        store.save(candidate);
+        promotions.add(new Chronicle.Promotion(Pods.name(candidate), cause));
+    }
+
+    void leave(Pod pod, boolean evicted) {
+        long othersDown = setOf(pod)
+                .map(set -> IntStream.range(0, set.getSpec().getReplicas())
+                        .mapToObj(ordinal -> Pods.name(set) + "-" + ordinal)
+                        .filter(name -> !name.equals(Pods.name(pod))
+                                && store.find(Pod.class, name)
+                                        .filter(Pods::ready)
+                                        .isEmpty())
+                        .count())
+                .orElse(0L);
+        departures.add(new Chronicle.Departure(Pods.name(pod), evicted, Pods.ready(pod), leads(pod), othersDown));
+    }
+
+    private Optional<StatefulSet> setOf(Pod pod) {
+        return store.all(StatefulSet.class).stream()
+                .filter(pod::hasOwnerReferenceFor)
+                .findFirst();
+    }
+
+    private static boolean hasRoles(StatefulSet set) {
+        return Pods.annotation(set, "dbops.dev/profile")
+                .filter(profile -> profile.contains("roleLabel"))
+                .isPresent();
+    }
+}

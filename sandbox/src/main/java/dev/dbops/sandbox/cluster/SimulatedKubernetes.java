@@ -1,0 +1,48 @@
+package dev.dbops.sandbox.cluster;
+
+import dev.dbops.kubernetes.Kubernetes;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.sandbox.api.ApiServer;
+import io.fabric8.kubernetes.api.model.storage.StorageClassBuilder;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.ConfigBuilder;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** A simulated Kubernetes. Each namespace is a world of its own, made when it is first named. */
+public final class SimulatedKubernetes {
+    private final Map<String, SimulatedNamespace> namespaces = new ConcurrentHashMap<>();
+    private final ApiServer server =
+            new ApiServer(call -> namespace(call.namespace()).answer(call));
+
+    /** It has two storage classes: "standard", which can expand, and "fixed", which cannot. */
+    public SimulatedKubernetes() {
+        for (String name : List.of("standard", "fixed")) {
+            namespace("")
+                    .create(new StorageClassBuilder()
+                            .withNewMetadata()
+                            .withName(name)
+                            .endMetadata()
+                            .withAllowVolumeExpansion(name.equals("standard"))
+                            .build());
+        }
+    }
+
+    public SimulatedNamespace namespace(String name) {
+        return namespaces.computeIfAbsent(name, unseen -> new SimulatedNamespace(name, server.store(name)));
+    }
+
+    /** The worker's own client, which reads no kubeconfig and can reach nothing but the simulation. */
+    public Kubernetes connect() {
+        Config config = new ConfigBuilder(Config.empty())
+                .withMasterUrl("http://simulated-kubernetes")
+                .build();
+        return new Kubernetes(
+                Kubernetes.builder(config)
+                        .withHttpClientFactory(server.transport())
+                        .build(),
+                (pod, container, command, input, limit) ->
+                        namespace(pod.getMetadata().getNamespace()).exec(Pods.name(pod), command));
+    }
+}

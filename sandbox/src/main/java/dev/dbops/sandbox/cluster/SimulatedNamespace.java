@@ -1,0 +1,216 @@
+package dev.dbops.sandbox.cluster;
+
+import dev.dbops.kubernetes.PodShell;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.sandbox.api.Call;
+import dev.dbops.sandbox.api.Hook;
+import dev.dbops.sandbox.api.Json;
+import dev.dbops.sandbox.api.Kind;
+import dev.dbops.sandbox.api.Reply;
+import dev.dbops.sandbox.api.Rest;
+import dev.dbops.sandbox.api.Store;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * One namespace, and the levers that a test has on it. It has no clock: it moves on by one step each time that dbops has
+ * read its pods or a claim. So dbops meets every state in between, however fast or slow the machine is.
+ */
+public final class SimulatedNamespace {
+    private final String name;
+    private final Store store;
+    private final Rest rest;
+    private final Set<String> held = new HashSet<>();
+    private final SimulatedDatabase database;
+    private final Kubelet kubelet;
+    private final List<Controller> controllers;
+    private final List<Hook> hooks = new CopyOnWriteArrayList<>();
+    private final List<Call> writes = new CopyOnWriteArrayList<>();
+
+    SimulatedNamespace(String name, Store store) {
+        this.name = name;
+        this.store = store;
+        this.rest = new Rest(store);
+        this.database = new SimulatedDatabase(store);
+        this.kubelet = new Kubelet(store, database, held);
+        this.controllers = List.of(
+                new StatefulSets(store, kubelet),
+                new Deployments(store, kubelet),
+                new Jobs(store, database, held),
+                new Volumes(store, held),
+                database);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** Creates or replaces the objects, and lets their pods come up. */
+    public SimulatedNamespace create(HasMetadata... objects) {
+        synchronized (store) {
+            Stream.of(objects).forEach(store::save);
+            settle();
+        }
+        return this;
+    }
+
+    /** Changes an object as another writer would. */
+    public <T extends HasMetadata> void edit(Class<T> type, String name, Consumer<T> change) {
+        synchronized (store) {
+            T object = store.find(type, name).orElseThrow();
+            change.accept(object);
+            store.save(object);
+        }
+    }
+
+    /** At once, with no grace period. */
+    public void delete(Class<? extends HasMetadata> type, String name) {
+        synchronized (store) {
+            store.remove(store.find(type, name).orElseThrow());
+        }
+    }
+
+    /** Has another writer change the object that the call is about, if there is one. */
+    public boolean touch(Call call) {
+        synchronized (store) {
+            if (call.name().isEmpty()) {
+                return false;
+            }
+            HasMetadata object = rest.target(call);
+            object.getMetadata()
+                    .getAnnotations()
+                    .put("example.com/touched", object.getMetadata().getResourceVersion());
+            store.save(object);
+            return true;
+        }
+    }
+
+    /** Copies of the objects. Looking does not move the simulation on. */
+    public <T extends HasMetadata> List<T> all(Class<T> type) {
+        synchronized (store) {
+            return store.all(type).stream()
+                    .map(object -> Json.convert(store.json(object), type))
+                    .toList();
+        }
+    }
+
+    public <T extends HasMetadata> T get(Class<T> type, String name) {
+        synchronized (store) {
+            return Json.convert(store.json(store.find(type, name).orElseThrow()), type);
+        }
+    }
+
+    /** The pods that are labelled primary. */
+    public List<String> primaries() {
+        return all(Pod.class).stream()
+                .filter(SimulatedDatabase::leads)
+                .map(Pods::name)
+                .toList();
+    }
+
+    /** What has happened to the members so far. */
+    public Chronicle chronicle() {
+        synchronized (store) {
+            return database.chronicle();
+        }
+    }
+
+    /** The writes of dbops that the API accepted, in order. */
+    public List<Call> writes() {
+        return List.copyOf(writes);
+    }
+
+    /** Puts a hook in front of the API and of the earlier hooks. */
+    public void intercept(Hook hook) {
+        hooks.add(hook);
+    }
+
+    /** Until it is released, a pod of this name does not become Ready, a claim does not grow, and a "job" does not end. */
+    public void hold(String name) {
+        synchronized (store) {
+            held.add(name);
+        }
+    }
+
+    public void release(String name) {
+        synchronized (store) {
+            held.remove(name);
+            step();
+        }
+    }
+
+    /** Makes a member unready, until it is released or replaced. */
+    public void sicken(String pod) {
+        synchronized (store) {
+            kubelet.sicken(store.find(Pod.class, pod).orElseThrow());
+        }
+    }
+
+    /** Has the database move its primary by itself. */
+    public void promote(String pod) {
+        synchronized (store) {
+            database.promote(store.find(Pod.class, pod).orElseThrow(), Chronicle.Cause.ADMINISTRATOR);
+            settle();
+        }
+    }
+
+    /** Takes steps until nothing more happens. */
+    public void settle() {
+        synchronized (store) {
+            for (long before = -1; before != store.version(); step()) {
+                before = store.version();
+            }
+        }
+    }
+
+    public PodShell.Result exec(String pod, List<String> command) {
+        synchronized (store) {
+            step();
+            return kubelet.exec(pod, command);
+        }
+    }
+
+    Reply answer(Call call) {
+        Supplier<Reply> api = () -> serve(call);
+        for (Hook hook : hooks) {
+            Supplier<Reply> inner = api;
+            api = () -> hook.answer(call, inner);
+        }
+        return api.get();
+    }
+
+    private Reply serve(Call call) {
+        synchronized (store) {
+            Reply reply =
+                    switch (call.subresource()) {
+                        case "eviction" ->
+                            kubelet.evict((Pod) rest.targetAsExpected(call, "/deleteOptions/preconditions"));
+                        case "log" -> Reply.ok(Jobs.log((Pod) rest.target(call)));
+                        default -> rest.answer(call);
+                    };
+            if (call.writes()) {
+                writes.add(call);
+            } else if (call.kind() == Kind.POD || call.kind() == Kind.CLAIM) {
+                step();
+            }
+            return reply;
+        }
+    }
+
+    /** A pod that is made in this step starts in the next. */
+    private void step() {
+        List<Pod> earlier =
+                store.all(Pod.class).stream().filter(pod -> !Jobs.owns(pod)).toList();
+        List<Pod> leaving = earlier.stream().filter(Pods::leaving).toList();
+        controllers.forEach(Controller::step);
+        earlier.stream().filter(pod -> !Pods.leaving(pod)).forEach(kubelet::tend);
+        leaving.forEach(store::remove);
+    }
+}

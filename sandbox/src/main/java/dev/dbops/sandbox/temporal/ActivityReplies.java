@@ -1,0 +1,110 @@
+package dev.dbops.sandbox.temporal;
+
+import com.google.protobuf.ByteString;
+import dev.dbops.starter.client.History;
+import io.grpc.Status;
+import io.temporal.api.common.v1.WorkflowExecution;
+import io.temporal.api.enums.v1.PendingActivityState;
+import io.temporal.api.history.v1.HistoryEvent;
+import io.temporal.api.workflowservice.v1.PollActivityTaskQueueResponse;
+import io.temporal.api.workflowservice.v1.RespondActivityTaskFailedRequest;
+import io.temporal.api.workflowservice.v1.WorkflowServiceGrpc;
+import io.temporal.internal.testservice.TestWorkflowService;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+/**
+ * Closes two races between a cancellation and the end of an activity, in which the test server loses the workflow: a
+ * workflow task that cancels an activity which ended during that task, and a retryable failure of a cancelled activity.
+ */
+final class ActivityReplies {
+    private final TestWorkflowService service;
+    private final Reads reads;
+    private final Map<ByteString, PollActivityTaskQueueResponse> running = new ConcurrentHashMap<>();
+    private final Map<String, Object> locks = new ConcurrentHashMap<>();
+
+    ActivityReplies(TestWorkflowService service, Reads reads) {
+        this.service = service;
+        this.reads = reads;
+    }
+
+    void addTo(Overrides overrides) {
+        overrides.answer(WorkflowServiceGrpc.getPollActivityTaskQueueMethod(), request -> {
+            PollActivityTaskQueueResponse task = Overrides.call(service::pollActivityTaskQueue, request);
+            running.put(task.getTaskToken(), task);
+            return task;
+        });
+        overrides.answer(
+                WorkflowServiceGrpc.getRespondActivityTaskCompletedMethod(),
+                request -> betweenWorkflowTasks(
+                        request.getTaskToken(),
+                        task -> Overrides.call(service::respondActivityTaskCompleted, request)));
+        overrides.answer(
+                WorkflowServiceGrpc.getRespondActivityTaskFailedMethod(),
+                request -> betweenWorkflowTasks(
+                        request.getTaskToken(),
+                        task -> Overrides.call(
+                                service::respondActivityTaskFailed,
+                                cancelRequested(task) ? withoutRetry(request) : request)));
+        overrides.answer(WorkflowServiceGrpc.getRequestCancelWorkflowExecutionMethod(), request -> {
+            synchronized (lockOf(request.getWorkflowExecution())) {
+                return Overrides.call(service::requestCancelWorkflowExecution, request);
+            }
+        });
+        overrides.answer(WorkflowServiceGrpc.getSignalWorkflowExecutionMethod(), request -> {
+            synchronized (lockOf(request.getWorkflowExecution())) {
+                return Overrides.call(service::signalWorkflowExecution, request);
+            }
+        });
+    }
+
+    private <A> A betweenWorkflowTasks(ByteString token, Function<PollActivityTaskQueueResponse, A> reply) {
+        PollActivityTaskQueueResponse task = running.remove(token);
+        if (task == null) {
+            throw Status.NOT_FOUND
+                    .withDescription("the activity is not running")
+                    .asRuntimeException();
+        }
+        while (true) {
+            synchronized (lockOf(task.getWorkflowExecution())) {
+                if (!hasWorkflowTask(reads.events(task.getWorkflowNamespace(), task.getWorkflowExecution()))) {
+                    return reply.apply(task);
+                }
+            }
+            Overrides.pause();
+        }
+    }
+
+    private static boolean hasWorkflowTask(List<HistoryEvent> events) {
+        for (int index = events.size() - 1; index >= 0; index--) {
+            HistoryEvent event = events.get(index);
+            if (event.hasWorkflowTaskCompletedEventAttributes() || History.closes(event)) {
+                return false;
+            } else if (event.hasWorkflowTaskScheduledEventAttributes()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean cancelRequested(PollActivityTaskQueueResponse task) {
+        return reads
+                .describe(task.getWorkflowNamespace(), task.getWorkflowExecution())
+                .getPendingActivitiesList()
+                .stream()
+                .anyMatch(activity -> activity.getActivityId().equals(task.getActivityId())
+                        && activity.getState() == PendingActivityState.PENDING_ACTIVITY_STATE_CANCEL_REQUESTED);
+    }
+
+    private static RespondActivityTaskFailedRequest withoutRetry(RespondActivityTaskFailedRequest request) {
+        RespondActivityTaskFailedRequest.Builder last = request.toBuilder();
+        last.getFailureBuilder().getApplicationFailureInfoBuilder().setNonRetryable(true);
+        return last.build();
+    }
+
+    private Object lockOf(WorkflowExecution run) {
+        return locks.computeIfAbsent(run.getWorkflowId(), id -> new Object());
+    }
+}

@@ -1,0 +1,124 @@
+package dev.dbops.sandbox.temporal;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.util.Timestamps;
+import io.grpc.Status;
+import io.temporal.api.common.v1.Payload;
+import io.temporal.api.common.v1.WorkflowExecution;
+import io.temporal.api.enums.v1.HistoryEventFilterType;
+import io.temporal.api.history.v1.HistoryEvent;
+import io.temporal.api.workflow.v1.WorkflowExecutionInfo;
+import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionRequest;
+import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionResponse;
+import io.temporal.api.workflowservice.v1.GetWorkflowExecutionHistoryRequest;
+import io.temporal.api.workflowservice.v1.GetWorkflowExecutionHistoryResponse;
+import io.temporal.api.workflowservice.v1.ListClosedWorkflowExecutionsRequest;
+import io.temporal.api.workflowservice.v1.ListOpenWorkflowExecutionsRequest;
+import io.temporal.api.workflowservice.v1.ListWorkflowExecutionsRequest;
+import io.temporal.api.workflowservice.v1.ListWorkflowExecutionsResponse;
+import io.temporal.internal.testservice.TestWorkflowService;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The reads on which the command line relies and that the test server lacks: following a history, and listing. */
+record Reads(TestWorkflowService service) {
+    private static final Duration LONG_POLL = Duration.ofSeconds(20);
+    private static final Pattern CLAUSE = Pattern.compile("(\\w+) (?:=|IN) \\(?('.*')\\)?");
+
+    /** The test server ignores page tokens, and gives a long poll only the events that come after it. */
+    GetWorkflowExecutionHistoryResponse history(GetWorkflowExecutionHistoryRequest request) {
+        if (!request.getWaitNewEvent()
+                || request.getHistoryEventFilterType()
+                        == HistoryEventFilterType.HISTORY_EVENT_FILTER_TYPE_CLOSE_EVENT) {
+            return Overrides.call(service::getWorkflowExecutionHistory, request);
+        }
+        int seen = request.getNextPageToken().isEmpty()
+                ? 0
+                : Integer.parseInt(request.getNextPageToken().toStringUtf8());
+        long start = System.nanoTime();
+        List<HistoryEvent> events = events(request.getNamespace(), request.getExecution());
+        while (events.size() <= seen && System.nanoTime() - start < LONG_POLL.toNanos()) {
+            Overrides.pause();
+            events = events(request.getNamespace(), request.getExecution());
+        }
+        GetWorkflowExecutionHistoryResponse.Builder page = GetWorkflowExecutionHistoryResponse.newBuilder();
+        page.getHistoryBuilder().addAllEvents(events.subList(seen, events.size()));
+        return page.setNextPageToken(ByteString.copyFromUtf8(String.valueOf(events.size())))
+                .build();
+    }
+
+    /** The newest first, in one page. A query is clauses of = and IN, joined by AND. */
+    ListWorkflowExecutionsResponse list(ListWorkflowExecutionsRequest request) {
+        String namespace = request.getNamespace();
+        List<WorkflowExecutionInfo> runs = new ArrayList<>(Overrides.call(
+                        service::listOpenWorkflowExecutions,
+                        ListOpenWorkflowExecutionsRequest.newBuilder()
+                                .setNamespace(namespace)
+                                .build())
+                .getExecutionsList());
+        runs.addAll(Overrides.call(
+                        service::listClosedWorkflowExecutions,
+                        ListClosedWorkflowExecutionsRequest.newBuilder()
+                                .setNamespace(namespace)
+                                .build())
+                .getExecutionsList());
+        return ListWorkflowExecutionsResponse.newBuilder()
+                .addAllExecutions(runs.stream()
+                        .map(WorkflowExecutionInfo::getExecution)
+                        .distinct()
+                        .map(run -> describe(namespace, run).getWorkflowExecutionInfo())
+                        .filter(run -> Pattern.compile(" AND ")
+                                .splitAsStream(request.getQuery())
+                                .allMatch(clause -> holds(clause, run)))
+                        .sorted(Comparator.comparing(
+                                WorkflowExecutionInfo::getStartTime,
+                                Timestamps.comparator().reversed()))
+                        .toList())
+                .build();
+    }
+
+    List<HistoryEvent> events(String namespace, WorkflowExecution run) {
+        return Overrides.call(
+                        service::getWorkflowExecutionHistory,
+                        GetWorkflowExecutionHistoryRequest.newBuilder()
+                                .setNamespace(namespace)
+                                .setExecution(run)
+                                .build())
+                .getHistory()
+                .getEventsList();
+    }
+
+    DescribeWorkflowExecutionResponse describe(String namespace, WorkflowExecution run) {
+        return Overrides.call(
+                service::describeWorkflowExecution,
+                DescribeWorkflowExecutionRequest.newBuilder()
+                        .setNamespace(namespace)
+                        .setExecution(run)
+                        .build());
+    }
+
+    private static boolean holds(String text, WorkflowExecutionInfo run) {
+        Matcher clause = CLAUSE.matcher(text);
+        if (!clause.matches()) {
+            throw Status.UNIMPLEMENTED
+                    .withDescription("the embedded Temporal cannot search for " + text)
+                    .asRuntimeException();
+        }
+        String value =
+                switch (clause.group(1)) {
+                    case "TaskQueue" -> run.getTaskQueue();
+                    case "WorkflowType" -> run.getType().getName();
+                    default ->
+                        run.getSearchAttributes()
+                                .getIndexedFieldsOrDefault(clause.group(1), Payload.getDefaultInstance())
+                                .getData()
+                                .toStringUtf8()
+                                .replace("\"", "");
+                };
+        return clause.group(2).contains("'" + value + "'");
+    }
+}
