@@ -9,6 +9,14 @@
   <artifactId>dbops-worker</artifactId>
   <description>The long-running process</description>
 
+  <properties>
+    <micrometer.version>1.17.3</micrometer.version>
+    <image.base>eclipse-temurin:17-jre</image.base>
+    <image.name>dbops-worker:${project.version}</image.name>
+    <!-- dockerBuild: into the local Docker; build: to the registry of image.name; buildTar: target/jib-image.tar -->
+    <image.goal>dockerBuild</image.goal>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.dbops</groupId>
@@ -23,5 +31,66 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <version>${micrometer.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <version>${micrometer.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.temporal</groupId>
+      <artifactId>temporal-testing</artifactId>
+      <version>${temporal.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <!-- Only this profile needs a container registry, for the base image. See docs/deployment.md. -->
+      <id>image</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.google.cloud.tools</groupId>
+            <artifactId>jib-maven-plugin</artifactId>
+            <version>3.5.2</version>
+            <configuration>
+              <from>
+                <image>${image.base}</image>
+              </from>
+              <to>
+                <image>${image.name}</image>
+              </to>
+              <containerizingMode>packaged</containerizingMode>
+              <container>
+                <user>65532:65532</user>
+                <mainClass>dev.dbops.worker.Main</mainClass>
+                <jvmFlags>
+                  <jvmFlag>-XX:+UseSerialGC</jvmFlag>
+                  <jvmFlag>-XX:MaxRAMPercentage=50</jvmFlag>
+                  <jvmFlag>-XX:+ExitOnOutOfMemoryError</jvmFlag>
+                </jvmFlags>
+                <args>
+                  <arg>worker</arg>
+                </args>
+              </container>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>${image.goal}</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -99,7 +99,7 @@ public final class LiveClusterActivities implements ClusterActivities {
             if (Faults.passes(failure) && !Pulse.isRetry()) {
                 throw failure;
             }
-            LOG.warn("[{}] No Event was recorded: {}", activity.getWorkflowId(), Faults.describe(failure));
+            LOG.warn("No Event was recorded: {}", Faults.describe(failure));
         }
     }
 

@@ -35,8 +35,8 @@ public final class AttemptInterceptor extends WorkerInterceptorBase {
                     RuntimeException translated = Faults.translate(fault);
                     if (translated instanceof ApplicationFailure && !(fault instanceof ApplicationFailure)) {
                         ActivityInfo info = context.getInfo();
-                        LOG.warn("[{}] {}: {}", info.getWorkflowId(), info.getActivityType(), Faults.describe(fault));
-                        LOG.debug("[{}] the fault in full", info.getWorkflowId(), fault);
+                        LOG.warn("{}: {}", info.getActivityType(), Faults.describe(fault));
+                        LOG.debug("The fault in full", fault);
                     }
                     throw translated;
                 }

@@ -8,18 +8,27 @@ import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.http.BasicBuilder;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.Interceptor;
+import java.util.List;
 
-/** One Kubernetes cluster: its API, and a way to run commands in its pods. */
-public record Kubernetes(KubernetesClient api, PodShell shell) implements AutoCloseable {
+/**
+ * One Kubernetes cluster: its API, and a way to run commands in its pods.
+ *
+ * @param namespaces those that the worker serves; none means all
+ */
+public record Kubernetes(KubernetesClient api, PodShell shell, List<String> namespaces) implements AutoCloseable {
     /** The name under which Kubernetes records our writes. */
     public static final String FIELD_MANAGER = "dbops";
 
     private static final int REQUEST_TIMEOUT_MILLIS = 8_000;
 
-    /** From KUBECONFIG or the service account. */
-    public static Kubernetes connect() {
-        KubernetesClient api = client(Config.autoConfigure(null));
-        return new Kubernetes(api, new ExecShell(api));
+    public Kubernetes(KubernetesClient api, PodShell shell) {
+        this(api, shell, List.of());
+    }
+
+    /** From KUBECONFIG or the service account. A request for a namespace that is not served is refused unsent. */
+    public static Kubernetes connect(List<String> namespaces) {
+        KubernetesClient api = builder(Config.autoConfigure(null), namespaces).build();
+        return new Kubernetes(api, new ExecShell(api), namespaces);
     }
 
     /** A client that leaves retries to Temporal, so that no call outlasts a heartbeat and no write is repeated blindly. */
@@ -29,6 +38,10 @@ public record Kubernetes(KubernetesClient api, PodShell shell) implements AutoCl
 
     /** The same, for a caller that brings its own transport. */
     public static KubernetesClientBuilder builder(Config base) {
+        return builder(base, List.of());
+    }
+
+    private static KubernetesClientBuilder builder(Config base, List<String> namespaces) {
         Config config = new ConfigBuilder(base)
                 .withUserAgent(FIELD_MANAGER)
                 .withRequestRetryBackoffLimit(0)
@@ -43,7 +56,8 @@ public record Kubernetes(KubernetesClient api, PodShell shell) implements AutoCl
         };
         return new KubernetesClientBuilder()
                 .withConfig(config)
-                .withHttpClientBuilderConsumer(http -> http.addOrReplaceInterceptor("heartbeat", heartbeat));
+                .withHttpClientBuilderConsumer(http -> http.addOrReplaceInterceptor("heartbeat", heartbeat)
+                        .addOrReplaceInterceptor("namespaces", new NamespaceGuard(namespaces)));
     }
 
     /** The API server's address, after the kubeconfig context's name where there is one. */

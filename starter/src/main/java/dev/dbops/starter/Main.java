@@ -10,6 +10,7 @@ import dev.dbops.starter.view.Text;
 import dev.dbops.temporal.Payloads;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -32,7 +33,7 @@ public final class Main {
         root.getCommandSpec()
                 .usageMessage()
                 .description("Day-2 operations on databases in Kubernetes, as durable Temporal workflows.")
-                .footer("", "Also: worker, dev. See 'dbops VERB --help'.");
+                .footer("", "'dbops VERB --help' has the options and examples of a verb.");
         // Reading every verb's options would cost each command a noticeable part of a second.
         boolean known = args.length > 0 && Verbs.ALL.containsKey(args[0]);
         Verbs.ALL.forEach((name, verb) -> {
@@ -40,6 +41,12 @@ public final class Main {
                 root.addSubcommand(name, verb.get().in(environment));
             }
         });
+        if (!known) {
+            // The worker's verbs, for the help and the completion script. The launcher runs them.
+            ServiceLoader.load(CommandLine.IModelTransformer.class)
+                    .forEach(more -> more.transform(root.getCommandSpec()));
+            root.addSubcommand(new CompletionCommand());
+        }
         boolean json = asksForJson(args);
         root.setOut(environment.out())
                 .setErr(environment.err())

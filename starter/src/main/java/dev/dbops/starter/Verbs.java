@@ -4,6 +4,7 @@ import dev.dbops.starter.manifest.ApplyCommand;
 import dev.dbops.starter.manifest.ValidateCommand;
 import dev.dbops.starter.verbs.CancelCommand;
 import dev.dbops.starter.verbs.DescribeCommand;
+import dev.dbops.starter.verbs.DoctorCommand;
 import dev.dbops.starter.verbs.ExpandCommand;
 import dev.dbops.starter.verbs.ListCommand;
 import dev.dbops.starter.verbs.ReconfigureCommand;
@@ -41,6 +42,7 @@ final class Verbs {
         ALL.put("status", StatusCommand::new);
         ALL.put("watch", WatchCommand::new);
         ALL.put("cancel", CancelCommand::new);
+        ALL.put("doctor", DoctorCommand::new);
     }
 
     private Verbs() {}

@@ -5,11 +5,14 @@ import dev.dbops.activities.LiveHandoverActivities;
 import dev.dbops.activities.LiveMemberActivities;
 import dev.dbops.activities.LiveVolumeActivities;
 import dev.dbops.activities.LiveWorkloadActivities;
+import dev.dbops.activities.doctor.LiveDoctorActivities;
 import dev.dbops.activities.queue.LeaseQueueActivities;
 import dev.dbops.attempt.AttemptInterceptor;
 import dev.dbops.describe.DescribeWorkflowImpl;
+import dev.dbops.doctor.DoctorWorkflowImpl;
 import dev.dbops.expand.ExpandWorkflowImpl;
 import dev.dbops.kubernetes.Kubernetes;
+import dev.dbops.managementcenter.CenterRef;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.kubeblocks.KubeBlocksPlatform;
 import dev.dbops.platform.workloads.WorkloadsPlatform;
@@ -36,6 +39,7 @@ public final class DbopsWorker implements AutoCloseable {
     /** Every workflow that a worker runs. */
     public static final List<Class<?>> WORKFLOWS = List.of(
             DescribeWorkflowImpl.class,
+            DoctorWorkflowImpl.class,
             SwitchoverWorkflowImpl.class,
             StopWorkflowImpl.class,
             StartWorkflowImpl.class,
@@ -56,7 +60,7 @@ public final class DbopsWorker implements AutoCloseable {
         factory = WorkerFactory.newInstance(
                 temporal,
                 WorkerFactoryOptions.newBuilder()
-                        .setWorkerInterceptors(new AttemptInterceptor())
+                        .setWorkerInterceptors(new LogTags(), new AttemptInterceptor())
                         .build());
         worker = factory.newWorker(
                 taskQueue,
@@ -70,6 +74,8 @@ public final class DbopsWorker implements AutoCloseable {
         worker.registerActivitiesImplementations(
                 new LeaseQueueActivities(kubernetes.api(), temporal),
                 new LiveClusterActivities(clusters, () -> searchable),
+                new LiveDoctorActivities(
+                        kubernetes, searchable, () -> factory.tryGetWorker(CenterRef.taskQueue(taskQueue)) != null),
                 new LiveMemberActivities(clusters),
                 new LiveHandoverActivities(clusters),
                 new LiveSettingsActivities(clusters),

@@ -19,7 +19,6 @@ import picocli.CommandLine.Option;
 /** dbops dev. */
 @Command(
         name = "dev",
-        mixinStandardHelpOptions = true,
         description =
                 "Runs a local Temporal that keeps its data, and a worker against the current kubeconfig. Needs the temporal program.",
         footer = {"", "Example:", "  dbops dev --port 7300 --ui-port 8300"})

@@ -3,17 +3,24 @@ package dev.dbops.worker;
 import dev.dbops.attempt.Faults;
 import dev.dbops.failure.Refusal;
 import picocli.CommandLine;
-import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** The verbs that run a worker. */
-@Command(
-        name = "dbops",
-        subcommands = {WorkerCommand.class, DevCommand.class})
 public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
-        System.exit(new CommandLine(new Main())
+        System.exit(new CommandLine(
+                        new WorkerVerbs().transform(CommandSpec.create().name("dbops")))
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler((mistake, ignored) -> {
+                    CommandLine command = mistake.getCommandLine();
+                    command.getErr()
+                            .println("dbops: " + mistake.getMessage() + "; see '"
+                                    + command.getCommandSpec().qualifiedName() + " --help'");
+                    return 2;
+                })
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     command.getErr().println("dbops: " + Faults.describe(failure));
                     if (System.getenv("DBOPS_DEBUG") != null) {

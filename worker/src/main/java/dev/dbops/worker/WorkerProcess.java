@@ -1,12 +1,13 @@
 package dev.dbops.worker;
 
+import dev.dbops.cluster.Names;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.temporal.Connection;
 import dev.dbops.worker.managementcenter.ManagementCenterOptions;
-import io.grpc.StatusRuntimeException;
-import io.temporal.api.workflowservice.v1.DescribeNamespaceRequest;
 import io.temporal.client.WorkflowClient;
-import java.util.concurrent.TimeUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Mixin;
@@ -26,39 +27,55 @@ final class WorkerProcess {
     @Mixin
     private ManagementCenterOptions managementCenters;
 
+    @Option(
+            names = "--namespaces",
+            paramLabel = "NAME",
+            split = ",",
+            description = "Serves only these Kubernetes namespaces, and refuses the rest (default: all).")
+    private List<String> namespaces = new ArrayList<>();
+
+    private final Readiness readiness = new Readiness();
+
+    Readiness readiness() {
+        return readiness;
+    }
+
     DbopsWorker start(WorkflowClient temporal) throws InterruptedException {
-        Kubernetes kubernetes = Kubernetes.connect();
+        Names.require("task queue", taskQueue);
+        Kubernetes kubernetes = Kubernetes.connect(
+                namespaces.stream().map(Names::requireNamespace).distinct().toList());
         awaitTemporal(temporal);
         DbopsWorker worker = new DbopsWorker(temporal, taskQueue, kubernetes);
-        managementCenters.startIfAsked(worker.factory(), taskQueue, kubernetes.api());
+        managementCenters.startIfAsked(worker.factory(), taskQueue, kubernetes);
         worker.start();
-        Runtime.getRuntime().addShutdownHook(new Thread(worker::close));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> drain(worker), "drain"));
+        readiness.serving(temporal, kubernetes);
         LOG.info(
-                "Ready: task queue {} at {}, acting on {}",
+                "Ready: task queue {} at {}, acting on {}, in {}",
                 taskQueue,
                 Connection.address(temporal),
-                kubernetes.server());
+                kubernetes.server(),
+                namespaces.isEmpty() ? "all namespaces" : Names.list(namespaces));
         return worker;
     }
 
+    private void drain(DbopsWorker worker) {
+        readiness.draining();
+        LOG.info("Draining: taking no more work, and handing running steps to other workers");
+        worker.close();
+        LOG.info("Drained");
+    }
+
     private static void awaitTemporal(WorkflowClient temporal) throws InterruptedException {
-        DescribeNamespaceRequest request = DescribeNamespaceRequest.newBuilder()
-                .setNamespace(temporal.getOptions().getNamespace())
-                .build();
         for (int tried = 0; ; tried++) {
-            try {
-                temporal.getWorkflowServiceStubs()
-                        .blockingStub()
-                        .withDeadlineAfter(5, TimeUnit.SECONDS)
-                        .describeNamespace(request);
+            Optional<String> silence = Readiness.silenceOf(temporal);
+            if (silence.isEmpty()) {
                 return;
-            } catch (StatusRuntimeException away) {
-                if (tried % 30 == 0) {
-                    LOG.info("Waiting for Temporal at {}: {}", Connection.address(temporal), away.getMessage());
-                }
-                Thread.sleep(500);
-                temporal.getWorkflowServiceStubs().getRawChannel().resetConnectBackoff();
             }
+            if (tried % 30 == 0) {
+                LOG.info("Waiting for {}", silence.get());
+            }
+            Thread.sleep(500);
         }
     }
 }

@@ -98,10 +98,14 @@ final class Progress {
         startedAt = startedAt == null && next == Phase.CREATING ? now() : startedAt;
         finishedAt = next.ended() ? now() : null;
         say(message);
+        if (next.ended()) {
+            Telemetry.ended(status());
+        }
     }
 
     void say(String message) {
         this.message = message;
+        Telemetry.log(request, phase, message);
         publish();
     }
 

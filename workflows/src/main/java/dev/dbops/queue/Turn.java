@@ -3,6 +3,7 @@ package dev.dbops.queue;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Failures;
 import dev.dbops.operation.Stubs;
+import dev.dbops.operation.Telemetry;
 import dev.dbops.queue.QueueActivities.Place;
 import io.temporal.failure.ActivityFailure;
 import io.temporal.workflow.Async;
@@ -21,12 +22,15 @@ public final class Turn {
 
     private boolean joined;
     private boolean woken;
+    private long joinedAtMillis;
     private Instant arrived = Instant.ofEpochMilli(Workflow.getInfo().getRunStartedTimestampMillis());
 
     public Place join(ClusterRef cluster) {
+        joinedAtMillis = joined ? joinedAtMillis : Workflow.currentTimeMillis();
         joined = true;
         woken = false;
-        return Stubs.of(QueueActivities.class, "join the queue", CALL_LIMIT).joinQueue(cluster, arrived);
+        return measured(
+                Stubs.of(QueueActivities.class, "join the queue", CALL_LIMIT).joinQueue(cluster, arrived));
     }
 
     /** Returns at the front. The run ahead signals as it leaves; the retries notice one that was terminated. */
@@ -40,11 +44,18 @@ public final class Turn {
             polling.run();
             Workflow.await(() -> woken || polled.get(0).isCompleted());
             if (polled.get(0).isCompleted()) {
-                return polled.get(0).get();
+                return measured(polled.get(0).get());
             }
             polling.cancel();
             RuntimeException unused = polled.get(0).getFailure(); // so that no late attempt can join again
             place = join(cluster);
+        }
+        return place;
+    }
+
+    private Place measured(Place place) {
+        if (place.behind() == null) {
+            Telemetry.queued(Duration.ofMillis(Workflow.currentTimeMillis() - joinedAtMillis));
         }
         return place;
     }

@@ -1,7 +1,8 @@
 package dev.dbops.worker.managementcenter;
 
 import dev.dbops.cluster.Names;
-import io.fabric8.kubernetes.client.KubernetesClient;
+import dev.dbops.failure.Refusal;
+import dev.dbops.kubernetes.Kubernetes;
 import io.temporal.worker.WorkerFactory;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,10 +22,15 @@ public final class ManagementCenterOptions {
             description = "The same, but only in these namespaces.")
     private List<String> namespaces = new ArrayList<>();
 
-    public void startIfAsked(WorkerFactory factory, String taskQueue, KubernetesClient kubernetes) {
+    public void startIfAsked(WorkerFactory factory, String taskQueue, Kubernetes kubernetes) {
         if (enabled || !namespaces.isEmpty()) {
             namespaces.forEach(Names::requireNamespace);
-            ManagementCenters centers = new ManagementCenters(factory, taskQueue, kubernetes, namespaces);
+            List<String> served = kubernetes.namespaces();
+            if (!served.isEmpty() && !served.containsAll(namespaces)) {
+                throw new Refusal("--management-centers-in names a namespace that --namespaces does not");
+            }
+            ManagementCenters centers = new ManagementCenters(
+                    factory, taskQueue, kubernetes.api(), namespaces.isEmpty() ? served : namespaces);
             Runtime.getRuntime().addShutdownHook(new Thread(centers::close));
             centers.watch();
         }

@@ -1,0 +1,66 @@
+package dev.dbops.activities.doctor;
+
+import static dev.dbops.activities.doctor.Permission.Purpose.CLUSTER_SCOPED;
+import static dev.dbops.activities.doctor.Permission.Purpose.KUBEBLOCKS;
+import static dev.dbops.activities.doctor.Permission.Purpose.MANAGEMENT_CENTERS;
+import static dev.dbops.activities.doctor.Permission.Purpose.OPERATIONS;
+
+import java.util.List;
+
+/** Verbs that a worker needs on one resource. A test keeps the chart's rules equal to {@link #ALL}. */
+public record Permission(Purpose purpose, String group, String resource, List<String> verbs) {
+    /** Why it is needed, and the chart's value that grants it. */
+    public enum Purpose {
+        OPERATIONS("rbac.create"),
+        CLUSTER_SCOPED("rbac.storageClasses"),
+        KUBEBLOCKS("kubeblocks.enabled"),
+        MANAGEMENT_CENTERS("managementCenters.enabled");
+
+        final String chartValue;
+
+        Purpose(String chartValue) {
+            this.chartValue = chartValue;
+        }
+    }
+
+    private static final String MANAGE = "get list watch create patch delete";
+
+    public static final List<Permission> ALL = List.of(
+            of(OPERATIONS, "apps", "statefulsets", "get list watch patch"),
+            of(OPERATIONS, "apps", "deployments", "get list watch patch"),
+            of(OPERATIONS, "apps", "replicasets", "list"),
+            of(OPERATIONS, "", "pods", "get list watch patch"),
+            of(OPERATIONS, "", "pods/eviction", "create"),
+            of(OPERATIONS, "", "pods/exec", "get create"),
+            of(OPERATIONS, "", "pods/log", "get"),
+            of(OPERATIONS, "", "persistentvolumeclaims", "get list watch patch"),
+            of(OPERATIONS, "", "configmaps", "get list patch"),
+            of(OPERATIONS, "", "secrets", "get"),
+            of(OPERATIONS, "", "events", "create"),
+            of(OPERATIONS, "autoscaling", "horizontalpodautoscalers", "list"),
+            of(OPERATIONS, "batch", "jobs", "get list watch create delete"),
+            of(OPERATIONS, "coordination.k8s.io", "leases", "get create update delete"),
+            of(CLUSTER_SCOPED, "storage.k8s.io", "storageclasses", "get"),
+            of(KUBEBLOCKS, "apps.kubeblocks.io", "clusters", "get list watch patch"),
+            of(MANAGEMENT_CENTERS, "hazelcast.com", "managementcenters", "get list watch create patch"),
+            of(MANAGEMENT_CENTERS, "hazelcast.com", "managementcenters/status", "patch"),
+            of(MANAGEMENT_CENTERS, "hazelcast.com", "managementcenters/finalizers", "update"),
+            of(MANAGEMENT_CENTERS, "", "services", MANAGE),
+            of(MANAGEMENT_CENTERS, "", "secrets", MANAGE),
+            of(MANAGEMENT_CENTERS, "", "pods", "get list watch delete"),
+            of(MANAGEMENT_CENTERS, "", "persistentvolumeclaims", "get list watch delete"),
+            of(MANAGEMENT_CENTERS, "", "events", "list"),
+            of(MANAGEMENT_CENTERS, "apps", "statefulsets", MANAGE),
+            of(MANAGEMENT_CENTERS, "networking.k8s.io", "ingresses", MANAGE),
+            of(MANAGEMENT_CENTERS, "route.openshift.io", "routes", MANAGE),
+            of(MANAGEMENT_CENTERS, "route.openshift.io", "routes/custom-host", "create update"));
+
+    private static Permission of(Purpose purpose, String group, String resource, String verbs) {
+        return new Permission(purpose, group, resource, List.of(verbs.split(" ")));
+    }
+
+    /** As kubectl writes it: statefulsets.apps, pods/exec. */
+    public String title() {
+        return group.isEmpty() ? resource : resource.replaceFirst("/|$", "." + group + "$0");
+    }
+}

@@ -1,0 +1,51 @@
+package dev.dbops.worker;
+
+import com.uber.m3.tally.RootScopeBuilder;
+import com.uber.m3.tally.Scope;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.core.instrument.binder.jvm.JvmThreadMetrics;
+import io.micrometer.core.instrument.config.MeterFilter;
+import io.micrometer.core.instrument.distribution.DistributionStatisticConfig;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import io.temporal.common.reporter.MicrometerClientStatsReporter;
+import java.util.stream.DoubleStream;
+
+/** What Temporal's SDK and the operations report, in Prometheus' form. */
+final class Metrics {
+    private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    private final Scope scope;
+
+    Metrics() {
+        registry.config().meterFilter(new Buckets());
+        new JvmMemoryMetrics().bindTo(registry);
+        new JvmThreadMetrics().bindTo(registry);
+        scope = new RootScopeBuilder()
+                .reporter(new MicrometerClientStatsReporter(registry))
+                .reportEvery(com.uber.m3.util.Duration.ofSeconds(1));
+    }
+
+    Scope scope() {
+        return scope;
+    }
+
+    String scrape() {
+        return registry.scrape();
+    }
+
+    /** By default a timer has some seventy buckets, and the last is 30 s: too many, and too short for an operation. */
+    private static final class Buckets implements MeterFilter {
+        @Override
+        public DistributionStatisticConfig configure(Meter.Id id, DistributionStatisticConfig config) {
+            DoubleStream seconds = id.getName().startsWith("dbops_")
+                    ? DoubleStream.of(1, 2.5, 5, 10, 30, 60, 120, 300, 600, 1800, 3600)
+                    : DoubleStream.of(0.01, 0.05, 0.25, 1, 5, 30);
+            return DistributionStatisticConfig.builder()
+                    .percentilesHistogram(false)
+                    .serviceLevelObjectives(seconds.map(limit -> limit * 1e9).toArray())
+                    .build()
+                    .merge(config);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package dev.dbops.worker.replay;
+
+import dev.dbops.worker.DbopsWorker;
+import dev.dbops.worker.managementcenter.ManagementCenters;
+import io.temporal.client.WorkflowClient;
+import io.temporal.common.WorkflowExecutionHistory;
+import io.temporal.common.metadata.POJOWorkflowImplMetadata;
+import io.temporal.worker.Worker;
+import io.temporal.worker.WorkerFactory;
+import io.temporal.worker.WorkerFactoryOptions;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Runs workflow code against recorded histories, one at a time. It polls for no work and runs no activity. */
+final class Replayer {
+    /** Every workflow that a worker can register, on any of its task queues. */
+    static final List<Class<?>> WORKFLOWS = Stream.concat(
+                    DbopsWorker.WORKFLOWS.stream(), ManagementCenters.WORKFLOWS.stream())
+            .toList();
+
+    private final StepNames steps = new StepNames();
+    private final Worker worker;
+
+    Replayer(WorkflowClient temporal, List<Class<?>> workflows) {
+        worker = WorkerFactory.newInstance(
+                        temporal,
+                        WorkerFactoryOptions.newBuilder()
+                                .setWorkerInterceptors(steps)
+                                .build())
+                .newWorker("replay");
+        worker.registerWorkflowImplementationTypes(workflows.toArray(Class<?>[]::new));
+    }
+
+    static List<String> workflowTypes() {
+        return WORKFLOWS.stream()
+                .flatMap(type -> POJOWorkflowImplMetadata.newInstance(type).getWorkflowMethods().stream())
+                .map(method -> method.getName())
+                .toList();
+    }
+
+    /** Where the code departs from the history, if it does. */
+    Optional<String> departureFrom(WorkflowExecutionHistory history) {
+        steps.forget();
+        try {
+            worker.replayWorkflowExecution(history);
+        } catch (Exception departure) {
+            return steps.firstDifference(history).or(() -> Optional.of(rootCause(departure)));
+        }
+        return steps.firstDifference(history);
+    }
+
+    /** The SDK puts a whole stack trace into the message. */
+    private static String rootCause(Exception departure) {
+        List<String> lines = String.valueOf(departure.getMessage()).lines().toList();
+        return lines.stream()
+                .filter(line -> line.startsWith("Caused by: "))
+                .reduce((outer, inner) -> inner)
+                .orElse(lines.isEmpty() ? departure.toString() : lines.get(0))
+                .replaceFirst("^(Caused by: |query failure .* error=)", "");
+    }
+}

@@ -1,0 +1,11 @@
+package dev.dbops.doctor;
+
+import io.temporal.workflow.WorkflowInterface;
+import io.temporal.workflow.WorkflowMethod;
+
+/** Asks a worker what it is and what it may not do. It changes nothing. */
+@WorkflowInterface
+public interface DoctorWorkflow {
+    @WorkflowMethod(name = "Doctor")
+    WorkerReport run(DoctorRequest request);
+}

@@ -1,0 +1,15 @@
+package dev.dbops.doctor;
+
+import dev.dbops.operation.Stubs;
+import java.time.Duration;
+
+/** One activity, since only a worker can ask Kubernetes about its own rights. */
+public final class DoctorWorkflowImpl implements DoctorWorkflow {
+    private static final Duration LIMIT = Duration.ofSeconds(100);
+
+    @Override
+    public WorkerReport run(DoctorRequest request) {
+        return Stubs.of(DoctorActivities.class, "examine the worker", LIMIT)
+                .examineWorker(request == null ? new DoctorRequest(null) : request);
+    }
+}

@@ -1,0 +1,31 @@
+package dev.dbops.doctor;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A worker, as it sees itself.
+ *
+ * @param namespaces those that it serves; none means all
+ * @param searchAttributes whether it found them usable when it started
+ * @param kubernetesProblem why Kubernetes could not be asked; then no permission was checked
+ * @param checked how many permissions were asked about
+ */
+public record WorkerReport(
+        String version,
+        String server,
+        List<String> namespaces,
+        boolean searchAttributes,
+        @Nullable String kubernetesProblem,
+        int checked,
+        List<Lack> missing) {
+
+    /**
+     * Verbs that are denied on one resource.
+     *
+     * @param namespace null where they are denied cluster-wide
+     * @param chartValue the Helm value that grants them
+     */
+    public record Lack(
+            List<String> verbs, String resource, @Nullable String namespace, String chartValue) {}
+}
