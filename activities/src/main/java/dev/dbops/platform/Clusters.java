@@ -47,7 +47,8 @@ public final class Clusters {
         List<Component> components = live(ref, cluster).stream()
                 .map(component -> component.look().component())
                 .toList();
-        return new Cluster(ref, kubernetes.server(), cluster.platform(), cluster.availability(), components);
+        return new Cluster(
+                ref, kubernetes.server(), cluster.platform(), cluster.availability(), components, cluster.windows());
     }
 
     private List<LiveComponent> live(ClusterRef ref, ManagedCluster cluster) {

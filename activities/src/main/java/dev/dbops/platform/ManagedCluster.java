@@ -2,6 +2,8 @@ package dev.dbops.platform;
 
 import dev.dbops.cluster.Availability;
 import dev.dbops.failure.PermanentFailure;
+import dev.dbops.hold.Window;
+import dev.dbops.kubernetes.Pods;
 import dev.dbops.workload.WorkloadActivities.Size;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
@@ -16,6 +18,15 @@ public interface ManagedCluster {
 
     /** The objects on which Events are recorded. */
     List<HasMetadata> resources();
+
+    /** The distinct maintenance windows with which those objects are annotated. */
+    default List<String> windows() {
+        return resources().stream()
+                .flatMap(resource -> Pods.annotation(resource, Window.ANNOTATION).stream())
+                .map(String::strip)
+                .distinct()
+                .toList();
+    }
 
     /** Records each size in the write that stops the component. */
     void stop(List<String> components);

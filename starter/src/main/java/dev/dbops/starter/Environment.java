@@ -2,6 +2,7 @@ package dev.dbops.starter;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dbops.hold.Approver;
 import dev.dbops.temporal.Connection;
 import io.temporal.client.WorkflowClient;
 import io.temporal.serviceclient.RpcRetryOptions;
@@ -26,6 +27,12 @@ public record Environment(
 
     /** Short enough to report an unreachable Temporal within ten seconds. */
     private static final Duration RPC_LIMIT = Duration.ofSeconds(6);
+
+    /** Who is asking, as they state it. */
+    public String user() {
+        return Approver.named(variables.getOrDefault("DBOPS_USER", System.getProperty("user.name")))
+                .by();
+    }
 
     @SuppressWarnings("SystemConsoleNull") // the launchers choose the console that is null without a terminal
     static Environment ofProcess() {

@@ -79,7 +79,8 @@ public abstract class Verb implements Callable<Integer> {
             String fallback = environment().variables().getOrDefault("DBOPS_TASK_QUEUE", Connection.DEFAULT_TASK_QUEUE);
             temporal = new Temporal(
                     environment().temporal().get(),
-                    Names.require("task queue", requireNonNullElse(taskQueue, fallback)));
+                    Names.require("task queue", requireNonNullElse(taskQueue, fallback)),
+                    environment().user());
         }
         return temporal;
     }

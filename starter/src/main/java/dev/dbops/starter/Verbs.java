@@ -2,6 +2,7 @@ package dev.dbops.starter;
 
 import dev.dbops.starter.manifest.ApplyCommand;
 import dev.dbops.starter.manifest.ValidateCommand;
+import dev.dbops.starter.verbs.ApproveCommand;
 import dev.dbops.starter.verbs.CancelCommand;
 import dev.dbops.starter.verbs.DescribeCommand;
 import dev.dbops.starter.verbs.DoctorCommand;
@@ -15,6 +16,7 @@ import dev.dbops.starter.verbs.StartCommand;
 import dev.dbops.starter.verbs.StatusCommand;
 import dev.dbops.starter.verbs.StopCommand;
 import dev.dbops.starter.verbs.SwitchoverCommand;
+import dev.dbops.starter.verbs.UndoCommand;
 import dev.dbops.starter.verbs.UpgradeCommand;
 import dev.dbops.starter.verbs.WatchCommand;
 import java.util.LinkedHashMap;
@@ -43,6 +45,8 @@ final class Verbs {
         ALL.put("watch", WatchCommand::new);
         ALL.put("cancel", CancelCommand::new);
         ALL.put("doctor", DoctorCommand::new);
+        ALL.put("approve", ApproveCommand::new);
+        ALL.put("undo", UndoCommand::new);
     }
 
     private Verbs() {}

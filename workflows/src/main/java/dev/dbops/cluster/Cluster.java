@@ -8,9 +8,21 @@ import java.util.function.Predicate;
  * A snapshot of a cluster: the input of every plan.
  *
  * @param server the Kubernetes API server on which the worker acts
+ * @param windows the distinct values of its window annotation, as they are written
  */
 public record Cluster(
-        ClusterRef ref, String server, String platform, Availability availability, List<Component> components) {
+        ClusterRef ref,
+        String server,
+        String platform,
+        Availability availability,
+        List<Component> components,
+        List<String> windows) {
+
+    /** One without a window. */
+    public Cluster(
+            ClusterRef ref, String server, String platform, Availability availability, List<Component> components) {
+        this(ref, server, platform, availability, components, List.of());
+    }
 
     public Component component(String name) {
         return components.stream()

@@ -1,7 +1,9 @@
 package dev.dbops.expand;
 
 import dev.dbops.cluster.Amounts;
+import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Names;
+import dev.dbops.operation.Reach;
 import dev.dbops.operation.Run;
 import dev.dbops.operation.Step;
 import java.util.List;
@@ -11,6 +13,11 @@ record ExpandClaims(String component, String volume, List<String> claims, String
     @Override
     public String name() {
         return "expand " + volume + " of " + component + " to " + size;
+    }
+
+    @Override
+    public Reach reach(Cluster cluster) {
+        return Reach.primaryOf(component);
     }
 
     @Override

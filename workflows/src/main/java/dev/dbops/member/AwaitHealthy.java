@@ -1,7 +1,9 @@
 package dev.dbops.member;
 
+import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
+import dev.dbops.operation.Reach;
 import dev.dbops.operation.Run;
 import dev.dbops.operation.Step;
 import java.util.List;
@@ -19,6 +21,11 @@ public record AwaitHealthy(String component, boolean upToDate, List<String> excu
     @Override
     public String name() {
         return "see " + component + " healthy";
+    }
+
+    @Override
+    public Reach reach(Cluster cluster) {
+        return Reach.NOTHING;
     }
 
     @Override

@@ -1,9 +1,11 @@
 package dev.dbops.member;
 
+import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Names;
 import dev.dbops.cluster.PodId;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
+import dev.dbops.operation.Reach;
 import dev.dbops.operation.Run;
 import dev.dbops.operation.Step;
 import dev.dbops.switchover.HandOver;
@@ -18,6 +20,11 @@ public record RestartMembers(String component, List<PodId> pods, boolean outage)
     @Override
     public String name() {
         return "restart " + Names.list(names());
+    }
+
+    @Override
+    public Reach reach(Cluster cluster) {
+        return Reach.members(cluster.component(component), names());
     }
 
     @Override
@@ -39,6 +46,7 @@ public record RestartMembers(String component, List<PodId> pods, boolean outage)
             return;
         }
         // A failover since the plan was made has put the primary here.
+        run.beforeTouchingPrimary(component);
         HandOver.awayFrom(component, names()).run(run);
         if (!run.activities(MemberActivities.class).evict(run.scope(component), pods, outage)) {
             throw new PermanentFailure("the primary keeps returning to " + Names.list(names())

@@ -8,14 +8,22 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Durations as people write them: 90s, 1h30m, 2d. */
 public final class Durations {
     private static final Pattern TEXT =
             Pattern.compile("(?:(\\d{1,5})d)?(?:(\\d{1,6})h)?(?:(\\d{1,7})m)?(?:(\\d{1,9})s)?");
     private static final List<Long> SECONDS = List.of(86_400L, 3_600L, 60L, 1L);
+    private static final Duration LONGEST = Duration.ofDays(30);
 
     private Durations() {}
+
+    public static void requireSpan(String what, @Nullable Duration span) {
+        if (span != null && (span.compareTo(Duration.ofSeconds(1)) < 0 || span.compareTo(LONGEST) > 0)) {
+            throw new Refusal(what + " must be between 1s and 30d");
+        }
+    }
 
     public static Duration parse(String text) {
         Matcher parts = TEXT.matcher(text);

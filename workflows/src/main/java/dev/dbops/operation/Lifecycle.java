@@ -9,6 +9,7 @@ import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
+import dev.dbops.hold.Approver;
 import dev.dbops.queue.QueueActivities;
 import dev.dbops.queue.QueueActivities.Place;
 import dev.dbops.queue.Turn;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The life of every operation: check, queue, plan from fresh facts, take the steps, and undo them on failure or
- * cancellation. Nothing of the cluster changes before this run is at the front of its queue.
+ * cancellation. Nothing of the cluster changes before this run is at the front of its queue, and until then a hold keeps no place in it.
  */
 final class Lifecycle {
     private static final Duration CHECK_LIMIT = Duration.ofSeconds(15);
@@ -41,6 +42,8 @@ final class Lifecycle {
     private final Turn turn;
     private final Progress progress;
     private final Run run;
+    private final Approvals approvals;
+    private final Timing timing;
     private @Nullable Promise<Void> startAnnounced;
 
     Lifecycle(OperationRequest request, Operation.Planner planner, Turn turn) {
@@ -50,6 +53,12 @@ final class Lifecycle {
         this.turn = turn;
         this.progress = new Progress(request);
         this.run = new Run(request, progress);
+        this.approvals = new Approvals(request.options().holds(), progress);
+        this.timing = new Timing(request.options().holds(), progress);
+    }
+
+    void approve(@Nullable Approver approver) {
+        approvals.receive(approver);
     }
 
     OperationStatus status() {
@@ -62,9 +71,7 @@ final class Lifecycle {
             if (request.options().dryRun()) {
                 return rehearse();
             }
-            check();
-            awaitTurn();
-            carryOut();
+            carryOut(awaitGoAhead(check()));
         } catch (RuntimeException failure) {
             throw abandon(failure);
         }
@@ -91,6 +98,7 @@ final class Lifecycle {
             throw new Refusal(
                     "no worker took the request up within " + Durations.format(pickUpWithin) + "; submit it again");
         }
+        progress.origin().requireOnTime(request.options().holds());
         progress.say("checking the request");
         run.allow(CHECK_LIMIT, "check the request");
     }
@@ -98,32 +106,65 @@ final class Lifecycle {
     private OperationStatus rehearse() {
         Cluster cluster = observe();
         requireAvailable(cluster);
-        progress.adopt(planner.plan(cluster, run).warn(HeldRollouts.warnings(cluster)), cluster);
+        Plan plan = draft(cluster);
+        progress.adopt(plan.warn(timing.notes(cluster)).warn(approvals.notes(plan, cluster)), cluster);
         end(Phase.SUCCEED, "dry run: nothing was changed");
         return status();
     }
 
     /** Refuses bad input before queueing. What depends on the cluster's state is judged when its turn has come. */
-    private void check() {
+    private Cluster check() {
         Cluster cluster = observe();
         cluster.select(request.target().components());
+        boolean later = timing.obstacle(cluster).isPresent();
         if (cluster.availability().obstacleTo(request.type()).isEmpty()) {
             try {
-                planner.plan(cluster, run);
+                plan(cluster);
             } catch (RuntimeException failure) {
                 if (!Failures.isRefusal(failure) || !mayChangeFirst(cluster)) {
                     throw failure;
                 }
             }
-        } else if (stateLimit(cluster).isEmpty() && !mayChangeFirst(cluster)) {
+        } else if (!later && stateLimit(cluster).isEmpty() && !mayChangeFirst(cluster)) {
             requireAvailable(cluster);
         }
+        return cluster;
     }
 
     /** An operation ahead in the queue, or a repair, may make good a request that would be refused now. */
     private boolean mayChangeFirst(Cluster cluster) {
         return !HeldRollouts.warnings(cluster).isEmpty()
                 || !run.activities(QueueActivities.class).readQueue(ref).isEmpty();
+    }
+
+    /** Returns at the front of the queue, approved and in its window, with the cluster as it is then. */
+    private Cluster awaitGoAhead(Cluster checked) {
+        Cluster cluster = checked;
+        while (true) {
+            if (!approvals.outstandingAtStart()) { // people approve by day what is to run by night
+                timing.await(cluster);
+            }
+            awaitTurn();
+            cluster = awaitAvailability();
+            if (!heldForApproval(cluster) && timing.obstacle(cluster).isEmpty()) {
+                return cluster;
+            }
+            turn.leave(ref);
+        }
+    }
+
+    private boolean heldForApproval(Cluster cluster) {
+        if (!approvals.outstanding()) {
+            return false;
+        }
+        Plan plan = draft(cluster);
+        Optional<Reach> due = approvals.dueBefore(plan, cluster);
+        if (due.isPresent()) {
+            turn.leave(ref);
+            progress.adopt(plan, cluster);
+            approvals.awaitStart(plan, due.get());
+        }
+        return due.isPresent();
     }
 
     private void awaitTurn() {
@@ -140,18 +181,31 @@ final class Lifecycle {
         }
     }
 
-    private void carryOut() {
-        Cluster cluster = awaitAvailability();
+    private void carryOut(Cluster available) {
+        Cluster cluster = available;
         run.allow(request.options().timeout(), "plan");
         progress.enter(Phase.CREATING, "planning");
+        approvals.requireApproved(() -> draft(available));
+        progress.dropPlan();
         if (HeldRollouts.repair(cluster, run)) {
             cluster = observe();
         }
-        Plan plan = planner.plan(cluster, run);
-        int firstIndex = progress.adopt(plan, cluster);
+        Plan plan = plan(cluster);
+        int firstIndex = progress.adopt(
+                plan.warn(approvals.outstanding() ? approvals.notes(plan, cluster) : List.of()), cluster);
         progress.enter(Phase.RUNNING, "starting");
         startAnnounced = announce("Started", "started", false);
-        run.carryOut(plan, firstIndex);
+        run.carryOut(plan, firstIndex, new Gate(approvals, timing, run, cluster));
+    }
+
+    private Plan plan(Cluster cluster) {
+        Optional.ofNullable(request.options().undoes()).ifPresent(undoing -> undoing.requireUnchanged(cluster));
+        return planner.plan(cluster, run);
+    }
+
+    /** The plan as it is shown before any repair. */
+    private Plan draft(Cluster cluster) {
+        return plan(cluster).warn(HeldRollouts.warnings(cluster));
     }
 
     private Cluster awaitAvailability() {

@@ -2,6 +2,7 @@ package dev.dbops.operation;
 
 import dev.dbops.cluster.Cluster;
 import dev.dbops.failure.Refusal;
+import dev.dbops.hold.Approver;
 import dev.dbops.queue.Turn;
 import io.temporal.failure.ApplicationFailure;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,13 @@ public abstract class Operation implements OperationWorkflow {
             throw new IllegalStateException("the request could not be read");
         }
         return lifecycle.status();
+    }
+
+    @Override
+    public final void approve(@Nullable Approver approver) {
+        if (lifecycle != null) {
+            lifecycle.approve(approver);
+        }
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.dbops.operation;
 
+import dev.dbops.hold.Approval;
+import dev.dbops.hold.Hold;
+import dev.dbops.undo.Change;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * @param refused whether it was turned down before anything changed
  * @param server the Kubernetes API server on which the worker acts
  * @param lastConfiguration the components as they were before the first change
+ * @param changes the fields that its steps changed, from which it can be undone
+ * @param hold what it is being held for just now
+ * @param undoes the id of the operation that this one undoes
  */
 public record OperationStatus(
         String id,
@@ -33,7 +39,15 @@ public record OperationStatus(
         Instant createdAt,
         @Nullable Instant startedAt,
         @Nullable Instant finishedAt,
-        List<SavedComponent> lastConfiguration) {
+        List<SavedComponent> lastConfiguration,
+        List<Change> changes,
+        @Nullable Hold hold,
+        List<Approval> approvals,
+        @Nullable String requestedBy,
+        @Nullable String reason,
+        @Nullable String schedule,
+        @Nullable String fleet,
+        @Nullable String undoes) {
 
     /** Before any worker has seen it. */
     public static OperationStatus submitted(
@@ -56,61 +70,42 @@ public record OperationStatus(
                 at,
                 null,
                 null,
-                List.of());
+                List.of(),
+                List.of(),
+                null,
+                List.of(),
+                null,
+                null,
+                null,
+                null,
+                null);
     }
 
     public OperationStatus withSteps(List<StepStatus> steps) {
-        return new OperationStatus(
-                id,
-                type,
-                namespace,
-                cluster,
-                phase,
-                progress,
-                message,
-                steps,
-                warnings,
-                leftovers,
-                accepted,
-                refused,
-                dryRun,
-                server,
-                createdAt,
-                startedAt,
-                finishedAt,
-                lastConfiguration);
+        return copy(phase, message, steps, refused, finishedAt);
     }
 
     public OperationStatus withMessage(String message) {
-        return new OperationStatus(
-                id,
-                type,
-                namespace,
-                cluster,
-                phase,
-                progress,
-                message,
-                steps,
-                warnings,
-                leftovers,
-                accepted,
-                refused,
-                dryRun,
-                server,
-                createdAt,
-                startedAt,
-                finishedAt,
-                lastConfiguration);
+        return copy(phase, message, steps, refused, finishedAt);
     }
 
     /** For a run that closed without a last word, as a terminated one does. */
     public OperationStatus failed(String message, boolean refused, Instant finishedAt) {
+        return copy(Phase.FAILED, message, steps, refused, finishedAt);
+    }
+
+    public boolean awaitsApproval() {
+        return hold != null && hold.kind() == Hold.Kind.APPROVAL;
+    }
+
+    private OperationStatus copy(
+            Phase phase, String message, List<StepStatus> steps, boolean refused, @Nullable Instant finishedAt) {
         return new OperationStatus(
                 id,
                 type,
                 namespace,
                 cluster,
-                Phase.FAILED,
+                phase,
                 progress,
                 message,
                 steps,
@@ -123,6 +118,14 @@ public record OperationStatus(
                 createdAt,
                 startedAt,
                 finishedAt,
-                lastConfiguration);
+                lastConfiguration,
+                changes,
+                phase.ended() ? null : hold,
+                approvals,
+                requestedBy,
+                reason,
+                schedule,
+                fleet,
+                undoes);
     }
 }

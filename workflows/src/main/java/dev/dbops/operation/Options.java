@@ -3,63 +3,80 @@ package dev.dbops.operation;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.failure.Refusal;
+import dev.dbops.hold.Holds;
+import dev.dbops.undo.Undoing;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How to run an operation. Start from {@link #DEFAULT} and use the {@code with} methods: later releases add fields.
  *
- * @param timeout for the whole operation, counted from Creating
+ * @param timeout for the whole operation, counted from Creating, less any holds
  * @param memberTimeout for one member to come back
  * @param waitForState how long to wait for the cluster to allow the operation. By default only a state that passes by
  *     itself is waited out, for five minutes.
  * @param pickUpWithin the request is refused if no worker takes it up in this time
+ * @param reason why it was asked for, for the history
  */
 public record Options(
         Duration timeout,
         Duration memberTimeout,
         @Nullable Duration waitForState,
         @Nullable Duration pickUpWithin,
-        boolean dryRun) {
+        boolean dryRun,
+        Holds holds,
+        @Nullable String reason,
+        @Nullable Undoing undoes) {
 
     private static final Duration TIMEOUT = Duration.ofMinutes(30);
     private static final Duration MEMBER_TIMEOUT = Duration.ofMinutes(5);
-    private static final Duration LONGEST = Duration.ofDays(30);
+    private static final int LONGEST_REASON = 500;
 
-    public static final Options DEFAULT = new Options(TIMEOUT, MEMBER_TIMEOUT, null, null, false);
+    public static final Options DEFAULT =
+            new Options(TIMEOUT, MEMBER_TIMEOUT, null, null, false, Holds.NONE, null, null);
 
     public Options {
         timeout = requireNonNullElse(timeout, TIMEOUT);
         memberTimeout = requireNonNullElse(memberTimeout, MEMBER_TIMEOUT);
-        requireSpan("the timeout", timeout);
-        requireSpan("the member timeout", memberTimeout);
-        requireSpan("the wait for a state", waitForState);
-        requireSpan("the time to pick the request up", pickUpWithin);
+        holds = requireNonNullElse(holds, Holds.NONE);
+        Durations.requireSpan("the timeout", timeout);
+        Durations.requireSpan("the member timeout", memberTimeout);
+        Durations.requireSpan("the wait for a state", waitForState);
+        Durations.requireSpan("the time to pick the request up", pickUpWithin);
+        if (reason != null && reason.length() > LONGEST_REASON) {
+            throw new Refusal("the reason may have at most " + LONGEST_REASON + " characters");
+        }
     }
 
     public Options withTimeout(Duration timeout) {
-        return new Options(timeout, memberTimeout, waitForState, pickUpWithin, dryRun);
+        return new Options(timeout, memberTimeout, waitForState, pickUpWithin, dryRun, holds, reason, undoes);
     }
 
     public Options withMemberTimeout(Duration memberTimeout) {
-        return new Options(timeout, memberTimeout, waitForState, pickUpWithin, dryRun);
+        return new Options(timeout, memberTimeout, waitForState, pickUpWithin, dryRun, holds, reason, undoes);
     }
 
     public Options withWaitForState(@Nullable Duration waitForState) {
-        return new Options(timeout, memberTimeout, waitForState, pickUpWithin, dryRun);
+        return new Options(timeout, memberTimeout, waitForState, pickUpWithin, dryRun, holds, reason, undoes);
     }
 
     public Options withPickUpWithin(@Nullable Duration pickUpWithin) {
-        return new Options(timeout, memberTimeout, waitForState, pickUpWithin, dryRun);
+        return new Options(timeout, memberTimeout, waitForState, pickUpWithin, dryRun, holds, reason, undoes);
     }
 
     public Options withDryRun(boolean dryRun) {
-        return new Options(timeout, memberTimeout, waitForState, pickUpWithin, dryRun);
+        return new Options(timeout, memberTimeout, waitForState, pickUpWithin, dryRun, holds, reason, undoes);
     }
 
-    private static void requireSpan(String what, @Nullable Duration span) {
-        if (span != null && (span.compareTo(Duration.ofSeconds(1)) < 0 || span.compareTo(LONGEST) > 0)) {
-            throw new Refusal(what + " must be between 1s and 30d");
-        }
+    public Options withHolds(Holds holds) {
+        return new Options(timeout, memberTimeout, waitForState, pickUpWithin, dryRun, holds, reason, undoes);
+    }
+
+    public Options withReason(@Nullable String reason) {
+        return new Options(timeout, memberTimeout, waitForState, pickUpWithin, dryRun, holds, reason, undoes);
+    }
+
+    public Options withUndoes(@Nullable Undoing undoes) {
+        return new Options(timeout, memberTimeout, waitForState, pickUpWithin, dryRun, holds, reason, undoes);
     }
 }

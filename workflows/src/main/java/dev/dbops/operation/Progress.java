@@ -1,13 +1,18 @@
 package dev.dbops.operation;
 
 import dev.dbops.cluster.Cluster;
+import dev.dbops.hold.Approval;
+import dev.dbops.hold.Hold;
 import dev.dbops.operation.StepStatus.State;
+import dev.dbops.undo.Change;
+import dev.dbops.undo.Undoing;
 import io.temporal.workflow.Workflow;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An operation's status as it changes, and its publication in the memo, the search attributes and the web UI. */
@@ -16,6 +21,9 @@ final class Progress {
     private final List<StepStatus> steps = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
     private final List<String> leftovers = new ArrayList<>();
+    private final List<Change> changes = new ArrayList<>();
+    private final List<Approval> approvals = new ArrayList<>();
+    private final Origin origin = Origin.ofThisRun();
     private final Map<String, Object> published = new HashMap<>();
     private List<SavedComponent> lastConfiguration = List.of();
     private Phase phase = Phase.PENDING;
@@ -25,6 +33,7 @@ final class Progress {
     private boolean searchable;
     private boolean accepted;
     private boolean refused;
+    private @Nullable Hold hold;
     private @Nullable String server;
     private @Nullable Instant startedAt;
     private @Nullable Instant finishedAt;
@@ -37,6 +46,7 @@ final class Progress {
         long done = steps.subList(planStart, planEnd).stream()
                 .filter(step -> step.status().done())
                 .count();
+        Undoing undoes = request.options().undoes();
         return new OperationStatus(
                 Workflow.getInfo().getWorkflowId(),
                 request.type(),
@@ -55,7 +65,19 @@ final class Progress {
                 Instant.ofEpochMilli(Workflow.getInfo().getRunStartedTimestampMillis()),
                 startedAt,
                 finishedAt,
-                lastConfiguration);
+                lastConfiguration,
+                List.copyOf(changes),
+                hold,
+                List.copyOf(approvals),
+                origin.requestedBy(),
+                request.options().reason(),
+                origin.schedule(),
+                origin.fleet(),
+                undoes == null ? null : undoes.id());
+    }
+
+    Origin origin() {
+        return origin;
     }
 
     Phase phase() {
@@ -95,6 +117,7 @@ final class Progress {
             Workflow.upsertTypedSearchAttributes(SearchAttributes.PHASE.valueSet(next.toString()));
         }
         phase = next;
+        hold = null;
         startedAt = startedAt == null && next == Phase.CREATING ? now() : startedAt;
         finishedAt = next.ended() ? now() : null;
         say(message);
@@ -107,6 +130,35 @@ final class Progress {
         this.message = message;
         Telemetry.log(request, phase, message);
         publish();
+    }
+
+    /** A request that has come this far has been checked. */
+    void hold(Hold next) {
+        accepted = true;
+        hold = next;
+        say(next.explain(Workflow.getInfo().getWorkflowId()));
+    }
+
+    void release(String message) {
+        hold = null;
+        say(message);
+    }
+
+    void approved(Approval approval) {
+        approvals.add(approval);
+        release("approved by " + approval.by());
+    }
+
+    void changed(Change change) {
+        changes.add(change);
+    }
+
+    /** Takes a plan that was only shown for approval off the list. */
+    void dropPlan() {
+        steps.clear();
+        warnings.clear();
+        planStart = 0;
+        planEnd = 0;
     }
 
     /** Lists the plan's steps, and returns the index of the first. */
@@ -153,7 +205,8 @@ final class Progress {
     private void publish() {
         OperationStatus status = status();
         Map<String, Object> changed = StatusMemo.entries(status);
-        changed.entrySet().removeIf(entry -> entry.getValue().equals(published.get(entry.getKey())));
+        published.keySet().forEach(key -> changed.putIfAbsent(key, null)); // null removes a step
+        changed.entrySet().removeIf(entry -> Objects.equals(entry.getValue(), published.get(entry.getKey())));
         if (!changed.isEmpty()) {
             Workflow.upsertMemo(changed);
             published.putAll(changed);
@@ -161,7 +214,7 @@ final class Progress {
         }
     }
 
-    private static Instant now() {
+    static Instant now() {
         return Instant.ofEpochMilli(Workflow.currentTimeMillis());
     }
 }

@@ -5,6 +5,7 @@ import dev.dbops.cluster.ClusterActivities;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
+import dev.dbops.undo.Change;
 import io.temporal.workflow.CancellationScope;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
@@ -12,6 +13,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Takes an operation's steps under its deadline, and is all that a step sees of the lifecycle. */
 public final class Run {
@@ -25,6 +27,7 @@ public final class Run {
     private final CancellationScope whole = CancellationScope.current();
     private final Deque<Step> started = new ArrayDeque<>();
     private final List<String> lasting = new ArrayList<>();
+    private @Nullable Gate gate;
     private long deadline;
     private String summary;
     private String prefix = "repair: ";
@@ -93,12 +96,33 @@ public final class Run {
         lasting.add(change);
     }
 
+    /** Notes what a step of the plan changed, for {@code dbops undo}. Repairs and rollbacks are no part of that. */
+    public void changed(Change change) {
+        if (gate != null) {
+            progress.changed(change);
+        }
+    }
+
+    /** For a step that finds the primary where the plan did not expect it: waits for any approval that this needs. */
+    public void beforeTouchingPrimary(String component) {
+        if (gate != null) {
+            gate.before(Reach.primaryOf(component));
+        }
+    }
+
+    void offTheClock(Runnable wait) {
+        Duration left = remaining();
+        wait.run();
+        allow(left, summary);
+    }
+
     void allow(Duration time, String summary) {
         this.deadline = Workflow.currentTimeMillis() + time.toMillis();
         this.summary = summary;
     }
 
-    void carryOut(Plan plan, int firstIndex) {
+    void carryOut(Plan plan, int firstIndex, Gate gate) {
+        this.gate = gate;
         for (int offset = 0; offset < plan.steps().size(); offset++) {
             Step step = plan.steps().get(offset);
             CancellationScope.throwCanceled();
@@ -107,6 +131,7 @@ public final class Run {
                         "the timeout of " + Durations.format(request.options().timeout()) + " ran out before '"
                                 + step.name() + "'; give a longer --timeout");
             }
+            gate.before(step);
             started.push(step);
             take(step, firstIndex + offset);
         }
@@ -114,6 +139,7 @@ public final class Run {
 
     /** Has time of its own, since the operation's may be what ran out. */
     void undo() {
+        gate = null;
         prefix = "undo: ";
         allow(Durations.longer(request.options().timeout(), LEAST_TIME_TO_UNDO), "undo");
         while (!started.isEmpty()) {

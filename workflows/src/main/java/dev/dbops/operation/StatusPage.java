@@ -1,5 +1,6 @@
 package dev.dbops.operation;
 
+import dev.dbops.hold.Times;
 import java.util.regex.Pattern;
 
 /** The status as the web UI's Markdown. */
@@ -22,6 +23,13 @@ public final class StatusPage {
         status.leftovers()
                 .forEach(left ->
                         page.append("\n**Not put back** ").append(escape(left)).append('\n'));
+        status.approvals()
+                .forEach(approval -> page.append("\n**Approved** ")
+                        .append(escape(approval.of() + ", by " + approval.by() + " at " + Times.format(approval.at())))
+                        .append('\n'));
+        if (status.awaitsApproval()) {
+            page.append("\nTo approve from here, send the signal `approve` with your name in double quotes.\n");
+        }
         return page.toString();
     }
 

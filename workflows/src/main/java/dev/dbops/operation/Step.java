@@ -1,9 +1,16 @@
 package dev.dbops.operation;
 
+import dev.dbops.cluster.Cluster;
+
 /** One line of a plan. Implementations are records, so plans can be compared; their methods are workflow code. */
 public interface Step {
     /** Such as "restart pg-1". */
     String name();
+
+    /** A step that does not say is taken to touch the primary. */
+    default Reach reach(Cluster cluster) {
+        return Reach.EVERYTHING;
+    }
 
     Outcome run(Run run);
 

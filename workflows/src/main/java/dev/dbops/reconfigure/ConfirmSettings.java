@@ -1,5 +1,7 @@
 package dev.dbops.reconfigure;
 
+import dev.dbops.cluster.Cluster;
+import dev.dbops.operation.Reach;
 import dev.dbops.operation.Run;
 import dev.dbops.operation.Step;
 
@@ -8,6 +10,11 @@ record ConfirmSettings(String component, boolean readsBack) implements Step {
     @Override
     public String name() {
         return (readsBack ? "read the settings back from" : "check the settings in") + " every member of " + component;
+    }
+
+    @Override
+    public Reach reach(Cluster cluster) {
+        return Reach.NOTHING;
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.dbops.reconfigure;
 
+import dev.dbops.cluster.Cluster;
+import dev.dbops.operation.Reach;
 import dev.dbops.operation.Run;
 import dev.dbops.operation.Step;
 
@@ -8,6 +10,11 @@ record DeliverSettings(String component, Revision revision) implements Step {
     @Override
     public String name() {
         return "deliver the " + (revision == Revision.NEW ? "new" : "restored") + " settings to " + component;
+    }
+
+    @Override
+    public Reach reach(Cluster cluster) {
+        return Reach.NOTHING;
     }
 
     @Override

@@ -1,7 +1,9 @@
 package dev.dbops.reconfigure;
 
+import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.PodId;
 import dev.dbops.member.MemberActivities;
+import dev.dbops.operation.Reach;
 import dev.dbops.operation.Run;
 import dev.dbops.operation.Step;
 import java.util.List;
@@ -11,6 +13,11 @@ record EvictAll(String component, List<PodId> pods) implements Step {
     @Override
     public String name() {
         return "restart all members of " + component;
+    }
+
+    @Override
+    public Reach reach(Cluster cluster) {
+        return Reach.primaryOf(component);
     }
 
     @Override

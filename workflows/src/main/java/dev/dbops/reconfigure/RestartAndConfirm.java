@@ -1,7 +1,9 @@
 package dev.dbops.reconfigure;
 
+import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.PodId;
 import dev.dbops.member.RestartMembers;
+import dev.dbops.operation.Reach;
 import dev.dbops.operation.Run;
 import dev.dbops.operation.Step;
 import java.util.List;
@@ -11,6 +13,11 @@ record RestartAndConfirm(RestartMembers restart, Revision revision) implements S
     @Override
     public String name() {
         return restart.name();
+    }
+
+    @Override
+    public Reach reach(Cluster cluster) {
+        return restart.reach(cluster);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.dbops.reconfigure;
 
+import dev.dbops.cluster.Cluster;
+import dev.dbops.operation.Reach;
 import dev.dbops.operation.Run;
 import dev.dbops.operation.Step;
 
@@ -8,6 +10,11 @@ record RestartPrimaryInPlace(String component, Revision revision, String member)
     @Override
     public String name() {
         return "restart the database in " + member;
+    }
+
+    @Override
+    public Reach reach(Cluster cluster) {
+        return Reach.primaryOf(component);
     }
 
     @Override

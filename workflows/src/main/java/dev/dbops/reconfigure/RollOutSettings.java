@@ -1,5 +1,7 @@
 package dev.dbops.reconfigure;
 
+import dev.dbops.cluster.Cluster;
+import dev.dbops.operation.Reach;
 import dev.dbops.operation.Run;
 import dev.dbops.operation.Step;
 import dev.dbops.workload.WorkloadActivities;
@@ -11,6 +13,11 @@ record RollOutSettings(String component) implements Step {
     @Override
     public String name() {
         return "roll out " + component;
+    }
+
+    @Override
+    public Reach reach(Cluster cluster) {
+        return Reach.primaryOf(component);
     }
 
     @Override

@@ -1,7 +1,9 @@
 package dev.dbops.reconfigure;
 
+import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Names;
+import dev.dbops.operation.Reach;
 import dev.dbops.operation.Run;
 import dev.dbops.operation.Step;
 import java.util.List;
@@ -16,6 +18,14 @@ record StoreSettings(Component component, Wish wish, List<Assessment.Change> cha
         List<String> places =
                 changes.stream().map(Assessment.Change::place).distinct().toList();
         return "write " + (places.isEmpty() ? "the settings of " + component.name() : Names.list(places));
+    }
+
+    /** Without restarts, a database or an operator may take stored settings up by itself, on every member. */
+    @Override
+    public Reach reach(Cluster cluster) {
+        return policy.restarts() && !Applying.rollsItself(component)
+                ? Reach.REPLICAS
+                : Reach.primaryOf(component.name());
     }
 
     @Override

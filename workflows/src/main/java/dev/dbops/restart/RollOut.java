@@ -1,8 +1,10 @@
 package dev.dbops.restart;
 
+import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Workload;
 import dev.dbops.member.AwaitHealthy;
 import dev.dbops.operation.Plan;
+import dev.dbops.operation.Reach;
 import dev.dbops.operation.Run;
 import dev.dbops.operation.Step;
 import dev.dbops.workload.WorkloadActivities;
@@ -18,6 +20,11 @@ record RollOut(
     @Override
     public String name() {
         return "roll out " + component;
+    }
+
+    @Override
+    public Reach reach(Cluster cluster) {
+        return Reach.primaryOf(component);
     }
 
     @Override

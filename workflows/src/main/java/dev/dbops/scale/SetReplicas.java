@@ -1,14 +1,17 @@
 package dev.dbops.scale;
 
+import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Workload;
 import dev.dbops.member.MemberActivities;
 import dev.dbops.operation.Plan;
+import dev.dbops.operation.Reach;
 import dev.dbops.operation.Run;
 import dev.dbops.operation.Scope;
 import dev.dbops.operation.Step;
+import dev.dbops.undo.Change;
 import dev.dbops.workload.WorkloadActivities;
 import java.util.List;
 
@@ -20,9 +23,15 @@ record SetReplicas(String component, int from, int to, List<String> excused) imp
     }
 
     @Override
+    public Reach reach(Cluster cluster) {
+        return to > from || cluster.component(component).hasRoles() ? Reach.REPLICAS : Reach.primaryOf(component);
+    }
+
+    @Override
     public Outcome run(Run run) {
         run.activities(WorkloadActivities.class).setReplicas(run.scope(component), from, to);
         run.activities(WorkloadActivities.class).awaitReplicas(run.patientScope(component), to);
+        run.changed(new Change.Replicas(component, from, to));
         if (to < from) {
             return Outcome.done("removed");
         }

@@ -3,6 +3,7 @@ package dev.dbops.stop;
 import dev.dbops.cluster.Names;
 import dev.dbops.operation.Run;
 import dev.dbops.operation.Step;
+import dev.dbops.undo.Change;
 import dev.dbops.workload.WorkloadActivities;
 import dev.dbops.workload.WorkloadActivities.Size;
 import java.util.List;
@@ -23,6 +24,7 @@ record StartComponents(List<Size> sizes) implements Step {
     @Override
     public Outcome run(Run run) {
         run.activities(WorkloadActivities.class).start(run.cluster(), sizes);
+        sizes.forEach(size -> run.changed(new Change.Replicas(size.component(), 0, size.replicas())));
         return Outcome.done("");
     }
 

@@ -3,6 +3,7 @@ package dev.dbops.stop;
 import dev.dbops.cluster.Names;
 import dev.dbops.operation.Run;
 import dev.dbops.operation.Step;
+import dev.dbops.undo.Change;
 import dev.dbops.workload.WorkloadActivities;
 import dev.dbops.workload.WorkloadActivities.Size;
 import java.util.List;
@@ -24,6 +25,7 @@ record StopComponents(List<Size> before, List<String> recorded) implements Step 
             return Outcome.skipped("already stopped");
         }
         run.activities(WorkloadActivities.class).stop(run.cluster(), names());
+        running().forEach(size -> run.changed(new Change.Replicas(size.component(), size.replicas(), 0)));
         return Outcome.done("recorded " + StartComponents.describe(before));
     }
 

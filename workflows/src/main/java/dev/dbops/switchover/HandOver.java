@@ -2,11 +2,14 @@ package dev.dbops.switchover;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
 import dev.dbops.failure.Failures;
+import dev.dbops.operation.Reach;
 import dev.dbops.operation.Run;
 import dev.dbops.operation.Step;
+import dev.dbops.undo.Change;
 import io.temporal.failure.ActivityFailure;
 import io.temporal.workflow.CancellationScope;
 import io.temporal.workflow.Workflow;
@@ -33,6 +36,11 @@ public record HandOver(String component, Succession succession) implements Step 
     }
 
     @Override
+    public Reach reach(Cluster cluster) {
+        return Reach.primaryOf(component);
+    }
+
+    @Override
     public Outcome run(Run run) {
         Handover handover = run.activities(HandoverActivities.class)
                 .chooseCandidate(run.scope(component, WAIT_FOR_CANDIDATE), succession);
@@ -41,6 +49,8 @@ public record HandOver(String component, Succession succession) implements Step 
         }
         CancellationScope.throwCanceled();
         run.uninterrupted(() -> seeThrough(run, handover));
+        run.changed(new Change.Primary(
+                component, handover.from().name(), handover.to().name()));
         run.changedForGood("the primary of " + component + " moved from "
                 + handover.from().name() + " to " + handover.to().name());
         return Outcome.done(handover.to().name() + " is primary, followed by " + Names.list(handover.followers()));

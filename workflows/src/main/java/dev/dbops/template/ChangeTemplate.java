@@ -1,10 +1,13 @@
 package dev.dbops.template;
 
+import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.PodId;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Workload;
+import dev.dbops.operation.Reach;
 import dev.dbops.operation.Run;
 import dev.dbops.operation.Step;
+import dev.dbops.undo.Change;
 import dev.dbops.workload.WorkloadActivities;
 import java.util.List;
 
@@ -20,8 +23,16 @@ record ChangeTemplate(String component, TemplateValue from, TemplateValue to, Li
     }
 
     @Override
+    public Reach reach(Cluster cluster) {
+        return cluster.component(component).workload().rollout() == Workload.Rollout.BY_DBOPS
+                ? Reach.REPLICAS
+                : Reach.primaryOf(component);
+    }
+
+    @Override
     public Outcome run(Run run) {
         run.activities(WorkloadActivities.class).changeTemplate(run.scope(component), from, to, from);
+        run.changed(new Change.Template(component, from, to));
         return Outcome.done("it had " + from.describe());
     }
 

@@ -1,5 +1,7 @@
 package dev.dbops.template;
 
+import dev.dbops.cluster.Cluster;
+import dev.dbops.operation.Reach;
 import dev.dbops.operation.Run;
 import dev.dbops.operation.Step;
 import dev.dbops.workload.WorkloadActivities;
@@ -9,6 +11,11 @@ record ReleaseRollout(String component) implements Step {
     @Override
     public String name() {
         return "put back the update strategy of " + component;
+    }
+
+    @Override
+    public Reach reach(Cluster cluster) {
+        return Reach.NOTHING;
     }
 
     @Override

@@ -92,10 +92,12 @@ public final class LeaseQueueActivities implements QueueActivities {
             return new Place(null, line.afterTermination());
         }
         Line.Entry holder = line.entries().get(0);
-        String foreign = runs.isForeign(holder)
+        String why = runs.isForeign(holder)
                 ? "; it belongs to another Temporal service (" + holder.address()
                         + "), and if it has ended, clear it with: " + store.howToClear()
-                : "";
-        return new Place(holder.id() + (position > 1 ? " and " + (position - 1) + " more" : "") + foreign, false);
+                : runs.hold(holder)
+                        .map(hold -> "; " + holder.id() + " is " + hold.explain(holder.id()))
+                        .orElse("");
+        return new Place(holder.id() + (position > 1 ? " and " + (position - 1) + " more" : "") + why, false);
     }
 }

@@ -2,6 +2,9 @@ package dev.dbops.activities.queue;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.dbops.hold.Hold;
+import dev.dbops.operation.OperationStatus;
+import dev.dbops.operation.StatusMemo;
 import dev.dbops.queue.QueueActivities;
 import dev.dbops.temporal.Connection;
 import io.grpc.Status;
@@ -10,12 +13,14 @@ import io.temporal.activity.Activity;
 import io.temporal.activity.ActivityInfo;
 import io.temporal.api.common.v1.WorkflowExecution;
 import io.temporal.api.enums.v1.WorkflowExecutionStatus;
+import io.temporal.api.workflow.v1.WorkflowExecutionInfo;
 import io.temporal.api.workflowservice.v1.DescribeNamespaceRequest;
 import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionRequest;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowException;
 import io.temporal.client.WorkflowTargetOptions;
 import java.time.Instant;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -52,11 +57,25 @@ final class Runs {
 
     /** A run of another service is never presumed closed. */
     boolean hasClosed(Line.Entry entry) {
-        if (isForeign(entry)) {
-            return false;
-        }
+        return !isForeign(entry)
+                && describe(entry)
+                        .map(WorkflowExecutionInfo::getStatus)
+                        .filter(status -> status == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_RUNNING
+                                || status == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_PAUSED)
+                        .isEmpty();
+    }
+
+    /** What a run of this service is being held for, if it is. */
+    Optional<Hold> hold(Line.Entry entry) {
+        return describe(entry)
+                .flatMap(run -> StatusMemo.read(run.getMemo().getFieldsMap()))
+                .map(OperationStatus::hold);
+    }
+
+    /** Empty for a run that has closed and is past its retention. */
+    private Optional<WorkflowExecutionInfo> describe(Line.Entry entry) {
         try {
-            WorkflowExecutionStatus status = temporal.getWorkflowServiceStubs()
+            return Optional.of(temporal.getWorkflowServiceStubs()
                     .blockingStub()
                     .describeWorkflowExecution(DescribeWorkflowExecutionRequest.newBuilder()
                             .setNamespace(temporal.getOptions().getNamespace())
@@ -64,13 +83,10 @@ final class Runs {
                                     .setWorkflowId(entry.id())
                                     .setRunId(entry.runId()))
                             .build())
-                    .getWorkflowExecutionInfo()
-                    .getStatus();
-            return status != WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_RUNNING
-                    && status != WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_PAUSED;
+                    .getWorkflowExecutionInfo());
         } catch (StatusRuntimeException failure) {
             if (failure.getStatus().getCode() == Status.Code.NOT_FOUND) {
-                return true; // closed, and past its retention
+                return Optional.empty();
             }
             throw failure;
         }

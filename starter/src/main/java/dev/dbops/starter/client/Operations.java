@@ -1,28 +1,17 @@
 package dev.dbops.starter.client;
 
-import static java.util.stream.Collectors.joining;
-
-import com.google.protobuf.ByteString;
 import dev.dbops.failure.Refusal;
+import dev.dbops.hold.Approver;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationStatus;
-import dev.dbops.operation.OperationType;
+import dev.dbops.operation.OperationWorkflow;
 import dev.dbops.operation.Phase;
-import dev.dbops.operation.SearchAttributes;
 import dev.dbops.operation.StatusMemo;
 import dev.dbops.operation.StatusPage;
 import dev.dbops.operation.Target;
-import io.grpc.Status;
-import io.grpc.StatusRuntimeException;
-import io.temporal.api.workflowservice.v1.ListWorkflowExecutionsRequest;
-import io.temporal.api.workflowservice.v1.ListWorkflowExecutionsResponse;
 import io.temporal.client.WorkflowNotFoundException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -32,8 +21,11 @@ public record Operations(Temporal temporal) {
     /** Covers a command line that dies before it can withdraw its request. */
     private static final Duration PICK_UP_WITHIN = Duration.ofSeconds(20);
 
+    private static final Duration APPROVAL_ECHO = Duration.ofSeconds(3);
+
     /** Starts the operation, or attaches to the same one, and returns its id once a worker has it. */
     public String submit(OperationRequest request, String id) {
+        temporal.requireAhead(request.options().holds().at(), id);
         Target target = request.target();
         OperationStatus submitted = OperationStatus.submitted(
                 id,
@@ -93,53 +85,37 @@ public record Operations(Temporal temporal) {
         return status;
     }
 
-    /** The newest first, without dry runs. */
-    public List<OperationStatus> list(Optional<String> namespace, Optional<String> cluster, int limit) {
-        String types = Arrays.stream(OperationType.values())
-                .map(type -> "'" + type.workflowType() + "'")
-                .collect(joining(", "));
-        String all = "TaskQueue = '" + temporal.taskQueue() + "' AND WorkflowType IN (" + types + ")";
-        Predicate<OperationStatus> wanted = status -> !status.dryRun()
-                && namespace.map(status.namespace()::equals).orElse(true)
-                && cluster.map(status.cluster()::equals).orElse(true);
-        try {
-            return search(
-                    all
-                            + namespace
-                                    .map(name -> " AND " + SearchAttributes.NAMESPACE.getName() + " = '" + name + "'")
-                                    .orElse("")
-                            + cluster.map(name -> " AND " + SearchAttributes.CLUSTER.getName() + " = '" + name + "'")
-                                    .orElse(""),
-                    wanted,
-                    limit);
-        } catch (StatusRuntimeException failure) {
-            if (!Unreachable.hasCode(failure, Status.Code.INVALID_ARGUMENT)) {
-                throw failure;
-            }
-            return search(all, wanted, limit); // the search attributes are not registered
+    /** Returns the status once a worker has acted on the approval, or as it was if none does soon: the approval keeps. */
+    public OperationStatus approve(String id, Approver approver) {
+        OperationStatus held = status(id);
+        if (!held.awaitsApproval()) {
+            throw new Refusal(id + " is not waiting for approval; it is " + held.phase() + ": " + held.message());
         }
+        try {
+            temporal.client().newUntypedWorkflowStub(id).signal(OperationWorkflow.APPROVE_SIGNAL, approver);
+        } catch (WorkflowNotFoundException justEnded) {
+            throw new Refusal(id + " has just ended: " + status(id).phase());
+        }
+        long sent = System.nanoTime();
+        OperationStatus status = follow(
+                id,
+                each -> {},
+                each -> each.approvals().size() > held.approvals().size()
+                        || System.nanoTime() - sent > APPROVAL_ECHO.toNanos());
+        if (status.phase().ended()
+                && status.approvals().size() == held.approvals().size()) {
+            throw new Refusal(id + " ended before the approval reached it: " + status.message());
+        }
+        return status;
     }
 
-    private List<OperationStatus> search(String query, Predicate<OperationStatus> wanted, int limit) {
-        List<OperationStatus> found = new ArrayList<>();
-        ByteString token = ByteString.EMPTY;
-        do {
-            ListWorkflowExecutionsResponse page = temporal.service()
-                    .listWorkflowExecutions(ListWorkflowExecutionsRequest.newBuilder()
-                            .setNamespace(temporal.namespace())
-                            .setQuery(query)
-                            .setPageSize(100)
-                            .setNextPageToken(token)
-                            .build());
-            page.getExecutionsList().stream()
-                    .flatMap(run -> Statuses.of(run).stream())
-                    .filter(wanted)
-                    .forEach(found::add);
-            token = page.getNextPageToken();
-        } while (!token.isEmpty() && found.size() < limit);
-        return found.stream()
-                .limit(limit)
-                .sorted(Comparator.comparing(OperationStatus::createdAt).reversed())
-                .toList();
+    /** Another task queue is another Kubernetes cluster, where the same names mean other databases. */
+    public void requireOnThisQueue(String id) {
+        temporal.describe(id)
+                .map(run -> run.getExecutionConfig().getTaskQueue().getName())
+                .filter(queue -> !queue.equals(temporal.taskQueue()))
+                .ifPresent(queue -> {
+                    throw new Refusal(id + " ran on another task queue; add --task-queue " + queue);
+                });
     }
 }

@@ -1,6 +1,8 @@
 package dev.dbops.starter.client;
 
 import dev.dbops.failure.Refusal;
+import dev.dbops.hold.Times;
+import dev.dbops.operation.Origin;
 import dev.dbops.temporal.Connection;
 import dev.dbops.temporal.Payloads;
 import io.grpc.Status;
@@ -18,19 +20,28 @@ import io.temporal.client.WorkflowNotFoundException;
 import io.temporal.client.WorkflowOptions;
 import io.temporal.client.WorkflowStub;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /** One task queue of one Temporal namespace. A workflow that no worker takes up is withdrawn, never left to run later. */
-public record Temporal(WorkflowClient client, String taskQueue) {
+public record Temporal(WorkflowClient client, String taskQueue, String user) {
     private static final Duration WORKER_LIMIT = Duration.ofSeconds(7);
     private static final Duration BUSY_WORKER_LIMIT = Duration.ofSeconds(20);
     private static final Duration QUESTION_LIMIT = Duration.ofMinutes(2);
+    private static final Duration JUST_PASSED = Duration.ofMinutes(1);
     private static final String WITHDRAWN = "withdrawn: no worker took it up";
+
+    /** For the user who runs this process. */
+    public Temporal(WorkflowClient client, String taskQueue) {
+        this(client, taskQueue, System.getProperty("user.name"));
+    }
 
     public static String newId(String prefix) {
         return prefix.substring(0, Math.min(prefix.length(), 100)) + "-"
@@ -57,8 +68,10 @@ public record Temporal(WorkflowClient client, String taskQueue) {
 
     /** Starts a workflow and sees a worker take it up. Where the id is in use, it attaches to the same request and refuses another. */
     public void startOnce(String workflowType, String id, Object input, String summary, Map<String, Object> memo) {
+        Map<String, Object> withOrigin = new HashMap<>(memo);
+        withOrigin.putAll(new Origin(user, null, null).memo());
         WorkflowOptions.Builder options =
-                options(requireId(id)).setStaticSummary(summary).setMemo(memo);
+                options(requireId(id)).setStaticSummary(summary).setMemo(withOrigin);
         try {
             client.newUntypedWorkflowStub(workflowType, options.build()).start(input);
         } catch (WorkflowExecutionAlreadyStarted taken) {
@@ -75,6 +88,16 @@ public record Temporal(WorkflowClient client, String taskQueue) {
             client.newUntypedWorkflowStub(workflowType, options.build()).start(input);
         }
         awaitWorker(id);
+    }
+
+    /** A time that has passed is a mistake, unless the request is one that was handed in before. */
+    public void requireAhead(@Nullable Instant at, String id) {
+        if (at != null
+                && at.plus(JUST_PASSED).isBefore(Instant.now())
+                && describe(id).isEmpty()) {
+            throw new Refusal(Times.format(at) + " has passed; give a time ahead, such as "
+                    + Times.format(Instant.now().plus(Duration.ofHours(1))));
+        }
     }
 
     public Optional<DescribeWorkflowExecutionResponse> describe(String id) {

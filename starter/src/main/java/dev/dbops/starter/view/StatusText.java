@@ -3,6 +3,7 @@ package dev.dbops.starter.view;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.dbops.hold.Times;
 import dev.dbops.operation.Durations;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.StepStatus;
@@ -28,6 +29,12 @@ public final class StatusText {
 
     public static String full(OperationStatus status) {
         List<String> lines = new ArrayList<>(List.of(status.id() + ": " + title(status)));
+        lines.add("Asked for at " + Times.format(status.createdAt())
+                + phrase(" by ", status.requestedBy())
+                + phrase(", through the schedule ", status.schedule())
+                + phrase(", in the rollout ", status.fleet())
+                + phrase(", to undo ", status.undoes())
+                + phrase(": ", status.reason()));
         status.steps().forEach(step -> lines.add("  " + step(step)));
         lines.addAll(remarks(status));
         lines.add(headline(status));
@@ -54,10 +61,18 @@ public final class StatusText {
     }
 
     static List<String> remarks(OperationStatus status) {
-        return Stream.concat(
+        return Stream.of(
                         status.warnings().stream().map(warning -> "Note: " + warning),
+                        status.approvals().stream()
+                                .map(approval -> "Approval " + approval.of() + ": given by " + approval.by() + " at "
+                                        + Times.format(approval.at())),
                         status.leftovers().stream().map(leftover -> "Not put back: " + leftover))
+                .flatMap(lines -> lines)
                 .toList();
+    }
+
+    private static String phrase(String opening, @Nullable String value) {
+        return value == null ? "" : opening + value;
     }
 
     private static String join(List<String> lines) {

@@ -1,0 +1,122 @@
+package dev.dbops.starter.client;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.protobuf.ByteString;
+import dev.dbops.failure.Refusal;
+import dev.dbops.operation.OperationStatus;
+import dev.dbops.operation.OperationType;
+import dev.dbops.operation.Phase;
+import dev.dbops.operation.SearchAttributes;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.temporal.api.workflowservice.v1.ListWorkflowExecutionsRequest;
+import io.temporal.api.workflowservice.v1.ListWorkflowExecutionsResponse;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A search of the operations that Temporal still keeps, without dry runs. It needs no worker. */
+public record Listing(
+        Temporal temporal,
+        Optional<String> namespace,
+        Optional<String> cluster,
+        Optional<Phase> phase,
+        Optional<Instant> since) {
+
+    /**
+     * One page, the newest first.
+     *
+     * @param next what asks for the following page, where there may be one
+     */
+    public record Page(
+            List<OperationStatus> items, @Nullable String next) {}
+
+    public Page page(int limit, @Nullable String from) {
+        ByteString token = from == null ? ByteString.EMPTY : decode(from);
+        try {
+            return search(query() + byAttributes(), limit, token);
+        } catch (StatusRuntimeException failure) {
+            if (!Unreachable.hasCode(failure, Status.Code.INVALID_ARGUMENT)) {
+                throw failure;
+            }
+            return search(query(), limit, token); // the search attributes are not registered
+        }
+    }
+
+    private String query() {
+        String types = Arrays.stream(OperationType.values())
+                .map(type -> "'" + type.workflowType() + "'")
+                .collect(joining(", "));
+        return "TaskQueue = '" + temporal.taskQueue() + "' AND WorkflowType IN (" + types + ")"
+                + phase.map(wanted -> " AND ExecutionStatus " + executionStatus(wanted))
+                        .orElse("")
+                + since.map(time -> " AND StartTime >= '" + time + "'").orElse("");
+    }
+
+    private String byAttributes() {
+        return namespace
+                        .map(name -> " AND " + SearchAttributes.NAMESPACE.getName() + " = '" + name + "'")
+                        .orElse("")
+                + cluster.map(name -> " AND " + SearchAttributes.CLUSTER.getName() + " = '" + name + "'")
+                        .orElse("");
+    }
+
+    /** Not the phase's search attribute, which a terminated run has had no chance to set. */
+    private static String executionStatus(Phase phase) {
+        return switch (phase) {
+            case SUCCEED -> "= 'Completed'";
+            case CANCELLED -> "= 'Canceled'";
+            case FAILED -> "IN ('Failed', 'Terminated', 'TimedOut')";
+            default -> "= 'Running'";
+        };
+    }
+
+    private boolean wanted(OperationStatus status) {
+        return !status.dryRun()
+                && namespace.map(status.namespace()::equals).orElse(true)
+                && cluster.map(status.cluster()::equals).orElse(true)
+                && phase.map(status.phase()::equals).orElse(true);
+    }
+
+    /** Never asks for more than fits, so that the next page starts exactly where this one ends. */
+    private Page search(String query, int limit, ByteString from) {
+        List<OperationStatus> found = new ArrayList<>();
+        ByteString token = from;
+        do {
+            ListWorkflowExecutionsResponse page = temporal.service()
+                    .listWorkflowExecutions(ListWorkflowExecutionsRequest.newBuilder()
+                            .setNamespace(temporal.namespace())
+                            .setQuery(query)
+                            .setPageSize(Math.min(100, limit - found.size()))
+                            .setNextPageToken(token)
+                            .build());
+            page.getExecutionsList().stream()
+                    .flatMap(run -> Statuses.of(run).stream())
+                    .filter(this::wanted)
+                    .forEach(found::add);
+            token = page.getNextPageToken();
+        } while (!token.isEmpty() && found.size() < limit);
+        found.sort(Comparator.comparing(OperationStatus::createdAt).reversed());
+        return new Page(
+                found,
+                token.isEmpty() ? null : Base64.getUrlEncoder().withoutPadding().encodeToString(token.toByteArray()));
+    }
+
+    private static ByteString decode(String token) {
+        try {
+            return ByteString.copyFrom(Base64.getUrlDecoder().decode(token));
+        } catch (IllegalArgumentException malformed) {
+            throw notAToken();
+        }
+    }
+
+    private static Refusal notAToken() {
+        return new Refusal("--page takes the token that the previous page printed");
+    }
+}

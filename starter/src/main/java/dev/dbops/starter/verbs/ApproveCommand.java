@@ -1,0 +1,39 @@
+package dev.dbops.starter.verbs;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dbops.hold.Approver;
+import dev.dbops.operation.OperationStatus;
+import dev.dbops.starter.Exit;
+import dev.dbops.starter.Verb;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** dbops approve. */
+@Command(
+        description = "Lets an operation that waits for approval go on.",
+        footer = {"", "Example:", "  dbops approve restart-pg-1a2b3c4d --by ana"})
+public final class ApproveCommand extends Verb {
+    @Parameters(paramLabel = "ID", description = "The operation's id.")
+    private String id;
+
+    @Option(
+            names = "--by",
+            paramLabel = "NAME",
+            description = "Who approves (default: DBOPS_USER, else your login name).")
+    private @Nullable String by;
+
+    @Override
+    protected Exit run() {
+        Approver approver = Approver.named(requireNonNullElse(by, environment().user()));
+        OperationStatus status = operations().approve(id, approver);
+        print(
+                status,
+                () -> status.approvals().isEmpty() || status.awaitsApproval()
+                        ? "The approval is sent; 'dbops watch " + id + "' follows the operation."
+                        : "Approved; 'dbops watch " + id + "' follows the operation.");
+        return Exit.OK;
+    }
+}

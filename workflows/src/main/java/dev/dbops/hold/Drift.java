@@ -1,0 +1,65 @@
+package dev.dbops.hold;
+
+import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Member;
+import dev.dbops.operation.Plan;
+import dev.dbops.operation.Step;
+import java.util.List;
+import java.util.Optional;
+
+/** What counts as a material change during a hold. Health does not: each step checks that before it acts. */
+public final class Drift {
+    private Drift() {}
+
+    /** For a plan that has not begun, and so can be made again. The order of its steps and its pods' UIDs may differ. */
+    public static Optional<String> between(Plan approved, Plan fresh) {
+        return firstMissing(names(fresh), names(approved))
+                .map(step -> "it would now " + step)
+                .or(() -> firstMissing(names(approved), names(fresh)).map(step -> "it would no longer " + step))
+                .or(() -> firstMissing(fresh.warnings(), approved.warnings())
+                        .map(note -> "it has a new note (" + note + ")"));
+    }
+
+    /** For a plan that is half done, and so cannot: the facts on which the rest of it rests. */
+    public static Optional<String> between(Cluster before, Cluster after) {
+        if (after.availability().held()) {
+            return Optional.of("the cluster came to be " + after.availability().state());
+        }
+        return before.components().stream()
+                .flatMap(was -> after.components().stream()
+                        .filter(now -> now.name().equals(was.name()))
+                        .findFirst()
+                        .map(now -> between(was, now))
+                        .orElse(Optional.of(was.name() + " is gone"))
+                        .stream())
+                .findFirst();
+    }
+
+    private static Optional<String> between(Component was, Component now) {
+        if (was.workload().replicas() != now.workload().replicas()) {
+            return Optional.of(was.name() + " went from " + was.workload().replicas() + " to "
+                    + now.workload().replicas() + " members");
+        }
+        boolean newlyOutdated = now.members().stream()
+                .filter(Member::outdated)
+                .anyMatch(member ->
+                        was.member(member.name()).filter(old -> !old.outdated()).isPresent());
+        if (newlyOutdated || !was.workload().template().equals(now.workload().template())) {
+            return Optional.of("the template of " + was.name() + " was changed");
+        }
+        String primary = now.primary().map(Member::name).orElse("unknown");
+        return was.primary()
+                .map(Member::name)
+                .filter(old -> !old.equals(primary))
+                .map(old -> "the primary of " + was.name() + " was " + old + " and is now " + primary);
+    }
+
+    private static List<String> names(Plan plan) {
+        return plan.steps().stream().map(Step::name).toList();
+    }
+
+    private static Optional<String> firstMissing(List<String> lines, List<String> from) {
+        return lines.stream().filter(line -> !from.contains(line)).findFirst();
+    }
+}

@@ -1,0 +1,69 @@
+package dev.dbops.hold;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dbops.failure.Refusal;
+import dev.dbops.operation.Durations;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an operation is asked to wait for. Start from {@link #NONE} and use the {@code with} methods.
+ *
+ * @param approvalTimeout the operation fails if an approval takes longer
+ * @param at it does not start earlier
+ * @param window in place of the cluster's own
+ * @param now whether to ignore the cluster's own window
+ * @param maxDelay how late an outage may make an operation that has a time or a schedule
+ */
+public record Holds(
+        @Nullable ApprovalPoint approval,
+        Duration approvalTimeout,
+        @Nullable Instant at,
+        @Nullable Window window,
+        boolean now,
+        Duration maxDelay) {
+
+    private static final Duration APPROVAL_TIMEOUT = Duration.ofHours(24);
+    private static final Duration MAX_DELAY = Duration.ofMinutes(10);
+
+    public static final Holds NONE = new Holds(null, APPROVAL_TIMEOUT, null, null, false, MAX_DELAY);
+
+    public Holds {
+        approvalTimeout = requireNonNullElse(approvalTimeout, APPROVAL_TIMEOUT);
+        maxDelay = requireNonNullElse(maxDelay, MAX_DELAY);
+        Durations.requireSpan("the approval timeout", approvalTimeout);
+        Durations.requireSpan("the longest delay", maxDelay);
+        if (now && window != null) {
+            throw new Refusal("give either --now or --window");
+        }
+        if (at != null && (at.isBefore(Instant.EPOCH) || at.isAfter(Instant.parse("2200-01-01T00:00:00Z")))) {
+            throw new Refusal("the time " + at + " is out of range; write it like 2030-01-05T02:00:00Z");
+        }
+    }
+
+    public Holds withApproval(@Nullable ApprovalPoint approval) {
+        return new Holds(approval, approvalTimeout, at, window, now, maxDelay);
+    }
+
+    public Holds withApprovalTimeout(Duration approvalTimeout) {
+        return new Holds(approval, approvalTimeout, at, window, now, maxDelay);
+    }
+
+    public Holds withAt(@Nullable Instant at) {
+        return new Holds(approval, approvalTimeout, at, window, now, maxDelay);
+    }
+
+    public Holds withWindow(@Nullable Window window) {
+        return new Holds(approval, approvalTimeout, at, window, now, maxDelay);
+    }
+
+    public Holds withNow(boolean now) {
+        return new Holds(approval, approvalTimeout, at, window, now, maxDelay);
+    }
+
+    public Holds withMaxDelay(Duration maxDelay) {
+        return new Holds(approval, approvalTimeout, at, window, now, maxDelay);
+    }
+}

@@ -1,0 +1,49 @@
+package dev.dbops.operation;
+
+import dev.dbops.failure.Refusal;
+import dev.dbops.hold.Holds;
+import dev.dbops.temporal.Payloads;
+import io.temporal.workflow.Workflow;
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who or what asked. It travels in the memo, not in the request, so that two people's requests can be the same one.
+ *
+ * @param requestedBy as they stated it; nothing verifies it
+ * @param schedule the schedule that started the run
+ * @param fleet the rollout that started the run
+ */
+public record Origin(
+        @Nullable String requestedBy,
+        @Nullable String schedule,
+        @Nullable String fleet) {
+    public static final Origin UNKNOWN = new Origin(null, null, null);
+
+    private static final String KEY = "origin";
+
+    /** In workflow code. Anyone may write a memo, so one that cannot be read is passed over. */
+    public static Origin ofThisRun() {
+        Object written = Workflow.getMemo(KEY, Object.class);
+        try {
+            return written == null ? UNKNOWN : Payloads.json().convertValue(written, Origin.class);
+        } catch (IllegalArgumentException unreadable) {
+            return UNKNOWN;
+        }
+    }
+
+    public Map<String, Object> memo() {
+        return Map.of(KEY, this);
+    }
+
+    /** In workflow code. Temporal starts a scheduled run even while no worker is there, and keeps it until one is. */
+    public void requireOnTime(Holds holds) {
+        Duration late = Duration.ofMillis(
+                Workflow.currentTimeMillis() - Workflow.getInfo().getRunStartedTimestampMillis());
+        if (schedule != null && late.compareTo(holds.maxDelay()) > 0) {
+            throw new Refusal("this run of the schedule " + schedule + " was missed: a worker took it up "
+                    + Durations.format(late) + " late, and --max-delay is " + Durations.format(holds.maxDelay()));
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package dev.dbops.undo;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Member;
+import dev.dbops.cluster.TemplateValue;
+import java.util.Optional;
+
+/** One field of a component, before and after a step changed it. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "field")
+@JsonSubTypes({
+    @JsonSubTypes.Type(value = Change.Replicas.class, name = "replicas"),
+    @JsonSubTypes.Type(value = Change.Primary.class, name = "primary"),
+    @JsonSubTypes.Type(value = Change.Template.class, name = "template")
+})
+public sealed interface Change {
+    String component();
+
+    /** How the field differs from what the step left, if it does. */
+    Optional<String> changedSince(Component now);
+
+    /** The number of members. */
+    record Replicas(String component, int from, int to) implements Change {
+        @Override
+        public Optional<String> changedSince(Component now) {
+            Integer recorded = now.workload().stoppedReplicas();
+            if (now.workload().replicas() != to) {
+                return Optional.of(component + " has " + now.workload().replicas() + " members, not " + to);
+            }
+            return to == 0 && recorded != null && recorded != from
+                    ? Optional.of(component + " was last stopped at " + recorded + " members, not " + from)
+                    : Optional.empty();
+        }
+    }
+
+    /** Which member is primary. */
+    record Primary(String component, String from, String to) implements Change {
+        @Override
+        public Optional<String> changedSince(Component now) {
+            return Optional.of(now.primary().map(Member::name).orElse("unknown"))
+                    .filter(primary -> !primary.equals(to))
+                    .map(primary -> "the primary of " + component + " is " + primary + ", not " + to);
+        }
+    }
+
+    /** An image, a version, or a container's resources. */
+    record Template(String component, TemplateValue from, TemplateValue to) implements Change {
+        @Override
+        public Optional<String> changedSince(Component now) {
+            return Optional.of(now.workload().template())
+                    .filter(template -> !to.holdsIn(template))
+                    .map(template -> component + " has " + to.readFrom(template).describe() + ", not " + to.describe());
+        }
+    }
+}
