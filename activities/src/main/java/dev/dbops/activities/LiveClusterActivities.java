@@ -76,7 +76,7 @@ public final class LiveClusterActivities implements ClusterActivities {
     @Override
     public void settleAfterTermination(ClusterRef cluster, Duration limit) {
         for (LiveComponent component : clusters.components(cluster)) {
-            if (component.engine().topology() != Topology.ROLE_BLIND) {
+            if (component.engine().topology().hasRoles()) {
                 component.engine().cleanUp(component.site());
                 awaitSteadyRoles(component, limit);
                 component.engine().cleanUp(component.site()); // what its last activity made meanwhile

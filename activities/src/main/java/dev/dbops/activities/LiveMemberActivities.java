@@ -1,5 +1,6 @@
 package dev.dbops.activities;
 
+import dev.dbops.platform.LiveComponent;
 import dev.dbops.attempt.Finding;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Health;
@@ -68,17 +69,15 @@ public final class LiveMemberActivities implements MemberActivities {
     @Override
     public void awaitReplaced(Scope scope, List<PodId> pods) {
         Casualties casualties = new Casualties();
-        clusters.component(scope).await(names(pods) + " to come back", scope.limit(), look -> {
+        LiveComponent live = clusters.component(scope);
+        live.await(names(pods) + " to come back", scope.limit(), look -> {
             List<Member> members =
                     members(look.component(), pods.stream().map(PodId::name).toList());
             Optional<Member> old = members.stream()
                     .filter(member -> member.uid() != null && pods.contains(member.pod()))
                     .findFirst();
             if (old.isPresent()) {
-                return Finding.notYet(old.get().name() + " is still terminating");
-            }
-            casualties.check(members);
-            return Finding.unless(Member.firstProblem(members), true);
+                return Finding.notYet(old.get().name() + " is still terminating"); } casualties.check(members); return Finding.unless(Member.firstProblem(members).or(() -> live.engine().afterReplacing(look.site())), true);
         });
     }
 
@@ -96,7 +95,8 @@ public final class LiveMemberActivities implements MemberActivities {
     public Component awaitHealthy(Scope scope, boolean upToDate, List<String> excused, Duration stall) {
         Casualties casualties = new Casualties();
         Headway headway = new Headway(stall);
-        return clusters.component(scope).await(scope.component() + " to be healthy", scope.limit(), look -> {
+        LiveComponent live = clusters.component(scope);
+        return live.await(scope.component() + " to be healthy", scope.limit(), look -> {
             Component component = look.component();
             List<Member> judged = component.members().stream()
                     .filter(member -> !excused.contains(member.name()) && !(upToDate && member.outdated()))
@@ -111,7 +111,7 @@ public final class LiveMemberActivities implements MemberActivities {
                             .findFirst());
             problem.ifPresent(seen ->
                     headway.require(judged.stream().filter(Member::healthy).count(), scope.component(), seen));
-            return Finding.unless(problem, component);
+            return Finding.unless(problem.or(() -> upToDate ? live.engine().afterReplacing(look.site()) : Optional.empty()), component);
         });
     }
 

@@ -1,5 +1,6 @@
 package dev.dbops.activities;
 
+import dev.dbops.cluster.Member;
 import dev.dbops.attempt.Finding;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Component;
@@ -84,7 +85,16 @@ public final class LiveWorkloadActivities implements WorkloadActivities {
     @Override
     public void awaitReplicas(Scope scope, int replicas) {
         LiveComponent live = clusters.component(scope);
-        live.engine().afterScaling(awaitPods(live, scope, replicas));
+        awaitPods(live, scope, replicas);
+        Casualties casualties = new Casualties();
+        live.waitFor("the database's list of members to match its pods", scope.limit()).until(() -> {
+            Optional<String> pending = live.engine().afterScaling(live.site());
+            if (pending.isPresent()) {
+                List<Member> members = live.look().component().members();
+                casualties.check(members.subList(Math.max(0, members.size() - 1), members.size()));
+            }
+            return Finding.unless(pending, true);
+        });
     }
 
     @Override

@@ -52,8 +52,15 @@ public interface Engine {
     /** Called before the count goes from one size to the next, to add or remove a member where the database keeps a list. */
     default void beforeScaling(Site site, int from, int to) {}
 
-    /** Called once the pods match the count, to make the database forget members that are gone. */
-    default void afterScaling(Site site) {}
+    /** Called once the pods match the count, and again until it has nothing left to wait for, which it returns. */
+    default Optional<String> afterScaling(Site site) {
+        return Optional.empty();
+    }
+
+    /** Likewise, once replaced pods are healthy: for a database that would go on counting the old ones. */
+    default Optional<String> afterReplacing(Site site) {
+        return Optional.empty();
+    }
 
     /** What the plan of an upgrade should warn of. */
     default Optional<String> upgradeCaveat() {

@@ -9,8 +9,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param doubts reasons to disrupt nothing
  * @param volatileData why the data would not outlive all members being down, if it would not
+ * @param restartObstacle why no member may be down even while all others are healthy, if none may
  */
 public record Reading(
         Map<String, Report> members,
         List<String> doubts,
-        @Nullable String volatileData) {}
+        @Nullable String volatileData, @Nullable String restartObstacle) {
+
+    public Reading(Map<String, Report> members, List<String> doubts, @Nullable String volatileData) {
+        this(members, doubts, volatileData, null);
+    }
+}

@@ -8,7 +8,7 @@ import java.util.Optional;
 public record Component(String name, Workload workload, Database database, List<Member> members) {
 
     public boolean hasRoles() {
-        return database.topology() != Topology.ROLE_BLIND;
+        return database.topology().hasRoles();
     }
 
     /** Empty unless there is exactly one. */

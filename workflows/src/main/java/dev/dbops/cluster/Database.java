@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param volatileData why the data would not outlive all members being down, if it would not
  * @param upgradeCaveat what an image change alone does not do
  * @param handoverObstacle why the primary can never be moved, if it cannot
+ * @param restartObstacle why no member may be down even while all others are healthy, if none may
  */
 public record Database(
         String engine,
@@ -20,4 +21,4 @@ public record Database(
         List<String> doubts,
         @Nullable String volatileData,
         @Nullable String upgradeCaveat,
-        @Nullable String handoverObstacle) {}
+        @Nullable String handoverObstacle, @Nullable String restartObstacle) {}

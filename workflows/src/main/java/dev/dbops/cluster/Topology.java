@@ -6,5 +6,11 @@ public enum Topology {
     ROLE_BLIND,
     PRIMARY_AND_REPLICAS,
     /** A majority must stay up. */
-    QUORUM
+    QUORUM,
+    /** Members know each other but none leads, as with Sentinels in pods of their own. */
+    LEADERLESS;
+
+    public boolean hasRoles() {
+        return this == PRIMARY_AND_REPLICAS || this == QUORUM;
+    }
 }

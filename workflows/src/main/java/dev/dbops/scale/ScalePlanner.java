@@ -1,5 +1,6 @@
 package dev.dbops.scale;
 
+import dev.dbops.cluster.Topology;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.cluster.Component;
@@ -82,8 +83,7 @@ public final class ScalePlanner {
                     + " would be lost; set persistentVolumeClaimRetentionPolicy.whenScaled to Retain first");
         }
         Plan plan = movePrimaryOff(component, replicas);
-        if (!component.hasRoles()) {
-            plan = plan.warn(component.name() + " has no engine or profile, so the removal is role-blind");
+        if (component.database().topology() == Topology.ROLE_BLIND) { plan = plan.warn(component.name() + " has no engine or profile, so the removal is role-blind");
         }
         return workload.has(Workload.Trait.HAS_CLAIMS_FOR_EACH_MEMBER)
                 ? plan.warn("the volume claims of " + Names.list(leaving(component, replicas))

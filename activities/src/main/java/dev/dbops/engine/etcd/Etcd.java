@@ -1,5 +1,6 @@
 package dev.dbops.engine.etcd;
 
+import dev.dbops.cluster.Workload;
 import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Topology;
 import dev.dbops.engine.Engine;
@@ -78,6 +79,46 @@ public final class Etcd implements Engine {
     @Override
     public boolean handsOverOncePerKey() {
         return true;
+    }
+
+    @Override
+    public Optional<String> scalingObstacle(Site site, int replicas) {
+        int now = site.state().workload().replicas();
+        if (now == 0 || replicas == 0 || replicas == now) {
+            return Optional.empty();
+        } else if (site.state().workload().rollout() == Workload.Rollout.BY_DEPLOYMENT) {
+            return Optional.of("the pods of a Deployment have no lasting names for etcd's member list");
+        }
+        return membership(site).obstacle(Joining.of(site, container), now, replicas);
+    }
+
+    @Override
+    public void beforeScaling(Site site, int from, int to) {
+        int now = site.state().workload().replicas();
+        if (from == 0 || to == 0 || (now != from && now != to)) {
+            return;
+        }
+        if (to < from) {
+            membership(site).remove(to);
+        } else if (Joining.of(site, container) == Joining.ONCE_ADDED) {
+            membership(site).add(from);
+        }
+    }
+
+    @Override
+    public Optional<String> afterScaling(Site site) {
+        return site.state().expected().size() < 2 ? Optional.empty() : membership(site).promoteNewest();
+    }
+
+    @Override
+    public void cleanUp(Site site) {
+        if (site.state().workload().rollout() == Workload.Rollout.BY_DBOPS && Joining.of(site, container) == Joining.ONCE_ADDED) {
+            membership(site).repair();
+        }
+    }
+
+    private Membership membership(Site site) {
+        return new Membership(site, view(site), etcdctl);
     }
 
     private EtcdView view(Site site) {

@@ -41,6 +41,12 @@ record Fields(Map<String, String> byName) {
 
     /** Whether the Sentinel that gave this record is in touch with what it describes. */
     boolean reachable() {
-        return !flagged("s_down") && !flagged("disconnected");
+        // The flag "disconnected" also clears while a connection is merely being tried.
+        return !flagged("s_down") && !flagged("disconnected") && number("last-ping-sent") < 1_000;
+    }
+
+    /** Whether there is any sign that what it describes has gone, however recent. */
+    boolean unanswered() {
+        return !reachable() || number("last-ping-sent") > 0;
     }
 }

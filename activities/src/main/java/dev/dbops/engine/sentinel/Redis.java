@@ -1,5 +1,7 @@
 package dev.dbops.engine.sentinel;
 
+import dev.dbops.attempt.Faults;
+import java.util.List;
 import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Topology;
 import dev.dbops.engine.Engine;
@@ -16,8 +18,12 @@ import java.util.Optional;
 public final class Redis implements Engine {
     static final int USUAL_PORT = 6379;
 
+    private static final String SIDECAR = "@sidecar";
+
     private final RedisCli cli;
     private final Sentinels sentinels;
+
+    private record Answer(Server server, Optional<Watcher> sidecar) {}
 
     Redis(Container container, Sentinels sentinels) {
         this.cli = new RedisCli(container, USUAL_PORT);
@@ -45,7 +51,7 @@ public final class Redis implements Engine {
 
     @Override
     public Reading observe(Site site) {
-        return view(site).reading(cli.container());
+        return view(site).reading(cli.container(), site.state().workload().replicas());
     }
 
     @Override
@@ -73,15 +79,40 @@ public final class Redis implements Engine {
     @Override
     public Optional<String> scalingObstacle(Site site, int replicas) {
         return sentinels.inOwnPods() && replicas < site.state().workload().replicas()
-                ? Sentinels.scalingObstacle(sentinels.ask(site), replicas)
+                ? Sentinels.tooFew(sentinels.ask(site), replicas)
                 : Optional.empty();
     }
 
+    @Override
+    public Optional<String> afterScaling(Site site) {
+        RedisView view = view(site);
+        Departures departures = new Departures(site, sentinels.cli(), view.watchers());
+        return departures.forgetReplicas(view.servers()).or(() -> sentinels.inOwnPods() ? departures.forgetSentinels() : Optional.empty());
+    }
+
+    @Override
+    public Optional<String> afterReplacing(Site site) {
+        return sentinels.inOwnPods() ? new Departures(site, sentinels.cli(), sentinels.ask(site)).forgetSentinels() : Optional.empty();
+    }
+
     private RedisView view(Site site) {
+        List<Answer> answers = Parallel.map(site.running(container()), pod -> ask(site, pod));
         return new RedisView(
-                Parallel.map(site.running(container()), pod -> Server.ask(site, pod, cli)),
-                sentinels.ask(site),
+                answers.stream().map(Answer::server).toList(),
+                sentinels.ask(site, answers.stream().flatMap(answer -> answer.sidecar().stream()).toList()),
                 sentinels.inOwnPods());
+    }
+
+    /** An exec costs far more than a question, so a sidecar is asked in the same one, where it lets this container in. */
+    private Answer ask(Site site, Pod pod) {
+        String sidecar = "port=" + sentinels.cli().port() + "; login 127.0.0.1 \"$port\" || exit 0\necho " + SIDECAR + "\n" + Watcher.QUESTIONS;
+        try {
+            List<String> parts = List.of(cli.ask(site, pod, Server.QUESTIONS + (sentinels.inOwnPods() ? sidecar : "")).split("(?m)^" + SIDECAR + "$", 2));
+            return new Answer(Server.parse(pod, parts.get(0)), parts.stream().skip(1).findFirst().map(text -> Watcher.parse(pod, text)));
+        } catch (RuntimeException fault) {
+            Faults.rethrowUnlessAnswer(fault);
+            return new Answer(Server.silent(pod, Faults.describe(fault)), Optional.empty());
+        }
     }
 
     private static Server server(RedisView view, Pod pod) {

@@ -18,7 +18,7 @@ import java.util.Optional;
  */
 record RedisView(List<Server> servers, List<Watcher> watchers, boolean sidecars) {
 
-    Reading reading(Container container) {
+    Reading reading(Container container, int expected) {
         Map<String, Report> reports = new HashMap<>();
         servers.forEach(server -> reports.put(server.name(), withSidecar(server, report(server))));
         return new Reading(
@@ -26,8 +26,7 @@ record RedisView(List<Server> servers, List<Watcher> watchers, boolean sidecars)
                 watchers.stream().flatMap(watcher -> doubt(watcher).stream()).toList(),
                 servers.stream()
                         .flatMap(server -> server.volatileData(container).stream())
-                        .findFirst()
-                        .orElse(null));
+                        .findFirst().orElse(null), sidecars ? Sentinels.restartObstacle(watchers, expected) : null);
     }
 
     /** The Sentinels' name for these servers. They may monitor others too. */

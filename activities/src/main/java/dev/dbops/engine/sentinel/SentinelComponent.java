@@ -23,7 +23,7 @@ record SentinelComponent(Sentinels sentinels) implements Engine {
 
     @Override
     public Topology topology() {
-        return Topology.ROLE_BLIND;
+        return Topology.LEADERLESS;
     }
 
     @Override
@@ -36,7 +36,7 @@ record SentinelComponent(Sentinels sentinels) implements Engine {
         List<Watcher> watchers = sentinels.ask(site);
         Map<String, Report> reports = new HashMap<>();
         watchers.forEach(watcher -> reports.put(watcher.name(), report(watcher, watchers)));
-        return new Reading(reports, List.of(), null);
+        return new Reading(reports, List.of(), null, Sentinels.restartObstacle(watchers, site.state().workload().replicas()));
     }
 
     @Override
@@ -47,8 +47,18 @@ record SentinelComponent(Sentinels sentinels) implements Engine {
     @Override
     public Optional<String> scalingObstacle(Site site, int replicas) {
         return replicas < site.state().workload().replicas()
-                ? Sentinels.scalingObstacle(sentinels.ask(site), replicas)
+                ? Sentinels.tooFew(sentinels.ask(site), replicas)
                 : Optional.empty();
+    }
+
+    @Override
+    public Optional<String> afterScaling(Site site) {
+        return afterReplacing(site);
+    }
+
+    @Override
+    public Optional<String> afterReplacing(Site site) {
+        return new Departures(site, sentinels.cli(), sentinels.ask(site)).forgetSentinels();
     }
 
     private static Report report(Watcher watcher, List<Watcher> all) {

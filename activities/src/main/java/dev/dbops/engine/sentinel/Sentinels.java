@@ -34,77 +34,34 @@ final class Sentinels {
     }
 
     List<Watcher> ask(Site site) {
+        return ask(site, List.of());
+    }
+
+    /** @param heard those that have answered already */
+    List<Watcher> ask(Site site, List<Watcher> heard) {
         List<Pod> pods = elsewhere == null
                 ? site.state().pods()
-                : site.api()
-                        .pods()
-                        .inNamespace(site.cluster().namespace())
-                        .withLabelSelector(elsewhere)
-                        .list()
-                        .getItems();
+                : site.api().pods().inNamespace(site.cluster().namespace()).withLabelSelector(elsewhere).list().getItems();
         return Parallel.map(
-                pods.stream()
-                        .filter(pod -> Pods.running(pod, cli.container().getName()))
-                        .toList(),
-                pod -> Watcher.ask(site, pod, cli));
+                pods.stream().filter(pod -> Pods.running(pod, cli.container().getName())).toList(),
+                pod -> heard.stream()
+                        .filter(watcher -> watcher.answers() && watcher.name().equals(Pods.name(pod)))
+                        .findFirst()
+                        .orElseGet(() -> Watcher.ask(site, pod, cli)));
     }
 
-    /**
-     * A Sentinel never forgets by itself, and the departed would count towards its majority for ever. A reset makes it
-     * forget everything for a moment, so only one is reset at a time.
-     *
-     * @param stale whether a Sentinel's knowledge of a master includes something that has gone for good
-     * @return what is still to be done
-     */
-    Optional<String> forget(Site site, List<Watcher> watchers, Predicate<Watcher.Watch> stale) {
-        for (Watcher watcher : watchers) {
-            for (Watcher.Watch watch : watcher.watches()) {
-                if (stale.test(watch)) {
-                    return Optional.of(busy(watchers, watch.name()).orElseGet(() -> reset(site, watcher, watch)));
-                }
-            }
-        }
-        return Optional.empty();
+    /** With fewer than three there is no failover to preserve. */
+    static @Nullable String restartObstacle(List<Watcher> watchers, int expected) {
+        return expected < 3 ? null : tooFew(watchers, expected - 1).orElse(null);
     }
 
-    /** Only once every Sentinel that should exist has answered is one that is missing known to be gone. */
-    static boolean remembersDeparted(Watcher.Watch watch, List<Watcher> watchers, int expected) {
-        List<String> ids =
-                watchers.stream().filter(Watcher::answers).map(Watcher::id).toList();
-        return ids.size() == expected
-                && watch.sentinels().stream()
-                        .anyMatch(known -> !ids.contains(known.text("runid")) && !known.reachable());
-    }
-
-    static Optional<String> scalingObstacle(List<Watcher> watchers, int replicas) {
+    static Optional<String> tooFew(List<Watcher> watchers, int replicas) {
         return watchers.stream()
                 .flatMap(watcher -> watcher.watches().stream())
                 .filter(watch -> watch.master().number("quorum") > replicas)
                 .map(watch -> "the Sentinels' quorum for " + watch.name() + " is "
                         + watch.master().number("quorum") + ", so " + replicas
-                        + " could never fail over; lower the quorum first")
+                        + " of them could not fail over; lower the quorum first")
                 .findFirst();
-    }
-
-    private static Optional<String> busy(List<Watcher> watchers, String master) {
-        return watchers.stream()
-                .filter(Watcher::answers)
-                .flatMap(watcher -> watcher
-                        .problem(master, watchers)
-                        .or(() -> watcher.watch(master)
-                                .filter(watch -> !watch.master().text("flags").equals("master"))
-                                .map(watch -> "does not see a steady primary"))
-                        .map(problem -> "the Sentinel in " + watcher.name() + " " + problem)
-                        .stream())
-                .findFirst();
-    }
-
-    private String reset(Site site, Watcher watcher, Watcher.Watch watch) {
-        Reply reply = cli.call(site, watcher.pod(), "SENTINEL", "RESET", watch.name());
-        if (reply.error() != null) {
-            throw new PermanentFailure(
-                    "the Sentinel in " + watcher.name() + " would not forget departed members: " + reply.error());
-        }
-        return "the Sentinel in " + watcher.name() + " is forgetting departed members";
     }
 }

@@ -18,18 +18,13 @@ import org.jspecify.annotations.Nullable;
  * @param silence why it said nothing, if so
  */
 record Server(Pod pod, Fields info, Fields config, @Nullable String silence) {
-    private static final String QUESTIONS = """
+    static final String QUESTIONS = """
             echo @info; call 127.0.0.1 "$port" INFO
             echo @config; printf 'CONFIG GET %s\\n' save dir | call 127.0.0.1 "$port" --csv
             """;
 
-    static Server ask(Site site, Pod pod, RedisCli cli) {
-        try {
-            return parse(pod, cli.ask(site, pod, QUESTIONS));
-        } catch (RuntimeException fault) {
-            Faults.rethrowUnlessAnswer(fault);
-            return new Server(pod, new Fields(Map.of()), new Fields(Map.of()), Faults.describe(fault));
-        }
+    static Server silent(Pod pod, String why) {
+        return new Server(pod, new Fields(Map.of()), new Fields(Map.of()), why);
     }
 
     static Server parse(Pod pod, String output) {

@@ -22,7 +22,7 @@ record Watcher(
         Fields info,
         List<Watch> watches,
         @Nullable String silence) {
-    private static final String QUESTIONS = Scripts.read(Watcher.class, "sentinel-state.sh");
+    static final String QUESTIONS = Scripts.read(Watcher.class, "sentinel-state.sh");
 
     /** One master that it monitors, with the other Sentinels and the replicas that it knows of. */
     record Watch(Fields master, List<Fields> sentinels, List<Fields> replicas) {

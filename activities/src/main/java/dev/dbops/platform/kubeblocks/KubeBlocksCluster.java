@@ -77,7 +77,7 @@ record KubeBlocksCluster(ClusterObject object, Document found) implements Manage
         Optional<Engine> database = blueprints.stream()
                 .filter(blueprint -> blueprint.component().equals(name))
                 .map(blueprint -> Engines.recognise(blueprint, blueprints))
-                .filter(engine -> engine.topology() != Topology.ROLE_BLIND)
+                .filter(engine -> engine.topology().hasRoles())
                 .findFirst();
         return new KubeBlocksEngine(definition, database);
     }

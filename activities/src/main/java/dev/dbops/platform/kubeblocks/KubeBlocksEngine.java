@@ -64,7 +64,7 @@ record KubeBlocksEngine(Definition definition, Optional<Engine> database) implem
                 doubts.add("the label " + ROLE + " of " + pod + " does not yet agree with " + name());
             }
         });
-        return new Reading(asked.members(), doubts, asked.volatileData());
+        return new Reading(asked.members(), doubts, asked.volatileData(), asked.restartObstacle());
     }
 
     private Report fromLabel(Pod pod) {

@@ -1,0 +1,46 @@
+package dev.dbops.engine.etcd;
+
+import java.util.ArrayList;
+import dev.dbops.engine.Blueprint;
+import io.fabric8.kubernetes.api.model.Container;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import dev.dbops.engine.Site;
+import java.util.stream.Stream;
+/** How a new pod would come into a running cluster, going by its command, its variables and the scripts that it mounts. */
+enum Joining {
+    /** It runs "member add" itself. */
+    BY_ITSELF,
+    /** It starts as part of an existing cluster, which must have been told to expect it. */
+    ONCE_ADDED,
+    /** It knows only how to found a cluster. */
+    NEVER;
+
+    private static final Pattern ADDS = Pattern.compile("member\\s+add");
+    private static final Pattern EXISTING = Pattern.compile("(?im)state\\w*[\"']?\\s*[=: ]\\s*[\"']?existing\\b");
+
+    static Joining of(Site site, Container container) {
+        List<String> texts = new ArrayList<>(List.of(Blueprint.commandLine(container), container.getImage()));
+        container.getEnv().forEach(env -> texts.add(env.getName() + "=" + env.getValue()));
+        Stream.concat(
+                        site.state().podSpec().getVolumes().stream()
+                                .filter(volume -> volume.getConfigMap() != null)
+                                .map(volume -> volume.getConfigMap().getName()),
+                        container.getEnvFrom().stream()
+                                .filter(source -> source.getConfigMapRef() != null)
+                                .map(source -> source.getConfigMapRef().getName()))
+                .map(name -> site.api().configMaps().inNamespace(site.cluster().namespace()).withName(name).get())
+                .filter(Objects::nonNull)
+                .forEach(map -> map.getData().forEach((key, value) -> texts.add(key + "=" + value)));
+        return of(String.join("\n", texts));
+    }
+
+    static Joining of(String text) {
+        String code = text.replaceAll("(?m)(^|\\s)#.*", "");
+        if (ADDS.matcher(code).find() || code.matches("(?s).*bitnami\\w*/etcd.*")) {
+            return BY_ITSELF;
+        }
+        return EXISTING.matcher(code).find() ? ONCE_ADDED : NEVER;
+    }
+}
