@@ -36,6 +36,7 @@ public final class Lab implements AutoCloseable {
     public final String namespace = "e2e-" + UUID.randomUUID().toString().substring(0, 8);
 
     private final Map<String, String> env = new HashMap<>();
+    private final List<String> ledgerFlags = new ArrayList<>();
     private LabWorker worker;
 
     public Lab() {
@@ -61,6 +62,11 @@ public final class Lab implements AutoCloseable {
     /** Sets a variable for later commands, such as TEMPORAL_ADDRESS. */
     public void setEnv(String name, String value) {
         env.put(name, value);
+    }
+
+    /** Gives later ledgers these flags too. */
+    public void addLedgerFlags(String... flags) {
+        ledgerFlags.addAll(List.of(flags));
     }
 
     /** The text of a file in e2e/clusters. */
@@ -129,6 +135,7 @@ public final class Lab implements AutoCloseable {
                 "--settle",
                 String.valueOf(settleSeconds),
                 "--"));
+        ledger.addAll(2, ledgerFlags);
         ledger.addAll(command);
         Shell.Result result = Shell.run(env, "", ledger).expect(0);
         System.out.println("ledger " + String.join(" ", command.subList(1, command.size())) + ": "
