@@ -33,6 +33,9 @@ public final class LiveWorkloadActivities implements WorkloadActivities {
 
     @Override
     public void stop(ClusterRef cluster, List<String> components) {
+        clusters.components(cluster).stream()
+                .filter(live -> components.contains(live.managed().name()))
+                .forEach(live -> live.engine().beforeStopping(live.site()));
         clusters.find(cluster).stop(components);
     }
 

@@ -44,6 +44,9 @@ public interface Engine {
     /** Removes or puts back whatever any handover left, including that of a terminated operation. */
     default void cleanUp(Site site) {}
 
+    /** Called just before every member is told to stop. A stop runs from any state, so this must not insist. */
+    default void beforeStopping(Site site) {}
+
     /** Why the database cannot be given this many members. */
     default Optional<String> scalingObstacle(Site site, int replicas) {
         return Optional.empty();

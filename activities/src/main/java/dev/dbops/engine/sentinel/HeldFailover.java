@@ -21,12 +21,7 @@ record HeldFailover(Server from, Server to, List<Server> followers, Watcher watc
         String master = view.masterName()
                 .orElseThrow(() -> new PermanentFailure(
                         "no running Sentinel monitors " + from.name() + ", which is still primary"));
-        // Held writes hold up the Sentinels' own messages too, so a longer hold would look like a dead primary.
-        long downAfter = view.watchers().stream()
-                .flatMap(watcher -> watcher.watch(master).stream())
-                .mapToLong(watch -> watch.master().number("down-after-milliseconds"))
-                .min()
-                .orElseThrow();
+        long downAfter = view.downAfterMillis();
         if (downAfter < SHORTEST_DOWN_AFTER_MILLIS) {
             throw new PermanentFailure(
                     "down-after-milliseconds is " + downAfter + ", which leaves no time to hold writes; raise it to "
@@ -44,7 +39,12 @@ record HeldFailover(Server from, Server to, List<Server> followers, Watcher watc
                         && !server.leads()
                         && !server.name().equals(to.name()))
                 .toList();
-        return new HeldFailover(from, to, followers, watcher, master, Math.min(LONGEST_HOLD_MILLIS, downAfter * 4 / 5));
+        return new HeldFailover(from, to, followers, watcher, master, holdMillis(view));
+    }
+
+    /** Held writes hold up the Sentinels' own messages too, so a longer hold would look like a dead primary. */
+    static long holdMillis(RedisView view) {
+        return Math.min(LONGEST_HOLD_MILLIS, view.downAfterMillis() * 4 / 5);
     }
 
     /** In the primary's container, which it cannot outlive; failing that in the Sentinel's, which has both passwords. */

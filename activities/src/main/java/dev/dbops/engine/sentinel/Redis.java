@@ -76,6 +76,18 @@ public final class Redis implements Engine {
         new Priorities(site, cli).putBack();
     }
 
+    /** So that the replicas have every write too, in case one of them comes back first and is made primary. */
+    @Override
+    public void beforeStopping(Site site) {
+        try {
+            RedisView view = view(site);
+            String hold = String.valueOf(HeldFailover.holdMillis(view));
+            view.primary().ifPresent(primary -> cli.call(site, primary.pod(), "CLIENT", "PAUSE", hold, "WRITE"));
+        } catch (RuntimeException fault) {
+            Faults.rethrowUnlessAnswer(fault);
+        }
+    }
+
     @Override
     public Optional<String> scalingObstacle(Site site, int replicas) {
         return sentinels.inOwnPods() && replicas < site.state().workload().replicas()

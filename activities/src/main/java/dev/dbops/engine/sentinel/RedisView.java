@@ -38,6 +38,15 @@ record RedisView(List<Server> servers, List<Watcher> watchers, boolean sidecars)
                 .findFirst();
     }
 
+    /** The patience of the least patient Sentinel. */
+    long downAfterMillis() {
+        return watchers.stream()
+                .flatMap(watcher -> masterName().flatMap(watcher::watch).stream())
+                .mapToLong(watch -> watch.master().number("down-after-milliseconds"))
+                .min()
+                .orElse(Integer.MAX_VALUE);
+    }
+
     Optional<Server> primary() {
         List<Server> primaries = servers.stream().filter(Server::leads).toList();
         return primaries.size() == 1 ? Optional.of(primaries.get(0)) : Optional.empty();
