@@ -1,5 +1,7 @@
 package dev.dbops.platform;
 
+import dev.dbops.fleet.Selection;
+import java.util.Comparator;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Component;
@@ -31,6 +33,19 @@ public final class Clusters {
                 .findFirst()
                 .orElseThrow(() -> new Refusal("there is no cluster " + cluster.name() + " in namespace "
                         + cluster.namespace() + "; clusters there: " + Names.list(choices(cluster.namespace()))));
+    }
+
+    /** By namespace, then name. A worker with a list of namespaces asks each, as it may have no rights beyond them. */
+    public List<ClusterRef> select(Selection selection) {
+        List<String> namespaces =
+                selection.namespace() == null ? kubernetes.namespaces() : List.of(selection.namespace());
+        return platforms.stream()
+                .flatMap(platform -> namespaces.isEmpty()
+                        ? platform.select(null, selection.selector()).stream()
+                        : namespaces.stream().flatMap(each -> platform.select(each, selection.selector()).stream()))
+                .distinct()
+                .sorted(Comparator.comparing(ClusterRef::namespace).thenComparing(ClusterRef::name))
+                .toList();
     }
 
     public LiveComponent component(Scope scope) {

@@ -1,5 +1,6 @@
 package dev.dbops.platform;
 
+import org.jspecify.annotations.Nullable;
 import dev.dbops.cluster.ClusterRef;
 import java.util.List;
 import java.util.Optional;
@@ -10,4 +11,11 @@ public interface Platform {
 
     /** The names of its clusters in a namespace, to offer as choices. */
     List<String> names(String namespace);
+
+    /**
+     * Its clusters that have an object with matching labels, in any order and perhaps more than once.
+     *
+     * @param namespace null for all
+     */
+    List<ClusterRef> select(@Nullable String namespace, String selector);
 }

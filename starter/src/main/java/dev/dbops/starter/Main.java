@@ -48,11 +48,7 @@ public final class Main {
             root.addSubcommand(new CompletionCommand());
         }
         boolean json = asksForJson(args);
-        root.setOut(environment.out())
-                .setErr(environment.err())
-                .setExpandAtFiles(false)
-                .setCaseInsensitiveEnumValuesAllowed(true);
-        root.registerConverter(Duration.class, Main::duration);
+        configure(root).setOut(environment.out()).setErr(environment.err());
         root.setParameterExceptionHandler((mistake, ignored) -> report(
                 environment,
                 json,
@@ -63,6 +59,13 @@ public final class Main {
         int code = root.execute(args.length == 0 ? new String[] {"--help"} : args);
         environment.out().flush();
         return args.length == 0 ? Exit.REFUSED.code() : code;
+    }
+
+    /** How every verb's words are read. */
+    static CommandLine configure(CommandLine command) {
+        return command.setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .registerConverter(Duration.class, Main::duration);
     }
 
     private static int explain(Environment environment, boolean json, Exception failure) {

@@ -1,5 +1,8 @@
 package dev.dbops.starter;
 
+import dev.dbops.starter.fleet.Fleets;
+import dev.dbops.starter.fleet.FleetView;
+import dev.dbops.starter.fleet.FleetStatus;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -89,6 +92,10 @@ public abstract class Verb implements Callable<Integer> {
         return new Operations(temporal());
     }
 
+    protected final Fleets fleets() {
+        return new Fleets(temporal());
+    }
+
     protected final boolean json() {
         return output == Output.JSON;
     }
@@ -111,15 +118,28 @@ public abstract class Verb implements Callable<Integer> {
     /** Shows an operation's progress until it ends. Ctrl-C only detaches. */
     protected final OperationStatus follow(String id) {
         ProgressView view = environment().terminal() ? new LiveView(notes()) : new PlainView(notes());
+        OperationStatus status = detachable(id, () -> operations().follow(id, view::show, each -> false));
+        view.finish(status);
+        return status;
+    }
+
+    /** The same for a rollout, which ends with its report. */
+    protected final Exit followFleet(String id) {
+        FleetView view = new FleetView(notes(), environment().terminal());
+        FleetStatus status = detachable(id, () -> fleets().follow(id, view::show));
+        view.finish(status);
+        print(status, () -> "");
+        return status.exit();
+    }
+
+    private <T> T detachable(String id, Supplier<T> following) {
         Thread detach = new Thread(() -> environment()
                 .err()
                 .println("\nDetached; the operation goes on. 'dbops watch " + id + "' follows it, 'dbops cancel " + id
                         + "' cancels it."));
         Runtime.getRuntime().addShutdownHook(detach);
         try {
-            OperationStatus status = operations().follow(id, view::show, each -> false);
-            view.finish(status);
-            return status;
+            return following.get();
         } finally {
             Runtime.getRuntime().removeShutdownHook(detach);
         }

@@ -1,5 +1,7 @@
 package dev.dbops.starter;
 
+import dev.dbops.starter.schedule.ScheduleCommand;
+import dev.dbops.starter.fleet.FleetCommand;
 import dev.dbops.starter.manifest.ApplyCommand;
 import dev.dbops.starter.manifest.ValidateCommand;
 import dev.dbops.starter.verbs.ApproveCommand;
@@ -47,6 +49,8 @@ final class Verbs {
         ALL.put("doctor", DoctorCommand::new);
         ALL.put("approve", ApproveCommand::new);
         ALL.put("undo", UndoCommand::new);
+        ALL.put("fleet", FleetCommand::new);
+        ALL.put("schedule", ScheduleCommand::new);
     }
 
     private Verbs() {}

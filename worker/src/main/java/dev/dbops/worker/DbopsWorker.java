@@ -1,5 +1,8 @@
 package dev.dbops.worker;
 
+import dev.dbops.activities.LiveFleetActivities;
+import dev.dbops.fleet.FleetTargetsWorkflowImpl;
+import dev.dbops.fleet.FleetWorkflowImpl;
 import dev.dbops.activities.LiveClusterActivities;
 import dev.dbops.activities.LiveHandoverActivities;
 import dev.dbops.activities.LiveMemberActivities;
@@ -39,6 +42,8 @@ public final class DbopsWorker implements AutoCloseable {
     /** Every workflow that a worker runs. */
     public static final List<Class<?>> WORKFLOWS = List.of(
             DescribeWorkflowImpl.class,
+            FleetTargetsWorkflowImpl.class,
+            FleetWorkflowImpl.class,
             DoctorWorkflowImpl.class,
             SwitchoverWorkflowImpl.class,
             StopWorkflowImpl.class,
@@ -76,6 +81,7 @@ public final class DbopsWorker implements AutoCloseable {
                 new LiveClusterActivities(clusters, () -> searchable),
                 new LiveDoctorActivities(
                         kubernetes, searchable, () -> factory.tryGetWorker(CenterRef.taskQueue(taskQueue)) != null),
+                new LiveFleetActivities(clusters, temporal),
                 new LiveMemberActivities(clusters),
                 new LiveHandoverActivities(clusters),
                 new LiveSettingsActivities(clusters),

@@ -41,7 +41,7 @@ public record Origin(
     public void requireOnTime(Holds holds) {
         Duration late = Duration.ofMillis(
                 Workflow.currentTimeMillis() - Workflow.getInfo().getRunStartedTimestampMillis());
-        if (schedule != null && late.compareTo(holds.maxDelay()) > 0) {
+        if (schedule != null && fleet == null && late.compareTo(holds.maxDelay()) > 0) {
             throw new Refusal("this run of the schedule " + schedule + " was missed: a worker took it up "
                     + Durations.format(late) + " late, and --max-delay is " + Durations.format(holds.maxDelay()));
         }

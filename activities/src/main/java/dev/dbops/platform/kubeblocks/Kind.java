@@ -1,5 +1,7 @@
 package dev.dbops.platform.kubeblocks;
 
+import io.fabric8.kubernetes.client.dsl.MixedOperation;
+import dev.dbops.kubernetes.Labelled;
 import dev.dbops.failure.Refusal;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
@@ -20,14 +22,24 @@ record Kind(String group, String version, String name) {
     /** @param namespace null for a cluster-wide kind */
     NonNamespaceOperation<GenericKubernetesResource, GenericKubernetesResourceList, Resource<GenericKubernetesResource>>
             in(KubernetesClient api, @Nullable String namespace) {
-        var all = api.genericKubernetesResources(new ResourceDefinitionContext.Builder()
+        var all = all(api, namespace != null);
+        return namespace == null ? all : all.inNamespace(namespace);
+    }
+
+    /** The objects of a namespaced kind with matching labels, in one namespace or, where that is null, in all. */
+    List<GenericKubernetesResource> labelled(KubernetesClient api, @Nullable String namespace, String selector) {
+        return Labelled.list(all(api, true), namespace, selector);
+    }
+
+    private MixedOperation<GenericKubernetesResource, GenericKubernetesResourceList, Resource<GenericKubernetesResource>>
+            all(KubernetesClient api, boolean namespaced) {
+        return api.genericKubernetesResources(new ResourceDefinitionContext.Builder()
                 .withGroup(group)
                 .withVersion(version)
                 .withKind(name)
                 .withPlural(name.toLowerCase(Locale.ROOT) + "s")
-                .withNamespaced(namespace != null)
+                .withNamespaced(namespaced)
                 .build());
-        return namespace == null ? all : all.inNamespace(namespace);
     }
 
     Optional<Document> find(KubernetesClient api, @Nullable String namespace, String objectName) {

@@ -1,5 +1,8 @@
 package dev.dbops.platform.kubeblocks;
 
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Pods;
@@ -33,10 +36,21 @@ public final class KubeBlocksPlatform implements Platform {
 
     @Override
     public List<String> names(String namespace) {
+        return clusters(kind -> kind.in(api, namespace).list().getItems()).stream()
+                .map(ClusterRef::name)
+                .toList();
+    }
+
+    @Override
+    public List<ClusterRef> select(@Nullable String namespace, String selector) {
+        return clusters(kind -> kind.labelled(api, namespace, selector));
+    }
+
+    private List<ClusterRef> clusters(Function<Kind, List<GenericKubernetesResource>> list) {
         try {
             return Release.servedBy(api).stream()
-                    .flatMap(release -> release.apps("Cluster").in(api, namespace).list().getItems().stream())
-                    .map(Pods::name)
+                    .flatMap(release -> list.apply(release.apps("Cluster")).stream())
+                    .map(cluster -> new ClusterRef(cluster.getMetadata().getNamespace(), Pods.name(cluster)))
                     .toList();
         } catch (KubernetesClientException failure) {
             if (failure.getCode() != 403 && failure.getCode() != 404) {

@@ -1,5 +1,7 @@
 package dev.dbops.platform.workloads;
 
+import dev.dbops.kubernetes.Labelled;
+import org.jspecify.annotations.Nullable;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.engine.Blueprint;
 import dev.dbops.engine.Engines;
@@ -59,6 +61,15 @@ public final class WorkloadsPlatform implements Platform {
                         api.apps().statefulSets().inNamespace(namespace).list().getItems().stream(),
                         api.apps().deployments().inNamespace(namespace).list().getItems().stream())
                 .map(WorkloadsPlatform::clusterOf)
+                .toList();
+    }
+
+    @Override
+    public List<ClusterRef> select(@Nullable String namespace, String selector) {
+        return Stream.<HasMetadata>concat(
+                        Labelled.list(api.apps().statefulSets(), namespace, selector).stream(),
+                        Labelled.list(api.apps().deployments(), namespace, selector).stream())
+                .map(workload -> new ClusterRef(workload.getMetadata().getNamespace(), clusterOf(workload)))
                 .toList();
     }
 

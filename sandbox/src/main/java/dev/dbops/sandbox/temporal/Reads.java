@@ -1,5 +1,7 @@
 package dev.dbops.sandbox.temporal;
 
+import java.util.Locale;
+import java.time.Instant;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.util.Timestamps;
 import io.grpc.Status;
@@ -27,7 +29,7 @@ import java.util.regex.Pattern;
 /** The reads on which the command line relies and that the test server lacks: following a history, and listing. */
 record Reads(TestWorkflowService service) {
     private static final Duration LONG_POLL = Duration.ofSeconds(20);
-    private static final Pattern CLAUSE = Pattern.compile("(\\w+) (?:=|IN) \\(?('.*')\\)?");
+    private static final Pattern CLAUSE = Pattern.compile("(\\w+) (?:>?=|IN) \\(?('.*')\\)?");
 
     /** The test server ignores page tokens, and gives a long poll only the events that come after it. */
     GetWorkflowExecutionHistoryResponse history(GetWorkflowExecutionHistoryRequest request) {
@@ -51,7 +53,7 @@ record Reads(TestWorkflowService service) {
                 .build();
     }
 
-    /** The newest first, in one page. A query is clauses of = and IN, joined by AND. */
+    /** The newest first, in one page. A query is clauses of = and IN, or StartTime >=, joined by AND. */
     ListWorkflowExecutionsResponse list(ListWorkflowExecutionsRequest request) {
         String namespace = request.getNamespace();
         List<WorkflowExecutionInfo> runs = new ArrayList<>(Overrides.call(
@@ -108,10 +110,16 @@ record Reads(TestWorkflowService service) {
                     .withDescription("the embedded Temporal cannot search for " + text)
                     .asRuntimeException();
         }
+        if (clause.group(1).equals("StartTime")) {
+            return Timestamps.toMillis(run.getStartTime())
+                    >= Instant.parse(clause.group(2).replace("'", "")).toEpochMilli();
+        }
         String value =
                 switch (clause.group(1)) {
                     case "TaskQueue" -> run.getTaskQueue();
                     case "WorkflowType" -> run.getType().getName();
+                    case "ExecutionStatus" ->
+                        run.getStatus().name().replaceAll("WORKFLOW_EXECUTION_STATUS|_", "");
                     default ->
                         run.getSearchAttributes()
                                 .getIndexedFieldsOrDefault(clause.group(1), Payload.getDefaultInstance())
@@ -119,6 +127,6 @@ record Reads(TestWorkflowService service) {
                                 .toStringUtf8()
                                 .replace("\"", "");
                 };
-        return clause.group(2).contains("'" + value + "'");
+        return clause.group(2).toUpperCase(Locale.ROOT).contains("'" + value.toUpperCase(Locale.ROOT) + "'");
     }
 }

@@ -1,5 +1,6 @@
 package dev.dbops.starter.client;
 
+import dev.dbops.fleet.FleetWorkflow;
 import dev.dbops.failure.Refusal;
 import dev.dbops.hold.Approver;
 import dev.dbops.operation.OperationRequest;
@@ -61,7 +62,15 @@ public record Operations(Temporal temporal) {
     }
 
     public OperationStatus status(String id) {
-        return find(id).orElseThrow(() -> new Refusal("there is no operation " + id + "; see 'dbops list'"));
+        return find(id).orElseThrow(() -> new Refusal(isRollout(id)
+                ? id + " is a rollout; name one of its operations, which 'dbops status " + id + "' lists"
+                : "there is no operation " + id + "; see 'dbops list'"));
+    }
+
+    private boolean isRollout(String id) {
+        return temporal.describe(id)
+                .filter(run -> run.getWorkflowExecutionInfo().getType().getName().equals(FleetWorkflow.TYPE))
+                .isPresent();
     }
 
     /** Reports each change, from the first, until the operation ends or there is enough. */

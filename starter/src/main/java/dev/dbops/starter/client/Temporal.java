@@ -1,5 +1,6 @@
 package dev.dbops.starter.client;
 
+import java.util.stream.Stream;
 import dev.dbops.failure.Refusal;
 import dev.dbops.hold.Times;
 import dev.dbops.operation.Origin;
@@ -66,14 +67,15 @@ public record Temporal(WorkflowClient client, String taskQueue, String user) {
         return stub.getResult(result);
     }
 
-    /** Starts a workflow and sees a worker take it up. Where the id is in use, it attaches to the same request and refuses another. */
-    public void startOnce(String workflowType, String id, Object input, String summary, Map<String, Object> memo) {
+    /** Starts a workflow and sees a worker take it up. Where the id is in use, it attaches to the same request and refuses another. Any more arguments are not compared. */
+    public void startOnce(String workflowType, String id, Object input, String summary, Map<String, Object> memo, Object... more) {
+        Object[] arguments = Stream.concat(Stream.of(input), Stream.of(more)).toArray();
         Map<String, Object> withOrigin = new HashMap<>(memo);
         withOrigin.putAll(new Origin(user, null, null).memo());
         WorkflowOptions.Builder options =
                 options(requireId(id)).setStaticSummary(summary).setMemo(withOrigin);
         try {
-            client.newUntypedWorkflowStub(workflowType, options.build()).start(input);
+            client.newUntypedWorkflowStub(workflowType, options.build()).start(arguments);
         } catch (WorkflowExecutionAlreadyStarted taken) {
             List<HistoryEvent> opening = new History(this, id).next(WORKER_LIMIT);
             if (opening.stream()
@@ -85,7 +87,7 @@ public record Temporal(WorkflowClient client, String taskQueue, String user) {
             }
             options.setWorkflowIdReusePolicy(
                     WorkflowIdReusePolicy.WORKFLOW_ID_REUSE_POLICY_ALLOW_DUPLICATE_FAILED_ONLY);
-            client.newUntypedWorkflowStub(workflowType, options.build()).start(input);
+            client.newUntypedWorkflowStub(workflowType, options.build()).start(arguments);
         }
         awaitWorker(id);
     }
@@ -138,7 +140,7 @@ public record Temporal(WorkflowClient client, String taskQueue, String user) {
         WorkflowExecutionStartedEventAttributes first = opening.get(0).getWorkflowExecutionStartedEventAttributes();
         boolean same = first.getWorkflowType().getName().equals(workflowType)
                 && first.getTaskQueue().getName().equals(taskQueue)
-                && first.getInput().getPayloadsCount() == 1
+                && first.getInput().getPayloadsCount() > 0
                 && input.equals(Payloads.converter()
                         .fromPayload(first.getInput().getPayloads(0), input.getClass(), input.getClass()));
         if (!same) {

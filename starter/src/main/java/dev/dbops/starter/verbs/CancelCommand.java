@@ -1,5 +1,6 @@
 package dev.dbops.starter.verbs;
 
+import dev.dbops.operation.Phase;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.starter.Exit;
 import dev.dbops.starter.Verb;
@@ -16,12 +17,18 @@ public final class CancelCommand extends Verb {
 
     @Override
     protected Exit run() {
-        OperationStatus status = operations().cancel(id);
+        fleets().find(id).map(fleets()::cancel).ifPresentOrElse(rollout -> report(rollout, rollout.phase()), () -> {
+            OperationStatus status = operations().cancel(id);
+            report(status, status.phase());
+        });
+        return Exit.OK;
+    }
+
+    private void report(Object status, Phase phase) {
         print(
                 status,
-                () -> status.phase().ended()
+                () -> phase.ended()
                         ? id + " is already cancelled."
                         : "Cancelling " + id + "; 'dbops watch " + id + "' follows it.");
-        return Exit.OK;
     }
 }

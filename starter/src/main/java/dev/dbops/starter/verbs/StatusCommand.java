@@ -1,5 +1,6 @@
 package dev.dbops.starter.verbs;
 
+import dev.dbops.starter.fleet.FleetView;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.starter.Exit;
 import dev.dbops.starter.Verb;
@@ -17,8 +18,10 @@ public final class StatusCommand extends Verb {
 
     @Override
     protected Exit run() {
-        OperationStatus status = operations().status(id);
-        print(status, () -> StatusText.full(status));
+        fleets().find(id).ifPresentOrElse(rollout -> print(rollout, () -> FleetView.report(rollout)), () -> {
+            OperationStatus status = operations().status(id);
+            print(status, () -> StatusText.full(status));
+        });
         return Exit.OK;
     }
 }

@@ -16,6 +16,9 @@ public final class WatchCommand extends Verb {
 
     @Override
     protected Exit run() {
+        if (fleets().find(id).isPresent()) {
+            return followFleet(id);
+        }
         OperationStatus status = follow(id);
         print(status, () -> "");
         return Exit.of(status);

@@ -1,0 +1,59 @@
+package dev.dbops.activities;
+
+import dev.dbops.attempt.Pulse;
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.failure.Refusal;
+import dev.dbops.fleet.FleetActivities;
+import dev.dbops.fleet.Selection;
+import dev.dbops.fleet.Targets;
+import dev.dbops.operation.Phase;
+import dev.dbops.operation.StatusMemo;
+import dev.dbops.platform.Clusters;
+import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowNotFoundException;
+import io.temporal.client.WorkflowStub;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Finds a rollout's clusters, and withdraws its waiting operations. */
+public final class LiveFleetActivities implements FleetActivities {
+    private static final Logger LOG = LoggerFactory.getLogger(LiveFleetActivities.class);
+
+    private final Clusters clusters;
+    private final WorkflowClient temporal;
+
+    public LiveFleetActivities(Clusters clusters, WorkflowClient temporal) {
+        this.clusters = clusters;
+        this.temporal = temporal;
+    }
+
+    @Override
+    public Targets selectClusters(Selection selection) {
+        List<ClusterRef> found = clusters.select(selection);
+        if (found.isEmpty()) {
+            throw new Refusal("no cluster matches " + selection
+                    + "; the selector applies to the labels of StatefulSets, Deployments and KubeBlocks Clusters");
+        } else if (found.size() > Targets.MOST) {
+            throw new Refusal(found.size() + " clusters match " + selection + ", and a rollout takes at most " + Targets.MOST);
+        }
+        return new Targets(clusters.kubernetes().server(), found);
+    }
+
+    @Override
+    public void cancelPending(List<String> operationIds) {
+        for (String id : operationIds) {
+            Pulse.beat();
+            WorkflowStub operation = temporal.newUntypedWorkflowStub(id);
+            try {
+                if (StatusMemo.read(operation.describe().getWorkflowExecutionInfo().getMemo().getFieldsMap())
+                        .map(status -> status.phase() == Phase.PENDING)
+                        .orElse(true)) {
+                    operation.cancel();
+                }
+            } catch (WorkflowNotFoundException ended) {
+                LOG.debug("{} has ended meanwhile", id, ended);
+            }
+        }
+    }
+}

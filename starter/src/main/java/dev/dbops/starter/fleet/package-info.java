@@ -1,0 +1,5 @@
+/** Starting and following fleet rollouts. */
+@NullMarked
+package dev.dbops.starter.fleet;
+
+import org.jspecify.annotations.NullMarked;

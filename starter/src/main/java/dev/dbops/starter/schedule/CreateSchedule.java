@@ -1,0 +1,81 @@
+package dev.dbops.starter.schedule;
+
+import dev.dbops.describe.Description;
+import dev.dbops.failure.Refusal;
+import dev.dbops.fleet.FleetRequest;
+import dev.dbops.fleet.FleetWorkflow;
+import dev.dbops.hold.Holds;
+import dev.dbops.operation.OperationRequest;
+import dev.dbops.starter.NamespaceOption;
+import dev.dbops.starter.OperationCommand;
+import dev.dbops.starter.Verb;
+import dev.dbops.starter.WrappedVerb;
+import dev.dbops.starter.fleet.FleetCommand;
+import dev.dbops.starter.schedule.Schedules.Launch;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** dbops schedule create. Its target must exist now, so that a slip is found today and not tonight. */
+@Command(
+        name = "create",
+        description = "Runs an operation, or a fleet rollout, at the times of a cron text.",
+        footer = {"", "Example:", "  dbops schedule create nightly --cron '0 20 * * 1-5' --zone Europe/Berlin \\", "      -- stop dev-db"})
+final class CreateSchedule extends ScheduleCommand.Action {
+    private static final List<String> SENSELESS = List.of("--id", "--dry-run", "--detach", "--task-queue", "--output", "--help");
+
+    @Parameters(index = "0", paramLabel = "NAME", description = "The schedule's name.")
+    private String name;
+
+    @Parameters(index = "1..*", arity = "1..*", paramLabel = "COMMAND", description = "After --, the operation as you would type it.")
+    private List<String> command = new ArrayList<>();
+
+    @Option(names = "--cron", paramLabel = "TEXT", required = true, description = "Minute, hour, day of month, month and weekday.")
+    private String cron;
+
+    @Option(names = "--zone", paramLabel = "ZONE", description = "Whose clock the cron text follows (default: UTC).")
+    private String zone = "UTC";
+
+    @Mixin
+    private NamespaceOption namespace;
+
+    @Override
+    void act() {
+        Recurrence when = new Recurrence(cron, zone);
+        List<String> words = new ArrayList<>(command);
+        namespace.given().ifPresent(given -> words.add("--namespace=" + given));
+        Verb verb = WrappedVerb.read(environment(), words, each -> each instanceof OperationCommand || each instanceof FleetCommand, SENSELESS);
+        Launch launch = verb instanceof FleetCommand fleet ? launch(fleet.request()) : launch(((OperationCommand) verb).request());
+        ScheduleStatus created = schedules().create(name, when, launch);
+        print(created, () -> "Created " + name + " to " + launch.summary() + "; next runs (" + created.zone() + "): " + ScheduleCommand.nextRuns(created));
+    }
+
+    private Launch launch(OperationRequest request) {
+        Launch launch = new Launch(request.type().workflowType(), request, request.summary(), maxDelay(request));
+        List<String> components = temporal().ask("Describe", request.target().ref(), Description.class).components().stream()
+                .map(Description.ComponentView::name)
+                .toList();
+        if (!components.containsAll(request.target().components())) {
+            throw new Refusal("the components of " + request.target().ref() + " are " + String.join(", ", components));
+        }
+        return launch;
+    }
+
+    private Launch launch(FleetRequest request) {
+        Launch launch = new Launch(FleetWorkflow.TYPE, request, request.summary(), maxDelay(request.operation()));
+        notes().println("Clusters that match now: " + fleets().survey(request).targets().clusters().size() + ". Each run looks again.");
+        return launch;
+    }
+
+    private static Duration maxDelay(OperationRequest request) {
+        Holds holds = request.options().holds();
+        if (holds.at() != null) {
+            throw new Refusal("--at is for a single run; a schedule's times come from --cron");
+        }
+        return holds.maxDelay();
+    }
+}

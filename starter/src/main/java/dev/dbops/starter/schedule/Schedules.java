@@ -1,0 +1,167 @@
+package dev.dbops.starter.schedule;
+
+import dev.dbops.cluster.Names;
+import dev.dbops.failure.Failures;
+import dev.dbops.failure.Refusal;
+import dev.dbops.operation.Durations;
+import dev.dbops.operation.Origin;
+import dev.dbops.operation.StatusPage;
+import dev.dbops.starter.client.Operations;
+import dev.dbops.starter.client.Temporal;
+import dev.dbops.starter.client.Unreachable;
+import dev.dbops.starter.fleet.Fleets;
+import dev.dbops.starter.schedule.ScheduleStatus.LastRun;
+import dev.dbops.temporal.Payloads;
+import dev.dbops.temporal.Request;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.temporal.api.enums.v1.ScheduleOverlapPolicy;
+import io.temporal.client.WorkflowOptions;
+import io.temporal.client.schedules.Schedule;
+import io.temporal.client.schedules.ScheduleActionExecutionStartWorkflow;
+import io.temporal.client.schedules.ScheduleActionResult;
+import io.temporal.client.schedules.ScheduleActionStartWorkflow;
+import io.temporal.client.schedules.ScheduleAlreadyRunningException;
+import io.temporal.client.schedules.ScheduleClient;
+import io.temporal.client.schedules.ScheduleClientOptions;
+import io.temporal.client.schedules.ScheduleDescription;
+import io.temporal.client.schedules.ScheduleHandle;
+import io.temporal.client.schedules.ScheduleListDescription;
+import io.temporal.client.schedules.ScheduleOptions;
+import io.temporal.client.schedules.SchedulePolicy;
+import io.temporal.client.schedules.ScheduleSpec;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The schedules of one task queue. Each is the Temporal Schedule QUEUE/NAME, so that two Kubernetes clusters can both have a "nightly". */
+final class Schedules {
+    private static final String MEMO = "dbops";
+    private static final Duration LEAST_CATCH_UP = Duration.ofSeconds(10);
+    private static final int NEXT_RUNS = 3;
+
+    /** What a schedule starts. */
+    record Launch(String workflowType, Request input, String summary, Duration maxDelay) {}
+
+    /** Temporal gives a cron text back only in its own form, so the user's words are kept beside it. */
+    record Words(String cron, String zone, String operation, String createdBy) {}
+
+    private final Temporal temporal;
+    private final ScheduleClient client;
+
+    Schedules(Temporal temporal) {
+        this.temporal = temporal;
+        this.client = ScheduleClient.newInstance(
+                temporal.client().getWorkflowServiceStubs(),
+                ScheduleClientOptions.newBuilder()
+                        .setNamespace(temporal.namespace())
+                        .setDataConverter(Payloads.converter())
+                        .build());
+    }
+
+    ScheduleStatus create(String name, Recurrence when, Launch launch) {
+        Words words = new Words(when.cron(), when.zone(), launch.summary(), temporal.user());
+        try {
+            client.createSchedule(id(name), schedule(name, when, launch), ScheduleOptions.newBuilder().setMemo(Map.of(MEMO, words)).build());
+        } catch (ScheduleAlreadyRunningException taken) {
+            throw new Refusal("there is a schedule " + name + " already; 'dbops schedule delete " + name + "' removes it");
+        } catch (RuntimeException failure) {
+            throw Unreachable.hasCode(failure, Status.Code.INVALID_ARGUMENT) ? Recurrence.notCron(when.cron(), complaint(failure)) : failure;
+        }
+        ScheduleStatus created = status(name);
+        if (created.nextRuns().isEmpty()) {
+            handle(name).delete();
+            throw Recurrence.notCron(when.cron(), "it would never fire");
+        }
+        return created;
+    }
+
+    List<ScheduleStatus> list() {
+        String prefix = temporal.taskQueue() + "/";
+        try (Stream<ScheduleListDescription> all = client.listSchedules()) {
+            return all.map(ScheduleListDescription::getScheduleId)
+                    .filter(id -> id.startsWith(prefix))
+                    .sorted()
+                    .flatMap(id -> find(id.substring(prefix.length()), client.getHandle(id)).stream())
+                    .toList();
+        }
+    }
+
+    ScheduleStatus status(String name) {
+        return find(name, handle(name)).orElseThrow(() -> new Refusal("there is no schedule " + name + "; there are: " + Names.list(list().stream().map(ScheduleStatus::name).toList())));
+    }
+
+    ScheduleHandle handle(String name) {
+        return client.getHandle(id(name));
+    }
+
+    private String id(String name) {
+        if (Names.require("schedule", name).length() > 63) {
+            throw new Refusal("a schedule's name may have at most 63 characters");
+        }
+        return temporal.taskQueue() + "/" + name;
+    }
+
+    /** Temporal's own default would make up a year of missed runs. */
+    private Schedule schedule(String name, Recurrence when, Launch launch) {
+        WorkflowOptions run = WorkflowOptions.newBuilder()
+                .setWorkflowId(temporal.taskQueue() + "-" + name)
+                .setTaskQueue(temporal.taskQueue())
+                .setStaticSummary(StatusPage.escape(launch.summary()))
+                .setMemo(new Origin(temporal.user(), name, null).memo())
+                .build();
+        return Schedule.newBuilder()
+                .setAction(ScheduleActionStartWorkflow.newBuilder()
+                        .setWorkflowType(launch.workflowType())
+                        .setArguments(launch.input())
+                        .setOptions(run)
+                        .build())
+                .setSpec(ScheduleSpec.newBuilder().setCronExpressions(List.of(when.cron())).setTimeZoneName(when.zone()).build())
+                .setPolicy(SchedulePolicy.newBuilder()
+                        .setOverlap(ScheduleOverlapPolicy.SCHEDULE_OVERLAP_POLICY_SKIP)
+                        .setCatchupWindow(Durations.longer(launch.maxDelay(), LEAST_CATCH_UP))
+                        .build())
+                .build();
+    }
+
+    private Optional<ScheduleStatus> find(String name, ScheduleHandle handle) {
+        ScheduleDescription seen;
+        try {
+            seen = handle.describe();
+        } catch (RuntimeException failure) {
+            if (Unreachable.hasCode(failure, Status.Code.NOT_FOUND)) {
+                return Optional.empty();
+            }
+            throw failure;
+        }
+        boolean paused = seen.getSchedule().getState() != null && seen.getSchedule().getState().isPaused();
+        return Optional.ofNullable((Words) seen.getMemo(MEMO, Words.class)).map(words -> new ScheduleStatus(
+                name,
+                words.cron(),
+                words.zone(),
+                words.operation(),
+                words.createdBy(),
+                paused,
+                seen.getInfo().getNextActionTimes().stream().limit(paused ? 0 : NEXT_RUNS).toList(),
+                seen.getInfo().getRecentActions().stream().reduce((earlier, later) -> later).map(this::lastRun).orElse(null),
+                seen.getInfo().getNumActionsMissedCatchupWindow()));
+    }
+
+    private LastRun lastRun(ScheduleActionResult action) {
+        String id = ((ScheduleActionExecutionStartWorkflow) action.getAction()).getWorkflowId();
+        return new Operations(temporal).find(id)
+                .map(run -> new LastRun(id, action.getScheduledAt(), run.phase(), run.message()))
+                .or(() -> new Fleets(temporal).find(id).map(run -> new LastRun(id, action.getScheduledAt(), run.phase(), run.message())))
+                .orElse(new LastRun(id, action.getScheduledAt(), null, "no longer kept"));
+    }
+
+    private static String complaint(RuntimeException failure) {
+        return Failures.causes(failure)
+                .filter(StatusRuntimeException.class::isInstance)
+                .map(cause -> String.valueOf(((StatusRuntimeException) cause).getStatus().getDescription()))
+                .findFirst()
+                .orElse("Temporal refused it");
+    }
+}

@@ -1,0 +1,5 @@
+/** Operations that recur, on Temporal Schedules. */
+@NullMarked
+package dev.dbops.starter.schedule;
+
+import org.jspecify.annotations.NullMarked;

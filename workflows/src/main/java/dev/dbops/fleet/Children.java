@@ -1,0 +1,102 @@
+package dev.dbops.fleet;
+
+import dev.dbops.failure.Failures;
+import dev.dbops.fleet.Tally.Casualty;
+import dev.dbops.operation.OperationRequest;
+import dev.dbops.operation.OperationStatus;
+import dev.dbops.operation.Origin;
+import dev.dbops.operation.Phase;
+import dev.dbops.operation.StatusPage;
+import io.temporal.api.enums.v1.ParentClosePolicy;
+import io.temporal.api.enums.v1.WorkflowIdReusePolicy;
+import io.temporal.client.WorkflowExecutionAlreadyStarted;
+import io.temporal.failure.TerminatedFailure;
+import io.temporal.workflow.ChildWorkflowCancellationType;
+import io.temporal.workflow.ChildWorkflowOptions;
+import io.temporal.workflow.Promise;
+import io.temporal.workflow.Workflow;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The operations of a rollout: those that run, and those that did not succeed. */
+final class Children {
+    private static final int MOST_MESSAGES = 20;
+    private static final int LONGEST_MESSAGE = 400;
+
+    private final String fleetId = Workflow.getInfo().getWorkflowId();
+    private final FleetRequest request;
+    private final Checkpoint from;
+    private final Map<Integer, Promise<OperationStatus>> running = new TreeMap<>();
+    private final List<Casualty> casualties;
+    private int started;
+
+    Children(FleetRequest request, Checkpoint from) {
+        this.request = request;
+        this.from = from;
+        this.casualties = new ArrayList<>(from.tally().casualties());
+        this.started = from.tally().started();
+    }
+
+    int started() {
+        return started;
+    }
+
+    List<Integer> running() {
+        return List.copyOf(running.keySet());
+    }
+
+    List<Casualty> casualties() {
+        return List.copyOf(casualties);
+    }
+
+    List<String> runningIds() {
+        return running().stream().map(index -> Tally.operationId(fleetId, index)).toList();
+    }
+
+    /** Cancelling or terminating the rollout cancels the operation, which then undoes itself. */
+    void startNext() {
+        OperationRequest operation = request.operationFor(from.targets().clusters().get(started));
+        ChildWorkflowOptions options = ChildWorkflowOptions.newBuilder()
+                .setWorkflowId(Tally.operationId(fleetId, started))
+                .setWorkflowIdReusePolicy(WorkflowIdReusePolicy.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE)
+                .setCancellationType(ChildWorkflowCancellationType.WAIT_CANCELLATION_COMPLETED)
+                .setParentClosePolicy(ParentClosePolicy.PARENT_CLOSE_POLICY_REQUEST_CANCEL)
+                .setStaticSummary(StatusPage.escape(operation.summary()))
+                .setMemo(new Origin(from.origin().requestedBy(), from.origin().schedule(), fleetId).memo())
+                .build();
+        running.put(
+                started++,
+                Workflow.newUntypedChildWorkflowStub(operation.type().workflowType(), options)
+                        .executeAsync(OperationStatus.class, operation));
+    }
+
+    /** Returns once at least one has ended. */
+    void awaitAny() {
+        Workflow.await(() -> running.values().stream().anyMatch(Promise::isCompleted));
+        for (Map.Entry<Integer, Promise<OperationStatus>> child : new TreeMap<>(running).entrySet()) {
+            if (child.getValue().isCompleted()) {
+                running.remove(child.getKey());
+                RuntimeException failure = child.getValue().getFailure();
+                if (failure != null) {
+                    lose(child.getKey(), Failures.isCancellation(failure) ? Phase.CANCELLED : Phase.FAILED, explain(failure));
+                }
+            }
+        }
+    }
+
+    void lose(int index, Phase phase, String message) {
+        int room = casualties.size() < MOST_MESSAGES ? LONGEST_MESSAGE : 0;
+        casualties.add(new Casualty(index, phase, message.substring(0, Math.min(message.length(), room))));
+    }
+
+    private static String explain(RuntimeException failure) {
+        if (Failures.causes(failure).anyMatch(TerminatedFailure.class::isInstance)) {
+            return "terminated in Temporal";
+        }
+        return Failures.causes(failure).anyMatch(WorkflowExecutionAlreadyStarted.class::isInstance)
+                ? "not started, as its id belongs to another operation"
+                : Failures.message(failure);
+    }
+}

@@ -1,0 +1,18 @@
+package dev.dbops.fleet;
+
+import dev.dbops.operation.Stubs;
+import java.time.Duration;
+
+/** One look. */
+public final class FleetTargetsWorkflowImpl implements FleetTargetsWorkflow {
+    private static final Duration LIMIT = Duration.ofMinutes(1);
+
+    static Targets select(Selection selection) {
+        return Stubs.of(FleetActivities.class, "find the clusters", LIMIT).selectClusters(selection);
+    }
+
+    @Override
+    public Targets run(Selection selection) {
+        return select(selection);
+    }
+}

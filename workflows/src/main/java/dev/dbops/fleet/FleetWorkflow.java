@@ -1,0 +1,15 @@
+package dev.dbops.fleet;
+
+import io.temporal.workflow.WorkflowInterface;
+import io.temporal.workflow.WorkflowMethod;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one ordinary operation for each cluster, as a child. */
+@WorkflowInterface
+public interface FleetWorkflow {
+    String TYPE = "Fleet";
+
+    /** Without a checkpoint, as from a schedule, it first fixes its list of clusters. */
+    @WorkflowMethod(name = TYPE)
+    Tally run(FleetRequest request, @Nullable Checkpoint from);
+}

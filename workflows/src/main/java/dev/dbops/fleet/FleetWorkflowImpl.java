@@ -1,0 +1,43 @@
+package dev.dbops.fleet;
+
+import dev.dbops.failure.Failures;
+import dev.dbops.failure.Refusal;
+import dev.dbops.operation.Origin;
+import dev.dbops.operation.Phase;
+import io.temporal.failure.ApplicationFailure;
+import io.temporal.failure.CanceledFailure;
+import io.temporal.workflow.Workflow;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** A run that rolls out always has the list in its input, where it can be read without a worker. */
+public final class FleetWorkflowImpl implements FleetWorkflow {
+    @Override
+    public Tally run(FleetRequest request, @Nullable Checkpoint from) {
+        if (request == null) {
+            throw ApplicationFailure.newNonRetryableFailure("the workflow was started without a request", Refusal.TYPE);
+        }
+        if (from != null) {
+            return new Rollout(request, from).run();
+        }
+        Workflow.continueAsNew(request, fixTargets(request));
+        return Tally.NOT_BEGUN;
+    }
+
+    private static Checkpoint fixTargets(FleetRequest request) {
+        Origin origin = Origin.ofThisRun();
+        try {
+            origin.requireOnTime(request.operation().options().holds());
+            return new Checkpoint(
+                    FleetTargetsWorkflowImpl.select(request.selection()),
+                    Tally.NOT_BEGUN,
+                    origin,
+                    Instant.ofEpochMilli(Workflow.getInfo().getRunStartedTimestampMillis()));
+        } catch (RuntimeException failure) {
+            boolean cancelled = Failures.isCancellation(failure);
+            String message = Failures.message(failure);
+            Workflow.upsertMemo(Tally.NOT_BEGUN.in(cancelled ? Phase.CANCELLED : Phase.FAILED, message).memo());
+            throw cancelled ? new CanceledFailure(message) : ApplicationFailure.newNonRetryableFailure(message, Refusal.TYPE);
+        }
+    }
+}

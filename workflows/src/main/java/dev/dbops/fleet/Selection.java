@@ -1,0 +1,46 @@
+package dev.dbops.fleet;
+
+import dev.dbops.cluster.Names;
+import dev.dbops.failure.Refusal;
+import dev.dbops.temporal.Request;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The clusters that have a workload, or a Cluster resource, with matching labels.
+ *
+ * @param namespace null for all that the worker serves
+ * @param selector a Kubernetes label selector; never empty, so that a slip cannot mean every cluster
+ */
+public record Selection(@Nullable String namespace, String selector) implements Request {
+    private static final int LONGEST = 1000;
+    private static final String NAME = "[A-Za-z0-9](?:[-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?";
+    private static final String KEY = "(?:[a-z0-9](?:[-a-z0-9.]{0,251}[a-z0-9])?/)?" + NAME;
+    private static final Pattern BETWEEN_TERMS = Pattern.compile(",(?![^(]*\\))");
+    private static final Pattern TERM = Pattern.compile("! *" + KEY + "|" + KEY + "(?: *(?:==?|!=) *(?:" + NAME
+            + ")?| +(?:in|notin) *\\( *" + NAME + "(?: *, *" + NAME + ")* *\\))?");
+
+    public Selection {
+        if (namespace != null) {
+            Names.requireNamespace(namespace);
+        }
+        if (selector == null || selector.length() > LONGEST || !wellFormed(selector)) {
+            throw new Refusal("'" + selector
+                    + "' is not a label selector; write it like tier=staging or 'team in (shop,search),!legacy'");
+        }
+    }
+
+    private static boolean wellFormed(String selector) {
+        for (String term : BETWEEN_TERMS.split(selector, -1)) {
+            if (!TERM.matcher(term.strip()).matches()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public String toString() {
+        return selector + (namespace == null ? " in all namespaces" : " in namespace " + namespace);
+    }
+}

@@ -1,0 +1,50 @@
+package dev.dbops.fleet;
+
+import dev.dbops.operation.Phase;
+import dev.dbops.temporal.Payloads;
+import io.temporal.api.common.v1.Payload;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * How far a rollout has come, as it is kept in the memo. Clusters are started in order and named by their index, and
+ * one that was started and is not listed has succeeded, so the size does not grow with the fleet.
+ *
+ * @param soaked whether the canaries have passed
+ */
+public record Tally(
+        Phase phase, String message, int started, List<Integer> running, List<Casualty> casualties, boolean soaked) {
+    public static final Tally NOT_BEGUN = new Tally(Phase.PENDING, "waiting for a worker", 0, List.of(), List.of(), false);
+
+    private static final String KEY = "fleet";
+
+    /**
+     * A cluster that failed, or whose operation was cancelled.
+     *
+     * @param message empty for all but the first few; the operation's own status has it
+     */
+    public record Casualty(int index, Phase phase, String message) {}
+
+    public static Optional<Tally> read(Map<String, Payload> memo) {
+        return Optional.ofNullable(memo.get(KEY))
+                .map(payload -> Payloads.converter().fromPayload(payload, Tally.class, Tally.class));
+    }
+
+    /** The id of the operation on one cluster. */
+    public static String operationId(String fleetId, int index) {
+        return fleetId + "." + (index + 1);
+    }
+
+    public Tally in(Phase phase, String message) {
+        return new Tally(phase, message, started, running, casualties, soaked);
+    }
+
+    public int succeeded() {
+        return started - running.size() - casualties.size();
+    }
+
+    Map<String, Object> memo() {
+        return Map.of(KEY, this);
+    }
+}

@@ -1,0 +1,14 @@
+package dev.dbops.fleet;
+
+import dev.dbops.cluster.ClusterRef;
+import java.util.List;
+
+/**
+ * The clusters of a rollout, in its order.
+ *
+ * @param server the Kubernetes API server on which the worker acts
+ */
+public record Targets(String server, List<ClusterRef> clusters) {
+    /** The list is one payload, which Temporal limits. */
+    public static final int MOST = 5000;
+}
