@@ -1,0 +1,118 @@
+package dev.dbops.sandbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dbops.hold.Approval;
+import dev.dbops.operation.OperationStatus;
+import dev.dbops.operation.Phase;
+import dev.dbops.operation.StepStatus;
+import dev.dbops.sandbox.cluster.Manifests;
+import io.fabric8.kubernetes.api.model.Pod;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class ApprovalTest extends SimulatedTest {
+    @BeforeEach
+    void createCluster() {
+        namespace.create(Manifests.cluster("db", 3));
+    }
+
+    @Test
+    void aHoldAtTheStartShowsThePlanAndLeavesTheQueueFree() {
+        String id = held("restart db --approval start --reason patching");
+
+        assertThat(status(id).phase()).isEqualTo(Phase.PENDING);
+        assertThat(status(id).steps()).extracting(StepStatus::name).contains("restart db-0");
+        assertThat(changes()).isEmpty();
+        succeed("switchover db --candidate db-0");
+        expect(0, SANDBOX.dbops("approve", id, "--by", "ana", "-o", "json"));
+
+        OperationStatus done = watch(id, 0);
+        assertThat(done.approvals()).extracting(Approval::by).containsExactly("ana");
+        assertThat(done.steps()).hasSize(5).allMatch(step -> step.status().done());
+        assertThat(done.reason()).isEqualTo("patching");
+        assertThat(done.requestedBy()).isEqualTo(System.getProperty("user.name"));
+        assertThat(SANDBOX.dbops("approve", id).err()).contains("not waiting for approval");
+    }
+
+    @Test
+    void aPlanThatChangedAfterItWasShownIsNotCarriedOut() {
+        String id = held("restart db --approval start");
+        namespace.promote("db-2");
+
+        SANDBOX.dbops("approve", id);
+
+        assertThat(watch(id, 2).message()).contains("no longer the one that was approved", "from db-2");
+        assertThat(changes()).isEmpty();
+    }
+
+    @Test
+    void aHoldBeforeThePrimaryKeepsTheClusterAndIsNamedToThoseBehind() {
+        String id = held("restart db --approval primary");
+        String behind = detach("switchover db --candidate db-1");
+
+        assertThat(status(id).phase()).isEqualTo(Phase.RUNNING);
+        assertThat(namespace.chronicle().departed()).containsExactly("db-2", "db-1");
+        assertThat(namespace.chronicle().promoted()).isEmpty();
+        awaitMessage(behind, "'dbops approve " + id + "'");
+        SANDBOX.temporal().client().newUntypedWorkflowStub(id).signal("approve", "someone in the web UI");
+
+        assertThat(watch(id, 0).approvals()).extracting(Approval::by).containsExactly("someone in the web UI");
+        watch(behind, 0);
+    }
+
+    @Test
+    void aPrimaryThatMovedDuringTheHoldEndsTheOperation() {
+        String id = held("restart db --approval primary");
+        namespace.promote("db-2");
+
+        SANDBOX.temporal().client().newUntypedWorkflowStub(id).signal("approve");
+
+        assertThat(watch(id, 1).message()).contains("was db-0 and is now db-2");
+        assertThat(namespace.chronicle().departed()).doesNotContain("db-0");
+    }
+
+    @Test
+    void cancellingAHeldUpgradePutsTheReplicasBack() {
+        String id = held("upgrade db --image example/db:2 --approval primary");
+
+        cancel(id);
+
+        assertThat(watch(id, 3).hold()).isNull();
+        assertThat(namespace.all(Pod.class))
+                .extracting(pod -> pod.getSpec().getContainers().get(0).getImage())
+                .containsOnly("example/db:1");
+        assertThat(namespace.chronicle().departed()).doesNotContain("db-0");
+    }
+
+    @Test
+    void aSwitchoverIsHeldBeforeAnyChangeAndSoOutsideTheQueue() {
+        String id = held("switchover db --approval primary");
+
+        succeed("scale db --replicas 3");
+
+        assertThat(status(id).phase()).isEqualTo(Phase.PENDING);
+        SANDBOX.dbops("approve", id);
+        assertThat(watch(id, 0).approvals()).hasSize(1);
+    }
+
+    @Test
+    void anApprovalSentAheadOfTheHoldDoesNotCount() {
+        namespace.hold("db-2");
+        String id = detach("restart db --approval primary");
+        awaitMessage(id, "restart db-2");
+
+        SANDBOX.temporal().client().newUntypedWorkflowStub(id).signal("approve", "too early");
+        namespace.release("db-2");
+
+        awaitStatus(id, OperationStatus::awaitsApproval);
+        SANDBOX.dbops("approve", id, "--by", "in time");
+        assertThat(watch(id, 0).approvals()).extracting(Approval::by).containsExactly("in time");
+    }
+
+    private String held(String command) {
+        String id = detach(command);
+        awaitStatus(id, OperationStatus::awaitsApproval);
+        return id;
+    }
+}
