@@ -227,6 +227,15 @@ public final class Lab implements AutoCloseable {
                 .out();
     }
 
+    /** The history with its payloads decoded, for searching. */
+    public String historyText(String id) {
+        return temporal()
+                .client()
+                .streamHistory(id)
+                .map(event -> event.toByteString().toStringUtf8())
+                .collect(Collectors.joining());
+    }
+
     public void terminate(String id) {
         temporal().client().newUntypedWorkflowStub(id).terminate("by a test");
     }

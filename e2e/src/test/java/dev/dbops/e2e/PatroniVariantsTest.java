@@ -1,0 +1,105 @@
+package dev.dbops.e2e;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Situations that need a PostgreSQL cluster of their own. */
+class PatroniVariantsTest {
+    private final Lab lab = new Lab();
+    private final Postgres pg = new Postgres(lab);
+
+    @AfterEach
+    void deleteCluster() {
+        lab.close();
+    }
+
+    @Test
+    void scalingOutAndInMovesThePrimaryOffTheHighestOrdinalAndLosesNoWrite() {
+        lab.with("pg", Lab.manifest("patroni"));
+        lab.dbops("switchover", "pg", "--candidate", "pg-2").expect(0);
+
+        lab.losesNothing("pg", "scale", "pg", "--replicas", "4");
+        lab.losesNothing("pg", "switchover", "pg", "--candidate", "pg-3");
+        assertThat(lab.dbops("scale", "pg", "--replicas", "2", "--dry-run")
+                        .expect(0)
+                        .out())
+                .contains("claims of pg-2, pg-3 are left behind");
+        lab.losesNothing("pg", "scale", "pg", "--replicas", "2");
+
+        assertThat(lab.uids("pg")).containsOnlyKeys("pg-0", "pg-1");
+        assertThat(lab.kubectl("get", "pvc")).contains("data-pg-3");
+        assertThat(lab.dbops("switchover", "pg", "--candidate", "pg-3")
+                        .expect(2)
+                        .err())
+                .contains(
+                        "there is no member pg-3",
+                        "valid candidates: " + pg.replicas().get(0));
+    }
+
+    @Test
+    void aWorkerThatDiesJustAfterTheDatabaseTookTheRequestCausesNoFlipBack() {
+        lab.with("pg", Lab.manifest("patroni").replace("replicas: 3", "replicas: 2"));
+        int timeline = pg.timeline();
+        try (LabWorker worker = new LabWorker(Map.of())) {
+            lab.use(worker);
+            lab.exec("pg-0", "pkill -STOP -f '[c]heckpointer'"); // keeps the request open until the worker is dead
+            String id = lab.detach("switchover", "pg");
+            Shell.eventually(() -> assertThat(pg.switchoverRequests("pg-0")).isOne());
+
+            worker.kill();
+            lab.exec("pg-0", "pkill -CONT -f '[c]heckpointer'");
+            worker.start();
+
+            lab.byId("watch", id).expect(0);
+            assertThat(lab.primary("pg")).isEqualTo("pg-1");
+            assertThat(pg.timeline()).isEqualTo(timeline + 1);
+        }
+    }
+
+    @Test
+    void aRestApiThatNeedsAPasswordAndAClientCertificateWorks(@TempDir Path folder) {
+        Shell.run(
+                        "openssl",
+                        "req",
+                        "-x509",
+                        "-newkey",
+                        "rsa:2048",
+                        "-nodes",
+                        "-subj",
+                        "/CN=pg",
+                        "-keyout",
+                        folder + "/tls.key",
+                        "-out",
+                        folder + "/tls.crt")
+                .expect(0);
+        lab.kubectl("create", "secret", "generic", "tls", "--from-file", folder.toString());
+        lab.with(
+                "pg",
+                Lab.manifest("patroni")
+                        .replace("replicas: 3", "replicas: 2")
+                        .replace("restapi: {listen: \"0.0.0.0:8008\"}", """
+                        ctl: {insecure: true, certfile: /tls/tls.crt, keyfile: /tls/tls.key}
+                            restapi: {listen: "0.0.0.0:8008", certfile: /tls/tls.crt, keyfile: /tls/tls.key, cafile: /tls/tls.crt, verify_client: required}""")
+                        .replace("- {name: PATRONI_SCOPE, value: pg}", """
+                        - {name: PATRONI_SCOPE, value: pg}
+                                    - {name: PATRONI_RESTAPI_USERNAME, value: admin}
+                                    - {name: PATRONI_RESTAPI_PASSWORD, valueFrom: {secretKeyRef: {name: pg, key: password}}}""")
+                        .replace("httpGet: {path: /readiness, port: 8008}", "tcpSocket: {port: 5432}")
+                        .replace("volumeMounts: [", "volumeMounts: [{name: tls, mountPath: /tls}, ")
+                        .replace("volumes: [", "volumes: [{name: tls, secret: {secretName: tls}}, "));
+
+        String id = lab.dbops("switchover", "pg", "-o", "json")
+                .expect(0)
+                .json()
+                .path("id")
+                .asText();
+
+        assertThat(pg.sql("pg-1", "select pg_is_in_recovery()")).isEqualTo("f");
+        assertThat(lab.historyText(id)).contains("pg-1").doesNotContain("lab-only-password");
+    }
+}
