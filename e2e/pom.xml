@@ -35,6 +35,9 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <skipTests>${e2e.skip}</skipTests>
+          <systemPropertyVariables>
+            <e2e.version>${project.version}</e2e.version>
+          </systemPropertyVariables>
         </configuration>
       </plugin>
     </plugins>

@@ -1,5 +1,12 @@
 package dev.dbops.e2e;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.dbops.starter.Environment;
+import dev.dbops.starter.Main;
+import java.io.OutputStream;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -127,6 +134,35 @@ public final class Lab implements AutoCloseable {
     }
 
     public JsonNode losesNothing(String cluster, int settleSeconds, List<String> command) {
+        JsonNode result = ledger(cluster, settleSeconds, command);
+        assertThat(result.path("lost").asInt(-1)).as("acknowledged writes lost").isZero();
+        return result;
+    }
+
+    /** Runs work of any length under a slower writing client, and returns what it cost that client. */
+    public JsonNode whileWriting(String cluster, Runnable work) {
+        try {
+            Process ledger = new ProcessBuilder(Shell.ROOT.resolve("e2e/ledger").toString(), cluster, "-n", namespace, "--pause", "0.02", "--settle", "13", "--", "sh", "-c", "echo writing; cat").start();
+            try (OutputStream unused = ledger.getOutputStream()) {
+                assertThat(ledger.errorReader(UTF_8).readLine()).isEqualTo("writing");
+                work.run();
+            }
+            return new Shell.Result(0, new String(ledger.getInputStream().readAllBytes(), UTF_8), "").json();
+        } catch (IOException failure) {
+            throw new UncheckedIOException(failure);
+        }
+    }
+
+    /** The command line, without the cost of a process. */
+    public Shell.Result inProcess(List<String> words) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        Environment environment = new Environment(InputStream.nullInputStream(), new PrintWriter(out), new PrintWriter(err), false, env, () -> temporal().client());
+        return new Shell.Result(Main.run(environment, words.toArray(String[]::new)), out.toString(), err.toString());
+    }
+
+    /** Runs a command under a writing client, checks that it succeeded, and returns what it cost that client. */
+    public JsonNode ledger(String cluster, int settleSeconds, List<String> command) {
         List<String> ledger = new ArrayList<>(List.of(
                 Shell.ROOT.resolve("e2e/ledger").toString(),
                 cluster,
@@ -141,7 +177,7 @@ public final class Lab implements AutoCloseable {
         System.out.println("ledger " + String.join(" ", command.subList(1, command.size())) + ": "
                 + result.out().strip());
         assertThat(result.json().path("exit").asInt(-1)).as(result.all()).isZero();
-        assertThat(result.json().path("lost").asInt(-1)).as(result.all()).isZero();
+        
         return result.json();
     }
 

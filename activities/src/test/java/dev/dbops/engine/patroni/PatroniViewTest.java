@@ -1,0 +1,51 @@
+package dev.dbops.engine.patroni;
+
+import dev.dbops.cluster.Health;
+import dev.dbops.engine.Reading;
+import dev.dbops.engine.Report;
+import dev.dbops.temporal.Payloads;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class PatroniViewTest {
+    private static final String PRIMARY = "{'state':'running','role':'master','xlog':{'location':9000000},'replication':[{'application_name':'pg-1','state':'streaming'}]}";
+    private static final String REPLICA = "{'state':'running','role':'replica','xlog':{'received_location':9000000,'replayed_location':%d}%s}";
+
+    @Test
+    void lagCountsWhatIsReplayedAndAReplicaFollowsOnlyIfSomeoneStreamsToIt() throws IOException {
+        Reading reading = read(member(0, "master", PRIMARY), member(1, "replica", REPLICA.formatted(1000000, "")), member(2, "replica", REPLICA.formatted(9000000, "")));
+
+        assertThat(reading.members().get("pg-1")).isEqualTo(Report.following(8000000));
+        assertThat(reading.members().get("pg-2").health()).isEqualTo(Health.AILING);
+        assertThat(reading.doubts()).isEmpty();
+    }
+
+    @Test
+    void aCascadingReplicaFollows() throws IOException {
+        String relay = REPLICA.formatted(9000000, ",'replication':[{'application_name':'pg-2','state':'streaming'}]");
+
+        assertThat(read(member(0, "master", PRIMARY), member(1, "replica", relay), member(2, "replica", REPLICA.formatted(9000000, ""))).members().get("pg-2").health())
+                .isEqualTo(Health.HEALTHY);
+    }
+
+    @Test
+    void labelsThatContradictTheDatabaseAndAPausedPatroniAreDoubts() throws IOException {
+        assertThat(read(member(0, "replica", PRIMARY), member(1, "master", REPLICA.formatted(9000000, ""))).doubts()).hasSize(2);
+        assertThat(read(member(0, "master", PRIMARY), member(1, "replica", REPLICA.formatted(9000000, ",'pause':true"))).doubts())
+                .singleElement().asString().contains("paused");
+    }
+
+    private static Reading read(PatroniMember... members) {
+        return new PatroniView(List.of(members), "role", Optional.empty()).reading();
+    }
+
+    private static PatroniMember member(int ordinal, String label, String json) throws IOException {
+        Pod pod = new PodBuilder().withNewMetadata().withName("pg-" + ordinal).addToLabels("role", label).endMetadata().build();
+        return new PatroniMember(pod, Payloads.json().readTree(json.replace('\'', '"')), null);
+    }
+}

@@ -1,0 +1,202 @@
+package dev.dbops.e2e.bench;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dbops.e2e.Lab;
+import dev.dbops.e2e.LabWorker;
+import dev.dbops.e2e.Shell;
+import dev.dbops.kubernetes.Pods;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.Watch;
+import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInfo;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+/**
+ * e2e/run bench. Prints a row for each figure: work, figure, dbops, peer, ratio of the medians. It asserts that the work was
+ * done, never how fast. Whole commands are timed, against a warm worker.
+ */
+class Benchmark {
+    private static LabWorker worker;
+    private Lab lab;
+
+    @BeforeAll
+    static void startWorker() {
+        worker = new LabWorker(Map.of("DBOPS_JAVA_OPTS", "-XX:MaxRAM=512m -XX:MaxRAMPercentage=50"));
+    }
+
+    @AfterAll
+    static void stopWorker() {
+        worker.close();
+    }
+
+    @BeforeEach
+    void createNamespace(TestInfo test) {
+        Assumptions.assumeTrue(Comparison.wanted(test.getDisplayName()));
+        lab = new Lab(worker);
+    }
+
+    @AfterEach
+    void deleteNamespace() {
+        if (lab != null) {
+            lab.close();
+            Shell.run("kubectl", "wait", "--for=delete", "namespace/" + lab.namespace, "--timeout=5m"); // the next row needs a quiet machine
+        }
+    }
+
+    @Test
+    void patroniSwitchover() {
+        lab.with("pg", Lab.manifest("patroni")).dbops("switchover", "pg").expect(0);
+        String byHand = """
+                kubectl -n $0 exec $1 -- patronictl -c /settings/patroni.yaml switchover --force --leader $1 --candidate $2
+                until [ "$(kubectl -n $0 exec $2 -- psql -h /tmp -U postgres -qAtc \
+                  "select count(*) from pg_stat_replication where state = 'streaming'")" = 2 ]; do sleep 0.1; done""";
+        Comparison.run("Patroni switchover",
+                () -> ledger("pg", 1, lab.command("switchover", "pg", "--candidate", other("pg"))),
+                () -> ledger("pg", 1, List.of("sh", "-ec", byHand, lab.namespace, lab.primary("pg"), other("pg"))));
+    }
+
+    @Test
+    void patroniRestart() {
+        restart("pg", "patroni");
+    }
+
+    @Test
+    void sentinelRestart() {
+        restart("cache", "sentinel");
+    }
+
+    @Test
+    void sentinelSwitchover() {
+        lab.with("cache", Lab.manifest("sentinel")).dbops("switchover", "cache").expect(0);
+        Comparison.run("Sentinel switchover",
+                () -> ledger("cache", 13, lab.command("switchover", "cache")),
+                () -> ledger("cache", 13, List.of("kubectl", "-n", lab.namespace, "exec", "cache-0", "--", "redis-cli", "-p", "26379", "sentinel", "failover", "cache")));
+    }
+
+    @Test
+    void dynamicSetting() {
+        lab.with("pg", Lab.manifest("patroni")).dbops("reconfigure", "pg", "--set", "work_mem=5MB").expect(0);
+        AtomicInteger megabytes = new AtomicInteger(5);
+        String byHand = """
+                kubectl -n $0 get configmap pg-settings -o json | sed "s/work_mem = [0-9]*MB/work_mem = $1/" | kubectl replace -f -
+                for pod in pg-0 pg-1 pg-2; do
+                  kubectl -n $0 exec $pod -- sh -c "until grep -q 'work_mem = $1' /settings/postgresql.conf; do sleep 0.2; done
+                    psql -h /tmp -U postgres -qAtc 'select pg_reload_conf()'
+                    until psql -h /tmp -U postgres -qAtc 'show work_mem' | grep -x $1; do sleep 0.1; done"
+                done""";
+        Comparison.run("A dynamic setting on three members",
+                () -> Comparison.timed(() -> lab.dbops("reconfigure", "pg", "--set", "work_mem=" + megabytes.incrementAndGet() + "MB").expect(0)),
+                () -> Comparison.timed(() -> Shell.run("sh", "-ec", byHand, lab.namespace, megabytes.incrementAndGet() + "MB").expect(0)));
+    }
+
+    @Test
+    void lastPodEvent() {
+        lab.with("app", Lab.manifest("plain").replace("replicas: 3", "replicas: 1")).dbops("restart", "app").expect(0);
+        AtomicReference<Instant> ready = new AtomicReference<>();
+        ResourceEventHandler<Pod> handler = new ResourceEventHandler<>() {
+            @Override
+            public void onAdd(Pod pod) {}
+
+            @Override
+            public void onUpdate(Pod before, Pod after) {
+                if (Pods.ready(after) && !Pods.ready(before)) {
+                    ready.set(Instant.now());
+                }
+            }
+
+            @Override
+            public void onDelete(Pod pod, boolean unknown) {}
+        };
+        SharedIndexInformer<Pod> pods = Lab.API.pods().inNamespace(lab.namespace).inform(handler);
+        try (pods; EmptyWork empty = new EmptyWork()) {
+            Comparison.run("From the last pod event to Succeed", () -> {
+                String id = lab.dbops("restart", "app", "--component", "store", "-o", "json").expect(0).json().path("id").asText();
+                return Map.of("seconds", Duration.between(ready.get(), lab.status(id).finishedAt()).toMillis() / 1000.0);
+            }, () -> Map.of("seconds", empty.run(1, 20)));
+        }
+    }
+
+    @Test
+    void status() throws IOException {
+        String id = lab.with("app", Lab.manifest("plain")).dbops("stop", "app", "-o", "json").expect(0).json().path("id").asText();
+        List<String> bare = BareClient.tuned(id);
+        Comparison.run("dbops status",
+                () -> Comparison.timed(() -> lab.byId("status", id).expect(0)),
+                () -> Comparison.timed(() -> Shell.run(Map.of(), "", bare).expect(0)));
+    }
+
+    @Test
+    void fleetOf200() {
+        stopFleet(20);
+        try (EmptyWork empty = new EmptyWork()) {
+            Comparison.run("Fleet stop of 200", () -> stopFleet(200), () -> Comparison.timed(() -> empty.run(200, 10)));
+        }
+    }
+
+    @Test
+    void fleetOf1000() throws IOException {
+        stopFleet(20);
+        Comparison.run("Fleet stop of 1,000, against 100", () -> stopFleet(1000), () -> stopFleet(100));
+        Files.readAllLines(Path.of("/proc/" + worker.pid() + "/status")).stream()
+                .filter(line -> line.startsWith("VmHWM"))
+                .forEach(line -> System.out.println("| The worker's peak resident memory | " + line + " |"));
+    }
+
+    private void restart(String cluster, String manifest) {
+        lab.with(cluster, Lab.manifest(manifest));
+        Function<List<String>, Map<String, Double>> fromHighest = command -> {
+            lab.dbops("switchover", cluster, "--candidate", cluster + "-2").expect(0);
+            return ledger(cluster, 3, command);
+        };
+        String byHand = "kubectl -n $0 rollout restart sts/$1 && kubectl -n $0 rollout status sts/$1";
+        Comparison.run("Rolling restart of " + cluster,
+                () -> fromHighest.apply(lab.command("restart", cluster)),
+                () -> fromHighest.apply(List.of("sh", "-ec", byHand, lab.namespace, cluster)));
+    }
+
+    /** StatefulSets whose pods are never made: the stop is real, but no container has to end. */
+    private Map<String, Double> stopFleet(int size) {
+        String set = """
+                {"apiVersion":"apps/v1","kind":"StatefulSet","metadata":{"name":"db-%1$d","labels":{"fleet":"yes"}},"spec":{"replicas":1,
+                "selector":{"matchLabels":{"db":"%1$d"}},"template":{"metadata":{"labels":{"db":"%1$d"}},
+                "spec":{"serviceAccountName":"absent","containers":[{"name":"db","image":"lab.local/busybox:1"}]}}}}
+                """;
+        Shell.run(Map.of(), IntStream.range(0, size).mapToObj(set::formatted).collect(joining()), List.of("kubectl", "-n", lab.namespace, "create", "-f", "-")).expect(0);
+        Shell.eventually(() -> assertThat(lab.kubectl("get", "sts", "-o", "jsonpath={.items[*].metadata.name}").split(" ", -1)).hasSize(size));
+        Shell.pause(Duration.ofMillis(3000 + 30L * size)); // the controller's first attempts at their pods
+        Map<String, Double> took = Comparison.timed(() -> lab.dbops("fleet", "stop", "-l", "fleet=yes", "--canary", "0", "--parallel", "50").expect(0));
+        assertThat(lab.kubectl("get", "sts", "-o", "jsonpath={.items[*].spec.replicas}").split(" ", -1)).hasSize(size).containsOnly("0");
+        Lab.API.apps().statefulSets().inNamespace(lab.namespace).delete();
+        Shell.pause(Duration.ofMillis(2000 + 15L * size)); // the garbage collector
+        return took;
+    }
+
+    private Map<String, Double> ledger(String cluster, int settleSeconds, List<String> command) {
+        JsonNode result = lab.ledger(cluster, settleSeconds, command);
+        lab.awaitHealthy(cluster);
+        return Map.of("seconds", result.path("command_s").asDouble(), "outage", result.path("outage_s").asDouble(), "lost", result.path("lost").asDouble());
+    }
+
+    private String other(String cluster) {
+        return cluster + (lab.primary(cluster).endsWith("-0") ? "-1" : "-0");
+    }
+}

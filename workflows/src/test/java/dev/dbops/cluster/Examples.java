@@ -1,0 +1,43 @@
+package dev.dbops.cluster;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Snapshots for tests. */
+public final class Examples {
+    private Examples() {}
+
+    public static Member member(int ordinal, Role role, Health health) {
+        return new Member("db-" + ordinal, "uid-" + ordinal, health != Health.DOWN, role, health, role == Role.REPLICA ? 0L : null,
+                health == Health.HEALTHY ? null : "is " + health, false, null, false);
+    }
+
+    /** One member for each health, of which the one at that ordinal leads unless it is down. */
+    public static Component component(int primary, List<Health> healths, Workload.Trait... traits) {
+        List<Member> members = IntStream.range(0, healths.size())
+                .mapToObj(ordinal -> member(
+                        ordinal,
+                        healths.get(ordinal) == Health.DOWN ? Role.UNKNOWN : ordinal == primary ? Role.PRIMARY : Role.REPLICA,
+                        healths.get(ordinal)))
+                .toList();
+        Template template = new Template(List.of(new Template.ContainerSpec("db", "db:1", new Resources(Map.of(), Map.of()))), null);
+        Workload workload = new Workload(
+                "StatefulSet db", Workload.Rollout.BY_DBOPS, Set.of(traits), members.size(), null, template, null, null, null, null, null);
+        return new Component("db", workload, database(Topology.PRIMARY_AND_REPLICAS, List.of()), members);
+    }
+
+    public static Component healthy(int primary, int size, Workload.Trait... traits) {
+        return component(primary, Collections.nCopies(size, Health.HEALTHY), traits);
+    }
+
+    public static Component with(Component component, Topology topology, String... doubts) {
+        return new Component(component.name(), component.workload(), database(topology, List.of(doubts)), component.members());
+    }
+
+    private static Database database(Topology topology, List<String> doubts) {
+        return new Database("test", topology, "db", doubts, null, null, null);
+    }
+}

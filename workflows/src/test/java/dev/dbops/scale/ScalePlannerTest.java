@@ -1,0 +1,45 @@
+package dev.dbops.scale;
+
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Examples;
+import dev.dbops.cluster.Workload;
+import dev.dbops.failure.Refusal;
+import dev.dbops.member.AwaitHealthy;
+import dev.dbops.operation.Step;
+import dev.dbops.switchover.HandOver;
+import java.util.List;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+class ScalePlannerTest {
+    @Property(seed = "3", tries = 300)
+    void theCountMovesByOneAndThePrimaryLeavesADoomedMemberFirst(
+            @ForAll @IntRange(min = 1, max = 7) int from, @ForAll @IntRange(min = 1, max = 7) int to, @ForAll @IntRange(max = 6) int ordinal) {
+        int primary = ordinal % from;
+
+        List<Step> steps = ScalePlanner.plan(Examples.healthy(primary, from), to, null).steps();
+
+        int count = from;
+        for (Step step : steps) {
+            if (step instanceof SetReplicas change) {
+                assertThat(change.from()).isEqualTo(count);
+                count = change.to();
+                assertThat(Math.abs(change.to() - change.from())).isOne();
+            }
+        }
+        assertThat(count).isEqualTo(to);
+        assertThat(steps.get(0) instanceof HandOver).isEqualTo(primary >= to);
+        assertThat(steps).last().isInstanceOf(AwaitHealthy.class);
+    }
+
+    @Test
+    void scalingInIsRefusedWhereItWouldDeleteClaims() {
+        Component component = Examples.healthy(0, 3, Workload.Trait.DELETES_CLAIMS_WHEN_SCALED);
+
+        assertThatThrownBy(() -> ScalePlanner.plan(component, 2, null)).isInstanceOf(Refusal.class).hasMessageContaining("db-2 would be lost");
+    }
+}
