@@ -72,9 +72,9 @@ final class Changes implements AutoCloseable {
     }
 
     private <T extends HasMetadata> Watch watch(Watchable<T> source) {
-        // With bookmarks, Kubernetes 1.34 refuses a watch from the present state unless its etcd reports progress.
+        // From the API server's cache, and without bookmarks: anything else needs an etcd that reports its progress.
         ListOptions options =
-                new ListOptionsBuilder().withAllowWatchBookmarks(false).build();
+                new ListOptionsBuilder().withResourceVersion("0").withAllowWatchBookmarks(false).build();
         return source.watch(options, new Watcher<>() {
             @Override
             public void eventReceived(Action action, T object) {

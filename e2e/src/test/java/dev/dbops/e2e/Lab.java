@@ -40,10 +40,13 @@ public final class Lab implements AutoCloseable {
     public static final String DBOPS = Shell.ROOT.resolve("dbops").toString();
     public static final KubernetesClient API = new KubernetesClientBuilder().build();
 
+    private static final Path AUDIT = Path.of(System.getenv().getOrDefault("LAB_STATE", "/var/tmp/kubelab"), "log/audit.jsonl");
+
     public final String namespace = "e2e-" + UUID.randomUUID().toString().substring(0, 8);
 
     private final Map<String, String> env = new HashMap<>();
     private final List<String> ledgerFlags = new ArrayList<>();
+    private final long auditStart = AUDIT.toFile().length() + 1;
     private LabWorker worker;
 
     public Lab() {
@@ -51,6 +54,7 @@ public final class Lab implements AutoCloseable {
     }
 
     public Lab(LabWorker worker) {
+        assertThat(AUDIT).as("without the audit log, every check for writes would pass").exists();
         use(worker);
         Shell.run("kubectl", "create", "namespace", namespace).expect(0);
         Shell.eventually(() -> assertThat(API.serviceAccounts()
@@ -235,17 +239,8 @@ public final class Lab implements AutoCloseable {
 
     /** The writes that dbops has made in this namespace, from the API server's audit log, as "create pods/eviction pg-1". */
     public List<String> writes() {
-        Path audit = Path.of(System.getenv().getOrDefault("LAB_STATE", "/var/tmp/kubelab"), "log/audit.jsonl");
-        String lines = Shell.run(
-                        "sh",
-                        "-c",
-                        "cat \"${0%.jsonl}\"-*.jsonl \"$0\" 2>/dev/null | grep -F '\"userAgent\":\"dbops\"' | grep -F \"$1\"",
-                        audit.toString(),
-                        namespace)
-                .out();
-        return lines.lines()
-                .map(line -> new Shell.Result(0, line, "").json())
-                .filter(event -> event.path("verb").asText().matches("create|update|patch|delete")
+        return requests().stream()
+.filter(event -> event.path("verb").asText().matches("create|update|patch|delete")
                         && event.at("/responseStatus/code").asInt() < 300)
                 .map(event -> event.path("verb").asText() + " "
                         + event.at("/objectRef/resource").asText()
@@ -254,6 +249,15 @@ public final class Lab implements AutoCloseable {
                                 : "/" + event.at("/objectRef/subresource").asText())
                         + " " + event.at("/objectRef/name").asText())
                 .filter(write -> !write.matches("\\w+ (leases|events|pods/exec) .*"))
+                .toList();
+    }
+
+    /** Every request that dbops has made in this namespace, as the audit log has it. */
+    public List<JsonNode> requests() {
+        String script = "tail -c +$1 \"$0\" | grep -F '\"userAgent\":\"dbops\"' | grep -F $2";
+        return Shell.run("sh", "-c", script, AUDIT.toString(), String.valueOf(auditStart), namespace).out().lines()
+                .filter(line -> line.startsWith("{") && line.endsWith("}"))
+                .map(line -> new Shell.Result(0, line, "").json())
                 .toList();
     }
 

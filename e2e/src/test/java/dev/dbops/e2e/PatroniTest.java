@@ -132,7 +132,8 @@ class PatroniTest {
     void replicasThatHaveReceivedTheLogButNotReplayedItFailTheSwitchoverNamingTheLag() {
         String primary = lab.primary("pg");
         List<String> replicas = pg.replicas();
-        replicas.forEach(replica -> pg.sql(replica, "select pg_wal_replay_pause()"));
+        // Patroni would undo pg_wal_replay_pause().
+        replicas.forEach(replica -> lab.exec(replica, "pkill -STOP -f '[s]tartup recovering'"));
         try {
             pg.sql(primary, "create table bulk as select generate_series(1, 200000)");
 
@@ -143,7 +144,7 @@ class PatroniTest {
             assertThat(pg.sql(primary, "insert into bulk values (0) returning 1"))
                     .isEqualTo("1");
         } finally {
-            replicas.forEach(replica -> pg.sql(replica, "select pg_wal_replay_resume()"));
+            replicas.forEach(replica -> lab.exec(replica, "pkill -CONT -f '[s]tartup recovering'"));
         }
     }
 

@@ -74,6 +74,21 @@ public final class Run {
         Workflow.newDetachedCancellationScope(work).run();
     }
 
+    public boolean outOfTime() {
+        return remaining().isZero();
+    }
+
+    /** Runs work that the timeout must not cut short either. It gains the operation no time for further steps. */
+    public void inOvertime(Duration time, Runnable work) {
+        long passed = deadline;
+        allow(time, summary);
+        try {
+            work.run();
+        } finally {
+            deadline = passed;
+        }
+    }
+
     /** Takes steps that the plan did not list, as undoing does. They are not themselves undone. */
     public void perform(Plan plan) {
         int first = progress.append(plan.steps(), prefix);
@@ -126,7 +141,7 @@ public final class Run {
         for (int offset = 0; offset < plan.steps().size(); offset++) {
             Step step = plan.steps().get(offset);
             CancellationScope.throwCanceled();
-            if (remaining().isZero()) {
+            if (outOfTime()) {
                 throw new PermanentFailure(
                         "the timeout of " + Durations.format(request.options().timeout()) + " ran out before '"
                                 + step.name() + "'; give a longer --timeout");

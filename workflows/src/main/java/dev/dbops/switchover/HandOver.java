@@ -1,5 +1,6 @@
 package dev.dbops.switchover;
 
+import java.util.Optional;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.cluster.Cluster;
@@ -19,6 +20,7 @@ import java.util.List;
 /** Moves the primary. A handover that has been sent is seen through, even when cancelled, and is never reversed. */
 public record HandOver(String component, Succession succession) implements Step {
     private static final Duration WAIT_FOR_CANDIDATE = Duration.ofMinutes(1);
+    private static final Duration OVERTIME = Duration.ofMinutes(1);
 
     public static HandOver to(String component, String member) {
         return new HandOver(component, new Succession(member, List.of(), Member.CAUGHT_UP_BYTES));
@@ -63,12 +65,25 @@ public record HandOver(String component, Succession succession) implements Step 
                             run.scope(component),
                             handover,
                             Workflow.randomUUID().toString());
-            run.activities(HandoverActivities.class).awaitHandover(run.scope(component), handover);
+            awaitOutcome(run, handover);
         } catch (ActivityFailure failure) {
             cleanUp(run);
             throw failure;
         }
         cleanUp(run);
+    }
+
+    private void awaitOutcome(Run run, Handover handover) {
+        Runnable await = () -> run.activities(HandoverActivities.class).awaitHandover(run.scope(component), handover);
+        try {
+            await.run();
+        } catch (ActivityFailure failure) {
+            // The queue must not pass on while the roles are in motion, just because the timeout fell here.
+            if (!run.outOfTime() || run.observe().component(component).primary().map(Member::pod).equals(Optional.of(handover.from()))) {
+                throw failure;
+            }
+            run.inOvertime(OVERTIME, await);
+        }
     }
 
     private void cleanUp(Run run) {
