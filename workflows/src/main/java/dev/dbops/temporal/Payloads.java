@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -21,6 +22,7 @@ import io.temporal.common.converter.JacksonJsonPayloadConverter;
 import io.temporal.common.converter.NullPayloadConverter;
 import io.temporal.common.converter.ProtobufJsonPayloadConverter;
 import io.temporal.failure.ApplicationFailure;
+import io.temporal.payload.context.SerializationContext;
 import java.io.IOException;
 import java.lang.reflect.Type;
 import java.util.List;
@@ -51,6 +53,12 @@ public final class Payloads extends DefaultDataConverter {
         return JSON;
     }
 
+    /** Workflows read their input through this. The inherited one is a plain copy, which would be lenient. */
+    @Override
+    public DataConverter withContext(SerializationContext context) {
+        return this;
+    }
+
     @Override
     public <T> T fromPayload(Payload payload, Class<T> valueClass, Type valueType) {
         if (!Request.class.isAssignableFrom(valueClass)) {
@@ -59,6 +67,7 @@ public final class Payloads extends DefaultDataConverter {
         try {
             return JSON.readerFor(valueClass)
                     .with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                    .with(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
                     .without(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
                     .readValue(payload.getData().toByteArray());
         } catch (IOException unreadable) {
@@ -70,6 +79,9 @@ public final class Payloads extends DefaultDataConverter {
     private static String explain(IOException unreadable) {
         if (Failures.isRefusal(unreadable)) {
             return Failures.message(unreadable);
+        }
+        if (String.valueOf(unreadable.getMessage()).startsWith("Duplicate field")) {
+            return "the request gives a field twice";
         }
         if (!(unreadable instanceof JsonMappingException mapping)
                 || mapping.getPath().isEmpty()) {
