@@ -134,7 +134,7 @@ public final class LiveClusterActivities implements ClusterActivities {
                             .build())
                     .create();
         } catch (KubernetesClientException failure) {
-            if (failure.getCode() != 409) {
+            if (!Faults.alreadyExists(failure)) {
                 throw failure;
             }
         }

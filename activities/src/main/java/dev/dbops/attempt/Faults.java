@@ -48,6 +48,12 @@ public final class Faults {
         return fault instanceof KubernetesClientException kubernetes && kubernetes.getCode() == code;
     }
 
+    /** A create also gets 409 when it loses a race for a ResourceQuota, and then nothing has been made. */
+    public static boolean alreadyExists(KubernetesClientException fault) {
+        return fault.getStatus() != null
+                && "AlreadyExists".equals(fault.getStatus().getReason());
+    }
+
     public static String describe(Throwable fault) {
         if (fault instanceof KubernetesClientException kubernetes) {
             if (kubernetes.getStatus() != null && kubernetes.getStatus().getMessage() != null) {

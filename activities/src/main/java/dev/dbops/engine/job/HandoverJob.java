@@ -1,5 +1,6 @@
 package dev.dbops.engine.job;
 
+import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Wait;
 import dev.dbops.engine.Site;
@@ -54,7 +55,7 @@ public record HandoverJob(Site site) {
         try {
             site.api().resource(job).create();
         } catch (KubernetesClientException failure) {
-            if (failure.getCode() != 409) {
+            if (!Faults.alreadyExists(failure)) {
                 throw failure;
             }
         }
