@@ -42,12 +42,16 @@ public final class Turn {
             CancellationScope polling =
                     Workflow.newCancellationScope(() -> polled.add(Async.function(queue::takeTurn, cluster, arrived)));
             polling.run();
-            Workflow.await(() -> woken || polled.get(0).isCompleted());
-            if (polled.get(0).isCompleted()) {
-                return measured(polled.get(0).get());
+            try {
+                Workflow.await(() -> woken || polled.get(0).isCompleted());
+                if (polled.get(0).isCompleted()) {
+                    return measured(polled.get(0).get());
+                }
+                polling.cancel();
+            } finally {
+                // Also on a cancellation, so that no late attempt can join again after this run has left.
+                RuntimeException unused = polled.get(0).getFailure();
             }
-            polling.cancel();
-            RuntimeException unused = polled.get(0).getFailure(); // so that no late attempt can join again
             place = join(cluster);
         }
         return place;
