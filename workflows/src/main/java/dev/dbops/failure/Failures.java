@@ -1,5 +1,7 @@
 package dev.dbops.failure;
 
+import io.temporal.api.enums.v1.RetryState;
+import io.temporal.failure.ActivityFailure;
 import io.temporal.failure.ApplicationFailure;
 import io.temporal.failure.CanceledFailure;
 import io.temporal.failure.TimeoutFailure;
@@ -17,20 +19,25 @@ public final class Failures {
                                 && Refusal.TYPE.equals(application.getType())));
     }
 
+    /** Includes an activity that was not tried again, after a fault or the death of its worker, because it was cancelled. */
     public static boolean isCancellation(Throwable failure) {
-        return causes(failure).anyMatch(CanceledFailure.class::isInstance);
+        return causes(failure)
+                .anyMatch(cause -> cause instanceof CanceledFailure
+                        || (cause instanceof ActivityFailure activity
+                                && activity.getRetryState() == RetryState.RETRY_STATE_CANCEL_REQUESTED));
     }
 
     /** The words meant for the user, without Temporal's wrapping. */
     public static String message(Throwable failure) {
+        if (isCancellation(failure)) {
+            return "cancelled";
+        }
         String prefix = "";
         for (Throwable cause : causes(failure).toList()) {
             if (cause instanceof ApplicationFailure application) {
                 return prefix + application.getOriginalMessage();
             } else if (cause instanceof Refusal || cause instanceof PermanentFailure) {
                 return String.valueOf(cause.getMessage());
-            } else if (cause instanceof CanceledFailure) {
-                return "cancelled";
             } else if (cause instanceof TimeoutFailure) {
                 prefix = "ran out of time: ";
             }
