@@ -1,5 +1,6 @@
 package dev.dbops.stop;
 
+import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Names;
 import dev.dbops.operation.Run;
 import dev.dbops.operation.Step;
@@ -30,12 +31,17 @@ record StartComponents(List<Size> sizes) implements Step {
 
     @Override
     public void undo(Run run) {
-        List<String> names = sizes.stream().map(Size::component).toList();
+        List<Component> now =
+                run.observe().select(sizes.stream().map(Size::component).toList());
+        List<String> started = now.stream()
+                .filter(component -> component.workload().replicas() > 0)
+                .map(Component::name)
+                .toList();
         if (run.cancelled()) {
-            run.perform(StopPlanner.stop(run.observe().select(names)));
-        } else {
+            run.perform(StopPlanner.stop(now));
+        } else if (!started.isEmpty()) {
             run.leaveBehind(
-                    Names.list(names) + " was not stopped again, since it may be recovering or serving clients");
+                    Names.list(started) + " was not stopped again, since it may be recovering or serving clients");
         }
     }
 }

@@ -53,8 +53,7 @@ public record HandOver(String component, Succession succession) implements Step 
         run.uninterrupted(() -> seeThrough(run, handover));
         run.changed(new Change.Primary(
                 component, handover.from().name(), handover.to().name()));
-        run.changedForGood("the primary of " + component + " moved from "
-                + handover.from().name() + " to " + handover.to().name());
+        noteMove(run, handover, handover.to().name());
         return Outcome.done(handover.to().name() + " is primary, followed by " + Names.list(handover.followers()));
     }
 
@@ -68,6 +67,7 @@ public record HandOver(String component, Succession succession) implements Step 
             awaitOutcome(run, handover);
         } catch (ActivityFailure failure) {
             cleanUp(run);
+            noteAnyMove(run, handover);
             throw failure;
         }
         cleanUp(run);
@@ -84,6 +84,25 @@ public record HandOver(String component, Succession succession) implements Step 
             }
             run.inOvertime(OVERTIME, await);
         }
+    }
+
+    /** A handover can fail after the primary has moved, as when the old one never rejoins. */
+    private void noteAnyMove(Run run, Handover handover) {
+        try {
+            run.observe()
+                    .component(component)
+                    .primary()
+                    .map(Member::name)
+                    .filter(primary -> !primary.equals(handover.from().name()))
+                    .ifPresent(primary -> noteMove(run, handover, primary));
+        } catch (ActivityFailure unseen) {
+            run.changedForGood("the primary of " + component + " may have moved; see dbops describe");
+        }
+    }
+
+    private void noteMove(Run run, Handover handover, String primary) {
+        run.changedForGood(
+                "the primary of " + component + " moved from " + handover.from().name() + " to " + primary);
     }
 
     private void cleanUp(Run run) {
