@@ -58,6 +58,9 @@ public final class DbopsWorker implements AutoCloseable {
     /** A cancellation reaches an activity with the answer to a heartbeat. */
     private static final Duration HEARTBEAT_EVERY = Duration.ofSeconds(1);
 
+    /** The default, one second, is less than a busy machine needs to load the classes of the first workflow. */
+    private static final Duration DEADLOCK_AFTER = Duration.ofSeconds(8);
+
     private final WorkerFactory factory;
     private final Worker worker;
 
@@ -71,6 +74,7 @@ public final class DbopsWorker implements AutoCloseable {
                 taskQueue,
                 WorkerOptions.newBuilder()
                         .setMaxHeartbeatThrottleInterval(HEARTBEAT_EVERY)
+                        .setDefaultDeadlockDetectionTimeout(DEADLOCK_AFTER.toMillis())
                         .build());
         worker.registerWorkflowImplementationTypes(WORKFLOWS.toArray(Class<?>[]::new));
         Clusters clusters = new Clusters(
