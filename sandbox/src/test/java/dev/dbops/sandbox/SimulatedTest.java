@@ -21,6 +21,9 @@ import java.util.function.Predicate;
 public abstract class SimulatedTest {
     protected static final Sandbox SANDBOX = new Sandbox();
 
+    /** A --timeout that a test runs into on purpose. What must be done before it takes a small part of that. */
+    protected static final String SHORT = "15s";
+
     private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final AtomicInteger NAMESPACES = new AtomicInteger();
 
@@ -45,6 +48,12 @@ public abstract class SimulatedTest {
 
     protected OperationStatus fail(String command) {
         return expect(1, dbops(command));
+    }
+
+    /** For an operation that will wait for something that never comes. */
+    protected OperationStatus failAtMemberTimeout(String command) {
+        Given.instantControllers(namespace);
+        return fail(command + " --member-timeout 1s");
     }
 
     /** Returns the message, having seen that nothing but the queue was written. */

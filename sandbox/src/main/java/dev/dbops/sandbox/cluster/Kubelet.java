@@ -1,5 +1,7 @@
 package dev.dbops.sandbox.cluster;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dbops.cluster.Amounts;
 import dev.dbops.kubernetes.PodShell;
 import dev.dbops.kubernetes.Pods;
@@ -25,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 
 /** Starts and stops the pods of workloads, and runs commands in them. */
 final class Kubelet {
@@ -34,6 +37,11 @@ final class Kubelet {
     private final SimulatedDatabase database;
     private final Set<String> held;
     private final Set<String> sick = new HashSet<>();
+    private final Map<String, String> inEffect = new TreeMap<>();
+    private final Map<String, Mounted> mounted = new HashMap<>();
+
+    /** A pod's files by path. Like the real kubelet in a hurry, this one refreshes them only when the pod changes. */
+    private record Mounted(String podVersion, Map<String, String> files) {}
 
     Kubelet(Store store, SimulatedDatabase database, Set<String> held) {
         this.store = store;
@@ -70,15 +78,37 @@ final class Kubelet {
     }
 
     void tend(Pod pod) {
+        start(pod);
+        Mounted present = mounted.get(Pods.name(pod));
+        String version = pod.getMetadata().getResourceVersion();
+        if (present == null || !present.podVersion().equals(version)) {
+            mounted.put(Pods.name(pod), new Mounted(version, files(pod)));
+        }
+    }
+
+    private void start(Pod pod) {
         if (Pods.ready(pod) || sick.contains(pod.getMetadata().getUid())) {
             return;
         }
         Optional<PodStatus> failure = PodStatuses.pullFailure(pod).or(() -> startFailure(pod));
         if (failure.isEmpty()) {
             database.join(pod);
+            if (pod.getStatus() == null || !"Running".equals(pod.getStatus().getPhase())) {
+                load(pod, files(pod));
+            }
         }
         pod.setStatus(failure.orElseGet(() -> PodStatuses.running(pod, !held.contains(Pods.name(pod)))));
         store.save(pod);
+    }
+
+    Map<String, String> settingsInEffect() {
+        return new TreeMap<>(inEffect);
+    }
+
+    private void load(Pod pod, Map<String, String> files) {
+        if (!files.isEmpty() && !rejected(files)) {
+            inEffect.put(Pods.name(pod), String.join("", files.values()));
+        }
     }
 
     void sicken(Pod pod) {
@@ -113,13 +143,15 @@ final class Kubelet {
     /** A pod has two programs: cat, and the db-admin of the profile. */
     PodShell.Result exec(String name, List<String> command) {
         Pod pod = store.find(Pod.class, name)
-                .filter(found -> !Pods.leaving(found))
+                .filter(found -> Pods.running(
+                        found, found.getSpec().getContainers().get(0).getName()))
                 .orElseThrow(() -> new IllegalStateException(name + " is not running"));
-        Map<String, String> files = files(pod);
+        Map<String, String> files = requireNonNull(mounted.get(Pods.name(pod))).files();
         if (command.size() == 2 && command.get(0).equals("cat")) {
             String text = files.get(command.get(1));
             return text == null ? new PodShell.Result(1, "", "cat: no such file") : new PodShell.Result(0, text, "");
         } else if (command.equals(List.of("db-admin", "reload"))) {
+            load(pod, files);
             return rejected(files)
                     ? new PodShell.Result(1, "", "invalid value: broken")
                     : new PodShell.Result(0, "reloaded", "");
@@ -130,6 +162,7 @@ final class Kubelet {
     private void terminate(Pod pod, boolean evicted) {
         if (!Pods.leaving(pod)) {
             database.leave(pod, evicted);
+            inEffect.remove(Pods.name(pod));
             pod.getMetadata()
                     .setDeletionTimestamp(
                             Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());

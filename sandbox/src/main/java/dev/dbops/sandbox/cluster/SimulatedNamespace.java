@@ -13,6 +13,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -119,6 +120,13 @@ public final class SimulatedNamespace {
     public Chronicle chronicle() {
         synchronized (store) {
             return database.chronicle();
+        }
+    }
+
+    /** By pod, the text of the settings as its database last read them: at its start, or on a reload. */
+    public Map<String, String> settingsInEffect() {
+        synchronized (store) {
+            return kubelet.settingsInEffect();
         }
     }
 

@@ -7,7 +7,9 @@ import io.temporal.api.common.v1.WorkflowExecution;
 import io.temporal.api.enums.v1.PendingActivityState;
 import io.temporal.api.history.v1.HistoryEvent;
 import io.temporal.api.workflowservice.v1.PollActivityTaskQueueResponse;
+import io.temporal.api.workflowservice.v1.RespondActivityTaskCanceledRequest;
 import io.temporal.api.workflowservice.v1.RespondActivityTaskFailedRequest;
+import io.temporal.api.workflowservice.v1.RespondActivityTaskFailedResponse;
 import io.temporal.api.workflowservice.v1.WorkflowServiceGrpc;
 import io.temporal.internal.testservice.TestWorkflowService;
 import java.util.List;
@@ -43,11 +45,7 @@ final class ActivityReplies {
                         task -> Overrides.call(service::respondActivityTaskCompleted, request)));
         overrides.answer(
                 WorkflowServiceGrpc.getRespondActivityTaskFailedMethod(),
-                request -> betweenWorkflowTasks(
-                        request.getTaskToken(),
-                        task -> Overrides.call(
-                                service::respondActivityTaskFailed,
-                                cancelRequested(task) ? withoutRetry(request) : request)));
+                request -> betweenWorkflowTasks(request.getTaskToken(), task -> fail(task, request)));
         overrides.answer(WorkflowServiceGrpc.getRequestCancelWorkflowExecutionMethod(), request -> {
             synchronized (lockOf(request.getWorkflowExecution())) {
                 return Overrides.call(service::requestCancelWorkflowExecution, request);
@@ -98,10 +96,18 @@ final class ActivityReplies {
                         && activity.getState() == PendingActivityState.PENDING_ACTIVITY_STATE_CANCEL_REQUESTED);
     }
 
-    private static RespondActivityTaskFailedRequest withoutRetry(RespondActivityTaskFailedRequest request) {
-        RespondActivityTaskFailedRequest.Builder last = request.toBuilder();
-        last.getFailureBuilder().getApplicationFailureInfoBuilder().setNonRetryable(true);
-        return last.build();
+    private RespondActivityTaskFailedResponse fail(
+            PollActivityTaskQueueResponse task, RespondActivityTaskFailedRequest request) {
+        if (!cancelRequested(task)) {
+            return Overrides.call(service::respondActivityTaskFailed, request);
+        }
+        Overrides.call(
+                service::respondActivityTaskCanceled,
+                RespondActivityTaskCanceledRequest.newBuilder()
+                        .setNamespace(request.getNamespace())
+                        .setTaskToken(request.getTaskToken())
+                        .build());
+        return RespondActivityTaskFailedResponse.getDefaultInstance();
     }
 
     private Object lockOf(WorkflowExecution run) {

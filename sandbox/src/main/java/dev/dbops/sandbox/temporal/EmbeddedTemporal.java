@@ -42,6 +42,7 @@ public final class EmbeddedTemporal implements AutoCloseable {
         client = WorkflowClient.newInstance(
                 WorkflowServiceStubs.newServiceStubs(WorkflowServiceStubsOptions.newBuilder()
                         .setChannel(server.getChannel())
+                        .setRpcTimeout(Duration.ofMinutes(1))
                         .build()),
                 WorkflowClientOptions.newBuilder()
                         .setDataConverter(Payloads.converter())

@@ -28,7 +28,7 @@ import java.util.regex.Pattern;
 
 /** The reads on which the command line relies and that the test server lacks: following a history, and listing. */
 record Reads(TestWorkflowService service) {
-    private static final Duration LONG_POLL = Duration.ofSeconds(20);
+    private static final Duration LONG_POLL = Duration.ofSeconds(5);
     private static final Pattern CLAUSE = Pattern.compile("(\\w+) (?:>?=|IN) \\(?('.*')\\)?");
 
     /** The test server ignores page tokens, and gives a long poll only the events that come after it. */

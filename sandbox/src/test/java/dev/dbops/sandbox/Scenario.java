@@ -1,0 +1,145 @@
+package dev.dbops.sandbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dbops.platform.Claims;
+import dev.dbops.sandbox.cluster.Manifests;
+import dev.dbops.sandbox.cluster.SimulatedNamespace;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * An operation on a cluster that is ready for it, and what it should do there.
+ *
+ * @param outage whether the plan may take down several members, or the primary
+ * @param wanted assertions on the cluster after a success
+ */
+record Scenario(
+        String name,
+        String command,
+        boolean outage,
+        Consumer<SimulatedNamespace> given,
+        Consumer<SimulatedNamespace> wanted) {
+    static final Scenario RESTART = new Scenario(
+            "restart",
+            "restart db",
+            false,
+            members(3),
+            cluster -> assertThat(cluster.chronicle().departed()).containsExactly("db-2", "db-1", "db-0"));
+
+    static final List<Scenario> ALL = List.of(
+            RESTART,
+            new Scenario(
+                    "switchover",
+                    "switchover db",
+                    false,
+                    members(2),
+                    cluster -> assertThat(cluster.primaries()).containsExactly("db-1")),
+            new Scenario(
+                    "stop",
+                    "stop db",
+                    true,
+                    members(2).andThen(Scenario::addProxy).andThen(cluster -> cluster.promote("db-1")),
+                    cluster -> {
+                        assertThat(cluster.all(Pod.class)).isEmpty();
+                        assertThat(set(cluster).getMetadata().getAnnotations())
+                                .containsEntry(Given.STOPPED_REPLICAS, "2");
+                    }),
+            new Scenario(
+                    "start",
+                    "start db",
+                    true,
+                    cluster -> cluster.create(
+                            Manifests.configuration("db"), Given.stopped(Manifests.database("db", "db", 0), 2)),
+                    cluster -> {
+                        assertThat(cluster.all(Pod.class)).hasSize(2);
+                        assertThat(set(cluster).getMetadata().getAnnotations())
+                                .doesNotContainKey(Given.STOPPED_REPLICAS);
+                    }),
+            new Scenario(
+                    "restart of a Deployment",
+                    "restart db",
+                    false,
+                    Scenario::addProxy,
+                    cluster -> assertThat(cluster.chronicle().departed()).hasSize(1)),
+            new Scenario(
+                    "scale out",
+                    "scale db --replicas 3",
+                    false,
+                    members(2),
+                    cluster -> assertThat(cluster.all(Pod.class)).hasSize(3)),
+            new Scenario(
+                    "scale in",
+                    "scale db --replicas 2",
+                    false,
+                    members(3).andThen(cluster -> cluster.promote("db-2")),
+                    cluster -> assertThat(cluster.all(Pod.class)).hasSize(2)),
+            new Scenario(
+                    "resize",
+                    "resize db --cpu 2",
+                    false,
+                    members(2),
+                    cluster -> assertThat(cluster.all(Pod.class))
+                            .extracting(Given::cpu)
+                            .containsExactly("2", "2")),
+            new Scenario(
+                    "upgrade",
+                    "upgrade db --image example/db:2",
+                    false,
+                    members(2),
+                    cluster -> assertThat(cluster.all(Pod.class))
+                            .extracting(Given::image)
+                            .containsExactly("example/db:2", "example/db:2")),
+            new Scenario(
+                    "resize that is rolled back",
+                    "resize db --cpu 2",
+                    false,
+                    members(2).andThen(cluster -> Given.switchoverCommand(cluster, "[false]")),
+                    cluster -> assertThat(cluster.primaries())
+                            .as("it cannot succeed")
+                            .isEmpty()),
+            new Scenario(
+                    "expand",
+                    "expand db --size 2Gi",
+                    false,
+                    members(2),
+                    cluster -> assertThat(cluster.all(PersistentVolumeClaim.class))
+                            .extracting(Claims::capacity)
+                            .containsExactly("2Gi", "2Gi")),
+            new Scenario(
+                    "reconfigure by reload",
+                    "reconfigure db --set log_level=debug",
+                    false,
+                    members(2),
+                    cluster -> haveSetting(cluster, "log_level=debug")),
+            new Scenario(
+                    "reconfigure by restart",
+                    "reconfigure db --set cache_size=128",
+                    false,
+                    members(2),
+                    cluster -> haveSetting(cluster, "cache_size=128")));
+
+    @Override
+    public String toString() {
+        return name;
+    }
+
+    private static Consumer<SimulatedNamespace> members(int count) {
+        return cluster -> cluster.create(Manifests.cluster("db", count));
+    }
+
+    private static void addProxy(SimulatedNamespace cluster) {
+        cluster.create(Manifests.proxy("db", "proxy", 1));
+    }
+
+    private static StatefulSet set(SimulatedNamespace cluster) {
+        return cluster.get(StatefulSet.class, "db");
+    }
+
+    private static void haveSetting(SimulatedNamespace cluster, String line) {
+        assertThat(cluster.settingsInEffect().values()).hasSize(2).allMatch(settings -> settings.contains(line));
+    }
+}
