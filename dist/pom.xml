@@ -7,6 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>dbops-dist</artifactId>
+  <packaging>pom</packaging>
   <description>The archive and its launcher</description>
 
   <dependencies>
@@ -21,4 +22,30 @@
       <version>${project.version}</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.7.1</version>
+        <configuration>
+          <descriptors>
+            <descriptor>src/main/assembly/archive.xml</descriptor>
+          </descriptors>
+          <finalName>dbops-${project.version}</finalName>
+          <appendAssemblyId>false</appendAssemblyId>
+          <attach>false</attach>
+          <tarLongFileMode>posix</tarLongFileMode>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -47,15 +47,25 @@ public final class Lab implements AutoCloseable {
     private final Map<String, String> env = new HashMap<>();
     private final List<String> ledgerFlags = new ArrayList<>();
     private final long auditStart = AUDIT.toFile().length() + 1;
-    private LabWorker worker;
 
     public Lab() {
         this(LabWorker.shared());
     }
 
     public Lab(LabWorker worker) {
+        this(worker.taskQueue);
+    }
+
+    /** For a test that starts a worker by other means, on the task queue that is named as the namespace is. */
+    public static Lab withOwnTaskQueue() {
+        Lab lab = new Lab("");
+        lab.setEnv("DBOPS_TASK_QUEUE", lab.namespace);
+        return lab;
+    }
+
+    private Lab(String taskQueue) {
         assertThat(AUDIT).as("without the audit log, every check for writes would pass").exists();
-        use(worker);
+        env.put("DBOPS_TASK_QUEUE", taskQueue);
         Shell.run("kubectl", "create", "namespace", namespace).expect(0);
         Shell.eventually(() -> assertThat(API.serviceAccounts()
                         .inNamespace(namespace)
@@ -66,7 +76,6 @@ public final class Lab implements AutoCloseable {
 
     /** Sends later commands to this worker. */
     public void use(LabWorker worker) {
-        this.worker = worker;
         env.put("DBOPS_TASK_QUEUE", worker.taskQueue);
     }
 
@@ -283,7 +292,7 @@ public final class Lab implements AutoCloseable {
     private Temporal temporal() {
         return new Temporal(
                 CLIENTS.computeIfAbsent(env.getOrDefault("TEMPORAL_ADDRESS", "127.0.0.1:7233"), Connection::local),
-                worker.taskQueue);
+                env.get("DBOPS_TASK_QUEUE"));
     }
 
     private static final Map<String, WorkflowClient> CLIENTS = new ConcurrentHashMap<>();

@@ -2,7 +2,6 @@ package dev.dbops.activities.doctor;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.dbops.activities.doctor.Permission.Purpose;
 import dev.dbops.attempt.Faults;
 import dev.dbops.doctor.DoctorActivities;
 import dev.dbops.doctor.DoctorRequest;
@@ -38,8 +37,8 @@ public final class LiveDoctorActivities implements DoctorActivities {
         List<Lack> missing = new ArrayList<>();
         int checked = 0;
         try {
-            for (Permission permission : needed()) {
-                for (String namespace : permission.purpose() == Purpose.CLUSTER_SCOPED ? CLUSTER_WIDE : namespaces) {
+            for (Permission permission : needed(namespaces)) {
+                for (String namespace : permission.purpose().clusterScoped() ? CLUSTER_WIDE : namespaces) {
                     List<String> denied = permission.verbs().stream()
                             .filter(verb -> !allowed(permission, verb, namespace))
                             .toList();
@@ -59,12 +58,14 @@ public final class LiveDoctorActivities implements DoctorActivities {
         return report(null, checked, missing);
     }
 
-    private List<Permission> needed() {
-        boolean kubeBlocks = kubernetes.api().getApiGroup("apps.kubeblocks.io") != null;
+    /** The rights on KubeBlocks are optional, so they are checked only for a worker that was given the first. */
+    private List<Permission> needed(List<String> namespaces) {
+        boolean kubeBlocks = kubernetes.api().getApiGroup(Permission.READ_KUBEBLOCKS.group()) != null
+                && namespaces.stream().anyMatch(namespace -> allowed(Permission.READ_KUBEBLOCKS, "get", namespace));
         return Permission.ALL.stream()
                 .filter(permission -> switch (permission.purpose()) {
-                    case OPERATIONS, CLUSTER_SCOPED -> true;
-                    case KUBEBLOCKS -> kubeBlocks;
+                    case OPERATIONS, STORAGE_CLASSES -> true;
+                    case KUBEBLOCKS, KUBEBLOCKS_DEFINITIONS -> kubeBlocks;
                     case MANAGEMENT_CENTERS -> managementCenters.getAsBoolean();
                 })
                 .toList();

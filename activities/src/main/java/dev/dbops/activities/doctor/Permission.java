@@ -1,9 +1,10 @@
 package dev.dbops.activities.doctor;
 
-import static dev.dbops.activities.doctor.Permission.Purpose.CLUSTER_SCOPED;
 import static dev.dbops.activities.doctor.Permission.Purpose.KUBEBLOCKS;
+import static dev.dbops.activities.doctor.Permission.Purpose.KUBEBLOCKS_DEFINITIONS;
 import static dev.dbops.activities.doctor.Permission.Purpose.MANAGEMENT_CENTERS;
 import static dev.dbops.activities.doctor.Permission.Purpose.OPERATIONS;
+import static dev.dbops.activities.doctor.Permission.Purpose.STORAGE_CLASSES;
 
 import java.util.List;
 
@@ -12,8 +13,9 @@ public record Permission(Purpose purpose, String group, String resource, List<St
     /** Why it is needed, and the chart's value that grants it. */
     public enum Purpose {
         OPERATIONS("rbac.create"),
-        CLUSTER_SCOPED("rbac.storageClasses"),
+        STORAGE_CLASSES("rbac.storageClasses"),
         KUBEBLOCKS("kubeblocks.enabled"),
+        KUBEBLOCKS_DEFINITIONS("kubeblocks.enabled"),
         MANAGEMENT_CENTERS("managementCenters.enabled");
 
         final String chartValue;
@@ -21,7 +23,14 @@ public record Permission(Purpose purpose, String group, String resource, List<St
         Purpose(String chartValue) {
             this.chartValue = chartValue;
         }
+
+        boolean clusterScoped() {
+            return this == STORAGE_CLASSES || this == KUBEBLOCKS_DEFINITIONS;
+        }
     }
+
+    /** A worker that has this was meant to operate KubeBlocks' clusters. */
+    static final Permission READ_KUBEBLOCKS = of(KUBEBLOCKS, "apps.kubeblocks.io", "clusters", "get list watch patch");
 
     private static final String MANAGE = "get list watch create patch delete";
 
@@ -32,16 +41,31 @@ public record Permission(Purpose purpose, String group, String resource, List<St
             of(OPERATIONS, "", "pods", "get list watch patch"),
             of(OPERATIONS, "", "pods/eviction", "create"),
             of(OPERATIONS, "", "pods/exec", "get create"),
+            of(OPERATIONS, "", "pods/proxy", "get"),
             of(OPERATIONS, "", "pods/log", "get"),
-            of(OPERATIONS, "", "persistentvolumeclaims", "get list watch patch"),
-            of(OPERATIONS, "", "configmaps", "get list patch"),
-            of(OPERATIONS, "", "secrets", "get"),
+            of(OPERATIONS, "", "persistentvolumeclaims", "get watch patch"),
+            of(OPERATIONS, "", "configmaps", "get update"),
+            of(OPERATIONS, "", "secrets", "get list create update delete"),
             of(OPERATIONS, "", "events", "create"),
             of(OPERATIONS, "autoscaling", "horizontalpodautoscalers", "list"),
             of(OPERATIONS, "batch", "jobs", "get list watch create delete"),
             of(OPERATIONS, "coordination.k8s.io", "leases", "get create update delete"),
-            of(CLUSTER_SCOPED, "storage.k8s.io", "storageclasses", "get"),
-            of(KUBEBLOCKS, "apps.kubeblocks.io", "clusters", "get list watch patch"),
+            of(STORAGE_CLASSES, "storage.k8s.io", "storageclasses", "get"),
+            READ_KUBEBLOCKS,
+            of(KUBEBLOCKS, "apps.kubeblocks.io", "components", "get"),
+            of(KUBEBLOCKS, "apps.kubeblocks.io", "configurations", "get watch patch"),
+            of(KUBEBLOCKS, "parameters.kubeblocks.io", "componentparameters", "get watch patch"),
+            of(KUBEBLOCKS, "workloads.kubeblocks.io", "instancesets", "get watch patch"),
+            of(KUBEBLOCKS, "workloads.kubeblocks.io", "replicatedstatemachines", "get watch patch"),
+            of(KUBEBLOCKS, "", "pods", "delete"),
+            of(KUBEBLOCKS, "", "pods/proxy", "create"),
+            of(KUBEBLOCKS_DEFINITIONS, "apps.kubeblocks.io", "clusterdefinitions", "get list"),
+            of(KUBEBLOCKS_DEFINITIONS, "apps.kubeblocks.io", "clusterversions", "get list"),
+            of(KUBEBLOCKS_DEFINITIONS, "apps.kubeblocks.io", "componentdefinitions", "get list"),
+            of(KUBEBLOCKS_DEFINITIONS, "apps.kubeblocks.io", "componentversions", "get list"),
+            of(KUBEBLOCKS_DEFINITIONS, "apps.kubeblocks.io", "configconstraints", "get list"),
+            of(KUBEBLOCKS_DEFINITIONS, "parameters.kubeblocks.io", "parametersdefinitions", "get list"),
+            of(KUBEBLOCKS_DEFINITIONS, "parameters.kubeblocks.io", "paramconfigrenderers", "get list"),
             of(MANAGEMENT_CENTERS, "hazelcast.com", "managementcenters", "get list watch create patch"),
             of(MANAGEMENT_CENTERS, "hazelcast.com", "managementcenters/status", "patch"),
             of(MANAGEMENT_CENTERS, "hazelcast.com", "managementcenters/finalizers", "update"),

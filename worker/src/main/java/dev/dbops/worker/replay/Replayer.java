@@ -8,6 +8,7 @@ import io.temporal.common.metadata.POJOWorkflowImplMetadata;
 import io.temporal.worker.Worker;
 import io.temporal.worker.WorkerFactory;
 import io.temporal.worker.WorkerFactoryOptions;
+import io.temporal.worker.WorkerOptions;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -28,7 +29,12 @@ final class Replayer {
                         WorkerFactoryOptions.newBuilder()
                                 .setWorkerInterceptors(steps)
                                 .build())
-                .newWorker("replay");
+                .newWorker(
+                        "replay",
+                        // A slow machine must not pass for incompatible code.
+                        WorkerOptions.newBuilder()
+                                .setDefaultDeadlockDetectionTimeout(60_000)
+                                .build());
         worker.registerWorkflowImplementationTypes(workflows.toArray(Class<?>[]::new));
     }
 
@@ -52,11 +58,10 @@ final class Replayer {
 
     /** The SDK puts a whole stack trace into the message. */
     private static String rootCause(Exception departure) {
-        List<String> lines = String.valueOf(departure.getMessage()).lines().toList();
-        return lines.stream()
-                .filter(line -> line.startsWith("Caused by: "))
-                .reduce((outer, inner) -> inner)
-                .orElse(lines.isEmpty() ? departure.toString() : lines.get(0))
-                .replaceFirst("^(Caused by: |query failure .* error=)", "");
+        String trace = String.valueOf(departure.getMessage()).replaceFirst("(?s)^query failure .*?, error=", "");
+        return trace.lines()
+                .reduce((cause, line) -> line.startsWith("Caused by: ") ? line : cause)
+                .orElse(departure.toString())
+                .replaceFirst("^Caused by: ", "");
     }
 }

@@ -1,0 +1,10 @@
+- {apiGroups: [hazelcast.com], resources: [managementcenters], verbs: [get, list, watch, create, patch]}
+- {apiGroups: [hazelcast.com], resources: [managementcenters/status], verbs: [patch]}
+- {apiGroups: [hazelcast.com], resources: [managementcenters/finalizers], verbs: [update]}
+- {apiGroups: [""], resources: [services, secrets], verbs: [get, list, watch, create, patch, delete]}
+- {apiGroups: [""], resources: [pods, persistentvolumeclaims], verbs: [get, list, watch, delete]}
+- {apiGroups: [""], resources: [events], verbs: [list]}
+- {apiGroups: [apps], resources: [statefulsets], verbs: [get, list, watch, create, patch, delete]}
+- {apiGroups: [networking.k8s.io], resources: [ingresses], verbs: [get, list, watch, create, patch, delete]}
+- {apiGroups: [route.openshift.io], resources: [routes], verbs: [get, list, watch, create, patch, delete]}
+- {apiGroups: [route.openshift.io], resources: [routes/custom-host], verbs: [create, update]}

@@ -1,0 +1,21 @@
+# Reading a cluster, and changing its size, image or resources
+- {apiGroups: [apps], resources: [statefulsets, deployments], verbs: [get, list, watch, patch]}
+- {apiGroups: [apps], resources: [replicasets], verbs: [list]}
+- {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [list]}
+# Members. They are evicted, never deleted, so disruption budgets hold.
+- {apiGroups: [""], resources: [pods], verbs: [get, list, watch, patch]}
+- {apiGroups: [""], resources: [pods/eviction], verbs: [create]}
+# Talking to the database. An exec over WebSocket is authorized as get, and by newer API servers as create too.
+- {apiGroups: [""], resources: [pods/exec], verbs: [get, create]}
+- {apiGroups: [""], resources: [pods/proxy], verbs: [get]}
+# A switchover Job, and its last lines when it fails
+- {apiGroups: [batch], resources: [jobs], verbs: [get, list, watch, create, delete]}
+- {apiGroups: [""], resources: [pods/log], verbs: [get]}
+# reconfigure edits ConfigMaps, and keeps the earlier settings in Secrets of its own
+- {apiGroups: [""], resources: [configmaps], verbs: [get, update]}
+- {apiGroups: [""], resources: [secrets], verbs: [get, list, create, update, delete]}
+# expand
+- {apiGroups: [""], resources: [persistentvolumeclaims], verbs: [get, watch, patch]}
+# The queue of each cluster, and the Events that announce an operation
+- {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update, delete]}
+- {apiGroups: [""], resources: [events], verbs: [create]}

@@ -1,0 +1,61 @@
+image:
+  repository: ""          # required: where you pushed the image that `mvn -Pimage package` builds
+  tag: ""                 # default: the chart's appVersion
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+replicas: 2
+taskQueue: dbops          # one for each Kubernetes cluster
+
+# The namespaces that the worker serves. Each gets a Role, and the worker refuses the rest.
+# Empty means all of them, through a ClusterRole.
+namespaces: []
+
+temporal:
+  address: ""             # required: HOST:PORT
+  namespace: default
+  apiKey:                 # turns TLS on
+    secretName: ""
+    key: api-key
+  tls:
+    enabled: false        # implied by any of the three below
+    serverName: ""
+    caSecretName: ""      # a Secret with ca.crt, for a private authority
+    clientSecretName: ""  # a Secret with tls.crt and tls.key (PKCS #8), for mutual TLS
+
+kubeblocks:
+  enabled: false          # grants the rights on KubeBlocks' resources
+managementCenters:
+  enabled: false          # runs ManagementCenter resources, and grants the rights for that
+
+rbac:
+  create: true
+  storageClasses: true    # expand reads them, which takes a ClusterRole even with `namespaces`
+serviceAccount:
+  create: true
+  name: ""                # default: named as the Deployment is
+  annotations: {}
+
+resources:
+  requests: {cpu: 100m, memory: 512Mi}
+  limits: {memory: 512Mi}
+podDisruptionBudget:
+  enabled: true
+
+# Where the platform assigns the ids, as OpenShift does, set runAsUser, runAsGroup and fsGroup to null.
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 65532
+  runAsGroup: 65532
+  fsGroup: 65532
+  seccompProfile: {type: RuntimeDefault}
+
+podAnnotations:
+  prometheus.io/scrape: "true"
+  prometheus.io/port: "9090"
+podLabels: {}
+env: []
+nodeSelector: {}
+tolerations: []
+affinity: {}
+priorityClassName: ""

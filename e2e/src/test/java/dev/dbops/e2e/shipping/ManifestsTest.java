@@ -1,0 +1,107 @@
+package dev.dbops.e2e.shipping;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dbops.e2e.Lab;
+import dev.dbops.e2e.Shell;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** The chart and the Compose file as their tools read them. Nothing is installed. */
+@Tag("core")
+class ManifestsTest {
+    private static final String REQUIRED = "image.repository=lab.local/dbops,temporal.address=temporal:7233";
+    private static final String EVERYTHING = "namespaces={default},kubeblocks.enabled=true,managementCenters.enabled=true,"
+            + "temporal.apiKey.secretName=key,temporal.tls.caSecretName=ca,temporal.tls.clientSecretName=client,"
+            + "temporal.tls.serverName=temporal,nodeSelector.disk=ssd,podLabels.team=data,priorityClassName=high";
+
+    @Test
+    void chartPassesLintAndTheApiServersValidation() {
+        for (String settings : List.of(REQUIRED, REQUIRED + "," + EVERYTHING)) {
+            Shell.run("helm", "lint", "--strict", "../deploy/chart", "--set", settings)
+                    .expect(0);
+            Shell.run(
+                            Map.of(),
+                            template(settings).expect(0).out(),
+                            List.of("kubectl", "create", "--dry-run=server", "--validate=strict", "-f", "-"))
+                    .expect(0);
+        }
+    }
+
+    @Test
+    void byDefaultRightsAreClusterWideAndLeaveOutKubeBlocksAndManagementCenter() {
+        String rendered = template(REQUIRED).expect(0).out();
+
+        assertThat(rendered)
+                .contains("kind: ClusterRole\n", "pods/eviction", "storageclasses")
+                .doesNotContain("kind: Role\n", "kubeblocks.io", "hazelcast.com", "--namespaces", "TEMPORAL_TLS");
+    }
+
+    @Test
+    void listedNamespacesGetRolesAndTheClusterRoleKeepsOnlyStorageClasses() {
+        String rendered = template(REQUIRED + ",namespaces={a,b}").expect(0).out();
+        List<HasMetadata> objects = Lab.API.getKubernetesSerialization().unmarshal(rendered);
+
+        assertThat(rendered).contains("--namespaces=a,b");
+        assertThat(objects)
+                .filteredOn(object -> object.getKind().equals("Role"))
+                .extracting(role -> role.getMetadata().getNamespace())
+                .containsExactly("a", "b");
+        assertThat(objects)
+                .filteredOn(object -> object.getKind().equals("ClusterRole"))
+                .flatExtracting("rules")
+                .flatExtracting("resources")
+                .containsExactly("storageclasses");
+        assertThat(template(REQUIRED + ",namespaces={a},rbac.storageClasses=false")
+                        .expect(0)
+                        .out())
+                .doesNotContain("ClusterRole");
+    }
+
+    @Test
+    void misspeltOrMissingValueIsRefusedRatherThanGrantingEveryNamespace() {
+        assertThat(template(REQUIRED + ",namespace=shop").expect(1).err()).contains("namespace");
+        assertThat(template("image.repository=x").expect(1).err()).contains("temporal.address is required");
+    }
+
+    @Test
+    void composePinsEachImageAndPublishesOnLoopbackOnly() {
+        JsonNode services = Shell.run("docker-compose", "-f", "../docker-compose.yml", "config", "--format", "json")
+                .expect(0)
+                .json()
+                .path("services");
+
+        assertThat(services.findValuesAsText("image")).hasSize(6).allMatch(image -> image.matches(".*:\\d+(\\.\\d+)+"));
+        assertThat(services.findValues("ports"))
+                .hasSize(2)
+                .allSatisfy(ports -> assertThat(ports.valueStream().map(port -> port.path("host_ip").asText()))
+                        .containsOnly("127.0.0.1"));
+        assertThat(services.findParents("restart"))
+                .hasSize(4)
+                .allMatch(service -> service.has("healthcheck"));
+    }
+
+    @Test
+    void chartAndComposeNameThisVersion() throws IOException {
+        String version = Pattern.compile("<version>(.*)</version>")
+                .matcher(Files.readString(Shell.ROOT.resolve("pom.xml")))
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(1);
+
+        assertThat(template(REQUIRED).out()).contains("lab.local/dbops:" + version);
+        assertThat(Shell.ROOT.resolve("docker-compose.yml")).content().contains("dbops-worker:" + version);
+    }
+
+    private static Shell.Result template(String settings) {
+        return Shell.run("helm", "template", "dbops", "../deploy/chart", "--set", settings);
+    }
+}
