@@ -53,7 +53,7 @@ final class Drafter {
         earlier.forEach(backup -> secretKeys.addAll(backup.settings().secretKeys()));
         Map<Optional<FileRef>, FileDraft> drafts = new LinkedHashMap<>();
         for (FileChange change : changes) {
-            Optional<FileRef> file = FileChoice.of(change, site.component(), site.files(), site.program())
+            Optional<FileRef> file = FileChoice.of(located(change), site.component(), site.files(), site.program())
                     .map(MountedFile::ref);
             FileDraft draft = drafts.computeIfAbsent(
                     file,
@@ -80,9 +80,26 @@ final class Drafter {
             edits.addAll(placed);
             draft.version(placed)
                     .filter(file -> file.changes() || placed.stream().anyMatch(edit -> edit.file() != null))
+                    .map(file -> site.store()
+                            .prepare(
+                                    file,
+                                    draft.edits().stream()
+                                            .filter(Edit::changes)
+                                            .map(Edit::key)
+                                            .toList(),
+                                    draft.parameters()))
                     .ifPresent(files::add);
         }
         return new SavedSettings(files, edits, secretKeys);
+    }
+
+    private FileChange located(FileChange change) {
+        return change.file() != null || change.configMap() != null
+                ? change
+                : site.store()
+                        .fileFor(change.keys())
+                        .map(ref -> change.in(ref.configMap(), ref.name()))
+                        .orElse(change);
     }
 
     private Edit allowForMount(Edit edit) {
@@ -103,10 +120,13 @@ final class Drafter {
                 .findFirst()
                 .orElseThrow(() -> new Refusal(nothingSaved(operation)))
                 .settings();
+        List<FileVersion> files = new ArrayList<>();
         for (FileVersion file : saved.files()) {
-            if (!site.store().read(file.ref()).equals(file.after())) {
+            String text = site.store().read(file.ref());
+            if (!file.isAfter(text)) {
                 throw changedSince(file.toString(), operation);
             }
+            files.add(new FileVersion(file.ref(), file.syntax(), file.before(), text, file.rendering()));
         }
         if (!saved.editsInOwnStore().isEmpty()) {
             OwnStore store = site.program().ownStore().orElseThrow(() -> changedSince("the engine", operation));
@@ -118,7 +138,7 @@ final class Drafter {
                 }
             }
         }
-        return saved.reversed();
+        return new SavedSettings(files, saved.edits(), saved.secretKeys()).reversed();
     }
 
     static String nothingSaved(String operation) {

@@ -105,6 +105,18 @@ final class FileDraft {
         return Optional.of(new FileVersion(ref, whole ? null : syntax, stored, text(keys)));
     }
 
+    /** The settings as they were given, if giving values is all that was asked. */
+    Map<String, String> parameters() {
+        Map<String, String> parameters = new LinkedHashMap<>();
+        for (Asked one : asked.values()) {
+            if (content != null || one.value() == null) {
+                return Map.of();
+            }
+            parameters.put(one.spelling(), one.value());
+        }
+        return parameters;
+    }
+
     private String text(Set<String> keys) {
         if (content != null && syntax == null && keys.isEmpty()) {
             return content;

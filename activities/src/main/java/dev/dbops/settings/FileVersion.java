@@ -14,19 +14,35 @@ import org.jspecify.annotations.Nullable;
  * A file's text before and after a change.
  *
  * @param syntax null where it is not known, or the file does not keep to it
+ * @param rendering null unless an operator renders the file
  */
-public record FileVersion(FileRef ref, @Nullable Syntax syntax, String before, String after) {
+public record FileVersion(
+        FileRef ref,
+        @Nullable Syntax syntax,
+        String before,
+        String after,
+        @Nullable Rendering rendering) {
+    public FileVersion(FileRef ref, @Nullable Syntax syntax, String before, String after) {
+        this(ref, syntax, before, after, null);
+    }
+
+    /** Whether this is the changed file, as we wrote it or as an operator made it of our parameters. */
+    boolean isAfter(String text) {
+        return text.equals(after)
+                || (rendering != null && changes() && !text.equals(before) && rendering.shownIn(text));
+    }
+
     public boolean changes() {
         return !before.equals(after);
     }
 
     FileVersion reversed() {
-        return new FileVersion(ref, syntax, after, before);
+        return new FileVersion(ref, syntax, after, before, rendering == null ? null : rendering.reversed());
     }
 
     /** Whether this text of the file has the edit, whatever else has changed in it. */
     boolean has(String text, Edit edit) {
-        if (text.equals(after)) {
+        if (isAfter(text)) {
             return true;
         }
         try {

@@ -62,6 +62,12 @@ public final class LiveSettingsActivities implements SettingsActivities {
                             .filter(FileVersion::changes)
                             .map(FileVersion::ref)
                             .toList()));
+            settings.files().stream()
+                    .filter(file -> file.changes()
+                            && file.rendering() != null
+                            && file.rendering().parameters().isEmpty())
+                    .forEach(file -> warnings.add(
+                            file + " is given to the operator whole, so it will no longer follow its template"));
             earlier.stream()
                     .findFirst()
                     .filter(last -> last.open() && last.settings().changes())

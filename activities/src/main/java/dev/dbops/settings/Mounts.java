@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out from a pod's spec which ConfigMap keys appear as which files. */
-final class Mounts {
+public final class Mounts {
     private Mounts() {}
 
     private record Source(String configMap, List<KeyToPath> items) {}
@@ -32,7 +32,7 @@ final class Mounts {
     }
 
     /** Each file once, as its first container sees it; but not refreshed if it is not for any of them. */
-    static List<MountedFile> files(PodSpec pod, Function<String, Collection<String>> keysOf) {
+    public static List<MountedFile> files(PodSpec pod, Function<String, Collection<String>> keysOf) {
         List<MountedFile> all = new ArrayList<>();
         pod.getContainers().forEach(container -> all.addAll(files(pod, container, container.getName(), keysOf)));
         Map<FileRef, MountedFile> files = new LinkedHashMap<>();

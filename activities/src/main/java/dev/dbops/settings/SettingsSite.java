@@ -94,6 +94,7 @@ final class SettingsSite {
 
     Optional<Syntax> syntax(FileRef file) {
         return Syntax.ofFile(file.name())
+                .or(() -> store.syntax(file))
                 .or(() -> Pods.annotation(site.state().resource(), FORMAT)
                         .map(name -> Syntax.named(name.strip())
                                 .orElseThrow(() -> new Refusal(

@@ -1,7 +1,9 @@
 package dev.dbops.settings;
 
+import dev.dbops.format.Syntax;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Where a platform keeps one component's configuration files, and who brings a change to its members. */
@@ -19,6 +21,25 @@ public interface SettingsStore {
      * that will be retried, and the caller decides again from a fresh read.
      */
     void write(List<FileVersion> versions);
+
+    /** The file in which the platform knows these settings to belong. */
+    default Optional<FileRef> fileFor(List<String> keys) {
+        return Optional.empty();
+    }
+
+    /** The format that the platform declares for a file. */
+    default Optional<Syntax> syntax(FileRef file) {
+        return Optional.empty();
+    }
+
+    /**
+     * Refuses a change that an operator would drop, and gives the version its {@link Rendering}.
+     *
+     * @param changed the keys whose values differ
+     */
+    default FileVersion prepare(FileVersion file, List<String> changed, Map<String, String> parameters) {
+        return file;
+    }
 
     /** Whether an operator reloads or restarts the members by itself, once the files are written. */
     default boolean operated() {

@@ -49,12 +49,20 @@ final class SettingsWriter {
         List<FileVersion> due = new ArrayList<>();
         for (FileVersion file : settings.files()) {
             String text = site.store().read(file.ref());
-            String restored = text.equals(file.after()) ? file.before() : withoutOurEdits(file, text);
+            String restored = file.isAfter(text) ? file.before() : withoutOurEdits(file, text);
             if (!restored.equals(file.before())) {
                 warnings.add("someone else edited " + file
                         + " meanwhile; their edit stands, so the file is not byte for byte as it was");
             }
-            if (!restored.equals(text)) {
+            if (file.rendering() != null && file.changes() && restored.equals(file.before())) {
+                // Also where the text never changed: the operator has still been asked for it.
+                due.add(new FileVersion(
+                        file.ref(),
+                        file.syntax(),
+                        text,
+                        restored,
+                        file.rendering().reversed()));
+            } else if (!restored.equals(text)) {
                 due.add(new FileVersion(file.ref(), file.syntax(), text, restored));
             }
         }

@@ -45,6 +45,10 @@ final class ReconfigurePlanner {
     static Plan plan(Component component, Wish wish, Assessment assessment, @Nullable Policy asked) {
         Plan apply = Plan.EMPTY.warn("already in effect: nothing is reloaded or restarted");
         Policy policy = Policy.AUTO;
+        if (asked != null && assessment.operated()) {
+            throw new Refusal("the operator of " + component.name()
+                    + " chooses between reload and restart itself; leave out the policy");
+        }
         if (!assessment.outstanding().isEmpty()) {
             PolicyChoice choice = PolicyChoice.of(assessment, asked);
             requireOneOrder(wish, assessment);
@@ -67,7 +71,11 @@ final class ReconfigurePlanner {
     private static Plan apply(Component component, Assessment assessment, Policy policy) {
         String name = component.name();
         if (assessment.operated()) {
-            return Plan.of(new AwaitOperator(name, Revision.NEW), new AwaitHealthy(name, true));
+            return Plan.of(new AwaitOperator(name, Revision.NEW), new AwaitHealthy(name, true))
+                    .warn(
+                            component.members().size() == 1
+                                    ? List.of("outage, if the operator restarts it: " + name + " has a lone member")
+                                    : List.of());
         }
         return switch (policy) {
             case AUTO -> Plan.of(new DeliverSettings(name, Revision.NEW));

@@ -1,18 +1,13 @@
 package dev.dbops.platform.kubeblocks;
 
-import static java.util.Objects.requireNonNullElse;
-
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Pulse;
 import dev.dbops.engine.job.JobLog;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.ContainerPort;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.StatusBuilder;
@@ -27,7 +22,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.jspecify.annotations.Nullable;
 
 /** The sidecar of KubeBlocks 1.0, reached through the API server's proxy. It answers 200 for failures too. */
 record Agent(KubernetesClient api, Pod pod) {
@@ -42,7 +36,7 @@ record Agent(KubernetesClient api, Pod pod) {
         if (response.isEmpty()) {
             return;
         }
-        JsonNode answer = parse(response.get().body());
+        JsonNode answer = Document.parse(response.get().body());
         int code = response.get().code();
         if (code != 200) {
             throw new KubernetesClientException(new StatusBuilder()
@@ -100,13 +94,5 @@ record Agent(KubernetesClient api, Pod pod) {
                 .map(ContainerPort::getContainerPort)
                 .findFirst()
                 .orElse(DEFAULT_PORT);
-    }
-
-    private static JsonNode parse(@Nullable String body) {
-        try {
-            return Payloads.json().readTree(requireNonNullElse(body, ""));
-        } catch (JsonProcessingException notJson) {
-            return MissingNode.getInstance();
-        }
     }
 }

@@ -47,7 +47,6 @@ final class ClusterDefinitions {
                         .findFirst()
                         .map(action -> job(action, definition, override(object, cluster, name), prefixes)),
                 MissingNode.getInstance(),
-                definition.path("configSpecs"),
                 new Versions.OfCluster(object, source.name()));
     }
 

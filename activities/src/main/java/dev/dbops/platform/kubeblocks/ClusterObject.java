@@ -1,12 +1,18 @@
 package dev.dbops.platform.kubeblocks;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dbops.attempt.Pulse;
+import dev.dbops.attempt.Wait;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Patch;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.Resource;
+import io.fabric8.kubernetes.client.dsl.Watchable;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -60,6 +66,15 @@ record ClusterObject(KubernetesClient api, ClusterRef ref, Release release) {
         return release.apps("Cluster")
                 .find(api, ref.namespace(), ref.name())
                 .orElseThrow(() -> new PermanentFailure("the Cluster " + ref + " has been deleted"));
+    }
+
+    /** A wait for something that takes a working controller a moment. */
+    Wait waitFor(String awaited, Watchable<? extends HasMetadata> watched) {
+        return new Wait(
+                awaited,
+                Pulse.spentBefore().plus(Pulse.spent()).plus(Duration.ofMinutes(2)),
+                "check that KubeBlocks' controller runs",
+                List.of(watched));
     }
 
     /** Sends the top-level fields that changed. A list goes whole, with all that it held, and only if still current. */

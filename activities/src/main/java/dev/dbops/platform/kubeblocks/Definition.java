@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * What a ClusterDefinition or a ComponentDefinition says of one component.
  *
  * @param primaryRole null where no one role leads
- * @param configs its configuration templates
  */
 record Definition(
         Document source,
@@ -20,7 +19,6 @@ record Definition(
         boolean quorum,
         Optional<Switchover> switchover,
         JsonNode replicasLimit,
-        JsonNode configs,
         Versions versions) {
     /** The Component has the definition to which a prefix or a topology was resolved. Empty if it uses none. */
     static String nameInUse(ClusterObject object, Document cluster, String component) {
@@ -47,7 +45,6 @@ record Definition(
                 quorum,
                 switchover,
                 source.at("/spec/replicasLimit"),
-                source.at("/spec/configs"),
                 new Versions.OfComponent(object, source));
     }
 

@@ -8,10 +8,12 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A custom resource as it was read, with its JSON. */
 record Document(GenericKubernetesResource resource, JsonNode json) {
@@ -39,15 +41,22 @@ record Document(GenericKubernetesResource resource, JsonNode json) {
                 .orElse(MissingNode.getInstance());
     }
 
+    /** A missing node where the text is not JSON. */
+    static JsonNode parse(@Nullable String text) {
+        try {
+            return Payloads.json().readTree(requireNonNullElse(text, ""));
+        } catch (JsonProcessingException unreadable) {
+            return MissingNode.getInstance();
+        }
+    }
+
     /** Empty where the annotation is absent or is not JSON. */
+    static Optional<JsonNode> jsonAnnotation(HasMetadata object, String key) {
+        return Pods.annotation(object, key).map(Document::parse).filter(json -> !json.isMissingNode());
+    }
+
     Optional<JsonNode> jsonAnnotation(String key) {
-        return Pods.annotation(resource, key).flatMap(text -> {
-            try {
-                return Optional.of(Payloads.json().readTree(text));
-            } catch (JsonProcessingException unreadable) {
-                return Optional.empty();
-            }
-        });
+        return jsonAnnotation(resource, key);
     }
 
     JsonNode at(String pointer) {

@@ -4,25 +4,24 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.dbops.attempt.Finding;
-import dev.dbops.attempt.Wait;
 import dev.dbops.cluster.Amounts;
 import dev.dbops.cluster.Resources;
 import dev.dbops.cluster.Template;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Workload;
 import dev.dbops.engine.Engine;
+import dev.dbops.engine.Site;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.ComponentState;
 import dev.dbops.platform.ManagedComponent;
 import dev.dbops.platform.Managers;
+import dev.dbops.settings.SettingsStore;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.client.dsl.Watchable;
-import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +33,6 @@ import org.jspecify.annotations.Nullable;
 /** One entry of a Cluster's componentSpecs. */
 record KubeBlocksComponent(ClusterObject object, String name, Definition definition, Engine engine)
         implements ManagedComponent {
-    private static final Duration PROPAGATION = Duration.ofMinutes(2);
 
     @Override
     public ComponentState read() {
@@ -118,7 +116,7 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
             holdingStrategy().ifPresent(holding -> new RolloutHold(name).take(draft, holding, fallback));
         });
         if (holdingStrategy().isEmpty() && to.equals(fallback)) {
-            removeStuckPods(object, name);
+            StuckPods.remove(object, name);
         }
     }
 
@@ -153,23 +151,9 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
         });
     }
 
-    /** KubeBlocks updates no pod that is not Ready, so a rollback would wait for ever on the one that the change broke. */
-    static void removeStuckPods(ClusterObject object, String name) {
-        Chain chain = new Wait(
-                        "KubeBlocks to take up the rollback",
-                        PROPAGATION,
-                        "check that its controller runs",
-                        List.of(object.resource()))
-                .until(() -> {
-                    Chain now = Chain.read(object, name);
-                    return Finding.unless(now.unpropagated(), now);
-                });
-        chain.outdated().stream()
-                .filter(pod -> !Pods.ready(pod) && !Pods.leaving(pod))
-                .forEach(pod -> object.api()
-                        .resource(pod)
-                        .lockResourceVersion(pod.getMetadata().getResourceVersion())
-                        .delete());
+    @Override
+    public SettingsStore settings(Site site) {
+        return new RenderedSettings(new SettingsObject(object, name), definition, site.state());
     }
 
     /** dbops replaces the pods itself where it can both move the primary and keep KubeBlocks from rolling them. */

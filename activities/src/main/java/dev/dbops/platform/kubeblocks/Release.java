@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.api.model.APIResourceList;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** What differs between versions of KubeBlocks. */
 sealed interface Release permits Release07, Release09, Release10 {
@@ -39,6 +40,10 @@ sealed interface Release permits Release07, Release09, Release10 {
 
     /** The kind that holds a component's desired settings. */
     Kind settings();
+
+    /** What governs each of the files of one configuration template, by their names. */
+    Map<String, Constraint> constraints(
+            KubernetesClient api, Definition definition, JsonNode template, Set<String> files);
 
     Stopping stopping();
 

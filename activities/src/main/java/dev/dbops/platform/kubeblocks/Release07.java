@@ -1,7 +1,10 @@
 package dev.dbops.platform.kubeblocks;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** KubeBlocks 0.7: ClusterDefinitions, ReplicatedStateMachines, and a stop that is recorded in an annotation. */
 record Release07() implements Release {
@@ -28,6 +31,12 @@ record Release07() implements Release {
     @Override
     public Kind settings() {
         return apps("Configuration");
+    }
+
+    @Override
+    public Map<String, Constraint> constraints(
+            KubernetesClient api, Definition definition, JsonNode template, Set<String> files) {
+        return Constraint.ofTemplate(api, apps("ConfigConstraint"), "/spec/formatterConfig/format", template, files);
     }
 
     @Override

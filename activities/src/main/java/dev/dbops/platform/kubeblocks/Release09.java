@@ -2,8 +2,11 @@ package dev.dbops.platform.kubeblocks;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** KubeBlocks 0.9: either kind of definition, InstanceSets, and switchover by a Job. */
@@ -31,6 +34,17 @@ record Release09() implements Release {
     @Override
     public Kind settings() {
         return apps("Configuration");
+    }
+
+    @Override
+    public Map<String, Constraint> constraints(
+            KubernetesClient api, Definition definition, JsonNode template, Set<String> files) {
+        return Constraint.ofTemplate(
+                api,
+                new Kind(Kind.APPS, "v1beta1", "ConfigConstraint"),
+                "/spec/fileFormatConfig/format",
+                template,
+                files);
     }
 
     @Override

@@ -2,9 +2,15 @@ package dev.dbops.platform.kubeblocks;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 
 /** KubeBlocks 1.0: ComponentDefinitions, ComponentParameters, and switchover through the agent in each pod. */
 record Release10() implements Release {
@@ -30,7 +36,44 @@ record Release10() implements Release {
 
     @Override
     public Kind settings() {
-        return new Kind("parameters.kubeblocks.io", "v1alpha1", "ComponentParameter");
+        return parameters("ComponentParameter");
+    }
+
+    @Override
+    public Map<String, Constraint> constraints(
+            KubernetesClient api, Definition definition, JsonNode template, Set<String> files) {
+        Map<String, Constraint> constraints = new TreeMap<>();
+        parameters("ParamConfigRenderer").list(api).stream()
+                .filter(renderer -> renderer.text("/spec/componentDef")
+                        .equals(definition.source().name()))
+                .filter(renderer -> List.of("", definition.source().text("/spec/serviceVersion"))
+                        .contains(renderer.text("/spec/serviceVersion")))
+                .limit(1)
+                .forEach(renderer -> {
+                    Map<String, JsonNode> rules = new HashMap<>();
+                    Document.texts(renderer.at("/spec/parametersDefs")).stream()
+                            .map(name -> parameters("ParametersDefinition").require(api, name))
+                            .forEach(found -> rules.put(found.text("/spec/fileName"), found.at("/spec")));
+                    for (JsonNode config : renderer.at("/spec/configs")) {
+                        String file = config.path("name").asText();
+                        String owner = config.path("templateName").asText("");
+                        if (files.contains(file)
+                                && (owner.isEmpty()
+                                        || owner.equals(template.path("name").asText()))) {
+                            constraints.put(
+                                    file,
+                                    new Constraint(
+                                            config.at("/fileFormatConfig/format")
+                                                    .asText(),
+                                            rules.getOrDefault(file, MissingNode.getInstance())));
+                        }
+                    }
+                });
+        return constraints;
+    }
+
+    private static Kind parameters(String kind) {
+        return new Kind("parameters.kubeblocks.io", "v1alpha1", kind);
     }
 
     @Override

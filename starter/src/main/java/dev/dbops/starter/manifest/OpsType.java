@@ -12,6 +12,7 @@ enum OpsType {
     STOP("Stop", OpsPayloads::stop, "stop"),
     START("Start", OpsPayloads::start, "start"),
     RESTART("Restart", OpsPayloads::restart, "restart"),
+    RECONFIGURING("Reconfiguring", ReconfigurePayload::read, "reconfigure", "reconfigures"),
     HORIZONTAL_SCALING("HorizontalScaling", ScalingPayloads::horizontal, "horizontalScaling"),
     VERTICAL_SCALING("VerticalScaling", ScalingPayloads::vertical, "verticalScaling"),
     VOLUME_EXPANSION("VolumeExpansion", ScalingPayloads::volumes, "volumeExpansion"),

@@ -13,6 +13,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.dbops.expand.ExpandRequest;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
+import dev.dbops.reconfigure.FileChange;
+import dev.dbops.reconfigure.Policy;
+import dev.dbops.reconfigure.ReconfigureRequest;
 import dev.dbops.scale.ScaleRequest;
 import dev.dbops.switchover.SwitchoverRequest;
 import dev.dbops.template.UpgradeRequest;
@@ -53,6 +56,31 @@ class OpsRequestTest {
                                 NEW,
                                 "type: HorizontalScaling, horizontalScaling: [{componentName: db, scaleIn: {replicaChanges: 2}}]"))
                 .containsExactly(new ScaleRequest(DB, PLAIN, null, -2));
+    }
+
+    @Test
+    void parametersKeepTheirSpellingAndOneWithoutAValueIsRemoved() {
+        String parameters = "parameters: [{key: a, value: ON}, {key: b, value: 0600}, {key: c, value: ''}, {key: d}]";
+        Map<String, String> set = Map.of("a", "ON", "b", "0600", "c", "");
+        assertThat(requests(NEW, "type: Reconfiguring, reconfigures: [{componentName: db, " + parameters + "}]"))
+                .containsExactly(new ReconfigureRequest(
+                        DB,
+                        PLAIN,
+                        List.of(new FileChange("db", null, null, set, List.of("d"), Map.of(), null)),
+                        null,
+                        null));
+        String two = "{name: one, policy: autoReload, keys: [{key: my.cnf, " + parameters
+                + "}]}, {name: two, keys: [{key: x, fileContent: y}]}";
+        assertThat(requests(
+                        OLD, "type: Reconfiguring, reconfigure: {componentName: db, configurations: [" + two + "]}"))
+                .containsExactly(new ReconfigureRequest(
+                        DB,
+                        PLAIN,
+                        List.of(
+                                new FileChange("db", "one", "my.cnf", set, List.of("d"), Map.of(), null),
+                                new FileChange("db", "two", "x", Map.of(), List.of(), Map.of(), "y")),
+                        Policy.AUTO,
+                        null));
     }
 
     @Test
@@ -162,15 +190,6 @@ class OpsRequestTest {
         }
         assertThat(outcomes)
                 .isEqualTo(Map.of(
-                        "accepted",
-                        113,
-                        "the type Reconfiguring",
-                        18,
-                        "the type Expose",
-                        18,
-                        "the type RebuildInstance",
-                        2,
-                        "offline instances",
-                        2));
+                        "accepted", 131, "the type Expose", 18, "the type RebuildInstance", 2, "offline instances", 2));
     }
 }

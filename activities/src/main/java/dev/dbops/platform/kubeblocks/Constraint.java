@@ -1,0 +1,55 @@
+package dev.dbops.platform.kubeblocks;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dbops.format.Syntax;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What KubeBlocks knows of a file that it edits setting by setting.
+ *
+ * @param rules the spec of a ConfigConstraint or a ParametersDefinition
+ */
+record Constraint(String format, JsonNode rules) {
+    /** Before 1.0 a template names one constraint, for the files that it lists or else for all. */
+    static Map<String, Constraint> ofTemplate(
+            KubernetesClient api, Kind kind, String formatField, JsonNode template, Set<String> files) {
+        String name = template.at("/configSpec/constraintRef").asText("");
+        if (name.isEmpty()) {
+            return Map.of();
+        }
+        Document found = kind.require(api, name);
+        List<String> listed = Document.texts(template.at("/configSpec/keys"));
+        return files.stream()
+                .filter(file -> listed.isEmpty() || listed.contains(file))
+                .collect(Collectors.toMap(
+                        file -> file, file -> new Constraint(found.text(formatField), found.at("/spec"))));
+    }
+
+    Optional<Syntax> syntax() {
+        return Syntax.named(format.startsWith("props-") ? "properties" : format);
+    }
+
+    boolean forbids(String key) {
+        return lists("immutableParameters", key);
+    }
+
+    boolean knows(String key) {
+        return Stream.of("staticParameters", "dynamicParameters", "immutableParameters")
+                        .anyMatch(list -> lists(list, key))
+                || rules.at("/parametersSchema/schemaInJSON/properties/spec/properties")
+                        .has(key)
+                || rules.at("/parametersSchema/schemaInJSON/properties/spec/properties")
+                        .has(key.replaceAll("\\..*", ""));
+    }
+
+    private boolean lists(String list, String key) {
+        return Document.texts(rules.path(list)).stream()
+                .anyMatch(listed -> listed.replace('-', '_').equalsIgnoreCase(key.replace('-', '_')));
+    }
+}

@@ -1,0 +1,227 @@
+package dev.dbops.platform.kubeblocks;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dbops.attempt.Finding;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.failure.Refusal;
+import dev.dbops.format.Syntax;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.platform.ComponentState;
+import dev.dbops.settings.FileRef;
+import dev.dbops.settings.FileVersion;
+import dev.dbops.settings.MountedFile;
+import dev.dbops.settings.Mounts;
+import dev.dbops.settings.Rendering;
+import dev.dbops.settings.SettingsStore;
+import dev.dbops.temporal.Payloads;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Files that KubeBlocks renders, and then reloads or restarts the members for. It merges each request into the file as
+ * it stands, so taking a request back undoes nothing: a rollback must first ask for the former text.
+ */
+record RenderedSettings(SettingsObject desired, Definition definition, ComponentState state) implements SettingsStore {
+    private static final String RESTART_HASH = "config.kubeblocks.io/restart-";
+    private static final String PARAMETERS = "parameters";
+    /** A pull or a start may fail once. */
+    private static final Duration TIME_TO_START = Duration.ofSeconds(15);
+
+    @Override
+    public List<MountedFile> files() {
+        Set<String> rendered =
+                desired.templates().stream().map(desired::configMapOf).collect(Collectors.toSet());
+        return Mounts.files(
+                        state.podSpec(),
+                        name -> rendered.contains(name)
+                                ? desired.configMap(name).getData().keySet()
+                                : Set.of())
+                .stream()
+                .filter(file -> rendered.contains(file.ref().configMap()))
+                .toList();
+    }
+
+    @Override
+    public String read(FileRef file) {
+        return Optional.ofNullable(desired.configMap(file.configMap()).getData().get(file.name()))
+                .orElseThrow(() -> new PermanentFailure("KubeBlocks no longer renders " + file));
+    }
+
+    @Override
+    public List<String> requireWritable(Collection<FileRef> files) {
+        return List.of();
+    }
+
+    @Override
+    public boolean operated() {
+        return true;
+    }
+
+    @Override
+    public Optional<FileRef> fileFor(List<String> keys) {
+        Map<FileRef, Constraint> governed = constraints();
+        List<FileRef> fitting = governed.entrySet().stream()
+                .filter(file -> governed.size() == 1 || keys.stream().allMatch(file.getValue()::knows))
+                .map(Map.Entry::getKey)
+                .toList();
+        return fitting.size() == 1 ? Optional.of(fitting.get(0)) : Optional.empty();
+    }
+
+    @Override
+    public Optional<Syntax> syntax(FileRef file) {
+        return Optional.ofNullable(constraints().get(file)).flatMap(Constraint::syntax);
+    }
+
+    @Override
+    public FileVersion prepare(FileVersion file, List<String> changed, Map<String, String> parameters) {
+        Constraint constraint = constraints().get(file.ref());
+        for (String key : changed) {
+            if (constraint != null && constraint.forbids(key)) {
+                throw new Refusal(key + " is one of the immutableParameters of "
+                        + file.ref().name() + ", so it cannot be changed");
+            }
+        }
+        ObjectNode former = JsonNodeFactory.instance.objectNode();
+        former.set("entry", desired.entry(file.ref()));
+        former.set("hashes", Payloads.json().valueToTree(restartHashes()));
+        return new FileVersion(
+                file.ref(),
+                file.syntax(),
+                file.before(),
+                file.after(),
+                new Rendering(constraint == null ? Map.of() : parameters, former.toString(), false));
+    }
+
+    @Override
+    public void write(List<FileVersion> versions) {
+        Map<FileRef, ObjectNode> first = new LinkedHashMap<>();
+        Map<FileRef, ObjectNode> then = new LinkedHashMap<>();
+        Optional<JsonNode> formerHashes = Optional.empty();
+        for (FileVersion file : versions) {
+            Rendering rendering = file.rendering();
+            ObjectNode whole = JsonNodeFactory.instance.objectNode().put("content", file.after());
+            if (rendering != null && rendering.back()) {
+                JsonNode former = Document.parse(rendering.formerState());
+                first.put(file.ref(), whole);
+                then.put(file.ref(), formerEntry(file.ref(), former, rendering));
+                formerHashes = Optional.of(former.path("hashes"));
+            } else if (rendering == null || rendering.parameters().isEmpty()) {
+                first.put(file.ref(), whole);
+            } else {
+                ObjectNode entry = desired.entry(file.ref());
+                rendering.parameters().forEach(entry.withObjectProperty(PARAMETERS)::put);
+                first.put(file.ref(), entry);
+            }
+        }
+        desired.ask(first);
+        if (formerHashes.isPresent()) {
+            desired.ask(then);
+            spareUntouchedMembers(then.keySet(), formerHashes.get());
+        }
+    }
+
+    /** Parameters that someone else has added meanwhile stay. */
+    private ObjectNode formerEntry(FileRef file, JsonNode former, Rendering ours) {
+        ObjectNode entry = former.path("entry").deepCopy();
+        desired.entry(file).path(PARAMETERS).properties().stream()
+                .filter(parameter -> !ours.parameters().containsKey(parameter.getKey()))
+                .forEach(parameter ->
+                        entry.withObjectProperty(PARAMETERS).set(parameter.getKey(), parameter.getValue()));
+        return entry;
+    }
+
+    /** Back at the text that it last applied, KubeBlocks keeps the abandoned hash, and would restart every member for it. */
+    private void spareUntouchedMembers(Set<FileRef> files, JsonNode formerHashes) {
+        if (files.stream().allMatch(desired::countsAsApplied)) {
+            desired.cluster()
+                    .waitFor("KubeBlocks to drop the change", desired.resource())
+                    .until(() -> Finding.unless(unapplied(files), true));
+            desired.cluster().annotateTemplate(desired.component(), present -> {
+                Map<String, @Nullable String> restored = new HashMap<>();
+                hashesIn(present)
+                        .keySet()
+                        .forEach(key -> restored.put(key, formerHashes.path(key).textValue()));
+                return restored;
+            });
+        }
+        StuckPods.remove(desired.cluster(), desired.component());
+    }
+
+    /** KubeBlocks counts only the pods that exist, so each member is looked for here. */
+    @Override
+    public Optional<String> unfinished(Collection<FileRef> files) {
+        Map<String, String> hashes = restartHashes();
+        Predicate<Pod> restarted = pod -> hashes.entrySet().stream()
+                .allMatch(hash -> Pods.annotation(pod, hash.getKey()).equals(Optional.of(hash.getValue())));
+        state.pods().stream()
+                .filter(restarted)
+                .filter(RenderedSettings::hadTimeToStart)
+                .forEach(pod -> Pods.cannotStart(pod).ifPresent(reason -> {
+                    throw new PermanentFailure(Pods.name(pod) + " " + reason + "; see its logs");
+                }));
+        return state.expected().stream()
+                .flatMap(name -> state.pod(name)
+                        .map(pod -> !Pods.ready(pod)
+                                ? Stream.of(name + " " + Pods.whyNotReady(pod))
+                                : restarted.test(pod)
+                                        ? Stream.<String>empty()
+                                        : Stream.of("KubeBlocks has yet to restart " + name))
+                        .orElse(Stream.of(name + " has no pod")))
+                .findFirst()
+                .or(() -> unapplied(files));
+    }
+
+    private Optional<String> unapplied(Collection<FileRef> files) {
+        return files.stream().flatMap(file -> desired.unfinished(file).stream()).findFirst();
+    }
+
+    private static boolean hadTimeToStart(Pod pod) {
+        return Instant.parse(pod.getMetadata().getCreationTimestamp())
+                .plus(TIME_TO_START)
+                .isBefore(Instant.now());
+    }
+
+    private Map<String, String> restartHashes() {
+        ClusterObject cluster = desired.cluster();
+        return hashesIn(cluster.find(cluster.release().workload(), desired.component())
+                .map(ClusterObject::templateAnnotations)
+                .orElse(Map.of()));
+    }
+
+    private static Map<String, String> hashesIn(Map<String, String> annotations) {
+        Map<String, String> hashes = new TreeMap<>(annotations);
+        hashes.keySet().removeIf(key -> !key.startsWith(RESTART_HASH));
+        return hashes;
+    }
+
+    private Map<FileRef, Constraint> constraints() {
+        Map<FileRef, Constraint> all = new LinkedHashMap<>();
+        for (JsonNode template : desired.templates()) {
+            String name = desired.configMapOf(template);
+            desired.cluster()
+                    .release()
+                    .constraints(
+                            desired.cluster().api(),
+                            definition,
+                            template,
+                            desired.configMap(name).getData().keySet())
+                    .forEach((file, constraint) -> all.put(new FileRef(name, file), constraint));
+        }
+        return all;
+    }
+}

@@ -1,0 +1,176 @@
+package dev.dbops.platform.kubeblocks;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dbops.attempt.Finding;
+import dev.dbops.attempt.Pulse;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.failure.Refusal;
+import dev.dbops.kubernetes.Patch;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.settings.FileRef;
+import dev.dbops.temporal.Payloads;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.client.dsl.Resource;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** A component's Configuration, or in 1.0 its ComponentParameter: the desired state from which its ConfigMaps are rendered. */
+record SettingsObject(ClusterObject cluster, String component) {
+    private static final String ITEMS = "/spec/configItemDetails";
+    private static final String FILES = "configFileParams";
+    private static final String PREFIX = "config.kubeblocks.io/";
+    /** Before 1.0 the status does not say which spec it speaks of, so a failure may at first be that of the former one. */
+    private static final Duration STALE_FOR = Duration.ofSeconds(5);
+
+    Document read() {
+        Kind kind = cluster.release().settings();
+        return cluster.find(kind, component)
+                .orElseThrow(() -> new Refusal(
+                        component + " has no " + kind.name() + ", so KubeBlocks does not manage its settings"));
+    }
+
+    Resource<GenericKubernetesResource> resource() {
+        return cluster.resourceOf(cluster.release().settings(), component);
+    }
+
+    List<JsonNode> templates() {
+        return Document.items(read().at(ITEMS)).toList();
+    }
+
+    String configMapOf(JsonNode template) {
+        return cluster.nameOf(component) + "-" + template.path("name").asText();
+    }
+
+    ConfigMap configMap(String name) {
+        ConfigMap map = cluster.api()
+                .configMaps()
+                .inNamespace(cluster.ref().namespace())
+                .withName(name)
+                .get();
+        if (map == null) {
+            throw new IllegalStateException("KubeBlocks has not rendered ConfigMap " + name);
+        }
+        return map;
+    }
+
+    /** What is asked for one file: its content, its parameters, both or neither. */
+    ObjectNode entry(FileRef file) {
+        JsonNode entry = template(read().at(ITEMS), file).path(FILES).path(file.name());
+        return entry instanceof ObjectNode object ? object : JsonNodeFactory.instance.objectNode();
+    }
+
+    /** Changes the files' entries in one write, and so with one restart, and waits until KubeBlocks has rendered them. */
+    void ask(Map<FileRef, ObjectNode> entries) {
+        Patch.merge(resource(), (current, patch) -> {
+            JsonNode before = Document.of(current).at(ITEMS);
+            JsonNode items = before.deepCopy();
+            entries.forEach((file, entry) -> put(template(items, file), file.name(), entry));
+            if (!items.equals(before)) {
+                patch.at("/spec").set("configItemDetails", items);
+            }
+        });
+        Duration asked = Pulse.spent();
+        cluster.waitFor("KubeBlocks to render the settings", resource()).until(() -> {
+            Document settings = read();
+            for (FileRef file : entries.keySet()) {
+                if (!rendered(settings, file)) {
+                    JsonNode status = status(settings, file);
+                    if (status.path("phase").asText().equals("MergeFailed")
+                            && (settings.observed()
+                                    || Pulse.spent().minus(asked).compareTo(STALE_FOR) > 0)) {
+                        throw new PermanentFailure("KubeBlocks rejects the change to " + file + ": "
+                                + status.path("message").asText());
+                    }
+                    return Finding.notYet(file + " is as it was");
+                }
+            }
+            return Finding.found(true);
+        });
+    }
+
+    /** Why KubeBlocks is not done with the file, if it is not. Fails if it has given up. */
+    Optional<String> unfinished(FileRef file) {
+        Document settings = read();
+        JsonNode status = status(settings, file);
+        String phase = status.path("phase").asText();
+        String revision = status.path("updateRevision").asText();
+        String detail = status.at("/reconcileDetail/errMessage").asText("");
+        if (!rendered(settings, file)
+                || !status.at("/reconcileDetail/currentRevision")
+                        .asText(revision)
+                        .equals(revision)
+                || !Pods.annotation(configMap(file.configMap()), PREFIX + "configuration-revision")
+                        .orElse(revision)
+                        .equals(revision)) {
+            return Optional.of("KubeBlocks has not begun to apply " + file);
+        } else if (phase.equals("FailedAndPause")) {
+            throw new PermanentFailure("KubeBlocks could not apply " + file + ": " + detail);
+        }
+        return phase.equals("Finished")
+                ? Optional.empty()
+                : Optional.of(
+                        "KubeBlocks reports " + file + " as " + phase + (detail.isEmpty() ? "" : " (" + detail + ")"));
+    }
+
+    /** Whether the ConfigMap holds what KubeBlocks last saw through, so that it will now neither reload nor restart. */
+    boolean countsAsApplied(FileRef file) {
+        ConfigMap map = configMap(file.configMap());
+        return Document.jsonAnnotation(map, PREFIX + "last-applied-configuration")
+                .equals(Optional.of(Payloads.json().valueToTree(map.getData())));
+    }
+
+    private boolean rendered(Document settings, FileRef file) {
+        JsonNode wanted = template(settings.at(ITEMS), file).path(FILES);
+        return Document.jsonAnnotation(configMap(file.configMap()), PREFIX + "config-applied-version")
+                .map(applied -> asked(applied.path(FILES)).equals(asked(wanted)))
+                .orElseGet(() -> status(settings, file).path("updateRevision").asLong() >= settings.generation());
+    }
+
+    /** Go leaves out some empty values and writes others as null. */
+    private static Map<String, String> asked(JsonNode files) {
+        Map<String, String> asked = new TreeMap<>();
+        for (Map.Entry<String, JsonNode> file : files.properties()) {
+            if (file.getValue().hasNonNull("content")) {
+                asked.put(file.getKey(), file.getValue().path("content").asText());
+            }
+            file.getValue()
+                    .path("parameters")
+                    .properties()
+                    .forEach(one -> asked.put(
+                            file.getKey() + "/" + one.getKey(), one.getValue().asText()));
+        }
+        return asked;
+    }
+
+    private JsonNode status(Document settings, FileRef file) {
+        return Document.named(
+                settings.at("/status/configurationStatus"),
+                template(settings.at(ITEMS), file).path("name").asText());
+    }
+
+    private ObjectNode template(JsonNode items, FileRef file) {
+        return Document.items(items)
+                .filter(item -> configMapOf(item).equals(file.configMap()))
+                .map(ObjectNode.class::cast)
+                .findFirst()
+                .orElseThrow(() -> new PermanentFailure("KubeBlocks no longer renders " + file));
+    }
+
+    private static void put(ObjectNode template, String file, ObjectNode entry) {
+        ObjectNode files = template.withObjectProperty(FILES);
+        if (entry.isEmpty()) {
+            files.remove(file);
+        } else {
+            files.set(file, entry);
+        }
+        if (files.isEmpty()) {
+            template.remove(FILES);
+        }
+    }
+}
