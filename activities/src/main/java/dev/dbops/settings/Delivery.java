@@ -25,6 +25,13 @@ final class Delivery {
         this.token = token;
     }
 
+    /** Prompts the kubelets that have not been, where a file is sure to be missing. */
+    void start(SettingsSite site, Inspector inspector) {
+        if (nudges == 0 && inspector.changesFiles()) {
+            nudge(site, List.of());
+        }
+    }
+
     /** Which of these members lacks which file, if any does; its kubelet is then prompted. */
     Optional<String> outstanding(SettingsSite site, Inspector inspector, List<Console> members) {
         Map<FileRef, String> stored = inspector.storedFiles();

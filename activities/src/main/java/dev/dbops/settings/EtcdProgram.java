@@ -62,8 +62,8 @@ final class EtcdProgram implements Program {
     }
 
     @Override
-    public void reload(Console member, List<Edit> edits) {
-        // Every setting needs a restart.
+    public List<Reading> reload(Console member, List<Edit> edits) {
+        return read(member, edits); // Every setting needs a restart.
     }
 
     @Override

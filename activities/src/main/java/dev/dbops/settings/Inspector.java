@@ -56,7 +56,7 @@ final class Inspector {
                         lacking,
                         reading -> reading.state() == State.DIFFERS
                                 && !reading.edit().effect().live()),
-                settings.edits().stream().allMatch(site.program()::readsBack),
+                readsBack(),
                 site.program().canReload(settings.edits()),
                 site.store().operated(),
                 evidence(),
@@ -98,6 +98,14 @@ final class Inspector {
                         .orElse(true));
     }
 
+    boolean readsBack() {
+        return settings.edits().stream().allMatch(site.program()::readsBack);
+    }
+
+    boolean changesFiles() {
+        return settings.files().stream().anyMatch(FileVersion::changes);
+    }
+
     List<Edit> edits() {
         return settings.edits();
     }
@@ -118,8 +126,9 @@ final class Inspector {
         String place = edit.file() != null
                 ? edit.file().toString()
                 : site.program().ownStore().map(OwnStore::name).orElse("the database");
-        String old = edit.before() == null ? "(not set)" : hideOld ? "..." : shown(edit, edit.before());
-        String next = edit.after() == null ? "(not set)" : shown(edit, edit.after());
+        String unset = edit.builtIn() == null ? "(not set)" : "(not set, " + shown(edit, edit.builtIn()) + ")";
+        String old = edit.before() == null ? unset : hideOld ? "..." : shown(edit, edit.before());
+        String next = edit.after() == null ? unset : shown(edit, edit.after());
         String diff = edit.wholeFile()
                 ? (edit.changes() ? "the whole file is replaced" : "the file is the same")
                 : edit.key() + ": " + (edit.changes() ? old + " -> " + next : next + ", as stored already");
@@ -157,7 +166,11 @@ final class Inspector {
 
     /** What the member says is not as it should be. Fails where waiting cannot help. */
     Optional<String> discrepancy(Console member) {
-        for (Reading reading : site.program().read(member, settings.edits())) {
+        return discrepancy(member, site.program().read(member, settings.edits()));
+    }
+
+    Optional<String> discrepancy(Console member, List<Reading> readings) {
+        for (Reading reading : readings) {
             Edit edit = reading.edit();
             switch (reading.state()) {
                 case REJECTED, OVERRIDDEN ->

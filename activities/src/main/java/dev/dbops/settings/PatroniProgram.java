@@ -41,11 +41,12 @@ final class PatroniProgram implements Program {
 
     @Override
     public List<Edit> examine(Console primary, List<Edit> edits) {
-        Psql psql = new Psql(primary);
-        Server server = psql.describe(edits);
+        Map<String, String> values = new LinkedHashMap<>();
+        edits.stream().filter(edit -> !edit.secret()).forEach(edit -> edit.wanted().ifPresent(value -> values.put(edit.key(), value)));
+        Psql.Answer answer = new Psql(primary).describeAndTry(edits, values);
+        Server server = answer.server();
         Map<String, String> stored = dynamic.read(primary);
         List<Edit> examined = new ArrayList<>();
-        Map<String, String> values = new LinkedHashMap<>();
         for (Edit edit : edits) {
             Parameter parameter = server.get(edit.key());
             PostgresRules.check(edit, parameter, server.names());
@@ -53,15 +54,13 @@ final class PatroniProgram implements Program {
                 Edit known = placed.with(placed.effect(), PostgresRules.patroniDefault(edit.key()));
                 examined.add(known.with(PostgresRules.effect(known, parameter), known.builtIn()));
             }
-            if (edit.after() != null && !edit.secret()) {
-                values.put(edit.key(), edit.after());
-            }
+            
         }
         if (server.broken() != null) {
             throw new Refusal("PostgreSQL already finds fault with its files (" + server.broken()
                     + "), and could not start again; set or unset that parameter in the same request");
         }
-        psql.objection(values).ifPresent(words -> {
+        answer.objection().ifPresent(words -> {
             throw new Refusal("PostgreSQL says: " + words);
         });
         return examined;
@@ -88,19 +87,20 @@ final class PatroniProgram implements Program {
     }
 
     @Override
-    public void reload(Console member, List<Edit> edits) {
+    public List<Reading> reload(Console member, List<Edit> edits) {
         if (edits.stream().anyMatch(edit -> edit.file() == null)) {
             dynamic.wake(member);
         }
-        if (edits.stream().anyMatch(edit -> edit.file() != null)) {
-            new Psql(member).reload();
-        }
+        return readings(member, new Psql(member).reloadAndDescribe(edits), edits);
     }
 
     @Override
     public List<Reading> read(Console member, List<Edit> edits) {
+        return readings(member, new Psql(member).describe(edits), edits);
+    }
+
+    private static List<Reading> readings(Console member, Server server, List<Edit> edits) {
         Psql psql = new Psql(member);
-        Server server = psql.describe(edits);
         return edits.stream()
                 .map(edit -> isShadowed(edit, edits)
                         ? new Reading(edit, State.IN_EFFECT, "")

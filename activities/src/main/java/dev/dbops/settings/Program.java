@@ -17,8 +17,8 @@ interface Program {
     /** Refuses what the database would not take, and returns the edits with their effects and their true homes. */
     List<Edit> examine(Console member, List<Edit> edits);
 
-    /** Makes a running member take up the edits. Safe to repeat. */
-    void reload(Console member, List<Edit> edits);
+    /** Makes a running member take up the edits, and reads them back. Safe to repeat. */
+    List<Reading> reload(Console member, List<Edit> edits);
 
     /** One reading for each edit. */
     List<Reading> read(Console member, List<Edit> edits);

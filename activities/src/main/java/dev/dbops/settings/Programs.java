@@ -53,20 +53,19 @@ final class Programs {
                 : profile.canReload();
     }
 
-    void reload(Console member, List<Edit> edits) {
-        if (engine != null && !known(edits).isEmpty()) {
-            engine.reload(member, known(edits));
-        }
-        if (!others(edits).isEmpty()) {
+    List<Reading> reload(Console member, List<Edit> edits) {
+        if (!others(edits).isEmpty() && profile.canReload()) {
             profile.reload(member);
         }
+        return readings(edits, engine == null || known(edits).isEmpty() ? List.of() : engine.reload(member, known(edits)));
     }
 
     List<Reading> read(Console member, List<Edit> edits) {
-        List<Edit> known = known(edits);
-        List<Reading> answers = engine == null || known.isEmpty() ? List.of() : engine.read(member, known);
-        return Stream.concat(answers.stream(), others(edits).stream().map(Reading::unknown))
-                .toList();
+        return readings(edits, engine == null || known(edits).isEmpty() ? List.of() : engine.read(member, known(edits)));
+    }
+
+    private List<Reading> readings(List<Edit> edits, List<Reading> answers) {
+        return Stream.concat(answers.stream(), others(edits).stream().map(Reading::unknown)).toList();
     }
 
     boolean readsBack(Edit edit) {

@@ -35,14 +35,17 @@ final class Psql {
             export PGCONNECT_TIMEOUT=5 PGDATABASE=postgres
             { read -r _; read -r _; read -r _; read -r port; read -r socket; } <"$data/postmaster.pid"
             for host in $socket 127.0.0.1; do
-              PGCLIENTENCODING=UTF8 psql -XwAtq -h "$host" -p "$port" -c "$1"; status=$?
+              PGCLIENTENCODING=UTF8 psql -XwAtq -h "$host" -p "$port" -c "$1" -c "$2"; status=$?
               [ $status = 2 ] || break
             done
-            exit $status
+            [ $status = 0 ] || exit $status
+            shift 2
             """;
 
-    private static final String TRY = FIND + """
+    /** A second postgres that only reads its options, prints one of them, and exits. */
+    private static final String TRY = """
             config=$(tr '\\0' '\\n' <$p/cmdline | grep '^--config-file=')
+            [ $# = 0 ] && exit
             name=$1; shift
             postgres -C "$name" -D "$data" ${config:+"$config"} "$@" 2>&1 || true
             """;
@@ -50,6 +53,9 @@ final class Psql {
     private static final String OFFERS_TLS = FIND + """
             psql -Xw "host=127.0.0.1 port=$(sed -n 4p "$data/postmaster.pid") sslmode=require connect_timeout=5" -c '' 2>&1 || true
             """;
+
+    /** The pause lets the signal reach this session; if it has not, the next look sees the change. */
+    private static final String RELOAD = "do 'begin perform pg_reload_conf(), pg_sleep(0.02); end'";
 
     private static final String DESCRIBE = """
             with asked(name) as (select unnest('{%s}'::text[])), files as (select * from pg_file_settings)
@@ -106,10 +112,36 @@ final class Psql {
         this.member = member;
     }
 
+    /** @param objection the server's own words against the values that were tried */
+    record Answer(Server server, Optional<String> objection) {}
+
+    /** Each of these is one exec, since those are most of the time that a reload takes. */
     Server describe(List<Edit> edits) {
+        return ask("", edits, Map.of()).server();
+    }
+
+    Server reloadAndDescribe(List<Edit> edits) {
+        return ask(RELOAD, edits, Map.of()).server();
+    }
+
+    Answer describeAndTry(List<Edit> edits, Map<String, String> values) {
+        return ask("", edits, values);
+    }
+
+    private Answer ask(String first, List<Edit> edits, Map<String, String> trial) {
         String names = edits.stream().map(Psql::name).distinct().collect(Collectors.joining(","));
+        List<String> arguments = new ArrayList<>(List.of(first, DESCRIBE.formatted(names)));
+        if (!trial.isEmpty()) {
+            arguments.addAll(options("port", trial));
+        }
+        String output = member.script(QUERY + TRY, arguments);
+        String words = output.lines()
+                .filter(line -> !line.startsWith("{") && line.matches(".*(FATAL|DETAIL|HINT): .*"))
+                .map(line -> line.replaceFirst(".*?(FATAL|DETAIL|HINT): +", ""))
+                .collect(Collectors.joining(". "));
+        boolean aboutUs = trial.keySet().stream().anyMatch(key -> words.toLowerCase(Locale.ROOT).contains('"' + key + '"'));
         try {
-            return JSON.readValue(member.script(QUERY, List.of(DESCRIBE.formatted(names))), Server.class);
+            return new Answer(JSON.readValue(output, Server.class), aboutUs ? Optional.of(words) : Optional.empty());
         } catch (JsonProcessingException unexpected) {
             throw new IllegalStateException("psql in " + member.name() + " did not answer with JSON");
         }
@@ -123,34 +155,18 @@ final class Psql {
         return edit.key();
     }
 
-    void reload() {
-        member.script(QUERY, List.of("select pg_reload_conf()"));
-    }
-
-    /** The server's own objection to these values, from a second postgres that reads its options and exits. */
-    Optional<String> objection(Map<String, String> values) {
-        String words = attempt("port", values)
-                .lines()
-                .filter(line -> line.matches(".*(FATAL|DETAIL|HINT): .*"))
-                .map(line -> line.replaceFirst(".*?(FATAL|DETAIL|HINT): +", ""))
-                .collect(Collectors.joining(". "));
-        return Optional.of(words)
-                .filter(text -> values.keySet().stream()
-                        .anyMatch(key -> text.toLowerCase(Locale.ROOT).contains('"' + key + '"')));
-    }
-
     /** The value as the server would spell it: "german" is "German, DMY". */
     String canonical(String key, String value) {
-        return attempt(key, Map.of(key, value)).replaceFirst("\n\\z", "");
+        return member.script(FIND + TRY, options(key, Map.of(key, value))).replaceFirst("\n\\z", "");
     }
 
     boolean offersTls() {
         return !member.script(OFFERS_TLS, List.of()).contains("server does not support SSL");
     }
 
-    private String attempt(String shown, Map<String, String> values) {
+    private static List<String> options(String shown, Map<String, String> values) {
         List<String> arguments = new ArrayList<>(List.of(shown));
         values.forEach((key, value) -> arguments.addAll(List.of("-c", key + "=" + value)));
-        return member.script(TRY, arguments);
+        return arguments;
     }
 }

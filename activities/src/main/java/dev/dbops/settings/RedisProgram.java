@@ -140,7 +140,7 @@ final class RedisProgram implements Program {
     }
 
     @Override
-    public void reload(Console member, List<Edit> edits) {
+    public List<Reading> reload(Console member, List<Edit> edits) {
         Map<String, Live> live = settings(member);
         for (Edit edit : edits) {
             Live now = live.get(edit.key());
@@ -161,6 +161,7 @@ final class RedisProgram implements Program {
                         + (edit.secret() && !wanted.isEmpty() ? words.replace(wanted, "***") : words));
             }
         }
+        return read(member, edits);
     }
 
     @Override

@@ -51,12 +51,14 @@ final class Uptake {
             Console member = site.console(name);
             String life = member.pod().getMetadata().getUid();
             if (!reloaded.contains(life)) {
+                delivery.start(site, inspector);
                 Optional<String> outstanding = delivery.outstanding(site, inspector, List.of(member));
                 if (outstanding.isPresent()) {
                     return Finding.notYet(outstanding.get());
                 }
-                site.program().reload(member, inspector.edits());
+                List<Reading> readings = site.program().reload(member, inspector.edits());
                 reloaded.add(life);
+                return Finding.unless(patiently(inspector.discrepancy(member, readings)), "reloaded");
             }
             return Finding.unless(patiently(inspector.discrepancy(member)), "reloaded");
         });
@@ -111,7 +113,7 @@ final class Uptake {
                     .filter(pod -> !Pods.ready(pod))
                     .map(Uptake::notReady)
                     .findFirst()
-                    .or(() -> delivery.outstanding(site, inspector, members))
+                    .or(() -> delivery.outstanding(site, inspector, names.isEmpty() && inspector.readsBack() ? List.of() : members))
                     .or(() -> patiently(Parallel.map(members, inspector::discrepancy).stream()
                             .flatMap(Optional::stream)
                             .findFirst()));
