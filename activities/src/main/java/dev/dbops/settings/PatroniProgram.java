@@ -42,7 +42,9 @@ final class PatroniProgram implements Program {
     @Override
     public List<Edit> examine(Console primary, List<Edit> edits) {
         Map<String, String> values = new LinkedHashMap<>();
-        edits.stream().filter(edit -> !edit.secret()).forEach(edit -> edit.wanted().ifPresent(value -> values.put(edit.key(), value)));
+        edits.stream()
+                .filter(edit -> !edit.secret())
+                .forEach(edit -> edit.wanted().ifPresent(value -> values.put(edit.key(), value)));
         Psql.Answer answer = new Psql(primary).describeAndTry(edits, values);
         Server server = answer.server();
         Map<String, String> stored = dynamic.read(primary);
@@ -54,7 +56,6 @@ final class PatroniProgram implements Program {
                 Edit known = placed.with(placed.effect(), PostgresRules.patroniDefault(edit.key()));
                 examined.add(known.with(PostgresRules.effect(known, parameter), known.builtIn()));
             }
-            
         }
         if (server.broken() != null) {
             throw new Refusal("PostgreSQL already finds fault with its files (" + server.broken()

@@ -57,15 +57,18 @@ final class Programs {
         if (!others(edits).isEmpty() && profile.canReload()) {
             profile.reload(member);
         }
-        return readings(edits, engine == null || known(edits).isEmpty() ? List.of() : engine.reload(member, known(edits)));
+        return readings(
+                edits, engine == null || known(edits).isEmpty() ? List.of() : engine.reload(member, known(edits)));
     }
 
     List<Reading> read(Console member, List<Edit> edits) {
-        return readings(edits, engine == null || known(edits).isEmpty() ? List.of() : engine.read(member, known(edits)));
+        return readings(
+                edits, engine == null || known(edits).isEmpty() ? List.of() : engine.read(member, known(edits)));
     }
 
     private List<Reading> readings(List<Edit> edits, List<Reading> answers) {
-        return Stream.concat(answers.stream(), others(edits).stream().map(Reading::unknown)).toList();
+        return Stream.concat(answers.stream(), others(edits).stream().map(Reading::unknown))
+                .toList();
     }
 
     boolean readsBack(Edit edit) {

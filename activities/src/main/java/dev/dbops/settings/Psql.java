@@ -139,7 +139,8 @@ final class Psql {
                 .filter(line -> !line.startsWith("{") && line.matches(".*(FATAL|DETAIL|HINT): .*"))
                 .map(line -> line.replaceFirst(".*?(FATAL|DETAIL|HINT): +", ""))
                 .collect(Collectors.joining(". "));
-        boolean aboutUs = trial.keySet().stream().anyMatch(key -> words.toLowerCase(Locale.ROOT).contains('"' + key + '"'));
+        boolean aboutUs = trial.keySet().stream()
+                .anyMatch(key -> words.toLowerCase(Locale.ROOT).contains('"' + key + '"'));
         try {
             return new Answer(JSON.readValue(output, Server.class), aboutUs ? Optional.of(words) : Optional.empty());
         } catch (JsonProcessingException unexpected) {

@@ -113,7 +113,8 @@ final class Uptake {
                     .filter(pod -> !Pods.ready(pod))
                     .map(Uptake::notReady)
                     .findFirst()
-                    .or(() -> delivery.outstanding(site, inspector, names.isEmpty() && inspector.readsBack() ? List.of() : members))
+                    .or(() -> delivery.outstanding(
+                            site, inspector, names.isEmpty() && inspector.readsBack() ? List.of() : members))
                     .or(() -> patiently(Parallel.map(members, inspector::discrepancy).stream()
                             .flatMap(Optional::stream)
                             .findFirst()));

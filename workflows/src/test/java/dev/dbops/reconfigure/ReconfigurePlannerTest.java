@@ -24,7 +24,8 @@ class ReconfigurePlannerTest {
 
     private static Assessment assessment(List<String> pending, List<Effect> effects) {
         List<Change> changes = IntStream.range(0, effects.size())
-                .mapToObj(i -> new Change("db/db.conf", "key" + i, "key" + i + ": 1 -> 2", effects.get(i), pending.isEmpty()))
+                .mapToObj(i ->
+                        new Change("db/db.conf", "key" + i, "key" + i + ": 1 -> 2", effects.get(i), pending.isEmpty()))
                 .toList();
         List<String> needRestart = effects.stream().allMatch(Effect::live) ? List.of() : pending;
         return new Assessment(changes, false, pending, needRestart, true, true, false, "", List.of());
@@ -42,13 +43,17 @@ class ReconfigurePlannerTest {
     void oneStaticKeyAmongDynamicOnesMakesItRollingAndIsNamedAsTheReason() {
         Plan plan = plan(null, Effect.RELOAD, Effect.RESTART);
         assertThat(plan.warnings()).contains("policy rolling: key1 needs a restart");
-        assertThat(names(plan)).containsSubsequence("restart db-2", "restart db-0", "switch db over from db-1 to the best replica", "restart db-1");
+        assertThat(names(plan))
+                .containsSubsequence(
+                        "restart db-2", "restart db-0", "switch db over from db-1 to the best replica", "restart db-1");
     }
 
     @Test
     void onlyMembersThatLackTheSettingRestart() {
         Plan plan = ReconfigurePlanner.plan(DB, WISH, assessment(List.of("db-0"), List.of(Effect.RESTART)), null);
-        assertThat(names(plan)).filteredOn(name -> name.matches("(restart|switch).*")).containsExactly("restart db-0");
+        assertThat(names(plan))
+                .filteredOn(name -> name.matches("(restart|switch).*"))
+                .containsExactly("restart db-0");
     }
 
     @Test
@@ -60,9 +65,12 @@ class ReconfigurePlannerTest {
     @Test
     void loweringALimitRestartsThePrimaryFirstAndDeclaresTheOutage() {
         Plan plan = plan(null, Effect.RESTART_PRIMARY_FIRST, Effect.RELOAD);
-        assertThat(names(plan)).containsSubsequence("restart the database in db-1", "restart db-2", "restart db-0").doesNotContain("restart db-1");
+        assertThat(names(plan))
+                .containsSubsequence("restart the database in db-1", "restart db-2", "restart db-0")
+                .doesNotContain("restart db-1");
         assertThat(plan.warnings()).anyMatch(warning -> warning.startsWith("outage"));
-        assertThatThrownBy(() -> plan(null, Effect.RESTART_PRIMARY_FIRST, Effect.RESTART)).hasMessageContaining("two operations");
+        assertThatThrownBy(() -> plan(null, Effect.RESTART_PRIMARY_FIRST, Effect.RESTART))
+                .hasMessageContaining("two operations");
     }
 
     @Test
@@ -76,10 +84,12 @@ class ReconfigurePlannerTest {
     @Test
     void aRollbackAfterOneCasualtyTouchesOnlyThatMember() {
         Component now = Examples.component(1, List.of(Health.HEALTHY, Health.HEALTHY, Health.DOWN));
-        Assessment lacking = new Assessment(List.of(), false, List.of("db-2"), List.of(), true, true, false, "", List.of());
+        Assessment lacking =
+                new Assessment(List.of(), false, List.of("db-2"), List.of(), true, true, false, "", List.of());
         assertThat(names(new Rollback(DB, now, Policy.ROLLING, lacking).plan()))
                 .containsExactly("deliver the restored settings to db", "restart db-2", "see db healthy");
-        assertThat(names(new Rollback(now, now, Policy.ROLLING, lacking).plan())).doesNotContain("restart db-2");
+        assertThat(names(new Rollback(now, now, Policy.ROLLING, lacking).plan()))
+                .doesNotContain("restart db-2");
     }
 
     @Property(seed = "1", tries = 300)
@@ -94,11 +104,15 @@ class ReconfigurePlannerTest {
             return;
         }
         assertThat(names).startsWith("write db/db.conf").endsWith("read the settings back from every member of db");
-        List<String> touches = names.stream().filter(name -> name.matches("(restart|reload) .*")).toList();
-        assertThat(touches).allMatch(name -> name.startsWith(effects.stream().allMatch(Effect::live) ? "reload" : "restart"));
+        List<String> touches = names.stream()
+                .filter(name -> name.matches("(restart|reload) .*"))
+                .toList();
+        assertThat(touches)
+                .allMatch(name -> name.startsWith(effects.stream().allMatch(Effect::live) ? "reload" : "restart"));
         if (!effects.stream().allMatch(Effect.WATCHED::equals)) {
             assertThat(touches).hasSize(5).doesNotHaveDuplicates();
-            assertThat(touches.get(effects.contains(Effect.RESTART_PRIMARY_FIRST) ? 0 : 4)).endsWith("db-" + primary);
+            assertThat(touches.get(effects.contains(Effect.RESTART_PRIMARY_FIRST) ? 0 : 4))
+                    .endsWith("db-" + primary);
         }
     }
 }

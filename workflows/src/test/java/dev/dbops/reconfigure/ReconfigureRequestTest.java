@@ -19,9 +19,15 @@ class ReconfigureRequestTest {
 
     @ParameterizedTest
     @CsvSource({
-        "requirepass, hunter2", "masterauth, hunter2", "client.password, hunter2", "ETCD_ROOT_PASSWORD, hunter2",
-        "tls-key-file-pass, hunter2", "api_key, hunter2", "primary_conninfo, host=a password=hunter2",
-        "url, postgres://me:hunter2@db/x", "user app, on >hunter2"
+        "requirepass, hunter2",
+        "masterauth, hunter2",
+        "client.password, hunter2",
+        "ETCD_ROOT_PASSWORD, hunter2",
+        "tls-key-file-pass, hunter2",
+        "api_key, hunter2",
+        "primary_conninfo, host=a password=hunter2",
+        "url, postgres://me:hunter2@db/x",
+        "user app, on >hunter2"
     })
     void aLiteralPasswordIsRefusedWithoutBeingRepeated(String key, String value) {
         assertThatThrownBy(() -> FileChange.setting(Map.of(key, value)))
@@ -31,8 +37,12 @@ class ReconfigureRequestTest {
 
     @ParameterizedTest
     @CsvSource({
-        "password_encryption, md5", "ssl_key_file, /tls/key", "validate_password.length, 12", "ETCD_AUTH_TOKEN, simple",
-        "ALLOW_EMPTY_PASSWORD, yes", "url, http://db:80/a@b"
+        "password_encryption, md5",
+        "ssl_key_file, /tls/key",
+        "validate_password.length, 12",
+        "ETCD_AUTH_TOKEN, simple",
+        "ALLOW_EMPTY_PASSWORD, yes",
+        "url, http://db:80/a@b"
     })
     void aSettingThatIsOnlyAboutPasswordsIsAllowed(String key, String value) {
         assertThat(FileChange.setting(Map.of(key, value)).set()).containsEntry(key, value);
@@ -42,9 +52,12 @@ class ReconfigureRequestTest {
     void emptyContradictoryAndOversizedRequestsAreRefused() {
         Map<String, String> many = IntStream.rangeClosed(0, 1000).boxed().collect(toMap(i -> "k" + i, i -> "1"));
         assertThatThrownBy(() -> ReconfigureRequest.of(PG)).isInstanceOf(Refusal.class);
-        assertThatThrownBy(() -> ReconfigureRequest.of(PG, FileChange.setting(many))).hasMessageContaining("1,000");
-        assertThatThrownBy(() -> ReconfigureRequest.of(PG, FileChange.replacing("a", "é".repeat(140_000)))).hasMessageContaining("256 KiB");
-        assertThatThrownBy(() -> new FileChange(null, null, null, Map.of("a", "1"), List.of("a"), null, null)).hasMessageContaining("more than once");
+        assertThatThrownBy(() -> ReconfigureRequest.of(PG, FileChange.setting(many)))
+                .hasMessageContaining("1,000");
+        assertThatThrownBy(() -> ReconfigureRequest.of(PG, FileChange.replacing("a", "é".repeat(140_000))))
+                .hasMessageContaining("256 KiB");
+        assertThatThrownBy(() -> new FileChange(null, null, null, Map.of("a", "1"), List.of("a"), null, null))
+                .hasMessageContaining("more than once");
     }
 
     @Test

@@ -10,14 +10,22 @@ class EtcdSettingsTest {
     @Test
     void aSettingIsFoundInEachNewProcessAndTheResultSaysSo() {
         try (Lab lab = new Lab().with("kv", Lab.manifest("etcd"))) {
-            assertThat(lab.dbops("reconfigure", "kv", "--set", "ETCD_SNAPSHOT_CONT=1").expect(2).all()).contains("did you mean ETCD_SNAPSHOT_COUNT");
-            assertThat(lab.dbops("reconfigure", "kv", "--set", "ETCD_LISTEN_PEER_URLS=http://127.0.0.1:1").expect(2).all()).contains("--listen-peer-urls");
+            assertThat(lab.dbops("reconfigure", "kv", "--set", "ETCD_SNAPSHOT_CONT=1")
+                            .expect(2)
+                            .all())
+                    .contains("did you mean ETCD_SNAPSHOT_COUNT");
+            assertThat(lab.dbops("reconfigure", "kv", "--set", "ETCD_LISTEN_PEER_URLS=http://127.0.0.1:1")
+                            .expect(2)
+                            .all())
+                    .contains("--listen-peer-urls");
 
             lab.losesNothing("kv", "reconfigure", "kv", "--set", "ETCD_SNAPSHOT_COUNT=5000");
             for (String pod : List.of("kv-0", "kv-1", "kv-2")) {
                 assertThat(lab.exec(pod, "tr '\\0' '\\n' </proc/1/environ")).contains("ETCD_SNAPSHOT_COUNT=5000");
             }
-            assertThat(lab.dbops("reconfigure", "kv", "--set", "ETCD_SNAPSHOT_COUNT=5000").expect(0).all())
+            assertThat(lab.dbops("reconfigure", "kv", "--set", "ETCD_SNAPSHOT_COUNT=5000")
+                            .expect(0)
+                            .all())
                     .contains("already in effect", "environment or arguments");
         }
     }

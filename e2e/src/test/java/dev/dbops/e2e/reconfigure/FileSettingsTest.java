@@ -50,7 +50,8 @@ class FileSettingsTest {
                       volumeMounts: [{name: conf, mountPath: /conf}]
                   volumes: [{name: conf, configMap: {name: app}}]
             """;
-    private static final String DEPLOYMENT = APP.replace("StatefulSet", "Deployment").replace("  podManagementPolicy: Parallel\n", "");
+    private static final String DEPLOYMENT =
+            APP.replace("StatefulSet", "Deployment").replace("  podManagementPolicy: Parallel\n", "");
 
     private final Lab lab = new Lab();
 
@@ -78,7 +79,8 @@ class FileSettingsTest {
     @Tag("core")
     void aRejectedReloadFailsInTheProgramsWordsAndRestoresTheFileExactly() {
         lab.with("app", APP);
-        Shell.Result failed = lab.dbops("reconfigure", "app", "--set", "level=loud", "-o", "json").expect(1);
+        Shell.Result failed = lab.dbops("reconfigure", "app", "--set", "level=loud", "-o", "json")
+                .expect(1);
         assertThat(failed.json().path("message").asText()).contains("no level loud", "password=***");
         assertThat(Histories.payloads(lab, failed.json().path("id").asText())).doesNotContain("hunter2", "cache=1");
         assertThat(file()).isEqualTo(FILE);
@@ -90,13 +92,28 @@ class FileSettingsTest {
         lab.with("app", APP);
         Map<String, String> pods = lab.uids("app");
         lab.kubectl("create", "secret", "generic", "next", "--from-literal=value=second-hunter2");
-        assertThat(lab.dbops("reconfigure", "app", "--set", "password=x").expect(2).all()).contains("--set-from-secret");
+        assertThat(lab.dbops("reconfigure", "app", "--set", "password=x")
+                        .expect(2)
+                        .all())
+                .contains("--set-from-secret");
 
-        Shell.Result set = lab.dbops("reconfigure", "app", "--set-from-secret", "password=next/value", "--set-from-secret", "colour=next/value", "-o", "json").expect(0);
+        Shell.Result set = lab.dbops(
+                        "reconfigure",
+                        "app",
+                        "--set-from-secret",
+                        "password=next/value",
+                        "--set-from-secret",
+                        "colour=next/value",
+                        "-o",
+                        "json")
+                .expect(0);
         assertThat(loaded()).containsOnly(FILE.replace("first", "second") + "\r\ncolour=second-hunter2");
-        Shell.Result unset = lab.dbops("reconfigure", "app", "--unset", "colour", "-o", "json").expect(0);
+        Shell.Result unset = lab.dbops("reconfigure", "app", "--unset", "colour", "-o", "json")
+                .expect(0);
         for (Shell.Result result : List.of(set, unset)) {
-            assertThat(Histories.payloads(lab, result.json().path("id").asText())).contains("colour: ").doesNotContain("hunter2");
+            assertThat(Histories.payloads(lab, result.json().path("id").asText()))
+                    .contains("colour: ")
+                    .doesNotContain("hunter2");
         }
         assertThat(set.all()).contains("puts the value in a ConfigMap", "could not be asked");
         assertThat(lab.uids("app")).isEqualTo(pods);
@@ -106,19 +123,29 @@ class FileSettingsTest {
     void aProgramThatWatchesItsFileIsWaitedForAndTheLastTenFilesAreKept() {
         lab.with("app", APP.replaceAll(" +reload: .*\n", ""));
         for (int i = 1; i <= 11; i++) {
-            assertThat(lab.dbops("reconfigure", "app", "--set", "level=" + i).expect(0).all()).contains("policy auto");
+            assertThat(lab.dbops("reconfigure", "app", "--set", "level=" + i)
+                            .expect(0)
+                            .all())
+                    .contains("policy auto");
         }
         assertThat(lab.exec("app-0", "cat /conf/*")).contains("level=11");
         assertThat(Lab.API.secrets().inNamespace(lab.namespace).list().getItems())
                 .hasSize(10)
-                .allMatch(secret -> secret.getMetadata().getOwnerReferences().get(0).getKind().equals("StatefulSet"))
+                .allMatch(secret -> secret.getMetadata()
+                        .getOwnerReferences()
+                        .get(0)
+                        .getKind()
+                        .equals("StatefulSet"))
                 .allMatch(secret -> secret.getData().containsKey("app.properties"));
     }
 
     @Test
     void aSubPathMountRestartsEvenForADynamicKey() {
         lab.with("app", APP.replace("mountPath: /conf}", "mountPath: /conf/app.properties, subPath: app.properties}"));
-        assertThat(lab.dbops("reconfigure", "app", "--set", "level=debug", "--policy", "reload").expect(2).all()).contains("subPath");
+        assertThat(lab.dbops("reconfigure", "app", "--set", "level=debug", "--policy", "reload")
+                        .expect(2)
+                        .all())
+                .contains("subPath");
         lab.dbops("reconfigure", "app", "--set", "level=debug").expect(0);
         assertThat(loaded()).containsOnly(FILE.replace("info", "debug"));
     }
@@ -126,11 +153,16 @@ class FileSettingsTest {
     @Test
     void immutableKeysAndSharedOrImmutableConfigMapsAreRefused() {
         lab.with("app", APP);
-        assertThat(lab.dbops("reconfigure", "app", "--set", "level=a", "--set", "page=2").expect(2).all()).contains("page is immutable");
+        assertThat(lab.dbops("reconfigure", "app", "--set", "level=a", "--set", "page=2")
+                        .expect(2)
+                        .all())
+                .contains("page is immutable");
         lab.apply(DEPLOYMENT.replace("instance: app", "instance: neighbour").replace("replicas: 2", "replicas: 0"));
-        assertThat(lab.dbops("reconfigure", "app", "--set", "level=a").expect(2).all()).contains("also mounted by neighbour");
+        assertThat(lab.dbops("reconfigure", "app", "--set", "level=a").expect(2).all())
+                .contains("also mounted by neighbour");
         lab.kubectl("patch", "configmap", "app", "-p", "{\"immutable\": true}");
-        assertThat(lab.dbops("reconfigure", "app", "--set", "level=a").expect(2).all()).contains("ConfigMap app is immutable");
+        assertThat(lab.dbops("reconfigure", "app", "--set", "level=a").expect(2).all())
+                .contains("ConfigMap app is immutable");
         assertThat(file()).isEqualTo(FILE);
     }
 
@@ -146,7 +178,9 @@ class FileSettingsTest {
         assertThat(loaded()).hasSize(2).containsOnly(FILE.replace("cache=1", "cache=2"));
 
         Path whole = Files.writeString(directory.resolve("new"), "cache=3");
-        assertThat(lab.dbops("reconfigure", "app", "--from-file", "app.properties=" + whole, "--policy", "parallel").expect(0).all())
+        assertThat(lab.dbops("reconfigure", "app", "--from-file", "app.properties=" + whole, "--policy", "parallel")
+                        .expect(0)
+                        .all())
                 .contains("outage", "of its history");
         assertThat(loaded()).containsExactly("cache=3", "cache=3");
     }
@@ -156,7 +190,9 @@ class FileSettingsTest {
         lab.with("app", APP);
         String spared = lab.uids("app").get("app-0");
         String id = lab.detach("reconfigure", "app", "--set", "cache=slow", "--member-timeout", "40s");
-        Shell.eventually(() -> assertThat(lab.exec("app-1", "cat /conf/*; ls /tmp")).contains("slow").doesNotContain("loaded"));
+        Shell.eventually(() -> assertThat(lab.exec("app-1", "cat /conf/*; ls /tmp"))
+                .contains("slow")
+                .doesNotContain("loaded"));
         configMap().edit(map -> {
             map.getData().put("app.properties", "theirs=1\r\n" + map.getData().get("app.properties"));
             return map;
@@ -173,7 +209,10 @@ class FileSettingsTest {
         lab.with("app", APP);
         lab.kubectl("create", "quota", "one-pod", "--hard=pods=1");
         lab.kubectl("delete", "pod", "app-1");
-        assertThat(lab.dbops("reconfigure", "app", "--set", "level=debug", "--member-timeout", "10s").expect(1).all()).contains("app-1 has no pod");
+        assertThat(lab.dbops("reconfigure", "app", "--set", "level=debug", "--member-timeout", "10s")
+                        .expect(1)
+                        .all())
+                .contains("app-1 has no pod");
         assertThat(file()).isEqualTo(FILE);
         assertThat(loaded()).containsExactly(FILE);
 
@@ -184,13 +223,20 @@ class FileSettingsTest {
     @Test
     void repeatingATerminatedRequestSeesItThrough() {
         lab.with("app", APP);
-        lab.kubectl("create", "poddisruptionbudget", "none", "--selector=app.kubernetes.io/instance=app", "--max-unavailable=0");
+        lab.kubectl(
+                "create",
+                "poddisruptionbudget",
+                "none",
+                "--selector=app.kubernetes.io/instance=app",
+                "--max-unavailable=0");
         String id = lab.detach("reconfigure", "app", "--set", "cache=2");
         lab.awaitStep(id, "restart");
         lab.terminate(id);
-        Shell.eventually(() -> assertThat(lab.exec("app-0", "cat /conf/*") + lab.exec("app-1", "cat /conf/*")).doesNotContain("cache=1"));
+        Shell.eventually(() -> assertThat(lab.exec("app-0", "cat /conf/*") + lab.exec("app-1", "cat /conf/*"))
+                .doesNotContain("cache=1"));
         lab.kubectl("delete", "poddisruptionbudget", "none");
-        assertThat(lab.dbops("reconfigure", "app", "--set", "cache=2").expect(0).all()).contains(id + " wrote settings");
+        assertThat(lab.dbops("reconfigure", "app", "--set", "cache=2").expect(0).all())
+                .contains(id + " wrote settings");
         assertThat(loaded()).containsOnly(FILE.replace("cache=1", "cache=2"));
     }
 }

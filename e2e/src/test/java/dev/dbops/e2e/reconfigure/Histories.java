@@ -14,8 +14,9 @@ final class Histories {
     static String payloads(Lab lab, String id) {
         String history = lab.history(id);
         return history
-                + new Shell.Result(0, history, "").json().findValuesAsText("data").stream()
-                        .map(data -> new String(Base64.getDecoder().decode(data), UTF_8))
-                        .collect(joining("\n"));
+                + new Shell.Result(0, history, "")
+                        .json().findValuesAsText("data").stream()
+                                .map(data -> new String(Base64.getDecoder().decode(data), UTF_8))
+                                .collect(joining("\n"));
     }
 }

@@ -25,7 +25,9 @@ class PostgresSettingsTest {
     }
 
     private static List<String> show(String name) {
-        return List.of("pg-0", "pg-1", "pg-2").stream().map(pod -> sql(pod, "show " + name)).toList();
+        return List.of("pg-0", "pg-1", "pg-2").stream()
+                .map(pod -> sql(pod, "show " + name))
+                .toList();
     }
 
     private static String sql(String pod, String statement) {
@@ -33,7 +35,13 @@ class PostgresSettingsTest {
     }
 
     private static String file() {
-        return Lab.API.configMaps().inNamespace(lab.namespace).withName("pg-settings").get().getData().get("postgresql.conf");
+        return Lab.API
+                .configMaps()
+                .inNamespace(lab.namespace)
+                .withName("pg-settings")
+                .get()
+                .getData()
+                .get("postgresql.conf");
     }
 
     @Test
@@ -41,11 +49,16 @@ class PostgresSettingsTest {
     void aDynamicSettingIsInEffectEverywhereWithNoRestart() {
         Map<String, String> pods = lab.uids("pg");
         String before = file();
-        assertThat(lab.dbops("reconfigure", "pg", "--set", "work_mem=16MB").expect(0).all()).contains("policy reload");
+        assertThat(lab.dbops("reconfigure", "pg", "--set", "work_mem=16MB")
+                        .expect(0)
+                        .all())
+                .contains("policy reload");
         assertThat(show("work_mem")).containsOnly("16MB");
         assertThat(file()).isEqualTo(before.replace("work_mem = 4MB", "work_mem = 16MB"));
 
-        assertThat(lab.dbops("reconfigure", "pg", "--set", "work_mem=16384kB", "--policy", "rolling").expect(0).all())
+        assertThat(lab.dbops("reconfigure", "pg", "--set", "work_mem=16384kB", "--policy", "rolling")
+                        .expect(0)
+                        .all())
                 .contains("already in effect");
         assertThat(lab.uids("pg")).isEqualTo(pods);
     }
@@ -54,7 +67,8 @@ class PostgresSettingsTest {
     @Tag("core")
     void aValueOutOfRangeOrATypoIsRefusedBeforeAnyWrite() {
         List<String> writes = lab.writes();
-        assertThat(refused("--set", "temp_buffers=16MB", "--set", "shared_buffers=900000GB")).contains("shared_buffers", "128kB");
+        assertThat(refused("--set", "temp_buffers=16MB", "--set", "shared_buffers=900000GB"))
+                .contains("shared_buffers", "128kB");
         assertThat(refused("--set", "shared_bufers=1GB")).contains("did you mean shared_buffers");
         assertThat(lab.writes()).isEqualTo(writes);
     }
@@ -65,7 +79,8 @@ class PostgresSettingsTest {
         assertThat(refused("--set", "block_size=4096")).contains("immutable");
         assertThat(refused("--set", "max_connections=10")).contains("Patroni takes 25");
         assertThat(refused("--set", "unix_socket_directories=/run")).contains("its own file");
-        assertThat(refused("--set", "max_files_per_process=900", "--policy", "reload")).contains("needs a restart");
+        assertThat(refused("--set", "max_files_per_process=900", "--policy", "reload"))
+                .contains("needs a restart");
         sql("pg-1", "alter system set geqo_effort = 3");
         assertThat(refused("--set", "geqo_effort=7")).contains("pg-1", "ALTER SYSTEM RESET");
     }
@@ -81,14 +96,24 @@ class PostgresSettingsTest {
     @Test
     void valuesStayTextAndAreComparedAsPostgresSpellsThem() {
         String awkward = "it's #1; $(id) \\ \"x\"";
-        lab.dbops("reconfigure", "pg", "--set", "app.note=" + awkward, "--set", "DateStyle=german",
-                        "--set", "wal_keep_size=1024MB", "--set", "log_file_mode=0640")
+        lab.dbops(
+                        "reconfigure",
+                        "pg",
+                        "--set",
+                        "app.note=" + awkward,
+                        "--set",
+                        "DateStyle=german",
+                        "--set",
+                        "wal_keep_size=1024MB",
+                        "--set",
+                        "log_file_mode=0640")
                 .expect(0);
         assertThat(show("app.note")).containsOnly(awkward);
         assertThat(show("wal_keep_size")).containsOnly("1GB");
         assertThat(file()).doesNotContain("wal_keep_size");
 
-        lab.dbops("reconfigure", "pg", "--unset", "datestyle", "--unset", "wal_keep_size").expect(0);
+        lab.dbops("reconfigure", "pg", "--unset", "datestyle", "--unset", "wal_keep_size")
+                .expect(0);
         assertThat(show("datestyle")).containsOnly("ISO, MDY");
         assertThat(show("wal_keep_size")).containsOnly("128MB");
     }
@@ -116,7 +141,8 @@ class PostgresSettingsTest {
         String before = file();
         String primary = lab.primary("pg");
         Map<String, String> pods = lab.uids("pg");
-        lab.dbops("reconfigure", "pg", "--set", "shared_preload_libraries=missing").expect(1);
+        lab.dbops("reconfigure", "pg", "--set", "shared_preload_libraries=missing")
+                .expect(1);
 
         assertThat(file()).isEqualTo(before);
         assertThat(lab.describe("pg").components().get(0).problem()).isNull();
@@ -130,14 +156,17 @@ class PostgresSettingsTest {
         String before = file();
         // A secret value is never put on a command line, so only the reload can try it.
         lab.kubectl("create", "secret", "generic", "zone", "--from-literal=name=Mars/Olympus");
-        Shell.Result failed = lab.dbops("reconfigure", "pg", "--set-from-secret", "timezone=zone/name", "-o", "json").expect(1);
+        Shell.Result failed = lab.dbops("reconfigure", "pg", "--set-from-secret", "timezone=zone/name", "-o", "json")
+                .expect(1);
         assertThat(failed.json().path("message").asText()).contains("setting could not be applied");
-        assertThat(failed.all() + Histories.payloads(lab, failed.json().path("id").asText()))
+        assertThat(failed.all()
+                        + Histories.payloads(lab, failed.json().path("id").asText()))
                 .contains("timezone")
                 .doesNotContain("Olympus", "# Memory");
         assertThat(file()).isEqualTo(before);
 
-        assertThat(lab.dbops("reconfigure", "pg", "--set", "ssl=on").expect(1).all()).contains("certificate");
+        assertThat(lab.dbops("reconfigure", "pg", "--set", "ssl=on").expect(1).all())
+                .contains("certificate");
         assertThat(file()).isEqualTo(before);
         lab.dbops("restart", "pg").expect(0);
     }

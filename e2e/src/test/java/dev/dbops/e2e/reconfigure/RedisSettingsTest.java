@@ -36,29 +36,49 @@ class RedisSettingsTest {
     }
 
     private static String file() {
-        return Lab.API.configMaps().inNamespace(lab.namespace).withName("cache-settings").get().getData().get("redis.conf");
+        return Lab.API
+                .configMaps()
+                .inNamespace(lab.namespace)
+                .withName("cache-settings")
+                .get()
+                .getData()
+                .get("redis.conf");
     }
 
     @Test
     void oneOfThreeBufferLimitsAndMaxmemoryChangeLiveAndSurviveARestart() {
         String before = file();
         Map<String, String> pods = lab.uids("cache");
-        lab.losesNothing("cache", "reconfigure", "cache", "--set", "maxmemory=2gb", "--set", "client-output-buffer-limit=pubsub 64mb 16mb 90");
-        assertThat(file()).isEqualTo(before.replace("maxmemory 64mb", "maxmemory 2gb").replace("32mb 8mb 60", "64mb 16mb 90"));
-        assertThat(lab.dbops("reconfigure", "cache", "--set", "maxmemory=2147483648").expect(0).all()).contains("already in effect");
+        lab.losesNothing(
+                "cache",
+                "reconfigure",
+                "cache",
+                "--set",
+                "maxmemory=2gb",
+                "--set",
+                "client-output-buffer-limit=pubsub 64mb 16mb 90");
+        assertThat(file())
+                .isEqualTo(before.replace("maxmemory 64mb", "maxmemory 2gb").replace("32mb 8mb 60", "64mb 16mb 90"));
+        assertThat(lab.dbops("reconfigure", "cache", "--set", "maxmemory=2147483648")
+                        .expect(0)
+                        .all())
+                .contains("already in effect");
         assertThat(lab.uids("cache")).isEqualTo(pods);
 
         lab.losesNothing("cache", "reconfigure", "cache", "--set", "databases=20");
         assertThat(lab.uids("cache").values()).doesNotContainAnyElementsOf(pods.values());
         assertThat(get("databases")).containsOnly("20");
         assertThat(get("maxmemory")).containsOnly("2147483648");
-        assertThat(get("client-output-buffer-limit")).allMatch(limits -> limits.endsWith("pubsub 67108864 16777216 90"));
+        assertThat(get("client-output-buffer-limit"))
+                .allMatch(limits -> limits.endsWith("pubsub 67108864 16777216 90"));
     }
 
     @Test
     void aValueThatRedisRejectsLiveTakesTheOtherKeysBackWithIt() {
         String before = file();
-        assertThat(lab.dbops("reconfigure", "cache", "--set", "timeout=300", "--set", "maxclients=4000000000").expect(1).all())
+        assertThat(lab.dbops("reconfigure", "cache", "--set", "timeout=300", "--set", "maxclients=4000000000")
+                        .expect(1)
+                        .all())
                 .contains("Redis says of maxclients");
         assertThat(file()).isEqualTo(before);
         assertThat(get("timeout")).containsOnly("0");
@@ -66,8 +86,17 @@ class RedisSettingsTest {
 
     @Test
     void badNamesAndValuesAreRefusedInRedissWords() {
-        assertThat(lab.dbops("reconfigure", "cache", "--set", "maxmemroy=1gb").expect(2).all()).contains("did you mean maxmemory");
-        assertThat(lab.dbops("reconfigure", "cache", "--set", "maxmemory=lots").expect(2).all()).contains("must be a memory value");
-        assertThat(lab.dbops("reconfigure", "cache", "--set", "replica-announce-ip=a").expect(2).all()).contains("pod template");
+        assertThat(lab.dbops("reconfigure", "cache", "--set", "maxmemroy=1gb")
+                        .expect(2)
+                        .all())
+                .contains("did you mean maxmemory");
+        assertThat(lab.dbops("reconfigure", "cache", "--set", "maxmemory=lots")
+                        .expect(2)
+                        .all())
+                .contains("must be a memory value");
+        assertThat(lab.dbops("reconfigure", "cache", "--set", "replica-announce-ip=a")
+                        .expect(2)
+                        .all())
+                .contains("pod template");
     }
 }
