@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Redis's quoting, which its configuration file and the commands piped to redis-cli have in common. */
-public final class RedisWords {
+/** How Redis splits a line of its configuration file into words. */
+final class RedisWords {
     private static final Pattern WORD = Pattern.compile(
             "\\s*+(([^\\s\"']*+)(?:\"((?:[^\"\\\\]++|\\\\.)*+)\"|'((?:\\\\'|[^'])*+)')?)(?=\\s|\\z)", Pattern.DOTALL);
     private static final Pattern ESCAPE = Pattern.compile("\\\\(x\\p{XDigit}{2}|.)", Pattern.DOTALL);
@@ -32,12 +32,10 @@ public final class RedisWords {
         return words;
     }
 
-    public static List<String> texts(String line) {
-        return split(line).stream().map(Word::text).toList();
-    }
+    
 
     /** The text as one word on one line, whatever it holds. */
-    public static String quote(String text) {
+    static String quote(String text) {
         String escaped = NEEDS_ESCAPE.matcher(text).replaceAll(found -> {
             char c = found.group().charAt(0);
             return Matcher.quoteReplacement(c == '"' || c == '\\' ? "\\" + c : "\\x%02x".formatted((int) c));

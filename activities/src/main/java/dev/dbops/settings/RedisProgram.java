@@ -1,12 +1,12 @@
 package dev.dbops.settings;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import dev.dbops.engine.sentinel.RedisCli;
+import dev.dbops.engine.sentinel.Reply;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.format.ConfigFile;
-import dev.dbops.format.RedisWords;
 import dev.dbops.format.Syntax;
 import dev.dbops.reconfigure.Effect;
 import java.util.HashMap;
@@ -60,14 +60,9 @@ final class RedisProgram implements Program {
             { head -c "$1"; echo dbops-end-of-check; } | "$server" - 2>&1 || true
             """;
 
-    private final RedisCommands redis;
+    private final RedisCli redis;
 
-    /** Runs commands, one to a line, on a member's Redis, and returns the replies as redis-cli --no-raw prints them. */
-    interface RedisCommands {
-        String run(Console member, String commands);
-    }
-
-    RedisProgram(RedisCommands redis) {
+    RedisProgram(RedisCli redis) {
         this.redis = redis;
     }
 
@@ -153,10 +148,8 @@ final class RedisProgram implements Program {
             }
             String[] name = now.name().split(" ", 2);
             String value = name.length == 2 ? name[1] + " " + wanted : wanted;
-            String reply = redis.run(member, "CONFIG SET " + name[0] + " " + RedisWords.quote(value) + "\n")
-                    .strip();
-            if (!reply.equals("OK")) {
-                String words = reply.replaceFirst("^\\(error\\) ", "");
+            String words = redis.call(member.site(), member.pod(), "CONFIG", "SET", name[0], value).error();
+            if (words != null) {
                 throw new PermanentFailure("on " + member.name() + ", Redis says of " + edit.key() + ": "
                         + (edit.secret() && !wanted.isEmpty() ? words.replace(wanted, "***") : words));
             }
@@ -187,23 +180,18 @@ final class RedisProgram implements Program {
 
     /** Every setting, under the identity that it has in the file. */
     private Map<String, Live> settings(Console member) {
-        String reply = redis.run(member, "CONFIG GET *\n");
-        if (reply.startsWith("(error)")) {
-            throw new Refusal("Redis on " + member.name()
-                    + " does not allow CONFIG GET, so no setting could be read back: " + reply.strip());
+        Reply reply = redis.call(member.site(), member.pod(), "CONFIG", "GET", "*");
+        if (reply.error() != null) {
+            throw new Refusal("Redis on " + member.name() + " does not allow CONFIG GET, so no setting could be read back: " + reply.error());
         }
-        List<String> items = reply.lines()
-                .map(RedisWords::texts)
-                .filter(words -> words.size() == 2)
-                .map(words -> new String(words.get(1).getBytes(ISO_8859_1), UTF_8))
-                .toList();
+        List<String> items = reply.values();
         Map<String, Live> settings = new HashMap<>();
         for (int i = 0; i + 1 < items.size(); i += 2) {
             if (!items.get(i).equals(BUFFER_LIMIT)) {
                 settings.put(EMPTY.identify(items.get(i)), new Live(items.get(i), items.get(i + 1)));
                 continue;
             }
-            List<String> words = RedisWords.texts(items.get(i + 1));
+            List<String> words = List.of(items.get(i + 1).split(" ", -1));
             for (int at = 0; at + 3 < words.size(); at += 4) {
                 String name = BUFFER_LIMIT + " " + words.get(at);
                 settings.put(EMPTY.identify(name), new Live(name, String.join(" ", words.subList(at + 1, at + 4))));

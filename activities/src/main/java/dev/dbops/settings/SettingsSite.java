@@ -1,5 +1,6 @@
 package dev.dbops.settings;
 
+import dev.dbops.engine.sentinel.Redis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dbops.cluster.Names;
@@ -48,11 +49,11 @@ final class SettingsSite {
         if (engine instanceof Patroni patroni) {
             return new PatroniProgram(new PatroniConfiguration(patroni.api()));
         }
-        return switch (engine.name()) {
-            case "sentinel" -> new RedisProgram(new RedisCli());
-            case "etcd" -> running().stream().limit(1).allMatch(Console::hasShell) ? new EtcdProgram() : null;
-            default -> null;
-        };
+        if (engine instanceof Redis redis) {
+            return new RedisProgram(redis.cli());
+        }
+        boolean etcd = engine.name().equals("etcd");
+        return etcd && running().stream().limit(1).allMatch(Console::hasShell) ? new EtcdProgram() : null;
     }
 
     Site site() {

@@ -16,7 +16,8 @@ class PostgresSettingsTest {
 
     @BeforeAll
     static void createCluster() {
-        lab = new Lab().with("pg", Lab.manifest("patroni"));
+        lab = new Lab();
+        lab.with("pg", Lab.manifest("patroni"));
     }
 
     @AfterAll

@@ -21,7 +21,8 @@ class RedisSettingsTest {
 
     @BeforeAll
     static void createCluster() {
-        lab = new Lab().with("cache", Lab.manifest("sentinel").replace("    maxmemory 64mb\n", LIMITS));
+        lab = new Lab();
+        lab.with("cache", Lab.manifest("sentinel").replace("    maxmemory 64mb\n", LIMITS));
     }
 
     @AfterAll
