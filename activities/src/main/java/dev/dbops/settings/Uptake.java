@@ -97,11 +97,13 @@ final class Uptake {
                 (site, inspector) -> Finding.unless(site.store().unfinished(saved.refs()), true));
     }
 
-    /** Returns what was checked. Without names, it is every member that the component should have. */
+    /** Returns what was checked. Without names, it is every member that the component should have, or a Deployment has. */
     String confirm(Optional<List<String>> names) {
         return await(names.map(Names::list).orElse("every member") + " to have the settings", (site, inspector) -> {
             ComponentState state = site.site().state();
-            List<String> expected = names.orElse(state.expected());
+            List<String> expected = names.orElseGet(() -> state.expected().isEmpty()
+                    ? state.pods().stream().filter(pod -> !Pods.leaving(pod)).map(Pods::name).toList()
+                    : state.expected());
             if (expected.isEmpty()
                     || (names.isEmpty() && expected.size() < state.workload().replicas())) {
                 return Finding.notYet("there are " + expected.size() + " of "
