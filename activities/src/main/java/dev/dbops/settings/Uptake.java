@@ -1,5 +1,6 @@
 package dev.dbops.settings;
 
+import dev.dbops.cluster.Health;
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Parallel;
 import dev.dbops.attempt.Pulse;
@@ -58,10 +59,17 @@ final class Uptake {
                 }
                 List<Reading> readings = site.program().reload(member, inspector.edits());
                 reloaded.add(life);
-                return Finding.unless(patiently(inspector.discrepancy(member, readings)), "reloaded");
+                return Finding.unless(patiently(inspector.discrepancy(member, readings).or(() -> harm(name))), "reloaded");
             }
-            return Finding.unless(patiently(inspector.discrepancy(member)), "reloaded");
+            return Finding.unless(patiently(inspector.discrepancy(member).or(() -> harm(name))), "reloaded");
         });
+    }
+
+    /** A value can be taken and still do harm: a DateStyle other than ISO silences a running Patroni. */
+    private Optional<String> harm(String name) {
+        return live.look().component().member(name)
+                .filter(member -> member.health() == Health.UNKNOWN || member.health() == Health.DOWN)
+                .map(member -> "after the reload, " + member.condition());
     }
 
     void restartInPlace(String name) {
@@ -133,7 +141,7 @@ final class Uptake {
             differsSince = differsSince == null ? Pulse.spent() : differsSince;
             if (Pulse.spent().minus(differsSince).compareTo(PATIENCE) > 0) {
                 throw new PermanentFailure(
-                        discrepancy.get() + "; the database has adjusted the value, or something else overrides it");
+                        discrepancy.get() + "; see its logs, and whether something else overrides the value");
             }
         }
         return discrepancy;

@@ -103,7 +103,7 @@ class PostgresSettingsTest {
                         "--set",
                         "app.note=" + awkward,
                         "--set",
-                        "DateStyle=german",
+                        "DateStyle=iso, european",
                         "--set",
                         "wal_keep_size=1024MB",
                         "--set",
@@ -117,6 +117,14 @@ class PostgresSettingsTest {
                 .expect(0);
         assertThat(show("datestyle")).containsOnly("ISO, MDY");
         assertThat(show("wal_keep_size")).containsOnly("128MB");
+    }
+
+    @Test
+    void aValueThatIsTakenButSilencesPatroniStopsAtOneReplica() {
+        String before = file();
+        assertThat(lab.dbops("reconfigure", "pg", "--set", "datestyle=german").expect(1).all()).contains("after the reload");
+        assertThat(file()).isEqualTo(before);
+        assertThat(lab.describe("pg").components().get(0).problem()).isNull();
     }
 
     @Test
