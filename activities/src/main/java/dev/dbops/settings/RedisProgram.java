@@ -30,29 +30,16 @@ final class RedisProgram implements Program {
     /** Lines of the file that CONFIG GET knows nothing of. */
     private static final Pattern DIRECTIVE = Pattern.compile("(rename-command|user|loadmodule) .*");
 
-    private static final String DATA = "members would start without their data";
-    private static final String REACH = "members and Sentinels would lose each other while it changed";
-    private static final Map<String, String> IMMUTABLE = Map.of(
-            "dir",
-            DATA,
-            "dbfilename",
-            DATA,
-            "appendfilename",
-            DATA,
-            "appenddirname",
-            DATA,
-            "port",
-            REACH,
-            "tls-port",
-            REACH,
-            "requirepass",
-            REACH,
-            "replicaof",
+    /** Why each group of settings is refused. */
+    private static final Map<String, Set<String>> IMMUTABLE = Map.of(
+            "members would start without their data",
+            Set.of("dir", "dbfilename", "appendfilename", "appenddirname"),
+            "members and Sentinels could lose each other while it changed",
+            Set.of("port", "tls-port", "bind", "protected-mode", "requirepass"),
             "Sentinel decides who follows whom",
-            "cluster-enabled",
-            "Sentinel does not manage a Redis Cluster",
-            "daemonize",
-            "the container would exit");
+            Set.of("replicaof", "cluster-enabled"),
+            "the container would exit",
+            Set.of("daemonize"));
 
     /** The unknown last line makes the server stop at the end of the file, before it opens or binds anything. */
     private static final String TRY = """
@@ -97,9 +84,11 @@ final class RedisProgram implements Program {
 
     private static void check(Console member, Edit edit, Set<String> names) {
         String key = edit.key();
-        if (IMMUTABLE.containsKey(key) && edit.changes()) {
-            throw new Refusal(key + " is immutable here: " + IMMUTABLE.get(key));
-        }
+        IMMUTABLE.forEach((reason, keys) -> {
+            if (keys.contains(key) && edit.changes()) {
+                throw new Refusal(key + " is immutable here: " + reason);
+            }
+        });
         if (!names.contains(key)
                 && !DIRECTIVE.matcher(key).matches()
                 && (edit.after() != null || edit.before() == null)) {

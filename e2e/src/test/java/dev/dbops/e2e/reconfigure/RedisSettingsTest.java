@@ -77,7 +77,7 @@ class RedisSettingsTest {
     @Test
     void aValueThatRedisRejectsLiveTakesTheOtherKeysBackWithIt() {
         String before = file();
-        assertThat(lab.dbops("reconfigure", "cache", "--set", "timeout=300", "--set", "maxclients=4000000000")
+        assertThat(lab.dbops("reconfigure", "cache", "--set", "timeout=300", "--set", "maxclients=2000000")
                         .expect(1)
                         .all())
                 .contains("Redis says of maxclients");
