@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class PostgresSettingsTest {
@@ -46,7 +45,6 @@ class PostgresSettingsTest {
     }
 
     @Test
-    @Tag("core")
     void aDynamicSettingIsInEffectEverywhereWithNoRestart() {
         Map<String, String> pods = lab.uids("pg");
         String before = file();
@@ -65,7 +63,6 @@ class PostgresSettingsTest {
     }
 
     @Test
-    @Tag("core")
     void aValueOutOfRangeOrATypoIsRefusedBeforeAnyWrite() {
         List<String> writes = lab.writes();
         assertThat(refused("--set", "temp_buffers=16MB", "--set", "shared_buffers=900000GB"))
