@@ -15,7 +15,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Checks every document, then runs them in order and stops at the first that does not succeed. */
-@Command(description = "Runs manifests in order: KubeBlocks' OpsRequests and Hazelcast's ManagementCenters.")
+@Command(
+        description = "Runs manifests in order: KubeBlocks' OpsRequests and Hazelcast's ManagementCenters.",
+        footer = {"", "Example:", "  dbops apply -f switchover.yaml -n shop"})
 public final class ApplyCommand extends ManifestCommand implements Task.Session {
     @Option(names = "--dry-run", order = 22, description = "Prints each plan, as it would be now, and changes nothing.")
     private boolean dryRun;

@@ -9,7 +9,9 @@ import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 
 /** Says what each document would do. */
-@Command(description = "Reads and checks manifests, with no server.")
+@Command(
+        description = "Reads and checks manifests, with no server.",
+        footer = {"", "Example:", "  dbops validate -f examples/management-center.yaml"})
 public final class ValidateCommand extends ManifestCommand {
     /** One document in the JSON output. */
     record Item(String kind, String namespace, String name, List<String> actions, List<String> notes) {
