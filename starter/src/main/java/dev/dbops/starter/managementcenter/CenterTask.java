@@ -15,9 +15,11 @@ import dev.dbops.starter.client.Temporal;
 import dev.dbops.starter.client.Unreachable;
 import dev.dbops.starter.manifest.Task;
 import dev.dbops.starter.view.Text;
+import io.temporal.client.WorkflowException;
 import io.temporal.client.WorkflowFailedException;
 import java.time.Duration;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** Stores a ManagementCenter, and follows its workflow until it is Running or Failed. */
 record CenterTask(CenterManifest manifest, Duration timeout) implements Task {
@@ -83,7 +85,7 @@ record CenterTask(CenterManifest manifest, Duration timeout) implements Task {
         Item last = item(server, CenterPhase.Pending, "stored", "");
         ManagementCenterWorkflow workflow = server.client().newWorkflowStub(ManagementCenterWorkflow.class, last.id());
         for (; Instant.now().isBefore(deadline); Uninterruptibles.sleepUninterruptibly(ASK_EVERY)) {
-            ManagementCenterWorkflow.Shown shown = workflow.status();
+            ManagementCenterWorkflow.Shown shown = ask(workflow);
             if (shown == null ? hasEnded(server, last.id()) : !isOf(shown.report(), stored)) {
                 return new Outcome(Exit.FAILED, last, "someone else changed or deleted it meanwhile");
             } else if (shown != null) {
@@ -103,6 +105,15 @@ record CenterTask(CenterManifest manifest, Duration timeout) implements Task {
                 last,
                 "not Running after " + Durations.format(timeout) + "; the worker keeps trying. Last seen: "
                         + last.line());
+    }
+
+    /** A query needs a worker, and one may be restarting. If it is Temporal that is away, the next call says so. */
+    private static ManagementCenterWorkflow.@Nullable Shown ask(ManagementCenterWorkflow workflow) {
+        try {
+            return workflow.status();
+        } catch (WorkflowException unanswered) {
+            return null;
+        }
     }
 
     private static boolean isOf(Report report, Revision stored) {
