@@ -6,19 +6,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.LabWorker;
 import dev.dbops.e2e.Shell;
+import dev.dbops.managementcenter.CenterPhase;
 import dev.dbops.managementcenter.CenterRef;
 import dev.dbops.managementcenter.ManagementCenterWorkflow;
-import dev.dbops.temporal.Connection;
+import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowClientOptions;
+import io.temporal.serviceclient.WorkflowServiceStubs;
+import io.temporal.serviceclient.WorkflowServiceStubsOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
@@ -26,7 +32,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** A namespace, the CRDs, the stand-in image, and a worker that has only the permissions that the manual lists. */
 final class CenterLab implements BeforeAllCallback, AfterEachCallback, AfterAllCallback {
-    static final WorkflowClient TEMPORAL = Connection.local("127.0.0.1:7233");
+    static final WorkflowClient TEMPORAL = patientClient();
     static final Path OUR_CRD = Shell.ROOT.resolve("deploy/crds/managementcenters.hazelcast.com.yaml");
     private static final Path RESOURCES = Shell.ROOT.resolve("e2e/src/test/resources/management-center");
 
@@ -62,6 +68,21 @@ final class CenterLab implements BeforeAllCallback, AfterEachCallback, AfterAllC
         killWorkers();
         Shell.run("kubectl", "delete", "namespace", namespace, "--wait=false");
         Files.delete(kubeconfig);
+    }
+
+    /** The first call of a cold JVM on a busy machine outlasts the default limits. */
+    private static WorkflowClient patientClient() {
+        WorkflowServiceStubsOptions service = WorkflowServiceStubsOptions.newBuilder()
+                .setTarget("127.0.0.1:7233")
+                .setSystemInfoTimeout(Duration.ofMinutes(1))
+                .setRpcTimeout(Duration.ofMinutes(1))
+                .setRpcQueryTimeout(Duration.ofMinutes(1))
+                .build();
+        return WorkflowClient.newInstance(
+                WorkflowServiceStubs.newServiceStubs(service),
+                WorkflowClientOptions.newBuilder()
+                        .setDataConverter(Payloads.converter())
+                        .build());
     }
 
     static void install(Path crd) {
@@ -135,11 +156,34 @@ final class CenterLab implements BeforeAllCallback, AfterEachCallback, AfterAllC
         return new CenterRef(namespace, center.name()).workflowId(CenterRef.taskQueue(first.taskQueue));
     }
 
-    void awaitOneMorePass(Center center) {
+    /** Takes away the worker's right to write, so that even a dry run or a write that changes nothing would fail a pass. */
+    void assertPassesWriteNothing(List<Center> centers, Runnable meanwhile) {
+        String all = kubectl("", "get", "role", "worker", "-o", "jsonpath={.rules}");
+        setRules(all.replaceAll("\"(create|update|patch|delete)\"", "\"get\""), "no");
+        try {
+            meanwhile.run();
+            centers.forEach(center -> assertThat(phaseAfterOneMorePass(center)).isEqualTo(CenterPhase.Running));
+        } finally {
+            setRules(all, "yes");
+        }
+    }
+
+    private void setRules(String rules, String mayWrite) {
+        kubectl("", "patch", "role", "worker", "--type=merge", "-p", "{\"rules\": " + rules + "}");
+        String[] ask = {"kubectl", "--kubeconfig=" + kubeconfig, "-n", namespace, "auth", "can-i", "patch", "services"};
+        Shell.eventually(() -> assertThat(Shell.run(ask).out()).startsWith(mayWrite));
+    }
+
+    private CenterPhase phaseAfterOneMorePass(Center center) {
         ManagementCenterWorkflow workflow =
                 TEMPORAL.newWorkflowStub(ManagementCenterWorkflow.class, workflowId(center));
         workflow.wake();
-        Shell.eventually(() -> assertThat(workflow.status()).isNotNull());
+        AtomicReference<ManagementCenterWorkflow.Shown> shown = new AtomicReference<>();
+        Shell.eventually(() -> {
+            shown.set(workflow.status());
+            assertThat(shown.get()).as(this::workerLogs).isNotNull();
+        });
+        return shown.get().report().phase();
     }
 
     /** Every run, in a form in which payloads are plain text. */
@@ -152,15 +196,6 @@ final class CenterLab implements BeforeAllCallback, AfterEachCallback, AfterAllC
             run = events.get(0).getWorkflowExecutionStartedEventAttributes().getContinuedExecutionRunId();
         } while (!run.isEmpty());
         return text.toString();
-    }
-
-    /** From the API server's audit log, so it counts dry runs and writes that changed nothing too. */
-    long writesByTheWorker() {
-        String logs = System.getenv().getOrDefault("LAB_STATE", "/var/tmp/kubelab") + "/log";
-        String user = "\"username\":\"system:serviceaccount:" + namespace + ":worker\"";
-        String count =
-                "cat \"$0\"/audit*.jsonl | grep -F \"$1\" | grep -cE '\"verb\":\"(create|update|patch|delete)\"'";
-        return Long.parseLong(Shell.run("sh", "-c", count, logs, user).out().strip());
     }
 
     private Path restrictedKubeconfig() throws IOException {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.DeletionPropagation;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -82,15 +83,12 @@ class ManagementCenterLifecycleTest {
                 {hazelcastClusters: [{address: a, tls: {secretName: tls, mutualAuthentication: Required}}], annotations: {empty: ''},
                  resources: {requests: {cpu: '0.01'}}, externalConnectivity: {ingress: {hostname: a.example}, route: {hostname: ''}}}""");
         center.awaitPhase("Running");
-        long writes = lab.writesByTheWorker();
-        assertThat(writes).isPositive();
 
-        lab.killWorkers();
-        lab.startWorker();
-        lab.startWorker();
-        lab.awaitOneMorePass(center);
-        lab.awaitOneMorePass(center);
-        assertThat(lab.writesByTheWorker()).isEqualTo(writes);
+        lab.assertPassesWriteNothing(List.of(center), () -> {
+            lab.killWorkers();
+            lab.startWorker();
+            lab.startWorker();
+        });
 
         center.edit("hazelcastClusters: [{address: b}]").awaitPhase("Running");
         assertThat(center.commands())

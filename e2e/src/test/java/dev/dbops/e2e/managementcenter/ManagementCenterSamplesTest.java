@@ -61,9 +61,8 @@ class ManagementCenterSamplesTest {
         Center route = lab.center("mc-route");
         route.patch("Route", "spec: {host: picked.example}");
         route.await("ManagementCenter", "/status/externalAddresses", "picked.example:80");
-        long writes = lab.writesByTheWorker();
-        samples.forEach(sample -> lab.awaitOneMorePass(lab.center(name(sample))));
-        assertThat(lab.writesByTheWorker()).isEqualTo(writes);
+        lab.assertPassesWriteNothing(
+                samples.stream().map(sample -> lab.center(name(sample))).toList(), () -> {});
         lab.dbops("", "apply", "-f", samples.get(0).getParent().toString(), "-n", lab.namespace)
                 .expect(0);
     }
