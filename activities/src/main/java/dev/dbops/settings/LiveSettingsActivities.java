@@ -92,7 +92,11 @@ public final class LiveSettingsActivities implements SettingsActivities {
                 new Inspector(site, settings).requireAsPlanned(planned, replacesFile(wish));
                 return backups.save(requireNonNull(info().getWorkflowId()), run(), site.site(), settings, earlier);
             });
-            new SettingsWriter(site, backup.settings()).write();
+            try {
+                new SettingsWriter(site, backup.settings()).write();
+            } catch (PermanentFailure rejected) { // an operator's complaint may quote the value
+                throw new PermanentFailure(backup.settings().mask(String.valueOf(rejected.getMessage())));
+            }
             return backup.settings().changes()
                     ? "the previous settings are in Secret " + backup.name()
                     : "it was stored already";

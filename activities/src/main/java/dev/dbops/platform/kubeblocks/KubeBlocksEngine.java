@@ -123,6 +123,17 @@ record KubeBlocksEngine(Definition definition, Optional<Engine> database) implem
     }
 
     @Override
+    public void beforeStopping(Site site) {
+        database.ifPresent(engine -> engine.beforeStopping(site));
+    }
+
+    /** Joining and leaving, by contrast, are the definition's own actions, which KubeBlocks runs. */
+    @Override
+    public Optional<String> afterReplacing(Site site) {
+        return database.flatMap(engine -> engine.afterReplacing(site));
+    }
+
+    @Override
     public Optional<String> upgradeCaveat() {
         return database.flatMap(Engine::upgradeCaveat);
     }
