@@ -1,5 +1,6 @@
 package dev.dbops.operation;
 
+import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Component;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,6 @@ public record Reach(
                 .primary()
                 .filter(primary -> !names.contains(primary.name()))
                 .isPresent();
-        return spared ? REPLICAS : primaryOf(component.name());
+        return spared || component.database().topology() == Topology.LEADERLESS ? REPLICAS : primaryOf(component.name());
     }
 }

@@ -1,5 +1,6 @@
 package dev.dbops.starter.managementcenter;
 
+import dev.dbops.hold.Holds;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.dbops.failure.Refusal;
@@ -40,6 +41,10 @@ public final class ManagementCenterKind implements ManifestKind {
 
     @Override
     public Manifest read(Field document, Metadata metadata, Options defaults) {
+        Holds holds = defaults.holds();
+        if (holds.approval() != null || holds.at() != null || holds.window() != null) {
+            throw document.error("is applied at once, so it cannot take --approval, --at or --window");
+        }
         document.get("metadata").get("name").required();
         Map<String, String> labels = strings(document.get("metadata").get("labels"));
         Map<String, String> annotations = strings(document.get("metadata").get("annotations"));
