@@ -41,7 +41,8 @@ public final class Drift {
             return Optional.of(was.name() + " went from " + was.workload().replicas() + " to "
                     + now.workload().replicas() + " members");
         }
-        boolean newlyOutdated = now.members().stream()
+        // Until the controller has seen the operation's own change, it does not say which pods that outdates.
+        boolean newlyOutdated = was.workload().pending() == null && now.members().stream()
                 .filter(Member::outdated)
                 .anyMatch(member ->
                         was.member(member.name()).filter(old -> !old.outdated()).isPresent());

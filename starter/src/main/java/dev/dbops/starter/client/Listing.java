@@ -39,14 +39,17 @@ public record Listing(
 
     public Page page(int limit, @Nullable String from) {
         ByteString token = from == null ? ByteString.EMPTY : decode(from);
-        try {
-            return search(query() + byAttributes(), limit, token);
-        } catch (StatusRuntimeException failure) {
-            if (!Unreachable.hasCode(failure, Status.Code.INVALID_ARGUMENT)) {
-                throw failure;
+        // Temporal refuses the first query where the search attributes are not registered, and both for a bad token.
+        for (String query : List.of(query() + byAttributes(), query())) {
+            try {
+                return search(query, limit, token);
+            } catch (StatusRuntimeException failure) {
+                if (!Unreachable.hasCode(failure, Status.Code.INVALID_ARGUMENT) || (from == null && query.equals(query()))) {
+                    throw failure;
+                }
             }
-            return search(query(), limit, token); // the search attributes are not registered
         }
+        throw notAToken();
     }
 
     private String query() {
