@@ -3,13 +3,17 @@ package dev.dbops.kubernetes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dbops.attempt.Pulse;
+import dev.dbops.failure.Failures;
 import dev.dbops.operation.Durations;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.StatusBuilder;
 import io.fabric8.kubernetes.api.model.Status;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.ContainerResource;
 import io.fabric8.kubernetes.client.dsl.ExecListener;
 import io.fabric8.kubernetes.client.dsl.ExecWatch;
+import io.fabric8.kubernetes.client.http.WebSocketHandshakeException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
@@ -57,7 +61,24 @@ final class ExecShell implements PodShell {
         } catch (TimeoutException | IOException unknown) {
             throw new IllegalStateException(
                     "a command in " + name + " did not end within " + Durations.format(limit), unknown);
+        } catch (KubernetesClientException failure) {
+            throw denied(failure) ? forbidden(pod) : failure;
         }
+    }
+
+    /** The client reports a refused WebSocket as a broken connection, which would be retried until the deadline. */
+    private static boolean denied(KubernetesClientException failure) {
+        return Failures.causes(failure)
+                .anyMatch(cause -> cause instanceof WebSocketHandshakeException handshake
+                        && handshake.getResponse().code() == 403);
+    }
+
+    private static KubernetesClientException forbidden(Pod pod) {
+        return new KubernetesClientException(new StatusBuilder()
+                .withCode(403)
+                .withMessage("exec in " + Pods.name(pod) + " is forbidden: the worker needs get and create on pods/exec in "
+                        + pod.getMetadata().getNamespace())
+                .build());
     }
 
     /** A program that is not in the image has no exit code: the container runtime reports it in words. */

@@ -95,8 +95,8 @@ class ChartTest {
         try {
             assertThat(lab.byId("doctor").expect(1).out())
                     .contains("may not get, create pods/exec in " + lab.namespace);
-            assertThat(lab.dbops("switchover", "pg").expect(1).all())
-                    .containsPattern("cannot (get|create) resource \"pods/exec\"")
+            assertThat(lab.dbops("switchover", "pg", "--timeout", "1m").expect(1).all())
+                    .contains("needs get and create on pods/exec in " + lab.namespace)
                     .doesNotContain("ran out of time", "waited");
         } finally {
             role.edit(each -> new RoleBuilder(each).withRules(whole.getRules()).build());
