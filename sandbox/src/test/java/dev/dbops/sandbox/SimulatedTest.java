@@ -108,7 +108,7 @@ public abstract class SimulatedTest {
             assertThat(Duration.ofNanos(System.nanoTime() - start))
                     .as("the time waited")
                     .isLessThan(PATIENCE);
-            LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
+            LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
         }
     }
 

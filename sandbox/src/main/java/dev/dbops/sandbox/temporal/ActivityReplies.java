@@ -12,6 +12,7 @@ import io.temporal.api.workflowservice.v1.RespondActivityTaskFailedRequest;
 import io.temporal.api.workflowservice.v1.RespondActivityTaskFailedResponse;
 import io.temporal.api.workflowservice.v1.WorkflowServiceGrpc;
 import io.temporal.internal.testservice.TestWorkflowService;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -71,7 +72,7 @@ final class ActivityReplies {
                     return reply.apply(task);
                 }
             }
-            Overrides.pause();
+            Overrides.pause(Duration.ofMillis(25));
         }
     }
 

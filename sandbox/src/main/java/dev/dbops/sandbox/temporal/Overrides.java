@@ -56,11 +56,11 @@ final class Overrides implements BindableService {
     }
 
     /** Lets a little time pass in a long poll, unless its caller has gone. */
-    static void pause() {
+    static void pause(Duration time) {
         if (Context.current().isCancelled()) {
             throw Status.CANCELLED.asRuntimeException();
         }
-        LockSupport.parkNanos(Duration.ofMillis(25).toNanos());
+        LockSupport.parkNanos(time.toNanos());
     }
 
     <Q, A> void answer(MethodDescriptor<Q, A> method, Function<Q, A> answer) {

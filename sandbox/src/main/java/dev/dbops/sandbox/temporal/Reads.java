@@ -1,9 +1,8 @@
 package dev.dbops.sandbox.temporal;
 
-import java.util.Locale;
-import java.time.Instant;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.util.Timestamps;
+import dev.dbops.operation.Durations;
 import io.grpc.Status;
 import io.temporal.api.common.v1.Payload;
 import io.temporal.api.common.v1.WorkflowExecution;
@@ -20,9 +19,11 @@ import io.temporal.api.workflowservice.v1.ListWorkflowExecutionsRequest;
 import io.temporal.api.workflowservice.v1.ListWorkflowExecutionsResponse;
 import io.temporal.internal.testservice.TestWorkflowService;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -44,7 +45,8 @@ record Reads(TestWorkflowService service) {
         long start = System.nanoTime();
         List<HistoryEvent> events = events(request.getNamespace(), request.getExecution());
         while (events.size() <= seen && System.nanoTime() - start < LONG_POLL.toNanos()) {
-            Overrides.pause();
+            Overrides.pause(Durations.shorter(
+                    Duration.ofMillis(50).plusNanos(System.nanoTime() - start), Duration.ofMillis(500)));
             events = events(request.getNamespace(), request.getExecution());
         }
         GetWorkflowExecutionHistoryResponse.Builder page = GetWorkflowExecutionHistoryResponse.newBuilder();
@@ -118,8 +120,7 @@ record Reads(TestWorkflowService service) {
                 switch (clause.group(1)) {
                     case "TaskQueue" -> run.getTaskQueue();
                     case "WorkflowType" -> run.getType().getName();
-                    case "ExecutionStatus" ->
-                        run.getStatus().name().replaceAll("WORKFLOW_EXECUTION_STATUS|_", "");
+                    case "ExecutionStatus" -> run.getStatus().name().replaceAll("WORKFLOW_EXECUTION_STATUS|_", "");
                     default ->
                         run.getSearchAttributes()
                                 .getIndexedFieldsOrDefault(clause.group(1), Payload.getDefaultInstance())

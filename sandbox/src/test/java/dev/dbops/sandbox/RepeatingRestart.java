@@ -1,0 +1,50 @@
+package dev.dbops.sandbox;
+
+import dev.dbops.cluster.PodId;
+import dev.dbops.kubernetes.Kubernetes;
+import dev.dbops.member.RestartMembers;
+import dev.dbops.operation.Operation;
+import dev.dbops.operation.OperationStatus;
+import dev.dbops.operation.Options;
+import dev.dbops.operation.Run;
+import dev.dbops.operation.Step;
+import dev.dbops.operation.Target;
+import dev.dbops.restart.RestartPlanner;
+import dev.dbops.restart.RestartRequest;
+import dev.dbops.sandbox.cluster.SimulatedNamespace;
+import dev.dbops.worker.DbopsWorker;
+import io.temporal.client.WorkflowClient;
+import io.temporal.client.WorkflowOptions;
+import java.util.List;
+
+/** A restart with a planted fault: it takes its first step once more, on whichever pod has the name by then. */
+public final class RepeatingRestart extends Operation implements RepeatingWorkflow {
+    static OperationStatus runOn(Sandbox sandbox, SimulatedNamespace cluster) {
+        WorkflowClient temporal = sandbox.temporal().client();
+        try (Kubernetes kubernetes = sandbox.kubernetes().connect();
+                DbopsWorker worker = new DbopsWorker(temporal, cluster.name(), kubernetes)) {
+            worker.worker().registerWorkflowImplementationTypes(RepeatingRestart.class);
+            worker.start();
+            return temporal.newWorkflowStub(
+                            RepeatingWorkflow.class,
+                            WorkflowOptions.newBuilder()
+                                    .setTaskQueue(cluster.name())
+                                    .build())
+                    .run(new RestartRequest(Target.of(cluster.name(), "db"), Options.DEFAULT));
+        }
+    }
+
+    @Override
+    public OperationStatus run(RestartRequest request) {
+        return carryOut(
+                request, (cluster, run) -> RestartPlanner.plan(request, cluster).then(new Again("db-2")));
+    }
+
+    private record Again(String name) implements Step {
+        @Override
+        public Step.Outcome run(Run run) {
+            PodId pod = run.observe().component("db").member(name).orElseThrow().pod();
+            return new RestartMembers("db", List.of(pod), false).run(run);
+        }
+    }
+}
