@@ -110,15 +110,21 @@ find_promoted() {
   return 1
 }
 
+# The same by the Sentinel's word, for a promoted replica that this pod cannot reach.
+find_announced() {
+  set -- $(sentinel SENTINEL GET-MASTER-ADDR-BY-NAME "$master")
+  [ $# = 2 ] && [ "$*" != "$announced_before" ] && promoted=$1
+}
+
 await_promotion() {
   tick && deadline=$((now + 10000))
   until find_promoted; do
     state=$(sentinel SENTINEL MASTER "$master")
     case $state in *failover_in_progress* | '') ;; *)
-      find_promoted || give_up "the Sentinel did not fail over (${reply:-no answer})"
+      find_promoted || find_announced || give_up "the Sentinel did not fail over (${reply:-no answer})"
       return ;;
     esac
-    before "$deadline" || { end_stalled_failover; return; }
+    before "$deadline" || { find_announced || end_stalled_failover; return; }
     sleep 0.02
   done
 }
@@ -174,6 +180,9 @@ hand_over() {
   sentinel_tls=$tls sentinel_user=$user sentinel_password=$password
   take_turn
   [ "$(info "$primary" role)" != slave ] || { echo moved && exit; }
+  set -- $(sentinel SENTINEL GET-MASTER-ADDR-BY-NAME "$master")
+  [ $# = 2 ] || fail "the Sentinel no longer monitors $master"
+  announced_before=$*
   await_fresh_view
   hold_and_compare
   renew_hold >/dev/null &
@@ -184,7 +193,7 @@ hand_over() {
   send_clients_on
   reached=$(info "$promoted" second_repl_offset)
   [ "$promoted" = "$candidate" ] || [ "${reached:-0}" -gt "$offset" ] ||
-    fail "the Sentinel promoted $promoted instead of the candidate, and it lacked the last writes, which are lost"
+    fail "the Sentinel promoted $promoted instead of the candidate, and it was not seen to have the last writes"
   echo moved
 }
 
