@@ -1,5 +1,6 @@
 package dev.dbops.attempt;
 
+import dev.dbops.failure.PermanentFailure;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ListOptions;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
@@ -67,6 +68,11 @@ final class Changes implements AutoCloseable {
                 unopened.remove();
             }
         } catch (RuntimeException fault) {
+            if (Faults.hasCode(fault, 403)) {
+                // A refused WebSocket brings no message but "Forbidden".
+                throw new PermanentFailure("the worker may not watch the cluster's pods, workload, Job or claims;"
+                        + " 'dbops doctor' names the resource");
+            }
             Faults.rethrowUnlessAnswer(fault);
         }
     }
