@@ -44,6 +44,9 @@ public record Listing(
             try {
                 return search(query, limit, token);
             } catch (StatusRuntimeException failure) {
+                if (from != null && Unreachable.hasCode(failure, Status.Code.UNKNOWN)) {
+                    break; // how a SQL store answers a token that it cannot read
+                }
                 if (!Unreachable.hasCode(failure, Status.Code.INVALID_ARGUMENT) || (from == null && query.equals(query()))) {
                     throw failure;
                 }

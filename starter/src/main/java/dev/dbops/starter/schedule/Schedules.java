@@ -1,5 +1,9 @@
 package dev.dbops.starter.schedule;
 
+import io.temporal.api.workflowservice.v1.DescribeScheduleResponse;
+import io.temporal.api.workflowservice.v1.DescribeScheduleRequest;
+import com.google.protobuf.Timestamp;
+import java.time.Instant;
 import dev.dbops.cluster.Names;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.Refusal;
@@ -18,13 +22,11 @@ import io.grpc.StatusRuntimeException;
 import io.temporal.api.enums.v1.ScheduleOverlapPolicy;
 import io.temporal.client.WorkflowOptions;
 import io.temporal.client.schedules.Schedule;
-import io.temporal.client.schedules.ScheduleActionExecutionStartWorkflow;
-import io.temporal.client.schedules.ScheduleActionResult;
+import io.temporal.api.schedule.v1.ScheduleActionResult;
 import io.temporal.client.schedules.ScheduleActionStartWorkflow;
 import io.temporal.client.schedules.ScheduleAlreadyRunningException;
 import io.temporal.client.schedules.ScheduleClient;
 import io.temporal.client.schedules.ScheduleClientOptions;
-import io.temporal.client.schedules.ScheduleDescription;
 import io.temporal.client.schedules.ScheduleHandle;
 import io.temporal.client.schedules.ScheduleListDescription;
 import io.temporal.client.schedules.ScheduleOptions;
@@ -84,13 +86,13 @@ final class Schedules {
             return all.map(ScheduleListDescription::getScheduleId)
                     .filter(id -> id.startsWith(prefix))
                     .sorted()
-                    .flatMap(id -> find(id.substring(prefix.length()), client.getHandle(id)).stream())
+                    .flatMap(id -> find(id.substring(prefix.length())).stream())
                     .toList();
         }
     }
 
     ScheduleStatus status(String name) {
-        return find(name, handle(name)).orElseThrow(() -> new Refusal("there is no schedule " + name + "; there are: " + Names.list(list().stream().map(ScheduleStatus::name).toList())));
+        return find(name).orElseThrow(() -> new Refusal("there is no schedule " + name + "; there are: " + Names.list(list().stream().map(ScheduleStatus::name).toList())));
     }
 
     ScheduleHandle handle(String name) {
@@ -126,35 +128,46 @@ final class Schedules {
                 .build();
     }
 
-    private Optional<ScheduleStatus> find(String name, ScheduleHandle handle) {
-        ScheduleDescription seen;
+    /** Asks the service itself, since the SDK cannot describe a schedule whose runs have a summary but no details. */
+    private Optional<ScheduleStatus> find(String name) {
+        DescribeScheduleResponse seen;
         try {
-            seen = handle.describe();
-        } catch (RuntimeException failure) {
+            seen = temporal.service().describeSchedule(DescribeScheduleRequest.newBuilder()
+                    .setNamespace(temporal.namespace())
+                    .setScheduleId(id(name))
+                    .build());
+        } catch (StatusRuntimeException failure) {
             if (Unreachable.hasCode(failure, Status.Code.NOT_FOUND)) {
                 return Optional.empty();
             }
             throw failure;
         }
-        boolean paused = seen.getSchedule().getState() != null && seen.getSchedule().getState().isPaused();
-        return Optional.ofNullable((Words) seen.getMemo(MEMO, Words.class)).map(words -> new ScheduleStatus(
-                name,
-                words.cron(),
-                words.zone(),
-                words.operation(),
-                words.createdBy(),
-                paused,
-                seen.getInfo().getNextActionTimes().stream().limit(paused ? 0 : NEXT_RUNS).toList(),
-                seen.getInfo().getRecentActions().stream().reduce((earlier, later) -> later).map(this::lastRun).orElse(null),
-                seen.getInfo().getNumActionsMissedCatchupWindow()));
+        boolean paused = seen.getSchedule().getState().getPaused();
+        return Optional.ofNullable(seen.getMemo().getFieldsMap().get(MEMO))
+                .map(payload -> Payloads.converter().fromPayload(payload, Words.class, Words.class))
+                .map(words -> new ScheduleStatus(
+                        name,
+                        words.cron(),
+                        words.zone(),
+                        words.operation(),
+                        words.createdBy(),
+                        paused,
+                        seen.getInfo().getFutureActionTimesList().stream().limit(paused ? 0 : NEXT_RUNS).map(Schedules::instant).toList(),
+                        seen.getInfo().getRecentActionsList().stream().reduce((earlier, later) -> later).map(this::lastRun).orElse(null),
+                        seen.getInfo().getMissedCatchupWindow()));
+    }
+
+    private static Instant instant(Timestamp time) {
+        return Instant.ofEpochSecond(time.getSeconds());
     }
 
     private LastRun lastRun(ScheduleActionResult action) {
-        String id = ((ScheduleActionExecutionStartWorkflow) action.getAction()).getWorkflowId();
+        String id = action.getStartWorkflowResult().getWorkflowId();
+        Instant at = instant(action.getScheduleTime());
         return new Operations(temporal).find(id)
-                .map(run -> new LastRun(id, action.getScheduledAt(), run.phase(), run.message()))
-                .or(() -> new Fleets(temporal).find(id).map(run -> new LastRun(id, action.getScheduledAt(), run.phase(), run.message())))
-                .orElse(new LastRun(id, action.getScheduledAt(), null, "no longer kept"));
+                .map(run -> new LastRun(id, at, run.phase(), run.message()))
+                .or(() -> new Fleets(temporal).find(id).map(run -> new LastRun(id, at, run.phase(), run.message())))
+                .orElse(new LastRun(id, at, null, "no longer kept"));
     }
 
     private static String complaint(RuntimeException failure) {
