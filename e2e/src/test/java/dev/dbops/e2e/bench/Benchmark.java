@@ -161,6 +161,26 @@ class Benchmark {
                 .forEach(line -> System.out.println("| The worker's peak resident memory | " + line + " |"));
     }
 
+    /** Counts, so it needs no peer. The wait is the costliest kind: each look asks Patroni and tries an eviction. */
+    @Test
+    void tenMinuteWait() {
+        lab.with("pg", Lab.manifest("patroni"));
+        lab.kubectl("create", "pdb", "all", "--selector", "app.kubernetes.io/instance=pg", "--min-available", "3");
+        String id = lab.detach("restart", "pg", "--member-timeout", "20m");
+        lab.awaitStep(id, "restart");
+        int requests = lab.requests().size();
+        Shell.pause(Duration.ofSeconds(20)); // the Event's activity ends meanwhile
+        int history = lab.historyText(id).length();
+        Shell.pause(Duration.ofSeconds(580));
+        System.out.printf("| A wait of ten minutes | %d API requests | %d characters of history added |%n",
+                lab.requests().size() - requests, lab.historyText(id).length() - history);
+        lab.byId("cancel", id).expect(0);
+        lab.byId("watch", id).expect(3);
+        requests = lab.requests().size();
+        Shell.pause(Duration.ofSeconds(30));
+        System.out.printf("| Idle for 30 s afterwards | %d API requests |%n", lab.requests().size() - requests);
+    }
+
     private void restart(String cluster, String manifest) {
         lab.with(cluster, Lab.manifest(manifest));
         Function<List<String>, Map<String, Double>> fromHighest = command -> {
