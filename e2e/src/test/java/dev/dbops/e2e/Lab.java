@@ -281,7 +281,7 @@ public final class Lab implements AutoCloseable {
         return temporal()
                 .client()
                 .streamHistory(id)
-                .map(event -> event.toByteString().toStringUtf8())
+                .map(event -> new String(event.toByteArray(), UTF_8))
                 .collect(Collectors.joining());
     }
 

@@ -3,7 +3,6 @@ package dev.dbops.fleet;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonSubTypes;
-import com.fasterxml.jackson.annotation.JsonSubTypes.Type;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.expand.ExpandRequest;
@@ -29,15 +28,15 @@ public record FleetRequest(
         Selection selection,
         @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, include = JsonTypeInfo.As.WRAPPER_OBJECT)
         @JsonSubTypes({
-            @Type(value = SwitchoverRequest.class, name = "Switchover"),
-            @Type(value = StopRequest.class, name = "Stop"),
-            @Type(value = StartRequest.class, name = "Start"),
-            @Type(value = RestartRequest.class, name = "Restart"),
-            @Type(value = ReconfigureRequest.class, name = "Reconfigure"),
-            @Type(value = ScaleRequest.class, name = "Scale"),
-            @Type(value = ResizeRequest.class, name = "Resize"),
-            @Type(value = UpgradeRequest.class, name = "Upgrade"),
-            @Type(value = ExpandRequest.class, name = "Expand")
+            @JsonSubTypes.Type(value = SwitchoverRequest.class, name = "Switchover"),
+            @JsonSubTypes.Type(value = StopRequest.class, name = "Stop"),
+            @JsonSubTypes.Type(value = StartRequest.class, name = "Start"),
+            @JsonSubTypes.Type(value = RestartRequest.class, name = "Restart"),
+            @JsonSubTypes.Type(value = ReconfigureRequest.class, name = "Reconfigure"),
+            @JsonSubTypes.Type(value = ScaleRequest.class, name = "Scale"),
+            @JsonSubTypes.Type(value = ResizeRequest.class, name = "Resize"),
+            @JsonSubTypes.Type(value = UpgradeRequest.class, name = "Upgrade"),
+            @JsonSubTypes.Type(value = ExpandRequest.class, name = "Expand")
         })
         OperationRequest operation,
         Pace pace)

@@ -45,7 +45,7 @@ public final class FleetCommand extends Verb {
     private String operation;
 
     @Option(names = {"-l", "--selector"}, paramLabel = "SELECTOR", required = true, order = 1, description = "Labels of the workloads or Clusters, as for kubectl.")
-    private String selector;
+    private String selector = "";
 
     @Option(names = {"-A", "--all-namespaces"}, order = 2, description = "In every namespace that the worker serves.")
     private boolean everywhere;

@@ -35,7 +35,7 @@ final class CreateSchedule extends ScheduleCommand.Action {
     private List<String> command = new ArrayList<>();
 
     @Option(names = "--cron", paramLabel = "TEXT", required = true, description = "Minute, hour, day of month, month and weekday.")
-    private String cron;
+    private String cron = "";
 
     @Option(names = "--zone", paramLabel = "ZONE", description = "Whose clock the cron text follows (default: UTC).")
     private String zone = "UTC";
