@@ -73,6 +73,7 @@ class SentinelSwitchoverTest {
         try (LabWorker worker = new LabWorker(Map.of());
                 Resp events = Resp.toSentinel(lab, primary)) {
             lab.use(worker);
+            lab.awaitHealthy("cache"); // a worker's first answer is slow
             long epoch = epoch();
             events.call("SUBSCRIBE +try-failover");
             CompletableFuture<JsonNode> ledger = CompletableFuture.supplyAsync(
