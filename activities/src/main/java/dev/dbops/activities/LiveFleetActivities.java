@@ -35,7 +35,8 @@ public final class LiveFleetActivities implements FleetActivities {
             throw new Refusal("no cluster matches " + selection
                     + "; the selector applies to the labels of StatefulSets, Deployments and KubeBlocks Clusters");
         } else if (found.size() > Targets.MOST) {
-            throw new Refusal(found.size() + " clusters match " + selection + ", and a rollout takes at most " + Targets.MOST);
+            throw new Refusal(
+                    found.size() + " clusters match " + selection + ", and a rollout takes at most " + Targets.MOST);
         }
         return new Targets(clusters.kubernetes().server(), found);
     }
@@ -46,7 +47,11 @@ public final class LiveFleetActivities implements FleetActivities {
             Pulse.beat();
             WorkflowStub operation = temporal.newUntypedWorkflowStub(id);
             try {
-                if (StatusMemo.read(operation.describe().getWorkflowExecutionInfo().getMemo().getFieldsMap())
+                if (StatusMemo.read(operation
+                                .describe()
+                                .getWorkflowExecutionInfo()
+                                .getMemo()
+                                .getFieldsMap())
                         .map(status -> status.phase() == Phase.PENDING)
                         .orElse(true)) {
                     operation.cancel();

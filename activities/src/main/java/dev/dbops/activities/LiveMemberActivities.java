@@ -1,6 +1,5 @@
 package dev.dbops.activities;
 
-import dev.dbops.platform.LiveComponent;
 import dev.dbops.attempt.Finding;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Health;
@@ -12,6 +11,7 @@ import dev.dbops.member.Disruption;
 import dev.dbops.member.MemberActivities;
 import dev.dbops.operation.Scope;
 import dev.dbops.platform.Clusters;
+import dev.dbops.platform.LiveComponent;
 import io.fabric8.kubernetes.api.model.DeleteOptionsBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.policy.v1.EvictionBuilder;
@@ -77,7 +77,11 @@ public final class LiveMemberActivities implements MemberActivities {
                     .filter(member -> member.uid() != null && pods.contains(member.pod()))
                     .findFirst();
             if (old.isPresent()) {
-                return Finding.notYet(old.get().name() + " is still terminating"); } casualties.check(members); return Finding.unless(Member.firstProblem(members).or(() -> live.engine().afterReplacing(look.site())), true);
+                return Finding.notYet(old.get().name() + " is still terminating");
+            }
+            casualties.check(members);
+            return Finding.unless(
+                    Member.firstProblem(members).or(() -> live.engine().afterReplacing(look.site())), true);
         });
     }
 
@@ -111,7 +115,9 @@ public final class LiveMemberActivities implements MemberActivities {
                             .findFirst());
             problem.ifPresent(seen ->
                     headway.require(judged.stream().filter(Member::healthy).count(), scope.component(), seen));
-            return Finding.unless(problem.or(() -> upToDate ? live.engine().afterReplacing(look.site()) : Optional.empty()), component);
+            return Finding.unless(
+                    problem.or(() -> upToDate ? live.engine().afterReplacing(look.site()) : Optional.empty()),
+                    component);
         });
     }
 

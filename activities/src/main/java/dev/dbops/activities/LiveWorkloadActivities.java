@@ -1,9 +1,9 @@
 package dev.dbops.activities;
 
-import dev.dbops.cluster.Member;
 import dev.dbops.attempt.Finding;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Workload;
@@ -90,14 +90,15 @@ public final class LiveWorkloadActivities implements WorkloadActivities {
         LiveComponent live = clusters.component(scope);
         awaitPods(live, scope, replicas);
         Casualties casualties = new Casualties();
-        live.waitFor("the database's list of members to match its pods", scope.limit()).until(() -> {
-            Optional<String> pending = live.engine().afterScaling(live.site());
-            if (pending.isPresent()) {
-                List<Member> members = live.look().component().members();
-                casualties.check(members.subList(Math.max(0, members.size() - 1), members.size()));
-            }
-            return Finding.unless(pending, true);
-        });
+        live.waitFor("the database's list of members to match its pods", scope.limit())
+                .until(() -> {
+                    Optional<String> pending = live.engine().afterScaling(live.site());
+                    if (pending.isPresent()) {
+                        List<Member> members = live.look().component().members();
+                        casualties.check(members.subList(Math.max(0, members.size() - 1), members.size()));
+                    }
+                    return Finding.unless(pending, true);
+                });
     }
 
     @Override

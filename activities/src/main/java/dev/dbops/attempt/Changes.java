@@ -79,8 +79,10 @@ final class Changes implements AutoCloseable {
 
     private <T extends HasMetadata> Watch watch(Watchable<T> source) {
         // From the API server's cache, and without bookmarks: anything else needs an etcd that reports its progress.
-        ListOptions options =
-                new ListOptionsBuilder().withResourceVersion("0").withAllowWatchBookmarks(false).build();
+        ListOptions options = new ListOptionsBuilder()
+                .withResourceVersion("0")
+                .withAllowWatchBookmarks(false)
+                .build();
         return source.watch(options, new Watcher<>() {
             @Override
             public void eventReceived(Action action, T object) {

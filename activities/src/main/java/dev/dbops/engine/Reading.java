@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 public record Reading(
         Map<String, Report> members,
         List<String> doubts,
-        @Nullable String volatileData, @Nullable String restartObstacle) {
+        @Nullable String volatileData,
+        @Nullable String restartObstacle) {
 
     public Reading(Map<String, Report> members, List<String> doubts, @Nullable String volatileData) {
         this(members, doubts, volatileData, null);

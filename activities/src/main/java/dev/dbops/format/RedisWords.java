@@ -32,8 +32,6 @@ final class RedisWords {
         return words;
     }
 
-    
-
     /** The text as one word on one line, whatever it holds. */
     static String quote(String text) {
         String escaped = NEEDS_ESCAPE.matcher(text).replaceAll(found -> {

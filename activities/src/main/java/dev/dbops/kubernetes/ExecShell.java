@@ -6,8 +6,8 @@ import dev.dbops.attempt.Pulse;
 import dev.dbops.failure.Failures;
 import dev.dbops.operation.Durations;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.StatusBuilder;
 import io.fabric8.kubernetes.api.model.Status;
+import io.fabric8.kubernetes.api.model.StatusBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.ContainerResource;
@@ -76,8 +76,9 @@ final class ExecShell implements PodShell {
     private static KubernetesClientException forbidden(Pod pod) {
         return new KubernetesClientException(new StatusBuilder()
                 .withCode(403)
-                .withMessage("exec in " + Pods.name(pod) + " is forbidden: the worker needs get and create on pods/exec in "
-                        + pod.getMetadata().getNamespace())
+                .withMessage(
+                        "exec in " + Pods.name(pod) + " is forbidden: the worker needs get and create on pods/exec in "
+                                + pod.getMetadata().getNamespace())
                 .build());
     }
 

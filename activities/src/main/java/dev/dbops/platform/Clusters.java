@@ -1,14 +1,14 @@
 package dev.dbops.platform;
 
-import dev.dbops.fleet.Selection;
-import java.util.Comparator;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Names;
 import dev.dbops.failure.Refusal;
+import dev.dbops.fleet.Selection;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.operation.Scope;
+import java.util.Comparator;
 import java.util.List;
 
 /** Finds clusters, on the first platform that knows the name. */

@@ -1,9 +1,9 @@
 package dev.dbops.platform;
 
-import org.jspecify.annotations.Nullable;
 import dev.dbops.cluster.ClusterRef;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** One way of running databases. */
 public interface Platform {

@@ -37,7 +37,8 @@ final class Snapshots {
                 reading.doubts(),
                 reading.volatileData(),
                 engine.upgradeCaveat().orElse(null),
-                engine.handoverObstacle().orElse(null), reading.restartObstacle());
+                engine.handoverObstacle().orElse(null),
+                reading.restartObstacle());
         return new Component(site.component(), state.workload(), database, members);
     }
 

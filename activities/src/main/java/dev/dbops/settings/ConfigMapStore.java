@@ -65,7 +65,8 @@ public final class ConfigMapStore implements SettingsStore {
             find(name).ifPresent(ConfigMapStore::requireOurs);
             Set<String> others = new TreeSet<>();
             for (User user : users) {
-                if (!Mounts.configMaps(user.pod()).contains(name) || (user.name().equals(workload) && user.cluster().equals(cluster.name()))) {
+                if (!Mounts.configMaps(user.pod()).contains(name)
+                        || (user.name().equals(workload) && user.cluster().equals(cluster.name()))) {
                     continue;
                 }
                 if (user.cluster().equals(cluster.name())) {

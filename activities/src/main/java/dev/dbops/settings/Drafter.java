@@ -36,7 +36,9 @@ final class Drafter {
     static Optional<String> witness(Component component) {
         return component.members().stream()
                 .filter(member -> member.health() != Health.DOWN)
-                .max(Comparator.comparing(Member::leads).thenComparing(Member::healthy).thenComparing(member -> member.health() != Health.UNKNOWN))
+                .max(Comparator.comparing(Member::leads)
+                        .thenComparing(Member::healthy)
+                        .thenComparing(member -> member.health() != Health.UNKNOWN))
                 .map(Member::name);
     }
 

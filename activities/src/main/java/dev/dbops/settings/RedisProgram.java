@@ -1,9 +1,9 @@
 package dev.dbops.settings;
 
-import dev.dbops.engine.sentinel.RedisCli;
-import dev.dbops.engine.sentinel.Reply;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dbops.engine.sentinel.RedisCli;
+import dev.dbops.engine.sentinel.Reply;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.format.ConfigFile;
@@ -137,7 +137,8 @@ final class RedisProgram implements Program {
             }
             String[] name = now.name().split(" ", 2);
             String value = name.length == 2 ? name[1] + " " + wanted : wanted;
-            String words = redis.call(member.site(), member.pod(), "CONFIG", "SET", name[0], value).error();
+            String words = redis.call(member.site(), member.pod(), "CONFIG", "SET", name[0], value)
+                    .error();
             if (words != null) {
                 throw new PermanentFailure("on " + member.name() + ", Redis says of " + edit.key() + ": "
                         + (edit.secret() && !wanted.isEmpty() ? words.replace(wanted, "***") : words));
@@ -171,7 +172,8 @@ final class RedisProgram implements Program {
     private Map<String, Live> settings(Console member) {
         Reply reply = redis.call(member.site(), member.pod(), "CONFIG", "GET", "*");
         if (reply.error() != null) {
-            throw new Refusal("Redis on " + member.name() + " does not allow CONFIG GET, so no setting could be read back: " + reply.error());
+            throw new Refusal("Redis on " + member.name()
+                    + " does not allow CONFIG GET, so no setting could be read back: " + reply.error());
         }
         List<String> items = reply.values();
         Map<String, Live> settings = new HashMap<>();

@@ -1,6 +1,5 @@
 package dev.dbops.settings;
 
-import dev.dbops.engine.sentinel.Redis;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dbops.cluster.Names;
@@ -8,6 +7,7 @@ import dev.dbops.engine.Engine;
 import dev.dbops.engine.Site;
 import dev.dbops.engine.patroni.Patroni;
 import dev.dbops.engine.profile.Profile;
+import dev.dbops.engine.sentinel.Redis;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.format.Syntax;

@@ -1,9 +1,9 @@
 package dev.dbops.settings;
 
-import dev.dbops.cluster.Health;
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Parallel;
 import dev.dbops.attempt.Pulse;
+import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
 import dev.dbops.failure.PermanentFailure;
@@ -59,7 +59,8 @@ final class Uptake {
                 }
                 List<Reading> readings = site.program().reload(member, inspector.edits());
                 reloaded.add(life);
-                return Finding.unless(patiently(inspector.discrepancy(member, readings).or(() -> harm(name))), "reloaded");
+                return Finding.unless(
+                        patiently(inspector.discrepancy(member, readings).or(() -> harm(name))), "reloaded");
             }
             return Finding.unless(patiently(inspector.discrepancy(member).or(() -> harm(name))), "reloaded");
         });
@@ -67,7 +68,9 @@ final class Uptake {
 
     /** A value can be taken and still do harm: a DateStyle other than ISO silences a running Patroni. */
     private Optional<String> harm(String name) {
-        return live.look().component().member(name)
+        return live.look()
+                .component()
+                .member(name)
                 .filter(member -> member.health() == Health.UNKNOWN || member.health() == Health.DOWN)
                 .map(member -> "after the reload, " + member.condition());
     }
@@ -110,7 +113,10 @@ final class Uptake {
         return await(names.map(Names::list).orElse("every member") + " to have the settings", (site, inspector) -> {
             ComponentState state = site.site().state();
             List<String> expected = names.orElseGet(() -> state.expected().isEmpty()
-                    ? state.pods().stream().filter(pod -> !Pods.leaving(pod)).map(Pods::name).toList()
+                    ? state.pods().stream()
+                            .filter(pod -> !Pods.leaving(pod))
+                            .map(Pods::name)
+                            .toList()
                     : state.expected());
             if (expected.isEmpty()
                     || (names.isEmpty() && expected.size() < state.workload().replicas())) {

@@ -1,6 +1,8 @@
 package dev.dbops.e2e;
 
-import dev.dbops.starter.client.Operations;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dbops.temporal.Connection;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowExecutionMetadata;
@@ -13,8 +15,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * e2e/run record: saves the longest run of each workflow type and outcome in the lab's Temporal. It never replaces a
@@ -29,8 +29,10 @@ class HistoryRecording {
         WorkflowClient temporal = Connection.local("127.0.0.1:7233");
         Map<String, WorkflowExecutionMetadata> longest = new TreeMap<>();
         temporal.listExecutions(System.getenv().getOrDefault("RECORD_QUERY", "TaskQueue STARTS_WITH 'e2e-'"))
-                .filter(run -> run.getWorkflowExecutionInfo().getHistoryLength() <= MOST_EVENTS && run.getCloseTime() != null)
-                .forEach(run -> longest.merge(name(run), run, (left, right) -> length(left) >= length(right) ? left : right));
+                .filter(run ->
+                        run.getWorkflowExecutionInfo().getHistoryLength() <= MOST_EVENTS && run.getCloseTime() != null)
+                .forEach(run ->
+                        longest.merge(name(run), run, (left, right) -> length(left) >= length(right) ? left : right));
         assertThat(longest).isNotEmpty();
         Files.createDirectories(FOLDER);
         for (Map.Entry<String, WorkflowExecutionMetadata> entry : longest.entrySet()) {
@@ -38,7 +40,9 @@ class HistoryRecording {
             if (!Files.exists(file)) {
                 var execution = entry.getValue().getExecution();
                 try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {
-                    out.write(temporal.fetchHistory(execution.getWorkflowId(), execution.getRunId()).toJson(false).getBytes(UTF_8));
+                    out.write(temporal.fetchHistory(execution.getWorkflowId(), execution.getRunId())
+                            .toJson(false)
+                            .getBytes(UTF_8));
                 }
             }
         }
@@ -49,7 +53,8 @@ class HistoryRecording {
     }
 
     private static String name(WorkflowExecutionMetadata run) {
-        String outcome = run.getStatus().name().replace("WORKFLOW_EXECUTION_STATUS_", "").toLowerCase(Locale.ROOT);
+        String outcome =
+                run.getStatus().name().replace("WORKFLOW_EXECUTION_STATUS_", "").toLowerCase(Locale.ROOT);
         return System.getProperty("e2e.version") + "-" + run.getWorkflowType() + "-" + outcome;
     }
 }

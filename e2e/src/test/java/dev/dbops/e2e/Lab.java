@@ -1,12 +1,6 @@
 package dev.dbops.e2e;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.dbops.starter.Environment;
-import dev.dbops.starter.Main;
-import java.io.OutputStream;
-import java.io.InputStream;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -15,6 +9,8 @@ import dev.dbops.cluster.Role;
 import dev.dbops.describe.Description;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.operation.OperationStatus;
+import dev.dbops.starter.Environment;
+import dev.dbops.starter.Main;
 import dev.dbops.starter.client.Operations;
 import dev.dbops.starter.client.Temporal;
 import dev.dbops.temporal.Connection;
@@ -23,6 +19,10 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.temporal.client.WorkflowClient;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,7 +40,8 @@ public final class Lab implements AutoCloseable {
     public static final String DBOPS = Shell.ROOT.resolve("dbops").toString();
     public static final KubernetesClient API = new KubernetesClientBuilder().build();
 
-    private static final Path AUDIT = Path.of(System.getenv().getOrDefault("LAB_STATE", "/var/tmp/kubelab"), "log/audit.jsonl");
+    private static final Path AUDIT =
+            Path.of(System.getenv().getOrDefault("LAB_STATE", "/var/tmp/kubelab"), "log/audit.jsonl");
 
     public final String namespace = "e2e-" + UUID.randomUUID().toString().substring(0, 8);
 
@@ -64,7 +65,9 @@ public final class Lab implements AutoCloseable {
     }
 
     private Lab(String taskQueue) {
-        assertThat(AUDIT).as("without the audit log, every check for writes would pass").exists();
+        assertThat(AUDIT)
+                .as("without the audit log, every check for writes would pass")
+                .exists();
         env.put("DBOPS_TASK_QUEUE", taskQueue);
         Shell.run("kubectl", "create", "namespace", namespace).expect(0);
         Shell.eventually(() -> assertThat(API.serviceAccounts()
@@ -155,7 +158,20 @@ public final class Lab implements AutoCloseable {
     /** Runs work of any length under a slower writing client, and returns what it cost that client. */
     public JsonNode whileWriting(String cluster, Runnable work) {
         try {
-            Process ledger = new ProcessBuilder(Shell.ROOT.resolve("e2e/ledger").toString(), cluster, "-n", namespace, "--pause", "0.02", "--settle", "13", "--", "sh", "-c", "echo writing; cat").start();
+            Process ledger = new ProcessBuilder(
+                            Shell.ROOT.resolve("e2e/ledger").toString(),
+                            cluster,
+                            "-n",
+                            namespace,
+                            "--pause",
+                            "0.02",
+                            "--settle",
+                            "13",
+                            "--",
+                            "sh",
+                            "-c",
+                            "echo writing; cat")
+                    .start();
             try (OutputStream unused = ledger.getOutputStream()) {
                 assertThat(ledger.errorReader(UTF_8).readLine()).isEqualTo("writing");
                 work.run();
@@ -170,7 +186,13 @@ public final class Lab implements AutoCloseable {
     public Shell.Result inProcess(List<String> words) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        Environment environment = new Environment(InputStream.nullInputStream(), new PrintWriter(out), new PrintWriter(err), false, env, () -> temporal().client());
+        Environment environment = new Environment(
+                InputStream.nullInputStream(),
+                new PrintWriter(out),
+                new PrintWriter(err),
+                false,
+                env,
+                () -> temporal().client());
         return new Shell.Result(Main.run(environment, words.toArray(String[]::new)), out.toString(), err.toString());
     }
 
@@ -190,7 +212,7 @@ public final class Lab implements AutoCloseable {
         System.out.println("ledger " + String.join(" ", command.subList(1, command.size())) + ": "
                 + result.out().strip());
         assertThat(result.json().path("exit").asInt(-1)).as(result.all()).isZero();
-        
+
         return result.json();
     }
 
@@ -249,7 +271,7 @@ public final class Lab implements AutoCloseable {
     /** The writes that dbops has made in this namespace, from the API server's audit log, as "create pods/eviction pg-1". */
     public List<String> writes() {
         return requests().stream()
-.filter(event -> event.path("verb").asText().matches("create|update|patch|delete")
+                .filter(event -> event.path("verb").asText().matches("create|update|patch|delete")
                         && event.at("/responseStatus/code").asInt() < 300)
                 .map(event -> event.path("verb").asText() + " "
                         + event.at("/objectRef/resource").asText()
@@ -264,7 +286,9 @@ public final class Lab implements AutoCloseable {
     /** Every request that dbops has made in this namespace, as the audit log has it. */
     public List<JsonNode> requests() {
         String script = "tail -c +$1 \"$0\" | grep -F '\"userAgent\":\"dbops\"' | grep -F $2";
-        return Shell.run("sh", "-c", script, AUDIT.toString(), String.valueOf(auditStart), namespace).out().lines()
+        return Shell.run("sh", "-c", script, AUDIT.toString(), String.valueOf(auditStart), namespace)
+                .out()
+                .lines()
                 .filter(line -> line.startsWith("{") && line.endsWith("}"))
                 .map(line -> new Shell.Result(0, line, "").json())
                 .toList();

@@ -30,17 +30,32 @@ public final class LabTemporal implements AutoCloseable {
     public void start() {
         try {
             process = new ProcessBuilder(
-                            "temporal", "server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", String.valueOf(port),
-                            "--db-filename", folder.resolve("temporal.db").toString(),
-                            "--sqlite-pragma", "journal_mode=WAL", "--sqlite-pragma", "synchronous=NORMAL",
-                            "--dynamic-config-value", "history.transferProcessorMaxPollRPS=1000")
+                            "temporal",
+                            "server",
+                            "start-dev",
+                            "--headless",
+                            "--ip",
+                            "127.0.0.1",
+                            "--port",
+                            String.valueOf(port),
+                            "--db-filename",
+                            folder.resolve("temporal.db").toString(),
+                            "--sqlite-pragma",
+                            "journal_mode=WAL",
+                            "--sqlite-pragma",
+                            "synchronous=NORMAL",
+                            "--dynamic-config-value",
+                            "history.transferProcessorMaxPollRPS=1000")
                     .redirectErrorStream(true)
-                    .redirectOutput(ProcessBuilder.Redirect.appendTo(folder.resolve("log").toFile()))
+                    .redirectOutput(ProcessBuilder.Redirect.appendTo(
+                            folder.resolve("log").toFile()))
                     .start();
         } catch (IOException failure) {
             throw new UncheckedIOException(failure);
         }
-        Shell.eventually(() -> Shell.run("temporal", "operator", "namespace", "describe", "-n", "default", "--address", address()).expect(0));
+        Shell.eventually(() -> Shell.run(
+                        "temporal", "operator", "namespace", "describe", "-n", "default", "--address", address())
+                .expect(0));
     }
 
     /** As kill -9 does. */

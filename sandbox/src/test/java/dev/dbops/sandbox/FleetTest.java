@@ -45,7 +45,8 @@ class FleetTest extends SimulatedTest {
         assertThat(again.exit()).as("%s", again).isZero();
         assertThat(phases(again.json())).hasSize(2);
         assertThat(other.get(StatefulSet.class, "b").getSpec().getReplicas()).isEqualTo(2);
-        assertThat(namespace.get(StatefulSet.class, "late").getSpec().getReplicas()).isEqualTo(1);
+        assertThat(namespace.get(StatefulSet.class, "late").getSpec().getReplicas())
+                .isEqualTo(1);
         assertThat(refuse("fleet stop" + selector)).contains("another request");
     }
 
@@ -94,16 +95,15 @@ class FleetTest extends SimulatedTest {
         create(namespace, "a");
 
         assertThat(phases(dbops("fleet stop --dry-run" + selector).json())).containsExactly("Pending");
-        assertThat(SANDBOX.dbopsAnswering("n", ("fleet stop -A" + selector).split(" ")).exit()).isEqualTo(2);
+        assertThat(SANDBOX.dbopsAnswering("n", ("fleet stop -A" + selector).split(" "))
+                        .exit())
+                .isEqualTo(2);
 
         assertThat(SANDBOX.dbops("status", id).exit()).isEqualTo(2);
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', textBlock = """
             fleet stop -l tier=a=b                                  | like tier=staging
             fleet stop -l ,                                         | like tier=staging
             fleet stop -l tier=none                                 | no cluster matches

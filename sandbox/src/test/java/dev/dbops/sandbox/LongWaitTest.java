@@ -17,7 +17,8 @@ import org.junit.jupiter.api.Test;
 /** Each test has a sandbox of its own, since skipped time is skipped for all. */
 class LongWaitTest {
     private final Sandbox sandbox = new Sandbox();
-    private final SimulatedNamespace namespace = sandbox.kubernetes().namespace("default").create(Manifests.cluster("db", 2));
+    private final SimulatedNamespace namespace =
+            sandbox.kubernetes().namespace("default").create(Manifests.cluster("db", 2));
 
     @AfterEach
     void close() {
@@ -47,12 +48,19 @@ class LongWaitTest {
 
         OperationStatus done = run(0, "watch " + id);
         assertThat(done.startedAt()).isAfter(at.minusMillis(1));
-        assertThat(done.lastConfiguration().get(0).replicas()).as("planned from fresh facts").isEqualTo(3);
+        assertThat(done.lastConfiguration().get(0).replicas())
+                .as("planned from fresh facts")
+                .isEqualTo(3);
     }
 
     @Test
     void theClustersOwnWindowHoldsAnOperationUnlessItSaysNow() {
-        String day = sandbox.temporal().now().atZone(ZoneOffset.UTC).plusDays(3).getDayOfWeek().name();
+        String day = sandbox.temporal()
+                .now()
+                .atZone(ZoneOffset.UTC)
+                .plusDays(3)
+                .getDayOfWeek()
+                .name();
         annotate(day + " 02:00-04:00");
         String id = held("stop db");
         Hold hold = run(0, "status " + id).hold();
@@ -70,7 +78,18 @@ class LongWaitTest {
     @Test
     void aCanaryThatSickensDuringTheSoakHaltsTheRollout() {
         namespace.create(Manifests.cluster("other", 2));
-        sandbox.dbops("fleet", "switchover", "-l", "app.kubernetes.io/instance", "--soak", "2h", "--max-failures", "5", "--id", "soak", "--detach");
+        sandbox.dbops(
+                "fleet",
+                "switchover",
+                "-l",
+                "app.kubernetes.io/instance",
+                "--soak",
+                "2h",
+                "--max-failures",
+                "5",
+                "--id",
+                "soak",
+                "--detach");
         SimulatedTest.await(() -> sandbox.dbops("status", "soak").out().contains("soak for 2h"));
 
         namespace.sicken("db-0");
@@ -83,7 +102,10 @@ class LongWaitTest {
     }
 
     private void annotate(String window) {
-        namespace.edit(StatefulSet.class, "db", set -> set.getMetadata().getAnnotations().put(Window.ANNOTATION, window));
+        namespace.edit(
+                StatefulSet.class,
+                "db",
+                set -> set.getMetadata().getAnnotations().put(Window.ANNOTATION, window));
     }
 
     private String held(String command) {

@@ -19,7 +19,14 @@ class UndoTest extends SimulatedTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"stop db", "scale db --replicas 4", "resize db --cpu 2", "upgrade db --image example/db:2", "reconfigure db --set log_level=debug"})
+    @ValueSource(
+            strings = {
+                "stop db",
+                "scale db --replicas 4",
+                "resize db --cpu 2",
+                "upgrade db --image example/db:2",
+                "reconfigure db --set log_level=debug"
+            })
     void itPutsBackWhatChangedAndOnlyOnce(String command) {
         List<Object> before = desiredState();
         String id = succeed(command).id();
@@ -41,7 +48,8 @@ class UndoTest extends SimulatedTest {
     @Test
     void aFieldThatChangesWhileTheUndoWaitsIsNotOverwritten() {
         String id = succeed("scale db --replicas 3").id();
-        String undo = expect(0, SANDBOX.dbops("undo", id, "--approval", "start", "--detach", "-o", "json")).id();
+        String undo = expect(0, SANDBOX.dbops("undo", id, "--approval", "start", "--detach", "-o", "json"))
+                .id();
         awaitStatus(undo, OperationStatus::awaitsApproval);
         succeed("scale db --replicas 4");
 
@@ -54,7 +62,8 @@ class UndoTest extends SimulatedTest {
     void whatHasNoInverseIsRefused() {
         assertThat(undo(succeed("restart db").id()).err()).contains("no inverse");
         assertThat(undo(succeed("scale db --replicas 2").id()).err()).contains("changed no field");
-        assertThat(undo(dbops("switchover db --candidate nobody").status().id()).err()).contains("it ended Failed");
+        assertThat(undo(dbops("switchover db --candidate nobody").status().id()).err())
+                .contains("it ended Failed");
     }
 
     @Test
@@ -62,9 +71,11 @@ class UndoTest extends SimulatedTest {
         succeed("scale db --replicas 3 --reason growth");
         dbops("switchover db --candidate nobody");
 
-        assertThat(SANDBOX.dbops("list", "db", "-n", namespace.name(), "--since", "1h").out())
+        assertThat(SANDBOX.dbops("list", "db", "-n", namespace.name(), "--since", "1h")
+                        .out())
                 .contains("growth", System.getProperty("user.name"), "there is no member nobody");
-        assertThat(dbops("list db --phase failed").json().get("items").findValuesAsText("type")).containsExactly("Switchover");
+        assertThat(dbops("list db --phase failed").json().get("items").findValuesAsText("type"))
+                .containsExactly("Switchover");
         assertThat(dbops("list db --since 2199-01-01").json().get("items")).isEmpty();
     }
 
@@ -74,6 +85,9 @@ class UndoTest extends SimulatedTest {
 
     private List<Object> desiredState() {
         var spec = namespace.get(StatefulSet.class, "db").getSpec();
-        return List.of(spec.getReplicas(), spec.getTemplate().getSpec(), namespace.get(ConfigMap.class, "db").getData());
+        return List.of(
+                spec.getReplicas(),
+                spec.getTemplate().getSpec(),
+                namespace.get(ConfigMap.class, "db").getData());
     }
 }

@@ -1,8 +1,5 @@
 package dev.dbops.starter;
 
-import dev.dbops.starter.fleet.Fleets;
-import dev.dbops.starter.fleet.FleetView;
-import dev.dbops.starter.fleet.FleetStatus;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -12,6 +9,9 @@ import dev.dbops.failure.Refusal;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.starter.client.Operations;
 import dev.dbops.starter.client.Temporal;
+import dev.dbops.starter.fleet.FleetStatus;
+import dev.dbops.starter.fleet.FleetView;
+import dev.dbops.starter.fleet.Fleets;
 import dev.dbops.starter.view.LiveView;
 import dev.dbops.starter.view.PlainView;
 import dev.dbops.starter.view.ProgressView;

@@ -1,9 +1,9 @@
 package dev.dbops.starter;
 
-import dev.dbops.starter.schedule.ScheduleCommand;
 import dev.dbops.starter.fleet.FleetCommand;
 import dev.dbops.starter.manifest.ApplyCommand;
 import dev.dbops.starter.manifest.ValidateCommand;
+import dev.dbops.starter.schedule.ScheduleCommand;
 import dev.dbops.starter.verbs.ApproveCommand;
 import dev.dbops.starter.verbs.CancelCommand;
 import dev.dbops.starter.verbs.DescribeCommand;

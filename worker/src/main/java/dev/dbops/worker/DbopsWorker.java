@@ -1,9 +1,7 @@
 package dev.dbops.worker;
 
-import dev.dbops.activities.LiveFleetActivities;
-import dev.dbops.fleet.FleetTargetsWorkflowImpl;
-import dev.dbops.fleet.FleetWorkflowImpl;
 import dev.dbops.activities.LiveClusterActivities;
+import dev.dbops.activities.LiveFleetActivities;
 import dev.dbops.activities.LiveHandoverActivities;
 import dev.dbops.activities.LiveMemberActivities;
 import dev.dbops.activities.LiveVolumeActivities;
@@ -14,6 +12,8 @@ import dev.dbops.attempt.AttemptInterceptor;
 import dev.dbops.describe.DescribeWorkflowImpl;
 import dev.dbops.doctor.DoctorWorkflowImpl;
 import dev.dbops.expand.ExpandWorkflowImpl;
+import dev.dbops.fleet.FleetTargetsWorkflowImpl;
+import dev.dbops.fleet.FleetWorkflowImpl;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.managementcenter.CenterRef;
 import dev.dbops.platform.Clusters;

@@ -21,4 +21,5 @@ public record Database(
         List<String> doubts,
         @Nullable String volatileData,
         @Nullable String upgradeCaveat,
-        @Nullable String handoverObstacle, @Nullable String restartObstacle) {}
+        @Nullable String handoverObstacle,
+        @Nullable String restartObstacle) {}

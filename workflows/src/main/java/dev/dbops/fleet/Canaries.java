@@ -22,7 +22,10 @@ final class Canaries {
 
     static Optional<String> problem(OperationRequest operation, ClusterRef canary) {
         try {
-            return problem(operation, Stubs.of(ClusterActivities.class, "look at the canary " + canary, LIMIT).observe(canary));
+            return problem(
+                    operation,
+                    Stubs.of(ClusterActivities.class, "look at the canary " + canary, LIMIT)
+                            .observe(canary));
         } catch (ActivityFailure unseen) {
             CancellationScope.throwCanceled();
             return Optional.of(Failures.message(unseen));
@@ -34,12 +37,16 @@ final class Canaries {
         List<Component> touched = canary.components().stream()
                 .filter(component -> named.isEmpty() || named.contains(component.name()))
                 .toList();
-        boolean stopped = touched.stream().allMatch(component -> component.members().isEmpty() && component.workload().replicas() == 0);
+        boolean stopped = touched.stream()
+                .allMatch(component ->
+                        component.members().isEmpty() && component.workload().replicas() == 0);
         if (operation.type() == OperationType.STOP) {
             return stopped ? Optional.empty() : Optional.of("it is running again");
         } else if (stopped && operation.type() != OperationType.SCALE) {
             return Optional.of("it has no members");
         }
-        return canary.components().stream().flatMap(component -> component.problem().stream()).findFirst();
+        return canary.components().stream()
+                .flatMap(component -> component.problem().stream())
+                .findFirst();
     }
 }

@@ -52,12 +52,15 @@ final class Children {
     }
 
     List<String> runningIds() {
-        return running().stream().map(index -> Tally.operationId(fleetId, index)).toList();
+        return running().stream()
+                .map(index -> Tally.operationId(fleetId, index))
+                .toList();
     }
 
     /** Cancelling or terminating the rollout cancels the operation, which then undoes itself. */
     void startNext() {
-        OperationRequest operation = request.operationFor(from.targets().clusters().get(started));
+        OperationRequest operation =
+                request.operationFor(from.targets().clusters().get(started));
         ChildWorkflowOptions options = ChildWorkflowOptions.newBuilder()
                 .setWorkflowId(Tally.operationId(fleetId, started))
                 .setWorkflowIdReusePolicy(WorkflowIdReusePolicy.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE)
@@ -80,7 +83,10 @@ final class Children {
                 running.remove(child.getKey());
                 RuntimeException failure = child.getValue().getFailure();
                 if (failure != null) {
-                    lose(child.getKey(), Failures.isCancellation(failure) ? Phase.CANCELLED : Phase.FAILED, explain(failure));
+                    lose(
+                            child.getKey(),
+                            Failures.isCancellation(failure) ? Phase.CANCELLED : Phase.FAILED,
+                            explain(failure));
                 }
             }
         }

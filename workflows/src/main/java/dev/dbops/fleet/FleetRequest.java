@@ -26,6 +26,7 @@ import dev.dbops.temporal.Request;
  */
 public record FleetRequest(
         Selection selection,
+
         @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, include = JsonTypeInfo.As.WRAPPER_OBJECT)
         @JsonSubTypes({
             @JsonSubTypes.Type(value = SwitchoverRequest.class, name = "Switchover"),
@@ -39,6 +40,7 @@ public record FleetRequest(
             @JsonSubTypes.Type(value = ExpandRequest.class, name = "Expand")
         })
         OperationRequest operation,
+
         Pace pace)
         implements Request {
     public FleetRequest {
@@ -50,7 +52,8 @@ public record FleetRequest(
 
     OperationRequest operationFor(ClusterRef cluster) {
         return operation.with(
-                new Target(cluster.namespace(), cluster.name(), operation.target().components()),
+                new Target(
+                        cluster.namespace(), cluster.name(), operation.target().components()),
                 operation.options().withPickUpWithin(null));
     }
 

@@ -36,8 +36,12 @@ public final class FleetWorkflowImpl implements FleetWorkflow {
         } catch (RuntimeException failure) {
             boolean cancelled = Failures.isCancellation(failure);
             String message = Failures.message(failure);
-            Workflow.upsertMemo(Tally.NOT_BEGUN.in(cancelled ? Phase.CANCELLED : Phase.FAILED, message).memo());
-            throw cancelled ? new CanceledFailure(message) : ApplicationFailure.newNonRetryableFailure(message, Refusal.TYPE);
+            Workflow.upsertMemo(Tally.NOT_BEGUN
+                    .in(cancelled ? Phase.CANCELLED : Phase.FAILED, message)
+                    .memo());
+            throw cancelled
+                    ? new CanceledFailure(message)
+                    : ApplicationFailure.newNonRetryableFailure(message, Refusal.TYPE);
         }
     }
 }

@@ -55,18 +55,27 @@ final class Rollout {
                 throw new CanceledFailure(end(Phase.CANCELLED, "cancelled").message());
             }
             halt(Failures.message(failure));
-            throw ApplicationFailure.newNonRetryableFailure(end(Phase.FAILED, Failures.message(failure)).message(), PermanentFailure.TYPE);
+            throw ApplicationFailure.newNonRetryableFailure(
+                    end(Phase.FAILED, Failures.message(failure)).message(), PermanentFailure.TYPE);
         }
     }
 
     private void rollTo(int end, int tolerated) {
         while (children.started() < end || !children.running().isEmpty()) {
             CancellationScope.throwCanceled();
-            boolean longHistory = Workflow.getInfo().getHistoryLength() > LONG_HISTORY || Workflow.getInfo().isContinueAsNewSuggested();
+            boolean longHistory = Workflow.getInfo().getHistoryLength() > LONG_HISTORY
+                    || Workflow.getInfo().isContinueAsNewSuggested();
             if (longHistory && children.running().isEmpty()) {
-                Workflow.continueAsNew(request, new Checkpoint(from.targets(), tally(Phase.RUNNING, "rolling out"), from.origin(), from.createdAt()));
+                Workflow.continueAsNew(
+                        request,
+                        new Checkpoint(
+                                from.targets(), tally(Phase.RUNNING, "rolling out"), from.origin(), from.createdAt()));
             }
-            for (int free = longHistory ? 0 : pace.atATime() - children.running().size(); free > 0 && children.started() < end; free--) {
+            for (int free = longHistory
+                            ? 0
+                            : pace.atATime() - children.running().size();
+                    free > 0 && children.started() < end;
+                    free--) {
                 children.startNext();
             }
             publish(Phase.RUNNING, soaked ? "rolling out" : "trying the canaries");
@@ -83,7 +92,8 @@ final class Rollout {
         for (int index = 0; index < children.started(); index++) {
             int canary = index;
             Canaries.problem(request.operation(), clusters.get(canary))
-                    .ifPresent(problem -> children.lose(canary, Phase.FAILED, "its operation succeeded, but after the soak: " + problem));
+                    .ifPresent(problem -> children.lose(
+                            canary, Phase.FAILED, "its operation succeeded, but after the soak: " + problem));
             requireAtMost(0);
         }
         soaked = true;
@@ -92,7 +102,8 @@ final class Rollout {
     private void requireAtMost(int tolerated) {
         List<Tally.Casualty> casualties = children.casualties();
         if (casualties.size() > tolerated) {
-            throw new PermanentFailure("halted at " + (soaked ? "" : "the canary ") + clusters.get(casualties.get(tolerated).index()));
+            throw new PermanentFailure("halted at " + (soaked ? "" : "the canary ")
+                    + clusters.get(casualties.get(tolerated).index()));
         }
     }
 
@@ -101,9 +112,11 @@ final class Rollout {
         if (!children.running().isEmpty()) {
             publish(Phase.RUNNING, why);
             try {
-                Stubs.of(FleetActivities.class, "cancel what has not begun", CALL_LIMIT).cancelPending(children.runningIds());
+                Stubs.of(FleetActivities.class, "cancel what has not begun", CALL_LIMIT)
+                        .cancelPending(children.runningIds());
             } catch (ActivityFailure failure) {
-                Workflow.getLogger(Rollout.class).warn("Could not cancel the waiting operations: {}", Failures.message(failure));
+                Workflow.getLogger(Rollout.class)
+                        .warn("Could not cancel the waiting operations: {}", Failures.message(failure));
             }
             drain(Phase.RUNNING, why + "; the operations under way are finishing");
         }
@@ -118,15 +131,22 @@ final class Rollout {
 
     private Tally end(Phase phase, String how) {
         Tally tally = tally(phase, how);
-        long cancelled = tally.casualties().stream().filter(casualty -> casualty.phase() == Phase.CANCELLED).count();
-        return publish(phase, how + ": " + tally.succeeded() + " succeeded, " + (tally.casualties().size() - cancelled) + " failed, "
-                + (cancelled == 0 ? "" : cancelled + " cancelled, ") + (clusters.size() - tally.started()) + " untouched");
+        long cancelled = tally.casualties().stream()
+                .filter(casualty -> casualty.phase() == Phase.CANCELLED)
+                .count();
+        return publish(
+                phase,
+                how + ": " + tally.succeeded() + " succeeded, "
+                        + (tally.casualties().size() - cancelled) + " failed, "
+                        + (cancelled == 0 ? "" : cancelled + " cancelled, ") + (clusters.size() - tally.started())
+                        + " untouched");
     }
 
     private Tally publish(Phase phase, String message) {
         Tally tally = tally(phase, message);
         Workflow.upsertMemo(tally.memo());
-        Workflow.setCurrentDetails("**" + phase + "** " + tally.succeeded() + "/" + clusters.size() + ": " + StatusPage.escape(message));
+        Workflow.setCurrentDetails(
+                "**" + phase + "** " + tally.succeeded() + "/" + clusters.size() + ": " + StatusPage.escape(message));
         return tally;
     }
 

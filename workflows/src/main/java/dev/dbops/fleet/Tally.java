@@ -15,7 +15,8 @@ import java.util.Optional;
  */
 public record Tally(
         Phase phase, String message, int started, List<Integer> running, List<Casualty> casualties, boolean soaked) {
-    public static final Tally NOT_BEGUN = new Tally(Phase.PENDING, "waiting for a worker", 0, List.of(), List.of(), false);
+    public static final Tally NOT_BEGUN =
+            new Tally(Phase.PENDING, "waiting for a worker", 0, List.of(), List.of(), false);
 
     private static final String KEY = "fleet";
 

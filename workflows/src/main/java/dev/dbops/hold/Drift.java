@@ -42,10 +42,12 @@ public final class Drift {
                     + now.workload().replicas() + " members");
         }
         // Until the controller has seen the operation's own change, it does not say which pods that outdates.
-        boolean newlyOutdated = was.workload().pending() == null && now.members().stream()
-                .filter(Member::outdated)
-                .anyMatch(member ->
-                        was.member(member.name()).filter(old -> !old.outdated()).isPresent());
+        boolean newlyOutdated = was.workload().pending() == null
+                && now.members().stream()
+                        .filter(Member::outdated)
+                        .anyMatch(member -> was.member(member.name())
+                                .filter(old -> !old.outdated())
+                                .isPresent());
         if (newlyOutdated || !was.workload().template().equals(now.workload().template())) {
             return Optional.of("the template of " + was.name() + " was changed");
         }

@@ -61,7 +61,8 @@ public final class RollingOrder {
             warnings.add("outage: " + component.name() + " has a lone member");
             requireDurableData(component);
         } else if (component.database().restartObstacle() != null) {
-            throw new Refusal("no member of " + component.name() + " can be spared: " + component.database().restartObstacle());
+            throw new Refusal("no member of " + component.name() + " can be spared: "
+                    + component.database().restartObstacle());
         } else if (component.database().topology() == Topology.ROLE_BLIND) {
             warnings.add(component.name() + " has no engine or profile, so the order is role-blind");
         } else if (component.database().topology() == Topology.QUORUM

@@ -1,7 +1,7 @@
 package dev.dbops.operation;
 
-import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Topology;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +28,8 @@ public record Reach(
                 .primary()
                 .filter(primary -> !names.contains(primary.name()))
                 .isPresent();
-        return spared || component.database().topology() == Topology.LEADERLESS ? REPLICAS : primaryOf(component.name());
+        return spared || component.database().topology() == Topology.LEADERLESS
+                ? REPLICAS
+                : primaryOf(component.name());
     }
 }

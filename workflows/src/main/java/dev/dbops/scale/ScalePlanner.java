@@ -1,10 +1,10 @@
 package dev.dbops.scale;
 
-import dev.dbops.cluster.Topology;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Names;
+import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Workload;
 import dev.dbops.failure.Refusal;
 import dev.dbops.member.AwaitHealthy;
@@ -83,7 +83,8 @@ public final class ScalePlanner {
                     + " would be lost; set persistentVolumeClaimRetentionPolicy.whenScaled to Retain first");
         }
         Plan plan = movePrimaryOff(component, replicas);
-        if (component.database().topology() == Topology.ROLE_BLIND) { plan = plan.warn(component.name() + " has no engine or profile, so the removal is role-blind");
+        if (component.database().topology() == Topology.ROLE_BLIND) {
+            plan = plan.warn(component.name() + " has no engine or profile, so the removal is role-blind");
         }
         return workload.has(Workload.Trait.HAS_CLAIMS_FOR_EACH_MEMBER)
                 ? plan.warn("the volume claims of " + Names.list(leaving(component, replicas))

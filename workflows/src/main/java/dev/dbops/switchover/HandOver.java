@@ -1,6 +1,5 @@
 package dev.dbops.switchover;
 
-import java.util.Optional;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.cluster.Cluster;
@@ -16,6 +15,7 @@ import io.temporal.workflow.CancellationScope;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** Moves the primary. A handover that has been sent is seen through, even when cancelled, and is never reversed. */
 public record HandOver(String component, Succession succession) implements Step {
@@ -79,7 +79,12 @@ public record HandOver(String component, Succession succession) implements Step 
             await.run();
         } catch (ActivityFailure failure) {
             // The queue must not pass on while the roles are in motion, just because the timeout fell here.
-            if (!run.outOfTime() || run.observe().component(component).primary().map(Member::pod).equals(Optional.of(handover.from()))) {
+            if (!run.outOfTime()
+                    || run.observe()
+                            .component(component)
+                            .primary()
+                            .map(Member::pod)
+                            .equals(Optional.of(handover.from()))) {
                 throw failure;
             }
             run.inOvertime(OVERTIME, await);

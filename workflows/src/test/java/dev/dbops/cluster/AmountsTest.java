@@ -1,5 +1,8 @@
 package dev.dbops.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.dbops.failure.Refusal;
 import java.util.Map;
 import net.jqwik.api.ForAll;
@@ -8,14 +11,13 @@ import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class AmountsTest {
     @Property(seed = "4", tries = 200)
     void spellingsOfOneAmountAreEqual(@ForAll @IntRange(max = 1_000_000) int number) {
         assertThat(Amounts.compare(number + "Gi", number * 1024L + "Mi")).isZero();
-        assertThat(Amounts.compare(number + "Ki", String.valueOf(number * 1024L))).isZero();
+        assertThat(Amounts.compare(number + "Ki", String.valueOf(number * 1024L)))
+                .isZero();
         assertThat(Amounts.compare(number + "000m", String.valueOf(number))).isZero();
         assertThat(Amounts.compare(number + "M", number + "e6")).isZero();
     }
@@ -23,7 +25,9 @@ class AmountsTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "2GB", "2gi", "-1", "1,5", "1 Gi", "Gi", "1e999", "2K"})
     void whatKubernetesWouldRejectIsRefusedWithAnExample(String text) {
-        assertThatThrownBy(() -> Amounts.parse(text)).isInstanceOf(Refusal.class).hasMessageContaining("10Gi");
+        assertThatThrownBy(() -> Amounts.parse(text))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContaining("10Gi");
     }
 
     @Test

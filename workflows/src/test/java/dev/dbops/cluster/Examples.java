@@ -11,8 +11,17 @@ public final class Examples {
     private Examples() {}
 
     public static Member member(int ordinal, Role role, Health health) {
-        return new Member("db-" + ordinal, "uid-" + ordinal, health != Health.DOWN, role, health, role == Role.REPLICA ? 0L : null,
-                health == Health.HEALTHY ? null : "is " + health, false, null, false);
+        return new Member(
+                "db-" + ordinal,
+                "uid-" + ordinal,
+                health != Health.DOWN,
+                role,
+                health,
+                role == Role.REPLICA ? 0L : null,
+                health == Health.HEALTHY ? null : "is " + health,
+                false,
+                null,
+                false);
     }
 
     /** One member for each health, of which the one at that ordinal leads unless it is down. */
@@ -20,12 +29,25 @@ public final class Examples {
         List<Member> members = IntStream.range(0, healths.size())
                 .mapToObj(ordinal -> member(
                         ordinal,
-                        healths.get(ordinal) == Health.DOWN ? Role.UNKNOWN : ordinal == primary ? Role.PRIMARY : Role.REPLICA,
+                        healths.get(ordinal) == Health.DOWN
+                                ? Role.UNKNOWN
+                                : ordinal == primary ? Role.PRIMARY : Role.REPLICA,
                         healths.get(ordinal)))
                 .toList();
-        Template template = new Template(List.of(new Template.ContainerSpec("db", "db:1", new Resources(Map.of(), Map.of()))), null);
+        Template template = new Template(
+                List.of(new Template.ContainerSpec("db", "db:1", new Resources(Map.of(), Map.of()))), null);
         Workload workload = new Workload(
-                "StatefulSet db", Workload.Rollout.BY_DBOPS, Set.of(traits), members.size(), null, template, null, null, null, null, null);
+                "StatefulSet db",
+                Workload.Rollout.BY_DBOPS,
+                Set.of(traits),
+                members.size(),
+                null,
+                template,
+                null,
+                null,
+                null,
+                null,
+                null);
         return new Component("db", workload, database(Topology.PRIMARY_AND_REPLICAS, List.of()), members);
     }
 
@@ -34,7 +56,8 @@ public final class Examples {
     }
 
     public static Component with(Component component, Topology topology, String... doubts) {
-        return new Component(component.name(), component.workload(), database(topology, List.of(doubts)), component.members());
+        return new Component(
+                component.name(), component.workload(), database(topology, List.of(doubts)), component.members());
     }
 
     private static Database database(Topology topology, List<String> doubts) {

@@ -49,15 +49,25 @@ class LargeFleetTest {
 
     @Test
     void aThousandClustersAreEachDoneOnceInRunsOfModestSize() {
-        List<ClusterRef> clusters = IntStream.range(0, 1000).mapToObj(index -> new ClusterRef("default", "db-" + index)).toList();
+        List<ClusterRef> clusters = IntStream.range(0, 1000)
+                .mapToObj(index -> new ClusterRef("default", "db-" + index))
+                .toList();
         try (TestWorkflowEnvironment temporal = TestWorkflowEnvironment.newInstance(TestEnvironmentOptions.newBuilder()
-                .setWorkflowClientOptions(WorkflowClientOptions.newBuilder().setDataConverter(Payloads.converter()).build())
+                .setWorkflowClientOptions(WorkflowClientOptions.newBuilder()
+                        .setDataConverter(Payloads.converter())
+                        .build())
                 .build())) {
             Worker worker = temporal.newWorker("test");
             worker.registerWorkflowImplementationTypes(FleetWorkflowImpl.class, StandInImpl.class);
             worker.registerActivitiesImplementations((DynamicActivity) arguments -> new Targets("test", clusters));
             temporal.start();
-            WorkflowStub fleet = temporal.getWorkflowClient().newUntypedWorkflowStub(FleetWorkflow.TYPE, WorkflowOptions.newBuilder().setTaskQueue("test").setWorkflowId("fleet").build());
+            WorkflowStub fleet = temporal.getWorkflowClient()
+                    .newUntypedWorkflowStub(
+                            FleetWorkflow.TYPE,
+                            WorkflowOptions.newBuilder()
+                                    .setTaskQueue("test")
+                                    .setWorkflowId("fleet")
+                                    .build());
 
             String firstRun = fleet.start(new FleetRequest(
                             new Selection(null, "tier=dev"),
@@ -65,7 +75,9 @@ class LargeFleetTest {
                             new Pace(0, 50, 1, null)))
                     .getRunId();
 
-            assertThatThrownBy(() -> fleet.getResult(Tally.class)).rootCause().hasMessageContaining("999 succeeded, 1 failed, 0 untouched");
+            assertThatThrownBy(() -> fleet.getResult(Tally.class))
+                    .rootCause()
+                    .hasMessageContaining("999 succeeded, 1 failed, 0 untouched");
             assertThat(STOPPED).hasSize(1000).containsAll(clusters);
             assertThat(runs(temporal, firstRun)).hasSizeGreaterThan(2).allSatisfy(run -> {
                 assertThat(run.getEventsCount()).isLessThan(4096);
@@ -77,7 +89,8 @@ class LargeFleetTest {
     private static List<History> runs(TestWorkflowEnvironment temporal, String first) {
         List<History> runs = new ArrayList<>();
         for (String run = first; !run.isEmpty(); ) {
-            History history = temporal.getWorkflowClient().fetchHistory("fleet", run).getHistory();
+            History history =
+                    temporal.getWorkflowClient().fetchHistory("fleet", run).getHistory();
             HistoryEvent last = history.getEvents(history.getEventsCount() - 1);
             runs.add(history);
             run = last.getWorkflowExecutionContinuedAsNewEventAttributes().getNewExecutionRunId();

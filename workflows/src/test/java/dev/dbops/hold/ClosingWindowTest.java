@@ -32,8 +32,7 @@ import org.junit.jupiter.api.Test;
 
 /** The real lifecycle over fake activities, in which a member takes 20 minutes to come back. */
 class ClosingWindowTest {
-    private static final String CLUSTER =
-            """
+    private static final String CLUSTER = """
             {"ref": {"namespace": "default", "name": "db"}, "availability": {"state": "running", "allows": ["Restart"]},
              "components": [{"name": "db", "database": {"topology": "ROLE_BLIND"},
                "workload": {"rollout": "BY_DBOPS", "traits": [], "replicas": 3, "template": {"containers": []}},
@@ -47,15 +46,21 @@ class ClosingWindowTest {
     void theMemberInHandIsFinishedAndTheNextWaitsAWeekOffTheClock() {
         try (TestWorkflowEnvironment temporal = TestWorkflowEnvironment.newInstance(TestEnvironmentOptions.newBuilder()
                 .setInitialTime(Instant.parse("2030-03-28T12:00:00Z"))
-                .setWorkflowClientOptions(WorkflowClientOptions.newBuilder().setDataConverter(Payloads.converter()).build())
+                .setWorkflowClientOptions(WorkflowClientOptions.newBuilder()
+                        .setDataConverter(Payloads.converter())
+                        .build())
                 .build())) {
             Worker worker = temporal.newWorker("test");
             worker.registerWorkflowImplementationTypes(RestartWorkflowImpl.class);
             worker.registerActivitiesImplementations((DynamicActivity) this::fake);
             temporal.start();
-            WorkflowStub restart = temporal.getWorkflowClient().newUntypedWorkflowStub("Restart", WorkflowOptions.newBuilder().setTaskQueue("test").build());
+            WorkflowStub restart = temporal.getWorkflowClient()
+                    .newUntypedWorkflowStub(
+                            "Restart",
+                            WorkflowOptions.newBuilder().setTaskQueue("test").build());
 
-            restart.start(new RestartRequest(Target.of("default", "db"), Options.DEFAULT.withTimeout(Duration.ofMinutes(70))));
+            restart.start(new RestartRequest(
+                    Target.of("default", "db"), Options.DEFAULT.withTimeout(Duration.ofMinutes(70))));
             OperationStatus status = restart.getResult(OperationStatus.class);
 
             assertThat(status.phase()).isEqualTo(Phase.SUCCEED);

@@ -25,13 +25,20 @@ class OutageTest {
     @Test
     void aScheduledRunThatFoundNoWorkerInTimeIsNotCarriedOutLate() throws InterruptedException {
         try (TestWorkflowEnvironment temporal = TestWorkflowEnvironment.newInstance(TestEnvironmentOptions.newBuilder()
-                .setWorkflowClientOptions(WorkflowClientOptions.newBuilder().setDataConverter(Payloads.converter()).build())
+                .setWorkflowClientOptions(WorkflowClientOptions.newBuilder()
+                        .setDataConverter(Payloads.converter())
+                        .build())
                 .build())) {
-            WorkflowStub stop = temporal.getWorkflowClient().newUntypedWorkflowStub("Stop", WorkflowOptions.newBuilder()
-                    .setTaskQueue("test")
-                    .setMemo(new Origin("ana", "nightly", null).memo())
-                    .build());
-            stop.start(new StopRequest(Target.of("default", "db"), Options.DEFAULT.withHolds(Holds.NONE.withMaxDelay(Duration.ofSeconds(1)))));
+            WorkflowStub stop = temporal.getWorkflowClient()
+                    .newUntypedWorkflowStub(
+                            "Stop",
+                            WorkflowOptions.newBuilder()
+                                    .setTaskQueue("test")
+                                    .setMemo(new Origin("ana", "nightly", null).memo())
+                                    .build());
+            stop.start(new StopRequest(
+                    Target.of("default", "db"),
+                    Options.DEFAULT.withHolds(Holds.NONE.withMaxDelay(Duration.ofSeconds(1)))));
             TimeUnit.MILLISECONDS.sleep(1100);
 
             Worker worker = temporal.newWorker("test");
@@ -39,7 +46,9 @@ class OutageTest {
             worker.registerActivitiesImplementations((DynamicActivity) arguments -> false);
             temporal.start();
 
-            assertThatThrownBy(() -> stop.getResult(OperationStatus.class)).rootCause().hasMessageContaining("the schedule nightly was missed");
+            assertThatThrownBy(() -> stop.getResult(OperationStatus.class))
+                    .rootCause()
+                    .hasMessageContaining("the schedule nightly was missed");
         }
     }
 }

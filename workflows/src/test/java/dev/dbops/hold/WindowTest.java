@@ -21,10 +21,7 @@ class WindowTest {
     private static final ZonedDateTime NOW = ZonedDateTime.parse("2030-01-04T12:00+01:00[Europe/Berlin]");
 
     @ParameterizedTest(name = "{0}")
-    @CsvSource(
-            delimiter = '|',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', textBlock = """
             the day before          | Sat 02:00-04:00 Europe/Berlin | 2030-01-04T12:00:00Z | 2030-01-05T01:00:00Z
             inside                  | Sat 02:00-04:00 Europe/Berlin | 2030-01-05T02:59:59Z | 2030-01-05T02:59:59Z
             as it closes            | Sat 02:00-04:00 Europe/Berlin | 2030-01-05T03:00:00Z | 2030-01-12T01:00:00Z
@@ -59,7 +56,17 @@ class WindowTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", "Sat", "Sat 2-4", "Sat 25:00-26:00", "Caturday 02:00-04:00", "Sat, 02:00-04:00", "02:00-02:00", "Sat 02:00-04:00 Berlin"})
+    @ValueSource(
+            strings = {
+                "",
+                "Sat",
+                "Sat 2-4",
+                "Sat 25:00-26:00",
+                "Caturday 02:00-04:00",
+                "Sat, 02:00-04:00",
+                "02:00-02:00",
+                "Sat 02:00-04:00 Berlin"
+            })
     void aBadWindowIsRefusedWithAnExample(String text) {
         assertThatThrownBy(() -> Window.parse(text)).isInstanceOf(Refusal.class).hasMessageContaining("Europe/Berlin");
     }
@@ -80,7 +87,9 @@ class WindowTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "tomorrow", "2030-02-30 02:00", "25:00", "02:00 CST", "02:00+99:00"})
     void aBadTimeIsRefusedWithAnExample(String text) {
-        assertThatThrownBy(() -> Times.parse(text, NOW)).isInstanceOf(Refusal.class).hasMessageContaining("Europe/Berlin");
+        assertThatThrownBy(() -> Times.parse(text, NOW))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContaining("Europe/Berlin");
     }
 
     @Test

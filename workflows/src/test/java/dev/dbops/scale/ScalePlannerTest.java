@@ -1,5 +1,8 @@
 package dev.dbops.scale;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Examples;
 import dev.dbops.cluster.Workload;
@@ -12,16 +15,17 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class ScalePlannerTest {
     @Property(seed = "3", tries = 300)
     void theCountMovesByOneAndThePrimaryLeavesADoomedMemberFirst(
-            @ForAll @IntRange(min = 1, max = 7) int from, @ForAll @IntRange(min = 1, max = 7) int to, @ForAll @IntRange(max = 6) int ordinal) {
+            @ForAll @IntRange(min = 1, max = 7) int from,
+            @ForAll @IntRange(min = 1, max = 7) int to,
+            @ForAll @IntRange(max = 6) int ordinal) {
         int primary = ordinal % from;
 
-        List<Step> steps = ScalePlanner.plan(Examples.healthy(primary, from), to, null).steps();
+        List<Step> steps =
+                ScalePlanner.plan(Examples.healthy(primary, from), to, null).steps();
 
         int count = from;
         for (Step step : steps) {
@@ -40,6 +44,8 @@ class ScalePlannerTest {
     void scalingInIsRefusedWhereItWouldDeleteClaims() {
         Component component = Examples.healthy(0, 3, Workload.Trait.DELETES_CLAIMS_WHEN_SCALED);
 
-        assertThatThrownBy(() -> ScalePlanner.plan(component, 2, null)).isInstanceOf(Refusal.class).hasMessageContaining("db-2 would be lost");
+        assertThatThrownBy(() -> ScalePlanner.plan(component, 2, null))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContaining("db-2 would be lost");
     }
 }

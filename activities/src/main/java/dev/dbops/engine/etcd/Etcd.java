@@ -1,8 +1,8 @@
 package dev.dbops.engine.etcd;
 
-import dev.dbops.cluster.Workload;
 import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Topology;
+import dev.dbops.cluster.Workload;
 import dev.dbops.engine.Engine;
 import dev.dbops.engine.Reading;
 import dev.dbops.engine.Site;
@@ -107,12 +107,15 @@ public final class Etcd implements Engine {
 
     @Override
     public Optional<String> afterScaling(Site site) {
-        return site.state().expected().size() < 2 ? Optional.empty() : membership(site).promoteNewest();
+        return site.state().expected().size() < 2
+                ? Optional.empty()
+                : membership(site).promoteNewest();
     }
 
     @Override
     public void cleanUp(Site site) {
-        if (site.state().workload().rollout() == Workload.Rollout.BY_DBOPS && Joining.of(site, container) == Joining.ONCE_ADDED) {
+        if (site.state().workload().rollout() == Workload.Rollout.BY_DBOPS
+                && Joining.of(site, container) == Joining.ONCE_ADDED) {
             membership(site).repair();
         }
     }

@@ -1,13 +1,14 @@
 package dev.dbops.engine.etcd;
 
-import java.util.ArrayList;
 import dev.dbops.engine.Blueprint;
+import dev.dbops.engine.Site;
 import io.fabric8.kubernetes.api.model.Container;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
-import dev.dbops.engine.Site;
 import java.util.stream.Stream;
+
 /** How a new pod would come into a running cluster, going by its command, its variables and the scripts that it mounts. */
 enum Joining {
     /** It runs "member add" itself. */
@@ -30,7 +31,11 @@ enum Joining {
                         container.getEnvFrom().stream()
                                 .filter(source -> source.getConfigMapRef() != null)
                                 .map(source -> source.getConfigMapRef().getName()))
-                .map(name -> site.api().configMaps().inNamespace(site.cluster().namespace()).withName(name).get())
+                .map(name -> site.api()
+                        .configMaps()
+                        .inNamespace(site.cluster().namespace())
+                        .withName(name)
+                        .get())
                 .filter(Objects::nonNull)
                 .forEach(map -> map.getData().forEach((key, value) -> texts.add(key + "=" + value)));
         return of(String.join("\n", texts));

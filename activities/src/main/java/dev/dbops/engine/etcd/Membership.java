@@ -1,12 +1,14 @@
 package dev.dbops.engine.etcd;
 
-import java.util.stream.IntStream;
-import java.util.Optional;
-import dev.dbops.failure.PermanentFailure;
-import io.fabric8.kubernetes.api.model.Pod;
-import dev.dbops.kubernetes.Pods;
-import dev.dbops.engine.Site;
 import static java.util.stream.Collectors.joining;
+
+import dev.dbops.engine.Site;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.kubernetes.Pods;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
 /**
  * Keeps etcd's member list in step with the pods. A new member is a learner until it has caught up, so one that never
  * starts costs the quorum nothing.
@@ -20,7 +22,8 @@ record Membership(Site site, EtcdView view, Etcdctl etcdctl) {
         if (joining == Joining.NEVER && to > from) {
             return Optional.of(CANNOT_JOIN);
         } else if (joining == Joining.NEVER && to < SMALLEST_FAULT_TOLERANT) {
-            return Optional.of("it would survive the loss of no member, and could not grow again, since " + CANNOT_JOIN);
+            return Optional.of(
+                    "it would survive the loss of no member, and could not grow again, since " + CANNOT_JOIN);
         } else if (view.leader().isEmpty()) {
             return Optional.of("etcd has no leader, so its membership cannot change");
         } else if (joining != Joining.ONCE_ADDED || to < from) {
@@ -28,7 +31,10 @@ record Membership(Site site, EtcdView view, Etcdctl etcdctl) {
         }
         return peerUrl(podName(from)).isEmpty()
                 ? Optional.of("the members' peer URLs do not contain their pods' names, so a new member's is unknown")
-                : IntStream.range(from, to).boxed().flatMap(index -> staleClaim(podName(index)).stream()).findFirst();
+                : IntStream.range(from, to)
+                        .boxed()
+                        .flatMap(index -> staleClaim(podName(index)).stream())
+                        .findFirst();
     }
 
     void add(int index) {
@@ -51,15 +57,19 @@ record Membership(Site site, EtcdView view, Etcdctl etcdctl) {
         Pod leader = leader();
         return view.seatOf(pod)
                 .filter(Seat::learner)
-                .filter(seat -> !etcdctl.run(site, leader, "member", "promote", seat.id()).succeeded())
-                .map(seat -> pod + (seat.name().isEmpty() ? " has not joined yet" : " is still catching up, as a learner"));
+                .filter(seat -> !etcdctl.run(site, leader, "member", "promote", seat.id())
+                        .succeeded())
+                .map(seat ->
+                        pod + (seat.name().isEmpty() ? " has not joined yet" : " is still catching up, as a learner"));
     }
 
     /** Settles a scale out that was terminated half-way. */
     void repair() {
         if (view.leader().isPresent() && !view.expected().isEmpty()) {
             int next = view.expected().size();
-            if (view.seatOf(podName(next)).filter(seat -> seat.learner() && seat.name().isEmpty()).isPresent()) {
+            if (view.seatOf(podName(next))
+                    .filter(seat -> seat.learner() && seat.name().isEmpty())
+                    .isPresent()) {
                 remove(next);
             }
             promoteNewest();
@@ -67,7 +77,9 @@ record Membership(Site site, EtcdView view, Etcdctl etcdctl) {
     }
 
     private Pod leader() {
-        return view.leader().orElseThrow(() -> new IllegalStateException("etcd has no leader")).pod();
+        return view.leader()
+                .orElseThrow(() -> new IllegalStateException("etcd has no leader"))
+                .pod();
     }
 
     /** Ordinals need not start at 0. */
@@ -88,9 +100,15 @@ record Membership(Site site, EtcdView view, Etcdctl etcdctl) {
     private Optional<String> staleClaim(String pod) {
         return site.state().claimTemplates().stream()
                 .map(volume -> volume + "-" + pod)
-                .filter(claim -> site.api().persistentVolumeClaims().inNamespace(site.cluster().namespace()).withName(claim).get() != null)
-                .map(claim -> "the volume claim " + claim + " is left from an earlier member, and etcd does not take back"
-                        + " one that was removed; delete the claim first")
+                .filter(claim -> site.api()
+                                .persistentVolumeClaims()
+                                .inNamespace(site.cluster().namespace())
+                                .withName(claim)
+                                .get()
+                        != null)
+                .map(claim ->
+                        "the volume claim " + claim + " is left from an earlier member, and etcd does not take back"
+                                + " one that was removed; delete the claim first")
                 .findFirst();
     }
 }

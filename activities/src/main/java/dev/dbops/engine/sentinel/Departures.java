@@ -1,10 +1,11 @@
 package dev.dbops.engine.sentinel;
 
+import dev.dbops.engine.Site;
+import dev.dbops.failure.PermanentFailure;
 import java.util.List;
 import java.util.Optional;
-import dev.dbops.failure.PermanentFailure;
 import java.util.function.Predicate;
-import dev.dbops.engine.Site;
+
 /**
  * Makes Sentinels forget pods that are gone. They never do by themselves, and a departed Sentinel would count towards
  * the majority for ever. A reset makes one forget everything for a moment, so the next waits until it has learnt again.
@@ -14,7 +15,8 @@ record Departures(Site site, RedisCli cli, List<Watcher> watchers) {
 
     /** Only once every Sentinel that should exist has answered is any other known to be gone. */
     Optional<String> forgetSentinels() {
-        List<String> ids = watchers.stream().filter(Watcher::answers).map(Watcher::id).toList();
+        List<String> ids =
+                watchers.stream().filter(Watcher::answers).map(Watcher::id).toList();
         return ids.size() < site.state().workload().replicas()
                 ? Optional.empty()
                 : forget(watch -> watch.sentinels().stream()
@@ -22,11 +24,13 @@ record Departures(Site site, RedisCli cli, List<Watcher> watchers) {
     }
 
     Optional<String> forgetReplicas(List<Server> servers) {
-        return servers.stream().filter(server -> server.silence() == null).count() < site.state().workload().replicas()
+        return servers.stream().filter(server -> server.silence() == null).count()
+                        < site.state().workload().replicas()
                 ? Optional.empty()
                 : forget(watch -> servers.stream().anyMatch(watch::concerns)
                         && watch.replicas().stream()
-                                .anyMatch(known -> known.unanswered() && servers.stream().noneMatch(server -> server.matches(known))));
+                                .anyMatch(known -> known.unanswered()
+                                        && servers.stream().noneMatch(server -> server.matches(known))));
     }
 
     private Optional<String> forget(Predicate<Watcher.Watch> stale) {
@@ -42,10 +46,13 @@ record Departures(Site site, RedisCli cli, List<Watcher> watchers) {
     }
 
     private Optional<String> stillLearning(Watcher.Watch next) {
-        boolean hasReplicas = next.replicas().stream().anyMatch(replica -> !replica.unanswered() && replica.text("master-link-status").equals("ok"));
+        boolean hasReplicas = next.replicas().stream()
+                .anyMatch(replica -> !replica.unanswered()
+                        && replica.text("master-link-status").equals("ok"));
         return watchers.stream()
                 .filter(watcher -> watcher.watch(next.name())
-                        .filter(watch -> (hasReplicas && watch.replicas().isEmpty()) || watcher.problem(next.name(), watchers).isPresent())
+                        .filter(watch -> (hasReplicas && watch.replicas().isEmpty())
+                                || watcher.problem(next.name(), watchers).isPresent())
                         .isPresent())
                 .map(watcher -> "the Sentinel in " + watcher.name() + " is still learning who the members are")
                 .findFirst();
@@ -54,7 +61,8 @@ record Departures(Site site, RedisCli cli, List<Watcher> watchers) {
     private String reset(Watcher watcher, Watcher.Watch watch) {
         Reply reply = cli.call(site, watcher.pod(), "SENTINEL", "RESET", watch.name());
         if (reply.error() != null) {
-            throw new PermanentFailure("the Sentinel in " + watcher.name() + " would not forget departed members: " + reply.error());
+            throw new PermanentFailure(
+                    "the Sentinel in " + watcher.name() + " would not forget departed members: " + reply.error());
         }
         return "the Sentinel in " + watcher.name() + " is forgetting departed members";
     }

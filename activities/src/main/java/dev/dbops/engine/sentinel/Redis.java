@@ -1,7 +1,6 @@
 package dev.dbops.engine.sentinel;
 
 import dev.dbops.attempt.Faults;
-import java.util.List;
 import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Topology;
 import dev.dbops.engine.Engine;
@@ -12,6 +11,7 @@ import dev.dbops.switchover.Handover;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /** Redis servers that Sentinels watch. The primary is the one that says so, provided that every Sentinel agrees. */
@@ -99,28 +99,40 @@ public final class Redis implements Engine {
     public Optional<String> afterScaling(Site site) {
         RedisView view = view(site);
         Departures departures = new Departures(site, sentinels.cli(), view.watchers());
-        return departures.forgetReplicas(view.servers()).or(() -> sentinels.inOwnPods() ? departures.forgetSentinels() : Optional.empty());
+        return departures
+                .forgetReplicas(view.servers())
+                .or(() -> sentinels.inOwnPods() ? departures.forgetSentinels() : Optional.empty());
     }
 
     @Override
     public Optional<String> afterReplacing(Site site) {
-        return sentinels.inOwnPods() ? new Departures(site, sentinels.cli(), sentinels.ask(site)).forgetSentinels() : Optional.empty();
+        return sentinels.inOwnPods()
+                ? new Departures(site, sentinels.cli(), sentinels.ask(site)).forgetSentinels()
+                : Optional.empty();
     }
 
     private RedisView view(Site site) {
         List<Answer> answers = Parallel.map(site.running(container()), pod -> ask(site, pod));
         return new RedisView(
                 answers.stream().map(Answer::server).toList(),
-                sentinels.ask(site, answers.stream().flatMap(answer -> answer.sidecar().stream()).toList()),
+                sentinels.ask(
+                        site,
+                        answers.stream()
+                                .flatMap(answer -> answer.sidecar().stream())
+                                .toList()),
                 sentinels.inOwnPods());
     }
 
     /** An exec costs far more than a question, so a sidecar is asked in the same one, where it lets this container in. */
     private Answer ask(Site site, Pod pod) {
-        String sidecar = "port=" + sentinels.cli().port() + "; login 127.0.0.1 \"$port\" || exit 0\necho " + SIDECAR + "\n" + Watcher.QUESTIONS;
+        String sidecar = "port=" + sentinels.cli().port() + "; login 127.0.0.1 \"$port\" || exit 0\necho " + SIDECAR
+                + "\n" + Watcher.QUESTIONS;
         try {
-            List<String> parts = List.of(cli.ask(site, pod, Server.QUESTIONS + (sentinels.inOwnPods() ? sidecar : "")).split("(?m)^" + SIDECAR + "$", 2));
-            return new Answer(Server.parse(pod, parts.get(0)), parts.stream().skip(1).findFirst().map(text -> Watcher.parse(pod, text)));
+            List<String> parts = List.of(cli.ask(site, pod, Server.QUESTIONS + (sentinels.inOwnPods() ? sidecar : ""))
+                    .split("(?m)^" + SIDECAR + "$", 2));
+            return new Answer(
+                    Server.parse(pod, parts.get(0)),
+                    parts.stream().skip(1).findFirst().map(text -> Watcher.parse(pod, text)));
         } catch (RuntimeException fault) {
             Faults.rethrowUnlessAnswer(fault);
             return new Answer(Server.silent(pod, Faults.describe(fault)), Optional.empty());

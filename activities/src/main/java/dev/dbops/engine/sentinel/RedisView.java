@@ -26,7 +26,9 @@ record RedisView(List<Server> servers, List<Watcher> watchers, boolean sidecars)
                 watchers.stream().flatMap(watcher -> doubt(watcher).stream()).toList(),
                 servers.stream()
                         .flatMap(server -> server.volatileData(container).stream())
-                        .findFirst().orElse(null), sidecars ? Sentinels.restartObstacle(watchers, expected) : null);
+                        .findFirst()
+                        .orElse(null),
+                sidecars ? Sentinels.restartObstacle(watchers, expected) : null);
     }
 
     /** The Sentinels' name for these servers. They may monitor others too. */

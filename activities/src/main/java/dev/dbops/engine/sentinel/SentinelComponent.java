@@ -36,7 +36,11 @@ record SentinelComponent(Sentinels sentinels) implements Engine {
         List<Watcher> watchers = sentinels.ask(site);
         Map<String, Report> reports = new HashMap<>();
         watchers.forEach(watcher -> reports.put(watcher.name(), report(watcher, watchers)));
-        return new Reading(reports, List.of(), null, Sentinels.restartObstacle(watchers, site.state().workload().replicas()));
+        return new Reading(
+                reports,
+                List.of(),
+                null,
+                Sentinels.restartObstacle(watchers, site.state().workload().replicas()));
     }
 
     @Override

@@ -2,14 +2,12 @@ package dev.dbops.engine.sentinel;
 
 import dev.dbops.attempt.Parallel;
 import dev.dbops.engine.Site;
-import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Where a component's Sentinels run. */
@@ -41,9 +39,16 @@ final class Sentinels {
     List<Watcher> ask(Site site, List<Watcher> heard) {
         List<Pod> pods = elsewhere == null
                 ? site.state().pods()
-                : site.api().pods().inNamespace(site.cluster().namespace()).withLabelSelector(elsewhere).list().getItems();
+                : site.api()
+                        .pods()
+                        .inNamespace(site.cluster().namespace())
+                        .withLabelSelector(elsewhere)
+                        .list()
+                        .getItems();
         return Parallel.map(
-                pods.stream().filter(pod -> Pods.running(pod, cli.container().getName())).toList(),
+                pods.stream()
+                        .filter(pod -> Pods.running(pod, cli.container().getName()))
+                        .toList(),
                 pod -> heard.stream()
                         .filter(watcher -> watcher.answers() && watcher.name().equals(Pods.name(pod)))
                         .findFirst()

@@ -1,7 +1,5 @@
 package dev.dbops.engine.sentinel;
 
-import dev.dbops.attempt.Faults;
-import dev.dbops.engine.Site;
 import dev.dbops.engine.Storage;
 import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.Container;

@@ -1,11 +1,11 @@
 package dev.dbops.platform.kubeblocks;
 
-import io.fabric8.kubernetes.client.dsl.MixedOperation;
-import dev.dbops.kubernetes.Labelled;
 import dev.dbops.failure.Refusal;
+import dev.dbops.kubernetes.Labelled;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.MixedOperation;
 import io.fabric8.kubernetes.client.dsl.NonNamespaceOperation;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
@@ -31,7 +31,8 @@ record Kind(String group, String version, String name) {
         return Labelled.list(all(api, true), namespace, selector);
     }
 
-    private MixedOperation<GenericKubernetesResource, GenericKubernetesResourceList, Resource<GenericKubernetesResource>>
+    private MixedOperation<
+                    GenericKubernetesResource, GenericKubernetesResourceList, Resource<GenericKubernetesResource>>
             all(KubernetesClient api, boolean namespaced) {
         return api.genericKubernetesResources(new ResourceDefinitionContext.Builder()
                 .withGroup(group)

@@ -1,7 +1,6 @@
 package dev.dbops.platform.kubeblocks;
 
 import dev.dbops.cluster.Availability;
-import dev.dbops.cluster.Topology;
 import dev.dbops.engine.Blueprint;
 import dev.dbops.engine.Engine;
 import dev.dbops.engine.Engines;

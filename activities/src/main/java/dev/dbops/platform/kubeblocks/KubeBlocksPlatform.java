@@ -1,17 +1,17 @@
 package dev.dbops.platform.kubeblocks;
 
-import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Function;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.ManagedCluster;
 import dev.dbops.platform.Platform;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A cluster is the KubeBlocks Cluster of that name. Nothing is cached, and no rights on KubeBlocks are needed. */
 public final class KubeBlocksPlatform implements Platform {

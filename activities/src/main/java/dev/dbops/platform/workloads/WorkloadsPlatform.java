@@ -1,10 +1,9 @@
 package dev.dbops.platform.workloads;
 
-import dev.dbops.kubernetes.Labelled;
-import org.jspecify.annotations.Nullable;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.engine.Blueprint;
 import dev.dbops.engine.Engines;
+import dev.dbops.kubernetes.Labelled;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.ManagedCluster;
 import dev.dbops.platform.Platform;
@@ -20,6 +19,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A cluster is the workloads labelled with its name, or the one so called if that has no such label. */
 public final class WorkloadsPlatform implements Platform {

@@ -1,5 +1,7 @@
 package dev.dbops.activities.queue;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dbops.temporal.Payloads;
 import java.io.IOException;
 import java.time.Instant;
@@ -9,11 +11,11 @@ import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class LineTest {
     @Property(seed = "6", tries = 200)
-    void theHolderStaysFirstAndTheRestStandInOrderOfArrivalOnce(@ForAll @Size(min = 1, max = 30) List<@IntRange(max = 15) Integer> arrivals) {
+    void theHolderStaysFirstAndTheRestStandInOrderOfArrivalOnce(
+            @ForAll @Size(min = 1, max = 30) List<@IntRange(max = 15) Integer> arrivals) {
         Line line = arrivals.stream().map(LineTest::entry).reduce(Line.EMPTY, Line::joinedBy, (left, right) -> right);
 
         assertThat(line.entries()).doesNotHaveDuplicates().startsWith(entry(arrivals.get(0)));
@@ -22,7 +24,11 @@ class LineTest {
 
     @Test
     void aTerminationIsRememberedUntilAHolderHasFinished() {
-        Line line = Line.EMPTY.joinedBy(entry(1)).joinedBy(entry(2)).joinedBy(entry(3)).abandonedBy("run-1");
+        Line line = Line.EMPTY
+                .joinedBy(entry(1))
+                .joinedBy(entry(2))
+                .joinedBy(entry(3))
+                .abandonedBy("run-1");
 
         assertThat(line.leftBy("run-3").afterTermination()).isTrue();
         assertThat(line.leftBy("run-2").afterTermination()).isFalse();

@@ -1,5 +1,7 @@
 package dev.dbops.engine.patroni;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dbops.cluster.Health;
 import dev.dbops.engine.Reading;
 import dev.dbops.engine.Report;
@@ -10,15 +12,19 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class PatroniViewTest {
-    private static final String PRIMARY = "{'state':'running','role':'master','xlog':{'location':9000000},'replication':[{'application_name':'pg-1','state':'streaming'}]}";
-    private static final String REPLICA = "{'state':'running','role':'replica','xlog':{'received_location':9000000,'replayed_location':%d}%s}";
+    private static final String PRIMARY =
+            "{'state':'running','role':'master','xlog':{'location':9000000},'replication':[{'application_name':'pg-1','state':'streaming'}]}";
+    private static final String REPLICA =
+            "{'state':'running','role':'replica','xlog':{'received_location':9000000,'replayed_location':%d}%s}";
 
     @Test
     void lagCountsWhatIsReplayedAndAReplicaFollowsOnlyIfSomeoneStreamsToIt() throws IOException {
-        Reading reading = read(member(0, "master", PRIMARY), member(1, "replica", REPLICA.formatted(1000000, "")), member(2, "replica", REPLICA.formatted(9000000, "")));
+        Reading reading = read(
+                member(0, "master", PRIMARY),
+                member(1, "replica", REPLICA.formatted(1000000, "")),
+                member(2, "replica", REPLICA.formatted(9000000, "")));
 
         assertThat(reading.members().get("pg-1")).isEqualTo(Report.following(8000000));
         assertThat(reading.members().get("pg-2").health()).isEqualTo(Health.AILING);
@@ -29,15 +35,26 @@ class PatroniViewTest {
     void aCascadingReplicaFollows() throws IOException {
         String relay = REPLICA.formatted(9000000, ",'replication':[{'application_name':'pg-2','state':'streaming'}]");
 
-        assertThat(read(member(0, "master", PRIMARY), member(1, "replica", relay), member(2, "replica", REPLICA.formatted(9000000, ""))).members().get("pg-2").health())
+        assertThat(read(
+                                member(0, "master", PRIMARY),
+                                member(1, "replica", relay),
+                                member(2, "replica", REPLICA.formatted(9000000, "")))
+                        .members()
+                        .get("pg-2")
+                        .health())
                 .isEqualTo(Health.HEALTHY);
     }
 
     @Test
     void labelsThatContradictTheDatabaseAndAPausedPatroniAreDoubts() throws IOException {
-        assertThat(read(member(0, "replica", PRIMARY), member(1, "master", REPLICA.formatted(9000000, ""))).doubts()).hasSize(2);
-        assertThat(read(member(0, "master", PRIMARY), member(1, "replica", REPLICA.formatted(9000000, ",'pause':true"))).doubts())
-                .singleElement().asString().contains("paused");
+        assertThat(read(member(0, "replica", PRIMARY), member(1, "master", REPLICA.formatted(9000000, "")))
+                        .doubts())
+                .hasSize(2);
+        assertThat(read(member(0, "master", PRIMARY), member(1, "replica", REPLICA.formatted(9000000, ",'pause':true")))
+                        .doubts())
+                .singleElement()
+                .asString()
+                .contains("paused");
     }
 
     private static Reading read(PatroniMember... members) {
@@ -45,7 +62,12 @@ class PatroniViewTest {
     }
 
     private static PatroniMember member(int ordinal, String label, String json) throws IOException {
-        Pod pod = new PodBuilder().withNewMetadata().withName("pg-" + ordinal).addToLabels("role", label).endMetadata().build();
+        Pod pod = new PodBuilder()
+                .withNewMetadata()
+                .withName("pg-" + ordinal)
+                .addToLabels("role", label)
+                .endMetadata()
+                .build();
         return new PatroniMember(pod, Payloads.json().readTree(json.replace('\'', '"')), null);
     }
 }

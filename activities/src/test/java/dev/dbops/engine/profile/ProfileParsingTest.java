@@ -1,12 +1,13 @@
 package dev.dbops.engine.profile;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.dbops.failure.Refusal;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class ProfileParsingTest {
     private static final String PROFILE = """
@@ -22,7 +23,8 @@ class ProfileParsingTest {
     void aProfileSavedOnWindowsMeansTheSame() {
         Profile profile = Profile.parse(PROFILE);
 
-        assertThat(profile.parameters()).isEqualTo(new Profile.Parameters(List.of("log_level"), List.of("cache_size"), List.of()));
+        assertThat(profile.parameters())
+                .isEqualTo(new Profile.Parameters(List.of("log_level"), List.of("cache_size"), List.of()));
         assertThat(Profile.parse("\uFEFF" + PROFILE.replace("\n", "\r\n"))).isEqualTo(profile);
     }
 
@@ -36,6 +38,9 @@ class ProfileParsingTest {
             hunter2                                                                  | not a YAML mapping
             """)
     void aMistakeIsNamedWithoutQuotingValues(String text, String message) {
-        assertThatThrownBy(() -> Profile.parse(text)).isInstanceOf(Refusal.class).hasMessageContaining(message).hasMessageNotContaining("hunter2");
+        assertThatThrownBy(() -> Profile.parse(text))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContaining(message)
+                .hasMessageNotContaining("hunter2");
     }
 }

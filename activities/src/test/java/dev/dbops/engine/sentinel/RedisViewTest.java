@@ -1,14 +1,16 @@
 package dev.dbops.engine.sentinel;
 
-import io.fabric8.kubernetes.api.model.Container;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dbops.cluster.Health;
-import java.util.List;
+import dev.dbops.engine.Reading;
+import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
-import dev.dbops.engine.Reading;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class RedisViewTest {
     private static final String PRIMARY = "role:master\nmaster_replid:h\nmaster_repl_offset:5000000\n";
     private static final String REPLICA = "role:slave\nmaster_link_status:up\nmaster_replid:h\nslave_priority:100\n";
@@ -27,15 +29,19 @@ class RedisViewTest {
                 List.of(),
                 false);
 
-        assertThat(Stream.of("r-0", "r-1", "r-2", "r-3", "r-4", "r-5").map(name -> reading.members().get(name).health()))
-                .containsExactly(Health.HEALTHY, Health.HEALTHY, Health.LAGGING, Health.AILING, Health.AILING, Health.AILING);
+        assertThat(Stream.of("r-0", "r-1", "r-2", "r-3", "r-4", "r-5")
+                        .map(name -> reading.members().get(name).health()))
+                .containsExactly(
+                        Health.HEALTHY, Health.HEALTHY, Health.LAGGING, Health.AILING, Health.AILING, Health.AILING);
     }
 
     @Test
     void aRestartedSentinelThatTheOthersDoNotSeeYetHoldsItsMemberBack() {
         Reading reading = read(
                 List.of(server("r-0", PRIMARY), server("r-1", CAUGHT_UP)),
-                List.of(watcher("r-0", 900, "r-0", "r-1", "sentinel,s_down"), watcher("r-1", 2, "r-0", "r-0", "sentinel")),
+                List.of(
+                        watcher("r-0", 900, "r-0", "r-1", "sentinel,s_down"),
+                        watcher("r-1", 2, "r-0", "r-0", "sentinel")),
                 true);
 
         assertThat(reading.members().get("r-0").health()).isEqualTo(Health.HEALTHY);
@@ -74,6 +80,12 @@ class RedisViewTest {
     }
 
     private static Pod pod(String name) {
-        return new PodBuilder().withNewMetadata().withName(name).endMetadata().withNewStatus().endStatus().build();
+        return new PodBuilder()
+                .withNewMetadata()
+                .withName(name)
+                .endMetadata()
+                .withNewStatus()
+                .endStatus()
+                .build();
     }
 }

@@ -1,11 +1,13 @@
 package dev.dbops.engine.sentinel;
 
-import net.jqwik.api.ForAll;
-import java.util.List;
-import net.jqwik.api.Property;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
 class ReplyTest {
     @Property(seed = "4", tries = 300)
     void anyTextIsOneWordAndComesBackTheSame(@ForAll String text) {

@@ -1,29 +1,34 @@
 package dev.dbops.platform.kubeblocks;
 
-import dev.dbops.cluster.Availability;
-import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
-import java.util.List;
-import java.util.Map;
-import dev.dbops.operation.OperationType;
-import dev.dbops.kubernetes.Patch;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dbops.cluster.Availability;
+import dev.dbops.kubernetes.Patch;
+import dev.dbops.operation.OperationType;
 import dev.dbops.workload.WorkloadActivities.Size;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
 
 class ClusterStateTest {
     private static final String SNAPSHOT = "kubeblocks.io/snapshot-for-start";
 
     private static Document cluster(String phase, String spec, Map<String, String> annotations) {
         GenericKubernetesResource resource = new GenericKubernetesResource();
-        resource.setMetadata(new ObjectMetaBuilder().withName("shop").withGeneration(2L).withAnnotations(annotations).build());
+        resource.setMetadata(new ObjectMetaBuilder()
+                .withName("shop")
+                .withGeneration(2L)
+                .withAnnotations(annotations)
+                .build());
         String json = "{'spec': %s, 'status': {'observedGeneration': 2, 'phase': '%s'}}".formatted(spec, phase);
         return new Document(resource, Document.parse(json.replace('\'', '"')));
     }
 
     private static ClusterObject.Draft draft(int proxy, int db, String snapshot) {
-        String spec = "{'componentSpecs': [{'name': 'proxy', 'replicas': %d}, {'name': 'db', 'replicas': %d}]}".formatted(proxy, db);
+        String spec = "{'componentSpecs': [{'name': 'proxy', 'replicas': %d}, {'name': 'db', 'replicas': %d}]}"
+                .formatted(proxy, db);
         Document cluster = cluster("Running", spec, Map.of(SNAPSHOT, snapshot));
         return new ClusterObject.Draft(cluster, cluster.at("/spec").deepCopy(), new Patch());
     }
@@ -32,7 +37,8 @@ class ClusterStateTest {
     void aStaleSnapshotGivesWayToThePresentSizeAndIsWrittenAsGoWouldWriteIt() {
         ClusterObject.Draft draft = draft(0, 5, "{\"db\":3,\"proxy\":2}");
         new StopSnapshot().stop(draft, List.of("proxy", "db"));
-        assertThat(draft.patch().at("/metadata/annotations").path(SNAPSHOT).asText()).isEqualTo("{\"db\":5,\"proxy\":2}");
+        assertThat(draft.patch().at("/metadata/annotations").path(SNAPSHOT).asText())
+                .isEqualTo("{\"db\":5,\"proxy\":2}");
         assertThat(draft.component("db").path("replicas").asInt()).isZero();
     }
 
@@ -44,13 +50,15 @@ class ClusterStateTest {
 
         ClusterObject.Draft last = draft(0, 3, "{\"db\":3,\"proxy\":2}");
         new StopSnapshot().start(last, List.of(new Size("proxy", 2)));
-        assertThat(last.patch().at("/metadata/annotations").path(SNAPSHOT).isNull()).isTrue();
+        assertThat(last.patch().at("/metadata/annotations").path(SNAPSHOT).isNull())
+                .isTrue();
     }
 
     @Test
     void aMalformedSnapshotRecordsNoSize() {
         ClusterObject.Draft draft = draft(0, 0, "{db");
-        assertThat(new StopSnapshot().recorded(draft.before(), draft.component("db"))).isNull();
+        assertThat(new StopSnapshot().recorded(draft.before(), draft.component("db")))
+                .isNull();
     }
 
     @Test
@@ -58,13 +66,15 @@ class ClusterStateTest {
         Availability updating = Phases.of(cluster("Updating", "{}", Map.of()), new StopSnapshot());
         assertThat(updating.allows()).containsExactlyInAnyOrder(OperationType.RECONFIGURE, OperationType.EXPAND);
         assertThat(updating.passing()).isTrue();
-        assertThat(Phases.of(cluster("Updating", "{}", Map.of("held-rollout.dbops.dev/db", "{}")), new StopField()).allows())
+        assertThat(Phases.of(cluster("Updating", "{}", Map.of("held-rollout.dbops.dev/db", "{}")), new StopField())
+                        .allows())
                 .contains(OperationType.RESTART);
     }
 
     @Test
     void aShardedClusterIsRefusedRatherThanHalfStopped() {
-        Availability sharded = Phases.of(cluster("Running", "{'shardings': [{'name': 'a'}]}", Map.of()), new StopField());
+        Availability sharded =
+                Phases.of(cluster("Running", "{'shardings': [{'name': 'a'}]}", Map.of()), new StopField());
         assertThat(sharded.obstacleTo(OperationType.STOP).orElseThrow()).contains("shards");
         assertThat(sharded.passing()).isFalse();
     }

@@ -17,7 +17,8 @@ public final class BareClient {
     private BareClient() {}
 
     public static void main(String[] args) {
-        System.out.println(WorkflowServiceStubs.newLocalServiceStubs().blockingStub()
+        System.out.println(WorkflowServiceStubs.newLocalServiceStubs()
+                .blockingStub()
                 .describeWorkflowExecution(DescribeWorkflowExecutionRequest.newBuilder()
                         .setNamespace("default")
                         .setExecution(WorkflowExecution.newBuilder().setWorkflowId(args[0]))
@@ -30,10 +31,28 @@ public final class BareClient {
     /** The command that runs it with the launcher's JVM options and a class-data archive of its own. */
     static List<String> tuned(String id) throws IOException {
         Path target = Shell.ROOT.resolve("e2e/target");
-        ToolProvider.findFirst("jar").orElseThrow().run(System.out, System.err, "cf", target + "/bare.jar", "-C", target + "/test-classes", "dev/dbops/e2e/bench");
-        String classpath = target + "/bare.jar:" + Files.readString(Shell.ROOT.resolve("target/launch/starter.classpath")).strip();
+        ToolProvider.findFirst("jar")
+                .orElseThrow()
+                .run(
+                        System.out,
+                        System.err,
+                        "cf",
+                        target + "/bare.jar",
+                        "-C",
+                        target + "/test-classes",
+                        "dev/dbops/e2e/bench");
+        String classpath = target + "/bare.jar:"
+                + Files.readString(Shell.ROOT.resolve("target/launch/starter.classpath"))
+                        .strip();
         Function<String, List<String>> java = archive -> List.of(
-                "java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", archive + target + "/bare.jsa", "-cp", classpath, BareClient.class.getName(), id);
+                "java",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                archive + target + "/bare.jsa",
+                "-cp",
+                classpath,
+                BareClient.class.getName(),
+                id);
         Shell.run(Map.of(), "", java.apply("-XX:ArchiveClassesAtExit=")).expect(0);
         return java.apply("-XX:SharedArchiveFile=");
     }

@@ -1,12 +1,14 @@
 package dev.dbops.e2e.bench;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.LabWorker;
 import dev.dbops.e2e.Shell;
 import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.client.Watch;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import java.io.IOException;
@@ -27,8 +29,6 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInfo;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * e2e/run bench. Prints a row for each figure: work, figure, dbops, peer, ratio of the medians. It asserts that the work was
@@ -58,7 +58,12 @@ class Benchmark {
     void deleteNamespace() {
         if (lab != null) {
             lab.close();
-            Shell.run("kubectl", "wait", "--for=delete", "namespace/" + lab.namespace, "--timeout=5m"); // the next row needs a quiet machine
+            Shell.run(
+                    "kubectl",
+                    "wait",
+                    "--for=delete",
+                    "namespace/" + lab.namespace,
+                    "--timeout=5m"); // the next row needs a quiet machine
         }
     }
 
@@ -69,7 +74,8 @@ class Benchmark {
                 kubectl -n $0 exec $1 -- patronictl -c /settings/patroni.yaml switchover --force --leader $1 --candidate $2
                 until [ "$(kubectl -n $0 exec $2 -- psql -h /tmp -U postgres -qAtc \
                   "select count(*) from pg_stat_replication where state = 'streaming'")" = 2 ]; do sleep 0.1; done""";
-        Comparison.run("Patroni switchover",
+        Comparison.run(
+                "Patroni switchover",
                 () -> ledger("pg", 1, lab.command("switchover", "pg", "--candidate", other("pg"))),
                 () -> ledger("pg", 1, List.of("sh", "-ec", byHand, lab.namespace, lab.primary("pg"), other("pg"))));
     }
@@ -87,14 +93,32 @@ class Benchmark {
     @Test
     void sentinelSwitchover() {
         lab.with("cache", Lab.manifest("sentinel")).dbops("switchover", "cache").expect(0);
-        Comparison.run("Sentinel switchover",
+        Comparison.run(
+                "Sentinel switchover",
                 () -> ledger("cache", 13, lab.command("switchover", "cache")),
-                () -> ledger("cache", 13, List.of("kubectl", "-n", lab.namespace, "exec", "cache-0", "--", "redis-cli", "-p", "26379", "sentinel", "failover", "cache")));
+                () -> ledger(
+                        "cache",
+                        13,
+                        List.of(
+                                "kubectl",
+                                "-n",
+                                lab.namespace,
+                                "exec",
+                                "cache-0",
+                                "--",
+                                "redis-cli",
+                                "-p",
+                                "26379",
+                                "sentinel",
+                                "failover",
+                                "cache")));
     }
 
     @Test
     void dynamicSetting() {
-        lab.with("pg", Lab.manifest("patroni")).dbops("reconfigure", "pg", "--set", "work_mem=5MB").expect(0);
+        lab.with("pg", Lab.manifest("patroni"))
+                .dbops("reconfigure", "pg", "--set", "work_mem=5MB")
+                .expect(0);
         AtomicInteger megabytes = new AtomicInteger(5);
         String byHand = """
                 kubectl -n $0 get configmap pg-settings -o json | sed "s/work_mem = [0-9]*MB/work_mem = $1/" | kubectl replace -f -
@@ -103,14 +127,21 @@ class Benchmark {
                     psql -h /tmp -U postgres -qAtc 'select pg_reload_conf()'
                     until psql -h /tmp -U postgres -qAtc 'show work_mem' | grep -x $1; do sleep 0.1; done"
                 done""";
-        Comparison.run("A dynamic setting on three members",
-                () -> Comparison.timed(() -> lab.dbops("reconfigure", "pg", "--set", "work_mem=" + megabytes.incrementAndGet() + "MB").expect(0)),
-                () -> Comparison.timed(() -> Shell.run("sh", "-ec", byHand, lab.namespace, megabytes.incrementAndGet() + "MB").expect(0)));
+        Comparison.run(
+                "A dynamic setting on three members",
+                () -> Comparison.timed(
+                        () -> lab.dbops("reconfigure", "pg", "--set", "work_mem=" + megabytes.incrementAndGet() + "MB")
+                                .expect(0)),
+                () -> Comparison.timed(
+                        () -> Shell.run("sh", "-ec", byHand, lab.namespace, megabytes.incrementAndGet() + "MB")
+                                .expect(0)));
     }
 
     @Test
     void lastPodEvent() {
-        lab.with("app", Lab.manifest("plain").replace("replicas: 3", "replicas: 1")).dbops("restart", "app").expect(0);
+        lab.with("app", Lab.manifest("plain").replace("replicas: 3", "replicas: 1"))
+                .dbops("restart", "app")
+                .expect(0);
         AtomicReference<Instant> ready = new AtomicReference<>();
         ResourceEventHandler<Pod> handler = new ResourceEventHandler<>() {
             @Override
@@ -126,20 +157,39 @@ class Benchmark {
             @Override
             public void onDelete(Pod pod, boolean unknown) {}
         };
-        SharedIndexInformer<Pod> pods = Lab.API.pods().inNamespace(lab.namespace).inform(handler);
-        try (pods; EmptyWork empty = new EmptyWork()) {
-            Comparison.run("From the last pod event to Succeed", () -> {
-                String id = lab.dbops("restart", "app", "--component", "store", "-o", "json").expect(0).json().path("id").asText();
-                return Map.of("seconds", Duration.between(ready.get(), lab.status(id).finishedAt()).toMillis() / 1000.0);
-            }, () -> Map.of("seconds", empty.run(1, 20)));
+        SharedIndexInformer<Pod> pods =
+                Lab.API.pods().inNamespace(lab.namespace).inform(handler);
+        try (pods;
+                EmptyWork empty = new EmptyWork()) {
+            Comparison.run(
+                    "From the last pod event to Succeed",
+                    () -> {
+                        String id = lab.dbops("restart", "app", "--component", "store", "-o", "json")
+                                .expect(0)
+                                .json()
+                                .path("id")
+                                .asText();
+                        return Map.of(
+                                "seconds",
+                                Duration.between(ready.get(), lab.status(id).finishedAt())
+                                                .toMillis()
+                                        / 1000.0);
+                    },
+                    () -> Map.of("seconds", empty.run(1, 20)));
         }
     }
 
     @Test
     void status() throws IOException {
-        String id = lab.with("app", Lab.manifest("plain")).dbops("stop", "app", "-o", "json").expect(0).json().path("id").asText();
+        String id = lab.with("app", Lab.manifest("plain"))
+                .dbops("stop", "app", "-o", "json")
+                .expect(0)
+                .json()
+                .path("id")
+                .asText();
         List<String> bare = BareClient.tuned(id);
-        Comparison.run("dbops status",
+        Comparison.run(
+                "dbops status",
                 () -> Comparison.timed(() -> lab.byId("status", id).expect(0)),
                 () -> Comparison.timed(() -> Shell.run(Map.of(), "", bare).expect(0)));
     }
@@ -172,13 +222,16 @@ class Benchmark {
         Shell.pause(Duration.ofSeconds(20)); // the Event's activity ends meanwhile
         int history = lab.historyText(id).length();
         Shell.pause(Duration.ofSeconds(580));
-        System.out.printf("| A wait of ten minutes | %d API requests | %d characters of history added |%n",
+        System.out.printf(
+                "| A wait of ten minutes | %d API requests | %d characters of history added |%n",
                 lab.requests().size() - requests, lab.historyText(id).length() - history);
         lab.byId("cancel", id).expect(0);
         lab.byId("watch", id).expect(3);
         requests = lab.requests().size();
         Shell.pause(Duration.ofSeconds(30));
-        System.out.printf("| Idle for 30 s afterwards | %d API requests |%n", lab.requests().size() - requests);
+        System.out.printf(
+                "| Idle for 30 s afterwards | %d API requests |%n",
+                lab.requests().size() - requests);
     }
 
     private void restart(String cluster, String manifest) {
@@ -188,7 +241,8 @@ class Benchmark {
             return ledger(cluster, 3, command);
         };
         String byHand = "kubectl -n $0 rollout restart sts/$1 && kubectl -n $0 rollout status sts/$1";
-        Comparison.run("Rolling restart of " + cluster,
+        Comparison.run(
+                "Rolling restart of " + cluster,
                 () -> fromHighest.apply(lab.command("restart", cluster)),
                 () -> fromHighest.apply(List.of("sh", "-ec", byHand, lab.namespace, cluster)));
     }
@@ -200,11 +254,22 @@ class Benchmark {
                 "selector":{"matchLabels":{"db":"%1$d"}},"template":{"metadata":{"labels":{"db":"%1$d"}},
                 "spec":{"serviceAccountName":"absent","containers":[{"name":"db","image":"lab.local/busybox:1"}]}}}}
                 """;
-        Shell.run(Map.of(), IntStream.range(0, size).mapToObj(set::formatted).collect(joining()), List.of("kubectl", "-n", lab.namespace, "create", "-f", "-")).expect(0);
-        Shell.eventually(() -> assertThat(lab.kubectl("get", "sts", "-o", "jsonpath={.items[*].metadata.name}").split(" ", -1)).hasSize(size));
+        Shell.run(
+                        Map.of(),
+                        IntStream.range(0, size).mapToObj(set::formatted).collect(joining()),
+                        List.of("kubectl", "-n", lab.namespace, "create", "-f", "-"))
+                .expect(0);
+        Shell.eventually(() -> assertThat(lab.kubectl("get", "sts", "-o", "jsonpath={.items[*].metadata.name}")
+                        .split(" ", -1))
+                .hasSize(size));
         Shell.pause(Duration.ofMillis(3000 + 30L * size)); // the controller's first attempts at their pods
-        Map<String, Double> took = Comparison.timed(() -> lab.dbops("fleet", "stop", "-l", "fleet=yes", "--canary", "0", "--parallel", "50").expect(0));
-        assertThat(lab.kubectl("get", "sts", "-o", "jsonpath={.items[*].spec.replicas}").split(" ", -1)).hasSize(size).containsOnly("0");
+        Map<String, Double> took = Comparison.timed(
+                () -> lab.dbops("fleet", "stop", "-l", "fleet=yes", "--canary", "0", "--parallel", "50")
+                        .expect(0));
+        assertThat(lab.kubectl("get", "sts", "-o", "jsonpath={.items[*].spec.replicas}")
+                        .split(" ", -1))
+                .hasSize(size)
+                .containsOnly("0");
         Lab.API.apps().statefulSets().inNamespace(lab.namespace).delete();
         Shell.pause(Duration.ofMillis(2000 + 15L * size)); // the garbage collector
         return took;
@@ -213,7 +278,13 @@ class Benchmark {
     private Map<String, Double> ledger(String cluster, int settleSeconds, List<String> command) {
         JsonNode result = lab.ledger(cluster, settleSeconds, command);
         lab.awaitHealthy(cluster);
-        return Map.of("seconds", result.path("command_s").asDouble(), "outage", result.path("outage_s").asDouble(), "lost", result.path("lost").asDouble());
+        return Map.of(
+                "seconds",
+                result.path("command_s").asDouble(),
+                "outage",
+                result.path("outage_s").asDouble(),
+                "lost",
+                result.path("lost").asDouble());
     }
 
     private String other(String cluster) {

@@ -15,7 +15,9 @@ final class Comparison {
     private Comparison() {}
 
     static boolean wanted(String work) {
-        return Pattern.compile(System.getProperty("e2e.only", ""), Pattern.CASE_INSENSITIVE).matcher(work).find();
+        return Pattern.compile(System.getProperty("e2e.only", ""), Pattern.CASE_INSENSITIVE)
+                .matcher(work)
+                .find();
     }
 
     /** Each side returns its figures by name. */
@@ -29,7 +31,13 @@ final class Comparison {
         for (String figure : new TreeSet<>(ourRuns.get(0).keySet())) {
             double[] left = sorted(ourRuns, figure);
             double[] right = sorted(peerRuns, figure);
-            System.out.printf(Locale.ROOT, "| %s | %s | %s | %s | %s |%n", work, figure, spread(left), spread(right),
+            System.out.printf(
+                    Locale.ROOT,
+                    "| %s | %s | %s | %s | %s |%n",
+                    work,
+                    figure,
+                    spread(left),
+                    spread(right),
                     median(right) == 0 ? "" : String.format(Locale.ROOT, "%.2f", median(left) / median(right)));
         }
     }

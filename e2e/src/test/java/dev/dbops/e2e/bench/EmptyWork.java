@@ -37,7 +37,11 @@ public final class EmptyWork implements AutoCloseable {
     public static final class EmptyImpl implements Empty {
         @Override
         public long run(int activities) {
-            Nothing stub = Workflow.newActivityStub(Nothing.class, ActivityOptions.newBuilder().setStartToCloseTimeout(Duration.ofMinutes(1)).build());
+            Nothing stub = Workflow.newActivityStub(
+                    Nothing.class,
+                    ActivityOptions.newBuilder()
+                            .setStartToCloseTimeout(Duration.ofMinutes(1))
+                            .build());
             long start = Workflow.currentTimeMillis();
             for (int done = 0; done < activities; done++) {
                 stub.nothing();
@@ -57,7 +61,13 @@ public final class EmptyWork implements AutoCloseable {
     /** Runs them all at once, and returns the mean seconds for one activity. */
     double run(int workflows, int activities) {
         List<CompletableFuture<Long>> running = IntStream.range(0, workflows)
-                .mapToObj(each -> WorkflowClient.execute(temporal.newWorkflowStub(Empty.class, WorkflowOptions.newBuilder().setTaskQueue(taskQueue).build())::run, activities))
+                .mapToObj(each -> WorkflowClient.execute(
+                        temporal.newWorkflowStub(
+                                Empty.class,
+                                WorkflowOptions.newBuilder()
+                                        .setTaskQueue(taskQueue)
+                                        .build())::run,
+                        activities))
                 .toList();
         return running.stream().mapToLong(CompletableFuture::join).sum() / 1000.0 / workflows / activities;
     }

@@ -1,5 +1,7 @@
 package dev.dbops.e2e.chaos;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.LabTemporal;
@@ -15,7 +17,6 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Random operations on real databases under writing clients, while the worker, Temporal and the API server come and go. */
 record Chaos(long seed, int operations, List<Subject> subjects) {
@@ -45,9 +46,22 @@ record Chaos(long seed, int operations, List<Subject> subjects) {
             for (Future<?> lane : lanes) {
                 lane.get();
             }
-            tally.check("queue stuck", "", () -> subjects.forEach(subject -> assertThat(lab.describe(subject.cluster).queue()).isEmpty()));
-            tally.ids().forEach(id -> tally.check("secret in a history", id, () -> assertThat(lab.historyText(id).contains(PASSWORD)).isFalse()));
-            tally.check("secret in a log or Event", "", () -> assertThat(worker.logText() + lab.kubectl("get", "events", "-o", "yaml")).doesNotContain(PASSWORD));
+            tally.check(
+                    "queue stuck",
+                    "",
+                    () -> subjects.forEach(subject ->
+                            assertThat(lab.describe(subject.cluster).queue()).isEmpty()));
+            tally.ids()
+                    .forEach(id -> tally.check(
+                            "secret in a history",
+                            id,
+                            () -> assertThat(lab.historyText(id).contains(PASSWORD))
+                                    .isFalse()));
+            tally.check(
+                    "secret in a log or Event",
+                    "",
+                    () -> assertThat(worker.logText() + lab.kubectl("get", "events", "-o", "yaml"))
+                            .doesNotContain(PASSWORD));
         } finally {
             threads.shutdownNow();
         }
@@ -56,15 +70,23 @@ record Chaos(long seed, int operations, List<Subject> subjects) {
 
     private void runUnderLedger(Lab lab, Subject subject, AtomicInteger remaining, Tally tally) {
         tally.check("lost writes", subject.cluster, () -> {
-            JsonNode ledger = lab.whileWriting(subject.cluster, () -> tally.check(
-                    "lane broke", subject.cluster, () -> new Lane(lab, subject, seed * 31 + subject.cluster.hashCode(), tally).run(remaining)));
+            JsonNode ledger = lab.whileWriting(
+                    subject.cluster,
+                    () -> tally.check(
+                            "lane broke",
+                            subject.cluster,
+                            () -> new Lane(lab, subject, seed * 31 + subject.cluster.hashCode(), tally)
+                                    .run(remaining)));
             tally.count("ledger", subject.cluster + " " + ledger);
             assertThat(ledger.path("lost").asInt(-1)).isZero();
         });
     }
 
     private static void inflict(int fault, LabTemporal temporal, Relay relay, LabWorker worker, Tally tally) {
-        tally.count(List.of("worker killed", "worker frozen", "Temporal restarted", "API server cut off").get(fault), "");
+        tally.count(
+                List.of("worker killed", "worker frozen", "Temporal restarted", "API server cut off")
+                        .get(fault),
+                "");
         switch (fault) {
             case 0 -> {
                 worker.kill();

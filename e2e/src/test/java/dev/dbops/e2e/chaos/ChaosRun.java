@@ -7,6 +7,7 @@ import org.junit.jupiter.api.Test;
 class ChaosRun {
     @Test
     void noWriteIsLostNoSuccessIsFalseAndNothingIsLeftStuckOrUnhealthy() throws Exception {
-        new Chaos(Long.getLong("e2e.seed", 1), Integer.getInteger("e2e.operations", 200), List.of(Subject.values())).run();
+        new Chaos(Long.getLong("e2e.seed", 1), Integer.getInteger("e2e.operations", 200), List.of(Subject.values()))
+                .run();
     }
 }

@@ -1,5 +1,7 @@
 package dev.dbops.e2e.chaos;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.Shell;
 import dev.dbops.operation.OperationStatus;
@@ -11,7 +13,6 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Runs random operations on one database, one after the other, cancelling or terminating some, and judges each. */
 final class Lane {
@@ -51,7 +52,12 @@ final class Lane {
         }
         OperationStatus status = awaitEnd(id);
         boolean terminated = status.message().startsWith("terminated");
-        tally.record(status, terminated ? "Terminated" : status.refused() ? "Refused" : status.phase().toString(), move.words());
+        tally.record(
+                status,
+                terminated
+                        ? "Terminated"
+                        : status.refused() ? "Refused" : status.phase().toString(),
+                move.words());
         if (status.phase() == Phase.SUCCEED) {
             tally.check("false success", id, move.mustHold());
         } else if (judge.replicas() > 0) {

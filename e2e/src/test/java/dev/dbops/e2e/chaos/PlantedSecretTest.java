@@ -1,5 +1,8 @@
 package dev.dbops.e2e.chaos;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.LabWorker;
 import dev.dbops.e2e.Shell;
@@ -7,15 +10,15 @@ import java.util.Base64;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class PlantedSecretTest {
     @Test
     void aMarkerPlantedAsThePasswordIsInNoHistoryLogOutputEventOrAnnotation() {
         String marker = "marker-" + UUID.randomUUID();
         try (Lab lab = new Lab()) {
-            lab.with("pg", Lab.manifest("patroni").replace("lab-only-password", marker).replace("replicas: 3", "replicas: 2"));
+            lab.with(
+                    "pg",
+                    Lab.manifest("patroni").replace("lab-only-password", marker).replace("replicas: 3", "replicas: 2"));
             StringBuilder seen = new StringBuilder();
             for (String operation : List.of(
                     "reconfigure pg --set-from-secret archive_cleanup_command=pg/password",
@@ -28,15 +31,22 @@ class PlantedSecretTest {
                     "expand pg --size 1Gi",
                     "stop pg",
                     "start pg")) {
-                Shell.Result result = lab.dbops((operation + " -o json").split(" ", -1)).expect(0);
-                seen.append(result.all()).append(lab.historyText(result.json().path("id").asText()));
+                Shell.Result result =
+                        lab.dbops((operation + " -o json").split(" ", -1)).expect(0);
+                seen.append(result.all())
+                        .append(lab.historyText(result.json().path("id").asText()));
             }
-            seen.append(LabWorker.shared().logText()).append(lab.kubectl("get", "events,sts,pods", "-o", "yaml")).append(lab.requests());
+            seen.append(LabWorker.shared().logText())
+                    .append(lab.kubectl("get", "events,sts,pods", "-o", "yaml"))
+                    .append(lab.requests());
 
-            assertThat(lab.kubectl("get", "configmap", "pg-settings", "-o", "yaml")).as("the marker was really used").contains(marker);
+            assertThat(lab.kubectl("get", "configmap", "pg-settings", "-o", "yaml"))
+                    .as("the marker was really used")
+                    .contains(marker);
             assertThat(seen.toString()).contains("archive_cleanup_command");
             assertThat(seen.indexOf(marker)).isNegative();
-            assertThat(seen.indexOf(Base64.getEncoder().encodeToString(marker.getBytes(UTF_8)))).isNegative();
+            assertThat(seen.indexOf(Base64.getEncoder().encodeToString(marker.getBytes(UTF_8))))
+                    .isNegative();
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.dbops.e2e.chaos;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.LabWorker;
 import dev.dbops.e2e.Shell;
@@ -10,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The ledger can go red: a worker whose Sentinel handover does not hold writes loses some. */
 class SabotageTest {
@@ -24,11 +25,15 @@ class SabotageTest {
         Files.createDirectories(overrides.resolve(SCRIPT).getParent());
         Files.writeString(overrides.resolve(SCRIPT), sabotaged);
 
-        try (LabWorker worker = new LabWorker(Map.of("DBOPS_JAVA_OPTS", "-Xbootclasspath/a:" + overrides)); Lab lab = new Lab(worker)) {
+        try (LabWorker worker = new LabWorker(Map.of("DBOPS_JAVA_OPTS", "-Xbootclasspath/a:" + overrides));
+                Lab lab = new Lab(worker)) {
             lab.with("cache", Lab.manifest("sentinel"));
             String twice = "for each in 1 2; do \"$0\" switchover cache -n " + lab.namespace + "; done; true";
 
-            assertThat(lab.ledger("cache", 3, List.of("sh", "-c", twice, Lab.DBOPS)).path("lost").asInt()).isPositive();
+            assertThat(lab.ledger("cache", 3, List.of("sh", "-c", twice, Lab.DBOPS))
+                            .path("lost")
+                            .asInt())
+                    .isPositive();
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.dbops.e2e.chaos;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Phase;
 import java.time.Instant;
@@ -7,7 +9,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What a chaos run has seen. */
 final class Tally {
@@ -17,7 +18,10 @@ final class Tally {
 
     synchronized void record(OperationStatus status, String outcome, List<String> words) {
         ids.add(status.id());
-        count(outcome, status.id() + " " + String.join(" ", words) + (status.phase() == Phase.SUCCEED ? "" : ": " + status.message() + " " + status.leftovers()));
+        count(
+                outcome,
+                status.id() + " " + String.join(" ", words)
+                        + (status.phase() == Phase.SUCCEED ? "" : ": " + status.message() + " " + status.leftovers()));
     }
 
     synchronized void count(String what, String detail) {

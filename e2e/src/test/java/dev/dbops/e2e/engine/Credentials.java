@@ -1,18 +1,19 @@
 package dev.dbops.e2e.engine;
 
-import java.nio.file.Files;
-import java.io.IOException;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.LabWorker;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import dev.dbops.e2e.Shell;
-import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.UUID;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Base64;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The Secret "credentials", made afresh, and the same files for the ledger. */
 final class Credentials {
@@ -39,7 +40,8 @@ final class Credentials {
     /** Runs an operation under the ledger, then looks for the passwords wherever dbops could have put them. */
     static void losesAndLeaksNothing(Lab lab, String cluster, String... args) {
         String id = lab.namespace + "-" + UUID.randomUUID();
-        lab.losesNothing(cluster, Stream.concat(Stream.of(args), Stream.of("--id", id)).toArray(String[]::new));
+        lab.losesNothing(
+                cluster, Stream.concat(Stream.of(args), Stream.of("--id", id)).toArray(String[]::new));
         String payloads = Pattern.compile("\"data\": *\"([^\"]*)\"")
                 .matcher(lab.history(id))
                 .results()

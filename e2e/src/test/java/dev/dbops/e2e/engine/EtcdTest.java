@@ -1,17 +1,19 @@
 package dev.dbops.e2e.engine;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dbops.e2e.Lab;
+import dev.dbops.e2e.Shell;
+import io.fabric8.kubernetes.api.model.Container;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
-import io.fabric8.kubernetes.api.model.Container;
-import java.util.HashMap;
-import dev.dbops.e2e.Lab;
-import java.util.List;
-import java.util.Map;
-import dev.dbops.e2e.Shell;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class EtcdTest {
     private static Lab lab;
 
@@ -59,7 +61,8 @@ class EtcdTest {
 
     @Test
     void stopThenStartLosesNothing() {
-        String both = String.join(" ", lab.command("stop", "kv")) + " && " + String.join(" ", lab.command("start", "kv"));
+        String both =
+                String.join(" ", lab.command("stop", "kv")) + " && " + String.join(" ", lab.command("start", "kv"));
         lab.losesNothing("kv", 2, List.of("sh", "-c", both));
     }
 
@@ -76,7 +79,8 @@ class EtcdTest {
             assertThat(lab.dbops("restart", "kv").expect(1).all()).contains(broken + " cannot start");
 
             assertThat(lab.uids("kv")).containsAllEntriesOf(others);
-            assertThat(lab.exec(lab.primary("kv"), "etcdctl put still writable")).isEqualTo("OK");
+            assertThat(lab.exec(lab.primary("kv"), "etcdctl put still writable"))
+                    .isEqualTo("OK");
         } finally {
             setEnvFile("");
             lab.kubectl("delete", "pod", broken);
@@ -89,7 +93,8 @@ class EtcdTest {
         Map<String, String> before = lab.uids("kv");
         Shell.eventually(() -> lab.exec("kv-0", "etcdctl member add ghost --peer-urls=http://127.0.0.1:1"));
         try {
-            assertThat(lab.dbops("restart", "kv", "--timeout", "15s").expect(1).all()).contains("towards its quorum, but that is none of these pods");
+            assertThat(lab.dbops("restart", "kv", "--timeout", "15s").expect(1).all())
+                    .contains("towards its quorum, but that is none of these pods");
             assertThat(lab.uids("kv")).isEqualTo(before);
         } finally {
             lab.exec("kv-0", "etcdctl member remove $(etcdctl member list | grep unstarted | cut -d, -f1)");
@@ -99,7 +104,8 @@ class EtcdTest {
     @Test
     void aTemplateThatCannotJoinIsNotScaled() {
         for (String size : List.of("4", "2")) {
-            assertThat(lab.dbops("scale", "kv", "--replicas", size).expect(2).all()).contains("cannot join a running cluster");
+            assertThat(lab.dbops("scale", "kv", "--replicas", size).expect(2).all())
+                    .contains("cannot join a running cluster");
         }
         assertThat(lab.exec("kv-0", "etcdctl member list").lines()).hasSize(3);
     }

@@ -1,15 +1,16 @@
 package dev.dbops.e2e.engine;
 
-import java.io.IOException;
-import java.util.stream.IntStream;
-import dev.dbops.e2e.Lab;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dbops.e2e.Lab;
 import java.io.BufferedReader;
+import java.io.IOException;
 import java.io.InputStreamReader;
 import java.net.Socket;
+import java.util.stream.IntStream;
 
 /** A direct connection to a lab pod's Redis or Sentinel, for tests that must act within milliseconds. */
 final class Resp implements AutoCloseable {
@@ -18,7 +19,15 @@ final class Resp implements AutoCloseable {
 
     private Resp(Lab lab, String pod, int port) {
         try {
-            socket = new Socket(Lab.API.pods().inNamespace(lab.namespace).withName(pod).get().getStatus().getPodIP(), port);
+            socket = new Socket(
+                    Lab.API
+                            .pods()
+                            .inNamespace(lab.namespace)
+                            .withName(pod)
+                            .get()
+                            .getStatus()
+                            .getPodIP(),
+                    port);
             socket.setSoTimeout(240_000);
             in = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
         } catch (IOException failure) {
@@ -62,7 +71,9 @@ final class Resp implements AutoCloseable {
             assertThat(line).doesNotStartWith("-");
             String rest = line.substring(1);
             if (line.startsWith("*")) {
-                return IntStream.range(0, Integer.parseInt(rest)).mapToObj(part -> next()).collect(joining(" "));
+                return IntStream.range(0, Integer.parseInt(rest))
+                        .mapToObj(part -> next())
+                        .collect(joining(" "));
             } else if (!line.startsWith("$") || rest.equals("-1")) {
                 return rest;
             }

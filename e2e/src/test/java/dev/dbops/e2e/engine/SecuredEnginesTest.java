@@ -1,13 +1,14 @@
 package dev.dbops.e2e.engine;
 
-import java.io.IOException;
+import static dev.dbops.e2e.engine.Credentials.losesAndLeaksNothing;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dbops.e2e.Lab;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.dbops.e2e.engine.Credentials.losesAndLeaksNothing;
 import org.junit.jupiter.api.io.TempDir;
 
 class SecuredEnginesTest {
@@ -21,10 +22,18 @@ class SecuredEnginesTest {
     void redisWithAPasswordAndSentinelsBesideIt() throws IOException {
         try (Lab lab = new Lab()) {
             Credentials.withPassword(lab, secrets);
-            lab.with("cache", Lab.manifest("sentinel")
-                    .replace("env: &env\n", "env: &env\n            - {name: REDIS_PASSWORD, valueFrom: {secretKeyRef: {name: credentials, key: password}}}\n")
-                    .replace(" $follow", " --requirepass \"$REDIS_PASSWORD\" --masterauth \"$REDIS_PASSWORD\" $follow")
-                    .replace("'failover-timeout", "\"auth-pass cache \\\"$REDIS_PASSWORD\\\"\" 'failover-timeout"));
+            lab.with(
+                    "cache",
+                    Lab.manifest("sentinel")
+                            .replace(
+                                    "env: &env\n",
+                                    "env: &env\n            - {name: REDIS_PASSWORD, valueFrom: {secretKeyRef: {name: credentials, key: password}}}\n")
+                            .replace(
+                                    " $follow",
+                                    " --requirepass \"$REDIS_PASSWORD\" --masterauth \"$REDIS_PASSWORD\" $follow")
+                            .replace(
+                                    "'failover-timeout",
+                                    "\"auth-pass cache \\\"$REDIS_PASSWORD\\\"\" 'failover-timeout"));
             assertThat(lab.exec("cache-0", "redis-cli ping")).contains("NOAUTH");
 
             losesAndLeaksNothing(lab, "cache", "switchover", "cache", "--candidate", "cache-2");
@@ -47,7 +56,9 @@ class SecuredEnginesTest {
             losesAndLeaksNothing(lab, "cache", "restart", "cache");
             assertThat(lab.uids("cache").values()).hasSize(6).doesNotContainAnyElementsOf(before.values());
             for (String pod : List.of("watch-0", "watch-1", "watch-2")) {
-                assertThat(lab.exec(pod, "grep -c known-sentinel /data/sentinel.conf")).as("Sentinels known to " + pod).isEqualTo("2");
+                assertThat(lab.exec(pod, "grep -c known-sentinel /data/sentinel.conf"))
+                        .as("Sentinels known to " + pod)
+                        .isEqualTo("2");
             }
         }
     }
@@ -63,14 +74,17 @@ class SecuredEnginesTest {
 
             losesAndLeaksNothing(lab, "kv", "scale", "kv", "--replicas", "3");
             assertThat(members(lab)).hasSize(3).noneMatch(member -> member.contains("kv-3"));
-            assertThat(lab.dbops("scale", "kv", "--replicas", "4").expect(2).all()).contains("data-kv-3 is left from an earlier member");
+            assertThat(lab.dbops("scale", "kv", "--replicas", "4").expect(2).all())
+                    .contains("data-kv-3 is left from an earlier member");
         }
     }
 
     @Test
     void anEtcdMemberThatNeverStartsIsRemovedAgain() throws IOException {
-        try (Lab lab = securedEtcd(Lab.manifest("etcd-secured").replace("exec etcd", "[ \"$state\" = new ] || exit 1; exec etcd"))) {
-            assertThat(lab.dbops("scale", "kv", "--replicas", "4").expect(1).all()).contains("kv-3 cannot start");
+        try (Lab lab = securedEtcd(
+                Lab.manifest("etcd-secured").replace("exec etcd", "[ \"$state\" = new ] || exit 1; exec etcd"))) {
+            assertThat(lab.dbops("scale", "kv", "--replicas", "4").expect(1).all())
+                    .contains("kv-3 cannot start");
 
             assertThat(members(lab)).hasSize(3);
             assertThat(lab.uids("kv")).containsOnlyKeys("kv-0", "kv-1", "kv-2");
@@ -82,11 +96,14 @@ class SecuredEnginesTest {
         Credentials.withTls(lab, secrets);
         lab.with("kv", manifest);
         lab.exec("kv-0", ETCDCTL + "user add \"root:$ETCD_ROOT_PASSWORD\" && " + ETCDCTL + "auth enable");
-        assertThat(lab.exec("kv-0", "! " + ETCDCTL + "put key value 2>&1")).containsPattern("user name is empty|permission denied");
+        assertThat(lab.exec("kv-0", "! " + ETCDCTL + "put key value 2>&1"))
+                .containsPattern("user name is empty|permission denied");
         return lab;
     }
 
     private static List<String> members(Lab lab) {
-        return lab.exec("kv-0", ETCDCTL + "--user \"root:$ETCD_ROOT_PASSWORD\" member list").lines().toList();
+        return lab.exec("kv-0", ETCDCTL + "--user \"root:$ETCD_ROOT_PASSWORD\" member list")
+                .lines()
+                .toList();
     }
 }

@@ -1,19 +1,20 @@
 package dev.dbops.e2e.engine;
 
+import static dev.dbops.e2e.engine.Resp.redis;
+import static dev.dbops.e2e.engine.Resp.sentinel;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dbops.e2e.Lab;
+import dev.dbops.e2e.Shell;
+import dev.dbops.kubernetes.Pods;
+import io.fabric8.kubernetes.api.model.Container;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
-import io.fabric8.kubernetes.api.model.Container;
-import java.time.Duration;
-import dev.dbops.e2e.Lab;
-import java.util.List;
-import java.util.Map;
-import dev.dbops.kubernetes.Pods;
-import dev.dbops.e2e.Shell;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static dev.dbops.e2e.engine.Resp.redis;
-import static dev.dbops.e2e.engine.Resp.sentinel;
 
 class SentinelOperationsTest {
     private static final List<String> MEMBERS = List.of("cache-0", "cache-1", "cache-2");
@@ -45,7 +46,8 @@ class SentinelOperationsTest {
         assertThat(lab.uids("cache").values()).doesNotContainAnyElementsOf(before.values());
         assertThat(lab.primary("cache")).isNotEqualTo(primary);
         // Each Sentinel logs each failover that it lives through, and two of them have lived through this one.
-        assertThat(lab.kubectl("logs", "-l", "app.kubernetes.io/instance=cache", "-c", "sentinel", "--tail=-1").lines())
+        assertThat(lab.kubectl("logs", "-l", "app.kubernetes.io/instance=cache", "-c", "sentinel", "--tail=-1")
+                        .lines())
                 .filteredOn(line -> line.contains("+switch-master"))
                 .hasSize(2)
                 .allMatch(line -> line.contains("+switch-master cache " + primary + "."));
@@ -53,7 +55,8 @@ class SentinelOperationsTest {
 
     @Test
     void stopThenStartLosesNothing() {
-        String both = String.join(" ", lab.command("stop", "cache")) + " && " + String.join(" ", lab.command("start", "cache"));
+        String both = String.join(" ", lab.command("stop", "cache")) + " && "
+                + String.join(" ", lab.command("start", "cache"));
         lab.losesNothing("cache", 2, List.of("sh", "-c", both));
     }
 
@@ -86,11 +89,17 @@ class SentinelOperationsTest {
 
         assertThat(redis(lab, first, "INFO replication")).contains("master_link_status:down");
         assertThat(lab.dbops("describe", "cache").all()).contains("first sync");
-        assertThat(lab.writes()).filteredOn(write -> write.contains("eviction")).last().asString().endsWith(first);
+        assertThat(lab.writes())
+                .filteredOn(write -> write.contains("eviction"))
+                .last()
+                .asString()
+                .endsWith(first);
         assertThat(lab.primary("cache")).isEqualTo(primary);
         redis(lab, primary, "CONFIG SET repl-diskless-sync-delay 0");
         lab.byId("watch", id).expect(0);
-        assertThat(MEMBERS).allSatisfy(member -> assertThat(redis(lab, member, "SCARD kept")).isEqualTo("5000"));
+        assertThat(MEMBERS)
+                .allSatisfy(
+                        member -> assertThat(redis(lab, member, "SCARD kept")).isEqualTo("5000"));
     }
 
     @Test
@@ -109,7 +118,8 @@ class SentinelOperationsTest {
 
     @Test
     void whatWouldBreakTheSentinelsQuorumIsRefused() {
-        assertThat(lab.dbops("scale", "cache", "--replicas", "1").expect(2).all()).contains("quorum for cache is 2");
+        assertThat(lab.dbops("scale", "cache", "--replicas", "1").expect(2).all())
+                .contains("quorum for cache is 2");
         sentinel(lab, "cache-0", "SENTINEL SET cache quorum 3");
         try {
             assertThat(lab.dbops("restart", "cache").expect(2).all()).contains("quorum for cache is 3");
@@ -123,7 +133,8 @@ class SentinelOperationsTest {
         String primary = lab.primary("cache");
         redis(lab, primary, "CONFIG SET appendonly no save \"\"");
         try {
-            assertThat(lab.dbops("stop", "cache").expect(2).all()).contains(primary + " has neither appendonly nor save");
+            assertThat(lab.dbops("stop", "cache").expect(2).all())
+                    .contains(primary + " has neither appendonly nor save");
         } finally {
             redis(lab, primary, "CONFIG SET appendonly yes");
         }

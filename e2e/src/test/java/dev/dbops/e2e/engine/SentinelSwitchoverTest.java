@@ -1,22 +1,23 @@
 package dev.dbops.e2e.engine;
 
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
-import java.time.Duration;
+import static dev.dbops.e2e.engine.Resp.redis;
+import static dev.dbops.e2e.engine.Resp.sentinel;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.LabWorker;
+import dev.dbops.e2e.Shell;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import dev.dbops.e2e.Shell;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static dev.dbops.e2e.engine.Resp.redis;
-import static dev.dbops.e2e.engine.Resp.sentinel;
-import java.util.concurrent.CompletableFuture;
 
 class SentinelSwitchoverTest {
     private static final List<String> MEMBERS = List.of("cache-0", "cache-1", "cache-2");
@@ -51,8 +52,12 @@ class SentinelSwitchoverTest {
 
         lab.losesNothing("cache", 2, lab.command("switchover", "cache", "--candidate", candidate));
 
-        assertThat(MEMBERS).allSatisfy(member -> assertThat(sentinel(lab, member, "SENTINEL GET-MASTER-ADDR-BY-NAME cache")).startsWith(candidate + "."));
-        assertThat(redis(lab, primary, "ROLE")).startsWith("slave " + candidate + ".").contains(" connected");
+        assertThat(MEMBERS)
+                .allSatisfy(member -> assertThat(sentinel(lab, member, "SENTINEL GET-MASTER-ADDR-BY-NAME cache"))
+                        .startsWith(candidate + "."));
+        assertThat(redis(lab, primary, "ROLE"))
+                .startsWith("slave " + candidate + ".")
+                .contains(" connected");
         assertThat(redis(lab, candidate, "CONFIG GET replica-priority")).endsWith(" 150");
         assertThat(lab.kubectl("get", "pods", "-o", "yaml")).doesNotContain("dbops.dev/");
         redis(lab, candidate, "CONFIG SET replica-priority 100");
@@ -83,7 +88,8 @@ class SentinelSwitchoverTest {
             worker.kill();
 
             // The first write that the old primary lets through must find it a replica already.
-            assertThatThrownBy(() -> redis(lab, primary, "SET stray 1")).hasMessageFindingMatch("READONLY|connection closed|Connection reset");
+            assertThatThrownBy(() -> redis(lab, primary, "SET stray 1"))
+                    .hasMessageFindingMatch("READONLY|connection closed|Connection reset");
             assertThat(redis(lab, primary, "ROLE")).startsWith("slave " + candidate + ".");
             worker.start();
             ledger.join();
@@ -101,14 +107,17 @@ class SentinelSwitchoverTest {
             CompletableFuture<Shell.Result> switchover =
                     CompletableFuture.supplyAsync(() -> lab.dbops("switchover", "cache", "--candidate", candidate));
             // Its priority changes after the last check of its health, and just before the hold.
-            while (!switchover.isDone() && !replica.call("CONFIG GET replica-priority").endsWith(" 1")) {
+            while (!switchover.isDone()
+                    && !replica.call("CONFIG GET replica-priority").endsWith(" 1")) {
                 Shell.pause(Duration.ofMillis(5));
             }
             replica.call("CONFIG SET masterauth wrong");
             replica.call("CLIENT KILL TYPE master");
 
-            assertThat(switchover.join().expect(1).all()).contains("the candidate's replication did not deliver the last writes");
-            assertThat(redis(lab, primary, "INFO commandstats")).contains("cmdstat_client|pause:calls=1,", "cmdstat_client|unpause:calls=1,");
+            assertThat(switchover.join().expect(1).all())
+                    .contains("the candidate's replication did not deliver the last writes");
+            assertThat(redis(lab, primary, "INFO commandstats"))
+                    .contains("cmdstat_client|pause:calls=1,", "cmdstat_client|unpause:calls=1,");
             assertThat(redis(lab, primary, "SET resumed 1")).isEqualTo("OK");
             assertThat(epoch()).as("failovers").isEqualTo(epoch);
             assertThat(replica.call("CONFIG GET replica-priority")).endsWith(" 100");
@@ -121,13 +130,17 @@ class SentinelSwitchoverTest {
     void aReplicaWithPriorityZeroIsRefused() {
         redis(lab, candidate, "CONFIG SET replica-priority 0");
         try {
-            assertThat(lab.dbops("switchover", "cache", "--candidate", candidate).expect(2).all()).contains(candidate + " has replica-priority 0");
+            assertThat(lab.dbops("switchover", "cache", "--candidate", candidate)
+                            .expect(2)
+                            .all())
+                    .contains(candidate + " has replica-priority 0");
         } finally {
             redis(lab, candidate, "CONFIG SET replica-priority 100");
         }
     }
 
     private long epoch() {
-        return Long.parseLong(sentinel(lab, primary, "SENTINEL MASTER cache").replaceAll(".* config-epoch (\\d+) .*", "$1"));
+        return Long.parseLong(
+                sentinel(lab, primary, "SENTINEL MASTER cache").replaceAll(".* config-epoch (\\d+) .*", "$1"));
     }
 }

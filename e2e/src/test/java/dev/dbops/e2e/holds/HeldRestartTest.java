@@ -23,19 +23,31 @@ class HeldRestartTest {
             String primary = lab.primary("pg");
             Map<String, String> before = lab.uids("pg");
             String id = lab.detach("restart", "pg", "--approval", "primary");
-            Shell.eventually(() -> assertThat(lab.status(id).awaitsApproval()).as("%s", lab.status(id)).isTrue());
-            assertThat(lab.uids("pg")).allSatisfy((pod, uid) -> assertThat(uid.equals(before.get(pod))).isEqualTo(pod.equals(primary)));
+            Shell.eventually(() -> assertThat(lab.status(id).awaitsApproval())
+                    .as("%s", lab.status(id))
+                    .isTrue());
+            assertThat(lab.uids("pg"))
+                    .allSatisfy((pod, uid) ->
+                            assertThat(uid.equals(before.get(pod))).isEqualTo(pod.equals(primary)));
 
             worker.kill();
             temporal.kill();
             temporal.start();
             Shell.eventually(() -> assertThat(lab.byId("status", id).out()).contains("Running", "dbops approve " + id));
             worker.start();
-            lab.losesNothing("pg", 1, List.of("sh", "-c", "\"$0\" approve \"$1\" --by ana && \"$0\" watch \"$1\"", Lab.DBOPS, id));
+            lab.losesNothing(
+                    "pg",
+                    1,
+                    List.of("sh", "-c", "\"$0\" approve \"$1\" --by ana && \"$0\" watch \"$1\"", Lab.DBOPS, id));
 
-            assertThat(lab.status(id).approvals()).singleElement().satisfies(approval -> assertThat(approval.by()).isEqualTo("ana"));
+            assertThat(lab.status(id).approvals())
+                    .singleElement()
+                    .satisfies(approval -> assertThat(approval.by()).isEqualTo("ana"));
             assertThat(lab.uids("pg").get(primary)).isNotEqualTo(before.get(primary));
-            assertThat(lab.writes()).filteredOn(write -> write.contains("eviction")).hasSize(3).doesNotHaveDuplicates();
+            assertThat(lab.writes())
+                    .filteredOn(write -> write.contains("eviction"))
+                    .hasSize(3)
+                    .doesNotHaveDuplicates();
         }
     }
 }

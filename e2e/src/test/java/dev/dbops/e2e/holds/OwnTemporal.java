@@ -31,7 +31,9 @@ final class OwnTemporal implements AutoCloseable {
                 .redirectErrorStream(true)
                 .redirectOutput(directory.resolve("temporal.log").toFile())
                 .start();
-        Shell.eventually(() -> Shell.run("temporal", "operator", "namespace", "describe", "-n", "default", "--address", address()).expect(0));
+        Shell.eventually(() -> Shell.run(
+                        "temporal", "operator", "namespace", "describe", "-n", "default", "--address", address())
+                .expect(0));
     }
 
     void kill() {

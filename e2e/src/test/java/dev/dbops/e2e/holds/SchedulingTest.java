@@ -29,10 +29,20 @@ class SchedulingTest {
         schedule(name, "* * * * *", "stop", "dev", "--reason", "nights").expect(0);
         try {
             Shell.eventually(() -> assertThat(lab.pods("dev")).isEmpty());
-            assertThat(lab.byId("schedule", "pause", name, "-o", "json").expect(0).json().path("paused").asBoolean()).isTrue();
-            Shell.eventually(() -> assertThat(lab.byId("schedule", "list").expect(0).out()).contains(name, "paused", "Succeed"));
+            assertThat(lab.byId("schedule", "pause", name, "-o", "json")
+                            .expect(0)
+                            .json()
+                            .path("paused")
+                            .asBoolean())
+                    .isTrue();
+            Shell.eventually(() ->
+                    assertThat(lab.byId("schedule", "list").expect(0).out()).contains(name, "paused", "Succeed"));
             assertThat(lab.dbops("list", "dev").expect(0).out()).contains("schedule " + name, "nights");
-            assertThat(lab.byId("schedule", "resume", name, "-o", "json").expect(0).json().path("nextRuns")).hasSize(3);
+            assertThat(lab.byId("schedule", "resume", name, "-o", "json")
+                            .expect(0)
+                            .json()
+                            .path("nextRuns"))
+                    .hasSize(3);
         } finally {
             lab.byId("schedule", "delete", name).expect(0);
         }
@@ -42,11 +52,14 @@ class SchedulingTest {
     @Test
     void aScheduledRolloutFindsItsClustersWhenItFires() {
         lab.with("first", small("first"));
-        schedule(lab.namespace, "@every 20s", "fleet", "stop", "-l", "tier=staging").expect(0);
+        schedule(lab.namespace, "@every 20s", "fleet", "stop", "-l", "tier=staging")
+                .expect(0);
         try {
             Shell.eventually(() -> assertThat(lab.pods("first")).isEmpty());
             lab.apply(small("later"));
-            Shell.eventually(() -> assertThat(lab.kubectl("get", "statefulset", "later", "-o", "jsonpath={.spec.replicas}")).isEqualTo("0"));
+            Shell.eventually(
+                    () -> assertThat(lab.kubectl("get", "statefulset", "later", "-o", "jsonpath={.spec.replicas}"))
+                            .isEqualTo("0"));
         } finally {
             lab.byId("schedule", "delete", lab.namespace).expect(0);
         }
@@ -58,16 +71,36 @@ class SchedulingTest {
         IntStream.range(0, 10).forEach(index -> lab.awaitHealthy("db" + index));
         lab.kubectl("set", "image", "statefulset/db1", "idle=lab.local/missing:1");
 
-        Shell.Result rollout = lab.dbops("fleet", "restart", "-l", "tier=staging", "--canary", "1", "--soak", "2s").expect(1);
+        Shell.Result rollout = lab.dbops("fleet", "restart", "-l", "tier=staging", "--canary", "1", "--soak", "2s")
+                .expect(1);
 
         System.out.println(rollout.out());
-        assertThat(rollout.out()).startsWith("Plan to restart 10 clusters").contains("halted at " + lab.namespace + "/db1: 1 succeeded, 1 failed, 8 untouched");
+        assertThat(rollout.out())
+                .startsWith("Plan to restart 10 clusters")
+                .contains("halted at " + lab.namespace + "/db1: 1 succeeded, 1 failed, 8 untouched");
         assertThat(lab.writes()).containsExactly("create pods/eviction db0-0", "create pods/eviction db1-0");
 
-        JsonNode first = lab.dbops("list", "--limit", "1", "--since", "1h", "-o", "json").expect(0).json();
-        JsonNode second = lab.dbops("list", "--limit", "1", "--since", "1h", "--page", first.path("next").asText(), "-o", "json").expect(0).json();
-        assertThat(List.of(first, second)).extracting(page -> page.at("/items/0/cluster").asText()).containsExactly("db1", "db0");
-        assertThat(lab.dbops("list", "--phase", "Failed").expect(0).out()).contains("/db1").doesNotContain("/db0");
+        JsonNode first = lab.dbops("list", "--limit", "1", "--since", "1h", "-o", "json")
+                .expect(0)
+                .json();
+        JsonNode second = lab.dbops(
+                        "list",
+                        "--limit",
+                        "1",
+                        "--since",
+                        "1h",
+                        "--page",
+                        first.path("next").asText(),
+                        "-o",
+                        "json")
+                .expect(0)
+                .json();
+        assertThat(List.of(first, second))
+                .extracting(page -> page.at("/items/0/cluster").asText())
+                .containsExactly("db1", "db0");
+        assertThat(lab.dbops("list", "--phase", "Failed").expect(0).out())
+                .contains("/db1")
+                .doesNotContain("/db0");
         assertThat(lab.dbops("list", "--page", "nonsense").expect(2).err()).contains("--page takes");
     }
 
@@ -75,7 +108,11 @@ class SchedulingTest {
     void undoOfAReconfigureRestoresTheFileExactly() {
         lab.with("cache", Lab.manifest("sentinel"));
         String before = redisConf();
-        String id = lab.dbops("reconfigure", "cache", "--set", "maxmemory=128mb", "--set", "hz=20", "-o", "json").expect(0).json().path("id").asText();
+        String id = lab.dbops("reconfigure", "cache", "--set", "maxmemory=128mb", "--set", "hz=20", "-o", "json")
+                .expect(0)
+                .json()
+                .path("id")
+                .asText();
         assertThat(redisConf()).contains("128mb", "hz 20");
 
         lab.byId("undo", id).expect(0);

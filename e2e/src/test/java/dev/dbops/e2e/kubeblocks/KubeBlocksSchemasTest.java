@@ -1,30 +1,30 @@
 package dev.dbops.e2e.kubeblocks;
 
-import org.junit.jupiter.api.BeforeAll;
-import java.io.ByteArrayInputStream;
-import dev.dbops.temporal.Connection;
-import java.nio.file.Files;
-import java.io.IOException;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.dbops.e2e.Lab;
-import dev.dbops.e2e.LabWorker;
-import java.util.Map;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.io.PrintWriter;
-import dev.dbops.e2e.Shell;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.provider.ValueSource;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import java.io.StringWriter;
-import io.temporal.client.WorkflowClient;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dbops.e2e.Lab;
+import dev.dbops.e2e.LabWorker;
+import dev.dbops.e2e.Shell;
 import dev.dbops.starter.Environment;
 import dev.dbops.starter.Main;
+import dev.dbops.temporal.Connection;
+import io.temporal.client.WorkflowClient;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Every verb against each version's real CRDs on the real API server, with a simulated controller. One worker serves all
@@ -43,25 +43,33 @@ class KubeBlocksSchemasTest {
 
     @BeforeAll
     static void unpack() {
-        Path archive = Shell.ROOT.resolve(System.getenv().getOrDefault("DBOPS_UPSTREAM", "../shared/upstream")).resolve("crds.tar.xz");
+        Path archive = Shell.ROOT
+                .resolve(System.getenv().getOrDefault("DBOPS_UPSTREAM", "../shared/upstream"))
+                .resolve("crds.tar.xz");
         assumeTrue(Files.exists(archive), "skipped: there is no " + archive);
-        assumeTrue(Lab.API.getApiGroup("apps.kubeblocks.io") == null, "skipped: KubeBlocks is installed, and its CRDs would be replaced");
+        assumeTrue(
+                Lab.API.getApiGroup("apps.kubeblocks.io") == null,
+                "skipped: KubeBlocks is installed, and its CRDs would be replaced");
         Shell.run("tar", "xf", archive.toString(), "-C", upstream.toString()).expect(0);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"0.7", "0.9", "1.0"})
     void everyWriteIsAcceptedAndNoFieldIsLost(String version) throws IOException {
-        String crds = "ls " + upstream + "/crds/kubeblocks-" + version + "/* | grep -E '_(cluster|component|config|param|instancesets|replicated)'"
+        String crds = "ls " + upstream + "/crds/kubeblocks-" + version
+                + "/* | grep -E '_(cluster|component|config|param|instancesets|replicated)'"
                 + " | sed 's/^/-f /' | xargs kubectl ";
         try (Lab opened = new Lab()) {
             lab = opened;
             store = new Store(version, lab.namespace);
-            Shell.run("sh", "-c", crds + "create && " + crds + "wait --for=condition=Established --timeout=2m").expect(0);
+            Shell.run("sh", "-c", crds + "create && " + crds + "wait --for=condition=Established --timeout=2m")
+                    .expect(0);
             lab.apply(file("stand-in-common"));
             lab.apply(file("stand-in-" + version));
             try (StandIn controller = new StandIn(store)) {
-                Shell.eventually(() -> assertThat(store.get(store.cluster()).at("/status/phase").asText()).isEqualTo("Running"));
+                Shell.eventually(() -> assertThat(
+                                store.get(store.cluster()).at("/status/phase").asText())
+                        .isEqualTo("Running"));
                 JsonNode before = store.get(store.cluster());
                 switchOverBehindAnOpsRequest();
                 reconfigure();
@@ -74,11 +82,16 @@ class KubeBlocksSchemasTest {
     }
 
     private void switchOverBehindAnOpsRequest() {
-        lab.kubectl("annotate", "cluster", "shop", "kubeblocks.io/ops-request=[{\"name\":\"theirs\",\"type\":\"Restart\"}]");
+        lab.kubectl(
+                "annotate",
+                "cluster",
+                "shop",
+                "kubeblocks.io/ops-request=[{\"name\":\"theirs\",\"type\":\"Restart\"}]");
         String manifest = "{apiVersion: apps.kubeblocks.io/v1alpha1, kind: OpsRequest, metadata: {name: promote},"
                 + " spec: {clusterRef: shop, type: Switchover, switchover: [{componentName: db, instanceName: shop-db-1}]}}";
         run(0, manifest, "apply", "-f", "-", "--detach");
-        Shell.eventually(() -> assertThat(lab.status(lab.namespace + "/promote").message()).contains("OpsRequest theirs"));
+        Shell.eventually(() ->
+                assertThat(lab.status(lab.namespace + "/promote").message()).contains("OpsRequest theirs"));
         lab.kubectl("annotate", "cluster", "shop", "kubeblocks.io/ops-request-");
         assertThat(run(0, manifest, "apply", "-f", "-")).contains("was applied before");
         assertThat(lab.primary("shop")).isEqualTo("shop-db-1");
@@ -88,7 +101,8 @@ class KubeBlocksSchemasTest {
         assertThat(dbops(2, "reconfigure shop --component db --set page=16")).contains("immutableParameters");
         dbops(0, "reconfigure shop --component db --set size=2");
         JsonNode asked = store.get(store.settings()).path("spec");
-        assertThat(asked.at("/configItemDetails/0/configFileParams/server.conf")).isEqualTo(Store.yaml("parameters: {earlier: kept, size: '2'}"));
+        assertThat(asked.at("/configItemDetails/0/configFileParams/server.conf"))
+                .isEqualTo(Store.yaml("parameters: {earlier: kept, size: '2'}"));
 
         String primary = lab.uids("shop").get("shop-db-1");
         String text = lab.exec("shop-db-0", "cat /settings/server.conf");
@@ -103,7 +117,8 @@ class KubeBlocksSchemasTest {
         assertThat(lab.pods("shop")).isEmpty();
         JsonNode stopped = store.get(store.cluster());
         if (store.version().equals("0.7")) {
-            assertThat(stopped.at("/metadata/annotations").path(SNAPSHOT).asText()).isEqualTo("{\"db\":2,\"proxy\":0}");
+            assertThat(stopped.at("/metadata/annotations").path(SNAPSHOT).asText())
+                    .isEqualTo("{\"db\":2,\"proxy\":0}");
         } else {
             assertThat(stopped.at("/spec/componentSpecs/0/stop").asBoolean()).isTrue();
         }
@@ -141,8 +156,16 @@ class KubeBlocksSchemasTest {
         StringWriter printed = new StringWriter();
         PrintWriter out = new PrintWriter(printed, true);
         Environment environment = new Environment(
-                new ByteArrayInputStream(input.getBytes(UTF_8)), out, out, false, Map.of("DBOPS_TASK_QUEUE", LabWorker.shared().taskQueue), () -> TEMPORAL);
-        int code = Main.run(environment, Stream.concat(Stream.of(words), Stream.of("-n", lab.namespace, "--timeout", "4m")).toArray(String[]::new));
+                new ByteArrayInputStream(input.getBytes(UTF_8)),
+                out,
+                out,
+                false,
+                Map.of("DBOPS_TASK_QUEUE", LabWorker.shared().taskQueue),
+                () -> TEMPORAL);
+        int code = Main.run(
+                environment,
+                Stream.concat(Stream.of(words), Stream.of("-n", lab.namespace, "--timeout", "4m"))
+                        .toArray(String[]::new));
         System.out.println(store.version() + ": " + String.join(" ", words) + " -> " + code);
         assertThat(code).as(printed.toString()).isEqualTo(exit);
         return printed.toString();

@@ -1,26 +1,26 @@
 package dev.dbops.e2e.kubeblocks;
 
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.concurrent.Executors;
-import java.util.HashSet;
-import java.util.stream.IntStream;
+import static dev.dbops.e2e.kubeblocks.Store.yaml;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.dbops.e2e.Lab;
-import java.util.List;
-import java.util.regex.Matcher;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Optional;
+import dev.dbops.e2e.Lab;
+import dev.dbops.kubernetes.Pods;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
-import java.util.regex.Pattern;
-import io.fabric8.kubernetes.api.model.Pod;
-import dev.dbops.kubernetes.Pods;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-
-import static dev.dbops.e2e.kubeblocks.Store.yaml;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
 /**
  * A simulation of KubeBlocks' controllers for the component db of the cluster shop, with real pods. As the real 1.0.2
@@ -30,7 +30,8 @@ import static dev.dbops.e2e.kubeblocks.Store.yaml;
 final class StandIn implements AutoCloseable {
     private static final String ROLE = "kubeblocks.io/role";
     private static final String HASH = "config.kubeblocks.io/restart-settings";
-    private static final String LABELS = "app.kubernetes.io/managed-by: kubeblocks, app.kubernetes.io/instance: shop, apps.kubeblocks.io/component-name: db";
+    private static final String LABELS =
+            "app.kubernetes.io/managed-by: kubeblocks, app.kubernetes.io/instance: shop, apps.kubeblocks.io/component-name: db";
     private static final String TEMPLATE = """
             metadata: {labels: {%s}}
             spec:
@@ -58,17 +59,29 @@ final class StandIn implements AutoCloseable {
     private void reconcile() {
         try {
             JsonNode cluster = store.get(store.cluster());
-            JsonNode spec = cluster.at("/spec/componentSpecs").valueStream().filter(each -> each.path("name").asText().equals("db")).findFirst().orElseThrow();
-            int replicas = spec.path("stop").asBoolean() ? 0 : spec.path("replicas").asInt();
+            JsonNode spec = cluster.at("/spec/componentSpecs")
+                    .valueStream()
+                    .filter(each -> each.path("name").asText().equals("db"))
+                    .findFirst()
+                    .orElseThrow();
+            int replicas =
+                    spec.path("stop").asBoolean() ? 0 : spec.path("replicas").asInt();
             JsonNode workload = workload(cluster, spec, replicas);
             followSwitchovers();
             boolean done = pods(workload, replicas, spec.path("instanceUpdateStrategy"));
-            claims(replicas, spec.at("/volumeClaimTemplates/0/spec/resources/requests/storage").asText());
+            claims(
+                    replicas,
+                    spec.at("/volumeClaimTemplates/0/spec/resources/requests/storage")
+                            .asText());
             if (replicas > 0) {
                 settings(workload, done);
             }
             String phase = replicas == 0 ? (done ? "Stopped" : "Stopping") : done ? "Running" : "Updating";
-            store.setStatus(store.cluster(), cluster, yaml("{observedGeneration: %s, phase: %s, components: {db: {phase: %2$s}}}".formatted(cluster.at("/metadata/generation"), phase)));
+            store.setStatus(
+                    store.cluster(),
+                    cluster,
+                    yaml("{observedGeneration: %s, phase: %s, components: {db: {phase: %2$s}}}"
+                            .formatted(cluster.at("/metadata/generation"), phase)));
         } catch (RuntimeException raced) {
             System.out.println("stand-in: " + raced);
         }
@@ -77,17 +90,27 @@ final class StandIn implements AutoCloseable {
     private JsonNode workload(JsonNode cluster, JsonNode spec, int replicas) {
         String path = store.workload("shop-db");
         JsonNode present = store.get(path);
-        String version = spec.path("serviceVersion").asText(cluster.at("/spec/clusterVersionRef").asText());
+        String version = spec.path("serviceVersion")
+                .asText(cluster.at("/spec/clusterVersionRef").asText());
         ObjectNode template = yaml(TEMPLATE.formatted(LABELS, version.substring(1)));
-        template.withObject("/spec/containers/0").set("resources", spec.has("resources") ? spec.get("resources") : yaml("{}"));
+        template.withObject("/spec/containers/0")
+                .set("resources", spec.has("resources") ? spec.get("resources") : yaml("{}"));
         if (present.at("/spec/template/metadata").has("annotations")) {
             template.withObject("/metadata").set("annotations", present.at("/spec/template/metadata/annotations"));
         }
         boolean old = store.version().equals("0.7");
-        ObjectNode wanted = present.isObject() ? present.deepCopy() : yaml(
-                "{apiVersion: workloads.kubeblocks.io/%s, kind: %s, metadata: {name: shop-db}, spec: {podManagementPolicy: Parallel, selector: {}%s}}"
-                        .formatted(store.modern() ? "v1" : "v1alpha1", old ? "ReplicatedStateMachine" : "InstanceSet", old ? ", serviceName: a" : ""));
-        wanted.withObject("/metadata/annotations").put("kubeblocks.io/generation", cluster.at("/metadata/generation").asText());
+        ObjectNode wanted = present.isObject()
+                ? present.deepCopy()
+                : yaml(
+                        "{apiVersion: workloads.kubeblocks.io/%s, kind: %s, metadata: {name: shop-db}, spec: {podManagementPolicy: Parallel, selector: {}%s}}"
+                                .formatted(
+                                        store.modern() ? "v1" : "v1alpha1",
+                                        old ? "ReplicatedStateMachine" : "InstanceSet",
+                                        old ? ", serviceName: a" : ""));
+        wanted.withObject("/metadata/annotations")
+                .put(
+                        "kubeblocks.io/generation",
+                        cluster.at("/metadata/generation").asText());
         wanted.withObject("/spec").put("replicas", replicas).set("template", template);
         if (present.isMissingNode()) {
             store.create(path, wanted);
@@ -95,27 +118,42 @@ final class StandIn implements AutoCloseable {
             store.put(path, wanted);
         }
         JsonNode workload = store.get(path);
-        store.setStatus(path, workload, yaml("{observedGeneration: %s, replicas: %d, initReplicas: 0, updateRevision: %s}"
-                .formatted(workload.at("/metadata/generation"), replicas, revision(workload.at("/spec/template")))));
+        store.setStatus(
+                path,
+                workload,
+                yaml("{observedGeneration: %s, replicas: %d, initReplicas: 0, updateRevision: %s}"
+                        .formatted(
+                                workload.at("/metadata/generation"),
+                                replicas,
+                                revision(workload.at("/spec/template")))));
         return workload;
     }
 
     private String revision(JsonNode template) {
-        return "r" + Integer.toHexString((store.version().equals("0.7") ? template : template.at("/metadata/annotations")).toString().hashCode());
+        return "r"
+                + Integer.toHexString((store.version().equals("0.7") ? template : template.at("/metadata/annotations"))
+                        .toString()
+                        .hashCode());
     }
 
     /** Returns whether every pod is as it should be. */
     private boolean pods(JsonNode workload, int replicas, JsonNode strategy) {
         var api = Lab.API.pods().inNamespace(store.namespace());
-        List<Pod> pods = new ArrayList<>(api.withLabel("app.kubernetes.io/instance", "shop").list().getItems());
+        List<Pod> pods = new ArrayList<>(
+                api.withLabel("app.kubernetes.io/instance", "shop").list().getItems());
         pods.sort(Comparator.comparing(pod -> Pods.name(pod).equals(primary)));
         JsonNode template = workload.at("/spec/template");
         String made = Integer.toHexString(template.hashCode());
-        List<String> names = IntStream.range(0, replicas).mapToObj(i -> "shop-db-" + i).toList();
+        List<String> names =
+                IntStream.range(0, replicas).mapToObj(i -> "shop-db-" + i).toList();
         for (String name : names) {
             if (pods.stream().noneMatch(pod -> Pods.name(pod).equals(name))) {
                 ObjectNode pod = template.deepCopy();
-                pod.withObject("/metadata").put("name", name).withObject("/labels").put("controller-revision-hash", revision(template)).put("made-from", made);
+                pod.withObject("/metadata")
+                        .put("name", name)
+                        .withObject("/labels")
+                        .put("controller-revision-hash", revision(template))
+                        .put("made-from", made);
                 store.create("/api/v1/namespaces/" + store.namespace() + "/pods/" + name, pod);
             }
         }
@@ -124,13 +162,20 @@ final class StandIn implements AutoCloseable {
             if (!names.contains(Pods.name(pod))) {
                 api.resource(pod).delete();
             } else if (Pods.ready(pod) && !Pods.label(pod, ROLE).equals(Optional.of(role))) {
-                api.resource(pod).patch(PatchContext.of(PatchType.JSON_MERGE), "{\"metadata\":{\"labels\":{\"" + ROLE + "\":\"" + role + "\"}}}");
+                api.resource(pod)
+                        .patch(
+                                PatchContext.of(PatchType.JSON_MERGE),
+                                "{\"metadata\":{\"labels\":{\"" + ROLE + "\":\"" + role + "\"}}}");
             }
         }
         boolean whole = pods.size() == replicas && pods.stream().allMatch(Pods::ready);
-        Optional<Pod> outdated = pods.stream().filter(pod -> !Pods.label(pod, "made-from").equals(Optional.of(made))).findFirst();
-        boolean held = strategy.path("type").asText().equals("OnDelete") || strategy.path("partition").asInt(1) == 0;
-        outdated.filter(pod -> whole && !held).ifPresent(pod -> api.resource(pod).delete());
+        Optional<Pod> outdated = pods.stream()
+                .filter(pod -> !Pods.label(pod, "made-from").equals(Optional.of(made)))
+                .findFirst();
+        boolean held = strategy.path("type").asText().equals("OnDelete")
+                || strategy.path("partition").asInt(1) == 0;
+        outdated.filter(pod -> whole && !held)
+                .ifPresent(pod -> api.resource(pod).delete());
         return whole && outdated.isEmpty();
     }
 
@@ -138,10 +183,13 @@ final class StandIn implements AutoCloseable {
     private void followSwitchovers() {
         var api = Lab.API.pods().inNamespace(store.namespace());
         for (Pod pod : api.list().getItems()) {
-            boolean spoke = store.modern() ? Pods.name(pod).equals(primary) && Pods.ready(pod) : "Succeeded".equals(pod.getStatus().getPhase());
+            boolean spoke = store.modern()
+                    ? Pods.name(pod).equals(primary) && Pods.ready(pod)
+                    : "Succeeded".equals(pod.getStatus().getPhase());
             List<String> lines = spoke ? api.resource(pod).getLog().lines().toList() : List.of();
             if (!lines.isEmpty() && obeyed.add(pod.getMetadata().getUid() + lines.size())) {
-                Matcher candidate = Pattern.compile("(^|CANDIDATE_FQDN\":\")(shop-db-\\d)\\.shop-db-headless").matcher(lines.get(lines.size() - 1));
+                Matcher candidate = Pattern.compile("(^|CANDIDATE_FQDN\":\")(shop-db-\\d)\\.shop-db-headless")
+                        .matcher(lines.get(lines.size() - 1));
                 primary = candidate.find() ? candidate.group(2) : primary;
             }
         }
@@ -153,7 +201,11 @@ final class StandIn implements AutoCloseable {
             String path = "/api/v1/namespaces/" + store.namespace() + "/persistentvolumeclaims/data-shop-db-" + i;
             JsonNode claim = store.get(path);
             if (claim.isMissingNode()) {
-                store.create(path, yaml("{metadata: {name: data-shop-db-%d}, spec: {storageClassName: stand-in, accessModes: [ReadWriteOnce], resources: {requests: {storage: %s}}}}".formatted(i, size)));
+                store.create(
+                        path,
+                        yaml(
+                                "{metadata: {name: data-shop-db-%d}, spec: {storageClassName: stand-in, accessModes: [ReadWriteOnce], resources: {requests: {storage: %s}}}}"
+                                        .formatted(i, size)));
             } else if (!claim.at("/spec/resources/requests/storage").asText().equals(size)) {
                 claim.withObject("/spec/resources/requests").put("storage", size);
                 store.put(path, claim);
@@ -169,16 +221,21 @@ final class StandIn implements AutoCloseable {
         JsonNode item = desired.at("/spec/configItemDetails/0");
         JsonNode before = store.get(path);
         ObjectNode map = before.deepCopy();
-        String text = item.at("/configFileParams/server.conf/content").asText(map.at("/data/server.conf").asText());
+        String text = item.at("/configFileParams/server.conf/content")
+                .asText(map.at("/data/server.conf").asText());
         for (var parameter : item.at("/configFileParams/server.conf/parameters").properties()) {
             String line = parameter.getKey() + "=" + parameter.getValue().asText() + "\n";
             text = text.contains(line) ? text : text.replaceAll("(?m)^" + parameter.getKey() + "=.*\n", "") + line;
         }
         ObjectNode data = map.withObject("/data").put("server.conf", text);
-        ObjectNode notes = map.withObject("/metadata/annotations").put("config.kubeblocks.io/config-applied-version", item.toString());
+        ObjectNode notes = map.withObject("/metadata/annotations")
+                .put("config.kubeblocks.io/config-applied-version", item.toString());
         String applied = "config.kubeblocks.io/last-applied-configuration";
         String hash = "h" + Integer.toHexString(text.hashCode());
-        boolean stamped = workload.at("/spec/template/metadata/annotations").path(HASH).asText().equals(hash);
+        boolean stamped = workload.at("/spec/template/metadata/annotations")
+                .path(HASH)
+                .asText()
+                .equals(hash);
         if (!notes.has(applied) || (stamped && podsDone)) {
             notes.put(applied, data.toString());
         }
@@ -191,8 +248,12 @@ final class StandIn implements AutoCloseable {
             marked.withObject("/spec/template/metadata/annotations").put(HASH, hash);
             store.put(store.workload("shop-db"), marked);
         }
-        store.setStatus(store.settings(), desired, yaml("{observedGeneration: %s, configurationStatus: [{name: settings, updateRevision: '%1$s', phase: %s}]}"
-                .formatted(desired.at("/metadata/generation"), finished ? "Finished" : "Upgrading")));
+        store.setStatus(
+                store.settings(),
+                desired,
+                yaml(
+                        "{observedGeneration: %s, configurationStatus: [{name: settings, updateRevision: '%1$s', phase: %s}]}"
+                                .formatted(desired.at("/metadata/generation"), finished ? "Finished" : "Upgrading")));
     }
 
     @Override

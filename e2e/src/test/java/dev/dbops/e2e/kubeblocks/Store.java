@@ -1,14 +1,13 @@
 package dev.dbops.e2e.kubeblocks;
 
-import java.io.IOException;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.dbops.e2e.Lab;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.dbops.e2e.Shell;
-import java.io.UncheckedIOException;
-
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.dbops.e2e.Lab;
+import dev.dbops.e2e.Shell;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 
 /** KubeBlocks' objects in one namespace, as JSON. */
 record Store(String version, String namespace) {
@@ -25,11 +24,17 @@ record Store(String version, String namespace) {
     }
 
     String workload(String name) {
-        return path("workloads", modern() ? "v1" : "v1alpha1", version.equals("0.7") ? "replicatedstatemachines" : "instancesets", name);
+        return path(
+                "workloads",
+                modern() ? "v1" : "v1alpha1",
+                version.equals("0.7") ? "replicatedstatemachines" : "instancesets",
+                name);
     }
 
     String settings() {
-        return modern() ? path("parameters", "v1alpha1", "componentparameters", "shop-db") : apps("configurations", "shop-db");
+        return modern()
+                ? path("parameters", "v1alpha1", "componentparameters", "shop-db")
+                : apps("configurations", "shop-db");
     }
 
     private String path(String group, String apiVersion, String plural, String name) {
@@ -50,7 +55,8 @@ record Store(String version, String namespace) {
     }
 
     void setStatus(String path, JsonNode object, JsonNode status) {
-        boolean same = status.properties().stream().allMatch(field -> field.getValue().equals(object.path("status").get(field.getKey())));
+        boolean same = status.properties().stream()
+                .allMatch(field -> field.getValue().equals(object.path("status").get(field.getKey())));
         if (!same) {
             put(path + "/status", object.<ObjectNode>deepCopy().set("status", status));
         }

@@ -119,7 +119,10 @@ class PostgresSettingsTest {
     @Test
     void aValueThatIsTakenButSilencesPatroniStopsAtOneReplica() {
         String before = file();
-        assertThat(lab.dbops("reconfigure", "pg", "--set", "datestyle=german").expect(1).all()).contains("after the reload");
+        assertThat(lab.dbops("reconfigure", "pg", "--set", "datestyle=german")
+                        .expect(1)
+                        .all())
+                .contains("after the reload");
         assertThat(file()).isEqualTo(before);
         assertThat(lab.describe("pg").components().get(0).problem()).isNull();
     }

@@ -31,11 +31,16 @@ class ArchiveTest {
         home = Files.createDirectory(outside.resolve("my tools"));
         Path links = Files.createDirectory(outside.resolve("links"));
         env = Map.of(
-                "DBOPS_TASK_QUEUE", lab.namespace,
-                "XDG_CACHE_HOME", outside.resolve("my cache").toString(),
-                "PATH", links + ":" + System.getenv("PATH"),
-                "CHECKOUT", Shell.ROOT.toString(),
-                "NS", lab.namespace);
+                "DBOPS_TASK_QUEUE",
+                lab.namespace,
+                "XDG_CACHE_HOME",
+                outside.resolve("my cache").toString(),
+                "PATH",
+                links + ":" + System.getenv("PATH"),
+                "CHECKOUT",
+                Shell.ROOT.toString(),
+                "NS",
+                lab.namespace);
         sh("mvn -B -q -f \"$CHECKOUT/pom.xml\" -Dquick -Dmaven.test.skip -pl dist -am package")
                 .expect(0);
         sh("tar -xzf \"$CHECKOUT\"/dist/target/dbops-*.tar.gz --strip-components=1")
@@ -104,10 +109,8 @@ class ArchiveTest {
 
     @Test
     void laterRunsLoadTheirClassesFromTheCache() {
-        Shell.eventually(() -> assertThat(
-                        sh("ls \"$XDG_CACHE_HOME\"/dbops/*")
-                                .out())
-                .contains("starter.jsa"));
+        Shell.eventually(
+                () -> assertThat(sh("ls \"$XDG_CACHE_HOME\"/dbops/*").out()).contains("starter.jsa"));
         assertThat(sh("_JAVA_OPTIONS=-Xlog:class+load dbops --version | grep 'starter.Main '")
                         .out())
                 .contains("shared objects file");

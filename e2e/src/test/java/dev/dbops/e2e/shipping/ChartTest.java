@@ -95,7 +95,9 @@ class ChartTest {
         try {
             assertThat(lab.byId("doctor").expect(1).out())
                     .contains("may not get, create pods/exec in " + lab.namespace);
-            assertThat(lab.dbops("switchover", "pg", "--timeout", "1m").expect(1).all())
+            assertThat(lab.dbops("switchover", "pg", "--timeout", "1m")
+                            .expect(1)
+                            .all())
                     .contains("needs get and create on pods/exec in " + lab.namespace)
                     .doesNotContain("ran out of time", "waited");
         } finally {
@@ -139,10 +141,15 @@ class ChartTest {
     @Order(6)
     void upgradedToClusterWideRightsItServesEveryNamespace() {
         helm("replicas=1");
-        Shell.eventually(() -> assertThat(Lab.API.pods().inNamespace(home).list().getItems())
-                .hasSize(1));
+        Shell.eventually(() ->
+                assertThat(Lab.API.pods().inNamespace(home).list().getItems()).hasSize(1));
 
-        assertThat(Lab.API.rbac().roles().inNamespace(lab.namespace).withName("dbops:" + home).get())
+        assertThat(Lab.API
+                        .rbac()
+                        .roles()
+                        .inNamespace(lab.namespace)
+                        .withName("dbops:" + home)
+                        .get())
                 .isNull();
         assertThat(lab.byId("doctor").expect(0).out()).contains("all namespaces");
         lab.dbops("start", "pg").expect(0);

@@ -18,9 +18,10 @@ import org.junit.jupiter.api.Test;
 @Tag("core")
 class ManifestsTest {
     private static final String REQUIRED = "image.repository=lab.local/dbops,temporal.address=temporal:7233";
-    private static final String EVERYTHING = "namespaces={default},kubeblocks.enabled=true,managementCenters.enabled=true,"
-            + "temporal.apiKey.secretName=key,temporal.tls.caSecretName=ca,temporal.tls.clientSecretName=client,"
-            + "temporal.tls.serverName=temporal,nodeSelector.disk=ssd,podLabels.team=data,priorityClassName=high";
+    private static final String EVERYTHING =
+            "namespaces={default},kubeblocks.enabled=true,managementCenters.enabled=true,"
+                    + "temporal.apiKey.secretName=key,temporal.tls.caSecretName=ca,temporal.tls.clientSecretName=client,"
+                    + "temporal.tls.serverName=temporal,nodeSelector.disk=ssd,podLabels.team=data,priorityClassName=high";
 
     @Test
     void chartPassesLintAndTheApiServersValidation() {
@@ -81,11 +82,10 @@ class ManifestsTest {
         assertThat(services.findValuesAsText("image")).hasSize(6).allMatch(image -> image.matches(".*:\\d+(\\.\\d+)+"));
         assertThat(services.findValues("ports"))
                 .hasSize(2)
-                .allSatisfy(ports -> assertThat(ports.valueStream().map(port -> port.path("host_ip").asText()))
+                .allSatisfy(ports -> assertThat(ports.valueStream()
+                                .map(port -> port.path("host_ip").asText()))
                         .containsOnly("127.0.0.1"));
-        assertThat(services.findParents("restart"))
-                .hasSize(4)
-                .allMatch(service -> service.has("healthcheck"));
+        assertThat(services.findParents("restart")).hasSize(4).allMatch(service -> service.has("healthcheck"));
     }
 
     @Test

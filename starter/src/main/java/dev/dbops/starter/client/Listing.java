@@ -47,7 +47,8 @@ public record Listing(
                 if (from != null && Unreachable.hasCode(failure, Status.Code.UNKNOWN)) {
                     break; // how a SQL store answers a token that it cannot read
                 }
-                if (!Unreachable.hasCode(failure, Status.Code.INVALID_ARGUMENT) || (from == null && query.equals(query()))) {
+                if (!Unreachable.hasCode(failure, Status.Code.INVALID_ARGUMENT)
+                        || (from == null && query.equals(query()))) {
                     throw failure;
                 }
             }

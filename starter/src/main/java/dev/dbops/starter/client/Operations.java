@@ -1,7 +1,7 @@
 package dev.dbops.starter.client;
 
-import dev.dbops.fleet.FleetWorkflow;
 import dev.dbops.failure.Refusal;
+import dev.dbops.fleet.FleetWorkflow;
 import dev.dbops.hold.Approver;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationStatus;
@@ -62,14 +62,16 @@ public record Operations(Temporal temporal) {
     }
 
     public OperationStatus status(String id) {
-        return find(id).orElseThrow(() -> new Refusal(isRollout(id)
-                ? id + " is a rollout; name one of its operations, which 'dbops status " + id + "' lists"
-                : "there is no operation " + id + "; see 'dbops list'"));
+        return find(id).orElseThrow(() -> new Refusal(
+                isRollout(id)
+                        ? id + " is a rollout; name one of its operations, which 'dbops status " + id + "' lists"
+                        : "there is no operation " + id + "; see 'dbops list'"));
     }
 
     private boolean isRollout(String id) {
         return temporal.describe(id)
-                .filter(run -> run.getWorkflowExecutionInfo().getType().getName().equals(FleetWorkflow.TYPE))
+                .filter(run ->
+                        run.getWorkflowExecutionInfo().getType().getName().equals(FleetWorkflow.TYPE))
                 .isPresent();
     }
 

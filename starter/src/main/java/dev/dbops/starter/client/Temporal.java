@@ -1,6 +1,5 @@
 package dev.dbops.starter.client;
 
-import java.util.stream.Stream;
 import dev.dbops.failure.Refusal;
 import dev.dbops.hold.Times;
 import dev.dbops.operation.Origin;
@@ -29,6 +28,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One task queue of one Temporal namespace. A workflow that no worker takes up is withdrawn, never left to run later. */
@@ -68,7 +68,8 @@ public record Temporal(WorkflowClient client, String taskQueue, String user) {
     }
 
     /** Starts a workflow and sees a worker take it up. Where the id is in use, it attaches to the same request and refuses another. Any more arguments are not compared. */
-    public void startOnce(String workflowType, String id, Object input, String summary, Map<String, Object> memo, Object... more) {
+    public void startOnce(
+            String workflowType, String id, Object input, String summary, Map<String, Object> memo, Object... more) {
         Object[] arguments = Stream.concat(Stream.of(input), Stream.of(more)).toArray();
         Map<String, Object> withOrigin = new HashMap<>(memo);
         withOrigin.putAll(new Origin(user, null, null).memo());

@@ -44,13 +44,25 @@ public final class FleetCommand extends Verb {
     @Parameters(index = "0", paramLabel = "OPERATION", description = "Such as restart or stop.")
     private String operation;
 
-    @Option(names = {"-l", "--selector"}, paramLabel = "SELECTOR", required = true, order = 1, description = "Labels of the workloads or Clusters, as for kubectl.")
+    @Option(
+            names = {"-l", "--selector"},
+            paramLabel = "SELECTOR",
+            required = true,
+            order = 1,
+            description = "Labels of the workloads or Clusters, as for kubectl.")
     private String selector = "";
 
-    @Option(names = {"-A", "--all-namespaces"}, order = 2, description = "In every namespace that the worker serves.")
+    @Option(
+            names = {"-A", "--all-namespaces"},
+            order = 2,
+            description = "In every namespace that the worker serves.")
     private boolean everywhere;
 
-    @Option(names = "--canary", paramLabel = "N", order = 3, description = "These go first, and must all stay healthy (default: 1 with --soak, else 0).")
+    @Option(
+            names = "--canary",
+            paramLabel = "N",
+            order = 3,
+            description = "These go first, and must all stay healthy (default: 1 with --soak, else 0).")
     private @Nullable Integer canary;
 
     @Option(names = "--soak", paramLabel = "TIME", order = 4, description = "The wait before the canaries are judged.")
@@ -59,7 +71,11 @@ public final class FleetCommand extends Verb {
     @Option(names = "--parallel", paramLabel = "N", order = 5, description = "Clusters at a time (default: 1).")
     private int parallel = 1;
 
-    @Option(names = "--max-failures", paramLabel = "N", order = 6, description = "Halts once more than N have failed (default: 0).")
+    @Option(
+            names = "--max-failures",
+            paramLabel = "N",
+            order = 6,
+            description = "Halts once more than N have failed (default: 0).")
     private int maxFailures;
 
     @Mixin
@@ -77,7 +93,8 @@ public final class FleetCommand extends Verb {
         }
         List<String> words = new ArrayList<>(List.of(operation, "each", "--namespace=each"));
         words.addAll(operationsOptions);
-        var verb = (OperationCommand) WrappedVerb.read(environment(), words, OperationCommand.class::isInstance, List.of());
+        var verb = (OperationCommand)
+                WrappedVerb.read(environment(), words, OperationCommand.class::isInstance, List.of());
         return new FleetRequest(
                 new Selection(everywhere ? null : namespace.resolve(environment()), selector),
                 verb.request(),
@@ -92,16 +109,19 @@ public final class FleetCommand extends Verb {
             throw new Refusal("a rollout's id may have at most " + LONGEST_ID + " characters");
         }
         temporal().requireAhead(request.operation().options().holds().at(), id);
-        Optional<Checkpoint> earlier = submit.dryRun() ? Optional.empty() : submit.id().flatMap(fleets()::checkpoint);
+        Optional<Checkpoint> earlier =
+                submit.dryRun() ? Optional.empty() : submit.id().flatMap(fleets()::checkpoint);
         Checkpoint from = earlier.orElseGet(() -> fleets().survey(request));
-        FleetStatus plan = FleetStatus.of(id, request, from, from.tally().in(Phase.SUCCEED, "dry run: nothing was changed"), Map.of());
+        FleetStatus plan = FleetStatus.of(
+                id, request, from, from.tally().in(Phase.SUCCEED, "dry run: nothing was changed"), Map.of());
         if (submit.dryRun()) {
             print(plan, () -> FleetView.targets(plan, request.pace()));
             return Exit.OK;
         }
         if (earlier.isEmpty()) {
             // With --detach, standard output holds the id alone.
-            (submit.detach() ? environment().err() : notes()).println(FleetView.targets(plan, request.pace()).stripTrailing());
+            (submit.detach() ? environment().err() : notes())
+                    .println(FleetView.targets(plan, request.pace()).stripTrailing());
             if (submit.asks(environment())) {
                 confirm("Go ahead?");
             }

@@ -44,7 +44,8 @@ public record FleetStatus(
      *
      * @param id of its operation; null while it is untouched
      */
-    public record Row(String namespace, String cluster, @Nullable String id, Phase phase, String message) {
+    public record Row(
+            String namespace, String cluster, @Nullable String id, Phase phase, String message) {
         String name() {
             return namespace + "/" + cluster;
         }
@@ -55,11 +56,18 @@ public record FleetStatus(
     }
 
     /** The operations that are under way lend their own words, where they are given. */
-    static FleetStatus of(String id, FleetRequest request, Checkpoint from, Tally tally, Map<Integer, OperationStatus> live) {
+    static FleetStatus of(
+            String id, FleetRequest request, Checkpoint from, Tally tally, Map<Integer, OperationStatus> live) {
         List<ClusterRef> clusters = from.targets().clusters();
-        Map<Integer, Tally.Casualty> lost = tally.casualties().stream().collect(toMap(Tally.Casualty::index, Function.identity()));
+        Map<Integer, Tally.Casualty> lost =
+                tally.casualties().stream().collect(toMap(Tally.Casualty::index, Function.identity()));
         List<Row> rows = IntStream.range(0, clusters.size())
-                .mapToObj(index -> row(clusters.get(index), index < tally.started() ? Tally.operationId(id, index) : null, tally.running().contains(index), lost.get(index), live.get(index)))
+                .mapToObj(index -> row(
+                        clusters.get(index),
+                        index < tally.started() ? Tally.operationId(id, index) : null,
+                        tally.running().contains(index),
+                        lost.get(index),
+                        live.get(index)))
                 .toList();
         return new FleetStatus(
                 id,
@@ -85,13 +93,24 @@ public record FleetStatus(
         };
     }
 
-    private static Row row(ClusterRef ref, @Nullable String id, boolean running, Tally.@Nullable Casualty lost, @Nullable OperationStatus live) {
+    private static Row row(
+            ClusterRef ref,
+            @Nullable String id,
+            boolean running,
+            Tally.@Nullable Casualty lost,
+            @Nullable OperationStatus live) {
         if (id == null) {
             return new Row(ref.namespace(), ref.name(), null, Phase.PENDING, "untouched");
         } else if (lost != null) {
-            return new Row(ref.namespace(), ref.name(), id, lost.phase(), lost.message().isEmpty() ? "see 'dbops status " + id + "'" : lost.message());
+            return new Row(
+                    ref.namespace(),
+                    ref.name(),
+                    id,
+                    lost.phase(),
+                    lost.message().isEmpty() ? "see 'dbops status " + id + "'" : lost.message());
         } else if (live != null) {
-            return new Row(ref.namespace(), ref.name(), id, live.phase(), live.phase() == Phase.SUCCEED ? "" : live.message());
+            return new Row(
+                    ref.namespace(), ref.name(), id, live.phase(), live.phase() == Phase.SUCCEED ? "" : live.message());
         }
         return new Row(ref.namespace(), ref.name(), id, running ? Phase.RUNNING : Phase.SUCCEED, "");
     }

@@ -34,9 +34,13 @@ public final class FleetView {
     static String targets(FleetStatus status, Pace pace) {
         StringBuilder text = new StringBuilder("Plan to " + title(status) + ":\n");
         for (int index = 0; index < status.clusters().size(); index++) {
-            text.append("  " + (index + 1) + ". " + status.clusters().get(index).name() + (index < pace.canary() ? " (canary)" : "") + "\n");
+            text.append("  " + (index + 1) + ". " + status.clusters().get(index).name()
+                    + (index < pace.canary() ? " (canary)" : "") + "\n");
         }
-        return text + (pace.canary() == 0 ? "" : "Canaries must be healthy " + Durations.format(pace.soak()) + " after they finish. ")
+        return text
+                + (pace.canary() == 0
+                        ? ""
+                        : "Canaries must be healthy " + Durations.format(pace.soak()) + " after they finish. ")
                 + pace.atATime() + " at a time; it halts at failure number " + (pace.maxFailures() + 1L) + ".\n";
     }
 
@@ -51,7 +55,8 @@ public final class FleetView {
         }
         for (Row row : status.clusters()) {
             if (row.id() != null && !row.equals(printed.put(row.name(), row))) {
-                out.println(Text.plain("  " + row.name() + " (" + row.id() + ") " + row.phase() + (row.message().isEmpty() ? "" : ": " + row.message())));
+                out.println(Text.plain("  " + row.name() + " (" + row.id() + ") " + row.phase()
+                        + (row.message().isEmpty() ? "" : ": " + row.message())));
             }
         }
         if (!status.message().equals(message)) {
@@ -68,21 +73,29 @@ public final class FleetView {
     private void draw(FleetStatus status) {
         List<Row> rows = new ArrayList<>(status.clusters());
         if (rows.size() > MOST_LIVE_ROWS) {
-            rows.sort(Comparator.comparing((Row row) -> !row.underWay()).thenComparing(row -> row.phase() == Phase.SUCCEED));
+            rows.sort(Comparator.comparing((Row row) -> !row.underWay())
+                    .thenComparing(row -> row.phase() == Phase.SUCCEED));
         }
         String shown = table(rows.subList(0, Math.min(rows.size(), MOST_LIVE_ROWS)))
                 + (rows.size() > MOST_LIVE_ROWS ? "and " + (rows.size() - MOST_LIVE_ROWS) + " more\n" : "");
-        block.draw((status.id() + ": " + title(status) + "\n" + shown + headline(status)).lines().toList());
+        block.draw((status.id() + ": " + title(status) + "\n" + shown + headline(status))
+                .lines()
+                .toList());
     }
 
     private static String table(List<Row> rows) {
         List<List<String>> cells = new ArrayList<>(List.of(List.of("CLUSTER", "OPERATION", "PHASE", "")));
-        rows.forEach(row -> cells.add(List.of(row.name(), requireNonNullElse(row.id(), "-"), row.id() == null ? "-" : row.phase().toString(), row.message())));
+        rows.forEach(row -> cells.add(List.of(
+                row.name(),
+                requireNonNullElse(row.id(), "-"),
+                row.id() == null ? "-" : row.phase().toString(),
+                row.message())));
         return Text.table(cells);
     }
 
     private static String title(FleetStatus status) {
-        return Text.plain(status.operation().verb() + " " + status.clusters().size() + (status.clusters().size() == 1 ? " cluster" : " clusters") + " matching " + status.selector()
+        return Text.plain(status.operation().verb() + " " + status.clusters().size()
+                + (status.clusters().size() == 1 ? " cluster" : " clusters") + " matching " + status.selector()
                 + (status.server().isEmpty() ? "" : " on " + status.server()));
     }
 

@@ -62,7 +62,9 @@ public final class Fleets {
 
     /** The checkpoint of the rollout that has this id, unless it was withdrawn before it began. */
     Optional<Checkpoint> checkpoint(String id) {
-        return run(id).filter(run -> !run.hasCloseTime() || Tally.read(run.getMemo().getFieldsMap()).isPresent()).map(run -> opening(run).from());
+        return run(id).filter(run -> !run.hasCloseTime()
+                        || Tally.read(run.getMemo().getFieldsMap()).isPresent())
+                .map(run -> opening(run).from());
     }
 
     /** Empty for anything that is no rollout. */
@@ -81,7 +83,8 @@ public final class Fleets {
                 lastContact = System.nanoTime();
             } catch (StatusRuntimeException away) {
                 if (System.nanoTime() - lastContact > LONGEST_OUTAGE.toNanos()) {
-                    throw new Unreachable("lost Temporal while following " + id + ", which goes on when it is back; see 'dbops watch " + id + "'");
+                    throw new Unreachable("lost Temporal while following " + id
+                            + ", which goes on when it is back; see 'dbops watch " + id + "'");
                 }
             }
         }
@@ -112,15 +115,18 @@ public final class Fleets {
     private FleetStatus status(WorkflowExecutionInfo run) {
         String id = run.getExecution().getWorkflowId();
         Opening start = opening(run);
-        Tally tally = Tally.read(run.getMemo().getFieldsMap()).orElse(start.from().tally());
+        Tally tally =
+                Tally.read(run.getMemo().getFieldsMap()).orElse(start.from().tally());
         boolean continued = run.getStatus() == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_CONTINUED_AS_NEW;
         if (run.hasCloseTime() && !continued && !tally.phase().ended()) {
             tally = tally.in(Phase.FAILED, "terminated in Temporal, which cancels the operations that were running");
         }
         Map<Integer, OperationStatus> live = new HashMap<>();
-        tally.running().stream().limit(MOST_LOOKED_INTO).forEach(index -> new Operations(temporal)
-                .find(Tally.operationId(id, index))
-                .ifPresent(status -> live.put(index, status)));
+        tally.running().stream()
+                .limit(MOST_LOOKED_INTO)
+                .forEach(index -> new Operations(temporal)
+                        .find(Tally.operationId(id, index))
+                        .ifPresent(status -> live.put(index, status)));
         return FleetStatus.of(id, start.request(), start.from(), tally, live);
     }
 
@@ -137,16 +143,24 @@ public final class Fleets {
                     .getWorkflowExecutionStartedEventAttributes()
                     .getInput()
                     .getPayloadsList();
-            Checkpoint unlisted = new Checkpoint(new Targets("", List.of()), Tally.NOT_BEGUN, Origin.UNKNOWN, Instant.ofEpochSecond(run.getStartTime().getSeconds()));
+            Checkpoint unlisted = new Checkpoint(
+                    new Targets("", List.of()),
+                    Tally.NOT_BEGUN,
+                    Origin.UNKNOWN,
+                    Instant.ofEpochSecond(run.getStartTime().getSeconds()));
             opening = new Opening(
                     run.getExecution().getRunId(),
-                    argument(input, 0, FleetRequest.class).orElseThrow(() -> new Refusal("the rollout was started without a request")),
+                    argument(input, 0, FleetRequest.class)
+                            .orElseThrow(() -> new Refusal("the rollout was started without a request")),
                     argument(input, 1, Checkpoint.class).orElse(unlisted));
         }
         return opening;
     }
 
     private static <T> Optional<T> argument(List<Payload> input, int index, Class<T> type) {
-        return input.stream().skip(index).findFirst().map(payload -> Payloads.converter().fromPayload(payload, type, type));
+        return input.stream()
+                .skip(index)
+                .findFirst()
+                .map(payload -> Payloads.converter().fromPayload(payload, type, type));
     }
 }

@@ -1,9 +1,9 @@
 package dev.dbops.starter.managementcenter;
 
-import dev.dbops.hold.Holds;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.dbops.failure.Refusal;
+import dev.dbops.hold.Holds;
 import dev.dbops.managementcenter.CenterManifest;
 import dev.dbops.managementcenter.CenterRef;
 import dev.dbops.managementcenter.spec.ExternalConnectivity;

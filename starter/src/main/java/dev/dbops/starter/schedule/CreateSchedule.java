@@ -24,17 +24,31 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "create",
         description = "Runs an operation, or a fleet rollout, at the times of a cron text.",
-        footer = {"", "Example:", "  dbops schedule create nightly --cron '0 20 * * 1-5' --zone Europe/Berlin \\", "      -- stop dev-db"})
+        footer = {
+            "",
+            "Example:",
+            "  dbops schedule create nightly --cron '0 20 * * 1-5' --zone Europe/Berlin \\",
+            "      -- stop dev-db"
+        })
 final class CreateSchedule extends ScheduleCommand.Action {
-    private static final List<String> SENSELESS = List.of("--id", "--dry-run", "--detach", "--task-queue", "--output", "--help");
+    private static final List<String> SENSELESS =
+            List.of("--id", "--dry-run", "--detach", "--task-queue", "--output", "--help");
 
     @Parameters(index = "0", paramLabel = "NAME", description = "The schedule's name.")
     private String name;
 
-    @Parameters(index = "1..*", arity = "1..*", paramLabel = "COMMAND", description = "After --, the operation as you would type it.")
+    @Parameters(
+            index = "1..*",
+            arity = "1..*",
+            paramLabel = "COMMAND",
+            description = "After --, the operation as you would type it.")
     private List<String> command = new ArrayList<>();
 
-    @Option(names = "--cron", paramLabel = "TEXT", required = true, description = "Minute, hour, day of month, month and weekday.")
+    @Option(
+            names = "--cron",
+            paramLabel = "TEXT",
+            required = true,
+            description = "Minute, hour, day of month, month and weekday.")
     private String cron = "";
 
     @Option(names = "--zone", paramLabel = "ZONE", description = "Whose clock the cron text follows (default: UTC).")
@@ -48,17 +62,27 @@ final class CreateSchedule extends ScheduleCommand.Action {
         Recurrence when = new Recurrence(cron, zone);
         List<String> words = new ArrayList<>(command);
         namespace.given().ifPresent(given -> words.add("--namespace=" + given));
-        Verb verb = WrappedVerb.read(environment(), words, each -> each instanceof OperationCommand || each instanceof FleetCommand, SENSELESS);
-        Launch launch = verb instanceof FleetCommand fleet ? launch(fleet.request()) : launch(((OperationCommand) verb).request());
+        Verb verb = WrappedVerb.read(
+                environment(),
+                words,
+                each -> each instanceof OperationCommand || each instanceof FleetCommand,
+                SENSELESS);
+        Launch launch = verb instanceof FleetCommand fleet
+                ? launch(fleet.request())
+                : launch(((OperationCommand) verb).request());
         ScheduleStatus created = schedules().create(name, when, launch);
-        print(created, () -> "Created " + name + " to " + launch.summary() + "; next runs (" + created.zone() + "): " + ScheduleCommand.nextRuns(created));
+        print(
+                created,
+                () -> "Created " + name + " to " + launch.summary() + "; next runs (" + created.zone() + "): "
+                        + ScheduleCommand.nextRuns(created));
     }
 
     private Launch launch(OperationRequest request) {
         Launch launch = new Launch(request.type().workflowType(), request, request.summary(), maxDelay(request));
-        List<String> components = temporal().ask("Describe", request.target().ref(), Description.class).components().stream()
-                .map(Description.ComponentView::name)
-                .toList();
+        List<String> components =
+                temporal().ask("Describe", request.target().ref(), Description.class).components().stream()
+                        .map(Description.ComponentView::name)
+                        .toList();
         if (!components.containsAll(request.target().components())) {
             throw new Refusal("the components of " + request.target().ref() + " are " + String.join(", ", components));
         }
@@ -67,7 +91,8 @@ final class CreateSchedule extends ScheduleCommand.Action {
 
     private Launch launch(FleetRequest request) {
         Launch launch = new Launch(FleetWorkflow.TYPE, request, request.summary(), maxDelay(request.operation()));
-        notes().println("Clusters that match now: " + fleets().survey(request).targets().clusters().size() + ". Each run looks again.");
+        notes().println("Clusters that match now: "
+                + fleets().survey(request).targets().clusters().size() + ". Each run looks again.");
         return launch;
     }
 

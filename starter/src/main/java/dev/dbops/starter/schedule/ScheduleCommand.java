@@ -22,10 +22,17 @@ import picocli.CommandLine.Spec;
 /** dbops schedule, and its smaller verbs. */
 @Command(
         description = "Creates, lists, pauses, resumes and deletes recurring operations.",
-        subcommands = {CreateSchedule.class, ScheduleCommand.Show.class, ScheduleCommand.Pause.class, ScheduleCommand.Resume.class, ScheduleCommand.Delete.class},
+        subcommands = {
+            CreateSchedule.class,
+            ScheduleCommand.Show.class,
+            ScheduleCommand.Pause.class,
+            ScheduleCommand.Resume.class,
+            ScheduleCommand.Delete.class
+        },
         footer = {"", "Example:", "  dbops schedule create nightly --cron '0 20 * * 1-5' -- stop dev-db"})
 public final class ScheduleCommand extends Verb {
-    private static final DateTimeFormatter WALL_CLOCK = DateTimeFormatter.ofPattern("EEE uuuu-MM-dd HH:mm", Locale.ENGLISH);
+    private static final DateTimeFormatter WALL_CLOCK =
+            DateTimeFormatter.ofPattern("EEE uuuu-MM-dd HH:mm", Locale.ENGLISH);
 
     @Override
     protected Exit run() {
@@ -33,7 +40,11 @@ public final class ScheduleCommand extends Verb {
     }
 
     static String nextRuns(ScheduleStatus schedule) {
-        return schedule.paused() ? "paused" : schedule.nextRuns().stream().map(time -> local(time, schedule)).collect(Collectors.joining(", "));
+        return schedule.paused()
+                ? "paused"
+                : schedule.nextRuns().stream()
+                        .map(time -> local(time, schedule))
+                        .collect(Collectors.joining(", "));
     }
 
     private static String local(Instant time, ScheduleStatus schedule) {
@@ -66,15 +77,20 @@ public final class ScheduleCommand extends Verb {
         }
     }
 
-    @Command(name = "list", description = "Shows each schedule's next runs and last result.", footer = {"", "Example:", "  dbops schedule list"})
+    @Command(
+            name = "list",
+            description = "Shows each schedule's next runs and last result.",
+            footer = {"", "Example:", "  dbops schedule list"})
     static final class Show extends Action {
         record Listing(List<ScheduleStatus> items) {}
 
         @Override
         void act() {
             List<ScheduleStatus> items = schedules().list();
-            List<List<String>> rows = new ArrayList<>(List.of(List.of("NAME", "OPERATION", "CRON", "ZONE", "NEXT RUNS", "LAST RUN")));
-            items.forEach(item -> rows.add(List.of(item.name(), item.operation(), item.cron(), item.zone(), nextRuns(item), lastRun(item))));
+            List<List<String>> rows =
+                    new ArrayList<>(List.of(List.of("NAME", "OPERATION", "CRON", "ZONE", "NEXT RUNS", "LAST RUN")));
+            items.forEach(item -> rows.add(
+                    List.of(item.name(), item.operation(), item.cron(), item.zone(), nextRuns(item), lastRun(item))));
             print(new Listing(items), () -> items.isEmpty() ? "No schedules." : Text.table(rows));
         }
 
@@ -98,26 +114,43 @@ public final class ScheduleCommand extends Verb {
         }
     }
 
-    @Command(name = "pause", description = "Starts no more runs until it is resumed.", footer = {"", "Example:", "  dbops schedule pause nightly"})
+    @Command(
+            name = "pause",
+            description = "Starts no more runs until it is resumed.",
+            footer = {"", "Example:", "  dbops schedule pause nightly"})
     static final class Pause extends Named {
         @Override
         void act(ScheduleStatus schedule) {
-            schedules().handle(schedule.name()).pause("paused by " + environment().user());
-            print(schedules().status(schedule.name()), () -> "Paused " + schedule.name() + "; a run that has started goes on.");
+            schedules()
+                    .handle(schedule.name())
+                    .pause("paused by " + environment().user());
+            print(
+                    schedules().status(schedule.name()),
+                    () -> "Paused " + schedule.name() + "; a run that has started goes on.");
         }
     }
 
-    @Command(name = "resume", description = "Goes on from now; runs that fell in the pause are not made up.", footer = {"", "Example:", "  dbops schedule resume nightly"})
+    @Command(
+            name = "resume",
+            description = "Goes on from now; runs that fell in the pause are not made up.",
+            footer = {"", "Example:", "  dbops schedule resume nightly"})
     static final class Resume extends Named {
         @Override
         void act(ScheduleStatus schedule) {
-            schedules().handle(schedule.name()).unpause("resumed by " + environment().user());
+            schedules()
+                    .handle(schedule.name())
+                    .unpause("resumed by " + environment().user());
             ScheduleStatus resumed = schedules().status(schedule.name());
-            print(resumed, () -> "Resumed " + resumed.name() + "; next runs (" + resumed.zone() + "): " + nextRuns(resumed));
+            print(
+                    resumed,
+                    () -> "Resumed " + resumed.name() + "; next runs (" + resumed.zone() + "): " + nextRuns(resumed));
         }
     }
 
-    @Command(name = "delete", description = "Removes a schedule.", footer = {"", "Example:", "  dbops schedule delete nightly"})
+    @Command(
+            name = "delete",
+            description = "Removes a schedule.",
+            footer = {"", "Example:", "  dbops schedule delete nightly"})
     static final class Delete extends Named {
         @Override
         void act(ScheduleStatus schedule) {

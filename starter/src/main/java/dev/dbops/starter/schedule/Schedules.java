@@ -1,9 +1,6 @@
 package dev.dbops.starter.schedule;
 
-import io.temporal.api.workflowservice.v1.DescribeScheduleResponse;
-import io.temporal.api.workflowservice.v1.DescribeScheduleRequest;
 import com.google.protobuf.Timestamp;
-import java.time.Instant;
 import dev.dbops.cluster.Names;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.Refusal;
@@ -20,9 +17,11 @@ import dev.dbops.temporal.Request;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.temporal.api.enums.v1.ScheduleOverlapPolicy;
+import io.temporal.api.schedule.v1.ScheduleActionResult;
+import io.temporal.api.workflowservice.v1.DescribeScheduleRequest;
+import io.temporal.api.workflowservice.v1.DescribeScheduleResponse;
 import io.temporal.client.WorkflowOptions;
 import io.temporal.client.schedules.Schedule;
-import io.temporal.api.schedule.v1.ScheduleActionResult;
 import io.temporal.client.schedules.ScheduleActionStartWorkflow;
 import io.temporal.client.schedules.ScheduleAlreadyRunningException;
 import io.temporal.client.schedules.ScheduleClient;
@@ -33,6 +32,7 @@ import io.temporal.client.schedules.ScheduleOptions;
 import io.temporal.client.schedules.SchedulePolicy;
 import io.temporal.client.schedules.ScheduleSpec;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -66,11 +66,17 @@ final class Schedules {
     ScheduleStatus create(String name, Recurrence when, Launch launch) {
         Words words = new Words(when.cron(), when.zone(), launch.summary(), temporal.user());
         try {
-            client.createSchedule(id(name), schedule(name, when, launch), ScheduleOptions.newBuilder().setMemo(Map.of(MEMO, words)).build());
+            client.createSchedule(
+                    id(name),
+                    schedule(name, when, launch),
+                    ScheduleOptions.newBuilder().setMemo(Map.of(MEMO, words)).build());
         } catch (ScheduleAlreadyRunningException taken) {
-            throw new Refusal("there is a schedule " + name + " already; 'dbops schedule delete " + name + "' removes it");
+            throw new Refusal(
+                    "there is a schedule " + name + " already; 'dbops schedule delete " + name + "' removes it");
         } catch (RuntimeException failure) {
-            throw Unreachable.hasCode(failure, Status.Code.INVALID_ARGUMENT) ? Recurrence.notCron(when.cron(), complaint(failure)) : failure;
+            throw Unreachable.hasCode(failure, Status.Code.INVALID_ARGUMENT)
+                    ? Recurrence.notCron(when.cron(), complaint(failure))
+                    : failure;
         }
         ScheduleStatus created = status(name);
         if (created.nextRuns().isEmpty()) {
@@ -92,7 +98,9 @@ final class Schedules {
     }
 
     ScheduleStatus status(String name) {
-        return find(name).orElseThrow(() -> new Refusal("there is no schedule " + name + "; there are: " + Names.list(list().stream().map(ScheduleStatus::name).toList())));
+        return find(name)
+                .orElseThrow(() -> new Refusal("there is no schedule " + name + "; there are: "
+                        + Names.list(list().stream().map(ScheduleStatus::name).toList())));
     }
 
     ScheduleHandle handle(String name) {
@@ -120,7 +128,10 @@ final class Schedules {
                         .setArguments(launch.input())
                         .setOptions(run)
                         .build())
-                .setSpec(ScheduleSpec.newBuilder().setCronExpressions(List.of(when.cron())).setTimeZoneName(when.zone()).build())
+                .setSpec(ScheduleSpec.newBuilder()
+                        .setCronExpressions(List.of(when.cron()))
+                        .setTimeZoneName(when.zone())
+                        .build())
                 .setPolicy(SchedulePolicy.newBuilder()
                         .setOverlap(ScheduleOverlapPolicy.SCHEDULE_OVERLAP_POLICY_SKIP)
                         .setCatchupWindow(Durations.longer(launch.maxDelay(), LEAST_CATCH_UP))
@@ -132,10 +143,11 @@ final class Schedules {
     private Optional<ScheduleStatus> find(String name) {
         DescribeScheduleResponse seen;
         try {
-            seen = temporal.service().describeSchedule(DescribeScheduleRequest.newBuilder()
-                    .setNamespace(temporal.namespace())
-                    .setScheduleId(id(name))
-                    .build());
+            seen = temporal.service()
+                    .describeSchedule(DescribeScheduleRequest.newBuilder()
+                            .setNamespace(temporal.namespace())
+                            .setScheduleId(id(name))
+                            .build());
         } catch (StatusRuntimeException failure) {
             if (Unreachable.hasCode(failure, Status.Code.NOT_FOUND)) {
                 return Optional.empty();
@@ -152,8 +164,14 @@ final class Schedules {
                         words.operation(),
                         words.createdBy(),
                         paused,
-                        seen.getInfo().getFutureActionTimesList().stream().limit(paused ? 0 : NEXT_RUNS).map(Schedules::instant).toList(),
-                        seen.getInfo().getRecentActionsList().stream().reduce((earlier, later) -> later).map(this::lastRun).orElse(null),
+                        seen.getInfo().getFutureActionTimesList().stream()
+                                .limit(paused ? 0 : NEXT_RUNS)
+                                .map(Schedules::instant)
+                                .toList(),
+                        seen.getInfo().getRecentActionsList().stream()
+                                .reduce((earlier, later) -> later)
+                                .map(this::lastRun)
+                                .orElse(null),
                         seen.getInfo().getMissedCatchupWindow()));
     }
 
@@ -164,7 +182,8 @@ final class Schedules {
     private LastRun lastRun(ScheduleActionResult action) {
         String id = action.getStartWorkflowResult().getWorkflowId();
         Instant at = instant(action.getScheduleTime());
-        return new Operations(temporal).find(id)
+        return new Operations(temporal)
+                .find(id)
                 .map(run -> new LastRun(id, at, run.phase(), run.message()))
                 .or(() -> new Fleets(temporal).find(id).map(run -> new LastRun(id, at, run.phase(), run.message())))
                 .orElse(new LastRun(id, at, null, "no longer kept"));
@@ -173,7 +192,8 @@ final class Schedules {
     private static String complaint(RuntimeException failure) {
         return Failures.causes(failure)
                 .filter(StatusRuntimeException.class::isInstance)
-                .map(cause -> String.valueOf(((StatusRuntimeException) cause).getStatus().getDescription()))
+                .map(cause -> String.valueOf(
+                        ((StatusRuntimeException) cause).getStatus().getDescription()))
                 .findFirst()
                 .orElse("Temporal refused it");
     }

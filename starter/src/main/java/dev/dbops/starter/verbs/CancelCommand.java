@@ -1,7 +1,7 @@
 package dev.dbops.starter.verbs;
 
-import dev.dbops.operation.Phase;
 import dev.dbops.operation.OperationStatus;
+import dev.dbops.operation.Phase;
 import dev.dbops.starter.Exit;
 import dev.dbops.starter.Verb;
 import picocli.CommandLine.Command;

@@ -1,9 +1,9 @@
 package dev.dbops.starter.verbs;
 
-import dev.dbops.starter.fleet.FleetView;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.starter.Exit;
 import dev.dbops.starter.Verb;
+import dev.dbops.starter.fleet.FleetView;
 import dev.dbops.starter.view.StatusText;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;

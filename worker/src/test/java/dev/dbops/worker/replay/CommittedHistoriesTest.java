@@ -56,15 +56,14 @@ class CommittedHistoriesTest {
 
     @Test
     void everyWorkflowClassIsReplayed() throws IOException {
-        List<Class<?>> implementations = ClassPath.from(getClass().getClassLoader())
-                .getTopLevelClassesRecursive("dev.dbops")
-                .stream()
-                .<Class<?>>map(ClassPath.ClassInfo::load)
-                .filter(type -> type.getProtectionDomain().equals(Operation.class.getProtectionDomain()))
-                .filter(type -> !Modifier.isAbstract(type.getModifiers()))
-                .filter(type -> Arrays.stream(type.getInterfaces())
-                        .anyMatch(each -> each.isAnnotationPresent(WorkflowInterface.class)))
-                .toList();
+        List<Class<?>> implementations =
+                ClassPath.from(getClass().getClassLoader()).getTopLevelClassesRecursive("dev.dbops").stream()
+                        .<Class<?>>map(ClassPath.ClassInfo::load)
+                        .filter(type -> type.getProtectionDomain().equals(Operation.class.getProtectionDomain()))
+                        .filter(type -> !Modifier.isAbstract(type.getModifiers()))
+                        .filter(type -> Arrays.stream(type.getInterfaces())
+                                .anyMatch(each -> each.isAnnotationPresent(WorkflowInterface.class)))
+                        .toList();
 
         assertThat(Replayer.WORKFLOWS).containsExactlyInAnyOrderElementsOf(implementations);
     }
