@@ -82,6 +82,11 @@ public final class LeaseQueueActivities implements QueueActivities {
                     && runs.hasClosed(line.entries().get(0))) {
                 line = line.abandonedBy(line.entries().get(0).runId());
             }
+            if (line.full() && line.positionOf(own.runId()) < 0) { // waiters that were terminated must not count
+                for (Line.Entry closed : line.entries().stream().filter(runs::hasClosed).toList()) {
+                    line = line.abandonedBy(closed.runId());
+                }
+            }
             return line.joinedBy(own);
         });
     }

@@ -27,11 +27,15 @@ record Line(List<Entry> entries, boolean afterTermination) {
         return entries.stream().map(Entry::runId).toList().indexOf(runId);
     }
 
+    boolean full() {
+        return entries.size() > MOST_WAITING;
+    }
+
     /** In order of arrival, but never ahead of the holder. */
     Line joinedBy(Entry entry) {
         if (positionOf(entry.runId()) >= 0) {
             return this;
-        } else if (entries.size() > MOST_WAITING) {
+        } else if (full()) {
             throw new Refusal(MOST_WAITING
                     + " operations are already waiting on this cluster, which is the limit; cancel some, or try later");
         }

@@ -1,5 +1,6 @@
 package dev.dbops.e2e.holds;
 
+import dev.dbops.e2e.LabTemporal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.e2e.Lab;
@@ -14,8 +15,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 class HeldRestartTest {
     @Test
-    void aRestartHeldBeforeThePrimarySurvivesTheDeathOfWorkerAndTemporal(@TempDir Path directory) throws IOException {
-        try (OwnTemporal temporal = new OwnTemporal(directory);
+    void aRestartHeldBeforeThePrimarySurvivesTheDeathOfWorkerAndTemporal() {
+        try (LabTemporal temporal = new LabTemporal();
                 LabWorker worker = new LabWorker(Map.of("TEMPORAL_ADDRESS", temporal.address()));
                 Lab lab = new Lab(worker)) {
             lab.setEnv("TEMPORAL_ADDRESS", temporal.address());

@@ -1,5 +1,6 @@
 package dev.dbops.sandbox.temporal;
 
+import java.util.ConcurrentModificationException;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.util.Timestamps;
 import dev.dbops.operation.Durations;
@@ -57,6 +58,21 @@ record Reads(TestWorkflowService service) {
 
     /** The newest first, in one page. A query is clauses of = and IN, or StartTime >=, joined by AND. */
     ListWorkflowExecutionsResponse list(ListWorkflowExecutionsRequest request) {
+        while (true) {
+            try {
+                return listOnce(request);
+            } catch (RuntimeException failure) {
+                // The test server lists without taking its lock, and so trips over a run that is just starting.
+                boolean raced = failure instanceof ConcurrentModificationException || Status.fromThrowable(failure).getCode() == Status.Code.NOT_FOUND;
+                if (!raced) {
+                    throw failure;
+                }
+                Overrides.pause(Duration.ofMillis(10));
+            }
+        }
+    }
+
+    private ListWorkflowExecutionsResponse listOnce(ListWorkflowExecutionsRequest request) {
         String namespace = request.getNamespace();
         List<WorkflowExecutionInfo> runs = new ArrayList<>(Overrides.call(
                         service::listOpenWorkflowExecutions,

@@ -55,6 +55,11 @@ class CommittedHistoriesTest {
     }
 
     @Test
+    void everyWorkflowTypeHasAHistory() throws IOException {
+        assertThat(files().stream().map(file -> start(read(file)).getWorkflowType().getName())).containsAll(Replayer.workflowTypes());
+    }
+
+    @Test
     void everyWorkflowClassIsReplayed() throws IOException {
         List<Class<?>> implementations =
                 ClassPath.from(getClass().getClassLoader()).getTopLevelClassesRecursive("dev.dbops").stream()
@@ -69,9 +74,7 @@ class CommittedHistoriesTest {
     }
 
     private static List<Path> files() throws IOException {
-        if (!Files.isDirectory(HISTORIES)) {
-            return List.of();
-        }
+        
         try (Stream<Path> files = Files.walk(HISTORIES)) {
             return files.filter(file -> file.toString().matches(".*\\.json(\\.gz)?"))
                     .sorted()
