@@ -24,7 +24,7 @@ class PatroniVariantsTest {
         lab.dbops("switchover", "pg", "--candidate", "pg-2").expect(0);
 
         lab.addLedgerFlags("--members", "4");
-lab.losesNothing("pg", "scale", "pg", "--replicas", "4");
+        lab.losesNothing("pg", "scale", "pg", "--replicas", "4");
         lab.losesNothing("pg", "switchover", "pg", "--candidate", "pg-3");
         assertThat(lab.dbops("scale", "pg", "--replicas", "2", "--dry-run")
                         .expect(0)

@@ -83,7 +83,8 @@ public final class LeaseQueueActivities implements QueueActivities {
                 line = line.abandonedBy(line.entries().get(0).runId());
             }
             if (line.full() && line.positionOf(own.runId()) < 0) { // waiters that were terminated must not count
-                for (Line.Entry closed : line.entries().stream().filter(runs::hasClosed).toList()) {
+                for (Line.Entry closed :
+                        line.entries().stream().filter(runs::hasClosed).toList()) {
                     line = line.abandonedBy(closed.runId());
                 }
             }

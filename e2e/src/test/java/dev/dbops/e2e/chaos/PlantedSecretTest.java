@@ -21,7 +21,7 @@ class PlantedSecretTest {
                     Lab.manifest("patroni").replace("lab-only-password", marker).replace("replicas: 3", "replicas: 2"));
             StringBuilder seen = new StringBuilder();
             for (String operation : List.of(
-                    "reconfigure pg --set-from-secret archive_cleanup_command=pg/password",
+                    "reconfigure pg --set-from-secret archive_command=pg/password",
                     "reconfigure pg --set work_mem=8MB",
                     "switchover pg",
                     "restart pg",
@@ -43,7 +43,7 @@ class PlantedSecretTest {
             assertThat(lab.kubectl("get", "configmap", "pg-settings", "-o", "yaml"))
                     .as("the marker was really used")
                     .contains(marker);
-            assertThat(seen.toString()).contains("archive_cleanup_command");
+            assertThat(seen.toString()).contains("archive_command");
             assertThat(seen.indexOf(marker)).isNegative();
             assertThat(seen.indexOf(Base64.getEncoder().encodeToString(marker.getBytes(UTF_8))))
                     .isNegative();

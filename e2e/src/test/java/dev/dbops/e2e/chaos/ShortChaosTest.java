@@ -1,12 +1,10 @@
 package dev.dbops.e2e.chaos;
 
 import java.util.List;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class ShortChaosTest {
     @Test
-    @Tag("core")
     void aFewOperationsUnderFaultsBreakNoRule() throws Exception {
         new Chaos(1, 9, List.of(Subject.values())).run();
     }

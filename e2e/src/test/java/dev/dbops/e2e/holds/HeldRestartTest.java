@@ -1,17 +1,14 @@
 package dev.dbops.e2e.holds;
 
-import dev.dbops.e2e.LabTemporal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.e2e.Lab;
+import dev.dbops.e2e.LabTemporal;
 import dev.dbops.e2e.LabWorker;
 import dev.dbops.e2e.Shell;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 class HeldRestartTest {
     @Test

@@ -107,13 +107,14 @@ class ArchiveTest {
                         """).out()).isEqualTo("--namespaces\n");
     }
 
+    /** From a plain path: Java 17 archives no class of a jar whose path has a space. */
     @Test
     void laterRunsLoadTheirClassesFromTheCache() {
-        Shell.eventually(
-                () -> assertThat(sh("ls \"$XDG_CACHE_HOME\"/dbops/*").out()).contains("starter.jsa"));
-        assertThat(sh("_JAVA_OPTIONS=-Xlog:class+load dbops --version | grep 'starter.Main '")
-                        .out())
-                .contains("shared objects file");
+        sh("cp -r . ../plain").expect(0);
+        Shell.eventually(() -> assertThat(
+                        sh("_JAVA_OPTIONS=-Xlog:class+load ../plain/bin/dbops --version | grep 'starter.Main '")
+                                .out())
+                .contains("shared objects file"));
     }
 
     @Test

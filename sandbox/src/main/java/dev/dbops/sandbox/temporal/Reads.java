@@ -1,6 +1,5 @@
 package dev.dbops.sandbox.temporal;
 
-import java.util.ConcurrentModificationException;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.util.Timestamps;
 import dev.dbops.operation.Durations;
@@ -23,6 +22,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.ConcurrentModificationException;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -63,7 +63,8 @@ record Reads(TestWorkflowService service) {
                 return listOnce(request);
             } catch (RuntimeException failure) {
                 // The test server lists without taking its lock, and so trips over a run that is just starting.
-                boolean raced = failure instanceof ConcurrentModificationException || Status.fromThrowable(failure).getCode() == Status.Code.NOT_FOUND;
+                boolean raced = failure instanceof ConcurrentModificationException
+                        || Status.fromThrowable(failure).getCode() == Status.Code.NOT_FOUND;
                 if (!raced) {
                     throw failure;
                 }

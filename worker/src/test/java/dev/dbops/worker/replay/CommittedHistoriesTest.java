@@ -56,7 +56,9 @@ class CommittedHistoriesTest {
 
     @Test
     void everyWorkflowTypeHasAHistory() throws IOException {
-        assertThat(files().stream().map(file -> start(read(file)).getWorkflowType().getName())).containsAll(Replayer.workflowTypes());
+        assertThat(files().stream()
+                        .map(file -> start(read(file)).getWorkflowType().getName()))
+                .containsAll(Replayer.workflowTypes());
     }
 
     @Test
@@ -74,7 +76,7 @@ class CommittedHistoriesTest {
     }
 
     private static List<Path> files() throws IOException {
-        
+
         try (Stream<Path> files = Files.walk(HISTORIES)) {
             return files.filter(file -> file.toString().matches(".*\\.json(\\.gz)?"))
                     .sorted()
