@@ -2,6 +2,8 @@ package dev.dbops.worker.replay;
 
 import dev.dbops.worker.DbopsWorker;
 import dev.dbops.worker.managementcenter.ManagementCenters;
+import io.temporal.api.history.v1.History;
+import io.temporal.api.history.v1.HistoryEvent;
 import io.temporal.client.WorkflowClient;
 import io.temporal.common.WorkflowExecutionHistory;
 import io.temporal.common.metadata.POJOWorkflowImplMetadata;
@@ -46,7 +48,18 @@ final class Replayer {
     }
 
     /** Where the code departs from the history, if it does. */
-    Optional<String> departureFrom(WorkflowExecutionHistory history) {
+    Optional<String> departureFrom(WorkflowExecutionHistory recorded) {
+        // The SDK cannot replay the event with which the server ends a run: no workflow code ever sees one.
+        List<HistoryEvent> events = recorded.getEvents().stream()
+                .filter(event -> !event.hasWorkflowExecutionTerminatedEventAttributes()
+                        && !event.hasWorkflowExecutionTimedOutEventAttributes())
+                .toList();
+        if (events.stream().noneMatch(HistoryEvent::hasWorkflowTaskCompletedEventAttributes)) {
+            return Optional.empty();
+        }
+        WorkflowExecutionHistory history = new WorkflowExecutionHistory(
+                History.newBuilder().addAllEvents(events).build(),
+                recorded.getWorkflowExecution().getWorkflowId());
         steps.forget();
         try {
             worker.replayWorkflowExecution(history);
