@@ -3,12 +3,9 @@ package dev.dbops.starter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dbops.hold.Approver;
-import dev.dbops.temporal.Connection;
 import io.temporal.client.WorkflowClient;
-import io.temporal.serviceclient.RpcRetryOptions;
 import java.io.InputStream;
 import java.io.PrintWriter;
-import java.time.Duration;
 import java.util.Map;
 import java.util.function.Supplier;
 
@@ -25,9 +22,6 @@ public record Environment(
         Map<String, String> variables,
         Supplier<WorkflowClient> temporal) {
 
-    /** Short enough to report an unreachable Temporal within ten seconds. */
-    private static final Duration RPC_LIMIT = Duration.ofSeconds(6);
-
     /** Who is asking, as they state it. */
     public String user() {
         return Approver.named(variables.getOrDefault("DBOPS_USER", System.getProperty("user.name")))
@@ -35,17 +29,13 @@ public record Environment(
     }
 
     @SuppressWarnings("SystemConsoleNull") // the launchers choose the console that is null without a terminal
-    static Environment ofProcess() {
+    static Environment ofProcess(Supplier<WorkflowClient> temporal) {
         return new Environment(
                 System.in,
                 new PrintWriter(System.out, true, UTF_8),
                 new PrintWriter(System.err, true, UTF_8),
                 System.console() != null,
                 System.getenv(),
-                () -> Connection.open(options -> options.setRpcTimeout(RPC_LIMIT)
-                        .setSystemInfoTimeout(RPC_LIMIT)
-                        .setRpcRetryOptions(RpcRetryOptions.newBuilder()
-                                .setExpiration(Duration.ofSeconds(2))
-                                .validateBuildWithDefaults())));
+                temporal);
     }
 }

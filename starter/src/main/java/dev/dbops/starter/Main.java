@@ -22,7 +22,11 @@ public final class Main {
     public static void main(String[] args) {
         System.setProperty(
                 "org.slf4j.simpleLogger.defaultLogLevel", System.getenv("DBOPS_DEBUG") == null ? "off" : "info");
-        System.exit(run(Environment.ofProcess(), args));
+        int code;
+        try (EarlyClient temporal = new EarlyClient(options -> {})) {
+            code = run(Environment.ofProcess(temporal), args);
+        }
+        System.exit(code);
     }
 
     public static int run(Environment environment, String... args) {

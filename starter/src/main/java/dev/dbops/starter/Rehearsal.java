@@ -1,15 +1,21 @@
 package dev.dbops.starter;
 
+import dev.dbops.failure.Refusal;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.OperationType;
 import dev.dbops.operation.StatusMemo;
+import dev.dbops.operation.StepStatus;
 import dev.dbops.starter.view.PlainView;
 import dev.dbops.temporal.Connection;
 import dev.dbops.temporal.Payloads;
 import io.grpc.Server;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
-import io.temporal.api.common.v1.Payload;
+import io.grpc.stub.StreamObserver;
 import io.temporal.api.history.v1.HistoryEvent;
+import io.temporal.api.workflow.v1.WorkflowExecutionInfo;
+import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionRequest;
+import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionResponse;
+import io.temporal.api.workflowservice.v1.WorkflowServiceGrpc;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -17,17 +23,23 @@ import java.io.Writer;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Instant;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.List;
 
 /** Loads the classes that commands use, so that a launcher can put them in a class-data archive. It reaches nothing but itself. */
 public final class Rehearsal {
     private Rehearsal() {}
 
     public static void main(String[] args) throws IOException {
-        Server nobody = NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
+        Server itself = NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
+                .addService(new OneOperation())
                 .build()
                 .start();
+        String address = "localhost:" + itself.getPort();
+        try (EarlyClient early = new EarlyClient(options -> options.setTarget(address))) {
+            early.get(); // it makes no call, since it has the user's credentials
+        } catch (Refusal unreadableSettings) {
+            // The archive then lacks a few classes.
+        }
         PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
         Environment environment = new Environment(
                 InputStream.nullInputStream(),
@@ -35,16 +47,34 @@ public final class Rehearsal {
                 nowhere,
                 false,
                 System.getenv(),
-                () -> Connection.local("localhost:" + nobody.getPort()));
+                () -> Connection.local(address));
         Main.run(environment, "switchover", "pg", "--timeout", "1m", "-o", "json");
         Main.run(environment, "status", "id");
-        Map<String, Payload> memo = new HashMap<>();
-        StatusMemo.entries(OperationStatus.submitted("id", OperationType.STOP, "default", "pg", false, Instant.now()))
-                .forEach((key, value) ->
-                        memo.put(key, Payloads.converter().toPayload(value).orElseThrow()));
-        OperationStatus status = StatusMemo.read(memo).orElseThrow();
-        new PlainView(nowhere).show(status);
-        nowhere.println(Payloads.json().valueToTree(status).toPrettyString() + HistoryEvent.getDefaultInstance());
+        Main.run(environment, "status", "id", "-o", "json");
+        new PlainView(nowhere).show(OneOperation.STATUS);
+        nowhere.println(HistoryEvent.getDefaultInstance());
         System.exit(0);
+    }
+
+    /** A Temporal that can only describe one made-up operation. */
+    private static final class OneOperation extends WorkflowServiceGrpc.WorkflowServiceImplBase {
+        static final OperationStatus STATUS = OperationStatus.submitted(
+                        "id", OperationType.STOP, "default", "pg", false, Instant.EPOCH)
+                .withSteps(List.of(
+                        new StepStatus("step", StepStatus.State.SUCCEED, "done", Instant.EPOCH, Instant.EPOCH)));
+
+        @Override
+        public void describeWorkflowExecution(
+                DescribeWorkflowExecutionRequest request, StreamObserver<DescribeWorkflowExecutionResponse> reply) {
+            DescribeWorkflowExecutionResponse.Builder answer = DescribeWorkflowExecutionResponse.newBuilder();
+            WorkflowExecutionInfo.Builder run = answer.getWorkflowExecutionInfoBuilder();
+            run.getTypeBuilder().setName(STATUS.type().workflowType());
+            StatusMemo.entries(STATUS)
+                    .forEach((key, value) -> run.getMemoBuilder()
+                            .putFields(
+                                    key, Payloads.converter().toPayload(value).orElseThrow()));
+            reply.onNext(answer.build());
+            reply.onCompleted();
+        }
     }
 }

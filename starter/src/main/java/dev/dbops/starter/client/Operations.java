@@ -62,10 +62,13 @@ public record Operations(Temporal temporal) {
     }
 
     public OperationStatus status(String id) {
-        return find(id).orElseThrow(() -> new Refusal(
-                isRollout(id)
-                        ? id + " is a rollout; name one of its operations, which 'dbops status " + id + "' lists"
-                        : "there is no operation " + id + "; see 'dbops list'"));
+        return find(id).orElseThrow(() -> isRollout(id)
+                ? new Refusal(id + " is a rollout; name one of its operations, which 'dbops status " + id + "' lists")
+                : unknown(id));
+    }
+
+    public static Refusal unknown(String id) {
+        return new Refusal("there is no operation " + id + "; see 'dbops list'");
     }
 
     private boolean isRollout(String id) {

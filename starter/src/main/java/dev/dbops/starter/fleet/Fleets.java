@@ -39,11 +39,14 @@ public final class Fleets {
 
     private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(2);
     private static final int MOST_LOOKED_INTO = 10;
+    private static final int LOOK_INTO_EVERY = 4;
 
     private record Opening(String runId, FleetRequest request, Checkpoint from) {}
 
     private final Temporal temporal;
+    private final Map<Integer, OperationStatus> live = new HashMap<>();
     private @Nullable Opening opening;
+    private int looks;
 
     public Fleets(Temporal temporal) {
         this.temporal = temporal;
@@ -121,13 +124,20 @@ public final class Fleets {
         if (run.hasCloseTime() && !continued && !tally.phase().ended()) {
             tally = tally.in(Phase.FAILED, "terminated in Temporal, which cancels the operations that were running");
         }
-        Map<Integer, OperationStatus> live = new HashMap<>();
-        tally.running().stream()
+        if (looks++ % LOOK_INTO_EVERY == 0) {
+            lookInto(id, tally.running());
+        }
+        live.keySet().retainAll(tally.running());
+        return FleetStatus.of(id, start.request(), start.from(), tally, live);
+    }
+
+    private void lookInto(String id, List<Integer> running) {
+        live.clear();
+        running.stream()
                 .limit(MOST_LOOKED_INTO)
                 .forEach(index -> new Operations(temporal)
                         .find(Tally.operationId(id, index))
                         .ifPresent(status -> live.put(index, status)));
-        return FleetStatus.of(id, start.request(), start.from(), tally, live);
     }
 
     private Opening opening(WorkflowExecutionInfo run) {

@@ -1,8 +1,9 @@
 package dev.dbops.starter.verbs;
 
-import dev.dbops.operation.OperationStatus;
 import dev.dbops.starter.Exit;
 import dev.dbops.starter.Verb;
+import dev.dbops.starter.client.Operations;
+import dev.dbops.starter.fleet.FleetStatus;
 import dev.dbops.starter.fleet.FleetView;
 import dev.dbops.starter.view.StatusText;
 import picocli.CommandLine.Command;
@@ -18,9 +19,9 @@ public final class StatusCommand extends Verb {
 
     @Override
     protected Exit run() {
-        fleets().find(id).ifPresentOrElse(rollout -> print(rollout, () -> FleetView.report(rollout)), () -> {
-            OperationStatus status = operations().status(id);
-            print(status, () -> StatusText.full(status));
+        operations().find(id).ifPresentOrElse(status -> print(status, () -> StatusText.full(status)), () -> {
+            FleetStatus rollout = fleets().find(id).orElseThrow(() -> Operations.unknown(id));
+            print(rollout, () -> FleetView.report(rollout));
         });
         return Exit.OK;
     }

@@ -1,0 +1,73 @@
+package dev.dbops.starter;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dbops.operation.OperationStatus;
+import dev.dbops.temporal.Connection;
+import dev.dbops.temporal.Payloads;
+import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
+import io.grpc.netty.shaded.io.netty.channel.EventLoopGroup;
+import io.grpc.netty.shaded.io.netty.channel.nio.NioEventLoopGroup;
+import io.grpc.netty.shaded.io.netty.channel.socket.nio.NioSocketChannel;
+import io.grpc.netty.shaded.io.netty.util.concurrent.DefaultThreadFactory;
+import io.temporal.client.WorkflowClient;
+import io.temporal.serviceclient.RpcRetryOptions;
+import io.temporal.serviceclient.WorkflowServiceStubsOptions;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Builds the Temporal client on another thread while the words are parsed: each takes a third of a short command. */
+final class EarlyClient implements Supplier<WorkflowClient>, AutoCloseable {
+    /** Short enough to report an unreachable Temporal within ten seconds. */
+    private static final Duration RPC_LIMIT = Duration.ofSeconds(6);
+
+    private final CompletableFuture<WorkflowClient> client = new CompletableFuture<>();
+    private volatile @Nullable EventLoopGroup network;
+
+    EarlyClient(Consumer<WorkflowServiceStubsOptions.Builder> adjust) {
+        Thread preparing = new Thread(() -> prepare(adjust), "prepare the client");
+        preparing.setDaemon(true);
+        preparing.start();
+    }
+
+    @Override
+    public WorkflowClient get() {
+        try {
+            return client.join();
+        } catch (CompletionException failure) {
+            throw failure.getCause() instanceof RuntimeException cause ? cause : failure;
+        }
+    }
+
+    /** An exiting JVM would wait 300 ms for the network's thread, which sits in a system call. */
+    @Override
+    public void close() {
+        if (client.isDone() && !client.isCompletedExceptionally()) {
+            client.join().getWorkflowServiceStubs().shutdownNow();
+            requireNonNull(network).shutdownGracefully(0, 0, TimeUnit.SECONDS).awaitUninterruptibly(100);
+        }
+    }
+
+    private void prepare(Consumer<WorkflowServiceStubsOptions.Builder> adjust) {
+        try {
+            network = new NioEventLoopGroup(1, new DefaultThreadFactory("network", true));
+            client.complete(Connection.open(adjust.andThen(
+                    options -> options.setChannelInitializer(channel -> ((NettyChannelBuilder) channel)
+                                    .eventLoopGroup(network)
+                                    .channelType(NioSocketChannel.class))
+                            .setRpcTimeout(RPC_LIMIT)
+                            .setSystemInfoTimeout(RPC_LIMIT)
+                            .setRpcRetryOptions(RpcRetryOptions.newBuilder()
+                                    .setExpiration(Duration.ofSeconds(2))
+                                    .validateBuildWithDefaults()))));
+            Payloads.json().readerFor(OperationStatus.class); // Jackson studies the class during the first call
+        } catch (RuntimeException | Error failure) {
+            client.completeExceptionally(failure);
+        }
+    }
+}
