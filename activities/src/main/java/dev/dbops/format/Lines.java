@@ -22,6 +22,14 @@ final class Lines {
         return lines;
     }
 
+    /** Those that are neither blank nor a comment that begins with #. */
+    static List<Line> withContent(String text) {
+        return of(text).stream()
+                .filter(line ->
+                        !line.text().isBlank() && !line.text().stripLeading().startsWith("#"))
+                .toList();
+    }
+
     static String separator(String text) {
         int first = text.indexOf('\n');
         return first > 0 && text.charAt(first - 1) == '\r' ? "\r\n" : "\n";

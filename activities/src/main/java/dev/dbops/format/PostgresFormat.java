@@ -24,10 +24,7 @@ final class PostgresFormat extends LineFormat {
     @Override
     List<Entry> entries(String text) {
         List<Entry> entries = new ArrayList<>();
-        for (Lines.Line line : Lines.of(text)) {
-            if (line.text().isBlank() || line.text().stripLeading().startsWith("#")) {
-                continue;
-            }
+        for (Lines.Line line : Lines.withContent(text)) {
             Matcher setting = SETTING.matcher(line.text());
             if (!setting.matches()) {
                 throw new FormatException("line " + Lines.number(text, line.start()) + " is not NAME = VALUE");

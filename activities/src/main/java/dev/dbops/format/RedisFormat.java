@@ -60,10 +60,7 @@ final class RedisFormat extends LineFormat {
     @Override
     List<Entry> entries(String text) {
         List<Entry> entries = new ArrayList<>();
-        for (Lines.Line line : Lines.of(text)) {
-            if (line.text().isBlank() || line.text().stripLeading().startsWith("#")) {
-                continue;
-            }
+        for (Lines.Line line : Lines.withContent(text)) {
             List<Word> words = RedisWords.split(line.text());
             if (words.isEmpty()) {
                 throw new FormatException("line " + Lines.number(text, line.start()) + " has unbalanced quotes");

@@ -13,7 +13,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** Has the controller roll the pods, by a template annotation. */
-record RollOut(
+public record RollOut(
         String component,
         Workload.Rollout rollout,
         @Nullable String previousMark) implements Step {
@@ -29,6 +29,10 @@ record RollOut(
 
     @Override
     public Outcome run(Run run) {
+        return mark(run, component);
+    }
+
+    public static Outcome mark(Run run, String component) {
         String mark = Instant.ofEpochMilli(Workflow.currentTimeMillis()).toString();
         run.activities(WorkloadActivities.class).markRestart(run.scope(component), mark);
         return Outcome.done("marked " + mark);

@@ -8,9 +8,7 @@ import dev.dbops.attempt.Faults;
 import dev.dbops.engine.Blueprint;
 import dev.dbops.engine.Scripts;
 import dev.dbops.engine.Site;
-import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.PodShell;
-import dev.dbops.kubernetes.Pods;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -24,7 +22,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** etcdctl in a member, aimed at that member, with the certificates and password that its container has. */
-public final class Etcdctl {
+final class Etcdctl {
     private static final String SETUP = Scripts.read(Etcdctl.class, "etcdctl.sh");
     private static final Duration LIMIT = Duration.ofSeconds(30);
 
@@ -36,7 +34,7 @@ public final class Etcdctl {
     }
 
     /** Throws where the outcome is unknown. The arguments must hold no secret. */
-    public PodShell.Result run(Site site, Pod pod, String... arguments) {
+    PodShell.Result run(Site site, Pod pod, String... arguments) {
         if (!shellless) {
             try {
                 String command = Stream.of(arguments).map(Scripts::quote).collect(joining(" ", "etcdctl ", ""));
@@ -52,27 +50,6 @@ public final class Etcdctl {
             shellless = true;
         }
         return site.shell().run(pod, container.getName(), withoutShell(arguments), null, LIMIT);
-    }
-
-    /**
-     * What the running process was given for a flag such as "snapshot-count", by argument, variable or configuration
-     * file. It needs a shell in the image.
-     */
-    public Optional<String> startedWith(Site site, Pod pod, String flag) {
-        if (!flag.matches("[a-z0-9-]+")) {
-            throw new Refusal(flag + " is not the name of an etcd flag");
-        }
-        PodShell.Result result = Scripts.run(
-                site,
-                pod,
-                container.getName(),
-                "etcd-setting",
-                SETUP + "setting " + flag + " " + variable(flag),
-                LIMIT);
-        if (!result.succeeded()) {
-            throw new IllegalStateException("the etcd process in " + Pods.name(pod) + " could not be read");
-        }
-        return Optional.of(result.output().strip()).filter(value -> !value.isEmpty());
     }
 
     /** Throws with etcd's own words where it refuses. */
