@@ -87,10 +87,9 @@ public final class LiveClusterActivities implements ClusterActivities {
     public void announce(ClusterRef cluster, Announcement announcement) {
         ActivityInfo activity = Activity.getExecutionContext().getInfo();
         try {
-            for (HasMetadata resource : clusters.find(cluster).resources()) {
-                // Named for the activity, so that a retry records nothing twice.
-                String suffix = Digests.sha256(
-                                activity.getWorkflowRunId() + activity.getActivityId() + resource.getKind())
+            for (HasMetadata resource : clusters.resources(cluster)) {
+                // Named for the run and the reason, so that a retry records nothing twice.
+                String suffix = Digests.sha256(activity.getWorkflowRunId() + announcement.reason() + resource.getKind())
                         .substring(0, 16);
                 record(resource, Pods.name(resource) + "." + suffix, announcement);
             }

@@ -16,6 +16,7 @@ import dev.dbops.operation.Scope;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.ComponentState;
 import dev.dbops.platform.LiveComponent;
+import dev.dbops.platform.ManagedCluster;
 import dev.dbops.platform.Managers;
 import dev.dbops.scale.ScalePlanner;
 import dev.dbops.workload.WorkloadActivities;
@@ -33,10 +34,11 @@ public final class LiveWorkloadActivities implements WorkloadActivities {
 
     @Override
     public void stop(ClusterRef cluster, List<String> components) {
-        clusters.components(cluster).stream()
+        ManagedCluster found = clusters.find(cluster);
+        clusters.components(cluster, found).stream()
                 .filter(live -> components.contains(live.managed().name()))
                 .forEach(live -> live.engine().beforeStopping(live.site()));
-        clusters.find(cluster).stop(components);
+        found.stop(components);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.dbops.attempt;
 import io.temporal.activity.ActivityExecutionContext;
 import io.temporal.activity.ActivityInfo;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -70,6 +71,12 @@ public final class Pulse {
         return pulse == null ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - pulse.started);
     }
 
+    /** The workflow run for which this thread works. */
+    public static Optional<String> runId() {
+        return Optional.ofNullable(CURRENT.get())
+                .map(pulse -> pulse.context.getInfo().getWorkflowRunId());
+    }
+
     public static boolean isRetry() {
         Pulse pulse = CURRENT.get();
         return pulse != null && pulse.context.getInfo().getAttempt() > 1;
@@ -98,7 +105,14 @@ public final class Pulse {
 
     private void send() {
         long now = System.nanoTime();
-        Duration timeout = context.getInfo().getHeartbeatTimeout();
+        ActivityInfo info = context.getInfo();
+        if (info.isLocal()) { // it has no heartbeat from which to learn of its timeout
+            if (now - started > info.getStartToCloseTimeout().toNanos()) {
+                throw new Faults.AttemptOver("the call has outlasted its timeout");
+            }
+            return;
+        }
+        Duration timeout = info.getHeartbeatTimeout();
         // A worker that was frozen would otherwise write first, and learn of the timeout afterwards.
         if (!timeout.isZero() && now - lastBeat > timeout.toNanos()) {
             throw new Faults.AttemptOver("the worker stalled for longer than the heartbeat timeout");

@@ -1,5 +1,8 @@
 package dev.dbops.platform;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import dev.dbops.attempt.Pulse;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Component;
@@ -8,8 +11,11 @@ import dev.dbops.failure.Refusal;
 import dev.dbops.fleet.Selection;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.operation.Scope;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /** Finds clusters, on the first platform that knows the name. */
 public final class Clusters {
@@ -17,6 +23,14 @@ public final class Clusters {
 
     private final Kubernetes kubernetes;
     private final List<Platform> platforms;
+
+    /** A search by label costs the API server a pass over the whole namespace. */
+    private final Cache<Search, ManagedCluster> searches = CacheBuilder.newBuilder()
+            .expireAfterWrite(Duration.ofSeconds(20))
+            .maximumSize(200)
+            .build();
+
+    private record Search(String runId, ClusterRef cluster) {}
 
     public Clusters(Kubernetes kubernetes, List<Platform> platforms) {
         this.kubernetes = kubernetes;
@@ -27,7 +41,25 @@ public final class Clusters {
         return kubernetes;
     }
 
+    /** Read afresh. Only which objects make up the cluster is remembered, briefly and for one workflow run. */
     public ManagedCluster find(ClusterRef cluster) {
+        return recent(cluster).flatMap(ManagedCluster::readAgain).orElseGet(() -> {
+            ManagedCluster found = search(cluster);
+            Pulse.runId().ifPresent(run -> searches.put(new Search(run, cluster), found));
+            return found;
+        });
+    }
+
+    /** For naming them, as an Event does: their content may be a little old. */
+    public List<HasMetadata> resources(ClusterRef cluster) {
+        return recent(cluster).orElseGet(() -> find(cluster)).resources();
+    }
+
+    private Optional<ManagedCluster> recent(ClusterRef cluster) {
+        return Pulse.runId().map(run -> searches.getIfPresent(new Search(run, cluster)));
+    }
+
+    private ManagedCluster search(ClusterRef cluster) {
         return platforms.stream()
                 .flatMap(platform -> platform.find(cluster).stream())
                 .findFirst()
@@ -54,19 +86,19 @@ public final class Clusters {
     }
 
     public List<LiveComponent> components(ClusterRef cluster) {
-        return live(cluster, find(cluster));
+        return components(cluster, find(cluster));
     }
 
     public Cluster observe(ClusterRef ref) {
         ManagedCluster cluster = find(ref);
-        List<Component> components = live(ref, cluster).stream()
+        List<Component> components = components(ref, cluster).stream()
                 .map(component -> component.look().component())
                 .toList();
         return new Cluster(
                 ref, kubernetes.server(), cluster.platform(), cluster.availability(), components, cluster.windows());
     }
 
-    private List<LiveComponent> live(ClusterRef ref, ManagedCluster cluster) {
+    public List<LiveComponent> components(ClusterRef ref, ManagedCluster cluster) {
         return cluster.components().stream()
                 .map(component -> new LiveComponent(kubernetes, ref, component))
                 .toList();

@@ -7,6 +7,7 @@ import dev.dbops.kubernetes.Pods;
 import dev.dbops.workload.WorkloadActivities.Size;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
+import java.util.Optional;
 
 /** A cluster as one activity found it. Every write looks first, and does nothing that has been done. */
 public interface ManagedCluster {
@@ -15,6 +16,11 @@ public interface ManagedCluster {
     List<ManagedComponent> components();
 
     Availability availability();
+
+    /** The same objects as they are now, where that is cheaper than a search and they still make up this cluster. */
+    default Optional<ManagedCluster> readAgain() {
+        return Optional.empty();
+    }
 
     /** The objects on which Events are recorded. */
     List<HasMetadata> resources();

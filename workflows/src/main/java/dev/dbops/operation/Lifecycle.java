@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.ClusterActivities;
-import dev.dbops.cluster.ClusterActivities.Announcement;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
@@ -18,7 +17,6 @@ import io.temporal.activity.LocalActivityOptions;
 import io.temporal.failure.ApplicationFailure;
 import io.temporal.failure.CanceledFailure;
 import io.temporal.failure.TemporalFailure;
-import io.temporal.workflow.Async;
 import io.temporal.workflow.CancellationScope;
 import io.temporal.workflow.Promise;
 import io.temporal.workflow.Workflow;
@@ -44,7 +42,7 @@ final class Lifecycle {
     private final Run run;
     private final Approvals approvals;
     private final Timing timing;
-    private @Nullable Promise<Void> startAnnounced;
+    private final Events events;
 
     Lifecycle(OperationRequest request, Operation.Planner planner, Turn turn) {
         this.request = request;
@@ -53,6 +51,7 @@ final class Lifecycle {
         this.turn = turn;
         this.progress = new Progress(request);
         this.run = new Run(request, progress);
+        this.events = new Events(request);
         this.approvals = new Approvals(request.options().holds(), progress);
         this.timing = new Timing(request.options().holds(), progress);
     }
@@ -194,7 +193,7 @@ final class Lifecycle {
         int firstIndex = progress.adopt(
                 plan.warn(approvals.outstanding() ? approvals.notes(plan, cluster) : List.of()), cluster);
         progress.enter(Phase.RUNNING, "starting");
-        startAnnounced = announce("Started", "started", false);
+        events.started();
         run.carryOut(plan, firstIndex, new Gate(approvals, timing, run, cluster));
     }
 
@@ -265,20 +264,9 @@ final class Lifecycle {
 
     private void end(Phase phase, String message) {
         run.uninterrupted(() -> {
-            List<Promise<Void>> events = startAnnounced == null
-                    ? List.of()
-                    : List.of(startAnnounced, announce(phase.toString(), message, phase == Phase.FAILED));
             turn.leave(ref);
-            events.forEach(Promise::get);
+            events.ended(phase, message);
         });
         progress.enter(phase, message);
-    }
-
-    /** Events are a courtesy: they neither delay the steps nor fail the operation. */
-    private Promise<Void> announce(String reason, String message, boolean warning) {
-        Announcement announcement = new Announcement(
-                request.type().workflowType() + reason, Workflow.getInfo().getWorkflowId() + ": " + message, warning);
-        ClusterActivities events = Stubs.of(ClusterActivities.class, "record an Event", CHECK_LIMIT);
-        return Async.procedure(events::announce, ref, announcement).exceptionally(ignored -> null);
     }
 }

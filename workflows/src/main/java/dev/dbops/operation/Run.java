@@ -13,6 +13,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Takes an operation's steps under its deadline, and is all that a step sees of the lifecycle. */
@@ -48,7 +49,9 @@ public final class Run {
     }
 
     public Cluster observe() {
-        return activities(ClusterActivities.class).observe(cluster());
+        Function<ClusterActivities, Cluster> observe = clusters -> clusters.observe(cluster());
+        return Stubs.shortcut(
+                ClusterActivities.class, observe, () -> observe.apply(activities(ClusterActivities.class)));
     }
 
     /** For a wait on one member. */

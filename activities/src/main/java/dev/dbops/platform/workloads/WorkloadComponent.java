@@ -44,6 +44,9 @@ abstract class WorkloadComponent<T extends HasMetadata> implements ManagedCompon
     private final Resource<T> resource;
     private final T found;
 
+    /** An activity looks right after it has found the cluster, so its first look need not ask again. */
+    private boolean justFound = true;
+
     WorkloadComponent(KubernetesClient api, Blueprint blueprint, Engine engine, Resource<T> resource, T found) {
         this.api = api;
         this.blueprint = blueprint;
@@ -74,7 +77,8 @@ abstract class WorkloadComponent<T extends HasMetadata> implements ManagedCompon
 
     @Override
     public ComponentState read() {
-        T workload = resource.get();
+        T workload = justFound ? found : resource.get();
+        justFound = false;
         if (workload == null) {
             throw new PermanentFailure(title() + " has been deleted");
         }
@@ -178,6 +182,7 @@ abstract class WorkloadComponent<T extends HasMetadata> implements ManagedCompon
     }
 
     void edit(BiConsumer<T, Patch> change) {
+        justFound = false;
         Patch.strategic(resource, change);
     }
 

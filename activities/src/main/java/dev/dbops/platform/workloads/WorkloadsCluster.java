@@ -6,9 +6,11 @@ import dev.dbops.platform.ManagedComponent;
 import dev.dbops.workload.WorkloadActivities.Size;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
+import java.util.Optional;
 
 /** Workloads that belong together. Each keeps its own record of a stop. */
-record WorkloadsCluster(List<HasMetadata> resources, List<WorkloadComponent<?>> workloads) implements ManagedCluster {
+record WorkloadsCluster(WorkloadsPlatform finder, List<HasMetadata> resources, List<WorkloadComponent<?>> workloads)
+        implements ManagedCluster {
     @Override
     public String platform() {
         return "Workloads";
@@ -24,6 +26,11 @@ record WorkloadsCluster(List<HasMetadata> resources, List<WorkloadComponent<?>> 
         return workloads.stream().allMatch(WorkloadComponent::foundAtZero)
                 ? Availability.stopped()
                 : Availability.running();
+    }
+
+    @Override
+    public Optional<ManagedCluster> readAgain() {
+        return finder.readAgain(resources);
     }
 
     @Override

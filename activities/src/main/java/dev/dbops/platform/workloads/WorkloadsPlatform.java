@@ -39,7 +39,19 @@ public final class WorkloadsPlatform implements Platform {
 
     @Override
     public Optional<ManagedCluster> find(ClusterRef cluster) {
-        List<HasMetadata> workloads = workloads(cluster);
+        return cluster(workloads(cluster));
+    }
+
+    /** Empty if one of them has gone, or now belongs to another cluster. */
+    Optional<ManagedCluster> readAgain(List<HasMetadata> known) {
+        List<HasMetadata> workloads = known.stream()
+                .flatMap(old -> Stream.ofNullable(api.resource(old).get())
+                        .filter(now -> clusterOf(now).equals(clusterOf(old))))
+                .toList();
+        return workloads.size() == known.size() ? cluster(workloads) : Optional.empty();
+    }
+
+    private Optional<ManagedCluster> cluster(List<HasMetadata> workloads) {
         if (workloads.isEmpty()) {
             return Optional.empty();
         }
@@ -52,7 +64,7 @@ public final class WorkloadsPlatform implements Platform {
                         ? new StatefulSetComponent(api, blueprint, Engines.recognise(blueprint, blueprints))
                         : new DeploymentComponent(api, blueprint, Engines.recognise(blueprint, blueprints)))
                 .toList();
-        return Optional.of(new WorkloadsCluster(workloads, components));
+        return Optional.of(new WorkloadsCluster(this, workloads, components));
     }
 
     @Override
