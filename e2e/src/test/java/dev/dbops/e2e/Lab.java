@@ -3,7 +3,6 @@ package dev.dbops.e2e;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Role;
 import dev.dbops.describe.Description;
@@ -20,13 +19,10 @@ import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.temporal.client.WorkflowClient;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,14 +36,13 @@ public final class Lab implements AutoCloseable {
     public static final String DBOPS = Shell.ROOT.resolve("dbops").toString();
     public static final KubernetesClient API = new KubernetesClientBuilder().build();
 
-    private static final Path AUDIT =
-            Path.of(System.getenv().getOrDefault("LAB_STATE", "/var/tmp/kubelab"), "log/audit.jsonl");
+    private static final Map<String, WorkflowClient> CLIENTS = new ConcurrentHashMap<>();
 
     public final String namespace = "e2e-" + UUID.randomUUID().toString().substring(0, 8);
 
     private final Map<String, String> env = new HashMap<>();
-    private final List<String> ledgerFlags = new ArrayList<>();
-    private final long auditStart = AUDIT.toFile().length() + 1;
+    public final Ledger ledger = new Ledger(this, env);
+    public final AuditLog audit = new AuditLog(namespace);
 
     public Lab() {
         this(LabWorker.shared());
@@ -65,9 +60,6 @@ public final class Lab implements AutoCloseable {
     }
 
     private Lab(String taskQueue) {
-        assertThat(AUDIT)
-                .as("without the audit log, every check for writes would pass")
-                .exists();
         env.put("DBOPS_TASK_QUEUE", taskQueue);
         Shell.run("kubectl", "create", "namespace", namespace).expect(0);
         Shell.eventually(() -> assertThat(API.serviceAccounts()
@@ -85,11 +77,6 @@ public final class Lab implements AutoCloseable {
     /** Sets a variable for later commands, such as TEMPORAL_ADDRESS. */
     public void setEnv(String name, String value) {
         env.put(name, value);
-    }
-
-    /** Gives later ledgers these flags too. */
-    public void addLedgerFlags(String... flags) {
-        ledgerFlags.addAll(List.of(flags));
     }
 
     /** The text of a file in e2e/clusters. */
@@ -144,44 +131,6 @@ public final class Lab implements AutoCloseable {
                 .asText();
     }
 
-    /** Runs an operation under a writing client, and checks that it succeeded and lost no acknowledged write. */
-    public JsonNode losesNothing(String cluster, String... args) {
-        return losesNothing(cluster, 1, command(args));
-    }
-
-    public JsonNode losesNothing(String cluster, int settleSeconds, List<String> command) {
-        JsonNode result = ledger(cluster, settleSeconds, command);
-        assertThat(result.path("lost").asInt(-1)).as("acknowledged writes lost").isZero();
-        return result;
-    }
-
-    /** Runs work of any length under a slower writing client, and returns what it cost that client. */
-    public JsonNode whileWriting(String cluster, Runnable work) {
-        try {
-            Process ledger = new ProcessBuilder(
-                            Shell.ROOT.resolve("e2e/ledger").toString(),
-                            cluster,
-                            "-n",
-                            namespace,
-                            "--pause",
-                            "0.02",
-                            "--settle",
-                            "13",
-                            "--",
-                            "sh",
-                            "-c",
-                            "echo writing; cat")
-                    .start();
-            try (OutputStream unused = ledger.getOutputStream()) {
-                assertThat(ledger.errorReader(UTF_8).readLine()).isEqualTo("writing");
-                work.run();
-            }
-            return new Shell.Result(0, new String(ledger.getInputStream().readAllBytes(), UTF_8), "").json();
-        } catch (IOException failure) {
-            throw new UncheckedIOException(failure);
-        }
-    }
-
     /** The command line, without the cost of a process. */
     public Shell.Result inProcess(List<String> words) {
         StringWriter out = new StringWriter();
@@ -194,26 +143,6 @@ public final class Lab implements AutoCloseable {
                 env,
                 () -> temporal().client());
         return new Shell.Result(Main.run(environment, words.toArray(String[]::new)), out.toString(), err.toString());
-    }
-
-    /** Runs a command under a writing client, checks that it succeeded, and returns what it cost that client. */
-    public JsonNode ledger(String cluster, int settleSeconds, List<String> command) {
-        List<String> ledger = new ArrayList<>(List.of(
-                Shell.ROOT.resolve("e2e/ledger").toString(),
-                cluster,
-                "-n",
-                namespace,
-                "--settle",
-                String.valueOf(settleSeconds),
-                "--"));
-        ledger.addAll(2, ledgerFlags);
-        ledger.addAll(command);
-        Shell.Result result = Shell.run(env, "", ledger).expect(0);
-        System.out.println("ledger " + String.join(" ", command.subList(1, command.size())) + ": "
-                + result.out().strip());
-        assertThat(result.json().path("exit").asInt(-1)).as(result.all()).isZero();
-
-        return result.json();
     }
 
     public List<String> command(String... args) {
@@ -262,36 +191,11 @@ public final class Lab implements AutoCloseable {
                 .getItems();
     }
 
-    /** Pod names and their UIDs. */
+    /** Pod names and their UIDs. A Deployment's old pod may linger for a moment after its containers have ended. */
     public Map<String, String> uids(String cluster) {
         return pods(cluster).stream()
+                .filter(pod -> !pod.getStatus().getPhase().matches("Succeeded|Failed"))
                 .collect(Collectors.toMap(Pods::name, pod -> pod.getMetadata().getUid()));
-    }
-
-    /** The writes that dbops has made in this namespace, from the API server's audit log, as "create pods/eviction pg-1". */
-    public List<String> writes() {
-        return requests().stream()
-                .filter(event -> event.path("verb").asText().matches("create|update|patch|delete")
-                        && event.at("/responseStatus/code").asInt() < 300)
-                .map(event -> event.path("verb").asText() + " "
-                        + event.at("/objectRef/resource").asText()
-                        + (event.at("/objectRef/subresource").isMissingNode()
-                                ? ""
-                                : "/" + event.at("/objectRef/subresource").asText())
-                        + " " + event.at("/objectRef/name").asText())
-                .filter(write -> !write.matches("\\w+ (leases|events|pods/exec) .*"))
-                .toList();
-    }
-
-    /** Every request that dbops has made in this namespace, as the audit log has it. */
-    public List<JsonNode> requests() {
-        String script = "tail -c +$1 \"$0\" | grep -F '\"userAgent\":\"dbops\"' | grep -F $2";
-        return Shell.run("sh", "-c", script, AUDIT.toString(), String.valueOf(auditStart), namespace)
-                .out()
-                .lines()
-                .filter(line -> line.startsWith("{") && line.endsWith("}"))
-                .map(line -> new Shell.Result(0, line, "").json())
-                .toList();
     }
 
     public String history(String id) {
@@ -318,8 +222,6 @@ public final class Lab implements AutoCloseable {
                 CLIENTS.computeIfAbsent(env.getOrDefault("TEMPORAL_ADDRESS", "127.0.0.1:7233"), Connection::local),
                 env.get("DBOPS_TASK_QUEUE"));
     }
-
-    private static final Map<String, WorkflowClient> CLIENTS = new ConcurrentHashMap<>();
 
     private static List<String> words(List<String> first, String... more) {
         return Stream.concat(first.stream(), Stream.of(more)).toList();

@@ -54,8 +54,6 @@ public final class LabWorker implements AutoCloseable {
         ProcessBuilder builder = new ProcessBuilder(command)
                 .redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
-        // A short-lived worker never earns back what the optimising compiler costs.
-        builder.environment().put("DBOPS_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
         builder.environment().putAll(env);
         int before = logText().length();
         try {

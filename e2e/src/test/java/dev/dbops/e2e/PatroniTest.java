@@ -42,7 +42,7 @@ class PatroniTest {
     void switchoverMovesThePrimaryAndLosesNoWrite() {
         String candidate = pg.replicas().get(1);
 
-        lab.losesNothing("pg", "switchover", "pg", "--candidate", candidate);
+        lab.ledger.losesNothing("pg", "switchover", "pg", "--candidate", candidate);
 
         assertThat(pg.sql(candidate, "select count(*) from pg_stat_replication where state = 'streaming'"))
                 .isEqualTo("2");
@@ -55,9 +55,9 @@ class PatroniTest {
     void restartEvictsEachMemberOnceWithThePrimaryLastAndLosesNoWrite() {
         String primary = lab.primary("pg");
         int timeline = pg.timeline();
-        int before = lab.writes().size();
+        int before = lab.audit.writes().size();
 
-        lab.losesNothing("pg", "restart", "pg");
+        lab.ledger.losesNothing("pg", "restart", "pg");
 
         assertThat(writesSince(before)).hasSize(3).doesNotHaveDuplicates().endsWith("create pods/eviction " + primary);
         assertThat(pg.timeline()).isEqualTo(timeline + 1);
@@ -69,7 +69,7 @@ class PatroniTest {
         lab.dbops("switchover", "pg", "--candidate", "pg-2").expect(0);
         String dbops = "\"$0\" %s pg -n " + lab.namespace;
 
-        lab.losesNothing(
+        lab.ledger.losesNothing(
                 "pg", 1, List.of("sh", "-c", dbops.formatted("stop") + " && " + dbops.formatted("start"), Lab.DBOPS));
 
         assertThat(lab.primary("pg")).isEqualTo("pg-0");
@@ -82,7 +82,7 @@ class PatroniTest {
     void aWorkerKilledInMidRestartIsReplacedAndNoMemberRestartsTwice() {
         try (LabWorker worker = new LabWorker(Map.of())) {
             lab.use(worker);
-            int before = lab.writes().size();
+            int before = lab.audit.writes().size();
             String id = lab.detach("restart", "pg");
             Shell.eventually(() -> assertThat(writesSince(before)).hasSizeGreaterThanOrEqualTo(2));
 
@@ -99,7 +99,7 @@ class PatroniTest {
         try (Relay relay = Relay.toApiServer();
                 LabWorker worker = new LabWorker(relay.workerEnvironment())) {
             lab.use(worker);
-            int before = lab.writes().size();
+            int before = lab.audit.writes().size();
             String id = lab.detach("restart", "pg");
             Shell.eventually(() -> assertThat(writesSince(before)).isNotEmpty());
 
@@ -117,7 +117,7 @@ class PatroniTest {
     void aCandidateThatIsAlreadyPrimaryIsSkippedAndNothingIsWritten() {
         String primary = lab.primary("pg");
         long requests = pg.switchoverRequests(primary);
-        int before = lab.writes().size();
+        int before = lab.audit.writes().size();
 
         JsonNode result = lab.dbops("switchover", "pg", "--candidate", primary, "-o", "json")
                 .expect(0)
@@ -162,7 +162,7 @@ class PatroniTest {
                             .expect(2)
                             .err())
                     .contains("asynchronous standby", "valid candidates: " + synchronous);
-            lab.losesNothing("pg", "switchover", "pg");
+            lab.ledger.losesNothing("pg", "switchover", "pg");
 
             assertThat(lab.primary("pg")).isEqualTo(synchronous);
         } finally {
@@ -192,8 +192,8 @@ class PatroniTest {
         String strategy = lab.kubectl("get", "sts", "pg", "-o", "jsonpath={.spec.updateStrategy}");
         int timeline = pg.timeline();
 
-        lab.losesNothing("pg", "resize", "pg", "--cpu", "10m", "--memory", "128Mi");
-        lab.losesNothing("pg", "upgrade", "pg", "--image", "lab.local/databases:2");
+        lab.ledger.losesNothing("pg", "resize", "pg", "--cpu", "10m", "--memory", "128Mi");
+        lab.ledger.losesNothing("pg", "upgrade", "pg", "--image", "lab.local/databases:2");
 
         assertThat(lab.pods("pg")).hasSize(3).allSatisfy(pod -> {
             Container container = pod.getSpec().getContainers().get(0);
@@ -226,6 +226,6 @@ class PatroniTest {
     }
 
     private static List<String> writesSince(int before) {
-        return lab.writes().stream().skip(before).toList();
+        return lab.audit.writes().stream().skip(before).toList();
     }
 }

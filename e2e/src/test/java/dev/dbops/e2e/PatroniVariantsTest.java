@@ -23,14 +23,14 @@ class PatroniVariantsTest {
         lab.with("pg", Lab.manifest("patroni"));
         lab.dbops("switchover", "pg", "--candidate", "pg-2").expect(0);
 
-        lab.addLedgerFlags("--members", "4");
-        lab.losesNothing("pg", "scale", "pg", "--replicas", "4");
-        lab.losesNothing("pg", "switchover", "pg", "--candidate", "pg-3");
+        lab.ledger.addFlags("--members", "4");
+        lab.ledger.losesNothing("pg", "scale", "pg", "--replicas", "4");
+        lab.ledger.losesNothing("pg", "switchover", "pg", "--candidate", "pg-3");
         assertThat(lab.dbops("scale", "pg", "--replicas", "2", "--dry-run")
                         .expect(0)
                         .out())
                 .contains("claims of pg-2, pg-3 are left behind");
-        lab.losesNothing("pg", "scale", "pg", "--replicas", "2");
+        lab.ledger.losesNothing("pg", "scale", "pg", "--replicas", "2");
 
         assertThat(lab.uids("pg")).containsOnlyKeys("pg-0", "pg-1");
         assertThat(lab.kubectl("get", "pvc")).contains("data-pg-3");

@@ -35,7 +35,7 @@ class ProfileTest {
 
         assertThat(lab.kubectl("get", "pods", "-l", "role=primary", "-o", "name"))
                 .isEqualTo("pod/toy-2");
-        assertThat(lab.writes())
+        assertThat(lab.audit.writes())
                 .filteredOn(write -> write.startsWith("create jobs"))
                 .hasSize(2);
         assertThat(lab.kubectl("get", "jobs,leases", "-o", "name")).isEmpty();

@@ -79,7 +79,7 @@ class WorkloadsTest {
 
         assertThat(lab.byId("watch", id).expect(1).out())
                 .contains("stubborn-operator has set StatefulSet app-store back to 3");
-        assertThat(lab.writes()).as("the stop, and clearing its record").hasSize(2);
+        assertThat(lab.audit.writes()).as("the stop, and clearing its record").hasSize(2);
     }
 
     @Test
@@ -96,7 +96,7 @@ class WorkloadsTest {
                         .expect(2)
                         .err())
                 .contains("HorizontalPodAutoscaler app-store");
-        assertThat(lab.writes()).isEmpty();
+        assertThat(lab.audit.writes()).isEmpty();
     }
 
     @Test
@@ -111,7 +111,7 @@ class WorkloadsTest {
 
         assertThat(storeSpec()).isEqualTo(spec);
         assertThat(lab.pods("app")).hasSize(4).allMatch(Pods::ready);
-        assertThat(lab.writes())
+        assertThat(lab.audit.writes())
                 .filteredOn(write -> write.contains("eviction"))
                 .containsOnly("create pods/eviction app-store-2");
     }
@@ -150,7 +150,7 @@ class WorkloadsTest {
                 Lab.manifest("plain")
                         .replace("spec: {accessModes", "spec: {storageClassName: " + className + ", accessModes"));
         assertThat(lab.dbops("expand", "app", "--size", "2Gi").expect(2).err()).contains("allowVolumeExpansion");
-        assertThat(lab.writes()).isEmpty();
+        assertThat(lab.audit.writes()).isEmpty();
         lab.dbops("restart", "app", "--component", "store").expect(0);
 
         lab.apply(storageClass.formatted(className, true));
@@ -191,7 +191,7 @@ class WorkloadsTest {
     private void assertRolledBack(String spec) {
         assertThat(storeSpec()).isEqualTo(spec);
         assertThat(lab.kubectl("get", "pods,sts", "-o", "yaml")).doesNotContain("64Mi", "dbops.dev");
-        assertThat(lab.writes())
+        assertThat(lab.audit.writes())
                 .filteredOn(write -> write.contains("eviction"))
                 .containsExactly("create pods/eviction app-store-2", "create pods/eviction app-store-2");
     }

@@ -218,20 +218,20 @@ class Benchmark {
         lab.kubectl("create", "pdb", "all", "--selector", "app.kubernetes.io/instance=pg", "--min-available", "3");
         String id = lab.detach("restart", "pg", "--member-timeout", "20m");
         lab.awaitStep(id, "restart");
-        int requests = lab.requests().size();
+        int requests = lab.audit.requests().size();
         Shell.pause(Duration.ofSeconds(20)); // the Event's activity ends meanwhile
         int history = lab.historyText(id).length();
         Shell.pause(Duration.ofSeconds(580));
         System.out.printf(
                 "| A wait of ten minutes | %d API requests | %d characters of history added |%n",
-                lab.requests().size() - requests, lab.historyText(id).length() - history);
+                lab.audit.requests().size() - requests, lab.historyText(id).length() - history);
         lab.byId("cancel", id).expect(0);
         lab.byId("watch", id).expect(3);
-        requests = lab.requests().size();
+        requests = lab.audit.requests().size();
         Shell.pause(Duration.ofSeconds(30));
         System.out.printf(
                 "| Idle for 30 s afterwards | %d API requests |%n",
-                lab.requests().size() - requests);
+                lab.audit.requests().size() - requests);
     }
 
     private void restart(String cluster, String manifest) {
@@ -276,7 +276,7 @@ class Benchmark {
     }
 
     private Map<String, Double> ledger(String cluster, int settleSeconds, List<String> command) {
-        JsonNode result = lab.ledger(cluster, settleSeconds, command);
+        JsonNode result = lab.ledger.run(cluster, settleSeconds, command);
         lab.awaitHealthy(cluster);
         return Map.of(
                 "seconds",

@@ -70,7 +70,7 @@ record Chaos(long seed, int operations, List<Subject> subjects) {
 
     private void runUnderLedger(Lab lab, Subject subject, AtomicInteger remaining, Tally tally) {
         tally.check("lost writes", subject.cluster, () -> {
-            JsonNode ledger = lab.whileWriting(
+            JsonNode ledger = lab.ledger.whileWriting(
                     subject.cluster,
                     () -> tally.check(
                             "lane broke",

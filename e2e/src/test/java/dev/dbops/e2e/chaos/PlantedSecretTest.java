@@ -38,7 +38,7 @@ class PlantedSecretTest {
             }
             seen.append(LabWorker.shared().logText())
                     .append(lab.kubectl("get", "events,sts,pods", "-o", "yaml"))
-                    .append(lab.requests());
+                    .append(lab.audit.requests());
 
             assertThat(lab.kubectl("get", "configmap", "pg-settings", "-o", "yaml"))
                     .as("the marker was really used")

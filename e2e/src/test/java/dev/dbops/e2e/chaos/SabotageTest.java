@@ -30,7 +30,8 @@ class SabotageTest {
             lab.with("cache", Lab.manifest("sentinel"));
             String twice = "for each in 1 2; do \"$0\" switchover cache -n " + lab.namespace + "; done; true";
 
-            assertThat(lab.ledger("cache", 3, List.of("sh", "-c", twice, Lab.DBOPS))
+            assertThat(lab.ledger
+                            .run("cache", 3, List.of("sh", "-c", twice, Lab.DBOPS))
                             .path("lost")
                             .asInt())
                     .isPositive();

@@ -34,13 +34,13 @@ final class Credentials {
     static void withPassword(Lab lab, Path folder) throws IOException {
         Files.writeString(folder.resolve("password"), "it's $" + MARK + " *");
         lab.kubectl("create", "secret", "generic", "credentials", "--from-file=" + folder);
-        lab.addLedgerFlags("--secrets", folder.toString());
+        lab.ledger.addFlags("--secrets", folder.toString());
     }
 
     /** Runs an operation under the ledger, then looks for the passwords wherever dbops could have put them. */
     static void losesAndLeaksNothing(Lab lab, String cluster, String... args) {
         String id = lab.namespace + "-" + UUID.randomUUID();
-        lab.losesNothing(
+        lab.ledger.losesNothing(
                 cluster, Stream.concat(Stream.of(args), Stream.of("--id", id)).toArray(String[]::new));
         String payloads = Pattern.compile("\"data\": *\"([^\"]*)\"")
                 .matcher(lab.history(id))

@@ -38,7 +38,7 @@ class EtcdTest {
     void theLeaderMovesToTheNamedMember() {
         String candidate = follower();
 
-        lab.losesNothing("kv", "switchover", "kv", "--candidate", candidate);
+        lab.ledger.losesNothing("kv", "switchover", "kv", "--candidate", candidate);
 
         assertThat(lab.exec(candidate, "etcdctl endpoint status")).contains(", true, false,");
     }
@@ -46,11 +46,11 @@ class EtcdTest {
     @Test
     void restartResizeAndUpgradeLoseNothing() {
         Map<String, String> before = lab.uids("kv");
-        lab.losesNothing("kv", "restart", "kv");
+        lab.ledger.losesNothing("kv", "restart", "kv");
         assertThat(lab.uids("kv").values()).doesNotContainAnyElementsOf(before.values());
 
-        lab.losesNothing("kv", "resize", "kv", "--memory", "100Mi");
-        lab.losesNothing("kv", "upgrade", "kv", "--image", "lab.local/databases:2");
+        lab.ledger.losesNothing("kv", "resize", "kv", "--memory", "100Mi");
+        lab.ledger.losesNothing("kv", "upgrade", "kv", "--image", "lab.local/databases:2");
 
         assertThat(lab.pods("kv")).allSatisfy(pod -> {
             Container etcd = pod.getSpec().getContainers().get(0);
@@ -63,7 +63,7 @@ class EtcdTest {
     void stopThenStartLosesNothing() {
         String both =
                 String.join(" ", lab.command("stop", "kv")) + " && " + String.join(" ", lab.command("start", "kv"));
-        lab.losesNothing("kv", 2, List.of("sh", "-c", both));
+        lab.ledger.losesNothing("kv", 2, List.of("sh", "-c", both));
     }
 
     @Test

@@ -46,7 +46,7 @@ class SecuredEnginesTest {
     void redisWithTlsAndSentinelsOfTheirOwn() throws IOException {
         try (Lab lab = new Lab()) {
             Credentials.withTls(lab, secrets);
-            lab.addLedgerFlags("--sentinels", "watch");
+            lab.ledger.addFlags("--sentinels", "watch");
             lab.with("cache", Lab.manifest("sentinel-secured"));
 
             losesAndLeaksNothing(lab, "cache", "switchover", "cache", "--candidate", "cache-2");

@@ -41,7 +41,7 @@ class SentinelOperationsTest {
         Map<String, String> before = lab.uids("cache");
         String primary = lab.primary("cache");
 
-        lab.losesNothing("cache", "restart", "cache");
+        lab.ledger.losesNothing("cache", "restart", "cache");
 
         assertThat(lab.uids("cache").values()).doesNotContainAnyElementsOf(before.values());
         assertThat(lab.primary("cache")).isNotEqualTo(primary);
@@ -57,13 +57,14 @@ class SentinelOperationsTest {
     void stopThenStartLosesNothing() {
         String both = String.join(" ", lab.command("stop", "cache")) + " && "
                 + String.join(" ", lab.command("start", "cache"));
-        lab.losesNothing("cache", 2, List.of("sh", "-c", both));
+        lab.ledger.losesNothing("cache", 2, List.of("sh", "-c", both));
     }
 
     @Test
     void resizeAndUpgradeLoseNothing() {
-        lab.losesNothing("cache", "resize", "cache", "--memory", "100Mi");
-        lab.losesNothing("cache", "upgrade", "cache", "--container", "redis", "--image", "lab.local/databases:2");
+        lab.ledger.losesNothing("cache", "resize", "cache", "--memory", "100Mi");
+        lab.ledger.losesNothing(
+                "cache", "upgrade", "cache", "--container", "redis", "--image", "lab.local/databases:2");
 
         assertThat(lab.pods("cache")).allSatisfy(pod -> {
             Container redis = pod.getSpec().getContainers().get(0);
@@ -89,7 +90,7 @@ class SentinelOperationsTest {
 
         assertThat(redis(lab, first, "INFO replication")).contains("master_link_status:down");
         assertThat(lab.dbops("describe", "cache").all()).contains("first sync");
-        assertThat(lab.writes())
+        assertThat(lab.audit.writes())
                 .filteredOn(write -> write.contains("eviction"))
                 .last()
                 .asString()
@@ -104,11 +105,11 @@ class SentinelOperationsTest {
 
     @Test
     void sentinelsForgetAMemberThatWasScaledIn() {
-        lab.losesNothing("cache", "scale", "cache", "--replicas", "4");
+        lab.ledger.losesNothing("cache", "scale", "cache", "--replicas", "4");
         assertThat(sentinel(lab, "cache-0", "SENTINEL MASTER cache")).contains("num-other-sentinels 3");
         lab.dbops("switchover", "cache", "--candidate", "cache-3").expect(0);
 
-        lab.losesNothing("cache", "scale", "cache", "--replicas", "3");
+        lab.ledger.losesNothing("cache", "scale", "cache", "--replicas", "3");
 
         assertThat(MEMBERS).allSatisfy(member -> {
             assertThat(sentinel(lab, member, "SENTINEL MASTER cache")).contains("num-other-sentinels 2");

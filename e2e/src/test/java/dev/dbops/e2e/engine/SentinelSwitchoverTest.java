@@ -50,7 +50,7 @@ class SentinelSwitchoverTest {
     void aClientThatKeepsWritingLosesNothing() {
         redis(lab, candidate, "CONFIG SET replica-priority 150");
 
-        lab.losesNothing("cache", 2, lab.command("switchover", "cache", "--candidate", candidate));
+        lab.ledger.losesNothing("cache", 2, lab.command("switchover", "cache", "--candidate", candidate));
 
         assertThat(MEMBERS)
                 .allSatisfy(member -> assertThat(sentinel(lab, member, "SENTINEL GET-MASTER-ADDR-BY-NAME cache"))
@@ -68,7 +68,7 @@ class SentinelSwitchoverTest {
     void tenInARowLoseNothing() {
         for (int round = 0; round < 10; round++) {
             String before = lab.primary("cache");
-            lab.losesNothing("cache", 13, lab.command("switchover", "cache"));
+            lab.ledger.losesNothing("cache", 13, lab.command("switchover", "cache"));
             assertThat(lab.primary("cache")).isNotEqualTo(before);
         }
     }
@@ -81,8 +81,8 @@ class SentinelSwitchoverTest {
             lab.awaitHealthy("cache"); // a worker's first answer is slow
             long epoch = epoch();
             events.call("SUBSCRIBE +try-failover");
-            CompletableFuture<JsonNode> ledger = CompletableFuture.supplyAsync(
-                    () -> lab.losesNothing("cache", 13, lab.command("switchover", "cache", "--candidate", candidate)));
+            CompletableFuture<JsonNode> ledger = CompletableFuture.supplyAsync(() ->
+                    lab.ledger.losesNothing("cache", 13, lab.command("switchover", "cache", "--candidate", candidate)));
 
             assertThat(events.next()).contains("+try-failover");
             worker.kill();

@@ -33,7 +33,7 @@ class HeldRestartTest {
             temporal.start();
             Shell.eventually(() -> assertThat(lab.byId("status", id).out()).contains("Running", "dbops approve " + id));
             worker.start();
-            lab.losesNothing(
+            lab.ledger.losesNothing(
                     "pg",
                     1,
                     List.of("sh", "-c", "\"$0\" approve \"$1\" --by ana && \"$0\" watch \"$1\"", Lab.DBOPS, id));
@@ -42,7 +42,7 @@ class HeldRestartTest {
                     .singleElement()
                     .satisfies(approval -> assertThat(approval.by()).isEqualTo("ana"));
             assertThat(lab.uids("pg").get(primary)).isNotEqualTo(before.get(primary));
-            assertThat(lab.writes())
+            assertThat(lab.audit.writes())
                     .filteredOn(write -> write.contains("eviction"))
                     .hasSize(3)
                     .doesNotHaveDuplicates();

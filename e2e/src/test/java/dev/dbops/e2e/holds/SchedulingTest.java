@@ -78,7 +78,7 @@ class SchedulingTest {
         assertThat(rollout.out())
                 .startsWith("Plan to restart 10 clusters")
                 .contains("halted at " + lab.namespace + "/db1: 1 succeeded, 1 failed, 8 untouched");
-        assertThat(lab.writes()).containsExactly("create pods/eviction db0-0", "create pods/eviction db1-0");
+        assertThat(lab.audit.writes()).containsExactly("create pods/eviction db0-0", "create pods/eviction db1-0");
 
         JsonNode first = lab.dbops("list", "--limit", "1", "--since", "1h", "-o", "json")
                 .expect(0)

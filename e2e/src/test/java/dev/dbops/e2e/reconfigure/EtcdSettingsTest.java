@@ -19,7 +19,7 @@ class EtcdSettingsTest {
                             .all())
                     .contains("--listen-peer-urls");
 
-            lab.losesNothing("kv", "reconfigure", "kv", "--set", "ETCD_SNAPSHOT_COUNT=5000");
+            lab.ledger.losesNothing("kv", "reconfigure", "kv", "--set", "ETCD_SNAPSHOT_COUNT=5000");
             for (String pod : List.of("kv-0", "kv-1", "kv-2")) {
                 assertThat(lab.exec(pod, "tr '\\0' '\\n' </proc/1/environ")).contains("ETCD_SNAPSHOT_COUNT=5000");
             }

@@ -64,11 +64,11 @@ class PostgresSettingsTest {
 
     @Test
     void aValueOutOfRangeOrATypoIsRefusedBeforeAnyWrite() {
-        List<String> writes = lab.writes();
+        List<String> writes = lab.audit.writes();
         assertThat(refused("--set", "temp_buffers=16MB", "--set", "shared_buffers=900000GB"))
                 .contains("shared_buffers", "128kB");
         assertThat(refused("--set", "shared_bufers=1GB")).contains("did you mean shared_buffers");
-        assertThat(lab.writes()).isEqualTo(writes);
+        assertThat(lab.audit.writes()).isEqualTo(writes);
     }
 
     @Test
@@ -130,7 +130,7 @@ class PostgresSettingsTest {
     @Test
     void aSettingThatNeedsARestartIsReadBackFromEveryMemberAndLosesNoWrite() {
         Map<String, String> pods = lab.uids("pg");
-        lab.losesNothing("pg", "reconfigure", "pg", "--set", "shared_buffers=64MB");
+        lab.ledger.losesNothing("pg", "reconfigure", "pg", "--set", "shared_buffers=64MB");
         assertThat(show("shared_buffers")).containsOnly("64MB");
         assertThat(lab.uids("pg").values()).doesNotContainAnyElementsOf(pods.values());
     }
@@ -138,9 +138,9 @@ class PostgresSettingsTest {
     @Test
     void maxConnectionsGoesToPatroniAndRisesAndFallsInTheOrderThatPostgresAllows() {
         String before = file();
-        lab.losesNothing("pg", "reconfigure", "pg", "--set", "max_connections=150");
+        lab.ledger.losesNothing("pg", "reconfigure", "pg", "--set", "max_connections=150");
         assertThat(show("max_connections")).containsOnly("150");
-        lab.losesNothing("pg", "reconfigure", "pg", "--set", "max_connections=120");
+        lab.ledger.losesNothing("pg", "reconfigure", "pg", "--set", "max_connections=120");
         assertThat(show("max_connections")).containsOnly("120");
         assertThat(file()).isEqualTo(before);
     }

@@ -50,7 +50,7 @@ class RedisSettingsTest {
     void oneOfThreeBufferLimitsAndMaxmemoryChangeLiveAndSurviveARestart() {
         String before = file();
         Map<String, String> pods = lab.uids("cache");
-        lab.losesNothing(
+        lab.ledger.losesNothing(
                 "cache",
                 "reconfigure",
                 "cache",
@@ -66,7 +66,7 @@ class RedisSettingsTest {
                 .contains("already in effect");
         assertThat(lab.uids("cache")).isEqualTo(pods);
 
-        lab.losesNothing("cache", "reconfigure", "cache", "--set", "databases=20");
+        lab.ledger.losesNothing("cache", "reconfigure", "cache", "--set", "databases=20");
         assertThat(lab.uids("cache").values()).doesNotContainAnyElementsOf(pods.values());
         assertThat(get("databases")).containsOnly("20");
         assertThat(get("maxmemory")).containsOnly("2147483648");

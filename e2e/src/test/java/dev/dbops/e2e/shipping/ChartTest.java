@@ -68,7 +68,7 @@ class ChartTest {
     @Order(2)
     void switchoverAndReconfigureRunUnderTheServiceAccountAndAreLoggedAndCounted() {
         String before = lab.primary("pg");
-        lab.losesNothing("pg", "switchover", "pg", "--id", home + "-move");
+        lab.ledger.losesNothing("pg", "switchover", "pg", "--id", home + "-move");
         assertThat(lab.primary("pg")).isNotEqualTo(before);
         lab.dbops("reconfigure", "pg", "--set", "work_mem=8MB").expect(0);
         assertThat(lab.exec("pg-1", "psql -h /tmp -U postgres -Atc 'show work_mem'"))
