@@ -99,7 +99,7 @@ public final class Patroni implements Engine {
 
     private PatroniMember ask(Site site, Pod pod) {
         try {
-            return new PatroniMember(pod, api.read(site, pod, "/patroni"), null);
+            return new PatroniMember(pod, api.status(site, pod), null);
         } catch (RuntimeException fault) {
             Faults.rethrowUnlessAnswer(fault);
             return new PatroniMember(pod, Payloads.json().missingNode(), Faults.describe(fault));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.attempt.Faults;
+import dev.dbops.attempt.Pulse;
 import dev.dbops.engine.Scripts;
 import dev.dbops.engine.Site;
 import dev.dbops.kubernetes.PodShell;
@@ -13,8 +14,15 @@ import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerPort;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.http.HttpClient;
+import io.fabric8.kubernetes.client.http.HttpRequest;
+import io.fabric8.kubernetes.client.http.HttpResponse;
+import io.fabric8.kubernetes.client.utils.URLUtils;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,24 +44,27 @@ public final class PatroniApi {
         this.container = container;
     }
 
+    /**
+     * What GET /patroni gives. /health gives the same at once, where /patroni sleeps for a second or two if PostgreSQL takes no
+     * connection yet. That second try is wanted only when Patroni has merely lost its own connection.
+     */
+    JsonNode status(Site site, Pod pod) {
+        JsonNode status = read(site, pod, "/health");
+        return status.path("state").asText().equals("unknown") ? read(site, pod, "/patroni") : status;
+    }
+
     public JsonNode read(Site site, Pod pod, String path) {
-        if (!proxyUseless) {
-            try {
-                return parse(site.api()
-                        .raw("/api/v1/namespaces/" + pod.getMetadata().getNamespace() + "/pods/" + scheme() + ":"
-                                + Pods.name(pod) + ":" + port() + "/proxy" + path));
-            } catch (RuntimeException fault) {
-                if (!Faults.hasCode(fault, 403)) {
-                    Faults.rethrowUnlessAnswer(fault);
-                }
-            }
-        }
-        Reply reply = call(site, pod, "GET", path, null);
-        if (reply.status() != 200) {
-            throw new IllegalStateException("Patroni answered " + reply.status() + " for " + path);
-        }
-        proxyUseless = true;
-        return parse(reply.body());
+        Optional<JsonNode> proxied = proxyUseless ? Optional.empty() : throughProxy(site, pod, path);
+        return proxied.orElseGet(() -> {
+            Reply reply = call(site, pod, "GET", path, null);
+            JsonNode answer = answerIn(reply)
+                    .orElseThrow(() -> new IllegalStateException(
+                            reply.status() == 200
+                                    ? "the answer is not Patroni's"
+                                    : "Patroni answered " + reply.status() + " for " + path));
+            proxyUseless = true;
+            return answer;
+        });
     }
 
     /** Status 0 means that the request was sent and no answer came. Throws where it was not sent, or may not have been. */
@@ -73,16 +84,38 @@ public final class PatroniApi {
         return new Reply(Integer.parseInt(lines[0].strip()), lines[1]);
     }
 
-    private static JsonNode parse(@Nullable String body) {
+    private Optional<JsonNode> throughProxy(Site site, Pod pod, String path) {
+        HttpClient http = site.api().getHttpClient();
+        HttpRequest request = http.newHttpRequestBuilder()
+                .uri(URLUtils.join(
+                        site.api().getMasterUrl().toString(),
+                        "api/v1/namespaces",
+                        pod.getMetadata().getNamespace(),
+                        "pods",
+                        scheme() + ":" + Pods.name(pod) + ":" + port(),
+                        "proxy" + path))
+                .timeout(site.api().getConfiguration().getRequestTimeout(), TimeUnit.MILLISECONDS)
+                .build();
         try {
-            JsonNode json = Payloads.json().readTree(requireNonNullElse(body, ""));
-            if (json.isObject()) {
-                return json;
-            }
-        } catch (JsonProcessingException notJson) {
-            // Its message would quote the body, and Patroni's configuration may hold passwords.
+            HttpResponse<String> response = Pulse.await(http.sendAsync(request, String.class), LIMIT);
+            return answerIn(new Reply(response.code(), requireNonNullElse(response.body(), "")));
+        } catch (TimeoutException silent) {
+            return Optional.empty();
+        } catch (RuntimeException fault) {
+            Faults.rethrowUnlessAnswer(fault);
+            return Optional.empty();
         }
-        throw new IllegalStateException("the answer is not Patroni's");
+    }
+
+    /** A health check's 503 carries the member's state. The API server's own 503 does not. */
+    static Optional<JsonNode> answerIn(Reply reply) {
+        try {
+            return Optional.of(Payloads.json().readTree(reply.body()))
+                    .filter(json ->
+                            json.isObject() && (reply.status() == 200 || (reply.status() == 503 && json.has("state"))));
+        } catch (JsonProcessingException notJson) {
+            return Optional.empty(); // its message would quote the body, and Patroni's configuration may hold passwords
+        }
     }
 
     private String scheme() {
