@@ -5,16 +5,22 @@ import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.OperationType;
 import dev.dbops.operation.StatusMemo;
 import dev.dbops.operation.StepStatus;
-import dev.dbops.starter.view.PlainView;
 import dev.dbops.temporal.Connection;
 import dev.dbops.temporal.Payloads;
 import io.grpc.Server;
 import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import io.grpc.stub.StreamObserver;
-import io.temporal.api.history.v1.HistoryEvent;
+import io.temporal.api.common.v1.Memo;
+import io.temporal.api.history.v1.History;
 import io.temporal.api.workflow.v1.WorkflowExecutionInfo;
 import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionRequest;
 import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionResponse;
+import io.temporal.api.workflowservice.v1.GetSystemInfoRequest;
+import io.temporal.api.workflowservice.v1.GetSystemInfoResponse;
+import io.temporal.api.workflowservice.v1.GetWorkflowExecutionHistoryRequest;
+import io.temporal.api.workflowservice.v1.GetWorkflowExecutionHistoryResponse;
+import io.temporal.api.workflowservice.v1.StartWorkflowExecutionRequest;
+import io.temporal.api.workflowservice.v1.StartWorkflowExecutionResponse;
 import io.temporal.api.workflowservice.v1.WorkflowServiceGrpc;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,6 +36,11 @@ public final class Rehearsal {
     private Rehearsal() {}
 
     public static void main(String[] args) throws IOException {
+        rehearse(new PrintWriter(Writer.nullWriter()));
+        System.exit(0);
+    }
+
+    static void rehearse(PrintWriter out) throws IOException {
         Server itself = NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
                 .addService(new OneOperation())
                 .build()
@@ -40,23 +51,15 @@ public final class Rehearsal {
         } catch (Refusal unreadableSettings) {
             // The archive then lacks a few classes.
         }
-        PrintWriter nowhere = new PrintWriter(Writer.nullWriter());
         Environment environment = new Environment(
-                InputStream.nullInputStream(),
-                nowhere,
-                nowhere,
-                false,
-                System.getenv(),
-                () -> Connection.local(address));
-        Main.run(environment, "switchover", "pg", "--timeout", "1m", "-o", "json");
+                InputStream.nullInputStream(), out, out, false, System.getenv(), () -> Connection.local(address));
+        Main.run(environment, "switchover", "pg", "--timeout", "1m");
         Main.run(environment, "status", "id");
         Main.run(environment, "status", "id", "-o", "json");
-        new PlainView(nowhere).show(OneOperation.STATUS);
-        nowhere.println(HistoryEvent.getDefaultInstance());
-        System.exit(0);
+        itself.shutdownNow();
     }
 
-    /** A Temporal that can only describe one made-up operation. */
+    /** A Temporal that knows only one made-up operation. */
     private static final class OneOperation extends WorkflowServiceGrpc.WorkflowServiceImplBase {
         static final OperationStatus STATUS = OperationStatus.submitted(
                         "id", OperationType.STOP, "default", "pg", false, Instant.EPOCH)
@@ -64,16 +67,48 @@ public final class Rehearsal {
                         new StepStatus("step", StepStatus.State.SUCCEED, "done", Instant.EPOCH, Instant.EPOCH)));
 
         @Override
+        public void getSystemInfo(GetSystemInfoRequest request, StreamObserver<GetSystemInfoResponse> reply) {
+            send(reply, GetSystemInfoResponse.getDefaultInstance());
+        }
+
+        @Override
         public void describeWorkflowExecution(
                 DescribeWorkflowExecutionRequest request, StreamObserver<DescribeWorkflowExecutionResponse> reply) {
             DescribeWorkflowExecutionResponse.Builder answer = DescribeWorkflowExecutionResponse.newBuilder();
             WorkflowExecutionInfo.Builder run = answer.getWorkflowExecutionInfoBuilder();
             run.getTypeBuilder().setName(STATUS.type().workflowType());
+            run.setMemo(memo());
+            send(reply, answer.build());
+        }
+
+        @Override
+        public void startWorkflowExecution(
+                StartWorkflowExecutionRequest request, StreamObserver<StartWorkflowExecutionResponse> reply) {
+            send(reply, StartWorkflowExecutionResponse.getDefaultInstance());
+        }
+
+        @Override
+        public void getWorkflowExecutionHistory(
+                GetWorkflowExecutionHistoryRequest request, StreamObserver<GetWorkflowExecutionHistoryResponse> reply) {
+            GetWorkflowExecutionHistoryResponse.Builder answer = GetWorkflowExecutionHistoryResponse.newBuilder();
+            History.Builder history = answer.getHistoryBuilder();
+            history.addEventsBuilder()
+                    .getWorkflowPropertiesModifiedEventAttributesBuilder()
+                    .setUpsertedMemo(memo());
+            history.addEventsBuilder().getWorkflowExecutionCompletedEventAttributesBuilder();
+            send(reply, answer.build());
+        }
+
+        private static Memo memo() {
+            Memo.Builder memo = Memo.newBuilder();
             StatusMemo.entries(STATUS)
-                    .forEach((key, value) -> run.getMemoBuilder()
-                            .putFields(
-                                    key, Payloads.converter().toPayload(value).orElseThrow()));
-            reply.onNext(answer.build());
+                    .forEach((key, value) -> memo.putFields(
+                            key, Payloads.converter().toPayload(value).orElseThrow()));
+            return memo.build();
+        }
+
+        private static <T> void send(StreamObserver<T> reply, T answer) {
+            reply.onNext(answer);
             reply.onCompleted();
         }
     }
