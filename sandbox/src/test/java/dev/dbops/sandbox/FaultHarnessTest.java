@@ -10,6 +10,7 @@ import dev.dbops.operation.Phase;
 import dev.dbops.sandbox.api.Call;
 import dev.dbops.sandbox.api.Hook;
 import dev.dbops.sandbox.api.Json;
+import dev.dbops.sandbox.api.Kind;
 import dev.dbops.sandbox.cluster.SimulatedNamespace;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -166,12 +167,7 @@ class FaultHarnessTest extends SimulatedTest {
     private static void atEveryWrite(SimulatedNamespace cluster, Fault fault, Hook strike) {
         Set<String> turnedAway = ConcurrentHashMap.newKeySet();
         cluster.intercept((call, api) -> {
-            String write = call
-                    + (call.writes() && call.name().isEmpty()
-                            ? Json.parse(call.body(), JsonNode.class)
-                                    .at("/metadata/name")
-                                    .asText()
-                            : "");
+            String write = call + createdName(call);
             if (!call.writes() || turnedAway.remove(write)) {
                 return api.get();
             } else if (fault != Fault.LOST_REPLY) {
@@ -181,9 +177,19 @@ class FaultHarnessTest extends SimulatedTest {
         });
     }
 
+    private static String createdName(Call call) {
+        return call.writes() && call.name().isEmpty()
+                ? Json.parse(call.body(), JsonNode.class).at("/metadata/name").asText()
+                : "";
+    }
+
+    /** An Event whose first try was slow is sent again. That is the same point, and another run would not have it twice. */
     private static void atEachRequest(SimulatedNamespace cluster, Function<Point, Hook> hooks) {
         Map<String, Integer> counts = new ConcurrentHashMap<>();
-        cluster.intercept((call, api) -> hooks.apply(new Point(label(call), counts.merge(label(call), 1, Integer::sum)))
-                .answer(call, api));
+        Set<String> events = ConcurrentHashMap.newKeySet();
+        cluster.intercept((call, api) -> call.writes(Kind.EVENT) && !events.add(createdName(call))
+                ? api.get()
+                : hooks.apply(new Point(label(call), counts.merge(label(call), 1, Integer::sum)))
+                        .answer(call, api));
     }
 }
