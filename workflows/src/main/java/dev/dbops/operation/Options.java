@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param pickUpWithin the request is refused if no worker takes it up in this time
  * @param reason why it was asked for, for the history
  * @param accept the codes of hazards that are not to stop the operation, such as data-loss
+ * @param requirePoolerHold whether to fail, and not go on with a warning, where PgBouncer's clients cannot be held
  */
 public record Options(
         Duration timeout,
@@ -34,7 +35,8 @@ public record Options(
         @Nullable String reason,
         @Nullable Undoing undoes,
         // Left out when empty, since a 0.1.0 worker refuses a field that it does not know.
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> accept) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> accept,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean requirePoolerHold) {
     private static final Duration TIMEOUT = Duration.ofMinutes(30);
     private static final Duration MEMBER_TIMEOUT = Duration.ofMinutes(5);
     private static final int LONGEST_REASON = 500;
@@ -66,7 +68,7 @@ public record Options(
             Holds holds,
             @Nullable String reason,
             @Nullable Undoing undoes) {
-        this(timeout, memberTimeout, waitForState, pickUpWithin, dryRun, holds, reason, undoes, List.of());
+        this(timeout, memberTimeout, waitForState, pickUpWithin, dryRun, holds, reason, undoes, List.of(), false);
     }
 
     /** Refuses a code that is none. See {@link dev.dbops.temporal.Request#validate}. */
@@ -80,38 +82,142 @@ public record Options(
     }
 
     public Options withAccept(List<String> accept) {
-        return new Options(timeout, memberTimeout, waitForState, pickUpWithin, dryRun, holds, reason, undoes, accept);
+        return new Options(
+                timeout,
+                memberTimeout,
+                waitForState,
+                pickUpWithin,
+                dryRun,
+                holds,
+                reason,
+                undoes,
+                accept,
+                requirePoolerHold);
     }
 
     public Options withTimeout(Duration timeout) {
-        return new Options(timeout, memberTimeout, waitForState, pickUpWithin, dryRun, holds, reason, undoes, accept);
+        return new Options(
+                timeout,
+                memberTimeout,
+                waitForState,
+                pickUpWithin,
+                dryRun,
+                holds,
+                reason,
+                undoes,
+                accept,
+                requirePoolerHold);
     }
 
     public Options withMemberTimeout(Duration memberTimeout) {
-        return new Options(timeout, memberTimeout, waitForState, pickUpWithin, dryRun, holds, reason, undoes, accept);
+        return new Options(
+                timeout,
+                memberTimeout,
+                waitForState,
+                pickUpWithin,
+                dryRun,
+                holds,
+                reason,
+                undoes,
+                accept,
+                requirePoolerHold);
     }
 
     public Options withWaitForState(@Nullable Duration waitForState) {
-        return new Options(timeout, memberTimeout, waitForState, pickUpWithin, dryRun, holds, reason, undoes, accept);
+        return new Options(
+                timeout,
+                memberTimeout,
+                waitForState,
+                pickUpWithin,
+                dryRun,
+                holds,
+                reason,
+                undoes,
+                accept,
+                requirePoolerHold);
     }
 
     public Options withPickUpWithin(@Nullable Duration pickUpWithin) {
-        return new Options(timeout, memberTimeout, waitForState, pickUpWithin, dryRun, holds, reason, undoes, accept);
+        return new Options(
+                timeout,
+                memberTimeout,
+                waitForState,
+                pickUpWithin,
+                dryRun,
+                holds,
+                reason,
+                undoes,
+                accept,
+                requirePoolerHold);
     }
 
     public Options withDryRun(boolean dryRun) {
-        return new Options(timeout, memberTimeout, waitForState, pickUpWithin, dryRun, holds, reason, undoes, accept);
+        return new Options(
+                timeout,
+                memberTimeout,
+                waitForState,
+                pickUpWithin,
+                dryRun,
+                holds,
+                reason,
+                undoes,
+                accept,
+                requirePoolerHold);
     }
 
     public Options withHolds(Holds holds) {
-        return new Options(timeout, memberTimeout, waitForState, pickUpWithin, dryRun, holds, reason, undoes, accept);
+        return new Options(
+                timeout,
+                memberTimeout,
+                waitForState,
+                pickUpWithin,
+                dryRun,
+                holds,
+                reason,
+                undoes,
+                accept,
+                requirePoolerHold);
     }
 
     public Options withReason(@Nullable String reason) {
-        return new Options(timeout, memberTimeout, waitForState, pickUpWithin, dryRun, holds, reason, undoes, accept);
+        return new Options(
+                timeout,
+                memberTimeout,
+                waitForState,
+                pickUpWithin,
+                dryRun,
+                holds,
+                reason,
+                undoes,
+                accept,
+                requirePoolerHold);
     }
 
     public Options withUndoes(@Nullable Undoing undoes) {
-        return new Options(timeout, memberTimeout, waitForState, pickUpWithin, dryRun, holds, reason, undoes, accept);
+        return new Options(
+                timeout,
+                memberTimeout,
+                waitForState,
+                pickUpWithin,
+                dryRun,
+                holds,
+                reason,
+                undoes,
+                accept,
+                requirePoolerHold);
+    }
+
+    public Options withRequirePoolerHold(boolean requirePoolerHold) {
+        return new Options(
+                timeout,
+                memberTimeout,
+                waitForState,
+                pickUpWithin,
+                dryRun,
+                holds,
+                reason,
+                undoes,
+                accept,
+                requirePoolerHold);
     }
 }

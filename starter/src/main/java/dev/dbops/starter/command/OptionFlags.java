@@ -44,6 +44,12 @@ public final class OptionFlags {
             description = "Goes ahead in spite of a hazard: data-loss, blocks-writes or role-blind. Repeatable.")
     private List<String> accept = new ArrayList<>();
 
+    @Option(
+            names = "--require-pooler-hold",
+            order = 35,
+            description = "Fails if PgBouncer's clients cannot be held while the primary moves, instead of going on.")
+    private boolean requirePoolerHold;
+
     @Option(names = "--reason", paramLabel = "TEXT", order = 33, description = "Why, for 'dbops list'.")
     private @Nullable String reason;
 
@@ -92,6 +98,7 @@ public final class OptionFlags {
                 .withWaitForState(waitForState)
                 .withReason(reason)
                 .withAccept(accept)
+                .withRequirePoolerHold(requirePoolerHold)
                 .withHolds(new Holds(
                         approval == null ? null : ApprovalPoint.parse(approval),
                         approvalTimeout,
