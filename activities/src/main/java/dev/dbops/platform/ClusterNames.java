@@ -8,7 +8,10 @@ import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -27,6 +30,12 @@ public record ClusterNames(List<HasMetadata> workloads) {
                         api.apps().statefulSets().inNamespace(namespace).list().getItems().stream(),
                         api.apps().deployments().inNamespace(namespace).list().getItems().stream())
                 .toList());
+    }
+
+    /** Reads each namespace only once. */
+    public static Function<String, ClusterNames> remembering(KubernetesClient api) {
+        Map<String, ClusterNames> read = new ConcurrentHashMap<>();
+        return namespace -> read.computeIfAbsent(namespace, absent -> in(api, namespace));
     }
 
     /** Whether its cluster can be told only by looking at the other workloads of its namespace. */

@@ -28,6 +28,8 @@ import java.util.function.Function;
 public final class Clusters {
     private static final String IGNORE = "dbops.dev/ignore";
     private static final int MOST_CHOICES = 20;
+    public static final Comparator<ClusterRef> ORDER =
+            Comparator.comparing(ClusterRef::namespace).thenComparing(ClusterRef::name);
 
     private final Kubernetes kubernetes;
     private final List<Platform> platforms;
@@ -47,6 +49,12 @@ public final class Clusters {
 
     public Kubernetes kubernetes() {
         return kubernetes;
+    }
+
+    /** See {@link Platform#remembering}. */
+    public Clusters remembering() {
+        return new Clusters(
+                kubernetes, platforms.stream().map(Platform::remembering).toList());
     }
 
     /** Read afresh. Only which objects make up the cluster is remembered, briefly and for one workflow run. */
@@ -109,14 +117,19 @@ public final class Clusters {
 
     /** By namespace, then name. A worker with a list of namespaces asks each, as it may have no rights beyond them. */
     public List<ClusterRef> select(Selection selection) {
-        List<String> namespaces =
-                selection.namespace() == null ? kubernetes.namespaces() : List.of(selection.namespace());
+        return select(
+                selection.namespace() == null ? kubernetes.namespaces() : List.of(selection.namespace()),
+                selection.selector());
+    }
+
+    /** No namespaces means all, and an empty selector every cluster. */
+    public List<ClusterRef> select(List<String> namespaces, String selector) {
         return platforms.stream()
                 .flatMap(platform -> namespaces.isEmpty()
-                        ? platform.select(null, selection.selector()).stream()
-                        : namespaces.stream().flatMap(each -> platform.select(each, selection.selector()).stream()))
+                        ? platform.select(null, selector).stream()
+                        : namespaces.stream().flatMap(each -> platform.select(each, selector).stream()))
                 .distinct()
-                .sorted(Comparator.comparing(ClusterRef::namespace).thenComparing(ClusterRef::name))
+                .sorted(ORDER)
                 .toList();
     }
 
@@ -142,15 +155,19 @@ public final class Clusters {
     }
 
     public Cluster observe(ClusterRef ref) {
-        return snapshot(ref, false, component -> component.look().component());
+        return snapshot(ref, find(ref), false, component -> component.look().component());
     }
 
     public Cluster survey(ClusterRef ref, boolean restoring) {
-        return snapshot(ref, restoring, component -> component.survey(component.look()));
+        return survey(ref, find(ref), restoring);
     }
 
-    private Cluster snapshot(ClusterRef ref, boolean restoring, Function<LiveComponent, Component> look) {
-        ManagedCluster cluster = find(ref);
+    public Cluster survey(ClusterRef ref, ManagedCluster found, boolean restoring) {
+        return snapshot(ref, found, restoring, component -> component.survey(component.look()));
+    }
+
+    private Cluster snapshot(
+            ClusterRef ref, ManagedCluster cluster, boolean restoring, Function<LiveComponent, Component> look) {
         List<Component> components = cluster.components().stream()
                 .map(component -> look.apply(new LiveComponent(kubernetes, ref, component, restoring)))
                 .toList();

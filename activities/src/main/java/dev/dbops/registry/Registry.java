@@ -8,6 +8,7 @@ import dev.dbops.engine.postgres.patroni.Patroni;
 import dev.dbops.engine.sentinel.SentinelKind;
 import dev.dbops.fleet.FleetTargetsWorkflowImpl;
 import dev.dbops.fleet.FleetWorkflowImpl;
+import dev.dbops.inventory.ClustersWorkflowImpl;
 import dev.dbops.operation.OperationType;
 import dev.dbops.platform.cloudnativepg.CloudNativePgPlatform;
 import dev.dbops.platform.kubeblocks.KubeBlocksPlatform;
@@ -28,6 +29,7 @@ public final class Registry {
                     Stream.of(OperationType.values())
                             .<Class<?>>map(type -> Catalog.of(type).workflow()),
                     Stream.of(
+                            ClustersWorkflowImpl.class,
                             DescribeWorkflowImpl.class,
                             DoctorWorkflowImpl.class,
                             FleetTargetsWorkflowImpl.class,

@@ -10,6 +10,11 @@ import org.jspecify.annotations.Nullable;
 public interface Platform {
     Optional<ManagedCluster> find(ClusterRef cluster);
 
+    /** The same, for finding many clusters at once: it may read a namespace only once, and so must not be kept. */
+    default Platform remembering() {
+        return this;
+    }
+
     /** What it needs beyond a worker's own rights. A worker that has the very first of them is meant to have all. */
     default List<Rights> rights() {
         return List.of();

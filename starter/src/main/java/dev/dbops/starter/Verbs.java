@@ -9,6 +9,7 @@ import dev.dbops.starter.manifest.ValidateCommand;
 import dev.dbops.starter.schedule.ScheduleCommand;
 import dev.dbops.starter.verbs.ApproveCommand;
 import dev.dbops.starter.verbs.CancelCommand;
+import dev.dbops.starter.verbs.ClustersCommand;
 import dev.dbops.starter.verbs.DescribeCommand;
 import dev.dbops.starter.verbs.DoctorCommand;
 import dev.dbops.starter.verbs.ExpandCommand;
@@ -37,6 +38,7 @@ final class Verbs {
     static final Map<String, Supplier<Verb>> ALL = new LinkedHashMap<>();
 
     static {
+        ALL.put("clusters", ClustersCommand::new);
         ALL.put("describe", DescribeCommand::new);
         ALL.put("switchover", SwitchoverCommand::new);
         ALL.put("stop", StopCommand::new);

@@ -5,6 +5,7 @@ import dev.dbops.activities.LiveClusterActivities;
 import dev.dbops.activities.LiveFleetActivities;
 import dev.dbops.activities.LiveGoalActivities;
 import dev.dbops.activities.LiveHandoverActivities;
+import dev.dbops.activities.LiveInventoryActivities;
 import dev.dbops.activities.LiveMemberActivities;
 import dev.dbops.activities.LiveRosterActivities;
 import dev.dbops.activities.LiveServiceActivities;
@@ -57,11 +58,14 @@ public final class DbopsWorker implements AutoCloseable {
         clusters = new Clusters(kubernetes, platforms);
         LeaseQueueActivities queue = new LeaseQueueActivities(clusters, temporal);
         SearchAttributeSetup searchAttributes = new SearchAttributeSetup(temporal);
+        LiveDoctorActivities doctor =
+                new LiveDoctorActivities(kubernetes, platforms, rightsOfPlugIns, searchAttributes::usable);
         List<Object> activities = List.of(
                 queue,
                 new LiveGoalActivities(clusters),
                 new LiveClusterActivities(clusters, queue, searchAttributes::usable),
-                new LiveDoctorActivities(kubernetes, platforms, rightsOfPlugIns, searchAttributes::usable),
+                doctor,
+                new LiveInventoryActivities(clusters, queue, doctor),
                 new LiveFleetActivities(clusters, temporal),
                 new LiveMemberActivities(clusters),
                 new LiveHandoverActivities(clusters),

@@ -2,6 +2,7 @@ package dev.dbops.cluster;
 
 import dev.dbops.failure.Refusal;
 import java.math.BigDecimal;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +54,14 @@ public final class Amounts {
                     + " would be rounded by Kubernetes; give a whole number of a smaller unit, such as "
                     + (what.equals("cpu") ? "1500m" : "1536Mi"));
         }
+    }
+
+    /** For people, such as 1.5 MiB. */
+    public static String formatBytes(long bytes) {
+        int power = (Long.SIZE - 1 - Long.numberOfLeadingZeros(Math.max(1, bytes))) / 10;
+        return power == 0
+                ? bytes + " B"
+                : String.format(Locale.ROOT, "%.1f %ciB", bytes / Math.pow(1024, power), "KMGTPE".charAt(power - 1));
     }
 
     public static int compare(String left, String right) {

@@ -1,7 +1,8 @@
 package dev.dbops.cluster;
 
 import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
-import java.util.Locale;
+import dev.dbops.time.Durations;
+import java.time.Duration;
 
 /** How far a replica is behind, in whatever its database counts. */
 public record Lag(long amount, Unit unit) {
@@ -37,6 +38,10 @@ public record Lag(long amount, Unit unit) {
 
     @Override
     public String toString() {
-        return amount + " " + unit.name().toLowerCase(Locale.ROOT);
+        return switch (unit) {
+            case BYTES -> Amounts.formatBytes(amount);
+            case ENTRIES -> amount + (amount == 1 ? " entry" : " entries");
+            case SECONDS -> Durations.format(Duration.ofSeconds(amount));
+        };
     }
 }

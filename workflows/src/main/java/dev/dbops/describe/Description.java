@@ -3,10 +3,15 @@ package dev.dbops.describe;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Hazard;
+import dev.dbops.cluster.Lag;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Survey;
+import dev.dbops.cluster.Template;
 import dev.dbops.hazard.DataSafety;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +24,13 @@ public record Description(
         String state,
         List<ComponentView> components,
         List<String> queue) {
+    private static final Pattern TAG = Pattern.compile("^[^@]*:([^:/@]+)(?:@|$)");
 
-    /** A component, with why it is not healthy if it is not. */
+    /**
+     * A component, with why it is not healthy if it is not.
+     *
+     * @param version the operator's service version, else the tag of the database's image in the template
+     */
     public record ComponentView(
             String name,
             String engine,
@@ -28,7 +38,8 @@ public record Description(
             int replicas,
             @Nullable String problem,
             List<MemberView> members,
-            List<Hazard> hazards) {
+            List<Hazard> hazards,
+            @Nullable String version) {
         /** Programs written for 0.1.0 may call this. */
         public ComponentView(
                 String name,
@@ -37,19 +48,32 @@ public record Description(
                 int replicas,
                 @Nullable String problem,
                 List<MemberView> members) {
-            this(name, engine, workload, replicas, problem, members, List.of());
+            this(name, engine, workload, replicas, problem, members, List.of(), null);
         }
     }
 
-    /** A member, with why it is not healthy if it is not. */
+    /**
+     * A member, with why it is not healthy if it is not.
+     *
+     * @param image that of the database's container in the pod itself
+     */
     public record MemberView(
             String name,
             Role role,
             boolean ready,
             @Nullable Long lagBytes,
-            @Nullable String problem) {}
+            @Nullable String problem,
+            @Nullable Lag lag,
+            @Nullable String image,
+            @Nullable String node,
+            @Nullable String zone) {
+        /** Programs written for 0.1.0 may call this. */
+        public MemberView(String name, Role role, boolean ready, @Nullable Long lagBytes, @Nullable String problem) {
+            this(name, role, ready, lagBytes, problem, null, null, null, null);
+        }
+    }
 
-    static Description of(Cluster cluster, List<String> queue) {
+    public static Description of(Cluster cluster, List<String> queue) {
         return new Description(
                 cluster.ref().namespace(),
                 cluster.ref().name(),
@@ -69,9 +93,36 @@ public record Description(
                 component.problem().orElse(null),
                 component.members().stream()
                         .map(member -> new MemberView(
-                                member.name(), member.role(), member.ready(), member.lagBytes(), member.detail()))
+                                member.name(),
+                                member.role(),
+                                member.ready(),
+                                member.lagBytes(),
+                                member.detail(),
+                                member.lag(),
+                                image(component, member.running()).orElse(null),
+                                member.node(),
+                                member.zone()))
                         .toList(),
-                hazards(component));
+                hazards(component),
+                version(component).orElse(null));
+    }
+
+    private static Optional<String> image(Component component, @Nullable Template template) {
+        return Stream.ofNullable(template)
+                .flatMap(known -> known.containers().stream())
+                .filter(container ->
+                        container.name().equals(component.database().container()))
+                .flatMap(container -> Stream.ofNullable(container.image()))
+                .findFirst();
+    }
+
+    private static Optional<String> version(Component component) {
+        Template template = component.workload().template();
+        return Optional.ofNullable(template.serviceVersion())
+                .or(() -> image(component, template)
+                        .map(TAG::matcher)
+                        .filter(Matcher::find)
+                        .map(tag -> tag.group(1)));
     }
 
     /** What holds whatever is planned, and what a stop would meet. */

@@ -24,6 +24,10 @@ public record Selection(@Nullable String namespace, String selector) implements 
         if (namespace != null) {
             Names.requireNamespace(namespace);
         }
+        requireSelector(selector);
+    }
+
+    public static void requireSelector(@Nullable String selector) {
         if (selector == null || selector.length() > LONGEST || !wellFormed(selector)) {
             throw new Refusal("'" + selector
                     + "' is not a label selector; write it like tier=staging or 'team in (shop,search),!legacy'");

@@ -2,6 +2,7 @@ package dev.dbops.steps;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.dbops.cluster.Amounts;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
 import java.util.Comparator;
@@ -50,7 +51,8 @@ public record Succession(@Nullable String wanted, List<String> avoided, long max
         } else if (member.ineligible() != null) {
             return Optional.of(member.name() + " " + member.ineligible());
         } else if (member.lagBytes() != null && member.lagBytes() > maxLag) {
-            return Optional.of(member.name() + " lags by " + member.lagBytes() + " bytes, over the limit of " + maxLag);
+            return Optional.of(member.name() + " lags by " + Amounts.formatBytes(member.lagBytes())
+                    + ", over the limit of " + Amounts.formatBytes(maxLag));
         }
         return member.lagBytes() == null && !member.healthy() ? Optional.of(member.condition()) : Optional.empty();
     }

@@ -56,6 +56,24 @@ public record LiveDoctorActivities(
         return report(null, checked, missing);
     }
 
+    /** For each operator that is installed but whose clusters the worker may not list there, a line that says so. */
+    public List<String> hiddenPlatforms(List<String> namespaces) {
+        List<String> hidden = new ArrayList<>();
+        for (Platform platform : platforms) {
+            for (Rights rights : platform.rights().stream().limit(1).toList()) {
+                Permission first = rights.permissions().get(0);
+                if (kubernetes.api().getApiGroup(first.group()) != null
+                        && !(namespaces.isEmpty() ? CLUSTER_WIDE : namespaces)
+                                .stream().allMatch(namespace -> allowed(first, "list", namespace))) {
+                    hidden.add("the worker may not list " + first.title()
+                            + ", so any such cluster is missing; the chart's value " + rights.chartValue()
+                            + " grants that");
+                }
+            }
+        }
+        return hidden;
+    }
+
     private List<Rights> needed(List<String> namespaces) {
         Stream<List<Rights>> ofPlatforms = platforms.stream()
                 .map(Platform::rights)

@@ -71,7 +71,11 @@ public final class LeaseQueueActivities implements QueueActivities {
 
     @Override
     public List<String> readQueue(ClusterRef cluster) {
-        return QueueLease.toJoin(clusters, cluster).read().entries().stream()
+        return readQueue(clusters, cluster);
+    }
+
+    public List<String> readQueue(Clusters finder, ClusterRef cluster) {
+        return QueueLease.toJoin(finder, cluster).read().entries().stream()
                 .filter(entry -> !runs.hasClosed(entry))
                 .map(ClusterQueue.Entry::id)
                 .toList();

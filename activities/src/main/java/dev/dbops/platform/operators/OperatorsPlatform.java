@@ -14,6 +14,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +23,18 @@ import org.jspecify.annotations.Nullable;
  * Plain workloads, regrouped where an operator has made them. It wraps their platform instead of standing beside it, so that
  * a name keeps what it has always found, and finding a plain cluster costs no further request.
  */
-public record OperatorsPlatform(KubernetesClient api, EngineFinder engines, Platform plain) implements Platform {
+public record OperatorsPlatform(
+        KubernetesClient api, EngineFinder engines, Platform plain, Function<String, ClusterNames> namesIn)
+        implements Platform {
+    public OperatorsPlatform(KubernetesClient api, EngineFinder engines, Platform plain) {
+        this(api, engines, plain, namespace -> ClusterNames.in(api, namespace));
+    }
+
+    @Override
+    public Platform remembering() {
+        return new OperatorsPlatform(api, engines, plain.remembering(), ClusterNames.remembering(api));
+    }
+
     @Override
     public Optional<ManagedCluster> find(ClusterRef cluster) {
         Optional<ManagedCluster> found;
@@ -86,6 +98,6 @@ public record OperatorsPlatform(KubernetesClient api, EngineFinder engines, Plat
     }
 
     private Parts parts(String namespace) {
-        return Parts.among(ClusterNames.in(api, namespace));
+        return Parts.among(namesIn.apply(namespace));
     }
 }

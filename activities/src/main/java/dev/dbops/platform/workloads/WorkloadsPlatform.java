@@ -1,5 +1,7 @@
 package dev.dbops.platform.workloads;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Names;
 import dev.dbops.failure.Refusal;
@@ -17,16 +19,26 @@ import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A cluster is the StatefulSets and Deployments that {@link ClusterNames} groups. */
-public record WorkloadsPlatform(KubernetesClient api, EngineFinder engines) implements Platform {
+public record WorkloadsPlatform(
+        KubernetesClient api,
+        EngineFinder engines,
+        @Nullable Function<String, ClusterNames> remembered) implements Platform {
+    public WorkloadsPlatform(KubernetesClient api, EngineFinder engines) {
+        this(api, engines, null);
+    }
+
+    @Override
+    public Platform remembering() {
+        return new WorkloadsPlatform(api, engines, ClusterNames.remembering(api));
+    }
+
     /** The cluster to which a workload belongs. */
     public static ClusterRef clusterOf(KubernetesClient api, HasMetadata workload) {
         return clusterOf(workload, namespace -> ClusterNames.in(api, namespace));
@@ -51,8 +63,7 @@ public record WorkloadsPlatform(KubernetesClient api, EngineFinder engines) impl
         return Pods.label(resource, ClusterNames.RELEASE)
                 .filter(release ->
                         workload && Pods.label(resource, ClusterNames.INSTANCE).isEmpty())
-                .map(release -> ClusterNames.in(api, resource.getMetadata().getNamespace())
-                        .queueOf(resource));
+                .map(release -> namesIn(resource.getMetadata().getNamespace()).queueOf(resource));
     }
 
     /** Empty if one of them has gone, or may now belong to another cluster. */
@@ -87,16 +98,19 @@ public record WorkloadsPlatform(KubernetesClient api, EngineFinder engines) impl
 
     @Override
     public List<ClusterRef> select(@Nullable String namespace, String selector) {
-        Map<String, ClusterNames> read = new HashMap<>();
+        Function<String, ClusterNames> read = requireNonNullElse(remembered, ClusterNames.remembering(api));
         return labelled(namespace, selector).stream()
-                .map(workload ->
-                        clusterOf(workload, its -> read.computeIfAbsent(its, absent -> ClusterNames.in(api, its))))
+                .map(workload -> clusterOf(workload, read))
                 .toList();
     }
 
     @Override
     public Optional<ClusterRef> deployedAs(HasMetadata workload) {
         return Optional.of(clusterOf(api, workload));
+    }
+
+    private ClusterNames namesIn(String namespace) {
+        return remembered == null ? ClusterNames.in(api, namespace) : remembered.apply(namespace);
     }
 
     private List<HasMetadata> labelled(@Nullable String namespace, String selector) {
@@ -107,13 +121,13 @@ public record WorkloadsPlatform(KubernetesClient api, EngineFinder engines) impl
 
     private List<HasMetadata> workloads(ClusterRef cluster) {
         String name = cluster.name();
-        boolean labelValue = name.length() <= 63;
+        boolean byLabel = remembered == null && name.length() <= 63;
         List<HasMetadata> found =
-                labelValue ? labelled(cluster.namespace(), ClusterNames.INSTANCE + "=" + name) : List.of();
+                byLabel ? labelled(cluster.namespace(), ClusterNames.INSTANCE + "=" + name) : List.of();
         if (!found.isEmpty()) {
             return found;
         }
-        ClusterNames names = ClusterNames.in(api, cluster.namespace());
+        ClusterNames names = namesIn(cluster.namespace());
         List<HasMetadata> called = names.called(name);
         List<String> sharing =
                 names.labelledRelease(name).stream().map(Pods::name).toList();

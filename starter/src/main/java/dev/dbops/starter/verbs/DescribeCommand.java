@@ -3,6 +3,7 @@ package dev.dbops.starter.verbs;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.Lag;
 import dev.dbops.cluster.Names;
 import dev.dbops.describe.Description;
 import dev.dbops.starter.client.Exit;
@@ -13,13 +14,14 @@ import dev.dbops.starter.view.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** dbops describe. */
 @Command(
-        description = "Shows a cluster's members, roles, lag, engine and queue.",
+        description = "Shows a cluster's members, roles, lag, images, nodes, engine and queue.",
         footer = {"", "Example:", "  dbops describe pg -n shop"})
 public final class DescribeCommand extends Verb {
     @Parameters(paramLabel = "CLUSTER", description = "The cluster's name.")
@@ -42,18 +44,21 @@ public final class DescribeCommand extends Verb {
         for (Description.ComponentView component : cluster.components()) {
             text.append(Text.plain(component.name() + " (" + component.workload() + ", engine " + component.engine()
                             + ", " + component.replicas() + " replicas): "
-                            + requireNonNullElse(
-                                    component.problem(), component.replicas() == 0 ? "stopped" : "healthy"))
+                            + health(component))
                     .indent(0));
-            List<List<String>> rows = new ArrayList<>(List.of(List.of("MEMBER", "ROLE", "READY", "LAG", "")));
+            List<List<String>> rows =
+                    new ArrayList<>(List.of(List.of("MEMBER", "ROLE", "READY", "LAG", "IMAGE", "NODE", "ZONE", "")));
             component
                     .members()
                     .forEach(member -> rows.add(List.of(
                             member.name(),
                             member.role().name().toLowerCase(Locale.ROOT),
                             member.ready() ? "yes" : "no",
-                            member.lagBytes() == null ? "" : member.lagBytes() + " B",
-                            requireNonNullElse(member.problem(), ""))));
+                            lag(member),
+                            requireNonNullElse(member.image(), ""),
+                            requireNonNullElse(member.node(), ""),
+                            requireNonNullElse(member.zone(), ""),
+                            problem(member))));
             text.append(component.members().isEmpty() ? "" : Text.table(rows).indent(2));
             component
                     .hazards()
@@ -61,5 +66,34 @@ public final class DescribeCommand extends Verb {
                             text.append(Text.plain(StatusText.hazard(hazard)).indent(2)));
         }
         return text + "Queue: " + (cluster.queue().isEmpty() ? "empty" : Names.list(cluster.queue()));
+    }
+
+    /** The amount of a lag is shown once, in its column. */
+    private static String health(Description.ComponentView component) {
+        String problem = component.problem();
+        if (problem == null) {
+            return component.replicas() == 0 ? "stopped" : "healthy";
+        }
+        return component.members().stream()
+                .filter(member -> problem.equals(member.name() + " " + member.problem()) && onlyLags(member))
+                .map(member -> member.name() + " lags")
+                .findFirst()
+                .orElse(problem);
+    }
+
+    private static String problem(Description.MemberView member) {
+        return onlyLags(member) ? "lags" : requireNonNullElse(member.problem(), "");
+    }
+
+    private static boolean onlyLags(Description.MemberView member) {
+        return ("lags by " + lag(member)).equals(member.problem());
+    }
+
+    /** A 0.1.0 worker gives only the bytes. */
+    private static String lag(Description.MemberView member) {
+        return Optional.ofNullable(member.lag())
+                .or(() -> Optional.ofNullable(member.lagBytes()).map(Lag.Unit.BYTES::of))
+                .map(Lag::toString)
+                .orElse("");
     }
 }

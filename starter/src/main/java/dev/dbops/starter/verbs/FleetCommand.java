@@ -11,7 +11,7 @@ import dev.dbops.operation.Phase;
 import dev.dbops.starter.client.Exit;
 import dev.dbops.starter.client.FleetStatus;
 import dev.dbops.starter.client.Temporal;
-import dev.dbops.starter.command.NamespaceOption;
+import dev.dbops.starter.command.NamespacesOption;
 import dev.dbops.starter.command.OperationCommand;
 import dev.dbops.starter.command.SubmitFlags;
 import dev.dbops.starter.command.Verb;
@@ -56,12 +56,6 @@ public final class FleetCommand extends Verb {
     private String selector = "";
 
     @Option(
-            names = {"-A", "--all-namespaces"},
-            order = 2,
-            description = "In every namespace that the worker serves.")
-    private boolean everywhere;
-
-    @Option(
             names = "--canary",
             paramLabel = "N",
             order = 3,
@@ -82,7 +76,7 @@ public final class FleetCommand extends Verb {
     private int maxFailures;
 
     @Mixin
-    private NamespaceOption namespace;
+    private NamespacesOption namespace;
 
     @Mixin
     private SubmitFlags submit;
@@ -97,15 +91,13 @@ public final class FleetCommand extends Verb {
     }
 
     public FleetRequest request() {
-        if (everywhere && namespace.given().isPresent()) {
-            throw new Refusal("give either -n or -A");
-        }
+
         List<String> words = new ArrayList<>(List.of(operation, "each", "--namespace=each"));
         words.addAll(operationsOptions);
         var verb = (OperationCommand)
                 WrappedVerb.read(environment(), verbs, words, OperationCommand.class::isInstance, List.of());
         return new FleetRequest(
-                new Selection(everywhere ? null : namespace.resolve(environment()), selector),
+                new Selection(namespace.resolve(environment()).orElse(null), selector),
                 verb.request(),
                 new Pace(requireNonNullElse(canary, soak.isZero() ? 0 : 1), parallel, maxFailures, soak));
     }

@@ -1,0 +1,124 @@
+package dev.dbops.activities;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.collect.Lists;
+import dev.dbops.activities.doctor.LiveDoctorActivities;
+import dev.dbops.activities.queue.LeaseQueueActivities;
+import dev.dbops.attempt.Faults;
+import dev.dbops.attempt.Heartbeat;
+import dev.dbops.attempt.Parallel;
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.describe.Description;
+import dev.dbops.engine.RoleBlind;
+import dev.dbops.inventory.ClustersRequest;
+import dev.dbops.inventory.Inventory;
+import dev.dbops.inventory.Inventory.Item;
+import dev.dbops.inventory.InventoryActivities;
+import dev.dbops.platform.Clusters;
+import dev.dbops.spi.ManagedCluster;
+import dev.dbops.temporal.Payloads;
+import dev.dbops.time.Durations;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Looks at a few clusters at a time. Whatever goes wrong with one cluster or one namespace is an item, and costs no other its own. */
+public record LiveInventoryActivities(Clusters clusters, LeaseQueueActivities queues, LiveDoctorActivities doctor)
+        implements InventoryActivities {
+    private static final int AT_ONCE = 10;
+    private static final Duration CLUSTER_LIMIT = Duration.ofSeconds(30);
+    private static final Duration PAGE_TIME = Duration.ofSeconds(30);
+
+    /** Temporal warns of a payload of 512 KiB, and refuses one of 2 MiB. */
+    private static final int PAGE_CHARACTERS = 200_000;
+
+    /** In place of a cluster's name, for a namespace that could not be listed. */
+    private static final String ANY = "*";
+
+    @Override
+    public Inventory takeInventory(ClustersRequest request) {
+        Clusters finder = clusters.remembering();
+        List<String> namespaces =
+                request.namespace() == null ? clusters.kubernetes().namespaces() : List.of(request.namespace());
+        List<Item> unlisted = new ArrayList<>();
+        List<ClusterRef> left = select(finder, request, namespaces, unlisted).stream()
+                .filter(cluster -> request.after() == null || Clusters.ORDER.compare(cluster, request.after()) > 0)
+                .toList();
+
+        boolean first = request.after() == null;
+        List<Item> items = new ArrayList<>(first ? unlisted : List.of());
+        List<String> warnings = first ? doctor.hiddenPlatforms(namespaces) : List.of();
+        ClusterRef last = null;
+        int characters = 0;
+        for (List<ClusterRef> some : Lists.partition(left, AT_ONCE)) {
+            if (last != null
+                    && (characters > PAGE_CHARACTERS || Heartbeat.spent().compareTo(PAGE_TIME) > 0)) {
+                return new Inventory(clusters.kubernetes().server(), items, warnings, last);
+            }
+            List<Item> seen = look(finder, some, request.selector() != null);
+            items.addAll(seen);
+            characters += Payloads.json().valueToTree(seen).toString().length();
+            last = some.get(some.size() - 1);
+        }
+        return new Inventory(clusters.kubernetes().server(), items, warnings, null);
+    }
+
+    private static List<ClusterRef> select(
+            Clusters finder, ClustersRequest request, List<String> namespaces, List<Item> unlisted) {
+        String selector = requireNonNullElse(request.selector(), "");
+        if (namespaces.size() <= 1) {
+            return finder.select(namespaces, selector);
+        }
+        List<ClusterRef> found = new ArrayList<>();
+        for (String namespace : namespaces.stream().sorted().toList()) {
+            try {
+                found.addAll(finder.select(List.of(namespace), selector));
+            } catch (KubernetesClientException failure) {
+                if (Faults.passes(failure)) {
+                    throw failure;
+                }
+                unlisted.add(Item.unread(namespace, ANY, Faults.describe(failure)));
+            }
+        }
+        return found;
+    }
+
+    private List<Item> look(Clusters finder, List<ClusterRef> some, boolean selected) {
+        return Parallel.mapWithin(
+                        CLUSTER_LIMIT,
+                        some,
+                        cluster -> look(finder, cluster, selected),
+                        cluster -> unread(cluster, "no answer within " + Durations.format(CLUSTER_LIMIT)))
+                .stream()
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
+    private Optional<Item> look(Clusters finder, ClusterRef cluster, boolean selected) {
+        try {
+            ManagedCluster found = finder.find(cluster);
+            return selected || mayBeADatabase(found)
+                    ? Optional.of(Item.of(
+                            Description.of(finder.survey(cluster, found, false), queues.readQueue(finder, cluster))))
+                    : Optional.empty();
+        } catch (RuntimeException fault) {
+            return unread(cluster, Faults.describe(fault));
+        }
+    }
+
+    private static Optional<Item> unread(ClusterRef cluster, String why) {
+        return Optional.of(Item.unread(cluster.namespace(), cluster.name(), why));
+    }
+
+    /** Every Deployment can be operated on, but most are no database. */
+    private static boolean mayBeADatabase(ManagedCluster found) {
+        return !found.resources().stream().allMatch(Deployment.class::isInstance)
+                || !found.components().stream()
+                        .allMatch(
+                                component -> component.engine() instanceof RoleBlind blind && blind.database() == null);
+    }
+}

@@ -1,0 +1,77 @@
+package dev.dbops.starter.view;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.dbops.cluster.Hazard;
+import dev.dbops.cluster.Lag;
+import dev.dbops.cluster.Role;
+import dev.dbops.describe.Description.ComponentView;
+import dev.dbops.describe.Description.MemberView;
+import dev.dbops.inventory.Inventory.Item;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Clusters as a table. The engine, version and primary are those of the components that have an engine, where any has. */
+public final class ClustersText {
+    private ClustersText() {}
+
+    public static String table(List<Item> items) {
+        List<List<String>> rows = new ArrayList<>(List.of(List.of(
+                "NAMESPACE",
+                "CLUSTER",
+                "PLATFORM",
+                "ENGINE",
+                "VERSION",
+                "READY",
+                "PRIMARY",
+                "LAG",
+                "HAZARDS",
+                "OPERATION",
+                "HEALTH")));
+        items.forEach(item -> rows.add(row(item)));
+        return Text.table(rows);
+    }
+
+    private static List<String> row(Item item) {
+        List<ComponentView> all = item.components();
+        List<ComponentView> known = all.stream()
+                .filter(component -> !component.engine().equals("none"))
+                .toList();
+        List<ComponentView> databases = known.isEmpty() ? all : known;
+        List<MemberView> members =
+                all.stream().flatMap(component -> component.members().stream()).toList();
+        int wanted = all.stream().mapToInt(ComponentView::replicas).sum();
+        return List.of(
+                item.namespace(),
+                item.cluster(),
+                cell(Stream.ofNullable(item.platform())),
+                cell(databases.stream().map(ComponentView::engine)),
+                cell(databases.stream().flatMap(component -> Stream.ofNullable(component.version()))),
+                all.isEmpty() ? "-" : members.stream().filter(MemberView::ready).count() + "/" + wanted,
+                cell(members.stream()
+                        .filter(member -> member.role() == Role.PRIMARY)
+                        .map(MemberView::name)),
+                cell(worstLag(members).map(Lag::toString).stream()),
+                cell(all.stream()
+                        .flatMap(component -> component.hazards().stream())
+                        .map(Hazard::code)),
+                cell(item.queue().stream().limit(1)),
+                requireNonNullElse(item.problem(), wanted == 0 ? "stopped" : "healthy"));
+    }
+
+    /** Units cannot be compared, so one that has not caught up comes first. */
+    private static Optional<Lag> worstLag(List<MemberView> members) {
+        return members.stream()
+                .flatMap(member -> Stream.ofNullable(member.lag()))
+                .max(Comparator.comparing((Lag lag) -> !lag.caughtUp()).thenComparingLong(Lag::amount));
+    }
+
+    private static String cell(Stream<String> values) {
+        String text = values.distinct().collect(joining(","));
+        return text.isEmpty() ? "-" : text;
+    }
+}

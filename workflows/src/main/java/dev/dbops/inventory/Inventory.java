@@ -1,0 +1,55 @@
+package dev.dbops.inventory;
+
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.describe.Description;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One page of clusters, by namespace and then by name.
+ *
+ * @param warnings the places in which the worker may not look, so that any cluster there is missing
+ * @param next what asks for the following page, if there is one
+ */
+public record Inventory(
+        String server,
+        List<Item> items,
+        List<String> warnings,
+        @Nullable ClusterRef next) {
+    /**
+     * A cluster, or the reason why it could not be read. One that could not be read is not healthy, and has no platform or state.
+     *
+     * @param problem why it is not healthy, if it is not
+     * @param queue operation ids, the running one first
+     */
+    public record Item(
+            String namespace,
+            String cluster,
+            @Nullable String platform,
+            @Nullable String state,
+            boolean healthy,
+            @Nullable String problem,
+            List<Description.ComponentView> components,
+            List<String> queue) {
+        public static Item of(Description seen) {
+            String problem = seen.components().stream()
+                    .flatMap(component -> Stream.ofNullable(component.problem()))
+                    .findFirst()
+                    .orElse(null);
+            return new Item(
+                    seen.namespace(),
+                    seen.cluster(),
+                    seen.platform(),
+                    seen.state(),
+                    problem == null,
+                    problem,
+                    seen.components(),
+                    seen.queue());
+        }
+
+        public static Item unread(String namespace, String cluster, String why) {
+            return new Item(namespace, cluster, null, null, false, "could not be read: " + why, List.of(), List.of());
+        }
+    }
+}
