@@ -105,6 +105,8 @@
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
                 <includes>
                   <!-- Requests and workflow interfaces -->
+                  <include>dev.dbops.backup.BackupRequest</include>
+                  <include>dev.dbops.backup.BackupWorkflow</include>
                   <include>dev.dbops.expand.ExpandRequest</include>
                   <include>dev.dbops.expand.ExpandWorkflow</include>
                   <include>dev.dbops.expose.ExposeRequest</include>

@@ -12,6 +12,8 @@
 # A switchover Job, and its last lines when it fails
 - {apiGroups: [batch], resources: [jobs], verbs: [get, list, watch, create, delete]}
 - {apiGroups: [""], resources: [pods/log], verbs: [get]}
+# A backup is a Job from the CronJob that dbops.dev/backup names
+- {apiGroups: [batch], resources: [cronjobs], verbs: [get, list]}
 # reconfigure edits ConfigMaps, and keeps the earlier settings in Secrets of its own
 - {apiGroups: [""], resources: [configmaps], verbs: [get, update]}
 - {apiGroups: [""], resources: [secrets], verbs: [get, list, create, update, delete]}

@@ -6,9 +6,9 @@ import dev.dbops.attempt.Heartbeat;
 import dev.dbops.attempt.Wait;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Digests;
+import dev.dbops.kubernetes.Jobs;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.kubernetes.Redactor;
 import dev.dbops.spi.Site;
 import dev.dbops.steps.Handover;
 import io.fabric8.kubernetes.api.model.DeletionPropagation;
@@ -17,14 +17,12 @@ import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodSpecBuilder;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
-import io.fabric8.kubernetes.api.model.batch.v1.JobCondition;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a command once, follows it, and removes it. The Job is named for the handover, so a retry finds the same one. */
@@ -91,14 +89,15 @@ public record HandoverJob(Site site) {
     /** By the command's own container: a service mesh may add one that never ends. */
     private Finding<Boolean> judge(@Nullable Job job, List<Pod> pods, Duration limit) {
         if (job == null
-                || condition(job, "Complete").isPresent()
+                || Jobs.condition(job, "Complete").isPresent()
                 || pods.stream()
                         .anyMatch(pod -> Pods.exitCode(pod, JobPods.CONTAINER).equals(Optional.of(0)))) {
             return Finding.found(true);
         }
         for (Pod pod : pods) {
             if (inPhase(pod, "Failed") || Pods.exitCode(pod, JobPods.CONTAINER).isPresent()) {
-                throw new PermanentFailure("the switchover Job failed; " + lastLines(pod));
+                throw new PermanentFailure(
+                        "the switchover Job failed; " + Jobs.lastLines(site.api(), pod, JobPods.CONTAINER, LINES));
             }
             Optional<String> stuck = Pods.cannotStart(pod);
             if (stuck.isPresent() && Heartbeat.spent().compareTo(Pods.timeToStart(limit)) >= 0) {
@@ -107,35 +106,14 @@ public record HandoverJob(Site site) {
                 return Finding.notYet("the switchover Job " + Pods.whyNotReady(pod));
             }
         }
-        condition(job, "Failed").ifPresent(failed -> {
+        Jobs.condition(job, "Failed").ifPresent(failed -> {
             throw new PermanentFailure("the switchover Job failed: " + failed.getMessage());
         });
         return Finding.notYet("the Job " + Pods.name(job) + (pods.isEmpty() ? " has no pod" : " is still running"));
     }
 
-    private String lastLines(Pod pod) {
-        try {
-            var pods = site.api().pods().inNamespace(site.namespace());
-            String log = pods.withName(Pods.name(pod))
-                    .inContainer(JobPods.CONTAINER)
-                    .tailingLines(LINES)
-                    .withReadyWaitTimeout(0)
-                    .getLog();
-            return Redactor.quote(site.api(), pod, log);
-        } catch (KubernetesClientException unreadable) {
-            return "its log is not shown, because " + Faults.describe(unreadable);
-        }
-    }
-
     private static boolean inPhase(Pod pod, String phase) {
         return pod.getStatus() != null && phase.equals(pod.getStatus().getPhase());
-    }
-
-    private static Optional<JobCondition> condition(Job job, String type) {
-        return Stream.ofNullable(job.getStatus())
-                .flatMap(status -> status.getConditions().stream())
-                .filter(condition -> type.equals(condition.getType()) && "True".equals(condition.getStatus()))
-                .findFirst();
     }
 
     private String owner() {

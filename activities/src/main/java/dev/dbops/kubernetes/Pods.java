@@ -160,7 +160,7 @@ public final class Pods {
                         .findFirst();
     }
 
-    private static Stream<ContainerStatus> statuses(Pod pod) {
+    public static Stream<ContainerStatus> statuses(Pod pod) {
         return pod.getStatus() == null
                 ? Stream.empty()
                 : Stream.concat(

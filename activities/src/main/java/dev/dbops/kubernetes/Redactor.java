@@ -33,6 +33,9 @@ public final class Redactor {
             "(?i)((?:password|passwd|pwd|secret|token)[\"']?\\s*[=:]\\s*|password\\s+(?=')|(?:requirepass|masterauth|primaryauth|auth-pass\\s+\\S+)\\s+)"
                     + "(?:'[^']*'|\"[^\"]*\"|\\S+)|(://[^/@\\s:]*:)[^/@\\s]+(?=@)");
 
+    /** For a message that comes from no one pod. */
+    public static final Redactor BY_PATTERN = new Redactor(Stream.empty());
+
     private final List<String> secrets;
 
     private Redactor(Stream<String> secrets) {

@@ -178,7 +178,8 @@ public final class Clusters {
                 cluster.availability(),
                 components,
                 cluster.windows(),
-                cluster.restrictions());
+                cluster.restrictions(),
+                BackupMethods.exist(cluster));
     }
 
     public List<LiveComponent> components(ClusterRef ref, ManagedCluster cluster) {

@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A cluster as one activity found it. Every write looks first, and does nothing that has been done. */
 public interface ManagedCluster {
@@ -40,6 +41,20 @@ public interface ManagedCluster {
                 .map(String::strip)
                 .distinct()
                 .toList();
+    }
+
+    /**
+     * The operator's own backup, where the cluster's resource or the annotation asks for one. It makes no request.
+     *
+     * @param choice the value of the annotation dbops.dev/backup
+     */
+    default Optional<BackupMethod> operatorBackup(@Nullable String choice) {
+        return Optional.empty();
+    }
+
+    /** What to tell the user of a cluster that has no backup, besides naming a CronJob. */
+    default String backupAdvice() {
+        return "";
     }
 
     /** Records each size, and the record of each that has one, in the write that stops the component. */

@@ -3,12 +3,14 @@ package dev.dbops.sandbox;
 import static java.util.stream.Collectors.joining;
 
 import dev.dbops.sandbox.api.Call;
+import dev.dbops.sandbox.api.Json;
 import dev.dbops.sandbox.api.Rejection;
 import dev.dbops.sandbox.api.Reply;
 import dev.dbops.sandbox.cluster.SimulatedNamespace;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetUpdateStrategy;
+import io.fabric8.kubernetes.api.model.batch.v1.CronJob;
 import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
@@ -18,6 +20,8 @@ import java.util.stream.IntStream;
 /** Small changes to the simulation's manifests, and small facts about its objects. */
 final class Given {
     static final String STOPPED_REPLICAS = "dbops.dev/stopped-replicas";
+
+    static final String BACKUP = "dbops.dev/backup";
 
     private Given() {}
 
@@ -45,6 +49,20 @@ final class Given {
             set.getSpec().setUpdateStrategy(new StatefulSetUpdateStrategy(null, "OnDelete"));
             set.getSpec().getTemplate().getSpec().getContainers().get(0).setImage(image);
         });
+    }
+
+    /** The CronJob dump, which runs these words, as the backup of db. */
+    static void backup(SimulatedNamespace namespace, String command) {
+        namespace.create(Json.parse("""
+                ---
+                {apiVersion: batch/v1, kind: CronJob, metadata: {name: dump}, spec: {schedule: "@daily", jobTemplate: {spec: {
+                  ttlSecondsAfterFinished: 0,
+                  template: {metadata: {labels: {app: dump}}, spec: {containers: [{name: dump, image: "example/dump:1", command: %s}]}}}}}}
+                """.formatted(command), CronJob.class));
+        namespace.edit(
+                StatefulSet.class,
+                "db",
+                set -> set.getMetadata().getAnnotations().put(BACKUP, "cronjob/dump"));
     }
 
     static void scaledByHand(SimulatedNamespace namespace, int replicas) {

@@ -63,9 +63,7 @@ final class Rules {
     }
 
     void check(OperationStatus status) {
-        assertThat(cluster.all(Pod.class).stream()
-                        .filter(pod -> !Pods.ready(pod))
-                        .map(Pods::name))
+        assertThat(pods().filter(pod -> !Pods.ready(pod)).map(Pods::name))
                 .as("members left down by %s", status)
                 .isEmpty();
         if (status.phase() == Phase.SUCCEED) {
@@ -90,6 +88,7 @@ final class Rules {
                 assertThat(leftovers).as("the leftovers of %s", status).contains(claim.replace("data-", ""));
             }
         });
+        cluster.all(Job.class).forEach(backup -> assertThat(leftovers).contains(Pods.name(backup)));
         if (!cluster.primaries().equals(primariesBefore)) {
             assertThat(leftovers).as("the leftovers of %s", status).contains("primary");
         }
@@ -111,15 +110,24 @@ final class Rules {
     }
 
     private void nothingIsLeftBehind() {
-        assertThat(cluster.all(Job.class)).as("Jobs").isEmpty();
+        assertThat(cluster.all(Job.class)).as("Jobs other than a backup").allMatch(Rules::isBackup);
         assertThat(strategies()).isEqualTo(strategyBefore);
         for (StatefulSet set : cluster.all(StatefulSet.class)) {
-            assertThat(ownAnnotations(set).keySet()).isSubsetOf("dbops.dev/profile", Given.STOPPED_REPLICAS);
+            assertThat(ownAnnotations(set).keySet())
+                    .isSubsetOf("dbops.dev/profile", Given.STOPPED_REPLICAS, Given.BACKUP);
             assertThat(cluster.primaries()).hasSize(Math.min(1, set.getSpec().getReplicas()));
         }
         List<String> effects = effects();
         cluster.settle();
         assertThat(effects()).as("what the controllers still had to do").isEqualTo(effects);
+    }
+
+    private Stream<Pod> pods() {
+        return cluster.all(Pod.class).stream().filter(pod -> !isBackup(pod));
+    }
+
+    private static boolean isBackup(HasMetadata jobOrPod) {
+        return Pods.name(jobOrPod).startsWith("dump-");
     }
 
     private List<String> strategies() {
@@ -150,11 +158,7 @@ final class Rules {
         cluster.all(Deployment.class)
                 .forEach(proxy -> facts.put("Deployment", List.of(Json.tree(proxy.getSpec()), ownAnnotations(proxy))));
         cluster.all(ConfigMap.class).forEach(map -> facts.put("ConfigMap", map.getData()));
-        facts.put(
-                "pods",
-                cluster.all(Pod.class).stream()
-                        .map(pod -> Json.tree(pod.getSpec()))
-                        .toList());
+        facts.put("pods", pods().map(pod -> Json.tree(pod.getSpec())).toList());
         facts.put("settings", cluster.settingsInEffect());
         return facts;
     }

@@ -2,12 +2,14 @@ package dev.dbops.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dbops.kubernetes.Jobs;
 import dev.dbops.platform.Claims;
 import dev.dbops.sandbox.cluster.Manifests;
 import dev.dbops.sandbox.cluster.SimulatedNamespace;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -109,6 +111,14 @@ record Scenario(
                     cluster -> assertThat(cluster.primaries())
                             .as("it cannot succeed")
                             .isEmpty()),
+            new Scenario(
+                    "backup",
+                    "backup db",
+                    false,
+                    members(1).andThen(cluster -> Given.backup(cluster, "['true']")),
+                    cluster -> assertThat(cluster.all(Job.class))
+                            .singleElement()
+                            .matches(job -> Jobs.condition(job, "Complete").isPresent())),
             new Scenario(
                     "expand",
                     "expand db --size 2Gi",

@@ -8,6 +8,7 @@ import dev.dbops.starter.manifest.OpsRequestKind;
 import dev.dbops.starter.manifest.ValidateCommand;
 import dev.dbops.starter.schedule.ScheduleCommand;
 import dev.dbops.starter.verbs.ApproveCommand;
+import dev.dbops.starter.verbs.BackupCommand;
 import dev.dbops.starter.verbs.CancelCommand;
 import dev.dbops.starter.verbs.ClustersCommand;
 import dev.dbops.starter.verbs.DescribeCommand;
@@ -51,6 +52,7 @@ final class Verbs {
         ALL.put("rollout", RolloutCommand::new);
         ALL.put("expand", ExpandCommand::new);
         ALL.put("expose", ExposeCommand::new);
+        ALL.put("backup", BackupCommand::new);
         ALL.put("apply", () -> new ApplyCommand(manifestKinds()));
         ALL.put("validate", () -> new ValidateCommand(manifestKinds()));
         ALL.put("list", ListCommand::new);

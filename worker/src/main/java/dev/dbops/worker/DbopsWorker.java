@@ -1,6 +1,7 @@
 package dev.dbops.worker;
 
 import dev.dbops.activities.LastErrors;
+import dev.dbops.activities.LiveBackupActivities;
 import dev.dbops.activities.LiveClusterActivities;
 import dev.dbops.activities.LiveFleetActivities;
 import dev.dbops.activities.LiveGoalActivities;
@@ -63,6 +64,7 @@ public final class DbopsWorker implements AutoCloseable {
         List<Object> activities = List.of(
                 queue,
                 new LiveGoalActivities(clusters),
+                new LiveBackupActivities(clusters),
                 new LiveClusterActivities(clusters, queue, searchAttributes::usable),
                 doctor,
                 new LiveInventoryActivities(clusters, queue, doctor),

@@ -1,5 +1,6 @@
 package dev.dbops.catalog;
 
+import dev.dbops.backup.BackupWorkflowImpl;
 import dev.dbops.definition.Descriptor;
 import dev.dbops.expand.ExpandWorkflowImpl;
 import dev.dbops.expose.ExposeWorkflowImpl;
@@ -29,6 +30,7 @@ public final class Catalog {
             case RESIZE -> ResizeWorkflowImpl.DESCRIPTOR;
             case UPGRADE -> UpgradeWorkflowImpl.DESCRIPTOR;
             case EXPAND -> ExpandWorkflowImpl.DESCRIPTOR;
+            case BACKUP -> BackupWorkflowImpl.DESCRIPTOR;
             case ROLLOUT -> RolloutWorkflowImpl.DESCRIPTOR;
             case EXPOSE -> ExposeWorkflowImpl.DESCRIPTOR;
         };

@@ -10,6 +10,7 @@ import java.util.function.Predicate;
  *
  * @param server the Kubernetes API server on which the worker acts
  * @param windows the distinct values of its window annotation, as they are written
+ * @param hasBackup whether its objects name a way to back it up
  */
 public record Cluster(
         ClusterRef ref,
@@ -18,12 +19,13 @@ public record Cluster(
         Availability availability,
         List<Component> components,
         List<String> windows,
-        List<Restriction> restrictions) {
+        List<Restriction> restrictions,
+        boolean hasBackup) {
 
-    /** One without a window or a restriction. */
+    /** One without a window, a restriction or a backup. */
     public Cluster(
             ClusterRef ref, String server, String platform, Availability availability, List<Component> components) {
-        this(ref, server, platform, availability, components, List.of(), List.of());
+        this(ref, server, platform, availability, components, List.of(), List.of(), false);
     }
 
     /** The first that rules this operation out for one of the named components, or for any where none is named. */

@@ -42,7 +42,7 @@ final class Execution {
         this.arrival = Arrival.of(request);
         this.progress = new Progress(request);
         Holds holds = request.options().holds();
-        this.gate = new Gate(new Approvals(holds, progress), new Timing(holds, progress));
+        this.gate = new Gate(new Approvals(holds, progress), new Timing(holds, progress), new RunningBackups(progress));
     }
 
     Run planning(Duration time, String summary) {
@@ -58,7 +58,7 @@ final class Execution {
     void carryOut(Plan plan, Cluster cluster, int firstIndex, Deadline deadline) {
         Run run = new Run(this, Run.Purpose.PLAN, deadline, "look before the next step");
         planned.add(cluster);
-        gate.open(cluster);
+        gate.open(plan, cluster, run);
         int index = firstIndex;
         for (Step step : plan.steps()) {
             CancellationScope.throwCanceled();

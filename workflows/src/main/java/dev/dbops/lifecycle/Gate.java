@@ -4,23 +4,34 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dbops.cluster.Cluster;
 import dev.dbops.failure.PermanentFailure;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Pauses a running operation between two steps. It keeps the cluster meanwhile, and its timeout stands still. */
 final class Gate {
     final Approvals approvals;
     final Timing timing;
+    private final RunningBackups backups;
     private @Nullable Cluster cluster;
     private boolean begun;
 
-    Gate(Approvals approvals, Timing timing) {
+    /** Whether time may have passed since the run was admitted in its window. */
+    private boolean late;
+
+    Gate(Approvals approvals, Timing timing, RunningBackups backups) {
         this.approvals = approvals;
         this.timing = timing;
+        this.backups = backups;
     }
 
-    void open(Cluster planned) {
+    void open(Plan plan, Cluster planned, Run run) {
         cluster = planned;
         begun = false;
+        late = false;
+        backups.open(plan, planned, run);
     }
 
     void before(Step step, Run run) {
@@ -34,10 +45,28 @@ final class Gate {
         if (approvals.due(impact)) {
             pause(run, () -> approvals.await(impact));
         }
-        while (begun && timing.obstacle(requireNonNull(cluster)).isPresent()) {
-            pause(run, () -> timing.await(requireNonNull(cluster)));
+        awaitWindow(run);
+        Optional<String> backup = backups.inTheWayOf(impact, requireNonNull(cluster), run);
+        if (backup.isPresent()) {
+            late = true;
+            pause(run, () -> backups.await(backup.get(), begun, run));
+            awaitWindow(run);
         }
         begun = true;
+    }
+
+    /** For a step that may outlast the window, or the facts that the plan rests on. */
+    <T> T pauseFor(Run run, Supplier<T> work) {
+        List<T> result = new ArrayList<>();
+        late = true;
+        pause(run, () -> result.add(work.get()));
+        return result.get(0);
+    }
+
+    private void awaitWindow(Run run) {
+        while ((begun || late) && timing.obstacle(requireNonNull(cluster)).isPresent()) {
+            pause(run, () -> timing.await(requireNonNull(cluster)));
+        }
     }
 
     private void pause(Run run, Runnable wait) {

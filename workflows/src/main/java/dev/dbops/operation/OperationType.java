@@ -17,6 +17,7 @@ public enum OperationType {
     UPGRADE("Upgrade"),
     EXPAND("Expand"),
     ROLLOUT("Rollout"),
+    BACKUP("Backup"),
     EXPOSE("Expose");
 
     private final String workflowType;

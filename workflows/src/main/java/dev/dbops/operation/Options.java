@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param reason why it was asked for, for the history
  * @param accept the codes of hazards that are not to stop the operation, such as data-loss
  * @param requirePoolerHold whether to fail, and not go on with a warning, where PgBouncer's clients cannot be held
+ * @param backupFirst whether to run the cluster's own backup, and wait for it, before the first step
  */
 public record Options(
         Duration timeout,
@@ -36,7 +37,8 @@ public record Options(
         @Nullable Undoing undoes,
         // Left out when empty, since a 0.1.0 worker refuses a field that it does not know.
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> accept,
-        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean requirePoolerHold) {
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean requirePoolerHold,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean backupFirst) {
     private static final Duration TIMEOUT = Duration.ofMinutes(30);
     private static final Duration MEMBER_TIMEOUT = Duration.ofMinutes(5);
     private static final int LONGEST_REASON = 500;
@@ -68,7 +70,18 @@ public record Options(
             Holds holds,
             @Nullable String reason,
             @Nullable Undoing undoes) {
-        this(timeout, memberTimeout, waitForState, pickUpWithin, dryRun, holds, reason, undoes, List.of(), false);
+        this(
+                timeout,
+                memberTimeout,
+                waitForState,
+                pickUpWithin,
+                dryRun,
+                holds,
+                reason,
+                undoes,
+                List.of(),
+                false,
+                false);
     }
 
     /** Refuses a code that is none. See {@link dev.dbops.temporal.Request#validate}. */
@@ -92,7 +105,23 @@ public record Options(
                 reason,
                 undoes,
                 accept,
-                requirePoolerHold);
+                requirePoolerHold,
+                backupFirst);
+    }
+
+    public Options withBackupFirst(boolean backupFirst) {
+        return new Options(
+                timeout,
+                memberTimeout,
+                waitForState,
+                pickUpWithin,
+                dryRun,
+                holds,
+                reason,
+                undoes,
+                accept,
+                requirePoolerHold,
+                backupFirst);
     }
 
     public Options withTimeout(Duration timeout) {
@@ -106,7 +135,8 @@ public record Options(
                 reason,
                 undoes,
                 accept,
-                requirePoolerHold);
+                requirePoolerHold,
+                backupFirst);
     }
 
     public Options withMemberTimeout(Duration memberTimeout) {
@@ -120,7 +150,8 @@ public record Options(
                 reason,
                 undoes,
                 accept,
-                requirePoolerHold);
+                requirePoolerHold,
+                backupFirst);
     }
 
     public Options withWaitForState(@Nullable Duration waitForState) {
@@ -134,7 +165,8 @@ public record Options(
                 reason,
                 undoes,
                 accept,
-                requirePoolerHold);
+                requirePoolerHold,
+                backupFirst);
     }
 
     public Options withPickUpWithin(@Nullable Duration pickUpWithin) {
@@ -148,7 +180,8 @@ public record Options(
                 reason,
                 undoes,
                 accept,
-                requirePoolerHold);
+                requirePoolerHold,
+                backupFirst);
     }
 
     public Options withDryRun(boolean dryRun) {
@@ -162,7 +195,8 @@ public record Options(
                 reason,
                 undoes,
                 accept,
-                requirePoolerHold);
+                requirePoolerHold,
+                backupFirst);
     }
 
     public Options withHolds(Holds holds) {
@@ -176,7 +210,8 @@ public record Options(
                 reason,
                 undoes,
                 accept,
-                requirePoolerHold);
+                requirePoolerHold,
+                backupFirst);
     }
 
     public Options withReason(@Nullable String reason) {
@@ -190,7 +225,8 @@ public record Options(
                 reason,
                 undoes,
                 accept,
-                requirePoolerHold);
+                requirePoolerHold,
+                backupFirst);
     }
 
     public Options withUndoes(@Nullable Undoing undoes) {
@@ -204,7 +240,8 @@ public record Options(
                 reason,
                 undoes,
                 accept,
-                requirePoolerHold);
+                requirePoolerHold,
+                backupFirst);
     }
 
     public Options withRequirePoolerHold(boolean requirePoolerHold) {
@@ -218,6 +255,7 @@ public record Options(
                 reason,
                 undoes,
                 accept,
-                requirePoolerHold);
+                requirePoolerHold,
+                backupFirst);
     }
 }

@@ -3,6 +3,7 @@ package dev.dbops.platform.cloudnativepg;
 import dev.dbops.cluster.Availability;
 import dev.dbops.cluster.StopRecord;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.spi.BackupMethod;
 import dev.dbops.spi.ManagedCluster;
 import dev.dbops.spi.ManagedComponent;
 import dev.dbops.spi.Stoppable;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A Cluster as one activity found it. Its instances are the component "postgresql", and each Pooler is another. */
 record CloudNativePgCluster(ClusterApi cluster, ClusterObject found) implements ManagedCluster {
@@ -52,6 +54,16 @@ record CloudNativePgCluster(ClusterApi cluster, ClusterObject found) implements 
     @Override
     public void stop(List<String> components, Map<String, StopRecord> records) {
         components.forEach(name -> stoppable(name).stop(records.get(name)));
+    }
+
+    @Override
+    public Optional<BackupMethod> operatorBackup(@Nullable String choice) {
+        return ClusterBackup.of(cluster, found, choice);
+    }
+
+    @Override
+    public String backupAdvice() {
+        return ClusterBackup.ADVICE;
     }
 
     @Override

@@ -15,6 +15,8 @@ import java.util.TreeMap;
 /** CloudNativePG's resources. They are reached without a model class, so that no field is ever dropped. */
 enum Kind {
     CLUSTER("Cluster", "clusters"),
+    BACKUP("Backup", "backups"),
+    SCHEDULED_BACKUP("ScheduledBackup", "scheduledbackups"),
     POOLER("Pooler", "poolers");
 
     static final String GROUP = "postgresql.cnpg.io";

@@ -38,7 +38,7 @@ record Kind(String group, String version, String name) {
                 .withGroup(group)
                 .withVersion(version)
                 .withKind(name)
-                .withPlural(name.toLowerCase(Locale.ROOT) + "s")
+                .withPlural(name.toLowerCase(Locale.ROOT).replaceAll("y$", "ie") + "s")
                 .withNamespaced(namespaced)
                 .build());
     }

@@ -7,6 +7,7 @@ import dev.dbops.engine.RoleBlind;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.StopRecords;
+import dev.dbops.spi.BackupMethod;
 import dev.dbops.spi.Blueprint;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.EngineFinder;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A Cluster as one activity found it. Its components stop and start in one write. */
 record KubeBlocksCluster(ClusterObject object, Document found, EngineFinder engines) implements ManagedCluster {
@@ -61,6 +63,16 @@ record KubeBlocksCluster(ClusterObject object, Document found, EngineFinder engi
             });
             object.release().stopping().stop(draft, components);
         });
+    }
+
+    @Override
+    public Optional<BackupMethod> operatorBackup(@Nullable String choice) {
+        return ClusterBackup.of(object, found, choice);
+    }
+
+    @Override
+    public String backupAdvice() {
+        return ClusterBackup.ADVICE;
     }
 
     @Override

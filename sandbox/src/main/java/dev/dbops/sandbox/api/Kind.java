@@ -12,6 +12,7 @@ import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.ReplicaSet;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.autoscaling.v2.HorizontalPodAutoscaler;
+import io.fabric8.kubernetes.api.model.batch.v1.CronJob;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
@@ -32,6 +33,7 @@ public enum Kind {
     DEPLOYMENT(Deployment.class),
     REPLICA_SET(ReplicaSet.class),
     JOB(Job.class),
+    CRON_JOB(CronJob.class),
     LEASE(Lease.class),
     AUTOSCALER(HorizontalPodAutoscaler.class),
     DISRUPTION_BUDGET(PodDisruptionBudget.class),

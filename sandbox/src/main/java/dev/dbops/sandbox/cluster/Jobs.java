@@ -6,6 +6,7 @@ import dev.dbops.spi.Blueprint;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.api.model.batch.v1.JobStatusBuilder;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -26,15 +27,30 @@ record Jobs(Store store, SimulatedDatabase database, Set<String> held) implement
         for (Job job : store.all(Job.class)) {
             List<Pod> pods = store.ownedBy(job, Pod.class);
             if (pods.isEmpty()) {
-                store.save(Kubelet.podOf(
-                        job, Pods.name(job) + "-pod", job.getSpec().getTemplate()));
-            } else if (pods.get(0).getStatus() == null && !held.contains("job")) {
+                Pod pod = Kubelet.podOf(
+                        job, Pods.name(job) + "-pod", job.getSpec().getTemplate());
+                pod.getMetadata().getLabels().put("job-name", Pods.name(job));
+                store.save(pod);
+            } else if (pods.get(0).getStatus() == null && !held.contains("job") && !held.contains(Pods.name(job))) {
                 Pod pod = pods.get(0);
                 pod.setStatus(
                         PodStatuses.pullFailure(pod).orElseGet(() -> PodStatuses.exited(pod, run(container(pod)))));
                 store.save(pod);
+                Pods.exitCode(pod, container(pod).getName())
+                        .ifPresent(code -> end(job, code == 0 ? "Complete" : "Failed"));
             }
         }
+    }
+
+    private void end(Job job, String how) {
+        job.setStatus(new JobStatusBuilder()
+                .addNewCondition()
+                .withType(how)
+                .withStatus("True")
+                .withMessage("its pod has ended")
+                .endCondition()
+                .build());
+        store.save(job);
     }
 
     private int run(Container container) {

@@ -50,6 +50,12 @@ public final class OptionFlags {
             description = "Fails if PgBouncer's clients cannot be held while the primary moves, instead of going on.")
     private boolean requirePoolerHold;
 
+    @Option(
+            names = "--backup-first",
+            order = 36,
+            description = "Runs the cluster's own backup first, and changes nothing if that fails.")
+    private boolean backupFirst;
+
     @Option(names = "--reason", paramLabel = "TEXT", order = 33, description = "Why, for 'dbops list'.")
     private @Nullable String reason;
 
@@ -98,6 +104,7 @@ public final class OptionFlags {
                 .withWaitForState(waitForState)
                 .withReason(reason)
                 .withAccept(accept)
+                .withBackupFirst(backupFirst)
                 .withRequirePoolerHold(requirePoolerHold)
                 .withHolds(new Holds(
                         approval == null ? null : ApprovalPoint.parse(approval),

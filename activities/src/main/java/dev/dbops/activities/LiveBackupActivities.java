@@ -1,0 +1,102 @@
+package dev.dbops.activities;
+
+import dev.dbops.attempt.Faults;
+import dev.dbops.attempt.Finding;
+import dev.dbops.attempt.Wait;
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.failure.Refusal;
+import dev.dbops.lifecycle.BackupActivities;
+import dev.dbops.platform.BackupMethods;
+import dev.dbops.platform.Clusters;
+import dev.dbops.spi.BackupMethod;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Starts and follows the backups that a cluster already has. */
+public record LiveBackupActivities(Clusters clusters) implements BackupActivities {
+    @Override
+    public List<String> findBackupMethods(ClusterRef cluster) {
+        List<BackupMethod> methods = methods(cluster);
+        if (methods.isEmpty()) {
+            throw new Refusal(
+                    cluster + " has no backup that dbops knows of; " + BackupMethods.advice(clusters.find(cluster)));
+        }
+        methods.forEach(BackupMethod::check);
+        return methods.stream().map(BackupMethod::title).toList();
+    }
+
+    /** One that is running began before the request, so it does not stand in for a new one. */
+    @Override
+    public String nameBackup(ClusterRef cluster, String title, Duration limit) {
+        BackupMethod method = method(cluster, title);
+        return new Wait(
+                        "an earlier backup to end",
+                        limit,
+                        "give a longer --timeout, or delete it if it is stuck",
+                        method.watched())
+                .until(() -> method.running()
+                        .<Finding<String>>map(earlier -> Finding.notYet(earlier + " is still running"))
+                        .orElseGet(() -> Finding.found(method.nextName())));
+    }
+
+    @Override
+    public void startBackup(ClusterRef cluster, String title, String name) {
+        try {
+            method(cluster, title).start(name);
+        } catch (KubernetesClientException failure) {
+            if (!Faults.alreadyExists(failure)) {
+                throw failure;
+            }
+        }
+    }
+
+    @Override
+    public String awaitBackup(ClusterRef cluster, String title, String name, Duration limit) {
+        BackupMethod method = method(cluster, title);
+        return new Wait("the backup", limit, "it was not stopped. Give a longer --timeout next time", method.watched())
+                .until(() -> method.outcome(name));
+    }
+
+    @Override
+    public @Nullable String findRunningBackup(ClusterRef cluster) {
+        return running(methods(cluster)).orElse(null);
+    }
+
+    @Override
+    public @Nullable String awaitNoBackup(ClusterRef cluster, Duration limit) {
+        List<BackupMethod> methods = methods(cluster);
+        try {
+            new Wait(
+                            "a backup to end",
+                            limit,
+                            "try again later",
+                            methods.stream()
+                                    .flatMap(method -> method.watched().stream())
+                                    .toList())
+                    .until(() -> Finding.unless(running(methods).map(backup -> backup + " is still running"), true));
+            return null;
+        } catch (PermanentFailure overdue) {
+            return running(methods).orElse(null);
+        }
+    }
+
+    private static Optional<String> running(List<BackupMethod> methods) {
+        return methods.stream().flatMap(method -> method.running().stream()).findFirst();
+    }
+
+    private List<BackupMethod> methods(ClusterRef cluster) {
+        return BackupMethods.of(clusters.kubernetes().api(), cluster, clusters.find(cluster));
+    }
+
+    private BackupMethod method(ClusterRef cluster, String title) {
+        return methods(cluster).stream()
+                .filter(method -> method.title().equals(title))
+                .findFirst()
+                .orElseThrow(() -> new PermanentFailure(
+                        cluster + " is no longer backed up with " + title + "; submit the operation again"));
+    }
+}

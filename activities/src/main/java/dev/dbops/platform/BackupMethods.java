@@ -1,0 +1,72 @@
+package dev.dbops.platform;
+
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.failure.Refusal;
+import dev.dbops.kubernetes.Digests;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.spi.BackupMethod;
+import dev.dbops.spi.ManagedCluster;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Which backups a cluster has: those that its annotations name, else its operator's. */
+public final class BackupMethods {
+    public static final String ANNOTATION = "dbops.dev/backup";
+    private static final String NONE = "none";
+    private static final Pattern CRON_JOB = Pattern.compile("(?i:cronjob)/([a-z0-9][-a-z0-9.]*)");
+    private static final int LONGEST_PREFIX = 40;
+
+    private BackupMethods() {}
+
+    /** Makes no request, and refuses nothing: a mistaken annotation must not stop a switchover. */
+    static boolean exist(ManagedCluster cluster) {
+        List<String> choices = choices(cluster);
+        return choices.isEmpty() ? cluster.operatorBackup(null).isPresent() : !choices.equals(List.of(NONE));
+    }
+
+    public static List<BackupMethod> of(KubernetesClient api, ClusterRef ref, ManagedCluster cluster) {
+        List<String> choices = choices(cluster);
+        return choices.isEmpty()
+                ? cluster.operatorBackup(null).stream().toList()
+                : choices.stream()
+                        .filter(choice -> !choice.equals(NONE))
+                        .map(choice -> chosen(api, ref, cluster, choice))
+                        .toList();
+    }
+
+    public static String advice(ManagedCluster cluster) {
+        HasMetadata first = cluster.resources().get(0);
+        return "annotate " + first.getKind() + " " + Pods.name(first) + " with " + ANNOTATION + "=cronjob/NAME"
+                + cluster.backupAdvice();
+    }
+
+    /** Short enough for a label's value, and dated for whoever looks for it later. */
+    public static String name(String prefix, String seed) {
+        return prefix.substring(0, Math.min(prefix.length(), LONGEST_PREFIX)).replace('.', '-') + "-"
+                + LocalDate.now(ZoneOffset.UTC).format(DateTimeFormatter.BASIC_ISO_DATE) + "-"
+                + Digests.sha256(prefix + seed).substring(0, 8);
+    }
+
+    private static BackupMethod chosen(KubernetesClient api, ClusterRef ref, ManagedCluster cluster, String choice) {
+        Matcher cronJob = CRON_JOB.matcher(choice);
+        return cronJob.matches()
+                ? new CronJobBackup(api, ref.namespace(), cronJob.group(1))
+                : cluster.operatorBackup(choice)
+                        .orElseThrow(() -> new Refusal(
+                                ANNOTATION + " is '" + choice + "', which names no backup; " + advice(cluster)));
+    }
+
+    private static List<String> choices(ManagedCluster cluster) {
+        return cluster.resources().stream()
+                .flatMap(resource -> Pods.annotation(resource, ANNOTATION).stream())
+                .map(String::strip)
+                .distinct()
+                .toList();
+    }
+}

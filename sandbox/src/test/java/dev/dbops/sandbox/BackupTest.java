@@ -1,0 +1,202 @@
+package dev.dbops.sandbox;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.sandbox.api.Call;
+import dev.dbops.sandbox.api.Kind;
+import dev.dbops.sandbox.api.Reply;
+import dev.dbops.sandbox.cluster.Manifests;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.batch.v1.CronJob;
+import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
+import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class BackupTest extends SimulatedTest {
+    private static final String UPGRADE = "upgrade db --image example/db:2";
+
+    @BeforeEach
+    void database() {
+        namespace.create(Manifests.cluster("db", 2));
+    }
+
+    @Test
+    void eachBackupIsANewJobThatOutlivesItsEndAndIsNamedInTheResult() {
+        Given.backup(namespace, "['true']");
+
+        List<String> results = Stream.of(succeed("backup db"), succeed("backup db"))
+                .map(status -> status.steps().get(0).message())
+                .toList();
+
+        assertThat(namespace.all(Job.class))
+                .allMatch(job -> job.getSpec().getTtlSecondsAfterFinished() == 86_400)
+                .extracting(job -> "Job " + Pods.name(job) + " completed; dbops has not restored it")
+                .containsExactlyInAnyOrderElementsOf(results);
+    }
+
+    @Test
+    void aBackupThatFailsStopsTheOperationWithItsLastLinesAndNoSecret() {
+        Given.backup(namespace, "[disk, full, password=hunter2]");
+
+        assertThat(fail(UPGRADE + " --backup-first").message()).contains("disk full password=***");
+        assertThat(changes()).extracting(Call::kind).containsExactly(Kind.JOB);
+    }
+
+    @Test
+    void theBackupComesBeforeTheFirstChange() {
+        Given.backup(namespace, "['true']");
+
+        assertThat(succeed(UPGRADE + " --backup-first --dry-run").steps().get(0).name())
+                .isEqualTo("back up with CronJob dump");
+        assertThat(changes()).isEmpty();
+        succeed(UPGRADE + " --backup-first");
+        assertThat(changes()).extracting(Call::kind).startsWith(Kind.JOB, Kind.STATEFUL_SET);
+    }
+
+    @Test
+    void aPlanThatWentStaleDuringItsBackupIsNotCarriedOut() {
+        String id = heldBackup("restart db --backup-first");
+
+        namespace.promote("db-1");
+        namespace.release("job");
+
+        assertThat(watch(id, 1).message()).contains("was db-0 and is now db-1");
+        assertThat(namespace.chronicle().departed()).isEmpty();
+    }
+
+    @Test
+    void aRestartWaitsForARunningBackupAndALoneBackupHoldsNoQueue() {
+        String backup = heldBackup("backup db");
+        assertThat(namespace.all(Lease.class)).isEmpty();
+
+        String restart = detach("restart db");
+        awaitMessage(restart, "waiting for the backup Job dump-");
+        assertThat(namespace.chronicle().departed()).isEmpty();
+        namespace.release("job");
+
+        watch(backup, 0);
+        watch(restart, 0);
+    }
+
+    @Test
+    void aBackupThatDoesNotEndFailsAnOperationThatHasChangedNothing() {
+        cancel(heldBackup("backup db"));
+
+        assertThat(fail("stop db --timeout 3s").message())
+                .contains("waited 3s for the backup Job dump-", "changed nothing");
+        assertThat(changes()).extracting(Call::kind).containsExactly(Kind.JOB);
+    }
+
+    @Test
+    void aBackupThatBeginsMidwayIsWaitedForAndThenPassed() {
+        Given.backup(namespace, "['true']");
+        namespace.hold("db-1");
+        String restart = detach("restart db --timeout " + SHORT);
+        await(() -> !namespace.chronicle().departed().isEmpty());
+        namespace.hold("dump-1");
+        namespace.create(new JobBuilder()
+                .withNewMetadata()
+                .withName("dump-1")
+                .addNewOwnerReference()
+                .withKind("CronJob")
+                .withName("dump")
+                .withUid(namespace.get(CronJob.class, "dump").getMetadata().getUid())
+                .endOwnerReference()
+                .endMetadata()
+                .withNewSpecLike(namespace
+                        .get(CronJob.class, "dump")
+                        .getSpec()
+                        .getJobTemplate()
+                        .getSpec())
+                .endSpec()
+                .build());
+        namespace.release("db-1");
+
+        assertThat(watch(restart, 0).warnings())
+                .anyMatch(warning -> warning.contains("Job dump-1 to end, then went on"));
+    }
+
+    @Test
+    void twoBackupsThatWaitForAThirdNeverRunAtOnce() {
+        String first = heldBackup("backup db");
+        List<String> later = List.of(detach("backup db"), detach("backup db"));
+        later.forEach(id -> awaitMessage(id, "is still running"));
+        AtomicInteger most = new AtomicInteger();
+        namespace.intercept((call, api) -> {
+            Reply reply = api.get();
+            most.accumulateAndGet(
+                    (int) namespace.all(Job.class).stream()
+                            .filter(job -> job.getStatus() == null)
+                            .count(),
+                    Math::max);
+            return reply;
+        });
+
+        namespace.release("job");
+
+        Stream.concat(Stream.of(first), later.stream()).forEach(id -> watch(id, 0));
+        assertThat(most).hasValue(1);
+    }
+
+    @Test
+    void aJobThatIsDeletedIsNoBackup() {
+        String id = heldBackup("backup db");
+
+        namespace.delete(Job.class, Pods.name(namespace.all(Job.class).get(0)));
+
+        assertThat(watch(id, 1).message()).contains("deleted before it was seen to complete");
+    }
+
+    @Test
+    void aSwitchoverAndAClusterWithoutABackupNeverLookForOne() {
+        String without = succeed("restart db").id();
+        Given.backup(namespace, "['true']");
+
+        assertThat(List.of(
+                        without,
+                        succeed("switchover db").id(),
+                        succeed("restart db").id()))
+                .map(id -> SANDBOX.temporal()
+                        .client()
+                        .fetchHistory(id)
+                        .getHistory()
+                        .toString()
+                        .contains("FindRunningBackup"))
+                .containsExactly(false, false, true);
+    }
+
+    @Test
+    void aMistakenAnnotationRefusesABackupButOnlyWarnsARestart() {
+        assertThat(refuse("backup db")).contains("annotate StatefulSet db with dbops.dev/backup=cronjob/NAME");
+        Given.backup(namespace, "['true']");
+        annotate("cronjob/dunp");
+        assertThat(refuse("restart db --backup-first")).contains("CronJob dunp, which does not exist", ": dump");
+        annotate("dump");
+        assertThat(refuse("backup db")).contains("'dump', which names no backup");
+        assertThat(succeed("restart db").warnings())
+                .anyMatch(warning -> warning.contains("cannot tell whether a backup is running"));
+        succeed("stop db");
+        assertThat(refuse("start db --backup-first")).contains("the cluster is stopped");
+    }
+
+    private void annotate(String value) {
+        namespace.edit(
+                StatefulSet.class,
+                "db",
+                set -> set.getMetadata().getAnnotations().put(Given.BACKUP, value));
+    }
+
+    private String heldBackup(String command) {
+        Given.backup(namespace, "['true']");
+        namespace.hold("job");
+        String id = detach(command);
+        await(() -> !namespace.all(Job.class).isEmpty());
+        return id;
+    }
+}

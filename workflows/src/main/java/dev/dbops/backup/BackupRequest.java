@@ -1,0 +1,37 @@
+package dev.dbops.backup;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dbops.failure.Refusal;
+import dev.dbops.operation.OperationRequest;
+import dev.dbops.operation.OperationType;
+import dev.dbops.operation.Options;
+import dev.dbops.operation.Target;
+
+/** Runs each backup that the cluster has. */
+public record BackupRequest(Target target, Options options) implements OperationRequest {
+    public BackupRequest {
+        Target.require(target);
+        options = requireNonNullElse(options, Options.DEFAULT);
+    }
+
+    @Override
+    public void validate() {
+        options.validate();
+        if (!target.components().isEmpty()) {
+            throw new Refusal("a backup is of the whole cluster; leave out --component");
+        } else if (options.backupFirst()) {
+            throw new Refusal("--backup-first is for other operations; leave it out");
+        }
+    }
+
+    @Override
+    public OperationType type() {
+        return OperationType.BACKUP;
+    }
+
+    @Override
+    public BackupRequest with(Target target, Options options) {
+        return new BackupRequest(target, options);
+    }
+}

@@ -1,0 +1,88 @@
+package dev.dbops.lifecycle;
+
+import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.Health;
+import dev.dbops.failure.Failures;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.hazard.Disturbance;
+import dev.dbops.time.Durations;
+import io.temporal.failure.ActivityFailure;
+import java.time.Duration;
+import java.util.Optional;
+
+/** Keeps a plan that takes members down from cutting a backup short. A plan that only moves the primary may be urgent, and never looks. */
+final class RunningBackups {
+    private final Progress progress;
+    private boolean concerned;
+
+    RunningBackups(Progress progress) {
+        this.progress = progress;
+    }
+
+    void open(Plan plan, Cluster cluster, Run run) {
+        concerned = run.safeByDefault()
+                && cluster.hasBackup()
+                && plan.steps().stream()
+                        .flatMap(step -> step.impact(cluster).disturbances().stream())
+                        .anyMatch(each -> takesDown(each, cluster));
+    }
+
+    /** A write counts too, since a controller may act on it at once. */
+    Optional<String> inTheWayOf(Impact impact, Cluster cluster, Run run) {
+        boolean disrupts = impact.disturbances().stream()
+                .anyMatch(each -> takesDown(each, cluster)
+                        || each instanceof Disturbance.Switchover
+                        || each instanceof Disturbance.SpecChange);
+        if (!concerned || !disrupts) {
+            return Optional.empty();
+        }
+        try {
+            return run.look(
+                    BackupActivities.class, backups -> Optional.ofNullable(backups.findRunningBackup(run.cluster())));
+        } catch (ActivityFailure failure) {
+            if (Failures.isCancellation(failure)) {
+                throw failure;
+            }
+            giveUp("cannot tell whether a backup is running, and so does not wait for one: "
+                    + Failures.message(failure));
+            return Optional.empty();
+        }
+    }
+
+    /** Once members have been changed, failing would not spare the backup: undoing takes them down too. */
+    void await(String backup, boolean anythingChanged, Run run) {
+        Duration limit = run.execution().request.options().timeout();
+        progress.say("waiting for the backup " + backup + " to end");
+        String still = run.withOvertime(limit)
+                .named("wait for a backup")
+                .activities(BackupActivities.class)
+                .awaitNoBackup(run.cluster(), limit);
+        if (still == null) {
+            return;
+        }
+        String waited = "waited " + Durations.format(limit) + " for the backup " + still + " to end";
+        if (!anythingChanged) {
+            throw new PermanentFailure(
+                    waited + ", and changed nothing; give a longer --timeout, or delete the backup if it is stuck");
+        }
+        giveUp(waited + ", then went on, which may have cut it short");
+    }
+
+    private void giveUp(String why) {
+        concerned = false;
+        progress.warn(why);
+    }
+
+    /** A member that is down already serves no backup, and replacing it may be what a backup waits for. */
+    static boolean takesDown(Disturbance disturbance, Cluster cluster) {
+        if (disturbance instanceof Disturbance.Replacement replacement) {
+            return replacement.members().stream()
+                    .flatMap(name -> cluster.component(replacement.component()).member(name).stream())
+                    .anyMatch(member -> member.health() != Health.DOWN);
+        }
+        return disturbance instanceof Disturbance.ControllerRollout
+                || disturbance instanceof Disturbance.RestartInPlace
+                || disturbance instanceof Disturbance.Removal
+                || disturbance instanceof Disturbance.Shutdown;
+    }
+}

@@ -1,0 +1,52 @@
+package dev.dbops.lifecycle;
+
+import dev.dbops.cluster.Availability;
+import dev.dbops.cluster.Cluster;
+import dev.dbops.failure.Failures;
+import dev.dbops.failure.Refusal;
+import dev.dbops.operation.Options;
+import io.temporal.failure.TemporalFailure;
+import io.temporal.workflow.CancellationScope;
+
+/** Runs one of the cluster's own backups. It never stops one: a dump that is cut short may have overwritten the last good one. */
+public record TakeBackup(String method) implements Step.Passive {
+    public static Plan plan(Cluster cluster, Run run) {
+        cluster.availability().obstacleTo(Availability.Need.RUNNING_OR_UPDATING).ifPresent(state -> {
+            throw new Refusal("cannot back " + cluster.ref() + " up first: " + state + "; leave out --backup-first");
+        });
+        return Plan.forEach(
+                run.activities(BackupActivities.class).findBackupMethods(cluster.ref()),
+                method -> Plan.of(new TakeBackup(method)));
+    }
+
+    @Override
+    public Label label() {
+        return Label.of("back up with " + method, "backup", method);
+    }
+
+    /** Before other steps it is a pause: it has time of its own, and they go on only if the cluster is still as they were planned for. */
+    @Override
+    public Outcome run(Run run) {
+        Options options = run.execution().request.options();
+        String completed = options.backupFirst()
+                ? run.execution().gate.pauseFor(run, () -> take(run.withOvertime(options.timeout())))
+                : take(run);
+        return Outcome.done(completed + " completed; dbops has not restored it");
+    }
+
+    private String take(Run run) {
+        String name = run.activities(BackupActivities.class)
+                .nameBackup(run.cluster(), method, run.deadline().remaining());
+        CancellationScope.throwCanceled();
+        try {
+            run.activities(BackupActivities.class).startBackup(run.cluster(), method, name);
+            return run.activities(BackupActivities.class)
+                    .awaitBackup(run.cluster(), method, name, run.deadline().remaining());
+        } catch (TemporalFailure failure) {
+            if (Failures.isCancellation(failure)) {
+                run.leaveBehind("the backup " + name + " was not stopped, and may still be running");
+            }
+            throw failure;
+        }
+    }
+}
