@@ -63,12 +63,7 @@ final class CronJobBackup implements BackupMethod {
 
     @Override
     public Optional<String> running() {
-        return all().filter(job -> !ended(job)
-                        && !job.isMarkedForDeletion()
-                        && !Boolean.TRUE.equals(job.getSpec().getSuspend()))
-                .filter(job -> whyStuck(pods(job)).isEmpty())
-                .map(job -> "Job " + Pods.name(job))
-                .findFirst();
+        return all().filter(this::runs).map(job -> "Job " + Pods.name(job)).findFirst();
     }
 
     /** Two runs that waited for the same backup choose the same name, and so share one Job instead of writing the same dump at once. */
@@ -76,7 +71,7 @@ final class CronJobBackup implements BackupMethod {
     public String nextName() {
         return BackupMethods.name(
                 cronJob,
-                all().filter(CronJobBackup::ended)
+                all().filter(job -> !runs(job))
                         .map(job -> job.getMetadata().getUid())
                         .sorted()
                         .collect(joining()));
@@ -180,10 +175,13 @@ final class CronJobBackup implements BackupMethod {
         }
     }
 
-    private static boolean ended(Job job) {
+    private boolean runs(Job job) {
         return Jobs.condition(job, "Complete")
-                .or(() -> Jobs.condition(job, "Failed"))
-                .isPresent();
+                        .or(() -> Jobs.condition(job, "Failed"))
+                        .isEmpty()
+                && !job.isMarkedForDeletion()
+                && !Boolean.TRUE.equals(job.getSpec().getSuspend())
+                && whyStuck(pods(job)).isEmpty();
     }
 
     /** As with an image that cannot be pulled. Such a Job never ends by itself. */

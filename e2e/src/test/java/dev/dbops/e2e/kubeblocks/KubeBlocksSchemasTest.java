@@ -84,6 +84,23 @@ class KubeBlocksSchemasTest {
         }
     }
 
+    /** It needs no pod. The test plays the controller of Backups. */
+    @ParameterizedTest
+    @ValueSource(strings = {"0.7", "0.9", "1.0"})
+    void aBackupIsMadeByTheClustersPolicy(String version) throws IOException {
+        String crds = "ls " + upstream + "/crds/kubeblocks-" + version
+                + "/* | grep -E '_(cluster|component|config|param|instancesets|replicated|backups\\.|backuppolicies)'"
+                + " | sed 's/^/-f /' | xargs kubectl ";
+        try (Lab opened = new Lab()) {
+            Shell.run("sh", "-c", crds + "create && " + crds + "wait --for=condition=Established --timeout=2m")
+                    .expect(0);
+            opened.apply(file("stand-in-" + version));
+            new StandInBackups(opened, new Store(version, opened.namespace)).tryOut();
+        } finally {
+            Shell.run("sh", "-c", crds + "delete --ignore-not-found");
+        }
+    }
+
     /** 0.8 has the Components of 0.9 and the workloads of 0.7. */
     @Test
     void version08IsRefusedByName() throws IOException {

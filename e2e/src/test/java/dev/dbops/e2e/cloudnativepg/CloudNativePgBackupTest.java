@@ -1,0 +1,84 @@
+package dev.dbops.e2e.cloudnativepg;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dbops.e2e.Lab;
+import dev.dbops.e2e.Shell;
+import org.junit.jupiter.api.Test;
+
+/** The real operator and its instance manager. The lab has no object store, so scripts play Barman's programs. */
+class CloudNativePgBackupTest {
+    private static final String BARMAN = """
+            apiVersion: v1
+            kind: ConfigMap
+            metadata: {name: barman}
+            data:
+              barman-cloud-check-wal-archive: "#!/bin/sh\\n"
+              barman-cloud-wal-archive: "#!/bin/sh\\n"
+              barman-cloud-backup: |
+                #!/bin/sh
+                while [ -e /controller/slow ]; do sleep 1; done
+                [ ! -e /controller/full ]
+              barman-cloud-backup-show: |
+                #!/bin/sh
+                echo '{"cloud": {"backup_id": "20260101T000000", "begin_time": "Thu Jan  1 00:00:00 2026", "end_time": "Thu Jan  1 00:00:01 2026"}}'
+              barman-cloud-backup-list: |
+                #!/bin/sh
+                echo '{"backups_list": []}'
+            ---
+            """;
+    private static final String SPEC = """
+              instances: 1
+              env: [{name: PATH, value: "/projected:/usr/lib/postgresql/17/bin:/usr/bin:/bin"}]
+              projectedVolumeTemplate: {defaultMode: 0555, sources: [{configMap: {name: barman}}]}
+              backup: {barmanObjectStore: {destinationPath: "s3://backups/", s3Credentials: {inheritFromIAMRole: true}}}
+            """;
+
+    @Test
+    void aBackupCompletesFailsOrIsWaitedFor() {
+        RealOperator.subject(1);
+        try (Lab lab = new Lab()) {
+            String cluster =
+                    Lab.manifest("cloudnativepg").replaceFirst("(?s)---\\s+apiVersion: \\S+\\s+kind: Pooler.*", "");
+            lab.apply(BARMAN + cluster.replace("  instances: 3\n", SPEC));
+            lab.kubectl("wait", "--for=condition=Ready", "--timeout=5m", RealOperator.CLUSTER);
+
+            String name = lab.dbops("backup", "pg", "-o", "json")
+                    .expect(0)
+                    .json()
+                    .at("/steps/0/message")
+                    .asText()
+                    .split(" ", -1)[1];
+            assertThat(backup(lab, name, "{.status.phase} {.spec.method}")).isEqualTo("completed barmanObjectStore");
+
+            lab.exec("pg-1", "touch /controller/slow /controller/full");
+            String slow = lab.detach("backup", "pg");
+            Shell.eventually(() -> assertThat(lab.status(slow).message()).containsPattern("phase (started|running)"));
+            assertThat(lab.dbops("stop", "pg", "--timeout", "10s").expect(1).err())
+                    .contains("for the backup Backup pg-", "changed nothing");
+            lab.exec("pg-1", "rm /controller/slow");
+            assertThat(lab.byId("watch", slow).expect(1).out())
+                    .containsPattern("Backup pg-\\S+ failed: .*exit status 1");
+
+            lab.apply("""
+                    apiVersion: postgresql.cnpg.io/v1
+                    kind: ScheduledBackup
+                    metadata: {name: nightly}
+                    spec: {schedule: "0 0 3 * * *", suspend: true, cluster: {name: pg}, target: primary}
+                    """);
+            lab.exec("pg-1", "rm /controller/full");
+            name = lab.dbops("backup", "pg", "-o", "json")
+                    .expect(0)
+                    .json()
+                    .at("/steps/0/message")
+                    .asText()
+                    .split(" ", -1)[1];
+            assertThat(backup(lab, name, "{.status.phase} {.spec.target}")).isEqualTo("completed primary");
+            assertThat(lab.audit.writes()).hasSize(3).allMatch(write -> write.startsWith("create backups"));
+        }
+    }
+
+    private static String backup(Lab lab, String name, String fields) {
+        return lab.kubectl("get", "backups.postgresql.cnpg.io", name, "-o", "jsonpath=" + fields);
+    }
+}
