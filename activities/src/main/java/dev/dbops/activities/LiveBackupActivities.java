@@ -2,6 +2,7 @@ package dev.dbops.activities;
 
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Finding;
+import dev.dbops.attempt.Heartbeat;
 import dev.dbops.attempt.Wait;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.PermanentFailure;
@@ -79,7 +80,10 @@ public record LiveBackupActivities(Clusters clusters) implements BackupActivitie
                                     .toList())
                     .until(() -> Finding.unless(running(methods).map(backup -> backup + " is still running"), true));
             return null;
-        } catch (PermanentFailure overdue) {
+        } catch (PermanentFailure failure) {
+            if (Heartbeat.spentBefore().plus(Heartbeat.spent()).compareTo(limit) < 0) {
+                throw failure; // such as a watch that is forbidden
+            }
             return running(methods).orElse(null);
         }
     }

@@ -95,30 +95,25 @@ class BackupTest extends SimulatedTest {
 
     @Test
     void aBackupThatBeginsMidwayIsWaitedForAndThenPassed() {
+        Given.scaledByHand(namespace, 3);
         Given.backup(namespace, "['true']");
-        namespace.hold("db-1");
-        String restart = detach("restart db --timeout " + SHORT);
-        await(() -> !namespace.chronicle().departed().isEmpty());
-        namespace.hold("dump-1");
-        namespace.create(new JobBuilder()
+        CronJob dump = namespace.get(CronJob.class, "dump");
+        Job scheduled = new JobBuilder()
                 .withNewMetadata()
                 .withName("dump-1")
                 .addNewOwnerReference()
                 .withKind("CronJob")
                 .withName("dump")
-                .withUid(namespace.get(CronJob.class, "dump").getMetadata().getUid())
+                .withUid(dump.getMetadata().getUid())
                 .endOwnerReference()
                 .endMetadata()
-                .withNewSpecLike(namespace
-                        .get(CronJob.class, "dump")
-                        .getSpec()
-                        .getJobTemplate()
-                        .getSpec())
-                .endSpec()
-                .build());
-        namespace.release("db-1");
+                .withSpec(dump.getSpec().getJobTemplate().getSpec())
+                .build();
+        namespace.hold("job");
+        Given.instantControllers(namespace);
+        Given.after(namespace, call -> call.writes(Kind.STATEFUL_SET), () -> namespace.create(scheduled));
 
-        assertThat(watch(restart, 0).warnings())
+        assertThat(succeed("scale db --replicas 1 --timeout " + SHORT).warnings())
                 .anyMatch(warning -> warning.contains("Job dump-1 to end, then went on"));
     }
 

@@ -22,7 +22,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class LifecycleTest extends SimulatedTest {
     static List<Scenario> scenarios() {
-        return Scenario.ALL;
+        // A backup takes no place in the queue, so nothing keeps it pending.
+        return Scenario.ALL.stream()
+                .filter(scenario -> !scenario.name().equals("backup"))
+                .toList();
     }
 
     @ParameterizedTest

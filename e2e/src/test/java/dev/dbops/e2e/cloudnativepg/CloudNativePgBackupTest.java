@@ -24,7 +24,8 @@ class CloudNativePgBackupTest {
                 echo '{"cloud": {"backup_id": "20260101T000000", "begin_time": "Thu Jan  1 00:00:00 2026", "end_time": "Thu Jan  1 00:00:01 2026"}}'
               barman-cloud-backup-list: |
                 #!/bin/sh
-                echo '{"backups_list": []}'
+                # The operator deletes a Backup that is not listed.
+                barman-cloud-backup-show | sed 's/"cloud": \\(.*\\)}/"backups_list": [\\1]}/'
             ---
             """;
     private static final String SPEC = """

@@ -31,7 +31,7 @@ record Jobs(Store store, SimulatedDatabase database, Set<String> held) implement
                         job, Pods.name(job) + "-pod", job.getSpec().getTemplate());
                 pod.getMetadata().getLabels().put("job-name", Pods.name(job));
                 store.save(pod);
-            } else if (pods.get(0).getStatus() == null && !held.contains("job") && !held.contains(Pods.name(job))) {
+            } else if (pods.get(0).getStatus() == null && !held.contains("job")) {
                 Pod pod = pods.get(0);
                 pod.setStatus(
                         PodStatuses.pullFailure(pod).orElseGet(() -> PodStatuses.exited(pod, run(container(pod)))));
