@@ -111,6 +111,7 @@ services:
     environment:
       TEMPORAL_ADDRESS: 127.0.0.1:7233
       KUBECONFIG: /kubeconfig
+      DBOPS_WEBHOOK_URL: ${DBOPS_WEBHOOK_URL:-}
     volumes:
       - type: bind
         source: ${KUBECONFIG:-~/.kube/config}

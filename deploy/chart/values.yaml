@@ -25,6 +25,10 @@ temporal:
     caSecretName: ""      # a Secret with ca.crt, for a private authority
     clientSecretName: ""  # a Secret with tls.crt and tls.key (PKCS #8), for mutual TLS
 
+webhook:                  # told when an approval is awaited, and when an operation ends
+  secretName: ""          # a Secret that holds its address
+  key: url
+
 kubeblocks:
   enabled: false          # grants the rights on KubeBlocks' resources
 cloudnativepg:

@@ -51,6 +51,11 @@ spec:
               valueFrom:
                 secretKeyRef: {name: {{ . | quote }}, key: {{ $.Values.temporal.apiKey.key | quote }}}
             {{- end }}
+            {{- with .Values.webhook.secretName }}
+            - name: DBOPS_WEBHOOK_URL
+              valueFrom:
+                secretKeyRef: {name: {{ . | quote }}, key: {{ $.Values.webhook.key | quote }}}
+            {{- end }}
             {{- if or $tls.enabled $tls.serverName $tls.caSecretName $tls.clientSecretName }}
             - {name: TEMPORAL_TLS, value: "true"}
             {{- end }}

@@ -88,8 +88,8 @@ public record LiveClusterActivities(Clusters clusters, LeaseQueueActivities queu
         ActivityInfo activity = Activity.getExecutionContext().getInfo();
         try {
             for (HasMetadata resource : clusters.resources(cluster)) {
-                // Named for the run and the reason, so that a retry records nothing twice.
-                String suffix = Digests.sha256(activity.getWorkflowRunId() + announcement.reason() + resource.getKind())
+                // Named for the run and the text, so that a retry records nothing twice.
+                String suffix = Digests.sha256(activity.getWorkflowRunId() + announcement + resource.getKind())
                         .substring(0, 16);
                 record(resource, Pods.name(resource) + "." + suffix, announcement);
             }

@@ -25,6 +25,8 @@ import dev.dbops.revision.RolloutWatcher;
 import dev.dbops.settings.LiveSettingsActivities;
 import dev.dbops.spi.Platform;
 import dev.dbops.spi.Rights;
+import dev.dbops.worker.notify.Notifier;
+import dev.dbops.worker.notify.Webhook;
 import io.temporal.client.WorkflowClient;
 import io.temporal.worker.Worker;
 import io.temporal.worker.WorkerFactory;
@@ -52,6 +54,7 @@ public final class DbopsWorker implements AutoCloseable {
     private final WorkerFactory factory;
     private final Worker worker;
     private final Clusters clusters;
+    private final Notifier notifier;
     private @Nullable RolloutWatcher watcher;
 
     public DbopsWorker(WorkflowClient temporal, String taskQueue, Kubernetes kubernetes) {
@@ -77,6 +80,7 @@ public final class DbopsWorker implements AutoCloseable {
                 new LiveRosterActivities(clusters),
                 new LiveServiceActivities(clusters),
                 new LiveVolumeActivities(clusters));
+        notifier = new Notifier(temporal);
         factory = WorkerFactory.newInstance(
                 temporal,
                 WorkerFactoryOptions.newBuilder()
@@ -84,6 +88,7 @@ public final class DbopsWorker implements AutoCloseable {
                         .setWorkerInterceptors(
                                 new LastErrors(clusters),
                                 new QueueFence(clusters, activities),
+                                notifier,
                                 new LogTags(),
                                 new AttemptInterceptor())
                         .build());
@@ -108,6 +113,11 @@ public final class DbopsWorker implements AutoCloseable {
         return factory;
     }
 
+    /** Likewise before the start. */
+    public void postTo(Webhook webhook) {
+        notifier.postTo(webhook);
+    }
+
     public void start() {
         factory.start();
     }
@@ -126,5 +136,6 @@ public final class DbopsWorker implements AutoCloseable {
         }
         factory.shutdown();
         factory.awaitTermination(20, TimeUnit.SECONDS);
+        notifier.close();
     }
 }

@@ -14,6 +14,8 @@ import picocli.CommandLine.Option;
         description = "Carries out operations on the Kubernetes cluster of KUBECONFIG, or of its service account.",
         footer = {
             "",
+            "With DBOPS_WEBHOOK_URL set, it posts there when an approval is awaited and when an operation ends.",
+            "",
             "Examples:",
             "  TEMPORAL_ADDRESS=temporal:7233 dbops worker --task-queue production",
             "  dbops worker --namespaces shop,billing --listen 127.0.0.1:9090"

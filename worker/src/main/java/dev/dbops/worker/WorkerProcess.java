@@ -3,6 +3,7 @@ package dev.dbops.worker;
 import dev.dbops.cluster.Names;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.temporal.Connection;
+import dev.dbops.worker.notify.Webhook;
 import io.temporal.client.WorkflowClient;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,11 +47,13 @@ final class WorkerProcess {
 
     DbopsWorker start(WorkflowClient temporal) throws InterruptedException {
         Names.require("task queue", taskQueue);
+        Optional<Webhook> webhook = Webhook.from(System.getenv());
         Kubernetes kubernetes = Kubernetes.connect(
                 namespaces.stream().map(Names::requireNamespace).distinct().toList());
         awaitTemporal(temporal);
         DbopsWorker worker = new DbopsWorker(temporal, taskQueue, kubernetes);
         managementCenters.startIfAsked(worker, taskQueue, kubernetes);
+        webhook.ifPresent(worker::postTo);
         worker.start();
         if (watch) {
             worker.watch();

@@ -12,6 +12,7 @@ import dev.dbops.hold.Approver;
 import dev.dbops.hold.Hold;
 import dev.dbops.hold.Holds;
 import dev.dbops.time.Durations;
+import io.temporal.failure.TemporalFailure;
 import io.temporal.workflow.CancellationScope;
 import io.temporal.workflow.Workflow;
 import java.time.Instant;
@@ -26,11 +27,13 @@ import org.jspecify.annotations.Nullable;
 final class Approvals {
     private final Holds holds;
     private final Progress progress;
+    private final Optional<Events> events;
     private final List<Impact> granted = new ArrayList<>();
     private @Nullable Plan approved;
     private @Nullable Approver approver;
 
-    Approvals(Holds holds, Progress progress) {
+    Approvals(Holds holds, Progress progress, Optional<Events> events) {
+        this.events = events;
         this.holds = holds;
         this.progress = progress;
     }
@@ -81,14 +84,28 @@ final class Approvals {
         Instant now = Progress.now();
         approver = null;
         progress.hold(new Hold(Hold.Kind.APPROVAL, "approval " + of, now, now.plus(holds.approvalTimeout())));
-        boolean given = Workflow.await(holds.approvalTimeout(), () -> approver != null);
-        CancellationScope.throwCanceled();
+        Telemetry.approvalRequested();
+        boolean given;
+        try {
+            String id = Workflow.getInfo().getWorkflowId();
+            events.ifPresent(each -> each.approval(
+                    "AwaitingApproval", "waiting for approval " + of + "; 'dbops approve " + id + "' gives it"));
+            given = Workflow.await(holds.approvalTimeout(), () -> approver != null);
+            CancellationScope.throwCanceled();
+        } catch (TemporalFailure cancelled) {
+            Telemetry.approvalEnded("cancelled", "");
+            throw cancelled;
+        }
         if (!given) {
+            Telemetry.approvalEnded("expired", "");
             throw new PermanentFailure("waited " + Durations.format(holds.approvalTimeout()) + " for approval " + of
                     + ", but none came; submit it again, with a longer --approval-timeout if need be");
         }
         granted.add(impact);
-        progress.approved(new Approval(requireNonNull(approver).by(), Progress.now(), of));
+        String by = requireNonNull(approver).by();
+        Telemetry.approvalEnded("given", by);
+        progress.approved(new Approval(by, Progress.now(), of));
+        events.ifPresent(each -> each.approval("Approved", "approval " + of + " was given by " + by));
     }
 
     /** Refuses a plan other than the one that was approved. */

@@ -12,7 +12,7 @@ import io.temporal.workflow.Workflow;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** The Kubernetes Events at an operation's start and end. They are a courtesy: no step waits for their retries, and they fail nothing. */
+/** The Kubernetes Events at an operation's start, approvals and end. They are a courtesy: no step waits for their retries, and they fail nothing. */
 final class Events {
     private static final Duration LIMIT = Duration.ofSeconds(15);
 
@@ -25,6 +25,11 @@ final class Events {
 
     void started() {
         start = announce("Started", "started", false);
+    }
+
+    /** A wait for approval, or its end. */
+    void approval(String reason, String message) {
+        Promise<Void> unused = announce(reason, message, false);
     }
 
     /** Says nothing of an operation that never started. */

@@ -17,6 +17,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Takes an operation's steps and undoes them, and remembers what it has seen and done. */
@@ -42,7 +43,9 @@ final class Execution {
         this.arrival = Arrival.of(request);
         this.progress = new Progress(request);
         Holds holds = request.options().holds();
-        this.gate = new Gate(new Approvals(holds, progress), new Timing(holds, progress), new RunningBackups(progress));
+        Optional<Events> events = arrival.safeByDefault() ? Optional.of(new Events(request)) : Optional.empty();
+        this.gate = new Gate(
+                new Approvals(holds, progress, events), new Timing(holds, progress), new RunningBackups(progress));
     }
 
     Run planning(Duration time, String summary) {

@@ -16,6 +16,17 @@ public final class Telemetry {
         record(Workflow.getMetricsScope(), "dbops_queue_wait", wait);
     }
 
+    static void approvalRequested() {
+        Workflow.getMetricsScope().counter("dbops_approval_requests").inc(1);
+    }
+
+    static void approvalEnded(String outcome, String by) {
+        Workflow.getMetricsScope()
+                .tagged(Map.of("outcome", outcome, "by", by))
+                .counter("dbops_approvals")
+                .inc(1);
+    }
+
     static void log(OperationRequest request, Phase phase, String message) {
         Workflow.getLogger("dev.dbops.operation.Operation") // people filter their logs by this name
                 .info(
