@@ -6,6 +6,7 @@ import dev.dbops.failure.Failures;
 import dev.dbops.failure.LostPlace;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
+import dev.dbops.failure.Silence;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.temporal.client.ActivityCompletionException;
 import io.temporal.failure.ApplicationFailure;
@@ -60,10 +61,7 @@ public final class Faults {
             if (kubernetes.getStatus() != null && kubernetes.getStatus().getMessage() != null) {
                 return "Kubernetes says: " + kubernetes.getStatus().getMessage();
             }
-            Throwable root =
-                    Failures.causes(fault).reduce((outer, inner) -> inner).orElse(fault);
-            return "the Kubernetes API did not answer ("
-                    + requireNonNullElse(root.getMessage(), root.getClass().getSimpleName()) + ")";
+            return "the Kubernetes API did not answer (" + Silence.explain(fault) + ")";
         }
         return fault instanceof TemporalFailure
                 ? Failures.message(fault)

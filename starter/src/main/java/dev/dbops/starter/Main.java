@@ -9,9 +9,12 @@ import dev.dbops.starter.command.Environment;
 import dev.dbops.starter.command.Verb;
 import dev.dbops.starter.view.Text;
 import dev.dbops.temporal.Payloads;
+import java.util.List;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
@@ -52,6 +55,12 @@ public final class Main {
             root.addSubcommand(new CompletionCommand());
         }
         boolean json = asksForJson(args);
+        if (args.length > 0
+                && !args[0].startsWith("-")
+                && !root.getSubcommands().containsKey(args[0])) {
+            return report(
+                    environment, json, noSuchVerb(args[0], root.getSubcommands().keySet()), Exit.REFUSED);
+        }
         Verb.configure(root).setOut(environment.out()).setErr(environment.err());
         root.setParameterExceptionHandler((mistake, ignored) -> report(
                 environment,
@@ -69,6 +78,17 @@ public final class Main {
             code = code == Exit.OK.code() ? Exit.FAILED.code() : code;
         }
         return args.length == 0 ? Exit.REFUSED.code() : code;
+    }
+
+    private static String noSuchVerb(String word, Set<String> verbs) {
+        // The launcher runs the worker's verbs, so they may not be on this class path.
+        List<String> all = Stream.concat(verbs.stream(), Stream.of("worker", "dev", "replay"))
+                .filter(verb -> !verb.equals(word))
+                .toList();
+        return "there is no verb '" + word + "'; "
+                + Typos.nearest(word, all)
+                        .map(verb -> "did you mean '" + verb + "'?")
+                        .orElse("see 'dbops --help'");
     }
 
     private static int explain(Environment environment, boolean json, Exception failure) {

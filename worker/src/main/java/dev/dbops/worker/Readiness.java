@@ -1,7 +1,7 @@
 package dev.dbops.worker;
 
 import dev.dbops.attempt.Faults;
-import dev.dbops.failure.Failures;
+import dev.dbops.failure.Silence;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.temporal.Connection;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -40,9 +40,8 @@ final class Readiness {
         } catch (StatusRuntimeException away) {
             // Left alone, gRPC would pause for up to two minutes before it tried again.
             temporal.getWorkflowServiceStubs().getRawChannel().resetConnectBackoff();
-            Throwable root =
-                    Failures.causes(away).reduce((outer, inner) -> inner).orElse(away);
-            return Optional.of("Temporal at " + Connection.address(temporal) + ": " + root.getMessage());
+
+            return Optional.of("Temporal at " + Connection.address(temporal) + ": " + Silence.explain(away));
         }
     }
 

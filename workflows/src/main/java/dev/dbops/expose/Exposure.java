@@ -25,7 +25,7 @@ public record Exposure(
         Map<String, String> podSelector,
         List<String> ipFamilies,
         @Nullable String ipFamilyPolicy) {
-    private static final List<String> TYPES = List.of("ClusterIP", "NodePort", "LoadBalancer");
+    public static final List<String> TYPES = List.of("ClusterIP", "NodePort", "LoadBalancer");
 
     /** A port of a Service. {@code targetPort} is a number or the name of a container's port. */
     public record Port(

@@ -15,6 +15,7 @@ import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.Refusal;
 import io.temporal.api.common.v1.Payload;
+import io.temporal.api.failure.v1.Failure;
 import io.temporal.common.converter.ByteArrayPayloadConverter;
 import io.temporal.common.converter.DataConverter;
 import io.temporal.common.converter.DefaultDataConverter;
@@ -80,6 +81,21 @@ public final class Payloads extends DefaultDataConverter {
             // Any other exception would have Temporal retry the workflow task for ever.
             throw ApplicationFailure.newNonRetryableFailure(explain(unreadable), Refusal.TYPE);
         }
+    }
+
+    /** The web UI shows a failure's stack trace, which is of use only for a bug. */
+    @Override
+    public Failure exceptionToFailure(Throwable exception) {
+        return withoutNeedlessTraces(super.exceptionToFailure(exception));
+    }
+
+    /** The type of an exception that nobody expected is the name of its class. */
+    private static Failure withoutNeedlessTraces(Failure failure) {
+        Failure.Builder tidy = failure.toBuilder();
+        if (!failure.getApplicationFailureInfo().getType().contains(".")) {
+            tidy.clearStackTrace();
+        }
+        return (failure.hasCause() ? tidy.setCause(withoutNeedlessTraces(failure.getCause())) : tidy).build();
     }
 
     private static String explain(IOException unreadable) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dbops.failure.Refusal;
 import java.util.Map;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -13,6 +14,19 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class AmountsTest {
+    @Test
+    void lagIsShownInHumanUnits() {
+        assertThat(Stream.of(
+                        Lag.Unit.BYTES.of(0),
+                        Lag.Unit.BYTES.of(1023),
+                        Lag.Unit.BYTES.of(3 << 19),
+                        Lag.Unit.BYTES.of(Long.MAX_VALUE),
+                        Lag.Unit.SECONDS.of(90),
+                        Lag.Unit.ENTRIES.of(1)))
+                .map(Lag::toString)
+                .containsExactly("0 B", "1023 B", "1.5 MiB", "8.0 EiB", "1m30s", "1 entry");
+    }
+
     @Property(seed = "4", tries = 200)
     void spellingsOfOneAmountAreEqual(@ForAll @IntRange(max = 1_000_000) int number) {
         assertThat(Amounts.compare(number + "Gi", number * 1024L + "Mi")).isZero();

@@ -1,6 +1,7 @@
 package dev.dbops.starter.client;
 
 import dev.dbops.failure.Failures;
+import dev.dbops.failure.Silence;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.util.Optional;
@@ -21,11 +22,8 @@ public final class Unreachable extends RuntimeException {
         }
         return status(failure)
                 .map(status -> AWAY.contains(status.getCode())
-                        ? "cannot reach Temporal ("
-                                + Failures.causes(failure)
-                                        .reduce((outer, inner) -> inner)
-                                        .orElse(failure)
-                                        .getMessage() + "); set TEMPORAL_ADDRESS, or start one with 'dbops dev'"
+                        ? "cannot reach Temporal (" + Silence.explain(failure)
+                                + "); set TEMPORAL_ADDRESS, or start one with 'dbops dev'"
                         : "Temporal answered " + status.getCode() + ": " + status.getDescription());
     }
 

@@ -13,7 +13,7 @@ public final class NamespacesOption {
     @Option(
             names = {"-A", "--all-namespaces"},
             order = 20,
-            description = "In every namespace that the worker serves.")
+            description = "In every namespace.")
     private boolean everywhere;
 
     public Optional<String> given() {

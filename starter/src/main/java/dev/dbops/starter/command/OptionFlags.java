@@ -38,6 +38,7 @@ public final class OptionFlags {
 
     @Option(
             names = "--accept",
+            completionCandidates = Choices.Hazards.class,
             paramLabel = "CODE",
             split = ",",
             order = 34,
@@ -61,6 +62,7 @@ public final class OptionFlags {
 
     @Option(
             names = "--approval",
+            completionCandidates = Choices.Approvals.class,
             paramLabel = "WHEN",
             order = 40,
             description = "Waits for 'dbops approve': at the start, or before the primary.")

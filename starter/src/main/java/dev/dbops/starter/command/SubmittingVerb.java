@@ -49,7 +49,7 @@ public abstract class SubmittingVerb extends Verb {
             OperationStatus queued = operations().follow(started, status -> {}, OperationStatus::accepted);
             return conclude(queued, () -> queued.id());
         }
-        return conclude(follow(started), () -> "");
+        return conclude(followOwn(started), () -> "");
     }
 
     private Exit conclude(OperationStatus status, Supplier<String> text) {

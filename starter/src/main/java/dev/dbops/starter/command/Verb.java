@@ -16,6 +16,7 @@ import dev.dbops.starter.view.FleetView;
 import dev.dbops.starter.view.LiveView;
 import dev.dbops.starter.view.PlainView;
 import dev.dbops.starter.view.ProgressView;
+import dev.dbops.starter.view.StatusText;
 import dev.dbops.temporal.Connection;
 import dev.dbops.temporal.Payloads;
 import dev.dbops.time.Durations;
@@ -25,8 +26,10 @@ import java.io.InputStreamReader;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -38,7 +41,13 @@ public abstract class Verb implements Callable<Integer> {
     /** The forms of output. */
     public enum Output {
         TEXT,
-        JSON
+        JSON;
+
+        /** As completion offers it. */
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
     }
 
     @Option(
@@ -121,9 +130,19 @@ public abstract class Verb implements Callable<Integer> {
 
     /** Shows an operation's progress until it ends. Ctrl-C only detaches. */
     protected final OperationStatus follow(String id) {
+        return follow(id, UnaryOperator.identity());
+    }
+
+    /** The same for a verb that itself prints a refusal, on standard error. */
+    protected final OperationStatus followOwn(String id) {
+        return follow(id, StatusText::withoutRefusal);
+    }
+
+    private OperationStatus follow(String id, UnaryOperator<OperationStatus> shown) {
         ProgressView view = environment().terminal() ? new LiveView(notes()) : new PlainView(notes());
-        OperationStatus status = detachable(id, () -> operations().follow(id, view::show, each -> false));
-        view.finish(status);
+        OperationStatus status =
+                detachable(id, () -> operations().follow(id, each -> view.show(shown.apply(each)), each -> false));
+        view.finish(shown.apply(status));
         return status;
     }
 

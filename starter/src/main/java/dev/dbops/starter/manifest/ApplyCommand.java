@@ -117,6 +117,6 @@ public final class ApplyCommand extends ManifestCommand implements Task.Session 
 
     @Override
     public OperationStatus watch(String id) {
-        return follow(id);
+        return followOwn(id);
     }
 }

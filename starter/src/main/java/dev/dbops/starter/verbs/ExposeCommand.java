@@ -6,6 +6,7 @@ import dev.dbops.failure.Refusal;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
+import dev.dbops.starter.command.Choices;
 import dev.dbops.starter.command.OperationCommand;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +37,11 @@ public final class ExposeCommand extends OperationCommand {
             description = "The Service is CLUSTER-COMPONENT-NAME.")
     private String name = "";
 
-    @Option(names = "--type", paramLabel = "TYPE", description = "ClusterIP (the default), NodePort or LoadBalancer.")
+    @Option(
+            names = "--type",
+            completionCandidates = Choices.ServiceTypes.class,
+            paramLabel = "TYPE",
+            description = "ClusterIP (the default), NodePort or LoadBalancer.")
     private @Nullable String type;
 
     @Option(names = "--role", paramLabel = "ROLE", description = "The members that it leads to. Default: the primary.")

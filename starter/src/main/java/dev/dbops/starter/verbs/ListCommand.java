@@ -1,6 +1,7 @@
 package dev.dbops.starter.verbs;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.dbops.cluster.Names;
 import dev.dbops.failure.Refusal;
@@ -8,8 +9,9 @@ import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Phase;
 import dev.dbops.starter.client.Exit;
 import dev.dbops.starter.client.Listing;
-import dev.dbops.starter.command.NamespaceOption;
+import dev.dbops.starter.command.NamespacesOption;
 import dev.dbops.starter.command.Verb;
+import dev.dbops.starter.view.ChangesText;
 import dev.dbops.starter.view.StatusText;
 import dev.dbops.starter.view.Text;
 import dev.dbops.time.Durations;
@@ -28,7 +30,7 @@ import picocli.CommandLine.Parameters;
 
 /** dbops list. */
 @Command(
-        description = "Lists who asked for what, why and when, and how it ended, the newest first.",
+        description = "Lists who asked for what, why and when, what it changed and how it ended, the newest first.",
         footer = {"", "Example:", "  dbops list pg --phase Failed --since 7d"})
 public final class ListCommand extends Verb {
     private static final int MOST = 1000;
@@ -41,7 +43,7 @@ public final class ListCommand extends Verb {
     private @Nullable String cluster;
 
     @Mixin
-    private NamespaceOption namespace;
+    private NamespacesOption namespace;
 
     @Option(names = "--phase", paramLabel = "PHASE", description = "One of ${COMPLETION-CANDIDATES}.")
     private @Nullable Phase phase;
@@ -61,7 +63,7 @@ public final class ListCommand extends Verb {
             throw new Refusal("--limit must be between 1 and " + MOST);
         }
         Optional<String> name = Optional.ofNullable(cluster).map(given -> Names.require("cluster", given));
-        Optional<String> within = name.isPresent() ? Optional.of(namespace.resolve(environment())) : namespace.given();
+        Optional<String> within = name.isPresent() ? namespace.resolve(environment()) : namespace.given();
         Optional<Instant> from = Optional.ofNullable(since).map(ListCommand::past);
         Listing.Page found = new Listing(temporal(), within, name, Optional.ofNullable(phase), from).page(limit, page);
         print(found, () -> text(found));
@@ -76,8 +78,19 @@ public final class ListCommand extends Verb {
     }
 
     private static String text(Listing.Page page) {
-        List<List<String>> rows = new ArrayList<>(List.of(
-                List.of("ID", "TYPE", "CLUSTER", "BY", "WHEN", "TOOK", "PHASE", "PROGRESS", "REASON", "MESSAGE")));
+        List<List<String>> rows = new ArrayList<>(List.of(List.of(
+                "ID",
+                "TYPE",
+                "CLUSTER",
+                "BY",
+                "WHEN",
+                "TOOK",
+                "PHASE",
+                "PROGRESS",
+                "APPROVAL",
+                "CHANGED",
+                "REASON",
+                "MESSAGE")));
         page.items().forEach(item -> rows.add(row(item)));
         return (page.items().isEmpty() ? "No operations.\n" : Text.table(rows))
                 + (page.next() == null ? "" : "For more, add: --page " + page.next());
@@ -93,8 +106,19 @@ public final class ListCommand extends Verb {
                 StatusText.took(item.startedAt(), item.finishedAt()),
                 item.phase().toString(),
                 item.progress(),
+                cell(approval(item)),
+                cell(ChangesText.of(item)),
                 cell(requireNonNullElse(item.reason(), item.undoes() == null ? "" : "undo " + item.undoes())),
                 cell(item.phase() == Phase.SUCCEED ? "" : item.message()));
+    }
+
+    private static String approval(OperationStatus item) {
+        return item.awaitsApproval()
+                ? "awaited"
+                : item.approvals().stream()
+                        .map(approval -> "by " + approval.by())
+                        .distinct()
+                        .collect(joining(", "));
     }
 
     private static String cell(String text) {

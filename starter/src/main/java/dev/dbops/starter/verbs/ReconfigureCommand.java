@@ -10,6 +10,7 @@ import dev.dbops.reconfigure.FileChange;
 import dev.dbops.reconfigure.Policy;
 import dev.dbops.reconfigure.ReconfigureRequest;
 import dev.dbops.reconfigure.SecretField;
+import dev.dbops.starter.command.Choices;
 import dev.dbops.starter.command.OperationCommand;
 import java.io.IOException;
 import java.io.InputStream;
@@ -67,6 +68,7 @@ public final class ReconfigureCommand extends OperationCommand {
 
     @Option(
             names = "--policy",
+            completionCandidates = Choices.Policies.class,
             paramLabel = "P",
             description = "reload, rolling, parallel or auto; by default chosen from the keys.")
     private @Nullable String policy;

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +42,11 @@ public final class StatusText {
         lines.addAll(remarks(status));
         lines.add(headline(status));
         return join(lines);
+    }
+
+    /** For a view beside which the refusal is printed by itself. */
+    public static OperationStatus withoutRefusal(OperationStatus status) {
+        return status.refused() ? status.withMessage("refused") : status;
     }
 
     public static String took(@Nullable Instant from, @Nullable Instant to) {
@@ -72,7 +78,10 @@ public final class StatusText {
 
     static List<String> remarks(OperationStatus status) {
         return Stream.of(
-                        status.hazards().stream().map(StatusText::hazard),
+                        // A refusal spells out the first hazard of each code.
+                        status.hazards().stream()
+                                .filter(hazard -> !refusedFor(hazard, status))
+                                .map(StatusText::hazard),
                         status.warnings().stream()
                                 .filter(warning -> status.hazards().stream()
                                         .noneMatch(hazard -> hazard.message().equals(warning)))
@@ -83,6 +92,15 @@ public final class StatusText {
                         status.leftovers().stream().map(leftover -> "Not put back: " + leftover))
                 .flatMap(lines -> lines)
                 .toList();
+    }
+
+    private static boolean refusedFor(Hazard hazard, OperationStatus status) {
+        return status.refused()
+                && hazard.refuses()
+                && status.hazards().stream()
+                        .filter(each -> each.code().equals(hazard.code()))
+                        .findFirst()
+                        .equals(Optional.of(hazard));
     }
 
     private static String phrase(String opening, @Nullable String value) {
