@@ -7,9 +7,10 @@ import dev.dbops.cluster.Disruption;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Scope;
 import dev.dbops.failure.PermanentFailure;
+import dev.dbops.lifecycle.HeldClients;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
-import dev.dbops.spi.Engine;
+import dev.dbops.pooler.ClientHold;
 import dev.dbops.steps.Handover;
 import dev.dbops.steps.HandoverActivities;
 import dev.dbops.steps.Succession;
@@ -41,31 +42,59 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
     }
 
     @Override
-    public void handOver(Scope scope, Handover handover, String key) {
+    public HeldClients handOver(Scope scope, Handover handover, String key) {
         LiveComponent live = clusters.component(scope);
-        Engine engine = live.engine();
-        Succession chosen = new Succession(handover.to().name(), List.of(), handover.maxLag());
-        LiveComponent.Look last =
-                live.await("it to be safe to hand over to " + handover.to().name(), scope.limit(), look -> {
-                    Component component = look.component();
-                    if (hasMoved(component, handover)) {
-                        return Finding.found(look);
-                    } else if (Heartbeat.isRetry()
-                            && !engine.handsOverOncePerKey()
-                            && Heartbeat.spent().compareTo(WAIT_AND_SEE) < 0) {
-                        return Finding.notYet("an earlier request may still take effect");
-                    }
-                    return Finding.unless(
-                            unsure(component)
-                                    .or(() -> chosen.best(component).isPresent()
-                                            ? Optional.empty()
-                                            : Optional.of(chosen.objections(component))),
-                            look);
-                });
-        if (!hasMoved(last.component(), handover)) {
-            engine.handOver(last.site(), handover, key, scope.limit());
+        ClientHold hold = new ClientHold(clusters, scope, live);
+        LiveComponent.Look look = awaitSafety(live, scope, handover);
+        try {
+            if (hold.wanted() && !hasMoved(look.component(), handover)) {
+                look = holdClients(hold, live, scope, handover, look);
+            }
+            if (!hasMoved(look.component(), handover)) {
+                live.engine().handOver(look.site(), handover, key, scope.limit());
+            }
+            live.engine().followHandover(look.site(), key, scope.limit());
+        } catch (RuntimeException failure) {
+            throw hold.abandonAfter(failure);
         }
-        engine.followHandover(last.site(), key, scope.limit());
+        return hold.end(primary -> !primary.name().equals(handover.from().name()));
+    }
+
+    /** The checkpoint and the drain each take time, so each is followed by a look. Clients never wait for more than one. */
+    private static LiveComponent.Look holdClients(
+            ClientHold hold, LiveComponent live, Scope scope, Handover handover, LiveComponent.Look first) {
+        hold.prepare(first);
+        LiveComponent.Look look = awaitSafety(live, scope, handover);
+        if (hasMoved(look.component(), handover)) {
+            return look;
+        }
+        hold.begin();
+        look = live.look();
+        obstacle(look.component(), handover).ifPresent(why -> {
+            throw new IllegalStateException(why);
+        });
+        return look;
+    }
+
+    private static LiveComponent.Look awaitSafety(LiveComponent live, Scope scope, Handover handover) {
+        return live.await("it to be safe to hand over to " + handover.to().name(), scope.limit(), look -> {
+            boolean early = Heartbeat.isRetry()
+                    && !live.engine().handsOverOncePerKey()
+                    && Heartbeat.spent().compareTo(WAIT_AND_SEE) < 0;
+            return early && !hasMoved(look.component(), handover)
+                    ? Finding.notYet("an earlier request may still take effect")
+                    : Finding.unless(obstacle(look.component(), handover), look);
+        });
+    }
+
+    private static Optional<String> obstacle(Component component, Handover handover) {
+        Succession chosen = new Succession(handover.to().name(), List.of(), handover.maxLag());
+        return hasMoved(component, handover)
+                ? Optional.empty()
+                : unsure(component)
+                        .or(() -> chosen.best(component).isPresent()
+                                ? Optional.empty()
+                                : Optional.of(chosen.objections(component)));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.dbops.activities;
 
+import dev.dbops.attempt.Faults;
+
 import dev.dbops.attempt.Finding;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Disruption;
@@ -92,6 +94,7 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
                 return Finding.notYet(old.get().name() + " is still terminating");
             }
             casualties.check(look.site(), members);
+            hastenReturn(live, look, members);
             return Finding.unless(
                     Member.firstProblem(members)
                             .or(() -> tooFresh(look, members))
@@ -134,6 +137,17 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
                     problem.or(() -> upToDate ? live.engine().afterReplacing(look.site()) : Optional.empty()),
                     component);
         });
+    }
+
+    /** Only time depends on it, so its failure must not hide what the wait has seen. */
+    private static void hastenReturn(LiveComponent live, LiveComponent.Look look, List<Member> members) {
+        try {
+            if (members.stream().anyMatch(member -> member.ready() && member.health() == Health.AILING)) {
+                live.engine().hastenReturn(look.site(), members.stream().map(Member::name).toList());
+            }
+        } catch (RuntimeException fault) {
+            Faults.rethrowUnlessAnswer(fault);
+        }
     }
 
     /** A chart's preStop hook may fail the primary over, which must find no replica to promote. */

@@ -48,6 +48,11 @@ public record ProfileEngine(Profile profile, String container) implements Engine
     }
 
     @Override
+    public boolean takesPoolers() {
+        return true;
+    }
+
+    @Override
     public void handOver(Site site, Handover handover, String key, Duration limit) {
         Profile.Switchover switchover = profile.switchover();
         if (switchover == null) {

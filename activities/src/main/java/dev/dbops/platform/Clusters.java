@@ -16,13 +16,15 @@ import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.operation.Target;
 import dev.dbops.spi.ManagedCluster;
+import dev.dbops.spi.ManagedComponent;
 import dev.dbops.spi.Platform;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 
 /** Finds clusters, on the first platform that knows the name. */
 public final class Clusters {
@@ -68,7 +70,12 @@ public final class Clusters {
 
     /** For naming them, as an Event does: their content may be a little old. */
     public List<HasMetadata> resources(ClusterRef cluster) {
-        return recent(cluster).orElseGet(() -> find(cluster)).resources();
+        return recentlyFound(cluster).resources();
+    }
+
+    /** Likewise a little old, for what seldom changes. */
+    public ManagedCluster recentlyFound(ClusterRef cluster) {
+        return recent(cluster).orElseGet(() -> find(cluster));
     }
 
     /** Operations on the same workloads must wait for each other, by whichever name they were asked for. */
@@ -155,7 +162,7 @@ public final class Clusters {
     }
 
     public Cluster observe(ClusterRef ref) {
-        return snapshot(ref, find(ref), false, component -> component.look().component());
+        return snapshot(ref, find(ref), false, (component, look) -> look.component());
     }
 
     public Cluster survey(ClusterRef ref, boolean restoring) {
@@ -163,14 +170,21 @@ public final class Clusters {
     }
 
     public Cluster survey(ClusterRef ref, ManagedCluster found, boolean restoring) {
-        return snapshot(ref, found, restoring, component -> component.survey(component.look()));
+        return snapshot(ref, found, restoring, LiveComponent::survey);
     }
 
     private Cluster snapshot(
-            ClusterRef ref, ManagedCluster cluster, boolean restoring, Function<LiveComponent, Component> look) {
-        List<Component> components = cluster.components().stream()
-                .map(component -> look.apply(new LiveComponent(kubernetes, ref, component, restoring)))
-                .toList();
+            ClusterRef ref, ManagedCluster cluster, boolean restoring, BiFunction<LiveComponent, LiveComponent.Look, Component> judge) {
+        List<Component> components = new ArrayList<>();
+        List<String> poolers = new ArrayList<>(Poolers.references(cluster));
+        for (ManagedComponent component : cluster.components()) {
+            LiveComponent live = new LiveComponent(kubernetes, ref, component, restoring);
+            LiveComponent.Look look = live.look();
+            components.add(judge.apply(live, look));
+            if (!look.component().hasRoles() && Poolers.isOne(look.site().state())) {
+                poolers.add(component.name());
+            }
+        }
         return new Cluster(
                 ref,
                 kubernetes.server(),
@@ -179,7 +193,7 @@ public final class Clusters {
                 components,
                 cluster.windows(),
                 cluster.restrictions(),
-                BackupMethods.exist(cluster));
+BackupMethods.exist(cluster), poolers);
     }
 
     public List<LiveComponent> components(ClusterRef ref, ManagedCluster cluster) {

@@ -11,8 +11,10 @@ import dev.dbops.cluster.Scope;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.lifecycle.HeldClients;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
+import dev.dbops.pooler.ClientHold;
 import dev.dbops.reconfigure.Assessment;
 import dev.dbops.reconfigure.SettingsActivities;
 import dev.dbops.reconfigure.SettingsChange;
@@ -128,8 +130,9 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
     }
 
     @Override
-    public void restartPrimaryInPlace(Scope scope, SettingsVersion revision, String member) {
-        uptake(scope, revision).restartInPlace(member);
+    public HeldClients restartPrimaryInPlace(Scope scope, SettingsVersion revision, String member) {
+        return uptake(scope, revision)
+                .restartInPlace(member, new ClientHold(clusters, scope, clusters.component(scope)));
     }
 
     @Override

@@ -8,7 +8,9 @@ import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.lifecycle.HeldClients;
 import dev.dbops.platform.LiveComponent;
+import dev.dbops.pooler.ClientHold;
 import dev.dbops.reconfigure.SettingsVersion;
 import dev.dbops.spi.ComponentState;
 import dev.dbops.spi.Console;
@@ -22,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -88,7 +91,17 @@ final class SettingsWait {
                 .map(member -> "after the reload, " + member.condition());
     }
 
-    void restartInPlace(String name) {
+    HeldClients restartInPlace(String name, ClientHold hold) {
+        try {
+            restartUnlessDone(name, hold);
+        } catch (RuntimeException failure) {
+            throw hold.abandonAfter(failure);
+        }
+        return hold.end(member -> true);
+    }
+
+    private void restartUnlessDone(String name, ClientHold hold) {
+        AtomicBoolean holding = new AtomicBoolean();
         await("the database in " + name + " to restart", (site, inspector) -> {
             Console member = site.console(name);
             Optional<String> wrong = delivery.outstanding(site, inspector, List.of(member));
@@ -99,6 +112,11 @@ final class SettingsWait {
             if (wrong.isPresent()) {
                 requireSafeToRestart(name);
                 site.program().reload(member, inspector.edits());
+                if (!holding.get()) {
+                    hold.prepare(live.look());
+                    holding.set(true);
+                    hold.begin();
+                }
                 site.program().engine().orElseThrow().restartInPlace(member);
             }
             return Finding.unless(wrong, true);

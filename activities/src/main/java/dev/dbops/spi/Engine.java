@@ -5,6 +5,7 @@ import dev.dbops.cluster.Disruption;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
 import dev.dbops.steps.Handover;
+import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -63,6 +64,14 @@ public interface Engine {
      */
     void handOver(Site site, Handover handover, String key, Duration limit);
 
+    /** Whether PgBouncer may stand in front of it. */
+    default boolean takesPoolers() {
+        return false;
+    }
+
+    /** Does now what would otherwise lengthen the primary's shutdown. Only time depends on it, so it need not succeed. */
+    default void checkpoint(Site site, Pod primary) {}
+
     /** Whether the database's usual way to move its primary loses writes, so that an operator's script is not to be used for it. */
     default boolean needsOwnHandover() {
         return false;
@@ -100,7 +109,10 @@ public interface Engine {
         return Optional.empty();
     }
 
-    /** Likewise, once replaced pods are healthy: for a database that would go on counting the old ones. */
+    /** Called while these new pods are Ready but not yet healthy, for a database that would be slow to notice them. */
+    default void hastenReturn(Site site, List<String> members) {}
+
+    /** Like {@link #afterScaling}, once replaced pods are healthy: for a database that would go on counting the old ones. */
     default Optional<String> afterReplacing(Site site) {
         return Optional.empty();
     }

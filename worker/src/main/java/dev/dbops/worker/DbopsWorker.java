@@ -18,6 +18,7 @@ import dev.dbops.activities.queue.QueueFence;
 import dev.dbops.attempt.AttemptInterceptor;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.platform.Clusters;
+import dev.dbops.pooler.LivePoolerActivities;
 import dev.dbops.registry.Registry;
 import dev.dbops.revision.AutoRollouts;
 import dev.dbops.revision.LiveRevisionActivities;
@@ -74,6 +75,7 @@ public final class DbopsWorker implements AutoCloseable {
                 new LiveFleetActivities(clusters, temporal),
                 new LiveMemberActivities(clusters),
                 new LiveHandoverActivities(clusters),
+                new LivePoolerActivities(clusters),
                 new LiveRevisionActivities(clusters),
                 new LiveSettingsActivities(clusters),
                 new LiveWorkloadActivities(clusters),

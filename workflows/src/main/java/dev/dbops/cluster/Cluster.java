@@ -11,6 +11,7 @@ import java.util.function.Predicate;
  * @param server the Kubernetes API server on which the worker acts
  * @param windows the distinct values of its window annotation, as they are written
  * @param hasBackup whether its objects name a way to back it up
+ * @param poolers the names of its components that run PgBouncer, and the words of its pooler annotation
  */
 public record Cluster(
         ClusterRef ref,
@@ -20,12 +21,12 @@ public record Cluster(
         List<Component> components,
         List<String> windows,
         List<Restriction> restrictions,
-        boolean hasBackup) {
+boolean hasBackup, List<String> poolers) {
 
-    /** One without a window, a restriction or a backup. */
+    /** One without a window, a restriction, a backup or a pooler. */
     public Cluster(
             ClusterRef ref, String server, String platform, Availability availability, List<Component> components) {
-        this(ref, server, platform, availability, components, List.of(), List.of(), false);
+        this(ref, server, platform, availability, components, List.of(), List.of(), false, List.of());
     }
 
     /** The first that rules this operation out for one of the named components, or for any where none is named. */

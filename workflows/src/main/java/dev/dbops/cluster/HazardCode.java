@@ -16,6 +16,8 @@ public enum HazardCode {
     REVERTED_BY_OWNER("reverted-by-owner", false),
     /** Members are deleted, since a budget that states no limit forbids evicting them. */
     BUDGET_BYPASSED("budget-bypassed", false),
+    /** A pooler whose clients cannot be held while the primary is away. */
+    CLIENTS_NOT_HELD("clients-not-held", false),
     /** A question that the database would not answer. */
     UNCHECKED("unchecked", false);
 

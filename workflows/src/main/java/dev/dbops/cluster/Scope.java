@@ -19,7 +19,8 @@ public record Scope(
         Duration limit,
         Duration memberTimeout,
         List<String> accepted,
-        boolean restoring) {
+        boolean restoring,
+        boolean poolerHoldRequired) {
     public Scope {
         memberTimeout = requireNonNullElse(memberTimeout, Duration.ofMinutes(5)); // 0.1.0 sends none
     }

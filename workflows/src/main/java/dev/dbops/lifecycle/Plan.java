@@ -48,15 +48,22 @@ public record Plan(List<Step> steps, List<Label> notes, List<Hazard> hazards) {
 
     /** The plan with the hazards that it would meet on this cluster. Each is among the warnings too. */
     public Plan judged(Cluster cluster, List<String> accepted) {
-        List<Disturbance> disturbances = steps.stream()
-                .flatMap(step -> step.impact(cluster).disturbances().stream())
-                .toList();
-        List<Hazard> met = Hazards.of(disturbances, cluster).stream()
+        List<Hazard> met = Hazards.of(disturbances(cluster), cluster).stream()
                 // A run that 0.1.0 began has no surveys, and its planners do the refusing.
                 .filter(hazard ->
                         !hazard.refuses() || cluster.components().stream().allMatch(Component::surveyed))
                 .map(hazard -> hazard.acceptedIfIn(accepted))
                 .toList();
+        return new Plan(steps, notes, List.of()).meeting(met);
+    }
+
+    List<Disturbance> disturbances(Cluster cluster) {
+        return steps.stream()
+                .flatMap(step -> step.impact(cluster).disturbances().stream())
+                .toList();
+    }
+
+    Plan meeting(List<Hazard> met) {
         return new Plan(
                 steps,
                 concat(
@@ -64,7 +71,7 @@ public record Plan(List<Step> steps, List<Label> notes, List<Hazard> hazards) {
                         met.stream()
                                 .map(hazard -> Label.of(hazard.message(), hazard.code()))
                                 .toList()),
-                met);
+                concat(hazards, met));
     }
 
     private static <T> List<T> concat(List<T> first, List<T> second) {

@@ -18,10 +18,12 @@ import dev.dbops.operation.StepStatus.State;
 import dev.dbops.undo.Change;
 import dev.dbops.undo.Undoing;
 import io.temporal.workflow.Workflow;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +49,7 @@ final class Progress {
     private boolean refused;
     private boolean anyStepStarted;
     private @Nullable Hold hold;
+    private @Nullable Double stall;
     private @Nullable String server;
     private @Nullable Instant startedAt;
     private @Nullable Instant finishedAt;
@@ -211,7 +214,23 @@ final class Progress {
     /** Published with the next change, which follows in the same workflow task. */
     void finish(int index, State state, String message) {
         StepStatus step = steps.get(index);
-        steps.set(index, new StepStatus(step.name(), state, message, step.startedAt(), now()));
+        steps.set(
+                index,
+                new StepStatus(
+                        step.name(),
+                        state,
+                        message
+                                + (stall == null
+                                        ? ""
+                                        : String.format(Locale.ROOT, "; clients were held for %.1fs", stall)),
+                        step.startedAt(),
+                        now(),
+                        stall));
+        stall = null;
+    }
+
+    void stalled(Duration time) {
+        stall = time.toMillis() / 1000.0;
     }
 
     void warn(String warning) {

@@ -67,7 +67,13 @@ public record Run(Execution execution, Purpose purpose, Deadline deadline, Strin
     public Scope scope(String component, Duration atMost) {
         Duration limit = Durations.shorter(atMost, deadline.remaining());
         return new Scope(
-                cluster(), component, limit, execution.request.options().memberTimeout(), accepted(), restoring());
+                cluster(),
+                component,
+                limit,
+                execution.request.options().memberTimeout(),
+                accepted(),
+                restoring(),
+                execution.request.options().requirePoolerHold() && !restoring());
     }
 
     /** For a wait that may take all the time that is left, such as a new member's first copy. */
@@ -105,6 +111,11 @@ public record Run(Execution execution, Purpose purpose, Deadline deadline, Strin
 
     public void warn(String warning) {
         execution.progress.warn(warning);
+    }
+
+    /** Notes for how long the step under way kept clients waiting. */
+    public void stalled(Duration stall) {
+        execution.progress.stalled(stall);
     }
 
     /** Tells the user of something that was changed and not put back. */

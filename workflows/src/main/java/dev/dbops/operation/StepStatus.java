@@ -4,13 +4,24 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** How far one step has come. */
+/**
+ * How far one step has come.
+ *
+ * @param stallSeconds for how long it held a pooler's clients, if it did
+ */
 public record StepStatus(
         String name,
         State status,
         String message,
         @Nullable Instant startedAt,
-        @Nullable Instant finishedAt) {
+        @Nullable Instant finishedAt,
+        @Nullable Double stallSeconds) {
+    /** One that held no clients. */
+    public StepStatus(
+            String name, State status, String message, @Nullable Instant startedAt, @Nullable Instant finishedAt) {
+        this(name, status, message, startedAt, finishedAt, null);
+    }
+
     /** A step that the operation never reached stays Pending. */
     public enum State {
         PENDING("Pending"),

@@ -2,6 +2,7 @@ package dev.dbops.reconfigure;
 
 import dev.dbops.cluster.Cluster;
 import dev.dbops.hazard.Disturbance;
+import dev.dbops.lifecycle.HeldClients;
 import dev.dbops.lifecycle.Impact;
 import dev.dbops.lifecycle.Label;
 import dev.dbops.lifecycle.Run;
@@ -21,8 +22,9 @@ record RestartPrimaryInPlace(String component, SettingsVersion revision, String 
 
     @Override
     public Outcome run(Run run) {
-        run.uninterrupted(() ->
-                run.activities(SettingsActivities.class).restartPrimaryInPlace(run.scope(component), revision, member));
+        run.uninterrupted(() -> HeldClients.report(
+                run.activities(SettingsActivities.class).restartPrimaryInPlace(run.scope(component), revision, member),
+                run));
         return Outcome.done("it is primary again, with the settings");
     }
 }

@@ -3,6 +3,7 @@ package dev.dbops.reconfigure;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Scope;
+import dev.dbops.lifecycle.HeldClients;
 import dev.dbops.temporal.OutsideTheQueue;
 import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
@@ -40,7 +41,8 @@ public interface SettingsActivities {
 
     /** Restarts the primary's database where it is, with no switchover, unless it has the values already. */
     @ActivityMethod(name = "RestartPrimaryInPlace")
-    void restartPrimaryInPlace(Scope scope, SettingsVersion revision, String member);
+    @Nullable
+    HeldClients restartPrimaryInPlace(Scope scope, SettingsVersion revision, String member);
 
     /** Waits until the operator has brought the stored settings to the members. */
     @ActivityMethod(name = "AwaitOperator")

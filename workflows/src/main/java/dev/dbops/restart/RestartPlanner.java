@@ -13,6 +13,7 @@ import dev.dbops.steps.AwaitHealthy;
 import dev.dbops.steps.Replacements;
 import dev.dbops.steps.RollOut;
 import dev.dbops.steps.RollingOrder;
+import java.util.Comparator;
 import java.util.List;
 
 /** One component after another, each in its rolling order. */
@@ -24,7 +25,12 @@ public final class RestartPlanner {
         if (components.stream().allMatch(component -> component.workload().replicas() == 0)) {
             throw new Refusal("there are no members to restart; use dbops start");
         }
-        return Plan.forEach(components, RestartPlanner::restart);
+        // A pooler's pod that is draining can no longer be held, so the poolers wait until the primary has moved.
+        return Plan.forEach(
+                components.stream()
+                        .sorted(Comparator.comparing(each -> cluster.poolers().contains(each.name())))
+                        .toList(),
+                RestartPlanner::restart);
     }
 
     /** Replaces every member of the component, whoever rolls its pods, and sees it healthy. */

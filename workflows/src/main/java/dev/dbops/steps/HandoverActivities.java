@@ -1,8 +1,10 @@
 package dev.dbops.steps;
 
 import dev.dbops.cluster.Scope;
+import dev.dbops.lifecycle.HeldClients;
 import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
+import org.jspecify.annotations.Nullable;
 
 /** The parts of a handover. */
 @ActivityInterface
@@ -11,9 +13,10 @@ public interface HandoverActivities {
     @ActivityMethod(name = "ChooseCandidate")
     Handover chooseCandidate(Scope scope, Succession succession);
 
-    /** Asks for the handover, unless the primary has moved already. The key is the same for every attempt at it. */
+    /** Asks for the handover, unless the primary has moved already, and holds the poolers through it. The key is the same for every attempt at it. */
     @ActivityMethod(name = "HandOver")
-    void handOver(Scope scope, Handover handover, String key);
+    @Nullable
+    HeldClients handOver(Scope scope, Handover handover, String key);
 
     /** Waits for whatever {@link #handOver} set going, such as a Job. */
     @ActivityMethod(name = "FollowHandover")

@@ -10,6 +10,7 @@ import dev.dbops.failure.Failures;
 import dev.dbops.failure.LostPlace;
 import dev.dbops.hazard.Disturbance;
 import dev.dbops.lifecycle.Goal;
+import dev.dbops.lifecycle.HeldClients;
 import dev.dbops.lifecycle.Impact;
 import dev.dbops.lifecycle.Label;
 import dev.dbops.lifecycle.Run;
@@ -101,7 +102,8 @@ public record MovePrimary(String component, Succession succession, boolean reque
     /** The user's limits may end a handover that has not begun. One that has left no primary gets time of its own. */
     private void handOverToTheEnd(Run run, Handover handover, String key) {
         try {
-            run.activities(HandoverActivities.class).handOver(run.scope(component), handover, key);
+            HeldClients.report(
+                    run.activities(HandoverActivities.class).handOver(run.scope(component), handover, key), run);
             run.activities(HandoverActivities.class).awaitHandover(run.scope(component), handover);
         } catch (ActivityFailure failure) {
             Run overtime = run.withOvertime(Handover.TIME_TO_FINISH);

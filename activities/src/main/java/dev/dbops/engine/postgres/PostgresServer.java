@@ -1,6 +1,7 @@
 package dev.dbops.engine.postgres;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.dbops.attempt.Faults;
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Site;
@@ -54,6 +55,15 @@ public record PostgresServer(
                 Pods.name(pod),
                 Scripts.run(site, pod, container, "survey", FIND + SURVEY, LIMIT)
                         .output());
+    }
+
+    /** A shutdown makes a checkpoint of its own, which is short if little has changed since this one. */
+    public static void checkpoint(Site site, Pod pod, String container) {
+        try {
+            Scripts.run(site, pod, container, "checkpoint", FIND + "sql postgres -c checkpoint", LIMIT.multipliedBy(2));
+        } catch (RuntimeException fault) {
+            Faults.rethrowUnlessAnswer(fault);
+        }
     }
 
     static PostgresServer parse(String name, String output) {

@@ -138,6 +138,11 @@ public final class Redis implements Engine {
     }
 
     @Override
+    public void hastenReturn(Site site, List<String> members) {
+        sentinels.reconnectTo(site, members);
+    }
+
+    @Override
     public Optional<String> afterReplacing(Site site) {
         return sentinels.inOwnPods()
                 ? new Departures(site, sentinels.cli(), sentinels.ask(site)).forgetSentinels()

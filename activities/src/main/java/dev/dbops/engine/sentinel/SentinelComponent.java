@@ -57,6 +57,11 @@ record SentinelComponent(Sentinels sentinels) implements Engine {
     }
 
     @Override
+    public void hastenReturn(Site site, List<String> members) {
+        sentinels.reconnectTo(site, members);
+    }
+
+    @Override
     public Optional<String> afterReplacing(Site site) {
         return new Departures(site, sentinels.cli(), sentinels.ask(site)).forgetSentinels();
     }

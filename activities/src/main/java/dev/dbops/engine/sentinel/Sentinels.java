@@ -1,5 +1,7 @@
 package dev.dbops.engine.sentinel;
 
+import dev.dbops.engine.Scripts;
+
 import dev.dbops.attempt.Parallel;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Pods;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Sentinels(RedisCli cli, @Nullable LabelSelector elsewhere) {
     static final int USUAL_PORT = 26379;
+    private static final String RECONNECT = Scripts.read(Sentinels.class, "reconnect.sh");
 
     Sentinels(Container container, @Nullable LabelSelector elsewhere) {
         this(new RedisCli(container, USUAL_PORT), elsewhere);
@@ -43,6 +46,15 @@ record Sentinels(RedisCli cli, @Nullable LabelSelector elsewhere) {
                         .filter(watcher -> watcher.answers() && watcher.name().equals(Pods.name(pod)))
                         .findFirst()
                         .orElseGet(() -> Watcher.ask(site, pod, cli)));
+    }
+
+    /** Has the Sentinels beside the other members dial the new pods now. */
+    void reconnectTo(Site site, List<String> members) {
+        Parallel.map(
+                site.running(cli.container().getName()).stream()
+                        .filter(pod -> inOwnPods() && !members.contains(Pods.name(pod)))
+                        .toList(),
+                pod -> cli.ask(site, pod, RECONNECT));
     }
 
     /** With fewer than three there is no failover to preserve. */

@@ -109,6 +109,16 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine {
     }
 
     @Override
+    public boolean takesPoolers() {
+        return true;
+    }
+
+    @Override
+    public void checkpoint(Site site, Pod primary) {
+        PostgresServer.checkpoint(site, primary, container());
+    }
+
+    @Override
     public void handOver(Site site, Handover handover, String key, Duration limit) {
         ClusterObject seen = cluster.read();
         String candidate = handover.to().name();

@@ -114,6 +114,16 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
     }
 
     @Override
+    public boolean takesPoolers() {
+        return database.map(Engine::takesPoolers).orElse(true);
+    }
+
+    @Override
+    public void checkpoint(Site site, Pod primary) {
+        database.ifPresent(engine -> engine.checkpoint(site, primary));
+    }
+
+    @Override
     public void handOver(Site site, Handover handover, String key, Duration limit) {
         switchover()
                 .ifPresentOrElse(
@@ -153,6 +163,11 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
     @Override
     public Optional<String> afterReplacing(Site site) {
         return database.flatMap(engine -> engine.afterReplacing(site));
+    }
+
+    @Override
+    public void hastenReturn(Site site, List<String> members) {
+        database.ifPresent(engine -> engine.hastenReturn(site, members));
     }
 
     @Override

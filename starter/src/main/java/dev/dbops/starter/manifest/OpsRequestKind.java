@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 /** KubeBlocks' OpsRequest. Its namespace and name make the operation's id, so applying it twice runs it once. */
 public final class OpsRequestKind implements ManifestKind {
     private static final String ACCEPT = "dbops.dev/accept";
+    private static final String REQUIRE_HOLD = "dbops.dev/require-pooler-hold";
     private static final Set<String> FINAL_PHASES = Set.of("Succeed", "Failed", "Cancelled", "Aborted");
 
     @Override
@@ -41,8 +42,11 @@ public final class OpsRequestKind implements ManifestKind {
         Field spec = document.get("spec").required();
         OpsType type = OpsType.of(spec.get("type"));
         OpsApi api = document.get("apiVersion").text().equals(OpsApi.APPS.apiVersion) ? OpsApi.APPS : OpsApi.OPERATIONS;
-        List<OperationRequest> requests =
-                type.read(OpsSpec.read(api, spec, metadata.namespace(), accepting(annotations.get(ACCEPT), defaults)));
+        List<OperationRequest> requests = type.read(OpsSpec.read(
+                api,
+                spec,
+                metadata.namespace(),
+                accepting(annotations.get(ACCEPT), holding(annotations.get(REQUIRE_HOLD), defaults))));
         requests.forEach(request -> spec.checked(() -> {
             request.validate();
             return request;
@@ -59,6 +63,14 @@ public final class OpsRequestKind implements ManifestKind {
                 tasks,
                 Stream.concat(type.notesOnLeftovers(spec, requests).stream(), notes(spec, phase).stream())
                         .toList());
+    }
+
+    private static Options holding(Field annotation, Options defaults) {
+        return switch (annotation.optionalText().orElse("false")) {
+            case "true" -> defaults.withRequirePoolerHold(true);
+            case "false" -> defaults;
+            default -> throw annotation.error("must be \"true\" or \"false\"");
+        };
     }
 
     /** The annotation lists hazard codes, with commas or spaces between them. */

@@ -107,6 +107,16 @@ public final class Patroni implements Engine {
     }
 
     @Override
+    public boolean takesPoolers() {
+        return true;
+    }
+
+    @Override
+    public void checkpoint(Site site, Pod primary) {
+        PostgresServer.checkpoint(site, primary, container());
+    }
+
+    @Override
     public void handOver(Site site, Handover handover, String key, Duration limit) {
         JsonNode request = Payloads.json()
                 .createObjectNode()

@@ -1,0 +1,97 @@
+package dev.dbops.platform;
+
+import dev.dbops.kubernetes.Lookup;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.spi.Blueprint;
+import dev.dbops.spi.ComponentState;
+import dev.dbops.spi.ManagedCluster;
+import dev.dbops.spi.ManagedComponent;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The PgBouncer pods in front of a component: the cluster's own, and those that its annotation names.
+ *
+ * @param obstacles what is wrong with the annotation
+ */
+public record Poolers(boolean wanted, boolean turnedOff, List<Pod> pods, List<String> obstacles) {
+    public static final String ANNOTATION = "dbops.dev/pooler";
+    public static final Poolers NONE = new Poolers(false, false, List.of(), List.of());
+
+    private static final Pattern REFERENCE = Pattern.compile("(?i:(deployment|statefulset))/([a-z0-9][-a-z0-9.]*)");
+
+    public static Poolers of(LiveComponent live, ManagedCluster cluster) {
+        List<String> references = references(cluster);
+        if (references.contains("none")) {
+            return new Poolers(false, true, List.of(), List.of());
+        }
+        List<ComponentState> own = cluster.components().stream()
+                .filter(component -> !component.engine().topology().hasRoles())
+                .map(ManagedComponent::read)
+                .filter(Poolers::isOne)
+                .toList();
+        Map<String, Pod> pods = new TreeMap<>();
+        own.forEach(state -> state.pods().forEach(pod -> pods.put(Pods.name(pod), pod)));
+        List<String> obstacles = new ArrayList<>();
+        KubernetesClient api = live.kubernetes().api();
+        String namespace = live.cluster().namespace();
+        for (String reference : references) {
+            Matcher parts = REFERENCE.matcher(reference);
+            if (!parts.matches()) {
+                obstacles.add(
+                        ANNOTATION + " is '" + reference + "', and not deployment/NAME, statefulset/NAME or none");
+                continue;
+            }
+            (parts.group(1).equalsIgnoreCase("deployment")
+                            ? Lookup.find(api.apps().deployments(), namespace, parts.group(2))
+                                    .map(found -> found.getSpec().getSelector())
+                            : Lookup.find(api.apps().statefulSets(), namespace, parts.group(2))
+                                    .map(found -> found.getSpec().getSelector()))
+                    .ifPresentOrElse(
+                            selector -> Lookup.list(api.pods(), namespace, selector)
+                                    .forEach(pod -> pods.put(Pods.name(pod), pod)),
+                            () -> obstacles.add(
+                                    ANNOTATION + " names " + reference + ", which does not exist in " + namespace));
+        }
+        return new Poolers(!own.isEmpty() || !references.isEmpty(), false, List.copyOf(pods.values()), obstacles);
+    }
+
+    /** The annotation's words. */
+    static List<String> references(ManagedCluster cluster) {
+        return cluster.resources().stream()
+                .flatMap(resource -> Pods.annotation(resource, ANNOTATION).stream())
+                .flatMap(Pattern.compile("[,\\s]+")::splitAsStream)
+                .filter(word -> !word.isEmpty())
+                .distinct()
+                .toList();
+    }
+
+    static boolean isOne(ComponentState state) {
+        return recognised(state.podSpec()).isPresent();
+    }
+
+    /** The container that runs PgBouncer, or else the first. */
+    public static String container(PodSpec pod) {
+        return recognised(pod).orElse(pod.getContainers().get(0)).getName();
+    }
+
+    private static Optional<Container> recognised(PodSpec pod) {
+        return Stream.<Predicate<Container>>of(
+                        container -> Blueprint.runs(container, "pgbouncer"),
+                        container -> Blueprint.imageName(container).matches("(.*-)?pgbouncer"),
+                        container -> container.getName().matches("pgbouncer|connection-pooler"))
+                .flatMap(sign -> pod.getContainers().stream().filter(sign))
+                .findFirst();
+    }
+}

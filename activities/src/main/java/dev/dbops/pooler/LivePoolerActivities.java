@@ -1,0 +1,109 @@
+package dev.dbops.pooler;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dbops.attempt.Faults;
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.Hazard;
+import dev.dbops.cluster.HazardCode;
+import dev.dbops.cluster.Names;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.lifecycle.HeldClients;
+import dev.dbops.lifecycle.Label;
+import dev.dbops.lifecycle.PoolerActivities;
+import dev.dbops.platform.Clusters;
+import dev.dbops.platform.LiveComponent;
+import dev.dbops.platform.Poolers;
+import dev.dbops.spi.ManagedCluster;
+import dev.dbops.spi.Site;
+import dev.dbops.time.Durations;
+import io.fabric8.kubernetes.api.model.Lifecycle;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Tells a plan what its steps will do to the poolers' clients. */
+public record LivePoolerActivities(Clusters clusters) implements PoolerActivities {
+    @Override
+    public Forecast forecastPoolers(ClusterRef ref, List<String> moved, List<String> replaced) {
+        ManagedCluster cluster = clusters.find(ref);
+        List<Label> notes = new ArrayList<>();
+        List<Hazard> hazards = new ArrayList<>();
+        boolean holds = false;
+        for (LiveComponent live : clusters.components(ref, cluster)) {
+            String name = live.managed().name();
+            Poolers poolers =
+                    moved.contains(name) && live.engine().takesPoolers() ? Poolers.of(live, cluster) : Poolers.NONE;
+            if (poolers.turnedOff()) {
+                notes.add(Label.of("no pooler is held, since " + Poolers.ANNOTATION + " is none", "pooler", name));
+            } else if (poolers.wanted()) {
+                Gateways gateways = Gateways.find(poolers, live.look());
+                holds |= !gateways.holdable().isEmpty();
+                notes.addAll(describe(name, gateways.holdable()));
+                gateways.obstacles()
+                        .forEach(why -> hazards.add(HazardCode.CLIENTS_NOT_HELD.of(
+                                HeldClients.notHeld(why), "mend that, or choose a time when clients can try again")));
+            }
+            if (replaced.contains(name)) {
+                ofReplacing(live.site()).ifPresent(hazards::add);
+            }
+        }
+        return new Forecast(holds, notes, hazards);
+    }
+
+    private static List<Label> describe(String component, List<Gateway> gateways) {
+        if (gateways.isEmpty()) {
+            return List.of();
+        }
+        List<String> named = gateways.stream()
+                .flatMap(gateway -> gateway.named().stream())
+                .distinct()
+                .toList();
+        return List.of(Label.of(
+                "PgBouncer in "
+                        + Names.list(gateways.stream()
+                                .map(gateway -> gateway.pod().name())
+                                .toList())
+                        + " will hold " + (named.isEmpty() ? "its clients" : "the clients of " + Names.list(named))
+                        + " while the primary is away, for at most " + Durations.format(ClientHold.LIMIT)
+                        + (gateways.stream().anyMatch(Gateway::sessionPooling)
+                                ? "; under session pooling, that works only if they all disconnect within "
+                                        + Durations.format(ClientHold.DRAIN_LIMIT)
+                                : ""),
+                "pooler",
+                component));
+    }
+
+    /** A pooler cannot pass its clients on to another, so at best it waits for them. */
+    private static Optional<Hazard> ofReplacing(Site site) {
+        String container = Poolers.container(site.state().podSpec());
+        String title = site.state().workload().title();
+        return site.running(container).stream()
+                .findFirst()
+                .map(pod -> HazardCode.OUTAGE.of(
+                        "outage: replacing the pods of " + title + " " + loss(new PgBouncer(site, pod, container)),
+                        "leave it out with --component, or choose a time when clients can connect again"));
+    }
+
+    private static String loss(PgBouncer pod) {
+        Inspection inspection;
+        try {
+            inspection = pod.inspect();
+        } catch (RuntimeException fault) {
+            Faults.rethrowUnlessAnswer(fault);
+            return "may drop its clients (in " + pod.name() + ", " + Faults.describe(fault) + ")";
+        }
+        if (!inspection.drainsWhenStopped()) {
+            return inspection.getsSignals()
+                    ? "drops its clients, since PgBouncer " + inspection.version() + " cannot drain (1.23 can)"
+                    : "may drop its clients, since another program decides how PgBouncer is stopped";
+        }
+        Lifecycle hooks = Pods.container(pod.pod(), pod.container()).getLifecycle();
+        return "drops the clients that stay connected through a drain of "
+                + requireNonNullElse(pod.pod().getSpec().getTerminationGracePeriodSeconds(), 30L)
+                + "s (terminationGracePeriodSeconds)"
+                + (hooks == null || hooks.getPreStop() == null
+                        ? "; with no preStop pause, a new connection may be refused as each drain begins"
+                        : "");
+    }
+}

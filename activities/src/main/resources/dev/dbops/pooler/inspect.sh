@@ -1,0 +1,17 @@
+# shellcheck shell=sh disable=SC2154 # way, pid, settings and tab come from pgbouncer.sh
+# Prints what a hold and a restart depend on. Each line begins with what it tells.
+printf 'way\t%s\npid\t%s\nmode\t%s\ndns\t%s\n' "$way" "$pid" "$(setting pool_mode session)" "$(setting dns_max_ttl 15)"
+{ "/proc/$pid/exe" --version || pgbouncer --version; } 2>/dev/null | awk 'NR == 1 { print "version\t" $NF }'
+
+# The file may be ahead of what runs, so it tells only what the console cannot: the fallback database, "*".
+[ "$way" != console ] || show DATABASES name host port pool_mode | sed "/^pgbouncer$tab/d; s/^/database$tab/"
+printf '%s\n' "$settings" | awk -F '\t' -v way="$way" '
+  function option(name, otherwise,   value) {
+    if (!match(" " $3, "[ ]" name " *= *[^ ]+")) return otherwise
+    value = substr(" " $3, RSTART, RLENGTH)
+    sub(/^[^=]*= */, "", value); gsub(/\047/, "", value)
+    return value
+  }
+  $1 == "databases" && (way != "console" || $2 == "*") {
+    print "database\t" $2 "\t" option("host", "") "\t" option("port", 5432) "\t" option("pool_mode", "")
+  }'

@@ -1,0 +1,25 @@
+package dev.dbops.lifecycle;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What came of holding a pooler's clients.
+ *
+ * @param stall the longest that any pod kept them waiting, by its own clock; null where none did
+ */
+public record HeldClients(@Nullable Duration stall, List<String> warnings) {
+    public static String notHeld(String obstacle) {
+        return "clients are not held while the primary is away, and may get errors: " + obstacle;
+    }
+
+    /** Takes null from an activity that an earlier release ran. */
+    public static void report(@Nullable HeldClients held, Run run) {
+        if (held != null) {
+            held.warnings.forEach(run::warn);
+            Optional.ofNullable(held.stall).ifPresent(run::stalled);
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package dev.dbops.lifecycle;
+
+import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.Hazard;
+import dev.dbops.cluster.HazardCode;
+import dev.dbops.failure.Refusal;
+import dev.dbops.hazard.Disturbance;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** Adds to any plan what it will do to the clients of the cluster's poolers. */
+final class Pooling {
+    private Pooling() {}
+
+    static Plan foresee(Plan plan, Cluster cluster, Run run) {
+        List<Disturbance> all = plan.disturbances(cluster);
+        List<String> moved = components(
+                all, each -> each instanceof Disturbance.Switchover || each instanceof Disturbance.RestartInPlace);
+        List<String> replaced = components(
+                all,
+                each -> cluster.poolers().contains(each.component())
+                        && (each instanceof Disturbance.ControllerRollout
+                                || each instanceof Disturbance.Replacement
+                                || each instanceof Disturbance.Removal));
+        PoolerActivities.Forecast forecast = cluster.poolers().isEmpty() || (moved.isEmpty() && replaced.isEmpty())
+                ? new PoolerActivities.Forecast(false, List.of(), List.of())
+                : run.activities(PoolerActivities.class).forecastPoolers(run.cluster(), moved, replaced);
+        if (run.execution().request.options().requirePoolerHold() && !moved.isEmpty()) {
+            requireHold(forecast, cluster);
+        }
+        return plan.note(forecast.notes()).meeting(forecast.hazards());
+    }
+
+    private static void requireHold(PoolerActivities.Forecast forecast, Cluster cluster) {
+        forecast.hazards().stream()
+                .filter(hazard -> hazard.is(HazardCode.CLIENTS_NOT_HELD))
+                .map(Hazard::message)
+                .findFirst()
+                .or(() -> forecast.holds()
+                        ? Optional.empty()
+                        : Optional.of(cluster.ref().name()
+                                + " has no PgBouncer to hold; name one with the annotation dbops.dev/pooler"))
+                .ifPresent(why -> {
+                    throw new Refusal(why + ". To go on all the same, leave out --require-pooler-hold");
+                });
+    }
+
+    private static List<String> components(List<Disturbance> all, Predicate<Disturbance> wanted) {
+        return all.stream()
+                .filter(wanted)
+                .map(Disturbance::component)
+                .distinct()
+                .toList();
+    }
+}
