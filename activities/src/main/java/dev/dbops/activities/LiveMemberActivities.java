@@ -1,7 +1,6 @@
 package dev.dbops.activities;
 
 import dev.dbops.attempt.Faults;
-
 import dev.dbops.attempt.Finding;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Disruption;
@@ -143,7 +142,9 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
     private static void hastenReturn(LiveComponent live, LiveComponent.Look look, List<Member> members) {
         try {
             if (members.stream().anyMatch(member -> member.ready() && member.health() == Health.AILING)) {
-                live.engine().hastenReturn(look.site(), members.stream().map(Member::name).toList());
+                live.engine()
+                        .hastenReturn(
+                                look.site(), members.stream().map(Member::name).toList());
             }
         } catch (RuntimeException fault) {
             Faults.rethrowUnlessAnswer(fault);

@@ -174,7 +174,10 @@ public final class Clusters {
     }
 
     private Cluster snapshot(
-            ClusterRef ref, ManagedCluster cluster, boolean restoring, BiFunction<LiveComponent, LiveComponent.Look, Component> judge) {
+            ClusterRef ref,
+            ManagedCluster cluster,
+            boolean restoring,
+            BiFunction<LiveComponent, LiveComponent.Look, Component> judge) {
         List<Component> components = new ArrayList<>();
         List<String> poolers = new ArrayList<>(Poolers.references(cluster));
         for (ManagedComponent component : cluster.components()) {

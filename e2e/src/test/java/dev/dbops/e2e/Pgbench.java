@@ -1,7 +1,8 @@
 package dev.dbops.e2e;
 
-import java.util.concurrent.atomic.AtomicLong;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Four pgbench clients that never try again, in a pod of their own. Each keeps its connection and inserts rows. */
 public final class Pgbench {
@@ -52,15 +53,20 @@ public final class Pgbench {
             sh("sleep 1; pkill -ALRM -x pgbench; until grep -qx ended said; do sleep 0.1; done");
         }
         String said = sh("cat said");
-        String[] log = sh("awk '$3 > most { most = $3 } END { print NR, most }' pgbench_log.*").split(" ", -1);
+        String[] log = sh("awk '$3 > most { most = $3 } END { print NR, most }' pgbench_log.*")
+                .split(" ", -1);
         AtomicLong rows = new AtomicLong();
         Shell.eventually(() -> rows.set(Long.parseLong(sql("select count(*) from bench"))));
         Result result = new Result(
-                (int) said.lines().filter(line -> line.matches(".*client \\d+ .*aborted.*")).count(),
+                (int) said.lines()
+                        .filter(line -> line.matches(".*client \\d+ .*aborted.*"))
+                        .count(),
                 Math.max(0, Long.parseLong(log[0]) - rows.get()),
                 Long.parseLong(log[1]) / 1e6,
                 said);
-        System.out.printf("pgbench: %s transactions, %d clients failed, longest %.2f s%n", log[0], result.failed, result.longestStall);
+        System.out.printf(
+                "pgbench: %s transactions, %d clients failed, longest %.2f s%n",
+                log[0], result.failed, result.longestStall);
         return result;
     }
 }

@@ -10,6 +10,7 @@ import dev.dbops.failure.Refusal;
 import dev.dbops.lifecycle.QueueActivities.Place;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.Options;
+import dev.dbops.temporal.VersionMarker;
 import dev.dbops.time.Durations;
 import io.temporal.activity.LocalActivityOptions;
 import io.temporal.workflow.Workflow;
@@ -20,6 +21,7 @@ import java.util.Optional;
 final class Admission {
     private static final Duration LEAST_TIME_TO_CHECK = Duration.ofMinutes(1);
     private static final Duration PASSING_STATE_LIMIT = Duration.ofMinutes(5);
+    private static final Duration CHECK_STANDS_FOR = Duration.ofSeconds(2);
     private static final Duration SETTLE_LIMIT = Duration.ofMinutes(1);
 
     final Turn turn = new Turn();
@@ -29,6 +31,9 @@ final class Admission {
     private final Progress progress;
     private final Approvals approvals;
     private final Timing timing;
+
+    /** While the look of {@link #check} may stand in for one at the front of the queue. */
+    private Deadline checkStands = new Deadline(Duration.ZERO);
 
     Admission(Execution execution, Procedure procedure) {
         this.execution = execution;
@@ -73,6 +78,11 @@ final class Admission {
 
     /** Refuses bad input before queueing. What depends on the cluster's state is judged when its turn has come. */
     Cluster check(Run run) {
+        if (VersionMarker.ONE_LOOK.applies()
+                && run.look(QueueActivities.class, queue -> queue.readQueue(run.cluster()))
+                        .isEmpty()) {
+            checkStands = new Deadline(CHECK_STANDS_FOR);
+        }
         Cluster cluster = run.observe();
         cluster.select(request.target().components());
         boolean later = timing.obstacle(cluster).isPresent();
@@ -98,8 +108,9 @@ final class Admission {
             if (!approvals.outstandingAtStart()) { // people approve by day what is to run by night
                 timing.await(cluster);
             }
-            awaitTurn();
-            cluster = awaitAvailability();
+            boolean unchanged = awaitTurn() && !checkStands.remaining().isZero();
+            checkStands = new Deadline(Duration.ZERO);
+            cluster = awaitAvailability(unchanged ? cluster : looking().observe());
             if (!waitedForApproval(cluster) && timing.obstacle(cluster).isEmpty()) {
                 return cluster;
             }
@@ -115,10 +126,12 @@ final class Admission {
                         .isEmpty();
     }
 
-    private void awaitTurn() {
+    /** Returns whether it met no other operation, running or terminated. */
+    private boolean awaitTurn() {
         ClusterRef ref = request.target().ref();
         Place place = procedure.queued() ? turn.join(ref) : new Place(null, false);
         progress.accept();
+        boolean alone = place.behind() == null && !place.afterTermination();
         if (place.behind() != null) {
             progress.say("waiting behind " + place.behind());
             place = turn.await(ref, place);
@@ -130,10 +143,11 @@ final class Admission {
                     .activities(ClusterActivities.class)
                     .settleAfterTermination(ref, SETTLE_LIMIT);
         }
+        return alone;
     }
 
-    private Cluster awaitAvailability() {
-        Cluster cluster = looking().observe();
+    private Cluster awaitAvailability(Cluster seen) {
+        Cluster cluster = seen;
         Optional<String> obstacle = stateObstacle(cluster);
         Optional<Duration> limit = stateLimit(cluster);
         if (obstacle.isPresent() && limit.isPresent()) {

@@ -1,6 +1,7 @@
 package dev.dbops.temporal;
 
 import io.temporal.workflow.Workflow;
+import java.util.stream.Stream;
 
 /**
  * Every change to workflow code since 0.1.0 that an earlier history would not replay. A run that had passed the place
@@ -14,16 +15,31 @@ public enum VersionMarker {
     FLEET_IN_BATCHES("fleet-in-batches"),
 
     /** 0.2.0: before a reconfigure restarts all members at once, the primary moves to the one that starts first. */
-    FIRST_MEMBER_LEADS("first-member-leads");
+    FIRST_MEMBER_LEADS("first-member-leads"),
+
+    /** 0.2.0: a run that has met nobody in the queue plans from the look with which it checked the request. */
+    ONE_LOOK("safe-by-default", 2);
 
     private final String id;
+    private final int version;
 
     VersionMarker(String id) {
+        this(id, 1);
+    }
+
+    /** A later version of an id that every run records anyway adds nothing to its history. */
+    VersionMarker(String id, int version) {
         this.id = id;
+        this.version = version;
     }
 
     /** In workflow code. The first call in a run records the answer, and later calls repeat it. */
     public boolean applies() {
-        return Workflow.getVersion(id, Workflow.DEFAULT_VERSION, 1) == 1;
+        int latest = Stream.of(values())
+                .filter(marker -> marker.id.equals(id))
+                .mapToInt(marker -> marker.version)
+                .max()
+                .orElseThrow();
+        return Workflow.getVersion(id, Workflow.DEFAULT_VERSION, latest) >= version;
     }
 }

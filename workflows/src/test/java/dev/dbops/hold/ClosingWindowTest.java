@@ -82,7 +82,7 @@ class ClosingWindowTest {
         return switch (call.getActivityType()) {
             case "SearchAttributesRegistered" -> false;
             case "Survey" -> cluster();
-            case "ConfirmGoals" -> List.of();
+            case "ConfirmGoals", "ReadQueue" -> List.of();
             case "JoinQueue" -> new Place(null, false);
             case "Evict" -> true;
             case "AwaitHealthy" -> cluster().component("db");

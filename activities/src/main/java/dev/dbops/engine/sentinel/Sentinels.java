@@ -1,8 +1,7 @@
 package dev.dbops.engine.sentinel;
 
-import dev.dbops.engine.Scripts;
-
 import dev.dbops.attempt.Parallel;
+import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Site;

@@ -8,7 +8,8 @@ for p in /proc/[0-9]*; do
   [ -n "$data" ] && break
 done
 [ -n "$data" ] || { echo 'PostgreSQL is not running' >&2; exit 1; }
-PATH=$PATH:$(dirname "$(tr '\0' '\n' <"$p/cmdline" | head -1)")
+program=$(tr '\0' '\n' <"$p/cmdline" | head -1)
+case $program in /*) PATH=${program%/*}:$PATH ;; esac # first, since Debian's own psql is a slow script around this one
 
 # sql DATABASE ARGUMENT...: psql as the superuser. The socket may want another user than exec gives us, and TCP may be
 # closed; 2 is psql's "could not connect".

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.LabWorker;
+import dev.dbops.e2e.Pgbench;
 import dev.dbops.e2e.Shell;
 import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -35,6 +36,9 @@ import org.junit.jupiter.api.TestInfo;
  * done, never how fast. Whole commands are timed, against a warm worker.
  */
 class Benchmark {
+    private static final String ROLLOUT_RESTART =
+            "kubectl -n $0 rollout restart sts/$1 && kubectl -n $0 rollout status sts/$1";
+
     private static LabWorker worker;
     private Lab lab;
 
@@ -78,6 +82,38 @@ class Benchmark {
                 "Patroni switchover",
                 () -> ledger("pg", 1, lab.command("switchover", "pg", "--candidate", other("pg"))),
                 () -> ledger("pg", 1, List.of("sh", "-ec", byHand, lab.namespace, lab.primary("pg"), other("pg"))));
+    }
+
+    /** Four switchovers to a run. */
+    @Test
+    void poolerSwitchover() {
+        Pgbench clients = behindPoolers();
+        Function<Runnable, Map<String, Double>> four = switchOver -> figures(clients.during(() -> {
+            for (int i = 0; i < 4; i++) {
+                switchOver.run();
+                lab.awaitHealthy("pg");
+            }
+        }));
+        Comparison.run(
+                "Switchover behind PgBouncer",
+                () -> four.apply(() -> lab.dbops("switchover", "pg", "--candidate", other("pg"))
+                        .expect(0)),
+                () -> four.apply(
+                        () -> Shell.run("sh", "-ec", Runbook.SWITCH_OVER, lab.namespace, lab.primary("pg"), other("pg"))
+                                .expect(0)));
+    }
+
+    @Test
+    void poolerRestart() {
+        Pgbench clients = behindPoolers();
+        Function<List<String>, Map<String, Double>> restart = command -> figures(clients.during(() -> {
+            Shell.run(Map.of("DBOPS_TASK_QUEUE", worker.taskQueue), "", command).expect(0);
+            lab.awaitHealthy("pg");
+        }));
+        Comparison.run(
+                "Rolling restart of pg behind PgBouncer",
+                () -> restart.apply(lab.command("restart", "pg", "--component", "postgresql")),
+                () -> restart.apply(List.of("sh", "-ec", ROLLOUT_RESTART, lab.namespace, "pg")));
     }
 
     @Test
@@ -234,17 +270,34 @@ class Benchmark {
                 lab.audit.requests().size() - requests);
     }
 
+    private Pgbench behindPoolers() {
+        Lab.needImage("trixie");
+        lab.with("pg", Lab.manifest("patroni") + "---\n" + Lab.manifest("pgbouncer"))
+                .dbops("switchover", "pg")
+                .expect(0);
+        return new Pgbench(lab, "pgbouncer");
+    }
+
+    private static Map<String, Double> figures(Pgbench.Result result) {
+        return Map.of(
+                "failed clients",
+                (double) result.failed(),
+                "lost",
+                (double) result.lost(),
+                "longest stall",
+                result.longestStall());
+    }
+
     private void restart(String cluster, String manifest) {
         lab.with(cluster, Lab.manifest(manifest));
         Function<List<String>, Map<String, Double>> fromHighest = command -> {
             lab.dbops("switchover", cluster, "--candidate", cluster + "-2").expect(0);
             return ledger(cluster, 3, command);
         };
-        String byHand = "kubectl -n $0 rollout restart sts/$1 && kubectl -n $0 rollout status sts/$1";
         Comparison.run(
                 "Rolling restart of " + cluster,
                 () -> fromHighest.apply(lab.command("restart", cluster)),
-                () -> fromHighest.apply(List.of("sh", "-ec", byHand, lab.namespace, cluster)));
+                () -> fromHighest.apply(List.of("sh", "-ec", ROLLOUT_RESTART, lab.namespace, cluster)));
     }
 
     /** StatefulSets whose pods are never made: the stop is real, but no container has to end. */

@@ -1,5 +1,7 @@
 package dev.dbops.e2e.pooler;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.LabWorker;
 import dev.dbops.e2e.Pgbench;
@@ -10,7 +12,6 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** With nobody left to release them, the poolers let their clients go on by themselves. */
 class InterruptedHoldTest {
@@ -30,7 +31,9 @@ class InterruptedHoldTest {
             });
             worker.start();
             pg.lab().awaitHealthy("pg");
-            pg.clients().during(() -> pg.succeed("switchover", "pg", "--require-pooler-hold")).flawless();
+            pg.clients()
+                    .during(() -> pg.succeed("switchover", "pg", "--require-pooler-hold"))
+                    .flawless();
         }
     }
 

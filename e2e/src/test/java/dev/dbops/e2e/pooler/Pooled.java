@@ -39,10 +39,12 @@ record Pooled(Lab lab, Pgbench clients) implements AutoCloseable {
     }
 
     JsonNode status(int exit, String... args) {
-        JsonNode status = lab.dbops(Stream.concat(Stream.of(args), Stream.of("-o", "json")).toArray(String[]::new))
+        JsonNode status = lab.dbops(
+                        Stream.concat(Stream.of(args), Stream.of("-o", "json")).toArray(String[]::new))
                 .expect(exit)
                 .json();
-        System.out.println(String.join(" ", args) + ": " + status.path("steps").findValuesAsText("message") + status.path("warnings"));
+        System.out.println(String.join(" ", args) + ": " + status.path("steps").findValuesAsText("message")
+                + status.path("warnings"));
         return status;
     }
 

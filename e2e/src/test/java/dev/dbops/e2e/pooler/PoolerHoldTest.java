@@ -1,5 +1,7 @@
 package dev.dbops.e2e.pooler;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.Shell;
@@ -10,9 +12,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.junit.jupiter.api.TestInstance;
+
 /** Default PgBouncers, which let their own user in at the socket. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class PoolerHoldTest {
@@ -39,7 +40,9 @@ class PoolerHoldTest {
         pg.clients()
                 .during(() -> {
                     JsonNode status = pg.succeed("switchover", "pg", "--require-pooler-hold");
-                    assertThat(status.path("warnings").toString()).contains(pg.pods()).contains("will hold its clients");
+                    assertThat(status.path("warnings").toString())
+                            .contains(pg.pods())
+                            .contains("will hold its clients");
                     assertThat(status.at("/steps/0/stallSeconds").asDouble()).isPositive();
                     assertThat(status.at("/steps/0/message").asText()).contains("clients were held for");
                     assertThat(pg.lab().historyText(status.path("id").asText())).doesNotContain("lab-only-password");
@@ -53,7 +56,8 @@ class PoolerHoldTest {
     void noClientFailsWhenThePrimaryRestartsInPlace() {
         pg.clients()
                 .during(() -> {
-                    JsonNode status = pg.succeed("reconfigure", "pg", "--component", "postgresql", "--set", "max_connections=80");
+                    JsonNode status =
+                            pg.succeed("reconfigure", "pg", "--component", "postgresql", "--set", "max_connections=80");
                     pg.succeed("reconfigure", "pg", "--component", "postgresql", "--set", "max_connections=90");
                     assertThat(status.path("steps"))
                             .filteredOn(step -> step.path("name").asText().startsWith("restart the database in"))
@@ -68,9 +72,16 @@ class PoolerHoldTest {
     void withTheHoldTurnedOffClientsFailOrWaitForPgBouncersNextTry() {
         pg.lab().kubectl("annotate", "sts/pg", "dbops.dev/pooler=none");
         try {
-            assertThat(pg.status(2, "switchover", "pg", "--require-pooler-hold").path("message").asText()).contains("no PgBouncer to hold");
+            assertThat(pg.status(2, "switchover", "pg", "--require-pooler-hold")
+                            .path("message")
+                            .asText())
+                    .contains("no PgBouncer to hold");
             assertThat(pg.clients()
-                            .during(() -> assertThat(pg.succeed("switchover", "pg").path("warnings").toString()).contains("no pooler is held"))).matches(result -> result.failed() > 0 || result.longestStall() > 14);
+                            .during(() -> assertThat(pg.succeed("switchover", "pg")
+                                            .path("warnings")
+                                            .toString())
+                                    .contains("no pooler is held")))
+                    .matches(result -> result.failed() > 0 || result.longestStall() > 14);
         } finally {
             pg.lab().kubectl("annotate", "sts/pg", "dbops.dev/pooler-");
             Shell.pause(Duration.ofSeconds(16)); // server_login_retry
@@ -85,13 +96,16 @@ class PoolerHoldTest {
         pg.clients().sh("PGAPPNAME=report psql -Xc 'select pg_sleep(600)' >/dev/null 2>&1 & sleep 1");
 
         pg.clients()
-                .during(() -> assertThat(pg.status(1, "switchover", "pg", "--require-pooler-hold").path("message").asText())
+                .during(() -> assertThat(pg.status(1, "switchover", "pg", "--require-pooler-hold")
+                                .path("message")
+                                .asText())
                         .contains("did not drain within 5s", "a transaction of postgres on postgres", "(report)"))
                 .flawless();
         assertThat(pg.lab().primary("pg")).isEqualTo(primary);
         assertThat(pg.pods()).noneMatch(pg::paused);
 
-        assertThat(pg.succeed("switchover", "pg").path("warnings").toString()).contains("clients are not held", "(report)");
+        assertThat(pg.succeed("switchover", "pg").path("warnings").toString())
+                .contains("clients are not held", "(report)");
         assertThat(pg.lab().primary("pg")).isNotEqualTo(primary);
         assertThat(pg.pods()).noneMatch(pg::paused);
     }
@@ -101,7 +115,8 @@ class PoolerHoldTest {
         String theirs = pg.pods().get(0);
         pg.console(theirs, "PAUSE");
         try {
-            assertThat(pg.succeed("switchover", "pg").path("warnings").toString()).contains(theirs + " was paused by someone else");
+            assertThat(pg.succeed("switchover", "pg").path("warnings").toString())
+                    .contains(theirs + " was paused by someone else");
             assertThat(pg.pods()).filteredOn(pg::paused).containsExactly(theirs);
         } finally {
             pg.console(theirs, "RESUME");
@@ -112,8 +127,10 @@ class PoolerHoldTest {
     void thePoolersRestartLastAndThePlanSaysWhatThatCosts() {
         JsonNode status = pg.succeed("restart", "pg");
 
-        assertThat(status.path("steps").findValuesAsText("name")).endsWith("roll out pgbouncer", "see pgbouncer healthy");
-        assertThat(status.path("hazards").toString()).contains("Deployment pgbouncer drops the clients that stay connected through a drain of 30s");
+        assertThat(status.path("steps").findValuesAsText("name"))
+                .endsWith("roll out pgbouncer", "see pgbouncer healthy");
+        assertThat(status.path("hazards").toString())
+                .contains("Deployment pgbouncer drops the clients that stay connected through a drain of 30s");
     }
 
     @Test

@@ -1,19 +1,22 @@
 package dev.dbops.e2e.pooler;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dbops.e2e.Lab;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.junit.jupiter.api.TestInstance;
+
 /** PgBouncers that are deployed otherwise. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class PoolerLayoutsTest {
-    private static final String OWN = ", labels: {app.kubernetes.io/instance: pg, app.kubernetes.io/component: pgbouncer}";
+    private static final String OWN =
+            ", labels: {app.kubernetes.io/instance: pg, app.kubernetes.io/component: pgbouncer}";
     private static final String FALLBACK = "* = host=pg-primary";
-    private static final String SHARED = "postgres = host=pg-primary\n    \"the app\" = host=pg-primary dbname=postgres\n    other = host=replicas dbname=postgres";
+    private static final String SHARED =
+            "postgres = host=pg-primary\n    \"the app\" = host=pg-primary dbname=postgres\n    other = host=replicas dbname=postgres";
 
     private Pooled pg;
 
@@ -53,8 +56,13 @@ class PoolerLayoutsTest {
 
     @Test
     void withNoSocketAnAdministratorOfItsOwnFileLogsIn() {
-        redeploy(yaml -> yaml.replace("listen_addr = *", "listen_addr = *\n    unix_socket_dir =\n    %include /settings/more.ini")
-                .replace("  userlist.txt: |", "  more.ini: \"admin_users = boss\\r\\n\"\n  userlist.txt: |\n    \"boss\" \"it's \"\"mine\"\"\""));
+        redeploy(
+                yaml -> yaml.replace(
+                                "listen_addr = *",
+                                "listen_addr = *\n    unix_socket_dir =\n    %include /settings/more.ini")
+                        .replace(
+                                "  userlist.txt: |",
+                                "  more.ini: \"admin_users = boss\\r\\n\"\n  userlist.txt: |\n    \"boss\" \"it's \"\"mine\"\"\""));
 
         switchOverFlawlessly();
 
@@ -89,8 +97,12 @@ class PoolerLayoutsTest {
         redeploy(yaml -> yaml.replace("pool_mode = transaction", ""));
 
         pg.clients()
-                .during(() -> assertThat(pg.status(1, "switchover", "pg", "--require-pooler-hold").toString())
-                        .contains("works only if they all disconnect", "under session pooling, a connection of postgres", "(pgbench)"))
+                .during(() -> assertThat(pg.status(1, "switchover", "pg", "--require-pooler-hold")
+                                .toString())
+                        .contains(
+                                "works only if they all disconnect",
+                                "under session pooling, a connection of postgres",
+                                "(pgbench)"))
                 .flawless();
     }
 
@@ -104,12 +116,17 @@ class PoolerLayoutsTest {
     }
 
     private String refusal() {
-        return pg.status(2, "switchover", "pg", "--require-pooler-hold").path("message").asText();
+        return pg.status(2, "switchover", "pg", "--require-pooler-hold")
+                .path("message")
+                .asText();
     }
 
     private String switchOverFlawlessly() {
         StringBuilder warnings = new StringBuilder();
-        pg.clients().during(() -> warnings.append(pg.succeed("switchover", "pg", "--require-pooler-hold").path("warnings"))).flawless();
+        pg.clients()
+                .during(() -> warnings.append(
+                        pg.succeed("switchover", "pg", "--require-pooler-hold").path("warnings")))
+                .flawless();
         return warnings.toString();
     }
 

@@ -1,0 +1,84 @@
+package dev.dbops.pooler;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class GatewayTest {
+    private static final String CONSOLE = "way\tconsole\nmode\ttransaction\n";
+
+    @Test
+    void aPoolerThatServesOnlyUsIsPausedAsAWhole() {
+        Gateway gateway = gateway("way\tsignals\n" + database("*", "ours") + database("app", "other,ours"));
+
+        assertThat(gateway.named()).isEmpty();
+        assertThat(gateway.obstacle()).isEmpty();
+        assertThat(gateway.sessionPooling()).isFalse();
+    }
+
+    @Test
+    void aFallbackThatNobodyUsesCannotBePausedBesideOtherDatabases() {
+        assertThat(gateway(CONSOLE + database("*", "ours") + database("local", "/run/postgresql"))
+                        .obstacle())
+                .hasValueSatisfying(why -> assertThat(why).contains("none of ours in use"));
+    }
+
+    @Test
+    void anotherDatabasesClientIsNotBlamed() {
+        Gateway gateway = gateway(CONSOLE + database("app", "ours") + database("theirs", "other"));
+
+        assertThat(gateway.blockers(
+                        new Answer("blocker\ttheirs\tann\t10.0.0.1\t\nblocker\tapp\treports\t10.0.0.2\tnightly\n")))
+                .isEqualTo("a transaction of reports on app from 10.0.0.2 (nightly) stayed open");
+    }
+
+    @Test
+    void onlyARecentPgBouncerThatGetsTheSignalItselfDrains() {
+        assertThat(Stream.of("1\t1.22.1", "1\t1.23.0", "1\t2.0", "7\t1.24.1", "1\tunknown", "1\t1.9.0")
+                        .map(each -> Inspection.of(new Answer("pid\t" + each.replace("\t", "\nversion\t")))
+                                .drainsWhenStopped()))
+                .containsExactly(false, true, true, false, false, false);
+    }
+
+    @Test
+    void whateverItServesNoOtherDatabaseIsEverPaused() {
+        Random random = new Random(16);
+        for (int round = 0; round < 500; round++) {
+            StringBuilder text = new StringBuilder(random.nextBoolean() ? CONSOLE : "way\tsignals\n");
+            text.append(database(random.nextBoolean() ? "*" : "first", "ours"));
+            List<String> others = new ArrayList<>();
+            for (int i = random.nextInt(4); i > 0; i--) {
+                String host = List.of("ours", "other", "", "/tmp").get(random.nextInt(4));
+                text.append(database("db " + i, host)).append("noise\t\t\n".repeat(random.nextInt(2)));
+                if (!host.equals("ours")) {
+                    others.add("db " + i);
+                }
+            }
+            Gateway gateway = gateway(text.toString());
+
+            if (gateway.obstacle().isEmpty() && !others.isEmpty()) {
+                assertThat(gateway.inspection().way()).isEqualTo(Inspection.Way.CONSOLE);
+                assertThat(gateway.named())
+                        .as(text.toString())
+                        .isNotEmpty()
+                        .doesNotContainAnyElementsOf(others)
+                        .doesNotContain("*");
+            }
+        }
+    }
+
+    private static String database(String name, String host) {
+        return "database\t" + name + "\t" + host + "\t5432\t\n";
+    }
+
+    private static Gateway gateway(String inspected) {
+        return new Gateway(
+                null,
+                Inspection.of(new Answer(inspected)),
+                List.of(new PgBouncer.Trace(new Route("ours", "5432"), "from", "to")));
+    }
+}
