@@ -196,7 +196,8 @@ public final class Clusters {
                 components,
                 cluster.windows(),
                 cluster.restrictions(),
-BackupMethods.exist(cluster), poolers);
+                BackupMethods.exist(cluster),
+                poolers);
     }
 
     public List<LiveComponent> components(ClusterRef ref, ManagedCluster cluster) {

@@ -1,4 +1,4 @@
-# shellcheck shell=sh disable=SC2086 # pids is several words
+# shellcheck shell=sh disable=SC2086,SC2034 # pids is several words, and way is for the next script
 # Finds the PgBouncer in this container, and a way to command it with what the container already has. It comes before
 # inspect.sh and hold.sh, and sets way to console, signals or none. Lines of output are fields between tabs.
 tab=$(printf '\t')
@@ -21,7 +21,7 @@ settings=$(tr '\0' '\n' <"/proc/$pid/cmdline" | sed 1d | while IFS= read -r word
         else if (line ~ /^\[/) section = substr(line, 2, index(line, "]") - 2)
         else if (line ~ /^[^;#].*=/) {
           key = line
-          sub(/[ \t]*=.*/, "", key); gsub(/^"|"$/, "", key); sub(/^[^=]*=[ \t]*/, "", line); gsub(/\t/, " ", line)
+          sub(/[ \t]*=.*/, "", key); gsub(/^["\047]|["\047]$/, "", key); sub(/^[^=]*=[ \t]*/, "", line); gsub(/\t/, " ", line)
           print section "\t" key "\t" line
         }
       }

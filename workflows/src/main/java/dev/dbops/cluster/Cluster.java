@@ -21,7 +21,8 @@ public record Cluster(
         List<Component> components,
         List<String> windows,
         List<Restriction> restrictions,
-boolean hasBackup, List<String> poolers) {
+        boolean hasBackup,
+        List<String> poolers) {
 
     /** One without a window, a restriction, a backup or a pooler. */
     public Cluster(

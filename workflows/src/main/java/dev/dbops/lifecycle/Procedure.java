@@ -49,8 +49,8 @@ public record Procedure(Availability.Need need, boolean queued, Planner planner,
             run.execution().progress.declare(plan.hazards());
             Hazards.requireAccepted(plan.hazards());
         }
-plan = Pooling.foresee(plan, cluster, run);
-return request.options().backupFirst() ? TakeBackup.plan(cluster, run).then(plan) : plan;
+        plan = Pooling.foresee(plan, cluster, run);
+        return request.options().backupFirst() ? TakeBackup.plan(cluster, run).then(plan) : plan;
     }
 
     /** The plan as it is shown before any repair. */

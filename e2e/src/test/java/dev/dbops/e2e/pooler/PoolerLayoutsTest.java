@@ -16,7 +16,7 @@ class PoolerLayoutsTest {
             ", labels: {app.kubernetes.io/instance: pg, app.kubernetes.io/component: pgbouncer}";
     private static final String FALLBACK = "* = host=pg-primary";
     private static final String SHARED =
-            "postgres = host=pg-primary\n    \"the app\" = host=pg-primary dbname=postgres\n    other = host=replicas dbname=postgres";
+            "postgres = host=pg-primary\n    my-app = host=pg-primary dbname=postgres\n    other = host=replicas dbname=postgres";
 
     private Pooled pg;
 
@@ -45,13 +45,13 @@ class PoolerLayoutsTest {
     void ofASharedPoolerOnlyOurDatabasesAreHeld() {
         redeploy(yaml -> yaml.replace(FALLBACK, SHARED));
         String pod = pg.pods().get(0);
-        pg.console(pod, "PAUSE \"the app\"");
+        pg.console(pod, "PAUSE \"my-app\"");
 
-        assertThat(switchOverFlawlessly()).contains("will hold the clients of postgres, the app");
+        assertThat(switchOverFlawlessly()).contains("will hold the clients of my-app, postgres");
 
         assertThat(pg.lab().kubectl("logs", pod))
                 .contains("PAUSE 'postgres'", "RESUME 'postgres'")
-                .doesNotContain("'other'", "PAUSE command", "RESUME 'the app'");
+                .doesNotContain("'other'", "PAUSE command", "RESUME 'my-app'");
     }
 
     @Test
@@ -152,9 +152,13 @@ class PoolerLayoutsTest {
 
     private void redeploy(UnaryOperator<String> change) {
         pg.lab().kubectl("delete", "deployment/pgbouncer", "--cascade=foreground");
-        pg.lab().apply(change.apply(Lab.manifest("pgbouncer").replace(OWN, "").replace("seconds: 2", "seconds: 0")));
+        pg.lab()
+                .apply(change.apply(Lab.manifest("pgbouncer")
+                        .replace(OWN, "")
+                        .replace("seconds: 2", "seconds: 0")
+                        .replace("      containers:", "      terminationGracePeriodSeconds: 1\n      containers:")));
         pg.lab().kubectl("annotate", "--overwrite", "sts/pg", "dbops.dev/pooler=deployment/pgbouncer");
-        pg.lab().kubectl("rollout", "status", "deployment/pgbouncer");
+        pg.lab().kubectl("rollout", "status", "deployment/pgbouncer", "--timeout=2m");
         pg.lab().awaitHealthy("pg");
     }
 }
