@@ -11,7 +11,7 @@ public final class Pgbench {
     private final Lab lab;
     private final String login;
 
-    /** @param failed clients that an error ended */
+    /** How many clients an error ended, how many acknowledged rows are missing, and the longest transaction in seconds. */
     public record Result(int failed, long lost, double longestStall, String said) {
         public Result flawless() {
             assertThat(failed).as("clients that failed:%n%s", said).isZero();
