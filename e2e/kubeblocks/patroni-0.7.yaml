@@ -109,7 +109,8 @@ spec:
         securityContext: {runAsUser: 65534}
         containers:
           - name: postgresql
-            command: [patroni, /scripts/patroni.yaml]
+            # As process 1, Patroni 3.0.2 logs from its handler of SIGCHLD, and now and then deadlocks there.
+            command: [sh, -c, 'patroni /scripts/patroni.yaml & trap "kill $!; wait $!" TERM; wait $!']
             env:
               - {name: PATRONI_NAME, value: $(KB_POD_NAME)}
               - {name: PATRONI_KUBERNETES_NAMESPACE, value: $(KB_NAMESPACE)}

@@ -8,12 +8,13 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** What differs between versions of KubeBlocks. A default is what two of them share. */
 sealed interface Release permits Release07, Release08, Release09, Release10 {
     String RESTART = "kubeblocks.io/restart";
 
-    /** Asks the API server each time, since KubeBlocks may be installed, upgraded or removed while a worker runs. */
+    /** Asks the API server at each search, since KubeBlocks may be installed, upgraded or removed while a worker runs. */
     static Optional<Release> servedBy(KubernetesClient api) {
         APIGroup group = api.getApiGroup(Kind.APPS);
         if (group == null || group.getVersions() == null || group.getVersions().isEmpty()) {
@@ -86,6 +87,9 @@ sealed interface Release permits Release07, Release08, Release09, Release10 {
     default long generationOnWorkload(Document cluster, Document component) {
         return cluster.generation();
     }
+
+    /** Sees to it that no new pod gets one of these annotations, if the workload's template has lost it. */
+    default void dropAbandonedAnnotations(ClusterObject object, String component, Predicate<String> keys) {}
 
     /** Has KubeBlocks restart the pods in its own order. */
     default void markRestart(ClusterObject object, String component, String time) {

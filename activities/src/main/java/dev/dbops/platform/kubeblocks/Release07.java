@@ -6,6 +6,7 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** KubeBlocks 0.7: ClusterDefinitions, ReplicatedStateMachines, and a stop that is recorded in an annotation. */
 record Release07() implements Release {
@@ -48,6 +49,11 @@ record Release07() implements Release {
     @Override
     public Definition definition(ClusterObject object, Document cluster, String component) {
         return ClusterDefinitions.read(object, cluster, component, false);
+    }
+
+    @Override
+    public void dropAbandonedAnnotations(ClusterObject object, String component, Predicate<String> keys) {
+        new UnderlyingSet(object, component).dropAbandoned(keys);
     }
 
     @Override

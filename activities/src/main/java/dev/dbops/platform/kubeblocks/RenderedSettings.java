@@ -158,6 +158,10 @@ record RenderedSettings(SettingsObject desired, Definition definition, Component
                         .forEach(key -> restored.put(key, formerHashes.path(key).textValue()));
                 return restored;
             });
+            desired.cluster()
+                    .release()
+                    .dropAbandonedAnnotations(
+                            desired.cluster(), desired.component(), key -> key.startsWith(RESTART_HASH));
         }
         StuckPods.remove(desired.cluster(), desired.component());
     }

@@ -9,9 +9,13 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 
 /** PostgreSQL under the real controller of KubeBlocks 0.7, with a client writing. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class RealKubeBlocks07Test {
     private static RealKubeBlocks real;
     private static Lab lab;
@@ -77,7 +81,9 @@ class RealKubeBlocks07Test {
                 .allSatisfy(pod -> assertThat(sql(pod, "show temp_file_limit")).isEqualTo("100MB"));
     }
 
+    /** First, since the hardest rollback is to a template that has never had a restart hash. */
     @Test
+    @Order(1)
     void aValueThatTheSchemaOrPostgresRejectsNeverReachesThePrimary() {
         String primary = lab.primary("pg");
         String life = lab.uids("pg").get(primary);
