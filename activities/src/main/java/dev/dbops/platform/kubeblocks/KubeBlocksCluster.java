@@ -19,11 +19,22 @@ import io.fabric8.kubernetes.api.model.LabelSelector;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A Cluster as one activity found it. Its components stop and start in one write. */
-record KubeBlocksCluster(ClusterObject object, Document found, EngineFinder engines) implements ManagedCluster {
+/**
+ * A Cluster as one activity found it. Its components stop and start in one write.
+ *
+ * @param definitions of the components, as far as they have been read
+ */
+record KubeBlocksCluster(
+        ClusterObject object, Document found, EngineFinder engines, Map<String, Definition> definitions)
+        implements ManagedCluster {
+    KubeBlocksCluster(ClusterObject object, Document found, EngineFinder engines) {
+        this(object, found, engines, new ConcurrentHashMap<>());
+    }
+
     @Override
     public String platform() {
         return "KubeBlocks " + object.release().number();
@@ -39,13 +50,24 @@ record KubeBlocksCluster(ClusterObject object, Document found, EngineFinder engi
         if (!names().contains(name)) {
             throw new PermanentFailure("the component " + name + " no longer exists");
         }
-        Definition definition = object.release().definition(object, found, name);
+        Definition definition =
+                definitions.computeIfAbsent(name, absent -> object.release().definition(object, found, name));
         return new KubeBlocksComponent(object, name, definition, engine(name, definition));
     }
 
     @Override
     public Availability availability() {
         return Phases.of(found, object.release().stopping());
+    }
+
+    /** Definitions are large, so they are kept while the spec that chose them stands. */
+    @Override
+    public Optional<ManagedCluster> readAgain() {
+        return Optional.ofNullable(object.resource().get())
+                .map(Document::of)
+                .map(now -> found.observed() && now.generation() == found.generation()
+                        ? new KubeBlocksCluster(object, now, engines, definitions)
+                        : new KubeBlocksCluster(object, now, engines));
     }
 
     @Override

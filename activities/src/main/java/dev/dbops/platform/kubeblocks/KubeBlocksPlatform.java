@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A cluster is the KubeBlocks Cluster of that name. Nothing is cached, and no rights on KubeBlocks are needed. */
+/** A cluster is the KubeBlocks Cluster of that name. A worker needs no rights on KubeBlocks where there is none. */
 public record KubeBlocksPlatform(KubernetesClient api, EngineFinder engines) implements Platform {
 
     @Override
