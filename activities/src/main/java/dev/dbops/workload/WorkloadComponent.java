@@ -39,7 +39,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What StatefulSets and Deployments have in common. */
 public abstract class WorkloadComponent<T extends HasMetadata> implements ManagedComponent, Stoppable {
-    private static final String STOPPED_REPLICAS = "dbops.dev/stopped-replicas";
     private static final String RESTARTED_AT = "kubectl.kubernetes.io/restartedAt";
 
     final KubernetesClient api;
@@ -120,14 +119,7 @@ public abstract class WorkloadComponent<T extends HasMetadata> implements Manage
 
     @Override
     public void setReplicas(int from, int to) {
-        edit((workload, patch) -> {
-            if (replicas(workload) != to && replicas(workload) != from) {
-                throw new PermanentFailure(Managers.ofReplicas(workload) + " has meanwhile scaled " + title() + " to "
-                        + replicas(workload));
-            } else if (replicas(workload) != to) {
-                patch.at("/spec").put("replicas", to);
-            }
-        });
+        edit((workload, patch) -> count(workload).change(from, to, Managers.ofReplicas(workload), title(), patch));
     }
 
     @Override
@@ -165,34 +157,25 @@ public abstract class WorkloadComponent<T extends HasMetadata> implements Manage
         return replicas(found) == 0;
     }
 
-    /** A count above zero replaces any older record; a record is kept only where the workload is still stopped. */
     @Override
     public void stop(@Nullable StopRecord record) {
         edit((workload, patch) -> {
             if (record != null && replicas(workload) > 0) {
                 StopRecords.write(patch, name(), record);
             }
-            if (replicas(workload) > 0 || stoppedReplicas(workload) == null) {
-                patch.annotate(STOPPED_REPLICAS, String.valueOf(replicas(workload)))
-                        .at("/spec")
-                        .put("replicas", 0);
-            }
+            count(workload).stop(patch);
         });
     }
 
     @Override
     public void start(int replicas) {
-        edit((workload, patch) -> {
-            if (replicas(workload) == 0) {
-                patch.at("/spec").put("replicas", replicas);
-            }
-        });
+        edit((workload, patch) -> count(workload).start(replicas, patch));
     }
 
     @Override
     public void forgetStop() {
         edit((workload, patch) -> {
-            Pods.annotation(workload, STOPPED_REPLICAS).ifPresent(record -> patch.annotate(STOPPED_REPLICAS, null));
+            count(workload).forgetStop(patch);
             StopRecords.remove(workload, patch, name());
         });
     }
@@ -204,7 +187,7 @@ public abstract class WorkloadComponent<T extends HasMetadata> implements Manage
     }
 
     boolean keepsFields(T workload) {
-        return replicas(workload) == 0 && stoppedReplicas(workload) != null;
+        return replicas(workload) == 0 && count(workload).beforeStop() != null;
     }
 
     String title() {
@@ -224,7 +207,7 @@ public abstract class WorkloadComponent<T extends HasMetadata> implements Manage
                 rollout,
                 traits,
                 replicas(workload),
-                stoppedReplicas(workload),
+                count(workload).beforeStop(),
                 Templates.of(template(workload).getSpec(), null),
                 owner(workload).orElse(null),
                 Managers.deployer(workload).orElse(null),
@@ -251,11 +234,7 @@ public abstract class WorkloadComponent<T extends HasMetadata> implements Manage
                 : metadata.getAnnotations().get(RESTARTED_AT);
     }
 
-    /** A record that cannot be read counts as none, so that start asks for a size. */
-    private static @Nullable Integer stoppedReplicas(HasMetadata workload) {
-        return Pods.annotation(workload, STOPPED_REPLICAS)
-                .filter(text -> text.matches("\\d{1,6}"))
-                .map(Integer::valueOf)
-                .orElse(null);
+    private Count count(T workload) {
+        return new Count(workload, "replicas", replicas(workload));
     }
 }

@@ -2,7 +2,6 @@ package dev.dbops.scale;
 
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
-import dev.dbops.cluster.Scope;
 import dev.dbops.cluster.Topology;
 import dev.dbops.hazard.Disturbance;
 import dev.dbops.lifecycle.Goal;
@@ -11,8 +10,6 @@ import dev.dbops.lifecycle.Label;
 import dev.dbops.lifecycle.Plan;
 import dev.dbops.lifecycle.Run;
 import dev.dbops.lifecycle.Step;
-import dev.dbops.steps.MemberActivities;
-import dev.dbops.steps.WorkloadActivities;
 import dev.dbops.undo.Change;
 import java.util.List;
 
@@ -50,17 +47,7 @@ record SetMember(String component, String member, boolean online, int from, List
         } else {
             roster.takeOffline(run.scope(component), member, from);
         }
-        Scope patient = run.patientScope(component);
-        run.activities(WorkloadActivities.class).awaitReplicas(patient, to());
-        run.changed(new Change.Replicas(component, from, to(), List.of(member)));
-        run.expect(new Goal.Size(component, to()));
-        run.expect(outcome);
-        if (!online) {
-            return Outcome.done("removed");
-        }
-        Scope firstCopy = run.patientScope(component);
-        run.activities(MemberActivities.class).awaitHealthy(firstCopy, false, excused, firstCopy.limit());
-        return Outcome.done("added and caught up");
+        return SetReplicas.await(run, new Change.Replicas(component, from, to(), List.of(member)), excused, outcome);
     }
 
     @Override

@@ -38,10 +38,17 @@ record SetReplicas(String component, int from, int to, List<String> excused) imp
     @Override
     public Outcome run(Run run) {
         run.activities(WorkloadActivities.class).setReplicas(run.scope(component), from, to);
-        run.activities(WorkloadActivities.class).awaitReplicas(run.patientScope(component), to);
-        run.changed(new Change.Replicas(component, from, to));
-        run.expect(new Goal.Size(component, to));
-        if (to < from) {
+        return await(run, new Change.Replicas(component, from, to), excused);
+    }
+
+    /** Once the count is written: waits for the members to go, or to arrive and catch up. */
+    static Outcome await(Run run, Change.Replicas change, List<String> excused, Goal... more) {
+        String component = change.component();
+        run.activities(WorkloadActivities.class).awaitReplicas(run.patientScope(component), change.to());
+        run.changed(change);
+        run.expect(new Goal.Size(component, change.to()));
+        List.of(more).forEach(run::expect);
+        if (change.to() < change.from()) {
             return Outcome.done("removed");
         }
         Scope firstCopy = run.patientScope(component);

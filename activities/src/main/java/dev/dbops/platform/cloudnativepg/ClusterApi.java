@@ -23,6 +23,8 @@ import java.util.function.Consumer;
 
 /** Reads and writes one Cluster. */
 record ClusterApi(KubernetesClient api, ClusterRef ref) {
+    static final String ADVICE = "see whether CloudNativePG's operator runs, and its logs";
+
     Resource<GenericKubernetesResource> resource() {
         return Kind.CLUSTER.in(api).inNamespace(ref.namespace()).withName(ref.name());
     }
@@ -68,10 +70,6 @@ record ClusterApi(KubernetesClient api, ClusterRef ref) {
     }
 
     Wait waitFor(String awaited) {
-        return new Wait(
-                awaited,
-                Duration.ofMinutes(5),
-                "see whether CloudNativePG's operator runs, and its logs",
-                List.of(resource()));
+        return new Wait(awaited, Duration.ofMinutes(5), ADVICE, List.of(resource()));
     }
 }

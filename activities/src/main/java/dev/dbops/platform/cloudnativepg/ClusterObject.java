@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A Cluster as it was read. Its status trails the database and has no observedGeneration, so it proves no success. */
@@ -73,6 +74,12 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
         return status.path("targetPrimary").asText();
     }
 
+    Optional<String> unfinishedMove() {
+        return primary().equals(targetPrimary())
+                ? Optional.empty()
+                : Optional.of("the operator is moving the primary away from " + primary());
+    }
+
     /** Whether it follows another cluster, so that even its primary is in recovery. */
     boolean replicaCluster() {
         JsonNode replica = spec.path("replica");
@@ -120,6 +127,18 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
                 .toList();
     }
 
+    /**
+     * The pods that the operator wants replaced. It waits for the user only once the replicas are done, so beside an outdated
+     * replica that phase is left over from a change that has since been taken back.
+     */
+    Set<String> outdated(List<Pod> pods) {
+        Set<String> bySpec =
+                pods.stream().filter(this::outdates).map(Pods::name).collect(Collectors.toSet());
+        return bySpec.isEmpty() && phase().equals(PRIMARY_AWAITS_USER)
+                ? pods.stream().map(Pods::name).filter(primary()::equals).collect(Collectors.toSet())
+                : bySpec;
+    }
+
     /** Whether the operator wants this pod replaced, as far as the spec shows it. */
     boolean outdates(Pod pod) {
         // The pod as the operator made it, before admission added a mirror or a default.
@@ -136,8 +155,7 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
         return !wanted.image().equals(container.path("image").asText())
                 || (mark.isPresent() && !mark.equals(Pods.annotation(pod, RESTARTED_AT)))
                 || (!annotated("cnpg.io/reconcilePodSpec", "disabled")
-                        && !wanted.resources().means(Kind.resources(container.path("resources"))))
-                || (phase().equals(PRIMARY_AWAITS_USER) && Pods.name(pod).equals(primary()));
+                        && !wanted.resources().means(Kind.resources(container.path("resources"))));
     }
 
     Availability availability() {

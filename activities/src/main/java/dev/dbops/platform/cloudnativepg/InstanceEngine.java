@@ -1,7 +1,9 @@
 package dev.dbops.platform.cloudnativepg;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Parallel;
+import dev.dbops.attempt.Wait;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Survey;
@@ -131,6 +133,13 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine {
         } else if (!seen.targetPrimary().equals(candidate)) {
             throw new PermanentFailure("the operator is already moving the primary, to " + seen.targetPrimary());
         }
+    }
+
+    /** Clients are waiting meanwhile, so the instances are spared dbops' questions until the operator has done its part. */
+    @Override
+    public void followHandover(Site site, String key, Duration limit) {
+        new Wait("the operator to move the primary", limit, ClusterApi.ADVICE, List.of(cluster.resource()))
+                .until(() -> Finding.unless(cluster.read().unfinishedMove(), true));
     }
 
     @Override

@@ -5,7 +5,6 @@ import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.StopRecord;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Workload;
-import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.Managers;
@@ -16,6 +15,7 @@ import dev.dbops.spi.ManagedComponent;
 import dev.dbops.spi.SettingsStore;
 import dev.dbops.spi.Site;
 import dev.dbops.spi.Stoppable;
+import dev.dbops.workload.Count;
 import dev.dbops.workload.TemplatePatches;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -26,7 +26,6 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A Cluster's PostgreSQL instances. The operator owns their pods and claims directly, with no StatefulSet between. */
@@ -73,14 +72,7 @@ record Instances(ClusterApi cluster, Engine engine) implements ManagedComponent,
                         .build()
                 : pods.get(0).getSpec();
         return new ComponentState(
-                workload,
-                now.resource(),
-                spec,
-                now.expected(),
-                pods,
-                pods.stream().filter(now::outdates).map(Pods::name).collect(Collectors.toSet()),
-                null,
-                Volumes.of(now));
+                workload, now.resource(), spec, now.expected(), pods, now.outdated(pods), null, Volumes.of(now));
     }
 
     @Override
@@ -103,14 +95,8 @@ record Instances(ClusterApi cluster, Engine engine) implements ManagedComponent,
 
     @Override
     public void setReplicas(int from, int to) {
-        cluster.edit((now, patch) -> {
-            if (now.instances() != from && now.instances() != to) {
-                throw new PermanentFailure(
-                        "someone else has meanwhile scaled " + now.title() + " to " + now.instances());
-            } else if (now.instances() != to) {
-                patch.at("/spec").put("instances", to);
-            }
-        });
+        cluster.edit((now, patch) -> new Count(now.resource(), "instances", now.instances())
+                .change(from, to, "someone else", now.title(), patch));
     }
 
     @Override

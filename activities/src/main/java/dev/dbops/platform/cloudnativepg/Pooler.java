@@ -1,12 +1,10 @@
 package dev.dbops.platform.cloudnativepg;
 
 import com.google.common.collect.Sets;
-import com.google.common.primitives.Ints;
 import dev.dbops.cluster.StopRecord;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Workload;
 import dev.dbops.engine.RoleBlind;
-import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Patch;
@@ -19,6 +17,7 @@ import dev.dbops.spi.ManagedComponent;
 import dev.dbops.spi.SettingsStore;
 import dev.dbops.spi.Site;
 import dev.dbops.spi.Stoppable;
+import dev.dbops.workload.Count;
 import dev.dbops.workload.WorkloadsCluster;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -36,8 +35,6 @@ import org.jspecify.annotations.Nullable;
 /** A Pooler. Its Deployment is read, and the Pooler is written, since the operator would put the Deployment back. */
 record Pooler(Resource<GenericKubernetesResource> resource, ManagedComponent deployment)
         implements ManagedComponent, Stoppable {
-    private static final String STOPPED = "dbops.dev/stopped-replicas";
-
     /** Empty until the operator has made its Deployment. */
     static Optional<Pooler> of(KubernetesClient api, GenericKubernetesResource pooler) {
         String namespace = pooler.getMetadata().getNamespace();
@@ -79,7 +76,7 @@ record Pooler(Resource<GenericKubernetesResource> resource, ManagedComponent dep
                 made.rollout(),
                 Sets.union(made.traits(), Set.of(Workload.Trait.OPERATED)),
                 instances(pooler),
-                Pods.annotation(pooler, STOPPED).map(Ints::tryParse).orElse(null),
+                count(pooler).beforeStop(),
                 made.template(),
                 null,
                 Managers.deployer(pooler).orElse(null),
@@ -113,14 +110,7 @@ record Pooler(Resource<GenericKubernetesResource> resource, ManagedComponent dep
 
     @Override
     public void setReplicas(int from, int to) {
-        edit((pooler, patch) -> {
-            if (instances(pooler) != from && instances(pooler) != to) {
-                throw new PermanentFailure(
-                        "someone else has meanwhile scaled Pooler " + name() + " to " + instances(pooler));
-            } else if (instances(pooler) != to) {
-                patch.at("/spec").put("instances", to);
-            }
-        });
+        edit((pooler, patch) -> count(pooler).change(from, to, "someone else", "Pooler " + name(), patch));
     }
 
     @Override
@@ -157,31 +147,25 @@ record Pooler(Resource<GenericKubernetesResource> resource, ManagedComponent dep
 
     @Override
     public void stop(@Nullable StopRecord record) {
-        edit((pooler, patch) -> {
-            if (instances(pooler) > 0 || Pods.annotation(pooler, STOPPED).isEmpty()) {
-                patch.annotate(STOPPED, String.valueOf(instances(pooler)))
-                        .at("/spec")
-                        .put("instances", 0);
-            }
-        });
+        edit((pooler, patch) -> count(pooler).stop(patch));
     }
 
     @Override
     public void start(int replicas) {
-        edit((pooler, patch) -> {
-            if (instances(pooler) == 0) {
-                patch.at("/spec").put("instances", replicas);
-            }
-        });
+        edit((pooler, patch) -> count(pooler).start(replicas, patch));
     }
 
     @Override
     public void forgetStop() {
-        edit((pooler, patch) -> Pods.annotation(pooler, STOPPED).ifPresent(size -> patch.annotate(STOPPED, null)));
+        edit((pooler, patch) -> count(pooler).forgetStop(patch));
     }
 
     private void edit(BiConsumer<GenericKubernetesResource, Patch> change) {
         Patch.borrowing(resource, PatchType.JSON_MERGE, change, pooler -> false);
+    }
+
+    private static Count count(GenericKubernetesResource pooler) {
+        return new Count(pooler, "instances", instances(pooler));
     }
 
     private static int instances(GenericKubernetesResource pooler) {

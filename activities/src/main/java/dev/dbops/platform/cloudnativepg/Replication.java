@@ -75,8 +75,8 @@ record Replication(ClusterObject cluster, List<Instance> instances) {
     private Optional<String> doubt() {
         if (instances.isEmpty()) {
             return Optional.empty();
-        } else if (!cluster.primary().equals(cluster.targetPrimary())) {
-            return Optional.of("the operator is moving the primary away from " + cluster.primary());
+        } else if (cluster.unfinishedMove().isPresent()) {
+            return cluster.unfinishedMove();
         }
         List<String> labelled = instances.stream()
                 .filter(instance -> Pods.label(instance.pod(), "cnpg.io/instanceRole")

@@ -21,7 +21,9 @@ import dev.dbops.spi.NamedMembers;
 import dev.dbops.spi.ServiceStore;
 import dev.dbops.spi.SettingsStore;
 import dev.dbops.spi.Site;
+import dev.dbops.workload.Count;
 import dev.dbops.workload.Ordinals;
+import dev.dbops.workload.TemplatePatches;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PodSpec;
@@ -117,22 +119,16 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
     public void setReplicas(int from, int to) {
         object.edit(draft -> {
             int count = object.release().stopping().replicas(draft.component(name));
-            if (count != from && count != to) {
-                throw new PermanentFailure("someone else has meanwhile scaled " + name + " to " + count);
+            if (Count.isDue(from, to, count, "someone else", name)) {
+                draft.component(name).put("replicas", to);
             }
-            draft.component(name).put("replicas", to);
         });
     }
 
     @Override
     public void changeTemplate(TemplateValue from, TemplateValue to, TemplateValue fallback) {
         object.edit(draft -> {
-            Template present = template(draft.spec(), definition.pod());
-            if (!to.holdsIn(present)) {
-                if (!from.holdsIn(present)) {
-                    throw new PermanentFailure("someone else has meanwhile set " + name + " to "
-                            + from.readFrom(present).describe());
-                }
+            if (TemplatePatches.isDue(from, to, template(draft.spec(), definition.pod()), name)) {
                 write(to, draft);
             }
             holdingStrategy().ifPresent(holding -> new RolloutHold(name).take(draft, holding, fallback));

@@ -7,6 +7,7 @@ import dev.dbops.cluster.Availability;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -79,6 +80,17 @@ class ClusterObjectTest {
                 .isTrue();
         assertThat(cluster(ClusterObject.RESTARTED_AT + ": now", "", "").outdates(mirrored))
                 .isTrue();
+    }
+
+    @Test
+    void thePhaseOutdatesThePrimaryUnlessItIsLeftOverFromAChangeThatWasTakenBack() {
+        ClusterObject waiting = cluster("", "", "phase: Waiting for user action");
+        Pod primary = pod("pg-2", "pg:17.2", "primary");
+
+        assertThat(waiting.outdated(List.of(primary, pod("pg-1", "pg:17.2", "replica"))))
+                .containsExactly("pg-2");
+        assertThat(waiting.outdated(List.of(primary, pod("pg-1", "pg:17.3", "replica"))))
+                .containsExactly("pg-1");
     }
 
     @ParameterizedTest
