@@ -1,5 +1,6 @@
 package dev.dbops.e2e.cloudnativepg;
 
+import static dev.dbops.e2e.cloudnativepg.RealOperator.PSQL;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.e2e.Lab;
@@ -22,8 +23,6 @@ import org.junit.jupiter.api.TestMethodOrder;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class CloudNativePgFailuresTest {
-    private static final String PSQL = "psql -h /controller/run -XqAtc ";
-
     private Deployed database;
 
     @BeforeAll
@@ -152,6 +151,57 @@ class CloudNativePgFailuresTest {
     }
 
     @Test
+    void theNextOperationRollsBackATerminatedUpgradeWithThePrimaryUntouched() {
+        Object before = database.desired().spec();
+        Member primary = database.primaryOfWhole();
+
+        database.losesNothing("a terminated upgrade", () -> {
+            String id = database.dbops(
+                            "upgrade",
+                            "--image",
+                            RealOperator.SECOND_IMAGE,
+                            "--approval",
+                            "primary",
+                            "--detach",
+                            "-o",
+                            "json")
+                    .expect(0)
+                    .json()
+                    .path("id")
+                    .asText();
+            Shell.eventually(
+                    () -> assertThat(database.lab.status(id).awaitsApproval()).isTrue());
+            database.lab.terminate(id);
+            assertThat(database.desired().updateStrategy()).isEqualTo("supervised");
+            assertThat(images()).containsExactlyInAnyOrder(RealOperator.FIRST_IMAGE, RealOperator.SECOND_IMAGE);
+
+            database.dbops("switchover", "--candidate", primary.name()).expect(0);
+        });
+
+        assertThat(database.desired().spec()).isEqualTo(before);
+        assertThat(images()).containsOnly(RealOperator.FIRST_IMAGE);
+        assertThat(database.uids())
+                .containsEntry(primary.name(), primary.pod().getMetadata().getUid());
+    }
+
+    @Test
+    void theOnlySynchronousStandbyIsNotRemovedAndItsRestartIsADeclaredOutage() {
+        setSynchronous("{\"method\": \"any\", \"number\": 1}", "quorum");
+        try {
+            database.isRefused("Invalid synchronous configuration", "scale", "--replicas", "1");
+
+            database.losesNothing(
+                    "a restart with synchronous replication",
+                    () -> assertThat(database.dbops("restart", "--component", "postgresql")
+                                    .expect(0)
+                                    .all())
+                            .contains("outage: Cluster pg takes no writes while a member restarts"));
+        } finally {
+            setSynchronous("null", "async");
+        }
+    }
+
+    @Test
     @Order(Integer.MAX_VALUE)
     void aLoneInstanceIsRestartedByTheOperatorAndRolledBack() {
         database.dbops("scale", "--replicas", "1").expect(0);
@@ -169,6 +219,24 @@ class CloudNativePgFailuresTest {
             database.dbops("upgrade", "--image", "lab.local/missing:17.9", "--member-timeout", "3m")
                     .expect(1);
         });
+    }
+
+    private void setSynchronous(String value, String state) {
+        database.lab.kubectl(
+                "patch",
+                RealOperator.CLUSTER,
+                "--type=merge",
+                "-p",
+                "{\"spec\": {\"postgresql\": {\"synchronous\": " + value + "}}}");
+        Shell.eventually(() -> assertThat(
+                        database.primaryOfWhole().sh(PSQL + "'select distinct sync_state from pg_stat_replication'"))
+                .isEqualTo(state));
+    }
+
+    private List<String> images() {
+        return database.members().stream()
+                .map(member -> member.pod().getSpec().getContainers().get(0).getImage())
+                .toList();
     }
 
     private String refusal(String verb, String... flags) {

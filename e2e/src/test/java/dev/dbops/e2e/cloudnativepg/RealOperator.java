@@ -12,12 +12,13 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The cluster pg of e2e/clusters/cloudnativepg.yaml, under the real operator, which is no part of this project. */
-record RealOperator(int instances) implements Subject.Deployer {
-    static final String CLUSTER = "clusters.postgresql.cnpg.io/pg";
+public record RealOperator(int instances) implements Subject.Deployer {
+    public static final String CLUSTER = "clusters.postgresql.cnpg.io/pg";
+    static final String PSQL = "psql -h /controller/run -XqAtc ";
     static final String FIRST_IMAGE = "lab.local/postgresql:17.1";
     static final String SECOND_IMAGE = "lab.local/postgresql:17.2";
 
-    static Subject subject(int instances) {
+    public static Subject subject(int instances) {
         assumeTrue(
                 Lab.API
                         .apps()

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dbops.e2e.ChartWorker;
 import dev.dbops.e2e.Lab;
-import dev.dbops.e2e.LabWorker;
 import dev.dbops.e2e.Shell;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -15,19 +15,21 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * A real controller of KubeBlocks, running against the lab, with a namespace and a worker that has only the chart's
  * rights. See docs/kubeblocks.md for what DBOPS_KUBEBLOCKS must hold.
  */
-final class RealKubeBlocks implements AutoCloseable {
+public final class RealKubeBlocks implements AutoCloseable {
     final Path folder;
-    final Lab lab;
+    public final Lab lab;
 
     private final Deque<Runnable> cleanUp = new ArrayDeque<>();
+    private ChartWorker worker;
 
     /** Skips the test where that version is absent. */
-    RealKubeBlocks(String version) {
+    public RealKubeBlocks(String version) {
         folder = Path.of(System.getenv().getOrDefault("DBOPS_KUBEBLOCKS", "absent"), version)
                 .toAbsolutePath();
         assumeTrue(
@@ -63,50 +65,39 @@ final class RealKubeBlocks implements AutoCloseable {
         Process controller = builder.start();
         Runtime.getRuntime().addShutdownHook(new Thread(controller::destroyForcibly));
         cleanUp.push(() -> controller.destroyForcibly().onExit().join());
-        startWorker();
-    }
-
-    private void startWorker() throws IOException {
-        lab.kubectl("create", "serviceaccount", "worker");
-        grant("Role", "worker", rules("operations") + rules("kubeblocks"));
-        grant("ClusterRole", lab.namespace, rules("kubeblocks-definitions") + rules("storage-classes"));
-        cleanUp.push(() -> Shell.run("kubectl", "delete", "clusterrole,clusterrolebinding", lab.namespace));
-        JsonNode config = Shell.run("kubectl", "config", "view", "--minify", "--flatten", "-o", "json")
-                .expect(0)
-                .json();
-        config.withObject("/users/0/user")
-                .removeAll()
-                .put("token", lab.kubectl("create", "token", "worker", "--duration=3h"));
-        Path file = Files.writeString(Files.createTempFile("worker", ".kubeconfig"), config.toString());
-        cleanUp.push(() -> file.toFile().delete());
-        LabWorker worker = new LabWorker(Map.of("KUBECONFIG", file.toString()), "--namespaces", lab.namespace);
+        worker = new ChartWorker(lab, "kubeblocks");
         cleanUp.push(worker::close);
-        lab.use(worker);
     }
 
-    /** Takes the rules that name this resource from the worker. */
-    void forbid(String resource) {
-        grant("Role", "worker", (rules("operations") + rules("kubeblocks")).replaceAll(".*" + resource + ".*\n", ""));
+    /** For 1.0, whose pods need its agent's image and a role to report with. */
+    public void startWithAgent() throws IOException {
+        try (Stream<Path> images = Files.list(folder.resolve("images"))) {
+            images.forEach(image -> Shell.run(Shell.ROOT.resolve("e2e/lab").toString(), "load", image.toString())
+                    .expect(0));
+        }
+        lab.kubectl(
+                "create",
+                "clusterrole",
+                "kubeblocks-cluster-pod-role",
+                "--verb=create,get,update",
+                "--resource=events");
+        cleanUp.push(() -> Shell.run("kubectl", "delete", "clusterrole", "kubeblocks-cluster-pod-role"));
+        start(
+                Map.of(
+                        "KUBEBLOCKS_TOOLS_IMAGE",
+                        "lab.local/kubeblocks-tools:1",
+                        "KUBEBLOCKS_IMAGE_PULL_POLICY",
+                        "IfNotPresent"),
+                "--managed-namespaces=" + lab.namespace);
     }
 
-    private void grant(String kind, String name, String rules) {
-        lab.apply("""
-                apiVersion: rbac.authorization.k8s.io/v1
-                kind: %1$s
-                metadata: {name: %2$s}
-                rules:
-                %3$s
-                ---
-                apiVersion: rbac.authorization.k8s.io/v1
-                kind: %1$sBinding
-                metadata: {name: %2$s}
-                roleRef: {apiGroup: rbac.authorization.k8s.io, kind: %1$s, name: %2$s}
-                subjects: [{kind: ServiceAccount, name: worker, namespace: %4$s}]
-                """.formatted(kind, name, rules, lab.namespace));
+    /** Takes the rules that name this resource from the worker, until the result is run. */
+    Runnable forbid(String resource) {
+        return worker.forbid(resource);
     }
 
     /** Applies a file of e2e/kubeblocks. */
-    void apply(String name) {
+    public void apply(String name) {
         lab.apply(read("e2e/kubeblocks/" + name + ".yaml")
                 .replace("namespace: NAMESPACE", "namespace: " + lab.namespace));
     }
@@ -115,7 +106,7 @@ final class RealKubeBlocks implements AutoCloseable {
         return new Shell.Result(0, lab.kubectl("get", "clusters.apps.kubeblocks.io", name, "-o", "json"), "").json();
     }
 
-    void awaitRunning(String name) {
+    public void awaitRunning(String name) {
         lab.kubectl(
                 "wait",
                 "--for=jsonpath={.status.phase}=Running",
@@ -162,10 +153,6 @@ final class RealKubeBlocks implements AutoCloseable {
                         print(o["kind"] + "." + o["apiVersion"].rpartition("/")[0] + "/" + o["metadata"]["name"])' |
                   xargs -r kubectl -n "$0" patch --type=merge -p '{"metadata": {"finalizers": null}}'
                 """, lab.namespace).expect(0);
-    }
-
-    private static String rules(String name) {
-        return read("deploy/chart/rules/" + name + ".yaml");
     }
 
     private static String read(String path) {

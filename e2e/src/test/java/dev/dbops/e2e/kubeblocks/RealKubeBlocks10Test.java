@@ -14,7 +14,6 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -34,23 +33,7 @@ class RealKubeBlocks10Test {
     static void deploy() throws IOException {
         real = new RealKubeBlocks("1.0");
         lab = real.lab;
-        try (Stream<Path> images = Files.list(real.folder.resolve("images"))) {
-            images.forEach(image -> Shell.run(Shell.ROOT.resolve("e2e/lab").toString(), "load", image.toString())
-                    .expect(0));
-        }
-        real.start(
-                Map.of(
-                        "KUBEBLOCKS_TOOLS_IMAGE",
-                        "lab.local/kubeblocks-tools:1",
-                        "KUBEBLOCKS_IMAGE_PULL_POLICY",
-                        "IfNotPresent"),
-                "--managed-namespaces=" + lab.namespace);
-        lab.kubectl(
-                "create",
-                "clusterrole",
-                "kubeblocks-cluster-pod-role",
-                "--verb=create,get,update",
-                "--resource=events");
+        real.startWithAgent();
         String values =
                 Shell.ROOT.resolve("e2e/kubeblocks/redis-addon-values.yaml").toString();
         lab.apply(Shell.run(
@@ -80,7 +63,6 @@ class RealKubeBlocks10Test {
     static void tearDown() {
         if (real != null) {
             real.close();
-            Shell.run("kubectl", "delete", "clusterrole", "kubeblocks-cluster-pod-role");
         }
     }
 
@@ -228,13 +210,14 @@ class RealKubeBlocks10Test {
         assertThat(lab.primary("shop")).isNotEqualTo(shop);
         assertThat(lab.audit.writes()).noneMatch(write -> write.contains("pods/proxy"));
 
-        real.forbid("pods/portforward");
+        Runnable giveBack = real.forbid("pods/portforward");
         real.succeed("switchover shop");
         assertThat(lab.primary("shop")).isEqualTo(shop);
 
-        real.forbid("pods/p");
+        real.forbid("pods/proxy");
         assertThat(real.dbops(1, "switchover shop"))
                 .contains("pods/portforward is forbidden", "pods/proxy is forbidden");
+        giveBack.run();
         lab.kubectl("delete", "clusters.apps.kubeblocks.io", "shop", "--wait=false");
     }
 
