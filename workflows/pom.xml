@@ -107,12 +107,18 @@
                   <!-- Requests and workflow interfaces -->
                   <include>dev.dbops.backup.BackupRequest</include>
                   <include>dev.dbops.backup.BackupWorkflow</include>
+                  <include>dev.dbops.drain.DrainRequest</include>
+                  <include>dev.dbops.drain.DrainWorkflow</include>
+                  <include>dev.dbops.evacuate.EvacuateRequest</include>
+                  <include>dev.dbops.evacuate.EvacuateWorkflow</include>
                   <include>dev.dbops.expand.ExpandRequest</include>
                   <include>dev.dbops.expand.ExpandWorkflow</include>
                   <include>dev.dbops.expose.ExposeRequest</include>
                   <include>dev.dbops.expose.ExposeWorkflow</include>
                   <include>dev.dbops.reconfigure.ReconfigureRequest</include>
                   <include>dev.dbops.reconfigure.ReconfigureWorkflow</include>
+                  <include>dev.dbops.rebuild.RebuildRequest</include>
+                  <include>dev.dbops.rebuild.RebuildWorkflow</include>
                   <include>dev.dbops.restart.RestartRequest</include>
                   <include>dev.dbops.restart.RestartWorkflow</include>
                   <include>dev.dbops.rollout.RolloutRequest</include>

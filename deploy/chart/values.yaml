@@ -11,7 +11,7 @@ taskQueue: dbops          # one for each Kubernetes cluster
 # Empty means all of them, through a ClusterRole.
 namespaces: []
 
-watch: false              # starts a rollout for each new revision of a StatefulSet annotated dbops.dev/rollout: auto
+watch: false              # acts on the annotations dbops.dev/rollout: auto and dbops.dev/drain: auto
 
 temporal:
   address: ""             # required: HOST:PORT
@@ -38,6 +38,7 @@ managementCenters:
 
 rbac:
   create: true
+  nodes: false            # for drain and dbops.dev/drain: auto, and for handovers to avoid cordoned nodes
   storageClasses: true    # expand reads them, which takes a ClusterRole even with `namespaces`
 serviceAccount:
   create: true

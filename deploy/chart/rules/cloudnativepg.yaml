@@ -5,3 +5,5 @@
 # backup, and waiting for one that is running
 - {apiGroups: [postgresql.cnpg.io], resources: [backups], verbs: [get, list, watch, create]}
 - {apiGroups: [postgresql.cnpg.io], resources: [scheduledbackups], verbs: [list]}
+# rebuild deletes a replica's claims, and the operator makes another instance
+- {apiGroups: [""], resources: [persistentvolumeclaims], verbs: [delete]}

@@ -36,6 +36,7 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 
 {{- define "dbops.clusterRules" -}}
 {{- if not .Values.namespaces }}{{ include "dbops.namespacedRules" . }}{{ end }}
+{{- if .Values.rbac.nodes }}{{ .Files.Get "rules/nodes.yaml" }}{{ end }}
 {{- if .Values.rbac.storageClasses }}{{ .Files.Get "rules/storage-classes.yaml" }}{{ end }}
 {{- if .Values.kubeblocks.enabled }}{{ .Files.Get "rules/kubeblocks-definitions.yaml" }}{{ end }}
 {{- end }}

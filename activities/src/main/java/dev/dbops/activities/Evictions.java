@@ -25,7 +25,7 @@ final class Evictions {
         for (Member member : members) {
             Pod pod = site.pod(member.pod());
             try {
-                if (evict(site, pod)) {
+                if (evict(site, pod, List.of())) {
                     continue;
                 } else if (serves(component, member) && !engine.hasEmptyBudget(site)) {
                     return Optional.of("a PodDisruptionBudget forbids evicting " + member.name());
@@ -46,6 +46,11 @@ final class Evictions {
         return Optional.empty();
     }
 
+    /** Whether the disruption budgets would let it go. */
+    static boolean allowed(Site site, Pod pod) {
+        return evict(site, pod, List.of("All"));
+    }
+
     private static boolean serves(Component component, Member member) {
         return member.ready()
                 || member.replicating()
@@ -57,7 +62,7 @@ final class Evictions {
         return Objects.equals(pod.getSpec().getTerminationGracePeriodSeconds(), 0L) ? USUAL_GRACE_SECONDS : null;
     }
 
-    private static boolean evict(Site site, Pod pod) {
+    private static boolean evict(Site site, Pod pod, List<String> dryRun) {
         String namespace = site.namespace();
         return site.api()
                 .pods()
@@ -69,6 +74,7 @@ final class Evictions {
                         .withName(Pods.name(pod))
                         .endMetadata()
                         .withDeleteOptions(new DeleteOptionsBuilder()
+                                .withDryRun(dryRun)
                                 .withGracePeriodSeconds(grace(pod))
                                 .withNewPreconditions()
                                 .withUid(pod.getMetadata().getUid())

@@ -7,6 +7,7 @@ import dev.dbops.cluster.Disruption;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Scope;
 import dev.dbops.failure.PermanentFailure;
+import dev.dbops.kubernetes.Nodes;
 import dev.dbops.lifecycle.HeldClients;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
@@ -17,6 +18,7 @@ import dev.dbops.steps.Succession;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Chooses, asks once, and judges by what the database then says. */
@@ -33,7 +35,8 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
                 return Finding.notYet(unsure.get());
             }
             Member primary = component.primary().orElseThrow();
-            return (succession.satisfiedBy(primary) ? Optional.of(primary) : succession.best(component))
+            Set<String> cordoned = Nodes.cordonedAmong(look.site().api(), succession.nodesInQuestion(component));
+            return (succession.satisfiedBy(primary) ? Optional.of(primary) : succession.best(component, cordoned))
                     .map(next -> Finding.found(
                             new Handover(primary.pod(), next.pod(), followers(component, next), succession.maxLag())))
                     .orElseGet(() -> Finding.notYet(

@@ -8,7 +8,6 @@ import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeMount;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -54,7 +53,7 @@ public final class Storage {
     public static boolean outlivesPod(Pod pod, Container container, Optional<String> directory) {
         return directory
                 .filter(Storage::isPath)
-                .map(path -> mountOf(container, path)
+                .map(path -> Pods.mountOf(container, path)
                         .filter(mount -> lasts(pod, mount))
                         .isPresent())
                 .orElseGet(() -> container.getVolumeMounts().stream().anyMatch(mount -> lasts(pod, mount)));
@@ -84,12 +83,6 @@ public final class Storage {
 
     private static boolean isPath(String text) {
         return text.startsWith("/") && !text.contains("$");
-    }
-
-    private static Optional<VolumeMount> mountOf(Container container, String path) {
-        return container.getVolumeMounts().stream()
-                .filter(mount -> (path + "/").startsWith(mount.getMountPath().replaceAll("/+$", "") + "/"))
-                .max(Comparator.comparingInt(mount -> mount.getMountPath().length()));
     }
 
     private static boolean mayHoldData(Pod pod, VolumeMount mount) {

@@ -9,8 +9,10 @@ import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
+import io.fabric8.kubernetes.api.model.VolumeMount;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -110,6 +112,13 @@ public final class Pods {
                 .filter(container -> container.getName().equals(name))
                 .findFirst()
                 .orElse(pod.getSpec().getContainers().get(0));
+    }
+
+    /** The mount in which an absolute path lies. */
+    public static Optional<VolumeMount> mountOf(Container container, String path) {
+        return container.getVolumeMounts().stream()
+                .filter(mount -> (path + "/").startsWith(mount.getMountPath().replaceAll("/+$", "") + "/"))
+                .max(Comparator.comparingInt(mount -> mount.getMountPath().length()));
     }
 
     private static Optional<Instant> readinessChanged(Pod pod) {

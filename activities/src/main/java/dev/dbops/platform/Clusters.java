@@ -140,6 +140,18 @@ public final class Clusters {
                 .toList();
     }
 
+    /** Whether any platform has a cluster of this name. */
+    public boolean exists(ClusterRef cluster) {
+        return platforms.stream().anyMatch(platform -> platform.find(cluster).isPresent());
+    }
+
+    /** The name by which this workload's cluster is found. */
+    public Optional<ClusterRef> deployedAs(HasMetadata workload) {
+        return platforms.stream()
+                .flatMap(platform -> platform.deployedAs(workload).stream())
+                .findFirst();
+    }
+
     /** The cluster and the component that this workload is. */
     public Optional<Target> targetOf(HasMetadata workload) {
         String uid = workload.getMetadata().getUid();

@@ -3,6 +3,7 @@ package dev.dbops.registry;
 import dev.dbops.catalog.Catalog;
 import dev.dbops.describe.DescribeWorkflowImpl;
 import dev.dbops.doctor.DoctorWorkflowImpl;
+import dev.dbops.drain.DrainWorkflowImpl;
 import dev.dbops.engine.etcd.Etcd;
 import dev.dbops.engine.postgres.patroni.Patroni;
 import dev.dbops.engine.sentinel.SentinelKind;
@@ -32,6 +33,7 @@ public final class Registry {
                             ClustersWorkflowImpl.class,
                             DescribeWorkflowImpl.class,
                             DoctorWorkflowImpl.class,
+                            DrainWorkflowImpl.class,
                             FleetTargetsWorkflowImpl.class,
                             FleetWorkflowImpl.class))
             .toList();

@@ -1,8 +1,8 @@
 package dev.dbops.revision;
 
-import dev.dbops.attempt.Faults;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.watch.Complaints;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.dsl.Informable;
@@ -28,8 +28,7 @@ public final class RolloutWatcher implements AutoCloseable {
     /** By UID, the generation that has been seen to. */
     private final Map<String, Long> handled = new ConcurrentHashMap<>();
 
-    /** The last one on each subject, so that a lasting fault is logged once. */
-    private final Map<String, String> complaints = new ConcurrentHashMap<>();
+    private final Complaints complaints = new Complaints();
 
     /** Begins at once, in the namespaces that the worker serves. */
     public RolloutWatcher(Kubernetes kubernetes, AutoRollouts rollouts) {
@@ -46,7 +45,7 @@ public final class RolloutWatcher implements AutoCloseable {
         SharedIndexInformer<StatefulSet> informer = sets.runnableInformer(LOOK_AGAIN.toMillis())
                 .addEventHandler(new Handler())
                 .exceptionHandler((started, failure) -> {
-                    complain("watch the StatefulSets in " + where, failure);
+                    complaints.about("watch the StatefulSets in " + where, failure);
                     return true;
                 });
         var unused = informer.start().thenRun(() -> LOG.info("Watching the StatefulSets in {}", where));
@@ -61,21 +60,14 @@ public final class RolloutWatcher implements AutoCloseable {
         try {
             rollouts.startOnce(set);
             handled.put(metadata.getUid(), metadata.getGeneration());
-            complaints.remove(subject(set));
+            complaints.forget(subject(set));
         } catch (RuntimeException failure) {
-            complain(subject(set), failure);
+            complaints.about(subject(set), failure);
         }
     }
 
     private static String subject(StatefulSet set) {
         return "start the rollout of " + set.getMetadata().getNamespace() + "/" + Pods.name(set);
-    }
-
-    private void complain(String subject, Throwable failure) {
-        String cause = Faults.describe(failure);
-        if (!cause.equals(complaints.put(subject, cause))) {
-            LOG.warn("Cannot {}, and will keep trying: {}", subject, cause);
-        }
     }
 
     @Override
@@ -97,7 +89,7 @@ public final class RolloutWatcher implements AutoCloseable {
         @Override
         public void onDelete(StatefulSet set, boolean finalStateUnknown) {
             handled.remove(set.getMetadata().getUid());
-            complaints.remove(subject(set));
+            complaints.forget(subject(set));
         }
     }
 }

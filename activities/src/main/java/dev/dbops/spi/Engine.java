@@ -117,6 +117,11 @@ public interface Engine {
         return Optional.empty();
     }
 
+    /** Empty where a replica cannot be given a fresh copy. */
+    default Optional<Rebuilder> rebuilder() {
+        return Optional.empty();
+    }
+
     /** What it knows of its settings, if anything, given the members that run. */
     default Optional<Program> program(List<Console> running) {
         return Optional.empty();

@@ -20,6 +20,9 @@ public record Rights(String file, String chartValue, boolean clusterScoped) {
     public static final List<Rights> OWN = List.of(
             new Rights("operations", "rbac.create", false), new Rights("storage-classes", "rbac.storageClasses", true));
 
+    /** For a drain, and for handovers to avoid cordoned nodes. They reach beyond the databases, so they are opt-in. */
+    public static final Rights NODES = new Rights("nodes", "rbac.nodes", true);
+
     /** Verbs on one resource. */
     public record Permission(String group, String resource, List<String> verbs) {
         /** As kubectl writes it: statefulsets.apps, pods/exec. */

@@ -87,7 +87,7 @@ class FaultHarnessTest extends SimulatedTest {
             return (call, api) -> api.get();
         });
         Rules.Baseline baseline =
-                rules.baseline(dbops(cluster, scenario.command()).status());
+                rules.baseline(scenario.runOn(cluster, cluster.name()).status());
         assertThat(baseline.phase())
                 .as("%s", scenario)
                 .isEqualTo(scenario.name().contains("rolled back") ? Phase.FAILED : Phase.SUCCEED);
@@ -136,7 +136,7 @@ class FaultHarnessTest extends SimulatedTest {
             atEachRequest(cluster, point -> point.equals(trial.point()) ? strike : (call, api) -> api.get());
         }
 
-        Outcome outcome = dbops(cluster, scenario.command() + " --id " + id);
+        Outcome outcome = scenario.runOn(cluster, id);
 
         OperationStatus status = outcome.status();
         try {

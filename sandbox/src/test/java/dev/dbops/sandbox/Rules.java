@@ -78,8 +78,8 @@ final class Rules {
 
     private void isUndone(OperationStatus status) {
         Map<String, Object> now = configuration();
-        if (status.type() == OperationType.ROLLOUT) {
-            now.put("pods", before.get("pods")); // the template is not dbops' to put back, so they keep it
+        if (status.type() == OperationType.ROLLOUT || status.type() == OperationType.EVACUATE) {
+            now.put("pods", before.get("pods")); // neither a template nor a node is dbops' to put back
         }
         assertThat(now).as("what %s did not put back", status).isEqualTo(before);
         String leftovers = String.join("\n", status.leftovers());

@@ -2,10 +2,16 @@ package dev.dbops.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dbops.evacuate.EvacuateRequest;
 import dev.dbops.kubernetes.Jobs;
+import dev.dbops.operation.Options;
+import dev.dbops.operation.Target;
 import dev.dbops.platform.Claims;
 import dev.dbops.sandbox.cluster.Manifests;
 import dev.dbops.sandbox.cluster.SimulatedNamespace;
+import dev.dbops.starter.client.Operations;
+import dev.dbops.starter.client.Temporal;
+import dev.dbops.temporal.Connection;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
@@ -25,6 +31,9 @@ record Scenario(
         boolean outage,
         Consumer<SimulatedNamespace> given,
         Consumer<SimulatedNamespace> wanted) {
+    /** It has no verb, since only a drain or a cordon starts it. */
+    static final String EVACUATE = "(evacuate)";
+
     static final Scenario RESTART = new Scenario(
             "restart",
             "restart db",
@@ -34,6 +43,22 @@ record Scenario(
 
     static final List<Scenario> ALL = List.of(
             RESTART,
+            new Scenario(
+                    "evacuate",
+                    EVACUATE,
+                    false,
+                    cluster -> {
+                        Pool pool = Pool.of(cluster).with("db", 2);
+                        pool.cordon(pool.first(), true);
+                    },
+                    cluster -> assertThat(cluster.all(Pod.class))
+                            .allMatch(pod -> pod.getSpec().getNodeName().endsWith("-b"))),
+            new Scenario(
+                    "restart of one member",
+                    "restart db --member db-0",
+                    false,
+                    members(3),
+                    cluster -> assertThat(cluster.chronicle().departed()).containsExactly("db-0")),
             new Scenario(
                     "switchover",
                     "switchover db",
@@ -143,6 +168,18 @@ record Scenario(
     @Override
     public String toString() {
         return name;
+    }
+
+    Outcome runOn(SimulatedNamespace cluster, String id) {
+        if (!command.equals(EVACUATE)) {
+            return SimulatedTest.dbops(cluster, command + " --id " + id);
+        }
+        new Operations(new Temporal(SimulatedTest.SANDBOX.temporal().client(), Connection.DEFAULT_TASK_QUEUE))
+                .submit(
+                        new EvacuateRequest(
+                                Target.of(cluster.name(), "db"), Options.DEFAULT, cluster.name() + "-a", false),
+                        id);
+        return SimulatedTest.SANDBOX.dbops("watch", id, "-o", "json");
     }
 
     private static Consumer<SimulatedNamespace> members(int count) {

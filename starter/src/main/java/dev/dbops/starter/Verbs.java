@@ -13,10 +13,12 @@ import dev.dbops.starter.verbs.CancelCommand;
 import dev.dbops.starter.verbs.ClustersCommand;
 import dev.dbops.starter.verbs.DescribeCommand;
 import dev.dbops.starter.verbs.DoctorCommand;
+import dev.dbops.starter.verbs.DrainCommand;
 import dev.dbops.starter.verbs.ExpandCommand;
 import dev.dbops.starter.verbs.ExposeCommand;
 import dev.dbops.starter.verbs.FleetCommand;
 import dev.dbops.starter.verbs.ListCommand;
+import dev.dbops.starter.verbs.RebuildCommand;
 import dev.dbops.starter.verbs.ReconfigureCommand;
 import dev.dbops.starter.verbs.ResizeCommand;
 import dev.dbops.starter.verbs.RestartCommand;
@@ -45,6 +47,7 @@ final class Verbs {
         ALL.put("stop", StopCommand::new);
         ALL.put("start", StartCommand::new);
         ALL.put("restart", RestartCommand::new);
+        ALL.put("rebuild", RebuildCommand::new);
         ALL.put("reconfigure", ReconfigureCommand::new);
         ALL.put("scale", ScaleCommand::new);
         ALL.put("resize", ResizeCommand::new);
@@ -53,6 +56,7 @@ final class Verbs {
         ALL.put("expand", ExpandCommand::new);
         ALL.put("expose", ExposeCommand::new);
         ALL.put("backup", BackupCommand::new);
+        ALL.put("drain", DrainCommand::new);
         ALL.put("apply", () -> new ApplyCommand(manifestKinds()));
         ALL.put("validate", () -> new ValidateCommand(manifestKinds()));
         ALL.put("list", ListCommand::new);

@@ -8,6 +8,7 @@ import dev.dbops.activities.LiveGoalActivities;
 import dev.dbops.activities.LiveHandoverActivities;
 import dev.dbops.activities.LiveInventoryActivities;
 import dev.dbops.activities.LiveMemberActivities;
+import dev.dbops.activities.LiveRebuildActivities;
 import dev.dbops.activities.LiveRosterActivities;
 import dev.dbops.activities.LiveServiceActivities;
 import dev.dbops.activities.LiveVolumeActivities;
@@ -17,6 +18,8 @@ import dev.dbops.activities.queue.LeaseQueueActivities;
 import dev.dbops.activities.queue.QueueFence;
 import dev.dbops.attempt.AttemptInterceptor;
 import dev.dbops.kubernetes.Kubernetes;
+import dev.dbops.node.CordonWatcher;
+import dev.dbops.node.LiveNodeActivities;
 import dev.dbops.platform.Clusters;
 import dev.dbops.pooler.LivePoolerActivities;
 import dev.dbops.registry.Registry;
@@ -26,6 +29,7 @@ import dev.dbops.revision.RolloutWatcher;
 import dev.dbops.settings.LiveSettingsActivities;
 import dev.dbops.spi.Platform;
 import dev.dbops.spi.Rights;
+import dev.dbops.watch.AutoStart;
 import dev.dbops.worker.notify.Notifier;
 import dev.dbops.worker.notify.Webhook;
 import io.temporal.client.WorkflowClient;
@@ -37,7 +41,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /** Wires the workflows and the activities to one task queue and one Kubernetes cluster. */
 public final class DbopsWorker implements AutoCloseable {
@@ -56,7 +59,7 @@ public final class DbopsWorker implements AutoCloseable {
     private final Worker worker;
     private final Clusters clusters;
     private final Notifier notifier;
-    private @Nullable RolloutWatcher watcher;
+    private final List<Runnable> stopWatching = new CopyOnWriteArrayList<>();
 
     public DbopsWorker(WorkflowClient temporal, String taskQueue, Kubernetes kubernetes) {
         List<Platform> platforms = Registry.platforms(kubernetes.api());
@@ -76,6 +79,8 @@ public final class DbopsWorker implements AutoCloseable {
                 new LiveMemberActivities(clusters),
                 new LiveHandoverActivities(clusters),
                 new LivePoolerActivities(clusters),
+                new LiveNodeActivities(clusters),
+                new LiveRebuildActivities(clusters),
                 new LiveRevisionActivities(clusters),
                 new LiveSettingsActivities(clusters),
                 new LiveWorkloadActivities(clusters),
@@ -126,16 +131,15 @@ public final class DbopsWorker implements AutoCloseable {
 
     /** Acts on the annotations that ask for operations. */
     public void watch() {
-        watcher = new RolloutWatcher(
-                clusters.kubernetes(), new AutoRollouts(clusters, factory.getWorkflowClient(), worker.getTaskQueue()));
+        AutoStart start = new AutoStart(factory.getWorkflowClient(), worker.getTaskQueue());
+        stopWatching.add(new RolloutWatcher(clusters.kubernetes(), new AutoRollouts(clusters, start))::close);
+        stopWatching.add(new CordonWatcher(clusters, start)::close);
     }
 
     /** A wait ends at its next heartbeat, and another worker takes it over at once. */
     @Override
     public void close() {
-        if (watcher != null) {
-            watcher.close();
-        }
+        stopWatching.forEach(Runnable::run);
         factory.shutdown();
         factory.awaitTermination(20, TimeUnit.SECONDS);
         notifier.close();

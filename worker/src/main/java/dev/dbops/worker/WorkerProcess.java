@@ -36,7 +36,7 @@ final class WorkerProcess {
 
     @Option(
             names = "--watch",
-            description = "Starts a rollout for each new revision of a StatefulSet annotated dbops.dev/rollout: auto.")
+            description = "Acts on the annotations dbops.dev/rollout: auto and dbops.dev/drain: auto.")
     private boolean watch;
 
     private final Readiness readiness = new Readiness();

@@ -18,7 +18,7 @@ class ChartRulesTest {
     @Test
     void doctorChecksEveryFileOfRulesThatTheChartGrants() throws IOException {
         List<Rights> checked = Stream.concat(
-                        Stream.of(Rights.OWN, List.of(ManagementCenters.RIGHTS)),
+                        Stream.of(Rights.OWN, List.of(ManagementCenters.RIGHTS, Rights.NODES)),
                         Registry.platforms(null).stream().map(Platform::rights))
                 .flatMap(List::stream)
                 .toList();

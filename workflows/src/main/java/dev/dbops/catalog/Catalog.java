@@ -2,9 +2,11 @@ package dev.dbops.catalog;
 
 import dev.dbops.backup.BackupWorkflowImpl;
 import dev.dbops.definition.Descriptor;
+import dev.dbops.evacuate.EvacuateWorkflowImpl;
 import dev.dbops.expand.ExpandWorkflowImpl;
 import dev.dbops.expose.ExposeWorkflowImpl;
 import dev.dbops.operation.OperationType;
+import dev.dbops.rebuild.RebuildWorkflowImpl;
 import dev.dbops.reconfigure.ReconfigureWorkflowImpl;
 import dev.dbops.restart.RestartWorkflowImpl;
 import dev.dbops.rollout.RolloutWorkflowImpl;
@@ -32,6 +34,8 @@ public final class Catalog {
             case EXPAND -> ExpandWorkflowImpl.DESCRIPTOR;
             case BACKUP -> BackupWorkflowImpl.DESCRIPTOR;
             case ROLLOUT -> RolloutWorkflowImpl.DESCRIPTOR;
+            case REBUILD -> RebuildWorkflowImpl.DESCRIPTOR;
+            case EVACUATE -> EvacuateWorkflowImpl.DESCRIPTOR;
             case EXPOSE -> ExposeWorkflowImpl.DESCRIPTOR;
         };
     }

@@ -52,6 +52,18 @@ public record Cluster(
                 : names.stream().map(this::component).toList();
     }
 
+    /** The one that has this member, among the named components or all. */
+    public Component componentOf(String member, List<String> names) {
+        List<Component> among = select(names);
+        return among.stream()
+                .filter(component -> component.member(member).isPresent())
+                .findFirst()
+                .orElseThrow(() -> new Refusal("there is no member " + member + "; choose from "
+                        + Names.list(among.stream()
+                                .flatMap(component -> component.memberNames().stream())
+                                .toList())));
+    }
+
     /** The named components, or the only one that fits where none is named. */
     public List<Component> selectOrOnly(List<String> names, Predicate<Component> fits) {
         if (!names.isEmpty() || components.size() == 1) {

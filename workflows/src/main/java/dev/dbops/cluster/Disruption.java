@@ -50,7 +50,7 @@ public final class Disruption {
     }
 
     /** A controller that works in order makes and removes no pod while an earlier one is not Ready. */
-    private static Optional<String> strands(Component component, List<String> leaving) {
+    public static Optional<String> strands(Component component, List<String> leaving) {
         return component.members().stream()
                 .takeWhile(member -> !leaving.contains(member.name()))
                 .filter(member -> !member.ready() && component.workload().has(Workload.Trait.STOPS_IN_ORDER))

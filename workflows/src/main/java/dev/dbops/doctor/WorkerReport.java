@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param searchAttributes whether it found them usable when it started
  * @param kubernetesProblem why Kubernetes could not be asked; then no permission was checked
  * @param checked how many permissions were asked about
+ * @param nodes whether it was given the opt-in rights on nodes, which are then among those checked
  */
 public record WorkerReport(
         String version,
@@ -18,7 +19,8 @@ public record WorkerReport(
         boolean searchAttributes,
         @Nullable String kubernetesProblem,
         int checked,
-        List<Lack> missing) {
+        List<Lack> missing,
+        boolean nodes) {
 
     /**
      * Verbs that are denied on one resource.

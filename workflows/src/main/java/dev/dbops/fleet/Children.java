@@ -1,5 +1,6 @@
 package dev.dbops.fleet;
 
+import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Failures;
 import dev.dbops.fleet.Tally.Casualty;
 import dev.dbops.operation.OperationRequest;
@@ -21,37 +22,38 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** The operations of a fleet run: those that run, and those that did not succeed. */
-final class Children {
+/** The operations of a fleet run or a drain: those that run, and those that did not succeed. */
+public final class Children {
     private static final int MOST_MESSAGES = 20;
     private static final int LONGEST_MESSAGE = 400;
 
     private final String fleetId = Workflow.getInfo().getWorkflowId();
-    private final FleetRequest request;
+    private final Function<ClusterRef, OperationRequest> operations;
     private final Checkpoint from;
     private final Map<Integer, Promise<OperationStatus>> running = new TreeMap<>();
     private final List<Casualty> casualties;
     private int started;
     private Supplier<Boolean> newestStarted = () -> true;
 
-    Children(FleetRequest request, Checkpoint from) {
-        this.request = request;
+    public Children(Function<ClusterRef, OperationRequest> operations, Checkpoint from) {
+        this.operations = operations;
         this.from = from;
         this.casualties = new ArrayList<>(from.tally().casualties());
         this.started = from.tally().started();
     }
 
-    int started() {
+    public int started() {
         return started;
     }
 
-    List<Integer> running() {
+    public List<Integer> running() {
         return List.copyOf(running.keySet());
     }
 
-    List<Casualty> casualties() {
+    public List<Casualty> casualties() {
         return List.copyOf(casualties);
     }
 
@@ -62,9 +64,8 @@ final class Children {
     }
 
     /** Cancelling or terminating the fleet run cancels the operation, which then undoes itself. */
-    void startNext() {
-        OperationRequest operation =
-                request.operationFor(from.targets().clusters().get(started));
+    public void startNext() {
+        OperationRequest operation = operations.apply(from.targets().clusters().get(started));
         ChildWorkflowOptions options = ChildWorkflowOptions.newBuilder()
                 .setWorkflowId(Tally.operationId(fleetId, started))
                 .setWorkflowIdReusePolicy(WorkflowIdReusePolicy.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE)
@@ -88,7 +89,7 @@ final class Children {
     }
 
     /** Returns once at least one has ended. */
-    void awaitAny() {
+    public void awaitAny() {
         Workflow.await(() -> running.values().stream().anyMatch(Promise::isCompleted));
         collectEnded();
     }

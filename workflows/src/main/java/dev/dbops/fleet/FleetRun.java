@@ -4,7 +4,6 @@ import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.operation.Phase;
-import dev.dbops.operation.StatusPage;
 import dev.dbops.temporal.Stubs;
 import dev.dbops.temporal.VersionMarker;
 import dev.dbops.time.Durations;
@@ -37,7 +36,7 @@ final class FleetRun {
         this.pace = request.pace();
         this.from = from;
         this.clusters = from.targets().clusters();
-        this.children = new Children(request, from);
+        this.children = new Children(request::operationFor, from);
         this.load = Load.of(request.operation());
         this.inBatches =
                 Math.min(pace.atATime(), clusters.size()) > load.perTask() && VersionMarker.FLEET_IN_BATCHES.applies();
@@ -166,9 +165,7 @@ final class FleetRun {
 
     private Tally publish(Phase phase, String message) {
         Tally tally = tally(phase, message);
-        Workflow.upsertMemo(tally.memo());
-        Workflow.setCurrentDetails(
-                "**" + phase + "** " + tally.succeeded() + "/" + clusters.size() + ": " + StatusPage.escape(message));
+        tally.publish(clusters.size());
         return tally;
     }
 

@@ -1,8 +1,10 @@
 package dev.dbops.fleet;
 
 import dev.dbops.operation.Phase;
+import dev.dbops.operation.StatusPage;
 import dev.dbops.temporal.Payloads;
 import io.temporal.api.common.v1.Payload;
+import io.temporal.workflow.Workflow;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -43,6 +45,13 @@ public record Tally(
 
     public int succeeded() {
         return started - running.size() - casualties.size();
+    }
+
+    /** In workflow code: to the memo and the web UI. */
+    public void publish(int clusters) {
+        Workflow.upsertMemo(memo());
+        Workflow.setCurrentDetails(
+                "**" + phase + "** " + succeeded() + "/" + clusters + ": " + StatusPage.escape(message));
     }
 
     Map<String, Object> memo() {

@@ -3,6 +3,7 @@ package dev.dbops.hazard;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
+import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Workload;
@@ -53,6 +54,31 @@ public final class DataSafety {
         boolean deleted = component.workload().has(Workload.Trait.DELETES_CLAIMS_WHEN_SCALED)
                 || component.workload().has(Workload.Trait.RETIRES_CLAIMS);
         return deleted ? Optional.of(claimsDeleted(component, going)) : ofReplacing(component, going);
+    }
+
+    /**
+     * The loss, if this replica's data were thrown away. Another replica that follows the primary vouches for it. Where several
+     * have all stopped following, it may be the primary that came back empty.
+     */
+    public static Optional<Hazard> ofDiscarding(Component component, String name) {
+        List<String> following = component.members().stream()
+                .filter(member -> !member.leads() && member.replicating())
+                .map(Member::name)
+                .toList();
+        String primary = component.primary().map(Member::name).orElse("the primary");
+        if (following.isEmpty() && component.members().size() > 2) {
+            return Optional.of(HazardCode.DATA_LOSS.of(
+                    "no replica follows " + primary + ", so it may be the one that is wrong, and " + name
+                            + " a last good copy",
+                    "see that " + primary + " has the data"));
+        }
+        return Optional.ofNullable(component.survey())
+                .map(Survey::unsaved)
+                .filter(unsaved -> unsaved.containsKey(primary) && !unsaved.containsKey(name))
+                .filter(unsaved -> following.stream().allMatch(name::equals))
+                .map(unsaved -> HazardCode.DATA_LOSS.of(
+                        primary + " " + unsaved.get(primary) + ", so " + name + " has the only lasting copy",
+                        GIVE_IT_A_VOLUME));
     }
 
     public static Optional<Hazard> ofStopping(Component component) {

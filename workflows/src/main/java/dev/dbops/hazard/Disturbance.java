@@ -46,6 +46,9 @@ public sealed interface Disturbance {
     /** It shrinks to this size, and these members go for good. */
     record Removal(String component, List<String> members, int remaining) implements Disturbance {}
 
+    /** A replica's data is thrown away, and copied from the primary. */
+    record Discard(String component, String member) implements Disturbance {}
+
     /** Every pod goes. */
     record Shutdown(String component) implements Disturbance {}
 

@@ -7,6 +7,7 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Health;
+import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Workload;
 import dev.dbops.failure.Refusal;
@@ -66,6 +67,12 @@ public final class Hazards {
             outage("the database requires " + restart.member() + ", the primary, to restart first, with no switchover");
         } else if (disturbance instanceof Disturbance.Removal removal) {
             removal(removal.members(), removal.remaining());
+        } else if (disturbance instanceof Disturbance.Discard discard) {
+            DataSafety.ofDiscarding(component, discard.member()).ifPresent(met::add);
+            component
+                    .member(discard.member())
+                    .filter(Member::replicating)
+                    .ifPresent(serving -> replacement(List.of(serving.name())));
         } else if (disturbance instanceof Disturbance.Shutdown) {
             stops = true;
             DataSafety.ofStopping(component).ifPresent(met::add);

@@ -2,6 +2,7 @@ package dev.dbops.lifecycle;
 
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Health;
+import dev.dbops.cluster.Member;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.hazard.Disturbance;
@@ -79,6 +80,11 @@ final class RunningBackups {
             return replacement.members().stream()
                     .flatMap(name -> cluster.component(replacement.component()).member(name).stream())
                     .anyMatch(member -> member.health() != Health.DOWN);
+        } else if (disturbance instanceof Disturbance.Discard discard) {
+            return cluster.component(discard.component())
+                    .member(discard.member())
+                    .filter(Member::replicating)
+                    .isPresent();
         }
         return disturbance instanceof Disturbance.ControllerRollout
                 || disturbance instanceof Disturbance.RestartInPlace

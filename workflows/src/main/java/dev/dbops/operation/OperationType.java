@@ -18,6 +18,8 @@ public enum OperationType {
     EXPAND("Expand"),
     ROLLOUT("Rollout"),
     BACKUP("Backup"),
+    REBUILD("Rebuild"),
+    EVACUATE("Evacuate"),
     EXPOSE("Expose");
 
     private final String workflowType;

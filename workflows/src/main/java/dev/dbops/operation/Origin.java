@@ -4,6 +4,8 @@ import dev.dbops.failure.Refusal;
 import dev.dbops.hold.Holds;
 import dev.dbops.temporal.Payloads;
 import dev.dbops.time.Durations;
+import io.temporal.api.common.v1.Payload;
+import io.temporal.common.converter.DataConverterException;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
 import java.util.Map;
@@ -30,6 +32,17 @@ public record Origin(
         try {
             return written == null ? UNKNOWN : Payloads.json().convertValue(written, Origin.class);
         } catch (IllegalArgumentException unreadable) {
+            return UNKNOWN;
+        }
+    }
+
+    /** The same from outside. */
+    public static Origin in(Map<String, Payload> memo) {
+        try {
+            return memo.containsKey(KEY)
+                    ? Payloads.converter().fromPayload(memo.get(KEY), Origin.class, Origin.class)
+                    : UNKNOWN;
+        } catch (DataConverterException unreadable) {
             return UNKNOWN;
         }
     }

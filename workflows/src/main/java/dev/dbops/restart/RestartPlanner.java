@@ -21,6 +21,15 @@ public final class RestartPlanner {
     private RestartPlanner() {}
 
     public static Plan plan(RestartRequest request, Cluster cluster) {
+        if (!request.members().isEmpty()) {
+            return Plan.forEach(
+                    request.members().stream()
+                            .map(member ->
+                                    cluster.componentOf(member, request.target().components()))
+                            .distinct()
+                            .toList(),
+                    component -> restart(component, request.members()));
+        }
         List<Component> components = cluster.select(request.target().components());
         if (components.stream().allMatch(component -> component.workload().replicas() == 0)) {
             throw new Refusal("there are no members to restart; use dbops start");
@@ -31,6 +40,23 @@ public final class RestartPlanner {
                         .sorted(Comparator.comparing(each -> cluster.poolers().contains(each.name())))
                         .toList(),
                 RestartPlanner::restart);
+    }
+
+    /** Other members that are unwell may stay so. */
+    private static Plan restart(Component component, List<String> named) {
+        if (named.containsAll(component.memberNames())) {
+            return restart(component);
+        } else if (component.workload().rollout() == Workload.ReplacedBy.BY_DEPLOYMENT) {
+            throw new Refusal(
+                    component.workload().title() + " replaces its own pods, under new names, so dbops cannot restart"
+                            + " just one; leave out --member");
+        }
+        List<String> unwell = component.unhealthyNames().stream()
+                .filter(name -> !named.contains(name))
+                .toList();
+        return RollingOrder.of(component, member -> named.contains(member.name()))
+                .note(Replacements.unappliedRevision(component, member -> named.contains(member.name())))
+                .then(new AwaitHealthy(component.name(), false, unwell));
     }
 
     /** Replaces every member of the component, whoever rolls its pods, and sees it healthy. */

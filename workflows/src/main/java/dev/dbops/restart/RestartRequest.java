@@ -2,16 +2,34 @@ package dev.dbops.restart;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.dbops.cluster.Names;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationType;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
+import java.util.List;
 
-/** Restarts all components, or the named ones. */
-public record RestartRequest(Target target, Options options) implements OperationRequest {
+/**
+ * Restarts all components, or the named ones.
+ *
+ * @param members only these pods, where any are named
+ */
+public record RestartRequest(
+        Target target,
+        Options options,
+        // Left out when empty, since a 0.1.0 worker refuses a field that it does not know.
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> members)
+        implements OperationRequest {
     public RestartRequest {
         Target.require(target);
         options = requireNonNullElse(options, Options.DEFAULT);
+        members = Names.requireAll("member", members);
+    }
+
+    /** Every member. */
+    public RestartRequest(Target target, Options options) {
+        this(target, options, List.of());
     }
 
     @Override
@@ -21,6 +39,6 @@ public record RestartRequest(Target target, Options options) implements Operatio
 
     @Override
     public RestartRequest with(Target target, Options options) {
-        return new RestartRequest(target, options);
+        return new RestartRequest(target, options, members);
     }
 }

@@ -36,7 +36,12 @@ public final class Replacements {
     }
 
     public static List<Label> unappliedRevision(Component component) {
+        return unappliedRevision(component, member -> true);
+    }
+
+    public static List<Label> unappliedRevision(Component component, Predicate<Member> due) {
         List<String> outdated = component.members().stream()
+                .filter(due)
                 .filter(member ->
                         member.outdated() && !component.workload().pinned().contains(member.name()))
                 .map(Member::name)

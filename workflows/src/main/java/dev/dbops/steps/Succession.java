@@ -1,6 +1,7 @@
 package dev.dbops.steps;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.dbops.cluster.Amounts;
 import dev.dbops.cluster.Component;
@@ -8,6 +9,7 @@ import dev.dbops.cluster.Member;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,10 +27,25 @@ public record Succession(@Nullable String wanted, List<String> avoided, long max
 
     /** The least lagging of the replicas that could take over now; among equals, the most senior. */
     public Optional<Member> best(Component component) {
+        return best(component, Set.of());
+    }
+
+    /** The same, but one on a cordoned node only if no other will do: it would soon have to hand over again. */
+    public Optional<Member> best(Component component, Set<String> cordonedNodes) {
         return considered(component)
                 .filter(member -> objection(member).isEmpty())
-                .min(Comparator.comparingLong(
-                        member -> member.lag() == null ? 0 : member.lag().rank()));
+                .min(Comparator.comparing(
+                                (Member member) -> member.node() != null && cordonedNodes.contains(member.node()))
+                        .thenComparingLong(member ->
+                                member.lag() == null ? 0 : member.lag().rank()));
+    }
+
+    /** The nodes among which the choice lies; none where they could make no difference. */
+    public Set<String> nodesInQuestion(Component component) {
+        Set<String> nodes = considered(component)
+                .flatMap(member -> Stream.ofNullable(member.node()))
+                .collect(toSet());
+        return nodes.size() > 1 ? nodes : Set.of();
     }
 
     /** Why none can. */

@@ -14,7 +14,9 @@ import dev.dbops.hold.Hold;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Phase;
 import dev.dbops.operation.StepStatus;
+import dev.dbops.operation.Target;
 import dev.dbops.reconfigure.Effect;
+import dev.dbops.restart.RestartRequest;
 import dev.dbops.stop.StopRequest;
 import io.temporal.api.common.v1.Payload;
 import java.io.IOException;
@@ -88,6 +90,13 @@ class OtherReleasesTest {
                         .valueToTree(Options.DEFAULT.withAccept(List.of("data-loss")))
                         .has("accept"))
                 .isTrue();
+    }
+
+    @Test
+    void norHasARestartOfEveryMember() {
+        RestartRequest request = new RestartRequest(Target.of("default", "db"), Options.DEFAULT);
+
+        assertThat(Payloads.json().valueToTree(request).has("members")).isFalse();
     }
 
     @Test

@@ -32,8 +32,10 @@ public record LiveDoctorActivities(
         List<String> namespaces = request.namespace() == null ? served : List.of(request.namespace());
         List<Lack> missing = new ArrayList<>();
         int checked = 0;
+        boolean nodes;
         try {
-            for (Rights rights : needed(namespaces)) {
+            nodes = allowed(Rights.NODES.permissions().get(0), "list", "");
+            for (Rights rights : needed(namespaces, nodes)) {
                 for (Permission permission : rights.permissions()) {
                     for (String namespace : rights.clusterScoped() ? CLUSTER_WIDE : namespaces) {
                         List<String> denied = permission.verbs().stream()
@@ -51,9 +53,9 @@ public record LiveDoctorActivities(
                 }
             }
         } catch (KubernetesClientException unanswered) {
-            return report(Faults.describe(unanswered), 0, List.of());
+            return report(Faults.describe(unanswered), 0, List.of(), false);
         }
-        return report(null, checked, missing);
+        return report(null, checked, missing, nodes);
     }
 
     /** For each operator that is installed but whose clusters the worker may not list there, a line that says so. */
@@ -74,11 +76,13 @@ public record LiveDoctorActivities(
         return hidden;
     }
 
-    private List<Rights> needed(List<String> namespaces) {
+    private List<Rights> needed(List<String> namespaces, boolean nodes) {
         Stream<List<Rights>> ofPlatforms = platforms.stream()
                 .map(Platform::rights)
                 .filter(rights -> !rights.isEmpty() && intended(rights.get(0), namespaces));
-        return Stream.concat(Stream.of(Rights.OWN, ofPlugIns), ofPlatforms)
+        return Stream.concat(
+                        Stream.of(Rights.OWN, ofPlugIns, nodes ? List.of(Rights.NODES) : List.<Rights>of()),
+                        ofPlatforms)
                 .flatMap(List::stream)
                 .toList();
     }
@@ -112,7 +116,7 @@ public record LiveDoctorActivities(
                 .getAllowed();
     }
 
-    private WorkerReport report(@Nullable String problem, int checked, List<Lack> missing) {
+    private WorkerReport report(@Nullable String problem, int checked, List<Lack> missing, boolean nodes) {
         return new WorkerReport(
                 requireNonNullElse(getClass().getPackage().getImplementationVersion(), "(not packaged)"),
                 kubernetes.server(),
@@ -120,6 +124,7 @@ public record LiveDoctorActivities(
                 searchAttributes.getAsBoolean(),
                 problem,
                 checked,
-                missing);
+                missing,
+                nodes);
     }
 }

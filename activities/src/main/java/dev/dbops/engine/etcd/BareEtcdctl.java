@@ -92,7 +92,7 @@ record BareEtcdctl(Pod pod, Container container) {
                 });
     }
 
-    private static String variable(String prefix, String flag) {
+    static String variable(String prefix, String flag) {
         return prefix + "_" + flag.toUpperCase(Locale.ROOT).replace('-', '_');
     }
 }

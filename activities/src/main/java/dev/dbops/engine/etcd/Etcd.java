@@ -18,6 +18,7 @@ import dev.dbops.spi.Engine;
 import dev.dbops.spi.EngineKind;
 import dev.dbops.spi.Invocation;
 import dev.dbops.spi.Program;
+import dev.dbops.spi.Rebuilder;
 import dev.dbops.spi.Site;
 import dev.dbops.steps.Handover;
 import io.fabric8.kubernetes.api.model.Container;
@@ -51,6 +52,11 @@ public final class Etcd implements Engine {
     Etcd(Container container) {
         this.container = container;
         this.etcdctl = new Etcdctl(container);
+    }
+
+    @Override
+    public Optional<Rebuilder> rebuilder() {
+        return Optional.of(new Rejoining(etcdctl, container, this::view));
     }
 
     @Override

@@ -76,7 +76,7 @@ record EtcdSurvey(Site site, Container container, Etcdctl etcdctl) {
                         : "replace the member that it names, then run etcdctl alarm disarm");
     }
 
-    private List<String> directories(Pod pod) {
+    List<String> directories(Pod pod) {
         return Scripts.run(site, pod, container.getName(), "survey", OPEN_FILES, LIMIT)
                 .output()
                 .lines()

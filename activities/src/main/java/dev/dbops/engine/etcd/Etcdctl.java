@@ -97,6 +97,17 @@ final class Etcdctl {
                 .matches("(?s).*etcdserver: (permission denied|user name is empty|authentication failed).*");
     }
 
+    /** A flag's value as the running etcd was given it. For one that takes none, it is whatever word comes next. */
+    Optional<String> startedWith(Site site, Pod pod, String flag) {
+        String question = "started_with " + flag + " " + BareEtcdctl.variable("ETCD", flag)
+                + "; printf '%s\\n' \"$arguments\" | grep -x -e --" + flag;
+        return Scripts.run(site, pod, container.getName(), "etcdctl", SETUP + question, LIMIT)
+                .output()
+                .lines()
+                .filter(line -> !line.isBlank())
+                .findFirst();
+    }
+
     /** A flag's value as the pod template gives it. */
     Optional<String> inTemplate(String flag) {
         return BareEtcdctl.setting(container, flag);

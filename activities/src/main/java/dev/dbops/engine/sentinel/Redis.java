@@ -10,6 +10,7 @@ import dev.dbops.spi.Console;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.Program;
+import dev.dbops.spi.Rebuilder;
 import dev.dbops.spi.Site;
 import dev.dbops.steps.Handover;
 import io.fabric8.kubernetes.api.model.Container;
@@ -38,6 +39,11 @@ public final class Redis implements Engine {
     @Override
     public Optional<Program> program(List<Console> running) {
         return Optional.of(new RedisProgram(cli));
+    }
+
+    @Override
+    public Optional<Rebuilder> rebuilder() {
+        return Optional.of(new FullSync(cli));
     }
 
     @Override

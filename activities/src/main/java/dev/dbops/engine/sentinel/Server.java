@@ -57,6 +57,15 @@ record Server(Pod pod, Fields info, Fields config, @Nullable String silence) {
         return config.text("replica-announce-ip");
     }
 
+    /** Where its replicas find it. */
+    String host() {
+        return announced().isEmpty() ? pod.getStatus().getPodIP() : announced();
+    }
+
+    String port() {
+        return usesOwnPort() ? info.text("tcp_port") : config.text("replica-announce-port");
+    }
+
     boolean announcesAnotherAddress() {
         return !announced().isEmpty() && !isPod(announced());
     }

@@ -17,6 +17,7 @@ import dev.dbops.spi.Console;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.Program;
+import dev.dbops.spi.Rebuilder;
 import dev.dbops.spi.Site;
 import dev.dbops.steps.Handover;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -34,6 +35,11 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine {
     private static final String DATA = "/var/lib/postgresql/data/pgdata";
     private static final DateTimeFormatter MICROSECONDS =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSX").withZone(ZoneOffset.UTC);
+
+    @Override
+    public Optional<Rebuilder> rebuilder() {
+        return Optional.of(new NewInstance());
+    }
 
     @Override
     public Identity identity() {

@@ -16,6 +16,7 @@ import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.MemberState;
 import dev.dbops.spi.Program;
+import dev.dbops.spi.Rebuilder;
 import dev.dbops.spi.Site;
 import dev.dbops.steps.Handover;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -34,6 +35,11 @@ import java.util.TreeMap;
 record KubeBlocksEngine(Release release, Definition definition, Optional<Engine> database) implements Engine {
     static final String ANNOTATION = "dbops.dev/engine";
     static final String ROLE = "kubeblocks.io/role";
+
+    @Override
+    public Optional<Rebuilder> rebuilder() {
+        return database.flatMap(Engine::rebuilder);
+    }
 
     @Override
     public Identity identity() {

@@ -8,6 +8,7 @@ import dev.dbops.operation.OperationType;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** What must not be done to one component: what its operator would undo, and what could lose data in its layout. */
@@ -30,7 +31,8 @@ record Restrictions(String component, List<Part> parts, Topology topology) {
     }
 
     private Optional<String> unsafe(OperationType operation) {
-        boolean restart = operation == OperationType.RESTART;
+        boolean restart = Set.of(OperationType.RESTART, OperationType.REBUILD, OperationType.EVACUATE)
+                .contains(operation);
         if (!part().holdsData() || !(restart || operation == OperationType.SWITCHOVER)) {
             return Optional.empty();
         }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.http.StandardHttpRequest;
 import java.net.URLDecoder;
 import java.util.HashMap;
@@ -71,7 +72,14 @@ public record Call(
                         query.getOrDefault("labelSelector", ""),
                         object.getMetadata().getLabels())
                 && Selector.matches(
-                        query.getOrDefault("fieldSelector", ""), Map.of("metadata.name", Pods.name(object)));
+                        query.getOrDefault("fieldSelector", ""),
+                        Map.of(
+                                "metadata.name",
+                                Pods.name(object),
+                                "spec.nodeName",
+                                object instanceof Pod pod
+                                        ? String.valueOf(pod.getSpec().getNodeName())
+                                        : ""));
     }
 
     @Override

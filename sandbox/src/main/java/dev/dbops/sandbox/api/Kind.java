@@ -3,6 +3,8 @@ package dev.dbops.sandbox.api;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -37,6 +39,8 @@ public enum Kind {
     LEASE(Lease.class),
     AUTOSCALER(HorizontalPodAutoscaler.class),
     DISRUPTION_BUDGET(PodDisruptionBudget.class),
+    NODE(Node.class),
+    VOLUME(PersistentVolume.class),
     STORAGE_CLASS(StorageClass.class);
 
     private final Class<? extends HasMetadata> type;

@@ -35,6 +35,7 @@ final class Kubelet {
     private final Store store;
     private final SimulatedDatabase database;
     private final Set<String> held;
+    private final Scheduler scheduler;
     private final Set<String> sick = new HashSet<>();
     private final Map<String, String> inEffect = new TreeMap<>();
     private final Map<String, Mounted> mounted = new HashMap<>();
@@ -42,7 +43,8 @@ final class Kubelet {
     /** A pod's files by path. Like the real kubelet in a hurry, this one refreshes them only when the pod changes. */
     private record Mounted(String podVersion, Map<String, String> files) {}
 
-    Kubelet(Store store, SimulatedDatabase database, Set<String> held) {
+    Kubelet(Store store, SimulatedDatabase database, Set<String> held, Scheduler scheduler) {
+        this.scheduler = scheduler;
         this.store = store;
         this.database = database;
         this.held = held;
@@ -168,7 +170,7 @@ final class Kubelet {
     }
 
     private Optional<PodStatus> startFailure(Pod pod) {
-        if (fitsNoNode(pod)) {
+        if (fitsNoNode(pod) || !scheduler.place(pod)) {
             return Optional.of(PodStatuses.unschedulable());
         }
         return rejected(files(pod))

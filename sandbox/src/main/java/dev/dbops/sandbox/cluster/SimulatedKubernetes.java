@@ -30,7 +30,8 @@ public final class SimulatedKubernetes {
     }
 
     public SimulatedNamespace namespace(String name) {
-        return namespaces.computeIfAbsent(name, unseen -> new SimulatedNamespace(name, server.store(name)));
+        return namespaces.computeIfAbsent(
+                name, unseen -> new SimulatedNamespace(name, server.store(name), new Scheduler(server.store(""))));
     }
 
     /** The worker's own client, which reads no kubeconfig and can reach nothing but the simulation. */

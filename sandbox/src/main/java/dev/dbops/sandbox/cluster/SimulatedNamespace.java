@@ -35,12 +35,12 @@ public final class SimulatedNamespace {
     private final List<Hook> hooks = new CopyOnWriteArrayList<>();
     private final List<Call> writes = new CopyOnWriteArrayList<>();
 
-    SimulatedNamespace(String name, Store store) {
+    SimulatedNamespace(String name, Store store, Scheduler scheduler) {
         this.name = name;
         this.store = store;
         this.rest = new Rest(store);
         this.database = new SimulatedDatabase(store);
-        this.kubelet = new Kubelet(store, database, held);
+        this.kubelet = new Kubelet(store, database, held, scheduler);
         this.controllers = List.of(
                 new StatefulSets(store, kubelet),
                 new Deployments(store, kubelet),

@@ -3,6 +3,8 @@ package dev.dbops.starter.client;
 import static java.util.stream.Collectors.toMap;
 
 import dev.dbops.cluster.ClusterRef;
+import dev.dbops.drain.DrainRequest;
+import dev.dbops.drain.DrainWorkflow;
 import dev.dbops.fleet.Checkpoint;
 import dev.dbops.fleet.FleetRequest;
 import dev.dbops.fleet.FleetWorkflow;
@@ -18,9 +20,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A fleet run as its users see it, and the output of -o json.
+ * A fleet run or a drain as its users see it, and the output of -o json.
  *
  * @param namespace null for all
+ * @param selector a fleet run's
+ * @param node a drain's
  * @param progress the clusters that have succeeded, of all
  */
 public record FleetStatus(
@@ -28,7 +32,8 @@ public record FleetStatus(
         String type,
         OperationType operation,
         @Nullable String namespace,
-        String selector,
+        @Nullable String selector,
+        @Nullable String node,
         Phase phase,
         String progress,
         String message,
@@ -57,25 +62,16 @@ public record FleetStatus(
     /** The operations that are under way lend their own words, where they are given. */
     public static FleetStatus of(
             String id, FleetRequest request, Checkpoint from, Tally tally, Map<Integer, OperationStatus> live) {
-        List<ClusterRef> clusters = from.targets().clusters();
-        Map<Integer, Tally.Casualty> lost =
-                tally.casualties().stream().collect(toMap(Tally.Casualty::index, Function.identity()));
-        List<Row> rows = IntStream.range(0, clusters.size())
-                .mapToObj(index -> row(
-                        clusters.get(index),
-                        index < tally.started() ? Tally.operationId(id, index) : null,
-                        tally.running().contains(index),
-                        lost.get(index),
-                        live.get(index)))
-                .toList();
+        List<Row> rows = rows(id, from, tally, live);
         return new FleetStatus(
                 id,
                 FleetWorkflow.TYPE,
                 request.operation().type(),
                 request.selection().namespace(),
                 request.selection().selector(),
+                null,
                 tally.phase(),
-                tally.succeeded() + "/" + clusters.size(),
+                tally.succeeded() + "/" + rows.size(),
                 tally.message(),
                 rows,
                 from.targets().server(),
@@ -84,9 +80,43 @@ public record FleetStatus(
                 from.createdAt());
     }
 
+    static FleetStatus of(
+            String id, DrainRequest request, Checkpoint from, Tally tally, Map<Integer, OperationStatus> live) {
+        List<Row> rows = rows(id, from, tally, live);
+        return new FleetStatus(
+                id,
+                DrainWorkflow.TYPE,
+                OperationType.EVACUATE,
+                null,
+                null,
+                request.node(),
+                tally.phase(),
+                tally.succeeded() + "/" + rows.size(),
+                tally.message(),
+                rows,
+                from.targets().server(),
+                from.origin().requestedBy(),
+                request.options().reason(),
+                from.createdAt());
+    }
+
+    private static List<Row> rows(String id, Checkpoint from, Tally tally, Map<Integer, OperationStatus> live) {
+        List<ClusterRef> clusters = from.targets().clusters();
+        Map<Integer, Tally.Casualty> lost =
+                tally.casualties().stream().collect(toMap(Tally.Casualty::index, Function.identity()));
+        return IntStream.range(0, clusters.size())
+                .mapToObj(index -> row(
+                        clusters.get(index),
+                        index < tally.started() ? Tally.operationId(id, index) : null,
+                        tally.running().contains(index),
+                        lost.get(index),
+                        live.get(index)))
+                .toList();
+    }
+
     public Exit exit() {
         return switch (phase) {
-            case FAILED -> clusters.isEmpty() ? Exit.REFUSED : Exit.FAILED;
+            case FAILED -> clusters.isEmpty() && server.isEmpty() ? Exit.REFUSED : Exit.FAILED;
             case CANCELLED -> Exit.CANCELLED;
             default -> Exit.OK;
         };

@@ -1,5 +1,8 @@
 package dev.dbops.starter.client;
 
+import dev.dbops.drain.DrainRequest;
+import dev.dbops.drain.DrainWorkflow;
+import dev.dbops.drain.Drained;
 import dev.dbops.failure.Refusal;
 import dev.dbops.fleet.Checkpoint;
 import dev.dbops.fleet.FleetRequest;
@@ -12,6 +15,7 @@ import dev.dbops.operation.Origin;
 import dev.dbops.operation.Phase;
 import dev.dbops.operation.StatusPage;
 import dev.dbops.temporal.Payloads;
+import dev.dbops.temporal.Request;
 import io.grpc.StatusRuntimeException;
 import io.temporal.api.common.v1.Payload;
 import io.temporal.api.enums.v1.WorkflowExecutionStatus;
@@ -28,7 +32,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Fleet runs in Temporal. Reading one needs no worker: its list is in its input, and its tally in its memo. */
+/** Fleet runs and drains in Temporal. Reading one needs no worker: its tally is in its memo, and its list there or in its input. */
 public final class Fleets {
     /** Its history carries each operation's whole result, so asking for the small memo costs less than following that. */
     private static final Duration LOOK_EVERY = Duration.ofMillis(500);
@@ -37,7 +41,7 @@ public final class Fleets {
     private static final int MOST_LOOKED_INTO = 10;
     private static final int LOOK_INTO_EVERY = 4;
 
-    private record Opening(String runId, FleetRequest request, Checkpoint from) {}
+    private record Opening(String runId, Request request, Checkpoint from) {}
 
     private final Temporal temporal;
     private final Map<Integer, OperationStatus> live = new HashMap<>();
@@ -97,7 +101,15 @@ public final class Fleets {
     private Optional<WorkflowExecutionInfo> run(String id) {
         return temporal.describe(id)
                 .map(DescribeWorkflowExecutionResponse::getWorkflowExecutionInfo)
-                .filter(run -> run.getType().getName().equals(FleetWorkflow.TYPE));
+                .filter(Fleets::spansClusters);
+    }
+
+    static boolean spansClusters(WorkflowExecutionInfo run) {
+        return run.getType().getName().equals(FleetWorkflow.TYPE) || isDrain(run);
+    }
+
+    private static boolean isDrain(WorkflowExecutionInfo run) {
+        return run.getType().getName().equals(DrainWorkflow.TYPE);
     }
 
     private FleetStatus status(WorkflowExecutionInfo run) {
@@ -113,7 +125,16 @@ public final class Fleets {
             lookInto(id, tally.running());
         }
         live.keySet().retainAll(tally.running());
-        return FleetStatus.of(id, start.request(), start.from(), tally, live);
+        if (start.request() instanceof DrainRequest drain) {
+            Map<String, Payload> memo = run.getMemo().getFieldsMap();
+            Checkpoint from = new Checkpoint(
+                    Drained.targetsIn(memo).orElse(start.from().targets()),
+                    tally,
+                    Origin.in(memo),
+                    start.from().createdAt());
+            return FleetStatus.of(id, drain, from, tally, live);
+        }
+        return FleetStatus.of(id, (FleetRequest) start.request(), start.from(), tally, live);
     }
 
     private void lookInto(String id, List<Integer> running) {
@@ -145,14 +166,14 @@ public final class Fleets {
                     Instant.ofEpochSecond(run.getStartTime().getSeconds()));
             opening = new Opening(
                     run.getExecution().getRunId(),
-                    argument(input, 0, FleetRequest.class)
-                            .orElseThrow(() -> new Refusal("the fleet run was started without a request")),
+                    Fleets.<Request>argument(input, 0, isDrain(run) ? DrainRequest.class : FleetRequest.class)
+                            .orElseThrow(() -> new Refusal("the run was started without a request")),
                     argument(input, 1, Checkpoint.class).orElse(unlisted));
         }
         return opening;
     }
 
-    private static <T> Optional<T> argument(List<Payload> input, int index, Class<T> type) {
+    private static <T> Optional<T> argument(List<Payload> input, int index, Class<? extends T> type) {
         return input.stream()
                 .skip(index)
                 .findFirst()

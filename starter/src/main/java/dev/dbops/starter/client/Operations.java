@@ -1,7 +1,6 @@
 package dev.dbops.starter.client;
 
 import dev.dbops.failure.Refusal;
-import dev.dbops.fleet.FleetWorkflow;
 import dev.dbops.hold.Approver;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationStatus;
@@ -62,7 +61,8 @@ public record Operations(Temporal temporal) {
 
     public OperationStatus status(String id) {
         return find(id).orElseThrow(() -> isFleet(id)
-                ? new Refusal(id + " is a fleet run; name one of its operations, which 'dbops status " + id + "' lists")
+                ? new Refusal(id + " is a fleet run or a drain; name one of its operations, which 'dbops status " + id
+                        + "' lists")
                 : unknown(id));
     }
 
@@ -72,8 +72,7 @@ public record Operations(Temporal temporal) {
 
     private boolean isFleet(String id) {
         return temporal.describe(id)
-                .filter(run ->
-                        run.getWorkflowExecutionInfo().getType().getName().equals(FleetWorkflow.TYPE))
+                .filter(run -> Fleets.spansClusters(run.getWorkflowExecutionInfo()))
                 .isPresent();
     }
 

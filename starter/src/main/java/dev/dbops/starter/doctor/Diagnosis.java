@@ -103,7 +103,12 @@ public record Diagnosis(List<Check> checks, Exit exit) {
 
     static Check permissions(WorkerReport worker) {
         if (worker.missing().isEmpty()) {
-            return Check.passed("permissions", "all " + worker.checked() + " are granted");
+            return Check.passed(
+                    "permissions",
+                    "all " + worker.checked() + " are granted"
+                            + (worker.nodes()
+                                    ? ""
+                                    : "; without the optional ones on nodes (rbac.nodes=true) it cannot drain, and handovers do not see cordons"));
         }
         return Check.failed(
                 "permissions",

@@ -2,6 +2,7 @@ package dev.dbops.starter.manifest;
 
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.Target;
+import dev.dbops.rebuild.RebuildRequest;
 import dev.dbops.restart.RestartRequest;
 import dev.dbops.stop.StartRequest;
 import dev.dbops.stop.StopRequest;
@@ -10,7 +11,7 @@ import dev.dbops.template.UpgradeRequest;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Reads Switchover, Stop, Start, Restart and Upgrade. */
+/** Reads Switchover, Stop, Start, Restart, RebuildInstance and Upgrade. */
 final class OpsPayloads {
     private OpsPayloads() {}
 
@@ -51,6 +52,34 @@ final class OpsPayloads {
     static List<OperationRequest> restart(OpsSpec spec) {
         return List.of(
                 new RestartRequest(all(spec, spec.entries(spec.get("restart").required())), spec.options()));
+    }
+
+    /** One rebuild for each instance, in order. */
+    static List<OperationRequest> rebuild(OpsSpec spec) {
+        List<OperationRequest> requests = new ArrayList<>();
+        for (Field entry : spec.entries(
+                spec.get("rebuildFrom").required(),
+                "instances",
+                "inPlace",
+                "backupName",
+                "sourceBackupTargetName",
+                "restoreEnv")) {
+            for (String key : List.of("backupName", "sourceBackupTargetName", "restoreEnv")) {
+                entry.get(key).unsupported("rebuilding from a backup; without this field it copies the primary");
+            }
+            if (entry.get("inPlace").isPresent() && !entry.get("inPlace").flag()) {
+                throw entry.get("inPlace")
+                        .error("dbops does not support rebuilding under a new name; set this to true");
+            } else if (entry.get("instances").required().items().isEmpty()) {
+                throw entry.get("instances").error("name an instance");
+            }
+            for (Field instance : entry.get("instances").items()) {
+                instance.only("name", "targetNodeName").get("targetNodeName").unsupported("choosing a member's node");
+                requests.add(new RebuildRequest(
+                        spec.target(entry), spec.options(), instance.get("name").name("pod")));
+            }
+        }
+        return requests;
     }
 
     static List<OperationRequest> upgrade(OpsSpec spec) {

@@ -20,6 +20,7 @@ enum OpsType {
     VERTICAL_SCALING("VerticalScaling", ScalingPayloads::vertical, "verticalScaling"),
     VOLUME_EXPANSION("VolumeExpansion", ScalingPayloads::volumes, "volumeExpansion"),
     UPGRADE("Upgrade", OpsPayloads::upgrade, "upgrade"),
+    REBUILD_INSTANCE("RebuildInstance", OpsPayloads::rebuild, "rebuildFrom"),
     EXPOSE("Expose", ExposePayload::read, "expose");
 
     private final String title;

@@ -5,15 +5,21 @@ import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
 import dev.dbops.restart.RestartRequest;
 import dev.dbops.starter.command.OperationCommand;
+import java.util.ArrayList;
+import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 /** dbops restart. */
 @Command(
         description = "Restarts one member at a time, the primary last, after a switchover.",
-        footer = {"", "Example:", "  dbops restart pg --dry-run"})
+        footer = {"", "Examples:", "  dbops restart pg --dry-run", "  dbops restart pg --member pg-1"})
 public final class RestartCommand extends OperationCommand {
+    @Option(names = "--member", paramLabel = "POD", split = ",", description = "Only these members. Repeatable.")
+    private List<String> members = new ArrayList<>();
+
     @Override
     protected OperationRequest request(Target target, Options options) {
-        return new RestartRequest(target, options);
+        return new RestartRequest(target, options, members);
     }
 }

@@ -93,8 +93,11 @@ public final class FleetView {
     }
 
     private static String title(FleetStatus status) {
-        return Text.plain(status.operation().verb() + " " + status.clusters().size()
-                + (status.clusters().size() == 1 ? " cluster" : " clusters") + " matching " + status.selector()
+        int size = status.clusters().size();
+        return Text.plain((status.node() != null
+                        ? "drain " + status.node()
+                        : status.operation().verb() + " " + size + (size == 1 ? " cluster" : " clusters") + " matching "
+                                + status.selector())
                 + (status.server().isEmpty() ? "" : " on " + status.server()));
     }
 

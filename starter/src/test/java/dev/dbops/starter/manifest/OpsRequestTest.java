@@ -15,6 +15,7 @@ import dev.dbops.expose.ExposeRequest;
 import dev.dbops.expose.Exposure;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
+import dev.dbops.rebuild.RebuildRequest;
 import dev.dbops.reconfigure.FileChange;
 import dev.dbops.reconfigure.Policy;
 import dev.dbops.reconfigure.ReconfigureRequest;
@@ -48,6 +49,15 @@ class OpsRequestTest {
                 .containsExactly(new SwitchoverRequest(DB, PLAIN, List.of(), null, List.of()));
         assertThat(requests(NEW, spec.replace("}", ", candidateName: shop-db-2}")))
                 .containsExactly(new SwitchoverRequest(DB, PLAIN, List.of("shop-db-2"), null, List.of("shop-db-1")));
+    }
+
+    @Test
+    void eachInstanceGetsARebuildOfItsOwn() {
+        String spec =
+                "type: RebuildInstance, rebuildFrom: [{componentName: db, inPlace: true, instances: [{name: a}, {name: b}]}]";
+
+        assertThat(requests(NEW, spec))
+                .containsExactly(new RebuildRequest(DB, PLAIN, "a"), new RebuildRequest(DB, PLAIN, "b"));
     }
 
     @Test
@@ -205,7 +215,10 @@ class OpsRequestTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            type: RebuildInstance | spec.type: dbops does not support the type RebuildInstance
+            type: Restore | spec.type: dbops does not support the type Restore
+            type: RebuildInstance, rebuildFrom: [{componentName: db, instances: []}] | instances:
+            type: RebuildInstance, rebuildFrom: [{componentName: db, inPlace: false, instances: [{name: a}]}] | under a new name
+            type: RebuildInstance, rebuildFrom: [{componentName: db, instances: [{name: a, targetNodeName: b}]}] | choosing a member
             type: Expose, expose: [{componentName: db, services: [{name: a}]}] | expose[0].switch: is required
             type: Expose, expose: [{componentName: db, switch: Enable, services: []}] | name a service
             type: Expose, expose: [{switch: Enable, services: [{name: a}]}] | a service of no component
@@ -249,6 +262,6 @@ class OpsRequestTest {
                     .forEach(problem -> outcomes.merge(
                             problem.replaceAll(".*dbops does not support ([^;]*).*", "$1"), 1, Integer::sum));
         }
-        assertThat(outcomes).isEqualTo(Map.of("accepted", 151, "the type RebuildInstance", 2));
+        assertThat(outcomes).isEqualTo(Map.of("accepted", 151, "rebuilding from a backup", 2));
     }
 }

@@ -19,6 +19,7 @@ import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.EngineKind;
 import dev.dbops.spi.Program;
+import dev.dbops.spi.Rebuilder;
 import dev.dbops.spi.Site;
 import dev.dbops.steps.Handover;
 import dev.dbops.temporal.Payloads;
@@ -61,6 +62,11 @@ public final class Patroni implements Engine {
     Patroni(Container container) {
         this.container = container;
         this.api = new PatroniApi(container);
+    }
+
+    @Override
+    public Optional<Rebuilder> rebuilder() {
+        return Optional.of(new Reinitialisation(api, container()));
     }
 
     @Override

@@ -1,0 +1,165 @@
+package dev.dbops.activities;
+
+import dev.dbops.attempt.Finding;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Disruption;
+import dev.dbops.cluster.Hazard;
+import dev.dbops.cluster.HazardCode;
+import dev.dbops.cluster.Member;
+import dev.dbops.cluster.PodId;
+import dev.dbops.cluster.Scope;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.failure.Refusal;
+import dev.dbops.hazard.DataSafety;
+import dev.dbops.kubernetes.Patch;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.platform.Clusters;
+import dev.dbops.platform.LiveComponent;
+import dev.dbops.rebuild.RebuildActivities;
+import dev.dbops.rebuild.RebuildPlanner;
+import dev.dbops.spi.Rebuilder;
+import dev.dbops.spi.Replica;
+import dev.dbops.spi.Workbench;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** What every rebuild shares. The rest is the engine's {@link Rebuilder}. */
+public record LiveRebuildActivities(Clusters clusters) implements RebuildActivities {
+    /** On a pod: the key of the rebuild that has discarded its data, so that a retry does not discard the copy. */
+    private static final String DISCARDED_BY = "dbops.dev/discarded-by";
+
+    @Override
+    public String requireMeans(Scope scope, String member) {
+        LiveComponent live = clusters.component(scope);
+        Rebuilder rebuilder = rebuilder(live);
+        LiveComponent.Look look = live.look();
+        RebuildPlanner.obstacle(look.component(), member)
+                .or(() -> rebuilder.obstacle(
+                        replica(look, look.site().state().pod(member).orElseThrow(), "")))
+                .ifPresent(why -> {
+                    throw new Refusal("cannot rebuild " + member + ": " + why);
+                });
+        return rebuilder.means();
+    }
+
+    @Override
+    public void awaitSafeToDiscard(Scope scope, PodId pod) {
+        LiveComponent live = clusters.component(scope);
+        live.await(
+                "it to be safe to discard the data of " + pod.name(),
+                scope.limit(),
+                look -> Finding.unless(danger(scope, live, look, pod), true));
+    }
+
+    @Override
+    public void discardData(Scope scope, PodId id, String key) {
+        LiveComponent live = clusters.component(scope);
+        live.await("the data of " + id.name() + " to be discarded", scope.limit(), look -> {
+            Pod pod = look.site().pod(id);
+            Workbench workbench = new Workbench(look.site(), pod, live.engine().container(), key);
+            if (workbench.started()) {
+                return Finding.unless(workbench.unfinished(), true);
+            } else if (Pods.annotation(pod, DISCARDED_BY).equals(Optional.of(key))) {
+                return Finding.found(true);
+            }
+            Optional<String> danger =
+                    danger(scope, live, look, id).or(() -> rebuilder(live).obstacle(replica(look, pod, key)));
+            if (danger.isPresent()) {
+                return Finding.notYet(danger.get());
+            }
+            try {
+                rebuilder(live).discard(replica(look, pod, key));
+            } catch (IllegalStateException unanswered) { // only a person can say that a silent member has hung
+                return Finding.notYet(Disruption.uncertainty(look.component()).orElseThrow(() -> unanswered));
+            }
+            Patch.merge(look.site().api().resource(pod), (now, patch) -> patch.annotate(DISCARDED_BY, key));
+            return Finding.notYet("it has just been begun");
+        });
+    }
+
+    @Override
+    public void startAfresh(Scope scope, PodId id) {
+        LiveComponent live = clusters.component(scope);
+        live.await("the pod of " + id.name() + " to be replaced", scope.limit(), look -> {
+            Optional<Pod> stale = look.site()
+                    .state()
+                    .pod(id)
+                    .filter(pod -> !Pods.leaving(pod))
+                    .filter(pod -> rebuilder(live).needsNewPod()
+                            || Pods.markedHung(pod)
+                            || !Pods.running(pod, live.engine().container()));
+            if (stale.isEmpty()) {
+                return Finding.found(true);
+            }
+            Member member = requireNoPrimary(look.component(), id.name());
+            return Finding.unless(Evictions.evict(look.site(), live.engine(), look.component(), List.of(member)), true);
+        });
+    }
+
+    @Override
+    public String awaitCopy(Scope scope, String name, List<String> others) {
+        LiveComponent live = clusters.component(scope);
+        Casualties casualties = new Casualties(scope);
+        return live.waitFor(name + " to have its copy", scope.limit(), "and give a large copy a longer --timeout")
+                .until(() -> {
+                    LiveComponent.Look look = live.look();
+                    Component component = look.component();
+                    Member member = component.members().stream()
+                            .filter(each -> !others.contains(each.name()))
+                            .max(Comparator.comparing(Member::healthy))
+                            .orElse(Member.absent(name));
+                    if (member.healthy()) {
+                        return Finding.found(member.name());
+                    }
+                    casualties.check(look.site(), List.of(member));
+                    return Finding.notYet(component
+                            .primary()
+                            .flatMap(primary -> rebuilder(live)
+                                    .followCopy(look.site(), look.site().pod(primary.pod()), member.name()))
+                            .map(progress -> member.name() + " " + progress)
+                            .orElse(member.condition()));
+                });
+    }
+
+    /** A budget protects a member that serves, although no eviction takes it down here. */
+    private static Optional<String> danger(Scope scope, LiveComponent live, LiveComponent.Look look, PodId id) {
+        Component component = look.component();
+        Pod pod = look.site().pod(id);
+        Member member = requireNoPrimary(component, id.name());
+        return RebuildPlanner.obstacle(component, id.name())
+                .or(() -> live.engine()
+                        .whyNotDown(look.site(), RebuildPlanner.givenUp(component, id.name()), List.of(id.name())))
+                .or(() -> scope.accepts(HazardCode.DATA_LOSS)
+                        ? Optional.empty()
+                        : DataSafety.ofDiscarding(component, id.name()).map(Hazard::explain))
+                .or(() -> member.ready()
+                                && !live.engine().hasEmptyBudget(look.site())
+                                && !Evictions.allowed(look.site(), pod)
+                        ? Optional.of("a PodDisruptionBudget forbids taking " + id.name() + " down")
+                        : Optional.empty());
+    }
+
+    private static Member requireNoPrimary(Component component, String name) {
+        Member member = component.member(name).orElseThrow();
+        if (member.leads()) {
+            throw new PermanentFailure(
+                    name + " has meanwhile become the primary; move that first, with dbops switchover");
+        }
+        return member;
+    }
+
+    private static Replica replica(LiveComponent.Look look, Pod pod, String key) {
+        Pod primary = look.site().pod(look.component().primary().orElseThrow().pod());
+        return new Replica(look.site(), look.component(), pod, primary, key);
+    }
+
+    private static Rebuilder rebuilder(LiveComponent live) {
+        return live.engine()
+                .rebuilder()
+                .orElseThrow(() -> new Refusal(
+                        "dbops cannot rebuild a member of " + live.managed().name() + ": its engine, '"
+                                + live.engine().name() + "', has no way to copy the data afresh"));
+    }
+}

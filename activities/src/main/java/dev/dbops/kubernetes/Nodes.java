@@ -1,0 +1,57 @@
+package dev.dbops.kubernetes;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Reads nodes, which a worker may be given no right to. */
+public final class Nodes {
+    public static final String CORDON_TAINT = "node.kubernetes.io/unschedulable";
+
+    private Nodes() {}
+
+    public static boolean cordoned(Node node) {
+        return node.getSpec() != null && Boolean.TRUE.equals(node.getSpec().getUnschedulable());
+    }
+
+    /** Those of the named nodes that are known to be cordoned. */
+    public static Set<String> cordonedAmong(KubernetesClient api, Set<String> names) {
+        try {
+            return names.stream()
+                    .filter(name -> Optional.ofNullable(
+                                    api.nodes().withName(name).get())
+                            .filter(Nodes::cordoned)
+                            .isPresent())
+                    .collect(toSet());
+        } catch (KubernetesClientException failure) {
+            if (failure.getCode() != 403) {
+                throw failure;
+            }
+            return Set.of();
+        }
+    }
+
+    /** The pods that have not ended, in the namespaces that the worker serves. */
+    public static List<Pod> podsOn(Kubernetes kubernetes, String node) {
+        var pods = kubernetes.api().pods();
+        return (kubernetes.namespaces().isEmpty()
+                        ? Stream.of(pods.inAnyNamespace()
+                                .withField("spec.nodeName", node)
+                                .list())
+                        : kubernetes.namespaces().stream()
+                                .map(name -> pods.inNamespace(name)
+                                        .withField("spec.nodeName", node)
+                                        .list()))
+                .flatMap(list -> list.getItems().stream())
+                .filter(pod -> pod.getStatus() == null
+                        || !String.valueOf(pod.getStatus().getPhase()).matches("Succeeded|Failed"))
+                .toList();
+    }
+}

@@ -1,0 +1,92 @@
+package dev.dbops.node;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.Topology;
+import dev.dbops.engine.RoleBlind;
+import dev.dbops.failure.Refusal;
+import dev.dbops.kubernetes.Lookup;
+import dev.dbops.kubernetes.Nodes;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.platform.ClusterNames;
+import dev.dbops.platform.Clusters;
+import dev.dbops.spi.ComponentState;
+import dev.dbops.spi.Engine;
+import dev.dbops.spi.ManagedComponent;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.OwnerReference;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Finds the databases that have members on a node. */
+record Residents(Clusters clusters, String node) {
+    /** Begins with the node's pods, since a namespace may have a thousand clusters that are elsewhere. */
+    List<ClusterRef> find() {
+        Clusters finder = clusters.remembering();
+        Map<ClusterRef, ClusterRef> byQueue = new TreeMap<>(Clusters.ORDER);
+        Nodes.podsOn(clusters.kubernetes(), node).stream()
+                .flatMap(pod ->
+                        ownerOf(pod)
+                                .map(owner -> Map.entry(pod.getMetadata().getNamespace() + "/" + owner.getUid(), pod))
+                                .stream())
+                .collect(toMap(Map.Entry::getKey, Map.Entry::getValue, (first, second) -> first))
+                .values()
+                .stream()
+                .flatMap(pod -> clusterOf(finder, pod).stream())
+                .distinct()
+                .sorted(Clusters.ORDER)
+                .filter(cluster -> mayBeHere(finder, cluster))
+                .forEach(cluster -> byQueue.putIfAbsent(finder.queueOf(cluster), cluster));
+        return byQueue.values().stream().sorted(Clusters.ORDER).toList();
+    }
+
+    /** None of a component that holds no data and has no lasting members, which kubectl drain moves as well as dbops could. */
+    List<Pod> podsOf(ManagedComponent component, ComponentState state) {
+        Engine engine = component.engine();
+        boolean stateless = engine instanceof RoleBlind blind
+                ? blind.database() == null
+                : engine.topology() == Topology.LEADERLESS && state.expected().isEmpty();
+        return state.pods().stream()
+                .filter(pod -> !stateless && node.equals(pod.getSpec().getNodeName()))
+                .toList();
+    }
+
+    /** One that cannot be read is listed, and its operation then says why. */
+    private boolean mayBeHere(Clusters finder, ClusterRef cluster) {
+        try {
+            return finder.exists(cluster)
+                    && finder.find(cluster).components().stream()
+                            .anyMatch(component ->
+                                    !podsOf(component, component.read()).isEmpty());
+        } catch (Refusal unreadable) {
+            return true;
+        }
+    }
+
+    /** An operator's pods are labelled with its cluster's name, or owned by that cluster. */
+    private Optional<ClusterRef> clusterOf(Clusters finder, Pod pod) {
+        OwnerReference owner = ownerOf(pod).orElseThrow();
+        String namespace = pod.getMetadata().getNamespace();
+        var apps = clusters.kubernetes().api().apps();
+        if (owner.getApiVersion().matches("(batch/)?v1") || owner.getKind().equals("DaemonSet")) {
+            return Optional.empty();
+        } else if (!owner.getApiVersion().equals("apps/v1")) {
+            return Optional.of(new ClusterRef(
+                    namespace, Pods.label(pod, ClusterNames.INSTANCE).orElse(owner.getName())));
+        }
+        Optional<? extends HasMetadata> workload = owner.getKind().equals("StatefulSet")
+                ? Lookup.find(apps.statefulSets(), namespace, owner.getName())
+                : Lookup.find(apps.deployments(), namespace, owner.getName().replaceFirst("-[^-]*$", ""));
+        return workload.flatMap(finder::deployedAs);
+    }
+
+    private static Optional<OwnerReference> ownerOf(Pod pod) {
+        return pod.getMetadata().getOwnerReferences().stream()
+                .filter(owner -> Boolean.TRUE.equals(owner.getController()))
+                .findFirst();
+    }
+}

@@ -1,0 +1,76 @@
+package dev.dbops.node;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dbops.kubernetes.Pods;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.NodeSelector;
+import io.fabric8.kubernetes.api.model.NodeSelectorTerm;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Taint;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Kubernetes' selectors of nodes and of pods. */
+final class Selectors {
+    private Selectors() {}
+
+    /** No selector takes every node. */
+    static boolean takes(@Nullable NodeSelector selector, Node node) {
+        return selector == null || selector.getNodeSelectorTerms().stream().anyMatch(term -> takes(term, node));
+    }
+
+    /** No selector takes no pod. */
+    static boolean takes(@Nullable LabelSelector selector, Pod pod) {
+        return selector != null
+                && hasLabels(pod, selector.getMatchLabels())
+                && selector.getMatchExpressions().stream()
+                        .allMatch(each -> holds(Pods.label(pod, each.getKey()), each.getOperator(), each.getValues()));
+    }
+
+    static boolean hasLabels(HasMetadata object, Map<String, String> labels) {
+        return labels.entrySet().stream()
+                .allMatch(label -> Pods.label(object, label.getKey()).equals(Optional.of(label.getValue())));
+    }
+
+    static boolean tolerates(Pod pod, Taint taint) {
+        return pod.getSpec().getTolerations().stream()
+                .anyMatch(toleration -> isAnyOr(toleration.getEffect(), taint.getEffect())
+                        && isAnyOr(toleration.getKey(), taint.getKey())
+                        && ("Exists".equals(toleration.getOperator())
+                                || requireNonNullElse(toleration.getValue(), "")
+                                        .equals(requireNonNullElse(taint.getValue(), ""))));
+    }
+
+    private static boolean isAnyOr(@Nullable String stated, String actual) {
+        return stated == null || stated.isEmpty() || stated.equals(actual);
+    }
+
+    private static boolean takes(NodeSelectorTerm term, Node node) {
+        return !(term.getMatchExpressions().isEmpty() && term.getMatchFields().isEmpty())
+                && term.getMatchExpressions().stream()
+                        .allMatch(each -> holds(Pods.label(node, each.getKey()), each.getOperator(), each.getValues()))
+                && term.getMatchFields().stream()
+                        .allMatch(each -> holds(Optional.of(Pods.name(node)), each.getOperator(), each.getValues()));
+    }
+
+    private static boolean holds(Optional<String> value, String operator, List<String> values) {
+        Optional<Long> number =
+                value.filter(text -> text.matches("-?\\d{1,18}")).map(Long::valueOf);
+        return switch (operator) {
+            case "In" -> value.filter(values::contains).isPresent();
+            case "NotIn" -> value.filter(values::contains).isEmpty();
+            case "Exists" -> value.isPresent();
+            case "DoesNotExist" -> value.isEmpty();
+            case "Gt" ->
+                number.filter(found -> found > Long.parseLong(values.get(0))).isPresent();
+            case "Lt" ->
+                number.filter(found -> found < Long.parseLong(values.get(0))).isPresent();
+            default -> false;
+        };
+    }
+}

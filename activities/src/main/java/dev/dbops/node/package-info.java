@@ -1,0 +1,5 @@
+/** Nodes: who is on one, whether they could go elsewhere, cordons, and the watch for them. */
+@NullMarked
+package dev.dbops.node;
+
+import org.jspecify.annotations.NullMarked;

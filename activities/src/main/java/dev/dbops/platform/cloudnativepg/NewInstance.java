@@ -1,0 +1,62 @@
+package dev.dbops.platform.cloudnativepg;
+
+import dev.dbops.engine.postgres.BaseBackups;
+import dev.dbops.kubernetes.Lookup;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.spi.Layout;
+import dev.dbops.spi.Rebuilder;
+import dev.dbops.spi.Replica;
+import dev.dbops.spi.Site;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.List;
+import java.util.Optional;
+
+/** The instance's claims and pod are deleted, as "kubectl cnpg destroy" does, and the operator clones another from the primary. */
+record NewInstance() implements Rebuilder {
+    @Override
+    public String means() {
+        return "a new instance from the operator";
+    }
+
+    @Override
+    public Optional<String> obstacle(Replica replica) {
+        ClusterObject cluster = ClusterObject.of(replica.site().state().resource());
+        if (cluster.targetPrimary().equals(replica.name())) {
+            return Optional.of("the operator is making it the primary");
+        }
+        return claims(replica).isEmpty() ? Optional.of("its volume claims were not found") : Optional.empty();
+    }
+
+    /** A claim stays until no pod uses it. */
+    @Override
+    public void discard(Replica replica) {
+        claims(replica).stream()
+                .filter(claim -> !claim.isMarkedForDeletion())
+                .forEach(claim -> replica.site()
+                        .api()
+                        .resource(claim)
+                        .lockResourceVersion(claim.getMetadata().getResourceVersion())
+                        .delete());
+    }
+
+    @Override
+    public boolean needsNewPod() {
+        return true;
+    }
+
+    @Override
+    public Optional<String> followCopy(Site site, Pod primary, String member) {
+        return BaseBackups.progress(site, primary, ClusterObject.CONTAINER);
+    }
+
+    private static List<PersistentVolumeClaim> claims(Replica replica) {
+        Site site = replica.site();
+        Layout layout = site.state().layout();
+        return layout.volumes().stream()
+                .map(volume -> layout.claim(volume, replica.name()))
+                .flatMap(name -> Lookup.find(site.api().persistentVolumeClaims(), site.namespace(), name).stream())
+                .filter(claim -> Pods.label(claim, "cnpg.io/instanceName").equals(Optional.of(replica.name())))
+                .toList();
+    }
+}

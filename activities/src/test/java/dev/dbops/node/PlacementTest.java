@@ -1,0 +1,94 @@
+package dev.dbops.node;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.api.model.Node;
+import io.fabric8.kubernetes.api.model.PersistentVolume;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The pod is on the node a, in zone 1. The node b is in zone 2, and has a fellow member that asks for one of its two CPUs. */
+class PlacementTest {
+    private static final String FELLOWS = "labelSelector: {matchLabels: {app: db}}";
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            priority: 0 | {} |
+            priority: 0 | {unschedulable: true} | b is cordoned
+            priority: 0 | {taints: [{key: gpu, effect: NoSchedule}]} | b has the taint gpu
+            priority: 0 | {taints: [{key: gpu, effect: PreferNoSchedule}]} |
+            tolerations: [{key: gpu, value: x}] | {taints: [{key: gpu, value: x, effect: NoExecute}]} |
+            tolerations: [{key: gpu, value: y1}] | {taints: [{key: gpu, value: x, effect: NoExecute}]} | taint gpu
+            tolerations: [{operator: Exists}] | {} | tolerates a cordon
+            nodeSelector: {zone: z1} | {} | node selector
+            affinity: {nodeAffinity: {REQUIRED: {nodeSelectorTerms: [{matchExpressions: [{key: zone, operator: NotIn, values: [z2]}]}]}}} | {} | affinity
+            affinity: {nodeAffinity: {REQUIRED: {nodeSelectorTerms: [{matchFields: [{key: metadata.name, operator: In, values: [b]}]}]}}} | {} |
+            affinity: {podAntiAffinity: {REQUIRED: [{topologyKey: zone, FELLOWS}]}} | {} | anti-affinity
+            affinity: {podAntiAffinity: {REQUIRED: [{topologyKey: zone, labelSelector: {matchLabels: {app: web}}}]}} | {} |
+            affinity: {podAffinity: {REQUIRED: [{topologyKey: zone, labelSelector: {matchLabels: {app: web}}}]}} | {} | its affinity asks for
+            topologySpreadConstraints: [{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule, FELLOWS}] | {} | spread over zone
+            topologySpreadConstraints: [{maxSkew: 2, topologyKey: zone, whenUnsatisfiable: DoNotSchedule, FELLOWS}] | {} |
+            topologySpreadConstraints: [{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule, nodeTaintsPolicy: Honor, FELLOWS}] | {} |
+            containers: [{resources: {requests: {cpu: 600m}}}, {resources: {requests: {cpu: 400m}}}] | {} |
+            containers: [{resources: {requests: {cpu: 600m}}}, {resources: {requests: {cpu: 401m}}}] | {} | too little cpu
+            initContainers: [{resources: {requests: {cpu: 2}}}] | {} | too little cpu
+            """)
+    void theSchedulersHardRulesAreForetold(String spec, String otherNode, String tie) {
+        Optional<String> found = tie(spec, otherNode, List.of());
+
+        if (tie == null) {
+            assertThat(found).isEmpty();
+        } else {
+            assertThat(found).hasValueSatisfying(words -> assertThat(words).contains(tie));
+        }
+    }
+
+    @Test
+    void aVolumeTiesItOnlyIfNoOtherNodeReachesIt() {
+        assertThat(tie("priority: 0", "{}", List.of(volume("z1")))).hasValue("has a local volume, disk");
+        assertThat(tie("priority: 0", "{}", List.of(volume("z1, z2")))).isEmpty();
+    }
+
+    private static Optional<String> tie(String spec, String otherNode, List<PersistentVolume> volumes) {
+        List<Pod> fellow = List.of(pod("b", "containers: [{resources: {requests: {cpu: 1}}}]"));
+        return new Placement(
+                        pod("a", spec),
+                        volumes,
+                        List.of(node("a", "z1", "{}"), node("b", "z2", otherNode)),
+                        fellow,
+                        node -> fellow)
+                .tie();
+    }
+
+    private static Pod pod(String node, String spec) {
+        return parse(
+                "metadata: {name: db, labels: {app: db}}\nspec: {nodeName: " + node + ", " + spec + "}", Pod.class);
+    }
+
+    private static Node node(String name, String zone, String spec) {
+        return parse(
+                "metadata: {name: " + name + ", labels: {zone: " + zone + "}}\nspec: " + spec
+                        + "\nstatus: {allocatable: {cpu: 2, pods: 9}, conditions: [{type: Ready, status: 'True'}]}",
+                Node.class);
+    }
+
+    private static PersistentVolume volume(String zones) {
+        return parse(
+                "metadata: {name: disk}\nspec: {nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: zone, operator: In, values: ["
+                        + zones + "]}]}]}}}",
+                PersistentVolume.class);
+    }
+
+    private static <T> T parse(String yaml, Class<T> type) {
+        return new KubernetesSerialization()
+                .unmarshal(
+                        yaml.replace("REQUIRED", "requiredDuringSchedulingIgnoredDuringExecution")
+                                .replace("FELLOWS", FELLOWS),
+                        type);
+    }
+}

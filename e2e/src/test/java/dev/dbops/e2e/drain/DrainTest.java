@@ -1,0 +1,160 @@
+package dev.dbops.e2e.drain;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dbops.e2e.Lab;
+import dev.dbops.e2e.LabWorker;
+import dev.dbops.e2e.Shell;
+import dev.dbops.e2e.conformance.Manifest;
+import dev.dbops.kubernetes.Nodes;
+import dev.dbops.kubernetes.Pods;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Drains lab-2, which is tainted so that only these tests' pods go there. They all use that node, so they are one class. */
+class DrainTest {
+    private static final String NODE = "lab-2";
+    private static final String TAINT = "lab.local/reserved";
+    private static final List<String> DATABASES = List.of("pg", "cache", "kv");
+
+    private final Lab lab = new Lab();
+
+    @BeforeAll
+    static void addNode() {
+        Shell.run(Shell.ROOT.resolve("e2e/lab").toString(), "add-node", TAINT + "=drain:NoSchedule")
+                .expect(0);
+    }
+
+    @AfterEach
+    void delete() {
+        lab.close();
+        Shell.eventually(() -> assertThat(onTheNode()).isEmpty());
+        lab.kubectl("uncordon", NODE);
+    }
+
+    @Test
+    void aNodeWithEveryMemberOfThreeDatabasesIsDrainedAndNoWriteIsLost() {
+        Stream.of("patroni", "sentinel", "etcd").forEach(name -> lab.apply(preferringTheNode(Lab.manifest(name))));
+        lab.apply(preferringTheNode(idle("web")));
+        DATABASES.forEach(lab::awaitHealthy);
+        assertThat(onTheNode()).hasSize(10);
+        List<JsonNode> costs = new ArrayList<>();
+
+        Runnable drain = () -> System.out.println(
+                lab.byId("drain", NODE, "--parallel", "3").expect(0).out());
+        Runnable underOne = () -> costs.add(lab.ledger.whileWriting("kv", 1, drain));
+        Runnable underTwo = () -> costs.add(lab.ledger.whileWriting("cache", underOne));
+        costs.add(lab.ledger.whileWriting("pg", 1, underTwo));
+
+        System.out.println("ledgers of kv, cache and pg: " + costs);
+        assertThat(costs).hasSize(3).allMatch(cost -> cost.path("lost").asInt(-1) == 0);
+        assertThat(onTheNode()).containsExactly("web-0");
+        assertThat(cordoned()).isTrue();
+        assertThat(DATABASES)
+                .allSatisfy(name ->
+                        assertThat(lab.describe(name).components()).allMatch(component -> component.problem() == null));
+    }
+
+    @Test
+    @Tag("core")
+    void aMemberOnALocalVolumeHandsOverAndIsLeftRunningWhileTheOthersMove() {
+        lab.with("kv", preferringTheNode(Lab.manifest("etcd")));
+        String leader = lab.primary("kv");
+        String volume = lab.kubectl("get", "pvc", "data-" + leader, "-o", "jsonpath={.spec.volumeName}");
+        lab.kubectl("patch", "pv", volume, "-p", """
+                {"spec": {"nodeAffinity": {"required": {"nodeSelectorTerms": [{"matchExpressions": [
+                  {"key": "kubernetes.io/hostname", "operator": "In", "values": ["lab-2"]}]}]}}}}""");
+        String uid = lab.uids("kv").get(leader);
+
+        JsonNode cost = lab.ledger.whileWriting(
+                "kv",
+                1,
+                () -> assertThat(lab.byId("drain", NODE).expect(1).out())
+                        .contains(leader + " has a local volume", "stays cordoned"));
+
+        assertThat(cost.path("lost").asInt(-1)).isZero();
+        assertThat(onTheNode()).containsExactly(leader);
+        assertThat(lab.uids("kv")).containsEntry(leader, uid);
+        assertThat(lab.primary("kv")).isNotEqualTo(leader);
+    }
+
+    @Test
+    void membersWithNoRoomElsewhereStayAndACancellationUncordons() {
+        lab.with("kv", preferringTheNode(Lab.manifest("etcd")).replace("affinity: {", """
+                affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: kubernetes.io/hostname,
+                        labelSelector: {matchLabels: {app.kubernetes.io/instance: kv}}}]},\s"""));
+        Map<String, String> before = lab.uids("kv");
+        assertThat(lab.byId("drain", NODE).expect(1).out()).contains("fits on no other node");
+        assertThat(lab.uids("kv")).isEqualTo(before);
+
+        lab.kubectl("uncordon", NODE);
+        String id = lab.byId("drain", NODE, "--approval", "start", "--detach")
+                .expect(0)
+                .out()
+                .strip();
+        Shell.eventually(() -> assertThat(lab.byId("status", id).out()).contains("waiting for approval"));
+        assertThat(cordoned()).isTrue();
+        lab.byId("cancel", id).expect(0);
+
+        assertThat(lab.byId("watch", id).expect(3).out()).contains("is not cordoned now");
+        assertThat(cordoned()).isFalse();
+    }
+
+    @Test
+    void aCordonMovesOnlyThePrimaryThatAsksForItAndLaterHandoversAvoidTheNode() {
+        try (LabWorker watching = new LabWorker(Map.of(), "--watch", "--namespaces", lab.namespace)) {
+            lab.use(watching);
+            lab.apply(preferringTheNode(Lab.manifest("patroni")));
+            lab.with("kv", preferringTheNode(Lab.manifest("etcd"))).awaitHealthy("pg");
+            lab.kubectl("annotate", "statefulset", "pg", "dbops.dev/drain=auto");
+
+            JsonNode cost = lab.ledger.whileWriting("pg", 1, () -> {
+                lab.kubectl("cordon", NODE);
+                Shell.eventually(() -> assertThat(lab.byId("list").out()).containsPattern("evacuate-pg.*Succeed"));
+            });
+
+            System.out.println("ledger of pg: " + cost);
+            assertThat(cost.path("lost").asInt(-1)).isZero();
+            String elsewhere = lab.primary("pg");
+            assertThat(onTheNode()).hasSize(5).doesNotContain(elsewhere);
+            assertThat(lab.byId("list").out()).doesNotContain("evacuate-kv");
+
+            // Among equals the most senior would be chosen, and that one is on the node.
+            lab.dbops("switchover", "kv", "--candidate", "kv-0").expect(0);
+            lab.dbops("restart", "kv", "--member", "kv-2").expect(0);
+            lab.dbops("switchover", "kv").expect(0);
+            assertThat(lab.primary("kv")).isEqualTo("kv-2");
+        }
+    }
+
+    private static String idle(String name) {
+        return Lab.manifest("small").replace("$NAME", name);
+    }
+
+    private static String preferringTheNode(String manifest) {
+        return new Manifest(manifest)
+                .edit("(?m)^      containers:", """
+                      tolerations: [{key: %s, operator: Exists}]
+                      affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100,
+                        preference: {matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: [%s]}]}}]}}
+                $0""".formatted(TAINT, NODE))
+                .yaml();
+    }
+
+    private List<String> onTheNode() {
+        return Lab.API.pods().inNamespace(lab.namespace).withField("spec.nodeName", NODE).list().getItems().stream()
+                .map(Pods::name)
+                .toList();
+    }
+
+    private static boolean cordoned() {
+        return Nodes.cordoned(Lab.API.nodes().withName(NODE).get());
+    }
+}

@@ -1,0 +1,203 @@
+package dev.dbops.drain;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.Names;
+import dev.dbops.failure.Failures;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.failure.Refusal;
+import dev.dbops.fleet.Checkpoint;
+import dev.dbops.fleet.Children;
+import dev.dbops.fleet.Tally;
+import dev.dbops.fleet.Targets;
+import dev.dbops.hold.Holds;
+import dev.dbops.hold.Window;
+import dev.dbops.operation.Origin;
+import dev.dbops.operation.Phase;
+import dev.dbops.temporal.Stubs;
+import dev.dbops.time.Times;
+import io.temporal.failure.ActivityFailure;
+import io.temporal.failure.ApplicationFailure;
+import io.temporal.failure.CanceledFailure;
+import io.temporal.failure.TemporalFailure;
+import io.temporal.workflow.CancellationScope;
+import io.temporal.workflow.Workflow;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/** The steps of one drain, and its status. */
+final class DrainRun {
+    private static final Duration CALL_LIMIT = Duration.ofMinutes(5);
+
+    private final DrainRequest request;
+    private final String node;
+    private final String id = Workflow.getInfo().getWorkflowId();
+    private Targets targets = new Targets("", List.of());
+    private Children children;
+    private boolean cordoning;
+
+    DrainRun(DrainRequest request) {
+        this.request = request;
+        this.node = request.node();
+        this.children = children(request, targets);
+    }
+
+    Drained run() {
+        try {
+            requireValid();
+            Targets found = nodes("find the databases").clustersOn(node);
+            if (request.options().dryRun()) {
+                return new Drained(found, publish(Phase.SUCCEED, "dry run: nothing was changed"));
+            }
+            awaitItsTime();
+            cordon();
+            moveClusters();
+            requireEmpty();
+            requireStillCordoned();
+            return new Drained(
+                    targets,
+                    publish(
+                            Phase.SUCCEED,
+                            node + " is cordoned, and has no database that dbops can see; 'kubectl drain " + node
+                                    + "' moves its other pods"));
+        } catch (RuntimeException failure) {
+            throw abandon(failure);
+        }
+    }
+
+    /** Recorded, since a later release may check more. */
+    private void requireValid() {
+        String objection = Workflow.sideEffect(String.class, () -> {
+            try {
+                request.validate();
+                return "";
+            } catch (Refusal refusal) {
+                return refusal.getMessage();
+            }
+        });
+        if (!objection.isEmpty()) {
+            throw new Refusal(objection);
+        }
+    }
+
+    /** Looks at the clock again on waking: an outage may have outlasted the window. */
+    private void awaitItsTime() {
+        Holds holds = request.options().holds();
+        Window window = holds.window();
+        for (boolean first = true; ; first = false) {
+            Instant now = Instant.ofEpochMilli(Workflow.currentTimeMillis());
+            Instant earliest = holds.at() != null && holds.at().isAfter(now) ? holds.at() : now;
+            Instant start =
+                    window == null ? earliest : Workflow.sideEffect(Instant.class, () -> window.nextOpen(earliest));
+            if (start.isAfter(now)) {
+                publish(Phase.PENDING, "waiting until " + Times.format(start) + " to cordon " + node);
+                Workflow.sleep(Duration.between(now, start).plusMillis(1));
+            } else if (!first
+                    && window == null
+                    && requireNonNull(holds.at()).plus(holds.maxDelay()).isBefore(now)) {
+                throw new Refusal("its time, " + Times.format(holds.at())
+                        + ", was missed in an outage by more than --max-delay; submit it again");
+            } else {
+                return;
+            }
+        }
+    }
+
+    /** The list is made afterwards, when no more members can arrive. */
+    private void cordon() {
+        publish(Phase.RUNNING, "cordoning " + node);
+        cordoning = true;
+        nodes("cordon " + node).cordon(node, id);
+        targets = nodes("find the databases").clustersOn(node);
+        children = children(request, targets);
+        Workflow.upsertMemo(Map.of(Drained.TARGETS, targets));
+    }
+
+    private void moveClusters() {
+        int all = targets.clusters().size();
+        int atATime = requireNonNullElse(request.parallel(), 1);
+        while (children.started() < all || !children.running().isEmpty()) {
+            CancellationScope.throwCanceled();
+            while (children.started() < all && children.running().size() < atATime) {
+                children.startNext();
+            }
+            publish(Phase.RUNNING, "moving the databases off " + node);
+            children.awaitAny();
+        }
+        CancellationScope.throwCanceled();
+    }
+
+    private void requireEmpty() {
+        List<ClusterRef> failed = children.casualties().stream()
+                .map(casualty -> targets.clusters().get(casualty.index()))
+                .toList();
+        if (!failed.isEmpty()) {
+            throw new PermanentFailure("not drained of " + names(failed));
+        }
+        List<ClusterRef> arrived =
+                nodes("look at the node again").clustersOn(node).clusters();
+        if (!arrived.isEmpty()) {
+            throw new PermanentFailure(
+                    "members of " + names(arrived) + " have meanwhile come to the node; drain it again");
+        }
+    }
+
+    private void requireStillCordoned() {
+        if (!nodes("release " + node).release(node, id, false)) {
+            throw new PermanentFailure("someone has uncordoned the node, so members can return to it; drain it again");
+        }
+    }
+
+    /** Returns what makes Temporal show the run as failed or cancelled. */
+    private TemporalFailure abandon(RuntimeException failure) {
+        boolean cancelled = Failures.isCancellation(failure);
+        StringBuilder message = new StringBuilder(Failures.message(failure));
+        Workflow.newDetachedCancellationScope(() -> {
+                    while (!children.running().isEmpty()) {
+                        publish(Phase.CANCELLING, "the running operations are stopping at a safe point");
+                        children.awaitAny();
+                    }
+                    message.append(cordoning ? "; " + release(cancelled) : "");
+                })
+                .run();
+        publish(cancelled ? Phase.CANCELLED : Phase.FAILED, message.toString());
+        return cancelled
+                ? new CanceledFailure(message.toString())
+                : ApplicationFailure.newNonRetryableFailure(
+                        message.toString(), cordoning ? PermanentFailure.TYPE : Refusal.TYPE);
+    }
+
+    /** After a failure the node is still to be emptied, so its cordon stays. */
+    private String release(boolean uncordon) {
+        try {
+            return nodes("release " + node).release(node, id, uncordon)
+                    ? node + " stays cordoned, until 'kubectl uncordon " + node + "'"
+                    : node + " is not cordoned now";
+        } catch (ActivityFailure failure) {
+            return node + " may still be cordoned (" + Failures.message(failure) + ")";
+        }
+    }
+
+    private static Children children(DrainRequest request, Targets targets) {
+        Checkpoint from = new Checkpoint(targets, Tally.NOT_BEGUN, Origin.ofThisRun(), Instant.EPOCH);
+        return new Children(request::operationFor, from);
+    }
+
+    private Tally publish(Phase phase, String message) {
+        Tally tally = new Tally(phase, message, children.started(), children.running(), children.casualties(), true);
+        tally.publish(targets.clusters().size());
+        return tally;
+    }
+
+    private static NodeActivities nodes(String summary) {
+        return Stubs.of(NodeActivities.class, summary, CALL_LIMIT);
+    }
+
+    private static String names(List<ClusterRef> clusters) {
+        return Names.list(clusters.stream().map(ClusterRef::toString).toList());
+    }
+}

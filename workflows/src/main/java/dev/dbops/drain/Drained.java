@@ -1,0 +1,19 @@
+package dev.dbops.drain;
+
+import dev.dbops.fleet.Tally;
+import dev.dbops.fleet.Targets;
+import dev.dbops.temporal.Payloads;
+import io.temporal.api.common.v1.Payload;
+import java.util.Map;
+import java.util.Optional;
+
+/** The clusters that were on the node, and what became of each. While a drain runs, both are in its memo. */
+public record Drained(Targets targets, Tally tally) {
+    static final String TARGETS = "targets";
+
+    /** Empty until the node is cordoned. */
+    public static Optional<Targets> targetsIn(Map<String, Payload> memo) {
+        return Optional.ofNullable(memo.get(TARGETS))
+                .map(payload -> Payloads.converter().fromPayload(payload, Targets.class, Targets.class));
+    }
+}

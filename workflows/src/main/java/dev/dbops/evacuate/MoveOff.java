@@ -1,0 +1,43 @@
+package dev.dbops.evacuate;
+
+import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Names;
+import dev.dbops.cluster.PodId;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.lifecycle.Impact;
+import dev.dbops.lifecycle.Label;
+import dev.dbops.lifecycle.Run;
+import dev.dbops.lifecycle.Step;
+import dev.dbops.steps.RestartMembers;
+import java.util.List;
+import java.util.Optional;
+
+/** Restarts members that the scheduler will put elsewhere. The room for one may have gone since the plan, so it asks again. */
+record MoveOff(RestartMembers restart, String node) implements Step {
+    @Override
+    public Label label() {
+        List<String> names = restart.pods().stream().map(PodId::name).toList();
+        return Label.of("move " + Names.list(names) + " off " + node, "move", restart.component(), names);
+    }
+
+    @Override
+    public Impact impact(Cluster cluster) {
+        return restart.impact(cluster);
+    }
+
+    @Override
+    public Outcome run(Run run) {
+        Component component = run.observe().component(restart.component());
+        Occupancy occupancy = Occupancy.read(run, node);
+        if (!occupancy.cordoned()) {
+            throw new PermanentFailure(
+                    node + " is not cordoned, so a member could come back to it; run dbops drain " + node);
+        }
+        Optional<String> obstacle = occupancy.of(component).stream()
+                .filter(member -> restart.pods().contains(member.pod()))
+                .flatMap(member -> occupancy.obstacle(component, member).map(why -> member.name() + " " + why).stream())
+                .findFirst();
+        return obstacle.map(Outcome::skipped).orElseGet(() -> restart.run(run));
+    }
+}

@@ -1,0 +1,78 @@
+package dev.dbops.evacuate;
+
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.Topology;
+import dev.dbops.cluster.Workload;
+import dev.dbops.lifecycle.Run;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The members of one cluster's databases that are on a node. Its other pods, such as a pooler's, are not dbops' to move. */
+public record Occupancy(String node, boolean cordoned, List<Resident> residents) {
+    /**
+     * One such member. Each text ends a sentence that begins with its name.
+     *
+     * @param tie why its pod would not be scheduled elsewhere, if it would not
+     * @param caveat what is taken on trust in moving it
+     */
+    public record Resident(
+            String component,
+            String member,
+            @Nullable String tie,
+            @Nullable String caveat) {}
+
+    static Occupancy read(Run run, String node) {
+        return run.activities(OccupancyActivities.class).readOccupancy(run.cluster(), node);
+    }
+
+    /** Those of the component, by seniority. */
+    List<Member> of(Component component) {
+        return component.members().stream()
+                .filter(member -> resident(member).isPresent())
+                .toList();
+    }
+
+    Optional<Resident> resident(Member member) {
+        return residents.stream()
+                .filter(resident -> resident.member().equals(member.name()))
+                .findFirst();
+    }
+
+    boolean holdsAllOf(Component component) {
+        return of(component).size() == component.members().size();
+    }
+
+    /** Why this member is left running where it is, whatever its role. */
+    Optional<String> tie(Component component, Member member) {
+        int size = component.members().size();
+        if (size == 1) {
+            return Optional.of("is the only member, so moving it is an outage, which dbops restart makes if you ask");
+        } else if (component.workload().rollout() == Workload.ReplacedBy.BY_DEPLOYMENT) {
+            return Optional.of(
+                    "is replaced only by " + component.workload().title() + ", which dbops restart has roll");
+        } else if (size == 2 && component.database().topology() == Topology.QUORUM) {
+            return Optional.of("is one of two members, and there is no quorum without it");
+        }
+        return component
+                .database()
+                .obstacle(Obstacle.NO_SPARE_MEMBER)
+                .map(why -> "cannot be spared: " + why)
+                .or(() -> resident(member).map(Resident::tie))
+                .or(() -> component
+                        .database()
+                        .obstacle(Obstacle.NO_HANDOVER)
+                        .filter(why -> member.leads())
+                        .map(why -> "is the primary, and " + why));
+    }
+
+    /** The same, for a member whose turn has come. */
+    Optional<String> obstacle(Component component, Member member) {
+        return tie(component, member)
+                .or(() -> member.leads() && holdsAllOf(component)
+                        ? Optional.of("is the primary, and no member elsewhere can take over")
+                        : Optional.empty());
+    }
+}

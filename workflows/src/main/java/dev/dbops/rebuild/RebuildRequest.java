@@ -1,0 +1,32 @@
+package dev.dbops.rebuild;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dbops.cluster.Names;
+import dev.dbops.operation.OperationRequest;
+import dev.dbops.operation.OperationType;
+import dev.dbops.operation.Options;
+import dev.dbops.operation.Target;
+
+/**
+ * Discards one replica's data, and has it copy the primary's.
+ *
+ * @param member the replica's pod
+ */
+public record RebuildRequest(Target target, Options options, String member) implements OperationRequest {
+    public RebuildRequest {
+        Target.require(target);
+        options = requireNonNullElse(options, Options.DEFAULT);
+        Names.require("member", member);
+    }
+
+    @Override
+    public OperationType type() {
+        return OperationType.REBUILD;
+    }
+
+    @Override
+    public RebuildRequest with(Target target, Options options) {
+        return new RebuildRequest(target, options, member);
+    }
+}

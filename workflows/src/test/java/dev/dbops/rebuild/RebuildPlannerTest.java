@@ -1,0 +1,98 @@
+package dev.dbops.rebuild;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Disruption;
+import dev.dbops.cluster.Examples;
+import dev.dbops.cluster.Hazard;
+import dev.dbops.cluster.Health;
+import dev.dbops.cluster.Survey;
+import dev.dbops.cluster.Topology;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class RebuildPlannerTest {
+    @Test
+    void dataIsDiscardedOnlyWhereAWorkingPrimaryAndAQuorumStay() {
+        Random random = new Random(17);
+        int allowed = 0;
+        for (int round = 0; round < 5000; round++) {
+            int size = 1 + random.nextInt(5);
+            List<Health> healths = IntStream.range(0, size)
+                    .mapToObj(each -> random.nextBoolean()
+                            ? Health.HEALTHY
+                            : List.of(Health.values()).get(random.nextInt(Health.values().length)))
+                    .toList();
+            int primary = random.nextInt(size);
+            int chosen = random.nextInt(size);
+            Topology topology = List.of(Topology.values()).get(random.nextInt(Topology.values().length));
+            Component component = Examples.with(Examples.component(primary, healths), topology);
+
+            if (RebuildPlanner.obstacle(component, "db-" + chosen).isEmpty()) {
+                allowed++;
+                long staying = IntStream.range(0, size)
+                        .filter(each -> each != chosen
+                                && Set.of(Health.HEALTHY, Health.LAGGING).contains(healths.get(each)))
+                        .count();
+                assertThat(chosen).as("round %d", round).isNotEqualTo(primary);
+                assertThat(healths.get(primary)).as("round %d", round).isIn(Health.HEALTHY, Health.LAGGING);
+                assertThat(topology == Topology.PRIMARY_AND_REPLICAS
+                                || (topology == Topology.QUORUM && 2 * staying > size))
+                        .as("round %d", round)
+                        .isTrue();
+            }
+        }
+        assertThat(allowed).isGreaterThan(500);
+    }
+
+    @Test
+    void aPrimaryThatIsInDoubtIsNoGoodCopy() {
+        Component component = Examples.with(Examples.healthy(0, 3), Topology.PRIMARY_AND_REPLICAS, "Patroni is paused");
+
+        assertThat(RebuildPlanner.obstacle(component, "db-1"))
+                .hasValue("Patroni is paused, so db-1 may hold the last good copy");
+    }
+
+    @Test
+    void aPrimaryThatNoneOfSeveralReplicasFollowsMayBeTheOneThatIsWrong() {
+        assertThat(hazards(Map.of(), Health.DOWN, Health.AILING)).containsExactly("data-loss");
+        assertThat(hazards(Map.of(), Health.DOWN, Health.HEALTHY)).isEmpty();
+        assertThat(hazards(Map.of(), Health.DOWN)).isEmpty();
+    }
+
+    @Test
+    void theOnlyCopyOnADiskIsNotGivenUpForOneInMemory() {
+        Map<String, String> unsaved = Map.of("db-0", "has neither appendonly nor save turned on");
+
+        assertThat(hazards(unsaved, Health.HEALTHY)).containsExactly("data-loss");
+        assertThat(hazards(unsaved, Health.HEALTHY, Health.HEALTHY)).isEmpty();
+    }
+
+    @Test
+    void theMembersOwnSilenceStopsNothingButAnothersDoes() {
+        Component component = Examples.component(0, List.of(Health.HEALTHY, Health.UNKNOWN, Health.HEALTHY));
+
+        assertThat(Disruption.obstacle(RebuildPlanner.givenUp(component, "db-1"), List.of("db-1")))
+                .isEmpty();
+        assertThat(Disruption.obstacle(RebuildPlanner.givenUp(component, "db-2"), List.of("db-2")))
+                .isPresent();
+    }
+
+    /** Of rebuilding the first replica. */
+    private static List<String> hazards(Map<String, String> unsaved, Health... replicas) {
+        Component component = Examples.component(
+                        0,
+                        Stream.concat(Stream.of(Health.HEALTHY), Stream.of(replicas))
+                                .toList())
+                .with(Survey.of(unsaved, List.of()));
+        return Examples.judged(RebuildPlanner.plan(component, "db-1", "a copy"), component).hazards().stream()
+                .map(Hazard::code)
+                .toList();
+    }
+}
