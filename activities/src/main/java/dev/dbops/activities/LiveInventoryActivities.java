@@ -1,6 +1,7 @@
 package dev.dbops.activities;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.Lists;
 import dev.dbops.activities.doctor.LiveDoctorActivities;
@@ -11,10 +12,12 @@ import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.describe.Description;
 import dev.dbops.engine.RoleBlind;
+import dev.dbops.failure.Refusal;
 import dev.dbops.inventory.ClustersRequest;
 import dev.dbops.inventory.Inventory;
 import dev.dbops.inventory.Inventory.Item;
 import dev.dbops.inventory.InventoryActivities;
+import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.Clusters;
 import dev.dbops.spi.ManagedCluster;
 import dev.dbops.temporal.Payloads;
@@ -31,6 +34,7 @@ public record LiveInventoryActivities(Clusters clusters, LeaseQueueActivities qu
         implements InventoryActivities {
     private static final int AT_ONCE = 10;
     private static final Duration CLUSTER_LIMIT = Duration.ofSeconds(30);
+    private static final Duration PODS_LIMIT = Duration.ofSeconds(2);
     private static final Duration PAGE_TIME = Duration.ofSeconds(30);
 
     /** Temporal warns of a payload of 512 KiB, and refuses one of 2 MiB. */
@@ -92,7 +96,9 @@ public record LiveInventoryActivities(Clusters clusters, LeaseQueueActivities qu
                         CLUSTER_LIMIT,
                         some,
                         cluster -> look(finder, cluster, selected),
-                        cluster -> unread(cluster, "no answer within " + Durations.format(CLUSTER_LIMIT)))
+                        cluster -> unread(
+                                cluster,
+                                "no answer within " + Durations.format(CLUSTER_LIMIT) + unready(finder, cluster)))
                 .stream()
                 .flatMap(Optional::stream)
                 .toList();
@@ -107,6 +113,24 @@ public record LiveInventoryActivities(Clusters clusters, LeaseQueueActivities qu
                     : Optional.empty();
         } catch (RuntimeException fault) {
             return unread(cluster, Faults.describe(fault));
+        }
+    }
+
+    /** A member that hangs is the usual cause, and Kubernetes may know which. */
+    private static String unready(Clusters finder, ClusterRef cluster) {
+        try {
+            return Parallel.mapWithin(
+                            PODS_LIMIT,
+                            List.of(cluster),
+                            each -> finder.find(each).components().stream()
+                                    .flatMap(component -> component.read().pods().stream())
+                                    .filter(pod -> !Pods.ready(pod))
+                                    .map(pod -> "; " + Pods.name(pod) + " " + Pods.whyNotReady(pod))
+                                    .collect(joining()),
+                            each -> "")
+                    .get(0);
+        } catch (KubernetesClientException | Refusal unreadable) {
+            return "";
         }
     }
 

@@ -2,6 +2,7 @@ package dev.dbops.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dbops.hold.Window;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.sandbox.api.Call;
 import dev.dbops.sandbox.api.Kind;
@@ -12,6 +13,7 @@ import io.fabric8.kubernetes.api.model.batch.v1.CronJob;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -68,6 +70,23 @@ class BackupTest extends SimulatedTest {
 
         assertThat(watch(id, 1).message()).contains("was db-0 and is now db-1");
         assertThat(namespace.chronicle().departed()).isEmpty();
+    }
+
+    @Test
+    void aWindowThatHasClosedByTheEndOfTheBackupHoldsTheFirstChange() {
+        String id = heldBackup("stop db --backup-first");
+        String later =
+                SANDBOX.temporal().now().atZone(ZoneOffset.UTC).plusDays(3).getDayOfWeek() + " 02:00-04:00";
+
+        namespace.edit(
+                StatefulSet.class,
+                "db",
+                set -> set.getMetadata().getAnnotations().put(Window.ANNOTATION, later));
+        namespace.release("job");
+
+        awaitMessage(id, "waiting for the window");
+        cancel(id);
+        assertThat(changes()).extracting(Call::kind).containsExactly(Kind.JOB);
     }
 
     @Test

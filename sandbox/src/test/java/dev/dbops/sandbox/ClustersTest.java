@@ -55,6 +55,7 @@ class ClustersTest extends SimulatedTest {
     @Test
     void aClusterThatIsForbiddenOrHangsIsARowThatSaysSo() {
         Stream.of("a-forbidden", "b-hanging", "c-well").forEach(name -> namespace.create(Manifests.cluster(name, 1)));
+        namespace.sicken("b-hanging-0");
         Given.forbidden(namespace, call -> call.name().equals("dbops-queue-a-forbidden"));
         CompletableFuture<Boolean> over = new CompletableFuture<>();
         namespace.intercept((call, api) -> {
@@ -69,7 +70,8 @@ class ClustersTest extends SimulatedTest {
 
         assertThat(all.json().path("items").findValuesAsText("healthy")).containsExactly("false", "false", "true");
         assertThat(all.json().at("/items/0/problem").asText()).contains("could not be read", "forbidden");
-        assertThat(all.json().at("/items/1/problem").asText()).startsWith("could not be read");
+        assertThat(all.json().at("/items/1/problem").asText())
+                .isEqualTo("could not be read: no answer within 30s; b-hanging-0 is not Ready");
     }
 
     @Test

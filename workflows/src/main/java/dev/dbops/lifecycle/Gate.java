@@ -47,10 +47,13 @@ final class Gate {
         }
         awaitWindow(run);
         Optional<String> backup = backups.inTheWayOf(impact, requireNonNull(cluster), run);
-        if (backup.isPresent()) {
+        while (backup.isPresent()) {
+            String running = backup.get();
             late = true;
-            pause(run, () -> backups.await(backup.get(), begun, run));
-            awaitWindow(run);
+            pause(run, () -> backups.await(running, begun, run));
+            // By the next window another may have begun. Otherwise it goes on, or backups back to back would hold it
+            // for ever.
+            backup = awaitWindow(run) ? backups.inTheWayOf(impact, requireNonNull(cluster), run) : Optional.empty();
         }
         begun = true;
     }
@@ -63,10 +66,14 @@ final class Gate {
         return result.get(0);
     }
 
-    private void awaitWindow(Run run) {
+    /** Returns whether it had to wait. */
+    private boolean awaitWindow(Run run) {
+        boolean waited = false;
         while ((begun || late) && timing.obstacle(requireNonNull(cluster)).isPresent()) {
             pause(run, () -> timing.await(requireNonNull(cluster)));
+            waited = true;
         }
+        return waited;
     }
 
     private void pause(Run run, Runnable wait) {

@@ -57,7 +57,7 @@ class NotificationTest {
                     + "/metrics";
             Shell.eventually(() -> assertThat(Shell.run("curl", "-s", metrics).out())
                     .containsPattern("dbops_approval_requests_total.* 1")
-                    .containsPattern("dbops_approvals_total.by=.ana.*outcome=.given.* 1"));
+                    .containsPattern("dbops_approvals_total.*by=.ana.*outcome=.given.* 1"));
 
             hangs.set(true);
             lab.dbops("stop", "app").expect(0);

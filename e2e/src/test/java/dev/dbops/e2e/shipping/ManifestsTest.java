@@ -21,7 +21,8 @@ class ManifestsTest {
     private static final String EVERYTHING =
             "namespaces={default},kubeblocks.enabled=true,managementCenters.enabled=true,"
                     + "temporal.apiKey.secretName=key,temporal.tls.caSecretName=ca,temporal.tls.clientSecretName=client,"
-                    + "temporal.tls.serverName=temporal,nodeSelector.disk=ssd,podLabels.team=data,priorityClassName=high";
+                    + "webhook.secretName=webhook,"
+ + "temporal.tls.serverName=temporal,nodeSelector.disk=ssd,podLabels.team=data,priorityClassName=high";
 
     @Test
     void chartPassesLintAndTheApiServersValidation() {

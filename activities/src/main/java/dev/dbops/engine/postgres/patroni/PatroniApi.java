@@ -87,8 +87,8 @@ public final class PatroniApi {
                         LIMIT);
         String[] lines = result.output().split("\n", 2);
         if (!result.succeeded() || lines.length < 2) {
-            throw new IllegalStateException(
-                    "Patroni's API in " + Pods.name(pod) + " cannot be reached (" + lines[0].strip() + ")");
+            throw new IllegalStateException("Patroni's API in " + Pods.name(pod) + " cannot be reached ("
+                    + lines[0].strip().replaceFirst("^(TimeoutError|timeout)$", "timed out") + ")");
         }
         return new Reply(Integer.parseInt(lines[0].strip()), lines[1]);
     }
