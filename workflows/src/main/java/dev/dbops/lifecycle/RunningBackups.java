@@ -23,9 +23,7 @@ final class RunningBackups {
     void open(Plan plan, Cluster cluster, Run run) {
         concerned = run.safeByDefault()
                 && cluster.hasBackup()
-                && plan.steps().stream()
-                        .flatMap(step -> step.impact(cluster).disturbances().stream())
-                        .anyMatch(each -> takesDown(each, cluster));
+                && plan.disturbances(cluster).stream().anyMatch(each -> takesDown(each, cluster));
     }
 
     /** A write counts too, since a controller may act on it at once. */
@@ -75,7 +73,7 @@ final class RunningBackups {
     }
 
     /** A member that is down already serves no backup, and replacing it may be what a backup waits for. */
-    static boolean takesDown(Disturbance disturbance, Cluster cluster) {
+    private static boolean takesDown(Disturbance disturbance, Cluster cluster) {
         if (disturbance instanceof Disturbance.Replacement replacement) {
             return replacement.members().stream()
                     .flatMap(name -> cluster.component(replacement.component()).member(name).stream())
