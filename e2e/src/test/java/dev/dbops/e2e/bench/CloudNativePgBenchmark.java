@@ -35,6 +35,8 @@ class CloudNativePgBenchmark {
         Subject subject = RealOperator.subject(3);
         try (Deployed database = new Deployed(subject, new Lab(), Optional.empty())) {
             Lab lab = database.lab;
+            // The client connects directly, and only dbops would spend time on holding a pooler.
+            lab.kubectl("delete", "poolers.postgresql.cnpg.io", "--all");
             Function<String, List<String>> dbops = to -> lab.command("switchover", "pg", "--candidate", to);
             awaitQuiet(database);
             switchOver(database, dbops); // warms the worker
