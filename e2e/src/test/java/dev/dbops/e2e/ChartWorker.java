@@ -1,5 +1,7 @@
 package dev.dbops.e2e;
 
+import java.util.List;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.rbac.RoleBuilder;
 import java.io.IOException;
@@ -15,6 +17,11 @@ public final class ChartWorker implements AutoCloseable {
 
     /** @param platform the chart's name for the rights to add, such as "kubeblocks" */
     public ChartWorker(Lab lab, String platform) throws IOException {
+        this(lab, List.of(platform + ".enabled=true"));
+    }
+
+    /** The same with any of the chart's values, such as "rbac.nodes=true". */
+    public ChartWorker(Lab lab, List<String> values) throws IOException {
         this.lab = lab;
         lab.apply(Shell.run(
                         "helm",
@@ -25,7 +32,7 @@ public final class ChartWorker implements AutoCloseable {
                         "--show-only=templates/serviceaccount.yaml",
                         "--show-only=templates/rbac.yaml",
                         "--set=image.repository=unused,temporal.address=unused:7233",
-                        "--set=namespaces={" + lab.namespace + "}," + platform + ".enabled=true")
+                        "--set=namespaces={" + lab.namespace + "}," + String.join(",", values))
                 .expect(0)
                 .out());
         JsonNode config = Shell.run("kubectl", "config", "view", "--minify", "--flatten", "-o", "json")

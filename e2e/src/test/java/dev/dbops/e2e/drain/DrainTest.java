@@ -1,5 +1,8 @@
 package dev.dbops.e2e.drain;
 
+import dev.dbops.e2e.ChartWorker;
+import java.io.IOException;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -132,6 +135,22 @@ class DrainTest {
             lab.dbops("switchover", "kv").expect(0);
             assertThat(lab.primary("kv")).isEqualTo("kv-2");
         }
+    }
+
+    @Test
+    void theChartsRightsOnNodesAreOptInAndEnough() throws IOException {
+        lab.with("kv", preferringTheNode(Lab.manifest("etcd")));
+        try (ChartWorker unused = new ChartWorker(lab, List.of("rbac.nodes=false"))) {
+            assertThat(lab.byId("doctor").expect(0).out()).contains("it cannot drain");
+            assertThat(lab.byId("drain", NODE).expect(2).err()).contains("rbac.nodes");
+            lab.dbops("rebuild", "kv", "--member", lab.primary("kv").equals("kv-2") ? "kv-1" : "kv-2").expect(0);
+        }
+        try (ChartWorker unused = new ChartWorker(lab, List.of("rbac.nodes=true"))) {
+            assertThat(lab.byId("doctor").expect(0).out()).doesNotContain("it cannot drain");
+            System.out.println(lab.byId("drain", NODE, "--dry-run").expect(0).out());
+            lab.byId("drain", NODE).expect(0);
+        }
+        assertThat(onTheNode()).isEmpty();
     }
 
     private static String idle(String name) {
