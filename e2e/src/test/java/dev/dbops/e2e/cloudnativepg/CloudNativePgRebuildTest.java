@@ -22,8 +22,9 @@ class CloudNativePgRebuildTest {
             String discarded = lab.kubectl("get", "pvc", "-l", "cnpg.io/instanceName=" + replica, "-o", claims);
             lab.exec(replica, "rm -r $PGDATA/base $PGDATA/global");
             lab.kubectl("delete", "pod", replica, "--grace-period=1");
+            // The instance manager runs on, with no PostgreSQL.
             Shell.eventually(() -> assertThat(lab.pods("pg"))
-                    .anyMatch(pod -> Pods.cannotStart(pod).isPresent()));
+                    .anyMatch(pod -> Pods.name(pod).equals(replica) && Pods.running(pod, "postgres") && !Pods.ready(pod)));
 
             database.isRefused("it is the primary", "rebuild", "--member", primary);
             database.losesNothing(
