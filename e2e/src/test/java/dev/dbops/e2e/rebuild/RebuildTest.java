@@ -43,10 +43,11 @@ class RebuildTest {
         rebuildsBroken("pg", replica);
         lab.exec(replica, "test ! -e /data/pgdata/old");
 
-        // Patroni exits at once on another cluster's files.
+        // Patroni exits at once on another cluster's files. A clean shutdown would write over their identity.
         lab.exec(
                 replica,
-                "initdb -D /data/other >/dev/null && mv /data/pgdata /data/gone && mv /data/other /data/pgdata");
+                "initdb -D /data/other >/dev/null && pg_ctl -D /data/pgdata stop -m immediate"
+ + " && mv /data/pgdata /data/gone && mv /data/other /data/pgdata");
         lab.kubectl("delete", "pod", replica);
         awaitCannotStart(replica);
         rebuildsBroken("pg", replica);
