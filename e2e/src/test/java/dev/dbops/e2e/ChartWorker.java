@@ -1,12 +1,11 @@
 package dev.dbops.e2e;
 
-import java.util.List;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.rbac.RoleBuilder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 
 /** A worker process for one lab's namespace, with only the account and the rights that the Helm chart makes. */

@@ -24,7 +24,8 @@ class CloudNativePgRebuildTest {
             lab.kubectl("delete", "pod", replica, "--grace-period=1");
             // The instance manager runs on, with no PostgreSQL.
             Shell.eventually(() -> assertThat(lab.pods("pg"))
-                    .anyMatch(pod -> Pods.name(pod).equals(replica) && Pods.running(pod, "postgres") && !Pods.ready(pod)));
+                    .anyMatch(pod ->
+                            Pods.name(pod).equals(replica) && Pods.running(pod, "postgres") && !Pods.ready(pod)));
 
             database.isRefused("it is the primary", "rebuild", "--member", primary);
             database.losesNothing(

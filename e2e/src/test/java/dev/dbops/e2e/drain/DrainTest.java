@@ -1,17 +1,16 @@
 package dev.dbops.e2e.drain;
 
-import dev.dbops.e2e.ChartWorker;
-import java.io.IOException;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dbops.e2e.ChartWorker;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.LabWorker;
 import dev.dbops.e2e.Shell;
 import dev.dbops.e2e.conformance.Manifest;
 import dev.dbops.kubernetes.Nodes;
 import dev.dbops.kubernetes.Pods;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -143,7 +142,8 @@ class DrainTest {
         try (ChartWorker unused = new ChartWorker(lab, List.of("rbac.nodes=false"))) {
             assertThat(lab.byId("doctor").expect(0).out()).contains("it cannot drain");
             assertThat(lab.byId("drain", NODE).expect(2).err()).contains("rbac.nodes");
-            lab.dbops("rebuild", "kv", "--member", lab.primary("kv").equals("kv-2") ? "kv-1" : "kv-2").expect(0);
+            lab.dbops("rebuild", "kv", "--member", lab.primary("kv").equals("kv-2") ? "kv-1" : "kv-2")
+                    .expect(0);
         }
         try (ChartWorker unused = new ChartWorker(lab, List.of("rbac.nodes=true"))) {
             assertThat(lab.byId("doctor").expect(0).out()).doesNotContain("it cannot drain");

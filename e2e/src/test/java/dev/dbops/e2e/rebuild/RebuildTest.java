@@ -47,7 +47,7 @@ class RebuildTest {
         lab.exec(
                 replica,
                 "initdb -D /data/other >/dev/null && pg_ctl -D /data/pgdata stop -m immediate"
- + " && mv /data/pgdata /data/gone && mv /data/other /data/pgdata");
+                        + " && mv /data/pgdata /data/gone && mv /data/other /data/pgdata");
         lab.kubectl("delete", "pod", replica);
         awaitCannotStart(replica);
         rebuildsBroken("pg", replica);

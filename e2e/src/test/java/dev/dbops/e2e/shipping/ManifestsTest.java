@@ -22,7 +22,7 @@ class ManifestsTest {
             "namespaces={default},kubeblocks.enabled=true,managementCenters.enabled=true,"
                     + "temporal.apiKey.secretName=key,temporal.tls.caSecretName=ca,temporal.tls.clientSecretName=client,"
                     + "webhook.secretName=webhook,"
- + "temporal.tls.serverName=temporal,nodeSelector.disk=ssd,podLabels.team=data,priorityClassName=high";
+                    + "temporal.tls.serverName=temporal,nodeSelector.disk=ssd,podLabels.team=data,priorityClassName=high";
 
     @Test
     void chartPassesLintAndTheApiServersValidation() {
