@@ -1,5 +1,7 @@
 package dev.dbops.pooler;
 
+import java.util.stream.Stream;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.attempt.Faults;
@@ -37,12 +39,14 @@ public record LivePoolerActivities(Clusters clusters) implements PoolerActivitie
             if (poolers.turnedOff()) {
                 notes.add(Label.of("no pooler is held, since " + Poolers.ANNOTATION + " is none", "pooler", name));
             } else if (poolers.wanted()) {
-                Gateways gateways = Gateways.find(poolers, live.look());
+                LiveComponent.Look look = live.look();
+                Gateways gateways = Gateways.find(poolers, look);
                 holds |= !gateways.holdable().isEmpty();
                 notes.addAll(describe(name, gateways.holdable()));
-                gateways.obstacles()
-                        .forEach(why -> hazards.add(HazardCode.CLIENTS_NOT_HELD.of(
-                                HeldClients.notHeld(why), "mend that, or choose a time when clients can try again")));
+                                Stream.concat(
+                        gateways.obstacles().stream().map(HeldClients::notHeld),
+                        Primary.in(look).filter(any -> !gateways.holdable().isEmpty()).flatMap(primary -> live.engine().poolerCaveat(look.site(), primary.pod())).stream())
+                    .forEach(why -> hazards.add(HazardCode.CLIENTS_NOT_HELD.of(why, "mend that, or choose a time when clients can try again")));
             }
             if (replaced.contains(name)) {
                 ofReplacing(live.site()).ifPresent(hazards::add);

@@ -69,6 +69,11 @@ public interface Engine {
         return false;
     }
 
+    /** Why a pooler's clients may fail after a handover even though they are held, and what to do about it. */
+    default Optional<String> poolerCaveat(Site site, Pod primary) {
+        return Optional.empty();
+    }
+
     /** Does now what would otherwise lengthen the primary's shutdown. Only time depends on it, so it need not succeed. */
     default void checkpoint(Site site, Pod primary) {}
 

@@ -122,6 +122,11 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine {
     }
 
     @Override
+    public Optional<String> poolerCaveat(Site site, Pod primary) {
+        return Passwords.resalted(site, primary);
+    }
+
+    @Override
     public void checkpoint(Site site, Pod primary) {
         PostgresServer.checkpoint(site, primary, container());
     }

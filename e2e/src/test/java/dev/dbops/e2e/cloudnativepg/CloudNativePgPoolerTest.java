@@ -18,6 +18,12 @@ class CloudNativePgPoolerTest {
             Pgbench clients = new Pgbench(lab, "pg-pooler");
             lab.awaitHealthy("pg");
 
+            clients.during(() -> assertThat(lab.dbops("switchover", "pg", "--dry-run").expect(0).all())
+                    .contains("the password of postgres (Secret pg-superuser) a new salt")
+                    .doesNotContain("pg-app"));
+            String hash = clients.sql("select rolpassword from pg_authid where rolname = 'postgres'");
+            lab.kubectl("patch", "secret/pg-superuser", "-p", "{\"stringData\":{\"password\":\"" + hash + "\"}}");
+
             for (String operation : List.of(
                     "switchover pg",
                     "restart pg --component postgresql",

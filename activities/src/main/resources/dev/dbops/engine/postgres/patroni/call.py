@@ -66,16 +66,17 @@ def connect(api, ctl):
     host, port = str(api.get("listen", ":8008")).rsplit(":", 1)
     host = {"": "127.0.0.1", "*": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(host.strip("[]"), host.strip("[]"))
     if not api.get("certfile"):
-        return http.client.HTTPConnection(host, int(port), timeout=45)
+        return http.client.HTTPConnection(host, int(port), timeout=patience)
     import ssl
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     tls.check_hostname, tls.verify_mode = False, ssl.CERT_NONE  # the connection never leaves this pod
     own = ctl if ctl.get("certfile") else api
     tls.load_cert_chain(own["certfile"], own.get("keyfile"), own.get("keyfile_password"))
-    return http.client.HTTPSConnection(host, int(port), timeout=45, context=tls)
+    return http.client.HTTPSConnection(host, int(port), timeout=patience, context=tls)
 
 
 method, path = sys.argv[1:3]
+patience = 10 if method == "GET" else 45  # a switchover answers only once it is over
 folder, python, args = patroni_process()
 try:
     import yaml
