@@ -28,6 +28,7 @@ import dev.dbops.steps.WorkloadActivities.Size;
 import io.temporal.activity.Activity;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,13 +47,15 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
                 .toList();
         boolean mayLose = accepted != null && accepted.contains(HazardCode.DATA_LOSS.code());
         Map<String, StopRecord> records = new HashMap<>();
+        List<Runnable> farewells = new ArrayList<>();
         for (LiveComponent live : stopping) {
             LiveComponent.Look look = live.look();
+            farewells.add(() -> live.engine().beforeStopping(look.site()));
             if (look.component().workload().replicas() > 0) {
                 records.put(live.managed().name(), checkAndRecord(live, look, mayLose));
             }
         }
-        stopping.forEach(live -> live.engine().beforeStopping(live.site()));
+        farewells.forEach(Runnable::run);
         found.stop(components, records);
     }
 

@@ -1,7 +1,5 @@
 package dev.dbops.pooler;
 
-import java.util.stream.Stream;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.attempt.Faults;
@@ -23,6 +21,7 @@ import io.fabric8.kubernetes.api.model.Lifecycle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Tells a plan what its steps will do to the poolers' clients. */
 public record LivePoolerActivities(Clusters clusters) implements PoolerActivities {
@@ -43,10 +42,14 @@ public record LivePoolerActivities(Clusters clusters) implements PoolerActivitie
                 Gateways gateways = Gateways.find(poolers, look);
                 holds |= !gateways.holdable().isEmpty();
                 notes.addAll(describe(name, gateways.holdable()));
-                                Stream.concat(
-                        gateways.obstacles().stream().map(HeldClients::notHeld),
-                        Primary.in(look).filter(any -> !gateways.holdable().isEmpty()).flatMap(primary -> live.engine().poolerCaveat(look.site(), primary.pod())).stream())
-                    .forEach(why -> hazards.add(HazardCode.CLIENTS_NOT_HELD.of(why, "mend that, or choose a time when clients can try again")));
+                Stream.concat(
+                                gateways.obstacles().stream().map(HeldClients::notHeld),
+                                Primary.in(look)
+                                        .filter(any -> !gateways.holdable().isEmpty())
+                                        .flatMap(primary -> live.engine().poolerCaveat(look.site(), primary.pod()))
+                                        .stream())
+                        .forEach(why -> hazards.add(HazardCode.CLIENTS_NOT_HELD.of(
+                                why, "mend that, or choose a time when clients can try again")));
             }
             if (replaced.contains(name)) {
                 ofReplacing(live.site()).ifPresent(hazards::add);

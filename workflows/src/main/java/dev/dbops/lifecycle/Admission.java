@@ -21,7 +21,7 @@ import java.util.Optional;
 final class Admission {
     private static final Duration LEAST_TIME_TO_CHECK = Duration.ofMinutes(1);
     private static final Duration PASSING_STATE_LIMIT = Duration.ofMinutes(5);
-    private static final Duration CHECK_STANDS_FOR = Duration.ofSeconds(2);
+    private static final Duration CHECK_STANDS_FOR = Duration.ofSeconds(5);
     private static final Duration SETTLE_LIMIT = Duration.ofMinutes(1);
 
     final Turn turn = new Turn();
@@ -78,12 +78,11 @@ final class Admission {
 
     /** Refuses bad input before queueing. What depends on the cluster's state is judged when its turn has come. */
     Cluster check(Run run) {
-        if (VersionMarker.ONE_LOOK.applies()
+        boolean alone = VersionMarker.ONE_LOOK.applies()
                 && run.look(QueueActivities.class, queue -> queue.readQueue(run.cluster()))
-                        .isEmpty()) {
-            checkStands = new Deadline(CHECK_STANDS_FOR);
-        }
+                        .isEmpty();
         Cluster cluster = run.observe();
+        checkStands = new Deadline(alone ? CHECK_STANDS_FOR : Duration.ZERO);
         cluster.select(request.target().components());
         boolean later = timing.obstacle(cluster).isPresent();
         if (stateObstacle(cluster).isEmpty()) {

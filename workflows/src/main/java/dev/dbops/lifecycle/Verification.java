@@ -5,11 +5,13 @@ import static java.util.stream.Collectors.groupingBy;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.LostPlace;
 import dev.dbops.failure.PermanentFailure;
+import dev.dbops.temporal.VersionMarker;
 import io.temporal.failure.TemporalFailure;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Keeps what the steps have achieved, sees that it still stands before each further step, and makes the final check. */
@@ -51,9 +53,14 @@ final class Verification {
     void confirm(Run run) {
         Map<String, List<Goal>> byComponent =
                 goals.values().stream().collect(groupingBy(Goal::component, LinkedHashMap::new, Collectors.toList()));
-        byComponent.forEach((component, wanted) -> run.activities(GoalActivities.class)
-                .confirmGoals(run.scope(component), new GoalActivities.Goals(wanted))
-                .forEach(run::warn));
+        byComponent.forEach((component, wanted) -> {
+            Function<GoalActivities, List<String>> confirm =
+                    activities -> activities.confirmGoals(run.scope(component), new GoalActivities.Goals(wanted));
+            (VersionMarker.QUICK_LAST_LOOK.applies()
+                            ? run.look(GoalActivities.class, confirm)
+                            : confirm.apply(run.activities(GoalActivities.class)))
+                    .forEach(run::warn);
+        });
     }
 
     private Optional<String> findOverwrite(Run run) {

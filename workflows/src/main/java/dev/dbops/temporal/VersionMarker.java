@@ -18,7 +18,10 @@ public enum VersionMarker {
     FIRST_MEMBER_LEADS("first-member-leads"),
 
     /** 0.2.0: a run that has met nobody in the queue plans from the look with which it checked the request. */
-    ONE_LOOK("safe-by-default", 2);
+    ONE_LOOK("safe-by-default", 2),
+
+    /** 0.2.0: the last look is first tried inside the workflow task. */
+    QUICK_LAST_LOOK("safe-by-default", 3);
 
     private final String id;
     private final int version;

@@ -1,5 +1,7 @@
 package dev.dbops.platform.cloudnativepg;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.cluster.Names;
 import dev.dbops.engine.Scripts;
@@ -15,7 +17,6 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 /**
  * The passwords that the operator keeps. A new primary sets each again, and a plain one gets a new salt. PgBouncer logs in with
  * keys that it took from its clients under the old salt, so they fail until some client logs in afresh.
@@ -27,7 +28,8 @@ final class Passwords {
     private Passwords() {}
 
     static Optional<String> resalted(Site site, Pod primary) {
-        List<String> connected = Scripts.run(site, primary, ClusterObject.CONTAINER, "users", CONNECTED, Duration.ofSeconds(15))
+        List<String> connected = Scripts.run(
+                        site, primary, ClusterObject.CONTAINER, "users", CONNECTED, Duration.ofSeconds(15))
                 .output()
                 .lines()
                 .toList();
@@ -39,9 +41,10 @@ final class Passwords {
                 .toList();
         return plain.isEmpty()
                 ? Optional.empty()
-                : Optional.of("the operator may give the password of " + Names.list(plain)
-                        + " a new salt on the new primary, and the Pooler's connected clients would then fail once;"
-                        + " put its SCRAM hash in that Secret, or connect as a role whose password the operator does not keep");
+                : Optional.of(
+                        "the operator may give the password of " + Names.list(plain)
+                                + " a new salt on the new primary, and the Pooler's connected clients would then fail once;"
+                                + " put its SCRAM hash in that Secret, or connect as a role whose password the operator does not keep");
     }
 
     private static List<String> secretNames(ClusterObject cluster) {
@@ -56,7 +59,8 @@ final class Passwords {
                 .filter(name -> !name.isEmpty())
                 .findFirst()
                 .orElse(cluster.name() + "-app"));
-        spec.at("/managed/roles").forEach(role -> names.add(role.at("/passwordSecret/name").asText()));
+        spec.at("/managed/roles")
+                .forEach(role -> names.add(role.at("/passwordSecret/name").asText()));
         return names.stream().filter(name -> !name.isEmpty()).distinct().toList();
     }
 

@@ -18,7 +18,8 @@ class CloudNativePgPoolerTest {
             Pgbench clients = new Pgbench(lab, "pg-pooler");
             lab.awaitHealthy("pg");
 
-            clients.during(() -> assertThat(lab.dbops("switchover", "pg", "--dry-run").expect(0).all())
+            clients.during(() -> assertThat(
+                            lab.dbops("switchover", "pg", "--dry-run").expect(0).all())
                     .contains("the password of postgres (Secret pg-superuser) a new salt")
                     .doesNotContain("pg-app"));
             String hash = clients.sql("select rolpassword from pg_authid where rolname = 'postgres'");
