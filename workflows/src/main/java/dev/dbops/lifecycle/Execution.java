@@ -35,6 +35,9 @@ final class Execution {
     /** The cluster as each plan found it. Only a run that has started over has made more than one. */
     final Deque<Cluster> planned = new ArrayDeque<>();
 
+    /** For the cluster as it was last seen. */
+    PoolerActivities.@Nullable Forecast forecast;
+
     private final Deque<Step> started = new ArrayDeque<>();
     private @Nullable Cluster lastSeen;
 
@@ -54,6 +57,7 @@ final class Execution {
 
     Cluster saw(Cluster cluster) {
         lastSeen = cluster;
+        forecast = null;
         progress.saw(cluster);
         return cluster;
     }

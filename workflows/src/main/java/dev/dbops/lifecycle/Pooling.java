@@ -25,11 +25,20 @@ final class Pooling {
                                 || each instanceof Disturbance.Removal));
         PoolerActivities.Forecast forecast = cluster.poolers().isEmpty() || (moved.isEmpty() && replaced.isEmpty())
                 ? new PoolerActivities.Forecast(false, List.of(), List.of())
-                : run.activities(PoolerActivities.class).forecastPoolers(run.cluster(), moved, replaced);
+                : forecast(run, moved, replaced);
         if (run.execution().request.options().requirePoolerHold() && !moved.isEmpty()) {
             requireHold(forecast, cluster);
         }
         return plan.note(forecast.notes()).meeting(forecast.hazards());
+    }
+
+    /** One snapshot is planned from twice, and gives the same plan. */
+    private static PoolerActivities.Forecast forecast(Run run, List<String> moved, List<String> replaced) {
+        Execution execution = run.execution();
+        if (execution.forecast == null) {
+            execution.forecast = run.activities(PoolerActivities.class).forecastPoolers(run.cluster(), moved, replaced);
+        }
+        return execution.forecast;
     }
 
     private static void requireHold(PoolerActivities.Forecast forecast, Cluster cluster) {
