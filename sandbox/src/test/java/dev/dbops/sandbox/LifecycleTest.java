@@ -33,7 +33,9 @@ class LifecycleTest extends SimulatedTest {
     void cancelledWhilePendingItChangesNothing(Scenario scenario) {
         scenario.given().accept(namespace);
         Given.foreignQueue(namespace, 1);
-        String id = detach(scenario.command());
+        String id = scenario.command().equals(Scenario.EVACUATE)
+                ? Scenario.detachEvacuation(namespace)
+                : detach(scenario.command());
 
         cancel(id);
 

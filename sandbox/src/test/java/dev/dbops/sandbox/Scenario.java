@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.evacuate.EvacuateRequest;
 import dev.dbops.kubernetes.Jobs;
+import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
 import dev.dbops.platform.Claims;
@@ -174,12 +175,25 @@ record Scenario(
         if (!command.equals(EVACUATE)) {
             return SimulatedTest.dbops(cluster, command + " --id " + id);
         }
-        new Operations(new Temporal(SimulatedTest.SANDBOX.temporal().client(), Connection.DEFAULT_TASK_QUEUE))
-                .submit(
-                        new EvacuateRequest(
-                                Target.of(cluster.name(), "db"), Options.DEFAULT, cluster.name() + "-a", false),
-                        id);
+        submitEvacuation(cluster, id);
         return SimulatedTest.SANDBOX.dbops("watch", id, "-o", "json");
+    }
+
+    /** Returns its id once it is in the queue. */
+    static String detachEvacuation(SimulatedNamespace cluster) {
+        String id = "evacuate-" + cluster.name();
+        return submitEvacuation(cluster, id)
+                .follow(id, status -> {}, OperationStatus::accepted)
+                .id();
+    }
+
+    private static Operations submitEvacuation(SimulatedNamespace cluster, String id) {
+        Operations operations =
+                new Operations(new Temporal(SimulatedTest.SANDBOX.temporal().client(), Connection.DEFAULT_TASK_QUEUE));
+        operations.submit(
+                new EvacuateRequest(Target.of(cluster.name(), "db"), Options.DEFAULT, cluster.name() + "-a", false),
+                id);
+        return operations;
     }
 
     private static Consumer<SimulatedNamespace> members(int count) {
