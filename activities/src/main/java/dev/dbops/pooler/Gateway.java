@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A pooler's pod through which clients reach the primary.
@@ -34,6 +35,13 @@ record Gateway(PgBouncer pod, Inspection inspection, List<PgBouncer.Trace> trace
                 .map(Inspection.Database::name)
                 .filter(name -> shared() && !name.equals("*"))
                 .toList();
+    }
+
+    /** A route of its own that leads to the primary from other pods, but was not seen to from this one. */
+    Optional<Route> missed(Set<Route> ours) {
+        return inspection.routes().stream()
+                .filter(route -> ours.contains(route) && !routes().contains(route))
+                .findFirst();
     }
 
     boolean sessionPooling() {

@@ -10,6 +10,8 @@ import dev.dbops.spi.Site;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * How clients reach one component's primary through its poolers.
@@ -20,6 +22,9 @@ import java.util.Optional;
 record Gateways(List<Gateway> holdable, List<String> obstacles) {
     static final Gateways NONE = new Gateways(List.of(), List.of());
 
+    /** One trial can go unseen, as the kernel's list changes while it is read. A route that is missed would not be held. */
+    private static final int TRIALS = 3;
+
     /** Asks each pod, and tries each of its routes. A pod that cannot be asked is an obstacle, never a failure. */
     static Gateways find(Poolers poolers, LiveComponent.Look look) {
         List<PgBouncer> pods = podsOf(poolers, look.site());
@@ -28,10 +33,23 @@ record Gateways(List<Gateway> holdable, List<String> obstacles) {
         if (primary.isEmpty()) {
             return new Gateways(List.of(), List.of(look.component().name() + " has no primary just now"));
         }
-        List<Gateways> each = Parallel.map(pods, pod -> ask(pod, primary.get()));
-        List<Gateway> holdable =
-                each.stream().flatMap(one -> one.holdable.stream()).toList();
-        each.forEach(one -> obstacles.addAll(one.obstacles));
+        List<Gateway> asked = new ArrayList<>();
+        for (Gateways one : Parallel.map(pods, pod -> ask(pod, primary.get()))) {
+            asked.addAll(one.holdable);
+            obstacles.addAll(one.obstacles);
+        }
+        Set<Route> ours =
+                asked.stream().flatMap(gateway -> gateway.routes().stream()).collect(Collectors.toSet());
+        List<Gateway> holdable = new ArrayList<>();
+        for (Gateway gateway : asked) {
+            String name = gateway.pod().name();
+            gateway.missed(ours)
+                    .ifPresent(route -> obstacles.add("no connection from " + name + " to " + route
+                            + " was seen to arrive at " + primary.get().name()));
+            if (!gateway.traces().isEmpty()) {
+                gateway.obstacle().ifPresentOrElse(why -> obstacles.add(name + " " + why), () -> holdable.add(gateway));
+            }
+        }
         if (holdable.isEmpty() && obstacles.isEmpty()) {
             obstacles.add(
                     pods.isEmpty()
@@ -55,12 +73,13 @@ record Gateways(List<Gateway> holdable, List<String> obstacles) {
     private static Gateways ask(PgBouncer pod, Primary primary) {
         try {
             Inspection inspection = pod.inspect();
-            Gateway gateway = new Gateway(pod, inspection, primary.reachedBy(pod.trace(inspection.routes())));
-            return gateway.traces().isEmpty()
-                    ? NONE
-                    : gateway.obstacle()
-                            .map(why -> new Gateways(List.of(), List.of(pod.name() + " " + why)))
-                            .orElse(new Gateways(List.of(gateway), List.of()));
+            List<Route> unseen = new ArrayList<>(inspection.routes());
+            List<PgBouncer.Trace> seen = new ArrayList<>();
+            for (int trial = 0; trial < TRIALS && !unseen.isEmpty(); trial++) {
+                seen.addAll(primary.reachedBy(pod.trace(unseen)));
+                seen.forEach(trace -> unseen.remove(trace.route()));
+            }
+            return new Gateways(List.of(new Gateway(pod, inspection, seen)), List.of());
         } catch (RuntimeException fault) {
             Faults.rethrowUnlessAnswer(fault);
             return new Gateways(List.of(), List.of("in " + pod.name() + ", " + Faults.describe(fault)));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -25,6 +26,16 @@ class GatewayTest {
         assertThat(gateway(CONSOLE + database("*", "ours") + database("local", "/run/postgresql"))
                         .obstacle())
                 .hasValueSatisfying(why -> assertThat(why).contains("none of ours in use"));
+    }
+
+    @Test
+    void aRouteThatOnlyItsSiblingsWereSeenToTakeIsNotPassedOverInSilence() {
+        Route ours = new Route("ours", "5432");
+        Gateway seen = gateway(CONSOLE + database("app", "ours") + database("theirs", "other"));
+
+        assertThat(seen.missed(Set.of(ours))).isEmpty();
+        assertThat(new Gateway(null, seen.inspection(), List.of()).missed(Set.of(ours)))
+                .contains(ours);
     }
 
     @Test
