@@ -14,6 +14,9 @@ final class Pooling {
     private Pooling() {}
 
     static Plan foresee(Plan plan, Cluster cluster, Run run) {
+        if (!run.safeByDefault()) { // a further note would void an approval that 0.1.0 asked for
+            return plan;
+        }
         List<Disturbance> all = plan.disturbances(cluster);
         List<String> moved = components(
                 all, each -> each instanceof Disturbance.Switchover || each instanceof Disturbance.RestartInPlace);

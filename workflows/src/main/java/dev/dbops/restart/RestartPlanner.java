@@ -37,7 +37,8 @@ public final class RestartPlanner {
         // A pooler's pod that is draining can no longer be held, so the poolers wait until the primary has moved.
         return Plan.forEach(
                 components.stream()
-                        .sorted(Comparator.comparing(each -> cluster.poolers().contains(each.name())))
+                        .sorted(Comparator.comparing(
+                                each -> each.surveyed() && cluster.poolers().contains(each.name())))
                         .toList(),
                 RestartPlanner::restart);
     }

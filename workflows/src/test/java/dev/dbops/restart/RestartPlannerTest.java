@@ -1,0 +1,50 @@
+package dev.dbops.restart;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dbops.cluster.Availability;
+import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Examples;
+import dev.dbops.cluster.Survey;
+import dev.dbops.lifecycle.Step;
+import dev.dbops.operation.Options;
+import dev.dbops.operation.Target;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class RestartPlannerTest {
+    @Test
+    void aPoolerGoesLastButInARunThatTheFirstReleaseBegan() {
+        assertThat(order(component -> component.with(Survey.STATELESS)))
+                .containsExactly("see postgresql healthy", "see pgbouncer healthy");
+        assertThat(order(UnaryOperator.identity())).containsExactly("see pgbouncer healthy", "see postgresql healthy");
+    }
+
+    private static List<String> order(UnaryOperator<Component> seen) {
+        Component like = Examples.healthy(0, 3);
+        List<Component> components = Stream.of("pgbouncer", "postgresql")
+                .map(name -> new Component(name, like.workload(), like.database(), like.members()))
+                .map(seen)
+                .toList();
+        Cluster cluster = new Cluster(
+                new ClusterRef("default", "db"),
+                "",
+                "",
+                Availability.running(),
+                components,
+                List.of(),
+                List.of(),
+                false,
+                List.of("pgbouncer"));
+        return RestartPlanner.plan(new RestartRequest(Target.of("default", "db"), Options.DEFAULT), cluster)
+                .steps()
+                .stream()
+                .map(Step::name)
+                .filter(name -> name.startsWith("see "))
+                .toList();
+    }
+}
