@@ -90,14 +90,7 @@ public final class LastErrors extends WorkerInterceptorBase {
 
     private Optional<String> quote(Scope scope, Pod pod, String container) {
         KubernetesClient api = clusters.kubernetes().api();
-        String log = api.pods()
-                .inNamespace(scope.cluster().namespace())
-                .withName(Pods.name(pod))
-                .inContainer(container)
-                .tailingLines(LINES)
-                .withReadyWaitTimeout(0)
-                .getLog();
-        return lastError(log)
+        return lastError(Pods.log(api, pod, container, LINES))
                 .map(line -> LiveSettingsActivities.withoutSavedSecrets(api, scope.cluster(), line))
                 .map(line -> "The log of " + Pods.name(pod) + " says: "
                         + Redactor.of(api, pod).line(line));

@@ -81,7 +81,7 @@ public record LiveBackupActivities(Clusters clusters) implements BackupActivitie
                     .until(() -> Finding.unless(running(methods).map(backup -> backup + " is still running"), true));
             return null;
         } catch (PermanentFailure failure) {
-            if (Heartbeat.spentBefore().plus(Heartbeat.spent()).compareTo(limit) < 0) {
+            if (Heartbeat.spentInAll().compareTo(limit) < 0) {
                 throw failure; // such as a watch that is forbidden
             }
             return running(methods).orElse(null);

@@ -74,8 +74,13 @@ public final class Heartbeat {
         }
     }
 
-    /** The time that earlier attempts have used, by Temporal's clock. */
-    public static Duration spentBefore() {
+    /** The time that this attempt and the earlier ones have used. */
+    public static Duration spentInAll() {
+        return spentBefore().plus(spent());
+    }
+
+    /** By Temporal's clock. */
+    private static Duration spentBefore() {
         Heartbeat pulse = CURRENT.get();
         if (pulse == null || !isRetry()) {
             return Duration.ZERO;

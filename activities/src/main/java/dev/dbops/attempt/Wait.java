@@ -28,7 +28,7 @@ public record Wait(String awaited, Duration limit, String advice, List<Watchable
 
     /** The same, with a mask for all that is seen, before it enters a heartbeat or a failure */
     public <T> T until(UnaryOperator<String> mask, Supplier<Finding<T>> look) {
-        Duration allowed = limit.minus(Heartbeat.spentBefore()).minus(Heartbeat.spent());
+        Duration allowed = limit.minus(Heartbeat.spentInAll());
         long start = System.nanoTime();
         try (Changes changes = new Changes(watched)) {
             while (true) {

@@ -24,14 +24,7 @@ public final class Jobs {
     /** With secrets masked, as the end of a message. */
     public static String lastLines(KubernetesClient api, Pod pod, String container, int lines) {
         try {
-            String log = api.pods()
-                    .inNamespace(pod.getMetadata().getNamespace())
-                    .withName(Pods.name(pod))
-                    .inContainer(container)
-                    .tailingLines(lines)
-                    .withReadyWaitTimeout(0)
-                    .getLog();
-            return Redactor.quote(api, pod, log);
+            return Redactor.quote(api, pod, Pods.log(api, pod, container, lines));
         } catch (KubernetesClientException unreadable) {
             return "its log is not shown, because " + Faults.describe(unreadable);
         }

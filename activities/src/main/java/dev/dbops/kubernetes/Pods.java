@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.VolumeMount;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -119,6 +120,17 @@ public final class Pods {
         return container.getVolumeMounts().stream()
                 .filter(mount -> (path + "/").startsWith(mount.getMountPath().replaceAll("/+$", "") + "/"))
                 .max(Comparator.comparingInt(mount -> mount.getMountPath().length()));
+    }
+
+    /** Does not wait for the pod to be Ready. It may hold secrets. */
+    public static String log(KubernetesClient api, Pod pod, String container, int lastLines) {
+        return api.pods()
+                .inNamespace(pod.getMetadata().getNamespace())
+                .withName(name(pod))
+                .inContainer(container)
+                .tailingLines(lastLines)
+                .withReadyWaitTimeout(0)
+                .getLog();
     }
 
     private static Optional<Instant> readinessChanged(Pod pod) {

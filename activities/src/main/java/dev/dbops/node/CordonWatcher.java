@@ -14,8 +14,8 @@ import dev.dbops.platform.Clusters;
 import dev.dbops.spi.Rights;
 import dev.dbops.watch.AutoStart;
 import dev.dbops.watch.Complaints;
+import dev.dbops.watch.Handler;
 import io.fabric8.kubernetes.api.model.Node;
-import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import java.time.Duration;
 import java.util.Map;
@@ -49,7 +49,7 @@ public final class CordonWatcher implements AutoCloseable {
                 .api()
                 .nodes()
                 .runnableInformer(LOOK_AGAIN.toMillis())
-                .addEventHandler(new Handler())
+                .addEventHandler(new Handler<Node>(this::consider, node -> handled.remove(Pods.name(node))))
                 .exceptionHandler((started, failure) -> {
                     complaints.about(
                             "watch the nodes for " + ANNOTATION + " (" + Rights.NODES.chartValue() + ")", failure);
@@ -106,22 +106,5 @@ public final class CordonWatcher implements AutoCloseable {
     @Override
     public void close() {
         informer.stop();
-    }
-
-    private final class Handler implements ResourceEventHandler<Node> {
-        @Override
-        public void onAdd(Node node) {
-            consider(node);
-        }
-
-        @Override
-        public void onUpdate(Node before, Node after) {
-            consider(after);
-        }
-
-        @Override
-        public void onDelete(Node node, boolean finalStateUnknown) {
-            handled.remove(Pods.name(node));
-        }
     }
 }

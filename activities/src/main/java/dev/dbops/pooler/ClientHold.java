@@ -85,7 +85,7 @@ public final class ClientHold {
         if (!held.isEmpty()) {
             live.waitFor(
                             "the poolers to reach the primary",
-                            Heartbeat.spent().plus(Heartbeat.spentBefore()).plus(LIMIT.multipliedBy(2)))
+                            Heartbeat.spentInAll().plus(LIMIT.multipliedBy(2)))
                     .until(() -> Finding.unless(releaseThoseThatReach(wanted), true));
         } else if (Heartbeat.isRetry() && poolers.wanted()) { // an earlier attempt may have left clients waiting
             release(Gateways.podsOf(poolers, live.site()));

@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 record Gateways(List<Gateway> holdable, List<String> obstacles) {
     static final Gateways NONE = new Gateways(List.of(), List.of());
 
-    /** One trial can go unseen, as the kernel's list changes while it is read. A route that is missed would not be held. */
+    /** One trial can go unseen though it arrived. A route that is missed would not be held. */
     private static final int TRIALS = 3;
 
     /** Asks each pod, and tries each of its routes. A pod that cannot be asked is an obstacle, never a failure. */

@@ -3,10 +3,10 @@ package dev.dbops.revision;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.watch.Complaints;
+import dev.dbops.watch.Handler;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.dsl.Informable;
-import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import java.time.Duration;
 import java.util.List;
@@ -43,7 +43,7 @@ public final class RolloutWatcher implements AutoCloseable {
 
     private SharedIndexInformer<StatefulSet> watch(Informable<StatefulSet> sets, String where) {
         SharedIndexInformer<StatefulSet> informer = sets.runnableInformer(LOOK_AGAIN.toMillis())
-                .addEventHandler(new Handler())
+                .addEventHandler(new Handler<StatefulSet>(this::consider, this::forget))
                 .exceptionHandler((started, failure) -> {
                     complaints.about("watch the StatefulSets in " + where, failure);
                     return true;
@@ -75,21 +75,8 @@ public final class RolloutWatcher implements AutoCloseable {
         informers.forEach(SharedIndexInformer::stop);
     }
 
-    private final class Handler implements ResourceEventHandler<StatefulSet> {
-        @Override
-        public void onAdd(StatefulSet set) {
-            consider(set);
-        }
-
-        @Override
-        public void onUpdate(StatefulSet before, StatefulSet after) {
-            consider(after);
-        }
-
-        @Override
-        public void onDelete(StatefulSet set, boolean finalStateUnknown) {
-            handled.remove(set.getMetadata().getUid());
-            complaints.forget(subject(set));
-        }
+    private void forget(StatefulSet set) {
+        handled.remove(set.getMetadata().getUid());
+        complaints.forget(subject(set));
     }
 }

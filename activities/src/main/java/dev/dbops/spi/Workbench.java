@@ -89,11 +89,7 @@ public record Workbench(Site site, Pod pod, String container, String key) {
                             .map(waiting -> " is in " + waiting.getReason())
                             .orElse(" has not ended"));
         } else if (exit.get() != 0) {
-            String log = resource()
-                    .inContainer(name())
-                    .tailingLines(5)
-                    .withReadyWaitTimeout(0)
-                    .getLog();
+            String log = Pods.log(site.api(), pod, name(), 5);
             throw new PermanentFailure(
                     title + " exited with " + exit.get() + "; " + Redactor.quote(site.api(), pod, log));
         }

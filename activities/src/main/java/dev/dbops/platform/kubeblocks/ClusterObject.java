@@ -73,7 +73,7 @@ record ClusterObject(KubernetesClient api, ClusterRef ref, Release release) {
     Wait waitFor(String awaited, Watchable<? extends HasMetadata> watched) {
         return new Wait(
                 awaited,
-                Heartbeat.spentBefore().plus(Heartbeat.spent()).plus(Duration.ofMinutes(2)),
+                Heartbeat.spentInAll().plus(Duration.ofMinutes(2)),
                 "check that KubeBlocks' controller runs",
                 List.of(watched));
     }

@@ -66,7 +66,7 @@ record Reinitialisation(PatroniApi api, String container) implements Rebuilder {
         }
         new Wait(
                         "Patroni to stop " + replica.name(),
-                        Heartbeat.spent().plus(Heartbeat.spentBefore()).plus(TIME_TO_STOP),
+                        Heartbeat.spentInAll().plus(TIME_TO_STOP),
                         "see its log",
                         List.of())
                 .until(() -> {
