@@ -1,5 +1,6 @@
 package dev.dbops.platform;
 
+import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LabelSelector;
@@ -7,12 +8,14 @@ import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Says which cluster each StatefulSet and Deployment of one namespace belongs to: that of its instance label, else that of
@@ -23,6 +26,7 @@ public record ClusterNames(List<HasMetadata> workloads) {
     public static final String INSTANCE = "app.kubernetes.io/instance";
     public static final String RELEASE = "release";
 
+    private static final int LONGEST_LABEL = 63;
     private static final String INSTALLED_AS = "meta.helm.sh/release-name";
 
     public static ClusterNames in(KubernetesClient api, String namespace) {
@@ -30,6 +34,50 @@ public record ClusterNames(List<HasMetadata> workloads) {
                         api.apps().statefulSets().inNamespace(namespace).list().getItems().stream(),
                         api.apps().deployments().inNamespace(namespace).list().getItems().stream())
                 .toList());
+    }
+
+    /**
+     * Only the workloads that bear on a name that no instance label has, or on the workload of that name. A fleet asks for many
+     * at once, and a whole namespace for each would fill the worker's memory.
+     */
+    public static ClusterNames around(KubernetesClient api, String namespace, String name) {
+        List<HasMetadata> named = named(api, namespace, name);
+        if (named.stream().anyMatch(each -> Pods.label(each, INSTANCE).isEmpty())
+                && named.stream().allMatch(each -> Pods.label(each, RELEASE).isEmpty())) {
+            return new ClusterNames(named);
+        }
+        Map<String, HasMetadata> found = new LinkedHashMap<>();
+        Stream.concat(Stream.of(name), named.stream().flatMap(each -> Pods.label(each, RELEASE).stream()))
+                .distinct()
+                .flatMap(each -> Stream.of(
+                        each.equals(name) ? named : named(api, namespace, each),
+                        labelled(api, namespace, RELEASE, each),
+                        labelled(api, namespace, INSTANCE, each)))
+                .flatMap(List::stream)
+                .forEach(each -> found.putIfAbsent(each.getKind() + "/" + Pods.name(each), each));
+        return new ClusterNames(List.copyOf(found.values()));
+    }
+
+    /** StatefulSets, then Deployments. No namespace means all. */
+    public static List<HasMetadata> selected(KubernetesClient api, @Nullable String namespace, String selector) {
+        return Stream.<HasMetadata>concat(
+                        Lookup.list(api.apps().statefulSets(), namespace, selector).stream(),
+                        Lookup.list(api.apps().deployments(), namespace, selector).stream())
+                .toList();
+    }
+
+    /** None where the value is too long for a label. */
+    public static List<HasMetadata> labelled(KubernetesClient api, String namespace, String key, String value) {
+        return value.length() > LONGEST_LABEL ? List.of() : selected(api, namespace, key + "=" + value);
+    }
+
+    private static List<HasMetadata> named(KubernetesClient api, String namespace, String name) {
+        return name.isEmpty()
+                ? List.of()
+                : Stream.<HasMetadata>concat(
+                                Lookup.find(api.apps().statefulSets(), namespace, name).stream(),
+                                Lookup.find(api.apps().deployments(), namespace, name).stream())
+                        .toList();
     }
 
     /** Reads each namespace only once. */

@@ -2,7 +2,6 @@ package dev.dbops.platform.operators;
 
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Refusal;
-import dev.dbops.kubernetes.Lookup;
 import dev.dbops.platform.ClusterNames;
 import dev.dbops.spi.EngineFinder;
 import dev.dbops.spi.ManagedCluster;
@@ -16,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,9 +76,7 @@ public record OperatorsPlatform(
     /** A fleet must not meet a cluster once for each of its workloads. */
     @Override
     public List<ClusterRef> select(@Nullable String namespace, String selector) {
-        Map<String, Parts> operated = Stream.<HasMetadata>concat(
-                        Lookup.list(api.apps().statefulSets(), namespace, selector).stream(),
-                        Lookup.list(api.apps().deployments(), namespace, selector).stream())
+        Map<String, Parts> operated = ClusterNames.selected(api, namespace, selector).stream()
                 .filter(Parts::isPart)
                 .map(workload -> workload.getMetadata().getNamespace())
                 .distinct()

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Names;
 import dev.dbops.failure.Refusal;
-import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.ClusterNames;
 import dev.dbops.spi.Blueprint;
@@ -18,7 +17,6 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -63,7 +61,8 @@ public record WorkloadsPlatform(
         return Pods.label(resource, ClusterNames.RELEASE)
                 .filter(release ->
                         workload && Pods.label(resource, ClusterNames.INSTANCE).isEmpty())
-                .map(release -> namesIn(resource.getMetadata().getNamespace()).queueOf(resource));
+                .map(release -> namesAround(resource.getMetadata().getNamespace(), Pods.name(resource))
+                        .queueOf(resource));
     }
 
     /** Empty if one of them has gone, or may now belong to another cluster. */
@@ -99,7 +98,7 @@ public record WorkloadsPlatform(
     @Override
     public List<ClusterRef> select(@Nullable String namespace, String selector) {
         Function<String, ClusterNames> read = requireNonNullElse(remembered, ClusterNames.remembering(api));
-        return labelled(namespace, selector).stream()
+        return ClusterNames.selected(api, namespace, selector).stream()
                 .map(workload -> clusterOf(workload, read))
                 .toList();
     }
@@ -109,25 +108,19 @@ public record WorkloadsPlatform(
         return Optional.of(clusterOf(api, workload));
     }
 
-    private ClusterNames namesIn(String namespace) {
-        return remembered == null ? ClusterNames.in(api, namespace) : remembered.apply(namespace);
-    }
-
-    private List<HasMetadata> labelled(@Nullable String namespace, String selector) {
-        List<HasMetadata> found = new ArrayList<>(Lookup.list(api.apps().statefulSets(), namespace, selector));
-        found.addAll(Lookup.list(api.apps().deployments(), namespace, selector));
-        return found;
+    private ClusterNames namesAround(String namespace, String name) {
+        return remembered == null ? ClusterNames.around(api, namespace, name) : remembered.apply(namespace);
     }
 
     private List<HasMetadata> workloads(ClusterRef cluster) {
         String name = cluster.name();
-        boolean byLabel = remembered == null && name.length() <= 63;
-        List<HasMetadata> found =
-                byLabel ? labelled(cluster.namespace(), ClusterNames.INSTANCE + "=" + name) : List.of();
+        List<HasMetadata> found = remembered == null
+                ? ClusterNames.labelled(api, cluster.namespace(), ClusterNames.INSTANCE, name)
+                : List.of();
         if (!found.isEmpty()) {
             return found;
         }
-        ClusterNames names = namesIn(cluster.namespace());
+        ClusterNames names = namesAround(cluster.namespace(), name);
         List<HasMetadata> called = names.called(name);
         List<String> sharing =
                 names.labelledRelease(name).stream().map(Pods::name).toList();
