@@ -1,0 +1,152 @@
+package dev.dbops.kubernetes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.dbops.attempt.Heartbeat;
+import dev.dbops.failure.Failures;
+import dev.dbops.kubernetes.PodShell.Result;
+import dev.dbops.time.Durations;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Status;
+import io.fabric8.kubernetes.api.model.StatusBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.ExecListener;
+import io.fabric8.kubernetes.client.dsl.ExecWatch;
+import io.fabric8.kubernetes.client.dsl.TtyExecOutputErrorable;
+import io.fabric8.kubernetes.client.http.WebSocketHandshakeException;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeoutException;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One command that runs in a pod. */
+final class Exec implements PodShell.Dialogue {
+    private final Pod pod;
+    private final String program;
+    private final Printed output = new Printed();
+    private final ByteArrayOutputStream errors = new ByteArrayOutputStream();
+    private final MissingProgram listener = new MissingProgram();
+    private final ExecWatch watch;
+
+    Exec(Pod pod, TtyExecOutputErrorable target, List<String> command) {
+        this.pod = pod;
+        this.program = command.get(0);
+        try {
+            this.watch = target.writingOutput(output)
+                    .writingError(errors)
+                    .usingListener(listener)
+                    .exec(command.toArray(String[]::new));
+        } catch (KubernetesClientException failure) {
+            throw denied(failure) ? forbidden(pod) : failure;
+        }
+    }
+
+    @Override
+    public Result ask(String text, String mark, Duration limit) {
+        return exchange(text, mark, limit);
+    }
+
+    /** Without a mark, it waits for the command's end. */
+    Result exchange(@Nullable String input, @Nullable String mark, Duration limit) {
+        CompletableFuture<String> line = mark == null ? new CompletableFuture<>() : output.nextLine(mark);
+        try {
+            if (input != null) {
+                watch.getInput().write(input.getBytes(UTF_8));
+                watch.getInput().flush();
+            }
+            Heartbeat.await(CompletableFuture.anyOf(line, watch.exitCode()), limit);
+            return line.isDone()
+                    ? new Result(0, line.join(), "")
+                    : ending(watch.exitCode().join());
+        } catch (TimeoutException | IOException unknown) {
+            throw new IllegalStateException(
+                    "a command in " + Pods.name(pod) + " did not end within " + Durations.format(limit), unknown);
+        } catch (KubernetesClientException failure) {
+            throw denied(failure) ? forbidden(pod) : failure;
+        }
+    }
+
+    private Result ending(@Nullable Integer code) throws TimeoutException {
+        if (code != null && code >= 0) {
+            return new Result(code, output.toString(UTF_8), errors.toString(UTF_8));
+        } else if (listener.reported()) {
+            return new Result(Result.NO_SUCH_COMMAND, "", "there is no " + program + " in the container");
+        }
+        throw new IllegalStateException("the connection to " + Pods.name(pod) + " closed before its command ended");
+    }
+
+    @Override
+    public boolean ended() {
+        return watch.exitCode().isDone();
+    }
+
+    @Override
+    public void close() {
+        watch.close();
+    }
+
+    /** The client reports a refused WebSocket as a broken connection, which would be retried until the deadline. */
+    private static boolean denied(KubernetesClientException failure) {
+        return Failures.causes(failure)
+                .anyMatch(cause -> cause instanceof WebSocketHandshakeException handshake
+                        && handshake.getResponse().code() == 403);
+    }
+
+    private static KubernetesClientException forbidden(Pod pod) {
+        return new KubernetesClientException(new StatusBuilder()
+                .withCode(403)
+                .withMessage(
+                        "exec in " + Pods.name(pod) + " is forbidden: the worker needs get and create on pods/exec in "
+                                + pod.getMetadata().getNamespace())
+                .build());
+    }
+
+    /** A program that is not in the image has no exit code: the container runtime reports it in words. */
+    private static final class MissingProgram implements ExecListener {
+        private final CompletableFuture<Boolean> missing = new CompletableFuture<>();
+
+        @Override
+        public void onExit(int code, @Nullable Status status) {
+            missing.complete(status != null
+                    && String.valueOf(status.getMessage())
+                            .matches("(?s).*(executable file .*not found|no such file).*"));
+        }
+
+        @Override
+        public void onClose(int code, String reason) {
+            missing.complete(false);
+        }
+
+        boolean reported() throws TimeoutException {
+            return Heartbeat.await(missing, Duration.ofSeconds(2));
+        }
+    }
+
+    /** What has been printed since the last question. */
+    private static final class Printed extends ByteArrayOutputStream {
+        private @Nullable Pattern awaited;
+        private CompletableFuture<String> line = new CompletableFuture<>();
+
+        synchronized CompletableFuture<String> nextLine(String mark) {
+            reset();
+            awaited = Pattern.compile("(?md)^" + Pattern.quote(mark) + "(.*)\n");
+            line = new CompletableFuture<>();
+            return line;
+        }
+
+        @Override
+        public synchronized void write(byte[] bytes, int offset, int length) {
+            super.write(bytes, offset, length);
+            if (awaited != null) {
+                awaited.matcher(toString(UTF_8))
+                        .results()
+                        .findFirst()
+                        .ifPresent(found -> line.complete(found.group(1)));
+            }
+        }
+    }
+}
