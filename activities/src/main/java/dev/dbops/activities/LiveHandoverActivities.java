@@ -28,7 +28,8 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
 
     @Override
     public Handover chooseCandidate(Scope scope, Succession succession) {
-        return clusters.component(scope).await("one primary and a caught-up candidate", scope.limit(), look -> {
+        LiveComponent live = clusters.component(scope);
+        return live.await("one primary and a caught-up candidate", scope.limit(), look -> {
             Component component = look.component();
             Optional<String> unsure = unsure(component);
             if (unsure.isPresent()) {
@@ -38,7 +39,7 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
             Set<String> cordoned = Nodes.cordonedAmong(look.site().api(), succession.nodesInQuestion(component));
             return (succession.satisfiedBy(primary) ? Optional.of(primary) : succession.best(component, cordoned))
                     .map(next -> Finding.found(
-                            new Handover(primary.pod(), next.pod(), followers(component, next), succession.maxLag())))
+                            new Handover(primary.pod(), next.pod(), followers(live, look, next), succession.maxLag())))
                     .orElseGet(() -> Finding.notYet(
                             succession.objections(component) + ", so " + primary.name() + " stays primary"));
         });
@@ -160,9 +161,10 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
                 .isPresent();
     }
 
-    private static List<String> followers(Component component, Member next) {
-        return component.members().stream()
+    private static List<String> followers(LiveComponent live, LiveComponent.Look look, Member next) {
+        return look.component().members().stream()
                 .filter(member -> member.replicating() && !member.equals(next))
+                .filter(member -> !member.leads() || !live.engine().leavesWhenHandingOver(look.site()))
                 .map(Member::name)
                 .toList();
     }

@@ -68,7 +68,7 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
                 }
                 return Finding.notYet(obstacle.get());
             }
-            if (outage && !told.getAndSet(true)) {
+            if ((outage || component.members().size() == 1) && !told.getAndSet(true)) {
                 live.engine().beforeStopping(look.site());
             }
             Optional<String> refused = Evictions.evict(look.site(), live.engine(), component, next);
@@ -95,7 +95,8 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
             casualties.check(look.site(), members);
             hastenReturn(live, look, members);
             return Finding.unless(
-                    Member.firstProblem(members)
+                    bringBack(live, look, members)
+                            .or(() -> Member.firstProblem(members))
                             .or(() -> tooFresh(look, members))
                             .or(() -> live.engine().afterReplacing(look.site())),
                     true);
@@ -105,10 +106,11 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
     @Override
     public void awaitMembers(Scope scope, List<String> names) {
         Casualties casualties = new Casualties(scope);
-        clusters.component(scope).await(Names.list(names) + " to be healthy", scope.limit(), look -> {
+        LiveComponent live = clusters.component(scope);
+        live.await(Names.list(names) + " to be healthy", scope.limit(), look -> {
             List<Member> members = Successors.of(look, names);
             casualties.check(look.site(), members);
-            return Finding.unless(Member.firstProblem(members), true);
+            return Finding.unless(bringBack(live, look, members).or(() -> Member.firstProblem(members)), true);
         });
     }
 
@@ -123,8 +125,8 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
                     .filter(member -> !excused.contains(member.name()) && !(upToDate && member.outdated()))
                     .toList();
             casualties.check(look.site(), judged);
-            Optional<String> problem = component
-                    .problemExcusing(excused)
+            Optional<String> problem = bringBack(live, look, judged)
+                    .or(() -> component.problemExcusing(excused))
                     .or(() -> Optional.ofNullable(component.workload().pending()))
                     .or(() -> component.members().stream()
                             .filter(member -> upToDate && member.outdated())
@@ -136,6 +138,14 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
                     problem.or(() -> upToDate ? live.engine().afterReplacing(look.site()) : Optional.empty()),
                     component);
         });
+    }
+
+    private static Optional<String> bringBack(LiveComponent live, LiveComponent.Look look, List<Member> members) {
+        return live.engine()
+                .bringBack(
+                        look.site(),
+                        look.component(),
+                        members.stream().map(Member::name).toList());
     }
 
     /** Only time depends on it, so its failure must not hide what the wait has seen. */

@@ -4,6 +4,7 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Names;
+import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
@@ -35,13 +36,27 @@ import org.jspecify.annotations.Nullable;
  */
 public record RoleBlind(String container, @Nullable String database, List<String> siblings) implements Engine {
     private static final List<String> SERVERS = List.of(
-            "postgres", "redis-server", "valkey-server", "keydb-server", "mysqld", "mysqld_safe", "mariadbd", "mongod");
+            "postgres",
+            "redis-server",
+            "valkey-server",
+            "keydb-server",
+            "mysqld",
+            "mysqld_safe",
+            "mariadbd",
+            "mongod",
+            "mongos");
     private static final Pattern IMAGES = Pattern.compile(
             "(crunchy-|percona-)?(postgres(ql)?(-repmgr)?|postgis|timescaledb.*|redis(-cluster)?|valkey(-cluster)?|keydb|mysql(-server)?|mariadb(-galera)?|mongo(db)?)|percona-(server|xtradb-cluster)(-mongodb)?");
 
     /** For a workload whose annotation says that it needs no engine. */
     public static RoleBlind byChoice(String container) {
         return new RoleBlind(container, null, List.of());
+    }
+
+    public static RoleBlind of(Blueprint component, List<Blueprint> cluster) {
+        return of(
+                component.pod(),
+                cluster.stream().filter(other -> !other.equals(component)).toList());
     }
 
     public static RoleBlind of(PodSpec pod, List<Blueprint> others) {
@@ -64,7 +79,7 @@ public record RoleBlind(String container, @Nullable String database, List<String
 
     @Override
     public Identity identity() {
-        return new Identity("none", Topology.ROLE_BLIND, container);
+        return new Identity(NONE, Topology.ROLE_BLIND, container);
     }
 
     /** The probe is the only word that an ordinary program has. A database that fails it may just be busy. */
@@ -80,6 +95,20 @@ public record RoleBlind(String container, @Nullable String database, List<String
         return new DatabaseState(members, List.of());
     }
 
+    /**
+     * The reading of a {@link Presumed} engine that does not fit.
+     *
+     * @param why ends a sentence that begins with the component's name
+     */
+    public DatabaseState observeBecause(Site site, String why) {
+        return new DatabaseState(
+                observe(site).members(),
+                List.of(),
+                Map.of(Obstacle.NO_HANDOVER, site.component() + " " + why),
+                Topology.ROLE_BLIND,
+                null);
+    }
+
     @Override
     public Survey survey(Site site, Component seen) {
         if (database == null) {
@@ -90,8 +119,12 @@ public record RoleBlind(String container, @Nullable String database, List<String
         List<Hazard> hazards = new ArrayList<>();
         if (seen.members().size() > 1 || !siblings.isEmpty()) {
             hazards.add(HazardCode.ROLE_BLIND.of(
-                    seen.name() + " runs " + database
-                            + (siblings.isEmpty() ? " in several pods" : ", as does " + Names.list(siblings))
+                    seen.database()
+                                    .obstacle(Obstacle.NO_HANDOVER)
+                                    .orElse(seen.name() + " runs " + database
+                                            + (siblings.isEmpty()
+                                                    ? " in several pods"
+                                                    : ", as does " + Names.list(siblings)))
                             + ", and dbops cannot tell which is primary",
                     "annotate " + seen.workload().title()
                             + " with dbops.dev/profile, or with dbops.dev/engine=none if its members are independent"));

@@ -166,7 +166,11 @@ public final class Clusters {
 
     public LiveComponent component(Scope scope) {
         return new LiveComponent(
-                kubernetes, scope.cluster(), find(scope.cluster()).component(scope.component()), scope.restoring());
+                kubernetes,
+                scope.cluster(),
+                find(scope.cluster()).component(scope.component()),
+                scope.restoring(),
+                scope.byRole());
     }
 
     public List<LiveComponent> components(ClusterRef cluster) {
@@ -193,7 +197,7 @@ public final class Clusters {
         List<Component> components = new ArrayList<>();
         List<String> poolers = new ArrayList<>(Poolers.references(cluster));
         for (ManagedComponent component : cluster.components()) {
-            LiveComponent live = new LiveComponent(kubernetes, ref, component, restoring);
+            LiveComponent live = new LiveComponent(kubernetes, ref, component, restoring, false);
             LiveComponent.Look look = live.look();
             components.add(judge.apply(live, look));
             if (!look.component().hasRoles() && Poolers.isOne(look.site().state())) {
@@ -214,7 +218,7 @@ public final class Clusters {
 
     public List<LiveComponent> components(ClusterRef ref, ManagedCluster cluster) {
         return cluster.components().stream()
-                .map(component -> new LiveComponent(kubernetes, ref, component, false))
+                .map(component -> new LiveComponent(kubernetes, ref, component, false, false))
                 .toList();
     }
 

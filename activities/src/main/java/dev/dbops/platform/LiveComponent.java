@@ -5,6 +5,7 @@ import dev.dbops.attempt.Wait;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Component;
 import dev.dbops.kubernetes.Kubernetes;
+import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.ManagedComponent;
 import dev.dbops.spi.Site;
@@ -15,8 +16,10 @@ import java.util.function.Function;
  * A component as an activity works with it: its platform and its engine, looked at together.
  *
  * @param restoring whether that is for an undo or a repair
+ * @param byRole whether the plan was made from roles that the members showed
  */
-public record LiveComponent(Kubernetes kubernetes, ClusterRef cluster, ManagedComponent managed, boolean restoring) {
+public record LiveComponent(
+        Kubernetes kubernetes, ClusterRef cluster, ManagedComponent managed, boolean restoring, boolean byRole) {
 
     /** One look: the pods as they were read, and the snapshot made from them and the database's answers. */
     public record Look(Site site, Component component) {}
@@ -32,7 +35,9 @@ public record LiveComponent(Kubernetes kubernetes, ClusterRef cluster, ManagedCo
 
     public Look look() {
         Site site = site();
-        return new Look(site, Snapshots.of(site, engine(), engine().observe(site), restoring));
+        DatabaseState reading = engine().observe(site);
+        return new Look(
+                site, Snapshots.of(site, engine(), byRole ? Snapshots.insistingOnRoles(reading) : reading, restoring));
     }
 
     /** Questions the database more closely about what a look showed. */

@@ -1,5 +1,8 @@
 package dev.dbops.platform;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
+
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Database;
 import dev.dbops.cluster.Health;
@@ -7,6 +10,7 @@ import dev.dbops.cluster.Lag;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.Role;
+import dev.dbops.cluster.Topology;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.ComponentState;
 import dev.dbops.spi.DatabaseState;
@@ -22,6 +26,17 @@ import java.util.stream.Stream;
 final class Snapshots {
     private Snapshots() {}
 
+    /** A plan that counts on roles must not go on by readiness alone, as it would once a login has stopped working. */
+    static DatabaseState insistingOnRoles(DatabaseState reading) {
+        if (reading.topology() != Topology.ROLE_BLIND) {
+            return reading;
+        }
+        MemberState silent = MemberState.silent(
+                "no longer shows its role: " + reading.obstacles().get(Obstacle.NO_HANDOVER));
+        return new DatabaseState(
+                reading.members().keySet().stream().collect(toMap(name -> name, name -> silent)), List.of());
+    }
+
     /** @param restoring whether a pod that never came up counts as down, as it does for an undo */
     static Component of(Site site, Engine engine, DatabaseState reading, boolean restoring) {
         ComponentState state = site.state();
@@ -36,14 +51,15 @@ final class Snapshots {
                         .orElseGet(() -> Member.absent(name)))
                 .toList();
         Database database = new Database(
-                engine.name(),
-                engine.topology(),
+                reading.topology() == Topology.ROLE_BLIND ? Engine.NONE : engine.name(),
+                requireNonNullElse(reading.topology(), engine.topology()),
                 engine.container(),
                 reading.doubts(),
                 reading.obstacles().get(Obstacle.VOLATILE_DATA),
                 reading.obstacles().get(Obstacle.UPGRADE_CAVEAT),
-                engine.handoverObstacle().orElse(null),
-                reading.obstacles().get(Obstacle.NO_SPARE_MEMBER));
+                engine.handoverObstacle().orElse(reading.obstacles().get(Obstacle.NO_HANDOVER)),
+                reading.obstacles().get(Obstacle.NO_SPARE_MEMBER),
+                reading.opens());
         return new Component(site.component(), state.workload(), database, members);
     }
 

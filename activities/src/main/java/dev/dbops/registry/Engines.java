@@ -15,14 +15,13 @@ import java.util.Optional;
 /** Chooses a component's engine: by annotation, else by profile, else by the look of its pod template. */
 public final class Engines {
     private static final String ANNOTATION = "dbops.dev/engine";
-    private static final String NONE = "none";
 
     private Engines() {}
 
     public static Engine recognise(Blueprint component, List<Blueprint> cluster) {
         Optional<String> named =
                 Pods.annotation(component.resource(), ANNOTATION).map(String::strip);
-        if (named.isPresent() && !named.get().equals(NONE)) {
+        if (named.isPresent() && !named.get().equals(Engine.NONE)) {
             return Registry.ENGINES.stream()
                     .filter(kind -> kind.name().equals(named.get()))
                     .findFirst()
@@ -30,7 +29,7 @@ public final class Engines {
                             + named.get() + "'; choose from "
                             + Names.list(Registry.ENGINES.stream()
                                     .map(EngineKind::name)
-                                    .toList()) + ", " + NONE))
+                                    .toList()) + ", " + Engine.NONE))
                     .create(component, cluster);
         }
         Optional<Profile> profile = Profile.of(component.resource());
@@ -43,10 +42,6 @@ public final class Engines {
                 .map(kind -> kind.create(component, cluster))
                 .orElseGet(() -> named.isPresent()
                         ? RoleBlind.byChoice(component.firstContainer())
-                        : RoleBlind.of(
-                                component.pod(),
-                                cluster.stream()
-                                        .filter(other -> !other.equals(component))
-                                        .toList()));
+                        : RoleBlind.of(component, cluster));
     }
 }

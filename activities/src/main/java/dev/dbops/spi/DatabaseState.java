@@ -1,18 +1,32 @@
 package dev.dbops.spi;
 
 import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.Topology;
+import dev.dbops.cluster.Versions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the database said, by pod name.
  *
  * @param doubts reasons to disrupt nothing
  * @param obstacles each with its reason
+ * @param topology where the members show another than the engine's usual one
+ * @param opens where the database's version limits the images that can open its data
  */
-public record DatabaseState(Map<String, MemberState> members, List<String> doubts, Map<Obstacle, String> obstacles) {
+public record DatabaseState(
+        Map<String, MemberState> members,
+        List<String> doubts,
+        Map<Obstacle, String> obstacles,
+        @Nullable Topology topology,
+        @Nullable Versions opens) {
+    public DatabaseState(Map<String, MemberState> members, List<String> doubts, Map<Obstacle, String> obstacles) {
+        this(members, doubts, obstacles, null, null);
+    }
+
     public DatabaseState(Map<String, MemberState> members, List<String> doubts) {
         this(members, doubts, Map.of());
     }
@@ -20,6 +34,6 @@ public record DatabaseState(Map<String, MemberState> members, List<String> doubt
     public DatabaseState with(Obstacle code, Optional<String> reason) {
         Map<Obstacle, String> more = new HashMap<>(obstacles);
         reason.ifPresent(text -> more.put(code, text));
-        return new DatabaseState(members, doubts, more);
+        return new DatabaseState(members, doubts, more, topology, opens);
     }
 }

@@ -2,6 +2,7 @@ package dev.dbops.spi;
 
 import dev.dbops.reconfigure.Effect;
 import dev.dbops.reconfigure.Sensitive;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +54,15 @@ public record Edit(
 
     public Edit inOwnStore(@Nullable String stored) {
         return new Edit(null, key, stored, after, builtIn, secret || Sensitive.mayBeSecret(key, stored), effect);
+    }
+
+    /** A database's complaint, without the secret values that it may quote. */
+    public static String mask(String words, List<Edit> edits) {
+        return edits.stream()
+                .filter(Edit::secret)
+                .flatMap(edit -> edit.wanted().stream())
+                .filter(value -> !value.isEmpty())
+                .reduce(words, (text, value) -> text.replace(value, "***"));
     }
 
     /** A value of this setting as it may be shown. */

@@ -15,6 +15,9 @@ import java.util.Optional;
  * its credentials stay in the pod. Any method may be called again after a fault, so each looks before it writes.
  */
 public interface Engine {
+    /** The name where there is none. */
+    String NONE = "none";
+
     /** What it is called, how its members relate, and the container that runs the database. */
     record Identity(String name, Topology topology, String container) {}
 
@@ -30,6 +33,11 @@ public interface Engine {
 
     default String container() {
         return identity().container();
+    }
+
+    /** Whether only its members can show that it fits. An operator that knows the roles itself does without such an engine. */
+    default boolean presumed() {
+        return false;
     }
 
     /** Asks each running member. One that does not answer is reported as silent, not thrown about. */
@@ -64,6 +72,11 @@ public interface Engine {
      */
     void handOver(Site site, Handover handover, String key, Duration limit);
 
+    /** Whether the primary, as things stand, can give up its role only by leaving replication until its pod is replaced. */
+    default boolean leavesWhenHandingOver(Site site) {
+        return false;
+    }
+
     /** Whether PgBouncer may stand in front of it. */
     default boolean takesPoolers() {
         return false;
@@ -93,7 +106,7 @@ public interface Engine {
     /** Removes or puts back whatever any handover left, including that of a terminated operation. */
     default void cleanUp(Site site) {}
 
-    /** Called just before every member is told to stop. A stop runs from any state, so this must not insist. */
+    /** Called just before every member is told to stop, be that a lone one. A stop runs from any state, so this must not insist. */
     default void beforeStopping(Site site) {}
 
     /** Why the database cannot be given this many members. */
@@ -111,6 +124,14 @@ public interface Engine {
 
     /** Called once the pods match the count, and again until it has nothing left to wait for, which it returns. */
     default Optional<String> afterScaling(Site site) {
+        return Optional.empty();
+    }
+
+    /**
+     * Called at each look while these members are awaited, for a database whose members do not take up their part by themselves.
+     * Returns what keeps it from helping them, if anything does.
+     */
+    default Optional<String> bringBack(Site site, Component seen, List<String> members) {
         return Optional.empty();
     }
 

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param engine its name, "profile" or "none"
  * @param container the container that runs the database
  * @param doubts reasons to disrupt nothing, such as role labels that contradict the database
+ * @param opens where its version limits the images that can open its data
  */
 public record Database(
         String engine,
@@ -19,7 +20,8 @@ public record Database(
         @Nullable String volatileData,
         @Nullable String upgradeCaveat,
         @Nullable String handoverObstacle,
-        @Nullable String restartObstacle) {
+        @Nullable String restartObstacle,
+        @Nullable Versions opens) {
     public Optional<String> obstacle(Obstacle code) {
         return Optional.ofNullable(
                 switch (code) {

@@ -12,6 +12,8 @@ public enum HazardCode {
     /** State that only the primary has. */
     NOT_REPLICATED("not-replicated", false),
     SLOW_PROMOTION("slow-promotion", false),
+    /** A member that the database prefers takes the primary back after a switchover. */
+    PRIMARY_RETURNS("primary-returns", false),
     OUTAGE("outage", false),
     REVERTED_BY_OWNER("reverted-by-owner", false),
     /** Members are deleted, since a budget that states no limit forbids evicting them. */

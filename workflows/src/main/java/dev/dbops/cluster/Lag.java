@@ -11,6 +11,8 @@ public record Lag(long amount, Unit unit) {
         BYTES(Member.CAUGHT_UP_BYTES, 1),
         /** Of a consensus log, whose followers are always a few behind. */
         ENTRIES(5_000, 5_001),
+        /** Received and not yet applied. A promotion takes no writes until they are. */
+        TRANSACTIONS(1_000, 101),
         @JsonEnumDefaultValue
         SECONDS(2, 1);
 
@@ -41,6 +43,7 @@ public record Lag(long amount, Unit unit) {
         return switch (unit) {
             case BYTES -> Amounts.formatBytes(amount);
             case ENTRIES -> amount + (amount == 1 ? " entry" : " entries");
+            case TRANSACTIONS -> amount + (amount == 1 ? " transaction" : " transactions");
             case SECONDS -> Durations.format(Duration.ofSeconds(amount));
         };
     }

@@ -12,6 +12,7 @@ import java.util.List;
  * @param memberTimeout the user's limit for one member, whatever this wait's own
  * @param accepted hazard codes
  * @param restoring whether it is part of an undo or a repair, to which a pod that never came up counts as down
+ * @param byRole whether the plan was made from roles that its members showed
  */
 public record Scope(
         ClusterRef cluster,
@@ -20,7 +21,8 @@ public record Scope(
         Duration memberTimeout,
         List<String> accepted,
         boolean restoring,
-        boolean poolerHoldRequired) {
+        boolean poolerHoldRequired,
+        boolean byRole) {
     public Scope {
         memberTimeout = requireNonNullElse(memberTimeout, Duration.ofMinutes(5)); // 0.1.0 sends none
     }

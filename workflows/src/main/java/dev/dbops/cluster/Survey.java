@@ -27,8 +27,13 @@ public record Survey(
      * How many members the database needs in order to take writes, the primary included.
      *
      * @param setting what makes it so, such as "min-replicas-to-write 1"
+     * @param followsSize whether it is a majority, which a member that leaves for good no longer counts towards
      */
-    public record WriteQuorum(int members, String setting) {}
+    public record WriteQuorum(int members, String setting, boolean followsSize) {
+        public WriteQuorum(int members, String setting) {
+            this(members, setting, false);
+        }
+    }
 
     public static Survey of(Map<String, String> unsaved, List<Hazard> hazards) {
         return new Survey(unsaved, hazards, null, null, null);

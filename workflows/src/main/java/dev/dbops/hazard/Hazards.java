@@ -58,7 +58,12 @@ public final class Hazards {
             met.add(NextDeploy.afterEditing(edit));
         } else if (disturbance instanceof Disturbance.Switchover) {
             switchedOver = true;
-            meet(HazardCode.BLOCKS_WRITES, HazardCode.NOT_REPLICATED, HazardCode.SLOW_PROMOTION, HazardCode.UNCHECKED);
+            meet(
+                    HazardCode.BLOCKS_WRITES,
+                    HazardCode.NOT_REPLICATED,
+                    HazardCode.SLOW_PROMOTION,
+                    HazardCode.PRIMARY_RETURNS,
+                    HazardCode.UNCHECKED);
         } else if (disturbance instanceof Disturbance.Replacement replacement) {
             replacement(replacement.members());
         } else if (disturbance instanceof Disturbance.ControllerRollout) {
@@ -129,7 +134,7 @@ public final class Hazards {
         }
         meet(HazardCode.ROLE_BLIND, HazardCode.BLOCKS_WRITES, HazardCode.UNCHECKED);
         Survey.WriteQuorum quorum = survey.writeQuorum();
-        if (quorum != null && remaining < quorum.members()) {
+        if (quorum != null && !quorum.followsSize() && remaining < quorum.members()) {
             met.add(HazardCode.BLOCKS_WRITES.of(
                     title() + " takes no writes with fewer than " + quorum.members() + " members, because of "
                             + quorum.setting(),

@@ -4,6 +4,7 @@ import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.ClusterActivities;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Scope;
 import dev.dbops.temporal.Stubs;
 import dev.dbops.time.Durations;
@@ -73,7 +74,12 @@ public record Run(Execution execution, Purpose purpose, Deadline deadline, Strin
                 execution.request.options().memberTimeout(),
                 accepted(),
                 restoring(),
-                execution.request.options().requirePoolerHold() && !restoring());
+                execution.request.options().requirePoolerHold() && !restoring(),
+                execution.planned.stream()
+                        .flatMap(cluster -> cluster.components().stream())
+                        .filter(each -> each.name().equals(component))
+                        .flatMap(each -> each.members().stream())
+                        .anyMatch(member -> member.role() != Role.UNKNOWN));
     }
 
     /** For a wait that may take all the time that is left, such as a new member's first copy. */

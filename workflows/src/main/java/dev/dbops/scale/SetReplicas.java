@@ -73,7 +73,7 @@ record SetReplicas(String component, int from, int to, List<String> excused) imp
             }
         } else if (now.database().topology() == Topology.QUORUM && (count == to || finishRemoval(run))) {
             run.leaveBehind(component + " stays at " + to
-                    + " members: one that has left a quorum cannot rejoin with its old data");
+                    + " members: one that has left a quorum may be unable to rejoin with its old data");
         } else if (count == to) {
             run.perform(Plan.of(new SetReplicas(component, to, from, excused)));
         }

@@ -6,6 +6,7 @@ import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
+import dev.dbops.cluster.Obstacle;
 import dev.dbops.failure.Refusal;
 import dev.dbops.lifecycle.Label;
 import dev.dbops.lifecycle.Plan;
@@ -39,8 +40,14 @@ public final class SwitchoverPlanner {
 
     private static Plan plan(SwitchoverRequest request, Component component, Optional<Member> formerPrimary) {
         if (!component.hasRoles()) {
-            throw new Refusal(component.name() + " has no engine, so its primary is unknown; annotate "
-                    + component.workload().title() + " with dbops.dev/engine or dbops.dev/profile");
+            throw new Refusal(component
+                            .database()
+                            .obstacle(Obstacle.NO_HANDOVER)
+                            .orElse(component.name() + " has no engine")
+                    + ", so its primary is unknown; annotate "
+                    + component.workload().title() + " with "
+                    + (component.database().obstacle(Obstacle.NO_HANDOVER).isPresent() ? "" : "dbops.dev/engine or ")
+                    + "dbops.dev/profile");
         }
         component.requireHandover();
         List<String> named = request.candidates().stream()

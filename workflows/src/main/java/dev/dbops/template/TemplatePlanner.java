@@ -9,6 +9,7 @@ import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.PodId;
 import dev.dbops.cluster.TemplateValue;
+import dev.dbops.cluster.Versions;
 import dev.dbops.cluster.Workload;
 import dev.dbops.definition.Reversal;
 import dev.dbops.failure.Refusal;
@@ -21,6 +22,7 @@ import dev.dbops.steps.Replacements;
 import dev.dbops.undo.Change;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Changes the template with the controller held back, replaces the members in the rolling order, and lets go. */
@@ -61,9 +63,37 @@ public final class TemplatePlanner {
         return Plan.forEach(
                 components,
                 component -> change(component, request.valueFor(component))
+                        .note(requireOpensData(component, request.valueFor(component)))
                         .note(component.database().obstacle(Obstacle.UPGRADE_CAVEAT).stream()
                                 .map(caveat -> Label.of(caveat, "upgrade-caveat", component.name()))
                                 .toList()));
+    }
+
+    /** An image's version is known only by its tag, and by that only where its tags are versions of the database. */
+    private static List<Label> requireOpensData(Component component, TemplateValue wanted) {
+        Versions opens = component.database().opens();
+        if (opens == null
+                || !(wanted instanceof TemplateValue.Image image)
+                || !image.containers().contains(component.database().container())) {
+            return List.of();
+        }
+        String present = component
+                .workload()
+                .template()
+                .container(component.database().container())
+                .image();
+        boolean tagsTell = Versions.Series.ofImage(present).map(opens::include).orElse(true);
+        Optional<Versions.Series> series =
+                Versions.Series.ofImage(image.image()).filter(found -> tagsTell);
+        if (series.isEmpty()) {
+            return List.of(Label.of(
+                    "the tag of " + image.image() + " does not tell its version, and " + opens.explain(),
+                    "version-unchecked",
+                    component.name()));
+        } else if (!opens.include(series.get())) {
+            throw new Refusal("cannot give " + component.name() + " version " + series.get() + ": " + opens.explain());
+        }
+        return List.of();
     }
 
     private static Plan change(Component component, TemplateValue wanted) {

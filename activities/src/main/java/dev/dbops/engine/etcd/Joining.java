@@ -1,13 +1,10 @@
 package dev.dbops.engine.etcd;
 
-import dev.dbops.kubernetes.Lookup;
-import dev.dbops.spi.Blueprint;
+import dev.dbops.engine.TemplateText;
 import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Container;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** How a new pod would come into a running cluster, going by its command, its variables and the scripts that it mounts. */
 enum Joining {
@@ -26,22 +23,11 @@ enum Joining {
     private static final Pattern FOUNDERS = Pattern.compile("(?m)^ETCD_INITIAL_CLUSTER=(.*)$");
 
     static Joining of(Site site, Container container) {
-        List<String> texts = new ArrayList<>(List.of(Blueprint.commandLine(container), container.getImage()));
-        container.getEnv().forEach(env -> texts.add(env.getName() + "=" + env.getValue()));
-        Stream.concat(
-                        site.state().podSpec().getVolumes().stream()
-                                .filter(volume -> volume.getConfigMap() != null)
-                                .map(volume -> volume.getConfigMap().getName()),
-                        container.getEnvFrom().stream()
-                                .filter(source -> source.getConfigMapRef() != null)
-                                .map(source -> source.getConfigMapRef().getName()))
-                .flatMap(name -> Lookup.find(site.api().configMaps(), site.namespace(), name).stream())
-                .forEach(map -> map.getData().forEach((key, value) -> texts.add(key + "=" + value)));
-        return of(String.join("\n", texts));
+        return of(TemplateText.of(site, List.of(container), volume -> true));
     }
 
     static Joining of(String text) {
-        String code = text.replaceAll("(?m)(^|\\s)#.*", "");
+        String code = TemplateText.withoutComments(text);
         if (ADDS.matcher(code).find()) {
             return BY_ITSELF;
         } else if (BITNAMI.matcher(code).find()) {

@@ -11,6 +11,7 @@ import dev.dbops.spi.Console;
 import dev.dbops.spi.Edit;
 import dev.dbops.spi.MountedFile;
 import dev.dbops.spi.Program;
+import dev.dbops.spi.Program.Source;
 import dev.dbops.spi.ReadBack;
 import dev.dbops.spi.Spelling;
 import dev.dbops.spi.Startup;
@@ -147,7 +148,7 @@ record RedisProgram(RedisCli redis) implements Program {
                     .error();
             if (words != null) {
                 throw new PermanentFailure("on " + member.name() + ", Redis says of " + edit.key() + ": "
-                        + (edit.secret() && !wanted.isEmpty() ? words.replace(wanted, "***") : words));
+                        + Edit.mask(words, List.of(edit)));
             }
         }
         keepCopies(member, edits);

@@ -120,6 +120,7 @@ record KubeBlocksCluster(
         Optional<Engine> database = blueprints.stream()
                 .filter(blueprint -> blueprint.component().equals(name))
                 .map(blueprint -> engines.recognise(blueprint, blueprints))
+                .filter(engine -> !engine.presumed())
                 .findFirst();
         if (definition.primaryRole() == null) {
             return database.filter(engine -> engine.topology() == Topology.LEADERLESS)

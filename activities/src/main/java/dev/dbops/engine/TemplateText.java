@@ -1,0 +1,40 @@
+package dev.dbops.engine;
+
+import dev.dbops.kubernetes.Lookup;
+import dev.dbops.spi.Blueprint;
+import dev.dbops.spi.Site;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.Volume;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** All that a pod template shows of how its containers start. It is for searching, and may hold secrets. */
+public final class TemplateText {
+    private TemplateText() {}
+
+    /** The containers' images, commands and variables, and the ConfigMaps of those variables and of the volumes that count. */
+    public static String of(Site site, List<Container> containers, Predicate<Volume> counts) {
+        List<String> texts = new ArrayList<>();
+        for (Container container : containers) {
+            texts.addAll(List.of(Blueprint.commandLine(container), container.getImage()));
+            container.getEnv().forEach(env -> texts.add(env.getName() + "=" + env.getValue()));
+        }
+        Stream.concat(
+                        site.state().podSpec().getVolumes().stream()
+                                .filter(volume -> volume.getConfigMap() != null && counts.test(volume))
+                                .map(volume -> volume.getConfigMap().getName()),
+                        containers.stream()
+                                .flatMap(container -> container.getEnvFrom().stream())
+                                .filter(source -> source.getConfigMapRef() != null)
+                                .map(source -> source.getConfigMapRef().getName()))
+                .flatMap(name -> Lookup.find(site.api().configMaps(), site.namespace(), name).stream())
+                .forEach(map -> map.getData().forEach((key, value) -> texts.add(key + "=" + value)));
+        return String.join("\n", texts);
+    }
+
+    public static String withoutComments(String text) {
+        return text.replaceAll("(?m)(^|\\s)#.*", "");
+    }
+}
