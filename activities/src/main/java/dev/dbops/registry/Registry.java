@@ -5,6 +5,7 @@ import dev.dbops.describe.DescribeWorkflowImpl;
 import dev.dbops.doctor.DoctorWorkflowImpl;
 import dev.dbops.drain.DrainWorkflowImpl;
 import dev.dbops.engine.etcd.Etcd;
+import dev.dbops.engine.mongodb.MongoDb;
 import dev.dbops.engine.postgres.patroni.Patroni;
 import dev.dbops.engine.sentinel.SentinelKind;
 import dev.dbops.fleet.FleetTargetsWorkflowImpl;
@@ -24,7 +25,8 @@ import java.util.stream.Stream;
 /** Every database, platform and workflow that a worker knows. */
 public final class Registry {
     /** In the order in which they are tried. */
-    static final List<EngineKind> ENGINES = List.of(Patroni.KIND, new SentinelKind(), Etcd.KIND);
+    static final List<EngineKind> ENGINES =
+            List.of(Patroni.KIND, new SentinelKind(), Etcd.KIND, MongoDb.KIND);
 
     public static final List<Class<?>> WORKFLOWS = Stream.concat(
                     Stream.of(OperationType.values())

@@ -1,0 +1,177 @@
+package dev.dbops.engine.mongodb;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.primitives.Doubles;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.failure.Refusal;
+import dev.dbops.format.Syntax;
+import dev.dbops.reconfigure.Effect;
+import dev.dbops.spi.Console;
+import dev.dbops.spi.Edit;
+import dev.dbops.spi.Program;
+import dev.dbops.spi.ReadBack;
+import dev.dbops.temporal.Payloads;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** mongod's file is for its next start. What a command can change is also told to the running server. */
+record MongoProgram(Mongosh mongosh) implements Program {
+
+    /** The size in the file counts only for a log that does not exist yet. */
+    private static final String OPLOG_SIZE = "replication.oplogSizeMB";
+
+    private static final int SMALLEST_OPLOG = 990;
+
+    /** The server shows these as a placeholder. */
+    private static final Pattern HIDDEN = Pattern.compile("(?i).*password");
+
+    /** Why each group of settings is refused. */
+    private static final Map<String, String> IMMUTABLE = Map.of(
+            "storage\\.(dbPath|engine|directoryPerDB|wiredTiger\\.engineConfig\\.directoryForIndexes)",
+                    "members would start without their data",
+            "net\\.(port|bindIp|bindIpAll)|replication\\.replSet(Name)?|security\\.keyFile|sharding\\..*",
+                    "members would lose each other while it changed",
+            "processManagement\\.fork", "the container would exit");
+
+    private record Request(String member, JsonNode values, boolean examine, boolean set) {}
+
+    /** @param running where a command can change it */
+    private record Setting(
+            @Nullable String started,
+            boolean dynamic,
+            @Nullable String running) {}
+
+    /** @param flagged the settings that the server's command line makes */
+    private record Answer(
+            Map<String, Setting> settings,
+            @Nullable String file,
+            boolean arbiter,
+            @Nullable String objection,
+            List<String> flagged) {
+        Setting of(Edit edit) {
+            return requireNonNull(settings.get(edit.key()));
+        }
+    }
+
+    @Override
+    public Optional<Syntax> recognise(String fileName) {
+        return Optional.of(Syntax.YAML).filter(syntax -> fileName.matches("(?i)mongo(d|db)?\\.(conf|ya?ml)"));
+    }
+
+    @Override
+    public Source source(Console member, String path) {
+        String file = ask(member, List.of(), false, false).file();
+        if (path.equals(file)) {
+            return Source.THIS_FILE;
+        }
+        return file != null && !file.startsWith("/") ? Source.UNKNOWN : Source.ANOTHER;
+    }
+
+    @Override
+    public List<Edit> examine(Console member, List<Edit> edits) {
+        edits.forEach(MongoProgram::requireMutable);
+        Answer answer = ask(member, edits, true, false);
+        if (answer.objection() != null) {
+            throw new Refusal("mongod says: " + Edit.mask(answer.objection(), edits));
+        }
+        return edits.stream().map(edit -> withEffect(edit, answer)).toList();
+    }
+
+    private static void requireMutable(Edit edit) {
+        IMMUTABLE.forEach((keys, reason) -> {
+            if (edit.key().matches(keys) && edit.changes()) {
+                throw new Refusal(edit.key() + " is immutable here: " + reason);
+            }
+        });
+        if (edit.key().equals(OPLOG_SIZE)
+                && edit.after() != null
+                && edit.after().matches("\\d{1,3}")
+                && Integer.parseInt(edit.after()) < SMALLEST_OPLOG) {
+            throw new Refusal(OPLOG_SIZE + " cannot be changed to less than " + SMALLEST_OPLOG);
+        }
+    }
+
+    private static Edit withEffect(Edit edit, Answer answer) {
+        if (answer.flagged().contains(edit.key())) {
+            throw new Refusal("mongod is started with a flag for " + edit.key()
+                    + ", which overrides the file; change it in the pod template");
+        }
+        Setting now = answer.of(edit);
+        // A server cannot be told to return to a default, but a rollback can set what was in force.
+        String builtIn = edit.before() == null && edit.after() != null ? now.running() : null;
+        if (!now.dynamic() || edit.after() == null) {
+            return edit.with(Effect.RESTART, builtIn);
+        }
+        return edit.with(edit.key().equals(OPLOG_SIZE) ? Effect.RELOAD_ONLY : Effect.RELOAD, builtIn);
+    }
+
+    @Override
+    public List<ReadBack> reload(Console member, List<Edit> edits) {
+        try {
+            return readings(ask(member, edits, false, true), edits);
+        } catch (Mongosh.Complaint complaint) {
+            String words = "on " + member.name() + ", " + Edit.mask(String.valueOf(complaint.getMessage()), edits);
+            throw complaint.code == 0 ? new IllegalStateException(words) : new PermanentFailure(words);
+        }
+    }
+
+    @Override
+    public List<ReadBack> read(Console member, List<Edit> edits) {
+        return readings(ask(member, edits, false, false), edits);
+    }
+
+    @Override
+    public boolean readsBack(Edit edit) {
+        return !HIDDEN.matcher(edit.key()).matches()
+                && !edit.key().matches(".*\\.\\d+"); // nor is an item of a list kept apart
+    }
+
+    private List<ReadBack> readings(Answer answer, List<Edit> edits) {
+        return edits.stream()
+                .map(edit -> {
+                    Setting now = answer.of(edit);
+                    String actual = (now.dynamic() && edit.wanted().isPresent()) ? now.running() : now.started();
+                    if (!readsBack(edit) || answer.arbiter()) {
+                        return ReadBack.unknown(edit);
+                    }
+                    boolean inEffect = edit.wanted()
+                            .map(wanted -> actual != null && same(edit.key(), wanted, actual))
+                            .orElse(actual == null);
+                    return ReadBack.of(edit, inEffect, requireNonNullElse(actual, "not set"));
+                })
+                .toList();
+    }
+
+    /** A fraction of a gigabyte is kept in whole megabytes. */
+    static boolean same(String key, String wanted, String actual) {
+        Double left = Doubles.tryParse(wanted);
+        Double right = Doubles.tryParse(actual);
+        if (left == null || right == null) {
+            return wanted.equalsIgnoreCase(actual);
+        }
+        return Math.abs(left - right) <= (key.endsWith("GB") ? 1.0 / 1024 : 0);
+    }
+
+    private Answer ask(Console member, List<Edit> edits, boolean examine, boolean set) {
+        ObjectNode values = Payloads.json().createObjectNode();
+        edits.forEach(edit -> values.put(edit.key(), edit.wanted().orElse(null)));
+        return mongosh.ask(
+                member.site(),
+                member.pod(),
+                Mongosh.Job.SETTINGS,
+                new Request(Mongosh.address(member.pod()), values, examine, set),
+                Answer.class);
+    }
+
+    @Override
+    public String evidence() {
+        return "reads the new values back from mongod, unless it is an arbiter";
+    }
+}

@@ -1,0 +1,45 @@
+package dev.dbops.engine.mongodb;
+
+import dev.dbops.time.Durations;
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.Optional;
+
+/** A member of the set's configuration, as one node sees it. */
+record Seat(
+        String host,
+        int votes,
+        double priority,
+        boolean hidden,
+        boolean arbiter,
+        long delaySeconds,
+        State state,
+        long lagSeconds) {
+    boolean voting() {
+        return votes > 0;
+    }
+
+    boolean electable() {
+        return priority > 0;
+    }
+
+    boolean namedFor(String pod) {
+        return host.startsWith(pod + ".") || host.startsWith(pod + ":");
+    }
+
+    /** Ends a sentence that begins with the member's name. */
+    Optional<String> whyNotElectable() {
+        if (electable()) {
+            return Optional.empty();
+        } else if (arbiter) {
+            return Optional.of("is an arbiter");
+        } else if (delaySeconds > 0) {
+            return Optional.of("is delayed by " + Durations.format(Duration.ofSeconds(delaySeconds)));
+        }
+        return Optional.of(hidden ? "is hidden" : voting() ? "has priority 0" : "has no vote");
+    }
+
+    String rank() {
+        return BigDecimal.valueOf(priority).stripTrailingZeros().toPlainString();
+    }
+}

@@ -1,0 +1,25 @@
+// Answers one line of standard input with one line, until nothing has been asked for a while.
+const JOBS = {LOOK: look, STEP_DOWN: stepDown, FREEZE: freeze, RECONFIG: reconfig, SETTINGS: settings};
+const IDLE_SECONDS = 45;
+
+function reply(line) {
+  const {job, request} = JSON.parse(line);
+  if (!/^mongo/.test(read(`/proc/${pid}/comm`))) return {noServer: true};
+  try {
+    return {value: JOBS[job](request) ?? {}};
+  } catch (failure) {
+    disconnect();
+    return {error: failure.message, code: Number(failure.code) || 0};
+  }
+}
+
+(async () => {
+  const lines = require('readline').createInterface({input: process.stdin})[Symbol.asyncIterator]();
+  for (;;) {
+    let timer;
+    const next = await Promise.race([lines.next(), new Promise(resolve => timer = setTimeout(resolve, IDLE_SECONDS * 1000))]);
+    clearTimeout(timer);
+    if (!next?.value) return;
+    print('dbops:' + JSON.stringify(reply(next.value)));
+  }
+})().then(() => quit());

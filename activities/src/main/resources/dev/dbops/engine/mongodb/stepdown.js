@@ -1,0 +1,36 @@
+// The primary stops taking writes, and steps down once a majority has them all, so whoever wins a vote has them too.
+// The rivals are frozen, which steers the election and lapses by itself. Without a candidate they stay so.
+const FROZEN_SECONDS = 60;
+const thaw = member => attempt(() => member.runCommand({replSetFreeze: 0}));
+
+// It loses the vote for as long as it lacks a write. The first try spares the rehearsal, as MongoDB's own hand-off does.
+function elect(candidate) {
+  for (let first = true, end = Date.now() + 15000; Date.now() < end; first = false, sleep(20)) {
+    if (attempt(() => candidate.runCommand({replSetStepUp: 1, skipDryRun: first}))) return true;
+  }
+  return false;
+}
+
+function stepDown(request) {
+  const primary = connect(request.primary, 20);
+  const candidate = request.candidate && connect(request.candidate, 15);
+  const rivals = request.rivals.map(address => connect(address));
+  if (!primary.runCommand({hello: 1}).isWritablePrimary) return;
+  try {
+    if (candidate) candidate.runCommand({replSetFreeze: 0}); // it may itself have stepped down a moment ago
+    rivals.forEach(rival => rival.runCommand({replSetFreeze: FROZEN_SECONDS}));
+    primary.runCommand({replSetStepDown: FROZEN_SECONDS, secondaryCatchUpPeriodSecs: 5});
+  } catch (failure) {
+    rivals.forEach(thaw);
+    throw failure;
+  }
+  if (!candidate) return;
+  const elected = elect(candidate);
+  rivals.forEach(thaw);
+  if (!elected || !request.outranks) thaw(primary);
+}
+
+// Keeps a secondary from standing for election. A primary refuses.
+function freeze(request) {
+  connect(request.member).runCommand({replSetFreeze: request.seconds});
+}
