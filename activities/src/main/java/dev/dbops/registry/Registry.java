@@ -6,6 +6,7 @@ import dev.dbops.doctor.DoctorWorkflowImpl;
 import dev.dbops.drain.DrainWorkflowImpl;
 import dev.dbops.engine.etcd.Etcd;
 import dev.dbops.engine.mongodb.MongoDb;
+import dev.dbops.engine.mysql.MySql;
 import dev.dbops.engine.postgres.patroni.Patroni;
 import dev.dbops.engine.sentinel.SentinelKind;
 import dev.dbops.fleet.FleetTargetsWorkflowImpl;
@@ -26,7 +27,7 @@ import java.util.stream.Stream;
 public final class Registry {
     /** In the order in which they are tried. */
     static final List<EngineKind> ENGINES =
-            List.of(Patroni.KIND, new SentinelKind(), Etcd.KIND, MongoDb.KIND);
+            List.of(Patroni.KIND, new SentinelKind(), Etcd.KIND, MongoDb.KIND, MySql.KIND);
 
     public static final List<Class<?>> WORKFLOWS = Stream.concat(
                     Stream.of(OperationType.values())

@@ -47,6 +47,17 @@ class RecognitionTest {
     }
 
     @Test
+    void mongodbAndMysqlAreKnownByTheirOfficialImagesButNotWhereThoseOnlyServeAsTools() {
+        assertThat(engineOf(container("mongo:8.0"))).isEqualTo("mongodb");
+        assertThat(engineOf(container("mysql:8.4"))).isEqualTo("mysql");
+        assertThat(engineOf(container("own:1", "docker-entrypoint.sh", "mysqld", "--server-id=1")))
+                .isEqualTo("mysql");
+        assertThat(engineOf(container("mysql:8.4", "sleep", "infinity"))).isEqualTo("none");
+        assertThat(engineOf(container("mongo:8.0", "sh", "-c", "mongodump --archive=/a")))
+                .isEqualTo("none");
+    }
+
+    @Test
     void aFlagIsReadHoweverItIsWritten() {
         assertThat(Blueprint.flag(container("x", "a", "--port=1"), "--port")).contains("1");
         assertThat(Blueprint.flag(container("x", "a --tls-port 2 --port '3'"), "--port"))

@@ -1,0 +1,220 @@
+package dev.dbops.engine.mysql;
+
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.failure.Refusal;
+import dev.dbops.format.Syntax;
+import dev.dbops.reconfigure.Effect;
+import dev.dbops.spi.Console;
+import dev.dbops.spi.Edit;
+import dev.dbops.spi.Program;
+import dev.dbops.spi.ReadBack;
+import dev.dbops.spi.Spelling;
+import dev.dbops.spi.Startup;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The option file is for the next start, and SET GLOBAL for the running server. */
+record MySqlProgram(Client client) implements Program {
+    private static final Pattern SERVERS_OWN = Pattern.compile("(?:mysqld|server)\\.(?:loose_)?([a-z0-9_.]+)");
+    private static final int READ_ONLY_VARIABLE = 1238;
+    private static final String VARIABLES = """
+            USE performance_schema;
+            SELECT VARIABLE_NAME, JSON_OBJECT('value', COALESCE(live.VARIABLE_VALUE, ''), 'persisted', kept.VARIABLE_VALUE, 'source', VARIABLE_SOURCE,
+                'path', VARIABLE_PATH, 'least', MIN_VALUE, 'most', MAX_VALUE)
+              FROM global_variables live JOIN variables_info USING (VARIABLE_NAME) LEFT JOIN persisted_variables kept USING (VARIABLE_NAME);
+            """;
+
+    /** A SET checks all its parts before it makes any, so a last one that cannot pass turns it into a trial. */
+    private static final String TRIAL =
+            "SET SESSION sql_mode = 'STRICT_ALL_TABLES'; SET GLOBAL %s = %s, SESSION autocommit = 'dbops: only a trial';";
+
+    /** These values are changed by the server as it takes them, so what it shows cannot be compared. */
+    private static final Pattern RESPELT =
+            Pattern.compile("sql_mode|optimizer_(switch|trace.*)|innodb_monitor_.*|.*password");
+
+    /** Why each group of settings is refused. */
+    private static final Map<String, String> IMMUTABLE = Map.of(
+            "datadir|innodb_(data_home_dir|data_file_path|page_size|log_group_home_dir|undo_directory)|lower_case_table_names|relay_log|log_bin",
+            "members would start without their data",
+            "server_id|port|bind_address|skip_networking|gtid_mode|enforce_gtid_consistency|(skip|disable)_log_bin|report_(host|port)"
+                    + "|group_replication_(group_name|local_address|single_primary_mode|communication_stack|view_change_uuid|gtid_assignment_block_size|enforce_update_everywhere_checks)",
+            "members would lose each other while it changed",
+            "group_replication_(bootstrap_group|force_members)",
+            "every member would found a group of its own",
+            "(super_)?read_only|offline_mode",
+            "the group decides who takes writes",
+            "daemonize",
+            "the container would exit");
+
+    /** @param persisted what SET PERSIST has kept, which the server reads after its files */
+    private record Variable(
+            String value, @Nullable String persisted, String source, String path, String least, String most) {}
+
+    @Override
+    public Optional<Syntax> recognise(String fileName) {
+        return Syntax.ofFile(fileName).filter(Syntax.MYSQL::equals);
+    }
+
+    @Override
+    public List<Edit> examine(Console member, List<Edit> edits) {
+        Client.Reply variables = variables(member);
+        return edits.stream()
+                .map(edit -> name(edit)
+                        .map(name -> examine(member, edit, name, variables))
+                        .orElseGet(() -> edit.with(Effect.UNKNOWN, null)))
+                .toList();
+    }
+
+    private Edit examine(Console member, Edit edit, String name, Client.Reply variables) {
+        requireOurs(member, edit, name);
+        Variable now = variables.json(name, Variable.class).orElse(null);
+        if (edit.after() == null) {
+            return edit.with(Effect.RESTART, null);
+        } else if (now == null) {
+            requireOption(member, edit, name, variables.rows().keySet());
+            return edit.with(Effect.RESTART, null);
+        }
+        Client.Reply trial = client.run(
+                member.site(), member.pod(), TRIAL.formatted(name, Values.expression(edit.after(), now.value())));
+        Client.Complaint verdict = trial.complaint()
+                .filter(complaint -> !complaint.ofConnection())
+                .orElseThrow(() -> new IllegalStateException(trial.trouble()));
+        // A server cannot be told to return to its default, but a rollback can set what was in force.
+        String builtIn = edit.before() == null ? now.value() : null;
+        if (verdict.code() == READ_ONLY_VARIABLE || Joining.mustHaveLeft(verdict)) {
+            requireInRange(edit, edit.after(), name, now);
+            return edit.with(Effect.RESTART, builtIn);
+        } else if (!verdict.words().contains("only a trial")) {
+            throw new Refusal(Edit.mask(verdict.toString(), List.of(edit)));
+        }
+        return edit.with(Effect.RELOAD, builtIn);
+    }
+
+    private static void requireOurs(Console member, Edit edit, String name) {
+        IMMUTABLE.forEach((names, reason) -> {
+            if (name.matches(names) && edit.changes()) {
+                throw new Refusal(name + " is immutable here: " + reason);
+            }
+        });
+        for (Startup.Flag flag : member.startup().get().flags()) {
+            if (flag.name().replace('-', '_').replaceFirst("^loose_", "").equals(name)) {
+                throw new Refusal("MySQL is started with --" + flag.name()
+                        + ", which would override the file at the next restart; change it in " + flag.place());
+            }
+        }
+    }
+
+    /** Some options, such as plugin-load-add, are no variables. */
+    private static void requireOption(Console member, Edit edit, String name, Set<String> variables) {
+        String plain = name.replaceFirst("^(skip|enable|disable)_", "");
+        boolean listed = member.script("mysqld --no-defaults --verbose --help 2>/dev/null || true", List.of())
+                .lines()
+                .map(line -> line.replace('-', '_'))
+                .anyMatch(line -> line.matches(
+                        "  (_., )?__(" + Pattern.quote(name) + "|" + Pattern.quote(plain) + ")([ =\\[].*)?"));
+        if (!listed && !variables.contains(plain) && !edit.key().contains(".loose_")) {
+            throw new Refusal("MySQL has no setting " + name + Spelling.suggestion(name, variables));
+        }
+    }
+
+    /** At a start, the server would quietly take the nearest value instead. */
+    private static void requireInRange(Edit edit, String wanted, String name, Variable now) {
+        BigDecimal least = new BigDecimal(now.least());
+        BigDecimal most = new BigDecimal(now.most());
+        if (least.compareTo(most) < 0
+                && Values.number(wanted)
+                        .filter(value -> value.compareTo(least) >= 0 && value.compareTo(most) <= 0)
+                        .isEmpty()) {
+            throw new Refusal(name + " takes a number from " + least + " to " + most + ", not " + edit.show(wanted));
+        }
+    }
+
+    @Override
+    public List<ReadBack> reload(Console member, List<Edit> edits) {
+        Client.Reply variables = variables(member);
+        for (Edit edit : edits) {
+            String name = name(edit).orElse("");
+            Variable now = variables.json(name, Variable.class).orElse(null);
+            String wanted = edit.wanted().orElse(null);
+            if (now == null || wanted == null || !edit.effect().live() || Values.same(wanted, now.value())) {
+                continue;
+            }
+            Client.Reply reply = client.run(
+                    member.site(),
+                    member.pod(),
+                    "SET GLOBAL " + name + " = " + Values.expression(wanted, now.value()) + ";");
+            if (!reply.result().succeeded()) {
+                String words = "on " + member.name() + ", " + Edit.mask(reply.trouble(), edits);
+                throw reply.complaint()
+                                .filter(complaint -> !complaint.ofConnection())
+                                .isPresent()
+                        ? new PermanentFailure(words)
+                        : new IllegalStateException(words);
+            }
+        }
+        return read(member, edits);
+    }
+
+    @Override
+    public List<ReadBack> read(Console member, List<Edit> edits) {
+        Client.Reply variables = variables(member);
+        return edits.stream()
+                .map(edit -> name(edit)
+                        .flatMap(name -> variables.json(name, Variable.class).map(now -> reading(edit, name, now)))
+                        .orElseGet(() -> ReadBack.unknown(edit)))
+                .toList();
+    }
+
+    private ReadBack reading(Edit edit, String name, Variable now) {
+        String wanted = edit.wanted().orElse(null);
+        if (now.persisted() != null && (wanted == null || !Values.same(wanted, now.persisted()))) {
+            return new ReadBack(
+                    edit,
+                    ReadBack.State.OVERRIDDEN,
+                    name + " is persisted as " + edit.show(now.persisted())
+                            + ", which overrides the file; run RESET PERSIST " + name + " there first");
+        } else if (wanted == null || !readsBack(edit)) {
+            return ReadBack.unknown(edit);
+        }
+        boolean same = Values.same(wanted, now.value());
+        boolean anotherFileWins = !same
+                && edit.before() != null
+                && !Values.same(edit.before(), now.value())
+                && edit.file() != null
+                && now.path().endsWith(".cnf")
+                && !now.path().endsWith("/" + edit.file().name())
+                && !now.source().equals("PERSISTED");
+        return anotherFileWins
+                ? new ReadBack(
+                        edit, ReadBack.State.OVERRIDDEN, name + " comes from " + now.path() + ", which is read later")
+                : ReadBack.of(edit, same, now.value());
+    }
+
+    @Override
+    public boolean readsBack(Edit edit) {
+        return edit.wanted().isPresent()
+                && name(edit).filter(name -> !RESPELT.matcher(name).matches()).isPresent();
+    }
+
+    private Client.Reply variables(Console member) {
+        return client.run(member.site(), member.pod(), VARIABLES).required();
+    }
+
+    /** Empty for a client's section. */
+    private static Optional<String> name(Edit edit) {
+        return Optional.of(SERVERS_OWN.matcher(edit.key()))
+                .filter(Matcher::matches)
+                .map(found -> found.group(1));
+    }
+
+    @Override
+    public String evidence() {
+        return "reads the new values back from MySQL, where they are variables";
+    }
+}

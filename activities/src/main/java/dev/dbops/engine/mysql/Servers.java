@@ -1,0 +1,65 @@
+package dev.dbops.engine.mysql;
+
+import dev.dbops.attempt.Faults;
+import dev.dbops.attempt.Parallel;
+import dev.dbops.engine.Presumed;
+import dev.dbops.engine.Scripts;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.spi.Site;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Questions each member through its own client. */
+final class Servers {
+    private static final String LOOK = Scripts.read(Servers.class, "look.sql").replaceAll("(?m)^--.*\\R", "");
+    private static final Set<Integer> ACCESS_DENIED = Set.of(1045, 1130, 1698);
+
+    private Servers() {}
+
+    static List<Server> ask(Site site, Client client) {
+        return Parallel.map(site.running(client.container()), pod -> {
+            try {
+                return read(Pods.name(pod), client.runPastErrors(site, pod, LOOK), Presumed.pastStarting(pod));
+            } catch (RuntimeException fault) {
+                Faults.rethrowUnlessAnswer(fault);
+                return new Server.Silent(Pods.name(pod), Faults.describe(fault), false);
+            }
+        });
+    }
+
+    /** An image's first start runs a server with no network, and with no password yet. */
+    static Server read(String pod, Client.Reply reply, boolean pastStarting) {
+        Map<String, String> rows = reply.rows();
+        if (!rows.containsKey("links")) {
+            boolean denied = reply.complaint()
+                    .filter(complaint -> ACCESS_DENIED.contains(complaint.code()))
+                    .isPresent();
+            return new Server.Silent(
+                    pod,
+                    reply.trouble(),
+                    denied || reply.result().foundNoProgram() || (pastStarting && reply.noServer()));
+        } else if ("ON".equals(rows.get("skip_networking")) && !pastStarting) {
+            return new Server.Silent(pod, "it is being initialised", false);
+        } else if ("ON".equals(rows.get("wsrep_on"))) {
+            return new Server.Other(pod, "runs a Galera cluster", true);
+        } else if (rows.getOrDefault("group_replication_group_name", "").isBlank()) {
+            return new Server.Other(
+                    pod,
+                    "0".equals(rows.get("links"))
+                            ? "runs MySQL with no Group Replication"
+                            : "runs MySQL with classic replication",
+                    false);
+        } else if ("OFF".equals(rows.get("group_replication_single_primary_mode"))) {
+            return new Server.Other(pod, "runs a multi-primary group", true);
+        }
+        return reply.json("status", Status.class)
+                .<Server>map(status -> new Server.Grouped(
+                        pod,
+                        status,
+                        Integer.parseInt(rows.getOrDefault("group_replication_member_weight", "50")),
+                        "ON".equals(rows.get("group_replication_bootstrap_group")),
+                        rows.get("complaint")))
+                .orElseGet(() -> new Server.Silent(pod, reply.trouble(), false));
+    }
+}
