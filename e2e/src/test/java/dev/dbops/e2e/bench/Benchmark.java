@@ -8,6 +8,9 @@ import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.LabWorker;
 import dev.dbops.e2e.Pgbench;
 import dev.dbops.e2e.Shell;
+import dev.dbops.e2e.conformance.Manifest;
+import dev.dbops.e2e.conformance.MongoWitness;
+import dev.dbops.e2e.conformance.MySqlWitness;
 import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
@@ -22,6 +25,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -124,6 +128,38 @@ class Benchmark {
     @Test
     void sentinelRestart() {
         restart("cache", "sentinel");
+    }
+
+    @Test
+    void mongodbSwitchover() {
+        switchover(
+                "mongo",
+                "mongodb",
+                () -> MongoWitness.LAB.command("rs.stepDown()"),
+                () -> lab.pods("mongo").stream()
+                        .map(Pods::name)
+                        .forEach(pod ->
+                                lab.exec(pod, MongoWitness.LAB.command("if (db.hello().secondary) rs.freeze(0)"))));
+    }
+
+    @Test
+    void mysqlSwitchover() {
+        switchover(
+                "mysql",
+                "mysql",
+                () -> MySqlWitness.command("SELECT group_replication_set_as_primary('"
+                        + lab.exec(other("mysql"), MySqlWitness.command("SELECT @@server_uuid")) + "')"),
+                () -> {});
+    }
+
+    @Test
+    void mongodbRestart() {
+        restart("mongo", "mongodb");
+    }
+
+    @Test
+    void mysqlRestart() {
+        restart("mysql", "mysql");
     }
 
     @Test
@@ -288,8 +324,39 @@ class Benchmark {
                 result.longestStall());
     }
 
+    /**
+     * @param byHand what to run in the primary's pod
+     * @param afterwards puts back what that leaves
+     */
+    private void switchover(String cluster, String manifest, Supplier<String> byHand, Runnable afterwards) {
+        lab.with(cluster, Manifest.of(manifest).ready())
+                .dbops("switchover", cluster)
+                .expect(0);
+        lab.ledger.addFlags("--gap", "0.03"); // the whole outage may be under a tenth of a second
+        Comparison.run(
+                "Switchover of " + cluster,
+                () -> ledger(cluster, 2, lab.command("switchover", cluster, "--candidate", other(cluster))),
+                () -> {
+                    Map<String, Double> figures = ledger(
+                            cluster,
+                            2,
+                            List.of(
+                                    "kubectl",
+                                    "-n",
+                                    lab.namespace,
+                                    "exec",
+                                    lab.primary(cluster),
+                                    "--",
+                                    "sh",
+                                    "-c",
+                                    byHand.get()));
+                    afterwards.run();
+                    return figures;
+                });
+    }
+
     private void restart(String cluster, String manifest) {
-        lab.with(cluster, Lab.manifest(manifest));
+        lab.with(cluster, Manifest.of(manifest).ready());
         Function<List<String>, Map<String, Double>> fromHighest = command -> {
             lab.dbops("switchover", cluster, "--candidate", cluster + "-2").expect(0);
             return ledger(cluster, 3, command);
@@ -336,6 +403,10 @@ class Benchmark {
                 result.path("command_s").asDouble(),
                 "outage",
                 result.path("outage_s").asDouble(),
+                "longest outage",
+                result.path("longest_outage_s").asDouble(),
+                "reconnecting",
+                result.path("reconnecting_s").asDouble(),
                 "lost",
                 result.path("lost").asDouble());
     }

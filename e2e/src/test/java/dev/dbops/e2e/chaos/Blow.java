@@ -2,6 +2,8 @@ package dev.dbops.e2e.chaos;
 
 import dev.dbops.e2e.Shell;
 import dev.dbops.e2e.chaos.Attribution.Window;
+import dev.dbops.e2e.conformance.MongoWitness;
+import dev.dbops.e2e.conformance.MySqlWitness;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -83,6 +85,11 @@ final class Blow {
                     while redis.call('time')[1] + 0 < last do end" 0
                     """;
             case KV -> "timeout $seconds sh -c 'while :; do etcdctl defrag; sleep 0.3; done'";
+            case MONGO ->
+                MongoWitness.LAB
+                        .command("db.fsyncLock(); sleep(process.env.seconds * 1000); db.fsyncUnlock()")
+                        .replace("mongosh", "seconds=$seconds mongosh");
+            case MYSQL -> MySqlWitness.CLIENT + " -e \"LOCK TABLES ledger.ledger WRITE; DO SLEEP($seconds)\"";
         };
     }
 }

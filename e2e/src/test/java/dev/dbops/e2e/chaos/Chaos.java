@@ -16,6 +16,7 @@ import java.util.UUID;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.Semaphore;
 
 /**
  * Plays rounds side by side, while the worker, Temporal and the API server come and go.
@@ -36,10 +37,19 @@ record Chaos(String launcher, long seed, int longestCalm, List<Round> rounds) {
                 LabWorker worker =
                         new LabWorker(launcher, "chaos-" + UUID.randomUUID(), environment(temporal, relay))) {
             Table table = new Table(worker, temporal.address(), tally);
+            Semaphore room = new Semaphore(ROUNDS_AT_ONCE, true);
             // Redis' rounds take longest, so they do not start last.
             List<Future<?>> played = rounds.stream()
                     .sorted(Comparator.comparing(round -> round.variant().subject() != Subject.CACHE))
-                    .<Future<?>>map(round -> threads.submit(() -> table.run(round)))
+                    .<Future<?>>map(round -> threads.submit(() -> {
+                        int places = round.variant().subject().heavy() ? 2 : 1;
+                        room.acquireUninterruptibly(places);
+                        try {
+                            table.run(round);
+                        } finally {
+                            room.release(places);
+                        }
+                    }))
                     .toList();
             Random random = new Random(seed);
             for (int fault = random.nextInt(4); sleepsOut(played, 10 + random.nextInt(longestCalm - 10)); fault++) {

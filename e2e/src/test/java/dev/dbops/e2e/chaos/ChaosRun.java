@@ -2,6 +2,7 @@ package dev.dbops.e2e.chaos;
 
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.Release;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 /** e2e/run chaos. The seed fixes the choices; the timing is the machine's. */
@@ -10,6 +11,15 @@ class ChaosRun {
     void noWriteIsLostNoSuccessIsFalseAndNothingIsLeftStuckOrUnhealthy() throws Exception {
         long seed = Long.getLong("e2e.seed", 1);
         String launcher = Boolean.getBoolean("e2e.release") ? Release.launcher() : Lab.DBOPS;
-        new Chaos(launcher, seed, 120, Draw.rounds(seed, Integer.getInteger("e2e.operations", 50))).run();
+        Pattern only = Pattern.compile(System.getProperty("e2e.only", ""));
+        new Chaos(
+                        launcher,
+                        seed,
+                        120,
+                        Draw.rounds(seed, Integer.getInteger("e2e.operations", 80)).stream()
+                                .filter(round -> only.matcher(round.variant().subject().cluster)
+                                        .find())
+                                .toList())
+                .run();
     }
 }

@@ -111,7 +111,9 @@ final class Draw {
     }
 
     private static List<Verb> verbs(Fate fate, Variant variant) {
-        return fate.verbs().stream().filter(variant::permits).toList();
+        return fate.verbs().stream()
+                .filter(verb -> variant.permits(verb) && variant.survives(fate, verb))
+                .toList();
     }
 
     private <T> T pick(Stream<T> choices) {

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DrawTest {
     @ParameterizedTest
     @EnumSource
-    void fiftyOperationsMeetEveryVariation(Subject subject) {
+    void eightyOperationsMeetEveryVariation(Subject subject) {
         List<Variation> all = Stream.of(Variation.values())
                 .filter(each -> each.suits(subject))
                 .toList();
@@ -54,6 +54,6 @@ class DrawTest {
     }
 
     private static Stream<Round> rounds(int seed, Subject subject) {
-        return Draw.rounds(seed, 50).stream().filter(round -> round.variant().subject() == subject);
+        return Draw.rounds(seed, 80).stream().filter(round -> round.variant().subject() == subject);
     }
 }

@@ -68,8 +68,8 @@ record Move(String id, Verb verb, List<String> flags, Runnable mustHold) {
     }
 
     private static Move upgrade(String id, Judge judge) {
-        String image =
-                "lab.local/databases:" + (judge.containers().get(0).getImage().endsWith("1") ? 2 : 1);
+        String image = "lab.local/" + judge.subject().image() + ":"
+                + (judge.containers().get(0).getImage().endsWith("1") ? 2 : 1);
         return new Move(
                 id,
                 Verb.UPGRADE,

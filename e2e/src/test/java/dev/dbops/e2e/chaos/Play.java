@@ -105,7 +105,12 @@ final class Play {
         if (!foreseeable) {
             submitAndLetRun(move, random);
         }
-        Optional<Blow> blow = judge.primary().map(primary -> new Blow(judge, primary, fate, length, foreseeable));
+        boolean survives = judge.subject() != Subject.MYSQL
+                || fate != Fate.PRIMARY_KILLED
+                || judge.replicas() > 2; // it may have been scaled in
+        Optional<Blow> blow = judge.primary()
+                .filter(primary -> survives)
+                .map(primary -> new Blow(judge, primary, fate, length, foreseeable));
         if (foreseeable) {
             Shell.pause(length.dividedBy(3)); // a long one has made the pod unready by then
             runs.submit(move);

@@ -8,6 +8,7 @@ import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.LabWorker;
 import dev.dbops.e2e.Shell;
 import dev.dbops.e2e.chaos.Attribution.Loss;
+import dev.dbops.e2e.conformance.Manifest;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetUpdateStrategy;
 
 /** Deploys a round's database, plays the round under a ledger until its first violation, and looks at what is left. */
@@ -29,7 +30,7 @@ record Table(LabWorker worker, String temporal, Tally tally) {
     private static void play(Round round, Judge judge, Runs runs, Tally tally) {
         Lab lab = judge.lab();
         String name = round.variant().toString();
-        lab.apply(Blow.exposed(round.variant()));
+        lab.apply(new Manifest(Blow.exposed(round.variant())).ready());
         Shell.eventually(judge::healthyPrimary);
         tally.count("deployed", name + " in " + lab.namespace);
         StatefulSetUpdateStrategy strategy = judge.statefulSet().getSpec().getUpdateStrategy();

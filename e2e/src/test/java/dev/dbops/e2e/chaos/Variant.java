@@ -40,9 +40,12 @@ public record Variant(Subject subject, List<Variation> variations) {
 
     /** Whether the operation can be done safely at all. The lab's etcd cannot take in a member. */
     boolean permits(Verb verb) {
-        boolean replaceable = subject == Subject.KV
-                ? members() != 2 && !has(Variation.NO_VOLUME)
-                : members() > 1 || !has(Variation.NO_VOLUME);
+        boolean replaceable =
+                switch (subject) {
+                    case KV -> members() != 2 && !has(Variation.NO_VOLUME);
+                    case MONGO, MYSQL -> members() > 2 || (members() == 1 && !has(Variation.NO_VOLUME));
+                    case PG, CACHE -> members() > 1 || !has(Variation.NO_VOLUME);
+                };
         return switch (verb) {
             case SWITCHOVER -> members() > 1;
             case STOP, START -> !has(Variation.NO_VOLUME);
@@ -53,9 +56,16 @@ public record Variant(Subject subject, List<Variation> variations) {
         };
     }
 
+    /** A MySQL group that loses its majority to a crash waits for a person, whatever dbops does. */
+    boolean survives(Fate fate, Verb verb) {
+        return subject != Subject.MYSQL
+                || fate != Fate.PRIMARY_KILLED
+                || (members() > 2 && (verb == Verb.SWITCHOVER || verb == Verb.RECONFIGURE));
+    }
+
     /** Whether the database acknowledges writes that its own crash or failover may then lose. */
     boolean asynchronous() {
-        return subject != Subject.KV && !has(Variation.STRICT_SYNC);
+        return subject != Subject.KV && subject != Subject.MYSQL && !has(Variation.STRICT_SYNC);
     }
 
     @Override

@@ -69,6 +69,7 @@ public enum Variation {
             case PG -> fewer;
             case CACHE -> count == 1 ? edit(fewer, "(monitor cache \\S+ 6379) 2", "$1 1") : fewer;
             case KV -> edit(fewer, ",kv-" + count + "=\\S+", "");
+            case MONGO, MYSQL -> edit(fewer, "(founders ?= ?)3", "$1" + count);
         };
     }
 

@@ -24,6 +24,8 @@ record Chart(String name, String release, String persistence, List<String> flags
     static final Chart BITNAMI_REDIS = new Chart("redis", "bn", "replica.persistence", List.of());
     static final Chart BITNAMI_ETCD = new Chart("etcd", "kv", "persistence", List.of());
 
+    static final Chart BITNAMI_MONGODB = new Chart("mongodb", "bn", "persistence", List.of());
+
     /** The storage class of a test that grows no volume. The lab serves any. */
     static final Optional<String> ANY_VOLUME = Optional.of("standard");
 

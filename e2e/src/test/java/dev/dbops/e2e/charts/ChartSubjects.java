@@ -1,6 +1,8 @@
 package dev.dbops.e2e.charts;
 
 import dev.dbops.e2e.conformance.EtcdWitness;
+import dev.dbops.e2e.conformance.LabSubjects;
+import dev.dbops.e2e.conformance.MongoWitness;
 import dev.dbops.e2e.conformance.RedisWitness;
 import dev.dbops.e2e.conformance.Subject;
 import dev.dbops.e2e.conformance.Subject.Client;
@@ -61,5 +63,17 @@ final class ChartSubjects {
                 new Settings(EtcdWitness.QUOTA, EtcdWitness.QUOTA),
                 "lab.local/bitnami/etcd:2",
                 Map.of(Operation.RECONFIGURE_LIVE, noFile, Operation.RECONFIGURE_BY_RESTART, noFile));
+    }
+
+    static Subject bitnamiMongodb(Chart chart) {
+        Chart.fetched(chart.name());
+        return new Subject(
+                chart,
+                new Names("bn", "bn-mongodb", "mongodb"),
+                Client.of("mongo", "--host=bn-mongodb-{}.bn-mongodb-headless"),
+                MongoWitness.LAB,
+                LabSubjects.MONGODB_SETTINGS,
+                "lab.local/bitnami/mongodb:2",
+                Map.of());
     }
 }

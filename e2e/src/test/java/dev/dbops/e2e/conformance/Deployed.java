@@ -134,4 +134,50 @@ public final class Deployed implements AutoCloseable {
     public void close() {
         lab.close();
     }
+
+    /** Each time to the next member in turn, which must then lead by its own word. */
+    public void switchesOver(int times) {
+        List<Member> members = members();
+        int first = members.stream()
+                .map(Member::name)
+                .toList()
+                .indexOf(primaryOfWhole().name());
+        losesNothing(times + " switchovers", () -> {
+            for (int i = 1; i <= times; i++) {
+                Member next = members.get((first + i) % members.size());
+                dbops("switchover", "--candidate", next.name()).expect(0);
+                assertThat(subject.witness().standing(next)).isEqualTo(Standing.PRIMARY);
+            }
+        });
+    }
+
+    public List<Member> replicas() {
+        String primary = primaryOfWhole().name();
+        return members().stream()
+                .filter(member -> !member.name().equals(primary))
+                .toList();
+    }
+
+    /** Overwrites a replica's files, so that its next pod cannot start, and has it found and rebuilt. */
+    public Member rebuildsRuined(String directory) {
+        String name = replicas().get(0).name();
+        replicas()
+                .get(0)
+                .sh(
+                        "cd " + directory
+                                + " && find . -type f ! -name '*.lock' -exec sh -c 'rm \"$1\"; head -c 4096 /dev/urandom >\"$1\"' sh {} ';'");
+        lab.kubectl("delete", "pod", name, "--grace-period=1");
+        Shell.eventually(() -> assertThat(members())
+                .filteredOn(member -> member.name().equals(name))
+                .singleElement()
+                .satisfies(member -> assertThat(Pods.cannotStart(member.pod())).isPresent()));
+        assertThat(lab.dbops("clusters", "--unhealthy").expect(1).out()).contains(name);
+        losesNothing(
+                "rebuild of a ruined member",
+                () -> dbops("rebuild", "--member", name).expect(0));
+        return members().stream()
+                .filter(member -> member.name().equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
 }

@@ -1,5 +1,7 @@
 package dev.dbops.e2e.conformance;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.dbops.e2e.conformance.Subject.Client;
 import dev.dbops.e2e.conformance.Subject.Names;
 import dev.dbops.e2e.conformance.Subject.Operation;
@@ -8,8 +10,8 @@ import dev.dbops.e2e.conformance.Subject.Settings;
 import java.util.Map;
 import java.util.Optional;
 
-/** The lab's own three databases, on either of its images. */
-final class LabSubjects {
+/** The lab's own databases. */
+public final class LabSubjects {
     static final String DEBIAN_12 = "databases";
     static final String DEBIAN_13 = "trixie";
 
@@ -55,6 +57,32 @@ final class LabSubjects {
                 new Settings(EtcdWitness.QUOTA, EtcdWitness.QUOTA),
                 second(image),
                 Map.of(Operation.RECONFIGURE_LIVE, "needs a restart"));
+    }
+
+    public static final Settings MONGODB_SETTINGS = new Settings(
+            new Setting("operationProfiling.slowOpThresholdMs", "250"),
+            new Setting("net.maxIncomingConnections", "900"));
+
+    public static Subject mongodb(Manifest manifest) {
+        return new Subject(
+                manifest,
+                new Names("mongo", "mongo", "mongodb"),
+                Client.of("mongo"),
+                MongoWitness.LAB,
+                MONGODB_SETTINGS,
+                second("mongodb"),
+                Map.of());
+    }
+
+    public static Subject mysql(Manifest manifest) {
+        return new Subject(
+                manifest,
+                new Names("mysql", "mysql", "mysql"),
+                Client.of("mysql"),
+                new MySqlWitness(),
+                new Settings(new Setting("max_connections", "180"), new Setting("innodb_read_io_threads", "3")),
+                second("mysql"),
+                Map.of());
     }
 
     static String second(String image) {

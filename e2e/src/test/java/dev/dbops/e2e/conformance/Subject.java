@@ -38,7 +38,7 @@ public record Subject(
     /** The cluster as dbops is given it, the members' StatefulSet (or the stem of their names), and the database's own container. */
     public record Names(String cluster, String statefulSet, String container) {}
 
-    /** Which of e2e/ledger's clients writes (pg, cache or kv), and the flags by which it reaches the members. */
+    /** Which of e2e/ledger's clients writes (pg, cache, kv, mongo or mysql), and the flags by which it reaches the members. */
     public record Client(String kind, List<String> flags) {
         public static Client of(String kind, String... flags) {
             return new Client(kind, List.of(flags));
