@@ -44,7 +44,8 @@ const LIVE = {
 function live(key) {
   const name = key.replace(/^setParameter\./, '');
   const known = name !== key && details(name);
-  return LIVE[key] ?? (known?.settableAtRuntime && text(known.value) !== '[object Object]' ? parameter(name) : undefined);
+  if (Object.hasOwn(LIVE, key)) return LIVE[key];
+  return known?.settableAtRuntime && text(known.value) !== '[object Object]' ? parameter(name) : undefined;
 }
 
 // With --outputConfig, mongod checks its options, prints them, and opens nothing.
@@ -63,7 +64,7 @@ function objection(options, values) {
   for (const [key, value] of Object.entries(values)) {
     const path = key.split('.');
     const last = path.pop();
-    path.reduce((node, name) => node[name] ??= {}, trial)[last] = value ?? undefined;
+    path.reduce((node, name) => Object.hasOwn(node, name) ? node[name] : node[name] = {}, trial)[last] = value ?? undefined;
   }
   delete trial.config;
   const file = `${process.env.HOME}/dbops-trial.conf`;

@@ -39,6 +39,7 @@ class MongoDb8Test extends Conformance {
         database.isRefused("Unrecognized option: net.maxConnections", "reconfigure", "--set", "net.maxConnections=5");
         database.isRefused("Unknown --setParameter", "reconfigure", "--set", "setParameter.noSuchThing=1");
         database.isRefused("net.maxIncomingConnections", "reconfigure", "--set", "net.maxIncomingConnections=many");
+        database.isRefused("Unrecognized option: constructor", "reconfigure", "--set", "constructor=1");
         database.isRefused("immutable", "reconfigure", "--set", "storage.dbPath=/elsewhere");
         Map<String, String> pods = database.uids();
 
