@@ -24,7 +24,6 @@ class InterferenceTest {
     }
 
     @Test
-    @Tag("core")
     void aManifestThatIsAppliedAgainFailsTheUpgradeNamingTheWriter() {
         lab.with("app", SLOW);
         Map<String, String> before = lab.uids("app");

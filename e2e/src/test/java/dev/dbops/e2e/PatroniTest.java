@@ -37,7 +37,6 @@ class PatroniTest {
     }
 
     @Test
-    @Tag("core")
     void switchoverMovesThePrimaryAndLosesNoWrite() {
         String candidate = pg.replicas().get(1);
 
@@ -50,7 +49,6 @@ class PatroniTest {
     }
 
     @Test
-    @Tag("core")
     void restartEvictsEachMemberOnceWithThePrimaryLastAndLosesNoWrite() {
         String primary = lab.primary("pg");
         int timeline = pg.timeline();

@@ -18,7 +18,6 @@ class PostgresHazardsTest {
     }
 
     @Test
-    @Tag("core")
     void dataOnAnEmptyDirBesideAnUnusedClaimSurvivesARestartAndIsNotStopped() {
         lab.with(
                 "pg",

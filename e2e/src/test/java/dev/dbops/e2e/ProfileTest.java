@@ -25,7 +25,6 @@ class ProfileTest {
     }
 
     @Test
-    @Tag("core")
     void aFailedJobIsQuotedWithoutItsSecretsAndTheNextSwitchoverRunsANewOne() {
         useJob("lab.local/busybox:1", "echo cannot log in with $PASSWORD; exit 1");
         assertThat(lab.dbops("switchover", "toy").expect(1).err()).contains("cannot log in with ***");

@@ -10,7 +10,6 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class EtcdTest {
@@ -33,7 +32,6 @@ class EtcdTest {
     }
 
     @Test
-    @Tag("core")
     void theLeaderMovesToTheNamedMember() {
         String candidate = follower();
 
