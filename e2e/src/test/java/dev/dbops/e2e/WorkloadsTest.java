@@ -79,7 +79,14 @@ class WorkloadsTest {
 
         assertThat(lab.byId("watch", id).expect(1).out())
                 .contains("stubborn-operator has set StatefulSet app-store back to 3");
-        assertThat(lab.audit.writes()).as("the stop, and clearing its record").hasSize(2);
+        assertThat(lab.audit.writes())
+                .as("the stop, giving its fields back, and clearing its record")
+                .hasSize(3);
+        assertThat(lab.kubectl("get", "sts", "app-store", "-o", "jsonpath={.spec.replicas} {.metadata.generation}"))
+                .as("the spec was made, stopped and put back, and written no more")
+                .isEqualTo("3 3");
+        assertThat(lab.kubectl("get", "sts", "app-store", "-o", "jsonpath={.metadata.annotations}"))
+                .doesNotContain("dbops.dev/");
     }
 
     @Test
