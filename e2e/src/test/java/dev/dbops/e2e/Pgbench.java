@@ -44,9 +44,12 @@ public final class Pgbench {
     public Result during(Runnable work) {
         Shell.eventually(() -> sql("truncate bench"));
         sh("""
-                rm -f pgbench_log.*; printf '%s\\n' 'insert into bench default values;' '\\sleep 20 ms' >insert.sql
+                rm -f pgbench_log.*; : >said; printf '%s\\n' 'insert into bench default values;' '\\sleep 20 ms' >insert.sql
                 (/usr/lib/postgresql/17/bin/pgbench -n -c 4 -T 3600 -f insert.sql --log; echo ended) >said 2>&1 &
-                until [ "$(psql -XAtqc 'select count(*) > 8 from bench')" = t ]; do sleep 0.1; done""");
+                until [ "$(psql -XAtqc 'select count(*) > 8 from bench')" = t ]; do
+                  if grep -qx ended said; then cat said >&2; exit 1; fi
+                  sleep 0.1
+                done""");
         try {
             work.run();
         } finally {
