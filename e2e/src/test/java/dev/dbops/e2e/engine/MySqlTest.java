@@ -90,7 +90,8 @@ class MySqlTest {
                 .allSatisfy(ordinal ->
                         assertThat(sql(ordinal, MySqlWitness.STANDING)).isNotEqualTo("PRIMARY"));
         group.lab.kubectl("delete", "quota", "two");
-        // Each refusal doubled the controller's back-off, by now to minutes, and only a change to the StatefulSet cuts that short.
+        // Each refusal doubled the controller's back-off, by now to minutes, and only a change to the StatefulSet cuts
+        // that short.
         group.lab.kubectl("annotate", "statefulset", "mysql", "quota=lifted");
         group.lab.byId("watch", id).expect(0);
 
