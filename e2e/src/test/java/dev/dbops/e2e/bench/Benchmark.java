@@ -355,16 +355,23 @@ class Benchmark {
                 });
     }
 
+    /** A rollout can leave a replica that never follows again, so it goes last and each round has a new deployment. */
     private void restart(String cluster, String manifest) {
-        lab.with(cluster, Manifest.of(manifest).ready());
-        Function<List<String>, Map<String, Double>> fromHighest = command -> {
-            lab.dbops("switchover", cluster, "--candidate", cluster + "-2").expect(0);
-            return ledger(cluster, 3, command);
-        };
+        Runnable primaryToHighest = () ->
+                lab.dbops("switchover", cluster, "--candidate", cluster + "-2").expect(0);
         Comparison.run(
                 "Rolling restart of " + cluster,
-                () -> fromHighest.apply(lab.command("restart", cluster)),
-                () -> fromHighest.apply(List.of("sh", "-ec", ROLLOUT_RESTART, lab.namespace, cluster)));
+                () -> {
+                    deleteNamespace();
+                    lab = new Lab(worker).with(cluster, Manifest.of(manifest).ready());
+                    primaryToHighest.run();
+                    return ledger(cluster, 3, lab.command("restart", cluster));
+                },
+                () -> {
+                    primaryToHighest.run();
+                    return figures(
+                            lab.ledger.run(cluster, 3, List.of("sh", "-ec", ROLLOUT_RESTART, lab.namespace, cluster)));
+                });
     }
 
     /** StatefulSets whose pods are never made: the stop is real, but no container has to end. */
@@ -398,6 +405,10 @@ class Benchmark {
     private Map<String, Double> ledger(String cluster, int settleSeconds, List<String> command) {
         JsonNode result = lab.ledger.run(cluster, settleSeconds, command);
         lab.awaitHealthy(cluster);
+        return figures(result);
+    }
+
+    private static Map<String, Double> figures(JsonNode result) {
         return Map.of(
                 "seconds",
                 result.path("command_s").asDouble(),
