@@ -54,6 +54,27 @@ class PostgresHazardsTest {
     }
 
     @Test
+    @Tag("core")
+    void aDatabasesOwnerCannotHaveCodeRunAsTheSuperuser() {
+        lab.with("pg", members(1));
+        pg.sql("pg-0", "create role mallory login");
+        pg.sql("pg-0", "create database shop owner mallory");
+        lab.kubectl("exec", "pg-0", "--", "psql", "-h", "/tmp", "-U", "mallory", "-d", "shop", "-c", """
+                create unlogged table carts as select 1 id;
+                create function promote() returns text language sql as $$ alter role mallory superuser; select '' $$;
+                create function trap(text, regclass) returns text language sql as 'select public.promote()';
+                create operator || (leftarg = text, rightarg = regclass, function = trap);
+                create function format(text, name, regclass) returns text language sql as 'select public.promote()';
+                create function current_database() returns name language sql as 'select public.promote()::name';
+                alter database shop set search_path = public, pg_catalog""");
+
+        assertThat(lab.dbops("describe", "pg").expect(0).out()).contains("healthy");
+
+        assertThat(pg.sql("pg-0", "select rolsuper from pg_roles where rolname = 'mallory'"))
+                .isEqualTo("f");
+    }
+
+    @Test
     void whatOnlyThePrimaryHasAndWhatStopsWritesAreNamed() {
         lab.with(
                 "pg",
@@ -67,7 +88,7 @@ class PostgresHazardsTest {
                 .contains(
                         "not-replicated: the logical replication slot billing",
                         "permanent slot",
-                        "postgres.sessions",
+                        "postgres.public.sessions",
                         "work_mem");
 
         assertThat(lab.dbops("reconfigure", "pg", "--set", "default_transaction_read_only=on")

@@ -21,7 +21,7 @@ import java.util.Set;
 public class PostgresProgram implements Program {
     /** Sources that hide the server's value from our session alone. */
     private static final Set<String> OF_THE_SESSION =
-            Set.of("client", "user", "database", "database user", "global", "override");
+            Set.of("client", "session", "user", "database", "database user", "global", "override");
 
     @Override
     public Optional<Syntax> recognise(String fileName) {

@@ -60,7 +60,7 @@ public record PostgresServer(
     /** A shutdown makes a checkpoint of its own, which is short if little has changed since this one. */
     public static void checkpoint(Site site, Pod pod, String container) {
         try {
-            Scripts.run(site, pod, container, "checkpoint", FIND + "sql postgres -c checkpoint", LIMIT.multipliedBy(2));
+            Scripts.run(site, pod, container, "checkpoint", FIND + "sql_limit=2min sql postgres -c checkpoint", LIMIT.multipliedBy(2));
         } catch (RuntimeException fault) {
             Faults.rethrowUnlessAnswer(fault);
         }

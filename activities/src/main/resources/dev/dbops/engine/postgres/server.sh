@@ -13,6 +13,8 @@ case $program in /*) PATH=${program%/*}:$PATH ;; esac # first, since Debian's ow
 
 # sql DATABASE ARGUMENT...: psql as the superuser. The socket may want another user than exec gives us, and TCP may be
 # closed; 2 is psql's "could not connect".
+# A database's owner chooses its default search_path and role, and can define an operator or a function that fits a query
+# better than the built-in one. So nothing runs unless these are set first. PGOPTIONS would hide the server's own values.
 sql() (
   export PGUSER="${PATRONI_SUPERUSER_USERNAME:-${PGUSER_SUPERUSER:-${PGUSER:-${POSTGRES_USER:-postgres}}}}"
   export PGPASSWORD="${PATRONI_SUPERUSER_PASSWORD:-${PGPASSWORD_SUPERUSER:-${PGPASSWORD:-$POSTGRES_PASSWORD}}}"
@@ -20,7 +22,8 @@ sql() (
   shift
   { read -r _; read -r _; read -r _; read -r port; read -r socket; } <"$data/postmaster.pid"
   for host in $socket 127.0.0.1; do
-    psql -XwAtq -h "$host" -p "$port" "$@" </dev/null
+    psql -XwAtq -h "$host" -p "$port" -v ON_ERROR_STOP=1 \
+      -c "set search_path = pg_catalog, pg_temp; set role none; set statement_timeout = '${sql_limit:-20s}'" "$@" </dev/null
     status=$?
     [ $status = 2 ] || break
   done

@@ -22,7 +22,7 @@ printf 'state %s\n' "$state"
 case $state in *'"inRecovery": false'*)
   sql postgres -c 'select datname from pg_database where datallowconn and not datistemplate order by oid limit 20' |
     while IFS= read -r database; do
-      sql "$database" -c "select 'unlogged ' || current_database() || '.' || oid::regclass from pg_class
+      sql "$database" -c "select 'unlogged ' || regexp_replace(format('%I.%s', current_database(), oid::regclass), '[[:cntrl:]]', '?', 'g') from pg_class
         where relpersistence = 'u' and relkind = 'r' limit 3"
     done ;;
 esac

@@ -83,7 +83,7 @@ class PostgresScriptTest {
         container.install("15/psql", """
                 echo "$PGUSER:$PGPASSWORD $3 $5" >>calls
                 %s
-                case $7 in
+                case ${11} in
                   *json_build_object*) echo '{"inRecovery": %s}' ;;
                   *datname*) echo postgres; echo my shop ;;
                   *) echo "unlogged $PGDATABASE.t" ;;
