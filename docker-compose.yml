@@ -94,7 +94,7 @@ services:
       interval: 10s
 
   worker:
-    image: ${DBOPS_IMAGE:-dbops-worker:0.2.0}
+    image: ${DBOPS_IMAGE:-dbops-worker:0.3.0}
     pull_policy: never
     restart: unless-stopped
     depends_on:

@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.dbops</groupId>
   <artifactId>dbops</artifactId>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
   <description>Day-2 operations on databases in Kubernetes, as durable Temporal workflows</description>
 

@@ -4,7 +4,7 @@
   <parent>
     <groupId>dev.dbops</groupId>
     <artifactId>dbops</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
   <artifactId>dbops-dist</artifactId>
   <packaging>pom</packaging>
