@@ -177,14 +177,14 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
     private static Optional<String> obstacle(
             Scope scope, LiveComponent live, LiveComponent.Look look, List<String> going, boolean outage) {
         Component component = look.component();
-        boolean dataStays = DataSafety.primaryStays(component, going) || scope.accepts(HazardCode.DATA_LOSS);
+
         return Optional.ofNullable(component.workload().pending())
                 .or(() -> outage
                         ? Disruption.uncertainty(component)
                         : live.engine().whyNotDown(look.site(), component, going))
-                .or(() -> dataStays
+                .or(() -> scope.accepts(HazardCode.DATA_LOSS)
                         ? Optional.empty()
-                        : DataSafety.ofReplacing(live.survey(look), going).map(Hazard::explain));
+                        : DataSafety.ofEvicting(live.survey(look), going).map(Hazard::explain));
     }
 
     /** The StatefulSet's own controller would wait as long. */

@@ -133,7 +133,7 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
                         .whyNotDown(look.site(), RebuildPlanner.givenUp(component, id.name()), List.of(id.name())))
                 .or(() -> scope.accepts(HazardCode.DATA_LOSS)
                         ? Optional.empty()
-                        : DataSafety.ofDiscarding(component, id.name()).map(Hazard::explain))
+                        : DataSafety.ofDiscarding(live.survey(look), id.name()).map(Hazard::explain))
                 .or(() -> member.ready()
                                 && !live.engine().hasEmptyBudget(look.site())
                                 && !Evictions.allowed(look.site(), pod)

@@ -74,7 +74,13 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
                         .map(claim -> claim.getClaimName())
                         .distinct()
                         .toList(),
-                loss.isPresent());
+                loss.isPresent(),
+                loss.isPresent()
+                        ? List.of()
+                        : live.engine()
+                                .dataCheck()
+                                .map(check -> check.positions(look.site(), look.component()))
+                                .orElse(List.of()));
     }
 
     @Override

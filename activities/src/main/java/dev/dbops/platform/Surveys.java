@@ -50,14 +50,14 @@ final class Surveys {
                 unsaved.putIfAbsent(member.name(), "has hung and may be the primary, with writes that no replica has");
             }
         }
-        List<Hazard> hazards = new ArrayList<>(survey.hazards());
-        staleFounder(seen).ifPresent(hazards::add);
+
         return new Component(
                 seen.name(),
                 seen.workload(),
                 seen.database(),
                 members,
-                new Survey(unsaved, hazards, survey.writeQuorum(), survey.writesAwait(), survey.stop()));
+                survey.withUnsaved(unsaved)
+                        .plusHazards(staleFounder(seen).stream().toList()));
     }
 
     /** Where members start in order, the first starts alone, takes the lead with what it has, and the others copy it. */

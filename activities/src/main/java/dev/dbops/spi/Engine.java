@@ -143,6 +143,16 @@ public interface Engine {
         return Optional.empty();
     }
 
+    /** Empty where the database cannot be asked what it holds. */
+    default Optional<DataCheck> dataCheck() {
+        return Optional.empty();
+    }
+
+    /** Empty where the version in an image does not matter, or cannot be asked. */
+    default Optional<ImageCheck> imageCheck() {
+        return Optional.empty();
+    }
+
     /** Empty where a replica cannot be given a fresh copy. */
     default Optional<Rebuilder> rebuilder() {
         return Optional.empty();

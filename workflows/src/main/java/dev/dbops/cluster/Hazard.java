@@ -7,19 +7,24 @@ import java.util.List;
  *
  * @param code such as data-loss; later releases add more
  * @param message names the member or object
- * @param accepted whether the request said to go ahead all the same
+ * @param accepted whether the request or the cluster's annotation said to go ahead all the same
+ * @param blocking whether it stops the operation unless it is accepted; otherwise it only warns
  */
-public record Hazard(String code, String message, String remedy, boolean accepted) {
+public record Hazard(String code, String message, String remedy, boolean accepted, boolean blocking) {
+    public Hazard {
+        blocking = blocking || HazardCode.alwaysRefuses(code); // 0.2.0 stored only the code
+    }
+
     public boolean is(HazardCode kind) {
         return code.equals(kind.code());
     }
 
     public boolean refuses() {
-        return !accepted && HazardCode.refusing().contains(code);
+        return blocking && !accepted;
     }
 
     public Hazard acceptedIfIn(List<String> codes) {
-        return new Hazard(code, message, remedy, codes.contains(code));
+        return new Hazard(code, message, remedy, codes.contains(code), blocking);
     }
 
     /** As a refusal words it. */

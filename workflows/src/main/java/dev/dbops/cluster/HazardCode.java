@@ -5,45 +5,64 @@ import java.util.List;
 
 /** The kinds of hazard. Their codes are stable, as programs read them and give them to --accept. */
 public enum HazardCode {
-    DATA_LOSS("data-loss", true),
-    BLOCKS_WRITES("blocks-writes", true),
+    DATA_LOSS("data-loss", Refuses.ALWAYS),
+    BLOCKS_WRITES("blocks-writes", Refuses.ALWAYS),
     /** A replicated database whose primary is unknown. */
-    ROLE_BLIND("role-blind", true),
-    /** State that only the primary has. */
-    NOT_REPLICATED("not-replicated", false),
-    SLOW_PROMOTION("slow-promotion", false),
+    ROLE_BLIND("role-blind", Refuses.ALWAYS),
+    /** A secret would be written to a ConfigMap. */
+    EXPOSES_SECRET("exposes-secret", Refuses.ALWAYS),
+    /** State that only the primary has. It refuses where rows, a logical slot or a login would be lost. */
+    NOT_REPLICATED("not-replicated", Refuses.SOMETIMES),
+    /** A question that the database would not answer. It refuses where that was about data or writes. */
+    UNCHECKED("unchecked", Refuses.SOMETIMES),
+    /** It refuses where a sync in mid-operation would restart pods, or start a stopped cluster. */
+    REVERTED_BY_OWNER("reverted-by-owner", Refuses.SOMETIMES),
+    /** A pooler whose clients cannot be held while the primary is away. It refuses where the plan promised a hold. */
+    CLIENTS_NOT_HELD("clients-not-held", Refuses.SOMETIMES),
+    SLOW_PROMOTION("slow-promotion", Refuses.NEVER),
     /** A member that the database prefers takes the primary back after a switchover. */
-    PRIMARY_RETURNS("primary-returns", false),
-    OUTAGE("outage", false),
-    REVERTED_BY_OWNER("reverted-by-owner", false),
-    /** Members are deleted, since a budget that states no limit forbids evicting them. */
-    BUDGET_BYPASSED("budget-bypassed", false),
-    /** A pooler whose clients cannot be held while the primary is away. */
-    CLIENTS_NOT_HELD("clients-not-held", false),
-    /** A question that the database would not answer. */
-    UNCHECKED("unchecked", false);
+    PRIMARY_RETURNS("primary-returns", Refuses.NEVER),
+    OUTAGE("outage", Refuses.NEVER),
+    /** Members are deleted, since a PodDisruptionBudget that states no limit forbids evicting them. */
+    BUDGET_BYPASSED("budget-bypassed", Refuses.NEVER);
+
+    private enum Refuses {
+        ALWAYS,
+        SOMETIMES,
+        NEVER
+    }
 
     private final String code;
-    private final boolean refuses;
+    private final Refuses refuses;
 
-    HazardCode(String code, boolean refuses) {
+    HazardCode(String code, Refuses refuses) {
         this.code = code;
         this.refuses = refuses;
     }
 
-    /** The codes that stop an operation unless they are accepted. */
+    /** The codes that can stop an operation, and so can be accepted. */
     public static List<String> refusing() {
         return Arrays.stream(values())
-                .filter(kind -> kind.refuses)
+                .filter(kind -> kind.refuses != Refuses.NEVER)
                 .map(HazardCode::code)
                 .toList();
+    }
+
+    static boolean alwaysRefuses(String code) {
+        return Arrays.stream(values()).anyMatch(kind -> kind.refuses == Refuses.ALWAYS && kind.code.equals(code));
     }
 
     public String code() {
         return code;
     }
 
+    /** One that warns, unless its kind always refuses. */
     public Hazard of(String message, String remedy) {
-        return new Hazard(code, message, remedy, false);
+        return new Hazard(code, message, remedy, false, false);
+    }
+
+    /** One that stops the operation unless it is accepted. */
+    public Hazard blocking(String message, String remedy) {
+        return new Hazard(code, message, remedy, false, true);
     }
 }

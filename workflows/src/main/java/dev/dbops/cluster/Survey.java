@@ -3,6 +3,7 @@ package dev.dbops.cluster;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +20,30 @@ public record Survey(
         List<Hazard> hazards,
         @Nullable WriteQuorum writeQuorum,
         @Nullable String writesAwait,
-        @Nullable StopRecord stop) {
+        @Nullable StopRecord stop,
+        List<MemberHazard> memberHazards) {
+    /** A hazard that only a plan which does this to this member meets, whether or not a primary stays. */
+    public record MemberHazard(String member, Event event, Hazard hazard) {}
+
+    /** What a plan can do to one member. */
+    public enum Event {
+        /** Its server starts again: after an eviction, a controller's rollout, a stop or a rebuild. */
+        NEXT_START,
+        /** It is scaled away. */
+        REMOVAL,
+        /** A rebuild throws its data away. */
+        DISCARD
+    }
+
+    /** One with no hazard of a single member. */
+    public Survey(
+            Map<String, String> unsaved,
+            List<Hazard> hazards,
+            @Nullable WriteQuorum writeQuorum,
+            @Nullable String writesAwait,
+            @Nullable StopRecord stop) {
+        this(unsaved, hazards, writeQuorum, writesAwait, stop, List.of());
+    }
     /** For members that hold nothing. */
     public static final Survey STATELESS = of(Map.of(), List.of());
 
@@ -37,6 +61,38 @@ public record Survey(
 
     public static Survey of(Map<String, String> unsaved, List<Hazard> hazards) {
         return new Survey(unsaved, hazards, null, null, null);
+    }
+
+    public Survey withUnsaved(Map<String, String> all) {
+        return new Survey(all, hazards, writeQuorum, writesAwait, stop, memberHazards);
+    }
+
+    public Survey plusHazards(List<Hazard> more) {
+        return new Survey(
+                unsaved,
+                Stream.concat(hazards.stream(), more.stream()).toList(),
+                writeQuorum,
+                writesAwait,
+                stop,
+                memberHazards);
+    }
+
+    public Survey plusMemberHazards(List<MemberHazard> more) {
+        return new Survey(
+                unsaved,
+                hazards,
+                writeQuorum,
+                writesAwait,
+                stop,
+                Stream.concat(memberHazards.stream(), more.stream()).toList());
+    }
+
+    public List<Hazard> hazards(Event event, List<String> members) {
+        return memberHazards.stream()
+                .filter(each -> each.event() == event && members.contains(each.member()))
+                .map(MemberHazard::hazard)
+                .distinct()
+                .toList();
     }
 
     public List<Hazard> hazards(HazardCode kind) {

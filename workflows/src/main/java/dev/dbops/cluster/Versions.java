@@ -11,8 +11,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param highest null where no limit is known
  * @param reason what sets the limits, and how to move them
+ * @param oneWayFrom the newest series that a member runs, where a later one rewrites the files so that this one cannot open them
  */
-public record Versions(Series lowest, @Nullable Series highest, String reason) {
+public record Versions(
+        Series lowest,
+        @Nullable Series highest,
+        String reason,
+        @Nullable Series oneWayFrom) {
+    /** Limits within which an upgrade can be taken back. */
+    public Versions(Series lowest, @Nullable Series highest, String reason) {
+        this(lowest, highest, reason, null);
+    }
     /** The first two numbers of a version. */
     public record Series(int major, int minor) implements Comparable<Series> {
         private static final Pattern START = Pattern.compile("v?(\\d{1,3})\\.(\\d{1,3})(?!\\d)");

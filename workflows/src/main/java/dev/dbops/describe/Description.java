@@ -130,7 +130,11 @@ public record Description(
         Survey survey = component.survey();
         return survey == null
                 ? List.of()
-                : Stream.concat(DataSafety.ofStopping(component).stream(), survey.hazards().stream())
+                : Stream.of(
+                                DataSafety.ofStopping(component).stream().toList(),
+                                survey.hazards(),
+                                survey.hazards(Survey.Event.NEXT_START, component.memberNames()))
+                        .flatMap(List::stream)
                         .distinct()
                         .toList();
     }

@@ -10,6 +10,9 @@ import java.util.stream.Stream;
 
 /** Reads what Temporal has wrapped. */
 public final class Failures {
+    /** In a failure's message, stands between the cause and what the user should do. The database's state is put in before it. */
+    public static final String NEXT = ". Next: ";
+
     private Failures() {}
 
     public static boolean isRefusal(Throwable failure) {

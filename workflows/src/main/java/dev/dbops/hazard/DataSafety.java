@@ -9,6 +9,7 @@ import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Workload;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Answers one question: where will the data be once these pods have gone? It must be on a persistent volume, or on a
@@ -25,6 +26,19 @@ public final class DataSafety {
                 .primary()
                 .filter(primary -> !going.contains(primary.name()))
                 .isPresent();
+    }
+
+    /** The loss, if these pods were replaced as things stand. */
+    public static Optional<Hazard> ofEvicting(Component component, List<String> going) {
+        return (primaryStays(component, going) ? Optional.<Hazard>empty() : ofReplacing(component, going))
+                .or(() -> lossAt(Survey.Event.NEXT_START, component, going));
+    }
+
+    private static Optional<Hazard> lossAt(Survey.Event event, Component component, List<String> members) {
+        return Stream.ofNullable(component.survey())
+                .flatMap(survey -> survey.hazards(event, members).stream())
+                .filter(hazard -> hazard.is(HazardCode.DATA_LOSS))
+                .findFirst();
     }
 
     /** The loss, if these pods were replaced with no primary staying. */
@@ -78,13 +92,14 @@ public final class DataSafety {
                 .filter(unsaved -> following.stream().allMatch(name::equals))
                 .map(unsaved -> HazardCode.DATA_LOSS.of(
                         primary + " " + unsaved.get(primary) + ", so " + name + " has the only lasting copy",
-                        GIVE_IT_A_VOLUME));
+                        GIVE_IT_A_VOLUME))
+                .or(() -> lossAt(Survey.Event.DISCARD, component, List.of(name)));
     }
 
     public static Optional<Hazard> ofStopping(Component component) {
         return component.workload().has(Workload.Trait.DELETES_CLAIMS_WHEN_SCALED)
                 ? Optional.of(claimsDeleted(component, component.memberNames()))
-                : ofReplacing(component, component.memberNames());
+                : ofEvicting(component, component.memberNames());
     }
 
     private static Hazard claimsDeleted(Component component, List<String> going) {

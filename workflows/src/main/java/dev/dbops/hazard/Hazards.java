@@ -74,12 +74,15 @@ public final class Hazards {
             removal(removal.members(), removal.remaining());
         } else if (disturbance instanceof Disturbance.Discard discard) {
             DataSafety.ofDiscarding(component, discard.member()).ifPresent(met::add);
+            met.addAll(survey.hazards(Survey.Event.DISCARD, List.of(discard.member())));
+            startAgain(List.of(discard.member()));
             component
                     .member(discard.member())
                     .filter(Member::replicating)
                     .ifPresent(serving -> replacement(List.of(serving.name())));
         } else if (disturbance instanceof Disturbance.Shutdown) {
             stops = true;
+            startAgain(component.memberNames());
             DataSafety.ofStopping(component).ifPresent(met::add);
             outage(title() + " is down until it is started");
         } else if (disturbance instanceof Disturbance.Startup) {
@@ -98,6 +101,7 @@ public final class Hazards {
 
     private void replacement(List<String> going) {
         int size = component.members().size();
+        startAgain(going);
         if (!primaryStays(going)) {
             DataSafety.ofReplacing(component, going).ifPresent(met::add);
         }
@@ -117,7 +121,12 @@ public final class Hazards {
         }
     }
 
+    private void startAgain(List<String> members) {
+        met.addAll(survey.hazards(Survey.Event.NEXT_START, members));
+    }
+
     private void controllerRollout() {
+        startAgain(component.memberNames());
         DataSafety.ofReplacing(component, component.memberNames()).ifPresent(met::add);
         meet(HazardCode.ROLE_BLIND, HazardCode.BLOCKS_WRITES, HazardCode.NOT_REPLICATED, HazardCode.UNCHECKED);
         if (component.workload().has(Workload.Trait.RECREATES)) {
@@ -129,6 +138,7 @@ public final class Hazards {
     }
 
     private void removal(List<String> going, int remaining) {
+        met.addAll(survey.hazards(Survey.Event.REMOVAL, going));
         if (!primaryStays(going)) {
             DataSafety.ofRemoving(component, going).ifPresent(met::add);
         }

@@ -21,7 +21,10 @@ public enum VersionMarker {
     ONE_LOOK("safe-by-default", 2),
 
     /** 0.2.0: the last look is first tried inside the workflow task. */
-    QUICK_LAST_LOOK("safe-by-default", 3);
+    QUICK_LAST_LOOK("safe-by-default", 3),
+
+    /** 0.3.0: an operation checks that the data survived, refuses more kinds of harm, and knows its point of no return. */
+    REFUSES_HARM("safe-by-default", 4);
 
     private final String id;
     private final int version;

@@ -2,7 +2,6 @@ package dev.dbops.platform.kubeblocks;
 
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Disruption;
-import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Survey;
@@ -12,6 +11,7 @@ import dev.dbops.engine.Storage;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Console;
+import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.MemberState;
@@ -81,9 +81,13 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
                 .orElseGet(() -> site.state().layout().volumes().isEmpty()
                         ? Survey.of(Storage.unsaved(site, container(), pod -> List.of()), List.of())
                         : Survey.STATELESS);
-        List<Hazard> hazards = new ArrayList<>(survey.hazards());
-        emptyBudget(site).map(EmptyBudget::hazard).ifPresent(hazards::add);
-        return new Survey(survey.unsaved(), hazards, survey.writeQuorum(), survey.writesAwait(), survey.stop());
+        return survey.plusHazards(
+                emptyBudget(site).map(EmptyBudget::hazard).stream().toList());
+    }
+
+    @Override
+    public Optional<DataCheck> dataCheck() {
+        return database.flatMap(Engine::dataCheck);
     }
 
     @Override

@@ -1,0 +1,84 @@
+package dev.dbops.engine;
+
+import dev.dbops.spi.Invocation;
+import io.fabric8.kubernetes.api.model.Container;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The programs that are known to hold data and to replicate it, whether or not dbops has an engine for them. */
+public enum KnownDatabase {
+    POSTGRESQL(
+            "PostgreSQL",
+            "postgres|postmaster|pg_ctl|pg_autoctl|repmgrd|stolon-keeper",
+            "(crunchy-|percona-distribution-|percona-|supabase-)?postgres(ql)?(-repmgr|-ha|-gis|-\\d.*)?|postgis|timescaledb(-ha|-postgis)?|pgvector|pgvecto-rs|vchord-postgres|citus|paradedb|pgautoupgrade|pg_auto_failover"),
+    REDIS(
+            "Redis",
+            "(redis|valkey|keydb)-server|redis-stack-server",
+            "(redis|valkey)(-cluster|-stack|-stack-server|-bundle)?|keydb"),
+    MYSQL(
+            "MySQL",
+            "mysqld|mysqld_safe|mariadbd|mariadbd-safe",
+            "mysql(-server|-cluster|-\\d.*)?|mysql/(community|enterprise)-(server|cluster)|mariadb(-galera|-\\d.*)?|percona(-server|-xtradb-cluster)?"),
+    MONGODB("MongoDB", "mongod", "mongo(db)?(-sharded|-community-server|-enterprise-server)?|percona-server-mongodb"),
+    ETCD("etcd", "etcd", "etcd"),
+    KAFKA("Kafka", "kafka-server-start(\\.sh)?|redpanda", "(cp-)?kafka(-native)?|cp-server|redpanda"),
+    ZOOKEEPER(
+            "ZooKeeper",
+            "zkServer(\\.sh)?|zookeeper-server-start(\\.sh)?|start-zookeeper",
+            "(cp-|kubernetes-)?zookeeper"),
+    RABBITMQ("RabbitMQ", "rabbitmq-server", "rabbitmq"),
+    ELASTICSEARCH("Elasticsearch", "elasticsearch|opensearch", "elasticsearch(-oss)?|opensearch"),
+    VAULT("Vault", "(vault|bao) server", "vault(-enterprise)?|openbao"),
+    CONSUL("Consul", "consul agent", "consul(-enterprise)?"),
+    HAZELCAST("Hazelcast", "hz-start|hz start", "hazelcast(-enterprise)?"),
+    CASSANDRA("Cassandra", "cassandra|scylla", "cassandra|cass-management-api|scylla(-enterprise)?"),
+    CLICKHOUSE("ClickHouse", "clickhouse-(server|keeper)", "clickhouse(-server|-keeper)?"),
+    COCKROACHDB("CockroachDB", "cockroach start(-single-node)?", "cockroach"),
+    NATS("NATS", "nats-server", "nats(-streaming)?"),
+    MINIO("MinIO", "minio server", "minio"),
+    SQL_SERVER("SQL Server", "sqlservr", "mssql/server|mssql-server.*|azure-sql-edge"),
+    OTHER(
+            "a database or broker",
+            "influxd|neo4j|couchdb|arangod|tikv-server|pd-server|yb-(master|tserver)|dragonfly|qdrant|solr|asd|emqx",
+            "influxdb|neo4j|couchdb|couchbase|arangodb|rethinkdb|tikv|yugabyte|dragonfly|qdrant|weaviate|milvus|solr|aerospike(-server.*)?|emqx|pulsar(-all)?|activemq.*|questdb|meilisearch|typesense|surrealdb|ignite|kvrocks|oracle-(xe|free)");
+
+    private final String title;
+    private final String programs;
+    private final String images;
+
+    KnownDatabase(String title, String programs, String images) {
+        this.title = title;
+        this.programs = programs;
+        this.images = images;
+    }
+
+    /** By the program that it starts, or else by its image. */
+    public static Optional<KnownDatabase> in(Container container) {
+        return Stream.of(values())
+                .filter(database -> database.isStartedBy(container))
+                .findFirst()
+                .or(() -> Stream.of(values())
+                        .filter(database -> database.isImageOf(container))
+                        .findFirst());
+    }
+
+    /** Some programs are a server only with their first argument. */
+    public boolean isStartedBy(Container container) {
+        return Invocation.of(container).stream()
+                .anyMatch(call -> call.starts(programs)
+                        || (!call.arguments().isEmpty()
+                                && (call.program() + " " + call.arguments().get(0)).matches(programs)));
+    }
+
+    /** By the last parts of the image's name, whatever the registry and the tag. */
+    public boolean isImageOf(Container container) {
+        return String.valueOf(container.getImage())
+                .replaceAll("@.*|:[^/]*$", "")
+                .matches("(.*/)?(" + images + ")");
+    }
+
+    @Override
+    public String toString() {
+        return title;
+    }
+}

@@ -1,0 +1,18 @@
+package dev.dbops.registry;
+
+import dev.dbops.engine.KnownDatabase;
+import dev.dbops.spi.UnmanagedServer;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** How to ask a server that has no engine, given its container. */
+final class UnmanagedServers {
+    private static final Map<KnownDatabase, Function<String, UnmanagedServer>> ALL = Map.of();
+
+    private UnmanagedServers() {}
+
+    static Optional<UnmanagedServer> of(KnownDatabase database, String container) {
+        return Optional.ofNullable(ALL.get(database)).map(server -> server.apply(container));
+    }
+}

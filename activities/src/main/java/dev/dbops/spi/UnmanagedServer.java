@@ -1,0 +1,20 @@
+package dev.dbops.spi;
+
+import dev.dbops.cluster.Versions;
+import java.util.Map;
+import java.util.Optional;
+
+/** What dbops can ask of a known database server whose replication it does not operate. Each member stands for itself. */
+public interface UnmanagedServer extends DataCheck {
+    /** By member, why its data may not outlive its pod. See {@link dev.dbops.cluster.Survey#unsaved}. */
+    Map<String, String> unsaved(Site site);
+
+    /** The versions that can open its data, where it says. */
+    default Optional<Versions> opens(Site site) {
+        return Optional.empty();
+    }
+
+    default Optional<ImageCheck> imageCheck() {
+        return Optional.empty();
+    }
+}
