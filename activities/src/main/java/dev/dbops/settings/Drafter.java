@@ -1,6 +1,7 @@
 package dev.dbops.settings;
 
 import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Workload;
@@ -56,10 +57,17 @@ final class Drafter {
 
     SavedSettings draft(SettingsChange wanted) {
         try {
-            return wanted.restore() != null ? restoration(wanted.restore()) : change(wanted.files());
+            SavedSettings settings = wanted.restore() != null ? restoration(wanted.restore()) : change(wanted.files());
+            witness.ifPresent(member -> site.program().parse(member, settings.files(), settings.edits()));
+            return settings;
         } catch (FormatException impossible) {
             throw new Refusal(String.valueOf(impossible.getMessage()));
         }
+    }
+
+    List<Hazard> hazards(SavedSettings settings) {
+        return witness.map(member -> site.program().hazards(member, settings.edits()))
+                .orElse(List.of());
     }
 
     private SavedSettings change(List<FileChange> changes) {

@@ -60,7 +60,8 @@ record Inspector(SettingsSite site, SavedSettings settings) {
                 site.store().operated(),
                 evidence(),
                 warnings,
-                deployed());
+                deployed(),
+                List.of());
     }
 
     private List<Assessment.DeployedFile> deployed() {

@@ -87,7 +87,9 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
                 warnings.add("no member runs, so the database could not check the names and values");
             }
             warnings.addAll(drafter.copies().warnings(settings.refs()));
-            return new Inspector(site, settings).assess(component, unsettled(earlier), replacesFile(wanted), warnings);
+            return new Inspector(site, settings)
+                    .assess(component, unsettled(earlier), replacesFile(wanted), warnings)
+                    .with(drafter.hazards(settings));
         });
     }
 

@@ -1,10 +1,13 @@
 package dev.dbops.settings;
 
+import dev.dbops.cluster.Hazard;
 import dev.dbops.failure.Refusal;
 import dev.dbops.format.Syntax;
 import dev.dbops.reconfigure.Effect;
 import dev.dbops.spi.Console;
 import dev.dbops.spi.Edit;
+import dev.dbops.spi.FileVersion;
+import dev.dbops.spi.Lockout;
 import dev.dbops.spi.OwnStore;
 import dev.dbops.spi.Program;
 import dev.dbops.spi.ReadBack;
@@ -40,7 +43,10 @@ final class Programs {
     List<Edit> examine(Optional<Console> member, List<Edit> edits) {
         edits.forEach(profile::requireMutable);
         List<Edit> examined = new ArrayList<>();
-        List<Edit> known = known(edits);
+        List<Edit> known = known(edits).stream()
+                .map(edit -> edit.withChoices(
+                        engine().map(program -> program.choices(edit.key())).orElse(List.of())))
+                .toList();
         if (engine != null && !known.isEmpty() && member.isPresent()) {
             examined.addAll(engine.examine(member.get(), known));
         } else if (known.stream().anyMatch(edit -> edit.file() == null)) {
@@ -50,6 +56,27 @@ final class Programs {
         }
         others(edits).forEach(edit -> examined.add(edit.with(profile.effect(edit), null)));
         return examined;
+    }
+
+    void parse(Console member, List<FileVersion> files, List<Edit> edits) {
+        List<FileVersion> own = files.stream()
+                .filter(file -> file.changes() && recognise(file.ref().name()).isPresent())
+                .toList();
+        if (engine != null && !own.isEmpty()) {
+            engine.parse(member, own, known(edits));
+        }
+    }
+
+    List<Hazard> hazards(Console member, List<Edit> edits) {
+        return engine == null || known(edits).isEmpty() ? List.of() : engine.hazards(member, known(edits));
+    }
+
+    Optional<Lockout> tryLoginAndWrite(Console member) {
+        return engine().flatMap(program -> program.tryLoginAndWrite(member));
+    }
+
+    boolean reloadWithoutLogin(Console member, List<Edit> edits) {
+        return engine != null && engine.reloadWithoutLogin(member, known(edits));
     }
 
     boolean canReload(List<Edit> edits) {

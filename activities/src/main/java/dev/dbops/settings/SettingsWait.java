@@ -76,10 +76,26 @@ final class SettingsWait {
                 List<ReadBack> readings = site.program().reload(member, inspector.edits());
                 reloaded.add(life);
                 return Finding.unless(
-                        patiently(inspector.discrepancy(member, readings).or(() -> harm(name))), "reloaded");
+                        patiently(inspector
+                                .discrepancy(member, readings)
+                                .or(() -> lockout(site, member))
+                                .or(() -> harm(name))),
+                        "reloaded");
             }
-            return Finding.unless(patiently(inspector.discrepancy(member).or(() -> harm(name))), "reloaded");
+            return Finding.unless(
+                    patiently(inspector
+                            .discrepancy(member)
+                            .or(() -> lockout(site, member))
+                            .or(() -> harm(name))),
+                    "reloaded");
         });
+    }
+
+    private Optional<String> lockout(SettingsSite site, Console member) {
+        return site.program()
+                .tryLoginAndWrite(member)
+                .filter(lockout -> revision == SettingsVersion.NEW)
+                .map(lockout -> "on " + member.name() + ", " + lockout);
     }
 
     /** A value can be taken and still do harm: a DateStyle other than ISO silences a running Patroni. */

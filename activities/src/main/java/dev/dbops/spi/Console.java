@@ -7,7 +7,9 @@ import dev.dbops.kubernetes.Redactor;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -18,6 +20,15 @@ public record Console(Site site, Pod pod, String container, List<MountedFile> fi
     private static final Duration LIMIT = Duration.ofSeconds(30);
     private static final Duration RELOAD_LIMIT = Duration.ofMinutes(1);
     private static final int LONGEST_QUOTE = 400;
+
+    /** /dev/shm is memory, and can be written where the root file system cannot. Each file is one line of input. */
+    private static final String DRAFTS = """
+            drafts=$(mktemp -d /dev/shm/dbops.XXXXXX 2>/dev/null || mktemp -d) || exit
+            trap 'rm -rf "$drafts"' EXIT
+            while IFS= read -r path && [ -n "$path" ] && IFS= read -r text; do
+              mkdir -p "$drafts${path%/*}" && printf %b "$text" >"$drafts$path" || exit
+            done
+            """;
 
     public String name() {
         return Pods.name(pod);
@@ -36,6 +47,24 @@ public record Console(Site site, Pod pod, String container, List<MountedFile> fi
             throw new IllegalStateException("in " + name() + ": " + lastWords(result.errors()));
         }
         return result.output();
+    }
+
+    /** Runs a script that finds each file's new text at "$drafts" followed by its {@link #path}, until the script ends. */
+    public String withDrafts(List<FileVersion> drafts, String script, List<String> arguments) {
+        Map<String, String> texts = new LinkedHashMap<>();
+        drafts.forEach(
+                file -> texts.put(path(file.ref()).orElse("/" + file.ref().name()), file.after()));
+        return withFiles(texts, script, arguments);
+    }
+
+    /** The same for any texts, by absolute path. The script gets no further input. */
+    public String withFiles(Map<String, String> texts, String script, List<String> arguments) {
+        StringBuilder input = new StringBuilder();
+        texts.forEach((path, text) -> input.append(path)
+                .append('\n')
+                .append(text.replace("\\", "\\\\").replace("\n", "\\n"))
+                .append('\n'));
+        return script(DRAFTS + script, arguments, input + "\n");
     }
 
     public boolean hasShell() {

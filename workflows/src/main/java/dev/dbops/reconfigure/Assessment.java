@@ -1,6 +1,7 @@
 package dev.dbops.reconfigure;
 
 import dev.dbops.cluster.Deployer;
+import dev.dbops.cluster.Hazard;
 import java.util.List;
 import java.util.Optional;
 
@@ -14,6 +15,7 @@ import java.util.Optional;
  * @param canReload whether there is a way to tell the program to read its settings again
  * @param operated whether an operator, and not dbops, reloads or restarts the members
  * @param evidence what a success rests on; completes "every member ..."
+ * @param hazards the harm that the new values themselves would do
  */
 public record Assessment(
         List<Change> changes,
@@ -25,7 +27,22 @@ public record Assessment(
         boolean operated,
         String evidence,
         List<String> warnings,
-        List<DeployedFile> deployed) {
+        List<DeployedFile> deployed,
+        List<Hazard> hazards) {
+    public Assessment with(List<Hazard> met) {
+        return new Assessment(
+                changes,
+                stored,
+                pending,
+                needRestart,
+                readsBack,
+                canReload,
+                operated,
+                evidence,
+                warnings,
+                deployed,
+                met);
+    }
 
     /** A file that is to change, and that a tool deploys from a source. */
     public record DeployedFile(String place, String path, Deployer deployer) {}

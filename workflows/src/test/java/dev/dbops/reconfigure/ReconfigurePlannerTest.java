@@ -28,7 +28,8 @@ class ReconfigurePlannerTest {
                         new Change("db/db.conf", "key" + i, "key" + i + ": 1 -> 2", effects.get(i), pending.isEmpty()))
                 .toList();
         List<String> needRestart = effects.stream().allMatch(Effect::live) ? List.of() : pending;
-        return new Assessment(changes, false, pending, needRestart, true, true, false, "", List.of(), List.of());
+        return new Assessment(
+                changes, false, pending, needRestart, true, true, false, "", List.of(), List.of(), List.of());
     }
 
     private static Plan plan(Policy policy, Effect... effects) {
@@ -86,7 +87,7 @@ class ReconfigurePlannerTest {
     void aRollbackAfterOneCasualtyTouchesOnlyThatMember() {
         Component now = Examples.component(1, List.of(Health.HEALTHY, Health.HEALTHY, Health.DOWN));
         Assessment lacking = new Assessment(
-                List.of(), false, List.of("db-2"), List.of(), true, true, false, "", List.of(), List.of());
+                List.of(), false, List.of("db-2"), List.of(), true, true, false, "", List.of(), List.of(), List.of());
         assertThat(names(new Rollback(DB, now, Policy.ROLLING, lacking).plan()))
                 .containsExactly("deliver the restored settings to db", "restart db-2", "see db healthy");
         assertThat(names(new Rollback(now, now, Policy.ROLLING, lacking).plan()))

@@ -1,0 +1,32 @@
+package dev.dbops.reconfigure;
+
+import java.util.Collection;
+import java.util.regex.Pattern;
+
+/** The values of settings that may be shown and stored. Any other text may hold a credential. */
+public final class Harmless {
+    private static final String NUMBER =
+            "[+-]?(\\d{1,20}(\\.\\d{1,20})?|\\.\\d{1,20})(e[+-]?\\d{1,3})? ?([kmgtp]i?b?|b|[nu]s|ms|s|min|h|d|%)?";
+    private static final Pattern NUMBERS = Pattern.compile("(?i)" + NUMBER + "([ ,\\n]" + NUMBER + "){0,7}");
+    private static final Pattern BOOLEAN = Pattern.compile("(?i)on|off|yes|no|true|false|");
+
+    private Harmless() {}
+
+    /** A boolean, nothing at all, or a few numbers with their units. */
+    public static boolean value(String value) {
+        return BOOLEAN.matcher(value).matches() || NUMBERS.matcher(value).matches();
+    }
+
+    /** The same, or a list of the words that the setting is known to take. */
+    public static boolean value(String value, Collection<String> choices) {
+        return value(value)
+                || among(value, choices)
+                || Pattern.compile("[\\s,]+")
+                        .splitAsStream(value)
+                        .allMatch(word -> value(word) || among(word, choices));
+    }
+
+    private static boolean among(String word, Collection<String> choices) {
+        return choices.stream().anyMatch(word::equalsIgnoreCase);
+    }
+}
