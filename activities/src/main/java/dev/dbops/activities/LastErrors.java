@@ -1,39 +1,36 @@
 package dev.dbops.activities;
 
+import dev.dbops.attempt.Faults;
+import dev.dbops.attempt.Heartbeat;
+import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Scope;
+import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
+import dev.dbops.kubernetes.PodLogs;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.kubernetes.Redactor;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
-import dev.dbops.settings.LiveSettingsActivities;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.temporal.common.interceptors.ActivityInboundCallsInterceptor;
 import io.temporal.common.interceptors.ActivityInboundCallsInterceptorBase;
 import io.temporal.common.interceptors.WorkerInterceptorBase;
-import java.util.Comparator;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Adds the database's own last error to a failure during which a member is unwell. A rollback may be about to replace that pod, and its log with it. */
+/** Adds the database's own last error to a failure that blames an unwell member. A rollback may be about to replace that pod, and its log with it. */
 public final class LastErrors extends WorkerInterceptorBase {
     private static final Logger LOG = LoggerFactory.getLogger(LastErrors.class);
-    private static final int LINES = 200;
 
-    /** The most telling first. */
-    private static final List<Pattern> SIGNS = Stream.of(
-                    "FATAL|PANIC|\"(fatal|panic)\"", "(?i)\\b(error|failed|cannot|can't|not found)\\b", "\\S")
-            .map(Pattern::compile)
-            .toList();
+    /** How long before the activity an error may have been logged, and still be about it. */
+    private static final Duration LEAD_TIME = Duration.ofMinutes(2);
 
-    /** Lines about a client's statement, which may quote its data, and those that every start and stop prints. */
-    private static final Pattern BESIDE_THE_POINT = Pattern.compile(
-            "(ERROR|STATEMENT|DETAIL|QUERY|CONTEXT):  |statement: |^\\s|the database system is|terminating \\w+( process)? due to administrator");
+    private static final Pattern WORD = Pattern.compile("[a-z0-9]+([-.]+[a-z0-9]+)*");
 
     private final Clusters clusters;
 
@@ -58,41 +55,67 @@ public final class LastErrors extends WorkerInterceptorBase {
         };
     }
 
-    static Optional<String> lastError(String log) {
-        List<String> lines =
-                log.lines().filter(BESIDE_THE_POINT.asPredicate().negate()).toList();
-        return SIGNS.stream()
-                .flatMap(sign -> lines.stream().filter(sign.asPredicate()).reduce((earlier, later) -> later).stream())
+    /** The first of the members that the cause names, looking at what a wait saw before what it waited for. */
+    static Optional<String> blamed(String cause, List<String> unwell) {
+        int seen = cause.indexOf(", but ");
+        String text = seen < 0 ? cause : cause.substring(seen) + " " + cause.substring(0, seen);
+        return WORD.matcher(text)
+                .results()
+                .map(MatchResult::group)
+                .filter(unwell::contains)
                 .findFirst();
     }
 
     private PermanentFailure explain(Scope scope, PermanentFailure failure) {
         String message = String.valueOf(failure.getMessage());
+        if (message.contains("'kubectl logs ")) {
+            return failure;
+        }
         try {
             LiveComponent.Look look = clusters.component(scope).look();
-            return look.component().members().stream()
+            List<String> unwell = look.component().members().stream()
                     .filter(member -> !member.healthy())
-                    .sorted(Comparator.comparing(member -> !member.cannotStart()))
-                    .flatMap(member -> look.site().state().pod(member.name()).stream())
-                    .findFirst()
-                    .flatMap(pod -> quote(
-                            scope,
-                            pod,
-                            Pods.failingContainer(pod)
-                                    .orElse(look.component().database().container())))
-                    .map(words -> new PermanentFailure(message + ". " + words))
+                    .map(Member::name)
+                    .toList();
+            return blamed(Failures.cause(message), unwell)
+                    .flatMap(look.site().state()::pod)
+                    .flatMap(pod ->
+                            withLog(message, pod, look.component().database().container()))
+                    .map(PermanentFailure::new)
                     .orElse(failure);
         } catch (RuntimeException unreadable) {
-            LOG.debug("No log could be read", unreadable);
+            LOG.debug("The members could not be looked at", unreadable);
             return failure;
         }
     }
 
-    private Optional<String> quote(Scope scope, Pod pod, String container) {
-        KubernetesClient api = clusters.kubernetes().api();
-        return lastError(Pods.log(api, pod, container, LINES))
-                .map(line -> LiveSettingsActivities.withoutSavedSecrets(api, scope.cluster(), line))
-                .map(line -> "The log of " + Pods.name(pod) + " says: "
-                        + Redactor.of(api, pod).line(line));
+    /** Empty for a container that has never run, and so has no log. */
+    private Optional<String> withLog(String message, Pod pod, String database) {
+        String container = Pods.failingContainer(pod).orElse(database);
+        if (!Pods.hasRun(pod, container)) {
+            return Optional.empty();
+        }
+        Optional<String> errors = errors(pod, container);
+        String read = "read " + PodLogs.command(pod, container)
+                + (errors.isPresent() ? "" : ", or the server's log file if it writes one");
+        return Optional.of(Failures.cause(message)
+                + errors.map(words -> ". The log of " + Pods.name(pod) + " says: " + words)
+                        .orElse("")
+                + Failures.NEXT
+                + read
+                + Failures.advice(message).map(advice -> "; " + advice).orElse(""));
+    }
+
+    private Optional<String> errors(Pod pod, String container) {
+        try {
+            return PodLogs.fatalErrors(
+                    clusters.kubernetes().api(),
+                    pod,
+                    container,
+                    Heartbeat.spentInAll().plus(LEAD_TIME));
+        } catch (KubernetesClientException unreadable) {
+            LOG.debug("The log of {} could not be read: {}", Pods.name(pod), Faults.describe(unreadable));
+            return Optional.empty();
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.dbops.attempt;
 
+import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.time.Durations;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -15,7 +16,7 @@ import java.util.function.UnaryOperator;
  *
  * @param awaited completes "waited 5m for ..."
  * @param limit counted over all of the activity's attempts
- * @param advice what the user should do if it never comes
+ * @param advice what the user should do if it never comes, unless what was last seen has advice of its own, after {@link Failures#NEXT}
  */
 public record Wait(String awaited, Duration limit, String advice, List<Watchable<? extends HasMetadata>> watched) {
     private static final Duration EAGER_FOR = Duration.ofSeconds(10);
@@ -32,7 +33,6 @@ public record Wait(String awaited, Duration limit, String advice, List<Watchable
         long start = System.nanoTime();
         try (Changes changes = new Changes(watched)) {
             while (true) {
-
                 Finding<T> finding = attempt(look, mask);
                 if (finding instanceof Finding.Found<T> found) {
                     return found.value();
@@ -41,9 +41,10 @@ public record Wait(String awaited, Duration limit, String advice, List<Watchable
                 Duration waited = Duration.ofNanos(System.nanoTime() - start);
                 if (waited.compareTo(allowed) >= 0) {
                     throw new PermanentFailure(
-                            "waited " + Durations.format(limit) + " for " + awaited + ", but " + seen + "; " + advice);
+                            "waited " + Durations.format(limit) + " for " + awaited + ", but " + Failures.cause(seen)
+                                    + Failures.NEXT + Failures.advice(seen).orElse(advice));
                 }
-                Heartbeat.beat(seen);
+                Heartbeat.beat(Failures.cause(seen));
                 changes.await(Durations.shorter(pause(waited, changes.sinceLast()), allowed.minus(waited)));
             }
         }

@@ -8,6 +8,7 @@ import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Digests;
 import dev.dbops.kubernetes.Jobs;
 import dev.dbops.kubernetes.Lookup;
+import dev.dbops.kubernetes.PodLogs;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Site;
 import dev.dbops.steps.Handover;
@@ -20,6 +21,7 @@ import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,7 +31,6 @@ import org.jspecify.annotations.Nullable;
 public record HandoverJob(Site site) {
     private static final String OWNER_LABEL = "dbops.dev/switchover-of";
     private static final String JOB_LABEL = "dbops.dev/job";
-    private static final int LINES = 10;
     private static final int KEEP_IF_FORGOTTEN_SECONDS = 3600;
 
     public void start(String key, PodSpec pod, Duration limit) {
@@ -77,13 +78,27 @@ public record HandoverJob(Site site) {
                 .until(() -> judge(job.get(), pods.list().getItems(), limit));
     }
 
+    /** Leaves the latest Job if its command has failed, since the failure points to its log. Its TTL removes it. */
     public void removeAll() {
-        for (Job job : Lookup.list(site.api().batch().v1().jobs(), site.namespace(), OWNER_LABEL + "=" + owner())) {
-            site.api()
-                    .resource(job)
-                    .withPropagationPolicy(DeletionPropagation.BACKGROUND)
-                    .delete();
+        List<Job> jobs = Lookup.list(site.api().batch().v1().jobs(), site.namespace(), OWNER_LABEL + "=" + owner());
+        Optional<Job> kept = jobs.stream()
+                .max(Comparator.comparing(job -> job.getMetadata().getCreationTimestamp()))
+                .filter(this::commandFailed);
+        for (Job job : jobs) {
+            if (!kept.equals(Optional.of(job))) {
+                site.api()
+                        .resource(job)
+                        .withPropagationPolicy(DeletionPropagation.BACKGROUND)
+                        .delete();
+            }
         }
+    }
+
+    private boolean commandFailed(Job job) {
+        return Jobs.condition(job, "Complete").isEmpty()
+                && Lookup.list(site.api().pods(), site.namespace(), JOB_LABEL + "=" + Pods.name(job)).stream()
+                        .flatMap(pod -> Pods.exitCode(pod, JobPods.CONTAINER).stream())
+                        .anyMatch(code -> code != 0);
     }
 
     /** By the command's own container: a service mesh may add one that never ends. */
@@ -97,7 +112,7 @@ public record HandoverJob(Site site) {
         for (Pod pod : pods) {
             if (inPhase(pod, "Failed") || Pods.exitCode(pod, JobPods.CONTAINER).isPresent()) {
                 throw new PermanentFailure(
-                        "the switchover Job failed; " + Jobs.lastLines(site.api(), pod, JobPods.CONTAINER, LINES));
+                        "the switchover Job failed; " + PodLogs.quote(site.api(), pod, JobPods.CONTAINER));
             }
             Optional<String> stuck = Pods.cannotStart(pod);
             if (stuck.isPresent() && Heartbeat.spent().compareTo(Pods.timeToStart(limit)) >= 0) {

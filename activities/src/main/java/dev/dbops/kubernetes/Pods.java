@@ -10,7 +10,6 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.VolumeMount;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -122,15 +121,22 @@ public final class Pods {
                 .max(Comparator.comparingInt(mount -> mount.getMountPath().length()));
     }
 
-    /** Does not wait for the pod to be Ready. It may hold secrets. */
-    public static String log(KubernetesClient api, Pod pod, String container, int lastLines) {
-        return api.pods()
-                .inNamespace(pod.getMetadata().getNamespace())
-                .withName(name(pod))
-                .inContainer(container)
-                .tailingLines(lastLines)
-                .withReadyWaitTimeout(0)
-                .getLog();
+    /** Whether the container has ever been started in this pod. */
+    public static boolean hasRun(Pod pod, String container) {
+        return statuses(pod)
+                .filter(status -> status.getName().equals(container))
+                .anyMatch(status -> status.getState().getWaiting() == null
+                        || "CrashLoopBackOff"
+                                .equals(status.getState().getWaiting().getReason())
+                        || requireNonNullElse(status.getRestartCount(), 0) > 0);
+    }
+
+    /** How often the kubelet has started the container again in this pod. */
+    public static int restarts(Pod pod, String container) {
+        return statuses(pod)
+                .filter(status -> status.getName().equals(container))
+                .mapToInt(status -> requireNonNullElse(status.getRestartCount(), 0))
+                .sum();
     }
 
     private static Optional<Instant> readinessChanged(Pod pod) {

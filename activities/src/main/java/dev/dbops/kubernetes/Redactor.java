@@ -1,124 +1,147 @@
 package dev.dbops.kubernetes;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
-import dev.dbops.attempt.Faults;
-import io.fabric8.kubernetes.api.model.Container;
-import io.fabric8.kubernetes.api.model.EnvFromSource;
-import io.fabric8.kubernetes.api.model.EnvVar;
-import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.PodSpec;
-import io.fabric8.kubernetes.api.model.Secret;
-import io.fabric8.kubernetes.api.model.SecretKeySelector;
-import io.fabric8.kubernetes.api.model.Volume;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientException;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dbops.temporal.Payloads;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Masks secrets in what a pod printed, before it can reach a history, a heartbeat or a log. */
+/**
+ * Reduces what a pod printed to the {@link ErrorPhrase}s in it, before it can reach a history, a heartbeat or a log.
+ * Secrets and rows can look like anything, so nothing else is kept.
+ */
 public final class Redactor {
-    private static final int MOST_CHARACTERS = 1500;
-    private static final Pattern SENSITIVE = Pattern.compile("(?i)pass|pwd|secret|token|key|auth|credential");
+    /** Begins a line that a script wrote for dbops to show. Its author vouches for it. */
+    private static final String FOR_DBOPS = "dbops: ";
 
-    /** Secrets that the pod was not given by Kubernetes, known by what stands before them. */
-    private static final Pattern INTRODUCED = Pattern.compile(
-            "(?i)((?:password|passwd|pwd|secret|token)[\"']?\\s*[=:]\\s*|password\\s+(?=')|(?:requirepass|masterauth|primaryauth|auth-pass\\s+\\S+)\\s+)"
-                    + "(?:'[^']*'|\"[^\"]*\"|\\S+)|(://[^/@\\s:]*:)[^/@\\s]+(?=@)");
+    private static final String WITHHELD = "not shown, since it may hold a secret or data";
+    private static final int MOST_LINES = 3;
+    private static final int LINES_READ = 200;
+    private static final int CHARACTERS_READ = 1000;
+    private static final int LONGEST_OWN_LINE = 400;
 
-    /** For a message that comes from no one pod. */
-    public static final Redactor BY_PATTERN = new Redactor(Stream.empty());
+    /** A shell's trace, or a client's statement with its continuation lines. No phrase in one is the program's own. */
+    private static final Pattern ECHO = Pattern.compile(
+            "^\\++ |^\\t|(STATEMENT|QUERY|CONTEXT|LINE \\d+): |statement: "
+                    + "|LOG: +(duration|execute|AUDIT)|DETAIL: +(Key|Failing row|[Pp]arameters)|^(?i:insert|update|delete|select) ");
 
-    private final List<String> secrets;
+    /** PostgreSQL's answer to one client, which the server outlives. */
+    private static final Pattern CLIENTS_ERROR = Pattern.compile("(ERROR|WARNING|NOTICE):  ");
 
-    private Redactor(Stream<String> secrets) {
-        this.secrets = secrets.flatMap(String::lines)
-                .filter(line -> !line.isBlank())
-                .distinct()
-                .sorted(Comparator.comparingInt(String::length).reversed())
+    private static final Pattern MAY_OPEN_DATA = Pattern.compile("[\"'{]");
+
+    /** Where MongoDB, etcd and CloudNativePG put an error in a line of JSON. */
+    private static final List<String> JSON_FIELDS = List.of(
+            "/msg", "/message", "/error", "/attr/error", "/attr/error/errmsg", "/attr/reason", "/record/message");
+
+    private static final Set<String> ROUTINE = Set.of("Slow query", "apply request took too long");
+
+    private record Found(ErrorPhrase phrase, MatchResult match) {}
+
+    private Redactor() {}
+
+    /** One message of a server, to follow "MySQL says: ". */
+    public static String line(String words) {
+        return words.isBlank()
+                ? ""
+                : lastOf(words, line -> recognise(line, false)).orElse("an error that is " + WITHHELD);
+    }
+
+    /** What a command printed, as a clause of its own. */
+    public static String quote(String output) {
+        return output.isBlank()
+                ? "it printed nothing"
+                : errors(output).map(errors -> "it says: " + errors).orElse("what it printed is " + WITHHELD);
+    }
+
+    /** The last errors in what a command printed. */
+    public static Optional<String> errors(String output) {
+        return lastOf(
+                output,
+                line -> line.startsWith(FOR_DBOPS) && line.length() <= LONGEST_OWN_LINE
+                        ? Optional.of(line.substring(FOR_DBOPS.length()).replaceAll("\\p{Cntrl}", " "))
+                        : recognise(line, false));
+    }
+
+    /** The last errors in a server's log that explain why it is unwell. */
+    public static Optional<String> fatalErrors(String log) {
+        return lastOf(log, line -> CLIENTS_ERROR.matcher(line).find() ? Optional.empty() : recognise(line, true));
+    }
+
+    private static Optional<String> lastOf(String output, Function<String, Optional<String>> harmless) {
+        List<String> lines = output.lines().toList();
+        List<String> last = new ArrayList<>();
+        for (int index = lines.size() - 1;
+                index >= Math.max(0, lines.size() - LINES_READ) && last.size() < MOST_LINES;
+                index--) {
+            harmless.apply(lines.get(index))
+                    .filter(text -> !last.contains(text))
+                    .ifPresent(text -> last.add(0, text));
+        }
+        return last.isEmpty() ? Optional.empty() : Optional.of(String.join(" | ", last));
+    }
+
+    private static Optional<String> recognise(String raw, boolean onlyFatal) {
+        String whole = raw.startsWith("{") ? messageIn(raw) : raw;
+        String line = whole.substring(0, Math.min(whole.length(), CHARACTERS_READ));
+        if (ECHO.matcher(line).find()) {
+            return Optional.empty();
+        }
+        List<String> shown = new ArrayList<>();
+        boolean fatal = false;
+        boolean maybeData = false;
+        int end = 0;
+        for (Found found : phrasesIn(line)) {
+            if (found.match().start() >= end) {
+                // After an unexplained quotation mark, what looks like a phrase may be part of a value.
+                maybeData |= MAY_OPEN_DATA
+                        .matcher(line.substring(end, found.match().start()))
+                        .find();
+                shown.add(found.phrase().render(found.match(), !maybeData));
+                maybeData |= found.phrase().parts().contains(ErrorPhrase.Part.DATA);
+                fatal |= found.phrase().fatal();
+                end = found.match().end();
+            }
+        }
+        return shown.isEmpty() || (onlyFatal && !fatal)
+                ? Optional.empty()
+                : Optional.of(shown.stream().distinct().collect(joining(": ")));
+    }
+
+    /** From left to right. Of those that begin together, the longest is first, and then the one that hides least. */
+    private static List<Found> phrasesIn(String line) {
+        return ErrorPhrase.ALL.stream()
+                .flatMap(phrase -> phrase.pattern().matcher(line).results().map(match -> new Found(phrase, match)))
+                .sorted(Comparator.comparingInt((Found found) -> found.match().start())
+                        .thenComparingInt(found -> -found.match().end())
+                        .thenComparing(found -> found.phrase().parts().contains(ErrorPhrase.Part.DATA)))
                 .toList();
     }
 
-    /** Knows the values that the pod has from Secrets, as variables or as files. */
-    public static Redactor of(KubernetesClient api, Pod pod) {
-        Map<String, Map<String, String>> read = new HashMap<>();
-        Function<String, Map<String, String>> secret = name ->
-                read.computeIfAbsent(name, absent -> read(api, pod.getMetadata().getNamespace(), name));
-        PodSpec spec = pod.getSpec();
-        return new Redactor(Stream.concat(
-                Stream.concat(spec.getInitContainers().stream(), spec.getContainers().stream())
-                        .flatMap(container -> variables(container, secret)),
-                spec.getVolumes().stream()
-                        .flatMap(Redactor::secretsOf)
-                        .flatMap(name -> secret.apply(name).values().stream())));
-    }
-
-    /** The end of what a command in the pod printed. */
-    public static String quote(KubernetesClient api, Pod pod, String output) {
+    private static String messageIn(String json) {
         try {
-            String text = of(api, pod).line(output);
-            return text.isEmpty() ? "it printed nothing" : "its last lines: " + text;
-        } catch (KubernetesClientException unreadable) {
-            return "what it printed is not shown, because " + Faults.describe(unreadable);
+            JsonNode entry = Payloads.json().readTree(json);
+            boolean aboutAClient = ROUTINE.contains(entry.path("msg").asText())
+                    || Stream.of(entry.path("error_severity"), entry.at("/record/error_severity"))
+                            .anyMatch(severity -> severity.asText().equals("ERROR"));
+            return aboutAClient
+                    ? ""
+                    : JSON_FIELDS.stream()
+                            .map(entry::at)
+                            .filter(JsonNode::isTextual)
+                            .map(JsonNode::asText)
+                            .collect(joining(": "));
+        } catch (JsonProcessingException cutShort) {
+            return "";
         }
-    }
-
-    /** Masked, on one line, and cut to its end. */
-    public String line(String output) {
-        String text = mask(output).strip().replaceAll("\\R", " | ").replaceAll("\\p{Cntrl}", " ");
-        return text.substring(Math.max(0, text.length() - MOST_CHARACTERS));
-    }
-
-    public String mask(String output) {
-        String text = secrets.stream().reduce(output, (masked, secret) -> masked.replace(secret, "***"));
-        return INTRODUCED.matcher(text).replaceAll("$1$2***");
-    }
-
-    private static Stream<String> variables(Container container, Function<String, Map<String, String>> secret) {
-        List<String> values = new ArrayList<>();
-        for (EnvVar variable : container.getEnv()) {
-            SecretKeySelector reference = variable.getValueFrom() == null
-                    ? null
-                    : variable.getValueFrom().getSecretKeyRef();
-            if (reference != null) {
-                values.add(secret.apply(reference.getName()).getOrDefault(reference.getKey(), ""));
-            } else if (variable.getValue() != null
-                    && SENSITIVE.matcher(variable.getName()).find()) {
-                values.add(variable.getValue());
-            }
-        }
-        for (EnvFromSource source : container.getEnvFrom()) {
-            if (source.getSecretRef() != null) {
-                values.addAll(secret.apply(source.getSecretRef().getName()).values());
-            }
-        }
-        return values.stream();
-    }
-
-    private static Stream<String> secretsOf(Volume volume) {
-        return Stream.concat(
-                Stream.ofNullable(volume.getSecret()).map(source -> source.getSecretName()),
-                Stream.ofNullable(volume.getProjected())
-                        .flatMap(projected -> projected.getSources().stream())
-                        .flatMap(source -> Stream.ofNullable(source.getSecret()))
-                        .map(source -> source.getName()));
-    }
-
-    private static Map<String, String> read(KubernetesClient api, String namespace, String name) {
-        Secret secret = api.secrets().inNamespace(namespace).withName(name).get();
-        Map<String, String> values = new HashMap<>();
-        if (secret != null && secret.getData() != null) {
-            secret.getData()
-                    .forEach((key, encoded) ->
-                            values.put(key, new String(Base64.getDecoder().decode(encoded), UTF_8)));
-        }
-        return values;
     }
 }

@@ -10,6 +10,7 @@ import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Jobs;
 import dev.dbops.kubernetes.Lookup;
+import dev.dbops.kubernetes.PodLogs;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.BackupMethod;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
@@ -34,7 +35,6 @@ final class CronJobBackup implements BackupMethod {
     private static final String LABEL = "dbops.dev/backup-of";
     private static final int KEEP_AT_LEAST_SECONDS = 24 * 3600;
     private static final Duration TIME_TO_START = Duration.ofMinutes(1);
-    private static final int LINES = 10;
 
     private final KubernetesClient api;
     private final String namespace;
@@ -170,7 +170,7 @@ final class CronJobBackup implements BackupMethod {
         ContainerStatus failed = failedContainer(pod).orElseThrow();
         String failure = Pods.name(pod) + " " + failed.getRestartCount();
         if (!failure.equals(lastFailure)) {
-            lastLines = Jobs.lastLines(api, pod, failed.getName(), LINES);
+            lastLines = PodLogs.quote(api, pod, failed.getName());
             lastFailure = failure;
         }
     }

@@ -84,7 +84,7 @@ public interface OperatorBackup extends BackupMethod {
         }
         JsonNode status = json(backup).path("status");
         failure(status).ifPresent(words -> {
-            throw new PermanentFailure("Backup " + name + " failed: " + Redactor.BY_PATTERN.line(words));
+            throw new PermanentFailure("Backup " + name + " failed: " + Redactor.line(words));
         });
         String phase = status.path("phase").asText();
         return phase.equalsIgnoreCase("completed")

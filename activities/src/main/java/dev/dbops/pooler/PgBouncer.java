@@ -66,11 +66,8 @@ record PgBouncer(Site site, Pod pod, String container) {
     private Answer run(String purpose, String script) {
         PodShell.Result result = Scripts.run(site, pod, container, purpose, script, LIMIT);
         if (!result.succeeded()) {
-            throw new IllegalStateException(Redactor.of(site.api(), pod)
-                    .mask(result.errors())
-                    .lines()
-                    .reduce((earlier, last) -> last)
-                    .orElse("its script exited with " + result.exitCode()));
+            throw new IllegalStateException(
+                    Redactor.errors(result.errors()).orElse("its script exited with " + result.exitCode()));
         }
         return new Answer(result.output());
     }

@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 public record Console(Site site, Pod pod, String container, List<MountedFile> files, Supplier<Startup> startup) {
     private static final Duration LIMIT = Duration.ofSeconds(30);
     private static final Duration RELOAD_LIMIT = Duration.ofMinutes(1);
-    private static final int LONGEST_QUOTE = 400;
 
     /** /dev/shm is memory, and can be written where the root file system cannot. Each file is one line of input. */
     private static final String DRAFTS = """
@@ -113,16 +112,7 @@ public record Console(Site site, Pod pod, String container, List<MountedFile> fi
         return files.stream().filter(file -> file.ref().equals(ref)).findFirst();
     }
 
-    /** Whole lines only: half a secret could not be recognised and masked. */
-    private String lastWords(String output) {
-        List<String> lines = Redactor.of(site.api(), pod)
-                .mask(output)
-                .lines()
-                .map(String::strip)
-                .filter(line -> !line.isEmpty() && line.length() <= LONGEST_QUOTE)
-                .toList();
-        return lines.isEmpty()
-                ? "it gave no reason"
-                : String.join("; ", lines.subList(Math.max(0, lines.size() - 3), lines.size()));
+    private static String lastWords(String output) {
+        return Redactor.errors(output).orElseGet(() -> Redactor.quote(output));
     }
 }

@@ -8,8 +8,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.attempt.Faults;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Digests;
+import dev.dbops.kubernetes.PodLogs;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.kubernetes.Redactor;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerState;
@@ -75,7 +75,7 @@ public record Workbench(Site site, Pod pod, String container, String key) {
                 .anyMatch(each -> each.getName().equals(name()));
     }
 
-    /** What is still awaited, until the script has ended well. Fails with its last words if it has not. */
+    /** What is still awaited, until the script has ended well. Fails with its errors if it has not. */
     public Optional<String> unfinished() {
         Optional<ContainerState> state = pod.getStatus().getEphemeralContainerStatuses().stream()
                 .filter(status -> status.getName().equals(name()))
@@ -89,9 +89,8 @@ public record Workbench(Site site, Pod pod, String container, String key) {
                             .map(waiting -> " is in " + waiting.getReason())
                             .orElse(" has not ended"));
         } else if (exit.get() != 0) {
-            String log = Pods.log(site.api(), pod, name(), 5);
             throw new PermanentFailure(
-                    title + " exited with " + exit.get() + "; " + Redactor.quote(site.api(), pod, log));
+                    title + " exited with " + exit.get() + "; " + PodLogs.quote(site.api(), pod, name()));
         }
         return Optional.empty();
     }
@@ -143,7 +142,7 @@ public record Workbench(Site site, Pod pod, String container, String key) {
     private void add(String script, List<String> arguments, List<String> dryRun) {
         Container database = Pods.container(pod, container);
         String text = "[ \"$(date +%s)\" -le " + Instant.now().plus(GOOD_FOR).getEpochSecond()
-                + " ] || { echo 'it started too late, and did nothing'; exit 1; }\n" + script;
+                + " ] || { echo 'dbops: it started too late, and did nothing'; exit 1; }\n" + script;
         EphemeralContainer bench = new EphemeralContainerBuilder()
                 .withName(name())
                 .withImage(database.getImage())

@@ -69,7 +69,7 @@ class BackupTest {
                 () -> assertThat(lab.dbops("upgrade", "pg", "--image", "lab.local/databases:2", "--backup-first")
                                 .expect(1)
                                 .err())
-                        .contains("database \"no_such_database\" does not exist", "using ***")
+                        .contains("database \"no_such_database\" does not exist", "kubectl logs")
                         .doesNotContain("lab-only-password"));
 
         System.out.println("ledger: " + ledger);
@@ -80,7 +80,7 @@ class BackupTest {
 
     @Test
     void theLastLinesOutliveAPodThatItsJobDeletes() {
-        lab.apply(running("echo the bucket is full; exit 1")
+        lab.apply(running("echo dbops: the bucket is full; exit 1")
                 .replace("restartPolicy: Never", "restartPolicy: OnFailure")
                 .replace("backoffLimit: 0", "backoffLimit: 2"));
 

@@ -188,7 +188,7 @@ class PostgresHazardsTest {
                 .json();
 
         assertThat(status.path("message").asText())
-                .contains("pg-1 is primary now", "The log of pg-0 says")
+                .contains("pg-1 is primary now", "pg-0 -c ")
                 .doesNotContain("try again");
         assertThat(status.path("leftovers").toString()).contains("moved from pg-0 to pg-1");
     }

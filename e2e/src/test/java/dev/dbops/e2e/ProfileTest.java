@@ -26,8 +26,10 @@ class ProfileTest {
 
     @Test
     void aFailedJobIsQuotedWithoutItsSecretsAndTheNextSwitchoverRunsANewOne() {
-        useJob("lab.local/busybox:1", "echo cannot log in with $PASSWORD; exit 1");
-        assertThat(lab.dbops("switchover", "toy").expect(1).err()).contains("cannot log in with ***");
+        useJob("lab.local/busybox:1", "echo Connection refused with $PASSWORD; exit 1");
+        assertThat(lab.dbops("switchover", "toy").expect(1).err())
+                .contains("it says: Connection refused")
+                .doesNotContain("refused with");
 
         lab.apply(Lab.manifest("profile"));
         lab.dbops("switchover", "toy", "--candidate", "toy-2").expect(0);

@@ -43,10 +43,12 @@ class BackupTest extends SimulatedTest {
     }
 
     @Test
-    void aBackupThatFailsStopsTheOperationWithItsLastLinesAndNoSecret() {
-        Given.backup(namespace, "[disk, full, password=hunter2]");
+    void aBackupThatFailsStopsTheOperationWithItsErrorAndNoSecret() {
+        Given.backup(namespace, "[hunter2, No space left on device]");
 
-        assertThat(fail(UPGRADE + " --backup-first").message()).contains("disk full password=***");
+        assertThat(fail(UPGRADE + " --backup-first").message())
+                .contains("it says: No space left on device", "kubectl logs -n " + namespace.name())
+                .doesNotContain("hunter2");
         assertThat(changes()).extracting(Call::kind).containsExactly(Kind.JOB);
     }
 

@@ -116,7 +116,7 @@ class InterferenceTest extends SimulatedTest {
     }
 
     @Test
-    void whatACommandInAPodPrintsIsMaskedInTheResult() {
+    void whatACommandInAPodPrintsIsWithheldFromTheResult() {
         namespace.create(new SecretBuilder()
                 .withNewMetadata()
                 .withName("login")
@@ -137,7 +137,7 @@ class InterferenceTest extends SimulatedTest {
 
         OperationStatus status = fail("reconfigure db --set log_level=debug");
 
-        assertThat(status.message()).contains("***: not found").doesNotContain("hunter2");
+        assertThat(status.message()).contains("...: not found").doesNotContain("hunter2");
     }
 
     private void setImage(String image) {

@@ -6,6 +6,7 @@ import io.temporal.failure.ApplicationFailure;
 import io.temporal.failure.CanceledFailure;
 import io.temporal.failure.TimeoutFailure;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Reads what Temporal has wrapped. */
@@ -14,6 +15,18 @@ public final class Failures {
     public static final String NEXT = ". Next: ";
 
     private Failures() {}
+
+    /** A message up to its advice. */
+    public static String cause(String message) {
+        int next = message.indexOf(NEXT);
+        return next < 0 ? message : message.substring(0, next);
+    }
+
+    /** What a message says that the user should do, if it says so apart from the cause. */
+    public static Optional<String> advice(String message) {
+        int next = message.indexOf(NEXT);
+        return next < 0 ? Optional.empty() : Optional.of(message.substring(next + NEXT.length()));
+    }
 
     public static boolean isRefusal(Throwable failure) {
         return causes(failure)

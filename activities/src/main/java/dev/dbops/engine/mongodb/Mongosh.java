@@ -50,7 +50,7 @@ record Mongosh(String container) {
         final int code;
 
         Complaint(int code, String words) {
-            super("MongoDB says: " + Redactor.BY_PATTERN.line(words));
+            super("MongoDB says: " + Redactor.line(words));
             this.code = code;
         }
     }
@@ -103,7 +103,6 @@ record Mongosh(String container) {
         boolean keep = false;
         try {
             JsonNode reply = reply(
-                    site,
                     pod,
                     dialogue.ask(
                             (kept.isPresent() ? "" : SCRIPT) + Payloads.json().valueToTree(new Question(job, request))
@@ -129,12 +128,12 @@ record Mongosh(String container) {
         return pod.getMetadata().getUid() + container;
     }
 
-    private static JsonNode reply(Site site, Pod pod, PodShell.Result result) throws JsonProcessingException {
+    private static JsonNode reply(Pod pod, PodShell.Result result) throws JsonProcessingException {
         if (result.foundNoProgram()) {
             throw new Missing();
         } else if (!result.succeeded() || !result.output().startsWith("{")) {
             throw new IllegalStateException("mongosh in " + Pods.name(pod) + " exited with " + result.exitCode() + "; "
-                    + Redactor.quote(site.api(), pod, result.errors()));
+                    + Redactor.quote(result.errors()));
         }
         JsonNode reply = Payloads.json().readTree(result.output());
         if (reply.has("noServer")) {

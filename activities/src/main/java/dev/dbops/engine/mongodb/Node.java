@@ -73,6 +73,6 @@ record Node(
     }
 
     String words() {
-        return Redactor.BY_PATTERN.line(requireNonNullElse(remark, ""));
+        return Redactor.line(requireNonNullElse(remark, ""));
     }
 }

@@ -44,7 +44,7 @@ record Client(String container) {
 
         @Override
         public String toString() {
-            return "MySQL says: " + Redactor.BY_PATTERN.line(words);
+            return "MySQL says: " + Redactor.line(words) + " (error " + code + ")";
         }
     }
 

@@ -152,7 +152,7 @@ record Cloning(Client client, Function<Site, Group> groups) implements Rebuilder
     private PermanentFailure failure(Site site, Pod pod, String words) {
         client.run(site, pod, "SET GLOBAL super_read_only = ON;");
         return new PermanentFailure("the clone on " + Pods.name(pod) + " failed: "
-                + Redactor.of(site.api(), pod).line(words)
+                + Redactor.line(words)
                 + "; it stays out of the group, in offline_mode, until it is rebuilt or restarted");
     }
 

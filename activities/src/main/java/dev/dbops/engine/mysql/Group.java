@@ -129,7 +129,7 @@ record Group(List<Server> servers, List<String> expected, Set<String> outdated) 
                     "is in no group (" + status.state() + ")"
                             + (member.complaint() == null
                                     ? ""
-                                    : "; its last error was " + Redactor.BY_PATTERN.line(member.complaint())));
+                                    : "; its last error was " + Redactor.line(member.complaint())));
         } else if (!status.hasMajority()) {
             return MemberState.ailing(Role.UNKNOWN, "has lost touch with the majority of its group");
         } else if (status.leads()) {

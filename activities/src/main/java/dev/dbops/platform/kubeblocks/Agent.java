@@ -56,7 +56,7 @@ record Agent(KubernetesClient api, Pod pod) {
             throw new IllegalStateException("the agent in " + Pods.name(pod) + " is busy");
         } else if (!Set.of("", "timedOut", "inProgress").contains(error)) {
             throw new PermanentFailure("the " + action + " action in " + Pods.name(pod) + " ended with '" + error
-                    + "'; " + Redactor.quote(api, pod, answer.path("message").asText("")));
+                    + "'; " + Redactor.quote(answer.path("message").asText("")));
         }
     }
 

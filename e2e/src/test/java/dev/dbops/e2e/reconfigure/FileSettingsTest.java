@@ -33,7 +33,7 @@ class FileSettingsTest {
               annotations:
                 dbops.dev/profile: |
                   parameters: {dynamic: [level, password, colour], static: [cache], immutable: [page]}
-                  reload: {command: [sh, -c, 'if grep -q loud /conf/*; then echo "no level loud, near $(tail -1 /conf/*)"; exit 1; fi; cp /conf/* /tmp/loaded']}
+                  reload: {command: [sh, -c, 'if grep -q loud /conf/*; then echo "dbops: no level loud"; echo "near $(tail -1 /conf/*)"; exit 1; fi; cp /conf/* /tmp/loaded']}
             spec:
               replicas: 2
               podManagementPolicy: Parallel
@@ -81,7 +81,9 @@ class FileSettingsTest {
         lab.with("app", APP);
         Shell.Result failed = lab.dbops("reconfigure", "app", "--set", "level=loud", "-o", "json")
                 .expect(1);
-        assertThat(failed.json().path("message").asText()).contains("no level loud", "password=***");
+        assertThat(failed.json().path("message").asText())
+                .contains("no level loud")
+                .doesNotContain("near");
         assertThat(Histories.payloads(lab, failed.json().path("id").asText())).doesNotContain("hunter2", "cache=1");
         assertThat(file()).isEqualTo(FILE);
         assertThat(loaded()).containsExactly(FILE, FILE);

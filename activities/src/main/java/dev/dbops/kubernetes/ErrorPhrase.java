@@ -1,0 +1,99 @@
+package dev.dbops.kubernetes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * A known error message, from a line of the files in {@code errors/}. The line is literal text with these placeholders:
+ *
+ * <ul>
+ *   <li><code>{n}</code>: a number or a version
+ *   <li><code>{name}</code>: a setting, a file or a host, shown only if it is one plain word
+ *   <li><code>{*}</code>: anything, never shown
+ *   <li><code>{this|that}</code>: one of these texts
+ * </ul>
+ *
+ * @param fatal whether it explains why a server is unwell, which a leading "! " says. Healthy servers log the others too.
+ */
+record ErrorPhrase(Pattern pattern, List<Part> parts, boolean fatal) {
+    static final String HIDDEN = "...";
+
+    private static final Pattern TOKEN = Pattern.compile("\\{([^}]+)}|[^{]+");
+    private static final Pattern PLAIN_WORD = Pattern.compile("[\\w./$-]{1,120}(:\\d{1,5})?");
+
+    static final List<ErrorPhrase> ALL = Stream.of("system", "postgres", "redis", "etcd", "mysql", "mongodb")
+            .flatMap(ErrorPhrase::lines)
+            .filter(line -> !line.isBlank() && !line.startsWith("#"))
+            .map(ErrorPhrase::parse)
+            .toList();
+
+    /** What one group of the pattern holds. */
+    enum Part {
+        LITERAL,
+        VALUE,
+        DATA
+    }
+
+    static ErrorPhrase parse(String line) {
+        boolean fatal = line.startsWith("! ");
+        String text = fatal ? line.substring(2) : line;
+        StringBuilder regex = new StringBuilder("(?<![A-Za-z0-9])");
+        List<Part> parts = new ArrayList<>();
+        for (MatchResult token : TOKEN.matcher(text).results().toList()) {
+            String any = token.start() == 0 || token.end() == text.length() ? "[^\\s,;]{1,200}" : ".{0,300}?";
+            String group =
+                    switch (token.group()) {
+                        case "{n}" -> "\\d{1,20}(?:\\.\\d{1,5}){0,3}";
+                        case "{name}", "{*}" -> any;
+                        default ->
+                            token.group(1) == null
+                                    ? Pattern.quote(token.group())
+                                    : Stream.of(token.group(1).split("\\|"))
+                                            .map(Pattern::quote)
+                                            .collect(joining("|"));
+                    };
+            regex.append('(').append(group).append(')');
+            parts.add(
+                    switch (token.group()) {
+                        case "{n}", "{name}" -> Part.VALUE;
+                        case "{*}" -> Part.DATA;
+                        default -> Part.LITERAL;
+                    });
+        }
+        return new ErrorPhrase(Pattern.compile(regex.toString()), List.copyOf(parts), fatal);
+    }
+
+    /** The match without its data; and without its names and numbers too, unless they are wanted. */
+    String render(MatchResult match, boolean values) {
+        StringBuilder text = new StringBuilder();
+        for (int index = 0; index < parts.size(); index++) {
+            String found = match.group(index + 1);
+            boolean shown =
+                    switch (parts.get(index)) {
+                        case LITERAL -> true;
+                        case VALUE -> values && PLAIN_WORD.matcher(found).matches();
+                        case DATA -> false;
+                    };
+            text.append(shown ? found : HIDDEN);
+        }
+        return text.toString().replaceFirst(":$", "");
+    }
+
+    private static Stream<String> lines(String name) {
+        try (InputStream file = requireNonNull(ErrorPhrase.class.getResourceAsStream("errors/" + name + ".txt"))) {
+            return new String(file.readAllBytes(), UTF_8).lines();
+        } catch (IOException unreadable) {
+            throw new UncheckedIOException(unreadable);
+        }
+    }
+}
