@@ -13,9 +13,11 @@ import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.PodShell;
 import dev.dbops.spi.Blueprint;
 import dev.dbops.spi.Console;
+import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.EngineKind;
+import dev.dbops.spi.ImageCheck;
 import dev.dbops.spi.Invocation;
 import dev.dbops.spi.Program;
 import dev.dbops.spi.Rebuilder;
@@ -43,9 +45,6 @@ public final class Etcd implements Engine {
                             && !Blueprint.commandLine(container)
                                     .matches("(?s).*(etcdctl|grpc-proxy|gateway|sleep).*")));
 
-    private static final String UPGRADE_CAVEAT =
-            "etcd moves up one minor version at a time, and cannot go back once every member has the new one";
-
     private final Container container;
     private final Etcdctl etcdctl;
 
@@ -57,6 +56,16 @@ public final class Etcd implements Engine {
     @Override
     public Optional<Rebuilder> rebuilder() {
         return Optional.of(new Rejoining(etcdctl, container, this::view));
+    }
+
+    @Override
+    public Optional<DataCheck> dataCheck() {
+        return Optional.of(new EtcdDataCheck(etcdctl));
+    }
+
+    @Override
+    public Optional<ImageCheck> imageCheck() {
+        return Optional.of(() -> List.of("etcd", "--version"));
     }
 
     @Override
@@ -84,7 +93,12 @@ public final class Etcd implements Engine {
                 .allMatch(pod -> Storage.outlivesPod(pod, container, etcdctl.inTemplate("data-dir")));
         Optional<String> unsaved =
                 Optional.of("its data directory is on no persistent volume").filter(why -> !lasting);
-        return new DatabaseState(view.reports(), view.doubts(), Map.of(Obstacle.UPGRADE_CAVEAT, UPGRADE_CAVEAT))
+        return new DatabaseState(
+                        view.reports(),
+                        view.doubts(),
+                        Map.of(),
+                        null,
+                        view.opens().orElse(null))
                 .with(Obstacle.VOLATILE_DATA, unsaved)
                 .with(
                         Obstacle.NO_SPARE_MEMBER,

@@ -2,6 +2,7 @@ package dev.dbops.engine.etcd;
 
 import dev.dbops.cluster.Lag;
 import dev.dbops.cluster.Role;
+import dev.dbops.cluster.Versions;
 import dev.dbops.spi.MemberState;
 import java.util.HashMap;
 import java.util.List;
@@ -35,6 +36,21 @@ record EtcdView(List<Status> members, List<ListedMember> seats, List<String> exp
                 .map(seat -> "etcd counts " + seat.title() + " towards its quorum, but that is none of these pods;"
                         + " if it is gone for good, run etcdctl member remove " + seat.id())
                 .toList();
+    }
+
+    /** The cluster's version is that of its oldest member, and rises for good once the last has been upgraded. */
+    Optional<Versions> opens() {
+        List<Versions.Series> running = members.stream()
+                .flatMap(member -> member.series().stream())
+                .sorted()
+                .toList();
+        return running.stream()
+                .findFirst()
+                .map(oldest -> new Versions(
+                        oldest,
+                        new Versions.Series(oldest.major(), oldest.minor() + 1),
+                        "etcd moves up one minor version at a time, and never down",
+                        running.get(running.size() - 1)));
     }
 
     List<ListedMember> strangers() {

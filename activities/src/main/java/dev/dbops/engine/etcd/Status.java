@@ -2,11 +2,13 @@ package dev.dbops.engine.etcd;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.attempt.Faults;
+import dev.dbops.cluster.Versions;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Site;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +57,26 @@ record Status(Pod pod, JsonNode answer, @Nullable String silence) {
                 .map(found -> found.group(1))
                 .distinct()
                 .toList();
+    }
+
+    String clusterId() {
+        return hex(answer.at("/header/cluster_id"));
+    }
+
+    long revision() {
+        return answer.at("/header/revision").asLong();
+    }
+
+    long term() {
+        return answer.path("raftTerm").asLong();
+    }
+
+    long committed() {
+        return answer.path("raftIndex").asLong();
+    }
+
+    Optional<Versions.Series> series() {
+        return Versions.Series.of(answer.path("version").asText());
     }
 
     boolean learner() {

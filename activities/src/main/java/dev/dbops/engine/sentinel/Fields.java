@@ -27,6 +27,10 @@ record Fields(Map<String, String> byName) {
         return new Fields(sections);
     }
 
+    boolean has(String name) {
+        return byName.containsKey(name);
+    }
+
     String text(String name) {
         return byName.getOrDefault(name, "");
     }

@@ -6,9 +6,12 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.spi.Blueprint;
 import dev.dbops.spi.Console;
+import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
+import dev.dbops.spi.ImageCheck;
 import dev.dbops.spi.Program;
 import dev.dbops.spi.Rebuilder;
 import dev.dbops.spi.Site;
@@ -44,6 +47,18 @@ public final class Redis implements Engine {
     @Override
     public Optional<Rebuilder> rebuilder() {
         return Optional.of(new FullSync(cli));
+    }
+
+    @Override
+    public Optional<DataCheck> dataCheck() {
+        return Optional.of(new RedisDataCheck(cli));
+    }
+
+    @Override
+    public Optional<ImageCheck> imageCheck() {
+        return Optional.of(new RedisImageCheck(
+                Blueprint.runs(cli.container(), "valkey-server"),
+                site -> view(site).servers()));
     }
 
     @Override

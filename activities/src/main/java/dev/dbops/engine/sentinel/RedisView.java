@@ -27,7 +27,10 @@ record RedisView(List<Server> servers, List<Watcher> watchers, boolean sidecars)
                         reports,
                         watchers.stream()
                                 .flatMap(watcher -> doubt(watcher).stream())
-                                .toList())
+                                .toList(),
+                        Map.of(),
+                        null,
+                        Release.newest(servers).map(Release::opens).orElse(null))
                 .with(
                         Obstacle.VOLATILE_DATA,
                         servers.stream()

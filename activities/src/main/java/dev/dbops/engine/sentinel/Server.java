@@ -36,6 +36,11 @@ record Server(Pod pod, Fields info, Fields config, @Nullable String silence) {
         return new Server(pod, info, new Fields(config), info.text("role").isEmpty() ? "INFO gave no role" : null);
     }
 
+    /** What counts against maxmemory. */
+    static long memoryInUse(Fields info) {
+        return info.number("used_memory") - info.number("mem_not_counted_for_evict");
+    }
+
     String name() {
         return Pods.name(pod);
     }

@@ -1,0 +1,129 @@
+package dev.dbops.engine.etcd;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dbops.attempt.Faults;
+import dev.dbops.attempt.Parallel;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.DataPosition;
+import dev.dbops.kubernetes.Digests;
+import dev.dbops.spi.DataCheck;
+import dev.dbops.spi.Site;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The cluster id, the revision and the Raft term. A cluster that is founded again from the same flags gets the same id,
+ * and its clients may soon take it past the recorded revision. So what the store held at that revision is compared too.
+ */
+record EtcdDataCheck(Etcdctl etcdctl) implements DataCheck {
+    /** Enough to tell two stores apart, and too few to tell anything of a key. */
+    private static final int DIGEST_LENGTH = 6;
+
+    @Override
+    public List<DataPosition> positions(Site site, Component seen) {
+        return leaderPod(site, seen)
+                .map(pod -> Status.ask(site, pod, etcdctl))
+                .filter(Status::leads)
+                .map(leader -> position(leader, digest(site, leader.pod(), leader.revision())))
+                .stream()
+                .toList();
+    }
+
+    /** The read comes first: it is linearizable, so a new leader has applied all that was committed by the time it gives its status. */
+    @Override
+    public Comparison compare(Site site, Component seen, List<DataPosition> recorded) {
+        DataPosition then = recorded.get(0);
+        String digest = leaderPod(site, seen)
+                .map(pod -> digest(site, pod, number(then, "revision")))
+                .orElse("");
+        Comparison first = compare(then, statuses(site, seen), digest);
+        // A status is not one snapshot, so a member that is catching up can contradict itself for an instant.
+        return first instanceof Missing ? compare(then, statuses(site, seen), digest) : first;
+    }
+
+    static DataPosition position(Status leader, String digest) {
+        return new DataPosition(
+                leader.name(),
+                leader.clusterId(),
+                Map.of(
+                        "revision", String.valueOf(leader.revision()),
+                        "index", String.valueOf(leader.committed()),
+                        "term", String.valueOf(leader.term()),
+                        "leader", leader.id(),
+                        "digest", digest));
+    }
+
+    /** @param digest of the store as it was at the recorded revision; empty where that cannot be read */
+    static Comparison compare(DataPosition then, List<Status> members, String digest) {
+        List<Status> answering =
+                members.stream().filter(member -> member.silence() == null).toList();
+        Optional<Status> leader = answering.stream()
+                .filter(Status::leads)
+                .filter(member -> answering.stream().noneMatch(other -> other.term() > member.term()))
+                .findFirst();
+        return answering.stream()
+                .flatMap(member -> lacking(then, member).stream())
+                .findFirst()
+                .or(() -> leader.flatMap(member -> foundedAgain(then, member, digest)))
+                .<Comparison>map(Missing::new)
+                .orElseGet(() -> leader.filter(member -> member.revision() >= number(then, "revision"))
+                                .isPresent()
+                        ? new Intact()
+                        : new Unknown("etcd has no leader that has applied its log"));
+    }
+
+    private static Optional<String> lacking(DataPosition then, Status member) {
+        if (!member.clusterId().equals(then.identity())) {
+            return Optional.of(member.name() + " belongs to another etcd cluster, " + member.clusterId() + " and not "
+                    + then.identity());
+        }
+        boolean current =
+                member.applied() >= number(then, "index") || (member.leads() && member.applied() >= member.committed());
+        return current && member.revision() < number(then, "revision")
+                ? Optional.of(member.name() + " is at revision " + member.revision() + ", and etcd had reached "
+                        + number(then, "revision"))
+                : Optional.empty();
+    }
+
+    /** Terms only rise, and each has one leader. */
+    private static Optional<String> foundedAgain(DataPosition then, Status leader, String digest) {
+        String recorded = then.values().getOrDefault("digest", "");
+        long term = number(then, "term");
+        boolean other = leader.term() < term
+                || (leader.term() == term && !leader.id().equals(then.values().get("leader")))
+                || (!digest.isEmpty() && !recorded.isEmpty() && !digest.equals(recorded));
+        return other
+                ? Optional.of(leader.name() + " leads an etcd that was founded again or rolled back: its history up to"
+                        + " revision " + number(then, "revision") + " is not the one that " + then.member() + " had")
+                : Optional.empty();
+    }
+
+    /** Of the number of keys and the first of them. Empty once that revision is compacted, or if the login may not read. */
+    private String digest(Site site, Pod pod, long revision) {
+        try {
+            JsonNode range =
+                    etcdctl.json(site, pod, "get", "", "--from-key", "--keys-only", "--limit=1", "--rev=" + revision);
+            return Digests.sha256(range.path("count").asLong() + " "
+                            + range.at("/kvs/0/key").asText() + " "
+                            + range.at("/kvs/0/mod_revision").asLong())
+                    .substring(0, DIGEST_LENGTH);
+        } catch (RuntimeException fault) {
+            Faults.rethrowUnlessAnswer(fault);
+            return "";
+        }
+    }
+
+    private List<Status> statuses(Site site, Component seen) {
+        return Parallel.map(site.answering(seen), pod -> Status.ask(site, pod, etcdctl));
+    }
+
+    private static Optional<Pod> leaderPod(Site site, Component seen) {
+        return seen.primary().flatMap(member -> site.state().pod(member.name()));
+    }
+
+    private static long number(DataPosition position, String name) {
+        return Long.parseLong(position.values().getOrDefault(name, "0"));
+    }
+}

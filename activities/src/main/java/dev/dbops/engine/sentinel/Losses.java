@@ -1,0 +1,148 @@
+package dev.dbops.engine.sentinel;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Finds what Redis has lost since it was recorded. Fewer keys prove nothing, since clients delete and keys expire. So
+ * the evidence is taken in this order, and the first that is conclusive decides:
+ *
+ * <ol>
+ *   <li>The replication history: a primary that continues it past the recorded offset has had every write.
+ *   <li>The files from which a new process started: whether they are the recorded ones, and held everything.
+ *   <li>The counts of keys, where no client has been seen to remove any.
+ * </ol>
+ *
+ * Eviction under a tighter limit is looked for apart, since it is replicated like any deletion.
+ *
+ * @param primary the one that led when they were recorded
+ * @param recorded every member that answered then
+ */
+record Losses(Dataset primary, List<Dataset> recorded) {
+    /** No command names a key in fewer bytes of the replication stream. */
+    private static final int SHORTEST_KEY = 6;
+
+    /** What the present primary lacks. */
+    Optional<String> ofPrimary(Dataset now) {
+        return evicted(now).or(() -> primary.keys() == 0 ? Optional.empty() : notContinued(now));
+    }
+
+    /** What a replica lacks although it counts as following. One that is still copying is not judged. */
+    Optional<String> ofReplica(Dataset now, Dataset leader) {
+        if (!now.follows(leader)) {
+            return Optional.empty();
+        }
+        long behind = leader.offset() - now.offset();
+        boolean lacks = behind >= 0 && leader.keysWithoutTtl() - now.keysWithoutTtl() > behind / SHORTEST_KEY;
+        return evicted(now)
+                .or(() -> when(
+                        lacks,
+                        now.member() + " follows " + leader.member() + ", but has only " + now.keysWithoutTtl()
+                                + " of its " + leader.keysWithoutTtl() + " keys without a TTL"));
+    }
+
+    private Optional<String> evicted(Dataset now) {
+        Optional<Dataset> before = own(now).filter(now::sameProcessAs);
+        long evicted = now.number("evicted_keys")
+                - before.map(then -> then.number("evicted_keys")).orElse(0L);
+        long limit = now.number("maxmemory");
+        boolean tighter = primary.number("maxmemory") == 0
+                || limit < primary.number("maxmemory")
+                || (primary.text("maxmemory_policy").equals("noeviction")
+                        && !now.text("maxmemory_policy").equals("noeviction"));
+        boolean setMeanwhile = before.filter(then -> then.number("maxmemory") != limit
+                        || !then.text("maxmemory_policy").equals(now.text("maxmemory_policy")))
+                .isPresent();
+        return when(
+                evicted > 0 && limit > 0 && limit < primary.number("memory") && tighter && !setMeanwhile,
+                now.member() + " has evicted " + evicted + " keys: its maxmemory is " + limit + ", and the "
+                        + primary.keys() + " keys of " + primary.member() + " took " + primary.number("memory")
+                        + " bytes");
+    }
+
+    private Optional<String> notContinued(Dataset now) {
+        if (now.history().equals(primary.history()) || (now.sameProcessAs(primary) && !now.copied())) {
+            return Optional.empty();
+        }
+        boolean fromFiles = !now.copied() && own(now).filter(now::sameProcessAs).isEmpty();
+        if (now.text("master_replid2").equals(primary.history()) && !(fromFiles && now.logsWrites())) {
+            long lacking = primary.offset() - (now.number("second_repl_offset") - 1);
+            // The stream also carries pings and the Sentinels' messages, which a snapshot need not have.
+            boolean saved =
+                    fromFiles && own(now).filter(then -> savedAll(then, now)).isPresent();
+            return when(
+                    lacking > 0 && !saved,
+                    now.member() + " has rolled back: it lacks the last " + lacking + " bytes of what "
+                            + primary.member() + " had replicated, and has " + counts(now));
+        }
+        return fromFiles ? notLoaded(now) : uncounted(now);
+    }
+
+    private Optional<String> notLoaded(Dataset now) {
+        Optional<Dataset> own = own(now);
+        if (own.filter(then -> !then.leads() && !then.follows(primary)).isPresent()) {
+            return Optional.of(now.member() + " has taken the lead with its own files, though it was not following "
+                    + primary.member() + "; it has " + counts(now));
+        } else if (own.filter(then -> loadedSameFile(then, now)).isPresent()) {
+            Dataset then = own.get();
+            boolean whole = now.logsWrites()
+                    ? then.logsWrites() && now.number("aof_current_size") >= then.number("aof_current_size")
+                    : savedAll(then, now);
+            return when(
+                    !whole,
+                    now.member() + " has rolled back: it started from "
+                            + (now.logsWrites() ? "an append-only file" : "a snapshot")
+                            + " that lacks the latest writes, and has " + counts(now));
+        }
+        return when(foundNoFile(now), now.member() + " started empty, and has " + counts(now))
+                .or(() -> uncounted(now));
+    }
+
+    /** A snapshot tells how many keys it held, whatever clients have written or removed since. */
+    private Optional<String> uncounted(Dataset now) {
+        boolean snapshot = !now.copied()
+                && !now.logsWrites()
+                && now.values().has("rdb_last_load_keys_loaded")
+                && own(now).filter(now::sameProcessAs).isEmpty();
+        long accounted = snapshot
+                ? now.number("rdb_last_load_keys_loaded") + now.number("rdb_last_load_keys_expired")
+                : now.keys() + now.number("expired_keys") + now.number("evicted_keys");
+        boolean removed = primary.removes() || primary.number("evicted_keys") > 0 || (!snapshot && now.removes());
+        return when(
+                accounted < primary.keysWithoutTtl() && !removed,
+                now.member() + (snapshot ? " loaded " + accounted : " has " + now.keys()) + " keys, where "
+                        + primary.member() + " had " + primary.keysWithoutTtl()
+                        + " without a TTL, and no client was seen to remove any");
+    }
+
+    private static boolean savedAll(Dataset then, Dataset now) {
+        return loadedSameFile(then, now) && then.number("rdb_changes_since_last_save") == 0;
+    }
+
+    /** A save replaces the snapshot, and a rewrite the manifest. */
+    private static boolean loadedSameFile(Dataset then, Dataset now) {
+        String file = now.logsWrites() ? "manifest" : "snapshot";
+        return now.text(file).matches("\\d+-\\d+") && now.text(file).equals(then.text(file));
+    }
+
+    /** Redis counts the size of a base file only if it has loaded or rewritten it. */
+    private static boolean foundNoFile(Dataset now) {
+        return now.logsWrites()
+                ? now.text("aof_base_size").equals("0") && !now.is("aof_rewritten")
+                : now.text("snapshot").equals("none") && now.number("rdb_last_load_keys_loaded") == 0;
+    }
+
+    private String counts(Dataset now) {
+        return now.keys() + " keys where there were " + primary.keys();
+    }
+
+    private Optional<Dataset> own(Dataset now) {
+        return recorded.stream()
+                .filter(then -> then.member().equals(now.member()))
+                .findFirst();
+    }
+
+    private static Optional<String> when(boolean lost, String what) {
+        return lost ? Optional.of(what) : Optional.empty();
+    }
+}

@@ -1,0 +1,44 @@
+package dev.dbops.engine.sentinel;
+
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.DataPosition;
+import dev.dbops.spi.DataCheck;
+import dev.dbops.spi.Site;
+import java.util.List;
+import java.util.Optional;
+
+/** Records every member, since any may be the one that leads after a start. */
+record RedisDataCheck(RedisCli cli) implements DataCheck {
+
+    @Override
+    public List<DataPosition> positions(Site site, Component seen) {
+        List<Dataset> members = Dataset.ask(site, seen, cli);
+        return primary(members).isPresent()
+                ? members.stream().map(Dataset::position).toList()
+                : List.of();
+    }
+
+    @Override
+    public Comparison compare(Site site, Component seen, List<DataPosition> recorded) {
+        return compare(recorded.stream().map(Dataset::of).toList(), Dataset.ask(site, seen, cli));
+    }
+
+    static Comparison compare(List<Dataset> recorded, List<Dataset> members) {
+        Optional<Dataset> primary = primary(members);
+        if (primary.isEmpty()) {
+            return new Unknown("Redis does not have exactly one primary that has loaded its data");
+        }
+        Losses losses = new Losses(primary(recorded).orElse(recorded.get(0)), recorded);
+        return losses.ofPrimary(primary.get())
+                .or(() -> members.stream()
+                        .flatMap(member -> losses.ofReplica(member, primary.get()).stream())
+                        .findFirst())
+                .<Comparison>map(Missing::new)
+                .orElse(new Intact());
+    }
+
+    private static Optional<Dataset> primary(List<Dataset> members) {
+        List<Dataset> primaries = members.stream().filter(Dataset::leads).toList();
+        return primaries.size() == 1 ? Optional.of(primaries.get(0)) : Optional.empty();
+    }
+}

@@ -1,0 +1,84 @@
+package dev.dbops.engine.sentinel;
+
+import dev.dbops.cluster.Versions;
+import dev.dbops.cluster.Versions.Series;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A series of Redis or of Valkey. A server reads its own RDB format and earlier ones. That format is also in the
+ * append-only file, and in a replica's first sync.
+ */
+record Release(boolean valkey, Series series) {
+    private static final Pattern PRINTED = Pattern.compile("(?m)^(Redis server|Valkey server|Server) v=(\\S+)");
+
+    /** The RDB version that each writes, from the series that brought it. */
+    private static final NavigableMap<Series, Integer> REDIS = new TreeMap<>(Map.of(
+            new Series(0, 0), 8,
+            new Series(5, 0), 9,
+            new Series(7, 0), 10,
+            new Series(7, 2), 11,
+            new Series(7, 4), 12,
+            new Series(8, 6), 13));
+
+    private static final NavigableMap<Series, Integer> VALKEY =
+            new TreeMap<>(Map.of(new Series(7, 2), 11, new Series(9, 0), 80));
+
+    /** The last that the two have in common. */
+    private static final int SHARED_FORMAT = 11;
+
+    /** Valkey gives a redis_version too, which stays at 7.2.4. */
+    static Optional<Release> of(Fields info) {
+        boolean valkey = info.has("valkey_version");
+        return Series.of(info.text(valkey ? "valkey_version" : "redis_version"))
+                .map(series -> new Release(valkey, series));
+    }
+
+    /** From the output of --version. */
+    static Optional<Release> printed(String text) {
+        Matcher line = PRINTED.matcher(text);
+        return line.find()
+                ? Series.of(line.group(2))
+                        .map(series -> new Release(!line.group(1).startsWith("Redis"), series))
+                : Optional.empty();
+    }
+
+    /** The one whose files the fewest others can read. */
+    static Optional<Release> newest(List<Server> servers) {
+        return servers.stream()
+                .flatMap(server -> of(server.info()).stream())
+                .max(Comparator.comparingInt(Release::format).thenComparing(Release::series));
+    }
+
+    Versions opens() {
+        return new Versions(
+                formatEntry().getKey(),
+                null,
+                this + " writes RDB version " + format() + ", which earlier ones cannot read",
+                series);
+    }
+
+    boolean reads(Release writer) {
+        return format() >= writer.format() && (valkey == writer.valkey() || writer.format() <= SHARED_FORMAT);
+    }
+
+    int format() {
+        return formatEntry().getValue();
+    }
+
+    private Map.Entry<Series, Integer> formatEntry() {
+        NavigableMap<Series, Integer> formats = valkey ? VALKEY : REDIS;
+        return Optional.ofNullable(formats.floorEntry(series)).orElseGet(formats::firstEntry);
+    }
+
+    @Override
+    public String toString() {
+        return (valkey ? "Valkey " : "Redis ") + series;
+    }
+}
