@@ -7,7 +7,7 @@ data: {app.properties: "level=info"}
 ---
 apiVersion: apps/v1
 kind: StatefulSet
-metadata: {name: $NAME, labels: {app.kubernetes.io/instance: $NAME}}
+metadata: {name: $NAME, labels: {app.kubernetes.io/instance: $NAME}, annotations: {dbops.dev/engine: none}}
 spec:
   replicas: 2
   serviceName: $NAME

@@ -1,7 +1,7 @@
 # The least that counts as a cluster: one idle pod, with no engine. $NAME is replaced by the test.
 apiVersion: apps/v1
 kind: StatefulSet
-metadata: {name: $NAME, labels: {app.kubernetes.io/instance: $NAME, tier: staging}}
+metadata: {name: $NAME, labels: {app.kubernetes.io/instance: $NAME, tier: staging}, annotations: {dbops.dev/stateless: "true"}}
 spec:
   replicas: 1
   serviceName: $NAME

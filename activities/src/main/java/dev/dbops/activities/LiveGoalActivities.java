@@ -60,7 +60,12 @@ public record LiveGoalActivities(Clusters clusters) implements GoalActivities {
     private static Finding<List<String>> takesWrites(Scope scope, Survey survey) {
         List<Hazard> blocks = survey.hazards(HazardCode.BLOCKS_WRITES);
         Optional<String> problem = survey.writeProblem();
-        if (problem.isEmpty()) {
+        Optional<Hazard> unasked = survey.hazards(HazardCode.UNCHECKED).stream()
+                .filter(hazard -> hazard.acceptedIfIn(scope.accepted()).refuses())
+                .findFirst();
+        if (unasked.isPresent()) {
+            return Finding.notYet(unasked.get().explain());
+        } else if (problem.isEmpty()) {
             return Finding.found(survey.hazards(HazardCode.UNCHECKED).stream()
                     .map(Hazard::message)
                     .toList());

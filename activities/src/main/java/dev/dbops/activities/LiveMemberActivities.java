@@ -5,7 +5,6 @@ import dev.dbops.attempt.Finding;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Disruption;
 import dev.dbops.cluster.Hazard;
-import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
@@ -182,9 +181,8 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
                 .or(() -> outage
                         ? Disruption.uncertainty(component)
                         : live.engine().whyNotDown(look.site(), component, going))
-                .or(() -> scope.accepts(HazardCode.DATA_LOSS)
-                        ? Optional.empty()
-                        : DataSafety.ofEvicting(live.survey(look), going).map(Hazard::explain));
+                .or(() -> DataSafety.beforeEvicting(live.survey(look), going, scope.accepted())
+                        .map(Hazard::explain));
     }
 
     /** The StatefulSet's own controller would wait as long. */

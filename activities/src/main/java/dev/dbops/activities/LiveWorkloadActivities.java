@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.dbops.attempt.Finding;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Component;
+import dev.dbops.cluster.DataPosition;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Member;
@@ -20,6 +21,7 @@ import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.platform.Managers;
+import dev.dbops.platform.StopRecords;
 import dev.dbops.spi.ComponentState;
 import dev.dbops.spi.ManagedCluster;
 import dev.dbops.spi.Site;
@@ -75,12 +77,16 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
                         .distinct()
                         .toList(),
                 loss.isPresent(),
-                loss.isPresent()
-                        ? List.of()
-                        : live.engine()
-                                .dataCheck()
-                                .map(check -> check.positions(look.site(), look.component()))
-                                .orElse(List.of()));
+                loss.isPresent() || !look.component().database().checksData() ? List.of() : positions(live, look));
+    }
+
+    /** A database that has not come up since its last stop must still have what it had then. */
+    private static List<DataPosition> positions(LiveComponent live, LiveComponent.Look look) {
+        return live.engine()
+                .dataCheck()
+                .map(check -> check.positions(look.site(), look.component()))
+                .filter(now -> !now.isEmpty())
+                .orElseGet(() -> StopRecords.positions(look.site()));
     }
 
     @Override

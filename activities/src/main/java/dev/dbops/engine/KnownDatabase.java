@@ -1,8 +1,11 @@
 package dev.dbops.engine;
 
+import dev.dbops.spi.Blueprint;
 import dev.dbops.spi.Invocation;
 import io.fabric8.kubernetes.api.model.Container;
+import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The programs that are known to hold data and to replicate it, whether or not dbops has an engine for them. */
@@ -44,37 +47,58 @@ public enum KnownDatabase {
 
     private final String title;
     private final String programs;
-    private final String images;
+    private final Pattern images;
 
     KnownDatabase(String title, String programs, String images) {
         this.title = title;
         this.programs = programs;
-        this.images = images;
+        this.images = Pattern.compile("(.*/)?(" + images + ")");
     }
 
-    /** By the program that it starts, or else by its image. */
+    /** By the program that it starts, or else by its image, unless it runs only that image's router. */
     public static Optional<KnownDatabase> in(Container container) {
+        List<Invocation> calls = Invocation.of(container);
+        boolean routes = calls.stream().anyMatch(call -> call.starts("mongos|mysqlrouter|pgbouncer|pgpool"))
+                || Blueprint.env(container, "MONGODB_SHARDING_MODE").equals(Optional.of("mongos"));
         return Stream.of(values())
-                .filter(database -> database.isStartedBy(container))
+                .filter(database -> calls.stream().anyMatch(database::isStartedBy))
                 .findFirst()
-                .or(() -> Stream.of(values())
-                        .filter(database -> database.isImageOf(container))
-                        .findFirst());
-    }
-
-    /** Some programs are a server only with their first argument. */
-    public boolean isStartedBy(Container container) {
-        return Invocation.of(container).stream()
-                .anyMatch(call -> call.starts(programs)
-                        || (!call.arguments().isEmpty()
-                                && (call.program() + " " + call.arguments().get(0)).matches(programs)));
+                .or(() -> ofImage(String.valueOf(container.getImage())).filter(database -> !routes));
     }
 
     /** By the last parts of the image's name, whatever the registry and the tag. */
+    public static Optional<KnownDatabase> ofImage(String image) {
+        String name = image.replaceAll("@.*|:[^/]*$", "");
+        return Stream.of(values())
+                .filter(database -> database.images.matcher(name).matches())
+                .findFirst();
+    }
+
+    /** For a manager that starts the server itself. */
+    public static Optional<KnownDatabase> ofEngine(String name) {
+        return name.matches("patroni|postgresql")
+                ? Optional.of(POSTGRESQL)
+                : name.equals("sentinel") ? Optional.of(REDIS) : Optional.empty();
+    }
+
+    /** Whether one member takes the writes and the others may lack the last of them. The rest agree on each write, or hold shards. */
+    public boolean hasPrimary() {
+        return this == POSTGRESQL || this == REDIS || this == MYSQL || this == MONGODB;
+    }
+
+    public boolean isStartedBy(Container container) {
+        return Invocation.of(container).stream().anyMatch(this::isStartedBy);
+    }
+
+    /** Some programs are a server only with their first argument. */
+    private boolean isStartedBy(Invocation call) {
+        return call.starts(programs)
+                || (!call.arguments().isEmpty()
+                        && (call.program() + " " + call.arguments().get(0)).matches(programs));
+    }
+
     public boolean isImageOf(Container container) {
-        return String.valueOf(container.getImage())
-                .replaceAll("@.*|:[^/]*$", "")
-                .matches("(.*/)?(" + images + ")");
+        return ofImage(String.valueOf(container.getImage())).equals(Optional.of(this));
     }
 
     @Override

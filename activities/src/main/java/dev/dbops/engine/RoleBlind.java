@@ -8,49 +8,50 @@ import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
+import dev.dbops.cluster.Versions;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Blueprint;
+import dev.dbops.spi.ComponentState;
+import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
+import dev.dbops.spi.ImageCheck;
 import dev.dbops.spi.MemberState;
 import dev.dbops.spi.Site;
+import dev.dbops.spi.UnmanagedServer;
 import dev.dbops.steps.Handover;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * No engine: Ready is all that is known of a member.
+ * No engine: Ready is all that is known of a member's health. What it is not known to do without, it is taken to hold.
  *
- * @param database the database that the container seems to run, though dbops cannot ask it; null for any other program
+ * @param database the one that the container seems to run; null for any other program
  * @param siblings the cluster's other workloads that seem to run the same one
+ * @param independent whether the workload's annotation says that its members do not depend on each other
+ * @param server what can be asked of that database all the same
  */
-public record RoleBlind(String container, @Nullable String database, List<String> siblings) implements Engine {
-    private static final List<String> SERVERS = List.of(
-            "postgres",
-            "redis-server",
-            "valkey-server",
-            "keydb-server",
-            "mysqld",
-            "mysqld_safe",
-            "mariadbd",
-            "mongod",
-            "mongos");
-    private static final Pattern IMAGES = Pattern.compile(
-            "(crunchy-|percona-)?(postgres(ql)?(-repmgr)?|postgis|timescaledb.*|redis(-cluster)?|valkey(-cluster)?|keydb|mysql(-server)?|mariadb(-galera)?|mongo(db)?)|percona-(server|xtradb-cluster)(-mongodb)?");
+public record RoleBlind(
+        String container,
+        @Nullable KnownDatabase database,
+        List<String> siblings,
+        boolean independent,
+        @Nullable UnmanagedServer server)
+        implements Engine {
 
-    /** For a workload whose annotation says that it needs no engine. */
+    /** For a workload that is known to be no database. */
     public static RoleBlind byChoice(String container) {
-        return new RoleBlind(container, null, List.of());
+        return new RoleBlind(container, null, List.of(), true, null);
     }
 
     public static RoleBlind of(Blueprint component, List<Blueprint> cluster) {
@@ -61,25 +62,40 @@ public record RoleBlind(String container, @Nullable String database, List<String
 
     public static RoleBlind of(PodSpec pod, List<Blueprint> others) {
         for (Container container : pod.getContainers()) {
-            Optional<String> database = databaseIn(container);
+            Optional<KnownDatabase> database = KnownDatabase.in(container);
             if (database.isPresent()) {
-                return new RoleBlind(
-                        container.getName(),
-                        database.get(),
-                        others.stream()
-                                .filter(other -> other.pod().getContainers().stream()
-                                        .map(RoleBlind::databaseIn)
-                                        .anyMatch(database::equals))
-                                .map(Blueprint::component)
-                                .toList());
+                List<String> siblings = others.stream()
+                        .filter(other -> other.pod().getContainers().stream()
+                                .map(KnownDatabase::in)
+                                .anyMatch(database::equals))
+                        .map(Blueprint::component)
+                        .toList();
+                return new RoleBlind(container.getName(), database.get(), siblings, false, null);
             }
         }
-        return byChoice(pod.getContainers().get(0).getName());
+        return new RoleBlind(pod.getContainers().get(0).getName(), null, List.of(), false, null);
+    }
+
+    public RoleBlind withIndependentMembers() {
+        return new RoleBlind(container, database, siblings, true, server);
+    }
+
+    public RoleBlind askedThrough(UnmanagedServer asked) {
+        return new RoleBlind(container, database, siblings, independent, asked);
     }
 
     @Override
     public Identity identity() {
         return new Identity(NONE, Topology.ROLE_BLIND, container);
+    }
+
+    @Override
+    public boolean holdsState(ComponentState state) {
+        return !Storage.declaredStateless(state.resource())
+                && (database != null
+                        || state.resource() instanceof StatefulSet
+                        || !state.layout().volumes().isEmpty()
+                        || Storage.hasDataVolume(state.podSpec()));
     }
 
     /** The probe is the only word that an ordinary program has. A database that fails it may just be busy. */
@@ -92,7 +108,8 @@ public record RoleBlind(String container, @Nullable String database, List<String
                     : MemberState.ailing(Role.UNKNOWN, Pods.whyNotReady(pod));
             members.put(Pods.name(pod), Pods.ready(pod) ? MemberState.healthy(Role.UNKNOWN) : unready);
         }
-        return new DatabaseState(members, List.of());
+        Versions opens = server == null ? null : server.opens(site).orElse(null);
+        return new DatabaseState(members, List.of(), Map.of(), null, opens);
     }
 
     /**
@@ -111,42 +128,75 @@ public record RoleBlind(String container, @Nullable String database, List<String
 
     @Override
     public Survey survey(Site site, Component seen) {
-        if (database == null) {
+        if (!holdsState(site.state())) {
             return Survey.STATELESS;
         }
-        boolean hasVolume =
-                site.state().pods().stream().anyMatch(pod -> Storage.hasVolume(pod, Pods.container(pod, container)));
-        List<Hazard> hazards = new ArrayList<>();
-        if (seen.members().size() > 1 || !siblings.isEmpty()) {
-            hazards.add(HazardCode.ROLE_BLIND.of(
+        Survey survey = Survey.of(unsaved(site), List.of());
+        boolean several = seen.members().size() > 1 || !siblings.isEmpty();
+        if (independent || !several) {
+            return survey;
+        } else if (database != null && database.hasPrimary()) {
+            return survey.plusHazards(List.of(roleBlind(
+                    seen,
                     seen.database()
                                     .obstacle(Obstacle.NO_HANDOVER)
                                     .orElse(seen.name() + " runs " + database
                                             + (siblings.isEmpty()
                                                     ? " in several pods"
                                                     : ", as does " + Names.list(siblings)))
-                            + ", and dbops cannot tell which is primary",
-                    "annotate " + seen.workload().title()
-                            + " with dbops.dev/profile, or with dbops.dev/engine=none if its members are independent"));
+                            + ", and dbops cannot tell which is primary")));
         }
-        if (!hasVolume) {
-            hazards.add(HazardCode.UNCHECKED.of(
-                    seen.name() + " runs " + database + " with no volume, so it is taken to be stateless",
-                    "give it a persistent volume if its data matters"));
+        Hazard shards = roleBlind(
+                seen,
+                seen.name() + " runs " + (database == null ? "a program that dbops does not know" : database)
+                        + ", so a member that leaves may have the only copy of some data, or be needed for a quorum");
+        // The pods of a Deployment are alike, so none has a part of its own.
+        return survey.plusMemberHazards(seen.memberNames().stream()
+                .filter(member -> database != null || !(site.state().resource() instanceof Deployment))
+                .map(member -> new Survey.MemberHazard(member, Survey.Event.REMOVAL, shards))
+                .toList());
+    }
+
+    private Map<String, String> unsaved(Site site) {
+        if (server != null) {
+            return server.unsaved(site);
         }
-        return Survey.of(hasVolume ? Storage.unsaved(site, container, pod -> List.of()) : Map.of(), hazards);
+        return database == null ? Storage.unsavedByUnknown(site) : Storage.unsaved(site, container, pod -> List.of());
+    }
+
+    private static Hazard roleBlind(Component seen, String message) {
+        return HazardCode.ROLE_BLIND.of(
+                message,
+                "annotate " + seen.workload().title()
+                        + " with dbops.dev/profile, or with dbops.dev/engine=none if its members are independent");
+    }
+
+    @Override
+    public Optional<String> scalingObstacle(Site site, int replicas) {
+        ComponentState state = site.state();
+        boolean shared = database != null
+                && holdsState(state)
+                && replicas > Math.max(1, site.replicas())
+                && state.layout().volumes().isEmpty()
+                && Storage.sharesVolume(state.podSpec());
+        return shared
+                ? Optional.of("its pods all mount the same volume, and two servers of " + database
+                        + " must never share a directory")
+                : Optional.empty();
+    }
+
+    @Override
+    public Optional<DataCheck> dataCheck() {
+        return Optional.ofNullable(server);
+    }
+
+    @Override
+    public Optional<ImageCheck> imageCheck() {
+        return Optional.ofNullable(server).flatMap(UnmanagedServer::imageCheck);
     }
 
     @Override
     public void handOver(Site site, Handover handover, String key, Duration limit) {
         throw new PermanentFailure(site.component() + " no longer has an engine or a profile");
-    }
-
-    private static Optional<String> databaseIn(Container container) {
-        return Optional.of(Blueprint.imageName(container))
-                .filter(IMAGES.asMatchPredicate())
-                .or(() -> SERVERS.stream()
-                        .filter(server -> Blueprint.runs(container, server))
-                        .findFirst());
     }
 }

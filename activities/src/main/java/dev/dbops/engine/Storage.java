@@ -2,18 +2,23 @@ package dev.dbops.engine;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.dbops.attempt.Parallel;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeMount;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,9 +28,24 @@ public final class Storage {
     /** On a workload: where its data is, for when the database cannot be asked. */
     private static final String DIRECTORY = "dbops.dev/data-directory";
 
-    private static final Pattern SCRATCH = Pattern.compile("/(dev|etc|tmp|run|var/(tmp|run|log))(/.*)?");
+    /** On a workload or an operator's resource: its pods hold nothing that matters. */
+    private static final String STATELESS = "dbops.dev/stateless";
+
+    private static final Pattern SCRATCH = Pattern.compile(
+            "/(dev|etc|tmp|run|var/(tmp|run|log|cache))(/.*)?|.*/(tmp|temp|logs?|run|cache|conf(ig|\\.d)?|etc|plugins|certs|tls|sockets?|scripts|bin)/?");
+
+    /** Where an unknown program is likely to keep data. */
+    private static final Pattern DATA = Pattern.compile(
+            "(?i)/(var/lib|bitnami)/.*|.*(data|\\bdb|db\\b|stor(e|age)|persist|state|journal|wal\\b).*");
 
     private Storage() {}
+
+    public static boolean declaredStateless(HasMetadata resource) {
+        return Pods.annotation(resource, STATELESS)
+                .map(String::strip)
+                .filter("true"::equalsIgnoreCase)
+                .isPresent();
+    }
 
     /**
      * By member, why its files may not outlive its pod.
@@ -33,59 +53,145 @@ public final class Storage {
      * @param directories where a member keeps its data; none where that is not known
      */
     public static Map<String, String> unsaved(Site site, String container, Function<Pod, List<String>> directories) {
+        return unsaved(site, container, directories, mount -> true);
+    }
+
+    /** The same for a program of which nothing is known. Its data is taken to be in the container that has a persistent volume. */
+    static Map<String, String> unsavedByUnknown(Site site) {
+        String container = site.state().pods().stream()
+                .flatMap(pod ->
+                        pod.getSpec().getContainers().stream().filter(each -> outlivesPod(pod, each, Optional.empty())))
+                .findFirst()
+                .orElse(site.state().podSpec().getContainers().get(0))
+                .getName();
+        Map<String, String> unsaved = unsaved(site, container, pod -> List.of(), DATA.asMatchPredicate());
+        unsaved.replaceAll((pod, why) -> why + " (if it holds nothing that matters, annotate "
+                + site.state().workload().title() + " with " + STATELESS + "=true)");
+        return unsaved;
+    }
+
+    private static Map<String, String> unsaved(
+            Site site, String container, Function<Pod, List<String>> directories, Predicate<String> suspect) {
+        List<Pod> pods = site.state().pods();
+        List<String> annotated =
+                Pods.annotation(site.state().resource(), DIRECTORY).map(String::strip).filter(Storage::isPath).stream()
+                        .toList();
+        List<List<String>> paths = pods.stream()
+                .map(pod ->
+                        directories.apply(pod).stream().filter(Storage::isPath).toList())
+                .map(known -> known.isEmpty() ? annotated : known)
+                .toList();
+        Predicate<Pod> worthAsking = pod -> Pods.running(pod, container)
+                && !Pods.markedHung(pod)
+                && outlivesPod(pod, Pods.container(pod, container), Optional.empty());
+        List<Optional<RealMounts>> answers = Parallel.map(
+                pods,
+                pod -> worthAsking.test(pod)
+                        ? RealMounts.ask(site, pod, Pods.container(pod, container), paths.get(pods.indexOf(pod)))
+                        : Optional.empty());
+        // A member that cannot be asked is taken to be set up as those that can.
+        Optional<RealMounts> usual = answers.stream().flatMap(Optional::stream).findFirst();
         Map<String, String> unsaved = new TreeMap<>();
-        for (Pod pod : site.state().pods()) {
-            List<String> known =
-                    directories.apply(pod).stream().filter(Storage::isPath).toList();
-            List<String> paths = known.isEmpty()
-                    ? Pods.annotation(site.state().resource(), DIRECTORY)
-                            .map(String::strip)
-                            .filter(Storage::isPath)
-                            .stream()
-                            .toList()
-                    : known;
-            unsaved(pod, Pods.container(pod, container), paths).ifPresent(why -> unsaved.put(Pods.name(pod), why));
+        for (int index = 0; index < pods.size(); index++) {
+            Pod pod = pods.get(index);
+            Optional<RealMounts> real = answers.get(index).or(() -> usual);
+            unsaved(pod, Pods.container(pod, container), paths.get(index), real.orElse(RealMounts.AS_DECLARED), suspect)
+                    .or(() -> Optional.of("did not show its mounts, so where its data is cannot be told")
+                            .filter(why -> real.isEmpty() && worthAsking.test(pod)))
+                    .ifPresent(why -> unsaved.put(Pods.name(pod), why));
         }
         return unsaved;
     }
 
-    /** Without an absolute path to go by, any lasting volume of the container counts. */
+    /** By the spec alone. Without an absolute path to go by, any lasting volume of the container counts. */
     public static boolean outlivesPod(Pod pod, Container container, Optional<String> directory) {
         return directory
                 .filter(Storage::isPath)
                 .map(path -> Pods.mountOf(container, path)
-                        .filter(mount -> lasts(pod, mount))
+                        .filter(mount -> lasts(pod.getSpec(), mount))
                         .isPresent())
-                .orElseGet(() -> container.getVolumeMounts().stream().anyMatch(mount -> lasts(pod, mount)));
+                .orElseGet(() -> container.getVolumeMounts().stream().anyMatch(mount -> lasts(pod.getSpec(), mount)));
     }
 
-    /** Whether the container has any volume that it could write data to. */
-    public static boolean hasVolume(Pod pod, Container container) {
-        return container.getVolumeMounts().stream().anyMatch(mount -> lasts(pod, mount) || mayHoldData(pod, mount));
+    /** Whether the pod has a persistent volume, or another one where data is usually kept. */
+    static boolean hasDataVolume(PodSpec pod) {
+        return mounts(pod)
+                .anyMatch(mount -> lasts(pod, mount)
+                        || (mayHoldData(pod, mount)
+                                && DATA.matcher(mount.getMountPath()).matches()));
     }
 
-    static Optional<String> unsaved(Pod pod, Container container, List<String> directories) {
+    /** Whether two pods of this template would write to the same files. */
+    public static boolean sharesVolume(PodSpec template) {
+        return mounts(template)
+                .filter(mount -> mount.getSubPathExpr() == null)
+                .anyMatch(mount -> lasts(template, mount)
+                        || (mayHoldData(template, mount)
+                                && writable(template, mount)
+                                        .filter(volume -> volume.getHostPath() != null)
+                                        .isPresent()));
+    }
+
+    static Optional<String> unsaved(
+            Pod pod, Container container, List<String> directories, RealMounts real, Predicate<String> suspect) {
         if (!directories.isEmpty()) {
             return directories.stream()
-                    .filter(path -> !outlivesPod(pod, container, Optional.of(path)))
-                    .map(path -> "keeps its data in " + path + ", which is on no persistent volume")
+                    .map(real::real)
+                    .flatMap(path -> unsaved(pod, container, path, real).stream())
                     .findFirst();
         } else if (!outlivesPod(pod, container, Optional.empty())) {
             return Optional.of("has no persistent volume");
         }
-        return container.getVolumeMounts().stream()
-                .filter(mount -> !lasts(pod, mount) && mayHoldData(pod, mount))
-                .map(mount -> "may keep its data in " + mount.getMountPath()
-                        + ", which is on no persistent volume (if it does not, name the directory in the annotation "
-                        + DIRECTORY + ")")
+        Stream<String> declared = container.getVolumeMounts().stream()
+                .filter(mount -> !lasts(pod.getSpec(), mount) && mayHoldData(pod.getSpec(), mount))
+                .map(VolumeMount::getMountPath)
+                .filter(suspect);
+        Stream<String> ofImage = real.imageVolumes().stream()
+                .filter(path -> !SCRATCH.matcher(path).matches())
+                .filter(suspect.or(path -> outlivesPod(pod, container, Optional.of(path))));
+        return Stream.concat(declared, ofImage)
+                .filter(path -> !real.empty().contains(real.real(path)))
+                .map(path -> "may keep its data in " + path + ", which is "
+                        + (real.imageVolumes().contains(path) ? "a VOLUME of its image, and so " : "")
+                        + "on no persistent volume (if it does not, name the directory in the annotation " + DIRECTORY
+                        + ")")
                 .findFirst();
+    }
+
+    /** The innermost mount counts, whoever made it. */
+    private static Optional<String> unsaved(Pod pod, Container container, String directory, RealMounts real) {
+        Optional<VolumeMount> mount = container.getVolumeMounts().stream()
+                .filter(each -> isWithin(directory, real.real(each.getMountPath())))
+                .max(Comparator.comparingInt(
+                        each -> real.real(each.getMountPath()).length()));
+        String mountPoint = mount.map(each -> real.real(each.getMountPath())).orElse("/");
+        Optional<String> imageVolume = real.imageVolumes().stream()
+                .filter(point -> isWithin(directory, point) && isWithin(point, mountPoint))
+                .findFirst();
+        if (imageVolume.isEmpty()
+                && mount.filter(each -> lasts(pod.getSpec(), each)).isPresent()) {
+            return Optional.empty();
+        }
+        return Optional.of("keeps its data in " + directory + ", which is on no persistent volume"
+                + imageVolume
+                        .map(point -> " (the image declares " + point
+                                + " a VOLUME, so a PVC must be mounted at that very path)")
+                        .orElse(""));
+    }
+
+    private static boolean isWithin(String path, String directory) {
+        return (path + "/").startsWith(directory.replaceAll("/+$", "") + "/");
     }
 
     private static boolean isPath(String text) {
         return text.startsWith("/") && !text.contains("$");
     }
 
-    private static boolean mayHoldData(Pod pod, VolumeMount mount) {
+    private static Stream<VolumeMount> mounts(PodSpec pod) {
+        return pod.getContainers().stream().flatMap(container -> container.getVolumeMounts().stream());
+    }
+
+    private static boolean mayHoldData(PodSpec pod, VolumeMount mount) {
         return !SCRATCH.matcher(mount.getMountPath()).matches()
                 && writable(pod, mount)
                         .filter(volume ->
@@ -94,8 +200,8 @@ public final class Storage {
     }
 
     /** A host path is found again only by a pod that must return to the same node. */
-    private static boolean lasts(Pod pod, VolumeMount mount) {
-        Map<String, String> placement = requireNonNullElse(pod.getSpec().getNodeSelector(), Map.of());
+    private static boolean lasts(PodSpec pod, VolumeMount mount) {
+        Map<String, String> placement = requireNonNullElse(pod.getNodeSelector(), Map.of());
         return writable(pod, mount)
                 .filter(volume ->
                         any(volume.getPersistentVolumeClaim(), volume.getNfs(), volume.getIscsi(), volume.getFc())
@@ -103,8 +209,8 @@ public final class Storage {
                 .isPresent();
     }
 
-    private static Optional<Volume> writable(Pod pod, VolumeMount mount) {
-        return pod.getSpec().getVolumes().stream()
+    private static Optional<Volume> writable(PodSpec pod, VolumeMount mount) {
+        return pod.getVolumes().stream()
                 .filter(volume -> volume.getName().equals(mount.getName()) && !Boolean.TRUE.equals(mount.getReadOnly()))
                 .findFirst();
     }

@@ -213,7 +213,8 @@ public final class Clusters {
                 cluster.windows(),
                 cluster.restrictions(),
                 BackupMethods.exist(cluster),
-                poolers);
+                poolers,
+                cluster.accepted());
     }
 
     public List<LiveComponent> components(ClusterRef ref, ManagedCluster cluster) {

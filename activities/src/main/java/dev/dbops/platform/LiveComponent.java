@@ -1,9 +1,12 @@
 package dev.dbops.platform;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Wait;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Component;
+import dev.dbops.engine.Storage;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
@@ -42,7 +45,10 @@ public record LiveComponent(
 
     /** Questions the database more closely about what a look showed. */
     public Component survey(Look look) {
-        return Surveys.of(look.site(), engine(), look.component(), restoring);
+        Component surveyed = Surveys.of(look.site(), engine(), look.component(), restoring);
+        return Storage.declaredStateless(look.site().state().resource())
+                ? surveyed.with(requireNonNull(surveyed.survey()).withNothingToLose())
+                : surveyed;
     }
 
     /** Looks whenever the pods or the workload change, until the judge has found what is awaited. */

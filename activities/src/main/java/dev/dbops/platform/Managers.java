@@ -17,8 +17,8 @@ import java.util.stream.Stream;
 
 /** Who else writes an object. */
 public final class Managers {
-    private static final Pattern CHANGEABLE =
-            Pattern.compile("spec\\.replicas|data\\..+|spec\\.template\\..*]\\.(image|resources\\..+)");
+    private static final Pattern CHANGEABLE = Pattern.compile(
+            "spec\\.replicas|spec\\.updateStrategy\\.type|data\\..+|spec\\.template\\..*]\\.(image|resources\\..+)");
 
     private Managers() {}
 
@@ -42,7 +42,9 @@ public final class Managers {
                         object.getMetadata().getManagedFields().stream()
                                 .map(entry -> String.valueOf(entry.getManager())))
                 .toList();
-        if (marks.stream().anyMatch(mark -> mark.startsWith("argocd"))) {
+        if (Pods.annotation(object, "kustomize.toolkit.fluxcd.io/reconcile").equals(Optional.of("disabled"))) {
+            return Optional.empty();
+        } else if (marks.stream().anyMatch(mark -> mark.startsWith("argocd"))) {
             return Optional.of("Argo CD");
         } else if (marks.stream().anyMatch(mark -> mark.contains(".toolkit.fluxcd.io/"))) {
             return Optional.of("Flux");
@@ -51,7 +53,7 @@ public final class Managers {
                 || Pods.label(object, "app.kubernetes.io/managed-by")
                         .filter("Helm"::equals)
                         .isPresent();
-        return helm ? Optional.of("Helm") : Optional.empty();
+        return helm ? Optional.of(Deployer.HELM) : Optional.empty();
     }
 
     /** The same, with what it has set. Its field manager is the one with the most fields, whatever that is called. */

@@ -11,6 +11,7 @@ import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Topology;
+import dev.dbops.engine.Storage;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.ComponentState;
 import dev.dbops.spi.DatabaseState;
@@ -50,16 +51,21 @@ final class Snapshots {
                                 state.outdated().contains(name)))
                         .orElseGet(() -> Member.absent(name)))
                 .toList();
+        Topology topology = requireNonNullElse(reading.topology(), engine.topology());
         Database database = new Database(
                 reading.topology() == Topology.ROLE_BLIND ? Engine.NONE : engine.name(),
-                requireNonNullElse(reading.topology(), engine.topology()),
+                topology,
                 engine.container(),
                 reading.doubts(),
                 reading.obstacles().get(Obstacle.VOLATILE_DATA),
                 reading.obstacles().get(Obstacle.UPGRADE_CAVEAT),
                 engine.handoverObstacle().orElse(reading.obstacles().get(Obstacle.NO_HANDOVER)),
                 reading.obstacles().get(Obstacle.NO_SPARE_MEMBER),
-                reading.opens());
+                reading.opens(),
+                topology == Topology.ROLE_BLIND
+                        || (topology.hasRoles() && engine.dataCheck().isEmpty()),
+                engine.dataCheck().isPresent() && !Storage.declaredStateless(state.resource()),
+                engine.imageCheck().isPresent());
         return new Component(site.component(), state.workload(), database, members);
     }
 
@@ -93,7 +99,7 @@ final class Snapshots {
                 hopeless.orElse(detail),
                 hopeless.isPresent() || report.cannotStart(),
                 report.ineligible(),
-                outdated,
+                outdated || report.outdated(),
                 lag,
                 pod.getSpec().getNodeName(),
                 null,

@@ -1,13 +1,16 @@
 package dev.dbops.platform;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.dbops.cluster.DataPosition;
 import dev.dbops.cluster.StopRecord;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Digests;
 import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.spi.Site;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.List;
 import java.util.Optional;
 
 /** Keeps each component's {@link StopRecord} in an annotation of the object that holds its desired state. */
@@ -27,6 +30,13 @@ public final class StopRecords {
     /** Takes the record off this copy of the object, where it is known to be of an earlier stop than the present one. */
     public static void disregard(HasMetadata copy, String component) {
         copy.getMetadata().getAnnotations().remove(key(component));
+    }
+
+    /** Where the data stood at the last stop, until a start has seen it again. */
+    public static List<DataPosition> positions(Site site) {
+        return read(site.state().resource(), site.component())
+                .map(StopRecord::positions)
+                .orElse(List.of());
     }
 
     /** Empty where 0.1.0 or another tool stopped the component. */

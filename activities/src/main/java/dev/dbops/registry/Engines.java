@@ -40,8 +40,14 @@ public final class Engines {
                 .filter(kind -> named.isEmpty() && kind.recognises(component, cluster))
                 .findFirst()
                 .map(kind -> kind.create(component, cluster))
-                .orElseGet(() -> named.isPresent()
-                        ? RoleBlind.byChoice(component.firstContainer())
-                        : RoleBlind.of(component, cluster));
+                .orElseGet(() -> roleBlind(RoleBlind.of(component, cluster), named.isPresent()));
+    }
+
+    private static RoleBlind roleBlind(RoleBlind found, boolean independent) {
+        RoleBlind blind = independent ? found.withIndependentMembers() : found;
+        return Optional.ofNullable(blind.database())
+                .flatMap(database -> UnmanagedServers.of(database, blind.container()))
+                .map(blind::askedThrough)
+                .orElse(blind);
     }
 }

@@ -17,6 +17,7 @@ import dev.dbops.platform.cloudnativepg.CloudNativePgPlatform;
 import dev.dbops.platform.kubeblocks.KubeBlocksPlatform;
 import dev.dbops.platform.operators.OperatorsPlatform;
 import dev.dbops.platform.workloads.WorkloadsPlatform;
+import dev.dbops.spi.EngineFinder;
 import dev.dbops.spi.EngineKind;
 import dev.dbops.spi.Platform;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -44,10 +45,10 @@ public final class Registry {
     private Registry() {}
 
     /** A cluster belongs to the one that knows its name, and to the last only if no other does. */
-    public static List<Platform> platforms(KubernetesClient api) {
+    public static List<Platform> platforms(KubernetesClient api, EngineFinder engines) {
         return List.of(
-                new KubeBlocksPlatform(api, Engines::recognise),
+                new KubeBlocksPlatform(api, engines),
                 new CloudNativePgPlatform(api),
-                new OperatorsPlatform(api, Engines::recognise, new WorkloadsPlatform(api, Engines::recognise)));
+                new OperatorsPlatform(api, engines, new WorkloadsPlatform(api, engines)));
     }
 }

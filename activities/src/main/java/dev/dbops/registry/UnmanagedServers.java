@@ -1,6 +1,7 @@
 package dev.dbops.registry;
 
 import dev.dbops.engine.KnownDatabase;
+import dev.dbops.engine.postgres.UnmanagedPostgres;
 import dev.dbops.spi.UnmanagedServer;
 import java.util.Map;
 import java.util.Optional;
@@ -8,7 +9,8 @@ import java.util.function.Function;
 
 /** How to ask a server that has no engine, given its container. */
 final class UnmanagedServers {
-    private static final Map<KnownDatabase, Function<String, UnmanagedServer>> ALL = Map.of();
+    private static final Map<KnownDatabase, Function<String, UnmanagedServer>> ALL =
+            Map.of(KnownDatabase.POSTGRESQL, UnmanagedPostgres::new);
 
     private UnmanagedServers() {}
 

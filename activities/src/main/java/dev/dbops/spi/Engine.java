@@ -40,6 +40,11 @@ public interface Engine {
         return false;
     }
 
+    /** Whether its pods hold anything that matters. */
+    default boolean holdsState(ComponentState state) {
+        return true;
+    }
+
     /** Asks each running member. One that does not answer is reported as silent, not thrown about. */
     DatabaseState observe(Site site);
 

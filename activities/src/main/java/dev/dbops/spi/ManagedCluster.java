@@ -1,6 +1,7 @@
 package dev.dbops.spi;
 
 import dev.dbops.cluster.Availability;
+import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Restriction;
 import dev.dbops.cluster.StopRecord;
 import dev.dbops.failure.PermanentFailure;
@@ -11,6 +12,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A cluster as one activity found it. Every write looks first, and does nothing that has been done. */
@@ -39,6 +41,16 @@ public interface ManagedCluster {
         return resources().stream()
                 .flatMap(resource -> Pods.annotation(resource, Window.ANNOTATION).stream())
                 .map(String::strip)
+                .distinct()
+                .toList();
+    }
+
+    /** The hazard codes that those objects accept for every operation.  */
+    default List<String> accepted() {
+        return resources().stream()
+                .flatMap(resource -> Pods.annotation(resource, HazardCode.ANNOTATION).stream())
+                .flatMap(codes -> Stream.of(codes.split("[,\\s]+")))
+                .filter(code -> !code.isEmpty())
                 .distinct()
                 .toList();
     }

@@ -13,7 +13,8 @@ public record MemberState(
         @Nullable String detail,
         @Nullable String ineligible,
         boolean cannotStart,
-        boolean explainsUnreadiness) {
+        boolean explainsUnreadiness,
+        boolean outdated) {
     /** Healthy, with nothing to say of lag. */
     public static MemberState healthy(Role role) {
         return of(role, Health.HEALTHY, null, null);
@@ -47,20 +48,25 @@ public record MemberState(
     }
 
     public MemberState ineligibleBecause(@Nullable String reason) {
-        return new MemberState(role, health, lag, detail, reason, cannotStart, explainsUnreadiness);
+        return new MemberState(role, health, lag, detail, reason, cannotStart, explainsUnreadiness, outdated);
     }
 
     /** Waiting is unlikely to help. */
     public MemberState hopeless() {
-        return new MemberState(role, health, lag, detail, ineligible, true, explainsUnreadiness);
+        return new MemberState(role, health, lag, detail, ineligible, true, explainsUnreadiness, outdated);
     }
 
     /** The member plays its part, and its probe fails for a reason that is the whole cluster's. */
     public MemberState whateverItsProbeSays() {
-        return new MemberState(role, health, lag, detail, ineligible, cannotStart, true);
+        return new MemberState(role, health, lag, detail, ineligible, cannotStart, true, outdated);
+    }
+
+    /** It started with a file or a Secret that has changed since, so a rollout replaces it. */
+    public MemberState needingRestart() {
+        return new MemberState(role, health, lag, detail, ineligible, cannotStart, explainsUnreadiness, true);
     }
 
     private static MemberState of(Role role, Health health, @Nullable Lag lag, @Nullable String detail) {
-        return new MemberState(role, health, lag, detail, null, false, false);
+        return new MemberState(role, health, lag, detail, null, false, false, false);
     }
 }

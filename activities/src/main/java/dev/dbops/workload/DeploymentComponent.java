@@ -2,18 +2,24 @@ package dev.dbops.workload;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Workload;
+import dev.dbops.engine.Storage;
+import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Blueprint;
 import dev.dbops.spi.ComponentState;
 import dev.dbops.spi.Engine;
+import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.DeploymentStatus;
+import io.fabric8.kubernetes.api.model.apps.DeploymentStrategy;
 import io.fabric8.kubernetes.api.model.apps.ReplicaSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Comparator;
@@ -25,6 +31,9 @@ import java.util.stream.Collectors;
 /** A Deployment. Its controller replaces the pods, and they have no fixed names. */
 final class DeploymentComponent extends WorkloadComponent<Deployment> {
     private static final String REVISION = "deployment.kubernetes.io/revision";
+
+    /** The Deployment's own strategy, while dbops has set Recreate. */
+    private static final String HELD_STRATEGY = "dbops.dev/held-strategy";
 
     DeploymentComponent(KubernetesClient api, Blueprint blueprint, Engine engine) {
         super(api, blueprint, engine, api.apps().deployments(), (Deployment) blueprint.resource());
@@ -59,12 +68,13 @@ final class DeploymentComponent extends WorkloadComponent<Deployment> {
                 .filter(pod -> newest.filter(pod::hasOwnerReferenceFor).isEmpty())
                 .map(Pods::name)
                 .collect(Collectors.toSet());
-        boolean recreates = deployment.getSpec().getStrategy() != null
-                && "Recreate".equals(deployment.getSpec().getStrategy().getType());
+        Set<Workload.Trait> traits = recreates(deployment) ? Set.of(Workload.Trait.RECREATES) : Set.of();
         Workload workload = describe(
                 deployment,
                 Workload.ReplacedBy.BY_DEPLOYMENT,
-                recreates ? Set.of(Workload.Trait.RECREATES) : Set.of(),
+                hasExclusiveVolume(deployment)
+                        ? Set.of(Workload.Trait.RECREATES, Workload.Trait.EXCLUSIVE_VOLUME)
+                        : traits,
                 null,
                 pending(deployment),
                 null,
@@ -83,8 +93,56 @@ final class DeploymentComponent extends WorkloadComponent<Deployment> {
     @Override
     void holdRollout(Deployment deployment, TemplateValue applied, TemplateValue fallback, Patch patch) {}
 
+    /** A rolling update starts the new pod beside the old one, and one with no surge does not wait for the old one to end. */
     @Override
-    public void releaseRollout() {}
+    void beforeRollout(Deployment deployment, Patch patch) {
+        if (hasExclusiveVolume(deployment) && !recreates(deployment)) {
+            patch.annotate(
+                    HELD_STRATEGY,
+                    Payloads.json()
+                            .valueToTree(requireNonNullElse(
+                                    deployment.getSpec().getStrategy(), new DeploymentStrategy(null, "RollingUpdate")))
+                            .toString());
+            patch.at("/spec/strategy").put("type", "Recreate").putNull("rollingUpdate");
+        }
+    }
+
+    @Override
+    public void releaseRollout() {
+        edit((deployment, patch) -> Pods.annotation(deployment, HELD_STRATEGY).ifPresent(held -> {
+            patch.annotate(HELD_STRATEGY, null);
+            if (recreates(deployment)) { // else someone has chosen anew
+                patch.at("/spec/strategy").setAll(readStrategy(held));
+            }
+        }));
+    }
+
+    @Override
+    boolean keepsFields(Deployment deployment) {
+        return super.keepsFields(deployment)
+                || Pods.annotation(deployment, HELD_STRATEGY).isPresent();
+    }
+
+    private ObjectNode readStrategy(String held) {
+        try {
+            return Payloads.json().readValue(held, ObjectNode.class);
+        } catch (JsonProcessingException unreadable) {
+            throw new PermanentFailure("the annotation " + HELD_STRATEGY + " on " + title()
+                    + " cannot be read; check the strategy, then remove it");
+        }
+    }
+
+    private static boolean recreates(Deployment deployment) {
+        return deployment.getSpec().getStrategy() != null
+                && "Recreate".equals(deployment.getSpec().getStrategy().getType());
+    }
+
+    /** Several pods that share a volume were meant to. */
+    private boolean hasExclusiveVolume(Deployment deployment) {
+        return replicas(deployment) == 1
+                && !Storage.declaredStateless(deployment)
+                && Storage.sharesVolume(template(deployment).getSpec());
+    }
 
     private Optional<String> pending(Deployment deployment) {
         DeploymentStatus status = requireNonNullElse(deployment.getStatus(), new DeploymentStatus());

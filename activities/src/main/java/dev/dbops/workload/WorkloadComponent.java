@@ -74,6 +74,9 @@ public abstract class WorkloadComponent<T extends HasMetadata> implements Manage
     /** Adds to a template change what keeps the controller from rolling the pods, where dbops does that itself. */
     abstract void holdRollout(T workload, TemplateValue applied, TemplateValue fallback, Patch patch);
 
+    /** Adds to any change of the template what must hold before the controller replaces a pod. */
+    void beforeRollout(T workload, Patch patch) {}
+
     /** Who would overwrite a change, so that it is refused. A platform that makes its changes through that owner has none. */
     protected Optional<String> owner(T workload) {
         return Managers.owner(workload);
@@ -128,6 +131,7 @@ public abstract class WorkloadComponent<T extends HasMetadata> implements Manage
             Template template = Templates.of(template(workload).getSpec(), null);
             if (TemplatePatches.isDue(from, to, template, title())) {
                 TemplatePatches.write(to, template, patch);
+                beforeRollout(workload, patch);
             }
             holdRollout(workload, to, fallback, patch);
         });
@@ -138,6 +142,7 @@ public abstract class WorkloadComponent<T extends HasMetadata> implements Manage
         edit((workload, patch) -> {
             if (!Objects.equals(restartMark(workload), mark)) {
                 patch.at("/spec/template/metadata/annotations").put(RESTARTED_AT, mark);
+                beforeRollout(workload, patch);
             }
         });
     }

@@ -50,7 +50,9 @@ class StorageTest {
         Optional<String> unsaved = Storage.unsaved(
                 pod.build(),
                 Pods.container(pod.build(), "db"),
-                directories == null ? List.of() : List.of(directories.split(" ")));
+                directories == null ? List.of() : List.of(directories.split(" ")),
+                RealMounts.AS_DECLARED,
+                path -> true);
 
         assertThat(unsaved.isPresent()).isEqualTo(complaint != null);
         unsaved.ifPresent(why -> assertThat(why).contains(complaint));

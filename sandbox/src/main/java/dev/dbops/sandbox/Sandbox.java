@@ -22,7 +22,8 @@ public final class Sandbox implements AutoCloseable {
     private final EmbeddedTemporal temporal = new EmbeddedTemporal();
     private final SimulatedKubernetes kubernetes = new SimulatedKubernetes();
     private final Kubernetes connection = kubernetes.connect();
-    private final DbopsWorker worker = new DbopsWorker(temporal.client(), Connection.DEFAULT_TASK_QUEUE, connection);
+    private final DbopsWorker worker =
+            new DbopsWorker(temporal.client(), Connection.DEFAULT_TASK_QUEUE, connection, SimulatedEngine::recognise);
 
     public Sandbox() {
         worker.start();

@@ -6,6 +6,7 @@ import dev.dbops.sandbox.api.Call;
 import dev.dbops.sandbox.api.Json;
 import dev.dbops.sandbox.api.Rejection;
 import dev.dbops.sandbox.api.Reply;
+import dev.dbops.sandbox.cluster.Manifests;
 import dev.dbops.sandbox.cluster.SimulatedNamespace;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
@@ -28,6 +29,13 @@ final class Given {
     static StatefulSet stopped(StatefulSet set, int recorded) {
         set.getMetadata().getAnnotations().put(STOPPED_REPLICAS, String.valueOf(recorded));
         return set;
+    }
+
+    /** The cluster db, whose members can be asked for their data. */
+    static void withData(SimulatedNamespace namespace, int members) {
+        StatefulSet set = Manifests.database("db", "db", members);
+        set.getMetadata().getAnnotations().put(SimulatedEngine.ANNOTATION, "true");
+        namespace.create(Manifests.configuration("db"), set);
     }
 
     static void switchoverCommand(SimulatedNamespace namespace, String command) {

@@ -62,7 +62,7 @@ class HazardTest extends SimulatedTest {
                 .setCommand(List.of("redis-server", "/redis/redis.conf"));
         namespace.create(Manifests.configuration("db"), redis);
 
-        assertThat(refuse("restart db")).contains("role-blind", "redis-server");
+        assertThat(refuse("restart db")).contains("role-blind", "runs Redis");
         assertThat(refuse("scale db --replicas 2")).contains("role-blind");
         succeed("restart db --accept role-blind");
     }

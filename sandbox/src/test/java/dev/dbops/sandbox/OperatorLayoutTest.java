@@ -6,6 +6,7 @@ import dev.dbops.cluster.ClusterRef;
 import dev.dbops.fleet.Selection;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.platform.Clusters;
+import dev.dbops.registry.Engines;
 import dev.dbops.registry.Registry;
 import dev.dbops.sandbox.cluster.Chronicle;
 import dev.dbops.sandbox.cluster.Manifests;
@@ -204,7 +205,7 @@ class OperatorLayoutTest extends SimulatedTest {
 
     private <T> T ask(Function<Clusters, T> question) {
         try (Kubernetes kubernetes = SANDBOX.kubernetes().connect()) {
-            return question.apply(new Clusters(kubernetes, Registry.platforms(kubernetes.api())));
+            return question.apply(new Clusters(kubernetes, Registry.platforms(kubernetes.api(), Engines::recognise)));
         }
     }
 

@@ -35,6 +35,7 @@ final class Rules {
     private final Map<String, String> sizesBefore;
     private final List<String> primariesBefore;
     private final List<String> strategyBefore;
+    private final List<String> downBefore;
 
     /** What a run without faults ended in, and did. */
     record Baseline(Phase phase, List<String> effects) {}
@@ -45,6 +46,7 @@ final class Rules {
         this.cluster = cluster;
         scenario.given().accept(cluster);
         this.strategyBefore = strategies();
+        this.downBefore = down();
         this.before = configuration();
         this.sizesBefore = claimSizes();
         this.primariesBefore = cluster.primaries();
@@ -63,9 +65,9 @@ final class Rules {
     }
 
     void check(OperationStatus status) {
-        assertThat(pods().filter(pod -> !Pods.ready(pod)).map(Pods::name))
+        assertThat(down())
                 .as("members left down by %s", status)
-                .isEmpty();
+                .isSubsetOf(status.phase() == Phase.SUCCEED ? List.of() : downBefore);
         if (status.phase() == Phase.SUCCEED) {
             scenario.wanted().accept(cluster);
         } else {
@@ -88,6 +90,10 @@ final class Rules {
                 assertThat(leftovers).as("the leftovers of %s", status).contains(claim.replace("data-", ""));
             }
         });
+        if (status.type() == OperationType.REBUILD
+                && cluster.chronicle().departed().contains("db-1")) {
+            assertThat(leftovers).as("the leftovers of %s", status).contains("the data of db-1");
+        }
         cluster.all(Job.class).forEach(backup -> assertThat(leftovers).contains(Pods.name(backup)));
         if (!cluster.primaries().equals(primariesBefore)) {
             assertThat(leftovers).as("the leftovers of %s", status).contains("primary");
@@ -120,6 +126,10 @@ final class Rules {
         List<String> effects = effects();
         cluster.settle();
         assertThat(effects()).as("what the controllers still had to do").isEqualTo(effects);
+    }
+
+    private List<String> down() {
+        return pods().filter(pod -> !Pods.ready(pod)).map(Pods::name).toList();
     }
 
     private Stream<Pod> pods() {

@@ -138,6 +138,20 @@ record Scenario(
                             .as("it cannot succeed")
                             .isEmpty()),
             new Scenario(
+                    "rebuild",
+                    "rebuild db --member db-1",
+                    false,
+                    members(3).andThen(cluster -> {
+                        cluster.empty("db-1");
+                        cluster.sicken("db-1");
+                    }),
+                    cluster -> {
+                        assertThat(cluster.chronicle().departed()).containsExactly("db-1");
+                        assertThat(cluster.exec("db-1", List.of("db-admin", "identity"))
+                                        .output())
+                                .isEqualTo("first");
+                    }),
+            new Scenario(
                     "backup",
                     "backup db",
                     false,
@@ -197,7 +211,7 @@ record Scenario(
     }
 
     private static Consumer<SimulatedNamespace> members(int count) {
-        return cluster -> cluster.create(Manifests.cluster("db", count));
+        return cluster -> Given.withData(cluster, count);
     }
 
     private static void addProxy(SimulatedNamespace cluster) {

@@ -3,6 +3,7 @@ package dev.dbops.worker;
 import dev.dbops.activities.LastErrors;
 import dev.dbops.activities.LiveBackupActivities;
 import dev.dbops.activities.LiveClusterActivities;
+import dev.dbops.activities.LiveDataActivities;
 import dev.dbops.activities.LiveFleetActivities;
 import dev.dbops.activities.LiveGoalActivities;
 import dev.dbops.activities.LiveHandoverActivities;
@@ -22,11 +23,13 @@ import dev.dbops.node.CordonWatcher;
 import dev.dbops.node.LiveNodeActivities;
 import dev.dbops.platform.Clusters;
 import dev.dbops.pooler.LivePoolerActivities;
+import dev.dbops.registry.Engines;
 import dev.dbops.registry.Registry;
 import dev.dbops.revision.AutoRollouts;
 import dev.dbops.revision.LiveRevisionActivities;
 import dev.dbops.revision.RolloutWatcher;
 import dev.dbops.settings.LiveSettingsActivities;
+import dev.dbops.spi.EngineFinder;
 import dev.dbops.spi.Platform;
 import dev.dbops.spi.Rights;
 import dev.dbops.watch.AutoStart;
@@ -62,7 +65,12 @@ public final class DbopsWorker implements AutoCloseable {
     private final List<Runnable> stopWatching = new CopyOnWriteArrayList<>();
 
     public DbopsWorker(WorkflowClient temporal, String taskQueue, Kubernetes kubernetes) {
-        List<Platform> platforms = Registry.platforms(kubernetes.api());
+        this(temporal, taskQueue, kubernetes, Engines::recognise);
+    }
+
+    /** With engines of the caller's own. */
+    public DbopsWorker(WorkflowClient temporal, String taskQueue, Kubernetes kubernetes, EngineFinder engines) {
+        List<Platform> platforms = Registry.platforms(kubernetes.api(), engines);
         clusters = new Clusters(kubernetes, platforms);
         LeaseQueueActivities queue = new LeaseQueueActivities(clusters, temporal);
         SearchAttributeSetup searchAttributes = new SearchAttributeSetup(temporal);
@@ -71,6 +79,7 @@ public final class DbopsWorker implements AutoCloseable {
         List<Object> activities = List.of(
                 queue,
                 new LiveGoalActivities(clusters),
+                new LiveDataActivities(clusters),
                 new LiveBackupActivities(clusters),
                 new LiveClusterActivities(clusters, queue, searchAttributes::usable),
                 doctor,

@@ -3,6 +3,7 @@ package dev.dbops.worker;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.managementcenter.kubernetes.ManagementCenters;
+import dev.dbops.registry.Engines;
 import dev.dbops.registry.Registry;
 import dev.dbops.spi.Platform;
 import dev.dbops.spi.Rights;
@@ -19,7 +20,7 @@ class ChartRulesTest {
     void doctorChecksEveryFileOfRulesThatTheChartGrants() throws IOException {
         List<Rights> checked = Stream.concat(
                         Stream.of(Rights.OWN, List.of(ManagementCenters.RIGHTS, Rights.NODES)),
-                        Registry.platforms(null).stream().map(Platform::rights))
+                        Registry.platforms(null, Engines::recognise).stream().map(Platform::rights))
                 .flatMap(List::stream)
                 .toList();
 

@@ -12,6 +12,7 @@ import java.util.function.Predicate;
  * @param windows the distinct values of its window annotation, as they are written
  * @param hasBackup whether its objects name a way to back it up
  * @param poolers the names of its components that run PgBouncer, and the words of its pooler annotation
+ * @param accepted the hazard codes in its annotation dbops.dev/accept
  */
 public record Cluster(
         ClusterRef ref,
@@ -22,12 +23,13 @@ public record Cluster(
         List<String> windows,
         List<Restriction> restrictions,
         boolean hasBackup,
-        List<String> poolers) {
+        List<String> poolers,
+        List<String> accepted) {
 
     /** One without a window, a restriction, a backup or a pooler. */
     public Cluster(
             ClusterRef ref, String server, String platform, Availability availability, List<Component> components) {
-        this(ref, server, platform, availability, components, List.of(), List.of(), false, List.of());
+        this(ref, server, platform, availability, components, List.of(), List.of(), false, List.of(), List.of());
     }
 
     /** The first that rules this operation out for one of the named components, or for any where none is named. */

@@ -34,6 +34,12 @@ public record Component(
         return database.topology().hasRoles();
     }
 
+    /** Whether its members show their roles, or did when they were stopped. */
+    public boolean hadRoles() {
+        return members.stream().anyMatch(member -> member.role() != Role.UNKNOWN)
+                || (survey != null && survey.stop() != null && survey.stop().primary() != null);
+    }
+
     /** Empty unless there is exactly one. */
     public Optional<Member> primary() {
         List<Member> primaries = members.stream().filter(Member::leads).toList();

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  * @param container the container that runs the database
  * @param doubts reasons to disrupt nothing, such as role labels that contradict the database
  * @param opens where its version limits the images that can open its data
+ * @param unasked whether all that is known of its health is what Kubernetes says
+ * @param checksData whether it can be asked if it still holds its data
+ * @param checksImages whether an image can be asked for its version
  */
 public record Database(
         String engine,
@@ -21,7 +24,10 @@ public record Database(
         @Nullable String upgradeCaveat,
         @Nullable String handoverObstacle,
         @Nullable String restartObstacle,
-        @Nullable Versions opens) {
+        @Nullable Versions opens,
+        boolean unasked,
+        boolean checksData,
+        boolean checksImages) {
     public Optional<String> obstacle(Obstacle code) {
         return Optional.ofNullable(
                 switch (code) {

@@ -10,4 +10,6 @@ import java.util.Map;
  * @param sets the paths that it has set, among those that operations change, such as spec.replicas
  * @param others the managers of such paths that it has not set
  */
-public record Deployer(String name, boolean failsOnConflict, List<String> sets, Map<String, String> others) {}
+public record Deployer(String name, boolean failsOnConflict, List<String> sets, Map<String, String> others) {
+    public static final String HELM = "Helm";
+}

@@ -11,6 +11,8 @@ public enum HazardCode {
     ROLE_BLIND("role-blind", Refuses.ALWAYS),
     /** A secret would be written to a ConfigMap. */
     EXPOSES_SECRET("exposes-secret", Refuses.ALWAYS),
+    /** A pod would leave a cordoned node, and no other node would take it. */
+    UNSCHEDULABLE("unschedulable", Refuses.ALWAYS),
     /** State that only the primary has. It refuses where rows, a logical slot or a login would be lost. */
     NOT_REPLICATED("not-replicated", Refuses.SOMETIMES),
     /** A question that the database would not answer. It refuses where that was about data or writes. */
@@ -25,6 +27,9 @@ public enum HazardCode {
     OUTAGE("outage", Refuses.NEVER),
     /** Members are deleted, since a PodDisruptionBudget that states no limit forbids evicting them. */
     BUDGET_BYPASSED("budget-bypassed", Refuses.NEVER);
+
+    /** On a cluster: the codes that are accepted for every operation, separated by commas. */
+    public static final String ANNOTATION = "dbops.dev/accept";
 
     private enum Refuses {
         ALWAYS,
@@ -46,6 +51,11 @@ public enum HazardCode {
                 .filter(kind -> kind.refuses != Refuses.NEVER)
                 .map(HazardCode::code)
                 .toList();
+    }
+
+    /** Whether a cluster's annotation can accept it. A loss of data is accepted one request at a time. */
+    public static boolean mayStand(String code) {
+        return refusing().contains(code) && !code.equals(DATA_LOSS.code);
     }
 
     static boolean alwaysRefuses(String code) {

@@ -3,6 +3,7 @@ package dev.dbops.cluster;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +30,8 @@ public record Survey(
     public enum Event {
         /** Its server starts again: after an eviction, a controller's rollout, a stop or a rebuild. */
         NEXT_START,
+        /** Its pod is replaced, and the new one must be scheduled at once. */
+        EVICTION,
         /** It is scaled away. */
         REMOVAL,
         /** A rebuild throws its data away. */
@@ -65,6 +68,18 @@ public record Survey(
 
     public Survey withUnsaved(Map<String, String> all) {
         return new Survey(all, hazards, writeQuorum, writesAwait, stop, memberHazards);
+    }
+
+    /** For members whose data is said not to matter. */
+    public Survey withNothingToLose() {
+        Predicate<Hazard> stays = hazard -> !hazard.is(HazardCode.DATA_LOSS) && !hazard.is(HazardCode.NOT_REPLICATED);
+        return new Survey(
+                Map.of(),
+                hazards.stream().filter(stays).toList(),
+                writeQuorum,
+                writesAwait,
+                stop,
+                memberHazards.stream().filter(each -> stays.test(each.hazard())).toList());
     }
 
     public Survey plusHazards(List<Hazard> more) {

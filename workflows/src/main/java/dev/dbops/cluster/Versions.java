@@ -22,8 +22,15 @@ public record Versions(
     public Versions(Series lowest, @Nullable Series highest, String reason) {
         this(lowest, highest, reason, null);
     }
+    /** For a database whose second number counts only its patches. */
+    public static Versions ofMajor(int major, String reason) {
+        return new Versions(new Series(major, 0), new Series(major, Series.ANY_MINOR), reason);
+    }
+
     /** The first two numbers of a version. */
     public record Series(int major, int minor) implements Comparable<Series> {
+        private static final int ANY_MINOR = 999;
+        private static final Pattern MAJOR = Pattern.compile("[^@]*:v?(\\d{1,3})([-@][^/]*)?");
         private static final Pattern START = Pattern.compile("v?(\\d{1,3})\\.(\\d{1,3})(?!\\d)");
 
         public static Optional<Series> of(String version) {
@@ -31,6 +38,17 @@ public record Versions(
             return found.lookingAt()
                     ? Optional.of(new Series(Integer.parseInt(found.group(1)), Integer.parseInt(found.group(2))))
                     : Optional.empty();
+        }
+
+        /** The first in what a program printed. */
+        public static Optional<Series> in(String text) {
+            return START.matcher(text).results().findFirst().flatMap(found -> of(found.group()));
+        }
+
+        /** For a tag that gives only the first number, such as 17 or 17-alpine. */
+        static Optional<Integer> majorOfImage(String image) {
+            Matcher found = MAJOR.matcher(image);
+            return found.matches() ? Optional.of(Integer.parseInt(found.group(1))) : Optional.empty();
         }
 
         /** Empty for a tag such as latest or 8, which does not say. */
@@ -56,8 +74,37 @@ public record Versions(
         return series.compareTo(lowest) >= 0 && (highest == null || series.compareTo(highest) <= 0);
     }
 
+    /** Whether the tags of this image are versions of the database, as far as the one that runs it shows. */
+    private boolean areTagsOf(String present) {
+        return Series.ofImage(present)
+                .map(this::include)
+                .or(() -> Series.majorOfImage(present).map(this::includeMajor))
+                .orElse(true);
+    }
+
+    /** A major version that is ruled out. A bare number may be a build's, so it counts only among the tags of the present image. */
+    public Optional<Integer> excludedMajor(String present, String image) {
+        return Series.majorOfImage(image)
+                .filter(major -> !includeMajor(major)
+                        && areTagsOf(present)
+                        && untagged(present).equals(untagged(image)));
+    }
+
+    private boolean includeMajor(int major) {
+        return major >= lowest.major() && (highest == null || major <= highest.major());
+    }
+
+    private static String untagged(String image) {
+        return image.replaceAll("@.*|:[^/]*$", "");
+    }
+
     public String explain() {
-        return "only versions from " + lowest + (highest == null ? " on" : " to " + highest)
+        return (highest != null
+                                && highest.minor() == Series.ANY_MINOR
+                                && highest.major() == lowest.major()
+                                && lowest.minor() == 0
+                        ? "only version " + lowest.major()
+                        : "only versions from " + lowest + (highest == null ? " on" : " to " + highest))
                 + " can open the data, because " + reason;
     }
 }

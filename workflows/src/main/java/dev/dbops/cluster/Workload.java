@@ -76,7 +76,9 @@ public record Workload(
         /** One service version holds for every component of the cluster. */
         SHARES_VERSION,
         /** The claims of a member that is scaled in go with it, as part of its leaving. A stop keeps them. */
-        RETIRES_CLAIMS
+        RETIRES_CLAIMS,
+        /** A Deployment's one pod has a persistent volume, so no second pod may start beside it. */
+        EXCLUSIVE_VOLUME
     }
 
     /** More such facts. They have a field of their own, since 0.1.0 cannot read a trait that it does not know. */

@@ -22,7 +22,7 @@ public abstract class Operation implements OperationWorkflow {
             throw ApplicationFailure.newNonRetryableFailure("the workflow was started without a request", Refusal.TYPE);
         }
         lifecycle = new Lifecycle(
-                request, new Procedure(descriptor.need(), descriptor.queued(), planner, new HeldRollouts()));
+                request, new Procedure(descriptor.need(), descriptor.queued(), planner, new HeldRollouts(request)));
         return lifecycle.run();
     }
 

@@ -3,6 +3,7 @@ package dev.dbops.describe;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Hazard;
+import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Lag;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Survey;
@@ -30,6 +31,7 @@ public record Description(
      * A component, with why it is not healthy if it is not.
      *
      * @param version the operator's service version, else the tag of the database's image in the template
+     * @param checked whether the database itself was asked. If not, having no problem means only that the pods are Ready.
      */
     public record ComponentView(
             String name,
@@ -39,18 +41,8 @@ public record Description(
             @Nullable String problem,
             List<MemberView> members,
             List<Hazard> hazards,
-            @Nullable String version) {
-        /** Programs written for 0.1.0 may call this. */
-        public ComponentView(
-                String name,
-                String engine,
-                String workload,
-                int replicas,
-                @Nullable String problem,
-                List<MemberView> members) {
-            this(name, engine, workload, replicas, problem, members, List.of(), null);
-        }
-    }
+            @Nullable String version,
+            boolean checked) {}
 
     /**
      * A member, with why it is not healthy if it is not.
@@ -104,7 +96,10 @@ public record Description(
                                 member.zone()))
                         .toList(),
                 hazards(component),
-                version(component).orElse(null));
+                version(component).orElse(null),
+                !component.database().unasked()
+                        && hazards(component).stream()
+                                .noneMatch(hazard -> hazard.is(HazardCode.UNCHECKED) && hazard.blocking()));
     }
 
     private static Optional<String> image(Component component, @Nullable Template template) {

@@ -34,6 +34,16 @@ public final class DataSafety {
                 .or(() -> lossAt(Survey.Event.NEXT_START, component, going));
     }
 
+    /** What must not be so at the moment of an eviction, whatever the plan found earlier. */
+    public static Optional<Hazard> beforeEvicting(Component component, List<String> going, List<String> accepted) {
+        return Stream.concat(
+                        ofEvicting(component, going).stream(),
+                        Stream.ofNullable(component.survey())
+                                .flatMap(survey -> survey.hazards(Survey.Event.EVICTION, going).stream()))
+                .filter(hazard -> hazard.acceptedIfIn(accepted).refuses())
+                .findFirst();
+    }
+
     private static Optional<Hazard> lossAt(Survey.Event event, Component component, List<String> members) {
         return Stream.ofNullable(component.survey())
                 .flatMap(survey -> survey.hazards(event, members).stream())
@@ -56,8 +66,12 @@ public final class DataSafety {
                         member + " " + survey.unsaved().get(member) + ", and "
                                 + (allGo
                                         ? "no other member stays up with the data"
-                                        : "no other member is known to be primary, so the others could copy it when it returns without the data"),
-                        allGo ? GIVE_IT_A_VOLUME : "wait until dbops describe shows a primary"))
+                                        : !component.hasRoles()
+                                                ? "no other member is known to have a copy"
+                                                : "no other member is known to be primary, so the others could copy it when it returns without the data"),
+                        allGo || !component.hasRoles()
+                                ? GIVE_IT_A_VOLUME
+                                : "wait until dbops describe shows a primary"))
                 .or(() -> survey.hazards(HazardCode.DATA_LOSS).stream()
                         .filter(hazard -> allGo)
                         .findFirst());

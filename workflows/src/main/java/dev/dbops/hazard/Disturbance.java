@@ -1,6 +1,7 @@
 package dev.dbops.hazard;
 
 import dev.dbops.cluster.Deployer;
+import dev.dbops.cluster.Hazard;
 import java.util.List;
 import java.util.Map;
 
@@ -30,6 +31,9 @@ public sealed interface Disturbance {
      */
     record FileEdit(String component, String place, String path, Deployer deployer, List<String> changes)
             implements Disturbance {}
+
+    /** It is given settings that do this harm by themselves. */
+    record Harm(String component, Hazard hazard) implements Disturbance {}
 
     /** The primary moves to a member that stays. */
     record Switchover(String component) implements Disturbance {}

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -23,20 +24,23 @@ import java.util.stream.Stream;
 public final class Hazards {
     private final Component component;
     private final Survey survey;
+    private final boolean refusesHarm;
     private final Set<Hazard> met = new LinkedHashSet<>();
     private final Map<String, String> changed = new TreeMap<>();
     private boolean switchedOver;
     private boolean stops;
 
-    private Hazards(Component component) {
+    private Hazards(Component component, boolean refusesHarm) {
         this.component = component;
+        this.refusesHarm = refusesHarm;
         this.survey = requireNonNullElse(component.survey(), Survey.STATELESS);
     }
 
-    public static List<Hazard> of(List<Disturbance> disturbances, Cluster cluster) {
+    /** For {@code refusesHarm}, see {@link dev.dbops.temporal.VersionMarker#REFUSES_HARM}. */
+    public static List<Hazard> of(List<Disturbance> disturbances, Cluster cluster, boolean refusesHarm) {
         Map<String, Hazards> judges = new LinkedHashMap<>();
         for (Disturbance disturbance : disturbances) {
-            judges.computeIfAbsent(disturbance.component(), name -> new Hazards(cluster.component(name)))
+            judges.computeIfAbsent(disturbance.component(), name -> new Hazards(cluster.component(name), refusesHarm))
                     .judge(disturbance);
         }
         return judges.values().stream().flatMap(judge -> judge.met.stream()).toList();
@@ -56,6 +60,8 @@ public final class Hazards {
             specChange(change);
         } else if (disturbance instanceof Disturbance.FileEdit edit) {
             met.add(NextDeploy.afterEditing(edit));
+        } else if (disturbance instanceof Disturbance.Harm harm) {
+            met.add(harm.hazard());
         } else if (disturbance instanceof Disturbance.Switchover) {
             switchedOver = true;
             meet(
@@ -65,6 +71,7 @@ public final class Hazards {
                     HazardCode.PRIMARY_RETURNS,
                     HazardCode.UNCHECKED);
         } else if (disturbance instanceof Disturbance.Replacement replacement) {
+            met.addAll(survey.hazards(Survey.Event.EVICTION, replacement.members()));
             replacement(replacement.members());
         } else if (disturbance instanceof Disturbance.ControllerRollout) {
             controllerRollout();
@@ -81,10 +88,7 @@ public final class Hazards {
                     .filter(Member::replicating)
                     .ifPresent(serving -> replacement(List.of(serving.name())));
         } else if (disturbance instanceof Disturbance.Shutdown) {
-            stops = true;
-            startAgain(component.memberNames());
-            DataSafety.ofStopping(component).ifPresent(met::add);
-            outage(title() + " is down until it is started");
+            shutdown();
         } else if (disturbance instanceof Disturbance.Startup) {
             meet(HazardCode.DATA_LOSS);
         } else {
@@ -94,14 +98,39 @@ public final class Hazards {
 
     /** A scale writes the count once for each member, and only the last value is to be carried into the source. */
     private void specChange(Disturbance.SpecChange change) {
-        NextDeploy.afterChanging(component, changed, stops).ifPresent(met::remove);
+        nextDeploy().ifPresent(met::remove);
         changed.putAll(change.fields());
-        NextDeploy.afterChanging(component, changed, stops).ifPresent(met::add);
+        nextDeploy().ifPresent(met::add);
+        if (refusesHarm && !stops) {
+            meet(HazardCode.UNCHECKED); // or the last look would fail for it, with the change made
+        }
+    }
+
+    private Optional<Hazard> nextDeploy() {
+        return NextDeploy.duringOperation(component, changed, stops)
+                .filter(hazard -> refusesHarm)
+                .or(() -> NextDeploy.afterChanging(component, changed, stops));
+    }
+
+    private void shutdown() {
+        stops = true;
+        DataSafety.ofStopping(component).ifPresent(met::add);
+        startAgain(component.memberNames());
+        if (refusesHarm) {
+            meet(HazardCode.ROLE_BLIND, HazardCode.UNCHECKED);
+        }
+        outage(title() + " is down until it is started");
     }
 
     private void replacement(List<String> going) {
         int size = component.members().size();
         startAgain(going);
+        if (component.workload().has(Workload.Trait.EXCLUSIVE_VOLUME)) {
+            met.add(HazardCode.DATA_LOSS.of(
+                    title()
+                            + " starts a new pod as soon as the old one is evicted, so two servers could share its volume",
+                    "use dbops restart, which ends the old pod first"));
+        }
         if (!primaryStays(going)) {
             DataSafety.ofReplacing(component, going).ifPresent(met::add);
         }
@@ -126,6 +155,7 @@ public final class Hazards {
     }
 
     private void controllerRollout() {
+        met.addAll(survey.hazards(Survey.Event.EVICTION, component.memberNames()));
         startAgain(component.memberNames());
         DataSafety.ofReplacing(component, component.memberNames()).ifPresent(met::add);
         meet(HazardCode.ROLE_BLIND, HazardCode.BLOCKS_WRITES, HazardCode.NOT_REPLICATED, HazardCode.UNCHECKED);

@@ -16,9 +16,50 @@ import java.util.Set;
 final class NextDeploy {
     static final String REPLICAS = "spec.replicas";
 
+    private static final String STRATEGY = "spec.updateStrategy.type";
     private static final String REMEDY = "make the same change in its source";
 
     private NextDeploy() {}
+
+    /**
+     * The harm that a sync would do while the operation runs, or while the cluster is stopped. Argo CD and Flux sync unasked; Helm
+     * does nothing until somebody deploys.
+     */
+    static Optional<Hazard> duringOperation(Component component, Map<String, String> fields, boolean stops) {
+        Workload workload = component.workload();
+        Deployer deployer = workload.deployer();
+        String tool = workload.managedBy();
+        if (tool == null || tool.equals(Deployer.HELM) || fields.isEmpty()) {
+            return Optional.empty();
+        }
+        String opening = tool + " manages " + workload.title() + ", and a sync ";
+        if (stops) {
+            return Optional.of(HazardCode.REVERTED_BY_OWNER.blocking(
+                            opening + "would start it again, without the checks of dbops start",
+                            "take spec.replicas out of its source, or suspend its syncs"))
+                    .filter(hazard -> deployer == null
+                            ? !workload.has(Workload.Trait.OPERATED)
+                            : deployer.sets().contains(REPLICAS));
+        }
+        boolean onDelete =
+                workload.revision() != null && workload.revision().onDelete() && workload.heldRollout() == null;
+        boolean reverts = deployer == null
+                || deployer.sets().stream().anyMatch(path -> fields.containsKey(path) || path.equals(STRATEGY));
+        return Optional.of(
+                        HazardCode.REVERTED_BY_OWNER.blocking(
+                                opening + "in mid-operation would have the pods replaced, blind to their roles",
+                                workload.revision() == null
+                                        ? REMEDY
+                                        : "make the change in its source, with spec.updateStrategy.type OnDelete, and run dbops rollout"))
+                .filter(hazard -> reverts && !onDelete && !fields.containsKey(REPLICAS) && !isStateless(component));
+    }
+
+    /** Any number of its pods may be replaced at any time. */
+    private static boolean isStateless(Component component) {
+        return component.workload().rollout() == Workload.ReplacedBy.BY_DEPLOYMENT
+                && !component.hasRoles()
+                && !component.workload().has(Workload.Trait.EXCLUSIVE_VOLUME);
+    }
 
     /** @param fields the values that the plan leaves, by path */
     static Optional<Hazard> afterChanging(Component component, Map<String, String> fields, boolean stops) {

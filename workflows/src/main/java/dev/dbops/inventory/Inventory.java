@@ -20,7 +20,8 @@ public record Inventory(
     /**
      * A cluster, or the reason why it could not be read. One that could not be read is not healthy, and has no platform or state.
      *
-     * @param problem why it is not healthy, if it is not
+     * @param healthy false, with no problem, where the pods are Ready and the database was not asked
+     * @param problem what is wrong with it, if anything is known to be
      * @param queue operation ids, the running one first
      */
     public record Item(
@@ -42,10 +43,20 @@ public record Inventory(
                     seen.cluster(),
                     seen.platform(),
                     seen.state(),
-                    problem == null,
+                    problem == null && checked(seen),
                     problem,
                     seen.components(),
                     seen.queue());
+        }
+
+        /** A proxy or an exporter beside the database has nothing to be asked. */
+        private static boolean checked(Description seen) {
+            return seen.components().stream().anyMatch(Description.ComponentView::checked)
+                    && seen.components().stream()
+                            .allMatch(component -> component.checked()
+                                    || (component.engine().equals("none")
+                                            && component.workload().startsWith("Deployment "))
+                                    || component.replicas() == 0);
         }
 
         public static Item unread(String namespace, String cluster, String why) {

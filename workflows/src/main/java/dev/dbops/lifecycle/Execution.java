@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.HazardCode;
+import dev.dbops.cluster.Versions;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
+import dev.dbops.hazard.Disturbance;
 import dev.dbops.hazard.Hazards;
 import dev.dbops.hold.Holds;
 import dev.dbops.operation.OperationRequest;
@@ -16,8 +18,11 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes an operation's steps and undoes them, and remembers what it has seen and done. */
@@ -30,7 +35,11 @@ final class Execution {
     final Gate gate;
     final CancellationScope whole = CancellationScope.current();
     final Verification verification = new Verification();
+    final DataChecks data = new DataChecks();
     final List<String> lasting = new ArrayList<>();
+
+    /** By component: the release series in the image that it is being given. */
+    final Map<String, Versions.Series> imageSeries = new HashMap<>();
 
     /** The cluster as each plan found it. Only a run that has started over has made more than one. */
     final Deque<Cluster> planned = new ArrayDeque<>();
@@ -40,6 +49,7 @@ final class Execution {
 
     private final Deque<Step> started = new ArrayDeque<>();
     private @Nullable Cluster lastSeen;
+    private boolean acted;
 
     Execution(OperationRequest request) {
         this.request = request;
@@ -62,6 +72,26 @@ final class Execution {
         return cluster;
     }
 
+    Cluster lastSeen() {
+        return requireNonNull(lastSeen);
+    }
+
+    /** Whether a step has begun that may have changed something. */
+    boolean acted() {
+        return acted;
+    }
+
+    /** The request's codes, and those that the cluster accepts for every operation. */
+    List<String> accepted() {
+        return Stream.concat(
+                        request.options().accept().stream(),
+                        Stream.ofNullable(lastSeen)
+                                .flatMap(cluster -> cluster.accepted().stream())
+                                .filter(HazardCode::mayStand))
+                .distinct()
+                .toList();
+    }
+
     void carryOut(Plan plan, Cluster cluster, int firstIndex, Deadline deadline) {
         Run run = new Run(this, Run.Purpose.PLAN, deadline, "look before the next step");
         planned.add(cluster);
@@ -76,6 +106,11 @@ final class Execution {
             }
             gate.before(step, run);
             verification.requireStanding(run);
+            Impact impact = step.impact(cluster);
+            if (acted && run.refusesHarm()) {
+                requireStillReplicated(impact, run);
+            }
+            data.before(impact, run);
             started.push(step);
             try {
                 take(step, index++, run);
@@ -84,12 +119,31 @@ final class Execution {
             }
         }
         // The steps are done, so neither a cancellation nor the timeout may leave their result unseen.
-        run.uninterrupted(() -> verification.confirm(
-                run.withOvertime(request.options().memberTimeout()).named("check the result")));
+        run.uninterrupted(() -> {
+            Run last = run.withOvertime(request.options().memberTimeout()).named("check the result");
+            verification.confirm(last);
+            data.confirm(last);
+        });
+    }
+
+    /** Hours may lie between the plan and its switchover, in which the primary can gain what no replica has. */
+    private void requireStillReplicated(Impact impact, Run run) {
+        List<Disturbance> moves = impact.disturbances().stream()
+                .filter(Disturbance.Switchover.class::isInstance)
+                .toList();
+        if (!moves.isEmpty()) {
+            Hazards.of(moves, run.observe(), true).stream()
+                    .map(hazard -> hazard.acceptedIfIn(accepted()))
+                    .filter(hazard -> hazard.is(HazardCode.NOT_REPLICATED) && hazard.refuses())
+                    .findFirst()
+                    .ifPresent(hazard -> {
+                        throw new PermanentFailure(hazard.explain());
+                    });
+        }
     }
 
     void perform(Plan plan, Run run) {
-        Hazards.requireAccepted(plan.judged(requireNonNull(lastSeen), run.accepted()).hazards().stream()
+        Hazards.requireAccepted(plan.judged(lastSeen(), run.accepted(), run.refusesHarm()).hazards().stream()
                 .filter(hazard -> hazard.is(HazardCode.DATA_LOSS))
                 .toList());
         int index = progress.append(
@@ -98,8 +152,12 @@ final class Execution {
                     case UNDO -> "undo: ";
                     case PLAN -> "";
                     case REPAIR, PLANNING -> "repair: ";
-                });
+                },
+                lastSeen());
         for (Step step : plan.steps()) {
+            if (run.refusesHarm()) {
+                data.before(step.impact(lastSeen()), run);
+            }
             take(step, index++, run);
         }
     }
@@ -109,13 +167,29 @@ final class Execution {
         Deadline deadline = new Deadline(Durations.longer(request.options().timeout(), LEAST_TIME_TO_UNDO));
         while (!started.isEmpty()) {
             Step step = started.pop();
+            if (data.loss().isPresent()) {
+                keep(step);
+                continue;
+            }
             try {
                 step.undo(new Run(this, Run.Purpose.UNDO, deadline, "undo: " + step.name()));
             } catch (RuntimeException failure) {
-                progress.leaveBehind("could not undo '" + step.name() + "': " + Failures.message(failure));
+                if (data.loss().isPresent()) {
+                    keep(step);
+                } else {
+                    progress.leaveBehind("could not undo '" + step.name() + "': " + Failures.message(failure));
+                }
             }
         }
         lasting.forEach(progress::leaveBehind);
+    }
+
+    /** Undoing takes members down too, and one of them may have the last copy of what is missing. */
+    private void keep(Step step) {
+        if (step.impact(planned.getLast()).disturbances().stream()
+                .anyMatch(each -> each instanceof Disturbance.SpecChange || each instanceof Disturbance.FileEdit)) {
+            progress.leaveBehind("'" + step.name() + "' was not undone, so that no further member is touched");
+        }
     }
 
     /** For a run that has lost its place: others may have undone or built on its steps, so it cannot undo them. */
@@ -129,6 +203,7 @@ final class Execution {
     }
 
     private void take(Step step, int index, Run run) {
+        acted |= !(step instanceof Step.Check);
         String name = progress.start(index);
         try {
             Step.Outcome outcome = step.run(run.named(name));

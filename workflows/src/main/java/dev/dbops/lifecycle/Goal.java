@@ -45,9 +45,16 @@ public sealed interface Goal {
     record Runs(String component, TemplateValue value) implements Goal {
         @Override
         public Optional<String> overwrittenIn(Workload workload) {
-            return value.holdsIn(workload.template())
-                    ? Optional.empty()
-                    : Optional.of(value.readFrom(workload.template()).describe() + ", in place of " + value.describe());
+            if (!value.holdsIn(workload.template())) {
+                return Optional.of(
+                        value.readFrom(workload.template()).describe() + ", in place of " + value.describe());
+            }
+            return workload.heldRollout() != null
+                            && workload.revision() != null
+                            && !workload.revision().onDelete()
+                    ? Optional.of(
+                            "the update strategy RollingUpdate, so its controller may have replaced pods, the primary among them")
+                    : Optional.empty();
         }
 
         @Override
@@ -147,6 +154,8 @@ public sealed interface Goal {
         public Optional<String> unmetBy(Component seen) {
             return seen.members().stream()
                     .filter(member -> member.uid() != null && pods.contains(member.pod()))
+                    // Such an operator may restart a lone server inside its pod.
+                    .filter(member -> member.outdated() || !seen.workload().has(Workload.OperatorTrait.ROLLS_REPLICAS))
                     .map(member -> member.name() + " has not been restarted")
                     .findFirst();
         }

@@ -9,6 +9,7 @@ import dev.dbops.hold.Approver;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Phase;
+import dev.dbops.operation.PlanKeys;
 import io.temporal.failure.ApplicationFailure;
 import io.temporal.failure.CanceledFailure;
 import io.temporal.failure.TemporalFailure;
@@ -48,7 +49,9 @@ public final class Lifecycle {
                 admission.rehearse(checking);
                 return end(Phase.SUCCEED, "dry run: nothing was changed");
             }
-            carryOutInTurn(admission.check(checking));
+            Cluster checked = admission.check(checking);
+            requireConfirmed(checked, checking);
+            carryOutInTurn(checked);
         } catch (RuntimeException failure) {
             throw abandon(failure);
         }
@@ -89,11 +92,12 @@ public final class Lifecycle {
         Approvals approvals = execution.gate.approvals;
         progress.enter(Phase.CREATING, "planning");
         approvals.requireApproved(() -> procedure.draft(admitted, run), run.safeByDefault() ? Label::key : Label::text);
+        requireConfirmed(admitted, run);
         progress.dropPlan();
-
         Cluster cluster = admitted;
         if (procedure.repairsFirst(cluster)) {
             procedure.repair().carryOut(cluster, new Run(execution, Run.Purpose.REPAIR, run.deadline(), "repair"));
+            execution.data.requireNoLoss();
             cluster = run.observe();
         }
 
@@ -107,12 +111,34 @@ public final class Lifecycle {
         execution.carryOut(plan, cluster, firstIndex, run.deadline());
     }
 
+    /** A run that starts over has changed the cluster itself, so its plan is bound to be another. */
+    private void requireConfirmed(Cluster cluster, Run run) {
+        PlanKeys confirmed = PlanKeys.confirmedForThisRun().orElse(null);
+        if (confirmed == null
+                || !run.refusesHarm()
+                || execution.acted()
+                || cluster.availability().obstacleTo(procedure.need()).isPresent()) {
+            return;
+        }
+        Plan plan = procedure.draft(cluster, run);
+        MaterialChange.between(confirmed, plan).ifPresent(change -> {
+            progress.show(plan);
+            throw new Refusal("the plan is no longer the one that was confirmed: " + change
+                    + "; submit the operation again to see the new one");
+        });
+    }
+
     /** Undoes the steps, and returns what makes Temporal show the run as failed or cancelled. */
     private TemporalFailure abandon(RuntimeException failure) {
-        boolean cancelled = execution.whole.isCancelRequested() && Failures.isCancellation(failure);
-        boolean refused = Failures.isRefusal(failure) && !progress.anyStepStarted();
-        String message = Failures.message(failure);
-        Workflow.newDetachedCancellationScope(execution::undo).run();
+        boolean refused = Failures.isRefusal(failure) && !execution.acted();
+        Aftermath aftermath = new Aftermath(execution, failure);
+        Workflow.newDetachedCancellationScope(() -> {
+                    execution.undo();
+                    aftermath.look();
+                })
+                .run();
+        boolean cancelled = aftermath.cancelled();
+        String message = aftermath.message();
         if (refused) {
             progress.refuse();
         }

@@ -4,11 +4,13 @@ import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Template;
+import dev.dbops.operation.PlanKeys;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** What counts as a material change during a hold. Health does not: each step checks that before it acts. */
 public final class MaterialChange {
@@ -21,6 +23,28 @@ public final class MaterialChange {
                 .or(() -> firstExtra(steps(approved), steps(fresh), identity).map(step -> "it would no longer " + step))
                 .or(() -> firstExtra(fresh.notes(), approved.notes(), identity)
                         .map(note -> "it has a new note (" + note + ")"));
+    }
+
+    /** The same for a plan that a person confirmed, of which only the keys are known. */
+    static Optional<String> between(PlanKeys confirmed, Plan fresh) {
+        return firstExtra(steps(fresh), labels(confirmed.steps()), Label::key)
+                .map(step -> "it would now " + step)
+                .or(() -> firstExtra(labels(confirmed.steps()), steps(fresh), Label::key)
+                        .map(step -> "it has fewer steps"))
+                .or(() -> firstExtra(fresh.notes(), labels(confirmed.notes()), Label::key)
+                        .map(note -> "it has a new note (" + note + ")"));
+    }
+
+    static PlanKeys keys(Plan plan) {
+        return new PlanKeys(
+                steps(plan).stream().distinct().map(Label::key).toList(),
+                plan.notes().stream().distinct().map(Label::key).toList());
+    }
+
+    private static List<Label> labels(List<String> keys) {
+        return IntStream.range(0, keys.size())
+                .mapToObj(index -> new Label(keys.get(index), "#" + index))
+                .toList();
     }
 
     /** For a plan that is half done, and so cannot: the facts on which the rest of it rests. */

@@ -42,13 +42,18 @@ public record Plan(List<Step> steps, List<Label> notes, List<Hazard> hazards) {
         return new Plan(steps, concat(notes, more), hazards);
     }
 
+    /** Marks where a failure or a cancellation stops putting things back. */
+    public Plan pointOfNoReturn(Step step, String component, String why) {
+        return note("point of no return: '" + step.name() + "'. " + why, "point-of-no-return", component);
+    }
+
     public List<String> warnings() {
         return notes.stream().map(Label::text).toList();
     }
 
     /** The plan with the hazards that it would meet on this cluster. Each is among the warnings too. */
-    public Plan judged(Cluster cluster, List<String> accepted) {
-        List<Hazard> met = Hazards.of(disturbances(cluster), cluster).stream()
+    public Plan judged(Cluster cluster, List<String> accepted, boolean refusesHarm) {
+        List<Hazard> met = Hazards.of(disturbances(cluster), cluster, refusesHarm).stream()
                 // A run that 0.1.0 began has no surveys, and its planners do the refusing.
                 .filter(hazard ->
                         !hazard.refuses() || cluster.components().stream().allMatch(Component::surveyed))

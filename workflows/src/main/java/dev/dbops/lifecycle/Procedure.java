@@ -3,6 +3,8 @@ package dev.dbops.lifecycle;
 import dev.dbops.cluster.Availability;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Hazard;
+import dev.dbops.cluster.HazardCode;
+import dev.dbops.cluster.Names;
 import dev.dbops.failure.Refusal;
 import dev.dbops.hazard.Hazards;
 import dev.dbops.operation.OperationRequest;
@@ -44,13 +46,30 @@ public record Procedure(Availability.Need need, boolean queued, Planner planner,
         if (undoing != null) {
             undoing.requireUnchanged(run.before(cluster));
         }
-        Plan plan = planner.plan(cluster, run).judged(cluster, run.accepted());
+        Plan plan = planner.plan(cluster, run).judged(cluster, run.accepted(), run.refusesHarm());
         if (plan.hazards().stream().anyMatch(Hazard::refuses)) {
             run.execution().progress.declare(plan.hazards());
             Hazards.requireAccepted(plan.hazards());
         }
+        if (run.refusesHarm()) {
+            plan = CheckImage.ofUnapplied(plan, cluster).then(plan).note(cannotStand(cluster));
+        }
         plan = Pooling.foresee(plan, cluster, run);
         return request.options().backupFirst() ? TakeBackup.plan(cluster, run).then(plan) : plan;
+    }
+
+    private static List<Label> cannotStand(Cluster cluster) {
+        return cluster.accepted().stream()
+                .filter(code -> !HazardCode.mayStand(code))
+                .map(code -> Label.of(
+                        "the annotation " + HazardCode.ANNOTATION + " cannot accept '" + code
+                                + "', which is ignored; it takes "
+                                + Names.list(HazardCode.refusing().stream()
+                                        .filter(HazardCode::mayStand)
+                                        .toList()),
+                        "cannot-stand",
+                        code))
+                .toList();
     }
 
     /** The plan as it is shown before any repair. */

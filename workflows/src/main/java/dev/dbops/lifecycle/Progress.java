@@ -9,12 +9,14 @@ import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Origin;
 import dev.dbops.operation.Phase;
+import dev.dbops.operation.PlanKeys;
 import dev.dbops.operation.SavedComponent;
 import dev.dbops.operation.SearchAttributes;
 import dev.dbops.operation.StatusMemo;
 import dev.dbops.operation.StatusPage;
 import dev.dbops.operation.StepStatus;
 import dev.dbops.operation.StepStatus.State;
+import dev.dbops.temporal.VersionMarker;
 import dev.dbops.undo.Change;
 import dev.dbops.undo.Undoing;
 import io.temporal.workflow.Workflow;
@@ -47,7 +49,7 @@ final class Progress {
     private boolean searchable;
     private boolean accepted;
     private boolean refused;
-    private boolean anyStepStarted;
+
     private @Nullable Hold hold;
     private @Nullable Double stall;
     private @Nullable String server;
@@ -99,10 +101,6 @@ final class Progress {
 
     Phase phase() {
         return phase;
-    }
-
-    boolean anyStepStarted() {
-        return anyStepStarted;
     }
 
     void makeSearchable() {
@@ -188,23 +186,29 @@ final class Progress {
                         each.primary().map(Member::name).orElse(null),
                         each.workload().template()))
                 .toList();
+        if (request.options().dryRun() && VersionMarker.REFUSES_HARM.applies()) {
+            show(plan);
+        }
         plan.warnings().forEach(this::warn);
         declare(plan.hazards());
-        planStart = append(plan.steps(), "");
+        planStart = append(plan.steps(), "", cluster);
         planEnd = steps.size();
         return planStart;
     }
 
+    void show(Plan plan) {
+        Workflow.upsertMemo(Map.of(PlanKeys.SHOWN, MaterialChange.keys(plan)));
+    }
+
     /** Lists more steps, and returns the index of the first. */
-    int append(List<Step> more, String prefix) {
+    int append(List<Step> more, String prefix, Cluster cluster) {
         int first = steps.size();
-        more.forEach(step -> steps.add(new StepStatus(prefix + step.name(), State.PENDING, "", null, null)));
+        more.forEach(step -> steps.add(new StepStatus(prefix + step.nameIn(cluster), State.PENDING, "", null, null)));
         return first;
     }
 
     /** Returns the step's name as it is listed. */
     String start(int index) {
-        anyStepStarted = true;
         String name = steps.get(index).name();
         steps.set(index, new StepStatus(name, State.PROCESSING, "", now(), null));
         say(name);

@@ -3,15 +3,18 @@ package dev.dbops.lifecycle;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.ClusterActivities;
 import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
-import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Scope;
+import dev.dbops.cluster.Versions;
 import dev.dbops.temporal.Stubs;
+import dev.dbops.temporal.VersionMarker;
 import dev.dbops.time.Durations;
 import dev.dbops.undo.Change;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 
 /**
@@ -45,14 +48,39 @@ public record Run(Execution execution, Purpose purpose, Deadline deadline, Strin
                 clusters -> safeByDefault() ? clusters.survey(cluster(), restoring()) : clusters.observe(cluster())));
     }
 
+    /** The last snapshot, however old, for what does not change. */
+    public Cluster lastSeen() {
+        return execution.lastSeen();
+    }
+
     /** False for a run that 0.1.0 began; see {@link VersionMarker#SAFE_BY_DEFAULT}. */
     public boolean safeByDefault() {
         return execution.arrival.safeByDefault();
     }
 
-    /** The hazard codes that the request accepts. */
+    /** False for a run that an earlier release began; see {@link VersionMarker#REFUSES_HARM}. */
+    public boolean refusesHarm() {
+        return VersionMarker.REFUSES_HARM.applies();
+    }
+
+    /** The hazard codes that the request or the cluster accepts. */
     public List<String> accepted() {
-        return execution.request.options().accept();
+        return execution.accepted();
+    }
+
+    /** Fails if the database no longer holds what it held. For a step that has just seen members return. */
+    public void checkData(String component) {
+        execution.data.check(component, this);
+    }
+
+    /** Whether all that is known of the component's health is what Kubernetes says, so that it must not be called healthy. */
+    public boolean unasked(String component) {
+        return execution.lastSeen().component(component).database().unasked();
+    }
+
+    /** What {@link CheckImage} has found. */
+    public Optional<Versions.Series> imageSeries(String component) {
+        return Optional.ofNullable(execution.imageSeries.get(component));
     }
 
     /** The cluster before this run changed it. "One more member" counts from there, so starting over does not do it twice. */
@@ -78,8 +106,7 @@ public record Run(Execution execution, Purpose purpose, Deadline deadline, Strin
                 execution.planned.stream()
                         .flatMap(cluster -> cluster.components().stream())
                         .filter(each -> each.name().equals(component))
-                        .flatMap(each -> each.members().stream())
-                        .anyMatch(member -> member.role() != Role.UNKNOWN));
+                        .anyMatch(Component::hadRoles));
     }
 
     /** For a wait that may take all the time that is left, such as a new member's first copy. */

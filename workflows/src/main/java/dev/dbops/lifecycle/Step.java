@@ -22,6 +22,14 @@ public interface Step {
         return label().text();
     }
 
+    /** Its name in a plan for this cluster. */
+    default String nameIn(Cluster cluster) {
+        return name();
+    }
+
+    /** A step that may still refuse the operation, since it leaves the cluster as it was. */
+    interface Check extends Passive {}
+
     /** A step that only looks, or finishes what an earlier one began. */
     interface Passive extends Step {
         @Override

@@ -38,7 +38,9 @@ final class Verification {
 
     /** A step that fails because the template was changed under it would otherwise blame a pod. */
     RuntimeException explain(RuntimeException failure, Run run) {
-        if (Failures.isCancellation(failure) || LostPlace.caused(failure)) {
+        if (Failures.isCancellation(failure)
+                || LostPlace.caused(failure)
+                || run.execution().data.loss().isPresent()) {
             return failure;
         }
         try {

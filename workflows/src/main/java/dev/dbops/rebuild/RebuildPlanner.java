@@ -7,6 +7,7 @@ import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Topology;
 import dev.dbops.failure.Refusal;
 import dev.dbops.lifecycle.Plan;
+import dev.dbops.lifecycle.Step;
 import dev.dbops.steps.AwaitHealthy;
 import java.util.List;
 import java.util.Optional;
@@ -29,10 +30,12 @@ public final class RebuildPlanner {
                 .toList();
         List<String> unwell =
                 component.unhealthyNames().stream().filter(others::contains).toList();
+        Step discard = new DiscardData(component.name(), member.pod());
         Plan plan = Plan.of(
-                new DiscardData(component.name(), member.pod()),
-                new AwaitCopy(component.name(), name, others, means),
-                new AwaitHealthy(component.name(), false, unwell));
+                        discard,
+                        new AwaitCopy(component.name(), name, others, means),
+                        new AwaitHealthy(component.name(), false, unwell))
+                .pointOfNoReturn(discard, component.name(), "The old data of " + name + " cannot be put back");
         return member.replicating()
                 ? plan
                 : plan.note(

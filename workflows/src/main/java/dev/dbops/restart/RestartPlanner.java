@@ -77,13 +77,11 @@ public final class RestartPlanner {
                     .then(new AwaitHealthy(component.name(), false));
         }
         workload.requireWritable();
-        return Plan.of(
-                        new RollOut(
-                                component.name(),
-                                workload.rollout(),
-                                workload.restartMark(),
-                                component.members().stream().map(Member::pod).toList()),
-                        new AwaitHealthy(component.name(), true))
-                .note(Replacements.controllerOrder(component));
+        return Plan.of(new RollOut(
+                        component.name(),
+                        workload.rollout(),
+                        workload.restartMark(),
+                        component.members().stream().map(Member::pod).toList()))
+                .then(Replacements.byController(component));
     }
 }

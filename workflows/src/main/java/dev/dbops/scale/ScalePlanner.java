@@ -63,7 +63,11 @@ public final class ScalePlanner {
         for (int direction = Integer.signum(replicas - from); from != replicas; from += direction) {
             plan = plan.then(new SetReplicas(component.name(), from, from + direction, component.unhealthyNames()));
         }
-        return plan;
+        return component.database().topology() == Topology.QUORUM
+                        && replicas < component.workload().replicas()
+                ? plan.pointOfNoReturn(
+                        plan.steps().get(0), component.name(), "A member that has left the quorum is not brought back")
+                : plan;
     }
 
     static Plan movePrimaryOff(Component component, int replicas, List<String> leaving) {

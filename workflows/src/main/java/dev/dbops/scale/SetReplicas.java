@@ -53,7 +53,7 @@ record SetReplicas(String component, int from, int to, List<String> excused) imp
         }
         Scope firstCopy = run.patientScope(component);
         run.activities(MemberActivities.class).awaitHealthy(firstCopy, false, excused, firstCopy.limit());
-        return Outcome.done("added and caught up");
+        return Outcome.done(run.unasked(component) ? "added and Ready" : "added and caught up");
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.dbops.steps;
 
+import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
 import dev.dbops.lifecycle.Goal;
@@ -24,6 +25,11 @@ public record AwaitHealthy(String component, boolean upToDate, List<String> excu
     }
 
     @Override
+    public String nameIn(Cluster cluster) {
+        return cluster.component(component).database().unasked() ? "see " + component + " Ready" : name();
+    }
+
+    @Override
     public Outcome run(Run run) {
         Component seen = run.activities(MemberActivities.class)
                 .awaitHealthy(
@@ -31,12 +37,13 @@ public record AwaitHealthy(String component, boolean upToDate, List<String> excu
                         upToDate,
                         excused,
                         run.scope(component).limit());
+        run.checkData(component);
         run.expect(new Goal.Serves(component, excused));
         seen.problem().ifPresent(problem -> run.warn("as before the operation, " + problem));
         return Outcome.done(seen.members().stream().filter(Member::healthy).count() + " of "
-                + seen.workload().replicas() + " members healthy"
+                + seen.workload().replicas() + (seen.database().unasked() ? " members Ready" : " members healthy")
                 + seen.primary()
                         .map(primary -> ", " + primary.name() + " is primary")
-                        .orElse(""));
+                        .orElse("") + (seen.database().unasked() ? "; the database was not checked" : ""));
     }
 }

@@ -12,13 +12,16 @@ import dev.dbops.lifecycle.Label;
 import dev.dbops.lifecycle.Plan;
 import dev.dbops.lifecycle.Procedure;
 import dev.dbops.lifecycle.Run;
+import dev.dbops.operation.OperationRequest;
+import dev.dbops.operation.OperationType;
+import dev.dbops.temporal.VersionMarker;
 import java.util.List;
 
 /**
  * Repairs a resize or upgrade that was terminated. Just putting the update strategy back would let the controller roll
- * the rest of the pods in its own order, so an unfinished change is rolled back first.
+ * the rest of the pods in its own order, so an unfinished change is rolled back first, or finished if it is past its point of no return.
  */
-public final class HeldRollouts implements Procedure.Repair {
+public record HeldRollouts(OperationRequest request) implements Procedure.Repair {
     @Override
     public List<Label> due(Cluster cluster) {
         return held(cluster).stream()
@@ -61,9 +64,18 @@ public final class HeldRollouts implements Procedure.Repair {
         }
     }
 
-    private static List<Component> held(Cluster cluster) {
+    private List<Component> held(Cluster cluster) {
         return cluster.components().stream()
-                .filter(component -> component.workload().heldRollout() != null)
+                .filter(component -> component.workload().heldRollout() != null && !supersedes(component, cluster))
                 .toList();
+    }
+
+    /** An upgrade brings every member to an image of its own, so a repair of the last one would only cost time, and may be unable to work. */
+    private boolean supersedes(Component component, Cluster cluster) {
+        List<String> named = request.target().components();
+        return request.type() == OperationType.UPGRADE
+                && !(component.workload().heldRollout() instanceof TemplateValue.Sizing)
+                && (named.contains(component.name()) || cluster.components().size() == 1)
+                && VersionMarker.REFUSES_HARM.applies();
     }
 }

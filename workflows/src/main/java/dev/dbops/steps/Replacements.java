@@ -16,12 +16,20 @@ public final class Replacements {
     /** Replaces the due members. With {@code held}, it then gives the rollout back to the controller. */
     public static Plan of(Component component, Predicate<Member> due, boolean held) {
         if (component.workload().rollout() != Workload.ReplacedBy.BY_DBOPS) {
-            return Plan.of(new AwaitHealthy(component.name(), true)).note(controllerOrder(component));
+            return byController(component);
         }
         boolean noneSpared =
                 component.members().stream().filter(Member::outdated).allMatch(due);
         Plan plan = RollingOrder.of(component, due).then(new AwaitHealthy(component.name(), noneSpared));
         return held ? plan.then(release(component)) : plan;
+    }
+
+    /** Waits for the controller to replace the pods. A Deployment that was told to end the old pod first gets its own strategy back. */
+    public static Plan byController(Component component) {
+        Plan plan = Plan.of(new AwaitHealthy(component.name(), true)).note(controllerOrder(component));
+        return component.workload().has(Workload.Trait.EXCLUSIVE_VOLUME)
+                ? plan.then(new ReleaseRollout(component.name()))
+                : plan;
     }
 
     /** Gives a held rollout back to the controller. */

@@ -41,7 +41,8 @@ public record RestartMembers(String component, List<PodId> pods, boolean outage)
             }
             throw failure;
         }
-        return Outcome.done("replaced and healthy");
+        run.checkData(component);
+        return Outcome.done(run.unasked(component) ? "replaced and Ready" : "replaced and healthy");
     }
 
     private void evict(Run run) {

@@ -7,7 +7,6 @@ import dev.dbops.hazard.Disturbance;
 import dev.dbops.lifecycle.Goal;
 import dev.dbops.lifecycle.Impact;
 import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Plan;
 import dev.dbops.lifecycle.Run;
 import dev.dbops.lifecycle.Step;
 import io.temporal.workflow.Workflow;
@@ -51,6 +50,6 @@ public record RollOut(
             return;
         }
         run.activities(WorkloadActivities.class).markRestart(run.scope(component), previousMark);
-        run.perform(Plan.of(new AwaitHealthy(component, true)));
+        run.perform(Replacements.byController(run.lastSeen().component(component)));
     }
 }

@@ -1,9 +1,12 @@
 package dev.dbops.template;
 
 import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Health;
 import dev.dbops.cluster.PodId;
 import dev.dbops.cluster.Template;
 import dev.dbops.cluster.TemplateValue;
+import dev.dbops.cluster.Versions.Series;
 import dev.dbops.cluster.Workload;
 import dev.dbops.hazard.Disturbance;
 import dev.dbops.lifecycle.Goal;
@@ -17,15 +20,23 @@ import dev.dbops.undo.Change;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Changes one field of the template.
  *
  * @param podsBefore a rollback spares these: they never ran the new template
+ * @param oneWayFrom the series that runs, where it cannot open the files of a later one
  */
-record ChangeTemplate(String component, TemplateValue from, TemplateValue to, List<PodId> podsBefore) implements Step {
+record ChangeTemplate(
+        String component,
+        TemplateValue from,
+        TemplateValue to,
+        List<PodId> podsBefore,
+        @Nullable Series oneWayFrom) implements Step {
     @Override
     public Label label() {
         return Label.of("set " + component + " to " + to.describe(), "change-template", component, to);
@@ -74,7 +85,8 @@ record ChangeTemplate(String component, TemplateValue from, TemplateValue to, Li
 
     @Override
     public Outcome run(Run run) {
-        run.activities(WorkloadActivities.class).changeTemplate(run.scope(component), from, to, from);
+        run.activities(WorkloadActivities.class)
+                .changeTemplate(run.scope(component), from, to, isOneWay(run) ? to : from);
         run.changed(new Change.Template(component, from, to));
         run.expect(new Goal.Runs(component, to));
         return Outcome.done("it had " + from.describe());
@@ -82,14 +94,38 @@ record ChangeTemplate(String component, TemplateValue from, TemplateValue to, Li
 
     @Override
     public void undo(Run run) {
-        Workload workload = run.observe().component(component).workload();
+        Component now = run.observe().component(component);
+        Workload workload = now.workload();
         if (run.safeByDefault() && !from.holdsIn(workload.template()) && !to.holdsIn(workload.template())) {
             giveWay(run, workload);
+        } else if (isOneWay(run) && to.holdsIn(workload.template()) && mayHaveStarted(now)) {
+            run.leaveBehind(
+                    workload.title() + " keeps " + to.describe() + ": it is past the point of no return, since version "
+                            + oneWayFrom
+                            + " cannot open the files of a member that has run the new one. To finish, run the same upgrade again");
         } else if (workload.heldRollout() != null
                 || workload.has(Workload.Trait.SHARES_VERSION)
                 || !from.holdsIn(workload.template())) {
             RestoreTemplate.rollBack(run, component, to, from, podsBefore);
         }
+    }
+
+    /** A version that nothing tells may be a later one. */
+    private boolean isOneWay(Run run) {
+        Optional<Series> named =
+                to instanceof TemplateValue.ServiceVersion version ? Series.of(version.version()) : Optional.empty();
+        return oneWayFrom != null
+                && run.imageSeries(component)
+                        .or(() -> named)
+                        .map(series -> series.compareTo(oneWayFrom) > 0)
+                        .orElse(true);
+    }
+
+    /** A pod that is on its way out will come back on the template, and a controller may make one at any moment. */
+    private boolean mayHaveStarted(Component now) {
+        return now.workload().rollout() != Workload.ReplacedBy.BY_DBOPS
+                || now.members().stream()
+                        .anyMatch(member -> !podsBefore.contains(member.pod()) || member.health() == Health.DOWN);
     }
 
     /** Another writer's value stands. Letting the controller roll it out would take the primary down with no switchover. */

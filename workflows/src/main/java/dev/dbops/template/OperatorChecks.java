@@ -3,12 +3,13 @@ package dev.dbops.template;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Workload;
+import dev.dbops.lifecycle.DataActivities;
 import dev.dbops.lifecycle.Plan;
 import dev.dbops.lifecycle.Run;
 import dev.dbops.lifecycle.Step;
 import dev.dbops.steps.WorkloadActivities;
 
-/** Asks each operator whether it would take the change, before anything is written. */
+/** Asks whether each database and its operator would take the change, before anything is written. */
 final class OperatorChecks {
     private OperatorChecks() {}
 
@@ -16,6 +17,14 @@ final class OperatorChecks {
         for (Step step : plan.steps()) {
             if (!(step instanceof ChangeTemplate change)) {
                 continue;
+            }
+            if (change.to() instanceof TemplateValue.Image wanted
+                    && run.refusesHarm()
+                    && wanted.containers()
+                            .contains(cluster.component(change.component())
+                                    .database()
+                                    .container())) {
+                run.activities(DataActivities.class).requireSameDatabase(run.scope(change.component()), wanted.image());
             }
             if (change.to() instanceof TemplateValue.ServiceVersion wanted) {
                 run.activities(WorkloadActivities.class)

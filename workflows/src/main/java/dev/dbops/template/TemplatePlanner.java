@@ -6,7 +6,6 @@ import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
-import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.PodId;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Versions;
@@ -14,7 +13,6 @@ import dev.dbops.cluster.Workload;
 import dev.dbops.definition.Reversal;
 import dev.dbops.failure.Refusal;
 import dev.dbops.lifecycle.Goal;
-import dev.dbops.lifecycle.Label;
 import dev.dbops.lifecycle.Plan;
 import dev.dbops.lifecycle.Skip;
 import dev.dbops.operation.OperationRequest;
@@ -22,8 +20,8 @@ import dev.dbops.steps.Replacements;
 import dev.dbops.undo.Change;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Changes the template with the controller held back, replaces the members in the rolling order, and lets go. */
 public final class TemplatePlanner {
@@ -32,17 +30,18 @@ public final class TemplatePlanner {
     public static Plan plan(ResizeRequest request, Cluster cluster) {
         return Plan.forEach(
                 cluster.selectOrOnly(request.target().components(), component -> false),
-                component -> change(component, request.valueFor(component)));
+                component -> change(component, request.valueFor(component), null));
     }
 
-    public static Plan plan(UpgradeRequest request, Cluster cluster) {
+    /** For {@code refusesHarm}, see {@link dev.dbops.temporal.VersionMarker#REFUSES_HARM}. */
+    public static Plan plan(UpgradeRequest request, Cluster cluster, boolean refusesHarm) {
         List<String> named = request.target().components();
         List<Component> sharing = cluster.components().stream()
                 .filter(component -> component.workload().has(Workload.Trait.SHARES_VERSION))
                 .toList();
         if (sharing.size() < 2
                 || (!named.isEmpty() && cluster.select(named).stream().noneMatch(sharing::contains))) {
-            return upgrade(request, cluster.selectOrOnly(named, component -> false));
+            return upgrade(request, cluster.selectOrOnly(named, component -> false), refusesHarm);
         }
         List<String> names = sharing.stream().map(Component::name).toList();
         if (!named.isEmpty() && !Set.copyOf(named).equals(Set.copyOf(names))) {
@@ -50,7 +49,7 @@ public final class TemplatePlanner {
                     Names.list(names) + " share one version, so they are upgraded together; leave out --component");
         }
         // The first write changes them all, so each must be on the list of what to undo before any is waited for.
-        Plan plan = upgrade(request, sharing);
+        Plan plan = upgrade(request, sharing, refusesHarm);
         return Plan.forEach(
                         plan.steps().stream()
                                 .sorted(Comparator.comparing(step -> !(step instanceof ChangeTemplate)))
@@ -59,48 +58,21 @@ public final class TemplatePlanner {
                 .note(plan.notes());
     }
 
-    private static Plan upgrade(UpgradeRequest request, List<Component> components) {
-        return Plan.forEach(
-                components,
-                component -> change(component, request.valueFor(component))
-                        .note(requireOpensData(component, request.valueFor(component)))
-                        .note(component.database().obstacle(Obstacle.UPGRADE_CAVEAT).stream()
-                                .map(caveat -> Label.of(caveat, "upgrade-caveat", component.name()))
-                                .toList()));
+    private static Plan upgrade(UpgradeRequest request, List<Component> components, boolean refusesHarm) {
+        return Plan.forEach(components, component -> {
+            TemplateValue wanted = request.valueFor(component);
+            VersionChange version = new VersionChange(component, wanted, refusesHarm);
+            Plan plan = change(component, wanted, version.oneWayFrom());
+            version.requireOpensData();
+            return refusesHarm ? version.guard(plan) : plan;
+        });
     }
 
-    /** An image's version is known only by its tag, and by that only where its tags are versions of the database. */
-    private static List<Label> requireOpensData(Component component, TemplateValue wanted) {
-        Versions opens = component.database().opens();
-        if (opens == null
-                || !(wanted instanceof TemplateValue.Image image)
-                || !image.containers().contains(component.database().container())) {
-            return List.of();
-        }
-        String present = component
-                .workload()
-                .template()
-                .container(component.database().container())
-                .image();
-        boolean tagsTell = Versions.Series.ofImage(present).map(opens::include).orElse(true);
-        Optional<Versions.Series> series =
-                Versions.Series.ofImage(image.image()).filter(found -> tagsTell);
-        if (series.isEmpty()) {
-            return List.of(Label.of(
-                    "the tag of " + image.image() + " does not tell its version, and " + opens.explain(),
-                    "version-unchecked",
-                    component.name()));
-        } else if (!opens.include(series.get())) {
-            throw new Refusal("cannot give " + component.name() + " version " + series.get() + ": " + opens.explain());
-        }
-        return List.of();
-    }
-
-    private static Plan change(Component component, TemplateValue wanted) {
+    private static Plan change(Component component, TemplateValue wanted, Versions.@Nullable Series oneWayFrom) {
         Workload workload = component.workload();
         List<PodId> pods = component.members().stream().map(Member::pod).toList();
         ChangeTemplate change =
-                new ChangeTemplate(component.name(), wanted.readFrom(workload.template()), wanted, pods);
+                new ChangeTemplate(component.name(), wanted.readFrom(workload.template()), wanted, pods, oneWayFrom);
         Goal.Runs goal = new Goal.Runs(component.name(), wanted);
         List<String> pinned = component.surveyed() ? workload.pinned() : List.of();
         requireNotPinned(component, pinned, goal);

@@ -15,6 +15,7 @@ public final class UpgradeWorkflowImpl extends Operation implements UpgradeWorkf
         return carryOut(
                 DESCRIPTOR,
                 request,
-                (cluster, run) -> OperatorChecks.passed(TemplatePlanner.plan(request, cluster), cluster, run));
+                (cluster, run) ->
+                        OperatorChecks.passed(TemplatePlanner.plan(request, cluster, run.refusesHarm()), cluster, run));
     }
 }

@@ -74,10 +74,10 @@ public final class Examples {
     }
 
     public static Plan judged(Plan plan, Component component) {
-        return plan.judged(cluster(component), List.of());
+        return plan.judged(cluster(component), List.of(), true);
     }
 
     private static Database database(Topology topology, List<String> doubts) {
-        return new Database("test", topology, "db", doubts, null, null, null, null, null);
+        return new Database("test", topology, "db", doubts, null, null, null, null, null, false, false, false);
     }
 }

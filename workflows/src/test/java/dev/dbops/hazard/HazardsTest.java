@@ -98,8 +98,9 @@ class HazardsTest {
         Component db = Examples.healthy(0, 1)
                 .with(Survey.of(
                         Map.of("db-0", "has no volume"), List.of(HazardCode.BLOCKS_WRITES.of("full", "empty it"))));
-        List<Hazard> hazards =
-                restart(db).judged(Examples.cluster(db), List.of("data-loss")).hazards();
+        List<Hazard> hazards = restart(db)
+                .judged(Examples.cluster(db), List.of("data-loss"), true)
+                .hazards();
 
         assertThatThrownBy(() -> Hazards.requireAccepted(hazards))
                 .hasMessageContaining("--accept blocks-writes")

@@ -66,7 +66,7 @@ class NextDeployTest {
                 deployer,
                 Set.of());
         Component deployed = new Component("db", workload, plain.database(), plain.members(), Survey.STATELESS);
-        List<Hazard> forecasts = Hazards.of(List.of(plan), Examples.cluster(deployed)).stream()
+        List<Hazard> forecasts = Hazards.of(List.of(plan), Examples.cluster(deployed), true).stream()
                 .filter(hazard -> hazard.is(HazardCode.REVERTED_BY_OWNER))
                 .toList();
         assertThat(forecasts).hasSize(1);

@@ -39,7 +39,8 @@ class RestartPlannerTest {
                 List.of(),
                 List.of(),
                 false,
-                List.of("pgbouncer"));
+                List.of("pgbouncer"),
+                List.of());
         return RestartPlanner.plan(new RestartRequest(Target.of("default", "db"), Options.DEFAULT), cluster)
                 .steps()
                 .stream()

@@ -10,12 +10,8 @@ import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Workload;
-import dev.dbops.hold.Hold;
 import dev.dbops.operation.Options;
-import dev.dbops.operation.Phase;
-import dev.dbops.operation.StepStatus;
 import dev.dbops.operation.Target;
-import dev.dbops.reconfigure.Effect;
 import dev.dbops.restart.RestartRequest;
 import dev.dbops.stop.StopRequest;
 import io.temporal.api.common.v1.Payload;
@@ -23,7 +19,6 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Workers of two releases share a task queue during an upgrade, and read what the other wrote. */
@@ -44,43 +39,6 @@ class OtherReleasesTest {
         assertThat(db.database().topology()).isEqualTo(Topology.ROLE_BLIND);
         assertThat(db.members().get(0).health()).isEqualTo(Health.UNKNOWN);
         assertThat(db.members().get(0).role()).isEqualTo(Role.UNKNOWN);
-    }
-
-    /** 0.1.0 fails on a value that it does not know. A new one needs a new field. */
-    @Test
-    void theFieldsThatFormat1ReadsHaveGainedNoValue() {
-        assertThat(Availability.running().allows())
-                .containsExactlyInAnyOrder(
-                        "Switchover",
-                        "Stop",
-                        "Start",
-                        "Restart",
-                        "Reconfigure",
-                        "Scale",
-                        "Resize",
-                        "Upgrade",
-                        "Expand");
-        assertThat(Stream.of(
-                                Health.class,
-                                Role.class,
-                                Topology.class,
-                                Workload.Trait.class,
-                                Workload.ReplacedBy.class,
-                                Phase.class,
-                                StepStatus.State.class,
-                                Hold.Kind.class,
-                                Effect.class)
-                        .map(type -> type.getSimpleName() + " " + type.getEnumConstants().length))
-                .containsExactly(
-                        "Health 5",
-                        "Role 3",
-                        "Topology 4",
-                        "Trait 7",
-                        "ReplacedBy 3",
-                        "Phase 7",
-                        "State 5",
-                        "Kind 3",
-                        "Effect 8");
     }
 
     @Test

@@ -4,6 +4,7 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Names;
+import dev.dbops.cluster.Survey;
 import dev.dbops.time.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -47,14 +48,54 @@ public record PostgresSurvey(
     public List<Hazard> hazards() {
         PostgresServer.State state = primary.state();
         if (state == null) {
-            return List.of(HazardCode.UNCHECKED.of(
-                    "PostgreSQL in " + primary.name()
-                            + " did not let dbops in, so only its manager's word says that it takes writes, and its slots were not looked at",
+            return List.of(HazardCode.UNCHECKED.blocking(
+                    "could not log in to PostgreSQL in " + primary.name()
+                            + ", so writes, replication slots and unlogged tables were not checked",
                     "give the container PGUSER and PGPASSWORD"));
         }
         return Stream.of(blocks(state), onlyOnPrimary(state), slowPromotions())
                 .flatMap(List::stream)
                 .toList();
+    }
+
+    /** What each server's next start would meet, and what a rebuild of a standby would remove beside its data. */
+    public List<Survey.MemberHazard> memberHazards() {
+        List<Survey.MemberHazard> hazards = new ArrayList<>();
+        for (PostgresServer server :
+                Stream.concat(Stream.of(primary), standbys.stream()).toList()) {
+            nextStart(server)
+                    .ifPresent(hazard ->
+                            hazards.add(new Survey.MemberHazard(server.name(), Survey.Event.NEXT_START, hazard)));
+            List<String> own = server.foreignFiles().stream()
+                    .filter(name -> !primary.foreignFiles().contains(name))
+                    .limit(3)
+                    .toList();
+            if (!own.isEmpty()) {
+                hazards.add(new Survey.MemberHazard(
+                        server.name(),
+                        Survey.Event.DISCARD,
+                        HazardCode.DATA_LOSS.of(
+                                "the data directory of " + server.name() + " also holds " + Names.list(own)
+                                        + ", which a rebuild would remove",
+                                "move that out of the data directory")));
+            }
+        }
+        return hazards;
+    }
+
+    private static Optional<Hazard> nextStart(PostgresServer server) {
+        PostgresServer.State state = server.state();
+        if (state != null && state.brokenAt() != null) {
+            return Optional.of(HazardCode.BLOCKS_WRITES.of(
+                    "PostgreSQL in " + server.name() + " could not start again, because of " + state.brokenAt(),
+                    "mend that line; the view pg_file_settings says what is wrong with it"));
+        }
+        return state != null && state.readOnlyNext() && !state.readOnly()
+                ? Optional.of(HazardCode.BLOCKS_WRITES.of(
+                        server.name()
+                                + " would start with default_transaction_read_only on, which is in its files and not yet loaded",
+                        "take it out of them"))
+                : Optional.empty();
     }
 
     /** How many standbys each commit waits for. */
@@ -88,7 +129,7 @@ public record PostgresSurvey(
         }
         if (primary.freeKib().orElse(Long.MAX_VALUE) < WAL_SEGMENT_KIB) {
             hazards.add(HazardCode.BLOCKS_WRITES.of(
-                    "the disk of " + primary.name() + " has no room for another segment of the log",
+                    "the disk of " + primary.name() + " has no room for another WAL segment",
                     "grow it with dbops expand"));
         }
         return hazards;
@@ -99,10 +140,12 @@ public record PostgresSurvey(
         for (PostgresServer.Slot slot : state.slots()) {
             if (!keptSlot.test(slot.name())
                     && anyStandby(standby -> !standby.slots().contains(slot))) {
-                hazards.add(HazardCode.NOT_REPLICATED.of(
-                        "the " + slot.type() + " replication slot " + slot.name() + " exists only on " + primary.name()
-                                + ", and its consumer will lose its place",
-                        howToKeepASlot));
+                String message = "the " + slot.type() + " replication slot " + slot.name() + " exists only on "
+                        + primary.name() + ", and its consumer will lose its place";
+                hazards.add(
+                        slot.type().equals("logical")
+                                ? HazardCode.NOT_REPLICATED.blocking(message, howToKeepASlot)
+                                : HazardCode.NOT_REPLICATED.of(message, howToKeepASlot));
             }
         }
         List<String> altered = state.altered().entrySet().stream()
@@ -117,11 +160,17 @@ public record PostgresSurvey(
                     "reset it there, and use dbops reconfigure"));
         }
         if (!primary.unlogged().isEmpty() && !standbys.isEmpty()) {
-            hazards.add(HazardCode.NOT_REPLICATED.of(
+            hazards.add(HazardCode.NOT_REPLICATED.blocking(
                     "unlogged tables, such as "
                             + Names.list(primary.unlogged().stream().limit(3).toList())
                             + ", will be empty on a new primary",
-                    "if their rows matter, use ALTER TABLE ... SET LOGGED"));
+                    "use ALTER TABLE ... SET LOGGED, or TRUNCATE if their rows do not matter"));
+        }
+        if (!primary.everyDatabaseAsked() && !standbys.isEmpty()) {
+            hazards.add(HazardCode.NOT_REPLICATED.blocking(
+                    "a database of " + primary.name()
+                            + " could not be asked for its unlogged tables, which would be empty on a new primary",
+                    "let the superuser connect to every database"));
         }
         return hazards;
     }

@@ -1,10 +1,13 @@
 # shellcheck shell=sh
-# Finds the running PostgreSQL by its command line, which says where its programs and its data are. It comes before
+# Finds the running PostgreSQL, and where its programs and its data are. It comes before
 # each other script, and sets p (the process's folder in /proc) and data.
 for p in /proc/[0-9]*; do
   read -r comm 2>/dev/null <"$p/comm" || continue
   case $comm in postgres | postmaster) ;; *) continue ;; esac
-  data=$(tr '\0' '\n' <"$p/cmdline" | sed -n '/^-D$/{n;p;}')
+  # The official image gives no -D, and it may name only the folder of the settings. The server works in its data directory.
+  for data in "$(tr '\0' '\n' <"$p/cmdline" | sed -n '/^-D$/{n;p;}')" "$(readlink "$p/cwd" 2>/dev/null)" "${PGDATA:-}" ''; do
+    read -r pid 2>/dev/null <"$data/postmaster.pid" && [ "$pid" = "${p##*/}" ] && break
+  done
   [ -n "$data" ] && break
 done
 [ -n "$data" ] || { echo 'PostgreSQL is not running' >&2; exit 1; }

@@ -1,14 +1,16 @@
 # shellcheck shell=sh disable=SC2154 # data comes from server.sh
-# Prints where the server keeps its data, and what it has that the others may not. Each line begins with what it tells.
-for directory in "$data" "$data/pg_wal" "$data"/pg_tblspc/*; do
-  [ ! -e "$directory" ] || echo "directory $(readlink -f "$directory")"
-done
+# Prints what the server has that the others may not, and what its next start would meet. Each line begins with what it tells.
+foreign "$data" | sed 's/^/foreign /'
 df -Pk "$data/pg_wal" | awk 'NR == 2 { print "free", $4 }'
 
 state=$(sql postgres -c "select json_build_object(
   'inRecovery', pg_is_in_recovery(),
   'readOnly', (select setting = 'on' and source not in ('database', 'user', 'database user')
     from pg_settings where name = 'default_transaction_read_only'),
+  'readOnlyNext', (select setting ~* '^(on|t|y|1)' from pg_file_settings
+    where lower(name) = 'default_transaction_read_only' order by seqno desc limit 1),
+  'brokenAt', (select min(concat(f.sourcefile, ' line ', f.sourceline)) from pg_file_settings f
+    left join pg_settings s on lower(s.name) = lower(f.name) where error is not null and s.context is distinct from 'postmaster'),
   'oldestTransaction', (select max(age(datfrozenxid)) from pg_database),
   'standbyNames', case when current_setting('synchronous_commit') in ('off', 'local') then ''
     else current_setting('synchronous_standby_names') end,
@@ -20,10 +22,13 @@ state=$(sql postgres -c "select json_build_object(
 printf 'state %s\n' "$state"
 
 case $state in *'"inRecovery": false'*)
-  sql postgres -c 'select datname from pg_database where datallowconn and not datistemplate order by oid limit 20' |
+  # A table is judged by the size of its file: planning a query on it could run its owner's functions, and would wait for its locks.
+  { sql postgres -c 'select datname from pg_database where datallowconn and datconnlimit <> -2 and not datistemplate order by oid' || echo; } |
     while IFS= read -r database; do
-      sql "$database" -c "select 'unlogged ' || regexp_replace(format('%I.%s', current_database(), oid::regclass), '[[:cntrl:]]', '?', 'g') from pg_class
-        where relpersistence = 'u' and relkind = 'r' limit 3"
+      if [ -z "$database" ] || ! sql "$database" -c "select 'unlogged '
+          || regexp_replace(format('%I.%s', current_database(), oid::regclass), '[[:cntrl:]]', '?', 'g') from pg_class
+        where case when relpersistence = 'u' and relkind = 'r' then (pg_stat_file(pg_relation_filepath(oid), true)).size > 0 end limit 3"
+      then echo 'unasked database'; fi
     done ;;
 esac
 exit 0

@@ -37,6 +37,7 @@ final class Kubelet {
     private final Set<String> held;
     private final Scheduler scheduler;
     private final Set<String> sick = new HashSet<>();
+    private final Set<String> emptied = new HashSet<>();
     private final Map<String, String> inEffect = new TreeMap<>();
     private final Map<String, Mounted> mounted = new HashMap<>();
 
@@ -110,6 +111,10 @@ final class Kubelet {
         }
     }
 
+    void empty(String member) {
+        emptied.add(member);
+    }
+
     void sicken(Pod pod) {
         sick.add(pod.getMetadata().getUid());
         pod.setStatus(PodStatuses.running(pod, false));
@@ -149,6 +154,11 @@ final class Kubelet {
         if (command.size() == 2 && command.get(0).equals("cat")) {
             String text = files.get(command.get(1));
             return text == null ? new PodShell.Result(1, "", "cat: no such file") : new PodShell.Result(0, text, "");
+        } else if (command.equals(List.of("db-admin", "identity"))) {
+            return new PodShell.Result(0, emptied.contains(name) ? "empty" : "first", "");
+        } else if (command.equals(List.of("db-admin", "copy"))) {
+            emptied.remove(name);
+            return new PodShell.Result(0, "", "");
         } else if (command.equals(List.of("db-admin", "reload"))) {
             load(pod, files);
             return rejected(files)

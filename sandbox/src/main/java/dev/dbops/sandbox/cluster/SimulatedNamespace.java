@@ -161,6 +161,13 @@ public final class SimulatedNamespace {
         }
     }
 
+    /** Gives a member a new, empty database, as a mistake in its start script might. It stays Ready. */
+    public void empty(String member) {
+        synchronized (store) {
+            kubelet.empty(member);
+        }
+    }
+
     /** Has the database move its primary by itself. */
     public void promote(String pod) {
         synchronized (store) {

@@ -5,12 +5,15 @@ import dev.dbops.hold.Approver;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.OperationWorkflow;
+import dev.dbops.operation.PlanKeys;
 import dev.dbops.operation.StatusMemo;
 import dev.dbops.operation.StatusPage;
 import dev.dbops.operation.Target;
 import io.temporal.client.WorkflowNotFoundException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -24,6 +27,11 @@ public record Operations(Temporal temporal) {
 
     /** Starts the operation, or attaches to the same one, and returns its id once a worker has it. */
     public String submit(OperationRequest request, String id) {
+        return submit(request, id, Optional.empty());
+    }
+
+    /** The same for a run that is refused unless its plan is the one that a person has confirmed. */
+    public String submit(OperationRequest request, String id, Optional<PlanKeys> confirmed) {
         temporal.requireAhead(request.options().holds().at(), id);
         Target target = request.target();
         OperationStatus submitted = OperationStatus.submitted(
@@ -33,12 +41,14 @@ public record Operations(Temporal temporal) {
                 target.cluster(),
                 request.options().dryRun(),
                 Instant.now());
+        Map<String, Object> memo = new HashMap<>(StatusMemo.entries(submitted));
+        confirmed.ifPresent(plan -> memo.put(PlanKeys.CONFIRMED, plan));
         temporal.startOnce(
                 request.type().workflowType(),
                 id,
                 request.with(target, request.options().withPickUpWithin(PICK_UP_WITHIN)),
                 (request.options().dryRun() ? "dry run: " : "") + StatusPage.escape(request.summary()),
-                StatusMemo.entries(submitted));
+                memo);
         return id;
     }
 
@@ -50,6 +60,13 @@ public record Operations(Temporal temporal) {
                 submit(request.with(request.target(), request.options().withDryRun(true)), id),
                 status -> {},
                 status -> false);
+    }
+
+    /** That of a dry run, or of a run that was refused because it was not the confirmed one. */
+    public Optional<PlanKeys> planShownBy(String id) {
+        return temporal.describe(id)
+                .flatMap(run -> PlanKeys.shownIn(
+                        run.getWorkflowExecutionInfo().getMemo().getFieldsMap()));
     }
 
     public Optional<OperationStatus> find(String id) {

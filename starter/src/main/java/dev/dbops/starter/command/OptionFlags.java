@@ -42,7 +42,7 @@ public final class OptionFlags {
             paramLabel = "CODE",
             split = ",",
             order = 34,
-            description = "Goes ahead in spite of a hazard: data-loss, blocks-writes or role-blind. Repeatable.")
+            description = "Goes ahead in spite of a hazard that the refusal names, such as data-loss. Repeatable.")
     private List<String> accept = new ArrayList<>();
 
     @Option(

@@ -4,6 +4,7 @@ import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Phase;
+import dev.dbops.operation.PlanKeys;
 import dev.dbops.starter.client.Exit;
 import dev.dbops.starter.client.Temporal;
 import dev.dbops.starter.view.StatusText;
@@ -35,21 +36,32 @@ public abstract class SubmittingVerb extends Verb {
         Optional<String> id = submit.id();
         boolean ask = submit.asks(environment())
                 && id.flatMap(given -> operations().find(given)).isEmpty();
-        if (submit.dryRun() || ask) {
-            OperationStatus plan = operations().rehearse(request);
-            if (plan.phase() != Phase.SUCCEED || submit.dryRun()) {
-                return conclude(plan, () -> StatusText.plan(plan));
+        while (true) {
+            Optional<PlanKeys> confirmed = Optional.empty();
+            if (submit.dryRun() || ask) {
+                OperationStatus plan = operations().rehearse(request);
+                if (plan.phase() != Phase.SUCCEED || submit.dryRun()) {
+                    return conclude(plan, () -> StatusText.plan(plan));
+                }
+                confirmed = operations().planShownBy(plan.id());
+                notes().print(StatusText.plan(plan));
+                confirm("Go ahead?");
             }
-            notes().print(StatusText.plan(plan));
-            confirm("Go ahead?");
+            String prefix = request.type().verb() + "-" + request.target().cluster();
+            String started = operations().submit(request, id.orElseGet(() -> Temporal.newId(prefix)), confirmed);
+            OperationStatus status = submit.detach()
+                    ? operations().follow(started, each -> {}, OperationStatus::accepted)
+                    : followOwn(started);
+            // An id that the user chose has been used up.
+            boolean askAgain = ask
+                    && id.isEmpty()
+                    && status.refused()
+                    && operations().planShownBy(started).isPresent();
+            if (!askAgain) {
+                return conclude(status, () -> submit.detach() ? status.id() : "");
+            }
+            notes().println("The cluster has changed since the plan was shown, and nothing was done.");
         }
-        String prefix = request.type().verb() + "-" + request.target().cluster();
-        String started = operations().submit(request, id.orElseGet(() -> Temporal.newId(prefix)));
-        if (submit.detach()) {
-            OperationStatus queued = operations().follow(started, status -> {}, OperationStatus::accepted);
-            return conclude(queued, () -> queued.id());
-        }
-        return conclude(followOwn(started), () -> "");
     }
 
     private Exit conclude(OperationStatus status, Supplier<String> text) {

@@ -73,6 +73,7 @@ public abstract class Verb implements Callable<Integer> {
 
     private @Nullable Environment environment;
     private @Nullable Temporal temporal;
+    private @Nullable BufferedReader answers;
 
     protected abstract Exit run();
 
@@ -173,8 +174,10 @@ public abstract class Verb implements Callable<Integer> {
         notes().print(question + " [y/N] ");
         notes().flush();
         try {
-            String answer =
-                    new BufferedReader(new InputStreamReader(environment().in(), UTF_8)).readLine();
+            if (answers == null) {
+                answers = new BufferedReader(new InputStreamReader(environment().in(), UTF_8));
+            }
+            String answer = answers.readLine();
             if (answer == null || !answer.strip().matches("(?i)y|yes")) {
                 throw new Refusal("not confirmed; nothing was changed");
             }

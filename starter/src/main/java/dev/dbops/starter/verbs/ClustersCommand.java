@@ -43,7 +43,7 @@ public final class ClustersCommand extends Verb {
         String within = namespace.resolve(environment()).orElse(null);
         Inventory all = ask(within);
         List<Item> shown = all.items().stream()
-                .filter(item -> !unhealthy || !item.healthy())
+                .filter(item -> !unhealthy || item.problem() != null)
                 .toList();
         String where = within == null ? "in any namespace" : "in namespace " + within;
         String none = all.items().isEmpty()

@@ -72,7 +72,7 @@ public final class DescribeCommand extends Verb {
     private static String health(Description.ComponentView component) {
         String problem = component.problem();
         if (problem == null) {
-            return component.replicas() == 0 ? "stopped" : "healthy";
+            return component.replicas() == 0 ? "stopped" : component.checked() ? "healthy" : "Ready, not checked";
         }
         return component.members().stream()
                 .filter(member -> problem.equals(member.name() + " " + member.problem()) && onlyLags(member))

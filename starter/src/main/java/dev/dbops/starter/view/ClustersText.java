@@ -60,7 +60,8 @@ public final class ClustersText {
                         .flatMap(component -> component.hazards().stream())
                         .map(Hazard::code)),
                 cell(item.queue().stream().limit(1)),
-                requireNonNullElse(item.problem(), wanted == 0 ? "stopped" : "healthy"));
+                requireNonNullElse(
+                        item.problem(), wanted == 0 ? "stopped" : item.healthy() ? "healthy" : "not checked"));
     }
 
     /** Units cannot be compared, so one that has not caught up comes first. */

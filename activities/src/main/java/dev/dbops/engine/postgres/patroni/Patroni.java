@@ -10,14 +10,18 @@ import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
 import dev.dbops.engine.KnownBySigns;
 import dev.dbops.engine.Storage;
+import dev.dbops.engine.postgres.PostgresData;
+import dev.dbops.engine.postgres.PostgresImage;
 import dev.dbops.engine.postgres.PostgresServer;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Blueprint;
 import dev.dbops.spi.Console;
+import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.EngineKind;
+import dev.dbops.spi.ImageCheck;
 import dev.dbops.spi.Program;
 import dev.dbops.spi.Rebuilder;
 import dev.dbops.spi.Site;
@@ -67,6 +71,16 @@ public final class Patroni implements Engine {
     @Override
     public Optional<Rebuilder> rebuilder() {
         return Optional.of(new Reinitialisation(api, container()));
+    }
+
+    @Override
+    public Optional<DataCheck> dataCheck() {
+        return Optional.of(new PostgresData(container()));
+    }
+
+    @Override
+    public Optional<ImageCheck> imageCheck() {
+        return Optional.of(new PostgresImage(container()));
     }
 
     @Override
@@ -129,16 +143,23 @@ public final class Patroni implements Engine {
                 .put("leader", handover.from().name())
                 .put("candidate", handover.to().name());
         PatroniApi.Reply reply = api.call(site, site.pod(handover.from()), "POST", "/switchover", request);
-        // A 503 means only that Patroni stopped waiting, and a wrong leader that an earlier attempt got through.
-        boolean refused =
-                reply.status() >= 400 && reply.status() < 500 && !reply.body().contains("leader name does not match");
+        // A wrong leader means that an earlier attempt got through, and any other 503 only that Patroni stopped
+        // waiting.
+        boolean refused = (reply.status() / 100 == 4 && !reply.body().contains("leader name does not match"))
+                || (reply.status() == 503 && reply.body().contains("failed") && stillLeads(site, handover));
         if (refused) {
             throw new PermanentFailure("Patroni refused the switchover (" + reply.status() + "): "
                     + reply.body().strip() + "; " + handover.from().name() + " is still primary");
         }
     }
 
-    /** Standbys that have received log and replay none of it. A promotion would wait for that, however few the bytes. */
+    /** Patroni also says "failed" if it looks between the removal of the request and the candidate's taking the leader lock. */
+    private boolean stillLeads(Site site, Handover handover) {
+        PatroniMember primary = ask(site, site.pod(handover.from()));
+        return primary.leads() && !primary.status().path("cluster_unlocked").asBoolean();
+    }
+
+    /** Standbys that have received WAL and replay none of it. A promotion would wait for that, however few the bytes. */
     private Set<String> stuckInReplay(Site site, List<PatroniMember> members) {
         List<PatroniMember> stuck =
                 members.stream().filter(PatroniMember::hasLogToReplay).toList();
@@ -146,6 +167,7 @@ public final class Patroni implements Engine {
             LockSupport.parkNanos(FIRST_PAUSE.multipliedBy(1L << look).toNanos());
             stuck = stuck.stream()
                     .filter(before -> ask(site, before.pod()).position() == before.position())
+                    .filter(standby -> !PostgresServer.awaitsWal(site, standby.pod(), container()))
                     .toList();
         }
         return stuck.stream().map(PatroniMember::name).collect(Collectors.toSet());

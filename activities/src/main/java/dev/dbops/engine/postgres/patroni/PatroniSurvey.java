@@ -69,7 +69,8 @@ record PatroniSurvey(Component seen, List<PostgresServer> servers, JsonNode conf
                 .or(() -> Optional.ofNullable(quorum)
                         .filter(needed -> postgres.isPresent() && serving < needed.members())
                         .map(needed -> "commits wait for a synchronous standby, because of " + needed.setting()));
-        return new Survey(unsaved, hazards, quorum, awaited.orElse(null), null);
+        return new Survey(unsaved, hazards, quorum, awaited.orElse(null), null)
+                .plusMemberHazards(postgres.map(PostgresSurvey::memberHazards).orElse(List.of()));
     }
 
     /** Outside strict mode Patroni gives up a synchronous standby that has gone. It does not touch one that was set by hand. */

@@ -2,12 +2,12 @@ package dev.dbops.engine.postgres.patroni;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.cluster.Lag;
-import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.Role;
-import dev.dbops.engine.postgres.PostgresRules;
+import dev.dbops.engine.postgres.PostgresServer;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.MemberState;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +32,14 @@ record PatroniView(
                         .flatMap(member -> doubt(member).stream())
                         .distinct()
                         .toList(),
-                Map.of(Obstacle.UPGRADE_CAVEAT, PostgresRules.UPGRADE_CAVEAT));
+                Map.of(),
+                null,
+                members.stream()
+                        .filter(member -> member.status().has("server_version"))
+                        .max(Comparator.comparing(PatroniMember::leads))
+                        .map(member -> PostgresServer.versions(
+                                member.status().path("server_version").asInt()))
+                        .orElse(null));
     }
 
     private MemberState report(PatroniMember member) {

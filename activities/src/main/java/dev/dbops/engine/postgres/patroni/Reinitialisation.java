@@ -39,8 +39,13 @@ record Reinitialisation(PatroniApi api, String container) implements Rebuilder {
             reinitialise(replica);
         } else {
             Workbench workbench = replica.workbench();
+            String copied = String.join(
+                    "\n",
+                    PostgresServer.ask(replica.site(), replica.primary(), container)
+                            .foreignFiles());
             workbench.start(
-                    EMPTY, directories(replica).stream().map(workbench::path).toList());
+                    PostgresServer.FOREIGN + "copied=" + Scripts.quote(copied) + "\n" + EMPTY,
+                    directories(replica).stream().map(workbench::path).toList());
         }
     }
 

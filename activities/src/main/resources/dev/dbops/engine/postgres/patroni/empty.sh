@@ -1,9 +1,18 @@
-# shellcheck shell=sh
-# Empties each directory that it is given. They stay themselves, as one may be a mount point.
+# shellcheck shell=sh disable=SC2154 # copied is set before this
+# Empties each directory that it is given. They stay themselves, as one may be a mount point. It removes nothing if one has files
+# that are neither PostgreSQL's nor among those that the primary has too, which are in copied, or a volume mounted below it.
+for directory; do
+  others=$(foreign "$directory" | grep -vxF "$copied" | head -n 3 | tr '\n' ' ')
+  below=$(awk -v directory="$directory/" 'index($5, directory) == 1 { print $5 }' /proc/self/mountinfo | grep -vxF "$(printf '%s\n' "$@")" | head -n 1)
+  if [ -n "$others$below" ]; then
+    echo "dbops: nothing was removed, as $directory also holds $others$below; move that away first"
+    exit 1
+  fi
+done
 for directory; do
   [ -d "$directory" ] || continue
   chmod -R u+rwX "$directory" 2>/dev/null
   for entry in "$directory"/* "$directory"/.[!.]*; do
-    [ "${entry##*/}" = lost+found ] || rm -rf -- "$entry" || exit 1
+    [ "${entry##*/}" = lost+found ] || printf '%s\n' "$@" | grep -qxF "$entry" || rm -rf -- "$entry" || exit 1
   done
 done

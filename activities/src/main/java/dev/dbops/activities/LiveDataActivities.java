@@ -1,0 +1,119 @@
+package dev.dbops.activities;
+
+import dev.dbops.attempt.Finding;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.DataPosition;
+import dev.dbops.cluster.HazardCode;
+import dev.dbops.cluster.Scope;
+import dev.dbops.cluster.Versions;
+import dev.dbops.engine.ImageJob;
+import dev.dbops.engine.KnownDatabase;
+import dev.dbops.failure.Refusal;
+import dev.dbops.hazard.Hazards;
+import dev.dbops.lifecycle.DataActivities;
+import dev.dbops.platform.Clusters;
+import dev.dbops.platform.LiveComponent;
+import dev.dbops.platform.StopRecords;
+import dev.dbops.spi.DataCheck;
+import dev.dbops.spi.ImageCheck;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.List;
+import java.util.Optional;
+
+/** Puts the lifecycle's questions about data and images to the engine. */
+public record LiveDataActivities(Clusters clusters) implements DataActivities {
+    @Override
+    public Report checkData(Scope scope, List<DataPosition> recorded, boolean sinceStop) {
+        LiveComponent live = clusters.component(scope);
+        return live.await("the data of " + scope.component() + " to be checked", scope.limit(), look -> {
+            Optional<DataCheck> check = live.engine().dataCheck();
+            if (check.isEmpty() || look.component().workload().replicas() == 0) {
+                return Finding.found(new Report(List.of(), null, null));
+            }
+            return compare(scope, check.get(), look, sinceStop ? StopRecords.positions(look.site()) : recorded);
+        });
+    }
+
+    /** The new positions are read first: whatever is lost after that, the next comparison sees. */
+    private static Finding<Report> compare(
+            Scope scope, DataCheck check, LiveComponent.Look look, List<DataPosition> recorded) {
+        List<DataPosition> now = check.positions(look.site(), look.component());
+        if (recorded.isEmpty()) {
+            boolean serves = look.component().problem().isEmpty();
+            return Finding.found(new Report(
+                    now, null, now.isEmpty() && serves && !scope.restoring() ? "it did not say what it holds" : null));
+        }
+        DataCheck.Comparison comparison = check.compare(look.site(), look.component(), recorded);
+        if (comparison instanceof DataCheck.Missing missing) {
+            return Finding.found(new Report(now, missing.what(), null));
+        } else if (comparison instanceof DataCheck.Unknown unknown) {
+            // An undo may be what it takes for the database to answer again.
+            return scope.restoring() || scope.accepts(HazardCode.UNCHECKED)
+                    ? Finding.found(new Report(List.of(), null, scope.restoring() ? null : unknown.why()))
+                    : Finding.notYet(unknown.why());
+        }
+        return Finding.found(new Report(now, null, null));
+    }
+
+    @Override
+    public void requireSameDatabase(Scope scope, String image) {
+        LiveComponent live = clusters.component(scope);
+        Optional<KnownDatabase> present = live.site().state().podSpec().getContainers().stream()
+                .filter(container -> container.getName().equals(live.engine().container()))
+                .flatMap(container -> KnownDatabase.in(container).stream())
+                .findFirst()
+                .or(() -> KnownDatabase.ofEngine(live.engine().name()));
+        Optional<KnownDatabase> wanted = KnownDatabase.ofImage(image);
+        if (present.isPresent()
+                && wanted.isPresent()
+                && !present.equals(wanted)
+                && wanted.get() != KnownDatabase.OTHER) {
+            throw new Refusal(scope.component() + " runs " + present.get() + ", and " + image + " is an image of "
+                    + wanted.get());
+        }
+    }
+
+    @Override
+    public ImageReport checkImage(Scope scope, String image, String key) {
+        LiveComponent live = clusters.component(scope);
+        LiveComponent.Look look = live.look();
+        Component component = look.component();
+        Optional<ImageCheck> check = live.engine().imageCheck();
+        Optional<Pod> model = look.site().state().pods().stream().findFirst();
+        Versions opens = component.database().opens();
+        if (check.isEmpty() || model.isEmpty() || opens == null) {
+            return new ImageReport(null, "no member says which version it runs");
+        }
+        ImageJob.Result result = new ImageJob(look.site(), key)
+                .run(
+                        model.get(),
+                        live.engine().container(),
+                        image,
+                        check.get().versionCommand(),
+                        scope.memberTimeout());
+        Optional<Versions.Series> series = check.get().series(result.printed(), opens);
+        if (series.isEmpty()) {
+            return untold(scope, image, opens, result.failure());
+        } else if (!opens.include(series.get())) {
+            throw new Refusal("cannot give " + component.name() + " " + image + ", which has version " + series.get()
+                    + ": " + opens.explain());
+        }
+        Hazards.requireAccepted(check.get().hazard(look.site(), component, result.printed()).stream()
+                .map(hazard -> hazard.acceptedIfIn(scope.accepted()))
+                .toList());
+        return new ImageReport(series.get(), null);
+    }
+
+    /** A quota or an admission policy may keep the Job from running. The tag's word will then do, if it has one. */
+    private static ImageReport untold(Scope scope, String image, Versions opens, String why) {
+        Optional<Versions.Series> tagged = Versions.Series.ofImage(image).filter(opens::include);
+        if (tagged.isEmpty() && !scope.accepts(HazardCode.UNCHECKED)) {
+            throw new Refusal(HazardCode.UNCHECKED
+                    .blocking(
+                            "the version in " + image + " is unknown (" + why + "), and " + opens.explain(),
+                            "give an image whose tag is its version")
+                    .explain());
+        }
+        return new ImageReport(null, why);
+    }
+}

@@ -1,0 +1,62 @@
+package dev.dbops.engine.postgres;
+
+import dev.dbops.attempt.Faults;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.DataPosition;
+import dev.dbops.engine.Scripts;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.spi.DataCheck;
+import dev.dbops.spi.Site;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** For a primary and its standbys. Only the primary is asked: PostgreSQL lets no standby of another database stream from it. */
+public record PostgresData(String container) implements DataCheck {
+    private static final String POSITION = Scripts.read(PostgresData.class, "position.sh");
+    private static final Duration LIMIT = Duration.ofSeconds(30);
+
+    @Override
+    public List<DataPosition> positions(Site site, Component seen) {
+        return ofPrimary(site, seen).map(WalPosition::toRecord).stream().toList();
+    }
+
+    @Override
+    public Comparison compare(Site site, Component seen, List<DataPosition> recorded) {
+        return ofPrimary(site, seen)
+                .map(now -> compare(now, WalPosition.of(recorded.get(0))))
+                .orElseGet(() -> new Unknown(seen.roleProblem()
+                        .orElse("the primary of " + seen.name() + " does not say where its WAL stands")));
+    }
+
+    private static Comparison compare(WalPosition now, WalPosition earlier) {
+        return now.lacks(earlier)
+                .<Comparison>map(Missing::new)
+                .orElse(
+                        earlier.isPrimary() && !now.isPrimary()
+                                ? new Unknown(now.member() + " does not say where its WAL stands")
+                                : new Intact());
+    }
+
+    private Optional<WalPosition> ofPrimary(Site site, Component seen) {
+        return seen.primary()
+                .flatMap(primary -> site.state().pod(primary.name()))
+                .flatMap(pod -> ask(site, pod, container));
+    }
+
+    static Optional<WalPosition> ask(Site site, Pod pod, String container) {
+        return unlessSilent(() -> Scripts.run(site, pod, container, "position", PostgresServer.FIND + POSITION, LIMIT))
+                .flatMap(answer -> WalPosition.parse(Pods.name(pod), answer.output()));
+    }
+
+    static <T> Optional<T> unlessSilent(Supplier<T> question) {
+        try {
+            return Optional.of(question.get());
+        } catch (RuntimeException fault) {
+            Faults.rethrowUnlessAnswer(fault);
+            return Optional.empty();
+        }
+    }
+}

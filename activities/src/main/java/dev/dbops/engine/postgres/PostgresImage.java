@@ -1,0 +1,74 @@
+package dev.dbops.engine.postgres;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Hazard;
+import dev.dbops.cluster.HazardCode;
+import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Versions;
+import dev.dbops.engine.Scripts;
+import dev.dbops.spi.ImageCheck;
+import dev.dbops.spi.Site;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** An image must have the same major version, and sort text as the present one does, or its indexes on text are silently wrong. */
+public record PostgresImage(String container) implements ImageCheck {
+    private static final String SCRIPT = Scripts.read(PostgresImage.class, "image.sh");
+    private static final Pattern VERSION =
+            Pattern.compile("(?m)^postgres \\(PostgreSQL\\) (\\d{1,3})(?:\\.(\\d{1,3}))?");
+    private static final Pattern LIBRARY = Pattern.compile("(?m)^libc (musl|glibc [\\d.]+)$");
+    private static final Duration LIMIT = Duration.ofSeconds(30);
+
+    /** C and POSIX sort by bytes, and C.UTF-8 by code points, in any library. */
+    private static final String BYTEWISE = """
+            sql postgres -c "select 'bytewise ' || bool_and(datcollate ~* '^(C|POSIX|C.UTF-?8)$')::text from pg_database"
+            """;
+
+    @Override
+    public List<String> versionCommand() {
+        return List.of("sh", "-c", SCRIPT);
+    }
+
+    /** Spilo has several, and starts the one that the data needs. */
+    @Override
+    public Optional<Versions.Series> series(String printed, Versions opens) {
+        return VERSION.matcher(printed)
+                .results()
+                .map(found -> new Versions.Series(
+                        Integer.parseInt(found.group(1)), Integer.parseInt(requireNonNullElse(found.group(2), "0"))))
+                .max(Comparator.comparing(opens::include));
+    }
+
+    @Override
+    public Optional<Hazard> hazard(Site site, Component seen, String printed) {
+        return seen.members().stream()
+                .filter(Member::replicating)
+                .max(Comparator.comparing(Member::leads))
+                .flatMap(member -> site.state().pod(member.name()))
+                .flatMap(pod -> otherCollations(
+                        Scripts.run(site, pod, container, "collations", SCRIPT + PostgresServer.FIND + BYTEWISE, LIMIT)
+                                .output(),
+                        printed));
+    }
+
+    static Optional<Hazard> otherCollations(String present, String wanted) {
+        Optional<String> from = library(present);
+        Optional<String> to = library(wanted);
+        return from.isEmpty() || to.isEmpty() || from.equals(to) || present.contains("bytewise true")
+                ? Optional.empty()
+                : Optional.of(
+                        HazardCode.DATA_LOSS.of(
+                                "the image has " + to.get() + " in place of " + from.get()
+                                        + ", which may sort text differently, so that indexes on text miss rows and admit duplicates",
+                                "choose a tag with the same base system, or be ready to REINDEX every database straight afterwards"));
+    }
+
+    private static Optional<String> library(String printed) {
+        return LIBRARY.matcher(printed).results().findFirst().map(found -> found.group(1));
+    }
+}

@@ -1,0 +1,109 @@
+package dev.dbops.engine.postgres;
+
+import dev.dbops.attempt.Parallel;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.DataPosition;
+import dev.dbops.cluster.Versions;
+import dev.dbops.engine.Scripts;
+import dev.dbops.engine.Storage;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.spi.Blueprint;
+import dev.dbops.spi.ImageCheck;
+import dev.dbops.spi.Site;
+import dev.dbops.spi.UnmanagedServer;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** PostgreSQL with no manager that dbops knows. Each server is compared with itself. */
+public final class UnmanagedPostgres implements UnmanagedServer {
+    private static final Duration LIMIT = Duration.ofSeconds(15);
+
+    private final String container;
+    private volatile @Nullable Versions opens;
+
+    public UnmanagedPostgres(String container) {
+        this.container = container;
+    }
+
+    @Override
+    public List<DataPosition> positions(Site site, Component seen) {
+        return ask(site).stream().map(WalPosition::toRecord).toList();
+    }
+
+    @Override
+    public Comparison compare(Site site, Component seen, List<DataPosition> recorded) {
+        List<WalPosition> now = ask(site);
+        boolean renamed = recorded.size() == 1 && site.state().expected().isEmpty() && site.replicas() == 1;
+        Comparison result = new Intact();
+        for (DataPosition position : recorded) {
+            WalPosition earlier = WalPosition.of(position);
+            Optional<WalPosition> server = now.stream()
+                    .filter(each -> renamed || each.member().equals(earlier.member()))
+                    .findFirst();
+            Optional<String> missing = server.flatMap(found -> found.lacks(earlier));
+            if (missing.isPresent()) {
+                return new Missing(missing.get());
+            }
+            // As it starts, a lone server has a system identifier before it takes a login.
+            boolean unasked = server.filter(found -> found.isPrimary() || !earlier.isPrimary() || site.replicas() > 1)
+                    .isEmpty();
+            if (unasked && (renamed || seen.member(earlier.member()).isPresent())) {
+                result =
+                        new Unknown("PostgreSQL in " + (renamed ? seen.name() : earlier.member()) + " does not answer");
+            }
+        }
+        return result;
+    }
+
+    @Override
+    public Map<String, String> unsaved(Site site) {
+        return Storage.unsaved(site, container, pod -> directories(site, pod));
+    }
+
+    /** It cannot change while the data stays, and a look is made often. */
+    @Override
+    public Optional<Versions> opens(Site site) {
+        if (opens == null) {
+            opens = site.running(container).stream()
+                    .filter(Pods::ready)
+                    .findFirst()
+                    .flatMap(pod -> PostgresData.unlessSilent(() -> Scripts.run(
+                                    site,
+                                    pod,
+                                    container,
+                                    "version",
+                                    PostgresServer.FIND + "cat \"$data/PG_VERSION\"",
+                                    LIMIT)
+                            .output()
+                            .strip()))
+                    .filter(major -> major.matches("\\d{2}"))
+                    .map(major -> PostgresServer.versions(Integer.parseInt(major) * 10_000))
+                    .orElse(null);
+        }
+        return Optional.ofNullable(opens);
+    }
+
+    @Override
+    public Optional<ImageCheck> imageCheck() {
+        return Optional.of(new PostgresImage(container));
+    }
+
+    private List<WalPosition> ask(Site site) {
+        return Parallel.map(site.running(container), pod -> PostgresData.ask(site, pod, container)).stream()
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
+    private List<String> directories(Site site, Pod pod) {
+        return Optional.of(pod)
+                .filter(each -> Pods.running(each, container))
+                .flatMap(each -> PostgresData.unlessSilent(() -> PostgresServer.directories(site, each, container)))
+                .filter(found -> !found.isEmpty())
+                .orElseGet(() -> Blueprint.env(Pods.container(pod, container), "PGDATA").stream()
+                        .toList());
+    }
+}

@@ -1,0 +1,9 @@
+# shellcheck shell=sh disable=SC2154 # data comes from server.sh
+# Prints the system identifier and, for a primary, its timeline, its flushed LSN and where it left each earlier timeline.
+position=$(sql postgres -F ' ' -c "select system_identifier, case when not pg_is_in_recovery()
+  then substr(pg_walfile_name(pg_current_wal_lsn()), 1, 8) || ' ' || pg_current_wal_flush_lsn()::text end from pg_control_system()") ||
+  position=$(LC_ALL=C pg_controldata "$data" | sed -n 's/^Database system identifier: *//p')
+echo "position $position"
+timeline=${position#* }
+history=$data/pg_wal/${timeline%% *}.history
+[ ! -r "$history" ] || awk '$1 ~ /^[0-9]+$/ { print "left", $1, $2 }' "$history"

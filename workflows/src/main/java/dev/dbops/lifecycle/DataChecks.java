@@ -1,0 +1,90 @@
+package dev.dbops.lifecycle;
+
+import dev.dbops.cluster.DataPosition;
+import dev.dbops.cluster.HazardCode;
+import dev.dbops.failure.Failures;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.hazard.Disturbance;
+import dev.dbops.operation.OperationType;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sees that each database still holds what it held: before a step disturbs it, as its members return, and at the end. Each check
+ * compares with the one before. It catches the losses that no hazard foresaw, and once it has found one, no further member is touched.
+ */
+final class DataChecks {
+    /** A check that has just been made stands in for the next. */
+    private static final Duration STANDS_FOR = Duration.ofSeconds(2);
+
+    private final Map<String, List<DataPosition>> positions = new LinkedHashMap<>();
+    private final Map<String, Deadline> fresh = new HashMap<>();
+    private @Nullable String loss;
+
+    /** What is missing, and what to do about it. */
+    Optional<String> loss() {
+        return Optional.ofNullable(loss);
+    }
+
+    void requireNoLoss() {
+        if (loss != null) {
+            throw new PermanentFailure(loss);
+        }
+    }
+
+    void before(Impact impact, Run run) {
+        requireNoLoss();
+        List<Disturbance> all = impact.disturbances();
+        all.stream()
+                .filter(each -> !(each instanceof Disturbance.FileEdit || each instanceof Disturbance.Harm))
+                .map(Disturbance::component)
+                .distinct()
+                .filter(component -> !all.contains(new Disturbance.Startup(component)))
+                .forEach(component -> checkUnlessFresh(component, run));
+        all.forEach(each -> fresh.remove(each.component()));
+    }
+
+    /** Those that have been stopped have nothing to ask, and their next start is checked against the stop's record. */
+    void confirm(Run run) {
+        List.copyOf(positions.keySet()).forEach(component -> checkUnlessFresh(component, run));
+    }
+
+    void check(String component, Run run) {
+        if (!run.refusesHarm()
+                || !run.lastSeen().component(component).database().checksData()) {
+            return;
+        }
+        OperationType type = run.execution().request.type();
+        List<DataPosition> recorded = positions.getOrDefault(component, List.of());
+        boolean sinceStop = type == OperationType.START && recorded.isEmpty();
+        DataActivities.Report report = run.named("check the data")
+                .look(DataActivities.class, data -> data.checkData(run.scope(component), recorded, sinceStop));
+        if (report.missing() != null) {
+            // What a rebuild may lose is one replica's own, and never what the primary has.
+            if (type == OperationType.REBUILD || !run.accepted().contains(HazardCode.DATA_LOSS.code())) {
+                loss = "data is missing: " + report.missing() + Failures.NEXT
+                        + "keep clients away, and copy every member's volume before anything restarts, since one may still have the data;"
+                        + " then recover from it or from a backup. To go on without the data, repeat the operation with --accept data-loss";
+                requireNoLoss();
+            }
+            run.warn("as accepted, data is missing: " + report.missing());
+        } else if (report.unchecked() != null) {
+            run.warn("the data of " + component + " was not checked: " + report.unchecked());
+        }
+        positions.put(
+                component, report.positions().isEmpty() && report.missing() == null ? recorded : report.positions());
+        fresh.put(component, new Deadline(STANDS_FOR));
+    }
+
+    private void checkUnlessFresh(String component, Run run) {
+        Deadline stands = fresh.get(component);
+        if (stands == null || stands.remaining().isZero()) {
+            check(component, run);
+        }
+    }
+}
