@@ -12,7 +12,8 @@ import java.util.regex.Pattern;
 
 /**
  * Files with [sections], addressed as {@code section.key}, or by the key alone where that is unambiguous. MySQL's
- * dialect adds backslash escapes, options without a value, dashes equal to underscores, and [mysqld] as the default.
+ * dialect adds backslash escapes, options without a value, dashes equal to underscores, the prefix loose-, which is no part
+ * of a name, and [mysqld] as the default.
  */
 final class IniFormat extends LineFormat {
     private static final Pattern HEADER = Pattern.compile("\\s*\\[([^]]*)].*", Pattern.DOTALL);
@@ -27,7 +28,7 @@ final class IniFormat extends LineFormat {
             Set.of(SERVER, "client", "mysql", "mysqldump", "mysqld_safe", "mariadb", "server", "galera");
 
     /** The options that MySQL and MariaDB take once for each value. */
-    private static final Pattern MYSQL_REPEATED = Pattern.compile("(.*\\.)?(loose_)?(binlog_(do|ignore)_db"
+    private static final Pattern MYSQL_REPEATED = Pattern.compile("(.*\\.)?(binlog_(do|ignore)_db"
             + "|replicate_((do|ignore|rewrite)_db|(wild_)?(do|ignore)_table)"
             + "|plugin_load_add|performance_schema_instrument|ignore_db_dir)");
 
@@ -79,7 +80,8 @@ final class IniFormat extends LineFormat {
     }
 
     private String identity(Address address) {
-        String key = mysql ? lower(address.key()).replace('-', '_') : lower(address.key());
+        String key =
+                mysql ? lower(address.key()).replace('-', '_').replaceFirst("^loose_(?=.)", "") : lower(address.key());
         return address.section().isEmpty() ? key : lower(address.section()) + "." + key;
     }
 

@@ -50,6 +50,8 @@ class RecognitionTest {
     void mongodbAndMysqlAreKnownByTheirOfficialImagesButNotWhereThoseOnlyServeAsTools() {
         assertThat(engineOf(container("mongo:8.0"))).isEqualTo("mongodb");
         assertThat(engineOf(container("mysql:8.4"))).isEqualTo("mysql");
+        assertThat(engineOf(container("container-registry.oracle.com/mysql/community-server:8.4")))
+                .isEqualTo("mysql");
         assertThat(engineOf(container("own:1", "docker-entrypoint.sh", "mysqld", "--server-id=1")))
                 .isEqualTo("mysql");
         assertThat(engineOf(container("mysql:8.4", "sleep", "infinity"))).isEqualTo("none");

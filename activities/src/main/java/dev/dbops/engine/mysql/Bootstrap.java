@@ -3,12 +3,15 @@ package dev.dbops.engine.mysql;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.dbops.attempt.Finding;
 import dev.dbops.engine.mysql.Server.Grouped;
+import dev.dbops.failure.Failures;
+import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Site;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.time.Duration;
 import java.util.Optional;
 
 /** A group whose members have all stopped does not form again until one of them, and only one, is told to found it. */
@@ -17,6 +20,8 @@ record Bootstrap(Site site, Client client) {
 
     /** A request that arrives later than this rests on a stale comparison. */
     private static final int GOOD_FOR_SECONDS = 30;
+
+    private static final Duration TIME_TO_SETTLE = Duration.ofSeconds(30);
 
     private static final String NO_LONGER = "SET @go = GET_LOCK('dbops-start', 0);" + Client.UNLESS_GO
             + "SET GLOBAL group_replication_bootstrap_group = OFF;";
@@ -49,6 +54,9 @@ record Bootstrap(Site site, Client client) {
                             && group.members().stream()
                                     .noneMatch(member -> member.status().inGroup()));
         }
+        if (StartUp.bootstrapsByItself(site, group)) {
+            return Optional.of("the pods may bootstrap the group themselves, so dbops does not, and none has yet");
+        }
         Finding<Grouped> choice = last.get().chooseFounder(group);
         if (!(choice instanceof Finding.Found<Grouped> found)) {
             return Optional.of(((Finding.NotYet<Grouped>) choice).seen());
@@ -60,6 +68,21 @@ record Bootstrap(Site site, Client client) {
                 site.state().pod(founder.pod()).orElseThrow(),
                 Client.piped(statements(founder.status())) + " || " + Client.piped(NO_LONGER));
         return Optional.of("the group is being bootstrapped on " + founder.pod());
+    }
+
+    /** Ready servers are no group. Returns that, if dbops stopped one and cannot see it now, and fails once that has lasted. */
+    Optional<String> unreachable(String misfit) {
+        if (remembered().isEmpty()) {
+            return Optional.empty();
+        }
+        String cause = site.component() + " was a single-primary group when dbops stopped it, but now " + misfit
+                + ", so dbops cannot bootstrap the group";
+        if (site.state().pods().stream().allMatch(pod -> Pods.readyFor(pod, TIME_TO_SETTLE))) {
+            throw new PermanentFailure(cause + Failures.NEXT
+                    + "put back the password or the settings that it had, delete the pods, and run dbops start; if the change is meant,"
+                    + " remove the annotation " + ANNOTATION);
+        }
+        return Optional.of(cause);
     }
 
     /** The claim is written first, and only over what was read, so that no two attempts can choose differently. */

@@ -21,7 +21,7 @@ record Client(String container) {
     /** Ends the statements unless @go is true, by an assignment that fails. A client has no IF. */
     static final String UNLESS_GO = "SET SESSION autocommit = IF(@go, 'ON', 'dbops: not now');";
 
-    private static final String LOGIN = Scripts.read(Client.class, "login.sh");
+    static final String LOGIN = Scripts.read(Client.class, "login.sh");
     private static final Pattern ERROR = Pattern.compile("(?m)^ERROR (\\d+)[^:]*: (.*)$");
     private static final Duration LIMIT = Duration.ofSeconds(30);
     private static final int NO_SERVER = 126;

@@ -3,8 +3,10 @@ package dev.dbops.engine.mysql;
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Heartbeat;
 import dev.dbops.attempt.Wait;
+import dev.dbops.engine.Presumed;
 import dev.dbops.engine.Scripts;
 import dev.dbops.engine.mysql.Server.Grouped;
+import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
@@ -12,11 +14,14 @@ import dev.dbops.kubernetes.Redactor;
 import dev.dbops.spi.Rebuilder;
 import dev.dbops.spi.Replica;
 import dev.dbops.spi.Site;
+import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** A server that runs clones the primary over its own data. One that cannot start is emptied first, and clones once its pod has made it anew. */
 record Cloning(Client client, Function<Site, Group> groups) implements Rebuilder {
@@ -40,7 +45,14 @@ record Cloning(Client client, Function<Site, Group> groups) implements Rebuilder
             """;
     private static final String MEANS = """
             SELECT 'plugin', PLUGIN_STATUS FROM information_schema.PLUGINS WHERE PLUGIN_NAME = 'clone';
-            SELECT 'source', VARIABLE_SOURCE FROM performance_schema.variables_info WHERE VARIABLE_NAME = 'group_replication_group_name';
+            """;
+
+    /** What a server of this group has in its data directory, beside what every server has. */
+    private static final String FILE_NAMES = """
+            SELECT SUBSTRING_INDEX(SUBSTRING(PATH, 3), '/', 1) FROM INNODB_DATAFILES WHERE PATH LIKE './%' GROUP BY 1;
+            SELECT SCHEMA_NAME FROM SCHEMATA;
+            SELECT SUBSTRING_INDEX(VARIABLE_VALUE, '/', -1) FROM performance_schema.global_variables
+              WHERE VARIABLE_NAME IN ('log_error', 'slow_query_log_file', 'general_log_file', 'log_bin_index', 'relay_log_index');
             """;
 
     private record Progress(
@@ -73,10 +85,34 @@ record Cloning(Client client, Function<Site, Group> groups) implements Rebuilder
                                     .get("plugin")))
                     .map(member -> "it has not loaded the clone plugin");
         }
-        return "PERSISTED".equals(fromDonor.rows().get("source"))
-                ? Optional.of(
-                        "it does not run, and its group's settings are persisted among the files that would be discarded")
-                : replica.workbench().obstacle(List.of(directory(replica, donor)));
+        String directory = directory(replica, donor);
+        return onlyPersisted(Options.read(
+                        NextStart.console(site, replica.primary(), client.container()),
+                        Options.Depth.READ,
+                        Map.of(),
+                        List.of()))
+                .or(() -> mountedBelow(Pods.container(replica.pod(), client.container()), directory))
+                .or(() -> replica.workbench().obstacle(List.of(directory)));
+    }
+
+    /** The primary stands for the member, which cannot be asked. */
+    static Optional<String> onlyPersisted(Options primary) {
+        return Options.OF_GROUP.stream()
+                .filter(name -> primary.persisted(name).isPresent()
+                        && primary.given(name).isEmpty())
+                .findFirst()
+                .map(name -> "it does not run, and " + name
+                        + " is only persisted, among the files that would be discarded, so it could not find its group again;"
+                        + " put the group's settings in the option file first");
+    }
+
+    static Optional<String> mountedBelow(Container container, String directory) {
+        return container.getVolumeMounts().stream()
+                .map(mount -> mount.getMountPath().replaceAll("/+$", ""))
+                .filter(path -> path.startsWith(directory + "/") && !path.startsWith(directory + "/."))
+                .findFirst()
+                .map(path -> "it does not run, and another volume is mounted in its data directory, at " + path
+                        + ", which dbops does not empty; mount that elsewhere first");
     }
 
     @Override
@@ -84,7 +120,18 @@ record Cloning(Client client, Function<Site, Group> groups) implements Rebuilder
         Site site = replica.site();
         Grouped donor = groups.apply(site).primary().orElseThrow();
         if (!replica.reachable()) {
-            replica.workbench().start(EMPTY, List.of(replica.workbench().path(directory(replica, donor))));
+            Stream<String> names = client.run(site, replica.primary(), FILE_NAMES)
+                    .required()
+                    .result()
+                    .output()
+                    .lines()
+                    .flatMap(name -> Stream.of(name, replica.ownFormOf(name)))
+                    .distinct();
+            replica.workbench()
+                    .start(
+                            EMPTY,
+                            Stream.concat(Stream.of(replica.workbench().path(directory(replica, donor))), names)
+                                    .toList());
             return;
         }
         long since = since(replica);
@@ -110,6 +157,11 @@ record Cloning(Client client, Function<Site, Group> groups) implements Rebuilder
     @Override
     public Optional<String> followCopy(Site site, Pod primary, String member) {
         Group group = groups.apply(site);
+        if (group.all(Server.Other.class).anyMatch(server -> server.pod().equals(member))
+                && site.state().pod(member).filter(Presumed::pastStarting).isPresent()) {
+            throw new PermanentFailure(member + " has started anew, but its pod has not set it up for Group Replication"
+                    + Failures.NEXT + "give it the plugin and the group's settings, and rebuild it again");
+        }
         Optional<Grouped> outside =
                 group.member(member).filter(found -> !found.status().inGroup());
         if (outside.isEmpty()) {
@@ -176,6 +228,6 @@ record Cloning(Client client, Function<Site, Group> groups) implements Rebuilder
     }
 
     private static String directory(Replica replica, Grouped donor) {
-        return replica.ownFormOf(donor.status().directory()).replaceAll("/+$", "");
+        return replica.ownFormOf(donor.fact("datadir")).replaceAll("/+$", "");
     }
 }

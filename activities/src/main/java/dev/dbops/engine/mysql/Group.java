@@ -7,10 +7,12 @@ import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Versions;
 import dev.dbops.engine.mysql.Server.Grouped;
+import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Redactor;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.MemberState;
 import dev.dbops.time.Durations;
+import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
@@ -27,16 +29,17 @@ import java.util.stream.Stream;
  * @param outdated those that predate the template
  */
 record Group(List<Server> servers, List<String> expected, Set<String> outdated) {
-    private static final String UPGRADE_CAVEAT =
-            "MySQL converts a member's files as it starts on a newer series, after which that member cannot be rolled back";
     private static final int BOUNDS_OPEN_TRANSACTIONS = 8_00_29;
     private static final long STUCK_SECONDS = 5;
+
+    /** Most DDL has ended by then, and is no reason to refuse a candidate. */
+    private static final int LONG_DDL_SECONDS = 2;
 
     /** Why these pods cannot be operated as a group, as the end of a sentence that begins with the component's name. */
     Optional<String> misfit() {
         return all(Server.Other.class)
-                .filter(other -> other.decisive() || members().isEmpty())
-                .map(Server.Other::what)
+                .filter(other -> other.kind().clustered || members().isEmpty())
+                .map(other -> other.kind().what)
                 .sorted()
                 .findFirst()
                 .or(() -> all(Server.Silent.class)
@@ -57,6 +60,50 @@ record Group(List<Server> servers, List<String> expected, Set<String> outdated) 
         return all(Grouped.class).filter(member -> member.status().leads()).findFirst();
     }
 
+    /** Two members may each say that they lead during an election too, but then they are in each other's view. */
+    Optional<String> split() {
+        return primary()
+                .flatMap(first -> members().stream()
+                        .filter(other -> other.status().leads()
+                                && first.status().seatOf(other.status().uuid()).isEmpty()
+                                && other.status().seatOf(first.status().uuid()).isEmpty())
+                        .findFirst()
+                        .map(other -> first.pod() + " and " + other.pod() + " each lead a group of their own"));
+    }
+
+    /** What a member that is in no group has, and the primary lacks. */
+    Transactions errant(Grouped member) {
+        return primary()
+                .filter(primary -> !member.status().inGroup())
+                .map(primary ->
+                        member.status().transactions().without(primary.status().transactions()))
+                .orElseGet(Transactions::of);
+    }
+
+    List<Server> answering() {
+        return servers.stream()
+                .filter(server -> !(server instanceof Server.Silent))
+                .toList();
+    }
+
+    /** A member that does not answer is taken to be laid out as one that does. */
+    List<String> directories(Pod pod) {
+        return answering().stream()
+                .min(Comparator.comparing(server -> !server.pod().equals(Pods.name(pod))))
+                .map(Server::directories)
+                .orElse(List.of());
+    }
+
+    List<ServerVersion> versions() {
+        return servers.stream()
+                .flatMap(server -> ServerVersion.of(server.fact("version")).stream())
+                .toList();
+    }
+
+    Optional<Versions> opens() {
+        return ServerVersion.opening(versions());
+    }
+
     Optional<Server.Silent> silent() {
         return all(Server.Silent.class).findFirst();
     }
@@ -73,30 +120,17 @@ record Group(List<Server> servers, List<String> expected, Set<String> outdated) 
 
     DatabaseState state() {
         Optional<Status> primary = primary().map(Grouped::status);
-        Optional<Versions> opens =
-                primary.flatMap(status -> Versions.Series.of(status.version())).map(Group::opening);
         return new DatabaseState(
                         servers.stream().collect(toMap(Server::pod, this::report)),
                         doubts(),
-                        Map.of(Obstacle.UPGRADE_CAVEAT, UPGRADE_CAVEAT),
+                        Map.of(),
                         null,
-                        opens.orElse(null))
+                        opens().orElse(null))
                 .with(
                         Obstacle.NO_HANDOVER,
                         primary.filter(status -> status.release() < BOUNDS_OPEN_TRANSACTIONS)
                                 .map(status -> "MySQL " + status.version()
                                         + " would wait for open transactions without limit, unlike 8.0.29 and later"));
-    }
-
-    /** An upgrade may not pass over a long-term series. */
-    static Versions opening(Versions.Series present) {
-        Optional<Versions.Series> next = Stream.of(new Versions.Series(8, 4), new Versions.Series(9, 7))
-                .filter(lasting -> lasting.compareTo(present) > 0)
-                .findFirst();
-        return new Versions(
-                present,
-                next.orElse(null),
-                "it is of MySQL " + present + ", which neither goes back nor passes over a long-term release");
     }
 
     /** Quorum is counted in pods, which is right only while every member is one of them. */
@@ -123,7 +157,13 @@ record Group(List<Server> servers, List<String> expected, Set<String> outdated) 
 
     private MemberState report(Grouped member) {
         Status status = member.status();
-        if (!status.inGroup()) {
+        Transactions errant = errant(member);
+        if (!errant.isEmpty()) {
+            MemberState outside = MemberState.ailing(
+                    Role.UNKNOWN, "is in no group, and has " + errant.describe() + " that the group lacks");
+            // The group's own may only be newer than the primary's answer.
+            return errant.from(status.uuid()).isEmpty() ? outside : outside.hopeless();
+        } else if (!status.inGroup()) {
             return MemberState.ailing(
                     Role.UNKNOWN,
                     "is in no group (" + status.state() + ")"
@@ -145,7 +185,11 @@ record Group(List<Server> servers, List<String> expected, Set<String> outdated) 
                 ? MemberState.behind("has been applying one transaction for "
                         + Durations.format(Duration.ofSeconds(status.applyingSeconds())))
                 : MemberState.following(Lag.Unit.TRANSACTIONS.of(status.backlog()));
-        return following.ineligibleBecause(whyNotPrimary(member).orElse(null));
+        return following.ineligibleBecause(status.turnsWritersAway()
+                .map(setting -> "has " + setting + " on, and would take no writes")
+                .or(() -> whyNotPrimary(member))
+                .or(() -> Election.obstacle(primary().orElseThrow(), LONG_DDL_SECONDS))
+                .orElse(null));
     }
 
     private Optional<String> whyNotPrimary(Grouped member) {
@@ -179,7 +223,7 @@ record Group(List<Server> servers, List<String> expected, Set<String> outdated) 
                 .toList();
     }
 
-    private <T extends Server> Stream<T> all(Class<T> kind) {
+    <T extends Server> Stream<T> all(Class<T> kind) {
         return servers.stream().filter(kind::isInstance).map(kind::cast);
     }
 }

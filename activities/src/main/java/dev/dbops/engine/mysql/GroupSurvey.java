@@ -3,6 +3,7 @@ package dev.dbops.engine.mysql;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Survey;
+import dev.dbops.cluster.Survey.MemberHazard;
 import dev.dbops.cluster.Workload;
 import dev.dbops.engine.Storage;
 import dev.dbops.spi.Site;
@@ -12,26 +13,73 @@ import java.util.List;
 import java.util.Optional;
 
 /** Where the members' files are, and what would keep the group from taking writes or from forming again after a stop. */
-record GroupSurvey(Site site, Container container, Group group, Bootstrap bootstrap) {
+record GroupSurvey(Site site, Container container, Client client, Group group) {
     Survey survey() {
         List<Hazard> hazards = new ArrayList<>();
         group.primary().flatMap(GroupSurvey::block).ifPresent(hazards::add);
         uncertainStart().ifPresent(hazards::add);
-        List<String> directory = group.members().stream()
-                .limit(1)
-                .map(member -> member.status().directory())
-                .toList();
-        return Survey.of(Storage.unsaved(site, container.getName(), pod -> directory), hazards);
+        group.primary().flatMap(Election::cutOff).ifPresent(hazards::add);
+        return Survey.of(Storage.unsaved(site, container.getName(), group::directories), hazards)
+                .plusMemberHazards(errantTransactions())
+                .plusMemberHazards(secondGroup());
     }
 
     private static Optional<Hazard> block(Server.Grouped primary) {
-        if (primary.status().offline()) {
-            return Optional.of(HazardCode.BLOCKS_WRITES.of(
-                    primary.pod() + " has offline_mode on, and turns clients away", "turn that off"));
+        return primary.status()
+                .turnsWritersAway()
+                .or(() -> Optional.of("read_only").filter(on -> primary.status().readOnly()))
+                .map(setting -> HazardCode.BLOCKS_WRITES.of(
+                        primary.pod() + ", the primary, has " + setting + " on",
+                        "find out who set it, then turn it off"));
+    }
+
+    /** The primary is asked again, since a member that has only just left may have answered after it. */
+    private List<MemberHazard> errantTransactions() {
+        List<Server.Grouped> suspects = group.members().stream()
+                .filter(member -> !group.errant(member).isEmpty())
+                .toList();
+        if (suspects.isEmpty()) {
+            return List.of();
         }
-        return Optional.of(HazardCode.BLOCKS_WRITES.of(
-                        primary.pod() + ", the primary, has read_only on", "find out who set it, then turn it off"))
-                .filter(hazard -> primary.status().readOnly());
+        Transactions groups = Transactions.of(client.run(
+                        site,
+                        site.state().pod(group.primary().orElseThrow().pod()).orElseThrow(),
+                        "SELECT @@global.gtid_executed;")
+                .required()
+                .result()
+                .output());
+        List<MemberHazard> hazards = new ArrayList<>();
+        for (Server.Grouped member : suspects) {
+            Transactions errant = group.errant(member).without(groups);
+            if (!errant.isEmpty()) {
+                hazards.add(
+                        new MemberHazard(
+                                member.pod(),
+                                Survey.Event.DISCARD,
+                                HazardCode.DATA_LOSS.of(
+                                        member.pod() + " has " + errant.describe() + " that the group lacks",
+                                        "read them there with mysqlbinlog --include-gtids, and repeat on the primary those that matter")));
+            }
+        }
+        return hazards;
+    }
+
+    /** A script cannot be asked whom it would bootstrap. By custom that is the first member, and any other's flag shows in {@link NextStart}. */
+    private List<MemberHazard> secondGroup() {
+        if (group.expected().size() < 2) {
+            return List.of();
+        }
+        String first = group.expected().get(0);
+        Hazard hazard = HazardCode.DATA_LOSS.of(
+                first + " may bootstrap a second group as it starts, with itself as primary",
+                "take group_replication_bootstrap_group out of the pods' settings and scripts");
+        if (StartUp.bootstrapsWithoutLooking(StartUp.text(site, false))) {
+            return List.of(new MemberHazard(first, Survey.Event.NEXT_START, hazard));
+        }
+        // One that runs is cloned, and only one that does not is emptied.
+        return group.member(first).isEmpty() && StartUp.bootstrapsWithoutLooking(StartUp.text(site, true))
+                ? List.of(new MemberHazard(first, Survey.Event.DISCARD, hazard))
+                : List.of();
     }
 
     private Optional<Hazard> uncertainStart() {
@@ -54,7 +102,7 @@ record GroupSurvey(Site site, Container container, Group group, Bootstrap bootst
                         site.component()
                                 + " has no group now, so it is unknown which members may have its last transactions",
                         "bootstrap the group by hand first"))
-                .filter(hazard ->
-                        group.primary().isEmpty() && bootstrap.remembered().isEmpty());
+                .filter(hazard -> group.primary().isEmpty()
+                        && new Bootstrap(site, client).remembered().isEmpty());
     }
 }

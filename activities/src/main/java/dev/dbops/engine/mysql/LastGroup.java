@@ -5,12 +5,13 @@ import static java.util.stream.Collectors.toMap;
 import dev.dbops.attempt.Finding;
 import dev.dbops.engine.mysql.Server.Grouped;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The group as it was when dbops stopped it. Any of its members may have the last transaction, so all must be compared.
+ * The group as it was when dbops stopped it. Any of its members may have the last transaction, so all must be compared. No other founds it.
  *
  * @param members their pods, by their servers' UUIDs, which a member that comes back empty has lost
  * @param replicas how many pods there were. With more, someone else has run the group since.
@@ -61,21 +62,31 @@ record LastGroup(
         if (unsure.isPresent()) {
             return Finding.notYet(unsure.get());
         }
-        return group.members().stream()
-                .filter(member -> member.status().transactions().includes(Transactions.of(executed)))
-                .filter(member -> group.members().stream()
+        // One that had left the group may have more, but not the group's. So may one that has been written to since.
+        Transactions had = Transactions.of(executed);
+        List<Grouped> recorded = group.members().stream()
+                .filter(member -> members.containsKey(member.status().uuid()))
+                .toList();
+        return recorded.stream()
+                .filter(member -> recorded.size() == 1 || writtenOutside(member).isEmpty())
+                .filter(member -> member.status().transactions().includes(had))
+                .filter(member -> recorded.stream()
                         .allMatch(other -> member.status()
                                 .transactions()
-                                .includes(other.status().transactions())))
+                                .includes(other.status().transactions().without(writtenOutside(other)))))
                 .filter(member ->
                         founder == null || founder.equals(member.status().uuid()))
                 .min(Comparator.<Grouped>comparingInt(member -> member.status().release())
                         .thenComparing(Grouped::pod))
                 .map(Finding::found)
                 .orElse(Finding.notYet((founder == null
-                                ? "no member has all the transactions of the others"
+                                ? "no member has all the group's transactions, and only those"
                                 : "the group was bootstrapped once, and has gone down again")
                         + BY_HAND));
+    }
+
+    private Transactions writtenOutside(Grouped member) {
+        return member.status().transactions().from(member.status().uuid()).without(Transactions.of(executed));
     }
 
     LastGroup foundedBy(Grouped member) {

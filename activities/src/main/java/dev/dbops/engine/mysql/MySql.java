@@ -2,17 +2,21 @@ package dev.dbops.engine.mysql;
 
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Disruption;
+import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
+import dev.dbops.engine.KnownDatabase;
 import dev.dbops.engine.Presumed;
 import dev.dbops.engine.Readings;
 import dev.dbops.engine.RoleBlind;
 import dev.dbops.engine.mysql.Server.Grouped;
 import dev.dbops.spi.Blueprint;
 import dev.dbops.spi.Console;
+import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.EngineKind;
+import dev.dbops.spi.ImageCheck;
 import dev.dbops.spi.Program;
 import dev.dbops.spi.Rebuilder;
 import dev.dbops.spi.Site;
@@ -33,11 +37,9 @@ public final class MySql implements Engine {
             NAME,
             MySql::new,
             List.of(
-                    container -> Blueprint.runs(container, "mysqld|mysqld_safe|mariadbd"),
-                    Presumed.imageOfServer("mysql(-server)?|mariadb(-galera)?|percona-(server|xtradb-cluster)")));
-
-    /** After this, the clients whose transactions are still open are disconnected. */
-    private static final int OPEN_TRANSACTIONS_SECONDS = 5;
+                    KnownDatabase.MYSQL::isStartedBy,
+                    container -> KnownDatabase.MYSQL.isImageOf(container)
+                            && !Blueprint.runs(container, "sleep|tail|\\w+dump")));
 
     private static final int MOST_MEMBERS = 9;
 
@@ -67,15 +69,39 @@ public final class MySql implements Engine {
     @Override
     public DatabaseState observe(Site site) {
         Group group = groups.of(site);
-        return group.misfit().map(why -> blind.observeBecause(site, why)).orElseGet(group::state);
+        return group.misfit().map(new Unoperated(site, blind, group)::state).orElseGet(group::state);
     }
 
     @Override
     public Survey survey(Site site, Component seen) {
         Group group = groups.of(site);
-        return group.misfit().isPresent()
-                ? blind.survey(site, seen)
-                : new GroupSurvey(site, container, group, new Bootstrap(site, client)).survey();
+        Survey survey = group.misfit().isPresent()
+                ? new Unoperated(site, blind, group).survey(container.getName(), seen)
+                : new GroupSurvey(site, container, client, group).survey();
+        return survey.plusMemberHazards(new NextStart(site, container).hazards(group));
+    }
+
+    @Override
+    public Optional<DataCheck> dataCheck() {
+        return Optional.of(new MySqlData(client, groups::of));
+    }
+
+    @Override
+    public Optional<ImageCheck> imageCheck() {
+        return Optional.of(new ImageCheck() {
+            @Override
+            public List<String> versionCommand() {
+                return ServerVersion.COMMAND;
+            }
+
+            @Override
+            public Optional<Hazard> hazard(Site site, Component seen, String printed) {
+                return ServerVersion.of(printed)
+                        .flatMap(next -> groups.of(site).versions().stream()
+                                .flatMap(running -> running.hazardOfMovingTo(next).stream())
+                                .findFirst());
+            }
+        });
     }
 
     @Override
@@ -86,19 +112,22 @@ public final class MySql implements Engine {
     @Override
     public void handOver(Site site, Handover handover, String key, Duration limit) {
         Pod primary = site.pod(handover.from());
+        // A statement that has only just begun was no reason to refuse the candidate, but may be a long one.
+        groups.of(site)
+                .primary()
+                .flatMap(leader -> Election.obstacle(leader, 0))
+                .ifPresent(why -> {
+                    throw new IllegalStateException(handover.to().name() + " " + why);
+                });
         if (leavesWhenHandingOver(site)) {
             Joining.leave(site, client, primary);
             return;
         }
         Grouped candidate = groups.of(site).member(handover.to().name()).orElseThrow();
-        Client.Reply reply = client.run(
-                site,
-                primary,
-                "SELECT group_replication_set_as_primary("
-                        + Client.text(candidate.status().uuid()) + ", " + OPEN_TRANSACTIONS_SECONDS + ");",
-                Durations.longer(limit, Duration.ofMinutes(1)));
-        // The group takes one such action at a time, and not while a member recovers, so a refusal may pass.
-        reply.required();
+        Election.requireDone(
+                client.run(
+                        site, primary, Election.statements(candidate), Durations.longer(limit, Duration.ofMinutes(1))),
+                handover.from().name());
     }
 
     /** A second request names the same member, and the group refuses it while the first is at work. */
@@ -115,7 +144,7 @@ public final class MySql implements Engine {
     @Override
     public void beforeStopping(Site site) {
         Group group = groups.of(site);
-        if (group.misfit().isEmpty() && !StartUp.bootstrapsByItself(site, group)) {
+        if (group.misfit().isEmpty() && group.split().isEmpty()) {
             new Bootstrap(site, client).remember(group);
         }
     }
@@ -126,15 +155,18 @@ public final class MySql implements Engine {
         Group group = groups.of(site);
         Bootstrap bootstrap = new Bootstrap(site, client);
         if (group.misfit().isPresent()) {
-            return Optional.empty();
+            return group.misfit().flatMap(bootstrap::unreachable);
         } else if (group.primary().isEmpty()) {
             return bootstrap.found(group);
+        } else if (group.split().isPresent()) {
+            return group.split();
         }
         bootstrap.forget();
         group.members().stream()
                 .filter(member -> members.contains(member.pod())
                         && member.status().state() == Status.State.OFFLINE
-                        && !member.status().offline())
+                        && !member.status().offline()
+                        && group.errant(member).isEmpty())
                 .forEach(member -> Joining.begin(
                         site, client, site.state().pod(member.pod()).orElseThrow()));
         return Optional.empty();

@@ -1,16 +1,20 @@
 package dev.dbops.engine.mysql;
 
+import dev.dbops.cluster.Hazard;
+import dev.dbops.cluster.HazardCode;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.format.Syntax;
 import dev.dbops.reconfigure.Effect;
 import dev.dbops.spi.Console;
 import dev.dbops.spi.Edit;
+import dev.dbops.spi.FileVersion;
+import dev.dbops.spi.Lockout;
 import dev.dbops.spi.Program;
 import dev.dbops.spi.ReadBack;
-import dev.dbops.spi.Spelling;
 import dev.dbops.spi.Startup;
 import java.math.BigDecimal;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +27,10 @@ import org.jspecify.annotations.Nullable;
 record MySqlProgram(Client client) implements Program {
     private static final Pattern SERVERS_OWN = Pattern.compile("(?:mysqld|server)\\.(?:loose_)?([a-z0-9_.]+)");
     private static final int READ_ONLY_VARIABLE = 1238;
+
+    /** Bad syntax; no such schema, table, variable or procedure; no such character set or time zone. */
+    private static final Set<Integer> UNUSABLE = Set.of(1064, 1049, 1146, 1193, 1305, 1115, 1298);
+
     private static final String VARIABLES = """
             USE performance_schema;
             SELECT VARIABLE_NAME, JSON_OBJECT('value', COALESCE(live.VARIABLE_VALUE, ''), 'persisted', kept.VARIABLE_VALUE, 'source', VARIABLE_SOURCE,
@@ -33,6 +41,14 @@ record MySqlProgram(Client client) implements Program {
     /** A SET checks all its parts before it makes any, so a last one that cannot pass turns it into a trial. */
     private static final String TRIAL =
             "SET SESSION sql_mode = 'STRICT_ALL_TABLES'; SET GLOBAL %s = %s, SESSION autocommit = 'dbops: only a trial';";
+
+    /** It changes no row, but meets every check that a client's write would. */
+    private static final String WRITE = """
+            SET @leads = EXISTS (SELECT 1 FROM performance_schema.replication_group_members WHERE MEMBER_ID = @@server_uuid AND MEMBER_ROLE = 'PRIMARY');
+            SELECT 'blocked', IF(@@offline_mode, 'offline_mode', 'transaction_read_only') FROM DUAL WHERE @@offline_mode OR @@transaction_read_only;
+            SET @write = IF(@leads, 'DELETE FROM mysql.servers WHERE FALSE', 'DO 0');
+            PREPARE trial FROM @write; START TRANSACTION; EXECUTE trial; ROLLBACK;
+            """;
 
     /** These values are changed by the server as it takes them, so what it shows cannot be compared. */
     private static final Pattern RESPELT =
@@ -75,9 +91,13 @@ record MySqlProgram(Client client) implements Program {
         requireOurs(member, edit, name);
         Variable now = variables.json(name, Variable.class).orElse(null);
         if (edit.after() == null) {
-            return edit.with(Effect.RESTART, null);
-        } else if (now == null) {
-            requireOption(member, edit, name, variables.rows().keySet());
+            // A line that is no option has never had an effect, and a member could not restart while it is there.
+            Options present = Options.read(member, Options.Depth.LIST, Map.of(), List.of());
+            boolean inert = !present.known().isEmpty() && !present.takes(name) && !name.contains(".");
+            return edit.with(inert ? Effect.RELOAD : Effect.RESTART, null);
+        }
+        requireUsable(member, name, edit.after());
+        if (now == null) {
             return edit.with(Effect.RESTART, null);
         }
         Client.Reply trial = client.run(
@@ -97,8 +117,10 @@ record MySqlProgram(Client client) implements Program {
     }
 
     private static void requireOurs(Console member, Edit edit, String name) {
+        boolean harmlessOff = name.matches(Options.BOOTSTRAP + "|offline_mode")
+                && (edit.after() == null || Values.same(edit.after(), "OFF"));
         IMMUTABLE.forEach((names, reason) -> {
-            if (name.matches(names) && edit.changes()) {
+            if (name.matches(names) && edit.changes() && !harmlessOff) {
                 throw new Refusal(name + " is immutable here: " + reason);
             }
         });
@@ -110,17 +132,65 @@ record MySqlProgram(Client client) implements Program {
         }
     }
 
-    /** Some options, such as plugin-load-add, are no variables. */
-    private static void requireOption(Console member, Edit edit, String name, Set<String> variables) {
-        String plain = name.replaceFirst("^(skip|enable|disable)_", "");
-        boolean listed = member.script("mysqld --no-defaults --verbose --help 2>/dev/null || true", List.of())
-                .lines()
-                .map(line -> line.replace('-', '_'))
-                .anyMatch(line -> line.matches(
-                        "  (_., )?__(" + Pattern.quote(name) + "|" + Pattern.quote(plain) + ")([ =\\[].*)?"));
-        if (!listed && !variables.contains(plain) && !edit.key().contains(".loose_")) {
-            throw new Refusal("MySQL has no setting " + name + Spelling.suggestion(name, variables));
+    /** The parser takes any text for these. A start then fails on the first, and every login but root's on the second. */
+    private void requireUsable(Console member, String name, String value) {
+        String trial;
+        if (name.equals("default_time_zone")) {
+            trial = "SET SESSION time_zone = " + Client.text(value) + ";";
+        } else if (name.equals("init_connect") && value.matches("[^;]*[^;\\s][^;]*;?")) {
+            trial = "SET @text = " + Client.text(value) + "; PREPARE never_run FROM @text;";
+        } else {
+            return;
         }
+        client.run(member.site(), member.pod(), trial)
+                .complaint()
+                .filter(complaint -> UNUSABLE.contains(complaint.code()))
+                .ifPresent(complaint -> {
+                    throw new Refusal(name + " cannot have this value. " + complaint);
+                });
+    }
+
+    @Override
+    public void parse(Console member, List<FileVersion> files, List<Edit> edits) {
+        Map<String, String> drafts = new LinkedHashMap<>();
+        files.forEach(file ->
+                drafts.put(member.path(file.ref()).orElse("/" + file.ref().name()), file.after()));
+        new DraftCheck(
+                        Options.read(member, Options.Depth.LIST, drafts, List.copyOf(drafts.keySet())),
+                        variables(member).rows().keySet())
+                .require(
+                        edits,
+                        () -> Options.read(member, Options.Depth.VALIDATE, Map.of(), List.of())
+                                .valid());
+    }
+
+    @Override
+    public List<Hazard> hazards(Console member, List<Edit> edits) {
+        return edits.stream()
+                .flatMap(edit -> name(edit)
+                        .flatMap(name -> edit.wanted().flatMap(value -> WriteBlock.of(name, value)))
+                        .filter(setting -> !setting.matches("(super_)?read_only=.*"))
+                        .stream())
+                .map(setting -> HazardCode.BLOCKS_WRITES.of(
+                        "with " + setting + ", no member would take writes", "leave that setting out"))
+                .toList();
+    }
+
+    @Override
+    public List<String> choices(String key) {
+        return Choices.of(key.substring(key.indexOf('.') + 1));
+    }
+
+    @Override
+    public Optional<Lockout> tryLoginAndWrite(Console member) {
+        Client.Reply reply = client.run(member.site(), member.pod(), "SELECT 'login', 1;" + WRITE);
+        if (!reply.rows().containsKey("login")) {
+            return Optional.of(Lockout.ofLogin(reply.trouble()));
+        }
+        return Optional.ofNullable(reply.rows().get("blocked"))
+                .map(setting -> setting + " is on")
+                .or(() -> reply.complaint().map(Client.Complaint::toString))
+                .map(Lockout::ofWrite);
     }
 
     /** At a start, the server would quietly take the nearest value instead. */
@@ -207,7 +277,7 @@ record MySqlProgram(Client client) implements Program {
     }
 
     /** Empty for a client's section. */
-    private static Optional<String> name(Edit edit) {
+    static Optional<String> name(Edit edit) {
         return Optional.of(SERVERS_OWN.matcher(edit.key()))
                 .filter(Matcher::matches)
                 .map(found -> found.group(1));

@@ -4,11 +4,14 @@ import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Parallel;
 import dev.dbops.engine.Presumed;
 import dev.dbops.engine.Scripts;
+import dev.dbops.engine.mysql.Server.Other;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Site;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Questions each member through its own client. */
 final class Servers {
@@ -42,24 +45,31 @@ final class Servers {
         } else if ("ON".equals(rows.get("skip_networking")) && !pastStarting) {
             return new Server.Silent(pod, "it is being initialised", false);
         } else if ("ON".equals(rows.get("wsrep_on"))) {
-            return new Server.Other(pod, "runs a Galera cluster", true);
-        } else if (rows.getOrDefault("group_replication_group_name", "").isBlank()) {
-            return new Server.Other(
+            return new Other(
                     pod,
-                    "0".equals(rows.get("links"))
-                            ? "runs MySQL with no Group Replication"
-                            : "runs MySQL with classic replication",
-                    false);
-        } else if ("OFF".equals(rows.get("group_replication_single_primary_mode"))) {
-            return new Server.Other(pod, "runs a multi-primary group", true);
+                    Other.Kind.GALERA,
+                    rows,
+                    "ON".equals(rows.get("wsrep_ready"))
+                            ? Integer.parseInt(rows.getOrDefault("wsrep_cluster_size", "0"))
+                            : 0);
+        } else if (rows.getOrDefault("group_replication_group_name", "").isBlank()) {
+            return new Other(pod, "0".equals(rows.get("links")) ? Other.Kind.STANDALONE : Other.Kind.CLASSIC, rows, 0);
         }
-        return reply.json("status", Status.class)
-                .<Server>map(status -> new Server.Grouped(
-                        pod,
-                        status,
-                        Integer.parseInt(rows.getOrDefault("group_replication_member_weight", "50")),
-                        "ON".equals(rows.get("group_replication_bootstrap_group")),
-                        rows.get("complaint")))
+        Optional<Status> status = reply.json("status", Status.class);
+        if ("OFF".equals(rows.get("group_replication_single_primary_mode"))) {
+            return new Other(
+                    pod,
+                    Other.Kind.MULTI_PRIMARY,
+                    rows,
+                    status.filter(found -> found.state() == Status.State.ONLINE && found.hasMajority())
+                            .map(found -> found.seats().size())
+                            .orElse(0));
+        }
+        List<Session> sessions = Stream.of("ddl", "open")
+                .flatMap(row -> reply.json(row, Session[].class).stream())
+                .flatMap(Stream::of)
+                .toList();
+        return status.<Server>map(found -> new Server.Grouped(pod, found, sessions, rows))
                 .orElseGet(() -> new Server.Silent(pod, reply.trouble(), false));
     }
 }

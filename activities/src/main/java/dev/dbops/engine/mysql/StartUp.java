@@ -11,10 +11,11 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What in a pod template would keep dbops from bootstrapping the group safely after a stop. */
+/** What in a pod template would keep dbops from bootstrapping the group safely after a stop, or would found a second one. */
 final class StartUp {
     private static final Pattern BOOTSTRAPS =
             Pattern.compile("(?i)bootstrap[-_]group(?![\"']?\\s*=\\s*[\"']?(off|0|false)\\b)|reboot-?cluster");
+    private static final Pattern LOOKS = Pattern.compile("(?i)replication_group_members|get_?cluster");
     private static final Pattern ONLY_PINGS =
             Pattern.compile("(?is)(?!.*(group|online|read_only)).*(mysqladmin|select\\s+1\\b).*");
 
@@ -24,6 +25,17 @@ final class StartUp {
     private StartUp() {}
 
     static boolean bootstrapsByItself(Site site, Group group) {
+        return group.members().stream().anyMatch(Server.Grouped::bootstraps) || bootstraps(text(site, false));
+    }
+
+    /** Whether it may bootstrap while a group runs. One that asks for the group's members is taken to join them. */
+    static boolean bootstrapsWithoutLooking(String text) {
+        return bootstraps(text)
+                && !LOOKS.matcher(TemplateText.withoutComments(text)).find();
+    }
+
+    /** @param firstStart whether the volume is empty */
+    static String text(Site site, boolean firstStart) {
         PodSpec pod = site.state().podSpec();
         List<Container> containers = Stream.concat(pod.getInitContainers().stream(), pod.getContainers().stream())
                 .toList();
@@ -31,15 +43,14 @@ final class StartUp {
                 .flatMap(container -> Stream.ofNullable(container.getLifecycle()))
                 .map(String::valueOf)
                 .collect(joining("\n"));
-        return group.members().stream().anyMatch(Server.Grouped::bootstraps)
-                || bootstraps(hooks + "\n"
-                        + TemplateText.of(
-                                site,
-                                containers,
-                                volume -> containers.stream()
-                                        .flatMap(container -> container.getVolumeMounts().stream())
-                                        .anyMatch(mount -> mount.getName().equals(volume.getName())
-                                                && !mount.getMountPath().startsWith(FIRST_START_ONLY))));
+        return hooks + "\n"
+                + TemplateText.of(
+                        site,
+                        containers,
+                        volume -> containers.stream()
+                                .flatMap(container -> container.getVolumeMounts().stream())
+                                .anyMatch(mount -> mount.getName().equals(volume.getName())
+                                        && (firstStart || !mount.getMountPath().startsWith(FIRST_START_ONLY))));
     }
 
     static boolean bootstraps(String text) {

@@ -3,13 +3,12 @@ package dev.dbops.engine.mysql;
 import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * What a server that is set up for Group Replication says of itself.
  *
  * @param clock its own, in seconds since 1970
+ * @param sessionsReadOnly whether transaction_read_only is on for every new session
  * @param seats the group as it sees it; only itself while it is in none
  * @param applyingSeconds how long its oldest unfinished transaction from the group has taken so far
  */
@@ -17,17 +16,17 @@ record Status(
         String uuid,
         String version,
         int port,
-        String directory,
         long clock,
+        String group,
         boolean readOnly,
         boolean offline,
+        boolean sessionsReadOnly,
         String executed,
         String received,
+        String view,
         List<Seat> seats,
         long backlog,
         long applyingSeconds) {
-    private static final Pattern VERSION = Pattern.compile("(\\d+)\\.(\\d+)\\.(\\d+)");
-
     enum State {
         ONLINE,
         RECOVERING,
@@ -66,13 +65,19 @@ record Status(
         return Transactions.of(executed, received);
     }
 
-    /** Orders versions: 80029 for 8.0.29. */
+    /** The first half of a view's id is drawn when a group is bootstrapped. */
+    String bootstrapId() {
+        return view.replaceFirst(":.*", "");
+    }
+
+    /** The setting that would keep its clients from writing even as the primary. */
+    Optional<String> turnsWritersAway() {
+        return offline
+                ? Optional.of("offline_mode")
+                : Optional.of("transaction_read_only").filter(setting -> sessionsReadOnly);
+    }
+
     int release() {
-        Matcher found = VERSION.matcher(version);
-        return found.lookingAt()
-                ? Integer.parseInt(found.group(1)) * 10_000
-                        + Integer.parseInt(found.group(2)) * 100
-                        + Integer.parseInt(found.group(3))
-                : 0;
+        return ServerVersion.of(version).map(ServerVersion::release).orElse(0);
     }
 }

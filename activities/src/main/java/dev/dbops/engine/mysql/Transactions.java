@@ -1,6 +1,7 @@
 package dev.dbops.engine.mysql;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
@@ -15,6 +16,7 @@ import java.util.regex.Pattern;
 
 /** A set of GTIDs: for each source, with its tag if it has one, the numbers of its transactions. */
 record Transactions(Map<String, RangeSet<Long>> bySource) {
+    private static final int LONGEST_TEXT = 300;
     private static final Pattern INTERVAL = Pattern.compile("(\\d+)(?:-(\\d+))?");
 
     /** The union of sets as MySQL prints them. */
@@ -38,8 +40,55 @@ record Transactions(Map<String, RangeSet<Long>> bySource) {
     }
 
     boolean includes(Transactions other) {
-        return other.bySource.entrySet().stream()
-                .allMatch(entry -> bySource.getOrDefault(entry.getKey(), ImmutableRangeSet.of())
-                        .enclosesAll(entry.getValue()));
+        return other.without(this).isEmpty();
+    }
+
+    boolean isEmpty() {
+        return bySource.isEmpty();
+    }
+
+    Transactions without(Transactions other) {
+        Map<String, RangeSet<Long>> rest = new HashMap<>();
+        bySource.forEach((source, numbers) -> rest.put(
+                source,
+                ImmutableRangeSet.copyOf(numbers)
+                        .difference(other.bySource.getOrDefault(source, ImmutableRangeSet.of()))));
+        rest.values().removeIf(RangeSet::isEmpty);
+        return new Transactions(rest);
+    }
+
+    /** A server numbers under its own UUID only what it commits while it is in no group. */
+    Transactions from(String uuid) {
+        Map<String, RangeSet<Long>> own = new HashMap<>(bySource);
+        own.keySet().removeIf(source -> !(source + ":").startsWith(uuid + ":"));
+        return new Transactions(own);
+    }
+
+    long count() {
+        return bySource.values().stream()
+                .flatMap(numbers -> numbers.asRanges().stream())
+                .mapToLong(range -> range.upperEndpoint() - range.lowerEndpoint())
+                .sum();
+    }
+
+    /** Such as "2 transactions (UUID:4-5)". */
+    String describe() {
+        String text = toString();
+        return count() + (count() == 1 ? " transaction (" : " transactions (")
+                + (text.length() > LONGEST_TEXT ? text.substring(0, LONGEST_TEXT) + "..." : text) + ")";
+    }
+
+    @Override
+    public String toString() {
+        return bySource.entrySet().stream()
+                .map(entry -> entry.getKey()
+                        + entry.getValue().asRanges().stream()
+                                .map(range -> ":" + range.lowerEndpoint()
+                                        + (range.upperEndpoint() - range.lowerEndpoint() == 1
+                                                ? ""
+                                                : "-" + (range.upperEndpoint() - 1)))
+                                .collect(joining()))
+                .sorted()
+                .collect(joining(","));
     }
 }

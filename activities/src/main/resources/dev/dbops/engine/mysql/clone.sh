@@ -3,7 +3,6 @@
 secret=$(printf '%s' "${password?}" | sed "s/[\\\\']/\\\\&/g")
 words=$(mktemp) || exit 1
 sql >"$words" 2>&1 <<E &
-SET SESSION sql_mode = '';
 SET @first = GET_LOCK('dbops-clone', 0);
 SET SESSION autocommit = IF(@first, 'ON', 'a clone is already under way');
 SET GLOBAL clone_valid_donor_list = '${host?}:${port?}';

@@ -4,9 +4,16 @@ grep -qsxE 'mysqld|mariadbd' /proc/[0-9]*/comm || exit 126
 socket=$(sed -n 's|.* /|/|p' /proc/net/unix | grep -v mysqlx | grep -i -e mysql -e maria | head -n 1)
 password=${MYSQL_ROOT_PASSWORD:-${MARIADB_ROOT_PASSWORD:-$(cat "${MYSQL_ROOT_PASSWORD_FILE:-${MARIADB_ROOT_PASSWORD_FILE:-/dev/null}}")}}
 
+# A session would otherwise inherit the server's settings, and by default waits a year for a lock. Each server skips the other's comment.
+session="SET SESSION sql_mode = '', autocommit = ON, sql_select_limit = 18446744073709551615, sql_big_selects = ON,
+  lock_wait_timeout = 10, innodb_lock_wait_timeout = 10 /*!50708 , max_execution_time = 20000 */ /*M!100101 , max_statement_time = 20 */"
+
 # An option file would override the password, and is otherwise where the client finds one.
 own=${password:+${socket:+--no-defaults}}
+
+# Nobody can create a function in information_schema, so no name leads to a user's code.
 sql() {
   MYSQL_PWD=$password "$client" ${own:+"$own"} --user=root --host=localhost ${socket:+"--socket=$socket"} \
+    --database=information_schema --init-command="$session" --default-character-set=utf8mb4 --local-infile=0 \
     --connect-timeout=5 --batch --raw --skip-column-names --binary-mode "$@"
 }

@@ -1,5 +1,11 @@
 package dev.dbops.engine.mysql;
 
+import static dev.dbops.engine.mysql.Examples.PODS;
+import static dev.dbops.engine.mysql.Examples.group;
+import static dev.dbops.engine.mysql.Examples.member;
+import static dev.dbops.engine.mysql.Examples.offline;
+import static dev.dbops.engine.mysql.Examples.primary;
+import static dev.dbops.engine.mysql.Examples.seats;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,6 +13,7 @@ import dev.dbops.attempt.Finding;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Role;
 import dev.dbops.engine.mysql.Server.Grouped;
+import dev.dbops.engine.mysql.Server.Other;
 import dev.dbops.engine.mysql.Status.Seat;
 import dev.dbops.engine.mysql.Status.State;
 import dev.dbops.kubernetes.PodShell;
@@ -23,38 +30,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class GroupTest {
-    private static final List<String> PODS = List.of("db-0", "db-1", "db-2");
     private static final LastGroup LAST =
             new LastGroup(Map.of("u0", "db-0", "u1", "db-1", "u2", "db-2"), 3, "g:1-5", null);
-
-    private static Grouped member(int ordinal, String version, String executed, String received, List<Seat> seats) {
-        return new Grouped(
-                "db-" + ordinal,
-                new Status("u" + ordinal, version, 3306, "/data", 0, false, false, executed, received, seats, 0, 0),
-                50,
-                false,
-                null);
-    }
-
-    private static Grouped offline(int ordinal, String executed, String received) {
-        return member(ordinal, "9.6.0", executed, received, List.of());
-    }
-
-    /** The first leads. */
-    private static List<Seat> seats(State... states) {
-        return IntStream.range(0, states.length)
-                .mapToObj(i -> new Seat("u" + i, "db-" + i + ".db", states[i], i == 0))
-                .toList();
-    }
-
-    private static Group group(Server... servers) {
-        return new Group(List.of(servers), PODS, Set.of());
-    }
 
     private static Group running(List<Seat> seats, Set<String> outdated, String... versions) {
         return new Group(
                 IntStream.range(0, versions.length)
-                        .<Server>mapToObj(i -> member(i, versions[i], "", "", seats))
+                        .<Server>mapToObj(i -> member(i, versions[i], "", "", "1:1", seats))
                         .toList(),
                 PODS,
                 outdated);
@@ -88,7 +70,7 @@ class GroupTest {
                         LAST,
                         first,
                         second,
-                        member(2, "9.6.0", "g:1-7", "", seats(State.ONLINE, State.ONLINE, State.RECOVERING))))
+                        member(2, "9.6.0", "g:1-7", "", "1:1", seats(State.ONLINE, State.ONLINE, State.RECOVERING))))
                 .contains("db-2 is in a group");
         assertThat(choice(LAST, offline(0, "g:1-4", ""), offline(1, "g:1-4", ""), offline(2, "g:1", "")))
                 .as("volumes put back from a snapshot")
@@ -97,6 +79,56 @@ class GroupTest {
                 .contains("had 1 pods");
         assertThat(choice(LAST.foundedBy(first), first, second, offline(2, "g:1-8", "")))
                 .contains("bootstrapped once");
+    }
+
+    @Test
+    void aSecondaryThatLeftAndDroppedADatabaseDoesNotFoundTheGroup() {
+        Grouped errant = offline(2, "g:1-5,u2:1", "");
+        LastGroup withoutIt = new LastGroup(Map.of("u0", "db-0", "u1", "db-1"), 3, "g:1-5", null);
+
+        assertThat(choice(withoutIt, errant, offline(1, "g:1-5", ""), offline(0, "g:1-4", "")))
+                .isEqualTo("db-1");
+        assertThat(choice(LAST, errant, offline(1, "g:1-5", ""), offline(0, "g:1-5", "")))
+                .as("written to after the stop")
+                .isEqualTo("db-0");
+        assertThat(choice(LAST, offline(2, "g:1-6,u2:1", ""), offline(1, "g:1-5", ""), offline(0, "g:1-5", "")))
+                .as("the only one with the last transaction")
+                .contains("no member has all");
+    }
+
+    @Test
+    void aMemberWithTransactionsOfItsOwnIsNamedAndNotWaitedFor() {
+        Map<String, MemberState> members = group(
+                        primary("g:1-9", "1:1", 0), offline(1, "g:1-4", ""), offline(2, "g:1-5,u2:1-2", ""))
+                .state()
+                .members();
+
+        assertThat(members.get("db-1").cannotStart()).isFalse();
+        assertThat(members.get("db-2").cannotStart()).isTrue();
+        assertThat(members.get("db-2").detail()).contains("2 transactions (u2:1-2) that the group lacks");
+    }
+
+    @Test
+    void theErrorLogIsQuotedWithoutItsRows() {
+        Grouped outside = new Grouped(
+                "db-0",
+                offline(0, "", "").status(),
+                List.of(),
+                Map.of("complaint", "'Duplicate entry 'ana@example.com' for key 't.PRIMARY''"));
+
+        assertThat(group(outside).state().members().get("db-0").detail())
+                .contains("Duplicate entry")
+                .doesNotContain("ana");
+    }
+
+    @Test
+    void clustersThatWereEachFoundedAloneAreADoubt() {
+        Function<Integer, List<Other>> two = peers -> PODS.stream()
+                .map(pod -> new Other(pod, Other.Kind.GALERA, Map.of(), pod.equals("db-2") ? 0 : peers))
+                .toList();
+
+        assertThat(Unoperated.split(two.apply(2))).isEmpty();
+        assertThat(Unoperated.split(two.apply(1))).singleElement().asString().contains("several groups");
     }
 
     @Test
@@ -189,6 +221,16 @@ class GroupTest {
             })
     void aTemplateThatMayBootstrap(String text, boolean may) {
         assertThat(StartUp.bootstraps(text)).isEqualTo(may);
+    }
+
+    @Test
+    void aScriptThatLooksForTheGroupFirstIsTakenToJoinIt() {
+        String bootstrap = "mysql -e 'SET GLOBAL group_replication_bootstrap_group=ON'";
+
+        assertThat(StartUp.bootstrapsWithoutLooking("[ $ORDINAL = 0 ] && " + bootstrap))
+                .isTrue();
+        assertThat(StartUp.bootstrapsWithoutLooking("peers 'FROM replication_group_members' || " + bootstrap))
+                .isFalse();
     }
 
     @ParameterizedTest

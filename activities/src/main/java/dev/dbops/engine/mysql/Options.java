@@ -1,0 +1,161 @@
+package dev.dbops.engine.mysql;
+
+import dev.dbops.engine.Scripts;
+import dev.dbops.spi.Console;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What a member's next start would be given, as its server's own parser reads it. The values may be secrets.
+ *
+ * @param files the last value of each option in the files, by its name with underscores
+ * @param flags the same for the running server's command line
+ * @param variables the watched ones: as they are, and after "persisted." as SET PERSIST has kept them
+ * @param said what the parser printed
+ * @param known the options that exist, if they were listed
+ */
+record Options(
+        Map<String, String> files,
+        Map<String, String> flags,
+        Map<String, String> variables,
+        boolean valid,
+        List<String> said,
+        Set<String> known) {
+    static final String BOOTSTRAP = "group_replication_bootstrap_group";
+
+    /** A new member cannot find its group without these. */
+    static final List<String> OF_GROUP =
+            List.of("group_replication_group_name", "group_replication_local_address", "group_replication_group_seeds");
+
+    private static final String SCRIPT = Scripts.read(Options.class, "next-start.sh");
+    private static final String WATCHED = Stream.of(Server.DIRECTORIES, OF_GROUP, WriteBlock.NAMES, List.of(BOOTSTRAP))
+            .flatMap(List::stream)
+            .map(name -> "'" + name + "'")
+            .collect(Collectors.joining(", "));
+    private static final Pattern OPTION = Pattern.compile("--([\\w.-]+)(?:=(.*))?");
+    private static final Pattern BETWEEN_OPTIONS = Pattern.compile(" (?=--[\\w.-]+(=| |$))");
+    private static final Pattern SWITCHED = Pattern.compile("(skip|disable|enable)_(.+)");
+
+    /** The parser's own errors. It may also fail for a reason that is only its surroundings'. */
+    private static final Pattern OBJECTION =
+            Pattern.compile("\\[ERROR].*(unknown (variable|option)|Error while setting value"
+                    + "|Unknown (suffix|character set|collation)|requires an argument|Too many arguments|without preceding group"
+                    + "|Wrong group definition|is not valid for CHARACTER SET)");
+
+    /** How much the parser is asked. */
+    enum Depth {
+        READ,
+        VALIDATE,
+        LIST
+    }
+
+    /**
+     * @param texts by path, those to read in place of the member's own
+     * @param required the paths among them that count even if no file includes them
+     */
+    static Options read(Console member, Depth depth, Map<String, String> texts, List<String> required) {
+        return of(member.withFiles(
+                texts,
+                "watched=" + Scripts.quote(WATCHED) + " required=" + Scripts.quote(String.join(" ", required)) + "\n"
+                        + Client.LOGIN + SCRIPT,
+                List.of(depth.name().toLowerCase(Locale.ROOT))));
+    }
+
+    static Options of(String output) {
+        Map<String, String> files = new HashMap<>();
+        Map<String, String> flags = new HashMap<>();
+        Map<String, String> variables = new HashMap<>();
+        List<String> said = new ArrayList<>();
+        Set<String> known = new HashSet<>();
+        List<String> words = new ArrayList<>();
+        boolean valid = true;
+        for (String line : output.lines().toList()) {
+            String text = line.substring(line.indexOf('\t') + 1);
+            switch (line.substring(0, Math.max(0, line.indexOf('\t')))) {
+                case "given" -> BETWEEN_OPTIONS.splitAsStream(text.strip()).forEach(word -> add(files, word));
+                case "flag" -> words.add(text);
+                case "variable" -> variables.put(text.replaceFirst("\t.*", ""), text.replaceFirst("^[^\t]*\t?", ""));
+                case "exit" -> valid = text.equals("0");
+                case "said" -> said.add(text);
+                case "option" -> known.add(text.replace('-', '_'));
+                default -> {}
+            }
+        }
+        for (int at = 0; at < words.size(); at++) {
+            boolean valueFollows = at + 1 < words.size()
+                    && !words.get(at).contains("=")
+                    && !words.get(at + 1).startsWith("-");
+            add(flags, words.get(at) + (valueFollows ? "=" + words.get(at + 1) : ""));
+        }
+        return new Options(files, flags, variables, valid, said, known);
+    }
+
+    /** skip-x also counts as x=OFF. Some names, such as skip_name_resolve, are whole with it. */
+    private static void add(Map<String, String> options, String word) {
+        Matcher option = OPTION.matcher(word);
+        if (option.matches()) {
+            String name =
+                    option.group(1).toLowerCase(Locale.ROOT).replace('-', '_').replaceFirst("^loose_", "");
+            options.put(name, option.group(2) == null ? "" : option.group(2));
+            Matcher switched = SWITCHED.matcher(name);
+            if (switched.matches()) {
+                options.put(switched.group(2), switched.group(1).equals("enable") ? "ON" : "OFF");
+            }
+        }
+    }
+
+    Optional<String> running(String name) {
+        return Optional.ofNullable(variables.get(name));
+    }
+
+    Optional<String> persisted(String name) {
+        return running("persisted." + name);
+    }
+
+    Optional<String> given(String name) {
+        return Optional.ofNullable(flags.getOrDefault(name, files.get(name)));
+    }
+
+    /** Empty where the server's default would apply. */
+    Optional<String> next(String name) {
+        return persisted(name).or(() -> given(name));
+    }
+
+    /** Completes "in ...". */
+    String placeOf(String name) {
+        return persisted(name).isPresent()
+                ? "its persisted variables"
+                : flags.containsKey(name) ? "its command line" : "its option files";
+    }
+
+    /** The raw line with which a start would end. */
+    Optional<String> objection() {
+        return said.stream().filter(OBJECTION.asPredicate()).findFirst();
+    }
+
+    boolean takes(String name) {
+        Matcher switched = SWITCHED.matcher(name);
+        return known.contains(name) || (switched.matches() && known.contains(switched.group(2)));
+    }
+
+    Options withoutFlag(String name) {
+        Map<String, String> rest = new HashMap<>(flags);
+        rest.remove(name);
+        return new Options(files, rest, variables, valid, said, known);
+    }
+
+    @Override
+    public String toString() {
+        return "the options " + files.keySet();
+    }
+}

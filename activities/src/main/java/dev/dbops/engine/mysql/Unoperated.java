@@ -1,0 +1,64 @@
+package dev.dbops.engine.mysql;
+
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.HazardCode;
+import dev.dbops.cluster.Role;
+import dev.dbops.cluster.Survey;
+import dev.dbops.engine.RoleBlind;
+import dev.dbops.engine.Storage;
+import dev.dbops.engine.mysql.Server.Other;
+import dev.dbops.spi.DatabaseState;
+import dev.dbops.spi.MemberState;
+import dev.dbops.spi.Site;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Servers that are no single-primary group: the role-blind reading, with what each server can still tell of itself. */
+record Unoperated(Site site, RoleBlind blind, Group group) {
+    DatabaseState state(String why) {
+        DatabaseState byReadiness = blind.observeBecause(site, why);
+        Map<String, MemberState> members = new HashMap<>(byReadiness.members());
+        clustered().stream()
+                .filter(server -> server.peers() == 0)
+                .forEach(server -> members.put(server.pod(), MemberState.ailing(Role.UNKNOWN, "is in no group")));
+        return new DatabaseState(
+                members,
+                split(clustered()),
+                byReadiness.obstacles(),
+                byReadiness.topology(),
+                group.opens().orElse(null));
+    }
+
+    /** Members that each founded a cluster all serve, and all take writes. */
+    static List<String> split(List<Other> clustered) {
+        long serving = clustered.stream().filter(server -> server.peers() > 0).count();
+        return clustered.stream()
+                .filter(server -> server.peers() > 0 && server.peers() < serving)
+                .limit(1)
+                .map(server -> server.pod() + " is in a group of " + server.peers() + " while " + serving
+                        + " members serve, so there are several groups")
+                .toList();
+    }
+
+    Survey survey(String container, Component seen) {
+        Survey survey = blind.survey(site, seen);
+        if (group.answering().isEmpty()) {
+            return survey;
+        }
+        boolean loneGroup = survey.hazards(HazardCode.ROLE_BLIND).isEmpty()
+                && clustered().stream().anyMatch(server -> server.kind() == Other.Kind.MULTI_PRIMARY);
+        return survey.withUnsaved(Storage.unsaved(site, container, group::directories))
+                .plusHazards(
+                        loneGroup
+                                ? List.of(HazardCode.ROLE_BLIND.of(
+                                        site.component()
+                                                + " runs a multi-primary group, which dbops does not bootstrap again",
+                                        "switch it to single-primary mode"))
+                                : List.of());
+    }
+
+    private List<Other> clustered() {
+        return group.all(Other.class).filter(server -> server.kind().clustered).toList();
+    }
+}

@@ -1,0 +1,28 @@
+package dev.dbops.engine.mysql;
+
+import java.util.List;
+import java.util.Optional;
+
+/** The settings with which a server takes no writes. */
+final class WriteBlock {
+    /** A group turns these off on its primary. */
+    static final List<String> LIFTED_BY_GROUP = List.of("read_only", "super_read_only");
+
+    static final List<String> NAMES = List.of(
+            "read_only",
+            "super_read_only",
+            "transaction_read_only",
+            "offline_mode",
+            "innodb_read_only",
+            "innodb_force_recovery");
+
+    private WriteBlock() {}
+
+    /** The setting as it may be shown, if this value of it blocks writes. */
+    static Optional<String> of(String name, String value) {
+        if (name.equals("innodb_force_recovery")) {
+            return Values.number(value).filter(level -> level.signum() > 0).map(level -> name + "=" + level);
+        }
+        return Optional.of(name + "=ON").filter(setting -> NAMES.contains(name) && Values.same(value, "ON"));
+    }
+}

@@ -1,0 +1,97 @@
+# next-start DEPTH: has the server's own parser read its option files as its next start would. A file under $drafts stands for
+# the one at that path. DEPTH is "read", "validate" (MySQL 8.0.16 and later), or "list", which also lists the options that exist.
+# $watched lists the variables to print, and $required the drafts that count even if nothing includes them.
+# Each line of output is a kind, a tab and a text. It may hold secrets.
+depth=$1
+tab=$(printf '\t')
+mirror=${drafts?}/.mirror
+mkdir -p "$mirror" "$drafts/.data" || exit 1
+
+pid=$(grep -lsxE 'mysqld|mariadbd' /proc/[0-9]*/comm | while read -r comm; do
+  tr '\0' '\n' <"${comm%comm}cmdline" | grep -qxE -e '--(validate-config|help|print-defaults|version)' || echo "${comm%/comm}"
+done | head -n 1)
+[ -n "$pid" ] || exit 126
+
+server='' only='' extra='' suffix=''
+set --
+while IFS= read -r word; do
+  if [ -z "$server" ]; then
+    server=$(command -v "$word" || command -v mariadbd || command -v mysqld) || exit 127
+    continue
+  fi
+  case $word in
+    --no-defaults) only=/dev/null ;;
+    --defaults-file=*) only=${word#*=} ;;
+    --defaults-extra-file=*) extra=${word#*=} ;;
+    --defaults-group-suffix=*) suffix=$word ;;
+    --daemonize | -D) ;;
+    *) set -- "$@" "$word" ;;
+  esac
+done <<END
+$(tr '\0' '\n' <"$pid/cmdline")
+END
+
+# Copies a file and all that it includes, with the includes pointing at the copies. A component's options (those with a dot)
+# are made loose, because only a server that runs loads components.
+copy() (
+  from=$1
+  [ ! -f "$drafts$1" ] || from=$drafts$1
+  [ -f "$from" ] && [ -r "$from" ] && [ ! -e "$mirror$1" ] || exit 0
+  mkdir -p "$mirror${1%/*}" || exit 1
+  sed -E -e "s,^[[:space:]]*(!include(dir)?)[[:space:]]+/,\\1 $mirror/," \
+    -e '/^[[:space:]]*loose/!s,^[[:space:]]*([[:alnum:]_-]+\.[[:alnum:]_-]+[[:space:]]*(=|$)),loose-\1,' "$from" >"$mirror$1" || exit 1
+  sed -nE 's,^[[:space:]]*!(include(dir)?)[[:space:]]+(/.*[^[:space:]])[[:space:]]*$,\1 \3,p' "$from" | while read -r kind path; do
+    if [ "$kind" = include ]; then
+      copy "$path"
+    elif [ -d "$path" ] || [ -d "$drafts$path" ]; then
+      mkdir -p "$mirror$path"
+      for file in "$path"/*.cnf "$drafts$path"/*.cnf; do copy "${file#"$drafts"}"; done
+    fi
+  done
+)
+
+include() {
+  copy "$1" && [ -f "$mirror$1" ] && echo "!include $mirror$1"
+}
+
+{
+  if [ -n "$only" ]; then
+    include "$only"
+  else
+    for file in $("$server" --no-defaults --datadir="$drafts/.data" --verbose --help 2>/dev/null | sed -n '/^Default options are read/{n;p;}') \
+      "${MYSQL_HOME:+$MYSQL_HOME/my.cnf}" "$extra"; do
+      case $file in /*) include "$file" ;; esac
+    done
+  fi
+  # A draft that nothing includes is copied into place as the pod starts.
+  for file in ${required-}; do
+    [ -e "$mirror$file" ] || include "$file"
+  done
+} >"$drafts/.all.cnf"
+
+parse() {
+  "$server" --defaults-file="$drafts/.all.cnf" ${suffix:+"$suffix"} "$@"
+}
+
+given=$(parse --print-defaults 2>/dev/null | sed 1d)
+case "$depth $given $*" in
+  read* | *--datadir*) ;;
+  *) parse "$@" --verbose --help 2>/dev/null | sed -n "s/^datadir  */given$tab--datadir=/p" ;;
+esac
+printf '%s\n' "$given" | sed "s/^/given$tab/"
+[ $# = 0 ] || printf 'flag\t%s\n' "$@"
+printf '%s\n' "SHOW GLOBAL VARIABLES WHERE Variable_name IN (${watched?});
+  SELECT CONCAT('persisted.', VARIABLE_NAME), VARIABLE_VALUE FROM performance_schema.persisted_variables WHERE VARIABLE_NAME IN ($watched);" |
+  sql --force 2>/dev/null | sed "s/^/variable$tab/"
+
+if [ "$depth" != read ]; then
+  installed=$(echo "SELECT GROUP_CONCAT(DISTINCT dl SEPARATOR ';') FROM mysql.plugin HAVING COUNT(*) > 0" | sql 2>/dev/null)
+  # With a directory of its own, it can touch nothing of the server that runs.
+  set -- "$@" ${installed:+"--plugin-load-add=$installed"} --datadir="$drafts/.data" --log-bin-index="$drafts/.data/index"
+  parse "$@" --validate-config >"$drafts/.said" 2>&1
+  printf 'exit\t%s\n' $?
+  sed "s/^/said$tab/" "$drafts/.said"
+fi
+if [ "$depth" = list ]; then
+  parse "$@" --verbose --help 2>/dev/null | sed -nE "s/^  (-., )?--([[:alnum:]_.-]+).*/option$tab\\2/p"
+fi
