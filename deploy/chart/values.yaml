@@ -7,9 +7,9 @@ imagePullSecrets: []
 replicas: 2
 taskQueue: dbops          # one for each Kubernetes cluster
 
-# The namespaces that the worker serves. Each gets a Role, and the worker refuses the rest.
-# Empty means all of them, through a ClusterRole.
-namespaces: []
+# One of these two is required. The worker can read every Secret and exec into every pod of a namespace that it serves.
+namespaces: []            # each gets a Role, and the worker refuses the rest
+allNamespaces: false      # a ClusterRole instead, which covers kube-system too and amounts to cluster-admin
 
 watch: false              # acts on the annotations dbops.dev/rollout: auto and dbops.dev/drain: auto
 

@@ -27,6 +27,15 @@ app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{- end }}
 
+{{/* A worker with no list serves every namespace, so an empty list must never be taken for a choice. */}}
+{{- define "dbops.requireNamespaces" -}}
+{{- if and .Values.namespaces .Values.allNamespaces }}
+{{- fail "namespaces and allNamespaces=true are both set; keep the list with --set allNamespaces=false, or drop it with --set namespaces=null" }}
+{{- else if not (or .Values.namespaces .Values.allNamespaces) }}
+{{- fail "name the namespaces that the worker serves, as in --set 'namespaces={shop,billing}'. Or give --set allNamespaces=true, which lets it read every Secret and exec into every pod of the cluster, kube-system included" }}
+{{- end }}
+{{- end }}
+
 {{- define "dbops.namespacedRules" -}}
 {{ .Files.Get "rules/operations.yaml" }}
 {{- if .Values.kubeblocks.enabled }}{{ .Files.Get "rules/kubeblocks.yaml" }}{{ end }}
@@ -35,7 +44,7 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{- end }}
 
 {{- define "dbops.clusterRules" -}}
-{{- if not .Values.namespaces }}{{ include "dbops.namespacedRules" . }}{{ end }}
+{{- if .Values.allNamespaces }}{{ include "dbops.namespacedRules" . }}{{ end }}
 {{- if .Values.rbac.nodes }}{{ .Files.Get "rules/nodes.yaml" }}{{ end }}
 {{- if .Values.rbac.storageClasses }}{{ .Files.Get "rules/storage-classes.yaml" }}{{ end }}
 {{- if .Values.kubeblocks.enabled }}{{ .Files.Get "rules/kubeblocks-definitions.yaml" }}{{ end }}

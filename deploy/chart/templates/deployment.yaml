@@ -1,3 +1,4 @@
+{{- include "dbops.requireNamespaces" . }}
 {{- $tls := .Values.temporal.tls }}
 apiVersion: apps/v1
 kind: Deployment
@@ -8,7 +9,7 @@ metadata:
 spec:
   replicas: {{ .Values.replicas }}
   strategy:
-    rollingUpdate: {maxUnavailable: 0, maxSurge: 1}
+    type: Recreate # workers of two releases must not share a task queue
   selector:
     matchLabels: {{- include "dbops.selector" . | nindent 6 }}
   template:

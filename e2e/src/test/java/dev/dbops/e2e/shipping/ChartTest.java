@@ -140,7 +140,7 @@ class ChartTest {
     @Test
     @Order(6)
     void upgradedToClusterWideRightsItServesEveryNamespace() {
-        helm("replicas=1");
+        helm("replicas=1,allNamespaces=true");
         Shell.eventually(() ->
                 assertThat(Lab.API.pods().inNamespace(home).list().getItems()).hasSize(1));
 

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 @Tag("core")
 class ManifestsTest {
     private static final String REQUIRED = "image.repository=lab.local/dbops,temporal.address=temporal:7233";
+    private static final String ALL = ",allNamespaces=true";
     private static final String EVERYTHING =
             "namespaces={default},kubeblocks.enabled=true,managementCenters.enabled=true,"
                     + "temporal.apiKey.secretName=key,temporal.tls.caSecretName=ca,temporal.tls.clientSecretName=client,"
@@ -26,7 +27,7 @@ class ManifestsTest {
 
     @Test
     void chartPassesLintAndTheApiServersValidation() {
-        for (String settings : List.of(REQUIRED, REQUIRED + "," + EVERYTHING)) {
+        for (String settings : List.of(REQUIRED + ALL, REQUIRED + "," + EVERYTHING)) {
             Shell.run("helm", "lint", "--strict", "../deploy/chart", "--set", settings)
                     .expect(0);
             Shell.run(
@@ -38,8 +39,16 @@ class ManifestsTest {
     }
 
     @Test
-    void byDefaultRightsAreClusterWideAndLeaveOutKubeBlocksAndManagementCenter() {
-        String rendered = template(REQUIRED).expect(0).out();
+    void namespacesMustBeNamedOrAllAskedFor() {
+        for (String settings : List.of("", ",namespaces=null", ",allNamespaces=false", ",rbac.create=false")) {
+            assertThat(template(REQUIRED + settings).expect(1).err()).contains("namespaces={", "allNamespaces=true");
+        }
+        assertThat(template(REQUIRED + ALL + ",namespaces={a}").expect(1).err()).contains("both set");
+    }
+
+    @Test
+    void allNamespacesGetsAClusterRoleWithoutKubeBlocksAndManagementCenter() {
+        String rendered = template(REQUIRED + ALL).expect(0).out();
 
         assertThat(rendered)
                 .contains("kind: ClusterRole\n", "pods/eviction", "storageclasses")
@@ -70,7 +79,7 @@ class ManifestsTest {
     @Test
     void misspeltOrMissingValueIsRefusedRatherThanGrantingEveryNamespace() {
         assertThat(template(REQUIRED + ",namespace=shop").expect(1).err()).contains("namespace");
-        assertThat(template("image.repository=x").expect(1).err()).contains("temporal.address is required");
+        assertThat(template("image.repository=x" + ALL).expect(1).err()).contains("temporal.address is required");
     }
 
     @Test
@@ -98,7 +107,7 @@ class ManifestsTest {
                 .orElseThrow()
                 .group(1);
 
-        assertThat(template(REQUIRED).out()).contains("lab.local/dbops:" + version);
+        assertThat(template(REQUIRED + ALL).out()).contains("lab.local/dbops:" + version);
         assertThat(Shell.ROOT.resolve("docker-compose.yml")).content().contains("dbops-worker:" + version);
     }
 
