@@ -15,6 +15,7 @@ import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -77,6 +78,10 @@ record Center(KubernetesClient client, String namespace, String name) {
 
     String get(String kind, String pointer) {
         return get(kind).at(pointer).asText();
+    }
+
+    String adminPassword() {
+        return new String(Base64.getDecoder().decode(get("Secret", "/data/admin-password")), StandardCharsets.UTF_8);
     }
 
     List<String> existingKinds() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.LabWorker;
+import dev.dbops.e2e.Release;
 import dev.dbops.e2e.Shell;
 import dev.dbops.managementcenter.CenterPhase;
 import dev.dbops.managementcenter.CenterRef;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
@@ -61,6 +63,7 @@ final class CenterLab implements BeforeAllCallback, AfterEachCallback, AfterAllC
             startWorker();
         }
         kubectl("", "delete", "managementcenters", "--all", "--timeout=180s");
+        kubectl("", "delete", "pvc", "-l", "app.kubernetes.io/name=management-center", "--timeout=180s");
     }
 
     @Override
@@ -143,6 +146,22 @@ final class CenterLab implements BeforeAllCallback, AfterEachCallback, AfterAllC
         workers.add(first.twin());
     }
 
+    /** The last release's worker, in place of this build's, and its command line. */
+    void applyWithRelease(String manifest) {
+        killWorkers();
+        workers.add(new LabWorker(
+                Release.launcher(),
+                first.taskQueue,
+                Map.of("KUBECONFIG", kubeconfig.toString()),
+                "--management-centers-in",
+                namespace));
+        Shell.run(
+                        Map.of("DBOPS_TASK_QUEUE", first.taskQueue),
+                        manifest,
+                        List.of(Release.launcher(), "apply", "-n", namespace, "-f", "-"))
+                .expect(0);
+    }
+
     void killWorkers() {
         workers.forEach(LabWorker::kill);
         workers.clear();
@@ -196,6 +215,21 @@ final class CenterLab implements BeforeAllCallback, AfterEachCallback, AfterAllC
             run = events.get(0).getWorkflowExecutionStartedEventAttributes().getContinuedExecutionRunId();
         } while (!run.isEmpty());
         return text.toString();
+    }
+
+    /** Every history of the worker's Management Centers and of the applies that stored them, once one has these words. */
+    String allHistories(String awaited) {
+        AtomicReference<String> text = new AtomicReference<>();
+        Shell.eventually(() -> {
+            text.set(TEMPORAL.listExecutions("TaskQueue = '" + CenterRef.taskQueue(first.taskQueue) + "'")
+                    .map(run -> TEMPORAL.fetchHistory(
+                            run.getExecution().getWorkflowId(),
+                            run.getExecution().getRunId()))
+                    .map(history -> history.getEvents().toString())
+                    .collect(Collectors.joining()));
+            assertThat(text.get()).contains(awaited);
+        });
+        return text.get();
     }
 
     private Path restrictedKubeconfig() throws IOException {

@@ -54,6 +54,26 @@ class ManagementCenterApplyTest {
     }
 
     @Test
+    void noFreeTextOfAManifestEntersAHistoryWhetherItIsStoredOrRejected() {
+        String spec =
+                "{jvm: {args: [-Dpassword=hunter2]}, annotations: {token: hunter2}, scheduling: {tolerations: [%s]}}";
+        lab.startWorker(); // only one of the two has the key
+
+        apply(spec.formatted(""), "--detach").expect(0);
+        assertThat(apply(spec.formatted("{key: a, operator: hunter2}"))
+                        .expect(2)
+                        .err())
+                .contains("tolerations[0].operator");
+        assertThat(apply(spec.formatted("{misspelt: a}")).expect(2).err()).contains("misspelt");
+
+        Center center = lab.center("applied");
+        center.await("StatefulSet", set -> set.toString().contains("-Dpassword=hunter2"));
+        assertThat(lab.allHistories("misspelt") + lab.workerLogs())
+                .contains("StoreManagementCenter")
+                .doesNotContain("hunter2", center.adminPassword());
+    }
+
+    @Test
     void podThatCannotStartFailsTheCommandUntilTheFileIsMended() {
         assertThat(apply("{version: nowhere}").expect(1).err()).contains("management-center:nowhere");
         apply("{}").expect(0);

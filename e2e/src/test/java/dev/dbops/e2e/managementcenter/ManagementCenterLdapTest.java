@@ -13,6 +13,7 @@ class ManagementCenterLdapTest {
     private static final String ADD = "mc-conf.sh cluster add";
     private static final String RESET = "hz-mc conf security reset";
     private static final String CONFIGURE = "hz-mc conf ldap configure";
+    private static final String CREATE = "hz-mc conf user create";
     private static final String PASSWORD = "hunter2 $(id) `id` $HOME";
 
     @RegisterExtension
@@ -71,7 +72,8 @@ class ManagementCenterLdapTest {
 
         JsonNode status = center.edit("securityProvider: null").awaitPhase("Running");
         assertThat(status.path("configured").asBoolean()).isFalse();
-        assertThat(center.commands()).endsWith(CONFIGURE, "start", "start", RESET, "start");
+        assertThat(center.commands()).endsWith(CONFIGURE, "start", "start", RESET, CREATE, "start", CREATE);
+        assertThat(center.read("/data/arguments")).contains("--password=" + center.adminPassword());
     }
 
     @Test

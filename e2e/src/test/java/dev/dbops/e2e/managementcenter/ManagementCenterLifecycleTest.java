@@ -12,13 +12,15 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** From creation to deletion, with real pods of the stand-in image. */
 class ManagementCenterLifecycleTest {
     private static final String RETAIN = "metadata: {annotations: {dbops.dev/volume-policy: Retain}}";
+    private static final String CREATE = "hz-mc conf user create";
 
     @RegisterExtension
     static final CenterLab lab = new CenterLab();
 
     @Test
-    void t21RunsWithAClaimAndAnAddressAndLeavesNothingBehind() {
+    void t21RunsWithAClaimAndAnAddressAndLeavesNothingBehindIfAsked() {
         Center center = lab.center("plain").create("{}");
+        center.patch("ManagementCenter", RETAIN.replace("Retain", "Delete"));
         Center ephemeral = lab.center("ephemeral").create("persistence: {enabled: false}");
         assertThat(center.awaitPhase("Running").has("message")).isFalse();
         assertThat(center.get("PersistentVolumeClaim", "/status/capacity/storage"))
@@ -95,9 +97,11 @@ class ManagementCenterLifecycleTest {
                 .containsExactly(
                         "start",
                         "mc-conf.sh cluster add",
+                        CREATE,
                         "start",
                         "mc-conf.sh cluster remove",
-                        "mc-conf.sh cluster add");
+                        "mc-conf.sh cluster add",
+                        CREATE);
         lab.killWorkers();
         lab.startWorker();
     }
@@ -118,7 +122,7 @@ class ManagementCenterLifecycleTest {
 
         edited.await("Service", "/spec/type", "ClusterIP");
         deleted.await("ManagementCenter", JsonNode::isMissingNode);
-        assertThat(deleted.existingKinds()).isEmpty();
+        assertThat(deleted.existingKinds()).isSubsetOf("PersistentVolumeClaim");
         created.awaitPhase("Running");
     }
 
@@ -135,17 +139,25 @@ class ManagementCenterLifecycleTest {
     }
 
     @Test
-    void retainedClaimOutlivesItsResourceAndIsReusedOnlyOnRequest() {
+    void defaultsGiveAnAdministratorAndAClaimThatOutlivesTheResourceAndIsReusedOnlyOnRequest() {
         Center center = lab.center("kept").create("{}");
-        center.patch("ManagementCenter", RETAIN);
         center.awaitPhase("Running");
+        String password = center.adminPassword();
+        assertThat(center.commands()).containsExactly("start", CREATE);
+        assertThat(center.read("/data/arguments")).contains("--username=dbops", "--password=" + password);
+        assertThat(lab.history(center) + lab.workerLogs() + center.get("Pod") + center.read("/data/commands"))
+                .doesNotContain(password);
         center.deleteAndWait();
         assertThat(center.existingKinds()).containsExactly("PersistentVolumeClaim");
 
         center.create("{}").awaitPhase("Failed", "left by an earlier resource");
         center.patch("ManagementCenter", RETAIN);
         center.awaitPhase("Running");
-        assertThat(center.commands()).containsExactly("start", "start");
+        assertThat(center.commands())
+                .containsExactly("start", CREATE, "start", CREATE, "hz-mc conf user update-password");
+        assertThat(center.read("/data/arguments"))
+                .contains("--password=" + center.adminPassword())
+                .doesNotContain(password);
     }
 
     @Test

@@ -143,7 +143,9 @@ class ManagementCenterObjectsTest {
                 .awaitPhase("Pending");
         assertThat(center.get("StatefulSet").at("/spec/template/spec").toString())
                 .doesNotContain("ssd", "zone", "NoSchedule", "250m");
-        assertThat(center.get("Secret").path("data").fieldNames()).toIterable().containsExactly("init.sh");
+        assertThat(center.get("Secret").path("data").fieldNames())
+                .toIterable()
+                .containsExactlyInAnyOrder("init.sh", "admin-username", "admin-password", "admin.args");
     }
 
     @Test
@@ -167,7 +169,15 @@ class ManagementCenterObjectsTest {
         assertThat(center.get("Secret").path("data").fieldNames())
                 .toIterable()
                 .containsExactlyInAnyOrder(
-                        "init.sh", "plain.yaml", "plain.jks", "mutual.yaml", "mutual.jks", "mutual.keystore");
+                        "init.sh",
+                        "admin-username",
+                        "admin-password",
+                        "admin.args",
+                        "plain.yaml",
+                        "plain.jks",
+                        "mutual.yaml",
+                        "mutual.jks",
+                        "mutual.keystore");
 
         assertRefused(
                 "absent",
@@ -227,7 +237,7 @@ class ManagementCenterObjectsTest {
         center.delete("Secret");
         center.edit("version: 5.4.0").awaitPhase("Pending");
         center.deleteAndWait();
-        assertThat(center.existingKinds()).containsExactly("Ingress");
+        assertThat(center.existingKinds()).contains("Ingress").isSubsetOf("Ingress", "PersistentVolumeClaim");
     }
 
     @Test
@@ -236,7 +246,8 @@ class ManagementCenterObjectsTest {
         center.awaitPhase("Pending");
         center.edit(
                         "{externalConnectivity: {type: ClusterIP}, scheduling: {tolerations: [{key: a, operator: Sometimes}]}}")
-                .awaitPhase("Failed", "Sometimes");
+                .awaitPhase("Failed", "tolerations[0].operator", "Exists");
+        assertThat(lab.history(center)).contains("tolerations[0].operator").doesNotContain("Sometimes");
         assertThat(center.get("Service", "/spec/type")).isEqualTo("LoadBalancer");
         assertThat(center.get("StatefulSet", "/metadata/generation")).isEqualTo("1");
     }

@@ -24,10 +24,16 @@ import java.util.Optional;
 /**
  * The StatefulSet of one pod.
  *
+ * @param admin empty where dbops creates no administrator
  * @param assignsUsers whether the cluster gives each pod its user id, as OpenShift does
  */
 public record CenterStatefulSet(
-        Owner owner, Inputs inputs, Login login, Optional<StatefulSet> live, boolean assignsUsers) {
+        Owner owner,
+        Inputs inputs,
+        Login login,
+        Optional<AdminPassword> admin,
+        Optional<StatefulSet> live,
+        boolean assignsUsers) {
     static final String PORT_NAME = "mancenter-port";
     private static final long NOBODY = 65534;
     private static final KubernetesSerialization JSON = new KubernetesSerialization();
@@ -105,7 +111,7 @@ public record CenterStatefulSet(
                 .withContainerPort(8080)
                 .withProtocol("TCP")
                 .endPort()
-                .withEnv(Environment.of(spec, login, step))
+                .withEnv(Environment.of(spec, login, admin, step))
                 .withResources(JSON.convertValue(spec.resources(), ResourceRequirements.class))
                 .withVolumeMounts(mount(Volume.NAME, "/data"), mount("tmp-vol", "/tmp"), mount("config", "/config"))
                 .withLivenessProbe(probe().withNewHttpGet()

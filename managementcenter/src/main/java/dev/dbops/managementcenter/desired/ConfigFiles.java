@@ -12,10 +12,11 @@ import io.fabric8.kubernetes.api.model.SecretBuilder;
 import java.io.UncheckedIOException;
 import java.util.Base64;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 
-/** The Secret that is mounted at /config: the init script, a client file for each cluster, and what those refer to. */
+/** The Secret that is mounted at /config: the init script, the logins, a client file for each cluster, and what those refer to. */
 public final class ConfigFiles {
     static final String INIT_SCRIPT = Scripts.read(ConfigFiles.class, "init.sh");
     private static final YAMLMapper YAML = new YAMLMapper();
@@ -23,13 +24,15 @@ public final class ConfigFiles {
     private ConfigFiles() {}
 
     /** Keeps the key stores in {@code present}, the data of the live Secret, while they are current. */
-    public static Secret secret(Owner owner, Inputs inputs, Map<String, String> present) {
+    public static Secret secret(
+            Owner owner, Inputs inputs, Optional<AdminPassword> admin, Map<String, String> present) {
         Function<String, byte[]> existing = file -> Base64.getDecoder().decode(present.getOrDefault(file, ""));
         Map<String, byte[]> files = new TreeMap<>();
         files.put("init.sh", INIT_SCRIPT.getBytes(UTF_8));
         if (owner.spec().ldap().isPresent()) {
             files.put("ldap.args", inputs.ldapArguments().getBytes(UTF_8));
         }
+        admin.ifPresent(password -> password.files().forEach((name, text) -> files.put(name, text.getBytes(UTF_8))));
         for (HazelcastCluster cluster : owner.spec().hazelcastClusters()) {
             files.put(cluster.name() + ".yaml", clientFile(cluster, inputs));
             if (cluster.tls() != null) {
@@ -45,6 +48,11 @@ public final class ConfigFiles {
         files.forEach(
                 (name, content) -> secret.addToData(name, Base64.getEncoder().encodeToString(content)));
         return secret.build();
+    }
+
+    /** One line of an argument file, as picocli reads it. The value must have no control character. */
+    static String argument(String option, String value) {
+        return "\"--" + option + "=" + value.replace("\\", "\\\\").replace("\"", "\\\"") + "\"\n";
     }
 
     private static byte[] clientFile(HazelcastCluster cluster, Inputs inputs) {

@@ -8,12 +8,13 @@ import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.EnvVarBuilder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** The container's variables. The image evaluates MC_INIT_CMD in a shell, so that one is a constant. */
 final class Environment {
     private Environment() {}
 
-    static List<EnvVar> of(ManagementCenterSpec spec, Login login, LoginStep step) {
+    static List<EnvVar> of(ManagementCenterSpec spec, Login login, Optional<AdminPassword> admin, LoginStep step) {
         List<EnvVar> variables = new ArrayList<>();
         variables.add(plain("MC_INIT_CMD", "sh /config/init.sh || exit 1"));
         spec.licenseSecret()
@@ -29,6 +30,7 @@ final class Environment {
         if (!clusters.isEmpty()) {
             variables.add(plain("DBOPS_CLUSTERS", String.join(" ", clusters)));
         }
+        admin.ifPresent(password -> variables.add(plain("DBOPS_ADMIN", password.digest())));
         login.scriptStep(step).ifPresent(scriptStep -> {
             variables.add(plain("DBOPS_LOGIN_STEP", scriptStep));
             variables.add(plain("DBOPS_LOGIN", login.wanted()));

@@ -114,7 +114,7 @@ public final class Inputs {
         if (value.chars().anyMatch(Character::isISOControl)) {
             throw new Refusal("has a line break or other control character in '" + key + "' (was it made with echo?)");
         }
-        return "\"--ldap-" + key + "=" + value.replace("\\", "\\\\").replace("\"", "\\\"") + "\"\n";
+        return ConfigFiles.argument("ldap-" + key, value);
     }
 
     private static String required(Secret secret, String key) {

@@ -51,13 +51,13 @@ final class Admission {
             return wanted.changesFrom(before.get());
         }
         boolean retains =
-                VolumePolicy.of(now.resource().metadata().getAnnotations()).equals(Optional.of(VolumePolicy.Retain));
+                VolumePolicy.Retain.isAskedFor(now.resource().metadata().getAnnotations());
         if (!wanted.makesClaim() || retains) {
             return List.of();
         }
         return now.claim().stream()
                 .filter(claim -> !Volume.wasMadeFor(claim, now.owner().uid()))
-                .map(claim -> ("spec.persistence: the claim '%s' was left by an earlier resource and holds its logins"
+                .map(claim -> ("spec.persistence: the PVC '%s' was left by an earlier resource and holds its logins"
                                 + " (delete it, or annotate this resource %s=Retain to use it)")
                         .formatted(claim.getMetadata().getName(), VolumePolicy.ANNOTATION))
                 .toList();

@@ -78,7 +78,7 @@ record CenterResource(KubernetesClient client, GenericKubernetesResource object)
         }
         ObjectNode patch = lockedPatch();
         patch.withObject("/metadata").set("finalizers", JSON.valueToTree(finalizers));
-        return new CenterResource(client, handle().patch(merge(), patch.toString()));
+        return patched(patch);
     }
 
     CenterResource withSpecMarkedSuccessful() {
@@ -88,16 +88,20 @@ record CenterResource(KubernetesClient client, GenericKubernetesResource object)
         }
         ObjectNode patch = lockedPatch();
         patch.withObject("/metadata/annotations").put(LAST_SUCCESSFUL_SPEC, spec);
-        return new CenterResource(client, handle().patch(merge(), patch.toString()));
+        return patched(patch);
     }
 
     void writeStatus(CenterStatus status) {
         if (!status.isShownBy(status())) {
-            handle().subresource("status")
-                    .patch(
-                            merge(),
-                            lockedPatch().set("status", status.asPatch()).toString());
+            ObjectNode patch = lockedPatch().set("status", status.asPatch());
+            Rejections.reworded(
+                    Kind.ManagementCenter, () -> handle().subresource("status").patch(merge(), patch.toString()));
         }
+    }
+
+    private CenterResource patched(ObjectNode patch) {
+        return new CenterResource(
+                client, Rejections.reworded(Kind.ManagementCenter, () -> handle().patch(merge(), patch.toString())));
     }
 
     private JsonNode field(String name) {

@@ -7,8 +7,10 @@ import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.managementcenter.ApplyActivities;
 import dev.dbops.managementcenter.CenterManifest;
 import dev.dbops.managementcenter.CenterRef;
+import dev.dbops.managementcenter.EncryptedManifest;
 import dev.dbops.managementcenter.Inspection;
 import dev.dbops.managementcenter.SpecRevision;
+import dev.dbops.managementcenter.WorkerKey;
 import dev.dbops.managementcenter.desired.Owner;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
@@ -24,8 +26,19 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** Takes resources for the given namespaces, or for all if none is given. */
-public record KubernetesApplyActivities(KubernetesClient client, List<String> namespaces, Consumer<CenterRef> wake)
+record KubernetesApplyActivities(
+        KubernetesClient client, List<String> namespaces, Consumer<CenterRef> wake, WorkerKeyPair keys)
         implements ApplyActivities {
+
+    @Override
+    public WorkerKey publicKey() {
+        return keys.publicKey();
+    }
+
+    @Override
+    public SpecRevision storeEncrypted(EncryptedManifest manifest) {
+        return store(keys.decrypt(manifest));
+    }
 
     @Override
     public SpecRevision store(CenterManifest manifest) {
@@ -50,9 +63,7 @@ public record KubernetesApplyActivities(KubernetesClient client, List<String> na
         try {
             found = KubernetesCenterActivities.inspect(apply(manifest, List.of("All")));
         } catch (KubernetesClientException e) {
-            // The API server answers 500 to a field that its schema lacks.
-            boolean schema = Faults.describe(e).contains("failed to create typed patch object");
-            throw Faults.permanent(e) || schema ? new Refusal(Faults.describe(e)) : e;
+            throw Faults.permanent(e) ? new Refusal(Faults.describe(e)) : e;
         }
         if (found instanceof Inspection.Accepted accepted) {
             return accepted.revision();
@@ -64,6 +75,10 @@ public record KubernetesApplyActivities(KubernetesClient client, List<String> na
     }
 
     private CenterResource apply(CenterManifest manifest, List<String> dryRun) {
+        return Rejections.reworded(Kind.ManagementCenter, () -> write(manifest, dryRun));
+    }
+
+    private CenterResource write(CenterManifest manifest, List<String> dryRun) {
         PatchContext.Builder options = new PatchContext.Builder()
                 .withFieldManager(Kubernetes.FIELD_MANAGER)
                 .withFieldValidation("Strict")

@@ -1,9 +1,12 @@
 package dev.dbops.managementcenter.kubernetes;
 
+import dev.dbops.managementcenter.ApplyActivities;
 import dev.dbops.managementcenter.ApplyWorkflowImpl;
 import dev.dbops.managementcenter.CenterRef;
+import dev.dbops.managementcenter.KeyWorkflowImpl;
 import dev.dbops.managementcenter.ManagementCenterWorkflow;
 import dev.dbops.managementcenter.ManagementCenterWorkflowImpl;
+import dev.dbops.managementcenter.StoreWorkflowImpl;
 import dev.dbops.spi.Rights;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.temporal.client.WorkflowClient;
@@ -11,13 +14,18 @@ import io.temporal.client.WorkflowOptions;
 import io.temporal.client.WorkflowStub;
 import io.temporal.worker.Worker;
 import io.temporal.worker.WorkerFactory;
+import io.temporal.worker.WorkerOptions;
 import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 
 /** The workflows and activities of Management Centers, on a task queue of their own, and the watch that wakes them. */
 public final class ManagementCenters implements AutoCloseable {
-    public static final List<Class<?>> WORKFLOWS = List.of(ManagementCenterWorkflowImpl.class, ApplyWorkflowImpl.class);
+    public static final List<Class<?>> WORKFLOWS = List.of(
+            ManagementCenterWorkflowImpl.class,
+            KeyWorkflowImpl.class,
+            StoreWorkflowImpl.class,
+            ApplyWorkflowImpl.class);
 
     public static final Rights RIGHTS = new Rights("management-centers", "managementCenters.enabled", false);
 
@@ -38,9 +46,15 @@ public final class ManagementCenters implements AutoCloseable {
         watcher = new CenterWatcher(kubernetes, namespaces, new Wakeups(this::wake, sender));
         Worker worker = factory.newWorker(taskQueue);
         worker.registerWorkflowImplementationTypes(WORKFLOWS.toArray(Class<?>[]::new));
-        worker.registerActivitiesImplementations(
-                new KubernetesCenterActivities(kubernetes),
-                new KubernetesApplyActivities(kubernetes, namespaces, this::wake));
+        WorkerKeyPair keys = new WorkerKeyPair(taskQueue);
+        ApplyActivities apply = new KubernetesApplyActivities(kubernetes, namespaces, this::wake, keys);
+        worker.registerActivitiesImplementations(new KubernetesCenterActivities(kubernetes), apply);
+        factory.newWorker(
+                        keys.taskQueue(),
+                        WorkerOptions.newBuilder()
+                                .setMaxConcurrentActivityTaskPollers(2)
+                                .build())
+                .registerActivitiesImplementations(apply);
     }
 
     public void watch() {

@@ -63,13 +63,7 @@ final class OwnedObjects {
     void tryOut(Kind kind, HasMetadata desired) {
         ObjectNode body = labelled(desired);
         if (!wasApplied(kind, body)) {
-            handle(kind, body)
-                    .patch(
-                            patch(PatchType.SERVER_SIDE_APPLY)
-                                    .withForce(true)
-                                    .withDryRun(List.of("All"))
-                                    .build(),
-                            body.toString());
+            send(kind, body, patch(PatchType.SERVER_SIDE_APPLY).withForce(true).withDryRun(List.of("All")));
         }
     }
 
@@ -84,15 +78,14 @@ final class OwnedObjects {
         body.withObject("/metadata").put("resourceVersion", version);
         GenericKubernetesResource written;
         try {
-            written = handle(kind, body)
-                    .patch(patch(PatchType.SERVER_SIDE_APPLY).withForce(true).build(), body.toString());
+            written = send(kind, body, patch(PatchType.SERVER_SIDE_APPLY).withForce(true));
         } catch (KubernetesClientException e) {
             if (e.getCode() != 422 || !wasApplied(kind, body)) {
                 throw e;
             }
             // It was valid before, so it clashes with an edit: a renumbered port would be merged in as a second port
             // of the same name. A merge patch replaces whole lists.
-            written = handle(kind, body).patch(patch(PatchType.JSON_MERGE).build(), body.toString());
+            written = send(kind, body, patch(PatchType.JSON_MERGE));
         }
         seen.put(kind, Optional.of(written));
     }
@@ -134,10 +127,15 @@ final class OwnedObjects {
         return client.getKubernetesSerialization().convertValue(object, ObjectNode.class);
     }
 
-    private Resource<GenericKubernetesResource> handle(Kind kind, JsonNode body) {
+    private GenericKubernetesResource send(Kind kind, JsonNode body, PatchContext.Builder how) {
         GenericKubernetesResource object =
                 client.getKubernetesSerialization().convertValue(body, GenericKubernetesResource.class);
-        return kind.in(client).inNamespace(center.namespace()).resource(object);
+        return Rejections.reworded(
+                kind,
+                () -> kind.in(client)
+                        .inNamespace(center.namespace())
+                        .resource(object)
+                        .patch(how.build(), body.toString()));
     }
 
     private static PatchContext.Builder patch(PatchType type) {

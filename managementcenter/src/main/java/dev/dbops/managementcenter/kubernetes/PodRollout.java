@@ -57,11 +57,17 @@ record PodRollout(Snapshot now) {
             return Optional.of(phase + detail(pod.getStatus().getMessage()));
         }
         return pod.getStatus().getContainerStatuses().stream()
-                .flatMap(container -> failure(container).stream())
+                .flatMap(container -> failure(container, quotesLog(pod)).stream())
                 .findFirst();
     }
 
-    private static Optional<String> failure(ContainerStatus container) {
+    /** We leave the policy at File, where only our script writes the message, but a mutating webhook may change it. */
+    private static boolean quotesLog(Pod pod) {
+        return pod.getSpec().getContainers().stream()
+                .anyMatch(container -> "FallbackToLogsOnError".equals(container.getTerminationMessagePolicy()));
+    }
+
+    private static Optional<String> failure(ContainerStatus container, boolean quotesLog) {
         ContainerStateWaiting waiting = container.getState().getWaiting();
         String reason = waiting == null ? "" : Objects.toString(waiting.getReason(), "");
         ContainerStateTerminated ended = reason.equals("CrashLoopBackOff")
@@ -69,7 +75,7 @@ record PodRollout(Snapshot now) {
                 : container.getState().getTerminated();
         if (ended != null) {
             return Optional.of("exited with code " + ended.getExitCode() + " (" + ended.getReason() + ")"
-                    + detail(ended.getMessage()));
+                    + (quotesLog ? "; see the pod's log" : detail(ended.getMessage())));
         }
         return waiting == null || ON_ITS_WAY.contains(reason)
                 ? Optional.empty()
@@ -106,9 +112,19 @@ record PodRollout(Snapshot now) {
                 .stream()
                 .filter(event -> !"FailedScheduling".equals(event.getReason()))
                 .max(Comparator.comparing(event -> Objects.toString(event.getLastTimestamp(), "")))
-                .map(Event::getMessage)
+                .map(PodRollout::quote)
                 .map(PodRollout::detail)
                 .orElse("");
+    }
+
+    /** A pod that could not be created was rejected in words that may quote its variables. */
+    private static String quote(Event event) {
+        String message = Objects.toString(event.getMessage(), "");
+        return "FailedCreate".equals(event.getReason())
+                ? Rejections.harmlessPart(message)
+                        .orElse("it was rejected; kubectl describe statefulset "
+                                + event.getInvolvedObject().getName() + " says why")
+                : message;
     }
 
     private static String detail(String message) {

@@ -42,15 +42,15 @@ final class Removal {
         return left;
     }
 
-    /** A misspelt policy keeps the claim. */
     private static Optional<PersistentVolumeClaim> claimToDelete(CenterResource resource) {
+        if (!VolumePolicy.Delete.isAskedFor(resource.metadata().getAnnotations())) {
+            return Optional.empty();
+        }
         CenterRef center = resource.ref();
-        return VolumePolicy.of(resource.metadata().getAnnotations())
-                .filter(policy -> policy == VolumePolicy.Delete)
-                .flatMap(policy -> Lookup.find(
+        return Lookup.find(
                         resource.client().persistentVolumeClaims(),
                         center.namespace(),
-                        Volume.templateClaimName(center)))
+                        Volume.templateClaimName(center))
                 .filter(claim -> Volume.wasMadeFor(claim, resource.metadata().getUid()));
     }
 }

@@ -3,6 +3,7 @@ package dev.dbops.managementcenter.kubernetes;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.managementcenter.SpecRevision;
+import dev.dbops.managementcenter.desired.AdminPassword;
 import dev.dbops.managementcenter.desired.CenterStatefulSet;
 import dev.dbops.managementcenter.desired.ConfigFiles;
 import dev.dbops.managementcenter.desired.Inputs;
@@ -11,6 +12,7 @@ import dev.dbops.managementcenter.desired.Network;
 import dev.dbops.managementcenter.desired.Owner;
 import dev.dbops.managementcenter.desired.Volume;
 import dev.dbops.managementcenter.spec.ExternalConnectivity;
+import dev.dbops.managementcenter.spec.LocalAdmin;
 import dev.dbops.managementcenter.spec.ManagementCenterSpec;
 import dev.dbops.managementcenter.spec.SpecRules;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -57,7 +59,7 @@ record Snapshot(CenterResource resource, Owner owner, Inputs inputs, OwnedObject
         }
         Map<String, String> present =
                 objects.ours(Kind.Secret, Secret.class).map(Secret::getData).orElse(Map.of());
-        desired.put(Kind.Secret, ConfigFiles.secret(owner, inputs, present));
+        desired.put(Kind.Secret, ConfigFiles.secret(owner, inputs, admin(), present));
         return desired;
     }
 
@@ -71,7 +73,13 @@ record Snapshot(CenterResource resource, Owner owner, Inputs inputs, OwnedObject
         String claimUid = claim().map(claim -> claim.getMetadata().getUid()).orElse("");
         boolean openShift = client().getApiGroup("security.openshift.io") != null;
         return new CenterStatefulSet(
-                owner, inputs, Login.of(owner, inputs, claimUid, note, hadLdap), statefulSet(), openShift);
+                owner, inputs, Login.of(owner, inputs, claimUid, note, hadLdap), admin(), statefulSet(), openShift);
+    }
+
+    private Optional<AdminPassword> admin() {
+        return LocalAdmin.isWanted(owner.spec(), resource.metadata().getAnnotations())
+                ? Optional.of(new AdminPassword(objects.ours(Kind.Secret, Secret.class)))
+                : Optional.empty();
     }
 
     Optional<StatefulSet> statefulSet() {

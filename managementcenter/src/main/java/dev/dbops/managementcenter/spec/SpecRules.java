@@ -44,6 +44,9 @@ public final class SpecRules {
     private static final Form LABEL_VALUE =
             new Form("(" + LABEL_WORD + ")?", "at most 63 letters, digits, '-', '_' and '.'");
 
+    /** Management Center would start from an empty folder, and make its first visitor administrator. */
+    private static final Pattern OTHER_HOME = Pattern.compile("-Dhazelcast\\.mc\\.home=(?!/data/?$).*");
+
     private final List<String> problems = new ArrayList<>();
 
     private SpecRules() {}
@@ -52,8 +55,11 @@ public final class SpecRules {
     public static List<String> problems(String name, Map<String, String> annotations, ManagementCenterSpec spec) {
         SpecRules rules = new SpecRules();
         rules.require("metadata.name", name, RESOURCE_NAME);
-        if (VolumePolicy.of(annotations).isEmpty()) {
+        if (VolumePolicy.isMisspelt(annotations)) {
             rules.problems.add("metadata.annotations." + VolumePolicy.ANNOTATION + ": must be Delete or Retain");
+        }
+        if (LocalAdmin.isMisspelt(annotations)) {
+            rules.problems.add("metadata.annotations." + LocalAdmin.ANNOTATION + ": must be none, or be left out");
         }
         rules.container(spec);
         rules.metadata(spec);
@@ -91,6 +97,9 @@ public final class SpecRules {
         allow("spec.licenseKeySecretName", spec.licenseKeySecretName(), OBJECT_NAME);
         allow("spec.licenseKeySecret", spec.licenseKeySecret(), OBJECT_NAME);
         requireEach("spec.jvm.args", spec.jvm().args(), JVM_ARGUMENT);
+        if (spec.jvm().args().stream().anyMatch(OTHER_HOME.asMatchPredicate())) {
+            problems.add("spec.jvm.args: must leave hazelcast.mc.home at /data, where the logins are set up");
+        }
     }
 
     private void metadata(ManagementCenterSpec spec) {

@@ -22,6 +22,16 @@ set_up_ldap() {
     --read-only-groups="$DBOPS_LDAP_READ_ONLY_GROUPS" --metrics-only-groups="$DBOPS_LDAP_METRICS_GROUPS" "$@"
 }
 
+# Whether some provider asks visitors to log in. Dev Mode does not. Older images lack `security get`, and so say no.
+has_login() {
+  case $(saved_login) in '' | none) ;; *) return 0 ;; esac
+  case $(./bin/hz-mc conf security get -H "$data" 2>/dev/null | tr -d ' \n') in
+    *'"currentProvider":"DevMode"'*) return 1 ;;
+    *'"currentProvider":"'*) return 0 ;;
+    *) return 1 ;;
+  esac
+}
+
 mkdir -p "$notes/clusters" || fail "cannot write to $data"
 
 # Adding a cluster leaves an existing one as it is, so one that has changed is removed first.
@@ -43,7 +53,7 @@ done
 if [ "$(saved_login)" != "${DBOPS_LOGIN:-}" ]; then
   case ${DBOPS_LOGIN_STEP:-} in
     set-up | remove)
-      rm -f "$notes/login"
+      rm -f "$notes/login" "$notes/admin" # the reset deletes every local user
       ./bin/hz-mc conf security reset -H "$data" || fail "resetting the login provider failed; see the pod's log"
       [ "$DBOPS_LOGIN_STEP" = remove ] || set_up_ldap || fail "setting up LDAP failed; see the pod's log"
       echo "$DBOPS_LOGIN" >"$notes/login"
@@ -52,4 +62,20 @@ if [ "$(saved_login)" != "${DBOPS_LOGIN:-}" ]; then
       fail "the volume has lost its LDAP settings; delete the StatefulSet to set them up again"
       ;;
   esac
+fi
+
+# Management Center listens only after this script, so no visitor finds it without an administrator. A lenient create leaves
+# an existing user alone; the password is set again only if the Secret's has changed, so one chosen in the UI stays.
+if [ -n "${DBOPS_ADMIN:-}" ]; then
+  if ./bin/hz-mc conf user create --lenient=true -H "$data" -r=admin "@$config/admin.args"; then
+    if [ -f "$notes/admin" ] && [ "$(cat "$notes/admin")" != "$DBOPS_ADMIN" ]; then
+      ./bin/hz-mc conf user update-password -H "$data" "@$config/admin.args" ||
+        fail "changing the administrator's password failed; see the pod's log for the rule that it breaks"
+    fi
+    echo "$DBOPS_ADMIN" >"$notes/admin"
+  elif has_login; then
+    echo "no administrator was created; the volume's own login provider stays" >&2
+  else
+    fail "creating the administrator failed; see the pod's log. To keep a login provider that was chosen in the UI, annotate the resource dbops.dev/administrator=none"
+  fi
 fi

@@ -19,6 +19,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Runs the real script in a real shell, with the variables and files that a pod would get and tools that only record. */
 @DisabledOnOs(OS.WINDOWS)
@@ -27,6 +29,8 @@ class InitScriptTest {
     private static final String ADD = "mc-conf.sh|cluster|add|--lenient=true|-H|data|--client-config|config/%s.yaml|";
     private static final String REMOVE = "mc-conf.sh|cluster|remove|-H|data|-cn=%s|";
     private static final String RESET = "hz-mc|conf|security|reset|-H|data|";
+    private static final String CREATE = "hz-mc|conf|user|create|--lenient=true|-H|data|-r=admin|@config/admin.args|";
+    private static final String UPDATE = "hz-mc|conf|user|update-password|-H|data|@config/admin.args|";
     private static final String CONFIGURE =
             "hz-mc|conf|ldap|configure|-H|data|--url=ldap://directory:389|@config/ldap.args|"
                     + "--user-dn=ou=users,dc=example|--group-dn=ou=groups,dc=example|--user-search-filter=cn={0}|"
@@ -38,6 +42,9 @@ class InitScriptTest {
 
     private int exitCode;
 
+    /** The one in the Secret; empty where the resource asks for no administrator. */
+    private Optional<String> adminPassword = Optional.empty();
+
     @BeforeEach
     void installTools() throws IOException {
         Files.createDirectories(image.resolve("bin"));
@@ -46,7 +53,8 @@ class InitScriptTest {
             Path file = Files.writeString(image.resolve("bin/" + tool), """
                     #!/bin/sh
                     printf '%s|' "${0##*/}" "$@" >>calls; echo >>calls
-                    [ ! -e "refuse-$2" ]
+                    if [ "$3" = get ]; then cat provider; fi
+                    [ ! -e "refuse-$2" ] && [ ! -e "refuse-$3" ]
                     """);
             assertThat(file.toFile().setExecutable(true)).isTrue();
         }
@@ -131,20 +139,75 @@ class InitScriptTest {
         assertThat(image.resolve("made")).doesNotExist();
     }
 
+    @Test
+    void withoutLdapThereIsAnAdministratorBeforeTheServerStarts() throws Exception {
+        adminPassword = Optional.of("f1r5t-pw");
+        assertThat(start("{}", KEEP)).containsExactly(CREATE);
+        assertThat(exitCode).isZero();
+        assertThat(image.resolve("config/admin.args")).hasContent("\"--username=dbops\"\n\"--password=f1r5t-pw\"");
+        assertThat(image.resolve("data/.dbops/admin")).content().doesNotContain("f1r5t");
+    }
+
+    @Test
+    void volumeOfAnEarlierReleaseGainsAnAdministratorAndLosesNoUser() throws Exception {
+        start(DEV, KEEP);
+        adminPassword = Optional.of("f1r5t-pw");
+        assertThat(start(DEV, KEEP)).containsExactly(ADD.formatted("dev"), CREATE);
+    }
+
+    @Test
+    void passwordIsSetAgainOnlyWhenTheSecretHasAnother() throws Exception {
+        adminPassword = Optional.of("f1r5t-pw");
+        start("{}", KEEP);
+        assertThat(start("{}", KEEP)).containsExactly(CREATE);
+
+        adminPassword = Optional.of("s3c0nd-pw");
+        Path refusal = Files.createFile(image.resolve("refuse-update-password"));
+        start("{}", KEEP);
+        assertThat(exitCode).isOne();
+        Files.delete(refusal);
+        assertThat(start("{}", KEEP)).containsExactly(CREATE, UPDATE);
+        assertThat(start("{}", KEEP)).containsExactly(CREATE);
+    }
+
+    @Test
+    void theStartThatRemovesLdapCreatesTheAdministrator() throws Exception {
+        start(LDAP, SET_UP_LDAP);
+        adminPassword = Optional.of("f1r5t-pw");
+        assertThat(start("{}", REMOVE_LDAP)).containsExactly(RESET, CREATE);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            { "currentProvider" : "SAML" }     | 0
+            { "currentProvider" : "Dev Mode" } | 1
+            { "currentProvider" : null }       | 1
+            Unmatched argument: get            | 1
+            """)
+    void withNoAdministratorItStartsOnlyIfAnotherProviderAsksForALogin(String provider, int expected) throws Exception {
+        adminPassword = Optional.of("f1r5t-pw");
+        Files.createFile(image.resolve("refuse-user"));
+        Files.writeString(image.resolve("provider"), provider);
+        assertThat(start("{}", KEEP)).doesNotContain(RESET);
+        assertThat(exitCode).isEqualTo(expected);
+    }
+
     private List<String> start(String spec, LoginStep step) throws Exception {
         Owner owner = Fixtures.owner(spec);
         Inputs inputs = Fixtures.withPassword(owner, "password");
         try (var mounted = Files.list(image.resolve("config"))) {
             mounted.forEach(file -> assertThat(file.toFile().delete()).isTrue());
         }
-        Secret files = ConfigFiles.secret(owner, inputs, Map.of());
+        Optional<AdminPassword> admin = adminPassword.map(
+                password -> new AdminPassword(Optional.of(Fixtures.secret(Map.of("admin-password", password)))));
+        Secret files = ConfigFiles.secret(owner, inputs, admin, Map.of());
         for (String name : files.getData().keySet()) {
             Files.write(image.resolve("config").resolve(name), Fixtures.file(files, name));
         }
         ProcessBuilder shell = new ProcessBuilder("sh", "config/init.sh").directory(image.toFile());
         shell.environment()
                 .putAll(Map.of("DBOPS_DATA", "data", "DBOPS_CONFIG", "config", "DBOPS_TERMINATION_LOG", "why"));
-        Environment.of(owner.spec(), Login.of(owner, inputs, "claim", Optional.empty(), false), step)
+        Environment.of(owner.spec(), Login.of(owner, inputs, "claim", Optional.empty(), false), admin, step)
                 .forEach(variable -> shell.environment()
                         .put(variable.getName(), variable.getValue().replace("$$", "$")));
         Path calls = Files.writeString(image.resolve("calls"), "");

@@ -16,6 +16,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -105,7 +106,7 @@ class KeyStoresTest {
 
     private static Secret files(Owner owner, Map<String, String> tls, Map<String, String> present) {
         assertThat(inputs(owner, tls).problems()).isEmpty();
-        return ConfigFiles.secret(owner, inputs(owner, tls), present);
+        return ConfigFiles.secret(owner, inputs(owner, tls), Optional.empty(), present);
     }
 
     /** Opens a store as the Hazelcast client would: by the path and password in the client file. */

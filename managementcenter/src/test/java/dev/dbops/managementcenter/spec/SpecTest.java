@@ -57,6 +57,7 @@ class SpecTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             {version: 5.10}                                       | spec.version: must be a string
+            {jvm: {args: ['-Dhazelcast.mc.home=/tmp']}}           | spec.jvm.args: must leave hazelcast.mc.home at /data
             {repository: 'hazelcast/mc:5.5'}                      | spec.repository: must have no tag
             {imagePullPolicy: 'always'}                           | spec.imagePullPolicy: must be Always, IfNotPresent or Never
             {securityProviders: {}}                               | spec.securityProviders: unknown field (the fields here are annotations,

@@ -7,8 +7,12 @@ import dev.dbops.managementcenter.CenterManifest;
 import dev.dbops.managementcenter.CenterPhase;
 import dev.dbops.managementcenter.CenterRef;
 import dev.dbops.managementcenter.CenterReport;
+import dev.dbops.managementcenter.EncryptedManifest;
+import dev.dbops.managementcenter.KeyWorkflow;
 import dev.dbops.managementcenter.ManagementCenterWorkflow;
 import dev.dbops.managementcenter.SpecRevision;
+import dev.dbops.managementcenter.StoreWorkflow;
+import dev.dbops.managementcenter.WorkerKey;
 import dev.dbops.starter.client.Exit;
 import dev.dbops.starter.client.Temporal;
 import dev.dbops.starter.client.Unreachable;
@@ -17,6 +21,7 @@ import dev.dbops.starter.view.Text;
 import dev.dbops.time.Durations;
 import io.temporal.client.WorkflowException;
 import io.temporal.client.WorkflowFailedException;
+import io.temporal.failure.TimeoutFailure;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Stores a ManagementCenter, and follows its workflow until it is Running or Failed. */
 record CenterTask(CenterManifest manifest, Duration timeout) implements Task {
     private static final Duration ASK_EVERY = Duration.ofMillis(500);
+    private static final int STORE_TRIES = 2;
 
     /** The item in the JSON output. Its id is that of the resource's workflow. */
     record Item(
@@ -71,12 +77,25 @@ record CenterTask(CenterManifest manifest, Duration timeout) implements Task {
 
     private SpecRevision submit(Temporal server, CenterManifest request) {
         try {
-            return server.ask("ApplyManagementCenter", request, SpecRevision.class);
+            return store(server, request, STORE_TRIES);
         } catch (Unreachable noWorker) {
             throw new Unreachable(String.valueOf(noWorker.getMessage())
                     .replace("'dbops worker'", "'dbops worker --management-centers'"));
         } catch (WorkflowFailedException failed) {
             throw Failures.isRefusal(failed) ? new Refusal(id() + ": " + Failures.message(failed)) : failed;
+        }
+    }
+
+    /** The worker that gave its key may stop before it has stored anything. Storing twice does no harm. */
+    private static SpecRevision store(Temporal server, CenterManifest request, int tries) {
+        WorkerKey key = server.ask(KeyWorkflow.TYPE, request.center(), WorkerKey.class);
+        try {
+            return server.ask(StoreWorkflow.TYPE, EncryptedManifest.of(request, key), SpecRevision.class);
+        } catch (WorkflowFailedException failed) {
+            if (tries == 1 || Failures.causes(failed).noneMatch(TimeoutFailure.class::isInstance)) {
+                throw failed;
+            }
+            return store(server, request, tries - 1);
         }
     }
 

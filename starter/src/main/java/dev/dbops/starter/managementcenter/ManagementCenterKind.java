@@ -6,7 +6,7 @@ import dev.dbops.failure.Refusal;
 import dev.dbops.hold.Holds;
 import dev.dbops.managementcenter.CenterManifest;
 import dev.dbops.managementcenter.CenterRef;
-import dev.dbops.managementcenter.spec.ExternalConnectivity;
+import dev.dbops.managementcenter.spec.LocalAdmin;
 import dev.dbops.managementcenter.spec.ManagementCenterSpec;
 import dev.dbops.managementcenter.spec.SpecReader;
 import dev.dbops.managementcenter.spec.SpecRules;
@@ -69,18 +69,20 @@ public final class ManagementCenterKind implements ManifestKind {
         }
         CenterRef center = new CenterRef(metadata.namespace(), metadata.name());
         CenterManifest manifest = new CenterManifest(center, labels, annotations, SpecReader.withoutNulls(tree), false);
-        return new Manifest(List.of(new CenterTask(manifest, defaults.timeout())), notes(spec));
+        return new Manifest(List.of(new CenterTask(manifest, defaults.timeout())), notes(center, annotations, spec));
     }
 
-    private static List<String> notes(ManagementCenterSpec spec) {
-        ExternalConnectivity ways = spec.externalConnectivity();
-        boolean exposed = ways.type() != ExternalConnectivity.ServiceType.ClusterIP
-                || ways.ingress() != null
-                || ways.route() != null;
-        return exposed && spec.ldap().isEmpty()
-                ? List.of(
-                        "it is reachable from outside the cluster with no LDAP, so its first visitor sets the administrator's password")
-                : List.of();
+    private static List<String> notes(CenterRef center, Map<String, String> annotations, ManagementCenterSpec spec) {
+        if (LocalAdmin.isWanted(spec, annotations)) {
+            return List.of(
+                    "log in as %s, with the password from: kubectl get secret %s -n %s -o jsonpath='{.data.%s}' | base64 -d"
+                            .formatted(
+                                    LocalAdmin.USERNAME, center.name(), center.namespace(), LocalAdmin.PASSWORD_KEY));
+        }
+        return spec.ldap().isPresent()
+                ? List.of()
+                : List.of(LocalAdmin.ANNOTATION
+                        + " is none, so if its volume has no login provider, its first visitor becomes administrator");
     }
 
     private static Map<String, String> strings(Field mapping) {

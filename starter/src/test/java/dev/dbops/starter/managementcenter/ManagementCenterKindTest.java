@@ -18,18 +18,31 @@ class ManagementCenterKindTest {
             "apiVersion: hazelcast.com/v1alpha1\nkind: ManagementCenter\nmetadata: {name: mc}\n";
 
     @Test
-    void exampleIsGoodAndNotExposed() throws Exception {
+    void exampleIsGood() throws Exception {
         Manifests example = read(Files.readString(Path.of("../examples/management-center.yaml")));
         assertThat(example.problems()).isEmpty();
-        assertThat(example.entries().get(0).manifest().notes()).isEmpty();
+        assertThat(example.entries()).hasSize(1);
     }
 
     @Test
-    void defaultsAreGoodButWarnedOf() {
+    void defaultsSayWhereThePasswordIs() {
         assertThat(read(HEAD).entries().get(0).manifest().notes())
                 .singleElement()
                 .asString()
+                .contains("log in as dbops", "kubectl get secret mc -n team", "admin-password");
+    }
+
+    @Test
+    void goingWithoutAnAdministratorTakesTheExactAnnotation() {
+        String annotated = HEAD.replace("{name: mc}", "{name: mc, annotations: {dbops.dev/administrator: %s}}");
+        assertThat(read(annotated.formatted("none")).entries().get(0).manifest().notes())
+                .singleElement()
+                .asString()
                 .contains("first visitor");
+        assertThat(read(annotated.formatted("nobody")).problems())
+                .singleElement()
+                .asString()
+                .contains("must be none");
     }
 
     @Test
