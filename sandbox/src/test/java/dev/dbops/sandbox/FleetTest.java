@@ -103,6 +103,44 @@ class FleetTest extends SimulatedTest {
         assertThat(SANDBOX.dbops("status", id).exit()).isEqualTo(2);
     }
 
+    @Test
+    void aDryRunPlansEachClusterAndIsRefusedIfOneIs() {
+        create(namespace, "a", "b", "c");
+        succeed("stop b");
+        var before = changes();
+
+        Outcome dryRun = dbops("fleet restart --dry-run" + selector);
+
+        assertThat(dryRun.exit()).as("%s", dryRun).isEqualTo(2);
+        assertThat(dryRun.err()).contains("1 of 3 clusters would be refused", namespace.name() + "/b: ");
+        assertThat(dryRun.json().path("phase").asText()).isEqualTo("Failed");
+        assertThat(phases(dryRun.json())).containsExactly("Pending", "Failed", "Pending");
+        assertThat(dryRun.json().at("/clusters/1/refused").asBoolean()).isTrue();
+        assertThat(dryRun.json().at("/clusters/2/steps").findValuesAsText("name"))
+                .contains("restart c-0");
+        assertThat(changes()).isEqualTo(before);
+    }
+
+    @Test
+    void thePromptShowsThePlansAndIsNotPutForARunThatWouldHalt() {
+        create(namespace, "a", "b");
+        succeed("stop b");
+        String command = "fleet restart -n " + namespace.name() + selector;
+
+        Outcome halting = SANDBOX.dbopsAnswering("y", command.split(" "));
+
+        assertThat(halting.exit()).as("%s", halting).isEqualTo(2);
+        assertThat(halting.out())
+                .contains("Refused " + namespace.name() + "/b: ")
+                .doesNotContain("Go ahead?");
+        assertThat(namespace.chronicle().departed()).doesNotContain("a-0");
+
+        Outcome tolerant = SANDBOX.dbopsAnswering("y", (command + " --max-failures 1").split(" "));
+
+        assertThat(tolerant.out()).containsSubsequence("restart a-0", "Note: ", "Refused ", "Go ahead?");
+        assertThat(namespace.chronicle().departed()).contains("a-0");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             fleet stop -l tier=a=b                                  | like tier=staging

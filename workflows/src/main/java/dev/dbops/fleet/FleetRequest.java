@@ -36,7 +36,7 @@ public record FleetRequest(
         operation.validate();
     }
 
-    OperationRequest operationFor(ClusterRef cluster) {
+    public OperationRequest operationFor(ClusterRef cluster) {
         return operation.with(
                 new Target(
                         cluster.namespace(), cluster.name(), operation.target().components()),

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.Shell;
+import java.time.DayOfWeek;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -47,6 +50,28 @@ class SchedulingTest {
             lab.byId("schedule", "delete", name).expect(0);
         }
         lab.byId("schedule", "pause", name).expect(2);
+    }
+
+    /** Both at once, on a thirteenth that is a Friday, come at most three times in a year. */
+    @Test
+    void aDayOfTheMonthAndAWeekdayFireOnEither() {
+        lab.apply(small("dev").replace("replicas: 1", "replicas: 0"));
+        schedule(lab.namespace, "0 3 13 * 5", "stop", "dev").expect(0);
+
+        JsonNode deleted = lab.byId("schedule", "delete", lab.namespace, "-o", "json")
+                .expect(0)
+                .json();
+
+        List<LocalDate> days = deleted.path("nextRuns")
+                .valueStream()
+                .map(time -> LocalDate.parse(time.asText().substring(0, 10)))
+                .toList();
+        assertThat(days.get(0)).isBefore(LocalDate.now(ZoneOffset.UTC).plusDays(9));
+        assertThat(days)
+                .isEqualTo(Stream.iterate(days.get(0), day -> day.plusDays(1))
+                        .filter(day -> day.getDayOfMonth() == 13 || day.getDayOfWeek() == DayOfWeek.FRIDAY)
+                        .limit(3)
+                        .toList());
     }
 
     @Test

@@ -2,19 +2,61 @@ package dev.dbops.starter.schedule;
 
 import dev.dbops.failure.Refusal;
 import dev.dbops.time.Times;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** When a schedule fires. Temporal judges the fields' values; this keeps out its forms that mean something else, as with seconds. */
 record Recurrence(String cron, String zone) {
     private static final Pattern CRON =
             Pattern.compile("[-\\w*,/?]+( [-\\w*,/?]+){4}|@(hourly|daily|weekly|monthly|yearly)|@every \\d{1,6}[smhd]");
+    private static final int DAY = 2;
+    private static final int WEEKDAY = 4;
+    private static final Set<String> ANY = Set.of("*", "?", "*/1");
 
     Recurrence {
         cron = cron.strip().replaceAll("\\s+", " ");
         if (!CRON.matcher(cron).matches()) {
             throw notCron(cron, "it takes five fields");
         }
+        requireClearDays(cron);
         zone = Times.zone(zone).getId();
+    }
+
+    /**
+     * The texts for Temporal, which fires when any of them matches. Given both a day of the month and a weekday, cron fires on
+     * either, while in one text Temporal would want both.
+     */
+    List<String> expressions() {
+        List<String> fields = fields(cron);
+        return hasBothDays(fields) ? List.of(with(fields, WEEKDAY, "*"), with(fields, DAY, "*")) : List.of(cron);
+    }
+
+    /** Beside the other kind of day, a field that begins with a star means "both" to Vixie cron and "either" to a CronJob. */
+    private static void requireClearDays(String cron) {
+        List<String> fields = fields(cron);
+        if (hasBothDays(fields) && (fields.get(DAY) + fields.get(WEEKDAY)).matches(".*[*?].*")) {
+            throw new Refusal(
+                    "'" + cron + "' has a day of the month and a weekday, one of them with a star, and crons differ on"
+                            + " whether both must match; write '" + with(fields, WEEKDAY, "*") + "' or '"
+                            + with(fields, DAY, "*")
+                            + "', or for either day a range in place of the star, such as 1-31/2");
+        }
+    }
+
+    private static boolean hasBothDays(List<String> fields) {
+        return fields.size() > WEEKDAY && !ANY.contains(fields.get(DAY)) && !ANY.contains(fields.get(WEEKDAY));
+    }
+
+    private static List<String> fields(String cron) {
+        return List.of(cron.split(" "));
+    }
+
+    private static String with(List<String> fields, int index, String value) {
+        List<String> changed = new ArrayList<>(fields);
+        changed.set(index, value);
+        return String.join(" ", changed);
     }
 
     static Refusal notCron(String cron, String why) {

@@ -128,7 +128,7 @@ final class Schedules {
                         .setOptions(run)
                         .build())
                 .setSpec(ScheduleSpec.newBuilder()
-                        .setCronExpressions(List.of(when.cron()))
+                        .setCronExpressions(when.expressions())
                         .setTimeZoneName(when.zone())
                         .build())
                 .setPolicy(SchedulePolicy.newBuilder()

@@ -2,13 +2,15 @@ package dev.dbops.starter.verbs;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Refusal;
 import dev.dbops.fleet.Checkpoint;
 import dev.dbops.fleet.FleetRequest;
 import dev.dbops.fleet.Pace;
 import dev.dbops.fleet.Selection;
-import dev.dbops.operation.Phase;
 import dev.dbops.starter.client.Exit;
+import dev.dbops.starter.client.FleetPlan;
+import dev.dbops.starter.client.FleetPlanner;
 import dev.dbops.starter.client.FleetStatus;
 import dev.dbops.starter.client.Temporal;
 import dev.dbops.starter.command.NamespacesOption;
@@ -16,7 +18,10 @@ import dev.dbops.starter.command.OperationCommand;
 import dev.dbops.starter.command.SubmitFlags;
 import dev.dbops.starter.command.Verb;
 import dev.dbops.starter.command.WrappedVerb;
+import dev.dbops.starter.view.FleetPlanText;
 import dev.dbops.starter.view.FleetView;
+import dev.dbops.starter.view.Text;
+import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,6 +48,8 @@ import picocli.CommandLine.Unmatched;
 public final class FleetCommand extends Verb {
     /** Leaves room for the number that the id of each cluster's operation adds. */
     private static final int LONGEST_ID = 190;
+
+    private static final int TELL_EVERY = 50;
 
     @Parameters(index = "0", paramLabel = "OPERATION", description = "Such as restart or stop.")
     private String operation;
@@ -91,7 +98,6 @@ public final class FleetCommand extends Verb {
     }
 
     public FleetRequest request() {
-
         List<String> words = new ArrayList<>(List.of(operation, "each", "--namespace=each"));
         words.addAll(operationsOptions);
         var verb = (OperationCommand)
@@ -114,19 +120,24 @@ public final class FleetCommand extends Verb {
         Optional<Checkpoint> earlier =
                 submit.dryRun() ? Optional.empty() : submit.id().flatMap(fleets()::checkpoint);
         Checkpoint from = earlier.orElseGet(() -> fleets().survey(request));
-        FleetStatus plan = FleetStatus.of(
-                id, request, from, from.tally().in(Phase.SUCCEED, "dry run: nothing was changed"), Map.of());
-        if (submit.dryRun()) {
-            print(plan, () -> FleetView.targets(plan, request.pace()));
-            return Exit.OK;
-        }
-        if (earlier.isEmpty()) {
-            // With --detach, standard output holds the id alone.
-            (submit.detach() ? environment().err() : notes())
-                    .println(FleetView.targets(plan, request.pace()).stripTrailing());
-            if (submit.asks(environment())) {
-                confirm("Go ahead?");
+        FleetStatus untouched = FleetStatus.of(id, request, from, from.tally(), Map.of());
+        String targets = FleetView.targets(untouched, request.pace());
+        // With --detach, standard output holds the id alone.
+        PrintWriter people = submit.detach() ? environment().err() : notes();
+        if (earlier.isEmpty() && (submit.dryRun() || submit.asks(environment()))) {
+            FleetPlan plan = plan(request, from.targets().clusters());
+            String text = targets + "\n" + FleetPlanText.of(plan);
+            if (submit.dryRun() || plan.halts(request.pace())) {
+                print(plan.document(untouched), () -> text);
+                if (plan.exit() != Exit.OK) {
+                    environment().err().println("dbops: " + Text.plain(plan.message()));
+                }
+                return plan.exit();
             }
+            people.println(text.stripTrailing());
+            confirm("Go ahead?");
+        } else if (earlier.isEmpty()) {
+            people.println(targets.stripTrailing());
         }
         fleets().submit(request, from, id);
         if (submit.detach()) {
@@ -135,5 +146,13 @@ public final class FleetCommand extends Verb {
             return status.exit();
         }
         return followFleet(id);
+    }
+
+    private FleetPlan plan(FleetRequest request, List<ClusterRef> clusters) {
+        return new FleetPlanner(operations()).plan(request, clusters, planned -> {
+            if (planned % TELL_EVERY == 0) {
+                environment().err().println("Planned " + planned + " of " + clusters.size() + " clusters");
+            }
+        });
     }
 }

@@ -1,0 +1,70 @@
+package dev.dbops.starter.client;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dbops.fleet.Pace;
+import dev.dbops.operation.OperationStatus;
+import dev.dbops.operation.Phase;
+import dev.dbops.temporal.Payloads;
+import java.util.List;
+
+/** The dry run of each cluster, in the order of the fleet run. */
+public record FleetPlan(List<OperationStatus> plans) {
+    /** Those that were refused, or that could not be planned. */
+    public List<OperationStatus> failures() {
+        return plans.stream().filter(FleetPlan::failed).toList();
+    }
+
+    /** Whether a fleet run would halt at the clusters that have no plan. */
+    public boolean halts(Pace pace) {
+        return failures().size() > pace.maxFailures()
+                || plans.stream().limit(pace.canary()).anyMatch(FleetPlan::failed);
+    }
+
+    /** As for one dry run. A cluster that could not be planned outweighs a refusal, since nothing is known of it. */
+    public Exit exit() {
+        if (failures().isEmpty()) {
+            return Exit.OK;
+        }
+        return failures().stream().allMatch(OperationStatus::refused) ? Exit.REFUSED : Exit.FAILED;
+    }
+
+    public String message() {
+        List<OperationStatus> failures = failures();
+        if (failures.isEmpty()) {
+            return "dry run: nothing was changed";
+        }
+        OperationStatus first = failures.get(0);
+        return "%d of %d clusters %s, and nothing was changed; %s/%s: %s"
+                .formatted(
+                        failures.size(),
+                        plans.size(),
+                        exit() == Exit.REFUSED ? "would be refused" : "could not be planned",
+                        first.namespace(),
+                        first.cluster(),
+                        first.message());
+    }
+
+    /** The output of -o json: the fleet run that has not begun, with each cluster's plan in its row. */
+    public JsonNode document(FleetStatus untouched) {
+        ObjectNode document = Payloads.json().valueToTree(untouched);
+        document.put("phase", (exit() == Exit.OK ? Phase.SUCCEED : Phase.FAILED).toString());
+        document.put("message", message());
+        for (int index = 0; index < plans.size(); index++) {
+            OperationStatus plan = plans.get(index);
+            ObjectNode row = (ObjectNode) document.path("clusters").path(index);
+            if (failed(plan)) {
+                row.put("phase", plan.phase().toString()).put("message", plan.message());
+            }
+            row.put("refused", plan.refused());
+            row.set("steps", Payloads.json().valueToTree(plan.steps()));
+            row.set("warnings", Payloads.json().valueToTree(plan.warnings()));
+            row.set("hazards", Payloads.json().valueToTree(plan.hazards()));
+        }
+        return document;
+    }
+
+    public static boolean failed(OperationStatus plan) {
+        return plan.phase() != Phase.SUCCEED;
+    }
+}

@@ -1,0 +1,88 @@
+package dev.dbops.starter.view;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.dbops.cluster.Hazard;
+import dev.dbops.operation.OperationStatus;
+import dev.dbops.starter.client.FleetPlan;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The plans of a fleet run as text. It stays short for any number of clusters, and still shows every kind of hazard. */
+public final class FleetPlanText {
+    private static final int MOST_PLANS = 10;
+    private static final int MOST_FAILURES = 20;
+    private static final int MOST_NAMES = 3;
+
+    private FleetPlanText() {}
+
+    public static String of(FleetPlan fleet) {
+        List<OperationStatus> planned =
+                fleet.plans().stream().filter(plan -> !FleetPlan.failed(plan)).toList();
+        List<OperationStatus> shown = examples(planned);
+        List<String> blocks =
+                new ArrayList<>(shown.stream().map(StatusText::plan).toList());
+        if (shown.size() < planned.size()) {
+            blocks.add(lines(Stream.concat(
+                    Stream.of((planned.size() - shown.size())
+                            + " more plans are not shown; --dry-run -o json has them all."),
+                    hazardCounts(planned))));
+        }
+        List<OperationStatus> failures = fleet.failures();
+        if (!failures.isEmpty()) {
+            blocks.add(lines(Stream.concat(
+                    failures.stream()
+                            .limit(MOST_FAILURES)
+                            .map(plan -> (plan.refused() ? "Refused " : "Could not plan ") + name(plan) + ": "
+                                    + plan.message()),
+                    failures.size() > MOST_FAILURES
+                            ? Stream.of("and " + (failures.size() - MOST_FAILURES)
+                                    + " more; --dry-run -o json has them all.")
+                            : Stream.empty())));
+        }
+        return String.join("\n", blocks);
+    }
+
+    /** The first few, and the first to have each hazard. */
+    private static List<OperationStatus> examples(List<OperationStatus> planned) {
+        List<OperationStatus> examples = new ArrayList<>();
+        Set<String> seen = new HashSet<>();
+        for (OperationStatus plan : planned) {
+            boolean newHazard = seen.addAll(codes(plan));
+            if (newHazard || examples.size() < MOST_PLANS) {
+                examples.add(plan);
+            }
+        }
+        return examples;
+    }
+
+    private static Stream<String> hazardCounts(List<OperationStatus> planned) {
+        Map<String, List<String>> clusters = new TreeMap<>();
+        planned.forEach(plan -> codes(plan)
+                .forEach(code -> clusters.computeIfAbsent(code, first -> new ArrayList<>())
+                        .add(name(plan))));
+        return clusters.entrySet().stream().map(each -> "Hazard " + each.getKey() + ": " + some(each.getValue()));
+    }
+
+    private static List<String> codes(OperationStatus plan) {
+        return plan.hazards().stream().map(Hazard::code).distinct().toList();
+    }
+
+    private static String some(List<String> names) {
+        return names.stream().limit(MOST_NAMES).collect(joining(", "))
+                + (names.size() > MOST_NAMES ? " and " + (names.size() - MOST_NAMES) + " more" : "");
+    }
+
+    private static String name(OperationStatus plan) {
+        return plan.namespace() + "/" + plan.cluster();
+    }
+
+    private static String lines(Stream<String> lines) {
+        return lines.map(line -> Text.plain(line) + "\n").collect(joining());
+    }
+}
