@@ -141,6 +141,22 @@ class FleetTest extends SimulatedTest {
         assertThat(namespace.chronicle().departed()).contains("a-0");
     }
 
+    @Test
+    void aClusterWhosePlanHasChangedSinceThePromptIsRefused() {
+        create(namespace, "a", "b");
+        namespace.hold("a-0");
+        String command = "fleet restart --detach -n " + namespace.name() + selector;
+        assertThat(SANDBOX.dbopsAnswering("y", command.split(" ")).exit()).isZero();
+
+        succeed("scale b --replicas 2");
+        namespace.release("a-0");
+
+        Outcome report = SANDBOX.dbops("watch", id, "-o", "json");
+        assertThat(phases(report.json())).as("%s", report).containsExactly("Succeed", "Failed");
+        assertThat(status(id + ".2").message()).contains("no longer the one that was confirmed");
+        assertThat(namespace.chronicle().departed()).containsExactly("a-0");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             fleet stop -l tier=a=b                                  | like tier=staging

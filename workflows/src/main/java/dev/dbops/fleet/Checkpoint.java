@@ -1,7 +1,28 @@
 package dev.dbops.fleet;
 
-import dev.dbops.operation.Origin;
-import java.time.Instant;
+import static java.util.Objects.requireNonNullElse;
 
-/** Where a run of a fleet run takes up: the list that was fixed at the start, and what earlier runs did. */
-public record Checkpoint(Targets targets, Tally tally, Origin origin, Instant createdAt) {}
+import dev.dbops.operation.Origin;
+import dev.dbops.operation.PlanKeys;
+import java.time.Instant;
+import java.util.Map;
+
+/**
+ * Where a run of a fleet run takes up: the list that was fixed at the start, and what earlier runs did.
+ *
+ * @param confirmed the plans that a person was shown and agreed to, by NAMESPACE/CLUSTER
+ */
+public record Checkpoint(Targets targets, Tally tally, Origin origin, Instant createdAt, Map<String, PlanKeys> confirmed) {
+    public Checkpoint {
+        confirmed = requireNonNullElse(confirmed, Map.of());
+    }
+
+    /** With no plan confirmed. */
+    public Checkpoint(Targets targets, Tally tally, Origin origin, Instant createdAt) {
+        this(targets, tally, origin, createdAt, Map.of());
+    }
+
+    public Checkpoint confirming(Map<String, PlanKeys> plans) {
+        return new Checkpoint(targets, tally, origin, createdAt, plans);
+    }
+}

@@ -1,5 +1,6 @@
 package dev.dbops.fleet;
 
+import dev.dbops.operation.PlanKeys;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Failures;
 import dev.dbops.fleet.Tally.Casualty;
@@ -65,14 +66,15 @@ public final class Children {
 
     /** Cancelling or terminating the fleet run cancels the operation, which then undoes itself. */
     public void startNext() {
-        OperationRequest operation = operations.apply(from.targets().clusters().get(started));
+        ClusterRef cluster = from.targets().clusters().get(started);
+        OperationRequest operation = operations.apply(cluster);
         ChildWorkflowOptions options = ChildWorkflowOptions.newBuilder()
                 .setWorkflowId(Tally.operationId(fleetId, started))
                 .setWorkflowIdReusePolicy(WorkflowIdReusePolicy.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE)
                 .setCancellationType(ChildWorkflowCancellationType.WAIT_CANCELLATION_COMPLETED)
                 .setParentClosePolicy(ParentClosePolicy.PARENT_CLOSE_POLICY_REQUEST_CANCEL)
                 .setStaticSummary(StatusPage.escape(operation.summary()))
-                .setMemo(new Origin(from.origin().requestedBy(), from.origin().schedule(), fleetId).memo())
+                .setMemo(memo(cluster))
                 .build();
         ChildWorkflowStub child =
                 Workflow.newUntypedChildWorkflowStub(operation.type().workflowType(), options);
@@ -80,6 +82,15 @@ public final class Children {
         running.put(started++, result);
         Promise<WorkflowExecution> execution = child.getExecution();
         newestStarted = () -> execution.isCompleted() || result.isCompleted();
+    }
+
+    private Map<String, Object> memo(ClusterRef cluster) {
+        Map<String, Object> memo = new TreeMap<>(new Origin(from.origin().requestedBy(), from.origin().schedule(), fleetId).memo());
+        PlanKeys confirmed = from.confirmed().get(cluster.namespace() + "/" + cluster.name());
+        if (confirmed != null) {
+            memo.put(PlanKeys.CONFIRMED, confirmed);
+        }
+        return memo;
     }
 
     /** Returns once Temporal has answered the newest start, and so in a later workflow task. */

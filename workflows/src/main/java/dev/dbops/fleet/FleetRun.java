@@ -73,7 +73,7 @@ final class FleetRun {
                 Workflow.continueAsNew(
                         request,
                         new Checkpoint(
-                                from.targets(), tally(Phase.RUNNING, "rolling out"), from.origin(), from.createdAt()));
+                                from.targets(), tally(Phase.RUNNING, "rolling out"), from.origin(), from.createdAt(), from.confirmed()));
             }
             int due = longHistory
                     ? 0

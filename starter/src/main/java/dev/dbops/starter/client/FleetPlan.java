@@ -1,5 +1,9 @@
 package dev.dbops.starter.client;
 
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Set;
+import dev.dbops.cluster.Hazard;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.fleet.Pace;
@@ -10,6 +14,30 @@ import java.util.List;
 
 /** The dry run of each cluster, in the order of the fleet run. */
 public record FleetPlan(List<OperationStatus> plans) {
+    private static final int MOST_PLANS_SHOWN = 10;
+    private static final int MOST_FAILURES_SHOWN = 20;
+
+    public List<OperationStatus> planned() {
+        return plans.stream().filter(plan -> !failed(plan)).toList();
+    }
+
+    /** The first few, and the first to have each hazard. */
+    public List<OperationStatus> shownPlans() {
+        List<OperationStatus> shown = new ArrayList<>();
+        Set<String> seen = new HashSet<>();
+        for (OperationStatus plan : planned()) {
+            boolean newHazard = seen.addAll(plan.hazards().stream().map(Hazard::code).toList());
+            if (newHazard || shown.size() < MOST_PLANS_SHOWN) {
+                shown.add(plan);
+            }
+        }
+        return shown;
+    }
+
+    public List<OperationStatus> shownFailures() {
+        return failures().stream().limit(MOST_FAILURES_SHOWN).toList();
+    }
+
     /** Those that were refused, or that could not be planned. */
     public List<OperationStatus> failures() {
         return plans.stream().filter(FleetPlan::failed).toList();
@@ -64,7 +92,7 @@ public record FleetPlan(List<OperationStatus> plans) {
         return document;
     }
 
-    public static boolean failed(OperationStatus plan) {
+    private static boolean failed(OperationStatus plan) {
         return plan.phase() != Phase.SUCCEED;
     }
 }

@@ -1,5 +1,9 @@
 package dev.dbops.starter.client;
 
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import dev.dbops.operation.PlanKeys;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.dbops.cluster.ClusterRef;
@@ -42,5 +46,15 @@ public record FleetPlanner(Operations operations) {
         } finally {
             pool.shutdownNow();
         }
+    }
+
+    /** What a person agrees to by confirming: each plan that is shown, and no step at all on a cluster that is shown as refused. */
+    public Map<String, PlanKeys> keysShown(FleetPlan fleet) {
+        Map<String, PlanKeys> keys = new TreeMap<>();
+        Stream.concat(fleet.shownPlans().stream(), fleet.shownFailures().stream())
+                .forEach(plan -> keys.put(
+                        plan.namespace() + "/" + plan.cluster(),
+                        operations.planShownBy(plan.id()).orElse(new PlanKeys(List.of(), List.of()))));
+        return keys;
     }
 }

@@ -136,6 +136,7 @@ public final class FleetCommand extends Verb {
             }
             people.println(text.stripTrailing());
             confirm("Go ahead?");
+            from = from.confirming(new FleetPlanner(operations()).keysShown(plan));
         } else if (earlier.isEmpty()) {
             people.println(targets.stripTrailing());
         }

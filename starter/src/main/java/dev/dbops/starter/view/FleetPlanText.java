@@ -15,16 +15,13 @@ import java.util.stream.Stream;
 
 /** The plans of a fleet run as text. It stays short for any number of clusters, and still shows every kind of hazard. */
 public final class FleetPlanText {
-    private static final int MOST_PLANS = 10;
-    private static final int MOST_FAILURES = 20;
     private static final int MOST_NAMES = 3;
 
     private FleetPlanText() {}
 
     public static String of(FleetPlan fleet) {
-        List<OperationStatus> planned =
-                fleet.plans().stream().filter(plan -> !FleetPlan.failed(plan)).toList();
-        List<OperationStatus> shown = examples(planned);
+        List<OperationStatus> planned = fleet.planned();
+        List<OperationStatus> shown = fleet.shownPlans();
         List<String> blocks =
                 new ArrayList<>(shown.stream().map(StatusText::plan).toList());
         if (shown.size() < planned.size()) {
@@ -34,31 +31,18 @@ public final class FleetPlanText {
                     hazardCounts(planned))));
         }
         List<OperationStatus> failures = fleet.failures();
+        int unshown = failures.size() - fleet.shownFailures().size();
         if (!failures.isEmpty()) {
             blocks.add(lines(Stream.concat(
-                    failures.stream()
-                            .limit(MOST_FAILURES)
+                    fleet.shownFailures().stream()
                             .map(plan -> (plan.refused() ? "Refused " : "Could not plan ") + name(plan) + ": "
                                     + plan.message()),
-                    failures.size() > MOST_FAILURES
-                            ? Stream.of("and " + (failures.size() - MOST_FAILURES)
+                    unshown > 0
+                            ? Stream.of("and " + unshown
                                     + " more; --dry-run -o json has them all.")
                             : Stream.empty())));
         }
         return String.join("\n", blocks);
-    }
-
-    /** The first few, and the first to have each hazard. */
-    private static List<OperationStatus> examples(List<OperationStatus> planned) {
-        List<OperationStatus> examples = new ArrayList<>();
-        Set<String> seen = new HashSet<>();
-        for (OperationStatus plan : planned) {
-            boolean newHazard = seen.addAll(codes(plan));
-            if (newHazard || examples.size() < MOST_PLANS) {
-                examples.add(plan);
-            }
-        }
-        return examples;
     }
 
     private static Stream<String> hazardCounts(List<OperationStatus> planned) {
