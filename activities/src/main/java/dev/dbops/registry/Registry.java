@@ -1,5 +1,6 @@
 package dev.dbops.registry;
 
+import dev.dbops.manifest.ManifestRecordWorkflowImpl;
 import dev.dbops.catalog.Catalog;
 import dev.dbops.describe.DescribeWorkflowImpl;
 import dev.dbops.doctor.DoctorWorkflowImpl;
@@ -39,7 +40,8 @@ public final class Registry {
                             DoctorWorkflowImpl.class,
                             DrainWorkflowImpl.class,
                             FleetTargetsWorkflowImpl.class,
-                            FleetWorkflowImpl.class))
+                            FleetWorkflowImpl.class,
+ ManifestRecordWorkflowImpl.class))
             .toList();
 
     private Registry() {}

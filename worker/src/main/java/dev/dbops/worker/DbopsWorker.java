@@ -1,5 +1,6 @@
 package dev.dbops.worker;
 
+import dev.dbops.activities.queue.LeaseManifestActivities;
 import dev.dbops.activities.LastErrors;
 import dev.dbops.activities.LiveBackupActivities;
 import dev.dbops.activities.LiveClusterActivities;
@@ -78,6 +79,7 @@ public final class DbopsWorker implements AutoCloseable {
                 new LiveDoctorActivities(kubernetes, platforms, rightsOfPlugIns, searchAttributes::usable);
         List<Object> activities = List.of(
                 queue,
+                new LeaseManifestActivities(kubernetes.api()),
                 new LiveGoalActivities(clusters),
                 new LiveDataActivities(clusters),
                 new LiveBackupActivities(clusters),

@@ -1,5 +1,8 @@
 package dev.dbops.lifecycle;
 
+import dev.dbops.manifest.ManifestClaim;
+import dev.dbops.operation.Phase;
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.cluster.Cluster;
@@ -35,6 +38,8 @@ final class Admission {
     /** While the look of {@link #check} may stand in for one at the front of the queue. */
     private Deadline checkStands = new Deadline(Duration.ZERO);
 
+    private @Nullable ManifestClaim claim;
+
     Admission(Execution execution, Procedure procedure) {
         this.execution = execution;
         this.procedure = procedure;
@@ -44,7 +49,7 @@ final class Admission {
         this.timing = execution.gate.timing;
     }
 
-    /** Refuses a request that is malformed or comes too late, and returns the run in which to check it. */
+    /** Refuses a request that is malformed, comes too late or has had its run, and returns the run in which to check it. */
     Run receive() {
         Duration pickUpWithin = request.options().pickUpWithin();
         long waited = Workflow.currentTimeMillis() - Workflow.getInfo().getRunStartedTimestampMillis();
@@ -62,8 +67,20 @@ final class Admission {
         }
         progress.origin().requireOnTime(request.options().holds());
         progress.say("checking the request");
+        String manifest = progress.origin().manifest();
+        if (manifest != null && !request.options().dryRun()) {
+            claim = new ManifestClaim(request.target().namespace(), manifest);
+            claim.take();
+        }
         return execution.planning(
                 Durations.longer(LEAST_TIME_TO_CHECK, request.options().memberTimeout()), "check the request");
+    }
+
+    /** For a manifest, whose later applies report it. */
+    void recordOutcome(Phase phase) {
+        if (claim != null) {
+            claim.end(phase, progress.status().refused());
+        }
     }
 
     /** Shows the plan, and where it would wait. */

@@ -152,6 +152,7 @@ public final class Lifecycle {
     private OperationStatus end(Phase phase, String message) {
         Workflow.newDetachedCancellationScope(() -> {
                     admission.turn.leave(execution.request.target().ref());
+                    admission.recordOutcome(phase);
                     events.ended(phase, message);
                 })
                 .run();

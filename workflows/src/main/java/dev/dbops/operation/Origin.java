@@ -17,14 +17,21 @@ import org.jspecify.annotations.Nullable;
  * @param requestedBy as they stated it; nothing verifies it
  * @param schedule the schedule that started the run
  * @param fleet the rollout that started the run
+ * @param manifest the digest of the request, if a named manifest made it and it may therefore run only once
  */
 public record Origin(
         @Nullable String requestedBy,
         @Nullable String schedule,
-        @Nullable String fleet) {
+        @Nullable String fleet,
+        @Nullable String manifest) {
     public static final Origin UNKNOWN = new Origin(null, null, null);
 
     private static final String KEY = "origin";
+
+    /** Of a run that no manifest made. */
+    public Origin(@Nullable String requestedBy, @Nullable String schedule, @Nullable String fleet) {
+        this(requestedBy, schedule, fleet, null);
+    }
 
     /** In workflow code. Anyone may write a memo, so one that cannot be read is passed over. */
     public static Origin ofThisRun() {

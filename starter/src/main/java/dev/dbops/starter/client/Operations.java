@@ -1,5 +1,6 @@
 package dev.dbops.starter.client;
 
+import dev.dbops.operation.Origin;
 import dev.dbops.failure.Refusal;
 import dev.dbops.hold.Approver;
 import dev.dbops.operation.OperationRequest;
@@ -32,6 +33,11 @@ public record Operations(Temporal temporal) {
 
     /** The same for a run that is refused unless its plan is the one that a person has confirmed. */
     public String submit(OperationRequest request, String id, Optional<PlanKeys> confirmed) {
+        return submit(request, id, confirmed, new Origin(temporal.user(), null, null));
+    }
+
+    /** The same with more to say of where the request comes from. */
+    public String submit(OperationRequest request, String id, Optional<PlanKeys> confirmed, Origin origin) {
         temporal.requireAhead(request.options().holds().at(), id);
         Target target = request.target();
         OperationStatus submitted = OperationStatus.submitted(
@@ -42,6 +48,7 @@ public record Operations(Temporal temporal) {
                 request.options().dryRun(),
                 Instant.now());
         Map<String, Object> memo = new HashMap<>(StatusMemo.entries(submitted));
+        memo.putAll(origin.memo());
         confirmed.ifPresent(plan -> memo.put(PlanKeys.CONFIRMED, plan));
         temporal.startOnce(
                 request.type().workflowType(),

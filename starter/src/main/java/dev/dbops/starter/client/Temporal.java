@@ -75,7 +75,7 @@ public record Temporal(WorkflowClient client, String taskQueue, String user) {
             String workflowType, String id, Object input, String summary, Map<String, Object> memo, Object... more) {
         Object[] arguments = Stream.concat(Stream.of(input), Stream.of(more)).toArray();
         Map<String, Object> withOrigin = new HashMap<>(memo);
-        withOrigin.putAll(new Origin(user, null, null).memo());
+        new Origin(user, null, null).memo().forEach(withOrigin::putIfAbsent);
         WorkflowOptions.Builder options =
                 options(requireId(id)).setStaticSummary(summary).setMemo(withOrigin);
         try {

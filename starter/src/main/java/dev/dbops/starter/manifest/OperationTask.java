@@ -1,5 +1,8 @@
 package dev.dbops.starter.manifest;
 
+import java.util.Optional;
+import dev.dbops.operation.Origin;
+import dev.dbops.operation.PlanKeys;
 import dev.dbops.cluster.Names;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationStatus;
@@ -9,8 +12,12 @@ import dev.dbops.starter.client.Operations;
 import dev.dbops.starter.view.StatusText;
 import java.util.List;
 
-/** Runs one operation, or attaches to the run that has its id already. */
-record OperationTask(String id, OperationRequest request) implements Task {
+/**
+ * Runs one operation, or reports the run that has had its id already.
+ *
+ * @param named whether the id is the manifest's own; one from generateName never comes again, and is not recorded
+ */
+record OperationTask(String id, OperationRequest request, boolean named) implements Task {
     @Override
     public String summary() {
         List<String> components = request.target().components();
@@ -20,10 +27,23 @@ record OperationTask(String id, OperationRequest request) implements Task {
     @Override
     public Outcome run(Session session) {
         Operations operations = new Operations(session.server());
-        boolean appliedBefore = operations.find(id).isPresent();
-        if (appliedBefore) {
+        boolean inTemporal = operations.find(id).isPresent();
+        Optional<RecordedRun> recorded =
+                named && !inTemporal ? RecordedRun.find(session.server(), id, request) : Optional.empty();
+        if (inTemporal || recorded.isPresent()) {
             session.say(id + " was applied before and does not run again; give it a new name for that");
-        } else if (session.dryRun() || session.asks()) {
+        }
+        if (recorded.isPresent()) {
+            RecordedRun run = recorded.get();
+            if (run.exit() == Exit.OK) {
+                session.say(id + ": " + run.message());
+            }
+            return new Outcome(run.exit(), run, run.message());
+        } else if (inTemporal && session.dryRun()) {
+            return outcome(operations.status(id));
+        }
+        Optional<PlanKeys> confirmed = Optional.empty();
+        if (!inTemporal && (session.dryRun() || session.asks())) {
             OperationStatus plan = operations.rehearse(request);
             if (plan.phase() == Phase.SUCCEED) {
                 session.say(StatusText.plan(plan).stripTrailing());
@@ -31,14 +51,17 @@ record OperationTask(String id, OperationRequest request) implements Task {
             if (session.dryRun() || plan.phase() != Phase.SUCCEED) {
                 return outcome(plan);
             }
+            confirmed = operations.planShownBy(plan.id());
             session.agree("Go ahead?");
         }
-        if (session.dryRun()) {
-            return outcome(operations.status(id));
+        operations.submit(
+                request, id, confirmed, new Origin(session.server().user(), null, null, named ? RequestDigest.of(request) : null));
+        OperationStatus status =
+                session.detach() ? operations.follow(id, each -> {}, OperationStatus::accepted) : session.watch(id);
+        if (inTemporal) {
+            RecordedRun.addIfMissing(session.server(), request, status);
         }
-        operations.submit(request, id);
-        return outcome(
-                session.detach() ? operations.follow(id, status -> {}, OperationStatus::accepted) : session.watch(id));
+        return outcome(status);
     }
 
     private static Outcome outcome(OperationStatus status) {

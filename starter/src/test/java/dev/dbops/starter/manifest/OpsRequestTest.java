@@ -109,7 +109,7 @@ class OpsRequestTest {
         Manifests manifests = read(document(NEW, "type: Stop, restart: [{componentName: db}]"));
 
         assertThat(tasks(manifests))
-                .containsExactly(new OperationTask("team/op", new StopRequest(Target.of("team", "shop"), PLAIN)));
+                .containsExactly(new OperationTask("team/op", new StopRequest(Target.of("team", "shop"), PLAIN), true));
         assertThat(manifests.entries().get(0).manifest().notes())
                 .containsExactly(
                         "spec.restart is ignored, as in KubeBlocks: the type is Stop, so this will stop every component of shop");
@@ -177,8 +177,8 @@ class OpsRequestTest {
                 "type: VolumeExpansion, volumeExpansion: [{componentName: db, volumeClaimTemplates: [{name: a, storage: 2Gi}, {name: b, storage: 3Gi}]}]";
         assertThat(tasks(read(document(NEW, spec))))
                 .containsExactly(
-                        new OperationTask("team/op", new ExpandRequest(DB, PLAIN, "2Gi", "a")),
-                        new OperationTask("team/op/2", new ExpandRequest(DB, PLAIN, "3Gi", "b")));
+                        new OperationTask("team/op", new ExpandRequest(DB, PLAIN, "2Gi", "a"), true),
+                        new OperationTask("team/op/2", new ExpandRequest(DB, PLAIN, "3Gi", "b"), true));
     }
 
     @Test
