@@ -1,4 +1,4 @@
-# drain cordons a node, handovers avoid cordoned ones, and dbops.dev/drain: auto watches for them
+# drain cordons a node, handovers avoid cordoned ones, evictions ask where a pod can go, and dbops.dev/drain: auto watches for them
 - {apiGroups: [""], resources: [nodes], verbs: [get, list, watch, patch]}
-# drain asks whether a member's volume can follow it
+# Whether a member's volume can follow it off a cordoned node
 - {apiGroups: [""], resources: [persistentvolumes], verbs: [get]}

@@ -30,6 +30,11 @@ public record LiveBackupActivities(Clusters clusters) implements BackupActivitie
         return methods.stream().map(BackupMethod::title).toList();
     }
 
+    @Override
+    public @Nullable String findBackupOutage(ClusterRef cluster, String title) {
+        return method(cluster, title).outage().orElse(null);
+    }
+
     /** One that is running began before the request, so it does not stand in for a new one. */
     @Override
     public String nameBackup(ClusterRef cluster, String title, Duration limit) {

@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Kubernetes' exec. */
-record ExecShell(KubernetesClient api) implements PodShell {
+public record ExecShell(KubernetesClient api) implements PodShell {
     @Override
     public Result run(Pod pod, String container, List<String> command, @Nullable String input, Duration limit) {
         try (Exec exec = start(pod, container, command, input != null)) {

@@ -1,5 +1,6 @@
 package dev.dbops.kubernetes;
 
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import io.fabric8.kubernetes.api.model.Node;
@@ -7,7 +8,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -23,18 +24,24 @@ public final class Nodes {
 
     /** Those of the named nodes that are known to be cordoned. */
     public static Set<String> cordonedAmong(KubernetesClient api, Set<String> names) {
+        return readable(api, names).values().stream()
+                .filter(Nodes::cordoned)
+                .map(Pods::name)
+                .collect(toSet());
+    }
+
+    /** Those of the named nodes that exist, by name; none for a worker that may not read them. */
+    public static Map<String, Node> readable(KubernetesClient api, Set<String> names) {
         try {
             return names.stream()
-                    .filter(name -> Optional.ofNullable(
-                                    api.nodes().withName(name).get())
-                            .filter(Nodes::cordoned)
-                            .isPresent())
-                    .collect(toSet());
+                    .flatMap(
+                            name -> Stream.ofNullable(api.nodes().withName(name).get()))
+                    .collect(toMap(Pods::name, node -> node));
         } catch (KubernetesClientException failure) {
             if (failure.getCode() != 403) {
                 throw failure;
             }
-            return Set.of();
+            return Map.of();
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.dbops.node;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Names;
 import dev.dbops.drain.NodeActivities;
@@ -7,17 +9,18 @@ import dev.dbops.evacuate.Occupancy;
 import dev.dbops.evacuate.OccupancyActivities;
 import dev.dbops.failure.Refusal;
 import dev.dbops.fleet.Targets;
-import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Nodes;
 import dev.dbops.kubernetes.Patch;
+import dev.dbops.kubernetes.Placement;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Writers;
 import dev.dbops.platform.Clusters;
+import dev.dbops.platform.Rescheduling;
 import dev.dbops.spi.ComponentState;
 import dev.dbops.spi.ManagedComponent;
 import dev.dbops.spi.Rights;
+import dev.dbops.spi.SwitchesOverOnCordon;
 import io.fabric8.kubernetes.api.model.Node;
-import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -25,7 +28,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Set;
 
 /** Cordons, and looks at who is on a node. */
 public record LiveNodeActivities(Clusters clusters) implements NodeActivities, OccupancyActivities {
@@ -45,6 +48,50 @@ public record LiveNodeActivities(Clusters clusters) implements NodeActivities, O
                     + " lets a worker cordon");
         }
         return new Targets(clusters.kubernetes().server(), new Residents(clusters, node).find());
+    }
+
+    @Override
+    public Targets primariesToMoveFirst(String node) {
+        List<Node> nodes = allNodes();
+        List<ClusterRef> found = Nodes.cordoned(named(nodes, node))
+                ? List.of()
+                : new Residents(clusters, node)
+                        .find().stream()
+                                .filter(cluster -> wouldSwitchOver(cluster, node, nodes))
+                                .toList();
+        return new Targets(clusters.kubernetes().server(), found);
+    }
+
+    /** The operator promotes no member on a cordoned node, and would move the primary straight back from one. */
+    private boolean wouldSwitchOver(ClusterRef cluster, String node, List<Node> nodes) {
+        Set<String> others = nodes.stream()
+                .filter(each -> !Nodes.cordoned(each) && !Pods.name(each).equals(node))
+                .map(Pods::name)
+                .collect(toSet());
+        try {
+            for (ManagedComponent component : clusters.find(cluster).components()) {
+                if (component instanceof SwitchesOverOnCordon operated) {
+                    ComponentState state = component.read();
+                    if (state.pod(operated.primaryPod())
+                                    .filter(pod -> node.equals(pod.getSpec().getNodeName()))
+                                    .isPresent()
+                            && state.pods().stream()
+                                    .anyMatch(
+                                            pod -> others.contains(pod.getSpec().getNodeName()))) {
+                        return true;
+                    }
+                }
+            }
+            return false;
+        } catch (Refusal unreadable) {
+            return new Residents(clusters, node).ownsPod(cluster); // its operation says why it cannot be read
+        }
+    }
+
+    @Override
+    public List<String> unmanagedOn(String node) {
+        return new Residents(clusters, node)
+                .unmanaged().stream().limit(MOST_CHOICES).toList();
     }
 
     /** Another drain's mark is taken off, so that cancelling that one does not uncordon the node under this one. */
@@ -80,44 +127,32 @@ public record LiveNodeActivities(Clusters clusters) implements NodeActivities, O
         List<Occupancy.Resident> found = new ArrayList<>();
         for (ManagedComponent component : clusters.find(cluster).components()) {
             ComponentState state = component.read();
-            residents.podsOf(component, state).forEach(pod -> found.add(resident(component.name(), state, pod, nodes)));
+            residents.podsOf(component, state).forEach(pod -> found.add(resident(component, state, pod, nodes)));
         }
         return new Occupancy(node, Nodes.cordoned(named(nodes, node)), found);
     }
 
-    private Occupancy.Resident resident(String component, ComponentState state, Pod pod, List<Node> nodes) {
-        String namespace = pod.getMetadata().getNamespace();
-        List<PersistentVolume> volumes = pod.getSpec().getVolumes().stream()
-                .flatMap(volume -> Stream.ofNullable(volume.getPersistentVolumeClaim()))
-                .flatMap(claim -> Lookup.find(api().persistentVolumeClaims(), namespace, claim.getClaimName()).stream())
-                .flatMap(claim -> Stream.ofNullable(claim.getSpec().getVolumeName()))
-                .flatMap(name -> Stream.ofNullable(
-                        api().persistentVolumes().withName(name).get()))
-                .toList();
-        boolean minded = pod.getSpec().getAffinity() != null
-                || !pod.getSpec().getTopologySpreadConstraints().isEmpty();
-        List<Pod> neighbours = !minded
-                ? List.of()
-                : api().pods().inNamespace(namespace).list().getItems().stream()
-                        .filter(other -> !Pods.name(other).equals(Pods.name(pod)))
-                        .toList();
-        Optional<String> tie =
-                state.resource() instanceof StatefulSet && state.podSpec().getNodeName() != null
-                        ? Optional.of("has its node's name in its template")
-                        : new Placement(
-                                        pod,
-                                        volumes,
-                                        nodes,
-                                        neighbours,
-                                        node -> Nodes.podsOn(clusters.kubernetes(), Pods.name(node)))
-                                .tie();
-        Optional<String> caveat = volumes.stream()
-                .filter(volume -> volume.getSpec().getHostPath() != null
-                        && volume.getSpec().getNodeAffinity() == null)
-                .findFirst()
-                .map(volume ->
-                        "has a host path for a volume, and starts empty on a node that does not share that path");
-        return new Occupancy.Resident(component, Pods.name(pod), tie.orElse(null), caveat.orElse(null));
+    private Occupancy.Resident resident(ManagedComponent component, ComponentState state, Pod pod, List<Node> nodes) {
+        Pod next = Rescheduling.successor(state, pod);
+        Placement placement = Placement.read(clusters.kubernetes(), next, nodes);
+        Optional<String> tie;
+        if (state.resource() instanceof StatefulSet && state.podSpec().getNodeName() != null) {
+            tie = Optional.of("has its node's name in its template");
+        } else if (Placement.toleratesCordon(next)) {
+            tie = Optional.of("tolerates a cordon, so it could come straight back");
+        } else {
+            tie = placement.whyUnschedulable();
+        }
+        Optional<String> caveat = placement
+                .hostPathLeftBehind()
+                .map(volume -> "has the hostPath volume " + volume
+                        + ", and starts empty on a node that does not share that path");
+        return new Occupancy.Resident(
+                component.name(),
+                Pods.name(pod),
+                tie.orElse(null),
+                caveat.orElse(null),
+                component instanceof SwitchesOverOnCordon);
     }
 
     private List<Node> allNodes() {

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Topology;
-import dev.dbops.engine.RoleBlind;
+import dev.dbops.engine.Storage;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Nodes;
@@ -17,6 +17,7 @@ import dev.dbops.spi.ManagedComponent;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,6 +25,8 @@ import java.util.TreeMap;
 
 /** Finds the databases that have members on a node. */
 record Residents(Clusters clusters, String node) {
+    private static final String CLUSTER = "Cluster";
+
     /** Begins with the node's pods, since a namespace may have a thousand clusters that are elsewhere. */
     List<ClusterRef> find() {
         Clusters finder = clusters.remembering();
@@ -44,12 +47,39 @@ record Residents(Clusters clusters, String node) {
         return byQueue.values().stream().sorted(Clusters.ORDER).toList();
     }
 
-    /** None of a component that holds no data and has no lasting members, which kubectl drain moves as well as dbops could. */
+    /** The pods with a PVC that belong to no workload, such as those of an operator that dbops does not know. */
+    List<String> unmanaged() {
+        return Nodes.podsOn(clusters.kubernetes(), node).stream()
+                .filter(pod -> !Pods.leaving(pod)
+                        && hasClaim(pod.getSpec())
+                        && !Storage.declaredStateless(pod)
+                        && ownerOf(pod)
+                                .map(owner -> !owner.getApiVersion().matches("(apps|batch)/v1")
+                                        && clusterOf(clusters, pod)
+                                                .filter(clusters::exists)
+                                                .isEmpty())
+                                .orElse(true))
+                .map(pod -> pod.getMetadata().getNamespace() + "/" + Pods.name(pod))
+                .sorted()
+                .toList();
+    }
+
+    /** Whether an operator's Cluster of this name itself owns a pod on the node. */
+    boolean ownsPod(ClusterRef cluster) {
+        return Nodes.podsOn(clusters.kubernetes(), node).stream()
+                .filter(pod -> pod.getMetadata().getNamespace().equals(cluster.namespace()))
+                .flatMap(pod -> ownerOf(pod).stream())
+                .anyMatch(owner ->
+                        owner.getKind().equals(CLUSTER) && owner.getName().equals(cluster.name()));
+    }
+
+    /** None of a component that holds no state, or of a Deployment of Sentinels, which kubectl drain moves as well as dbops could. */
     List<Pod> podsOf(ManagedComponent component, ComponentState state) {
         Engine engine = component.engine();
-        boolean stateless = engine instanceof RoleBlind blind
-                ? blind.database() == null
-                : engine.topology() == Topology.LEADERLESS && state.expected().isEmpty();
+        boolean stateless = !engine.holdsState(state)
+                || (engine.topology() == Topology.LEADERLESS
+                        && state.expected().isEmpty()
+                        && !hasClaim(state.podSpec()));
         return state.pods().stream()
                 .filter(pod -> !stateless && node.equals(pod.getSpec().getNodeName()))
                 .toList();
@@ -67,13 +97,15 @@ record Residents(Clusters clusters, String node) {
         }
     }
 
-    /** An operator's pods are labelled with its cluster's name, or owned by that cluster. */
+    /** An operator's pods are owned by its Cluster, whatever labels they inherit, or else labelled with that name. */
     private Optional<ClusterRef> clusterOf(Clusters finder, Pod pod) {
         OwnerReference owner = ownerOf(pod).orElseThrow();
         String namespace = pod.getMetadata().getNamespace();
         var apps = clusters.kubernetes().api().apps();
         if (owner.getApiVersion().matches("(batch/)?v1") || owner.getKind().equals("DaemonSet")) {
             return Optional.empty();
+        } else if (owner.getKind().equals(CLUSTER)) {
+            return Optional.of(new ClusterRef(namespace, owner.getName()));
         } else if (!owner.getApiVersion().equals("apps/v1")) {
             return Optional.of(new ClusterRef(
                     namespace, Pods.label(pod, ClusterNames.INSTANCE).orElse(owner.getName())));
@@ -82,6 +114,10 @@ record Residents(Clusters clusters, String node) {
                 ? Lookup.find(apps.statefulSets(), namespace, owner.getName())
                 : Lookup.find(apps.deployments(), namespace, owner.getName().replaceFirst("-[^-]*$", ""));
         return workload.flatMap(finder::deployedAs);
+    }
+
+    private static boolean hasClaim(PodSpec pod) {
+        return pod.getVolumes().stream().anyMatch(volume -> volume.getPersistentVolumeClaim() != null);
     }
 
     private static Optional<OwnerReference> ownerOf(Pod pod) {

@@ -56,8 +56,12 @@ final class Surveys {
                 seen.workload(),
                 seen.database(),
                 members,
-                survey.withUnsaved(unsaved)
-                        .plusHazards(staleFounder(seen).stream().toList()));
+                Rescheduling.addTo(
+                        survey.withUnsaved(unsaved)
+                                .plusHazards(staleFounder(seen).stream().toList()),
+                        site,
+                        engine,
+                        seen));
     }
 
     /** Where members start in order, the first starts alone, takes the lead with what it has, and the others copy it. */

@@ -14,6 +14,11 @@ public interface BackupMethod {
     /** Refuses if none could be started. */
     void check();
 
+    /** How taking one would keep clients from writing, as a whole clause, if it would. */
+    default Optional<String> outage() {
+        return Optional.empty();
+    }
+
     /** One that is under way, whoever started it, such as "Job pg-dump-29012345". */
     Optional<String> running();
 

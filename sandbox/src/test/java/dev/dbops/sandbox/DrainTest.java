@@ -6,6 +6,16 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.kubernetes.Nodes;
 import dev.dbops.sandbox.api.Json;
 import dev.dbops.sandbox.cluster.Chronicle;
+import dev.dbops.sandbox.cluster.Manifests;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.VolumeBuilder;
+import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,6 +63,56 @@ class DrainTest extends SimulatedTest {
         assertThat(status.path("message").asText()).contains("stays cordoned");
         assertThat(pool.onFirst()).containsExactly("alone-0");
         assertThat(namespace.chronicle().departed()).doesNotContain("alone-0");
+    }
+
+    @Test
+    void anUnknownProgramInADeploymentWithAVolumeIsListedAndNeverEvicted() {
+        Deployment queue = Manifests.proxy("queue", "queue", 1);
+        PodSpec spec = queue.getSpec().getTemplate().getSpec();
+        spec.setNodeSelector(Map.of("pool", namespace.name()));
+        spec.setVolumes(List.of(claim()));
+        spec.getContainers()
+                .get(0)
+                .setVolumeMounts(List.of(new VolumeMountBuilder()
+                        .withName("data")
+                        .withMountPath("/data")
+                        .build()));
+        namespace.create(queue);
+        List<String> before = pool.onFirst();
+
+        assertThat(drain(1).at("/clusters/0/message").asText()).contains("is the only member");
+        assertThat(pool.onFirst()).hasSize(1).isEqualTo(before);
+        assertThat(namespace.writes()).noneMatch(call -> call.evicts(before.get(0)));
+    }
+
+    @Test
+    void aPodWithAVolumeUnderAnUnknownOperatorIsListed() {
+        namespace.create(new PodBuilder()
+                .withNewMetadata()
+                .withName("broker-0")
+                .addNewOwnerReference()
+                .withApiVersion("example.com/v1")
+                .withKind("PodSet")
+                .withName("broker")
+                .withUid("1")
+                .withController(true)
+                .endOwnerReference()
+                .endMetadata()
+                .withNewSpec()
+                .withNodeName(pool.first())
+                .withVolumes(claim())
+                .addNewContainer()
+                .withName("broker")
+                .withImage("example/broker:1")
+                .endContainer()
+                .endSpec()
+                .build());
+
+        assertThat(drain(1).path("message").asText()).contains(namespace.name() + "/broker-0", "stays cordoned");
+
+        namespace.edit(
+                Pod.class, "broker-0", pod -> pod.getMetadata().setAnnotations(Map.of("dbops.dev/stateless", "true")));
+        drain(0);
     }
 
     @Test
@@ -150,6 +210,13 @@ class DrainTest extends SimulatedTest {
 
         assertThat(refuse("rebuild db --member db-1")).contains("its engine, 'profile', has no way");
         assertThat(refuse("rebuild db --member db-7")).contains("choose from db-0, db-1");
+    }
+
+    private static Volume claim() {
+        return new VolumeBuilder()
+                .withName("data")
+                .withNewPersistentVolumeClaim("data", false)
+                .build();
     }
 
     private String heldDrain() {

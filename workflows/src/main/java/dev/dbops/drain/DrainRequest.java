@@ -37,4 +37,10 @@ public record DrainRequest(
         return new EvacuateRequest(
                 Target.of(cluster.namespace(), cluster.name()), options.withPickUpWithin(null), node, false);
     }
+
+    /** What a cluster whose operator answers a cordon is asked first. */
+    EvacuateRequest switchoverFor(ClusterRef cluster) {
+        EvacuateRequest all = operationFor(cluster);
+        return new EvacuateRequest(all.target(), all.options(), node, true, true);
+    }
 }

@@ -14,9 +14,11 @@ import dev.dbops.fleet.Tally;
 import dev.dbops.fleet.Targets;
 import dev.dbops.hold.Holds;
 import dev.dbops.hold.Window;
+import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.Origin;
 import dev.dbops.operation.Phase;
 import dev.dbops.temporal.Stubs;
+import dev.dbops.temporal.VersionMarker;
 import dev.dbops.time.Times;
 import io.temporal.failure.ActivityFailure;
 import io.temporal.failure.ApplicationFailure;
@@ -28,6 +30,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The steps of one drain, and its status. */
 final class DrainRun {
@@ -43,7 +47,7 @@ final class DrainRun {
     DrainRun(DrainRequest request) {
         this.request = request;
         this.node = request.node();
-        this.children = children(request, targets);
+        this.children = children(request::operationFor, targets, 0);
     }
 
     Drained run() {
@@ -54,9 +58,16 @@ final class DrainRun {
                 return new Drained(found, publish(Phase.SUCCEED, "dry run: nothing was changed"));
             }
             awaitItsTime();
+            boolean refusesHarm = VersionMarker.REFUSES_HARM.applies();
+            if (refusesHarm) {
+                movePrimariesFirst();
+            }
             cordon();
-            moveClusters();
+            moveClusters("moving the databases off " + node);
             requireEmpty();
+            if (refusesHarm) {
+                requireNoUnmanagedPod();
+            }
             requireStillCordoned();
             return new Drained(
                     targets,
@@ -107,17 +118,45 @@ final class DrainRun {
         }
     }
 
+    /** The cordon would have their operators do, unasked, the very switchover that was refused or not approved. */
+    private void movePrimariesFirst() {
+        Targets first = nodes("find the primaries to move first").primariesToMoveFirst(node);
+        if (first.clusters().isEmpty()) {
+            return;
+        }
+        enlist(request::switchoverFor, first);
+        moveClusters("switching over before " + node + " is cordoned");
+        List<ClusterRef> left = children.casualties().isEmpty()
+                ? nodes("look at the primaries again")
+                        .primariesToMoveFirst(node)
+                        .clusters()
+                : failed();
+        if (!left.isEmpty()) {
+            throw new PermanentFailure("the primary of " + names(left) + " may still be on " + node
+                    + ", and a cordon would have its operator move it unchecked, so the node was not cordoned;"
+                    + " mend the cause, and drain it again");
+        }
+    }
+
     /** The list is made afterwards, when no more members can arrive. */
     private void cordon() {
         publish(Phase.RUNNING, "cordoning " + node);
         cordoning = true;
         nodes("cordon " + node).cordon(node, id);
-        targets = nodes("find the databases").clustersOn(node);
-        children = children(request, targets);
+        enlist(request::operationFor, nodes("find the databases").clustersOn(node));
+    }
+
+    /** Adds an operation for each of these, after those that have all succeeded. */
+    private void enlist(Function<ClusterRef, OperationRequest> operation, Targets more) {
+        List<ClusterRef> done = targets.clusters();
+        targets = new Targets(
+                more.server(),
+                Stream.concat(done.stream(), more.clusters().stream()).toList());
+        children = children(operation, targets, done.size());
         Workflow.upsertMemo(Map.of(Drained.TARGETS, targets));
     }
 
-    private void moveClusters() {
+    private void moveClusters(String message) {
         int all = targets.clusters().size();
         int atATime = requireNonNullElse(request.parallel(), 1);
         while (children.started() < all || !children.running().isEmpty()) {
@@ -125,16 +164,20 @@ final class DrainRun {
             while (children.started() < all && children.running().size() < atATime) {
                 children.startNext();
             }
-            publish(Phase.RUNNING, "moving the databases off " + node);
+            publish(Phase.RUNNING, message);
             children.awaitAny();
         }
         CancellationScope.throwCanceled();
     }
 
-    private void requireEmpty() {
-        List<ClusterRef> failed = children.casualties().stream()
+    private List<ClusterRef> failed() {
+        return children.casualties().stream()
                 .map(casualty -> targets.clusters().get(casualty.index()))
                 .toList();
+    }
+
+    private void requireEmpty() {
+        List<ClusterRef> failed = failed();
         if (!failed.isEmpty()) {
             throw new PermanentFailure("not drained of " + names(failed));
         }
@@ -143,6 +186,15 @@ final class DrainRun {
         if (!arrived.isEmpty()) {
             throw new PermanentFailure(
                     "members of " + names(arrived) + " have meanwhile come to the node; drain it again");
+        }
+    }
+
+    private void requireNoUnmanagedPod() {
+        List<String> pods = nodes("look for other pods with data").unmanagedOn(node);
+        if (!pods.isEmpty()) {
+            throw new PermanentFailure(
+                    "left running, with a PVC and in no cluster that dbops knows: " + Names.list(pods)
+                            + "; move them by their own means, or annotate them with dbops.dev/stateless=true");
         }
     }
 
@@ -168,7 +220,7 @@ final class DrainRun {
         return cancelled
                 ? new CanceledFailure(message.toString())
                 : ApplicationFailure.newNonRetryableFailure(
-                        message.toString(), cordoning ? PermanentFailure.TYPE : Refusal.TYPE);
+                        message.toString(), cordoning || children.started() > 0 ? PermanentFailure.TYPE : Refusal.TYPE);
     }
 
     /** After a failure the node is still to be emptied, so its cordon stays. */
@@ -182,9 +234,9 @@ final class DrainRun {
         }
     }
 
-    private static Children children(DrainRequest request, Targets targets) {
-        Checkpoint from = new Checkpoint(targets, Tally.NOT_BEGUN, Origin.ofThisRun(), Instant.EPOCH);
-        return new Children(request::operationFor, from);
+    private static Children children(Function<ClusterRef, OperationRequest> operation, Targets targets, int done) {
+        Tally tally = new Tally(Phase.RUNNING, "", done, List.of(), List.of(), true);
+        return new Children(operation, new Checkpoint(targets, tally, Origin.ofThisRun(), Instant.EPOCH));
     }
 
     private Tally publish(Phase phase, String message) {

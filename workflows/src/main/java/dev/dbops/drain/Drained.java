@@ -11,7 +11,7 @@ import java.util.Optional;
 public record Drained(Targets targets, Tally tally) {
     static final String TARGETS = "targets";
 
-    /** Empty until the node is cordoned. */
+    /** Empty until the drain has begun to change something. */
     public static Optional<Targets> targetsIn(Map<String, Payload> memo) {
         return Optional.ofNullable(memo.get(TARGETS))
                 .map(payload -> Payloads.converter().fromPayload(payload, Targets.class, Targets.class));

@@ -4,6 +4,7 @@ import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Obstacle;
+import dev.dbops.failure.Refusal;
 import dev.dbops.lifecycle.Label;
 import dev.dbops.lifecycle.Plan;
 import dev.dbops.lifecycle.Skip;
@@ -21,9 +22,14 @@ final class EvacuatePlanner {
     static Plan plan(EvacuateRequest request, Cluster cluster, Occupancy occupancy) {
         String node = occupancy.node();
         List<Component> components = cluster.select(request.target().components());
-        if (request.primaryOnly() && !occupancy.cordoned()) {
+        if (request.beforeCordon()) {
+            return switchOverFirst(components, occupancy);
+        } else if (request.primaryOnly() && !occupancy.cordoned()) {
             return Plan.of(
                     new Skip(Label.of("move the primary off " + node, "leave", node), node + " is no longer cordoned"));
+        }
+        if (request.options().requirePoolerHold()) {
+            components.forEach(component -> requireOwnSwitchover(component, occupancy));
         }
         Plan moves = Plan.forEach(
                 components.stream()
@@ -34,21 +40,64 @@ final class EvacuatePlanner {
                 new ConfirmLeft(node, components.stream().map(Component::name).toList(), request.primaryOnly()));
     }
 
+    private static Plan switchOverFirst(List<Component> components, Occupancy occupancy) {
+        List<String> operated = components.stream()
+                .filter(occupancy::operatorSwitchesOver)
+                .map(Component::name)
+                .toList();
+        return operated.isEmpty()
+                ? Plan.of(new Skip(
+                        Label.of("move the primary off " + occupancy.node(), "leave", occupancy.node()),
+                        "no member is on " + occupancy.node()))
+                : Plan.forEach(operated, name -> Plan.of(new HandOverFrom(name, occupancy.node())))
+                        .then(new ConfirmLeft(occupancy.node(), operated, true));
+    }
+
+    /** With both of two members on the node, moving the replica is all that the operator waits for. */
+    private static boolean operatorMovesPrimary(Component component, Occupancy occupancy) {
+        return occupancy.operatorSwitchesOver(component)
+                && component.members().size() == 2
+                && occupancy.holdsAllOf(component);
+    }
+
+    private static void requireOwnSwitchover(Component component, Occupancy occupancy) {
+        if (operatorMovesPrimary(component, occupancy)) {
+            throw new Refusal(operatorsSwitchover(component) + ". Scale out first, or leave out --require-pooler-hold");
+        }
+    }
+
+    private static String operatorsSwitchover(Component component) {
+        return "the operator moves the primary of " + component.name()
+                + " by itself once the replica is on another node, and no pooler's clients are held for that";
+    }
+
     private static Plan moveAll(Component component, Occupancy occupancy) {
         List<Member> movable = movable(component, occupancy);
         boolean handsOver = canHandOver(component, occupancy, movable);
         List<Member> moving =
                 movable.stream().filter(member -> handsOver || !member.leads()).toList();
-        Plan plan = moves(
-                component,
-                occupancy,
-                moving.stream().filter(member -> !member.leads()).toList());
+        // An operator that answers a cordon would make the switchover itself, after the last replica.
+        List<Member> ahead = handsOver && occupancy.operatorSwitchesOver(component)
+                ? firstToLeave(component, occupancy, movable)
+                : moving.stream().filter(member -> !member.leads()).toList();
+        Plan plan = moves(component, occupancy, ahead);
         if (handsOver) {
             plan = plan.then(new HandOverFrom(component.name(), occupancy.node()))
                     .then(moves(
                             component,
                             occupancy,
-                            moving.stream().filter(Member::leads).toList()));
+                            moving.stream()
+                                    .filter(member -> !ahead.contains(member))
+                                    .toList()));
+        }
+        if (handsOver
+                && occupancy.operatorSwitchesOver(component)
+                && !occupancy.cordoned()
+                && !occupancy.holdsAllOf(component)) {
+            plan = plan.note(
+                    "the switchover comes before the cordon, to which the operator would answer with one of its own",
+                    "before-cordon",
+                    component.name());
         }
         if (!plan.steps().isEmpty()) {
             List<String> names = moving.stream().map(Member::name).toList();
@@ -69,18 +118,22 @@ final class EvacuatePlanner {
                 .toList());
     }
 
-    /** Where every member is on the node, one replica goes ahead. */
     private static Plan movePrimary(Component component, Occupancy occupancy) {
         List<Member> movable = movable(component, occupancy);
         if (!canHandOver(component, occupancy, movable)) {
             return Plan.EMPTY;
         }
-        List<Member> ahead = movable.stream()
+        return moves(component, occupancy, firstToLeave(component, occupancy, movable))
+                .then(new HandOverFrom(component.name(), occupancy.node()));
+    }
+
+    /** Where every member is on the node, one replica goes ahead. */
+    private static List<Member> firstToLeave(Component component, Occupancy occupancy, List<Member> movable) {
+        return movable.stream()
                 .filter(member -> !member.leads() && occupancy.holdsAllOf(component))
                 .sorted(Comparator.comparing(Member::healthy).thenComparing(member -> member.ineligible() != null))
                 .limit(1)
                 .toList();
-        return moves(component, occupancy, ahead).then(new HandOverFrom(component.name(), occupancy.node()));
     }
 
     private static List<Member> movable(Component component, Occupancy occupancy) {
@@ -100,12 +153,19 @@ final class EvacuatePlanner {
         if (members.isEmpty()) {
             return Plan.EMPTY;
         }
+        boolean movesPrimary =
+                operatorMovesPrimary(component, occupancy) && members.stream().noneMatch(Member::leads);
         Plan rolling = RollingOrder.of(component, members::contains);
         return Plan.forEach(
                         rolling.steps(),
                         step -> step instanceof RestartMembers restart
-                                ? Plan.of(new MoveOff(restart, occupancy.node()))
+                                ? Plan.of(new MoveOff(restart, occupancy.node(), movesPrimary))
                                 : Plan.EMPTY)
+                .note(
+                        movesPrimary
+                                ? List.of(
+                                        Label.of(operatorsSwitchover(component), "operator-switches", component.name()))
+                                : List.of())
                 .note(rolling.notes())
                 .note(Replacements.unappliedRevision(component, members::contains))
                 .note(members.stream()

@@ -9,16 +9,22 @@ import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
 
 /**
- * Moves a cluster's members off a node that is cordoned already.
+ * Moves a cluster's members off a node.
  *
  * @param primaryOnly whether to stop once the primary is elsewhere
+ * @param beforeCordon whether the node is yet to be cordoned, so that only a switchover is possible
  */
-public record EvacuateRequest(Target target, Options options, String node, boolean primaryOnly)
+public record EvacuateRequest(Target target, Options options, String node, boolean primaryOnly, boolean beforeCordon)
         implements OperationRequest {
     public EvacuateRequest {
         Target.require(target);
         options = requireNonNullElse(options, Options.DEFAULT);
         Names.require("node", node);
+    }
+
+    /** For a node that is cordoned already. */
+    public EvacuateRequest(Target target, Options options, String node, boolean primaryOnly) {
+        this(target, options, node, primaryOnly, false);
     }
 
     @Override
@@ -28,6 +34,6 @@ public record EvacuateRequest(Target target, Options options, String node, boole
 
     @Override
     public EvacuateRequest with(Target target, Options options) {
-        return new EvacuateRequest(target, options, node, primaryOnly);
+        return new EvacuateRequest(target, options, node, primaryOnly, beforeCordon);
     }
 }

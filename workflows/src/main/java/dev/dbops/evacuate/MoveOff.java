@@ -13,8 +13,12 @@ import dev.dbops.steps.RestartMembers;
 import java.util.List;
 import java.util.Optional;
 
-/** Restarts members that the scheduler will put elsewhere. The room for one may have gone since the plan, so it asks again. */
-record MoveOff(RestartMembers restart, String node) implements Step {
+/**
+ * Restarts members that the scheduler will put elsewhere. The room for one may have gone since the plan, so it asks again.
+ *
+ * @param movesPrimary whether an operator answers it with a switchover
+ */
+record MoveOff(RestartMembers restart, String node, boolean movesPrimary) implements Step {
     @Override
     public Label label() {
         List<String> names = restart.pods().stream().map(PodId::name).toList();
@@ -23,7 +27,8 @@ record MoveOff(RestartMembers restart, String node) implements Step {
 
     @Override
     public Impact impact(Cluster cluster) {
-        return restart.impact(cluster);
+        Impact impact = restart.impact(cluster);
+        return movesPrimary ? new Impact(true, true, restart.component(), impact.disturbances()) : impact;
     }
 
     @Override

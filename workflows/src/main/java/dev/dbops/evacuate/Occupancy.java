@@ -17,12 +17,14 @@ public record Occupancy(String node, boolean cordoned, List<Resident> residents)
      *
      * @param tie why its pod would not be scheduled elsewhere, if it would not
      * @param caveat what is taken on trust in moving it
+     * @param operatorSwitchesOver whether its operator moves a primary off a cordoned node once no replica is left there
      */
     public record Resident(
             String component,
             String member,
             @Nullable String tie,
-            @Nullable String caveat) {}
+            @Nullable String caveat,
+            boolean operatorSwitchesOver) {}
 
     static Occupancy read(Run run, String node) {
         return run.activities(OccupancyActivities.class).readOccupancy(run.cluster(), node);
@@ -45,11 +47,19 @@ public record Occupancy(String node, boolean cordoned, List<Resident> residents)
         return of(component).size() == component.members().size();
     }
 
+    boolean operatorSwitchesOver(Component component) {
+        return residents.stream()
+                .anyMatch(resident -> resident.component().equals(component.name()) && resident.operatorSwitchesOver());
+    }
+
     /** Why this member is left running where it is, whatever its role. */
     Optional<String> tie(Component component, Member member) {
         int size = component.members().size();
         if (size == 1) {
-            return Optional.of("is the only member, so moving it is an outage, which dbops restart makes if you ask");
+            return Optional.of(resident(member)
+                    .map(lone -> lone.tie() != null ? lone.tie() : lone.caveat())
+                    .map(why -> "is the only member, and " + why)
+                    .orElse("is the only member, so moving it is an outage, which dbops restart makes if you ask"));
         } else if (component.workload().rollout() == Workload.ReplacedBy.BY_DEPLOYMENT) {
             return Optional.of(
                     "is replaced only by " + component.workload().title() + ", which dbops restart has roll");

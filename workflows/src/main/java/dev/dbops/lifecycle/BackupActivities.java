@@ -16,6 +16,12 @@ public interface BackupActivities {
     @OutsideTheQueue
     List<String> findBackupMethods(ClusterRef cluster);
 
+    /** Null where clients can go on writing during it. */
+    @ActivityMethod(name = "FindBackupOutage")
+    @OutsideTheQueue
+    @Nullable
+    String findBackupOutage(ClusterRef cluster, String method);
+
     /** Waits until no backup by this method is running, and chooses the name of the next. */
     @ActivityMethod(name = "NameBackup")
     @OutsideTheQueue

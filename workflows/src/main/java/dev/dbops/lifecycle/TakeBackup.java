@@ -2,21 +2,40 @@ package dev.dbops.lifecycle;
 
 import dev.dbops.cluster.Availability;
 import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.HazardCode;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.Refusal;
+import dev.dbops.hazard.Disturbance;
 import dev.dbops.operation.Options;
 import io.temporal.failure.TemporalFailure;
 import io.temporal.workflow.CancellationScope;
+import org.jspecify.annotations.Nullable;
 
 /** Runs one of the cluster's own backups. It never stops one: a dump that is cut short may have overwritten the last good one. */
-public record TakeBackup(String method) implements Step.Passive {
+public record TakeBackup(String method, @Nullable String outage) implements Step {
     public static Plan plan(Cluster cluster, Run run) {
         cluster.availability().obstacleTo(Availability.Need.RUNNING_OR_UPDATING).ifPresent(state -> {
             throw new Refusal("cannot back " + cluster.ref() + " up first: " + state + "; leave out --backup-first");
         });
-        return Plan.forEach(
-                run.activities(BackupActivities.class).findBackupMethods(cluster.ref()),
-                method -> Plan.of(new TakeBackup(method)));
+        BackupActivities backups = run.activities(BackupActivities.class);
+        Plan plan = Plan.forEach(
+                backups.findBackupMethods(cluster.ref()),
+                method -> Plan.of(new TakeBackup(
+                        method, run.refusesHarm() ? backups.findBackupOutage(cluster.ref(), method) : null)));
+        // The steps that it goes before have been judged already.
+        return run.execution().request.options().backupFirst()
+                ? plan.judged(cluster, run.accepted(), run.refusesHarm())
+                : plan;
+    }
+
+    @Override
+    public Impact impact(Cluster cluster) {
+        return outage == null
+                ? Impact.NONE
+                : Impact.EVERYTHING.with(new Disturbance.Harm(
+                        cluster.components().get(0).name(),
+                        HazardCode.OUTAGE.of(
+                                "outage: " + outage, "choose a time when clients can wait, with --at or --window")));
     }
 
     @Override

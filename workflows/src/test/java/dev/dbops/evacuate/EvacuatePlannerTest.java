@@ -26,10 +26,11 @@ class EvacuatePlannerTest {
             int size = 1 + random.nextInt(5);
             Component component = Examples.healthy(random.nextInt(size), size);
             String primary = component.primary().orElseThrow().name();
+            boolean operated = random.nextBoolean();
             List<Occupancy.Resident> residents = component.memberNames().stream()
                     .filter(name -> random.nextInt(4) > 0)
                     .map(name -> new Occupancy.Resident(
-                            "db", name, random.nextInt(3) == 0 ? "has a local volume" : null, null))
+                            "db", name, random.nextInt(3) == 0 ? "has a local volume" : null, null, operated))
                     .toList();
             Set<String> here =
                     residents.stream().map(Occupancy.Resident::member).collect(Collectors.toCollection(HashSet::new));
@@ -89,9 +90,49 @@ class EvacuatePlannerTest {
                 .doesNotHaveAnyElementsOfTypes(MoveOff.class);
     }
 
+    @Test
+    void anOperatorThatAnswersACordonNeverSeesTheLastReplicaLeaveBeforeTheSwitchover() {
+        Component component = Examples.healthy(0, 3);
+
+        assertThat(plan(component, operated("db-0", "db-1"), false).steps())
+                .extracting(Step::name)
+                .startsWith(
+                        "switch db over to a member that is not on node", "move db-1 off node", "move db-0 off node");
+        assertThat(plan(component, operated("db-0", "db-1", "db-2"), false).steps())
+                .extracting(step -> step.getClass().getSimpleName())
+                .startsWith("MoveOff", "HandOverFrom", "MoveOff", "MoveOff");
+    }
+
+    @Test
+    void withBothOfTwoOnTheNodeMovingTheReplicaWaitsForThePrimarysApproval() {
+        Component component = Examples.healthy(0, 2);
+
+        Plan plan = plan(component, operated("db-0", "db-1"), false);
+
+        assertThat(plan.steps().get(0).impact(Examples.cluster(component)).touchesPrimary())
+                .isTrue();
+        assertThat(plan.warnings()).anyMatch(note -> note.contains("no pooler's clients are held"));
+    }
+
+    @Test
+    void beforeTheCordonThereIsOnlyASwitchover() {
+        Plan plan = EvacuatePlanner.plan(
+                new EvacuateRequest(Target.of("default", "db"), Options.DEFAULT, "node", true, true),
+                Examples.cluster(Examples.healthy(0, 3)),
+                new Occupancy("node", false, operated("db-0", "db-1")));
+
+        assertThat(plan.steps()).hasExactlyElementsOfTypes(HandOverFrom.class, ConfirmLeft.class);
+    }
+
+    private static List<Occupancy.Resident> operated(String... names) {
+        return Stream.of(names)
+                .map(name -> new Occupancy.Resident("db", name, null, null, true))
+                .toList();
+    }
+
     private static List<Occupancy.Resident> residents(String... names) {
         return Stream.of(names)
-                .map(name -> new Occupancy.Resident("db", name, null, null))
+                .map(name -> new Occupancy.Resident("db", name, null, null, false))
                 .toList();
     }
 

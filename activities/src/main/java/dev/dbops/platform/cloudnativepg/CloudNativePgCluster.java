@@ -37,7 +37,10 @@ record CloudNativePgCluster(ClusterApi cluster, ClusterObject found) implements 
 
     @Override
     public Availability availability() {
-        return found.availability();
+        return new ClusterBackup(cluster, found, null)
+                .fencing()
+                .map(backup -> Availability.of("fenced for the cold snapshot " + backup, true, List.of()))
+                .orElseGet(found::availability);
     }
 
     @Override

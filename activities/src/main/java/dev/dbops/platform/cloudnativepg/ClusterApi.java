@@ -6,8 +6,11 @@ import dev.dbops.attempt.Wait;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
+import dev.dbops.kubernetes.ExecShell;
+import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Patch;
+import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -67,6 +70,15 @@ record ClusterApi(KubernetesClient api, ClusterRef ref) {
         ObjectNode status = patch.putObject("status").put("phase", phase).put("phaseReason", reason);
         fields.forEach(status::put);
         resource().subresource("status").patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString());
+    }
+
+    /** For asking the instances something outside an engine's call. */
+    Site site() {
+        return new Site(
+                new Kubernetes(api, new ExecShell(api)),
+                ref,
+                Instances.NAME,
+                new Instances(this, new InstanceEngine(this, read().lone())).read());
     }
 
     Wait waitFor(String awaited) {

@@ -3,6 +3,7 @@ package dev.dbops.platform.cloudnativepg;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dbops.attempt.Finding;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Names;
 import dev.dbops.failure.Refusal;
@@ -12,6 +13,7 @@ import dev.dbops.platform.OperatorBackup;
 import dev.dbops.spi.BackupMethod;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.dsl.NonNamespaceOperation;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import java.util.List;
@@ -101,6 +103,85 @@ record ClusterBackup(
                     + "NAME, for a ScheduledBackup, which may be suspended. It has " + Names.list(scheduled.keySet()));
         }
         return ways.get(0);
+    }
+
+    @Override
+    public void check() {
+        if (needsWal(spec())) {
+            new BackupWal(api.site()).requireArchiving();
+        }
+    }
+
+    @Override
+    public Optional<String> outage() {
+        JsonNode spec = spec();
+        return isCold(spec) ? outage(spec, api.pods()) : Optional.empty();
+    }
+
+    /** The operator takes a Ready replica, unless it is told otherwise or there is none. */
+    Optional<String> outage(JsonNode spec, List<Pod> pods) {
+        long replicas = pods.stream()
+                .filter(pod -> Pods.ready(pod) && !Pods.name(pod).equals(found.targetPrimary()))
+                .count();
+        String target =
+                spec.path("target").asText(found.spec().at("/backup/target").asText());
+        if (replicas == 0 || target.equals("primary")) {
+            return Optional.of("a cold snapshot stops " + found.targetPrimary() + ", the primary");
+        }
+        return replicas <= found.synchronousStandbys()
+                ? Optional.of("a cold snapshot stops a standby for which commits wait (spec.postgresql.synchronous)")
+                : Optional.empty();
+    }
+
+    /** A completed Backup is done once it can be restored, and once an instance that was stopped for it is back. */
+    @Override
+    public Finding<String> outcome(String name) {
+        Finding<String> outcome = OperatorBackup.super.outcome(name);
+        if (!(outcome instanceof Finding.Found<String> completed)) {
+            return outcome;
+        }
+        JsonNode backup = Kind.json(backups().withName(name).require());
+        Optional<String> pending = Optional.empty();
+        if (isCold(backup.path("spec"))) {
+            String instance = backup.at("/status/instanceID/podName").asText();
+            pending = api.pods().stream()
+                    .filter(pod -> Pods.name(pod).equals(instance) && !Pods.ready(pod))
+                    .map(pod -> instance + " is not yet Ready after its cold snapshot")
+                    .findFirst();
+        } else if (needsWal(backup.path("spec"))) {
+            pending = new BackupWal(api.site()).missing(completed.value(), backup.path("status"));
+        }
+        return Finding.unless(pending, completed.value());
+    }
+
+    /** The Backup for which the Cluster's one fenced instance is fenced. Any other fence is somebody's own, and may stay. */
+    Optional<String> fencing() {
+        return found.fenced().size() != 1
+                ? Optional.empty()
+                : backups().list().getItems().stream()
+                        .filter(this::fences)
+                        .map(backup -> "Backup " + Pods.name(backup))
+                        .findFirst();
+    }
+
+    boolean fences(GenericKubernetesResource backup) {
+        JsonNode json = Kind.json(backup);
+        return runs(backup, json)
+                && isCold(json.path("spec"))
+                && found.fenced()
+                        .equals(List.of(json.at("/status/instanceID/podName").asText()));
+    }
+
+    boolean isCold(JsonNode spec) {
+        return spec.path("method").asText().equals("volumeSnapshot")
+                && !spec.path("online")
+                        .asBoolean(
+                                found.spec().at("/backup/volumeSnapshot/online").asBoolean(true));
+    }
+
+    /** With no archive, an online snapshot has its WAL on its own volumes. */
+    private boolean needsWal(JsonNode spec) {
+        return found.mayArchive() && !isCold(spec);
     }
 
     @Override

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -28,6 +29,7 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
     static final String SWITCHING_OVER = "Switchover in progress";
     static final String RESTARTING_PRIMARY = "Primary instance is being restarted in-place";
     private static final String PRIMARY_AWAITS_USER = "Waiting for user action";
+    private static final Pattern QUOTED = Pattern.compile("\"([^\"]*)\"");
     private static final Set<String> BUSY =
             Set.of("Setting up primary", "Upgrading Postgres major version", "Promoting to primary cluster");
 
@@ -91,6 +93,42 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
                                 .equals(replica.path("self").asText(name()));
     }
 
+    /** How many standbys commits wait for. With "preferred", and with the older maxSyncReplicas, the operator gives up one that has gone. */
+    int synchronousStandbys() {
+        JsonNode synchronous = spec.at("/postgresql/synchronous");
+        return synchronous.path("dataDurability").asText().equals("preferred")
+                ? 0
+                : synchronous.path("number").asInt();
+    }
+
+    /** Any plugin may archive WAL, whether or not it is marked as the archiver. */
+    boolean mayArchive() {
+        return spec.path("backup").hasNonNull("barmanObjectStore")
+                || spec.path("plugins")
+                        .valueStream()
+                        .anyMatch(plugin -> plugin.path("enabled").asBoolean(true));
+    }
+
+    /** The instances in which the operator keeps PostgreSQL stopped; "*" is all. */
+    List<String> fenced() {
+        return Pods.annotation(resource, "cnpg.io/fencedInstances").stream()
+                .flatMap(names -> QUOTED.matcher(names).results())
+                .map(name -> name.group(1))
+                .toList();
+    }
+
+    /** The operator neither adds nor removes an instance until all that it has are Ready. */
+    Optional<String> scalingObstacle(List<Pod> pods) {
+        return status.path("instanceNames")
+                .valueStream()
+                .map(JsonNode::asText)
+                .filter(name -> !hibernated()
+                        && pods.stream().noneMatch(pod -> Pods.name(pod).equals(name) && Pods.ready(pod)))
+                .map(name -> name + " is not Ready, and until it is, the operator adds and removes no instance;"
+                        + " mend it first, or replace it with dbops rebuild")
+                .findFirst();
+    }
+
     Map<String, String> parameters() {
         return Kind.texts(spec.at("/postgresql/parameters"));
     }
@@ -129,12 +167,14 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
 
     /**
      * The pods that the operator wants replaced. It waits for the user only once the replicas are done, so beside an outdated
-     * replica that phase is left over from a change that has since been taken back.
+     * replica that phase is left over from a change that has since been taken back. Some releases restart a lone
+     * instance within its pod, and give the pod its mark before they begin.
      */
     Set<String> outdated(List<Pod> pods) {
         Set<String> bySpec =
                 pods.stream().filter(this::outdates).map(Pods::name).collect(Collectors.toSet());
-        return bySpec.isEmpty() && phase().equals(PRIMARY_AWAITS_USER)
+        boolean primaryIsDue = phase().equals(PRIMARY_AWAITS_USER) || (lone() && phase().equals(RESTARTING_PRIMARY));
+        return bySpec.isEmpty() && primaryIsDue
                 ? pods.stream().map(Pods::name).filter(primary()::equals).collect(Collectors.toSet())
                 : bySpec;
     }
@@ -162,9 +202,7 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
         if (annotated("cnpg.io/reconciliationLoop", "disabled")) {
             return Availability.of(
                     "left alone by its operator (the annotation cnpg.io/reconciliationLoop)", false, List.of());
-        } else if (Pods.annotation(resource, "cnpg.io/fencedInstances")
-                .filter(names -> names.contains("\""))
-                .isPresent()) {
+        } else if (!fenced().isEmpty()) {
             return Availability.of("fenced (the annotation cnpg.io/fencedInstances)", false, List.of());
         } else if (hibernated()) {
             return Availability.stopped();

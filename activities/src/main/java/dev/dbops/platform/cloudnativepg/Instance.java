@@ -6,6 +6,7 @@ import dev.dbops.engine.Scripts;
 import dev.dbops.engine.postgres.PostgresServer;
 import dev.dbops.kubernetes.PodShell;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.kubernetes.Redactor;
 import dev.dbops.spi.Site;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -27,22 +28,22 @@ record Instance(Pod pod, @Nullable State state, String silence) {
      *
      * @param position in the log, in bytes: written on a primary, replayed on a standby
      * @param followers the instances that stream from it
+     * @param version its server_version_num
      */
-    record State(boolean inRecovery, long position, boolean paused, List<String> followers, boolean pendingRestart) {}
+    record State(
+            boolean inRecovery,
+            long position,
+            boolean paused,
+            List<String> followers,
+            boolean pendingRestart,
+            int version) {}
 
     static Instance ask(Site site, Pod pod) {
         try {
             PodShell.Result result = Scripts.run(site, pod, ClusterObject.CONTAINER, "state", SCRIPT, LIMIT);
             return result.succeeded()
                     ? new Instance(pod, Payloads.json().readValue(result.output(), State.class), "")
-                    : new Instance(
-                            pod,
-                            null,
-                            result.errors()
-                                    .lines()
-                                    .findFirst()
-                                    .orElse("psql failed")
-                                    .replaceFirst(".*FATAL: +", ""));
+                    : new Instance(pod, null, Redactor.errors(result.errors()).orElse("psql failed"));
         } catch (JsonProcessingException unexpected) {
             return new Instance(pod, null, "psql did not answer with JSON");
         } catch (RuntimeException fault) {

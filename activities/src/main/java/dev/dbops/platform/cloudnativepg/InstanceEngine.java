@@ -1,21 +1,26 @@
 package dev.dbops.platform.cloudnativepg;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Parallel;
 import dev.dbops.attempt.Wait;
 import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Hazard;
+import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
 import dev.dbops.engine.Storage;
+import dev.dbops.engine.postgres.PostgresData;
+import dev.dbops.engine.postgres.PostgresImage;
 import dev.dbops.engine.postgres.PostgresServer;
 import dev.dbops.engine.postgres.PostgresSurvey;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Console;
+import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
+import dev.dbops.spi.ImageCheck;
 import dev.dbops.spi.Program;
 import dev.dbops.spi.Rebuilder;
 import dev.dbops.spi.Site;
@@ -78,11 +83,7 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine {
                 servers,
                 slot -> slot.startsWith(ownSlots),
                 "have the operator synchronise it (spec.replicationSlots)");
-        // With "preferred", and with the older maxSyncReplicas, the operator gives up a standby that has gone.
-        JsonNode synchronous = object.spec().at("/postgresql/synchronous");
-        int needed = synchronous.path("dataDurability").asText().equals("preferred")
-                ? 0
-                : synchronous.path("number").asInt();
+        int needed = object.synchronousStandbys();
         return new Survey(
                 Storage.unsaved(
                         site,
@@ -93,10 +94,35 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine {
                                 .map(PostgresServer::directories)
                                 .findFirst()
                                 .orElse(List.of(DATA))),
-                postgres.map(PostgresSurvey::hazards).orElse(List.of()),
+                Stream.concat(
+                                postgres.map(PostgresSurvey::hazards).orElse(List.of()).stream(),
+                                unarchived(site, seen).stream())
+                        .toList(),
                 needed == 0 ? null : new Survey.WriteQuorum(needed + 1, "spec.postgresql.synchronous"),
                 postgres.flatMap(PostgresSurvey::writesAwait).orElse(null),
                 null);
+    }
+
+    /** The instance manager of a former primary archives all its WAL before it starts PostgreSQL as a replica. */
+    private Optional<Hazard> unarchived(Site site, Component seen) {
+        return lone
+                ? Optional.empty()
+                : Archiving.ofPrimary(site, seen)
+                        .flatMap(Archiving::problem)
+                        .map(why -> HazardCode.NOT_REPLICATED.blocking(
+                                seen.primary().orElseThrow().name() + " " + why
+                                        + ", and after a switchover it would not rejoin until it had archived all its WAL",
+                                Archiving.REMEDY));
+    }
+
+    @Override
+    public Optional<DataCheck> dataCheck() {
+        return Optional.of(new ArchivedData(new PostgresData(container())));
+    }
+
+    @Override
+    public Optional<ImageCheck> imageCheck() {
+        return Optional.of(new PostgresImage(container()));
     }
 
     /** If dbops evicted one replica while the operator deleted another, two would be down. */

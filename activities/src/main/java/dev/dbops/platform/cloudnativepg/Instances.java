@@ -7,6 +7,7 @@ import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Workload;
 import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.platform.Claims;
 import dev.dbops.platform.Managers;
 import dev.dbops.platform.StopRecords;
 import dev.dbops.spi.ComponentState;
@@ -15,6 +16,7 @@ import dev.dbops.spi.ManagedComponent;
 import dev.dbops.spi.SettingsStore;
 import dev.dbops.spi.Site;
 import dev.dbops.spi.Stoppable;
+import dev.dbops.spi.SwitchesOverOnCordon;
 import dev.dbops.workload.Count;
 import dev.dbops.workload.TemplatePatches;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -29,7 +31,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A Cluster's PostgreSQL instances. The operator owns their pods and claims directly, with no StatefulSet between. */
-record Instances(ClusterApi cluster, Engine engine) implements ManagedComponent, Stoppable {
+record Instances(ClusterApi cluster, Engine engine) implements ManagedComponent, Stoppable, SwitchesOverOnCordon {
     static final String NAME = "postgresql";
 
     @Override
@@ -76,6 +78,11 @@ record Instances(ClusterApi cluster, Engine engine) implements ManagedComponent,
     }
 
     @Override
+    public String primaryPod() {
+        return cluster.read().targetPrimary();
+    }
+
+    @Override
     public List<Watchable<? extends HasMetadata>> watched() {
         ClusterRef ref = cluster.ref();
         return List.of(
@@ -90,7 +97,8 @@ record Instances(ClusterApi cluster, Engine engine) implements ManagedComponent,
     public Optional<String> scalingObstacle(int replicas) {
         return replicas == 0
                 ? Optional.of("a Cluster has at least one instance; use dbops stop")
-                : cluster.objectionTo(patch -> patch.at("/spec").put("instances", replicas));
+                : cluster.objectionTo(patch -> patch.at("/spec").put("instances", replicas))
+                        .or(() -> cluster.read().scalingObstacle(cluster.pods()));
     }
 
     @Override
@@ -169,9 +177,11 @@ record Instances(ClusterApi cluster, Engine engine) implements ManagedComponent,
         return new NoFiles(site);
     }
 
+    /** The operator grows no PVC while an instance is out of disk space, which is when it is needed most. */
     @Override
     public void requestVolumeSize(String volume, List<String> claims, String size) {
         cluster.edit((now, patch) -> Volumes.of(now).grow(volume, size, patch));
+        claims.forEach(claim -> Claims.grow(cluster.api(), cluster.ref().namespace(), claim, size));
     }
 
     @Override

@@ -3,6 +3,8 @@ package dev.dbops.platform.cloudnativepg;
 import dev.dbops.cluster.Lag;
 import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Role;
+import dev.dbops.cluster.Versions;
+import dev.dbops.engine.postgres.PostgresServer;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.MemberState;
@@ -10,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Roles and lag, from the instances' own answers. The operator's status and labels must agree, as its Services follow them. */
 record Replication(ClusterObject cluster, List<Instance> instances) {
@@ -18,7 +21,12 @@ record Replication(ClusterObject cluster, List<Instance> instances) {
     DatabaseState reading() {
         Map<String, MemberState> members = new TreeMap<>();
         instances.forEach(instance -> members.put(instance.name(), member(instance)));
-        return new DatabaseState(members, doubt().stream().toList());
+        Versions opens = instances.stream()
+                .flatMap(instance -> Stream.ofNullable(instance.state()))
+                .map(state -> PostgresServer.versions(state.version()))
+                .findFirst()
+                .orElse(null);
+        return new DatabaseState(members, doubt().stream().toList(), Map.of(), null, opens);
     }
 
     /** A Ready replica that the operator will replace by itself, as soon as all are Ready. */

@@ -42,7 +42,7 @@ record Volumes(ClusterObject cluster) implements Layout {
         };
     }
 
-    /** The operator grows the claims. */
+    /** The size that the operator gives new PVCs. */
     void grow(String volume, String size, Patch patch) {
         if (volume.equals(DATA) || volume.equals(LOG)) {
             String field = volume.equals(DATA) ? "storage" : "walStorage";

@@ -11,7 +11,10 @@ import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ClusterBackupTest {
     private static final String ARCHIVER = "plugins: [{name: sidecar}, {name: barman, isWALArchiver: true}]";
@@ -41,6 +44,50 @@ class ClusterBackupTest {
         assertThatThrownBy(() -> unnamed.choose(scheduled)).hasMessageEndingWith("It has hourly, nightly");
         assertThat(backup(ARCHIVER, "scheduledbackup/hourly").orElseThrow().choose(scheduled))
                 .isEqualTo(scheduled.get("hourly"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            priority: 0                            | {}                       | pg-2      | pg-2, the primary
+            priority: 0                            | {}                       | pg-1 pg-2 |
+            priority: 0                            | {target: primary}        | pg-1 pg-2 | pg-2, the primary
+            backup: {target: primary}              | {}                       | pg-1 pg-2 | pg-2, the primary
+            backup: {target: primary}              | {target: prefer-standby} | pg-1 pg-2 |
+            postgresql: {synchronous: {number: 1}} | {}                       | pg-1 pg-2 | commits wait
+            """)
+    void aColdSnapshotIsAnOutageWhereItStopsAnInstanceThatWritesNeed(
+            String cluster, String backup, String ready, String outage) throws IOException {
+        Optional<String> found = new ClusterBackup(
+                        null, ClusterObjectTest.cluster("", cluster, "targetPrimary: pg-2"), null)
+                .outage(
+                        yaml(backup),
+                        Stream.of(ready.split(" "))
+                                .map(name -> ClusterObjectTest.pod(name, "pg:17.2", "replica"))
+                                .toList());
+
+        assertThat(found.isPresent()).isEqualTo(outage != null);
+        found.ifPresent(words -> assertThat(words).contains(outage));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            method: volumeSnapshot               | started   | pg-1 | true
+            method: volumeSnapshot               | completed | pg-1 | false
+            method: volumeSnapshot               | started   | pg-2 | false
+            method: volumeSnapshot, online: true | started   | pg-1 | false
+            method: plugin                       | started   | pg-1 | false
+            """)
+    void onlyTheFenceOfAColdSnapshotThatIsUnderWayPassesByItself(String spec, String phase, String pod, boolean passes)
+            throws IOException {
+        ClusterObject fenced = ClusterObjectTest.cluster(
+                "cnpg.io/fencedInstances: '[\"pg-1\"]'", "backup: {volumeSnapshot: {online: false}}", "");
+        GenericKubernetesResource backup = new YAMLMapper()
+                .readValue(
+                        "{spec: {cluster: {name: pg}, %s}, status: {phase: %s, instanceID: {podName: %s}}}"
+                                .formatted(spec, phase, pod),
+                        GenericKubernetesResource.class);
+
+        assertThat(new ClusterBackup(null, fenced, null).fences(backup)).isEqualTo(passes);
     }
 
     private static Optional<ClusterBackup> backup(String spec, String choice) throws IOException {

@@ -3,6 +3,7 @@ package dev.dbops.platform.cloudnativepg;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.cluster.Availability;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -60,6 +61,31 @@ class ClusterObjectTest {
                         .map(Enum::name)
                         .collect(joining(" ")))
                 .isEqualTo(needs);
+    }
+
+    @Test
+    void anInstanceThatIsNotReadyOrHasNoPodRulesOutScaling() {
+        List<Pod> pods = Stream.of("pg-1", "pg-2", "pg-10")
+                .map(name -> pod(name, "pg:17.2", "replica"))
+                .toList();
+
+        assertThat(healthy().scalingObstacle(pods)).isEmpty();
+        assertThat(healthy().scalingObstacle(pods.subList(0, 2)).orElseThrow()).startsWith("pg-10 is not Ready");
+        pods.get(0).getStatus().getConditions().get(0).setStatus("False");
+        assertThat(healthy().scalingObstacle(pods).orElseThrow()).startsWith("pg-1 is not Ready");
+    }
+
+    @Test
+    void aLoneInstanceThatIsRestartedWithinItsPodIsOutdatedUntilThatHasEnded() {
+        Pod marked = pod("pg-2", "pg:17.2", "primary");
+        marked.getMetadata().setAnnotations(Map.of(ClusterObject.RESTARTED_AT, "now"));
+
+        for (String phase : List.of(ClusterObject.RESTARTING_PRIMARY, ClusterObject.HEALTHY)) {
+            ClusterObject lone = cluster(ClusterObject.RESTARTED_AT + ": now", "", "phase: " + phase);
+            ((ObjectNode) lone.spec()).put("instances", 1);
+
+            assertThat(lone.outdated(List.of(marked))).hasSize(phase.equals(ClusterObject.HEALTHY) ? 0 : 1);
+        }
     }
 
     @Test

@@ -5,6 +5,7 @@ import static dev.dbops.platform.cloudnativepg.ClusterObjectTest.pod;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.cluster.Health;
+import dev.dbops.cluster.Versions;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.MemberState;
 import java.util.List;
@@ -25,6 +26,17 @@ class ReplicationTest {
         assertThat(reading.members().get("pg-1").health()).isEqualTo(Health.LAGGING);
         assertThat(reading.members().get("pg-10").detail()).isEqualTo("does not stream from the primary");
         assertThat(reading.doubts()).isEmpty();
+        assertThat(reading.opens().include(new Versions.Series(17, 6))).isTrue();
+        assertThat(reading.opens().include(new Versions.Series(18, 0))).isFalse();
+    }
+
+    @Test
+    void aStandbyWhoseLastWalRecordIsIncompleteIsHealthy() {
+        DatabaseState reading = of(primary("primary"), replica("pg-1", "pg:17.2", POSITION - 24, false))
+                .reading();
+
+        assertThat(reading.members().get("pg-1").health()).isEqualTo(Health.HEALTHY);
+        assertThat(reading.members().get("pg-1").ineligible()).isNull();
     }
 
     @Test
@@ -67,11 +79,15 @@ class ReplicationTest {
 
     private static Instance primary(String label) {
         return new Instance(
-                pod("pg-2", "pg:17.1", label), new Instance.State(false, POSITION, false, List.of("pg-1"), true), "");
+                pod("pg-2", "pg:17.1", label),
+                new Instance.State(false, POSITION, false, List.of("pg-1"), true, 170002),
+                "");
     }
 
     private static Instance replica(String name, String image, long position, boolean pendingRestart) {
         return new Instance(
-                pod(name, image, "replica"), new Instance.State(true, position, false, List.of(), pendingRestart), "");
+                pod(name, image, "replica"),
+                new Instance.State(true, position, false, List.of(), pendingRestart, 170002),
+                "");
     }
 }

@@ -77,6 +77,24 @@ class CloudNativePgFailuresTest {
     }
 
     @Test
+    void scalingIsRefusedWhileAReplicaIsNotReady() {
+        String primary = database.primaryOfWhole().name();
+        Member replica = database.members().stream()
+                .filter(member -> !member.name().equals(primary))
+                .findFirst()
+                .orElseThrow();
+        String postmaster = replica.sh("head -1 $PGDATA/postmaster.pid");
+        replica.sh("kill -STOP " + postmaster);
+        try {
+            Shell.eventually(() -> assertThat(database.dbops("scale", "--replicas", "1", "--dry-run")
+                            .all())
+                    .contains(replica.name() + " is not Ready, and until it is, the operator adds and removes no"));
+        } finally {
+            replica.sh("kill -CONT " + postmaster);
+        }
+    }
+
+    @Test
     void anImageThatCannotBePulledIsRolledBackWithThePrimaryUntouched() {
         Object before = database.desired().spec();
         Member primary = database.primaryOfWhole();

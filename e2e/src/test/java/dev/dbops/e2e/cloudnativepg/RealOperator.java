@@ -1,5 +1,6 @@
 package dev.dbops.e2e.cloudnativepg;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.dbops.e2e.Lab;
@@ -44,6 +45,19 @@ public record RealOperator(int instances) implements Subject.Deployer {
                         new Subject.Setting("work_mem", "9MB"), new Subject.Setting("max_connections", "120")),
                 SECOND_IMAGE,
                 Map.of(Subject.Operation.ROLLOUT, "replaces its own pods"));
+    }
+
+    /** The manifest's Cluster alone, with these lines of its spec in place of its count. */
+    public static String withoutPooler(String spec) {
+        return Lab.manifest("cloudnativepg")
+                .replaceFirst("(?s)---\\s+apiVersion: \\S+\\s+kind: Pooler.*", "")
+                .replace("  instances: 3\n", spec);
+    }
+
+    public static void awaitReady(Lab lab) {
+        Shell.eventually(() -> assertThat(lab.kubectl("get", CLUSTER, "-o", "jsonpath={.status.phase}"))
+                .isEqualTo("Cluster in healthy state"));
+        lab.awaitHealthy("pg");
     }
 
     @Override

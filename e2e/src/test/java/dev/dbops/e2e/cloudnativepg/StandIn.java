@@ -33,9 +33,9 @@ final class StandIn implements AutoCloseable {
     private final Lab lab;
     private final ScheduledExecutorService loop = Executors.newSingleThreadScheduledExecutor();
 
-    StandIn(Lab lab) {
+    StandIn(Lab lab, String manifest) {
         this.lab = lab;
-        lab.apply(Lab.manifest("cloudnativepg-stand-in"));
+        lab.apply(manifest);
         report("""
                 "currentPrimary": "pg-1", "targetPrimary": "pg-1", "instanceNames": ["pg-1", "pg-2"], "image": "lab.local/databases:1"
                 """);

@@ -7,6 +7,10 @@ import dev.dbops.e2e.ChartWorker;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.LabWorker;
 import dev.dbops.e2e.Shell;
+import dev.dbops.e2e.chaos.Subject;
+import dev.dbops.e2e.chaos.Variant;
+import dev.dbops.e2e.chaos.Variation;
+import dev.dbops.e2e.cloudnativepg.RealOperator;
 import dev.dbops.e2e.conformance.Manifest;
 import dev.dbops.kubernetes.Nodes;
 import dev.dbops.kubernetes.Pods;
@@ -153,8 +157,69 @@ class DrainTest {
         assertThat(onTheNode()).isEmpty();
     }
 
+    @Test
+    void aLoneMemberOnAHostPathVolumeIsNotRestartedOffItsCordonedNode() {
+        lab.with(
+                "kv",
+                preferringTheNode(Variant.of(Subject.KV, Variation.ONE_MEMBER).manifest()));
+        Map<String, String> before = lab.uids("kv");
+        lab.kubectl("cordon", NODE);
+
+        assertThat(lab.dbops("restart", "kv").expect(2).err()).contains("data-loss", "hostPath", NODE + " is cordoned");
+        assertThat(lab.uids("kv")).isEqualTo(before);
+
+        lab.kubectl("uncordon", NODE);
+        lab.dbops("restart", "kv").expect(0);
+    }
+
+    @Test
+    void cloudNativePgIsFoundByItsOwnerAndSwitchesOverWithApprovalBeforeTheCordon() {
+        RealOperator.subject(2);
+        try (LabWorker own = new LabWorker(Map.of(), "--namespaces", lab.namespace)) {
+            lab.use(own);
+            lab.apply(RealOperator.withoutPooler("""
+                      instances: 2
+                      inheritedMetadata: {labels: {app.kubernetes.io/instance: shop}}
+                      affinity:
+                        enablePodAntiAffinity: false
+                        tolerations: [{key: %s, operator: Exists}]
+                        nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100,
+                          preference: {matchExpressions: [{key: kubernetes.io/hostname, operator: In, values: [%s]}]}}]}
+                      topologySpreadConstraints: [{maxSkew: 1, topologyKey: kubernetes.io/hostname, nodeTaintsPolicy: Honor,
+                        whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {cnpg.io/podRole: instance}}}]
+                    """.formatted(TAINT, NODE)));
+            RealOperator.awaitReady(lab);
+            assertThat(lab.kubectl("get", "pod", "pg-1", "-o", "jsonpath={.spec.nodeName} {.metadata.labels}"))
+                    .startsWith(NODE)
+                    .contains("\"app.kubernetes.io/instance\":\"shop\"");
+
+            assertThat(lab.byId("drain", NODE, "--approval", "primary", "--approval-timeout", "3s")
+                            .expect(1)
+                            .all())
+                    .contains("the node was not cordoned");
+            assertThat(cordoned()).isFalse();
+            assertThat(lab.primary("pg")).isEqualTo("pg-1");
+
+            lab.ledger.addFlags("--host", "pg-rw");
+            JsonNode cost = lab.ledger.whileWriting(
+                    "pg",
+                    1,
+                    () -> System.out.println(lab.byId("drain", NODE).expect(0).out()));
+
+            assertThat(cost.path("lost").asInt(-1)).isZero();
+            assertThat(lab.audit.writes()).containsSubsequence("patch clusters/status pg", "create pods/eviction pg-1");
+            assertThat(lab.primary("pg")).isEqualTo("pg-2");
+            assertThat(onTheNode()).isEmpty();
+            assertThat(cordoned()).isTrue();
+        }
+    }
+
     private static String idle(String name) {
-        return Lab.manifest("small").replace("$NAME", name);
+        return Lab.manifest("small")
+                .replace(
+                        "metadata: {name: $NAME,",
+                        "metadata: {name: $NAME, annotations: {dbops.dev/stateless: 'true'},")
+                .replace("$NAME", name);
     }
 
     private static String preferringTheNode(String manifest) {

@@ -1,6 +1,7 @@
 package dev.dbops.starter.verbs;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Names;
@@ -11,6 +12,7 @@ import dev.dbops.failure.Refusal;
 import dev.dbops.fleet.Targets;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Phase;
+import dev.dbops.operation.PlanKeys;
 import dev.dbops.operation.StatusPage;
 import dev.dbops.starter.client.Exit;
 import dev.dbops.starter.client.FleetStatus;
@@ -22,6 +24,7 @@ import dev.dbops.starter.view.StatusText;
 import dev.dbops.starter.view.Text;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -77,14 +80,35 @@ public final class DrainCommand extends Verb {
 
     private void introduce(DrainRequest request) {
         if (submit.asks(environment())) {
-            notes().print(text(rehearse(request)));
-            confirm("Go ahead?");
+            confirmPlans(request);
             return;
         }
         List<String> clusters =
                 survey(request).clusters().stream().map(ClusterRef::toString).toList();
         // With --detach, standard output holds the id alone.
         (submit.detach() ? environment().err() : notes()).println("Databases on " + node + ": " + Names.list(clusters));
+    }
+
+    /** A prompt may stay open for long, so the plans are made again once it is answered. */
+    private void confirmPlans(DrainRequest request) {
+        Plans plans = rehearse(request);
+        while (true) {
+            Map<String, Optional<PlanKeys>> shown = keys(plans);
+            notes().print(text(plans));
+            confirm("Go ahead?");
+            plans = rehearse(request);
+            if (keys(plans).equals(shown)) {
+                return;
+            }
+            notes().println("The node's databases have changed since the plans were shown, and nothing was done.");
+        }
+    }
+
+    private Map<String, Optional<PlanKeys>> keys(Plans plans) {
+        return plans.items().stream()
+                .collect(toMap(
+                        plan -> plan.namespace() + "/" + plan.cluster(),
+                        plan -> operations().planShownBy(plan.id())));
     }
 
     private Targets survey(DrainRequest request) {

@@ -53,7 +53,7 @@ public final class FleetView {
             return;
         }
         for (Row row : status.clusters()) {
-            if (row.id() != null && !row.equals(printed.put(row.name(), row))) {
+            if (row.id() != null && !row.equals(printed.put(row.id(), row))) {
                 out.println(Text.plain("  " + row.name() + " (" + row.id() + ") " + row.phase()
                         + (row.message().isEmpty() ? "" : ": " + row.message())));
             }

@@ -1,18 +1,16 @@
-package dev.dbops.node;
+package dev.dbops.kubernetes;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.dbops.cluster.Amounts;
 import dev.dbops.cluster.Names;
-import dev.dbops.kubernetes.Nodes;
-import dev.dbops.kubernetes.Pods;
-import dev.dbops.kubernetes.Templates;
 import io.fabric8.kubernetes.api.model.Affinity;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeAffinity;
+import io.fabric8.kubernetes.api.model.NodeSelector;
 import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodAffinity;
@@ -21,7 +19,9 @@ import io.fabric8.kubernetes.api.model.PodAntiAffinity;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.Taint;
 import io.fabric8.kubernetes.api.model.TopologySpreadConstraint;
+import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeNodeAffinity;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,6 +32,7 @@ import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,19 +43,89 @@ import org.jspecify.annotations.Nullable;
  * @param neighbours the other pods of its namespace
  * @param podsOn a node's pods, asked for only where all else fits
  */
-record Placement(
+public record Placement(
         Pod pod,
         List<PersistentVolume> volumes,
         List<Node> nodes,
         List<Pod> neighbours,
         Function<Node, List<Pod>> podsOn) {
     private static final int MOST_NAMED = 3;
+    private static final Pattern NOT_DATA = Pattern.compile("/(dev|etc|proc|sys|tmp|run|var/(tmp|run|log))(/.*)?");
 
-    /** Why it would find none, as the end of a sentence that begins with its name. */
-    Optional<String> tie() {
-        if (Selectors.tolerates(pod, new Taint("NoSchedule", Nodes.CORDON_TAINT, null, null))) {
-            return Optional.of("tolerates a cordon, so it could come straight back");
+    public static Placement read(Kubernetes kubernetes, Pod pod, List<Node> nodes) {
+        KubernetesClient api = kubernetes.api();
+        String namespace = pod.getMetadata().getNamespace();
+        List<PersistentVolume> volumes = pod.getSpec().getVolumes().stream()
+                .flatMap(volume -> Stream.ofNullable(volume.getPersistentVolumeClaim()))
+                .flatMap(claim -> Lookup.find(api.persistentVolumeClaims(), namespace, claim.getClaimName()).stream())
+                .flatMap(claim -> Stream.ofNullable(claim.getSpec().getVolumeName()))
+                .flatMap(name ->
+                        Stream.ofNullable(api.persistentVolumes().withName(name).get()))
+                .toList();
+        boolean minded = pod.getSpec().getAffinity() != null
+                || !pod.getSpec().getTopologySpreadConstraints().isEmpty();
+        List<Pod> neighbours = !minded
+                ? List.of()
+                : api.pods().inNamespace(namespace).list().getItems().stream()
+                        .filter(other -> !Pods.name(other).equals(Pods.name(pod)))
+                        .toList();
+        return new Placement(pod, volumes, nodes, neighbours, node -> Nodes.podsOn(kubernetes, Pods.name(node)));
+    }
+
+    public static boolean toleratesCordon(Pod pod) {
+        return Selectors.tolerates(pod, new Taint("NoSchedule", Nodes.CORDON_TAINT, null, null));
+    }
+
+    /** Why the node would not take the pod whatever room it had, as the end of a sentence that begins with the node's name. */
+    public static Optional<String> whyBarred(Pod pod, Node node) {
+        if (Nodes.cordoned(node) && !toleratesCordon(pod)) {
+            return Optional.of("is cordoned");
         }
+        return isSelected(pod, node)
+                ? untolerated(pod, node).map(taint -> "has the taint " + taint.getKey())
+                : Optional.of("does not match its node selector or affinity");
+    }
+
+    /**
+     * The volume whose files would stay on the pod's node if the pod went elsewhere. Nothing ties a hostPath without node affinity to
+     * its node, and the kubelet makes an empty directory where there is none. Beside a PVC, a plain hostPath is seldom the data.
+     */
+    public Optional<String> hostPathLeftBehind() {
+        if (isConfined()) {
+            return Optional.empty();
+        }
+        List<Volume> own = pod.getSpec().getVolumes();
+        boolean hasClaim = own.stream().anyMatch(volume -> volume.getPersistentVolumeClaim() != null);
+        return Stream.concat(
+                        volumes.stream()
+                                .filter(volume -> volume.getSpec().getHostPath() != null
+                                        && volume.getSpec().getNodeAffinity() == null)
+                                .map(Pods::name),
+                        own.stream()
+                                .filter(volume -> !hasClaim && volume.getHostPath() != null && mayHoldData(volume))
+                                .map(Volume::getName))
+                .findFirst();
+    }
+
+    private boolean mayHoldData(Volume volume) {
+        return pod.getSpec().getContainers().stream()
+                .flatMap(container -> container.getVolumeMounts().stream())
+                .anyMatch(mount -> mount.getName().equals(volume.getName())
+                        && !Boolean.TRUE.equals(mount.getReadOnly())
+                        && !NOT_DATA.matcher(mount.getMountPath()).matches());
+    }
+
+    /** Whether its own rules single out its present node. */
+    private boolean isConfined() {
+        boolean hasRules = !pod.getSpec().getNodeSelector().isEmpty() || requiredNodes(pod) != null;
+        return hasRules
+                && nodes.stream()
+                        .allMatch(node -> isSelected(pod, node)
+                                == Pods.name(node).equals(pod.getSpec().getNodeName()));
+    }
+
+    /** Why no other node would take it, as the end of a sentence that begins with its name. */
+    public Optional<String> whyUnschedulable() {
         List<String> objections = new ArrayList<>();
         for (Node node : nodes) {
             if (!Pods.name(node).equals(pod.getSpec().getNodeName())) {
@@ -81,30 +152,28 @@ record Placement(
     }
 
     private Optional<String> objection(Node node) {
-        if (Nodes.cordoned(node)) {
-            return Optional.of("is cordoned");
+        Optional<String> barred = whyBarred(pod, node);
+        if (barred.isPresent()) {
+            return barred;
         } else if (node.getStatus().getConditions().stream()
                 .noneMatch(each ->
                         each.getType().equals("Ready") && each.getStatus().equals("True"))) {
             return Optional.of("is not Ready");
-        } else if (!isSelected(node)) {
-            return Optional.of("does not match its node selector or affinity");
         } else if (!volumes.stream().allMatch(volume -> reaches(node, volume))) {
             return Optional.of("cannot reach its volume");
         }
-        return untolerated(node)
-                .map(taint -> "has the taint " + taint.getKey())
-                .or(() -> amongPods(node))
-                .or(() -> lacking(node).map(resource -> "has no room: too little " + resource));
+        return amongPods(node).or(() -> lacking(node).map(resource -> "has no room: too little " + resource));
     }
 
-    private boolean isSelected(Node node) {
-        return Selectors.hasLabels(node, pod.getSpec().getNodeSelector())
-                && Selectors.takes(
-                        affinity(Affinity::getNodeAffinity)
-                                .map(NodeAffinity::getRequiredDuringSchedulingIgnoredDuringExecution)
-                                .orElse(null),
-                        node);
+    private static boolean isSelected(Pod pod, Node node) {
+        return Selectors.hasLabels(node, pod.getSpec().getNodeSelector()) && Selectors.takes(requiredNodes(pod), node);
+    }
+
+    private static @Nullable NodeSelector requiredNodes(Pod pod) {
+        return Optional.ofNullable(pod.getSpec().getAffinity())
+                .map(Affinity::getNodeAffinity)
+                .map(NodeAffinity::getRequiredDuringSchedulingIgnoredDuringExecution)
+                .orElse(null);
     }
 
     private static boolean reaches(Node node, PersistentVolume volume) {
@@ -112,7 +181,7 @@ record Placement(
         return affinity == null || Selectors.takes(affinity.getRequired(), node);
     }
 
-    private Optional<Taint> untolerated(Node node) {
+    private static Optional<Taint> untolerated(Pod pod, Node node) {
         return Stream.ofNullable(node.getSpec())
                 .flatMap(spec -> spec.getTaints().stream())
                 .filter(taint -> !taint.getEffect().equals("PreferNoSchedule") && !Selectors.tolerates(pod, taint))
@@ -144,9 +213,9 @@ record Placement(
         boolean honoursTaints = "Honor".equals(spread.getNodeTaintsPolicy());
         long fewest = nodes.stream()
                 .filter(each -> Pods.label(each, key).isPresent())
-                .filter(each -> "Ignore".equals(spread.getNodeAffinityPolicy()) || isSelected(each))
+                .filter(each -> "Ignore".equals(spread.getNodeAffinityPolicy()) || isSelected(pod, each))
                 .filter(each -> !honoursTaints
-                        || (untolerated(each).isEmpty()
+                        || (untolerated(pod, each).isEmpty()
                                 && !Pods.name(each).equals(pod.getSpec().getNodeName())))
                 .mapToLong(each -> count(spread.getLabelSelector(), key, each))
                 .min()

@@ -1,8 +1,7 @@
-package dev.dbops.node;
+package dev.dbops.kubernetes;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.Node;

@@ -1,4 +1,4 @@
-package dev.dbops.node;
+package dev.dbops.kubernetes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -24,7 +24,6 @@ class PlacementTest {
             priority: 0 | {taints: [{key: gpu, effect: PreferNoSchedule}]} |
             tolerations: [{key: gpu, value: x}] | {taints: [{key: gpu, value: x, effect: NoExecute}]} |
             tolerations: [{key: gpu, value: y1}] | {taints: [{key: gpu, value: x, effect: NoExecute}]} | taint gpu
-            tolerations: [{operator: Exists}] | {} | tolerates a cordon
             nodeSelector: {zone: z1} | {} | node selector
             affinity: {nodeAffinity: {REQUIRED: {nodeSelectorTerms: [{matchExpressions: [{key: zone, operator: NotIn, values: [z2]}]}]}}} | {} | affinity
             affinity: {nodeAffinity: {REQUIRED: {nodeSelectorTerms: [{matchFields: [{key: metadata.name, operator: In, values: [b]}]}]}}} | {} |
@@ -54,6 +53,38 @@ class PlacementTest {
         assertThat(tie("priority: 0", "{}", List.of(volume("z1, z2")))).isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            priority: 0 | {} |
+            priority: 0 | {unschedulable: true} | is cordoned
+            tolerations: [{operator: Exists}] | {unschedulable: true} |
+            priority: 0 | {taints: [{key: karpenter.sh/disrupted, effect: NoSchedule}]} | has the taint karpenter.sh/disrupted
+            nodeSelector: {zone: z2} | {} | does not match its node selector or affinity
+            """)
+    void itsOwnNodeMayBarAPod(String spec, String ownNode, String why) {
+        assertThat(Placement.whyBarred(pod("a", spec), node("a", "z1", ownNode)))
+                .isEqualTo(Optional.ofNullable(why));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            hostPath: {path: /d} | /data | priority: 0 | data
+            hostPath: {path: /d} | /data | nodeSelector: {zone: z1} |
+            hostPath: {path: /d} | /data | nodeSelector: {zone: z2} | data
+            hostPath: {path: /d} | /var/log/db | priority: 0 |
+            persistentVolumeClaim: {claimName: c} | /data | priority: 0 |
+            """)
+    void aHostPathIsLeftBehindUnlessThePodCanGoNowhereElse(String source, String path, String rules, String volume) {
+        Pod pod = pod(
+                "a",
+                rules + ", volumes: [{name: data, " + source
+                        + "}], containers: [{volumeMounts: [{name: data, mountPath: " + path + "}]}]");
+        List<Node> nodes = List.of(node("a", "z1", "{unschedulable: true}"), node("b", "z2", "{}"));
+
+        assertThat(new Placement(pod, List.of(), nodes, List.of(), node -> List.of()).hostPathLeftBehind())
+                .isEqualTo(Optional.ofNullable(volume));
+    }
+
     private static Optional<String> tie(String spec, String otherNode, List<PersistentVolume> volumes) {
         List<Pod> fellow = List.of(pod("b", "containers: [{resources: {requests: {cpu: 1}}}]"));
         return new Placement(
@@ -62,7 +93,7 @@ class PlacementTest {
                         List.of(node("a", "z1", "{}"), node("b", "z2", otherNode)),
                         fellow,
                         node -> fellow)
-                .tie();
+                .whyUnschedulable();
     }
 
     private static Pod pod(String node, String spec) {

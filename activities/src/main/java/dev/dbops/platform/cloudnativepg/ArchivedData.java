@@ -1,0 +1,48 @@
+package dev.dbops.platform.cloudnativepg;
+
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.DataPosition;
+import dev.dbops.spi.DataCheck;
+import dev.dbops.spi.Site;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** PostgreSQL's own check of the data, and that WAL still reaches the archive if it did before. A new image or primary may lack the means. */
+record ArchivedData(DataCheck postgres) implements DataCheck {
+    private static final String ARCHIVING = "archiving";
+
+    @Override
+    public List<DataPosition> positions(Site site, Component seen) {
+        List<DataPosition> positions = postgres.positions(site, seen);
+        boolean works = !positions.isEmpty()
+                && Archiving.ofPrimary(site, seen)
+                        .filter(archiving ->
+                                archiving.enabled() && archiving.problem().isEmpty())
+                        .isPresent();
+        return works ? positions.stream().map(ArchivedData::marked).toList() : positions;
+    }
+
+    @Override
+    public Comparison compare(Site site, Component seen, List<DataPosition> recorded) {
+        Comparison data = postgres.compare(site, seen, recorded);
+        boolean due = data instanceof Intact
+                && recorded.get(0).values().containsKey(ARCHIVING)
+                && ClusterObject.of(site.state().resource()).mayArchive();
+        if (!due) {
+            return data;
+        }
+        return Archiving.ofPrimary(site, seen)
+                .map(Archiving::doubt)
+                .orElse(Optional.of("does not answer"))
+                .<Comparison>map(why -> new Unknown("WAL archiving worked before, and the primary now " + why))
+                .orElse(data);
+    }
+
+    private static DataPosition marked(DataPosition position) {
+        Map<String, String> values = new TreeMap<>(position.values());
+        values.put(ARCHIVING, "true");
+        return new DataPosition(position.member(), position.identity(), values);
+    }
+}
