@@ -18,6 +18,8 @@ import dev.dbops.platform.cloudnativepg.CloudNativePgPlatform;
 import dev.dbops.platform.kubeblocks.KubeBlocksPlatform;
 import dev.dbops.platform.operators.OperatorsPlatform;
 import dev.dbops.platform.workloads.WorkloadsPlatform;
+import dev.dbops.sealing.CompareSealedWorkflowImpl;
+import dev.dbops.sealing.SealingKeyWorkflowImpl;
 import dev.dbops.spi.EngineFinder;
 import dev.dbops.spi.EngineKind;
 import dev.dbops.spi.Platform;
@@ -36,6 +38,8 @@ public final class Registry {
                             .<Class<?>>map(type -> Catalog.of(type).workflow()),
                     Stream.of(
                             ClustersWorkflowImpl.class,
+                            CompareSealedWorkflowImpl.class,
+                            SealingKeyWorkflowImpl.class,
                             DescribeWorkflowImpl.class,
                             DoctorWorkflowImpl.class,
                             DrainWorkflowImpl.class,

@@ -25,7 +25,7 @@ final class Copies {
 
     /** Whether only a new pod gets a new copy. The database's own word counts for more than what its scripts seem to do. */
     boolean madeAtStart(FileRef file) {
-        return copier(file).isPresent()
+        return (copier(file).isPresent() || source(file) == Source.ANOTHER || onlyElsewhere(file))
                 && source(file) != Source.THIS_FILE
                 && source(file) != Source.KEPT_COPY
                 && !site.program().reloadsFrom(site.mounted(file).path());
@@ -52,13 +52,17 @@ final class Copies {
             return Optional.of("it was started with another file. That one is changed too, but nothing was seen to"
                     + " renew it from the mounted one, so a new pod may have the old values");
         }
-        boolean elsewhere = path(site.database(), file).isEmpty()
+        return Optional.of(
+                        source == Source.ANOTHER
+                                ? "it was started with another file"
+                                : "only another container mounts it")
+                .filter(reason -> madeAtStart(file))
+                .map(reason -> reason + ". Only a new pod shows that the change lasts");
+    }
+
+    private boolean onlyElsewhere(FileRef file) {
+        return path(site.database(), file).isEmpty()
                 && (engine(file).isPresent() || site.mounted(file).container() == null);
-        return Optional.of(elsewhere ? "only another container mounts it" : "it was started with another file")
-                .filter(reason -> elsewhere || source == Source.ANOTHER)
-                .map(reason -> reason + ". Until a member's pod is replaced, the old values may come back when its"
-                        + " container restarts; 'dbops restart "
-                        + site.site().cluster().name() + "' replaces the pods");
     }
 
     private Source source(FileRef file) {

@@ -1,7 +1,6 @@
 package dev.dbops.settings;
 
 import dev.dbops.cluster.Component;
-import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Workload;
@@ -27,7 +26,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** Turns a wanted into the exact files and settings to store, or refuses it. Writes nothing. */
+/** Turns a request into the exact files and settings to store, or refuses it. Writes nothing. */
 final class Drafter {
     private final SettingsSite site;
     private final List<Backup> earlier;
@@ -57,7 +56,8 @@ final class Drafter {
 
     SavedSettings draft(SettingsChange wanted) {
         try {
-            SavedSettings settings = wanted.restore() != null ? restoration(wanted.restore()) : change(wanted.files());
+            SavedSettings settings =
+                    wanted.restore() != null ? restoration(wanted.restore()) : change(opened(wanted.files()));
             witness.ifPresent(member -> site.program().parse(member, settings.files(), settings.edits()));
             return settings;
         } catch (FormatException impossible) {
@@ -65,9 +65,16 @@ final class Drafter {
         }
     }
 
-    List<Hazard> hazards(SavedSettings settings) {
-        return witness.map(member -> site.program().hazards(member, settings.edits()))
-                .orElse(List.of());
+    Optional<Console> witness() {
+        return witness;
+    }
+
+    private List<FileChange> opened(List<FileChange> changes) {
+        SealingKeys keys = new SealingKeys(site.site().api());
+        return changes.stream()
+                .map(change ->
+                        change.withFreeText(text -> keys.open(text, site.site().cluster())))
+                .toList();
     }
 
     private SavedSettings change(List<FileChange> changes) {
@@ -75,8 +82,7 @@ final class Drafter {
         earlier.forEach(backup -> secretKeys.addAll(backup.settings().secretKeys()));
         Map<Optional<FileRef>, FileDraft> drafts = new LinkedHashMap<>();
         for (FileChange change : changes) {
-            Optional<FileRef> file = FileChoice.of(located(change), site.component(), site.files(), site.program())
-                    .map(MountedFile::ref);
+            Optional<FileRef> file = fileOf(site, change);
             FileDraft draft = drafts.computeIfAbsent(
                     file,
                     absent -> file.map(ref -> new FileDraft(
@@ -134,7 +140,13 @@ final class Drafter {
         }
     }
 
-    private FileChange located(FileChange change) {
+    /** Empty for the database's own store. */
+    static Optional<FileRef> fileOf(SettingsSite site, FileChange change) {
+        return FileChoice.of(located(site, change), site.component(), site.files(), site.program())
+                .map(MountedFile::ref);
+    }
+
+    private static FileChange located(SettingsSite site, FileChange change) {
         return change.file() != null || change.configMap() != null
                 ? change
                 : site.store()

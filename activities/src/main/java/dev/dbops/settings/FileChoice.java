@@ -2,7 +2,9 @@ package dev.dbops.settings;
 
 import dev.dbops.cluster.Names;
 import dev.dbops.failure.Refusal;
+import dev.dbops.format.Syntax;
 import dev.dbops.reconfigure.FileChange;
+import dev.dbops.spi.FileRef;
 import dev.dbops.spi.MountedFile;
 import java.util.List;
 import java.util.Optional;
@@ -21,29 +23,49 @@ final class FileChoice {
         List<MountedFile> exact = named.stream()
                 .filter(file -> file.ref().configMap().equals(change.configMap()))
                 .toList();
-        List<MountedFile> fitting = exact.isEmpty() ? named : exact;
+        boolean unnamed = change.file() == null && change.configMap() == null;
+        List<MountedFile> fitting = (exact.isEmpty() ? named : exact)
+                .stream()
+                        .filter(file -> !unnamed || mayBeSettings(file.ref(), program))
+                        .toList();
         List<MountedFile> own = fitting.stream()
                 .filter(file -> program.recognise(file.ref().name()).isPresent())
                 .toList();
-        boolean unnamed = change.file() == null && change.configMap() == null;
         if (own.isEmpty()
                 && unnamed
                 && change.content() == null
                 && program.ownStore().isPresent()) {
             return Optional.empty();
         }
-        List<MountedFile> choices = own.isEmpty() ? fitting : own;
+        List<MountedFile> choices = configMapsFirst(own.isEmpty() ? fitting : own);
         if (choices.size() == 1) {
             return Optional.of(choices.get(0));
         }
         if (mounted.isEmpty()) {
-            throw new Refusal(
-                    component + " mounts no ConfigMap with a text file in it, so there is nothing to reconfigure");
+            throw new Refusal(component
+                    + " mounts no ConfigMap or Secret with a text file in it, so there is nothing to reconfigure");
         }
         String asked = (change.configMap() == null ? "" : change.configMap() + "/")
                 + (change.file() == null ? "" : change.file());
-        throw new Refusal(component + (choices.isEmpty() ? " mounts no file " + asked : " mounts several files")
+        throw new Refusal(component
+                + (!choices.isEmpty()
+                        ? " mounts several files"
+                        : unnamed ? " mounts no file that is known to hold settings" : " mounts no file " + asked)
                 + "; choose with --file from " + names(choices.isEmpty() ? mounted : choices));
+    }
+
+    /** Most of a Secret's files are keys, passwords and clients' logins, such as .my.cnf. */
+    private static boolean mayBeSettings(FileRef file, Programs program) {
+        return !file.secret()
+                || (!file.name().matches("(?i)\\..*|.*(client|credential|password|exporter).*")
+                        && (program.engine().isPresent() ? program.recognise(file.name()) : Syntax.ofFile(file.name()))
+                                .isPresent());
+    }
+
+    private static List<MountedFile> configMapsFirst(List<MountedFile> files) {
+        List<MountedFile> inConfigMaps =
+                files.stream().filter(file -> !file.ref().secret()).toList();
+        return inConfigMaps.isEmpty() ? files : inConfigMaps;
     }
 
     private static String names(List<MountedFile> files) {

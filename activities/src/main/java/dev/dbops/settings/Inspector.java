@@ -1,5 +1,6 @@
 package dev.dbops.settings;
 
+import com.google.common.collect.Streams;
 import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Health;
@@ -85,7 +86,16 @@ record Inspector(SettingsSite site, SavedSettings settings) {
         }
         Console console = site.console(member.name());
         List<ReadBack> lacking = new ArrayList<>();
-        for (ReadBack reading : site.program().read(console, settings.edits())) {
+        List<ReadBack> readings;
+        try {
+            readings = site.program().read(console, settings.edits());
+        } catch (IllegalStateException unanswered) {
+            if (!site.program().refusesLogin(console)) {
+                throw unanswered;
+            }
+            return settings.edits().stream().map(ReadBack::unknown).toList();
+        }
+        for (ReadBack reading : readings) {
             Edit edit = reading.edit();
             if (reading.state() == State.OVERRIDDEN) {
                 throw new Refusal("on " + member.name() + ", " + reading.detail());
@@ -124,12 +134,21 @@ record Inspector(SettingsSite site, SavedSettings settings) {
         List<Change> now = settings.edits().stream()
                 .map(edit -> change(edit, hideOld, false))
                 .toList();
-        if (!now.equals(planned.stream()
-                .map(one -> new Change(one.place(), one.key(), one.diff(), one.effect(), false))
-                .toList())) {
+        if (now.size() != planned.size()
+                || !Streams.zip(now.stream(), planned.stream(), Inspector::matches)
+                        .allMatch(same -> same)) {
             throw new PermanentFailure(
                     "someone else changed the settings since the plan was made, and nothing was written; try again");
         }
+    }
+
+    /** A plan that 0.2.0 made shows text that is now hidden. */
+    private static boolean matches(Change now, Change planned) {
+        return now.place().equals(planned.place())
+                && now.key().equals(planned.key())
+                && now.effect() == planned.effect()
+                && (now.diff().equals(planned.diff())
+                        || (now.diff().contains(Edit.HIDDEN) && !planned.diff().contains(Edit.HIDDEN)));
     }
 
     private Change change(Edit edit, boolean hideOld, boolean inEffect) {

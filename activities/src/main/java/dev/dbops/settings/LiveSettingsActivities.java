@@ -2,6 +2,7 @@ package dev.dbops.settings;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Wait;
 import dev.dbops.cluster.ClusterRef;
@@ -22,7 +23,6 @@ import dev.dbops.reconfigure.SettingsVersion;
 import dev.dbops.settings.SettingsHistory.Backup;
 import dev.dbops.spi.FileRef;
 import dev.dbops.spi.FileVersion;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import io.temporal.activity.Activity;
 import io.temporal.activity.ActivityInfo;
 import java.util.ArrayList;
@@ -35,15 +35,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Drafts, saves, stores and restores settings. {@link SettingsWait} sees them into the members. */
 public record LiveSettingsActivities(Clusters clusters) implements SettingsActivities {
-
-    /** The text without any value that a reconfigure of this cluster has treated as secret. */
-    public static String withoutSavedSecrets(KubernetesClient api, ClusterRef cluster, String text) {
-        String masked = text;
-        for (Backup backup : new SettingsHistory(api, cluster).all()) {
-            masked = backup.settings().mask(masked);
-        }
-        return masked;
-    }
 
     @Override
     public List<String> componentsSavedBy(ClusterRef cluster, String operationId) {
@@ -87,9 +78,11 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
                 warnings.add("no member runs, so the database could not check the names and values");
             }
             warnings.addAll(drafter.copies().warnings(settings.refs()));
+            Consequences consequences = new Consequences(site, drafter.witness(), settings);
+            warnings.addAll(consequences.showCommands());
             return new Inspector(site, settings)
                     .assess(component, unsettled(earlier), replacesFile(wanted), warnings)
-                    .with(drafter.hazards(settings));
+                    .with(consequences.hazards(wanted));
         });
     }
 
@@ -101,7 +94,9 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
             SettingsSite site = new SettingsSite(live);
             Backup backup = backups.find(run(), scope.component()).orElseGet(() -> {
                 List<Backup> earlier = backups.of(scope.component());
-                SavedSettings settings = new Drafter(site, current(live, site, seen), earlier).draft(wanted);
+                Component component = current(live, site, seen);
+                SavedSettings settings =
+                        new Drafter(site, component, earlier).draft(wanted).from(Baseline.of(site, component, wanted));
                 new Inspector(site, settings).requireAsPlanned(planned, replacesFile(wanted));
                 return backups.save(requireNonNull(info().getWorkflowId()), run(), site.site(), settings, earlier);
             });
@@ -156,6 +151,24 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
     }
 
     @Override
+    public @Nullable String reasonToKeepSettings(Scope scope) {
+        Optional<SavedSettings> saved = backups(scope.cluster())
+                .find(run(), scope.component())
+                .map(Backup::settings)
+                .filter(SavedSettings::changes);
+        try {
+            return saved.flatMap(settings -> {
+                        LiveComponent live = clusters.component(scope);
+                        return new Repair(new SettingsSite(live), live.look().component(), settings).evidence();
+                    })
+                    .orElse(null);
+        } catch (RuntimeException fault) { // without evidence, the rollback goes ahead
+            Faults.rethrowUnlessAnswer(fault);
+            return null;
+        }
+    }
+
+    @Override
     public @Nullable Assessment restoreSettings(Scope scope) {
         Optional<Backup> backup = backups(scope.cluster()).find(run(), scope.component());
         if (backup.isEmpty() || !backup.get().settings().changes()) {
@@ -171,10 +184,12 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
                 "the settings to be restored",
                 scope,
                 () -> new SettingsWriter(new SettingsSite(live), saved).restoreOwnStore()));
+        List<String> lockedOut = uptake(scope, SettingsVersion.PREVIOUS).readmit();
         return retrying("the members to say which settings they have", scope, () -> {
             SettingsSite site = new SettingsSite(live);
             return new Inspector(site, saved.restoredIn(site.store()))
-                    .assess(live.look().component(), Set.of(), true, warnings);
+                    .assess(live.look().component(), Set.of(), true, warnings)
+                    .restarting(lockedOut);
         });
     }
 
@@ -190,8 +205,7 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
                         "someone has deleted the Secret in which this operation saved the settings"));
         String token =
                 backup.name().substring(backup.name().length() - 8) + (revision == SettingsVersion.NEW ? "n" : "p");
-        return new SettingsWait(
-                clusters.component(scope), scope.limit(), backup.settings(), revision, new Delivery(token));
+        return new SettingsWait(clusters.component(scope), scope, backup.settings(), revision, new Delivery(token));
     }
 
     /** The workflow's snapshot spares a second round of questions, as long as the pods are the same. */

@@ -18,23 +18,28 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Works out from a pod's spec which ConfigMap keys appear as which files. */
+/** Works out from a pod's spec which keys of ConfigMaps and Secrets appear as which files. */
 public final class Mounts {
     private Mounts() {}
 
-    private record Source(String configMap, List<KeyToPath> items) {}
+    private record Source(FileHolder holder, List<KeyToPath> items) {}
 
-    /** The names of the ConfigMaps that the pod has as volumes, less the one that Kubernetes adds to every pod. */
-    static List<String> configMaps(PodSpec pod) {
+    /** The ConfigMaps and Secrets that the pod has as volumes, less the one that Kubernetes adds to every pod. */
+    static List<FileHolder> holders(PodSpec pod) {
         return pod.getVolumes().stream()
                 .flatMap(Mounts::sources)
-                .map(Source::configMap)
+                .map(Source::holder)
                 .distinct()
                 .toList();
     }
 
-    /** Each file once, as its first container sees it; but not refreshed if it is not for any of them. */
+    /** Those of {@link #all} that are in ConfigMaps. */
     public static List<MountedFile> files(PodSpec pod, Function<String, Collection<String>> keysOf) {
+        return all(pod, holder -> holder.secret() ? List.of() : keysOf.apply(holder.name()));
+    }
+
+    /** Each file once, as its first container sees it; but not refreshed if it is not for any of them. */
+    static List<MountedFile> all(PodSpec pod, Function<FileHolder, Collection<String>> keysOf) {
         List<MountedFile> all = new ArrayList<>();
         pod.getContainers().forEach(container -> all.addAll(files(pod, container, container.getName(), keysOf)));
         Map<FileRef, MountedFile> files = new LinkedHashMap<>();
@@ -53,7 +58,7 @@ public final class Mounts {
 
     /** The files as one container has them. */
     static List<MountedFile> files(
-            PodSpec pod, Container container, @Nullable String name, Function<String, Collection<String>> keysOf) {
+            PodSpec pod, Container container, @Nullable String name, Function<FileHolder, Collection<String>> keysOf) {
         List<MountedFile> files = new ArrayList<>();
         for (VolumeMount mount : container.getVolumeMounts()) {
             String subPath = Objects.requireNonNullElse(mount.getSubPath(), "");
@@ -62,7 +67,7 @@ public final class Mounts {
                     .filter(volume -> volume.getName().equals(mount.getName()))
                     .flatMap(Mounts::sources)
                     .forEach(source -> paths(source, keysOf).forEach((key, path) -> {
-                        FileRef ref = new FileRef(source.configMap(), key);
+                        FileRef ref = source.holder().file(key);
                         if (subPath.isEmpty()) {
                             files.add(new MountedFile(ref, name, directory + "/" + path, name != null));
                         } else if (path.equals(subPath) || path.startsWith(subPath + "/")) {
@@ -73,8 +78,8 @@ public final class Mounts {
         return files;
     }
 
-    private static Map<String, String> paths(Source source, Function<String, Collection<String>> keysOf) {
-        Collection<String> keys = keysOf.apply(source.configMap());
+    private static Map<String, String> paths(Source source, Function<FileHolder, Collection<String>> keysOf) {
+        Collection<String> keys = keysOf.apply(source.holder());
         Map<String, String> paths = new LinkedHashMap<>();
         if (source.items().isEmpty()) {
             keys.stream().sorted().forEach(key -> paths.put(key, key));
@@ -89,13 +94,24 @@ public final class Mounts {
         Stream<Source> sources = Stream.empty();
         if (volume.getConfigMap() != null) {
             sources = Stream.of(new Source(
-                    volume.getConfigMap().getName(), volume.getConfigMap().getItems()));
+                    new FileHolder(volume.getConfigMap().getName(), false),
+                    volume.getConfigMap().getItems()));
+        } else if (volume.getSecret() != null) {
+            sources = Stream.of(new Source(
+                    new FileHolder(volume.getSecret().getSecretName(), true),
+                    volume.getSecret().getItems()));
         } else if (volume.getProjected() != null) {
-            sources = volume.getProjected().getSources().stream()
-                    .map(VolumeProjection::getConfigMap)
-                    .filter(Objects::nonNull)
-                    .map(projection -> new Source(projection.getName(), projection.getItems()));
+            sources = volume.getProjected().getSources().stream().flatMap(Mounts::sources);
         }
-        return sources.filter(source -> !source.configMap().equals("kube-root-ca.crt"));
+        return sources.filter(source ->
+                source.holder().name() != null && !source.holder().name().equals("kube-root-ca.crt"));
+    }
+
+    private static Stream<Source> sources(VolumeProjection projection) {
+        return Stream.concat(
+                Stream.ofNullable(projection.getConfigMap())
+                        .map(map -> new Source(new FileHolder(map.getName(), false), map.getItems())),
+                Stream.ofNullable(projection.getSecret())
+                        .map(secret -> new Source(new FileHolder(secret.getName(), true), secret.getItems())));
     }
 }

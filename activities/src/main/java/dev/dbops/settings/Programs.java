@@ -75,6 +75,12 @@ final class Programs {
         return engine().flatMap(program -> program.tryLoginAndWrite(member));
     }
 
+    boolean refusesLogin(Console member) {
+        return tryLoginAndWrite(member)
+                .filter(lockout -> lockout.kind() == Lockout.Kind.LOGIN)
+                .isPresent();
+    }
+
     boolean reloadWithoutLogin(Console member, List<Edit> edits) {
         return engine != null && engine.reloadWithoutLogin(member, known(edits));
     }

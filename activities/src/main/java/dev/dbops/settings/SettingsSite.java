@@ -1,7 +1,5 @@
 package dev.dbops.settings;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.dbops.cluster.Names;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
@@ -20,9 +18,6 @@ import dev.dbops.spi.Startup;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -82,9 +77,9 @@ final class SettingsSite {
                 site.state().podSpec(),
                 spec,
                 spec.getName(),
-                configMap -> files.stream()
+                holder -> files.stream()
                         .map(MountedFile::ref)
-                        .filter(ref -> ref.configMap().equals(configMap))
+                        .filter(ref -> FileHolder.of(ref).equals(holder))
                         .map(FileRef::name)
                         .toList());
     }
@@ -147,13 +142,8 @@ final class SettingsSite {
             throw new Refusal("Secret " + field.secret() + " has no field " + field.field() + "; it has "
                     + Names.list(secret.getData().keySet()));
         }
-        try {
-            return UTF_8.newDecoder()
-                    .decode(ByteBuffer.wrap(Base64.getDecoder().decode(encoded)))
-                    .toString()
-                    .replaceFirst("\r?\n\\z", "");
-        } catch (CharacterCodingException binary) {
-            throw new Refusal(field + " is not UTF-8 text");
-        }
+        return FileHolder.text(encoded)
+                .orElseThrow(() -> new Refusal(field + " is not UTF-8 text"))
+                .replaceFirst("\r?\n\\z", "");
     }
 }

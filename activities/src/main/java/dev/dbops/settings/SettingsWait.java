@@ -3,9 +3,12 @@ package dev.dbops.settings;
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Heartbeat;
 import dev.dbops.attempt.Parallel;
+import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
+import dev.dbops.cluster.Scope;
+import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.lifecycle.HeldClients;
@@ -14,6 +17,7 @@ import dev.dbops.pooler.ClientHold;
 import dev.dbops.reconfigure.SettingsVersion;
 import dev.dbops.spi.ComponentState;
 import dev.dbops.spi.Console;
+import dev.dbops.spi.Lockout;
 import dev.dbops.spi.ReadBack;
 import dev.dbops.time.Durations;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -26,28 +30,25 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
-import org.jspecify.annotations.Nullable;
 
 /** One wait for members to take up one revision of the settings. */
 final class SettingsWait {
-    /** A member that has the file and still reports another value after this long is not going to change its mind. */
-    private static final Duration PATIENCE = Duration.ofSeconds(20);
-
-    /** On a busy machine one look may take that long. */
-    private static final int FEWEST_LOOKS = 5;
-
     private final LiveComponent live;
-    private final Duration limit;
+    private final Scope scope;
     private final SavedSettings saved;
     private final SettingsVersion revision;
     private final Delivery delivery;
     private final Set<String> reloaded = new HashSet<>();
-    private @Nullable Duration differsSince;
-    private int differingLooks;
 
-    SettingsWait(LiveComponent live, Duration limit, SavedSettings saved, SettingsVersion revision, Delivery delivery) {
+    /** A member that has the file and still reports another value after this long is not going to change its mind. */
+    private final Patience withValues = new Patience(Duration.ofSeconds(20), 5);
+
+    /** Clients are being turned away meanwhile. */
+    private final Patience withLogins = new Patience(Duration.ofSeconds(4), 3);
+
+    SettingsWait(LiveComponent live, Scope scope, SavedSettings saved, SettingsVersion revision, Delivery delivery) {
         this.live = live;
-        this.limit = limit;
+        this.scope = scope;
         this.saved = saved;
         this.revision = revision;
         this.delivery = delivery;
@@ -63,6 +64,11 @@ final class SettingsWait {
                 (site, inspector) -> Finding.unless(delivery.outstanding(site, inspector, site.running()), true));
     }
 
+    /** Returns the members that still let nobody in. */
+    List<String> readmit() {
+        return await("the members to let clients in again", new Readmission(live, saved.before(), delivery)::look);
+    }
+
     String reload(String name) {
         return await(name + " to reload", (site, inspector) -> {
             Console member = site.console(name);
@@ -73,29 +79,53 @@ final class SettingsWait {
                 if (outstanding.isPresent()) {
                     return Finding.notYet(outstanding.get());
                 }
-                List<ReadBack> readings = site.program().reload(member, inspector.edits());
-                reloaded.add(life);
-                return Finding.unless(
-                        patiently(inspector
-                                .discrepancy(member, readings)
-                                .or(() -> lockout(site, member))
-                                .or(() -> harm(name))),
-                        "reloaded");
             }
+            List<ReadBack> readings;
+            try {
+                readings = reloaded.contains(life)
+                        ? site.program().read(member, inspector.edits())
+                        : site.program().reload(member, inspector.edits());
+            } catch (IllegalStateException unanswered) {
+                Optional<String> lockout = lockout(site, List.of(member));
+                if (lockout.isEmpty()
+                        && site.program().refusesLogin(member)) { // as before: this change may be the cure
+                    site.program().reloadWithoutLogin(member, inspector.edits());
+                }
+                return Finding.notYet(lockout.orElseThrow(() -> unanswered));
+            }
+            reloaded.add(life);
             return Finding.unless(
-                    patiently(inspector
-                            .discrepancy(member)
-                            .or(() -> lockout(site, member))
-                            .or(() -> harm(name))),
+                    patiently(inspector.discrepancy(member, readings))
+                            .or(() -> lockout(site, List.of(member)))
+                            .or(() -> patiently(harm(name))),
                     "reloaded");
         });
     }
 
-    private Optional<String> lockout(SettingsSite site, Console member) {
-        return site.program()
-                .tryLoginAndWrite(member)
-                .filter(lockout -> revision == SettingsVersion.NEW)
-                .map(lockout -> "on " + member.name() + ", " + lockout);
+    /** What a new client cannot do, and could before the change. Fails once that has lasted. */
+    private Optional<String> lockout(SettingsSite site, List<Console> members) {
+        if (revision == SettingsVersion.PREVIOUS) {
+            return Optional.empty();
+        }
+        List<Optional<Lockout>> answers = Parallel.map(members, site.program()::tryLoginAndWrite);
+        for (int i = 0; i < members.size(); i++) {
+            String name = members.get(i).name();
+            Lockout lockout = answers.get(i).orElse(null);
+            if (lockout == null || saved.before().excuses(name, lockout)) {
+                continue;
+            }
+            boolean login = lockout.kind() == Lockout.Kind.LOGIN;
+            if (login || !scope.accepts(HazardCode.BLOCKS_WRITES)) {
+                String problem = "with the new settings on " + name + ", " + lockout;
+                if ((login ? withLogins : withValues).exhausted()) {
+                    throw new PermanentFailure(problem + Failures.NEXT + "correct the value"
+                            + (login ? "" : ", or go ahead with --accept blocks-writes"));
+                }
+                return Optional.of(problem);
+            }
+        }
+        withLogins.reset();
+        return Optional.empty();
     }
 
     /** A value can be taken and still do harm: a DateStyle other than ISO silences a running Patroni. */
@@ -193,6 +223,7 @@ final class SettingsWait {
                     .findFirst()
                     .or(() -> delivery.outstanding(
                             site, inspector, names.isEmpty() && inspector.readsBack() ? List.of() : members))
+                    .or(() -> lockout(site, members))
                     .or(() -> patiently(Parallel.map(members, inspector::discrepancy).stream()
                             .flatMap(Optional::stream)
                             .findFirst()));
@@ -214,20 +245,16 @@ final class SettingsWait {
     }
 
     private Optional<String> patiently(Optional<String> discrepancy) {
-        if (discrepancy.isPresent()) {
-            differsSince = differsSince == null ? Heartbeat.spent() : differsSince;
-            if (++differingLooks >= FEWEST_LOOKS
-                    && Heartbeat.spent().minus(differsSince).compareTo(PATIENCE) > 0) {
-                throw new PermanentFailure(
-                        discrepancy.get() + "; see its logs, and whether something else overrides the value");
-            }
+        if (discrepancy.isPresent() && withValues.exhausted()) {
+            throw new PermanentFailure(
+                    discrepancy.get() + Failures.NEXT + "see its logs, and whether something else overrides the value");
         }
         return discrepancy;
     }
 
     /** A program's complaint may quote its file, so whatever is said from here is masked. */
     private <T> T await(String awaited, BiFunction<SettingsSite, Inspector, Finding<T>> look) {
-        return live.waitFor(awaited, limit).until(saved::mask, () -> {
+        return live.waitFor(awaited, scope.limit()).until(saved::mask, () -> {
             SettingsSite site = new SettingsSite(live);
             return look.apply(
                     site,

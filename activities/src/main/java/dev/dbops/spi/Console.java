@@ -1,5 +1,6 @@
 package dev.dbops.spi;
 
+import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.PodShell;
 import dev.dbops.kubernetes.Pods;
@@ -66,6 +67,11 @@ public record Console(Site site, Pod pod, String container, List<MountedFile> fi
         return script(DRAFTS + script, arguments, input + "\n");
     }
 
+    /** How a person runs a command here, up to that command. */
+    public String kubectlExec() {
+        return "kubectl exec -n " + site.namespace() + " " + name() + " -c " + container + " --";
+    }
+
     public boolean hasShell() {
         return site.shell().run(pod, container, List.of("sh", "-c", "true")).succeeded();
     }
@@ -74,7 +80,9 @@ public record Console(Site site, Pod pod, String container, List<MountedFile> fi
         PodShell.Result result = site.shell().run(pod, container, command, null, RELOAD_LIMIT);
         if (!result.succeeded()) {
             throw new PermanentFailure("on " + name() + ", the reload command exited with " + result.exitCode() + ": "
-                    + lastWords(result.output() + "\n" + result.errors()));
+                    + lastWords(result.output() + "\n" + result.errors())
+                    + Failures.NEXT + "to see what it prints, run the profile's reload command with '" + kubectlExec()
+                    + " ...'");
         }
     }
 

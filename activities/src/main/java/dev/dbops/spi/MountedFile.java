@@ -3,7 +3,7 @@ package dev.dbops.spi;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A ConfigMap's key as a pod sees it.
+ * A key of a ConfigMap or a Secret as a pod sees it.
  *
  * @param container null where only an init container mounts it, so that it cannot be looked at in a running member
  * @param refreshed whether a running pod sees changes, which it does not through a subPath

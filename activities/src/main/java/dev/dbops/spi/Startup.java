@@ -47,8 +47,8 @@ public record Startup(List<Text> texts) {
                 if (texts.get(i).lines().stream().anyMatch(name.asPredicate())) {
                     unread.remove(file);
                     texts.add(Text.of(
-                            "the script " + file.ref().name() + " of ConfigMap "
-                                    + file.ref().configMap(),
+                            "the script " + file.ref().name() + " of "
+                                    + file.ref().holder(),
                             read.apply(file.ref())));
                 }
             }

@@ -12,7 +12,7 @@ import dev.dbops.kubernetes.Templates;
 import dev.dbops.platform.Claims;
 import dev.dbops.platform.Managers;
 import dev.dbops.platform.StopRecords;
-import dev.dbops.settings.ConfigMapStore;
+import dev.dbops.settings.MountedStore;
 import dev.dbops.spi.Blueprint;
 import dev.dbops.spi.ComponentState;
 import dev.dbops.spi.Engine;
@@ -149,7 +149,7 @@ public abstract class WorkloadComponent<T extends HasMetadata> implements Manage
 
     @Override
     public SettingsStore settings(Site site) {
-        return new ConfigMapStore(
+        return new MountedStore(
                 api, site.cluster(), Pods.name(found), site.state().podSpec());
     }
 

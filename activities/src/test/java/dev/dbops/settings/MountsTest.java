@@ -91,4 +91,25 @@ class MountsTest {
                 .program(List.of())
                 .orElseThrow();
     }
+
+    @Test
+    void aFileInASecretIsTheDefaultOnlyIfItIsTheDatabasesOwnAndNoConfigMapHasOne() {
+        PodSpec pod = Serialization.unmarshal("""
+                containers: [{name: db, volumeMounts: [{name: all, mountPath: /all}, {name: tls, mountPath: /tls}]}]
+                volumes:
+                  - {name: all, projected: {sources: [{configMap: {name: db}}, {secret: {name: db}}]}}
+                  - {name: tls, secret: {secretName: tls}}
+                """, PodSpec.class);
+        List<MountedFile> files = Mounts.all(
+                pod,
+                holder -> List.of(!holder.secret() ? "run.sh" : holder.name().equals("db") ? "redis.conf" : "tls.key"));
+        FileChange change = FileChange.setting(Map.of("a", "1"));
+        ProfileRules none = ProfileRules.of(Optional.empty());
+
+        assertThat(FileChoice.of(
+                        change, "db", files, new Programs(program("redis-server", "redis-sentinel /s.conf"), none)))
+                .contains(new MountedFile(new FileRef("db", "redis.conf", true), "db", "/all/redis.conf", true));
+        assertThat(FileChoice.of(change, "db", files, new Programs(null, none)).map(MountedFile::ref))
+                .contains(new FileRef("db", "run.sh"));
+    }
 }

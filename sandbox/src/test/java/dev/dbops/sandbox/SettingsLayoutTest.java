@@ -18,14 +18,14 @@ class SettingsLayoutTest extends SimulatedTest {
     private final StatefulSet database = Manifests.database("db", "db", 1);
 
     @Test
-    void aRepeatedOptionIsShownSetAndUndoneWhole() {
+    void aRepeatedOptionIsSetAndUndoneWhole() {
         String before = "[mysqld]\nbinlog_do_db=a\nbinlog_do_db=b\n";
         files.setData(Map.of("my.cnf", before));
         namespace.create(files, database);
 
         OperationStatus set = succeed("reconfigure db --set binlog_do_db=b --set binlog-do-db=c --set binlog_do_db=d");
 
-        assertThat(set.warnings()).anyMatch(line -> line.startsWith("mysqld.binlog_do_db: [a, b] -> [b, c, d]"));
+        assertThat(set.warnings()).anyMatch(line -> line.startsWith("mysqld.binlog_do_db: *** -> ***"));
         assertThat(file("my.cnf")).isEqualTo("[mysqld]\nbinlog_do_db=b\nbinlog_do_db=c\nbinlog_do_db=d\n");
         expect(0, SANDBOX.dbops("undo", set.id(), "-o", "json"));
         assertThat(file("my.cnf")).isEqualTo(before);

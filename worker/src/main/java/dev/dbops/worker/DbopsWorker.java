@@ -29,6 +29,7 @@ import dev.dbops.registry.Registry;
 import dev.dbops.revision.AutoRollouts;
 import dev.dbops.revision.LiveRevisionActivities;
 import dev.dbops.revision.RolloutWatcher;
+import dev.dbops.settings.LiveSealingActivities;
 import dev.dbops.settings.LiveSettingsActivities;
 import dev.dbops.spi.EngineFinder;
 import dev.dbops.spi.Platform;
@@ -93,6 +94,7 @@ public final class DbopsWorker implements AutoCloseable {
                 new LiveNodeActivities(clusters),
                 new LiveRebuildActivities(clusters),
                 new LiveRevisionActivities(clusters),
+                new LiveSealingActivities(clusters),
                 new LiveSettingsActivities(clusters),
                 new LiveWorkloadActivities(clusters),
                 new LiveRosterActivities(clusters),

@@ -62,6 +62,11 @@ final class Applying {
                 : Plan.EMPTY;
     }
 
+    /** After a rollout for which a Deployment was told to end its old pod first. */
+    static Plan ownStrategyBack(Component component) {
+        return component.workload().has(Workload.Trait.EXCLUSIVE_VOLUME) ? Replacements.release(component) : Plan.EMPTY;
+    }
+
     static Plan together(Component component) {
         if (component.workload().has(Workload.OperatorTrait.ROLLS_REPLICAS)) {
             throw new Refusal("policy parallel cannot work: the operator of " + component.name()

@@ -4,6 +4,7 @@ import dev.dbops.cluster.Deployer;
 import dev.dbops.cluster.Hazard;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What a change of settings amounts to on one component. It holds no file and no secret.
@@ -54,6 +55,14 @@ public record Assessment(
      * @param diff such as "work_mem: 4MB -> 16MB", with secrets masked
      */
     public record Change(String place, String key, String diff, Effect effect, boolean inEffect) {}
+
+    /** The same, where these members need a restart too. */
+    public Assessment restarting(List<String> members) {
+        List<String> all =
+                Stream.concat(needRestart.stream(), members.stream()).distinct().toList();
+        return new Assessment(
+                changes, stored, pending, all, readsBack, canReload, operated, evidence, warnings, deployed, hazards);
+    }
 
     List<Change> outstanding() {
         return changes.stream().filter(change -> !change.inEffect()).toList();

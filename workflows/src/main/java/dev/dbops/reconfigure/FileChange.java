@@ -4,12 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dbops.cluster.Names;
 import dev.dbops.failure.Refusal;
+import dev.dbops.sealing.Sealed;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * What to change in one file. The settings are applied after the content, where both are given.
  *
  * @param component null for the request's components
- * @param configMap its name, or the end of its name after a dash; needed only where two hold a file of this name
+ * @param configMap the name of the ConfigMap or Secret, or the end of its name after a dash; needed only where two hold a file of this name
  * @param file null for the engine's own file, or the only one
  * @param content the whole new file, or null
  */
@@ -49,7 +51,7 @@ public record FileChange(
         set.forEach((key, value) -> {
             if (Sensitive.isPassword(key, value)) {
                 throw new Refusal(key
-                        + " holds a password, which would stay in the operation's history; put it in a Secret and use"
+                        + " holds a password, which has no place on a command line or in a manifest; put it in a Secret and use"
                         + " --set-from-secret " + key + "=SECRET/FIELD");
             }
         });
@@ -74,10 +76,42 @@ public record FileChange(
                 .toList();
     }
 
+    /** The same with other texts for its content and for each value that is not known to be harmless, taken in the order of the keys. */
+    public FileChange withFreeText(UnaryOperator<String> change) {
+        Map<String, String> values = new LinkedHashMap<>(set);
+        set.entrySet().stream()
+                .sorted(Map.Entry.comparingByKey())
+                .filter(entry -> isFreeText(entry.getKey(), entry.getValue()))
+                .forEach(entry -> values.put(entry.getKey(), change.apply(entry.getValue())));
+        return new FileChange(
+                component,
+                configMap,
+                file,
+                values,
+                unset,
+                setFromSecret,
+                content == null ? null : change.apply(content));
+    }
+
+    /** Whether it has free text that is not sealed, as in a request from a program or from an earlier release. */
+    boolean hasReadableText() {
+        return Stream.concat(
+                        set.entrySet().stream()
+                                .filter(entry -> isFreeText(entry.getKey(), entry.getValue()))
+                                .map(Map.Entry::getValue),
+                        Stream.ofNullable(content))
+                .anyMatch(text -> Sealed.parse(text).isEmpty());
+    }
+
+    private static boolean isFreeText(String key, String value) {
+        return !value.isEmpty() && (!Harmless.value(value) || Sensitive.mayBeSecret(key, value));
+    }
+
     long bytes() {
         return Stream.of(keys().stream(), set.values().stream(), Stream.ofNullable(content))
                 .flatMap(texts -> texts)
-                .mapToLong(text -> text.getBytes(UTF_8).length)
+                .mapToLong(text ->
+                        Sealed.parse(text).map(Sealed::leastBytes).orElseGet(() -> (long) text.getBytes(UTF_8).length))
                 .sum();
     }
 

@@ -10,11 +10,17 @@ public final class Harmless {
     private static final Pattern NUMBERS = Pattern.compile("(?i)" + NUMBER + "([ ,\\n]" + NUMBER + "){0,7}");
     private static final Pattern BOOLEAN = Pattern.compile("(?i)on|off|yes|no|true|false|");
 
+    /** Words that many programs enumerate. */
+    private static final Pattern COMMON = Pattern.compile(
+            "(?i)trace|debug[1-5]?|verbose|info|notice|warn(ing)?|error|critical|fatal|panic|none|all|always|never|auto|enabled|disabled");
+
     private Harmless() {}
 
-    /** A boolean, nothing at all, or a few numbers with their units. */
+    /** A boolean, a log level or the like, nothing at all, or a few numbers with their units. */
     public static boolean value(String value) {
-        return BOOLEAN.matcher(value).matches() || NUMBERS.matcher(value).matches();
+        return BOOLEAN.matcher(value).matches()
+                || COMMON.matcher(value).matches()
+                || NUMBERS.matcher(value).matches();
     }
 
     /** The same, or a list of the words that the setting is known to take. */

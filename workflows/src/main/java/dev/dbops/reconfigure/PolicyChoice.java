@@ -1,5 +1,6 @@
 package dev.dbops.reconfigure;
 
+import dev.dbops.cluster.Workload;
 import dev.dbops.failure.Refusal;
 import dev.dbops.reconfigure.Assessment.Change;
 import java.util.Comparator;
@@ -17,6 +18,16 @@ record PolicyChoice(Policy policy, String reason) {
                         asked, "asked for with --policy, in place of " + natural.policy + " (" + natural.reason + ")");
         choice.requireWorkable(assessment);
         return choice;
+    }
+
+    /** An evicted pod's successor would start beside it, on the same volume. */
+    PolicyChoice on(Workload workload) {
+        return policy == Policy.PARALLEL && workload.has(Workload.Trait.EXCLUSIVE_VOLUME)
+                ? new PolicyChoice(
+                        Policy.ROLLING,
+                        "in place of parallel, since the pod of " + workload.title()
+                                + " must end before its successor starts")
+                : this;
     }
 
     private static PolicyChoice natural(List<Change> changes) {

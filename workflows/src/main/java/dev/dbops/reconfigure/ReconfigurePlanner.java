@@ -57,7 +57,7 @@ final class ReconfigurePlanner {
                     + " chooses between reload and restart itself; leave out the policy");
         }
         if (!assessment.outstanding().isEmpty()) {
-            PolicyChoice choice = PolicyChoice.of(assessment, asked);
+            PolicyChoice choice = PolicyChoice.of(assessment, asked).on(component.workload());
             requireOneOrder(wanted, assessment);
             policy = choice.policy();
             apply = apply(component, assessment, policy)
@@ -80,7 +80,13 @@ final class ReconfigurePlanner {
             }
         }
         return hold.then(new StoreSettings(
-                        component, wanted, assessment.changes(), assessment.stored(), assessment.deployed(), policy))
+                        component,
+                        wanted,
+                        assessment.changes(),
+                        assessment.stored(),
+                        assessment.deployed(),
+                        assessment.hazards(),
+                        policy))
                 .note(diff(assessment.changes()))
                 .then(apply)
                 .then(new ConfirmSettings(component.name(), assessment.readsBack()))
@@ -100,7 +106,8 @@ final class ReconfigurePlanner {
             case RELOAD -> Applying.reload(component, SettingsVersion.NEW, assessment.pending());
             case ROLLING ->
                 Applying.rolling(component, SettingsVersion.NEW, assessment, assessment.pending())
-                        .then(new AwaitHealthy(name, Applying.rollsItself(component)));
+                        .then(new AwaitHealthy(name, Applying.rollsItself(component)))
+                        .then(Applying.ownStrategyBack(component));
             case PARALLEL -> Applying.together(component).then(new AwaitHealthy(name, false));
         };
     }
@@ -133,15 +140,9 @@ final class ReconfigurePlanner {
     }
 
     private static List<String> disclosures(SettingsChange wanted) {
-        List<String> disclosures = new ArrayList<>();
-        if (wanted.files().stream().anyMatch(file -> file.content() != null)) {
-            disclosures.add(
-                    "the content given with --from-file is part of the request, and so of its history in Temporal");
-        }
-        if (wanted.files().stream().anyMatch(file -> !file.setFromSecret().isEmpty())) {
-            disclosures.add(
-                    "--set-from-secret puts the value in a ConfigMap, where whoever may read ConfigMaps can see it");
-        }
-        return disclosures;
+        return wanted.files().stream().anyMatch(FileChange::hasReadableText)
+                ? List.of(
+                        "the request has text that is not sealed, and so can be read in its history in Temporal; the command line seals it")
+                : List.of();
     }
 }

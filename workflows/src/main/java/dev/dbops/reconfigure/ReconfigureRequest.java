@@ -9,6 +9,7 @@ import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +56,16 @@ public record ReconfigureRequest(
 
     public static ReconfigureRequest restoring(Target target, Options options, String operationId) {
         return new ReconfigureRequest(target, options, List.of(), null, operationId);
+    }
+
+    /** See {@link FileChange#withFreeText}. */
+    public ReconfigureRequest withFreeText(UnaryOperator<String> change) {
+        return new ReconfigureRequest(
+                target,
+                options,
+                files.stream().map(file -> file.withFreeText(change)).toList(),
+                policy,
+                restore);
     }
 
     @Override

@@ -7,7 +7,6 @@ import dev.dbops.definition.Descriptor;
 import dev.dbops.definition.Operation;
 import dev.dbops.definition.Reversal;
 import dev.dbops.failure.Refusal;
-import dev.dbops.hazard.Hazards;
 import dev.dbops.lifecycle.Plan;
 import dev.dbops.lifecycle.Run;
 import dev.dbops.operation.OperationRequest;
@@ -36,9 +35,6 @@ public final class ReconfigureWorkflowImpl extends Operation implements Reconfig
                     SettingsChange wanted = ReconfigurePlanner.wanted(request, cluster, component);
                     Assessment assessment = run.activities(SettingsActivities.class)
                             .assessSettings(run.scope(component.name()), component, wanted);
-                    Hazards.requireAccepted(assessment.hazards().stream()
-                            .map(hazard -> hazard.acceptedIfIn(run.accepted()))
-                            .toList());
                     Plan plan = ReconfigurePlanner.plan(component, wanted, assessment, request.policy());
                     boolean allRestart = request.policy() == Policy.PARALLEL
                             && !assessment.outstanding().isEmpty();

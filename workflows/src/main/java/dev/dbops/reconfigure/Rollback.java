@@ -42,7 +42,7 @@ record Rollback(Component before, Component now, Policy policy, Assessment lacki
         } else if (!restart.isEmpty()) {
             plan = plan.then(Applying.rolling(now, SettingsVersion.PREVIOUS, lacking, restart));
         }
-        return plan.then(health).then(Applying.release(now, lacking));
+        return plan.then(health).then(Applying.ownStrategyBack(now)).then(Applying.release(now, lacking));
     }
 
     private boolean mustRestart(Member member) {

@@ -56,6 +56,11 @@ public interface SettingsActivities {
     @ActivityMethod(name = "ConfirmSettings")
     String confirmSettings(Scope scope);
 
+    /** Why the previous settings are the bad ones, and must not be put back; or null. */
+    @ActivityMethod(name = "ReasonToKeepSettings")
+    @Nullable
+    String reasonToKeepSettings(Scope scope);
+
     /** Puts the previous settings back, and says what the members lack of them. Null if nothing had been saved. */
     @ActivityMethod(name = "RestoreSettings")
     @Nullable

@@ -2,6 +2,7 @@ package dev.dbops.reconfigure;
 
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.Names;
 import dev.dbops.hazard.Disturbance;
 import dev.dbops.lifecycle.Impact;
@@ -20,6 +21,7 @@ record StoreSettings(
         List<Assessment.Change> changes,
         boolean stored,
         List<Assessment.DeployedFile> deployed,
+        List<Hazard> hazards,
         Policy policy)
         implements Step {
     @Override
@@ -36,9 +38,12 @@ record StoreSettings(
     /** Without restarts, a database or an operator may take stored settings up by itself, on every member. */
     @Override
     public Impact impact(Cluster cluster) {
-        Impact impact = policy.restarts() && !Applying.rollsItself(component)
+        Impact reach = policy.restarts() && !Applying.rollsItself(component)
                 ? Impact.REPLICAS
                 : Impact.primaryOf(component.name());
+        Impact impact = reach.with(hazards.stream()
+                .map(hazard -> new Disturbance.Harm(component.name(), hazard))
+                .toArray(Disturbance[]::new));
         return stored
                 ? impact
                 : impact.with(new Disturbance.SpecChange(component.name()))
@@ -64,6 +69,14 @@ record StoreSettings(
 
     @Override
     public void undo(Run run) {
+        String reason = run.refusesHarm()
+                ? run.activities(SettingsActivities.class).reasonToKeepSettings(run.scope(component.name()))
+                : null;
+        if (reason != null) {
+            run.leaveBehind("the new settings of " + component.name() + " were kept, since " + reason
+                    + "; once the cause is mended, the same values given to dbops reconfigure see them through");
+            return;
+        }
         Assessment lacking = run.activities(SettingsActivities.class).restoreSettings(run.scope(component.name()));
         if (lacking == null) {
             return;

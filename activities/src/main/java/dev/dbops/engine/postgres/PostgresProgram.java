@@ -1,5 +1,6 @@
 package dev.dbops.engine.postgres;
 
+import dev.dbops.cluster.Hazard;
 import dev.dbops.engine.postgres.Psql.Line;
 import dev.dbops.engine.postgres.Psql.Parameter;
 import dev.dbops.engine.postgres.Psql.Server;
@@ -8,12 +9,13 @@ import dev.dbops.format.Syntax;
 import dev.dbops.reconfigure.Effect;
 import dev.dbops.spi.Console;
 import dev.dbops.spi.Edit;
+import dev.dbops.spi.FileVersion;
+import dev.dbops.spi.Lockout;
 import dev.dbops.spi.Program;
 import dev.dbops.spi.ReadBack;
 import dev.dbops.spi.ReadBack.State;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 
@@ -30,23 +32,88 @@ public class PostgresProgram implements Program {
 
     @Override
     public List<Edit> examine(Console primary, List<Edit> edits) {
-        Map<String, String> values = new LinkedHashMap<>();
-        edits.stream()
-                .filter(edit -> !edit.secret())
-                .forEach(edit -> edit.wanted().ifPresent(value -> values.put(edit.key(), value)));
-        Psql.Answer answer = new Psql(primary).describeAndTry(edits, values);
+        Psql.Answer answer = new Psql(primary).describeAndTry(edits);
         Server server = answer.server();
-        List<Edit> examined = place(primary, edits, server).stream()
-                .map(edit -> edit.with(PostgresRules.effect(edit, server.get(edit.key())), edit.builtIn()))
-                .toList();
+        List<Edit> examined =
+                placeDiscreetly(
+                                primary,
+                                edits.stream()
+                                        .map(edit -> withChoices(edit, server))
+                                        .toList(),
+                                server)
+                        .stream()
+                        .map(edit -> edit.with(PostgresRules.effect(edit, server.get(edit.key())), edit.builtIn()))
+                        .toList();
         if (server.broken() != null) {
             throw new Refusal("PostgreSQL already finds fault with its files (" + server.broken()
                     + "), and could not start again; set or unset that parameter in the same request");
         }
         answer.objection().ifPresent(words -> {
-            throw new Refusal("PostgreSQL says: " + words);
+            throw new Refusal("PostgreSQL says: " + words
+                    + examined.stream()
+                            .filter(edit -> !edit.choices().isEmpty()
+                                    && !edit.key().endsWith("timezone")
+                                    && words.toLowerCase(Locale.ROOT).contains('"' + edit.key() + '"'))
+                            .map(edit -> "; it takes " + String.join(", ", edit.choices()))
+                            .findFirst()
+                            .orElse(""));
         });
+        // What a manager keeps reaches every member at once, so no replica can try it first.
+        new Psql(primary)
+                .missingLibrary(examined.stream()
+                        .filter(edit -> edit.file() == null
+                                && edit.changes()
+                                && edit.key().matches("(session|local)_preload_libraries"))
+                        .toList())
+                .ifPresent(key -> {
+                    throw new Refusal(key + " names a library that " + primary.name()
+                            + " does not have, so every login would fail; check its spelling");
+                });
         return examined;
+    }
+
+    private static Edit withChoices(Edit edit, Server server) {
+        List<String> choices = server.get(edit.key()).choices();
+        return choices == null ? edit : edit.withChoices(choices);
+    }
+
+    /** An operator's webhook quotes the value that it objects to. */
+    private List<Edit> placeDiscreetly(Console primary, List<Edit> edits, Server server) {
+        try {
+            return place(primary, edits, server);
+        } catch (Refusal refusal) {
+            String words = String.valueOf(refusal.getMessage());
+            throw words.startsWith("Kubernetes says") ? new Refusal(Edit.mask(words, edits)) : refusal;
+        }
+    }
+
+    @Override
+    public List<String> choices(String key) {
+        return PostgresRules.words(key);
+    }
+
+    @Override
+    public void parse(Console member, List<FileVersion> files, List<Edit> edits) {
+        new PostgresParser(member)
+                .requireSound(
+                        files,
+                        edits.stream().filter(edit -> !isShadowed(edit, edits)).toList());
+    }
+
+    @Override
+    public List<Hazard> hazards(Console primary, List<Edit> edits) {
+        return PostgresHarm.of(
+                edits, () -> Optional.ofNullable(PostgresLogin.attempt(primary).session()));
+    }
+
+    @Override
+    public Optional<Lockout> tryLoginAndWrite(Console member) {
+        return PostgresLogin.attempt(member).lockout();
+    }
+
+    @Override
+    public boolean reloadWithoutLogin(Console member, List<Edit> edits) {
+        return new Psql(member).signalReload();
     }
 
     /** Checks each edit, and returns it as it is to be stored. */
@@ -73,7 +140,15 @@ public class PostgresProgram implements Program {
     /** Whether the manager has brought the edits to the server's file of this name. If so, the server is made to load it. */
     protected final boolean reloadsWith(Console member, List<Edit> edits, String file) {
         Psql psql = new Psql(member);
-        Server server = psql.describe(edits);
+        Server server;
+        try {
+            server = psql.describe(edits);
+        } catch (IllegalStateException unanswered) {
+            if (PostgresLogin.attempt(member).refusedBySetting()) {
+                return psql.signalReload(); // the proof of a login comes next, and judges it
+            }
+            throw unanswered;
+        }
         boolean inFiles = edits.stream().allMatch(edit -> {
             Line line = server.get(edit.key()).line();
             if (edit.after() == null) {
@@ -133,7 +208,7 @@ public class PostgresProgram implements Program {
         if (OF_THE_SESSION.contains(parameter.source()) || (wanted.equals("-1") && edit.effect() != Effect.RELOAD)) {
             return ReadBack.of(edit, line != null && inFiles && line.error() == null, actual);
         }
-        if (!parameter.means(wanted, parameter.value()) && !(inFiles && isRespelled(psql, edit, parameter, wanted))) {
+        if (!parameter.means(wanted, parameter.value()) && !(inFiles && isRespelled(member, edit, parameter, wanted))) {
             return ReadBack.of(edit, false, actual);
         }
         // The one setting that PostgreSQL reports as taken when it was not, and that then stops it from starting.
@@ -144,13 +219,13 @@ public class PostgresProgram implements Program {
         return ReadBack.of(edit, true, actual);
     }
 
-    private static boolean isRespelled(Psql psql, Edit edit, Parameter parameter, String wanted) {
-        if (edit.secret() || !Set.of("string", "enum").contains(parameter.type())) {
+    private static boolean isRespelled(Console member, Edit edit, Parameter parameter, String wanted) {
+        if (!Set.of("string", "enum").contains(parameter.type())) {
             return false;
         }
         return edit.key().endsWith("timezone")
                 ? wanted.equalsIgnoreCase(parameter.value())
-                : psql.canonical(edit.key(), wanted).equals(parameter.value());
+                : new PostgresParser(member).canonical(edit).equals(parameter.value());
     }
 
     @Override

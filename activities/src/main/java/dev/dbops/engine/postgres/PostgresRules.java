@@ -7,6 +7,7 @@ import dev.dbops.failure.Refusal;
 import dev.dbops.reconfigure.Effect;
 import dev.dbops.spi.Edit;
 import dev.dbops.spi.Spelling;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.Set;
@@ -25,7 +26,28 @@ public final class PostgresRules {
             "max_locks_per_transaction",
             "max_worker_processes");
 
+    private static final List<String> LIBRARIES = List.of(
+            "auth_delay",
+            "auto_explain",
+            "passwordcheck",
+            "pg_prewarm",
+            "pg_stat_statements",
+            "citus",
+            "pg_cron",
+            "pgaudit",
+            "timescaledb");
+
     private PostgresRules() {}
+
+    /** Harmless words of parameters that are strings, for which pg_settings lists no choices. */
+    static List<String> words(String key) {
+        return switch (key) {
+            case "log_destination" -> List.of("stderr", "csvlog", "jsonlog", "syslog");
+            case "datestyle" -> List.of("ISO", "Postgres", "SQL", "German", "DMY", "MDY", "YMD", "European", "US");
+            case "timezone", "log_timezone" -> List.copyOf(ZoneId.getAvailableZoneIds());
+            default -> key.endsWith("_preload_libraries") ? LIBRARIES : List.of();
+        };
+    }
 
     /** Refuses what the server would not take, or a number below the minimum that its manager has, if it has one. */
     public static void check(Edit edit, Parameter parameter, List<String> names, @Nullable String minimum) {

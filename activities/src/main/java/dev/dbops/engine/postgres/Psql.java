@@ -3,18 +3,19 @@ package dev.dbops.engine.postgres;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.dbops.failure.Refusal;
+import dev.dbops.kubernetes.Redactor;
 import dev.dbops.spi.Console;
 import dev.dbops.spi.Edit;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Questions to one PostgreSQL server, asked inside its pod with the credentials that are there. No value enters SQL. */
+/** Questions to one PostgreSQL server, asked inside its pod with the credentials that are there. No value enters SQL or a command line. */
 public final class Psql {
     private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -25,12 +26,14 @@ public final class Psql {
             shift 2
             """;
 
-    /** A second postgres that only reads its options, prints one of them, and exits. */
-    private static final String TRY = """
-            config=$(tr '\\0' '\\n' <$p/cmdline | grep '^--config-file=')
-            [ $# = 0 ] && exit
-            name=$1; shift
-            postgres -C "$name" -D "$data" ${config:+"$config"} "$@" 2>&1 || true
+    /** Prints each parameter that names a library which is not there. They come in a file, as "parameter library". */
+    private static final String LIBRARIES = FIND + """
+            folder=$(sql postgres -c "select setting from pg_config where name = 'PKGLIBDIR' and current_setting('dynamic_library_path') = '\\$libdir'") || exit
+            [ -d "$folder" ] || exit 0
+            while read -r name library; do
+              case $library in /*) ;; *) library=$folder/$library ;; esac
+              [ -f "$library" ] || [ -f "$library.so" ] || echo "$name"
+            done <"$drafts/dbops/libraries"
             """;
 
     private static final String OFFERS_TLS = FIND + """
@@ -97,37 +100,63 @@ public final class Psql {
         this.member = member;
     }
 
-    /** @param objection the server's own words against the values that were tried */
+    /** @param objection the parameter whose value the server's parser would not take, with the reason */
     record Answer(Server server, Optional<String> objection) {}
 
     /** Each of these is one exec, since those are most of the time that a reload takes. */
     Server describe(List<Edit> edits) {
-        return ask("", edits, Map.of()).server();
+        return server(member.script(QUERY, List.of("", description(edits))));
     }
 
     Server reloadAndDescribe(List<Edit> edits) {
-        return ask(RELOAD, edits, Map.of()).server();
+        return server(member.script(QUERY, List.of(RELOAD, description(edits))));
     }
 
-    Answer describeAndTry(List<Edit> edits, Map<String, String> values) {
-        return ask("", edits, values);
+    Answer describeAndTry(List<Edit> edits) {
+        List<String> arguments = List.of("", description(edits), "port");
+        String output = member.withFiles(
+                Map.of(PostgresParser.EDITS, PostgresParser.file(edits)), QUERY + PostgresParser.TRY, arguments);
+        Optional<String> objection = output.lines()
+                .filter(line -> !line.startsWith("{") && line.matches(".*(LOG|FATAL): .*"))
+                .filter(line -> edits.stream()
+                        .anyMatch(edit -> line.toLowerCase(Locale.ROOT).contains("parameter \"" + edit.key() + '"')))
+                .findFirst()
+                .map(Redactor::line);
+        return new Answer(server(output), objection);
     }
 
-    private Answer ask(String first, List<Edit> edits, Map<String, String> trial) {
-        String names = edits.stream().map(Psql::name).distinct().collect(Collectors.joining(","));
-        List<String> arguments = new ArrayList<>(List.of(first, DESCRIBE.formatted(names)));
-        if (!trial.isEmpty()) {
-            arguments.addAll(options("port", trial));
+    /** The first of these parameters that names a library which the member lacks. Nothing is loaded. */
+    Optional<String> missingLibrary(List<Edit> edits) {
+        StringBuilder lines = new StringBuilder();
+        for (Edit edit : edits) {
+            Stream.of(edit.wanted().orElse("").split(",", -1))
+                    .map(library -> library.strip().replace("\"", "").replaceFirst("^\\$libdir/", ""))
+                    .filter(library -> !library.isEmpty())
+                    .map(library ->
+                            edit.key().startsWith("local_") && !library.contains("/") ? "plugins/" + library : library)
+                    .forEach(library ->
+                            lines.append(edit.key()).append(' ').append(library).append('\n'));
         }
-        String output = member.script(QUERY + TRY, arguments);
-        String words = output.lines()
-                .filter(line -> !line.startsWith("{") && line.matches(".*(FATAL|DETAIL|HINT): .*"))
-                .map(line -> line.replaceFirst(".*?(FATAL|DETAIL|HINT): +", ""))
-                .collect(Collectors.joining(". "));
-        boolean aboutUs = trial.keySet().stream()
-                .anyMatch(key -> words.toLowerCase(Locale.ROOT).contains('"' + key + '"'));
+        return lines.isEmpty()
+                ? Optional.empty()
+                : member.withFiles(Map.of("/dbops/libraries", lines.toString()), LIBRARIES, List.of())
+                        .lines()
+                        .findFirst();
+    }
+
+    /** Does what pg_reload_conf does, with no login. False where no server runs, or we may not signal it. */
+    boolean signalReload() {
+        return member.script("(\n" + FIND + "kill -HUP \"${p##*/}\" && echo sent\n) 2>/dev/null || true", List.of())
+                .contains("sent");
+    }
+
+    private static String description(List<Edit> edits) {
+        return DESCRIBE.formatted(edits.stream().map(Psql::name).distinct().collect(Collectors.joining(",")));
+    }
+
+    private Server server(String output) {
         try {
-            return new Answer(JSON.readValue(output, Server.class), aboutUs ? Optional.of(words) : Optional.empty());
+            return JSON.readValue(output, Server.class);
         } catch (JsonProcessingException unexpected) {
             throw new IllegalStateException("psql in " + member.name() + " did not answer with JSON");
         }
@@ -141,18 +170,7 @@ public final class Psql {
         return edit.key();
     }
 
-    /** The value as the server would spell it: "german" is "German, DMY". */
-    String canonical(String key, String value) {
-        return member.script(FIND + TRY, options(key, Map.of(key, value))).replaceFirst("\n\\z", "");
-    }
-
     boolean offersTls() {
         return !member.script(OFFERS_TLS, List.of()).contains("server does not support SSL");
-    }
-
-    private static List<String> options(String shown, Map<String, String> values) {
-        List<String> arguments = new ArrayList<>(List.of(shown));
-        values.forEach((key, value) -> arguments.addAll(List.of("-c", key + "=" + value)));
-        return arguments;
     }
 }

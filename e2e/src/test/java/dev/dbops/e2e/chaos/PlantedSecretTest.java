@@ -21,7 +21,8 @@ class PlantedSecretTest {
                     Lab.manifest("patroni").replace("lab-only-password", marker).replace("replicas: 3", "replicas: 2"));
             StringBuilder seen = new StringBuilder();
             for (String operation : List.of(
-                    "reconfigure pg --set-from-secret archive_command=pg/password",
+                    "reconfigure pg --set-from-secret archive_command=pg/password --accept exposes-secret",
+                    "reconfigure pg --set archive_command=PGPASSWORD=" + marker,
                     "reconfigure pg --set work_mem=8MB",
                     "switchover pg",
                     "restart pg",

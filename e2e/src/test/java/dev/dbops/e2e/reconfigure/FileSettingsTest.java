@@ -106,6 +106,8 @@ class FileSettingsTest {
                         "password=next/value",
                         "--set-from-secret",
                         "colour=next/value",
+                        "--accept",
+                        "exposes-secret",
                         "-o",
                         "json")
                 .expect(0);
@@ -117,7 +119,7 @@ class FileSettingsTest {
                     .contains("colour: ")
                     .doesNotContain("hunter2");
         }
-        assertThat(set.all()).contains("puts the value in a ConfigMap", "could not be asked");
+        assertThat(set.all()).contains("exposes-secret", "could not be asked");
         assertThat(lab.uids("app")).isEqualTo(pods);
     }
 
@@ -184,7 +186,7 @@ class FileSettingsTest {
         assertThat(lab.dbops("reconfigure", "app", "--from-file", "app.properties=" + whole, "--policy", "parallel")
                         .expect(0)
                         .all())
-                .contains("outage", "of its history");
+                .contains("outage");
         assertThat(loaded()).containsExactly("cache=3", "cache=3");
     }
 
@@ -241,5 +243,77 @@ class FileSettingsTest {
         assertThat(lab.dbops("reconfigure", "app", "--set", "cache=2").expect(0).all())
                 .contains(id + " wrote settings");
         assertThat(loaded()).containsOnly(FILE.replace("cache=1", "cache=2"));
+    }
+
+    @Test
+    void aFileInAProjectedSecretIsEditedAndUndoneAndTakesASecretValue() {
+        lab.with(
+                "app",
+                APP.replace("kind: ConfigMap", "kind: Secret")
+                        .replace("data: {app.properties", "stringData: {app.properties")
+                        .replace("configMap: {name: app}", "projected: {sources: [{secret: {name: app}}]}"));
+        lab.kubectl("create", "secret", "generic", "next", "--from-literal=value=second-hunter2");
+
+        Shell.Result set = lab.dbops("reconfigure", "app", "--set-from-secret", "password=next/value", "-o", "json")
+                .expect(0);
+        String id = set.json().path("id").asText();
+        assertThat(loaded()).containsOnly(FILE.replace("first", "second"));
+        assertThat(set.all() + Histories.payloads(lab, id))
+                .contains("base64 -d")
+                .doesNotContain("hunter2");
+
+        lab.byId("undo", id).expect(0);
+        assertThat(loaded()).containsOnly(FILE);
+    }
+
+    @Test
+    void aRepairOfMembersThatCannotStartIsKeptWhenItDoesNotSucceed() {
+        lab.with("app", APP);
+        configMap().edit(map -> {
+            map.getData().put("app.properties", "cache=broken\nlevel=slow\n");
+            return map;
+        });
+        lab.kubectl("delete", "pod", "--all");
+        Shell.eventually(
+                () -> assertThat(lab.kubectl("get", "pods")).containsPattern("(?s)CrashLoopBackOff.*CrashLoopBackOff"));
+
+        assertThat(lab.dbops("reconfigure", "app", "--set", "cache=1", "--member-timeout", "40s")
+                        .expect(1)
+                        .all())
+                .contains("were kept");
+        assertThat(file()).isEqualTo("cache=1\nlevel=slow\n");
+    }
+
+    @Test
+    void aParallelRestartOfADeploymentWithAVolumeEndsTheOldPodFirst() {
+        lab.apply("""
+                apiVersion: v1
+                kind: PersistentVolumeClaim
+                metadata: {name: data}
+                spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}
+                """);
+        // A pod that is ending holds the lock for a while. One that starts meanwhile leaves a mark.
+        lab.with(
+                "app",
+                DEPLOYMENT
+                        .replace("replicas: 2", "replicas: 1")
+                        .replace("terminationGracePeriodSeconds: 1", "terminationGracePeriodSeconds: 30")
+                        .replace(
+                                "exec sleep 9999",
+                                "mkdir /data/lock || touch /data/shared; trap \"sleep 8; rmdir /data/lock; exit\" TERM; sleep 9999 & wait")
+                        .replace("mountPath: /conf}", "mountPath: /conf}, {name: data, mountPath: /data}")
+                        .replace(
+                                "configMap: {name: app}}",
+                                "configMap: {name: app}}, {name: data, persistentVolumeClaim: {claimName: data}}"));
+
+        lab.dbops("reconfigure", "app", "--set", "cache=2", "--policy", "parallel")
+                .expect(0);
+
+        assertThat(loaded()).containsExactly(FILE.replace("cache=1", "cache=2"));
+        assertThat(lab.exec(lab.pods("app").get(0).getMetadata().getName(), "ls /data"))
+                .contains("lock")
+                .doesNotContain("shared");
+        assertThat(lab.kubectl("get", "deployment", "app", "-o", "jsonpath={.spec.strategy.type}"))
+                .isEqualTo("RollingUpdate");
     }
 }

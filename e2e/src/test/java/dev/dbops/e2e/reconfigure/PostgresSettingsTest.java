@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.Shell;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class PostgresSettingsTest {
     private static Lab lab;
@@ -73,7 +77,9 @@ class PostgresSettingsTest {
 
     @Test
     void whatCouldNeverTakeEffectIsRefusedWithTheReason() {
-        assertThat(refused("--set", "log_destination=paper")).contains("PostgreSQL says", "paper");
+        assertThat(refused("--set", "log_destination=paper"))
+                .contains("PostgreSQL says", "log_destination", "it takes stderr")
+                .doesNotContain("paper");
         assertThat(refused("--set", "block_size=4096")).contains("immutable");
         assertThat(refused("--set", "max_connections=10")).contains("as it is managed here, takes 25");
         assertThat(refused("--set", "unix_socket_directories=/run"))
@@ -155,19 +161,8 @@ class PostgresSettingsTest {
     }
 
     @Test
-    void aValueRejectedOnReloadRestoresTheFileAndStaysSecretAndARestartThenWorks() {
+    void aValueRejectedOnReloadRestoresTheFileAndARestartThenWorks() {
         String before = file();
-        // A secret value is never put on a command line, so only the reload can try it.
-        lab.kubectl("create", "secret", "generic", "zone", "--from-literal=name=Mars/Olympus");
-        Shell.Result failed = lab.dbops("reconfigure", "pg", "--set-from-secret", "timezone=zone/name", "-o", "json")
-                .expect(1);
-        assertThat(failed.json().path("message").asText()).contains("setting could not be applied");
-        assertThat(failed.all()
-                        + Histories.payloads(lab, failed.json().path("id").asText()))
-                .contains("timezone")
-                .doesNotContain("Olympus", "# Memory");
-        assertThat(file()).isEqualTo(before);
-
         assertThat(lab.dbops("reconfigure", "pg", "--set", "ssl=on").expect(1).all())
                 .contains("certificate");
         assertThat(file()).isEqualTo(before);
@@ -188,6 +183,64 @@ class PostgresSettingsTest {
                     .doesNotContain("does not read");
         } finally {
             lab.kubectl("label", "statefulset", "pg", "application-", "cluster-name-", "team-");
+        }
+    }
+
+    @Test
+    void aValueFromASecretIsTriedBeforehandAndStaysSecret() {
+        lab.kubectl("create", "secret", "generic", "zone", "--from-literal=name=Mars/Olympus");
+
+        Shell.Result refused = lab.dbops("reconfigure", "pg", "--set-from-secret", "timezone=zone/name", "-o", "json")
+                .expect(2);
+
+        assertThat(refused.json().path("message").asText()).contains("invalid value for parameter");
+        assertThat(refused.all()
+                        + Histories.payloads(lab, refused.json().path("id").asText())
+                        + lab.audit.requests())
+                .doesNotContain("Olympus", "# Memory");
+    }
+
+    @Test
+    void aLibraryThatLocksEveryoneOutStopsAtOneReplicaAndIsRolledBackByASignal() {
+        String before = file();
+        Map<String, String> pods = lab.uids("pg");
+
+        Shell.Result failed = lab.dbops(
+                        "reconfigure", "pg", "--set", "session_preload_libraries=auto_explian", "-o", "json")
+                .expect(1);
+
+        assertThat(failed.json().path("message").asText()).contains("a new login fails");
+        assertThat(failed.json().path("leftovers")).isEmpty();
+        assertThat(show("session_preload_libraries")).containsOnly("");
+        assertThat(file()).isEqualTo(before);
+        assertThat(lab.uids("pg")).isEqualTo(pods);
+        assertThat(lab.kubectl("logs", lab.primary("pg"))).doesNotContain("auto_explian");
+    }
+
+    @Test
+    void whatWouldStopWritesIsRefusedBeforehand() {
+        assertThat(refused("--set", "default_transaction_read_only=on")).contains("blocks-writes");
+        assertThat(refused("--set", "synchronous_standby_names=nobody")).contains("blocks-writes");
+    }
+
+    @Test
+    void aFileWhoseIncludeIsMissingIsRefusedByTheServersOwnParser(@TempDir Path folder) throws IOException {
+        Path local = Files.writeString(folder.resolve("new"), file() + "include 'missing.conf'\n");
+
+        assertThat(refused("--from-file", "postgresql.conf=" + local)).contains("would not start", "missing.conf");
+    }
+
+    @Test
+    void thePlanSaysThatAChartsHookMayRevertTheDynamicConfiguration() {
+        lab.kubectl("annotate", "statefulset", "pg", "meta.helm.sh/release-name=pg");
+        try {
+            assertThat(lab.dbops("reconfigure", "pg", "--set", "max_connections=177", "--dry-run")
+                            .expect(0)
+                            .all())
+                    .contains("will revert this change", "hook", "max_connections: 177")
+                    .doesNotContain("will keep");
+        } finally {
+            lab.kubectl("annotate", "statefulset", "pg", "meta.helm.sh/release-name-");
         }
     }
 }

@@ -73,7 +73,8 @@ public record Temporal(WorkflowClient client, String taskQueue, String user) {
     /** Starts a workflow and sees a worker take it up. Where the id is in use, it attaches to the same request and refuses another. Any more arguments are not compared. */
     public void startOnce(
             String workflowType, String id, Object input, String summary, Map<String, Object> memo, Object... more) {
-        Object[] arguments = Stream.concat(Stream.of(input), Stream.of(more)).toArray();
+        Object sealed = new Sealer(this).seal(input);
+        Object[] arguments = Stream.concat(Stream.of(sealed), Stream.of(more)).toArray();
         Map<String, Object> withOrigin = new HashMap<>(memo);
         new Origin(user, null, null).memo().forEach(withOrigin::putIfAbsent);
         WorkflowOptions.Builder options =
@@ -86,7 +87,7 @@ public record Temporal(WorkflowClient client, String taskQueue, String user) {
                     .noneMatch(event -> event.getWorkflowExecutionTerminatedEventAttributes()
                             .getReason()
                             .equals(WITHDRAWN))) {
-                requireSame(id, opening, workflowType, input);
+                requireSame(id, opening, workflowType, input, sealed);
                 return;
             }
             options.setWorkflowIdReusePolicy(
@@ -154,7 +155,7 @@ public record Temporal(WorkflowClient client, String taskQueue, String user) {
                 .setWorkflowIdReusePolicy(WorkflowIdReusePolicy.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE);
     }
 
-    private void requireSame(String id, List<HistoryEvent> opening, String workflowType, Object input) {
+    private void requireSame(String id, List<HistoryEvent> opening, String workflowType, Object input, Object sealed) {
         if (opening.isEmpty()) {
             throw new Unreachable("Temporal did not say what " + id + " is; try again");
         }
@@ -162,8 +163,13 @@ public record Temporal(WorkflowClient client, String taskQueue, String user) {
         boolean same = first.getWorkflowType().getName().equals(workflowType)
                 && first.getTaskQueue().getName().equals(taskQueue)
                 && first.getInput().getPayloadsCount() > 0
-                && input.equals(Payloads.converter()
-                        .fromPayload(first.getInput().getPayloads(0), input.getClass(), input.getClass()));
+                && new Sealer(this)
+                        .same(
+                                input,
+                                sealed,
+                                Payloads.converter()
+                                        .fromPayload(
+                                                first.getInput().getPayloads(0), input.getClass(), input.getClass()));
         if (!same) {
             throw new Refusal("the id " + id + " already belongs to another request; see 'dbops status " + id
                     + "', or choose a new id");

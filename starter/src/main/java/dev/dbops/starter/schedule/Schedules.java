@@ -7,6 +7,7 @@ import dev.dbops.operation.Origin;
 import dev.dbops.operation.StatusPage;
 import dev.dbops.starter.client.Fleets;
 import dev.dbops.starter.client.Operations;
+import dev.dbops.starter.client.Sealer;
 import dev.dbops.starter.client.Temporal;
 import dev.dbops.starter.client.Unreachable;
 import dev.dbops.starter.schedule.ScheduleStatus.LastRun;
@@ -124,7 +125,7 @@ final class Schedules {
         return Schedule.newBuilder()
                 .setAction(ScheduleActionStartWorkflow.newBuilder()
                         .setWorkflowType(launch.workflowType())
-                        .setArguments(launch.input())
+                        .setArguments(new Sealer(temporal).seal(launch.input()))
                         .setOptions(run)
                         .build())
                 .setSpec(ScheduleSpec.newBuilder()

@@ -51,19 +51,17 @@ public final class ReconfigureCommand extends OperationCommand {
     @Option(
             names = "--set-from-secret",
             paramLabel = "KEY=SECRET/FIELD",
-            description = "Keeps the value out of the history, but puts it in the ConfigMap.")
+            description =
+                    "Reads the value from a Secret. If the file is in a ConfigMap, it needs --accept exposes-secret.")
     private List<String> setFromSecret = new ArrayList<>();
 
     @Option(
             names = "--file",
             paramLabel = "NAME",
-            description = "NAME or CONFIGMAP/NAME; by default the engine's own file, or the only one.")
+            description = "NAME, CONFIGMAP/NAME or SECRET/NAME; by default the engine's own file, or the only one.")
     private @Nullable String file;
 
-    @Option(
-            names = "--from-file",
-            paramLabel = "NAME=PATH",
-            description = "Replaces a whole file. The content is part of the request, and so of its history.")
+    @Option(names = "--from-file", paramLabel = "NAME=PATH", description = "Replaces a whole file with a local one.")
     private List<String> fromFile = new ArrayList<>();
 
     @Option(

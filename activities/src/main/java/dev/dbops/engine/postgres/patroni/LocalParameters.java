@@ -28,7 +28,7 @@ record LocalParameters(PatroniApi api, Console member) {
             return "Spilo writes " + place + " as it starts, so " + inVariable(key, SPILO)
                     + " (with Zalando's operator, in spec.postgresql.parameters of its resource)";
         }
-        return "no ConfigMap is mounted at " + place + ", so change " + key
+        return "no ConfigMap or Secret is mounted at " + place + ", so change " + key
                 + " in whatever writes that file, then restart";
     }
 

@@ -21,6 +21,18 @@ record PatroniConfiguration(PatroniApi api) implements OwnStore {
     }
 
     @Override
+    public String showCommand(Console member) {
+        return member.kubectlExec() + " patronictl show-config";
+    }
+
+    /** Patroni itself reads bootstrap.dcs only once, and a hook leaves no trace in the cluster. */
+    @Override
+    public String atNextDeploy() {
+        return "will revert this change to " + name()
+                + " if a hook writes the source's bootstrap.dcs there, as in Timescale's chart";
+    }
+
+    @Override
     public Syntax syntax() {
         return Syntax.POSTGRESQL;
     }

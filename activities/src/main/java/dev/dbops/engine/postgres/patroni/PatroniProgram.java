@@ -145,6 +145,14 @@ final class PatroniProgram extends PostgresProgram {
     }
 
     @Override
+    public boolean reloadWithoutLogin(Console member, List<Edit> edits) {
+        if (edits.stream().anyMatch(edit -> edit.file() == null)) {
+            dynamic.wake(member);
+        }
+        return super.reloadWithoutLogin(member, edits);
+    }
+
+    @Override
     public void restartInPlace(Console member) {
         dynamic.restartIfPending(member);
     }

@@ -1,0 +1,62 @@
+package dev.dbops.settings;
+
+import dev.dbops.attempt.Faults;
+import dev.dbops.attempt.Parallel;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Health;
+import dev.dbops.cluster.Member;
+import dev.dbops.reconfigure.SettingsChange;
+import dev.dbops.spi.Console;
+import dev.dbops.spi.Lockout;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/**
+ * What was wrong before a change, and so is not held against it.
+ *
+ * @param serving whether any member was replicating and let clients in
+ * @param suspect whether all were down, and the settings were the likely cause
+ */
+record Baseline(Map<String, Lockout.Kind> lockedOut, List<String> down, boolean serving, boolean suspect) {
+    static final Baseline HEALTHY = new Baseline(Map.of(), List.of(), true, false);
+
+    static Baseline of(SettingsSite site, Component seen, SettingsChange wanted) {
+        List<String> down = seen.members().stream()
+                .filter(member -> member.health() == Health.DOWN)
+                .map(Member::name)
+                .toList();
+        List<Console> up = site.running().stream()
+                .filter(member -> !down.contains(member.name()))
+                .toList();
+        List<Optional<Lockout>> answers = Parallel.map(up, member -> tryLogin(site, member));
+        Map<String, Lockout.Kind> lockedOut = new TreeMap<>();
+        for (int i = 0; i < up.size(); i++) {
+            String name = up.get(i).name();
+            answers.get(i).ifPresent(lockout -> lockedOut.put(name, lockout.kind()));
+        }
+        return new Baseline(
+                lockedOut,
+                down,
+                seen.members().stream()
+                        .anyMatch(member -> member.replicating() && lockedOut.get(member.name()) != Lockout.Kind.LOGIN),
+                down.size() == seen.members().size()
+                        && (wanted.restore() != null || seen.members().stream().anyMatch(Member::cannotStart)));
+    }
+
+    boolean excuses(String member, Lockout lockout) {
+        Lockout.Kind before = lockedOut.get(member);
+        return before == Lockout.Kind.LOGIN || before == lockout.kind();
+    }
+
+    /** A member that cannot be reached has shown nothing. */
+    static Optional<Lockout> tryLogin(SettingsSite site, Console member) {
+        try {
+            return site.program().tryLoginAndWrite(member);
+        } catch (RuntimeException fault) {
+            Faults.rethrowUnlessAnswer(fault);
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,29 @@
+package dev.dbops.settings;
+
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.platform.Clusters;
+import dev.dbops.sealing.CompareSealedWorkflow;
+import dev.dbops.sealing.SealingActivities;
+import dev.dbops.sealing.SealingKey;
+
+/** Answers the command line's two questions about sealed texts. */
+public record LiveSealingActivities(Clusters clusters) implements SealingActivities {
+    @Override
+    public SealingKey sealingKey(ClusterRef cluster) {
+        clusters.find(cluster);
+        return keys().publicKey(cluster.namespace());
+    }
+
+    @Override
+    public boolean sealedAlike(CompareSealedWorkflow.Texts texts) {
+        SealingKeys keys = keys();
+        return texts.first().stream()
+                .map(keys::open)
+                .toList()
+                .equals(texts.second().stream().map(keys::open).toList());
+    }
+
+    private SealingKeys keys() {
+        return new SealingKeys(clusters.kubernetes().api());
+    }
+}

@@ -1,0 +1,179 @@
+package dev.dbops.settings;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.Deployer;
+import dev.dbops.cluster.Names;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.failure.Refusal;
+import dev.dbops.kubernetes.BorrowedFields;
+import dev.dbops.kubernetes.Writers;
+import dev.dbops.platform.ClusterNames;
+import dev.dbops.platform.Managers;
+import dev.dbops.spi.FileRef;
+import dev.dbops.spi.FileVersion;
+import dev.dbops.spi.MountedFile;
+import dev.dbops.spi.SettingsStore;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.OwnerReference;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.ConcurrentModificationException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The ConfigMaps and Secrets that a workload mounts, written directly. */
+public record MountedStore(KubernetesClient client, ClusterRef cluster, String workload, PodSpec pod)
+        implements SettingsStore {
+    @Override
+    public List<MountedFile> files() {
+        Map<FileHolder, Set<String>> keys = new HashMap<>();
+        return Mounts.all(
+                pod,
+                holder -> keys.computeIfAbsent(
+                        holder,
+                        absent -> find(holder)
+                                .map(object -> FileHolder.texts(object).keySet())
+                                .orElse(Set.of())));
+    }
+
+    @Override
+    public String read(FileRef file) {
+        return find(FileHolder.of(file))
+                .map(object -> FileHolder.texts(object).get(file.name()))
+                .orElseThrow(
+                        () -> new PermanentFailure("someone has removed " + file.name() + " or its " + file.holder()));
+    }
+
+    @Override
+    public String lastWriter(FileRef file) {
+        return find(FileHolder.of(file))
+                .flatMap(object -> Writers.of(object, "data", file.name()))
+                .map(writer -> "someone else (" + writer + ")")
+                .orElse("someone else");
+    }
+
+    @Override
+    public List<String> requireWritable(Collection<FileRef> files) {
+        List<FileHolder> holders = files.stream().map(FileHolder::of).distinct().toList();
+        List<User> users = holders.isEmpty() ? List.of() : users();
+        // Asked for by its own name, a workload still belongs to its release.
+        String own = users.stream()
+                .filter(user -> user.name().equals(workload))
+                .map(User::cluster)
+                .max(Comparator.comparing(cluster.name()::equals))
+                .orElse(cluster.name());
+        List<String> warnings = new ArrayList<>();
+        for (FileHolder holder : holders) {
+            find(holder).ifPresent(object -> requireOurs(holder, object));
+            Set<String> others = new TreeSet<>();
+            for (User user : users) {
+                if (!Mounts.holders(user.pod()).contains(holder)
+                        || (user.name().equals(workload) && user.cluster().equals(own))) {
+                    continue;
+                }
+                if (user.cluster().equals(own)) {
+                    warnings.add(
+                            user.name() + " mounts " + holder + " too, and will meet the change when it next reads it");
+                } else {
+                    others.add(user.cluster());
+                }
+            }
+            if (!others.isEmpty()) {
+                throw new Refusal(holder + " is also mounted by " + Names.list(others)
+                        + ", which would get the change unchecked; give " + cluster.name() + " one of its own");
+            }
+        }
+        return warnings;
+    }
+
+    private static void requireOurs(FileHolder holder, HasMetadata object) {
+        if (FileHolder.immutable(object)) {
+            throw new Refusal(holder + " is immutable; mount a new one that has the change instead");
+        }
+        for (OwnerReference owner : object.getMetadata().getOwnerReferences()) {
+            if (Boolean.TRUE.equals(owner.getController())
+                    && !owner.getApiVersion().equals("apps/v1")) {
+                throw new Refusal(holder + " is owned by " + owner.getKind() + " " + owner.getName()
+                        + ", which would undo the change; make it there instead");
+            }
+        }
+    }
+
+    private record User(String name, String cluster, PodSpec pod) {}
+
+    private List<User> users() {
+        ClusterNames names = ClusterNames.in(client, cluster.namespace());
+        return names.workloads().stream()
+                .map(each -> new User(
+                        each.getMetadata().getName(),
+                        names.clusterOf(each),
+                        each instanceof StatefulSet set
+                                ? set.getSpec().getTemplate().getSpec()
+                                : ((Deployment) each).getSpec().getTemplate().getSpec()))
+                .toList();
+    }
+
+    @Override
+    public void write(List<FileVersion> versions) {
+        versions.stream()
+                .collect(groupingBy(version -> FileHolder.of(version.ref())))
+                .forEach((holder, files) -> {
+                    HasMetadata object =
+                            find(holder).orElseThrow(() -> new PermanentFailure("someone has removed " + holder));
+                    ObjectNode patch = JsonNodeFactory.instance.objectNode();
+                    for (FileVersion file : files) {
+                        if (!file.before()
+                                .equals(FileHolder.texts(object).get(file.ref().name()))) {
+                            throw new ConcurrentModificationException(file + " changed while it was being written");
+                        }
+                        FileHolder.put(object, file.ref().name(), file.after());
+                        patch.withObjectProperty("data").putNull(file.ref().name());
+                    }
+                    BorrowedFields.note(object, patch)
+                            .ifPresent(note ->
+                                    object.getMetadata().getAnnotations().put(BorrowedFields.ANNOTATION, note));
+                    client.resource(object).update();
+                });
+    }
+
+    @Override
+    public void giveBack(Collection<FileRef> files) {
+        files.stream()
+                .map(FileHolder::of)
+                .distinct()
+                .flatMap(holder -> find(holder).stream())
+                .forEach(object -> BorrowedFields.givenBack(object).ifPresent(entries -> {
+                    object.getMetadata().setManagedFields(entries);
+                    object.getMetadata().getAnnotations().remove(BorrowedFields.ANNOTATION);
+                    client.resource(object).update();
+                }));
+    }
+
+    /** A source that gives a Secret's file as stringData is not recorded as the manager of its data, and sets it all the same. */
+    @Override
+    public Optional<Deployer> deployer(FileRef file) {
+        String path = "data." + file.name();
+        return find(FileHolder.of(file))
+                .flatMap(Managers::ofSource)
+                .map(tool -> file.secret() && !tool.others().containsKey(path)
+                        ? new Deployer(tool.name(), tool.failsOnConflict(), List.of(path), tool.others())
+                        : tool);
+    }
+
+    private Optional<HasMetadata> find(FileHolder holder) {
+        return holder.find(client, cluster.namespace());
+    }
+}

@@ -1,0 +1,35 @@
+package dev.dbops.engine.postgres;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dbops.cluster.Hazard;
+import dev.dbops.reconfigure.Effect;
+import dev.dbops.spi.Edit;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PostgresHarmTest {
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            default_transaction_read_only | yes                       | ''    | on    | blocks-writes
+            default_transaction_read_only | off                       | ''    | on    |
+            fsync                         | 0                         | ''    | on    | data-loss
+            synchronous_standby_names     | nobody                    | ''    | on    | blocks-writes
+            synchronous_standby_names     | nobody                    | ''    | local |
+            synchronous_standby_names     | ANY 3 (*)                 | ''    | on    | blocks-writes
+            synchronous_standby_names     | first 2 ("pg-1", "PG-2")  | ''    | on    |
+            synchronous_standby_names     | gone, "pg-2"              | ''    | on    |
+            synchronous_commit            | remote_apply              | gone  | off   | blocks-writes
+            synchronous_commit            | remote_apply              | '*'   | off   |
+            """)
+    void aValueThatStopsOrLosesWritesIsAHazardBeforehand(
+            String key, String value, String names, String commit, String code) {
+        List<Hazard> hazards = PostgresHarm.of(
+                List.of(new Edit(null, key, null, value, null, false, Effect.RELOAD)),
+                () -> Optional.of(new PostgresLogin.Session(false, false, names, commit, List.of("pg-1", "pg-2"))));
+
+        assertThat(hazards).extracting(Hazard::code).isEqualTo(code == null ? List.of() : List.of(code));
+    }
+}

@@ -1,0 +1,75 @@
+package dev.dbops.starter.client;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Suppliers;
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.fleet.FleetRequest;
+import dev.dbops.reconfigure.ReconfigureRequest;
+import dev.dbops.sealing.CompareSealedWorkflow;
+import dev.dbops.sealing.Sealed;
+import dev.dbops.sealing.SealingKey;
+import dev.dbops.sealing.SealingKeyWorkflow;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/** Seals the free text in a request as it leaves for Temporal. A request that has none needs no key. */
+public record Sealer(Temporal temporal) {
+    public Object seal(Object request) {
+        if (request instanceof ReconfigureRequest reconfigure) {
+            ClusterRef cluster = reconfigure.target().ref();
+            return seal(request, () -> cluster, cluster.toString());
+        } else if (request instanceof FleetRequest fleet) {
+            // One key serves all: a schedule may later match a cluster in a namespace that has none yet.
+            return seal(
+                    request,
+                    () -> new Fleets(temporal)
+                            .survey(fleet)
+                            .targets()
+                            .clusters()
+                            .get(0),
+                    requireNonNullElse(fleet.selection().namespace(), Sealed.ANY) + "/" + Sealed.ANY);
+        }
+        return request;
+    }
+
+    /** Whether a request that Temporal has is this one, of which {@link #seal} has made {@code sealed}. */
+    boolean same(Object request, Object sealed, Object stored) {
+        if (request.equals(stored)) {
+            return true;
+        }
+        CompareSealedWorkflow.Texts texts = new CompareSealedWorkflow.Texts(new ArrayList<>(), new ArrayList<>());
+        return takeOut(sealed, texts.first()).equals(takeOut(stored, texts.second()))
+                && temporal.ask(CompareSealedWorkflow.TYPE, texts, Boolean.class);
+    }
+
+    private Object seal(Object request, Supplier<ClusterRef> keeper, String audience) {
+        List<String> texts = new ArrayList<>();
+        withFreeText(request, text -> {
+            texts.add(text);
+            return text;
+        });
+        if (texts.isEmpty()) {
+            return request;
+        }
+        SealingKey key = temporal.ask(SealingKeyWorkflow.TYPE, keeper.get(), SealingKey.class);
+        return withFreeText(request, text -> Sealed.of(text, key, audience).toString());
+    }
+
+    /** The request with a placeholder for each sealed text, which is added to the list. */
+    private static Object takeOut(Object request, List<Sealed> taken) {
+        return withFreeText(request, text -> {
+            Sealed.parse(text).ifPresent(taken::add);
+            return Sealed.parse(text).isPresent() ? "sealed" : text;
+        });
+    }
+
+    private static Object withFreeText(Object request, UnaryOperator<String> change) {
+        if (request instanceof FleetRequest fleet && fleet.operation() instanceof ReconfigureRequest reconfigure) {
+            return new FleetRequest(fleet.selection(), reconfigure.withFreeText(change), fleet.pace());
+        }
+        return request instanceof ReconfigureRequest reconfigure ? reconfigure.withFreeText(change) : request;
+    }
+}

@@ -1,0 +1,18 @@
+package dev.dbops.sealing;
+
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.temporal.OutsideTheQueue;
+import io.temporal.activity.ActivityInterface;
+import io.temporal.activity.ActivityMethod;
+
+/** Private keys and opened texts stay behind this interface. */
+@ActivityInterface
+public interface SealingActivities {
+    /** Refuses a cluster that does not exist. */
+    @ActivityMethod(name = "SealingKey")
+    @OutsideTheQueue
+    SealingKey sealingKey(ClusterRef cluster);
+
+    @ActivityMethod(name = "SealedAlike")
+    boolean sealedAlike(CompareSealedWorkflow.Texts texts);
+}

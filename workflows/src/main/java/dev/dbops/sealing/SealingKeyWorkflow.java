@@ -1,0 +1,14 @@
+package dev.dbops.sealing;
+
+import dev.dbops.cluster.ClusterRef;
+import io.temporal.workflow.WorkflowInterface;
+import io.temporal.workflow.WorkflowMethod;
+
+/** Gives the key with which to seal texts for a cluster. The first call in a namespace makes it. */
+@WorkflowInterface
+public interface SealingKeyWorkflow {
+    String TYPE = "SealingKey";
+
+    @WorkflowMethod(name = TYPE)
+    SealingKey run(ClusterRef cluster);
+}

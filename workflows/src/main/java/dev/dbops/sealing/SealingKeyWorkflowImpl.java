@@ -1,0 +1,14 @@
+package dev.dbops.sealing;
+
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.temporal.Stubs;
+import java.time.Duration;
+
+/** One activity. */
+public final class SealingKeyWorkflowImpl implements SealingKeyWorkflow {
+    @Override
+    public SealingKey run(ClusterRef cluster) {
+        return Stubs.of(SealingActivities.class, "get the public key", Duration.ofMinutes(1))
+                .sealingKey(cluster);
+    }
+}
