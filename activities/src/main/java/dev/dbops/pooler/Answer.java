@@ -21,6 +21,10 @@ record Answer(String text) {
         return rows(kind, 1).stream().map(row -> row.get(0)).findFirst();
     }
 
+    boolean has(String kind) {
+        return value(kind).isPresent();
+    }
+
     Optional<Duration> stall() {
         return value("stall").map(Longs::tryParse).map(Duration::ofMillis);
     }

@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * A pooler's pod through which clients reach the primary.
@@ -14,6 +15,9 @@ import java.util.Set;
  */
 record Gateway(PgBouncer pod, Inspection inspection, List<PgBouncer.Trace> traces) {
     private static final int MOST_BLOCKERS = 3;
+
+    /** A program's name. Some clients put a request or a query in application_name. */
+    private static final Pattern APPLICATION = Pattern.compile("[A-Za-z][\\w.-]{0,31}|PostgreSQL JDBC Driver");
 
     List<Route> routes() {
         return traces.stream().map(PgBouncer.Trace::route).toList();
@@ -48,8 +52,15 @@ record Gateway(PgBouncer pod, Inspection inspection, List<PgBouncer.Trace> trace
         return ours().stream().anyMatch(Inspection.Database::sessionPooling);
     }
 
-    /** Why it cannot be held, as the end of a sentence that begins with its name. */
-    Optional<String> obstacle() {
+    Optional<Obstacle> obstacle() {
+        if (inspection.closing()) {
+            return Optional.of(pod.shuttingDown());
+        }
+        return lackOfAccess().map(why -> new Obstacle(Obstacle.Kind.NO_ACCESS, pod.name(), pod.name() + " " + why));
+    }
+
+    /** As the end of a sentence that begins with its name. */
+    Optional<String> lackOfAccess() {
         if (inspection.way() == Inspection.Way.NONE) {
             return Optional.of("has no login for PgBouncer's console, and may not signal it");
         } else if (shared() && inspection.way() == Inspection.Way.SIGNALS) {
@@ -71,7 +82,7 @@ record Gateway(PgBouncer pod, Inspection inspection, List<PgBouncer.Trace> trace
         List<String> clients = answer.rows("blocker", 4).stream()
                 .filter(row -> !shared() || names.contains(row.get(0)))
                 .map(row -> row.get(1) + " on " + row.get(0) + " from " + row.get(2)
-                        + (row.get(3).isEmpty() ? "" : " (" + row.get(3) + ")"))
+                        + (APPLICATION.matcher(row.get(3)).matches() ? " (" + row.get(3) + ")" : ""))
                 .distinct()
                 .limit(MOST_BLOCKERS)
                 .toList();
@@ -80,13 +91,15 @@ record Gateway(PgBouncer pod, Inspection inspection, List<PgBouncer.Trace> trace
                 + " stayed open";
     }
 
-    /** Whether the pooler's own next connection would end at this primary, given how long it has made none. */
-    boolean leadsTo(Primary primary, Duration quietFor) {
-        List<PgBouncer.Trace> now = primary.reachedBy(pod.trace(routes()));
+    /** Whether the pooler's own next connection would end where these trials did, given how long it has made none. */
+    boolean leadsThere(List<Primary.Arrival> arrivals, Services services, Duration quietFor) {
         List<String> known = traces.stream().map(PgBouncer.Trace::to).toList();
         // The address of a headless Service moves with the primary, and PgBouncer may still remember the old one.
-        return now.size() == traces.size()
-                && (now.stream().allMatch(trace -> known.contains(trace.to()))
-                        || quietFor.compareTo(inspection.dnsMemory()) > 0);
+        return arrivals.size() == traces.size()
+                && (quietFor.compareTo(inspection.dnsMemory()) > 0
+                        || arrivals.stream()
+                                .map(Primary.Arrival::trace)
+                                .allMatch(trace ->
+                                        services.hasFixedAddress(trace.route()) || known.contains(trace.to())));
     }
 }

@@ -11,6 +11,7 @@ import dev.dbops.kubernetes.Pods;
 import dev.dbops.lifecycle.HeldClients;
 import dev.dbops.lifecycle.Label;
 import dev.dbops.lifecycle.PoolerActivities;
+import dev.dbops.lifecycle.PromisedHold;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.platform.Poolers;
@@ -30,6 +31,7 @@ public record LivePoolerActivities(Clusters clusters) implements PoolerActivitie
         ManagedCluster cluster = clusters.find(ref);
         List<Label> notes = new ArrayList<>();
         List<Hazard> hazards = new ArrayList<>();
+        List<PromisedHold> promises = new ArrayList<>();
         boolean holds = false;
         for (LiveComponent live : clusters.components(ref, cluster)) {
             String name = live.managed().name();
@@ -39,12 +41,14 @@ public record LivePoolerActivities(Clusters clusters) implements PoolerActivitie
                 notes.add(Label.of("no pooler is held, since " + Poolers.ANNOTATION + " is none", "pooler", name));
             } else if (poolers.wanted()) {
                 LiveComponent.Look look = live.look();
-                Gateways gateways = Gateways.find(poolers, look);
-                holds |= !gateways.holdable().isEmpty();
-                notes.addAll(describe(name, gateways.holdable()));
+                Services services = Services.at(look.site());
+                Gateways gateways = Gateways.find(poolers, look, services);
+                holds |= !gateways.holdable().isEmpty() || gateways.obstacles().isEmpty();
+                gateways.promise(name).ifPresent(promises::add);
+                notes.addAll(describe(name, gateways));
                 Stream.concat(
-                                gateways.obstacles().stream().map(HeldClients::notHeld),
-                                Primary.in(look)
+                                gateways.declared().stream().map(obstacle -> HeldClients.notHeld(obstacle.text())),
+                                Primary.in(look, services)
                                         .filter(any -> !gateways.holdable().isEmpty())
                                         .flatMap(primary -> live.engine().poolerCaveat(look.site(), primary.pod()))
                                         .stream())
@@ -55,30 +59,50 @@ public record LivePoolerActivities(Clusters clusters) implements PoolerActivitie
                 ofReplacing(live.site()).ifPresent(hazards::add);
             }
         }
-        return new Forecast(holds, notes, hazards);
+        return new Forecast(holds, notes, hazards, promises);
     }
 
-    private static List<Label> describe(String component, List<Gateway> gateways) {
+    /** One note, whose key is the same whatever pods come and go, so that they void no approval. */
+    private static List<Label> describe(String component, Gateways found) {
+        List<Gateway> gateways = found.holdable();
         if (gateways.isEmpty()) {
-            return List.of();
+            return found.obstacles().isEmpty()
+                    ? List.of(Label.of(
+                            "no pooler is held, since PgBouncer leads only to the replicas",
+                            "read-only-pooler",
+                            component))
+                    : List.of();
         }
         List<String> named = gateways.stream()
                 .flatMap(gateway -> gateway.named().stream())
                 .distinct()
                 .toList();
-        return List.of(Label.of(
-                "PgBouncer in "
-                        + Names.list(gateways.stream()
-                                .map(gateway -> gateway.pod().name())
-                                .toList())
-                        + " will hold " + (named.isEmpty() ? "its clients" : "the clients of " + Names.list(named))
-                        + " while the primary is away, for at most " + Durations.format(ClientHold.LIMIT)
-                        + (gateways.stream().anyMatch(Gateway::sessionPooling)
-                                ? "; under session pooling, that works only if they all disconnect within "
-                                        + Durations.format(ClientHold.DRAIN_LIMIT)
-                                : ""),
-                "pooler",
-                component));
+        List<String> clauses = new ArrayList<>();
+        clauses.add("PgBouncer in "
+                + Names.list(
+                        gateways.stream().map(gateway -> gateway.pod().name()).toList())
+                + " will hold " + (named.isEmpty() ? "its clients" : "the clients of " + Names.list(named))
+                + " while the primary is away, for at most " + Durations.format(ClientHold.LIMIT));
+        if (gateways.stream().anyMatch(Gateway::sessionPooling)) {
+            clauses.add("under session pooling, that works only if they all disconnect within "
+                    + Durations.format(ClientHold.DRAIN_LIMIT) + ", and otherwise they may get errors");
+        }
+        if (gateways.stream().anyMatch(gateway -> gateway.inspection().way() == Inspection.Way.SIGNALS)) {
+            clauses.add("it is paused by signal, so a pod with no connection to the database is left alone");
+        }
+        List<String> keptFull = gateways.stream()
+                .flatMap(gateway -> gateway.inspection().keptFull().stream())
+                .filter(named::contains)
+                .distinct()
+                .toList();
+        if (!keptFull.isEmpty()) {
+            clauses.add("with the min_pool_size in the entry of " + Names.list(keptFull)
+                    + ", a query that arrives just as the hold ends may fail");
+        }
+        found.obstacles().stream()
+                .filter(obstacle -> obstacle.kind() == Obstacle.Kind.ENDS_SOON)
+                .forEach(obstacle -> clauses.add(obstacle.text() + ", and is waited out first"));
+        return List.of(Label.of(String.join("; ", clauses), "pooler", component));
     }
 
     /** A pooler cannot pass its clients on to another, so at best it waits for them. */

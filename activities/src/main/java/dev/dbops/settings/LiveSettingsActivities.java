@@ -13,6 +13,7 @@ import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.lifecycle.HeldClients;
+import dev.dbops.lifecycle.PromisedHold;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.pooler.ClientHold;
@@ -127,9 +128,10 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
     }
 
     @Override
-    public HeldClients restartPrimaryInPlace(Scope scope, SettingsVersion revision, String member) {
+    public HeldClients restartPrimaryInPlace(
+            Scope scope, SettingsVersion revision, String member, @Nullable PromisedHold promise) {
         return uptake(scope, revision)
-                .restartInPlace(member, new ClientHold(clusters, scope, clusters.component(scope)));
+                .restartInPlace(member, new ClientHold(clusters, scope, clusters.component(scope), promise));
     }
 
     @Override

@@ -1,8 +1,12 @@
-# shellcheck shell=sh disable=SC2154,SC2086 # way, pid, pids and tab come from pgbouncer.sh
-# Pauses and resumes. The file $record.PID stands for a pause that is ours: its first line is when it began, the second which
-# PgBouncer it concerns, and any others the databases, where not all are paused. Whoever renames it away resumes, so that
-# happens once. A process left in the container does so when the time is up.
+# shellcheck shell=sh disable=SC2154 # way, pid and tab come from pgbouncer.sh
+# Pauses and resumes. The file $record.PID stands for a pause that is ours, and goes only once PgBouncer is seen to have
+# resumed. Its lines are: when it began, which PgBouncer it concerns, the server's addresses, the min_pool_size to put
+# back, and then the databases, where not all are paused. A process left in the container resumes when the time is up.
 : "${record?}"
+trap '' HUP PIPE # a broken connection must not leave half a release
+
+# A pause breaks off any server login under way, and PgBouncer then makes no other for server_login_retry.
+eager=0.01
 
 now() { # in hundredths of a second
   read -r uptime _ </proc/uptime
@@ -11,80 +15,145 @@ now() { # in hundredths of a second
 
 life=$pid.$(sed 's/.*) //' "/proc/$pid/stat" | cut -d ' ' -f 20)
 
-command_databases() { # VERB FILE: one session for them all. Only in a subshell, which it becomes.
-  verb=$1 names=$(sed '1,2d; s/"/""/g' "$2")
-  set --
+command_databases() { # VERB [OPTION...]: one session for all of $names, after any options. Only in a subshell, which it becomes.
+  verb=$1
+  shift
   while IFS= read -r name; do
     set -- "$@" -c "$verb${name:+ \"$name\"}"
   done <<NAMES
-$names
+$(printf '%s\n' "$names" | sed 's/"/""/g')
 NAMES
   ask "$@"
 }
 
-resume() { # FILE
-  mv "$1" "$record-ending" 2>/dev/null || return 0
-  { read -r began; read -r held; } <"$record-ending"
-  if [ "$held" = "$life" ]; then
-    if [ "$way" = console ]; then
-      (command_databases RESUME "$record-ending") >/dev/null 2>&1
-      [ $? != 2 ]
-    else
-      [ "$(wc -l <"$record-ending")" -eq 2 ] && kill -USR2 $pids
-    fi || { mv "$record-ending" "$1"; return 1; }
-    now
-    printf 'stall\t%s0\n' $((clock - began))
+any_of_ours() { # among the names on standard input
+  if [ -n "$names" ]; then grep -qFx -e "$names"; else grep -q .; fi
+}
+
+number() { # KEY, from SHOW CONFIG on standard input
+  columns key value | sed -n "s/^$1$tab\([0-9][0-9.e+]*\)\$/\1/p"
+}
+
+put_back() { # KEY OURS BEFORE: unless someone has changed it since
+  [ -n "$3" ] && [ "$3" != "$2" ] && [ "$( (ask -c 'SHOW CONFIG') | number "$1")" = "$2" ] && (ask -c "SET $1 = '$3'")
+} >/dev/null 2>&1
+
+connected() {
+  sockets | awk -v to=" $addresses " '$4 == "01" && index(to, " " $3 " ") { n++ } END { exit !n }'
+}
+
+flowing() {
+  if [ "$way" != console ]; then # a signal brings no answer, but only a PgBouncer that is shutting down ignores it
+    [ -z "$names" ] && signal USR2 && sleep 0.05 && ! closing
+  elif [ -n "$names" ]; then
+    states=$(show DATABASES name paused)
+    [ -n "$states" ] && ! printf '%s\n' "$states" | sed -n "s/${tab}1\$//p" | any_of_ours
+  else
+    case $(show STATE key value) in
+      *"paused${tab}no"*) ;;
+      '') (ask -c RESUME) 2>&1 | grep -q 'not paused' ;; # before 1.19
+      *) false ;;
+    esac
   fi
-  rm "$record-ending"
+}
+
+resume() { # FILE: fails while the pause lasts
+  { read -r began; read -r held; read -r addresses; read -r minimum; names=$(cat); } 2>/dev/null <"$1" || return 0
+  if [ "$held" != "$life" ]; then
+    rm -f "$1"
+    printf 'absent\t\n'
+    return
+  fi
+  retry=
+  if [ "$way" = console ]; then
+    retry=$(command_databases RESUME -c 'SHOW CONFIG' -c "SET server_login_retry = '$eager'" 2>/dev/null | number server_login_retry)
+    [ -n "$retry" ] || way=signals # the console has closed
+  fi
+  now
+  if flowing; then
+    rm -f "$1"
+    printf 'stall\t%s0\n' $((clock - began))
+    put_back min_pool_size 0 "$minimum"
+    [ -z "$retry" ] || sleep 0.5 # its pools are looked after three times a second
+    put_back server_login_retry "$eager" "$retry"
+    return 0
+  fi
+  put_back server_login_retry "$eager" "$retry"
+  if ! closing; then
+    printf 'paused\t\n'
+  else
+    printf 'closing\t\n'
+    # Paused as a whole, it will never serve again. A second SIGTERM ends it, and its clients can go to another pod.
+    [ -n "$names" ] || connected || signal TERM
+  fi
+  return 1
 }
 
 release() {
   for file in "$record".*; do
-    resume "$file" || { echo 'PgBouncer could not be told to resume' >&2; exit 1; }
+    [ ! -f "$file" ] || (resume "$file")
   done
   [ ! -f "$record-expired" ] || { cat "$record-expired"; rm "$record-expired"; }
 }
 
 keep() { # FILE UNTIL
   exec </dev/null >/dev/null 2>&1 # or the exec that started it would not end
-  trap '' HUP PIPE TERM
+  trap '' TERM
   while [ -f "$1" ] && [ -d "/proc/$pid" ]; do
     now
-    if [ "$clock" -ge "$2" ] && stall=$(resume "$1") && [ -n "$stall" ]; then
-      printf '%s\nexpired\t\n' "$stall" >"$record-expired"
+    if [ "$clock" -ge "$2" ]; then
+      printf 'expired\t\n' >"$record-expired"
+      (resume "$1") >>"$record-expired"
     fi
     sleep 0.5
   done
 }
 
-connected() { # to any of these addresses
-  cat /proc/net/tcp /proc/net/tcp6 2>/dev/null | awk -v to=" $1 " '$4 == "01" && index(to, " " $3 " ") { n++ } END { exit !n }'
+await_logins() { # UNTIL
+  while show POOLS database sv_login | sed -n "s/${tab}[1-9][0-9]*\$//p" | any_of_ours; do
+    now
+    [ "$clock" -lt "$1" ] || break
+    sleep 0.01
+  done
 }
 
 busy() {
-  if [ "$way" = console ]; then kill -0 "$pausing" 2>/dev/null; else connected "$addresses"; fi
+  if [ "$way" = console ]; then kill -0 "$pausing" 2>/dev/null; else connected; fi
 }
 
 hold() { # LIMIT DRAIN_LIMIT ADDRESSES [DATABASE...]
-  limit=$1 drain=$2 addresses=$3 file=$record.$$ names=
+  limit=$1 drain=$2 addresses=$3 names='' minimum=''
   shift 3
   release >/dev/null
-  if [ $# != 0 ]; then
-    unpaused=$(show DATABASES name paused | sed -n "s/${tab}0\$//p")
-    names=$(printf '%s\n' "$@" | grep -Fx -e "$unpaused") || { printf 'outcome\tpaused\n'; return; }
-  elif [ "$way" != console ] && ! connected "$addresses"; then
+  file=$record.$$
+  if closing; then
+    printf 'outcome\tclosing\n'
+    return
+  elif [ "$way" = none ] || { [ $# != 0 ] && [ "$way" != console ]; }; then
+    fail "PgBouncer's console did not answer"
+  elif [ $# != 0 ]; then
+    states=$(show DATABASES name paused)
+    [ -n "$states" ] || fail "PgBouncer's console did not answer"
+    # One that is reached through "*" leaves the list when it is idle, and can be paused all the same.
+    names=$(printf '%s\n' "$@" | grep -Fxv -e "$(printf '%s\n' "$states" | sed -n "s/${tab}1\$//p")") ||
+      { printf 'outcome\tpaused\n'; return; }
+    # PgBouncer goes on filling the pools of a database that is paused by name, and counts each login as failed.
+    minimum=$( (ask -c 'SHOW CONFIG') 2>/dev/null | number min_pool_size | grep -vx 0)
+  elif [ "$way" != console ] && ! connected; then
     printf 'outcome\tidle\n' # or paused by someone else, which a signal cannot tell
     return
   fi
   now
-  printf '%s\n' "$clock" "$life" ${names:+"$names"} >"$file" || exit
+  [ "$way" != console ] || await_logins $((clock + drain * 100))
+  now
+  printf '%s\n' "$clock" "$life" "$addresses" "$minimum" "$names" >"$file" || fail "${record%/*} cannot be written"
   keep "$file" $((clock + limit * 100 - 50)) &
   until=$((clock + drain * 100))
   if [ "$way" = console ]; then
-    command_databases PAUSE "$file" >/dev/null 2>"$record-said" &
+    command_databases PAUSE ${minimum:+-c 'SET min_pool_size = 0'} >/dev/null 2>"$record-said" &
     pausing=$!
   else
-    kill -USR1 $pids
+    signal USR1
   fi
   while busy; do
     now
@@ -105,7 +174,7 @@ hold() { # LIMIT DRAIN_LIMIT ADDRESSES [DATABASE...]
   [ "$way" != console ] || { said=$(cat "$record-said"); rm "$record-said"; }
   case $said in
     '') printf 'outcome\theld\n' ;;
-    *'already suspended/paused'*) rm "$file"; printf 'outcome\tpaused\n' ;;
-    *) release >/dev/null; printf '%s\n' "$said" >&2; exit 1 ;;
+    *'already suspended/paused'*) rm "$file"; put_back min_pool_size 0 "$minimum"; printf 'outcome\tpaused\n' ;;
+    *) release >/dev/null; fail 'PgBouncer did not take the command PAUSE' ;;
   esac
 }

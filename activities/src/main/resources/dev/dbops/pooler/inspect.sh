@@ -1,6 +1,7 @@
 # shellcheck shell=sh disable=SC2154 # way, pid, settings and tab come from pgbouncer.sh
 # Prints what a hold and a restart depend on. Each line begins with what it tells.
 printf 'way\t%s\npid\t%s\nmode\t%s\ndns\t%s\n' "$way" "$pid" "$(setting pool_mode session)" "$(setting dns_max_ttl 15)"
+! closing || printf 'closing\t\n'
 { "/proc/$pid/exe" --version || pgbouncer --version; } 2>/dev/null | awk 'NR == 1 { print "version\t" $NF }'
 
 # The file may be ahead of what runs, so it tells only what the console cannot: the fallback database, "*".
@@ -12,6 +13,7 @@ printf '%s\n' "$settings" | awk -F '\t' -v way="$way" '
     sub(/^[^=]*= */, "", value); gsub(/\047/, "", value)
     return value
   }
+  $1 == "databases" && option("min_pool_size", 0) + 0 > 0 { print "minimum\t" $2 }
   $1 == "databases" && (way != "console" || $2 == "*") {
     print "database\t" $2 "\t" option("host", "") "\t" option("port", 5432) "\t" option("pool_mode", "")
   }'

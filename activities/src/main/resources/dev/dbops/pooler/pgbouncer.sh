@@ -1,12 +1,16 @@
 # shellcheck shell=sh disable=SC2086,SC2034 # pids is several words, and way is for the next script
 # Finds the PgBouncer in this container, and a way to command it with what the container already has. It comes before
 # inspect.sh and hold.sh, and sets way to console, signals or none. Lines of output are fields between tabs.
+# Standard error is never shown, since it may quote the configuration.
 tab=$(printf '\t')
+
+fail() { printf 'error\t%s\n' "$1"; exit 1; }
+
 pids=
 for p in /proc/[0-9]*; do
-  read -r comm 2>/dev/null <"$p/comm" && [ "$comm" = pgbouncer ] && [ -n "$(tr -d '\0' <"$p/cmdline")" ] && pids="$pids ${p#/proc/}"
+  read -r comm 2>/dev/null <"$p/comm" && [ "$comm" = pgbouncer ] && [ -n "$(tr -d '\0' <"$p/cmdline")" ] && pids="$pids ${p##*/}"
 done
-[ -n "$pids" ] || { echo 'PgBouncer is not running' >&2; exit 1; }
+[ -n "$pids" ] || { printf 'absent\t\n'; fail 'PgBouncer is not running'; }
 set -- $pids
 pid=$1 processes=$#
 cd "/proc/$pid/cwd" 2>/dev/null || :
@@ -29,23 +33,43 @@ settings=$(tr '\0' '\n' <"/proc/$pid/cmdline" | sed 1d | while IFS= read -r word
     }
     BEGIN { load(ENVIRON["FILE"], 0) }'
 done)
-[ -n "$settings" ] || { echo "PgBouncer's configuration file cannot be read" >&2; exit 1; }
+[ -n "$settings" ] || fail "PgBouncer's configuration file cannot be read"
 
 setting() { # NAME DEFAULT
   printf '%s\n' "$settings" | awk -F '\t' -v key="$1" -v value="$2" '$1 == "pgbouncer" && $2 == key { value = $3 } END { print value }'
 }
 
-ask() { # Only in a subshell, which it becomes
-  unset PGOPTIONS PGSERVICE PGHOSTADDR PGTARGETSESSIONATTRS
-  PGPASSWORD=$password PGCONNECT_TIMEOUT=2 LC_ALL=C \
-    exec psql -XwAq -F "$tab" -P footer=off -h "$host" -p "$port" -U "$user" -d pgbouncer "$@"
+signal() { kill "-$1" $pids 2>/dev/null; }
+
+sockets() { cat /proc/net/tcp /proc/net/tcp6 2>/dev/null; }
+
+# Told to shut down, it stops listening at once, and may serve its clients for long afterwards. Its file may name a port
+# that it has yet to use, so any socket of its own counts too.
+closing() {
+  [ -n "$(setting listen_addr '')" ] || return 1
+  # shellcheck disable=SC2012 # the names are numbers
+  { ls -l "/proc/$pid/fd" 2>/dev/null; sockets; } | awk -v port="$(setting listen_port 6432)" '
+    /socket:/ { gsub(/[^0-9]/, "", $NF); own[$NF] = 1 }
+    $4 == "0A" && ($10 in own || $2 ~ sprintf(":%04X$", port)) { listens = 1 }
+    END { exit listens }'
 }
 
-show() { # WHAT COLUMN...: by name, since each release adds columns
+ask() { # Only in a subshell, which it becomes. The console answers by itself, so nothing reaches PostgreSQL.
+  unset PGOPTIONS PGSERVICE PGHOSTADDR PGTARGETSESSIONATTRS
+  PGPASSWORD=$password PGCONNECT_TIMEOUT=2 LC_ALL=C \
+    exec psql -XwAqz -P footer=off -h "$host" -p "$port" -U "$user" -d pgbouncer "$@"
+}
+
+# By name, since each release adds columns. Clients choose some values, whose tabs and line breaks must not forge a row.
+columns() {
+  tr '\t\0' ' \t' | awk -F '\t' -v wanted="$*" '
+    NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; width = NF; n = split(wanted, names, " "); next }
+    NF == width { for (i = 1; i <= n; i++) printf "%s%s", at[names[i]] ? $at[names[i]] : "", i < n ? "\t" : "\n" }'
+}
+
+show() { # WHAT COLUMN...
   what=$1; shift
-  (ask -c "SHOW $what") 2>/dev/null | awk -F '\t' -v wanted="$*" '
-    NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; n = split(wanted, names, " "); next }
-    { for (i = 1; i <= n; i++) printf "%s%s", at[names[i]] ? $at[names[i]] : "", i < n ? "\t" : "\n" }'
+  (ask -c "SHOW $what") 2>/dev/null | columns "$@"
 }
 
 # The socket lets PgBouncer's own user in. Anyone else needs an administrator's password, from its file or a variable.
@@ -69,7 +93,7 @@ login() {
 # Several processes share a port, and the console reaches only one of them.
 if [ "$processes" = 1 ] && command -v psql >/dev/null && login >/dev/null 2>&1; then
   way=console
-elif kill -0 $pids 2>/dev/null; then
+elif signal 0; then
   way=signals
 else
   way=none

@@ -2,6 +2,8 @@ package dev.dbops.pooler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.fabric8.kubernetes.api.model.ServiceBuilder;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -17,14 +19,14 @@ class GatewayTest {
         Gateway gateway = gateway("way\tsignals\n" + database("*", "ours") + database("app", "other,ours"));
 
         assertThat(gateway.named()).isEmpty();
-        assertThat(gateway.obstacle()).isEmpty();
+        assertThat(gateway.lackOfAccess()).isEmpty();
         assertThat(gateway.sessionPooling()).isFalse();
     }
 
     @Test
     void aFallbackThatNobodyUsesCannotBePausedBesideOtherDatabases() {
         assertThat(gateway(CONSOLE + database("*", "ours") + database("local", "/run/postgresql"))
-                        .obstacle())
+                        .lackOfAccess())
                 .hasValueSatisfying(why -> assertThat(why).contains("none of ours in use"));
     }
 
@@ -45,6 +47,43 @@ class GatewayTest {
         assertThat(gateway.blockers(
                         new Answer("blocker\ttheirs\tann\t10.0.0.1\t\nblocker\tapp\treports\t10.0.0.2\tnightly\n")))
                 .isEqualTo("a transaction of reports on app from 10.0.0.2 (nightly) stayed open");
+    }
+
+    @Test
+    void anApplicationNameThatIsMoreThanANameIsNotQuoted() {
+        assertThat(gateway(CONSOLE + database("app", "ours"))
+                        .blockers(new Answer("blocker\tapp\tweb\t10.0.0.2\tGET /reset?token=hunter2\n")))
+                .isEqualTo("a transaction of web on app from 10.0.0.2 stayed open");
+    }
+
+    /** Cilium connects a socket straight to the pod, so its far end changes with the primary as a headless Service's does. */
+    @Test
+    void onlyBehindAHeadlessServiceIsPgBouncersMemoryOfTheAddressOutlasted() {
+        Gateway gateway = gateway(CONSOLE + database("app", "ours"));
+        List<Primary.Arrival> moved = List.of(
+                new Primary.Arrival(new PgBouncer.Trace(new Route("ours", "5432"), "from", "another pod"), true));
+
+        assertThat(gateway.leadsThere(moved, services("10.96.0.7"), Duration.ZERO))
+                .isTrue();
+        assertThat(gateway.leadsThere(moved, services("None"), Duration.ofSeconds(14)))
+                .isFalse();
+        assertThat(gateway.leadsThere(moved, services("None"), Duration.ofSeconds(16)))
+                .isTrue();
+        assertThat(gateway.leadsThere(List.of(), services("10.96.0.7"), Duration.ofSeconds(16)))
+                .isFalse();
+    }
+
+    @Test
+    void aServiceIsKnownByEachOfItsNamesAndByNoOther() {
+        Services services = services("10.96.0.7");
+
+        assertThat(Stream.of("ours", "ours.shop", "ours.shop.svc", "OURS.shop.svc.cluster.local.", "10.96.0.7"))
+                .allMatch(host -> services.includes(new Route(host, "5432"))
+                        && services.hasFixedAddress(new Route(host, "5432")));
+        assertThat(Stream.of("ours.other", "ours.shop.example.com", "ours-2", "db-0.ours"))
+                .noneMatch(host -> services.hasFixedAddress(new Route(host, "5432")));
+        assertThat(services.includes(new Route("db-0.ours", "5432"))).isTrue();
+        assertThat(services.includes(new Route("ours.example.com", "5432"))).isFalse();
     }
 
     @Test
@@ -71,7 +110,7 @@ class GatewayTest {
             }
             Gateway gateway = gateway(text.toString());
 
-            if (gateway.obstacle().isEmpty() && !others.isEmpty()) {
+            if (gateway.lackOfAccess().isEmpty() && !others.isEmpty()) {
                 assertThat(gateway.inspection().way()).isEqualTo(Inspection.Way.CONSOLE);
                 assertThat(gateway.named())
                         .as(text.toString())
@@ -80,6 +119,19 @@ class GatewayTest {
                         .doesNotContain("*");
             }
         }
+    }
+
+    private static Services services(String clusterIp) {
+        return new Services(
+                "shop",
+                List.of(new ServiceBuilder()
+                        .withNewMetadata()
+                        .withName("ours")
+                        .endMetadata()
+                        .withNewSpec()
+                        .withClusterIP(clusterIp)
+                        .endSpec()
+                        .build()));
     }
 
     private static String database(String name, String host) {

@@ -13,9 +13,9 @@ public interface PoolerActivities {
     /**
      * What the plan will do to their clients.
      *
-     * @param holds whether any will be held
+     * @param holds whether any will be held, or none needs to be
      */
-    record Forecast(boolean holds, List<Label> notes, List<Hazard> hazards) {}
+    record Forecast(boolean holds, List<Label> notes, List<Hazard> hazards, List<PromisedHold> promises) {}
 
     /**
      * Questions the poolers, and changes nothing.

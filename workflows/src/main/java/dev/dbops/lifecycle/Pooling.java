@@ -5,13 +5,21 @@ import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.failure.Refusal;
 import dev.dbops.hazard.Disturbance;
+import io.temporal.workflow.WorkflowLocal;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
 /** Adds to any plan what it will do to the clients of the cluster's poolers. */
 final class Pooling {
+    /** Those of the run's latest plan. They outlast the forecast, which each look at the cluster voids. */
+    private static final WorkflowLocal<List<PromisedHold>> PROMISES = WorkflowLocal.withCachedInitial(List::of);
+
     private Pooling() {}
+
+    static List<PromisedHold> promises() {
+        return PROMISES.get();
+    }
 
     static Plan foresee(Plan plan, Cluster cluster, Run run) {
         if (!run.safeByDefault()) { // a further note would void an approval that 0.1.0 asked for
@@ -27,11 +35,12 @@ final class Pooling {
                                 || each instanceof Disturbance.Replacement
                                 || each instanceof Disturbance.Removal));
         PoolerActivities.Forecast forecast = cluster.poolers().isEmpty() || (moved.isEmpty() && replaced.isEmpty())
-                ? new PoolerActivities.Forecast(false, List.of(), List.of())
+                ? new PoolerActivities.Forecast(false, List.of(), List.of(), List.of())
                 : forecast(run, moved, replaced);
         if (run.execution().request.options().requirePoolerHold() && !moved.isEmpty()) {
             requireHold(forecast, cluster);
         }
+        PROMISES.set(forecast.promises());
         return plan.note(forecast.notes()).meeting(forecast.hazards());
     }
 

@@ -5,6 +5,7 @@ import dev.dbops.hazard.Disturbance;
 import dev.dbops.lifecycle.HeldClients;
 import dev.dbops.lifecycle.Impact;
 import dev.dbops.lifecycle.Label;
+import dev.dbops.lifecycle.PromisedHold;
 import dev.dbops.lifecycle.Run;
 import dev.dbops.lifecycle.Step;
 
@@ -23,7 +24,8 @@ record RestartPrimaryInPlace(String component, SettingsVersion revision, String 
     @Override
     public Outcome run(Run run) {
         run.uninterrupted(() -> HeldClients.report(
-                run.activities(SettingsActivities.class).restartPrimaryInPlace(run.scope(component), revision, member),
+                run.activities(SettingsActivities.class)
+                        .restartPrimaryInPlace(run.scope(component), revision, member, PromisedHold.of(component)),
                 run));
         return Outcome.done("it is primary again, with the settings");
     }

@@ -4,6 +4,7 @@ import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Scope;
 import dev.dbops.lifecycle.HeldClients;
+import dev.dbops.lifecycle.PromisedHold;
 import dev.dbops.temporal.OutsideTheQueue;
 import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
@@ -42,7 +43,8 @@ public interface SettingsActivities {
     /** Restarts the primary's database where it is, with no switchover, unless it has the values already. */
     @ActivityMethod(name = "RestartPrimaryInPlace")
     @Nullable
-    HeldClients restartPrimaryInPlace(Scope scope, SettingsVersion revision, String member);
+    HeldClients restartPrimaryInPlace(
+            Scope scope, SettingsVersion revision, String member, @Nullable PromisedHold promise);
 
     /** Waits until the operator has brought the stored settings to the members. */
     @ActivityMethod(name = "AwaitOperator")

@@ -2,6 +2,7 @@ package dev.dbops.steps;
 
 import dev.dbops.cluster.Scope;
 import dev.dbops.lifecycle.HeldClients;
+import dev.dbops.lifecycle.PromisedHold;
 import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
 import org.jspecify.annotations.Nullable;
@@ -13,10 +14,20 @@ public interface HandoverActivities {
     @ActivityMethod(name = "ChooseCandidate")
     Handover chooseCandidate(Scope scope, Succession succession);
 
-    /** Asks for the handover, unless the primary has moved already, and holds the poolers through it. The key is the same for every attempt at it. */
+    /**
+     * Asks for the handover, unless the primary has moved already, and holds the poolers through it.
+     *
+     * @param key the same for every attempt at it
+     * @param mayPostpone whether to return, and not wait or fail, where the primary cannot be moved just now
+     */
     @ActivityMethod(name = "HandOver")
     @Nullable
-    HeldClients handOver(Scope scope, Handover handover, String key);
+    HeldClients handOver(
+            Scope scope, Handover handover, String key, @Nullable PromisedHold promise, boolean mayPostpone);
+
+    /** Waits until a postponed handover is worth trying again. It changes nothing, so it can be cancelled. */
+    @ActivityMethod(name = "AwaitNextHandoverAttempt")
+    void awaitNextAttempt(Scope scope, Handover handover, String obstacle);
 
     /** Waits for whatever {@link #handOver} set going, such as a Job. */
     @ActivityMethod(name = "FollowHandover")

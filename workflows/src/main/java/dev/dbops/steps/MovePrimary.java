@@ -13,16 +13,19 @@ import dev.dbops.lifecycle.Goal;
 import dev.dbops.lifecycle.HeldClients;
 import dev.dbops.lifecycle.Impact;
 import dev.dbops.lifecycle.Label;
+import dev.dbops.lifecycle.PromisedHold;
 import dev.dbops.lifecycle.Run;
 import dev.dbops.lifecycle.Step;
 import dev.dbops.time.Durations;
 import dev.dbops.undo.Change;
 import io.temporal.failure.ActivityFailure;
+import io.temporal.failure.CanceledFailure;
 import io.temporal.workflow.CancellationScope;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
 /**
@@ -75,35 +78,59 @@ public record MovePrimary(String component, Succession succession, boolean reque
             return Outcome.skipped(handover.to().name() + " is already primary");
         }
         CancellationScope.throwCanceled();
-        run.uninterrupted(() -> seeThrough(run, handover));
+        carryOut(run, handover);
         run.changed(new Change.Primary(
                 component, handover.from().name(), handover.to().name()));
         noteMove(run, handover, handover.to().name());
         return Outcome.done(handover.to().name() + " is primary, followed by " + Names.list(handover.followers()));
     }
 
-    private void seeThrough(Run run, Handover handover) {
+    /** No attempt is cut short. Between two of them nothing is in motion, and a cancellation is heard. */
+    private void carryOut(Run run, Handover handover) {
         String key = Workflow.randomUUID().toString();
         try {
-            if (run.safeByDefault()) {
-                handOverToTheEnd(run, handover, key);
-            } else {
-                run.activities(HandoverActivities.class).handOver(run.scope(component), handover, key);
-                awaitOutcome(run, handover);
+            for (int attempt = 1; ; attempt++) {
+                Optional<String> obstacle = seeThrough(run, handover, key, attempt < Handover.ATTEMPTS);
+                if (obstacle.isEmpty()) {
+                    break;
+                }
+                run.activities(HandoverActivities.class)
+                        .awaitNextAttempt(run.scope(component), handover, obstacle.get());
+                CancellationScope.throwCanceled();
             }
-        } catch (ActivityFailure failure) {
-            cleanUp(run);
-            noteAnyMove(run, handover);
+        } catch (ActivityFailure | CanceledFailure failure) {
+            run.uninterrupted(() -> {
+                cleanUp(run);
+                noteAnyMove(run, handover);
+            });
             throw failure;
         }
-        cleanUp(run);
+        run.uninterrupted(() -> cleanUp(run));
+    }
+
+    /** Returns why the handover was postponed, if it was. */
+    private Optional<String> seeThrough(Run run, Handover handover, String key, boolean mayPostpone) {
+        AtomicReference<String> obstacle = new AtomicReference<>();
+        run.uninterrupted(() -> {
+            if (run.safeByDefault()) {
+                handOverToTheEnd(run, handover, key, mayPostpone).ifPresent(obstacle::set);
+            } else {
+                run.activities(HandoverActivities.class).handOver(run.scope(component), handover, key, null, false);
+                awaitOutcome(run, handover);
+            }
+        });
+        return Optional.ofNullable(obstacle.get());
     }
 
     /** The user's limits may end a handover that has not begun. One that has left no primary gets time of its own. */
-    private void handOverToTheEnd(Run run, Handover handover, String key) {
+    private Optional<String> handOverToTheEnd(Run run, Handover handover, String key, boolean mayPostpone) {
         try {
-            HeldClients.report(
-                    run.activities(HandoverActivities.class).handOver(run.scope(component), handover, key), run);
+            HeldClients held = run.activities(HandoverActivities.class)
+                    .handOver(run.scope(component), handover, key, PromisedHold.of(component), mayPostpone);
+            HeldClients.report(held, run);
+            if (held != null && held.postponed() != null) {
+                return Optional.of(held.postponed());
+            }
             run.activities(HandoverActivities.class).awaitHandover(run.scope(component), handover);
         } catch (ActivityFailure failure) {
             Run overtime = run.withOvertime(Handover.TIME_TO_FINISH);
@@ -122,6 +149,7 @@ public record MovePrimary(String component, Succession succession, boolean reque
                             Durations.longer(OVERTIME, overtime.scope(component).limit())),
                     handover);
         }
+        return Optional.empty();
     }
 
     private Optional<PodId> primary(Run run) {

@@ -91,23 +91,43 @@ class PoolerHoldTest {
 
     @Test
     @Tag("core")
-    void aLongTransactionIsNamedAndTheFlagChoosesWhetherToGoOn() {
+    void aLongTransactionIsNamedAndStopsTheHandoverUnlessThatIsAccepted() {
         String primary = pg.lab().primary("pg");
         pg.clients().sh("PGAPPNAME=report psql -Xc 'select pg_sleep(600)' >/dev/null 2>&1 & sleep 1");
 
         pg.clients()
-                .during(() -> assertThat(pg.status(1, "switchover", "pg", "--require-pooler-hold")
-                                .path("message")
-                                .asText())
-                        .contains("did not drain within 5s", "a transaction of postgres on postgres", "(report)"))
+                .during(() -> assertThat(
+                                pg.status(1, "switchover", "pg").path("message").asText())
+                        .contains(
+                                "clients-not-held: the plan promised",
+                                "did not drain within 5s",
+                                "a transaction of postgres on postgres",
+                                "(report)"))
                 .flawless();
         assertThat(pg.lab().primary("pg")).isEqualTo(primary);
         assertThat(pg.pods()).noneMatch(pg::paused);
 
-        assertThat(pg.succeed("switchover", "pg").path("warnings").toString())
+        assertThat(pg.succeed("switchover", "pg", "--accept", "clients-not-held")
+                        .path("warnings")
+                        .toString())
                 .contains("clients are not held", "(report)");
         assertThat(pg.lab().primary("pg")).isNotEqualTo(primary);
         assertThat(pg.pods()).noneMatch(pg::paused);
+    }
+
+    @Test
+    void aTransactionThatOutlastsTheFirstTryOnlyPostponesTheHandover() {
+        String pod = pg.pods().get(0);
+        pg.lab().exec(pod, """
+                PGPASSWORD=lab-only-password psql -X -h 127.0.0.1 -p 6432 -U postgres -c begin -c '\\! \
+                until ls /dev/shm/dbops-hold-*.*; do sleep 0.1; done; while ls /dev/shm/dbops-hold-*.*; do sleep 0.1; done' \
+                -c commit >/dev/null 2>&1 &""");
+
+        pg.clients()
+                .during(() -> assertThat(
+                                pg.succeed("switchover", "pg").path("warnings").toString())
+                        .doesNotContain("clients are not held"))
+                .flawless();
     }
 
     @Test

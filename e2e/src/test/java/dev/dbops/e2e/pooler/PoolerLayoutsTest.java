@@ -107,8 +107,19 @@ class PoolerLayoutsTest {
     }
 
     @Test
-    void aPoolerThatLeadsElsewhereOrDoesNotExistIsExplained() {
+    void aReadOnlyPoolerNeedsNoHold() {
         redeploy(yaml -> yaml.replace(FALLBACK, "* = host=replicas"));
+
+        assertThat(pg.succeed("switchover", "pg", "--require-pooler-hold")
+                        .path("warnings")
+                        .toString())
+                .contains("leads only to the replicas")
+                .doesNotContain("clients are not held");
+    }
+
+    @Test
+    void aPoolerThatLeadsElsewhereOrDoesNotExistIsExplained() {
+        redeploy(yaml -> yaml.replace(FALLBACK, "* = host=absent"));
         assertThat(refusal()).contains("was seen to arrive at");
 
         pg.lab().kubectl("annotate", "--overwrite", "sts/pg", "dbops.dev/pooler=deployment/absent");

@@ -1,0 +1,172 @@
+package dev.dbops.activities;
+
+import dev.dbops.attempt.Faults;
+import dev.dbops.attempt.Finding;
+import dev.dbops.attempt.Heartbeat;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Disruption;
+import dev.dbops.cluster.Scope;
+import dev.dbops.failure.Failures;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.lifecycle.HeldClients;
+import dev.dbops.platform.LiveComponent;
+import dev.dbops.pooler.ClientHold;
+import dev.dbops.steps.Handover;
+import dev.dbops.steps.Succession;
+import dev.dbops.time.Durations;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * One try at moving the primary, under a hold on its clients. It cannot be cancelled, so where nothing is in motion it does not wait:
+ * it postpones the handover, and the workflow does the waiting.
+ */
+record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, ClientHold hold, boolean mayPostpone) {
+    /** How long to watch for the effect of a request that may have been sent. */
+    private static final Duration WAIT_AND_SEE = Duration.ofSeconds(10);
+
+    /** A replica that lags for less is not worth a postponement. */
+    private static final Duration BRIEFLY = Duration.ofSeconds(3);
+
+    /** For a database that demoted its primary before it gave up. */
+    private static final Duration TIME_TO_RECOVER = Duration.ofMinutes(1);
+
+    HeldClients make(String key) {
+        Optional<String> obstacle;
+        try {
+            obstacle = holdAndSend(key);
+        } catch (RuntimeException failure) {
+            throw hold.abandonAfter(failure);
+        }
+        if (obstacle.isEmpty()) {
+            return hold.end(primary -> !primary.name().equals(handover.from().name()));
+        }
+        HeldClients held = hold.abandon();
+        if (!mayPostpone) {
+            throw new PermanentFailure("the handover to " + handover.to().name() + " keeps failing: "
+                    + Failures.cause(obstacle.get()) + Failures.NEXT + "mend that, and try again");
+        }
+        return held.postponedBecause(obstacle.get());
+    }
+
+    /** Why it is not safe just now. */
+    static Optional<String> obstacle(Component component, Handover handover) {
+        Succession chosen = new Succession(handover.to().name(), List.of(), handover.maxLag());
+        return hasMoved(component, handover)
+                ? Optional.empty()
+                : unsure(component)
+                        .or(() -> chosen.best(component).isPresent()
+                                ? Optional.empty()
+                                : Optional.of(chosen.objections(component)));
+    }
+
+    static Optional<String> unsure(Component component) {
+        return Disruption.uncertainty(component)
+                .or(component::roleProblem)
+                .or(() -> component.primary().isEmpty()
+                        ? Optional.of(component.name() + " has no primary")
+                        : Optional.empty());
+    }
+
+    /** The checkpoint and the drain each take time, so each is followed by a look. Clients never wait for more than one. */
+    private Optional<String> holdAndSend(String key) {
+        LiveComponent.Look look = awaitSafety();
+        if (hold.wanted() && isDue(look)) {
+            hold.prepare(look);
+            look = awaitSafety();
+        }
+        if (hold.wanted() && isDue(look)) {
+            Optional<String> unheld = hold.tryToBegin(!mayPostpone);
+            if (unheld.isPresent()) {
+                return unheld;
+            }
+            look = live.look();
+        }
+        Optional<String> obstacle = isDue(look) ? send(look, key) : obstacle(look.component(), handover);
+        if (obstacle.isEmpty()) {
+            live.engine().followHandover(look.site(), key, scope.limit());
+        }
+        return obstacle;
+    }
+
+    private boolean isDue(LiveComponent.Look look) {
+        return !hasMoved(look.component(), handover)
+                && obstacle(look.component(), handover).isEmpty();
+    }
+
+    /** On a retry, what is in the way may be the handover itself, which is seen through. */
+    private LiveComponent.Look awaitSafety() {
+        Duration start = Heartbeat.spent();
+        return live.await("it to be safe to hand over to " + handover.to().name(), scope.limit(), look -> {
+            if (Heartbeat.isRetry()
+                    && !live.engine().handsOverOncePerKey()
+                    && Heartbeat.spent().compareTo(WAIT_AND_SEE) < 0
+                    && !hasMoved(look.component(), handover)) {
+                return Finding.notYet("an earlier request may still take effect");
+            }
+            boolean postpone = mayPostpone
+                    && !Heartbeat.isRetry()
+                    && Heartbeat.spent().minus(start).compareTo(BRIEFLY) >= 0;
+            return postpone ? Finding.found(look) : Finding.unless(obstacle(look.component(), handover), look);
+        });
+    }
+
+    /** Returns the error of a request that was seen to have no effect. */
+    private Optional<String> send(LiveComponent.Look look, String key) {
+        try {
+            live.engine().handOver(look.site(), handover, key, scope.limit());
+            return Optional.empty();
+        } catch (PermanentFailure refusal) {
+            hold.end(anyPrimary -> true);
+            Component after = watch(
+                    Durations.shorter(TIME_TO_RECOVER, scope.limit()),
+                    "the database has refused the handover, and has no primary",
+                    component -> component.primary().isPresent());
+            if (!hasMoved(after, handover)) {
+                throw refusal;
+            }
+            return Optional.empty();
+        } catch (RuntimeException fault) {
+            boolean repeatAtOnce =
+                    live.engine().handsOverOncePerKey() && Heartbeat.info().getAttempt() < Handover.ATTEMPTS;
+            if (!Faults.passes(fault) || repeatAtOnce) {
+                throw fault;
+            }
+            return awaitEffectDespite(fault, look, key);
+        }
+    }
+
+    private Optional<String> awaitEffectDespite(RuntimeException fault, LiveComponent.Look look, String key) {
+        live.engine().followHandover(look.site(), key, scope.limit());
+        Component after = watch(
+                WAIT_AND_SEE,
+                Faults.describe(fault) + "; the request may still take effect",
+                component -> hasMoved(component, handover));
+        if (hasMoved(after, handover)) {
+            return Optional.empty();
+        } else if (unsure(after).isPresent()) {
+            throw fault; // the roles may be in motion, and the retry waits for them
+        }
+        return Optional.of(Faults.describe(fault));
+    }
+
+    /** The component once it is as awaited, or else when the time is up. */
+    private Component watch(Duration time, String meanwhile, Predicate<Component> awaited) {
+        Duration until = Heartbeat.spent().plus(time);
+        return live.await(
+                "the outcome of the handover",
+                Heartbeat.spentInAll().plus(time).plus(scope.limit()),
+                look -> awaited.test(look.component()) || Heartbeat.spent().compareTo(until) >= 0
+                        ? Finding.found(look.component())
+                        : Finding.notYet(meanwhile));
+    }
+
+    private static boolean hasMoved(Component component, Handover handover) {
+        return component
+                .primary()
+                .filter(primary -> !primary.name().equals(handover.from().name()))
+                .isPresent();
+    }
+}

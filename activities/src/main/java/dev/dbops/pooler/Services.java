@@ -1,0 +1,56 @@
+package dev.dbops.pooler;
+
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.spi.Site;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Service;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** What a namespace's Services say of where a route leads. */
+record Services(String namespace, List<Service> all) {
+    static Services at(Site site) {
+        return new Services(
+                site.namespace(),
+                site.api().services().inNamespace(site.namespace()).list().getItems());
+    }
+
+    /** Whether its host keeps its address when the primary moves. A socket cannot tell: Cilium connects it straight to a pod. */
+    boolean hasFixedAddress(Route route) {
+        return route.host().matches("[\\d.]+|.*:.*")
+                || named(route.host())
+                        .map(service -> service.getSpec().getClusterIP())
+                        .filter(address -> !address.isEmpty() && !address.equals("None"))
+                        .isPresent();
+    }
+
+    /** Whether its host is one of these Services, or a pod behind one. */
+    boolean includes(Route route) {
+        return named(route.host())
+                .or(() -> named(route.host().substring(route.host().indexOf('.') + 1)))
+                .isPresent();
+    }
+
+    /** None where the route is to no Service, or to one with no selector. */
+    List<Pod> selected(Route route, List<Pod> pods) {
+        Map<String, String> selector = named(route.host())
+                .map(service -> service.getSpec().getSelector())
+                .orElse(Map.of());
+        return pods.stream()
+                .filter(pod -> !selector.isEmpty()
+                        && selector.entrySet().stream()
+                                .allMatch(
+                                        label -> Pods.label(pod, label.getKey()).equals(Optional.of(label.getValue()))))
+                .toList();
+    }
+
+    private Optional<Service> named(String host) {
+        String domain = "(\\." + Pattern.quote(namespace) + "(\\.svc(\\..*)?)?)?";
+        return all.stream()
+                .filter(service -> host.equals(service.getSpec().getClusterIP())
+                        || host.matches("(?i)" + Pattern.quote(Pods.name(service)) + domain))
+                .findFirst();
+    }
+}
