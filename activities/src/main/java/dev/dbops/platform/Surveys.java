@@ -30,7 +30,7 @@ final class Surveys {
 
     static Component of(Site site, Engine engine, Component seen, boolean restoring) {
         ComponentState state = site.state();
-        Survey survey = state.pods().isEmpty() ? ofStopped(site) : engine.survey(site, seen);
+        Survey survey = state.pods().isEmpty() ? ofStopped(site, engine) : engine.survey(site, seen);
         Map<String, String> unsaved = new TreeMap<>(survey.unsaved());
         List<Member> members = new ArrayList<>();
         for (Member member : seen.members()) {
@@ -82,7 +82,7 @@ final class Surveys {
     }
 
     /** A member whose claim has gone since the stop would start empty, and could be the one that the others copy. */
-    private static Survey ofStopped(Site site) {
+    private static Survey ofStopped(Site site, Engine engine) {
         Optional<StopRecord> stop =
                 StopRecords.read(site.state().resource(), site.component()).filter(record -> site.replicas() == 0);
         List<String> gone = stop.stream()
@@ -97,6 +97,9 @@ final class Surveys {
                         "the volume claims " + Names.list(gone)
                                 + " have been deleted since the stop, so their members would start empty, and the others could copy them",
                         "restore the claims first"));
-        return new Survey(Map.of(), hazards, null, null, stop.orElse(null));
+        return new Survey(Map.of(), hazards, null, null, stop.orElse(null))
+                .plusHazards(stop.filter(record -> !record.discarded())
+                        .map(record -> engine.startHazards(site, record))
+                        .orElse(List.of()));
     }
 }

@@ -2,6 +2,7 @@ package dev.dbops.registry;
 
 import dev.dbops.engine.KnownDatabase;
 import dev.dbops.engine.postgres.UnmanagedPostgres;
+import dev.dbops.engine.sentinel.UnmanagedRedis;
 import dev.dbops.spi.UnmanagedServer;
 import java.util.Map;
 import java.util.Optional;
@@ -10,7 +11,7 @@ import java.util.function.Function;
 /** How to ask a server that has no engine, given its container. */
 final class UnmanagedServers {
     private static final Map<KnownDatabase, Function<String, UnmanagedServer>> ALL =
-            Map.of(KnownDatabase.POSTGRESQL, UnmanagedPostgres::new);
+            Map.of(KnownDatabase.POSTGRESQL, UnmanagedPostgres::new, KnownDatabase.REDIS, UnmanagedRedis::new);
 
     private UnmanagedServers() {}
 

@@ -1,5 +1,7 @@
 package dev.dbops.spi;
 
+import dev.dbops.cluster.StopRecord;
+import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Disruption;
 import dev.dbops.cluster.Survey;
@@ -53,6 +55,11 @@ public interface Engine {
      * cannot tell of a member's data, it reports as unsaved.
      */
     Survey survey(Site site, Component seen);
+
+    /** What a start would lose, by the stop's record and the settings as they are stored now. */
+    default List<Hazard> startHazards(Site site, StopRecord stop) {
+        return List.of();
+    }
 
     /** Why these members may not go down just now, if they may not. Whether one of them is the primary is the caller's concern. */
     default Optional<String> whyNotDown(Site site, Component seen, List<String> going) {

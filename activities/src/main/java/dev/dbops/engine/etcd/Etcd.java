@@ -45,6 +45,9 @@ public final class Etcd implements Engine {
                             && !Blueprint.commandLine(container)
                                     .matches("(?s).*(etcdctl|grpc-proxy|gateway|sleep).*")));
 
+    private static final String DEFINITE_REFUSAL =
+            "(?s).*etcdserver: (bad leader transferee|member not found|rpc not supported for learner).*";
+
     private final Container container;
     private final Etcdctl etcdctl;
 
@@ -77,7 +80,7 @@ public final class Etcd implements Engine {
     @Override
     public Optional<Program> program(List<Console> running) {
         return running.stream().limit(1).allMatch(Console::hasShell)
-                ? Optional.of(new EtcdProgram())
+                ? Optional.of(new EtcdProgram(etcdctl))
                 : Optional.empty();
     }
 
@@ -121,6 +124,9 @@ public final class Etcd implements Engine {
         if (!result.succeeded() && Etcdctl.lacksLogin(result)) {
             throw new PermanentFailure("etcd lets only root move its leader (" + Etcdctl.complaint(result) + "). "
                     + handover.from().name() + " is still the leader");
+        } else if (!result.succeeded() && result.errors().matches(DEFINITE_REFUSAL)) {
+            throw new PermanentFailure("etcd refuses to move its leader to " + candidate.name() + " ("
+                    + Etcdctl.complaint(result) + "). " + handover.from().name() + " is still the leader");
         } else if (!result.succeeded() && !result.errors().contains("no leader endpoint given")) {
             throw new IllegalStateException("etcd did not move its leader: " + Etcdctl.complaint(result));
         }

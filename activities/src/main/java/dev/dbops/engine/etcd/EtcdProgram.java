@@ -1,17 +1,29 @@
 package dev.dbops.engine.etcd;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.dbops.cluster.Hazard;
+import dev.dbops.engine.Scripts;
 import dev.dbops.failure.Refusal;
+import dev.dbops.format.ConfigFile;
 import dev.dbops.format.Syntax;
+import dev.dbops.kubernetes.PodShell;
+import dev.dbops.kubernetes.Redactor;
 import dev.dbops.reconfigure.Effect;
 import dev.dbops.spi.Console;
 import dev.dbops.spi.Edit;
+import dev.dbops.spi.FileVersion;
+import dev.dbops.spi.Lockout;
 import dev.dbops.spi.Program;
 import dev.dbops.spi.ReadBack;
 import dev.dbops.spi.Spelling;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
 import java.util.regex.Pattern;
 
 /** etcd, set through a file of environment variables. It cannot be asked for its settings, so we look at its process. */
@@ -31,6 +43,94 @@ final class EtcdProgram implements Program {
     private static final Pattern FLAG = Pattern.compile("(?m)^\\s+--([a-z0-9-]+)");
     private static final Set<String> IMMUTABLE =
             Set.of("ETCD_NAME", "ETCD_DATA_DIR", "ETCD_WAL_DIR", "ETCD_FORCE_NEW_CLUSTER");
+
+    private static final String DEFAULT_QUOTA = String.valueOf(2L << 30);
+    private static final String TRIAL = Scripts.read(EtcdProgram.class, "trial.sh");
+
+    /** What would make a trial open a file, a port or a connection. */
+    private static final Pattern NOT_TRIED = Pattern.compile(
+            "ETCD_(NAME|INITIAL_.*|DISCOVERY.*|PROXY.*|FORCE_NEW_CLUSTER|AUTH_TOKEN|.*(_DIR|_URLS|_FILE|_TLS|CERT_AUTH|_OUTPUTS?|ROTATION.*|TRACING.*))");
+
+    private static final Pattern REJECTION = Pattern.compile(
+            ".*(verify(ing)? flags|invalid value|error parsing CompactionRetention|unsupported compaction mode|(unknown|unrecognized) (auto-compaction-mode|level|logger)).*");
+
+    /** They limit each other, and one may be given as a flag. */
+    private static final List<String> TIMING = List.of("ETCD_HEARTBEAT_INTERVAL", "ETCD_ELECTION_TIMEOUT");
+
+    private static final Map<String, List<String>> CHOICES = Map.of(
+            "ETCD_LOG_LEVEL", List.of("debug", "info", "warn", "error", "panic", "fatal"),
+            "ETCD_LOG_FORMAT", List.of("json", "console"),
+            "ETCD_AUTO_COMPACTION_MODE", List.of("periodic", "revision"),
+            "ETCD_METRICS", List.of("basic", "extensive"),
+            "ETCD_INITIAL_CLUSTER_STATE", List.of("new", "existing"));
+
+    private final Etcdctl etcdctl;
+
+    EtcdProgram(Etcdctl etcdctl) {
+        this.etcdctl = etcdctl;
+    }
+
+    @Override
+    public List<String> choices(String key) {
+        return CHOICES.getOrDefault(key, List.of());
+    }
+
+    @Override
+    public void parse(Console member, List<FileVersion> files, List<Edit> edits) {
+        if (!edits.isEmpty()
+                && etcdctl.startedWith(member.site(), member.pod(), "config-file")
+                        .isPresent()) {
+            throw new Refusal("etcd is started with a configuration file, and so ignores its variables");
+        }
+        Map<String, String> settings = new TreeMap<>();
+        files.stream()
+                .filter(file -> file.syntax() == Syntax.DOTENV)
+                .forEach(file -> settings.putAll(
+                        ConfigFile.parse(Syntax.DOTENV, file.after()).settings()));
+        TIMING.stream()
+                .filter(key -> !settings.containsKey(key)
+                        && edits.stream().noneMatch(edit -> edit.key().equals(key)))
+                .forEach(key -> etcdctl.startedWith(member.site(), member.pod(), flag(key))
+                        .ifPresent(value -> settings.put(key, value)));
+        String draft = settings.entrySet().stream()
+                .filter(setting -> setting.getKey().matches("ETCD_\\w+")
+                        && !NOT_TRIED.matcher(setting.getKey()).matches()
+                        && !setting.getValue().matches("(?s).*[$`].*"))
+                .map(setting -> "export " + setting.getKey() + "=" + Scripts.quote(setting.getValue()) + "\n")
+                .collect(joining());
+        member.withFiles(Map.of("/etcd.env", draft), TRIAL, List.of())
+                .lines()
+                .filter(line -> REJECTION.matcher(line).matches() && !line.contains("environment variable"))
+                .findFirst()
+                .ifPresent(line -> {
+                    throw new Refusal("etcd would not start with the new file: " + Redactor.line(line));
+                });
+    }
+
+    @Override
+    public List<Hazard> hazards(Console member, List<Edit> edits) {
+        return edits.stream()
+                .filter(edit -> edit.changes() && edit.key().equals("ETCD_QUOTA_BACKEND_BYTES"))
+                .flatMap(edit -> EtcdNextStart.overQuota(
+                        edit.wanted().orElse(DEFAULT_QUOTA),
+                        Status.ask(member.site(), member.pod(), etcdctl).databaseSize())
+                        .stream())
+                .toList();
+    }
+
+    /** Deleting a key that nobody has goes through Raft like any write, and makes no revision. */
+    @Override
+    public Optional<Lockout> tryLoginAndWrite(Console member) {
+        PodShell.Result result =
+                etcdctl.run(member.site(), member.pod(), "del", "dbops-write-probe-" + UUID.randomUUID());
+        if (!result.succeeded()) {
+            String why = Etcdctl.complaint(result);
+            return Optional.of(Etcdctl.lacksLogin(result) ? Lockout.ofLogin(why) : Lockout.ofWrite(why));
+        }
+        return Status.ask(member.site(), member.pod(), etcdctl).alarms().stream()
+                .findFirst()
+                .map(alarm -> Lockout.ofWrite("etcd has raised the alarm " + alarm));
+    }
 
     @Override
     public Optional<Syntax> recognise(String fileName) {
@@ -103,7 +203,11 @@ final class EtcdProgram implements Program {
     }
 
     private static String flag(Edit edit) {
-        return edit.key().replaceFirst("^ETCD_", "").toLowerCase(Locale.ROOT).replace('_', '-');
+        return flag(edit.key());
+    }
+
+    private static String flag(String variable) {
+        return variable.replaceFirst("^ETCD_", "").toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
     @Override

@@ -1,11 +1,14 @@
 package dev.dbops.engine.etcd;
 
+import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Survey;
+import dev.dbops.engine.NextPod;
 import dev.dbops.engine.Scripts;
 import dev.dbops.engine.Storage;
+import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Blueprint;
 import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Container;
@@ -14,6 +17,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Where the members' files are, and what would keep etcd from taking writes or from coming back whole. */
 record EtcdSurvey(Site site, Container container, Etcdctl etcdctl) {
@@ -26,9 +30,9 @@ record EtcdSurvey(Site site, Container container, Etcdctl etcdctl) {
     Survey survey(Component seen) {
         List<Pod> answering = site.answering(seen);
         List<Hazard> hazards = new ArrayList<>();
-        answering.stream()
-                .limit(1)
-                .flatMap(pod -> Status.ask(site, pod, etcdctl).alarms().stream())
+        Optional<Status> status = answering.stream().findFirst().map(pod -> Status.ask(site, pod, etcdctl));
+        status.stream()
+                .flatMap(answer -> answer.alarms().stream())
                 .map(EtcdSurvey::alarm)
                 .forEach(hazards::add);
         lostWhenAllStop(container).ifPresent(hazards::add);
@@ -37,13 +41,38 @@ record EtcdSurvey(Site site, Container container, Etcdctl etcdctl) {
                 .flatMap(pod -> directories(pod).stream())
                 .toList();
         return Survey.of(
-                Storage.unsaved(
-                        site,
-                        container.getName(),
-                        pod -> directories.isEmpty()
-                                ? etcdctl.inTemplate("data-dir").stream().toList()
-                                : directories),
-                hazards);
+                        Storage.unsaved(
+                                site,
+                                container.getName(),
+                                pod -> directories.isEmpty()
+                                        ? etcdctl.inTemplate("data-dir").stream()
+                                                .toList()
+                                        : directories),
+                        hazards)
+                .plusMemberHazards(
+                        atNextStart(answering, status.map(Status::databaseSize).orElse(0L)));
+    }
+
+    private List<Survey.MemberHazard> atNextStart(List<Pod> answering, long size) {
+        EtcdNextStart next = new EtcdNextStart(NextPod.of(site), container.getName());
+        List<Hazard> ofAll = Stream.concat(next.foundsAnew(site.replicas()).stream(), next.overQuota(size).stream())
+                .toList();
+        return Parallel.map(
+                        answering,
+                        pod -> Stream.concat(ofAll.stream(), moved(next, pod).stream())
+                                .map(hazard -> new Survey.MemberHazard(Pods.name(pod), Survey.Event.NEXT_START, hazard))
+                                .toList())
+                .stream()
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private Optional<Hazard> moved(EtcdNextStart next, Pod pod) {
+        return next.setting("data-dir")
+                .flatMap(known -> etcdctl.setting(site, pod, "data-dir")
+                        .or(() -> BareEtcdctl.setting(Pods.container(pod, container.getName()), "data-dir")))
+                .filter(directory -> !directory.contains("$"))
+                .flatMap(directory -> next.movedFrom(pod, directory));
     }
 
     /** Some charts make a member that stops, or that starts alone, give up what is on its volume. */

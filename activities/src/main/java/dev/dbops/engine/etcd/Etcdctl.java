@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.PodShell;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.kubernetes.Redactor;
 import dev.dbops.spi.Site;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Container;
@@ -16,14 +17,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** etcdctl in a member, aimed at that member, with the certificates and password that its container has. */
 final class Etcdctl {
     private static final String SETUP = Scripts.read(Etcdctl.class, "etcdctl.sh");
-    private static final Pattern FATAL =
-            Pattern.compile("(?m)^\\{\"level\":\"fatal\".*?(\"msg\":.*?)(,\"stacktrace\".*)?}$");
     private static final String LOGIN_REMEDY =
             "give the container root's login in ETCDCTL_USER and ETCDCTL_PASSWORD, or, if it has a shell, in ETCD_ROOT_PASSWORD";
     private static final Duration LIMIT = Duration.ofSeconds(30);
@@ -58,7 +56,7 @@ final class Etcdctl {
         return Scripts.run(site, pod, container.getName(), "etcdctl", SETUP + command, LIMIT);
     }
 
-    /** Throws with etcd's own words where it refuses. */
+    /** Throws, with what may be shown of etcd's words, where it refuses. */
     JsonNode json(Site site, Pod pod, String... arguments) {
         String output = require(
                 site,
@@ -68,7 +66,7 @@ final class Etcdctl {
         try {
             return Payloads.json().readTree(output);
         } catch (JsonProcessingException notJson) {
-            throw new IllegalStateException("etcdctl's answer is not JSON", notJson);
+            throw new IllegalStateException("etcdctl's answer is not JSON");
         }
     }
 
@@ -80,14 +78,9 @@ final class Etcdctl {
         return result.output();
     }
 
-    /** Its own message, without its client library's log lines, and the way out where that is a login. */
+    /** What may be shown of its message, and the way out where that is a login. */
     static String complaint(PodShell.Result result) {
-        String words = result.errors()
-                .lines()
-                .filter(line -> !line.isBlank() && !line.startsWith("{"))
-                .findFirst()
-                .or(() -> FATAL.matcher(result.errors()).results().findFirst().map(found -> found.group(1)))
-                .orElse("exit code " + result.exitCode());
+        String words = Redactor.errors(result.errors()).orElse("exit code " + result.exitCode());
         return lacksLogin(result) ? words + "; " + LOGIN_REMEDY : words;
     }
 
@@ -106,6 +99,13 @@ final class Etcdctl {
                 .lines()
                 .filter(line -> !line.isBlank())
                 .findFirst();
+    }
+
+    /** The same, or what its configuration file says instead. Empty in an image with no shell. */
+    Optional<String> setting(Site site, Pod pod, String flag) {
+        String question = "setting " + flag + " " + BareEtcdctl.variable("ETCD", flag);
+        PodShell.Result result = Scripts.run(site, pod, container.getName(), "etcdctl", SETUP + question, LIMIT);
+        return result.output().lines().filter(line -> result.succeeded()).findFirst();
     }
 
     /** A flag's value as the pod template gives it. */

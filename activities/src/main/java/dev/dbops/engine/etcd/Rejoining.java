@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -41,6 +42,14 @@ record Rejoining(Etcdctl etcdctl, Container container, Function<Site, EtcdView> 
         List<String> directories = directories(replica);
         if (directories.size() > 1) {
             return Optional.of("it keeps its log apart from its data (wal-dir), which dbops cannot make anew");
+        }
+        Optional<String> below = container.getVolumeMounts().stream()
+                .map(mount -> mount.getMountPath().replaceAll("/+$", ""))
+                .filter(path -> directories.stream()
+                        .anyMatch(data -> path.matches(Pattern.quote(data) + "/member(/snap|/wal)?")))
+                .findFirst();
+        if (below.isPresent()) {
+            return Optional.of("another volume is mounted at " + below.get() + ", which dbops does not enter");
         }
         EtcdView view = views.apply(site);
         return replica.workbench()

@@ -67,6 +67,10 @@ record Status(Pod pod, JsonNode answer, @Nullable String silence) {
         return answer.at("/header/revision").asLong();
     }
 
+    long databaseSize() {
+        return answer.path("dbSize").asLong();
+    }
+
     long term() {
         return answer.path("raftTerm").asLong();
     }

@@ -61,7 +61,7 @@ record Departures(Site site, RedisCli cli, List<Watcher> watchers) {
         Reply reply = cli.call(site, watcher.pod(), "SENTINEL", "RESET", watch.name());
         if (reply.error() != null) {
             throw new PermanentFailure(
-                    "the Sentinel in " + watcher.name() + " would not forget departed members: " + reply.error());
+                    "the Sentinel in " + watcher.name() + " would not forget departed members: " + reply.complaint());
         }
         return "the Sentinel in " + watcher.name() + " is forgetting departed members";
     }

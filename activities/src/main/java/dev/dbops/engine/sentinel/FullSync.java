@@ -5,25 +5,19 @@ import static java.util.stream.Collectors.joining;
 import dev.dbops.engine.Scripts;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.kubernetes.Redactor;
 import dev.dbops.spi.Rebuilder;
 import dev.dbops.spi.Replica;
 import dev.dbops.spi.Site;
 import dev.dbops.spi.Workbench;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** A running replica is made to forget its place in the primary's history. One that cannot start loses Redis' files, and no others. */
 record FullSync(RedisCli cli) implements Rebuilder {
     private static final String REMOVE = Scripts.read(FullSync.class, "remove-files.sh");
-
-    /** The settings that name its files, with what they are where CONFIG is disabled or, before Redis 7, lacks them. */
-    private static final List<Map.Entry<String, String>> FILES = List.of(
-            Map.entry("dbfilename", "dump.rdb"),
-            Map.entry("appendfilename", "appendonly.aof"),
-            Map.entry("appenddirname", "appendonlydir"));
 
     @Override
     public String means() {
@@ -32,7 +26,9 @@ record FullSync(RedisCli cli) implements Rebuilder {
 
     @Override
     public Optional<String> obstacle(Replica replica) {
-        return replica.reachable() ? Optional.empty() : replica.workbench().obstacle(directory(replica));
+        return replica.reachable()
+                ? Optional.empty()
+                : replica.workbench().obstacle(directories(replica, primary(replica)));
     }
 
     @Override
@@ -42,12 +38,15 @@ record FullSync(RedisCli cli) implements Rebuilder {
             return;
         }
         Workbench workbench = replica.workbench();
+        Answer primary = primary(replica);
+        List<String> directories = directories(replica, primary);
         workbench.start(
                 REMOVE,
-                Stream.concat(
-                                Stream.of(workbench.path(directory(replica).get(0))),
-                                FILES.stream().map(file -> fileName(replica, file.getKey(), file.getValue())))
-                        .toList());
+                List.of(
+                        workbench.path(directories.get(0)),
+                        fileName(replica, primary, "dbfilename"),
+                        fileName(replica, primary, "appendfilename"),
+                        workbench.path(directories.get(1))));
     }
 
     @Override
@@ -82,10 +81,10 @@ record FullSync(RedisCli cli) implements Rebuilder {
                 .flatMap(line -> Stream.ofNullable(Reply.parse(line).error()))
                 .findFirst();
         if (error.isPresent() && !error.get().matches("(LOADING|BUSY).*")) {
-            throw new PermanentFailure(replica.name() + " refuses REPLICAOF: " + error.get());
+            throw new PermanentFailure(replica.name() + " refuses REPLICAOF: " + Redactor.line(error.get()));
         } else if (!answers.strip().endsWith("\"OK\",\"OK\"")) {
-            throw new IllegalStateException(
-                    replica.name() + " did not take REPLICAOF: " + error.orElse("no answer came"));
+            throw new IllegalStateException(replica.name() + " did not take REPLICAOF: "
+                    + error.map(Redactor::line).orElse("no answer came"));
         }
     }
 
@@ -93,21 +92,23 @@ record FullSync(RedisCli cli) implements Rebuilder {
         return Server.parse(pod, cli.ask(site, pod, Server.QUESTIONS));
     }
 
-    private List<String> directory(Replica replica) {
-        return RedisSurvey.Answer.parse(
-                        replica.primary(), cli.ask(replica.site(), replica.primary(), RedisSurvey.QUESTIONS))
-                .directory()
-                .stream()
+    private Answer primary(Replica replica) {
+        return Answer.ask(replica.site(), replica.primary(), cli);
+    }
+
+    /** Its own, and that of its append-only files, which may be on another volume. */
+    private static List<String> directories(Replica replica, Answer primary) {
+        return primary.directory().stream()
                 .map(replica::ownFormOf)
+                .flatMap(path -> Stream.of(path, path + "/" + fileName(replica, primary, "appenddirname")))
                 .toList();
     }
 
-    private String fileName(Replica replica, String setting, String usual) {
-        return cli.call(replica.site(), replica.primary(), "CONFIG", "GET", setting).values().stream()
-                .skip(1)
+    /** The default is for a server that does not allow CONFIG or, before Redis 7, lacks the setting. */
+    private static String fileName(Replica replica, Answer primary, String setting) {
+        return Optional.ofNullable(primary.settings().get(setting))
                 .filter(name -> name.matches("[^/]*[^/.][^/]*"))
-                .findFirst()
                 .map(replica::ownFormOf)
-                .orElse(usual);
+                .orElse(Defaults.KNOWN.getOrDefault(setting, ""));
     }
 }

@@ -17,6 +17,9 @@ record HeldFailover(Server from, Server to, List<Server> followers, Watcher watc
     private static final long LONGEST_HOLD_MILLIS = 4_000;
     private static final long SHORTEST_DOWN_AFTER_MILLIS = 1_000;
 
+    /** How long an operator that saw two primaries may take to act on it. */
+    private static final long OPERATORS_DELAY_MILLIS = 2_000;
+
     static HeldFailover prepare(RedisView view, Server from, Server to) {
         String master = view.masterName()
                 .orElseThrow(() -> new PermanentFailure(
@@ -49,7 +52,8 @@ record HeldFailover(Server from, Server to, List<Server> followers, Watcher watc
 
     /** In the primary's container, which it cannot outlive; failing that in the Sentinel's, which has both passwords. */
     void run(Site site, RedisCli redis, RedisCli sentinel, long priority) {
-        String text = variables(redis, sentinel, priority) + SCRIPT;
+        long settle = site.state().workload().owner() == null ? 0 : OPERATORS_DELAY_MILLIS;
+        String text = variables(redis, sentinel, priority) + "settle=" + settle + "\n" + SCRIPT;
         String outcome =
                 redis.run(site, from.pod(), "handover", text, LIMIT).output().strip();
         if (outcome.startsWith("no-login: ")) {

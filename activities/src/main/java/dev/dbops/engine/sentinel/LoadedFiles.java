@@ -81,11 +81,10 @@ record LoadedFiles(List<Loaded> files) {
     /** Sentinel has Redis rewrite its own file at any moment, so that one is left to Redis. */
     static void keep(Console member, RedisCli cli, Loaded file, List<Edit> edits) {
         if (file.main()) {
-            String error =
-                    cli.call(member.site(), member.pod(), "CONFIG", "REWRITE").error();
-            if (error != null) {
+            Reply reply = cli.call(member.site(), member.pod(), "CONFIG", "REWRITE");
+            if (reply.error() != null) {
                 throw new PermanentFailure("on " + member.name() + ", Redis could not write the settings to "
-                        + file.path() + ", so a restart would lose them: " + error);
+                        + file.path() + ", so a restart would lose them: " + reply.complaint());
             }
             return;
         }

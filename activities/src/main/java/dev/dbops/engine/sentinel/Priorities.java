@@ -25,6 +25,10 @@ record Priorities(Site site, RedisCli cli) {
             if grep -qE '^(replica|slave)-priority [12]$' "$file"; then call 127.0.0.1 "$port" CONFIG REWRITE; fi >/dev/null
             """;
 
+    static boolean borrowed(Pod pod) {
+        return Pods.annotation(pod, ORIGINAL).isPresent();
+    }
+
     /** Makes the candidate the Sentinels' first choice, and returns the priority that it then has. */
     long favour(Server candidate, List<Server> servers) {
         List<Server> rivals = servers.stream()
@@ -45,7 +49,7 @@ record Priorities(Site site, RedisCli cli) {
                         cli.ask(site, pod, RedisCli.send("CONFIG", "SET", SETTING, original) + REWRITE_IF_SAVED));
                 if (reply.error() != null) {
                     throw new PermanentFailure(Pods.name(pod) + " would not go back to " + SETTING + " " + original
-                            + ": " + reply.error());
+                            + ": " + reply.complaint());
                 }
                 note(pod, null);
             });
@@ -53,7 +57,7 @@ record Priorities(Site site, RedisCli cli) {
     }
 
     private void change(Server server, int priority) {
-        boolean noted = Pods.annotation(server.pod(), ORIGINAL).isPresent();
+        boolean noted = borrowed(server.pod());
         if (!noted) {
             note(server.pod(), String.valueOf(server.priority()));
         }
@@ -63,7 +67,7 @@ record Priorities(Site site, RedisCli cli) {
                 note(server.pod(), null);
             }
             throw new PermanentFailure("Sentinel can be steered to a candidate only by " + SETTING + ", which "
-                    + server.name() + " would not change: " + reply.error());
+                    + server.name() + " would not change: " + reply.complaint());
         }
     }
 

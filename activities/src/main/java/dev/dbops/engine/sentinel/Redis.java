@@ -3,8 +3,14 @@ package dev.dbops.engine.sentinel;
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Hazard;
+import dev.dbops.cluster.HazardCode;
+import dev.dbops.cluster.StopRecord;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
+import dev.dbops.cluster.Workload;
+import dev.dbops.engine.NextPod;
+import dev.dbops.engine.Readings;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Blueprint;
 import dev.dbops.spi.Console;
@@ -22,6 +28,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Redis servers that Sentinels watch. The primary is the one that says so, provided that every Sentinel agrees. */
 public final class Redis implements Engine {
@@ -31,8 +38,9 @@ public final class Redis implements Engine {
 
     private final RedisCli cli;
     private final Sentinels sentinels;
+    private final Readings<RedisView> readings = new Readings<>(this::view);
 
-    private record Answer(Server server, Optional<Watcher> sidecar) {}
+    private record Heard(Server server, Optional<Watcher> sidecar) {}
 
     Redis(Container container, Sentinels sentinels) {
         this.cli = new RedisCli(container, USUAL_PORT);
@@ -71,15 +79,26 @@ public final class Redis implements Engine {
 
     @Override
     public DatabaseState observe(Site site) {
-        return view(site).reading(cli.container(), site.replicas());
+        return readings.of(site).reading(cli.container(), site.replicas());
     }
 
     @Override
     public Survey survey(Site site, Component seen) {
-        return new RedisSurvey(Parallel.map(
-                        site.answering(seen),
-                        pod -> RedisSurvey.Answer.parse(pod, cli.ask(site, pod, RedisSurvey.QUESTIONS))))
-                .survey(site, container());
+        NextPod next = NextPod.of(site);
+        Optional<Hazard> staleLeader =
+                startTogether(site) ? ColdStart.of(next, container()).inParallel(seen) : Optional.empty();
+        Optional<Hazard> noFailover = readings.of(site)
+                .lostQuorum(site.replicas())
+                .map(why -> HazardCode.SLOW_PROMOTION.of(why, "bring the missing Sentinels back"));
+        return RedisSurvey.ask(site, cli, next, site.answering(seen))
+                .survey(site, container())
+                .plusHazards(
+                        Stream.concat(staleLeader.stream(), noFailover.stream()).toList());
+    }
+
+    @Override
+    public List<Hazard> startHazards(Site site, StopRecord stop) {
+        return ColdStart.of(NextPod.of(site), container()).after(stop);
     }
 
     @Override
@@ -116,7 +135,12 @@ public final class Redis implements Engine {
         try {
             RedisView view = view(site);
             String hold = String.valueOf(HeldFailover.holdMillis(view));
-            view.primary().ifPresent(primary -> cli.call(site, primary.pod(), "CLIENT", "PAUSE", hold, "WRITE"));
+            if (startTogether(site)
+                    && !ColdStart.of(NextPod.of(site), container()).remembersPrimary()) {
+                view.primary().ifPresent(primary -> new FinalHold(site, cli).holdAll(primary, view.servers()));
+            } else {
+                view.primary().ifPresent(primary -> cli.call(site, primary.pod(), "CLIENT", "PAUSE", hold, "WRITE"));
+            }
         } catch (RuntimeException fault) {
             Faults.rethrowUnlessAnswer(fault);
         }
@@ -170,10 +194,14 @@ public final class Redis implements Engine {
                 : Optional.empty();
     }
 
+    private static boolean startTogether(Site site) {
+        return site.replicas() > 1 && !site.state().workload().has(Workload.Trait.STOPS_IN_ORDER);
+    }
+
     private RedisView view(Site site) {
-        List<Answer> answers = Parallel.map(site.running(container()), pod -> ask(site, pod));
+        List<Heard> answers = Parallel.map(site.running(container()), pod -> ask(site, pod));
         return new RedisView(
-                answers.stream().map(Answer::server).toList(),
+                answers.stream().map(Heard::server).toList(),
                 sentinels.ask(
                         site,
                         answers.stream()
@@ -183,18 +211,18 @@ public final class Redis implements Engine {
     }
 
     /** An exec costs far more than a question, so a sidecar is asked in the same one, where it lets this container in. */
-    private Answer ask(Site site, Pod pod) {
+    private Heard ask(Site site, Pod pod) {
         String sidecar = "port=" + sentinels.cli().port() + "; login 127.0.0.1 \"$port\" || exit 0\necho " + SIDECAR
                 + "\n" + Watcher.QUESTIONS;
         try {
             List<String> parts = List.of(cli.ask(site, pod, Server.QUESTIONS + (sentinels.inOwnPods() ? sidecar : ""))
                     .split("(?m)^" + SIDECAR + "$", 2));
-            return new Answer(
+            return new Heard(
                     Server.parse(pod, parts.get(0)),
                     parts.stream().skip(1).findFirst().map(text -> Watcher.parse(pod, text)));
         } catch (RuntimeException fault) {
             Faults.rethrowUnlessAnswer(fault);
-            return new Answer(Server.silent(pod, Faults.describe(fault)), Optional.empty());
+            return new Heard(Server.silent(pod, Faults.describe(fault)), Optional.empty());
         }
     }
 

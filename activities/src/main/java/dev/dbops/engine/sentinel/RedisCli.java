@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.PodShell;
+import dev.dbops.kubernetes.Redactor;
 import dev.dbops.spi.Blueprint;
 import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Container;
@@ -47,12 +48,22 @@ public final class RedisCli {
 
     /** Runs shell text once logged in to the pod's own server, and returns what it printed. */
     String ask(Site site, Pod pod, String text) {
-        String login = "port=" + port + "\nlogin 127.0.0.1 \"$port\" || { echo \"$trouble\"; exit 1; }\n";
-        PodShell.Result result = run(site, pod, "redis-cli", login + text + "\nexit 0", LIMIT);
+        PodShell.Result result = attempt(site, pod, text);
         if (!result.succeeded() || result.output().isEmpty()) {
-            throw new IllegalStateException(result.output().lines().findFirst().orElse("redis-cli gave no answer"));
+            throw new IllegalStateException(trouble(result));
         }
         return result.output();
+    }
+
+    /** The same, where a login that fails is an answer too. Each call logs in afresh. */
+    PodShell.Result attempt(Site site, Pod pod, String text) {
+        String login = "port=" + port + "\nlogin 127.0.0.1 \"$port\" || { echo \"dbops: $trouble\"; exit 1; }\n";
+        return run(site, pod, "redis-cli", login + text + "\nexit 0", LIMIT);
+    }
+
+    /** Why the login failed, in the script's own words. */
+    static String trouble(PodShell.Result result) {
+        return result.output().lines().findFirst().flatMap(Redactor::errors).orElse("redis-cli gave no answer");
     }
 
     /** Runs shell text that has the functions of login.sh. */

@@ -12,7 +12,7 @@ record RedisDataCheck(RedisCli cli) implements DataCheck {
 
     @Override
     public List<DataPosition> positions(Site site, Component seen) {
-        List<Dataset> members = Dataset.ask(site, seen, cli);
+        List<Dataset> members = Dataset.ask(site, site.answering(seen), cli);
         return primary(members).isPresent()
                 ? members.stream().map(Dataset::position).toList()
                 : List.of();
@@ -20,7 +20,7 @@ record RedisDataCheck(RedisCli cli) implements DataCheck {
 
     @Override
     public Comparison compare(Site site, Component seen, List<DataPosition> recorded) {
-        return compare(recorded.stream().map(Dataset::of).toList(), Dataset.ask(site, seen, cli));
+        return compare(recorded.stream().map(Dataset::of).toList(), Dataset.ask(site, site.answering(seen), cli));
     }
 
     static Comparison compare(List<Dataset> recorded, List<Dataset> members) {

@@ -1,14 +1,16 @@
 package dev.dbops.engine.sentinel;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.dbops.cluster.Hazard;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.format.ConfigFile;
 import dev.dbops.format.Syntax;
+import dev.dbops.kubernetes.PodShell;
 import dev.dbops.reconfigure.Effect;
 import dev.dbops.spi.Console;
 import dev.dbops.spi.Edit;
+import dev.dbops.spi.FileVersion;
+import dev.dbops.spi.Lockout;
 import dev.dbops.spi.MountedFile;
 import dev.dbops.spi.Program;
 import dev.dbops.spi.Program.Source;
@@ -25,7 +27,6 @@ import java.util.regex.Pattern;
 /** Redis: the file is for the next start, and CONFIG SET for the running server. */
 record RedisProgram(RedisCli redis) implements Program {
     private static final ConfigFile EMPTY = ConfigFile.parse(Syntax.REDIS, "");
-    private static final String BUFFER_LIMIT = "client-output-buffer-limit";
 
     /** What CONFIG SET calls immutable or protected. */
     private static final Pattern STATIC = Pattern.compile(
@@ -47,12 +48,6 @@ record RedisProgram(RedisCli redis) implements Program {
             "the container would exit",
             Set.of("daemonize"));
 
-    /** The unknown last line makes the server stop at the end of the file, before it opens or binds anything. */
-    private static final String TRY = """
-            server=$(command -v redis-server || command -v valkey-server) || exit 0
-            { head -c "$1"; echo dbops-end-of-check; } | "$server" - 2>&1 || true
-            """;
-
     /** A setting under the name that this server has for it. */
     private record Live(String name, String value) {}
 
@@ -71,7 +66,6 @@ record RedisProgram(RedisCli redis) implements Program {
         Map<String, Live> live = settings(member);
         List<Startup.Flag> flags = member.startup().get().flags();
         edits.forEach(edit -> check(edit, live.keySet(), flags));
-        objection(member, edits, live);
         return edits.stream()
                 .map(edit -> {
                     Live now = live.get(edit.key());
@@ -109,25 +103,33 @@ record RedisProgram(RedisCli redis) implements Program {
         }
     }
 
-    private static void objection(Console member, List<Edit> edits, Map<String, Live> live) {
-        ConfigFile trial = EMPTY;
-        for (Edit edit : edits) {
-            Live now = live.get(edit.key());
-            // Reading the name of a log file creates it.
-            if (edit.after() != null && now != null && !edit.key().equals("logfile")) {
-                trial = trial.with(now.name(), edit.after());
-            }
+    @Override
+    public List<String> choices(String key) {
+        return RedisValues.choices(key);
+    }
+
+    @Override
+    public void parse(Console member, List<FileVersion> files, List<Edit> edits) {
+        new DraftCheck(member, redis).parse(files, edits);
+    }
+
+    @Override
+    public List<Hazard> hazards(Console member, List<Edit> edits) {
+        return new DraftCheck(member, redis).hazards(edits);
+    }
+
+    /** XX sets only a key that exists, so this changes nothing. A replica that would take it answers READONLY. */
+    @Override
+    public Optional<Lockout> tryLoginAndWrite(Console member) {
+        PodShell.Result result =
+                redis.attempt(member.site(), member.pod(), RedisCli.send("SET", "dbops:write-probe", "1", "XX"));
+        if (!result.succeeded()) {
+            return Optional.of(Lockout.ofLogin(RedisCli.trouble(result)));
         }
-        String text = trial.text();
-        List<String> lines = member.script(TRY, List.of(String.valueOf(text.getBytes(UTF_8).length)), text)
-                .lines()
-                .toList();
-        for (int i = 0; i + 1 < lines.size(); i++) {
-            if (lines.get(i).startsWith(">>> '") && !lines.get(i).contains("dbops-end-of-check")) {
-                throw new Refusal(
-                        "Redis says of " + lines.get(i).substring(5).split("[ ']", 2)[0] + ": " + lines.get(i + 1));
-            }
-        }
+        Reply reply = Reply.parse(result.output());
+        return Optional.ofNullable(reply.error())
+                .filter(error -> !error.matches("(?s)(READONLY|MASTERDOWN).*"))
+                .map(error -> Lockout.ofWrite(reply.complaint()));
     }
 
     @Override
@@ -144,11 +146,10 @@ record RedisProgram(RedisCli redis) implements Program {
             }
             String[] name = now.name().split(" ", 2);
             String value = name.length == 2 ? name[1] + " " + wanted : wanted;
-            String words = redis.call(member.site(), member.pod(), "CONFIG", "SET", name[0], value)
-                    .error();
-            if (words != null) {
-                throw new PermanentFailure("on " + member.name() + ", Redis says of " + edit.key() + ": "
-                        + Edit.mask(words, List.of(edit)));
+            Reply reply = redis.call(member.site(), member.pod(), "CONFIG", "SET", name[0], value);
+            if (reply.error() != null) {
+                throw new PermanentFailure(
+                        "on " + member.name() + ", Redis says of " + edit.key() + ": " + reply.complaint());
             }
         }
         keepCopies(member, edits);
@@ -177,6 +178,11 @@ record RedisProgram(RedisCli redis) implements Program {
                         return ReadBack.unknown(edit);
                     }
                     boolean same = RedisValues.same(edit.key(), edit.wanted().get(), now.value());
+                    if (same
+                            && edit.key().equals("appendonly")
+                            && Answer.ask(member.site(), member.pod(), redis).rewritesLog()) {
+                        return new ReadBack(edit, ReadBack.State.DIFFERS, "appendonly is yes, but its file is still being written");
+                    }
                     return same && !readsBack(edit) ? ReadBack.unknown(edit) : ReadBack.of(edit, same, now.value());
                 })
                 .toList();
@@ -195,21 +201,12 @@ record RedisProgram(RedisCli redis) implements Program {
         Reply reply = redis.call(member.site(), member.pod(), "CONFIG", "GET", "*");
         if (reply.error() != null) {
             throw new Refusal("Redis on " + member.name()
-                    + " does not allow CONFIG GET, so no setting could be read back: " + reply.error());
+                    + " does not allow CONFIG GET, so no setting could be read back: " + reply.complaint());
         }
-        List<String> items = reply.values();
         Map<String, Live> settings = new HashMap<>();
-        for (int i = 0; i + 1 < items.size(); i += 2) {
-            if (!items.get(i).equals(BUFFER_LIMIT)) {
-                settings.put(EMPTY.identify(items.get(i)), new Live(items.get(i), items.get(i + 1)));
-                continue;
-            }
-            List<String> words = List.of(items.get(i + 1).split(" ", -1));
-            for (int at = 0; at + 3 < words.size(); at += 4) {
-                String name = BUFFER_LIMIT + " " + words.get(at);
-                settings.put(EMPTY.identify(name), new Live(name, String.join(" ", words.subList(at + 1, at + 4))));
-            }
-        }
+        reply.records()
+                .forEach(all -> RedisValues.byName(all)
+                        .forEach((name, value) -> settings.put(EMPTY.identify(name), new Live(name, value))));
         return settings;
     }
 

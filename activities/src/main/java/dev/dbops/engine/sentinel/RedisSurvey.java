@@ -1,127 +1,114 @@
 package dev.dbops.engine.sentinel;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 
+import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Survey;
-import dev.dbops.engine.Scripts;
+import dev.dbops.engine.NextPod;
 import dev.dbops.engine.Storage;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
-/** Makes a survey of the servers' answers to survey.sh. */
-record RedisSurvey(List<Answer> answers) {
-    static final String QUESTIONS = Scripts.read(RedisSurvey.class, "survey.sh");
-
+/** Makes a survey of how the servers that answer run now, and of how they would start. */
+record RedisSurvey(List<NextStart> members) {
     /** Settings that CONFIG SET changes on one server alone, and that clients would notice. */
     private static final List<String> SHARED_SETTINGS = List.of(
             "appendonly", "save", "maxmemory", "maxmemory-policy", "notify-keyspace-events", "min-replicas-to-write");
 
-    record Answer(Server server, Fields sections) {
-        static Answer parse(Pod pod, String output) {
-            return new Answer(Server.parse(pod, output), Fields.ofSections(output));
-        }
-
-        List<String> directory() {
-            return Stream.of(
-                            server.config().text("dir"),
-                            sections.text("directory").strip())
-                    .filter(path -> !path.isEmpty())
-                    .limit(1)
-                    .toList();
-        }
-
-        boolean logsEveryWrite() {
-            return server.info().text("aof_enabled").equals("1");
-        }
-
-        /** Without the append-only file, everything rests on the snapshot that Redis takes when it is told to stop. */
-        Optional<String> unsavedAtShutdown() {
-            Long grace = server.pod().getSpec().getTerminationGracePeriodSeconds();
-            if (logsEveryWrite()) {
-                return Optional.empty();
-            } else if (!server.config().byName().containsKey("save")) {
-                return Optional.of("has appendonly off, and does not tell whether it saves snapshots");
-            } else if (server.config().text("save").isEmpty()) {
-                return Optional.of("has neither appendonly nor save turned on");
-            } else if (server.config().text("shutdown-on-sigterm").contains("nosave")
-                    || sections.text("init").strip().matches("(ba|da|a)?sh|.*\\.sh")) {
-                return Optional.of(
-                        "has only snapshots, and would take none as its pod stops (shutdown-on-sigterm, or a shell that keeps the signal from it)");
-            } else if (server.info().text("rdb_last_bgsave_status").equals("err")) {
-                return Optional.of("has only snapshots, and the last one failed");
-            }
-            return grace != null && Math.max(0, server.info().number("rdb_last_bgsave_time_sec")) >= grace
-                    ? Optional.of("has only snapshots, and one takes longer than its pod's grace period")
-                    : Optional.empty();
-        }
-
-        List<String> users() {
-            return Reply.parse(sections.text("users")).values();
-        }
+    static RedisSurvey ask(Site site, RedisCli cli, NextPod next, List<Pod> pods) {
+        return new RedisSurvey(Parallel.map(pods, pod -> NextStart.ask(site, cli, next, Answer.ask(site, pod, cli))));
     }
 
     Survey survey(Site site, String container) {
+        Map<String, String> unsaved = unsaved(site, container);
+        return primary()
+                .map(primary -> survey(primary, unsaved, site.replicas()))
+                .orElse(Survey.of(unsaved, List.of()))
+                .plusMemberHazards(atNextStart(site.replicas()));
+    }
+
+    /** A member that would not load its files loses nothing while a primary stays, since it then copies that. */
+    Map<String, String> unsaved(Site site, String container) {
         Map<String, String> unsaved = Storage.unsaved(
                 site,
                 container,
-                pod -> answerOf(pod)
-                        .or(() -> answers.stream().findFirst())
-                        .map(Answer::directory)
+                pod -> of(pod).or(() -> members.stream().findFirst())
+                        .map(member -> member.now().directory())
                         .orElse(List.of()));
         site.state()
                 .pods()
                 .forEach(pod -> unsavedMemory(pod, container).ifPresent(why -> unsaved.put(Pods.name(pod), why)));
-        return answers.stream()
-                .filter(answer -> answer.server().leads())
-                .findFirst()
-                .map(primary -> survey(primary, unsaved, site.replicas()))
-                .orElse(Survey.of(unsaved, List.of()));
+        return unsaved;
+    }
+
+    /** Any member may come to lead, so each must have room for what the primary holds. */
+    List<Survey.MemberHazard> atNextStart(int size) {
+        List<Survey.MemberHazard> hazards = new ArrayList<>();
+        for (List<NextStart> alike : members.stream()
+                .collect(groupingBy(
+                        member -> List.of(member.describeChanges(), member.lostLogins()), LinkedHashMap::new, toList()))
+                .values()) {
+            List<String> names =
+                    alike.stream().map(member -> member.now().name()).toList();
+            Fields own = alike.get(0).now().server().info();
+            Capacity held =
+                    Capacity.of(primary().map(one -> one.server().info()).orElse(own));
+            Capacity capacity =
+                    new Capacity(held.memory(), held.keyspace(), own.number("maxmemory"), own.text("maxmemory_policy"));
+            for (Hazard hazard : alike.get(0).hazards(Names.list(names), capacity, size)) {
+                names.forEach(name -> hazards.add(new Survey.MemberHazard(name, Survey.Event.NEXT_START, hazard)));
+            }
+        }
+        return hazards;
     }
 
     /** A member that does not answer is taken to be set up as those that do. */
     private Optional<String> unsavedMemory(Pod pod, String container) {
-        if (answerOf(pod).isPresent()) {
-            return answerOf(pod).flatMap(Answer::unsavedAtShutdown);
+        if (of(pod).isPresent()) {
+            return of(pod).flatMap(NextStart::unloaded);
         }
-        boolean logged = answers.isEmpty()
+        boolean logged = members.isEmpty()
                 ? !Pods.running(pod, container)
-                : answers.stream().allMatch(Answer::logsEveryWrite);
+                : members.stream().allMatch(member -> member.now().logsEveryWrite());
         return logged ? Optional.empty() : Optional.of("does not answer, and is not known to have appendonly on");
     }
 
-    private Survey survey(Answer primary, Map<String, String> unsaved, int members) {
-        String name = primary.server().name();
+    Survey survey(Answer primary, Map<String, String> unsaved, int size) {
+        String name = primary.name();
         Fields config = primary.server().config();
         List<Hazard> hazards = new ArrayList<>(onlyOn(primary));
-        String reply = primary.sections().text("write").strip();
-        String error = requireNonNullElse(Reply.parse(reply).error(), "");
+        String line = primary.sections().text("write").strip();
+        Reply reply = Reply.parse(line);
+        String error = requireNonNullElse(reply.error(), "");
         String awaited = null;
         long replicas = config.number("min-replicas-max-lag") == 0 ? 0 : config.number("min-replicas-to-write");
-        if (error.startsWith("NOREPLICAS") && replicas >= members) {
+        if (error.startsWith("NOREPLICAS") && replicas >= size) {
             hazards.add(HazardCode.BLOCKS_WRITES.of(
                     name + " refuses writes: min-replicas-to-write is " + replicas + ", more replicas than there are",
                     "lower it with dbops reconfigure, or scale out"));
-        } else if (reply.isEmpty() || error.matches("(?s)(NOREPLICAS|LOADING|READONLY|BUSY).*")) {
-            awaited = name + (reply.isEmpty() ? " is holding writes" : " refuses writes: " + error);
+        } else if (line.isEmpty() || error.matches("(?s)(NOREPLICAS|LOADING|READONLY|BUSY).*")) {
+            awaited = name + (line.isEmpty() ? " is holding writes" : " refuses writes: " + reply.complaint());
         } else if (error.matches("(?s)(OOM|MISCONF).*")) {
             hazards.add(HazardCode.BLOCKS_WRITES.of(
-                    name + " refuses writes: " + error,
+                    name + " refuses writes: " + reply.complaint(),
                     error.startsWith("OOM")
                             ? "raise maxmemory with dbops reconfigure, or delete keys"
                             : "mend its disk"));
         } else if (!error.isEmpty()) {
-            hazards.add(HazardCode.UNCHECKED.of(
-                    "whether " + name + " takes writes could not be tried: " + error,
-                    "let the container's login run SET"));
+            hazards.add(HazardCode.UNCHECKED.blocking(
+                    "whether " + name + " takes writes could not be tried: " + reply.complaint(),
+                    "let the container's login run SET on the key dbops:write-probe"));
         }
         return new Survey(
                 unsaved,
@@ -132,12 +119,15 @@ record RedisSurvey(List<Answer> answers) {
     }
 
     private List<Hazard> onlyOn(Answer primary) {
-        String name = primary.server().name();
-        List<Answer> replicas =
-                answers.stream().filter(answer -> !answer.server().leads()).toList();
-        List<String> users = primary.users().stream()
-                .filter(user ->
-                        replicas.stream().anyMatch(replica -> !replica.users().contains(user)))
+        String name = primary.name();
+        List<Answer> replicas = members.stream()
+                .map(NextStart::now)
+                .filter(answer -> !answer.server().leads())
+                .toList();
+        List<String> users = replicas.stream()
+                .filter(replica -> !replica.logins().isEmpty())
+                .flatMap(replica -> Login.lost(primary.logins(), replica.logins()).stream())
+                .distinct()
                 .toList();
         List<String> settings = SHARED_SETTINGS.stream()
                 .filter(key -> replicas.stream()
@@ -148,14 +138,21 @@ record RedisSurvey(List<Answer> answers) {
                 .toList();
         List<Hazard> hazards = new ArrayList<>();
         if (!users.isEmpty()) {
-            hazards.add(HazardCode.NOT_REPLICATED.of(
-                    name + " has ACL users that a replica lacks: " + Names.list(users),
-                    "put them in the configuration file, or create them on every member"));
+            hazards.add(HazardCode.NOT_REPLICATED.blocking(
+                    name + " has ACL users, or passwords of theirs, that a replica lacks: " + Names.list(users),
+                    "put them in the configuration file, and create them on every member"));
         }
+        String remedy = "set them on every member with dbops reconfigure";
+        replicas.stream()
+                .filter(replica -> replica.server().priority() != 0)
+                .flatMap(replica -> Capacity.of(primary.server().info())
+                        .under(replica.settings(), "as primary, " + replica.name() + " would have", remedy)
+                        .stream())
+                .findFirst()
+                .ifPresent(harm -> hazards.add(HazardCode.NOT_REPLICATED.blocking(harm.message(), harm.remedy())));
         if (!settings.isEmpty()) {
-            hazards.add(HazardCode.NOT_REPLICATED.of(
-                    name + " differs from a replica in " + Names.list(settings),
-                    "set them on every member with dbops reconfigure"));
+            hazards.add(
+                    HazardCode.NOT_REPLICATED.of(name + " differs from a replica in " + Names.list(settings), remedy));
         }
         long scripts = primary.server().info().number("number_of_cached_scripts");
         if (replicas.stream()
@@ -167,9 +164,16 @@ record RedisSurvey(List<Answer> answers) {
         return hazards;
     }
 
-    private Optional<Answer> answerOf(Pod pod) {
-        return answers.stream()
-                .filter(answer -> answer.server().name().equals(Pods.name(pod)))
+    private Optional<Answer> primary() {
+        return members.stream()
+                .map(NextStart::now)
+                .filter(answer -> answer.server().leads())
+                .findFirst();
+    }
+
+    private Optional<NextStart> of(Pod pod) {
+        return members.stream()
+                .filter(member -> member.now().name().equals(Pods.name(pod)))
                 .findFirst();
     }
 }

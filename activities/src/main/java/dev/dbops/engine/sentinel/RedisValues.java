@@ -1,10 +1,14 @@
 package dev.dbops.engine.sentinel;
 
+import dev.dbops.format.ConfigFile;
+import dev.dbops.format.Syntax;
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -40,7 +44,68 @@ final class RedisValues {
     /** Classes that A does not include, and that CONFIG GET leaves out when it prints an A. */
     private static final String HIDDEN_BY_ALL = "noc";
 
+    private static final String BUFFER_LIMIT = "client-output-buffer-limit";
+    private static final ConfigFile EMPTY = ConfigFile.parse(Syntax.REDIS, "");
+    private static final Map<String, String> ALIASES =
+            Map.of("lua-time-limit", "busy-reply-threshold", "primaryauth", "masterauth", "primaryuser", "masteruser");
+    private static final Map<String, String> CHOICES = Map.of(
+            "maxmemory-policy",
+            "noeviction allkeys-lru allkeys-lfu allkeys-random volatile-lru volatile-lfu volatile-random volatile-ttl",
+            "appendfsync",
+            "always everysec",
+            "loglevel",
+            "debug verbose notice warning nothing",
+            "repl-diskless-load",
+            "disabled on-empty-db swapdb",
+            "acl-pubsub-default",
+            "allchannels resetchannels",
+            "oom-score-adj",
+            "relative absolute",
+            "propagation-error-behavior",
+            "ignore panic panic-on-replicas",
+            "shutdown-on-sigterm",
+            "default save nosave now force",
+            "shutdown-on-sigint",
+            "default save nosave now force",
+            "tls-auth-clients",
+            "optional");
+
     private RedisValues() {}
+
+    /** The words that a setting takes, beside yes and no. */
+    static List<String> choices(String key) {
+        return CHOICES.containsKey(key) ? List.of(CHOICES.get(key).split(" ")) : List.of();
+    }
+
+    /** One key for the settings that have two names. */
+    static String canonical(String key) {
+        return ALIASES.getOrDefault(key, key.endsWith("cpulist") ? key.replace('_', '-') : key);
+    }
+
+    /** CONFIG GET's answer, by each setting's {@link #canonical} key in the file. */
+    static Map<String, String> byKey(Fields config) {
+        Map<String, String> settings = new HashMap<>();
+        byName(config).forEach((name, value) -> settings.put(canonical(EMPTY.identify(name)), value));
+        return settings;
+    }
+
+    /** The same by this server's own names, with each class of clients' limits apart. */
+    static Map<String, String> byName(Fields config) {
+        Map<String, String> settings = new HashMap<>(config.byName());
+        settings.remove(BUFFER_LIMIT);
+        List<String> words = List.of(config.text(BUFFER_LIMIT).split(" ", -1));
+        for (int at = 0; at + 3 < words.size(); at += 4) {
+            settings.put(BUFFER_LIMIT + " " + words.get(at), String.join(" ", words.subList(at + 1, at + 4)));
+        }
+        return settings;
+    }
+
+    /** A number, with or without a unit. */
+    static Optional<Long> amount(String value) {
+        return Optional.of(String.join(" ", words(value)))
+                .filter(word -> word.matches("\\d{1,18}"))
+                .map(Long::valueOf);
+    }
 
     /** Whether CONFIG GET would show only part of this value. {@link #same} compares that part. */
     static boolean partlyHidden(String key, @Nullable String value) {

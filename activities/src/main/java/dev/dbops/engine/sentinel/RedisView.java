@@ -22,7 +22,7 @@ record RedisView(List<Server> servers, List<Watcher> watchers, boolean sidecars)
 
     DatabaseState reading(Container container, int expected) {
         Map<String, MemberState> reports = new HashMap<>();
-        servers.forEach(server -> reports.put(server.name(), withSidecar(server, report(server))));
+        servers.forEach(server -> reports.put(server.name(), withSidecar(server, report(server), expected)));
         return new DatabaseState(
                         reports,
                         watchers.stream()
@@ -48,6 +48,11 @@ record RedisView(List<Server> servers, List<Watcher> watchers, boolean sidecars)
                 .filter(watch -> servers.stream().anyMatch(watch::concerns))
                 .map(Watcher.Watch::name)
                 .findFirst();
+    }
+
+    /** @param expected how many members there should be */
+    Optional<String> lostQuorum(int expected) {
+        return Quorum.lost(watchers, sidecars ? expected : 0);
     }
 
     /** The patience of the least patient Sentinel. */
@@ -109,7 +114,7 @@ record RedisView(List<Server> servers, List<Watcher> watchers, boolean sidecars)
                 .orElse(host);
     }
 
-    private MemberState withSidecar(Server server, MemberState report) {
+    private MemberState withSidecar(Server server, MemberState report, int expected) {
         if (!sidecars || (report.health() != Health.HEALTHY && report.health() != Health.LAGGING)) {
             return report;
         }
@@ -119,8 +124,14 @@ record RedisView(List<Server> servers, List<Watcher> watchers, boolean sidecars)
         Optional<String> problem = own.isEmpty()
                 ? Optional.of("is not running")
                 : own.get().problem(masterName().orElse("these servers"), watchers);
-        return problem.map(text -> MemberState.ailing(report.role(), "has a Sentinel that " + text)
-                        .ineligibleBecause(report.ineligible()))
+        Optional<String> noQuorum = lostQuorum(expected);
+        // Where a member is missing, that is unwell already, and the primary must stay fit to bring it back.
+        boolean allAnswer = watchers.stream().filter(Watcher::answers).count() >= expected;
+        return problem.map(text -> "has a Sentinel that " + text
+                        + noQuorum.map(why -> ", so " + why).orElse(""))
+                .or(() -> noQuorum.filter(why -> server.leads() && allAnswer)
+                        .map(why -> "cannot be failed over, since " + why))
+                .map(detail -> MemberState.ailing(report.role(), detail).ineligibleBecause(report.ineligible()))
                 .orElse(report);
     }
 

@@ -3,6 +3,7 @@ package dev.dbops.engine.sentinel;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dbops.format.RedisWords;
+import dev.dbops.kubernetes.Redactor;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,6 +30,11 @@ public record Reply(List<String> values, @Nullable String error) {
         return line.startsWith("ERROR,")
                 ? new Reply(List.of(), values.get(values.size() - 1))
                 : new Reply(values, null);
+    }
+
+    /** What may be shown of the error. Redis can echo a command's arguments. */
+    String complaint() {
+        return Redactor.line(String.valueOf(error));
     }
 
     /** One word of redis-cli's input that means exactly this text. */

@@ -12,6 +12,7 @@ import dev.dbops.spi.MemberState;
 import dev.dbops.spi.Site;
 import dev.dbops.steps.Handover;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +33,13 @@ record SentinelComponent(Sentinels sentinels) implements Engine {
         List<Watcher> watchers = sentinels.ask(site);
         Map<String, MemberState> reports = new HashMap<>();
         watchers.forEach(watcher -> reports.put(watcher.name(), report(watcher, watchers)));
+        // It is said of the oldest, so that those which come back can each be seen healthy.
+        Quorum.lost(watchers, site.replicas())
+                .ifPresent(why -> watchers.stream()
+                        .filter(Watcher::answers)
+                        .max(Comparator.comparingLong(Watcher::uptime))
+                        .ifPresent(oldest -> reports.put(
+                                oldest.name(), MemberState.ailing(Role.UNKNOWN, "cannot fail over, since " + why))));
         return new DatabaseState(reports, List.of())
                 .with(Obstacle.NO_SPARE_MEMBER, Sentinels.restartObstacle(watchers, site.replicas()));
     }

@@ -45,6 +45,11 @@ record Server(Pod pod, Fields info, Fields config, @Nullable String silence) {
         return Pods.name(pod);
     }
 
+    /** Whether it may have run this subcommand since it started. Before Redis 7 only whole commands are counted. */
+    boolean hasRun(String command, String subcommand) {
+        return info.has("cmdstat_" + command + "|" + subcommand) || info.has("cmdstat_" + command);
+    }
+
     String runId() {
         return info.text("run_id");
     }

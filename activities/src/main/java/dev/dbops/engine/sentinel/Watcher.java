@@ -100,7 +100,7 @@ record Watcher(
                 .findFirst();
     }
 
-    private long uptime() {
+    long uptime() {
         return info.number("uptime_in_seconds");
     }
 }

@@ -1,24 +1,43 @@
 # shellcheck shell=sh
 # rejoin DIRECTORY [FLAG]...: discards a member's data. With etcd's flags for joining, it leaves a new log in its place.
+# Only files that etcd itself names go, and no other folder is entered.
 data=$1
 shift
+snap=$data/member/snap wal=$data/member/wal
+
+discard() {
+  for file; do [ ! -f "$file" ] || rm -f -- "$file" || exit; done
+}
+
+discard_store() {
+  discard "$snap/db" "$snap"/db.tmp* "$snap"/[0-9a-f]*-[0-9a-f]*.snap "$snap"/[0-9a-f]*-[0-9a-f]*.snap.broken "$snap"/[0-9a-f]*.snap.db
+}
+
 if [ $# = 0 ]; then
-  rm -rf "$data/member" "$data/member_id"
-  exit
+  discard_store
+  discard "$wal"/[0-9a-f]*-[0-9a-f]*.wal "$wal"/[0-9a-f]*-[0-9a-f]*.wal.broken "$wal"/[01].tmp "$data/member_id"
+  rmdir "$snap" "$wal" "$data/member" 2>/dev/null
+  exit 0
 fi
 
 # The member's own container may start at any time, so the log is begun elsewhere, on no port that it needs, and then moved.
 fresh=$data/.dbops-rejoin
 mkdir -p "$data" && chmod 700 "$data" 2>/dev/null
 # The old store goes first, to make room. The old log stays, or that container could found a cluster meanwhile.
-rm -rf "$fresh" "$data/member/snap" && mkdir -m 700 "$fresh" || exit 1
+discard_store
+rm -rf "$fresh" && mkdir -m 700 "$fresh" || exit 1
 etcd "$@" --data-dir="$fresh" --initial-cluster-state=existing \
   --listen-peer-urls=http://127.0.0.1:0 --listen-client-urls=http://127.0.0.1:0 --advertise-client-urls=http://127.0.0.1:0 &
-etcd=$!
+etcd=$! waited=0
 until [ -d "$fresh/member/wal" ]; do
+  [ $((waited += 1)) -le 120 ] || kill -9 $etcd
   kill -0 $etcd 2>/dev/null || exit 1
   sleep 1
 done
 kill -9 $etcd
 wait $etcd
-rm -rf "$data/member" && mv "$fresh/member" "$data/member" && rm -rf "$fresh"
+first=0000000000000000-0000000000000000.wal
+(umask 077 && mkdir -p "$snap" "$wal") && mv -f "$fresh/member/wal/$first" "$wal/$first" || exit 1
+for segment in "$wal"/[0-9a-f]*-[0-9a-f]*.wal; do [ "$segment" = "$wal/$first" ] || discard "$segment"; done
+discard_store
+mv "$fresh/member/snap/db" "$snap/db" && rm -rf "$fresh"

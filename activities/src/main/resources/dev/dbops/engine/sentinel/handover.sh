@@ -1,10 +1,11 @@
 # Moves the primary without losing a write: hold, compare, fail over, demote. It runs after login.sh, in the background,
 # so it goes on if the worker dies. Its one line of output is "moved", "no-login: WHY" or "failed: WHY".
 # Given: primary, candidate, followers and watcher (pod addresses), port, watcher_port, master (the Sentinels' name
-# for it), candidate_id (its run id), priority (what the candidate has been given), hold (milliseconds).
+# for it), candidate_id (its run id), priority (what the candidate has been given), hold and settle (milliseconds).
 
 : "${primary?}" "${candidate?}" "${followers?}" "${watcher?}" "${port?}" "${watcher_port?}" "${master?}"
-: "${candidate_id?}" "${priority?}" "${hold?}"
+: "${candidate_id?}" "${priority?}" "${hold?}" "${settle?}"
+set -f # what servers say of themselves is split into words, and is no pattern
 lock=/dev/shm/dbops-handover
 
 redis() { tls=$redis_tls user=$redis_user password=$redis_password && host=$1 && shift && call "$host" "$port" "$@"; }
@@ -57,6 +58,7 @@ look_up() {
       print seen["ip"], seen["port"], $0, seen["info-refresh"]; exit }
     { field = "" }')
   address=${1:-} address_port=${2:-} seen_priority=${3:-} age=${4:-}
+  case $age in *[!0-9]*) seen_priority= ;; esac # arithmetic would evaluate it
 }
 
 # Sets announced to the address and port that the Sentinel gives to clients.
@@ -170,6 +172,26 @@ demote() {
   done
 }
 
+# An operator that saw two primaries a moment ago may yet point the new one at the old, and what it had taken would be lost.
+# So it takes nothing until it has been left alone for a while, and is promoted again if it is not.
+outlast_operator() {
+  tick && calm=$((now + settle)) && deadline=$((now + 30000))
+  while before "$calm"; do
+    redis "$promoted" CLIENT PAUSE "$hold" WRITE >/dev/null
+    hold_writes
+    if ! is_primary "$promoted"; then
+      before "$deadline" || fail 'an operator keeps changing who is primary; pause it, and see which member leads'
+      redis "$promoted" REPLICAOF NO ONE >/dev/null
+      for follower in "$primary" $followers; do
+        [ "$follower" = "$promoted" ] || redis "$follower" REPLICAOF "$address" "$address_port" >/dev/null
+      done
+      tick && calm=$((now + settle))
+    fi
+    sleep 0.05
+  done
+  redis "$promoted" CLIENT UNPAUSE >/dev/null
+}
+
 # Clients are cut off only once asking a Sentinel again would lead them to the new primary.
 send_clients_on() {
   tick && deadline=$((now + hold / 2))
@@ -199,7 +221,9 @@ hand_over() {
   renewer=$!
   reply=$(sentinel SENTINEL FAILOVER "$master")
   await_promotion
+  [ "$settle" = 0 ] || redis "$promoted" CLIENT PAUSE "$hold" WRITE >/dev/null
   demote
+  [ "$settle" = 0 ] || outlast_operator
   send_clients_on
   reached=$(info "$promoted" second_repl_offset)
   [ "$promoted" = "$candidate" ] || [ "${reached:-0}" -gt "$offset" ] ||

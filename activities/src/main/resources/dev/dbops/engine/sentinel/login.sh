@@ -2,7 +2,7 @@
 # Given: places (where configuration files may lie), and what the pod template says of password, cert, key and ca.
 # Passwords reach redis-cli through its environment, and are never printed.
 
-cli=$(command -v redis-cli || command -v valkey-cli) || { echo 'the container has no redis-cli'; exit 1; }
+cli=$(command -v redis-cli || command -v valkey-cli || command -v keydb-cli) || { echo 'dbops: the container has no redis-cli'; exit 1; }
 patience=$(command -v timeout) && patience="$patience 5"
 given_password=$password own_password=${REDISCLI_AUTH:-}
 unset REDISCLI_AUTH VALKEYCLI_AUTH
@@ -63,7 +63,7 @@ knock() {
   case $said in
     master* | slave* | sentinel*) return 0 ;;
     NOAUTH* | NOPERM* | WRONGPASS*) return 1 ;;
-    BUSY* | LOADING* | DENIED*) trouble="port $2 answers: $said" && return 3 ;;
+    BUSY* | LOADING* | DENIED*) trouble="port $2 answers: ${said%%.*}" && return 3 ;;
     *) return 2 ;;
   esac
 }

@@ -136,17 +136,21 @@ class EtcdctlScriptTest {
     @Test
     void aRefusalIsQuotedWithoutLogLines() {
         etcd();
-        container.install("etcdctl", "echo '{\"level\":\"warn\"}' >&2; echo 'Error: no leader' >&2; exit 1");
+        container.install(
+                "etcdctl",
+                "echo '{\"level\":\"warn\"}' >&2; echo 'Error: etcdserver: no leader for /secret/key' >&2; exit 1");
 
-        assertThatThrownBy(this::run).hasMessage("etcdctl says: Error: no leader");
+        assertThatThrownBy(this::run).hasMessage("etcdctl says: etcdserver: no leader");
     }
 
     @Test
     void aFatalLogLineIsQuotedWhereThereIsNothingElse() {
         etcd();
-        container.install("etcdctl", "echo '{\"level\":\"fatal\",\"msg\":\"no\",\"stacktrace\":\"main\"}' >&2; exit 1");
+        container.install(
+                "etcdctl",
+                "echo '{\"level\":\"fatal\",\"msg\":\"cluster ID mismatch\",\"stacktrace\":\"main\"}' >&2; exit 1");
 
-        assertThatThrownBy(this::run).hasMessage("etcdctl says: \"msg\":\"no\"");
+        assertThatThrownBy(this::run).hasMessage("etcdctl says: cluster ID mismatch");
     }
 
     @Test

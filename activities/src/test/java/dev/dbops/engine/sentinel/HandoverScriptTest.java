@@ -23,7 +23,7 @@ class HandoverScriptTest {
     /** The clock moves one second for each sleep and at no other time. Only the renewal of the hold really sleeps. */
     private static final String GIVEN = """
             primary=primary candidate=candidate followers=other watcher=watcher port=6379 watcher_port=26379
-            master=cache candidate_id=63 priority=1 hold=4000
+            master=cache candidate_id=63 priority=1 hold=4000 settle=${SETTLE:-0}
             export SCRIPT=$$
             sleep() {
               [ "$1" != 1.000 ] || exec sleep 0.05
@@ -63,6 +63,33 @@ class HandoverScriptTest {
                 .containsOnlyOnce(FAILOVER, RELEASE);
         assertReleased();
         assertThat(container.root.resolve(LOCK)).doesNotExist();
+    }
+
+    @Test
+    void anOperatorThatPointsTheNewPrimaryBackIsOutlastedWhileNobodyWrites() {
+        container.env.put("SETTLE", "2000");
+        redis.when(DEMOTE, "[ ! -e struck ]", ": >struck; rm leads-primary leads-candidate; echo OK");
+
+        assertThat(handOver()).isEqualTo("moved");
+
+        assertThat(redis.calls())
+                .containsSubsequence(
+                        FAILOVER,
+                        "candidate CLIENT PAUSE 4000 WRITE",
+                        DEMOTE,
+                        "candidate REPLICAOF NO ONE",
+                        DEMOTE,
+                        "candidate CLIENT UNPAUSE",
+                        RELEASE)
+                .containsOnlyOnce("candidate CLIENT UNPAUSE");
+    }
+
+    @Test
+    void anOperatorThatNeverLetsGoEndsIt() {
+        container.env.put("SETTLE", "2000");
+        redis.on(DEMOTE, "rm -f leads-primary leads-candidate; echo OK");
+
+        assertThat(handOver()).startsWith("failed: an operator keeps changing");
     }
 
     @Test

@@ -130,7 +130,7 @@ class LoginScriptTest {
         require(password);
         redis.on("*", "echo BUSY Redis is busy running a script.; echo");
 
-        assertThatThrownBy(this::logsIn).hasMessage("port 6379 answers: BUSY Redis is busy running a script.");
+        assertThatThrownBy(this::logsIn).hasMessage("port 6379 answers: BUSY Redis is busy running a script");
     }
 
     @Test

@@ -152,6 +152,18 @@ class RedisDataCheckTest {
                 .isEmpty();
     }
 
+    @Test
+    void withNoSentinelEachPrimaryStandsForItselfEvenUnderANewName() {
+        List<Dataset> then = List.of(member("r-abc"));
+        Dataset emptied = member("r-xyz", RESTARTED, EMPTY, "manifest:20-2 aof_base_size:0");
+
+        assertThat(UnmanagedRedis.compare(then, List.of(emptied), List.of("r-xyz")))
+                .isInstanceOf(DataCheck.Missing.class);
+        assertThat(UnmanagedRedis.compare(then, List.of(member("r-abc"), emptied), List.of("r-abc", "r-xyz")))
+                .isInstanceOf(DataCheck.Intact.class);
+        assertThat(UnmanagedRedis.compare(then, List.of(), List.of("r-xyz"))).isInstanceOf(DataCheck.Unknown.class);
+    }
+
     private void assertIntact(Dataset... now) {
         assertThat(compare(now)).isEqualTo(new DataCheck.Intact());
     }

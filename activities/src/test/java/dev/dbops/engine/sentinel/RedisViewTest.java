@@ -80,6 +80,20 @@ class RedisViewTest {
         assertThat(reading.members().get("r-3").detail()).isEqualTo("has not yet taken up the history of r-0");
     }
 
+    @Test
+    void withTwoOfThreeSentinelsGoneThereIsNoQuorum() {
+        List<Server> servers = List.of(server("r-0", PRIMARY), server("r-1", CAUGHT_UP), server("r-2", CAUGHT_UP));
+        List<Watcher> left = List.of(watcher("r-0", 900, "r-0", "r-1", "sentinel,s_down"));
+
+        assertThat(read(servers, left, true).members().get("r-1").detail())
+                .contains("is not running", "no quorum: 1 of 3 Sentinels");
+        assertThat(read(servers.subList(0, 1), left, true).members().get("r-0").detail())
+                .as("nor where the others were scaled away by hand")
+                .contains("no quorum");
+        assertThat(Quorum.lost(List.of(watcher("r-0", 900, "r-0", "r-1", "sentinel")), 3))
+                .isEmpty();
+    }
+
     private static DatabaseState read(List<Server> servers, List<Watcher> watchers, boolean sidecars) {
         return new RedisView(servers, watchers, sidecars).reading(new Container(), servers.size());
     }
@@ -95,7 +109,7 @@ class RedisViewTest {
                 @id
                 "%s"
                 @masters
-                "name","cache","ip","%s.members","flags","master"
+                "name","cache","ip","%s.members","flags","master","quorum","2"
                 @sentinels cache
                 "name","x","runid","%s","flags","%s"
                 """.formatted(uptime, name, master, peer, peerFlags));

@@ -19,6 +19,14 @@ class ReplyTest {
     }
 
     @Test
+    void argumentsThatAnErrorEchoesAreNotShown() {
+        assertThat(Reply.parse(
+                                "ERROR,\"ERR unknown command 'CONFIG', with args beginning with: 'SET' 'masterauth' 'word'\"")
+                        .complaint())
+                .isEqualTo("ERR unknown command");
+    }
+
+    @Test
     void anErrorIsToldFromAValueThatLooksLikeOne() {
         assertThat(Reply.parse("ERROR,\"ERR no such \\\"key\\\"\"\n").error()).isEqualTo("ERR no such \"key\"");
         assertThat(Reply.parse("\"ERROR\",\"a\\nb\",7\n")).isEqualTo(new Reply(List.of("ERROR", "a\nb", "7"), null));

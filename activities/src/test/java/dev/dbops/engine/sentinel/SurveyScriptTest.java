@@ -16,11 +16,10 @@ class SurveyScriptTest {
         FakeRedis redis = new FakeRedis(container);
         container.replace("/proc/1/", "proc/1/");
         container.write("proc/1/comm", "tini\n");
-        redis.on("* INFO", "printf '%s\\r\\n' process_id:0 role:" + role);
+        redis.on("* INFO all", "printf '%s\\r\\n' process_id:0 role:" + role);
         redis.on("* SET *", "echo \"$request\"");
 
-        Fields sections =
-                Fields.ofSections(redis.cli().ask(container.site(), FakeContainer.POD, RedisSurvey.QUESTIONS));
+        Fields sections = Fields.ofSections(redis.cli().ask(container.site(), FakeContainer.POD, Answer.QUESTIONS));
 
         assertThat(sections.text("write").strip()).isEqualTo(write);
         assertThat(sections.text("init").strip()).isEqualTo("tini");

@@ -18,6 +18,21 @@ class EtcdHazardsTest {
     }
 
     @Test
+    void aClusterThatIsFoundedAgainUnderItsOldIdFailsTheStart() {
+        lab.with(
+                "kv",
+                Lab.manifest("etcd").replace("set -a;", "[ ! -e /data/wipe ] || rm -r /data/etcd /data/wipe; set -a;"));
+        lab.exec("kv-0", "etcdctl put a 1 && etcdctl put b 2 && etcdctl del a");
+        lab.dbops("stop", "kv").expect(0);
+        lab.dbops("start", "kv").expect(0);
+
+        lab.uids("kv").keySet().forEach(pod -> lab.exec(pod, "touch /data/wipe"));
+        lab.dbops("stop", "kv").expect(0);
+
+        assertThat(lab.dbops("start", "kv").expect(1).all()).contains("is at revision 1, and etcd had reached 4");
+    }
+
+    @Test
     void aFullEtcdNamesItsAlarmAndItsQuotaCanBeRaised() {
         lab.with("kv", Lab.manifest("etcd").replace("ETCD_SNAPSHOT_COUNT=10000", "ETCD_QUOTA_BACKEND_BYTES=2000000"));
         lab.exec(

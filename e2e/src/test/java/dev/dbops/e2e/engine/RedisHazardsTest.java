@@ -77,7 +77,7 @@ class RedisHazardsTest {
                 .contains("blocks-writes", "min-replicas-to-write 2");
 
         Resp.redis(lab, "cache-0", "acl setuser reports on nopass");
-        assertThat(lab.dbops("switchover", "cache", "--dry-run").expect(0).out())
+        assertThat(lab.dbops("switchover", "cache", "--dry-run").expect(2).err())
                 .contains("not-replicated", "reports");
 
         Resp.redis(lab, "cache-0", "config set maxmemory 1");

@@ -19,6 +19,11 @@ class EtcdSettingsTest {
                             .all())
                     .contains("--listen-peer-urls");
 
+            assertThat(lab.dbops("reconfigure", "kv", "--set", "ETCD_SNAPSHOT_COUNT=many")
+                            .expect(2)
+                            .all())
+                    .contains("etcd would not start");
+
             lab.ledger.losesNothing("kv", "reconfigure", "kv", "--set", "ETCD_SNAPSHOT_COUNT=5000");
             for (String pod : List.of("kv-0", "kv-1", "kv-2")) {
                 assertThat(lab.exec(pod, "tr '\\0' '\\n' </proc/1/environ")).contains("ETCD_SNAPSHOT_COUNT=5000");

@@ -1,0 +1,95 @@
+package dev.dbops.engine.etcd;
+
+import dev.dbops.cluster.Hazard;
+import dev.dbops.cluster.HazardCode;
+import dev.dbops.engine.NextPod;
+import dev.dbops.engine.StartScript;
+import dev.dbops.kubernetes.Pods;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** What a member's next pod would start etcd with, by the template and the files as they are stored now. */
+record EtcdNextStart(NextPod next, StartScript script) {
+
+    EtcdNextStart(NextPod next, String container) {
+        this(next, new StartScript(next, next.container(container)));
+    }
+
+    /** @param directory the running etcd's data-dir, as it was given */
+    Optional<Hazard> movedFrom(Pod pod, String directory) {
+        return setting("data-dir")
+                .filter(path -> path.startsWith("/") && directory.startsWith("/"))
+                .filter(path -> !next.findsAgain(pod, script.container().getName(), directory, path))
+                .map(path -> HazardCode.DATA_LOSS.of(
+                        Pods.name(pod) + " would look for its data in " + path + " at its next start, where it is not",
+                        "put the former data-dir and its mount back"));
+    }
+
+    Optional<Hazard> foundsAnew(int members) {
+        return setting("force-new-cluster")
+                .filter(value -> members > 1 && value.matches("(?i)true|t|1"))
+                .map(value -> HazardCode.DATA_LOSS.of(
+                        "each member would start with force-new-cluster, and so leave the others and take writes alone",
+                        "take that setting out first"));
+    }
+
+    Optional<Hazard> overQuota(long size) {
+        return setting("quota-backend-bytes").flatMap(quota -> overQuota(quota, size));
+    }
+
+    static Optional<Hazard> overQuota(String quota, long size) {
+        return quota.matches("[1-9]\\d{0,17}") && Long.parseLong(quota) < size
+                ? Optional.of(HazardCode.BLOCKS_WRITES.of(
+                        "etcd would start with quota-backend-bytes " + quota + ", and its database takes " + size,
+                        "raise the quota, or compact and defragment first"))
+                : Optional.empty();
+    }
+
+    /** With a configuration file, etcd ignores its flags and variables. */
+    Optional<String> setting(String flag) {
+        Optional<String> file = given("config-file");
+        if (file.isEmpty()) {
+            return given(flag);
+        }
+        return next.file(script.container(), file.get())
+                .flatMap(text -> Pattern.compile("(?m)^" + flag + ": *[\"']?([^\"'\\s]+)")
+                        .matcher(text)
+                        .results()
+                        .findFirst())
+                .map(found -> found.group(1));
+    }
+
+    /** A flag counts only if every place that starts etcd has it: a script may keep one for a recovery. */
+    private Optional<String> given(String flag) {
+        List<Optional<String>> written = Stream.concat(
+                        script.starts("etcd").stream().map(call -> call.arguments()),
+                        Stream.of(script.container().getArgs())
+                                .filter(args -> !args.isEmpty() && args.get(0).startsWith("--")))
+                .map(arguments -> valueOf(flag, arguments))
+                .distinct()
+                .toList();
+        if (written.stream().allMatch(Optional::isEmpty)) {
+            String variable = BareEtcdctl.variable("ETCD", flag);
+            boolean conditional =
+                    script.lines().stream().anyMatch(line -> line.matches(".*(\\s|&&)" + variable + "=.*"))
+                            && flag.equals("force-new-cluster");
+            return conditional ? Optional.empty() : script.expand("$" + variable);
+        }
+        return written.size() == 1 ? written.get(0).flatMap(script::expand) : Optional.empty();
+    }
+
+    private static Optional<String> valueOf(String flag, List<String> arguments) {
+        for (int at = 0; at < arguments.size(); at++) {
+            String[] parts = arguments.get(at).split("=", 2);
+            if (parts[0].matches("--?" + flag)) {
+                boolean bare =
+                        at + 1 == arguments.size() || arguments.get(at + 1).startsWith("-");
+                return Optional.of(parts.length == 2 ? parts[1] : bare ? "true" : arguments.get(at + 1));
+            }
+        }
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,11 @@
+# Prints the settings of a server that is given none. That one has no port, and a directory of its own, and ends at once.
+# It runs after login.sh. Given: program (redis-server or valkey-server).
+trial=$(mktemp -d /dev/shm/dbops.XXXXXX 2>/dev/null || mktemp -d) || exit 1
+trap 'kill "$server" 2>/dev/null; wait; rm -rf "$trial"' EXIT
+${patience?} "${program?}" --port 0 --unixsocket "$trial/socket" --dir "$trial" >/dev/null 2>&1 &
+server=$! tries=0
+until [ -S "$trial/socket" ] && $patience "${cli?}" -s "$trial/socket" --csv CONFIG GET '*' 2>/dev/null; do
+  kill -0 "$server" 2>/dev/null || exit 1
+  [ $((tries += 1)) -le 50 ] || exit 1
+  sleep 0.1
+done
