@@ -13,6 +13,7 @@ import dev.dbops.engine.sentinel.SentinelKind;
 import dev.dbops.fleet.FleetTargetsWorkflowImpl;
 import dev.dbops.fleet.FleetWorkflowImpl;
 import dev.dbops.inventory.ClustersWorkflowImpl;
+import dev.dbops.notify.NotifyWorkflowImpl;
 import dev.dbops.operation.OperationType;
 import dev.dbops.platform.cloudnativepg.CloudNativePgPlatform;
 import dev.dbops.platform.kubeblocks.KubeBlocksPlatform;
@@ -45,7 +46,8 @@ public final class Registry {
                             DrainWorkflowImpl.class,
                             FleetTargetsWorkflowImpl.class,
                             FleetWorkflowImpl.class,
- ManifestRecordWorkflowImpl.class))
+                            ManifestRecordWorkflowImpl.class,
+                            NotifyWorkflowImpl.class))
             .toList();
 
     private Registry() {}

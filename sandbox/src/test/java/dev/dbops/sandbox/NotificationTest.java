@@ -18,11 +18,13 @@ import io.fabric8.kubernetes.api.model.Event;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -37,6 +39,7 @@ class NotificationTest extends SimulatedTest {
     private final BlockingQueue<JsonNode> posts = new LinkedBlockingQueue<>();
     private final Queue<Integer> answers = new ConcurrentLinkedQueue<>();
     private final CompletableFuture<Boolean> answering = new CompletableFuture<>();
+    private final Map<String, List<String>> headers = new ConcurrentHashMap<>();
     private HttpServer endpoint;
     private Kubernetes kubernetes;
     private DbopsWorker worker;
@@ -48,11 +51,16 @@ class NotificationTest extends SimulatedTest {
         endpoint.createContext("/" + SECRET, exchange -> {
             posts.add(Payloads.json().readTree(exchange.getRequestBody()));
             answering.join();
+            exchange.getResponseHeaders().putAll(headers);
             exchange.sendResponseHeaders(requireNonNullElse(answers.poll(), 200), -1);
             exchange.close();
         });
         endpoint.start();
         kubernetes = SANDBOX.kubernetes().connect();
+        startWorker();
+    }
+
+    private void startWorker() {
         worker = new DbopsWorker(SANDBOX.temporal().client(), namespace.name(), kubernetes);
         worker.postTo(webhook("http://127.0.0.1:" + endpoint.getAddress().getPort() + "/" + SECRET + "\n"));
         worker.start();
@@ -122,6 +130,35 @@ class NotificationTest extends SimulatedTest {
                 .contains(": Refused: ");
         worker.close();
         assertThat(posts).isEmpty();
+    }
+
+    @Test
+    void aNoticeThatWasRateLimitedOutlivesItsWorkerAndKeepsToRetryAfter() throws InterruptedException {
+        answering.complete(true);
+        answers.add(429);
+        headers.put("Retry-After", List.of("8"));
+        long before = System.nanoTime();
+        String id = detach(onOwnWorker("switchover db --approval start"));
+        next();
+
+        worker.close();
+        startWorker();
+
+        assertThat(next().path("text").asText()).endsWith("dbops approve " + id);
+        assertThat(Duration.ofNanos(System.nanoTime() - before)).isGreaterThan(Duration.ofSeconds(8));
+        String run = SANDBOX.temporal()
+                .client()
+                .newUntypedWorkflowStub(id)
+                .describe()
+                .getExecution()
+                .getRunId();
+        String delivery = "notify-" + run + "-approval-0";
+        assertThat(SANDBOX.temporal()
+                        .client()
+                        .fetchHistory(delivery)
+                        .getHistory()
+                        .toString())
+                .doesNotContain("T0-secret", "127.0.0.1");
     }
 
     @Test

@@ -78,7 +78,9 @@ public final class DbopsWorker implements AutoCloseable {
         SearchAttributeSetup searchAttributes = new SearchAttributeSetup(temporal);
         LiveDoctorActivities doctor =
                 new LiveDoctorActivities(kubernetes, platforms, rightsOfPlugIns, searchAttributes::usable);
+        notifier = new Notifier(temporal, taskQueue);
         List<Object> activities = List.of(
+                notifier,
                 queue,
                 new LeaseManifestActivities(kubernetes.api()),
                 new LiveGoalActivities(clusters),
@@ -100,7 +102,6 @@ public final class DbopsWorker implements AutoCloseable {
                 new LiveRosterActivities(clusters),
                 new LiveServiceActivities(clusters),
                 new LiveVolumeActivities(clusters));
-        notifier = new Notifier(temporal);
         factory = WorkerFactory.newInstance(
                 temporal,
                 WorkerFactoryOptions.newBuilder()
@@ -108,7 +109,6 @@ public final class DbopsWorker implements AutoCloseable {
                         .setWorkerInterceptors(
                                 new LastErrors(clusters),
                                 new QueueFence(clusters, activities),
-                                notifier,
                                 new LogTags(),
                                 new AttemptInterceptor())
                         .build());
@@ -155,6 +155,5 @@ public final class DbopsWorker implements AutoCloseable {
         stopWatching.forEach(Runnable::run);
         factory.shutdown();
         factory.awaitTermination(20, TimeUnit.SECONDS);
-        notifier.close();
     }
 }

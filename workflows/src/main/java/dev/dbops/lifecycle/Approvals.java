@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.cluster.Cluster;
+import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.hold.Approval;
@@ -90,6 +91,7 @@ final class Approvals {
             String id = Workflow.getInfo().getWorkflowId();
             events.ifPresent(each -> each.approval(
                     "AwaitingApproval", "waiting for approval " + of + "; 'dbops approve " + id + "' gives it"));
+            events.ifPresent(each -> each.awaitsApproval(granted.size()));
             given = Workflow.await(holds.approvalTimeout(), () -> approver != null);
             CancellationScope.throwCanceled();
         } catch (TemporalFailure cancelled) {
@@ -98,8 +100,9 @@ final class Approvals {
         }
         if (!given) {
             Telemetry.approvalEnded("expired", "");
-            throw new PermanentFailure("waited " + Durations.format(holds.approvalTimeout()) + " for approval " + of
-                    + ", but none came; submit it again, with a longer --approval-timeout if need be");
+            throw new PermanentFailure(
+                    "waited " + Durations.format(holds.approvalTimeout()) + " for approval " + of + ", but none came"
+                            + Failures.NEXT + "submit it again, with a longer --approval-timeout if need be");
         }
         granted.add(impact);
         String by = requireNonNull(approver).by();

@@ -1,157 +1,105 @@
 package dev.dbops.worker.notify;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.dbops.attempt.Heartbeat;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.notify.Notice;
+import dev.dbops.notify.NoticeActivities;
+import dev.dbops.notify.NotifyWorkflow;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.StatusMemo;
-import io.grpc.StatusRuntimeException;
-import io.temporal.api.common.v1.Payload;
+import io.temporal.activity.ActivityInfo;
 import io.temporal.api.common.v1.WorkflowExecution;
+import io.temporal.api.enums.v1.WorkflowIdReusePolicy;
+import io.temporal.api.workflow.v1.WorkflowExecutionInfo;
 import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionRequest;
 import io.temporal.client.WorkflowClient;
-import io.temporal.common.interceptors.WorkerInterceptorBase;
-import io.temporal.common.interceptors.WorkflowInboundCallsInterceptor;
-import io.temporal.common.interceptors.WorkflowInboundCallsInterceptorBase;
-import io.temporal.common.interceptors.WorkflowOutboundCallsInterceptor;
-import io.temporal.common.interceptors.WorkflowOutboundCallsInterceptorBase;
-import io.temporal.workflow.Workflow;
-import io.temporal.workflow.unsafe.WorkflowUnsafe;
+import io.temporal.client.WorkflowExecutionAlreadyStarted;
+import io.temporal.client.WorkflowOptions;
+import io.temporal.failure.ApplicationErrorCategory;
+import io.temporal.failure.ApplicationFailure;
 import java.time.Duration;
-import java.util.Collection;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * Notices an operation's status as it is published, and posts on a thread of its own. Nothing of this is in the workflow, so a
- * webhook can delay none and enters no history. A workflow task can be lost, so each try first asks Temporal whether the news is true.
- */
-public final class Notifier extends WorkerInterceptorBase implements AutoCloseable {
+/** Queues notices and posts them. The workflow task that queued one can be lost, so each try first asks Temporal whether the news is true. */
+public final class Notifier implements NoticeActivities {
     private static final Logger LOG = LoggerFactory.getLogger(Notifier.class);
-    private static final List<Duration> PAUSES = LongStream.of(
-                    200, 500, 1_000, 3_000, 10_000, 30_000, 60_000, 120_000, 300_000, 600_000)
-            .mapToObj(Duration::ofMillis)
-            .toList();
-    private static final int MOST_PENDING = 10_000;
-    private static final Duration LAST_TRY = Duration.ofSeconds(4);
 
     private final WorkflowClient temporal;
-    private final Set<Notice> pending = ConcurrentHashMap.newKeySet();
-    private final ScheduledExecutorService sender = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread thread = new Thread(task, "notify");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final String taskQueue;
     private volatile @Nullable Webhook webhook;
 
-    public Notifier(WorkflowClient temporal) {
+    public Notifier(WorkflowClient temporal, String taskQueue) {
         this.temporal = temporal;
+        this.taskQueue = taskQueue;
     }
 
-    /** Until then it does nothing. */
+    /** Until then it queues nothing. */
     public void postTo(Webhook webhook) {
         this.webhook = webhook;
     }
 
     @Override
-    public WorkflowInboundCallsInterceptor interceptWorkflow(WorkflowInboundCallsInterceptor next) {
-        return webhook == null
-                ? next
-                : new WorkflowInboundCallsInterceptorBase(next) {
-                    @Override
-                    public void init(WorkflowOutboundCallsInterceptor outbound) {
-                        super.init(new WorkflowOutboundCallsInterceptorBase(outbound) {
-                            @Override
-                            public void upsertMemo(Map<String, Object> memo) {
-                                super.upsertMemo(memo);
-                                if (!WorkflowUnsafe.isReplaying()) {
-                                    notice(memo.values(), Workflow.getInfo().getRunId());
-                                }
-                            }
-                        });
-                    }
-                };
-    }
-
-    /** Gives what is pending one last try. */
-    @Override
-    public void close() {
-        pending.forEach(notice -> later(notice, PAUSES.size(), PAUSES.get(0)));
-        long start = System.nanoTime();
-        while (!pending.isEmpty() && System.nanoTime() - start < LAST_TRY.toNanos()) {
-            LockSupport.parkNanos(PAUSES.get(0).toNanos());
-        }
-        sender.shutdownNow();
-        pending.forEach(notice -> giveUp(notice, "the worker is stopping"));
-    }
-
-    private void notice(Collection<Object> published, String runId) {
-        for (Object value : published) {
-            if (value instanceof OperationStatus status) {
-                Notice.of(status, runId).ifPresent(this::queue);
-            }
-        }
-    }
-
-    private void queue(Notice notice) {
-        if (pending.size() >= MOST_PENDING) {
-            giveUp(notice, MOST_PENDING + " others are waiting");
-        } else if (pending.add(notice)) {
-            later(notice, 1, PAUSES.get(0));
-        }
-    }
-
-    private void later(Notice notice, int attempt, Duration pause) {
-        try {
-            var unused = sender.schedule(() -> attempt(notice, attempt), pause.toMillis(), TimeUnit.MILLISECONDS);
-        } catch (RejectedExecutionException closed) {
-            LOG.debug("Too late to notify of {}", notice.id(), closed);
-        }
-    }
-
-    private void attempt(Notice notice, int attempt) {
-        if (!pending.contains(notice)) {
+    public void queueNotice(String event, int approvals) {
+        if (webhook == null) {
             return;
         }
-        boolean last = attempt == PAUSES.size();
+        ActivityInfo caller = Heartbeat.info();
+        Notice notice = new Notice(caller.getWorkflowId(), caller.getWorkflowRunId(), event, approvals);
+        NotifyWorkflow delivery = temporal.newWorkflowStub(
+                NotifyWorkflow.class,
+                WorkflowOptions.newBuilder()
+                        .setWorkflowId(String.join("-", "notify", notice.runId(), event, String.valueOf(approvals)))
+                        .setWorkflowIdReusePolicy(WorkflowIdReusePolicy.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE)
+                        .setTaskQueue(taskQueue)
+                        .build());
         try {
-            // Not yet recorded, or an approval that has been given meanwhile.
-            Optional<OperationStatus> status = recorded(notice);
-            Optional<Webhook.Miss> miss = status.isEmpty()
-                    ? Optional.empty()
-                    : requireNonNull(webhook).post(notice.body(status.get()));
-            if (miss.isPresent() && (last || !miss.get().passing())) {
-                giveUp(notice, miss.get().why());
-            } else if (last || (status.isPresent() && miss.isEmpty())) {
-                pending.remove(notice);
-            } else {
-                miss.ifPresent(why -> LOG.info("The webhook will be tried again for {}: {}", notice.id(), why.why()));
-                later(notice, attempt + 1, PAUSES.get(attempt));
-            }
-        } catch (StatusRuntimeException away) {
-            if (last) {
-                giveUp(notice, "Temporal did not answer");
-            } else {
-                later(notice, attempt + 1, PAUSES.get(attempt));
-            }
-        } catch (InterruptedException stopping) {
-            Thread.currentThread().interrupt();
+            WorkflowClient.start(delivery::deliver, notice);
+        } catch (WorkflowExecutionAlreadyStarted queued) {
+            LOG.debug("The notice of {} was queued already", notice.id());
         }
     }
 
-    private Optional<OperationStatus> recorded(Notice notice) {
-        Map<String, Payload> memo = temporal.getWorkflowServiceStubs()
+    @Override
+    public boolean postNotice(Notice notice) {
+        WorkflowExecutionInfo run = describe(notice);
+        Optional<OperationStatus> status = StatusMemo.read(run.getMemo().getFieldsMap());
+        boolean ofEnd = notice.event().equals(Notice.ENDED);
+        if (!ofEnd
+                && (run.hasCloseTime()
+                        || status.filter(now -> isPast(notice, now)).isPresent())) {
+            return false;
+        }
+        Optional<OperationStatus> news = status.filter(now -> ofEnd
+                ? now.phase().ended()
+                : now.awaitsApproval() && now.approvals().size() == notice.approvals());
+        if (news.isEmpty() && run.hasCloseTime()) {
+            return false;
+        }
+        OperationStatus recorded = news.orElseThrow(() -> tryAgain("Temporal has not yet recorded the news", null));
+        Webhook target = webhook;
+        if (target == null) {
+            throw tryAgain("this worker has no " + Webhook.VARIABLE, null);
+        }
+        target.post(NoticeBody.of(notice.event(), recorded)).ifPresent(miss -> {
+            if (miss.passing()) {
+                LOG.info("The webhook will be tried again for {}: {}", notice.id(), miss.why());
+                throw tryAgain("the webhook did not take the notice: " + miss.why(), miss.retryAfter());
+            }
+            LOG.warn("The webhook was not told of {} ({}): {}", notice.id(), notice.event(), miss.why());
+            throw new PermanentFailure("the webhook refused the notice: " + miss.why());
+        });
+        return true;
+    }
+
+    private static boolean isPast(Notice approval, OperationStatus now) {
+        return now.phase().ended() || now.approvals().size() > approval.approvals();
+    }
+
+    private WorkflowExecutionInfo describe(Notice notice) {
+        return temporal.getWorkflowServiceStubs()
                 .blockingStub()
                 .describeWorkflowExecution(DescribeWorkflowExecutionRequest.newBuilder()
                         .setNamespace(temporal.getOptions().getNamespace())
@@ -159,15 +107,18 @@ public final class Notifier extends WorkerInterceptorBase implements AutoCloseab
                                 .setWorkflowId(notice.id())
                                 .setRunId(notice.runId()))
                         .build())
-                .getWorkflowExecutionInfo()
-                .getMemo()
-                .getFieldsMap();
-        return StatusMemo.read(memo)
-                .filter(status -> Notice.of(status, notice.runId()).equals(Optional.of(notice)));
+                .getWorkflowExecutionInfo();
     }
 
-    private void giveUp(Notice notice, String why) {
-        pending.remove(notice);
-        LOG.warn("The webhook was not told of {} ({}): {}", notice.id(), notice.event(), why);
+    /** Expected, so Temporal is spared the stack trace and the worker's log a warning. */
+    private static ApplicationFailure tryAgain(String why, @Nullable Duration after) {
+        ApplicationFailure failure = ApplicationFailure.newBuilder()
+                .setMessage(why)
+                .setType("Passing")
+                .setCategory(ApplicationErrorCategory.BENIGN)
+                .setNextRetryDelay(after)
+                .build();
+        failure.setStackTrace(new StackTraceElement[0]);
+        return failure;
     }
 }

@@ -7,31 +7,16 @@ import dev.dbops.temporal.Payloads;
 import dev.dbops.time.Times;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Something to tell of one run.
- *
- * @param event "approval" or "ended"
- * @param approvals how many it had been given by then, which tells one wait from the next
- */
-record Notice(String id, String runId, String event, int approvals) {
+/** A notice in the form of Slack's incoming webhooks. */
+final class NoticeBody {
     private static final int LONGEST_TEXT = 2500;
 
-    static Optional<Notice> of(OperationStatus status, String runId) {
-        boolean ended = status.phase().ended();
-        return !status.dryRun() && (ended || status.awaitsApproval())
-                ? Optional.of(new Notice(
-                        status.id(),
-                        runId,
-                        ended ? "ended" : "approval",
-                        status.approvals().size()))
-                : Optional.empty();
-    }
+    private NoticeBody() {}
 
     /** Slack reads "text", and passes over the fields that it does not know. */
-    String body(OperationStatus status) {
+    static String of(String event, OperationStatus status) {
         ObjectNode body = Payloads.json()
                 .createObjectNode()
                 .put("text", text(status))
@@ -41,7 +26,7 @@ record Notice(String id, String runId, String event, int approvals) {
         return body.set("status", Payloads.json().valueToTree(status)).toString();
     }
 
-    private String text(OperationStatus status) {
+    private static String text(OperationStatus status) {
         List<String> lines = new ArrayList<>();
         String subject = status.type().verb() + " " + status.namespace() + "/" + status.cluster()
                 + phrase(" on ", status.server());
@@ -54,7 +39,7 @@ record Notice(String id, String runId, String event, int approvals) {
             lines.add(quoted("Asked for" + phrase(" by ", status.requestedBy()) + phrase(": ", status.reason())));
         }
         status.leftovers().forEach(leftover -> lines.add(quoted("Not put back: " + leftover)));
-        lines.add(escaped((hold == null ? "See: dbops status " : "To approve: dbops approve ") + word(id)));
+        lines.add(escaped((hold == null ? "See: dbops status " : "To approve: dbops approve ") + word(status.id())));
         return String.join("\n", lines);
     }
 

@@ -1,0 +1,16 @@
+package dev.dbops.notify;
+
+import io.temporal.activity.ActivityInterface;
+import io.temporal.activity.ActivityMethod;
+
+/** The webhook. Its address is a secret, and stays in the worker. */
+@ActivityInterface
+public interface NoticeActivities {
+    /** Starts a {@link NotifyWorkflow} for the calling run, once. Does nothing where no webhook is set. */
+    @ActivityMethod(name = "QueueNotice")
+    void queueNotice(String event, int approvals);
+
+    /** Posts the notice once Temporal has recorded its news. Returns false, without posting, if that is out of date. */
+    @ActivityMethod(name = "PostNotice")
+    boolean postNotice(Notice notice);
+}

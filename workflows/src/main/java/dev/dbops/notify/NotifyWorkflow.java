@@ -1,0 +1,12 @@
+package dev.dbops.notify;
+
+import io.temporal.workflow.WorkflowInterface;
+import io.temporal.workflow.WorkflowMethod;
+
+/** Delivers one notice, whatever becomes of the worker meanwhile. */
+@WorkflowInterface
+public interface NotifyWorkflow {
+    /** Returns whether it was posted. */
+    @WorkflowMethod(name = "Notify")
+    boolean deliver(Notice notice);
+}
