@@ -134,9 +134,9 @@ public abstract class Verb implements Callable<Integer> {
         return follow(id, UnaryOperator.identity());
     }
 
-    /** The same for a verb that itself prints a refusal, on standard error. */
+    /** The same for a verb that itself prints a refusal or a failure, on standard error. */
     protected final OperationStatus followOwn(String id) {
-        return follow(id, StatusText::withoutRefusal);
+        return follow(id, StatusText::withoutFailure);
     }
 
     private OperationStatus follow(String id, UnaryOperator<OperationStatus> shown) {

@@ -22,7 +22,11 @@ public final class PlainView implements ProgressView {
     }
 
     @Override
-    public void show(OperationStatus status) {
+    public void show(OperationStatus latest) {
+        // A line cannot be taken back, so a failed step's reason waits for the result, which usually gives it.
+        OperationStatus status = latest.phase().ended()
+                ? StatusText.withoutRepeats(latest)
+                : StatusText.withoutReasons(latest, step -> true);
         if (phase == null) {
             print(status.id() + ": " + StatusText.title(status));
         }

@@ -5,7 +5,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
+import dev.dbops.failure.Failures;
 import dev.dbops.operation.OperationStatus;
+import dev.dbops.operation.Phase;
 import dev.dbops.operation.StepStatus;
 import dev.dbops.time.Durations;
 import dev.dbops.time.Times;
@@ -14,6 +16,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,15 +41,33 @@ public final class StatusText {
                 + phrase(", in the fleet run ", status.fleet())
                 + phrase(", to undo ", status.undoes())
                 + phrase(": ", status.reason()));
-        status.steps().forEach(step -> lines.add("  " + step(step)));
+        withoutRepeats(status).steps().forEach(step -> lines.add("  " + step(step)));
         lines.addAll(remarks(status));
         lines.add(headline(status));
         return join(lines);
     }
 
-    /** For a view beside which the refusal is printed by itself. */
-    public static OperationStatus withoutRefusal(OperationStatus status) {
-        return status.refused() ? status.withMessage("refused") : status;
+    /** For a view beside which the refusal or the failure is printed by itself. */
+    public static OperationStatus withoutFailure(OperationStatus status) {
+        return status.phase() == Phase.FAILED
+                ? withoutRepeats(status).withMessage(status.refused() ? "refused" : "")
+                : status;
+    }
+
+    /** Takes from each failed step the words that the result or a leftover repeats. */
+    static OperationStatus withoutRepeats(OperationStatus status) {
+        return withoutReasons(
+                status,
+                step -> Stream.concat(Stream.of(status.message()), status.leftovers().stream())
+                        .anyMatch(said -> said.contains(Failures.cause(step.message()))));
+    }
+
+    static OperationStatus withoutReasons(OperationStatus status, Predicate<StepStatus> failed) {
+        return status.withSteps(status.steps().stream()
+                .map(step -> step.status() == StepStatus.State.FAILED && failed.test(step)
+                        ? new StepStatus(step.name(), step.status(), "", step.startedAt(), step.finishedAt(), null)
+                        : step)
+                .toList());
     }
 
     public static String took(@Nullable Instant from, @Nullable Instant to) {
@@ -67,7 +88,7 @@ public final class StatusText {
     }
 
     static String headline(OperationStatus status) {
-        return status.phase() + " " + status.progress() + ": " + status.message();
+        return status.phase() + " " + status.progress() + (status.message().isEmpty() ? "" : ": " + status.message());
     }
 
     static String step(StepStatus step) {
