@@ -6,6 +6,7 @@
 # Members. They are evicted, so disruption budgets hold. Only one that serves nothing is ever deleted.
 - {apiGroups: [""], resources: [pods], verbs: [get, list, watch, patch, delete]}
 - {apiGroups: [""], resources: [pods/eviction], verbs: [create]}
+- {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list]}
 # Talking to the database. An exec over WebSocket is authorized as get, and by newer API servers as create too.
 - {apiGroups: [""], resources: [pods/exec], verbs: [get, create]}
 - {apiGroups: [""], resources: [pods/proxy], verbs: [get]}
@@ -16,6 +17,8 @@
 - {apiGroups: [""], resources: [pods/log], verbs: [get]}
 # A backup is a Job from the CronJob that dbops.dev/backup names
 - {apiGroups: [batch], resources: [cronjobs], verbs: [get, list]}
+# Where that forbids overlap, the Job is entered among its active ones
+- {apiGroups: [batch], resources: [cronjobs/status], verbs: [patch]}
 # reconfigure edits ConfigMaps, and keeps the earlier settings in Secrets of its own
 - {apiGroups: [""], resources: [configmaps], verbs: [get, update]}
 - {apiGroups: [""], resources: [secrets], verbs: [get, list, create, update, delete]}
@@ -23,6 +26,6 @@
 - {apiGroups: [""], resources: [services], verbs: [list]}
 # expand
 - {apiGroups: [""], resources: [persistentvolumeclaims], verbs: [get, watch, patch]}
-# The queue of each cluster, and the Events that announce an operation
+# The queue of each cluster, and the Events that announce an operation or say why a pod does not start
 - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get, create, update, delete]}
-- {apiGroups: [""], resources: [events], verbs: [create]}
+- {apiGroups: [""], resources: [events], verbs: [create, list]}

@@ -7,28 +7,36 @@ import dev.dbops.spi.Engine;
 import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.DeleteOptionsBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.policy.v1.Eviction;
 import io.fabric8.kubernetes.api.model.policy.v1.EvictionBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Takes pods down. */
 final class Evictions {
-    private static final long USUAL_GRACE_SECONDS = 30;
-
     private Evictions() {}
+
+    /** What the eviction API answered. */
+    private enum Verdict {
+        ALLOWED,
+        FORBIDDEN,
+        OVERLAPPING_BUDGETS
+    }
 
     /** Returns what stopped it, if anything. */
     static Optional<String> evict(Site site, Engine engine, Component component, List<Member> members) {
         for (Member member : members) {
             Pod pod = site.pod(member.pod());
+            Long grace = Shutdowns.grace(site, engine, pod);
             try {
-                if (evict(site, pod, List.of())) {
+                Verdict verdict = evict(site, pod, grace, List.of());
+                if (verdict == Verdict.ALLOWED) {
                     continue;
-                } else if (serves(component, member) && !engine.hasEmptyBudget(site)) {
-                    return Optional.of("a PodDisruptionBudget forbids evicting " + member.name());
+                } else if (serves(component, member)
+                        && (verdict == Verdict.OVERLAPPING_BUDGETS || !engine.hasEmptyBudget(site))) {
+                    return obstacle(verdict, site, pod, "evicting " + member.name());
                 }
                 // A budget that is already broken protects even the pod that broke it, and would keep the database
                 // down.
@@ -46,9 +54,17 @@ final class Evictions {
         return Optional.empty();
     }
 
-    /** Whether the disruption budgets would let it go. */
-    static boolean allowed(Site site, Pod pod) {
-        return evict(site, pod, List.of("All"));
+    /** Why the PodDisruptionBudgets would not let it go, if they would not. */
+    static Optional<String> whyForbidden(Site site, Pod pod) {
+        return obstacle(evict(site, pod, null, List.of("All")), site, pod, "taking " + Pods.name(pod) + " down");
+    }
+
+    private static Optional<String> obstacle(Verdict verdict, Site site, Pod pod, String action) {
+        return switch (verdict) {
+            case ALLOWED -> Optional.empty();
+            case FORBIDDEN -> Optional.of(DisruptionBudgets.forbidding(site, pod, action));
+            case OVERLAPPING_BUDGETS -> throw DisruptionBudgets.overlapping(site, pod);
+        };
     }
 
     private static boolean serves(Component component, Member member) {
@@ -57,29 +73,33 @@ final class Evictions {
                 || (member.leads() && component.members().size() > 1);
     }
 
-    /** With no grace period a pod is forgotten at once, and its successor can start on the volume while it still runs. */
-    private static @Nullable Long grace(Pod pod) {
-        return Objects.equals(pod.getSpec().getTerminationGracePeriodSeconds(), 0L) ? USUAL_GRACE_SECONDS : null;
-    }
-
-    private static boolean evict(Site site, Pod pod, List<String> dryRun) {
-        String namespace = site.namespace();
-        return site.api()
-                .pods()
-                .inNamespace(namespace)
+    private static Verdict evict(Site site, Pod pod, @Nullable Long grace, List<String> dryRun) {
+        Eviction eviction = new EvictionBuilder()
+                .withNewMetadata()
+                .withNamespace(site.namespace())
                 .withName(Pods.name(pod))
-                .evict(new EvictionBuilder()
-                        .withNewMetadata()
-                        .withNamespace(namespace)
-                        .withName(Pods.name(pod))
-                        .endMetadata()
-                        .withDeleteOptions(new DeleteOptionsBuilder()
-                                .withDryRun(dryRun)
-                                .withGracePeriodSeconds(grace(pod))
-                                .withNewPreconditions()
-                                .withUid(pod.getMetadata().getUid())
-                                .endPreconditions()
-                                .build())
-                        .build());
+                .endMetadata()
+                .withDeleteOptions(new DeleteOptionsBuilder()
+                        .withDryRun(dryRun)
+                        .withGracePeriodSeconds(grace)
+                        .withNewPreconditions()
+                        .withUid(pod.getMetadata().getUid())
+                        .endPreconditions()
+                        .build())
+                .build();
+        try {
+            return site.api()
+                            .pods()
+                            .inNamespace(site.namespace())
+                            .withName(Pods.name(pod))
+                            .evict(eviction)
+                    ? Verdict.ALLOWED
+                    : Verdict.FORBIDDEN;
+        } catch (KubernetesClientException failure) {
+            if (!DisruptionBudgets.overlap(failure)) {
+                throw failure;
+            }
+            return Verdict.OVERLAPPING_BUDGETS;
+        }
     }
 }

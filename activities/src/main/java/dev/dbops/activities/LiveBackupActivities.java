@@ -63,7 +63,11 @@ public record LiveBackupActivities(Clusters clusters) implements BackupActivitie
     @Override
     public String awaitBackup(ClusterRef cluster, String title, String name, Duration limit) {
         BackupMethod method = method(cluster, title);
-        return new Wait("the backup", limit, "it was not stopped. Give a longer --timeout next time", method.watched())
+        return new Wait(
+                        "the backup",
+                        limit,
+                        "the backup was not stopped; let it end, and give a longer --timeout next time",
+                        method.watched())
                 .until(() -> method.outcome(name));
     }
 

@@ -12,8 +12,10 @@ import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.PodId;
 import dev.dbops.cluster.Scope;
 import dev.dbops.cluster.Workload;
+import dev.dbops.failure.Failures;
 import dev.dbops.hazard.DataSafety;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.platform.BackupMethods;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.steps.MemberActivities;
@@ -23,6 +25,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** Evicts members when the database says that it is safe, and watches them come back. */
 public record LiveMemberActivities(Clusters clusters) implements MemberActivities {
@@ -31,7 +34,7 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
     public boolean evict(Scope scope, List<PodId> pods, boolean outage) {
         LiveComponent live = clusters.component(scope);
         AtomicBoolean told = new AtomicBoolean();
-        Casualties casualties = new Casualties(scope);
+        Casualties casualties = new Casualties(scope, live.engine().container());
         return live.await("it to be safe to restart " + names(pods), scope.limit(), look -> {
             Component component = look.component();
             List<Pod> present = pods.stream()
@@ -44,6 +47,7 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
             if (going.isEmpty()) {
                 return Finding.found(true);
             }
+            Shutdowns.requireNoKill(scope, look.site());
             // Members planned as down may have recovered since. They then go one at a time, like any other.
             List<Member> down = going.stream()
                     .filter(member -> member.health() == Health.DOWN)
@@ -55,8 +59,9 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
                     && next.stream().anyMatch(Member::leads)) {
                 return Finding.found(false);
             }
-            Optional<String> obstacle =
-                    obstacle(scope, live, look, next.stream().map(Member::name).toList(), outage);
+            Optional<String> obstacle = obstacle(
+                            scope, live, look, next.stream().map(Member::name).toList(), outage)
+                    .or(() -> runningBackup(scope, next));
             if (obstacle.isPresent()) {
                 if (component.workload().has(Workload.OperatorTrait.ROLLS_REPLICAS)) { // it may have begun with another
                     casualties.check(
@@ -79,64 +84,103 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
     }
 
     @Override
-    public void awaitReplaced(Scope scope, List<PodId> pods) {
-        Casualties casualties = new Casualties(scope);
+    public @Nullable String awaitReplaced(Scope scope, List<PodId> pods) {
         LiveComponent live = clusters.component(scope);
-        live.await(names(pods) + " to come back", scope.limit(), look -> {
-            List<Member> members =
-                    Successors.of(look, pods.stream().map(PodId::name).toList());
-            Optional<Member> old = members.stream()
-                    .filter(member -> member.uid() != null && pods.contains(member.pod()))
-                    .findFirst();
-            if (old.isPresent()) {
-                return Finding.notYet(old.get().name() + " is still terminating");
-            }
-            casualties.check(look.site(), members);
-            hastenReturn(live, look, members);
+        Casualties casualties = new Casualties(scope, live.engine().container());
+        try (Shutdowns shutdowns = new Shutdowns(live.engine())) {
+            return live.<Optional<String>>await(names(pods) + " to come back", scope.limit(), look -> {
+                        shutdowns.follow(look.site(), pods);
+                        List<Member> members = Successors.of(
+                                look, pods.stream().map(PodId::name).toList());
+                        Optional<Member> old = members.stream()
+                                .filter(member -> member.uid() != null && pods.contains(member.pod()))
+                                .findFirst();
+                        if (old.isPresent()) {
+                            return Finding.notYet(old.get().name() + " is still terminating");
+                        }
+                        Optional<String> killed = shutdowns.record(look.site(), members);
+                        Optional<String> setback = casualties.check(look.site(), members);
+                        hastenReturn(live, look, members);
+                        return Finding.unless(
+                                bringBack(live, look, members)
+                                        .or(() -> Member.firstProblem(members))
+                                        .map(seen -> killed.map(kill -> kill + "; now " + seen)
+                                                .orElse(seen))
+                                        .map(seen -> after(setback, seen))
+                                        .or(() -> tooFresh(look, members))
+                                        .or(() -> live.engine().afterReplacing(look.site())),
+                                killed);
+                    })
+                    .orElse(null);
+        }
+    }
+
+    @Override
+    public void awaitMembers(Scope scope, List<String> names) {
+        LiveComponent live = clusters.component(scope);
+        Casualties casualties = new Casualties(scope, live.engine().container());
+        live.await(Names.list(names) + " to be healthy", scope.limit(), look -> {
+            List<Member> members = Successors.of(look, names);
+            Optional<String> setback = casualties.check(look.site(), members);
             return Finding.unless(
                     bringBack(live, look, members)
                             .or(() -> Member.firstProblem(members))
-                            .or(() -> tooFresh(look, members))
-                            .or(() -> live.engine().afterReplacing(look.site())),
+                            .map(seen -> after(setback, seen)),
                     true);
         });
     }
 
     @Override
-    public void awaitMembers(Scope scope, List<String> names) {
-        Casualties casualties = new Casualties(scope);
-        LiveComponent live = clusters.component(scope);
-        live.await(Names.list(names) + " to be healthy", scope.limit(), look -> {
-            List<Member> members = Successors.of(look, names);
-            casualties.check(look.site(), members);
-            return Finding.unless(bringBack(live, look, members).or(() -> Member.firstProblem(members)), true);
-        });
-    }
-
-    @Override
     public Component awaitHealthy(Scope scope, boolean upToDate, List<String> excused, Duration stall) {
-        Casualties casualties = new Casualties(scope);
-        StallTimer headway = new StallTimer(stall);
         LiveComponent live = clusters.component(scope);
+        Casualties casualties = new Casualties(scope, live.engine().container());
+        StallTimer headway = new StallTimer(stall);
         return live.await(scope.component() + " to be healthy", scope.limit(), look -> {
             Component component = look.component();
             List<Member> judged = component.members().stream()
                     .filter(member -> !excused.contains(member.name()) && !(upToDate && member.outdated()))
                     .toList();
-            casualties.check(look.site(), judged);
+            Optional<String> setback = casualties.check(look.site(), judged);
             Optional<String> problem = bringBack(live, look, judged)
                     .or(() -> component.problemExcusing(excused))
                     .or(() -> Optional.ofNullable(component.workload().pending()))
                     .or(() -> component.members().stream()
                             .filter(member -> upToDate && member.outdated())
                             .map(member -> member.name() + " still runs the old template")
-                            .findFirst());
+                            .findFirst())
+                    .map(seen -> after(setback, seen));
             problem.ifPresent(seen ->
                     headway.require(judged.stream().filter(Member::healthy).count(), scope.component(), seen));
             return Finding.unless(
                     problem.or(() -> upToDate ? live.engine().afterReplacing(look.site()) : Optional.empty()),
                     component);
         });
+    }
+
+    /** A setback brings its own advice, in place of a longer timeout. */
+    private static String after(Optional<String> setback, String seen) {
+        return setback.map(earlier -> Failures.cause(seen) + "; " + earlier).orElse(seen);
+    }
+
+    /** The workflow has looked before this step, but a backup can begin while the step waits, and an undo does not look. */
+    private Optional<String> runningBackup(Scope scope, List<Member> going) {
+        if (going.stream().noneMatch(Member::replicating)) {
+            return Optional.empty();
+        }
+        try {
+            return BackupMethods.of(
+                            clusters.kubernetes().api(), scope.cluster(), clusters.recentlyFound(scope.cluster()))
+                    .stream()
+                    .flatMap(method -> method.running().stream())
+                    .findFirst()
+                    .map(backup ->
+                            "the backup " + backup + " is running" + Failures.NEXT + "try again when it has ended");
+        } catch (RuntimeException fault) {
+            if (!Faults.permanent(fault)) {
+                throw fault;
+            }
+            return Optional.empty(); // the workflow has met the same, and was allowed to go on
+        }
     }
 
     private static Optional<String> bringBack(LiveComponent live, LiveComponent.Look look, List<Member> members) {

@@ -8,6 +8,7 @@ import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.PodId;
 import dev.dbops.cluster.Scope;
+import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.hazard.DataSafety;
@@ -101,7 +102,7 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
     @Override
     public String awaitCopy(Scope scope, String name, List<String> others) {
         LiveComponent live = clusters.component(scope);
-        Casualties casualties = new Casualties(scope);
+        Casualties casualties = new Casualties(scope, live.engine().container());
         return live.waitFor(name + " to have its copy", scope.limit(), "and give a large copy a longer --timeout")
                 .until(() -> {
                     LiveComponent.Look look = live.look();
@@ -113,13 +114,15 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
                     if (member.healthy()) {
                         return Finding.found(member.name());
                     }
-                    casualties.check(look.site(), List.of(member));
-                    return Finding.notYet(component
+                    Optional<String> setback = casualties.check(look.site(), List.of(member));
+                    String seen = component
                             .primary()
                             .flatMap(primary -> rebuilder(live)
                                     .followCopy(look.site(), look.site().pod(primary.pod()), member.name()))
                             .map(progress -> member.name() + " " + progress)
-                            .orElse(member.condition()));
+                            .orElse(member.condition());
+                    return Finding.notYet(
+                            setback.map(earlier -> seen + "; " + earlier).orElse(seen));
                 });
     }
 
@@ -134,18 +137,16 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
                 .or(() -> scope.accepts(HazardCode.DATA_LOSS)
                         ? Optional.empty()
                         : DataSafety.ofDiscarding(live.survey(look), id.name()).map(Hazard::explain))
-                .or(() -> member.ready()
-                                && !live.engine().hasEmptyBudget(look.site())
-                                && !Evictions.allowed(look.site(), pod)
-                        ? Optional.of("a PodDisruptionBudget forbids taking " + id.name() + " down")
+                .or(() -> member.ready() && !live.engine().hasEmptyBudget(look.site())
+                        ? Evictions.whyForbidden(look.site(), pod)
                         : Optional.empty());
     }
 
     private static Member requireNoPrimary(Component component, String name) {
         Member member = component.member(name).orElseThrow();
         if (member.leads()) {
-            throw new PermanentFailure(
-                    name + " has meanwhile become the primary; move that first, with dbops switchover");
+            throw new PermanentFailure(name + " has meanwhile become the primary" + Failures.NEXT
+                    + "move that first, with dbops switchover");
         }
         return member;
     }

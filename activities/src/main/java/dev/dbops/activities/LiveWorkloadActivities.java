@@ -155,7 +155,7 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
     public void awaitReplicas(Scope scope, int replicas) {
         LiveComponent live = clusters.component(scope);
         awaitPods(live, scope, replicas);
-        Casualties casualties = new Casualties(scope);
+        Casualties casualties = new Casualties(scope, live.engine().container());
         live.waitFor("the database's list of members to match its pods", scope.limit())
                 .until(() -> {
                     Optional<String> pending = live.engine().afterScaling(live.site());

@@ -1,6 +1,7 @@
 package dev.dbops.activities;
 
 import dev.dbops.attempt.Heartbeat;
+import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.time.Durations;
 import java.time.Duration;
@@ -21,7 +22,8 @@ final class StallTimer {
             since = Heartbeat.spent();
         } else if (Heartbeat.spent().minus(since).compareTo(stall) > 0) {
             throw new PermanentFailure("waited " + Durations.format(stall) + " for the next member of " + component
-                    + " to be healthy, but " + seen + "; see its logs, or give a longer --member-timeout");
+                    + " to be healthy, but " + Failures.cause(seen) + Failures.NEXT
+                    + Failures.advice(seen).orElse("if it is only slow, give a longer --member-timeout"));
         }
     }
 }

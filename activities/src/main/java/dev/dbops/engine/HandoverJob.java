@@ -4,12 +4,15 @@ import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Heartbeat;
 import dev.dbops.attempt.Wait;
+import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Digests;
 import dev.dbops.kubernetes.Jobs;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.PodLogs;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.kubernetes.Redactor;
+import dev.dbops.kubernetes.Warnings;
 import dev.dbops.spi.Site;
 import dev.dbops.steps.Handover;
 import io.fabric8.kubernetes.api.model.DeletionPropagation;
@@ -122,8 +125,15 @@ public record HandoverJob(Site site) {
             }
         }
         Jobs.condition(job, "Failed").ifPresent(failed -> {
-            throw new PermanentFailure("the switchover Job failed: " + failed.getMessage());
+            throw new PermanentFailure(
+                    "the switchover Job failed: " + Redactor.line(String.valueOf(failed.getMessage())));
         });
+        if (pods.isEmpty() && Heartbeat.spent().compareTo(Pods.timeToStart(limit)) >= 0) {
+            Warnings.refusedPods(site.api(), job).ifPresent(why -> {
+                throw new PermanentFailure("the pod of the switchover Job cannot be created: " + why + Failures.NEXT
+                        + "lift that limit, then try again");
+            });
+        }
         return Finding.notYet("the Job " + Pods.name(job) + (pods.isEmpty() ? " has no pod" : " is still running"));
     }
 

@@ -9,6 +9,10 @@ import java.util.stream.Stream;
 public final class Jobs {
     private Jobs() {}
 
+    public static boolean ended(Job job) {
+        return condition(job, "Complete").or(() -> condition(job, "Failed")).isPresent();
+    }
+
     /** The condition of this type, if it holds. */
     public static Optional<JobCondition> condition(Job job, String type) {
         return Stream.ofNullable(job.getStatus())

@@ -162,7 +162,7 @@ public final class Pods {
         ContainerStateWaiting waiting = status.getState().getWaiting();
         if (waiting != null && waiting.getReason() != null && HOPELESS.contains(waiting.getReason())) {
             return Optional.of("cannot start: " + status.getName() + " is in " + waiting.getReason()
-                    + (waiting.getMessage() == null ? "" : " (" + waiting.getMessage() + ")"));
+                    + detail(waiting).map(words -> " (" + words + ")").orElse(""));
         }
         boolean crashedAgain = status.getState().getTerminated() != null
                 && status.getState().getTerminated().getExitCode() != 0
@@ -171,6 +171,14 @@ public final class Pods {
                 ? Optional.of("cannot start: " + status.getName() + " keeps exiting with code "
                         + status.getState().getTerminated().getExitCode())
                 : Optional.empty();
+    }
+
+    /** The container runtime's errors can quote the command line and the environment. */
+    private static Optional<String> detail(ContainerStateWaiting waiting) {
+        Optional<String> message = Optional.ofNullable(waiting.getMessage());
+        return waiting.getReason().contains("Image") || waiting.getReason().equals("CreateContainerConfigError")
+                ? message
+                : message.flatMap(Redactor::errors);
     }
 
     public static Optional<String> unschedulable(Pod pod) {

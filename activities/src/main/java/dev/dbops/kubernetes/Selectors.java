@@ -15,7 +15,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Kubernetes' selectors of nodes and of pods. */
-final class Selectors {
+public final class Selectors {
     private Selectors() {}
 
     /** No selector takes every node. */
@@ -24,7 +24,7 @@ final class Selectors {
     }
 
     /** No selector takes no pod. */
-    static boolean takes(@Nullable LabelSelector selector, Pod pod) {
+    public static boolean takes(@Nullable LabelSelector selector, Pod pod) {
         return selector != null
                 && hasLabels(pod, selector.getMatchLabels())
                 && selector.getMatchExpressions().stream()

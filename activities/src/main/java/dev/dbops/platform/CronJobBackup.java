@@ -3,17 +3,22 @@ package dev.dbops.platform;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Heartbeat;
 import dev.dbops.cluster.Names;
+import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Jobs;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.PodLogs;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.kubernetes.Redactor;
+import dev.dbops.kubernetes.Warnings;
 import dev.dbops.spi.BackupMethod;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.DeletionPropagation;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
@@ -21,6 +26,7 @@ import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
 import io.fabric8.kubernetes.api.model.batch.v1.JobList;
 import io.fabric8.kubernetes.api.model.batch.v1.JobTemplateSpec;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.NonNamespaceOperation;
 import io.fabric8.kubernetes.client.dsl.ScalableResource;
 import io.fabric8.kubernetes.client.dsl.Watchable;
@@ -29,12 +35,14 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** A Job from a CronJob's template. The CronJob does not own it, since its history limits could remove the Job before its end was seen. */
+/** A Job from a CronJob's template. The CronJob owns it only to prevent overlap, since its history limits can then remove the Job before its end is seen. */
 final class CronJobBackup implements BackupMethod {
     private static final String LABEL = "dbops.dev/backup-of";
     private static final int KEEP_AT_LEAST_SECONDS = 24 * 3600;
     private static final Duration TIME_TO_START = Duration.ofMinutes(1);
+    private static final int TRIES_ON_CONFLICT = 5;
 
     private final KubernetesClient api;
     private final String namespace;
@@ -44,6 +52,7 @@ final class CronJobBackup implements BackupMethod {
     private String lastLines = "no pod of it was seen to fail";
 
     private String lastFailure = "";
+    private @Nullable Job lastSeen;
 
     CronJobBackup(KubernetesClient api, String namespace, String cronJob) {
         this.api = api;
@@ -58,11 +67,15 @@ final class CronJobBackup implements BackupMethod {
 
     @Override
     public void check() {
-        template();
+        CronJobSchedule schedule = schedule();
+        if (schedule.forbidsOverlap()) {
+            schedule.requireRight();
+        }
     }
 
     @Override
     public Optional<String> running() {
+        schedule(); // with a misspelt name, the real backup would go unseen
         return all().filter(this::runs).map(job -> "Job " + Pods.name(job)).findFirst();
     }
 
@@ -77,15 +90,68 @@ final class CronJobBackup implements BackupMethod {
                         .collect(joining()));
     }
 
+    /** Fails for now, to be tried again, if another has begun since the name was chosen. */
     @Override
     public void start(String name) {
-        JobTemplateSpec template = template();
+        CronJobSchedule schedule = schedule();
+        Job job = jobs().withName(name).get();
+        if (job == null) {
+            requireAlone(name, schedule);
+            job = create(name, schedule);
+        }
+        if (job.hasOwnerReferenceFor(schedule.cronJob()) && runs(job) && !schedule.counts(job)) {
+            enter(job);
+        }
+    }
+
+    /** The controller starts a run that it had to skip as soon as it sees the end of the last one, so it must have seen that. */
+    private void requireAlone(String name, CronJobSchedule schedule) {
+        all().filter(job -> !Pods.name(job).equals(name))
+                .filter(job -> runs(job) || (schedule.forbidsOverlap() && schedule.counts(job) && Jobs.ended(job)))
+                .findFirst()
+                .ifPresent(other -> {
+                    throw new IllegalStateException("Job " + Pods.name(other) + " is still running");
+                });
+    }
+
+    /** Gives way if the schedule has fired in the moment before, in which the new Job's pod cannot have started. */
+    private void enter(Job job) {
+        for (int tried = 1; ; tried++) {
+            CronJobSchedule schedule = schedule();
+            try {
+                if (!schedule.counts(job)) {
+                    schedule.count(job);
+                }
+                break;
+            } catch (KubernetesClientException failure) {
+                if (!Faults.hasCode(failure, 409) || tried == TRIES_ON_CONFLICT) {
+                    throw failure;
+                }
+            }
+        }
+        Optional<Job> other = all().filter(each -> !Pods.name(each).equals(Pods.name(job)) && runs(each))
+                .findFirst();
+        if (other.isPresent() && pods(job).stream().noneMatch(CronJobBackup::hasBegun)) {
+            delete(job);
+            throw new IllegalStateException("Job " + Pods.name(other.get()) + " is still running");
+        }
+    }
+
+    private void delete(Job job) {
+        jobs().resource(job)
+                .withPropagationPolicy(DeletionPropagation.BACKGROUND)
+                .delete();
+    }
+
+    private Job create(String name, CronJobSchedule schedule) {
+        JobTemplateSpec template = schedule.cronJob().getSpec().getJobTemplate();
         Job job = new JobBuilder()
                 .withMetadata(template.getMetadata())
                 .editOrNewMetadata()
                 .withName(name)
                 .withNamespace(namespace)
                 .addToLabels(LABEL, cronJob)
+                .withOwnerReferences(schedule.owners())
                 .endMetadata()
                 .withNewSpecLike(template.getSpec())
                 .withTtlSecondsAfterFinished(Math.max(
@@ -93,7 +159,7 @@ final class CronJobBackup implements BackupMethod {
                         requireNonNullElse(template.getSpec().getTtlSecondsAfterFinished(), 0)))
                 .endSpec()
                 .build();
-        jobs().resource(job).create();
+        return jobs().resource(job).create();
     }
 
     /** Only the Job's own verdict counts, since it may try again after a pod has failed. */
@@ -101,23 +167,28 @@ final class CronJobBackup implements BackupMethod {
     public Finding<String> outcome(String name) {
         Job job = jobs().withName(name).get();
         if (job == null) {
-            throw new PermanentFailure("the backup Job " + name + " was deleted before it was seen to complete");
+            return outcomeOfDeleted(name);
         } else if (Jobs.condition(job, "Complete").isPresent()) {
             return Finding.found("Job " + name);
         }
+        lastSeen = job;
         List<Pod> pods = pods(job);
         pods.stream()
                 .filter(pod -> failedContainer(pod).isPresent())
                 .reduce((earlier, later) -> later)
                 .ifPresent(this::noteFailure);
         Jobs.condition(job, "Failed").ifPresent(failed -> {
-            throw new PermanentFailure(
-                    "the backup Job " + name + " failed (" + failed.getMessage() + "); " + lastLines);
+            throw new PermanentFailure("the backup Job " + name + " failed ("
+                    + Redactor.line(String.valueOf(failed.getMessage())) + "); " + lastLines);
         });
-        Optional<String> stuck = whyStuck(pods);
-        if (stuck.isPresent() && Heartbeat.spent().compareTo(TIME_TO_START) >= 0) {
-            throw new PermanentFailure(
-                    "the backup Job " + name + " " + stuck.get() + "; mend " + title() + ", and delete the Job");
+        boolean overdue = Heartbeat.spent().compareTo(TIME_TO_START) >= 0;
+        Optional<String> stuck = pods.isEmpty() && overdue
+                ? Warnings.refusedPods(api, job).map(why -> "cannot have its pod created: " + why)
+                : whyStuck(pods);
+        if (stuck.isPresent() && overdue) {
+            delete(job); // or it could start unseen beside a later one, and keep the schedule from firing
+            throw new PermanentFailure("the backup Job " + name + " " + stuck.get() + ", and was deleted"
+                    + Failures.NEXT + "mend " + title() + ", then try again");
         }
         return Finding.notYet("Job " + name + " "
                 + stuck.or(() -> pods.stream()
@@ -136,15 +207,31 @@ final class CronJobBackup implements BackupMethod {
         return List.of(jobs(), api.pods().inNamespace(namespace).withLabel("job-name"));
     }
 
-    private JobTemplateSpec template() {
-        return Lookup.find(api.batch().v1().cronjobs(), namespace, cronJob)
-                .orElseThrow(() -> new Refusal(BackupMethods.ANNOTATION + " names " + title()
-                        + ", which does not exist; CronJobs in " + namespace + ": "
-                        + Names.list(api.batch().v1().cronjobs().inNamespace(namespace).list().getItems().stream()
-                                .map(Pods::name)
-                                .toList())))
-                .getSpec()
-                .getJobTemplate();
+    /** A history limit of 0 removes a Job as it ends. The controller notes a success in the CronJob in the same pass. */
+    private Finding<String> outcomeOfDeleted(String name) {
+        Job job = lastSeen;
+        if (job != null && !job.getMetadata().getOwnerReferences().isEmpty()) {
+            CronJobSchedule schedule = schedule();
+            if (schedule.counts(job)) {
+                return Finding.notYet("Job " + name + " is gone, and " + title() + " does not yet say how it ended");
+            } else if (schedule.succeededSince(job)) {
+                return Finding.found("Job " + name);
+            }
+        }
+        throw new PermanentFailure("the backup Job " + name + " was deleted before it was seen to complete"
+                + (lastFailure.isEmpty() ? "" : "; " + lastLines));
+    }
+
+    private CronJobSchedule schedule() {
+        return new CronJobSchedule(
+                api,
+                Lookup.find(api.batch().v1().cronjobs(), namespace, cronJob)
+                        .orElseThrow(() -> new Refusal(BackupMethods.ANNOTATION + " names " + title()
+                                + ", which does not exist; CronJobs in " + namespace + ": "
+                                + Names.list(
+                                        api.batch().v1().cronjobs().inNamespace(namespace).list().getItems().stream()
+                                                .map(Pods::name)
+                                                .toList()))));
     }
 
     private NonNamespaceOperation<Job, JobList, ScalableResource<Job>> jobs() {
@@ -176,9 +263,7 @@ final class CronJobBackup implements BackupMethod {
     }
 
     private boolean runs(Job job) {
-        return Jobs.condition(job, "Complete")
-                        .or(() -> Jobs.condition(job, "Failed"))
-                        .isEmpty()
+        return !Jobs.ended(job)
                 && !job.isMarkedForDeletion()
                 && !Boolean.TRUE.equals(job.getSpec().getSuspend())
                 && whyStuck(pods(job)).isEmpty();
@@ -187,9 +272,15 @@ final class CronJobBackup implements BackupMethod {
     /** As with an image that cannot be pulled. Such a Job never ends by itself. */
     private static Optional<String> whyStuck(List<Pod> pods) {
         return pods.stream()
-                .filter(pod -> failedContainer(pod).isEmpty())
+                .filter(pod -> !hasBegun(pod))
                 .flatMap(pod -> Pods.cannotStart(pod).stream())
                 .findFirst();
+    }
+
+    /** Whether a container of it runs, or has failed and may be run again. */
+    private static boolean hasBegun(Pod pod) {
+        return failedContainer(pod).isPresent()
+                || Pods.statuses(pod).anyMatch(status -> status.getState().getRunning() != null);
     }
 
     private static Optional<ContainerStatus> failedContainer(Pod pod) {

@@ -3,6 +3,7 @@ package dev.dbops.platform;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.attempt.Finding;
 import dev.dbops.cluster.ClusterRef;
+import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Redactor;
@@ -84,7 +85,9 @@ public interface OperatorBackup extends BackupMethod {
         }
         JsonNode status = json(backup).path("status");
         failure(status).ifPresent(words -> {
-            throw new PermanentFailure("Backup " + name + " failed: " + Redactor.line(words));
+            throw new PermanentFailure("Backup " + name + " failed: " + Redactor.line(words) + Failures.NEXT
+                    + "'kubectl describe -n " + cluster().namespace() + " backups."
+                    + apiVersion().replaceFirst("/.*", "") + " " + name + "' shows all that its operator says");
         });
         String phase = status.path("phase").asText();
         return phase.equalsIgnoreCase("completed")

@@ -88,6 +88,25 @@ class BackupTest {
     }
 
     @Test
+    void aScheduleThatForbidsOverlapStartsNoDumpDuringOurs() {
+        // Ours, whose name has a date, lasts through a full minute. The history limit is 0.
+        lab.apply(running("case $JOB in pg-dump-*-*) sleep 70 ;; esac")
+                .replace("0 3 * * *", "* * * * *")
+                .replace("suspend: true", "concurrencyPolicy: Forbid"));
+
+        String id = lab.detach("backup", "pg");
+
+        Shell.eventually(
+                () -> assertThat(lab.kubectl("get", "cronjob", "pg-dump", "-o", "jsonpath={.status.active[*].name}"))
+                        .matches("pg-dump-\\d+-\\w+"));
+        lab.byId("watch", id).expect(0);
+        assertThat(lab.kubectl("get", "events")).contains("JobAlreadyActive");
+        Shell.eventually(
+                () -> assertThat(lab.kubectl("get", "cronjob", "pg-dump", "-o", "jsonpath={.status.active[*].name}"))
+                        .doesNotContainPattern("pg-dump-\\d+-"));
+    }
+
+    @Test
     void aJobThatCannotStartFailsAndBlocksNoLaterOne() {
         lab.apply(CRON_JOB.replace("databases:1", "missing:1"));
         assertThat(lab.dbops("backup", "pg").expect(1).err()).contains("cannot start", "mend CronJob pg-dump");

@@ -115,27 +115,76 @@ class BackupTest extends SimulatedTest {
     }
 
     @Test
-    void aBackupThatBeginsMidwayIsWaitedForAndThenPassed() {
+    void aBackupThatBeginsMidwayAndOutlastsTheWaitStopsTheOperation() {
         Given.scaledByHand(namespace, 3);
         Given.backup(namespace, "['true']");
-        CronJob dump = namespace.get(CronJob.class, "dump");
-        Job scheduled = new JobBuilder()
-                .withNewMetadata()
-                .withName("dump-1")
-                .addNewOwnerReference()
-                .withKind("CronJob")
-                .withName("dump")
-                .withUid(dump.getMetadata().getUid())
-                .endOwnerReference()
-                .endMetadata()
-                .withSpec(dump.getSpec().getJobTemplate().getSpec())
-                .build();
         namespace.hold("job");
         Given.instantControllers(namespace);
-        Given.after(namespace, call -> call.writes(Kind.STATEFUL_SET), () -> namespace.create(scheduled));
+        Given.after(namespace, call -> call.evicts("db-2"), this::scheduleFires);
 
-        assertThat(succeed("scale db --replicas 1 --timeout " + SHORT).warnings())
-                .anyMatch(warning -> warning.contains("Job dump-1 to end, then went on"));
+        assertThat(fail("restart db --timeout " + SHORT).message()).contains("for the backup Job dump-1 to end");
+        assertThat(namespace.chronicle().departed()).containsExactly("db-2");
+    }
+
+    @Test
+    void aBackupThatBeginsJustBeforeAnEvictionIsWaitedFor() {
+        Given.backup(namespace, "['true']");
+        namespace.hold("job");
+        Given.after(namespace, call -> call.kind() == Kind.JOB, this::scheduleFires);
+
+        String id = detach("restart db");
+        awaitMessage(id, "Job dump-1");
+        assertThat(namespace.chronicle().departed()).isEmpty();
+
+        namespace.release("job");
+        watch(id, 0);
+    }
+
+    @Test
+    void aRestartThatCannotTellWhetherABackupRunsTakesNoMemberDown() {
+        Given.backup(namespace, "['true']");
+        Given.forbidden(
+                namespace, call -> call.kind() == Kind.JOB && call.name().isEmpty() && !call.writes());
+
+        assertThat(refuse("restart db")).contains("cannot tell whether a backup is running", "--accept unchecked");
+    }
+
+    @Test
+    void aCronJobThatForbidsOverlapCountsOurJobAsActive() {
+        forbidOverlap();
+
+        succeed("backup db");
+
+        Job job = namespace.all(Job.class).get(0);
+        CronJob dump = namespace.get(CronJob.class, "dump");
+        assertThat(job.hasOwnerReferenceFor(dump)).isTrue();
+        assertThat(dump.getStatus().getActive())
+                .extracting(active -> active.getUid())
+                .containsExactly(job.getMetadata().getUid());
+    }
+
+    @Test
+    void ourJobGivesWayToOneThatTheScheduleStartsAtTheSameMoment() {
+        forbidOverlap();
+        namespace.hold("job");
+        Given.after(namespace, call -> call.writes(Kind.JOB), this::scheduleFires);
+
+        String id = detach("backup db");
+        await(() -> namespace.writes().stream()
+                .anyMatch(call -> call.method().equals("DELETE") && call.kind() == Kind.JOB));
+        assertThat(namespace.all(Job.class)).extracting(Pods::name).containsExactly("dump-1");
+
+        namespace.release("job");
+        watch(id, 0);
+        assertThat(namespace.all(Job.class)).hasSize(2);
+    }
+
+    @Test
+    void withoutTheRightToHoldTheScheduleBackNoBackupIsStarted() {
+        forbidOverlap();
+        Given.forbidden(namespace, call -> call.writes(Kind.CRON_JOB));
+
+        assertThat(refuse("backup db")).contains("patch on cronjobs/status");
     }
 
     @Test
@@ -188,17 +237,38 @@ class BackupTest extends SimulatedTest {
     }
 
     @Test
-    void aMistakenAnnotationRefusesABackupButOnlyWarnsARestart() {
+    void aMistakenAnnotationRefusesABackupAndARestartUnlessThatIsAccepted() {
         assertThat(refuse("backup db")).contains("annotate StatefulSet db with dbops.dev/backup=cronjob/NAME");
         Given.backup(namespace, "['true']");
         annotate("cronjob/dunp");
         assertThat(refuse("restart db --backup-first")).contains("CronJob dunp, which does not exist", ": dump");
+        assertThat(refuse("restart db")).contains("cannot tell whether a backup is running", "CronJob dunp");
         annotate("dump");
         assertThat(refuse("backup db")).contains("'dump', which names no backup");
-        assertThat(succeed("restart db").warnings())
+        assertThat(succeed("restart db --accept unchecked").warnings())
                 .anyMatch(warning -> warning.contains("cannot tell whether a backup is running"));
-        succeed("stop db");
+        succeed("stop db --accept unchecked");
         assertThat(refuse("start db --backup-first")).contains("the cluster is stopped");
+    }
+
+    private void forbidOverlap() {
+        Given.backup(namespace, "['true']");
+        namespace.edit(CronJob.class, "dump", dump -> dump.getSpec().setConcurrencyPolicy("Forbid"));
+    }
+
+    private void scheduleFires() {
+        CronJob dump = namespace.get(CronJob.class, "dump");
+        namespace.create(new JobBuilder()
+                .withNewMetadata()
+                .withName("dump-1")
+                .addNewOwnerReference()
+                .withKind("CronJob")
+                .withName("dump")
+                .withUid(dump.getMetadata().getUid())
+                .endOwnerReference()
+                .endMetadata()
+                .withSpec(dump.getSpec().getJobTemplate().getSpec())
+                .build());
     }
 
     private void annotate(String value) {

@@ -21,6 +21,8 @@ public enum HazardCode {
     REVERTED_BY_OWNER("reverted-by-owner", Refuses.SOMETIMES),
     /** A pooler whose clients cannot be held while the primary is away. It refuses where the plan promised a hold. */
     CLIENTS_NOT_HELD("clients-not-held", Refuses.SOMETIMES),
+    /** A member was killed at the end of its grace period, as the next would be. */
+    UNCLEAN_SHUTDOWN("unclean-shutdown", Refuses.ALWAYS),
     SLOW_PROMOTION("slow-promotion", Refuses.NEVER),
     /** A member that the database prefers takes the primary back after a switchover. */
     PRIMARY_RETURNS("primary-returns", Refuses.NEVER),

@@ -1,11 +1,15 @@
 package dev.dbops.lifecycle;
 
 import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.Hazard;
+import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Member;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
+import dev.dbops.failure.Refusal;
 import dev.dbops.hazard.Disturbance;
+import dev.dbops.temporal.VersionMarker;
 import dev.dbops.time.Durations;
 import io.temporal.failure.ActivityFailure;
 import java.time.Duration;
@@ -42,13 +46,18 @@ final class RunningBackups {
             if (Failures.isCancellation(failure)) {
                 throw failure;
             }
-            giveUp("cannot tell whether a backup is running, and so does not wait for one: "
-                    + Failures.message(failure));
+            Hazard unknown = HazardCode.UNCHECKED.blocking(
+                    "cannot tell whether a backup is running: " + Failures.message(failure), "mend that");
+            if (VersionMarker.REFUSES_HARM.applies()
+                    && unknown.acceptedIfIn(run.accepted()).refuses()) {
+                throw new Refusal(unknown.explain());
+            }
+            giveUp(unknown.message());
             return Optional.empty();
         }
     }
 
-    /** Once members have been changed, failing would not spare the backup: undoing takes them down too. */
+    /** A run that an earlier release began goes on, once it has changed something, when the backup outlasts the wait. */
     void await(String backup, boolean anythingChanged, Run run) {
         Duration limit = run.execution().request.options().timeout();
         progress.say("waiting for the backup " + backup + " to end");
@@ -60,9 +69,9 @@ final class RunningBackups {
             return;
         }
         String waited = "waited " + Durations.format(limit) + " for the backup " + still + " to end";
-        if (!anythingChanged) {
-            throw new PermanentFailure(
-                    waited + ", and changed nothing; give a longer --timeout, or delete the backup if it is stuck");
+        if (!anythingChanged || VersionMarker.REFUSES_HARM.applies()) {
+            throw new PermanentFailure(waited + (anythingChanged ? "" : ", and changed nothing") + Failures.NEXT
+                    + "try again when it has ended, give a longer --timeout, or delete the backup if it is stuck");
         }
         giveUp(waited + ", then went on, which may have cut it short");
     }

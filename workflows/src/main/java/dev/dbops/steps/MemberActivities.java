@@ -7,6 +7,7 @@ import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Replacing pods, and waiting for health. */
 @ActivityInterface
@@ -18,9 +19,10 @@ public interface MemberActivities {
     @ActivityMethod(name = "Evict")
     boolean evict(Scope scope, List<PodId> pods, boolean outage);
 
-    /** Waits until each pod has a healthy replacement. */
+    /** Waits until each pod has a healthy replacement. Returns a warning if a server was killed before it had shut down. */
     @ActivityMethod(name = "AwaitReplaced")
-    void awaitReplaced(Scope scope, List<PodId> pods);
+    @Nullable
+    String awaitReplaced(Scope scope, List<PodId> pods);
 
     /** Waits until the named members are healthy. */
     @ActivityMethod(name = "AwaitMembers")

@@ -14,6 +14,7 @@ import dev.dbops.lifecycle.Step;
 import io.temporal.failure.ActivityFailure;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** Evicts pods by UID, so that none can be restarted twice, and waits for their replacements. */
 public record RestartMembers(String component, List<PodId> pods, boolean outage) implements Step {
@@ -34,7 +35,8 @@ public record RestartMembers(String component, List<PodId> pods, boolean outage)
     public Outcome run(Run run) {
         try {
             evict(run);
-            run.activities(MemberActivities.class).awaitReplaced(run.scope(component), pods);
+            Optional.ofNullable(run.activities(MemberActivities.class).awaitReplaced(run.scope(component), pods))
+                    .ifPresent(run::warn);
         } catch (ActivityFailure failure) {
             if (Failures.isCancellation(failure)) {
                 run.uninterrupted(() -> reachSafePoint(run));

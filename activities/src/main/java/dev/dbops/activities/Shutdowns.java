@@ -1,0 +1,182 @@
+package dev.dbops.activities;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dbops.attempt.Faults;
+import dev.dbops.attempt.Heartbeat;
+import dev.dbops.cluster.HazardCode;
+import dev.dbops.cluster.Member;
+import dev.dbops.cluster.PodId;
+import dev.dbops.cluster.Scope;
+import dev.dbops.engine.KnownDatabase;
+import dev.dbops.failure.Failures;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.kubernetes.Patch;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.spi.Engine;
+import dev.dbops.spi.Site;
+import io.fabric8.kubernetes.api.model.ContainerState;
+import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.Watch;
+import io.fabric8.kubernetes.client.Watcher;
+import io.fabric8.kubernetes.client.WatcherException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Sees whether evicted database servers shut down, or are killed at the end of their grace period. A pod shows its exit
+ * code only for the moment before it is deleted, so that takes a watch.
+ */
+final class Shutdowns implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Shutdowns.class);
+
+    /** On a pod: the run in which the pod before it was killed. */
+    private static final String FOLLOWS_KILL = "dbops.dev/follows-kill";
+
+    private static final long USUAL_GRACE_SECONDS = 30;
+    private static final int SIGKILL = 137;
+
+    private final Engine engine;
+    private final Map<PodId, Watch> watches = new HashMap<>();
+
+    /** The grace period in seconds, by pod. */
+    private final Map<String, Long> killed = new ConcurrentSkipListMap<>();
+
+    Shutdowns(Engine engine) {
+        this.engine = engine;
+    }
+
+    /**
+     * The grace period to evict with, where the pod's own is too short. With none, a pod is forgotten at once, and its successor
+     * can start on the volume while it still runs. The template's counts too, so that a longer one can be rolled out.
+     */
+    static @Nullable Long grace(Site site, Engine engine, Pod pod) {
+        long own = requireNonNullElse(pod.getSpec().getTerminationGracePeriodSeconds(), USUAL_GRACE_SECONDS);
+        long template = requireNonNullElse(site.state().podSpec().getTerminationGracePeriodSeconds(), 0L);
+        long wanted = servesData(engine, pod)
+                ? Math.max(USUAL_GRACE_SECONDS, template)
+                : own == 0 ? USUAL_GRACE_SECONDS : own;
+        return wanted > own ? wanted : null;
+    }
+
+    /** Fails once this run has had a member killed, since the next would fare the same. A rollback goes on. */
+    static void requireNoKill(Scope scope, Site site) {
+        if (scope.restoring() || scope.accepts(HazardCode.UNCLEAN_SHUTDOWN)) {
+            return;
+        }
+        for (Pod pod : site.state().pods()) {
+            if (Pods.annotation(pod, FOLLOWS_KILL).filter(run()::equals).isPresent()) {
+                throw new PermanentFailure(HazardCode.UNCLEAN_SHUTDOWN.code() + ": " + Pods.name(pod)
+                        + " was killed at the end of its grace period (exit code 137), so no other member was evicted"
+                        + Failures.NEXT
+                        + "raise terminationGracePeriodSeconds and see that the server gets the container's stop signal,"
+                        + " or go ahead with --accept " + HazardCode.UNCLEAN_SHUTDOWN.code());
+            }
+        }
+    }
+
+    /** Begins to watch those of the pods whose server still runs. */
+    void follow(Site site, List<PodId> evicted) {
+        for (PodId id : evicted) {
+            Optional<Pod> pod = site.state().pod(id).filter(each -> servesData(engine, each));
+            if (pod.isPresent() && !watches.containsKey(id)) {
+                watch(site, id).ifPresent(watch -> watches.put(id, watch));
+            }
+        }
+    }
+
+    /** Notes a kill on the successors, for the run's next eviction, and returns it in words. */
+    Optional<String> record(Site site, List<Member> successors) {
+        if (!killed.isEmpty()) {
+            boolean sameNames = successors.stream().anyMatch(member -> killed.containsKey(member.name()));
+            successors.stream()
+                    .filter(member -> !sameNames || killed.containsKey(member.name()))
+                    .flatMap(member -> site.state().pod(member.name()).stream())
+                    .forEach(pod ->
+                            Patch.merge(site.api().resource(pod), (now, patch) -> patch.annotate(FOLLOWS_KILL, run())));
+        }
+        return killed.entrySet().stream()
+                .map(kill -> kill.getKey() + " did not shut down within its grace period of " + kill.getValue()
+                        + "s (terminationGracePeriodSeconds), and was killed")
+                .reduce((one, other) -> one + "; " + other);
+    }
+
+    @Override
+    public void close() {
+        watches.values().forEach(Watch::close);
+    }
+
+    /** The kubelet also reports 137 for a container that it could no longer find. */
+    static boolean wasKilled(Pod pod, String container) {
+        return Pods.leaving(pod)
+                && status(pod, container)
+                        .flatMap(state -> Stream.ofNullable(state.getTerminated()))
+                        .anyMatch(end -> Integer.valueOf(SIGKILL).equals(end.getExitCode())
+                                && !List.of("ContainerStatusUnknown", "OOMKilled")
+                                        .contains(String.valueOf(end.getReason())));
+    }
+
+    private Optional<Watch> watch(Site site, PodId id) {
+        Watcher<Pod> watcher = new Watcher<>() {
+            private long grace;
+
+            @Override
+            public void eventReceived(Action action, Pod pod) {
+                if (pod.getMetadata().getUid().equals(id.uid())) {
+                    // The kubelet's own last deletion sets it to 0.
+                    grace = Math.max(grace, requireNonNullElse(pod.getMetadata().getDeletionGracePeriodSeconds(), 0L));
+                    if (wasKilled(pod, engine.container())) {
+                        killed.put(id.name(), grace);
+                    }
+                }
+            }
+
+            @Override
+            public void onClose(WatcherException cause) {
+                LOG.info("The shutdown of {} was not seen to its end", id.name());
+            }
+        };
+        try {
+            return Optional.of(site.api()
+                    .pods()
+                    .inNamespace(site.namespace())
+                    .withName(id.name())
+                    .watch(
+                            new ListOptionsBuilder()
+                                    .withResourceVersion("0")
+                                    .withAllowWatchBookmarks(false)
+                                    .build(),
+                            watcher));
+        } catch (RuntimeException fault) {
+            Faults.rethrowUnlessAnswer(fault);
+            return Optional.empty(); // the next look tries again
+        }
+    }
+
+    /** Not any program: many ignore SIGTERM, and lose nothing by it. Nor a server that has hung. */
+    private static boolean servesData(Engine engine, Pod pod) {
+        return !Pods.markedHung(pod)
+                && status(pod, engine.container()).anyMatch(state -> state.getRunning() != null)
+                && (engine.dataCheck().isPresent()
+                        || KnownDatabase.in(Pods.container(pod, engine.container()))
+                                .isPresent());
+    }
+
+    private static Stream<ContainerState> status(Pod pod, String container) {
+        return Pods.statuses(pod)
+                .filter(status -> status.getName().equals(container))
+                .map(status -> status.getState());
+    }
+
+    private static String run() {
+        return Heartbeat.runId().orElse("");
+    }
+}

@@ -1,0 +1,90 @@
+package dev.dbops.kubernetes;
+
+import dev.dbops.attempt.Faults;
+import io.fabric8.kubernetes.api.model.Event;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** What the kubelet and the controllers tell only in Events. The worker may lack the right to list those. */
+public final class Warnings {
+    /** Refusals that the controller will meet again. An admission webhook's own words may quote the pod's environment. */
+    private static final Pattern REFUSED = Pattern.compile(
+            "((exceeded|failed) quota|(maximum|minimum) \\S+ usage per|violates PodSecurity|no PriorityClass).{0,400}"
+                    + "|serviceaccount \"[^\"]+\" not found|admission webhook \"[^\"]+\" denied the request");
+
+    private static final Pattern PROBE_KILL = Pattern.compile("Container (\\S+) failed (liveness|startup) probe");
+
+    private Warnings() {}
+
+    /** Which probe has had the container killed, "liveness" or "startup". Empty if none is known to have. */
+    public static Optional<String> killingProbe(KubernetesClient api, Pod pod, String container) {
+        return about(api, pod).stream()
+                .flatMap(event ->
+                        PROBE_KILL.matcher(String.valueOf(event.getMessage())).results())
+                .filter(kill -> kill.group(1).equals(container))
+                .map(kill -> kill.group(2))
+                .reduce((earlier, later) -> later);
+    }
+
+    /** Why the API server refused the last try of a StatefulSet's controller to create this pod, if it did. */
+    public static Optional<String> refusedPod(KubernetesClient api, HasMetadata workload, String pod) {
+        return about(api, workload).stream()
+                .filter(event -> List.of("FailedCreate", "SuccessfulCreate").contains(String.valueOf(event.getReason()))
+                        && String.valueOf(event.getMessage()).contains("Pod " + pod + " "))
+                .reduce((earlier, later) -> later)
+                .flatMap(last -> refusal(last.getMessage()));
+    }
+
+    /** The same for any pod of a Deployment, which has it in its status. */
+    public static Optional<String> refusedPods(Deployment deployment) {
+        return Stream.ofNullable(deployment.getStatus())
+                .flatMap(status -> status.getConditions().stream())
+                .filter(condition ->
+                        "ReplicaFailure".equals(condition.getType()) && "True".equals(condition.getStatus()))
+                .flatMap(condition -> refusal(String.valueOf(condition.getMessage())).stream())
+                .findFirst();
+    }
+
+    /** Likewise for a Job that has no pod. */
+    public static Optional<String> refusedPods(KubernetesClient api, HasMetadata job) {
+        return about(api, job).stream()
+                .filter(event -> String.valueOf(event.getReason()).endsWith("Create"))
+                .reduce((earlier, later) -> later)
+                .flatMap(last -> refusal(String.valueOf(last.getMessage())));
+    }
+
+    private static Optional<String> refusal(String message) {
+        return REFUSED.matcher(message).results().findFirst().map(MatchResult::group);
+    }
+
+    /** Oldest first. Of those in the same second, a failure is taken to precede a success. */
+    private static List<Event> about(KubernetesClient api, HasMetadata object) {
+        try {
+            return api
+                    .v1()
+                    .events()
+                    .inNamespace(object.getMetadata().getNamespace())
+                    .withField("involvedObject.uid", object.getMetadata().getUid())
+                    .list()
+                    .getItems()
+                    .stream()
+                    .sorted(Comparator.comparing((Event event) -> String.valueOf(event.getLastTimestamp()))
+                            .thenComparing(event -> String.valueOf(event.getReason())))
+                    .toList();
+        } catch (KubernetesClientException failure) {
+            if (!Faults.hasCode(failure, 403)) {
+                throw failure;
+            }
+            return List.of();
+        }
+    }
+}
