@@ -220,6 +220,7 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
 
     /** Never writes: if someone puts the count back, writing it again would only start a war. */
     private static Site awaitPods(LiveComponent live, Scope scope, int replicas) {
+        Casualties casualties = new Casualties(scope, live.engine().container());
         return live.waitFor(scope.component() + " to have " + replicas + " pods", scope.limit())
                 .until(() -> {
                     Site site = live.site();
@@ -230,11 +231,12 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
                                 + state.workload().replicas()
                                 + " replicas; change the count there, or suspend it first");
                     }
+                    Optional<String> refused = casualties.checkCreation(site, state.expected());
                     List<String> pods = state.pods().stream().map(Pods::name).toList();
                     return Finding.unless(
                             pods.size() == replicas
                                     ? Optional.ofNullable(state.workload().pending())
-                                    : Optional.of("its pods are " + Names.list(pods)),
+                                    : refused.or(() -> Optional.of("its pods are " + Names.list(pods))),
                             site);
                 });
     }

@@ -75,8 +75,11 @@ final class CronJobBackup implements BackupMethod {
 
     @Override
     public Optional<String> running() {
-        schedule(); // with a misspelt name, the real backup would go unseen
-        return all().filter(this::runs).map(job -> "Job " + Pods.name(job)).findFirst();
+        // Read even where no Job is found: with a misspelt name, the real backup would go unseen.
+        CronJobSchedule schedule = schedule();
+        return all().filter(job -> runs(job) || schedule.hasYetToSeeEndOf(job))
+                .map(job -> "Job " + Pods.name(job))
+                .findFirst();
     }
 
     /** Two runs that waited for the same backup choose the same name, and so share one Job instead of writing the same dump at once. */
@@ -96,22 +99,14 @@ final class CronJobBackup implements BackupMethod {
         CronJobSchedule schedule = schedule();
         Job job = jobs().withName(name).get();
         if (job == null) {
-            requireAlone(name, schedule);
+            running().ifPresent(other -> {
+                throw new IllegalStateException(other + " is still running");
+            });
             job = create(name, schedule);
         }
         if (job.hasOwnerReferenceFor(schedule.cronJob()) && runs(job) && !schedule.counts(job)) {
             enter(job);
         }
-    }
-
-    /** The controller starts a run that it had to skip as soon as it sees the end of the last one, so it must have seen that. */
-    private void requireAlone(String name, CronJobSchedule schedule) {
-        all().filter(job -> !Pods.name(job).equals(name))
-                .filter(job -> runs(job) || (schedule.forbidsOverlap() && schedule.counts(job) && Jobs.ended(job)))
-                .findFirst()
-                .ifPresent(other -> {
-                    throw new IllegalStateException("Job " + Pods.name(other) + " is still running");
-                });
     }
 
     /** Gives way if the schedule has fired in the moment before, in which the new Job's pod cannot have started. */

@@ -2,6 +2,7 @@ package dev.dbops.platform;
 
 import dev.dbops.attempt.Faults;
 import dev.dbops.failure.Refusal;
+import dev.dbops.kubernetes.Jobs;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.ObjectReference;
@@ -45,6 +46,11 @@ record CronJobSchedule(KubernetesClient api, CronJob cronJob) {
 
     boolean counts(Job job) {
         return active().stream().anyMatch(each -> job.getMetadata().getUid().equals(each.getUid()));
+    }
+
+    /** As soon as the controller sees it, it starts any run that it had to hold back. */
+    boolean hasYetToSeeEndOf(Job job) {
+        return forbidsOverlap() && counts(job) && Jobs.ended(job);
     }
 
     /** Fails with a conflict if the CronJob has changed since it was read. */

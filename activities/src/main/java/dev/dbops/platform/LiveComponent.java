@@ -63,7 +63,7 @@ public record LiveComponent(
     /** The same, with what to do once the user has looked. */
     public Wait waitFor(String awaited, Duration limit, String then) {
         String advice = "see 'dbops describe " + cluster.name() + " -n " + cluster.namespace()
-                + "' and the pods' logs, " + then;
+                + "', " + then;
         return new Wait(awaited, limit, advice, managed.watched());
     }
 }
