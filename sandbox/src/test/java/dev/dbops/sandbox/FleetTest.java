@@ -9,6 +9,7 @@ import dev.dbops.sandbox.cluster.Manifests;
 import dev.dbops.sandbox.cluster.SimulatedNamespace;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -119,6 +120,22 @@ class FleetTest extends SimulatedTest {
         assertThat(dryRun.json().at("/clusters/2/steps").findValuesAsText("name"))
                 .contains("restart c-0");
         assertThat(changes()).isEqualTo(before);
+    }
+
+    @Test
+    void aDryRunRefusesPostgreSqlsImageForTheValkeyThatTheSelectorAlsoMatches() {
+        Map.of("cache", "valkey/valkey:8", "pg", "postgres:17.5").forEach((name, image) -> {
+            StatefulSet database = Manifests.database(name, name, 1);
+            database.getMetadata().getLabels().put("fleet", namespace.name());
+            database.getSpec().getTemplate().getSpec().getContainers().get(0).setImage(image);
+            namespace.create(Manifests.configuration(name), database);
+        });
+
+        Outcome dryRun = dbops("fleet upgrade --image postgres:17.6 --dry-run" + selector);
+
+        assertThat(dryRun.exit()).as("%s", dryRun).isEqualTo(2);
+        assertThat(phases(dryRun.json())).as("%s", dryRun).containsExactly("Failed", "Pending");
+        assertThat(dryRun.err()).contains("/cache: ", "postgres:17.6 is an image of");
     }
 
     @Test
