@@ -36,7 +36,7 @@ record DraftCheck(Console member, RedisCli cli) {
         NextPod next = NextPod.of(member.site());
         for (FileVersion file : files) {
             next = next.with(
-                    new NextPod.Source(false, file.ref().configMap()),
+                    new NextPod.Source(file.ref().secret(), file.ref().configMap()),
                     file.ref().name(),
                     file.after());
         }
