@@ -9,6 +9,9 @@ public enum Role {
     PRIMARY,
     @JsonProperty("replica")
     REPLICA,
+    /** It votes, and holds no data. */
+    @JsonProperty("arbiter")
+    ARBITER,
     @JsonEnumDefaultValue
     @JsonProperty("unknown")
     UNKNOWN

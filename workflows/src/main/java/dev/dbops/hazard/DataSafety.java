@@ -5,6 +5,7 @@ import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
+import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Workload;
 import java.util.List;
@@ -103,7 +104,9 @@ public final class DataSafety {
         return Optional.ofNullable(component.survey())
                 .map(Survey::unsaved)
                 .filter(unsaved -> unsaved.containsKey(primary) && !unsaved.containsKey(name))
-                .filter(unsaved -> following.stream().allMatch(name::equals))
+                .filter(unsaved -> following.stream()
+                        .allMatch(other -> other.equals(name)
+                                || component.member(other).orElseThrow().role() == Role.ARBITER))
                 .map(unsaved -> HazardCode.DATA_LOSS.of(
                         primary + " " + unsaved.get(primary) + ", so " + name + " has the only lasting copy",
                         GIVE_IT_A_VOLUME))

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Pod;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -80,12 +81,11 @@ record Membership(Site site, ReplicaSet set, Mongosh mongosh) {
     private void change(Node primary, @Nullable Newcomer add, @Nullable String remove) {
         Pod pod = site.state().pod(primary.pod()).orElseThrow();
         try {
-            mongosh.run(site, pod, Mongosh.Job.RECONFIG, new Change(Mongosh.address(pod), add, remove));
+            mongosh.run(site, Mongosh.Job.RECONFIG, new Change(Mongosh.address(pod), add, remove));
         } catch (Mongosh.Complaint complaint) {
-            String words = String.valueOf(complaint.getMessage());
-            boolean lostRace = words.contains("version");
+            boolean lostRace = complaint.words.toLowerCase(Locale.ROOT).contains("version");
             throw UNACCEPTABLE_CONFIGURATION.contains(complaint.code) && !lostRace
-                    ? new PermanentFailure(words)
+                    ? new PermanentFailure(String.valueOf(complaint.getMessage()))
                     : complaint;
         }
     }

@@ -4,15 +4,19 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Disruption;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
+import dev.dbops.engine.KnownDatabase;
 import dev.dbops.engine.Presumed;
 import dev.dbops.engine.Readings;
 import dev.dbops.engine.RoleBlind;
 import dev.dbops.engine.Storage;
+import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Blueprint;
 import dev.dbops.spi.Console;
+import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.EngineKind;
+import dev.dbops.spi.ImageCheck;
 import dev.dbops.spi.Program;
 import dev.dbops.spi.Rebuilder;
 import dev.dbops.spi.Site;
@@ -20,10 +24,11 @@ import dev.dbops.steps.Handover;
 import io.fabric8.kubernetes.api.model.Container;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.TreeMap;
 
-/** A replica set. A standalone server, or a part of a sharded cluster, is role-blind. */
+/** A replica set. A standalone server, or a part of a sharded cluster, is role-blind, but is still asked what it holds. */
 public final class MongoDb implements Engine {
     private static final String NAME = "mongodb";
 
@@ -32,9 +37,9 @@ public final class MongoDb implements Engine {
             NAME,
             MongoDb::new,
             List.of(
-                    container -> Blueprint.runs(container, "mongo[ds]"),
-                    Presumed.imageOfServer(
-                            "mongo(db)?(-sharded)?|mongodb-(community|enterprise)-server|percona-server-mongodb")));
+                    KnownDatabase.MONGODB::isStartedBy,
+                    container -> Blueprint.runs(container, "mongos"),
+                    Presumed.imageOfServer(".*").and(KnownDatabase.MONGODB::isImageOf)));
 
     private final Container container;
     private final RoleBlind blind;
@@ -46,8 +51,9 @@ public final class MongoDb implements Engine {
         this.container = container;
         this.blind = blind;
         this.mongosh = new Mongosh(container.getName());
-        this.readings = new Readings<>(
-                site -> new ReplicaSet(Node.askAll(site, mongosh), site.state().expected()));
+        this.readings = new Readings<>(site -> new ReplicaSet(
+                startsRouter() ? Node.routers(site) : Node.askAll(site, mongosh),
+                site.state().expected()));
     }
 
     /** Bitnami's chart keeps arbiters and hidden members in workloads of their own. */
@@ -67,20 +73,57 @@ public final class MongoDb implements Engine {
     @Override
     public DatabaseState observe(Site site) {
         ReplicaSet set = set(site);
-        return set.misfit().map(why -> blind.observeBecause(site, why)).orElseGet(set::state);
+        return set.misfit()
+                .map(why -> blind.observeBecause(site, why))
+                .map(state -> new DatabaseState(
+                        state.members(),
+                        state.doubts(),
+                        state.obstacles(),
+                        state.topology(),
+                        set.opens().orElse(null)))
+                .orElseGet(set::state);
     }
 
     @Override
     public Survey survey(Site site, Component seen) {
         ReplicaSet set = set(site);
-        if (set.misfit().isPresent()) {
+        if (set.onlyRouters()) {
+            return Survey.STATELESS;
+        }
+        Survey survey;
+        if (set.misfit().isEmpty()) {
+            survey = new SetSurvey(set)
+                    .survey(unsaved(site, set))
+                    .plusMemberHazards(history().onlyCopies(site, set));
+        } else if (set.nodes().stream().anyMatch(node -> node.launch() != null)) {
+            survey = blind.survey(site, seen).withUnsaved(unsaved(site, set));
+        } else {
             return blind.survey(site, seen);
         }
-        List<String> directory = set.nodes().stream()
-                .flatMap(node -> Stream.ofNullable(node.directory()))
-                .limit(1)
-                .toList();
-        return new SetSurvey(set).survey(Storage.unsaved(site, container(), pod -> directory));
+        return survey.plusMemberHazards(new NextStart(site, set, mongosh).hazards());
+    }
+
+    private Map<String, String> unsaved(Site site, ReplicaSet set) {
+        Map<String, String> unsaved = new TreeMap<>(Storage.unsaved(
+                site,
+                container(),
+                pod -> set.launch(Pods.name(pod)).map(Launch::directory).stream()
+                        .toList()));
+        site.state().pods().stream()
+                .map(Pods::name)
+                .filter(pod -> set.launch(pod).filter(launch -> !launch.saves()).isPresent())
+                .forEach(pod -> unsaved.put(pod, "runs a storage engine that keeps its data in memory only"));
+        return unsaved;
+    }
+
+    @Override
+    public Optional<DataCheck> dataCheck() {
+        return startsRouter() ? Optional.empty() : Optional.of(history());
+    }
+
+    @Override
+    public Optional<ImageCheck> imageCheck() {
+        return startsRouter() ? Optional.empty() : Optional.of(() -> List.of("mongod", "--version"));
     }
 
     @Override
@@ -107,22 +150,25 @@ public final class MongoDb implements Engine {
                     .flatMap(primary -> site.state().pod(primary.pod()))
                     .filter(primary -> set(site).misfit().isEmpty())
                     .ifPresent(new StepDown(site, set(site), mongosh)::forGood);
-        } catch (Mongosh.Complaint notNow) {
+        } catch (Mongosh.Complaint | Mongosh.NotAsked notNow) {
             // mongod tries the same as it shuts down.
         }
     }
 
     @Override
     public Optional<String> scalingObstacle(Site site, int replicas) {
-        if (site.replicas() == 0
-                || replicas == 0
-                || replicas == site.replicas()
-                || set(site).misfit().isPresent()) {
+        if (site.replicas() == 0 || replicas == 0 || replicas == site.replicas()) {
             return Optional.empty();
+        } else if (set(site).misfit().isPresent()) {
+            return set(site).onlyRouters() ? Optional.empty() : blind.scalingObstacle(site, replicas);
         }
         return site.state().expected().isEmpty()
                 ? Optional.of("the pods of a Deployment have no lasting names for the replica set's configuration")
-                : membership(site).obstacle(site.replicas(), replicas, joinsByItself());
+                : membership(site)
+                        .obstacle(site.replicas(), replicas, joinsByItself())
+                        .or(() -> replicas > site.replicas()
+                                ? new NextStart(site, set(site), mongosh).changedKey()
+                                : Optional.empty());
     }
 
     @Override
@@ -162,6 +208,16 @@ public final class MongoDb implements Engine {
         return running.isEmpty() || readings.any(running.get(0).site()).misfit().isEmpty()
                 ? Optional.of(new MongoProgram(mongosh))
                 : Optional.empty();
+    }
+
+    /** By its command, or as Bitnami's sharded chart says it. */
+    private boolean startsRouter() {
+        return (Blueprint.runs(container, "mongos") && !KnownDatabase.MONGODB.isStartedBy(container))
+                || Blueprint.env(container, "MONGODB_SHARDING_MODE").equals(Optional.of("mongos"));
+    }
+
+    private History history() {
+        return new History(mongosh);
     }
 
     /** As Bitnami's scripts do. */

@@ -9,9 +9,12 @@ import com.google.common.primitives.Doubles;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.format.Syntax;
+import dev.dbops.kubernetes.Redactor;
 import dev.dbops.reconfigure.Effect;
 import dev.dbops.spi.Console;
 import dev.dbops.spi.Edit;
+import dev.dbops.spi.FileVersion;
+import dev.dbops.spi.Lockout;
 import dev.dbops.spi.Program;
 import dev.dbops.spi.ReadBack;
 import dev.dbops.temporal.Payloads;
@@ -39,6 +42,25 @@ record MongoProgram(Mongosh mongosh) implements Program {
             "net\\.(port|bindIp|bindIpAll)|replication\\.replSet(Name)?|security\\.keyFile|sharding\\..*",
                     "members would lose each other while it changed",
             "processManagement\\.fork", "the container would exit");
+
+    private static final Map<String, List<String>> CHOICES = Map.of(
+            "net\\.tls\\.mode|setParameter\\.tlsMode", List.of("disabled", "allowTLS", "preferTLS", "requireTLS"),
+            "security\\.authorization", List.of("enabled", "disabled"),
+            "(security|setParameter)\\.clusterAuthMode", List.of("keyFile", "sendKeyFile", "sendX509", "x509"),
+            "operationProfiling\\.mode", List.of("off", "slowOp", "all"),
+            ".*([cC]ompressors?)", List.of("none", "disabled", "snappy", "zlib", "zstd"),
+            "storage\\.engine", List.of("wiredTiger", "inMemory"),
+            "systemLog\\.(destination|logRotate|timeStampFormat)",
+                    List.of("file", "syslog", "rename", "reopen", "iso8601-utc", "iso8601-local"),
+            "setParameter\\.authenticationMechanisms",
+                    List.of("SCRAM-SHA-1", "SCRAM-SHA-256", "MONGODB-X509", "GSSAPI", "PLAIN"));
+
+    private record Member(String member) {}
+
+    private record Trial(
+            Lockout.@Nullable Kind failed,
+            int code,
+            @Nullable String remark) {}
 
     private record Request(String member, JsonNode values, boolean examine, boolean set) {}
 
@@ -79,9 +101,59 @@ record MongoProgram(Mongosh mongosh) implements Program {
         edits.forEach(MongoProgram::requireMutable);
         Answer answer = ask(member, edits, true, false);
         if (answer.objection() != null) {
-            throw new Refusal("mongod says: " + Edit.mask(answer.objection(), edits));
+            throw new Refusal(
+                    "mongod says: " + Redactor.errors(answer.objection()).orElse(Edit.mask(answer.objection(), edits)));
         }
         return edits.stream().map(edit -> withEffect(edit, answer)).toList();
+    }
+
+    /** A file that the member only copies may be a template, so {@link #examine} alone judges it, by its edits. */
+    @Override
+    public void parse(Console member, List<FileVersion> files, List<Edit> edits) {
+        for (FileVersion file : files) {
+            if (member.path(file.ref())
+                    .filter(path -> source(member, path) == Source.THIS_FILE)
+                    .isEmpty()) {
+                continue;
+            }
+            NextStart.Start draft = startWith(member, file.after());
+            if (draft.objection() != null) {
+                throw new Refusal("mongod would not start with the new "
+                        + file.ref().name() + ": " + Mongosh.harmless(draft.objection()));
+            }
+            Optional<Launch.Difference> harm = draft.difference();
+            if (harm.isPresent()
+                    && !harm.equals(startWith(member, file.before()).difference())) {
+                throw new Refusal("with the new " + file.ref().name() + ", " + member.name() + " "
+                        + harm.get().outcome());
+            }
+        }
+    }
+
+    private NextStart.Start startWith(Console member, String file) {
+        NextStart.Start start = NextStart.ask(
+                        member.site(), mongosh, List.of(member.pod()), Map.of(), Map.of(member.name(), file))
+                .get(0);
+        if (start.remark() != null) {
+            throw new IllegalStateException("on " + member.name() + ", " + Mongosh.harmless(start.remark()));
+        }
+        return start;
+    }
+
+    @Override
+    public List<String> choices(String key) {
+        return CHOICES.entrySet().stream()
+                .filter(choice -> key.matches(choice.getKey()))
+                .flatMap(choice -> choice.getValue().stream())
+                .toList();
+    }
+
+    @Override
+    public Optional<Lockout> tryLoginAndWrite(Console member) {
+        Trial trial =
+                mongosh.ask(member.site(), Mongosh.Job.TRY_OUT, new Member(Mongosh.address(member.pod())), Trial.class);
+        return Optional.ofNullable(trial.failed())
+                .map(kind -> new Lockout(kind, Mongosh.says(trial.code(), trial.remark())));
     }
 
     private static void requireMutable(Edit edit) {
@@ -164,7 +236,6 @@ record MongoProgram(Mongosh mongosh) implements Program {
         edits.forEach(edit -> values.put(edit.key(), edit.wanted().orElse(null)));
         return mongosh.ask(
                 member.site(),
-                member.pod(),
                 Mongosh.Job.SETTINGS,
                 new Request(Mongosh.address(member.pod()), values, examine, set),
                 Answer.class);

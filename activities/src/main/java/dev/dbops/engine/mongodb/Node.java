@@ -1,16 +1,11 @@
 package dev.dbops.engine.mongodb;
 
-import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toMap;
-
 import dev.dbops.attempt.Faults;
 import dev.dbops.engine.Presumed;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.kubernetes.Redactor;
 import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -20,16 +15,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param host its name in the set's configuration
  * @param countedVotes leaves out a new member, whose vote MongoDB holds back until it has synced
- * @param writes from the primary only, as is the feature {@code compatibility} version
+ * @param uncommitted whether it has applied an entry that it does not know a majority to have
+ * @param writes from the primary only
+ * @param compatibility the feature compatibility version
  */
 record Node(
         String pod,
         State state,
         @Nullable String remark,
         @Nullable String host,
-        @Nullable String directory,
+        @Nullable Launch launch,
         List<Seat> seats,
         int countedVotes,
+        boolean uncommitted,
         long copiedBytes,
         long bytesToCopy,
         @Nullable Writes writes,
@@ -43,28 +41,29 @@ record Node(
     private record Answer(List<Node> nodes) {}
 
     static Node unheard(String pod, State state, String why) {
-        return new Node(pod, state, why, null, null, List.of(), 0, 0, 0, null, null);
+        return new Node(pod, state, "dbops: " + why, null, null, List.of(), 0, false, 0, 0, null, null);
+    }
+
+    /** For pods whose template says what they are, so that there is nothing to ask. */
+    static List<Node> routers(Site site) {
+        return site.state().pods().stream()
+                .map(pod -> unheard(Pods.name(pod), State.ROUTER, "it runs mongos"))
+                .toList();
     }
 
     /** One pod asks for all. It learns how from its own server, so one that has none is passed over. */
     static List<Node> askAll(Site site, Mongosh mongosh) {
-        List<Pod> running = site.running(mongosh.container());
-        Question question = new Question(running.stream()
-                .filter(pod -> Mongosh.address(pod) != null)
-                .collect(toMap(Pods::name, Mongosh::address)));
+        Question question = new Question(Mongosh.addresses(site.running(mongosh.container())));
         List<Node> unheard = new ArrayList<>();
-        for (Pod asker : running.stream()
-                .sorted(Comparator.comparing(Pods::ready)
-                        .thenComparing(Pods::name)
-                        .reversed())
-                .toList()) {
+        for (Pod asker : mongosh.askers(site)) {
             try {
-                return mongosh.ask(site, asker, Mongosh.Job.LOOK, question, Answer.class)
+                return mongosh.askIn(site, asker, Mongosh.Job.LOOK, question, Answer.class)
                         .nodes();
             } catch (RuntimeException fault) {
                 Faults.rethrowUnlessAnswer(fault);
-                boolean forGood = fault instanceof Mongosh.Missing
-                        || (fault instanceof Mongosh.NoServer && Presumed.pastStarting(asker));
+                boolean forGood = fault instanceof Mongosh.NotAsked notAsked
+                        && (notAsked.why == Mongosh.NotAsked.Cause.LASTING
+                                || (notAsked.why == Mongosh.NotAsked.Cause.NO_SERVER && Presumed.pastStarting(asker)));
                 unheard.add(
                         unheard(Pods.name(asker), forGood ? State.UNASKABLE : State.SILENT, Faults.describe(fault)));
             }
@@ -73,6 +72,6 @@ record Node(
     }
 
     String words() {
-        return Redactor.line(requireNonNullElse(remark, ""));
+        return Mongosh.harmless(remark);
     }
 }

@@ -10,6 +10,7 @@ import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Versions;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.MemberState;
+import dev.dbops.spi.Rebuilder;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -23,12 +24,10 @@ import org.jspecify.annotations.Nullable;
  * @param expected the pods that the component should have
  */
 record ReplicaSet(List<Node> nodes, List<String> expected) {
-    private static final String UPGRADE_CAVEAT =
-            "dbops leaves the feature compatibility version as it is; raise it once you are content with the new version";
 
     /** Why these pods cannot be operated as a replica set, as the end of a sentence that begins with the component's name. */
     Optional<String> misfit() {
-        if (first(State.SHARDED).isPresent()) {
+        if (first(State.SHARDED).or(() -> first(State.ROUTER)).isPresent()) {
             return Optional.of("is part of a sharded MongoDB cluster, which dbops does not operate");
         } else if (nodes.stream().anyMatch(node -> node.state().ofReplicaSet())) {
             return Optional.empty();
@@ -37,6 +36,32 @@ record ReplicaSet(List<Node> nodes, List<String> expected) {
                 .map(node -> "runs MongoDB with no replica set")
                 .or(() -> first(State.UNASKABLE)
                         .map(node -> "runs a MongoDB that cannot be asked (" + node.words() + ")"));
+    }
+
+    /** Whether those that answer are all mongos. */
+    boolean onlyRouters() {
+        return first(State.ROUTER).isPresent()
+                && nodes.stream().allMatch(node -> node.state() == State.ROUTER || node.state() == State.SILENT);
+    }
+
+    /** How a member was started. One that does not say is taken to be like the others. */
+    Optional<Launch> launch(String pod) {
+        return node(pod)
+                .map(Node::launch)
+                .or(() -> nodes.stream()
+                        .flatMap(node -> Stream.ofNullable(node.launch()))
+                        .findFirst());
+    }
+
+    /** A binary may be put back for as long as the feature compatibility version has not been raised. */
+    Optional<Versions> opens() {
+        return primary()
+                .or(() -> nodes.stream()
+                        .filter(node -> node.compatibility() != null && node.state() != State.STARTUP)
+                        .findFirst())
+                .map(Node::compatibility)
+                .flatMap(Versions.Series::of)
+                .map(ReplicaSet::opening);
     }
 
     Optional<Node> primary() {
@@ -89,13 +114,9 @@ record ReplicaSet(List<Node> nodes, List<String> expected) {
         return new DatabaseState(
                         nodes.stream().collect(toMap(Node::pod, this::report)),
                         List.of(),
-                        Map.of(Obstacle.UPGRADE_CAVEAT, UPGRADE_CAVEAT),
+                        Map.of(),
                         topology(),
-                        primary()
-                                .map(Node::compatibility)
-                                .flatMap(Versions.Series::of)
-                                .map(ReplicaSet::opening)
-                                .orElse(null))
+                        opens().orElse(null))
                 .with(
                         Obstacle.NO_SPARE_MEMBER,
                         Optional.of("the replica set has two votes, and its majority needs both")
@@ -148,6 +169,14 @@ record ReplicaSet(List<Node> nodes, List<String> expected) {
 
     private MemberState report(Node node) {
         Optional<Seat> seat = seatOf(node.pod());
+        Role role = node.state() == State.ARBITER ? Role.ARBITER : Role.REPLICA;
+        if (primary().isPresent() && seat.filter(Seat::hasOtherKey).isPresent()) {
+            return MemberState.ailing(
+                            role,
+                            "was started with another key file than the primary, so it is cut off from the replica set")
+                    .hopeless()
+                    .needingRestart();
+        }
         return switch (node.state()) {
             case SILENT, UNASKABLE -> MemberState.silent("does not answer: " + node.words());
             case PRIMARY ->
@@ -155,31 +184,36 @@ record ReplicaSet(List<Node> nodes, List<String> expected) {
                         ? MemberState.healthy(Role.PRIMARY)
                         : MemberState.ailing(Role.PRIMARY, "has been elected, and takes no writes yet");
             case SECONDARY, ARBITER ->
-                seat.map(found -> following(node, found))
+                seat.map(found -> following(node, found, role))
                         .orElse(MemberState.ailing(
-                                Role.REPLICA,
-                                seats().isEmpty() ? "reaches no other member" : "is in another replica set"));
-            case STARTUP, REMOVED, STANDALONE, SHARDED ->
+                                role, seats().isEmpty() ? "reaches no other member" : "is in another replica set"));
+            case STARTUP, REMOVED, STANDALONE, SHARDED, ROUTER ->
                 MemberState.ailing(
                         Role.UNKNOWN,
                         seat.isPresent() ? "has not yet heard from its replica set" : "is no member of a replica set");
-            case STARTUP2 -> MemberState.ailing(Role.REPLICA, "is in its first sync");
+            case STARTUP2 ->
+                MemberState.ailing(
+                        Role.REPLICA,
+                        "is in its first sync"
+                                + (node.copiedBytes() > 0
+                                        ? ", and " + Rebuilder.copied(node.copiedBytes(), node.bytesToCopy())
+                                        : ""));
             case RECOVERING, ROLLBACK, DOWN ->
                 MemberState.ailing(
                         Role.REPLICA, "is " + node.state() + (node.words().isEmpty() ? "" : ": " + node.words()));
         };
     }
 
-    private MemberState following(Node node, Seat seat) {
+    private MemberState following(Node node, Seat seat, Role role) {
         MemberState state;
         if (seats().stream().noneMatch(each -> each.state() == State.PRIMARY)) {
-            state = MemberState.ailing(Role.REPLICA, "follows no primary");
+            state = MemberState.ailing(role, "follows no primary");
         } else if (seat.state() != node.state()
                 || node.seats().stream().noneMatch(each -> each.state() == State.PRIMARY)) {
-            state = MemberState.ailing(Role.REPLICA, "is not yet in touch with the primary");
+            state = MemberState.ailing(role, "is not yet in touch with the primary");
         } else {
             state = seat.arbiter()
-                    ? MemberState.healthy(Role.REPLICA)
+                    ? MemberState.healthy(Role.ARBITER)
                     : MemberState.following(Lag.Unit.SECONDS.of(seat.lagSeconds() - seat.delaySeconds()));
         }
         return state.ineligibleBecause(

@@ -1,14 +1,21 @@
 package dev.dbops.engine.mongodb;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import com.google.common.primitives.Bytes;
 import dev.dbops.engine.Scripts;
+import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Rebuilder;
 import dev.dbops.spi.Replica;
 import dev.dbops.spi.Site;
+import dev.dbops.spi.Workbench;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** A member that starts with no data, and is still in the set's configuration, makes an initial sync. */
 record Resync(Mongosh mongosh, Function<Site, ReplicaSet> sets) implements Rebuilder {
@@ -18,6 +25,10 @@ record Resync(Mongosh mongosh, Function<Site, ReplicaSet> sets) implements Rebui
     private static final int FROZEN_SECONDS = 180;
 
     private record Freeze(String member, int seconds) {}
+
+    private record Member(String member) {}
+
+    private record Databases(List<String> names) {}
 
     @Override
     public String means() {
@@ -34,34 +45,47 @@ record Resync(Mongosh mongosh, Function<Site, ReplicaSet> sets) implements Rebui
             return Optional.of("it is an arbiter, and holds no data");
         } else if (seat.get().voting() && set.voters().size() == 2) {
             return Optional.of("the replica set has two votes, and its majority needs both");
+        } else if (runs(replica) && Pods.markedHung(replica.pod()) && !answers(replica)) {
+            return Optional.of(
+                    "it is marked as hung, and a hung mongod does not let go of its files; first replace its pod,"
+                            + " with dbops restart --member " + replica.name());
         }
-        return replica.workbench().obstacle(directory(replica).stream().toList());
+        return replica.workbench()
+                .obstacle(launch(replica).stream()
+                        .flatMap(launch -> Stream.concat(
+                                Stream.of(launch.directory(), launch.journal()),
+                                databaseFolders(replica, launch).stream()))
+                        .toList());
     }
 
     @Override
     public void discard(Replica replica) {
         Site site = replica.site();
-        String directory = directory(replica).orElseThrow();
-        if (replica.reachable()) {
+        Launch launch = launch(replica).orElseThrow();
+        Workbench workbench = replica.workbench();
+        List<String> arguments = Stream.concat(
+                        Stream.of(
+                                workbench.path(launch.directory()),
+                                workbench.path(launch.journal()),
+                                String.valueOf(launch.directoryForIndexes())),
+                        databaseFolders(replica, launch).stream().map(workbench::path))
+                .toList();
+        if (runs(replica)) {
             if (sets.apply(site)
                     .node(replica.name())
                     .filter(node -> node.state() == State.SECONDARY)
                     .isPresent()) {
-                mongosh.run(
-                        site,
-                        replica.pod(),
-                        Mongosh.Job.FREEZE,
-                        new Freeze(Mongosh.address(replica.pod()), FROZEN_SECONDS));
+                mongosh.run(site, Mongosh.Job.FREEZE, new Freeze(Mongosh.address(replica.pod()), FROZEN_SECONDS));
             }
             Scripts.run(
                     site,
                     replica.pod(),
                     mongosh.container(),
                     "yield",
-                    "directory=" + Scripts.quote(directory) + "\n" + YIELD,
+                    "directory=" + Scripts.quote(launch.directory()) + "\n" + YIELD,
                     Duration.ofSeconds(30));
         }
-        replica.workbench().start(EMPTY, List.of(replica.workbench().path(directory)));
+        workbench.start(EMPTY, arguments);
     }
 
     @Override
@@ -72,11 +96,41 @@ record Resync(Mongosh mongosh, Function<Site, ReplicaSet> sets) implements Rebui
                 .map(node -> Rebuilder.copied(node.copiedBytes(), node.bytesToCopy()));
     }
 
-    private Optional<String> directory(Replica replica) {
+    private boolean runs(Replica replica) {
+        return Pods.running(replica.pod(), mongosh.container());
+    }
+
+    private boolean answers(Replica replica) {
+        return sets.apply(replica.site()).node(replica.name()).map(Node::launch).isPresent();
+    }
+
+    private Optional<Launch> launch(Replica replica) {
         ReplicaSet set = sets.apply(replica.site());
         return set.node(replica.name())
-                .map(Node::directory)
-                .or(() -> set.primary().map(Node::directory).map(replica::ownFormOf))
-                .filter(path -> path.startsWith("/"));
+                .map(Node::launch)
+                .or(() -> set.primary()
+                        .map(Node::launch)
+                        .map(launch -> launch.in(replica.ownFormOf(launch.directory()))));
+    }
+
+    /** Only the primary's list of databases tells their folders from one that a person has filled with copies. */
+    private List<String> databaseFolders(Replica replica, Launch launch) {
+        if (!launch.directoryPerDb()) {
+            return List.of();
+        }
+        Member primary = new Member(Mongosh.address(replica.primary()));
+        return mongosh.ask(replica.site(), Mongosh.Job.DATABASES, primary, Databases.class).names().stream()
+                .map(name -> launch.directory() + "/" + folderOf(name))
+                .toList();
+    }
+
+    /** mongod writes each byte that is not a letter, a digit or an underscore as its number. */
+    static String folderOf(String database) {
+        return Bytes.asList(database.getBytes(UTF_8)).stream()
+                .map(Byte::toUnsignedInt)
+                .map(code -> code < 128 && (Character.isLetterOrDigit(code) || code == '_')
+                        ? Character.toString(code)
+                        : (code < 10 ? ".0" : ".") + code)
+                .collect(joining());
     }
 }

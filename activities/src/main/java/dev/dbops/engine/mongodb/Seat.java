@@ -5,7 +5,11 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Optional;
 
-/** A member of the set's configuration, as one node sees it. */
+/**
+ * A member of the set's configuration, as one node sees it.
+ *
+ * @param hasOtherKey whether it rejects that node's login
+ */
 record Seat(
         String host,
         int votes,
@@ -14,7 +18,8 @@ record Seat(
         boolean arbiter,
         long delaySeconds,
         State state,
-        long lagSeconds) {
+        long lagSeconds,
+        boolean hasOtherKey) {
     boolean voting() {
         return votes > 0;
     }

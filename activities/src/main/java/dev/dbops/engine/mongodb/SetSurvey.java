@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
+import dev.dbops.cluster.Lag;
+import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Survey;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -14,12 +16,13 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** What would stop a replica set's writes, now or while a member is away, and who would take its primary back. */
+/** What would stop a replica set's writes, now or while a member is away, what a stop would lose, and who would take its primary back. */
 record SetSurvey(ReplicaSet set) {
     Survey survey(Map<String, String> unsaved) {
         List<Hazard> hazards = new ArrayList<>();
         set.primary().ifPresent(primary -> hazards.addAll(blocks(primary)));
         takeover().ifPresent(hazards::add);
+        staleMajority().ifPresent(hazards::add);
         Map<String, String> withData = new TreeMap<>(unsaved);
         withData.keySet().removeIf(pod -> set.seatOf(pod).filter(Seat::arbiter).isPresent());
         return new Survey(withData, hazards, quorum().orElse(null), stall().orElse(null), null);
@@ -42,6 +45,35 @@ record SetSurvey(ReplicaSet set) {
                     "lower it with setDefaultRWConcern"));
         }
         return blocks;
+    }
+
+    /**
+     * After a stop, whichever majority is up first elects a primary, and a member that comes later rolls back what that one lacks.
+     * An arbiter votes for anyone, so with it a single stale member is enough.
+     */
+    private Optional<Hazard> staleMajority() {
+        Optional<String> ahead = set.primary()
+                .or(() -> set.nodes().stream()
+                        .filter(node -> node.state() == State.SECONDARY && node.uncommitted())
+                        .filter(node -> set.seats().stream().noneMatch(seat -> seat.state() == State.PRIMARY))
+                        .findFirst())
+                .map(Node::pod);
+        List<Seat> lacking = set.voters().stream()
+                .filter(seat -> seat.arbiter()
+                        || !seat.state().serves()
+                        || !Lag.Unit.SECONDS.of(seat.lagSeconds()).caughtUp())
+                .toList();
+        Optional<Seat> stale = lacking.stream().filter(Seat::electable).findFirst();
+        if (ahead.isEmpty() || stale.isEmpty() || lacking.size() < set.majority()) {
+            return Optional.empty();
+        }
+        String name = set.nameOf(stale.get());
+        return Optional.of(HazardCode.DATA_LOSS.of(
+                name + (stale.get().state().serves() ? " lags" : " is not replicating") + ", and at the next start "
+                        + Names.list(lacking.stream().map(set::nameOf).toList()) + " could elect it before "
+                        + ahead.get()
+                        + " is back, which would roll back the writes that only " + ahead.get() + " has",
+                "wait until dbops describe shows " + name + " healthy"));
     }
 
     /** A secondary that outranks the rest is the only candidate, so it has nothing to take back. */

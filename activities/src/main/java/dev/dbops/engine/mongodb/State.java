@@ -18,7 +18,10 @@ enum State {
     @JsonEnumDefaultValue
     DOWN,
     STANDALONE,
+    /** A member of a shard or of the config servers. */
     SHARDED,
+    /** mongos, which holds nothing. */
+    ROUTER,
     SILENT,
     /** Waiting will not make it answer. */
     UNASKABLE;
@@ -28,6 +31,6 @@ enum State {
     }
 
     boolean ofReplicaSet() {
-        return this != STANDALONE && this != SHARDED && this != SILENT && this != UNASKABLE;
+        return this != STANDALONE && this != SHARDED && this != ROUTER && this != SILENT && this != UNASKABLE;
     }
 }

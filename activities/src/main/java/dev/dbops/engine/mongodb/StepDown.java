@@ -5,12 +5,18 @@ import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The primary steps down with all its writes on a majority, those acknowledged with w: 1 too. */
 record StepDown(Site site, ReplicaSet set, Mongosh mongosh) {
 
-    private static final int NOBODY_CAUGHT_UP = 262;
+    /**
+     * No answer; a login that has just changed; an election, another step-down or a shutdown under way. Any other error is the
+     * refusal of a primary that stays one, as when no majority catches up or a lock is held.
+     */
+    private static final Set<Integer> MAY_PASS =
+            Set.of(0, 6, 7, 18, 89, 91, 95, 117, 189, 9001, 10107, 11600, 11602, 13435, 13436);
 
     /** @param outranks whether the primary would take its role straight back, and so stays out of elections for a minute */
     private record Request(String primary, @Nullable String candidate, List<String> rivals, boolean outranks) {}
@@ -21,7 +27,6 @@ record StepDown(Site site, ReplicaSet set, Mongosh mongosh) {
         try {
             mongosh.run(
                     site,
-                    primary,
                     Mongosh.Job.STEP_DOWN,
                     new Request(
                             Mongosh.address(primary),
@@ -29,9 +34,9 @@ record StepDown(Site site, ReplicaSet set, Mongosh mongosh) {
                             rivalsOf(List.of(from, to)),
                             from.priority() > to.priority()));
         } catch (Mongosh.Complaint complaint) {
-            throw complaint.code == NOBODY_CAUGHT_UP
-                    ? new PermanentFailure(complaint.getMessage() + ". " + Pods.name(primary) + " is still primary")
-                    : complaint;
+            throw MAY_PASS.contains(complaint.code)
+                    ? complaint
+                    : new PermanentFailure(complaint.getMessage() + ". " + Pods.name(primary) + " is still primary");
         }
     }
 
@@ -41,8 +46,7 @@ record StepDown(Site site, ReplicaSet set, Mongosh mongosh) {
         boolean allStop = set.seats().stream()
                 .noneMatch(seat -> seat.electable() && set.podOf(seat).isEmpty());
         if (!rivals.isEmpty() && allStop) {
-            mongosh.run(
-                    site, primary, Mongosh.Job.STEP_DOWN, new Request(Mongosh.address(primary), null, rivals, false));
+            mongosh.run(site, Mongosh.Job.STEP_DOWN, new Request(Mongosh.address(primary), null, rivals, false));
         }
     }
 

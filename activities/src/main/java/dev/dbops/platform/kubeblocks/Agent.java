@@ -48,7 +48,8 @@ record Agent(KubernetesClient api, Pod pod) {
         if (code != 200) {
             throw new KubernetesClientException(new StatusBuilder()
                     .withCode(code)
-                    .withMessage(answer.path("message").asText("the agent in " + Pods.name(pod) + " answered " + code))
+                    .withMessage("the agent in " + Pods.name(pod) + " answered " + code + "; "
+                            + Redactor.quote(answer.path("message").asText("")))
                     .build());
         }
         String error = answer.path("error").asText("");

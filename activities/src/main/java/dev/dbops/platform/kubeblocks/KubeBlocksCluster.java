@@ -120,7 +120,6 @@ record KubeBlocksCluster(
         Optional<Engine> database = blueprints.stream()
                 .filter(blueprint -> blueprint.component().equals(name))
                 .map(blueprint -> engines.recognise(blueprint, blueprints))
-                .filter(engine -> !engine.presumed())
                 .findFirst();
         if (definition.primaryRole() == null) {
             return database.filter(engine -> engine.topology() == Topology.LEADERLESS)
@@ -129,7 +128,8 @@ record KubeBlocksCluster(
         return new KubeBlocksEngine(
                 object.release(),
                 definition,
-                database.filter(engine -> engine.topology().hasRoles()));
+                database.filter(engine -> engine.topology().hasRoles()),
+                labelsOnly);
     }
 
     private Stream<Blueprint> blueprint(String component) {

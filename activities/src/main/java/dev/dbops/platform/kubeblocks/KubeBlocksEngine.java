@@ -2,11 +2,15 @@ package dev.dbops.platform.kubeblocks;
 
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Disruption;
+import dev.dbops.cluster.Hazard;
+import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Health;
+import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
 import dev.dbops.engine.HandoverJob;
+import dev.dbops.engine.KnownDatabase;
 import dev.dbops.engine.Storage;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
@@ -14,6 +18,7 @@ import dev.dbops.spi.Console;
 import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
+import dev.dbops.spi.ImageCheck;
 import dev.dbops.spi.MemberState;
 import dev.dbops.spi.Program;
 import dev.dbops.spi.Rebuilder;
@@ -31,14 +36,20 @@ import java.util.TreeMap;
 /**
  * Roles as KubeBlocks labels them, and the switchover that the definition gives. Labels say nothing of lag, so where
  * dbops knows the database it asks that too, and disrupts nothing while the two disagree.
+ *
+ * @param labelsByChoice whether the Cluster's annotation says to ask no database
  */
-record KubeBlocksEngine(Release release, Definition definition, Optional<Engine> database) implements Engine {
+record KubeBlocksEngine(Release release, Definition definition, Optional<Engine> database, boolean labelsByChoice)
+        implements Engine {
     static final String ANNOTATION = "dbops.dev/engine";
     static final String ROLE = "kubeblocks.io/role";
 
+    private static final Set<KnownDatabase> ASYNCHRONOUS =
+            Set.of(KnownDatabase.MYSQL, KnownDatabase.POSTGRESQL, KnownDatabase.REDIS);
+
     @Override
     public Optional<Rebuilder> rebuilder() {
-        return database.flatMap(Engine::rebuilder);
+        return acting().flatMap(Engine::rebuilder);
     }
 
     @Override
@@ -46,7 +57,7 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
         return database.map(Engine::identity)
                 .orElseGet(() -> new Identity(
                         "kubeblocks",
-                        definition.quorum() ? Topology.QUORUM : Topology.PRIMARY_AND_REPLICAS,
+                        topologyByDefinition(),
                         definition.pod().getContainers().get(0).getName()));
     }
 
@@ -58,6 +69,9 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
             return new DatabaseState(labelled, List.of());
         }
         DatabaseState asked = database.get().observe(site);
+        if (asked.topology() == Topology.ROLE_BLIND) {
+            return new DatabaseState(labelled, List.of(), Map.of(), topologyByDefinition(), asked.opens());
+        }
         List<String> doubts = new ArrayList<>(asked.doubts());
         labelled.forEach((pod, label) -> {
             MemberState answer = asked.members().getOrDefault(pod, MemberState.silent("was not asked"));
@@ -71,23 +85,67 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
                 doubts.add("the label " + ROLE + " of " + pod + " does not yet agree with " + name());
             }
         });
-        return new DatabaseState(asked.members(), doubts, asked.obstacles());
+        return new DatabaseState(asked.members(), doubts, asked.obstacles(), asked.topology(), asked.opens());
+    }
+
+    @Override
+    public Survey survey(Site site, Component seen) {
+        return fitting(site)
+                .map(engine -> engine.survey(site, seen))
+                .orElseGet(() -> surveyByLabels(site, seen))
+                .plusHazards(emptyBudget(site).map(EmptyBudget::hazard).stream().toList());
     }
 
     /** A definition puts its data on the volumes that the Cluster claims. */
-    @Override
-    public Survey survey(Site site, Component seen) {
-        Survey survey = database.map(engine -> engine.survey(site, seen))
-                .orElseGet(() -> site.state().layout().volumes().isEmpty()
-                        ? Survey.of(Storage.unsaved(site, container(), pod -> List.of()), List.of())
-                        : Survey.STATELESS);
-        return survey.plusHazards(
-                emptyBudget(site).map(EmptyBudget::hazard).stream().toList());
+    private Survey surveyByLabels(Site site, Component seen) {
+        List<Hazard> lag = unaskedLag(site, seen).stream().toList();
+        List<String> mayLead =
+                seen.primary().map(primary -> List.of(primary.name())).orElse(seen.memberNames());
+        return Survey.of(
+                        site.state().layout().volumes().isEmpty()
+                                ? Storage.unsaved(site, container(), pod -> List.of())
+                                : Map.of(),
+                        lag)
+                .plusMemberHazards(lag.stream()
+                        .flatMap(hazard -> mayLead.stream()
+                                .map(member -> new Survey.MemberHazard(member, Survey.Event.NEXT_START, hazard)))
+                        .toList());
+    }
+
+    /**
+     * These databases acknowledge a write that no replica has, so a label that says secondary does not say that nothing would be
+     * lost. MySQL with a quorum commits on a majority. For a database that dbops does not know, its definition's author answers.
+     */
+    private Optional<Hazard> unaskedLag(Site site, Component seen) {
+        return site.state().podSpec().getContainers().stream()
+                .flatMap(container -> KnownDatabase.in(container).stream())
+                .filter(known ->
+                        known == KnownDatabase.MONGODB || (!definition.quorum() && ASYNCHRONOUS.contains(known)))
+                .filter(known -> !labelsByChoice && seen.members().size() > 1)
+                .findFirst()
+                .map(known -> HazardCode.NOT_REPLICATED.blocking(
+                        database.map(engine -> engine.observe(site).obstacles().get(Obstacle.NO_HANDOVER))
+                                        .orElse(seen.name() + " runs " + known + " with no engine")
+                                + ", so its replicas' lag is unknown, and one that lacks the latest writes could become primary",
+                        "see for yourself that the replicas have caught up"));
     }
 
     @Override
     public Optional<DataCheck> dataCheck() {
         return database.flatMap(Engine::dataCheck);
+    }
+
+    @Override
+    public Optional<ImageCheck> imageCheck() {
+        return database.flatMap(Engine::imageCheck);
+    }
+
+    /** Only into a cluster that has a primary: the definition's own scripts found one, and two founders would make two. */
+    @Override
+    public Optional<String> bringBack(Site site, Component seen, List<String> members) {
+        return fitting(site)
+                .filter(engine -> seen.primary().isPresent())
+                .flatMap(engine -> engine.bringBack(site, seen, members));
     }
 
     @Override
@@ -105,12 +163,13 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
             return MemberState.silent("has no label " + ROLE);
         } else if (role.equals(definition.primaryRole())) {
             return MemberState.healthy(Role.PRIMARY);
-        } else if (!Pods.ready(pod)) {
-            return MemberState.ailing(Role.REPLICA, Pods.whyNotReady(pod));
+        }
+        Role part = role.equals("arbiter") ? Role.ARBITER : Role.REPLICA;
+        if (!Pods.ready(pod)) {
+            return MemberState.ailing(part, Pods.whyNotReady(pod));
         }
         boolean leads = !Set.of("learner", "logger", "arbiter").contains(role);
-        return MemberState.healthy(Role.REPLICA)
-                .ineligibleBecause(leads ? null : "is a " + role + ", which cannot lead");
+        return MemberState.healthy(part).ineligibleBecause(leads ? null : "is a " + role + ", which cannot lead");
     }
 
     @Override
@@ -118,14 +177,24 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
         if (switchover().isPresent()) {
             return Optional.empty();
         }
-        return database.isPresent()
-                ? database.get().handoverObstacle()
+        return acting().isPresent()
+                ? acting().get().handoverObstacle()
                 : Optional.of(definition.title() + " has no switchover");
     }
 
     @Override
     public boolean takesPoolers() {
         return database.map(Engine::takesPoolers).orElse(true);
+    }
+
+    @Override
+    public Optional<String> poolerCaveat(Site site, Pod primary) {
+        return database.flatMap(engine -> engine.poolerCaveat(site, primary));
+    }
+
+    @Override
+    public boolean leavesWhenHandingOver(Site site) {
+        return standIn().filter(engine -> engine.leavesWhenHandingOver(site)).isPresent();
     }
 
     @Override
@@ -138,7 +207,8 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
         switchover()
                 .ifPresentOrElse(
                         switchover -> switchover.ask(site, handover, key, limit),
-                        () -> database.orElseThrow(
+                        () -> standIn()
+                                .orElseThrow(
                                         () -> new PermanentFailure(definition.title() + " no longer has a switchover"))
                                 .handOver(site, handover, key, limit));
     }
@@ -166,23 +236,24 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
 
     @Override
     public void beforeStopping(Site site) {
-        database.ifPresent(engine -> engine.beforeStopping(site));
+        fitting(site).ifPresent(engine -> engine.beforeStopping(site));
     }
 
     /** Joining and leaving, by contrast, are the definition's own actions, which KubeBlocks runs. */
     @Override
     public Optional<String> afterReplacing(Site site) {
-        return database.flatMap(engine -> engine.afterReplacing(site));
+        return fitting(site).flatMap(engine -> engine.afterReplacing(site));
     }
 
     @Override
     public void hastenReturn(Site site, List<String> members) {
-        database.ifPresent(engine -> engine.hastenReturn(site, members));
+        fitting(site).ifPresent(engine -> engine.hastenReturn(site, members));
     }
 
     @Override
     public Optional<String> whyNotDown(Site site, Component seen, List<String> going) {
-        return database.map(engine -> engine.whyNotDown(site, seen, going))
+        return fitting(site)
+                .map(engine -> engine.whyNotDown(site, seen, going))
                 .orElseGet(() -> definition.quorum()
                         ? Disruption.obstacleInQuorum(seen, going)
                         : Disruption.obstacle(seen, going));
@@ -198,7 +269,7 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
     private Optional<Switchover> switchover() {
         return definition
                 .switchover()
-                .filter(action -> database.filter(Engine::needsOwnHandover).isEmpty());
+                .filter(action -> acting().filter(Engine::needsOwnHandover).isEmpty());
     }
 
     private boolean byJob() {
@@ -207,6 +278,21 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
 
     /** The engine that hands over where the definition cannot, or would lose writes. */
     private Optional<Engine> standIn() {
-        return database.filter(engine -> switchover().isEmpty());
+        return acting().filter(engine -> switchover().isEmpty());
+    }
+
+    /** The engine, unless the members show that they are replicated in a way that it does not know. */
+    private Optional<Engine> fitting(Site site) {
+        return database.filter(
+                engine -> !engine.presumed() || engine.observe(site).topology() != Topology.ROLE_BLIND);
+    }
+
+    /** The add-ons for MongoDB and MySQL run the server under an agent of their own, which alone moves the primary or restarts it. */
+    private Optional<Engine> acting() {
+        return database.filter(engine -> !engine.presumed());
+    }
+
+    private Topology topologyByDefinition() {
+        return definition.quorum() ? Topology.QUORUM : Topology.PRIMARY_AND_REPLICAS;
     }
 }

@@ -1,6 +1,7 @@
 package dev.dbops.platform.kubeblocks;
 
 import dev.dbops.cluster.Availability;
+import dev.dbops.kubernetes.Redactor;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -45,7 +46,8 @@ final class Phases {
                 .filter(condition -> Set.of("ProvisioningStarted", "ApplyResources")
                         .contains(condition.path("type").asText()))
                 .filter(condition -> condition.path("status").asText().equals("False"))
-                .map(condition -> " (" + condition.path("message").asText() + ")")
+                .map(condition ->
+                        " (" + Redactor.line(condition.path("message").asText()) + "; see its status.conditions)")
                 .findFirst()
                 .orElse("");
     }

@@ -10,6 +10,7 @@ import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.kubernetes.Redactor;
 import dev.dbops.spi.FileRef;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.ConfigMap;
@@ -79,7 +80,7 @@ record SettingsObject(ClusterObject cluster, String component) {
                             && (settings.observed()
                                     || Heartbeat.spent().minus(asked).compareTo(STALE_FOR) > 0)) {
                         throw new PermanentFailure("KubeBlocks rejects the change to " + file + ": "
-                                + status.path("message").asText());
+                                + Redactor.line(status.path("message").asText()) + wholeMessage());
                     }
                     return Finding.notYet(file + " is as it was");
                 }
@@ -88,13 +89,19 @@ record SettingsObject(ClusterObject cluster, String component) {
         });
     }
 
+    /** KubeBlocks' own words may quote a parameter's value. */
+    private String wholeMessage() {
+        Document settings = read();
+        return "; its whole message is in the status of " + settings.resource().getKind() + " " + settings.name();
+    }
+
     /** Why KubeBlocks is not done with the file, if it is not. Fails if it has given up. */
     Optional<String> unfinished(FileRef file) {
         Document settings = read();
         JsonNode status = status(settings, file);
         String phase = status.path("phase").asText();
         String revision = status.path("updateRevision").asText();
-        String detail = status.at("/reconcileDetail/errMessage").asText("");
+        String detail = Redactor.line(status.at("/reconcileDetail/errMessage").asText(""));
         if (!rendered(settings, file)
                 || !status.at("/reconcileDetail/currentRevision")
                         .asText(revision)
@@ -104,7 +111,7 @@ record SettingsObject(ClusterObject cluster, String component) {
                         .equals(revision)) {
             return Optional.of("KubeBlocks has not begun to apply " + file);
         } else if (phase.equals("FailedAndPause")) {
-            throw new PermanentFailure("KubeBlocks could not apply " + file + ": " + detail);
+            throw new PermanentFailure("KubeBlocks could not apply " + file + ": " + detail + wholeMessage());
         }
         return phase.equals("Finished")
                 ? Optional.empty()

@@ -1,4 +1,5 @@
 // Reaches a member with the port, the certificates and the login that the server in this container has.
+// mongosh rewrites these scripts, and breaks a method that is called within an optional chain, so they have no such call.
 const fs = require('fs');
 
 function read(path) {
@@ -9,7 +10,8 @@ function read(path) {
   }
 }
 
-const pid = fs.readdirSync('/proc').find(each => /^\d+$/.test(each) && /^mongo[ds]\n/.test(read(`/proc/${each}/comm`)));
+const pid = fs.readdirSync('/proc').find(each => /^\d+$/.test(each) && /^mongo[ds]\n/.test(read(`/proc/${each}/comm`))
+  && !read(`/proc/${each}/cmdline`).includes('--outputConfig'));
 const argv = read(`/proc/${pid}/cmdline`).split('\0').slice(0, -1);
 const flag = names => new RegExp(`\0(?:${names})[=\0]([^\0]*)`).exec(argv.join('\0'))?.[1];
 const resolved = path => path && (path.startsWith('/') ? path : `/proc/${pid}/cwd/${path}`);
@@ -18,13 +20,25 @@ const option = (flags, keys, value = '[^\\s"\',}]+') =>
   flag(flags) ?? new RegExp(`(?:^|[\\s{,.])(?:${keys}):[ \\t]*["']?(${value})`).exec(configuration)?.[1];
 const variable = name => process.env[name] || read(process.env[name + '_FILE']).replace(/\n+$/, '');
 
+// A key file holds one key, or a YAML list of them while the key is being changed. A key is in base64, and may be wrapped.
+function keysIn(text) {
+  const bare = text.replace(/#.*/g, '').trim();
+  return (/^[-[]/.test(bare) ? bare.split(/[-,[\]]/) : [bare]).map(key => key.replace(/[\s"']/g, '')).filter(Boolean);
+}
+
+const keyFileText = () => read(resolved(option('--keyFile', 'keyFile')));
+const keyLogin = key => ['__system', key, 'local'];
+
 // A member in its first sync has no users yet, and knows only the key.
-const key = read(resolved(option('--keyFile', 'keyFile'))).replace(/^\s*- ([^\n]*)[^]*/, '$1').replace(/\s/g, '');
-const logins = [
+const presentLogins = () => [
   [variable('MONGO_INITDB_ROOT_USERNAME'), variable('MONGO_INITDB_ROOT_PASSWORD'), 'admin'],
   [variable('MONGODB_ROOT_USER') || 'root', variable('MONGODB_ROOT_PASSWORD'), 'admin'],
-  ['__system', key, 'local'],
+  ...keysIn(keyFileText()).map(keyLogin),
 ].filter(([user, password]) => user && password);
+
+// A Secret's files change under a running container, before or after the database does.
+const firstLogins = presentLogins();
+const logins = () => [...new Map([...presentLogins(), ...firstLogins].map(login => [login.join('\0'), login])).values()];
 
 const port = option('--port', 'port', '\\d+') ?? 27017;
 const tls = /^(require|prefer)/.test(option('--tlsMode|--sslMode', 'mode', '\\w+(?:TLS|SSL)')) && {
@@ -52,22 +66,58 @@ function disconnect(address = '') {
   }
 }
 
-function logIn(address, patienceSeconds) {
+const UNAUTHORIZED = 13;
+const deniesLogin = failure => failure.code === 18 || failure.code === 334;
+
+function open(address, patienceSeconds, login) {
   const host = require('net').isIPv6(address) ? `[${address}]:${port}` : address.includes(':') ? address : `${address}:${port}`;
   const options = Object.entries({
     directConnection: true, serverSelectionTimeoutMS: 4000, connectTimeoutMS: 4000, socketTimeoutMS: patienceSeconds * 1000,
-    appName: 'dbops', ...tls,
+    appName: 'dbops', authSource: login?.[2], ...tls,
   }).filter(([, value]) => value).map(([name, value]) => `${name}=${encodeURIComponent(value)}`).join('&');
-  for (const [user, password, source] of logins) {
+  const user = login ? `${encodeURIComponent(login[0])}:${encodeURIComponent(login[1])}@` : '';
+  return new Mongo(`mongodb://${user}${host}/?${options}`).getDB('admin');
+}
+
+function logIn(address, patienceSeconds) {
+  for (const login of logins()) {
     try {
-      const login = `${encodeURIComponent(user)}:${encodeURIComponent(password)}`;
-      return new Mongo(`mongodb://${login}@${host}/?${options}&authSource=${source}`).getDB('admin');
+      const admin = open(address, patienceSeconds, login);
+      return admin;
     } catch (failure) {
-      if (failure.code !== 18 && failure.code !== 334) throw failure;
+      if (!deniesLogin(failure)) throw failure;
     }
   }
-  return new Mongo(`mongodb://${host}/?${options}`).getDB('admin');
+  return open(address, patienceSeconds);
 }
+
+// A kept connection goes on using the login that it was made with, so work that is denied gets a second try with a new one.
+function withPresentLogin(address, work) {
+  const kept = [...connections.keys()].some(name => name.startsWith(address));
+  try {
+    const value = work();
+    return value;
+  } catch (failure) {
+    disconnect(address);
+    if (!kept || !(deniesLogin(failure) || failure.code === UNAUTHORIZED)) throw failure;
+  }
+  return work();
+}
+
+// Every command goes through here. The server gives it up just before the connection's patience ends.
+const run = (database, command, seconds = 4) => database.runCommand({...command, maxTimeMS: seconds * 1000});
+
+// Asks each of these pods. One that fails is reported, and does not keep the others from being asked.
+const eachOf = (pods, ask, failed) => Object.entries(pods).map(([pod, address]) => {
+  try {
+    const answer = withPresentLogin(address + ' ', () => ask(address, pod));
+    return {pod, ...answer};
+  } catch (failure) {
+    disconnect(address + ' ');
+    const denied = failure.code === UNAUTHORIZED;
+    return {pod, remark: denied ? 'dbops: it accepts no login that the container has' : failure.message, ...failed?.(denied)};
+  }
+});
 
 function attempt(work) {
   try {

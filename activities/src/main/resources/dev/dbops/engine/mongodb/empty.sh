@@ -1,17 +1,47 @@
-# empty DIRECTORY: removes a member's data, holding mongod's own lock so that none starts on half of it.
-cd "$1" || exit 1
-command -v flock >/dev/null || { echo 'the image has no flock'; exit 1; }
+# empty DBPATH JOURNAL SPLIT [DATABASE_FOLDER...]: removes a member's data, holding mongod's own lock so that none starts on half
+# of it. SPLIT is directoryForIndexes. Only files that WiredTiger names are removed, and no folder is entered that is not given.
+directory=$1 journal=$2 split=$3
+shift 3
+fail() { echo "dbops: $1"; exit 1; }
+cd "$directory" || fail 'its dbPath cannot be entered'
+command -v flock >/dev/null || fail 'the image has no flock'
+[ ! -L "$journal" ] || [ -d "$journal" ] || fail 'its journal is a link to a folder that cannot be reached, and nothing was removed'
+
+# remove FOLDER PREFIX...: the tables, whose names are the prefix and then numbers or a UUID. A copy such as index-1.old.wt is none.
+remove() {
+  folder=$1
+  shift
+  for prefix; do
+    for file in "$folder/$prefix"*.wt; do
+      ident=${file#"$folder/$prefix"}
+      case $prefix${ident%.wt} in
+        "$prefix" | *.*) continue ;;
+        internal-*) ;;
+        "$prefix"*[!0-9a-f-]*) continue ;;
+      esac
+      [ ! -f "$file" ] || rm -f "$file" || exit 1
+    done
+  done
+}
+
 owner=$(stat -c %u:%g .)
 exec 9>>mongod.lock
 chown "$owner" mongod.lock 2>/dev/null
 touch .dbops-awaits-lock
-flock -w 120 9 || { rm -f .dbops-awaits-lock; echo 'mongod did not stop, and nothing was removed'; exit 1; }
-# Only what mongod made: a key or a configuration file may lie here too. It takes a lock file with content for a crash.
-for entry in *; do
-  case $entry in
-    WiredTiger* | *.wt | storage.bson | journal | diagnostic.data | _tmp | _repair_incomplete) rm -rf "$entry" || exit 1 ;;
-    *) [ ! -d "$entry" ] || [ -z "$(find "$entry/" -name '*.wt' | head -n 1)" ] || rm -rf "$entry" || exit 1 ;;
+flock -w 120 9 || { rm -f .dbops-awaits-lock; fail 'mongod did not stop, and nothing was removed'; }
+for tables in . "$@"; do
+  remove "$tables" collection- index- internal-
+  if [ "$split" = true ]; then
+    for kind in collection index internal; do remove "$tables/$kind" ''; done
+  fi
+done
+for file in "$journal"/WiredTigerLog.* "$journal"/WiredTigerPreplog.* "$journal"/WiredTigerTmplog.*; do
+  case ${file##*/WiredTiger} in
+    *.*[!0-9]*) ;;
+    *) rm -f "$file" || exit 1 ;;
   esac
 done
-: >mongod.lock
+rm -f WiredTiger WiredTiger.wt WiredTiger.lock WiredTiger.turtle WiredTiger.turtle.set WiredTiger.backup WiredTiger.basecfg \
+  WiredTigerHS.wt WiredTigerLAS.wt _mdb_catalog.wt sizeStorer.wt storage.bson _repair_incomplete || exit 1
+: >mongod.lock # mongod takes one with content for a crash
 rm -f .dbops-awaits-lock

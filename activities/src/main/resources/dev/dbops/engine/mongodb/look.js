@@ -4,34 +4,35 @@
 function lag(admin, status, peer) {
   const primary = status.members.find(each => each.state === 1);
   const gap = primary && peer.optimeDate ? (primary.optimeDate - peer.optimeDate) / 1000 : 0;
-  const next = gap > 1 && primary.self && peer.state === 2 && attempt(() => admin.getSiblingDB('local').runCommand(
-    {find: 'oplog.rs', filter: {ts: {$gt: peer.optime.ts}}, projection: {wall: 1}, limit: 1, maxTimeMS: 2000}).cursor.firstBatch[0]);
+  const next = gap > 1 && primary.self && peer.state === 2 && attempt(() => oplogEntry(admin, {filter: {ts: {$gt: peer.optime.ts}}}, 2));
   return Math.floor(next ? (status.date - next.wall) / 1000 : gap);
 }
 
 function membership(admin) {
-  const status = admin.runCommand({replSetGetStatus: 1});
+  const status = run(admin, {replSetGetStatus: 1});
   const self = status.members.find(each => each.self);
-  const seats = admin.runCommand({replSetGetConfig: 1}).config.members.map(member => {
+  const seats = run(admin, {replSetGetConfig: 1}).config.members.map(member => {
     const peer = status.members.find(each => each.name === member.host) ?? {};
     return {
       host: member.host, votes: member.votes, priority: member.priority, hidden: member.hidden, arbiter: member.arbiterOnly,
       delaySeconds: Number(member.secondaryDelaySecs ?? 0), state: peer.health ? peer.stateStr : 'DOWN', lagSeconds: lag(admin, status, peer),
+      hasOtherKey: peer.authenticated === false,
     };
   });
   return {
     state: self.stateStr, host: self.name, remark: self.infoMessage, seats, countedVotes: status.votingMembersCount,
+    uncommitted: String(status.optimes?.appliedOpTime?.ts) !== String(status.optimes?.lastCommittedOpTime?.ts),
     copiedBytes: Number(status.initialSyncStatus?.approxTotalBytesCopied ?? 0),
     bytesToCopy: Number(status.initialSyncStatus?.approxTotalDataSize ?? 0),
   };
 }
 
 function writes(admin) {
-  const concern = attempt(() => admin.runCommand({getDefaultRWConcern: 1, inMemory: true})) ?? {};
+  const concern = attempt(() => run(admin, {getDefaultRWConcern: 1, inMemory: true})) ?? {};
   return {
-    writable: admin.runCommand({hello: 1}).isWritablePrimary,
-    locked: admin.runCommand({currentOp: 1, $ownOps: true, active: false}).fsyncLock === true,
-    usersBlocked: admin.runCommand({serverStatus: 1, metrics: 0, wiredTiger: 0}).repl?.userWriteBlockMode === 2,
+    writable: run(admin, {hello: 1}).isWritablePrimary,
+    locked: run(admin, {currentOp: 1, $ownOps: true, active: false}).fsyncLock === true,
+    usersBlocked: run(admin, {serverStatus: 1, metrics: 0, wiredTiger: 0}).repl?.userWriteBlockMode === 2,
     concern: String(concern.defaultWriteConcern?.w ?? 1), concernImplicit: concern.defaultWriteConcernSource === 'implicit',
   };
 }
@@ -46,30 +47,27 @@ function arbiter(hello) {
 
 function ask(address) {
   const admin = connect(address);
-  const hello = admin.runCommand({hello: 1});
-  if (hello.msg === 'isdbgrid') return {state: 'SHARDED'};
-  if (!hello.setName && !hello.isreplicaset) return {state: 'STANDALONE'};
+  const hello = run(admin, {hello: 1});
+  if (hello.msg === 'isdbgrid') return {state: 'ROUTER'};
   if (hello.arbiterOnly) return arbiter(hello);
-  const options = admin.runCommand({getCmdLineOpts: 1}).parsed;
-  if (options.sharding?.clusterRole) return {state: 'SHARDED'};
-  const directory = options.storage?.dbPath ?? '/data/db';
+  const options = run(admin, {getCmdLineOpts: 1}).parsed;
+  const server = {
+    launch: launchOf(options),
+    compatibility: attempt(() => run(admin, {getParameter: 1, featureCompatibilityVersion: 1}))?.featureCompatibilityVersion?.version,
+  };
+  if (options.sharding?.clusterRole) return {...server, state: 'SHARDED'};
+  if (!hello.setName && !hello.isreplicaset) return {...server, state: 'STANDALONE'};
   try {
-    const member = {directory, ...membership(admin)};
-    return member.state !== 'PRIMARY' ? member : {...member, writes: writes(admin),
-      compatibility: admin.runCommand({getParameter: 1, featureCompatibilityVersion: 1}).featureCompatibilityVersion.version};
+    const member = {...server, ...membership(admin)};
+    return member.state === 'PRIMARY' ? {...member, writes: writes(admin)} : member;
   } catch (failure) {
-    if (failure.code === 93 || failure.code === 94) return {directory, state: failure.code === 93 ? 'REMOVED' : 'STARTUP'};
+    if (failure.code === 93 || failure.code === 94) return {...server, state: failure.code === 93 ? 'REMOVED' : 'STARTUP'};
     throw failure;
   }
 }
 
-const look = request => ({
-  nodes: Object.entries(request.pods).map(([pod, address]) => {
-    try {
-      return {pod, ...ask(address)};
-    } catch (failure) {
-      disconnect(address + ' ');
-      return {pod, state: failure.code === 13 ? 'UNASKABLE' : 'SILENT', remark: failure.message};
-    }
-  }),
+const look = request => ({nodes: eachOf(request.pods, ask, denied => ({state: denied ? 'UNASKABLE' : 'SILENT'}))});
+
+const databases = request => ({
+  names: run(connect(request.member), {listDatabases: 1, nameOnly: true}).databases.map(each => each.name),
 });

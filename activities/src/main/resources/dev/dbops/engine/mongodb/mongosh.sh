@@ -1,11 +1,74 @@
-# mongosh BYTES: runs that much of standard input as a script, which may read the rest. It gets a home of its own, so that it
-# leaves no log among the data and reports to nobody.
-command -v mongosh >/dev/null || exit 127
+# mongosh BYTES LIMIT: runs that much of standard input as a script, which may read the rest. LIMIT is the container's memory
+# limit in KiB, or 0. The kernel kills the whole container at that limit, so mongosh starts only where it fits, and gives way.
+program=$(command -v mongosh) || exit 127
+limit=$2 need=229376 margin=49152
+[ "$(head -c 2 "$program" 2>/dev/null)" != '#!' ] || need=327680 # npm's has no snapshot to start from, and takes more
 script=$(dd bs=1 count="$1" 2>/dev/null)
-if home=$(mktemp -d 2>/dev/null); then
+
+# In KiB, and without the page cache: what the server holds, what all hold, and what all will hold once each earlier mongosh of ours has grown.
+measure() {
+  server=0 held=0 promised=0
+  for process in /proc/[0-9]*; do
+    name='' parent=0 parent_name='' group='' resident=0
+    read -r group <"$process/cgroup"
+    [ "$group" = "$own_group" ] || continue
+    while read -r field value _; do
+      case $field in
+        Name:) name=$value ;;
+        PPid:) parent=$value ;;
+        RssAnon:) resident=$value ;;
+        RssShmem:) resident=$((resident + value)); break ;;
+      esac
+    done <"$process/status"
+    read -r parent_name <"/proc/$parent/comm"
+    held=$((held + resident))
+    case $name in mongod | mongos) server=$((server + resident)) ;; esac
+    if [ "$name" = dbops-mongosh ] && [ "${process##*/}" -lt $$ ]; then
+      promised=$((promised + need))
+    elif [ "$parent_name" != dbops-mongosh ] || [ "$parent" -gt $$ ]; then
+      promised=$((promised + resident))
+    fi
+  done
+} 2>/dev/null
+
+own_group=''
+{
+  printf dbops-mongosh >/proc/self/comm
+  echo 1000 >/proc/self/oom_score_adj
+  read -r own_group </proc/self/cgroup
+} 2>/dev/null
+if [ "$limit" -gt 0 ]; then
+  export NODE_OPTIONS=--max-old-space-size=160
+  for try in 1 2 3 4 5 6; do # a probe's mongosh soon ends
+    measure
+    if [ $((server + need)) -gt "$limit" ]; then
+      echo "dbops: its memory limit leaves $(((limit - server) / 1024)) MiB beside the server, and mongosh needs $((need / 1024))" >&2
+      exit 75
+    fi
+    [ $((promised + need)) -gt "$limit" ] || break
+    [ "$try" -lt 6 ] || { echo 'dbops: its memory limit leaves no room for another mongosh just now' >&2; exit 76; }
+    sleep 1
+  done
+fi
+
+# A home of its own: it loads no rc file or snippet, leaves no log among the data, and reports to nobody.
+HOME=/nonexistent
+if home=$(mktemp -d 2>/dev/null || mktemp -d /dev/shm/dbops.XXXXXX 2>/dev/null); then
   trap 'rm -rf "$home"' EXIT
   mkdir -p "$home/.mongodb/mongosh"
-  echo '{"enableTelemetry":false,"disableLogging":true}' >"$home/.mongodb/mongosh/config"
-  export HOME="$home"
+  echo '{"enableTelemetry":false,"disableLogging":true,"snippetAutoload":false}' >"$home/.mongodb/mongosh/config"
+  HOME=$home
 fi
-mongosh --nodb --quiet --norc --eval "$script"
+export HOME
+exec 3<&0
+mongosh --nodb --quiet --norc --eval "$script" <&3 &
+client=$!
+while [ "$limit" -gt 0 ] && kill -0 "$client" 2>/dev/null; do
+  measure
+  if [ $((held + margin)) -gt "$limit" ]; then
+    kill -9 "$client"
+    echo 'dbops: mongosh was ended, because the container came close to its memory limit' >&2
+  fi
+  sleep 0.3 2>/dev/null || sleep 1
+done
+wait "$client"

@@ -1,12 +1,12 @@
 // Adds request.add to the set, or removes the host request.remove. The version fails it if someone else came between.
 function reconfig(request) {
   const primary = connect(request.primary, 30);
-  const config = primary.runCommand({replSetGetConfig: 1}).config;
+  const config = run(primary, {replSetGetConfig: 1}).config;
   const members = config.members.filter(member => member.host !== request.remove);
   if (request.add && !members.some(member => member.host === request.add.host)) {
     members.push({_id: Math.max(...members.map(member => member._id)) + 1, ...request.add});
   }
   if (members.length !== config.members.length) {
-    primary.runCommand({replSetReconfig: {...config, members, version: config.version + 1}, maxTimeMS: 20000});
+    run(primary, {replSetReconfig: {...config, members, version: config.version + 1}}, 20);
   }
 }

@@ -1,12 +1,16 @@
 // Answers one line of standard input with one line, until nothing has been asked for a while.
-const JOBS = {LOOK: look, STEP_DOWN: stepDown, FREEZE: freeze, RECONFIG: reconfig, SETTINGS: settings};
-const IDLE_SECONDS = 45;
+const JOBS = {
+  LOOK: look, DATABASES: databases, HISTORY: history, NEXT_START: nextStart, TRY_KEY: tryKey, TRY_OUT: tryOut,
+  STEP_DOWN: stepDown, FREEZE: freeze, RECONFIG: reconfig, SETTINGS: settings,
+};
+const IDLE_SECONDS = 36;
 
 function reply(line) {
   const {job, request} = JSON.parse(line);
   if (!/^mongo/.test(read(`/proc/${pid}/comm`))) return {noServer: true};
   try {
-    return {value: JOBS[job](request) ?? {}};
+    const value = withPresentLogin('', () => JOBS[job](request));
+    return {value: value ?? {}};
   } catch (failure) {
     disconnect();
     return {error: failure.message, code: Number(failure.code) || 0};

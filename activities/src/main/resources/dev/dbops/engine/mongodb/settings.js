@@ -2,7 +2,7 @@
 let admin;
 function details(name) {
   try {
-    const reply = admin.runCommand({getParameter: {showDetails: true}, [name]: 1});
+    const reply = run(admin, {getParameter: {showDetails: true}, [name]: 1});
     return reply[name];
   } catch (failure) {
     if (failure.code !== 72) throw failure; // there is no such parameter
@@ -17,12 +17,12 @@ const parameter = name => ({
   set: value => {
     const now = details(name).value;
     const numeric = typeof now === 'number' || now?._bsontype === 'Long';
-    admin.runCommand({setParameter: 1, [name]: numeric ? Number(value) : typeof now === 'boolean' ? /^(true|1)$/i.test(value) : value});
+    run(admin, {setParameter: 1, [name]: numeric ? Number(value) : typeof now === 'boolean' ? /^(true|1)$/i.test(value) : value});
   },
 });
 const profiling = name => ({
-  get: () => admin.runCommand({profile: -1})[name],
-  set: value => admin.runCommand({profile: -1, [name]: Number(value)}),
+  get: () => run(admin, {profile: -1})[name],
+  set: value => run(admin, {profile: -1, [name]: Number(value)}),
 });
 const LIVE = {
   'operationProfiling.slowOpThresholdMs': profiling('slowms'),
@@ -32,12 +32,12 @@ const LIVE = {
   'storage.syncPeriodSecs': parameter('syncdelay'),
   'storage.journal.commitIntervalMs': parameter('journalCommitInterval'),
   'storage.wiredTiger.engineConfig.cacheSizeGB': {
-    get: () => Number(admin.runCommand({serverStatus: 1}).wiredTiger.cache['maximum bytes configured']) / 2 ** 30,
-    set: value => admin.runCommand({setParameter: 1, wiredTigerEngineRuntimeConfig: `cache_size=${Math.floor(value * 1024)}M`}),
+    get: () => Number(run(admin, {serverStatus: 1}).wiredTiger.cache['maximum bytes configured']) / 2 ** 30,
+    set: value => run(admin, {setParameter: 1, wiredTigerEngineRuntimeConfig: `cache_size=${Math.floor(value * 1024)}M`}, 25),
   },
   'replication.oplogSizeMB': {
-    get: () => Number(admin.getSiblingDB('local').runCommand({collStats: 'oplog.rs'}).maxSize) / 2 ** 20,
-    set: value => admin.runCommand({replSetResizeOplog: 1, size: Double(Number(value))}),
+    get: () => Number(run(admin.getSiblingDB('local'), {collStats: 'oplog.rs'}).maxSize) / 2 ** 20,
+    set: value => run(admin, {replSetResizeOplog: 1, size: Double(Number(value))}, 25),
   },
 };
 
@@ -48,17 +48,6 @@ function live(key) {
   return known?.settableAtRuntime && text(known.value) !== '[object Object]' ? parameter(name) : undefined;
 }
 
-// With --outputConfig, mongod checks its options, prints them, and opens nothing.
-function mongod(flags) {
-  const result = require('child_process').spawnSync(argv[0], [...flags, '--outputConfig'], {encoding: 'utf8', timeout: 20000});
-  if (result.error) throw result.error;
-  const lines = (result.stderr + result.stdout).split('\n');
-  return {
-    objection: result.status > 0 ? /"errmsg":"(.*?)"}/.exec(result.stdout)?.[1] ?? lines.find(line => /^[^{]/.test(line)) : null,
-    lines: lines.filter(line => !line.startsWith('{')),
-  };
-}
-
 function objection(options, values) {
   const trial = JSON.parse(JSON.stringify(options, (key, value) => value?._bsontype ? String(value) : value));
   for (const [key, value] of Object.entries(values)) {
@@ -67,29 +56,17 @@ function objection(options, values) {
     path.reduce((node, name) => Object.hasOwn(node, name) ? node[name] : node[name] = {}, trial)[last] = value ?? undefined;
   }
   delete trial.config;
-  const file = `${process.env.HOME}/dbops-trial.conf`;
-  fs.writeFileSync(file, JSON.stringify(trial), {mode: 0o600});
-  const found = attempt(() => mongod(['--config', file]));
-  fs.rmSync(file);
-  if (!found) throw new Error(`${argv[0]} could not be run to check the settings`);
-  return found.objection;
+  return parsed([], JSON.stringify(trial)).objection;
 }
 
-// The paths that the server's own flags set.
-function flagged() {
-  const flags = argv.slice(1).filter((word, index) => !/^(--config|-f)(=|$)/.test(word) && !/^(--config|-f)$/.test(argv[index]));
-  const path = [];
-  return mongod(flags).lines.flatMap(line => {
-    const [, indent, name, value] = /^( *)(\w+):(.*)/.exec(line) ?? [];
-    if (name) path.splice(indent.length / 2, Infinity, name);
-    return value ? [path.join('.')] : [];
-  });
-}
+const pathsIn = tree => Object.entries(tree).flatMap(([name, value]) =>
+  typeof value === 'object' ? pathsIn(value).map(path => `${name}.${path}`) : [name]);
 
 function settings(request) {
   admin = connect(request.member, 30);
-  const arbiter = admin.runCommand({hello: 1}).arbiterOnly === true; // to which the driver never logs in
-  const options = arbiter ? {config: flag('--config|-f')} : admin.runCommand({getCmdLineOpts: 1}).parsed;
+  const arbiter = run(admin, {hello: 1}).arbiterOnly === true; // to which the driver never logs in
+  const started = arbiter ? {argv, parsed: {config: flag('--config|-f')}} : run(admin, {getCmdLineOpts: 1});
+  const options = started.parsed;
   const found = Object.entries(request.values).map(([key, value]) => {
     const knob = arbiter ? undefined : live(key);
     if (knob && request.set && value !== null) knob.set(value);
@@ -97,6 +74,23 @@ function settings(request) {
   });
   return {
     settings: Object.fromEntries(found), file: options.config, arbiter,
-    ...request.examine && {objection: objection(options, request.values), flagged: flagged()},
+    ...request.examine && {objection: objection(options, request.values), flagged: pathsIn(parsed(withoutFile(started.argv.slice(1))).options)},
   };
+}
+
+// What a new client meets. It takes the first login and no other, since a client has no key to fall back on.
+function tryOut(request) {
+  let fresh;
+  try {
+    fresh = open(request.member, 5, presentLogins()[0]);
+    if (run(fresh, {hello: 1}).isWritablePrimary) {
+      const reply = run(fresh.getSiblingDB('dbops'), {delete: 'probe', deletes: [{q: {_id: 'no such document'}, limit: 1}], writeConcern: {w: 1}});
+      const error = reply.writeErrors?.[0];
+      if (error) return {failed: 'WRITE', code: error.code, remark: error.errmsg};
+    }
+  } catch (failure) {
+    return {failed: fresh ? 'WRITE' : 'LOGIN', code: Number(failure.code) || 0, remark: failure.message};
+  } finally {
+    attempt(() => fresh && fresh.getMongo().close());
+  }
 }

@@ -1,12 +1,12 @@
 // The primary stops taking writes, and steps down once a majority has them all, so whoever wins a vote has them too.
 // The rivals are frozen, which steers the election and lapses by itself. Without a candidate they stay so.
 const FROZEN_SECONDS = 60;
-const thaw = member => attempt(() => member.runCommand({replSetFreeze: 0}));
+const thaw = member => attempt(() => run(member, {replSetFreeze: 0}));
 
 // It loses the vote for as long as it lacks a write. The first try spares the rehearsal, as MongoDB's own hand-off does.
 function elect(candidate) {
   for (let first = true, end = Date.now() + 15000; Date.now() < end; first = false, sleep(20)) {
-    if (attempt(() => candidate.runCommand({replSetStepUp: 1, skipDryRun: first}))) return true;
+    if (attempt(() => run(candidate, {replSetStepUp: 1, skipDryRun: first}, 14))) return true;
   }
   return false;
 }
@@ -15,11 +15,11 @@ function stepDown(request) {
   const primary = connect(request.primary, 20);
   const candidate = request.candidate && connect(request.candidate, 15);
   const rivals = request.rivals.map(address => connect(address));
-  if (!primary.runCommand({hello: 1}).isWritablePrimary) return;
+  if (!run(primary, {hello: 1}).isWritablePrimary) return;
   try {
-    if (candidate) candidate.runCommand({replSetFreeze: 0}); // it may itself have stepped down a moment ago
-    rivals.forEach(rival => rival.runCommand({replSetFreeze: FROZEN_SECONDS}));
-    primary.runCommand({replSetStepDown: FROZEN_SECONDS, secondaryCatchUpPeriodSecs: 5});
+    if (candidate) run(candidate, {replSetFreeze: 0}); // it may itself have stepped down a moment ago
+    rivals.forEach(rival => run(rival, {replSetFreeze: FROZEN_SECONDS}));
+    run(primary, {replSetStepDown: FROZEN_SECONDS, secondaryCatchUpPeriodSecs: 5}, 19);
   } catch (failure) {
     rivals.forEach(thaw);
     throw failure;
@@ -32,5 +32,5 @@ function stepDown(request) {
 
 // Keeps a secondary from standing for election. A primary refuses.
 function freeze(request) {
-  connect(request.member).runCommand({replSetFreeze: request.seconds});
+  run(connect(request.member), {replSetFreeze: request.seconds});
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Versions;
@@ -24,11 +25,19 @@ class ReplicaSetTest {
 
     private static Seat seat(String pod, State state) {
         return new Seat(
-                pod + ".db:27017", 1, state == State.ARBITER ? 0 : 1, false, state == State.ARBITER, 0, state, 0);
+                pod + ".db:27017",
+                1,
+                state == State.ARBITER ? 0 : 1,
+                false,
+                state == State.ARBITER,
+                0,
+                state,
+                0,
+                false);
     }
 
     private static Seat ranked(String pod, State state, double priority) {
-        return new Seat(pod + ".db:27017", 1, priority, false, false, 0, state, 0);
+        return new Seat(pod + ".db:27017", 1, priority, false, false, 0, state, 0, false);
     }
 
     /** The seats named db-N are the component's pods, and each that is not down answers. */
@@ -43,9 +52,10 @@ class ReplicaSetTest {
                                 seat.state(),
                                 null,
                                 seat.host(),
-                                "/data",
+                                null,
                                 List.of(seats),
                                 seats.length,
+                                false,
                                 0,
                                 0,
                                 seat.state() == State.PRIMARY ? OPEN : null,
@@ -111,9 +121,64 @@ class ReplicaSetTest {
     }
 
     @Test
+    void anArbiterIsShownAsOneWhetherOrNotThereIsAPrimary() {
+        for (State first : List.of(State.PRIMARY, State.SECONDARY)) {
+            assertThat(set(seat("db-0", first), seat("db-1", State.SECONDARY), seat("db-2", State.ARBITER))
+                            .state()
+                            .members()
+                            .get("db-2")
+                            .role())
+                    .isEqualTo(Role.ARBITER);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "SECONDARY ARBITER, false",
+        "DOWN ARBITER, true",
+        "RECOVERING ARBITER, true",
+        "DOWN SECONDARY, false",
+        "DOWN SECONDARY SECONDARY ARBITER, false",
+        "DOWN DOWN SECONDARY ARBITER, true"
+    })
+    void aStopLosesWritesIfAMajorityCouldFormWithoutThem(String others, boolean loses) {
+        List<Seat> seats = new ArrayList<>(List.of(seat("db-0", State.PRIMARY)));
+        Stream.of(others.split(" ")).forEach(state -> seats.add(seat("db-" + seats.size(), State.valueOf(state))));
+
+        assertThat(new SetSurvey(set(seats.toArray(Seat[]::new)))
+                        .survey(Map.of())
+                        .hazards(HazardCode.DATA_LOSS))
+                .hasSize(loses ? 1 : 0);
+    }
+
+    @Test
+    void aLaggingSecondaryAndAnArbiterElsewhereCouldFormOne() {
+        Seat late = new Seat("db-1.db:27017", 1, 1, false, false, 0, State.SECONDARY, 40, false);
+
+        assertThat(new SetSurvey(set(seat("db-0", State.PRIMARY), late, seat("arbiter-0", State.ARBITER)))
+                        .survey(Map.of())
+                        .hazards(HazardCode.DATA_LOSS))
+                .singleElement()
+                .satisfies(hazard -> assertThat(hazard.message()).contains("db-1 lags", "only db-0 has"));
+    }
+
+    @Test
+    void aMemberInItsFirstSyncShowsHowFarItHasCome() {
+        Node syncing = new Node(
+                "db-1", State.STARTUP2, null, null, null, List.of(), 0, false, 30 << 20, 120 << 20, null, null);
+
+        assertThat(new ReplicaSet(List.of(syncing), List.of("db-1"))
+                        .state()
+                        .members()
+                        .get("db-1")
+                        .detail())
+                .isEqualTo("is in its first sync, and has copied 30 MiB of 120 (25%)");
+    }
+
+    @Test
     void aDelayedMemberIsCaughtUpAtItsDelay() {
-        Seat delayed = new Seat("db-2.db:27017", 1, 0, true, false, 600, State.SECONDARY, 601);
-        Seat late = new Seat("db-1.db:27017", 1, 1, false, false, 0, State.SECONDARY, 9);
+        Seat delayed = new Seat("db-2.db:27017", 1, 0, true, false, 600, State.SECONDARY, 601, false);
+        Seat late = new Seat("db-1.db:27017", 1, 1, false, false, 0, State.SECONDARY, 9, false);
 
         Map<String, MemberState> members =
                 set(seat("db-0", State.PRIMARY), late, delayed).state().members();

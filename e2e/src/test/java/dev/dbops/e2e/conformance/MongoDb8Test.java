@@ -23,13 +23,14 @@ class MongoDb8Test extends Conformance {
     void aReplicaIsRebuiltWhetherItServesOrCannotStart() {
         MONGO.eval(database.primaryOfWhole(), "db.getSiblingDB('app').kept.insertOne({})");
         Member serving = database.replicas().get(0);
-        serving.sh("touch /data/db/stray.wt /data/db/notes.txt");
+        serving.sh(
+                "cd /data/db && mkdir saved && cp collection-*.wt saved && touch collection-99-1.wt notes.txt saved/notes.txt");
 
         database.losesNothing(
                 "rebuild",
                 () -> database.dbops("rebuild", "--member", serving.name()).expect(0));
 
-        serving.sh("test ! -e /data/db/stray.wt && test -e /data/db/notes.txt");
+        serving.sh("cd /data/db && test ! -e collection-99-1.wt && ls notes.txt saved/notes.txt saved/collection-*.wt");
         assertThat(MONGO.eval(database.rebuildsRuined("/data/db"), "db.getSiblingDB('app').kept.countDocuments()"))
                 .isEqualTo("1");
     }

@@ -2,6 +2,8 @@ package dev.dbops.e2e.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.DataPosition;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.Shell;
 import dev.dbops.e2e.conformance.Deployed;
@@ -9,6 +11,13 @@ import dev.dbops.e2e.conformance.LabSubjects;
 import dev.dbops.e2e.conformance.Manifest;
 import dev.dbops.e2e.conformance.Member;
 import dev.dbops.e2e.conformance.MongoWitness;
+import dev.dbops.kubernetes.Kubernetes;
+import dev.dbops.platform.Clusters;
+import dev.dbops.platform.LiveComponent;
+import dev.dbops.registry.Engines;
+import dev.dbops.registry.Registry;
+import dev.dbops.spi.DataCheck;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
@@ -73,6 +82,7 @@ class MongoDbTest {
     @Test
     void withAnArbiterThePlanForeseesThatMajorityWritesStall() {
         deploy(Manifest.of("mongodb").edit("\\{_id, host:", "{_id, arbiterOnly: _id === 2, host:"));
+        assertThat(set.dbops("describe").out()).containsPattern("mongo-2 +arbiter");
         set.isRefused("mongo-2 is an arbiter", "switchover", "--candidate", "mongo-2");
         set.dbops("reconfigure", "--set", "operationProfiling.slowOpThresholdMs=250")
                 .expect(0);
@@ -89,6 +99,88 @@ class MongoDbTest {
                         .path("lost")
                         .asInt(-1))
                 .isZero();
+    }
+
+    @Test
+    void aStopWithAnArbiterAndTheSecondaryDownIsRefusedAndItsRollbackIsNoticed() {
+        deploy(
+                Manifest.of("mongodb")
+                        .edit("\\{_id, host:", "{_id, arbiterOnly: _id === 2, host:")
+                        .edit(
+                                "command: \\[mongod, .*",
+                                "command: [sh, -c, 'while [ -e /data/db/late ]; do sleep 1; done; exec mongod --config /settings/mongod.conf']"));
+        set.dbops("switchover", "--candidate", "mongo-0").expect(0);
+        member(1).sh("touch /data/db/late; kill 1");
+        Shell.eventually(() -> assertThat(set.dbops("describe").out()).contains("mongo-1 is not replicating"));
+        MONGO.eval(
+                member(0),
+                "db.getSiblingDB('app').orders.insertMany(Array.from({length: 500}, () => ({})), {writeConcern: {w: 1}}); 0");
+
+        set.isRefused("data-loss: mongo-1 is not replicating", "stop");
+
+        try (Kubernetes kubernetes = Kubernetes.connect(List.of())) {
+            LiveComponent live = new Clusters(kubernetes, Registry.platforms(kubernetes.api(), Engines::recognise))
+                    .components(new ClusterRef(set.lab.namespace, "mongo"))
+                    .get(0);
+            DataCheck check = live.engine().dataCheck().orElseThrow();
+            List<DataPosition> recorded =
+                    check.positions(live.site(), live.look().component());
+            assertThat(check.compare(live.site(), live.look().component(), recorded))
+                    .isEqualTo(new DataCheck.Intact());
+
+            member(0).sh("touch /data/db/late");
+            set.dbops("stop", "--accept", "data-loss", "--accept", "unchecked").expect(0);
+            set.lab.kubectl("scale", "statefulset/mongo", "--replicas=3");
+            Shell.eventually(() -> set.lab.exec("mongo-1", "rm -f /data/db/late"));
+
+            Shell.eventually(() -> assertThat(
+                            check.compare(live.site(), live.look().component(), recorded))
+                    .isInstanceOfSatisfying(
+                            DataCheck.Missing.class,
+                            missing -> assertThat(missing.what())
+                                    .contains("mongo-1, the primary, lacks writes that mongo-0 had")));
+        }
+    }
+
+    @Test
+    void aStandaloneServerThatComesBackEmptyOrLetsNobodyInIsNoSuccess() {
+        set = new Deployed(
+                LabSubjects.mongodb(
+                        Manifest.of("mongodb")
+                                .edit("(?s)---\n# Founds.*", "")
+                                .edit("replicas: 3", "replicas: 1")
+                                .edit(
+                                        "    replication:\n.*\n    security:\n.*\n",
+                                        "    security:\n      authorization: enabled\n")
+                                .edit(
+                                        "command: \\[mongod, .*",
+                                        "command: [sh, -c, '[ ! -e /data/db/wipe ] || rm -r /data/db/*; exec mongod --config /settings/mongod.conf']")),
+                new Lab(),
+                Optional.of("standard"));
+        String createRoot =
+                "mongosh admin --quiet --eval \"db.createUser({user: 'root', pwd: 'lab-only-password', roles: ['root']})\"";
+        Shell.eventually(() -> set.lab.exec("mongo-0", createRoot));
+        set.dbops("restart").expect(0);
+
+        set.dbops("stop").expect(0);
+        setPassword("another-password");
+        assertThat(set.dbops("start", "--member-timeout", "40s").expect(1).all())
+                .contains("accepts no login");
+        setPassword("lab-only-password");
+        set.lab.kubectl("delete", "pod", "mongo-0");
+        Shell.eventually(() -> set.lab.exec("mongo-0", MONGO.command("db.version()")));
+        set.dbops("start").expect(0);
+
+        member(0).sh("touch /data/db/wipe");
+        String before = set.uids().get("mongo-0");
+        String id = set.lab.detach("restart", "mongo");
+        Shell.eventually(() -> assertThat(set.uids()).containsKey("mongo-0").doesNotContainValue(before));
+        Shell.eventually(() -> set.lab.exec("mongo-0", createRoot)); // as the official image's entry point would
+        assertThat(set.lab.inProcess(List.of("watch", id)).expect(1).all()).contains("mongo-0 started empty");
+    }
+
+    private void setPassword(String password) {
+        set.lab.kubectl("patch", "secret", "mongo", "-p", "{\"stringData\": {\"password\": \"" + password + "\"}}");
     }
 
     @Test

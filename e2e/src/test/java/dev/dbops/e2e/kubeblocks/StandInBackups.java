@@ -45,8 +45,8 @@ record StandInBackups(Lab lab, Store store) {
         report(name, "{\"phase\": \"Completed\"}");
         assertThat(lab.byId("watch", id).expect(0).out()).contains("Backup " + name + " completed");
         assertThat(spec(awaited(second))).isEqualTo("shop-copy dump 3d");
-        report(awaited(second), "{\"phase\": \"Failed\", \"failureReason\": \"no repository\"}");
-        assertThat(lab.byId("watch", second).expect(1).out()).contains("failed: no repository");
+        report(awaited(second), "{\"phase\": \"Failed\", \"failureReason\": \"no default BackupRepo found\"}");
+        assertThat(lab.byId("watch", second).expect(1).out()).contains("failed: no default BackupRepo found");
     }
 
     private void configure(String backup) {

@@ -1,0 +1,38 @@
+package dev.dbops.engine.mongodb;
+
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** An entry of the oplog. One primary writes each term, so two oplogs that share an entry share all that came before it. */
+record Optime(long seconds, long increment, long term) {
+    static final Comparator<Optime> BY_TIME =
+            Comparator.comparingLong(Optime::seconds).thenComparingLong(Optime::increment);
+
+    /** The order in which an election ranks them. */
+    static final Comparator<Optime> BY_TERM =
+            Comparator.comparingLong(Optime::term).thenComparing(BY_TIME);
+
+    private static final Pattern TEXT = Pattern.compile("(\\d{1,10}):(\\d{1,10})/(-?\\d{1,18})");
+
+    static Optional<Optime> parse(@Nullable String text) {
+        Matcher found = TEXT.matcher(String.valueOf(text));
+        return found.matches()
+                ? Optional.of(new Optime(
+                        Long.parseLong(found.group(1)), Long.parseLong(found.group(2)), Long.parseLong(found.group(3))))
+                : Optional.empty();
+    }
+
+    Instant time() {
+        return Instant.ofEpochSecond(seconds);
+    }
+
+    /** A stop stores this form, so later releases must read it. */
+    @Override
+    public String toString() {
+        return seconds + ":" + increment + "/" + term;
+    }
+}
