@@ -4,6 +4,7 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Disruption;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Topology;
 import dev.dbops.failure.Refusal;
 import dev.dbops.lifecycle.Plan;
@@ -16,10 +17,15 @@ import java.util.Optional;
 public final class RebuildPlanner {
     private RebuildPlanner() {}
 
-    static void requireRebuildable(Component component, String member) {
-        obstacle(component, member).ifPresent(why -> {
-            throw new Refusal("cannot rebuild " + member + ": " + why);
-        });
+    /** @param refusesHarm false for a run of an earlier release, which counted every member towards the quorum */
+    static void requireRebuildable(Component component, String member, boolean refusesHarm) {
+        obstacle(component, member)
+                .or(() -> refusesHarm
+                        ? Optional.empty()
+                        : costsQuorum(component, component.member(member).orElseThrow()))
+                .ifPresent(why -> {
+                    throw new Refusal("cannot rebuild " + member + ": " + why);
+                });
     }
 
     /** @param means how the database makes the copy, such as "a full sync" */
@@ -66,7 +72,7 @@ public final class RebuildPlanner {
                         .filter(primary -> !primary.replicating())
                         .map(Member::condition))
                 .map(problem -> problem + ", so " + name + " may hold the last good copy")
-                .or(() -> costsQuorum(component, member))
+                .or(() -> isOutside(member) ? Optional.empty() : costsQuorum(component, member))
                 .or(() -> stranded(component, member));
     }
 
@@ -80,6 +86,11 @@ public final class RebuildPlanner {
                         member.name().equals(name) && member.health() == Health.UNKNOWN ? Member.absent(name) : member)
                 .toList();
         return new Component(component.name(), component.workload(), component.database(), members, component.survey());
+    }
+
+    /** It answers, and says that it has no part in replication, so the primary does without its vote already. */
+    private static boolean isOutside(Member member) {
+        return member.role() == Role.UNKNOWN && member.health() == Health.AILING;
     }
 
     private static Optional<String> costsQuorum(Component component, Member member) {

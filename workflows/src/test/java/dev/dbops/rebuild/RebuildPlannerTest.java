@@ -6,7 +6,9 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Disruption;
 import dev.dbops.cluster.Examples;
 import dev.dbops.cluster.Hazard;
+import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Health;
+import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
 import java.util.List;
@@ -49,6 +51,25 @@ class RebuildPlannerTest {
             }
         }
         assertThat(allowed).isGreaterThan(500);
+    }
+
+    @Test
+    void theSecondOfTwoThatHasLeftItsGroupCostsNoQuorumButItsOwnTransactionsAreALoss() {
+        Component two = Examples.with(Examples.healthy(0, 2), Topology.QUORUM);
+        Hazard errant = HazardCode.DATA_LOSS.of("db-1 has 1 transaction that the group lacks", "read it");
+        Component left = new Component(
+                two.name(),
+                two.workload(),
+                two.database(),
+                List.of(two.members().get(0), Examples.member(1, Role.UNKNOWN, Health.AILING)),
+                Survey.STATELESS.plusMemberHazards(
+                        List.of(new Survey.MemberHazard("db-1", Survey.Event.DISCARD, errant))));
+
+        assertThat(RebuildPlanner.obstacle(two, "db-1")).isPresent();
+        assertThat(RebuildPlanner.obstacle(left, "db-1")).isEmpty();
+        assertThat(Examples.judged(RebuildPlanner.plan(left, "db-1", "a copy"), left)
+                        .hazards())
+                .containsExactly(errant);
     }
 
     @Test

@@ -161,8 +161,8 @@ record Group(List<Server> servers, List<String> expected, Set<String> outdated) 
         if (!errant.isEmpty()) {
             MemberState outside = MemberState.ailing(
                     Role.UNKNOWN, "is in no group, and has " + errant.describe() + " that the group lacks");
-            // The group's own may only be newer than the primary's answer.
-            return errant.from(status.uuid()).isEmpty() ? outside : outside.hopeless();
+            // The group's own may only be newer than the primary's answer, and a clone is about to replace them all.
+            return errant.from(status.uuid()).isEmpty() || status.setUpForClone() ? outside : outside.hopeless();
         } else if (!status.inGroup()) {
             return MemberState.ailing(
                     Role.UNKNOWN,

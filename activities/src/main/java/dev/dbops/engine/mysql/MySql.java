@@ -2,7 +2,6 @@ package dev.dbops.engine.mysql;
 
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Disruption;
-import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
 import dev.dbops.engine.KnownDatabase;
@@ -20,6 +19,7 @@ import dev.dbops.spi.ImageCheck;
 import dev.dbops.spi.Program;
 import dev.dbops.spi.Rebuilder;
 import dev.dbops.spi.Site;
+import dev.dbops.spi.UnmanagedServer;
 import dev.dbops.steps.Handover;
 import dev.dbops.time.Durations;
 import io.fabric8.kubernetes.api.model.Container;
@@ -47,12 +47,24 @@ public final class MySql implements Engine {
     private final RoleBlind blind;
     private final Client client;
     private final Readings<Group> groups;
+    private final MySqlData data;
 
     MySql(Container container, RoleBlind blind) {
         this.container = container;
-        this.blind = blind;
         this.client = new Client(container.getName());
-        this.groups = new Readings<>(site -> new Group(
+        this.groups = readings(client);
+        this.data = new MySqlData(client, groups::of);
+        this.blind = blind.askedThrough(data);
+    }
+
+    /** For a workload whose annotation has turned the engine off. */
+    public static UnmanagedServer unmanaged(String container) {
+        Client client = new Client(container);
+        return new MySqlData(client, readings(client)::of);
+    }
+
+    private static Readings<Group> readings(Client client) {
+        return new Readings<>(site -> new Group(
                 Servers.ask(site, client), site.state().expected(), site.state().outdated()));
     }
 
@@ -76,32 +88,19 @@ public final class MySql implements Engine {
     public Survey survey(Site site, Component seen) {
         Group group = groups.of(site);
         Survey survey = group.misfit().isPresent()
-                ? new Unoperated(site, blind, group).survey(container.getName(), seen)
+                ? new Unoperated(site, blind, group).survey(seen)
                 : new GroupSurvey(site, container, client, group).survey();
         return survey.plusMemberHazards(new NextStart(site, container).hazards(group));
     }
 
     @Override
     public Optional<DataCheck> dataCheck() {
-        return Optional.of(new MySqlData(client, groups::of));
+        return Optional.of(data);
     }
 
     @Override
     public Optional<ImageCheck> imageCheck() {
-        return Optional.of(new ImageCheck() {
-            @Override
-            public List<String> versionCommand() {
-                return ServerVersion.COMMAND;
-            }
-
-            @Override
-            public Optional<Hazard> hazard(Site site, Component seen, String printed) {
-                return ServerVersion.of(printed)
-                        .flatMap(next -> groups.of(site).versions().stream()
-                                .flatMap(running -> running.hazardOfMovingTo(next).stream())
-                                .findFirst());
-            }
-        });
+        return data.imageCheck();
     }
 
     @Override

@@ -4,14 +4,54 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.DataPosition;
+import dev.dbops.cluster.Hazard;
+import dev.dbops.cluster.Versions;
+import dev.dbops.engine.Storage;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.DataCheck;
+import dev.dbops.spi.ImageCheck;
 import dev.dbops.spi.Site;
+import dev.dbops.spi.UnmanagedServer;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 
-/** A group is known by its primary. Any other server stands for itself. */
-record MySqlData(Client client, Function<Site, Group> groups) implements DataCheck {
+/** Where the data is, what it is, and which images can open it. A group is known by its primary, and any other server stands for itself. */
+record MySqlData(Client client, Function<Site, Group> groups) implements UnmanagedServer, ImageCheck {
+    @Override
+    public Map<String, String> unsaved(Site site) {
+        return Storage.unsaved(site, client.container(), groups.apply(site)::directories);
+    }
+
+    @Override
+    public Optional<Versions> opens(Site site) {
+        return groups.apply(site).opens();
+    }
+
+    @Override
+    public Optional<ImageCheck> imageCheck() {
+        return Optional.of(this);
+    }
+
+    @Override
+    public List<String> versionCommand() {
+        return ServerVersion.COMMAND;
+    }
+
+    /** The program's path comes first, and may have a number of its own. */
+    @Override
+    public Optional<Versions.Series> series(String printed, Versions opens) {
+        return ServerVersion.of(printed).map(ServerVersion::series);
+    }
+
+    @Override
+    public Optional<Hazard> hazard(Site site, Component seen, String printed) {
+        return ServerVersion.of(printed)
+                .flatMap(next -> groups.apply(site).versions().stream()
+                        .flatMap(running -> running.hazardOfMovingTo(next).stream())
+                        .findFirst());
+    }
+
     @Override
     public List<DataPosition> positions(Site site, Component seen) {
         Group group = groups.apply(site);

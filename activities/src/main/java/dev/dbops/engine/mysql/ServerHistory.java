@@ -33,7 +33,10 @@ final class ServerHistory {
         }
         Map<String, String> values = new HashMap<>(Map.of(EXECUTED, server.fact(EXECUTED)));
         if (server instanceof Server.Other other && !other.kind().clustered) {
-            values.put(LSN, server.fact("Innodb_redo_log_flushed_to_disk_lsn") + server.fact("Innodb_lsn_flushed"));
+            values.put(
+                    LSN,
+                    server.facts()
+                            .getOrDefault("Innodb_redo_log_flushed_to_disk_lsn", server.fact("Innodb_lsn_flushed")));
         }
         values.values().removeIf(String::isEmpty);
         return Optional.of(new DataPosition(server.pod(), server.fact("server_uuid"), values));

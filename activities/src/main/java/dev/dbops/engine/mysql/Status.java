@@ -70,6 +70,11 @@ record Status(
         return view.replaceFirst(":.*", "");
     }
 
+    /** As clone.sh leaves it. MySQL itself turns offline_mode on only together with read_only. */
+    boolean setUpForClone() {
+        return offline && !readOnly;
+    }
+
     /** The setting that would keep its clients from writing even as the primary. */
     Optional<String> turnsWritersAway() {
         return offline

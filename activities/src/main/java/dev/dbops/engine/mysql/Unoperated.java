@@ -5,7 +5,6 @@ import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Survey;
 import dev.dbops.engine.RoleBlind;
-import dev.dbops.engine.Storage;
 import dev.dbops.engine.mysql.Server.Other;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.MemberState;
@@ -41,21 +40,15 @@ record Unoperated(Site site, RoleBlind blind, Group group) {
                 .toList();
     }
 
-    Survey survey(String container, Component seen) {
+    Survey survey(Component seen) {
         Survey survey = blind.survey(site, seen);
-        if (group.answering().isEmpty()) {
-            return survey;
-        }
         boolean loneGroup = survey.hazards(HazardCode.ROLE_BLIND).isEmpty()
                 && clustered().stream().anyMatch(server -> server.kind() == Other.Kind.MULTI_PRIMARY);
-        return survey.withUnsaved(Storage.unsaved(site, container, group::directories))
-                .plusHazards(
-                        loneGroup
-                                ? List.of(HazardCode.ROLE_BLIND.of(
-                                        site.component()
-                                                + " runs a multi-primary group, which dbops does not bootstrap again",
-                                        "switch it to single-primary mode"))
-                                : List.of());
+        return loneGroup
+                ? survey.plusHazards(List.of(HazardCode.ROLE_BLIND.of(
+                        site.component() + " runs a multi-primary group, which dbops does not bootstrap again",
+                        "switch it to single-primary mode")))
+                : survey;
     }
 
     private List<Other> clustered() {

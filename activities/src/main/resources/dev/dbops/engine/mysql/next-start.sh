@@ -7,10 +7,15 @@ tab=$(printf '\t')
 mirror=${drafts?}/.mirror
 mkdir -p "$mirror" "$drafts/.data" || exit 1
 
-pid=$(grep -lsxE 'mysqld|mariadbd' /proc/[0-9]*/comm | while read -r comm; do
-  tr '\0' '\n' <"${comm%comm}cmdline" | grep -qxE -e '--(validate-config|help|print-defaults|version)' || echo "${comm%/comm}"
-done | head -n 1)
-[ -n "$pid" ] || exit 126
+# Another look's parser is a mysqld too, and may just have ended.
+words=''
+while [ -z "$words" ] && read -r comm; do
+  words=$(tr '\0' '\n' <"${comm%comm}cmdline")
+  ! printf '%s\n' "$words" | grep -qxE -e '--(validate-config|help|print-defaults|version)' || words=''
+done 2>/dev/null <<END
+$(grep -lsxE 'mysqld|mariadbd' /proc/[0-9]*/comm)
+END
+[ -n "$words" ] || exit 126
 
 server='' only='' extra='' suffix=''
 set --
@@ -28,7 +33,7 @@ while IFS= read -r word; do
     *) set -- "$@" "$word" ;;
   esac
 done <<END
-$(tr '\0' '\n' <"$pid/cmdline")
+$words
 END
 
 # Copies a file and all that it includes, with the includes pointing at the copies. A component's options (those with a dot)

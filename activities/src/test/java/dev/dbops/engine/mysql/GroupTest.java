@@ -109,6 +109,18 @@ class GroupTest {
     }
 
     @Test
+    void oneThatIsBeingClonedIsWaitedForWhateverItStillHas() {
+        Status cloning = new Status("u2", "9.6.0", 3306, 0, "g", false, true, false, "u2:1", "", "", List.of(), 0, 0);
+
+        assertThat(group(primary("g:1-9", "1:1", 0), new Grouped("db-2", cloning, List.of(), Map.of()))
+                        .state()
+                        .members()
+                        .get("db-2")
+                        .cannotStart())
+                .isFalse();
+    }
+
+    @Test
     void theErrorLogIsQuotedWithoutItsRows() {
         Grouped outside = new Grouped(
                 "db-0",
