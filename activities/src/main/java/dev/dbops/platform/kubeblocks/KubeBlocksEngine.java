@@ -7,6 +7,7 @@ import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.Role;
+import dev.dbops.cluster.StopRecord;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
 import dev.dbops.engine.HandoverJob;
@@ -138,6 +139,11 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
     @Override
     public Optional<ImageCheck> imageCheck() {
         return database.flatMap(Engine::imageCheck);
+    }
+
+    @Override
+    public List<Hazard> startHazards(Site site, StopRecord stop) {
+        return database.map(engine -> engine.startHazards(site, stop)).orElse(List.of());
     }
 
     /** Only into a cluster that has a primary: the definition's own scripts found one, and two founders would make two. */
