@@ -31,6 +31,7 @@ class FileSettingsTest {
               name: app
               labels: {app.kubernetes.io/instance: app}
               annotations:
+                dbops.dev/stateless: "true"
                 dbops.dev/profile: |
                   parameters: {dynamic: [level, password, colour], static: [cache], immutable: [page]}
                   reload: {command: [sh, -c, 'if grep -q loud /conf/*; then echo "dbops: no level loud"; echo "near $(tail -1 /conf/*)"; exit 1; fi; cp /conf/* /tmp/loaded']}
@@ -82,7 +83,7 @@ class FileSettingsTest {
         Shell.Result failed = lab.dbops("reconfigure", "app", "--set", "level=loud", "-o", "json")
                 .expect(1);
         assertThat(failed.json().path("message").asText())
-                .contains("no level loud")
+                .contains("no level ***")
                 .doesNotContain("near");
         assertThat(Histories.payloads(lab, failed.json().path("id").asText())).doesNotContain("hunter2", "cache=1");
         assertThat(file()).isEqualTo(FILE);
