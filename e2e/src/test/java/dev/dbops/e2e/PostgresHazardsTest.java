@@ -92,7 +92,7 @@ class PostgresHazardsTest {
                         "work_mem");
 
         assertThat(lab.dbops("reconfigure", "pg", "--set", "default_transaction_read_only=on")
-                        .expect(1)
+                        .expect(2)
                         .all())
                 .contains("--accept blocks-writes");
         lab.dbops("reconfigure", "pg", "--set", "default_transaction_read_only=on", "--accept", "blocks-writes")
