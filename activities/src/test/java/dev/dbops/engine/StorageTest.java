@@ -27,6 +27,25 @@ class StorageTest {
             /data=emptyDir                     |              | has no persistent volume
             """)
     void theDirectoryIsFollowedToItsMount(String mounts, String directories, String complaint) {
+check(mounts, directories, "", complaint);
+}
+
+@ParameterizedTest
+@CsvSource(delimiter = '|', textBlock = """
+            /pg=claim               | /pg/data/x | mount,/pg/data,/var/lib/containerd/cri/containers/ab/volumes/cd,used  | declares /pg/data a VOLUME
+            /pg=claim               |            | mount,/pg/data,/containers/storage/ab/userdata/mounts/cd,used         | a VOLUME of its image
+            /pg=claim               | /pg/other  | mount,/pg/data,/var/lib/containerd/cri/containers/ab/volumes/cd,used  |
+            /pg/data/x=claim        | /pg/data/x | mount,/pg/data,/var/lib/containerd/cri/containers/ab/volumes/cd,used  |
+            /db=claim               |            | mount,/configdb,/var/lib/containerd/cri/containers/ab/volumes/cd,empty |
+            /data=claim             | /data/db   | path,/data/db,/var/db                                                 | /var/db, which
+            /data=claim             | /srv/db    | path,/data,/srv                                                       |
+            /data=claim /x=emptyDir |            | mount,/x,/pods/1/volumes/x,empty                                      |
+            """)
+void whatTheContainerReallyHasCounts(String mounts, String directories, String shown, String complaint) {
+check(mounts, directories, shown.replace(',', '\t'), complaint);
+}
+
+private static void check(String mounts, String directories, String shown, String complaint) {
         PodBuilder pod = new PodBuilder()
                 .withNewSpec()
                 .addNewContainer()
@@ -51,7 +70,7 @@ class StorageTest {
                 pod.build(),
                 Pods.container(pod.build(), "db"),
                 directories == null ? List.of() : List.of(directories.split(" ")),
-                RealMounts.AS_DECLARED,
+                RealMounts.parse(shown, Pods.container(pod.build(), "db")),
                 path -> true);
 
         assertThat(unsaved.isPresent()).isEqualTo(complaint != null);

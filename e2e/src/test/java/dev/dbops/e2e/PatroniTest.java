@@ -185,23 +185,18 @@ class PatroniTest {
     }
 
     @Test
-    void anImageThatCannotBePulledCostsOneReplicaAndIsRolledBack() {
+    void anImageThatCannotBePulledCostsNoMember() {
         String template = lab.kubectl("get", "sts", "pg", "-o", "jsonpath={.spec}");
         Map<String, String> before = lab.uids("pg");
-        String primary = lab.primary("pg");
 
-        Shell.Result result =
-                lab.dbops("upgrade", "pg", "--image", "lab.local/missing:1").expect(1);
+Shell.Result result = lab.dbops("upgrade", "pg", "--image", "lab.local/missing:1").expect(1);
 
         assertThat(result.all())
                 .containsPattern("ErrImagePull|ImagePullBackOff")
-                .contains("major version");
+                .contains("No member was touched");
         assertThat(lab.describe("pg").components().get(0).problem()).isNull();
         assertThat(lab.kubectl("get", "sts", "pg", "-o", "jsonpath={.spec}")).isEqualTo(template);
-        assertThat(lab.uids("pg").values())
-                .filteredOn(before::containsValue)
-                .hasSize(2)
-                .contains(before.get(primary));
+        assertThat(lab.uids("pg")).isEqualTo(before);
     }
 
     private static List<String> writesSince(int before) {

@@ -32,7 +32,9 @@ public record Survey(
         NEXT_START,
         /** Its pod is replaced, and the new one must be scheduled at once. */
         EVICTION,
-        /** It is scaled away. */
+        /** It may be made primary, as it runs now. */
+PROMOTION,
+/** It is scaled away. */
         REMOVAL,
         /** A rebuild throws its data away. */
         DISCARD

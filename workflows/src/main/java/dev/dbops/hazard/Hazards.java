@@ -1,5 +1,6 @@
 package dev.dbops.hazard;
 
+import java.util.HashSet;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.cluster.Cluster;
@@ -27,7 +28,8 @@ public final class Hazards {
     private final boolean refusesHarm;
     private final Set<Hazard> met = new LinkedHashSet<>();
     private final Map<String, String> changed = new TreeMap<>();
-    private boolean switchedOver;
+    private final Set<String> restarted = new HashSet<>();
+private boolean switchedOver;
     private boolean stops;
 
     private Hazards(Component component, boolean refusesHarm) {
@@ -64,6 +66,7 @@ public final class Hazards {
             met.add(harm.hazard());
         } else if (disturbance instanceof Disturbance.Switchover) {
             switchedOver = true;
+met.addAll(survey.hazards(Survey.Event.PROMOTION, component.memberNames().stream().filter(name -> !restarted.contains(name)).toList()));
             meet(
                     HazardCode.BLOCKS_WRITES,
                     HazardCode.NOT_REPLICATED,
@@ -151,6 +154,7 @@ public final class Hazards {
     }
 
     private void startAgain(List<String> members) {
+restarted.addAll(members);
         met.addAll(survey.hazards(Survey.Event.NEXT_START, members));
     }
 

@@ -1,5 +1,6 @@
 package dev.dbops.lifecycle;
 
+import dev.dbops.cluster.Hazard;
 import static java.util.Objects.requireNonNull;
 
 import dev.dbops.cluster.Cluster;
@@ -108,7 +109,7 @@ final class Execution {
             verification.requireStanding(run);
             Impact impact = step.impact(cluster);
             if (acted && run.refusesHarm()) {
-                requireStillReplicated(impact, run);
+                requireSafeToSwitchOver(impact, run);
             }
             data.before(impact, run);
             started.push(step);
@@ -126,15 +127,14 @@ final class Execution {
         });
     }
 
-    /** Hours may lie between the plan and its switchover, in which the primary can gain what no replica has. */
-    private void requireStillReplicated(Impact impact, Run run) {
+    /** Hours may lie between the plan and its switchover, in which the primary can gain what no replica has, or a replica load other settings. */
+    private void requireSafeToSwitchOver(Impact impact, Run run) {
         List<Disturbance> moves = impact.disturbances().stream()
                 .filter(Disturbance.Switchover.class::isInstance)
                 .toList();
         if (!moves.isEmpty()) {
             Hazards.of(moves, run.observe(), true).stream()
-                    .map(hazard -> hazard.acceptedIfIn(accepted()))
-                    .filter(hazard -> hazard.is(HazardCode.NOT_REPLICATED) && hazard.refuses())
+                    .filter(hazard -> hazard.is(HazardCode.NOT_REPLICATED) || hazard.is(HazardCode.BLOCKS_WRITES)).map(hazard -> hazard.acceptedIfIn(accepted())).filter(Hazard::refuses)
                     .findFirst()
                     .ifPresent(hazard -> {
                         throw new PermanentFailure(hazard.explain());

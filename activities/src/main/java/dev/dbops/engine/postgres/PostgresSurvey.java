@@ -66,7 +66,10 @@ public record PostgresSurvey(
             nextStart(server)
                     .ifPresent(hazard ->
                             hazards.add(new Survey.MemberHazard(server.name(), Survey.Event.NEXT_START, hazard)));
-            List<String> own = server.foreignFiles().stream()
+            if (isReadOnly(server) && !isReadOnly(primary)) {
+hazards.add(new Survey.MemberHazard(server.name(), Survey.Event.PROMOTION, HazardCode.BLOCKS_WRITES.of(server.name() + " has default_transaction_read_only on, and would take no writes as primary", "turn it off there")));
+}
+List<String> own = server.foreignFiles().stream()
                     .filter(name -> !primary.foreignFiles().contains(name))
                     .limit(3)
                     .toList();
@@ -83,7 +86,11 @@ public record PostgresSurvey(
         return hazards;
     }
 
-    private static Optional<Hazard> nextStart(PostgresServer server) {
+    private static boolean isReadOnly(PostgresServer server) {
+return server.state() != null && server.state().readOnly();
+}
+
+private static Optional<Hazard> nextStart(PostgresServer server) {
         PostgresServer.State state = server.state();
         if (state != null && state.brokenAt() != null) {
             return Optional.of(HazardCode.BLOCKS_WRITES.of(

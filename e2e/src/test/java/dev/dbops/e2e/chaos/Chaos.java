@@ -24,7 +24,7 @@ import java.util.concurrent.Semaphore;
  * @param longestCalm the most seconds between two of those faults
  */
 record Chaos(String launcher, long seed, int longestCalm, List<Round> rounds) {
-    private static final int ROUNDS_AT_ONCE = 4;
+    private static final int ROUNDS_AT_ONCE = Integer.getInteger("e2e.rounds", 4);
 
     /** Longer than the heartbeat timeout and a workflow task's. */
     private static final Duration FREEZE = Duration.ofSeconds(22);

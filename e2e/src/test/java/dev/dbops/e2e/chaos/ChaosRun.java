@@ -16,8 +16,8 @@ class ChaosRun {
                         launcher,
                         seed,
                         120,
-                        Draw.rounds(seed, Integer.getInteger("e2e.operations", 80)).stream()
-                                .filter(round -> only.matcher(round.variant().subject().cluster)
+                        Draw.rounds(seed, Integer.getInteger("e2e.operations", 100)).stream()
+                                .filter(round -> only.matcher(round.variant() + (round.drifts() ? " drift" : ""))
                                         .find())
                                 .toList())
                 .run();

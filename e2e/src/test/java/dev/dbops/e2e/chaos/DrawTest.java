@@ -17,13 +17,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 class DrawTest {
     @ParameterizedTest
     @EnumSource
-    void eightyOperationsMeetEveryVariation(Subject subject) {
+    void oneHundredAndSixtyOperationsMeetEveryVariation(Subject subject) {
         List<Variation> all = Stream.of(Variation.values())
-                .filter(each -> each.suits(subject))
+                .filter(each -> each.suits(subject) && each != Variation.NO_ENGINE)
                 .toList();
         for (int seed = 1; seed <= 20; seed++) {
             assertThat(rounds(seed, subject).flatMap(round -> round.variant().variations().stream()))
-                    .containsExactlyInAnyOrderElementsOf(all);
+                    .containsAll(all);
             assertThat(rounds(seed, subject).map(round -> Blow.exposed(round.variant())))
                     .allSatisfy(yaml -> assertThat(
                                     Lab.API.getKubernetesSerialization().<List<?>>unmarshal(yaml))
@@ -49,11 +49,18 @@ class DrawTest {
     }
 
     @Test
-    void theSeedFixesTheChoices() {
+void aHundredOperationsMeetEveryDriftAndADeploymentWithNoEngine() {
+List<Round> rounds = Draw.rounds(1, 100);
+
+assertThat(rounds.stream().flatMap(round -> round.turns().stream()).map(Turn::drift)).contains(Drift.values());
+assertThat(rounds).anyMatch(round -> round.variant().has(Variation.NO_ENGINE));
+}
+
+@Test void theSeedFixesTheChoices() {
         assertThat(Draw.rounds(1, 50)).isEqualTo(Draw.rounds(1, 50)).isNotEqualTo(Draw.rounds(2, 50));
     }
 
     private static Stream<Round> rounds(int seed, Subject subject) {
-        return Draw.rounds(seed, 80).stream().filter(round -> round.variant().subject() == subject);
+        return Draw.rounds(seed, 160).stream().filter(round -> round.variant().subject() == subject && !round.variant().has(Variation.NO_ENGINE));
     }
 }

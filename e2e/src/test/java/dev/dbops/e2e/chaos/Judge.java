@@ -1,5 +1,7 @@
 package dev.dbops.e2e.chaos;
 
+import io.fabric8.kubernetes.api.model.Pod;
+import com.fasterxml.jackson.databind.JsonNode;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.e2e.Lab;
@@ -21,8 +23,13 @@ record Judge(Lab lab, Variant variant) {
     }
 
     int replicas() {
-        return statefulSet().getSpec().getReplicas();
-    }
+        return spec().path("replicas").asInt(); }
+
+/** Of its StatefulSet or Deployment. */
+JsonNode spec() {
+Object spec = variant.has(Variation.NO_ENGINE) ? Lab.API.apps().deployments().inNamespace(lab.namespace).withName(subject().cluster).get().getSpec() : statefulSet().getSpec();
+return Lab.API.getKubernetesSerialization().convertValue(spec, JsonNode.class);
+}
 
     StatefulSet statefulSet() {
         return Lab.API
@@ -39,7 +46,7 @@ record Judge(Lab lab, Variant variant) {
 
     /** Asserts that all members are there and Ready, one taking writes and the rest following it, and returns that one. */
     String healthyPrimary() {
-        assertThat(lab.pods(subject().cluster).stream().collect(Collectors.toMap(Pods::name, Pods::ready)))
+        assertThat(pods().stream().collect(Collectors.toMap(Pods::name, Pods::ready)))
                 .as("which pods are Ready")
                 .hasSize(replicas())
                 .doesNotContainValue(false);
@@ -69,8 +76,8 @@ record Judge(Lab lab, Variant variant) {
 
     /** The database's container, in the template and in each pod. */
     List<Container> containers() {
-        Stream<PodSpec> pods = lab.pods(subject().cluster).stream().map(pod -> pod.getSpec());
-        return Stream.concat(Stream.of(statefulSet().getSpec().getTemplate().getSpec()), pods)
+        Stream<PodSpec> pods = pods().stream().map(pod -> pod.getSpec());
+        return Stream.concat(Stream.of(Lab.API.getKubernetesSerialization().convertValue(spec().at("/template/spec"), PodSpec.class)), pods)
                 .map(spec -> spec.getContainers().get(0))
                 .toList();
     }
@@ -79,7 +86,12 @@ record Judge(Lab lab, Variant variant) {
         return exec(pod, 120, script);
     }
 
-    private String ask(String pod, String script) {
+    /** A Deployment's old pod may linger for a moment after its containers have ended. */
+private List<Pod> pods() {
+return lab.pods(subject().cluster).stream().filter(pod -> !pod.getStatus().getPhase().matches("Succeeded|Failed")).toList();
+}
+
+private String ask(String pod, String script) {
         return exec(pod, 20, script).out().strip();
     }
 

@@ -1,5 +1,6 @@
 package dev.dbops.e2e.chaos;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.e2e.Shell;
@@ -53,8 +54,12 @@ final class Play {
     private Move play(Turn turn) {
         Random random = new Random(turn.seed());
         Move move = Move.of(turn.verb(), tally.nextSerial(), judge, random);
-        switch (turn.fate()) {
-            case LEFT_ALONE -> leaveAlone(move);
+        if (turn.drift() != Drift.NONE) {
+drift(move, turn.drift(), random);
+return move;
+}
+switch (turn.fate()) {
+case LEFT_ALONE -> leaveAlone(move);
             case CANCELLED, TERMINATED -> interrupt(move, turn.fate(), random);
             case PRIMARY_KILLED, PRIMARY_FROZEN, PRIMARY_BUSY -> strike(move, turn.fate(), random);
             case SPEC_REVERTED -> revert(move);
@@ -64,23 +69,51 @@ final class Play {
         if (needsRepair || judge.replicas() == 0) {
             needsRepair = false;
             Move start = Move.of(Verb.START, tally.nextSerial(), judge, random);
-            runs.submit(start);
-            OperationStatus status = runs.awaitEnd(start.id());
-            tally.count("follow-up " + status.phase(), describe(start, status));
-            verdict.on(start, status);
-        }
-        return move;
-    }
+runs.submit(start);
+verdict.on(start, followUp(start)); } return move; }
+
+private OperationStatus followUp(Move move) {
+OperationStatus status = runs.awaitEnd(move.id());
+tally.count("follow-up " + status.phase(), describe(move, status));
+return status;
+}
+
+/** The drift lasts through the start that follows a stop. Where dbops has refused or failed, the database must be whole once it is mended. */
+private void drift(Move move, Drift drift, Random random) {
+Drifter drifter = new Drifter(judge, drift);
+drifter.begin(() -> runs.ids().contains(move.id()) && runs.ended(move.id()));
+tally.count(drift.name(), move.id());
+runs.submit(move);
+Move last = move;
+OperationStatus status = end(move);
+if (judge.replicas() == 0) {
+verdict.on(move, status);
+last = Move.of(Verb.START, tally.nextSerial(), judge, random);
+runs.submit(last);
+drifter.starting();
+status = followUp(last);
+}
+if (status.phase() == Phase.SUCCEED) {
+verdict.on(last, status);
+tally.check("false success", move.id(), drifter::mustHold);
+}
+drifter.mend().ifPresent(member -> {
+Move rebuild = new Move("op-" + tally.nextSerial(), Verb.REBUILD, List.of("--member", member, "--accept", "data-loss"), () -> {});
+runs.submit(rebuild);
+verdict.on(rebuild, followUp(rebuild));
+});
+verdict.heals(move);
+}
 
     private void leaveAlone(Move move) {
         Map<String, String> pods = judge.uids();
-        StatefulSetSpec spec = judge.statefulSet().getSpec();
+        JsonNode spec = judge.spec();
         runs.submit(move);
         OperationStatus status = end(move);
         if (status.refused()) {
             tally.check("refused after a change", move.id(), () -> {
                 assertThat(judge.uids()).isEqualTo(pods);
-                assertThat(judge.statefulSet().getSpec()).isEqualTo(spec);
+                assertThat(judge.spec()).isEqualTo(spec);
             });
         }
         verdict.on(move, status);

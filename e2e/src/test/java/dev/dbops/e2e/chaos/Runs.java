@@ -1,5 +1,6 @@
 package dev.dbops.e2e.chaos;
 
+import java.util.concurrent.CopyOnWriteArrayList;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.e2e.Lab;
@@ -25,9 +26,9 @@ final class Runs {
     private final String cluster;
     private final String address;
     private final WorkflowClient temporal;
-    private final List<String> ids = new ArrayList<>();
+    private final List<String> ids = new CopyOnWriteArrayList<>();
 
-    Runs(Lab lab, String cluster, String address) {
+Runs(Lab lab, String cluster, String address) {
         this.lab = lab;
         this.cluster = cluster;
         this.address = address;

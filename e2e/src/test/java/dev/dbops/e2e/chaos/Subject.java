@@ -59,7 +59,7 @@ public enum Subject {
     }
 
     /** Prints OK once a write has been acknowledged. */
-    String writeScript() {
+    public String writeScript() {
         return switch (this) {
             case PG -> PSQL + " -c 'create table if not exists probe (); insert into probe default values' && echo OK";
             case CACHE -> "redis-cli set probe 1";
@@ -87,8 +87,5 @@ public enum Subject {
         return this == MONGO || this == MYSQL;
     }
 
-    /** Under lab.local. */
-    String image() {
-        return heavy() ? manifest : "databases";
-    }
+    
 }

@@ -30,10 +30,14 @@ record Table(LabWorker worker, String temporal, Tally tally) {
     private static void play(Round round, Judge judge, Runs runs, Tally tally) {
         Lab lab = judge.lab();
         String name = round.variant().toString();
-        lab.apply(new Manifest(Blow.exposed(round.variant())).ready());
+        String manifest = Blow.exposed(round.variant());
+lab.apply(new Manifest(round.drifts() ? Drifter.gated(manifest, lab) : manifest).ready());
+if (round.variant().has(Variation.NO_ENGINE)) {
+lab.ledger.addFlags("--host", "pg-primary");
+}
         Shell.eventually(judge::healthyPrimary);
         tally.count("deployed", name + " in " + lab.namespace);
-        StatefulSetUpdateStrategy strategy = judge.statefulSet().getSpec().getUpdateStrategy();
+        String strategy = strategy(judge);
         Play play = new Play(judge, runs, tally);
         tally.check("data unreadable", name, () -> {
             JsonNode ledger = lab.ledger.whileWriting(judge.subject().cluster, () -> {
@@ -47,7 +51,7 @@ record Table(LabWorker worker, String temporal, Tally tally) {
         tally.check(
                 "rollout left held",
                 name,
-                () -> assertThat(judge.statefulSet().getSpec().getUpdateStrategy())
+                () -> assertThat(strategy(judge))
                         .isEqualTo(strategy));
         tally.check(
                 "queue stuck",
@@ -68,7 +72,11 @@ record Table(LabWorker worker, String temporal, Tally tally) {
                 () -> assertThat(lab.kubectl("get", "events", "-o", "yaml")).doesNotContain(PASSWORD));
     }
 
-    private static void account(JsonNode ledger, Attribution attribution, Tally tally) {
+    private static String strategy(Judge judge) {
+return judge.spec().path("updateStrategy").toString() + judge.spec().path("strategy");
+}
+
+private static void account(JsonNode ledger, Attribution attribution, Tally tally) {
         Variant variant = attribution.variant();
         tally.add(
                 "writes to " + variant.subject().cluster,

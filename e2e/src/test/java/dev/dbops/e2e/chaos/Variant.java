@@ -17,8 +17,7 @@ public record Variant(Subject subject, List<Variation> variations) {
     }
 
     static boolean valid(Subject subject, List<Variation> variations) {
-        return variations.stream().allMatch(variation -> variation.suits(subject))
-                && !(variations.contains(Variation.ONE_MEMBER)
+        return variations.stream().allMatch(variation -> variation.suits(subject)) && (!variations.contains(Variation.NO_ENGINE) || variations.size() == 1) && !(variations.contains(Variation.ONE_MEMBER)
                         && (variations.contains(Variation.TWO_MEMBERS) || variations.contains(Variation.STRICT_SYNC)));
     }
 
@@ -35,7 +34,7 @@ public record Variant(Subject subject, List<Variation> variations) {
     }
 
     int members() {
-        return has(Variation.ONE_MEMBER) ? 1 : has(Variation.TWO_MEMBERS) ? 2 : 3;
+        return has(Variation.ONE_MEMBER) || has(Variation.NO_ENGINE) ? 1 : has(Variation.TWO_MEMBERS) ? 2 : 3;
     }
 
     /** Whether the operation can be done safely at all. The lab's etcd cannot take in a member. */
@@ -53,6 +52,7 @@ public record Variant(Subject subject, List<Variation> variations) {
             case RESIZE, UPGRADE -> replaceable && !has(Variation.PARTITION);
             case RECONFIGURE -> replaceable || subject != Subject.KV;
             case SCALE -> subject != Subject.KV;
+case REBUILD -> members() > 1;
         };
     }
 

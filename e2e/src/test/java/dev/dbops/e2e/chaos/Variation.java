@@ -1,5 +1,6 @@
 package dev.dbops.e2e.chaos;
 
+import dev.dbops.e2e.Lab;
 import java.util.List;
 
 /** One way in which people deploy a database differently from e2e/clusters, as a change to the manifest's text. */
@@ -18,7 +19,9 @@ public enum Variation {
     /** Ready lags behind the truth, both ways. */
     SLOW_PROBES(Subject.values()),
     /** A busy Redis is not Ready for over a minute before its Sentinels give up on it. */
-    SLOW_FAILOVER(Subject.CACHE);
+    SLOW_FAILOVER(Subject.CACHE),
+/** One server with no manager, in a Deployment. It goes with no other variation. */
+NO_ENGINE(Subject.PG);
 
     @SuppressWarnings("ImmutableEnumChecker") // List.of
     private final List<Subject> subjects;
@@ -33,7 +36,8 @@ public enum Variation {
 
     String apply(Subject subject, String yaml) {
         return switch (this) {
-            case ONE_MEMBER -> members(subject, yaml, 1);
+            case NO_ENGINE -> Lab.manifest("postgres");
+case ONE_MEMBER -> members(subject, yaml, 1);
             case TWO_MEMBERS -> members(subject, yaml, 2);
             case NO_VOLUME ->
                 edit(

@@ -11,7 +11,9 @@ enum Verb {
     RECONFIGURE,
     RESIZE,
     UPGRADE,
-    SCALE;
+    SCALE,
+/** Never drawn: it mends an errant member. */
+REBUILD;
 
     String word() {
         return name().toLowerCase(Locale.ROOT);

@@ -97,7 +97,7 @@ record Verdict(Judge judge, Tally tally, List<Window> faults) {
         }
     }
 
-    private boolean heals(Move move) {
+    boolean heals(Move move) {
         return tally.check(
                 "left unhealthy",
                 move.id(),

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 /** One of the manifests in e2e/clusters, with changes. Its data is on the volume "data". */
 public record Manifest(String yaml) implements Subject.Deployer {
     private static final Pattern BUILT_ON_DEMAND =
-            Pattern.compile("image: lab\\.local/(trixie|etcd|mongodb[-a-z]*|mysql[-a-z]*):");
+            Pattern.compile("image: lab\\.local/(trixie|etcd|postgres|mongodb[-a-z]*|mysql[-a-z]*):");
 
     public static Manifest of(String name) {
         return new Manifest(Lab.manifest(name));
