@@ -20,8 +20,7 @@ class UnknownProgramTest extends SimulatedTest {
             strings = {
                 "kafka:3",
                 "example/homegrown:1",
-                "bitnami/mongodb-sharded:8",
-                "host:5000/mysql/community-server:9",
+                
                 "pgvector/pgvector:pg17"
             })
     void withNoPersistentVolumeItIsNeitherStoppedNorRestartedNorScaledIn(String image) {

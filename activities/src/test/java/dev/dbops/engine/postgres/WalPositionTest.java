@@ -33,7 +33,16 @@ class WalPositionTest {
     }
 
     @Test
-    void anyPositionSurvivesItsRecord() {
+void aStandbyHasDivergedOnlyByWhatItReplayedPastTheFork() {
+WalPosition primary = parse("position 7 00000003 9/0;left 1 0/100;left 2 0/500");
+
+assertThat(primary.beyondFork(2, 0x540)).isEqualTo(0x40);
+assertThat(primary.beyondFork(2, 0x500)).isZero();
+assertThat(primary.beyondFork(1, 0x80)).isZero();
+assertThat(primary.beyondFork(3, 0x900)).isZero();
+}
+
+@Test void anyPositionSurvivesItsRecord() {
         Random random = new Random(1);
         for (int draw = 0; draw < 500; draw++) {
             WalPosition position = new WalPosition("pg-0", "7", 1 + random.nextInt(1000), random.nextLong() >>> 1, Map.of());
