@@ -62,8 +62,7 @@ public record LiveComponent(
 
     /** The same, with what to do once the user has looked. */
     public Wait waitFor(String awaited, Duration limit, String then) {
-        String advice = "see 'dbops describe " + cluster.name() + " -n " + cluster.namespace()
-                + "', " + then;
+        String advice = "see 'dbops describe " + cluster.name() + " -n " + cluster.namespace() + "', " + then;
         return new Wait(awaited, limit, advice, managed.watched());
     }
 }

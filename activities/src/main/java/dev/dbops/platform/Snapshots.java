@@ -58,7 +58,6 @@ final class Snapshots {
                 engine.container(),
                 reading.doubts(),
                 reading.obstacles().get(Obstacle.VOLATILE_DATA),
-                reading.obstacles().get(Obstacle.UPGRADE_CAVEAT),
                 engine.handoverObstacle().orElse(reading.obstacles().get(Obstacle.NO_HANDOVER)),
                 reading.obstacles().get(Obstacle.NO_SPARE_MEMBER),
                 reading.opens(),

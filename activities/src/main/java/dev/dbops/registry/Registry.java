@@ -1,6 +1,5 @@
 package dev.dbops.registry;
 
-import dev.dbops.manifest.ManifestRecordWorkflowImpl;
 import dev.dbops.catalog.Catalog;
 import dev.dbops.describe.DescribeWorkflowImpl;
 import dev.dbops.doctor.DoctorWorkflowImpl;
@@ -13,6 +12,7 @@ import dev.dbops.engine.sentinel.SentinelKind;
 import dev.dbops.fleet.FleetTargetsWorkflowImpl;
 import dev.dbops.fleet.FleetWorkflowImpl;
 import dev.dbops.inventory.ClustersWorkflowImpl;
+import dev.dbops.manifest.ManifestRecordWorkflowImpl;
 import dev.dbops.notify.NotifyWorkflowImpl;
 import dev.dbops.operation.OperationType;
 import dev.dbops.platform.cloudnativepg.CloudNativePgPlatform;

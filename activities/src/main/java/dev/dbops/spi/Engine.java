@@ -1,9 +1,9 @@
 package dev.dbops.spi;
 
-import dev.dbops.cluster.StopRecord;
-import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Disruption;
+import dev.dbops.cluster.Hazard;
+import dev.dbops.cluster.StopRecord;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
 import dev.dbops.steps.Handover;

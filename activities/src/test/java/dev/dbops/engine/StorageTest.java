@@ -27,11 +27,11 @@ class StorageTest {
             /data=emptyDir                     |              | has no persistent volume
             """)
     void theDirectoryIsFollowedToItsMount(String mounts, String directories, String complaint) {
-check(mounts, directories, "", complaint);
-}
+        check(mounts, directories, "", complaint);
+    }
 
-@ParameterizedTest
-@CsvSource(delimiter = '|', textBlock = """
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
             /pg=claim               | /pg/data/x | mount,/pg/data,/var/lib/containerd/cri/containers/ab/volumes/cd,used  | declares /pg/data a VOLUME
             /pg=claim               |            | mount,/pg/data,/containers/storage/ab/userdata/mounts/cd,used         | a VOLUME of its image
             /pg=claim               | /pg/other  | mount,/pg/data,/var/lib/containerd/cri/containers/ab/volumes/cd,used  |
@@ -41,11 +41,11 @@ check(mounts, directories, "", complaint);
             /data=claim             | /srv/db    | path,/data,/srv                                                       |
             /data=claim /x=emptyDir |            | mount,/x,/pods/1/volumes/x,empty                                      |
             """)
-void whatTheContainerReallyHasCounts(String mounts, String directories, String shown, String complaint) {
-check(mounts, directories, shown.replace(',', '\t'), complaint);
-}
+    void whatTheContainerReallyHasCounts(String mounts, String directories, String shown, String complaint) {
+        check(mounts, directories, shown.replace(',', '\t'), complaint);
+    }
 
-private static void check(String mounts, String directories, String shown, String complaint) {
+    private static void check(String mounts, String directories, String shown, String complaint) {
         PodBuilder pod = new PodBuilder()
                 .withNewSpec()
                 .addNewContainer()

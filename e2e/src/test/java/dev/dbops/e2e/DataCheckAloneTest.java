@@ -1,22 +1,22 @@
 package dev.dbops.e2e;
 
-import java.nio.file.Path;
-import org.junit.jupiter.api.AfterEach;
-import java.nio.file.Files;
-import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.io.TempDir;
-import java.io.IOException;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
-import dev.dbops.e2e.conformance.Manifest;
-import dev.dbops.e2e.conformance.MySqlWitness;
+
 import dev.dbops.e2e.chaos.Subject;
 import dev.dbops.e2e.chaos.Variant;
 import dev.dbops.e2e.chaos.Variation;
+import dev.dbops.e2e.conformance.Manifest;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -33,12 +33,25 @@ class DataCheckAloneTest {
         String source = Files.readString(Shell.ROOT.resolve(SOURCE));
         String changed = source.replace("Storage.declaredStateless(look.site().state().resource())", "true");
         assertThat(changed).isNotEqualTo(source);
-        String classpath = Files.readString(Shell.ROOT.resolve("target/launch/worker.classpath")).strip();
+        String classpath = Files.readString(Shell.ROOT.resolve("target/launch/worker.classpath"))
+                .strip();
         Path file = Files.writeString(folder.resolve("LiveComponent.java"), changed);
-        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", "-cp", classpath, "-d", folder.toString(), file.toString())).isZero();
+        assertThat(ToolProvider.getSystemJavaCompiler()
+                        .run(
+                                null,
+                                null,
+                                null,
+                                "-proc:none",
+                                "-cp",
+                                classpath,
+                                "-d",
+                                folder.toString(),
+                                file.toString()))
+                .isZero();
         Path launcher = Files.writeString(
                 folder.resolve("dbops"),
-                "#!/bin/sh\nexec java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp '" + folder + ":" + classpath + "' dev.dbops.worker.Main \"$@\"\n");
+                "#!/bin/sh\nexec java -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp '" + folder + ":" + classpath
+                        + "' dev.dbops.worker.Main \"$@\"\n");
         assertThat(launcher.toFile().setExecutable(true)).isTrue();
         blind = new LabWorker(launcher.toString(), LabWorker.newTaskQueue(), Map.of());
     }
@@ -64,18 +77,26 @@ class DataCheckAloneTest {
     @ParameterizedTest
     @EnumSource(names = {"PG", "KV", "MONGO", "MYSQL"})
     void aLoneMemberReturnsEmpty(Subject subject) {
-        Manifest manifest = new Manifest(Variant.of(subject, Variation.ONE_MEMBER, Variation.NO_VOLUME).manifest());
+        Manifest manifest = new Manifest(
+                Variant.of(subject, Variation.ONE_MEMBER, Variation.NO_VOLUME).manifest());
         lab.apply(manifest.ready());
         Shell.eventually(() -> assertThat(lab.pods(subject.cluster)).isNotEmpty());
         lab.awaitHealthy(subject.cluster);
-        Shell.eventually(() -> assertThat(lab.exec(subject.cluster + "-0", subject.writeScript())).isEqualTo("OK"));
+        Shell.eventually(() -> assertThat(lab.exec(subject.cluster + "-0", subject.writeScript()))
+                .isEqualTo("OK"));
         Map<String, String> before = lab.uids(subject.cluster);
 
         String id = lab.detach("restart", subject.cluster);
-        Shell.eventually(() -> assertThat(lab.uids(subject.cluster)).isNotEmpty().isNotEqualTo(before));
+        Shell.eventually(
+                () -> assertThat(lab.uids(subject.cluster)).isNotEmpty().isNotEqualTo(before));
         foundAgain(subject, manifest);
 
-        assertThat(lab.byId("watch", id, "-o", "json").expect(1).json().path("message").asText()).startsWith("data is missing");
+        assertThat(lab.byId("watch", id, "-o", "json")
+                        .expect(1)
+                        .json()
+                        .path("message")
+                        .asText())
+                .startsWith("data is missing");
     }
 
     @Test
@@ -102,7 +123,9 @@ class DataCheckAloneTest {
 
     @Test
     void redisEvictsWhatNoLongerFits() {
-        lab.with("cache", Lab.manifest("sentinel").replace("maxmemory 64mb", "maxmemory 8mb\n    maxmemory-policy allkeys-lru"));
+        lab.with(
+                "cache",
+                Lab.manifest("sentinel").replace("maxmemory 64mb", "maxmemory 8mb\n    maxmemory-policy allkeys-lru"));
         onEachRedis("redis-cli config set maxmemory 64mb");
         fill();
 
@@ -120,7 +143,9 @@ class DataCheckAloneTest {
     }
 
     private void fill() {
-        lab.exec(lab.primary("cache"), "redis-cli eval \"for i = 1, 1000 do redis.call('set', i, string.rep('x', 12000)) end\" 0");
+        lab.exec(
+                lab.primary("cache"),
+                "redis-cli eval \"for i = 1, 1000 do redis.call('set', i, string.rep('x', 12000)) end\" 0");
         lab.awaitHealthy("cache");
     }
 

@@ -189,7 +189,8 @@ class PatroniTest {
         String template = lab.kubectl("get", "sts", "pg", "-o", "jsonpath={.spec}");
         Map<String, String> before = lab.uids("pg");
 
-Shell.Result result = lab.dbops("upgrade", "pg", "--image", "lab.local/missing:1").expect(1);
+        Shell.Result result =
+                lab.dbops("upgrade", "pg", "--image", "lab.local/missing:1").expect(1);
 
         assertThat(result.all())
                 .containsPattern("ErrImagePull|ImagePullBackOff")

@@ -85,9 +85,14 @@ class PostgresHazardsTest {
         pg.sql("pg-0", "alter system set work_mem = '7MB'");
 
         assertThat(lab.dbops("switchover", "pg").expect(2).all())
-.contains("not-replicated: the logical replication slot billing", "permanent slot", "postgres.public.sessions", "work_mem").doesNotContain("unused");
-lab.kubectl("annotate", "statefulset", "pg", "dbops.dev/accept=not-replicated");
-assertThat(lab.dbops("switchover", "pg", "--dry-run").expect(0).out()).contains("not-replicated (accepted)");
+                .contains(
+                        "not-replicated: the logical replication slot billing",
+                        "permanent slot",
+                        "postgres.public.sessions",
+                        "work_mem")
+                .doesNotContain("unused");
+        lab.kubectl("annotate", "statefulset", "pg", "dbops.dev/accept=not-replicated");
+        assertThat(lab.dbops("switchover", "pg", "--dry-run").expect(0).out()).contains("not-replicated (accepted)");
 
         assertThat(lab.dbops("reconfigure", "pg", "--set", "default_transaction_read_only=on")
                         .expect(2)
@@ -104,28 +109,40 @@ assertThat(lab.dbops("switchover", "pg", "--dry-run").expect(0).out()).contains(
     }
 
     @Test
-void whatTheNextStartOrARebuildWouldMeetIsRefusedAndAnOpenTransactionIsNoLag() {
-Lab.needImage("trixie");
-lab.with("pg", members(2));
-lab.exec("pg-0", "nohup psql -h /tmp -U postgres -c 'begin; create table t as select generate_series(1, 5000); select pg_sleep(600)' >/dev/null 2>&1 &");
-Shell.eventually(() -> assertThat(pg.sql("pg-0", "select count(*) from pg_stat_activity where wait_event = 'PgSleep'")).isEqualTo("1"));
-for (int look = 0; look < 8; look++) {
-assertThat(lab.describe("pg").components().get(0).problem()).isNull();
-}
+    void whatTheNextStartOrARebuildWouldMeetIsRefusedAndAnOpenTransactionIsNoLag() {
+        Lab.needImage("trixie");
+        lab.with("pg", members(2));
+        lab.exec(
+                "pg-0",
+                "nohup psql -h /tmp -U postgres -c 'begin; create table t as select generate_series(1, 5000); select pg_sleep(600)' >/dev/null 2>&1 &");
+        Shell.eventually(
+                () -> assertThat(pg.sql("pg-0", "select count(*) from pg_stat_activity where wait_event = 'PgSleep'"))
+                        .isEqualTo("1"));
+        for (int look = 0; look < 8; look++) {
+            assertThat(lab.describe("pg").components().get(0).problem()).isNull();
+        }
 
-assertThat(lab.dbops("upgrade", "pg", "--image", "lab.local/trixie:1").expect(2).err()).contains("which has version 17", "only version 15 can open the data");
+        assertThat(lab.dbops("upgrade", "pg", "--image", "lab.local/trixie:1")
+                        .expect(2)
+                        .err())
+                .contains("which has version 17", "only version 15 can open the data");
 
-lab.exec("pg-1", "mkdir /data/pgdata/saved; echo 'default_transaction_read_only = on' >>/data/pgdata/postgresql.auto.conf");
-assertThat(lab.dbops("restart", "pg").expect(2).err()).contains("pg-1 would start with default_transaction_read_only on");
-assertThat(lab.dbops("rebuild", "pg", "--member", "pg-1").expect(2).err()).contains("data-loss", "also holds saved");
-pg.sql("pg-1", "select pg_reload_conf()");
-assertThat(lab.dbops("switchover", "pg").expect(2).err()).contains("pg-1 has default_transaction_read_only on");
-lab.exec("pg-1", "echo 'work_mme = 1MB' >/data/pgdata/postgresql.auto.conf");
-assertThat(lab.dbops("restart", "pg").expect(2).err()).contains("pg-1 could not start again");
-assertThat(lab.audit.writes()).allMatch(write -> write.contains("jobs"));
-}
+        lab.exec(
+                "pg-1",
+                "mkdir /data/pgdata/saved; echo 'default_transaction_read_only = on' >>/data/pgdata/postgresql.auto.conf");
+        assertThat(lab.dbops("restart", "pg").expect(2).err())
+                .contains("pg-1 would start with default_transaction_read_only on");
+        assertThat(lab.dbops("rebuild", "pg", "--member", "pg-1").expect(2).err())
+                .contains("data-loss", "also holds saved");
+        pg.sql("pg-1", "select pg_reload_conf()");
+        assertThat(lab.dbops("switchover", "pg").expect(2).err()).contains("pg-1 has default_transaction_read_only on");
+        lab.exec("pg-1", "echo 'work_mme = 1MB' >/data/pgdata/postgresql.auto.conf");
+        assertThat(lab.dbops("restart", "pg").expect(2).err()).contains("pg-1 could not start again");
+        assertThat(lab.audit.writes()).allMatch(write -> write.contains("jobs"));
+    }
 
-@Test void aCandidateWhoseReplayIsHeldUpByAQueryIsNotCaughtUp() {
+    @Test
+    void aCandidateWhoseReplayIsHeldUpByAQueryIsNotCaughtUp() {
         lab.with("pg", members(2).replace("work_mem = 4MB", "max_standby_streaming_delay = 10min"));
         pg.sql("pg-0", "create table orders (id int)");
         Shell.eventually(() -> pg.sql("pg-1", "select * from orders"));

@@ -1,15 +1,17 @@
 package dev.dbops.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dbops.e2e.conformance.Manifest;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.dbops.e2e.conformance.Manifest;
 
 /** One PostgreSQL, with no engine. */
 class UnmanagedPostgresTest {
     /** The PVC is one level above the directory that the image declares a VOLUME. */
-    static final Manifest BELOW_A_VOLUME = Manifest.of("postgres").edit("mountPath: /var/lib/postgresql/data", "mountPath: /var/lib/postgresql");
+    static final Manifest BELOW_A_VOLUME =
+            Manifest.of("postgres").edit("mountPath: /var/lib/postgresql/data", "mountPath: /var/lib/postgresql");
 
     private final Lab lab = new Lab();
 
@@ -28,17 +30,22 @@ class UnmanagedPostgresTest {
         lab.ledger.losesNothing("pg", "restart", "pg");
         lab.ledger.losesNothing("pg", "upgrade", "pg", "--image", "lab.local/postgres:2");
 
-        assertThat(lab.kubectl("get", "deployment", "pg", "-o", "jsonpath={.spec.strategy}")).isEqualTo(strategy);
+        assertThat(lab.kubectl("get", "deployment", "pg", "-o", "jsonpath={.spec.strategy}"))
+                .isEqualTo(strategy);
         assertThat(lab.dbops("describe", "pg").out()).contains("not checked").doesNotContain("healthy");
-        assertThat(lab.dbops("scale", "pg", "--replicas", "2").expect(2).err()).contains("must never share a directory");
+        assertThat(lab.dbops("scale", "pg", "--replicas", "2").expect(2).err())
+                .contains("must never share a directory");
     }
 
     @Test
     void aVolumeOfTheImageBelowThePvcAndAnotherMajorVersionAreRefused() {
         lab.with("pg", BELOW_A_VOLUME.ready());
 
-        assertThat(lab.dbops("restart", "pg").expect(2).err()).contains("data-loss", "the image declares /var/lib/postgresql/data a VOLUME");
-        assertThat(lab.dbops("upgrade", "pg", "--image", "lab.local/postgres:17.2", "--accept", "data-loss").expect(2).err())
+        assertThat(lab.dbops("restart", "pg").expect(2).err())
+                .contains("data-loss", "the image declares /var/lib/postgresql/data a VOLUME");
+        assertThat(lab.dbops("upgrade", "pg", "--image", "lab.local/postgres:17.2", "--accept", "data-loss")
+                        .expect(2)
+                        .err())
                 .contains("only version 15 can open the data");
         assertThat(lab.audit.writes()).isEmpty();
     }

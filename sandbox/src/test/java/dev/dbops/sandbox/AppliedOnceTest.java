@@ -2,6 +2,7 @@ package dev.dbops.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Origin;
@@ -24,7 +25,6 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import dev.dbops.kubernetes.Kubernetes;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -51,7 +51,8 @@ class AppliedOnceTest extends SimulatedTest {
             assertThat(apply(temporal, document("op", SCALE_IN.replace("1", "2"))))
                     .returns(2, Outcome::exit)
                     .matches(other -> other.err().contains("already belongs to another request"));
-            assertThat(apply(temporal, document("op", SCALE_IN), "--dry-run").err()).contains("has run already");
+            assertThat(apply(temporal, document("op", SCALE_IN), "--dry-run").err())
+                    .contains("has run already");
             Outcome again = apply(temporal, document("op", SCALE_IN));
             assertThat(again.exit()).as("%s", again).isZero();
             assertThat(again.err()).contains("has run already", "succeeded");
@@ -64,13 +65,15 @@ class AppliedOnceTest extends SimulatedTest {
 
     @Test
     void aRunThatDidNotSucceedStillHoldsBackTheDocumentsAfterIt() {
-        String file = document("op", SCALE_IN.replace("componentName: db", "componentName: typo")) + document("next", SCALE_IN);
+        String file = document("op", SCALE_IN.replace("componentName: db", "componentName: typo"))
+                + document("next", SCALE_IN);
         assertThat(apply(SANDBOX.temporal(), file).exit()).isEqualTo(2);
 
         afterRetention(temporal -> {
             Outcome again = apply(temporal, file);
             assertThat(again.exit()).isEqualTo(2);
-            assertThat(again.err()).contains("has run already", "was refused", "not run: " + namespace.name() + "/next");
+            assertThat(again.err())
+                    .contains("has run already", "was refused", "not run: " + namespace.name() + "/next");
         });
 
         assertThat(replicas()).isEqualTo(3);
@@ -95,14 +98,16 @@ class AppliedOnceTest extends SimulatedTest {
         OperationRequest stop = new StopRequest(
                 Target.of(namespace.name(), "db"), Options.DEFAULT.withWaitForState(Duration.ofSeconds(10)));
         watch(operations(SANDBOX.temporal()).submit(stop, id), 0);
-        assertThat(apply(SANDBOX.temporal(), document("op", "type: Stop")).exit()).isZero();
+        assertThat(apply(SANDBOX.temporal(), document("op", "type: Stop")).exit())
+                .isZero();
         succeed("start db");
 
         afterRetention(temporal -> {
             assertThat(apply(temporal, document("op", "type: Stop")).err()).contains("has run already");
             Operations racing = operations(temporal);
             racing.submit(stop, id, Optional.empty(), new Origin("ana", null, null, "digest"));
-            assertThat(racing.follow(id, status -> {}, status -> false).message()).contains("was applied before");
+            assertThat(racing.follow(id, status -> {}, status -> false).message())
+                    .contains("was applied before");
         });
 
         assertThat(replicas()).isEqualTo(3);

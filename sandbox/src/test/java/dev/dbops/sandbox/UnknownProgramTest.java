@@ -16,13 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What has no engine holds state, unless it is said not to. */
 class UnknownProgramTest extends SimulatedTest {
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "kafka:3",
-                "example/homegrown:1",
-                
-                "pgvector/pgvector:pg17"
-            })
+    @ValueSource(strings = {"kafka:3", "example/homegrown:1", "pgvector/pgvector:pg17"})
     void withNoPersistentVolumeItIsNeitherStoppedNorRestartedNorScaledIn(String image) {
         StatefulSet set = engineless(image);
         set.getSpec().setVolumeClaimTemplates(List.of());

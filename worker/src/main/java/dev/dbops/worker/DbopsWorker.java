@@ -1,6 +1,5 @@
 package dev.dbops.worker;
 
-import dev.dbops.activities.queue.LeaseManifestActivities;
 import dev.dbops.activities.LastErrors;
 import dev.dbops.activities.LiveBackupActivities;
 import dev.dbops.activities.LiveClusterActivities;
@@ -16,6 +15,7 @@ import dev.dbops.activities.LiveServiceActivities;
 import dev.dbops.activities.LiveVolumeActivities;
 import dev.dbops.activities.LiveWorkloadActivities;
 import dev.dbops.activities.doctor.LiveDoctorActivities;
+import dev.dbops.activities.queue.LeaseManifestActivities;
 import dev.dbops.activities.queue.LeaseQueueActivities;
 import dev.dbops.activities.queue.QueueFence;
 import dev.dbops.attempt.AttemptInterceptor;

@@ -21,7 +21,7 @@ public record Database(
         String container,
         List<String> doubts,
         @Nullable String volatileData,
-        @Nullable String upgradeCaveat,
+
         @Nullable String handoverObstacle,
         @Nullable String restartObstacle,
         @Nullable Versions opens,
@@ -32,7 +32,7 @@ public record Database(
         return Optional.ofNullable(
                 switch (code) {
                     case VOLATILE_DATA -> volatileData;
-                    case UPGRADE_CAVEAT -> upgradeCaveat;
+
                     case NO_HANDOVER -> handoverObstacle;
                     case NO_SPARE_MEMBER -> restartObstacle;
                 });

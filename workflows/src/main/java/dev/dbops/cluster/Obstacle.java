@@ -4,8 +4,7 @@ package dev.dbops.cluster;
 public enum Obstacle {
     /** The data would not outlive all members being down. Only runs that 0.1.0 began go by this; others have a survey. */
     VOLATILE_DATA,
-    /** An image change alone may not be all that an upgrade takes. */
-    UPGRADE_CAVEAT,
+    
     /** The primary can never be moved. */
     NO_HANDOVER,
     /** No member may be down, even while all others are healthy. */

@@ -33,8 +33,8 @@ public record Survey(
         /** Its pod is replaced, and the new one must be scheduled at once. */
         EVICTION,
         /** It may be made primary, as it runs now. */
-PROMOTION,
-/** It is scaled away. */
+        PROMOTION,
+        /** It is scaled away. */
         REMOVAL,
         /** A rebuild throws its data away. */
         DISCARD

@@ -12,7 +12,8 @@ import java.util.Map;
  *
  * @param confirmed the plans that a person was shown and agreed to, by NAMESPACE/CLUSTER
  */
-public record Checkpoint(Targets targets, Tally tally, Origin origin, Instant createdAt, Map<String, PlanKeys> confirmed) {
+public record Checkpoint(
+        Targets targets, Tally tally, Origin origin, Instant createdAt, Map<String, PlanKeys> confirmed) {
     public Checkpoint {
         confirmed = requireNonNullElse(confirmed, Map.of());
     }

@@ -1,6 +1,5 @@
 package dev.dbops.fleet;
 
-import dev.dbops.operation.PlanKeys;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Failures;
 import dev.dbops.fleet.Tally.Casualty;
@@ -8,6 +7,7 @@ import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Origin;
 import dev.dbops.operation.Phase;
+import dev.dbops.operation.PlanKeys;
 import dev.dbops.operation.StatusPage;
 import io.temporal.api.common.v1.WorkflowExecution;
 import io.temporal.api.enums.v1.ParentClosePolicy;
@@ -85,7 +85,8 @@ public final class Children {
     }
 
     private Map<String, Object> memo(ClusterRef cluster) {
-        Map<String, Object> memo = new TreeMap<>(new Origin(from.origin().requestedBy(), from.origin().schedule(), fleetId).memo());
+        Map<String, Object> memo = new TreeMap<>(
+                new Origin(from.origin().requestedBy(), from.origin().schedule(), fleetId).memo());
         PlanKeys confirmed = from.confirmed().get(cluster.namespace() + "/" + cluster.name());
         if (confirmed != null) {
             memo.put(PlanKeys.CONFIRMED, confirmed);

@@ -73,7 +73,11 @@ final class FleetRun {
                 Workflow.continueAsNew(
                         request,
                         new Checkpoint(
-                                from.targets(), tally(Phase.RUNNING, "rolling out"), from.origin(), from.createdAt(), from.confirmed()));
+                                from.targets(),
+                                tally(Phase.RUNNING, "rolling out"),
+                                from.origin(),
+                                from.createdAt(),
+                                from.confirmed()));
             }
             int due = longHistory
                     ? 0

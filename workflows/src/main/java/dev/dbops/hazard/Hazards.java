@@ -1,6 +1,5 @@
 package dev.dbops.hazard;
 
-import java.util.HashSet;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.cluster.Cluster;
@@ -12,6 +11,7 @@ import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Workload;
 import dev.dbops.failure.Refusal;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -29,7 +29,7 @@ public final class Hazards {
     private final Set<Hazard> met = new LinkedHashSet<>();
     private final Map<String, String> changed = new TreeMap<>();
     private final Set<String> restarted = new HashSet<>();
-private boolean switchedOver;
+    private boolean switchedOver;
     private boolean stops;
 
     private Hazards(Component component, boolean refusesHarm) {
@@ -66,7 +66,11 @@ private boolean switchedOver;
             met.add(harm.hazard());
         } else if (disturbance instanceof Disturbance.Switchover) {
             switchedOver = true;
-met.addAll(survey.hazards(Survey.Event.PROMOTION, component.memberNames().stream().filter(name -> !restarted.contains(name)).toList()));
+            met.addAll(survey.hazards(
+                    Survey.Event.PROMOTION,
+                    component.memberNames().stream()
+                            .filter(name -> !restarted.contains(name))
+                            .toList()));
             meet(
                     HazardCode.BLOCKS_WRITES,
                     HazardCode.NOT_REPLICATED,
@@ -154,7 +158,7 @@ met.addAll(survey.hazards(Survey.Event.PROMOTION, component.memberNames().stream
     }
 
     private void startAgain(List<String> members) {
-restarted.addAll(members);
+        restarted.addAll(members);
         met.addAll(survey.hazards(Survey.Event.NEXT_START, members));
     }
 

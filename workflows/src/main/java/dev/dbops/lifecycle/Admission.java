@@ -1,8 +1,5 @@
 package dev.dbops.lifecycle;
 
-import dev.dbops.manifest.ManifestClaim;
-import dev.dbops.operation.Phase;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.cluster.Cluster;
@@ -11,14 +8,17 @@ import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.Refusal;
 import dev.dbops.lifecycle.QueueActivities.Place;
+import dev.dbops.manifest.ManifestClaim;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.Options;
+import dev.dbops.operation.Phase;
 import dev.dbops.temporal.VersionMarker;
 import dev.dbops.time.Durations;
 import io.temporal.activity.LocalActivityOptions;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What comes before the first change: the check, the window, the queue and the approval. A run that waits for a person or a time keeps no place in the queue. */
 final class Admission {

@@ -1,9 +1,9 @@
 package dev.dbops.lifecycle;
 
-import dev.dbops.cluster.Hazard;
 import static java.util.Objects.requireNonNull;
 
 import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Versions;
 import dev.dbops.failure.Failures;
@@ -134,7 +134,9 @@ final class Execution {
                 .toList();
         if (!moves.isEmpty()) {
             Hazards.of(moves, run.observe(), true).stream()
-                    .filter(hazard -> hazard.is(HazardCode.NOT_REPLICATED) || hazard.is(HazardCode.BLOCKS_WRITES)).map(hazard -> hazard.acceptedIfIn(accepted())).filter(Hazard::refuses)
+                    .filter(hazard -> hazard.is(HazardCode.NOT_REPLICATED) || hazard.is(HazardCode.BLOCKS_WRITES))
+                    .map(hazard -> hazard.acceptedIfIn(accepted()))
+                    .filter(Hazard::refuses)
                     .findFirst()
                     .ifPresent(hazard -> {
                         throw new PermanentFailure(hazard.explain());

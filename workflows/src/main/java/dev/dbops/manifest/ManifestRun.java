@@ -13,7 +13,12 @@ import org.jspecify.annotations.Nullable;
  * @param phase how it ended; null while it runs, and for good if it was terminated
  */
 public record ManifestRun(
-        String id, String digest, String runId, Instant createdAt, @Nullable Phase phase, boolean refused) {
+        String id,
+        String digest,
+        String runId,
+        Instant createdAt,
+        @Nullable Phase phase,
+        boolean refused) {
 
     public ManifestRun ended(Phase phase, boolean refused) {
         return new ManifestRun(id, digest, runId, createdAt, phase, refused);

@@ -78,6 +78,6 @@ public final class Examples {
     }
 
     private static Database database(Topology topology, List<String> doubts) {
-        return new Database("test", topology, "db", doubts, null, null, null, null, null, false, false, false);
+        return new Database("test", topology, "db", doubts, null, null, null, null, false, false, false);
     }
 }

@@ -25,8 +25,8 @@ class UpgradeVersionsTest {
 
     private static Plan upgrade(Versions opens, String image) {
         Component db = Examples.healthy(0, 3);
-        Database limited = new Database(
-                "test", Topology.QUORUM, "db", List.of(), null, null, null, null, opens, false, true, true);
+        Database limited =
+                new Database("test", Topology.QUORUM, "db", List.of(), null, null, null, opens, false, true, true);
         return TemplatePlanner.plan(
                 new UpgradeRequest(Target.of("default", "db"), Options.DEFAULT, image, null, null),
                 Examples.cluster(new Component("db", db.workload(), limited, db.members())),

@@ -1,11 +1,11 @@
 package dev.dbops.engine.postgres;
 
-import dev.dbops.cluster.HazardCode;
-import dev.dbops.cluster.Hazard;
-import dev.dbops.cluster.Amounts;
 import dev.dbops.attempt.Faults;
+import dev.dbops.cluster.Amounts;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.DataPosition;
+import dev.dbops.cluster.Hazard;
+import dev.dbops.cluster.HazardCode;
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.DataCheck;
@@ -44,12 +44,17 @@ public record PostgresData(String container) implements DataCheck {
     }
 
     /** The loss, if a standby that stands here were rebuilt. A former primary that could not be rewound may have the only copy of its last writes. */
-public Optional<Hazard> divergence(Site site, Component seen, String standby, long timeline, long lsn) {
-return ofPrimary(site, seen).filter(primary -> primary.beyondFork(timeline, lsn) > 0)
-.map(primary -> HazardCode.DATA_LOSS.of(standby + " has " + Amounts.formatBytes(primary.beyondFork(timeline, lsn)) + " of WAL on timeline " + timeline + " that " + primary.member() + " lacks, which may hold acknowledged writes", "copy what you need from " + standby + " first"));
-}
+    public Optional<Hazard> divergence(Site site, Component seen, String standby, long timeline, long lsn) {
+        return ofPrimary(site, seen)
+                .filter(primary -> primary.beyondFork(timeline, lsn) > 0)
+                .map(primary -> HazardCode.DATA_LOSS.of(
+                        standby + " has " + Amounts.formatBytes(primary.beyondFork(timeline, lsn))
+                                + " of WAL on timeline " + timeline + " that " + primary.member()
+                                + " lacks, which may hold acknowledged writes",
+                        "copy what you need from " + standby + " first"));
+    }
 
-private Optional<WalPosition> ofPrimary(Site site, Component seen) {
+    private Optional<WalPosition> ofPrimary(Site site, Component seen) {
         return seen.primary()
                 .flatMap(primary -> site.state().pod(primary.name()))
                 .flatMap(pod -> ask(site, pod, container));

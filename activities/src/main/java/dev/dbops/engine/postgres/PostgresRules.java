@@ -15,8 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Which names and values PostgreSQL accepts, and what it takes for each to come into effect. */
 public final class PostgresRules {
-    public static final String UPGRADE_CAVEAT =
-            "a new major version of PostgreSQL needs more than an image change (pg_upgrade, or dump and restore)";
 
     /** A standby cannot run with less of these than its primary has. */
     private static final Set<String> AT_LEAST_THE_PRIMARYS = Set.of(

@@ -67,9 +67,15 @@ public record PostgresSurvey(
                     .ifPresent(hazard ->
                             hazards.add(new Survey.MemberHazard(server.name(), Survey.Event.NEXT_START, hazard)));
             if (isReadOnly(server) && !isReadOnly(primary)) {
-hazards.add(new Survey.MemberHazard(server.name(), Survey.Event.PROMOTION, HazardCode.BLOCKS_WRITES.of(server.name() + " has default_transaction_read_only on, and would take no writes as primary", "turn it off there")));
-}
-List<String> own = server.foreignFiles().stream()
+                hazards.add(new Survey.MemberHazard(
+                        server.name(),
+                        Survey.Event.PROMOTION,
+                        HazardCode.BLOCKS_WRITES.of(
+                                server.name()
+                                        + " has default_transaction_read_only on, and would take no writes as primary",
+                                "turn it off there")));
+            }
+            List<String> own = server.foreignFiles().stream()
                     .filter(name -> !primary.foreignFiles().contains(name))
                     .limit(3)
                     .toList();
@@ -87,10 +93,10 @@ List<String> own = server.foreignFiles().stream()
     }
 
     private static boolean isReadOnly(PostgresServer server) {
-return server.state() != null && server.state().readOnly();
-}
+        return server.state() != null && server.state().readOnly();
+    }
 
-private static Optional<Hazard> nextStart(PostgresServer server) {
+    private static Optional<Hazard> nextStart(PostgresServer server) {
         PostgresServer.State state = server.state();
         if (state != null && state.brokenAt() != null) {
             return Optional.of(HazardCode.BLOCKS_WRITES.of(

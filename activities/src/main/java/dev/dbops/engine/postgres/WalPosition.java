@@ -74,11 +74,11 @@ record WalPosition(String member, String systemIdentifier, long timeline, long l
     }
 
     /** How much WAL a standby has replayed on a timeline after this server's history left it. */
-long beyondFork(long standbysTimeline, long standbysLsn) {
-return Math.max(0, standbysLsn - left.getOrDefault(standbysTimeline, standbysLsn));
-}
+    long beyondFork(long standbysTimeline, long standbysLsn) {
+        return Math.max(0, standbysLsn - left.getOrDefault(standbysTimeline, standbysLsn));
+    }
 
-private static long lsn(String text) {
+    private static long lsn(String text) {
         int slash = text.indexOf('/');
         return (Long.parseLong(text.substring(0, slash), 16) << 32) | Long.parseLong(text.substring(slash + 1), 16);
     }

@@ -50,7 +50,9 @@ record Answer(Server server, Fields sections, Map<String, String> settings) {
 
     boolean rewritesLog() {
         return logsEveryWrite()
-                && server.info().number("aof_rewrite_in_progress") + server.info().number("aof_rewrite_scheduled") > 0;
+                && server.info().number("aof_rewrite_in_progress")
+                                + server.info().number("aof_rewrite_scheduled")
+                        > 0;
     }
 
     /** Once appendonly is turned on, the file is of no use until a rewrite has put the present keys in it. */

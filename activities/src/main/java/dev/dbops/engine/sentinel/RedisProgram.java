@@ -181,7 +181,8 @@ record RedisProgram(RedisCli redis) implements Program {
                     if (same
                             && edit.key().equals("appendonly")
                             && Answer.ask(member.site(), member.pod(), redis).rewritesLog()) {
-                        return new ReadBack(edit, ReadBack.State.DIFFERS, "appendonly is yes, but its file is still being written");
+                        return new ReadBack(
+                                edit, ReadBack.State.DIFFERS, "appendonly is yes, but its file is still being written");
                     }
                     return same && !readsBack(edit) ? ReadBack.unknown(edit) : ReadBack.of(edit, same, now.value());
                 })

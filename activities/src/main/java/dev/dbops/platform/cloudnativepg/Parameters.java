@@ -64,22 +64,24 @@ final class Parameters extends PostgresProgram implements OwnStore {
         Map<String, String> result = rehearse(placed);
         for (Edit edit : placed) {
             if (!Objects.equals(result.get(edit.key()), edit.after())) {
-                throw new Refusal("CloudNativePG would make " + edit.key() + " '" + edit.show(result.getOrDefault(edit.key(), "")) + "' instead; set that, or another value");
+                throw new Refusal("CloudNativePG would make " + edit.key() + " '"
+                        + edit.show(result.getOrDefault(edit.key(), "")) + "' instead; set that, or another value");
             }
         }
         return placed;
     }
 
     /** The parameters as the operator's webhook would leave them. Its objection quotes the value. */
-private Map<String, String> rehearse(List<Edit> edits) {
-try {
-return ClusterObject.of(Patch.rehearse(cluster.resource(), patch -> put(edits, patch))).parameters();
-} catch (Refusal objection) {
-throw new Refusal(Edit.mask(String.valueOf(objection.getMessage()), edits));
-}
-}
+    private Map<String, String> rehearse(List<Edit> edits) {
+        try {
+            return ClusterObject.of(Patch.rehearse(cluster.resource(), patch -> put(edits, patch)))
+                    .parameters();
+        } catch (Refusal objection) {
+            throw new Refusal(Edit.mask(String.valueOf(objection.getMessage()), edits));
+        }
+    }
 
-/** Returns once the instances have loaded them: only then does it show which of them the operator will restart. */
+    /** Returns once the instances have loaded them: only then does it show which of them the operator will restart. */
     @Override
     public void write(Console member, List<Edit> edits) {
         cluster.edit((now, patch) -> {

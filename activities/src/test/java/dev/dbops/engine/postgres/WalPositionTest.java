@@ -1,16 +1,18 @@
 package dev.dbops.engine.postgres;
 
-import java.util.Optional;
-import dev.dbops.cluster.DataPosition;
-import java.util.Random;
-import java.util.Map;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dbops.cluster.DataPosition;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class WalPositionTest {
-    private static final DataPosition RECORDED = parse("position 7 00000002 1/5000").toRecord();
+    private static final DataPosition RECORDED =
+            parse("position 7 00000002 1/5000").toRecord();
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -33,28 +35,38 @@ class WalPositionTest {
     }
 
     @Test
-void aStandbyHasDivergedOnlyByWhatItReplayedPastTheFork() {
-WalPosition primary = parse("position 7 00000003 9/0;left 1 0/100;left 2 0/500");
+    void aStandbyHasDivergedOnlyByWhatItReplayedPastTheFork() {
+        WalPosition primary = parse("position 7 00000003 9/0;left 1 0/100;left 2 0/500");
 
-assertThat(primary.beyondFork(2, 0x540)).isEqualTo(0x40);
-assertThat(primary.beyondFork(2, 0x500)).isZero();
-assertThat(primary.beyondFork(1, 0x80)).isZero();
-assertThat(primary.beyondFork(3, 0x900)).isZero();
-}
+        assertThat(primary.beyondFork(2, 0x540)).isEqualTo(0x40);
+        assertThat(primary.beyondFork(2, 0x500)).isZero();
+        assertThat(primary.beyondFork(1, 0x80)).isZero();
+        assertThat(primary.beyondFork(3, 0x900)).isZero();
+    }
 
-@Test void anyPositionSurvivesItsRecord() {
+    @Test
+    void anyPositionSurvivesItsRecord() {
         Random random = new Random(1);
         for (int draw = 0; draw < 500; draw++) {
-            WalPosition position = new WalPosition("pg-0", "7", 1 + random.nextInt(1000), random.nextLong() >>> 1, Map.of());
+            WalPosition position =
+                    new WalPosition("pg-0", "7", 1 + random.nextInt(1000), random.nextLong() >>> 1, Map.of());
 
             assertThat(WalPosition.of(position.toRecord())).isEqualTo(position);
         }
     }
 
     @ParameterizedTest
-    @CsvSource({"glibc 2.36, glibc 2.36, false, false", "glibc 2.36, glibc 2.41, false, true", "glibc 2.36, musl, false, true", "glibc 2.36, musl, true, false"})
-    void anotherCLibraryMattersUnlessEveryDatabaseSortsByBytes(String present, String wanted, boolean bytewise, boolean refused) {
-        assertThat(PostgresImage.otherCollations("libc " + present + "\nbytewise " + bytewise, "libc " + wanted).isPresent()).isEqualTo(refused);
+    @CsvSource({
+        "glibc 2.36, glibc 2.36, false, false",
+        "glibc 2.36, glibc 2.41, false, true",
+        "glibc 2.36, musl, false, true",
+        "glibc 2.36, musl, true, false"
+    })
+    void anotherCLibraryMattersUnlessEveryDatabaseSortsByBytes(
+            String present, String wanted, boolean bytewise, boolean refused) {
+        assertThat(PostgresImage.otherCollations("libc " + present + "\nbytewise " + bytewise, "libc " + wanted)
+                        .isPresent())
+                .isEqualTo(refused);
     }
 
     private static WalPosition parse(String output) {

@@ -29,16 +29,18 @@ final class Draw {
     static List<Round> rounds(long seed, int operations) {
         Random seeds = new Random(seed);
         Deque<Subject> left = new ArrayDeque<>(List.of(Subject.values()));
-List<Round> rounds = new ArrayList<>();
-int undealt = operations;
-for (Round round : drifting(seeds)) {
-if (round.turns().size() <= undealt - operations / 2) {
-rounds.add(round);
-undealt -= round.turns().size();
-}
-}
-while (!left.isEmpty()) {
-int turns = undealt * share(left.element()) / left.stream().mapToInt(Draw::share).sum();
+        List<Round> rounds = new ArrayList<>();
+        int undealt = operations;
+        for (Round round : drifting(seeds)) {
+            if (round.turns().size() <= undealt - operations / 2) {
+                rounds.add(round);
+                undealt -= round.turns().size();
+            }
+        }
+        while (!left.isEmpty()) {
+            int turns = undealt
+                    * share(left.element())
+                    / left.stream().mapToInt(Draw::share).sum();
             undealt -= turns;
             Draw draw = new Draw(left.remove(), new Random(seeds.nextLong()));
             int count = Math.max(Math.min(turns, 1), turns / TURNS_IN_A_ROUND);
@@ -48,19 +50,31 @@ int turns = undealt * share(left.element()) / left.stream().mapToInt(Draw::share
     }
 
     /** A round of a heavy database takes twice the room, so it gets half the operations. */
-private static int share(Subject subject) {
-return subject.heavy() ? 1 : 2;
-}
+    private static int share(Subject subject) {
+        return subject.heavy() ? 1 : 2;
+    }
 
-/** Every drift of every database, and the one deployment with no engine. */
-private static List<Round> drifting(Random random) {
-Stream<Round> drifts = Stream.concat(Stream.of(Subject.values()).map(Variant::of), Stream.of(Variant.of(Subject.CACHE, Variation.SNAPSHOTS_ONLY)))
-.map(variant -> new Round(variant, Stream.of(Drift.values()).filter(drift -> drift.suits(variant)).map(drift -> new Turn(drift.verb, Fate.LEFT_ALONE, random.nextLong(), drift)).toList()));
-Round unmanaged = new Round(Variant.of(Subject.PG, Variation.NO_ENGINE), Stream.of(Verb.RESTART, Verb.UPGRADE, Verb.STOP, Verb.RESIZE).map(verb -> new Turn(verb, verb == Verb.RESIZE ? Fate.CANCELLED : Fate.LEFT_ALONE, random.nextLong())).toList());
-return Stream.concat(Stream.of(unmanaged), drifts).toList();
-}
+    /** Every drift of every database, and the one deployment with no engine. */
+    private static List<Round> drifting(Random random) {
+        Stream<Round> drifts = Stream.concat(
+                        Stream.of(Subject.values()).map(Variant::of),
+                        Stream.of(Variant.of(Subject.CACHE, Variation.SNAPSHOTS_ONLY)))
+                .map(variant -> new Round(
+                        variant,
+                        Stream.of(Drift.values())
+                                .filter(drift -> drift.suits(variant))
+                                .map(drift -> new Turn(drift.verb, Fate.LEFT_ALONE, random.nextLong(), drift))
+                                .toList()));
+        Round unmanaged = new Round(
+                Variant.of(Subject.PG, Variation.NO_ENGINE),
+                Stream.of(Verb.RESTART, Verb.UPGRADE, Verb.STOP, Verb.RESIZE)
+                        .map(verb -> new Turn(
+                                verb, verb == Verb.RESIZE ? Fate.CANCELLED : Fate.LEFT_ALONE, random.nextLong()))
+                        .toList());
+        return Stream.concat(Stream.of(unmanaged), drifts).toList();
+    }
 
-private Round round(int size) {
+    private Round round(int size) {
         if (variants.isEmpty()) {
             variants.addAll(dealVariations());
         }
@@ -83,7 +97,9 @@ private Round round(int size) {
                 new ArrayList<>(List.of(Variation.TWO_MEMBERS)),
                 new ArrayList<>(List.of(Variation.ONE_MEMBER)));
         for (Variation variation : Variation.values()) {
-            if (variation.suits(subject) && variation != Variation.NO_ENGINE && hands.stream().noneMatch(hand -> hand.contains(variation))) {
+            if (variation.suits(subject)
+                    && variation != Variation.NO_ENGINE
+                    && hands.stream().noneMatch(hand -> hand.contains(variation))) {
                 pick(hands.stream().filter(hand -> fits(variation, hand))).add(variation);
             }
         }

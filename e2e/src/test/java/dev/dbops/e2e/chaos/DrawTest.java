@@ -49,18 +49,22 @@ class DrawTest {
     }
 
     @Test
-void aHundredOperationsMeetEveryDriftAndADeploymentWithNoEngine() {
-List<Round> rounds = Draw.rounds(1, 100);
+    void aHundredOperationsMeetEveryDriftAndADeploymentWithNoEngine() {
+        List<Round> rounds = Draw.rounds(1, 100);
 
-assertThat(rounds.stream().flatMap(round -> round.turns().stream()).map(Turn::drift)).contains(Drift.values());
-assertThat(rounds).anyMatch(round -> round.variant().has(Variation.NO_ENGINE));
-}
+        assertThat(rounds.stream().flatMap(round -> round.turns().stream()).map(Turn::drift))
+                .contains(Drift.values());
+        assertThat(rounds).anyMatch(round -> round.variant().has(Variation.NO_ENGINE));
+    }
 
-@Test void theSeedFixesTheChoices() {
+    @Test
+    void theSeedFixesTheChoices() {
         assertThat(Draw.rounds(1, 50)).isEqualTo(Draw.rounds(1, 50)).isNotEqualTo(Draw.rounds(2, 50));
     }
 
     private static Stream<Round> rounds(int seed, Subject subject) {
-        return Draw.rounds(seed, 160).stream().filter(round -> round.variant().subject() == subject && !round.variant().has(Variation.NO_ENGINE));
+        return Draw.rounds(seed, 160).stream()
+                .filter(round ->
+                        round.variant().subject() == subject && !round.variant().has(Variation.NO_ENGINE));
     }
 }

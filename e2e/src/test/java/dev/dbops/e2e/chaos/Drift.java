@@ -1,6 +1,7 @@
 package dev.dbops.e2e.chaos;
 
 import java.util.List;
+
 /** What has happened to a database since it was deployed, and the operation that this makes dangerous. */
 enum Drift {
     NONE(Verb.RESTART),

@@ -1,17 +1,18 @@
 package dev.dbops.e2e.chaos;
 
-import java.util.Optional;
-import java.nio.file.Path;
-import java.util.Comparator;
-import java.time.Duration;
-import dev.dbops.e2e.Lab;
-import java.time.Instant;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.dbops.e2e.Shell;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dbops.e2e.Lab;
+import dev.dbops.e2e.Shell;
 import dev.dbops.e2e.conformance.MySqlWitness;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 
@@ -33,7 +34,10 @@ final class Drifter {
         this.drift = drift;
         Shell.eventually(judge::healthyPrimary);
         this.primary = judge.primary().orElseThrow();
-        this.replica = judge.uids().keySet().stream().filter(pod -> !pod.equals(primary)).max(Comparator.naturalOrder()).orElseThrow();
+        this.replica = judge.uids().keySet().stream()
+                .filter(pod -> !pod.equals(primary))
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
     }
 
     /** The manifest with an init container that waits while this machine has a file of the pod's name. */
@@ -43,7 +47,10 @@ final class Drifter {
                 "      containers:",
                 "      initContainers: [{name: gate, image: 'lab.local/busybox:1', volumeMounts: [{name: gates, mountPath: /gates}],"
                         + " command: [sh, -c, 'while [ -e /gates/\\$HOSTNAME ]; do sleep 1; done']}]\n$0");
-        return Variation.edit(waiting, "volumes: \\[", "$0{name: gates, hostPath: {path: " + gates(lab) + ", type: DirectoryOrCreate}}, ");
+        return Variation.edit(
+                waiting,
+                "volumes: \\[",
+                "$0{name: gates, hostPath: {path: " + gates(lab) + ", type: DirectoryOrCreate}}, ");
     }
 
     /** A sync goes on until the operation has ended. */
@@ -56,7 +63,12 @@ final class Drifter {
                 shut(replica);
                 lab.kubectl("delete", "pod", replica);
             }
-            case ERRANT_MEMBER -> judge.exec(replica, MySqlWitness.command("STOP GROUP_REPLICATION; SET GLOBAL super_read_only = OFF; DROP DATABASE ledger; SET GLOBAL super_read_only = ON")).expect(0);
+            case ERRANT_MEMBER ->
+                judge.exec(
+                                replica,
+                                MySqlWitness.command(
+                                        "STOP GROUP_REPLICATION; SET GLOBAL super_read_only = OFF; DROP DATABASE ledger; SET GLOBAL super_read_only = ON"))
+                        .expect(0);
             case LATE_START -> shut(judge.subject() == Subject.PG ? judge.subject().cluster + "-0" : primary);
             case SYNC -> {
                 lab.kubectl("annotate", "statefulset", judge.subject().cluster, ARGO + "=chaos");
@@ -78,9 +90,14 @@ final class Drifter {
     /** What an operation that succeeded must have kept, beside the ledger's writes. */
     void mustHold() {
         if (drift == Drift.UNLOGGED_ROWS) {
-            assertThat(sql("select count(*) from carts")).as("the rows of an unlogged table").isEqualTo("1");
+            assertThat(sql("select count(*) from carts"))
+                    .as("the rows of an unlogged table")
+                    .isEqualTo("1");
         } else if (drift == Drift.SYNC) {
-            assertThat(lab.audit.writes()).as("dbops' evictions").filteredOn(write -> write.contains("eviction")).hasSizeGreaterThanOrEqualTo(judge.replicas());
+            assertThat(lab.audit.writes())
+                    .as("dbops' evictions")
+                    .filteredOn(write -> write.contains("eviction"))
+                    .hasSizeGreaterThanOrEqualTo(judge.replicas());
         }
     }
 
@@ -100,22 +117,37 @@ final class Drifter {
 
     /** Returns once every pod has the file. A change to a pod has the kubelet refresh its files at once. */
     private void deploy(boolean changed) {
-        String file = switch (judge.subject()) {
-            case PG -> "postgresql.conf";
-            case CACHE -> "redis.conf";
-            default -> "my.cnf";
-        };
-        String line = switch (judge.subject()) {
-            case PG -> "default_transaction_read_only = on\n";
-            case CACHE -> "appendonly yes\n";
-            default -> "transaction_read_only = ON\n";
-        };
-        String wanted = Lab.API.configMaps().inNamespace(lab.namespace).withName(judge.subject().cluster + "-settings").edit(map -> {
+        String file =
+                switch (judge.subject()) {
+                    case PG -> "postgresql.conf";
+                    case CACHE -> "redis.conf";
+                    default -> "my.cnf";
+                };
+        String line =
+                switch (judge.subject()) {
+                    case PG -> "default_transaction_read_only = on\n";
+                    case CACHE -> "appendonly yes\n";
+                    default -> "transaction_read_only = ON\n";
+                };
+        String wanted = Lab.API
+                .configMaps()
+                .inNamespace(lab.namespace)
+                .withName(judge.subject().cluster + "-settings")
+                .edit(map -> {
                     map.getData().compute(file, (name, text) -> changed ? text + line : text.replace(line, ""));
                     return map;
-                }).getData().get(file).strip();
+                })
+                .getData()
+                .get(file)
+                .strip();
         Shell.eventually(() -> {
-            lab.kubectl("annotate", "pods", "-l", "app.kubernetes.io/instance", "--overwrite", "chaos/touched=" + Instant.now());
+            lab.kubectl(
+                    "annotate",
+                    "pods",
+                    "-l",
+                    "app.kubernetes.io/instance",
+                    "--overwrite",
+                    "chaos/touched=" + Instant.now());
             assertThat(judge.ask("cat /settings/" + file).values()).allMatch(wanted::equals);
         });
     }
@@ -123,7 +155,12 @@ final class Drifter {
     private void sync(BooleanSupplier ended) {
         while (!ended.getAsBoolean()) {
             if (judge.spec().at("/updateStrategy/type").asText().equals("OnDelete")) {
-                lab.kubectl("patch", "statefulset", judge.subject().cluster, "--field-manager=" + Revert.WRITER, "--patch={\"spec\": {\"updateStrategy\": {\"type\": \"RollingUpdate\"}}}");
+                lab.kubectl(
+                        "patch",
+                        "statefulset",
+                        judge.subject().cluster,
+                        "--field-manager=" + Revert.WRITER,
+                        "--patch={\"spec\": {\"updateStrategy\": {\"type\": \"RollingUpdate\"}}}");
                 return;
             }
             Shell.pause(Duration.ofMillis(300));
@@ -131,7 +168,10 @@ final class Drifter {
     }
 
     private String sql(String statement) {
-        return judge.exec(judge.primary().orElseThrow(), Subject.PSQL + " -c '" + statement + "'").expect(0).out().strip();
+        return judge.exec(judge.primary().orElseThrow(), Subject.PSQL + " -c '" + statement + "'")
+                .expect(0)
+                .out()
+                .strip();
     }
 
     private void shut(String pod) {

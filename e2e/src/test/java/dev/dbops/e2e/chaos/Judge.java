@@ -1,13 +1,13 @@
 package dev.dbops.e2e.chaos;
 
-import io.fabric8.kubernetes.api.model.Pod;
-import com.fasterxml.jackson.databind.JsonNode;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.e2e.Lab;
 import dev.dbops.e2e.Shell;
 import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import java.util.List;
@@ -23,13 +23,22 @@ record Judge(Lab lab, Variant variant) {
     }
 
     int replicas() {
-        return spec().path("replicas").asInt(); }
+        return spec().path("replicas").asInt();
+    }
 
-/** Of its StatefulSet or Deployment. */
-JsonNode spec() {
-Object spec = variant.has(Variation.NO_ENGINE) ? Lab.API.apps().deployments().inNamespace(lab.namespace).withName(subject().cluster).get().getSpec() : statefulSet().getSpec();
-return Lab.API.getKubernetesSerialization().convertValue(spec, JsonNode.class);
-}
+    /** Of its StatefulSet or Deployment. */
+    JsonNode spec() {
+        Object spec = variant.has(Variation.NO_ENGINE)
+                ? Lab.API
+                        .apps()
+                        .deployments()
+                        .inNamespace(lab.namespace)
+                        .withName(subject().cluster)
+                        .get()
+                        .getSpec()
+                : statefulSet().getSpec();
+        return Lab.API.getKubernetesSerialization().convertValue(spec, JsonNode.class);
+    }
 
     StatefulSet statefulSet() {
         return Lab.API
@@ -77,7 +86,11 @@ return Lab.API.getKubernetesSerialization().convertValue(spec, JsonNode.class);
     /** The database's container, in the template and in each pod. */
     List<Container> containers() {
         Stream<PodSpec> pods = pods().stream().map(pod -> pod.getSpec());
-        return Stream.concat(Stream.of(Lab.API.getKubernetesSerialization().convertValue(spec().at("/template/spec"), PodSpec.class)), pods)
+        return Stream.concat(
+                        Stream.of(Lab.API
+                                .getKubernetesSerialization()
+                                .convertValue(spec().at("/template/spec"), PodSpec.class)),
+                        pods)
                 .map(spec -> spec.getContainers().get(0))
                 .toList();
     }
@@ -87,11 +100,13 @@ return Lab.API.getKubernetesSerialization().convertValue(spec, JsonNode.class);
     }
 
     /** A Deployment's old pod may linger for a moment after its containers have ended. */
-private List<Pod> pods() {
-return lab.pods(subject().cluster).stream().filter(pod -> !pod.getStatus().getPhase().matches("Succeeded|Failed")).toList();
-}
+    private List<Pod> pods() {
+        return lab.pods(subject().cluster).stream()
+                .filter(pod -> !pod.getStatus().getPhase().matches("Succeeded|Failed"))
+                .toList();
+    }
 
-private String ask(String pod, String script) {
+    private String ask(String pod, String script) {
         return exec(pod, 20, script).out().strip();
     }
 

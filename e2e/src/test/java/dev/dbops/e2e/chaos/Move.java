@@ -27,7 +27,7 @@ record Move(String id, Verb verb, List<String> flags, Runnable mustHold) {
             case RESIZE -> resize(id, judge, (100 + serial) + "Mi");
             case UPGRADE -> upgrade(id, judge);
             case SCALE -> scale(id, judge, random);
-case REBUILD -> throw new IllegalArgumentException("a rebuild needs its member");
+            case REBUILD -> throw new IllegalArgumentException("a rebuild needs its member");
         };
     }
 
@@ -69,7 +69,7 @@ case REBUILD -> throw new IllegalArgumentException("a rebuild needs its member")
     }
 
     private static Move upgrade(String id, Judge judge) {
-String present = judge.containers().get(0).getImage();
+        String present = judge.containers().get(0).getImage();
         String image = present.replaceFirst(".$", present.endsWith("1") ? "2" : "1");
         return new Move(
                 id,

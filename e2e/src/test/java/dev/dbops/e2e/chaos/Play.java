@@ -1,14 +1,13 @@
 package dev.dbops.e2e.chaos;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.e2e.Shell;
 import dev.dbops.e2e.chaos.Attribution.Window;
 import dev.dbops.e2e.chaos.Round.Turn;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Phase;
-import io.fabric8.kubernetes.api.model.apps.StatefulSetSpec;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -55,11 +54,11 @@ final class Play {
         Random random = new Random(turn.seed());
         Move move = Move.of(turn.verb(), tally.nextSerial(), judge, random);
         if (turn.drift() != Drift.NONE) {
-drift(move, turn.drift(), random);
-return move;
-}
-switch (turn.fate()) {
-case LEFT_ALONE -> leaveAlone(move);
+            drift(move, turn.drift(), random);
+            return move;
+        }
+        switch (turn.fate()) {
+            case LEFT_ALONE -> leaveAlone(move);
             case CANCELLED, TERMINATED -> interrupt(move, turn.fate(), random);
             case PRIMARY_KILLED, PRIMARY_FROZEN, PRIMARY_BUSY -> strike(move, turn.fate(), random);
             case SPEC_REVERTED -> revert(move);
@@ -69,41 +68,48 @@ case LEFT_ALONE -> leaveAlone(move);
         if (needsRepair || judge.replicas() == 0) {
             needsRepair = false;
             Move start = Move.of(Verb.START, tally.nextSerial(), judge, random);
-runs.submit(start);
-verdict.on(start, followUp(start)); } return move; }
+            runs.submit(start);
+            verdict.on(start, followUp(start));
+        }
+        return move;
+    }
 
-private OperationStatus followUp(Move move) {
-OperationStatus status = runs.awaitEnd(move.id());
-tally.count("follow-up " + status.phase(), describe(move, status));
-return status;
-}
+    private OperationStatus followUp(Move move) {
+        OperationStatus status = runs.awaitEnd(move.id());
+        tally.count("follow-up " + status.phase(), describe(move, status));
+        return status;
+    }
 
-/** The drift lasts through the start that follows a stop. Where dbops has refused or failed, the database must be whole once it is mended. */
-private void drift(Move move, Drift drift, Random random) {
-Drifter drifter = new Drifter(judge, drift);
-drifter.begin(() -> runs.ids().contains(move.id()) && runs.ended(move.id()));
-tally.count(drift.name(), move.id());
-runs.submit(move);
-Move last = move;
-OperationStatus status = end(move);
-if (judge.replicas() == 0) {
-verdict.on(move, status);
-last = Move.of(Verb.START, tally.nextSerial(), judge, random);
-runs.submit(last);
-drifter.starting();
-status = followUp(last);
-}
-if (status.phase() == Phase.SUCCEED) {
-verdict.on(last, status);
-tally.check("false success", move.id(), drifter::mustHold);
-}
-drifter.mend().ifPresent(member -> {
-Move rebuild = new Move("op-" + tally.nextSerial(), Verb.REBUILD, List.of("--member", member, "--accept", "data-loss"), () -> {});
-runs.submit(rebuild);
-verdict.on(rebuild, followUp(rebuild));
-});
-verdict.heals(move);
-}
+    /** The drift lasts through the start that follows a stop. Where dbops has refused or failed, the database must be whole once it is mended. */
+    private void drift(Move move, Drift drift, Random random) {
+        Drifter drifter = new Drifter(judge, drift);
+        drifter.begin(() -> runs.ids().contains(move.id()) && runs.ended(move.id()));
+        tally.count(drift.name(), move.id());
+        runs.submit(move);
+        Move last = move;
+        OperationStatus status = end(move);
+        if (judge.replicas() == 0) {
+            verdict.on(move, status);
+            last = Move.of(Verb.START, tally.nextSerial(), judge, random);
+            runs.submit(last);
+            drifter.starting();
+            status = followUp(last);
+        }
+        if (status.phase() == Phase.SUCCEED) {
+            verdict.on(last, status);
+            tally.check("false success", move.id(), drifter::mustHold);
+        }
+        drifter.mend().ifPresent(member -> {
+            Move rebuild = new Move(
+                    "op-" + tally.nextSerial(),
+                    Verb.REBUILD,
+                    List.of("--member", member, "--accept", "data-loss"),
+                    () -> {});
+            runs.submit(rebuild);
+            verdict.on(rebuild, followUp(rebuild));
+        });
+        verdict.heals(move);
+    }
 
     private void leaveAlone(Move move) {
         Map<String, String> pods = judge.uids();

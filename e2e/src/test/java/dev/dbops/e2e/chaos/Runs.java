@@ -1,6 +1,5 @@
 package dev.dbops.e2e.chaos;
 
-import java.util.concurrent.CopyOnWriteArrayList;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.e2e.Lab;
@@ -14,6 +13,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -28,7 +28,7 @@ final class Runs {
     private final WorkflowClient temporal;
     private final List<String> ids = new CopyOnWriteArrayList<>();
 
-Runs(Lab lab, String cluster, String address) {
+    Runs(Lab lab, String cluster, String address) {
         this.lab = lab;
         this.cluster = cluster;
         this.address = address;

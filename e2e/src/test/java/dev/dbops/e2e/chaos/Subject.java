@@ -86,6 +86,4 @@ public enum Subject {
     boolean heavy() {
         return this == MONGO || this == MYSQL;
     }
-
-    
 }

@@ -9,7 +9,6 @@ import dev.dbops.e2e.LabWorker;
 import dev.dbops.e2e.Shell;
 import dev.dbops.e2e.chaos.Attribution.Loss;
 import dev.dbops.e2e.conformance.Manifest;
-import io.fabric8.kubernetes.api.model.apps.StatefulSetUpdateStrategy;
 
 /** Deploys a round's database, plays the round under a ledger until its first violation, and looks at what is left. */
 record Table(LabWorker worker, String temporal, Tally tally) {
@@ -31,10 +30,10 @@ record Table(LabWorker worker, String temporal, Tally tally) {
         Lab lab = judge.lab();
         String name = round.variant().toString();
         String manifest = Blow.exposed(round.variant());
-lab.apply(new Manifest(round.drifts() ? Drifter.gated(manifest, lab) : manifest).ready());
-if (round.variant().has(Variation.NO_ENGINE)) {
-lab.ledger.addFlags("--host", "pg-primary");
-}
+        lab.apply(new Manifest(round.drifts() ? Drifter.gated(manifest, lab) : manifest).ready());
+        if (round.variant().has(Variation.NO_ENGINE)) {
+            lab.ledger.addFlags("--host", "pg-primary");
+        }
         Shell.eventually(judge::healthyPrimary);
         tally.count("deployed", name + " in " + lab.namespace);
         String strategy = strategy(judge);
@@ -48,11 +47,7 @@ lab.ledger.addFlags("--host", "pg-primary");
             });
             account(ledger, new Attribution(round.variant(), play.faults()), tally);
         });
-        tally.check(
-                "rollout left held",
-                name,
-                () -> assertThat(strategy(judge))
-                        .isEqualTo(strategy));
+        tally.check("rollout left held", name, () -> assertThat(strategy(judge)).isEqualTo(strategy));
         tally.check(
                 "queue stuck",
                 name,
@@ -73,10 +68,10 @@ lab.ledger.addFlags("--host", "pg-primary");
     }
 
     private static String strategy(Judge judge) {
-return judge.spec().path("updateStrategy").toString() + judge.spec().path("strategy");
-}
+        return judge.spec().path("updateStrategy").toString() + judge.spec().path("strategy");
+    }
 
-private static void account(JsonNode ledger, Attribution attribution, Tally tally) {
+    private static void account(JsonNode ledger, Attribution attribution, Tally tally) {
         Variant variant = attribution.variant();
         tally.add(
                 "writes to " + variant.subject().cluster,

@@ -17,7 +17,9 @@ public record Variant(Subject subject, List<Variation> variations) {
     }
 
     static boolean valid(Subject subject, List<Variation> variations) {
-        return variations.stream().allMatch(variation -> variation.suits(subject)) && (!variations.contains(Variation.NO_ENGINE) || variations.size() == 1) && !(variations.contains(Variation.ONE_MEMBER)
+        return variations.stream().allMatch(variation -> variation.suits(subject))
+                && (!variations.contains(Variation.NO_ENGINE) || variations.size() == 1)
+                && !(variations.contains(Variation.ONE_MEMBER)
                         && (variations.contains(Variation.TWO_MEMBERS) || variations.contains(Variation.STRICT_SYNC)));
     }
 
@@ -52,7 +54,7 @@ public record Variant(Subject subject, List<Variation> variations) {
             case RESIZE, UPGRADE -> replaceable && !has(Variation.PARTITION);
             case RECONFIGURE -> replaceable || subject != Subject.KV;
             case SCALE -> subject != Subject.KV;
-case REBUILD -> members() > 1;
+            case REBUILD -> members() > 1;
         };
     }
 

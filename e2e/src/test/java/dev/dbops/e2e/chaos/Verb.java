@@ -12,8 +12,8 @@ enum Verb {
     RESIZE,
     UPGRADE,
     SCALE,
-/** Never drawn: it mends an errant member. */
-REBUILD;
+    /** Never drawn: it mends an errant member. */
+    REBUILD;
 
     String word() {
         return name().toLowerCase(Locale.ROOT);

@@ -29,13 +29,24 @@ class AppliedAgainTest {
             String id = lab.namespace + "/fewer";
             lab.with("dev", Lab.manifest("small").replace("$NAME", "dev").replace("replicas: 1", "replicas: 2"));
             lab.dbops("apply", "-f", file).expect(0);
-            Shell.run(Map.of(), "y\n", List.of("temporal", "workflow", "delete", "--address=127.0.0.1:7233", "--workflow-id=" + id)).expect(0);
+            Shell.run(
+                            Map.of(),
+                            "y\n",
+                            List.of(
+                                    "temporal",
+                                    "workflow",
+                                    "delete",
+                                    "--address=127.0.0.1:7233",
+                                    "--workflow-id=" + id))
+                    .expect(0);
             Shell.eventually(() -> assertThat(lab.byId("status", id).all()).contains("there is no operation"));
 
             assertThat(lab.dbops("apply", "-f", file).expect(0).out()).contains("has run already", "succeeded");
 
-            assertThat(lab.kubectl("get", "statefulset", "dev", "-o", "jsonpath={.spec.replicas}")).isEqualTo("1");
-            assertThat(lab.kubectl("get", "leases", "-l", "app.kubernetes.io/managed-by=dbops")).contains(id);
+            assertThat(lab.kubectl("get", "statefulset", "dev", "-o", "jsonpath={.spec.replicas}"))
+                    .isEqualTo("1");
+            assertThat(lab.kubectl("get", "leases", "-l", "app.kubernetes.io/managed-by=dbops"))
+                    .contains(id);
         }
     }
 }

@@ -1,16 +1,16 @@
 package dev.dbops.starter.client;
 
-import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.Set;
-import dev.dbops.cluster.Hazard;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dbops.cluster.Hazard;
 import dev.dbops.fleet.Pace;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Phase;
 import dev.dbops.temporal.Payloads;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** The dry run of each cluster, in the order of the fleet run. */
 public record FleetPlan(List<OperationStatus> plans) {
@@ -26,7 +26,8 @@ public record FleetPlan(List<OperationStatus> plans) {
         List<OperationStatus> shown = new ArrayList<>();
         Set<String> seen = new HashSet<>();
         for (OperationStatus plan : planned()) {
-            boolean newHazard = seen.addAll(plan.hazards().stream().map(Hazard::code).toList());
+            boolean newHazard =
+                    seen.addAll(plan.hazards().stream().map(Hazard::code).toList());
             if (newHazard || shown.size() < MOST_PLANS_SHOWN) {
                 shown.add(plan);
             }

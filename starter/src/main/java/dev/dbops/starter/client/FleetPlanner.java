@@ -1,21 +1,21 @@
 package dev.dbops.starter.client;
 
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.stream.Stream;
-import dev.dbops.operation.PlanKeys;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.fleet.FleetRequest;
 import dev.dbops.operation.OperationStatus;
+import dev.dbops.operation.PlanKeys;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.IntConsumer;
+import java.util.stream.Stream;
 
 /** Plans a fleet run by an ordinary dry run on each cluster, so that no history grows with the fleet. */
 public record FleetPlanner(Operations operations) {

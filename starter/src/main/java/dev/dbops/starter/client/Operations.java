@@ -1,11 +1,11 @@
 package dev.dbops.starter.client;
 
-import dev.dbops.operation.Origin;
 import dev.dbops.failure.Refusal;
 import dev.dbops.hold.Approver;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.OperationWorkflow;
+import dev.dbops.operation.Origin;
 import dev.dbops.operation.PlanKeys;
 import dev.dbops.operation.StatusMemo;
 import dev.dbops.operation.StatusPage;

@@ -2,7 +2,6 @@ package dev.dbops.starter.client;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.google.common.base.Suppliers;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.fleet.FleetRequest;
 import dev.dbops.reconfigure.ReconfigureRequest;

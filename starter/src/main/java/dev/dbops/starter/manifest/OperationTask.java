@@ -1,16 +1,16 @@
 package dev.dbops.starter.manifest;
 
-import java.util.Optional;
-import dev.dbops.operation.Origin;
-import dev.dbops.operation.PlanKeys;
 import dev.dbops.cluster.Names;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationStatus;
+import dev.dbops.operation.Origin;
 import dev.dbops.operation.Phase;
+import dev.dbops.operation.PlanKeys;
 import dev.dbops.starter.client.Exit;
 import dev.dbops.starter.client.Operations;
 import dev.dbops.starter.view.StatusText;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Runs one operation, or reports the run that has had its id already.
@@ -55,7 +55,10 @@ record OperationTask(String id, OperationRequest request, boolean named) impleme
             session.agree("Go ahead?");
         }
         operations.submit(
-                request, id, confirmed, new Origin(session.server().user(), null, null, named ? RequestDigest.of(request) : null));
+                request,
+                id,
+                confirmed,
+                new Origin(session.server().user(), null, null, named ? RequestDigest.of(request) : null));
         OperationStatus status =
                 session.detach() ? operations.follow(id, each -> {}, OperationStatus::accepted) : session.watch(id);
         if (inTemporal) {

@@ -57,7 +57,9 @@ public final class OpsRequestKind implements ManifestKind {
         for (OperationRequest request : requests) {
             String id = tasks.isEmpty() ? first : first + "/" + (tasks.size() + 1);
             tasks.add(new OperationTask(
-                    document.get("metadata").get("name").checked(() -> Temporal.requireId(id)), request, !metadata.generated()));
+                    document.get("metadata").get("name").checked(() -> Temporal.requireId(id)),
+                    request,
+                    !metadata.generated()));
         }
         return new Manifest(
                 tasks,

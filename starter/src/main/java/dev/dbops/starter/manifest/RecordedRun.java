@@ -56,7 +56,8 @@ record RecordedRun(
     static void addIfMissing(Temporal server, OperationRequest request, OperationStatus status) {
         server.describe(status.id())
                 .map(DescribeWorkflowExecutionResponse::getWorkflowExecutionInfo)
-                .filter(run -> status.phase().ended() && Origin.in(run.getMemo().getFieldsMap()).manifest() == null)
+                .filter(run -> status.phase().ended()
+                        && Origin.in(run.getMemo().getFieldsMap()).manifest() == null)
                 .map(run -> new ManifestRun(
                         status.id(),
                         RequestDigest.of(request),

@@ -44,6 +44,8 @@ final class RequestDigest {
     }
 
     private static boolean isUnset(JsonNode value) {
-        return value.isNull() || (value.isBoolean() && !value.booleanValue()) || (value.isContainerNode() && value.isEmpty());
+        return value.isNull()
+                || (value.isBoolean() && !value.booleanValue())
+                || (value.isContainerNode() && value.isEmpty());
     }
 }

@@ -6,10 +6,8 @@ import dev.dbops.cluster.Hazard;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.starter.client.FleetPlan;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -38,8 +36,7 @@ public final class FleetPlanText {
                             .map(plan -> (plan.refused() ? "Refused " : "Could not plan ") + name(plan) + ": "
                                     + plan.message()),
                     unshown > 0
-                            ? Stream.of("and " + unshown
-                                    + " more; --dry-run -o json has them all.")
+                            ? Stream.of("and " + unshown + " more; --dry-run -o json has them all.")
                             : Stream.empty())));
         }
         return String.join("\n", blocks);

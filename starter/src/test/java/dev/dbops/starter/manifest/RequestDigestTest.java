@@ -13,12 +13,14 @@ class RequestDigestTest {
     void theStoredFormDoesNotChange() {
         String canonical = "Stop{\"target\":{\"cluster\":\"shop\",\"namespace\":\"team\"}}";
 
-        assertThat(digest("type: Stop, timeoutSeconds: 90")).isEqualTo(Hashing.sha256().hashString(canonical, UTF_8).toString());
+        assertThat(digest("type: Stop, timeoutSeconds: 90"))
+                .isEqualTo(Hashing.sha256().hashString(canonical, UTF_8).toString());
     }
 
     @Test
     void anotherTypeOrCountIsAnotherRequest() {
-        String scale = "type: HorizontalScaling, horizontalScaling: [{componentName: db, scaleIn: {replicaChanges: %d}}]";
+        String scale =
+                "type: HorizontalScaling, horizontalScaling: [{componentName: db, scaleIn: {replicaChanges: %d}}]";
 
         assertThat(digest("type: Stop")).isNotEqualTo(digest("type: Start"));
         assertThat(digest(scale.formatted(1))).isNotEqualTo(digest(scale.formatted(2)));

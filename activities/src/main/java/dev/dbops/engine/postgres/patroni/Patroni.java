@@ -1,12 +1,12 @@
 package dev.dbops.engine.postgres.patroni;
 
-import dev.dbops.cluster.Health;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
 import dev.dbops.engine.KnownBySigns;
@@ -124,15 +124,27 @@ public final class Patroni implements Engine {
                 Parallel.map(answering, pod -> PostgresServer.ask(site, pod, container())),
                 read.apply("/config"),
                 read.apply("/cluster").path("members"));
-        return survey.survey(Storage.unsaved(site, container(), pod -> survey.directoriesOf(pod, container))).plusMemberHazards(divergences(site, seen)); }
+        return survey.survey(Storage.unsaved(site, container(), pod -> survey.directoriesOf(pod, container)))
+                .plusMemberHazards(divergences(site, seen));
+    }
 
-/** Only a standby that does not stream can have any. */
-private List<Survey.MemberHazard> divergences(Site site, Component seen) {
-return seen.members().stream().filter(member -> member.health() == Health.AILING && !member.leads())
-.flatMap(member -> site.state().pod(member.name()).stream()).map(pod -> ask(site, pod))
-.flatMap(standby -> new PostgresData(container()).divergence(site, seen, standby.name(), standby.status().path("timeline").asLong(), standby.position()).map(hazard -> new Survey.MemberHazard(standby.name(), Survey.Event.DISCARD, hazard)).stream())
-.toList();
-}
+    /** Only a standby that does not stream can have any. */
+    private List<Survey.MemberHazard> divergences(Site site, Component seen) {
+        return seen.members().stream()
+                .filter(member -> member.health() == Health.AILING && !member.leads())
+                .flatMap(member -> site.state().pod(member.name()).stream())
+                .map(pod -> ask(site, pod))
+                .flatMap(standby -> new PostgresData(container())
+                                .divergence(
+                                        site,
+                                        seen,
+                                        standby.name(),
+                                        standby.status().path("timeline").asLong(),
+                                        standby.position())
+                                .map(hazard -> new Survey.MemberHazard(standby.name(), Survey.Event.DISCARD, hazard))
+                                .stream())
+                .toList();
+    }
 
     @Override
     public boolean takesPoolers() {
