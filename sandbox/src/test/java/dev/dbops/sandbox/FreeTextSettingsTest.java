@@ -1,5 +1,6 @@
 package dev.dbops.sandbox;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.operation.OperationStatus;
@@ -98,7 +99,7 @@ class FreeTextSettingsTest extends SimulatedTest {
                 .fetchHistory(id)
                 .getHistory()
                 .toByteString()
-                .toStringUtf8();
+                .toString(ISO_8859_1);
     }
 
     private String file() {

@@ -4,7 +4,7 @@ package dev.dbops.cluster;
 public enum Obstacle {
     /** The data would not outlive all members being down. Only runs that 0.1.0 began go by this; others have a survey. */
     VOLATILE_DATA,
-    
+
     /** The primary can never be moved. */
     NO_HANDOVER,
     /** No member may be down, even while all others are healthy. */
