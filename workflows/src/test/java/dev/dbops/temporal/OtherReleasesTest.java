@@ -29,7 +29,7 @@ class OtherReleasesTest {
                 {"availability": {"state": "running", "allows": ["Restart", "Teleport"]},
                  "components": [{"name": "db", "database": {"topology": "RING"},
                    "workload": {"traits": ["RECREATES", "SINGS"], "heldRollout": {"field": "colour"}},
-                   "members": [{"name": "db-0", "role": "arbiter", "health": "GLOWING"}]}]}""", Cluster.class);
+                   "members": [{"name": "db-0", "role": "observer", "health": "GLOWING"}]}]}""", Cluster.class);
         Component db = cluster.component("db");
 
         assertThat(cluster.availability().obstacleTo(Availability.Need.RUNNING)).isEmpty();
