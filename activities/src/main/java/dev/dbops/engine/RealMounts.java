@@ -29,10 +29,11 @@ import java.util.stream.Stream;
  *
  * @param resolved by path, where it really leads
  * @param empty the mount points with nothing in them
+ * @param variables those that name a directory
  */
-record RealMounts(Map<String, String> resolved, List<String> imageVolumes, Set<String> empty) {
+record RealMounts(Map<String, String> resolved, List<String> imageVolumes, Set<String> empty, Map<String, String> variables) {
     /** For a container that has no shell to ask. */
-    static final RealMounts AS_DECLARED = new RealMounts(Map.of(), List.of(), Set.of());
+    static final RealMounts AS_DECLARED = new RealMounts(Map.of(), List.of(), Set.of(), Map.of());
 
     private static final String SCRIPT = Scripts.read(RealMounts.class, "mounts.sh");
     private static final Duration LIMIT = Duration.ofSeconds(15);
@@ -83,10 +84,13 @@ record RealMounts(Map<String, String> resolved, List<String> imageVolumes, Set<S
         Map<String, String> resolved = new HashMap<>();
         Map<String, String> roots = new TreeMap<>();
         Set<String> empty = new HashSet<>();
+Map<String, String> variables = new TreeMap<>();
         for (String[] fields : output.lines().map(line -> line.split("\t", -1)).toList()) {
             if (fields.length == 3 && fields[0].equals("path")) {
                 resolved.put(fields[1], fields[2]);
-            } else if (fields.length == 4 && fields[0].equals("mount")) {
+            } else if (fields.length == 3 && fields[0].equals("variable")) {
+variables.put(fields[1], fields[2]);
+} else if (fields.length == 4 && fields[0].equals("mount")) {
                 roots.put(fields[1], fields[2]);
                 if (fields[3].equals("empty")) {
                     empty.add(fields[1]);
@@ -102,7 +106,7 @@ record RealMounts(Map<String, String> resolved, List<String> imageVolumes, Set<S
                                 .matcher(requireNonNull(roots.get(point)))
                                 .matches())
                 .toList();
-        return new RealMounts(resolved, imageVolumes, empty);
+        return new RealMounts(resolved, imageVolumes, empty, variables);
     }
 
     String real(String path) {

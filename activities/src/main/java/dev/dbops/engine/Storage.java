@@ -1,5 +1,7 @@
 package dev.dbops.engine;
 
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.attempt.Parallel;
@@ -91,19 +93,27 @@ public final class Storage {
                         : Optional.empty());
         // A member that cannot be asked is taken to be set up as those that can.
         Optional<RealMounts> usual = answers.stream().flatMap(Optional::stream).findFirst();
-        Map<String, String> unsaved = new TreeMap<>();
-        for (int index = 0; index < pods.size(); index++) {
+        NextPod next = NextPod.of(site);
+Map<String, String> unsaved = new TreeMap<>();
+for (int index = 0; index < pods.size(); index++) {
             Pod pod = pods.get(index);
             Optional<RealMounts> real = answers.get(index).or(() -> usual);
+Optional<String> moved = isFromTemplate(site, pod) ? MovedData.of(next, pod, site.state().outdated().contains(Pods.name(pod)), Pods.container(pod, container), paths.get(index), answers.get(index).orElse(RealMounts.AS_DECLARED)) : Optional.empty();
             unsaved(pod, Pods.container(pod, container), paths.get(index), real.orElse(RealMounts.AS_DECLARED), suspect)
-                    .or(() -> Optional.of("did not show its mounts, so where its data is cannot be told")
+                    .or(() -> moved).or(() -> Optional.of("did not show its mounts, so where its data is cannot be told")
                             .filter(why -> real.isEmpty() && worthAsking.test(pod)))
                     .ifPresent(why -> unsaved.put(Pods.name(pod), why));
         }
         return unsaved;
     }
 
-    /** By the spec alone. Without an absolute path to go by, any lasting volume of the container counts. */
+    /** An operator gives each pod volumes of its own.  */
+private static boolean isFromTemplate(Site site, Pod pod) {
+HasMetadata workload = site.state().resource();
+return workload instanceof Deployment || (workload instanceof StatefulSet && pod.hasOwnerReferenceFor(workload));
+}
+
+/** By the spec alone. Without an absolute path to go by, any lasting volume of the container counts. */
     public static boolean outlivesPod(Pod pod, Container container, Optional<String> directory) {
         return directory
                 .filter(Storage::isPath)
@@ -179,7 +189,7 @@ public final class Storage {
                         .orElse(""));
     }
 
-    private static boolean isWithin(String path, String directory) {
+    static boolean isWithin(String path, String directory) {
         return (path + "/").startsWith(directory.replaceAll("/+$", "") + "/");
     }
 

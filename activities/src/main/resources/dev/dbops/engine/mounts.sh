@@ -1,8 +1,11 @@
 # shellcheck shell=sh
 # Prints where each argument really leads, then each writable mount: its mount point, its root in its file system, and whether
-# it is empty. It needs nothing but the shell. Fields are separated by tabs.
+# it is empty, after the variables that name a directory. Fields are separated by tabs.
 for path; do
   real=$(cd -P "$path" 2>/dev/null && pwd -P) && printf 'path\t%s\t%s\n' "$path" "$real"
+done
+env 2>/dev/null | while IFS='=' read -r name value; do
+  case $name=$value in PWD=* | OLDPWD=* | HOME=*) ;; *=/*) [ ! -d "$value" ] || printf 'variable\t%s\t%s\n' "$name" "$value" ;; esac
 done
 while read -r _ _ _ root point options _; do
   case $options in ro | ro,*) continue ;; esac

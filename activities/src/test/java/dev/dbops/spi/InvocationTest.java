@@ -24,6 +24,7 @@ class InvocationTest {
                 "mkdir -p /data && A=$(hostname -i | cut -d' ' -f1) \"patroni\" p.yml 2>&1 | tee log",
                 "exec /usr/bin/python3 -u /usr/local/bin/patroni p.yml",
                 "python3 -m patroni p.yml",
+                "as='setpriv --reuid nobody --regid nogroup --clear-groups'; exec $as patroni p.yml",
                 "exec dumb-init -c -- gosu postgres env -u X A=1 \\\n  patroni p.yml",
                 "exec chpst -u postgres nice -n 5 patroni p.yml",
                 "su postgres -c 'patroni p.yml'",

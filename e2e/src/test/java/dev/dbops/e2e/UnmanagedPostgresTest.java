@@ -38,7 +38,17 @@ class UnmanagedPostgresTest {
     }
 
     @Test
-    void aVolumeOfTheImageBelowThePvcAndAnotherMajorVersionAreRefused() {
+void aVariableThatNowLeadsToAnotherDirectoryIsRefused() {
+String settings = "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: pg}, data: {PGDATA: /var/lib/postgresql/data/pgdata}}\n";
+lab.with("pg", Manifest.of("postgres").edit("env: .*", "envFrom: [{configMapRef: {name: pg}}]").ready() + settings);
+lab.dbops("restart", "pg", "--dry-run").expect(0);
+
+lab.apply(settings.replace("pgdata", "other"));
+
+assertThat(lab.dbops("restart", "pg").expect(2).err()).contains("data-loss", "PGDATA leads elsewhere");
+}
+
+@Test void aVolumeOfTheImageBelowThePvcAndAnotherMajorVersionAreRefused() {
         lab.with("pg", BELOW_A_VOLUME.ready());
 
         assertThat(lab.dbops("restart", "pg").expect(2).err())

@@ -38,7 +38,8 @@ class PostgresParserTest {
         container.write("data/postgresql.conf", "INCLUDE = '../settings/postgresql.conf' # ours\nport = 5432\n");
         container.write("settings/postgresql.conf", "work_mem = 1\n");
         container.write("settings/conf.d/late.conf", "work_mem = 9");
-        container.process(20, List.of("postgres", "-D", container.root + "/data"));
+        container.write("data/postmaster.pid", "20\n");
+container.process(20, List.of("postgres", "-D", container.root + "/data"));
         container.install("postgres", """
                 lines() (
                   [ -f "$1" ] || { echo "could not open configuration file \\"$1\\""; exit; }
