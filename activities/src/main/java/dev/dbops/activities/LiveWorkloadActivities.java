@@ -23,6 +23,7 @@ import dev.dbops.platform.LiveComponent;
 import dev.dbops.platform.Managers;
 import dev.dbops.platform.StopRecords;
 import dev.dbops.spi.ComponentState;
+import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.ManagedCluster;
 import dev.dbops.spi.Site;
 import dev.dbops.steps.WorkloadActivities;
@@ -77,16 +78,22 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
                         .distinct()
                         .toList(),
                 loss.isPresent(),
-                loss.isPresent() || !look.component().database().checksData() ? List.of() : positions(live, look));
+                loss.isPresent() || !look.component().database().checksData()
+                        ? List.of()
+                        : positions(live, look, mayLose));
     }
 
-    /** A database that has not come up since its last stop must still have what it had then. */
-    private static List<DataPosition> positions(LiveComponent live, LiveComponent.Look look) {
+    /** The last stop's record stands until its data has been seen again, or its loss is accepted. */
+    private static List<DataPosition> positions(LiveComponent live, LiveComponent.Look look, boolean mayLose) {
+        List<DataPosition> earlier = StopRecords.positions(look.site());
         return live.engine()
                 .dataCheck()
+                .filter(check -> mayLose
+                        || earlier.isEmpty()
+                        || check.compare(look.site(), look.component(), earlier) instanceof DataCheck.Intact)
                 .map(check -> check.positions(look.site(), look.component()))
                 .filter(now -> !now.isEmpty())
-                .orElseGet(() -> StopRecords.positions(look.site()));
+                .orElse(earlier);
     }
 
     @Override

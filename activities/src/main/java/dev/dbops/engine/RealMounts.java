@@ -31,7 +31,8 @@ import java.util.stream.Stream;
  * @param empty the mount points with nothing in them
  * @param variables those that name a directory
  */
-record RealMounts(Map<String, String> resolved, List<String> imageVolumes, Set<String> empty, Map<String, String> variables) {
+record RealMounts(
+        Map<String, String> resolved, List<String> imageVolumes, Set<String> empty, Map<String, String> variables) {
     /** For a container that has no shell to ask. */
     static final RealMounts AS_DECLARED = new RealMounts(Map.of(), List.of(), Set.of(), Map.of());
 
@@ -84,13 +85,13 @@ record RealMounts(Map<String, String> resolved, List<String> imageVolumes, Set<S
         Map<String, String> resolved = new HashMap<>();
         Map<String, String> roots = new TreeMap<>();
         Set<String> empty = new HashSet<>();
-Map<String, String> variables = new TreeMap<>();
+        Map<String, String> variables = new TreeMap<>();
         for (String[] fields : output.lines().map(line -> line.split("\t", -1)).toList()) {
             if (fields.length == 3 && fields[0].equals("path")) {
                 resolved.put(fields[1], fields[2]);
             } else if (fields.length == 3 && fields[0].equals("variable")) {
-variables.put(fields[1], fields[2]);
-} else if (fields.length == 4 && fields[0].equals("mount")) {
+                variables.put(fields[1], fields[2]);
+            } else if (fields.length == 4 && fields[0].equals("mount")) {
                 roots.put(fields[1], fields[2]);
                 if (fields[3].equals("empty")) {
                     empty.add(fields[1]);

@@ -131,7 +131,8 @@ public record RoleBlind(
         if (!holdsState(site.state())) {
             return Survey.STATELESS;
         }
-        Survey survey = Survey.of(unsaved(site), List.of());
+        Survey survey = Survey.of(unsaved(site), List.of())
+                .plusMemberHazards(server == null ? List.of() : server.memberHazards(site));
         boolean several = seen.members().size() > 1 || !siblings.isEmpty();
         if (independent || !several) {
             return survey;

@@ -1,7 +1,5 @@
 package dev.dbops.engine;
 
-import io.fabric8.kubernetes.api.model.apps.StatefulSet;
-import io.fabric8.kubernetes.api.model.apps.Deployment;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.attempt.Parallel;
@@ -13,6 +11,8 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeMount;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -94,13 +94,22 @@ public final class Storage {
         // A member that cannot be asked is taken to be set up as those that can.
         Optional<RealMounts> usual = answers.stream().flatMap(Optional::stream).findFirst();
         NextPod next = NextPod.of(site);
-Map<String, String> unsaved = new TreeMap<>();
-for (int index = 0; index < pods.size(); index++) {
+        Map<String, String> unsaved = new TreeMap<>();
+        for (int index = 0; index < pods.size(); index++) {
             Pod pod = pods.get(index);
             Optional<RealMounts> real = answers.get(index).or(() -> usual);
-Optional<String> moved = isFromTemplate(site, pod) ? MovedData.of(next, pod, site.state().outdated().contains(Pods.name(pod)), Pods.container(pod, container), paths.get(index), answers.get(index).orElse(RealMounts.AS_DECLARED)) : Optional.empty();
+            Optional<String> moved = isFromTemplate(site, pod)
+                    ? MovedData.of(
+                            next,
+                            pod,
+                            site.state().outdated().contains(Pods.name(pod)),
+                            Pods.container(pod, container),
+                            paths.get(index),
+                            answers.get(index).orElse(RealMounts.AS_DECLARED))
+                    : Optional.empty();
             unsaved(pod, Pods.container(pod, container), paths.get(index), real.orElse(RealMounts.AS_DECLARED), suspect)
-                    .or(() -> moved).or(() -> Optional.of("did not show its mounts, so where its data is cannot be told")
+                    .or(() -> moved)
+                    .or(() -> Optional.of("did not show its mounts, so where its data is cannot be told")
                             .filter(why -> real.isEmpty() && worthAsking.test(pod)))
                     .ifPresent(why -> unsaved.put(Pods.name(pod), why));
         }
@@ -108,12 +117,13 @@ Optional<String> moved = isFromTemplate(site, pod) ? MovedData.of(next, pod, sit
     }
 
     /** An operator gives each pod volumes of its own.  */
-private static boolean isFromTemplate(Site site, Pod pod) {
-HasMetadata workload = site.state().resource();
-return workload instanceof Deployment || (workload instanceof StatefulSet && pod.hasOwnerReferenceFor(workload));
-}
+    private static boolean isFromTemplate(Site site, Pod pod) {
+        HasMetadata workload = site.state().resource();
+        return workload instanceof Deployment
+                || (workload instanceof StatefulSet && pod.hasOwnerReferenceFor(workload));
+    }
 
-/** By the spec alone. Without an absolute path to go by, any lasting volume of the container counts. */
+    /** By the spec alone. Without an absolute path to go by, any lasting volume of the container counts. */
     public static boolean outlivesPod(Pod pod, Container container, Optional<String> directory) {
         return directory
                 .filter(Storage::isPath)

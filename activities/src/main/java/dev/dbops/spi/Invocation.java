@@ -31,7 +31,7 @@ public record Invocation(String program, List<String> arguments) {
             new Launcher("nohup|setsid|tini(-static)?|dumb-init|catatonit|busybox|runsv|numactl|stdbuf", "", 0),
             new Launcher("(ba|a|da|k|z)?sh|python[\\d.]*|.*entrypoint.*", "-o", 0),
             new Launcher("setpriv", "--(r?e?[ug]id|groups|[a-z]+-caps|bounding-set|securebits|pdeathsig)", 0),
-new Launcher("exec", "-a", 0),
+            new Launcher("exec", "-a", 0),
             new Launcher("env|sudo|chpst|runuser", "-[ugUe]", 0),
             new Launcher("nice|ionice", "-[nc]", 0),
             new Launcher("gosu|su-exec|(s6-)?setuidgid|chroot|flock|taskset|timeout|envdir", "-[sk]", 1));

@@ -1,6 +1,8 @@
 package dev.dbops.spi;
 
+import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Versions;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -8,6 +10,11 @@ import java.util.Optional;
 public interface UnmanagedServer extends DataCheck {
     /** By member, why its data may not outlive its pod. See {@link dev.dbops.cluster.Survey#unsaved}. */
     Map<String, String> unsaved(Site site);
+
+    /** What would go wrong when a member starts again. */
+    default List<Survey.MemberHazard> memberHazards(Site site) {
+        return List.of();
+    }
 
     /** The versions that can open its data, where it says. */
     default Optional<Versions> opens(Site site) {

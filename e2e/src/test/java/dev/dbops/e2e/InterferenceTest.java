@@ -43,7 +43,7 @@ class InterferenceTest {
     void anUpgradeThatIsResetWaitsForTheScaleThatWasQueuedAndBothResultsAreTrue() {
         lab.with("app", SLOW);
         String upgrade = lab.detach("upgrade", "app", "--image", NEW);
-        String scale = lab.detach("scale", "app", "--replicas", "2");
+        String scale = lab.detach("scale", "app", "--replicas", "2", "--accept", "role-blind");
         lab.awaitStep(upgrade, "restart app-store-1");
 
         reset(upgrade, "LastWorkflowTask");

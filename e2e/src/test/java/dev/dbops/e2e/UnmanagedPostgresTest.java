@@ -38,17 +38,36 @@ class UnmanagedPostgresTest {
     }
 
     @Test
-void aVariableThatNowLeadsToAnotherDirectoryIsRefused() {
-String settings = "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: pg}, data: {PGDATA: /var/lib/postgresql/data/pgdata}}\n";
-lab.with("pg", Manifest.of("postgres").edit("env: .*", "envFrom: [{configMapRef: {name: pg}}]").ready() + settings);
-lab.dbops("restart", "pg", "--dry-run").expect(0);
+    void aVariableThatNowLeadsToAnotherDirectoryIsRefused() {
+        String settings =
+                "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: pg}, data: {PGDATA: /var/lib/postgresql/data/pgdata}}\n";
+        lab.with(
+                "pg",
+                Manifest.of("postgres")
+                                .edit("env: .*", "envFrom: [{configMapRef: {name: pg}}]")
+                                .ready()
+                        + settings);
+        lab.dbops("restart", "pg", "--dry-run").expect(0);
 
-lab.apply(settings.replace("pgdata", "other"));
+        lab.apply(settings.replace("pgdata", "other"));
 
-assertThat(lab.dbops("restart", "pg").expect(2).err()).contains("data-loss", "PGDATA leads elsewhere");
-}
+        assertThat(lab.dbops("restart", "pg").expect(2).err()).contains("data-loss", "PGDATA leads elsewhere");
+    }
 
-@Test void aVolumeOfTheImageBelowThePvcAndAnotherMajorVersionAreRefused() {
+    @Test
+    void aLibraryThatTheNextStartWouldNotFindIsRefused() {
+        lab.with("pg", Manifest.of("postgres").ready());
+        String preload = "psql -h 127.0.0.1 -U postgres -c 'alter system set shared_preload_libraries = %s'";
+
+        lab.kubectl("exec", "deployment/pg", "--", "sh", "-c", preload.formatted("auto_explain"));
+        lab.dbops("restart", "pg", "--dry-run").expect(0);
+
+        lab.kubectl("exec", "deployment/pg", "--", "sh", "-c", preload.formatted("auto_explain, absent"));
+        assertThat(lab.dbops("restart", "pg").expect(2).err()).contains("blocks-writes", "postgresql.auto.conf line");
+    }
+
+    @Test
+    void aVolumeOfTheImageBelowThePvcAndAnotherMajorVersionAreRefused() {
         lab.with("pg", BELOW_A_VOLUME.ready());
 
         assertThat(lab.dbops("restart", "pg").expect(2).err())

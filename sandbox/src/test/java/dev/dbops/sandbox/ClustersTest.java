@@ -27,7 +27,7 @@ class ClustersTest extends SimulatedTest {
         assertThat(all.exit()).isZero();
         assertThat(all.out().lines().skip(1).map(line -> line.replaceAll(" +", " ")))
                 .containsExactly(
-                        namespace.name() + " db Workloads profile 1 2/2 db-0 - - - healthy",
+                        namespace.name() + " db Workloads profile 1 2/2 db-0 - - - not checked",
                         namespace.name() + " idle Workloads profile 1 0/0 - - - - stopped");
         assertThat(dbops("clusters --unhealthy").exit()).isZero();
         assertThat(names(dbops("clusters -l app.kubernetes.io/instance=web"))).containsExactly("web");
@@ -68,7 +68,10 @@ class ClustersTest extends SimulatedTest {
         Outcome all = dbops("clusters");
         over.complete(true);
 
-        assertThat(all.json().path("items").findValuesAsText("healthy")).containsExactly("false", "false", "true");
+        assertThat(all.json().path("items").findValuesAsText("healthy")).containsOnly("false");
+        assertThat(all.json().at("/items/2").hasNonNull("problem"))
+                .as("of one that is Ready, and not checked")
+                .isFalse();
         assertThat(all.json().at("/items/0/problem").asText()).contains("could not be read", "forbidden");
         assertThat(all.json().at("/items/1/problem").asText())
                 .isEqualTo("could not be read: no answer within 30s; b-hanging-0 is not Ready");

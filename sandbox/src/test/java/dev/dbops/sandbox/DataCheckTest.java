@@ -55,7 +55,10 @@ class DataCheckTest extends SimulatedTest {
         namespace.empty("db-1");
 
         assertThat(fail("start db").message()).startsWith("data is missing");
-        assertThat(fail("start db").message()).startsWith("data is missing");
+        succeed("stop db");
+        assertThat(fail("start db").message())
+                .as("after a stop of the empty database")
+                .startsWith("data is missing");
         assertThat(succeed("start db --accept data-loss").warnings())
                 .anyMatch(warning -> warning.startsWith("as accepted, data is missing"));
         succeed("start db");

@@ -64,7 +64,7 @@ class HazardTest extends SimulatedTest {
 
         assertThat(refuse("restart db")).contains("role-blind", "runs Redis");
         assertThat(refuse("scale db --replicas 2")).contains("role-blind");
-        succeed("restart db --accept role-blind");
+        succeed("restart db --accept role-blind --accept data-loss"); // the simulated pods do not answer as Redis
     }
 
     @Test

@@ -75,7 +75,7 @@ class LifecycleTest extends SimulatedTest {
             namespace.settle();
         });
         detach("stop db --id " + id);
-        awaitMessage(id, "undo: see db healthy");
+        awaitMessage(id, "undo: see db Ready");
 
         cancel(id);
         namespace.release("db-0");

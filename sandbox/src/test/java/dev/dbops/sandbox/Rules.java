@@ -2,6 +2,7 @@ package dev.dbops.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dbops.kubernetes.Jobs;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.OperationType;
@@ -116,7 +117,9 @@ final class Rules {
     }
 
     private void nothingIsLeftBehind() {
-        assertThat(cluster.all(Job.class)).as("Jobs other than a backup").allMatch(Rules::isBackup);
+        assertThat(cluster.all(Job.class))
+                .as("Jobs other than a backup, or one kept for its log")
+                .allMatch(job -> isBackup(job) || hasFailed(job));
         assertThat(strategies()).isEqualTo(strategyBefore);
         for (StatefulSet set : cluster.all(StatefulSet.class)) {
             assertThat(ownAnnotations(set).keySet())
@@ -133,7 +136,16 @@ final class Rules {
     }
 
     private Stream<Pod> pods() {
-        return cluster.all(Pod.class).stream().filter(pod -> !isBackup(pod));
+        return cluster.all(Pod.class).stream().filter(pod -> !isBackup(pod) && !isOfFailedJob(pod));
+    }
+
+    private static boolean hasFailed(Job job) {
+        return Jobs.condition(job, "Failed").isPresent();
+    }
+
+    private static boolean isOfFailedJob(Pod pod) {
+        return Pods.name(pod).startsWith("dbops-switchover-")
+                && "Failed".equals(pod.getStatus().getPhase());
     }
 
     private static boolean isBackup(HasMetadata jobOrPod) {

@@ -47,7 +47,7 @@ class SwitchoverTest extends SimulatedTest {
 
     @Test
     void aJobThatExits1FailsWithItsLastLinesAndTheNextSwitchoverRunsANewJob() {
-        Given.switchoverCommand(namespace, "[complain, the replica is read-only]");
+        Given.switchoverCommand(namespace, "['dbops:', the replica is read-only]");
         assertThat(fail("switchover db").message()).contains("the replica is read-only");
 
         Given.switchoverCommand(namespace, "[promote]");

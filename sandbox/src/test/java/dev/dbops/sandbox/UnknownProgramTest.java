@@ -62,15 +62,25 @@ class UnknownProgramTest extends SimulatedTest {
     }
 
     @Test
-void aTemplateThatHasLostItsMountIsNotRolledOut() {
-namespace.create(Manifests.configuration("db"), engineless("example/homegrown:1"));
-Given.deployed(namespace, "example/homegrown:2");
-namespace.edit(StatefulSet.class, "db", set -> set.getSpec().getTemplate().getSpec().getContainers().get(0).getVolumeMounts().removeIf(mount -> mount.getName().equals("data")));
+    void aTemplateThatHasLostItsMountIsNotRolledOut() {
+        namespace.create(Manifests.configuration("db"), engineless("example/homegrown:1"));
+        Given.deployed(namespace, "example/homegrown:2");
+        namespace.edit(
+                StatefulSet.class,
+                "db",
+                set -> set.getSpec()
+                        .getTemplate()
+                        .getSpec()
+                        .getContainers()
+                        .get(0)
+                        .getVolumeMounts()
+                        .removeIf(mount -> mount.getName().equals("data")));
 
-assertThat(refuse("rollout db")).contains("data-loss", "its next pod would have another volume, or none");
-}
+        assertThat(refuse("rollout db")).contains("data-loss", "its next pod would have another volume, or none");
+    }
 
-@Test void theImageOfAnotherDatabaseIsRefusedByTheDryRun() {
+    @Test
+    void theImageOfAnotherDatabaseIsRefusedByTheDryRun() {
         namespace.create(Manifests.configuration("db"), engineless("valkey/valkey:8"));
         annotate("dbops.dev/engine", "none");
 

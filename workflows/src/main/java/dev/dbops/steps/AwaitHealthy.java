@@ -44,6 +44,15 @@ public record AwaitHealthy(String component, boolean upToDate, List<String> excu
                 + seen.workload().replicas() + (seen.database().unasked() ? " members Ready" : " members healthy")
                 + seen.primary()
                         .map(primary -> ", " + primary.name() + " is primary")
-                        .orElse("") + (seen.database().unasked() ? "; the database was not checked" : ""));
+                        .orElse("") + unchecked(seen));
+    }
+
+    private static String unchecked(Component seen) {
+        if (!seen.database().unasked()) {
+            return "";
+        }
+        return seen.database().checksData()
+                ? "; roles and replication were not checked"
+                : "; the database was not checked";
     }
 }

@@ -96,7 +96,7 @@ public record PostgresSurvey(
         return server.state() != null && server.state().readOnly();
     }
 
-    private static Optional<Hazard> nextStart(PostgresServer server) {
+    static Optional<Hazard> nextStart(PostgresServer server) {
         PostgresServer.State state = server.state();
         if (state != null && state.brokenAt() != null) {
             return Optional.of(HazardCode.BLOCKS_WRITES.of(

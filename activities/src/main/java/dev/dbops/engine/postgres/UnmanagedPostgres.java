@@ -3,6 +3,7 @@ package dev.dbops.engine.postgres;
 import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.DataPosition;
+import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Versions;
 import dev.dbops.engine.Scripts;
 import dev.dbops.engine.Storage;
@@ -62,6 +63,19 @@ public final class UnmanagedPostgres implements UnmanagedServer {
     @Override
     public Map<String, String> unsaved(Site site) {
         return Storage.unsaved(site, container, pod -> directories(site, pod));
+    }
+
+    @Override
+    public List<Survey.MemberHazard> memberHazards(Site site) {
+        return Parallel.map(
+                        site.running(container),
+                        pod -> PostgresData.unlessSilent(() -> PostgresServer.ask(site, pod, container))
+                                .flatMap(PostgresSurvey::nextStart)
+                                .map(hazard ->
+                                        new Survey.MemberHazard(Pods.name(pod), Survey.Event.NEXT_START, hazard)))
+                .stream()
+                .flatMap(Optional::stream)
+                .toList();
     }
 
     /** It cannot change while the data stays, and a look is made often. */

@@ -10,7 +10,10 @@ state=$(sql postgres -c "select json_build_object(
   'readOnlyNext', (select setting ~* '^(on|t|y|1)' from pg_file_settings
     where lower(name) = 'default_transaction_read_only' order by seqno desc limit 1),
   'brokenAt', (select min(concat(f.sourcefile, ' line ', f.sourceline)) from pg_file_settings f
-    left join pg_settings s on lower(s.name) = lower(f.name) where error is not null and s.context is distinct from 'postmaster'),
+    left join pg_settings s on lower(s.name) = lower(f.name) where error is not null and (s.context is distinct from 'postmaster'
+      or s.name = 'shared_preload_libraries' and current_setting('dynamic_library_path') = chr(36) || 'libdir' and exists (
+        select from regexp_split_to_table(f.setting, '[, ]+') library, pg_config c where c.name = 'PKGLIBDIR'
+          and case when library ~ '^[a-z0-9_-]+$' then (pg_stat_file(c.setting || '/' || library || '.so', true)).size is null end))),
   'oldestTransaction', (select max(age(datfrozenxid)) from pg_database),
   'standbyNames', case when current_setting('synchronous_commit') in ('off', 'local') then ''
     else current_setting('synchronous_standby_names') end,

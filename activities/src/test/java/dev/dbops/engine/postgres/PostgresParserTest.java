@@ -39,7 +39,7 @@ class PostgresParserTest {
         container.write("settings/postgresql.conf", "work_mem = 1\n");
         container.write("settings/conf.d/late.conf", "work_mem = 9");
         container.write("data/postmaster.pid", "20\n");
-container.process(20, List.of("postgres", "-D", container.root + "/data"));
+        container.process(20, List.of("postgres", "-D", container.root + "/data"));
         container.install("postgres", """
                 lines() (
                   [ -f "$1" ] || { echo "could not open configuration file \\"$1\\""; exit; }
