@@ -43,6 +43,10 @@ final class MemorySocket implements WebSocket, Consumer<String> {
 
     @Override
     public boolean sendClose(int code, @Nullable String reason) {
+        // The client answers onClose with a close of its own.
+        if (closed) {
+            return false;
+        }
         closed = true;
         server.unwatch(this);
         DELIVERY.execute(() -> listener.onClose(this, code, reason));
