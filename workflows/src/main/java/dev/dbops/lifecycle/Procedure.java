@@ -46,7 +46,9 @@ public record Procedure(Availability.Need need, boolean queued, Planner planner,
         if (undoing != null) {
             undoing.requireUnchanged(run.before(cluster));
         }
-        Plan plan = planner.plan(cluster, run).judged(cluster, run.accepted(), run.refusesHarm());
+        Plan unjudged = planner.plan(cluster, run);
+        // A planner may have looked again, as a rollout does once the controller has seen a deploy.
+        Plan plan = unjudged.judged(run.refusesHarm() ? run.lastSeen() : cluster, run.accepted(), run.refusesHarm());
         if (plan.hazards().stream().anyMatch(Hazard::refuses)) {
             run.execution().progress.declare(plan.hazards());
             Hazards.requireAccepted(plan.hazards());
