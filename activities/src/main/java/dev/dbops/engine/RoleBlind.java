@@ -17,6 +17,7 @@ import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.ImageCheck;
+import dev.dbops.spi.Invocation;
 import dev.dbops.spi.MemberState;
 import dev.dbops.spi.Site;
 import dev.dbops.spi.UnmanagedServer;
@@ -31,6 +32,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -159,6 +161,27 @@ public record RoleBlind(
     }
 
     private Map<String, String> unsaved(Site site) {
+        Map<String, String> unsaved = new TreeMap<>(unsavedByMainContainer(site));
+        for (Container other : site.state().podSpec().getContainers()) {
+            if (!other.getName().equals(container) && startsServer(other)) {
+                Storage.unsaved(site, other.getName(), pod -> List.of())
+                        .forEach((pod, why) -> unsaved.putIfAbsent(
+                                pod, "also runs a database in its container " + other.getName() + ", which " + why));
+            }
+        }
+        return unsaved;
+    }
+
+    /** By its command, since sidecars often share the database's image. */
+    private static boolean startsServer(Container container) {
+        return KnownDatabase.in(container)
+                        .filter(database -> database.isStartedBy(container))
+                        .isPresent()
+                && Invocation.of(container).stream()
+                        .noneMatch(call -> call.arguments().contains("--sentinel"));
+    }
+
+    private Map<String, String> unsavedByMainContainer(Site site) {
         if (server != null) {
             return server.unsaved(site);
         }

@@ -138,7 +138,7 @@ record Inspector(SettingsSite site, SavedSettings settings) {
                 || !Streams.zip(now.stream(), planned.stream(), Inspector::matches)
                         .allMatch(same -> same)) {
             throw new PermanentFailure(
-                    "someone else changed the settings since the plan was made, and nothing was written; try again");
+                    "the settings, or what the members say of them, have changed since the plan was made, and nothing was written; try again");
         }
     }
 

@@ -3,6 +3,7 @@ package dev.dbops.sandbox;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.sandbox.cluster.Manifests;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
@@ -77,6 +78,24 @@ class UnknownProgramTest extends SimulatedTest {
                         .removeIf(mount -> mount.getName().equals("data")));
 
         assertThat(refuse("rollout db")).contains("data-loss", "its next pod would have another volume, or none");
+    }
+
+    @Test
+    void aSecondDatabaseInThePodNeedsAVolumeToo() {
+        StatefulSet set = engineless("postgres:17");
+        set.getSpec().setReplicas(1);
+        set.getSpec()
+                .getTemplate()
+                .getSpec()
+                .getContainers()
+                .add(new ContainerBuilder()
+                        .withName("queue")
+                        .withImage("redis:8")
+                        .withCommand("redis-server")
+                        .build());
+        namespace.create(Manifests.configuration("db"), set);
+
+        assertThat(refuse("restart db")).contains("data-loss", "its container queue, which has no persistent volume");
     }
 
     @Test
