@@ -177,7 +177,16 @@ class PostgresHazardsTest {
         pg.sql("pg-0", "create table kept as select 42");
 
         JsonNode status = lab.dbops(
-                        "upgrade", "pg", "--image", "lab.local/busybox:1", "--member-timeout", "90s", "-o", "json")
+                        "upgrade",
+                        "pg",
+                        "--image",
+                        "lab.local/busybox:1",
+                        "--accept",
+                        "unchecked",
+                        "--member-timeout",
+                        "90s",
+                        "-o",
+                        "json")
                 .expect(1)
                 .json();
 
