@@ -55,6 +55,24 @@ class UnmanagedPostgresTest {
     }
 
     @Test
+    void anOlderCopyOfTheFilesIsFoundThoughItsWalHasPassedTheRecordedLsn() {
+        String restore =
+                "if [ -d $PGDATA.old ]; then rm -r $PGDATA $PGDATA.old/postmaster.pid; mv $PGDATA.old $PGDATA; echo 'create table seed as select generate_series(1, 20000)' | $as postgres --single postgres; fi";
+        lab.with("pg", Manifest.of("postgres").ready().replace("exec $as postgres", restore + "; exec $as postgres"));
+        lab.kubectl(
+                "exec",
+                "deployment/pg",
+                "--",
+                "sh",
+                "-ec",
+                "sql() { psql -h 127.0.0.1 -U postgres -c \"$1\"; }; sql checkpoint; cp -a $PGDATA $PGDATA.old; sql 'create table orders as select 1'");
+        lab.dbops("stop", "pg").expect(0);
+
+        assertThat(lab.dbops("start", "pg").expect(1).all())
+                .contains("data is missing", "rolled back and written to since");
+    }
+
+    @Test
     void aLibraryThatTheNextStartWouldNotFindIsRefused() {
         lab.with("pg", Manifest.of("postgres").ready());
         String preload = "psql -h 127.0.0.1 -U postgres -c 'alter system set shared_preload_libraries = %s'";

@@ -1,5 +1,7 @@
 package dev.dbops.engine.postgres;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.dbops.attempt.Faults;
 import dev.dbops.cluster.Amounts;
 import dev.dbops.cluster.Component;
@@ -23,12 +25,13 @@ public record PostgresData(String container) implements DataCheck {
 
     @Override
     public List<DataPosition> positions(Site site, Component seen) {
-        return ofPrimary(site, seen).map(WalPosition::toRecord).stream().toList();
+        return ofPrimary(site, seen, List.of()).map(WalPosition::toRecord).stream()
+                .toList();
     }
 
     @Override
     public Comparison compare(Site site, Component seen, List<DataPosition> recorded) {
-        return ofPrimary(site, seen)
+        return ofPrimary(site, seen, recorded)
                 .map(now -> compare(now, WalPosition.of(recorded.get(0))))
                 .orElseGet(() -> new Unknown(seen.roleProblem()
                         .orElse("the primary of " + seen.name() + " does not say where its WAL stands")));
@@ -45,7 +48,7 @@ public record PostgresData(String container) implements DataCheck {
 
     /** The loss, if a standby that stands here were rebuilt. A former primary that could not be rewound may have the only copy of its last writes. */
     public Optional<Hazard> divergence(Site site, Component seen, String standby, long timeline, long lsn) {
-        return ofPrimary(site, seen)
+        return ofPrimary(site, seen, List.of())
                 .filter(primary -> primary.beyondFork(timeline, lsn) > 0)
                 .map(primary -> HazardCode.DATA_LOSS.of(
                         standby + " has " + Amounts.formatBytes(primary.beyondFork(timeline, lsn))
@@ -54,14 +57,20 @@ public record PostgresData(String container) implements DataCheck {
                         "copy what you need from " + standby + " first"));
     }
 
-    private Optional<WalPosition> ofPrimary(Site site, Component seen) {
+    private Optional<WalPosition> ofPrimary(Site site, Component seen, List<DataPosition> recorded) {
         return seen.primary()
                 .flatMap(primary -> site.state().pod(primary.name()))
-                .flatMap(pod -> ask(site, pod, container));
+                .flatMap(pod -> ask(site, pod, container, recorded));
     }
 
-    static Optional<WalPosition> ask(Site site, Pod pod, String container) {
-        return unlessSilent(() -> Scripts.run(site, pod, container, "position", PostgresServer.FIND + POSITION, LIMIT))
+    static Optional<WalPosition> ask(Site site, Pod pod, String container, List<DataPosition> recorded) {
+        String lsns = recorded.stream()
+                .map(WalPosition::of)
+                .filter(WalPosition::isPrimary)
+                .map(earlier -> WalPosition.format(earlier.lsn()))
+                .collect(joining(" "));
+        String script = PostgresServer.FIND + "set -- " + lsns + "\n" + POSITION;
+        return unlessSilent(() -> Scripts.run(site, pod, container, "position", script, LIMIT))
                 .flatMap(answer -> WalPosition.parse(Pods.name(pod), answer.output()));
     }
 

@@ -32,12 +32,12 @@ public final class UnmanagedPostgres implements UnmanagedServer {
 
     @Override
     public List<DataPosition> positions(Site site, Component seen) {
-        return ask(site).stream().map(WalPosition::toRecord).toList();
+        return ask(site, List.of()).stream().map(WalPosition::toRecord).toList();
     }
 
     @Override
     public Comparison compare(Site site, Component seen, List<DataPosition> recorded) {
-        List<WalPosition> now = ask(site);
+        List<WalPosition> now = ask(site, recorded);
         boolean renamed = recorded.size() == 1 && site.state().expected().isEmpty() && site.replicas() == 1;
         Comparison result = new Intact();
         for (DataPosition position : recorded) {
@@ -106,8 +106,8 @@ public final class UnmanagedPostgres implements UnmanagedServer {
         return Optional.of(new PostgresImage(container));
     }
 
-    private List<WalPosition> ask(Site site) {
-        return Parallel.map(site.running(container), pod -> PostgresData.ask(site, pod, container)).stream()
+    private List<WalPosition> ask(Site site, List<DataPosition> recorded) {
+        return Parallel.map(site.running(container), pod -> PostgresData.ask(site, pod, container, recorded)).stream()
                 .flatMap(Optional::stream)
                 .toList();
     }

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /**
@@ -13,39 +14,61 @@ import java.util.regex.Pattern;
  *
  * @param timeline 0 for a standby, or a server that could not be logged in to; its LSN then says nothing
  * @param left by each earlier timeline, the LSN at which the present one's history left it
+ * @param digests by LSN, of the WAL just before it on this timeline
  */
-record WalPosition(String member, String systemIdentifier, long timeline, long lsn, Map<Long, Long> left) {
+record WalPosition(
+        String member,
+        String systemIdentifier,
+        long timeline,
+        long lsn,
+        Map<Long, Long> left,
+        Map<Long, String> digests) {
     private static final String LSN = "(\\p{XDigit}{1,8}/\\p{XDigit}{1,8})";
     private static final Pattern POSITION =
             Pattern.compile("(?m)^position (\\d+)(?: (\\p{XDigit}{8}) " + LSN + ")? *$");
     private static final Pattern LEFT = Pattern.compile("(?m)^left (\\d{1,10}) " + LSN + "$");
 
+    private static final Pattern DIGEST = Pattern.compile("(?m)^digest " + LSN + " (\\p{XDigit}{8})$");
+
     static Optional<WalPosition> parse(String member, String output) {
+        Map<Long, String> digests = new HashMap<>();
+        DIGEST.matcher(output).results().forEach(line -> digests.put(lsn(line.group(1)), line.group(2)));
         Map<Long, Long> left = new HashMap<>();
         LEFT.matcher(output).results().forEach(line -> left.put(Long.parseLong(line.group(1)), lsn(line.group(2))));
         return POSITION.matcher(output)
                 .results()
                 .findFirst()
                 .map(line -> line.group(2) == null
-                        ? new WalPosition(member, line.group(1), 0, 0, Map.of())
+                        ? new WalPosition(member, line.group(1), 0, 0, Map.of(), Map.of())
                         : new WalPosition(
-                                member, line.group(1), Long.parseLong(line.group(2), 16), lsn(line.group(3)), left));
+                                member,
+                                line.group(1),
+                                Long.parseLong(line.group(2), 16),
+                                lsn(line.group(3)),
+                                left,
+                                digests));
     }
 
     static WalPosition of(DataPosition recorded) {
+        long lsn = lsn(recorded.values().getOrDefault("lsn", "0/0"));
+        String digest = recorded.values().get("digest");
         return new WalPosition(
                 recorded.member(),
                 recorded.identity(),
                 Long.parseLong(recorded.values().getOrDefault("timeline", "0")),
-                lsn(recorded.values().getOrDefault("lsn", "0/0")),
-                Map.of());
+                lsn,
+                Map.of(),
+                digest == null ? Map.of() : Map.of(lsn, digest));
     }
 
     DataPosition toRecord() {
-        return new DataPosition(
-                member,
-                systemIdentifier,
-                isPrimary() ? Map.of("timeline", String.valueOf(timeline), "lsn", format(lsn)) : Map.of());
+        Map<String, String> values = new TreeMap<>();
+        if (isPrimary()) {
+            values.put("timeline", String.valueOf(timeline));
+            values.put("lsn", format(lsn));
+            Optional.ofNullable(digests.get(lsn)).ifPresent(digest -> values.put("digest", digest));
+        }
+        return new DataPosition(member, systemIdentifier, values);
     }
 
     boolean isPrimary() {
@@ -66,11 +89,22 @@ record WalPosition(String member, String systemIdentifier, long timeline, long l
             return Optional.of(member + " has been rolled back: it is on timeline " + timeline
                     + ", which does not descend from where " + had);
         }
+        if (timeline == earlier.timeline && lsn >= earlier.lsn && differsAt(earlier)) {
+            return Optional.of(
+                    member + " has been rolled back and written to since: its WAL is not what it was when " + had);
+        }
         long shared = left.getOrDefault(earlier.timeline, lsn);
         return shared >= earlier.lsn
                 ? Optional.empty()
                 : Optional.of(member + " has been rolled back: it lacks " + Amounts.formatBytes(earlier.lsn - shared)
                         + " of WAL, from " + format(shared) + " to where " + had);
+    }
+
+    /** An older copy of the files stays on its timeline, and soon passes the earlier LSN with other records. */
+    private boolean differsAt(WalPosition earlier) {
+        String now = digests.get(earlier.lsn);
+        String then = earlier.digests.get(earlier.lsn);
+        return now != null && then != null && !now.equals(then);
     }
 
     /** How much WAL a standby has replayed on a timeline after this server's history left it. */
@@ -83,7 +117,7 @@ record WalPosition(String member, String systemIdentifier, long timeline, long l
         return (Long.parseLong(text.substring(0, slash), 16) << 32) | Long.parseLong(text.substring(slash + 1), 16);
     }
 
-    private static String format(long lsn) {
+    static String format(long lsn) {
         return String.format(Locale.ROOT, "%X/%X", lsn >>> 32, lsn & 0xFFFF_FFFFL);
     }
 }

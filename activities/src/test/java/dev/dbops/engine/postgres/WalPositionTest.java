@@ -49,7 +49,7 @@ class WalPositionTest {
         Random random = new Random(1);
         for (int draw = 0; draw < 500; draw++) {
             WalPosition position =
-                    new WalPosition("pg-0", "7", 1 + random.nextInt(1000), random.nextLong() >>> 1, Map.of());
+                    new WalPosition("pg-0", "7", 1 + random.nextInt(1000), random.nextLong() >>> 1, Map.of(), Map.of());
 
             assertThat(WalPosition.of(position.toRecord())).isEqualTo(position);
         }
@@ -67,6 +67,24 @@ class WalPositionTest {
         assertThat(PostgresImage.otherCollations("libc " + present + "\nbytewise " + bytewise, "libc " + wanted)
                         .isPresent())
                 .isEqualTo(refused);
+    }
+
+    @Test
+    void otherWalBeforeTheRecordedLsnIsALossUnlessItsSegmentHasGone() {
+        WalPosition earlier = WalPosition.of(
+                parse("position 7 00000001 0/500;digest 0/500 aaaaaaaa").toRecord());
+
+        assertThat(parse("position 7 00000001 0/900;digest 0/500 bbbbbbbb").lacks(earlier))
+                .get()
+                .asString()
+                .contains("rolled back and written to since");
+        assertThat(parse("position 7 00000001 0/900;digest 0/500 aaaaaaaa").lacks(earlier))
+                .isEmpty();
+        assertThat(parse("position 7 00000001 0/900;digest 0/500 ").lacks(earlier))
+                .isEmpty();
+        assertThat(parse("position 7 00000002 0/900;left 1 0/600;digest 0/500 bbbbbbbb")
+                        .lacks(earlier))
+                .isEmpty();
     }
 
     private static WalPosition parse(String output) {
