@@ -85,7 +85,9 @@ public record HandoverJob(Site site) {
     public void removeAll() {
         List<Job> jobs = Lookup.list(site.api().batch().v1().jobs(), site.namespace(), OWNER_LABEL + "=" + owner());
         Optional<Job> kept = jobs.stream()
-                .max(Comparator.comparing(job -> job.getMetadata().getCreationTimestamp()))
+                .max(Comparator.comparing((Job job) -> job.getMetadata().getCreationTimestamp())
+                        // Timestamps have whole seconds, and a Job that went well follows one that failed.
+                        .thenComparing(job -> !commandFailed(job)))
                 .filter(this::commandFailed);
         for (Job job : jobs) {
             if (!kept.equals(Optional.of(job))) {

@@ -95,7 +95,9 @@ final class Rules {
                 && cluster.chronicle().departed().contains("db-1")) {
             assertThat(leftovers).as("the leftovers of %s", status).contains("the data of db-1");
         }
-        cluster.all(Job.class).forEach(backup -> assertThat(leftovers).contains(Pods.name(backup)));
+        cluster.all(Job.class).stream()
+                .filter(Rules::isBackup)
+                .forEach(backup -> assertThat(leftovers).contains(Pods.name(backup)));
         if (!cluster.primaries().equals(primariesBefore)) {
             assertThat(leftovers).as("the leftovers of %s", status).contains("primary");
         }
