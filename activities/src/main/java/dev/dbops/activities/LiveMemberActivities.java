@@ -6,9 +6,9 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Disruption;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.Health;
+import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
-import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.PodId;
 import dev.dbops.cluster.Scope;
 import dev.dbops.cluster.Workload;
@@ -63,7 +63,7 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
                             scope, live, look, next.stream().map(Member::name).toList(), outage)
                     .or(() -> runningBackup(scope, next));
             if (obstacle.isPresent()) {
-                if (component.workload().has(Workload.OperatorTrait.ROLLS_REPLICAS)) { // it may have begun with another
+                if (component.workload().has(Workload.Trait.ROLLS_REPLICAS)) { // it may have begun with another
                     casualties.check(
                             look.site(),
                             component.members().stream()
@@ -213,7 +213,7 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
     private static boolean othersAreBack(Component component, List<Member> going) {
         return going.size() == 1
                 && component.workload().rollout() == Workload.ReplacedBy.BY_DBOPS
-                && component.database().obstacle(Obstacle.NO_HANDOVER).isEmpty()
+                && component.database().limitation(Limitation.NO_HANDOVER).isEmpty()
                 && component.members().stream().anyMatch(member -> !member.leads() && member.ready());
     }
 

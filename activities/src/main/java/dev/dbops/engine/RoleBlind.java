@@ -3,8 +3,8 @@ package dev.dbops.engine;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
+import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Names;
-import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
@@ -123,7 +123,7 @@ public record RoleBlind(
         return new DatabaseState(
                 observe(site).members(),
                 List.of(),
-                Map.of(Obstacle.NO_HANDOVER, site.component() + " " + why),
+                Map.of(Limitation.NO_HANDOVER, site.component() + " " + why),
                 Topology.ROLE_BLIND,
                 null);
     }
@@ -142,7 +142,7 @@ public record RoleBlind(
             return survey.plusHazards(List.of(roleBlind(
                     seen,
                     seen.database()
-                                    .obstacle(Obstacle.NO_HANDOVER)
+                                    .limitation(Limitation.NO_HANDOVER)
                                     .orElse(seen.name() + " runs " + database
                                             + (siblings.isEmpty()
                                                     ? " in several pods"

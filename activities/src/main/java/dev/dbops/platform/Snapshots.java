@@ -6,9 +6,8 @@ import static java.util.stream.Collectors.toMap;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Database;
 import dev.dbops.cluster.Health;
-import dev.dbops.cluster.Lag;
+import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Member;
-import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Topology;
 import dev.dbops.engine.Storage;
@@ -33,7 +32,7 @@ final class Snapshots {
             return reading;
         }
         MemberState silent = MemberState.silent(
-                "no longer shows its role: " + reading.obstacles().get(Obstacle.NO_HANDOVER));
+                "no longer shows its role: " + reading.limitations().get(Limitation.NO_HANDOVER));
         return new DatabaseState(
                 reading.members().keySet().stream().collect(toMap(name -> name, name -> silent)), List.of());
     }
@@ -57,9 +56,7 @@ final class Snapshots {
                 topology,
                 engine.container(),
                 reading.doubts(),
-                reading.obstacles().get(Obstacle.VOLATILE_DATA),
-                engine.handoverObstacle().orElse(reading.obstacles().get(Obstacle.NO_HANDOVER)),
-                reading.obstacles().get(Obstacle.NO_SPARE_MEMBER),
+                reading.with(Limitation.NO_HANDOVER, engine.handoverObstacle()).limitations(),
                 reading.opens(),
                 topology == Topology.ROLE_BLIND
                         || (topology.hasRoles() && engine.dataCheck().isEmpty()),
@@ -83,7 +80,7 @@ final class Snapshots {
 
     private static Member member(Pod pod, MemberState report, boolean outdated) {
         boolean ready = Pods.ready(pod);
-        Lag lag = report.lag();
+
         Optional<String> hopeless = Pods.cannotStart(pod);
         boolean playsItsPart = report.health() == Health.HEALTHY || report.health() == Health.LAGGING;
         Health health = playsItsPart && !ready && !report.explainsUnreadiness() ? Health.AILING : report.health();
@@ -94,12 +91,11 @@ final class Snapshots {
                 ready,
                 report.role(),
                 health,
-                lag != null && lag.unit() == Lag.Unit.BYTES ? lag.amount() : null,
                 hopeless.orElse(detail),
                 hopeless.isPresent() || report.cannotStart(),
                 report.ineligible(),
                 outdated || report.outdated(),
-                lag,
+                report.lag(),
                 pod.getSpec().getNodeName(),
                 null,
                 null);

@@ -24,7 +24,7 @@ public record AutoStart(WorkflowClient temporal, String taskQueue) {
         Target target = request.target();
         Map<String, Object> memo = new HashMap<>(StatusMemo.entries(OperationStatus.submitted(
                 id, request.type(), target.namespace(), target.cluster(), false, Instant.now())));
-        memo.putAll(new Origin(annotation + ": auto", null, null).memo());
+        memo.putAll(new Origin(annotation + ": auto", null, null, null).memo());
         WorkflowOptions options = WorkflowOptions.newBuilder()
                 .setWorkflowId(id)
                 .setTaskQueue(taskQueue)

@@ -221,8 +221,7 @@ public abstract class WorkloadComponent<T extends HasMetadata> implements Manage
                 pending.orElse(null),
                 pacing,
                 revision,
-                Managers.ofSource(workload).orElse(null),
-                Set.of());
+                Managers.ofSource(workload).orElse(null));
     }
 
     Optional<String> unobserved(T workload, @Nullable Long observedGeneration) {

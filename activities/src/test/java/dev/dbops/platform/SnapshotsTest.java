@@ -3,7 +3,7 @@ package dev.dbops.platform;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.cluster.Health;
-import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Topology;
 import dev.dbops.spi.DatabaseState;
@@ -18,7 +18,7 @@ class SnapshotsTest {
     @Test
     void toAPlanThatCountsOnRolesAMemberThatCanNoLongerBeAskedIsSilent() {
         DatabaseState blind = new DatabaseState(
-                READY, List.of(), Map.of(Obstacle.NO_HANDOVER, "db refuses the login"), Topology.ROLE_BLIND, null);
+                READY, List.of(), Map.of(Limitation.NO_HANDOVER, "db refuses the login"), Topology.ROLE_BLIND, null);
 
         DatabaseState insisted = Snapshots.insistingOnRoles(blind);
 

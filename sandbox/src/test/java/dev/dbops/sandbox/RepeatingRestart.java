@@ -36,7 +36,7 @@ public final class RepeatingRestart extends Operation implements RepeatingWorkfl
                             WorkflowOptions.newBuilder()
                                     .setTaskQueue(cluster.name())
                                     .build())
-                    .run(new RestartRequest(Target.of(cluster.name(), "db"), Options.DEFAULT));
+                    .run(RestartRequest.of(Target.of(cluster.name(), "db"), Options.DEFAULT));
         }
     }
 

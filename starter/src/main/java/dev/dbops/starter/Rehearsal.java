@@ -65,7 +65,7 @@ public final class Rehearsal {
         static final OperationStatus STATUS = OperationStatus.submitted(
                         "id", OperationType.STOP, "default", "pg", false, Instant.EPOCH)
                 .withSteps(List.of(
-                        new StepStatus("step", StepStatus.State.SUCCEED, "done", Instant.EPOCH, Instant.EPOCH)));
+                        new StepStatus("step", StepStatus.State.SUCCEED, "done", Instant.EPOCH, Instant.EPOCH, null)));
 
         @Override
         public void getSystemInfo(GetSystemInfoRequest request, StreamObserver<GetSystemInfoResponse> reply) {

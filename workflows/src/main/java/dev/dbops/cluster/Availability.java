@@ -1,55 +1,37 @@
 package dev.dbops.cluster;
 
-import com.fasterxml.jackson.annotation.JsonCreator;
-import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.annotation.JsonAlias;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Which operations the cluster's present state allows.
  *
  * @param state the state in words, such as "stopped"
- * @param allows the needs that it meets, each written as the operations of 0.1.0 that have it, which is all that 0.1.0 can read
- * @param passing whether the state ends by itself, and so is worth waiting out
- * @param held whether another tool's operation has the cluster, which is waited for like a place in the queue
+ * @param passing whether the state ends by itself, and so is worth waiting for
+ * @param held whether another tool's operation is running on the cluster
  */
-public record Availability(String state, List<String> allows, boolean passing, boolean held) {
-    /** The states from which an operation may begin. Each platform says which of these its present state is. */
+public record Availability(String state, List<Need> allows, boolean passing, boolean held) {
+    /** The states from which an operation may begin. The aliases are what 0.1.0 and 0.2.0 stored. */
     public enum Need {
-        RUNNING("Switchover", "Restart", "Scale", "Resize", "Upgrade"),
+        @JsonAlias({"Switchover", "Restart", "Scale", "Resize", "Upgrade"})
+        RUNNING("switchover, restart, scale, resize, upgrade"),
+        @JsonAlias({"Reconfigure", "Expand"})
+        RUNNING_OR_UPDATING("reconfigure, expand"),
+        @JsonAlias("Start")
+        STARTABLE("start"),
+        @JsonAlias("Stop")
+        STOPPABLE("stop");
 
-        RUNNING_OR_UPDATING("Reconfigure", "Expand"),
-        STARTABLE("Start"),
-        STOPPABLE("Stop");
+        private final String examples;
 
-        private final String operations;
-
-        Need(String... operations) {
-            this.operations = String.join(" ", operations);
-        }
-
-        @JsonCreator
-        static Need of(String operation) {
-            return Stream.of(values())
-                    .filter(need -> need.operations().anyMatch(operation::equals))
-                    .findFirst()
-                    .orElse(RUNNING);
-        }
-
-        @JsonValue
-        String stored() {
-            return operations().findFirst().orElseThrow();
-        }
-
-        private Stream<String> operations() {
-            return Stream.of(operations.split(" "));
+        Need(String examples) {
+            this.examples = examples;
         }
     }
 
     public static Availability of(String state, boolean passing, List<Need> met) {
-        return new Availability(state, met.stream().flatMap(Need::operations).toList(), passing, false);
+        return new Availability(state, met, passing, false);
     }
 
     public static Availability heldBy(String holder) {
@@ -66,11 +48,11 @@ public record Availability(String state, List<String> allows, boolean passing, b
 
     /** Why an operation with this need may not run now, if it may not. */
     public Optional<String> obstacleTo(Need need) {
-        String only = allows.isEmpty()
-                ? ""
-                : ", which allows only " + Names.list(allows).toLowerCase(Locale.ROOT);
-        return need.operations().anyMatch(allows::contains)
+        List<String> allowed =
+                allows.stream().distinct().map(each -> each.examples).toList();
+        return allows.contains(need)
                 ? Optional.empty()
-                : Optional.of("the cluster is " + state + only);
+                : Optional.of("the cluster is " + state
+                        + (allowed.isEmpty() ? "" : ", which allows only " + Names.list(allowed)));
     }
 }

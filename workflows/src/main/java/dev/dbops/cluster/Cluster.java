@@ -26,12 +26,6 @@ public record Cluster(
         List<String> poolers,
         List<String> accepted) {
 
-    /** One without a window, a restriction, a backup or a pooler. */
-    public Cluster(
-            ClusterRef ref, String server, String platform, Availability availability, List<Component> components) {
-        this(ref, server, platform, availability, components, List.of(), List.of(), false, List.of(), List.of());
-    }
-
     /** The first that rules this operation out for one of the named components, or for any where none is named. */
     public Optional<Restriction> restriction(String verb, List<String> names) {
         return restrictions.stream()

@@ -21,11 +21,6 @@ public record Component(
         this(name, workload, database, members, null);
     }
 
-    /** Every snapshot that a run plans from is, unless 0.1.0 began the run. Planners keep its rules for such a run. */
-    public boolean surveyed() {
-        return survey != null;
-    }
-
     public Component with(Survey survey) {
         return new Component(name, workload, database, members, survey);
     }
@@ -70,7 +65,7 @@ public record Component(
 
     /** Refuses a plan that needs a switchover where there is no way to make one. */
     public void requireHandover() {
-        database.obstacle(Obstacle.NO_HANDOVER).ifPresent(why -> {
+        database.limitation(Limitation.NO_HANDOVER).ifPresent(why -> {
             throw new Refusal("the primary of " + name + " would have to move, but " + why);
         });
     }

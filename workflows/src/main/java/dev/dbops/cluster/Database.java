@@ -1,15 +1,17 @@
 package dev.dbops.cluster;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the engine says of a component as a whole. The reason for each {@link Obstacle} is in the field that 0.1.0 reads.
+ * What the engine says of a component as a whole.
  *
  * @param engine its name, "profile" or "none"
  * @param container the container that runs the database
  * @param doubts reasons to disrupt nothing, such as role labels that contradict the database
+ * @param limitations each with its reason
  * @param opens where its version limits the images that can open its data
  * @param unasked whether all that is known of its health is what Kubernetes says
  * @param checksData whether it can be asked if it still holds its data
@@ -20,21 +22,12 @@ public record Database(
         Topology topology,
         String container,
         List<String> doubts,
-        @Nullable String volatileData,
-
-        @Nullable String handoverObstacle,
-        @Nullable String restartObstacle,
+        Map<Limitation, String> limitations,
         @Nullable Versions opens,
         boolean unasked,
         boolean checksData,
         boolean checksImages) {
-    public Optional<String> obstacle(Obstacle code) {
-        return Optional.ofNullable(
-                switch (code) {
-                    case VOLATILE_DATA -> volatileData;
-
-                    case NO_HANDOVER -> handoverObstacle;
-                    case NO_SPARE_MEMBER -> restartObstacle;
-                });
+    public Optional<String> limitation(Limitation kind) {
+        return Optional.ofNullable(limitations.get(kind));
     }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * One pod of a component.
  *
  * @param uid null where the pod does not exist
- * @param lagBytes the lag, where the engine counts it in bytes
+ *
  * @param detail why it is not healthy, as the end of a sentence that begins with its name
  * @param cannotStart whether waiting is unlikely to help, as with an image that cannot be pulled
  * @param ineligible why it may not become primary, if it may not
@@ -24,7 +24,7 @@ public record Member(
         boolean ready,
         Role role,
         Health health,
-        @Nullable Long lagBytes,
+
         @Nullable String detail,
         boolean cannotStart,
         @Nullable String ineligible,
@@ -39,20 +39,7 @@ public record Member(
 
     public static Member absent(String name) {
         return new Member(
-                name,
-                null,
-                false,
-                Role.UNKNOWN,
-                Health.DOWN,
-                null,
-                "has no pod",
-                false,
-                null,
-                false,
-                null,
-                null,
-                null,
-                null);
+                name, null, false, Role.UNKNOWN, Health.DOWN, "has no pod", false, null, false, null, null, null, null);
     }
 
     public static Optional<String> firstProblem(List<Member> members) {
@@ -60,6 +47,11 @@ public record Member(
                 .filter(member -> !member.healthy())
                 .map(Member::condition)
                 .findFirst();
+    }
+
+    /** Null unless the engine counts lag in bytes. */
+    public @Nullable Long lagBytes() {
+        return lag != null && lag.unit() == Lag.Unit.BYTES ? lag.amount() : null;
     }
 
     public boolean leads() {
@@ -77,20 +69,7 @@ public record Member(
 
     public Member surveyed(@Nullable String zone, Template running) {
         return new Member(
-                name,
-                uid,
-                ready,
-                role,
-                health,
-                lagBytes,
-                detail,
-                cannotStart,
-                ineligible,
-                outdated,
-                lag,
-                node,
-                zone,
-                running);
+                name, uid, ready, role, health, detail, cannotStart, ineligible, outdated, lag, node, zone, running);
     }
 
     public PodId pod() {

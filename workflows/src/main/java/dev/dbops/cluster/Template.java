@@ -14,11 +14,6 @@ public record Template(
     /** One container. */
     public record ContainerSpec(String name, String image, Resources resources) {}
 
-    /** One without init containers. */
-    public Template(List<ContainerSpec> containers, @Nullable String serviceVersion) {
-        this(containers, serviceVersion, List.of());
-    }
-
     /** An init container too. */
     public ContainerSpec container(String name) {
         return allContainers().stream()

@@ -39,9 +39,6 @@ public sealed interface TemplateValue {
             String container,
             String image,
             @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> alongside) implements TemplateValue {
-        public Image(String container, String image) {
-            this(container, image, List.of());
-        }
 
         /** Those alongside that have another image there, or are gone, are left out. */
         @Override

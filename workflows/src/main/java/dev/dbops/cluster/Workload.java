@@ -34,8 +34,7 @@ public record Workload(
         @Nullable String pending,
         @Nullable Pacing pacing,
         @Nullable Revision revision,
-        @Nullable Deployer deployer,
-        Set<OperatorTrait> operatorTraits) {
+        @Nullable Deployer deployer) {
 
     /**
      * The version of the template from which the controller makes pods now.
@@ -78,19 +77,11 @@ public record Workload(
         /** The claims of a member that is scaled in go with it, as part of its leaving. A stop keeps them. */
         RETIRES_CLAIMS,
         /** A Deployment's one pod has a persistent volume, so no second pod may start beside it. */
-        EXCLUSIVE_VOLUME
-    }
-
-    /** More such facts. They have a field of their own, since 0.1.0 cannot read a trait that it does not know. */
-    public enum OperatorTrait {
-        /** The operator takes an image and no version, and has rules of its own for it and for resources. */
+        EXCLUSIVE_VOLUME,
+        /** The operator takes an image and no version, and has rules of its own for images and resources. */
         TAKES_IMAGES,
-        /** The operator replaces outdated replicas by itself, in its own order. It can be made to leave only the primary to dbops. */
+        /** The operator replaces outdated replicas by itself, in its own order. It can be told to leave the primary to dbops. */
         ROLLS_REPLICAS
-    }
-
-    public boolean has(OperatorTrait trait) {
-        return operatorTraits.contains(trait);
     }
 
     public boolean has(Trait trait) {

@@ -1,11 +1,12 @@
 package dev.dbops.describe;
 
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
+
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.ClusterActivities;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.lifecycle.QueueActivities;
 import dev.dbops.temporal.Stubs;
-import dev.dbops.temporal.VersionMarker;
 import java.time.Duration;
 
 /** Takes no turn in the queue, so it answers while an operation runs. */
@@ -15,8 +16,7 @@ public final class DescribeWorkflowImpl implements DescribeWorkflow {
     @Override
     public Description run(ClusterRef cluster) {
         ClusterActivities clusters = Stubs.of(ClusterActivities.class, "look at " + cluster, LIMIT);
-        Cluster seen =
-                VersionMarker.SAFE_BY_DEFAULT.applies() ? clusters.survey(cluster, false) : clusters.observe(cluster);
+        Cluster seen = SAFE_BY_DEFAULT.applies() ? clusters.survey(cluster, false) : clusters.observe(cluster);
         return Description.of(
                 seen, Stubs.of(QueueActivities.class, "read the queue", LIMIT).readQueue(cluster));
     }

@@ -58,12 +58,7 @@ public record Description(
             @Nullable Lag lag,
             @Nullable String image,
             @Nullable String node,
-            @Nullable String zone) {
-        /** Programs written for 0.1.0 may call this. */
-        public MemberView(String name, Role role, boolean ready, @Nullable Long lagBytes, @Nullable String problem) {
-            this(name, role, ready, lagBytes, problem, null, null, null, null);
-        }
-    }
+            @Nullable String zone) {}
 
     public static Description of(Cluster cluster, List<String> queue) {
         return new Description(

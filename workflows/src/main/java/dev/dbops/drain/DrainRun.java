@@ -1,5 +1,6 @@
 package dev.dbops.drain;
 
+import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -18,7 +19,6 @@ import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.Origin;
 import dev.dbops.operation.Phase;
 import dev.dbops.temporal.Stubs;
-import dev.dbops.temporal.VersionMarker;
 import dev.dbops.time.Times;
 import io.temporal.failure.ActivityFailure;
 import io.temporal.failure.ApplicationFailure;
@@ -58,7 +58,7 @@ final class DrainRun {
                 return new Drained(found, publish(Phase.SUCCEED, "dry run: nothing was changed"));
             }
             awaitItsTime();
-            boolean refusesHarm = VersionMarker.REFUSES_HARM.applies();
+            boolean refusesHarm = REFUSES_HARM.applies();
             if (refusesHarm) {
                 movePrimariesFirst();
             }

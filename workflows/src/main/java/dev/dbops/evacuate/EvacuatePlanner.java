@@ -2,8 +2,8 @@ package dev.dbops.evacuate;
 
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Member;
-import dev.dbops.cluster.Obstacle;
 import dev.dbops.failure.Refusal;
 import dev.dbops.lifecycle.Label;
 import dev.dbops.lifecycle.Plan;
@@ -144,7 +144,7 @@ final class EvacuatePlanner {
 
     private static boolean canHandOver(Component component, Occupancy occupancy, List<Member> movable) {
         return occupancy.of(component).stream().anyMatch(Member::leads)
-                && component.database().obstacle(Obstacle.NO_HANDOVER).isEmpty()
+                && component.database().limitation(Limitation.NO_HANDOVER).isEmpty()
                 && (!occupancy.holdsAllOf(component) || movable.stream().anyMatch(member -> !member.leads()));
     }
 

@@ -1,8 +1,8 @@
 package dev.dbops.evacuate;
 
 import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Member;
-import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Workload;
 import dev.dbops.lifecycle.Run;
@@ -68,12 +68,12 @@ public record Occupancy(String node, boolean cordoned, List<Resident> residents)
         }
         return component
                 .database()
-                .obstacle(Obstacle.NO_SPARE_MEMBER)
+                .limitation(Limitation.NO_SPARE_MEMBER)
                 .map(why -> "cannot be spared: " + why)
                 .or(() -> resident(member).map(Resident::tie))
                 .or(() -> component
                         .database()
-                        .obstacle(Obstacle.NO_HANDOVER)
+                        .limitation(Limitation.NO_HANDOVER)
                         .filter(why -> member.leads())
                         .map(why -> "is the primary, and " + why));
     }

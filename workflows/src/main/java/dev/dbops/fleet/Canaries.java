@@ -1,5 +1,7 @@
 package dev.dbops.fleet;
 
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
+
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.ClusterActivities;
 import dev.dbops.cluster.ClusterRef;
@@ -8,7 +10,6 @@ import dev.dbops.failure.Failures;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationType;
 import dev.dbops.temporal.Stubs;
-import dev.dbops.temporal.VersionMarker;
 import io.temporal.failure.ActivityFailure;
 import io.temporal.workflow.CancellationScope;
 import java.time.Duration;
@@ -25,10 +26,7 @@ final class Canaries {
         try {
             ClusterActivities clusters = Stubs.of(ClusterActivities.class, "look at the canary " + canary, LIMIT);
             return problem(
-                    operation,
-                    VersionMarker.SAFE_BY_DEFAULT.applies()
-                            ? clusters.survey(canary, false)
-                            : clusters.observe(canary));
+                    operation, SAFE_BY_DEFAULT.applies() ? clusters.survey(canary, false) : clusters.observe(canary));
         } catch (ActivityFailure unseen) {
             CancellationScope.throwCanceled();
             return Optional.of(Failures.message(unseen));

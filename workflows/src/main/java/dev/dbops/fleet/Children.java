@@ -86,7 +86,7 @@ public final class Children {
 
     private Map<String, Object> memo(ClusterRef cluster) {
         Map<String, Object> memo = new TreeMap<>(
-                new Origin(from.origin().requestedBy(), from.origin().schedule(), fleetId).memo());
+                new Origin(from.origin().requestedBy(), from.origin().schedule(), fleetId, null).memo());
         PlanKeys confirmed = from.confirmed().get(cluster.namespace() + "/" + cluster.name());
         if (confirmed != null) {
             memo.put(PlanKeys.CONFIRMED, confirmed);

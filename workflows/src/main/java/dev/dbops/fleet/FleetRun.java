@@ -1,11 +1,12 @@
 package dev.dbops.fleet;
 
+import static dev.dbops.temporal.VersionMarker.FLEET_IN_BATCHES;
+
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.operation.Phase;
 import dev.dbops.temporal.Stubs;
-import dev.dbops.temporal.VersionMarker;
 import dev.dbops.time.Durations;
 import io.temporal.failure.ActivityFailure;
 import io.temporal.failure.ApplicationFailure;
@@ -38,8 +39,7 @@ final class FleetRun {
         this.clusters = from.targets().clusters();
         this.children = new Children(request::operationFor, from);
         this.load = Load.of(request.operation());
-        this.inBatches =
-                Math.min(pace.atATime(), clusters.size()) > load.perTask() && VersionMarker.FLEET_IN_BATCHES.applies();
+        this.inBatches = Math.min(pace.atATime(), clusters.size()) > load.perTask() && FLEET_IN_BATCHES.applies();
         this.soaked = from.tally().soaked() || pace.canary() == 0;
     }
 

@@ -1,5 +1,6 @@
 package dev.dbops.hazard;
 
+import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.cluster.Cluster;
@@ -25,24 +26,23 @@ import java.util.stream.Stream;
 public final class Hazards {
     private final Component component;
     private final Survey survey;
-    private final boolean refusesHarm;
+
     private final Set<Hazard> met = new LinkedHashSet<>();
     private final Map<String, String> changed = new TreeMap<>();
     private final Set<String> restarted = new HashSet<>();
     private boolean switchedOver;
     private boolean stops;
 
-    private Hazards(Component component, boolean refusesHarm) {
+    private Hazards(Component component) {
         this.component = component;
-        this.refusesHarm = refusesHarm;
+
         this.survey = requireNonNullElse(component.survey(), Survey.STATELESS);
     }
 
-    /** For {@code refusesHarm}, see {@link dev.dbops.temporal.VersionMarker#REFUSES_HARM}. */
-    public static List<Hazard> of(List<Disturbance> disturbances, Cluster cluster, boolean refusesHarm) {
+    public static List<Hazard> of(List<Disturbance> disturbances, Cluster cluster) {
         Map<String, Hazards> judges = new LinkedHashMap<>();
         for (Disturbance disturbance : disturbances) {
-            judges.computeIfAbsent(disturbance.component(), name -> new Hazards(cluster.component(name), refusesHarm))
+            judges.computeIfAbsent(disturbance.component(), name -> new Hazards(cluster.component(name)))
                     .judge(disturbance);
         }
         return judges.values().stream().flatMap(judge -> judge.met.stream()).toList();
@@ -108,14 +108,14 @@ public final class Hazards {
         nextDeploy().ifPresent(met::remove);
         changed.putAll(change.fields());
         nextDeploy().ifPresent(met::add);
-        if (refusesHarm && !stops) {
+        if (REFUSES_HARM.applies() && !stops) {
             meet(HazardCode.UNCHECKED); // or the last look would fail for it, with the change made
         }
     }
 
     private Optional<Hazard> nextDeploy() {
         return NextDeploy.duringOperation(component, changed, stops)
-                .filter(hazard -> refusesHarm)
+                .filter(hazard -> REFUSES_HARM.applies())
                 .or(() -> NextDeploy.afterChanging(component, changed, stops));
     }
 
@@ -123,7 +123,7 @@ public final class Hazards {
         stops = true;
         DataSafety.ofStopping(component).ifPresent(met::add);
         startAgain(component.memberNames());
-        if (refusesHarm) {
+        if (REFUSES_HARM.applies()) {
             meet(HazardCode.ROLE_BLIND, HazardCode.UNCHECKED);
         }
         outage(title() + " is down until it is started");

@@ -1,5 +1,7 @@
 package dev.dbops.hazard;
 
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
+
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Deployer;
 import dev.dbops.cluster.Hazard;
@@ -65,7 +67,7 @@ final class NextDeploy {
     static Optional<Hazard> afterChanging(Component component, Map<String, String> fields, boolean stops) {
         Workload workload = component.workload();
         Deployer deployer = workload.deployer();
-        if (deployer == null || !component.surveyed()) {
+        if (deployer == null || !SAFE_BY_DEFAULT.applies()) {
             return Optional.ofNullable(workload.managedBy())
                     .map(tool -> hazard(
                             tool + " manages " + workload.title() + " and may revert this change; make it there too"));

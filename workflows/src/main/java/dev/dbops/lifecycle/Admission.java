@@ -1,5 +1,6 @@
 package dev.dbops.lifecycle;
 
+import static dev.dbops.temporal.VersionMarker.FEWER_ROUND_TRIPS;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.cluster.Cluster;
@@ -12,7 +13,6 @@ import dev.dbops.manifest.ManifestClaim;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Phase;
-import dev.dbops.temporal.VersionMarker;
 import dev.dbops.time.Durations;
 import io.temporal.activity.LocalActivityOptions;
 import io.temporal.workflow.Workflow;
@@ -95,7 +95,7 @@ final class Admission {
 
     /** Refuses bad input before queueing. What depends on the cluster's state is judged when its turn has come. */
     Cluster check(Run run) {
-        boolean alone = VersionMarker.ONE_LOOK.applies()
+        boolean alone = FEWER_ROUND_TRIPS.applies()
                 && run.look(QueueActivities.class, queue -> queue.readQueue(run.cluster()))
                         .isEmpty();
         Cluster cluster = run.observe();

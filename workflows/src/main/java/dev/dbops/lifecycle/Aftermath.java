@@ -1,5 +1,6 @@
 package dev.dbops.lifecycle;
 
+import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
 import static java.util.stream.Collectors.joining;
 
 import dev.dbops.cluster.Component;
@@ -30,7 +31,7 @@ final class Aftermath {
     /** For once the steps have been undone. */
     void look() {
         Run run = new Run(execution, Run.Purpose.UNDO, new Deadline(TIME_TO_LOOK), "look at what is left");
-        if (!execution.acted() || LostPlace.caused(failure) || !run.refusesHarm()) {
+        if (!execution.acted() || LostPlace.caused(failure) || !REFUSES_HARM.applies()) {
             return;
         }
         try {

@@ -1,8 +1,9 @@
 package dev.dbops.lifecycle;
 
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
+
 import dev.dbops.failure.Refusal;
 import dev.dbops.operation.OperationRequest;
-import dev.dbops.temporal.VersionMarker;
 import io.temporal.workflow.Workflow;
 import io.temporal.workflow.WorkflowInfo;
 import org.jspecify.annotations.Nullable;
@@ -13,21 +14,16 @@ import org.jspecify.annotations.Nullable;
  * @param objection why the request is refused, if it is
  * @param reset whether the run is a person's reset to the start, which is not late however old the request is
  */
-record Arrival(@Nullable String objection, boolean reset, boolean safeByDefault) {
-    /**
-     * The record also keeps a 0.1.0 worker from taking the run up. It would pass over a version marker and go on in its own way,
-     * leaving a history that no release could replay; this it cannot pass over.
-     */
+record Arrival(@Nullable String objection, boolean reset) {
     static Arrival of(OperationRequest request) {
-        if (!VersionMarker.SAFE_BY_DEFAULT.applies()) {
-            return new Arrival(null, false, false);
+        if (!SAFE_BY_DEFAULT.applies()) {
+            return new Arrival(null, false);
         }
 
         WorkflowInfo info = Workflow.getInfo();
         return Workflow.sideEffect(
                 Arrival.class,
-                () -> new Arrival(
-                        objectionTo(request), !info.getRunId().equals(info.getOriginalExecutionRunId()), true));
+                () -> new Arrival(objectionTo(request), !info.getRunId().equals(info.getOriginalExecutionRunId())));
     }
 
     private static @Nullable String objectionTo(OperationRequest request) {

@@ -1,5 +1,7 @@
 package dev.dbops.lifecycle;
 
+import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
+
 import dev.dbops.cluster.DataPosition;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.failure.Failures;
@@ -55,7 +57,7 @@ final class DataChecks {
     }
 
     void check(String component, Run run) {
-        if (!run.refusesHarm()
+        if (!REFUSES_HARM.applies()
                 || !run.lastSeen().component(component).database().checksData()) {
             return;
         }

@@ -1,5 +1,7 @@
 package dev.dbops.lifecycle;
 
+import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
+
 import dev.dbops.cluster.ClusterActivities;
 import dev.dbops.cluster.ClusterActivities.Announcement;
 import dev.dbops.cluster.ClusterRef;
@@ -9,7 +11,6 @@ import dev.dbops.notify.NoticeActivities;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.Phase;
 import dev.dbops.temporal.Stubs;
-import dev.dbops.temporal.VersionMarker;
 import io.temporal.failure.ActivityFailure;
 import io.temporal.workflow.Async;
 import io.temporal.workflow.Promise;
@@ -56,7 +57,7 @@ final class Events {
     }
 
     private void queueNotice(String event, int approvals) {
-        if (request.options().dryRun() || !VersionMarker.REFUSES_HARM.applies()) {
+        if (request.options().dryRun() || !REFUSES_HARM.applies()) {
             return;
         }
         Function<NoticeActivities, Boolean> queue = notices -> {

@@ -1,5 +1,7 @@
 package dev.dbops.lifecycle;
 
+import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 import static java.util.Objects.requireNonNull;
 
 import dev.dbops.cluster.Cluster;
@@ -57,7 +59,7 @@ final class Execution {
         this.arrival = Arrival.of(request);
         this.progress = new Progress(request);
         Holds holds = request.options().holds();
-        Optional<Events> events = arrival.safeByDefault() ? Optional.of(new Events(request)) : Optional.empty();
+        Optional<Events> events = SAFE_BY_DEFAULT.applies() ? Optional.of(new Events(request)) : Optional.empty();
         this.gate = new Gate(
                 new Approvals(holds, progress, events), new Timing(holds, progress), new RunningBackups(progress));
     }
@@ -108,7 +110,7 @@ final class Execution {
             gate.before(step, run);
             verification.requireStanding(run);
             Impact impact = step.impact(cluster);
-            if (acted && run.refusesHarm()) {
+            if (acted && REFUSES_HARM.applies()) {
                 requireSafeToSwitchOver(impact, run);
             }
             data.before(impact, run);
@@ -133,7 +135,7 @@ final class Execution {
                 .filter(Disturbance.Switchover.class::isInstance)
                 .toList();
         if (!moves.isEmpty()) {
-            Hazards.of(moves, run.observe(), true).stream()
+            Hazards.of(moves, run.observe()).stream()
                     .filter(hazard -> hazard.is(HazardCode.NOT_REPLICATED) || hazard.is(HazardCode.BLOCKS_WRITES))
                     .map(hazard -> hazard.acceptedIfIn(accepted()))
                     .filter(Hazard::refuses)
@@ -145,7 +147,7 @@ final class Execution {
     }
 
     void perform(Plan plan, Run run) {
-        Hazards.requireAccepted(plan.judged(lastSeen(), run.accepted(), run.refusesHarm()).hazards().stream()
+        Hazards.requireAccepted(plan.judged(lastSeen(), run.accepted()).hazards().stream()
                 .filter(hazard -> hazard.is(HazardCode.DATA_LOSS))
                 .toList());
         int index = progress.append(
@@ -157,7 +159,7 @@ final class Execution {
                 },
                 lastSeen());
         for (Step step : plan.steps()) {
-            if (run.refusesHarm()) {
+            if (REFUSES_HARM.applies()) {
                 data.before(step.impact(lastSeen()), run);
             }
             take(step, index++, run);

@@ -155,7 +155,7 @@ public sealed interface Goal {
             return seen.members().stream()
                     .filter(member -> member.uid() != null && pods.contains(member.pod()))
                     // Such an operator may restart a lone server inside its pod.
-                    .filter(member -> member.outdated() || !seen.workload().has(Workload.OperatorTrait.ROLLS_REPLICAS))
+                    .filter(member -> member.outdated() || !seen.workload().has(Workload.Trait.ROLLS_REPLICAS))
                     .map(member -> member.name() + " has not been restarted")
                     .findFirst();
         }

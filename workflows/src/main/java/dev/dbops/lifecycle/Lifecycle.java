@@ -1,5 +1,8 @@
 package dev.dbops.lifecycle;
 
+import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
+
 import dev.dbops.cluster.Cluster;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.LostPlace;
@@ -78,7 +81,7 @@ public final class Lifecycle {
                 carryOut(admission.awaitGoAhead(checked));
                 return;
             } catch (RuntimeException failure) {
-                if (!execution.arrival.safeByDefault() || !LostPlace.caused(failure) || starts == MOST_STARTS) {
+                if (!SAFE_BY_DEFAULT.applies() || !LostPlace.caused(failure) || starts == MOST_STARTS) {
                     throw failure;
                 }
                 execution.forgetSteps();
@@ -91,7 +94,8 @@ public final class Lifecycle {
         Run run = execution.planning(execution.request.options().timeout(), "plan");
         Approvals approvals = execution.gate.approvals;
         progress.enter(Phase.CREATING, "planning");
-        approvals.requireApproved(() -> procedure.draft(admitted, run), run.safeByDefault() ? Label::key : Label::text);
+        approvals.requireApproved(
+                () -> procedure.draft(admitted, run), SAFE_BY_DEFAULT.applies() ? Label::key : Label::text);
         requireConfirmed(admitted, run);
         progress.dropPlan();
         Cluster cluster = admitted;
@@ -115,7 +119,7 @@ public final class Lifecycle {
     private void requireConfirmed(Cluster cluster, Run run) {
         PlanKeys confirmed = PlanKeys.confirmedForThisRun().orElse(null);
         if (confirmed == null
-                || !run.refusesHarm()
+                || !REFUSES_HARM.applies()
                 || execution.acted()
                 || cluster.availability().obstacleTo(procedure.need()).isPresent()) {
             return;

@@ -1,7 +1,8 @@
 package dev.dbops.lifecycle;
 
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
+
 import dev.dbops.cluster.Cluster;
-import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.hazard.Disturbance;
 import dev.dbops.hazard.Hazards;
@@ -52,11 +53,10 @@ public record Plan(List<Step> steps, List<Label> notes, List<Hazard> hazards) {
     }
 
     /** The plan with the hazards that it would meet on this cluster. Each is among the warnings too. */
-    public Plan judged(Cluster cluster, List<String> accepted, boolean refusesHarm) {
-        List<Hazard> met = Hazards.of(disturbances(cluster), cluster, refusesHarm).stream()
-                // A run that 0.1.0 began has no surveys, and its planners do the refusing.
-                .filter(hazard ->
-                        !hazard.refuses() || cluster.components().stream().allMatch(Component::surveyed))
+    public Plan judged(Cluster cluster, List<String> accepted) {
+        List<Hazard> met = Hazards.of(disturbances(cluster), cluster).stream()
+                // In 0.1.0 the planners refused, and hazards only warned.
+                .filter(hazard -> !hazard.refuses() || SAFE_BY_DEFAULT.applies())
                 .map(hazard -> hazard.acceptedIfIn(accepted))
                 .toList();
         return new Plan(steps, notes, List.of()).meeting(met);

@@ -1,5 +1,7 @@
 package dev.dbops.lifecycle;
 
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
+
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
@@ -22,7 +24,7 @@ final class Pooling {
     }
 
     static Plan foresee(Plan plan, Cluster cluster, Run run) {
-        if (!run.safeByDefault()) { // a further note would void an approval that 0.1.0 asked for
+        if (!SAFE_BY_DEFAULT.applies()) { // a further note would void an approval that 0.1.0 asked for
             return plan;
         }
         List<Disturbance> all = plan.disturbances(cluster);

@@ -1,5 +1,8 @@
 package dev.dbops.lifecycle;
 
+import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
+
 import dev.dbops.cluster.Availability;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Hazard;
@@ -38,7 +41,7 @@ public record Procedure(Availability.Need need, boolean queued, Planner planner,
     Plan plan(Cluster cluster, Run run) {
         OperationRequest request = run.execution().request;
         cluster.restriction(request.type().verb(), request.target().components())
-                .filter(restriction -> run.safeByDefault())
+                .filter(restriction -> SAFE_BY_DEFAULT.applies())
                 .ifPresent(restriction -> {
                     throw new Refusal("cannot " + request.summary() + ": " + restriction.reason());
                 });
@@ -48,12 +51,12 @@ public record Procedure(Availability.Need need, boolean queued, Planner planner,
         }
         Plan unjudged = planner.plan(cluster, run);
         // A planner may have looked again, as a rollout does once the controller has seen a deploy.
-        Plan plan = unjudged.judged(run.refusesHarm() ? run.lastSeen() : cluster, run.accepted(), run.refusesHarm());
+        Plan plan = unjudged.judged(REFUSES_HARM.applies() ? run.lastSeen() : cluster, run.accepted());
         if (plan.hazards().stream().anyMatch(Hazard::refuses)) {
             run.execution().progress.declare(plan.hazards());
             Hazards.requireAccepted(plan.hazards());
         }
-        if (run.refusesHarm()) {
+        if (REFUSES_HARM.applies()) {
             plan = CheckImage.ofUnapplied(plan, cluster).then(plan).note(cannotStand(cluster));
         }
         plan = Pooling.foresee(plan, cluster, run);

@@ -1,5 +1,7 @@
 package dev.dbops.lifecycle;
 
+import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
+
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.Member;
@@ -16,7 +18,6 @@ import dev.dbops.operation.StatusMemo;
 import dev.dbops.operation.StatusPage;
 import dev.dbops.operation.StepStatus;
 import dev.dbops.operation.StepStatus.State;
-import dev.dbops.temporal.VersionMarker;
 import dev.dbops.undo.Change;
 import dev.dbops.undo.Undoing;
 import io.temporal.workflow.Workflow;
@@ -186,7 +187,7 @@ final class Progress {
                         each.primary().map(Member::name).orElse(null),
                         each.workload().template()))
                 .toList();
-        if (request.options().dryRun() && VersionMarker.REFUSES_HARM.applies()) {
+        if (request.options().dryRun() && REFUSES_HARM.applies()) {
             show(plan);
         }
         plan.warnings().forEach(this::warn);
@@ -203,14 +204,15 @@ final class Progress {
     /** Lists more steps, and returns the index of the first. */
     int append(List<Step> more, String prefix, Cluster cluster) {
         int first = steps.size();
-        more.forEach(step -> steps.add(new StepStatus(prefix + step.nameIn(cluster), State.PENDING, "", null, null)));
+        more.forEach(
+                step -> steps.add(new StepStatus(prefix + step.nameIn(cluster), State.PENDING, "", null, null, null)));
         return first;
     }
 
     /** Returns the step's name as it is listed. */
     String start(int index) {
         String name = steps.get(index).name();
-        steps.set(index, new StepStatus(name, State.PROCESSING, "", now(), null));
+        steps.set(index, new StepStatus(name, State.PROCESSING, "", now(), null, null));
         say(name);
         return name;
     }

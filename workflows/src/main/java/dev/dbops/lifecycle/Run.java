@@ -1,5 +1,7 @@
 package dev.dbops.lifecycle;
 
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
+
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.ClusterActivities;
 import dev.dbops.cluster.ClusterRef;
@@ -8,7 +10,6 @@ import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Scope;
 import dev.dbops.cluster.Versions;
 import dev.dbops.temporal.Stubs;
-import dev.dbops.temporal.VersionMarker;
 import dev.dbops.time.Durations;
 import dev.dbops.undo.Change;
 import io.temporal.workflow.Workflow;
@@ -45,22 +46,14 @@ public record Run(Execution execution, Purpose purpose, Deadline deadline, Strin
     public Cluster observe() {
         return execution.saw(look(
                 ClusterActivities.class,
-                clusters -> safeByDefault() ? clusters.survey(cluster(), restoring()) : clusters.observe(cluster())));
+                clusters -> SAFE_BY_DEFAULT.applies()
+                        ? clusters.survey(cluster(), restoring())
+                        : clusters.observe(cluster())));
     }
 
     /** The last snapshot, however old, for what does not change. */
     public Cluster lastSeen() {
         return execution.lastSeen();
-    }
-
-    /** False for a run that 0.1.0 began; see {@link VersionMarker#SAFE_BY_DEFAULT}. */
-    public boolean safeByDefault() {
-        return execution.arrival.safeByDefault();
-    }
-
-    /** False for a run that an earlier release began; see {@link VersionMarker#REFUSES_HARM}. */
-    public boolean refusesHarm() {
-        return VersionMarker.REFUSES_HARM.applies();
     }
 
     /** The hazard codes that the request or the cluster accepts. */
@@ -170,7 +163,7 @@ public record Run(Execution execution, Purpose purpose, Deadline deadline, Strin
 
     /** Notes what the step has achieved, which must then stand until the end. */
     public void expect(Goal goal) {
-        if (purpose == Purpose.PLAN && safeByDefault()) {
+        if (purpose == Purpose.PLAN && SAFE_BY_DEFAULT.applies()) {
             execution.verification.expect(goal);
         }
     }

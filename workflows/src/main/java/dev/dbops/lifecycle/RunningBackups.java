@@ -1,5 +1,8 @@
 package dev.dbops.lifecycle;
 
+import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
+
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
@@ -9,7 +12,6 @@ import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.hazard.Disturbance;
-import dev.dbops.temporal.VersionMarker;
 import dev.dbops.time.Durations;
 import io.temporal.failure.ActivityFailure;
 import java.time.Duration;
@@ -25,7 +27,7 @@ final class RunningBackups {
     }
 
     void open(Plan plan, Cluster cluster, Run run) {
-        concerned = run.safeByDefault()
+        concerned = SAFE_BY_DEFAULT.applies()
                 && cluster.hasBackup()
                 && plan.disturbances(cluster).stream().anyMatch(each -> takesDown(each, cluster));
     }
@@ -48,8 +50,7 @@ final class RunningBackups {
             }
             Hazard unknown = HazardCode.UNCHECKED.blocking(
                     "cannot tell whether a backup is running: " + Failures.message(failure), "mend that");
-            if (VersionMarker.REFUSES_HARM.applies()
-                    && unknown.acceptedIfIn(run.accepted()).refuses()) {
+            if (REFUSES_HARM.applies() && unknown.acceptedIfIn(run.accepted()).refuses()) {
                 throw new Refusal(unknown.explain());
             }
             giveUp(unknown.message());
@@ -69,7 +70,7 @@ final class RunningBackups {
             return;
         }
         String waited = "waited " + Durations.format(limit) + " for the backup " + still + " to end";
-        if (!anythingChanged || VersionMarker.REFUSES_HARM.applies()) {
+        if (!anythingChanged || REFUSES_HARM.applies()) {
             throw new PermanentFailure(waited + (anythingChanged ? "" : ", and changed nothing") + Failures.NEXT
                     + "try again when it has ended, give a longer --timeout, or delete the backup if it is stuck");
         }

@@ -1,5 +1,7 @@
 package dev.dbops.lifecycle;
 
+import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
+
 import dev.dbops.cluster.Availability;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.HazardCode;
@@ -21,11 +23,9 @@ public record TakeBackup(String method, @Nullable String outage) implements Step
         Plan plan = Plan.forEach(
                 backups.findBackupMethods(cluster.ref()),
                 method -> Plan.of(new TakeBackup(
-                        method, run.refusesHarm() ? backups.findBackupOutage(cluster.ref(), method) : null)));
+                        method, REFUSES_HARM.applies() ? backups.findBackupOutage(cluster.ref(), method) : null)));
         // The steps that it goes before have been judged already.
-        return run.execution().request.options().backupFirst()
-                ? plan.judged(cluster, run.accepted(), run.refusesHarm())
-                : plan;
+        return run.execution().request.options().backupFirst() ? plan.judged(cluster, run.accepted()) : plan;
     }
 
     @Override

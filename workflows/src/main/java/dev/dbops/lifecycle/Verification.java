@@ -1,11 +1,11 @@
 package dev.dbops.lifecycle;
 
+import static dev.dbops.temporal.VersionMarker.FEWER_ROUND_TRIPS;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.LostPlace;
 import dev.dbops.failure.PermanentFailure;
-import dev.dbops.temporal.VersionMarker;
 import io.temporal.failure.TemporalFailure;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -58,7 +58,7 @@ final class Verification {
         byComponent.forEach((component, wanted) -> {
             Function<GoalActivities, List<String>> confirm =
                     activities -> activities.confirmGoals(run.scope(component), new GoalActivities.Goals(wanted));
-            (VersionMarker.QUICK_LAST_LOOK.applies()
+            (FEWER_ROUND_TRIPS.applies()
                             ? run.look(GoalActivities.class, confirm)
                             : confirm.apply(run.activities(GoalActivities.class)))
                     .forEach(run::warn);

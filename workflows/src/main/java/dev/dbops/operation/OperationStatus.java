@@ -52,64 +52,6 @@ public record OperationStatus(
         @Nullable String undoes,
         List<Hazard> hazards) {
 
-    /** One without hazards. */
-    public OperationStatus(
-            String id,
-            OperationType type,
-            String namespace,
-            String cluster,
-            Phase phase,
-            String progress,
-            String message,
-            List<StepStatus> steps,
-            List<String> warnings,
-            List<String> leftovers,
-            boolean accepted,
-            boolean refused,
-            boolean dryRun,
-            @Nullable String server,
-            Instant createdAt,
-            @Nullable Instant startedAt,
-            @Nullable Instant finishedAt,
-            List<SavedComponent> lastConfiguration,
-            List<Change> changes,
-            @Nullable Hold hold,
-            List<Approval> approvals,
-            @Nullable String requestedBy,
-            @Nullable String reason,
-            @Nullable String schedule,
-            @Nullable String fleet,
-            @Nullable String undoes) {
-        this(
-                id,
-                type,
-                namespace,
-                cluster,
-                phase,
-                progress,
-                message,
-                steps,
-                warnings,
-                leftovers,
-                accepted,
-                refused,
-                dryRun,
-                server,
-                createdAt,
-                startedAt,
-                finishedAt,
-                lastConfiguration,
-                changes,
-                hold,
-                approvals,
-                requestedBy,
-                reason,
-                schedule,
-                fleet,
-                undoes,
-                List.of());
-    }
-
     /** Before any worker has seen it. */
     public static OperationStatus submitted(
             String id, OperationType type, String namespace, String cluster, boolean dryRun, Instant at) {
@@ -139,7 +81,8 @@ public record OperationStatus(
                 null,
                 null,
                 null,
-                null);
+                null,
+                List.of());
     }
 
     public OperationStatus withSteps(List<StepStatus> steps) {

@@ -2,7 +2,6 @@ package dev.dbops.operation;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Names;
 import dev.dbops.failure.Refusal;
@@ -11,6 +10,7 @@ import dev.dbops.time.Durations;
 import dev.dbops.undo.Undoing;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,16 +35,15 @@ public record Options(
         Holds holds,
         @Nullable String reason,
         @Nullable Undoing undoes,
-        // Left out when empty, since a 0.1.0 worker refuses a field that it does not know.
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> accept,
-        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean requirePoolerHold,
-        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean backupFirst) {
+        List<String> accept,
+        boolean requirePoolerHold,
+        boolean backupFirst) {
     private static final Duration TIMEOUT = Duration.ofMinutes(30);
     private static final Duration MEMBER_TIMEOUT = Duration.ofMinutes(5);
     private static final int LONGEST_REASON = 500;
 
     public static final Options DEFAULT =
-            new Options(TIMEOUT, MEMBER_TIMEOUT, null, null, false, Holds.NONE, null, null);
+            new Options(TIMEOUT, MEMBER_TIMEOUT, null, null, false, Holds.NONE, null, null, List.of(), false, false);
 
     public Options {
         timeout = requireNonNullElse(timeout, TIMEOUT);
@@ -60,30 +59,6 @@ public record Options(
         }
     }
 
-    /** Accepts no hazard. */
-    public Options(
-            Duration timeout,
-            Duration memberTimeout,
-            @Nullable Duration waitForState,
-            @Nullable Duration pickUpWithin,
-            boolean dryRun,
-            Holds holds,
-            @Nullable String reason,
-            @Nullable Undoing undoes) {
-        this(
-                timeout,
-                memberTimeout,
-                waitForState,
-                pickUpWithin,
-                dryRun,
-                holds,
-                reason,
-                undoes,
-                List.of(),
-                false,
-                false);
-    }
-
     /** Refuses a code that is none. See {@link dev.dbops.temporal.Request#validate}. */
     public void validate() {
         for (String code : accept) {
@@ -95,167 +70,91 @@ public record Options(
     }
 
     public Options withAccept(List<String> accept) {
-        return new Options(
-                timeout,
-                memberTimeout,
-                waitForState,
-                pickUpWithin,
-                dryRun,
-                holds,
-                reason,
-                undoes,
-                accept,
-                requirePoolerHold,
-                backupFirst);
+        return copy(copy -> copy.accept = accept);
     }
 
     public Options withBackupFirst(boolean backupFirst) {
-        return new Options(
-                timeout,
-                memberTimeout,
-                waitForState,
-                pickUpWithin,
-                dryRun,
-                holds,
-                reason,
-                undoes,
-                accept,
-                requirePoolerHold,
-                backupFirst);
+        return copy(copy -> copy.backupFirst = backupFirst);
     }
 
     public Options withTimeout(Duration timeout) {
-        return new Options(
-                timeout,
-                memberTimeout,
-                waitForState,
-                pickUpWithin,
-                dryRun,
-                holds,
-                reason,
-                undoes,
-                accept,
-                requirePoolerHold,
-                backupFirst);
+        return copy(copy -> copy.timeout = timeout);
     }
 
     public Options withMemberTimeout(Duration memberTimeout) {
-        return new Options(
-                timeout,
-                memberTimeout,
-                waitForState,
-                pickUpWithin,
-                dryRun,
-                holds,
-                reason,
-                undoes,
-                accept,
-                requirePoolerHold,
-                backupFirst);
+        return copy(copy -> copy.memberTimeout = memberTimeout);
     }
 
     public Options withWaitForState(@Nullable Duration waitForState) {
-        return new Options(
-                timeout,
-                memberTimeout,
-                waitForState,
-                pickUpWithin,
-                dryRun,
-                holds,
-                reason,
-                undoes,
-                accept,
-                requirePoolerHold,
-                backupFirst);
+        return copy(copy -> copy.waitForState = waitForState);
     }
 
     public Options withPickUpWithin(@Nullable Duration pickUpWithin) {
-        return new Options(
-                timeout,
-                memberTimeout,
-                waitForState,
-                pickUpWithin,
-                dryRun,
-                holds,
-                reason,
-                undoes,
-                accept,
-                requirePoolerHold,
-                backupFirst);
+        return copy(copy -> copy.pickUpWithin = pickUpWithin);
     }
 
     public Options withDryRun(boolean dryRun) {
-        return new Options(
-                timeout,
-                memberTimeout,
-                waitForState,
-                pickUpWithin,
-                dryRun,
-                holds,
-                reason,
-                undoes,
-                accept,
-                requirePoolerHold,
-                backupFirst);
+        return copy(copy -> copy.dryRun = dryRun);
     }
 
     public Options withHolds(Holds holds) {
-        return new Options(
-                timeout,
-                memberTimeout,
-                waitForState,
-                pickUpWithin,
-                dryRun,
-                holds,
-                reason,
-                undoes,
-                accept,
-                requirePoolerHold,
-                backupFirst);
+        return copy(copy -> copy.holds = holds);
     }
 
     public Options withReason(@Nullable String reason) {
-        return new Options(
-                timeout,
-                memberTimeout,
-                waitForState,
-                pickUpWithin,
-                dryRun,
-                holds,
-                reason,
-                undoes,
-                accept,
-                requirePoolerHold,
-                backupFirst);
+        return copy(copy -> copy.reason = reason);
     }
 
     public Options withUndoes(@Nullable Undoing undoes) {
-        return new Options(
-                timeout,
-                memberTimeout,
-                waitForState,
-                pickUpWithin,
-                dryRun,
-                holds,
-                reason,
-                undoes,
-                accept,
-                requirePoolerHold,
-                backupFirst);
+        return copy(copy -> copy.undoes = undoes);
     }
 
     public Options withRequirePoolerHold(boolean requirePoolerHold) {
-        return new Options(
-                timeout,
-                memberTimeout,
-                waitForState,
-                pickUpWithin,
-                dryRun,
-                holds,
-                reason,
-                undoes,
-                accept,
-                requirePoolerHold,
-                backupFirst);
+        return copy(copy -> copy.requirePoolerHold = requirePoolerHold);
+    }
+
+    private Options copy(Consumer<Copy> change) {
+        Copy copy = new Copy();
+        change.accept(copy);
+        return copy.build();
+    }
+
+    private final class Copy {
+        Duration timeout = timeout();
+        Duration memberTimeout = memberTimeout();
+
+        @Nullable
+        Duration waitForState = waitForState();
+
+        @Nullable
+        Duration pickUpWithin = pickUpWithin();
+
+        boolean dryRun = dryRun();
+        Holds holds = holds();
+
+        @Nullable
+        String reason = reason();
+
+        @Nullable
+        Undoing undoes = undoes();
+
+        List<String> accept = accept();
+        boolean requirePoolerHold = requirePoolerHold();
+        boolean backupFirst = backupFirst();
+
+        Options build() {
+            return new Options(
+                    timeout,
+                    memberTimeout,
+                    waitForState,
+                    pickUpWithin,
+                    dryRun,
+                    holds,
+                    reason,
+                    undoes,
+                    accept,
+                    requirePoolerHold,
+                    backupFirst);
+        }
     }
 }

@@ -24,14 +24,9 @@ public record Origin(
         @Nullable String schedule,
         @Nullable String fleet,
         @Nullable String manifest) {
-    public static final Origin UNKNOWN = new Origin(null, null, null);
+    public static final Origin UNKNOWN = new Origin(null, null, null, null);
 
     private static final String KEY = "origin";
-
-    /** Of a run that no manifest made. */
-    public Origin(@Nullable String requestedBy, @Nullable String schedule, @Nullable String fleet) {
-        this(requestedBy, schedule, fleet, null);
-    }
 
     /** In workflow code. Anyone may write a memo, so one that cannot be read is passed over. */
     public static Origin ofThisRun() {

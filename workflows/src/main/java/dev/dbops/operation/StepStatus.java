@@ -16,11 +16,6 @@ public record StepStatus(
         @Nullable Instant startedAt,
         @Nullable Instant finishedAt,
         @Nullable Double stallSeconds) {
-    /** One that held no clients. */
-    public StepStatus(
-            String name, State status, String message, @Nullable Instant startedAt, @Nullable Instant finishedAt) {
-        this(name, status, message, startedAt, finishedAt, null);
-    }
 
     /** A step that the operation never reached stays Pending. */
     public enum State {

@@ -1,5 +1,7 @@
 package dev.dbops.rebuild;
 
+import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
+
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Disruption;
 import dev.dbops.cluster.Health;
@@ -17,10 +19,10 @@ import java.util.Optional;
 public final class RebuildPlanner {
     private RebuildPlanner() {}
 
-    /** @param refusesHarm false for a run of an earlier release, which counted every member towards the quorum */
-    static void requireRebuildable(Component component, String member, boolean refusesHarm) {
+    /** Before 0.3.0, a member that had left replication still counted towards the quorum. */
+    static void requireRebuildable(Component component, String member) {
         obstacle(component, member)
-                .or(() -> refusesHarm
+                .or(() -> REFUSES_HARM.applies()
                         ? Optional.empty()
                         : costsQuorum(component, component.member(member).orElseThrow()))
                 .ifPresent(why -> {

@@ -6,7 +6,6 @@ import dev.dbops.definition.Descriptor;
 import dev.dbops.definition.Operation;
 import dev.dbops.definition.Reversal;
 import dev.dbops.operation.OperationStatus;
-import dev.dbops.temporal.VersionMarker;
 
 /** The shared lifecycle, with the plan for a rebuild. */
 public final class RebuildWorkflowImpl extends Operation implements RebuildWorkflow {
@@ -22,7 +21,7 @@ public final class RebuildWorkflowImpl extends Operation implements RebuildWorkf
         return carryOut(DESCRIPTOR, request, (cluster, run) -> {
             Component component =
                     cluster.componentOf(request.member(), request.target().components());
-            RebuildPlanner.requireRebuildable(component, request.member(), VersionMarker.REFUSES_HARM.applies());
+            RebuildPlanner.requireRebuildable(component, request.member());
             String means =
                     run.activities(RebuildActivities.class).requireMeans(run.scope(component.name()), request.member());
             return RebuildPlanner.plan(component, request.member(), means);

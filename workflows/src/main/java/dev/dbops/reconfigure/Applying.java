@@ -57,7 +57,7 @@ final class Applying {
     static Plan release(Component component, Assessment assessment) {
         boolean held = assessment.changes().stream()
                 .anyMatch(change -> !change.effect().live());
-        return held && component.workload().has(Workload.OperatorTrait.ROLLS_REPLICAS) && !rollsItself(component)
+        return held && component.workload().has(Workload.Trait.ROLLS_REPLICAS) && !rollsItself(component)
                 ? Replacements.release(component)
                 : Plan.EMPTY;
     }
@@ -68,7 +68,7 @@ final class Applying {
     }
 
     static Plan together(Component component) {
-        if (component.workload().has(Workload.OperatorTrait.ROLLS_REPLICAS)) {
+        if (component.workload().has(Workload.Trait.ROLLS_REPLICAS)) {
             throw new Refusal("policy parallel cannot work: the operator of " + component.name()
                     + " restarts the replicas one at a time; use rolling");
         }

@@ -1,5 +1,7 @@
 package dev.dbops.reconfigure;
 
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
+
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
@@ -30,7 +32,7 @@ record AwaitOperator(String component, SettingsVersion revision) implements Step
     public Outcome run(Run run) {
         for (int round = 0; round < MOST_ROUNDS; round++) {
             run.activities(SettingsActivities.class).awaitOperator(run.patientScope(component), revision);
-            if (!run.safeByDefault() || !restartHeldMembers(run)) {
+            if (!SAFE_BY_DEFAULT.applies() || !restartHeldMembers(run)) {
                 return Outcome.done("it reports them applied");
             }
         }

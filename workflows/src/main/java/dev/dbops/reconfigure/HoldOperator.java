@@ -1,5 +1,7 @@
 package dev.dbops.reconfigure;
 
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
+
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
@@ -21,7 +23,8 @@ record HoldOperator(String component, TemplateValue version) implements Step {
     /** Empty where dbops cannot hold the operator back, and for a run that 0.1.0 began. */
     static Optional<HoldOperator> of(Component component, Assessment assessment) {
         return Optional.ofNullable(component.workload().template().serviceVersion())
-                .filter(version -> assessment.operated() && component.surveyed() && !Applying.rollsItself(component))
+                .filter(version ->
+                        assessment.operated() && SAFE_BY_DEFAULT.applies() && !Applying.rollsItself(component))
                 .map(version -> new HoldOperator(component.name(), new TemplateValue.ServiceVersion(version)));
     }
 

@@ -1,5 +1,8 @@
 package dev.dbops.reconfigure;
 
+import static dev.dbops.temporal.VersionMarker.FIRST_MEMBER_LEADS;
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
+
 import dev.dbops.cluster.Availability;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
@@ -13,7 +16,6 @@ import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Target;
 import dev.dbops.steps.FirstMember;
-import dev.dbops.temporal.VersionMarker;
 import dev.dbops.undo.Undoing;
 import java.util.List;
 
@@ -38,7 +40,7 @@ public final class ReconfigureWorkflowImpl extends Operation implements Reconfig
                     Plan plan = ReconfigurePlanner.plan(component, wanted, assessment, request.policy());
                     boolean allRestart = request.policy() == Policy.PARALLEL
                             && !assessment.outstanding().isEmpty();
-                    return allRestart && component.surveyed() && VersionMarker.FIRST_MEMBER_LEADS.applies()
+                    return allRestart && SAFE_BY_DEFAULT.applies() && FIRST_MEMBER_LEADS.applies()
                             ? FirstMember.takesTheLead(component).then(plan)
                             : plan;
                 }));

@@ -1,5 +1,7 @@
 package dev.dbops.reconfigure;
 
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
+
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.PodId;
 import dev.dbops.lifecycle.Impact;
@@ -23,7 +25,7 @@ record RestartAndConfirm(RestartMembers restart, SettingsVersion revision) imple
 
     @Override
     public Outcome run(Run run) {
-        if (run.safeByDefault() && revision == SettingsVersion.NEW) {
+        if (SAFE_BY_DEFAULT.applies() && revision == SettingsVersion.NEW) {
             run.activities(SettingsActivities.class).requireStored(run.scope(restart.component()));
         }
         restart.run(run);

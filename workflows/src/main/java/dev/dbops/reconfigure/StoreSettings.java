@@ -1,5 +1,8 @@
 package dev.dbops.reconfigure;
 
+import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
+
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Hazard;
@@ -48,7 +51,7 @@ record StoreSettings(
                 ? impact
                 : impact.with(new Disturbance.SpecChange(component.name()))
                         .with(deployed.stream()
-                                .filter(file -> component.surveyed())
+                                .filter(file -> SAFE_BY_DEFAULT.applies())
                                 .map(this::edit)
                                 .toArray(Disturbance[]::new));
     }
@@ -69,7 +72,7 @@ record StoreSettings(
 
     @Override
     public void undo(Run run) {
-        String reason = run.refusesHarm()
+        String reason = REFUSES_HARM.applies()
                 ? run.activities(SettingsActivities.class).reasonToKeepSettings(run.scope(component.name()))
                 : null;
         if (reason != null) {

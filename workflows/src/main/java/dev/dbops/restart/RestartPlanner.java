@@ -1,9 +1,11 @@
 package dev.dbops.restart;
 
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
+
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Member;
-import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.Workload;
 import dev.dbops.failure.Refusal;
 import dev.dbops.lifecycle.Label;
@@ -37,8 +39,8 @@ public final class RestartPlanner {
         // A pooler's pod that is draining can no longer be held, so the poolers wait until the primary has moved.
         return Plan.forEach(
                 components.stream()
-                        .sorted(Comparator.comparing(
-                                each -> each.surveyed() && cluster.poolers().contains(each.name())))
+                        .sorted(Comparator.comparing(each ->
+                                SAFE_BY_DEFAULT.applies() && cluster.poolers().contains(each.name())))
                         .toList(),
                 RestartPlanner::restart);
     }
@@ -69,7 +71,7 @@ public final class RestartPlanner {
         }
         // An operator would take the primary down with no switchover, so it is left only what dbops cannot do better.
         boolean canSwitchOver = component.hasRoles()
-                && component.database().obstacle(Obstacle.NO_HANDOVER).isEmpty();
+                && component.database().limitation(Limitation.NO_HANDOVER).isEmpty();
         if (workload.rollout() == Workload.ReplacedBy.BY_DBOPS
                 || (workload.rollout() == Workload.ReplacedBy.BY_OPERATOR && canSwitchOver)) {
             return RollingOrder.of(component, member -> true)

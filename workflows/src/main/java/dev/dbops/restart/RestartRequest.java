@@ -2,7 +2,6 @@ package dev.dbops.restart;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.dbops.cluster.Names;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationType;
@@ -15,21 +14,15 @@ import java.util.List;
  *
  * @param members only these pods, where any are named
  */
-public record RestartRequest(
-        Target target,
-        Options options,
-        // Left out when empty, since a 0.1.0 worker refuses a field that it does not know.
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> members)
-        implements OperationRequest {
+public record RestartRequest(Target target, Options options, List<String> members) implements OperationRequest {
     public RestartRequest {
         Target.require(target);
         options = requireNonNullElse(options, Options.DEFAULT);
         members = Names.requireAll("member", members);
     }
 
-    /** Every member. */
-    public RestartRequest(Target target, Options options) {
-        this(target, options, List.of());
+    public static RestartRequest of(Target target, Options options, String... members) {
+        return new RestartRequest(target, options, List.of(members));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.dbops.scale;
 
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.cluster.Component;
@@ -90,7 +91,7 @@ public final class ScalePlanner {
         if (component.hasRoles() && workload.rollout() == Workload.ReplacedBy.BY_DEPLOYMENT) {
             throw new Refusal(workload.title() + " chooses which pods to remove, and might choose the primary");
         }
-        if (!component.surveyed() && workload.has(Workload.Trait.DELETES_CLAIMS_WHEN_SCALED)) {
+        if (!SAFE_BY_DEFAULT.applies() && workload.has(Workload.Trait.DELETES_CLAIMS_WHEN_SCALED)) {
             throw new Refusal(workload.title() + " deletes its volume claims when scaled down, so the data of "
                     + Names.list(leaving)
                     + " would be lost; set persistentVolumeClaimRetentionPolicy.whenScaled to Retain first");

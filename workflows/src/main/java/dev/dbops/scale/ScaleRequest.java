@@ -3,7 +3,6 @@ package dev.dbops.scale;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Names;
 import dev.dbops.failure.Refusal;
@@ -27,9 +26,8 @@ public record ScaleRequest(
         Options options,
         @Nullable Integer replicas,
         @Nullable Integer by,
-        // Left out when empty, since a 0.1.0 worker refuses a field that it does not know.
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> offline,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> online)
+        List<String> offline,
+        List<String> online)
         implements OperationRequest {
     public static final int MOST_REPLICAS = 1000;
 
@@ -49,9 +47,9 @@ public record ScaleRequest(
         }
     }
 
-    /** Names no member. */
-    public ScaleRequest(Target target, Options options, @Nullable Integer replicas, @Nullable Integer by) {
-        this(target, options, replicas, by, List.of(), List.of());
+    /** Give either the number of replicas, or the number to add. */
+    public static ScaleRequest of(Target target, Options options, @Nullable Integer replicas, @Nullable Integer by) {
+        return new ScaleRequest(target, options, replicas, by, List.of(), List.of());
     }
 
     static int requireCount(long replicas) {

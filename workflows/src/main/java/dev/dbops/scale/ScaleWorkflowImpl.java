@@ -61,7 +61,7 @@ public final class ScaleWorkflowImpl extends Operation implements ScaleWorkflow 
     private static ScaleRequest inverse(Reversal.Changes<Change.Replicas> scale) {
         List<String> named = scale.former(Change.Replicas::members);
         if (named.isEmpty()) {
-            return new ScaleRequest(scale.target(), scale.options(), scale.former(Change.Replicas::from), null);
+            return ScaleRequest.of(scale.target(), scale.options(), scale.former(Change.Replicas::from), null);
         }
         return scale.former(change -> change.to() > change.from())
                 ? new ScaleRequest(scale.target(), scale.options(), null, null, named, List.of())

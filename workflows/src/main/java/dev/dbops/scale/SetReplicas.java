@@ -1,5 +1,7 @@
 package dev.dbops.scale;
 
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
+
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Names;
@@ -38,7 +40,7 @@ record SetReplicas(String component, int from, int to, List<String> excused) imp
     @Override
     public Outcome run(Run run) {
         run.activities(WorkloadActivities.class).setReplicas(run.scope(component), from, to);
-        return await(run, new Change.Replicas(component, from, to), excused);
+        return await(run, new Change.Replicas(component, from, to, List.of()), excused);
     }
 
     /** Once the count is written: waits for the members to go, or to arrive and catch up. */
@@ -81,7 +83,8 @@ record SetReplicas(String component, int from, int to, List<String> excused) imp
 
     /** The database is told first and the count changed second. Caught between the two, the only way is forward. */
     private boolean finishRemoval(Run run) {
-        if (!run.safeByDefault() || !run.activities(WorkloadActivities.class).removalBegun(run.scope(component), to)) {
+        if (!SAFE_BY_DEFAULT.applies()
+                || !run.activities(WorkloadActivities.class).removalBegun(run.scope(component), to)) {
             return false;
         }
         try {

@@ -2,8 +2,8 @@ package dev.dbops.steps;
 
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Disruption;
+import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Member;
-import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.Workload;
 import dev.dbops.lifecycle.Plan;
 import java.util.Optional;
@@ -26,7 +26,7 @@ public final class FirstMember {
         MovePrimary handOver = MovePrimary.to(component.name(), first.name());
         Optional<String> obstacle = component
                 .database()
-                .obstacle(Obstacle.NO_HANDOVER)
+                .limitation(Limitation.NO_HANDOVER)
                 .or(component::roleProblem)
                 .or(() -> Disruption.uncertainty(component))
                 .or(() -> first.replicating() && first.ineligible() == null

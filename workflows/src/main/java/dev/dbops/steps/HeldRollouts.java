@@ -1,5 +1,7 @@
 package dev.dbops.steps;
 
+import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 import static java.util.Objects.requireNonNull;
 
 import dev.dbops.cluster.Cluster;
@@ -14,7 +16,6 @@ import dev.dbops.lifecycle.Procedure;
 import dev.dbops.lifecycle.Run;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationType;
-import dev.dbops.temporal.VersionMarker;
 import java.util.List;
 
 /**
@@ -40,7 +41,7 @@ public record HeldRollouts(OperationRequest request) implements Procedure.Repair
             try {
                 repair(component, run);
             } catch (RuntimeException failure) {
-                if (Failures.isCancellation(failure) || (run.safeByDefault() && LostPlace.caused(failure))) {
+                if (Failures.isCancellation(failure) || (SAFE_BY_DEFAULT.applies() && LostPlace.caused(failure))) {
                     throw failure;
                 }
                 run.warn("could not repair the unfinished change to "
@@ -76,6 +77,6 @@ public record HeldRollouts(OperationRequest request) implements Procedure.Repair
         return request.type() == OperationType.UPGRADE
                 && !(component.workload().heldRollout() instanceof TemplateValue.Sizing)
                 && (named.contains(component.name()) || cluster.components().size() == 1)
-                && VersionMarker.REFUSES_HARM.applies();
+                && REFUSES_HARM.applies();
     }
 }

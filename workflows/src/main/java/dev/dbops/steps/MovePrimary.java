@@ -1,5 +1,6 @@
 package dev.dbops.steps;
 
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.cluster.Cluster;
@@ -112,7 +113,7 @@ public record MovePrimary(String component, Succession succession, boolean reque
     private Optional<String> seeThrough(Run run, Handover handover, String key, boolean mayPostpone) {
         AtomicReference<String> obstacle = new AtomicReference<>();
         run.uninterrupted(() -> {
-            if (run.safeByDefault()) {
+            if (SAFE_BY_DEFAULT.applies()) {
                 handOverToTheEnd(run, handover, key, mayPostpone).ifPresent(obstacle::set);
             } else {
                 run.activities(HandoverActivities.class).handOver(run.scope(component), handover, key, null, false);

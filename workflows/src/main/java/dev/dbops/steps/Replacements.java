@@ -35,7 +35,7 @@ public final class Replacements {
     /** Gives a held rollout back to the controller. */
     public static Plan release(Component component) {
         Plan plan = Plan.of(new ReleaseRollout(component.name()));
-        return component.workload().has(Workload.OperatorTrait.ROLLS_REPLICAS)
+        return component.workload().has(Workload.Trait.ROLLS_REPLICAS)
                 ? plan.note(
                         "the operator replaces the replicas itself, one at a time and in its own order, and leaves the primary until dbops has switched over",
                         "rolls-replicas",

@@ -1,10 +1,12 @@
 package dev.dbops.steps;
 
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
+
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Health;
+import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
-import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.PodId;
 import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Workload;
@@ -58,7 +60,9 @@ public final class RollingOrder {
     /** Where pods are made in order, none is made while one before it is unwell, so of those the most senior goes first. */
     private static int rank(Component component, Member member) {
         int seniority = component.members().indexOf(member);
-        return component.surveyed() && !member.healthy() && component.workload().has(Workload.Trait.STOPS_IN_ORDER)
+        return SAFE_BY_DEFAULT.applies()
+                        && !member.healthy()
+                        && component.workload().has(Workload.Trait.STOPS_IN_ORDER)
                 ? seniority
                 : -seniority;
     }
@@ -87,9 +91,12 @@ public final class RollingOrder {
         if (component.members().size() == 1) {
 
             requireDurableData(component);
-        } else if (component.database().obstacle(Obstacle.NO_SPARE_MEMBER).isPresent()) {
+        } else if (component.database().limitation(Limitation.NO_SPARE_MEMBER).isPresent()) {
             throw new Refusal("no member of " + component.name() + " can be spared: "
-                    + component.database().obstacle(Obstacle.NO_SPARE_MEMBER).get());
+                    + component
+                            .database()
+                            .limitation(Limitation.NO_SPARE_MEMBER)
+                            .get());
         } else if (component.database().topology() == Topology.ROLE_BLIND) {
             return List.of(Label.of(
                     component.name() + " has no engine or profile, so the order is role-blind",
@@ -105,10 +112,10 @@ public final class RollingOrder {
 
     /** For a run that 0.1.0 began. Any other has its plan judged for hazards. */
     private static void requireDurableData(Component component) {
-        if (!component.surveyed()
-                && component.database().obstacle(Obstacle.VOLATILE_DATA).isPresent()) {
+        if (!SAFE_BY_DEFAULT.applies()
+                && component.database().limitation(Limitation.VOLATILE_DATA).isPresent()) {
             throw new Refusal("with no member left running, " + component.name() + " would lose its data: "
-                    + component.database().obstacle(Obstacle.VOLATILE_DATA).get());
+                    + component.database().limitation(Limitation.VOLATILE_DATA).get());
         }
     }
 }

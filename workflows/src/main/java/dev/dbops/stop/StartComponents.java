@@ -1,5 +1,7 @@
 package dev.dbops.stop;
 
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
+
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Names;
@@ -35,7 +37,7 @@ record StartComponents(List<Size> sizes) implements Step {
                 .flatMap(size -> {
                     Component stopped = cluster.component(size.component());
                     Disturbance startup = new Disturbance.Startup(size.component());
-                    return stopped.surveyed()
+                    return SAFE_BY_DEFAULT.applies()
                                     && !Objects.equals(stopped.workload().stoppedReplicas(), size.replicas())
                             ? Stream.of(startup, Disturbance.SpecChange.ofReplicas(size.component(), size.replicas()))
                             : Stream.of(startup);
@@ -46,7 +48,7 @@ record StartComponents(List<Size> sizes) implements Step {
     @Override
     public Outcome run(Run run) {
         run.activities(WorkloadActivities.class).start(run.cluster(), sizes);
-        sizes.forEach(size -> run.changed(new Change.Replicas(size.component(), 0, size.replicas())));
+        sizes.forEach(size -> run.changed(new Change.Replicas(size.component(), 0, size.replicas(), List.of())));
         sizes.forEach(size -> run.expect(new Goal.Size(size.component(), size.replicas())));
         return Outcome.done("");
     }

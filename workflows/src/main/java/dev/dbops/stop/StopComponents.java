@@ -41,7 +41,7 @@ record StopComponents(List<Size> before, List<String> recorded) implements Step 
             return Outcome.skipped("already stopped");
         }
         run.activities(WorkloadActivities.class).stop(run.cluster(), names(), run.accepted());
-        running().forEach(size -> run.changed(new Change.Replicas(size.component(), size.replicas(), 0)));
+        running().forEach(size -> run.changed(new Change.Replicas(size.component(), size.replicas(), 0, List.of())));
         return Outcome.done("recorded " + StartComponents.describe(before));
     }
 

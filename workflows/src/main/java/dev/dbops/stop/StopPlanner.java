@@ -1,8 +1,10 @@
 package dev.dbops.stop;
 
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
+
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
-import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Workload;
 import dev.dbops.failure.Refusal;
 import dev.dbops.lifecycle.Plan;
@@ -44,7 +46,7 @@ public final class StopPlanner {
         if (workload.replicas() == 0) {
             return Plan.EMPTY;
         }
-        if (!component.surveyed()) {
+        if (!SAFE_BY_DEFAULT.applies()) {
             requireDurableData(component);
         }
         return FirstMember.takesTheLead(component);
@@ -58,9 +60,9 @@ public final class StopPlanner {
                     workload.title() + " deletes its volume claims when scaled down, so a stop would lose the data;"
                             + " set persistentVolumeClaimRetentionPolicy.whenScaled to Retain first");
         }
-        if (component.database().obstacle(Obstacle.VOLATILE_DATA).isPresent()) {
+        if (component.database().limitation(Limitation.VOLATILE_DATA).isPresent()) {
             throw new Refusal("a stop would lose the data of " + component.name() + ": "
-                    + component.database().obstacle(Obstacle.VOLATILE_DATA).get());
+                    + component.database().limitation(Limitation.VOLATILE_DATA).get());
         }
     }
 }

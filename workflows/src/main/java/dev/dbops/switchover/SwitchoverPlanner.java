@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
-import dev.dbops.cluster.Obstacle;
 import dev.dbops.failure.Refusal;
 import dev.dbops.lifecycle.Label;
 import dev.dbops.lifecycle.Plan;
@@ -42,11 +42,13 @@ public final class SwitchoverPlanner {
         if (!component.hasRoles()) {
             throw new Refusal(component
                             .database()
-                            .obstacle(Obstacle.NO_HANDOVER)
+                            .limitation(Limitation.NO_HANDOVER)
                             .orElse(component.name() + " has no engine")
                     + ", so its primary is unknown; annotate "
                     + component.workload().title() + " with "
-                    + (component.database().obstacle(Obstacle.NO_HANDOVER).isPresent() ? "" : "dbops.dev/engine or ")
+                    + (component.database().limitation(Limitation.NO_HANDOVER).isPresent()
+                            ? ""
+                            : "dbops.dev/engine or ")
                     + "dbops.dev/profile");
         }
         component.requireHandover();

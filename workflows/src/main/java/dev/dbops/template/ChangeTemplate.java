@@ -1,5 +1,7 @@
 package dev.dbops.template;
 
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
+
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Health;
@@ -96,7 +98,7 @@ record ChangeTemplate(
     public void undo(Run run) {
         Component now = run.observe().component(component);
         Workload workload = now.workload();
-        if (run.safeByDefault() && !from.holdsIn(workload.template()) && !to.holdsIn(workload.template())) {
+        if (SAFE_BY_DEFAULT.applies() && !from.holdsIn(workload.template()) && !to.holdsIn(workload.template())) {
             giveWay(run, workload);
         } else if (isOneWay(run) && to.holdsIn(workload.template()) && mayHaveStarted(now)) {
             run.leaveBehind(

@@ -1,5 +1,7 @@
 package dev.dbops.template;
 
+import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
+
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Workload;
@@ -19,7 +21,7 @@ final class OperatorChecks {
                 continue;
             }
             if (change.to() instanceof TemplateValue.Image wanted
-                    && run.refusesHarm()
+                    && REFUSES_HARM.applies()
                     && wanted.containers()
                             .contains(cluster.component(change.component())
                                     .database()
@@ -29,7 +31,7 @@ final class OperatorChecks {
             if (change.to() instanceof TemplateValue.ServiceVersion wanted) {
                 run.activities(WorkloadActivities.class)
                         .requireServiceVersion(run.scope(change.component()), wanted.version());
-            } else if (cluster.component(change.component()).workload().has(Workload.OperatorTrait.TAKES_IMAGES)) {
+            } else if (cluster.component(change.component()).workload().has(Workload.Trait.TAKES_IMAGES)) {
                 run.activities(WorkloadActivities.class).requireAcceptable(run.scope(change.component()), change.to());
             }
         }

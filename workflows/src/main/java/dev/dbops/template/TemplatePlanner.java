@@ -1,5 +1,7 @@
 package dev.dbops.template;
 
+import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 import static java.util.Objects.requireNonNull;
 
 import dev.dbops.cluster.Cluster;
@@ -33,15 +35,14 @@ public final class TemplatePlanner {
                 component -> change(component, request.valueFor(component), null));
     }
 
-    /** For {@code refusesHarm}, see {@link dev.dbops.temporal.VersionMarker#REFUSES_HARM}. */
-    public static Plan plan(UpgradeRequest request, Cluster cluster, boolean refusesHarm) {
+    public static Plan plan(UpgradeRequest request, Cluster cluster) {
         List<String> named = request.target().components();
         List<Component> sharing = cluster.components().stream()
                 .filter(component -> component.workload().has(Workload.Trait.SHARES_VERSION))
                 .toList();
         if (sharing.size() < 2
                 || (!named.isEmpty() && cluster.select(named).stream().noneMatch(sharing::contains))) {
-            return upgrade(request, cluster.selectOrOnly(named, component -> false), refusesHarm);
+            return upgrade(request, cluster.selectOrOnly(named, component -> false));
         }
         List<String> names = sharing.stream().map(Component::name).toList();
         if (!named.isEmpty() && !Set.copyOf(named).equals(Set.copyOf(names))) {
@@ -49,7 +50,7 @@ public final class TemplatePlanner {
                     Names.list(names) + " share one version, so they are upgraded together; leave out --component");
         }
         // The first write changes them all, so each must be on the list of what to undo before any is waited for.
-        Plan plan = upgrade(request, sharing, refusesHarm);
+        Plan plan = upgrade(request, sharing);
         return Plan.forEach(
                         plan.steps().stream()
                                 .sorted(Comparator.comparing(step -> !(step instanceof ChangeTemplate)))
@@ -58,13 +59,13 @@ public final class TemplatePlanner {
                 .note(plan.notes());
     }
 
-    private static Plan upgrade(UpgradeRequest request, List<Component> components, boolean refusesHarm) {
+    private static Plan upgrade(UpgradeRequest request, List<Component> components) {
         return Plan.forEach(components, component -> {
             TemplateValue wanted = request.valueFor(component);
-            VersionChange version = new VersionChange(component, wanted, refusesHarm);
+            VersionChange version = new VersionChange(component, wanted);
             Plan plan = change(component, wanted, version.oneWayFrom());
             version.requireOpensData();
-            return refusesHarm ? version.guard(plan) : plan;
+            return REFUSES_HARM.applies() ? version.guard(plan) : plan;
         });
     }
 
@@ -74,7 +75,7 @@ public final class TemplatePlanner {
         ChangeTemplate change =
                 new ChangeTemplate(component.name(), wanted.readFrom(workload.template()), wanted, pods, oneWayFrom);
         Goal.Runs goal = new Goal.Runs(component.name(), wanted);
-        List<String> pinned = component.surveyed() ? workload.pinned() : List.of();
+        List<String> pinned = SAFE_BY_DEFAULT.applies() ? workload.pinned() : List.of();
         requireNotPinned(component, pinned, goal);
         if (wanted.holdsIn(workload.template())) {
             return Plan.of(new Skip(change.label(), "the template has it already", goal))
@@ -108,7 +109,7 @@ public final class TemplatePlanner {
         return undo.of(Change.Template.class, change -> {
             TemplateValue former = change.former(each -> each.from() instanceof TemplateValue.Image image
                     ? new TemplateValue.Image(
-                            image.container(), image.image()) // the change itself says what went with it
+                            image.container(), image.image(), List.of()) // the change itself says what went with it
                     : each.from());
             if (former instanceof TemplateValue.Sizing sizing) {
                 return new ResizeRequest(

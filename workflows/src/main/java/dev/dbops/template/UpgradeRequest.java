@@ -1,5 +1,6 @@
 package dev.dbops.template;
 
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -51,7 +52,7 @@ public record UpgradeRequest(
 
     TemplateValue valueFor(Component component) {
         Workload workload = component.workload();
-        boolean operated = workload.has(Workload.Trait.OPERATED) && !workload.has(Workload.OperatorTrait.TAKES_IMAGES);
+        boolean operated = workload.has(Workload.Trait.OPERATED) && !workload.has(Workload.Trait.TAKES_IMAGES);
         if (operated != (serviceVersion != null)) {
             throw new Refusal(workload.title()
                     + (operated
@@ -69,7 +70,7 @@ public record UpgradeRequest(
     private static List<String> sharingItsImage(String database, Component component) {
         Template template = component.workload().template();
         String present = template.container(database).image();
-        boolean ambiguous = component.surveyed()
+        boolean ambiguous = SAFE_BY_DEFAULT.applies()
                 ? component.database().topology() == Topology.ROLE_BLIND
                         && template.containers().stream()
                                 .anyMatch(each -> !each.image().equals(present))
@@ -79,7 +80,7 @@ public record UpgradeRequest(
                     + template.containerNames());
         }
         return template.allContainers().stream()
-                .filter(each -> component.surveyed()
+                .filter(each -> SAFE_BY_DEFAULT.applies()
                         && each.image().equals(present)
                         && !each.name().equals(database))
                 .map(Template.ContainerSpec::name)

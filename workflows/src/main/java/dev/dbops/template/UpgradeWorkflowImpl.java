@@ -15,7 +15,6 @@ public final class UpgradeWorkflowImpl extends Operation implements UpgradeWorkf
         return carryOut(
                 DESCRIPTOR,
                 request,
-                (cluster, run) ->
-                        OperatorChecks.passed(TemplatePlanner.plan(request, cluster, run.refusesHarm()), cluster, run));
+                (cluster, run) -> OperatorChecks.passed(TemplatePlanner.plan(request, cluster), cluster, run));
     }
 }

@@ -1,5 +1,7 @@
 package dev.dbops.template;
 
+import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
+
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Versions;
@@ -14,7 +16,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What an upgrade means for one component's data, as far as the image's tag or the service version tells. */
-record VersionChange(Component component, TemplateValue wanted, boolean refusesHarm) {
+record VersionChange(Component component, TemplateValue wanted) {
     void requireOpensData() {
         Versions opens = component.database().opens();
         if (opens == null) {
@@ -22,7 +24,7 @@ record VersionChange(Component component, TemplateValue wanted, boolean refusesH
         }
         series().filter(series -> !opens.include(series))
                 .map(Series::toString)
-                .or(() -> image().filter(image -> refusesHarm)
+                .or(() -> image().filter(image -> REFUSES_HARM.applies())
                         .flatMap(image -> opens.excludedMajor(present(), image))
                         .map(String::valueOf))
                 .ifPresent(version -> {
@@ -35,7 +37,8 @@ record VersionChange(Component component, TemplateValue wanted, boolean refusesH
     @Nullable
     Series oneWayFrom() {
         Versions opens = component.database().opens();
-        boolean concerned = refusesHarm && (image().isPresent() || wanted instanceof TemplateValue.ServiceVersion);
+        boolean concerned =
+                REFUSES_HARM.applies() && (image().isPresent() || wanted instanceof TemplateValue.ServiceVersion);
         return opens == null || !concerned ? null : opens.oneWayFrom();
     }
 
@@ -69,7 +72,7 @@ record VersionChange(Component component, TemplateValue wanted, boolean refusesH
     private Optional<Series> series() {
         Versions opens = component.database().opens();
         if (wanted instanceof TemplateValue.ServiceVersion version) {
-            return Series.of(version.version()).filter(series -> refusesHarm);
+            return Series.of(version.version()).filter(series -> REFUSES_HARM.applies());
         }
         return image().filter(image -> opens != null
                         && Series.ofImage(present()).map(opens::include).orElse(true))

@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
+import com.google.protobuf.ByteString;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.Refusal;
 import io.temporal.api.common.v1.Payload;
@@ -32,7 +33,7 @@ import java.util.Set;
 
 /**
  * JSON in Temporal. A {@link Request} is read strictly, since a misspelt field must not be ignored. All else is read
- * leniently, so that two releases can share a task queue during an upgrade.
+ * leniently, since the histories of earlier releases have fields that are gone, and lack newer ones.
  */
 public final class Payloads extends DefaultDataConverter {
     private static final ObjectMapper JSON = mapper();
@@ -65,7 +66,7 @@ public final class Payloads extends DefaultDataConverter {
     @Override
     public <T> T fromPayload(Payload payload, Class<T> valueClass, Type valueType) {
         if (!Request.class.isAssignableFrom(valueClass)) {
-            return super.fromPayload(payload, valueClass, valueType);
+            return super.fromPayload(migrated(payload), valueClass, valueType);
         }
         try {
             return REQUESTS.readerFor(valueClass)
@@ -80,6 +81,20 @@ public final class Payloads extends DefaultDataConverter {
         } catch (IOException unreadable) {
             // Any other exception would have Temporal retry the workflow task for ever.
             throw ApplicationFailure.newNonRetryableFailure(explain(unreadable), Refusal.TYPE);
+        }
+    }
+
+    private static Payload migrated(Payload payload) {
+        String json = payload.getData().toStringUtf8();
+        try {
+            return OldSnapshots.mayBeIn(json)
+                    ? payload.toBuilder()
+                            .setData(ByteString.copyFromUtf8(
+                                    OldSnapshots.migrate(JSON.readTree(json)).toString()))
+                            .build()
+                    : payload;
+        } catch (IOException notJson) {
+            return payload;
         }
     }
 
@@ -135,7 +150,7 @@ public final class Payloads extends DefaultDataConverter {
                 .disable(SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
                 .setDefaultPropertyInclusion(
                         JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS));
-        // A value that a later release added reads as null, and is left out of its list.
+        // A missing collection reads as empty, and an unknown value is left out of its list.
         mapper.configOverride(List.class).setSetterInfo(JsonSetter.Value.construct(Nulls.AS_EMPTY, Nulls.SKIP));
         mapper.configOverride(Set.class).setSetterInfo(JsonSetter.Value.construct(Nulls.AS_EMPTY, Nulls.SKIP));
         mapper.configOverride(Map.class).setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY));

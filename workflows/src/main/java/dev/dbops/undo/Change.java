@@ -34,9 +34,6 @@ public sealed interface Change {
             int from,
             int to,
             @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> members) implements Change {
-        public Replicas(String component, int from, int to) {
-            this(component, from, to, List.of());
-        }
 
         @Override
         public Optional<String> changedSince(Component now) {

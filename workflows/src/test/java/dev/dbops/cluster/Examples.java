@@ -18,12 +18,11 @@ public final class Examples {
                 health != Health.DOWN,
                 role,
                 health,
-                role == Role.REPLICA ? 0L : null,
                 health == Health.HEALTHY ? null : "is " + health,
                 false,
                 null,
                 false,
-                null,
+                role == Role.REPLICA ? Lag.Unit.BYTES.of(0) : null,
                 null,
                 null,
                 null);
@@ -40,7 +39,7 @@ public final class Examples {
                         healths.get(ordinal)))
                 .toList();
         Template template = new Template(
-                List.of(new Template.ContainerSpec("db", "db:1", new Resources(Map.of(), Map.of()))), null);
+                List.of(new Template.ContainerSpec("db", "db:1", new Resources(Map.of(), Map.of()))), null, List.of());
         Workload workload = new Workload(
                 "StatefulSet db",
                 Workload.ReplacedBy.BY_DBOPS,
@@ -55,8 +54,7 @@ public final class Examples {
                 null,
                 null,
                 null,
-                null,
-                Set.of());
+                null);
         return new Component("db", workload, database(Topology.PRIMARY_AND_REPLICAS, List.of()), members);
     }
 
@@ -70,14 +68,24 @@ public final class Examples {
     }
 
     public static Cluster cluster(Component component) {
-        return new Cluster(new ClusterRef("default", "db"), "", "", Availability.running(), List.of(component));
+        return new Cluster(
+                new ClusterRef("default", "db"),
+                "",
+                "",
+                Availability.running(),
+                List.of(component),
+                List.of(),
+                List.of(),
+                false,
+                List.of(),
+                List.of());
     }
 
     public static Plan judged(Plan plan, Component component) {
-        return plan.judged(cluster(component), List.of(), true);
+        return plan.judged(cluster(component), List.of());
     }
 
     private static Database database(Topology topology, List<String> doubts) {
-        return new Database("test", topology, "db", doubts, null, null, null, null, false, false, false);
+        return new Database("test", topology, "db", doubts, Map.of(), null, false, false, false);
     }
 }

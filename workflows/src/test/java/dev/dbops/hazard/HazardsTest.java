@@ -98,9 +98,8 @@ class HazardsTest {
         Component db = Examples.healthy(0, 1)
                 .with(Survey.of(
                         Map.of("db-0", "has no volume"), List.of(HazardCode.BLOCKS_WRITES.of("full", "empty it"))));
-        List<Hazard> hazards = restart(db)
-                .judged(Examples.cluster(db), List.of("data-loss"), true)
-                .hazards();
+        List<Hazard> hazards =
+                restart(db).judged(Examples.cluster(db), List.of("data-loss")).hazards();
 
         assertThatThrownBy(() -> Hazards.requireAccepted(hazards))
                 .hasMessageContaining("--accept blocks-writes")

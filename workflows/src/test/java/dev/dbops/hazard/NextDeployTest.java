@@ -63,10 +63,9 @@ class NextDeployTest {
                 null,
                 null,
                 null,
-                deployer,
-                Set.of());
+                deployer);
         Component deployed = new Component("db", workload, plain.database(), plain.members(), Survey.STATELESS);
-        List<Hazard> forecasts = Hazards.of(List.of(plan), Examples.cluster(deployed), true).stream()
+        List<Hazard> forecasts = Hazards.of(List.of(plan), Examples.cluster(deployed)).stream()
                 .filter(hazard -> hazard.is(HazardCode.REVERTED_BY_OWNER))
                 .toList();
         assertThat(forecasts).hasSize(1);

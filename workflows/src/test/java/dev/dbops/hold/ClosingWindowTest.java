@@ -59,8 +59,8 @@ class ClosingWindowTest {
                             "Restart",
                             WorkflowOptions.newBuilder().setTaskQueue("test").build());
 
-            restart.start(new RestartRequest(
-                    Target.of("default", "db"), Options.DEFAULT.withTimeout(Duration.ofMinutes(70))));
+            restart.start(
+                    RestartRequest.of(Target.of("default", "db"), Options.DEFAULT.withTimeout(Duration.ofMinutes(70))));
             OperationStatus status = restart.getResult(OperationStatus.class);
 
             assertThat(status.phase()).isEqualTo(Phase.SUCCEED);

@@ -34,7 +34,7 @@ class OutageTest {
                             "Stop",
                             WorkflowOptions.newBuilder()
                                     .setTaskQueue("test")
-                                    .setMemo(new Origin("ana", "nightly", null).memo())
+                                    .setMemo(new Origin("ana", "nightly", null, null).memo())
                                     .build());
             stop.start(new StopRequest(
                     Target.of("default", "db"),

@@ -29,7 +29,7 @@ class GoalTest {
 
     @Test
     void anImageThatAdmissionHasMirroredOrPinnedIsStillTheImage() {
-        Goal goal = new Goal.Runs("db", new TemplateValue.Image("db", "example/db:2"));
+        Goal goal = new Goal.Runs("db", new TemplateValue.Image("db", "example/db:2", List.of()));
 
         assertThat(goal.unmetBy(running("mirror.example/example/db:2@sha256:ab", NONE)))
                 .isEmpty();
@@ -38,7 +38,7 @@ class GoalTest {
 
     private static Component running(String image, Resources resources) {
         Component db = Examples.healthy(0, 1);
-        Template pod = new Template(List.of(new Template.ContainerSpec("db", image, resources)), null);
+        Template pod = new Template(List.of(new Template.ContainerSpec("db", image, resources)), null, List.of());
         return new Component(
                 "db", db.workload(), db.database(), List.of(db.members().get(0).surveyed(null, pod)));
     }

@@ -1,4 +1,5 @@
 package dev.dbops.restart;
+import dev.dbops.temporal.FirstRelease;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,16 +20,16 @@ import org.junit.jupiter.api.Test;
 class RestartPlannerTest {
     @Test
     void aPoolerGoesLastButInARunThatTheFirstReleaseBegan() {
-        assertThat(order(component -> component.with(Survey.STATELESS)))
+        assertThat(order())
                 .containsExactly("see postgresql healthy", "see pgbouncer healthy");
-        assertThat(order(UnaryOperator.identity())).containsExactly("see pgbouncer healthy", "see postgresql healthy");
+        assertThat(FirstRelease.plans(RestartPlannerTest::order)).containsExactly("see pgbouncer healthy", "see postgresql healthy");
     }
 
-    private static List<String> order(UnaryOperator<Component> seen) {
+    private static List<String> order() {
         Component like = Examples.healthy(0, 3);
         List<Component> components = Stream.of("pgbouncer", "postgresql")
                 .map(name -> new Component(name, like.workload(), like.database(), like.members()))
-                .map(seen)
+                
                 .toList();
         Cluster cluster = new Cluster(
                 new ClusterRef("default", "db"),
@@ -41,7 +42,7 @@ class RestartPlannerTest {
                 false,
                 List.of("pgbouncer"),
                 List.of());
-        return RestartPlanner.plan(new RestartRequest(Target.of("default", "db"), Options.DEFAULT), cluster)
+        return RestartPlanner.plan(RestartRequest.of(Target.of("default", "db"), Options.DEFAULT), cluster)
                 .steps()
                 .stream()
                 .map(Step::name)

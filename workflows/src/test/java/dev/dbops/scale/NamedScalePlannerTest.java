@@ -68,13 +68,5 @@ class NamedScalePlannerTest {
                 .hasMessageContaining("3 members would be db-0, db-1, db-2");
     }
 
-    @Test
-    void aRequestThatNamesNoMemberIsWrittenAsTheFirstReleaseReadsIt() {
-        JsonNode json =
-                Payloads.json().valueToTree(new ScaleRequest(Target.of("default", "db"), Options.DEFAULT, 3, null));
 
-        assertThat(json.fieldNames()).toIterable().containsExactly("target", "options", "replicas");
-        assertThat(Payloads.json().valueToTree(new Change.Replicas("db", 2, 3)).has("members"))
-                .isFalse();
-    }
 }

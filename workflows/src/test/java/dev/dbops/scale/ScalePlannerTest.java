@@ -1,4 +1,5 @@
 package dev.dbops.scale;
+import dev.dbops.temporal.FirstRelease;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -44,12 +45,10 @@ class ScalePlannerTest {
     }
 
     @Test
-    void scalingInIsRefusedWhereItWouldDeleteClaims() {
+    void theFirstReleaseRefusedToScaleInWhereThatDeletesClaims() {
         Component component = Examples.healthy(0, 3, Workload.Trait.DELETES_CLAIMS_WHEN_SCALED);
 
-        assertThatThrownBy(() -> ScalePlanner.plan(component, 2, null))
-                .isInstanceOf(Refusal.class)
-                .hasMessageContaining("db-2 would be lost");
+        assertThatThrownBy(() -> FirstRelease.plans(() -> ScalePlanner.plan(component, 2, null))).hasCauseInstanceOf(Refusal.class).hasMessageContaining("db-2 would be lost");
     }
 
     @Test

@@ -1,4 +1,5 @@
 package dev.dbops.steps;
+import dev.dbops.cluster.Survey;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -83,7 +84,7 @@ class RollingOrderTest {
 
     @Test
     void thePlanDeclaresALoneMembersOutageAndARoleBlindOrder() {
-        assertThat(Examples.judged(RollingOrder.of(Examples.healthy(0, 1), member -> true), Examples.healthy(0, 1))
+        assertThat(Examples.judged(RollingOrder.of(Examples.healthy(0, 1), member -> true), Examples.healthy(0, 1).with(Survey.STATELESS))
                         .warnings())
                 .singleElement()
                 .asString()

@@ -14,6 +14,7 @@ import dev.dbops.lifecycle.Plan;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,12 +26,10 @@ class UpgradeVersionsTest {
 
     private static Plan upgrade(Versions opens, String image) {
         Component db = Examples.healthy(0, 3);
-        Database limited =
-                new Database("test", Topology.QUORUM, "db", List.of(), null, null, null, opens, false, true, true);
+        Database limited = new Database("test", Topology.QUORUM, "db", List.of(), Map.of(), opens, false, true, true);
         return TemplatePlanner.plan(
                 new UpgradeRequest(Target.of("default", "db"), Options.DEFAULT, image, null, null),
-                Examples.cluster(new Component("db", db.workload(), limited, db.members())),
-                true);
+                Examples.cluster(new Component("db", db.workload(), limited, db.members())));
     }
 
     @ParameterizedTest

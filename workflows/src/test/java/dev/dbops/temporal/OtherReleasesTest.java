@@ -1,4 +1,7 @@
 package dev.dbops.temporal;
+import dev.dbops.cluster.Lag;
+import com.google.protobuf.ByteString;
+import dev.dbops.cluster.Limitation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -21,7 +24,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** Workers of two releases share a task queue during an upgrade, and read what the other wrote. */
+/** What another release stored can be read: an earlier one after an upgrade, and a later one after a rollback. */
 class OtherReleasesTest {
     @Test
     void valuesThatALaterReleaseAddedAreReadAsTheCautiousOneOrLeftOut() throws IOException {
@@ -41,21 +44,25 @@ class OtherReleasesTest {
         assertThat(db.members().get(0).role()).isEqualTo(Role.UNKNOWN);
     }
 
-    @Test
-    void aRequestThatAcceptsNothingHasNoFieldThatFormat1WouldRefuse() {
-        assertThat(Payloads.json().valueToTree(Options.DEFAULT).has("accept")).isFalse();
-        assertThat(Payloads.json()
-                        .valueToTree(Options.DEFAULT.withAccept(List.of("data-loss")))
-                        .has("accept"))
-                .isTrue();
-    }
+@Test
+void aSnapshotThatAnEarlierReleaseStoredLosesNothing() {
+ Payload stored = Payloads.converter().toPayload("").orElseThrow().toBuilder().setData(ByteString.copyFromUtf8("""
+        {"availability": {"state": "updating", "allows": ["Reconfigure", "Expand"]},
+         "components": [{"name": "db",
+           "database": {"topology": "QUORUM", "volatileData": "no volume", "handoverObstacle": "no Job", "restartObstacle": "no quorum"},
+           "workload": {"traits": ["OPERATED"], "operatorTraits": ["ROLLS_REPLICAS"]},
+           "members": [{"name": "db-0", "lagBytes": 24}]}]}""")).build();
 
-    @Test
-    void norHasARestartOfEveryMember() {
-        RestartRequest request = new RestartRequest(Target.of("default", "db"), Options.DEFAULT);
+ Cluster cluster = Payloads.converter().fromPayload(stored, Cluster.class, Cluster.class);
 
-        assertThat(Payloads.json().valueToTree(request).has("members")).isFalse();
-    }
+ Component db = cluster.component("db");
+ assertThat(cluster.availability().allows()).containsOnly(Availability.Need.RUNNING_OR_UPDATING);
+ assertThat(db.database().limitations()).isEqualTo(Map.of(Limitation.VOLATILE_DATA, "no volume", Limitation.NO_HANDOVER, "no Job", Limitation.NO_SPARE_MEMBER, "no quorum"));
+ assertThat(db.workload().traits()).containsOnly(Workload.Trait.OPERATED, Workload.Trait.ROLLS_REPLICAS);
+ assertThat(db.members().get(0).lag()).isEqualTo(Lag.Unit.BYTES.of(24));
+}
+
+
 
     @Test
     void aNullInARequestsListIsStillRefused() {

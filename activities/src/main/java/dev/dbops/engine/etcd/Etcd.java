@@ -3,7 +3,7 @@ package dev.dbops.engine.etcd;
 import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Disruption;
-import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Workload;
@@ -102,9 +102,9 @@ public final class Etcd implements Engine {
                         Map.of(),
                         null,
                         view.opens().orElse(null))
-                .with(Obstacle.VOLATILE_DATA, unsaved)
+                .with(Limitation.VOLATILE_DATA, unsaved)
                 .with(
-                        Obstacle.NO_SPARE_MEMBER,
+                        Limitation.NO_SPARE_MEMBER,
                         unsaved.filter(why -> Joining.of(site, container) != Joining.BY_ITSELF)
                                 .map(why -> why + ", and etcd does not take back a member that returns empty"));
     }

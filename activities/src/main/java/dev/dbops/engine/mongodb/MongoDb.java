@@ -78,7 +78,7 @@ public final class MongoDb implements Engine {
                 .map(state -> new DatabaseState(
                         state.members(),
                         state.doubts(),
-                        state.obstacles(),
+                        state.limitations(),
                         state.topology(),
                         set.opens().orElse(null)))
                 .orElseGet(set::state);

@@ -3,8 +3,8 @@ package dev.dbops.engine.mongodb;
 import static java.util.stream.Collectors.toMap;
 
 import dev.dbops.cluster.Lag;
+import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Names;
-import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Versions;
@@ -118,7 +118,7 @@ record ReplicaSet(List<Node> nodes, List<String> expected) {
                         topology(),
                         opens().orElse(null))
                 .with(
-                        Obstacle.NO_SPARE_MEMBER,
+                        Limitation.NO_SPARE_MEMBER,
                         Optional.of("the replica set has two votes, and its majority needs both")
                                 .filter(why -> noneSpare));
     }

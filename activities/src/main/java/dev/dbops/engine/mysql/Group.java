@@ -3,7 +3,7 @@ package dev.dbops.engine.mysql;
 import static java.util.stream.Collectors.toMap;
 
 import dev.dbops.cluster.Lag;
-import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Versions;
 import dev.dbops.engine.mysql.Server.Grouped;
@@ -127,7 +127,7 @@ record Group(List<Server> servers, List<String> expected, Set<String> outdated) 
                         null,
                         opens().orElse(null))
                 .with(
-                        Obstacle.NO_HANDOVER,
+                        Limitation.NO_HANDOVER,
                         primary.filter(status -> status.release() < BOUNDS_OPEN_TRANSACTIONS)
                                 .map(status -> "MySQL " + status.version()
                                         + " would wait for open transactions without limit, unlike 8.0.29 and later"));

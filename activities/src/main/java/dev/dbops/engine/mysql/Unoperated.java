@@ -24,7 +24,7 @@ record Unoperated(Site site, RoleBlind blind, Group group) {
         return new DatabaseState(
                 members,
                 split(clustered()),
-                byReadiness.obstacles(),
+                byReadiness.limitations(),
                 byReadiness.topology(),
                 group.opens().orElse(null));
     }

@@ -2,7 +2,7 @@ package dev.dbops.engine.sentinel;
 
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Lag;
-import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Role;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.DatabaseState;
@@ -32,12 +32,12 @@ record RedisView(List<Server> servers, List<Watcher> watchers, boolean sidecars)
                         null,
                         Release.newest(servers).map(Release::opens).orElse(null))
                 .with(
-                        Obstacle.VOLATILE_DATA,
+                        Limitation.VOLATILE_DATA,
                         servers.stream()
                                 .flatMap(server -> server.volatileData(container).stream())
                                 .findFirst())
                 .with(
-                        Obstacle.NO_SPARE_MEMBER,
+                        Limitation.NO_SPARE_MEMBER,
                         sidecars ? Sentinels.restartObstacle(watchers, expected) : Optional.empty());
     }
 

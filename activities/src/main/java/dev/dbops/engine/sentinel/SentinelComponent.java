@@ -1,7 +1,7 @@
 package dev.dbops.engine.sentinel;
 
 import dev.dbops.cluster.Component;
-import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
@@ -41,7 +41,7 @@ record SentinelComponent(Sentinels sentinels) implements Engine {
                         .ifPresent(oldest -> reports.put(
                                 oldest.name(), MemberState.ailing(Role.UNKNOWN, "cannot fail over, since " + why))));
         return new DatabaseState(reports, List.of())
-                .with(Obstacle.NO_SPARE_MEMBER, Sentinels.restartObstacle(watchers, site.replicas()));
+                .with(Limitation.NO_SPARE_MEMBER, Sentinels.restartObstacle(watchers, site.replicas()));
     }
 
     @Override

@@ -136,7 +136,9 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
     Template template() {
         String image = spec.path("imageName").asText(status.path("image").asText());
         return new Template(
-                List.of(new Template.ContainerSpec(CONTAINER, image, Kind.resources(spec.path("resources")))), null);
+                List.of(new Template.ContainerSpec(CONTAINER, image, Kind.resources(spec.path("resources")))),
+                null,
+                List.of());
     }
 
     /** Until then it would make pods from the former image. */

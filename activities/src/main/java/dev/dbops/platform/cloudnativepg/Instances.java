@@ -53,7 +53,9 @@ record Instances(ClusterApi cluster, Engine engine) implements ManagedComponent,
                 EnumSet.of(
                         Workload.Trait.OPERATED,
                         Workload.Trait.HAS_CLAIMS_FOR_EACH_MEMBER,
-                        Workload.Trait.RETIRES_CLAIMS),
+                        Workload.Trait.RETIRES_CLAIMS,
+                        Workload.Trait.TAKES_IMAGES,
+                        Workload.Trait.ROLLS_REPLICAS),
                 now.hibernated() ? 0 : now.instances(),
                 now.hibernated() ? now.instances() : null,
                 now.template(),
@@ -64,8 +66,7 @@ record Instances(ClusterApi cluster, Engine engine) implements ManagedComponent,
                 now.unseenImage().orElse(null),
                 null,
                 null,
-                null,
-                EnumSet.allOf(Workload.OperatorTrait.class));
+                null);
         PodSpec spec = pods.isEmpty()
                 ? new PodSpecBuilder()
                         .addNewContainer()

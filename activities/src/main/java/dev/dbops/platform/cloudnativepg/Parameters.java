@@ -89,7 +89,8 @@ final class Parameters extends PostgresProgram implements OwnStore {
             if (edits.stream().anyMatch(edit -> !edit.effect().live())) {
                 TemplateValue same = new TemplateValue.Image(
                         ClusterObject.CONTAINER,
-                        now.template().container(ClusterObject.CONTAINER).image());
+                        now.template().container(ClusterObject.CONTAINER).image(),
+                        List.of());
                 Supervision.take(now, same, same, patch);
             }
         });

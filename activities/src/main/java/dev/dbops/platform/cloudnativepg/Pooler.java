@@ -74,7 +74,7 @@ record Pooler(Resource<GenericKubernetesResource> resource, ManagedComponent dep
         Workload workload = new Workload(
                 "Pooler " + Pods.name(pooler),
                 made.rollout(),
-                Sets.union(made.traits(), Set.of(Workload.Trait.OPERATED)),
+                Sets.union(made.traits(), Set.of(Workload.Trait.OPERATED, Workload.Trait.TAKES_IMAGES)),
                 instances(pooler),
                 count(pooler).beforeStop(),
                 made.template(),
@@ -85,8 +85,7 @@ record Pooler(Resource<GenericKubernetesResource> resource, ManagedComponent dep
                 propagated ? made.pending() : "the operator has not yet passed the change on to " + made.title(),
                 null,
                 null,
-                null,
-                Set.of(Workload.OperatorTrait.TAKES_IMAGES));
+                null);
         return new ComponentState(
                 workload,
                 pooler,

@@ -65,8 +65,7 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
                 chain.unpropagated().or(chain::unsettled).orElse(null),
                 null,
                 null,
-                null,
-                Set.of());
+                null);
         return new ComponentState(
                 workload,
                 chain.cluster().resource(),
@@ -213,7 +212,8 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
                 Document.textsByKey(resources.path("requests")), Document.textsByKey(resources.path("limits")));
         return new Template(
                 List.of(new Template.ContainerSpec(first.getName(), requireNonNullElse(first.getImage(), ""), sizes)),
-                definition.versions().chosen(clusterSpec, name));
+                definition.versions().chosen(clusterSpec, name),
+                List.of());
     }
 
     private void write(TemplateValue value, ClusterObject.Draft draft) {

@@ -5,7 +5,7 @@ import dev.dbops.cluster.Disruption;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Health;
-import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.StopRecord;
 import dev.dbops.cluster.Survey;
@@ -86,7 +86,7 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
                 doubts.add("the label " + ROLE + " of " + pod + " does not yet agree with " + name());
             }
         });
-        return new DatabaseState(asked.members(), doubts, asked.obstacles(), asked.topology(), asked.opens());
+        return new DatabaseState(asked.members(), doubts, asked.limitations(), asked.topology(), asked.opens());
     }
 
     @Override
@@ -125,7 +125,9 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
                 .filter(known -> !labelsByChoice && seen.members().size() > 1)
                 .findFirst()
                 .map(known -> HazardCode.NOT_REPLICATED.blocking(
-                        database.map(engine -> engine.observe(site).obstacles().get(Obstacle.NO_HANDOVER))
+                        database.map(engine -> engine.observe(site)
+                                                .limitations()
+                                                .get(Limitation.NO_HANDOVER))
                                         .orElse(seen.name() + " runs " + known + " with no engine")
                                 + ", so its replicas' lag is unknown, and one that lacks the latest writes could become primary",
                         "see for yourself that the replicas have caught up"));

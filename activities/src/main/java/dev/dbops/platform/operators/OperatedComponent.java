@@ -68,8 +68,7 @@ record OperatedComponent(String name, Resource owner, List<ManagedComponent> pie
                         .orElse(null),
                 first.pacing(),
                 first.revision(),
-                null,
-                Set.of());
+                null);
     }
 
     @Override

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Health;
-import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
@@ -96,7 +96,7 @@ class ReplicaSetTest {
                 set(seat("db-0", State.PRIMARY), seat("db-1", State.SECONDARY), seat("arbiter-0", State.ARBITER));
 
         assertThat(set.state().topology()).isEqualTo(Topology.PRIMARY_AND_REPLICAS);
-        assertThat(set.state().obstacles()).doesNotContainKey(Obstacle.NO_SPARE_MEMBER);
+        assertThat(set.state().limitations()).doesNotContainKey(Limitation.NO_SPARE_MEMBER);
         assertThat(new SetSurvey(set).survey(Map.of()).writeQuorum())
                 .extracting(Survey.WriteQuorum::members, Survey.WriteQuorum::followsSize)
                 .containsExactly(2, true);

@@ -88,20 +88,7 @@ class BackupWalTest {
     @Test
     void archivingMustWorkAtTheEndOnlyIfItDidBefore() {
         Member leader = new Member(
-                "pg-2",
-                "1",
-                true,
-                Role.PRIMARY,
-                Health.HEALTHY,
-                null,
-                null,
-                false,
-                null,
-                false,
-                null,
-                null,
-                null,
-                null);
+                "pg-2", "1", true, Role.PRIMARY, Health.HEALTHY, null, false, null, false, null, null, null, null);
         Component seen = new Component(Instances.NAME, null, null, List.of(leader));
         DataCheck check = new ArchivedData(new DataCheck() {
             @Override

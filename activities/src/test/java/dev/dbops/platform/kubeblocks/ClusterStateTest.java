@@ -63,11 +63,11 @@ class ClusterStateTest {
     @Test
     void anUpdatingClusterIsWaitedForUnlessOurOwnHoldKeepsItSo() {
         Availability updating = Phases.of(cluster("Updating", "{}", Map.of()), new StopSnapshot());
-        assertThat(updating.allows()).containsExactlyInAnyOrder("Reconfigure", "Expand");
+        assertThat(updating.allows()).containsExactly(Availability.Need.RUNNING_OR_UPDATING);
         assertThat(updating.passing()).isTrue();
         assertThat(Phases.of(cluster("Updating", "{}", Map.of("held-rollout.dbops.dev/db", "{}")), new StopField())
                         .allows())
-                .contains("Restart");
+                .contains(Availability.Need.RUNNING);
     }
 
     @Test

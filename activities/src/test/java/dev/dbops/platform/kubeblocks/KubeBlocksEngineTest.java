@@ -8,8 +8,8 @@ import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Lag;
+import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Member;
-import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
@@ -155,7 +155,7 @@ class KubeBlocksEngineTest {
         DatabaseState misfit = new DatabaseState(
                 Map.of(),
                 List.of(),
-                Map.of(Obstacle.NO_HANDOVER, "db runs MySQL with classic replication"),
+                Map.of(Limitation.NO_HANDOVER, "db runs MySQL with classic replication"),
                 Topology.ROLE_BLIND,
                 null);
         KubeBlocksEngine engine = engine(false, Optional.of(new Asked(misfit)), false);

@@ -55,7 +55,7 @@ public final class Fleets {
     /** What a fleet run would start from, were it submitted now. */
     public Checkpoint survey(FleetRequest request) {
         Targets targets = temporal.ask(FleetTargetsWorkflow.TYPE, request.selection(), Targets.class);
-        return new Checkpoint(targets, Tally.NOT_BEGUN, new Origin(temporal.user(), null, null), Instant.now());
+        return new Checkpoint(targets, Tally.NOT_BEGUN, new Origin(temporal.user(), null, null, null), Instant.now());
     }
 
     /** Where the id is in use by the same request, it keeps the list that it was first given. */

@@ -33,7 +33,7 @@ public record Operations(Temporal temporal) {
 
     /** The same for a run that is refused unless its plan is the one that a person has confirmed. */
     public String submit(OperationRequest request, String id, Optional<PlanKeys> confirmed) {
-        return submit(request, id, confirmed, new Origin(temporal.user(), null, null));
+        return submit(request, id, confirmed, new Origin(temporal.user(), null, null, null));
     }
 
     /** The same with more to say of where the request comes from. */

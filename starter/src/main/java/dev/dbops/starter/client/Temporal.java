@@ -76,7 +76,7 @@ public record Temporal(WorkflowClient client, String taskQueue, String user) {
         Object sealed = new Sealer(this).seal(input);
         Object[] arguments = Stream.concat(Stream.of(sealed), Stream.of(more)).toArray();
         Map<String, Object> withOrigin = new HashMap<>(memo);
-        new Origin(user, null, null).memo().forEach(withOrigin::putIfAbsent);
+        new Origin(user, null, null, null).memo().forEach(withOrigin::putIfAbsent);
         WorkflowOptions.Builder options =
                 options(requireId(id)).setStaticSummary(summary).setMemo(withOrigin);
         try {

@@ -51,7 +51,7 @@ final class OpsPayloads {
 
     static List<OperationRequest> restart(OpsSpec spec) {
         return List.of(
-                new RestartRequest(all(spec, spec.entries(spec.get("restart").required())), spec.options()));
+                RestartRequest.of(all(spec, spec.entries(spec.get("restart").required())), spec.options()));
     }
 
     /** One rebuild for each instance, in order. */

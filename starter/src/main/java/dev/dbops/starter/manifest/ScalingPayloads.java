@@ -50,7 +50,7 @@ final class ScalingPayloads {
         }
         Target target = spec.target(entry);
         if (replicas.isPresent()) {
-            return List.of(replicas.checked(() -> new ScaleRequest(target, spec.options(), replicas.count(), null)));
+            return List.of(replicas.checked(() -> ScaleRequest.of(target, spec.options(), replicas.count(), null)));
         }
         int by = unnamed(added, online) - unnamed(removed, offline);
         // Members come before any leave, so that the data never has fewer copies than at the end.
@@ -63,7 +63,7 @@ final class ScalingPayloads {
             requests.add(new ScaleRequest(target, spec.options(), null, null, offline, List.of()));
         }
         if (by != 0 || !named) {
-            requests.add(by > 0 ? afterAdding : requests.size(), new ScaleRequest(target, spec.options(), null, by));
+            requests.add(by > 0 ? afterAdding : requests.size(), ScaleRequest.of(target, spec.options(), null, by));
         }
         return requests;
     }

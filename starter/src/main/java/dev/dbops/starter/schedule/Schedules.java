@@ -120,7 +120,7 @@ final class Schedules {
                 .setWorkflowId(temporal.taskQueue() + "-" + name)
                 .setTaskQueue(temporal.taskQueue())
                 .setStaticSummary(StatusPage.escape(launch.summary()))
-                .setMemo(new Origin(temporal.user(), name, null).memo())
+                .setMemo(new Origin(temporal.user(), name, null, null).memo())
                 .build();
         return Schedule.newBuilder()
                 .setAction(ScheduleActionStartWorkflow.newBuilder()

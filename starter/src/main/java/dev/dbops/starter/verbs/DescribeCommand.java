@@ -89,11 +89,7 @@ public final class DescribeCommand extends Verb {
         return ("lags by " + lag(member)).equals(member.problem());
     }
 
-    /** A 0.1.0 worker gives only the bytes. */
     private static String lag(Description.MemberView member) {
-        return Optional.ofNullable(member.lag())
-                .or(() -> Optional.ofNullable(member.lagBytes()).map(Lag.Unit.BYTES::of))
-                .map(Lag::toString)
-                .orElse("");
+        return Optional.ofNullable(member.lag()).map(Lag::toString).orElse("");
     }
 }

@@ -63,12 +63,12 @@ class OpsRequestTest {
     @Test
     void scalingIsAbsoluteOrRelative() {
         assertThat(requests(OLD, "type: HorizontalScaling, horizontalScaling: [{componentName: db, replicas: 3}]"))
-                .containsExactly(new ScaleRequest(DB, PLAIN, 3, null));
+                .containsExactly(ScaleRequest.of(DB, PLAIN, 3, null));
         assertThat(
                         requests(
                                 NEW,
                                 "type: HorizontalScaling, horizontalScaling: [{componentName: db, scaleIn: {replicaChanges: 2}}]"))
-                .containsExactly(new ScaleRequest(DB, PLAIN, null, -2));
+                .containsExactly(ScaleRequest.of(DB, PLAIN, null, -2));
     }
 
     @Test
@@ -80,13 +80,13 @@ class OpsRequestTest {
         assertThat(requests(NEW, in.formatted("", ""))).containsExactly(named);
         assertThat(requests(NEW, in.formatted(", replicaChanges: 1", ""))).containsExactly(named);
         assertThat(requests(NEW, in.formatted(", replicaChanges: 3", "")))
-                .containsExactly(named, new ScaleRequest(DB, PLAIN, null, -2));
+                .containsExactly(named, ScaleRequest.of(DB, PLAIN, null, -2));
         assertThat(requests(
                         NEW,
                         in.formatted("", ", scaleOut: {replicaChanges: 2, offlineInstancesToOnline: [shop-db-0]}")))
                 .containsExactly(
                         new ScaleRequest(DB, PLAIN, null, null, List.of(), List.of("shop-db-0")),
-                        new ScaleRequest(DB, PLAIN, null, 1),
+                        ScaleRequest.of(DB, PLAIN, null, 1),
                         named);
     }
 
