@@ -7,7 +7,7 @@ import dev.dbops.attempt.Wait;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
-import dev.dbops.lifecycle.BackupActivities;
+import dev.dbops.steps.BackupActivities;
 import dev.dbops.platform.BackupMethods;
 import dev.dbops.platform.Clusters;
 import dev.dbops.spi.BackupMethod;

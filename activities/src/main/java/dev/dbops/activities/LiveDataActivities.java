@@ -10,7 +10,7 @@ import dev.dbops.engine.ImageJob;
 import dev.dbops.engine.KnownDatabase;
 import dev.dbops.failure.Refusal;
 import dev.dbops.hazard.Hazards;
-import dev.dbops.lifecycle.DataActivities;
+import dev.dbops.postcondition.DataActivities;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.platform.StopRecords;

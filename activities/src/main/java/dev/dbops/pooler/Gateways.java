@@ -3,7 +3,7 @@ package dev.dbops.pooler;
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Names;
-import dev.dbops.lifecycle.PromisedHold;
+import dev.dbops.clients.PromisedHold;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.platform.Poolers;
 import dev.dbops.pooler.Obstacle.Kind;

@@ -1,6 +1,6 @@
 package dev.dbops.pooler;
 
-import dev.dbops.lifecycle.PromisedHold;
+import dev.dbops.clients.PromisedHold;
 import org.jspecify.annotations.Nullable;
 
 /**

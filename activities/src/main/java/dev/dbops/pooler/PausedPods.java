@@ -3,7 +3,7 @@ package dev.dbops.pooler;
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Parallel;
 import dev.dbops.failure.Failures;
-import dev.dbops.lifecycle.HeldClients;
+import dev.dbops.clients.HeldClients;
 import dev.dbops.time.Durations;
 import java.time.Duration;
 import java.util.Collection;

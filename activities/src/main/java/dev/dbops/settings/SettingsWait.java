@@ -11,7 +11,7 @@ import dev.dbops.cluster.Scope;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.lifecycle.HeldClients;
+import dev.dbops.clients.HeldClients;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.pooler.ClientHold;
 import dev.dbops.reconfigure.SettingsVersion;

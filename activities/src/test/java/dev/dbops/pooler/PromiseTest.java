@@ -2,7 +2,7 @@ package dev.dbops.pooler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.dbops.lifecycle.PromisedHold;
+import dev.dbops.clients.PromisedHold;
 import dev.dbops.pooler.Obstacle.Kind;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import java.time.Duration;

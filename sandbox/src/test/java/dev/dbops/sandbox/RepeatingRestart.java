@@ -1,11 +1,11 @@
 package dev.dbops.sandbox;
 
 import dev.dbops.cluster.PodId;
-import dev.dbops.definition.Operation;
+import dev.dbops.lifecycle.Operation;
 import dev.dbops.kubernetes.Kubernetes;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
@@ -43,9 +43,9 @@ public final class RepeatingRestart extends Operation implements RepeatingWorkfl
     @Override
     public OperationStatus run(RestartRequest request) {
         return carryOut(
-                RestartWorkflowImpl.DESCRIPTOR,
+                RestartWorkflowImpl.DEFINITION,
                 request,
-                (cluster, run) -> RestartPlanner.plan(request, cluster).then(new Again("db-2")));
+                (cluster, context) -> RestartPlanner.plan(request, cluster).then(new Again("db-2")));
     }
 
     private record Again(String name) implements Step.Passive {
@@ -55,9 +55,9 @@ public final class RepeatingRestart extends Operation implements RepeatingWorkfl
         }
 
         @Override
-        public Step.Outcome run(Run run) {
-            PodId pod = run.observe().component("db").member(name).orElseThrow().pod();
-            return new RestartMembers("db", List.of(pod), false).run(run);
+        public Step.Outcome run(StepContext context) {
+            PodId pod = context.observe().component("db").member(name).orElseThrow().pod();
+            return new RestartMembers("db", List.of(pod), false).run(context);
         }
     }
 }

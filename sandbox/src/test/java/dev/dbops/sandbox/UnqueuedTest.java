@@ -3,12 +3,12 @@ package dev.dbops.sandbox;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.cluster.Availability;
-import dev.dbops.definition.Descriptor;
-import dev.dbops.definition.Operation;
-import dev.dbops.definition.Reversal;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Plan;
-import dev.dbops.lifecycle.Skip;
+import dev.dbops.definition.OperationDefinition;
+import dev.dbops.lifecycle.Operation;
+import dev.dbops.definition.FinishedOperation;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.Plan;
+import dev.dbops.plan.Step.Skip;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Phase;
 import dev.dbops.restart.RestartRequest;
@@ -20,16 +20,16 @@ public class UnqueuedTest extends SimulatedTest {
     public static final class Glance extends Operation implements RepeatingWorkflow {
         @Override
         public OperationStatus run(RestartRequest request) {
-            Descriptor unqueued = new Descriptor(
+            OperationDefinition unqueued = new OperationDefinition(
                     RestartRequest.class,
                     Glance.class,
                     Availability.Need.RUNNING,
                     false,
-                    Reversal.none("it only looks"));
+                    FinishedOperation.none("it only looks"));
             return carryOut(
                     unqueued,
                     request,
-                    (cluster, run) -> Plan.of(new Skip(Label.of("glance", "glance"), "nothing to do")));
+                    (cluster, context) -> Plan.of(new Skip(Label.of("glance", "glance"), "nothing to do")));
         }
     }
 

@@ -5,7 +5,7 @@ import dev.dbops.activities.LiveBackupActivities;
 import dev.dbops.activities.LiveClusterActivities;
 import dev.dbops.activities.LiveDataActivities;
 import dev.dbops.activities.LiveFleetActivities;
-import dev.dbops.activities.LiveGoalActivities;
+import dev.dbops.activities.LivePostconditionActivities;
 import dev.dbops.activities.LiveHandoverActivities;
 import dev.dbops.activities.LiveInventoryActivities;
 import dev.dbops.activities.LiveMemberActivities;
@@ -83,7 +83,7 @@ public final class DbopsWorker implements AutoCloseable {
                 notifier,
                 queue,
                 new LeaseManifestActivities(kubernetes.api()),
-                new LiveGoalActivities(clusters),
+                new LivePostconditionActivities(clusters),
                 new LiveDataActivities(clusters),
                 new LiveBackupActivities(clusters),
                 new LiveClusterActivities(clusters, queue, searchAttributes::usable),

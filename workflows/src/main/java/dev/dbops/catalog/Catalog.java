@@ -1,7 +1,7 @@
 package dev.dbops.catalog;
 
 import dev.dbops.backup.BackupWorkflowImpl;
-import dev.dbops.definition.Descriptor;
+import dev.dbops.definition.OperationDefinition;
 import dev.dbops.evacuate.EvacuateWorkflowImpl;
 import dev.dbops.expand.ExpandWorkflowImpl;
 import dev.dbops.expose.ExposeWorkflowImpl;
@@ -21,22 +21,22 @@ import dev.dbops.template.UpgradeWorkflowImpl;
 public final class Catalog {
     private Catalog() {}
 
-    public static Descriptor of(OperationType type) {
+    public static OperationDefinition of(OperationType type) {
         return switch (type) {
-            case SWITCHOVER -> SwitchoverWorkflowImpl.DESCRIPTOR;
-            case STOP -> StopWorkflowImpl.DESCRIPTOR;
-            case START -> StartWorkflowImpl.DESCRIPTOR;
-            case RESTART -> RestartWorkflowImpl.DESCRIPTOR;
-            case RECONFIGURE -> ReconfigureWorkflowImpl.DESCRIPTOR;
-            case SCALE -> ScaleWorkflowImpl.DESCRIPTOR;
-            case RESIZE -> ResizeWorkflowImpl.DESCRIPTOR;
-            case UPGRADE -> UpgradeWorkflowImpl.DESCRIPTOR;
-            case EXPAND -> ExpandWorkflowImpl.DESCRIPTOR;
-            case BACKUP -> BackupWorkflowImpl.DESCRIPTOR;
-            case ROLLOUT -> RolloutWorkflowImpl.DESCRIPTOR;
-            case REBUILD -> RebuildWorkflowImpl.DESCRIPTOR;
-            case EVACUATE -> EvacuateWorkflowImpl.DESCRIPTOR;
-            case EXPOSE -> ExposeWorkflowImpl.DESCRIPTOR;
+            case SWITCHOVER -> SwitchoverWorkflowImpl.DEFINITION;
+            case STOP -> StopWorkflowImpl.DEFINITION;
+            case START -> StartWorkflowImpl.DEFINITION;
+            case RESTART -> RestartWorkflowImpl.DEFINITION;
+            case RECONFIGURE -> ReconfigureWorkflowImpl.DEFINITION;
+            case SCALE -> ScaleWorkflowImpl.DEFINITION;
+            case RESIZE -> ResizeWorkflowImpl.DEFINITION;
+            case UPGRADE -> UpgradeWorkflowImpl.DEFINITION;
+            case EXPAND -> ExpandWorkflowImpl.DEFINITION;
+            case BACKUP -> BackupWorkflowImpl.DEFINITION;
+            case ROLLOUT -> RolloutWorkflowImpl.DEFINITION;
+            case REBUILD -> RebuildWorkflowImpl.DEFINITION;
+            case EVACUATE -> EvacuateWorkflowImpl.DEFINITION;
+            case EXPOSE -> ExposeWorkflowImpl.DEFINITION;
         };
     }
 }

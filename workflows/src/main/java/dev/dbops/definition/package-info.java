@@ -1,4 +1,4 @@
-/** What an operation's own package builds on. */
+/** The facts about each operation that the catalog lists. */
 @NullMarked
 package dev.dbops.definition;
 

@@ -5,7 +5,7 @@ import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.ClusterActivities;
 import dev.dbops.cluster.ClusterRef;
-import dev.dbops.lifecycle.QueueActivities;
+import dev.dbops.queue.QueueActivities;
 import dev.dbops.temporal.Stubs;
 import java.time.Duration;
 

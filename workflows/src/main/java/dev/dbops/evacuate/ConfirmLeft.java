@@ -5,9 +5,9 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Topology;
 import dev.dbops.failure.PermanentFailure;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 import java.util.List;
 
 /** Fails with the members that are still on the node. It comes last, so that all that can move have moved. */
@@ -18,9 +18,9 @@ record ConfirmLeft(String node, List<String> components, boolean primaryOnly) im
     }
 
     @Override
-    public Outcome run(Run run) {
-        Cluster cluster = run.observe();
-        Occupancy occupancy = Occupancy.read(run, node);
+    public Outcome run(StepContext context) {
+        Cluster cluster = context.observe();
+        Occupancy occupancy = Occupancy.read(context, node);
         List<String> left = cluster.select(components).stream()
                 .flatMap(component -> occupancy.of(component).stream()
                         .filter(member -> !primaryOnly || mayLead(component, member))

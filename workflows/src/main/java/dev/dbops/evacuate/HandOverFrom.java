@@ -4,10 +4,10 @@ import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
 import dev.dbops.hazard.Disturbance;
-import dev.dbops.lifecycle.Impact;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 import dev.dbops.steps.MovePrimary;
 import java.util.List;
 
@@ -25,14 +25,14 @@ record HandOverFrom(String component, String node) implements Step {
     }
 
     @Override
-    public Outcome run(Run run) {
-        Component seen = run.observe().component(component);
-        Occupancy occupancy = Occupancy.read(run, node);
+    public Outcome run(StepContext context) {
+        Component seen = context.observe().component(component);
+        Occupancy occupancy = Occupancy.read(context, node);
         List<String> residents = occupancy.of(seen).stream().map(Member::name).toList();
         if (residents.isEmpty() || occupancy.holdsAllOf(seen)) {
             return Outcome.skipped((residents.isEmpty() ? "no member" : "every member") + " is on " + node);
         }
-        run.expectServing(component);
-        return MovePrimary.awayFrom(component, residents).run(run);
+        context.expectServing(component);
+        return MovePrimary.awayFrom(component, residents).run(context);
     }
 }

@@ -5,10 +5,10 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Names;
 import dev.dbops.cluster.PodId;
 import dev.dbops.failure.PermanentFailure;
-import dev.dbops.lifecycle.Impact;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 import dev.dbops.steps.RestartMembers;
 import java.util.List;
 import java.util.Optional;
@@ -32,9 +32,9 @@ record MoveOff(RestartMembers restart, String node, boolean movesPrimary) implem
     }
 
     @Override
-    public Outcome run(Run run) {
-        Component component = run.observe().component(restart.component());
-        Occupancy occupancy = Occupancy.read(run, node);
+    public Outcome run(StepContext context) {
+        Component component = context.observe().component(restart.component());
+        Occupancy occupancy = Occupancy.read(context, node);
         if (!occupancy.cordoned()) {
             throw new PermanentFailure(
                     node + " is not cordoned, so a member could come back to it; run dbops drain " + node);
@@ -43,6 +43,6 @@ record MoveOff(RestartMembers restart, String node, boolean movesPrimary) implem
                 .filter(member -> restart.pods().contains(member.pod()))
                 .flatMap(member -> occupancy.obstacle(component, member).map(why -> member.name() + " " + why).stream())
                 .findFirst();
-        return obstacle.map(Outcome::skipped).orElseGet(() -> restart.run(run));
+        return obstacle.map(Outcome::skipped).orElseGet(() -> restart.run(context));
     }
 }

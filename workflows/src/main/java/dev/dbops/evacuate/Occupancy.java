@@ -5,7 +5,7 @@ import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Workload;
-import dev.dbops.lifecycle.Run;
+import dev.dbops.plan.StepContext;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -26,8 +26,8 @@ public record Occupancy(String node, boolean cordoned, List<Resident> residents)
             @Nullable String caveat,
             boolean operatorSwitchesOver) {}
 
-    static Occupancy read(Run run, String node) {
-        return run.activities(OccupancyActivities.class).readOccupancy(run.cluster(), node);
+    static Occupancy read(StepContext context, String node) {
+        return context.activities(OccupancyActivities.class).readOccupancy(context.cluster(), node);
     }
 
     /** Those of the component, by seniority. */

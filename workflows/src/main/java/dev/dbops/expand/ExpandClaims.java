@@ -4,10 +4,10 @@ import dev.dbops.cluster.Amounts;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Names;
 import dev.dbops.hazard.Disturbance;
-import dev.dbops.lifecycle.Impact;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 import java.util.List;
 
 /** Asks for the size, and judges by the capacity that the storage reports. */
@@ -23,17 +23,17 @@ record ExpandClaims(String component, String volume, List<String> claims, String
     }
 
     @Override
-    public Outcome run(Run run) {
-        run.activities(VolumeActivities.class).requestSize(run.scope(component), volume, claims, size);
-        run.activities(VolumeActivities.class).awaitCapacity(run.patientScope(component), claims, size);
-        run.expectServing(component);
+    public Outcome run(StepContext context) {
+        context.activities(VolumeActivities.class).requestSize(context.scope(component), volume, claims, size);
+        context.activities(VolumeActivities.class).awaitCapacity(context.scopeUntilDeadline(component), claims, size);
+        context.expectServing(component);
         return Outcome.done(Names.list(claims) + " hold at least " + size);
     }
 
     @Override
-    public void undo(Run run) {
-        run.activities(VolumeActivities.class).readClaims(run.scope(component)).stream()
+    public void undo(StepContext context) {
+        context.activities(VolumeActivities.class).readClaims(context.scope(component)).stream()
                 .filter(claim -> claims.contains(claim.name()) && Amounts.compare(claim.requested(), size) == 0)
-                .forEach(claim -> run.leaveBehind(claim.name() + " asks for " + size + ", and a claim cannot shrink"));
+                .forEach(claim -> context.reportLeftover(claim.name() + " asks for " + size + ", and a claim cannot shrink"));
     }
 }

@@ -8,9 +8,9 @@ import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Workload;
 import dev.dbops.expand.VolumeActivities.Claim;
 import dev.dbops.failure.Refusal;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Plan;
-import dev.dbops.lifecycle.Skip;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.Plan;
+import dev.dbops.plan.Step.Skip;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,9 +1,9 @@
 package dev.dbops.expose;
 
 import dev.dbops.cluster.Names;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 import dev.dbops.undo.Change.Services.Edit;
 import java.util.List;
 
@@ -15,8 +15,8 @@ record AwaitServices(String component, List<Edit> edits) implements Step.Passive
     }
 
     @Override
-    public Outcome run(Run run) {
+    public Outcome run(StepContext context) {
         return Outcome.done(
-                Names.list(run.activities(ServiceActivities.class).awaitServices(run.scope(component), edits, true)));
+                Names.list(context.activities(ServiceActivities.class).awaitServices(context.scope(component), edits, true)));
     }
 }

@@ -2,9 +2,9 @@ package dev.dbops.expose;
 
 import dev.dbops.cluster.Component;
 import dev.dbops.failure.Refusal;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Plan;
-import dev.dbops.lifecycle.Skip;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.Plan;
+import dev.dbops.plan.Step.Skip;
 import dev.dbops.undo.Change;
 import dev.dbops.undo.Change.Services.Edit;
 import dev.dbops.undo.Undoing;

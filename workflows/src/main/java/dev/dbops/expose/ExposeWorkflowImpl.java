@@ -2,16 +2,16 @@ package dev.dbops.expose;
 
 import dev.dbops.cluster.Availability;
 import dev.dbops.cluster.Component;
-import dev.dbops.definition.Descriptor;
-import dev.dbops.definition.Operation;
-import dev.dbops.lifecycle.Plan;
+import dev.dbops.definition.OperationDefinition;
+import dev.dbops.lifecycle.Operation;
+import dev.dbops.plan.Plan;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.undo.Change;
 import java.util.List;
 
 /** The shared lifecycle, with the plan for a change of Services. */
 public final class ExposeWorkflowImpl extends Operation implements ExposeWorkflow {
-    public static final Descriptor DESCRIPTOR = new Descriptor(
+    public static final OperationDefinition DEFINITION = new OperationDefinition(
             ExposeRequest.class,
             ExposeWorkflowImpl.class,
             // The states of a stop, since a public address must also be removable from a stopped cluster.
@@ -24,16 +24,16 @@ public final class ExposeWorkflowImpl extends Operation implements ExposeWorkflo
     @Override
     public OperationStatus run(ExposeRequest request) {
         return carryOut(
-                DESCRIPTOR,
+                DEFINITION,
                 request,
-                (cluster, run) -> Plan.forEach(
+                (cluster, context) -> Plan.forEach(
                         cluster.selectOrOnly(request.target().components(), Component::hasRoles),
                         component -> ExposePlanner.plan(
                                 request,
                                 component,
-                                run.activities(ServiceActivities.class)
+                                context.activities(ServiceActivities.class)
                                         .draftServices(
-                                                run.scope(component.name()),
+                                                context.scope(component.name()),
                                                 request.services(),
                                                 ExposePlanner.undone(request, component.name())))));
     }

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.dbops.cluster.Cluster;
 import dev.dbops.hazard.Disturbance;
-import dev.dbops.lifecycle.Impact;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 import dev.dbops.undo.Change;
 import dev.dbops.undo.Change.Services.Edit;
 import java.util.List;
@@ -29,20 +29,20 @@ record WriteServices(String component, String prefix, List<Edit> edits) implemen
     }
 
     @Override
-    public Outcome run(Run run) {
-        run.activities(ServiceActivities.class).writeServices(run.scope(component), edits);
-        run.changed(new Change.Services(component, edits));
+    public Outcome run(StepContext context) {
+        context.activities(ServiceActivities.class).writeServices(context.scope(component), edits);
+        context.recordChange(new Change.Services(component, edits));
         edits.stream()
                 .filter(edit -> edit.to() == null)
-                .forEach(edit -> run.changedForGood(
+                .forEach(edit -> context.reportIrreversible(
                         prefix + edit.name() + " was removed, and need not get its former address again"));
         return Outcome.done("written");
     }
 
     @Override
-    public void undo(Run run) {
+    public void undo(StepContext context) {
         List<Edit> back = edits.stream().map(Edit::reversed).toList();
-        run.activities(ServiceActivities.class).writeServices(run.scope(component), back);
-        run.activities(ServiceActivities.class).awaitServices(run.scope(component), back, false);
+        context.activities(ServiceActivities.class).writeServices(context.scope(component), back);
+        context.activities(ServiceActivities.class).awaitServices(context.scope(component), back, false);
     }
 }

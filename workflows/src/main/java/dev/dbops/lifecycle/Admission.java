@@ -1,4 +1,10 @@
 package dev.dbops.lifecycle;
+import dev.dbops.time.Deadline;
+import dev.dbops.queue.QueueTicket;
+import dev.dbops.queue.QueueActivities;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Plan;
 
 import static dev.dbops.temporal.VersionMarker.FEWER_ROUND_TRIPS;
 import static java.util.Objects.requireNonNullElse;
@@ -8,7 +14,7 @@ import dev.dbops.cluster.ClusterActivities;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.Refusal;
-import dev.dbops.lifecycle.QueueActivities.Place;
+import dev.dbops.queue.QueueActivities.Place;
 import dev.dbops.manifest.ManifestClaim;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.Options;
@@ -27,30 +33,30 @@ final class Admission {
     private static final Duration CHECK_STANDS_FOR = Duration.ofSeconds(5);
     private static final Duration SETTLE_LIMIT = Duration.ofMinutes(1);
 
-    final Turn turn = new Turn();
+    final QueueTicket ticket = new QueueTicket();
     private final Execution execution;
-    private final Procedure procedure;
+    private final Planning planning;
     private final OperationRequest request;
     private final Progress progress;
     private final Approvals approvals;
-    private final Timing timing;
+    private final WindowWait window;
 
     /** While the look of {@link #check} may stand in for one at the front of the queue. */
     private Deadline checkStands = new Deadline(Duration.ZERO);
 
     private @Nullable ManifestClaim claim;
 
-    Admission(Execution execution, Procedure procedure) {
+    Admission(Execution execution) {
         this.execution = execution;
-        this.procedure = procedure;
+        this.planning = execution.planning;
         this.request = execution.request;
         this.progress = execution.progress;
-        this.approvals = execution.gate.approvals;
-        this.timing = execution.gate.timing;
+        this.approvals = execution.pauses.approvals;
+        this.window = execution.pauses.window;
     }
 
     /** Refuses a request that is malformed, comes too late or has had its run, and returns the run in which to check it. */
-    Run receive() {
+    ExecutionContext receive() {
         Duration pickUpWithin = request.options().pickUpWithin();
         long waited = Workflow.currentTimeMillis() - Workflow.getInfo().getRunStartedTimestampMillis();
         LocalActivityOptions local = LocalActivityOptions.newBuilder()
@@ -59,9 +65,9 @@ final class Admission {
         if (Workflow.newLocalActivityStub(ClusterActivities.class, local).searchAttributesRegistered()) {
             progress.makeSearchable();
         }
-        if (execution.arrival.objection() != null) {
-            throw new Refusal(execution.arrival.objection());
-        } else if (!execution.arrival.reset() && pickUpWithin != null && waited > pickUpWithin.toMillis()) {
+        if (execution.requestCheck.objection() != null) {
+            throw new Refusal(execution.requestCheck.objection());
+        } else if (!execution.requestCheck.reset() && pickUpWithin != null && waited > pickUpWithin.toMillis()) {
             throw new Refusal(
                     "no worker took the request up within " + Durations.format(pickUpWithin) + "; submit it again");
         }
@@ -72,7 +78,7 @@ final class Admission {
             claim = new ManifestClaim(request.target().namespace(), manifest);
             claim.take();
         }
-        return execution.planning(
+        return execution.planningContext(
                 Durations.longer(LEAST_TIME_TO_CHECK, request.options().memberTimeout()), "check the request");
     }
 
@@ -84,34 +90,34 @@ final class Admission {
     }
 
     /** Shows the plan, and where it would wait. */
-    void rehearse(Run run) {
-        Cluster cluster = run.observe();
+    void showPlan(ExecutionContext context) {
+        Cluster cluster = context.observe();
         requireAvailable(cluster);
-        Plan plan = procedure.draft(cluster, run);
+        Plan plan = planning.preview(cluster, context);
         progress.adopt(plan, cluster);
-        timing.notes(cluster).forEach(progress::warn);
+        window.notes(cluster).forEach(progress::warn);
         approvals.notes(plan, cluster).forEach(progress::warn);
     }
 
     /** Refuses bad input before queueing. What depends on the cluster's state is judged when its turn has come. */
-    Cluster check(Run run) {
+    Cluster check(ExecutionContext context) {
         boolean alone = FEWER_ROUND_TRIPS.applies()
-                && run.look(QueueActivities.class, queue -> queue.readQueue(run.cluster()))
+                && context.read(QueueActivities.class, queue -> queue.readQueue(context.cluster()))
                         .isEmpty();
-        Cluster cluster = run.observe();
+        Cluster cluster = context.observe();
         checkStands = new Deadline(alone ? CHECK_STANDS_FOR : Duration.ZERO);
         cluster.select(request.target().components());
-        boolean later = timing.obstacle(cluster).isPresent();
+        boolean later = window.obstacle(cluster).isPresent();
         if (stateObstacle(cluster).isEmpty()) {
             try {
-                procedure.plan(cluster, run);
+                planning.plan(cluster, context);
             } catch (RuntimeException failure) {
-                if (!Failures.isRefusal(failure) || !mayChangeFirst(cluster, run)) {
+                if (!Failures.isRefusal(failure) || !mayChangeFirst(cluster, context)) {
                     throw failure;
                 }
                 progress.dropPlan();
             }
-        } else if (!later && stateLimit(cluster).isEmpty() && !mayChangeFirst(cluster, run)) {
+        } else if (!later && stateLimit(cluster).isEmpty() && !mayChangeFirst(cluster, context)) {
             requireAvailable(cluster);
         }
         return cluster;
@@ -122,40 +128,40 @@ final class Admission {
         Cluster cluster = checked;
         while (true) {
             if (!approvals.outstandingAtStart()) { // people approve by day what is to run by night
-                timing.await(cluster);
+                window.await(cluster);
             }
             boolean unchanged = awaitTurn() && !checkStands.remaining().isZero();
             checkStands = new Deadline(Duration.ZERO);
             cluster = awaitAvailability(unchanged ? cluster : looking().observe());
-            if (!waitedForApproval(cluster) && timing.obstacle(cluster).isEmpty()) {
+            if (!waitedForApproval(cluster) && window.obstacle(cluster).isEmpty()) {
                 return cluster;
             }
-            turn.leave(cluster.ref());
+            ticket.leave(cluster.ref());
         }
     }
 
     /** An operation ahead in the queue, or a repair, may make good a request that would be refused now. */
-    private boolean mayChangeFirst(Cluster cluster, Run run) {
-        return procedure.repairsFirst(cluster)
-                || !run.activities(QueueActivities.class)
-                        .readQueue(run.cluster())
+    private boolean mayChangeFirst(Cluster cluster, ExecutionContext context) {
+        return planning.repairsFirst(cluster, request)
+                || !context.activities(QueueActivities.class)
+                        .readQueue(context.cluster())
                         .isEmpty();
     }
 
     /** Returns whether it met no other operation, running or terminated. */
     private boolean awaitTurn() {
         ClusterRef ref = request.target().ref();
-        Place place = procedure.queued() ? turn.join(ref) : new Place(null, false);
+        Place place = planning.definition.queued() ? ticket.join(ref) : new Place(null, false);
         progress.accept();
         boolean alone = place.behind() == null && !place.afterTermination();
         if (place.behind() != null) {
             progress.say("waiting behind " + place.behind());
-            place = turn.await(ref, place);
+            place = ticket.await(ref, place);
         }
         if (place.afterTermination()) {
             progress.say("the last operation was terminated; waiting for the roles to settle");
             execution
-                    .planning(SETTLE_LIMIT.multipliedBy(2), "wait for the roles to settle")
+                    .planningContext(SETTLE_LIMIT.multipliedBy(2), "wait for the roles to settle")
                     .activities(ClusterActivities.class)
                     .settleAfterTermination(ref, SETTLE_LIMIT);
         }
@@ -169,11 +175,11 @@ final class Admission {
         if (obstacle.isPresent() && limit.isPresent()) {
             progress.say("waiting: " + obstacle.get());
             execution
-                    .planning(
+                    .planningContext(
                             limit.get(),
                             "wait for the cluster to allow " + request.type().verb())
                     .activities(ClusterActivities.class)
-                    .awaitAvailability(cluster.ref(), procedure.need(), limit.get());
+                    .awaitAvailability(cluster.ref(), planning.definition.need(), limit.get());
             cluster = looking().observe();
         }
         requireAvailable(cluster);
@@ -184,22 +190,22 @@ final class Admission {
         if (!approvals.outstanding()) {
             return false;
         }
-        Plan plan = procedure.draft(cluster, looking());
-        Optional<Impact> due = approvals.dueBefore(plan, cluster, procedure.repairsFirst(cluster));
+        Plan plan = planning.preview(cluster, looking());
+        Optional<Impact> due = approvals.dueBefore(plan, cluster, planning.repairsFirst(cluster, request));
         if (due.isPresent()) {
-            turn.leave(cluster.ref());
+            ticket.leave(cluster.ref());
             progress.adopt(plan, cluster);
             approvals.awaitStart(plan, due.get());
         }
         return due.isPresent();
     }
 
-    private Run looking() {
-        return execution.planning(request.options().timeout(), "look at the cluster");
+    private ExecutionContext looking() {
+        return execution.planningContext(request.options().timeout(), "look at the cluster");
     }
 
     private Optional<String> stateObstacle(Cluster cluster) {
-        return cluster.availability().obstacleTo(procedure.need());
+        return cluster.availability().obstacleTo(planning.definition.need());
     }
 
     private Optional<Duration> stateLimit(Cluster cluster) {

@@ -1,4 +1,10 @@
 package dev.dbops.lifecycle;
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
+import dev.dbops.plan.MaterialChange;
+import dev.dbops.operation.Telemetry;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.Plan;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -28,12 +34,12 @@ import org.jspecify.annotations.Nullable;
 final class Approvals {
     private final Holds holds;
     private final Progress progress;
-    private final Optional<Events> events;
+    private final Events events;
     private final List<Impact> granted = new ArrayList<>();
     private @Nullable Plan approved;
     private @Nullable Approver approver;
 
-    Approvals(Holds holds, Progress progress, Optional<Events> events) {
+    Approvals(Holds holds, Progress progress, Events events) {
         this.events = events;
         this.holds = holds;
         this.progress = progress;
@@ -89,10 +95,9 @@ final class Approvals {
         boolean given;
         try {
             String id = Workflow.getInfo().getWorkflowId();
-            events.ifPresent(each -> each.approval(
-                    "AwaitingApproval", "waiting for approval " + of + "; 'dbops approve " + id + "' gives it"));
-            events.ifPresent(each -> each.awaitsApproval(granted.size()));
-            given = Workflow.await(holds.approvalTimeout(), () -> approver != null);
+            events.approval("AwaitingApproval", "waiting for approval " + of + "; 'dbops approve " + id + "' gives it");
+events.awaitsApproval(granted.size());
+given = Workflow.await(holds.approvalTimeout(), () -> approver != null);
             CancellationScope.throwCanceled();
         } catch (TemporalFailure cancelled) {
             Telemetry.approvalEnded("cancelled", "");
@@ -108,11 +113,12 @@ final class Approvals {
         String by = requireNonNull(approver).by();
         Telemetry.approvalEnded("given", by);
         progress.approved(new Approval(by, Progress.now(), of));
-        events.ifPresent(each -> each.approval("Approved", "approval " + of + " was given by " + by));
+        events.approval("Approved", "approval " + of + " was given by " + by);
     }
 
     /** Refuses a plan other than the one that was approved. */
-    void requireApproved(Supplier<Plan> fresh, Function<Label, String> identity) {
+    void requireApproved(Supplier<Plan> fresh) {
+Function<Label, String> identity = SAFE_BY_DEFAULT.applies() ? Label::key : Label::text;
         Optional<String> change =
                 approved == null ? Optional.empty() : MaterialChange.between(approved, fresh.get(), identity);
         if (change.isPresent()) {

@@ -1,4 +1,5 @@
 package dev.dbops.lifecycle;
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 
 import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
 
@@ -39,7 +40,7 @@ final class Events {
 
     /** A wait for approval, or its end. */
     void approval(String reason, String message) {
-        Promise<Void> unused = announce(reason, message, false);
+        if (SAFE_BY_DEFAULT.applies()) { Promise<Void> unused = announce(reason, message, false); }
     }
 
     /** Tells the webhook of a wait for approval, after this many others. */
@@ -65,7 +66,7 @@ final class Events {
             return true;
         };
         try {
-            Stubs.shortcut(
+            Stubs.localFirst(
                     NoticeActivities.class,
                     queue,
                     () -> queue.apply(Stubs.of(NoticeActivities.class, "queue a notice", TIME_TO_QUEUE)));
@@ -82,7 +83,7 @@ final class Events {
         Announcement announcement = new Announcement(
                 request.type().workflowType() + reason, Workflow.getInfo().getWorkflowId() + ": " + message, warning);
         ClusterActivities retried = Stubs.of(ClusterActivities.class, "record an Event", LIMIT);
-        return Stubs.shortcut(
+        return Stubs.localFirst(
                 ClusterActivities.class,
                 once -> {
                     once.announce(cluster, announcement);

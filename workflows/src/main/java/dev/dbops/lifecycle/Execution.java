@@ -1,4 +1,12 @@
 package dev.dbops.lifecycle;
+import dev.dbops.time.Deadline;
+import dev.dbops.clients.PoolerActivities;
+import dev.dbops.postcondition.DataChecks;
+import dev.dbops.postcondition.PostconditionChecks;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Step;
+import dev.dbops.plan.Plan;
 
 import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
 import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
@@ -33,13 +41,16 @@ final class Execution {
     private static final Duration LEAST_TIME_TO_UNDO = Duration.ofMinutes(15);
 
     final OperationRequest request;
-    final Arrival arrival;
+    final RequestCheck requestCheck;
     final Progress progress;
-    final Gate gate;
+    final Pauses pauses;
+final Planning planning;
+final Admission admission;
+final Events events;
     final CancellationScope whole = CancellationScope.current();
-    final Verification verification = new Verification();
+    final PostconditionChecks postconditions = new PostconditionChecks();
     final DataChecks data = new DataChecks();
-    final List<String> lasting = new ArrayList<>();
+    final List<String> irreversible = new ArrayList<>();
 
     /** By component: the release series in the image that it is being given. */
     final Map<String, Versions.Series> imageSeries = new HashMap<>();
@@ -47,30 +58,30 @@ final class Execution {
     /** The cluster as each plan found it. Only a run that has started over has made more than one. */
     final Deque<Cluster> planned = new ArrayDeque<>();
 
-    /** For the cluster as it was last seen. */
-    PoolerActivities.@Nullable Forecast forecast;
+
 
     private final Deque<Step> started = new ArrayDeque<>();
     private @Nullable Cluster lastSeen;
     private boolean acted;
 
-    Execution(OperationRequest request) {
-        this.request = request;
-        this.arrival = Arrival.of(request);
-        this.progress = new Progress(request);
-        Holds holds = request.options().holds();
-        Optional<Events> events = SAFE_BY_DEFAULT.applies() ? Optional.of(new Events(request)) : Optional.empty();
-        this.gate = new Gate(
-                new Approvals(holds, progress, events), new Timing(holds, progress), new RunningBackups(progress));
-    }
+    Execution(OperationRequest request, Planning planning) {
+ this.request = request;
+ this.planning = planning;
+ this.requestCheck = RequestCheck.of(request);
+ this.progress = new Progress(request);
+ this.events = new Events(request);
+ Holds holds = request.options().holds();
+ this.pauses = new Pauses(new Approvals(holds, progress, events), new WindowWait(holds, progress), new RunningBackups(progress));
+ this.admission = new Admission(this);
+}
 
-    Run planning(Duration time, String summary) {
-        return new Run(this, Run.Purpose.PLANNING, new Deadline(time), summary);
+ExecutionContext planningContext(Duration time, String summary) {
+        return new ExecutionContext(this, ExecutionContext.Purpose.PLANNING, new Deadline(time), summary);
     }
 
     Cluster saw(Cluster cluster) {
         lastSeen = cluster;
-        forecast = null;
+        planning.poolers.forget();
         progress.saw(cluster);
         return cluster;
     }
@@ -95,47 +106,47 @@ final class Execution {
                 .toList();
     }
 
-    void carryOut(Plan plan, Cluster cluster, int firstIndex, Deadline deadline) {
-        Run run = new Run(this, Run.Purpose.PLAN, deadline, "look before the next step");
+    void run(Plan plan, Cluster cluster, int firstIndex, Deadline deadline) {
+        ExecutionContext context = new ExecutionContext(this, ExecutionContext.Purpose.PLAN, deadline, "look before the next step");
         planned.add(cluster);
-        gate.open(plan, cluster, run);
+        pauses.open(plan, cluster, context);
         int index = firstIndex;
         for (Step step : plan.steps()) {
             CancellationScope.throwCanceled();
-            if (run.outOfTime()) {
+            if (context.outOfTime()) {
                 throw new PermanentFailure(
                         "the timeout of " + Durations.format(request.options().timeout()) + " ran out before '"
                                 + step.name() + "'; give a longer --timeout");
             }
-            gate.before(step, run);
-            verification.requireStanding(run);
+            pauses.before(step, context);
+            postconditions.requireStanding(context);
             Impact impact = step.impact(cluster);
             if (acted && REFUSES_HARM.applies()) {
-                requireSafeToSwitchOver(impact, run);
+                requireSafeToSwitchOver(impact, context);
             }
-            data.before(impact, run);
+            data.before(impact, context);
             started.push(step);
             try {
-                take(step, index++, run);
+                take(step, index++, context);
             } catch (RuntimeException failure) {
-                throw verification.explain(failure, run);
+                throw data.loss().isPresent() ? failure : postconditions.explain(failure, context);
             }
         }
         // The steps are done, so neither a cancellation nor the timeout may leave their result unseen.
-        run.uninterrupted(() -> {
-            Run last = run.withOvertime(request.options().memberTimeout()).named("check the result");
-            verification.confirm(last);
+        context.uninterrupted(() -> {
+            StepContext last = context.withOwnDeadline(request.options().memberTimeout()).named("check the result");
+            postconditions.confirm(last);
             data.confirm(last);
         });
     }
 
     /** Hours may lie between the plan and its switchover, in which the primary can gain what no replica has, or a replica load other settings. */
-    private void requireSafeToSwitchOver(Impact impact, Run run) {
+    private void requireSafeToSwitchOver(Impact impact, ExecutionContext context) {
         List<Disturbance> moves = impact.disturbances().stream()
                 .filter(Disturbance.Switchover.class::isInstance)
                 .toList();
         if (!moves.isEmpty()) {
-            Hazards.of(moves, run.observe()).stream()
+            Hazards.of(moves, context.observe()).stream()
                     .filter(hazard -> hazard.is(HazardCode.NOT_REPLICATED) || hazard.is(HazardCode.BLOCKS_WRITES))
                     .map(hazard -> hazard.acceptedIfIn(accepted()))
                     .filter(Hazard::refuses)
@@ -146,13 +157,13 @@ final class Execution {
         }
     }
 
-    void perform(Plan plan, Run run) {
-        Hazards.requireAccepted(plan.judged(lastSeen(), run.accepted()).hazards().stream()
+    void runUnplanned(Plan plan, ExecutionContext context) {
+        Hazards.requireAccepted(plan.judged(lastSeen(), context.accepted()).hazards().stream()
                 .filter(hazard -> hazard.is(HazardCode.DATA_LOSS))
                 .toList());
         int index = progress.append(
                 plan.steps(),
-                switch (run.purpose()) {
+                switch (context.purpose()) {
                     case UNDO -> "undo: ";
                     case PLAN -> "";
                     case REPAIR, PLANNING -> "repair: ";
@@ -160,9 +171,9 @@ final class Execution {
                 lastSeen());
         for (Step step : plan.steps()) {
             if (REFUSES_HARM.applies()) {
-                data.before(step.impact(lastSeen()), run);
+                data.before(step.impact(lastSeen()), context);
             }
-            take(step, index++, run);
+            take(step, index++, context);
         }
     }
 
@@ -176,7 +187,7 @@ final class Execution {
                 continue;
             }
             try {
-                step.undo(new Run(this, Run.Purpose.UNDO, deadline, "undo: " + step.name()));
+                step.undo(new ExecutionContext(this, ExecutionContext.Purpose.UNDO, deadline, "undo: " + step.name()));
             } catch (RuntimeException failure) {
                 if (data.loss().isPresent()) {
                     keep(step);
@@ -185,7 +196,7 @@ final class Execution {
                 }
             }
         }
-        lasting.forEach(progress::leaveBehind);
+        irreversible.forEach(progress::leaveBehind);
     }
 
     /** Undoing takes members down too, and one of them may have the last copy of what is missing. */
@@ -199,18 +210,18 @@ final class Execution {
     /** For a run that has lost its place: others may have undone or built on its steps, so it cannot undo them. */
     void forgetSteps() {
         if (!started.isEmpty()) {
-            lasting.add("what the run did before it lost its place in the queue was not undone; see dbops describe");
+            irreversible.add("what the run did before it lost its place in the queue was not undone; see dbops describe");
         }
         started.clear();
-        verification.clear();
+        postconditions.clear();
         progress.dropPlan();
     }
 
-    private void take(Step step, int index, Run run) {
+    private void take(Step step, int index, ExecutionContext context) {
         acted |= !(step instanceof Step.Check);
         String name = progress.start(index);
         try {
-            Step.Outcome outcome = step.run(run.named(name));
+            Step.Outcome outcome = step.run(context.named(name));
             progress.finish(index, outcome.state(), outcome.message());
         } catch (RuntimeException failure) {
             progress.finish(index, StepStatus.State.FAILED, Failures.message(failure));

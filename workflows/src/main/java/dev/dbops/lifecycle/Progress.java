@@ -1,4 +1,8 @@
 package dev.dbops.lifecycle;
+import dev.dbops.plan.MaterialChange;
+import dev.dbops.operation.Telemetry;
+import dev.dbops.plan.Step;
+import dev.dbops.plan.Plan;
 
 import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
 

@@ -1,4 +1,8 @@
 package dev.dbops.lifecycle;
+import dev.dbops.steps.BackupActivities;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Plan;
 
 import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
 import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
@@ -26,14 +30,14 @@ final class RunningBackups {
         this.progress = progress;
     }
 
-    void open(Plan plan, Cluster cluster, Run run) {
+    void open(Plan plan, Cluster cluster, ExecutionContext context) {
         concerned = SAFE_BY_DEFAULT.applies()
                 && cluster.hasBackup()
                 && plan.disturbances(cluster).stream().anyMatch(each -> takesDown(each, cluster));
     }
 
     /** A write counts too, since a controller may act on it at once. */
-    Optional<String> inTheWayOf(Impact impact, Cluster cluster, Run run) {
+    Optional<String> inTheWayOf(Impact impact, Cluster cluster, ExecutionContext context) {
         boolean disrupts = impact.disturbances().stream()
                 .anyMatch(each -> takesDown(each, cluster)
                         || each instanceof Disturbance.Switchover
@@ -42,15 +46,15 @@ final class RunningBackups {
             return Optional.empty();
         }
         try {
-            return run.look(
-                    BackupActivities.class, backups -> Optional.ofNullable(backups.findRunningBackup(run.cluster())));
+            return context.read(
+                    BackupActivities.class, backups -> Optional.ofNullable(backups.findRunningBackup(context.cluster())));
         } catch (ActivityFailure failure) {
             if (Failures.isCancellation(failure)) {
                 throw failure;
             }
             Hazard unknown = HazardCode.UNCHECKED.blocking(
                     "cannot tell whether a backup is running: " + Failures.message(failure), "mend that");
-            if (REFUSES_HARM.applies() && unknown.acceptedIfIn(run.accepted()).refuses()) {
+            if (REFUSES_HARM.applies() && unknown.acceptedIfIn(context.accepted()).refuses()) {
                 throw new Refusal(unknown.explain());
             }
             giveUp(unknown.message());
@@ -59,13 +63,13 @@ final class RunningBackups {
     }
 
     /** A run that an earlier release began goes on, once it has changed something, when the backup outlasts the wait. */
-    void await(String backup, boolean anythingChanged, Run run) {
-        Duration limit = run.execution().request.options().timeout();
+    void await(String backup, boolean anythingChanged, ExecutionContext context) {
+        Duration limit = context.request().options().timeout();
         progress.say("waiting for the backup " + backup + " to end");
-        String still = run.withOvertime(limit)
+        String still = context.withOwnDeadline(limit)
                 .named("wait for a backup")
                 .activities(BackupActivities.class)
-                .awaitNoBackup(run.cluster(), limit);
+                .awaitNoBackup(context.cluster(), limit);
         if (still == null) {
             return;
         }

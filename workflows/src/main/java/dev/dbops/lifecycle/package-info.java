@@ -1,4 +1,4 @@
-/** What every operation goes through: admission, a plan of steps, the final check, and undoing. */
+/** What every operation goes through: admission, planning, running the steps, and rolling them back. */
 @NullMarked
 package dev.dbops.lifecycle;
 

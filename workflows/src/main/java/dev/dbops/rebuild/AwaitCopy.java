@@ -1,8 +1,8 @@
 package dev.dbops.rebuild;
 
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 import java.util.List;
 
 /** A copy takes as long as the data is large, so it may use all of the operation's time. */
@@ -13,8 +13,8 @@ record AwaitCopy(String component, String member, List<String> others, String me
     }
 
     @Override
-    public Outcome run(Run run) {
-        String rebuilt = run.activities(RebuildActivities.class).awaitCopy(run.patientScope(component), member, others);
+    public Outcome run(StepContext context) {
+        String rebuilt = context.activities(RebuildActivities.class).awaitCopy(context.scopeUntilDeadline(component), member, others);
         return Outcome.done(
                 rebuilt + (rebuilt.equals(member) ? "" : " takes the place of " + member + " and") + " has caught up");
     }

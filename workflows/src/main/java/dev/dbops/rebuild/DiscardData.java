@@ -3,10 +3,10 @@ package dev.dbops.rebuild;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.PodId;
 import dev.dbops.hazard.Disturbance;
-import dev.dbops.lifecycle.Impact;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 import io.temporal.failure.ActivityFailure;
 import io.temporal.workflow.CancellationScope;
 import io.temporal.workflow.Workflow;
@@ -24,25 +24,25 @@ record DiscardData(String component, PodId pod) implements Step {
     }
 
     @Override
-    public Outcome run(Run run) {
-        run.activities(RebuildActivities.class).awaitSafeToDiscard(run.scope(component), pod);
+    public Outcome run(StepContext context) {
+        context.activities(RebuildActivities.class).awaitSafeToDiscard(context.scope(component), pod);
         CancellationScope.throwCanceled();
-        run.uninterrupted(() ->
-                discard(run.withOvertime(run.scope(component).memberTimeout().multipliedBy(2))));
+        context.uninterrupted(() ->
+                discard(context.withOwnDeadline(context.scope(component).memberTimeout().multipliedBy(2))));
         return Outcome.done("");
     }
 
-    private void discard(Run run) {
-        RebuildActivities rebuilds = run.activities(RebuildActivities.class);
+    private void discard(StepContext context) {
+        RebuildActivities rebuilds = context.activities(RebuildActivities.class);
         String remedy = "; if dbops describe does not come to show it healthy, rebuild it again";
         try {
             rebuilds.discardData(
-                    run.scope(component), pod, Workflow.randomUUID().toString());
+                    context.scope(component), pod, Workflow.randomUUID().toString());
         } catch (ActivityFailure failure) {
-            run.changedForGood("the data of " + pod.name() + " may have been discarded" + remedy);
+            context.reportIrreversible("the data of " + pod.name() + " may have been discarded" + remedy);
             throw failure;
         }
-        run.changedForGood("the data of " + pod.name() + " was discarded" + remedy);
-        rebuilds.startAfresh(run.scope(component), pod);
+        context.reportIrreversible("the data of " + pod.name() + " was discarded" + remedy);
+        rebuilds.startAfresh(context.scope(component), pod);
     }
 }

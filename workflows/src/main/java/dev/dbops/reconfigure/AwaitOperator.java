@@ -7,10 +7,10 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.hazard.Disturbance;
-import dev.dbops.lifecycle.Impact;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 import dev.dbops.steps.Replacements;
 
 /** Leaves the reload or restart to the operator that renders the files. While it is held back, dbops does the restart. */
@@ -29,10 +29,10 @@ record AwaitOperator(String component, SettingsVersion revision) implements Step
     }
 
     @Override
-    public Outcome run(Run run) {
+    public Outcome run(StepContext context) {
         for (int round = 0; round < MOST_ROUNDS; round++) {
-            run.activities(SettingsActivities.class).awaitOperator(run.patientScope(component), revision);
-            if (!SAFE_BY_DEFAULT.applies() || !restartHeldMembers(run)) {
+            context.activities(SettingsActivities.class).awaitOperator(context.scopeUntilDeadline(component), revision);
+            if (!SAFE_BY_DEFAULT.applies() || !restartHeldMembers(context)) {
                 return Outcome.done("it reports them applied");
             }
         }
@@ -40,12 +40,12 @@ record AwaitOperator(String component, SettingsVersion revision) implements Step
                 "the operator keeps asking for the members of " + component + " to be restarted; see its logs");
     }
 
-    private boolean restartHeldMembers(Run run) {
-        Component now = run.observe().component(component);
+    private boolean restartHeldMembers(StepContext context) {
+        Component now = context.observe().component(component);
         if (now.workload().heldRollout() == null || now.members().stream().noneMatch(Member::outdated)) {
             return false;
         }
-        run.perform(Replacements.of(now, Member::outdated, false));
+        context.runSteps(Replacements.of(now, Member::outdated, false));
         return true;
     }
 }

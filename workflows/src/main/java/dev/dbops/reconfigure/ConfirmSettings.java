@@ -1,8 +1,8 @@
 package dev.dbops.reconfigure;
 
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 
 /** The look on which success rests. Its message says what was checked. */
 record ConfirmSettings(String component, boolean readsBack) implements Step.Passive {
@@ -16,8 +16,8 @@ record ConfirmSettings(String component, boolean readsBack) implements Step.Pass
     }
 
     @Override
-    public Outcome run(Run run) {
-        run.expectServing(component);
-        return Outcome.done(run.activities(SettingsActivities.class).confirmSettings(run.scope(component)));
+    public Outcome run(StepContext context) {
+        context.expectServing(component);
+        return Outcome.done(context.activities(SettingsActivities.class).confirmSettings(context.scope(component)));
     }
 }

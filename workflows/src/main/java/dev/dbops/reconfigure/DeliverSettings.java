@@ -1,8 +1,8 @@
 package dev.dbops.reconfigure;
 
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 
 /** Gets the stored files into the running pods without the kubelet's delay. */
 record DeliverSettings(String component, SettingsVersion revision) implements Step.Passive {
@@ -16,8 +16,8 @@ record DeliverSettings(String component, SettingsVersion revision) implements St
     }
 
     @Override
-    public Outcome run(Run run) {
-        run.activities(SettingsActivities.class).deliverSettings(run.scope(component), revision);
+    public Outcome run(StepContext context) {
+        context.activities(SettingsActivities.class).deliverSettings(context.scope(component), revision);
         return Outcome.done("the running members have them");
     }
 }

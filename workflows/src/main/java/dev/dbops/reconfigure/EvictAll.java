@@ -3,10 +3,10 @@ package dev.dbops.reconfigure;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.PodId;
 import dev.dbops.hazard.Disturbance;
-import dev.dbops.lifecycle.Impact;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 import dev.dbops.steps.MemberActivities;
 import java.util.List;
 
@@ -25,8 +25,8 @@ record EvictAll(String component, List<PodId> pods) implements Step {
     }
 
     @Override
-    public Outcome run(Run run) {
-        run.activities(MemberActivities.class).evict(run.scope(component), pods, true);
+    public Outcome run(StepContext context) {
+        context.activities(MemberActivities.class).evict(context.scope(component), pods, true);
         return Outcome.done("evicted");
     }
 }

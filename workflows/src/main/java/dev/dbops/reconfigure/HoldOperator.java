@@ -6,11 +6,11 @@ import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.TemplateValue;
-import dev.dbops.lifecycle.Impact;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Plan;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.Plan;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 import dev.dbops.steps.ReleaseRollout;
 import dev.dbops.steps.WorkloadActivities;
 import java.util.Optional;
@@ -39,18 +39,18 @@ record HoldOperator(String component, TemplateValue version) implements Step {
     }
 
     @Override
-    public Outcome run(Run run) {
-        run.activities(WorkloadActivities.class).changeTemplate(run.scope(component), version, version, version);
+    public Outcome run(StepContext context) {
+        context.activities(WorkloadActivities.class).changeTemplate(context.scope(component), version, version, version);
         return Outcome.done("");
     }
 
     @Override
-    public void undo(Run run) {
-        Component now = run.observe().component(component);
+    public void undo(StepContext context) {
+        Component now = context.observe().component(component);
         if (now.members().stream().noneMatch(Member::outdated)) {
-            run.perform(Plan.of(new ReleaseRollout(component)));
+            context.runSteps(Plan.of(new ReleaseRollout(component)));
         } else if (now.workload().heldRollout() != null) {
-            run.leaveBehind("the rollouts of " + now.workload().title()
+            context.reportLeftover("the rollouts of " + now.workload().title()
                     + " stay held; the next dbops operation brings its members up to date by role");
         }
     }

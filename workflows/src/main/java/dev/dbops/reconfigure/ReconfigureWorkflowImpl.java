@@ -6,12 +6,12 @@ import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 import dev.dbops.cluster.Availability;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
-import dev.dbops.definition.Descriptor;
-import dev.dbops.definition.Operation;
-import dev.dbops.definition.Reversal;
+import dev.dbops.definition.OperationDefinition;
+import dev.dbops.lifecycle.Operation;
+import dev.dbops.definition.FinishedOperation;
 import dev.dbops.failure.Refusal;
-import dev.dbops.lifecycle.Plan;
-import dev.dbops.lifecycle.Run;
+import dev.dbops.plan.Plan;
+import dev.dbops.plan.StepContext;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Target;
@@ -21,7 +21,7 @@ import java.util.List;
 
 /** The shared lifecycle, with a plan made from what each component's database says of the change. */
 public final class ReconfigureWorkflowImpl extends Operation implements ReconfigureWorkflow {
-    public static final Descriptor DESCRIPTOR = new Descriptor(
+    public static final OperationDefinition DEFINITION = new OperationDefinition(
             ReconfigureRequest.class,
             ReconfigureWorkflowImpl.class,
             Availability.Need.RUNNING_OR_UPDATING,
@@ -31,12 +31,12 @@ public final class ReconfigureWorkflowImpl extends Operation implements Reconfig
     @Override
     public OperationStatus run(ReconfigureRequest request) {
         return carryOut(
-                DESCRIPTOR,
+                DEFINITION,
                 request,
-                (cluster, run) -> Plan.forEach(components(request, cluster, run), component -> {
+                (cluster, context) -> Plan.forEach(components(request, cluster, context), component -> {
                     SettingsChange wanted = ReconfigurePlanner.wanted(request, cluster, component);
-                    Assessment assessment = run.activities(SettingsActivities.class)
-                            .assessSettings(run.scope(component.name()), component, wanted);
+                    Assessment assessment = context.activities(SettingsActivities.class)
+                            .assessSettings(context.scope(component.name()), component, wanted);
                     Plan plan = ReconfigurePlanner.plan(component, wanted, assessment, request.policy());
                     boolean allRestart = request.policy() == Policy.PARALLEL
                             && !assessment.outstanding().isEmpty();
@@ -46,15 +46,15 @@ public final class ReconfigureWorkflowImpl extends Operation implements Reconfig
                 }));
     }
 
-    private static List<Component> components(ReconfigureRequest request, Cluster cluster, Run run) {
+    private static List<Component> components(ReconfigureRequest request, Cluster cluster, StepContext context) {
         return request.restore() == null
                 ? ReconfigurePlanner.components(request, cluster)
                 : cluster.select(
-                        run.activities(SettingsActivities.class).componentsSavedBy(cluster.ref(), request.restore()));
+                        context.activities(SettingsActivities.class).componentsSavedBy(cluster.ref(), request.restore()));
     }
 
     /** Files may hold secrets, so what a reconfigure saved stays in Kubernetes, and is compared there. */
-    private static OperationRequest restore(Reversal undo) {
+    private static OperationRequest restore(FinishedOperation undo) {
         OperationStatus done = undo.done();
         if (!undo.components().isEmpty()) {
             throw new Refusal("a reconfigure is undone as a whole; leave out --component");

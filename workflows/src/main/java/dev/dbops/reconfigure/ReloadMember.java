@@ -1,10 +1,10 @@
 package dev.dbops.reconfigure;
 
 import dev.dbops.cluster.Cluster;
-import dev.dbops.lifecycle.Impact;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 import java.util.List;
 
 /** Has one member take the settings up while it runs. */
@@ -20,8 +20,8 @@ record ReloadMember(String component, SettingsVersion revision, String member) i
     }
 
     @Override
-    public Outcome run(Run run) {
+    public Outcome run(StepContext context) {
         return Outcome.done(
-                run.activities(SettingsActivities.class).reloadMember(run.scope(component), revision, member));
+                context.activities(SettingsActivities.class).reloadMember(context.scope(component), revision, member));
     }
 }

@@ -4,10 +4,10 @@ import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.PodId;
-import dev.dbops.lifecycle.Impact;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 import dev.dbops.steps.RestartMembers;
 import java.util.List;
 
@@ -24,13 +24,13 @@ record RestartAndConfirm(RestartMembers restart, SettingsVersion revision) imple
     }
 
     @Override
-    public Outcome run(Run run) {
+    public Outcome run(StepContext context) {
         if (SAFE_BY_DEFAULT.applies() && revision == SettingsVersion.NEW) {
-            run.activities(SettingsActivities.class).requireStored(run.scope(restart.component()));
+            context.activities(SettingsActivities.class).requireStored(context.scope(restart.component()));
         }
-        restart.run(run);
+        restart.run(context);
         List<String> members = restart.pods().stream().map(PodId::name).toList();
-        return Outcome.done(run.activities(SettingsActivities.class)
-                .confirmMembers(run.scope(restart.component()), revision, members));
+        return Outcome.done(context.activities(SettingsActivities.class)
+                .confirmMembers(context.scope(restart.component()), revision, members));
     }
 }

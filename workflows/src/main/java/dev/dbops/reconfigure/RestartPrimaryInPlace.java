@@ -2,12 +2,12 @@ package dev.dbops.reconfigure;
 
 import dev.dbops.cluster.Cluster;
 import dev.dbops.hazard.Disturbance;
-import dev.dbops.lifecycle.HeldClients;
-import dev.dbops.lifecycle.Impact;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.PromisedHold;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.clients.HeldClients;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
+import dev.dbops.clients.PromisedHold;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 
 /** Restarts the primary as the primary, for a setting that it must have before any replica can. */
 record RestartPrimaryInPlace(String component, SettingsVersion revision, String member) implements Step {
@@ -22,11 +22,11 @@ record RestartPrimaryInPlace(String component, SettingsVersion revision, String 
     }
 
     @Override
-    public Outcome run(Run run) {
-        run.uninterrupted(() -> HeldClients.report(
-                run.activities(SettingsActivities.class)
-                        .restartPrimaryInPlace(run.scope(component), revision, member, PromisedHold.of(component)),
-                run));
+    public Outcome run(StepContext context) {
+        context.uninterrupted(() -> HeldClients.report(
+                context.activities(SettingsActivities.class)
+                        .restartPrimaryInPlace(context.scope(component), revision, member, PromisedHold.of(component)),
+                context));
         return Outcome.done("it is primary again, with the settings");
     }
 }

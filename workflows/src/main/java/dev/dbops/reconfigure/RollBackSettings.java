@@ -2,10 +2,10 @@ package dev.dbops.reconfigure;
 
 import dev.dbops.cluster.Cluster;
 import dev.dbops.hazard.Disturbance;
-import dev.dbops.lifecycle.Impact;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 import dev.dbops.steps.WorkloadActivities;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -32,14 +32,14 @@ record RollBackSettings(
     }
 
     @Override
-    public Outcome run(Run run) {
+    public Outcome run(StepContext context) {
         if (afresh) {
-            return new RollOutSettings(component).run(run);
+            return new RollOutSettings(component).run(context);
         }
         if (Objects.equals(formerMark, mark)) {
             return Outcome.skipped("no pod was replaced");
         }
-        run.activities(WorkloadActivities.class).markRestart(run.scope(component), formerMark);
+        context.activities(WorkloadActivities.class).markRestart(context.scope(component), formerMark);
         return Outcome.done("its template is as it was");
     }
 }

@@ -2,10 +2,10 @@ package dev.dbops.reconfigure;
 
 import dev.dbops.cluster.Cluster;
 import dev.dbops.hazard.Disturbance;
-import dev.dbops.lifecycle.Impact;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 import dev.dbops.steps.RollOut;
 
 /** Has a Deployment roll its pods. It has no undo of its own: the file must be restored before pods start again. */
@@ -21,7 +21,7 @@ record RollOutSettings(String component) implements Step {
     }
 
     @Override
-    public Outcome run(Run run) {
-        return RollOut.mark(run, component);
+    public Outcome run(StepContext context) {
+        return RollOut.mark(context, component);
     }
 }

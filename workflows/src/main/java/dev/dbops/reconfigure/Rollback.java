@@ -3,7 +3,7 @@ package dev.dbops.reconfigure;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Member;
-import dev.dbops.lifecycle.Plan;
+import dev.dbops.plan.Plan;
 import dev.dbops.steps.AwaitHealthy;
 import java.util.List;
 import java.util.function.Predicate;

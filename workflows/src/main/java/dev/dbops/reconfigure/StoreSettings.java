@@ -8,10 +8,10 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.Names;
 import dev.dbops.hazard.Disturbance;
-import dev.dbops.lifecycle.Impact;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 import java.util.List;
 
 /**
@@ -65,28 +65,28 @@ record StoreSettings(
     }
 
     @Override
-    public Outcome run(Run run) {
-        return Outcome.done(run.activities(SettingsActivities.class)
-                .storeSettings(run.scope(component.name()), component, wanted, changes));
+    public Outcome run(StepContext context) {
+        return Outcome.done(context.activities(SettingsActivities.class)
+                .storeSettings(context.scope(component.name()), component, wanted, changes));
     }
 
     @Override
-    public void undo(Run run) {
+    public void undo(StepContext context) {
         String reason = REFUSES_HARM.applies()
-                ? run.activities(SettingsActivities.class).reasonToKeepSettings(run.scope(component.name()))
+                ? context.activities(SettingsActivities.class).reasonToKeepSettings(context.scope(component.name()))
                 : null;
         if (reason != null) {
-            run.leaveBehind("the new settings of " + component.name() + " were kept, since " + reason
+            context.reportLeftover("the new settings of " + component.name() + " were kept, since " + reason
                     + "; once the cause is mended, the same values given to dbops reconfigure see them through");
             return;
         }
-        Assessment lacking = run.activities(SettingsActivities.class).restoreSettings(run.scope(component.name()));
+        Assessment lacking = context.activities(SettingsActivities.class).restoreSettings(context.scope(component.name()));
         if (lacking == null) {
             return;
         }
-        lacking.warnings().forEach(run::warn);
-        Component now = run.observe().component(component.name());
-        run.perform(new Rollback(component, now, policy, lacking).plan());
-        run.activities(SettingsActivities.class).closeRollback(run.scope(component.name()));
+        lacking.warnings().forEach(context::warn);
+        Component now = context.observe().component(component.name());
+        context.runSteps(new Rollback(component, now, policy, lacking).plan());
+        context.activities(SettingsActivities.class).closeRollback(context.scope(component.name()));
     }
 }

@@ -1,22 +1,22 @@
 package dev.dbops.restart;
 
 import dev.dbops.cluster.Availability;
-import dev.dbops.definition.Descriptor;
-import dev.dbops.definition.Operation;
-import dev.dbops.definition.Reversal;
+import dev.dbops.definition.OperationDefinition;
+import dev.dbops.lifecycle.Operation;
+import dev.dbops.definition.FinishedOperation;
 import dev.dbops.operation.OperationStatus;
 
 /** The shared lifecycle, with the plan for a restart. */
 public final class RestartWorkflowImpl extends Operation implements RestartWorkflow {
-    public static final Descriptor DESCRIPTOR = new Descriptor(
+    public static final OperationDefinition DEFINITION = new OperationDefinition(
             RestartRequest.class,
             RestartWorkflowImpl.class,
             Availability.Need.RUNNING,
             true,
-            Reversal.none("a restart has no inverse"));
+            FinishedOperation.none("a restart has no inverse"));
 
     @Override
     public OperationStatus run(RestartRequest request) {
-        return carryOut(DESCRIPTOR, request, (cluster, run) -> RestartPlanner.plan(request, cluster));
+        return carryOut(DEFINITION, request, (cluster, context) -> RestartPlanner.plan(request, cluster));
     }
 }

@@ -3,10 +3,10 @@ package dev.dbops.rollout;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
-import dev.dbops.lifecycle.Goal;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Postcondition;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 import java.util.List;
 
 /**
@@ -20,8 +20,8 @@ record NewRevision(String component, String name, List<String> differences) impl
         return Label.of("roll out revision " + name, "revision", component, name);
     }
 
-    Goal goal() {
-        return new Goal.Revision(component, name);
+    Postcondition condition() {
+        return new Postcondition.Revision(component, name);
     }
 
     List<Label> notes() {
@@ -31,20 +31,20 @@ record NewRevision(String component, String name, List<String> differences) impl
     }
 
     @Override
-    public Outcome run(Run run) {
-        run.expect(goal());
+    public Outcome run(StepContext context) {
+        context.expect(condition());
         return Outcome.done("");
     }
 
     @Override
-    public void undo(Run run) {
-        Component now = run.observe().component(component);
+    public void undo(StepContext context) {
+        Component now = context.observe().component(component);
         List<String> outdated = now.members().stream()
                 .filter(Member::outdated)
                 .map(Member::name)
                 .toList();
         if (!outdated.isEmpty()) {
-            run.leaveBehind(
+            context.reportLeftover(
                     "the present template of " + now.workload().title() + " has not reached " + Names.list(outdated));
         }
     }

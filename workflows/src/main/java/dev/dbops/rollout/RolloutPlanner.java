@@ -10,9 +10,9 @@ import dev.dbops.cluster.Member;
 import dev.dbops.cluster.PodId;
 import dev.dbops.cluster.Workload;
 import dev.dbops.failure.Refusal;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Plan;
-import dev.dbops.lifecycle.Skip;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.Plan;
+import dev.dbops.plan.Step.Skip;
 import dev.dbops.steps.AwaitHealthy;
 import dev.dbops.steps.RestartMembers;
 import dev.dbops.steps.RollingOrder;
@@ -67,7 +67,7 @@ final class RolloutPlanner {
         Plan replacements = RollingOrder.of(component, outdated.and(member -> !stuck.contains(member.pod())));
         if (stuck.isEmpty() && replacements.steps().isEmpty()) {
             return Plan.of(
-                    new Skip(revision.label(), "no member is outdated", revision.goal()),
+                    new Skip(revision.label(), "no member is outdated", revision.condition()),
                     new AwaitHealthy(component.name(), true));
         }
         Plan repair = stuck.isEmpty()

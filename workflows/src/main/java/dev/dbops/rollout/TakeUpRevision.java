@@ -4,10 +4,10 @@ import dev.dbops.cluster.Cluster;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.LostPlace;
 import dev.dbops.failure.PermanentFailure;
-import dev.dbops.lifecycle.Impact;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 import dev.dbops.steps.RestartMembers;
 import io.temporal.failure.ActivityFailure;
 import java.time.Duration;
@@ -29,11 +29,11 @@ record TakeUpRevision(RestartMembers restart, NewRevision revision, boolean stuc
     }
 
     @Override
-    public Outcome run(Run run) {
+    public Outcome run(StepContext context) {
         try {
-            return restart.run(stuck ? run.repairing() : run);
+            return restart.run(stuck ? context.repairing() : context);
         } catch (ActivityFailure failure) {
-            if (Failures.isCancellation(failure) || LostPlace.caused(failure) || !hasCasualty(run)) {
+            if (Failures.isCancellation(failure) || LostPlace.caused(failure) || !hasCasualty(context)) {
                 throw failure;
             }
             throw new PermanentFailure(
@@ -43,8 +43,8 @@ record TakeUpRevision(RestartMembers restart, NewRevision revision, boolean stuc
         }
     }
 
-    private boolean hasCasualty(Run run) {
-        return run.withOvertime(Duration.ofMinutes(1)).observe().component(revision.component()).members().stream()
+    private boolean hasCasualty(StepContext context) {
+        return context.withOwnDeadline(Duration.ofMinutes(1)).observe().component(revision.component()).members().stream()
                 .anyMatch(member -> !member.outdated() && !member.replicating());
     }
 }

@@ -3,10 +3,10 @@ package dev.dbops.scale;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Names;
 import dev.dbops.failure.Refusal;
-import dev.dbops.lifecycle.Goal;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Plan;
-import dev.dbops.lifecycle.Skip;
+import dev.dbops.plan.Postcondition;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.Plan;
+import dev.dbops.plan.Step.Skip;
 import dev.dbops.steps.AwaitHealthy;
 import java.util.Comparator;
 import java.util.List;
@@ -30,7 +30,7 @@ final class NamedScalePlanner {
                 .sorted(Comparator.comparingInt(roster.names()::indexOf))
                 .toList();
         int to = adding ? from + moving.size() : from - moving.size();
-        Goal outcome = new Goal.Named(component.name(), named, adding);
+        Postcondition outcome = new Postcondition.Named(component.name(), named, adding);
         List<String> excused = component.unhealthyNames();
         AwaitHealthy verify = new AwaitHealthy(component.name(), false, excused);
         if (moving.isEmpty()) {

@@ -8,10 +8,10 @@ import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Workload;
 import dev.dbops.failure.Refusal;
-import dev.dbops.lifecycle.Goal;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Plan;
-import dev.dbops.lifecycle.Skip;
+import dev.dbops.plan.Postcondition;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.Plan;
+import dev.dbops.plan.Step.Skip;
 import dev.dbops.steps.AwaitHealthy;
 import dev.dbops.steps.MovePrimary;
 import java.util.List;
@@ -33,7 +33,7 @@ public final class ScalePlanner {
                                     component.name(),
                                     replicas),
                             "it has that size",
-                            new Goal.Size(component.name(), replicas)),
+                            new Postcondition.Size(component.name(), replicas)),
                     verify);
         }
         requireScalable(component, replicas, obstacle);

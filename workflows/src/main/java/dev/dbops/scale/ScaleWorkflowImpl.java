@@ -4,11 +4,11 @@ import dev.dbops.cluster.Availability;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Scope;
-import dev.dbops.definition.Descriptor;
-import dev.dbops.definition.Operation;
-import dev.dbops.definition.Reversal;
-import dev.dbops.lifecycle.Plan;
-import dev.dbops.lifecycle.Run;
+import dev.dbops.definition.OperationDefinition;
+import dev.dbops.lifecycle.Operation;
+import dev.dbops.definition.FinishedOperation;
+import dev.dbops.plan.Plan;
+import dev.dbops.plan.StepContext;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.steps.WorkloadActivities;
 import dev.dbops.undo.Change;
@@ -16,7 +16,7 @@ import java.util.List;
 
 /** The shared lifecycle, with the plan for a scale. */
 public final class ScaleWorkflowImpl extends Operation implements ScaleWorkflow {
-    public static final Descriptor DESCRIPTOR = new Descriptor(
+    public static final OperationDefinition DEFINITION = new OperationDefinition(
             ScaleRequest.class,
             ScaleWorkflowImpl.class,
             Availability.Need.RUNNING,
@@ -26,39 +26,39 @@ public final class ScaleWorkflowImpl extends Operation implements ScaleWorkflow 
     @Override
     public OperationStatus run(ScaleRequest request) {
         return carryOut(
-                DESCRIPTOR,
+                DEFINITION,
                 request,
-                (cluster, run) ->
+                (cluster, context) ->
                         request.offline().isEmpty() && request.online().isEmpty()
-                                ? byCount(request, cluster, run)
-                                : byName(request, cluster, run));
+                                ? byCount(request, cluster, context)
+                                : byName(request, cluster, context));
     }
 
-    private static Plan byCount(ScaleRequest request, Cluster cluster, Run run) {
+    private static Plan byCount(ScaleRequest request, Cluster cluster, StepContext context) {
         return Plan.forEach(cluster.selectOrOnly(request.target().components(), component -> false), component -> {
-            int replicas = request.replicasFor(run.before(cluster).component(component.name()));
+            int replicas = request.replicasFor(context.before(cluster).component(component.name()));
             String obstacle =
-                    run.activities(WorkloadActivities.class).scalingObstacle(run.scope(component.name()), replicas);
+                    context.activities(WorkloadActivities.class).scalingObstacle(context.scope(component.name()), replicas);
             return ScalePlanner.plan(component, replicas, obstacle);
         });
     }
 
-    private static Plan byName(ScaleRequest request, Cluster cluster, Run run) {
+    private static Plan byName(ScaleRequest request, Cluster cluster, StepContext context) {
         List<Component> chosen = cluster.selectOrOnly(
                 request.target().components(),
                 component -> request.offline().stream().anyMatch(component.memberNames()::contains));
         return Plan.forEach(chosen, component -> {
-            Scope scope = run.scope(component.name());
-            Roster roster = run.activities(RosterActivities.class).readRoster(scope);
+            Scope scope = context.scope(component.name());
+            Roster roster = context.activities(RosterActivities.class).readRoster(scope);
             return NamedScalePlanner.plan(
                     request,
                     component,
                     roster,
-                    replicas -> run.activities(WorkloadActivities.class).scalingObstacle(scope, replicas));
+                    replicas -> context.activities(WorkloadActivities.class).scalingObstacle(scope, replicas));
         });
     }
 
-    private static ScaleRequest inverse(Reversal.Changes<Change.Replicas> scale) {
+    private static ScaleRequest inverse(FinishedOperation.Changes<Change.Replicas> scale) {
         List<String> named = scale.former(Change.Replicas::members);
         if (named.isEmpty()) {
             return ScaleRequest.of(scale.target(), scale.options(), scale.former(Change.Replicas::from), null);

@@ -4,12 +4,12 @@ import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Topology;
 import dev.dbops.hazard.Disturbance;
-import dev.dbops.lifecycle.Goal;
-import dev.dbops.lifecycle.Impact;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Plan;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Postcondition;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.Plan;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 import dev.dbops.undo.Change;
 import java.util.List;
 
@@ -19,7 +19,7 @@ import java.util.List;
  * @param from the count before
  * @param outcome what the whole request asks of its members
  */
-record SetMember(String component, String member, boolean online, int from, List<String> excused, Goal outcome)
+record SetMember(String component, String member, boolean online, int from, List<String> excused, Postcondition outcome)
         implements Step {
     @Override
     public Label label() {
@@ -40,32 +40,32 @@ record SetMember(String component, String member, boolean online, int from, List
     }
 
     @Override
-    public Outcome run(Run run) {
-        RosterActivities roster = run.activities(RosterActivities.class);
+    public Outcome run(StepContext context) {
+        RosterActivities roster = context.activities(RosterActivities.class);
         if (online) {
-            roster.bringOnline(run.scope(component), member, from);
+            roster.bringOnline(context.scope(component), member, from);
         } else {
-            roster.takeOffline(run.scope(component), member, from);
+            roster.takeOffline(context.scope(component), member, from);
         }
-        return SetReplicas.await(run, new Change.Replicas(component, from, to(), List.of(member)), excused, outcome);
+        return SetReplicas.await(context, new Change.Replicas(component, from, to(), List.of(member)), excused, outcome);
     }
 
     @Override
-    public void undo(Run run) {
-        Component now = run.observe().component(component);
+    public void undo(StepContext context) {
+        Component now = context.observe().component(component);
         int count = now.workload().replicas();
         if (count == from) {
             return;
         }
         Step back = new SetMember(component, member, !online, to(), excused, outcome);
         if (count != to()) {
-            run.leaveBehind(component + " has " + count + " members, not the " + from + " that it had");
+            context.reportLeftover(component + " has " + count + " members, not the " + from + " that it had");
         } else if (online) {
-            run.perform(ScalePlanner.movePrimaryOff(now, from, List.of(member)).then(back));
+            context.runSteps(ScalePlanner.movePrimaryOff(now, from, List.of(member)).then(back));
         } else if (now.database().topology() == Topology.QUORUM) {
-            run.leaveBehind(member + " stays offline: one that has left a quorum cannot rejoin with its old data");
+            context.reportLeftover(member + " stays offline: one that has left a quorum cannot rejoin with its old data");
         } else {
-            run.perform(Plan.of(back));
+            context.runSteps(Plan.of(back));
         }
     }
 

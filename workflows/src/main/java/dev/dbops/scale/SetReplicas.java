@@ -10,12 +10,12 @@ import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Workload;
 import dev.dbops.failure.Failures;
 import dev.dbops.hazard.Disturbance;
-import dev.dbops.lifecycle.Goal;
-import dev.dbops.lifecycle.Impact;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Plan;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Postcondition;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.Plan;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 import dev.dbops.steps.MemberActivities;
 import dev.dbops.steps.WorkloadActivities;
 import dev.dbops.undo.Change;
@@ -38,60 +38,60 @@ record SetReplicas(String component, int from, int to, List<String> excused) imp
     }
 
     @Override
-    public Outcome run(Run run) {
-        run.activities(WorkloadActivities.class).setReplicas(run.scope(component), from, to);
-        return await(run, new Change.Replicas(component, from, to, List.of()), excused);
+    public Outcome run(StepContext context) {
+        context.activities(WorkloadActivities.class).setReplicas(context.scope(component), from, to);
+        return await(context, new Change.Replicas(component, from, to, List.of()), excused);
     }
 
     /** Once the count is written: waits for the members to go, or to arrive and catch up. */
-    static Outcome await(Run run, Change.Replicas change, List<String> excused, Goal... more) {
+    static Outcome await(StepContext context, Change.Replicas change, List<String> excused, Postcondition... more) {
         String component = change.component();
-        run.activities(WorkloadActivities.class).awaitReplicas(run.patientScope(component), change.to());
-        run.changed(change);
-        run.expect(new Goal.Size(component, change.to()));
-        List.of(more).forEach(run::expect);
+        context.activities(WorkloadActivities.class).awaitReplicas(context.scopeUntilDeadline(component), change.to());
+        context.recordChange(change);
+        context.expect(new Postcondition.Size(component, change.to()));
+        List.of(more).forEach(context::expect);
         if (change.to() < change.from()) {
             return Outcome.done("removed");
         }
-        Scope firstCopy = run.patientScope(component);
-        run.activities(MemberActivities.class).awaitHealthy(firstCopy, false, excused, firstCopy.limit());
-        return Outcome.done(run.unasked(component) ? "added and Ready" : "added and caught up");
+        Scope firstCopy = context.scopeUntilDeadline(component);
+        context.activities(MemberActivities.class).awaitHealthy(firstCopy, false, excused, firstCopy.limit());
+        return Outcome.done(context.lastSeen().component(component).database().unasked() ? "added and Ready" : "added and caught up");
     }
 
     @Override
-    public void undo(Run run) {
-        Component now = run.observe().component(component);
+    public void undo(StepContext context) {
+        Component now = context.observe().component(component);
         int count = now.workload().replicas();
         if (count != from && count != to) {
-            run.leaveBehind(component + " has " + count + " members, not the " + from + " that it had");
+            context.reportLeftover(component + " has " + count + " members, not the " + from + " that it had");
         } else if (to > from) {
             // Also where the count never changed: the database may have been told to expect the member.
-            run.perform(ScalePlanner.movePrimaryOff(now, from, now.leaving(from))
+            context.runSteps(ScalePlanner.movePrimaryOff(now, from, now.leaving(from))
                     .then(new SetReplicas(component, to, from, excused)));
             if (count == to
                     && now.workload().has(Workload.Trait.HAS_CLAIMS_FOR_EACH_MEMBER)
                     && !now.workload().has(Workload.Trait.RETIRES_CLAIMS)) {
-                run.leaveBehind("the volume claims of " + Names.list(now.leaving(from)) + " remain");
+                context.reportLeftover("the volume claims of " + Names.list(now.leaving(from)) + " remain");
             }
-        } else if (now.database().topology() == Topology.QUORUM && (count == to || finishRemoval(run))) {
-            run.leaveBehind(component + " stays at " + to
+        } else if (now.database().topology() == Topology.QUORUM && (count == to || finishRemoval(context))) {
+            context.reportLeftover(component + " stays at " + to
                     + " members: one that has left a quorum may be unable to rejoin with its old data");
         } else if (count == to) {
-            run.perform(Plan.of(new SetReplicas(component, to, from, excused)));
+            context.runSteps(Plan.of(new SetReplicas(component, to, from, excused)));
         }
     }
 
     /** The database is told first and the count changed second. Caught between the two, the only way is forward. */
-    private boolean finishRemoval(Run run) {
+    private boolean finishRemoval(StepContext context) {
         if (!SAFE_BY_DEFAULT.applies()
-                || !run.activities(WorkloadActivities.class).removalBegun(run.scope(component), to)) {
+                || !context.activities(WorkloadActivities.class).removalBegun(context.scope(component), to)) {
             return false;
         }
         try {
-            run.perform(Plan.of(this));
+            context.runSteps(Plan.of(this));
             return true;
         } catch (ActivityFailure failure) {
-            run.leaveBehind("the last member of " + component + " has left the database, but its pod remains ("
+            context.reportLeftover("the last member of " + component + " has left the database, but its pod remains ("
                     + Failures.message(failure) + "); scale to " + to + " again to finish");
             return false;
         }

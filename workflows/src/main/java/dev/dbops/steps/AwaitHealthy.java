@@ -3,10 +3,10 @@ package dev.dbops.steps;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
-import dev.dbops.lifecycle.Goal;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Postcondition;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 import java.util.List;
 
 /**
@@ -30,16 +30,16 @@ public record AwaitHealthy(String component, boolean upToDate, List<String> excu
     }
 
     @Override
-    public Outcome run(Run run) {
-        Component seen = run.activities(MemberActivities.class)
+    public Outcome run(StepContext context) {
+        Component seen = context.activities(MemberActivities.class)
                 .awaitHealthy(
-                        run.patientScope(component),
+                        context.scopeUntilDeadline(component),
                         upToDate,
                         excused,
-                        run.scope(component).limit());
-        run.checkData(component);
-        run.expect(new Goal.Serves(component, excused));
-        seen.problem().ifPresent(problem -> run.warn("as before the operation, " + problem));
+                        context.scope(component).limit());
+        context.checkData(component);
+        context.expect(new Postcondition.Serves(component, excused));
+        seen.problem().ifPresent(problem -> context.warn("as before the operation, " + problem));
         return Outcome.done(seen.members().stream().filter(Member::healthy).count() + " of "
                 + seen.workload().replicas() + (seen.database().unasked() ? " members Ready" : " members healthy")
                 + seen.primary()

@@ -5,7 +5,7 @@ import dev.dbops.cluster.Disruption;
 import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Workload;
-import dev.dbops.lifecycle.Plan;
+import dev.dbops.plan.Plan;
 import java.util.Optional;
 
 /** Where members start in order, the first comes back alone and takes the lead, so it must be the one that had it. */

@@ -1,8 +1,8 @@
 package dev.dbops.steps;
 
 import dev.dbops.cluster.Scope;
-import dev.dbops.lifecycle.HeldClients;
-import dev.dbops.lifecycle.PromisedHold;
+import dev.dbops.clients.HeldClients;
+import dev.dbops.clients.PromisedHold;
 import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
 import org.jspecify.annotations.Nullable;

@@ -10,10 +10,9 @@ import dev.dbops.cluster.Member;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.LostPlace;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Plan;
-import dev.dbops.lifecycle.Procedure;
-import dev.dbops.lifecycle.Run;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.Plan;
+import dev.dbops.plan.StepContext;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationType;
 import java.util.List;
@@ -22,8 +21,8 @@ import java.util.List;
  * Repairs a resize or upgrade that was terminated. Just putting the update strategy back would let the controller roll
  * the rest of the pods in its own order, so an unfinished change is rolled back first, or finished if it is past its point of no return.
  */
-public record HeldRollouts(OperationRequest request) implements Procedure.Repair {
-    @Override
+public record HeldRollouts(OperationRequest request)  {
+    
     public List<Label> due(Cluster cluster) {
         return held(cluster).stream()
                 .map(component -> Label.of(
@@ -35,29 +34,29 @@ public record HeldRollouts(OperationRequest request) implements Procedure.Repair
     }
 
     /** A repair that fails must not block the operation that may mend it. */
-    @Override
-    public void carryOut(Cluster cluster, Run run) {
+    
+    public void repair(Cluster cluster, StepContext context) {
         for (Component component : held(cluster)) {
             try {
-                repair(component, run);
+                repair(component, context);
             } catch (RuntimeException failure) {
                 if (Failures.isCancellation(failure) || (SAFE_BY_DEFAULT.applies() && LostPlace.caused(failure))) {
                     throw failure;
                 }
-                run.warn("could not repair the unfinished change to "
+                context.warn("could not repair the unfinished change to "
                         + component.workload().title() + ": " + Failures.message(failure));
             }
         }
     }
 
-    private static void repair(Component component, Run run) {
+    private static void repair(Component component, StepContext context) {
         TemplateValue fallback = requireNonNull(component.workload().heldRollout());
         if (component.problemExcusing(List.of()).isEmpty()
                 && component.members().stream().noneMatch(Member::outdated)) {
-            run.perform(Plan.of(new ReleaseRollout(component.name())));
+            context.runSteps(Plan.of(new ReleaseRollout(component.name())));
         } else {
             RestoreTemplate.rollBack(
-                    run,
+                    context,
                     component.name(),
                     fallback.readFrom(component.workload().template()),
                     fallback,

@@ -10,13 +10,13 @@ import dev.dbops.cluster.PodId;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.LostPlace;
 import dev.dbops.hazard.Disturbance;
-import dev.dbops.lifecycle.Goal;
-import dev.dbops.lifecycle.HeldClients;
-import dev.dbops.lifecycle.Impact;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.PromisedHold;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Postcondition;
+import dev.dbops.clients.HeldClients;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
+import dev.dbops.clients.PromisedHold;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 import dev.dbops.time.Durations;
 import dev.dbops.undo.Change;
 import io.temporal.failure.ActivityFailure;
@@ -69,73 +69,73 @@ public record MovePrimary(String component, Succession succession, boolean reque
     }
 
     @Override
-    public Outcome run(Run run) {
-        Handover handover = run.activities(HandoverActivities.class).chooseCandidate(run.scope(component), succession);
+    public Outcome run(StepContext context) {
+        Handover handover = context.activities(HandoverActivities.class).chooseCandidate(context.scope(component), succession);
         if (requested) {
-            run.expect(new Goal.Leads(component, handover.to().name()));
-            run.expectServing(component);
+            context.expect(new Postcondition.Leads(component, handover.to().name()));
+            context.expectServing(component);
         }
         if (!handover.needed()) {
             return Outcome.skipped(handover.to().name() + " is already primary");
         }
         CancellationScope.throwCanceled();
-        carryOut(run, handover);
-        run.changed(new Change.Primary(
+        carryOut(context, handover);
+        context.recordChange(new Change.Primary(
                 component, handover.from().name(), handover.to().name()));
-        noteMove(run, handover, handover.to().name());
+        noteMove(context, handover, handover.to().name());
         return Outcome.done(handover.to().name() + " is primary, followed by " + Names.list(handover.followers()));
     }
 
     /** No attempt is cut short. Between two of them nothing is in motion, and a cancellation is heard. */
-    private void carryOut(Run run, Handover handover) {
+    private void carryOut(StepContext context, Handover handover) {
         String key = Workflow.randomUUID().toString();
         try {
             for (int attempt = 1; ; attempt++) {
-                Optional<String> obstacle = seeThrough(run, handover, key, attempt < Handover.ATTEMPTS);
+                Optional<String> obstacle = seeThrough(context, handover, key, attempt < Handover.ATTEMPTS);
                 if (obstacle.isEmpty()) {
                     break;
                 }
-                run.activities(HandoverActivities.class)
-                        .awaitNextAttempt(run.scope(component), handover, obstacle.get());
+                context.activities(HandoverActivities.class)
+                        .awaitNextAttempt(context.scope(component), handover, obstacle.get());
                 CancellationScope.throwCanceled();
             }
         } catch (ActivityFailure | CanceledFailure failure) {
-            run.uninterrupted(() -> {
-                cleanUp(run);
-                noteAnyMove(run, handover);
+            context.uninterrupted(() -> {
+                cleanUp(context);
+                noteAnyMove(context, handover);
             });
             throw failure;
         }
-        run.uninterrupted(() -> cleanUp(run));
+        context.uninterrupted(() -> cleanUp(context));
     }
 
     /** Returns why the handover was postponed, if it was. */
-    private Optional<String> seeThrough(Run run, Handover handover, String key, boolean mayPostpone) {
+    private Optional<String> seeThrough(StepContext context, Handover handover, String key, boolean mayPostpone) {
         AtomicReference<String> obstacle = new AtomicReference<>();
-        run.uninterrupted(() -> {
+        context.uninterrupted(() -> {
             if (SAFE_BY_DEFAULT.applies()) {
-                handOverToTheEnd(run, handover, key, mayPostpone).ifPresent(obstacle::set);
+                handOverToTheEnd(context, handover, key, mayPostpone).ifPresent(obstacle::set);
             } else {
-                run.activities(HandoverActivities.class).handOver(run.scope(component), handover, key, null, false);
-                awaitOutcome(run, handover);
+                context.activities(HandoverActivities.class).handOver(context.scope(component), handover, key, null, false);
+                awaitOutcome(context, handover);
             }
         });
         return Optional.ofNullable(obstacle.get());
     }
 
     /** The user's limits may end a handover that has not begun. One that has left no primary gets time of its own. */
-    private Optional<String> handOverToTheEnd(Run run, Handover handover, String key, boolean mayPostpone) {
+    private Optional<String> handOverToTheEnd(StepContext context, Handover handover, String key, boolean mayPostpone) {
         try {
-            HeldClients held = run.activities(HandoverActivities.class)
-                    .handOver(run.scope(component), handover, key, PromisedHold.of(component), mayPostpone);
-            HeldClients.report(held, run);
+            HeldClients held = context.activities(HandoverActivities.class)
+                    .handOver(context.scope(component), handover, key, PromisedHold.of(component), mayPostpone);
+            HeldClients.report(held, context);
             if (held != null && held.postponed() != null) {
                 return Optional.of(held.postponed());
             }
-            run.activities(HandoverActivities.class).awaitHandover(run.scope(component), handover);
+            context.activities(HandoverActivities.class).awaitHandover(context.scope(component), handover);
         } catch (ActivityFailure failure) {
-            Run overtime = run.withOvertime(Handover.TIME_TO_FINISH);
-            boolean late = run.outOfTime();
+            StepContext overtime = context.withOwnDeadline(Handover.TIME_TO_FINISH);
+            boolean late = context.outOfTime();
             Optional<PodId> primary = primary(overtime);
             if (LostPlace.caused(failure)
                     || primary.equals(Optional.of(handover.from()))
@@ -143,7 +143,7 @@ public record MovePrimary(String component, Succession succession, boolean reque
                 throw failure;
             }
             HandoverActivities handovers = overtime.activities(HandoverActivities.class);
-            handovers.followHandover(overtime.patientScope(component), key);
+            handovers.followHandover(overtime.scopeUntilDeadline(component), key);
             handovers.awaitHandover(
                     overtime.scope(
                             component,
@@ -153,51 +153,51 @@ public record MovePrimary(String component, Succession succession, boolean reque
         return Optional.empty();
     }
 
-    private Optional<PodId> primary(Run run) {
-        return run.observe().component(component).primary().map(Member::pod);
+    private Optional<PodId> primary(StepContext context) {
+        return context.observe().component(component).primary().map(Member::pod);
     }
 
     /** For a run that 0.1.0 began. */
-    private void awaitOutcome(Run run, Handover handover) {
-        Consumer<Run> await =
+    private void awaitOutcome(StepContext context, Handover handover) {
+        Consumer<StepContext> await =
                 within -> within.activities(HandoverActivities.class).awaitHandover(within.scope(component), handover);
         try {
-            await.accept(run);
+            await.accept(context);
         } catch (ActivityFailure failure) {
             // The queue must not pass on while the roles are in motion, just because the timeout fell here.
-            if (!run.outOfTime() || primary(run).equals(Optional.of(handover.from()))) {
+            if (!context.outOfTime() || primary(context).equals(Optional.of(handover.from()))) {
                 throw failure;
             }
-            await.accept(run.withOvertime(OVERTIME));
+            await.accept(context.withOwnDeadline(OVERTIME));
         }
     }
 
     /** A handover can fail after the primary has moved, as when the old one never rejoins. */
-    private void noteAnyMove(Run run, Handover handover) {
+    private void noteAnyMove(StepContext context, Handover handover) {
         try {
-            Optional<String> primary = primary(run).map(PodId::name);
+            Optional<String> primary = primary(context).map(PodId::name);
             if (primary.isEmpty()) {
-                run.changedForGood(component + " has no primary after the handover from "
+                context.reportIrreversible(component + " has no primary after the handover from "
                         + handover.from().name() + " to " + handover.to().name()
                         + "; see dbops describe, and promote a member by the database's own means");
             } else if (!primary.get().equals(handover.from().name())) {
-                noteMove(run, handover, primary.get());
+                noteMove(context, handover, primary.get());
             }
         } catch (ActivityFailure unseen) {
-            run.changedForGood("the primary of " + component + " may have moved; see dbops describe");
+            context.reportIrreversible("the primary of " + component + " may have moved; see dbops describe");
         }
     }
 
-    private void noteMove(Run run, Handover handover, String primary) {
-        run.changedForGood(
+    private void noteMove(StepContext context, Handover handover, String primary) {
+        context.reportIrreversible(
                 "the primary of " + component + " moved from " + handover.from().name() + " to " + primary);
     }
 
-    private void cleanUp(Run run) {
+    private void cleanUp(StepContext context) {
         try {
-            run.activities(HandoverActivities.class).cleanUpHandover(run.scope(component));
+            context.activities(HandoverActivities.class).cleanUpHandover(context.scope(component));
         } catch (ActivityFailure failure) {
-            run.warn("could not clean up after the handover: " + Failures.message(failure));
+            context.warn("could not clean up after the handover: " + Failures.message(failure));
         }
     }
 }

@@ -1,8 +1,8 @@
 package dev.dbops.steps;
 
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 
 /** Gives the workload its own update strategy back, once there is nothing left for the controller to roll. */
 public record ReleaseRollout(String component) implements Step.Passive {
@@ -12,8 +12,8 @@ public record ReleaseRollout(String component) implements Step.Passive {
     }
 
     @Override
-    public Outcome run(Run run) {
-        run.activities(WorkloadActivities.class).releaseRollout(run.scope(component));
+    public Outcome run(StepContext context) {
+        context.activities(WorkloadActivities.class).releaseRollout(context.scope(component));
         return Outcome.done("");
     }
 }

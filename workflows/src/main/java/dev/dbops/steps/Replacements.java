@@ -4,8 +4,8 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Workload;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Plan;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.Plan;
 import java.util.List;
 import java.util.function.Predicate;
 

@@ -7,10 +7,10 @@ import dev.dbops.cluster.PodId;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.hazard.Disturbance;
-import dev.dbops.lifecycle.Impact;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 import io.temporal.failure.ActivityFailure;
 import java.time.Duration;
 import java.util.List;
@@ -32,46 +32,46 @@ public record RestartMembers(String component, List<PodId> pods, boolean outage)
     }
 
     @Override
-    public Outcome run(Run run) {
+    public Outcome run(StepContext context) {
         try {
-            evict(run);
-            Optional.ofNullable(run.activities(MemberActivities.class).awaitReplaced(run.scope(component), pods))
-                    .ifPresent(run::warn);
+            evict(context);
+            Optional.ofNullable(context.activities(MemberActivities.class).awaitReplaced(context.scope(component), pods))
+                    .ifPresent(context::warn);
         } catch (ActivityFailure failure) {
             if (Failures.isCancellation(failure)) {
-                run.uninterrupted(() -> reachSafePoint(run));
+                context.uninterrupted(() -> reachSafePoint(context));
             }
             throw failure;
         }
-        run.checkData(component);
-        return Outcome.done(run.unasked(component) ? "replaced and Ready" : "replaced and healthy");
+        context.checkData(component);
+        return Outcome.done(context.lastSeen().component(component).database().unasked() ? "replaced and Ready" : "replaced and healthy");
     }
 
-    private void evict(Run run) {
-        if (run.activities(MemberActivities.class).evict(run.scope(component), pods, outage)) {
+    private void evict(StepContext context) {
+        if (context.activities(MemberActivities.class).evict(context.scope(component), pods, outage)) {
             return;
         }
         // A failover since the plan was made has put the primary here.
-        run.beforeTouchingPrimary(component);
-        MovePrimary.awayFrom(component, outage ? stillOld(run) : names()).run(run);
-        if (!run.activities(MemberActivities.class).evict(run.scope(component), pods, outage)) {
+        context.beforeTouchingPrimary(component);
+        MovePrimary.awayFrom(component, outage ? stillOld(context) : names()).run(context);
+        if (!context.activities(MemberActivities.class).evict(context.scope(component), pods, outage)) {
             throw new PermanentFailure("the primary keeps returning to " + Names.list(names())
                     + "; find out what moves it, then try again");
         }
     }
 
-    private List<String> stillOld(Run run) {
-        return run.observe().component(component).members().stream()
+    private List<String> stillOld(StepContext context) {
+        return context.observe().component(component).members().stream()
                 .filter(member -> pods.contains(member.pod()))
                 .map(Member::name)
                 .toList();
     }
 
-    private void reachSafePoint(Run run) {
+    private void reachSafePoint(StepContext context) {
         try {
-            run.activities(MemberActivities.class).awaitMembers(run.scope(component, WAIT_WHEN_CANCELLED), names());
+            context.activities(MemberActivities.class).awaitMembers(context.scope(component, WAIT_WHEN_CANCELLED), names());
         } catch (ActivityFailure notBack) {
-            run.warn(Failures.message(notBack));
+            context.warn(Failures.message(notBack));
         }
     }
 

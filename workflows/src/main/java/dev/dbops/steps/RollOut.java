@@ -4,11 +4,11 @@ import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.PodId;
 import dev.dbops.cluster.Workload;
 import dev.dbops.hazard.Disturbance;
-import dev.dbops.lifecycle.Goal;
-import dev.dbops.lifecycle.Impact;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Postcondition;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 import io.temporal.workflow.Workflow;
 import java.time.Instant;
 import java.util.List;
@@ -31,25 +31,25 @@ public record RollOut(
     }
 
     @Override
-    public Outcome run(Run run) {
-        run.expect(new Goal.Replaced(component, pods));
-        return mark(run, component);
+    public Outcome run(StepContext context) {
+        context.expect(new Postcondition.Replaced(component, pods));
+        return mark(context, component);
     }
 
-    public static Outcome mark(Run run, String component) {
+    public static Outcome mark(StepContext context, String component) {
         String mark = Instant.ofEpochMilli(Workflow.currentTimeMillis()).toString();
-        run.activities(WorkloadActivities.class).markRestart(run.scope(component), mark);
+        context.activities(WorkloadActivities.class).markRestart(context.scope(component), mark);
         return Outcome.done("marked " + mark);
     }
 
     @Override
-    public void undo(Run run) {
+    public void undo(StepContext context) {
         if (rollout == Workload.ReplacedBy.BY_OPERATOR) {
-            run.leaveBehind(
+            context.reportLeftover(
                     "the operator goes on restarting " + component + "; taking the mark back would restart it again");
             return;
         }
-        run.activities(WorkloadActivities.class).markRestart(run.scope(component), previousMark);
-        run.perform(Replacements.byController(run.lastSeen().component(component)));
+        context.activities(WorkloadActivities.class).markRestart(context.scope(component), previousMark);
+        context.runSteps(Replacements.byController(context.lastSeen().component(component)));
     }
 }

@@ -1,8 +1,8 @@
 package dev.dbops.stop;
 
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 import dev.dbops.steps.WorkloadActivities;
 
 /** Sees the last pod go. */
@@ -13,8 +13,8 @@ record AwaitStopped(String component) implements Step.Passive {
     }
 
     @Override
-    public Outcome run(Run run) {
-        run.activities(WorkloadActivities.class).awaitStopped(run.patientScope(component));
+    public Outcome run(StepContext context) {
+        context.activities(WorkloadActivities.class).awaitStopped(context.scopeUntilDeadline(component));
         return Outcome.done("no pods are left");
     }
 }

@@ -1,9 +1,9 @@
 package dev.dbops.stop;
 
 import dev.dbops.cluster.Names;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 import dev.dbops.steps.WorkloadActivities;
 import java.util.List;
 
@@ -15,8 +15,8 @@ record ForgetStop(List<String> components) implements Step.Passive {
     }
 
     @Override
-    public Outcome run(Run run) {
-        run.activities(WorkloadActivities.class).forgetStop(run.cluster(), components);
+    public Outcome run(StepContext context) {
+        context.activities(WorkloadActivities.class).forgetStop(context.cluster(), components);
         return Outcome.done("");
     }
 }

@@ -6,11 +6,11 @@ import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Names;
 import dev.dbops.hazard.Disturbance;
-import dev.dbops.lifecycle.Goal;
-import dev.dbops.lifecycle.Impact;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Postcondition;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 import dev.dbops.steps.WorkloadActivities;
 import dev.dbops.steps.WorkloadActivities.Size;
 import dev.dbops.undo.Change;
@@ -46,25 +46,25 @@ record StartComponents(List<Size> sizes) implements Step {
     }
 
     @Override
-    public Outcome run(Run run) {
-        run.activities(WorkloadActivities.class).start(run.cluster(), sizes);
-        sizes.forEach(size -> run.changed(new Change.Replicas(size.component(), 0, size.replicas(), List.of())));
-        sizes.forEach(size -> run.expect(new Goal.Size(size.component(), size.replicas())));
+    public Outcome run(StepContext context) {
+        context.activities(WorkloadActivities.class).start(context.cluster(), sizes);
+        sizes.forEach(size -> context.recordChange(new Change.Replicas(size.component(), 0, size.replicas(), List.of())));
+        sizes.forEach(size -> context.expect(new Postcondition.Size(size.component(), size.replicas())));
         return Outcome.done("");
     }
 
     @Override
-    public void undo(Run run) {
+    public void undo(StepContext context) {
         List<Component> now =
-                run.observe().select(sizes.stream().map(Size::component).toList());
+                context.observe().select(sizes.stream().map(Size::component).toList());
         List<String> started = now.stream()
                 .filter(component -> component.workload().replicas() > 0)
                 .map(Component::name)
                 .toList();
-        if (run.cancelled()) {
-            run.perform(StopPlanner.stop(now));
+        if (context.cancelled()) {
+            context.runSteps(StopPlanner.stop(now));
         } else if (!started.isEmpty()) {
-            run.leaveBehind(
+            context.reportLeftover(
                     Names.list(started) + " was not stopped again, since it may be recovering or serving clients");
         }
     }

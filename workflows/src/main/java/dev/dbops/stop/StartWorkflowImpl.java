@@ -1,14 +1,14 @@
 package dev.dbops.stop;
 
 import dev.dbops.cluster.Availability;
-import dev.dbops.definition.Descriptor;
-import dev.dbops.definition.Operation;
+import dev.dbops.definition.OperationDefinition;
+import dev.dbops.lifecycle.Operation;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.undo.Change;
 
 /** The shared lifecycle, with the plan for a start. */
 public final class StartWorkflowImpl extends Operation implements StartWorkflow {
-    public static final Descriptor DESCRIPTOR = new Descriptor(
+    public static final OperationDefinition DEFINITION = new OperationDefinition(
             StartRequest.class,
             StartWorkflowImpl.class,
             Availability.Need.STARTABLE,
@@ -17,6 +17,6 @@ public final class StartWorkflowImpl extends Operation implements StartWorkflow 
 
     @Override
     public OperationStatus run(StartRequest request) {
-        return carryOut(DESCRIPTOR, request, (cluster, run) -> StartPlanner.plan(request, cluster));
+        return carryOut(DEFINITION, request, (cluster, context) -> StartPlanner.plan(request, cluster));
     }
 }

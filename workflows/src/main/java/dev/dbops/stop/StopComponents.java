@@ -3,11 +3,11 @@ package dev.dbops.stop;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Names;
 import dev.dbops.hazard.Disturbance;
-import dev.dbops.lifecycle.Goal;
-import dev.dbops.lifecycle.Impact;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Postcondition;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 import dev.dbops.steps.WorkloadActivities;
 import dev.dbops.steps.WorkloadActivities.Size;
 import dev.dbops.undo.Change;
@@ -35,20 +35,20 @@ record StopComponents(List<Size> before, List<String> recorded) implements Step 
     }
 
     @Override
-    public Outcome run(Run run) {
-        names().forEach(name -> run.expect(new Goal.Size(name, 0)));
+    public Outcome run(StepContext context) {
+        names().forEach(name -> context.expect(new Postcondition.Size(name, 0)));
         if (running().isEmpty()) {
             return Outcome.skipped("already stopped");
         }
-        run.activities(WorkloadActivities.class).stop(run.cluster(), names(), run.accepted());
-        running().forEach(size -> run.changed(new Change.Replicas(size.component(), size.replicas(), 0, List.of())));
+        context.activities(WorkloadActivities.class).stop(context.cluster(), names(), context.accepted());
+        running().forEach(size -> context.recordChange(new Change.Replicas(size.component(), size.replicas(), 0, List.of())));
         return Outcome.done("recorded " + StartComponents.describe(before));
     }
 
     @Override
-    public void undo(Run run) {
+    public void undo(StepContext context) {
         if (!running().isEmpty()) {
-            run.perform(StartPlanner.start(
+            context.runSteps(StartPlanner.start(
                     running(), running().stream().map(Size::component).toList(), recorded));
         }
     }

@@ -7,7 +7,7 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Workload;
 import dev.dbops.failure.Refusal;
-import dev.dbops.lifecycle.Plan;
+import dev.dbops.plan.Plan;
 import dev.dbops.steps.FirstMember;
 import dev.dbops.steps.WorkloadActivities.Size;
 import java.util.Comparator;

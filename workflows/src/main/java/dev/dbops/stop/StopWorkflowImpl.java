@@ -1,14 +1,14 @@
 package dev.dbops.stop;
 
 import dev.dbops.cluster.Availability;
-import dev.dbops.definition.Descriptor;
-import dev.dbops.definition.Operation;
+import dev.dbops.definition.OperationDefinition;
+import dev.dbops.lifecycle.Operation;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.undo.Change;
 
 /** The shared lifecycle, with the plan for a stop. */
 public final class StopWorkflowImpl extends Operation implements StopWorkflow {
-    public static final Descriptor DESCRIPTOR = new Descriptor(
+    public static final OperationDefinition DEFINITION = new OperationDefinition(
             StopRequest.class,
             StopWorkflowImpl.class,
             Availability.Need.STOPPABLE,
@@ -17,6 +17,6 @@ public final class StopWorkflowImpl extends Operation implements StopWorkflow {
 
     @Override
     public OperationStatus run(StopRequest request) {
-        return carryOut(DESCRIPTOR, request, (cluster, run) -> StopPlanner.plan(request, cluster));
+        return carryOut(DEFINITION, request, (cluster, context) -> StopPlanner.plan(request, cluster));
     }
 }

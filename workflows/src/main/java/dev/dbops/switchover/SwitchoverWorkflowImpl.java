@@ -1,15 +1,15 @@
 package dev.dbops.switchover;
 
 import dev.dbops.cluster.Availability;
-import dev.dbops.definition.Descriptor;
-import dev.dbops.definition.Operation;
+import dev.dbops.definition.OperationDefinition;
+import dev.dbops.lifecycle.Operation;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.undo.Change;
 import java.util.List;
 
 /** The shared lifecycle, with the plan for a switchover. */
 public final class SwitchoverWorkflowImpl extends Operation implements SwitchoverWorkflow {
-    public static final Descriptor DESCRIPTOR = new Descriptor(
+    public static final OperationDefinition DEFINITION = new OperationDefinition(
             SwitchoverRequest.class,
             SwitchoverWorkflowImpl.class,
             Availability.Need.RUNNING,
@@ -26,6 +26,6 @@ public final class SwitchoverWorkflowImpl extends Operation implements Switchove
     @Override
     public OperationStatus run(SwitchoverRequest request) {
         return carryOut(
-                DESCRIPTOR, request, (cluster, run) -> SwitchoverPlanner.plan(request, cluster, run.before(cluster)));
+                DEFINITION, request, (cluster, context) -> SwitchoverPlanner.plan(request, cluster, context.before(cluster)));
     }
 }

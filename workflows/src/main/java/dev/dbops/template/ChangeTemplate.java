@@ -11,11 +11,11 @@ import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Versions.Series;
 import dev.dbops.cluster.Workload;
 import dev.dbops.hazard.Disturbance;
-import dev.dbops.lifecycle.Goal;
-import dev.dbops.lifecycle.Impact;
-import dev.dbops.lifecycle.Label;
-import dev.dbops.lifecycle.Run;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Postcondition;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Step;
 import dev.dbops.steps.RestoreTemplate;
 import dev.dbops.steps.WorkloadActivities;
 import dev.dbops.undo.Change;
@@ -86,38 +86,38 @@ record ChangeTemplate(
     }
 
     @Override
-    public Outcome run(Run run) {
-        run.activities(WorkloadActivities.class)
-                .changeTemplate(run.scope(component), from, to, isOneWay(run) ? to : from);
-        run.changed(new Change.Template(component, from, to));
-        run.expect(new Goal.Runs(component, to));
+    public Outcome run(StepContext context) {
+        context.activities(WorkloadActivities.class)
+                .changeTemplate(context.scope(component), from, to, isOneWay(context) ? to : from);
+        context.recordChange(new Change.Template(component, from, to));
+        context.expect(new Postcondition.Runs(component, to));
         return Outcome.done("it had " + from.describe());
     }
 
     @Override
-    public void undo(Run run) {
-        Component now = run.observe().component(component);
+    public void undo(StepContext context) {
+        Component now = context.observe().component(component);
         Workload workload = now.workload();
         if (SAFE_BY_DEFAULT.applies() && !from.holdsIn(workload.template()) && !to.holdsIn(workload.template())) {
-            giveWay(run, workload);
-        } else if (isOneWay(run) && to.holdsIn(workload.template()) && mayHaveStarted(now)) {
-            run.leaveBehind(
+            giveWay(context, workload);
+        } else if (isOneWay(context) && to.holdsIn(workload.template()) && mayHaveStarted(now)) {
+            context.reportLeftover(
                     workload.title() + " keeps " + to.describe() + ": it is past the point of no return, since version "
                             + oneWayFrom
                             + " cannot open the files of a member that has run the new one. To finish, run the same upgrade again");
         } else if (workload.heldRollout() != null
                 || workload.has(Workload.Trait.SHARES_VERSION)
                 || !from.holdsIn(workload.template())) {
-            RestoreTemplate.rollBack(run, component, to, from, podsBefore);
+            RestoreTemplate.rollBack(context, component, to, from, podsBefore);
         }
     }
 
     /** A version that nothing tells may be a later one. */
-    private boolean isOneWay(Run run) {
+    private boolean isOneWay(StepContext context) {
         Optional<Series> named =
                 to instanceof TemplateValue.ServiceVersion version ? Series.of(version.version()) : Optional.empty();
         return oneWayFrom != null
-                && run.imageSeries(component)
+                && Optional.ofNullable(context.imageSeries().get(component))
                         .or(() -> named)
                         .map(series -> series.compareTo(oneWayFrom) > 0)
                         .orElse(true);
@@ -131,11 +131,11 @@ record ChangeTemplate(
     }
 
     /** Another writer's value stands. Letting the controller roll it out would take the primary down with no switchover. */
-    private void giveWay(Run run, Workload workload) {
+    private void giveWay(StepContext context, Workload workload) {
         TemplateValue theirs = from.readFrom(workload.template());
         if (workload.heldRollout() != null) {
-            run.activities(WorkloadActivities.class).changeTemplate(run.scope(component), theirs, theirs, theirs);
-            run.leaveBehind(workload.title() + " keeps the other writer's " + theirs.describe()
+            context.activities(WorkloadActivities.class).changeTemplate(context.scope(component), theirs, theirs, theirs);
+            context.reportLeftover(workload.title() + " keeps the other writer's " + theirs.describe()
                     + ", and its rollouts stay held; the next dbops operation brings the members to it by role");
         }
     }

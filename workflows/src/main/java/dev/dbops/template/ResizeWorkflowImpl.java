@@ -1,20 +1,20 @@
 package dev.dbops.template;
 
 import dev.dbops.cluster.Availability;
-import dev.dbops.definition.Descriptor;
-import dev.dbops.definition.Operation;
+import dev.dbops.definition.OperationDefinition;
+import dev.dbops.lifecycle.Operation;
 import dev.dbops.operation.OperationStatus;
 
 /** The shared lifecycle, with the plan for a resize. */
 public final class ResizeWorkflowImpl extends Operation implements ResizeWorkflow {
-    public static final Descriptor DESCRIPTOR = new Descriptor(
+    public static final OperationDefinition DEFINITION = new OperationDefinition(
             ResizeRequest.class, ResizeWorkflowImpl.class, Availability.Need.RUNNING, true, TemplatePlanner::inverse);
 
     @Override
     public OperationStatus run(ResizeRequest request) {
         return carryOut(
-                DESCRIPTOR,
+                DEFINITION,
                 request,
-                (cluster, run) -> OperatorChecks.passed(TemplatePlanner.plan(request, cluster), cluster, run));
+                (cluster, context) -> OperatorChecks.passed(TemplatePlanner.plan(request, cluster), cluster, context));
     }
 }

@@ -12,11 +12,11 @@ import dev.dbops.cluster.PodId;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Versions;
 import dev.dbops.cluster.Workload;
-import dev.dbops.definition.Reversal;
+import dev.dbops.definition.FinishedOperation;
 import dev.dbops.failure.Refusal;
-import dev.dbops.lifecycle.Goal;
-import dev.dbops.lifecycle.Plan;
-import dev.dbops.lifecycle.Skip;
+import dev.dbops.plan.Postcondition;
+import dev.dbops.plan.Plan;
+import dev.dbops.plan.Step.Skip;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.steps.Replacements;
 import dev.dbops.undo.Change;
@@ -74,11 +74,11 @@ public final class TemplatePlanner {
         List<PodId> pods = component.members().stream().map(Member::pod).toList();
         ChangeTemplate change =
                 new ChangeTemplate(component.name(), wanted.readFrom(workload.template()), wanted, pods, oneWayFrom);
-        Goal.Runs goal = new Goal.Runs(component.name(), wanted);
+        Postcondition.Runs condition = new Postcondition.Runs(component.name(), wanted);
         List<String> pinned = SAFE_BY_DEFAULT.applies() ? workload.pinned() : List.of();
-        requireNotPinned(component, pinned, goal);
+        requireNotPinned(component, pinned, condition);
         if (wanted.holdsIn(workload.template())) {
-            return Plan.of(new Skip(change.label(), "the template has it already", goal))
+            return Plan.of(new Skip(change.label(), "the template has it already", condition))
                     .then(Replacements.of(
                             component,
                             member -> member.outdated() && !pinned.contains(member.name()),
@@ -91,21 +91,21 @@ public final class TemplatePlanner {
     }
 
     /** A partition is somebody's decision that these members stay as they are, and success needs every member. */
-    private static void requireNotPinned(Component component, List<String> pinned, Goal.Runs goal) {
+    private static void requireNotPinned(Component component, List<String> pinned, Postcondition.Runs condition) {
         Workload workload = component.workload();
         boolean inTheWay = component.members().stream()
                 .filter(member -> pinned.contains(member.name()))
-                .anyMatch(member -> goal.overwrittenIn(workload).isPresent()
-                        || goal.unmetBy(member).isPresent());
+                .anyMatch(member -> condition.overwrittenIn(workload).isPresent()
+                        || condition.unmetBy(member).isPresent());
         if (inTheWay) {
             throw new Refusal(workload.title() + " has partition "
                     + requireNonNull(workload.pacing()).partition() + ", which keeps "
-                    + Names.list(pinned) + " from getting " + goal.value().describe()
+                    + Names.list(pinned) + " from getting " + condition.value().describe()
                     + "; to have dbops replace every member by role, set its update strategy to OnDelete first");
         }
     }
 
-    static OperationRequest inverse(Reversal undo) {
+    static OperationRequest inverse(FinishedOperation undo) {
         return undo.of(Change.Template.class, change -> {
             TemplateValue former = change.former(each -> each.from() instanceof TemplateValue.Image image
                     ? new TemplateValue.Image(
@@ -119,7 +119,7 @@ public final class TemplatePlanner {
             }
             String version = ((TemplateValue.ServiceVersion) former).version();
             return version.isEmpty()
-                    ? Reversal.none("the cluster named no service version before it")
+                    ? FinishedOperation.none("the cluster named no service version before it")
                             .apply(undo)
                     : new UpgradeRequest(change.target(), change.options(), null, null, version);
         });

@@ -19,7 +19,7 @@ public final class Stubs {
 
     private static final int LONGEST_SUMMARY = 150;
 
-    private static final Duration SHORTCUT_LIMIT = Duration.ofSeconds(2);
+    private static final Duration LOCAL_LIMIT = Duration.ofSeconds(2);
 
     private Stubs() {}
 
@@ -28,10 +28,10 @@ public final class Stubs {
      * ordinary way. Only for calls that do no harm if the task is then lost and the workflow takes another turn: joining or
      * leaving the queue is not one.
      */
-    public static <A, R> R shortcut(Class<A> activities, Function<A, R> call, Supplier<R> ordinary) {
+    public static <A, R> R localFirst(Class<A> activities, Function<A, R> call, Supplier<R> ordinary) {
         CancellationScope.throwCanceled();
         LocalActivityOptions once = LocalActivityOptions.newBuilder()
-                .setStartToCloseTimeout(SHORTCUT_LIMIT)
+                .setStartToCloseTimeout(LOCAL_LIMIT)
                 .setRetryOptions(RetryOptions.newBuilder().setMaximumAttempts(1).build())
                 .build();
         try {

@@ -1,6 +1,6 @@
 package dev.dbops.cluster;
 
-import dev.dbops.lifecycle.Plan;
+import dev.dbops.plan.Plan;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;

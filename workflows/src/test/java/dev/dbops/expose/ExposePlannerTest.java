@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dbops.cluster.Examples;
 import dev.dbops.failure.Refusal;
-import dev.dbops.lifecycle.Plan;
-import dev.dbops.lifecycle.Skip;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Plan;
+import dev.dbops.plan.Step.Skip;
+import dev.dbops.plan.Step;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
 import dev.dbops.undo.Change;

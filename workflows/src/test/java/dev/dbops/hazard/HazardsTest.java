@@ -10,7 +10,7 @@ import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Workload;
-import dev.dbops.lifecycle.Plan;
+import dev.dbops.plan.Plan;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
 import dev.dbops.restart.RestartPlanner;

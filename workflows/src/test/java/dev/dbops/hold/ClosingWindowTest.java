@@ -3,7 +3,7 @@ package dev.dbops.hold;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.cluster.Cluster;
-import dev.dbops.lifecycle.QueueActivities.Place;
+import dev.dbops.queue.QueueActivities.Place;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Phase;

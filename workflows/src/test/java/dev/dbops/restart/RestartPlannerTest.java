@@ -9,7 +9,7 @@ import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Examples;
 import dev.dbops.cluster.Survey;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Step;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
 import java.util.List;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Examples;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Step;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
 import dev.dbops.temporal.Payloads;

@@ -9,7 +9,7 @@ import dev.dbops.cluster.Examples;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Workload;
 import dev.dbops.failure.Refusal;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Step;
 import dev.dbops.steps.AwaitHealthy;
 import dev.dbops.steps.MovePrimary;
 import java.util.ArrayList;

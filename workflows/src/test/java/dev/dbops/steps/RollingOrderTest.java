@@ -9,7 +9,7 @@ import dev.dbops.cluster.Examples;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Topology;
-import dev.dbops.lifecycle.Step;
+import dev.dbops.plan.Step;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -1,7 +1,7 @@
 package dev.dbops.activities.queue;
 
 import dev.dbops.cluster.ClusterRef;
-import dev.dbops.lifecycle.QueueActivities;
+import dev.dbops.queue.QueueActivities;
 import dev.dbops.platform.Clusters;
 import dev.dbops.time.Durations;
 import io.temporal.client.WorkflowClient;

@@ -1,7 +1,7 @@
 package dev.dbops.starter.verbs;
 
 import dev.dbops.catalog.Catalog;
-import dev.dbops.definition.Reversal;
+import dev.dbops.definition.FinishedOperation;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.starter.command.SubmittingVerb;
@@ -26,6 +26,6 @@ public final class UndoCommand extends SubmittingVerb {
     public OperationRequest request() {
         operations().requireOnThisQueue(undone);
         OperationStatus done = operations().status(undone);
-        return Catalog.of(done.type()).inverse().apply(new Reversal(done, components, options()));
+        return Catalog.of(done.type()).inverse().apply(new FinishedOperation(done, components, options()));
     }
 }

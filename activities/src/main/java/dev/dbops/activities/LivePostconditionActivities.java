@@ -1,0 +1,102 @@
+package dev.dbops.activities;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dbops.attempt.Finding;
+import dev.dbops.attempt.Heartbeat;
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Hazard;
+import dev.dbops.cluster.HazardCode;
+import dev.dbops.cluster.Scope;
+import dev.dbops.cluster.Survey;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.kubernetes.Writers;
+import dev.dbops.plan.Postcondition;
+import dev.dbops.postcondition.PostconditionActivities;
+import dev.dbops.platform.Clusters;
+import dev.dbops.platform.LiveComponent;
+import dev.dbops.platform.Managers;
+import dev.dbops.spi.ComponentState;
+import dev.dbops.spi.ManagedCluster;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The looks on which success rests. */
+public record LivePostconditionActivities(Clusters clusters) implements PostconditionActivities {
+    /** What stands in the way of writes seldom passes by itself, but a database may take a moment to notice that it has been mended. */
+    private static final Duration TIME_TO_CLEAR = Duration.ofSeconds(15);
+
+    @Override
+    public @Nullable String findOverwrite(ClusterRef cluster, Postconditions conditions) {
+        ManagedCluster found = clusters.find(cluster);
+        return conditions.all().stream()
+                .flatMap(condition ->
+                        overwrite(condition, found.component(condition.component()).read()).stream())
+                .findFirst()
+                .orElse(null);
+    }
+
+    @Override
+    public List<String> confirmPostconditions(Scope scope, Postconditions conditions) {
+        LiveComponent live = clusters.component(scope);
+        return live.await(scope.component() + " to be as it was asked to be", scope.limit(), look -> {
+            conditions.all().forEach(condition -> requireWithinReach(condition, look));
+            Component seen = live.survey(look);
+            Optional<String> unmet = conditions.all().stream()
+                    .flatMap(condition -> condition.unmetBy(seen).stream())
+                    .findFirst();
+            if (unmet.isPresent()) {
+                return Finding.notYet(unmet.get());
+            }
+            return conditions.all().stream().anyMatch(Postcondition.Serves.class::isInstance)
+                    ? takesWrites(scope, requireNonNull(seen.survey()))
+                    : Finding.found(List.of());
+        });
+    }
+
+    private static Finding<List<String>> takesWrites(Scope scope, Survey survey) {
+        List<Hazard> blocks = survey.hazards(HazardCode.BLOCKS_WRITES);
+        Optional<String> problem = survey.writeProblem();
+        Optional<Hazard> unasked = survey.hazards(HazardCode.UNCHECKED).stream()
+                .filter(hazard -> hazard.acceptedIfIn(scope.accepted()).refuses())
+                .findFirst();
+        if (unasked.isPresent()) {
+            return Finding.notYet(unasked.get().explain());
+        } else if (problem.isEmpty()) {
+            return Finding.found(survey.hazards(HazardCode.UNCHECKED).stream()
+                    .map(Hazard::message)
+                    .toList());
+        } else if (scope.accepts(HazardCode.BLOCKS_WRITES)) {
+            return Finding.found(List.of("as accepted, " + scope.component() + " takes no writes: " + problem.get()
+                    + (blocks.isEmpty() ? "" : "; " + blocks.get(0).remedy())));
+        } else if (!blocks.isEmpty() && Heartbeat.spent().compareTo(TIME_TO_CLEAR) > 0) {
+            throw new PermanentFailure(blocks.get(0).explain());
+        }
+        return Finding.notYet(problem.get());
+    }
+
+    private static void requireWithinReach(Postcondition condition, LiveComponent.Look look) {
+        Optional<String> lost = overwrite(condition, look.site().state());
+        if (condition instanceof Postcondition.Leads && look.component().primary().isPresent()) {
+            lost = condition.unmetBy(look.component()).map(seen -> seen + "; it moved again after the handover");
+        }
+        lost.ifPresent(why -> {
+            throw new PermanentFailure(why);
+        });
+    }
+
+    private static Optional<String> overwrite(Postcondition condition, ComponentState state) {
+        String writer = condition instanceof Postcondition.Size
+                ? Managers.ofReplicas(state.resource())
+                : Writers.of(state.resource(), "spec", "template").isPresent()
+                        ? Writers.afterDbops(state.resource(), "spec", "template")
+                        : Writers.afterDbops(state.resource(), "spec");
+        return condition.overwrittenIn(state.workload())
+                .map(instead -> writer
+                        + " has meanwhile given " + state.workload().title() + " " + instead
+                        + "; " + condition.remedy());
+    }
+}

@@ -1,0 +1,147 @@
+package dev.dbops.lifecycle;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.failure.Failures;
+import dev.dbops.failure.LostPlace;
+import dev.dbops.operation.Phase;
+import dev.dbops.plan.Plan;
+import io.temporal.failure.CanceledFailure;
+import io.temporal.workflow.Workflow;
+import io.temporal.workflow.Promise;
+import io.temporal.failure.TemporalFailure;
+import dev.dbops.cluster.Cluster;
+
+import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
+import dev.dbops.definition.OperationDefinition;
+import dev.dbops.hold.Approver;
+import dev.dbops.failure.Refusal;
+import dev.dbops.operation.OperationRequest;
+import dev.dbops.operation.OperationStatus;
+import dev.dbops.operation.OperationWorkflow;
+import io.temporal.failure.ApplicationFailure;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The base of every operation's workflow, which adds only its definition and its planner. The operation is admitted, plans from a
+ * fresh snapshot, runs the steps and checks the result. After a failure or a cancellation it rolls the steps back. Nothing in the
+ * cluster changes before the run is at the front of the cluster's queue.
+ */
+public abstract class Operation implements OperationWorkflow {
+    private static final int MOST_STARTS = 3;
+
+    private @Nullable Execution current;
+
+    protected final OperationStatus carryOut(OperationDefinition definition, @Nullable OperationRequest request, Plan.Planner planner) {
+        if (request == null) {
+            throw ApplicationFailure.newNonRetryableFailure("the workflow was started without a request", Refusal.TYPE);
+        }
+        Execution execution = new Execution(request, new Planning(definition, planner));
+        current = execution;
+        Promise<Void> unused = execution.whole.getCancellationRequest().thenApply(reason -> {
+            execution.progress.enter(Phase.CANCELLING, "stopping at a safe point");
+            return null;
+        });
+        try {
+            ExecutionContext checking = execution.admission.receive();
+            if (request.options().dryRun()) {
+                execution.admission.showPlan(checking);
+                return end(execution, Phase.SUCCEED, "dry run: nothing was changed");
+            }
+            Cluster checked = execution.admission.check(checking);
+            execution.planning.requireConfirmed(checked, checking);
+            runInTurn(execution, checked);
+        } catch (RuntimeException failure) {
+            throw rollBack(execution, failure);
+        }
+        boolean late = execution.whole.isCancelRequested();
+        return end(execution, Phase.SUCCEED, late ? "done; the cancellation came after the last safe point" : "done");
+    }
+
+    /** A run that finds that it has lost its place in the queue, as after a reset, queues again and plans afresh. */
+    private static void runInTurn(Execution execution, Cluster checked) {
+        for (int starts = 1; ; starts++) {
+            try {
+                planAndRun(execution, execution.admission.awaitGoAhead(checked));
+                return;
+            } catch (RuntimeException failure) {
+                if (!SAFE_BY_DEFAULT.applies() || !LostPlace.caused(failure) || starts == MOST_STARTS) {
+                    throw failure;
+                }
+                execution.forgetSteps();
+                execution.progress.enter(Phase.PENDING, Failures.message(failure) + "; starting over");
+            }
+        }
+    }
+
+    private static void planAndRun(Execution execution, Cluster admitted) {
+        ExecutionContext context = execution.planningContext(execution.request.options().timeout(), "plan");
+        Planning planning = execution.planning;
+        Approvals approvals = execution.pauses.approvals;
+        Progress progress = execution.progress;
+
+        progress.enter(Phase.CREATING, "planning");
+        approvals.requireApproved(() -> planning.preview(admitted, context));
+        planning.requireConfirmed(admitted, context);
+        progress.dropPlan();
+        Cluster cluster = planning.repair(admitted, context);
+        Plan plan = planning.plan(cluster, context);
+        int firstIndex = progress.adopt(plan, cluster);
+        if (approvals.outstanding()) {
+            approvals.notes(plan, cluster).forEach(progress::warn);
+        }
+
+        progress.enter(Phase.RUNNING, "starting");
+        execution.events.started();
+        execution.run(plan, cluster, firstIndex, context.deadline());
+    }
+
+    /** Returns the exception that makes Temporal show the run as failed or cancelled. */
+    private static TemporalFailure rollBack(Execution execution, RuntimeException failure) {
+        boolean refused = Failures.isRefusal(failure) && !execution.acted();
+        FailureReport report = new FailureReport(execution, failure);
+        Workflow.newDetachedCancellationScope(() -> {
+            execution.undo();
+            report.observe();
+        }).run();
+        if (refused) {
+            execution.progress.refuse();
+        }
+        String message = report.message();
+        OperationStatus status = end(execution, report.cancelled() ? Phase.CANCELLED : Phase.FAILED, message);
+        return report.cancelled()
+                ? new CanceledFailure(message)
+                : ApplicationFailure.newNonRetryableFailure(message, refused ? Refusal.TYPE : PermanentFailure.TYPE, status);
+    }
+
+    private static OperationStatus end(Execution execution, Phase phase, String message) {
+        Workflow.newDetachedCancellationScope(() -> {
+            execution.admission.ticket.leave(execution.request.target().ref());
+            execution.admission.recordOutcome(phase);
+            execution.events.ended(phase, message);
+        }).run();
+        execution.progress.enter(phase, message);
+        return execution.progress.status();
+    }
+
+    @Override
+    public final OperationStatus status() {
+        if (current == null) {
+            throw new IllegalStateException("the request could not be read");
+        }
+        return current.progress.status();
+    }
+
+    @Override
+    public final void approve(@Nullable Approver approver) {
+        if (current != null) {
+            current.pauses.approvals.receive(approver);
+        }
+    }
+
+    @Override
+    public final void queueMoved() {
+        if (current != null) {
+            current.admission.ticket.wake();
+        }
+    }
+}

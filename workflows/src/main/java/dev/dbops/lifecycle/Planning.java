@@ -1,0 +1,110 @@
+package dev.dbops.lifecycle;
+import java.util.Optional;
+import dev.dbops.definition.OperationDefinition;
+import dev.dbops.plan.MaterialChange;
+import dev.dbops.cluster.Restriction;
+import dev.dbops.steps.HeldRollouts;
+import dev.dbops.operation.PlanKeys;
+import dev.dbops.steps.CheckImage;
+import dev.dbops.steps.TakeBackup;
+import dev.dbops.clients.PoolerForecast;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.Plan;
+
+import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
+
+import dev.dbops.cluster.Availability;
+import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.Hazard;
+import dev.dbops.cluster.HazardCode;
+import dev.dbops.cluster.Names;
+import dev.dbops.failure.Refusal;
+import dev.dbops.hazard.Hazards;
+import dev.dbops.operation.OperationRequest;
+import dev.dbops.undo.Undoing;
+import java.util.List;
+
+/** Runs an operation's planner, and adds what all plans share: repairs, hazards, image checks, pooler notes and a backup. */
+final class Planning {
+    final OperationDefinition definition;
+    final PoolerForecast poolers = new PoolerForecast();
+    private final Plan.Planner planner;
+
+    Planning(OperationDefinition definition, Plan.Planner planner) {
+        this.definition = definition;
+        this.planner = planner;
+    }
+
+    boolean repairsFirst(Cluster cluster, OperationRequest request) {
+        return definition.queued() && !new HeldRollouts(request).due(cluster).isEmpty();
+    }
+
+    /** Repairs what a terminated operation left, and returns the cluster as it is then. */
+    Cluster repair(Cluster cluster, ExecutionContext context) {
+        if (!repairsFirst(cluster, context.request())) {
+            return cluster;
+        }
+        new HeldRollouts(context.request()).repair(cluster, context.repairing().named("repair"));
+        context.execution().data.requireNoLoss();
+        return context.observe();
+    }
+
+    Plan plan(Cluster cluster, ExecutionContext context) {
+        OperationRequest request = context.request();
+        Optional<Restriction> restriction = cluster.restriction(request.type().verb(), request.target().components());
+        if (restriction.isPresent() && SAFE_BY_DEFAULT.applies()) {
+            throw new Refusal("cannot " + request.summary() + ": " + restriction.get().reason());
+        }
+        Undoing undoing = request.options().undoes();
+        if (undoing != null) {
+            undoing.requireUnchanged(context.before(cluster));
+        }
+        Plan plan = planner.plan(cluster, context);
+        // A planner may have taken a newer snapshot, as a rollout does once the controller has seen a deploy.
+        plan = plan.judged(REFUSES_HARM.applies() ? context.lastSeen() : cluster, context.accepted());
+        if (plan.hazards().stream().anyMatch(Hazard::refuses)) {
+            context.execution().progress.declare(plan.hazards());
+            Hazards.requireAccepted(plan.hazards());
+        }
+        if (REFUSES_HARM.applies()) {
+            plan = CheckImage.ofUnapplied(plan, cluster).then(plan).note(cannotStand(cluster));
+        }
+        plan = poolers.addTo(plan, cluster, context);
+        return request.options().backupFirst() ? TakeBackup.plan(cluster, context).then(plan) : plan;
+    }
+
+    /** Refuses a plan other than the one confirmed at the prompt. A run that starts over has changed the cluster itself, and is exempt. */
+    void requireConfirmed(Cluster cluster, ExecutionContext context) {
+        PlanKeys confirmed = PlanKeys.confirmedForThisRun().orElse(null);
+        if (confirmed == null || !REFUSES_HARM.applies() || context.execution().acted()
+                || cluster.availability().obstacleTo(definition.need()).isPresent()) {
+            return;
+        }
+        Plan plan = preview(cluster, context);
+        MaterialChange.between(confirmed, plan).ifPresent(change -> {
+            context.execution().progress.show(plan);
+            throw new Refusal("the plan is no longer the one that was confirmed: " + change + "; submit the operation again to see the new one");
+        });
+    }
+
+private static List<Label> cannotStand(Cluster cluster) {
+        return cluster.accepted().stream()
+                .filter(code -> !HazardCode.mayStand(code))
+                .map(code -> Label.of(
+                        "the annotation " + HazardCode.ANNOTATION + " cannot accept '" + code
+                                + "', which is ignored; it takes "
+                                + Names.list(HazardCode.refusing().stream()
+                                        .filter(HazardCode::mayStand)
+                                        .toList()),
+                        "cannot-stand",
+                        code))
+                .toList();
+    }
+
+    /** The plan as it is shown before any repair. */
+    Plan preview(Cluster cluster, ExecutionContext context) {
+        return plan(cluster, context).note(definition.queued() ? new HeldRollouts(context.request()).due(cluster) : List.of());
+    }
+}

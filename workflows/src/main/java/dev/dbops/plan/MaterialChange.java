@@ -1,0 +1,108 @@
+package dev.dbops.plan;
+
+import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Template;
+import dev.dbops.operation.PlanKeys;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** What counts as a material change during a hold. Health does not: each step checks that before it acts. */
+public final class MaterialChange {
+    private MaterialChange() {}
+
+    /** For a plan that has not begun, and so can be made again. The order of its steps and its pods' UIDs may differ. */
+    public static Optional<String> between(Plan approved, Plan fresh, Function<Label, String> identity) {
+        return firstExtra(steps(fresh), steps(approved), identity)
+                .map(step -> "it would now " + step)
+                .or(() -> firstExtra(steps(approved), steps(fresh), identity).map(step -> "it would no longer " + step))
+                .or(() -> firstExtra(fresh.notes(), approved.notes(), identity)
+                        .map(note -> "it has a new note (" + note + ")"));
+    }
+
+    /** The same for a plan that a person confirmed, of which only the keys are known. */
+    public static Optional<String> between(PlanKeys confirmed, Plan fresh) {
+        return firstExtra(steps(fresh), labels(confirmed.steps()), Label::key)
+                .map(step -> "it would now " + step)
+                .or(() -> firstExtra(labels(confirmed.steps()), steps(fresh), Label::key)
+                        .map(step -> "it has fewer steps"))
+                .or(() -> firstExtra(fresh.notes(), labels(confirmed.notes()), Label::key)
+                        .map(note -> "it has a new note (" + note + ")"));
+    }
+
+    public static PlanKeys keys(Plan plan) {
+        return new PlanKeys(
+                steps(plan).stream().distinct().map(Label::key).toList(),
+                plan.notes().stream().distinct().map(Label::key).toList());
+    }
+
+    private static List<Label> labels(List<String> keys) {
+        return IntStream.range(0, keys.size())
+                .mapToObj(index -> new Label(keys.get(index), "#" + index))
+                .toList();
+    }
+
+    /** For a plan that is half done, and so cannot: the facts on which the rest of it rests. */
+    public static Optional<String> between(Cluster before, Cluster after) {
+        if (after.availability().held()) {
+            return Optional.of("the cluster came to be " + after.availability().state());
+        }
+        return before.components().stream()
+                .flatMap(was -> after.components().stream()
+                        .filter(now -> now.name().equals(was.name()))
+                        .findFirst()
+                        .map(now -> between(was, now))
+                        .orElse(Optional.of(was.name() + " is gone"))
+                        .stream())
+                .findFirst();
+    }
+
+    private static Optional<String> between(Component was, Component now) {
+        if (was.workload().replicas() != now.workload().replicas()) {
+            return Optional.of(was.name() + " went from " + was.workload().replicas() + " to "
+                    + now.workload().replicas() + " members");
+        }
+        // Until the controller has seen the operation's own change, it does not say which pods that outdates.
+        boolean newlyOutdated = was.workload().pending() == null
+                && now.members().stream()
+                        .filter(Member::outdated)
+                        .anyMatch(member -> was.member(member.name())
+                                .filter(old -> !old.outdated())
+                                .isPresent());
+        // Not the init containers, which a snapshot by 0.1.0 lacks. A change to them outdates the members.
+        Template before = was.workload().template();
+        Template after = now.workload().template();
+        if (newlyOutdated
+                || !before.containers().equals(after.containers())
+                || !Objects.equals(before.serviceVersion(), after.serviceVersion())) {
+            return Optional.of("the template of " + was.name() + " was changed");
+        }
+        String primary = now.primary().map(Member::name).orElse("unknown");
+        return was.primary()
+                .map(Member::name)
+                .filter(old -> !old.equals(primary))
+                .map(old -> "the primary of " + was.name() + " was " + old + " and is now " + primary);
+    }
+
+    private static List<Label> steps(Plan plan) {
+        return plan.steps().stream().map(Step::label).toList();
+    }
+
+    /** Each of the others answers for one line, so that a second hazard of a kind is new too. */
+    private static Optional<String> firstExtra(
+            List<Label> lines, List<Label> others, Function<Label, String> identity) {
+        List<String> unmatched =
+                new ArrayList<>(others.stream().distinct().map(identity).toList());
+        for (Label line : lines.stream().distinct().toList()) {
+            if (!unmatched.remove(identity.apply(line))) {
+                return Optional.of(line.text());
+            }
+        }
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,179 @@
+package dev.dbops.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Names;
+import dev.dbops.cluster.PodId;
+import dev.dbops.cluster.Template;
+import dev.dbops.cluster.TemplateValue;
+import dev.dbops.cluster.Workload;
+import java.util.List;
+import java.util.Optional;
+
+/** One thing that must be seen of a component before an operation may succeed. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "goal")
+@JsonSubTypes({
+    @JsonSubTypes.Type(value = Postcondition.Runs.class, name = "runs"),
+    @JsonSubTypes.Type(value = Postcondition.Revision.class, name = "revision"),
+    @JsonSubTypes.Type(value = Postcondition.Size.class, name = "size"),
+    @JsonSubTypes.Type(value = Postcondition.Named.class, name = "named"),
+    @JsonSubTypes.Type(value = Postcondition.Leads.class, name = "leads"),
+    @JsonSubTypes.Type(value = Postcondition.Replaced.class, name = "replaced"),
+    @JsonSubTypes.Type(value = Postcondition.Serves.class, name = "serves")
+})
+public sealed interface Postcondition {
+    String component();
+
+    /** What the desired state has instead, if someone has changed it. Waiting cannot mend that. */
+    default Optional<String> overwrittenIn(Workload workload) {
+        return Optional.empty();
+    }
+
+    /** What to do about that. */
+    default String remedy() {
+        return "make the change there, or suspend that writer first";
+    }
+
+    /** What the members have instead, if anything. */
+    Optional<String> unmetBy(Component seen);
+
+    /** An image, a version or resources, in the template and on every pod. */
+    record Runs(String component, TemplateValue value) implements Postcondition {
+        @Override
+        public Optional<String> overwrittenIn(Workload workload) {
+            if (!value.holdsIn(workload.template())) {
+                return Optional.of(
+                        value.readFrom(workload.template()).describe() + ", in place of " + value.describe());
+            }
+            return workload.heldRollout() != null
+                            && workload.revision() != null
+                            && !workload.revision().onDelete()
+                    ? Optional.of(
+                            "the update strategy RollingUpdate, so its controller may have replaced pods, the primary among them")
+                    : Optional.empty();
+        }
+
+        @Override
+        public Optional<String> unmetBy(Component seen) {
+            return seen.members().stream()
+                    .flatMap(member -> unmetBy(member).stream())
+                    .findFirst();
+        }
+
+        public Optional<String> unmetBy(Member member) {
+            Template pod = member.running();
+            if (pod == null) {
+                return Optional.of(member.name() + " has no pod");
+            } else if (value instanceof TemplateValue.ServiceVersion) {
+                return member.outdated()
+                        ? Optional.of(member.name() + " still runs the former version")
+                        : Optional.empty();
+            }
+            return value.holdsIn(pod) || (!member.outdated() && value.showsIn(pod))
+                    ? Optional.empty()
+                    : Optional.of(
+                            member.name() + " has " + value.readFrom(pod).describe() + ", not " + value.describe());
+        }
+    }
+
+    /** A revision of the template, as the newest and on every pod. */
+    record Revision(String component, String name) implements Postcondition {
+        @Override
+        public Optional<String> overwrittenIn(Workload workload) {
+            Workload.Revision present = requireNonNull(workload.revision());
+            if (!present.name().equals(name)) {
+                return Optional.of("revision " + present.name() + ", in place of " + name);
+            }
+            return present.onDelete() ? Optional.empty() : Optional.of("the update strategy RollingUpdate");
+        }
+
+        @Override
+        public String remedy() {
+            return "this rollout ends here, and the next one begins with a replica again";
+        }
+
+        @Override
+        public Optional<String> unmetBy(Component seen) {
+            return Optional.ofNullable(seen.workload().pending())
+                    .or(() -> seen.members().stream()
+                            .filter(Member::outdated)
+                            .map(member -> member.name() + " does not run revision " + name)
+                            .findFirst());
+        }
+    }
+
+    /** A number of members. */
+    record Size(String component, int replicas) implements Postcondition {
+        @Override
+        public Optional<String> overwrittenIn(Workload workload) {
+            return workload.replicas() == replicas
+                    ? Optional.empty()
+                    : Optional.of(workload.replicas() + " replicas, in place of " + replicas);
+        }
+
+        @Override
+        public Optional<String> unmetBy(Component seen) {
+            List<String> pods = seen.members().stream()
+                    .filter(member -> member.uid() != null)
+                    .map(Member::name)
+                    .toList();
+            return pods.size() == replicas
+                    ? Optional.empty()
+                    : Optional.of("the pods of " + component + " are " + Names.list(pods));
+        }
+    }
+
+    /** These are all members, or none of them is. */
+    record Named(String component, List<String> members, boolean present) implements Postcondition {
+        @Override
+        public Optional<String> unmetBy(Component seen) {
+            return members.stream()
+                    .filter(member -> seen.member(member).isPresent() != present)
+                    .map(member -> member + (present ? " is not a member" : " is still a member"))
+                    .findFirst();
+        }
+    }
+
+    /** Which member is primary. */
+    record Leads(String component, String member) implements Postcondition {
+        @Override
+        public Optional<String> unmetBy(Component seen) {
+            return Optional.of(seen.primary().map(Member::name).orElse("unknown"))
+                    .filter(primary -> !primary.equals(member))
+                    .map(primary -> "the primary of " + component + " is " + primary + ", not " + member);
+        }
+    }
+
+    /** None of these pods is left. */
+    record Replaced(String component, List<PodId> pods) implements Postcondition {
+        @Override
+        public Optional<String> unmetBy(Component seen) {
+            return seen.members().stream()
+                    .filter(member -> member.uid() != null && pods.contains(member.pod()))
+                    // Such an operator may restart a lone server inside its pod.
+                    .filter(member -> member.outdated() || !seen.workload().has(Workload.Trait.ROLLS_REPLICAS))
+                    .map(member -> member.name() + " has not been restarted")
+                    .findFirst();
+        }
+    }
+
+    /**
+     * One primary, and the replicas following it. Whether it takes writes is judged beside this, as that may be accepted.
+     *
+     * @param excused members that were unwell before, and that the operation does not touch
+     */
+    record Serves(String component, List<String> excused) implements Postcondition {
+        @Override
+        public Optional<String> unmetBy(Component seen) {
+            return seen.members().stream()
+                    .filter(member -> !member.replicating() && !excused.contains(member.name()))
+                    .map(Member::condition)
+                    .findFirst()
+                    .or(seen::roleProblem);
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package dev.dbops.steps;
+import dev.dbops.sandbox.Outcome;
+import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.Step;
+import dev.dbops.plan.Plan;
+
+import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
+
+import dev.dbops.cluster.Availability;
+import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.HazardCode;
+import dev.dbops.failure.Failures;
+import dev.dbops.failure.Refusal;
+import dev.dbops.hazard.Disturbance;
+import dev.dbops.operation.Options;
+import io.temporal.failure.TemporalFailure;
+import io.temporal.workflow.CancellationScope;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one of the cluster's own backups. It never stops one: a dump that is cut short may have overwritten the last good one. */
+public record TakeBackup(String method, @Nullable String outage) implements Step {
+    public static Plan plan(Cluster cluster, StepContext context) {
+        cluster.availability().obstacleTo(Availability.Need.RUNNING_OR_UPDATING).ifPresent(state -> {
+            throw new Refusal("cannot back " + cluster.ref() + " up first: " + state + "; leave out --backup-first");
+        });
+        BackupActivities backups = context.activities(BackupActivities.class);
+        Plan plan = Plan.forEach(
+                backups.findBackupMethods(cluster.ref()),
+                method -> Plan.of(new TakeBackup(
+                        method, REFUSES_HARM.applies() ? backups.findBackupOutage(cluster.ref(), method) : null)));
+        // The steps that it goes before have been judged already.
+        return context.request().options().backupFirst() ? plan.judged(cluster, context.accepted()) : plan;
+    }
+
+    @Override
+    public Impact impact(Cluster cluster) {
+        return outage == null
+                ? Impact.NONE
+                : Impact.EVERYTHING.with(new Disturbance.Harm(
+                        cluster.components().get(0).name(),
+                        HazardCode.OUTAGE.of(
+                                "outage: " + outage, "choose a time when clients can wait, with --at or --window")));
+    }
+
+    @Override
+    public Label label() {
+        return Label.of("back up with " + method, "backup", method);
+    }
+
+    /** Before other steps it is a pause: it has time of its own, and they go on only if the cluster is still as they were planned for. */
+    @Override
+    public Outcome run(StepContext context) {
+        Options options = context.request().options();
+        String completed = options.backupFirst()
+                ? context.pauseFor( () -> take(context.withOwnDeadline(options.timeout())))
+                : take(context);
+        return Outcome.done(completed + " completed; dbops has not restored it");
+    }
+
+    private String take(StepContext context) {
+        String name = context.activities(BackupActivities.class)
+                .nameBackup(context.cluster(), method, context.timeLeft());
+        CancellationScope.throwCanceled();
+        try {
+            context.activities(BackupActivities.class).startBackup(context.cluster(), method, name);
+            return context.activities(BackupActivities.class)
+                    .awaitBackup(context.cluster(), method, name, context.timeLeft());
+        } catch (TemporalFailure failure) {
+            if (Failures.isCancellation(failure)) {
+                context.reportLeftover("the backup " + name + " was not stopped, and may still be running");
+            }
+            throw failure;
+        }
+    }
+}
