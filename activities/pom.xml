@@ -99,7 +99,7 @@
       <resource>
         <!-- Doctor checks the very rules that the chart grants. -->
         <directory>../deploy/chart/rules</directory>
-        <targetPath>dev/dbops/spi/rules</targetPath>
+        <targetPath>dev/dbops/kubernetes/rules</targetPath>
       </resource>
     </resources>
   </build>

@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import dev.dbops.attempt.Heartbeat;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Scope;
+import dev.dbops.component.ComponentState;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Warnings;
-import dev.dbops.spi.Site;
 import dev.dbops.time.Durations;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -55,14 +55,14 @@ final class Casualties {
     }
 
     /** Fails for a member that will not come up. Otherwise returns the cause and the advice for one that has had a setback. */
-    Optional<String> check(Site site, List<Member> members) {
+    Optional<String> check(ComponentState state, List<Member> members) {
         List<String> setbacks = new ArrayList<>();
-        checkCreation(site, members.stream().map(Member::name).toList()).ifPresent(setbacks::add);
+        checkCreation(state, members.stream().map(Member::name).toList()).ifPresent(setbacks::add);
         for (Member member : members) {
-            Optional<Pod> pod = site.state().pod(member.name()).filter(each -> !Pods.leaving(each));
+            Optional<Pod> pod = state.pod(member.name()).filter(each -> !Pods.leaving(each));
             if (pod.isPresent() && !member.healthy()) {
                 Optional<String> death = Pods.statuses(pod.get())
-                        .flatMap(status -> checkRestarts(site, member, pod.get(), status).stream())
+                        .flatMap(status -> checkRestarts(state, member, pod.get(), status).stream())
                         .findFirst();
                 checkStart(member, pod.get(), death);
                 death.ifPresent(setbacks::add);
@@ -72,8 +72,8 @@ final class Casualties {
     }
 
     /** The same for pods that the API server refuses to create, as for a ResourceQuota. */
-    Optional<String> checkCreation(Site site, List<String> members) {
-        HasMetadata workload = site.state().resource();
+    Optional<String> checkCreation(ComponentState state, List<String> members) {
+        HasMetadata workload = state.resource();
         if (workload instanceof Deployment deployment) {
             return Warnings.refusedPods(deployment)
                     .map(why -> refused(
@@ -82,10 +82,10 @@ final class Casualties {
                             failingFor(deployment.getMetadata().getUid())));
         }
         for (String member : members) {
-            if (site.state().pod(member).isPresent()) {
+            if (state.pod(member).isPresent()) {
                 failingSince.remove(member);
             } else if (failingFor(member).compareTo(MISSING_AFTER) >= 0) {
-                Optional<String> why = Warnings.refusedPod(site.api(), workload, member);
+                Optional<String> why = Warnings.refusedPod(state.api(), workload, member);
                 if (why.isPresent()) {
                     return Optional.of(refused(member, why.get(), failingFor(member)));
                 }
@@ -104,7 +104,7 @@ final class Casualties {
         return message;
     }
 
-    private Optional<String> checkRestarts(Site site, Member member, Pod pod, ContainerStatus status) {
+    private Optional<String> checkRestarts(ComponentState state, Member member, Pod pod, ContainerStatus status) {
         String key = pod.getMetadata().getUid() + "/" + status.getName();
         int all = Pods.restarts(pod, status.getName());
         int restarts = all - restartsAtFirst.computeIfAbsent(key, first -> all);
@@ -118,7 +118,7 @@ final class Casualties {
         }
         return Death.last(status)
                 .filter(end -> !(init && Integer.valueOf(0).equals(end.getExitCode())))
-                .map(end -> Death.of(site.api(), pod, status.getName(), end))
+                .map(end -> Death.of(state.api(), pod, status.getName(), end))
                 .flatMap(death -> {
                     String message = member.name() + " has been restarted " + (all == 1 ? "once" : all + " times")
                             + " without coming up: " + death.cause() + Failures.NEXT + death.advice();

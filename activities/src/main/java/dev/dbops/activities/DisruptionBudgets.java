@@ -2,11 +2,11 @@ package dev.dbops.activities;
 
 import dev.dbops.attempt.Faults;
 import dev.dbops.cluster.Names;
+import dev.dbops.component.ComponentState;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Selectors;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
 import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetStatus;
@@ -22,22 +22,22 @@ final class DisruptionBudgets {
         return failure.getCode() == 500 && Faults.describe(failure).contains("more than one PodDisruptionBudget");
     }
 
-    static PermanentFailure overlapping(Site site, Pod pod) {
-        List<String> names = covering(site, pod).stream().map(Pods::name).toList();
+    static PermanentFailure overlapping(ComponentState state, Pod pod) {
+        List<String> names = covering(state, pod).stream().map(Pods::name).toList();
         return new PermanentFailure(Pods.name(pod) + " is covered by more than one PodDisruptionBudget"
                 + (names.isEmpty() ? "" : " (" + Names.list(names) + ")")
                 + ", and Kubernetes evicts no such pod" + Failures.NEXT
-                + "delete all but one, or narrow their selectors; " + command(site) + " lists them");
+                + "delete all but one, or narrow their selectors; " + command(state) + " lists them");
     }
 
     /** @param action such as "evicting pg-1" */
-    static String forbidding(Site site, Pod pod, String action) {
+    static String forbidding(ComponentState state, Pod pod, String action) {
         return "a PodDisruptionBudget forbids " + action
-                + covering(site, pod).stream()
+                + covering(state, pod).stream()
                         .findFirst()
                         .map(budget -> " (" + Pods.name(budget) + counts(budget) + ")")
                         .orElse("")
-                + Failures.NEXT + "see " + command(site)
+                + Failures.NEXT + "see " + command(state)
                 + ", and bring back the pods that it counts or let it allow one disruption";
     }
 
@@ -48,18 +48,18 @@ final class DisruptionBudgets {
                 : ", which needs " + status.getDesiredHealthy() + " healthy pods and has " + status.getCurrentHealthy();
     }
 
-    private static String command(Site site) {
-        return "'kubectl get pdb -n " + site.namespace() + "'";
+    private static String command(ComponentState state) {
+        return "'kubectl get pdb -n " + state.namespace() + "'";
     }
 
-    private static List<PodDisruptionBudget> covering(Site site, Pod pod) {
+    private static List<PodDisruptionBudget> covering(ComponentState state, Pod pod) {
         try {
-            return site
+            return state
                     .api()
                     .policy()
                     .v1()
                     .podDisruptionBudget()
-                    .inNamespace(site.namespace())
+                    .inNamespace(state.namespace())
                     .list()
                     .getItems()
                     .stream()

@@ -2,9 +2,9 @@ package dev.dbops.activities;
 
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
+import dev.dbops.component.ComponentState;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Engine;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.DeleteOptionsBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.policy.v1.Eviction;
@@ -26,21 +26,21 @@ final class Evictions {
     }
 
     /** Returns what stopped it, if anything. */
-    static Optional<String> evict(Site site, Engine engine, Component component, List<Member> members) {
+    static Optional<String> evict(ComponentState state, Engine engine, Component component, List<Member> members) {
         for (Member member : members) {
-            Pod pod = site.pod(member.pod());
-            Long grace = Shutdowns.grace(site, engine, pod);
+            Pod pod = state.requirePod(member.pod());
+            Long grace = Shutdowns.grace(state, engine, pod);
             try {
-                Verdict verdict = evict(site, pod, grace, List.of());
+                Verdict verdict = evict(state, pod, grace, List.of());
                 if (verdict == Verdict.ALLOWED) {
                     continue;
                 } else if (serves(component, member)
-                        && (verdict == Verdict.OVERLAPPING_BUDGETS || !engine.hasEmptyBudget(site))) {
-                    return obstacle(verdict, site, pod, "evicting " + member.name());
+                        && (verdict == Verdict.OVERLAPPING_BUDGETS || !engine.hasEmptyBudget(state))) {
+                    return obstacle(verdict, state, pod, "evicting " + member.name());
                 }
                 // A budget that is already broken protects even the pod that broke it, and would keep the database
                 // down.
-                site.api()
+                state.api()
                         .resource(pod)
                         .lockResourceVersion(pod.getMetadata().getResourceVersion())
                         .delete();
@@ -55,15 +55,15 @@ final class Evictions {
     }
 
     /** Why the PodDisruptionBudgets would not let it go, if they would not. */
-    static Optional<String> whyForbidden(Site site, Pod pod) {
-        return obstacle(evict(site, pod, null, List.of("All")), site, pod, "taking " + Pods.name(pod) + " down");
+    static Optional<String> whyForbidden(ComponentState state, Pod pod) {
+        return obstacle(evict(state, pod, null, List.of("All")), state, pod, "taking " + Pods.name(pod) + " down");
     }
 
-    private static Optional<String> obstacle(Verdict verdict, Site site, Pod pod, String action) {
+    private static Optional<String> obstacle(Verdict verdict, ComponentState state, Pod pod, String action) {
         return switch (verdict) {
             case ALLOWED -> Optional.empty();
-            case FORBIDDEN -> Optional.of(DisruptionBudgets.forbidding(site, pod, action));
-            case OVERLAPPING_BUDGETS -> throw DisruptionBudgets.overlapping(site, pod);
+            case FORBIDDEN -> Optional.of(DisruptionBudgets.forbidding(state, pod, action));
+            case OVERLAPPING_BUDGETS -> throw DisruptionBudgets.overlapping(state, pod);
         };
     }
 
@@ -73,10 +73,10 @@ final class Evictions {
                 || (member.leads() && component.members().size() > 1);
     }
 
-    private static Verdict evict(Site site, Pod pod, @Nullable Long grace, List<String> dryRun) {
+    private static Verdict evict(ComponentState state, Pod pod, @Nullable Long grace, List<String> dryRun) {
         Eviction eviction = new EvictionBuilder()
                 .withNewMetadata()
-                .withNamespace(site.namespace())
+                .withNamespace(state.namespace())
                 .withName(Pods.name(pod))
                 .endMetadata()
                 .withDeleteOptions(new DeleteOptionsBuilder()
@@ -88,9 +88,9 @@ final class Evictions {
                         .build())
                 .build();
         try {
-            return site.api()
+            return state.api()
                             .pods()
-                            .inNamespace(site.namespace())
+                            .inNamespace(state.namespace())
                             .withName(Pods.name(pod))
                             .evict(eviction)
                     ? Verdict.ALLOWED

@@ -3,8 +3,8 @@ package dev.dbops.activities;
 import static java.util.stream.Collectors.joining;
 
 import dev.dbops.cluster.Names;
+import dev.dbops.component.ComponentState;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.ComponentState;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceSpec;
 import java.util.List;

@@ -3,16 +3,17 @@ package dev.dbops.activities;
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Heartbeat;
+import dev.dbops.clients.HeldClients;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Disruption;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Scope;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
-import dev.dbops.clients.HeldClients;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.pooler.ClientHold;
+import dev.dbops.steps.CandidateRule;
 import dev.dbops.steps.Handover;
-import dev.dbops.steps.Succession;
 import dev.dbops.time.Durations;
 import java.time.Duration;
 import java.util.List;
@@ -53,7 +54,7 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
 
     /** Why it is not safe just now. */
     static Optional<String> obstacle(Component component, Handover handover) {
-        Succession chosen = new Succession(handover.to().name(), List.of(), handover.maxLag());
+        CandidateRule chosen = new CandidateRule(handover.to().name(), List.of(), handover.maxLag());
         return hasMoved(component, handover)
                 ? Optional.empty()
                 : unsure(component)
@@ -86,7 +87,7 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
         }
         Optional<String> obstacle = isDue(look) ? send(look, key) : obstacle(look.component(), handover);
         if (obstacle.isEmpty()) {
-            live.engine().followHandover(look.site(), key, scope.limit());
+            live.engine().promoter().followHandover(look.state(), key, scope.limit());
         }
         return obstacle;
     }
@@ -101,7 +102,7 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
         Duration start = Heartbeat.spent();
         return live.await("it to be safe to hand over to " + handover.to().name(), scope.limit(), look -> {
             if (Heartbeat.isRetry()
-                    && !live.engine().handsOverOncePerKey()
+                    && !live.engine().promoter().handsOverOncePerKey()
                     && Heartbeat.spent().compareTo(WAIT_AND_SEE) < 0
                     && !hasMoved(look.component(), handover)) {
                 return Finding.notYet("an earlier request may still take effect");
@@ -109,14 +110,16 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
             boolean postpone = mayPostpone
                     && !Heartbeat.isRetry()
                     && Heartbeat.spent().minus(start).compareTo(BRIEFLY) >= 0;
-            return postpone ? Finding.found(look) : Finding.unless(obstacle(look.component(), handover), look);
+            return postpone
+                    ? Finding.found(look)
+                    : Finding.unless(obstacle(look.component(), handover).map(Pending::new), look);
         });
     }
 
     /** Returns the error of a request that was seen to have no effect. */
     private Optional<String> send(LiveComponent.Look look, String key) {
         try {
-            live.engine().handOver(look.site(), handover, key, scope.limit());
+            live.engine().promoter().handOver(look.state(), handover, key, scope.limit());
             return Optional.empty();
         } catch (PermanentFailure refusal) {
             hold.end(anyPrimary -> true);
@@ -129,9 +132,9 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
             }
             return Optional.empty();
         } catch (RuntimeException fault) {
-            boolean repeatAtOnce =
-                    live.engine().handsOverOncePerKey() && Heartbeat.info().getAttempt() < Handover.ATTEMPTS;
-            if (!Faults.passes(fault) || repeatAtOnce) {
+            boolean repeatAtOnce = live.engine().promoter().handsOverOncePerKey()
+                    && Heartbeat.info().getAttempt() < Handover.ATTEMPTS;
+            if (!Faults.isTransient(fault) || repeatAtOnce) {
                 throw fault;
             }
             return awaitEffectDespite(fault, look, key);
@@ -139,7 +142,7 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
     }
 
     private Optional<String> awaitEffectDespite(RuntimeException fault, LiveComponent.Look look, String key) {
-        live.engine().followHandover(look.site(), key, scope.limit());
+        live.engine().promoter().followHandover(look.state(), key, scope.limit());
         Component after = watch(
                 WAIT_AND_SEE,
                 Faults.describe(fault) + "; the request may still take effect",

@@ -78,7 +78,7 @@ public final class LastErrors extends WorkerInterceptorBase {
                     .map(Member::name)
                     .toList();
             return blamed(Failures.cause(message), unwell)
-                    .flatMap(look.site().state()::pod)
+                    .flatMap(look.state()::pod)
                     .flatMap(pod ->
                             withLog(message, pod, look.component().database().container()))
                     .map(PermanentFailure::new)

@@ -5,12 +5,13 @@ import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Heartbeat;
 import dev.dbops.attempt.Wait;
 import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.Pending;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
-import dev.dbops.steps.BackupActivities;
 import dev.dbops.platform.BackupMethods;
 import dev.dbops.platform.Clusters;
 import dev.dbops.spi.BackupMethod;
+import dev.dbops.steps.BackupActivities;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.util.List;
@@ -87,7 +88,11 @@ public record LiveBackupActivities(Clusters clusters) implements BackupActivitie
                             methods.stream()
                                     .flatMap(method -> method.watched().stream())
                                     .toList())
-                    .until(() -> Finding.unless(running(methods).map(backup -> backup + " is still running"), true));
+                    .until(() -> Finding.unless(
+                            running(methods)
+                                    .map(backup -> backup + " is still running")
+                                    .map(Pending::new),
+                            true));
             return null;
         } catch (PermanentFailure failure) {
             if (Heartbeat.spentInAll().compareTo(limit) < 0) {

@@ -11,6 +11,7 @@ import dev.dbops.cluster.ClusterActivities;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.PodId;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
@@ -67,17 +68,17 @@ public record LiveClusterActivities(Clusters clusters, LeaseQueueActivities queu
                         limit,
                         "try again later, or give a longer --wait-for-state",
                         List.of())
-                .until(() ->
-                        Finding.unless(clusters.find(cluster).availability().obstacleTo(need), true));
+                .until(() -> Finding.unless(
+                        clusters.find(cluster).availability().obstacleTo(need).map(Pending::new), true));
     }
 
     @Override
     public void settleAfterTermination(ClusterRef cluster, Duration limit) {
         for (LiveComponent component : clusters.components(cluster)) {
             if (component.engine().topology().hasRoles()) {
-                component.engine().cleanUp(component.site());
+                component.engine().promoter().cleanUp(component.read());
                 awaitSteadyRoles(component, limit);
-                component.engine().cleanUp(component.site()); // what its last activity made meanwhile
+                component.engine().promoter().cleanUp(component.read()); // what its last activity made meanwhile
             }
         }
         queue.noteCleanedUp(cluster);
@@ -94,7 +95,7 @@ public record LiveClusterActivities(Clusters clusters, LeaseQueueActivities queu
                 record(resource, Pods.name(resource) + "." + suffix, announcement);
             }
         } catch (Refusal | KubernetesClientException failure) {
-            if (Faults.passes(failure) && !Heartbeat.isRetry()) {
+            if (Faults.isTransient(failure) && !Heartbeat.isRetry()) {
                 throw failure;
             }
             LOG.warn("No Event was recorded: {}", Faults.describe(failure));
@@ -152,7 +153,9 @@ public record LiveClusterActivities(Clusters clusters, LeaseQueueActivities queu
                 boolean steady = seen.members().isEmpty()
                         || Heartbeat.spent().minus(since.get()).compareTo(STEADY_FOR) >= 0;
                 return Finding.unless(
-                        seen.problem().or(() -> steady ? Optional.empty() : Optional.of("the roles may still change")),
+                        seen.problem()
+                                .or(() -> steady ? Optional.empty() : Optional.of("the roles may still change"))
+                                .map(Pending::new),
                         true);
             });
         } catch (PermanentFailure unsettled) {

@@ -10,10 +10,10 @@ import dev.dbops.engine.ImageJob;
 import dev.dbops.engine.KnownDatabase;
 import dev.dbops.failure.Refusal;
 import dev.dbops.hazard.Hazards;
-import dev.dbops.postcondition.DataActivities;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.platform.StopRecords;
+import dev.dbops.postcondition.DataActivities;
 import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.ImageCheck;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -30,20 +30,20 @@ public record LiveDataActivities(Clusters clusters) implements DataActivities {
             if (check.isEmpty() || look.component().workload().replicas() == 0) {
                 return Finding.found(new Report(List.of(), null, null));
             }
-            return compare(scope, check.get(), look, sinceStop ? StopRecords.positions(look.site()) : recorded);
+            return compare(scope, check.get(), look, sinceStop ? StopRecords.positions(look.state()) : recorded);
         });
     }
 
     /** The new positions are read first: whatever is lost after that, the next comparison sees. */
     private static Finding<Report> compare(
             Scope scope, DataCheck check, LiveComponent.Look look, List<DataPosition> recorded) {
-        List<DataPosition> now = check.positions(look.site(), look.component());
+        List<DataPosition> now = check.positions(look.state(), look.component());
         if (recorded.isEmpty()) {
             boolean serves = look.component().problem().isEmpty();
             return Finding.found(new Report(
                     now, null, now.isEmpty() && serves && !scope.restoring() ? "it did not say what it holds" : null));
         }
-        DataCheck.Comparison comparison = check.compare(look.site(), look.component(), recorded);
+        DataCheck.Comparison comparison = check.compare(look.state(), look.component(), recorded);
         if (comparison instanceof DataCheck.Missing missing) {
             return Finding.found(new Report(now, missing.what(), null));
         } else if (comparison instanceof DataCheck.Unknown unknown) {
@@ -58,7 +58,7 @@ public record LiveDataActivities(Clusters clusters) implements DataActivities {
     @Override
     public void requireSameDatabase(Scope scope, String image) {
         LiveComponent live = clusters.component(scope);
-        Optional<KnownDatabase> present = live.site().state().podSpec().getContainers().stream()
+        Optional<KnownDatabase> present = live.read().podSpec().getContainers().stream()
                 .filter(container -> container.getName().equals(live.engine().container()))
                 .flatMap(container -> KnownDatabase.in(container).stream())
                 .findFirst()
@@ -79,12 +79,12 @@ public record LiveDataActivities(Clusters clusters) implements DataActivities {
         LiveComponent.Look look = live.look();
         Component component = look.component();
         Optional<ImageCheck> check = live.engine().imageCheck();
-        Optional<Pod> model = look.site().state().pods().stream().findFirst();
+        Optional<Pod> model = look.state().pods().stream().findFirst();
         Versions opens = component.database().opens();
         if (check.isEmpty() || model.isEmpty() || opens == null) {
             return new ImageReport(null, "no member says which version it runs");
         }
-        ImageJob.Result result = new ImageJob(look.site(), key)
+        ImageJob.Result result = new ImageJob(look.state(), key)
                 .run(
                         model.get(),
                         live.engine().container(),
@@ -98,7 +98,7 @@ public record LiveDataActivities(Clusters clusters) implements DataActivities {
             throw new Refusal("cannot give " + component.name() + " " + image + ", which has version " + series.get()
                     + ": " + opens.explain());
         }
-        Hazards.requireAccepted(check.get().hazard(look.site(), component, result.printed()).stream()
+        Hazards.requireAccepted(check.get().hazard(look.state(), component, result.printed()).stream()
                 .map(hazard -> hazard.acceptedIfIn(scope.accepted()))
                 .toList());
         return new ImageReport(series.get(), null);

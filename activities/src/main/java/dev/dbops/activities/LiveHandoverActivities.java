@@ -1,19 +1,20 @@
 package dev.dbops.activities;
 
 import dev.dbops.attempt.Finding;
+import dev.dbops.clients.HeldClients;
+import dev.dbops.clients.PromisedHold;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Scope;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Nodes;
-import dev.dbops.clients.HeldClients;
-import dev.dbops.clients.PromisedHold;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.pooler.ClientHold;
+import dev.dbops.steps.CandidateRule;
 import dev.dbops.steps.Handover;
 import dev.dbops.steps.HandoverActivities;
-import dev.dbops.steps.Succession;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Chooses, asks once, and judges by what the database then says. */
 public record LiveHandoverActivities(Clusters clusters) implements HandoverActivities {
     @Override
-    public Handover chooseCandidate(Scope scope, Succession succession) {
+    public Handover chooseCandidate(Scope scope, CandidateRule rule) {
         LiveComponent live = clusters.component(scope);
         return live.await("one primary and a caught-up candidate", scope.limit(), look -> {
             Component component = look.component();
@@ -32,12 +33,12 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
                 return Finding.notYet(unsure.get());
             }
             Member primary = component.primary().orElseThrow();
-            Set<String> cordoned = Nodes.cordonedAmong(look.site().api(), succession.nodesInQuestion(component));
-            return (succession.satisfiedBy(primary) ? Optional.of(primary) : succession.best(component, cordoned))
+            Set<String> cordoned = Nodes.cordonedAmong(look.state().api(), rule.nodesInQuestion(component));
+            return (rule.satisfiedBy(primary) ? Optional.of(primary) : rule.best(component, cordoned))
                     .map(next -> Finding.found(
-                            new Handover(primary.pod(), next.pod(), followers(live, look, next), succession.maxLag())))
-                    .orElseGet(() -> Finding.notYet(
-                            succession.objections(component) + ", so " + primary.name() + " stays primary"));
+                            new Handover(primary.pod(), next.pod(), followers(live, look, next), rule.maxLag())))
+                    .orElseGet(() ->
+                            Finding.notYet(rule.objections(component) + ", so " + primary.name() + " stays primary"));
         });
     }
 
@@ -55,14 +56,15 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
         live.await(
                 "it to be safe to hand over to " + handover.to().name(),
                 scope.limit(),
-                look -> Finding.unless(HandoverAttempt.obstacle(look.component(), handover), true));
+                look -> Finding.unless(
+                        HandoverAttempt.obstacle(look.component(), handover).map(Pending::new), true));
         new ClientHold(clusters, scope, live, null).awaitNextTry(obstacle);
     }
 
     @Override
     public void followHandover(Scope scope, String key) {
         LiveComponent live = clusters.component(scope);
-        live.engine().followHandover(live.site(), key, scope.limit());
+        live.engine().promoter().followHandover(live.read(), key, scope.limit());
     }
 
     @Override
@@ -93,7 +95,8 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
                                                             .orElse(Member.absent(name))))
                                     .filter(member -> !member.replicating())
                                     .map(member -> member.condition() + ", though " + candidate + " is primary now")
-                                    .findFirst(),
+                                    .findFirst()
+                                    .map(Pending::new),
                             true);
                 });
     }
@@ -101,13 +104,13 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
     @Override
     public void cleanUpHandover(Scope scope) {
         LiveComponent live = clusters.component(scope);
-        live.engine().cleanUp(live.site());
+        live.engine().promoter().cleanUp(live.read());
     }
 
     private static List<String> followers(LiveComponent live, LiveComponent.Look look, Member next) {
         return look.component().members().stream()
                 .filter(member -> member.replicating() && !member.equals(next))
-                .filter(member -> !member.leads() || !live.engine().leavesWhenHandingOver(look.site()))
+                .filter(member -> !member.leads() || !live.engine().promoter().leavesWhenHandingOver(look.state()))
                 .map(Member::name)
                 .toList();
     }

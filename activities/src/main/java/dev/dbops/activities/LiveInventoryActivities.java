@@ -82,7 +82,7 @@ public record LiveInventoryActivities(Clusters clusters, LeaseQueueActivities qu
             try {
                 found.addAll(finder.select(List.of(namespace), selector));
             } catch (KubernetesClientException failure) {
-                if (Faults.passes(failure)) {
+                if (Faults.isTransient(failure)) {
                     throw failure;
                 }
                 unlisted.add(Item.unread(namespace, ANY, Faults.describe(failure)));
@@ -122,7 +122,7 @@ public record LiveInventoryActivities(Clusters clusters, LeaseQueueActivities qu
             return Parallel.mapWithin(
                             PODS_LIMIT,
                             List.of(cluster),
-                            each -> finder.find(each).components().stream()
+                            each -> finder.components(each).stream()
                                     .flatMap(component -> component.read().pods().stream())
                                     .filter(pod -> !Pods.ready(pod))
                                     .map(pod -> "; " + Pods.name(pod) + " " + Pods.whyNotReady(pod))

@@ -9,6 +9,7 @@ import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.PodId;
 import dev.dbops.cluster.Scope;
 import dev.dbops.cluster.Workload;
@@ -38,7 +39,7 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
         return live.await("it to be safe to restart " + names(pods), scope.limit(), look -> {
             Component component = look.component();
             List<Pod> present = pods.stream()
-                    .flatMap(id -> look.site().state().pod(id).stream())
+                    .flatMap(id -> look.state().pod(id).stream())
                     .filter(pod -> !Pods.leaving(pod))
                     .toList();
             List<Member> going = present.stream()
@@ -47,7 +48,7 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
             if (going.isEmpty()) {
                 return Finding.found(true);
             }
-            Shutdowns.requireNoKill(scope, look.site());
+            Shutdowns.requireNoKill(scope, look.state());
             // Members planned as down may have recovered since. They then go one at a time, like any other.
             List<Member> down = going.stream()
                     .filter(member -> member.health() == Health.DOWN)
@@ -65,7 +66,7 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
             if (obstacle.isPresent()) {
                 if (component.workload().has(Workload.Trait.ROLLS_REPLICAS)) { // it may have begun with another
                     casualties.check(
-                            look.site(),
+                            look.state(),
                             component.members().stream()
                                     .filter(member -> !going.contains(member))
                                     .toList());
@@ -73,12 +74,14 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
                 return Finding.notYet(obstacle.get());
             }
             if ((outage || component.members().size() == 1) && !told.getAndSet(true)) {
-                live.engine().beforeStopping(look.site());
+                live.engine().restartHooks().beforeStopping(look.state());
             }
-            Optional<String> refused = Evictions.evict(look.site(), live.engine(), component, next);
+            Optional<String> refused = Evictions.evict(look.state(), live.engine(), component, next);
             return Finding.unless(
-                    refused.or(
-                            () -> next.size() < going.size() ? Optional.of("they go one at a time") : Optional.empty()),
+                    refused.or(() -> next.size() < going.size()
+                                    ? Optional.of("they go one at a time")
+                                    : Optional.empty())
+                            .map(Pending::new),
                     true);
         });
     }
@@ -89,7 +92,7 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
         Casualties casualties = new Casualties(scope, live.engine().container());
         try (Shutdowns shutdowns = new Shutdowns(live.engine())) {
             return live.<Optional<String>>await(names(pods) + " to come back", scope.limit(), look -> {
-                        shutdowns.follow(look.site(), pods);
+                        shutdowns.follow(look.state(), pods);
                         List<Member> members = Successors.of(
                                 look, pods.stream().map(PodId::name).toList());
                         Optional<Member> old = members.stream()
@@ -98,18 +101,21 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
                         if (old.isPresent()) {
                             return Finding.notYet(old.get().name() + " is still terminating");
                         }
-                        Optional<String> killed = shutdowns.record(look.site(), members);
-                        Optional<String> setback = casualties.check(look.site(), members);
+                        Optional<String> killed = shutdowns.record(look.state(), members);
+                        Optional<String> setback = casualties.check(look.state(), members);
                         hastenReturn(live, look, members);
-                        return Finding.unless(
-                                bringBack(live, look, members)
-                                        .or(() -> Member.firstProblem(members))
-                                        .map(seen -> killed.map(kill -> kill + "; now " + seen)
-                                                .orElse(seen))
-                                        .map(seen -> after(setback, seen))
-                                        .or(() -> tooFresh(look, members))
-                                        .or(() -> live.engine().afterReplacing(look.site())),
-                                killed);
+                        Optional<Pending> rejoining = rejoin(live, look, members);
+                        Optional<Pending> pending = rejoining
+                                .map(Pending::reason)
+                                .or(() -> Member.firstProblem(members))
+                                .map(seen -> killed.map(kill -> kill + "; now " + seen)
+                                        .orElse(seen))
+                                .map(seen -> after(setback, seen))
+                                .or(() -> tooFresh(look, members));
+                        if (pending.isEmpty()) {
+                            pending = live.engine().restartHooks().afterReplacing(look.state());
+                        }
+                        return Finding.unless(pending, killed);
                     })
                     .orElse(null);
         }
@@ -121,12 +127,30 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
         Casualties casualties = new Casualties(scope, live.engine().container());
         live.await(Names.list(names) + " to be healthy", scope.limit(), look -> {
             List<Member> members = Successors.of(look, names);
-            Optional<String> setback = casualties.check(look.site(), members);
+            Optional<String> setback = casualties.check(look.state(), members);
+            Optional<Pending> rejoining = rejoin(live, look, members);
             return Finding.unless(
-                    bringBack(live, look, members)
+                    rejoining
+                            .map(Pending::reason)
                             .or(() -> Member.firstProblem(members))
                             .map(seen -> after(setback, seen)),
                     true);
+        });
+    }
+
+    @Override
+    public void bootstrapGroup(Scope scope) {
+        LiveComponent live = clusters.component(scope);
+        Casualties casualties = new Casualties(scope, live.engine().container());
+        StallTimer headway = new StallTimer(scope.memberTimeout());
+        live.await("the group of " + scope.component() + " to have a primary", scope.limit(), look -> {
+            Component component = look.component();
+            Optional<String> setback = casualties.check(look.state(), component.members());
+            Optional<Pending> rejoining = rejoin(live, look, component.members());
+            Optional<Pending> pending =
+                    rejoining.map(Pending::reason).or(component::roleProblem).map(seen -> after(setback, seen));
+            pending.ifPresent(seen -> headway.require(0, scope.component(), seen.reason()));
+            return Finding.unless(pending, true);
         });
     }
 
@@ -140,8 +164,10 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
             List<Member> judged = component.members().stream()
                     .filter(member -> !excused.contains(member.name()) && !(upToDate && member.outdated()))
                     .toList();
-            Optional<String> setback = casualties.check(look.site(), judged);
-            Optional<String> problem = bringBack(live, look, judged)
+            Optional<String> setback = casualties.check(look.state(), judged);
+            Optional<Pending> rejoining = rejoin(live, look, judged);
+            Optional<Pending> problem = rejoining
+                    .map(Pending::reason)
                     .or(() -> component.problemExcusing(excused))
                     .or(() -> Optional.ofNullable(component.workload().pending()))
                     .or(() -> component.members().stream()
@@ -149,17 +175,22 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
                             .map(member -> member.name() + " still runs the old template")
                             .findFirst())
                     .map(seen -> after(setback, seen));
-            problem.ifPresent(seen ->
-                    headway.require(judged.stream().filter(Member::healthy).count(), scope.component(), seen));
-            return Finding.unless(
-                    problem.or(() -> upToDate ? live.engine().afterReplacing(look.site()) : Optional.empty()),
-                    component);
+            if (problem.isPresent()) {
+                headway.require(
+                        judged.stream().filter(Member::healthy).count(),
+                        scope.component(),
+                        problem.get().reason());
+            } else if (upToDate) {
+                problem = live.engine().restartHooks().afterReplacing(look.state());
+            }
+            return Finding.unless(problem, component);
         });
     }
 
-    /** A setback brings its own advice, in place of a longer timeout. */
-    private static String after(Optional<String> setback, String seen) {
-        return setback.map(earlier -> Failures.cause(seen) + "; " + earlier).orElse(seen);
+    /** A crash or a failed start brings its own advice, in place of a longer timeout. */
+    private static Pending after(Optional<String> setback, String seen) {
+        return new Pending(
+                setback.map(earlier -> Failures.cause(seen) + "; " + earlier).orElse(seen));
     }
 
     /** The workflow has looked before this step, but a backup can begin while the step waits, and an undo does not look. */
@@ -183,10 +214,11 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
         }
     }
 
-    private static Optional<String> bringBack(LiveComponent live, LiveComponent.Look look, List<Member> members) {
+    private static Optional<Pending> rejoin(LiveComponent live, LiveComponent.Look look, List<Member> members) {
         return live.engine()
-                .bringBack(
-                        look.site(),
+                .restartHooks()
+                .rejoin(
+                        look.state(),
                         look.component(),
                         members.stream().map(Member::name).toList());
     }
@@ -196,11 +228,12 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
         try {
             if (members.stream().anyMatch(member -> member.ready() && member.health() == Health.AILING)) {
                 live.engine()
+                        .restartHooks()
                         .hastenReturn(
-                                look.site(), members.stream().map(Member::name).toList());
+                                look.state(), members.stream().map(Member::name).toList());
             }
         } catch (RuntimeException fault) {
-            Faults.rethrowUnlessAnswer(fault);
+            Faults.rethrowIfFatal(fault);
         }
     }
 
@@ -224,22 +257,25 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
         return Optional.ofNullable(component.workload().pending())
                 .or(() -> outage
                         ? Disruption.uncertainty(component)
-                        : live.engine().whyNotDown(look.site(), component, going))
+                        : live.engine()
+                                .whyNotDown(look.state(), component, going)
+                                .map(Pending::reason))
                 .or(() -> DataSafety.beforeEvicting(live.survey(look), going, scope.accepted())
                         .map(Hazard::explain));
     }
 
     /** The StatefulSet's own controller would wait as long. */
-    private static Optional<String> tooFresh(LiveComponent.Look look, List<Member> members) {
+    private static Optional<Pending> tooFresh(LiveComponent.Look look, List<Member> members) {
         Workload.Pacing pacing = look.component().workload().pacing();
         return pacing == null
                 ? Optional.empty()
                 : members.stream()
-                        .flatMap(member -> look.site().state().pod(member.name()).stream())
+                        .flatMap(member -> look.state().pod(member.name()).stream())
                         .filter(pod ->
                                 Pods.ready(pod) && !Pods.readyFor(pod, Duration.ofSeconds(pacing.minReadySeconds())))
                         .map(pod -> Pods.name(pod) + " has not yet been Ready for " + pacing.minReadySeconds()
                                 + "s (minReadySeconds)")
+                        .map(Pending::new)
                         .findFirst();
     }
 

@@ -10,14 +10,14 @@ import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Scope;
 import dev.dbops.cluster.Survey;
+import dev.dbops.component.ComponentState;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Writers;
 import dev.dbops.plan.Postcondition;
-import dev.dbops.postcondition.PostconditionActivities;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.platform.Managers;
-import dev.dbops.spi.ComponentState;
+import dev.dbops.postcondition.PostconditionActivities;
 import dev.dbops.spi.ManagedCluster;
 import java.time.Duration;
 import java.util.List;
@@ -34,7 +34,10 @@ public record LivePostconditionActivities(Clusters clusters) implements Postcond
         ManagedCluster found = clusters.find(cluster);
         return conditions.all().stream()
                 .flatMap(condition ->
-                        overwrite(condition, found.component(condition.component()).read()).stream())
+                        overwrite(
+                                condition,
+                                found.component(condition.component()).read(clusters.kubernetes(), cluster))
+                                .stream())
                 .findFirst()
                 .orElse(null);
     }
@@ -79,8 +82,9 @@ public record LivePostconditionActivities(Clusters clusters) implements Postcond
     }
 
     private static void requireWithinReach(Postcondition condition, LiveComponent.Look look) {
-        Optional<String> lost = overwrite(condition, look.site().state());
-        if (condition instanceof Postcondition.Leads && look.component().primary().isPresent()) {
+        Optional<String> lost = overwrite(condition, look.state());
+        if (condition instanceof Postcondition.Leads
+                && look.component().primary().isPresent()) {
             lost = condition.unmetBy(look.component()).map(seen -> seen + "; it moved again after the handover");
         }
         lost.ifPresent(why -> {
@@ -94,7 +98,8 @@ public record LivePostconditionActivities(Clusters clusters) implements Postcond
                 : Writers.of(state.resource(), "spec", "template").isPresent()
                         ? Writers.afterDbops(state.resource(), "spec", "template")
                         : Writers.afterDbops(state.resource(), "spec");
-        return condition.overwrittenIn(state.workload())
+        return condition
+                .overwrittenIn(state.workload())
                 .map(instead -> writer
                         + " has meanwhile given " + state.workload().title() + " " + instead
                         + "; " + condition.remedy());

@@ -6,8 +6,11 @@ import dev.dbops.cluster.Disruption;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.PodId;
 import dev.dbops.cluster.Scope;
+import dev.dbops.component.DebugContainer;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
@@ -19,8 +22,7 @@ import dev.dbops.platform.LiveComponent;
 import dev.dbops.rebuild.RebuildActivities;
 import dev.dbops.rebuild.RebuildPlanner;
 import dev.dbops.spi.Rebuilder;
-import dev.dbops.spi.Replica;
-import dev.dbops.spi.Workbench;
+import dev.dbops.spi.Rebuilder.Replica;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.Comparator;
 import java.util.List;
@@ -37,8 +39,9 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
         Rebuilder rebuilder = rebuilder(live);
         LiveComponent.Look look = live.look();
         RebuildPlanner.obstacle(look.component(), member)
+                .map(Obstacle::new)
                 .or(() -> rebuilder.obstacle(
-                        replica(look, look.site().state().pod(member).orElseThrow(), "")))
+                        replica(look, look.state().pod(member).orElseThrow(), "")))
                 .ifPresent(why -> {
                     throw new Refusal("cannot rebuild " + member + ": " + why);
                 });
@@ -58,24 +61,27 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
     public void discardData(Scope scope, PodId id, String key) {
         LiveComponent live = clusters.component(scope);
         live.await("the data of " + id.name() + " to be discarded", scope.limit(), look -> {
-            Pod pod = look.site().pod(id);
-            Workbench workbench = new Workbench(look.site(), pod, live.engine().container(), key);
-            if (workbench.started()) {
-                return Finding.unless(workbench.unfinished(), true);
+            Pod pod = look.state().requirePod(id);
+            DebugContainer debugContainer =
+                    new DebugContainer(look.state(), pod, live.engine().container(), key);
+            if (debugContainer.started()) {
+                return Finding.unless(debugContainer.unfinished(), true);
             } else if (Pods.annotation(pod, DISCARDED_BY).equals(Optional.of(key))) {
                 return Finding.found(true);
             }
-            Optional<String> danger =
-                    danger(scope, live, look, id).or(() -> rebuilder(live).obstacle(replica(look, pod, key)));
+            Optional<Pending> danger = danger(scope, live, look, id)
+                    .or(() -> rebuilder(live)
+                            .obstacle(replica(look, pod, key))
+                            .map(obstacle -> new Pending(obstacle.reason())));
             if (danger.isPresent()) {
-                return Finding.notYet(danger.get());
+                return Finding.notYet(danger.get().reason());
             }
             try {
                 rebuilder(live).discard(replica(look, pod, key));
             } catch (IllegalStateException unanswered) { // only a person can say that a silent member has hung
                 return Finding.notYet(Disruption.uncertainty(look.component()).orElseThrow(() -> unanswered));
             }
-            Patch.merge(look.site().api().resource(pod), (now, patch) -> patch.annotate(DISCARDED_BY, key));
+            Patch.merge(look.state().api().resource(pod), (now, patch) -> patch.annotate(DISCARDED_BY, key));
             return Finding.notYet("it has just been begun");
         });
     }
@@ -84,8 +90,7 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
     public void startAfresh(Scope scope, PodId id) {
         LiveComponent live = clusters.component(scope);
         live.await("the pod of " + id.name() + " to be replaced", scope.limit(), look -> {
-            Optional<Pod> stale = look.site()
-                    .state()
+            Optional<Pod> stale = look.state()
                     .pod(id)
                     .filter(pod -> !Pods.leaving(pod))
                     .filter(pod -> rebuilder(live).needsNewPod()
@@ -95,7 +100,10 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
                 return Finding.found(true);
             }
             Member member = requireNoPrimary(look.component(), id.name());
-            return Finding.unless(Evictions.evict(look.site(), live.engine(), look.component(), List.of(member)), true);
+            return Finding.unless(
+                    Evictions.evict(look.state(), live.engine(), look.component(), List.of(member))
+                            .map(Pending::new),
+                    true);
         });
     }
 
@@ -114,11 +122,11 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
                     if (member.healthy()) {
                         return Finding.found(member.name());
                     }
-                    Optional<String> setback = casualties.check(look.site(), List.of(member));
+                    Optional<String> setback = casualties.check(look.state(), List.of(member));
                     String seen = component
                             .primary()
                             .flatMap(primary -> rebuilder(live)
-                                    .followCopy(look.site(), look.site().pod(primary.pod()), member.name()))
+                                    .followCopy(look.state(), look.state().requirePod(primary.pod()), member.name()))
                             .map(progress -> member.name() + " " + progress)
                             .orElse(member.condition());
                     return Finding.notYet(
@@ -127,18 +135,21 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
     }
 
     /** A budget protects a member that serves, although no eviction takes it down here. */
-    private static Optional<String> danger(Scope scope, LiveComponent live, LiveComponent.Look look, PodId id) {
+    private static Optional<Pending> danger(Scope scope, LiveComponent live, LiveComponent.Look look, PodId id) {
         Component component = look.component();
-        Pod pod = look.site().pod(id);
+        Pod pod = look.state().requirePod(id);
         Member member = requireNoPrimary(component, id.name());
         return RebuildPlanner.obstacle(component, id.name())
+                .map(Pending::new)
                 .or(() -> live.engine()
-                        .whyNotDown(look.site(), RebuildPlanner.givenUp(component, id.name()), List.of(id.name())))
+                        .whyNotDown(look.state(), RebuildPlanner.givenUp(component, id.name()), List.of(id.name())))
                 .or(() -> scope.accepts(HazardCode.DATA_LOSS)
                         ? Optional.empty()
-                        : DataSafety.ofDiscarding(live.survey(look), id.name()).map(Hazard::explain))
-                .or(() -> member.ready() && !live.engine().hasEmptyBudget(look.site())
-                        ? Evictions.whyForbidden(look.site(), pod)
+                        : DataSafety.ofDiscarding(live.survey(look), id.name())
+                                .map(Hazard::explain)
+                                .map(Pending::new))
+                .or(() -> member.ready() && !live.engine().hasEmptyBudget(look.state())
+                        ? Evictions.whyForbidden(look.state(), pod).map(Pending::new)
                         : Optional.empty());
     }
 
@@ -152,8 +163,9 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
     }
 
     private static Replica replica(LiveComponent.Look look, Pod pod, String key) {
-        Pod primary = look.site().pod(look.component().primary().orElseThrow().pod());
-        return new Replica(look.site(), look.component(), pod, primary, key);
+        Pod primary =
+                look.state().requirePod(look.component().primary().orElseThrow().pod());
+        return new Replica(look.state(), look.component(), pod, primary, key);
     }
 
     private static Rebuilder rebuilder(LiveComponent live) {

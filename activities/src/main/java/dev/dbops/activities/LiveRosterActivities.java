@@ -32,7 +32,7 @@ public record LiveRosterActivities(Clusters clusters) implements RosterActivitie
                 "it to be safe to remove " + member,
                 scope.limit(),
                 look -> Finding.unless(
-                        look.site().state().expected().contains(member)
+                        look.state().expected().contains(member)
                                 ? LiveWorkloadActivities.removalObstacle(scope, live, look, from - 1, List.of(member))
                                 : Optional.empty(),
                         true));

@@ -2,16 +2,17 @@ package dev.dbops.activities;
 
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Wait;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Scope;
+import dev.dbops.component.ComponentState;
 import dev.dbops.expose.Exposure;
 import dev.dbops.expose.ServiceActivities;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.platform.Clusters;
-import dev.dbops.spi.ComponentState;
+import dev.dbops.platform.LiveComponent;
 import dev.dbops.spi.ManagedCluster;
-import dev.dbops.spi.ManagedComponent;
 import dev.dbops.spi.ServiceStore;
 import dev.dbops.undo.Change;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -68,8 +69,9 @@ public record LiveServiceActivities(Clusters clusters) implements ServiceActivit
     @Override
     public List<String> awaitServices(Scope scope, List<Change.Services.Edit> edits, boolean inUse) {
         ServiceStore store = store(scope);
-        ManagedComponent component = clusters.component(scope).managed();
-        List<Watchable<? extends HasMetadata>> watched = new ArrayList<>(component.watched());
+        LiveComponent component = clusters.component(scope);
+        List<Watchable<? extends HasMetadata>> watched =
+                new ArrayList<>(component.managed().watched());
         watched.add(api().services().inNamespace(scope.cluster().namespace()));
         return new Wait("the Services of " + scope.component(), scope.limit(), "see the Services' Events", watched)
                 .until(() -> look(scope, store, edits, inUse ? Optional.of(component.read()) : Optional.empty()));
@@ -77,7 +79,7 @@ public record LiveServiceActivities(Clusters clusters) implements ServiceActivit
 
     private Finding<List<String>> look(
             Scope scope, ServiceStore store, List<Change.Services.Edit> edits, Optional<ComponentState> members) {
-        Optional<String> pending = store.pending();
+        Optional<Pending> pending = store.pending();
         Map<String, String> entries = store.entries();
         List<String> seen = new ArrayList<>();
         for (Change.Services.Edit edit : edits) {

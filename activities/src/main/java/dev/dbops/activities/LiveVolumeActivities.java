@@ -5,13 +5,14 @@ import static java.util.stream.Collectors.joining;
 
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Wait;
-import dev.dbops.cluster.Amounts;
+import dev.dbops.cluster.Pending;
+import dev.dbops.cluster.Quantities;
 import dev.dbops.cluster.Scope;
+import dev.dbops.component.ComponentState;
 import dev.dbops.expand.VolumeActivities;
 import dev.dbops.failure.PermanentFailure;
-import dev.dbops.platform.Claims;
 import dev.dbops.platform.Clusters;
-import dev.dbops.spi.ComponentState;
+import dev.dbops.platform.Pvcs;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -33,7 +34,7 @@ public final class LiveVolumeActivities implements VolumeActivities {
 
     @Override
     public List<Claim> readClaims(Scope scope) {
-        ComponentState state = clusters.component(scope).managed().read();
+        ComponentState state = clusters.component(scope).read();
         Map<String, String> volumeOfClaim = new LinkedHashMap<>();
         state.layout()
                 .volumes()
@@ -68,7 +69,8 @@ public final class LiveVolumeActivities implements VolumeActivities {
                                 .flatMap(name -> shortfall(
                                         name, inNamespace.withName(name).get(), size)
                                         .stream())
-                                .findFirst(),
+                                .findFirst()
+                                .map(Pending::new),
                         true));
     }
 
@@ -79,7 +81,7 @@ public final class LiveVolumeActivities implements VolumeActivities {
                 .get();
         return claim == null
                 ? new Claim(name, volume, "0", "0", "it does not exist yet")
-                : new Claim(name, volume, Claims.requested(claim), Claims.capacity(claim), obstacle(claim));
+                : new Claim(name, volume, Pvcs.requested(claim), Pvcs.capacity(claim), obstacle(claim));
     }
 
     private @Nullable String obstacle(PersistentVolumeClaim claim) {
@@ -99,7 +101,7 @@ public final class LiveVolumeActivities implements VolumeActivities {
     private static Optional<String> shortfall(String name, @Nullable PersistentVolumeClaim claim, String size) {
         if (claim == null) {
             throw new PermanentFailure("the claim " + name + " has been deleted");
-        } else if (Amounts.compare(Claims.capacity(claim), size) >= 0) {
+        } else if (Quantities.compare(Pvcs.capacity(claim), size) >= 0) {
             return Optional.empty();
         }
         String conditions = claim.getStatus().getConditions().stream()
@@ -110,6 +112,6 @@ public final class LiveVolumeActivities implements VolumeActivities {
         if (resizing.values().stream().anyMatch(status -> status.endsWith("Infeasible"))) {
             throw new PermanentFailure("the storage cannot grow " + name + " to " + size + conditions);
         }
-        return Optional.of(name + " holds " + Claims.capacity(claim) + conditions);
+        return Optional.of(name + " holds " + Pvcs.capacity(claim) + conditions);
     }
 }

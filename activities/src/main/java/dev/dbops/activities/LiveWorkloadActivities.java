@@ -10,10 +10,13 @@ import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
+import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Scope;
 import dev.dbops.cluster.StopRecord;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Workload;
+import dev.dbops.component.ComponentState;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.hazard.DataSafety;
@@ -22,10 +25,8 @@ import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.platform.Managers;
 import dev.dbops.platform.StopRecords;
-import dev.dbops.spi.ComponentState;
 import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.ManagedCluster;
-import dev.dbops.spi.Site;
 import dev.dbops.steps.WorkloadActivities;
 import dev.dbops.steps.WorkloadActivities.Size;
 import io.temporal.activity.Activity;
@@ -50,15 +51,15 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
                 .toList();
         boolean mayLose = accepted != null && accepted.contains(HazardCode.DATA_LOSS.code());
         Map<String, StopRecord> records = new HashMap<>();
-        List<Runnable> farewells = new ArrayList<>();
+        List<Runnable> preStopHooks = new ArrayList<>();
         for (LiveComponent live : stopping) {
             LiveComponent.Look look = live.look();
-            farewells.add(() -> live.engine().beforeStopping(look.site()));
+            preStopHooks.add(() -> live.engine().restartHooks().beforeStopping(look.state()));
             if (look.component().workload().replicas() > 0) {
                 records.put(live.managed().name(), checkAndRecord(live, look, mayLose));
             }
         }
-        farewells.forEach(Runnable::run);
+        preStopHooks.forEach(Runnable::run);
         found.stop(components, records);
     }
 
@@ -71,7 +72,7 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
                 requireNonNull(Activity.getExecutionContext().getInfo().getWorkflowId()),
                 Instant.now().truncatedTo(ChronoUnit.SECONDS),
                 look.component().primary().map(Member::name).orElse(null),
-                look.site().state().pods().stream()
+                look.state().pods().stream()
                         .flatMap(pod -> pod.getSpec().getVolumes().stream())
                         .flatMap(volume -> Stream.ofNullable(volume.getPersistentVolumeClaim()))
                         .map(claim -> claim.getClaimName())
@@ -85,13 +86,13 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
 
     /** The last stop's record stands until its data has been seen again, or its loss is accepted. */
     private static List<DataPosition> positions(LiveComponent live, LiveComponent.Look look, boolean mayLose) {
-        List<DataPosition> earlier = StopRecords.positions(look.site());
+        List<DataPosition> earlier = StopRecords.positions(look.state());
         return live.engine()
                 .dataCheck()
                 .filter(check -> mayLose
                         || earlier.isEmpty()
-                        || check.compare(look.site(), look.component(), earlier) instanceof DataCheck.Intact)
-                .map(check -> check.positions(look.site(), look.component()))
+                        || check.compare(look.state(), look.component(), earlier) instanceof DataCheck.Intact)
+                .map(check -> check.positions(look.state(), look.component()))
                 .filter(now -> !now.isEmpty())
                 .orElse(earlier);
     }
@@ -116,7 +117,8 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
         LiveComponent live = clusters.component(scope);
         return live.managed()
                 .scalingObstacle(replicas)
-                .or(() -> live.engine().scalingObstacle(live.site(), replicas))
+                .or(() -> live.engine().scaler().scalingObstacle(live.read(), replicas))
+                .map(Obstacle::reason)
                 .orElse(null);
     }
 
@@ -139,23 +141,24 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
     @Override
     public void setReplicas(Scope scope, int from, int to) {
         LiveComponent live = clusters.component(scope);
-        Site site = to > from
-                ? live.site()
+        ComponentState state = to > from
+                ? live.read()
                 : live.await(
                         "it to be safe to remove a member",
                         scope.limit(),
                         look -> Finding.unless(
                                 removalObstacle(scope, live, look, to)
-                                        .filter(obstacle -> !live.engine().removalBegun(look.site(), to)),
-                                look.site()));
-        live.engine().beforeScaling(site, from, to);
+                                        .filter(obstacle ->
+                                                !live.engine().scaler().removalBegun(look.state(), to)),
+                                look.state()));
+        live.engine().scaler().beforeScaling(state, from, to);
         live.managed().setReplicas(from, to);
     }
 
     @Override
     public boolean removalBegun(Scope scope, int replicas) {
         LiveComponent live = clusters.component(scope);
-        return live.engine().removalBegun(live.site(), replicas);
+        return live.engine().scaler().removalBegun(live.read(), replicas);
     }
 
     @Override
@@ -165,11 +168,12 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
         Casualties casualties = new Casualties(scope, live.engine().container());
         live.waitFor("the database's list of members to match its pods", scope.limit())
                 .until(() -> {
-                    Optional<String> pending = live.engine().afterScaling(live.site());
+                    Optional<Pending> pending = live.engine().scaler().afterScaling(live.read());
                     if (pending.isPresent()) {
                         LiveComponent.Look look = live.look();
                         List<Member> members = look.component().members();
-                        casualties.check(look.site(), members.subList(Math.max(0, members.size() - 1), members.size()));
+                        casualties.check(
+                                look.state(), members.subList(Math.max(0, members.size() - 1), members.size()));
                     }
                     return Finding.unless(pending, true);
                 });
@@ -181,10 +185,11 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
         live.managed().changeTemplate(from, to, fallback);
         // Until the controller has seen it, a new pod would still be made from the old template.
         live.waitFor("the new template to be taken up", scope.limit()).until(() -> {
-            Workload workload = live.managed().read().workload();
+            Workload workload = live.read().workload();
             return Finding.unless(
                     Optional.ofNullable(workload.pending())
-                            .filter(reason -> workload.rollout() == Workload.ReplacedBy.BY_DBOPS),
+                            .filter(reason -> workload.rollout() == Workload.ReplacedBy.BY_DBOPS)
+                            .map(Pending::new),
                     true);
         });
     }
@@ -199,12 +204,12 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
         clusters.component(scope).managed().markRestart(mark);
     }
 
-    private static Optional<String> removalObstacle(
+    private static Optional<Pending> removalObstacle(
             Scope scope, LiveComponent live, LiveComponent.Look look, int replicas) {
         return removalObstacle(scope, live, look, replicas, look.component().leaving(replicas));
     }
 
-    static Optional<String> removalObstacle(
+    static Optional<Pending> removalObstacle(
             Scope scope, LiveComponent live, LiveComponent.Look look, int replicas, List<String> leaving) {
         Component component = look.component();
         if (component.workload().replicas() == replicas || leaving.isEmpty()) {
@@ -219,32 +224,35 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
                 });
         boolean dataStays = DataSafety.primaryStays(component, leaving) || scope.accepts(HazardCode.DATA_LOSS);
         return live.engine()
-                .whyNotDown(look.site(), component, leaving)
+                .whyNotDown(look.state(), component, leaving)
                 .or(() -> dataStays
                         ? Optional.empty()
-                        : DataSafety.ofRemoving(live.survey(look), leaving).map(Hazard::explain));
+                        : DataSafety.ofRemoving(live.survey(look), leaving)
+                                .map(Hazard::explain)
+                                .map(Pending::new));
     }
 
     /** Never writes: if someone puts the count back, writing it again would only start a war. */
-    private static Site awaitPods(LiveComponent live, Scope scope, int replicas) {
+    private static ComponentState awaitPods(LiveComponent live, Scope scope, int replicas) {
         Casualties casualties = new Casualties(scope, live.engine().container());
         return live.waitFor(scope.component() + " to have " + replicas + " pods", scope.limit())
                 .until(() -> {
-                    Site site = live.site();
-                    ComponentState state = site.state();
+                    ComponentState state = live.read();
                     if (state.workload().replicas() != replicas) {
                         throw new PermanentFailure(Managers.ofReplicas(state.resource()) + " has set "
                                 + state.workload().title() + " back to "
                                 + state.workload().replicas()
                                 + " replicas; change the count there, or suspend it first");
                     }
-                    Optional<String> refused = casualties.checkCreation(site, state.expected());
+                    Optional<String> refused = casualties.checkCreation(state, state.expected());
                     List<String> pods = state.pods().stream().map(Pods::name).toList();
                     return Finding.unless(
                             pods.size() == replicas
                                     ? Optional.ofNullable(state.workload().pending())
-                                    : refused.or(() -> Optional.of("its pods are " + Names.list(pods))),
-                            site);
+                                            .map(Pending::new)
+                                    : refused.or(() -> Optional.of("its pods are " + Names.list(pods)))
+                                            .map(Pending::new),
+                            state);
                 });
     }
 }

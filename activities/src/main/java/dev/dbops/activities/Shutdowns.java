@@ -8,13 +8,13 @@ import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.PodId;
 import dev.dbops.cluster.Scope;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.KnownDatabase;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Engine;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -58,9 +58,9 @@ final class Shutdowns implements AutoCloseable {
      * The grace period to evict with, where the pod's own is too short. With none, a pod is forgotten at once, and its successor
      * can start on the volume while it still runs. The template's counts too, so that a longer one can be rolled out.
      */
-    static @Nullable Long grace(Site site, Engine engine, Pod pod) {
+    static @Nullable Long grace(ComponentState state, Engine engine, Pod pod) {
         long own = requireNonNullElse(pod.getSpec().getTerminationGracePeriodSeconds(), USUAL_GRACE_SECONDS);
-        long template = requireNonNullElse(site.state().podSpec().getTerminationGracePeriodSeconds(), 0L);
+        long template = requireNonNullElse(state.podSpec().getTerminationGracePeriodSeconds(), 0L);
         long wanted = servesData(engine, pod)
                 ? Math.max(USUAL_GRACE_SECONDS, template)
                 : own == 0 ? USUAL_GRACE_SECONDS : own;
@@ -68,11 +68,11 @@ final class Shutdowns implements AutoCloseable {
     }
 
     /** Fails once this run has had a member killed, since the next would fare the same. A rollback goes on. */
-    static void requireNoKill(Scope scope, Site site) {
+    static void requireNoKill(Scope scope, ComponentState state) {
         if (scope.restoring() || scope.accepts(HazardCode.UNCLEAN_SHUTDOWN)) {
             return;
         }
-        for (Pod pod : site.state().pods()) {
+        for (Pod pod : state.pods()) {
             if (Pods.annotation(pod, FOLLOWS_KILL).filter(run()::equals).isPresent()) {
                 throw new PermanentFailure(HazardCode.UNCLEAN_SHUTDOWN.code() + ": " + Pods.name(pod)
                         + " was killed at the end of its grace period (exit code 137), so no other member was evicted"
@@ -84,24 +84,24 @@ final class Shutdowns implements AutoCloseable {
     }
 
     /** Begins to watch those of the pods whose server still runs. */
-    void follow(Site site, List<PodId> evicted) {
+    void follow(ComponentState state, List<PodId> evicted) {
         for (PodId id : evicted) {
-            Optional<Pod> pod = site.state().pod(id).filter(each -> servesData(engine, each));
+            Optional<Pod> pod = state.pod(id).filter(each -> servesData(engine, each));
             if (pod.isPresent() && !watches.containsKey(id)) {
-                watch(site, id).ifPresent(watch -> watches.put(id, watch));
+                watch(state, id).ifPresent(watch -> watches.put(id, watch));
             }
         }
     }
 
     /** Notes a kill on the successors, for the run's next eviction, and returns it in words. */
-    Optional<String> record(Site site, List<Member> successors) {
+    Optional<String> record(ComponentState state, List<Member> successors) {
         if (!killed.isEmpty()) {
             boolean sameNames = successors.stream().anyMatch(member -> killed.containsKey(member.name()));
             successors.stream()
                     .filter(member -> !sameNames || killed.containsKey(member.name()))
-                    .flatMap(member -> site.state().pod(member.name()).stream())
-                    .forEach(pod ->
-                            Patch.merge(site.api().resource(pod), (now, patch) -> patch.annotate(FOLLOWS_KILL, run())));
+                    .flatMap(member -> state.pod(member.name()).stream())
+                    .forEach(pod -> Patch.merge(
+                            state.api().resource(pod), (now, patch) -> patch.annotate(FOLLOWS_KILL, run())));
         }
         return killed.entrySet().stream()
                 .map(kill -> kill.getKey() + " did not shut down within its grace period of " + kill.getValue()
@@ -124,7 +124,7 @@ final class Shutdowns implements AutoCloseable {
                                         .contains(String.valueOf(end.getReason())));
     }
 
-    private Optional<Watch> watch(Site site, PodId id) {
+    private Optional<Watch> watch(ComponentState state, PodId id) {
         Watcher<Pod> watcher = new Watcher<>() {
             private long grace;
 
@@ -145,9 +145,9 @@ final class Shutdowns implements AutoCloseable {
             }
         };
         try {
-            return Optional.of(site.api()
+            return Optional.of(state.api()
                     .pods()
-                    .inNamespace(site.namespace())
+                    .inNamespace(state.namespace())
                     .withName(id.name())
                     .watch(
                             new ListOptionsBuilder()
@@ -156,7 +156,7 @@ final class Shutdowns implements AutoCloseable {
                                     .build(),
                             watcher));
         } catch (RuntimeException fault) {
-            Faults.rethrowUnlessAnswer(fault);
+            Faults.rethrowIfFatal(fault);
             return Optional.empty(); // the next look tries again
         }
     }

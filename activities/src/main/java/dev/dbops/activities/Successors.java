@@ -19,9 +19,9 @@ final class Successors {
         Component component = look.component();
         Workload workload = component.workload();
         boolean renamed = workload.rollout() == Workload.ReplacedBy.BY_DBOPS
-                && look.site().state().expected().isEmpty()
+                && look.state().expected().isEmpty()
                 && component.members().size() >= workload.replicas();
-        Iterator<Member> newest = look.site().state().pods().stream()
+        Iterator<Member> newest = look.state().pods().stream()
                 .filter(pod -> renamed && !names.contains(Pods.name(pod)))
                 .sorted(Comparator.comparing(
                                 (Pod pod) -> String.valueOf(pod.getMetadata().getCreationTimestamp()))

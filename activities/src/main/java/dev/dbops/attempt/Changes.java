@@ -73,7 +73,7 @@ final class Changes implements AutoCloseable {
                 throw new PermanentFailure("the worker may not watch the cluster's pods, workload, Job or claims;"
                         + " 'dbops doctor' names the resource");
             }
-            Faults.rethrowUnlessAnswer(fault);
+            Faults.rethrowIfFatal(fault);
         }
     }
 

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.LostPlace;
+import dev.dbops.failure.NetworkErrors;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
-import dev.dbops.failure.Silence;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.temporal.client.ActivityCompletionException;
 import io.temporal.failure.ApplicationFailure;
@@ -35,12 +35,12 @@ public final class Faults {
     }
 
     /** Whether trying again within the same attempt makes sense. */
-    public static boolean passes(RuntimeException fault) {
+    public static boolean isTransient(RuntimeException fault) {
         return !permanent(fault) && !endsAttempt(fault);
     }
 
     /** For probes, to which a missing pod or a broken connection is an answer, but a missing permission is not. */
-    public static void rethrowUnlessAnswer(RuntimeException fault) {
+    public static void rethrowIfFatal(RuntimeException fault) {
         if (endsAttempt(fault) || hasCode(fault, 403) || fault instanceof Refusal) {
             throw fault;
         }
@@ -61,7 +61,7 @@ public final class Faults {
             if (kubernetes.getStatus() != null && kubernetes.getStatus().getMessage() != null) {
                 return "Kubernetes says: " + kubernetes.getStatus().getMessage();
             }
-            return "the Kubernetes API did not answer (" + Silence.explain(fault) + ")";
+            return "the Kubernetes API did not answer (" + NetworkErrors.explain(fault) + ")";
         }
         return fault instanceof TemporalFailure
                 ? Failures.message(fault)

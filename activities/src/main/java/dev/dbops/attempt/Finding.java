@@ -1,5 +1,6 @@
 package dev.dbops.attempt;
 
+import dev.dbops.cluster.Pending;
 import java.util.Optional;
 
 /** What one look found: the awaited thing, or why not yet. */
@@ -18,7 +19,7 @@ public sealed interface Finding<T> {
         return new NotYet<>(seen);
     }
 
-    static <T> Finding<T> unless(Optional<String> obstacle, T value) {
-        return obstacle.isPresent() ? notYet(obstacle.get()) : found(value);
+    static <T> Finding<T> unless(Optional<Pending> pending, T value) {
+        return pending.isPresent() ? notYet(pending.get().reason()) : found(value);
     }
 }

@@ -65,7 +65,7 @@ public record Wait(String awaited, Duration limit, String advice, List<Watchable
         } catch (PermanentFailure failure) {
             throw new PermanentFailure(mask.apply(String.valueOf(failure.getMessage())));
         } catch (RuntimeException fault) {
-            if (!Faults.passes(fault)) {
+            if (!Faults.isTransient(fault)) {
                 throw fault;
             }
             return Finding.notYet(Faults.describe(fault));

@@ -4,6 +4,7 @@ import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Heartbeat;
 import dev.dbops.attempt.Wait;
+import dev.dbops.component.ComponentState;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Digests;
@@ -13,7 +14,6 @@ import dev.dbops.kubernetes.PodLogs;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Redactor;
 import dev.dbops.kubernetes.Warnings;
-import dev.dbops.spi.Site;
 import dev.dbops.steps.Handover;
 import io.fabric8.kubernetes.api.model.DeletionPropagation;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -31,7 +31,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a command once, follows it, and removes it. The Job is named for the handover, so a retry finds the same one. */
-public record HandoverJob(Site site) {
+public record HandoverJob(ComponentState state) {
     private static final String OWNER_LABEL = "dbops.dev/switchover-of";
     private static final String JOB_LABEL = "dbops.dev/job";
     private static final int KEEP_IF_FORGOTTEN_SECONDS = 3600;
@@ -41,7 +41,7 @@ public record HandoverJob(Site site) {
         Job job = new JobBuilder()
                 .withNewMetadata()
                 .withName(name(key))
-                .withNamespace(site.namespace())
+                .withNamespace(state.namespace())
                 .withLabels(labels)
                 .endMetadata()
                 .withNewSpec()
@@ -60,7 +60,7 @@ public record HandoverJob(Site site) {
                 .endSpec()
                 .build();
         try {
-            site.api().resource(job).create();
+            state.api().resource(job).create();
         } catch (KubernetesClientException failure) {
             if (!Faults.alreadyExists(failure)) {
                 throw failure;
@@ -71,8 +71,8 @@ public record HandoverJob(Site site) {
     /** Returns once the command has ended well, or at once if the Job was never made. */
     public void follow(String key, Duration limit) {
         Resource<Job> job =
-                site.api().batch().v1().jobs().inNamespace(site.namespace()).withName(name(key));
-        var pods = site.api().pods().inNamespace(site.namespace()).withLabel(JOB_LABEL, name(key));
+                state.api().batch().v1().jobs().inNamespace(state.namespace()).withName(name(key));
+        var pods = state.api().pods().inNamespace(state.namespace()).withLabel(JOB_LABEL, name(key));
         new Wait(
                         "the switchover Job to end",
                         limit,
@@ -83,7 +83,7 @@ public record HandoverJob(Site site) {
 
     /** Leaves the latest Job if its command has failed, since the failure points to its log. Its TTL removes it. */
     public void removeAll() {
-        List<Job> jobs = Lookup.list(site.api().batch().v1().jobs(), site.namespace(), OWNER_LABEL + "=" + owner());
+        List<Job> jobs = Lookup.list(state.api().batch().v1().jobs(), state.namespace(), OWNER_LABEL + "=" + owner());
         Optional<Job> kept = jobs.stream()
                 .max(Comparator.comparing((Job job) -> job.getMetadata().getCreationTimestamp())
                         // Timestamps have whole seconds, and a Job that went well follows one that failed.
@@ -91,7 +91,7 @@ public record HandoverJob(Site site) {
                 .filter(this::commandFailed);
         for (Job job : jobs) {
             if (!kept.equals(Optional.of(job))) {
-                site.api()
+                state.api()
                         .resource(job)
                         .withPropagationPolicy(DeletionPropagation.BACKGROUND)
                         .delete();
@@ -101,7 +101,7 @@ public record HandoverJob(Site site) {
 
     private boolean commandFailed(Job job) {
         return Jobs.condition(job, "Complete").isEmpty()
-                && Lookup.list(site.api().pods(), site.namespace(), JOB_LABEL + "=" + Pods.name(job)).stream()
+                && Lookup.list(state.api().pods(), state.namespace(), JOB_LABEL + "=" + Pods.name(job)).stream()
                         .flatMap(pod -> Pods.exitCode(pod, JobPods.CONTAINER).stream())
                         .anyMatch(code -> code != 0);
     }
@@ -117,7 +117,7 @@ public record HandoverJob(Site site) {
         for (Pod pod : pods) {
             if (inPhase(pod, "Failed") || Pods.exitCode(pod, JobPods.CONTAINER).isPresent()) {
                 throw new PermanentFailure(
-                        "the switchover Job failed; " + PodLogs.quote(site.api(), pod, JobPods.CONTAINER));
+                        "the switchover Job failed; " + PodLogs.quote(state.api(), pod, JobPods.CONTAINER));
             }
             Optional<String> stuck = Pods.cannotStart(pod);
             if (stuck.isPresent() && Heartbeat.spent().compareTo(Pods.timeToStart(limit)) >= 0) {
@@ -131,7 +131,7 @@ public record HandoverJob(Site site) {
                     "the switchover Job failed: " + Redactor.line(String.valueOf(failed.getMessage())));
         });
         if (pods.isEmpty() && Heartbeat.spent().compareTo(Pods.timeToStart(limit)) >= 0) {
-            Warnings.refusedPods(site.api(), job).ifPresent(why -> {
+            Warnings.refusedPods(state.api(), job).ifPresent(why -> {
                 throw new PermanentFailure("the pod of the switchover Job cannot be created: " + why + Failures.NEXT
                         + "lift that limit, then try again");
             });
@@ -144,7 +144,7 @@ public record HandoverJob(Site site) {
     }
 
     private String owner() {
-        return Digests.dnsLabel(site.cluster().name() + "." + site.component());
+        return Digests.dnsLabel(state.cluster().name() + "." + state.component());
     }
 
     private static String name(String key) {

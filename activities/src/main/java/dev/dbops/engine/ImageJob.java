@@ -4,11 +4,11 @@ import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Heartbeat;
 import dev.dbops.attempt.Wait;
+import dev.dbops.component.ComponentState;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Digests;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.DeletionPropagation;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Runs one command in an image, placed as a member is but with no volume, variable or token, and removes the Job afterwards. */
-public record ImageJob(Site site, String key) {
+public record ImageJob(ComponentState state, String key) {
     private static final String LABEL = "dbops.dev/job";
     private static final int LINES = 40;
     private static final int KEEP_IF_FORGOTTEN_SECONDS = 60;
@@ -34,9 +34,9 @@ public record ImageJob(Site site, String key) {
         List<String> literal =
                 command.stream().map(word -> word.replace("$", "$$")).toList(); // or the kubelet would expand it
         Job job = job(JobPods.beside(model, container, image, literal, List.of()), limit);
-        var pods = site.api().pods().inNamespace(site.namespace()).withLabel(LABEL, name());
+        var pods = state.api().pods().inNamespace(state.namespace()).withLabel(LABEL, name());
         try {
-            site.api().resource(job).create();
+            state.api().resource(job).create();
         } catch (KubernetesClientException failure) {
             if (Faults.permanent(failure)) {
                 return new Result("", "no Job could be made to ask it: " + Faults.describe(failure));
@@ -70,7 +70,7 @@ public record ImageJob(Site site, String key) {
         if (exit.isPresent()) {
             return Finding.found(new Result(
                     exit.get() == 0
-                            ? site.api()
+                            ? state.api()
                                     .pods()
                                     .resource(pod)
                                     .inContainer(JobPods.CONTAINER)
@@ -96,7 +96,7 @@ public record ImageJob(Site site, String key) {
         return new JobBuilder()
                 .withNewMetadata()
                 .withName(name())
-                .withNamespace(site.namespace())
+                .withNamespace(state.namespace())
                 .endMetadata()
                 .withNewSpec()
                 .withBackoffLimit(0)
@@ -121,7 +121,7 @@ public record ImageJob(Site site, String key) {
     }
 
     private void remove(Job job) {
-        site.api()
+        state.api()
                 .resource(job)
                 .withPropagationPolicy(DeletionPropagation.BACKGROUND)
                 .delete();

@@ -1,6 +1,6 @@
 package dev.dbops.engine;
 
-import dev.dbops.cluster.Amounts;
+import dev.dbops.cluster.Quantities;
 import dev.dbops.cluster.Resources;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Templates;
@@ -70,7 +70,7 @@ public final class JobPods {
         Map<String, Quantity> amounts = new TreeMap<>();
         modest.forEach((resource, most) -> Optional.ofNullable(stated.get(resource))
                 .ifPresent(amount ->
-                        amounts.put(resource, new Quantity(Amounts.compare(amount, most) < 0 ? amount : most))));
+                        amounts.put(resource, new Quantity(Quantities.compare(amount, most) < 0 ? amount : most))));
         return amounts;
     }
 

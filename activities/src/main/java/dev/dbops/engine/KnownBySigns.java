@@ -1,6 +1,6 @@
 package dev.dbops.engine;
 
-import dev.dbops.spi.Blueprint;
+import dev.dbops.component.ComponentSpec;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.EngineKind;
 import io.fabric8.kubernetes.api.model.Container;
@@ -12,12 +12,12 @@ import java.util.function.Predicate;
 public record KnownBySigns(String name, Function<Container, Engine> engine, List<Predicate<Container>> signs)
         implements EngineKind {
     @Override
-    public boolean recognises(Blueprint component, List<Blueprint> cluster) {
+    public boolean recognises(ComponentSpec component, List<ComponentSpec> cluster) {
         return component.containersBy(signs).findFirst().isPresent();
     }
 
     @Override
-    public Engine create(Blueprint component, List<Blueprint> cluster) {
+    public Engine create(ComponentSpec component, List<ComponentSpec> cluster) {
         Container first = component.pod().getContainers().get(0);
         return engine.apply(component.containersBy(signs).findFirst().orElse(first));
     }

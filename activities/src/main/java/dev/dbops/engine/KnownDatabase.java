@@ -1,7 +1,7 @@
 package dev.dbops.engine;
 
-import dev.dbops.spi.Blueprint;
-import dev.dbops.spi.Invocation;
+import dev.dbops.container.Containers;
+import dev.dbops.container.Invocation;
 import io.fabric8.kubernetes.api.model.Container;
 import java.util.List;
 import java.util.Optional;
@@ -59,7 +59,7 @@ public enum KnownDatabase {
     public static Optional<KnownDatabase> in(Container container) {
         List<Invocation> calls = Invocation.of(container);
         boolean routes = calls.stream().anyMatch(call -> call.starts("mongos|mysqlrouter|pgbouncer|pgpool"))
-                || Blueprint.env(container, "MONGODB_SHARDING_MODE").equals(Optional.of("mongos"));
+                || Containers.env(container, "MONGODB_SHARDING_MODE").equals(Optional.of("mongos"));
         return Stream.of(values())
                 .filter(database -> calls.stream().anyMatch(database::isStartedBy))
                 .findFirst()

@@ -3,9 +3,9 @@ package dev.dbops.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.dbops.component.ComponentState;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvVar;
@@ -44,8 +44,8 @@ public final class NextPod {
         this.read = read;
     }
 
-    public static NextPod of(Site site) {
-        return new NextPod(site.state().podSpec(), source -> read(site, source));
+    public static NextPod of(ComponentState state) {
+        return new NextPod(state.podSpec(), source -> read(state, source));
     }
 
     /** As it would be once this key had this text. */
@@ -194,14 +194,14 @@ public final class NextPod {
         return stored.computeIfAbsent(source, read);
     }
 
-    private static Map<String, String> read(Site site, Source source) {
+    private static Map<String, String> read(ComponentState state, Source source) {
         if (!source.secret()) {
-            return Lookup.find(site.api().configMaps(), site.namespace(), source.name())
+            return Lookup.find(state.api().configMaps(), state.namespace(), source.name())
                     .map(ConfigMap::getData)
                     .orElse(Map.of());
         }
         Map<String, String> decoded = new TreeMap<>();
-        Lookup.find(site.api().secrets(), site.namespace(), source.name())
+        Lookup.find(state.api().secrets(), state.namespace(), source.name())
                 .ifPresent(secret -> secret.getData()
                         .forEach((key, value) ->
                                 decoded.put(key, new String(Base64.getDecoder().decode(value), UTF_8))));

@@ -1,7 +1,8 @@
 package dev.dbops.engine;
 
+import dev.dbops.component.ComponentSpec;
+import dev.dbops.container.Containers;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Blueprint;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.EngineKind;
 import io.fabric8.kubernetes.api.model.Container;
@@ -20,7 +21,7 @@ public record Presumed(String name, BiFunction<Container, RoleBlind, Engine> eng
     /** The server's image also serves as a client or a tool. */
     public static Predicate<Container> imageOfServer(String names) {
         return container ->
-                Blueprint.imageName(container).matches(names) && !Blueprint.runs(container, "sleep|tail|\\w+dump");
+                Containers.imageName(container).matches(names) && !Containers.runs(container, "sleep|tail|\\w+dump");
     }
 
     /** A container that has been Ready for this long without a server is not about to start one. */
@@ -29,12 +30,12 @@ public record Presumed(String name, BiFunction<Container, RoleBlind, Engine> eng
     }
 
     @Override
-    public boolean recognises(Blueprint component, List<Blueprint> cluster) {
+    public boolean recognises(ComponentSpec component, List<ComponentSpec> cluster) {
         return component.containersBy(signs).findFirst().isPresent();
     }
 
     @Override
-    public Engine create(Blueprint component, List<Blueprint> cluster) {
+    public Engine create(ComponentSpec component, List<ComponentSpec> cluster) {
         return new KnownBySigns(name, container -> engine.apply(container, RoleBlind.of(component, cluster)), signs)
                 .create(component, cluster);
     }

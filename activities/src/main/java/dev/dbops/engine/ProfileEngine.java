@@ -3,16 +3,19 @@ package dev.dbops.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
+import dev.dbops.component.ComponentState;
+import dev.dbops.component.Profile;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.MemberState;
-import dev.dbops.spi.Profile;
-import dev.dbops.spi.Site;
+import dev.dbops.spi.Poolable;
+import dev.dbops.spi.Promoter;
 import dev.dbops.steps.Handover;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -24,44 +27,49 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Roles come from a pod label, and a Job moves the primary. Lag is unknown, so the Job must see to it. */
-public record ProfileEngine(Profile profile, String container) implements Engine {
+public record ProfileEngine(Profile profile, String container) implements Engine, Promoter, Poolable {
+    @Override
+    public Promoter promoter() {
+        return this;
+    }
+
+    @Override
+    public Optional<Poolable> poolable() {
+        return Optional.of(this);
+    }
+
     @Override
     public Identity identity() {
         return new Identity("profile", Topology.PRIMARY_AND_REPLICAS, container);
     }
 
     @Override
-    public DatabaseState observe(Site site) {
+    public DatabaseState observe(ComponentState state) {
         Map<String, MemberState> members = new HashMap<>();
-        site.running(container).forEach(pod -> members.put(Pods.name(pod), report(pod)));
+        state.running(container).forEach(pod -> members.put(Pods.name(pod), report(pod)));
         return new DatabaseState(members, List.of());
     }
 
     @Override
-    public Survey survey(Site site, Component seen) {
-        return Survey.of(Storage.unsaved(site, container, pod -> List.of()), List.of());
+    public Survey survey(ComponentState state, Component seen) {
+        return Survey.of(Storage.unsaved(state, container, pod -> List.of()), List.of());
     }
 
     @Override
-    public Optional<String> handoverObstacle() {
-        return profile.switchover() == null ? Optional.of("its profile has no switchover") : Optional.empty();
+    public Optional<Obstacle> handoverObstacle() {
+        return profile.switchover() == null ? Obstacle.of("its profile has no switchover") : Optional.empty();
     }
 
     @Override
-    public boolean takesPoolers() {
-        return true;
-    }
-
-    @Override
-    public void handOver(Site site, Handover handover, String key, Duration limit) {
+    public void handOver(ComponentState state, Handover handover, String key, Duration limit) {
         Profile.Switchover switchover = profile.switchover();
         if (switchover == null) {
-            throw new PermanentFailure("the profile of " + site.component() + " no longer has a switchover");
+            throw new PermanentFailure("the profile of " + state.component() + " no longer has a switchover");
         }
-        Pod primary = site.pod(handover.from());
-        List<EnvVar> env = new ArrayList<>(identity("PRIMARY", primary, site));
-        env.addAll(identity("CANDIDATE", site.pod(handover.to()), site));
-        new HandoverJob(site)
+        Pod primary = state.requirePod(handover.from());
+        List<EnvVar> env = new ArrayList<>(identity("PRIMARY", primary, state));
+        env.addAll(identity("CANDIDATE", state.requirePod(handover.to()), state));
+        new HandoverJob(state)
                 .start(key, JobPods.beside(primary, container, switchover.image(), switchover.command(), env), limit);
     }
 
@@ -71,13 +79,13 @@ public record ProfileEngine(Profile profile, String container) implements Engine
     }
 
     @Override
-    public void followHandover(Site site, String key, Duration limit) {
-        new HandoverJob(site).follow(key, limit);
+    public void followHandover(ComponentState state, String key, Duration limit) {
+        new HandoverJob(state).follow(key, limit);
     }
 
     @Override
-    public void cleanUp(Site site) {
-        new HandoverJob(site).removeAll();
+    public void cleanUp(ComponentState state) {
+        new HandoverJob(state).removeAll();
     }
 
     private MemberState report(Pod pod) {
@@ -93,13 +101,13 @@ public record ProfileEngine(Profile profile, String container) implements Engine
                 : MemberState.ailing(Role.REPLICA, Pods.whyNotReady(pod));
     }
 
-    private static List<EnvVar> identity(String part, Pod pod, Site site) {
+    private static List<EnvVar> identity(String part, Pod pod, ComponentState state) {
         String address = pod.getStatus().getPodIP();
-        String service = site.state().service();
+        String service = state.service();
         // No cluster domain: the pod's search path completes the name, whatever the domain is.
         String dnsName = service == null || service.isEmpty()
                 ? address
-                : Pods.name(pod) + "." + service + "." + site.namespace() + ".svc";
+                : Pods.name(pod) + "." + service + "." + state.namespace() + ".svc";
         return List.of(
                 new EnvVar("DBOPS_" + part + "_NAME", Pods.name(pod), null),
                 new EnvVar("DBOPS_" + part + "_IP", address, null),

@@ -6,9 +6,9 @@ import static java.util.stream.Collectors.joining;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.dbops.attempt.Faults;
+import dev.dbops.component.ComponentState;
 import dev.dbops.kubernetes.PodShell;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.VolumeMount;
@@ -50,7 +50,7 @@ record RealMounts(
             .build();
 
     /** Empty if the container does not answer. */
-    static Optional<RealMounts> ask(Site site, Pod pod, Container container, List<String> directories) {
+    static Optional<RealMounts> ask(ComponentState state, Pod pod, Container container, List<String> directories) {
         List<String> paths = Stream.concat(
                         directories.stream(),
                         container.getVolumeMounts().stream().map(VolumeMount::getMountPath))
@@ -61,22 +61,22 @@ record RealMounts(
                 .findFirst()
                 .map(id -> Stream.concat(Stream.of(id), paths.stream()).toList());
         return key.map(KNOWN::getIfPresent).or(() -> {
-            Optional<RealMounts> answer = run(site, pod, container, paths);
+            Optional<RealMounts> answer = run(state, pod, container, paths);
             key.ifPresent(known -> answer.ifPresent(mounts -> KNOWN.put(known, mounts)));
             return answer;
         });
     }
 
-    private static Optional<RealMounts> run(Site site, Pod pod, Container container, List<String> paths) {
+    private static Optional<RealMounts> run(ComponentState state, Pod pod, Container container, List<String> paths) {
         try {
             String arguments = paths.stream().map(Scripts::quote).collect(joining(" "));
-            PodShell.Result result =
-                    Scripts.run(site, pod, container.getName(), "mounts", "set -- " + arguments + "\n" + SCRIPT, LIMIT);
+            PodShell.Result result = Scripts.run(
+                    state, pod, container.getName(), "mounts", "set -- " + arguments + "\n" + SCRIPT, LIMIT);
             return result.succeeded()
                     ? Optional.of(parse(result.output(), container))
                     : Optional.of(AS_DECLARED).filter(declared -> result.foundNoProgram());
         } catch (RuntimeException fault) {
-            Faults.rethrowUnlessAnswer(fault);
+            Faults.rethrowIfFatal(fault);
             return Optional.empty();
         }
     }

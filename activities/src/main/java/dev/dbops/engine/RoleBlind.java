@@ -5,29 +5,27 @@ import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Names;
+import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Versions;
-import dev.dbops.failure.PermanentFailure;
+import dev.dbops.component.ComponentSpec;
+import dev.dbops.component.ComponentState;
+import dev.dbops.container.Invocation;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Blueprint;
-import dev.dbops.spi.ComponentState;
 import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.ImageCheck;
-import dev.dbops.spi.Invocation;
 import dev.dbops.spi.MemberState;
-import dev.dbops.spi.Site;
+import dev.dbops.spi.Scaler;
 import dev.dbops.spi.UnmanagedServer;
-import dev.dbops.steps.Handover;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,20 +47,20 @@ public record RoleBlind(
         List<String> siblings,
         boolean independent,
         @Nullable UnmanagedServer server)
-        implements Engine {
+        implements Engine, Scaler {
 
     /** For a workload that is known to be no database. */
     public static RoleBlind byChoice(String container) {
         return new RoleBlind(container, null, List.of(), true, null);
     }
 
-    public static RoleBlind of(Blueprint component, List<Blueprint> cluster) {
+    public static RoleBlind of(ComponentSpec component, List<ComponentSpec> cluster) {
         return of(
                 component.pod(),
                 cluster.stream().filter(other -> !other.equals(component)).toList());
     }
 
-    public static RoleBlind of(PodSpec pod, List<Blueprint> others) {
+    public static RoleBlind of(PodSpec pod, List<ComponentSpec> others) {
         for (Container container : pod.getContainers()) {
             Optional<KnownDatabase> database = KnownDatabase.in(container);
             if (database.isPresent()) {
@@ -70,7 +68,7 @@ public record RoleBlind(
                         .filter(other -> other.pod().getContainers().stream()
                                 .map(KnownDatabase::in)
                                 .anyMatch(database::equals))
-                        .map(Blueprint::component)
+                        .map(ComponentSpec::component)
                         .toList();
                 return new RoleBlind(container.getName(), database.get(), siblings, false, null);
             }
@@ -87,8 +85,13 @@ public record RoleBlind(
     }
 
     @Override
+    public Scaler scaler() {
+        return this;
+    }
+
+    @Override
     public Identity identity() {
-        return new Identity(NONE, Topology.ROLE_BLIND, container);
+        return new Identity(Engine.NONE, Topology.ROLE_BLIND, container);
     }
 
     @Override
@@ -102,15 +105,15 @@ public record RoleBlind(
 
     /** The probe is the only word that an ordinary program has. A database that fails it may just be busy. */
     @Override
-    public DatabaseState observe(Site site) {
+    public DatabaseState observe(ComponentState state) {
         Map<String, MemberState> members = new HashMap<>();
-        for (Pod pod : site.state().pods()) {
+        for (Pod pod : state.pods()) {
             MemberState unready = database == null
                     ? MemberState.down(Pods.whyNotReady(pod))
                     : MemberState.ailing(Role.UNKNOWN, Pods.whyNotReady(pod));
             members.put(Pods.name(pod), Pods.ready(pod) ? MemberState.healthy(Role.UNKNOWN) : unready);
         }
-        Versions opens = server == null ? null : server.opens(site).orElse(null);
+        Versions opens = server == null ? null : server.opens(state).orElse(null);
         return new DatabaseState(members, List.of(), Map.of(), null, opens);
     }
 
@@ -119,22 +122,22 @@ public record RoleBlind(
      *
      * @param why ends a sentence that begins with the component's name
      */
-    public DatabaseState observeBecause(Site site, String why) {
+    public DatabaseState observeBecause(ComponentState state, String why) {
         return new DatabaseState(
-                observe(site).members(),
+                observe(state).members(),
                 List.of(),
-                Map.of(Limitation.NO_HANDOVER, site.component() + " " + why),
+                Map.of(Limitation.NO_HANDOVER, state.component() + " " + why),
                 Topology.ROLE_BLIND,
                 null);
     }
 
     @Override
-    public Survey survey(Site site, Component seen) {
-        if (!holdsState(site.state())) {
+    public Survey survey(ComponentState state, Component seen) {
+        if (!holdsState(state)) {
             return Survey.STATELESS;
         }
-        Survey survey = Survey.of(unsaved(site), List.of())
-                .plusMemberHazards(server == null ? List.of() : server.memberHazards(site));
+        Survey survey = Survey.of(unsaved(state), List.of())
+                .plusMemberHazards(server == null ? List.of() : server.memberHazards(state));
         boolean several = seen.members().size() > 1 || !siblings.isEmpty();
         if (independent || !several) {
             return survey;
@@ -155,16 +158,16 @@ public record RoleBlind(
                         + ", so a member that leaves may have the only copy of some data, or be needed for a quorum");
         // The pods of a Deployment are alike, so none has a part of its own.
         return survey.plusMemberHazards(seen.memberNames().stream()
-                .filter(member -> database != null || !(site.state().resource() instanceof Deployment))
+                .filter(member -> database != null || !(state.resource() instanceof Deployment))
                 .map(member -> new Survey.MemberHazard(member, Survey.Event.REMOVAL, shards))
                 .toList());
     }
 
-    private Map<String, String> unsaved(Site site) {
-        Map<String, String> unsaved = new TreeMap<>(unsavedByMainContainer(site));
-        for (Container other : site.state().podSpec().getContainers()) {
+    private Map<String, String> unsaved(ComponentState state) {
+        Map<String, String> unsaved = new TreeMap<>(unsavedByMainContainer(state));
+        for (Container other : state.podSpec().getContainers()) {
             if (!other.getName().equals(container) && startsServer(other)) {
-                Storage.unsaved(site, other.getName(), pod -> List.of())
+                Storage.unsaved(state, other.getName(), pod -> List.of())
                         .forEach((pod, why) -> unsaved.putIfAbsent(
                                 pod, "also runs a database in its container " + other.getName() + ", which " + why));
             }
@@ -181,11 +184,11 @@ public record RoleBlind(
                         .noneMatch(call -> call.arguments().contains("--sentinel"));
     }
 
-    private Map<String, String> unsavedByMainContainer(Site site) {
+    private Map<String, String> unsavedByMainContainer(ComponentState state) {
         if (server != null) {
-            return server.unsaved(site);
+            return server.unsaved(state);
         }
-        return database == null ? Storage.unsavedByUnknown(site) : Storage.unsaved(site, container, pod -> List.of());
+        return database == null ? Storage.unsavedByUnknown(state) : Storage.unsaved(state, container, pod -> List.of());
     }
 
     private static Hazard roleBlind(Component seen, String message) {
@@ -196,15 +199,14 @@ public record RoleBlind(
     }
 
     @Override
-    public Optional<String> scalingObstacle(Site site, int replicas) {
-        ComponentState state = site.state();
+    public Optional<Obstacle> scalingObstacle(ComponentState state, int replicas) {
         boolean shared = database != null
                 && holdsState(state)
-                && replicas > Math.max(1, site.replicas())
+                && replicas > Math.max(1, state.replicas())
                 && state.layout().volumes().isEmpty()
                 && Storage.sharesVolume(state.podSpec());
         return shared
-                ? Optional.of("its pods all mount the same volume, and two servers of " + database
+                ? Obstacle.of("its pods all mount the same volume, and two servers of " + database
                         + " must never share a directory")
                 : Optional.empty();
     }
@@ -217,10 +219,5 @@ public record RoleBlind(
     @Override
     public Optional<ImageCheck> imageCheck() {
         return Optional.ofNullable(server).flatMap(UnmanagedServer::imageCheck);
-    }
-
-    @Override
-    public void handOver(Site site, Handover handover, String key, Duration limit) {
-        throw new PermanentFailure(site.component() + " no longer has an engine or a profile");
     }
 }

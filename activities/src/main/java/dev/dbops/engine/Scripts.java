@@ -3,8 +3,8 @@ package dev.dbops.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.dbops.component.ComponentState;
 import dev.dbops.kubernetes.PodShell;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.io.IOException;
 import java.io.InputStream;
@@ -31,8 +31,8 @@ public final class Scripts {
      * @param purpose all that audit logs and process lists show of it
      */
     public static PodShell.Result run(
-            Site site, Pod pod, String container, String purpose, String text, Duration limit) {
-        return site.shell()
+            ComponentState state, Pod pod, String container, String purpose, String text, Duration limit) {
+        return state.shell()
                 .run(
                         pod,
                         container,

@@ -1,7 +1,7 @@
 package dev.dbops.engine;
 
-import dev.dbops.spi.Blueprint;
-import dev.dbops.spi.Invocation;
+import dev.dbops.container.Containers;
+import dev.dbops.container.Invocation;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import java.util.ArrayList;
@@ -38,7 +38,7 @@ public final class StartScript {
     public StartScript(NextPod pod, Container container) {
         this.pod = pod;
         this.container = container;
-        read(Blueprint.commandLine(container), new LinkedHashSet<>());
+        read(Containers.commandLine(container), new LinkedHashSet<>());
         ASSIGNMENT.matcher(String.join("\n", lines)).results().forEach(found -> {
             List<String> words = assigned.computeIfAbsent(found.group(1), name -> new ArrayList<>());
             words.addAll(found.group(2) == null ? List.of(unquote(found.group(3))) : words(found.group(2)));

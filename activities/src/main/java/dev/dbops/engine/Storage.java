@@ -3,8 +3,8 @@ package dev.dbops.engine;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.attempt.Parallel;
+import dev.dbops.component.ComponentState;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -54,29 +54,33 @@ public final class Storage {
      *
      * @param directories where a member keeps its data; none where that is not known
      */
-    public static Map<String, String> unsaved(Site site, String container, Function<Pod, List<String>> directories) {
-        return unsaved(site, container, directories, mount -> true);
+    public static Map<String, String> unsaved(
+            ComponentState state, String container, Function<Pod, List<String>> directories) {
+        return unsaved(state, container, directories, mount -> true);
     }
 
     /** The same for a program of which nothing is known. Its data is taken to be in the container that has a persistent volume. */
-    static Map<String, String> unsavedByUnknown(Site site) {
-        String container = site.state().pods().stream()
+    static Map<String, String> unsavedByUnknown(ComponentState state) {
+        String container = state.pods().stream()
                 .flatMap(pod ->
                         pod.getSpec().getContainers().stream().filter(each -> outlivesPod(pod, each, Optional.empty())))
                 .findFirst()
-                .orElse(site.state().podSpec().getContainers().get(0))
+                .orElse(state.podSpec().getContainers().get(0))
                 .getName();
-        Map<String, String> unsaved = unsaved(site, container, pod -> List.of(), DATA.asMatchPredicate());
+        Map<String, String> unsaved = unsaved(state, container, pod -> List.of(), DATA.asMatchPredicate());
         unsaved.replaceAll((pod, why) -> why + " (if it holds nothing that matters, annotate "
-                + site.state().workload().title() + " with " + STATELESS + "=true)");
+                + state.workload().title() + " with " + STATELESS + "=true)");
         return unsaved;
     }
 
     private static Map<String, String> unsaved(
-            Site site, String container, Function<Pod, List<String>> directories, Predicate<String> suspect) {
-        List<Pod> pods = site.state().pods();
+            ComponentState state,
+            String container,
+            Function<Pod, List<String>> directories,
+            Predicate<String> suspect) {
+        List<Pod> pods = state.pods();
         List<String> annotated =
-                Pods.annotation(site.state().resource(), DIRECTORY).map(String::strip).filter(Storage::isPath).stream()
+                Pods.annotation(state.resource(), DIRECTORY).map(String::strip).filter(Storage::isPath).stream()
                         .toList();
         List<List<String>> paths = pods.stream()
                 .map(pod ->
@@ -89,20 +93,20 @@ public final class Storage {
         List<Optional<RealMounts>> answers = Parallel.map(
                 pods,
                 pod -> worthAsking.test(pod)
-                        ? RealMounts.ask(site, pod, Pods.container(pod, container), paths.get(pods.indexOf(pod)))
+                        ? RealMounts.ask(state, pod, Pods.container(pod, container), paths.get(pods.indexOf(pod)))
                         : Optional.empty());
         // A member that cannot be asked is taken to be set up as those that can.
         Optional<RealMounts> usual = answers.stream().flatMap(Optional::stream).findFirst();
-        NextPod next = NextPod.of(site);
+        NextPod next = NextPod.of(state);
         Map<String, String> unsaved = new TreeMap<>();
         for (int index = 0; index < pods.size(); index++) {
             Pod pod = pods.get(index);
             Optional<RealMounts> real = answers.get(index).or(() -> usual);
-            Optional<String> moved = isFromTemplate(site, pod)
+            Optional<String> moved = isFromTemplate(state, pod)
                     ? MovedData.of(
                             next,
                             pod,
-                            site.state().outdated().contains(Pods.name(pod)),
+                            state.outdated().contains(Pods.name(pod)),
                             Pods.container(pod, container),
                             paths.get(index),
                             answers.get(index).orElse(RealMounts.AS_DECLARED))
@@ -117,8 +121,8 @@ public final class Storage {
     }
 
     /** An operator gives each pod volumes of its own.  */
-    private static boolean isFromTemplate(Site site, Pod pod) {
-        HasMetadata workload = site.state().resource();
+    private static boolean isFromTemplate(ComponentState state, Pod pod) {
+        HasMetadata workload = state.resource();
         return workload instanceof Deployment
                 || (workload instanceof StatefulSet && pod.hasOwnerReferenceFor(workload));
     }

@@ -1,8 +1,8 @@
 package dev.dbops.engine;
 
+import dev.dbops.component.ComponentState;
+import dev.dbops.container.Containers;
 import dev.dbops.kubernetes.Lookup;
-import dev.dbops.spi.Blueprint;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Volume;
 import java.util.ArrayList;
@@ -15,21 +15,21 @@ public final class TemplateText {
     private TemplateText() {}
 
     /** The containers' images, commands and variables, and the ConfigMaps of those variables and of the volumes that count. */
-    public static String of(Site site, List<Container> containers, Predicate<Volume> counts) {
+    public static String of(ComponentState state, List<Container> containers, Predicate<Volume> counts) {
         List<String> texts = new ArrayList<>();
         for (Container container : containers) {
-            texts.addAll(List.of(Blueprint.commandLine(container), container.getImage()));
+            texts.addAll(List.of(Containers.commandLine(container), container.getImage()));
             container.getEnv().forEach(env -> texts.add(env.getName() + "=" + env.getValue()));
         }
         Stream.concat(
-                        site.state().podSpec().getVolumes().stream()
+                        state.podSpec().getVolumes().stream()
                                 .filter(volume -> volume.getConfigMap() != null && counts.test(volume))
                                 .map(volume -> volume.getConfigMap().getName()),
                         containers.stream()
                                 .flatMap(container -> container.getEnvFrom().stream())
                                 .filter(source -> source.getConfigMapRef() != null)
                                 .map(source -> source.getConfigMapRef().getName()))
-                .flatMap(name -> Lookup.find(site.api().configMaps(), site.namespace(), name).stream())
+                .flatMap(name -> Lookup.find(state.api().configMaps(), state.namespace(), name).stream())
                 .forEach(map -> map.getData().forEach((key, value) -> texts.add(key + "=" + value)));
         return String.join("\n", texts);
     }

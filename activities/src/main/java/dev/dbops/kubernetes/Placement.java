@@ -3,8 +3,8 @@ package dev.dbops.kubernetes;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import dev.dbops.cluster.Amounts;
 import dev.dbops.cluster.Names;
+import dev.dbops.cluster.Quantities;
 import io.fabric8.kubernetes.api.model.Affinity;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.LabelSelector;
@@ -259,7 +259,7 @@ public record Placement(
         BiConsumer<Container, BinaryOperator<BigDecimal>> add =
                 (container, how) -> Templates.resources(container.getResources())
                         .requests()
-                        .forEach((resource, amount) -> sum.merge(resource, Amounts.parse(amount), how));
+                        .forEach((resource, amount) -> sum.merge(resource, Quantities.parse(amount), how));
         pod.getSpec().getContainers().forEach(container -> add.accept(container, BigDecimal::add));
         pod.getSpec()
                 .getInitContainers()

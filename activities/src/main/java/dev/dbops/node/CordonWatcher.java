@@ -8,10 +8,10 @@ import dev.dbops.hold.Holds;
 import dev.dbops.kubernetes.Digests;
 import dev.dbops.kubernetes.Nodes;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.kubernetes.RbacRules;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
 import dev.dbops.platform.Clusters;
-import dev.dbops.spi.Rights;
 import dev.dbops.watch.AutoStart;
 import dev.dbops.watch.Complaints;
 import dev.dbops.watch.Handler;
@@ -52,7 +52,7 @@ public final class CordonWatcher implements AutoCloseable {
                 .addEventHandler(new Handler<Node>(this::consider, node -> handled.remove(Pods.name(node))))
                 .exceptionHandler((started, failure) -> {
                     complaints.about(
-                            "watch the nodes for " + ANNOTATION + " (" + Rights.NODES.chartValue() + ")", failure);
+                            "watch the nodes for " + ANNOTATION + " (" + RbacRules.NODES.chartValue() + ")", failure);
                     return true;
                 });
         var unused = informer.start().thenRun(() -> LOG.info("Watching the nodes"));

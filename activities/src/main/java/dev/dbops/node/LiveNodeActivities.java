@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Names;
+import dev.dbops.component.ComponentState;
 import dev.dbops.drain.NodeActivities;
 import dev.dbops.evacuate.Occupancy;
 import dev.dbops.evacuate.OccupancyActivities;
@@ -13,12 +14,11 @@ import dev.dbops.kubernetes.Nodes;
 import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Placement;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.kubernetes.RbacRules;
 import dev.dbops.kubernetes.Writers;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.Rescheduling;
-import dev.dbops.spi.ComponentState;
 import dev.dbops.spi.ManagedComponent;
-import dev.dbops.spi.Rights;
 import dev.dbops.spi.SwitchesOverOnCordon;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -44,7 +44,7 @@ public record LiveNodeActivities(Clusters clusters) implements NodeActivities, O
             Patch.rehearse(
                     api().nodes().withName(node), patch -> patch.at("/spec").put("unschedulable", true));
         } catch (Refusal forbidden) {
-            throw new Refusal(forbidden.getMessage() + "; the chart's value " + Rights.NODES.chartValue()
+            throw new Refusal(forbidden.getMessage() + "; the chart's value " + RbacRules.NODES.chartValue()
                     + " lets a worker cordon");
         }
         return new Targets(clusters.kubernetes().server(), new Residents(clusters, node).find());
@@ -71,7 +71,7 @@ public record LiveNodeActivities(Clusters clusters) implements NodeActivities, O
         try {
             for (ManagedComponent component : clusters.find(cluster).components()) {
                 if (component instanceof SwitchesOverOnCordon operated) {
-                    ComponentState state = component.read();
+                    ComponentState state = component.read(clusters.kubernetes(), cluster);
                     if (state.pod(operated.primaryPod())
                                     .filter(pod -> node.equals(pod.getSpec().getNodeName()))
                                     .isPresent()
@@ -126,7 +126,7 @@ public record LiveNodeActivities(Clusters clusters) implements NodeActivities, O
         Residents residents = new Residents(clusters, node);
         List<Occupancy.Resident> found = new ArrayList<>();
         for (ManagedComponent component : clusters.find(cluster).components()) {
-            ComponentState state = component.read();
+            ComponentState state = component.read(clusters.kubernetes(), cluster);
             residents.podsOf(component, state).forEach(pod -> found.add(resident(component, state, pod, nodes)));
         }
         return new Occupancy(node, Nodes.cordoned(named(nodes, node)), found);
@@ -135,13 +135,13 @@ public record LiveNodeActivities(Clusters clusters) implements NodeActivities, O
     private Occupancy.Resident resident(ManagedComponent component, ComponentState state, Pod pod, List<Node> nodes) {
         Pod next = Rescheduling.successor(state, pod);
         Placement placement = Placement.read(clusters.kubernetes(), next, nodes);
-        Optional<String> tie;
+        Optional<String> whyUnschedulable;
         if (state.resource() instanceof StatefulSet && state.podSpec().getNodeName() != null) {
-            tie = Optional.of("has its node's name in its template");
+            whyUnschedulable = Optional.of("has its node's name in its template");
         } else if (Placement.toleratesCordon(next)) {
-            tie = Optional.of("tolerates a cordon, so it could come straight back");
+            whyUnschedulable = Optional.of("tolerates a cordon, so it could come straight back");
         } else {
-            tie = placement.whyUnschedulable();
+            whyUnschedulable = placement.whyUnschedulable();
         }
         Optional<String> caveat = placement
                 .hostPathLeftBehind()
@@ -150,7 +150,7 @@ public record LiveNodeActivities(Clusters clusters) implements NodeActivities, O
         return new Occupancy.Resident(
                 component.name(),
                 Pods.name(pod),
-                tie.orElse(null),
+                whyUnschedulable.orElse(null),
                 caveat.orElse(null),
                 component instanceof SwitchesOverOnCordon);
     }
@@ -162,7 +162,7 @@ public record LiveNodeActivities(Clusters clusters) implements NodeActivities, O
             if (failure.getCode() != 403) {
                 throw failure;
             }
-            throw new Refusal("the worker may not list nodes; the chart's value " + Rights.NODES.chartValue()
+            throw new Refusal("the worker may not list nodes; the chart's value " + RbacRules.NODES.chartValue()
                     + " gives it the rights for a drain");
         }
     }

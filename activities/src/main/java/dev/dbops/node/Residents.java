@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Topology;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Storage;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Lookup;
@@ -11,7 +12,6 @@ import dev.dbops.kubernetes.Nodes;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.ClusterNames;
 import dev.dbops.platform.Clusters;
-import dev.dbops.spi.ComponentState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.ManagedComponent;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -90,8 +90,8 @@ record Residents(Clusters clusters, String node) {
         try {
             return finder.exists(cluster)
                     && finder.find(cluster).components().stream()
-                            .anyMatch(component ->
-                                    !podsOf(component, component.read()).isEmpty());
+                            .anyMatch(component -> !podsOf(component, component.read(clusters.kubernetes(), cluster))
+                                    .isEmpty());
         } catch (Refusal unreadable) {
             return true;
         }

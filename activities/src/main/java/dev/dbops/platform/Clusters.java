@@ -158,8 +158,11 @@ public final class Clusters {
         return platforms.stream()
                 .flatMap(platform -> platform.deployedAs(workload).stream())
                 .flatMap(cluster -> search(cluster).components().stream()
-                        .filter(component -> uid.equals(
-                                component.read().resource().getMetadata().getUid()))
+                        .filter(component -> uid.equals(component
+                                .read(kubernetes, cluster)
+                                .resource()
+                                .getMetadata()
+                                .getUid()))
                         .map(component -> Target.of(cluster.namespace(), cluster.name(), component.name())))
                 .findFirst();
     }
@@ -200,7 +203,7 @@ public final class Clusters {
             LiveComponent live = new LiveComponent(kubernetes, ref, component, restoring, false);
             LiveComponent.Look look = live.look();
             components.add(judge.apply(live, look));
-            if (!look.component().hasRoles() && Poolers.isOne(look.site().state())) {
+            if (!look.component().hasRoles() && Poolers.isOne(look.state())) {
                 poolers.add(component.name());
             }
         }

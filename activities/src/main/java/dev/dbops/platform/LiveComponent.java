@@ -6,12 +6,12 @@ import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Wait;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Component;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Storage;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.ManagedComponent;
-import dev.dbops.spi.Site;
 import java.time.Duration;
 import java.util.function.Function;
 
@@ -25,28 +25,29 @@ public record LiveComponent(
         Kubernetes kubernetes, ClusterRef cluster, ManagedComponent managed, boolean restoring, boolean byRole) {
 
     /** One look: the pods as they were read, and the snapshot made from them and the database's answers. */
-    public record Look(Site site, Component component) {}
+    public record Look(ComponentState state, Component component) {}
 
     public Engine engine() {
         return managed.engine();
     }
 
     /** Reads the workload and its pods, without asking the database. */
-    public Site site() {
-        return new Site(kubernetes, cluster, managed.name(), managed.read());
+    public ComponentState read() {
+        return managed.read(kubernetes, cluster);
     }
 
     public Look look() {
-        Site site = site();
-        DatabaseState reading = engine().observe(site);
+        ComponentState state = read();
+        DatabaseState reading = engine().observe(state);
         return new Look(
-                site, Snapshots.of(site, engine(), byRole ? Snapshots.insistingOnRoles(reading) : reading, restoring));
+                state,
+                Snapshots.of(state, engine(), byRole ? Snapshots.insistingOnRoles(reading) : reading, restoring));
     }
 
     /** Questions the database more closely about what a look showed. */
     public Component survey(Look look) {
-        Component surveyed = Surveys.of(look.site(), engine(), look.component(), restoring);
-        return Storage.declaredStateless(look.site().state().resource())
+        Component surveyed = Surveys.of(look.state(), engine(), look.component(), restoring);
+        return Storage.declaredStateless(look.state().resource())
                 ? surveyed.with(requireNonNull(surveyed.survey()).withNothingToLose())
                 : surveyed;
     }

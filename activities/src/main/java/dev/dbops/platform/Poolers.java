@@ -1,11 +1,10 @@
 package dev.dbops.platform;
 
+import dev.dbops.component.ComponentState;
+import dev.dbops.container.Containers;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Blueprint;
-import dev.dbops.spi.ComponentState;
 import dev.dbops.spi.ManagedCluster;
-import dev.dbops.spi.ManagedComponent;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
@@ -38,7 +37,7 @@ public record Poolers(boolean wanted, boolean turnedOff, List<Pod> pods, List<St
         }
         List<ComponentState> own = cluster.components().stream()
                 .filter(component -> !component.engine().topology().hasRoles())
-                .map(ManagedComponent::read)
+                .map(component -> component.read(live.kubernetes(), live.cluster()))
                 .filter(Poolers::isOne)
                 .toList();
         Map<String, Pod> pods = new TreeMap<>();
@@ -88,8 +87,8 @@ public record Poolers(boolean wanted, boolean turnedOff, List<Pod> pods, List<St
 
     private static Optional<Container> recognised(PodSpec pod) {
         return Stream.<Predicate<Container>>of(
-                        container -> Blueprint.runs(container, "pgbouncer"),
-                        container -> Blueprint.imageName(container).matches("(.*-)?pgbouncer"),
+                        container -> Containers.runs(container, "pgbouncer"),
+                        container -> Containers.imageName(container).matches("(.*-)?pgbouncer"),
                         container -> container.getName().matches("pgbouncer|connection-pooler"))
                 .flatMap(sign -> pod.getContainers().stream().filter(sign))
                 .findFirst();

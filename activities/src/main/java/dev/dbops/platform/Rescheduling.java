@@ -7,13 +7,12 @@ import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Survey;
+import dev.dbops.component.ComponentState;
 import dev.dbops.kubernetes.Nodes;
 import dev.dbops.kubernetes.Placement;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.ComponentState;
+import dev.dbops.kubernetes.RbacRules;
 import dev.dbops.spi.Engine;
-import dev.dbops.spi.Rights;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
@@ -52,13 +51,12 @@ public final class Rescheduling {
     }
 
     /** A worker that may not read nodes cannot see a cordon, and adds nothing. */
-    static Survey addTo(Survey survey, Site site, Engine engine, Component seen) {
-        ComponentState state = site.state();
+    static Survey addTo(Survey survey, ComponentState state, Engine engine, Component seen) {
         if (state.podSpec().getNodeName() != null && state.resource() instanceof StatefulSet) {
             return survey; // the scheduler is not asked
         }
         Map<String, Node> nodes = Nodes.readable(
-                site.api(),
+                state.api(),
                 seen.members().stream()
                         .flatMap(member -> Stream.ofNullable(member.node()))
                         .collect(toSet()));
@@ -69,17 +67,23 @@ public final class Rescheduling {
                     Optional.ofNullable(member.node()).map(nodes::get).flatMap(node -> Placement.whyBarred(pod, node)));
             if (barred.isPresent()) {
                 result = addLeaving(
-                        result, site, engine, seen, member, next.orElseThrow(), member.node() + " " + barred.get());
+                        result, state, engine, seen, member, next.orElseThrow(), member.node() + " " + barred.get());
             }
         }
         return result;
     }
 
     private static Survey addLeaving(
-            Survey survey, Site site, Engine engine, Component seen, Member member, Pod next, String barred) {
+            Survey survey,
+            ComponentState state,
+            Engine engine,
+            Component seen,
+            Member member,
+            Pod next,
+            String barred) {
         try {
             Placement placement = Placement.read(
-                    site.kubernetes(), next, site.api().nodes().list().getItems());
+                    state.kubernetes(), next, state.api().nodes().list().getItems());
             // One that is down loses nothing by being Pending, and a rollback must be able to replace it.
             Survey result = survey.plusMemberHazards(placement
                     .whyUnschedulable()
@@ -94,7 +98,7 @@ public final class Rescheduling {
                     .toList());
             return placement
                     .hostPathLeftBehind()
-                    .filter(volume -> engine.holdsState(site.state()))
+                    .filter(volume -> engine.holdsState(state))
                     .map(volume -> startsEmpty(result, seen, member, volume, barred))
                     .orElse(result);
         } catch (KubernetesClientException failure) {
@@ -107,7 +111,7 @@ public final class Rescheduling {
                     HazardCode.UNCHECKED.blocking(
                             barred + ", and the worker may not read the nodes and PersistentVolumes that show whether "
                                     + member.name() + " and its data can move",
-                            "set the chart's value " + Rights.NODES.chartValue()))));
+                            "set the chart's value " + RbacRules.NODES.chartValue()))));
         }
     }
 

@@ -8,15 +8,15 @@ import dev.dbops.cluster.Database;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Topology;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Storage;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.ComponentState;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.MemberState;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
 import java.util.Optional;
@@ -38,8 +38,7 @@ final class Snapshots {
     }
 
     /** @param restoring whether a pod that never came up counts as down, as it does for an undo */
-    static Component of(Site site, Engine engine, DatabaseState reading, boolean restoring) {
-        ComponentState state = site.state();
+    static Component of(ComponentState state, Engine engine, DatabaseState reading, boolean restoring) {
         List<Member> members = Stream.concat(
                         state.expected().stream(), state.pods().stream().map(Pods::name))
                 .distinct()
@@ -56,13 +55,17 @@ final class Snapshots {
                 topology,
                 engine.container(),
                 reading.doubts(),
-                reading.with(Limitation.NO_HANDOVER, engine.handoverObstacle()).limitations(),
+                reading.with(
+                                Limitation.NO_HANDOVER,
+                                engine.promoter().handoverObstacle().map(Obstacle::reason))
+                        .limitations(),
                 reading.opens(),
                 topology == Topology.ROLE_BLIND
                         || (topology.hasRoles() && engine.dataCheck().isEmpty()),
                 engine.dataCheck().isPresent() && !Storage.declaredStateless(state.resource()),
-                engine.imageCheck().isPresent());
-        return new Component(site.component(), state.workload(), database, members);
+                engine.imageCheck().isPresent(),
+                state.replicas() == 0 && engine.restartHooks().needsBootstrap(state));
+        return new Component(state.component(), state.workload(), database, members);
     }
 
     /** Down needs evidence. A member that is not Ready and silent may only be busy, and hold the one copy of the data. */

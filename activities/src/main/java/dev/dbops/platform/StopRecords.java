@@ -3,11 +3,11 @@ package dev.dbops.platform;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.dbops.cluster.DataPosition;
 import dev.dbops.cluster.StopRecord;
+import dev.dbops.component.ComponentState;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Digests;
 import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Site;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
@@ -33,8 +33,8 @@ public final class StopRecords {
     }
 
     /** Where the data stood at the last stop, until a start has seen it again. */
-    public static List<DataPosition> positions(Site site) {
-        return read(site.state().resource(), site.component())
+    public static List<DataPosition> positions(ComponentState state) {
+        return read(state.resource(), state.component())
                 .map(StopRecord::positions)
                 .orElse(List.of());
     }

@@ -10,12 +10,11 @@ import dev.dbops.cluster.StopRecord;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Workload;
+import dev.dbops.component.ComponentState;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Templates;
-import dev.dbops.spi.ComponentState;
 import dev.dbops.spi.Engine;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.ArrayList;
@@ -28,15 +27,14 @@ import java.util.TreeMap;
 final class Surveys {
     private Surveys() {}
 
-    static Component of(Site site, Engine engine, Component seen, boolean restoring) {
-        ComponentState state = site.state();
-        Survey survey = state.pods().isEmpty() ? ofStopped(site, engine) : engine.survey(site, seen);
+    static Component of(ComponentState state, Engine engine, Component seen, boolean restoring) {
+        Survey survey = state.pods().isEmpty() ? ofStopped(state, engine) : engine.survey(state, seen);
         Map<String, String> unsaved = new TreeMap<>(survey.unsaved());
         List<Member> members = new ArrayList<>();
         for (Member member : seen.members()) {
             Optional<Pod> pod = state.pod(member.name());
             members.add(pod.map(found -> member.surveyed(
-                            site.kubernetes().zones().of(found).orElse(null), Templates.of(found.getSpec(), null)))
+                            state.kubernetes().zones().of(found).orElse(null), Templates.of(found.getSpec(), null)))
                     .orElse(member));
             if (pod.isEmpty() || member.health() != Health.DOWN) {
                 continue;
@@ -59,7 +57,7 @@ final class Surveys {
                 Rescheduling.addTo(
                         survey.withUnsaved(unsaved)
                                 .plusHazards(staleFounder(seen).stream().toList()),
-                        site,
+                        state,
                         engine,
                         seen));
     }
@@ -82,12 +80,12 @@ final class Surveys {
     }
 
     /** A member whose claim has gone since the stop would start empty, and could be the one that the others copy. */
-    private static Survey ofStopped(Site site, Engine engine) {
+    private static Survey ofStopped(ComponentState state, Engine engine) {
         Optional<StopRecord> stop =
-                StopRecords.read(site.state().resource(), site.component()).filter(record -> site.replicas() == 0);
+                StopRecords.read(state.resource(), state.component()).filter(record -> state.replicas() == 0);
         List<String> gone = stop.stream()
                 .flatMap(record -> record.claims().stream())
-                .filter(claim -> Lookup.find(site.api().persistentVolumeClaims(), site.namespace(), claim)
+                .filter(claim -> Lookup.find(state.api().persistentVolumeClaims(), state.namespace(), claim)
                         .map(PersistentVolumeClaim::isMarkedForDeletion)
                         .orElse(true))
                 .toList();
@@ -99,7 +97,7 @@ final class Surveys {
                         "restore the claims first"));
         return new Survey(Map.of(), hazards, null, null, stop.orElse(null))
                 .plusHazards(stop.filter(record -> !record.discarded())
-                        .map(record -> engine.startHazards(site, record))
+                        .map(record -> engine.restartHooks().startHazards(state, record))
                         .orElse(List.of()));
     }
 }

@@ -4,16 +4,18 @@ import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Heartbeat;
 import dev.dbops.attempt.Parallel;
+import dev.dbops.clients.HeldClients;
+import dev.dbops.clients.PromisedHold;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Scope;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
-import dev.dbops.clients.HeldClients;
-import dev.dbops.clients.PromisedHold;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.platform.Poolers;
+import dev.dbops.spi.Poolable;
 import dev.dbops.steps.Handover;
 import dev.dbops.time.Durations;
 import java.time.Duration;
@@ -80,8 +82,10 @@ public final class ClientHold {
             find(look);
             if (!gateways.holdable().isEmpty()) {
                 live.engine()
+                        .poolable()
+                        .orElse(Poolable.PLAIN)
                         .checkpoint(
-                                look.site(),
+                                look.state(),
                                 Primary.in(look, services).orElseThrow().pod());
             }
         }
@@ -100,7 +104,7 @@ public final class ClientHold {
             }
         } catch (RuntimeException failure) {
             // The caller's wait would take this for something seen, and go on without the hold.
-            throw Faults.passes(failure)
+            throw Faults.isTransient(failure)
                     ? new PermanentFailure("clients could not be held: " + Faults.describe(failure))
                     : failure;
         }
@@ -171,7 +175,7 @@ public final class ClientHold {
 
     /** The same, unless the attempt itself has been cut short: the primary may then be on the move. */
     public RuntimeException abandonAfter(RuntimeException failure) {
-        if (Faults.passes(failure) || Faults.permanent(failure)) {
+        if (Faults.isTransient(failure) || Faults.permanent(failure)) {
             try {
                 releaseAll();
             } catch (PermanentFailure hanging) {
@@ -183,16 +187,18 @@ public final class ClientHold {
     }
 
     private Poolers readPoolers() {
-        return live.engine().takesPoolers() ? Poolers.of(live, clusters.recentlyFound(scope.cluster())) : Poolers.NONE;
+        return live.engine().poolable().isPresent()
+                ? Poolers.of(live, clusters.recentlyFound(scope.cluster()))
+                : Poolers.NONE;
     }
 
     private List<PgBouncer> podsOf(Poolers these) {
-        return these.pods().isEmpty() ? List.of() : Gateways.podsOf(these, live.site());
+        return these.pods().isEmpty() ? List.of() : Gateways.podsOf(these, live.read());
     }
 
     private void find(LiveComponent.Look look) {
         poolers = readPoolers();
-        services = Services.at(look.site());
+        services = Services.at(look.state());
         gateways = Gateways.find(poolers, look, services);
     }
 
@@ -267,7 +273,7 @@ public final class ClientHold {
                 return Optional.empty();
             }
         } catch (RuntimeException fault) {
-            Faults.rethrowUnlessAnswer(fault);
+            Faults.rethrowIfFatal(fault);
             paused.forgetIfStopped(pod);
         }
         return Optional.of("the route of " + pod.name() + " does not yet reach " + primary.name())
@@ -303,7 +309,9 @@ public final class ClientHold {
                 Heartbeat.spentInAll().plus(Durations.longer(time, LIMIT).multipliedBy(10));
         live.waitFor("the poolers", never).until(() -> {
             Duration waited = Duration.ofNanos(System.nanoTime() - start);
-            return waited.compareTo(time) >= 0 ? Finding.found(true) : Finding.unless(awaited.apply(waited), true);
+            return waited.compareTo(time) >= 0
+                    ? Finding.found(true)
+                    : Finding.unless(awaited.apply(waited).map(Pending::new), true);
         });
     }
 }

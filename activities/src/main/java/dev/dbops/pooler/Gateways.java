@@ -2,12 +2,12 @@ package dev.dbops.pooler;
 
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Parallel;
-import dev.dbops.cluster.Names;
 import dev.dbops.clients.PromisedHold;
+import dev.dbops.cluster.Names;
+import dev.dbops.component.ComponentState;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.platform.Poolers;
 import dev.dbops.pooler.Obstacle.Kind;
-import dev.dbops.spi.Site;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -37,7 +37,7 @@ record Gateways(List<Gateway> holdable, List<Obstacle> obstacles) {
         List<Obstacle> obstacles = new ArrayList<>();
         poolers.obstacles().forEach(why -> obstacles.add(new Obstacle(Kind.ANNOTATION, "", why)));
         List<Gateway> asked = new ArrayList<>();
-        for (Gateways one : Parallel.map(podsOf(poolers, look.site()), pod -> ask(pod, primary))) {
+        for (Gateways one : Parallel.map(podsOf(poolers, look.state()), pod -> ask(pod, primary))) {
             asked.addAll(one.holdable);
             obstacles.addAll(one.obstacles);
         }
@@ -66,9 +66,9 @@ record Gateways(List<Gateway> holdable, List<Obstacle> obstacles) {
     }
 
     /** Includes those that are terminating, which may still have clients. */
-    static List<PgBouncer> podsOf(Poolers poolers, Site site) {
+    static List<PgBouncer> podsOf(Poolers poolers, ComponentState state) {
         return poolers.pods().stream()
-                .map(pod -> new PgBouncer(site, pod, Poolers.container(pod.getSpec())))
+                .map(pod -> new PgBouncer(state, pod, Poolers.container(pod.getSpec())))
                 .filter(PgBouncer::runs)
                 .toList();
     }
@@ -138,7 +138,7 @@ record Gateways(List<Gateway> holdable, List<Obstacle> obstacles) {
             }
             return new Gateways(List.of(new Gateway(pod, inspection, seen)), List.of());
         } catch (RuntimeException fault) {
-            Faults.rethrowUnlessAnswer(fault);
+            Faults.rethrowIfFatal(fault);
             return blockedBy(pod.termination().orElseGet(() -> pod.silence(fault)));
         }
     }

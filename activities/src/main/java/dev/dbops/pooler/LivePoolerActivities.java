@@ -3,20 +3,20 @@ package dev.dbops.pooler;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.attempt.Faults;
+import dev.dbops.clients.HeldClients;
+import dev.dbops.clients.PoolerActivities;
+import dev.dbops.clients.PromisedHold;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Names;
+import dev.dbops.component.ComponentState;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.clients.HeldClients;
 import dev.dbops.plan.Label;
-import dev.dbops.clients.PoolerActivities;
-import dev.dbops.clients.PromisedHold;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.platform.Poolers;
 import dev.dbops.spi.ManagedCluster;
-import dev.dbops.spi.Site;
 import dev.dbops.time.Durations;
 import io.fabric8.kubernetes.api.model.Lifecycle;
 import java.util.ArrayList;
@@ -35,13 +35,14 @@ public record LivePoolerActivities(Clusters clusters) implements PoolerActivitie
         boolean holds = false;
         for (LiveComponent live : clusters.components(ref, cluster)) {
             String name = live.managed().name();
-            Poolers poolers =
-                    moved.contains(name) && live.engine().takesPoolers() ? Poolers.of(live, cluster) : Poolers.NONE;
+            Poolers poolers = moved.contains(name) && live.engine().poolable().isPresent()
+                    ? Poolers.of(live, cluster)
+                    : Poolers.NONE;
             if (poolers.turnedOff()) {
                 notes.add(Label.of("no pooler is held, since " + Poolers.ANNOTATION + " is none", "pooler", name));
             } else if (poolers.wanted()) {
                 LiveComponent.Look look = live.look();
-                Services services = Services.at(look.site());
+                Services services = Services.at(look.state());
                 Gateways gateways = Gateways.find(poolers, look, services);
                 holds |= !gateways.holdable().isEmpty() || gateways.obstacles().isEmpty();
                 gateways.promise(name).ifPresent(promises::add);
@@ -50,13 +51,16 @@ public record LivePoolerActivities(Clusters clusters) implements PoolerActivitie
                                 gateways.declared().stream().map(obstacle -> HeldClients.notHeld(obstacle.text())),
                                 Primary.in(look, services)
                                         .filter(any -> !gateways.holdable().isEmpty())
-                                        .flatMap(primary -> live.engine().poolerCaveat(look.site(), primary.pod()))
+                                        .flatMap(primary -> live.engine()
+                                                .poolable()
+                                                .flatMap(
+                                                        database -> database.poolerCaveat(look.state(), primary.pod())))
                                         .stream())
                         .forEach(why -> hazards.add(HazardCode.CLIENTS_NOT_HELD.of(
                                 why, "mend that, or choose a time when clients can try again")));
             }
             if (replaced.contains(name)) {
-                ofReplacing(live.site()).ifPresent(hazards::add);
+                ofReplacing(live.read()).ifPresent(hazards::add);
             }
         }
         return new Forecast(holds, notes, hazards, promises);
@@ -106,13 +110,13 @@ public record LivePoolerActivities(Clusters clusters) implements PoolerActivitie
     }
 
     /** A pooler cannot pass its clients on to another, so at best it waits for them. */
-    private static Optional<Hazard> ofReplacing(Site site) {
-        String container = Poolers.container(site.state().podSpec());
-        String title = site.state().workload().title();
-        return site.running(container).stream()
+    private static Optional<Hazard> ofReplacing(ComponentState state) {
+        String container = Poolers.container(state.podSpec());
+        String title = state.workload().title();
+        return state.running(container).stream()
                 .findFirst()
                 .map(pod -> HazardCode.OUTAGE.of(
-                        "outage: replacing the pods of " + title + " " + loss(new PgBouncer(site, pod, container)),
+                        "outage: replacing the pods of " + title + " " + loss(new PgBouncer(state, pod, container)),
                         "leave it out with --component, or choose a time when clients can connect again"));
     }
 
@@ -121,7 +125,7 @@ public record LivePoolerActivities(Clusters clusters) implements PoolerActivitie
         try {
             inspection = pod.inspect();
         } catch (RuntimeException fault) {
-            Faults.rethrowUnlessAnswer(fault);
+            Faults.rethrowIfFatal(fault);
             return "may drop its clients (in " + pod.name() + ", " + Faults.describe(fault) + ")";
         }
         if (!inspection.drainsWhenStopped()) {

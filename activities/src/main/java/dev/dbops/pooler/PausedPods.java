@@ -2,8 +2,8 @@ package dev.dbops.pooler;
 
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Parallel;
-import dev.dbops.failure.Failures;
 import dev.dbops.clients.HeldClients;
+import dev.dbops.failure.Failures;
 import dev.dbops.time.Durations;
 import java.time.Duration;
 import java.util.Collection;
@@ -116,7 +116,7 @@ final class PausedPods {
                 stopped(pod);
             }
         } catch (RuntimeException fault) {
-            Faults.rethrowUnlessAnswer(fault);
+            Faults.rethrowIfFatal(fault);
         }
     }
 

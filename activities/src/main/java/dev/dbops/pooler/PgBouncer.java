@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.dbops.attempt.Faults;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.PodShell;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.time.Instant;
@@ -22,7 +22,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 
 /** One pod of a pooler. Its scripts use the login that the container has, and print none of it. */
-record PgBouncer(Site site, Pod pod, String container) {
+record PgBouncer(ComponentState state, Pod pod, String container) {
     private static final String FIND = Scripts.read(PgBouncer.class, "pgbouncer.sh");
     private static final String INSPECT = Scripts.read(PgBouncer.class, "inspect.sh");
     private static final String TRACE = Scripts.read(PgBouncer.class, "trace.sh");
@@ -59,10 +59,10 @@ record PgBouncer(Site site, Pod pod, String container) {
 
     /** Asks Kubernetes again. */
     boolean hasStopped() {
-        return Lookup.find(site.api().pods(), site.namespace(), name())
+        return Lookup.find(state.api().pods(), state.namespace(), name())
                 .filter(now ->
                         now.getMetadata().getUid().equals(pod.getMetadata().getUid()))
-                .filter(now -> new PgBouncer(site, now, container).runs())
+                .filter(now -> new PgBouncer(state, now, container).runs())
                 .isEmpty();
     }
 
@@ -144,9 +144,9 @@ record PgBouncer(Site site, Pod pod, String container) {
     }
 
     private PodShell.Result command(String call) {
-        String record = SCRATCH + "/dbops-hold-" + site.cluster().name() + "_" + site.component() + "_";
+        String record = SCRATCH + "/dbops-hold-" + state.cluster().name() + "_" + state.component() + "_";
         return Scripts.run(
-                site, pod, container, "hold", "record=" + Scripts.quote(record) + "\n" + FIND + HOLD + call, LIMIT);
+                state, pod, container, "hold", "record=" + Scripts.quote(record) + "\n" + FIND + HOLD + call, LIMIT);
     }
 
     private static String words(Route route) {
@@ -154,7 +154,7 @@ record PgBouncer(Site site, Pod pod, String container) {
     }
 
     private Answer run(String purpose, String script) {
-        return checked(Scripts.run(site, pod, container, purpose, script, LIMIT));
+        return checked(Scripts.run(state, pod, container, purpose, script, LIMIT));
     }
 
     /** Quotes only the scripts' own words. */

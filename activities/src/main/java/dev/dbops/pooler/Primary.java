@@ -2,10 +2,10 @@ package dev.dbops.pooler;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.LiveComponent;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The member that leads, as the far end of poolers' routes. */
-record Primary(Site site, Pod pod, String container, Services services) {
+record Primary(ComponentState state, Pod pod, String container, Services services) {
     /**
      * A trial connection that ended here.
      *
@@ -25,9 +25,9 @@ record Primary(Site site, Pod pod, String container, Services services) {
     static Optional<Primary> in(LiveComponent.Look look, Services services) {
         return look.component()
                 .primary()
-                .flatMap(member -> look.site().state().pod(member.name()))
+                .flatMap(member -> look.state().pod(member.name()))
                 .map(pod -> new Primary(
-                        look.site(), pod, look.component().database().container(), services));
+                        look.state(), pod, look.component().database().container(), services));
     }
 
     String name() {
@@ -68,7 +68,7 @@ record Primary(Site site, Pod pod, String container, Services services) {
     }
 
     private List<Pod> selected(Route route) {
-        return services.selected(route, site.state().pods());
+        return services.selected(route, state.pods());
     }
 
     private List<String> serving(Route route) {
@@ -91,7 +91,7 @@ record Primary(Site site, Pod pod, String container, Services services) {
     }
 
     private String run(String script) {
-        return Scripts.run(site, pod, container, "trace", script, Duration.ofSeconds(15))
+        return Scripts.run(state, pod, container, "trace", script, Duration.ofSeconds(15))
                 .output();
     }
 }

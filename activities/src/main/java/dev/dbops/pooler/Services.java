@@ -1,7 +1,7 @@
 package dev.dbops.pooler;
 
+import dev.dbops.component.ComponentState;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Service;
 import java.util.List;
@@ -11,10 +11,10 @@ import java.util.regex.Pattern;
 
 /** What a namespace's Services say of where a route leads. */
 record Services(String namespace, List<Service> all) {
-    static Services at(Site site) {
+    static Services at(ComponentState state) {
         return new Services(
-                site.namespace(),
-                site.api().services().inNamespace(site.namespace()).list().getItems());
+                state.namespace(),
+                state.api().services().inNamespace(state.namespace()).list().getItems());
     }
 
     /** Whether its host keeps its address when the primary moves. A socket cannot tell: Cilium connects it straight to a pod. */

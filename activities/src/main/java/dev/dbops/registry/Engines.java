@@ -1,14 +1,14 @@
 package dev.dbops.registry;
 
 import dev.dbops.cluster.Names;
+import dev.dbops.component.ComponentSpec;
+import dev.dbops.component.Profile;
 import dev.dbops.engine.ProfileEngine;
 import dev.dbops.engine.RoleBlind;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Blueprint;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.EngineKind;
-import dev.dbops.spi.Profile;
 import java.util.List;
 import java.util.Optional;
 
@@ -18,7 +18,7 @@ public final class Engines {
 
     private Engines() {}
 
-    public static Engine recognise(Blueprint component, List<Blueprint> cluster) {
+    public static Engine recognise(ComponentSpec component, List<ComponentSpec> cluster) {
         Optional<String> named =
                 Pods.annotation(component.resource(), ANNOTATION).map(String::strip);
         if (named.isPresent() && !named.get().equals(Engine.NONE)) {

@@ -21,7 +21,6 @@ import dev.dbops.platform.operators.OperatorsPlatform;
 import dev.dbops.platform.workloads.WorkloadsPlatform;
 import dev.dbops.sealing.CompareSealedWorkflowImpl;
 import dev.dbops.sealing.SealingKeyWorkflowImpl;
-import dev.dbops.spi.EngineFinder;
 import dev.dbops.spi.EngineKind;
 import dev.dbops.spi.Platform;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -53,7 +52,7 @@ public final class Registry {
     private Registry() {}
 
     /** A cluster belongs to the one that knows its name, and to the last only if no other does. */
-    public static List<Platform> platforms(KubernetesClient api, EngineFinder engines) {
+    public static List<Platform> platforms(KubernetesClient api, EngineKind.Finder engines) {
         return List.of(
                 new KubeBlocksPlatform(api, engines),
                 new CloudNativePgPlatform(api),

@@ -5,13 +5,14 @@ import static java.util.stream.Collectors.groupingBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.attempt.Finding;
 import dev.dbops.cluster.Names;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Scope;
+import dev.dbops.component.ComponentState;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.rollout.RevisionActivities;
-import dev.dbops.spi.ComponentState;
 import io.fabric8.kubernetes.api.model.apps.ControllerRevision;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.ArrayList;
@@ -31,12 +32,12 @@ public record LiveRevisionActivities(Clusters clusters) implements RevisionActiv
         LiveComponent live = clusters.component(scope);
         live.waitFor("the new template to be taken up", scope.limit())
                 .until(() -> Finding.unless(
-                        Optional.ofNullable(live.managed().read().workload().pending()), true));
+                        Optional.ofNullable(live.read().workload().pending()).map(Pending::new), true));
     }
 
     @Override
     public List<String> compareRevisions(Scope scope, String revision) {
-        ComponentState state = clusters.component(scope).managed().read();
+        ComponentState state = clusters.component(scope).read();
         Map<String, List<String>> members = state.pods().stream()
                 .collect(groupingBy(
                         pod -> Pods.label(pod, "controller-revision-hash").orElse(revision),

@@ -1,11 +1,11 @@
 package dev.dbops.settings;
 
 import dev.dbops.cluster.Component;
-import dev.dbops.spi.Console;
-import dev.dbops.spi.FileRef;
-import dev.dbops.spi.MountedFile;
-import dev.dbops.spi.Program;
-import dev.dbops.spi.Program.Source;
+import dev.dbops.configuration.FileRef;
+import dev.dbops.configuration.MountedFile;
+import dev.dbops.configuration.PodExec;
+import dev.dbops.spi.SettingsDriver;
+import dev.dbops.spi.SettingsDriver.Source;
 import io.fabric8.kubernetes.api.model.Container;
 import java.util.HashMap;
 import java.util.List;
@@ -14,13 +14,13 @@ import java.util.Optional;
 
 /** Finds the files that a program gets only as a copy, which a change to the ConfigMap does not reach. */
 final class Copies {
-    private final SettingsSite site;
-    private final Optional<Console> witness;
+    private final ComponentConfig config;
+    private final Optional<PodExec> witness;
     private final Map<FileRef, Source> sources = new HashMap<>();
 
-    Copies(SettingsSite site, Component seen) {
-        this.site = site;
-        this.witness = Drafter.witness(seen).map(site::console);
+    Copies(ComponentConfig config, Component seen) {
+        this.config = config;
+        this.witness = Drafter.witness(seen).map(config::console);
     }
 
     /** Whether only a new pod gets a new copy. The database's own word counts for more than what its scripts seem to do. */
@@ -28,14 +28,14 @@ final class Copies {
         return (copier(file).isPresent() || source(file) == Source.ANOTHER || onlyElsewhere(file))
                 && source(file) != Source.THIS_FILE
                 && source(file) != Source.KEPT_COPY
-                && !site.program().reloadsFrom(site.mounted(file).path());
+                && !config.driver().reloadsFrom(config.mounted(file).path());
     }
 
     List<String> warnings(List<FileRef> files) {
         return files.stream()
                 .flatMap(file -> warning(file)
                         .map(text ->
-                                site.component() + " does not read the mounted " + file.name() + " itself: " + text)
+                                config.component() + " does not read the mounted " + file.name() + " itself: " + text)
                         .stream())
                 .toList();
     }
@@ -61,41 +61,41 @@ final class Copies {
     }
 
     private boolean onlyElsewhere(FileRef file) {
-        return path(site.database(), file).isEmpty()
-                && (engine(file).isPresent() || site.mounted(file).container() == null);
+        return path(config.database(), file).isEmpty()
+                && (engine(file).isPresent() || config.mounted(file).container() == null);
     }
 
     private Source source(FileRef file) {
-        String path = path(site.database(), file).orElse(site.mounted(file).path());
+        String path = path(config.database(), file).orElse(config.mounted(file).path());
         return sources.computeIfAbsent(
                 file,
                 absent -> engine(file)
-                        .flatMap(program -> witness.map(member -> program.source(member, path)))
+                        .flatMap(driver -> witness.map(member -> driver.source(member, path)))
                         .orElse(Source.UNKNOWN));
     }
 
-    private Optional<Program> engine(FileRef file) {
-        return site.program()
+    private Optional<SettingsDriver> engine(FileRef file) {
+        return config.driver()
                 .engine()
                 .filter(each -> each.recognise(file.name()).isPresent());
     }
 
     private Optional<String> copier(FileRef file) {
-        return site.site().state().podSpec().getInitContainers().stream()
+        return config.state().podSpec().getInitContainers().stream()
                 .flatMap(
                         init -> copying(init, file)
                                 .map(place -> "init container " + init.getName() + " copies it, in " + place)
                                 .stream())
                 .findFirst()
-                .or(() -> copying(site.database(), file).map(place -> "it is copied in " + place));
+                .or(() -> copying(config.database(), file).map(place -> "it is copied in " + place));
     }
 
     private Optional<String> copying(Container container, FileRef file) {
-        return path(container, file).flatMap(path -> site.startup(container).copying(path));
+        return path(container, file).flatMap(path -> config.startup(container).copying(path));
     }
 
     private Optional<String> path(Container container, FileRef file) {
-        return site.filesOf(container).stream()
+        return config.filesOf(container).stream()
                 .filter(mounted -> mounted.ref().equals(file))
                 .map(MountedFile::path)
                 .findFirst();

@@ -4,18 +4,18 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Workload;
+import dev.dbops.configuration.FileDiff;
+import dev.dbops.configuration.FileRef;
+import dev.dbops.configuration.MountedFile;
+import dev.dbops.configuration.PodExec;
+import dev.dbops.configuration.SettingDiff;
 import dev.dbops.failure.Refusal;
 import dev.dbops.format.FormatException;
 import dev.dbops.reconfigure.Effect;
 import dev.dbops.reconfigure.FileChange;
-import dev.dbops.reconfigure.SettingsChange;
+import dev.dbops.reconfigure.SettingsActivities;
 import dev.dbops.settings.SettingsHistory.Backup;
-import dev.dbops.spi.Console;
-import dev.dbops.spi.Edit;
-import dev.dbops.spi.FileRef;
-import dev.dbops.spi.FileVersion;
-import dev.dbops.spi.MountedFile;
-import dev.dbops.spi.OwnStore;
+import dev.dbops.spi.DatabaseStore;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -28,17 +28,17 @@ import java.util.TreeSet;
 
 /** Turns a request into the exact files and settings to store, or refuses it. Writes nothing. */
 final class Drafter {
-    private final SettingsSite site;
+    private final ComponentConfig config;
     private final List<Backup> earlier;
-    private final Optional<Console> witness;
+    private final Optional<PodExec> witness;
     private final Copies copies;
 
     /** @param seen its primary, or failing that a member that runs, is the one to ask */
-    Drafter(SettingsSite site, Component seen, List<Backup> earlier) {
-        this.site = site;
+    Drafter(ComponentConfig config, Component seen, List<Backup> earlier) {
+        this.config = config;
         this.earlier = earlier;
-        this.witness = witness(seen).map(site::console);
-        this.copies = new Copies(site, seen);
+        this.witness = witness(seen).map(config::console);
+        this.copies = new Copies(config, seen);
     }
 
     Copies copies() {
@@ -54,70 +54,73 @@ final class Drafter {
                 .map(Member::name);
     }
 
-    SavedSettings draft(SettingsChange wanted) {
+    SettingsChange draft(SettingsActivities.Requested wanted) {
         try {
-            SavedSettings settings =
+            SettingsChange settings =
                     wanted.restore() != null ? restoration(wanted.restore()) : change(opened(wanted.files()));
-            witness.ifPresent(member -> site.program().parse(member, settings.files(), settings.edits()));
+            witness.ifPresent(member -> config.driver().parse(member, settings.files(), settings.edits()));
             return settings;
         } catch (FormatException impossible) {
             throw new Refusal(String.valueOf(impossible.getMessage()));
         }
     }
 
-    Optional<Console> witness() {
+    Optional<PodExec> witness() {
         return witness;
     }
 
     private List<FileChange> opened(List<FileChange> changes) {
-        SealingKeys keys = new SealingKeys(site.site().api());
+        SealingKeys keys = new SealingKeys(config.state().api());
         return changes.stream()
-                .map(change ->
-                        change.withFreeText(text -> keys.open(text, site.site().cluster())))
+                .map(change -> change.withFreeText(
+                        text -> keys.open(text, config.state().cluster())))
                 .toList();
     }
 
-    private SavedSettings change(List<FileChange> changes) {
+    private SettingsChange change(List<FileChange> changes) {
         Set<String> secretKeys = new TreeSet<>();
         earlier.forEach(backup -> secretKeys.addAll(backup.settings().secretKeys()));
         Map<Optional<FileRef>, FileDraft> drafts = new LinkedHashMap<>();
         for (FileChange change : changes) {
-            Optional<FileRef> file = fileOf(site, change);
+            Optional<FileRef> file = fileOf(config, change);
             FileDraft draft = drafts.computeIfAbsent(
                     file,
                     absent -> file.map(ref -> new FileDraft(
                                     ref,
-                                    site.syntax(ref).orElse(null),
-                                    site.store().read(ref),
+                                    config.syntax(ref).orElse(null),
+                                    config.store().read(ref),
                                     secretKeys))
                             .orElseGet(() -> new FileDraft(
                                     null,
-                                    site.program().ownStore().orElseThrow().syntax(),
+                                    config.driver()
+                                            .databaseStore()
+                                            .orElseThrow()
+                                            .syntax(),
                                     "",
                                     secretKeys)));
             if (change.content() != null) {
                 draft.replace(change.content());
             }
             change.set().forEach((key, value) -> draft.set(key, value, false));
-            change.setFromSecret().forEach((key, field) -> draft.set(key, site.secret(field), true));
+            change.setFromSecret().forEach((key, field) -> draft.set(key, config.secret(field), true));
             change.unset().forEach(key -> draft.set(key, null, false));
         }
-        List<Edit> edits = new ArrayList<>();
-        List<FileVersion> files = new ArrayList<>();
+        List<SettingDiff> edits = new ArrayList<>();
+        List<FileDiff> files = new ArrayList<>();
         for (FileDraft draft : drafts.values()) {
-            List<Edit> placed = site.program().examine(witness, draft.edits()).stream()
+            List<SettingDiff> placed = config.driver().examine(witness, draft.edits()).stream()
                     .filter(edit -> edit.file() != null || !draft.merelyDropped(edit))
                     .map(this::allowForMount)
                     .toList();
             edits.addAll(placed);
             draft.version(placed)
                     .filter(file -> file.changes() || placed.stream().anyMatch(edit -> edit.file() != null))
-                    .map(file -> site.store()
+                    .map(file -> config.store()
                             .prepare(
                                     file,
                                     draft.edits().stream()
-                                            .filter(Edit::changes)
-                                            .map(Edit::key)
+                                            .filter(SettingDiff::changes)
+                                            .map(SettingDiff::key)
                                             .toList(),
                                     draft.parameters()))
                     .ifPresent(files::add);
@@ -126,39 +129,39 @@ final class Drafter {
                 .filter(edit -> edit.file() == null && edit.changes())
                 .findFirst()
                 .ifPresent(this::requireNoOwner);
-        return new SavedSettings(files, edits, secretKeys);
+        return new SettingsChange(files, edits, secretKeys);
     }
 
     /** An operator writes the database's own store from its resource, at a time of its choosing. */
-    private void requireNoOwner(Edit edit) {
-        Workload workload = site.site().state().workload();
+    private void requireNoOwner(SettingDiff edit) {
+        Workload workload = config.state().workload();
         if (workload.owner() != null) {
             throw new Refusal(edit.key() + " is kept in "
-                    + site.program().ownStore().map(OwnStore::name).orElse("the database")
+                    + config.driver().databaseStore().map(DatabaseStore::name).orElse("the database")
                     + ", and " + workload.title() + " is owned by " + workload.owner()
                     + ", which would undo the change; make it there instead");
         }
     }
 
     /** Empty for the database's own store. */
-    static Optional<FileRef> fileOf(SettingsSite site, FileChange change) {
-        return FileChoice.of(located(site, change), site.component(), site.files(), site.program())
+    static Optional<FileRef> fileOf(ComponentConfig config, FileChange change) {
+        return FileChoice.of(located(config, change), config.component(), config.files(), config.driver())
                 .map(MountedFile::ref);
     }
 
-    private static FileChange located(SettingsSite site, FileChange change) {
+    private static FileChange located(ComponentConfig config, FileChange change) {
         return change.file() != null || change.configMap() != null
                 ? change
-                : site.store()
+                : config.store()
                         .fileFor(change.keys())
                         .map(ref -> change.in(ref.configMap(), ref.name()))
                         .orElse(change);
     }
 
-    private Edit allowForMount(Edit edit) {
+    private SettingDiff allowForMount(SettingDiff edit) {
         FileRef file = edit.file();
         boolean stale = file != null
-                && (!site.mounted(file).refreshed() || (!site.program().readsBack(edit) && !site.visible(file)));
+                && (!config.mounted(file).refreshed() || (!config.driver().readsBack(edit) && !config.visible(file)));
         if (stale && edit.effect() == Effect.RELOAD_ONLY) {
             return edit; // It is told to the running database, and so does not need the file.
         }
@@ -170,32 +173,33 @@ final class Drafter {
         return file != null && reloads && copies.madeAtStart(file) ? edit.with(Effect.UNKNOWN, edit.builtIn()) : edit;
     }
 
-    private SavedSettings restoration(String operation) {
-        SavedSettings saved = earlier.stream()
+    private SettingsChange restoration(String operation) {
+        SettingsChange saved = earlier.stream()
                 .filter(backup -> backup.operation().equals(operation))
                 // A run that was reset saves again, perhaps after the change was already stored.
                 .max(Comparator.comparing(backup -> backup.settings().changes()))
                 .orElseThrow(() -> new Refusal(nothingSaved(operation)))
                 .settings();
-        List<FileVersion> files = new ArrayList<>();
-        for (FileVersion file : saved.files()) {
-            String text = site.store().read(file.ref());
+        List<FileDiff> files = new ArrayList<>();
+        for (FileDiff file : saved.files()) {
+            String text = config.store().read(file.ref());
             if (!file.isAfter(text)) {
                 throw changedSince(file.toString(), operation);
             }
-            files.add(new FileVersion(file.ref(), file.syntax(), file.before(), text, file.rendering()));
+            files.add(new FileDiff(file.ref(), file.syntax(), file.before(), text, file.rendering()));
         }
-        if (!saved.editsInOwnStore().isEmpty()) {
-            OwnStore store = site.program().ownStore().orElseThrow(() -> changedSince("the engine", operation));
+        if (!saved.editsInDatabaseStore().isEmpty()) {
+            DatabaseStore store =
+                    config.driver().databaseStore().orElseThrow(() -> changedSince("the engine", operation));
             Map<String, String> stored = store.read(
                     witness.orElseThrow(() -> new Refusal("no member runs, so " + store.name() + " cannot be read")));
-            for (Edit edit : saved.editsInOwnStore()) {
+            for (SettingDiff edit : saved.editsInDatabaseStore()) {
                 if (!Objects.equals(stored.get(edit.key()), edit.after())) {
                     throw changedSince(edit.key() + " in " + store.name(), operation);
                 }
             }
         }
-        return new SavedSettings(files, saved.edits(), saved.secretKeys()).reversed();
+        return new SettingsChange(files, saved.edits(), saved.secretKeys()).reversed();
     }
 
     static String nothingSaved(String operation) {

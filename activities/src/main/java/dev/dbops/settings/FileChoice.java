@@ -1,11 +1,11 @@
 package dev.dbops.settings;
 
 import dev.dbops.cluster.Names;
+import dev.dbops.configuration.FileRef;
+import dev.dbops.configuration.MountedFile;
 import dev.dbops.failure.Refusal;
 import dev.dbops.format.Syntax;
 import dev.dbops.reconfigure.FileChange;
-import dev.dbops.spi.FileRef;
-import dev.dbops.spi.MountedFile;
 import java.util.List;
 import java.util.Optional;
 
@@ -14,7 +14,8 @@ final class FileChoice {
     private FileChoice() {}
 
     /** Empty where no file was named, none is the database's own, and the database keeps settings by itself. */
-    static Optional<MountedFile> of(FileChange change, String component, List<MountedFile> mounted, Programs program) {
+    static Optional<MountedFile> of(
+            FileChange change, String component, List<MountedFile> mounted, SettingsDrivers driver) {
         List<MountedFile> named = mounted.stream()
                 .filter(file -> change.file() == null || file.ref().name().equals(change.file()))
                 .filter(file ->
@@ -26,15 +27,15 @@ final class FileChoice {
         boolean unnamed = change.file() == null && change.configMap() == null;
         List<MountedFile> fitting = (exact.isEmpty() ? named : exact)
                 .stream()
-                        .filter(file -> !unnamed || mayBeSettings(file.ref(), program))
+                        .filter(file -> !unnamed || mayBeSettings(file.ref(), driver))
                         .toList();
         List<MountedFile> own = fitting.stream()
-                .filter(file -> program.recognise(file.ref().name()).isPresent())
+                .filter(file -> driver.recognise(file.ref().name()).isPresent())
                 .toList();
         if (own.isEmpty()
                 && unnamed
                 && change.content() == null
-                && program.ownStore().isPresent()) {
+                && driver.databaseStore().isPresent()) {
             return Optional.empty();
         }
         List<MountedFile> choices = configMapsFirst(own.isEmpty() ? fitting : own);
@@ -55,10 +56,10 @@ final class FileChoice {
     }
 
     /** Most of a Secret's files are keys, passwords and clients' logins, such as .my.cnf. */
-    private static boolean mayBeSettings(FileRef file, Programs program) {
+    private static boolean mayBeSettings(FileRef file, SettingsDrivers driver) {
         return !file.secret()
                 || (!file.name().matches("(?i)\\..*|.*(client|credential|password|exporter).*")
-                        && (program.engine().isPresent() ? program.recognise(file.name()) : Syntax.ofFile(file.name()))
+                        && (driver.engine().isPresent() ? driver.recognise(file.name()) : Syntax.ofFile(file.name()))
                                 .isPresent());
     }
 

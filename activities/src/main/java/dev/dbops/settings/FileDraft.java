@@ -1,14 +1,14 @@
 package dev.dbops.settings;
 
+import dev.dbops.configuration.FileDiff;
+import dev.dbops.configuration.FileRef;
+import dev.dbops.configuration.SettingDiff;
 import dev.dbops.failure.Refusal;
 import dev.dbops.format.ConfigFile;
 import dev.dbops.format.FormatException;
 import dev.dbops.format.Syntax;
 import dev.dbops.reconfigure.Effect;
 import dev.dbops.reconfigure.Sensitive;
-import dev.dbops.spi.Edit;
-import dev.dbops.spi.FileRef;
-import dev.dbops.spi.FileVersion;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -68,10 +68,10 @@ final class FileDraft {
         }
     }
 
-    List<Edit> edits() {
+    List<SettingDiff> edits() {
         Optional<ConfigFile> before = content == null ? Optional.of(base()) : readable(stored);
         if (ref != null && content != null && before.isEmpty()) {
-            return List.of(Edit.ofWholeFile(ref, !text(asked.keySet()).equals(stored)));
+            return List.of(SettingDiff.ofWholeFile(ref, !text(asked.keySet()).equals(stored)));
         }
         Map<String, String> old = before.orElseThrow().settings();
         String text = text(asked.keySet());
@@ -79,26 +79,28 @@ final class FileDraft {
         Set<String> keys = new LinkedHashSet<>(asked.keySet());
         keys.addAll(next.keySet());
         keys.addAll(old.keySet());
-        List<Edit> edits = new ArrayList<>();
+        List<SettingDiff> edits = new ArrayList<>();
         for (String key : keys) {
             boolean secret = secretKeys.contains(key)
                     || Sensitive.mayBeSecret(key, old.get(key))
                     || Sensitive.mayBeSecret(key, next.get(key));
-            Edit edit = new Edit(ref, key, old.get(key), next.get(key), null, secret, Effect.UNKNOWN);
+            SettingDiff edit = new SettingDiff(ref, key, old.get(key), next.get(key), null, secret, Effect.UNKNOWN);
             if (edit.changes() || asked.containsKey(key)) {
                 edits.add(edit);
             }
         }
-        return edits.isEmpty() && ref != null && text.equals(stored) ? List.of(Edit.ofWholeFile(ref, false)) : edits;
+        return edits.isEmpty() && ref != null && text.equals(stored)
+                ? List.of(SettingDiff.ofWholeFile(ref, false))
+                : edits;
     }
 
     /** Whether the edit only follows from a line that the new content lacks. */
-    boolean merelyDropped(Edit edit) {
+    boolean merelyDropped(SettingDiff edit) {
         return edit.after() == null && !asked.containsKey(edit.key());
     }
 
     /** The file with those of the settings that stay in it. */
-    Optional<FileVersion> version(List<Edit> placed) {
+    Optional<FileDiff> version(List<SettingDiff> placed) {
         if (ref == null) {
             return Optional.empty();
         }
@@ -107,7 +109,7 @@ final class FileDraft {
         keys.removeIf(key -> !whole
                 && placed.stream()
                         .noneMatch(edit -> ref.equals(edit.file()) && edit.key().equals(key)));
-        return Optional.of(new FileVersion(ref, whole ? null : syntax, stored, text(keys)));
+        return Optional.of(new FileDiff(ref, whole ? null : syntax, stored, text(keys)));
     }
 
     /** The settings as they were given, if giving values is all that was asked. An operator takes one for each key. */
@@ -144,7 +146,7 @@ final class FileDraft {
         if (syntax == null) {
             throw new Refusal(
                     "the name of " + ref + " does not tell its format; replace it whole with --from-file, or annotate"
-                            + " the workload with " + SettingsSite.FORMAT + ", one of " + List.of(Syntax.values()));
+                            + " the workload with " + ComponentConfig.FORMAT + ", one of " + List.of(Syntax.values()));
         }
         try {
             return ConfigFile.parse(syntax, text);

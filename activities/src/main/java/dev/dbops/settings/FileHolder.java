@@ -2,8 +2,8 @@ package dev.dbops.settings;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dbops.configuration.FileRef;
 import dev.dbops.kubernetes.Lookup;
-import dev.dbops.spi.FileRef;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;

@@ -6,18 +6,18 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
+import dev.dbops.configuration.FileDiff;
+import dev.dbops.configuration.FileRef;
+import dev.dbops.configuration.PodExec;
+import dev.dbops.configuration.ReadBack;
+import dev.dbops.configuration.ReadBack.State;
+import dev.dbops.configuration.SettingDiff;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.format.Syntax;
 import dev.dbops.reconfigure.Assessment;
 import dev.dbops.reconfigure.Assessment.Change;
-import dev.dbops.spi.Console;
-import dev.dbops.spi.Edit;
-import dev.dbops.spi.FileRef;
-import dev.dbops.spi.FileVersion;
-import dev.dbops.spi.OwnStore;
-import dev.dbops.spi.ReadBack;
-import dev.dbops.spi.ReadBack.State;
+import dev.dbops.spi.DatabaseStore;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +27,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** Compares what a component's members have with the settings that they should have. */
-record Inspector(SettingsSite site, SavedSettings settings) {
+record Inspector(ComponentConfig config, SettingsChange settings) {
     private static final int LONGEST_VALUE = 80;
 
     /**
@@ -57,8 +57,8 @@ record Inspector(SettingsSite site, SavedSettings settings) {
                         reading -> reading.state() == State.DIFFERS
                                 && !reading.edit().effect().live()),
                 readsBack(),
-                site.program().canReload(settings.edits()),
-                site.store().operated(),
+                config.driver().canReload(settings.edits()),
+                config.store().operated(),
                 evidence(),
                 warnings,
                 deployed(),
@@ -67,9 +67,9 @@ record Inspector(SettingsSite site, SavedSettings settings) {
 
     private List<Assessment.DeployedFile> deployed() {
         return settings.files().stream()
-                .filter(FileVersion::changes)
-                .map(FileVersion::ref)
-                .flatMap(file -> site.store().deployer(file).stream()
+                .filter(FileDiff::changes)
+                .map(FileDiff::ref)
+                .flatMap(file -> config.store().deployer(file).stream()
                         .map(deployer -> new Assessment.DeployedFile(file.toString(), "data." + file.name(), deployer)))
                 .toList();
     }
@@ -84,19 +84,19 @@ record Inspector(SettingsSite site, SavedSettings settings) {
         if (member.health() == Health.DOWN || member.health() == Health.UNKNOWN) {
             return settings.edits().stream().map(ReadBack::unknown).toList();
         }
-        Console console = site.console(member.name());
+        PodExec console = config.console(member.name());
         List<ReadBack> lacking = new ArrayList<>();
         List<ReadBack> readings;
         try {
-            readings = site.program().read(console, settings.edits());
+            readings = config.driver().read(console, settings.edits());
         } catch (IllegalStateException unanswered) {
-            if (!site.program().refusesLogin(console)) {
+            if (!config.driver().refusesLogin(console)) {
                 throw unanswered;
             }
             return settings.edits().stream().map(ReadBack::unknown).toList();
         }
         for (ReadBack reading : readings) {
-            Edit edit = reading.edit();
+            SettingDiff edit = reading.edit();
             if (reading.state() == State.OVERRIDDEN) {
                 throw new Refusal("on " + member.name() + ", " + reading.detail());
             }
@@ -110,7 +110,7 @@ record Inspector(SettingsSite site, SavedSettings settings) {
         return lacking;
     }
 
-    private boolean fileHas(Console member, Edit edit) {
+    private boolean fileHas(PodExec member, SettingDiff edit) {
         return settings.files().stream()
                 .filter(file -> file.ref().equals(edit.file()))
                 .allMatch(file -> member.file(file.ref())
@@ -119,14 +119,14 @@ record Inspector(SettingsSite site, SavedSettings settings) {
     }
 
     boolean readsBack() {
-        return settings.edits().stream().allMatch(site.program()::readsBack);
+        return settings.edits().stream().allMatch(config.driver()::readsBack);
     }
 
     boolean changesFiles() {
-        return settings.files().stream().anyMatch(FileVersion::changes);
+        return settings.files().stream().anyMatch(FileDiff::changes);
     }
 
-    List<Edit> edits() {
+    List<SettingDiff> edits() {
         return settings.edits();
     }
 
@@ -148,13 +148,14 @@ record Inspector(SettingsSite site, SavedSettings settings) {
                 && now.key().equals(planned.key())
                 && now.effect() == planned.effect()
                 && (now.diff().equals(planned.diff())
-                        || (now.diff().contains(Edit.HIDDEN) && !planned.diff().contains(Edit.HIDDEN)));
+                        || (now.diff().contains(SettingDiff.HIDDEN)
+                                && !planned.diff().contains(SettingDiff.HIDDEN)));
     }
 
-    private Change change(Edit edit, boolean hideOld, boolean inEffect) {
+    private Change change(SettingDiff edit, boolean hideOld, boolean inEffect) {
         String place = edit.file() != null
                 ? edit.file().toString()
-                : site.program().ownStore().map(OwnStore::name).orElse("the database");
+                : config.driver().databaseStore().map(DatabaseStore::name).orElse("the database");
         String unset = edit.builtIn() == null ? "(not set)" : "(not set, " + shown(edit, edit.builtIn()) + ")";
         String old = edit.before() == null ? unset : hideOld ? "..." : shown(edit, edit.before());
         String next = edit.after() == null ? unset : shown(edit, edit.after());
@@ -165,7 +166,7 @@ record Inspector(SettingsSite site, SavedSettings settings) {
     }
 
     /** Each line of a repeated option is shown. In INI files nothing else has several. */
-    private String shown(Edit edit, String value) {
+    private String shown(SettingDiff edit, String value) {
         String masked = edit.show(value);
         boolean repeated = masked.contains("\n")
                 && settings.files().stream()
@@ -182,11 +183,11 @@ record Inspector(SettingsSite site, SavedSettings settings) {
     /** The files as they are stored now. Fails if someone has taken our change out of them. */
     Map<FileRef, String> storedFiles() {
         Map<FileRef, String> texts = new LinkedHashMap<>();
-        for (FileVersion file : settings.files()) {
-            String text = site.store().read(file.ref());
+        for (FileDiff file : settings.files()) {
+            String text = config.store().read(file.ref());
             if (!settings.editsIn(file.ref()).stream().allMatch(edit -> file.has(text, edit))) {
-                throw new PermanentFailure(site.store().lastWriter(file.ref()) + " changed the same settings in " + file
-                        + " meanwhile; their edit stands");
+                throw new PermanentFailure(config.store().lastWriter(file.ref()) + " changed the same settings in "
+                        + file + " meanwhile; their edit stands");
             }
             texts.put(file.ref(), text);
         }
@@ -194,9 +195,9 @@ record Inspector(SettingsSite site, SavedSettings settings) {
     }
 
     /** A file that a running pod should have received by now, and has not. */
-    Optional<FileRef> undelivered(Console member, Map<FileRef, String> stored) {
+    Optional<FileRef> undelivered(PodExec member, Map<FileRef, String> stored) {
         return stored.keySet().stream()
-                .filter(file -> site.mounted(file).refreshed())
+                .filter(file -> config.mounted(file).refreshed())
                 .filter(file -> member.file(file)
                         .filter(text -> !text.equals(stored.get(file)))
                         .isPresent())
@@ -204,13 +205,13 @@ record Inspector(SettingsSite site, SavedSettings settings) {
     }
 
     /** What the member says is not as it should be. Fails where waiting cannot help. */
-    Optional<String> discrepancy(Console member) {
-        return discrepancy(member, site.program().read(member, settings.edits()));
+    Optional<String> discrepancy(PodExec member) {
+        return discrepancy(member, config.driver().read(member, settings.edits()));
     }
 
-    Optional<String> discrepancy(Console member, List<ReadBack> readings) {
+    Optional<String> discrepancy(PodExec member, List<ReadBack> readings) {
         for (ReadBack reading : readings) {
-            Edit edit = reading.edit();
+            SettingDiff edit = reading.edit();
             switch (reading.state()) {
                 case REJECTED, OVERRIDDEN ->
                     throw new PermanentFailure("on " + member.name() + ", " + reading.detail());
@@ -219,7 +220,7 @@ record Inspector(SettingsSite site, SavedSettings settings) {
                             + edit.wanted().map(edit::show).orElse("its default"));
                 }
                 case UNKNOWN -> {
-                    if (edit.file() != null && !site.mounted(edit.file()).refreshed() && !fileHas(member, edit)) {
+                    if (edit.file() != null && !config.mounted(edit.file()).refreshed() && !fileHas(member, edit)) {
                         return Optional.of(member.name() + " still has the former "
                                 + edit.file().name());
                     }
@@ -232,16 +233,16 @@ record Inspector(SettingsSite site, SavedSettings settings) {
 
     /** Completes "every member ...". */
     String evidence() {
-        List<Edit> unread = settings.edits().stream()
-                .filter(edit -> !site.program().readsBack(edit))
+        List<SettingDiff> unread = settings.edits().stream()
+                .filter(edit -> !config.driver().readsBack(edit))
                 .toList();
         List<String> parts = new ArrayList<>();
         if (unread.size() < settings.edits().size()) {
-            site.program().engine().ifPresent(engine -> parts.add(engine.evidence()));
+            config.driver().engine().ifPresent(engine -> parts.add(engine.evidence()));
         }
         if (!unread.isEmpty() || settings.edits().isEmpty()) {
             List<String> names = settings.refs().stream().map(FileRef::name).toList();
-            boolean visible = settings.refs().stream().allMatch(site::visible);
+            boolean visible = settings.refs().stream().allMatch(config::visible);
             parts.add((visible
                             ? "is Ready and has the stored " + Names.list(names)
                             : "is Ready; " + Names.list(names) + " could not be read in the pods")

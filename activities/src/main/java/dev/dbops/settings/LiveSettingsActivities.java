@@ -5,25 +5,24 @@ import static java.util.Objects.requireNonNull;
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Wait;
+import dev.dbops.clients.HeldClients;
+import dev.dbops.clients.PromisedHold;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Scope;
+import dev.dbops.configuration.FileDiff;
+import dev.dbops.configuration.FileRef;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.clients.HeldClients;
-import dev.dbops.clients.PromisedHold;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.pooler.ClientHold;
 import dev.dbops.reconfigure.Assessment;
 import dev.dbops.reconfigure.SettingsActivities;
-import dev.dbops.reconfigure.SettingsChange;
 import dev.dbops.reconfigure.SettingsVersion;
 import dev.dbops.settings.SettingsHistory.Backup;
-import dev.dbops.spi.FileRef;
-import dev.dbops.spi.FileVersion;
 import io.temporal.activity.Activity;
 import io.temporal.activity.ActivityInfo;
 import java.util.ArrayList;
@@ -51,18 +50,18 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
     }
 
     @Override
-    public Assessment assessSettings(Scope scope, Component seen, SettingsChange wanted) {
+    public Assessment assessSettings(Scope scope, Component seen, SettingsActivities.Requested wanted) {
         LiveComponent live = clusters.component(scope);
         List<Backup> earlier = backups(scope.cluster()).of(scope.component());
         return retrying("the database to say what it makes of the settings", scope, () -> {
-            SettingsSite site = new SettingsSite(live);
-            Component component = current(live, site, seen);
-            Drafter drafter = new Drafter(site, component, earlier);
-            SavedSettings settings = drafter.draft(wanted);
-            List<String> warnings = new ArrayList<>(site.store()
+            ComponentConfig config = new ComponentConfig(live);
+            Component component = current(live, config, seen);
+            Drafter drafter = new Drafter(config, component, earlier);
+            SettingsChange settings = drafter.draft(wanted);
+            List<String> warnings = new ArrayList<>(config.store()
                     .requireWritable(settings.files().stream()
-                            .filter(FileVersion::changes)
-                            .map(FileVersion::ref)
+                            .filter(FileDiff::changes)
+                            .map(FileDiff::ref)
                             .toList()));
             settings.files().stream()
                     .filter(file -> file.changes()
@@ -75,34 +74,36 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
                     .filter(last -> last.open() && last.settings().changes())
                     .ifPresent(last -> warnings.add(last.operation() + " wrote settings and did not see them in effect;"
                             + " the previous ones are in Secret " + last.name()));
-            if (Drafter.witness(component).isEmpty() && site.program().engine().isPresent()) {
+            if (Drafter.witness(component).isEmpty() && config.driver().engine().isPresent()) {
                 warnings.add("no member runs, so the database could not check the names and values");
             }
             warnings.addAll(drafter.copies().warnings(settings.refs()));
-            Consequences consequences = new Consequences(site, drafter.witness(), settings);
+            Consequences consequences = new Consequences(config, drafter.witness(), settings);
             warnings.addAll(consequences.showCommands());
-            return new Inspector(site, settings)
+            return new Inspector(config, settings)
                     .assess(component, unsettled(earlier), replacesFile(wanted), warnings)
                     .with(consequences.hazards(wanted));
         });
     }
 
     @Override
-    public String storeSettings(Scope scope, Component seen, SettingsChange wanted, List<Assessment.Change> planned) {
+    public String storeSettings(
+            Scope scope, Component seen, SettingsActivities.Requested wanted, List<Assessment.Change> planned) {
         LiveComponent live = clusters.component(scope);
         SettingsHistory backups = backups(scope.cluster());
         return retrying("the settings to be stored", scope, () -> {
-            SettingsSite site = new SettingsSite(live);
+            ComponentConfig config = new ComponentConfig(live);
             Backup backup = backups.find(run(), scope.component()).orElseGet(() -> {
                 List<Backup> earlier = backups.of(scope.component());
-                Component component = current(live, site, seen);
-                SavedSettings settings =
-                        new Drafter(site, component, earlier).draft(wanted).from(Baseline.of(site, component, wanted));
-                new Inspector(site, settings).requireAsPlanned(planned, replacesFile(wanted));
-                return backups.save(requireNonNull(info().getWorkflowId()), run(), site.site(), settings, earlier);
+                Component component = current(live, config, seen);
+                SettingsChange settings = new Drafter(config, component, earlier)
+                        .draft(wanted)
+                        .from(Baseline.of(config, component, wanted));
+                new Inspector(config, settings).requireAsPlanned(planned, replacesFile(wanted));
+                return backups.save(requireNonNull(info().getWorkflowId()), run(), config.state(), settings, earlier);
             });
             try {
-                new SettingsWriter(site, backup.settings()).write();
+                new SettingsWriter(config, backup.settings()).write();
             } catch (PermanentFailure rejected) { // an operator's complaint may quote the value
                 throw new PermanentFailure(backup.settings().mask(String.valueOf(rejected.getMessage())));
             }
@@ -154,18 +155,18 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
 
     @Override
     public @Nullable String reasonToKeepSettings(Scope scope) {
-        Optional<SavedSettings> saved = backups(scope.cluster())
+        Optional<SettingsChange> saved = backups(scope.cluster())
                 .find(run(), scope.component())
                 .map(Backup::settings)
-                .filter(SavedSettings::changes);
+                .filter(SettingsChange::changes);
         try {
             return saved.flatMap(settings -> {
                         LiveComponent live = clusters.component(scope);
-                        return new Repair(new SettingsSite(live), live.look().component(), settings).evidence();
+                        return new Repair(new ComponentConfig(live), live.look().component(), settings).evidence();
                     })
                     .orElse(null);
         } catch (RuntimeException fault) { // without evidence, the rollback goes ahead
-            Faults.rethrowUnlessAnswer(fault);
+            Faults.rethrowIfFatal(fault);
             return null;
         }
     }
@@ -177,19 +178,19 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
             return null;
         }
         LiveComponent live = clusters.component(scope);
-        SavedSettings saved = backup.get().settings();
+        SettingsChange saved = backup.get().settings();
         List<String> warnings = new ArrayList<>(retrying(
                 "the files to be restored",
                 scope,
-                () -> new SettingsWriter(new SettingsSite(live), saved).restoreFiles()));
+                () -> new SettingsWriter(new ComponentConfig(live), saved).restoreFiles()));
         warnings.addAll(retrying(
                 "the settings to be restored",
                 scope,
-                () -> new SettingsWriter(new SettingsSite(live), saved).restoreOwnStore()));
+                () -> new SettingsWriter(new ComponentConfig(live), saved).restoreDatabaseStore()));
         List<String> lockedOut = uptake(scope, SettingsVersion.PREVIOUS).readmit();
         return retrying("the members to say which settings they have", scope, () -> {
-            SettingsSite site = new SettingsSite(live);
-            return new Inspector(site, saved.restoredIn(site.store()))
+            ComponentConfig config = new ComponentConfig(live);
+            return new Inspector(config, saved.restoredIn(config.store()))
                     .assess(live.look().component(), Set.of(), true, warnings)
                     .restarting(lockedOut);
         });
@@ -211,10 +212,9 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
     }
 
     /** The workflow's snapshot spares a second round of questions, as long as the pods are the same. */
-    private static Component current(LiveComponent live, SettingsSite site, Component seen) {
+    private static Component current(LiveComponent live, ComponentConfig config, Component seen) {
         boolean same = seen.members().stream()
-                .allMatch(member -> site.site()
-                        .state()
+                .allMatch(member -> config.state()
                         .pod(member.pod())
                         .filter(pod -> Pods.ready(pod) == member.ready())
                         .isPresent());
@@ -234,7 +234,7 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
         return unsettled;
     }
 
-    private static boolean replacesFile(SettingsChange wanted) {
+    private static boolean replacesFile(SettingsActivities.Requested wanted) {
         return wanted.files().stream().anyMatch(file -> file.content() != null);
     }
 

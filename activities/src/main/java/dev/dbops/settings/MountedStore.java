@@ -7,15 +7,15 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Deployer;
 import dev.dbops.cluster.Names;
+import dev.dbops.configuration.FileDiff;
+import dev.dbops.configuration.FileRef;
+import dev.dbops.configuration.MountedFile;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.BorrowedFields;
 import dev.dbops.kubernetes.Writers;
 import dev.dbops.platform.ClusterNames;
 import dev.dbops.platform.Managers;
-import dev.dbops.spi.FileRef;
-import dev.dbops.spi.FileVersion;
-import dev.dbops.spi.MountedFile;
 import dev.dbops.spi.SettingsStore;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.OwnerReference;
@@ -127,14 +127,14 @@ public record MountedStore(KubernetesClient client, ClusterRef cluster, String w
     }
 
     @Override
-    public void write(List<FileVersion> versions) {
+    public void write(List<FileDiff> versions) {
         versions.stream()
                 .collect(groupingBy(version -> FileHolder.of(version.ref())))
                 .forEach((holder, files) -> {
                     HasMetadata object =
                             find(holder).orElseThrow(() -> new PermanentFailure("someone has removed " + holder));
                     ObjectNode patch = JsonNodeFactory.instance.objectNode();
-                    for (FileVersion file : files) {
+                    for (FileDiff file : files) {
                         if (!file.before()
                                 .equals(FileHolder.texts(object).get(file.ref().name()))) {
                             throw new ConcurrentModificationException(file + " changed while it was being written");

@@ -1,7 +1,7 @@
 package dev.dbops.settings;
 
-import dev.dbops.spi.FileRef;
-import dev.dbops.spi.MountedFile;
+import dev.dbops.configuration.FileRef;
+import dev.dbops.configuration.MountedFile;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.KeyToPath;
 import io.fabric8.kubernetes.api.model.PodSpec;

@@ -1,10 +1,10 @@
 package dev.dbops.settings;
 
+import dev.dbops.component.Profile;
+import dev.dbops.configuration.PodExec;
+import dev.dbops.configuration.SettingDiff;
 import dev.dbops.failure.Refusal;
 import dev.dbops.reconfigure.Effect;
-import dev.dbops.spi.Console;
-import dev.dbops.spi.Edit;
-import dev.dbops.spi.Profile;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -19,13 +19,13 @@ record ProfileRules(List<String> dynamic, List<String> restart, List<String> imm
         return new ProfileRules(lists.dynamic(), lists.needRestart(), lists.immutable(), reload);
     }
 
-    void requireMutable(Edit edit) {
+    void requireMutable(SettingDiff edit) {
         if (edit.changes() && names(immutable, edit)) {
             throw new Refusal(edit.key() + " is immutable, according to the workload's profile");
         }
     }
 
-    Effect effect(Edit edit) {
+    Effect effect(SettingDiff edit) {
         if (names(restart, edit)) {
             return Effect.RESTART;
         }
@@ -45,12 +45,12 @@ record ProfileRules(List<String> dynamic, List<String> restart, List<String> imm
         return reloadCommand.stream().anyMatch(word -> word.contains(path) || word.contains(folder + "*"));
     }
 
-    void reload(Console member) {
+    void reload(PodExec member) {
         member.runReloadCommand(reloadCommand);
     }
 
     /** A list may leave out the section, so that max_connections stands for mysqld.max_connections too. */
-    private static boolean names(List<String> list, Edit edit) {
+    private static boolean names(List<String> list, SettingDiff edit) {
         String key = plain(edit.key());
         boolean sectioned = edit.file() != null && edit.file().name().matches(".*\\.(cnf|ini)");
         return list.stream()

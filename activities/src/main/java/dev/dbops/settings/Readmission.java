@@ -5,11 +5,11 @@ import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Names;
+import dev.dbops.configuration.AccessFailure;
+import dev.dbops.configuration.PodExec;
 import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.LiveComponent;
-import dev.dbops.spi.Console;
-import dev.dbops.spi.Lockout;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -28,32 +28,32 @@ final class Readmission {
     }
 
     /** One look. It ends with the members that only a restart can open again. */
-    Finding<List<String>> look(SettingsSite site, Inspector inspector) {
+    Finding<List<String>> look(ComponentConfig config, Inspector inspector) {
         Component component = live.look().component();
-        List<Console> up = site.running().stream()
+        List<PodExec> up = config.running().stream()
                 .filter(member -> component
                         .member(member.name())
                         .filter(seen -> seen.health() != Health.DOWN)
                         .isPresent())
                 .toList();
-        List<Console> closed = Parallel.map(
+        List<PodExec> closed = Parallel.map(
                         up,
-                        member -> Baseline.tryLogin(site, member)
-                                .filter(lockout ->
-                                        lockout.kind() == Lockout.Kind.LOGIN && !before.excuses(member.name(), lockout))
+                        member -> Baseline.tryLogin(config, member)
+                                .filter(lockout -> lockout.kind() == AccessFailure.Kind.LOGIN
+                                        && !before.excuses(member.name(), lockout))
                                 .map(lockout -> member))
                 .stream()
                 .flatMap(Optional::stream)
                 .toList();
-        List<String> names = closed.stream().map(Console::name).toList();
+        List<String> names = closed.stream().map(PodExec::name).toList();
         if (closed.isEmpty()) {
             return Finding.found(names);
         }
-        Optional<String> undelivered = delivery.outstanding(site, inspector, closed);
+        Optional<String> undelivered = delivery.outstanding(config, inspector, closed);
         if (undelivered.isPresent()) {
             return Finding.notYet(undelivered.get());
         }
-        closed.forEach(member -> site.program().reloadWithoutLogin(member, inspector.edits()));
+        closed.forEach(member -> config.driver().reloadWithoutLogin(member, inspector.edits()));
         if (!patience.exhausted()) {
             return Finding.notYet(Names.list(names) + " lets nobody log in");
         }
@@ -62,7 +62,7 @@ final class Readmission {
     }
 
     /** A silent member is otherwise left alone, as it may only be busy. One that may be the primary of others still is. */
-    private static void allowRestart(Component component, Console member) {
+    private static void allowRestart(Component component, PodExec member) {
         boolean silent = component
                 .member(member.name())
                 .filter(seen -> seen.health() == Health.UNKNOWN)
@@ -73,7 +73,7 @@ final class Readmission {
                                 .primary()
                                 .filter(primary -> !primary.name().equals(member.name()))
                                 .isPresent())) {
-            Patch.merge(member.site().api().pods().resource(member.pod()), (pod, patch) -> {
+            Patch.merge(member.state().api().pods().resource(member.pod()), (pod, patch) -> {
                 if (pod.getMetadata().getUid().equals(member.pod().getMetadata().getUid())) {
                     patch.annotate(Pods.HUNG, "true");
                 }

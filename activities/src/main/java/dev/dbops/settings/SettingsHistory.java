@@ -3,10 +3,10 @@ package dev.dbops.settings;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dbops.cluster.ClusterRef;
+import dev.dbops.component.ComponentState;
+import dev.dbops.configuration.FileDiff;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Digests;
-import dev.dbops.spi.FileVersion;
-import dev.dbops.spi.Site;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -49,7 +49,7 @@ final class SettingsHistory {
 
     /** @param open whether its operation has yet to see either the new or the previous settings in effect */
     record Backup(
-            String name, String operation, String component, long sequence, boolean open, SavedSettings settings) {}
+            String name, String operation, String component, long sequence, boolean open, SettingsChange settings) {}
 
     /** Newest first. */
     List<Backup> all() {
@@ -71,9 +71,9 @@ final class SettingsHistory {
     }
 
     /** Operations that changed nothing do not count towards the ten. */
-    Backup save(String operation, String run, Site site, SavedSettings settings, List<Backup> earlier) {
-        String component = site.component();
-        HasMetadata owner = site.state().resource();
+    Backup save(String operation, String run, ComponentState state, SettingsChange settings, List<Backup> earlier) {
+        String component = state.component();
+        HasMetadata owner = state.resource();
         Secret secret = new SecretBuilder()
                 .withNewMetadata()
                 .withName(name(run, component))
@@ -117,7 +117,7 @@ final class SettingsHistory {
         return Digests.dnsLabel(cluster.name());
     }
 
-    private static Map<String, String> data(SavedSettings settings) {
+    private static Map<String, String> data(SettingsChange settings) {
         Map<String, String> data = new LinkedHashMap<>();
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
         try (GZIPOutputStream out = new GZIPOutputStream(packed)) {
@@ -126,7 +126,7 @@ final class SettingsHistory {
             throw new UncheckedIOException(impossible);
         }
         data.put(CHANGE, Base64.getEncoder().encodeToString(packed.toByteArray()));
-        for (FileVersion file : settings.files()) {
+        for (FileDiff file : settings.files()) {
             String name = file.ref().name();
             data.put(
                     data.containsKey(name) ? file.ref().configMap() + "." + name : name,
@@ -146,7 +146,7 @@ final class SettingsHistory {
                     notes.getOrDefault(COMPONENT, ""),
                     Long.parseLong(notes.getOrDefault(SEQUENCE, "0")),
                     !notes.containsKey(OUTCOME),
-                    Payloads.json().readValue(in, SavedSettings.class));
+                    Payloads.json().readValue(in, SettingsChange.class));
         } catch (IOException | NumberFormatException damaged) {
             throw new PermanentFailure("Secret " + name + " no longer holds what dbops saved in it; delete it");
         }

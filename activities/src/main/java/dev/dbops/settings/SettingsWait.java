@@ -3,22 +3,23 @@ package dev.dbops.settings;
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Heartbeat;
 import dev.dbops.attempt.Parallel;
+import dev.dbops.clients.HeldClients;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Scope;
+import dev.dbops.component.ComponentState;
+import dev.dbops.configuration.AccessFailure;
+import dev.dbops.configuration.PodExec;
+import dev.dbops.configuration.ReadBack;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.clients.HeldClients;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.pooler.ClientHold;
 import dev.dbops.reconfigure.SettingsVersion;
-import dev.dbops.spi.ComponentState;
-import dev.dbops.spi.Console;
-import dev.dbops.spi.Lockout;
-import dev.dbops.spi.ReadBack;
 import dev.dbops.time.Durations;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
@@ -35,7 +36,7 @@ import java.util.function.BiFunction;
 final class SettingsWait {
     private final LiveComponent live;
     private final Scope scope;
-    private final SavedSettings saved;
+    private final SettingsChange saved;
     private final SettingsVersion revision;
     private final Delivery delivery;
     private final Set<String> reloaded = new HashSet<>();
@@ -46,7 +47,7 @@ final class SettingsWait {
     /** Clients are being turned away meanwhile. */
     private final Patience withLogins = new Patience(Duration.ofSeconds(4), 3);
 
-    SettingsWait(LiveComponent live, Scope scope, SavedSettings saved, SettingsVersion revision, Delivery delivery) {
+    SettingsWait(LiveComponent live, Scope scope, SettingsChange saved, SettingsVersion revision, Delivery delivery) {
         this.live = live;
         this.scope = scope;
         this.saved = saved;
@@ -55,13 +56,16 @@ final class SettingsWait {
     }
 
     void requireStored() {
-        await("the stored files to be read", (site, inspector) -> Finding.found(inspector.storedFiles()));
+        await("the stored files to be read", (config, inspector) -> Finding.found(inspector.storedFiles()));
     }
 
     void deliver() {
         await(
                 "the files to reach the members",
-                (site, inspector) -> Finding.unless(delivery.outstanding(site, inspector, site.running()), true));
+                (config, inspector) -> Finding.unless(
+                        delivery.outstanding(config, inspector, config.running())
+                                .map(Pending::new),
+                        true));
     }
 
     /** Returns the members that still let nobody in. */
@@ -70,12 +74,12 @@ final class SettingsWait {
     }
 
     String reload(String name) {
-        return await(name + " to reload", (site, inspector) -> {
-            Console member = site.console(name);
+        return await(name + " to reload", (config, inspector) -> {
+            PodExec member = config.console(name);
             String life = member.pod().getMetadata().getUid();
             if (!reloaded.contains(life)) {
-                delivery.start(site, inspector);
-                Optional<String> outstanding = delivery.outstanding(site, inspector, List.of(member));
+                delivery.start(config, inspector);
+                Optional<String> outstanding = delivery.outstanding(config, inspector, List.of(member));
                 if (outstanding.isPresent()) {
                     return Finding.notYet(outstanding.get());
                 }
@@ -83,38 +87,39 @@ final class SettingsWait {
             List<ReadBack> readings;
             try {
                 readings = reloaded.contains(life)
-                        ? site.program().read(member, inspector.edits())
-                        : site.program().reload(member, inspector.edits());
+                        ? config.driver().read(member, inspector.edits())
+                        : config.driver().reload(member, inspector.edits());
             } catch (IllegalStateException unanswered) {
-                Optional<String> lockout = lockout(site, List.of(member));
+                Optional<String> lockout = lockout(config, List.of(member));
                 if (lockout.isEmpty()
-                        && site.program().refusesLogin(member)) { // as before: this change may be the cure
-                    site.program().reloadWithoutLogin(member, inspector.edits());
+                        && config.driver().refusesLogin(member)) { // as before: this change may be the cure
+                    config.driver().reloadWithoutLogin(member, inspector.edits());
                 }
                 return Finding.notYet(lockout.orElseThrow(() -> unanswered));
             }
             reloaded.add(life);
             return Finding.unless(
                     patiently(inspector.discrepancy(member, readings))
-                            .or(() -> lockout(site, List.of(member)))
-                            .or(() -> patiently(harm(name))),
+                            .or(() -> lockout(config, List.of(member)))
+                            .or(() -> patiently(harm(name)))
+                            .map(Pending::new),
                     "reloaded");
         });
     }
 
     /** What a new client cannot do, and could before the change. Fails once that has lasted. */
-    private Optional<String> lockout(SettingsSite site, List<Console> members) {
+    private Optional<String> lockout(ComponentConfig config, List<PodExec> members) {
         if (revision == SettingsVersion.PREVIOUS) {
             return Optional.empty();
         }
-        List<Optional<Lockout>> answers = Parallel.map(members, site.program()::tryLoginAndWrite);
+        List<Optional<AccessFailure>> answers = Parallel.map(members, config.driver()::tryLoginAndWrite);
         for (int i = 0; i < members.size(); i++) {
             String name = members.get(i).name();
-            Lockout lockout = answers.get(i).orElse(null);
+            AccessFailure lockout = answers.get(i).orElse(null);
             if (lockout == null || saved.before().excuses(name, lockout)) {
                 continue;
             }
-            boolean login = lockout.kind() == Lockout.Kind.LOGIN;
+            boolean login = lockout.kind() == AccessFailure.Kind.LOGIN;
             if (login || !scope.accepts(HazardCode.BLOCKS_WRITES)) {
                 String problem = "with the new settings on " + name + ", " + lockout;
                 if ((login ? withLogins : withValues).exhausted()) {
@@ -148,24 +153,24 @@ final class SettingsWait {
 
     private void restartUnlessDone(String name, ClientHold hold) {
         AtomicBoolean holding = new AtomicBoolean();
-        await("the database in " + name + " to restart", (site, inspector) -> {
-            Console member = site.console(name);
-            Optional<String> wrong = delivery.outstanding(site, inspector, List.of(member));
+        await("the database in " + name + " to restart", (config, inspector) -> {
+            PodExec member = config.console(name);
+            Optional<String> wrong = delivery.outstanding(config, inspector, List.of(member));
             if (wrong.isPresent()) {
                 return Finding.notYet(wrong.get());
             }
             wrong = inspector.discrepancy(member);
             if (wrong.isPresent()) {
                 requireSafeToRestart(name);
-                site.program().reload(member, inspector.edits());
+                config.driver().reload(member, inspector.edits());
                 if (!holding.get()) {
                     hold.prepare(live.look());
                     holding.set(true);
                     hold.begin();
                 }
-                site.program().engine().orElseThrow().restartInPlace(member);
+                config.driver().engine().orElseThrow().restartInPlace(member);
             }
-            return Finding.unless(wrong, true);
+            return Finding.unless(wrong.map(Pending::new), true);
         });
     }
 
@@ -182,9 +187,9 @@ final class SettingsWait {
     /** A container may outlive a database that cannot start, as Patroni's does, and the operator then waits for ever. */
     void awaitOperator(Duration memberTimeout) {
         Map<String, Duration> unreadySince = new HashMap<>();
-        await("the operator to apply the settings", (site, inspector) -> {
-            Optional<String> unfinished = site.store().unfinished(saved.refs());
-            for (Pod pod : site.site().state().pods()) {
+        await("the operator to apply the settings", (config, inspector) -> {
+            Optional<Pending> unfinished = config.store().unfinished(saved.refs());
+            for (Pod pod : config.state().pods()) {
                 String life = pod.getMetadata().getUid();
                 if (Pods.ready(pod) || unfinished.isEmpty()) {
                     unreadySince.remove(life);
@@ -202,8 +207,8 @@ final class SettingsWait {
 
     /** Returns what was checked. Without names, it is every member that the component should have, or a Deployment has. */
     String confirm(Optional<List<String>> names) {
-        return await(names.map(Names::list).orElse("every member") + " to have the settings", (site, inspector) -> {
-            ComponentState state = site.site().state();
+        return await(names.map(Names::list).orElse("every member") + " to have the settings", (config, inspector) -> {
+            ComponentState state = config.state();
             List<String> expected = names.orElseGet(() -> state.expected().isEmpty()
                     ? state.pods().stream()
                             .filter(pod -> !Pods.leaving(pod))
@@ -215,15 +220,15 @@ final class SettingsWait {
                 return Finding.notYet("there are " + expected.size() + " of "
                         + state.workload().replicas() + " members");
             }
-            List<Console> members = expected.stream().map(site::console).toList();
+            List<PodExec> members = expected.stream().map(config::console).toList();
             Optional<String> wrong = members.stream()
-                    .map(Console::pod)
+                    .map(PodExec::pod)
                     .filter(pod -> !Pods.ready(pod) && !healthyAllTheSame(pod))
                     .map(SettingsWait::notReady)
                     .findFirst()
                     .or(() -> delivery.outstanding(
-                            site, inspector, names.isEmpty() && inspector.readsBack() ? List.of() : members))
-                    .or(() -> lockout(site, members))
+                            config, inspector, names.isEmpty() && inspector.readsBack() ? List.of() : members))
+                    .or(() -> lockout(config, members))
                     .or(() -> patiently(Parallel.map(members, inspector::discrepancy).stream()
                             .flatMap(Optional::stream)
                             .findFirst()));
@@ -253,12 +258,12 @@ final class SettingsWait {
     }
 
     /** A program's complaint may quote its file, so whatever is said from here is masked. */
-    private <T> T await(String awaited, BiFunction<SettingsSite, Inspector, Finding<T>> look) {
+    private <T> T await(String awaited, BiFunction<ComponentConfig, Inspector, Finding<T>> look) {
         return live.waitFor(awaited, scope.limit()).until(saved::mask, () -> {
-            SettingsSite site = new SettingsSite(live);
+            ComponentConfig config = new ComponentConfig(live);
             return look.apply(
-                    site,
-                    new Inspector(site, revision == SettingsVersion.NEW ? saved : saved.restoredIn(site.store())));
+                    config,
+                    new Inspector(config, revision == SettingsVersion.NEW ? saved : saved.restoredIn(config.store())));
         });
     }
 }

@@ -1,14 +1,14 @@
 package dev.dbops.settings;
 
+import dev.dbops.configuration.FileDiff;
+import dev.dbops.configuration.PodExec;
+import dev.dbops.configuration.SettingDiff;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.format.ConfigFile;
 import dev.dbops.format.FormatException;
 import dev.dbops.format.Syntax;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Console;
-import dev.dbops.spi.Edit;
-import dev.dbops.spi.FileVersion;
-import dev.dbops.spi.OwnStore;
+import dev.dbops.spi.DatabaseStore;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -17,12 +17,12 @@ import java.util.Objects;
 import java.util.Optional;
 
 /** Stores saved settings and takes them back. It looks before each write, and never overwrites another's edit. */
-record SettingsWriter(SettingsSite site, SavedSettings settings) {
+record SettingsWriter(ComponentConfig config, SettingsChange settings) {
 
     void write() {
-        List<FileVersion> due = new ArrayList<>();
-        for (FileVersion file : settings.files()) {
-            String text = site.store().read(file.ref());
+        List<FileDiff> due = new ArrayList<>();
+        for (FileDiff file : settings.files()) {
+            String text = config.store().read(file.ref());
             if (file.changes() && text.equals(file.before())) {
                 due.add(file);
             } else if (!settings.editsIn(file.ref()).stream().allMatch(edit -> file.has(text, edit))) {
@@ -31,7 +31,7 @@ record SettingsWriter(SettingsSite site, SavedSettings settings) {
             }
         }
         store(due);
-        List<Edit> contested = writeOwnStore(settings.editsInOwnStore());
+        List<SettingDiff> contested = writeDatabaseStore(settings.editsInDatabaseStore());
         if (!contested.isEmpty()) {
             throw new PermanentFailure(
                     "someone else changed " + contested + " meanwhile, and their edit stands; try again");
@@ -41,9 +41,9 @@ record SettingsWriter(SettingsSite site, SavedSettings settings) {
     /** Restores the files byte for byte. From one that someone has edited since, it takes out only our own values. */
     List<String> restoreFiles() {
         List<String> warnings = new ArrayList<>();
-        List<FileVersion> due = new ArrayList<>();
-        for (FileVersion file : settings.files()) {
-            String text = site.store().read(file.ref());
+        List<FileDiff> due = new ArrayList<>();
+        for (FileDiff file : settings.files()) {
+            String text = config.store().read(file.ref());
             String restored = file.isAfter(text) ? file.before() : withoutOurEdits(file, text);
             if (!restored.equals(file.before())) {
                 warnings.add("someone else edited " + file
@@ -51,43 +51,44 @@ record SettingsWriter(SettingsSite site, SavedSettings settings) {
             }
             if (file.rendering() != null && file.changes() && restored.equals(file.before())) {
                 // Also where the text never changed: the operator has still been asked for it.
-                due.add(new FileVersion(
+                due.add(new FileDiff(
                         file.ref(),
                         file.syntax(),
                         text,
                         restored,
                         file.rendering().reversed()));
             } else if (!restored.equals(text)) {
-                due.add(new FileVersion(file.ref(), file.syntax(), text, restored));
+                due.add(new FileDiff(file.ref(), file.syntax(), text, restored));
             }
         }
         store(due);
         return warnings;
     }
 
-    private void store(List<FileVersion> due) {
+    private void store(List<FileDiff> due) {
         if (!due.isEmpty()) {
-            site.store().write(due);
+            config.store().write(due);
         }
-        site.store().giveBack(settings.files().stream().map(FileVersion::ref).toList());
+        config.store().giveBack(settings.files().stream().map(FileDiff::ref).toList());
     }
 
-    List<String> restoreOwnStore() {
-        return writeOwnStore(
-                        settings.editsInOwnStore().stream().map(Edit::reversed).toList())
+    List<String> restoreDatabaseStore() {
+        return writeDatabaseStore(settings.editsInDatabaseStore().stream()
+                        .map(SettingDiff::reversed)
+                        .toList())
                 .stream()
                 .map(edit -> "someone else changed " + edit.key() + " meanwhile; their value stands")
                 .toList();
     }
 
-    private String withoutOurEdits(FileVersion file, String text) {
+    private String withoutOurEdits(FileDiff file, String text) {
         Syntax syntax = file.syntax();
         if (syntax == null || text.equals(file.before())) {
             return text;
         }
         try {
             ConfigFile current = ConfigFile.parse(syntax, text);
-            for (Edit edit : settings.editsIn(file.ref())) {
+            for (SettingDiff edit : settings.editsIn(file.ref())) {
                 if (edit.changes() && current.get(edit.key()).equals(Optional.ofNullable(edit.after()))) {
                     current = edit.before() == null
                             ? current.without(edit.key())
@@ -101,19 +102,19 @@ record SettingsWriter(SettingsSite site, SavedSettings settings) {
     }
 
     /** Returns the edits that it left alone, because a third value is stored. */
-    private List<Edit> writeOwnStore(List<Edit> edits) {
-        Optional<OwnStore> store = site.program().ownStore();
-        if (store.isEmpty() || edits.stream().noneMatch(Edit::changes)) {
+    private List<SettingDiff> writeDatabaseStore(List<SettingDiff> edits) {
+        Optional<DatabaseStore> store = config.driver().databaseStore();
+        if (store.isEmpty() || edits.stream().noneMatch(SettingDiff::changes)) {
             return List.of();
         }
-        Console through = site.running().stream()
+        PodExec through = config.running().stream()
                 .max(Comparator.comparing(member -> Pods.ready(member.pod())))
                 .orElseThrow(() -> new IllegalStateException("no member runs"));
         Map<String, String> stored = store.get().read(through);
-        List<Edit> open = edits.stream()
+        List<SettingDiff> open = edits.stream()
                 .filter(edit -> !Objects.equals(stored.get(edit.key()), edit.after()))
                 .toList();
-        List<Edit> due = open.stream()
+        List<SettingDiff> due = open.stream()
                 .filter(edit -> Objects.equals(stored.get(edit.key()), edit.before()))
                 .toList();
         if (!due.isEmpty()) {

@@ -2,6 +2,7 @@ package dev.dbops.spi;
 
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.DataPosition;
+import dev.dbops.component.ComponentState;
 import java.util.List;
 
 /**
@@ -10,10 +11,10 @@ import java.util.List;
  */
 public interface DataCheck {
     /** Where the data stands now: on the primary, and on any other member that a later comparison needs. None where that cannot be told. */
-    List<DataPosition> positions(Site site, Component seen);
+    List<DataPosition> positions(ComponentState state, Component seen);
 
     /** Compares the members that answer with earlier positions. Those are never empty, and their members may be gone. */
-    Comparison compare(Site site, Component seen, List<DataPosition> recorded);
+    Comparison compare(ComponentState state, Component seen, List<DataPosition> recorded);
 
     /** What a comparison showed. */
     sealed interface Comparison {}

@@ -1,5 +1,6 @@
 package dev.dbops.spi;
 
+import dev.dbops.component.ComponentSpec;
 import java.util.List;
 
 /** A built-in engine, and how to know it from a pod template. */
@@ -7,8 +8,14 @@ public interface EngineKind {
     /** As the annotation dbops.dev/engine gives it. */
     String name();
 
-    boolean recognises(Blueprint component, List<Blueprint> cluster);
+    boolean recognises(ComponentSpec component, List<ComponentSpec> cluster);
 
     /** Also called for a component that was not recognised, where the annotation insists. */
-    Engine create(Blueprint component, List<Blueprint> cluster);
+    Engine create(ComponentSpec component, List<ComponentSpec> cluster);
+
+    /** Chooses a component's engine. The registry gives one to each platform. */
+    @FunctionalInterface
+    interface Finder {
+        Engine recognise(ComponentSpec component, List<ComponentSpec> cluster);
+    }
 }

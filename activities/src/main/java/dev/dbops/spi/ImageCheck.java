@@ -3,6 +3,7 @@ package dev.dbops.spi;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.Versions;
+import dev.dbops.component.ComponentState;
 import java.util.List;
 import java.util.Optional;
 
@@ -17,7 +18,7 @@ public interface ImageCheck {
     }
 
     /** What else, in all that the command printed, would harm the data. */
-    default Optional<Hazard> hazard(Site site, Component seen, String printed) {
+    default Optional<Hazard> hazard(ComponentState state, Component seen, String printed) {
         return Optional.empty();
     }
 }

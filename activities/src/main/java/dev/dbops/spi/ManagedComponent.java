@@ -1,6 +1,10 @@
 package dev.dbops.spi;
 
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.TemplateValue;
+import dev.dbops.component.ComponentState;
+import dev.dbops.kubernetes.Kubernetes;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.dsl.Watchable;
 import java.util.List;
@@ -14,13 +18,13 @@ public interface ManagedComponent {
     Engine engine();
 
     /** Reads afresh. */
-    ComponentState read();
+    ComponentState read(Kubernetes kubernetes, ClusterRef cluster);
 
     /** What to watch for a change in {@link #read}. */
     List<Watchable<? extends HasMetadata>> watched();
 
     /** Why the platform will not keep this count, such as an autoscaler. */
-    Optional<String> scalingObstacle(int replicas);
+    Optional<Obstacle> scalingObstacle(int replicas);
 
     /** The versions that an operator offers for it. */
     default List<String> serviceVersions() {
@@ -38,7 +42,7 @@ public interface ManagedComponent {
     }
 
     /** Why an operator that takes images would not take this value. */
-    default Optional<String> templateObstacle(TemplateValue value) {
+    default Optional<Obstacle> templateObstacle(TemplateValue value) {
         return Optional.empty();
     }
 
@@ -53,7 +57,7 @@ public interface ManagedComponent {
     void markRestart(@Nullable String mark);
 
     /** Where the configuration files are kept. */
-    SettingsStore settings(Site site);
+    SettingsStore settings(ComponentState state);
 
     void requestVolumeSize(String volume, List<String> claims, String size);
 }

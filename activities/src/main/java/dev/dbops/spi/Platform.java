@@ -1,6 +1,7 @@
 package dev.dbops.spi;
 
 import dev.dbops.cluster.ClusterRef;
+import dev.dbops.kubernetes.RbacRules;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +17,7 @@ public interface Platform {
     }
 
     /** What it needs beyond a worker's own rights. A worker that has the very first of them is meant to have all. */
-    default List<Rights> rights() {
+    default List<RbacRules> rights() {
         return List.of();
     }
 

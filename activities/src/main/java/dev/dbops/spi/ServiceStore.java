@@ -1,5 +1,6 @@
 package dev.dbops.spi;
 
+import dev.dbops.cluster.Pending;
 import dev.dbops.expose.Exposure;
 import dev.dbops.undo.Change;
 import io.fabric8.kubernetes.api.model.Service;
@@ -32,5 +33,5 @@ public interface ServiceStore {
     Service expected(String entry);
 
     /** Why the operator has not yet acted on the list, if it has not. */
-    Optional<String> pending();
+    Optional<Pending> pending();
 }

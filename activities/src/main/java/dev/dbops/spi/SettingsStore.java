@@ -1,6 +1,11 @@
 package dev.dbops.spi;
 
 import dev.dbops.cluster.Deployer;
+import dev.dbops.cluster.Pending;
+import dev.dbops.configuration.FileDiff;
+import dev.dbops.configuration.FileDiff.Rendering;
+import dev.dbops.configuration.FileRef;
+import dev.dbops.configuration.MountedFile;
 import dev.dbops.format.Syntax;
 import java.util.Collection;
 import java.util.List;
@@ -26,7 +31,7 @@ public interface SettingsStore {
      * Stores each file's {@code after}, provided that it still is its {@code before}. Otherwise it throws an exception
      * that will be retried, and the caller decides again from a fresh read.
      */
-    void write(List<FileVersion> versions);
+    void write(List<FileDiff> versions);
 
     /** Makes the files' former field managers theirs again. It is asked after every write, also one that a retry found made. */
     default void giveBack(Collection<FileRef> files) {}
@@ -51,7 +56,7 @@ public interface SettingsStore {
      *
      * @param changed the keys whose values differ
      */
-    default FileVersion prepare(FileVersion file, List<String> changed, Map<String, String> parameters) {
+    default FileDiff prepare(FileDiff file, List<String> changed, Map<String, String> parameters) {
         return file;
     }
 
@@ -61,7 +66,7 @@ public interface SettingsStore {
     }
 
     /** What the operator has still to do about these files, if anything. Throws a permanent failure if it has given up. */
-    default Optional<String> unfinished(Collection<FileRef> files) {
+    default Optional<Pending> unfinished(Collection<FileRef> files) {
         return Optional.empty();
     }
 }

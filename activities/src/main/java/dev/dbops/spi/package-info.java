@@ -1,4 +1,4 @@
-/** What a database or a platform implements, and what they exchange. */
+/** The interfaces that a database or a platform implements. */
 @NullMarked
 package dev.dbops.spi;
 

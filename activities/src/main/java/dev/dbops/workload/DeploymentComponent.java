@@ -4,15 +4,17 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Workload;
+import dev.dbops.component.ComponentSpec;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Storage;
 import dev.dbops.failure.PermanentFailure;
+import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Blueprint;
-import dev.dbops.spi.ComponentState;
 import dev.dbops.spi.Engine;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -35,8 +37,8 @@ final class DeploymentComponent extends WorkloadComponent<Deployment> {
     /** The Deployment's own strategy, while dbops has set Recreate. */
     private static final String HELD_STRATEGY = "dbops.dev/held-strategy";
 
-    DeploymentComponent(KubernetesClient api, Blueprint blueprint, Engine engine) {
-        super(api, blueprint, engine, api.apps().deployments(), (Deployment) blueprint.resource());
+    DeploymentComponent(KubernetesClient api, ComponentSpec componentSpec, Engine engine) {
+        super(api, componentSpec, engine, api.apps().deployments(), (Deployment) componentSpec.resource());
     }
 
     @Override
@@ -50,8 +52,8 @@ final class DeploymentComponent extends WorkloadComponent<Deployment> {
     }
 
     @Override
-    ComponentState state(Deployment deployment, List<Pod> selected) {
-        List<ReplicaSet> sets = Lookup.list(api.apps().replicaSets(), namespace, blueprint.selector()).stream()
+    ComponentState state(Kubernetes kubernetes, ClusterRef ref, Deployment deployment, List<Pod> selected) {
+        List<ReplicaSet> sets = Lookup.list(api.apps().replicaSets(), namespace, componentSpec.selector()).stream()
                 .filter(set -> set.hasOwnerReferenceFor(deployment))
                 .toList();
         List<Pod> pods = selected.stream()
@@ -80,6 +82,9 @@ final class DeploymentComponent extends WorkloadComponent<Deployment> {
                 null,
                 null);
         return new ComponentState(
+                kubernetes,
+                ref,
+                name(),
                 workload,
                 deployment,
                 template(deployment).getSpec(),

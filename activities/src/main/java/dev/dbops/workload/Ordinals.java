@@ -1,7 +1,7 @@
 package dev.dbops.workload;
 
+import dev.dbops.component.Layout;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Layout;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.Comparator;
 import java.util.List;

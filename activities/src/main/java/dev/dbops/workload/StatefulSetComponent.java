@@ -4,17 +4,19 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Template;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Workload;
+import dev.dbops.component.ComponentSpec;
+import dev.dbops.component.ComponentState;
+import dev.dbops.component.Layout;
 import dev.dbops.failure.Refusal;
+import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Templates;
-import dev.dbops.spi.Blueprint;
-import dev.dbops.spi.ComponentState;
 import dev.dbops.spi.Engine;
-import dev.dbops.spi.Layout;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
@@ -57,8 +59,8 @@ public class StatefulSetComponent extends WorkloadComponent<StatefulSet> {
         }
     }
 
-    public StatefulSetComponent(KubernetesClient api, Blueprint blueprint, Engine engine) {
-        super(api, blueprint, engine, api.apps().statefulSets(), (StatefulSet) blueprint.resource());
+    public StatefulSetComponent(KubernetesClient api, ComponentSpec componentSpec, Engine engine) {
+        super(api, componentSpec, engine, api.apps().statefulSets(), (StatefulSet) componentSpec.resource());
     }
 
     @Override
@@ -72,7 +74,7 @@ public class StatefulSetComponent extends WorkloadComponent<StatefulSet> {
     }
 
     @Override
-    ComponentState state(StatefulSet set, List<Pod> selected) {
+    ComponentState state(Kubernetes kubernetes, ClusterRef ref, StatefulSet set, List<Pod> selected) {
         StatefulSetSpec spec = set.getSpec();
         StatefulSetStatus status = requireNonNullElse(set.getStatus(), new StatefulSetStatus());
 
@@ -107,7 +109,17 @@ public class StatefulSetComponent extends WorkloadComponent<StatefulSet> {
                         requireNonNullElse(status.getUpdateRevision(), ""),
                         "OnDelete".equals(spec.getUpdateStrategy().getType())));
         return new ComponentState(
-                workload, set, spec.getTemplate().getSpec(), expected, pods, outdated, spec.getServiceName(), layout);
+                kubernetes,
+                ref,
+                name(),
+                workload,
+                set,
+                spec.getTemplate().getSpec(),
+                expected,
+                pods,
+                outdated,
+                spec.getServiceName(),
+                layout);
     }
 
     @Override

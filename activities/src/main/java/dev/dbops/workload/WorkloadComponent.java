@@ -1,24 +1,26 @@
 package dev.dbops.workload;
 
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.StopRecord;
 import dev.dbops.cluster.Template;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Workload;
+import dev.dbops.component.ComponentSpec;
+import dev.dbops.component.ComponentState;
 import dev.dbops.failure.PermanentFailure;
+import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Templates;
-import dev.dbops.platform.Claims;
 import dev.dbops.platform.Managers;
+import dev.dbops.platform.Pvcs;
 import dev.dbops.platform.StopRecords;
 import dev.dbops.settings.MountedStore;
-import dev.dbops.spi.Blueprint;
-import dev.dbops.spi.ComponentState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.ManagedComponent;
 import dev.dbops.spi.SettingsStore;
-import dev.dbops.spi.Site;
 import dev.dbops.spi.Stoppable;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -42,7 +44,7 @@ public abstract class WorkloadComponent<T extends HasMetadata> implements Manage
     private static final String RESTARTED_AT = "kubectl.kubernetes.io/restartedAt";
 
     final KubernetesClient api;
-    final Blueprint blueprint;
+    final ComponentSpec componentSpec;
     final String namespace;
     private final Engine engine;
     private final Resource<T> resource;
@@ -53,13 +55,13 @@ public abstract class WorkloadComponent<T extends HasMetadata> implements Manage
 
     WorkloadComponent(
             KubernetesClient api,
-            Blueprint blueprint,
+            ComponentSpec componentSpec,
             Engine engine,
             MixedOperation<T, ?, ? extends Resource<T>> kind,
             T found) {
         this.api = api;
-        this.blueprint = blueprint;
-        this.namespace = blueprint.resource().getMetadata().getNamespace();
+        this.componentSpec = componentSpec;
+        this.namespace = componentSpec.resource().getMetadata().getNamespace();
         this.engine = engine;
         this.resource = kind.inNamespace(namespace).withName(Pods.name(found));
         this.found = found;
@@ -69,7 +71,7 @@ public abstract class WorkloadComponent<T extends HasMetadata> implements Manage
 
     abstract PodTemplateSpec template(T workload);
 
-    abstract ComponentState state(T workload, List<Pod> pods);
+    abstract ComponentState state(Kubernetes kubernetes, ClusterRef ref, T workload, List<Pod> pods);
 
     /** Adds to a template change what keeps the controller from rolling the pods, where dbops does that itself. */
     abstract void holdRollout(T workload, TemplateValue applied, TemplateValue fallback, Patch patch);
@@ -84,7 +86,7 @@ public abstract class WorkloadComponent<T extends HasMetadata> implements Manage
 
     @Override
     public String name() {
-        return blueprint.component();
+        return componentSpec.component();
     }
 
     @Override
@@ -93,22 +95,22 @@ public abstract class WorkloadComponent<T extends HasMetadata> implements Manage
     }
 
     @Override
-    public ComponentState read() {
+    public ComponentState read(Kubernetes kubernetes, ClusterRef ref) {
         T workload = justFound ? found : resource.get();
         justFound = false;
         if (workload == null) {
             throw new PermanentFailure(title() + " has been deleted");
         }
-        return state(workload, Lookup.list(api.pods(), namespace, blueprint.selector()));
+        return state(kubernetes, ref, workload, Lookup.list(api.pods(), namespace, componentSpec.selector()));
     }
 
     @Override
     public List<Watchable<? extends HasMetadata>> watched() {
-        return List.of(api.pods().inNamespace(namespace).withLabelSelector(blueprint.selector()), resource);
+        return List.of(api.pods().inNamespace(namespace).withLabelSelector(componentSpec.selector()), resource);
     }
 
     @Override
-    public Optional<String> scalingObstacle(int replicas) {
+    public Optional<Obstacle> scalingObstacle(int replicas) {
         return api.autoscaling().v2().horizontalPodAutoscalers().inNamespace(namespace).list().getItems().stream()
                 .filter(autoscaler -> {
                     CrossVersionObjectReference target = autoscaler.getSpec().getScaleTargetRef();
@@ -117,7 +119,8 @@ public abstract class WorkloadComponent<T extends HasMetadata> implements Manage
                 })
                 .map(autoscaler -> "HorizontalPodAutoscaler " + Pods.name(autoscaler)
                         + " owns the count; change its limits instead")
-                .findFirst();
+                .findFirst()
+                .map(Obstacle::new);
     }
 
     @Override
@@ -148,14 +151,13 @@ public abstract class WorkloadComponent<T extends HasMetadata> implements Manage
     }
 
     @Override
-    public SettingsStore settings(Site site) {
-        return new MountedStore(
-                api, site.cluster(), Pods.name(found), site.state().podSpec());
+    public SettingsStore settings(ComponentState state) {
+        return new MountedStore(api, state.cluster(), Pods.name(found), state.podSpec());
     }
 
     @Override
     public void requestVolumeSize(String volume, List<String> claims, String size) {
-        claims.forEach(claim -> Claims.grow(api, namespace, claim, size));
+        claims.forEach(claim -> Pvcs.grow(api, namespace, claim, size));
     }
 
     boolean foundAtZero() {

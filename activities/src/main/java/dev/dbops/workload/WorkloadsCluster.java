@@ -2,8 +2,8 @@ package dev.dbops.workload;
 
 import dev.dbops.cluster.Availability;
 import dev.dbops.cluster.StopRecord;
-import dev.dbops.spi.Blueprint;
-import dev.dbops.spi.EngineFinder;
+import dev.dbops.component.ComponentSpec;
+import dev.dbops.spi.EngineKind;
 import dev.dbops.spi.ManagedCluster;
 import dev.dbops.spi.ManagedComponent;
 import dev.dbops.steps.WorkloadActivities.Size;
@@ -25,12 +25,12 @@ public record WorkloadsCluster(
         implements ManagedCluster {
     /** The components of these StatefulSets and Deployments, in the order of their names. */
     public static List<WorkloadComponent<?>> componentsOf(
-            KubernetesClient api, List<Blueprint> blueprints, EngineFinder engines) {
-        return blueprints.stream()
-                .sorted(Comparator.comparing(Blueprint::component))
-                .<WorkloadComponent<?>>map(blueprint -> blueprint.resource() instanceof StatefulSet
-                        ? new StatefulSetComponent(api, blueprint, engines.recognise(blueprint, blueprints))
-                        : new DeploymentComponent(api, blueprint, engines.recognise(blueprint, blueprints)))
+            KubernetesClient api, List<ComponentSpec> specs, EngineKind.Finder engines) {
+        return specs.stream()
+                .sorted(Comparator.comparing(ComponentSpec::component))
+                .<WorkloadComponent<?>>map(componentSpec -> componentSpec.resource() instanceof StatefulSet
+                        ? new StatefulSetComponent(api, componentSpec, engines.recognise(componentSpec, specs))
+                        : new DeploymentComponent(api, componentSpec, engines.recognise(componentSpec, specs)))
                 .toList();
     }
 

@@ -4,9 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dbops.cluster.Member;
+import dev.dbops.component.ComponentState;
 import dev.dbops.kubernetes.Kubernetes;
-import dev.dbops.spi.ComponentState;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
@@ -71,8 +70,17 @@ class CasualtiesTest {
                     - {name: %s, restartCount: %d, state: {running: {}}, lastState: {terminated: {reason: %s, exitCode: %d}}}
                 """.formatted(container, restarts, reason, code), Pod.class);
         ComponentState state = new ComponentState(
-                null, new StatefulSet(), pod.getSpec(), List.of("db-0"), List.of(pod), Set.of(), null, null);
-        return casualties.check(
-                new Site(new Kubernetes(null, null), null, "db", state), List.of(Member.absent("db-0")));
+                new Kubernetes(null, null),
+                null,
+                "db",
+                null,
+                new StatefulSet(),
+                pod.getSpec(),
+                List.of("db-0"),
+                List.of(pod),
+                Set.of(),
+                null,
+                null);
+        return casualties.check(state, List.of(Member.absent("db-0")));
     }
 }

@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.dbops.component.ComponentState;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.PodShell;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import java.io.File;
@@ -78,8 +78,9 @@ public final class FakeContainer implements PodShell {
                 .filter(Files::isExecutable);
     }
 
-    public Site site() {
-        return new Site(new Kubernetes(null, this), null, "db", null);
+    public ComponentState state() {
+        return new ComponentState(
+                new Kubernetes(null, this), null, "db", null, null, null, null, null, null, null, null);
     }
 
     /** Changes a path or an address in every script that is run. */

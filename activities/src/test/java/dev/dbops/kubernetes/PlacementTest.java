@@ -37,20 +37,21 @@ class PlacementTest {
             containers: [{resources: {requests: {cpu: 600m}}}, {resources: {requests: {cpu: 401m}}}] | {} | too little cpu
             initContainers: [{resources: {requests: {cpu: 2}}}] | {} | too little cpu
             """)
-    void theSchedulersHardRulesAreForetold(String spec, String otherNode, String tie) {
-        Optional<String> found = tie(spec, otherNode, List.of());
+    void theSchedulersHardRulesAreForetold(String spec, String otherNode, String whyUnschedulable) {
+        Optional<String> found = whyUnschedulable(spec, otherNode, List.of());
 
-        if (tie == null) {
+        if (whyUnschedulable == null) {
             assertThat(found).isEmpty();
         } else {
-            assertThat(found).hasValueSatisfying(words -> assertThat(words).contains(tie));
+            assertThat(found).hasValueSatisfying(words -> assertThat(words).contains(whyUnschedulable));
         }
     }
 
     @Test
     void aVolumeTiesItOnlyIfNoOtherNodeReachesIt() {
-        assertThat(tie("priority: 0", "{}", List.of(volume("z1")))).hasValue("has a local volume, disk");
-        assertThat(tie("priority: 0", "{}", List.of(volume("z1, z2")))).isEmpty();
+        assertThat(whyUnschedulable("priority: 0", "{}", List.of(volume("z1")))).hasValue("has a local volume, disk");
+        assertThat(whyUnschedulable("priority: 0", "{}", List.of(volume("z1, z2"))))
+                .isEmpty();
     }
 
     @ParameterizedTest
@@ -85,7 +86,7 @@ class PlacementTest {
                 .isEqualTo(Optional.ofNullable(volume));
     }
 
-    private static Optional<String> tie(String spec, String otherNode, List<PersistentVolume> volumes) {
+    private static Optional<String> whyUnschedulable(String spec, String otherNode, List<PersistentVolume> volumes) {
         List<Pod> fellow = List.of(pod("b", "containers: [{resources: {requests: {cpu: 1}}}]"));
         return new Placement(
                         pod("a", spec),

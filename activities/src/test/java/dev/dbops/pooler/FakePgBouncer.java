@@ -3,9 +3,9 @@ package dev.dbops.pooler;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.dbops.cluster.ClusterRef;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.FakeContainer;
 import dev.dbops.kubernetes.Kubernetes;
-import dev.dbops.spi.Site;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -114,7 +114,18 @@ final class FakePgBouncer {
             container.link(program, found.get());
         }
         return new PgBouncer(
-                new Site(new Kubernetes(null, container), new ClusterRef("shop", "pg"), "db", null),
+                new ComponentState(
+                        new Kubernetes(null, container),
+                        new ClusterRef("shop", "pg"),
+                        "db",
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null),
                 FakeContainer.POD,
                 "db");
     }

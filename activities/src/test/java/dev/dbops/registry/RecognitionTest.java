@@ -3,7 +3,8 @@ package dev.dbops.registry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.cluster.Topology;
-import dev.dbops.spi.Blueprint;
+import dev.dbops.component.ComponentSpec;
+import dev.dbops.container.Containers;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.LabelSelector;
@@ -16,9 +17,9 @@ import org.junit.jupiter.api.Test;
 class RecognitionTest {
     @Test
     void redisNeedsSentinelsSomewhereInItsCluster() {
-        Blueprint redis = component(container("redis:7", "redis-server", "--replicaof", "redis-sentinel", "6379"));
-        Blueprint sentinels = component(container("redis:7", "redis-server", "/data/sentinel.conf", "--sentinel"));
-        List<Blueprint> both = List.of(redis, sentinels);
+        ComponentSpec redis = component(container("redis:7", "redis-server", "--replicaof", "redis-sentinel", "6379"));
+        ComponentSpec sentinels = component(container("redis:7", "redis-server", "/data/sentinel.conf", "--sentinel"));
+        List<ComponentSpec> both = List.of(redis, sentinels);
 
         assertThat(Engines.recognise(redis, List.of(redis)).name()).isEqualTo("none");
         assertThat(Engines.recognise(redis, both).topology()).isEqualTo(Topology.PRIMARY_AND_REPLICAS);
@@ -61,12 +62,12 @@ class RecognitionTest {
 
     @Test
     void aFlagIsReadHoweverItIsWritten() {
-        assertThat(Blueprint.flag(container("x", "a", "--port=1"), "--port")).contains("1");
-        assertThat(Blueprint.flag(container("x", "a --tls-port 2 --port '3'"), "--port"))
+        assertThat(Containers.flag(container("x", "a", "--port=1"), "--port")).contains("1");
+        assertThat(Containers.flag(container("x", "a --tls-port 2 --port '3'"), "--port"))
                 .contains("3");
-        assertThat(Blueprint.flag(container("x", "a --pass \"$(cat /p)\" b"), "--pass"))
+        assertThat(Containers.flag(container("x", "a --pass \"$(cat /p)\" b"), "--pass"))
                 .contains("$(cat /p)");
-        assertThat(Blueprint.flag(container("x", "a --portal 1"), "--port")).isEmpty();
+        assertThat(Containers.flag(container("x", "a --portal 1"), "--port")).isEmpty();
     }
 
     private static String engineOf(Container container) {
@@ -82,10 +83,10 @@ class RecognitionTest {
                 .build();
     }
 
-    private static Blueprint component(Container container) {
+    private static ComponentSpec component(Container container) {
         Pod resource =
                 new PodBuilder().withNewMetadata().withName("db").endMetadata().build();
-        return new Blueprint(
+        return new ComponentSpec(
                 "db", resource, new PodSpecBuilder().withContainers(container).build(), new LabelSelector());
     }
 }

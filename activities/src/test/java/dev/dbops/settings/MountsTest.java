@@ -3,12 +3,12 @@ package dev.dbops.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.dbops.component.ComponentSpec;
+import dev.dbops.configuration.FileRef;
+import dev.dbops.configuration.MountedFile;
 import dev.dbops.reconfigure.FileChange;
 import dev.dbops.registry.Engines;
-import dev.dbops.spi.Blueprint;
-import dev.dbops.spi.FileRef;
-import dev.dbops.spi.MountedFile;
-import dev.dbops.spi.Program;
+import dev.dbops.spi.SettingsDriver;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodSpec;
@@ -44,9 +44,9 @@ class MountsTest {
               - {name: token, projected: {sources: [{configMap: {name: kube-root-ca.crt}}]}}
             """, PodSpec.class), KEYS::get);
 
-    private static String choose(Program engine, String configMap, String file) {
+    private static String choose(SettingsDriver engine, String configMap, String file) {
         FileChange change = FileChange.setting(Map.of("a", "1")).in(configMap, file);
-        return FileChoice.of(change, "db", FILES, new Programs(engine, ProfileRules.of(Optional.empty())))
+        return FileChoice.of(change, "db", FILES, new SettingsDrivers(engine, ProfileRules.of(Optional.empty())))
                 .map(chosen -> chosen.ref().toString())
                 .orElse("the database's own store");
     }
@@ -62,10 +62,10 @@ class MountsTest {
     }
 
     @Test
-    void theDefaultIsTheEnginesOwnFileOrItsOwnStore() {
-        assertThat(choose(program("redis-server", "redis-sentinel /s.conf"), null, null))
+    void theDefaultIsTheEnginesOwnFileOrItsDatabaseStore() {
+        assertThat(choose(driver("redis-server", "redis-sentinel /s.conf"), null, null))
                 .isEqualTo("db-main/redis.conf");
-        assertThat(choose(program("patroni"), null, null)).isEqualTo("the database's own store");
+        assertThat(choose(driver("patroni"), null, null)).isEqualTo("the database's own store");
     }
 
     @Test
@@ -76,7 +76,7 @@ class MountsTest {
         assertThat(choose(null, "extra", "run.sh")).isEqualTo("db-extra/run.sh");
     }
 
-    private static Program program(String... commands) {
+    private static SettingsDriver driver(String... commands) {
         PodSpec pod = new PodSpecBuilder()
                 .withContainers(Stream.of(commands)
                         .map(command -> new ContainerBuilder()
@@ -85,10 +85,10 @@ class MountsTest {
                                 .build())
                         .toList())
                 .build();
-        Blueprint component = new Blueprint(
+        ComponentSpec component = new ComponentSpec(
                 "db", new PodBuilder().withNewMetadata().endMetadata().build(), pod, null);
         return Engines.recognise(component, List.of(component))
-                .program(List.of())
+                .settingsDriver(List.of())
                 .orElseThrow();
     }
 
@@ -107,9 +107,13 @@ class MountsTest {
         ProfileRules none = ProfileRules.of(Optional.empty());
 
         assertThat(FileChoice.of(
-                        change, "db", files, new Programs(program("redis-server", "redis-sentinel /s.conf"), none)))
+                        change,
+                        "db",
+                        files,
+                        new SettingsDrivers(driver("redis-server", "redis-sentinel /s.conf"), none)))
                 .contains(new MountedFile(new FileRef("db", "redis.conf", true), "db", "/all/redis.conf", true));
-        assertThat(FileChoice.of(change, "db", files, new Programs(null, none)).map(MountedFile::ref))
+        assertThat(FileChoice.of(change, "db", files, new SettingsDrivers(null, none))
+                        .map(MountedFile::ref))
                 .contains(new FileRef("db", "run.sh"));
     }
 }

@@ -3,20 +3,20 @@ package dev.dbops.sandbox;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.DataPosition;
 import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.Survey;
+import dev.dbops.component.ComponentSpec;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.ProfileEngine;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.registry.Engines;
-import dev.dbops.spi.Blueprint;
 import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
+import dev.dbops.spi.Promoter;
 import dev.dbops.spi.Rebuilder;
-import dev.dbops.spi.Replica;
-import dev.dbops.spi.Site;
-import dev.dbops.steps.Handover;
+import dev.dbops.spi.Rebuilder.Replica;
 import io.fabric8.kubernetes.api.model.Pod;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,7 +26,7 @@ record SimulatedEngine(ProfileEngine profile) implements Engine, DataCheck, Rebu
     /** On a workload with a profile. */
     static final String ANNOTATION = "example.com/has-data";
 
-    static Engine recognise(Blueprint component, List<Blueprint> cluster) {
+    static Engine recognise(ComponentSpec component, List<ComponentSpec> cluster) {
         Engine engine = Engines.recognise(component, cluster);
         return engine instanceof ProfileEngine profile
                         && Pods.annotation(component.resource(), ANNOTATION).isPresent()
@@ -40,9 +40,9 @@ record SimulatedEngine(ProfileEngine profile) implements Engine, DataCheck, Rebu
     }
 
     @Override
-    public List<DataPosition> positions(Site site, Component seen) {
-        return site.answering(seen).stream()
-                .map(pod -> new DataPosition(Pods.name(pod), admin(site, pod, "identity"), Map.of()))
+    public List<DataPosition> positions(ComponentState state, Component seen) {
+        return state.answering(seen).stream()
+                .map(pod -> new DataPosition(Pods.name(pod), admin(state, pod, "identity"), Map.of()))
                 .filter(position -> seen.member(position.member())
                         .filter(Member::replicating)
                         .isPresent())
@@ -50,8 +50,8 @@ record SimulatedEngine(ProfileEngine profile) implements Engine, DataCheck, Rebu
     }
 
     @Override
-    public Comparison compare(Site site, Component seen, List<DataPosition> recorded) {
-        return positions(site, seen).stream()
+    public Comparison compare(ComponentState state, Component seen, List<DataPosition> recorded) {
+        return positions(state, seen).stream()
                 .filter(now -> !now.identity().equals(recorded.get(0).identity()))
                 .findFirst()
                 .<Comparison>map(other -> new Missing(other.member() + " holds another database"))
@@ -70,13 +70,13 @@ record SimulatedEngine(ProfileEngine profile) implements Engine, DataCheck, Rebu
     }
 
     @Override
-    public Optional<String> obstacle(Replica replica) {
+    public Optional<Obstacle> obstacle(Replica replica) {
         return Optional.empty();
     }
 
     @Override
     public void discard(Replica replica) {
-        admin(replica.site(), replica.pod(), "copy");
+        admin(replica.state(), replica.pod(), "copy");
     }
 
     @Override
@@ -85,7 +85,7 @@ record SimulatedEngine(ProfileEngine profile) implements Engine, DataCheck, Rebu
     }
 
     @Override
-    public Optional<String> followCopy(Site site, Pod primary, String member) {
+    public Optional<CopyProgress> followCopy(ComponentState state, Pod primary, String member) {
         return Optional.empty();
     }
 
@@ -95,36 +95,21 @@ record SimulatedEngine(ProfileEngine profile) implements Engine, DataCheck, Rebu
     }
 
     @Override
-    public DatabaseState observe(Site site) {
-        return profile.observe(site);
+    public DatabaseState observe(ComponentState state) {
+        return profile.observe(state);
     }
 
     @Override
-    public Survey survey(Site site, Component seen) {
-        return profile.survey(site, seen);
+    public Survey survey(ComponentState state, Component seen) {
+        return profile.survey(state, seen);
     }
 
     @Override
-    public void handOver(Site site, Handover handover, String key, Duration limit) {
-        profile.handOver(site, handover, key, limit);
+    public Promoter promoter() {
+        return profile;
     }
 
-    @Override
-    public boolean handsOverOncePerKey() {
-        return true;
-    }
-
-    @Override
-    public void followHandover(Site site, String key, Duration limit) {
-        profile.followHandover(site, key, limit);
-    }
-
-    @Override
-    public void cleanUp(Site site) {
-        profile.cleanUp(site);
-    }
-
-    private String admin(Site site, Pod pod, String command) {
-        return site.shell().run(pod, container(), List.of("db-admin", command)).output();
+    private String admin(ComponentState state, Pod pod, String command) {
+        return state.shell().run(pod, container(), List.of("db-admin", command)).output();
     }
 }

@@ -78,7 +78,7 @@ class OperatorLayoutTest extends SimulatedTest {
         assertThat(components("db-repo-host")).containsExactly("db-repo-host none");
         assertThat(this.<List<String>>ask(clusters -> clusters.find(ref("db-main-aaaa"))
                         .component("db-instances")
-                        .read()
+                        .read(clusters.kubernetes(), ref("db-main-aaaa"))
                         .expected()))
                 .containsExactly("db-main-aaaa-0", "db-main-bbbb-0");
         assertThat(this.<ClusterRef>ask(clusters -> clusters.queueOf(ref("db-repo-host"))))

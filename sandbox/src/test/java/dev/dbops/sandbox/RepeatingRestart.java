@@ -1,14 +1,14 @@
 package dev.dbops.sandbox;
 
 import dev.dbops.cluster.PodId;
-import dev.dbops.lifecycle.Operation;
 import dev.dbops.kubernetes.Kubernetes;
-import dev.dbops.plan.Label;
-import dev.dbops.plan.StepContext;
-import dev.dbops.plan.Step;
+import dev.dbops.lifecycle.Operation;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
 import dev.dbops.restart.RestartPlanner;
 import dev.dbops.restart.RestartRequest;
 import dev.dbops.restart.RestartWorkflowImpl;
@@ -56,7 +56,8 @@ public final class RepeatingRestart extends Operation implements RepeatingWorkfl
 
         @Override
         public Step.Outcome run(StepContext context) {
-            PodId pod = context.observe().component("db").member(name).orElseThrow().pod();
+            PodId pod =
+                    context.observe().component("db").member(name).orElseThrow().pod();
             return new RestartMembers("db", List.of(pod), false).run(context);
         }
     }

@@ -7,7 +7,7 @@ import dev.dbops.kubernetes.Pods;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.OperationType;
 import dev.dbops.operation.Phase;
-import dev.dbops.platform.Claims;
+import dev.dbops.platform.Pvcs;
 import dev.dbops.sandbox.api.Json;
 import dev.dbops.sandbox.api.Kind;
 import dev.dbops.sandbox.cluster.Chronicle;
@@ -190,7 +190,7 @@ final class Rules {
     private Map<String, String> claimSizes() {
         return cluster.all(PersistentVolumeClaim.class).stream()
                 .filter(claim -> !before.get("pods").equals(List.of())) // a first start makes the claims
-                .collect(Collectors.toMap(Pods::name, Claims::requested));
+                .collect(Collectors.toMap(Pods::name, Pvcs::requested));
     }
 
     private static Map<String, String> ownAnnotations(HasMetadata workload) {

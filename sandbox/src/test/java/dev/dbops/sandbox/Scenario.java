@@ -7,7 +7,7 @@ import dev.dbops.kubernetes.Jobs;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
-import dev.dbops.platform.Claims;
+import dev.dbops.platform.Pvcs;
 import dev.dbops.sandbox.cluster.Manifests;
 import dev.dbops.sandbox.cluster.SimulatedNamespace;
 import dev.dbops.starter.client.Operations;
@@ -165,7 +165,7 @@ record Scenario(
                     false,
                     members(2),
                     cluster -> assertThat(cluster.all(PersistentVolumeClaim.class))
-                            .extracting(Claims::capacity)
+                            .extracting(Pvcs::capacity)
                             .containsExactly("2Gi", "2Gi")),
             new Scenario(
                     "reconfigure by reload",

@@ -3,14 +3,14 @@ package dev.dbops.sandbox;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.cluster.Availability;
+import dev.dbops.definition.FinishedOperation;
 import dev.dbops.definition.OperationDefinition;
 import dev.dbops.lifecycle.Operation;
-import dev.dbops.definition.FinishedOperation;
+import dev.dbops.operation.OperationStatus;
+import dev.dbops.operation.Phase;
 import dev.dbops.plan.Label;
 import dev.dbops.plan.Plan;
 import dev.dbops.plan.Step.Skip;
-import dev.dbops.operation.OperationStatus;
-import dev.dbops.operation.Phase;
 import dev.dbops.restart.RestartRequest;
 import dev.dbops.sandbox.cluster.Manifests;
 import org.junit.jupiter.api.Test;

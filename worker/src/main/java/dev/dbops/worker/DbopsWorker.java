@@ -5,10 +5,10 @@ import dev.dbops.activities.LiveBackupActivities;
 import dev.dbops.activities.LiveClusterActivities;
 import dev.dbops.activities.LiveDataActivities;
 import dev.dbops.activities.LiveFleetActivities;
-import dev.dbops.activities.LivePostconditionActivities;
 import dev.dbops.activities.LiveHandoverActivities;
 import dev.dbops.activities.LiveInventoryActivities;
 import dev.dbops.activities.LiveMemberActivities;
+import dev.dbops.activities.LivePostconditionActivities;
 import dev.dbops.activities.LiveRebuildActivities;
 import dev.dbops.activities.LiveRosterActivities;
 import dev.dbops.activities.LiveServiceActivities;
@@ -20,6 +20,7 @@ import dev.dbops.activities.queue.LeaseQueueActivities;
 import dev.dbops.activities.queue.QueueFence;
 import dev.dbops.attempt.AttemptInterceptor;
 import dev.dbops.kubernetes.Kubernetes;
+import dev.dbops.kubernetes.RbacRules;
 import dev.dbops.node.CordonWatcher;
 import dev.dbops.node.LiveNodeActivities;
 import dev.dbops.platform.Clusters;
@@ -31,9 +32,8 @@ import dev.dbops.revision.LiveRevisionActivities;
 import dev.dbops.revision.RolloutWatcher;
 import dev.dbops.settings.LiveSealingActivities;
 import dev.dbops.settings.LiveSettingsActivities;
-import dev.dbops.spi.EngineFinder;
+import dev.dbops.spi.EngineKind;
 import dev.dbops.spi.Platform;
-import dev.dbops.spi.Rights;
 import dev.dbops.watch.AutoStart;
 import dev.dbops.worker.notify.Notifier;
 import dev.dbops.worker.notify.Webhook;
@@ -59,7 +59,7 @@ public final class DbopsWorker implements AutoCloseable {
     /** The default, one second, is less than a busy machine needs to load the classes of the first workflow. */
     private static final Duration DEADLOCK_AFTER = Duration.ofSeconds(8);
 
-    private final List<Rights> rightsOfPlugIns = new CopyOnWriteArrayList<>();
+    private final List<RbacRules> rightsOfPlugIns = new CopyOnWriteArrayList<>();
     private final WorkerFactory factory;
     private final Worker worker;
     private final Clusters clusters;
@@ -71,7 +71,7 @@ public final class DbopsWorker implements AutoCloseable {
     }
 
     /** With engines of the caller's own. */
-    public DbopsWorker(WorkflowClient temporal, String taskQueue, Kubernetes kubernetes, EngineFinder engines) {
+    public DbopsWorker(WorkflowClient temporal, String taskQueue, Kubernetes kubernetes, EngineKind.Finder engines) {
         List<Platform> platforms = Registry.platforms(kubernetes.api(), engines);
         clusters = new Clusters(kubernetes, platforms);
         LeaseQueueActivities queue = new LeaseQueueActivities(clusters, temporal);
@@ -128,7 +128,7 @@ public final class DbopsWorker implements AutoCloseable {
     }
 
     /** For serving another task queue too, likewise before the start. Doctor then checks these rights as well. */
-    public WorkerFactory plugIn(Rights needed) {
+    public WorkerFactory plugIn(RbacRules needed) {
         rightsOfPlugIns.add(needed);
         return factory;
     }

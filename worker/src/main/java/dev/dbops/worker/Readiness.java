@@ -1,7 +1,7 @@
 package dev.dbops.worker;
 
 import dev.dbops.attempt.Faults;
-import dev.dbops.failure.Silence;
+import dev.dbops.failure.NetworkErrors;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.temporal.Connection;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -41,7 +41,7 @@ final class Readiness {
             // Left alone, gRPC would pause for up to two minutes before it tried again.
             temporal.getWorkflowServiceStubs().getRawChannel().resetConnectBackoff();
 
-            return Optional.of("Temporal at " + Connection.address(temporal) + ": " + Silence.explain(away));
+            return Optional.of("Temporal at " + Connection.address(temporal) + ": " + NetworkErrors.explain(away));
         }
     }
 

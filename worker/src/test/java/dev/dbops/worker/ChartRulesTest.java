@@ -2,11 +2,11 @@ package dev.dbops.worker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dbops.kubernetes.RbacRules;
 import dev.dbops.managementcenter.kubernetes.ManagementCenters;
 import dev.dbops.registry.Engines;
 import dev.dbops.registry.Registry;
 import dev.dbops.spi.Platform;
-import dev.dbops.spi.Rights;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,8 +18,8 @@ import org.junit.jupiter.api.Test;
 class ChartRulesTest {
     @Test
     void doctorChecksEveryFileOfRulesThatTheChartGrants() throws IOException {
-        List<Rights> checked = Stream.concat(
-                        Stream.of(Rights.OWN, List.of(ManagementCenters.RIGHTS, Rights.NODES)),
+        List<RbacRules> checked = Stream.concat(
+                        Stream.of(RbacRules.OWN, List.of(ManagementCenters.RIGHTS, RbacRules.NODES)),
                         Registry.platforms(null, Engines::recognise).stream().map(Platform::rights))
                 .flatMap(List::stream)
                 .toList();
@@ -31,8 +31,8 @@ class ChartRulesTest {
         assertThat(checked).allSatisfy(rights -> assertThat(template).contains("rules/" + rights.file() + ".yaml"));
         assertThat(checked)
                 .allSatisfy(rights -> assertThat(rights.permissions()).isNotEmpty());
-        assertThat(Rights.OWN.get(0).permissions())
-                .extracting(Rights.Permission::title)
+        assertThat(RbacRules.OWN.get(0).permissions())
+                .extracting(RbacRules.Permission::title)
                 .contains("statefulsets.apps", "pods/exec");
     }
 }

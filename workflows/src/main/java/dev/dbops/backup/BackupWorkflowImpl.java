@@ -1,11 +1,11 @@
 package dev.dbops.backup;
 
 import dev.dbops.cluster.Availability;
+import dev.dbops.definition.FinishedOperation;
 import dev.dbops.definition.OperationDefinition;
 import dev.dbops.lifecycle.Operation;
-import dev.dbops.definition.FinishedOperation;
-import dev.dbops.steps.TakeBackup;
 import dev.dbops.operation.OperationStatus;
+import dev.dbops.steps.TakeBackup;
 
 /** Takes no place in the queue: a backup may last hours, and must not keep a switchover waiting. */
 public final class BackupWorkflowImpl extends Operation implements BackupWorkflow {

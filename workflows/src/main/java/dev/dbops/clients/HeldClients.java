@@ -1,6 +1,6 @@
 package dev.dbops.clients;
-import dev.dbops.plan.StepContext;
 
+import dev.dbops.plan.StepContext;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package dev.dbops.clients;
-import dev.dbops.plan.Label;
 
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Hazard;
+import dev.dbops.plan.Label;
 import dev.dbops.temporal.OutsideTheQueue;
 import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;

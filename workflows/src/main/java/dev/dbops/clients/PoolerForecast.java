@@ -1,7 +1,4 @@
 package dev.dbops.clients;
-import org.jspecify.annotations.Nullable;
-import dev.dbops.plan.StepContext;
-import dev.dbops.plan.Plan;
 
 import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 
@@ -10,10 +7,13 @@ import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.failure.Refusal;
 import dev.dbops.hazard.Disturbance;
+import dev.dbops.plan.Plan;
+import dev.dbops.plan.StepContext;
 import io.temporal.workflow.WorkflowLocal;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Adds to any plan what it will do to the clients of the cluster's poolers. */
 public final class PoolerForecast {
@@ -22,8 +22,10 @@ public final class PoolerForecast {
 
     private PoolerActivities.@Nullable Forecast latest;
 
-/** For when there is a new snapshot. */
-public void forget() { latest = null; }
+    /** For when there is a new snapshot. */
+    public void forget() {
+        latest = null;
+    }
 
     static List<PromisedHold> promises() {
         return PROMISES.get();
@@ -52,10 +54,13 @@ public void forget() { latest = null; }
         return plan.note(forecast.notes()).meeting(forecast.hazards());
     }
 
-/** A snapshot that is planned from twice must give the same plan. */
-private PoolerActivities.Forecast forecast(StepContext context, List<String> moved, List<String> replaced) {
- if (latest == null) { latest = context.activities(PoolerActivities.class).forecastPoolers(context.cluster(), moved, replaced); }
- return latest; }
+    /** A snapshot that is planned from twice must give the same plan. */
+    private PoolerActivities.Forecast forecast(StepContext context, List<String> moved, List<String> replaced) {
+        if (latest == null) {
+            latest = context.activities(PoolerActivities.class).forecastPoolers(context.cluster(), moved, replaced);
+        }
+        return latest;
+    }
 
     private static void requireHold(PoolerActivities.Forecast forecast, Cluster cluster) {
         forecast.hazards().stream()

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param unasked whether all that is known of its health is what Kubernetes says
  * @param checksData whether it can be asked if it still holds its data
  * @param checksImages whether an image can be asked for its version
+ * @param needsBootstrap whether it is stopped, and dbops must bootstrap its group at the next start
  */
 public record Database(
         String engine,
@@ -26,7 +27,8 @@ public record Database(
         @Nullable Versions opens,
         boolean unasked,
         boolean checksData,
-        boolean checksImages) {
+        boolean checksImages,
+        boolean needsBootstrap) {
     public Optional<String> limitation(Limitation kind) {
         return Optional.ofNullable(limitations.get(kind));
     }

@@ -41,7 +41,7 @@ public record Lag(long amount, Unit unit) {
     @Override
     public String toString() {
         return switch (unit) {
-            case BYTES -> Amounts.formatBytes(amount);
+            case BYTES -> Quantities.formatBytes(amount);
             case ENTRIES -> amount + (amount == 1 ? " entry" : " entries");
             case TRANSACTIONS -> amount + (amount == 1 ? " transaction" : " transactions");
             case SECONDS -> Durations.format(Duration.ofSeconds(amount));

@@ -20,10 +20,11 @@ public record Resources(Map<String, String> requests, Map<String, String> limits
         String request = newRequests.put(resource, amount);
         newLimits.computeIfPresent(
                 resource,
-                (name, limit) ->
-                        request == null || Amounts.compare(limit, request) == 0 || Amounts.compare(limit, amount) < 0
-                                ? amount
-                                : limit);
+                (name, limit) -> request == null
+                                || Quantities.compare(limit, request) == 0
+                                || Quantities.compare(limit, amount) < 0
+                        ? amount
+                        : limit);
         return new Resources(newRequests, newLimits);
     }
 
@@ -54,6 +55,6 @@ public record Resources(Map<String, String> requests, Map<String, String> limits
     private static boolean includes(Map<String, String> all, Map<String, String> some) {
         return some.entrySet().stream()
                 .allMatch(entry -> all.containsKey(entry.getKey())
-                        && Amounts.compare(entry.getValue(), requireNonNull(all.get(entry.getKey()))) == 0);
+                        && Quantities.compare(entry.getValue(), requireNonNull(all.get(entry.getKey()))) == 0);
     }
 }

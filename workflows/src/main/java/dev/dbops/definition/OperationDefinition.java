@@ -1,9 +1,8 @@
 package dev.dbops.definition;
-import dev.dbops.operation.OperationWorkflow;
-import dev.dbops.lifecycle.Operation;
 
 import dev.dbops.cluster.Availability;
 import dev.dbops.operation.OperationRequest;
+import dev.dbops.operation.OperationWorkflow;
 import java.util.function.Function;
 
 /**

@@ -6,8 +6,8 @@ import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Topology;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.plan.Label;
-import dev.dbops.plan.StepContext;
 import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
 import java.util.List;
 
 /** Fails with the members that are still on the node. It comes last, so that all that can move have moved. */

@@ -138,7 +138,7 @@ final class EvacuatePlanner {
 
     private static List<Member> movable(Component component, Occupancy occupancy) {
         return occupancy.of(component).stream()
-                .filter(member -> occupancy.tie(component, member).isEmpty())
+                .filter(member -> occupancy.whyUnschedulable(component, member).isEmpty())
                 .toList();
     }
 

@@ -1,9 +1,9 @@
 package dev.dbops.evacuate;
 
 import dev.dbops.cluster.Availability;
+import dev.dbops.definition.FinishedOperation;
 import dev.dbops.definition.OperationDefinition;
 import dev.dbops.lifecycle.Operation;
-import dev.dbops.definition.FinishedOperation;
 import dev.dbops.operation.OperationStatus;
 
 /** The shared lifecycle, with the plan for leaving a node. */

@@ -22,7 +22,7 @@ public record Occupancy(String node, boolean cordoned, List<Resident> residents)
     public record Resident(
             String component,
             String member,
-            @Nullable String tie,
+            @Nullable String whyUnschedulable,
             @Nullable String caveat,
             boolean operatorSwitchesOver) {}
 
@@ -53,11 +53,11 @@ public record Occupancy(String node, boolean cordoned, List<Resident> residents)
     }
 
     /** Why this member is left running where it is, whatever its role. */
-    Optional<String> tie(Component component, Member member) {
+    Optional<String> whyUnschedulable(Component component, Member member) {
         int size = component.members().size();
         if (size == 1) {
             return Optional.of(resident(member)
-                    .map(lone -> lone.tie() != null ? lone.tie() : lone.caveat())
+                    .map(lone -> lone.whyUnschedulable() != null ? lone.whyUnschedulable() : lone.caveat())
                     .map(why -> "is the only member, and " + why)
                     .orElse("is the only member, so moving it is an outage, which dbops restart makes if you ask"));
         } else if (component.workload().rollout() == Workload.ReplacedBy.BY_DEPLOYMENT) {
@@ -70,7 +70,7 @@ public record Occupancy(String node, boolean cordoned, List<Resident> residents)
                 .database()
                 .limitation(Limitation.NO_SPARE_MEMBER)
                 .map(why -> "cannot be spared: " + why)
-                .or(() -> resident(member).map(Resident::tie))
+                .or(() -> resident(member).map(Resident::whyUnschedulable))
                 .or(() -> component
                         .database()
                         .limitation(Limitation.NO_HANDOVER)
@@ -80,7 +80,7 @@ public record Occupancy(String node, boolean cordoned, List<Resident> residents)
 
     /** The same, for a member whose turn has come. */
     Optional<String> obstacle(Component component, Member member) {
-        return tie(component, member)
+        return whyUnschedulable(component, member)
                 .or(() -> member.leads() && holdsAllOf(component)
                         ? Optional.of("is the primary, and no member elsewhere can take over")
                         : Optional.empty());

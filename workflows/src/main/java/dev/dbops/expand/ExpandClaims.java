@@ -1,13 +1,13 @@
 package dev.dbops.expand;
 
-import dev.dbops.cluster.Amounts;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Names;
+import dev.dbops.cluster.Quantities;
 import dev.dbops.hazard.Disturbance;
 import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
-import dev.dbops.plan.StepContext;
 import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
 import java.util.List;
 
 /** Asks for the size, and judges by the capacity that the storage reports. */
@@ -33,7 +33,8 @@ record ExpandClaims(String component, String volume, List<String> claims, String
     @Override
     public void undo(StepContext context) {
         context.activities(VolumeActivities.class).readClaims(context.scope(component)).stream()
-                .filter(claim -> claims.contains(claim.name()) && Amounts.compare(claim.requested(), size) == 0)
-                .forEach(claim -> context.reportLeftover(claim.name() + " asks for " + size + ", and a claim cannot shrink"));
+                .filter(claim -> claims.contains(claim.name()) && Quantities.compare(claim.requested(), size) == 0)
+                .forEach(claim ->
+                        context.reportLeftover(claim.name() + " asks for " + size + ", and a claim cannot shrink"));
     }
 }

@@ -2,9 +2,9 @@ package dev.dbops.expand;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.dbops.cluster.Amounts;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Names;
+import dev.dbops.cluster.Quantities;
 import dev.dbops.cluster.Workload;
 import dev.dbops.expand.VolumeActivities.Claim;
 import dev.dbops.failure.Refusal;
@@ -25,11 +25,11 @@ public final class ExpandPlanner {
                 all.stream().filter(claim -> claim.volume().equals(volume)).toList();
         List<String> small = new ArrayList<>();
         for (Claim claim : claims) {
-            if (Amounts.compare(size, claim.requested()) < 0) {
+            if (Quantities.compare(size, claim.requested()) < 0) {
                 throw new Refusal(
                         claim.name() + " already asks for " + claim.requested() + ", and volumes cannot shrink");
             }
-            if (Amounts.compare(claim.capacity(), size) < 0) {
+            if (Quantities.compare(claim.capacity(), size) < 0) {
                 if (claim.obstacle() != null) {
                     throw new Refusal(claim.name() + " cannot grow: " + claim.obstacle());
                 }

@@ -2,7 +2,7 @@ package dev.dbops.expand;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.dbops.cluster.Amounts;
+import dev.dbops.cluster.Quantities;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationType;
 import dev.dbops.operation.Options;
@@ -22,13 +22,13 @@ public record ExpandRequest(
     public ExpandRequest {
         Target.require(target);
         options = requireNonNullElse(options, Options.DEFAULT);
-        Amounts.requireBytes("size", size);
+        Quantities.requireBytes("size", size);
     }
 
     @Override
     public void validate() {
         OperationRequest.super.validate();
-        Amounts.requirePossible("size", size);
+        Quantities.requirePossible("size", size);
     }
 
     @Override

@@ -2,11 +2,11 @@ package dev.dbops.expand;
 
 import dev.dbops.cluster.Availability;
 import dev.dbops.cluster.Workload;
+import dev.dbops.definition.FinishedOperation;
 import dev.dbops.definition.OperationDefinition;
 import dev.dbops.lifecycle.Operation;
-import dev.dbops.definition.FinishedOperation;
-import dev.dbops.plan.Plan;
 import dev.dbops.operation.OperationStatus;
+import dev.dbops.plan.Plan;
 
 /** The shared lifecycle, with the plan for an expansion. */
 public final class ExpandWorkflowImpl extends Operation implements ExpandWorkflow {
@@ -29,6 +29,7 @@ public final class ExpandWorkflowImpl extends Operation implements ExpandWorkflo
                         component -> ExpandPlanner.plan(
                                 request,
                                 component,
-                                context.activities(VolumeActivities.class).readClaims(context.scope(component.name())))));
+                                context.activities(VolumeActivities.class)
+                                        .readClaims(context.scope(component.name())))));
     }
 }

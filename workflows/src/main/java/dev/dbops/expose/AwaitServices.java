@@ -2,8 +2,8 @@ package dev.dbops.expose;
 
 import dev.dbops.cluster.Names;
 import dev.dbops.plan.Label;
-import dev.dbops.plan.StepContext;
 import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
 import dev.dbops.undo.Change.Services.Edit;
 import java.util.List;
 
@@ -16,7 +16,7 @@ record AwaitServices(String component, List<Edit> edits) implements Step.Passive
 
     @Override
     public Outcome run(StepContext context) {
-        return Outcome.done(
-                Names.list(context.activities(ServiceActivities.class).awaitServices(context.scope(component), edits, true)));
+        return Outcome.done(Names.list(
+                context.activities(ServiceActivities.class).awaitServices(context.scope(component), edits, true)));
     }
 }

@@ -4,8 +4,8 @@ import dev.dbops.cluster.Availability;
 import dev.dbops.cluster.Component;
 import dev.dbops.definition.OperationDefinition;
 import dev.dbops.lifecycle.Operation;
-import dev.dbops.plan.Plan;
 import dev.dbops.operation.OperationStatus;
+import dev.dbops.plan.Plan;
 import dev.dbops.undo.Change;
 import java.util.List;
 

@@ -1,10 +1,4 @@
 package dev.dbops.lifecycle;
-import dev.dbops.time.Deadline;
-import dev.dbops.queue.QueueTicket;
-import dev.dbops.queue.QueueActivities;
-import dev.dbops.plan.StepContext;
-import dev.dbops.plan.Impact;
-import dev.dbops.plan.Plan;
 
 import static dev.dbops.temporal.VersionMarker.FEWER_ROUND_TRIPS;
 import static java.util.Objects.requireNonNullElse;
@@ -14,11 +8,16 @@ import dev.dbops.cluster.ClusterActivities;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.Refusal;
-import dev.dbops.queue.QueueActivities.Place;
 import dev.dbops.manifest.ManifestClaim;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Phase;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Plan;
+import dev.dbops.queue.QueueActivities;
+import dev.dbops.queue.QueueActivities.Place;
+import dev.dbops.queue.QueueTicket;
+import dev.dbops.time.Deadline;
 import dev.dbops.time.Durations;
 import io.temporal.activity.LocalActivityOptions;
 import io.temporal.workflow.Workflow;

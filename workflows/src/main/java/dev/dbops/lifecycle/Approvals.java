@@ -1,11 +1,6 @@
 package dev.dbops.lifecycle;
-import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
-import dev.dbops.plan.MaterialChange;
-import dev.dbops.operation.Telemetry;
-import dev.dbops.plan.Impact;
-import dev.dbops.plan.Label;
-import dev.dbops.plan.Plan;
 
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -18,6 +13,11 @@ import dev.dbops.hold.ApprovalPoint;
 import dev.dbops.hold.Approver;
 import dev.dbops.hold.Hold;
 import dev.dbops.hold.Holds;
+import dev.dbops.operation.Telemetry;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.MaterialChange;
+import dev.dbops.plan.Plan;
 import dev.dbops.time.Durations;
 import io.temporal.failure.TemporalFailure;
 import io.temporal.workflow.CancellationScope;
@@ -96,8 +96,8 @@ final class Approvals {
         try {
             String id = Workflow.getInfo().getWorkflowId();
             events.approval("AwaitingApproval", "waiting for approval " + of + "; 'dbops approve " + id + "' gives it");
-events.awaitsApproval(granted.size());
-given = Workflow.await(holds.approvalTimeout(), () -> approver != null);
+            events.awaitsApproval(granted.size());
+            given = Workflow.await(holds.approvalTimeout(), () -> approver != null);
             CancellationScope.throwCanceled();
         } catch (TemporalFailure cancelled) {
             Telemetry.approvalEnded("cancelled", "");
@@ -118,7 +118,7 @@ given = Workflow.await(holds.approvalTimeout(), () -> approver != null);
 
     /** Refuses a plan other than the one that was approved. */
     void requireApproved(Supplier<Plan> fresh) {
-Function<Label, String> identity = SAFE_BY_DEFAULT.applies() ? Label::key : Label::text;
+        Function<Label, String> identity = SAFE_BY_DEFAULT.applies() ? Label::key : Label::text;
         Optional<String> change =
                 approved == null ? Optional.empty() : MaterialChange.between(approved, fresh.get(), identity);
         if (change.isPresent()) {

@@ -1,7 +1,7 @@
 package dev.dbops.lifecycle;
-import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 
 import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 
 import dev.dbops.cluster.ClusterActivities;
 import dev.dbops.cluster.ClusterActivities.Announcement;
@@ -40,7 +40,9 @@ final class Events {
 
     /** A wait for approval, or its end. */
     void approval(String reason, String message) {
-        if (SAFE_BY_DEFAULT.applies()) { Promise<Void> unused = announce(reason, message, false); }
+        if (SAFE_BY_DEFAULT.applies()) {
+            Promise<Void> unused = announce(reason, message, false);
+        }
     }
 
     /** Tells the webhook of a wait for approval, after this many others. */

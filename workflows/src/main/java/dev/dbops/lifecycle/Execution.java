@@ -1,15 +1,6 @@
 package dev.dbops.lifecycle;
-import dev.dbops.time.Deadline;
-import dev.dbops.clients.PoolerActivities;
-import dev.dbops.postcondition.DataChecks;
-import dev.dbops.postcondition.PostconditionChecks;
-import dev.dbops.plan.StepContext;
-import dev.dbops.plan.Impact;
-import dev.dbops.plan.Step;
-import dev.dbops.plan.Plan;
 
 import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
-import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 import static java.util.Objects.requireNonNull;
 
 import dev.dbops.cluster.Cluster;
@@ -23,6 +14,13 @@ import dev.dbops.hazard.Hazards;
 import dev.dbops.hold.Holds;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.StepStatus;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Plan;
+import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
+import dev.dbops.postcondition.DataChecks;
+import dev.dbops.postcondition.PostconditionChecks;
+import dev.dbops.time.Deadline;
 import dev.dbops.time.Durations;
 import io.temporal.workflow.CancellationScope;
 import java.time.Duration;
@@ -32,7 +30,6 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,9 +41,9 @@ final class Execution {
     final RequestCheck requestCheck;
     final Progress progress;
     final Pauses pauses;
-final Planning planning;
-final Admission admission;
-final Events events;
+    final Planning planning;
+    final Admission admission;
+    final Events events;
     final CancellationScope whole = CancellationScope.current();
     final PostconditionChecks postconditions = new PostconditionChecks();
     final DataChecks data = new DataChecks();
@@ -58,24 +55,23 @@ final Events events;
     /** The cluster as each plan found it. Only a run that has started over has made more than one. */
     final Deque<Cluster> planned = new ArrayDeque<>();
 
-
-
     private final Deque<Step> started = new ArrayDeque<>();
     private @Nullable Cluster lastSeen;
     private boolean acted;
 
     Execution(OperationRequest request, Planning planning) {
- this.request = request;
- this.planning = planning;
- this.requestCheck = RequestCheck.of(request);
- this.progress = new Progress(request);
- this.events = new Events(request);
- Holds holds = request.options().holds();
- this.pauses = new Pauses(new Approvals(holds, progress, events), new WindowWait(holds, progress), new RunningBackups(progress));
- this.admission = new Admission(this);
-}
+        this.request = request;
+        this.planning = planning;
+        this.requestCheck = RequestCheck.of(request);
+        this.progress = new Progress(request);
+        this.events = new Events(request);
+        Holds holds = request.options().holds();
+        this.pauses = new Pauses(
+                new Approvals(holds, progress, events), new WindowWait(holds, progress), new RunningBackups(progress));
+        this.admission = new Admission(this);
+    }
 
-ExecutionContext planningContext(Duration time, String summary) {
+    ExecutionContext planningContext(Duration time, String summary) {
         return new ExecutionContext(this, ExecutionContext.Purpose.PLANNING, new Deadline(time), summary);
     }
 
@@ -107,7 +103,8 @@ ExecutionContext planningContext(Duration time, String summary) {
     }
 
     void run(Plan plan, Cluster cluster, int firstIndex, Deadline deadline) {
-        ExecutionContext context = new ExecutionContext(this, ExecutionContext.Purpose.PLAN, deadline, "look before the next step");
+        ExecutionContext context =
+                new ExecutionContext(this, ExecutionContext.Purpose.PLAN, deadline, "look before the next step");
         planned.add(cluster);
         pauses.open(plan, cluster, context);
         int index = firstIndex;
@@ -134,7 +131,8 @@ ExecutionContext planningContext(Duration time, String summary) {
         }
         // The steps are done, so neither a cancellation nor the timeout may leave their result unseen.
         context.uninterrupted(() -> {
-            StepContext last = context.withOwnDeadline(request.options().memberTimeout()).named("check the result");
+            StepContext last =
+                    context.withOwnDeadline(request.options().memberTimeout()).named("check the result");
             postconditions.confirm(last);
             data.confirm(last);
         });
@@ -210,7 +208,8 @@ ExecutionContext planningContext(Duration time, String summary) {
     /** For a run that has lost its place: others may have undone or built on its steps, so it cannot undo them. */
     void forgetSteps() {
         if (!started.isEmpty()) {
-            irreversible.add("what the run did before it lost its place in the queue was not undone; see dbops describe");
+            irreversible.add(
+                    "what the run did before it lost its place in the queue was not undone; see dbops describe");
         }
         started.clear();
         postconditions.clear();

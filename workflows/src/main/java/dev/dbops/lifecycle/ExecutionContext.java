@@ -1,97 +1,187 @@
 package dev.dbops.lifecycle;
-import java.util.function.Supplier;
-import dev.dbops.undo.Change;
-import java.util.Map;
-import dev.dbops.operation.OperationRequest;
-import dev.dbops.cluster.Scope;
-import java.time.Duration;
-import dev.dbops.plan.StepContext;
-import dev.dbops.time.Deadline;
-import dev.dbops.cluster.Member;
-import java.util.List;
-import dev.dbops.time.Durations;
-import dev.dbops.plan.Plan;
-import dev.dbops.plan.Impact;
-import dev.dbops.cluster.ClusterActivities;
-import dev.dbops.cluster.Cluster;
-import dev.dbops.temporal.Stubs;
-import dev.dbops.cluster.Versions;
-import dev.dbops.plan.Postcondition;
 
 import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
+
+import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.ClusterActivities;
+import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Scope;
+import dev.dbops.cluster.Versions;
+import dev.dbops.operation.OperationRequest;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Plan;
+import dev.dbops.plan.Postcondition;
+import dev.dbops.plan.StepContext;
+import dev.dbops.temporal.Stubs;
+import dev.dbops.time.Deadline;
+import dev.dbops.time.Durations;
+import dev.dbops.undo.Change;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
 /** An execution as its steps see it, for one purpose and until one deadline. */
-record ExecutionContext(Execution execution, Purpose purpose, Deadline deadline, String summary) implements StepContext {
+record ExecutionContext(Execution execution, Purpose purpose, Deadline deadline, String summary)
+        implements StepContext {
     /** Lets a wait that has reached its own limit explain itself before Temporal times it out. */
     private static final Duration GRACE = Duration.ofSeconds(30);
 
     /** Only the steps of the plan pause for approvals, are recorded for dbops undo, and have postconditions. */
-    enum Purpose { PLANNING, REPAIR, PLAN, UNDO }
-
-    @Override public OperationRequest request() { return execution.request; }
-
-    @Override public <A> A activities(Class<A> type) { return Stubs.of(type, summary, timeLeft().plus(GRACE)); }
-
-    @Override public Cluster observe() {
-        return execution.saw(read(ClusterActivities.class,
-                clusters -> SAFE_BY_DEFAULT.applies() ? clusters.survey(cluster(), restoring()) : clusters.observe(cluster())));
+    enum Purpose {
+        PLANNING,
+        REPAIR,
+        PLAN,
+        UNDO
     }
 
-    @Override public Cluster lastSeen() { return execution.lastSeen(); }
+    @Override
+    public OperationRequest request() {
+        return execution.request;
+    }
 
-    @Override public Cluster before(Cluster now) { return execution.planned.isEmpty() ? now : execution.planned.getFirst(); }
+    @Override
+    public <A> A activities(Class<A> type) {
+        return Stubs.of(type, summary, timeLeft().plus(GRACE));
+    }
 
-    @Override public List<String> accepted() { return execution.accepted(); }
+    @Override
+    public Cluster observe() {
+        return execution.saw(read(
+                ClusterActivities.class,
+                clusters -> SAFE_BY_DEFAULT.applies()
+                        ? clusters.survey(cluster(), restoring())
+                        : clusters.observe(cluster())));
+    }
 
-    @Override public Scope scope(String component, Duration atMost) {
+    @Override
+    public Cluster lastSeen() {
+        return execution.lastSeen();
+    }
+
+    @Override
+    public Cluster before(Cluster now) {
+        return execution.planned.isEmpty() ? now : execution.planned.getFirst();
+    }
+
+    @Override
+    public List<String> accepted() {
+        return execution.accepted();
+    }
+
+    @Override
+    public Scope scope(String component, Duration atMost) {
         boolean byRole = execution.planned.stream()
                 .flatMap(cluster -> cluster.components().stream())
                 .anyMatch(each -> each.name().equals(component) && each.hadRoles());
-        return new Scope(cluster(), component, Durations.shorter(atMost, timeLeft()), request().options().memberTimeout(),
-                accepted(), restoring(), request().options().requirePoolerHold() && !restoring(), byRole);
+        return new Scope(
+                cluster(),
+                component,
+                Durations.shorter(atMost, timeLeft()),
+                request().options().memberTimeout(),
+                accepted(),
+                restoring(),
+                request().options().requirePoolerHold() && !restoring(),
+                byRole);
     }
 
-    @Override public Duration timeLeft() { return deadline.remaining(); }
-
-    @Override public StepContext withOwnDeadline(Duration time) { return new ExecutionContext(execution, purpose, new Deadline(time), summary); }
-
-    @Override public StepContext named(String summary) { return new ExecutionContext(execution, purpose, deadline, summary); }
-
-    @Override public StepContext repairing() { return new ExecutionContext(execution, Purpose.REPAIR, deadline, summary); }
-
-    @Override public boolean cancelled() { return execution.whole.isCancelRequested(); }
-
-    @Override public void runSteps(Plan plan) { execution.runUnplanned(plan, this); }
-
-    @Override public <T> T pauseFor(Supplier<T> work) { return execution.pauses.pauseFor(this, work); }
-
-    @Override public void beforeTouchingPrimary(String component) {
-        if (purpose == Purpose.PLAN) { execution.pauses.before(Impact.primaryOf(component), this); }
+    @Override
+    public Duration timeLeft() {
+        return deadline.remaining();
     }
 
-    @Override public void checkData(String component) { execution.data.check(component, this); }
-
-    @Override public void expect(Postcondition postcondition) {
-        if (purpose == Purpose.PLAN && SAFE_BY_DEFAULT.applies()) { execution.postconditions.expect(postcondition); }
+    @Override
+    public StepContext withOwnDeadline(Duration time) {
+        return new ExecutionContext(execution, purpose, new Deadline(time), summary);
     }
 
-    @Override public void expectServing(String component) {
-        expect(new Postcondition.Serves(component, execution.planned.getLast().component(component).members().stream()
-                .filter(member -> !member.replicating()).map(Member::name).toList()));
+    @Override
+    public StepContext named(String summary) {
+        return new ExecutionContext(execution, purpose, deadline, summary);
     }
 
-    @Override public Map<String, Versions.Series> imageSeries() { return execution.imageSeries; }
-
-    @Override public void warn(String warning) { execution.progress.warn(warning); }
-
-    @Override public void reportStall(Duration stall) { execution.progress.stalled(stall); }
-
-    @Override public void reportLeftover(String leftover) { execution.progress.leaveBehind(leftover); }
-
-    @Override public void reportIrreversible(String change) { execution.irreversible.add(change); }
-
-    @Override public void recordChange(Change change) {
-        if (purpose == Purpose.PLAN) { execution.progress.changed(change); }
+    @Override
+    public StepContext repairing() {
+        return new ExecutionContext(execution, Purpose.REPAIR, deadline, summary);
     }
 
-    private boolean restoring() { return purpose == Purpose.REPAIR || purpose == Purpose.UNDO; }
+    @Override
+    public boolean cancelled() {
+        return execution.whole.isCancelRequested();
+    }
+
+    @Override
+    public void runSteps(Plan plan) {
+        execution.runUnplanned(plan, this);
+    }
+
+    @Override
+    public <T> T pauseFor(Supplier<T> work) {
+        return execution.pauses.pauseFor(this, work);
+    }
+
+    @Override
+    public void beforeTouchingPrimary(String component) {
+        if (purpose == Purpose.PLAN) {
+            execution.pauses.before(Impact.primaryOf(component), this);
+        }
+    }
+
+    @Override
+    public void checkData(String component) {
+        execution.data.check(component, this);
+    }
+
+    @Override
+    public void expect(Postcondition postcondition) {
+        if (purpose == Purpose.PLAN && SAFE_BY_DEFAULT.applies()) {
+            execution.postconditions.expect(postcondition);
+        }
+    }
+
+    @Override
+    public void expectServing(String component) {
+        expect(new Postcondition.Serves(
+                component,
+                execution.planned.getLast().component(component).members().stream()
+                        .filter(member -> !member.replicating())
+                        .map(Member::name)
+                        .toList()));
+    }
+
+    @Override
+    public Map<String, Versions.Series> imageSeries() {
+        return execution.imageSeries;
+    }
+
+    @Override
+    public void warn(String warning) {
+        execution.progress.warn(warning);
+    }
+
+    @Override
+    public void reportStall(Duration stall) {
+        execution.progress.stalled(stall);
+    }
+
+    @Override
+    public void reportLeftover(String leftover) {
+        execution.progress.leaveBehind(leftover);
+    }
+
+    @Override
+    public void reportIrreversible(String change) {
+        execution.irreversible.add(change);
+    }
+
+    @Override
+    public void recordChange(Change change) {
+        if (purpose == Purpose.PLAN) {
+            execution.progress.changed(change);
+        }
+    }
+
+    private boolean restoring() {
+        return purpose == Purpose.REPAIR || purpose == Purpose.UNDO;
+    }
 }

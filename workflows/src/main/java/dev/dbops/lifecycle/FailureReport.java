@@ -1,6 +1,4 @@
 package dev.dbops.lifecycle;
-import dev.dbops.time.Deadline;
-import dev.dbops.plan.StepContext;
 
 import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
 import static java.util.stream.Collectors.joining;
@@ -11,6 +9,7 @@ import dev.dbops.cluster.Survey;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.LostPlace;
 import dev.dbops.failure.PermanentFailure;
+import dev.dbops.time.Deadline;
 import io.temporal.failure.TemporalFailure;
 import java.time.Duration;
 import java.util.Optional;
@@ -32,7 +31,8 @@ final class FailureReport {
 
     /** For once the steps have been undone. */
     void observe() {
-        ExecutionContext context = new ExecutionContext(execution, ExecutionContext.Purpose.UNDO, new Deadline(TIME_TO_LOOK), "look at what is left");
+        ExecutionContext context = new ExecutionContext(
+                execution, ExecutionContext.Purpose.UNDO, new Deadline(TIME_TO_LOOK), "look at what is left");
         if (!execution.acted() || LostPlace.caused(failure) || !REFUSES_HARM.applies()) {
             return;
         }

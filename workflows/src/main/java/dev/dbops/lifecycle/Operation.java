@@ -1,24 +1,24 @@
 package dev.dbops.lifecycle;
-import dev.dbops.failure.PermanentFailure;
+
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
+
+import dev.dbops.cluster.Cluster;
+import dev.dbops.definition.OperationDefinition;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.LostPlace;
-import dev.dbops.operation.Phase;
-import dev.dbops.plan.Plan;
-import io.temporal.failure.CanceledFailure;
-import io.temporal.workflow.Workflow;
-import io.temporal.workflow.Promise;
-import io.temporal.failure.TemporalFailure;
-import dev.dbops.cluster.Cluster;
-
-import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
-import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
-import dev.dbops.definition.OperationDefinition;
-import dev.dbops.hold.Approver;
+import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
+import dev.dbops.hold.Approver;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.OperationWorkflow;
+import dev.dbops.operation.Phase;
+import dev.dbops.plan.Plan;
 import io.temporal.failure.ApplicationFailure;
+import io.temporal.failure.CanceledFailure;
+import io.temporal.failure.TemporalFailure;
+import io.temporal.workflow.Promise;
+import io.temporal.workflow.Workflow;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +31,8 @@ public abstract class Operation implements OperationWorkflow {
 
     private @Nullable Execution current;
 
-    protected final OperationStatus carryOut(OperationDefinition definition, @Nullable OperationRequest request, Plan.Planner planner) {
+    protected final OperationStatus carryOut(
+            OperationDefinition definition, @Nullable OperationRequest request, Plan.Planner planner) {
         if (request == null) {
             throw ApplicationFailure.newNonRetryableFailure("the workflow was started without a request", Refusal.TYPE);
         }
@@ -74,7 +75,8 @@ public abstract class Operation implements OperationWorkflow {
     }
 
     private static void planAndRun(Execution execution, Cluster admitted) {
-        ExecutionContext context = execution.planningContext(execution.request.options().timeout(), "plan");
+        ExecutionContext context =
+                execution.planningContext(execution.request.options().timeout(), "plan");
         Planning planning = execution.planning;
         Approvals approvals = execution.pauses.approvals;
         Progress progress = execution.progress;
@@ -100,9 +102,10 @@ public abstract class Operation implements OperationWorkflow {
         boolean refused = Failures.isRefusal(failure) && !execution.acted();
         FailureReport report = new FailureReport(execution, failure);
         Workflow.newDetachedCancellationScope(() -> {
-            execution.undo();
-            report.observe();
-        }).run();
+                    execution.undo();
+                    report.observe();
+                })
+                .run();
         if (refused) {
             execution.progress.refuse();
         }
@@ -110,15 +113,17 @@ public abstract class Operation implements OperationWorkflow {
         OperationStatus status = end(execution, report.cancelled() ? Phase.CANCELLED : Phase.FAILED, message);
         return report.cancelled()
                 ? new CanceledFailure(message)
-                : ApplicationFailure.newNonRetryableFailure(message, refused ? Refusal.TYPE : PermanentFailure.TYPE, status);
+                : ApplicationFailure.newNonRetryableFailure(
+                        message, refused ? Refusal.TYPE : PermanentFailure.TYPE, status);
     }
 
     private static OperationStatus end(Execution execution, Phase phase, String message) {
         Workflow.newDetachedCancellationScope(() -> {
-            execution.admission.ticket.leave(execution.request.target().ref());
-            execution.admission.recordOutcome(phase);
-            execution.events.ended(phase, message);
-        }).run();
+                    execution.admission.ticket.leave(execution.request.target().ref());
+                    execution.admission.recordOutcome(phase);
+                    execution.events.ended(phase, message);
+                })
+                .run();
         execution.progress.enter(phase, message);
         return execution.progress.status();
     }

@@ -1,14 +1,13 @@
 package dev.dbops.lifecycle;
-import dev.dbops.plan.MaterialChange;
-import dev.dbops.plan.StepContext;
-import dev.dbops.plan.Impact;
-import dev.dbops.plan.Step;
-import dev.dbops.plan.Plan;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.dbops.cluster.Cluster;
 import dev.dbops.failure.PermanentFailure;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.MaterialChange;
+import dev.dbops.plan.Plan;
+import dev.dbops.plan.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -58,7 +57,9 @@ final class Pauses {
             pause(context, () -> backups.await(running, begun, context));
             // By the next window another may have begun. Otherwise it goes on, or backups back to back would hold it
             // for ever.
-            backup = awaitWindow(context) ? backups.inTheWayOf(impact, requireNonNull(cluster), context) : Optional.empty();
+            backup = awaitWindow(context)
+                    ? backups.inTheWayOf(impact, requireNonNull(cluster), context)
+                    : Optional.empty();
         }
         begun = true;
     }

@@ -1,30 +1,28 @@
 package dev.dbops.lifecycle;
-import java.util.Optional;
-import dev.dbops.definition.OperationDefinition;
-import dev.dbops.plan.MaterialChange;
-import dev.dbops.cluster.Restriction;
-import dev.dbops.steps.HeldRollouts;
-import dev.dbops.operation.PlanKeys;
-import dev.dbops.steps.CheckImage;
-import dev.dbops.steps.TakeBackup;
-import dev.dbops.clients.PoolerForecast;
-import dev.dbops.plan.StepContext;
-import dev.dbops.plan.Label;
-import dev.dbops.plan.Plan;
 
 import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
 import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 
-import dev.dbops.cluster.Availability;
+import dev.dbops.clients.PoolerForecast;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Names;
+import dev.dbops.cluster.Restriction;
+import dev.dbops.definition.OperationDefinition;
 import dev.dbops.failure.Refusal;
 import dev.dbops.hazard.Hazards;
 import dev.dbops.operation.OperationRequest;
+import dev.dbops.operation.PlanKeys;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.MaterialChange;
+import dev.dbops.plan.Plan;
+import dev.dbops.steps.CheckImage;
+import dev.dbops.steps.HeldRollouts;
+import dev.dbops.steps.TakeBackup;
 import dev.dbops.undo.Undoing;
 import java.util.List;
+import java.util.Optional;
 
 /** Runs an operation's planner, and adds what all plans share: repairs, hazards, image checks, pooler notes and a backup. */
 final class Planning {
@@ -53,9 +51,11 @@ final class Planning {
 
     Plan plan(Cluster cluster, ExecutionContext context) {
         OperationRequest request = context.request();
-        Optional<Restriction> restriction = cluster.restriction(request.type().verb(), request.target().components());
+        Optional<Restriction> restriction =
+                cluster.restriction(request.type().verb(), request.target().components());
         if (restriction.isPresent() && SAFE_BY_DEFAULT.applies()) {
-            throw new Refusal("cannot " + request.summary() + ": " + restriction.get().reason());
+            throw new Refusal(
+                    "cannot " + request.summary() + ": " + restriction.get().reason());
         }
         Undoing undoing = request.options().undoes();
         if (undoing != null) {
@@ -72,24 +72,29 @@ final class Planning {
             plan = CheckImage.ofUnapplied(plan, cluster).then(plan).note(cannotStand(cluster));
         }
         plan = poolers.addTo(plan, cluster, context);
-        return request.options().backupFirst() ? TakeBackup.plan(cluster, context).then(plan) : plan;
+        return request.options().backupFirst()
+                ? TakeBackup.plan(cluster, context).then(plan)
+                : plan;
     }
 
     /** Refuses a plan other than the one confirmed at the prompt. A run that starts over has changed the cluster itself, and is exempt. */
     void requireConfirmed(Cluster cluster, ExecutionContext context) {
         PlanKeys confirmed = PlanKeys.confirmedForThisRun().orElse(null);
-        if (confirmed == null || !REFUSES_HARM.applies() || context.execution().acted()
+        if (confirmed == null
+                || !REFUSES_HARM.applies()
+                || context.execution().acted()
                 || cluster.availability().obstacleTo(definition.need()).isPresent()) {
             return;
         }
         Plan plan = preview(cluster, context);
         MaterialChange.between(confirmed, plan).ifPresent(change -> {
             context.execution().progress.show(plan);
-            throw new Refusal("the plan is no longer the one that was confirmed: " + change + "; submit the operation again to see the new one");
+            throw new Refusal("the plan is no longer the one that was confirmed: " + change
+                    + "; submit the operation again to see the new one");
         });
     }
 
-private static List<Label> cannotStand(Cluster cluster) {
+    private static List<Label> cannotStand(Cluster cluster) {
         return cluster.accepted().stream()
                 .filter(code -> !HazardCode.mayStand(code))
                 .map(code -> Label.of(
@@ -105,6 +110,7 @@ private static List<Label> cannotStand(Cluster cluster) {
 
     /** The plan as it is shown before any repair. */
     Plan preview(Cluster cluster, ExecutionContext context) {
-        return plan(cluster, context).note(definition.queued() ? new HeldRollouts(context.request()).due(cluster) : List.of());
+        return plan(cluster, context)
+                .note(definition.queued() ? new HeldRollouts(context.request()).due(cluster) : List.of());
     }
 }

@@ -1,8 +1,4 @@
 package dev.dbops.lifecycle;
-import dev.dbops.plan.MaterialChange;
-import dev.dbops.operation.Telemetry;
-import dev.dbops.plan.Step;
-import dev.dbops.plan.Plan;
 
 import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
 
@@ -22,6 +18,10 @@ import dev.dbops.operation.StatusMemo;
 import dev.dbops.operation.StatusPage;
 import dev.dbops.operation.StepStatus;
 import dev.dbops.operation.StepStatus.State;
+import dev.dbops.operation.Telemetry;
+import dev.dbops.plan.MaterialChange;
+import dev.dbops.plan.Plan;
+import dev.dbops.plan.Step;
 import dev.dbops.undo.Change;
 import dev.dbops.undo.Undoing;
 import io.temporal.workflow.Workflow;

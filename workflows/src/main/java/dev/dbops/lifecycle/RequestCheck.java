@@ -23,7 +23,8 @@ record RequestCheck(@Nullable String objection, boolean reset) {
         WorkflowInfo info = Workflow.getInfo();
         return Workflow.sideEffect(
                 RequestCheck.class,
-                () -> new RequestCheck(objectionTo(request), !info.getRunId().equals(info.getOriginalExecutionRunId())));
+                () -> new RequestCheck(
+                        objectionTo(request), !info.getRunId().equals(info.getOriginalExecutionRunId())));
     }
 
     private static @Nullable String objectionTo(OperationRequest request) {

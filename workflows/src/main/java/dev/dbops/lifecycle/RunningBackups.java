@@ -1,8 +1,4 @@
 package dev.dbops.lifecycle;
-import dev.dbops.steps.BackupActivities;
-import dev.dbops.plan.StepContext;
-import dev.dbops.plan.Impact;
-import dev.dbops.plan.Plan;
 
 import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
 import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
@@ -16,6 +12,9 @@ import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.hazard.Disturbance;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Plan;
+import dev.dbops.steps.BackupActivities;
 import dev.dbops.time.Durations;
 import io.temporal.failure.ActivityFailure;
 import java.time.Duration;
@@ -47,14 +46,16 @@ final class RunningBackups {
         }
         try {
             return context.read(
-                    BackupActivities.class, backups -> Optional.ofNullable(backups.findRunningBackup(context.cluster())));
+                    BackupActivities.class,
+                    backups -> Optional.ofNullable(backups.findRunningBackup(context.cluster())));
         } catch (ActivityFailure failure) {
             if (Failures.isCancellation(failure)) {
                 throw failure;
             }
             Hazard unknown = HazardCode.UNCHECKED.blocking(
                     "cannot tell whether a backup is running: " + Failures.message(failure), "mend that");
-            if (REFUSES_HARM.applies() && unknown.acceptedIfIn(context.accepted()).refuses()) {
+            if (REFUSES_HARM.applies()
+                    && unknown.acceptedIfIn(context.accepted()).refuses()) {
                 throw new Refusal(unknown.explain());
             }
             giveUp(unknown.message());

@@ -83,7 +83,9 @@ public record Plan(List<Step> steps, List<Label> notes, List<Hazard> hazards) {
         return Stream.concat(first.stream(), second.stream()).toList();
     }
 
-/** Makes a plan from a snapshot, or refuses. It may gather more facts through the context, but changes nothing. */
-@FunctionalInterface
-public interface Planner { Plan plan(Cluster cluster, StepContext context); }
+    /** Makes a plan from a snapshot, or refuses. It may gather more facts through the context, but changes nothing. */
+    @FunctionalInterface
+    public interface Planner {
+        Plan plan(Cluster cluster, StepContext context);
+    }
 }

@@ -1,8 +1,8 @@
 package dev.dbops.plan;
-import java.util.List;
 
 import dev.dbops.cluster.Cluster;
 import dev.dbops.operation.StepStatus;
+import java.util.List;
 
 /** One line of a plan. Implementations are records, so plans can be compared; their methods are workflow code. */
 public interface Step {
@@ -50,23 +50,20 @@ public interface Step {
         }
     }
 
+    /**
+     * A step that the plan found no need for.
+     *
+     * @param conditions what held already, and must still hold at the end
+     */
+    record Skip(Label label, String reason, List<Postcondition> conditions) implements Step.Passive {
+        public Skip(Label label, String reason, Postcondition... conditions) {
+            this(label, reason, List.of(conditions));
+        }
 
-
-/**
- * A step that the plan found no need for.
- *
- * @param goals what held already, and must still hold at the end
- */
-record Skip(Label label, String reason, List<Postcondition> conditions) implements Step.Passive {
-    public Skip(Label label, String reason, Postcondition... conditions) {
-        this(label, reason, List.of(conditions));
+        @Override
+        public Outcome run(StepContext context) {
+            conditions.forEach(context::expect);
+            return Outcome.skipped(reason);
+        }
     }
-
-    @Override
-    public Outcome run(StepContext context) {
-        conditions.forEach(context::expect);
-        return Outcome.skipped(reason);
-    }
-}
-
 }

@@ -1,17 +1,18 @@
 package dev.dbops.plan;
-import java.util.function.Supplier;
-import java.util.function.Function;
-import java.util.Map;
-import java.util.List;
-import java.time.Duration;
-import io.temporal.workflow.Workflow;
-import dev.dbops.undo.Change;
-import dev.dbops.temporal.Stubs;
-import dev.dbops.operation.OperationRequest;
-import dev.dbops.cluster.Versions;
-import dev.dbops.cluster.Scope;
-import dev.dbops.cluster.ClusterRef;
+
 import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.Scope;
+import dev.dbops.cluster.Versions;
+import dev.dbops.operation.OperationRequest;
+import dev.dbops.temporal.Stubs;
+import dev.dbops.undo.Change;
+import io.temporal.workflow.Workflow;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** What a step or a planner may ask of the running operation. Each context has a deadline for the activities that it starts. */
 public interface StepContext {

@@ -1,5 +1,4 @@
 package dev.dbops.postcondition;
-import dev.dbops.steps.CheckImage;
 
 import dev.dbops.cluster.DataPosition;
 import dev.dbops.cluster.Scope;

@@ -1,7 +1,4 @@
 package dev.dbops.postcondition;
-import dev.dbops.time.Deadline;
-import dev.dbops.plan.StepContext;
-import dev.dbops.plan.Impact;
 
 import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
 
@@ -11,6 +8,9 @@ import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.hazard.Disturbance;
 import dev.dbops.operation.OperationType;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.StepContext;
+import dev.dbops.time.Deadline;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

@@ -1,8 +1,8 @@
 package dev.dbops.postcondition;
-import dev.dbops.plan.Postcondition;
 
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Scope;
+import dev.dbops.plan.Postcondition;
 import dev.dbops.temporal.OutsideTheQueue;
 import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;

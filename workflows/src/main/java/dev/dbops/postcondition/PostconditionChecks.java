@@ -1,6 +1,4 @@
 package dev.dbops.postcondition;
-import dev.dbops.plan.StepContext;
-import dev.dbops.plan.Postcondition;
 
 import static dev.dbops.temporal.VersionMarker.FEWER_ROUND_TRIPS;
 import static java.util.stream.Collectors.groupingBy;
@@ -8,6 +6,8 @@ import static java.util.stream.Collectors.groupingBy;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.LostPlace;
 import dev.dbops.failure.PermanentFailure;
+import dev.dbops.plan.Postcondition;
+import dev.dbops.plan.StepContext;
 import io.temporal.failure.TemporalFailure;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,9 +40,7 @@ public final class PostconditionChecks {
 
     /** A step that fails because the template was changed under it would otherwise blame a pod. */
     public RuntimeException explain(RuntimeException failure, StepContext context) {
-        if (Failures.isCancellation(failure)
-                || LostPlace.caused(failure)
-                ) {
+        if (Failures.isCancellation(failure) || LostPlace.caused(failure)) {
             return failure;
         }
         try {
@@ -55,11 +53,11 @@ public final class PostconditionChecks {
     }
 
     public void confirm(StepContext context) {
-        Map<String, List<Postcondition>> byComponent =
-                conditions.values().stream().collect(groupingBy(Postcondition::component, LinkedHashMap::new, Collectors.toList()));
+        Map<String, List<Postcondition>> byComponent = conditions.values().stream()
+                .collect(groupingBy(Postcondition::component, LinkedHashMap::new, Collectors.toList()));
         byComponent.forEach((component, wanted) -> {
-            Function<PostconditionActivities, List<String>> confirm =
-                    activities -> activities.confirmPostconditions(context.scope(component), new PostconditionActivities.Postconditions(wanted));
+            Function<PostconditionActivities, List<String>> confirm = activities -> activities.confirmPostconditions(
+                    context.scope(component), new PostconditionActivities.Postconditions(wanted));
             (FEWER_ROUND_TRIPS.applies()
                             ? context.read(PostconditionActivities.class, confirm)
                             : confirm.apply(context.activities(PostconditionActivities.class)))
@@ -69,13 +67,14 @@ public final class PostconditionChecks {
 
     private Optional<String> findOverwrite(StepContext context) {
         List<Postcondition> templates = conditions.values().stream()
-                .filter(condition -> condition instanceof Postcondition.Runs || condition instanceof Postcondition.Revision)
+                .filter(condition ->
+                        condition instanceof Postcondition.Runs || condition instanceof Postcondition.Revision)
                 .toList();
         return templates.isEmpty()
                 ? Optional.empty()
                 : context.read(
                         PostconditionActivities.class,
-                        activities -> Optional.ofNullable(
-                                activities.findOverwrite(context.cluster(), new PostconditionActivities.Postconditions(templates))));
+                        activities -> Optional.ofNullable(activities.findOverwrite(
+                                context.cluster(), new PostconditionActivities.Postconditions(templates))));
     }
 }

@@ -1,8 +1,8 @@
 package dev.dbops.queue;
-import dev.dbops.operation.Telemetry;
 
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Failures;
+import dev.dbops.operation.Telemetry;
 import dev.dbops.queue.QueueActivities.Place;
 import dev.dbops.temporal.Stubs;
 import io.temporal.failure.ActivityFailure;

@@ -5,8 +5,8 @@ import dev.dbops.cluster.PodId;
 import dev.dbops.hazard.Disturbance;
 import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
-import dev.dbops.plan.StepContext;
 import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
 import io.temporal.failure.ActivityFailure;
 import io.temporal.workflow.CancellationScope;
 import io.temporal.workflow.Workflow;
@@ -27,8 +27,8 @@ record DiscardData(String component, PodId pod) implements Step {
     public Outcome run(StepContext context) {
         context.activities(RebuildActivities.class).awaitSafeToDiscard(context.scope(component), pod);
         CancellationScope.throwCanceled();
-        context.uninterrupted(() ->
-                discard(context.withOwnDeadline(context.scope(component).memberTimeout().multipliedBy(2))));
+        context.uninterrupted(() -> discard(
+                context.withOwnDeadline(context.scope(component).memberTimeout().multipliedBy(2))));
         return Outcome.done("");
     }
 

@@ -2,9 +2,9 @@ package dev.dbops.rebuild;
 
 import dev.dbops.cluster.Availability;
 import dev.dbops.cluster.Component;
+import dev.dbops.definition.FinishedOperation;
 import dev.dbops.definition.OperationDefinition;
 import dev.dbops.lifecycle.Operation;
-import dev.dbops.definition.FinishedOperation;
 import dev.dbops.operation.OperationStatus;
 
 /** The shared lifecycle, with the plan for a rebuild. */
@@ -22,8 +22,8 @@ public final class RebuildWorkflowImpl extends Operation implements RebuildWorkf
             Component component =
                     cluster.componentOf(request.member(), request.target().components());
             RebuildPlanner.requireRebuildable(component, request.member());
-            String means =
-                    context.activities(RebuildActivities.class).requireMeans(context.scope(component.name()), request.member());
+            String means = context.activities(RebuildActivities.class)
+                    .requireMeans(context.scope(component.name()), request.member());
             return RebuildPlanner.plan(component, request.member(), means);
         });
     }

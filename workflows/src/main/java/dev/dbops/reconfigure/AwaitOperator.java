@@ -9,8 +9,8 @@ import dev.dbops.failure.PermanentFailure;
 import dev.dbops.hazard.Disturbance;
 import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
-import dev.dbops.plan.StepContext;
 import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
 import dev.dbops.steps.Replacements;
 
 /** Leaves the reload or restart to the operator that renders the files. While it is held back, dbops does the restart. */

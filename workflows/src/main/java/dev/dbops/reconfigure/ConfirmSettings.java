@@ -1,8 +1,8 @@
 package dev.dbops.reconfigure;
 
 import dev.dbops.plan.Label;
-import dev.dbops.plan.StepContext;
 import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
 
 /** The look on which success rests. Its message says what was checked. */
 record ConfirmSettings(String component, boolean readsBack) implements Step.Passive {

@@ -1,8 +1,8 @@
 package dev.dbops.reconfigure;
 
 import dev.dbops.plan.Label;
-import dev.dbops.plan.StepContext;
 import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
 
 /** Gets the stored files into the running pods without the kubelet's delay. */
 record DeliverSettings(String component, SettingsVersion revision) implements Step.Passive {

@@ -5,8 +5,8 @@ import dev.dbops.cluster.PodId;
 import dev.dbops.hazard.Disturbance;
 import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
-import dev.dbops.plan.StepContext;
 import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
 import dev.dbops.steps.MemberActivities;
 import java.util.List;
 

@@ -9,8 +9,8 @@ import dev.dbops.cluster.TemplateValue;
 import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
 import dev.dbops.plan.Plan;
-import dev.dbops.plan.StepContext;
 import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
 import dev.dbops.steps.ReleaseRollout;
 import dev.dbops.steps.WorkloadActivities;
 import java.util.Optional;
@@ -40,7 +40,8 @@ record HoldOperator(String component, TemplateValue version) implements Step {
 
     @Override
     public Outcome run(StepContext context) {
-        context.activities(WorkloadActivities.class).changeTemplate(context.scope(component), version, version, version);
+        context.activities(WorkloadActivities.class)
+                .changeTemplate(context.scope(component), version, version, version);
         return Outcome.done("");
     }
 

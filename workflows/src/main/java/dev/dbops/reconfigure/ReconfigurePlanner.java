@@ -35,19 +35,20 @@ final class ReconfigurePlanner {
                 : cluster.selectOrOnly(request.target().components(), Component::hasRoles);
     }
 
-    static SettingsChange wanted(ReconfigureRequest request, Cluster cluster, Component component) {
+    static SettingsActivities.Requested wanted(ReconfigureRequest request, Cluster cluster, Component component) {
         if (component.workload().replicas() == 0) {
             throw new Refusal(component.name()
                     + " has no members, so no setting could be seen in effect; start or scale it first");
         }
-        return new SettingsChange(
+        return new SettingsActivities.Requested(
                 request.files().stream()
                         .filter(file -> components(request, cluster, file).contains(component))
                         .toList(),
                 request.restore());
     }
 
-    static Plan plan(Component component, SettingsChange wanted, Assessment assessment, @Nullable Policy asked) {
+    static Plan plan(
+            Component component, SettingsActivities.Requested wanted, Assessment assessment, @Nullable Policy asked) {
         Plan apply =
                 Plan.EMPTY.note("already in effect: nothing is reloaded or restarted", "in-effect", component.name());
         Plan hold = Plan.EMPTY;
@@ -113,7 +114,7 @@ final class ReconfigurePlanner {
     }
 
     /** Restarting the primary first must not also try out some other setting on it. */
-    private static void requireOneOrder(SettingsChange wanted, Assessment assessment) {
+    private static void requireOneOrder(SettingsActivities.Requested wanted, Assessment assessment) {
         assessment.outstanding(Effect.RESTART_PRIMARY_FIRST).ifPresent(lowered -> {
             for (Change other : assessment.outstanding()) {
                 boolean untried =
@@ -139,7 +140,7 @@ final class ReconfigurePlanner {
         return lines;
     }
 
-    private static List<String> disclosures(SettingsChange wanted) {
+    private static List<String> disclosures(SettingsActivities.Requested wanted) {
         return wanted.files().stream().anyMatch(FileChange::hasReadableText)
                 ? List.of(
                         "the request has text that is not sealed, and so can be read in its history in Temporal; the command line seals it")

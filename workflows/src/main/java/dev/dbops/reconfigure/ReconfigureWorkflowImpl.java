@@ -6,15 +6,15 @@ import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 import dev.dbops.cluster.Availability;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
-import dev.dbops.definition.OperationDefinition;
-import dev.dbops.lifecycle.Operation;
 import dev.dbops.definition.FinishedOperation;
+import dev.dbops.definition.OperationDefinition;
 import dev.dbops.failure.Refusal;
-import dev.dbops.plan.Plan;
-import dev.dbops.plan.StepContext;
+import dev.dbops.lifecycle.Operation;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Target;
+import dev.dbops.plan.Plan;
+import dev.dbops.plan.StepContext;
 import dev.dbops.steps.FirstMember;
 import dev.dbops.undo.Undoing;
 import java.util.List;
@@ -34,14 +34,14 @@ public final class ReconfigureWorkflowImpl extends Operation implements Reconfig
                 DEFINITION,
                 request,
                 (cluster, context) -> Plan.forEach(components(request, cluster, context), component -> {
-                    SettingsChange wanted = ReconfigurePlanner.wanted(request, cluster, component);
+                    SettingsActivities.Requested wanted = ReconfigurePlanner.wanted(request, cluster, component);
                     Assessment assessment = context.activities(SettingsActivities.class)
                             .assessSettings(context.scope(component.name()), component, wanted);
                     Plan plan = ReconfigurePlanner.plan(component, wanted, assessment, request.policy());
                     boolean allRestart = request.policy() == Policy.PARALLEL
                             && !assessment.outstanding().isEmpty();
                     return allRestart && SAFE_BY_DEFAULT.applies() && FIRST_MEMBER_LEADS.applies()
-                            ? FirstMember.takesTheLead(component).then(plan)
+                            ? FirstMember.becomesPrimary(component).then(plan)
                             : plan;
                 }));
     }
@@ -49,8 +49,8 @@ public final class ReconfigureWorkflowImpl extends Operation implements Reconfig
     private static List<Component> components(ReconfigureRequest request, Cluster cluster, StepContext context) {
         return request.restore() == null
                 ? ReconfigurePlanner.components(request, cluster)
-                : cluster.select(
-                        context.activities(SettingsActivities.class).componentsSavedBy(cluster.ref(), request.restore()));
+                : cluster.select(context.activities(SettingsActivities.class)
+                        .componentsSavedBy(cluster.ref(), request.restore()));
     }
 
     /** Files may hold secrets, so what a reconfigure saved stays in Kubernetes, and is compared there. */

@@ -3,8 +3,8 @@ package dev.dbops.reconfigure;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
-import dev.dbops.plan.StepContext;
 import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
 import java.util.List;
 
 /** Has one member take the settings up while it runs. */

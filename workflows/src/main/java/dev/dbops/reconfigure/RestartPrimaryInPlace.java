@@ -1,13 +1,13 @@
 package dev.dbops.reconfigure;
 
+import dev.dbops.clients.HeldClients;
+import dev.dbops.clients.PromisedHold;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.hazard.Disturbance;
-import dev.dbops.clients.HeldClients;
 import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
-import dev.dbops.clients.PromisedHold;
-import dev.dbops.plan.StepContext;
 import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
 
 /** Restarts the primary as the primary, for a setting that it must have before any replica can. */
 record RestartPrimaryInPlace(String component, SettingsVersion revision, String member) implements Step {

@@ -4,8 +4,8 @@ import dev.dbops.cluster.Cluster;
 import dev.dbops.hazard.Disturbance;
 import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
-import dev.dbops.plan.StepContext;
 import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
 import dev.dbops.steps.RollOut;
 
 /** Has a Deployment roll its pods. It has no undo of its own: the file must be restored before pods start again. */

@@ -1,10 +1,10 @@
 package dev.dbops.reconfigure;
 
+import dev.dbops.clients.HeldClients;
+import dev.dbops.clients.PromisedHold;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Scope;
-import dev.dbops.clients.HeldClients;
-import dev.dbops.clients.PromisedHold;
 import dev.dbops.temporal.OutsideTheQueue;
 import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
@@ -22,11 +22,11 @@ public interface SettingsActivities {
     /** Finds the files and asks the database. Changes nothing, and refuses what could not work. */
     @ActivityMethod(name = "AssessSettings")
     @OutsideTheQueue
-    Assessment assessSettings(Scope scope, Component seen, SettingsChange wanted);
+    Assessment assessSettings(Scope scope, Component seen, Requested wanted);
 
     /** Saves the previous settings, then writes the new. Fails if the change is no longer the one that was planned. */
     @ActivityMethod(name = "StoreSettings")
-    String storeSettings(Scope scope, Component seen, SettingsChange wanted, List<Assessment.Change> planned);
+    String storeSettings(Scope scope, Component seen, Requested wanted, List<Assessment.Change> planned);
 
     /** Fails, naming the writer, if someone has taken the change out of the stored files. */
     @ActivityMethod(name = "RequireStored")
@@ -71,4 +71,7 @@ public interface SettingsActivities {
     /** Notes that the members have the previous settings again. */
     @ActivityMethod(name = "CloseRollback")
     void closeRollback(Scope scope);
+
+    /** One component's share of a request: changes to files, or the id of an operation to restore. */
+    record Requested(List<FileChange> files, @Nullable String restore) {}
 }

@@ -10,8 +10,8 @@ import dev.dbops.cluster.Names;
 import dev.dbops.hazard.Disturbance;
 import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
-import dev.dbops.plan.StepContext;
 import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
 import java.util.List;
 
 /**
@@ -20,7 +20,7 @@ import java.util.List;
  */
 record StoreSettings(
         Component component,
-        SettingsChange wanted,
+        SettingsActivities.Requested wanted,
         List<Assessment.Change> changes,
         boolean stored,
         List<Assessment.DeployedFile> deployed,
@@ -80,7 +80,8 @@ record StoreSettings(
                     + "; once the cause is mended, the same values given to dbops reconfigure see them through");
             return;
         }
-        Assessment lacking = context.activities(SettingsActivities.class).restoreSettings(context.scope(component.name()));
+        Assessment lacking =
+                context.activities(SettingsActivities.class).restoreSettings(context.scope(component.name()));
         if (lacking == null) {
             return;
         }

@@ -3,10 +3,10 @@ package dev.dbops.rollout;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
-import dev.dbops.plan.Postcondition;
 import dev.dbops.plan.Label;
-import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Postcondition;
 import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
 import java.util.List;
 
 /**

@@ -4,12 +4,12 @@ import dev.dbops.cluster.Availability;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
+import dev.dbops.definition.FinishedOperation;
 import dev.dbops.definition.OperationDefinition;
 import dev.dbops.lifecycle.Operation;
-import dev.dbops.definition.FinishedOperation;
+import dev.dbops.operation.OperationStatus;
 import dev.dbops.plan.Plan;
 import dev.dbops.plan.StepContext;
-import dev.dbops.operation.OperationStatus;
 import java.util.List;
 
 /** The shared lifecycle, with the plan for a rollout. */
@@ -19,7 +19,8 @@ public final class RolloutWorkflowImpl extends Operation implements RolloutWorkf
             RolloutWorkflowImpl.class,
             Availability.Need.RUNNING,
             true,
-            FinishedOperation.none("a rollout changes no spec; revert the change in its source, deploy, and roll that out"));
+            FinishedOperation.none(
+                    "a rollout changes no spec; revert the change in its source, deploy, and roll that out"));
 
     @Override
     public OperationStatus run(RolloutRequest request) {
@@ -35,15 +36,16 @@ public final class RolloutWorkflowImpl extends Operation implements RolloutWorkf
         List<Component> unseen = components.stream()
                 .filter(component -> component.workload().pending() != null)
                 .toList();
-        unseen.forEach(
-                component -> context.activities(RevisionActivities.class).awaitRevision(context.scope(component.name())));
+        unseen.forEach(component ->
+                context.activities(RevisionActivities.class).awaitRevision(context.scope(component.name())));
         return unseen.isEmpty() ? cluster : context.observe();
     }
 
     private static Plan plan(RolloutRequest request, Component component, StepContext context) {
         String revision = RolloutPlanner.revision(request, component);
         List<String> differences = component.members().stream().anyMatch(Member::outdated)
-                ? context.activities(RevisionActivities.class).compareRevisions(context.scope(component.name()), revision)
+                ? context.activities(RevisionActivities.class)
+                        .compareRevisions(context.scope(component.name()), revision)
                 : List.of();
         Component forRepair = component.unhealthyNames().isEmpty()
                 ? component

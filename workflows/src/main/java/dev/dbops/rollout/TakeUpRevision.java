@@ -6,8 +6,8 @@ import dev.dbops.failure.LostPlace;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
-import dev.dbops.plan.StepContext;
 import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
 import dev.dbops.steps.RestartMembers;
 import io.temporal.failure.ActivityFailure;
 import java.time.Duration;
@@ -44,7 +44,12 @@ record TakeUpRevision(RestartMembers restart, NewRevision revision, boolean stuc
     }
 
     private boolean hasCasualty(StepContext context) {
-        return context.withOwnDeadline(Duration.ofMinutes(1)).observe().component(revision.component()).members().stream()
+        return context
+                .withOwnDeadline(Duration.ofMinutes(1))
+                .observe()
+                .component(revision.component())
+                .members()
+                .stream()
                 .anyMatch(member -> !member.outdated() && !member.replicating());
     }
 }

@@ -4,12 +4,12 @@ import dev.dbops.cluster.Availability;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Scope;
+import dev.dbops.definition.FinishedOperation;
 import dev.dbops.definition.OperationDefinition;
 import dev.dbops.lifecycle.Operation;
-import dev.dbops.definition.FinishedOperation;
+import dev.dbops.operation.OperationStatus;
 import dev.dbops.plan.Plan;
 import dev.dbops.plan.StepContext;
-import dev.dbops.operation.OperationStatus;
 import dev.dbops.steps.WorkloadActivities;
 import dev.dbops.undo.Change;
 import java.util.List;
@@ -37,8 +37,8 @@ public final class ScaleWorkflowImpl extends Operation implements ScaleWorkflow 
     private static Plan byCount(ScaleRequest request, Cluster cluster, StepContext context) {
         return Plan.forEach(cluster.selectOrOnly(request.target().components(), component -> false), component -> {
             int replicas = request.replicasFor(context.before(cluster).component(component.name()));
-            String obstacle =
-                    context.activities(WorkloadActivities.class).scalingObstacle(context.scope(component.name()), replicas);
+            String obstacle = context.activities(WorkloadActivities.class)
+                    .scalingObstacle(context.scope(component.name()), replicas);
             return ScalePlanner.plan(component, replicas, obstacle);
         });
     }

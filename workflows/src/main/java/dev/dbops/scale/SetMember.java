@@ -4,12 +4,12 @@ import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Topology;
 import dev.dbops.hazard.Disturbance;
-import dev.dbops.plan.Postcondition;
 import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
 import dev.dbops.plan.Plan;
-import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Postcondition;
 import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
 import dev.dbops.undo.Change;
 import java.util.List;
 
@@ -47,7 +47,8 @@ record SetMember(String component, String member, boolean online, int from, List
         } else {
             roster.takeOffline(context.scope(component), member, from);
         }
-        return SetReplicas.await(context, new Change.Replicas(component, from, to(), List.of(member)), excused, outcome);
+        return SetReplicas.await(
+                context, new Change.Replicas(component, from, to(), List.of(member)), excused, outcome);
     }
 
     @Override
@@ -61,9 +62,11 @@ record SetMember(String component, String member, boolean online, int from, List
         if (count != to()) {
             context.reportLeftover(component + " has " + count + " members, not the " + from + " that it had");
         } else if (online) {
-            context.runSteps(ScalePlanner.movePrimaryOff(now, from, List.of(member)).then(back));
+            context.runSteps(
+                    ScalePlanner.movePrimaryOff(now, from, List.of(member)).then(back));
         } else if (now.database().topology() == Topology.QUORUM) {
-            context.reportLeftover(member + " stays offline: one that has left a quorum cannot rejoin with its old data");
+            context.reportLeftover(
+                    member + " stays offline: one that has left a quorum cannot rejoin with its old data");
         } else {
             context.runSteps(Plan.of(back));
         }

@@ -10,12 +10,12 @@ import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Workload;
 import dev.dbops.failure.Failures;
 import dev.dbops.hazard.Disturbance;
-import dev.dbops.plan.Postcondition;
 import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
 import dev.dbops.plan.Plan;
-import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Postcondition;
 import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
 import dev.dbops.steps.MemberActivities;
 import dev.dbops.steps.WorkloadActivities;
 import dev.dbops.undo.Change;
@@ -55,7 +55,10 @@ record SetReplicas(String component, int from, int to, List<String> excused) imp
         }
         Scope firstCopy = context.scopeUntilDeadline(component);
         context.activities(MemberActivities.class).awaitHealthy(firstCopy, false, excused, firstCopy.limit());
-        return Outcome.done(context.lastSeen().component(component).database().unasked() ? "added and Ready" : "added and caught up");
+        return Outcome.done(
+                context.lastSeen().component(component).database().unasked()
+                        ? "added and Ready"
+                        : "added and caught up");
     }
 
     @Override

@@ -1,10 +1,4 @@
 package dev.dbops.steps;
-import dev.dbops.sandbox.Outcome;
-import dev.dbops.postcondition.DataActivities;
-import dev.dbops.plan.StepContext;
-import dev.dbops.plan.Label;
-import dev.dbops.plan.Step;
-import dev.dbops.plan.Plan;
 
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
@@ -12,6 +6,12 @@ import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Versions;
 import dev.dbops.cluster.Workload;
 import dev.dbops.hazard.Disturbance;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.Plan;
+import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
+import dev.dbops.postcondition.DataActivities;
+import dev.dbops.sandbox.Outcome;
 import io.temporal.workflow.Workflow;
 import java.util.List;
 import java.util.stream.Stream;
@@ -59,7 +59,8 @@ public record CheckImage(String component, String image) implements Step.Check {
     @Override
     public Outcome run(StepContext context) {
         DataActivities.ImageReport report = context.activities(DataActivities.class)
-                .checkImage(context.scope(component), image, Workflow.randomUUID().toString());
+                .checkImage(
+                        context.scope(component), image, Workflow.randomUUID().toString());
         Versions.Series series = report.series();
         if (series == null) {
             context.warn("the version in " + image + " was not checked: " + report.unchecked());

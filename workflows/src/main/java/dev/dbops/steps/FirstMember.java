@@ -13,7 +13,7 @@ public final class FirstMember {
     private FirstMember() {}
 
     /** For before all members go. That may be asked for in any state, so this does not insist. */
-    public static Plan takesTheLead(Component component) {
+    public static Plan becomesPrimary(Component component) {
         if (!component.hasRoles()
                 || !component.workload().has(Workload.Trait.STOPS_IN_ORDER)
                 || component.members().size() < 2) {
@@ -31,7 +31,7 @@ public final class FirstMember {
                 .or(() -> Disruption.uncertainty(component))
                 .or(() -> first.replicating() && first.ineligible() == null
                         ? Optional.empty()
-                        : Optional.of(handOver.succession().objections(component)));
+                        : Optional.of(handOver.rule().objections(component)));
         return obstacle.map(reason -> Plan.EMPTY.note(
                         "the primary is not moved to " + first.name() + ", which stops last and starts first: "
                                 + reason,

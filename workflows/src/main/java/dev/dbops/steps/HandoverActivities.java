@@ -1,8 +1,8 @@
 package dev.dbops.steps;
 
-import dev.dbops.cluster.Scope;
 import dev.dbops.clients.HeldClients;
 import dev.dbops.clients.PromisedHold;
+import dev.dbops.cluster.Scope;
 import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 public interface HandoverActivities {
     /** Waits for one primary and a caught-up candidate. */
     @ActivityMethod(name = "ChooseCandidate")
-    Handover chooseCandidate(Scope scope, Succession succession);
+    Handover chooseCandidate(Scope scope, CandidateRule rule);
 
     /**
      * Asks for the handover, unless the primary has moved already, and holds the poolers through it.

@@ -10,19 +10,19 @@ import dev.dbops.cluster.Member;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.LostPlace;
+import dev.dbops.operation.OperationRequest;
+import dev.dbops.operation.OperationType;
 import dev.dbops.plan.Label;
 import dev.dbops.plan.Plan;
 import dev.dbops.plan.StepContext;
-import dev.dbops.operation.OperationRequest;
-import dev.dbops.operation.OperationType;
 import java.util.List;
 
 /**
  * Repairs a resize or upgrade that was terminated. Just putting the update strategy back would let the controller roll
  * the rest of the pods in its own order, so an unfinished change is rolled back first, or finished if it is past its point of no return.
  */
-public record HeldRollouts(OperationRequest request)  {
-    
+public record HeldRollouts(OperationRequest request) {
+
     public List<Label> due(Cluster cluster) {
         return held(cluster).stream()
                 .map(component -> Label.of(
@@ -34,7 +34,6 @@ public record HeldRollouts(OperationRequest request)  {
     }
 
     /** A repair that fails must not block the operation that may mend it. */
-    
     public void repair(Cluster cluster, StepContext context) {
         for (Component component : held(cluster)) {
             try {

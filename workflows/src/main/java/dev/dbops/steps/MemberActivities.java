@@ -34,4 +34,8 @@ public interface MemberActivities {
      */
     @ActivityMethod(name = "AwaitHealthy")
     Component awaitHealthy(Scope scope, boolean upToDate, List<String> excused, Duration stall);
+
+    /** Bootstraps a stopped group on the member that has all its transactions, and waits for a primary. */
+    @ActivityMethod(name = "BootstrapGroup")
+    void bootstrapGroup(Scope scope);
 }

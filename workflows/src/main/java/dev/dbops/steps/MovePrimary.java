@@ -3,6 +3,8 @@ package dev.dbops.steps;
 import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.dbops.clients.HeldClients;
+import dev.dbops.clients.PromisedHold;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
@@ -10,13 +12,11 @@ import dev.dbops.cluster.PodId;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.LostPlace;
 import dev.dbops.hazard.Disturbance;
-import dev.dbops.plan.Postcondition;
-import dev.dbops.clients.HeldClients;
 import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
-import dev.dbops.clients.PromisedHold;
-import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Postcondition;
 import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
 import dev.dbops.time.Durations;
 import dev.dbops.undo.Change;
 import io.temporal.failure.ActivityFailure;
@@ -34,43 +34,41 @@ import java.util.function.Consumer;
  *
  * @param requested whether the move is what the user asked for, and not just a way to spare the primary
  */
-public record MovePrimary(String component, Succession succession, boolean requested) implements Step {
+public record MovePrimary(String component, CandidateRule rule, boolean requested) implements Step {
 
     private static final Duration OVERTIME = Duration.ofMinutes(1);
 
     public static MovePrimary to(String component, String member) {
-        return new MovePrimary(component, new Succession(member, List.of(), Member.CAUGHT_UP_BYTES), false);
+        return new MovePrimary(component, new CandidateRule(member, List.of(), Member.CAUGHT_UP_BYTES), false);
     }
 
     public static MovePrimary awayFrom(String component, List<String> members) {
-        return new MovePrimary(component, new Succession(null, members, Member.CAUGHT_UP_BYTES), false);
+        return new MovePrimary(component, new CandidateRule(null, members, Member.CAUGHT_UP_BYTES), false);
     }
 
     @Override
     public Label label() {
         return Label.of(
                 "switch " + component + " over"
-                        + (succession.avoided().isEmpty() ? "" : " from " + Names.list(succession.avoided()))
-                        + " to " + requireNonNullElse(succession.wanted(), "the best replica"),
+                        + (rule.avoided().isEmpty() ? "" : " from " + Names.list(rule.avoided()))
+                        + " to " + requireNonNullElse(rule.wanted(), "the best replica"),
                 "switch-over",
                 component,
-                succession);
+                rule);
     }
 
     @Override
     public Impact impact(Cluster cluster) {
         Impact impact = Impact.primaryOf(component);
-        return cluster.component(component)
-                        .primary()
-                        .filter(succession::satisfiedBy)
-                        .isPresent()
+        return cluster.component(component).primary().filter(rule::satisfiedBy).isPresent()
                 ? impact
                 : impact.with(new Disturbance.Switchover(component));
     }
 
     @Override
     public Outcome run(StepContext context) {
-        Handover handover = context.activities(HandoverActivities.class).chooseCandidate(context.scope(component), succession);
+        Handover handover =
+                context.activities(HandoverActivities.class).chooseCandidate(context.scope(component), rule);
         if (requested) {
             context.expect(new Postcondition.Leads(component, handover.to().name()));
             context.expectServing(component);
@@ -116,7 +114,8 @@ public record MovePrimary(String component, Succession succession, boolean reque
             if (SAFE_BY_DEFAULT.applies()) {
                 handOverToTheEnd(context, handover, key, mayPostpone).ifPresent(obstacle::set);
             } else {
-                context.activities(HandoverActivities.class).handOver(context.scope(component), handover, key, null, false);
+                context.activities(HandoverActivities.class)
+                        .handOver(context.scope(component), handover, key, null, false);
                 awaitOutcome(context, handover);
             }
         });

@@ -1,8 +1,8 @@
 package dev.dbops.steps;
 
 import dev.dbops.plan.Label;
-import dev.dbops.plan.StepContext;
 import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
 
 /** Gives the workload its own update strategy back, once there is nothing left for the controller to roll. */
 public record ReleaseRollout(String component) implements Step.Passive {

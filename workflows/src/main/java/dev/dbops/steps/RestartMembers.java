@@ -9,8 +9,8 @@ import dev.dbops.failure.PermanentFailure;
 import dev.dbops.hazard.Disturbance;
 import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
-import dev.dbops.plan.StepContext;
 import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
 import io.temporal.failure.ActivityFailure;
 import java.time.Duration;
 import java.util.List;
@@ -35,7 +35,8 @@ public record RestartMembers(String component, List<PodId> pods, boolean outage)
     public Outcome run(StepContext context) {
         try {
             evict(context);
-            Optional.ofNullable(context.activities(MemberActivities.class).awaitReplaced(context.scope(component), pods))
+            Optional.ofNullable(
+                            context.activities(MemberActivities.class).awaitReplaced(context.scope(component), pods))
                     .ifPresent(context::warn);
         } catch (ActivityFailure failure) {
             if (Failures.isCancellation(failure)) {
@@ -44,7 +45,10 @@ public record RestartMembers(String component, List<PodId> pods, boolean outage)
             throw failure;
         }
         context.checkData(component);
-        return Outcome.done(context.lastSeen().component(component).database().unasked() ? "replaced and Ready" : "replaced and healthy");
+        return Outcome.done(
+                context.lastSeen().component(component).database().unasked()
+                        ? "replaced and Ready"
+                        : "replaced and healthy");
     }
 
     private void evict(StepContext context) {
@@ -69,7 +73,8 @@ public record RestartMembers(String component, List<PodId> pods, boolean outage)
 
     private void reachSafePoint(StepContext context) {
         try {
-            context.activities(MemberActivities.class).awaitMembers(context.scope(component, WAIT_WHEN_CANCELLED), names());
+            context.activities(MemberActivities.class)
+                    .awaitMembers(context.scope(component, WAIT_WHEN_CANCELLED), names());
         } catch (ActivityFailure notBack) {
             context.warn(Failures.message(notBack));
         }

@@ -1,10 +1,4 @@
 package dev.dbops.steps;
-import dev.dbops.sandbox.Outcome;
-import dev.dbops.plan.StepContext;
-import dev.dbops.plan.Impact;
-import dev.dbops.plan.Label;
-import dev.dbops.plan.Step;
-import dev.dbops.plan.Plan;
 
 import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
 
@@ -15,6 +9,12 @@ import dev.dbops.failure.Failures;
 import dev.dbops.failure.Refusal;
 import dev.dbops.hazard.Disturbance;
 import dev.dbops.operation.Options;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.Plan;
+import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
+import dev.dbops.sandbox.Outcome;
 import io.temporal.failure.TemporalFailure;
 import io.temporal.workflow.CancellationScope;
 import org.jspecify.annotations.Nullable;
@@ -54,14 +54,14 @@ public record TakeBackup(String method, @Nullable String outage) implements Step
     public Outcome run(StepContext context) {
         Options options = context.request().options();
         String completed = options.backupFirst()
-                ? context.pauseFor( () -> take(context.withOwnDeadline(options.timeout())))
+                ? context.pauseFor(() -> take(context.withOwnDeadline(options.timeout())))
                 : take(context);
         return Outcome.done(completed + " completed; dbops has not restored it");
     }
 
     private String take(StepContext context) {
-        String name = context.activities(BackupActivities.class)
-                .nameBackup(context.cluster(), method, context.timeLeft());
+        String name =
+                context.activities(BackupActivities.class).nameBackup(context.cluster(), method, context.timeLeft());
         CancellationScope.throwCanceled();
         try {
             context.activities(BackupActivities.class).startBackup(context.cluster(), method, name);

@@ -1,8 +1,8 @@
 package dev.dbops.stop;
 
 import dev.dbops.plan.Label;
-import dev.dbops.plan.StepContext;
 import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
 import dev.dbops.steps.WorkloadActivities;
 
 /** Sees the last pod go. */

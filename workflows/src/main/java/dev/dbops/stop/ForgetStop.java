@@ -2,8 +2,8 @@ package dev.dbops.stop;
 
 import dev.dbops.cluster.Names;
 import dev.dbops.plan.Label;
-import dev.dbops.plan.StepContext;
 import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
 import dev.dbops.steps.WorkloadActivities;
 import java.util.List;
 

@@ -6,11 +6,11 @@ import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Names;
 import dev.dbops.hazard.Disturbance;
-import dev.dbops.plan.Postcondition;
 import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
-import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Postcondition;
 import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
 import dev.dbops.steps.WorkloadActivities;
 import dev.dbops.steps.WorkloadActivities.Size;
 import dev.dbops.undo.Change;
@@ -48,7 +48,8 @@ record StartComponents(List<Size> sizes) implements Step {
     @Override
     public Outcome run(StepContext context) {
         context.activities(WorkloadActivities.class).start(context.cluster(), sizes);
-        sizes.forEach(size -> context.recordChange(new Change.Replicas(size.component(), 0, size.replicas(), List.of())));
+        sizes.forEach(
+                size -> context.recordChange(new Change.Replicas(size.component(), 0, size.replicas(), List.of())));
         sizes.forEach(size -> context.expect(new Postcondition.Size(size.component(), size.replicas())));
         return Outcome.done("");
     }

@@ -59,6 +59,10 @@ public final class StartPlanner {
         }
         return start(
                         sizes,
+                        names(components.stream()
+                                .filter(component ->
+                                        component.database().needsBootstrap() && running.contains(component.name()))
+                                .toList()),
                         running,
                         names(components.stream()
                                 .filter(component -> component.workload().stoppedReplicas() != null)
@@ -66,12 +70,13 @@ public final class StartPlanner {
                 .note(warnings);
     }
 
-    static Plan start(List<Size> sizes, List<String> running, List<String> recorded) {
+    static Plan start(List<Size> sizes, List<String> bootstrapped, List<String> running, List<String> recorded) {
         Plan plan = Plan.of(
                         sizes.isEmpty()
                                 ? new Skip(
                                         Label.of("start " + Names.list(running), "start", running), "already started")
                                 : new StartComponents(sizes))
+                .then(Plan.forEach(bootstrapped, component -> Plan.of(new BootstrapGroup(component))))
                 .then(Plan.forEach(running, component -> Plan.of(new AwaitHealthy(component, false))));
         return recorded.isEmpty() ? plan : plan.then(new ForgetStop(recorded));
     }

@@ -3,11 +3,11 @@ package dev.dbops.stop;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Names;
 import dev.dbops.hazard.Disturbance;
-import dev.dbops.plan.Postcondition;
 import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
-import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Postcondition;
 import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
 import dev.dbops.steps.WorkloadActivities;
 import dev.dbops.steps.WorkloadActivities.Size;
 import dev.dbops.undo.Change;
@@ -41,7 +41,9 @@ record StopComponents(List<Size> before, List<String> recorded) implements Step 
             return Outcome.skipped("already stopped");
         }
         context.activities(WorkloadActivities.class).stop(context.cluster(), names(), context.accepted());
-        running().forEach(size -> context.recordChange(new Change.Replicas(size.component(), size.replicas(), 0, List.of())));
+        running()
+                .forEach(size ->
+                        context.recordChange(new Change.Replicas(size.component(), size.replicas(), 0, List.of())));
         return Outcome.done("recorded " + StartComponents.describe(before));
     }
 
@@ -49,7 +51,10 @@ record StopComponents(List<Size> before, List<String> recorded) implements Step 
     public void undo(StepContext context) {
         if (!running().isEmpty()) {
             context.runSteps(StartPlanner.start(
-                    running(), running().stream().map(Size::component).toList(), recorded));
+                    running(),
+                    List.of(),
+                    running().stream().map(Size::component).toList(),
+                    recorded));
         }
     }
 

@@ -49,7 +49,7 @@ public final class StopPlanner {
         if (!SAFE_BY_DEFAULT.applies()) {
             requireDurableData(component);
         }
-        return FirstMember.takesTheLead(component);
+        return FirstMember.becomesPrimary(component);
     }
 
     /** For a run that 0.1.0 began. Any other has its plan judged for hazards. */

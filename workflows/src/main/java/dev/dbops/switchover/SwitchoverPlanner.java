@@ -10,8 +10,8 @@ import dev.dbops.cluster.Names;
 import dev.dbops.failure.Refusal;
 import dev.dbops.plan.Label;
 import dev.dbops.plan.Plan;
+import dev.dbops.steps.CandidateRule;
 import dev.dbops.steps.MovePrimary;
-import dev.dbops.steps.Succession;
 import java.util.List;
 import java.util.Optional;
 
@@ -67,7 +67,7 @@ public final class SwitchoverPlanner {
         long maxLag = requireNonNullElse(request.maxLag(), Member.CAUGHT_UP_BYTES);
         return Plan.of(new MovePrimary(
                         component.name(),
-                        new Succession(named.stream().findFirst().orElse(null), avoided, maxLag),
+                        new CandidateRule(named.stream().findFirst().orElse(null), avoided, maxLag),
                         true))
                 .note(component.members().stream()
                         .filter(member -> !member.replicating())

@@ -26,6 +26,8 @@ public final class SwitchoverWorkflowImpl extends Operation implements Switchove
     @Override
     public OperationStatus run(SwitchoverRequest request) {
         return carryOut(
-                DEFINITION, request, (cluster, context) -> SwitchoverPlanner.plan(request, cluster, context.before(cluster)));
+                DEFINITION,
+                request,
+                (cluster, context) -> SwitchoverPlanner.plan(request, cluster, context.before(cluster)));
     }
 }

@@ -11,11 +11,11 @@ import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Versions.Series;
 import dev.dbops.cluster.Workload;
 import dev.dbops.hazard.Disturbance;
-import dev.dbops.plan.Postcondition;
 import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
-import dev.dbops.plan.StepContext;
+import dev.dbops.plan.Postcondition;
 import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
 import dev.dbops.steps.RestoreTemplate;
 import dev.dbops.steps.WorkloadActivities;
 import dev.dbops.undo.Change;
@@ -134,7 +134,8 @@ record ChangeTemplate(
     private void giveWay(StepContext context, Workload workload) {
         TemplateValue theirs = from.readFrom(workload.template());
         if (workload.heldRollout() != null) {
-            context.activities(WorkloadActivities.class).changeTemplate(context.scope(component), theirs, theirs, theirs);
+            context.activities(WorkloadActivities.class)
+                    .changeTemplate(context.scope(component), theirs, theirs, theirs);
             context.reportLeftover(workload.title() + " keeps the other writer's " + theirs.describe()
                     + ", and its rollouts stay held; the next dbops operation brings the members to it by role");
         }

@@ -5,10 +5,10 @@ import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Workload;
-import dev.dbops.postcondition.DataActivities;
 import dev.dbops.plan.Plan;
-import dev.dbops.plan.StepContext;
 import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
+import dev.dbops.postcondition.DataActivities;
 import dev.dbops.steps.WorkloadActivities;
 
 /** Asks whether each database and its operator would take the change, before anything is written. */
@@ -26,13 +26,15 @@ final class OperatorChecks {
                             .contains(cluster.component(change.component())
                                     .database()
                                     .container())) {
-                context.activities(DataActivities.class).requireSameDatabase(context.scope(change.component()), wanted.image());
+                context.activities(DataActivities.class)
+                        .requireSameDatabase(context.scope(change.component()), wanted.image());
             }
             if (change.to() instanceof TemplateValue.ServiceVersion wanted) {
                 context.activities(WorkloadActivities.class)
                         .requireServiceVersion(context.scope(change.component()), wanted.version());
             } else if (cluster.component(change.component()).workload().has(Workload.Trait.TAKES_IMAGES)) {
-                context.activities(WorkloadActivities.class).requireAcceptable(context.scope(change.component()), change.to());
+                context.activities(WorkloadActivities.class)
+                        .requireAcceptable(context.scope(change.component()), change.to());
             }
         }
         return plan;

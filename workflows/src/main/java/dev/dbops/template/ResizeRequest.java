@@ -2,8 +2,8 @@ package dev.dbops.template;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.dbops.cluster.Amounts;
 import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Quantities;
 import dev.dbops.cluster.Resources;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.failure.Refusal;
@@ -34,11 +34,11 @@ public record ResizeRequest(
             throw new Refusal(
                     resources == null ? "give --cpu, --memory or both" : "give either cpu and memory, or resources");
         }
-        if (cpu != null && Amounts.compare(cpu, "1m") < 0) {
+        if (cpu != null && Quantities.compare(cpu, "1m") < 0) {
             throw new Refusal("cpu must be at least 1m");
         }
         if (memory != null) {
-            Amounts.requireBytes("memory", memory);
+            Quantities.requireBytes("memory", memory);
         }
         if (resources != null) {
             requireWithinLimits(resources);
@@ -46,10 +46,10 @@ public record ResizeRequest(
     }
 
     private static void requireWithinLimits(Resources resources) {
-        resources.limits().values().forEach(Amounts::parse);
+        resources.limits().values().forEach(Quantities::parse);
         resources.requests().forEach((name, request) -> {
             String limit = resources.limits().getOrDefault(name, request);
-            if (Amounts.compare(request, limit) > 0) {
+            if (Quantities.compare(request, limit) > 0) {
                 throw new Refusal("the request for " + name + ", " + request + ", is above its limit, " + limit);
             }
         });
@@ -67,14 +67,14 @@ public record ResizeRequest(
     public void validate() {
         OperationRequest.super.validate();
         if (cpu != null) {
-            Amounts.requirePossible("cpu", cpu);
+            Quantities.requirePossible("cpu", cpu);
         }
         if (memory != null) {
-            Amounts.requirePossible("memory", memory);
+            Quantities.requirePossible("memory", memory);
         }
         if (resources != null) {
-            resources.requests().forEach(Amounts::requirePossible);
-            resources.limits().forEach(Amounts::requirePossible);
+            resources.requests().forEach(Quantities::requirePossible);
+            resources.limits().forEach(Quantities::requirePossible);
         }
     }
 

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Examples;
 import dev.dbops.cluster.Topology;
-import dev.dbops.plan.Plan;
-import dev.dbops.plan.Step;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
+import dev.dbops.plan.Plan;
+import dev.dbops.plan.Step;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
@@ -35,7 +35,7 @@ class EvacuatePlannerTest {
             Set<String> here =
                     residents.stream().map(Occupancy.Resident::member).collect(Collectors.toCollection(HashSet::new));
             Set<String> tied = residents.stream()
-                    .filter(each -> each.tie() != null || size == 1)
+                    .filter(each -> each.whyUnschedulable() != null || size == 1)
                     .map(Occupancy.Resident::member)
                     .collect(toSet());
             boolean primaryHere = here.contains(primary);

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dbops.cluster.Examples;
 import dev.dbops.failure.Refusal;
-import dev.dbops.plan.Plan;
-import dev.dbops.plan.Step.Skip;
-import dev.dbops.plan.Step;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
+import dev.dbops.plan.Plan;
+import dev.dbops.plan.Step;
+import dev.dbops.plan.Step.Skip;
 import dev.dbops.undo.Change;
 import dev.dbops.undo.Change.Services.Edit;
 import dev.dbops.undo.Undoing;

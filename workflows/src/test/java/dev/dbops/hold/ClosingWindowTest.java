@@ -3,11 +3,11 @@ package dev.dbops.hold;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.cluster.Cluster;
-import dev.dbops.queue.QueueActivities.Place;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Phase;
 import dev.dbops.operation.Target;
+import dev.dbops.queue.QueueActivities.Place;
 import dev.dbops.restart.RestartRequest;
 import dev.dbops.restart.RestartWorkflowImpl;
 import dev.dbops.temporal.Payloads;

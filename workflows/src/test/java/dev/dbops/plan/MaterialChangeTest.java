@@ -1,8 +1,8 @@
 package dev.dbops.plan;
-import dev.dbops.plan.Step.Skip;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dbops.plan.Step.Skip;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 

@@ -16,7 +16,8 @@ class PostconditionTest {
 
     @Test
     void resourcesAreJudgedOnThePodsThoughNoPodIsOutdated() {
-        Postcondition condition = new Postcondition.Runs("db", new TemplateValue.Sizing("db", new Resources(Map.of("cpu", "2"), Map.of())));
+        Postcondition condition = new Postcondition.Runs(
+                "db", new TemplateValue.Sizing("db", new Resources(Map.of("cpu", "2"), Map.of())));
 
         assertThat(condition.unmetBy(running("db:1", new Resources(Map.of("cpu", "1"), Map.of()))))
                 .get()
@@ -29,7 +30,8 @@ class PostconditionTest {
 
     @Test
     void anImageThatAdmissionHasMirroredOrPinnedIsStillTheImage() {
-        Postcondition condition = new Postcondition.Runs("db", new TemplateValue.Image("db", "example/db:2", List.of()));
+        Postcondition condition =
+                new Postcondition.Runs("db", new TemplateValue.Image("db", "example/db:2", List.of()));
 
         assertThat(condition.unmetBy(running("mirror.example/example/db:2@sha256:ab", NONE)))
                 .isEmpty();

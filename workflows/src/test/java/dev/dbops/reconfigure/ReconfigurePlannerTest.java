@@ -19,7 +19,7 @@ import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
 
 class ReconfigurePlannerTest {
-    private static final SettingsChange WISH = new SettingsChange(List.of(), null);
+    private static final SettingsActivities.Requested WISH = new SettingsActivities.Requested(List.of(), null);
     private static final Component DB = Examples.healthy(1, 3);
 
     private static Assessment assessment(List<String> pending, List<Effect> effects) {

@@ -1,5 +1,4 @@
 package dev.dbops.restart;
-import dev.dbops.temporal.FirstRelease;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,28 +7,26 @@ import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Examples;
-import dev.dbops.cluster.Survey;
-import dev.dbops.plan.Step;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
+import dev.dbops.plan.Step;
+import dev.dbops.temporal.FirstRelease;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class RestartPlannerTest {
     @Test
     void aPoolerGoesLastButInARunThatTheFirstReleaseBegan() {
-        assertThat(order())
-                .containsExactly("see postgresql healthy", "see pgbouncer healthy");
-        assertThat(FirstRelease.plans(RestartPlannerTest::order)).containsExactly("see pgbouncer healthy", "see postgresql healthy");
+        assertThat(order()).containsExactly("see postgresql healthy", "see pgbouncer healthy");
+        assertThat(FirstRelease.plans(RestartPlannerTest::order))
+                .containsExactly("see pgbouncer healthy", "see postgresql healthy");
     }
 
     private static List<String> order() {
         Component like = Examples.healthy(0, 3);
         List<Component> components = Stream.of("pgbouncer", "postgresql")
                 .map(name -> new Component(name, like.workload(), like.database(), like.members()))
-                
                 .toList();
         Cluster cluster = new Cluster(
                 new ClusterRef("default", "db"),

@@ -3,14 +3,11 @@ package dev.dbops.scale;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Examples;
-import dev.dbops.plan.Step;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
-import dev.dbops.temporal.Payloads;
-import dev.dbops.undo.Change;
+import dev.dbops.plan.Step;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -67,6 +64,4 @@ class NamedScalePlannerTest {
         assertThatThrownBy(() -> steps(two, List.of("db-3"), List.of(), List.of("db-3")))
                 .hasMessageContaining("3 members would be db-0, db-1, db-2");
     }
-
-
 }

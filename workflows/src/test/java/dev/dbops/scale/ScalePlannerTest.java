@@ -1,5 +1,4 @@
 package dev.dbops.scale;
-import dev.dbops.temporal.FirstRelease;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,6 +11,7 @@ import dev.dbops.failure.Refusal;
 import dev.dbops.plan.Step;
 import dev.dbops.steps.AwaitHealthy;
 import dev.dbops.steps.MovePrimary;
+import dev.dbops.temporal.FirstRelease;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -48,7 +48,9 @@ class ScalePlannerTest {
     void theFirstReleaseRefusedToScaleInWhereThatDeletesClaims() {
         Component component = Examples.healthy(0, 3, Workload.Trait.DELETES_CLAIMS_WHEN_SCALED);
 
-        assertThatThrownBy(() -> FirstRelease.plans(() -> ScalePlanner.plan(component, 2, null))).hasCauseInstanceOf(Refusal.class).hasMessageContaining("db-2 would be lost");
+        assertThatThrownBy(() -> FirstRelease.plans(() -> ScalePlanner.plan(component, 2, null)))
+                .hasCauseInstanceOf(Refusal.class)
+                .hasMessageContaining("db-2 would be lost");
     }
 
     @Test

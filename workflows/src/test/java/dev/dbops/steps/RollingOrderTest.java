@@ -1,5 +1,4 @@
 package dev.dbops.steps;
-import dev.dbops.cluster.Survey;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,6 +7,7 @@ import dev.dbops.cluster.Disruption;
 import dev.dbops.cluster.Examples;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
 import dev.dbops.plan.Step;
 import java.util.List;
@@ -84,7 +84,9 @@ class RollingOrderTest {
 
     @Test
     void thePlanDeclaresALoneMembersOutageAndARoleBlindOrder() {
-        assertThat(Examples.judged(RollingOrder.of(Examples.healthy(0, 1), member -> true), Examples.healthy(0, 1).with(Survey.STATELESS))
+        assertThat(Examples.judged(
+                                RollingOrder.of(Examples.healthy(0, 1), member -> true),
+                                Examples.healthy(0, 1).with(Survey.STATELESS))
                         .warnings())
                 .singleElement()
                 .asString()

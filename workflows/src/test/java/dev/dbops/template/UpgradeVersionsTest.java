@@ -9,10 +9,10 @@ import dev.dbops.cluster.Examples;
 import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Versions;
 import dev.dbops.cluster.Versions.Series;
-import dev.dbops.steps.CheckImage;
-import dev.dbops.plan.Plan;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
+import dev.dbops.plan.Plan;
+import dev.dbops.steps.CheckImage;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,7 +26,8 @@ class UpgradeVersionsTest {
 
     private static Plan upgrade(Versions opens, String image) {
         Component db = Examples.healthy(0, 3);
-        Database limited = new Database("test", Topology.QUORUM, "db", List.of(), Map.of(), opens, false, true, true);
+        Database limited =
+                new Database("test", Topology.QUORUM, "db", List.of(), Map.of(), opens, false, true, true, false);
         return TemplatePlanner.plan(
                 new UpgradeRequest(Target.of("default", "db"), Options.DEFAULT, image, null, null),
                 Examples.cluster(new Component("db", db.workload(), limited, db.members())));

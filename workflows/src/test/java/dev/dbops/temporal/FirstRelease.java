@@ -14,7 +14,6 @@ import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import java.time.Duration;
 
 /** Runs a planner as it runs in an operation that 0.1.0 began, where no version marker applies. */
 public final class FirstRelease extends WorkerInterceptorBase {
@@ -27,12 +26,18 @@ public final class FirstRelease extends WorkerInterceptorBase {
     public static <T> T plans(Supplier<T> planner) {
         CompletableFuture<T> result = new CompletableFuture<>();
         try (TestWorkflowEnvironment temporal = TestWorkflowEnvironment.newInstance(TestEnvironmentOptions.newBuilder()
-                .setWorkerFactoryOptions(WorkerFactoryOptions.newBuilder().setWorkerInterceptors(new FirstRelease()).build())
+                .setWorkerFactoryOptions(WorkerFactoryOptions.newBuilder()
+                        .setWorkerInterceptors(new FirstRelease())
+                        .build())
                 .build())) {
-            temporal.newWorker("plans").registerWorkflowImplementationFactory(Planning.class, () -> () -> result.completeAsync(planner, Runnable::run));
+            temporal.newWorker("plans")
+                    .registerWorkflowImplementationFactory(
+                            Planning.class, () -> () -> result.completeAsync(planner, Runnable::run));
             temporal.start();
             temporal.getWorkflowClient()
-                    .newWorkflowStub(Planning.class, WorkflowOptions.newBuilder().setTaskQueue("plans").build())
+                    .newWorkflowStub(
+                            Planning.class,
+                            WorkflowOptions.newBuilder().setTaskQueue("plans").build())
                     .plan();
         }
         return result.join();

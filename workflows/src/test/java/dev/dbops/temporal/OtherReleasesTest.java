@@ -1,26 +1,22 @@
 package dev.dbops.temporal;
-import dev.dbops.cluster.Lag;
-import com.google.protobuf.ByteString;
-import dev.dbops.cluster.Limitation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.protobuf.ByteString;
 import dev.dbops.cluster.Availability;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Health;
+import dev.dbops.cluster.Lag;
+import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Workload;
-import dev.dbops.operation.Options;
-import dev.dbops.operation.Target;
-import dev.dbops.restart.RestartRequest;
 import dev.dbops.stop.StopRequest;
 import io.temporal.api.common.v1.Payload;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -44,25 +40,32 @@ class OtherReleasesTest {
         assertThat(db.members().get(0).role()).isEqualTo(Role.UNKNOWN);
     }
 
-@Test
-void aSnapshotThatAnEarlierReleaseStoredLosesNothing() {
- Payload stored = Payloads.converter().toPayload("").orElseThrow().toBuilder().setData(ByteString.copyFromUtf8("""
+    @Test
+    void aSnapshotThatAnEarlierReleaseStoredLosesNothing() {
+        Payload stored = Payloads.converter().toPayload("").orElseThrow().toBuilder()
+                .setData(ByteString.copyFromUtf8("""
         {"availability": {"state": "updating", "allows": ["Reconfigure", "Expand"]},
          "components": [{"name": "db",
            "database": {"topology": "QUORUM", "volatileData": "no volume", "handoverObstacle": "no Job", "restartObstacle": "no quorum"},
            "workload": {"traits": ["OPERATED"], "operatorTraits": ["ROLLS_REPLICAS"]},
-           "members": [{"name": "db-0", "lagBytes": 24}]}]}""")).build();
+           "members": [{"name": "db-0", "lagBytes": 24}]}]}"""))
+                .build();
 
- Cluster cluster = Payloads.converter().fromPayload(stored, Cluster.class, Cluster.class);
+        Cluster cluster = Payloads.converter().fromPayload(stored, Cluster.class, Cluster.class);
 
- Component db = cluster.component("db");
- assertThat(cluster.availability().allows()).containsOnly(Availability.Need.RUNNING_OR_UPDATING);
- assertThat(db.database().limitations()).isEqualTo(Map.of(Limitation.VOLATILE_DATA, "no volume", Limitation.NO_HANDOVER, "no Job", Limitation.NO_SPARE_MEMBER, "no quorum"));
- assertThat(db.workload().traits()).containsOnly(Workload.Trait.OPERATED, Workload.Trait.ROLLS_REPLICAS);
- assertThat(db.members().get(0).lag()).isEqualTo(Lag.Unit.BYTES.of(24));
-}
-
-
+        Component db = cluster.component("db");
+        assertThat(cluster.availability().allows()).containsOnly(Availability.Need.RUNNING_OR_UPDATING);
+        assertThat(db.database().limitations())
+                .isEqualTo(Map.of(
+                        Limitation.VOLATILE_DATA,
+                        "no volume",
+                        Limitation.NO_HANDOVER,
+                        "no Job",
+                        Limitation.NO_SPARE_MEMBER,
+                        "no quorum"));
+        assertThat(db.workload().traits()).containsOnly(Workload.Trait.OPERATED, Workload.Trait.ROLLS_REPLICAS);
+        assertThat(db.members().get(0).lag()).isEqualTo(Lag.Unit.BYTES.of(24));
+    }
 
     @Test
     void aNullInARequestsListIsStillRefused() {

@@ -8,9 +8,9 @@ import dev.dbops.doctor.DoctorRequest;
 import dev.dbops.doctor.WorkerReport;
 import dev.dbops.doctor.WorkerReport.Lack;
 import dev.dbops.kubernetes.Kubernetes;
+import dev.dbops.kubernetes.RbacRules;
+import dev.dbops.kubernetes.RbacRules.Permission;
 import dev.dbops.spi.Platform;
-import dev.dbops.spi.Rights;
-import dev.dbops.spi.Rights.Permission;
 import io.fabric8.kubernetes.api.model.authorization.v1.SelfSubjectAccessReviewBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks the API server about each needed permission, so that the answer holds for any authorizer and not RBAC alone. */
 public record LiveDoctorActivities(
-        Kubernetes kubernetes, List<Platform> platforms, List<Rights> ofPlugIns, BooleanSupplier searchAttributes)
+        Kubernetes kubernetes, List<Platform> platforms, List<RbacRules> ofPlugIns, BooleanSupplier searchAttributes)
         implements DoctorActivities {
     /** In an access review, this stands for every namespace. */
     private static final List<String> CLUSTER_WIDE = List.of("");
@@ -34,8 +34,8 @@ public record LiveDoctorActivities(
         int checked = 0;
         boolean nodes;
         try {
-            nodes = allowed(Rights.NODES.permissions().get(0), "list", "");
-            for (Rights rights : needed(namespaces, nodes)) {
+            nodes = allowed(RbacRules.NODES.permissions().get(0), "list", "");
+            for (RbacRules rights : needed(namespaces, nodes)) {
                 for (Permission permission : rights.permissions()) {
                     for (String namespace : rights.clusterScoped() ? CLUSTER_WIDE : namespaces) {
                         List<String> denied = permission.verbs().stream()
@@ -62,7 +62,7 @@ public record LiveDoctorActivities(
     public List<String> hiddenPlatforms(List<String> namespaces) {
         List<String> hidden = new ArrayList<>();
         for (Platform platform : platforms) {
-            for (Rights rights : platform.rights().stream().limit(1).toList()) {
+            for (RbacRules rights : platform.rights().stream().limit(1).toList()) {
                 Permission first = rights.permissions().get(0);
                 if (kubernetes.api().getApiGroup(first.group()) != null
                         && !(namespaces.isEmpty() ? CLUSTER_WIDE : namespaces)
@@ -76,19 +76,19 @@ public record LiveDoctorActivities(
         return hidden;
     }
 
-    private List<Rights> needed(List<String> namespaces, boolean nodes) {
-        Stream<List<Rights>> ofPlatforms = platforms.stream()
+    private List<RbacRules> needed(List<String> namespaces, boolean nodes) {
+        Stream<List<RbacRules>> ofPlatforms = platforms.stream()
                 .map(Platform::rights)
                 .filter(rights -> !rights.isEmpty() && intended(rights.get(0), namespaces));
         return Stream.concat(
-                        Stream.of(Rights.OWN, ofPlugIns, nodes ? List.of(Rights.NODES) : List.<Rights>of()),
+                        Stream.of(RbacRules.OWN, ofPlugIns, nodes ? List.of(RbacRules.NODES) : List.<RbacRules>of()),
                         ofPlatforms)
                 .flatMap(List::stream)
                 .toList();
     }
 
     /** A platform's rights are optional, so they are checked only where it is installed and the worker was given the first. */
-    private boolean intended(Rights rights, List<String> namespaces) {
+    private boolean intended(RbacRules rights, List<String> namespaces) {
         Permission first = rights.permissions().get(0);
         return kubernetes.api().getApiGroup(first.group()) != null
                 && namespaces.stream().anyMatch(namespace -> allowed(first, "get", namespace));

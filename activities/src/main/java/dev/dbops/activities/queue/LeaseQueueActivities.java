@@ -1,8 +1,8 @@
 package dev.dbops.activities.queue;
 
 import dev.dbops.cluster.ClusterRef;
-import dev.dbops.queue.QueueActivities;
 import dev.dbops.platform.Clusters;
+import dev.dbops.queue.QueueActivities;
 import dev.dbops.time.Durations;
 import io.temporal.client.WorkflowClient;
 import io.temporal.failure.ApplicationErrorCategory;

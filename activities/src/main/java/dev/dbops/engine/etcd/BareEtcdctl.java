@@ -1,7 +1,7 @@
 package dev.dbops.engine.etcd;
 
+import dev.dbops.container.Containers;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Blueprint;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -20,7 +20,7 @@ record BareEtcdctl(Pod pod, Container container) {
 
     /** One of etcd's flags, or its variable, as it is written. */
     static Optional<String> setting(Container container, String flag) {
-        return Blueprint.flag(container, "--" + flag).or(() -> Blueprint.env(container, variable("ETCD", flag)));
+        return Containers.flag(container, "--" + flag).or(() -> Containers.env(container, variable("ETCD", flag)));
     }
 
     List<String> command(String... arguments) {
@@ -53,7 +53,7 @@ record BareEtcdctl(Pod pod, Container container) {
                 "localhost|127\\.0\\.0\\.1|0\\.0\\.0\\.0|\\[::1?]",
                 Pattern.quote(Pods.name(pod)) + "(\\.[^,:]*)?",
                 "\\[?" + Pattern.quote(String.valueOf(pod.getStatus().getPodIP())) + "]?");
-        if (Blueprint.env(container, "ETCDCTL_ENDPOINTS")
+        if (Containers.env(container, "ETCDCTL_ENDPOINTS")
                 .map(text -> expand(text, container.getEnv()))
                 .filter(endpoints -> !endpoints.matches("((\\w+://)?(" + own + "):\\d+/?(,|$))+"))
                 .isPresent()) {

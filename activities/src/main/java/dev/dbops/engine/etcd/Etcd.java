@@ -4,24 +4,28 @@ import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Disruption;
 import dev.dbops.cluster.Limitation;
+import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Workload;
+import dev.dbops.component.ComponentState;
+import dev.dbops.configuration.PodExec;
+import dev.dbops.container.Containers;
+import dev.dbops.container.Invocation;
 import dev.dbops.engine.KnownBySigns;
 import dev.dbops.engine.Storage;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.PodShell;
-import dev.dbops.spi.Blueprint;
-import dev.dbops.spi.Console;
 import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.EngineKind;
 import dev.dbops.spi.ImageCheck;
-import dev.dbops.spi.Invocation;
-import dev.dbops.spi.Program;
+import dev.dbops.spi.Promoter;
 import dev.dbops.spi.Rebuilder;
-import dev.dbops.spi.Site;
+import dev.dbops.spi.Scaler;
+import dev.dbops.spi.SettingsDriver;
 import dev.dbops.steps.Handover;
 import io.fabric8.kubernetes.api.model.Container;
 import java.time.Duration;
@@ -30,7 +34,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Asks each member for its own status. Raft loses no write when the leader moves, so a handover is one request. */
-public final class Etcd implements Engine {
+public final class Etcd implements Engine, Promoter, Scaler {
     private static final String NAME = "etcd";
 
     /** Knows etcd by its command, its variables or its image. */
@@ -41,8 +45,8 @@ public final class Etcd implements Engine {
                     container -> Invocation.of(container).stream().anyMatch(Etcd::isMember),
                     container -> container.getEnv().stream()
                             .anyMatch(env -> env.getName().matches("ETCD_(LISTEN_PEER_URLS|INITIAL_CLUSTER)")),
-                    container -> Blueprint.imageName(container).equals("etcd")
-                            && !Blueprint.commandLine(container)
+                    container -> Containers.imageName(container).equals("etcd")
+                            && !Containers.commandLine(container)
                                     .matches("(?s).*(etcdctl|grpc-proxy|gateway|sleep).*")));
 
     private static final String DEFINITE_REFUSAL =
@@ -72,27 +76,37 @@ public final class Etcd implements Engine {
     }
 
     @Override
+    public Promoter promoter() {
+        return this;
+    }
+
+    @Override
+    public Scaler scaler() {
+        return this;
+    }
+
+    @Override
     public Identity identity() {
         return new Identity(NAME, Topology.QUORUM, container.getName());
     }
 
     /** Its settings are read from its process, which takes a shell. */
     @Override
-    public Optional<Program> program(List<Console> running) {
-        return running.stream().limit(1).allMatch(Console::hasShell)
-                ? Optional.of(new EtcdProgram(etcdctl))
+    public Optional<SettingsDriver> settingsDriver(List<PodExec> running) {
+        return running.stream().limit(1).allMatch(PodExec::hasShell)
+                ? Optional.of(new EtcdSettings(etcdctl))
                 : Optional.empty();
     }
 
     @Override
-    public Optional<String> whyNotDown(Site site, Component seen, List<String> going) {
-        return Disruption.obstacleInQuorum(seen, going);
+    public Optional<Pending> whyNotDown(ComponentState state, Component seen, List<String> going) {
+        return Disruption.obstacleInQuorum(seen, going).map(Pending::new);
     }
 
     @Override
-    public DatabaseState observe(Site site) {
-        EtcdView view = view(site);
-        boolean lasting = site.state().pods().stream()
+    public DatabaseState observe(ComponentState state) {
+        EtcdView view = view(state);
+        boolean lasting = state.pods().stream()
                 .allMatch(pod -> Storage.outlivesPod(pod, container, etcdctl.inTemplate("data-dir")));
         Optional<String> unsaved =
                 Optional.of("its data directory is on no persistent volume").filter(why -> !lasting);
@@ -105,22 +119,22 @@ public final class Etcd implements Engine {
                 .with(Limitation.VOLATILE_DATA, unsaved)
                 .with(
                         Limitation.NO_SPARE_MEMBER,
-                        unsaved.filter(why -> Joining.of(site, container) != Joining.BY_ITSELF)
+                        unsaved.filter(why -> Joining.of(state, container) != Joining.BY_ITSELF)
                                 .map(why -> why + ", and etcd does not take back a member that returns empty"));
     }
 
     @Override
-    public Survey survey(Site site, Component seen) {
-        return new EtcdSurvey(site, container, etcdctl).survey(seen);
+    public Survey survey(ComponentState state, Component seen) {
+        return new EtcdSurvey(state, container, etcdctl).survey(seen);
     }
 
     @Override
-    public void handOver(Site site, Handover handover, String key, Duration limit) {
-        Status candidate = Status.ask(site, site.pod(handover.to()), etcdctl);
+    public void handOver(ComponentState state, Handover handover, String key, Duration limit) {
+        Status candidate = Status.ask(state, state.requirePod(handover.to()), etcdctl);
         if (candidate.silence() != null) {
             throw new IllegalStateException(candidate.name() + " has stopped answering");
         }
-        PodShell.Result result = etcdctl.run(site, site.pod(handover.from()), "move-leader", candidate.id());
+        PodShell.Result result = etcdctl.run(state, state.requirePod(handover.from()), "move-leader", candidate.id());
         if (!result.succeeded() && Etcdctl.lacksLogin(result)) {
             throw new PermanentFailure("etcd lets only root move its leader (" + Etcdctl.complaint(result) + "). "
                     + handover.from().name() + " is still the leader");
@@ -139,32 +153,34 @@ public final class Etcd implements Engine {
     }
 
     @Override
-    public Optional<String> scalingObstacle(Site site, int replicas) {
-        int now = site.replicas();
+    public Optional<Obstacle> scalingObstacle(ComponentState state, int replicas) {
+        int now = state.replicas();
         if (now == 0 || replicas == 0 || replicas == now) {
             return Optional.empty();
-        } else if (site.state().workload().rollout() == Workload.ReplacedBy.BY_DEPLOYMENT) {
-            return Optional.of("the pods of a Deployment have no lasting names for etcd's member list");
+        } else if (state.workload().rollout() == Workload.ReplacedBy.BY_DEPLOYMENT) {
+            return Obstacle.of("the pods of a Deployment have no lasting names for etcd's member list");
         }
-        return membership(site).obstacle(Joining.of(site, container), now, replicas);
+        return membership(state)
+                .obstacle(Joining.of(state, container), now, replicas)
+                .map(Obstacle::new);
     }
 
     @Override
-    public void beforeScaling(Site site, int from, int to) {
-        int now = site.replicas();
+    public void beforeScaling(ComponentState state, int from, int to) {
+        int now = state.replicas();
         if (from == 0 || to == 0 || (now != from && now != to)) {
             return;
         }
         if (to < from) {
-            membership(site).remove(to);
-        } else if (Joining.of(site, container) == Joining.ONCE_ADDED) {
-            membership(site).add(from);
+            membership(state).remove(to);
+        } else if (Joining.of(state, container) == Joining.ONCE_ADDED) {
+            membership(state).add(from);
         }
     }
 
     @Override
-    public boolean removalBegun(Site site, int replicas) {
-        EtcdView view = view(site);
+    public boolean removalBegun(ComponentState state, int replicas) {
+        EtcdView view = view(state);
         return view.leader().isPresent()
                 && view.expected().size() > replicas
                 && view.expected().stream()
@@ -173,32 +189,32 @@ public final class Etcd implements Engine {
     }
 
     @Override
-    public Optional<String> afterScaling(Site site) {
-        return site.state().expected().size() < 2
+    public Optional<Pending> afterScaling(ComponentState state) {
+        return state.expected().size() < 2
                 ? Optional.empty()
-                : membership(site).promoteNewest();
+                : membership(state).promoteNewest().map(Pending::new);
     }
 
     @Override
-    public void cleanUp(Site site) {
-        if (site.state().workload().rollout() == Workload.ReplacedBy.BY_DBOPS
-                && Joining.of(site, container) == Joining.ONCE_ADDED) {
-            membership(site).repair();
+    public void cleanUp(ComponentState state) {
+        if (state.workload().rollout() == Workload.ReplacedBy.BY_DBOPS
+                && Joining.of(state, container) == Joining.ONCE_ADDED) {
+            membership(state).repair();
         }
     }
 
-    private Membership membership(Site site) {
-        return new Membership(site, view(site), etcdctl);
+    private Membership membership(ComponentState state) {
+        return new Membership(state, view(state), etcdctl);
     }
 
-    private EtcdView view(Site site) {
-        List<Status> members = Parallel.map(site.running(container()), pod -> Status.ask(site, pod, etcdctl));
+    private EtcdView view(ComponentState state) {
+        List<Status> members = Parallel.map(state.running(container()), pod -> Status.ask(state, pod, etcdctl));
         List<ListedMember> seats = members.stream()
                 .filter(Status::leads)
                 .findFirst()
-                .map(leader -> ListedMember.list(site, leader.pod(), etcdctl))
+                .map(leader -> ListedMember.list(state, leader.pod(), etcdctl))
                 .orElse(List.of());
-        return new EtcdView(members, seats, site.state().expected());
+        return new EtcdView(members, seats, state.expected());
     }
 
     /** With a subcommand, such as grpc-proxy, it is something else. */

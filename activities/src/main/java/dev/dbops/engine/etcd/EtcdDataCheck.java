@@ -5,9 +5,9 @@ import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.DataPosition;
+import dev.dbops.component.ComponentState;
 import dev.dbops.kubernetes.Digests;
 import dev.dbops.spi.DataCheck;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
 import java.util.Map;
@@ -22,25 +22,25 @@ record EtcdDataCheck(Etcdctl etcdctl) implements DataCheck {
     private static final int DIGEST_LENGTH = 6;
 
     @Override
-    public List<DataPosition> positions(Site site, Component seen) {
-        return leaderPod(site, seen)
-                .map(pod -> Status.ask(site, pod, etcdctl))
+    public List<DataPosition> positions(ComponentState state, Component seen) {
+        return leaderPod(state, seen)
+                .map(pod -> Status.ask(state, pod, etcdctl))
                 .filter(Status::leads)
-                .map(leader -> position(leader, digest(site, leader.pod(), leader.revision())))
+                .map(leader -> position(leader, digest(state, leader.pod(), leader.revision())))
                 .stream()
                 .toList();
     }
 
     /** The read comes first: it is linearizable, so a new leader has applied all that was committed by the time it gives its status. */
     @Override
-    public Comparison compare(Site site, Component seen, List<DataPosition> recorded) {
+    public Comparison compare(ComponentState state, Component seen, List<DataPosition> recorded) {
         DataPosition then = recorded.get(0);
-        String digest = leaderPod(site, seen)
-                .map(pod -> digest(site, pod, number(then, "revision")))
+        String digest = leaderPod(state, seen)
+                .map(pod -> digest(state, pod, number(then, "revision")))
                 .orElse("");
-        Comparison first = compare(then, statuses(site, seen), digest);
+        Comparison first = compare(then, statuses(state, seen), digest);
         // A status is not one snapshot, so a member that is catching up can contradict itself for an instant.
-        return first instanceof Missing ? compare(then, statuses(site, seen), digest) : first;
+        return first instanceof Missing ? compare(then, statuses(state, seen), digest) : first;
     }
 
     static DataPosition position(Status leader, String digest) {
@@ -101,26 +101,26 @@ record EtcdDataCheck(Etcdctl etcdctl) implements DataCheck {
     }
 
     /** Of the number of keys and the first of them. Empty once that revision is compacted, or if the login may not read. */
-    private String digest(Site site, Pod pod, long revision) {
+    private String digest(ComponentState state, Pod pod, long revision) {
         try {
             JsonNode range =
-                    etcdctl.json(site, pod, "get", "", "--from-key", "--keys-only", "--limit=1", "--rev=" + revision);
+                    etcdctl.json(state, pod, "get", "", "--from-key", "--keys-only", "--limit=1", "--rev=" + revision);
             return Digests.sha256(range.path("count").asLong() + " "
                             + range.at("/kvs/0/key").asText() + " "
                             + range.at("/kvs/0/mod_revision").asLong())
                     .substring(0, DIGEST_LENGTH);
         } catch (RuntimeException fault) {
-            Faults.rethrowUnlessAnswer(fault);
+            Faults.rethrowIfFatal(fault);
             return "";
         }
     }
 
-    private List<Status> statuses(Site site, Component seen) {
-        return Parallel.map(site.answering(seen), pod -> Status.ask(site, pod, etcdctl));
+    private List<Status> statuses(ComponentState state, Component seen) {
+        return Parallel.map(state.answering(seen), pod -> Status.ask(state, pod, etcdctl));
     }
 
-    private static Optional<Pod> leaderPod(Site site, Component seen) {
-        return seen.primary().flatMap(member -> site.state().pod(member.name()));
+    private static Optional<Pod> leaderPod(ComponentState state, Component seen) {
+        return seen.primary().flatMap(member -> state.pod(member.name()));
     }
 
     private static long number(DataPosition position, String name) {

@@ -5,12 +5,12 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Survey;
+import dev.dbops.component.ComponentState;
+import dev.dbops.container.Containers;
 import dev.dbops.engine.NextPod;
 import dev.dbops.engine.Scripts;
 import dev.dbops.engine.Storage;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Blueprint;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Where the members' files are, and what would keep etcd from taking writes or from coming back whole. */
-record EtcdSurvey(Site site, Container container, Etcdctl etcdctl) {
+record EtcdSurvey(ComponentState state, Container container, Etcdctl etcdctl) {
     /** The files that etcd has open, whatever its flags and its working directory made of them. */
     private static final String OPEN_FILES =
             "for file in /proc/[0-9]*/fd/*; do readlink \"$file\"; done 2>/dev/null | grep -E '/snap/db$|[.]wal$'";
@@ -28,9 +28,9 @@ record EtcdSurvey(Site site, Container container, Etcdctl etcdctl) {
     private static final Duration LIMIT = Duration.ofSeconds(30);
 
     Survey survey(Component seen) {
-        List<Pod> answering = site.answering(seen);
+        List<Pod> answering = state.answering(seen);
         List<Hazard> hazards = new ArrayList<>();
-        Optional<Status> status = answering.stream().findFirst().map(pod -> Status.ask(site, pod, etcdctl));
+        Optional<Status> status = answering.stream().findFirst().map(pod -> Status.ask(state, pod, etcdctl));
         status.stream()
                 .flatMap(answer -> answer.alarms().stream())
                 .map(EtcdSurvey::alarm)
@@ -42,7 +42,7 @@ record EtcdSurvey(Site site, Container container, Etcdctl etcdctl) {
                 .toList();
         return Survey.of(
                         Storage.unsaved(
-                                site,
+                                state,
                                 container.getName(),
                                 pod -> directories.isEmpty()
                                         ? etcdctl.inTemplate("data-dir").stream()
@@ -54,8 +54,8 @@ record EtcdSurvey(Site site, Container container, Etcdctl etcdctl) {
     }
 
     private List<Survey.MemberHazard> atNextStart(List<Pod> answering, long size) {
-        EtcdNextStart next = new EtcdNextStart(NextPod.of(site), container.getName());
-        List<Hazard> ofAll = Stream.concat(next.foundsAnew(site.replicas()).stream(), next.overQuota(size).stream())
+        EtcdNextStart next = new EtcdNextStart(NextPod.of(state), container.getName());
+        List<Hazard> ofAll = Stream.concat(next.foundsAnew(state.replicas()).stream(), next.overQuota(size).stream())
                 .toList();
         return Parallel.map(
                         answering,
@@ -69,7 +69,7 @@ record EtcdSurvey(Site site, Container container, Etcdctl etcdctl) {
 
     private Optional<Hazard> moved(EtcdNextStart next, Pod pod) {
         return next.setting("data-dir")
-                .flatMap(known -> etcdctl.setting(site, pod, "data-dir")
+                .flatMap(known -> etcdctl.setting(state, pod, "data-dir")
                         .or(() -> BareEtcdctl.setting(Pods.container(pod, container.getName()), "data-dir")))
                 .filter(directory -> !directory.contains("$"))
                 .flatMap(directory -> next.movedFrom(pod, directory));
@@ -106,7 +106,7 @@ record EtcdSurvey(Site site, Container container, Etcdctl etcdctl) {
     }
 
     List<String> directories(Pod pod) {
-        return Scripts.run(site, pod, container.getName(), "survey", OPEN_FILES, LIMIT)
+        return Scripts.run(state, pod, container.getName(), "survey", OPEN_FILES, LIMIT)
                 .output()
                 .lines()
                 .filter(file -> file.startsWith("/"))
@@ -116,7 +116,7 @@ record EtcdSurvey(Site site, Container container, Etcdctl etcdctl) {
     }
 
     private static boolean isOn(Container container, String variable) {
-        return Blueprint.env(container, variable)
+        return Containers.env(container, variable)
                 .filter(value -> value.matches("(?i)yes|true|1"))
                 .isPresent();
     }

@@ -4,11 +4,11 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.PodShell;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Redactor;
-import dev.dbops.spi.Site;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -36,30 +36,30 @@ final class Etcdctl {
     }
 
     /** Throws where the outcome is unknown. The arguments must hold no secret. */
-    PodShell.Result run(Site site, Pod pod, String... arguments) {
+    PodShell.Result run(ComponentState state, Pod pod, String... arguments) {
         String image = Pods.container(pod, container.getName()).getImage();
         if (!shellless.contains(String.valueOf(image))) {
-            PodShell.Result result = inShell(site, pod, "etcdctl", arguments);
+            PodShell.Result result = inShell(state, pod, "etcdctl", arguments);
             if (result.errors().contains("conflicting environment variable")) {
-                return inShell(site, pod, "by_flags", arguments);
+                return inShell(state, pod, "by_flags", arguments);
             } else if (!result.foundNoProgram()) {
                 return result;
             }
             shellless.add(String.valueOf(image));
         }
         List<String> command = new BareEtcdctl(pod, Pods.container(pod, container.getName())).command(arguments);
-        return site.shell().run(pod, container.getName(), command, null, LIMIT);
+        return state.shell().run(pod, container.getName(), command, null, LIMIT);
     }
 
-    private PodShell.Result inShell(Site site, Pod pod, String program, String... arguments) {
+    private PodShell.Result inShell(ComponentState state, Pod pod, String program, String... arguments) {
         String command = Stream.of(arguments).map(Scripts::quote).collect(joining(" ", program + " ", ""));
-        return Scripts.run(site, pod, container.getName(), "etcdctl", SETUP + command, LIMIT);
+        return Scripts.run(state, pod, container.getName(), "etcdctl", SETUP + command, LIMIT);
     }
 
     /** Throws, with what may be shown of etcd's words, where it refuses. */
-    JsonNode json(Site site, Pod pod, String... arguments) {
+    JsonNode json(ComponentState state, Pod pod, String... arguments) {
         String output = require(
-                site,
+                state,
                 pod,
                 Stream.concat(Stream.of(arguments), Stream.of("--write-out=json"))
                         .toArray(String[]::new));
@@ -70,8 +70,8 @@ final class Etcdctl {
         }
     }
 
-    String require(Site site, Pod pod, String... arguments) {
-        PodShell.Result result = run(site, pod, arguments);
+    String require(ComponentState state, Pod pod, String... arguments) {
+        PodShell.Result result = run(state, pod, arguments);
         if (!result.succeeded()) {
             throw new IllegalStateException("etcdctl says: " + complaint(result));
         }
@@ -91,10 +91,10 @@ final class Etcdctl {
     }
 
     /** A flag's value as the running etcd was given it. For one that takes none, it is whatever word comes next. */
-    Optional<String> startedWith(Site site, Pod pod, String flag) {
+    Optional<String> startedWith(ComponentState state, Pod pod, String flag) {
         String question = "started_with " + flag + " " + BareEtcdctl.variable("ETCD", flag)
                 + "; printf '%s\\n' \"$arguments\" | grep -x -e --" + flag;
-        return Scripts.run(site, pod, container.getName(), "etcdctl", SETUP + question, LIMIT)
+        return Scripts.run(state, pod, container.getName(), "etcdctl", SETUP + question, LIMIT)
                 .output()
                 .lines()
                 .filter(line -> !line.isBlank())
@@ -102,9 +102,9 @@ final class Etcdctl {
     }
 
     /** The same, or what its configuration file says instead. Empty in an image with no shell. */
-    Optional<String> setting(Site site, Pod pod, String flag) {
+    Optional<String> setting(ComponentState state, Pod pod, String flag) {
         String question = "setting " + flag + " " + BareEtcdctl.variable("ETCD", flag);
-        PodShell.Result result = Scripts.run(site, pod, container.getName(), "etcdctl", SETUP + question, LIMIT);
+        PodShell.Result result = Scripts.run(state, pod, container.getName(), "etcdctl", SETUP + question, LIMIT);
         return result.output().lines().filter(line -> result.succeeded()).findFirst();
     }
 

@@ -1,7 +1,7 @@
 package dev.dbops.engine.etcd;
 
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.TemplateText;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Container;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -22,8 +22,8 @@ enum Joining {
     private static final Pattern BITNAMI = Pattern.compile("(?im)bitnami\\w*/etcd|^ETCD_ON_K8S=(yes|true|1)$");
     private static final Pattern FOUNDERS = Pattern.compile("(?m)^ETCD_INITIAL_CLUSTER=(.*)$");
 
-    static Joining of(Site site, Container container) {
-        return of(TemplateText.of(site, List.of(container), volume -> true));
+    static Joining of(ComponentState state, Container container) {
+        return of(TemplateText.of(state, List.of(container), volume -> true));
     }
 
     static Joining of(String text) {

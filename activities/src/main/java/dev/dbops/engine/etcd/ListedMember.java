@@ -1,7 +1,7 @@
 package dev.dbops.engine.etcd;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.dbops.spi.Site;
+import dev.dbops.component.ComponentState;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,9 +12,9 @@ import java.util.List;
  * @param name empty until the member has first started
  */
 record ListedMember(String id, String name, String peerUrl, boolean learner) {
-    static List<ListedMember> list(Site site, Pod pod, Etcdctl etcdctl) {
+    static List<ListedMember> list(ComponentState state, Pod pod, Etcdctl etcdctl) {
         List<ListedMember> seats = new ArrayList<>();
-        for (JsonNode member : etcdctl.json(site, pod, "member", "list").path("members")) {
+        for (JsonNode member : etcdctl.json(state, pod, "member", "list").path("members")) {
             seats.add(new ListedMember(
                     Status.hex(member.path("ID")),
                     member.path("name").asText(),

@@ -2,10 +2,10 @@ package dev.dbops.engine.etcd;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.dbops.component.ComponentState;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
  * Keeps etcd's member list in step with the pods. A new member is a learner until it has caught up, so one that never
  * starts costs the quorum nothing.
  */
-record Membership(Site site, EtcdView view, Etcdctl etcdctl) {
+record Membership(ComponentState state, EtcdView view, Etcdctl etcdctl) {
     private static final int SMALLEST_FAULT_TOLERANT = 3;
     private static final String CANNOT_JOIN =
             "its pod template cannot join a running cluster (nothing in it sets initial-cluster-state to existing, or runs 'member add')";
@@ -47,13 +47,13 @@ record Membership(Site site, EtcdView view, Etcdctl etcdctl) {
         Pod leader = leader();
         if (view.seatOf(pod).isEmpty()) {
             String url = peerUrl(pod).orElseThrow(() -> new PermanentFailure("the peer URL of " + pod + " is unknown"));
-            etcdctl.require(site, leader, "member", "add", pod, "--learner", "--peer-urls=" + url);
+            etcdctl.require(state, leader, "member", "add", pod, "--learner", "--peer-urls=" + url);
         }
     }
 
     void remove(int index) {
         Pod leader = leader();
-        view.seatOf(podName(index)).ifPresent(seat -> etcdctl.require(site, leader, "member", "remove", seat.id()));
+        view.seatOf(podName(index)).ifPresent(seat -> etcdctl.require(state, leader, "member", "remove", seat.id()));
     }
 
     /** Gives the newest member its vote, which etcd allows once it has caught up. Returns why not yet. */
@@ -62,7 +62,7 @@ record Membership(Site site, EtcdView view, Etcdctl etcdctl) {
         Pod leader = leader();
         return view.seatOf(pod)
                 .filter(ListedMember::learner)
-                .filter(seat -> !etcdctl.run(site, leader, "member", "promote", seat.id())
+                .filter(seat -> !etcdctl.run(state, leader, "member", "promote", seat.id())
                         .succeeded())
                 .map(seat ->
                         pod + (seat.name().isEmpty() ? " has not joined yet" : " is still catching up, as a learner"));
@@ -88,7 +88,7 @@ record Membership(Site site, EtcdView view, Etcdctl etcdctl) {
     }
 
     private String podName(int index) {
-        return site.state().layout().member(index);
+        return state.layout().member(index);
     }
 
     private Optional<String> peerUrl(String pod) {
@@ -100,9 +100,9 @@ record Membership(Site site, EtcdView view, Etcdctl etcdctl) {
     }
 
     private Optional<String> staleClaim(String pod) {
-        return site.state().layout().volumes().stream()
-                .map(volume -> site.state().layout().claim(volume, pod))
-                .filter(claim -> Lookup.find(site.api().persistentVolumeClaims(), site.namespace(), claim)
+        return state.layout().volumes().stream()
+                .map(volume -> state.layout().claim(volume, pod))
+                .filter(claim -> Lookup.find(state.api().persistentVolumeClaims(), state.namespace(), claim)
                         .isPresent())
                 .map(claim ->
                         "the volume claim " + claim + " is left from an earlier member, and etcd does not take back"

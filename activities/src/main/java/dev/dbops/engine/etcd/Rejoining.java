@@ -2,13 +2,14 @@ package dev.dbops.engine.etcd;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.dbops.cluster.Obstacle;
+import dev.dbops.component.ComponentState;
+import dev.dbops.component.DebugContainer;
 import dev.dbops.engine.Scripts;
 import dev.dbops.engine.Storage;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Rebuilder;
-import dev.dbops.spi.Replica;
-import dev.dbops.spi.Site;
-import dev.dbops.spi.Workbench;
+import dev.dbops.spi.Rebuilder.Replica;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.ArrayList;
@@ -22,7 +23,7 @@ import java.util.stream.Stream;
  * The member is removed, and added again as a learner. Most templates can only found a cluster, and etcd heeds that only while
  * it has no log, so the member is given the beginning of one that says whom it has joined.
  */
-record Rejoining(Etcdctl etcdctl, Container container, Function<Site, EtcdView> views) implements Rebuilder {
+record Rejoining(Etcdctl etcdctl, Container container, Function<ComponentState, EtcdView> views) implements Rebuilder {
     private static final String REJOIN = Scripts.read(Rejoining.class, "rejoin.sh");
     private static final List<String> PEER_FILES = List.of("peer-cert-file", "peer-key-file", "peer-trusted-ca-file");
 
@@ -32,16 +33,16 @@ record Rejoining(Etcdctl etcdctl, Container container, Function<Site, EtcdView> 
     }
 
     @Override
-    public Optional<String> obstacle(Replica replica) {
-        Site site = replica.site();
-        if (!site.shell()
+    public Optional<Obstacle> obstacle(Replica replica) {
+        ComponentState state = replica.state();
+        if (!state.shell()
                 .run(replica.primary(), container.getName(), List.of("sh", "-c", "true"))
                 .succeeded()) {
-            return Optional.of("its image has no shell, in which to discard its files");
+            return Obstacle.of("its image has no shell, in which to discard its files");
         }
         List<String> directories = directories(replica);
         if (directories.size() > 1) {
-            return Optional.of("it keeps its log apart from its data (wal-dir), which dbops cannot make anew");
+            return Obstacle.of("it keeps its log apart from its data (wal-dir), which dbops cannot make anew");
         }
         Optional<String> below = container.getVolumeMounts().stream()
                 .map(mount -> mount.getMountPath().replaceAll("/+$", ""))
@@ -49,40 +50,42 @@ record Rejoining(Etcdctl etcdctl, Container container, Function<Site, EtcdView> 
                         .anyMatch(data -> path.matches(Pattern.quote(data) + "/member(/snap|/wal)?")))
                 .findFirst();
         if (below.isPresent()) {
-            return Optional.of("another volume is mounted at " + below.get() + ", which dbops does not enter");
+            return Obstacle.of("another volume is mounted at " + below.get() + ", which dbops does not enter");
         }
-        EtcdView view = views.apply(site);
-        return replica.workbench()
+        EtcdView view = views.apply(state);
+        return replica.debugContainer()
                 .obstacle(directories)
-                .or(() -> absentVoter(replica, view))
-                .or(() -> joinsByItself(site) ? Optional.empty() : cannotBeAdded(replica, view, directories.get(0)));
+                .or(() -> absentVoter(replica, view).map(Obstacle::new))
+                .or(() -> joinsByItself(state)
+                        ? Optional.empty()
+                        : cannotBeAdded(replica, view, directories.get(0)).map(Obstacle::new));
     }
 
     @Override
     public void discard(Replica replica) {
-        Site site = replica.site();
-        Workbench workbench = replica.workbench();
-        EtcdView view = views.apply(site);
+        ComponentState state = replica.state();
+        DebugContainer debugContainer = replica.debugContainer();
+        EtcdView view = views.apply(state);
         List<String> arguments =
-                new ArrayList<>(List.of(workbench.path(directories(replica).get(0))));
+                new ArrayList<>(List.of(debugContainer.path(directories(replica).get(0))));
         Optional<String> peerUrl = peerUrl(replica, view);
         List<String> security = peerSecurity(replica);
         view.seatOf(replica.name())
-                .ifPresent(seat -> etcdctl.require(site, replica.primary(), "member", "remove", seat.id()));
-        if (!joinsByItself(site)) {
+                .ifPresent(seat -> etcdctl.require(state, replica.primary(), "member", "remove", seat.id()));
+        if (!joinsByItself(state)) {
             String url = peerUrl.orElseThrow();
             etcdctl.require(
-                    site, replica.primary(), "member", "add", replica.name(), "--learner", "--peer-urls=" + url);
+                    state, replica.primary(), "member", "add", replica.name(), "--learner", "--peer-urls=" + url);
             arguments.addAll(List.of(
                     "--name=" + replica.name(),
                     "--initial-advertise-peer-urls=" + url,
-                    ListedMember.list(site, replica.primary(), etcdctl).stream()
+                    ListedMember.list(state, replica.primary(), etcdctl).stream()
                             .map(seat ->
                                     (seat.peerUrl().equals(url) ? replica.name() : seat.id()) + "=" + seat.peerUrl())
                             .collect(joining(",", "--initial-cluster=", ""))));
             arguments.addAll(security);
         }
-        workbench.start(REJOIN, arguments);
+        debugContainer.start(REJOIN, arguments);
     }
 
     /** The process of a removed member may linger, and still hold the files that were its own. */
@@ -92,12 +95,17 @@ record Rejoining(Etcdctl etcdctl, Container container, Function<Site, EtcdView> 
     }
 
     @Override
-    public Optional<String> followCopy(Site site, Pod primary, String member) {
-        EtcdView view = views.apply(site);
+    public Optional<CopyProgress> followCopy(ComponentState state, Pod primary, String member) {
+        EtcdView view = views.apply(state);
         Optional<ListedMember> learner = view.seatOf(member)
                 .filter(seat -> seat.learner() && !seat.name().isEmpty());
         if (learner.isEmpty()
-                || etcdctl.run(site, primary, "member", "promote", learner.get().id())
+                || etcdctl.run(
+                                state,
+                                primary,
+                                "member",
+                                "promote",
+                                learner.get().id())
                         .succeeded()) {
             return Optional.empty();
         }
@@ -106,7 +114,8 @@ record Rejoining(Etcdctl etcdctl, Container container, Function<Site, EtcdView> 
                 .findFirst()
                 .flatMap(own -> view.leader()
                         .map(leader ->
-                                "has applied " + own.applied() + " of " + leader.applied() + " entries, as a learner"));
+                                "has applied " + own.applied() + " of " + leader.applied() + " entries, as a learner"))
+                .map(CopyProgress::new);
     }
 
     /** etcd would remove the member, and then refuse to add it. */
@@ -141,20 +150,21 @@ record Rejoining(Etcdctl etcdctl, Container container, Function<Site, EtcdView> 
 
     private List<String> peerSecurity(Replica replica) {
         Stream<String> files = PEER_FILES.stream()
-                .flatMap(flag -> etcdctl.startedWith(replica.site(), replica.primary(), flag).stream()
-                        .map(path -> "--" + flag + "=" + replica.workbench().path(replica.ownFormOf(path))));
-        Stream<String> automatic = etcdctl.startedWith(replica.site(), replica.primary(), "peer-auto-tls").stream()
+                .flatMap(flag -> etcdctl.startedWith(replica.state(), replica.primary(), flag).stream()
+                        .map(path ->
+                                "--" + flag + "=" + replica.debugContainer().path(replica.ownFormOf(path))));
+        Stream<String> automatic = etcdctl.startedWith(replica.state(), replica.primary(), "peer-auto-tls").stream()
                 .filter(value -> !value.equals("false"))
                 .map(value -> "--peer-auto-tls");
         return Stream.concat(files, automatic).toList();
     }
 
-    private boolean joinsByItself(Site site) {
-        return Joining.of(site, container) == Joining.BY_ITSELF;
+    private boolean joinsByItself(ComponentState state) {
+        return Joining.of(state, container) == Joining.BY_ITSELF;
     }
 
     private List<String> directories(Replica replica) {
-        return new EtcdSurvey(replica.site(), container, etcdctl)
+        return new EtcdSurvey(replica.state(), container, etcdctl)
                 .directories(replica.primary()).stream().map(replica::ownFormOf).toList();
     }
 }

@@ -3,8 +3,8 @@ package dev.dbops.engine.etcd;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.attempt.Faults;
 import dev.dbops.cluster.Versions;
+import dev.dbops.component.ComponentState;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Site;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
@@ -20,12 +20,12 @@ import org.jspecify.annotations.Nullable;
 record Status(Pod pod, JsonNode answer, @Nullable String silence) {
     private static final Pattern ALARM = Pattern.compile("alarm:(\\w+)");
 
-    static Status ask(Site site, Pod pod, Etcdctl etcdctl) {
+    static Status ask(ComponentState state, Pod pod, Etcdctl etcdctl) {
         try {
             return new Status(
-                    pod, etcdctl.json(site, pod, "endpoint", "status").path(0).path("Status"), null);
+                    pod, etcdctl.json(state, pod, "endpoint", "status").path(0).path("Status"), null);
         } catch (RuntimeException fault) {
-            Faults.rethrowUnlessAnswer(fault);
+            Faults.rethrowIfFatal(fault);
             return new Status(pod, Payloads.json().missingNode(), Faults.describe(fault));
         }
     }

@@ -5,8 +5,8 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.DataPosition;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Survey;
+import dev.dbops.component.ComponentState;
 import dev.dbops.spi.DataCheck;
-import dev.dbops.spi.Site;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -17,9 +17,9 @@ record History(Mongosh mongosh) implements DataCheck {
     private record Question(Map<String, String> pods, List<Optime> optimes, List<Long> starts) {}
 
     @Override
-    public List<DataPosition> positions(Site site, Component seen) {
+    public List<DataPosition> positions(ComponentState state, Component seen) {
         try {
-            return ask(site, List.of(), List.of()).positions();
+            return ask(state, List.of(), List.of()).positions();
         } catch (Mongosh.NotAsked notAsked) {
             if (notAsked.why == Mongosh.NotAsked.Cause.PASSING) {
                 throw notAsked;
@@ -29,18 +29,18 @@ record History(Mongosh mongosh) implements DataCheck {
     }
 
     @Override
-    public Comparison compare(Site site, Component seen, List<DataPosition> recorded) {
+    public Comparison compare(ComponentState state, Component seen, List<DataPosition> recorded) {
         try {
-            return ask(site, Inventory.optimesIn(recorded), Inventory.startsIn(recorded))
+            return ask(state, Inventory.optimesIn(recorded), Inventory.startsIn(recorded))
                     .compare(recorded, seen.memberNames());
         } catch (RuntimeException fault) {
-            Faults.rethrowUnlessAnswer(fault);
+            Faults.rethrowIfFatal(fault);
             return new Unknown("MongoDB could not be asked what it holds: " + Faults.describe(fault));
         }
     }
 
     /** The members that do not follow the primary, and whose rebuild would discard writes that it lacks. */
-    List<Survey.MemberHazard> onlyCopies(Site site, ReplicaSet set) {
+    List<Survey.MemberHazard> onlyCopies(ComponentState state, ReplicaSet set) {
         List<String> apart = set.nodes().stream()
                 .filter(node ->
                         node.launch() != null && node.state() != State.STARTUP && node.state() != State.STARTUP2)
@@ -51,14 +51,14 @@ record History(Mongosh mongosh) implements DataCheck {
         if (apart.isEmpty() || set.primary().isEmpty()) {
             return List.of();
         }
-        List<Holdings> theirs = ask(site, List.of(), List.of()).members().stream()
+        List<Holdings> theirs = ask(state, List.of(), List.of()).members().stream()
                 .filter(member -> apart.contains(member.pod()))
                 .toList();
         List<Optime> writes = theirs.stream()
                 .flatMap(member -> Stream.ofNullable(member.oplog()))
                 .map(Holdings.Oplog::lastWrite)
                 .toList();
-        Inventory now = ask(site, writes, List.of());
+        Inventory now = ask(state, writes, List.of());
         return theirs.stream()
                 .flatMap(member -> now.onlyIn(member).map(what -> atDiscard(member.pod(), what)).stream())
                 .toList();
@@ -69,8 +69,8 @@ record History(Mongosh mongosh) implements DataCheck {
                 pod, Survey.Event.DISCARD, HazardCode.DATA_LOSS.of(what, "save what you need from " + pod + " first"));
     }
 
-    private Inventory ask(Site site, List<Optime> optimes, List<Long> starts) {
-        Question question = new Question(Mongosh.addresses(site.running(mongosh.container())), optimes, starts);
-        return mongosh.ask(site, Mongosh.Job.HISTORY, question, Inventory.class);
+    private Inventory ask(ComponentState state, List<Optime> optimes, List<Long> starts) {
+        Question question = new Question(Mongosh.addresses(state.running(mongosh.container())), optimes, starts);
+        return mongosh.ask(state, Mongosh.Job.HISTORY, question, Inventory.class);
     }
 }

@@ -2,8 +2,8 @@ package dev.dbops.engine.mongodb;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.dbops.component.ComponentState;
 import dev.dbops.failure.PermanentFailure;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.Locale;
 import java.util.Optional;
@@ -11,7 +11,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the set's configuration in step with the pods, one member and so at most one vote at a time. */
-record Membership(Site site, ReplicaSet set, Mongosh mongosh) {
+record Membership(ComponentState state, ReplicaSet set, Mongosh mongosh) {
 
     private static final int MOST_VOTES = 7;
     private static final int MOST_MEMBERS = 50;
@@ -79,9 +79,9 @@ record Membership(Site site, ReplicaSet set, Mongosh mongosh) {
     }
 
     private void change(Node primary, @Nullable Newcomer add, @Nullable String remove) {
-        Pod pod = site.state().pod(primary.pod()).orElseThrow();
+        Pod pod = state.pod(primary.pod()).orElseThrow();
         try {
-            mongosh.run(site, Mongosh.Job.RECONFIG, new Change(Mongosh.address(pod), add, remove));
+            mongosh.run(state, Mongosh.Job.RECONFIG, new Change(Mongosh.address(pod), add, remove));
         } catch (Mongosh.Complaint complaint) {
             boolean lostRace = complaint.words.toLowerCase(Locale.ROOT).contains("version");
             throw UNACCEPTABLE_CONFIGURATION.contains(complaint.code) && !lostRace
@@ -102,6 +102,6 @@ record Membership(Site site, ReplicaSet set, Mongosh mongosh) {
     }
 
     private String podName(int index) {
-        return site.state().layout().member(index);
+        return state.layout().member(index);
     }
 }

@@ -8,11 +8,11 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.PodShell;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Redactor;
-import dev.dbops.spi.Site;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
@@ -111,8 +111,8 @@ record Mongosh(String container) {
     }
 
     /** The pods from which to ask, best first. A job reaches its members by address, so any will do. */
-    List<Pod> askers(Site site) {
-        return site.running(container).stream()
+    List<Pod> askers(ComponentState state) {
+        return state.running(container).stream()
                 .sorted(Comparator.comparing(Pods::ready)
                         .thenComparing(this::keeps)
                         .thenComparing(Pods::name)
@@ -120,15 +120,15 @@ record Mongosh(String container) {
                 .toList();
     }
 
-    void run(Site site, Job job, Record request) {
-        ask(site, job, request, JsonNode.class);
+    void run(ComponentState state, Job job, Record request) {
+        ask(state, job, request, JsonNode.class);
     }
 
-    <T> T ask(Site site, Job job, Record request, Class<T> answer) {
+    <T> T ask(ComponentState state, Job job, Record request, Class<T> answer) {
         NotAsked last = new NotAsked(NotAsked.Cause.NO_SERVER, "no member runs");
-        for (Pod pod : askers(site)) {
+        for (Pod pod : askers(state)) {
             try {
-                return askIn(site, pod, job, request, answer);
+                return askIn(state, pod, job, request, answer);
             } catch (NotAsked passedOver) {
                 last = passedOver;
             }
@@ -137,23 +137,23 @@ record Mongosh(String container) {
     }
 
     /** Where there was no room for a second mongosh, the first may be free by now. */
-    <T> T askIn(Site site, Pod pod, Job job, Record request, Class<T> answer) {
+    <T> T askIn(ComponentState state, Pod pod, Job job, Record request, Class<T> answer) {
         try {
-            return converse(site, pod, job, request, answer);
+            return converse(state, pod, job, request, answer);
         } catch (NotAsked notAsked) {
             if (notAsked.why != NotAsked.Cause.PASSING || !keeps(pod)) {
                 throw notAsked;
             }
-            return converse(site, pod, job, request, answer);
+            return converse(state, pod, job, request, answer);
         }
     }
 
     /** The request travels on standard input, so it may hold secrets. */
-    private <T> T converse(Site site, Pod pod, Job job, Record request, Class<T> answer) {
+    private <T> T converse(ComponentState state, Pod pod, Job job, Record request, Class<T> answer) {
         String key = key(pod);
         Optional<PodShell.Dialogue> kept =
                 Optional.ofNullable(IDLE.asMap().remove(key)).filter(found -> !found.ended());
-        PodShell.Dialogue dialogue = kept.orElseGet(() -> site.shell()
+        PodShell.Dialogue dialogue = kept.orElseGet(() -> state.shell()
                 .converse(
                         pod,
                         container,

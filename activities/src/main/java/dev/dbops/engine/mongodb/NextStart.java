@@ -5,10 +5,10 @@ import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Survey.MemberHazard;
+import dev.dbops.component.ComponentState;
+import dev.dbops.container.Containers;
+import dev.dbops.container.Invocation;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Blueprint;
-import dev.dbops.spi.Invocation;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodIP;
@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Whether a member that runs well now would come back as the same member, with the same data. */
-record NextStart(Site site, ReplicaSet set, Mongosh mongosh) {
+record NextStart(ComponentState state, ReplicaSet set, Mongosh mongosh) {
     private static final List<String> FILE_FLAGS = List.of("--config", "-f");
 
     /** Members that all start together, after a stop, all get the same key. */
@@ -52,15 +52,22 @@ record NextStart(Site site, ReplicaSet set, Mongosh mongosh) {
 
     /** Has mongod read each pod's flags, or those given for it, with the text that is given for its configuration file. */
     static List<Start> ask(
-            Site site, Mongosh mongosh, List<Pod> pods, Map<String, List<String>> flags, Map<String, String> files) {
+            ComponentState state,
+            Mongosh mongosh,
+            List<Pod> pods,
+            Map<String, List<String>> flags,
+            Map<String, String> files) {
         return mongosh.ask(
-                        site, Mongosh.Job.NEXT_START, new Question(Mongosh.addresses(pods), flags, files), Answer.class)
+                        state,
+                        Mongosh.Job.NEXT_START,
+                        new Question(Mongosh.addresses(pods), flags, files),
+                        Answer.class)
                 .members();
     }
 
     List<MemberHazard> hazards() {
         List<MemberHazard> hazards = new ArrayList<>();
-        for (Pod pod : site.state().pods()) {
+        for (Pod pod : state.pods()) {
             fleetingHost(pod).ifPresent(hazard -> hazards.add(atStartOf(Pods.name(pod), hazard)));
         }
         try {
@@ -70,12 +77,11 @@ record NextStart(Site site, ReplicaSet set, Mongosh mongosh) {
                             why -> HazardCode.BLOCKS_WRITES.of(
                                     why,
                                     "put the old key back; to change it, list both keys in the file and restart, or stop and start"))
-                    .ifPresent(hazard -> site.state()
-                            .pods()
+                    .ifPresent(hazard -> state.pods()
                             .forEach(pod -> WHILE_OTHERS_RUN.forEach(
                                     event -> hazards.add(new MemberHazard(Pods.name(pod), event, hazard)))));
         } catch (RuntimeException fault) {
-            Faults.rethrowUnlessAnswer(fault);
+            Faults.rethrowIfFatal(fault);
             serving()
                     .forEach(pod ->
                             hazards.add(atStartOf(Pods.name(pod), unchecked(Pods.name(pod), Faults.describe(fault)))));
@@ -87,16 +93,16 @@ record NextStart(Site site, ReplicaSet set, Mongosh mongosh) {
     Optional<String> changedKey() {
         Optional<Node> primary = set.primary().filter(node -> node.seats().size() > 1);
         Optional<String> path = primary.map(Node::launch).map(Launch::keyFile);
-        Optional<Pod> pod = primary.flatMap(node -> site.state().pod(node.pod()));
+        Optional<Pod> pod = primary.flatMap(node -> state.pod(node.pod()));
         if (path.isEmpty() || pod.isEmpty()) {
             return Optional.empty();
         }
-        TemplateFiles files = new TemplateFiles(site, template());
+        TemplateFiles files = new TemplateFiles(state, template());
         Optional<String> next = files.file(path.get())
                 .or(() -> files.variable("MONGODB_REPLICA_SET_KEY"))
                 .or(() -> files.secretFileNamed(path.get().replaceAll(".*/", "")));
         Key key = new Key(Mongosh.address(pod.get()), next.orElse(null));
-        return mongosh.ask(site, Mongosh.Job.TRY_KEY, key, Verdict.class).rejected()
+        return mongosh.ask(state, Mongosh.Job.TRY_KEY, key, Verdict.class).rejected()
                 ? Optional.of("the key file has changed since " + Pods.name(pod.get())
                         + " started, so a member that starts now is cut off from the replica set")
                 : Optional.empty();
@@ -106,16 +112,13 @@ record NextStart(Site site, ReplicaSet set, Mongosh mongosh) {
     private Optional<Hazard> fleetingHost(Pod pod) {
         String name = Pods.name(pod);
         return set.seatOf(name)
-                .filter(seat -> namesAddressOf(seat.host(), pod)
-                        || (site.state().expected().isEmpty() && seat.namedFor(name)))
+                .filter(seat ->
+                        namesAddressOf(seat.host(), pod) || (state.expected().isEmpty() && seat.namedFor(name)))
                 .map(seat -> HazardCode.BLOCKS_WRITES.of(
                         "the replica set lists " + name + " as " + seat.host()
                                 + ", which its next pod will not have, so it would not come back as a member",
                         "with rs.reconfig(), list it by a DNS name that lasts"
-                                + (site.state().service() == null
-                                        ? ""
-                                        : ", such as " + name + "."
-                                                + site.state().service())));
+                                + (state.service() == null ? "" : ", such as " + name + "." + state.service())));
     }
 
     /** The address itself, or a DNS name that Kubernetes derives from it. A node's address lasts for a pod that is tied to the node. */
@@ -134,7 +137,7 @@ record NextStart(Site site, ReplicaSet set, Mongosh mongosh) {
 
     /** Only for a member whose flags or file come from the template: any other file is written afresh by its start script. */
     private List<Start> starts() {
-        TemplateFiles source = new TemplateFiles(site, template());
+        TemplateFiles source = new TemplateFiles(state, template());
         Map<String, Optional<String>> read = new HashMap<>();
         Map<String, List<String>> flags = new HashMap<>();
         Map<String, String> files = new HashMap<>();
@@ -150,7 +153,7 @@ record NextStart(Site site, ReplicaSet set, Mongosh mongosh) {
                 asked.add(pod);
             }
         }
-        return asked.isEmpty() ? List.of() : ask(site, mongosh, asked, flags, files);
+        return asked.isEmpty() ? List.of() : ask(state, mongosh, asked, flags, files);
     }
 
     /** A member that is out of its set has nothing to keep, and may need the very start that differs. */
@@ -158,14 +161,14 @@ record NextStart(Site site, ReplicaSet set, Mongosh mongosh) {
         return set.nodes().stream()
                 .filter(node -> node.launch() != null
                         && (node.state().serves() || set.misfit().isPresent()))
-                .flatMap(node -> site.state().pod(node.pod()).stream())
+                .flatMap(node -> state.pod(node.pod()).stream())
                 .toList();
     }
 
     /** The template's, where they are not the pod's own and can be read off it. */
     private Optional<List<String>> changedFlags(Pod pod) {
         Container next = template();
-        if (Blueprint.commandLine(next).equals(Blueprint.commandLine(Pods.container(pod, mongosh.container())))) {
+        if (Containers.commandLine(next).equals(Containers.commandLine(Pods.container(pod, mongosh.container())))) {
             return Optional.empty();
         }
         boolean forEntryPoint = next.getCommand().isEmpty()
@@ -198,8 +201,7 @@ record NextStart(Site site, ReplicaSet set, Mongosh mongosh) {
                     .map(difference -> difference.harm().of(start.pod() + " " + difference.outcome(), source));
         }
         // Another version may know options that this one does not.
-        return site.state()
-                .pod(start.pod())
+        return state.pod(start.pod())
                 .filter(pod -> Pods.container(pod, mongosh.container())
                         .getImage()
                         .equals(template().getImage()))
@@ -219,7 +221,7 @@ record NextStart(Site site, ReplicaSet set, Mongosh mongosh) {
     }
 
     private Container template() {
-        List<Container> containers = site.state().podSpec().getContainers();
+        List<Container> containers = state.podSpec().getContainers();
         return containers.stream()
                 .filter(container -> container.getName().equals(mongosh.container()))
                 .findFirst()

@@ -1,9 +1,9 @@
 package dev.dbops.engine.mongodb;
 
 import dev.dbops.attempt.Faults;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Presumed;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,22 +45,22 @@ record Node(
     }
 
     /** For pods whose template says what they are, so that there is nothing to ask. */
-    static List<Node> routers(Site site) {
-        return site.state().pods().stream()
+    static List<Node> routers(ComponentState state) {
+        return state.pods().stream()
                 .map(pod -> unheard(Pods.name(pod), State.ROUTER, "it runs mongos"))
                 .toList();
     }
 
     /** One pod asks for all. It learns how from its own server, so one that has none is passed over. */
-    static List<Node> askAll(Site site, Mongosh mongosh) {
-        Question question = new Question(Mongosh.addresses(site.running(mongosh.container())));
+    static List<Node> askAll(ComponentState state, Mongosh mongosh) {
+        Question question = new Question(Mongosh.addresses(state.running(mongosh.container())));
         List<Node> unheard = new ArrayList<>();
-        for (Pod asker : mongosh.askers(site)) {
+        for (Pod asker : mongosh.askers(state)) {
             try {
-                return mongosh.askIn(site, asker, Mongosh.Job.LOOK, question, Answer.class)
+                return mongosh.askIn(state, asker, Mongosh.Job.LOOK, question, Answer.class)
                         .nodes();
             } catch (RuntimeException fault) {
-                Faults.rethrowUnlessAnswer(fault);
+                Faults.rethrowIfFatal(fault);
                 boolean forGood = fault instanceof Mongosh.NotAsked notAsked
                         && (notAsked.why == Mongosh.NotAsked.Cause.LASTING
                                 || (notAsked.why == Mongosh.NotAsked.Cause.NO_SERVER && Presumed.pastStarting(asker)));

@@ -10,7 +10,7 @@ import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Versions;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.MemberState;
-import dev.dbops.spi.Rebuilder;
+import dev.dbops.spi.Rebuilder.CopyProgress;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -196,7 +196,7 @@ record ReplicaSet(List<Node> nodes, List<String> expected) {
                         Role.REPLICA,
                         "is in its first sync"
                                 + (node.copiedBytes() > 0
-                                        ? ", and " + Rebuilder.copied(node.copiedBytes(), node.bytesToCopy())
+                                        ? ", and " + CopyProgress.ofBytes(node.copiedBytes(), node.bytesToCopy())
                                         : ""));
             case RECOVERING, ROLLBACK, DOWN ->
                 MemberState.ailing(

@@ -4,12 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.primitives.Bytes;
+import dev.dbops.cluster.Obstacle;
+import dev.dbops.component.ComponentState;
+import dev.dbops.component.DebugContainer;
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Rebuilder;
-import dev.dbops.spi.Replica;
-import dev.dbops.spi.Site;
-import dev.dbops.spi.Workbench;
+import dev.dbops.spi.Rebuilder.Replica;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.List;
@@ -18,7 +19,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A member that starts with no data, and is still in the set's configuration, makes an initial sync. */
-record Resync(Mongosh mongosh, Function<Site, ReplicaSet> sets) implements Rebuilder {
+record Resync(Mongosh mongosh, Function<ComponentState, ReplicaSet> sets) implements Rebuilder {
     private static final String EMPTY = Scripts.read(Resync.class, "empty.sh");
     private static final String YIELD = Scripts.read(Resync.class, "yield.sh");
 
@@ -36,21 +37,21 @@ record Resync(Mongosh mongosh, Function<Site, ReplicaSet> sets) implements Rebui
     }
 
     @Override
-    public Optional<String> obstacle(Replica replica) {
-        ReplicaSet set = sets.apply(replica.site());
+    public Optional<Obstacle> obstacle(Replica replica) {
+        ReplicaSet set = sets.apply(replica.state());
         Optional<Seat> seat = set.seatOf(replica.name());
         if (seat.isEmpty()) {
-            return Optional.of("it is not in the replica set's configuration; add it with rs.add()");
+            return Obstacle.of("it is not in the replica set's configuration; add it with rs.add()");
         } else if (seat.get().arbiter()) {
-            return Optional.of("it is an arbiter, and holds no data");
+            return Obstacle.of("it is an arbiter, and holds no data");
         } else if (seat.get().voting() && set.voters().size() == 2) {
-            return Optional.of("the replica set has two votes, and its majority needs both");
+            return Obstacle.of("the replica set has two votes, and its majority needs both");
         } else if (runs(replica) && Pods.markedHung(replica.pod()) && !answers(replica)) {
-            return Optional.of(
+            return Obstacle.of(
                     "it is marked as hung, and a hung mongod does not let go of its files; first replace its pod,"
                             + " with dbops restart --member " + replica.name());
         }
-        return replica.workbench()
+        return replica.debugContainer()
                 .obstacle(launch(replica).stream()
                         .flatMap(launch -> Stream.concat(
                                 Stream.of(launch.directory(), launch.journal()),
@@ -60,40 +61,40 @@ record Resync(Mongosh mongosh, Function<Site, ReplicaSet> sets) implements Rebui
 
     @Override
     public void discard(Replica replica) {
-        Site site = replica.site();
+        ComponentState state = replica.state();
         Launch launch = launch(replica).orElseThrow();
-        Workbench workbench = replica.workbench();
+        DebugContainer debugContainer = replica.debugContainer();
         List<String> arguments = Stream.concat(
                         Stream.of(
-                                workbench.path(launch.directory()),
-                                workbench.path(launch.journal()),
+                                debugContainer.path(launch.directory()),
+                                debugContainer.path(launch.journal()),
                                 String.valueOf(launch.directoryForIndexes())),
-                        databaseFolders(replica, launch).stream().map(workbench::path))
+                        databaseFolders(replica, launch).stream().map(debugContainer::path))
                 .toList();
         if (runs(replica)) {
-            if (sets.apply(site)
+            if (sets.apply(state)
                     .node(replica.name())
                     .filter(node -> node.state() == State.SECONDARY)
                     .isPresent()) {
-                mongosh.run(site, Mongosh.Job.FREEZE, new Freeze(Mongosh.address(replica.pod()), FROZEN_SECONDS));
+                mongosh.run(state, Mongosh.Job.FREEZE, new Freeze(Mongosh.address(replica.pod()), FROZEN_SECONDS));
             }
             Scripts.run(
-                    site,
+                    state,
                     replica.pod(),
                     mongosh.container(),
                     "yield",
                     "directory=" + Scripts.quote(launch.directory()) + "\n" + YIELD,
                     Duration.ofSeconds(30));
         }
-        workbench.start(EMPTY, arguments);
+        debugContainer.start(EMPTY, arguments);
     }
 
     @Override
-    public Optional<String> followCopy(Site site, Pod primary, String member) {
-        return sets.apply(site)
+    public Optional<CopyProgress> followCopy(ComponentState state, Pod primary, String member) {
+        return sets.apply(state)
                 .node(member)
                 .filter(node -> node.state() == State.STARTUP2)
-                .map(node -> Rebuilder.copied(node.copiedBytes(), node.bytesToCopy()));
+                .map(node -> CopyProgress.ofBytes(node.copiedBytes(), node.bytesToCopy()));
     }
 
     private boolean runs(Replica replica) {
@@ -101,11 +102,14 @@ record Resync(Mongosh mongosh, Function<Site, ReplicaSet> sets) implements Rebui
     }
 
     private boolean answers(Replica replica) {
-        return sets.apply(replica.site()).node(replica.name()).map(Node::launch).isPresent();
+        return sets.apply(replica.state())
+                .node(replica.name())
+                .map(Node::launch)
+                .isPresent();
     }
 
     private Optional<Launch> launch(Replica replica) {
-        ReplicaSet set = sets.apply(replica.site());
+        ReplicaSet set = sets.apply(replica.state());
         return set.node(replica.name())
                 .map(Node::launch)
                 .or(() -> set.primary()
@@ -119,7 +123,7 @@ record Resync(Mongosh mongosh, Function<Site, ReplicaSet> sets) implements Rebui
             return List.of();
         }
         Member primary = new Member(Mongosh.address(replica.primary()));
-        return mongosh.ask(replica.site(), Mongosh.Job.DATABASES, primary, Databases.class).names().stream()
+        return mongosh.ask(replica.state(), Mongosh.Job.DATABASES, primary, Databases.class).names().stream()
                 .map(name -> launch.directory() + "/" + folderOf(name))
                 .toList();
     }

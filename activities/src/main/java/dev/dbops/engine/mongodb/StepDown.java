@@ -1,15 +1,15 @@
 package dev.dbops.engine.mongodb;
 
+import dev.dbops.component.ComponentState;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The primary steps down with all its writes on a majority, those acknowledged with w: 1 too. */
-record StepDown(Site site, ReplicaSet set, Mongosh mongosh) {
+record StepDown(ComponentState state, ReplicaSet set, Mongosh mongosh) {
 
     /**
      * No answer; a login that has just changed; an election, another step-down or a shutdown under way. Any other error is the
@@ -26,7 +26,7 @@ record StepDown(Site site, ReplicaSet set, Mongosh mongosh) {
         Seat to = seat(candidate);
         try {
             mongosh.run(
-                    site,
+                    state,
                     Mongosh.Job.STEP_DOWN,
                     new Request(
                             Mongosh.address(primary),
@@ -46,7 +46,7 @@ record StepDown(Site site, ReplicaSet set, Mongosh mongosh) {
         boolean allStop = set.seats().stream()
                 .noneMatch(seat -> seat.electable() && set.podOf(seat).isEmpty());
         if (!rivals.isEmpty() && allStop) {
-            mongosh.run(site, Mongosh.Job.STEP_DOWN, new Request(Mongosh.address(primary), null, rivals, false));
+            mongosh.run(state, Mongosh.Job.STEP_DOWN, new Request(Mongosh.address(primary), null, rivals, false));
         }
     }
 
@@ -57,7 +57,7 @@ record StepDown(Site site, ReplicaSet set, Mongosh mongosh) {
                         .map(pod -> set.node(pod).isPresent())
                         .orElse(true)) // not one that has just gone
                 .map(seat -> set.podOf(seat)
-                        .flatMap(site.state()::pod)
+                        .flatMap(state::pod)
                         .map(Mongosh::address)
                         .orElse(seat.host()))
                 .toList();

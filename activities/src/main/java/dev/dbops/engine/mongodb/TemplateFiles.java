@@ -3,9 +3,9 @@ package dev.dbops.engine.mongodb;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.dbops.component.ComponentState;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.EnvVarSource;
@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What a new pod would get from ConfigMaps and Secrets. A running pod's copy may be older, and with a subPath it stays so. */
-record TemplateFiles(Site site, Container container) {
+record TemplateFiles(ComponentState state, Container container) {
 
     Optional<String> file(String path) {
         return Pods.mountOf(container, path)
@@ -51,7 +51,7 @@ record TemplateFiles(Site site, Container container) {
     }
 
     private Stream<Volume> volumes() {
-        return site.state().podSpec().getVolumes().stream();
+        return state.podSpec().getVolumes().stream();
     }
 
     private static String within(VolumeMount mount, String path) {
@@ -90,13 +90,13 @@ record TemplateFiles(Site site, Container container) {
     }
 
     private Optional<String> secret(String name, String key) {
-        return Lookup.find(site.api().secrets(), site.namespace(), name)
+        return Lookup.find(state.api().secrets(), state.namespace(), name)
                 .map(secret -> secret.getData().get(key))
                 .map(encoded -> new String(Base64.getDecoder().decode(encoded), UTF_8));
     }
 
     private Optional<String> configMap(String name, String key) {
-        return Lookup.find(site.api().configMaps(), site.namespace(), name)
+        return Lookup.find(state.api().configMaps(), state.namespace(), name)
                 .map(map -> map.getData().get(key));
     }
 }

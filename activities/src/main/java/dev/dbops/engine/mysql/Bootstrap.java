@@ -2,20 +2,20 @@ package dev.dbops.engine.mysql;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.dbops.attempt.Finding;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.mysql.Server.Grouped;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Site;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Duration;
 import java.util.Optional;
 
 /** A group whose members have all stopped does not form again until one of them, and only one, is told to found it. */
-record Bootstrap(Site site, Client client) {
+record Bootstrap(ComponentState state, Client client) {
     private static final String ANNOTATION = "dbops.dev/last-group";
 
     /** A request that arrives later than this rests on a stale comparison. */
@@ -30,18 +30,18 @@ record Bootstrap(Site site, Client client) {
     void remember(Group group) {
         LastGroup.of(group)
                 .ifPresent(last -> Patch.merge(
-                        site.api().resource(site.state().resource()),
+                        state.api().resource(state.resource()),
                         (now, patch) -> patch.annotate(ANNOTATION, text(last))));
     }
 
     void forget() {
         if (remembered().isPresent()) {
-            Patch.merge(site.api().resource(site.state().resource()), (now, patch) -> patch.annotate(ANNOTATION, null));
+            Patch.merge(state.api().resource(state.resource()), (now, patch) -> patch.annotate(ANNOTATION, null));
         }
     }
 
     Optional<LastGroup> remembered() {
-        return read(site.state().resource());
+        return read(state.resource());
     }
 
     /** Returns what is awaited. Only a group that dbops stopped is founded, since only then is it known who belongs to it. */
@@ -54,7 +54,7 @@ record Bootstrap(Site site, Client client) {
                             && group.members().stream()
                                     .noneMatch(member -> member.status().inGroup()));
         }
-        if (StartUp.bootstrapsByItself(site, group)) {
+        if (StartUp.bootstrapsByItself(state, group)) {
             return Optional.of("the pods may bootstrap the group themselves, so dbops does not, and none has yet");
         }
         Finding<Grouped> choice = last.get().chooseFounder(group);
@@ -64,8 +64,8 @@ record Bootstrap(Site site, Client client) {
         Grouped founder = found.value();
         claim(last.get(), founder);
         client.launch(
-                site,
-                site.state().pod(founder.pod()).orElseThrow(),
+                state,
+                state.pod(founder.pod()).orElseThrow(),
                 Client.piped(statements(founder.status())) + " || " + Client.piped(NO_LONGER));
         return Optional.of("the group is being bootstrapped on " + founder.pod());
     }
@@ -75,9 +75,9 @@ record Bootstrap(Site site, Client client) {
         if (remembered().isEmpty()) {
             return Optional.empty();
         }
-        String cause = site.component() + " was a single-primary group when dbops stopped it, but now " + misfit
+        String cause = state.component() + " was a single-primary group when dbops stopped it, but now " + misfit
                 + ", so dbops cannot bootstrap the group";
-        if (site.state().pods().stream().allMatch(pod -> Pods.readyFor(pod, TIME_TO_SETTLE))) {
+        if (state.pods().stream().allMatch(pod -> Pods.readyFor(pod, TIME_TO_SETTLE))) {
             throw new PermanentFailure(cause + Failures.NEXT
                     + "put back the password or the settings that it had, delete the pods, and run dbops start; if the change is meant,"
                     + " remove the annotation " + ANNOTATION);
@@ -87,7 +87,7 @@ record Bootstrap(Site site, Client client) {
 
     /** The claim is written first, and only over what was read, so that no two attempts can choose differently. */
     private void claim(LastGroup last, Grouped founder) {
-        Patch.merge(site.api().resource(site.state().resource()), (now, patch) -> {
+        Patch.merge(state.api().resource(state.resource()), (now, patch) -> {
             if (!read(now).equals(Optional.of(last))) {
                 throw new IllegalStateException("the annotation " + ANNOTATION + " has just changed");
             } else if (last.founder() == null) {

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.PodShell;
 import dev.dbops.kubernetes.Redactor;
-import dev.dbops.spi.Site;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
@@ -101,26 +101,26 @@ record Client(String container) {
     }
 
     /** Stops at the first error. */
-    Reply run(Site site, Pod pod, String statements) {
-        return run(site, pod, statements, LIMIT);
+    Reply run(ComponentState state, Pod pod, String statements) {
+        return run(state, pod, statements, LIMIT);
     }
 
-    Reply run(Site site, Pod pod, String statements, Duration limit) {
-        return shell(site, pod, piped(statements), limit);
+    Reply run(ComponentState state, Pod pod, String statements, Duration limit) {
+        return shell(state, pod, piped(statements), limit);
     }
 
-    Reply runPastErrors(Site site, Pod pod, String statements) {
-        return shell(site, pod, piped(statements) + " --force", LIMIT);
+    Reply runPastErrors(ComponentState state, Pod pod, String statements) {
+        return shell(state, pod, piped(statements) + " --force", LIMIT);
     }
 
     /** The shell text runs to its end in the background, whatever becomes of the worker. One that ends at once is reaped, which mysqld as the first process would not do. */
-    void launch(Site site, Pod pod, String text) {
-        shell(site, pod, "{ " + text + "; } >/dev/null 2>&1 & sleep 1", LIMIT).required();
+    void launch(ComponentState state, Pod pod, String text) {
+        shell(state, pod, "{ " + text + "; } >/dev/null 2>&1 & sleep 1", LIMIT).required();
     }
 
     /** The text may call sql. */
-    Reply shell(Site site, Pod pod, String text, Duration limit) {
-        return new Reply(Scripts.run(site, pod, container, "mysql", LOGIN + text, limit));
+    Reply shell(ComponentState state, Pod pod, String text, Duration limit) {
+        return new Reply(Scripts.run(state, pod, container, "mysql", LOGIN + text, limit));
     }
 
     static String piped(String statements) {

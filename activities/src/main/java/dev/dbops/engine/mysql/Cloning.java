@@ -3,6 +3,9 @@ package dev.dbops.engine.mysql;
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Heartbeat;
 import dev.dbops.attempt.Wait;
+import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.Pending;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Presumed;
 import dev.dbops.engine.Scripts;
 import dev.dbops.engine.mysql.Server.Grouped;
@@ -12,8 +15,7 @@ import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Redactor;
 import dev.dbops.spi.Rebuilder;
-import dev.dbops.spi.Replica;
-import dev.dbops.spi.Site;
+import dev.dbops.spi.Rebuilder.Replica;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
@@ -24,7 +26,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** A server that runs clones the primary over its own data. One that cannot start is emptied first, and clones once its pod has made it anew. */
-record Cloning(Client client, Function<Site, Group> groups) implements Rebuilder {
+record Cloning(Client client, Function<ComponentState, Group> groups) implements Rebuilder {
     private static final String CLONE = Scripts.read(Cloning.class, "clone.sh");
     private static final String EMPTY = Scripts.read(Cloning.class, "empty.sh");
 
@@ -64,35 +66,37 @@ record Cloning(Client client, Function<Site, Group> groups) implements Rebuilder
     }
 
     @Override
-    public Optional<String> obstacle(Replica replica) {
-        Site site = replica.site();
-        Grouped donor = groups.apply(site).primary().orElseThrow();
+    public Optional<Obstacle> obstacle(Replica replica) {
+        ComponentState state = replica.state();
+        Grouped donor = groups.apply(state).primary().orElseThrow();
         String overTheNetwork = Client.piped(MEANS) + " --protocol=tcp --get-server-public-key --host="
                 + Scripts.quote(replica.primary().getStatus().getPodIP()) + " --port="
                 + donor.status().port();
-        Client.Reply fromDonor = client.shell(site, replica.primary(), overTheNetwork, LIMIT);
+        Client.Reply fromDonor = client.shell(state, replica.primary(), overTheNetwork, LIMIT);
         if (!fromDonor.result().succeeded()) {
-            return Optional.of(
+            return Obstacle.of(
                     "root must be able to log in to " + donor.pod() + " over the network, but " + fromDonor.trouble());
         } else if (!"ACTIVE".equals(fromDonor.rows().get("plugin"))) {
-            return Optional.of(donor.pod() + " has not loaded the clone plugin");
+            return Obstacle.of(donor.pod() + " has not loaded the clone plugin");
         } else if (replica.reachable()) {
-            return groups.apply(site)
+            return groups.apply(state)
                     .member(replica.name())
                     .filter(member -> !"ACTIVE"
-                            .equals(client.run(site, replica.pod(), MEANS)
+                            .equals(client.run(state, replica.pod(), MEANS)
                                     .rows()
                                     .get("plugin")))
-                    .map(member -> "it has not loaded the clone plugin");
+                    .map(member -> "it has not loaded the clone plugin")
+                    .map(Obstacle::new);
         }
         String directory = directory(replica, donor);
         return onlyPersisted(Options.read(
-                        NextStart.console(site, replica.primary(), client.container()),
+                        NextStart.console(state, replica.primary(), client.container()),
                         Options.Depth.READ,
                         Map.of(),
                         List.of()))
                 .or(() -> mountedBelow(Pods.container(replica.pod(), client.container()), directory))
-                .or(() -> replica.workbench().obstacle(List.of(directory)));
+                .map(Obstacle::new)
+                .or(() -> replica.debugContainer().obstacle(List.of(directory)));
     }
 
     /** The primary stands for the member, which cannot be asked. */
@@ -117,20 +121,20 @@ record Cloning(Client client, Function<Site, Group> groups) implements Rebuilder
 
     @Override
     public void discard(Replica replica) {
-        Site site = replica.site();
-        Grouped donor = groups.apply(site).primary().orElseThrow();
+        ComponentState state = replica.state();
+        Grouped donor = groups.apply(state).primary().orElseThrow();
         if (!replica.reachable()) {
-            Stream<String> names = client.run(site, replica.primary(), FILE_NAMES)
+            Stream<String> names = client.run(state, replica.primary(), FILE_NAMES)
                     .required()
                     .result()
                     .output()
                     .lines()
                     .flatMap(name -> Stream.of(name, replica.ownFormOf(name)))
                     .distinct();
-            replica.workbench()
+            replica.debugContainer()
                     .start(
                             EMPTY,
-                            Stream.concat(Stream.of(replica.workbench().path(directory(replica, donor))), names)
+                            Stream.concat(Stream.of(replica.debugContainer().path(directory(replica, donor))), names)
                                     .toList());
             return;
         }
@@ -141,24 +145,26 @@ record Cloning(Client client, Function<Site, Group> groups) implements Rebuilder
                         "see its log",
                         List.of())
                 .until(() -> {
-                    Optional<Progress> progress = progress(site, replica.pod()).filter(found -> found.began() >= since);
+                    Optional<Progress> progress =
+                            progress(state, replica.pod()).filter(found -> found.began() >= since);
                     if (progress.isEmpty()) {
-                        begin(site, replica.pod(), replica.primary(), donor);
+                        begin(state, replica.pod(), replica.primary(), donor);
                     }
-                    progress.ifPresent(found -> requireSound(site, replica.pod(), found));
+                    progress.ifPresent(found -> requireSound(state, replica.pod(), found));
                     return Finding.unless(
                             Optional.of("it still has its old data")
                                     .filter(why ->
-                                            progress.filter(Progress::dropped).isEmpty()),
+                                            progress.filter(Progress::dropped).isEmpty())
+                                    .map(Pending::new),
                             true);
                 });
     }
 
     @Override
-    public Optional<String> followCopy(Site site, Pod primary, String member) {
-        Group group = groups.apply(site);
+    public Optional<CopyProgress> followCopy(ComponentState state, Pod primary, String member) {
+        Group group = groups.apply(state);
         if (group.all(Server.Other.class).anyMatch(server -> server.pod().equals(member))
-                && site.state().pod(member).filter(Presumed::pastStarting).isPresent()) {
+                && state.pod(member).filter(Presumed::pastStarting).isPresent()) {
             throw new PermanentFailure(member + " has started anew, but its pod has not set it up for Group Replication"
                     + Failures.NEXT + "give it the plugin and the group's settings, and rebuild it again");
         }
@@ -167,55 +173,55 @@ record Cloning(Client client, Function<Site, Group> groups) implements Rebuilder
         if (outside.isEmpty()) {
             return Optional.empty();
         }
-        Pod pod = site.state().pod(member).orElseThrow();
-        Progress progress = progress(site, pod).orElse(null);
+        Pod pod = state.pod(member).orElseThrow();
+        Progress progress = progress(state, pod).orElse(null);
         if (progress == null) {
-            begin(site, pod, primary, group.primary().orElseThrow());
-            return Optional.of("is beginning its clone");
+            begin(state, pod, primary, group.primary().orElseThrow());
+            return Optional.of(new CopyProgress("is beginning its clone"));
         }
-        requireSound(site, pod, progress);
+        requireSound(state, pod, progress);
         if (progress.done()) {
-            Joining.begin(site, client, pod);
+            Joining.begin(state, client, pod);
             return Optional.empty();
         }
-        return Optional.of(Rebuilder.copied(progress.bytes(), progress.total()));
+        return Optional.of(CopyProgress.ofBytes(progress.bytes(), progress.total()));
     }
 
-    private void begin(Site site, Pod pod, Pod primary, Grouped donor) {
+    private void begin(ComponentState state, Pod pod, Pod primary, Grouped donor) {
         String script = "host=" + Scripts.quote(primary.getStatus().getPodIP()) + " port="
                 + donor.status().port() + "\n" + CLONE;
-        Client.Complaint.in(client.shell(site, pod, script, LIMIT).result().output())
+        Client.Complaint.in(client.shell(state, pod, script, LIMIT).result().output())
                 .filter(complaint -> complaint.code() != DONE_AND_STOPPING
                         && !complaint.ofConnection()
                         && !complaint.words().contains("already under way")
                         && !Joining.busy(complaint))
                 .ifPresent(complaint -> {
-                    throw failure(site, pod, complaint.words());
+                    throw failure(state, pod, complaint.words());
                 });
     }
 
-    private void requireSound(Site site, Pod pod, Progress progress) {
+    private void requireSound(ComponentState state, Pod pod, Progress progress) {
         if (progress.failed()) {
-            throw failure(site, pod, progress.error());
+            throw failure(state, pod, progress.error());
         }
     }
 
     /** It stays out of the group, as its data may be gone, and must not take writes. */
-    private PermanentFailure failure(Site site, Pod pod, String words) {
-        client.run(site, pod, "SET GLOBAL super_read_only = ON;");
+    private PermanentFailure failure(ComponentState state, Pod pod, String words) {
+        client.run(state, pod, "SET GLOBAL super_read_only = ON;");
         return new PermanentFailure("the clone on " + Pods.name(pod) + " failed: "
                 + Redactor.line(words)
                 + "; it stays out of the group, in offline_mode, until it is rebuilt or restarted");
     }
 
     private long since(Replica replica) {
-        long now = groups.apply(replica.site())
+        long now = groups.apply(replica.state())
                 .member(replica.name())
                 .orElseThrow(() -> new IllegalStateException(replica.name() + " does not answer"))
                 .status()
                 .clock();
         String stem = replica.key() + " ";
-        Pod marked = Patch.merge(replica.site().api().resource(replica.pod()), (pod, patch) -> {
+        Pod marked = Patch.merge(replica.state().api().resource(replica.pod()), (pod, patch) -> {
             if (!Pods.annotation(pod, SINCE).orElse("").startsWith(stem)) {
                 patch.annotate(SINCE, stem + now);
             }
@@ -223,8 +229,8 @@ record Cloning(Client client, Function<Site, Group> groups) implements Rebuilder
         return Long.parseLong(Pods.annotation(marked, SINCE).orElseThrow().substring(stem.length()));
     }
 
-    private Optional<Progress> progress(Site site, Pod pod) {
-        return client.run(site, pod, PROGRESS).required().json("clone", Progress.class);
+    private Optional<Progress> progress(ComponentState state, Pod pod) {
+        return client.run(state, pod, PROGRESS).required().json("clone", Progress.class);
     }
 
     private static String directory(Replica replica, Grouped donor) {

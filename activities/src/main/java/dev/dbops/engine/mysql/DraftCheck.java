@@ -1,9 +1,9 @@
 package dev.dbops.engine.mysql;
 
+import dev.dbops.configuration.SettingDiff;
 import dev.dbops.failure.Refusal;
+import dev.dbops.failure.Spelling;
 import dev.dbops.kubernetes.Redactor;
-import dev.dbops.spi.Edit;
-import dev.dbops.spi.Spelling;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -15,9 +15,9 @@ import java.util.function.BooleanSupplier;
  */
 record DraftCheck(Options drafted, Set<String> variables) {
     /** @param validBefore whether the parser takes the files as they are, and so can be run here at all */
-    void require(List<Edit> edits, BooleanSupplier validBefore) {
-        List<Edit> set = edits.stream()
-                .filter(edit -> edit.after() != null && MySqlProgram.name(edit).isPresent())
+    void require(List<SettingDiff> edits, BooleanSupplier validBefore) {
+        List<SettingDiff> set = edits.stream()
+                .filter(edit -> edit.after() != null && MySqlSettings.name(edit).isPresent())
                 .toList();
         set.forEach(this::requireOption);
         boolean loadsPlugin = set.stream().anyMatch(edit -> edit.key().contains("plugin_load"));
@@ -36,8 +36,8 @@ record DraftCheck(Options drafted, Set<String> variables) {
     }
 
     /** The parser would pass over a misspelt name that is loose. A component's options show only in a server that runs. */
-    private void requireOption(Edit edit) {
-        String name = MySqlProgram.name(edit).orElseThrow();
+    private void requireOption(SettingDiff edit) {
+        String name = MySqlSettings.name(edit).orElseThrow();
         if (drafted.known().isEmpty() || drafted.takes(name) || (name.contains(".") && variables.contains(name))) {
             return;
         } else if (variables.contains(name)) {
@@ -48,8 +48,8 @@ record DraftCheck(Options drafted, Set<String> variables) {
     }
 
     /** The parser prints all options on one line, so it is asked only of values that cannot be mistaken there. */
-    private void requireApplies(Edit edit) {
-        String name = MySqlProgram.name(edit).orElseThrow();
+    private void requireApplies(SettingDiff edit) {
+        String name = MySqlSettings.name(edit).orElseThrow();
         String wanted = edit.wanted().orElseThrow();
         if (wanted.matches("(?s)\\s.*|.*(\\s|\\p{Cntrl}.*| --.*)") || name.matches(".*password|plugin_load_add")) {
             return;

@@ -5,21 +5,21 @@ import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Survey.MemberHazard;
 import dev.dbops.cluster.Workload;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Storage;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Container;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** Where the members' files are, and what would keep the group from taking writes or from forming again after a stop. */
-record GroupSurvey(Site site, Container container, Client client, Group group) {
+record GroupSurvey(ComponentState state, Container container, Client client, Group group) {
     Survey survey() {
         List<Hazard> hazards = new ArrayList<>();
         group.primary().flatMap(GroupSurvey::block).ifPresent(hazards::add);
         uncertainStart().ifPresent(hazards::add);
         group.primary().flatMap(Election::cutOff).ifPresent(hazards::add);
-        return Survey.of(Storage.unsaved(site, container.getName(), group::directories), hazards)
+        return Survey.of(Storage.unsaved(state, container.getName(), group::directories), hazards)
                 .plusMemberHazards(errantTransactions())
                 .plusMemberHazards(secondGroup());
     }
@@ -42,8 +42,8 @@ record GroupSurvey(Site site, Container container, Client client, Group group) {
             return List.of();
         }
         Transactions groups = Transactions.of(client.run(
-                        site,
-                        site.state().pod(group.primary().orElseThrow().pod()).orElseThrow(),
+                        state,
+                        state.pod(group.primary().orElseThrow().pod()).orElseThrow(),
                         "SELECT @@global.gtid_executed;")
                 .required()
                 .result()
@@ -73,36 +73,36 @@ record GroupSurvey(Site site, Container container, Client client, Group group) {
         Hazard hazard = HazardCode.DATA_LOSS.of(
                 first + " may bootstrap a second group as it starts, with itself as primary",
                 "take group_replication_bootstrap_group out of the pods' settings and scripts");
-        if (StartUp.bootstrapsWithoutLooking(StartUp.text(site, false))) {
+        if (StartUp.bootstrapsWithoutLooking(StartUp.text(state, false))) {
             return List.of(new MemberHazard(first, Survey.Event.NEXT_START, hazard));
         }
         // One that runs is cloned, and only one that does not is emptied.
-        return group.member(first).isEmpty() && StartUp.bootstrapsWithoutLooking(StartUp.text(site, true))
+        return group.member(first).isEmpty() && StartUp.bootstrapsWithoutLooking(StartUp.text(state, true))
                 ? List.of(new MemberHazard(first, Survey.Event.DISCARD, hazard))
                 : List.of();
     }
 
     private Optional<Hazard> uncertainStart() {
-        Workload workload = site.state().workload();
-        if (StartUp.bootstrapsByItself(site, group)) {
+        Workload workload = state.workload();
+        if (StartUp.bootstrapsByItself(state, group)) {
             return Optional.of(HazardCode.DATA_LOSS.of(
                             "the pods of " + workload.title()
                                     + " may bootstrap the group themselves as they start, on a member that lacks the last transactions",
                             "take group_replication_bootstrap_group out of their settings and scripts"))
-                    .filter(hazard -> site.replicas() > 1);
-        } else if (site.replicas() > 1
+                    .filter(hazard -> state.replicas() > 1);
+        } else if (state.replicas() > 1
                 && workload.has(Workload.Trait.STOPS_IN_ORDER)
-                && StartUp.readinessMayNeedGroup(site.state().podSpec(), container)) {
+                && StartUp.readinessMayNeedGroup(state.podSpec(), container)) {
             return Optional.of(HazardCode.DATA_LOSS.of(
                     workload.title()
                             + " starts a pod only once the one before is Ready, which may take a group, so the members' transactions could not be compared before one founds it",
                     "use podManagementPolicy Parallel, or a probe that only pings the server"));
         }
         return Optional.of(HazardCode.DATA_LOSS.of(
-                        site.component()
+                        state.component()
                                 + " has no group now, so it is unknown which members may have its last transactions",
                         "bootstrap the group by hand first"))
                 .filter(hazard -> group.primary().isEmpty()
-                        && new Bootstrap(site, client).remembered().isEmpty());
+                        && new Bootstrap(state, client).remembered().isEmpty());
     }
 }

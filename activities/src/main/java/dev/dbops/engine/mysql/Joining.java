@@ -1,6 +1,6 @@
 package dev.dbops.engine.mysql;
 
-import dev.dbops.spi.Site;
+import dev.dbops.component.ComponentState;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 
@@ -18,13 +18,13 @@ final class Joining {
     private Joining() {}
 
     /** Harmless for one that is already on its way in. */
-    static void begin(Site site, Client client, Pod pod) {
-        client.launch(site, pod, Client.piped(JOIN));
+    static void begin(ComponentState state, Client client, Pod pod) {
+        client.launch(state, pod, Client.piped(JOIN));
     }
 
     /** It finishes its open transactions, turns read-only, and the group no longer counts it. */
-    static void leave(Site site, Client client, Pod pod) {
-        client.run(site, pod, "STOP GROUP_REPLICATION;", TIME_TO_LEAVE).required();
+    static void leave(ComponentState state, Client client, Pod pod) {
+        client.run(state, pod, "STOP GROUP_REPLICATION;", TIME_TO_LEAVE).required();
     }
 
     static boolean busy(Client.Complaint complaint) {

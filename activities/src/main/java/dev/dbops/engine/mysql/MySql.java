@@ -2,23 +2,28 @@ package dev.dbops.engine.mysql;
 
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Disruption;
+import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
+import dev.dbops.component.ComponentState;
+import dev.dbops.configuration.PodExec;
+import dev.dbops.container.Containers;
 import dev.dbops.engine.KnownDatabase;
 import dev.dbops.engine.Presumed;
 import dev.dbops.engine.Readings;
 import dev.dbops.engine.RoleBlind;
 import dev.dbops.engine.mysql.Server.Grouped;
-import dev.dbops.spi.Blueprint;
-import dev.dbops.spi.Console;
 import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.EngineKind;
 import dev.dbops.spi.ImageCheck;
-import dev.dbops.spi.Program;
+import dev.dbops.spi.Promoter;
 import dev.dbops.spi.Rebuilder;
-import dev.dbops.spi.Site;
+import dev.dbops.spi.RestartHooks;
+import dev.dbops.spi.Scaler;
+import dev.dbops.spi.SettingsDriver;
 import dev.dbops.spi.UnmanagedServer;
 import dev.dbops.steps.Handover;
 import dev.dbops.time.Durations;
@@ -29,7 +34,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** A single-primary group. Any other MySQL or MariaDB is role-blind. */
-public final class MySql implements Engine {
+public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
     private static final String NAME = "mysql";
 
     /** Knows the server by its command or its image. */
@@ -39,7 +44,7 @@ public final class MySql implements Engine {
             List.of(
                     KnownDatabase.MYSQL::isStartedBy,
                     container -> KnownDatabase.MYSQL.isImageOf(container)
-                            && !Blueprint.runs(container, "sleep|tail|\\w+dump")));
+                            && !Containers.runs(container, "sleep|tail|\\w+dump")));
 
     private static final int MOST_MEMBERS = 9;
 
@@ -64,8 +69,22 @@ public final class MySql implements Engine {
     }
 
     private static Readings<Group> readings(Client client) {
-        return new Readings<>(site -> new Group(
-                Servers.ask(site, client), site.state().expected(), site.state().outdated()));
+        return new Readings<>(state -> new Group(Servers.ask(state, client), state.expected(), state.outdated()));
+    }
+
+    @Override
+    public Promoter promoter() {
+        return this;
+    }
+
+    @Override
+    public Scaler scaler() {
+        return this;
+    }
+
+    @Override
+    public RestartHooks restartHooks() {
+        return this;
     }
 
     @Override
@@ -74,23 +93,23 @@ public final class MySql implements Engine {
     }
 
     @Override
-    public boolean presumed() {
+    public boolean mayFallBack() {
         return true;
     }
 
     @Override
-    public DatabaseState observe(Site site) {
-        Group group = groups.of(site);
-        return group.misfit().map(new Unoperated(site, blind, group)::state).orElseGet(group::state);
+    public DatabaseState observe(ComponentState state) {
+        Group group = groups.of(state);
+        return group.misfit().map(new Unoperated(state, blind, group)::state).orElseGet(group::state);
     }
 
     @Override
-    public Survey survey(Site site, Component seen) {
-        Group group = groups.of(site);
+    public Survey survey(ComponentState state, Component seen) {
+        Group group = groups.of(state);
         Survey survey = group.misfit().isPresent()
-                ? new Unoperated(site, blind, group).survey(seen)
-                : new GroupSurvey(site, container, client, group).survey();
-        return survey.plusMemberHazards(new NextStart(site, container).hazards(group));
+                ? new Unoperated(state, blind, group).survey(seen)
+                : new GroupSurvey(state, container, client, group).survey();
+        return survey.plusMemberHazards(new NextStart(state, container).hazards(group));
     }
 
     @Override
@@ -104,28 +123,30 @@ public final class MySql implements Engine {
     }
 
     @Override
-    public Optional<String> whyNotDown(Site site, Component seen, List<String> going) {
-        return seen.hasRoles() ? Disruption.obstacleInQuorum(seen, going) : Disruption.obstacle(seen, going);
+    public Optional<Pending> whyNotDown(ComponentState state, Component seen, List<String> going) {
+        return seen.hasRoles()
+                ? Disruption.obstacleInQuorum(seen, going).map(Pending::new)
+                : Disruption.obstacle(seen, going).map(Pending::new);
     }
 
     @Override
-    public void handOver(Site site, Handover handover, String key, Duration limit) {
-        Pod primary = site.pod(handover.from());
+    public void handOver(ComponentState state, Handover handover, String key, Duration limit) {
+        Pod primary = state.requirePod(handover.from());
         // A statement that has only just begun was no reason to refuse the candidate, but may be a long one.
-        groups.of(site)
+        groups.of(state)
                 .primary()
                 .flatMap(leader -> Election.obstacle(leader, 0))
                 .ifPresent(why -> {
                     throw new IllegalStateException(handover.to().name() + " " + why);
                 });
-        if (leavesWhenHandingOver(site)) {
-            Joining.leave(site, client, primary);
+        if (leavesWhenHandingOver(state)) {
+            Joining.leave(state, client, primary);
             return;
         }
-        Grouped candidate = groups.of(site).member(handover.to().name()).orElseThrow();
+        Grouped candidate = groups.of(state).member(handover.to().name()).orElseThrow();
         Election.requireDone(
                 client.run(
-                        site, primary, Election.statements(candidate), Durations.longer(limit, Duration.ofMinutes(1))),
+                        state, primary, Election.statements(candidate), Durations.longer(limit, Duration.ofMinutes(1))),
                 handover.from().name());
     }
 
@@ -136,29 +157,34 @@ public final class MySql implements Engine {
     }
 
     @Override
-    public boolean leavesWhenHandingOver(Site site) {
-        return groups.of(site).primaryIsLastOfItsVersion();
+    public boolean leavesWhenHandingOver(ComponentState state) {
+        return groups.of(state).primaryIsLastOfItsVersion();
     }
 
     @Override
-    public void beforeStopping(Site site) {
-        Group group = groups.of(site);
+    public void beforeStopping(ComponentState state) {
+        Group group = groups.of(state);
         if (group.misfit().isEmpty() && group.split().isEmpty()) {
-            new Bootstrap(site, client).remember(group);
+            new Bootstrap(state, client).remember(group);
         }
+    }
+
+    @Override
+    public boolean needsBootstrap(ComponentState state) {
+        return new Bootstrap(state, client).remembered().isPresent();
     }
 
     /** A member joins by itself only with group_replication_start_on_boot, and even then not a group that forms later. */
     @Override
-    public Optional<String> bringBack(Site site, Component seen, List<String> members) {
-        Group group = groups.of(site);
-        Bootstrap bootstrap = new Bootstrap(site, client);
+    public Optional<Pending> rejoin(ComponentState state, Component seen, List<String> members) {
+        Group group = groups.of(state);
+        Bootstrap bootstrap = new Bootstrap(state, client);
         if (group.misfit().isPresent()) {
-            return group.misfit().flatMap(bootstrap::unreachable);
+            return group.misfit().flatMap(bootstrap::unreachable).map(Pending::new);
         } else if (group.primary().isEmpty()) {
-            return bootstrap.found(group);
+            return bootstrap.found(group).map(Pending::new);
         } else if (group.split().isPresent()) {
-            return group.split();
+            return group.split().map(Pending::new);
         }
         bootstrap.forget();
         group.members().stream()
@@ -166,39 +192,40 @@ public final class MySql implements Engine {
                         && member.status().state() == Status.State.OFFLINE
                         && !member.status().offline()
                         && group.errant(member).isEmpty())
-                .forEach(member -> Joining.begin(
-                        site, client, site.state().pod(member.pod()).orElseThrow()));
+                .forEach(member ->
+                        Joining.begin(state, client, state.pod(member.pod()).orElseThrow()));
         return Optional.empty();
     }
 
     @Override
-    public Optional<String> scalingObstacle(Site site, int replicas) {
-        if (site.replicas() == 0
-                || replicas == site.replicas()
-                || groups.of(site).misfit().isPresent()) {
+    public Optional<Obstacle> scalingObstacle(ComponentState state, int replicas) {
+        if (state.replicas() == 0
+                || replicas == state.replicas()
+                || groups.of(state).misfit().isPresent()) {
             return Optional.empty();
         }
         return replicas > MOST_MEMBERS
-                ? Optional.of("a group has at most " + MOST_MEMBERS + " members")
+                ? Obstacle.of("a group has at most " + MOST_MEMBERS + " members")
                 : Optional.of("no member is the primary of a group")
-                        .filter(why -> groups.of(site).primary().isEmpty());
+                        .filter(why -> groups.of(state).primary().isEmpty())
+                        .map(Obstacle::new);
     }
 
     /** One that was killed before it had left would still count towards the quorum. */
     @Override
-    public void beforeScaling(Site site, int from, int to) {
-        if (to > 0 && to < from && site.replicas() == from) {
-            groups.of(site)
-                    .member(site.state().layout().member(to))
+    public void beforeScaling(ComponentState state, int from, int to) {
+        if (to > 0 && to < from && state.replicas() == from) {
+            groups.of(state)
+                    .member(state.layout().member(to))
                     .filter(member -> member.status().inGroup())
-                    .ifPresent(member -> Joining.leave(
-                            site, client, site.state().pod(member.pod()).orElseThrow()));
+                    .ifPresent(member ->
+                            Joining.leave(state, client, state.pod(member.pod()).orElseThrow()));
         }
     }
 
     @Override
-    public boolean removalBegun(Site site, int replicas) {
-        Group group = groups.of(site);
+    public boolean removalBegun(ComponentState state, int replicas) {
+        Group group = groups.of(state);
         return group.primary().isPresent()
                 && group.expected().size() > replicas
                 && group.expected().stream()
@@ -214,9 +241,9 @@ public final class MySql implements Engine {
     }
 
     @Override
-    public Optional<Program> program(List<Console> running) {
-        return running.isEmpty() || groups.any(running.get(0).site()).misfit().isEmpty()
-                ? Optional.of(new MySqlProgram(client))
+    public Optional<SettingsDriver> settingsDriver(List<PodExec> running) {
+        return running.isEmpty() || groups.any(running.get(0).state()).misfit().isEmpty()
+                ? Optional.of(new MySqlSettings(client))
                 : Optional.empty();
     }
 }

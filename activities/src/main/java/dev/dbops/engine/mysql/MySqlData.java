@@ -6,10 +6,10 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.DataPosition;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.Versions;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Storage;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.ImageCheck;
-import dev.dbops.spi.Site;
 import dev.dbops.spi.UnmanagedServer;
 import java.util.List;
 import java.util.Map;
@@ -17,15 +17,15 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Where the data is, what it is, and which images can open it. A group is known by its primary, and any other server stands for itself. */
-record MySqlData(Client client, Function<Site, Group> groups) implements UnmanagedServer, ImageCheck {
+record MySqlData(Client client, Function<ComponentState, Group> groups) implements UnmanagedServer, ImageCheck {
     @Override
-    public Map<String, String> unsaved(Site site) {
-        return Storage.unsaved(site, client.container(), groups.apply(site)::directories);
+    public Map<String, String> unsaved(ComponentState state) {
+        return Storage.unsaved(state, client.container(), groups.apply(state)::directories);
     }
 
     @Override
-    public Optional<Versions> opens(Site site) {
-        return groups.apply(site).opens();
+    public Optional<Versions> opens(ComponentState state) {
+        return groups.apply(state).opens();
     }
 
     @Override
@@ -45,16 +45,16 @@ record MySqlData(Client client, Function<Site, Group> groups) implements Unmanag
     }
 
     @Override
-    public Optional<Hazard> hazard(Site site, Component seen, String printed) {
+    public Optional<Hazard> hazard(ComponentState state, Component seen, String printed) {
         return ServerVersion.of(printed)
-                .flatMap(next -> groups.apply(site).versions().stream()
+                .flatMap(next -> groups.apply(state).versions().stream()
                         .flatMap(running -> running.hazardOfMovingTo(next).stream())
                         .findFirst());
     }
 
     @Override
-    public List<DataPosition> positions(Site site, Component seen) {
-        Group group = groups.apply(site);
+    public List<DataPosition> positions(ComponentState state, Component seen) {
+        Group group = groups.apply(state);
         return group.misfit().isPresent()
                 ? group.servers().stream()
                         .flatMap(server -> ServerHistory.position(server).stream())
@@ -64,20 +64,20 @@ record MySqlData(Client client, Function<Site, Group> groups) implements Unmanag
     }
 
     @Override
-    public Comparison compare(Site site, Component seen, List<DataPosition> recorded) {
-        Group group = groups.apply(site);
+    public Comparison compare(ComponentState state, Component seen, List<DataPosition> recorded) {
+        Group group = groups.apply(state);
         if (GroupHistory.isOfGroup(recorded.get(0))) {
             return GroupHistory.compare(
                     group,
                     recorded.get(0),
                     primary -> GroupHistory.countAtJoining(
-                            client.run(site, site.state().pod(primary.pod()).orElseThrow(), GroupHistory.CERTIFIED)
+                            client.run(state, state.pod(primary.pod()).orElseThrow(), GroupHistory.CERTIFIED)
                                     .required()
                                     .rows()));
         }
         return ServerHistory.compare(
                 group.servers(),
-                site.state().pods().stream().filter(Pods::ready).map(Pods::name).collect(toSet()),
+                state.pods().stream().filter(Pods::ready).map(Pods::name).collect(toSet()),
                 recorded);
     }
 }

@@ -6,12 +6,12 @@ import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Survey.MemberHazard;
+import dev.dbops.component.ComponentState;
+import dev.dbops.configuration.PodExec;
+import dev.dbops.configuration.StartCommand;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Redactor;
-import dev.dbops.spi.Console;
-import dev.dbops.spi.Site;
-import dev.dbops.spi.Startup;
 import io.fabric8.kubernetes.api.model.ConfigMapVolumeSource;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.KeyToPath;
@@ -26,7 +26,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Compares each running server with what it would be after its next start, where data or writes are at stake. */
-record NextStart(Site site, Container container) {
+record NextStart(ComponentState state, Container container) {
     List<MemberHazard> hazards(Group group) {
         Map<String, String> texts = storedFiles();
         return Parallel.map(
@@ -40,7 +40,7 @@ record NextStart(Site site, Container container) {
     }
 
     private List<Hazard> hazards(Server server, Map<String, String> texts) {
-        Pod pod = site.state().pod(server.pod()).orElseThrow();
+        Pod pod = state.pod(server.pod()).orElseThrow();
         // Another image's parser may know other options.
         boolean validates = ServerVersion.of(server.fact("version"))
                         .filter(ServerVersion::validatesConfig)
@@ -48,16 +48,16 @@ record NextStart(Site site, Container container) {
                 && Objects.equals(Pods.container(pod, container.getName()).getImage(), container.getImage());
         try {
             Options options = Options.read(
-                    console(site, pod, container.getName()),
+                    console(state, pod, container.getName()),
                     validates ? Options.Depth.VALIDATE : Options.Depth.READ,
                     texts,
                     List.of());
             return judge(
                     server,
-                    site.state().outdated().contains(server.pod()) ? options.withoutFlag(Options.BOOTSTRAP) : options,
-                    site.replicas() > 1);
+                    state.outdated().contains(server.pod()) ? options.withoutFlag(Options.BOOTSTRAP) : options,
+                    state.replicas() > 1);
         } catch (RuntimeException fault) {
-            Faults.rethrowUnlessAnswer(fault);
+            Faults.rethrowIfFatal(fault);
             return List.of(HazardCode.UNCHECKED.blocking(
                     "the settings with which " + server.pod() + " would start cannot be read: "
                             + Faults.describe(fault),
@@ -65,8 +65,8 @@ record NextStart(Site site, Container container) {
         }
     }
 
-    static Console console(Site site, Pod pod, String container) {
-        return new Console(site, pod, container, List.of(), () -> new Startup(List.of()));
+    static PodExec console(ComponentState state, Pod pod, String container) {
+        return new PodExec(state, pod, container, List.of(), () -> new StartCommand(List.of()));
     }
 
     static List<Hazard> judge(Server server, Options options, boolean hasPeers) {
@@ -121,10 +121,10 @@ record NextStart(Site site, Container container) {
     private Map<String, String> storedFiles() {
         Map<String, String> texts = new HashMap<>();
         for (VolumeMount mount : container.getVolumeMounts()) {
-            site.state().podSpec().getVolumes().stream()
+            state.podSpec().getVolumes().stream()
                     .filter(volume -> volume.getName().equals(mount.getName()))
                     .flatMap(volume -> Stream.ofNullable(volume.getConfigMap()))
-                    .forEach(source -> Lookup.find(site.api().configMaps(), site.namespace(), source.getName())
+                    .forEach(source -> Lookup.find(state.api().configMaps(), state.namespace(), source.getName())
                             .ifPresent(map -> map.getData()
                                     .forEach((key, text) -> path(mount, source, key)
                                             .filter(path -> path.endsWith(".cnf"))

@@ -1,7 +1,7 @@
 package dev.dbops.engine.mysql;
 
+import dev.dbops.configuration.PodExec;
 import dev.dbops.engine.Scripts;
-import dev.dbops.spi.Console;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -63,7 +63,7 @@ record Options(
      * @param texts by path, those to read in place of the member's own
      * @param required the paths among them that count even if no file includes them
      */
-    static Options read(Console member, Depth depth, Map<String, String> texts, List<String> required) {
+    static Options read(PodExec member, Depth depth, Map<String, String> texts, List<String> required) {
         return of(member.withFiles(
                 texts,
                 "watched=" + Scripts.quote(WATCHED) + " required=" + Scripts.quote(String.join(" ", required)) + "\n"

@@ -2,11 +2,11 @@ package dev.dbops.engine.mysql;
 
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Parallel;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Presumed;
 import dev.dbops.engine.Scripts;
 import dev.dbops.engine.mysql.Server.Other;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Site;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,12 +20,12 @@ final class Servers {
 
     private Servers() {}
 
-    static List<Server> ask(Site site, Client client) {
-        return Parallel.map(site.running(client.container()), pod -> {
+    static List<Server> ask(ComponentState state, Client client) {
+        return Parallel.map(state.running(client.container()), pod -> {
             try {
-                return read(Pods.name(pod), client.runPastErrors(site, pod, LOOK), Presumed.pastStarting(pod));
+                return read(Pods.name(pod), client.runPastErrors(state, pod, LOOK), Presumed.pastStarting(pod));
             } catch (RuntimeException fault) {
-                Faults.rethrowUnlessAnswer(fault);
+                Faults.rethrowIfFatal(fault);
                 return new Server.Silent(Pods.name(pod), Faults.describe(fault), false);
             }
         });

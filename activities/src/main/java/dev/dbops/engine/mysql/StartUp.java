@@ -2,8 +2,8 @@ package dev.dbops.engine.mysql;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.TemplateText;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import java.util.List;
@@ -24,8 +24,8 @@ final class StartUp {
 
     private StartUp() {}
 
-    static boolean bootstrapsByItself(Site site, Group group) {
-        return group.members().stream().anyMatch(Server.Grouped::bootstraps) || bootstraps(text(site, false));
+    static boolean bootstrapsByItself(ComponentState state, Group group) {
+        return group.members().stream().anyMatch(Server.Grouped::bootstraps) || bootstraps(text(state, false));
     }
 
     /** Whether it may bootstrap while a group runs. One that asks for the group's members is taken to join them. */
@@ -35,8 +35,8 @@ final class StartUp {
     }
 
     /** @param firstStart whether the volume is empty */
-    static String text(Site site, boolean firstStart) {
-        PodSpec pod = site.state().podSpec();
+    static String text(ComponentState state, boolean firstStart) {
+        PodSpec pod = state.podSpec();
         List<Container> containers = Stream.concat(pod.getInitContainers().stream(), pod.getContainers().stream())
                 .toList();
         String hooks = containers.stream()
@@ -45,7 +45,7 @@ final class StartUp {
                 .collect(joining("\n"));
         return hooks + "\n"
                 + TemplateText.of(
-                        site,
+                        state,
                         containers,
                         volume -> containers.stream()
                                 .flatMap(container -> container.getVolumeMounts().stream())

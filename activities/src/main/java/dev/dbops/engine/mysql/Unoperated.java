@@ -4,19 +4,19 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Survey;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.RoleBlind;
 import dev.dbops.engine.mysql.Server.Other;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.MemberState;
-import dev.dbops.spi.Site;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Servers that are no single-primary group: the role-blind reading, with what each server can still tell of itself. */
-record Unoperated(Site site, RoleBlind blind, Group group) {
+record Unoperated(ComponentState state, RoleBlind blind, Group group) {
     DatabaseState state(String why) {
-        DatabaseState byReadiness = blind.observeBecause(site, why);
+        DatabaseState byReadiness = blind.observeBecause(state, why);
         Map<String, MemberState> members = new HashMap<>(byReadiness.members());
         clustered().stream()
                 .filter(server -> server.peers() == 0)
@@ -41,12 +41,12 @@ record Unoperated(Site site, RoleBlind blind, Group group) {
     }
 
     Survey survey(Component seen) {
-        Survey survey = blind.survey(site, seen);
+        Survey survey = blind.survey(state, seen);
         boolean loneGroup = survey.hazards(HazardCode.ROLE_BLIND).isEmpty()
                 && clustered().stream().anyMatch(server -> server.kind() == Other.Kind.MULTI_PRIMARY);
         return loneGroup
                 ? survey.plusHazards(List.of(HazardCode.ROLE_BLIND.of(
-                        site.component() + " runs a multi-primary group, which dbops does not bootstrap again",
+                        state.component() + " runs a multi-primary group, which dbops does not bootstrap again",
                         "switch it to single-primary mode")))
                 : survey;
     }

@@ -1,8 +1,8 @@
 package dev.dbops.engine.postgres;
 
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Scripts;
-import dev.dbops.spi.Rebuilder;
-import dev.dbops.spi.Site;
+import dev.dbops.spi.Rebuilder.CopyProgress;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.Optional;
@@ -20,9 +20,9 @@ public final class BaseBackups {
 
     private BaseBackups() {}
 
-    public static Optional<String> progress(Site site, Pod primary, String container) {
+    public static Optional<CopyProgress> progress(ComponentState state, Pod primary, String container) {
         return ANSWER.matcher(Scripts.run(
-                                site,
+                                state,
                                 primary,
                                 container,
                                 "progress",
@@ -31,6 +31,6 @@ public final class BaseBackups {
                         .output())
                 .results()
                 .findFirst()
-                .map(found -> Rebuilder.copied(Long.parseLong(found.group(1)), Long.parseLong(found.group(2))));
+                .map(found -> CopyProgress.ofBytes(Long.parseLong(found.group(1)), Long.parseLong(found.group(2))));
     }
 }

@@ -3,15 +3,15 @@ package dev.dbops.engine.postgres;
 import static java.util.stream.Collectors.joining;
 
 import dev.dbops.attempt.Faults;
-import dev.dbops.cluster.Amounts;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.DataPosition;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
+import dev.dbops.cluster.Quantities;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.DataCheck;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.List;
@@ -24,14 +24,14 @@ public record PostgresData(String container) implements DataCheck {
     private static final Duration LIMIT = Duration.ofSeconds(30);
 
     @Override
-    public List<DataPosition> positions(Site site, Component seen) {
-        return ofPrimary(site, seen, List.of()).map(WalPosition::toRecord).stream()
+    public List<DataPosition> positions(ComponentState state, Component seen) {
+        return ofPrimary(state, seen, List.of()).map(WalPosition::toRecord).stream()
                 .toList();
     }
 
     @Override
-    public Comparison compare(Site site, Component seen, List<DataPosition> recorded) {
-        return ofPrimary(site, seen, recorded)
+    public Comparison compare(ComponentState state, Component seen, List<DataPosition> recorded) {
+        return ofPrimary(state, seen, recorded)
                 .map(now -> compare(now, WalPosition.of(recorded.get(0))))
                 .orElseGet(() -> new Unknown(seen.roleProblem()
                         .orElse("the primary of " + seen.name() + " does not say where its WAL stands")));
@@ -47,30 +47,30 @@ public record PostgresData(String container) implements DataCheck {
     }
 
     /** The loss, if a standby that stands here were rebuilt. A former primary that could not be rewound may have the only copy of its last writes. */
-    public Optional<Hazard> divergence(Site site, Component seen, String standby, long timeline, long lsn) {
-        return ofPrimary(site, seen, List.of())
+    public Optional<Hazard> divergence(ComponentState state, Component seen, String standby, long timeline, long lsn) {
+        return ofPrimary(state, seen, List.of())
                 .filter(primary -> primary.beyondFork(timeline, lsn) > 0)
                 .map(primary -> HazardCode.DATA_LOSS.of(
-                        standby + " has " + Amounts.formatBytes(primary.beyondFork(timeline, lsn))
+                        standby + " has " + Quantities.formatBytes(primary.beyondFork(timeline, lsn))
                                 + " of WAL on timeline " + timeline + " that " + primary.member()
                                 + " lacks, which may hold acknowledged writes",
                         "copy what you need from " + standby + " first"));
     }
 
-    private Optional<WalPosition> ofPrimary(Site site, Component seen, List<DataPosition> recorded) {
+    private Optional<WalPosition> ofPrimary(ComponentState state, Component seen, List<DataPosition> recorded) {
         return seen.primary()
-                .flatMap(primary -> site.state().pod(primary.name()))
-                .flatMap(pod -> ask(site, pod, container, recorded));
+                .flatMap(primary -> state.pod(primary.name()))
+                .flatMap(pod -> ask(state, pod, container, recorded));
     }
 
-    static Optional<WalPosition> ask(Site site, Pod pod, String container, List<DataPosition> recorded) {
+    static Optional<WalPosition> ask(ComponentState state, Pod pod, String container, List<DataPosition> recorded) {
         String lsns = recorded.stream()
                 .map(WalPosition::of)
                 .filter(WalPosition::isPrimary)
                 .map(earlier -> WalPosition.format(earlier.lsn()))
                 .collect(joining(" "));
         String script = PostgresServer.FIND + "set -- " + lsns + "\n" + POSITION;
-        return unlessSilent(() -> Scripts.run(site, pod, container, "position", script, LIMIT))
+        return unlessSilent(() -> Scripts.run(state, pod, container, "position", script, LIMIT))
                 .flatMap(answer -> WalPosition.parse(Pods.name(pod), answer.output()));
     }
 
@@ -78,7 +78,7 @@ public record PostgresData(String container) implements DataCheck {
         try {
             return Optional.of(question.get());
         } catch (RuntimeException fault) {
-            Faults.rethrowUnlessAnswer(fault);
+            Faults.rethrowIfFatal(fault);
             return Optional.empty();
         }
     }

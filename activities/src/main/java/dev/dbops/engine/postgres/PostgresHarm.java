@@ -2,7 +2,7 @@ package dev.dbops.engine.postgres;
 
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
-import dev.dbops.spi.Edit;
+import dev.dbops.configuration.SettingDiff;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -41,11 +41,11 @@ final class PostgresHarm {
     private PostgresHarm() {}
 
     /** @param primary asked only where an edit needs it */
-    static List<Hazard> of(List<Edit> edits, Supplier<Optional<PostgresLogin.Session>> primary) {
+    static List<Hazard> of(List<SettingDiff> edits, Supplier<Optional<PostgresLogin.Session>> primary) {
         List<Hazard> hazards = new ArrayList<>();
         for (Switch each : SWITCHES) {
             changed(edits, each.name())
-                    .flatMap(Edit::wanted)
+                    .flatMap(SettingDiff::wanted)
                     .flatMap(PostgresValues::bool)
                     .filter(value -> value == each.harmfulValue())
                     .ifPresent(value -> hazards.add(each.code()
@@ -83,7 +83,7 @@ final class PostgresHarm {
         return present < (hasCount ? Integer.parseInt(counted.group(1)) : 1);
     }
 
-    private static Optional<Edit> changed(List<Edit> edits, String key) {
+    private static Optional<SettingDiff> changed(List<SettingDiff> edits, String key) {
         return edits.stream()
                 .filter(edit -> edit.key().equals(key) && edit.changes())
                 .findFirst();

@@ -7,9 +7,9 @@ import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Versions;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Scripts;
 import dev.dbops.spi.ImageCheck;
-import dev.dbops.spi.Site;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -45,13 +45,13 @@ public record PostgresImage(String container) implements ImageCheck {
     }
 
     @Override
-    public Optional<Hazard> hazard(Site site, Component seen, String printed) {
+    public Optional<Hazard> hazard(ComponentState state, Component seen, String printed) {
         return seen.members().stream()
                 .filter(Member::replicating)
                 .max(Comparator.comparing(Member::leads))
-                .flatMap(member -> site.state().pod(member.name()))
+                .flatMap(member -> state.pod(member.name()))
                 .flatMap(pod -> otherCollations(
-                        Scripts.run(site, pod, container, "collations", SCRIPT + PostgresServer.FIND + BYTEWISE, LIMIT)
+                        Scripts.run(state, pod, container, "collations", SCRIPT + PostgresServer.FIND + BYTEWISE, LIMIT)
                                 .output(),
                         printed));
     }

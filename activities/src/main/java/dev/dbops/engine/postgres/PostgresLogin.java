@@ -1,9 +1,9 @@
 package dev.dbops.engine.postgres;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.dbops.configuration.AccessFailure;
+import dev.dbops.configuration.PodExec;
 import dev.dbops.kubernetes.Redactor;
-import dev.dbops.spi.Console;
-import dev.dbops.spi.Lockout;
 import dev.dbops.temporal.Payloads;
 import java.util.List;
 import java.util.Optional;
@@ -41,7 +41,7 @@ record PostgresLogin(@Nullable Session session, boolean wrote, String output) {
             String synchronousCommit,
             List<String> standbys) {}
 
-    static PostgresLogin attempt(Console member) {
+    static PostgresLogin attempt(PodExec member) {
         String output = member.script(SCRIPT, List.of(ASK, WRITE));
         Optional<String> answer =
                 output.lines().filter(line -> line.startsWith("{")).findFirst();
@@ -55,18 +55,18 @@ record PostgresLogin(@Nullable Session session, boolean wrote, String output) {
         }
     }
 
-    Optional<Lockout> lockout() {
+    Optional<AccessFailure> lockout() {
         if (session == null) {
-            return Optional.of(Lockout.ofLogin(Redactor.line(output)));
+            return Optional.of(AccessFailure.ofLogin(Redactor.line(output)));
         } else if (session.readOnly()) {
-            return Optional.of(Lockout.ofWrite("every new session is read-only (default_transaction_read_only)"));
+            return Optional.of(AccessFailure.ofWrite("every new session is read-only (default_transaction_read_only)"));
         } else if (!wrote) {
-            return Optional.of(Lockout.ofWrite(Redactor.line(output)));
+            return Optional.of(AccessFailure.ofWrite(Redactor.line(output)));
         }
         return !session.inRecovery()
                         && PostgresHarm.commitsHang(
                                 session.standbyNames(), session.synchronousCommit(), session.standbys())
-                ? Optional.of(Lockout.ofWrite(PostgresHarm.COMMITS_HANG))
+                ? Optional.of(AccessFailure.ofWrite(PostgresHarm.COMMITS_HANG))
                 : Optional.empty();
     }
 

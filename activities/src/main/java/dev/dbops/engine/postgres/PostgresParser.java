@@ -1,19 +1,19 @@
 package dev.dbops.engine.postgres;
 
+import dev.dbops.configuration.FileDiff;
+import dev.dbops.configuration.PodExec;
+import dev.dbops.configuration.SettingDiff;
 import dev.dbops.engine.Scripts;
 import dev.dbops.failure.Refusal;
 import dev.dbops.format.ConfigFile;
 import dev.dbops.format.Syntax;
 import dev.dbops.kubernetes.Redactor;
-import dev.dbops.spi.Console;
-import dev.dbops.spi.Edit;
-import dev.dbops.spi.FileVersion;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** A second postgres, which only reads its configuration and exits. It needs no login, and values reach it in files. */
-record PostgresParser(Console member) {
+record PostgresParser(PodExec member) {
     static final String EDITS = "/dbops/edits.conf";
 
     /** Shell text that prints the parameter $1 as {@link #EDITS} alone sets it, or else what is wrong there. */
@@ -25,9 +25,9 @@ record PostgresParser(Console member) {
     private static final int MOST_COMPARED = 40;
 
     /** The edits' new values as a file. */
-    static String file(List<Edit> edits) {
+    static String file(List<SettingDiff> edits) {
         StringBuilder text = new StringBuilder();
-        for (Edit edit : edits) {
+        for (SettingDiff edit : edits) {
             edit.wanted()
                     .ifPresent(value -> text.append(ConfigFile.parse(Syntax.POSTGRESQL, "")
                                     .with(edit.key(), value)
@@ -37,8 +37,8 @@ record PostgresParser(Console member) {
         return text.toString();
     }
 
-    void requireSound(List<FileVersion> files, List<Edit> edits) {
-        List<Edit> given = edits.stream()
+    void requireSound(List<FileDiff> files, List<SettingDiff> edits) {
+        List<SettingDiff> given = edits.stream()
                 .filter(edit -> edit.file() != null && edit.after() != null)
                 .limit(MOST_COMPARED)
                 .toList();
@@ -49,7 +49,7 @@ record PostgresParser(Console member) {
         String output = member.withFiles(
                 texts,
                 PostgresServer.FIND + PARSE,
-                given.stream().map(Edit::key).toList());
+                given.stream().map(SettingDiff::key).toList());
         if (output.startsWith("rejected\n")) {
             throw new Refusal("PostgreSQL would not start with the changed files; " + Redactor.quote(output));
         }
@@ -64,7 +64,7 @@ record PostgresParser(Console member) {
     }
 
     /** The value as the server would spell it: "german" is "German, DMY". */
-    String canonical(Edit edit) {
+    String canonical(SettingDiff edit) {
         return member.withFiles(Map.of(EDITS, file(List.of(edit))), PostgresServer.FIND + TRY, List.of(edit.key()))
                 .replaceFirst("\n\\z", "");
     }

@@ -2,11 +2,11 @@ package dev.dbops.engine.postgres;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.dbops.configuration.SettingDiff;
 import dev.dbops.engine.postgres.Psql.Parameter;
 import dev.dbops.failure.Refusal;
+import dev.dbops.failure.Spelling;
 import dev.dbops.reconfigure.Effect;
-import dev.dbops.spi.Edit;
-import dev.dbops.spi.Spelling;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -48,7 +48,7 @@ public final class PostgresRules {
     }
 
     /** Refuses what the server would not take, or a number below the minimum that its manager has, if it has one. */
-    public static void check(Edit edit, Parameter parameter, List<String> names, @Nullable String minimum) {
+    public static void check(SettingDiff edit, Parameter parameter, List<String> names, @Nullable String minimum) {
         String key = edit.key();
         String value = edit.after();
         if (value == null && edit.before() != null && !parameter.context().equals("internal")) {
@@ -68,7 +68,7 @@ public final class PostgresRules {
         }
     }
 
-    private static void checkValue(Edit edit, Parameter parameter, String value, @Nullable String minimum) {
+    private static void checkValue(SettingDiff edit, Parameter parameter, String value, @Nullable String minimum) {
         String complaint = "invalid value for " + edit.key() + ": " + edit.show(value) + "; ";
         if (parameter.type().equals("bool") && PostgresValues.bool(value).isEmpty()) {
             throw new Refusal(complaint + "it takes on or off");
@@ -98,7 +98,7 @@ public final class PostgresRules {
     }
 
     /** @param onPrimary the parameter as the primary runs it now */
-    static Effect effect(Edit edit, Parameter onPrimary) {
+    static Effect effect(SettingDiff edit, Parameter onPrimary) {
         if (!onPrimary.context().equals("postmaster")) {
             return Effect.RELOAD;
         }

@@ -3,9 +3,9 @@ package dev.dbops.engine.postgres;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.dbops.attempt.Faults;
 import dev.dbops.cluster.Versions;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Site;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
@@ -63,18 +63,18 @@ public record PostgresServer(
     /** A replication slot, logical or physical. */
     public record Slot(String name, String type) {}
 
-    public static PostgresServer ask(Site site, Pod pod, String container) {
+    public static PostgresServer ask(ComponentState state, Pod pod, String container) {
         return parse(
                 Pods.name(pod),
-                Scripts.run(site, pod, container, "survey", FIND + SURVEY, LIMIT)
+                Scripts.run(state, pod, container, "survey", FIND + SURVEY, LIMIT)
                         .output());
     }
 
     /** Needs no login. None where no server runs. */
-    static List<String> directories(Site site, Pod pod, String container) {
+    static List<String> directories(ComponentState state, Pod pod, String container) {
         return parse(
                         Pods.name(pod),
-                        Scripts.run(site, pod, container, "directories", FIND + DIRECTORIES, LIMIT)
+                        Scripts.run(state, pod, container, "directories", FIND + DIRECTORIES, LIMIT)
                                 .output())
                 .directories();
     }
@@ -90,26 +90,26 @@ public record PostgresServer(
      * Whether a standby has replayed all that it can. The primary may have flushed only the start of a record, as while a transaction is
      * open, and the standby then waits for the rest.
      */
-    public static boolean awaitsWal(Site site, Pod standby, String container) {
+    public static boolean awaitsWal(ComponentState state, Pod standby, String container) {
         String query = "sql postgres -c \"select wait_event from pg_stat_activity where backend_type = 'startup'\"";
-        return Scripts.run(site, standby, container, "replay", FIND + query, LIMIT)
+        return Scripts.run(state, standby, container, "replay", FIND + query, LIMIT)
                 .output()
                 .strip()
                 .matches("RecoveryWalStream|RecoveryWalAll");
     }
 
     /** A shutdown makes a checkpoint of its own, which is short if little has changed since this one. */
-    public static void checkpoint(Site site, Pod pod, String container) {
+    public static void checkpoint(ComponentState state, Pod pod, String container) {
         try {
             Scripts.run(
-                    site,
+                    state,
                     pod,
                     container,
                     "checkpoint",
                     FIND + "sql_limit=2min sql postgres -c checkpoint",
                     LIMIT.multipliedBy(2));
         } catch (RuntimeException fault) {
-            Faults.rethrowUnlessAnswer(fault);
+            Faults.rethrowIfFatal(fault);
         }
     }
 

@@ -2,10 +2,10 @@ package dev.dbops.engine.postgres;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.dbops.configuration.PodExec;
+import dev.dbops.configuration.SettingDiff;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Redactor;
-import dev.dbops.spi.Console;
-import dev.dbops.spi.Edit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -94,9 +94,9 @@ public final class Psql {
 
     public record Line(String file, String value, @Nullable String error) {}
 
-    private final Console member;
+    private final PodExec member;
 
-    Psql(Console member) {
+    Psql(PodExec member) {
         this.member = member;
     }
 
@@ -104,15 +104,15 @@ public final class Psql {
     record Answer(Server server, Optional<String> objection) {}
 
     /** Each of these is one exec, since those are most of the time that a reload takes. */
-    Server describe(List<Edit> edits) {
+    Server describe(List<SettingDiff> edits) {
         return server(member.script(QUERY, List.of("", description(edits))));
     }
 
-    Server reloadAndDescribe(List<Edit> edits) {
+    Server reloadAndDescribe(List<SettingDiff> edits) {
         return server(member.script(QUERY, List.of(RELOAD, description(edits))));
     }
 
-    Answer describeAndTry(List<Edit> edits) {
+    Answer describeAndTry(List<SettingDiff> edits) {
         List<String> arguments = List.of("", description(edits), "port");
         String output = member.withFiles(
                 Map.of(PostgresParser.EDITS, PostgresParser.file(edits)), QUERY + PostgresParser.TRY, arguments);
@@ -126,9 +126,9 @@ public final class Psql {
     }
 
     /** The first of these parameters that names a library which the member lacks. Nothing is loaded. */
-    Optional<String> missingLibrary(List<Edit> edits) {
+    Optional<String> missingLibrary(List<SettingDiff> edits) {
         StringBuilder lines = new StringBuilder();
-        for (Edit edit : edits) {
+        for (SettingDiff edit : edits) {
             Stream.of(edit.wanted().orElse("").split(",", -1))
                     .map(library -> library.strip().replace("\"", "").replaceFirst("^\\$libdir/", ""))
                     .filter(library -> !library.isEmpty())
@@ -150,7 +150,7 @@ public final class Psql {
                 .contains("sent");
     }
 
-    private static String description(List<Edit> edits) {
+    private static String description(List<SettingDiff> edits) {
         return DESCRIBE.formatted(edits.stream().map(Psql::name).distinct().collect(Collectors.joining(",")));
     }
 
@@ -162,7 +162,7 @@ public final class Psql {
         }
     }
 
-    private static String name(Edit edit) {
+    private static String name(SettingDiff edit) {
         if (!edit.key().matches("[a-z_][a-z0-9_$]*(\\.[a-z_][a-z0-9_$]*)*")
                 || edit.key().equals("null")) {
             throw new Refusal("'" + edit.key() + "' is not the name of a PostgreSQL parameter");

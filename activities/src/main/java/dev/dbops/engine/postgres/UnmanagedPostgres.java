@@ -5,12 +5,12 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.DataPosition;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Versions;
+import dev.dbops.component.ComponentState;
+import dev.dbops.container.Containers;
 import dev.dbops.engine.Scripts;
 import dev.dbops.engine.Storage;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Blueprint;
 import dev.dbops.spi.ImageCheck;
-import dev.dbops.spi.Site;
 import dev.dbops.spi.UnmanagedServer;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
@@ -31,14 +31,14 @@ public final class UnmanagedPostgres implements UnmanagedServer {
     }
 
     @Override
-    public List<DataPosition> positions(Site site, Component seen) {
-        return ask(site, List.of()).stream().map(WalPosition::toRecord).toList();
+    public List<DataPosition> positions(ComponentState state, Component seen) {
+        return ask(state, List.of()).stream().map(WalPosition::toRecord).toList();
     }
 
     @Override
-    public Comparison compare(Site site, Component seen, List<DataPosition> recorded) {
-        List<WalPosition> now = ask(site, recorded);
-        boolean renamed = recorded.size() == 1 && site.state().expected().isEmpty() && site.replicas() == 1;
+    public Comparison compare(ComponentState state, Component seen, List<DataPosition> recorded) {
+        List<WalPosition> now = ask(state, recorded);
+        boolean renamed = recorded.size() == 1 && state.expected().isEmpty() && state.replicas() == 1;
         Comparison result = new Intact();
         for (DataPosition position : recorded) {
             WalPosition earlier = WalPosition.of(position);
@@ -50,7 +50,7 @@ public final class UnmanagedPostgres implements UnmanagedServer {
                 return new Missing(missing.get());
             }
             // As it starts, a lone server has a system identifier before it takes a login.
-            boolean unasked = server.filter(found -> found.isPrimary() || !earlier.isPrimary() || site.replicas() > 1)
+            boolean unasked = server.filter(found -> found.isPrimary() || !earlier.isPrimary() || state.replicas() > 1)
                     .isEmpty();
             if (unasked && (renamed || seen.member(earlier.member()).isPresent())) {
                 result =
@@ -61,15 +61,15 @@ public final class UnmanagedPostgres implements UnmanagedServer {
     }
 
     @Override
-    public Map<String, String> unsaved(Site site) {
-        return Storage.unsaved(site, container, pod -> directories(site, pod));
+    public Map<String, String> unsaved(ComponentState state) {
+        return Storage.unsaved(state, container, pod -> directories(state, pod));
     }
 
     @Override
-    public List<Survey.MemberHazard> memberHazards(Site site) {
+    public List<Survey.MemberHazard> memberHazards(ComponentState state) {
         return Parallel.map(
-                        site.running(container),
-                        pod -> PostgresData.unlessSilent(() -> PostgresServer.ask(site, pod, container))
+                        state.running(container),
+                        pod -> PostgresData.unlessSilent(() -> PostgresServer.ask(state, pod, container))
                                 .flatMap(PostgresSurvey::nextStart)
                                 .map(hazard ->
                                         new Survey.MemberHazard(Pods.name(pod), Survey.Event.NEXT_START, hazard)))
@@ -80,13 +80,13 @@ public final class UnmanagedPostgres implements UnmanagedServer {
 
     /** It cannot change while the data stays, and a look is made often. */
     @Override
-    public Optional<Versions> opens(Site site) {
+    public Optional<Versions> opens(ComponentState state) {
         if (opens == null) {
-            opens = site.running(container).stream()
+            opens = state.running(container).stream()
                     .filter(Pods::ready)
                     .findFirst()
                     .flatMap(pod -> PostgresData.unlessSilent(() -> Scripts.run(
-                                    site,
+                                    state,
                                     pod,
                                     container,
                                     "version",
@@ -106,18 +106,18 @@ public final class UnmanagedPostgres implements UnmanagedServer {
         return Optional.of(new PostgresImage(container));
     }
 
-    private List<WalPosition> ask(Site site, List<DataPosition> recorded) {
-        return Parallel.map(site.running(container), pod -> PostgresData.ask(site, pod, container, recorded)).stream()
+    private List<WalPosition> ask(ComponentState state, List<DataPosition> recorded) {
+        return Parallel.map(state.running(container), pod -> PostgresData.ask(state, pod, container, recorded)).stream()
                 .flatMap(Optional::stream)
                 .toList();
     }
 
-    private List<String> directories(Site site, Pod pod) {
+    private List<String> directories(ComponentState state, Pod pod) {
         return Optional.of(pod)
                 .filter(each -> Pods.running(each, container))
-                .flatMap(each -> PostgresData.unlessSilent(() -> PostgresServer.directories(site, each, container)))
+                .flatMap(each -> PostgresData.unlessSilent(() -> PostgresServer.directories(state, each, container)))
                 .filter(found -> !found.isEmpty())
-                .orElseGet(() -> Blueprint.env(Pods.container(pod, container), "PGDATA").stream()
+                .orElseGet(() -> Containers.env(Pods.container(pod, container), "PGDATA").stream()
                         .toList());
     }
 }

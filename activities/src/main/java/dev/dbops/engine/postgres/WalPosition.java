@@ -1,7 +1,7 @@
 package dev.dbops.engine.postgres;
 
-import dev.dbops.cluster.Amounts;
 import dev.dbops.cluster.DataPosition;
+import dev.dbops.cluster.Quantities;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -96,7 +96,7 @@ record WalPosition(
         long shared = left.getOrDefault(earlier.timeline, lsn);
         return shared >= earlier.lsn
                 ? Optional.empty()
-                : Optional.of(member + " has been rolled back: it lacks " + Amounts.formatBytes(earlier.lsn - shared)
+                : Optional.of(member + " has been rolled back: it lacks " + Quantities.formatBytes(earlier.lsn - shared)
                         + " of WAL, from " + format(shared) + " to where " + had);
     }
 

@@ -1,7 +1,7 @@
 package dev.dbops.engine.sentinel;
 
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Scripts;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.HashMap;
 import java.util.List;
@@ -17,8 +17,8 @@ import java.util.stream.Stream;
 record Answer(Server server, Fields sections, Map<String, String> settings) {
     static final String QUESTIONS = Scripts.read(Answer.class, "survey.sh");
 
-    static Answer ask(Site site, Pod pod, RedisCli cli) {
-        return parse(pod, cli.ask(site, pod, QUESTIONS));
+    static Answer ask(ComponentState state, Pod pod, RedisCli cli) {
+        return parse(pod, cli.ask(state, pod, QUESTIONS));
     }
 
     static Answer parse(Pod pod, String output) {

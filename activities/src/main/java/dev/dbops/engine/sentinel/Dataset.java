@@ -3,9 +3,9 @@ package dev.dbops.engine.sentinel;
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.DataPosition;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
 import java.util.Map;
@@ -44,12 +44,12 @@ record Dataset(String member, Fields values) {
             "cmdstat_[^|]*(del|unlink|flush|pop|rem|trim|move|rename|expire|getex|store|migrate|drop|sort|bitop|hsetex).*");
 
     /** Those of the members that answer, and have loaded their data. */
-    static List<Dataset> ask(Site site, List<Pod> pods, RedisCli cli) {
+    static List<Dataset> ask(ComponentState state, List<Pod> pods, RedisCli cli) {
         return Parallel.map(pods, pod -> {
                     try {
-                        return parse(Pods.name(pod), cli.ask(site, pod, QUESTIONS));
+                        return parse(Pods.name(pod), cli.ask(state, pod, QUESTIONS));
                     } catch (RuntimeException fault) {
-                        Faults.rethrowUnlessAnswer(fault);
+                        Faults.rethrowIfFatal(fault);
                         return Optional.<Dataset>empty();
                     }
                 })

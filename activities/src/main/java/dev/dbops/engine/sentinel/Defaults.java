@@ -1,8 +1,8 @@
 package dev.dbops.engine.sentinel;
 
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.PodShell;
-import dev.dbops.spi.Site;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -29,14 +29,14 @@ final class Defaults {
     private Defaults() {}
 
     /** A server that has never had a CONFIG SET needs no trial, and a worker tries each build once. */
-    static Map<String, String> of(Site site, RedisCli cli, Server server) {
+    static Map<String, String> of(ComponentState state, RedisCli cli, Server server) {
         String build = server.info().text("redis_build_id");
         if (!server.hasRun("config", "set") || build.isEmpty()) {
             return KNOWN;
         } else if (!BY_BUILD.containsKey(build)) {
             String program = server.info().has("valkey_version") ? "valkey-server" : "redis-server";
             PodShell.Result trial =
-                    cli.run(site, server.pod(), "defaults", "program=" + program + "\n" + SCRIPT, LIMIT);
+                    cli.run(state, server.pod(), "defaults", "program=" + program + "\n" + SCRIPT, LIMIT);
             if (trial.succeeded()) {
                 Reply.parse(trial.output()).records().stream()
                         .findFirst()

@@ -1,7 +1,7 @@
 package dev.dbops.engine.sentinel;
 
+import dev.dbops.component.ComponentState;
 import dev.dbops.failure.PermanentFailure;
-import dev.dbops.spi.Site;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -11,20 +11,20 @@ import java.util.function.Predicate;
  * the majority for ever. A reset makes one forget everything for a moment, so the next waits until it has learnt again.
  * Each method takes one step, and returns what is still to be waited for.
  */
-record Departures(Site site, RedisCli cli, List<Watcher> watchers) {
+record Departures(ComponentState state, RedisCli cli, List<Watcher> watchers) {
 
     /** Only once every Sentinel that should exist has answered is any other known to be gone. */
     Optional<String> forgetSentinels() {
         List<String> ids =
                 watchers.stream().filter(Watcher::answers).map(Watcher::id).toList();
-        return ids.size() < site.replicas()
+        return ids.size() < state.replicas()
                 ? Optional.empty()
                 : forget(watch -> watch.sentinels().stream()
                         .anyMatch(known -> !ids.contains(known.text("runid")) && known.unanswered()));
     }
 
     Optional<String> forgetReplicas(List<Server> servers) {
-        return servers.stream().filter(server -> server.silence() == null).count() < site.replicas()
+        return servers.stream().filter(server -> server.silence() == null).count() < state.replicas()
                 ? Optional.empty()
                 : forget(watch -> servers.stream().anyMatch(watch::concerns)
                         && watch.replicas().stream()
@@ -58,7 +58,7 @@ record Departures(Site site, RedisCli cli, List<Watcher> watchers) {
     }
 
     private String reset(Watcher watcher, Watcher.Watch watch) {
-        Reply reply = cli.call(site, watcher.pod(), "SENTINEL", "RESET", watch.name());
+        Reply reply = cli.call(state, watcher.pod(), "SENTINEL", "RESET", watch.name());
         if (reply.error() != null) {
             throw new PermanentFailure(
                     "the Sentinel in " + watcher.name() + " would not forget departed members: " + reply.complaint());

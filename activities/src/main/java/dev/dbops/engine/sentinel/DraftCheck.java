@@ -4,12 +4,12 @@ import static java.util.stream.Collectors.joining;
 
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
+import dev.dbops.configuration.FileDiff;
+import dev.dbops.configuration.PodExec;
+import dev.dbops.configuration.SettingDiff;
 import dev.dbops.engine.NextPod;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Redactor;
-import dev.dbops.spi.Console;
-import dev.dbops.spi.Edit;
-import dev.dbops.spi.FileVersion;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Judges new settings before they are stored, as the member's next start would read them. */
-record DraftCheck(Console member, RedisCli cli) {
+record DraftCheck(PodExec member, RedisCli cli) {
     /** The unknown last line makes the server stop at the end of the file, before it opens or binds anything. */
     private static final String TRY = """
             server=$(command -v "$1" || command -v redis-server || command -v valkey-server) || exit 0
@@ -31,20 +31,20 @@ record DraftCheck(Console member, RedisCli cli) {
     private static final String END = "dbops-end-of-check";
     private static final Pattern OBJECTION = Pattern.compile("at line (\\d{1,6})\\R>>> '.*'\\R(.*)");
 
-    void parse(List<FileVersion> files, List<Edit> edits) {
-        Server server = Server.parse(member.pod(), cli.ask(member.site(), member.pod(), Server.QUESTIONS));
-        NextPod next = NextPod.of(member.site());
-        for (FileVersion file : files) {
+    void parse(List<FileDiff> files, List<SettingDiff> edits) {
+        Server server = Server.parse(member.pod(), cli.ask(member.state(), member.pod(), Server.QUESTIONS));
+        NextPod next = NextPod.of(member.state());
+        for (FileDiff file : files) {
             next = next.with(
                     new NextPod.Source(file.ref().secret(), file.ref().configMap()),
                     file.ref().name(),
                     file.after());
         }
         StartFiles sources = StartFiles.of(
-                next, member.container(), StartSettings.filesIn(member.site(), member.pod(), member.container()));
+                next, member.container(), StartSettings.filesIn(member.state(), member.pod(), member.container()));
         StartSettings start = StartSettings.of(sources, server.info().text("config_file"), false);
         List<Directive> all = new ArrayList<>(start.directives());
-        for (FileVersion file : files) {
+        for (FileDiff file : files) {
             List<Directive> own = sources.following(Directive.inFile(file.ref().name(), file.after(), true));
             requireIncludes(own);
             List<String> read = all.stream().map(Directive::line).toList();
@@ -60,7 +60,7 @@ record DraftCheck(Console member, RedisCli cli) {
     }
 
     /** Whether a primary stays depends on the policy, so what only a restart of all members loses is judged at their eviction. */
-    List<Hazard> hazards(List<Edit> edits) {
+    List<Hazard> hazards(List<SettingDiff> edits) {
         Map<String, String> wanted = new HashMap<>();
         edits.forEach(edit -> Optional.ofNullable(edit.after())
                 .or(() -> Optional.ofNullable(Defaults.KNOWN.get(edit.key())))
@@ -68,8 +68,8 @@ record DraftCheck(Console member, RedisCli cli) {
         if (wanted.keySet().stream().noneMatch(Defaults.KNOWN::containsKey)) {
             return List.of();
         }
-        Answer now = Answer.ask(member.site(), member.pod(), cli);
-        int size = member.site().replicas();
+        Answer now = Answer.ask(member.state(), member.pod(), cli);
+        int size = member.state().replicas();
         String remedy = "choose another value";
         boolean restartsAlone =
                 size == 1 && edits.stream().anyMatch(edit -> !edit.effect().live());
@@ -99,7 +99,7 @@ record DraftCheck(Console member, RedisCli cli) {
                 });
     }
 
-    private static void requireApplies(Edit edit, StartSettings start) {
+    private static void requireApplies(SettingDiff edit, StartSettings start) {
         Directive last = start.effective().get(RedisValues.canonical(edit.key()));
         String after = edit.after();
         if (after != null

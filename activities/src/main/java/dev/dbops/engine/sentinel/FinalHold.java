@@ -3,15 +3,15 @@ package dev.dbops.engine.sentinel;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.attempt.Parallel;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Scripts;
-import dev.dbops.spi.Site;
 import java.util.List;
 
 /**
  * Holds writes on every member until its pod has gone, so that all stop with the same data, whichever leads afterwards. The
  * replicas are held too, since a hook or a Sentinel may promote one meanwhile. Each hold ends by itself.
  */
-record FinalHold(Site site, RedisCli cli) {
+record FinalHold(ComponentState state, RedisCli cli) {
     private static final String CATCH_UP = Scripts.read(FinalHold.class, "catch-up.sh");
     private static final long USUAL_GRACE_SECONDS = 30;
     private static final long LONGEST_SECONDS = 120;
@@ -22,7 +22,7 @@ record FinalHold(Site site, RedisCli cli) {
                 requireNonNullElse(primary.pod().getSpec().getTerminationGracePeriodSeconds(), USUAL_GRACE_SECONDS);
         String hold = RedisCli.send(
                 "CLIENT", "PAUSE", String.valueOf(1000 * Math.min(LONGEST_SECONDS, grace + KUBELET_SECONDS)), "WRITE");
-        long offset = Server.parse(primary.pod(), cli.ask(site, primary.pod(), hold + Server.QUESTIONS))
+        long offset = Server.parse(primary.pod(), cli.ask(state, primary.pod(), hold + Server.QUESTIONS))
                 .info()
                 .number("master_repl_offset");
         // A replica that is held applies no more of the stream, so it must have all of it first.
@@ -31,6 +31,6 @@ record FinalHold(Site site, RedisCli cli) {
                         .filter(server ->
                                 server.info().text("master_link_status").equals("up"))
                         .toList(),
-                replica -> cli.attempt(site, replica.pod(), "offset=" + offset + "\n" + CATCH_UP + hold));
+                replica -> cli.attempt(state, replica.pod(), "offset=" + offset + "\n" + CATCH_UP + hold));
     }
 }

@@ -2,14 +2,15 @@ package dev.dbops.engine.sentinel;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.dbops.cluster.Obstacle;
+import dev.dbops.component.ComponentState;
+import dev.dbops.component.DebugContainer;
 import dev.dbops.engine.Scripts;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Redactor;
 import dev.dbops.spi.Rebuilder;
-import dev.dbops.spi.Replica;
-import dev.dbops.spi.Site;
-import dev.dbops.spi.Workbench;
+import dev.dbops.spi.Rebuilder.Replica;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
 import java.util.Optional;
@@ -25,10 +26,10 @@ record FullSync(RedisCli cli) implements Rebuilder {
     }
 
     @Override
-    public Optional<String> obstacle(Replica replica) {
+    public Optional<Obstacle> obstacle(Replica replica) {
         return replica.reachable()
                 ? Optional.empty()
-                : replica.workbench().obstacle(directories(replica, primary(replica)));
+                : replica.debugContainer().obstacle(directories(replica, primary(replica)));
     }
 
     @Override
@@ -37,33 +38,32 @@ record FullSync(RedisCli cli) implements Rebuilder {
             resync(replica);
             return;
         }
-        Workbench workbench = replica.workbench();
+        DebugContainer debugContainer = replica.debugContainer();
         Answer primary = primary(replica);
         List<String> directories = directories(replica, primary);
-        workbench.start(
+        debugContainer.start(
                 REMOVE,
                 List.of(
-                        workbench.path(directories.get(0)),
+                        debugContainer.path(directories.get(0)),
                         fileName(replica, primary, "dbfilename"),
                         fileName(replica, primary, "appendfilename"),
-                        workbench.path(directories.get(1))));
+                        debugContainer.path(directories.get(1))));
     }
 
     @Override
-    public Optional<String> followCopy(Site site, Pod primary, String member) {
-        return site.state()
-                .pod(member)
+    public Optional<CopyProgress> followCopy(ComponentState state, Pod primary, String member) {
+        return state.pod(member)
                 .filter(pod -> Pods.running(pod, cli.container().getName()))
-                .map(pod -> ask(site, pod).info())
+                .map(pod -> ask(state, pod).info())
                 .filter(info -> info.number("master_sync_in_progress") != 0)
-                .map(info -> Rebuilder.copied(
+                .map(info -> CopyProgress.ofBytes(
                         info.number("master_sync_read_bytes"), info.number("master_sync_total_bytes")));
     }
 
     /** As a primary it gets a new replication id, which the real one does not know. In one transaction, nobody sees it lead. */
     private void resync(Replica replica) {
-        Server own = ask(replica.site(), replica.pod());
-        Server primary = ask(replica.site(), replica.primary());
+        Server own = ask(replica.state(), replica.pod());
+        Server primary = ask(replica.state(), replica.primary());
         if (own.leads()) {
             throw new IllegalStateException(replica.name() + " says that it is a primary");
         }
@@ -76,7 +76,7 @@ record FullSync(RedisCli cli) implements Rebuilder {
                 .map(Scripts::quote)
                 .collect(joining(" "));
         String answers = cli.ask(
-                replica.site(), replica.pod(), "printf '%s\\n' " + commands + " | call 127.0.0.1 \"$port\" --csv");
+                replica.state(), replica.pod(), "printf '%s\\n' " + commands + " | call 127.0.0.1 \"$port\" --csv");
         Optional<String> error = answers.lines()
                 .flatMap(line -> Stream.ofNullable(Reply.parse(line).error()))
                 .findFirst();
@@ -88,12 +88,12 @@ record FullSync(RedisCli cli) implements Rebuilder {
         }
     }
 
-    private Server ask(Site site, Pod pod) {
-        return Server.parse(pod, cli.ask(site, pod, Server.QUESTIONS));
+    private Server ask(ComponentState state, Pod pod) {
+        return Server.parse(pod, cli.ask(state, pod, Server.QUESTIONS));
     }
 
     private Answer primary(Replica replica) {
-        return Answer.ask(replica.site(), replica.primary(), cli);
+        return Answer.ask(replica.state(), replica.primary(), cli);
     }
 
     /** Its own, and that of its append-only files, which may be on another volume. */

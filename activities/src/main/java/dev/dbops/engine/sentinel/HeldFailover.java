@@ -2,9 +2,9 @@ package dev.dbops.engine.sentinel;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Scripts;
 import dev.dbops.failure.PermanentFailure;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.Comparator;
@@ -51,13 +51,13 @@ record HeldFailover(Server from, Server to, List<Server> followers, Watcher watc
     }
 
     /** In the primary's container, which it cannot outlive; failing that in the Sentinel's, which has both passwords. */
-    void run(Site site, RedisCli redis, RedisCli sentinel, long priority) {
-        long settle = site.state().workload().owner() == null ? 0 : OPERATORS_DELAY_MILLIS;
+    void run(ComponentState state, RedisCli redis, RedisCli sentinel, long priority) {
+        long settle = state.workload().owner() == null ? 0 : OPERATORS_DELAY_MILLIS;
         String text = variables(redis, sentinel, priority) + "settle=" + settle + "\n" + SCRIPT;
         String outcome =
-                redis.run(site, from.pod(), "handover", text, LIMIT).output().strip();
+                redis.run(state, from.pod(), "handover", text, LIMIT).output().strip();
         if (outcome.startsWith("no-login: ")) {
-            outcome = sentinel.run(site, watcher.pod(), "handover", text, LIMIT)
+            outcome = sentinel.run(state, watcher.pod(), "handover", text, LIMIT)
                     .output()
                     .strip();
         }

@@ -2,14 +2,14 @@ package dev.dbops.engine.sentinel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dbops.configuration.PodExec;
+import dev.dbops.configuration.SettingDiff;
+import dev.dbops.configuration.StartCommand;
 import dev.dbops.engine.Scripts;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.format.ConfigFile;
 import dev.dbops.format.Syntax;
-import dev.dbops.spi.Console;
-import dev.dbops.spi.Edit;
-import dev.dbops.spi.Program.Source;
-import dev.dbops.spi.Startup;
+import dev.dbops.spi.SettingsDriver.Source;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -39,12 +39,12 @@ record LoadedFiles(List<Loaded> files) {
         }
     }
 
-    static LoadedFiles ask(Console member, RedisCli cli) {
+    static LoadedFiles ask(PodExec member, RedisCli cli) {
         String included = member.startup().get().flags().stream()
                 .filter(flag -> flag.name().equals("include"))
-                .map(Startup.Flag::value)
+                .map(StartCommand.Flag::value)
                 .collect(Collectors.joining("\n"));
-        return parse(cli.ask(member.site(), member.pod(), "included=" + Scripts.quote(included) + "\n" + QUESTIONS));
+        return parse(cli.ask(member.state(), member.pod(), "included=" + Scripts.quote(included) + "\n" + QUESTIONS));
     }
 
     static LoadedFiles parse(String output) {
@@ -79,9 +79,9 @@ record LoadedFiles(List<Loaded> files) {
     }
 
     /** Sentinel has Redis rewrite its own file at any moment, so that one is left to Redis. */
-    static void keep(Console member, RedisCli cli, Loaded file, List<Edit> edits) {
+    static void keep(PodExec member, RedisCli cli, Loaded file, List<SettingDiff> edits) {
         if (file.main()) {
-            Reply reply = cli.call(member.site(), member.pod(), "CONFIG", "REWRITE");
+            Reply reply = cli.call(member.state(), member.pod(), "CONFIG", "REWRITE");
             if (reply.error() != null) {
                 throw new PermanentFailure("on " + member.name() + ", Redis could not write the settings to "
                         + file.path() + ", so a restart would lose them: " + reply.complaint());
@@ -89,7 +89,7 @@ record LoadedFiles(List<Loaded> files) {
             return;
         }
         ConfigFile copy = ConfigFile.parse(Syntax.REDIS, member.script("cat \"$1\"", List.of(file.path())));
-        for (Edit edit : edits) {
+        for (SettingDiff edit : edits) {
             copy = edit.after() == null ? copy.without(edit.key()) : copy.with(edit.key(), edit.after());
         }
         String text = copy.text();

@@ -5,11 +5,11 @@ import static java.util.stream.Collectors.joining;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Names;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.NextPod;
 import dev.dbops.engine.Scripts;
 import dev.dbops.reconfigure.Harmless;
 import dev.dbops.reconfigure.Sensitive;
-import dev.dbops.spi.Site;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -36,18 +36,18 @@ record NextStart(Answer now, Map<String, String> changed, Optional<String> elsew
     private static final Pattern OWN = Pattern.compile(
             "replicaof|.*announce-.*|dir|port|pidfile|logfile|unixsocket.*|daemonize|supervised|bind|.*\\..*");
 
-    static NextStart ask(Site site, RedisCli cli, NextPod next, Answer now) {
+    static NextStart ask(ComponentState state, RedisCli cli, NextPod next, Answer now) {
         Server server = now.server();
         String container = cli.container().getName();
-        StartFiles files = StartFiles.of(next, container, StartSettings.filesIn(site, server.pod(), container));
-        boolean outdated = site.state().outdated().contains(server.name());
+        StartFiles files = StartFiles.of(next, container, StartSettings.filesIn(state, server.pod(), container));
+        boolean outdated = state.outdated().contains(server.name());
         return of(
                 now,
                 StartSettings.of(files, server.info().text("config_file"), outdated),
-                Defaults.of(site, cli, server),
+                Defaults.of(state, cli, server),
                 outdated,
                 path -> Scripts.run(
-                                site,
+                                state,
                                 server.pod(),
                                 container,
                                 "settings",

@@ -1,9 +1,9 @@
 package dev.dbops.engine.sentinel;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dbops.component.ComponentState;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Site;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Sentinel takes no candidate: it promotes the replica with the lowest priority number. What a replica had is noted on
  * its pod before it is changed, so that any later operation can put it back. No replica is ever made unpromotable.
  */
-record Priorities(Site site, RedisCli cli) {
+record Priorities(ComponentState state, RedisCli cli) {
     private static final String ORIGINAL = "dbops.dev/replica-priority";
     private static final String SETTING = "replica-priority";
 
@@ -43,10 +43,10 @@ record Priorities(Site site, RedisCli cli) {
     }
 
     void putBack() {
-        for (Pod pod : site.running(cli.container().getName())) {
+        for (Pod pod : state.running(cli.container().getName())) {
             Pods.annotation(pod, ORIGINAL).ifPresent(original -> {
                 Reply reply = Reply.parse(
-                        cli.ask(site, pod, RedisCli.send("CONFIG", "SET", SETTING, original) + REWRITE_IF_SAVED));
+                        cli.ask(state, pod, RedisCli.send("CONFIG", "SET", SETTING, original) + REWRITE_IF_SAVED));
                 if (reply.error() != null) {
                     throw new PermanentFailure(Pods.name(pod) + " would not go back to " + SETTING + " " + original
                             + ": " + reply.complaint());
@@ -61,7 +61,7 @@ record Priorities(Site site, RedisCli cli) {
         if (!noted) {
             note(server.pod(), String.valueOf(server.priority()));
         }
-        Reply reply = cli.call(site, server.pod(), "CONFIG", "SET", SETTING, String.valueOf(priority));
+        Reply reply = cli.call(state, server.pod(), "CONFIG", "SET", SETTING, String.valueOf(priority));
         if (reply.error() != null) {
             if (!noted) {
                 note(server.pod(), null);
@@ -77,9 +77,9 @@ record Priorities(Site site, RedisCli cli) {
                 .put("uid", pod.getMetadata().getUid())
                 .putObject("annotations")
                 .put(ORIGINAL, original);
-        site.api()
+        state.api()
                 .pods()
-                .inNamespace(site.namespace())
+                .inNamespace(state.namespace())
                 .withName(Pods.name(pod))
                 .patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString());
     }

@@ -5,22 +5,27 @@ import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
+import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.StopRecord;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Workload;
+import dev.dbops.component.ComponentState;
+import dev.dbops.configuration.PodExec;
+import dev.dbops.container.Containers;
 import dev.dbops.engine.NextPod;
 import dev.dbops.engine.Readings;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Blueprint;
-import dev.dbops.spi.Console;
 import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.ImageCheck;
-import dev.dbops.spi.Program;
+import dev.dbops.spi.Promoter;
 import dev.dbops.spi.Rebuilder;
-import dev.dbops.spi.Site;
+import dev.dbops.spi.RestartHooks;
+import dev.dbops.spi.Scaler;
+import dev.dbops.spi.SettingsDriver;
 import dev.dbops.steps.Handover;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -31,7 +36,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Redis servers that Sentinels watch. The primary is the one that says so, provided that every Sentinel agrees. */
-public final class Redis implements Engine {
+public final class Redis implements Engine, Promoter, Scaler, RestartHooks {
     static final int USUAL_PORT = 6379;
 
     private static final String SIDECAR = "@sidecar";
@@ -48,8 +53,8 @@ public final class Redis implements Engine {
     }
 
     @Override
-    public Optional<Program> program(List<Console> running) {
-        return Optional.of(new RedisProgram(cli));
+    public Optional<SettingsDriver> settingsDriver(List<PodExec> running) {
+        return Optional.of(new RedisSettings(cli));
     }
 
     @Override
@@ -65,8 +70,23 @@ public final class Redis implements Engine {
     @Override
     public Optional<ImageCheck> imageCheck() {
         return Optional.of(new RedisImageCheck(
-                Blueprint.runs(cli.container(), "valkey-server"),
-                site -> view(site).servers()));
+                Containers.runs(cli.container(), "valkey-server"),
+                state -> view(state).servers()));
+    }
+
+    @Override
+    public Promoter promoter() {
+        return this;
+    }
+
+    @Override
+    public Scaler scaler() {
+        return this;
+    }
+
+    @Override
+    public RestartHooks restartHooks() {
+        return this;
     }
 
     @Override
@@ -78,37 +98,37 @@ public final class Redis implements Engine {
     }
 
     @Override
-    public DatabaseState observe(Site site) {
-        return readings.of(site).reading(cli.container(), site.replicas());
+    public DatabaseState observe(ComponentState state) {
+        return readings.of(state).reading(cli.container(), state.replicas());
     }
 
     @Override
-    public Survey survey(Site site, Component seen) {
-        NextPod next = NextPod.of(site);
+    public Survey survey(ComponentState state, Component seen) {
+        NextPod next = NextPod.of(state);
         Optional<Hazard> staleLeader =
-                startTogether(site) ? ColdStart.of(next, container()).inParallel(seen) : Optional.empty();
-        Optional<Hazard> noFailover = readings.of(site)
-                .lostQuorum(site.replicas())
+                startTogether(state) ? ColdStart.of(next, container()).inParallel(seen) : Optional.empty();
+        Optional<Hazard> noFailover = readings.of(state)
+                .lostQuorum(state.replicas())
                 .map(why -> HazardCode.SLOW_PROMOTION.of(why, "bring the missing Sentinels back"));
-        return RedisSurvey.ask(site, cli, next, site.answering(seen))
-                .survey(site, container())
+        return RedisSurvey.ask(state, cli, next, state.answering(seen))
+                .survey(state, container())
                 .plusHazards(
                         Stream.concat(staleLeader.stream(), noFailover.stream()).toList());
     }
 
     @Override
-    public List<Hazard> startHazards(Site site, StopRecord stop) {
-        return ColdStart.of(NextPod.of(site), container()).after(stop);
+    public List<Hazard> startHazards(ComponentState state, StopRecord stop) {
+        return ColdStart.of(NextPod.of(state), container()).after(stop);
     }
 
     @Override
-    public void handOver(Site site, Handover handover, String key, Duration limit) {
-        RedisView view = view(site);
-        Server from = server(view, site.pod(handover.from()));
-        Server to = server(view, site.pod(handover.to()));
+    public void handOver(ComponentState state, Handover handover, String key, Duration limit) {
+        RedisView view = view(state);
+        Server from = server(view, state.requirePod(handover.from()));
+        Server to = server(view, state.requirePod(handover.to()));
         if (from.leads()) {
             HeldFailover failover = HeldFailover.prepare(view, from, to);
-            failover.run(site, cli, sentinels.cli(), new Priorities(site, cli).favour(to, view.servers()));
+            failover.run(state, cli, sentinels.cli(), new Priorities(state, cli).favour(to, view.servers()));
         }
     }
 
@@ -125,85 +145,88 @@ public final class Redis implements Engine {
     }
 
     @Override
-    public void cleanUp(Site site) {
-        new Priorities(site, cli).putBack();
+    public void cleanUp(ComponentState state) {
+        new Priorities(state, cli).putBack();
     }
 
     /** So that the replicas have every write too, in case one of them comes back first and is made primary. */
     @Override
-    public void beforeStopping(Site site) {
+    public void beforeStopping(ComponentState state) {
         try {
-            RedisView view = view(site);
+            RedisView view = view(state);
             String hold = String.valueOf(HeldFailover.holdMillis(view));
-            if (startTogether(site)
-                    && !ColdStart.of(NextPod.of(site), container()).remembersPrimary()) {
-                view.primary().ifPresent(primary -> new FinalHold(site, cli).holdAll(primary, view.servers()));
+            if (startTogether(state)
+                    && !ColdStart.of(NextPod.of(state), container()).remembersPrimary()) {
+                view.primary().ifPresent(primary -> new FinalHold(state, cli).holdAll(primary, view.servers()));
             } else {
-                view.primary().ifPresent(primary -> cli.call(site, primary.pod(), "CLIENT", "PAUSE", hold, "WRITE"));
+                view.primary().ifPresent(primary -> cli.call(state, primary.pod(), "CLIENT", "PAUSE", hold, "WRITE"));
             }
         } catch (RuntimeException fault) {
-            Faults.rethrowUnlessAnswer(fault);
+            Faults.rethrowIfFatal(fault);
         }
     }
 
     @Override
-    public Optional<String> scalingObstacle(Site site, int replicas) {
-        if (replicas > site.replicas()) {
-            return joiningObstacle(site, replicas);
+    public Optional<Obstacle> scalingObstacle(ComponentState state, int replicas) {
+        if (replicas > state.replicas()) {
+            return joiningObstacle(state, replicas).map(Obstacle::new);
         }
-        return sentinels.inOwnPods() && replicas < site.replicas()
-                ? Sentinels.tooFew(sentinels.ask(site), replicas)
+        return sentinels.inOwnPods() && replicas < state.replicas()
+                ? Sentinels.tooFew(sentinels.ask(state), replicas).map(Obstacle::new)
                 : Optional.empty();
     }
 
-    private Optional<String> joiningObstacle(Site site, int replicas) {
-        List<Server> servers = view(site).servers();
+    private Optional<String> joiningObstacle(ComponentState state, int replicas) {
+        List<Server> servers = view(state).servers();
         if (servers.stream().noneMatch(Server::announcesAnotherAddress)) {
             return Optional.empty();
         }
         return new Announcing(
                         servers,
-                        site.api()
+                        state.api()
                                 .services()
-                                .inNamespace(site.namespace())
+                                .inNamespace(state.namespace())
                                 .list()
                                 .getItems())
-                .obstacle(IntStream.range(site.replicas(), replicas)
-                        .mapToObj(site.state().layout()::member)
+                .obstacle(IntStream.range(state.replicas(), replicas)
+                        .mapToObj(state.layout()::member)
                         .toList());
     }
 
     @Override
-    public Optional<String> afterScaling(Site site) {
-        RedisView view = view(site);
-        Departures departures = new Departures(site, sentinels.cli(), view.watchers());
+    public Optional<Pending> afterScaling(ComponentState state) {
+        RedisView view = view(state);
+        Departures departures = new Departures(state, sentinels.cli(), view.watchers());
         return departures
                 .forgetReplicas(view.servers())
-                .or(() -> sentinels.inOwnPods() ? departures.forgetSentinels() : Optional.empty());
+                .or(() -> sentinels.inOwnPods() ? departures.forgetSentinels() : Optional.empty())
+                .map(Pending::new);
     }
 
     @Override
-    public void hastenReturn(Site site, List<String> members) {
-        sentinels.reconnectTo(site, members);
+    public void hastenReturn(ComponentState state, List<String> members) {
+        sentinels.reconnectTo(state, members);
     }
 
     @Override
-    public Optional<String> afterReplacing(Site site) {
+    public Optional<Pending> afterReplacing(ComponentState state) {
         return sentinels.inOwnPods()
-                ? new Departures(site, sentinels.cli(), sentinels.ask(site)).forgetSentinels()
+                ? new Departures(state, sentinels.cli(), sentinels.ask(state))
+                        .forgetSentinels()
+                        .map(Pending::new)
                 : Optional.empty();
     }
 
-    private static boolean startTogether(Site site) {
-        return site.replicas() > 1 && !site.state().workload().has(Workload.Trait.STOPS_IN_ORDER);
+    private static boolean startTogether(ComponentState state) {
+        return state.replicas() > 1 && !state.workload().has(Workload.Trait.STOPS_IN_ORDER);
     }
 
-    private RedisView view(Site site) {
-        List<Heard> answers = Parallel.map(site.running(container()), pod -> ask(site, pod));
+    private RedisView view(ComponentState state) {
+        List<Heard> answers = Parallel.map(state.running(container()), pod -> ask(state, pod));
         return new RedisView(
                 answers.stream().map(Heard::server).toList(),
                 sentinels.ask(
-                        site,
+                        state,
                         answers.stream()
                                 .flatMap(answer -> answer.sidecar().stream())
                                 .toList()),
@@ -211,17 +234,17 @@ public final class Redis implements Engine {
     }
 
     /** An exec costs far more than a question, so a sidecar is asked in the same one, where it lets this container in. */
-    private Heard ask(Site site, Pod pod) {
+    private Heard ask(ComponentState state, Pod pod) {
         String sidecar = "port=" + sentinels.cli().port() + "; login 127.0.0.1 \"$port\" || exit 0\necho " + SIDECAR
                 + "\n" + Watcher.QUESTIONS;
         try {
-            List<String> parts = List.of(cli.ask(site, pod, Server.QUESTIONS + (sentinels.inOwnPods() ? sidecar : ""))
+            List<String> parts = List.of(cli.ask(state, pod, Server.QUESTIONS + (sentinels.inOwnPods() ? sidecar : ""))
                     .split("(?m)^" + SIDECAR + "$", 2));
             return new Heard(
                     Server.parse(pod, parts.get(0)),
                     parts.stream().skip(1).findFirst().map(text -> Watcher.parse(pod, text)));
         } catch (RuntimeException fault) {
-            Faults.rethrowUnlessAnswer(fault);
+            Faults.rethrowIfFatal(fault);
             return new Heard(Server.silent(pod, Faults.describe(fault)), Optional.empty());
         }
     }

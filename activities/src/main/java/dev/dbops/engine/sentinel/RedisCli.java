@@ -2,11 +2,11 @@ package dev.dbops.engine.sentinel;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.dbops.component.ComponentState;
+import dev.dbops.container.Containers;
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.PodShell;
 import dev.dbops.kubernetes.Redactor;
-import dev.dbops.spi.Blueprint;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerPort;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -36,8 +36,8 @@ public final class RedisCli {
      * Sends one command to the pod's own server. Its words appear on no command line, so they may be secret. Throws where
      * no answer came. Redis prints INFO and CLIENT LIST in a form of their own, which this does not read.
      */
-    public Reply call(Site site, Pod pod, String... command) {
-        return Reply.parse(ask(site, pod, send(command)));
+    public Reply call(ComponentState state, Pod pod, String... command) {
+        return Reply.parse(ask(state, pod, send(command)));
     }
 
     /** Shell text that sends the command and prints its reply as one line. */
@@ -47,8 +47,8 @@ public final class RedisCli {
     }
 
     /** Runs shell text once logged in to the pod's own server, and returns what it printed. */
-    String ask(Site site, Pod pod, String text) {
-        PodShell.Result result = attempt(site, pod, text);
+    String ask(ComponentState state, Pod pod, String text) {
+        PodShell.Result result = attempt(state, pod, text);
         if (!result.succeeded() || result.output().isEmpty()) {
             throw new IllegalStateException(trouble(result));
         }
@@ -56,9 +56,9 @@ public final class RedisCli {
     }
 
     /** The same, where a login that fails is an answer too. Each call logs in afresh. */
-    PodShell.Result attempt(Site site, Pod pod, String text) {
+    PodShell.Result attempt(ComponentState state, Pod pod, String text) {
         String login = "port=" + port + "\nlogin 127.0.0.1 \"$port\" || { echo \"dbops: $trouble\"; exit 1; }\n";
-        return run(site, pod, "redis-cli", login + text + "\nexit 0", LIMIT);
+        return run(state, pod, "redis-cli", login + text + "\nexit 0", LIMIT);
     }
 
     /** Why the login failed, in the script's own words. */
@@ -67,8 +67,8 @@ public final class RedisCli {
     }
 
     /** Runs shell text that has the functions of login.sh. */
-    PodShell.Result run(Site site, Pod pod, String purpose, String text, Duration limit) {
-        return Scripts.run(site, pod, container.getName(), purpose, hints() + LOGIN + text, limit);
+    PodShell.Result run(ComponentState state, Pod pod, String purpose, String text, Duration limit) {
+        return Scripts.run(state, pod, container.getName(), purpose, hints() + LOGIN + text, limit);
     }
 
     Container container() {
@@ -82,7 +82,7 @@ public final class RedisCli {
     /** Redis overwrites its own arguments and environment, so what it was started with is taken from the template. */
     private String hints() {
         String places = Stream.concat(
-                        Stream.of(Blueprint.commandLine(container).split("[\\s\"'<>;]+"))
+                        Stream.of(Containers.commandLine(container).split("[\\s\"'<>;]+"))
                                 .filter(word -> word.matches("/[\\w./-]+\\.conf")),
                         container.getVolumeMounts().stream().map(VolumeMount::getMountPath))
                 .distinct()
@@ -94,7 +94,7 @@ public final class RedisCli {
 
     /** A shell word for the flag's value. Variables and files are read in the pod; nothing else is evaluated. */
     private String hint(String flag) {
-        String value = Blueprint.flag(container, flag).orElse("");
+        String value = Containers.flag(container, flag).orElse("");
         Matcher file = FILE_CONTENT.matcher(value);
         if (file.matches()) {
             return "$(cat " + Scripts.quote(file.group(1)) + " 2>/dev/null)";
@@ -108,7 +108,7 @@ public final class RedisCli {
                 .map(ContainerPort::getContainerPort)
                 .toList();
         return Stream.of("--tls-port", "--port")
-                .flatMap(flag -> Blueprint.flag(container, flag).stream())
+                .flatMap(flag -> Containers.flag(container, flag).stream())
                 .filter(value -> value.matches("[1-9]\\d{0,4}"))
                 .map(Integer::valueOf)
                 .findFirst()

@@ -2,8 +2,8 @@ package dev.dbops.engine.sentinel;
 
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.DataPosition;
+import dev.dbops.component.ComponentState;
 import dev.dbops.spi.DataCheck;
-import dev.dbops.spi.Site;
 import java.util.List;
 import java.util.Optional;
 
@@ -11,16 +11,16 @@ import java.util.Optional;
 record RedisDataCheck(RedisCli cli) implements DataCheck {
 
     @Override
-    public List<DataPosition> positions(Site site, Component seen) {
-        List<Dataset> members = Dataset.ask(site, site.answering(seen), cli);
+    public List<DataPosition> positions(ComponentState state, Component seen) {
+        List<Dataset> members = Dataset.ask(state, state.answering(seen), cli);
         return primary(members).isPresent()
                 ? members.stream().map(Dataset::position).toList()
                 : List.of();
     }
 
     @Override
-    public Comparison compare(Site site, Component seen, List<DataPosition> recorded) {
-        return compare(recorded.stream().map(Dataset::of).toList(), Dataset.ask(site, site.answering(seen), cli));
+    public Comparison compare(ComponentState state, Component seen, List<DataPosition> recorded) {
+        return compare(recorded.stream().map(Dataset::of).toList(), Dataset.ask(state, state.answering(seen), cli));
     }
 
     static Comparison compare(List<Dataset> recorded, List<Dataset> members) {

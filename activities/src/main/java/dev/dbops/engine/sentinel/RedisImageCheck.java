@@ -3,8 +3,8 @@ package dev.dbops.engine.sentinel;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
+import dev.dbops.component.ComponentState;
 import dev.dbops.spi.ImageCheck;
-import dev.dbops.spi.Site;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -14,7 +14,7 @@ import java.util.function.Function;
  *
  * @param startsValkey which program to ask, in an image that has both
  */
-record RedisImageCheck(boolean startsValkey, Function<Site, List<Server>> servers) implements ImageCheck {
+record RedisImageCheck(boolean startsValkey, Function<ComponentState, List<Server>> servers) implements ImageCheck {
 
     @Override
     public List<String> versionCommand() {
@@ -27,9 +27,9 @@ record RedisImageCheck(boolean startsValkey, Function<Site, List<Server>> server
     }
 
     @Override
-    public Optional<Hazard> hazard(Site site, Component seen, String printed) {
+    public Optional<Hazard> hazard(ComponentState state, Component seen, String printed) {
         return Release.printed(printed)
-                .flatMap(next -> Release.newest(servers.apply(site)).flatMap(now -> hazard(now, next)));
+                .flatMap(next -> Release.newest(servers.apply(state)).flatMap(now -> hazard(now, next)));
     }
 
     static Optional<Hazard> hazard(Release now, Release next) {

@@ -9,10 +9,10 @@ import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Survey;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.NextPod;
 import dev.dbops.engine.Storage;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -26,29 +26,27 @@ record RedisSurvey(List<NextStart> members) {
     private static final List<String> SHARED_SETTINGS = List.of(
             "appendonly", "save", "maxmemory", "maxmemory-policy", "notify-keyspace-events", "min-replicas-to-write");
 
-    static RedisSurvey ask(Site site, RedisCli cli, NextPod next, List<Pod> pods) {
-        return new RedisSurvey(Parallel.map(pods, pod -> NextStart.ask(site, cli, next, Answer.ask(site, pod, cli))));
+    static RedisSurvey ask(ComponentState state, RedisCli cli, NextPod next, List<Pod> pods) {
+        return new RedisSurvey(Parallel.map(pods, pod -> NextStart.ask(state, cli, next, Answer.ask(state, pod, cli))));
     }
 
-    Survey survey(Site site, String container) {
-        Map<String, String> unsaved = unsaved(site, container);
+    Survey survey(ComponentState state, String container) {
+        Map<String, String> unsaved = unsaved(state, container);
         return primary()
-                .map(primary -> survey(primary, unsaved, site.replicas()))
+                .map(primary -> survey(primary, unsaved, state.replicas()))
                 .orElse(Survey.of(unsaved, List.of()))
-                .plusMemberHazards(atNextStart(site.replicas()));
+                .plusMemberHazards(atNextStart(state.replicas()));
     }
 
     /** A member that would not load its files loses nothing while a primary stays, since it then copies that. */
-    Map<String, String> unsaved(Site site, String container) {
+    Map<String, String> unsaved(ComponentState state, String container) {
         Map<String, String> unsaved = Storage.unsaved(
-                site,
+                state,
                 container,
                 pod -> of(pod).or(() -> members.stream().findFirst())
                         .map(member -> member.now().directory())
                         .orElse(List.of()));
-        site.state()
-                .pods()
-                .forEach(pod -> unsavedMemory(pod, container).ifPresent(why -> unsaved.put(Pods.name(pod), why)));
+        state.pods().forEach(pod -> unsavedMemory(pod, container).ifPresent(why -> unsaved.put(Pods.name(pod), why)));
         return unsaved;
     }
 

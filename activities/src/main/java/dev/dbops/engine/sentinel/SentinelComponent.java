@@ -2,16 +2,17 @@ package dev.dbops.engine.sentinel;
 
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Limitation;
+import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
-import dev.dbops.failure.PermanentFailure;
+import dev.dbops.component.ComponentState;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.MemberState;
-import dev.dbops.spi.Site;
-import dev.dbops.steps.Handover;
-import java.time.Duration;
+import dev.dbops.spi.RestartHooks;
+import dev.dbops.spi.Scaler;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -19,7 +20,17 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Sentinels in pods of their own. None leads, and each is healthy once it and the others are in touch. */
-record SentinelComponent(Sentinels sentinels) implements Engine {
+record SentinelComponent(Sentinels sentinels) implements Engine, Scaler, RestartHooks {
+    @Override
+    public Scaler scaler() {
+        return this;
+    }
+
+    @Override
+    public RestartHooks restartHooks() {
+        return this;
+    }
+
     @Override
     public Identity identity() {
         return new Identity(
@@ -29,49 +40,48 @@ record SentinelComponent(Sentinels sentinels) implements Engine {
     }
 
     @Override
-    public DatabaseState observe(Site site) {
-        List<Watcher> watchers = sentinels.ask(site);
+    public DatabaseState observe(ComponentState state) {
+        List<Watcher> watchers = sentinels.ask(state);
         Map<String, MemberState> reports = new HashMap<>();
         watchers.forEach(watcher -> reports.put(watcher.name(), report(watcher, watchers)));
         // It is said of the oldest, so that those which come back can each be seen healthy.
-        Quorum.lost(watchers, site.replicas())
+        Quorum.lost(watchers, state.replicas())
                 .ifPresent(why -> watchers.stream()
                         .filter(Watcher::answers)
                         .max(Comparator.comparingLong(Watcher::uptime))
                         .ifPresent(oldest -> reports.put(
                                 oldest.name(), MemberState.ailing(Role.UNKNOWN, "cannot fail over, since " + why))));
         return new DatabaseState(reports, List.of())
-                .with(Limitation.NO_SPARE_MEMBER, Sentinels.restartObstacle(watchers, site.replicas()));
+                .with(Limitation.NO_SPARE_MEMBER, Sentinels.restartObstacle(watchers, state.replicas()));
     }
 
     @Override
-    public Survey survey(Site site, Component seen) {
+    public Survey survey(ComponentState state, Component seen) {
         return Survey.STATELESS;
     }
 
     @Override
-    public void handOver(Site site, Handover handover, String key, Duration limit) {
-        throw new PermanentFailure(site.component() + " runs only Sentinels, and has no primary");
+    public Optional<Obstacle> scalingObstacle(ComponentState state, int replicas) {
+        return replicas < state.replicas()
+                ? Sentinels.tooFew(sentinels.ask(state), replicas).map(Obstacle::new)
+                : Optional.empty();
     }
 
     @Override
-    public Optional<String> scalingObstacle(Site site, int replicas) {
-        return replicas < site.replicas() ? Sentinels.tooFew(sentinels.ask(site), replicas) : Optional.empty();
+    public Optional<Pending> afterScaling(ComponentState state) {
+        return afterReplacing(state);
     }
 
     @Override
-    public Optional<String> afterScaling(Site site) {
-        return afterReplacing(site);
+    public void hastenReturn(ComponentState state, List<String> members) {
+        sentinels.reconnectTo(state, members);
     }
 
     @Override
-    public void hastenReturn(Site site, List<String> members) {
-        sentinels.reconnectTo(site, members);
-    }
-
-    @Override
-    public Optional<String> afterReplacing(Site site) {
-        return new Departures(site, sentinels.cli(), sentinels.ask(site)).forgetSentinels();
+    public Optional<Pending> afterReplacing(ComponentState state) {
+        return new Departures(state, sentinels.cli(), sentinels.ask(state))
+                .forgetSentinels()
+                .map(Pending::new);
     }
 
     private static MemberState report(Watcher watcher, List<Watcher> all) {

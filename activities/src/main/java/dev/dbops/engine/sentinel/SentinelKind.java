@@ -1,11 +1,12 @@
 package dev.dbops.engine.sentinel;
 
+import dev.dbops.component.ComponentSpec;
+import dev.dbops.container.Containers;
+import dev.dbops.container.Invocation;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Blueprint;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.EngineKind;
-import dev.dbops.spi.Invocation;
 import io.fabric8.kubernetes.api.model.Container;
 import java.util.List;
 import java.util.Optional;
@@ -23,13 +24,13 @@ public final class SentinelKind implements EngineKind {
     }
 
     @Override
-    public boolean recognises(Blueprint component, List<Blueprint> cluster) {
+    public boolean recognises(ComponentSpec component, List<ComponentSpec> cluster) {
         return sentinel(component).isPresent()
                 || (server(component).isPresent() && sentinelComponent(cluster).isPresent());
     }
 
     @Override
-    public Engine create(Blueprint component, List<Blueprint> cluster) {
+    public Engine create(ComponentSpec component, List<ComponentSpec> cluster) {
         Optional<Container> server = server(component);
         Optional<Container> sidecar = sentinel(component);
         if (server.isEmpty() && sidecar.isPresent()) {
@@ -45,32 +46,32 @@ public final class SentinelKind implements EngineKind {
                         + " give the Sentinels' workload the same app.kubernetes.io/instance label")));
     }
 
-    private static Optional<Blueprint> sentinelComponent(List<Blueprint> cluster) {
+    private static Optional<ComponentSpec> sentinelComponent(List<ComponentSpec> cluster) {
         return cluster.stream()
                 .filter(other -> sentinel(other).isPresent() && server(other).isEmpty())
                 .findFirst();
     }
 
-    private static Optional<Container> sentinel(Blueprint component) {
+    private static Optional<Container> sentinel(ComponentSpec component) {
         return component.pod().getContainers().stream()
                 .filter(SentinelKind::runsSentinel)
                 .findFirst();
     }
 
     private static boolean runsSentinel(Container container) {
-        return Blueprint.runs(container, "(redis|valkey)-sentinel")
+        return Containers.runs(container, "(redis|valkey)-sentinel")
                 || Invocation.of(container).stream()
                         .anyMatch(
                                 call -> call.starts(SERVER) && call.arguments().contains("--sentinel"))
                 || (container.getCommand().isEmpty() && container.getArgs().contains("--sentinel"))
-                || Blueprint.imageName(container).matches("(redis|valkey)-sentinel")
+                || Containers.imageName(container).matches("(redis|valkey)-sentinel")
                 || (hasRedisImage(container)
                         && (container.getName().contains("sentinel") || listensOn(container, Sentinels.USUAL_PORT)));
     }
 
-    private static Optional<Container> server(Blueprint component) {
+    private static Optional<Container> server(ComponentSpec component) {
         List<Predicate<Container>> signs = List.of(
-                container -> Blueprint.runs(container, SERVER),
+                container -> Containers.runs(container, SERVER),
                 container -> hasRedisImage(container) && listensOn(container, Redis.USUAL_PORT),
                 container -> hasRedisImage(container) && container.getName().matches("redis|valkey"));
         return component
@@ -80,7 +81,7 @@ public final class SentinelKind implements EngineKind {
     }
 
     private static boolean hasRedisImage(Container container) {
-        return Blueprint.imageName(container).matches("redis|valkey|redis-stack-server");
+        return Containers.imageName(container).matches("redis|valkey|redis-stack-server");
     }
 
     private static boolean listensOn(Container container, int port) {

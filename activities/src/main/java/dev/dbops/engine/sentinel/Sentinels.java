@@ -1,10 +1,10 @@
 package dev.dbops.engine.sentinel;
 
 import dev.dbops.attempt.Parallel;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -29,14 +29,14 @@ record Sentinels(RedisCli cli, @Nullable LabelSelector elsewhere) {
         return elsewhere == null;
     }
 
-    List<Watcher> ask(Site site) {
-        return ask(site, List.of());
+    List<Watcher> ask(ComponentState state) {
+        return ask(state, List.of());
     }
 
     /** @param heard those that have answered already */
-    List<Watcher> ask(Site site, List<Watcher> heard) {
+    List<Watcher> ask(ComponentState state, List<Watcher> heard) {
         List<Pod> pods =
-                elsewhere == null ? site.state().pods() : Lookup.list(site.api().pods(), site.namespace(), elsewhere);
+                elsewhere == null ? state.pods() : Lookup.list(state.api().pods(), state.namespace(), elsewhere);
         return Parallel.map(
                 pods.stream()
                         .filter(pod -> Pods.running(pod, cli.container().getName()))
@@ -44,16 +44,16 @@ record Sentinels(RedisCli cli, @Nullable LabelSelector elsewhere) {
                 pod -> heard.stream()
                         .filter(watcher -> watcher.answers() && watcher.name().equals(Pods.name(pod)))
                         .findFirst()
-                        .orElseGet(() -> Watcher.ask(site, pod, cli)));
+                        .orElseGet(() -> Watcher.ask(state, pod, cli)));
     }
 
     /** Has the Sentinels beside the other members dial the new pods now. */
-    void reconnectTo(Site site, List<String> members) {
+    void reconnectTo(ComponentState state, List<String> members) {
         Parallel.map(
-                site.running(cli.container().getName()).stream()
+                state.running(cli.container().getName()).stream()
                         .filter(pod -> inOwnPods() && !members.contains(Pods.name(pod)))
                         .toList(),
-                pod -> cli.ask(site, pod, RECONNECT));
+                pod -> cli.ask(state, pod, RECONNECT));
     }
 
     /** With fewer than three there is no failover to preserve. */

@@ -2,9 +2,9 @@ package dev.dbops.engine.sentinel;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.dbops.container.Containers;
+import dev.dbops.container.Invocation;
 import dev.dbops.engine.StartScript;
-import dev.dbops.spi.Blueprint;
-import dev.dbops.spi.Invocation;
 import io.fabric8.kubernetes.api.model.Container;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,7 +54,7 @@ record StartArguments(String file, List<Directive> flags, boolean complete) {
         }
         List<String> args = container.getArgs();
         boolean officialEntryPoint = container.getCommand().isEmpty()
-                && Blueprint.imageName(container).matches("redis|valkey")
+                && Containers.imageName(container).matches("redis|valkey")
                 && (args.isEmpty() ? loaded.isEmpty() : args.get(0).matches("--.*|.*\\.conf"));
         if (officialEntryPoint && extra.isEmpty()) {
             return read(script, args, loaded);

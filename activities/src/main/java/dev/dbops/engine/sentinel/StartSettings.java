@@ -1,8 +1,8 @@
 package dev.dbops.engine.sentinel;
 
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.PodShell;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -44,12 +44,12 @@ record StartSettings(StartFiles files, List<Directive> directives, boolean compl
     }
 
     /** Reads each file once. A star in the path is a pattern, as it is to Redis. */
-    static Function<String, Optional<String>> filesIn(Site site, Pod pod, String container) {
+    static Function<String, Optional<String>> filesIn(ComponentState state, Pod pod, String container) {
         Map<String, Optional<String>> read = new ConcurrentHashMap<>();
         return wanted -> read.computeIfAbsent(wanted, path -> {
             String script = "IFS= path=" + Scripts.quote(path)
                     + "\nfor file in $path; do [ -f \"$file\" ] && head -c 1000000 \"$file\" && echo || exit 1; done";
-            PodShell.Result result = Scripts.run(site, pod, container, "settings", script, LIMIT);
+            PodShell.Result result = Scripts.run(state, pod, container, "settings", script, LIMIT);
             return result.succeeded() ? Optional.of(result.output()) : Optional.empty();
         });
     }

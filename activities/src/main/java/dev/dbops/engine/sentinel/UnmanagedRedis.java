@@ -6,9 +6,9 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.DataPosition;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Versions;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.NextPod;
 import dev.dbops.spi.ImageCheck;
-import dev.dbops.spi.Site;
 import dev.dbops.spi.UnmanagedServer;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
@@ -20,11 +20,11 @@ import java.util.function.Function;
 public record UnmanagedRedis(String container) implements UnmanagedServer {
 
     @Override
-    public Map<String, String> unsaved(Site site) {
-        RedisCli cli = cli(site);
-        NextPod next = NextPod.of(site);
-        List<NextStart> members = askEach(site, pod -> NextStart.ask(site, cli, next, Answer.ask(site, pod, cli)));
-        Map<String, String> unsaved = new RedisSurvey(members).unsaved(site, container);
+    public Map<String, String> unsaved(ComponentState state) {
+        RedisCli cli = cli(state);
+        NextPod next = NextPod.of(state);
+        List<NextStart> members = askEach(state, pod -> NextStart.ask(state, cli, next, Answer.ask(state, pod, cli)));
+        Map<String, String> unsaved = new RedisSurvey(members).unsaved(state, container);
         for (NextStart member : members) {
             Capacity.of(member.now().server().info())
                     .under(member.changed(), "would start with", "")
@@ -35,8 +35,8 @@ public record UnmanagedRedis(String container) implements UnmanagedServer {
     }
 
     @Override
-    public Optional<Versions> opens(Site site) {
-        return Release.newest(servers(site)).map(Release::opens);
+    public Optional<Versions> opens(ComponentState state) {
+        return Release.newest(servers(state)).map(Release::opens);
     }
 
     @Override
@@ -45,16 +45,16 @@ public record UnmanagedRedis(String container) implements UnmanagedServer {
     }
 
     @Override
-    public List<DataPosition> positions(Site site, Component seen) {
-        return datasets(site).stream()
+    public List<DataPosition> positions(ComponentState state, Component seen) {
+        return datasets(state).stream()
                 .filter(Dataset::leads)
                 .map(Dataset::position)
                 .toList();
     }
 
     @Override
-    public Comparison compare(Site site, Component seen, List<DataPosition> recorded) {
-        return compare(recorded.stream().map(Dataset::of).toList(), datasets(site), seen.memberNames());
+    public Comparison compare(ComponentState state, Component seen, List<DataPosition> recorded) {
+        return compare(recorded.stream().map(Dataset::of).toList(), datasets(state), seen.memberNames());
     }
 
     /** A Deployment's only pod comes back under another name. */
@@ -80,21 +80,21 @@ public record UnmanagedRedis(String container) implements UnmanagedServer {
                 : new Unknown("Redis does not answer, or is still loading its data");
     }
 
-    private List<Dataset> datasets(Site site) {
-        return Dataset.ask(site, site.running(container), cli(site));
+    private List<Dataset> datasets(ComponentState state) {
+        return Dataset.ask(state, state.running(container), cli(state));
     }
 
-    private List<Server> servers(Site site) {
-        RedisCli cli = cli(site);
-        return askEach(site, pod -> Server.parse(pod, cli.ask(site, pod, Server.QUESTIONS)));
+    private List<Server> servers(ComponentState state) {
+        RedisCli cli = cli(state);
+        return askEach(state, pod -> Server.parse(pod, cli.ask(state, pod, Server.QUESTIONS)));
     }
 
-    private <T> List<T> askEach(Site site, Function<Pod, T> question) {
-        return Parallel.map(site.running(container), pod -> {
+    private <T> List<T> askEach(ComponentState state, Function<Pod, T> question) {
+        return Parallel.map(state.running(container), pod -> {
                     try {
                         return Optional.of(question.apply(pod));
                     } catch (RuntimeException fault) {
-                        Faults.rethrowUnlessAnswer(fault);
+                        Faults.rethrowIfFatal(fault);
                         return Optional.<T>empty();
                     }
                 })
@@ -103,7 +103,7 @@ public record UnmanagedRedis(String container) implements UnmanagedServer {
                 .toList();
     }
 
-    private RedisCli cli(Site site) {
-        return new RedisCli(NextPod.of(site).container(container), Redis.USUAL_PORT);
+    private RedisCli cli(ComponentState state) {
+        return new RedisCli(NextPod.of(state).container(container), Redis.USUAL_PORT);
     }
 }

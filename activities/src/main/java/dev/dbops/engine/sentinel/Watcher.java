@@ -1,9 +1,9 @@
 package dev.dbops.engine.sentinel;
 
 import dev.dbops.attempt.Faults;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
 import java.util.Map;
@@ -39,11 +39,11 @@ record Watcher(
         }
     }
 
-    static Watcher ask(Site site, Pod pod, RedisCli cli) {
+    static Watcher ask(ComponentState state, Pod pod, RedisCli cli) {
         try {
-            return parse(pod, cli.ask(site, pod, QUESTIONS));
+            return parse(pod, cli.ask(state, pod, QUESTIONS));
         } catch (RuntimeException fault) {
-            Faults.rethrowUnlessAnswer(fault);
+            Faults.rethrowIfFatal(fault);
             return new Watcher(pod, "", new Fields(Map.of()), List.of(), Faults.describe(fault));
         }
     }

@@ -2,8 +2,8 @@ package dev.dbops.platform.cloudnativepg;
 
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.DataPosition;
+import dev.dbops.component.ComponentState;
 import dev.dbops.spi.DataCheck;
-import dev.dbops.spi.Site;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,10 +14,10 @@ record ArchivedData(DataCheck postgres) implements DataCheck {
     private static final String ARCHIVING = "archiving";
 
     @Override
-    public List<DataPosition> positions(Site site, Component seen) {
-        List<DataPosition> positions = postgres.positions(site, seen);
+    public List<DataPosition> positions(ComponentState state, Component seen) {
+        List<DataPosition> positions = postgres.positions(state, seen);
         boolean works = !positions.isEmpty()
-                && Archiving.ofPrimary(site, seen)
+                && Archiving.ofPrimary(state, seen)
                         .filter(archiving ->
                                 archiving.enabled() && archiving.problem().isEmpty())
                         .isPresent();
@@ -25,15 +25,15 @@ record ArchivedData(DataCheck postgres) implements DataCheck {
     }
 
     @Override
-    public Comparison compare(Site site, Component seen, List<DataPosition> recorded) {
-        Comparison data = postgres.compare(site, seen, recorded);
+    public Comparison compare(ComponentState state, Component seen, List<DataPosition> recorded) {
+        Comparison data = postgres.compare(state, seen, recorded);
         boolean due = data instanceof Intact
                 && recorded.get(0).values().containsKey(ARCHIVING)
-                && ClusterObject.of(site.state().resource()).mayArchive();
+                && ClusterObject.of(state.resource()).mayArchive();
         if (!due) {
             return data;
         }
-        return Archiving.ofPrimary(site, seen)
+        return Archiving.ofPrimary(state, seen)
                 .map(Archiving::doubt)
                 .orElse(Optional.of("does not answer"))
                 .<Comparison>map(why -> new Unknown("WAL archiving worked before, and the primary now " + why))

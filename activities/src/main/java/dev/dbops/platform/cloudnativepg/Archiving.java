@@ -3,10 +3,10 @@ package dev.dbops.platform.cloudnativepg;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.dbops.attempt.Faults;
 import dev.dbops.cluster.Component;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Scripts;
 import dev.dbops.engine.postgres.PostgresServer;
 import dev.dbops.kubernetes.PodShell;
-import dev.dbops.spi.Site;
 import dev.dbops.temporal.Payloads;
 import dev.dbops.time.Durations;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -45,32 +45,32 @@ record Archiving(
     private static final long LONGEST_BACKLOG_SECONDS = 300;
 
     /** Empty also where the Cluster has no archive. */
-    static Optional<Archiving> ofPrimary(Site site, Component seen) {
+    static Optional<Archiving> ofPrimary(ComponentState state, Component seen) {
         return seen.primary()
-                .filter(primary -> ClusterObject.of(site.state().resource()).mayArchive())
-                .flatMap(primary -> site.state().pod(primary.name()))
-                .flatMap(pod -> ask(site, pod));
+                .filter(primary -> ClusterObject.of(state.resource()).mayArchive())
+                .flatMap(primary -> state.pod(primary.name()))
+                .flatMap(pod -> ask(state, pod));
     }
 
     /** Empty where the instance does not answer. */
-    static Optional<Archiving> ask(Site site, Pod pod) {
+    static Optional<Archiving> ask(ComponentState state, Pod pod) {
         try {
-            PodShell.Result result = Scripts.run(site, pod, ClusterObject.CONTAINER, "archiving", SCRIPT, LIMIT);
+            PodShell.Result result = Scripts.run(state, pod, ClusterObject.CONTAINER, "archiving", SCRIPT, LIMIT);
             return result.succeeded()
                     ? Optional.of(Payloads.json().readValue(result.output(), Archiving.class))
                     : Optional.empty();
         } catch (JsonProcessingException unexpected) {
             return Optional.empty();
         } catch (RuntimeException fault) {
-            Faults.rethrowUnlessAnswer(fault);
+            Faults.rethrowIfFatal(fault);
             return Optional.empty();
         }
     }
 
     /** Closes the current segment now, instead of at archive_timeout. If it fails, the wait is only longer. */
-    static void switchSegment(Site site, Pod primary) {
+    static void switchSegment(ComponentState state, Pod primary) {
         Scripts.run(
-                site,
+                state,
                 primary,
                 ClusterObject.CONTAINER,
                 "switch-wal",

@@ -1,10 +1,10 @@
 package dev.dbops.platform.cloudnativepg;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dbops.component.ComponentState;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
  * An online backup can be restored only with the WAL that was written during it. The operator calls a Backup completed whether or not
  * that has reached the archive, and one that is taken on a standby does not even close the last segment.
  */
-record BackupWal(Site site) {
+record BackupWal(ComponentState state) {
     private static final Pattern LSN = Pattern.compile("(\\p{XDigit}{1,8})/(\\p{XDigit}{1,8})");
     private static final Pattern SEGMENT = Pattern.compile("(\\p{XDigit}{8})(\\p{XDigit}{16})");
 
@@ -46,7 +46,7 @@ record BackupWal(Site site) {
                     + archiving.failure().orElseThrow() + "; " + Archiving.REMEDY);
         } else if (archiving.timeline() != null
                 && end.filter(archiving::isWriting).isPresent()) {
-            primary().ifPresent(pod -> Archiving.switchSegment(site, pod));
+            primary().ifPresent(pod -> Archiving.switchSegment(state, pod));
         }
         return Optional.of(backup + " cannot be restored until its last WAL segment is archived, and " + primaryName()
                 + " " + archiving.failure().orElse("has yet to do that"));
@@ -58,9 +58,8 @@ record BackupWal(Site site) {
         boolean moved = segment.matches()
                 && archiving.timeline() != null
                 && !archiving.timeline().equalsIgnoreCase(segment.group(1));
-        return site.state().expected().stream()
-                .filter(name ->
-                        moved && site.state().pod(name).filter(Pods::ready).isEmpty())
+        return state.expected().stream()
+                .filter(name -> moved && state.pod(name).filter(Pods::ready).isEmpty())
                 .map(name -> "the primary has moved, and " + name + ", which may have WAL to archive, is not Ready")
                 .findFirst();
     }
@@ -76,14 +75,14 @@ record BackupWal(Site site) {
     }
 
     private Optional<Archiving> ask() {
-        return primary().flatMap(pod -> Archiving.ask(site, pod));
+        return primary().flatMap(pod -> Archiving.ask(state, pod));
     }
 
     private Optional<Pod> primary() {
-        return site.state().pod(primaryName());
+        return state.pod(primaryName());
     }
 
     private String primaryName() {
-        return ClusterObject.of(site.state().resource()).primary();
+        return ClusterObject.of(state.resource()).primary();
     }
 }

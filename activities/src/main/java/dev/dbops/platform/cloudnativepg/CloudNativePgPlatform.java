@@ -4,9 +4,9 @@ import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.kubernetes.RbacRules;
 import dev.dbops.spi.ManagedCluster;
 import dev.dbops.spi.Platform;
-import dev.dbops.spi.Rights;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 /** A cluster is the CloudNativePG Cluster of that name, with its Poolers. A worker needs no rights on those where there are none. */
 public record CloudNativePgPlatform(KubernetesClient api) implements Platform {
     @Override
-    public List<Rights> rights() {
-        return List.of(new Rights("cloudnativepg", "cloudnativepg.enabled", false));
+    public List<RbacRules> rights() {
+        return List.of(new RbacRules("cloudnativepg", "cloudnativepg.enabled", false));
     }
 
     @Override

@@ -4,13 +4,13 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.attempt.Wait;
 import dev.dbops.cluster.ClusterRef;
+import dev.dbops.component.ComponentState;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.ExecShell;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Patch;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -73,12 +73,9 @@ record ClusterApi(KubernetesClient api, ClusterRef ref) {
     }
 
     /** For asking the instances something outside an engine's call. */
-    Site site() {
-        return new Site(
-                new Kubernetes(api, new ExecShell(api)),
-                ref,
-                Instances.NAME,
-                new Instances(this, new InstanceEngine(this, read().lone())).read());
+    ComponentState state() {
+        return new Instances(this, new InstanceEngine(this, read().lone()))
+                .read(new Kubernetes(api, new ExecShell(api)), ref);
     }
 
     Wait waitFor(String awaited) {

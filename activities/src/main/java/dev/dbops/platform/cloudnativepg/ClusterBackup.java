@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.attempt.Finding;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Names;
+import dev.dbops.cluster.Pending;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.BackupMethods;
@@ -108,7 +109,7 @@ record ClusterBackup(
     @Override
     public void check() {
         if (needsWal(spec())) {
-            new BackupWal(api.site()).requireArchiving();
+            new BackupWal(api.state()).requireArchiving();
         }
     }
 
@@ -149,9 +150,9 @@ record ClusterBackup(
                     .map(pod -> instance + " is not yet Ready after its cold snapshot")
                     .findFirst();
         } else if (needsWal(backup.path("spec"))) {
-            pending = new BackupWal(api.site()).missing(completed.value(), backup.path("status"));
+            pending = new BackupWal(api.state()).missing(completed.value(), backup.path("status"));
         }
-        return Finding.unless(pending, completed.value());
+        return Finding.unless(pending.map(Pending::new), completed.value());
     }
 
     /** The Backup for which the Cluster's one fenced instance is fenced. Any other fence is somebody's own, and may stay. */

@@ -2,12 +2,12 @@ package dev.dbops.platform.cloudnativepg;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.dbops.attempt.Faults;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Scripts;
 import dev.dbops.engine.postgres.PostgresServer;
 import dev.dbops.kubernetes.PodShell;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Redactor;
-import dev.dbops.spi.Site;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
@@ -38,16 +38,16 @@ record Instance(Pod pod, @Nullable State state, String silence) {
             boolean pendingRestart,
             int version) {}
 
-    static Instance ask(Site site, Pod pod) {
+    static Instance ask(ComponentState state, Pod pod) {
         try {
-            PodShell.Result result = Scripts.run(site, pod, ClusterObject.CONTAINER, "state", SCRIPT, LIMIT);
+            PodShell.Result result = Scripts.run(state, pod, ClusterObject.CONTAINER, "state", SCRIPT, LIMIT);
             return result.succeeded()
                     ? new Instance(pod, Payloads.json().readValue(result.output(), State.class), "")
                     : new Instance(pod, null, Redactor.errors(result.errors()).orElse("psql failed"));
         } catch (JsonProcessingException unexpected) {
             return new Instance(pod, null, "psql did not answer with JSON");
         } catch (RuntimeException fault) {
-            Faults.rethrowUnlessAnswer(fault);
+            Faults.rethrowIfFatal(fault);
             return new Instance(pod, null, Faults.describe(fault));
         }
     }

@@ -7,8 +7,12 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
+import dev.dbops.component.ComponentState;
+import dev.dbops.configuration.PodExec;
 import dev.dbops.engine.Storage;
 import dev.dbops.engine.postgres.PostgresData;
 import dev.dbops.engine.postgres.PostgresImage;
@@ -16,14 +20,14 @@ import dev.dbops.engine.postgres.PostgresServer;
 import dev.dbops.engine.postgres.PostgresSurvey;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Console;
 import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.ImageCheck;
-import dev.dbops.spi.Program;
+import dev.dbops.spi.Poolable;
+import dev.dbops.spi.Promoter;
 import dev.dbops.spi.Rebuilder;
-import dev.dbops.spi.Site;
+import dev.dbops.spi.SettingsDriver;
 import dev.dbops.steps.Handover;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
@@ -36,7 +40,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** PostgreSQL under CloudNativePG's instance manager. The database is asked, and the operator is told. */
-record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine {
+record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine, Promoter, Poolable {
     private static final String DATA = "/var/lib/postgresql/data/pgdata";
     private static final DateTimeFormatter MICROSECONDS =
             DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSX").withZone(ZoneOffset.UTC);
@@ -47,34 +51,44 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine {
     }
 
     @Override
+    public Promoter promoter() {
+        return this;
+    }
+
+    @Override
+    public Optional<Poolable> poolable() {
+        return Optional.of(this);
+    }
+
+    @Override
     public Identity identity() {
         return new Identity("postgresql", Topology.PRIMARY_AND_REPLICAS, ClusterObject.CONTAINER);
     }
 
     @Override
-    public DatabaseState observe(Site site) {
-        return replication(site).reading();
+    public DatabaseState observe(ComponentState state) {
+        return replication(state).reading();
     }
 
     /** The primary goes first, so that a replica is measured against a position that it can have reached. */
-    private Replication replication(Site site) {
-        ClusterObject seen = ClusterObject.of(site.state().resource());
-        List<Pod> pods = site.running(container());
+    private Replication replication(ComponentState state) {
+        ClusterObject seen = ClusterObject.of(state.resource());
+        List<Pod> pods = state.running(container());
         return new Replication(
                 seen,
                 Stream.of(true, false)
                         .map(first -> pods.stream()
                                 .filter(pod -> Pods.name(pod).equals(seen.primary()) == first)
                                 .toList())
-                        .flatMap(group -> Parallel.map(group, pod -> Instance.ask(site, pod)).stream())
+                        .flatMap(group -> Parallel.map(group, pod -> Instance.ask(state, pod)).stream())
                         .toList());
     }
 
     @Override
-    public Survey survey(Site site, Component seen) {
-        ClusterObject object = ClusterObject.of(site.state().resource());
+    public Survey survey(ComponentState state, Component seen) {
+        ClusterObject object = ClusterObject.of(state.resource());
         List<PostgresServer> servers =
-                Parallel.map(site.answering(seen), pod -> PostgresServer.ask(site, pod, container()));
+                Parallel.map(state.answering(seen), pod -> PostgresServer.ask(state, pod, container()));
         String ownSlots = object.spec()
                 .at("/replicationSlots/highAvailability/slotPrefix")
                 .asText("_cnpg_");
@@ -86,7 +100,7 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine {
         int needed = object.synchronousStandbys();
         return new Survey(
                 Storage.unsaved(
-                        site,
+                        state,
                         container(),
                         pod -> servers.stream()
                                 .filter(server -> server.name().equals(Pods.name(pod))
@@ -96,7 +110,7 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine {
                                 .orElse(List.of(DATA))),
                 Stream.concat(
                                 postgres.map(PostgresSurvey::hazards).orElse(List.of()).stream(),
-                                unarchived(site, seen).stream())
+                                unarchived(state, seen).stream())
                         .toList(),
                 needed == 0 ? null : new Survey.WriteQuorum(needed + 1, "spec.postgresql.synchronous"),
                 postgres.flatMap(PostgresSurvey::writesAwait).orElse(null),
@@ -104,10 +118,10 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine {
     }
 
     /** The instance manager of a former primary archives all its WAL before it starts PostgreSQL as a replica. */
-    private Optional<Hazard> unarchived(Site site, Component seen) {
+    private Optional<Hazard> unarchived(ComponentState state, Component seen) {
         return lone
                 ? Optional.empty()
-                : Archiving.ofPrimary(site, seen)
+                : Archiving.ofPrimary(state, seen)
                         .flatMap(Archiving::problem)
                         .map(why -> HazardCode.NOT_REPLICATED.blocking(
                                 seen.primary().orElseThrow().name() + " " + why
@@ -127,38 +141,35 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine {
 
     /** If dbops evicted one replica while the operator deleted another, two would be down. */
     @Override
-    public Optional<String> whyNotDown(Site site, Component seen, List<String> going) {
+    public Optional<Pending> whyNotDown(ComponentState state, Component seen, List<String> going) {
         boolean serving =
                 going.stream().flatMap(name -> seen.member(name).stream()).anyMatch(Member::ready);
         return Engine.super
-                .whyNotDown(site, seen, going)
+                .whyNotDown(state, seen, going)
                 .or(() -> serving
-                        ? replication(site).nextForOperator().map(name -> "the operator has yet to replace " + name)
+                        ? replication(state)
+                                .nextForOperator()
+                                .map(name -> new Pending("the operator has yet to replace " + name))
                         : Optional.empty());
     }
 
     @Override
-    public Optional<String> handoverObstacle() {
-        return lone ? Optional.of("the Cluster has a single instance") : Optional.empty();
+    public Optional<Obstacle> handoverObstacle() {
+        return lone ? Obstacle.of("the Cluster has a single instance") : Optional.empty();
     }
 
     @Override
-    public boolean takesPoolers() {
-        return true;
+    public Optional<String> poolerCaveat(ComponentState state, Pod primary) {
+        return Passwords.resalted(state, primary);
     }
 
     @Override
-    public Optional<String> poolerCaveat(Site site, Pod primary) {
-        return Passwords.resalted(site, primary);
+    public void checkpoint(ComponentState state, Pod primary) {
+        PostgresServer.checkpoint(state, primary, container());
     }
 
     @Override
-    public void checkpoint(Site site, Pod primary) {
-        PostgresServer.checkpoint(site, primary, container());
-    }
-
-    @Override
-    public void handOver(Site site, Handover handover, String key, Duration limit) {
+    public void handOver(ComponentState state, Handover handover, String key, Duration limit) {
         ClusterObject seen = cluster.read();
         String candidate = handover.to().name();
         if (seen.targetPrimary().equals(handover.from().name())) {
@@ -174,9 +185,9 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine {
 
     /** Clients are waiting meanwhile, so the instances are spared dbops' questions until the operator has done its part. */
     @Override
-    public void followHandover(Site site, String key, Duration limit) {
+    public void followHandover(ComponentState state, String key, Duration limit) {
         new Wait("the operator to move the primary", limit, ClusterApi.ADVICE, List.of(cluster.resource()))
-                .until(() -> Finding.unless(cluster.read().unfinishedMove(), true));
+                .until(() -> Finding.unless(cluster.read().unfinishedMove().map(Pending::new), true));
     }
 
     @Override
@@ -185,7 +196,7 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine {
     }
 
     @Override
-    public Optional<Program> program(List<Console> running) {
+    public Optional<SettingsDriver> settingsDriver(List<PodExec> running) {
         return Optional.of(new Parameters(cluster));
     }
 }

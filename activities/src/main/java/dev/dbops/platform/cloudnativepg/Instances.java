@@ -2,19 +2,21 @@ package dev.dbops.platform.cloudnativepg;
 
 import dev.dbops.attempt.Finding;
 import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.StopRecord;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Workload;
+import dev.dbops.component.ComponentState;
+import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.platform.Claims;
 import dev.dbops.platform.Managers;
+import dev.dbops.platform.Pvcs;
 import dev.dbops.platform.StopRecords;
-import dev.dbops.spi.ComponentState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.ManagedComponent;
 import dev.dbops.spi.SettingsStore;
-import dev.dbops.spi.Site;
 import dev.dbops.spi.Stoppable;
 import dev.dbops.spi.SwitchesOverOnCordon;
 import dev.dbops.workload.Count;
@@ -40,7 +42,7 @@ record Instances(ClusterApi cluster, Engine engine) implements ManagedComponent,
     }
 
     @Override
-    public ComponentState read() {
+    public ComponentState read(Kubernetes kubernetes, ClusterRef ref) {
         ClusterObject now = cluster.read();
         List<Pod> found = cluster.pods();
         List<String> order = now.bySeniority(found.stream().map(Pods::name));
@@ -75,7 +77,17 @@ record Instances(ClusterApi cluster, Engine engine) implements ManagedComponent,
                         .build()
                 : pods.get(0).getSpec();
         return new ComponentState(
-                workload, now.resource(), spec, now.expected(), pods, now.outdated(pods), null, Volumes.of(now));
+                kubernetes,
+                ref,
+                name(),
+                workload,
+                now.resource(),
+                spec,
+                now.expected(),
+                pods,
+                now.outdated(pods),
+                null,
+                Volumes.of(now));
     }
 
     @Override
@@ -95,11 +107,12 @@ record Instances(ClusterApi cluster, Engine engine) implements ManagedComponent,
     }
 
     @Override
-    public Optional<String> scalingObstacle(int replicas) {
+    public Optional<Obstacle> scalingObstacle(int replicas) {
         return replicas == 0
-                ? Optional.of("a Cluster has at least one instance; use dbops stop")
+                ? Obstacle.of("a Cluster has at least one instance; use dbops stop")
                 : cluster.objectionTo(patch -> patch.at("/spec").put("instances", replicas))
-                        .or(() -> cluster.read().scalingObstacle(cluster.pods()));
+                        .or(() -> cluster.read().scalingObstacle(cluster.pods()))
+                        .map(Obstacle::new);
     }
 
     @Override
@@ -109,12 +122,13 @@ record Instances(ClusterApi cluster, Engine engine) implements ManagedComponent,
     }
 
     @Override
-    public Optional<String> templateObstacle(TemplateValue value) {
+    public Optional<Obstacle> templateObstacle(TemplateValue value) {
         ClusterObject now = cluster.read();
         return (value instanceof TemplateValue.Image image
                         ? Images.obstacle(now, image.image())
                         : Optional.<String>empty())
-                .or(() -> cluster.objectionTo(patch -> write(value, now, patch)));
+                .or(() -> cluster.objectionTo(patch -> write(value, now, patch)))
+                .map(Obstacle::new);
     }
 
     @Override
@@ -135,7 +149,7 @@ record Instances(ClusterApi cluster, Engine engine) implements ManagedComponent,
         ClusterObject restored = cluster.waitFor("the operator to take up the rollback")
                 .until(() -> {
                     ClusterObject now = cluster.read();
-                    return Finding.unless(now.unseenImage(), now);
+                    return Finding.unless(now.unseenImage().map(Pending::new), now);
                 });
         cluster.pods().stream()
                 .filter(pod -> restored.outdates(pod) && !Pods.ready(pod) && !Pods.leaving(pod))
@@ -174,15 +188,15 @@ record Instances(ClusterApi cluster, Engine engine) implements ManagedComponent,
     }
 
     @Override
-    public SettingsStore settings(Site site) {
-        return new NoFiles(site);
+    public SettingsStore settings(ComponentState state) {
+        return new NoFiles(state);
     }
 
     /** The operator grows no PVC while an instance is out of disk space, which is when it is needed most. */
     @Override
     public void requestVolumeSize(String volume, List<String> claims, String size) {
         cluster.edit((now, patch) -> Volumes.of(now).grow(volume, size, patch));
-        claims.forEach(claim -> Claims.grow(cluster.api(), cluster.ref().namespace(), claim, size));
+        claims.forEach(claim -> Pvcs.grow(cluster.api(), cluster.ref().namespace(), claim, size));
     }
 
     @Override

@@ -1,12 +1,13 @@
 package dev.dbops.platform.cloudnativepg;
 
+import dev.dbops.cluster.Obstacle;
+import dev.dbops.component.ComponentState;
+import dev.dbops.component.Layout;
 import dev.dbops.engine.postgres.BaseBackups;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Layout;
 import dev.dbops.spi.Rebuilder;
-import dev.dbops.spi.Replica;
-import dev.dbops.spi.Site;
+import dev.dbops.spi.Rebuilder.Replica;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
@@ -20,12 +21,12 @@ record NewInstance() implements Rebuilder {
     }
 
     @Override
-    public Optional<String> obstacle(Replica replica) {
-        ClusterObject cluster = ClusterObject.of(replica.site().state().resource());
+    public Optional<Obstacle> obstacle(Replica replica) {
+        ClusterObject cluster = ClusterObject.of(replica.state().resource());
         if (cluster.targetPrimary().equals(replica.name())) {
-            return Optional.of("the operator is making it the primary");
+            return Obstacle.of("the operator is making it the primary");
         }
-        return claims(replica).isEmpty() ? Optional.of("its volume claims were not found") : Optional.empty();
+        return claims(replica).isEmpty() ? Obstacle.of("its volume claims were not found") : Optional.empty();
     }
 
     /** A claim stays until no pod uses it. */
@@ -33,7 +34,7 @@ record NewInstance() implements Rebuilder {
     public void discard(Replica replica) {
         claims(replica).stream()
                 .filter(claim -> !claim.isMarkedForDeletion())
-                .forEach(claim -> replica.site()
+                .forEach(claim -> replica.state()
                         .api()
                         .resource(claim)
                         .lockResourceVersion(claim.getMetadata().getResourceVersion())
@@ -46,16 +47,16 @@ record NewInstance() implements Rebuilder {
     }
 
     @Override
-    public Optional<String> followCopy(Site site, Pod primary, String member) {
-        return BaseBackups.progress(site, primary, ClusterObject.CONTAINER);
+    public Optional<CopyProgress> followCopy(ComponentState state, Pod primary, String member) {
+        return BaseBackups.progress(state, primary, ClusterObject.CONTAINER);
     }
 
     private static List<PersistentVolumeClaim> claims(Replica replica) {
-        Site site = replica.site();
-        Layout layout = site.state().layout();
+        ComponentState state = replica.state();
+        Layout layout = state.layout();
         return layout.volumes().stream()
                 .map(volume -> layout.claim(volume, replica.name()))
-                .flatMap(name -> Lookup.find(site.api().persistentVolumeClaims(), site.namespace(), name).stream())
+                .flatMap(name -> Lookup.find(state.api().persistentVolumeClaims(), state.namespace(), name).stream())
                 .filter(claim -> Pods.label(claim, "cnpg.io/instanceName").equals(Optional.of(replica.name())))
                 .toList();
     }

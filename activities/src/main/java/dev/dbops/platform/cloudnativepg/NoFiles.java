@@ -1,17 +1,18 @@
 package dev.dbops.platform.cloudnativepg;
 
+import dev.dbops.cluster.Pending;
+import dev.dbops.component.ComponentState;
+import dev.dbops.configuration.FileDiff;
+import dev.dbops.configuration.FileRef;
+import dev.dbops.configuration.MountedFile;
 import dev.dbops.failure.Refusal;
-import dev.dbops.spi.FileRef;
-import dev.dbops.spi.FileVersion;
-import dev.dbops.spi.MountedFile;
 import dev.dbops.spi.SettingsStore;
-import dev.dbops.spi.Site;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
 /** The operator writes PostgreSQL's files from the Cluster's {@link Parameters}, and mounts none that could be edited. */
-record NoFiles(Site site) implements SettingsStore {
+record NoFiles(ComponentState state) implements SettingsStore {
     @Override
     public List<MountedFile> files() {
         return List.of();
@@ -19,7 +20,7 @@ record NoFiles(Site site) implements SettingsStore {
 
     @Override
     public String read(FileRef file) {
-        throw new Refusal(site.state().workload().title() + " has no file " + file);
+        throw new Refusal(state.workload().title() + " has no file " + file);
     }
 
     @Override
@@ -28,21 +29,22 @@ record NoFiles(Site site) implements SettingsStore {
     }
 
     @Override
-    public void write(List<FileVersion> versions) {
-        throw new Refusal(site.state().workload().title() + " has no files");
+    public void write(List<FileDiff> versions) {
+        throw new Refusal(state.workload().title() + " has no files");
     }
 
     @Override
     public boolean operated() {
-        return ClusterObject.of(site.state().resource()).lone();
+        return ClusterObject.of(state.resource()).lone();
     }
 
     @Override
-    public Optional<String> unfinished(Collection<FileRef> files) {
-        return site.state().pods().stream()
-                .map(pod -> Instance.ask(site, pod))
+    public Optional<Pending> unfinished(Collection<FileRef> files) {
+        return state.pods().stream()
+                .map(pod -> Instance.ask(state, pod))
                 .filter(instance -> instance.state() == null || instance.state().pendingRestart())
                 .map(instance -> instance.name() + " has not yet restarted with them")
-                .findFirst();
+                .findFirst()
+                .map(Pending::new);
     }
 }

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.cluster.Names;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Scripts;
 import dev.dbops.engine.postgres.PostgresServer;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.time.Duration;
@@ -27,14 +27,14 @@ final class Passwords {
 
     private Passwords() {}
 
-    static Optional<String> resalted(Site site, Pod primary) {
+    static Optional<String> resalted(ComponentState state, Pod primary) {
         List<String> connected = Scripts.run(
-                        site, primary, ClusterObject.CONTAINER, "users", CONNECTED, Duration.ofSeconds(15))
+                        state, primary, ClusterObject.CONTAINER, "users", CONNECTED, Duration.ofSeconds(15))
                 .output()
                 .lines()
                 .toList();
-        List<String> plain = secretNames(ClusterObject.of(site.state().resource())).stream()
-                .flatMap(name -> Lookup.find(site.api().secrets(), site.namespace(), name).stream())
+        List<String> plain = secretNames(ClusterObject.of(state.resource())).stream()
+                .flatMap(name -> Lookup.find(state.api().secrets(), state.namespace(), name).stream())
                 .filter(secret -> connected.contains(field(secret, "username"))
                         && !field(secret, "password").matches("SCRAM-SHA-256\\$.*|md5\\p{XDigit}{32}"))
                 .map(secret -> field(secret, "username") + " (Secret " + Pods.name(secret) + ")")

@@ -1,21 +1,23 @@
 package dev.dbops.platform.cloudnativepg;
 
 import com.google.common.collect.Sets;
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.StopRecord;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Workload;
+import dev.dbops.component.ComponentSpec;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.RoleBlind;
 import dev.dbops.failure.Refusal;
+import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.Managers;
-import dev.dbops.spi.Blueprint;
-import dev.dbops.spi.ComponentState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.ManagedComponent;
 import dev.dbops.spi.SettingsStore;
-import dev.dbops.spi.Site;
 import dev.dbops.spi.Stoppable;
 import dev.dbops.workload.Count;
 import dev.dbops.workload.WorkloadsCluster;
@@ -40,16 +42,16 @@ record Pooler(Resource<GenericKubernetesResource> resource, ManagedComponent dep
         String namespace = pooler.getMetadata().getNamespace();
         String name = Pods.name(pooler);
         return Lookup.find(api.apps().deployments(), namespace, name)
-                .map(found -> new Blueprint(
+                .map(found -> new ComponentSpec(
                         name.equals(Instances.NAME) ? "pooler" : name,
                         found,
                         found.getSpec().getTemplate().getSpec(),
                         found.getSpec().getSelector()))
-                .map(blueprint -> new Pooler(
+                .map(componentSpec -> new Pooler(
                         Kind.POOLER.in(api).inNamespace(namespace).withName(name),
                         WorkloadsCluster.componentsOf(
                                         api,
-                                        List.of(blueprint),
+                                        List.of(componentSpec),
                                         (each, all) -> RoleBlind.byChoice(each.firstContainer()))
                                 .get(0)));
     }
@@ -65,9 +67,9 @@ record Pooler(Resource<GenericKubernetesResource> resource, ManagedComponent dep
     }
 
     @Override
-    public ComponentState read() {
+    public ComponentState read(Kubernetes kubernetes, ClusterRef ref) {
         GenericKubernetesResource pooler = resource.require();
-        ComponentState state = deployment.read();
+        ComponentState state = deployment.read(kubernetes, ref);
         Workload made = state.workload();
         String mark = mark(pooler);
         boolean propagated = made.replicas() == instances(pooler) && (mark == null || mark.equals(made.restartMark()));
@@ -87,6 +89,9 @@ record Pooler(Resource<GenericKubernetesResource> resource, ManagedComponent dep
                 null,
                 null);
         return new ComponentState(
+                kubernetes,
+                ref,
+                name(),
                 workload,
                 pooler,
                 state.podSpec(),
@@ -103,7 +108,7 @@ record Pooler(Resource<GenericKubernetesResource> resource, ManagedComponent dep
     }
 
     @Override
-    public Optional<String> scalingObstacle(int replicas) {
+    public Optional<Obstacle> scalingObstacle(int replicas) {
         return Optional.empty();
     }
 
@@ -113,13 +118,13 @@ record Pooler(Resource<GenericKubernetesResource> resource, ManagedComponent dep
     }
 
     @Override
-    public Optional<String> templateObstacle(TemplateValue value) {
-        return Optional.of("dbops does not change a Pooler's pods; change its spec.template");
+    public Optional<Obstacle> templateObstacle(TemplateValue value) {
+        return Obstacle.of("dbops does not change a Pooler's pods; change its spec.template");
     }
 
     @Override
     public void changeTemplate(TemplateValue from, TemplateValue to, TemplateValue fallback) {
-        throw new Refusal(templateObstacle(to).orElseThrow());
+        throw new Refusal(templateObstacle(to).orElseThrow().reason());
     }
 
     @Override
@@ -135,7 +140,7 @@ record Pooler(Resource<GenericKubernetesResource> resource, ManagedComponent dep
     }
 
     @Override
-    public SettingsStore settings(Site site) {
+    public SettingsStore settings(ComponentState state) {
         throw new Refusal("dbops does not change a Pooler's settings; change its spec.pgbouncer.parameters");
     }
 

@@ -1,10 +1,10 @@
 package dev.dbops.platform.cloudnativepg;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.dbops.cluster.Amounts;
+import dev.dbops.cluster.Quantities;
+import dev.dbops.component.Layout;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Patch;
-import dev.dbops.spi.Layout;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
@@ -65,7 +65,7 @@ record Volumes(ClusterObject cluster) implements Layout {
             throw new PermanentFailure(
                     cluster.title() + " sets resizeInUseVolumes to false, so its operator would grow no claim");
         }
-        return Amounts.compare(storage.path("size").asText("0"), size) < 0;
+        return Quantities.compare(storage.path("size").asText("0"), size) < 0;
     }
 
     private static String ofTablespace(JsonNode tablespace) {

@@ -79,7 +79,7 @@ record Agent(KubernetesClient api, Pod pod) {
                                 ? " is forbidden to the worker"
                                 : status == 0 ? " gave no answer" : " answered " + status));
             } catch (RuntimeException fault) {
-                Faults.rethrowUnlessAnswer(fault);
+                Faults.rethrowIfFatal(fault);
                 troubles.add(route.resource + " failed (" + Failures.message(fault) + ")");
             }
         }

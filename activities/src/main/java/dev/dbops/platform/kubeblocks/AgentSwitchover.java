@@ -6,9 +6,9 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Wait;
+import dev.dbops.component.ComponentState;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Site;
 import dev.dbops.steps.Handover;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
@@ -23,22 +23,22 @@ record AgentSwitchover(ClusterObject object, JsonNode action) implements Switcho
     private static final Pattern DOMAIN = Pattern.compile("-headless\\.[-a-z0-9]+\\.svc\\.([-a-z0-9.]+)");
 
     @Override
-    public void ask(Site site, Handover handover, String key, Duration limit) {
-        awaitPrecondition(site.component(), limit);
-        Pod primary = site.pod(handover.from());
-        ObjectNode parameters = parameters(site, primary, handover.to().name());
-        for (Pod pod : targets(site, primary)) {
-            new Agent(site.api(), pod).run("switchover", parameters, limit);
+    public void ask(ComponentState state, Handover handover, String key, Duration limit) {
+        awaitPrecondition(state.component(), limit);
+        Pod primary = state.requirePod(handover.from());
+        ObjectNode parameters = parameters(state, primary, handover.to().name());
+        for (Pod pod : targets(state, primary)) {
+            new Agent(state.api(), pod).run("switchover", parameters, limit);
         }
     }
 
-    private ObjectNode parameters(Site site, Pod primary, String candidate) {
-        JsonNode variables = object.find(object.release().workload(), site.component())
+    private ObjectNode parameters(ComponentState state, Pod primary, String candidate) {
+        JsonNode variables = object.find(object.release().workload(), state.component())
                 .map(workload -> workload.at("/spec/templateVars"))
                 .orElse(MissingNode.getInstance());
         // Scripts compare these names with those that KubeBlocks gave them, so the domain must be the same.
         Matcher domain = DOMAIN.matcher(variables.toString());
-        String suffix = "." + site.state().service() + "." + site.namespace() + ".svc."
+        String suffix = "." + state.service() + "." + state.namespace() + ".svc."
                 + (domain.find() ? domain.group(1) : "cluster.local");
         ObjectNode parameters = JsonNodeFactory.instance
                 .objectNode()
@@ -53,10 +53,10 @@ record AgentSwitchover(ClusterObject object, JsonNode action) implements Switcho
         return parameters;
     }
 
-    private List<Pod> targets(Site site, Pod primary) {
+    private List<Pod> targets(ComponentState state, Pod primary) {
         JsonNode choice = action.path("exec").has("targetPodSelector") ? action.path("exec") : action;
         String role = choice.path("matchingKey").asText();
-        List<Pod> running = site.running(Agent.CONTAINER);
+        List<Pod> running = state.running(Agent.CONTAINER);
         List<Pod> targets =
                 switch (choice.path("targetPodSelector").asText()) {
                     case "All" -> running;
@@ -69,7 +69,7 @@ record AgentSwitchover(ClusterObject object, JsonNode action) implements Switcho
                 };
         if (targets.isEmpty()) {
             throw new PermanentFailure(
-                    "no pod of " + site.component() + " fits the targetPodSelector of its switchover action");
+                    "no pod of " + state.component() + " fits the targetPodSelector of its switchover action");
         }
         return targets;
     }

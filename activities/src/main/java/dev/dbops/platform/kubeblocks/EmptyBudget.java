@@ -2,9 +2,9 @@ package dev.dbops.platform.kubeblocks;
 
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
+import dev.dbops.component.ComponentState;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Optional;
 
@@ -16,13 +16,13 @@ final class EmptyBudget {
     private EmptyBudget() {}
 
     /** The name of that budget, unless someone has given it a limit. */
-    static Optional<String> of(Site site) {
-        String cluster = site.state().resource().getMetadata().getUid();
+    static Optional<String> of(ComponentState state) {
+        String cluster = state.resource().getMetadata().getUid();
         try {
             return Lookup.find(
-                            site.api().policy().v1().podDisruptionBudget(),
-                            site.namespace(),
-                            site.cluster().name() + "-" + site.component())
+                            state.api().policy().v1().podDisruptionBudget(),
+                            state.namespace(),
+                            state.cluster().name() + "-" + state.component())
                     .filter(budget -> budget.hasOwnerReferenceFor(cluster)
                             && budget.getSpec().getMinAvailable() == null
                             && budget.getSpec().getMaxUnavailable() == null)

@@ -1,10 +1,10 @@
 package dev.dbops.platform.kubeblocks;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.HandoverJob;
 import dev.dbops.engine.JobPods;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Site;
 import dev.dbops.steps.Handover;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Container;
@@ -39,14 +39,14 @@ record JobSwitchover(
     }
 
     @Override
-    public void ask(Site site, Handover handover, String key, Duration limit) {
-        new HandoverJob(site)
+    public void ask(ComponentState state, Handover handover, String key, Duration limit) {
+        new HandoverJob(state)
                 .start(
                         key,
                         pod(
-                                site.cluster().name(),
-                                site.state().service(),
-                                site.pod(handover.from()),
+                                state.cluster().name(),
+                                state.service(),
+                                state.requirePod(handover.from()),
                                 handover.to().name()),
                         limit);
     }

@@ -3,14 +3,14 @@ package dev.dbops.platform.kubeblocks;
 import dev.dbops.cluster.Availability;
 import dev.dbops.cluster.StopRecord;
 import dev.dbops.cluster.Topology;
+import dev.dbops.component.ComponentSpec;
 import dev.dbops.engine.RoleBlind;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.StopRecords;
 import dev.dbops.spi.BackupMethod;
-import dev.dbops.spi.Blueprint;
 import dev.dbops.spi.Engine;
-import dev.dbops.spi.EngineFinder;
+import dev.dbops.spi.EngineKind;
 import dev.dbops.spi.ManagedCluster;
 import dev.dbops.spi.ManagedComponent;
 import dev.dbops.steps.WorkloadActivities.Size;
@@ -29,9 +29,9 @@ import org.jspecify.annotations.Nullable;
  * @param definitions of the components, as far as they have been read
  */
 record KubeBlocksCluster(
-        ClusterObject object, Document found, EngineFinder engines, Map<String, Definition> definitions)
+        ClusterObject object, Document found, EngineKind.Finder engines, Map<String, Definition> definitions)
         implements ManagedCluster {
-    KubeBlocksCluster(ClusterObject object, Document found, EngineFinder engines) {
+    KubeBlocksCluster(ClusterObject object, Document found, EngineKind.Finder engines) {
         this(object, found, engines, new ConcurrentHashMap<>());
     }
 
@@ -114,12 +114,12 @@ record KubeBlocksCluster(
         boolean labelsOnly = Pods.annotation(found.resource(), KubeBlocksEngine.ANNOTATION)
                 .filter("none"::equals)
                 .isPresent();
-        List<Blueprint> blueprints = labelsOnly
+        List<ComponentSpec> specs = labelsOnly
                 ? List.of()
-                : names().stream().flatMap(this::blueprint).toList();
-        Optional<Engine> database = blueprints.stream()
-                .filter(blueprint -> blueprint.component().equals(name))
-                .map(blueprint -> engines.recognise(blueprint, blueprints))
+                : names().stream().flatMap(this::componentSpec).toList();
+        Optional<Engine> database = specs.stream()
+                .filter(componentSpec -> componentSpec.component().equals(name))
+                .map(componentSpec -> engines.recognise(componentSpec, specs))
                 .findFirst();
         if (definition.primaryRole() == null) {
             return database.filter(engine -> engine.topology() == Topology.LEADERLESS)
@@ -132,10 +132,10 @@ record KubeBlocksCluster(
                 labelsOnly);
     }
 
-    private Stream<Blueprint> blueprint(String component) {
+    private Stream<ComponentSpec> componentSpec(String component) {
         LabelSelector selector = object.podSelector(component);
         return object.find(object.release().workload(), component).stream()
-                .map(workload -> new Blueprint(
+                .map(workload -> new ComponentSpec(
                         component,
                         workload.resource(),
                         Definition.podSpec(workload.at("/spec/template/spec")),

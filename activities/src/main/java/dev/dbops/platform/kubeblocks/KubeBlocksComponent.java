@@ -4,23 +4,25 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.dbops.cluster.Amounts;
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.Quantities;
 import dev.dbops.cluster.Resources;
 import dev.dbops.cluster.Template;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Workload;
+import dev.dbops.component.ComponentState;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
+import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.Managers;
 import dev.dbops.platform.StopRecords;
-import dev.dbops.spi.ComponentState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.ManagedComponent;
 import dev.dbops.spi.NamedMembers;
 import dev.dbops.spi.ServiceStore;
 import dev.dbops.spi.SettingsStore;
-import dev.dbops.spi.Site;
 import dev.dbops.workload.Count;
 import dev.dbops.workload.Ordinals;
 import dev.dbops.workload.TemplatePatches;
@@ -40,7 +42,7 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
         implements ManagedComponent {
 
     @Override
-    public ComponentState read() {
+    public ComponentState read(Kubernetes kubernetes, ClusterRef ref) {
         Chain chain = Chain.read(object, name);
         if (object.release().stopping().byAnother(chain.cluster())) {
             StopRecords.disregard(chain.cluster().resource(), name); // KubeBlocks' own Start leaves it behind
@@ -67,6 +69,9 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
                 null,
                 null);
         return new ComponentState(
+                kubernetes,
+                ref,
+                name(),
                 workload,
                 chain.cluster().resource(),
                 pod,
@@ -86,14 +91,14 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
     }
 
     @Override
-    public Optional<String> scalingObstacle(int replicas) {
+    public Optional<Obstacle> scalingObstacle(int replicas) {
         int least = Math.max(1, definition.replicasLimit().path("minReplicas").asInt(1));
         int most = definition.replicasLimit().path("maxReplicas").asInt(Integer.MAX_VALUE);
         if (replicas == 0) {
-            return Optional.of("KubeBlocks may delete the volumes of the members that it removes; use dbops stop");
+            return Obstacle.of("KubeBlocks may delete the volumes of the members that it removes; use dbops stop");
         }
         return replicas < least || replicas > most
-                ? Optional.of(definition.title() + " allows from " + least + " to " + most + " replicas")
+                ? Obstacle.of(definition.title() + " allows from " + least + " to " + most + " replicas")
                 : Optional.empty();
     }
 
@@ -162,21 +167,21 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
                         volume + " is not one of the volumeClaimTemplates of " + name + "; grow its claim directly");
             }
             ObjectNode requests = template.withObject("/spec/resources/requests");
-            if (Amounts.compare(requests.path("storage").asText("0"), size) < 0) {
+            if (Quantities.compare(requests.path("storage").asText("0"), size) < 0) {
                 requests.put("storage", size);
             }
         });
     }
 
     @Override
-    public SettingsStore settings(Site site) {
-        return new RenderedSettings(new SettingsObject(object, name), definition, site.state());
+    public SettingsStore settings(ComponentState state) {
+        return new RenderedSettings(new SettingsObject(object, name), definition, state);
     }
 
     /** dbops replaces the pods itself where it can both move the primary and keep KubeBlocks from rolling them. */
     private Optional<JsonNode> holdingStrategy() {
         boolean sharedVersion = definition.versions() instanceof Versions.OfCluster;
-        return engine.handoverObstacle().isPresent() || sharedVersion
+        return engine.promoter().handoverObstacle().isPresent() || sharedVersion
                 ? Optional.empty()
                 : object.release().holdingStrategy();
     }

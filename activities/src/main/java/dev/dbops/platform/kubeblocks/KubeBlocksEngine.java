@@ -6,24 +6,29 @@ import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Limitation;
+import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.StopRecord;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
+import dev.dbops.component.ComponentState;
+import dev.dbops.configuration.PodExec;
 import dev.dbops.engine.HandoverJob;
 import dev.dbops.engine.KnownDatabase;
 import dev.dbops.engine.Storage;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Console;
 import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.ImageCheck;
 import dev.dbops.spi.MemberState;
-import dev.dbops.spi.Program;
+import dev.dbops.spi.Poolable;
+import dev.dbops.spi.Promoter;
 import dev.dbops.spi.Rebuilder;
-import dev.dbops.spi.Site;
+import dev.dbops.spi.RestartHooks;
+import dev.dbops.spi.SettingsDriver;
 import dev.dbops.steps.Handover;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
@@ -41,7 +46,7 @@ import java.util.TreeMap;
  * @param labelsByChoice whether the Cluster's annotation says to ask no database
  */
 record KubeBlocksEngine(Release release, Definition definition, Optional<Engine> database, boolean labelsByChoice)
-        implements Engine {
+        implements Engine, Promoter, RestartHooks {
     static final String ANNOTATION = "dbops.dev/engine";
     static final String ROLE = "kubeblocks.io/role";
 
@@ -54,6 +59,16 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
     }
 
     @Override
+    public Promoter promoter() {
+        return this;
+    }
+
+    @Override
+    public RestartHooks restartHooks() {
+        return this;
+    }
+
+    @Override
     public Identity identity() {
         return database.map(Engine::identity)
                 .orElseGet(() -> new Identity(
@@ -63,13 +78,13 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
     }
 
     @Override
-    public DatabaseState observe(Site site) {
+    public DatabaseState observe(ComponentState state) {
         Map<String, MemberState> labelled = new TreeMap<>();
-        site.running(container()).forEach(pod -> labelled.put(Pods.name(pod), fromLabel(pod)));
+        state.running(container()).forEach(pod -> labelled.put(Pods.name(pod), fromLabel(pod)));
         if (database.isEmpty()) {
             return new DatabaseState(labelled, List.of());
         }
-        DatabaseState asked = database.get().observe(site);
+        DatabaseState asked = database.get().observe(state);
         if (asked.topology() == Topology.ROLE_BLIND) {
             return new DatabaseState(labelled, List.of(), Map.of(), topologyByDefinition(), asked.opens());
         }
@@ -78,7 +93,7 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
             MemberState answer = asked.members().getOrDefault(pod, MemberState.silent("was not asked"));
             if (answer.health() == Health.UNKNOWN
                     && label.health() == Health.HEALTHY
-                    && site.state().pod(pod).filter(Pods::markedHung).isEmpty()) {
+                    && state.pod(pod).filter(Pods::markedHung).isEmpty()) {
                 doubts.add(pod + " " + answer.detail()
                         + " (to go by KubeBlocks' labels alone, annotate the Cluster with " + ANNOTATION + "=none)");
             } else if (answer.role() != Role.UNKNOWN
@@ -90,21 +105,22 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
     }
 
     @Override
-    public Survey survey(Site site, Component seen) {
-        return fitting(site)
-                .map(engine -> engine.survey(site, seen))
-                .orElseGet(() -> surveyByLabels(site, seen))
-                .plusHazards(emptyBudget(site).map(EmptyBudget::hazard).stream().toList());
+    public Survey survey(ComponentState state, Component seen) {
+        return fitting(state)
+                .map(engine -> engine.survey(state, seen))
+                .orElseGet(() -> surveyByLabels(state, seen))
+                .plusHazards(
+                        emptyBudget(state).map(EmptyBudget::hazard).stream().toList());
     }
 
     /** A definition puts its data on the volumes that the Cluster claims. */
-    private Survey surveyByLabels(Site site, Component seen) {
-        List<Hazard> lag = unaskedLag(site, seen).stream().toList();
+    private Survey surveyByLabels(ComponentState state, Component seen) {
+        List<Hazard> lag = unaskedLag(state, seen).stream().toList();
         List<String> mayLead =
                 seen.primary().map(primary -> List.of(primary.name())).orElse(seen.memberNames());
         return Survey.of(
-                        site.state().layout().volumes().isEmpty()
-                                ? Storage.unsaved(site, container(), pod -> List.of())
+                        state.layout().volumes().isEmpty()
+                                ? Storage.unsaved(state, container(), pod -> List.of())
                                 : Map.of(),
                         lag)
                 .plusMemberHazards(lag.stream()
@@ -117,15 +133,15 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
      * These databases acknowledge a write that no replica has, so a label that says secondary does not say that nothing would be
      * lost. MySQL with a quorum commits on a majority. For a database that dbops does not know, its definition's author answers.
      */
-    private Optional<Hazard> unaskedLag(Site site, Component seen) {
-        return site.state().podSpec().getContainers().stream()
+    private Optional<Hazard> unaskedLag(ComponentState state, Component seen) {
+        return state.podSpec().getContainers().stream()
                 .flatMap(container -> KnownDatabase.in(container).stream())
                 .filter(known ->
                         known == KnownDatabase.MONGODB || (!definition.quorum() && ASYNCHRONOUS.contains(known)))
                 .filter(known -> !labelsByChoice && seen.members().size() > 1)
                 .findFirst()
                 .map(known -> HazardCode.NOT_REPLICATED.blocking(
-                        database.map(engine -> engine.observe(site)
+                        database.map(engine -> engine.observe(state)
                                                 .limitations()
                                                 .get(Limitation.NO_HANDOVER))
                                         .orElse(seen.name() + " runs " + known + " with no engine")
@@ -144,25 +160,26 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
     }
 
     @Override
-    public List<Hazard> startHazards(Site site, StopRecord stop) {
-        return database.map(engine -> engine.startHazards(site, stop)).orElse(List.of());
+    public List<Hazard> startHazards(ComponentState state, StopRecord stop) {
+        return database.map(engine -> engine.restartHooks().startHazards(state, stop))
+                .orElse(List.of());
     }
 
     /** Only into a cluster that has a primary: the definition's own scripts found one, and two founders would make two. */
     @Override
-    public Optional<String> bringBack(Site site, Component seen, List<String> members) {
-        return fitting(site)
+    public Optional<Pending> rejoin(ComponentState state, Component seen, List<String> members) {
+        return fitting(state)
                 .filter(engine -> seen.primary().isPresent())
-                .flatMap(engine -> engine.bringBack(site, seen, members));
+                .flatMap(engine -> engine.restartHooks().rejoin(state, seen, members));
     }
 
     @Override
-    public boolean hasEmptyBudget(Site site) {
-        return emptyBudget(site).isPresent();
+    public boolean hasEmptyBudget(ComponentState state) {
+        return emptyBudget(state).isPresent();
     }
 
-    private Optional<String> emptyBudget(Site site) {
-        return release instanceof Release07 ? EmptyBudget.of(site) : Optional.empty();
+    private Optional<String> emptyBudget(ComponentState state) {
+        return release instanceof Release07 ? EmptyBudget.of(state) : Optional.empty();
     }
 
     private MemberState fromLabel(Pod pod) {
@@ -181,103 +198,96 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
     }
 
     @Override
-    public Optional<String> handoverObstacle() {
+    public Optional<Obstacle> handoverObstacle() {
         if (switchover().isPresent()) {
             return Optional.empty();
         }
         return acting().isPresent()
-                ? acting().get().handoverObstacle()
-                : Optional.of(definition.title() + " has no switchover");
+                ? acting().get().promoter().handoverObstacle()
+                : Obstacle.of(definition.title() + " has no switchover");
     }
 
     @Override
-    public boolean takesPoolers() {
-        return database.map(Engine::takesPoolers).orElse(true);
+    public Optional<Poolable> poolable() {
+        return database.map(Engine::poolable).orElse(Optional.of(Poolable.PLAIN));
     }
 
     @Override
-    public Optional<String> poolerCaveat(Site site, Pod primary) {
-        return database.flatMap(engine -> engine.poolerCaveat(site, primary));
+    public boolean leavesWhenHandingOver(ComponentState state) {
+        return standIn().filter(engine -> engine.leavesWhenHandingOver(state)).isPresent();
     }
 
     @Override
-    public boolean leavesWhenHandingOver(Site site) {
-        return standIn().filter(engine -> engine.leavesWhenHandingOver(site)).isPresent();
-    }
-
-    @Override
-    public void checkpoint(Site site, Pod primary) {
-        database.ifPresent(engine -> engine.checkpoint(site, primary));
-    }
-
-    @Override
-    public void handOver(Site site, Handover handover, String key, Duration limit) {
+    public void handOver(ComponentState state, Handover handover, String key, Duration limit) {
         switchover()
                 .ifPresentOrElse(
-                        switchover -> switchover.ask(site, handover, key, limit),
+                        switchover -> switchover.ask(state, handover, key, limit),
                         () -> standIn()
                                 .orElseThrow(
                                         () -> new PermanentFailure(definition.title() + " no longer has a switchover"))
-                                .handOver(site, handover, key, limit));
+                                .handOver(state, handover, key, limit));
     }
 
     @Override
     public boolean handsOverOncePerKey() {
-        return byJob() || standIn().map(Engine::handsOverOncePerKey).orElse(false);
+        return byJob() || standIn().map(Promoter::handsOverOncePerKey).orElse(false);
     }
 
     @Override
-    public void followHandover(Site site, String key, Duration limit) {
+    public void followHandover(ComponentState state, String key, Duration limit) {
         if (byJob()) {
-            new HandoverJob(site).follow(key, limit);
+            new HandoverJob(state).follow(key, limit);
         }
-        standIn().ifPresent(engine -> engine.followHandover(site, key, limit));
+        standIn().ifPresent(engine -> engine.followHandover(state, key, limit));
     }
 
     @Override
-    public void cleanUp(Site site) {
+    public void cleanUp(ComponentState state) {
         if (byJob()) {
-            new HandoverJob(site).removeAll();
+            new HandoverJob(state).removeAll();
         }
-        standIn().ifPresent(engine -> engine.cleanUp(site));
+        standIn().ifPresent(engine -> engine.cleanUp(state));
     }
 
     @Override
-    public void beforeStopping(Site site) {
-        fitting(site).ifPresent(engine -> engine.beforeStopping(site));
+    public void beforeStopping(ComponentState state) {
+        fitting(state).ifPresent(engine -> engine.restartHooks().beforeStopping(state));
     }
 
     /** Joining and leaving, by contrast, are the definition's own actions, which KubeBlocks runs. */
     @Override
-    public Optional<String> afterReplacing(Site site) {
-        return fitting(site).flatMap(engine -> engine.afterReplacing(site));
+    public Optional<Pending> afterReplacing(ComponentState state) {
+        return fitting(state).flatMap(engine -> engine.restartHooks().afterReplacing(state));
     }
 
     @Override
-    public void hastenReturn(Site site, List<String> members) {
-        fitting(site).ifPresent(engine -> engine.hastenReturn(site, members));
+    public void hastenReturn(ComponentState state, List<String> members) {
+        fitting(state).ifPresent(engine -> engine.restartHooks().hastenReturn(state, members));
     }
 
     @Override
-    public Optional<String> whyNotDown(Site site, Component seen, List<String> going) {
-        return fitting(site)
-                .map(engine -> engine.whyNotDown(site, seen, going))
-                .orElseGet(() -> definition.quorum()
-                        ? Disruption.obstacleInQuorum(seen, going)
-                        : Disruption.obstacle(seen, going));
+    public Optional<Pending> whyNotDown(ComponentState state, Component seen, List<String> going) {
+        return fitting(state)
+                .map(engine -> engine.whyNotDown(state, seen, going))
+                .orElseGet(() -> (definition.quorum()
+                                ? Disruption.obstacleInQuorum(seen, going)
+                                : Disruption.obstacle(seen, going))
+                        .map(Pending::new));
     }
 
     /** Not for a database with a store of its own: KubeBlocks' scripts write that from the files. */
     @Override
-    public Optional<Program> program(List<Console> running) {
-        return database.flatMap(engine -> engine.program(running))
-                .filter(program -> program.ownStore().isEmpty());
+    public Optional<SettingsDriver> settingsDriver(List<PodExec> running) {
+        return database.flatMap(engine -> engine.settingsDriver(running))
+                .filter(program -> program.databaseStore().isEmpty());
     }
 
     private Optional<Switchover> switchover() {
         return definition
                 .switchover()
-                .filter(action -> acting().filter(Engine::needsOwnHandover).isEmpty());
+                .filter(action -> acting().map(Engine::promoter)
+                        .filter(Promoter::needsOwnHandover)
+                        .isEmpty());
     }
 
     private boolean byJob() {
@@ -285,19 +295,19 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
     }
 
     /** The engine that hands over where the definition cannot, or would lose writes. */
-    private Optional<Engine> standIn() {
-        return acting().filter(engine -> switchover().isEmpty());
+    private Optional<Promoter> standIn() {
+        return acting().filter(engine -> switchover().isEmpty()).map(Engine::promoter);
     }
 
     /** The engine, unless the members show that they are replicated in a way that it does not know. */
-    private Optional<Engine> fitting(Site site) {
+    private Optional<Engine> fitting(ComponentState state) {
         return database.filter(
-                engine -> !engine.presumed() || engine.observe(site).topology() != Topology.ROLE_BLIND);
+                engine -> !engine.mayFallBack() || engine.observe(state).topology() != Topology.ROLE_BLIND);
     }
 
     /** The add-ons for MongoDB and MySQL run the server under an agent of their own, which alone moves the primary or restarts it. */
     private Optional<Engine> acting() {
-        return database.filter(engine -> !engine.presumed());
+        return database.filter(engine -> !engine.mayFallBack());
     }
 
     private Topology topologyByDefinition() {

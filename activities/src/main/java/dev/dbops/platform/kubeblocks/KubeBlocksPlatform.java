@@ -4,10 +4,10 @@ import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.EngineFinder;
+import dev.dbops.kubernetes.RbacRules;
+import dev.dbops.spi.EngineKind;
 import dev.dbops.spi.ManagedCluster;
 import dev.dbops.spi.Platform;
-import dev.dbops.spi.Rights;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -18,13 +18,13 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A cluster is the KubeBlocks Cluster of that name. A worker needs no rights on KubeBlocks where there is none. */
-public record KubeBlocksPlatform(KubernetesClient api, EngineFinder engines) implements Platform {
+public record KubeBlocksPlatform(KubernetesClient api, EngineKind.Finder engines) implements Platform {
 
     @Override
-    public List<Rights> rights() {
+    public List<RbacRules> rights() {
         return List.of(
-                new Rights("kubeblocks", "kubeblocks.enabled", false),
-                new Rights("kubeblocks-definitions", "kubeblocks.enabled", true));
+                new RbacRules("kubeblocks", "kubeblocks.enabled", false),
+                new RbacRules("kubeblocks-definitions", "kubeblocks.enabled", true));
     }
 
     @Override

@@ -4,16 +4,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.attempt.Finding;
+import dev.dbops.cluster.Pending;
+import dev.dbops.component.ComponentState;
+import dev.dbops.configuration.FileDiff;
+import dev.dbops.configuration.FileDiff.Rendering;
+import dev.dbops.configuration.FileRef;
+import dev.dbops.configuration.MountedFile;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.format.Syntax;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.settings.Mounts;
-import dev.dbops.spi.ComponentState;
-import dev.dbops.spi.FileRef;
-import dev.dbops.spi.FileVersion;
-import dev.dbops.spi.MountedFile;
-import dev.dbops.spi.Rendering;
 import dev.dbops.spi.SettingsStore;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -88,7 +89,7 @@ record RenderedSettings(SettingsObject desired, Definition definition, Component
     }
 
     @Override
-    public FileVersion prepare(FileVersion file, List<String> changed, Map<String, String> parameters) {
+    public FileDiff prepare(FileDiff file, List<String> changed, Map<String, String> parameters) {
         Constraint constraint = constraints().get(file.ref());
         for (String key : changed) {
             if (constraint != null && constraint.forbids(key)) {
@@ -99,7 +100,7 @@ record RenderedSettings(SettingsObject desired, Definition definition, Component
         ObjectNode former = JsonNodeFactory.instance.objectNode();
         former.set("entry", desired.entry(file.ref()));
         former.set("hashes", Payloads.json().valueToTree(restartHashes()));
-        return new FileVersion(
+        return new FileDiff(
                 file.ref(),
                 file.syntax(),
                 file.before(),
@@ -108,11 +109,11 @@ record RenderedSettings(SettingsObject desired, Definition definition, Component
     }
 
     @Override
-    public void write(List<FileVersion> versions) {
+    public void write(List<FileDiff> versions) {
         Map<FileRef, ObjectNode> first = new LinkedHashMap<>();
         Map<FileRef, ObjectNode> then = new LinkedHashMap<>();
         Optional<JsonNode> formerHashes = Optional.empty();
-        for (FileVersion file : versions) {
+        for (FileDiff file : versions) {
             Rendering rendering = file.rendering();
             ObjectNode whole = JsonNodeFactory.instance.objectNode().put("content", file.after());
             if (rendering != null && rendering.back()) {
@@ -150,7 +151,7 @@ record RenderedSettings(SettingsObject desired, Definition definition, Component
         if (files.stream().allMatch(desired::countsAsApplied)) {
             desired.cluster()
                     .waitFor("KubeBlocks to drop the change", desired.resource())
-                    .until(() -> Finding.unless(unapplied(files), true));
+                    .until(() -> Finding.unless(unapplied(files).map(Pending::new), true));
             desired.cluster().annotateTemplate(desired.component(), present -> {
                 Map<String, @Nullable String> restored = new HashMap<>();
                 hashesIn(present)
@@ -168,7 +169,7 @@ record RenderedSettings(SettingsObject desired, Definition definition, Component
 
     /** KubeBlocks counts only the pods that exist, so each member is looked for here. Held back, it can only ask for a restart. */
     @Override
-    public Optional<String> unfinished(Collection<FileRef> files) {
+    public Optional<Pending> unfinished(Collection<FileRef> files) {
         Map<String, String> hashes = restartHashes();
         Predicate<Pod> restarted = pod -> hashes.entrySet().stream()
                 .allMatch(hash -> Pods.annotation(pod, hash.getKey()).equals(Optional.of(hash.getValue())));
@@ -183,7 +184,7 @@ record RenderedSettings(SettingsObject desired, Definition definition, Component
                         .anyMatch(
                                 pod -> !restarted.test(pod) && state.outdated().contains(Pods.name(pod)));
         if (ourTurn) {
-            return Optional.ofNullable(state.workload().pending());
+            return Optional.ofNullable(state.workload().pending()).map(Pending::new);
         }
         return state.expected().stream()
                 .flatMap(name -> state.pod(name)
@@ -196,7 +197,8 @@ record RenderedSettings(SettingsObject desired, Definition definition, Component
                         .filter(restarted.negate())
                         .map(pod -> "KubeBlocks has yet to restart " + Pods.name(pod))
                         .findFirst())
-                .or(() -> unapplied(files));
+                .or(() -> unapplied(files))
+                .map(Pending::new);
     }
 
     private Optional<String> unapplied(Collection<FileRef> files) {

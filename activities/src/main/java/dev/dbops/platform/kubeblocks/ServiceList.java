@@ -3,6 +3,7 @@ package dev.dbops.platform.kubeblocks;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dbops.cluster.Pending;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.spi.ServiceStore;
 import dev.dbops.undo.Change;
@@ -59,11 +60,11 @@ sealed interface ServiceList extends ServiceStore permits ClusterServices, Compo
     }
 
     @Override
-    default Optional<String> pending() {
+    default Optional<Pending> pending() {
         Document cluster = object().read();
         return cluster.observed()
                 ? Optional.empty()
-                : Optional.of("KubeBlocks has not taken up the change to the Cluster" + Phases.complaint(cluster));
+                : Pending.of("KubeBlocks has not taken up the change to the Cluster" + Phases.complaint(cluster));
     }
 
     private void apply(Change.Services.Edit edit, List<JsonNode> entries) {

@@ -1,6 +1,6 @@
 package dev.dbops.platform.kubeblocks;
 
-import dev.dbops.cluster.Amounts;
+import dev.dbops.cluster.Quantities;
 import dev.dbops.cluster.Resources;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Templates;
@@ -41,8 +41,8 @@ final class Staleness {
         Resources has = Templates.resources(running.getResources());
         Resources wants = Templates.resources(wanted.getResources());
         return Stream.of("cpu", "memory")
-                .allMatch(resource -> Amounts.compare(limit(has, resource), limit(wants, resource)) == 0
-                        && Amounts.compare(request(has, resource), request(wants, resource)) == 0);
+                .allMatch(resource -> Quantities.compare(limit(has, resource), limit(wants, resource)) == 0
+                        && Quantities.compare(request(has, resource), request(wants, resource)) == 0);
     }
 
     private static String limit(Resources resources, String resource) {

@@ -1,6 +1,7 @@
 package dev.dbops.platform.kubeblocks;
 
 import dev.dbops.attempt.Finding;
+import dev.dbops.cluster.Pending;
 import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.Pod;
 
@@ -13,7 +14,7 @@ final class StuckPods {
         Chain chain = object.waitFor("KubeBlocks to take up the rollback", object.resource())
                 .until(() -> {
                     Chain now = Chain.read(object, component);
-                    return Finding.unless(now.unpropagated(), now);
+                    return Finding.unless(now.unpropagated().map(Pending::new), now);
                 });
         for (Pod pod : chain.outdated()) {
             if (!Pods.ready(pod) && !Pods.leaving(pod)) {

@@ -1,6 +1,7 @@
 package dev.dbops.platform.kubeblocks;
 
 import dev.dbops.attempt.Finding;
+import dev.dbops.cluster.Pending;
 import dev.dbops.kubernetes.Patch;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.dsl.Resource;
@@ -20,7 +21,10 @@ record UnderlyingSet(ClusterObject object, String component) {
         Kind kind = object.release().workload();
         object.waitFor("KubeBlocks to take up the rollback", object.resourceOf(kind, component))
                 .until(() -> Finding.unless(
-                        object.find(kind, component).flatMap(machine -> dropAbandoned(machine, keys)), true));
+                        object.find(kind, component)
+                                .flatMap(machine -> dropAbandoned(machine, keys))
+                                .map(Pending::new),
+                        true));
     }
 
     private Optional<String> dropAbandoned(Document machine, Predicate<String> keys) {

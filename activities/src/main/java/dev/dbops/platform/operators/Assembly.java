@@ -1,12 +1,12 @@
 package dev.dbops.platform.operators;
 
 import dev.dbops.cluster.Restriction;
-import dev.dbops.spi.Blueprint;
+import dev.dbops.component.ComponentSpec;
 import dev.dbops.spi.Engine;
-import dev.dbops.spi.EngineFinder;
+import dev.dbops.spi.EngineKind;
 import dev.dbops.spi.ManagedCluster;
 import dev.dbops.spi.ManagedComponent;
-import dev.dbops.workload.Blueprints;
+import dev.dbops.workload.ComponentSpecs;
 import dev.dbops.workload.WorkloadsCluster;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Makes a cluster of the workloads that a name found, of which an operator has made at least one. */
-record Assembly(KubernetesClient api, EngineFinder engines, Parts parts, List<HasMetadata> workloads) {
+record Assembly(KubernetesClient api, EngineKind.Finder engines, Parts parts, List<HasMetadata> workloads) {
     ManagedCluster cluster() {
         List<Part> found =
                 workloads.stream().flatMap(each -> parts.of(each).stream()).toList();
@@ -29,7 +29,7 @@ record Assembly(KubernetesClient api, EngineFinder engines, Parts parts, List<Ha
                 found.get(0).operator().name(),
                 workloads,
                 WorkloadsCluster.componentsOf(
-                        api, workloads.stream().map(this::blueprint).toList(), this::engine),
+                        api, workloads.stream().map(this::componentSpec).toList(), this::engine),
                 Optional::empty);
         Map<String, List<Part>> byComponent = new LinkedHashMap<>();
         found.forEach(part -> byComponent
@@ -39,7 +39,7 @@ record Assembly(KubernetesClient api, EngineFinder engines, Parts parts, List<Ha
         List<Restriction> restrictions = new ArrayList<>();
         byComponent.forEach((name, its) -> {
             List<ManagedComponent> pieces = its.stream()
-                    .map(part -> plain.component(blueprint(part.workload()).component()))
+                    .map(part -> plain.component(componentSpec(part.workload()).component()))
                     .toList();
             OperatedComponent component = new OperatedComponent(name, its.get(0).owner(), pieces);
             components.removeAll(pieces);
@@ -53,25 +53,25 @@ record Assembly(KubernetesClient api, EngineFinder engines, Parts parts, List<Ha
     private String componentName(Part part) {
         return part.duty() == Part.Duty.MEMBER
                 ? part.cluster().name() + "-instances"
-                : blueprint(part.workload()).component();
+                : componentSpec(part.workload()).component();
     }
 
     /** Redis has the Sentinels of its own cluster, even where the name did not find them, before any others. */
-    private Engine engine(Blueprint component, List<Blueprint> found) {
-        Stream<Blueprint> kin = parts.of(component.resource()).stream()
+    private Engine engine(ComponentSpec component, List<ComponentSpec> found) {
+        Stream<ComponentSpec> kin = parts.of(component.resource()).stream()
                 .flatMap(part -> parts.of(part.cluster()).stream())
-                .map(part -> blueprint(part.workload()));
+                .map(part -> componentSpec(part.workload()));
         return engines.recognise(
                 component, Stream.concat(kin, found.stream()).distinct().toList());
     }
 
-    private Blueprint blueprint(HasMetadata workload) {
-        Blueprint written = Blueprints.of(workload, workloads);
+    private ComponentSpec componentSpec(HasMetadata workload) {
+        ComponentSpec written = ComponentSpecs.of(workload, workloads);
         return parts.of(workload)
                 .map(part -> {
                     Container first = part.operator()
                             .asStarted(part, written.pod().getContainers().get(0));
-                    return new Blueprint(
+                    return new ComponentSpec(
                             written.component(),
                             workload,
                             new PodSpecBuilder(written.pod())

@@ -2,16 +2,18 @@ package dev.dbops.platform.operators;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Names;
+import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Workload;
+import dev.dbops.component.ComponentState;
 import dev.dbops.failure.PermanentFailure;
+import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.ComponentState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.ManagedComponent;
 import dev.dbops.spi.SettingsStore;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.dsl.Watchable;
 import java.util.List;
@@ -31,11 +33,14 @@ record OperatedComponent(String name, Resource owner, List<ManagedComponent> pie
     }
 
     @Override
-    public ComponentState read() {
+    public ComponentState read(Kubernetes kubernetes, ClusterRef ref) {
         List<ComponentState> states =
-                pieces.stream().map(ManagedComponent::read).toList();
+                pieces.stream().map(piece -> piece.read(kubernetes, ref)).toList();
         ComponentState first = states.get(0);
         return new ComponentState(
+                kubernetes,
+                ref,
+                name(),
                 workload(states),
                 first.resource(),
                 first.podSpec(),
@@ -79,7 +84,7 @@ record OperatedComponent(String name, Resource owner, List<ManagedComponent> pie
     }
 
     @Override
-    public Optional<String> scalingObstacle(int replicas) {
+    public Optional<Obstacle> scalingObstacle(int replicas) {
         return only().scalingObstacle(replicas);
     }
 
@@ -104,8 +109,8 @@ record OperatedComponent(String name, Resource owner, List<ManagedComponent> pie
     }
 
     @Override
-    public SettingsStore settings(Site site) {
-        return pieces.get(0).settings(site);
+    public SettingsStore settings(ComponentState state) {
+        return pieces.get(0).settings(state);
     }
 
     @Override

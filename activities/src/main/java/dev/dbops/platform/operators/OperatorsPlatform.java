@@ -3,7 +3,7 @@ package dev.dbops.platform.operators;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Refusal;
 import dev.dbops.platform.ClusterNames;
-import dev.dbops.spi.EngineFinder;
+import dev.dbops.spi.EngineKind;
 import dev.dbops.spi.ManagedCluster;
 import dev.dbops.spi.Platform;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
  * a name keeps what it has always found, and finding a plain cluster costs no further request.
  */
 public record OperatorsPlatform(
-        KubernetesClient api, EngineFinder engines, Platform plain, Function<String, ClusterNames> namesIn)
+        KubernetesClient api, EngineKind.Finder engines, Platform plain, Function<String, ClusterNames> namesIn)
         implements Platform {
-    public OperatorsPlatform(KubernetesClient api, EngineFinder engines, Platform plain) {
+    public OperatorsPlatform(KubernetesClient api, EngineKind.Finder engines, Platform plain) {
         this(api, engines, plain, namespace -> ClusterNames.in(api, namespace));
     }
 

@@ -1,7 +1,7 @@
 package dev.dbops.platform.operators;
 
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.workload.Blueprints;
+import dev.dbops.workload.ComponentSpecs;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +32,7 @@ record Zalando() implements Operator {
     /** Spilo is also deployed by hand with such a selector, but only the operator labels a team. */
     @Override
     public Optional<Part> partOf(HasMetadata workload, List<HasMetadata> namespace) {
-        Map<String, String> selector = Blueprints.selector(workload).getMatchLabels();
+        Map<String, String> selector = ComponentSpecs.selector(workload).getMatchLabels();
         String cluster = selector.get("cluster-name");
         if (cluster == null || Pods.label(workload, "team").isEmpty()) {
             return Optional.empty();

@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Names;
+import dev.dbops.component.ComponentSpec;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.ClusterNames;
-import dev.dbops.spi.Blueprint;
-import dev.dbops.spi.EngineFinder;
+import dev.dbops.spi.EngineKind;
 import dev.dbops.spi.ManagedCluster;
 import dev.dbops.spi.Platform;
-import dev.dbops.workload.Blueprints;
+import dev.dbops.workload.ComponentSpecs;
 import dev.dbops.workload.WorkloadsCluster;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
@@ -26,9 +26,9 @@ import org.jspecify.annotations.Nullable;
 /** A cluster is the StatefulSets and Deployments that {@link ClusterNames} groups. */
 public record WorkloadsPlatform(
         KubernetesClient api,
-        EngineFinder engines,
+        EngineKind.Finder engines,
         @Nullable Function<String, ClusterNames> remembered) implements Platform {
-    public WorkloadsPlatform(KubernetesClient api, EngineFinder engines) {
+    public WorkloadsPlatform(KubernetesClient api, EngineKind.Finder engines) {
         this(api, engines, null);
     }
 
@@ -79,13 +79,13 @@ public record WorkloadsPlatform(
         if (workloads.isEmpty()) {
             return Optional.empty();
         }
-        List<Blueprint> blueprints = workloads.stream()
-                .map(workload -> Blueprints.of(workload, workloads))
+        List<ComponentSpec> specs = workloads.stream()
+                .map(workload -> ComponentSpecs.of(workload, workloads))
                 .toList();
         return Optional.of(new WorkloadsCluster(
                 "Workloads",
                 workloads,
-                WorkloadsCluster.componentsOf(api, blueprints, engines),
+                WorkloadsCluster.componentsOf(api, specs, engines),
                 () -> readAgain(workloads)));
     }
 

@@ -3,9 +3,9 @@ package dev.dbops.engine.etcd;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.dbops.component.ComponentState;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.PodShell;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.utils.Serialization;
 import org.junit.jupiter.api.Test;
@@ -52,6 +52,10 @@ class BareEtcdctlTest {
                 ? new PodShell.Result(127, "", "there is no sh in the container")
                 : new PodShell.Result(0, String.join(" ", command), "");
         return new Etcdctl(pod.getSpec().getContainers().get(0))
-                .require(new Site(new Kubernetes(null, bare), null, "kv", null), pod, "version");
+                .require(
+                        new ComponentState(
+                                new Kubernetes(null, bare), null, "kv", null, null, null, null, null, null, null, null),
+                        pod,
+                        "version");
     }
 }

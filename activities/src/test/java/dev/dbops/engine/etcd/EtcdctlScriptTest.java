@@ -160,12 +160,12 @@ class EtcdctlScriptTest {
                 [ "$ETCDCTL_USER:$ETCDCTL_PASSWORD" != root:word ] || { echo '[{"Status": {"leader": 10}}]'; exit; }
                 echo 'Failed to get the status of endpoint 127.0.0.1:2379 (etcdserver: user name is empty)' >&2; exit 1
                 """);
-        assertThat(Status.ask(container.site(), FakeContainer.POD, etcdctl()).silence())
+        assertThat(Status.ask(container.state(), FakeContainer.POD, etcdctl()).silence())
                 .contains("user name is empty", "ETCDCTL_USER and ETCDCTL_PASSWORD");
 
         container.env.put("ETCD_ROOT_PASSWORD", "word");
 
-        assertThat(Status.ask(container.site(), FakeContainer.POD, etcdctl()).leader())
+        assertThat(Status.ask(container.state(), FakeContainer.POD, etcdctl()).leader())
                 .isEqualTo("a");
     }
 
@@ -204,7 +204,7 @@ class EtcdctlScriptTest {
 
     private List<String> run() {
         return etcdctl()
-                .require(container.site(), FakeContainer.POD, "put", "it's $HOME")
+                .require(container.state(), FakeContainer.POD, "put", "it's $HOME")
                 .lines()
                 .toList();
     }

@@ -6,13 +6,12 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.cluster.ClusterRef;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.FakeContainer;
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.PodShell;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.ComponentState;
-import dev.dbops.spi.Site;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
@@ -152,19 +151,25 @@ final class FakeMongo implements PodShell, AutoCloseable {
                         .build());
     }
 
-    Site site() {
+    ComponentState state() {
         List<String> names = pods.stream().map(Pods::name).toList();
-        return new Site(
+        return new ComponentState(
                 new Kubernetes(null, this),
                 new ClusterRef("test", "db"),
                 "db",
-                new ComponentState(
-                        null, pods.get(0), pods.get(0).getSpec(), names, List.copyOf(pods), Set.of(), "db", null));
+                null,
+                pods.get(0),
+                pods.get(0).getSpec(),
+                names,
+                List.copyOf(pods),
+                Set.of(),
+                "db",
+                null);
     }
 
     ReplicaSet look() {
-        Site site = site();
-        return new ReplicaSet(Node.askAll(site, MONGOSH), site.state().expected());
+        ComponentState state = state();
+        return new ReplicaSet(Node.askAll(state, MONGOSH), state.expected());
     }
 
     /** Each as the member's address and the command's JSON. */

@@ -7,12 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.dbops.cluster.DataPosition;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Survey;
+import dev.dbops.configuration.AccessFailure;
+import dev.dbops.configuration.PodExec;
 import dev.dbops.engine.RoleBlind;
 import dev.dbops.engine.Scripts;
 import dev.dbops.failure.PermanentFailure;
-import dev.dbops.spi.Console;
-import dev.dbops.spi.Lockout;
-import dev.dbops.spi.Replica;
+import dev.dbops.spi.Rebuilder.Replica;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import java.nio.file.Path;
 import java.util.List;
@@ -44,12 +44,12 @@ class MongoshScriptTest {
     }
 
     private void stepDown() {
-        new StepDown(mongo.site(), mongo.look(), MONGOSH).inFavourOf(mongo.pods.get(0), mongo.pods.get(1));
+        new StepDown(mongo.state(), mongo.look(), MONGOSH).inFavourOf(mongo.pods.get(0), mongo.pods.get(1));
     }
 
     private Survey survey() {
         return new MongoDb(mongo.pods.get(0).getSpec().getContainers().get(0), RoleBlind.byChoice("db"))
-                .survey(mongo.site(), null);
+                .survey(mongo.state(), null);
     }
 
     /** Node runs such a call, and the real mongosh does not. */
@@ -85,13 +85,13 @@ class MongoshScriptTest {
 
         assertThat(mongo.look().misfit())
                 .contains("runs a MongoDB that cannot be asked (it accepts no login that the container has)");
-        assertThat(new History(MONGOSH).positions(mongo.site(), null)).isEmpty();
+        assertThat(new History(MONGOSH).positions(mongo.state(), null)).isEmpty();
     }
 
     @Test
     void everyCommandHasATimeLimitAndNoRcFileIsLoaded() {
         stepDown();
-        new History(MONGOSH).positions(mongo.site(), null);
+        new History(MONGOSH).positions(mongo.state(), null);
 
         assertThat(mongo.commands()).hasSizeGreaterThan(20).allMatch(command -> command.contains("\"maxTimeMS\":"));
         assertThat(mongo.container.read("started")).contains("--norc").doesNotContain(mongo.container.env.get("HOME"));
@@ -107,7 +107,7 @@ class MongoshScriptTest {
                 "admin.listCollections",
                 "{'all': [{'name': 'system.version', 'type': 'collection', 'info': {'uuid': 'ab-12'}}]}");
 
-        assertThat(new History(MONGOSH).positions(mongo.site(), null))
+        assertThat(new History(MONGOSH).positions(mongo.state(), null))
                 .containsExactly(new DataPosition("db-0", "ab12", Map.of("start", "0")));
         assertThat(mongo.commands()).noneMatch(command -> command.contains("\"find\""));
     }
@@ -196,7 +196,7 @@ class MongoshScriptTest {
         mongo.accepts(0, "__system", "running");
         mongo.container.write("key", file.replace("\\n", "\n"));
 
-        assertThat(new NextStart(mongo.site(), mongo.look(), MONGOSH)
+        assertThat(new NextStart(mongo.state(), mongo.look(), MONGOSH)
                         .changedKey()
                         .isPresent())
                 .isEqualTo(rejected);
@@ -219,7 +219,7 @@ class MongoshScriptTest {
                 "replSetGetStatus",
                 "{'members': [{'name': '%s', 'self': true, 'health': 1, 'stateStr': 'PRIMARY'}]}".formatted(host));
 
-        assertThat(new NextStart(mongo.site(), mongo.look(), MONGOSH).hazards())
+        assertThat(new NextStart(mongo.state(), mongo.look(), MONGOSH).hazards())
                 .allMatch(each -> each.member().equals("db-0") && each.hazard().is(HazardCode.BLOCKS_WRITES))
                 .hasSize(fleeting ? 1 : 0);
     }
@@ -248,23 +248,23 @@ class MongoshScriptTest {
         mongo.pods.get(1).getStatus().setPodIP("192.0.2.99");
         mongo.pods.get(1).getMetadata().setAnnotations(Map.of("dbops.dev/hung", "true"));
 
-        assertThat(new Resync(MONGOSH, site -> mongo.look())
-                        .obstacle(new Replica(mongo.site(), null, mongo.pods.get(1), mongo.pods.get(0), "")))
-                .hasValueSatisfying(why -> assertThat(why).contains("dbops restart --member db-1"));
+        assertThat(new Resync(MONGOSH, state -> mongo.look())
+                        .obstacle(new Replica(mongo.state(), null, mongo.pods.get(1), mongo.pods.get(0), "")))
+                .hasValueSatisfying(why -> assertThat(why.reason()).contains("dbops restart --member db-1"));
     }
 
     @Test
     void aFreshLoginAndAWriteAreTriedWhateverConnectionIsKept() {
-        MongoProgram program = new MongoProgram(MONGOSH);
-        Console primary = new Console(mongo.site(), mongo.pods.get(0), "db", List.of(), null);
+        MongoSettings program = new MongoSettings(MONGOSH);
+        PodExec primary = new PodExec(mongo.state(), mongo.pods.get(0), "db", List.of(), null);
         mongo.look();
         assertThat(program.tryLoginAndWrite(primary)).isEmpty();
 
         mongo.on(0, "delete", "{'writeErrors': [{'code': 371, 'errmsg': 'User writes blocked'}]}");
         assertThat(program.tryLoginAndWrite(primary))
-                .contains(Lockout.ofWrite("MongoDB says: User writes blocked (error 371)"));
+                .contains(AccessFailure.ofWrite("MongoDB says: User writes blocked (error 371)"));
 
         mongo.accepts(0, "root", "another");
-        assertThat(program.tryLoginAndWrite(primary)).map(Lockout::kind).contains(Lockout.Kind.LOGIN);
+        assertThat(program.tryLoginAndWrite(primary)).map(AccessFailure::kind).contains(AccessFailure.Kind.LOGIN);
     }
 }

@@ -64,7 +64,7 @@ class MySqlScriptTest {
     }
 
     private Client.Reply ask() {
-        return CLIENT.run(container.site(), FakeContainer.POD, "SELECT 1;");
+        return CLIENT.run(container.state(), FakeContainer.POD, "SELECT 1;");
     }
 
     @Test
@@ -103,7 +103,7 @@ class MySqlScriptTest {
         container.env.put("MYSQL_ROOT_PASSWORD", "it's\\$(x)");
 
         CLIENT.shell(
-                        container.site(),
+                        container.state(),
                         FakeContainer.POD,
                         "host=donor port=3306\n" + Scripts.read(Client.class, "clone.sh"),
                         LIMIT)
@@ -119,7 +119,7 @@ class MySqlScriptTest {
 
     private Options options(Options.Depth depth, Map<String, String> drafts) {
         return Options.read(
-                NextStart.console(container.site(), FakeContainer.POD, "db"),
+                NextStart.console(container.state(), FakeContainer.POD, "db"),
                 depth,
                 drafts,
                 List.copyOf(drafts.keySet()));

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dbops.cluster.Hazard;
+import dev.dbops.configuration.SettingDiff;
 import dev.dbops.failure.Refusal;
 import dev.dbops.reconfigure.Effect;
-import dev.dbops.spi.Edit;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import java.util.List;
@@ -62,7 +62,7 @@ class OptionsTest {
     private static void draft(String name, String value, String lines, boolean validBefore) {
         new DraftCheck(options(lines), Set.of("time_zone", "max_connections", "validate_password.length"))
                 .require(
-                        List.of(new Edit(null, "mysqld." + name, null, value, null, false, Effect.RELOAD)),
+                        List.of(new SettingDiff(null, "mysqld." + name, null, value, null, false, Effect.RELOAD)),
                         () -> validBefore);
     }
 

@@ -3,8 +3,8 @@ package dev.dbops.engine.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.cluster.Hazard;
+import dev.dbops.configuration.SettingDiff;
 import dev.dbops.reconfigure.Effect;
-import dev.dbops.spi.Edit;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,7 +27,7 @@ class PostgresHarmTest {
     void aValueThatStopsOrLosesWritesIsAHazardBeforehand(
             String key, String value, String names, String commit, String code) {
         List<Hazard> hazards = PostgresHarm.of(
-                List.of(new Edit(null, key, null, value, null, false, Effect.RELOAD)),
+                List.of(new SettingDiff(null, key, null, value, null, false, Effect.RELOAD)),
                 () -> Optional.of(new PostgresLogin.Session(false, false, names, commit, List.of("pg-1", "pg-2"))));
 
         assertThat(hazards).extracting(Hazard::code).isEqualTo(code == null ? List.of() : List.of(code));

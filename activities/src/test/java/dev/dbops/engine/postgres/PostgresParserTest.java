@@ -3,15 +3,15 @@ package dev.dbops.engine.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.dbops.configuration.FileDiff;
+import dev.dbops.configuration.FileRef;
+import dev.dbops.configuration.MountedFile;
+import dev.dbops.configuration.PodExec;
+import dev.dbops.configuration.SettingDiff;
 import dev.dbops.engine.FakeContainer;
 import dev.dbops.failure.Refusal;
 import dev.dbops.format.Syntax;
 import dev.dbops.reconfigure.Effect;
-import dev.dbops.spi.Console;
-import dev.dbops.spi.Edit;
-import dev.dbops.spi.FileRef;
-import dev.dbops.spi.FileVersion;
-import dev.dbops.spi.MountedFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -60,16 +60,16 @@ class PostgresParserTest {
     }
 
     private void parse(String draft) {
-        Console member = new Console(
-                container.site(),
+        PodExec member = new PodExec(
+                container.state(),
                 FakeContainer.POD,
                 "db",
                 List.of(new MountedFile(FILE, "db", container.root + "/settings/postgresql.conf", true)),
                 null);
         new PostgresParser(member)
                 .requireSound(
-                        List.of(new FileVersion(FILE, Syntax.POSTGRESQL, "", draft)),
-                        List.of(new Edit(FILE, "work_mem", "1", "2", null, false, Effect.RELOAD)));
+                        List.of(new FileDiff(FILE, Syntax.POSTGRESQL, "", draft)),
+                        List.of(new SettingDiff(FILE, "work_mem", "1", "2", null, false, Effect.RELOAD)));
     }
 
     @Test

@@ -96,6 +96,6 @@ class PostgresScriptTest {
     }
 
     private PostgresServer ask() {
-        return PostgresServer.ask(container.site(), FakeContainer.POD, "pg");
+        return PostgresServer.ask(container.state(), FakeContainer.POD, "pg");
     }
 }

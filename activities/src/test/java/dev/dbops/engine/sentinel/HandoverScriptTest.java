@@ -328,7 +328,7 @@ class HandoverScriptTest {
     private String handOver() {
         String text = GIVEN + Scripts.read(RedisCli.class, "handover.sh");
         return redis.cli()
-                .run(container.site(), FakeContainer.POD, "handover", text, Duration.ofMinutes(1))
+                .run(container.state(), FakeContainer.POD, "handover", text, Duration.ofMinutes(1))
                 .output()
                 .strip();
     }

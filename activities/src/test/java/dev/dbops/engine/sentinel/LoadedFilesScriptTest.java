@@ -3,15 +3,15 @@ package dev.dbops.engine.sentinel;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.dbops.configuration.FileRef;
+import dev.dbops.configuration.MountedFile;
+import dev.dbops.configuration.PodExec;
+import dev.dbops.configuration.SettingDiff;
+import dev.dbops.configuration.StartCommand;
 import dev.dbops.engine.FakeContainer;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.reconfigure.Effect;
-import dev.dbops.spi.Console;
-import dev.dbops.spi.Edit;
-import dev.dbops.spi.FileRef;
-import dev.dbops.spi.MountedFile;
-import dev.dbops.spi.Program.Source;
-import dev.dbops.spi.Startup;
+import dev.dbops.spi.SettingsDriver.Source;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,12 +23,12 @@ import org.junit.jupiter.api.io.TempDir;
 /** What a live change does to the file that Redis would read again if its container restarted. */
 class LoadedFilesScriptTest {
     private static final FileRef FILE = new FileRef("settings", "redis.conf");
-    private static final List<Edit> CHANGE =
-            List.of(new Edit(FILE, "maxmemory", "64mb", "1gb", null, false, Effect.RELOAD));
+    private static final List<SettingDiff> CHANGE =
+            List.of(new SettingDiff(FILE, "maxmemory", "64mb", "1gb", null, false, Effect.RELOAD));
 
     private FakeContainer container;
     private FakeRedis redis;
-    private RedisProgram program;
+    private RedisSettings program;
     private String mounted;
 
     @BeforeEach
@@ -39,7 +39,7 @@ class LoadedFilesScriptTest {
                         tool, FakeContainer.onThisMachine(tool).findFirst().orElseThrow()));
         redis = new FakeRedis(container);
         redis.on("*CONFIG*GET*", "echo '\"maxmemory\",\"67108864\"'");
-        program = new RedisProgram(redis.cli());
+        program = new RedisSettings(redis.cli());
         mounted = container.write("mounted/redis.conf", "maxmemory 1gb\n").toString();
     }
 
@@ -66,7 +66,7 @@ class LoadedFilesScriptTest {
     @Test
     void aCopyThatAFlagIncludesIsEdited() {
         startedWith("");
-        Console member = member(
+        PodExec member = member(
                 "--include", container.write("etc/replica.conf", "dir /data\n").toString(),
                 "--include",
                         container
@@ -117,12 +117,12 @@ class LoadedFilesScriptTest {
         return redis.calls().stream().anyMatch(call -> call.contains("REWRITE"));
     }
 
-    private Console member(String... flags) {
-        return new Console(
-                container.site(),
+    private PodExec member(String... flags) {
+        return new PodExec(
+                container.state(),
                 FakeContainer.POD,
                 "redis",
                 List.of(new MountedFile(FILE, "redis", mounted, true)),
-                () -> Startup.of(new ContainerBuilder().withArgs(flags).build(), List.of(), file -> ""));
+                () -> StartCommand.of(new ContainerBuilder().withArgs(flags).build(), List.of(), file -> ""));
     }
 }

@@ -189,7 +189,7 @@ class LoginScriptTest {
     }
 
     private void logsIn(String... arguments) {
-        assertThat(redis.cli(arguments).ask(container.site(), POD, RedisCli.send("PING")))
+        assertThat(redis.cli(arguments).ask(container.state(), POD, RedisCli.send("PING")))
                 .isEqualTo("OK\n");
     }
 }

@@ -64,6 +64,6 @@ class SentinelStateScriptTest {
     }
 
     private Watcher ask() {
-        return Watcher.ask(container.site(), FakeContainer.POD, redis.cli());
+        return Watcher.ask(container.state(), FakeContainer.POD, redis.cli());
     }
 }

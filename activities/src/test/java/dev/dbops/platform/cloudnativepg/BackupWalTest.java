@@ -10,13 +10,12 @@ import dev.dbops.cluster.DataPosition;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Role;
+import dev.dbops.component.ComponentState;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.PodShell;
-import dev.dbops.spi.ComponentState;
 import dev.dbops.spi.DataCheck;
-import dev.dbops.spi.Site;
 import dev.dbops.temporal.Payloads;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,23 +31,21 @@ class BackupWalTest {
 
     private final List<String> scripts = new ArrayList<>();
     private String answer = "";
-    private final Site site = new Site(
+    private final ComponentState state = new ComponentState(
             new Kubernetes(null, (pod, container, command, input, limit) -> {
                 scripts.add(command.get(2));
                 return new PodShell.Result(answer.isEmpty() ? 2 : 0, answer, "");
             }),
             new ClusterRef("default", "pg"),
             Instances.NAME,
-            new ComponentState(
-                    null,
-                    ClusterObjectTest.cluster("", "plugins: [{name: barman}]", "")
-                            .resource(),
-                    null,
-                    List.of("pg-2", "pg-1"),
-                    List.of(ClusterObjectTest.pod("pg-2", "pg:17.2", "primary")),
-                    Set.of(),
-                    null,
-                    null));
+            null,
+            ClusterObjectTest.cluster("", "plugins: [{name: barman}]", "").resource(),
+            null,
+            List.of("pg-2", "pg-1"),
+            List.of(ClusterObjectTest.pod("pg-2", "pg:17.2", "primary")),
+            Set.of(),
+            null,
+            null);
 
     @Test
     void aCompletedBackupWaitsForItsLastSegmentToBeClosedAndArchived() {
@@ -66,10 +63,10 @@ class BackupWalTest {
 
     @Test
     void failingArchivingRefusesABackupAndFailsOneThatHasCompleted() {
-        assertThatThrownBy(new BackupWal(site)::requireArchiving).hasMessageContaining("pg-2 does not answer");
+        assertThatThrownBy(new BackupWal(state)::requireArchiving).hasMessageContaining("pg-2 does not answer");
 
         primary(1, 6, true, 5, true);
-        assertThatThrownBy(new BackupWal(site)::requireArchiving)
+        assertThatThrownBy(new BackupWal(state)::requireArchiving)
                 .isInstanceOf(Refusal.class)
                 .hasMessageContaining("pg-2 fails to archive");
         assertThat(missing()).isPresent();
@@ -92,27 +89,27 @@ class BackupWalTest {
         Component seen = new Component(Instances.NAME, null, null, List.of(leader));
         DataCheck check = new ArchivedData(new DataCheck() {
             @Override
-            public List<DataPosition> positions(Site where, Component component) {
+            public List<DataPosition> positions(ComponentState where, Component component) {
                 return List.of(new DataPosition("pg-2", "7", Map.of()));
             }
 
             @Override
-            public Comparison compare(Site where, Component component, List<DataPosition> recorded) {
+            public Comparison compare(ComponentState where, Component component, List<DataPosition> recorded) {
                 return new Intact();
             }
         });
         primary(1, 6, false, 0, false);
-        List<DataPosition> working = check.positions(site, seen);
-        assertThat(check.compare(site, seen, working)).isInstanceOf(DataCheck.Intact.class);
+        List<DataPosition> working = check.positions(state, seen);
+        assertThat(check.compare(state, seen, working)).isInstanceOf(DataCheck.Intact.class);
 
         primary(1, 6, true, 5, true);
 
-        assertThat(check.compare(site, seen, working)).isInstanceOf(DataCheck.Unknown.class);
-        assertThat(check.compare(site, seen, check.positions(site, seen))).isInstanceOf(DataCheck.Intact.class);
+        assertThat(check.compare(state, seen, working)).isInstanceOf(DataCheck.Unknown.class);
+        assertThat(check.compare(state, seen, check.positions(state, seen))).isInstanceOf(DataCheck.Intact.class);
     }
 
     private Optional<String> missing() {
-        return new BackupWal(site).missing("Backup b", COMPLETED);
+        return new BackupWal(state).missing("Backup b", COMPLETED);
     }
 
     private void primary(int timeline, long segment, boolean fifthWaits, int seconds, boolean failed) {

@@ -10,21 +10,21 @@ import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Lag;
 import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Versions;
-import dev.dbops.spi.ComponentState;
+import dev.dbops.component.ComponentState;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.MemberState;
-import dev.dbops.spi.Site;
-import dev.dbops.steps.Handover;
+import dev.dbops.spi.Promoter;
+import dev.dbops.spi.RestartHooks;
 import dev.dbops.workload.Ordinals;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import java.lang.reflect.Method;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,35 +41,35 @@ class KubeBlocksEngineTest {
             new Component("db", null, null, List.of(Member.absent("db-0"), Member.absent("db-1")));
 
     /** One that only its members can show to fit. */
-    private record Asked(DatabaseState state) implements Engine {
+    private record Asked(DatabaseState answer) implements Engine, RestartHooks {
+        @Override
+        public RestartHooks restartHooks() {
+            return this;
+        }
+
         @Override
         public Identity identity() {
             return new Identity("asked", Topology.QUORUM, "db");
         }
 
         @Override
-        public boolean presumed() {
+        public boolean mayFallBack() {
             return true;
         }
 
         @Override
-        public DatabaseState observe(Site site) {
-            return state;
+        public DatabaseState observe(ComponentState state) {
+            return answer;
         }
 
         @Override
-        public Survey survey(Site site, Component seen) {
+        public Survey survey(ComponentState state, Component seen) {
             return Survey.of(Map.of(), List.of()).plusMemberHazards(List.of(AT_START));
         }
 
         @Override
-        public Optional<String> bringBack(Site site, Component seen, List<String> members) {
-            return Optional.of("it would found a group");
-        }
-
-        @Override
-        public void handOver(Site site, Handover handover, String key, Duration limit) {
-            throw new AssertionError("the definition hands over");
+        public Optional<Pending> rejoin(ComponentState state, Component seen, List<String> members) {
+            return Pending.of("it would found a group");
         }
     }
 
@@ -101,34 +101,25 @@ class KubeBlocksEngineTest {
                 .build();
     }
 
-    private static Site site(String image) {
+    private static ComponentState state(String image) {
         List<Pod> pods = List.of(pod("db-0", "primary", image), pod("db-1", "secondary", image));
-        return new Site(
+        return new ComponentState(
                 null,
                 new ClusterRef("test", "shop"),
                 "db",
-                new ComponentState(
-                        null,
-                        pods.get(0),
-                        pods.get(0).getSpec(),
-                        List.of("db-0", "db-1"),
-                        pods,
-                        Set.of(),
-                        null,
-                        new Ordinals("db", 0, List.of("data"))));
+                null,
+                pods.get(0),
+                pods.get(0).getSpec(),
+                List.of("db-0", "db-1"),
+                pods,
+                Set.of(),
+                null,
+                new Ordinals("db", 0, List.of("data")));
     }
 
     private static KubeBlocksEngine engine(boolean quorum, Optional<Engine> database, boolean labelsByChoice) {
         Definition definition = new Definition(
-                null,
-                site("any").state().podSpec(),
-                "primary",
-                quorum,
-                List.of(),
-                List.of(),
-                Optional.empty(),
-                null,
-                null);
+                null, state("any").podSpec(), "primary", quorum, List.of(), List.of(), Optional.empty(), null, null);
         return new KubeBlocksEngine(new Release10(), definition, database, labelsByChoice);
     }
 
@@ -139,13 +130,13 @@ class KubeBlocksEngineTest {
                 "db-0", MemberState.healthy(Role.PRIMARY), "db-1", MemberState.following(Lag.Unit.SECONDS.of(60)));
         KubeBlocksEngine engine = engine(
                 true, Optional.of(new Asked(new DatabaseState(members, List.of(), Map.of(), null, opens))), false);
-        Site site = site("mongo:8.0");
+        ComponentState state = state("mongo:8.0");
 
-        assertThat(engine.observe(site).members().get("db-1").health()).isEqualTo(Health.LAGGING);
-        assertThat(engine.observe(site).opens()).isEqualTo(opens);
-        assertThat(engine.survey(site, TWO).hazards()).isEmpty();
-        assertThat(engine.survey(site, TWO).memberHazards()).containsExactly(AT_START);
-        assertThat(engine.bringBack(site, TWO, List.of("db-1")))
+        assertThat(engine.observe(state).members().get("db-1").health()).isEqualTo(Health.LAGGING);
+        assertThat(engine.observe(state).opens()).isEqualTo(opens);
+        assertThat(engine.survey(state, TWO).hazards()).isEmpty();
+        assertThat(engine.survey(state, TWO).memberHazards()).containsExactly(AT_START);
+        assertThat(engine.rejoin(state, TWO, List.of("db-1")))
                 .as("with no primary")
                 .isEmpty();
     }
@@ -159,16 +150,16 @@ class KubeBlocksEngineTest {
                 Topology.ROLE_BLIND,
                 null);
         KubeBlocksEngine engine = engine(false, Optional.of(new Asked(misfit)), false);
-        Site site = site("apecloud/mysql:8.0.33");
+        ComponentState state = state("apecloud/mysql:8.0.33");
 
-        assertThat(engine.observe(site).members().get("db-0").role()).isEqualTo(Role.PRIMARY);
-        assertThat(engine.observe(site).topology()).isEqualTo(Topology.PRIMARY_AND_REPLICAS);
-        assertThat(engine.survey(site, TWO).hazards())
+        assertThat(engine.observe(state).members().get("db-0").role()).isEqualTo(Role.PRIMARY);
+        assertThat(engine.observe(state).topology()).isEqualTo(Topology.PRIMARY_AND_REPLICAS);
+        assertThat(engine.survey(state, TWO).hazards())
                 .singleElement()
                 .matches(Hazard::refuses)
                 .satisfies(hazard -> assertThat(hazard.explain())
                         .startsWith("not-replicated: db runs MySQL with classic replication, so its replicas' lag"));
-        assertThat(engine.survey(site, TWO).hazards(Survey.Event.NEXT_START, TWO.memberNames()))
+        assertThat(engine.survey(state, TWO).hazards(Survey.Event.NEXT_START, TWO.memberNames()))
                 .as("a stop")
                 .hasSize(1);
     }
@@ -184,19 +175,20 @@ class KubeBlocksEngineTest {
     void labelsAloneDoForAQuorumByChoiceOrForAnUnknownDatabase(
             String image, boolean quorum, boolean byChoice, boolean refused) {
         assertThat(engine(quorum, Optional.empty(), byChoice)
-                        .survey(site(image), TWO)
+                        .survey(state(image), TWO)
                         .hazards(HazardCode.NOT_REPLICATED))
                 .hasSize(refused ? 1 : 0);
     }
 
-    /** A method that is added to Engine has a default, so forgetting it here would compile. */
+    /** A method that is added to these has a default, so forgetting it here would compile. */
     @Test
     void allThatAnEngineOffersIsPassedOnButWhatKubeBlocksDoesItself() {
         List<String> passedOn = Stream.of(KubeBlocksEngine.class.getDeclaredMethods())
                 .map(Method::getName)
                 .toList();
 
-        assertThat(Stream.of(Engine.class.getDeclaredMethods())
+        assertThat(Stream.of(Engine.class, Promoter.class, RestartHooks.class)
+                        .flatMap(type -> Stream.of(type.getDeclaredMethods()))
                         .filter(Method::isDefault)
                         .map(Method::getName)
                         .filter(name -> !passedOn.contains(name)))
@@ -204,12 +196,10 @@ class KubeBlocksEngineTest {
                         "name",
                         "topology",
                         "container",
-                        "presumed",
+                        "mayFallBack",
                         "holdsState",
                         "needsOwnHandover",
-                        "scalingObstacle",
-                        "beforeScaling",
-                        "removalBegun",
-                        "afterScaling");
+                        "scaler",
+                        "needsBootstrap");
     }
 }

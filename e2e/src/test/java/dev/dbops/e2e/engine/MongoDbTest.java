@@ -124,8 +124,8 @@ class MongoDbTest {
                     .get(0);
             DataCheck check = live.engine().dataCheck().orElseThrow();
             List<DataPosition> recorded =
-                    check.positions(live.site(), live.look().component());
-            assertThat(check.compare(live.site(), live.look().component(), recorded))
+                    check.positions(live.read(), live.look().component());
+            assertThat(check.compare(live.read(), live.look().component(), recorded))
                     .isEqualTo(new DataCheck.Intact());
 
             member(0).sh("touch /data/db/late");
@@ -134,7 +134,7 @@ class MongoDbTest {
             Shell.eventually(() -> set.lab.exec("mongo-1", "rm -f /data/db/late"));
 
             Shell.eventually(() -> assertThat(
-                            check.compare(live.site(), live.look().component(), recorded))
+                            check.compare(live.read(), live.look().component(), recorded))
                     .isInstanceOfSatisfying(
                             DataCheck.Missing.class,
                             missing -> assertThat(missing.what())

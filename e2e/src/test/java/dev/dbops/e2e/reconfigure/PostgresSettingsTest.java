@@ -170,7 +170,7 @@ class PostgresSettingsTest {
     }
 
     @Test
-    void patronisOwnStoreIsLeftToAnOperatorThatOwnsTheWorkload() {
+    void patronisDatabaseStoreIsLeftToAnOperatorThatOwnsTheWorkload() {
         lab.kubectl("label", "statefulset", "pg", "application=spilo", "cluster-name=pg", "team=acid");
         try {
             assertThat(lab.dbops("reconfigure", "pg", "--set", "max_connections=177")

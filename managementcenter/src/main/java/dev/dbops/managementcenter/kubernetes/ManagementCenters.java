@@ -1,5 +1,6 @@
 package dev.dbops.managementcenter.kubernetes;
 
+import dev.dbops.kubernetes.RbacRules;
 import dev.dbops.managementcenter.ApplyActivities;
 import dev.dbops.managementcenter.ApplyWorkflowImpl;
 import dev.dbops.managementcenter.CenterRef;
@@ -7,7 +8,6 @@ import dev.dbops.managementcenter.KeyWorkflowImpl;
 import dev.dbops.managementcenter.ManagementCenterWorkflow;
 import dev.dbops.managementcenter.ManagementCenterWorkflowImpl;
 import dev.dbops.managementcenter.StoreWorkflowImpl;
-import dev.dbops.spi.Rights;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowOptions;
@@ -27,7 +27,7 @@ public final class ManagementCenters implements AutoCloseable {
             StoreWorkflowImpl.class,
             ApplyWorkflowImpl.class);
 
-    public static final Rights RIGHTS = new Rights("management-centers", "managementCenters.enabled", false);
+    public static final RbacRules RIGHTS = new RbacRules("management-centers", "managementCenters.enabled", false);
 
     private final WorkflowClient temporal;
     private final String taskQueue;

@@ -1,8 +1,8 @@
 package dev.dbops.sandbox.cluster;
 
+import dev.dbops.container.Containers;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.sandbox.api.Store;
-import dev.dbops.spi.Blueprint;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
@@ -58,7 +58,7 @@ record Jobs(Store store, SimulatedDatabase database, Set<String> held) implement
         if (!program.equals("promote")) {
             return program.equals("true") ? 0 : 1;
         }
-        Optional<Pod> candidate = Blueprint.env(container, "DBOPS_CANDIDATE_NAME")
+        Optional<Pod> candidate = Containers.env(container, "DBOPS_CANDIDATE_NAME")
                 .flatMap(name -> store.find(Pod.class, name))
                 .filter(Pods::ready);
         candidate.ifPresent(pod -> database.promote(pod, Chronicle.Cause.JOB));

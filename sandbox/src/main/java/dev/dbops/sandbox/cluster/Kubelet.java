@@ -2,7 +2,7 @@ package dev.dbops.sandbox.cluster;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.dbops.cluster.Amounts;
+import dev.dbops.cluster.Quantities;
 import dev.dbops.kubernetes.PodShell;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Templates;
@@ -197,7 +197,7 @@ final class Kubelet {
         return pod.getSpec().getContainers().stream()
                 .map(container ->
                         Templates.resources(container.getResources()).requests().getOrDefault("cpu", "0"))
-                .anyMatch(cpu -> Amounts.compare(cpu, NODE_CPUS) > 0);
+                .anyMatch(cpu -> Quantities.compare(cpu, NODE_CPUS) > 0);
     }
 
     /** The mounted ConfigMaps, by path. */

@@ -1,7 +1,7 @@
 package dev.dbops.starter.client;
 
 import dev.dbops.failure.Failures;
-import dev.dbops.failure.Silence;
+import dev.dbops.failure.NetworkErrors;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.util.Optional;
@@ -22,7 +22,7 @@ public final class Unreachable extends RuntimeException {
         }
         return status(failure)
                 .map(status -> AWAY.contains(status.getCode())
-                        ? "cannot reach Temporal (" + Silence.explain(failure)
+                        ? "cannot reach Temporal (" + NetworkErrors.explain(failure)
                                 + "); set TEMPORAL_ADDRESS, or start one with 'dbops dev'"
                         : "Temporal answered " + status.getCode() + ": " + status.getDescription());
     }

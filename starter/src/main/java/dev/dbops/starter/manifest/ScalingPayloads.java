@@ -1,6 +1,6 @@
 package dev.dbops.starter.manifest;
 
-import dev.dbops.cluster.Amounts;
+import dev.dbops.cluster.Quantities;
 import dev.dbops.cluster.Resources;
 import dev.dbops.expand.ExpandRequest;
 import dev.dbops.operation.OperationRequest;
@@ -111,8 +111,8 @@ final class ScalingPayloads {
     }
 
     private static String quantity(String resource, String text) {
-        if (Amounts.parse(text).signum() > 0 && resource.equals("memory")) {
-            Amounts.requireBytes(resource, text);
+        if (Quantities.parse(text).signum() > 0 && resource.equals("memory")) {
+            Quantities.requireBytes(resource, text);
         }
         return text;
     }

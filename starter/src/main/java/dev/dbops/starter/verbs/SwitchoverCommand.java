@@ -1,6 +1,6 @@
 package dev.dbops.starter.verbs;
 
-import dev.dbops.cluster.Amounts;
+import dev.dbops.cluster.Quantities;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
@@ -34,7 +34,9 @@ public final class SwitchoverCommand extends OperationCommand {
     protected OperationRequest request(Target target, Options options) {
         Long bytes = maxLag == null
                 ? null
-                : Amounts.parse(maxLag).min(BigDecimal.valueOf(Long.MAX_VALUE)).longValue();
+                : Quantities.parse(maxLag)
+                        .min(BigDecimal.valueOf(Long.MAX_VALUE))
+                        .longValue();
         return new SwitchoverRequest(target, options, candidates, bytes, List.of());
     }
 }

@@ -1,18 +1,18 @@
 package dev.dbops.engine.postgres.patroni;
 
-import dev.dbops.spi.Console;
-import dev.dbops.spi.MountedFile;
+import dev.dbops.configuration.MountedFile;
+import dev.dbops.configuration.PodExec;
 import java.util.Optional;
 
 /** The parameters in Patroni's own configuration, which overrides both postgresql.conf and the dynamic one. */
-record LocalParameters(PatroniApi api, Console member) {
+record LocalParameters(PatroniApi api, PodExec member) {
     private static final String SPILO = "SPILO_CONFIGURATION";
     private static final String PATRONI = "PATRONI_CONFIGURATION";
 
     /** How to change the parameter, if it is set there. */
     Optional<String> remedy(String name) {
         return Optional.ofNullable(
-                        api.localParameters(member.site(), member.pod()).get(name))
+                        api.localParameters(member.state(), member.pod()).get(name))
                 .map(place -> remedy("postgresql.parameters." + name, place));
     }
 

@@ -9,6 +9,9 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
+import dev.dbops.component.ComponentState;
+import dev.dbops.configuration.PodExec;
+import dev.dbops.container.Containers;
 import dev.dbops.engine.KnownBySigns;
 import dev.dbops.engine.Storage;
 import dev.dbops.engine.postgres.PostgresData;
@@ -16,16 +19,15 @@ import dev.dbops.engine.postgres.PostgresImage;
 import dev.dbops.engine.postgres.PostgresServer;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Blueprint;
-import dev.dbops.spi.Console;
 import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.EngineKind;
 import dev.dbops.spi.ImageCheck;
-import dev.dbops.spi.Program;
+import dev.dbops.spi.Poolable;
+import dev.dbops.spi.Promoter;
 import dev.dbops.spi.Rebuilder;
-import dev.dbops.spi.Site;
+import dev.dbops.spi.SettingsDriver;
 import dev.dbops.steps.Handover;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Container;
@@ -42,7 +44,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Asks each member's REST API, which reads PostgreSQL live, and hands over through the primary's. */
-public final class Patroni implements Engine {
+public final class Patroni implements Engine, Promoter, Poolable {
     private static final String NAME = "patroni";
     private static final String VARIABLES = "PATRONI_(SCOPE|NAME|CONFIGURATION|KUBERNETES_.*)|SPILO_CONFIGURATION";
 
@@ -51,8 +53,8 @@ public final class Patroni implements Engine {
             NAME,
             Patroni::new,
             List.of(
-                    container -> Blueprint.runs(container, "patroni(\\.py)?"),
-                    container -> Blueprint.imageName(container).matches("spilo.*|patroni"),
+                    container -> Containers.runs(container, "patroni(\\.py)?"),
+                    container -> Containers.imageName(container).matches("spilo.*|patroni"),
                     container -> container.getEnv().stream()
                             .anyMatch(env -> env.getName().matches(VARIABLES))));
 
@@ -85,58 +87,68 @@ public final class Patroni implements Engine {
     }
 
     @Override
+    public Promoter promoter() {
+        return this;
+    }
+
+    @Override
+    public Optional<Poolable> poolable() {
+        return Optional.of(this);
+    }
+
+    @Override
     public Identity identity() {
         return new Identity(NAME, Topology.PRIMARY_AND_REPLICAS, container.getName());
     }
 
     @Override
-    public Optional<Program> program(List<Console> running) {
-        return Optional.of(new PatroniProgram(new PatroniConfiguration(api)));
+    public Optional<SettingsDriver> settingsDriver(List<PodExec> running) {
+        return Optional.of(new PatroniSettings(new PatroniConfiguration(api)));
     }
 
     @Override
-    public DatabaseState observe(Site site) {
-        String roleLabel = Blueprint.env(container, "PATRONI_KUBERNETES_ROLE_LABEL")
-                .or(() -> Blueprint.env(container, "KUBERNETES_ROLE_LABEL"))
-                .orElse(Blueprint.imageName(container).startsWith("spilo") ? "spilo-role" : "role");
-        List<Pod> pods = site.running(container());
+    public DatabaseState observe(ComponentState state) {
+        String roleLabel = Containers.env(container, "PATRONI_KUBERNETES_ROLE_LABEL")
+                .or(() -> Containers.env(container, "KUBERNETES_ROLE_LABEL"))
+                .orElse(Containers.imageName(container).startsWith("spilo") ? "spilo-role" : "role");
+        List<Pod> pods = state.running(container());
         // The primary goes first, so that a replica is measured against a position that it can have reached.
         Map<Boolean, List<Pod>> labelledPrimary =
                 pods.stream().collect(Collectors.partitioningBy(pod -> PatroniMember.labelSaysPrimary(pod, roleLabel)));
         List<PatroniMember> members = Stream.of(true, false)
                 .flatMap(first ->
-                        Parallel.map(requireNonNull(labelledPrimary.get(first)), pod -> ask(site, pod)).stream())
+                        Parallel.map(requireNonNull(labelledPrimary.get(first)), pod -> ask(state, pod)).stream())
                 .toList();
         Optional<Set<String>> synchronous = members.stream()
                 .filter(PatroniMember::leads)
                 .findFirst()
-                .flatMap(primary -> synchronousStandbys(site, primary.pod()));
-        return new PatroniView(members, roleLabel, synchronous, stuckInReplay(site, members)).reading();
+                .flatMap(primary -> synchronousStandbys(state, primary.pod()));
+        return new PatroniView(members, roleLabel, synchronous, stuckInReplay(state, members)).reading();
     }
 
     @Override
-    public Survey survey(Site site, Component seen) {
-        List<Pod> answering = site.answering(seen);
+    public Survey survey(ComponentState state, Component seen) {
+        List<Pod> answering = state.answering(seen);
         Function<String, JsonNode> read =
-                path -> answering.isEmpty() ? Payloads.json().missingNode() : api.read(site, answering.get(0), path);
+                path -> answering.isEmpty() ? Payloads.json().missingNode() : api.read(state, answering.get(0), path);
         PatroniSurvey survey = new PatroniSurvey(
                 seen,
-                Parallel.map(answering, pod -> PostgresServer.ask(site, pod, container())),
+                Parallel.map(answering, pod -> PostgresServer.ask(state, pod, container())),
                 read.apply("/config"),
                 read.apply("/cluster").path("members"));
-        return survey.survey(Storage.unsaved(site, container(), pod -> survey.directoriesOf(pod, container)))
-                .plusMemberHazards(divergences(site, seen));
+        return survey.survey(Storage.unsaved(state, container(), pod -> survey.directoriesOf(pod, container)))
+                .plusMemberHazards(divergences(state, seen));
     }
 
     /** Only a standby that does not stream can have any. */
-    private List<Survey.MemberHazard> divergences(Site site, Component seen) {
+    private List<Survey.MemberHazard> divergences(ComponentState state, Component seen) {
         return seen.members().stream()
                 .filter(member -> member.health() == Health.AILING && !member.leads())
-                .flatMap(member -> site.state().pod(member.name()).stream())
-                .map(pod -> ask(site, pod))
+                .flatMap(member -> state.pod(member.name()).stream())
+                .map(pod -> ask(state, pod))
                 .flatMap(standby -> new PostgresData(container())
                                 .divergence(
-                                        site,
+                                        state,
                                         seen,
                                         standby.name(),
                                         standby.status().path("timeline").asLong(),
@@ -147,26 +159,21 @@ public final class Patroni implements Engine {
     }
 
     @Override
-    public boolean takesPoolers() {
-        return true;
+    public void checkpoint(ComponentState state, Pod primary) {
+        PostgresServer.checkpoint(state, primary, container());
     }
 
     @Override
-    public void checkpoint(Site site, Pod primary) {
-        PostgresServer.checkpoint(site, primary, container());
-    }
-
-    @Override
-    public void handOver(Site site, Handover handover, String key, Duration limit) {
+    public void handOver(ComponentState state, Handover handover, String key, Duration limit) {
         JsonNode request = Payloads.json()
                 .createObjectNode()
                 .put("leader", handover.from().name())
                 .put("candidate", handover.to().name());
-        PatroniApi.Reply reply = api.call(site, site.pod(handover.from()), "POST", "/switchover", request);
+        PatroniApi.Reply reply = api.call(state, state.requirePod(handover.from()), "POST", "/switchover", request);
         // A wrong leader means that an earlier attempt got through, and any other 503 only that Patroni stopped
         // waiting.
         boolean refused = (reply.status() / 100 == 4 && !reply.body().contains("leader name does not match"))
-                || (reply.status() == 503 && reply.body().contains("failed") && stillLeads(site, handover));
+                || (reply.status() == 503 && reply.body().contains("failed") && stillLeads(state, handover));
         if (refused) {
             throw new PermanentFailure("Patroni refused the switchover (" + reply.status() + "): "
                     + reply.body().strip() + "; " + handover.from().name() + " is still primary");
@@ -174,49 +181,49 @@ public final class Patroni implements Engine {
     }
 
     /** Patroni also says "failed" if it looks between the removal of the request and the candidate's taking the leader lock. */
-    private boolean stillLeads(Site site, Handover handover) {
-        PatroniMember primary = ask(site, site.pod(handover.from()));
+    private boolean stillLeads(ComponentState state, Handover handover) {
+        PatroniMember primary = ask(state, state.requirePod(handover.from()));
         return primary.leads() && !primary.status().path("cluster_unlocked").asBoolean();
     }
 
     /** Standbys that have received WAL and replay none of it. A promotion would wait for that, however few the bytes. */
-    private Set<String> stuckInReplay(Site site, List<PatroniMember> members) {
+    private Set<String> stuckInReplay(ComponentState state, List<PatroniMember> members) {
         List<PatroniMember> stuck =
                 members.stream().filter(PatroniMember::hasLogToReplay).toList();
         for (int look = 0; look < LOOKS_AT_REPLAY && !stuck.isEmpty(); look++) {
             LockSupport.parkNanos(FIRST_PAUSE.multipliedBy(1L << look).toNanos());
             stuck = stuck.stream()
-                    .filter(before -> ask(site, before.pod()).position() == before.position())
-                    .filter(standby -> !PostgresServer.awaitsWal(site, standby.pod(), container()))
+                    .filter(before -> ask(state, before.pod()).position() == before.position())
+                    .filter(standby -> !PostgresServer.awaitsWal(state, standby.pod(), container()))
                     .toList();
         }
         return stuck.stream().map(PatroniMember::name).collect(Collectors.toSet());
     }
 
-    private PatroniMember ask(Site site, Pod pod) {
+    private PatroniMember ask(ComponentState state, Pod pod) {
         try {
-            return new PatroniMember(pod, api.status(site, pod), null);
+            return new PatroniMember(pod, api.status(state, pod), null);
         } catch (RuntimeException fault) {
-            Faults.rethrowUnlessAnswer(fault);
+            Faults.rethrowIfFatal(fault);
             return new PatroniMember(pod, Payloads.json().missingNode(), Faults.describe(fault));
         }
     }
 
     /** Empty outside synchronous mode. Where Patroni cannot say, no standby counts as synchronous. */
-    private Optional<Set<String>> synchronousStandbys(Site site, Pod primary) {
+    private Optional<Set<String>> synchronousStandbys(ComponentState state, Pod primary) {
         try {
-            if (!PatroniSurvey.synchronous(api.read(site, primary, "/config"))) {
+            if (!PatroniSurvey.synchronous(api.read(state, primary, "/config"))) {
                 return Optional.empty();
             }
             Set<String> names = new HashSet<>();
-            for (JsonNode member : api.read(site, primary, "/cluster").path("members")) {
+            for (JsonNode member : api.read(state, primary, "/cluster").path("members")) {
                 if (member.path("role").asText().matches("sync_standby|quorum_standby")) {
                     names.add(member.path("name").asText());
                 }
             }
             return Optional.of(names);
         } catch (RuntimeException fault) {
-            Faults.rethrowUnlessAnswer(fault);
+            Faults.rethrowIfFatal(fault);
             throw new IllegalStateException(
                     "Patroni on " + Pods.name(primary) + " did not say whether it is in synchronous mode", fault);
         }

@@ -7,10 +7,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ticker;
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Heartbeat;
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.PodShell;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Site;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerPort;
@@ -53,32 +53,32 @@ public final class PatroniApi {
      * What GET /patroni gives. /health gives the same at once, where /patroni sleeps for a second or two if PostgreSQL takes no
      * connection yet. That second try is wanted only when Patroni has merely lost its own connection.
      */
-    JsonNode status(Site site, Pod pod) {
-        JsonNode status = read(site, pod, "/health");
-        return status.path("state").asText().equals("unknown") ? read(site, pod, "/patroni") : status;
+    JsonNode status(ComponentState state, Pod pod) {
+        JsonNode status = read(state, pod, "/health");
+        return status.path("state").asText().equals("unknown") ? read(state, pod, "/patroni") : status;
     }
 
-    public JsonNode read(Site site, Pod pod, String path) {
+    public JsonNode read(ComponentState state, Pod pod, String path) {
         long start = System.nanoTime();
         Optional<JsonNode> proxied =
-                proxyUseless || BLOCKED.contains(site.cluster()) ? Optional.empty() : throughProxy(site, pod, path);
+                proxyUseless || BLOCKED.contains(state.cluster()) ? Optional.empty() : throughProxy(state, pod, path);
         Duration waited = Duration.ofNanos(System.nanoTime() - start);
         return proxied.orElseGet(() -> {
-            Reply reply = call(site, pod, "GET", path, null);
+            Reply reply = call(state, pod, "GET", path, null);
             JsonNode answer = answerIn(reply)
                     .orElseThrow(() -> new IllegalStateException(
                             reply.status() == 200
                                     ? "the answer is not Patroni's"
                                     : "Patroni answered " + reply.status() + " for " + path));
             proxyUseless = true;
-            BLOCKED.failed(site.cluster(), waited);
+            BLOCKED.failed(state.cluster(), waited);
             return answer;
         });
     }
 
     /** Status 0 means that the request was sent and no answer came. Throws where it was not sent, or may not have been. */
-    public Reply call(Site site, Pod pod, String method, String path, @Nullable JsonNode body) {
-        PodShell.Result result = site.shell()
+    public Reply call(ComponentState state, Pod pod, String method, String path, @Nullable JsonNode body) {
+        PodShell.Result result = state.shell()
                 .run(
                         pod,
                         container.getName(),
@@ -94,25 +94,25 @@ public final class PatroniApi {
     }
 
     /** The PostgreSQL parameters that Patroni's own configuration sets, each with the path or the variable that does. */
-    Map<String, String> localParameters(Site site, Pod pod) {
-        return answerIn(call(site, pod, "LOCAL", "/", null))
+    Map<String, String> localParameters(ComponentState state, Pod pod) {
+        return answerIn(call(state, pod, "LOCAL", "/", null))
                 .orElseThrow(() -> new IllegalStateException("Patroni's own configuration could not be read"))
                 .propertyStream()
                 .collect(Collectors.toMap(
                         Map.Entry::getKey, entry -> entry.getValue().asText()));
     }
 
-    private Optional<JsonNode> throughProxy(Site site, Pod pod, String path) {
-        HttpClient http = site.api().getHttpClient();
+    private Optional<JsonNode> throughProxy(ComponentState state, Pod pod, String path) {
+        HttpClient http = state.api().getHttpClient();
         HttpRequest request = http.newHttpRequestBuilder()
                 .uri(URLUtils.join(
-                        site.api().getMasterUrl().toString(),
+                        state.api().getMasterUrl().toString(),
                         "api/v1/namespaces",
                         pod.getMetadata().getNamespace(),
                         "pods",
                         scheme() + ":" + Pods.name(pod) + ":" + port(),
                         "proxy" + path))
-                .timeout(site.api().getConfiguration().getRequestTimeout(), TimeUnit.MILLISECONDS)
+                .timeout(state.api().getConfiguration().getRequestTimeout(), TimeUnit.MILLISECONDS)
                 .build();
         try {
             HttpResponse<String> response = Heartbeat.await(http.sendAsync(request, String.class), LIMIT);
@@ -120,7 +120,7 @@ public final class PatroniApi {
         } catch (TimeoutException silent) {
             return Optional.empty();
         } catch (RuntimeException fault) {
-            Faults.rethrowUnlessAnswer(fault);
+            Faults.rethrowIfFatal(fault);
             return Optional.empty();
         }
     }

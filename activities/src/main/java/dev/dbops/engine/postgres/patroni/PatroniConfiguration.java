@@ -3,25 +3,25 @@ package dev.dbops.engine.postgres.patroni;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dbops.configuration.PodExec;
+import dev.dbops.configuration.SettingDiff;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.format.Syntax;
-import dev.dbops.spi.Console;
-import dev.dbops.spi.Edit;
-import dev.dbops.spi.OwnStore;
+import dev.dbops.spi.DatabaseStore;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
 /** The PostgreSQL parameters in Patroni's dynamic configuration. */
-record PatroniConfiguration(PatroniApi api) implements OwnStore {
+record PatroniConfiguration(PatroniApi api) implements DatabaseStore {
     @Override
     public String name() {
         return "Patroni's dynamic configuration";
     }
 
     @Override
-    public String showCommand(Console member) {
+    public String showCommand(PodExec member) {
         return member.kubectlExec() + " patronictl show-config";
     }
 
@@ -38,7 +38,7 @@ record PatroniConfiguration(PatroniApi api) implements OwnStore {
     }
 
     @Override
-    public Map<String, String> read(Console member) {
+    public Map<String, String> read(PodExec member) {
         Map<String, String> values = new HashMap<>();
         parameters(member)
                 .properties()
@@ -49,12 +49,12 @@ record PatroniConfiguration(PatroniApi api) implements OwnStore {
     }
 
     @Override
-    public void write(Console member, List<Edit> edits) {
+    public void write(PodExec member, List<SettingDiff> edits) {
         Map<String, String> spellings = new HashMap<>();
         parameters(member).fieldNames().forEachRemaining(name -> spellings.put(name.toLowerCase(Locale.ROOT), name));
         ObjectNode patch = JsonNodeFactory.instance.objectNode();
         ObjectNode parameters = patch.withObject("/postgresql/parameters");
-        for (Edit edit : edits) {
+        for (SettingDiff edit : edits) {
             String name = spellings.getOrDefault(edit.key(), edit.key());
             String value = edit.after();
             if (value == null) {
@@ -72,29 +72,29 @@ record PatroniConfiguration(PatroniApi api) implements OwnStore {
     }
 
     /** A member looks at the configuration once in each loop_wait, or when it is asked to patch it, even with nothing. */
-    void wake(Console member) {
+    void wake(PodExec member) {
         send(member, "PATCH", "/config", JsonNodeFactory.instance.objectNode().putNull("dbops-wake-up"));
     }
 
     /** Patroni answers 503, and does nothing, where no restart is pending; so asking again is harmless. */
-    void restartIfPending(Console member) {
+    void restartIfPending(PodExec member) {
         send(member, "POST", "/restart", JsonNodeFactory.instance.objectNode().put("restart_pending", true));
     }
 
-    int majorVersion(Console member) {
+    int majorVersion(PodExec member) {
         String version =
-                api.status(member.site(), member.pod()).at("/patroni/version").asText();
+                api.status(member.state(), member.pod()).at("/patroni/version").asText();
         return version.matches("\\d{1,3}\\..*") ? Integer.parseInt(version.substring(0, version.indexOf('.'))) : 0;
     }
 
-    private JsonNode parameters(Console member) {
-        return api.read(member.site(), member.pod(), "/config")
+    private JsonNode parameters(PodExec member) {
+        return api.read(member.state(), member.pod(), "/config")
                 .path("postgresql")
                 .path("parameters");
     }
 
-    private void send(Console member, String method, String path, JsonNode body) {
-        int status = api.call(member.site(), member.pod(), method, path, body).status();
+    private void send(PodExec member, String method, String path, JsonNode body) {
+        int status = api.call(member.state(), member.pod(), method, path, body).status();
         String answer = "Patroni on " + member.name() + " answered " + status + " to " + method + " " + path;
         if (status == 400 || status == 401 || status == 403) {
             throw new PermanentFailure(answer);

@@ -7,10 +7,10 @@ import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Survey;
+import dev.dbops.container.Containers;
 import dev.dbops.engine.postgres.PostgresServer;
 import dev.dbops.engine.postgres.PostgresSurvey;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.Blueprint;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.Comparator;
@@ -46,7 +46,7 @@ record PatroniSurvey(Component seen, List<PostgresServer> servers, JsonNode conf
                 .max(Comparator.comparing(server -> server.name().equals(Pods.name(pod))))
                 .map(PostgresServer::directories)
                 .orElseGet(() -> Stream.of("PATRONI_POSTGRESQL_DATA_DIR", "PGDATA", "PGROOT")
-                        .flatMap(variable -> Blueprint.env(container, variable).stream())
+                        .flatMap(variable -> Containers.env(container, variable).stream())
                         .limit(1)
                         .toList());
     }

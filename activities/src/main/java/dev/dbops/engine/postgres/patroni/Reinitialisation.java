@@ -4,14 +4,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Heartbeat;
 import dev.dbops.attempt.Wait;
+import dev.dbops.cluster.Obstacle;
+import dev.dbops.component.ComponentState;
+import dev.dbops.component.DebugContainer;
 import dev.dbops.engine.Scripts;
 import dev.dbops.engine.postgres.BaseBackups;
 import dev.dbops.engine.postgres.PostgresServer;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.spi.Rebuilder;
-import dev.dbops.spi.Replica;
-import dev.dbops.spi.Site;
-import dev.dbops.spi.Workbench;
+import dev.dbops.spi.Rebuilder.Replica;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
@@ -29,8 +30,8 @@ record Reinitialisation(PatroniApi api, String container) implements Rebuilder {
     }
 
     @Override
-    public Optional<String> obstacle(Replica replica) {
-        return replica.reachable() ? Optional.empty() : replica.workbench().obstacle(directories(replica));
+    public Optional<Obstacle> obstacle(Replica replica) {
+        return replica.reachable() ? Optional.empty() : replica.debugContainer().obstacle(directories(replica));
     }
 
     @Override
@@ -38,28 +39,28 @@ record Reinitialisation(PatroniApi api, String container) implements Rebuilder {
         if (replica.reachable()) {
             reinitialise(replica);
         } else {
-            Workbench workbench = replica.workbench();
+            DebugContainer debugContainer = replica.debugContainer();
             String copied = String.join(
                     "\n",
-                    PostgresServer.ask(replica.site(), replica.primary(), container)
+                    PostgresServer.ask(replica.state(), replica.primary(), container)
                             .foreignFiles());
-            workbench.start(
+            debugContainer.start(
                     PostgresServer.FOREIGN + "copied=" + Scripts.quote(copied) + "\n" + EMPTY,
-                    directories(replica).stream().map(workbench::path).toList());
+                    directories(replica).stream().map(debugContainer::path).toList());
         }
     }
 
     @Override
-    public Optional<String> followCopy(Site site, Pod primary, String member) {
-        return BaseBackups.progress(site, primary, container);
+    public Optional<CopyProgress> followCopy(ComponentState state, Pod primary, String member) {
+        return BaseBackups.progress(state, primary, container);
     }
 
     /** Patroni answers first and acts afterwards, and until it has the old server would pass for the new. */
     private void reinitialise(Replica replica) {
-        Site site = replica.site();
-        JsonNode before = api.status(site, replica.pod());
+        ComponentState state = replica.state();
+        JsonNode before = api.status(state, replica.pod());
         PatroniApi.Reply reply = api.call(
-                site,
+                state,
                 replica.pod(),
                 "POST",
                 "/reinitialize",
@@ -75,7 +76,7 @@ record Reinitialisation(PatroniApi api, String container) implements Rebuilder {
                         "see its log",
                         List.of())
                 .until(() -> {
-                    JsonNode now = api.status(site, replica.pod());
+                    JsonNode now = api.status(state, replica.pod());
                     boolean same = now.path("state").asText().equals("running")
                             && now.path("postmaster_start_time").equals(before.path("postmaster_start_time"));
                     return same ? Finding.notYet("its PostgreSQL still runs") : Finding.found(true);
@@ -84,7 +85,7 @@ record Reinitialisation(PatroniApi api, String container) implements Rebuilder {
 
     /** The data, the log and the tablespaces. */
     private List<String> directories(Replica replica) {
-        return PostgresServer.ask(replica.site(), replica.primary(), container).directories().stream()
+        return PostgresServer.ask(replica.state(), replica.primary(), container).directories().stream()
                 .map(replica::ownFormOf)
                 .toList();
     }

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Ticker;
 import com.sun.net.httpserver.HttpServer;
 import dev.dbops.cluster.ClusterRef;
+import dev.dbops.component.ComponentState;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.PodShell;
-import dev.dbops.spi.Site;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
@@ -44,7 +44,11 @@ class BlockedProxiesTest {
             for (int activity = 0; activity < 3; activity++) {
                 PatroniApi api =
                         new PatroniApi(new ContainerBuilder().withName("pg").build());
-                assertThat(api.read(new Site(kubernetes, PG, "pg", null), pod, "/health"))
+                assertThat(api.read(
+                                new ComponentState(
+                                        kubernetes, PG, "pg", null, null, null, null, null, null, null, null),
+                                pod,
+                                "/health"))
                         .hasToString("{\"a\":1}");
             }
         } finally {

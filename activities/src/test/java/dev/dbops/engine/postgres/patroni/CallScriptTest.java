@@ -74,7 +74,7 @@ class CallScriptTest {
         running(LOGIN);
 
         assertThat(api().call(
-                                container.site(),
+                                container.state(),
                                 FakeContainer.POD,
                                 "POST",
                                 "/refused",
@@ -161,7 +161,7 @@ class CallScriptTest {
         container.process(
                 20, List.of("patroni", "etc/"), "PATRONI_CONFIGURATION=postgresql: {parameters: {ignored: 1}}");
 
-        assertThat(api().localParameters(container.site(), FakeContainer.POD))
+        assertThat(api().localParameters(container.state(), FakeContainer.POD))
                 .isEqualTo(Map.of("work_mem", "etc/2.yaml", "ssl_passphrase_command", "etc/1.yaml"));
         assertThat(container.read("out")).doesNotContain("s3cret");
     }
@@ -170,7 +170,7 @@ class CallScriptTest {
     void withNoFileTheLocalParametersAreThoseOfTheVariable() {
         container.process(20, List.of("patroni"), "PATRONI_CONFIGURATION=postgresql: {parameters: {work_mem: 1MB}}");
 
-        assertThat(api().localParameters(container.site(), FakeContainer.POD))
+        assertThat(api().localParameters(container.state(), FakeContainer.POD))
                 .isEqualTo(Map.of("work_mem", "PATRONI_CONFIGURATION"));
     }
 
@@ -240,7 +240,7 @@ class CallScriptTest {
     }
 
     private Reply get(String path) {
-        return api().call(container.site(), FakeContainer.POD, "GET", path, null);
+        return api().call(container.state(), FakeContainer.POD, "GET", path, null);
     }
 
     private static PatroniApi api() {

@@ -1,0 +1,87 @@
+package dev.dbops.component;
+
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Health;
+import dev.dbops.cluster.PodId;
+import dev.dbops.cluster.Workload;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.kubernetes.Kubernetes;
+import dev.dbops.kubernetes.PodShell;
+import dev.dbops.kubernetes.Pods;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A component's workload and pods as they were just read, with the client through which an engine reaches them. Unlike the
+ * snapshot that is made from it, it never enters a history.
+ *
+ * @param resource the object that holds its desired state
+ * @param expected the members that it should have, by seniority: the last is the first to be removed
+ * @param outdated the pods that predate the template
+ * @param service the headless Service that gives pods their DNS names
+ *
+ */
+public record ComponentState(
+        Kubernetes kubernetes,
+        ClusterRef cluster,
+        String component,
+        Workload workload,
+        HasMetadata resource,
+        PodSpec podSpec,
+        List<String> expected,
+        List<Pod> pods,
+        Set<String> outdated,
+        @Nullable String service,
+        Layout layout) {
+
+    public Optional<Pod> pod(String name) {
+        return pods.stream().filter(pod -> Pods.name(pod).equals(name)).findFirst();
+    }
+
+    /** That very life of the pod, if it still exists. */
+    public Optional<Pod> pod(PodId id) {
+        return pod(id.name()).filter(pod -> pod.getMetadata().getUid().equals(id.uid()));
+    }
+
+    public KubernetesClient api() {
+        return kubernetes.api();
+    }
+
+    public String namespace() {
+        return cluster.namespace();
+    }
+
+    /** How many members the component should have. */
+    public int replicas() {
+        return workload().replicas();
+    }
+
+    public PodShell shell() {
+        return kubernetes.shell();
+    }
+
+    /** The pods in which the container runs and that are not on their way out. */
+    public List<Pod> running(String container) {
+        return pods.stream().filter(pod -> Pods.running(pod, container)).toList();
+    }
+
+    /** The pods whose database has just answered, and so is worth asking more. */
+    public List<Pod> answering(Component seen) {
+        return seen.members().stream()
+                .filter(member -> member.health() != Health.DOWN && member.health() != Health.UNKNOWN)
+                .flatMap(member -> pod(member.name()).stream())
+                .toList();
+    }
+
+    public Pod requirePod(PodId id) {
+        return pod(id).orElseThrow(
+                        () -> new PermanentFailure(id.name() + " has been replaced or removed meanwhile; try again"));
+    }
+}

@@ -1,0 +1,103 @@
+package dev.dbops.component;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.dbops.failure.Failures;
+import dev.dbops.failure.Refusal;
+import dev.dbops.kubernetes.Pods;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** How to read roles, switch over and reload, for a database that dbops does not know. Without roles it is role-blind. */
+public record Profile(
+        @Nullable String roleLabel,
+        @Nullable String primaryRole,
+        @Nullable Switchover switchover,
+        @Nullable Parameters parameters,
+        @Nullable Reload reload) {
+
+    private static final String ANNOTATION = "dbops.dev/profile";
+    private static final ObjectMapper YAML = YAMLMapper.builder()
+            .enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION)
+            .withConfigOverride(
+                    List.class, lists -> lists.setSetterInfo(JsonSetter.Value.construct(Nulls.AS_EMPTY, Nulls.FAIL)))
+            .build();
+
+    /** The Job that moves the primary. */
+    public record Switchover(String image, List<String> command) {
+        public Switchover {
+            if (requireNonNullElse(image, "").isBlank() || command.isEmpty()) {
+                throw new Refusal("switchover needs an image and a command");
+            }
+        }
+    }
+
+    /** Which settings take effect on a reload, which on a restart, and which never. */
+    public record Parameters(
+            List<String> dynamic, @JsonProperty("static") List<String> needRestart, List<String> immutable) {}
+
+    /** The command that makes a member read its file again. */
+    public record Reload(List<String> command) {
+        public Reload {
+            if (command.isEmpty()) {
+                throw new Refusal("reload needs a command");
+            }
+        }
+    }
+
+    public Profile {
+        if ((roleLabel == null) != (primaryRole == null) || (switchover != null && roleLabel == null)) {
+            throw new Refusal("roleLabel and primaryRole go together, and switchover needs both");
+        }
+    }
+
+    public static Optional<Profile> of(HasMetadata workload) {
+        return Pods.annotation(workload, ANNOTATION).map(text -> {
+            try {
+                return parse(text);
+            } catch (Refusal invalid) {
+                throw new Refusal(ANNOTATION + " on " + workload.getKind() + " " + Pods.name(workload) + ": "
+                        + invalid.getMessage());
+            }
+        });
+    }
+
+    static Profile parse(String text) {
+        try {
+            return Optional.ofNullable(YAML.readValue(text.replace("\uFEFF", ""), Profile.class))
+                    .orElseThrow(() -> new Refusal("it is empty"));
+        } catch (JsonProcessingException invalid) {
+            throw new Refusal(explain(invalid));
+        }
+    }
+
+    /** Quotes none of the text, since a command may hold a password. */
+    private static String explain(JsonProcessingException invalid) {
+        if (Failures.isRefusal(invalid)) {
+            return Failures.message(invalid);
+        } else if (invalid instanceof UnrecognizedPropertyException unknown) {
+            return "there is no field " + unknown.getPropertyName() + "; the fields there are "
+                    + unknown.getKnownPropertyIds();
+        }
+        String line = invalid.getLocation() == null
+                ? ""
+                : " at line " + invalid.getLocation().getLineNr();
+        return invalid instanceof JsonMappingException mapping
+                        && !mapping.getPath().isEmpty()
+                        && mapping.getPath().get(0).getFieldName() != null
+                ? mapping.getPath().get(0).getFieldName() + " has the wrong shape" + line
+                        + " (a command is a list, as in [sh, -c, promote])"
+                : "it is not a YAML mapping with each key once" + line;
+    }
+}

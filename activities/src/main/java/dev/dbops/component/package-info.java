@@ -1,0 +1,5 @@
+/** One workload and its pods, as platforms read them and engines use them. */
+@NullMarked
+package dev.dbops.component;
+
+import org.jspecify.annotations.NullMarked;

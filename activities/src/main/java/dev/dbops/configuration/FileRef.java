@@ -1,0 +1,23 @@
+package dev.dbops.configuration;
+
+/**
+ * One key of a ConfigMap or a Secret.
+ *
+ * @param configMap the object's name, also where it is a Secret
+ */
+public record FileRef(String configMap, String name, boolean secret) {
+    /** One in a ConfigMap. */
+    public FileRef(String configMap, String name) {
+        this(configMap, name, false);
+    }
+
+    /** Such as "ConfigMap pg-settings". */
+    public String holder() {
+        return (secret ? "Secret " : "ConfigMap ") + configMap;
+    }
+
+    @Override
+    public String toString() {
+        return configMap + "/" + name;
+    }
+}

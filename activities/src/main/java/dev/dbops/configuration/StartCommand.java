@@ -1,0 +1,93 @@
+package dev.dbops.configuration;
+
+import dev.dbops.container.Containers;
+import dev.dbops.format.Syntax;
+import io.fabric8.kubernetes.api.model.Container;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** What a container runs as it starts: its command line, its variables, and the mounted scripts that those lead to. */
+public record StartCommand(List<Text> texts) {
+    private static final Pattern COPIES = Pattern.compile(
+            "(^|[\\s;&|(/\"'])((cp|install|rsync)\\s|(cat|sed|awk|envsubst)\\s.*([^2&]>(?!&| */dev/)|\\btee\\s))");
+
+    /** Clients whose own flags are spelt like a server's settings. */
+    private static final Pattern CLIENT_CALL = Pattern.compile("\\b(\\w+-cli|curl|wget|kubectl)\\s[^;&|)`]*");
+
+    /** @param place completes "in ..." */
+    record Text(String place, List<String> lines) {
+        static Text of(String place, String text) {
+            return new Text(
+                    place,
+                    text.replace("\\\n", " ")
+                            .lines()
+                            .filter(line -> !line.stripLeading().startsWith("#"))
+                            .toList());
+        }
+    }
+
+    /** A flag, with the word after it as its value, or an empty one. */
+    public record Flag(String name, String value, String place) {}
+
+    /** Reads it from the container's template and the files as that container has them. */
+    public static StartCommand of(Container container, List<MountedFile> mounted, Function<FileRef, String> read) {
+        List<Text> texts = new ArrayList<>(List.of(Text.of("the pod template", Containers.commandLine(container))));
+        container.getEnv().stream()
+                .filter(env -> env.getValue() != null)
+                .forEach(env -> texts.add(Text.of("the pod template's variable " + env.getName(), env.getValue())));
+        List<MountedFile> unread = new ArrayList<>(mounted);
+        unread.removeIf(file -> Syntax.ofFile(file.ref().name()).isPresent());
+        for (int i = 0; i < texts.size(); i++) {
+            for (MountedFile file : List.copyOf(unread)) {
+                // By its name alone, since a script is often reached through cd or a variable.
+                Pattern name = word("(\\S*/)?" + Pattern.quote(file.path().replaceFirst(".*/", "")));
+                if (texts.get(i).lines().stream().anyMatch(name.asPredicate())) {
+                    unread.remove(file);
+                    texts.add(Text.of(
+                            "the script " + file.ref().name() + " of "
+                                    + file.ref().holder(),
+                            read.apply(file.ref())));
+                }
+            }
+        }
+        return new StartCommand(texts);
+    }
+
+    /** Every --flag, wherever it stands: scripts gather them in variables and arrays. */
+    public List<Flag> flags() {
+        List<Flag> flags = new ArrayList<>();
+        for (Text text : texts) {
+            List<String> words = text.lines().stream()
+                    .flatMap(line ->
+                            Stream.of(CLIENT_CALL.matcher(line).replaceAll("").split("[\\s\"'=();]+")))
+                    .toList();
+            for (int i = 0; i < words.size(); i++) {
+                if (words.get(i).matches("--\\w[\\w.-]*")) {
+                    flags.add(new Flag(
+                            words.get(i).substring(2), i + 1 < words.size() ? words.get(i + 1) : "", text.place()));
+                }
+            }
+        }
+        return flags;
+    }
+
+    /** Where a command copies this file, or its whole directory. */
+    public Optional<String> copying(String path) {
+        Pattern source = word(
+                Pattern.quote(path) + "|" + Pattern.quote(path.replaceFirst("/[^/]*$", "")) + "(/|/\\.|/\\*\\S*)?");
+        return texts.stream()
+                .filter(text -> text.lines().stream()
+                        .flatMap(line -> Stream.of(line.split(";|&&|\\|\\|")))
+                        .anyMatch(COPIES.asPredicate().and(source.asPredicate())))
+                .map(Text::place)
+                .findFirst();
+    }
+
+    private static Pattern word(String pattern) {
+        return Pattern.compile("(?<![^\\s\"'=(<`;&|])(" + pattern + ")(?![^\\s\"');`&|>])");
+    }
+}

@@ -1,0 +1,132 @@
+package dev.dbops.container;
+
+import io.fabric8.kubernetes.api.model.Container;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * A program that a container's command line runs, as opposed to one that it mentions. Shells and launchers such as
+ * exec, gosu and tini are seen through.
+ *
+ * @param program its name, without a directory
+ */
+public record Invocation(String program, List<String> arguments) {
+    private static final Pattern ASSIGNMENT = Pattern.compile("(\\w+)\\+?=(.*)", Pattern.DOTALL);
+    private static final Pattern VARIABLE = Pattern.compile("\\$[{(]?(\\w+)[})]?");
+    private static final Pattern SHELL = Pattern.compile("(ba|a|da|k|z)?sh|su|runuser");
+    private static final Set<String> ONLY_ASKS = Set.of("--version", "--help", "--validate-config");
+
+    /** Ends a variable that names itself. */
+    private static final int DEEPEST = 16;
+
+    private static final List<Launcher> LAUNCHERS = List.of(
+            new Launcher("if|then|elif|else|while|until|do|time|[!{]", "", 0),
+            new Launcher("nohup|setsid|tini(-static)?|dumb-init|catatonit|busybox|runsv|numactl|stdbuf", "", 0),
+            new Launcher("(ba|a|da|k|z)?sh|python[\\d.]*|.*entrypoint.*", "-o", 0),
+            new Launcher("setpriv", "--(r?e?[ug]id|groups|[a-z]+-caps|bounding-set|securebits|pdeathsig)", 0),
+            new Launcher("exec", "-a", 0),
+            new Launcher("env|sudo|chpst|runuser", "-[ugUe]", 0),
+            new Launcher("nice|ionice", "-[nc]", 0),
+            new Launcher("gosu|su-exec|(s6-)?setuidgid|chroot|flock|taskset|timeout|envdir", "-[sk]", 1));
+
+    /**
+     * Programs that run the rest of their command line.
+     *
+     * @param valued the options that take a value
+     * @param operands how many other words come before the program
+     */
+    private record Launcher(String names, String valued, int operands) {
+        List<String> launched(List<String> arguments) {
+            int at = 0;
+            for (int left = operands; at < arguments.size(); at++) {
+                String word = arguments.get(at);
+                if (word.startsWith("-")) {
+                    at += word.matches(valued) ? 1 : 0;
+                } else if (left-- == 0) {
+                    break;
+                }
+            }
+            return arguments.subList(Math.min(at, arguments.size()), arguments.size());
+        }
+    }
+
+    /** Without a command, the arguments go to the image's entry point, which by custom runs them. */
+    public static List<Invocation> of(Container container) {
+        List<String> words = Stream.concat(container.getCommand().stream(), container.getArgs().stream())
+                .toList();
+        Reader reader = new Reader(new HashMap<>(), new ArrayList<>());
+        container
+                .getEnv()
+                .forEach(env -> Optional.ofNullable(env.getValue())
+                        .ifPresent(value -> reader.variables().put(env.getName(), value)));
+        boolean script = !words.isEmpty() && words.get(0).equals("-c");
+        reader.command(script ? Stream.concat(Stream.of("sh"), words.stream()).toList() : words, 0);
+        return reader.found();
+    }
+
+    /** Whether it starts a program whose name matches, and for more than a question such as its version. */
+    public boolean starts(String names) {
+        return program.matches(names) && arguments.stream().noneMatch(ONLY_ASKS::contains);
+    }
+
+    private record Reader(Map<String, String> variables, List<Invocation> found) {
+        void command(List<String> words, int depth) {
+            int first = 0;
+            while (first < words.size() && assigns(words.get(first))) {
+                first++;
+            }
+            if (first == words.size() || depth > DEEPEST) {
+                return;
+            }
+            List<String> arguments = words.subList(first + 1, words.size());
+            Matcher variable = VARIABLE.matcher(words.get(first));
+            String value = variable.matches() ? variables.remove(variable.group(1)) : null;
+            if (value != null) {
+                command(
+                        Stream.concat(Stream.of(value.strip().split("\\s+")), arguments.stream())
+                                .toList(),
+                        depth + 1);
+                variables.put(variable.group(1), value);
+            } else {
+                run(words.get(first).substring(words.get(first).lastIndexOf('/') + 1), arguments, depth + 1);
+            }
+        }
+
+        private void run(String program, List<String> arguments, int depth) {
+            found.add(new Invocation(program, arguments));
+            Optional<String> script = arguments.stream()
+                    .dropWhile(word -> !word.matches("-[a-z]*c[a-z]*"))
+                    .filter(word -> !word.startsWith("-"))
+                    .findFirst()
+                    .filter(text -> SHELL.matcher(program).matches())
+                    .or(() -> program.equals("eval") ? Optional.of(String.join(" ", arguments)) : Optional.empty());
+            Optional<Launcher> launcher = LAUNCHERS.stream()
+                    .filter(each -> program.matches(each.names()))
+                    .findFirst();
+            if (script.isPresent()) {
+                ShellWords.commands(script.get()).forEach(words -> command(words, depth));
+            } else if (launcher.isPresent()) {
+                command(launcher.get().launched(arguments), depth);
+            } else if (program.matches("set|wait-for.*|.*\\.sh") && arguments.contains("--")) {
+                command(arguments.subList(arguments.indexOf("--") + 1, arguments.size()), depth);
+            } else if (program.equals("export")) {
+                arguments.forEach(this::assigns);
+            }
+        }
+
+        private boolean assigns(String word) {
+            Matcher assignment = ASSIGNMENT.matcher(word);
+            if (assignment.matches()) {
+                variables.putIfAbsent(assignment.group(1), assignment.group(2));
+            }
+            return assignment.matches();
+        }
+    }
+}

@@ -1,0 +1,217 @@
+package dev.dbops.engine.etcd;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.dbops.cluster.Hazard;
+import dev.dbops.configuration.AccessFailure;
+import dev.dbops.configuration.FileDiff;
+import dev.dbops.configuration.PodExec;
+import dev.dbops.configuration.ReadBack;
+import dev.dbops.configuration.SettingDiff;
+import dev.dbops.engine.Scripts;
+import dev.dbops.failure.Refusal;
+import dev.dbops.failure.Spelling;
+import dev.dbops.format.ConfigFile;
+import dev.dbops.format.Syntax;
+import dev.dbops.kubernetes.PodShell;
+import dev.dbops.kubernetes.Redactor;
+import dev.dbops.reconfigure.Effect;
+import dev.dbops.spi.SettingsDriver;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.regex.Pattern;
+
+/** etcd, set through a file of environment variables. It cannot be asked for its settings, so we look at its process. */
+final class EtcdSettings implements SettingsDriver {
+    /** Prints only the variables and flags that are named, since the rest may hold credentials. */
+    private static final String PROCESS = """
+            for p in /proc/[0-9]*; do
+              read -r comm 2>/dev/null <$p/comm && [ "$comm" = etcd ] || continue
+              [ "$(tr '\\0' '\\n' <$p/cmdline | sed -n 2p)" = --help ] && continue
+              tr '\\0' '\\n' <$p/environ | grep -E "^($1)="
+              tr '\\0' '\\n' <$p/cmdline | sed '/^--[^=]*$/{$!N;/\\n--/{P;D;};s/\\n/=/;}' | grep -E "^--($2)(=|\\$)"
+              [ -r $p/environ ]; exit
+            done
+            echo 'etcd is not running' >&2; exit 1
+            """;
+
+    private static final Pattern FLAG = Pattern.compile("(?m)^\\s+--([a-z0-9-]+)");
+    private static final Set<String> IMMUTABLE =
+            Set.of("ETCD_NAME", "ETCD_DATA_DIR", "ETCD_WAL_DIR", "ETCD_FORCE_NEW_CLUSTER");
+
+    private static final String DEFAULT_QUOTA = String.valueOf(2L << 30);
+    private static final String TRIAL = Scripts.read(EtcdSettings.class, "trial.sh");
+
+    /** What would make a trial open a file, a port or a connection. */
+    private static final Pattern NOT_TRIED = Pattern.compile(
+            "ETCD_(NAME|INITIAL_.*|DISCOVERY.*|PROXY.*|FORCE_NEW_CLUSTER|AUTH_TOKEN|.*(_DIR|_URLS|_FILE|_TLS|CERT_AUTH|_OUTPUTS?|ROTATION.*|TRACING.*))");
+
+    private static final Pattern REJECTION = Pattern.compile(
+            ".*(verify(ing)? flags|invalid value|error parsing CompactionRetention|unsupported compaction mode|(unknown|unrecognized) (auto-compaction-mode|level|logger)).*");
+
+    /** They limit each other, and one may be given as a flag. */
+    private static final List<String> TIMING = List.of("ETCD_HEARTBEAT_INTERVAL", "ETCD_ELECTION_TIMEOUT");
+
+    private static final Map<String, List<String>> CHOICES = Map.of(
+            "ETCD_LOG_LEVEL", List.of("debug", "info", "warn", "error", "panic", "fatal"),
+            "ETCD_LOG_FORMAT", List.of("json", "console"),
+            "ETCD_AUTO_COMPACTION_MODE", List.of("periodic", "revision"),
+            "ETCD_METRICS", List.of("basic", "extensive"),
+            "ETCD_INITIAL_CLUSTER_STATE", List.of("new", "existing"));
+
+    private final Etcdctl etcdctl;
+
+    EtcdSettings(Etcdctl etcdctl) {
+        this.etcdctl = etcdctl;
+    }
+
+    @Override
+    public List<String> choices(String key) {
+        return CHOICES.getOrDefault(key, List.of());
+    }
+
+    @Override
+    public void parse(PodExec member, List<FileDiff> files, List<SettingDiff> edits) {
+        if (!edits.isEmpty()
+                && etcdctl.startedWith(member.state(), member.pod(), "config-file")
+                        .isPresent()) {
+            throw new Refusal("etcd is started with a configuration file, and so ignores its variables");
+        }
+        Map<String, String> settings = new TreeMap<>();
+        files.stream()
+                .filter(file -> file.syntax() == Syntax.DOTENV)
+                .forEach(file -> settings.putAll(
+                        ConfigFile.parse(Syntax.DOTENV, file.after()).settings()));
+        TIMING.stream()
+                .filter(key -> !settings.containsKey(key)
+                        && edits.stream().noneMatch(edit -> edit.key().equals(key)))
+                .forEach(key -> etcdctl.startedWith(member.state(), member.pod(), flag(key))
+                        .ifPresent(value -> settings.put(key, value)));
+        String draft = settings.entrySet().stream()
+                .filter(setting -> setting.getKey().matches("ETCD_\\w+")
+                        && !NOT_TRIED.matcher(setting.getKey()).matches()
+                        && !setting.getValue().matches("(?s).*[$`].*"))
+                .map(setting -> "export " + setting.getKey() + "=" + Scripts.quote(setting.getValue()) + "\n")
+                .collect(joining());
+        member.withFiles(Map.of("/etcd.env", draft), TRIAL, List.of())
+                .lines()
+                .filter(line -> REJECTION.matcher(line).matches() && !line.contains("environment variable"))
+                .findFirst()
+                .ifPresent(line -> {
+                    throw new Refusal("etcd would not start with the new file: " + Redactor.line(line));
+                });
+    }
+
+    @Override
+    public List<Hazard> hazards(PodExec member, List<SettingDiff> edits) {
+        return edits.stream()
+                .filter(edit -> edit.changes() && edit.key().equals("ETCD_QUOTA_BACKEND_BYTES"))
+                .flatMap(edit -> EtcdNextStart.overQuota(
+                        edit.wanted().orElse(DEFAULT_QUOTA),
+                        Status.ask(member.state(), member.pod(), etcdctl).databaseSize())
+                        .stream())
+                .toList();
+    }
+
+    /** Deleting a key that nobody has goes through Raft like any write, and makes no revision. */
+    @Override
+    public Optional<AccessFailure> tryLoginAndWrite(PodExec member) {
+        PodShell.Result result =
+                etcdctl.run(member.state(), member.pod(), "del", "dbops-write-probe-" + UUID.randomUUID());
+        if (!result.succeeded()) {
+            String why = Etcdctl.complaint(result);
+            return Optional.of(Etcdctl.lacksLogin(result) ? AccessFailure.ofLogin(why) : AccessFailure.ofWrite(why));
+        }
+        return Status.ask(member.state(), member.pod(), etcdctl).alarms().stream()
+                .findFirst()
+                .map(alarm -> AccessFailure.ofWrite("etcd has raised the alarm " + alarm));
+    }
+
+    @Override
+    public Optional<Syntax> recognise(String fileName) {
+        return Syntax.ofFile(fileName).filter(Syntax.DOTENV::equals);
+    }
+
+    @Override
+    public List<SettingDiff> examine(PodExec member, List<SettingDiff> edits) {
+        List<String> known = FLAG.matcher(member.script("etcd --help 2>&1 || true", List.of()))
+                .results()
+                .map(flag -> "ETCD_" + flag.group(1).toUpperCase(Locale.ROOT).replace('-', '_'))
+                .toList();
+        List<String> process = process(member, edits);
+        for (SettingDiff edit : edits) {
+            if (IMMUTABLE.contains(edit.key())) {
+                throw new Refusal(edit.key() + " is immutable: a member would lose its identity or its data");
+            }
+            if (edit.after() == null) {
+                continue;
+            }
+            // etcd ignores a variable that it does not know. Images add their own, so only a near miss is a typo.
+            if (!known.contains(edit.key())) {
+                Spelling.nearest(edit.key(), known, 2).ifPresent(name -> {
+                    throw new Refusal("etcd has no setting " + edit.key() + "; did you mean " + name + "?");
+                });
+            }
+            Optional<String> argument = value(process, "--" + flag(edit));
+            if (argument.isPresent() && edit.before() == null) {
+                throw new Refusal("etcd is started with --" + flag(edit) + ", and will not start with " + edit.key()
+                        + " as well; change the argument in the pod template");
+            }
+        }
+        return edits.stream().map(edit -> edit.with(Effect.RESTART, null)).toList();
+    }
+
+    @Override
+    public List<ReadBack> reload(PodExec member, List<SettingDiff> edits) {
+        return read(member, edits); // Every setting needs a restart.
+    }
+
+    @Override
+    public List<ReadBack> read(PodExec member, List<SettingDiff> edits) {
+        List<String> process = process(member, edits);
+        return edits.stream()
+                .map(edit -> {
+                    Optional<String> actual = value(process, "--" + flag(edit)).or(() -> value(process, edit.key()));
+                    // What is removed from the file may still come from the pod template.
+                    boolean inEffect = actual.equals(edit.wanted())
+                            || (edit.after() == null
+                                    && member.mayHaveVariable(edit.key())
+                                    && !actual.equals(Optional.ofNullable(edit.before())));
+                    return ReadBack.of(edit, inEffect, actual.orElse("not set"));
+                })
+                .toList();
+    }
+
+    private static List<String> process(PodExec member, List<SettingDiff> edits) {
+        List<String> variables = edits.stream().map(SettingDiff::key).toList();
+        List<String> flags = edits.stream().map(EtcdSettings::flag).toList();
+        return member.script(PROCESS, List.of(String.join("|", variables), String.join("|", flags)))
+                .lines()
+                .toList();
+    }
+
+    private static Optional<String> value(List<String> process, String name) {
+        return process.stream()
+                .filter(line -> line.equals(name) || line.startsWith(name + "="))
+                .map(line -> line.equals(name) ? "true" : line.substring(name.length() + 1))
+                .reduce((first, second) -> second);
+    }
+
+    private static String flag(SettingDiff edit) {
+        return flag(edit.key());
+    }
+
+    private static String flag(String variable) {
+        return variable.replaceFirst("^ETCD_", "").toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    @Override
+    public String evidence() {
+        return "has the new values in its etcd process's environment or arguments (etcd cannot read its settings back)";
+    }
+}

@@ -1,0 +1,249 @@
+package dev.dbops.engine.mongodb;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.primitives.Doubles;
+import dev.dbops.configuration.AccessFailure;
+import dev.dbops.configuration.FileDiff;
+import dev.dbops.configuration.PodExec;
+import dev.dbops.configuration.ReadBack;
+import dev.dbops.configuration.SettingDiff;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.failure.Refusal;
+import dev.dbops.format.Syntax;
+import dev.dbops.kubernetes.Redactor;
+import dev.dbops.reconfigure.Effect;
+import dev.dbops.spi.SettingsDriver;
+import dev.dbops.temporal.Payloads;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** mongod's file is for its next start. What a command can change is also told to the running server. */
+record MongoSettings(Mongosh mongosh) implements SettingsDriver {
+
+    /** The size in the file counts only for a log that does not exist yet. */
+    private static final String OPLOG_SIZE = "replication.oplogSizeMB";
+
+    private static final int SMALLEST_OPLOG = 990;
+
+    /** The server shows these as a placeholder. */
+    private static final Pattern HIDDEN = Pattern.compile("(?i).*password");
+
+    /** Why each group of settings is refused. */
+    private static final Map<String, String> IMMUTABLE = Map.of(
+            "storage\\.(dbPath|engine|directoryPerDB|wiredTiger\\.engineConfig\\.directoryForIndexes)",
+                    "members would start without their data",
+            "net\\.(port|bindIp|bindIpAll)|replication\\.replSet(Name)?|security\\.keyFile|sharding\\..*",
+                    "members would lose each other while it changed",
+            "processManagement\\.fork", "the container would exit");
+
+    private static final Map<String, List<String>> CHOICES = Map.of(
+            "net\\.tls\\.mode|setParameter\\.tlsMode", List.of("disabled", "allowTLS", "preferTLS", "requireTLS"),
+            "security\\.authorization", List.of("enabled", "disabled"),
+            "(security|setParameter)\\.clusterAuthMode", List.of("keyFile", "sendKeyFile", "sendX509", "x509"),
+            "operationProfiling\\.mode", List.of("off", "slowOp", "all"),
+            ".*([cC]ompressors?)", List.of("none", "disabled", "snappy", "zlib", "zstd"),
+            "storage\\.engine", List.of("wiredTiger", "inMemory"),
+            "systemLog\\.(destination|logRotate|timeStampFormat)",
+                    List.of("file", "syslog", "rename", "reopen", "iso8601-utc", "iso8601-local"),
+            "setParameter\\.authenticationMechanisms",
+                    List.of("SCRAM-SHA-1", "SCRAM-SHA-256", "MONGODB-X509", "GSSAPI", "PLAIN"));
+
+    private record Member(String member) {}
+
+    private record Trial(
+            AccessFailure.@Nullable Kind failed,
+            int code,
+            @Nullable String remark) {}
+
+    private record Request(String member, JsonNode values, boolean examine, boolean set) {}
+
+    /** @param running where a command can change it */
+    private record Setting(
+            @Nullable String started,
+            boolean dynamic,
+            @Nullable String running) {}
+
+    /** @param flagged the settings that the server's command line makes */
+    private record Answer(
+            Map<String, Setting> settings,
+            @Nullable String file,
+            boolean arbiter,
+            @Nullable String objection,
+            List<String> flagged) {
+        Setting of(SettingDiff edit) {
+            return requireNonNull(settings.get(edit.key()));
+        }
+    }
+
+    @Override
+    public Optional<Syntax> recognise(String fileName) {
+        return Optional.of(Syntax.YAML).filter(syntax -> fileName.matches("(?i)mongo(d|db)?\\.(conf|ya?ml)"));
+    }
+
+    @Override
+    public Source source(PodExec member, String path) {
+        String file = ask(member, List.of(), false, false).file();
+        if (path.equals(file)) {
+            return Source.THIS_FILE;
+        }
+        return file != null && !file.startsWith("/") ? Source.UNKNOWN : Source.ANOTHER;
+    }
+
+    @Override
+    public List<SettingDiff> examine(PodExec member, List<SettingDiff> edits) {
+        edits.forEach(MongoSettings::requireMutable);
+        Answer answer = ask(member, edits, true, false);
+        if (answer.objection() != null) {
+            throw new Refusal("mongod says: "
+                    + Redactor.errors(answer.objection()).orElse(SettingDiff.mask(answer.objection(), edits)));
+        }
+        return edits.stream().map(edit -> withEffect(edit, answer)).toList();
+    }
+
+    /** A file that the member only copies may be a template, so {@link #examine} alone judges it, by its edits. */
+    @Override
+    public void parse(PodExec member, List<FileDiff> files, List<SettingDiff> edits) {
+        for (FileDiff file : files) {
+            if (member.path(file.ref())
+                    .filter(path -> source(member, path) == Source.THIS_FILE)
+                    .isEmpty()) {
+                continue;
+            }
+            NextStart.Start draft = startWith(member, file.after());
+            if (draft.objection() != null) {
+                throw new Refusal("mongod would not start with the new "
+                        + file.ref().name() + ": " + Mongosh.harmless(draft.objection()));
+            }
+            Optional<Launch.Difference> harm = draft.difference();
+            if (harm.isPresent()
+                    && !harm.equals(startWith(member, file.before()).difference())) {
+                throw new Refusal("with the new " + file.ref().name() + ", " + member.name() + " "
+                        + harm.get().outcome());
+            }
+        }
+    }
+
+    private NextStart.Start startWith(PodExec member, String file) {
+        NextStart.Start start = NextStart.ask(
+                        member.state(), mongosh, List.of(member.pod()), Map.of(), Map.of(member.name(), file))
+                .get(0);
+        if (start.remark() != null) {
+            throw new IllegalStateException("on " + member.name() + ", " + Mongosh.harmless(start.remark()));
+        }
+        return start;
+    }
+
+    @Override
+    public List<String> choices(String key) {
+        return CHOICES.entrySet().stream()
+                .filter(choice -> key.matches(choice.getKey()))
+                .flatMap(choice -> choice.getValue().stream())
+                .toList();
+    }
+
+    @Override
+    public Optional<AccessFailure> tryLoginAndWrite(PodExec member) {
+        Trial trial = mongosh.ask(
+                member.state(), Mongosh.Job.TRY_OUT, new Member(Mongosh.address(member.pod())), Trial.class);
+        return Optional.ofNullable(trial.failed())
+                .map(kind -> new AccessFailure(kind, Mongosh.says(trial.code(), trial.remark())));
+    }
+
+    private static void requireMutable(SettingDiff edit) {
+        IMMUTABLE.forEach((keys, reason) -> {
+            if (edit.key().matches(keys) && edit.changes()) {
+                throw new Refusal(edit.key() + " is immutable here: " + reason);
+            }
+        });
+        if (edit.key().equals(OPLOG_SIZE)
+                && edit.after() != null
+                && edit.after().matches("\\d{1,3}")
+                && Integer.parseInt(edit.after()) < SMALLEST_OPLOG) {
+            throw new Refusal(OPLOG_SIZE + " cannot be changed to less than " + SMALLEST_OPLOG);
+        }
+    }
+
+    private static SettingDiff withEffect(SettingDiff edit, Answer answer) {
+        if (answer.flagged().contains(edit.key())) {
+            throw new Refusal("mongod is started with a flag for " + edit.key()
+                    + ", which overrides the file; change it in the pod template");
+        }
+        Setting now = answer.of(edit);
+        // A server cannot be told to return to a default, but a rollback can set what was in force.
+        String builtIn = edit.before() == null && edit.after() != null ? now.running() : null;
+        if (!now.dynamic() || edit.after() == null) {
+            return edit.with(Effect.RESTART, builtIn);
+        }
+        return edit.with(edit.key().equals(OPLOG_SIZE) ? Effect.RELOAD_ONLY : Effect.RELOAD, builtIn);
+    }
+
+    @Override
+    public List<ReadBack> reload(PodExec member, List<SettingDiff> edits) {
+        try {
+            return readings(ask(member, edits, false, true), edits);
+        } catch (Mongosh.Complaint complaint) {
+            String words =
+                    "on " + member.name() + ", " + SettingDiff.mask(String.valueOf(complaint.getMessage()), edits);
+            throw complaint.code == 0 ? new IllegalStateException(words) : new PermanentFailure(words);
+        }
+    }
+
+    @Override
+    public List<ReadBack> read(PodExec member, List<SettingDiff> edits) {
+        return readings(ask(member, edits, false, false), edits);
+    }
+
+    @Override
+    public boolean readsBack(SettingDiff edit) {
+        return !HIDDEN.matcher(edit.key()).matches()
+                && !edit.key().matches(".*\\.\\d+"); // nor is an item of a list kept apart
+    }
+
+    private List<ReadBack> readings(Answer answer, List<SettingDiff> edits) {
+        return edits.stream()
+                .map(edit -> {
+                    Setting now = answer.of(edit);
+                    String actual = (now.dynamic() && edit.wanted().isPresent()) ? now.running() : now.started();
+                    if (!readsBack(edit) || answer.arbiter()) {
+                        return ReadBack.unknown(edit);
+                    }
+                    boolean inEffect = edit.wanted()
+                            .map(wanted -> actual != null && same(edit.key(), wanted, actual))
+                            .orElse(actual == null);
+                    return ReadBack.of(edit, inEffect, requireNonNullElse(actual, "not set"));
+                })
+                .toList();
+    }
+
+    /** A fraction of a gigabyte is kept in whole megabytes. */
+    static boolean same(String key, String wanted, String actual) {
+        Double left = Doubles.tryParse(wanted);
+        Double right = Doubles.tryParse(actual);
+        if (left == null || right == null) {
+            return wanted.equalsIgnoreCase(actual);
+        }
+        return Math.abs(left - right) <= (key.endsWith("GB") ? 1.0 / 1024 : 0);
+    }
+
+    private Answer ask(PodExec member, List<SettingDiff> edits, boolean examine, boolean set) {
+        ObjectNode values = Payloads.json().createObjectNode();
+        edits.forEach(edit -> values.put(edit.key(), edit.wanted().orElse(null)));
+        return mongosh.ask(
+                member.state(),
+                Mongosh.Job.SETTINGS,
+                new Request(Mongosh.address(member.pod()), values, examine, set),
+                Answer.class);
+    }
+
+    @Override
+    public String evidence() {
+        return "reads the new values back from mongod, unless it is an arbiter";
+    }
+}

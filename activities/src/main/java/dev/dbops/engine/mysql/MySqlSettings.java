@@ -1,0 +1,290 @@
+package dev.dbops.engine.mysql;
+
+import dev.dbops.cluster.Hazard;
+import dev.dbops.cluster.HazardCode;
+import dev.dbops.configuration.AccessFailure;
+import dev.dbops.configuration.FileDiff;
+import dev.dbops.configuration.PodExec;
+import dev.dbops.configuration.ReadBack;
+import dev.dbops.configuration.SettingDiff;
+import dev.dbops.configuration.StartCommand;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.failure.Refusal;
+import dev.dbops.format.Syntax;
+import dev.dbops.reconfigure.Effect;
+import dev.dbops.spi.SettingsDriver;
+import java.math.BigDecimal;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The option file is for the next start, and SET GLOBAL for the running server. */
+record MySqlSettings(Client client) implements SettingsDriver {
+    private static final Pattern SERVERS_OWN = Pattern.compile("(?:mysqld|server)\\.(?:loose_)?([a-z0-9_.]+)");
+    private static final int READ_ONLY_VARIABLE = 1238;
+
+    /** Bad syntax; no such schema, table, variable or procedure; no such character set or time zone. */
+    private static final Set<Integer> UNUSABLE = Set.of(1064, 1049, 1146, 1193, 1305, 1115, 1298);
+
+    private static final String VARIABLES = """
+            USE performance_schema;
+            SELECT VARIABLE_NAME, JSON_OBJECT('value', COALESCE(live.VARIABLE_VALUE, ''), 'persisted', kept.VARIABLE_VALUE, 'source', VARIABLE_SOURCE,
+                'path', VARIABLE_PATH, 'least', MIN_VALUE, 'most', MAX_VALUE)
+              FROM global_variables live JOIN variables_info USING (VARIABLE_NAME) LEFT JOIN persisted_variables kept USING (VARIABLE_NAME);
+            """;
+
+    /** A SET checks all its parts before it makes any, so a last one that cannot pass turns it into a trial. */
+    private static final String TRIAL =
+            "SET SESSION sql_mode = 'STRICT_ALL_TABLES'; SET GLOBAL %s = %s, SESSION autocommit = 'dbops: only a trial';";
+
+    /** It changes no row, but meets every check that a client's write would. */
+    private static final String WRITE = """
+            SET @leads = EXISTS (SELECT 1 FROM performance_schema.replication_group_members WHERE MEMBER_ID = @@server_uuid AND MEMBER_ROLE = 'PRIMARY');
+            SELECT 'blocked', IF(@@offline_mode, 'offline_mode', 'transaction_read_only') FROM DUAL WHERE @@offline_mode OR @@transaction_read_only;
+            SET @write = IF(@leads, 'DELETE FROM mysql.servers WHERE FALSE', 'DO 0');
+            PREPARE trial FROM @write; START TRANSACTION; EXECUTE trial; ROLLBACK;
+            """;
+
+    /** These values are changed by the server as it takes them, so what it shows cannot be compared. */
+    private static final Pattern RESPELT =
+            Pattern.compile("sql_mode|optimizer_(switch|trace.*)|innodb_monitor_.*|.*password");
+
+    /** Why each group of settings is refused. */
+    private static final Map<String, String> IMMUTABLE = Map.of(
+            "datadir|innodb_(data_home_dir|data_file_path|page_size|log_group_home_dir|undo_directory)|lower_case_table_names|relay_log|log_bin",
+            "members would start without their data",
+            "server_id|port|bind_address|skip_networking|gtid_mode|enforce_gtid_consistency|(skip|disable)_log_bin|report_(host|port)"
+                    + "|group_replication_(group_name|local_address|single_primary_mode|communication_stack|view_change_uuid|gtid_assignment_block_size|enforce_update_everywhere_checks)",
+            "members would lose each other while it changed",
+            "group_replication_(bootstrap_group|force_members)",
+            "every member would found a group of its own",
+            "(super_)?read_only|offline_mode",
+            "the group decides who takes writes",
+            "daemonize",
+            "the container would exit");
+
+    /** @param persisted what SET PERSIST has kept, which the server reads after its files */
+    private record Variable(
+            String value, @Nullable String persisted, String source, String path, String least, String most) {}
+
+    @Override
+    public Optional<Syntax> recognise(String fileName) {
+        return Syntax.ofFile(fileName).filter(Syntax.MYSQL::equals);
+    }
+
+    @Override
+    public List<SettingDiff> examine(PodExec member, List<SettingDiff> edits) {
+        Client.Reply variables = variables(member);
+        return edits.stream()
+                .map(edit -> name(edit)
+                        .map(name -> examine(member, edit, name, variables))
+                        .orElseGet(() -> edit.with(Effect.UNKNOWN, null)))
+                .toList();
+    }
+
+    private SettingDiff examine(PodExec member, SettingDiff edit, String name, Client.Reply variables) {
+        requireOurs(member, edit, name);
+        Variable now = variables.json(name, Variable.class).orElse(null);
+        if (edit.after() == null) {
+            // A line that is no option has never had an effect, and a member could not restart while it is there.
+            Options present = Options.read(member, Options.Depth.LIST, Map.of(), List.of());
+            boolean inert = !present.known().isEmpty() && !present.takes(name) && !name.contains(".");
+            return edit.with(inert ? Effect.RELOAD : Effect.RESTART, null);
+        }
+        requireUsable(member, name, edit.after());
+        if (now == null) {
+            return edit.with(Effect.RESTART, null);
+        }
+        Client.Reply trial = client.run(
+                member.state(), member.pod(), TRIAL.formatted(name, Values.expression(edit.after(), now.value())));
+        Client.Complaint verdict = trial.complaint()
+                .filter(complaint -> !complaint.ofConnection())
+                .orElseThrow(() -> new IllegalStateException(trial.trouble()));
+        // A server cannot be told to return to its default, but a rollback can set what was in force.
+        String builtIn = edit.before() == null ? now.value() : null;
+        if (verdict.code() == READ_ONLY_VARIABLE || Joining.mustHaveLeft(verdict)) {
+            requireInRange(edit, edit.after(), name, now);
+            return edit.with(Effect.RESTART, builtIn);
+        } else if (!verdict.words().contains("only a trial")) {
+            throw new Refusal(SettingDiff.mask(verdict.toString(), List.of(edit)));
+        }
+        return edit.with(Effect.RELOAD, builtIn);
+    }
+
+    private static void requireOurs(PodExec member, SettingDiff edit, String name) {
+        boolean harmlessOff = name.matches(Options.BOOTSTRAP + "|offline_mode")
+                && (edit.after() == null || Values.same(edit.after(), "OFF"));
+        IMMUTABLE.forEach((names, reason) -> {
+            if (name.matches(names) && edit.changes() && !harmlessOff) {
+                throw new Refusal(name + " is immutable here: " + reason);
+            }
+        });
+        for (StartCommand.Flag flag : member.startup().get().flags()) {
+            if (flag.name().replace('-', '_').replaceFirst("^loose_", "").equals(name)) {
+                throw new Refusal("MySQL is started with --" + flag.name()
+                        + ", which would override the file at the next restart; change it in " + flag.place());
+            }
+        }
+    }
+
+    /** The parser takes any text for these. A start then fails on the first, and every login but root's on the second. */
+    private void requireUsable(PodExec member, String name, String value) {
+        String trial;
+        if (name.equals("default_time_zone")) {
+            trial = "SET SESSION time_zone = " + Client.text(value) + ";";
+        } else if (name.equals("init_connect") && value.matches("[^;]*[^;\\s][^;]*;?")) {
+            trial = "SET @text = " + Client.text(value) + "; PREPARE never_run FROM @text;";
+        } else {
+            return;
+        }
+        client.run(member.state(), member.pod(), trial)
+                .complaint()
+                .filter(complaint -> UNUSABLE.contains(complaint.code()))
+                .ifPresent(complaint -> {
+                    throw new Refusal(name + " cannot have this value. " + complaint);
+                });
+    }
+
+    @Override
+    public void parse(PodExec member, List<FileDiff> files, List<SettingDiff> edits) {
+        Map<String, String> drafts = new LinkedHashMap<>();
+        files.forEach(file ->
+                drafts.put(member.path(file.ref()).orElse("/" + file.ref().name()), file.after()));
+        new DraftCheck(
+                        Options.read(member, Options.Depth.LIST, drafts, List.copyOf(drafts.keySet())),
+                        variables(member).rows().keySet())
+                .require(
+                        edits,
+                        () -> Options.read(member, Options.Depth.VALIDATE, Map.of(), List.of())
+                                .valid());
+    }
+
+    @Override
+    public List<Hazard> hazards(PodExec member, List<SettingDiff> edits) {
+        return edits.stream()
+                .flatMap(edit -> name(edit)
+                        .flatMap(name -> edit.wanted().flatMap(value -> WriteBlock.of(name, value)))
+                        .filter(setting -> !setting.matches("(super_)?read_only=.*"))
+                        .stream())
+                .map(setting -> HazardCode.BLOCKS_WRITES.of(
+                        "with " + setting + ", no member would take writes", "leave that setting out"))
+                .toList();
+    }
+
+    @Override
+    public List<String> choices(String key) {
+        return Choices.of(key.substring(key.indexOf('.') + 1));
+    }
+
+    @Override
+    public Optional<AccessFailure> tryLoginAndWrite(PodExec member) {
+        Client.Reply reply = client.run(member.state(), member.pod(), "SELECT 'login', 1;" + WRITE);
+        if (!reply.rows().containsKey("login")) {
+            return Optional.of(AccessFailure.ofLogin(reply.trouble()));
+        }
+        return Optional.ofNullable(reply.rows().get("blocked"))
+                .map(setting -> setting + " is on")
+                .or(() -> reply.complaint().map(Client.Complaint::toString))
+                .map(AccessFailure::ofWrite);
+    }
+
+    /** At a start, the server would quietly take the nearest value instead. */
+    private static void requireInRange(SettingDiff edit, String wanted, String name, Variable now) {
+        BigDecimal least = new BigDecimal(now.least());
+        BigDecimal most = new BigDecimal(now.most());
+        if (least.compareTo(most) < 0
+                && Values.number(wanted)
+                        .filter(value -> value.compareTo(least) >= 0 && value.compareTo(most) <= 0)
+                        .isEmpty()) {
+            throw new Refusal(name + " takes a number from " + least + " to " + most + ", not " + edit.show(wanted));
+        }
+    }
+
+    @Override
+    public List<ReadBack> reload(PodExec member, List<SettingDiff> edits) {
+        Client.Reply variables = variables(member);
+        for (SettingDiff edit : edits) {
+            String name = name(edit).orElse("");
+            Variable now = variables.json(name, Variable.class).orElse(null);
+            String wanted = edit.wanted().orElse(null);
+            if (now == null || wanted == null || !edit.effect().live() || Values.same(wanted, now.value())) {
+                continue;
+            }
+            Client.Reply reply = client.run(
+                    member.state(),
+                    member.pod(),
+                    "SET GLOBAL " + name + " = " + Values.expression(wanted, now.value()) + ";");
+            if (!reply.result().succeeded()) {
+                String words = "on " + member.name() + ", " + SettingDiff.mask(reply.trouble(), edits);
+                throw reply.complaint()
+                                .filter(complaint -> !complaint.ofConnection())
+                                .isPresent()
+                        ? new PermanentFailure(words)
+                        : new IllegalStateException(words);
+            }
+        }
+        return read(member, edits);
+    }
+
+    @Override
+    public List<ReadBack> read(PodExec member, List<SettingDiff> edits) {
+        Client.Reply variables = variables(member);
+        return edits.stream()
+                .map(edit -> name(edit)
+                        .flatMap(name -> variables.json(name, Variable.class).map(now -> reading(edit, name, now)))
+                        .orElseGet(() -> ReadBack.unknown(edit)))
+                .toList();
+    }
+
+    private ReadBack reading(SettingDiff edit, String name, Variable now) {
+        String wanted = edit.wanted().orElse(null);
+        if (now.persisted() != null && (wanted == null || !Values.same(wanted, now.persisted()))) {
+            return new ReadBack(
+                    edit,
+                    ReadBack.State.OVERRIDDEN,
+                    name + " is persisted as " + edit.show(now.persisted())
+                            + ", which overrides the file; run RESET PERSIST " + name + " there first");
+        } else if (wanted == null || !readsBack(edit)) {
+            return ReadBack.unknown(edit);
+        }
+        boolean same = Values.same(wanted, now.value());
+        boolean anotherFileWins = !same
+                && edit.before() != null
+                && !Values.same(edit.before(), now.value())
+                && edit.file() != null
+                && now.path().endsWith(".cnf")
+                && !now.path().endsWith("/" + edit.file().name())
+                && !now.source().equals("PERSISTED");
+        return anotherFileWins
+                ? new ReadBack(
+                        edit, ReadBack.State.OVERRIDDEN, name + " comes from " + now.path() + ", which is read later")
+                : ReadBack.of(edit, same, now.value());
+    }
+
+    @Override
+    public boolean readsBack(SettingDiff edit) {
+        return edit.wanted().isPresent()
+                && name(edit).filter(name -> !RESPELT.matcher(name).matches()).isPresent();
+    }
+
+    private Client.Reply variables(PodExec member) {
+        return client.run(member.state(), member.pod(), VARIABLES).required();
+    }
+
+    /** Empty for a client's section. */
+    static Optional<String> name(SettingDiff edit) {
+        return Optional.of(SERVERS_OWN.matcher(edit.key()))
+                .filter(Matcher::matches)
+                .map(found -> found.group(1));
+    }
+
+    @Override
+    public String evidence() {
+        return "reads the new values back from MySQL, where they are variables";
+    }
+}

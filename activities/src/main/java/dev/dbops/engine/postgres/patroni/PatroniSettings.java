@@ -1,0 +1,161 @@
+package dev.dbops.engine.postgres.patroni;
+
+import dev.dbops.configuration.PodExec;
+import dev.dbops.configuration.ReadBack;
+import dev.dbops.configuration.SettingDiff;
+import dev.dbops.engine.postgres.PostgresRules;
+import dev.dbops.engine.postgres.PostgresSettings;
+import dev.dbops.engine.postgres.Psql.Line;
+import dev.dbops.engine.postgres.Psql.Server;
+import dev.dbops.failure.Refusal;
+import dev.dbops.spi.DatabaseStore;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * PostgreSQL under Patroni. From weakest to strongest, a parameter comes from the mounted postgresql.conf, Patroni's
+ * dynamic configuration, Patroni's own file, and ALTER SYSTEM. We write the first two, whichever will win.
+ */
+final class PatroniSettings extends PostgresSettings {
+    /** Patroni takes these only from its dynamic configuration, and silently uses its default for a value below its minimum. */
+    private record Controlled(String byDefault, @Nullable String minimum) {}
+
+    private static final Map<String, Controlled> CONTROLLED = Map.ofEntries(
+            Map.entry("max_connections", new Controlled("100", "25")),
+            Map.entry("max_wal_senders", new Controlled("10", "3")),
+            Map.entry("max_prepared_transactions", new Controlled("0", "0")),
+            Map.entry("max_locks_per_transaction", new Controlled("64", "32")),
+            Map.entry("max_replication_slots", new Controlled("10", "4")),
+            Map.entry("max_worker_processes", new Controlled("8", "2")),
+            Map.entry("wal_keep_segments", new Controlled("8", "1")),
+            Map.entry("wal_keep_size", new Controlled("128MB", "16MB")),
+            Map.entry("wal_level", new Controlled("replica", null)),
+            Map.entry("track_commit_timestamp", new Controlled("off", null)),
+            Map.entry("wal_log_hints", new Controlled("on", null)));
+
+    private static final Set<String> PATRONIS_OWN = Set.of(
+            "listen_addresses",
+            "port",
+            "cluster_name",
+            "hot_standby",
+            "data_directory",
+            "config_file",
+            "primary_conninfo",
+            "primary_slot_name",
+            "restore_command",
+            "archive_cleanup_command",
+            "recovery_end_command",
+            "recovery_min_apply_delay",
+            "promote_trigger_file");
+
+    private final PatroniConfiguration dynamic;
+
+    PatroniSettings(PatroniConfiguration dynamic) {
+        this.dynamic = dynamic;
+    }
+
+    @Override
+    public Optional<DatabaseStore> databaseStore() {
+        return Optional.of(dynamic);
+    }
+
+    @Override
+    protected boolean onCommandLine(String key) {
+        return CONTROLLED.containsKey(key) && !key.startsWith("wal_keep_");
+    }
+
+    @Override
+    protected List<SettingDiff> place(PodExec primary, List<SettingDiff> edits, Server server) {
+        Map<String, String> stored = dynamic.read(primary);
+        List<SettingDiff> placed = new ArrayList<>();
+        for (SettingDiff edit : edits) {
+            Optional<Controlled> controlled = controlled(edit.key(), stored);
+            check(primary, edit);
+            PostgresRules.check(
+                    edit,
+                    server.get(edit.key()),
+                    server.names(),
+                    controlled.map(Controlled::minimum).orElse(null));
+            place(primary, edit, server, stored)
+                    .forEach(each -> placed.add(each.with(
+                            each.effect(), controlled.map(Controlled::byDefault).orElse(null))));
+        }
+        return placed;
+    }
+
+    /** Patroni makes the size that it keeps out of a count of segments, where it is given only that. */
+    private static Optional<Controlled> controlled(String key, Map<String, String> stored) {
+        String segments = stored.getOrDefault("wal_keep_segments", "");
+        return Optional.ofNullable(CONTROLLED.get(key))
+                .map(usual -> key.equals("wal_keep_size") && segments.matches("[1-9]\\d{0,8}")
+                        ? new Controlled(16 * Long.parseLong(segments) + "MB", usual.minimum())
+                        : usual);
+    }
+
+    private void check(PodExec primary, SettingDiff edit) {
+        String key = edit.key();
+        String value = edit.after();
+        boolean takenOut = value == null && edit.before() != null;
+        if (!takenOut && (PATRONIS_OWN.contains(key) || key.startsWith("recovery_target"))) {
+            throw new Refusal(key + " cannot be changed here: Patroni sets it, and ignores any other value");
+        } else if (!takenOut && key.equals("wal_log_hints") && dynamic.majorVersion(primary) < 4) {
+            throw new Refusal(key + " cannot be changed here: before version 4, Patroni always turns it on");
+        } else if (key.equals("wal_level") && value != null && !value.matches("(?i)replica|logical|hot_standby")) {
+            throw new Refusal(
+                    "invalid value for wal_level: " + edit.show(value) + "; under Patroni it takes replica or logical");
+        }
+    }
+
+    private List<SettingDiff> place(PodExec primary, SettingDiff edit, Server server, Map<String, String> stored) {
+        String key = edit.key();
+        Line line = server.get(key).line();
+        boolean controlled = CONTROLLED.containsKey(key);
+        boolean patronis = controlled || stored.containsKey(key);
+        if (!controlled && line != null && line.file().equals(server.mainFile())) {
+            Optional<String> remedy = new LocalParameters(dynamic.api(), primary).remedy(key);
+            if (remedy.isPresent()) {
+                throw new Refusal(key + " is set in Patroni's own file, which overrides postgresql.conf and "
+                        + dynamic.name() + "; " + remedy.get());
+            } else if (!patronis) {
+                throw new Refusal(key + " cannot be changed here: Patroni sets it itself, after postgresql.conf");
+            }
+        }
+        if (!patronis && edit.file() != null) {
+            return List.of(edit);
+        }
+        if (edit.secret() && edit.after() != null) {
+            throw new Refusal(key + " belongs in " + dynamic.name() + ", which Kubernetes may keep in an annotation:"
+                    + " no place for a secret");
+        }
+        // A line left in the file would take over from a dynamic value that is removed.
+        boolean alsoInFile = edit.after() == null && edit.before() != null && !controlled;
+        return alsoInFile
+                ? List.of(edit, edit.inDatabaseStore(stored.get(key)))
+                : List.of(edit.inDatabaseStore(stored.get(key)));
+    }
+
+    @Override
+    public List<ReadBack> reload(PodExec member, List<SettingDiff> edits) {
+        if (edits.stream().anyMatch(edit -> edit.file() == null)) {
+            dynamic.wake(member);
+        }
+        return super.reload(member, edits);
+    }
+
+    @Override
+    public boolean reloadWithoutLogin(PodExec member, List<SettingDiff> edits) {
+        if (edits.stream().anyMatch(edit -> edit.file() == null)) {
+            dynamic.wake(member);
+        }
+        return super.reloadWithoutLogin(member, edits);
+    }
+
+    @Override
+    public void restartInPlace(PodExec member) {
+        dynamic.restartIfPending(member);
+    }
+}

@@ -1,0 +1,218 @@
+package dev.dbops.engine.sentinel;
+
+import dev.dbops.cluster.Hazard;
+import dev.dbops.configuration.AccessFailure;
+import dev.dbops.configuration.FileDiff;
+import dev.dbops.configuration.MountedFile;
+import dev.dbops.configuration.PodExec;
+import dev.dbops.configuration.ReadBack;
+import dev.dbops.configuration.SettingDiff;
+import dev.dbops.configuration.StartCommand;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.failure.Refusal;
+import dev.dbops.failure.Spelling;
+import dev.dbops.format.ConfigFile;
+import dev.dbops.format.Syntax;
+import dev.dbops.kubernetes.PodShell;
+import dev.dbops.reconfigure.Effect;
+import dev.dbops.spi.SettingsDriver;
+import dev.dbops.spi.SettingsDriver.Source;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Redis: the file is for the next start, and CONFIG SET for the running server. */
+record RedisSettings(RedisCli redis) implements SettingsDriver {
+    private static final ConfigFile EMPTY = ConfigFile.parse(Syntax.REDIS, "");
+
+    /** What CONFIG SET calls immutable or protected. */
+    private static final Pattern STATIC = Pattern.compile(
+            "aclfile|always-show-logo|\\w+[_-]cpulist|.*-cpulist|cluster-(config-file|port)|databases|disable-thp|enable-.*"
+                    + "|io-threads.*|logfile|pidfile|rdbchecksum|set-proc-title|socket-mark-id|supervised|syslog-.*"
+                    + "|tcp-backlog|unixsocket.*");
+
+    /** Lines of the file that CONFIG GET knows nothing of. */
+    private static final Pattern DIRECTIVE = Pattern.compile("(rename-command|user|loadmodule) .*");
+
+    /** Why each group of settings is refused. */
+    private static final Map<String, Set<String>> IMMUTABLE = Map.of(
+            "members would start without their data",
+            Set.of("dir", "dbfilename", "appendfilename", "appenddirname"),
+            "members and Sentinels could lose each other while it changed",
+            Set.of("port", "tls-port", "bind", "protected-mode", "requirepass"),
+            "Sentinel decides who follows whom",
+            Set.of("replicaof", "cluster-enabled"),
+            "the container would exit",
+            Set.of("daemonize"));
+
+    /** A setting under the name that this server has for it. */
+    private record Live(String name, String value) {}
+
+    @Override
+    public Optional<Syntax> recognise(String fileName) {
+        return Syntax.ofFile(fileName).filter(syntax -> syntax == Syntax.REDIS && !fileName.contains("sentinel"));
+    }
+
+    @Override
+    public Source source(PodExec member, String path) {
+        return LoadedFiles.ask(member, redis).source(path);
+    }
+
+    @Override
+    public List<SettingDiff> examine(PodExec member, List<SettingDiff> edits) {
+        Map<String, Live> live = settings(member);
+        List<StartCommand.Flag> flags = member.startup().get().flags();
+        edits.forEach(edit -> check(edit, live.keySet(), flags));
+        return edits.stream()
+                .map(edit -> {
+                    Live now = live.get(edit.key());
+                    // Redis cannot be told to return to a default, but a rollback can set what was in force.
+                    String builtIn = now != null && edit.before() == null && edit.after() != null ? now.value() : null;
+                    if (now == null
+                            || edit.after() == null
+                            || STATIC.matcher(edit.key()).matches()) {
+                        return edit.with(Effect.RESTART, builtIn);
+                    }
+                    // Started with appendonly turned on, Redis ignores its snapshot and comes up empty.
+                    return edit.with(edit.key().equals("appendonly") ? Effect.RELOAD_ONLY : Effect.RELOAD, builtIn);
+                })
+                .toList();
+    }
+
+    private static void check(SettingDiff edit, Set<String> names, List<StartCommand.Flag> flags) {
+        String key = edit.key();
+        IMMUTABLE.forEach((reason, keys) -> {
+            if (keys.contains(key) && edit.changes()) {
+                throw new Refusal(key + " is immutable here: " + reason);
+            }
+        });
+        if (!names.contains(key)
+                && !DIRECTIVE.matcher(key).matches()
+                && (edit.after() != null || edit.before() == null)) {
+            throw new Refusal("Redis has no setting " + key + Spelling.suggestion(key, names));
+        }
+        for (StartCommand.Flag flag : flags) {
+            if (key.equals(EMPTY.identify(flag.name()))
+                    || key.equals(EMPTY.identify(flag.name() + " " + flag.value()))) {
+                throw new Refusal("Redis is started with --" + flag.name()
+                        + ", which would override the file at the next restart; change it in " + flag.place());
+            }
+        }
+    }
+
+    @Override
+    public List<String> choices(String key) {
+        return RedisValues.choices(key);
+    }
+
+    @Override
+    public void parse(PodExec member, List<FileDiff> files, List<SettingDiff> edits) {
+        new DraftCheck(member, redis).parse(files, edits);
+    }
+
+    @Override
+    public List<Hazard> hazards(PodExec member, List<SettingDiff> edits) {
+        return new DraftCheck(member, redis).hazards(edits);
+    }
+
+    /** XX sets only a key that exists, so this changes nothing. A replica that would take it answers READONLY. */
+    @Override
+    public Optional<AccessFailure> tryLoginAndWrite(PodExec member) {
+        PodShell.Result result =
+                redis.attempt(member.state(), member.pod(), RedisCli.send("SET", "dbops:write-probe", "1", "XX"));
+        if (!result.succeeded()) {
+            return Optional.of(AccessFailure.ofLogin(RedisCli.trouble(result)));
+        }
+        Reply reply = Reply.parse(result.output());
+        return Optional.ofNullable(reply.error())
+                .filter(error -> !error.matches("(?s)(READONLY|MASTERDOWN).*"))
+                .map(error -> AccessFailure.ofWrite(reply.complaint()));
+    }
+
+    @Override
+    public List<ReadBack> reload(PodExec member, List<SettingDiff> edits) {
+        Map<String, Live> live = settings(member);
+        for (SettingDiff edit : edits) {
+            Live now = live.get(edit.key());
+            String wanted = edit.wanted().orElse(null);
+            if (now == null
+                    || wanted == null
+                    || STATIC.matcher(edit.key()).matches()
+                    || (readsBack(edit) && RedisValues.same(edit.key(), wanted, now.value()))) {
+                continue;
+            }
+            String[] name = now.name().split(" ", 2);
+            String value = name.length == 2 ? name[1] + " " + wanted : wanted;
+            Reply reply = redis.call(member.state(), member.pod(), "CONFIG", "SET", name[0], value);
+            if (reply.error() != null) {
+                throw new PermanentFailure(
+                        "on " + member.name() + ", Redis says of " + edit.key() + ": " + reply.complaint());
+            }
+        }
+        keepCopies(member, edits);
+        return read(member, edits);
+    }
+
+    private void keepCopies(PodExec member, List<SettingDiff> edits) {
+        LoadedFiles loaded = LoadedFiles.ask(member, redis);
+        for (MountedFile mounted : member.files()) {
+            List<SettingDiff> own = edits.stream()
+                    .filter(edit -> mounted.ref().equals(edit.file()))
+                    .toList();
+            if (!own.isEmpty()) {
+                loaded.toKeep(mounted.path()).forEach(copy -> LoadedFiles.keep(member, redis, copy, own));
+            }
+        }
+    }
+
+    @Override
+    public List<ReadBack> read(PodExec member, List<SettingDiff> edits) {
+        Map<String, Live> live = settings(member);
+        return edits.stream()
+                .map(edit -> {
+                    Live now = live.get(edit.key());
+                    if (now == null || edit.wanted().isEmpty()) {
+                        return ReadBack.unknown(edit);
+                    }
+                    boolean same = RedisValues.same(edit.key(), edit.wanted().get(), now.value());
+                    if (same
+                            && edit.key().equals("appendonly")
+                            && Answer.ask(member.state(), member.pod(), redis).rewritesLog()) {
+                        return new ReadBack(
+                                edit, ReadBack.State.DIFFERS, "appendonly is yes, but its file is still being written");
+                    }
+                    return same && !readsBack(edit) ? ReadBack.unknown(edit) : ReadBack.of(edit, same, now.value());
+                })
+                .toList();
+    }
+
+    @Override
+    public boolean readsBack(SettingDiff edit) {
+        return edit.wanted().isPresent()
+                && !DIRECTIVE.matcher(edit.key()).matches()
+                && !RedisValues.partlyHidden(edit.key(), edit.before())
+                && !RedisValues.partlyHidden(edit.key(), edit.after());
+    }
+
+    /** Every setting, under the identity that it has in the file. */
+    private Map<String, Live> settings(PodExec member) {
+        Reply reply = redis.call(member.state(), member.pod(), "CONFIG", "GET", "*");
+        if (reply.error() != null) {
+            throw new Refusal("Redis on " + member.name()
+                    + " does not allow CONFIG GET, so no setting could be read back: " + reply.complaint());
+        }
+        Map<String, Live> settings = new HashMap<>();
+        reply.records()
+                .forEach(all -> RedisValues.byName(all)
+                        .forEach((name, value) -> settings.put(EMPTY.identify(name), new Live(name, value))));
+        return settings;
+    }
+
+    @Override
+    public String evidence() {
+        return "reads the new values back from Redis";
+    }
+}

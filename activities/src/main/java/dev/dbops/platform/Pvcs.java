@@ -1,0 +1,34 @@
+package dev.dbops.platform;
+
+import dev.dbops.cluster.Quantities;
+import dev.dbops.kubernetes.Patch;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.Quantity;
+import io.fabric8.kubernetes.client.KubernetesClient;
+
+/** A volume claim's sizes. */
+public final class Pvcs {
+    private static final String STORAGE = "storage";
+
+    private Pvcs() {}
+
+    public static String requested(PersistentVolumeClaim claim) {
+        return String.valueOf(claim.getSpec().getResources().getRequests().get(STORAGE));
+    }
+
+    /** What the storage really gives, which may be more than was asked for. */
+    public static String capacity(PersistentVolumeClaim claim) {
+        Quantity capacity = claim.getStatus() == null || claim.getStatus().getCapacity() == null
+                ? null
+                : claim.getStatus().getCapacity().get(STORAGE);
+        return capacity == null ? "0" : capacity.toString();
+    }
+
+    public static void grow(KubernetesClient api, String namespace, String name, String size) {
+        Patch.merge(api.persistentVolumeClaims().inNamespace(namespace).withName(name), (claim, patch) -> {
+            if (Quantities.compare(requested(claim), size) < 0) {
+                patch.at("/spec/resources/requests").put(STORAGE, size);
+            }
+        });
+    }
+}

@@ -1,0 +1,31 @@
+package dev.dbops.failure;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.net.ConnectException;
+import java.net.UnknownHostException;
+import java.nio.channels.UnresolvedAddressException;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Why a server gave no answer, in words that do not depend on the client library. */
+public final class NetworkErrors {
+    private static final Pattern SLOW = Pattern.compile("(?i)timed? ?out|milliseconds|deadline.exceeded");
+
+    private NetworkErrors() {}
+
+    public static String explain(Throwable failure) {
+        List<Throwable> causes = Failures.causes(failure).toList();
+        Throwable root = causes.get(causes.size() - 1);
+        if (root instanceof UnknownHostException || root instanceof UnresolvedAddressException) {
+            return "its name does not resolve";
+        } else if (SLOW.matcher(root.toString()).find()) {
+            return "timed out";
+        }
+        return requireNonNullElse(
+                root.getMessage(),
+                causes.stream().anyMatch(ConnectException.class::isInstance)
+                        ? "Connection refused"
+                        : "the connection was lost");
+    }
+}
