@@ -9,7 +9,7 @@ import dev.dbops.platform.LiveComponent;
 import dev.dbops.scale.Roster;
 import dev.dbops.scale.RosterActivities;
 import dev.dbops.spi.ManagedCluster;
-import dev.dbops.spi.NamedMembers;
+import dev.dbops.spi.ManagedComponent.NamedMembers;
 import java.util.List;
 import java.util.Optional;
 

@@ -19,7 +19,7 @@ import dev.dbops.kubernetes.Writers;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.Rescheduling;
 import dev.dbops.spi.ManagedComponent;
-import dev.dbops.spi.SwitchesOverOnCordon;
+import dev.dbops.spi.ManagedComponent.SwitchesOverOnCordon;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;

@@ -1,6 +1,6 @@
 package dev.dbops.platform;
 
-import dev.dbops.cluster.Deployer;
+import dev.dbops.cluster.Workload.Deployer;
 import dev.dbops.kubernetes.FieldSets;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Writers;

@@ -15,7 +15,7 @@ import dev.dbops.reconfigure.Effect;
 import dev.dbops.reconfigure.FileChange;
 import dev.dbops.reconfigure.SettingsActivities;
 import dev.dbops.settings.SettingsHistory.Backup;
-import dev.dbops.spi.DatabaseStore;
+import dev.dbops.spi.SettingsDriver.DatabaseStore;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;

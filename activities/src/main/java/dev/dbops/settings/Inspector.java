@@ -17,7 +17,7 @@ import dev.dbops.failure.Refusal;
 import dev.dbops.format.Syntax;
 import dev.dbops.reconfigure.Assessment;
 import dev.dbops.reconfigure.Assessment.Change;
-import dev.dbops.spi.DatabaseStore;
+import dev.dbops.spi.SettingsDriver.DatabaseStore;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -3,8 +3,8 @@ package dev.dbops.settings;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.platform.Clusters;
 import dev.dbops.sealing.CompareSealedWorkflow;
+import dev.dbops.sealing.Sealed.SealingKey;
 import dev.dbops.sealing.SealingActivities;
-import dev.dbops.sealing.SealingKey;
 
 /** Answers the command line's two questions about sealed texts. */
 public record LiveSealingActivities(Clusters clusters) implements SealingActivities {

@@ -4,7 +4,7 @@ import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.sealing.Sealed;
-import dev.dbops.sealing.SealingKey;
+import dev.dbops.sealing.Sealed.SealingKey;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;

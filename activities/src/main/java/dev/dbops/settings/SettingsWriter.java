@@ -8,7 +8,7 @@ import dev.dbops.format.ConfigFile;
 import dev.dbops.format.FormatException;
 import dev.dbops.format.Syntax;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.DatabaseStore;
+import dev.dbops.spi.SettingsDriver.DatabaseStore;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.dbops.spi;
 
 import dev.dbops.cluster.Availability;
+import dev.dbops.cluster.Cluster.Restriction;
 import dev.dbops.cluster.HazardCode;
-import dev.dbops.cluster.Restriction;
 import dev.dbops.cluster.StopRecord;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.hold.Window;

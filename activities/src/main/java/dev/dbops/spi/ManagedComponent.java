@@ -2,9 +2,11 @@ package dev.dbops.spi;
 
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.StopRecord;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.component.ComponentState;
 import dev.dbops.kubernetes.Kubernetes;
+import dev.dbops.scale.Roster;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.dsl.Watchable;
 import java.util.List;
@@ -60,4 +62,29 @@ public interface ManagedComponent {
     SettingsStore settings(ComponentState state);
 
     void requestVolumeSize(String volume, List<String> claims, String size);
+
+    /** Scaling in which the user says who leaves. A write fails unless the count is {@code from}, or it has been made already. */
+    interface NamedMembers {
+        Roster read();
+
+        void takeOffline(String member, int from);
+
+        void bringOnline(String member, int from);
+    }
+
+    /** A component that stops and starts by a write of its own. Each call looks first, and does nothing that has been done. */
+    interface Stoppable {
+        /** Records its size, and the record if there is one, in the write that stops it. */
+        void stop(@Nullable StopRecord record);
+
+        void start(int replicas);
+
+        void forgetStop();
+    }
+
+    /** A component whose operator moves the primary by itself when its node is cordoned, with no approval and no hold on clients. */
+    interface SwitchesOverOnCordon {
+        /** The pod that the operator takes for the primary. */
+        String primaryPod();
+    }
 }

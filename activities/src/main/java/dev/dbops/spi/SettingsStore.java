@@ -1,7 +1,7 @@
 package dev.dbops.spi;
 
-import dev.dbops.cluster.Deployer;
 import dev.dbops.cluster.Pending;
+import dev.dbops.cluster.Workload.Deployer;
 import dev.dbops.configuration.FileDiff;
 import dev.dbops.configuration.FileDiff.Rendering;
 import dev.dbops.configuration.FileRef;

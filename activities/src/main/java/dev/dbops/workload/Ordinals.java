@@ -1,6 +1,6 @@
 package dev.dbops.workload;
 
-import dev.dbops.component.Layout;
+import dev.dbops.component.ComponentState.Layout;
 import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.Comparator;

@@ -10,7 +10,7 @@ import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Workload;
 import dev.dbops.component.ComponentSpec;
 import dev.dbops.component.ComponentState;
-import dev.dbops.component.Layout;
+import dev.dbops.component.ComponentState.Layout;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.Patch;

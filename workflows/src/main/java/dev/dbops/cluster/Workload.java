@@ -3,6 +3,7 @@ package dev.dbops.cluster;
 import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import dev.dbops.failure.Refusal;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -93,5 +94,16 @@ public record Workload(
         if (owner != null) {
             throw new Refusal(title + " is owned by " + owner + ", which would undo the change; make it there instead");
         }
+    }
+
+    /**
+     * The tool that deploys an object from a source, as far as Kubernetes' record of field managers shows it.
+     *
+     * @param failsOnConflict whether it applies on the server, and does not force
+     * @param sets the paths that it has set, among those that operations change, such as spec.replicas
+     * @param others the managers of such paths that it has not set
+     */
+    public record Deployer(String name, boolean failsOnConflict, List<String> sets, Map<String, String> others) {
+        public static final String HELM = "Helm";
     }
 }

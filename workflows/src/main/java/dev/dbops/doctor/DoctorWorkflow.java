@@ -1,5 +1,6 @@
 package dev.dbops.doctor;
 
+import dev.dbops.doctor.DoctorActivities.WorkerReport;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 

@@ -1,5 +1,6 @@
 package dev.dbops.doctor;
 
+import dev.dbops.doctor.DoctorActivities.WorkerReport;
 import dev.dbops.temporal.Stubs;
 import java.time.Duration;
 

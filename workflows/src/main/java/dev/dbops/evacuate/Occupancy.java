@@ -1,5 +1,6 @@
 package dev.dbops.evacuate;
 
+import com.fasterxml.jackson.annotation.JsonAlias;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Member;
@@ -15,14 +16,14 @@ public record Occupancy(String node, boolean cordoned, List<Resident> residents)
     /**
      * One such member. Each text ends a sentence that begins with its name.
      *
-     * @param tie why its pod would not be scheduled elsewhere, if it would not
+     * @param whyUnschedulable why its pod would not be scheduled elsewhere, if it would not
      * @param caveat what is taken on trust in moving it
      * @param operatorSwitchesOver whether its operator moves a primary off a cordoned node once no replica is left there
      */
     public record Resident(
             String component,
             String member,
-            @Nullable String whyUnschedulable,
+            @JsonAlias("tie") @Nullable String whyUnschedulable,
             @Nullable String caveat,
             boolean operatorSwitchesOver) {}
 

@@ -1,7 +1,7 @@
 package dev.dbops.hazard;
 
-import dev.dbops.cluster.Deployer;
 import dev.dbops.cluster.Hazard;
+import dev.dbops.cluster.Workload.Deployer;
 import java.util.List;
 import java.util.Map;
 

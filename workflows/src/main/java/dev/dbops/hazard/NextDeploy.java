@@ -3,11 +3,11 @@ package dev.dbops.hazard;
 import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 
 import dev.dbops.cluster.Component;
-import dev.dbops.cluster.Deployer;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Workload;
+import dev.dbops.cluster.Workload.Deployer;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

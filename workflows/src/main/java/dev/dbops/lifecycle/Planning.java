@@ -5,10 +5,10 @@ import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 
 import dev.dbops.clients.PoolerForecast;
 import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.Cluster.Restriction;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Names;
-import dev.dbops.cluster.Restriction;
 import dev.dbops.definition.OperationDefinition;
 import dev.dbops.failure.Refusal;
 import dev.dbops.hazard.Hazards;

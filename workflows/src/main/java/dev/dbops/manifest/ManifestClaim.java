@@ -2,6 +2,7 @@ package dev.dbops.manifest;
 
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.Refusal;
+import dev.dbops.manifest.ManifestActivities.ManifestRun;
 import dev.dbops.operation.Phase;
 import dev.dbops.temporal.Stubs;
 import dev.dbops.time.Times;

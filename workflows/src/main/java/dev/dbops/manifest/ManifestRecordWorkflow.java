@@ -1,5 +1,6 @@
 package dev.dbops.manifest;
 
+import dev.dbops.manifest.ManifestActivities.ManifestRun;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 import org.jspecify.annotations.Nullable;

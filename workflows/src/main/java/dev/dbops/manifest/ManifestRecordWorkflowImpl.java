@@ -1,5 +1,6 @@
 package dev.dbops.manifest;
 
+import dev.dbops.manifest.ManifestActivities.ManifestRun;
 import dev.dbops.temporal.Stubs;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,6 @@
 package dev.dbops.notify;
 
+import dev.dbops.notify.NoticeActivities.Notice;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 

@@ -1,5 +1,6 @@
 package dev.dbops.notify;
 
+import dev.dbops.notify.NoticeActivities.Notice;
 import io.temporal.activity.ActivityOptions;
 import io.temporal.common.RetryOptions;
 import io.temporal.workflow.Workflow;

@@ -135,4 +135,11 @@ public record Sealed(String keyNamespace, String audience, String box) {
     public String toString() {
         return header(keyNamespace, audience) + box;
     }
+
+    /**
+     * The public half of a namespace's key. The private half stays in a Secret there.
+     *
+     * @param publicKey X.509, in Base64
+     */
+    public record SealingKey(String namespace, String publicKey) {}
 }

@@ -1,6 +1,7 @@
 package dev.dbops.sealing;
 
 import dev.dbops.cluster.ClusterRef;
+import dev.dbops.sealing.Sealed.SealingKey;
 import dev.dbops.temporal.OutsideTheQueue;
 import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;

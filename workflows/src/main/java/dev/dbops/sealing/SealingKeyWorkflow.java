@@ -1,6 +1,7 @@
 package dev.dbops.sealing;
 
 import dev.dbops.cluster.ClusterRef;
+import dev.dbops.sealing.Sealed.SealingKey;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 

@@ -1,6 +1,7 @@
 package dev.dbops.sealing;
 
 import dev.dbops.cluster.ClusterRef;
+import dev.dbops.sealing.Sealed.SealingKey;
 import dev.dbops.temporal.Stubs;
 import java.time.Duration;
 

@@ -3,12 +3,12 @@ package dev.dbops.hazard;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.cluster.Component;
-import dev.dbops.cluster.Deployer;
 import dev.dbops.cluster.Examples;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Workload;
+import dev.dbops.cluster.Workload.Deployer;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

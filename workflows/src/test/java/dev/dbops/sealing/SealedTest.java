@@ -6,6 +6,7 @@ import dev.dbops.cluster.ClusterRef;
 import dev.dbops.operation.Target;
 import dev.dbops.reconfigure.FileChange;
 import dev.dbops.reconfigure.ReconfigureRequest;
+import dev.dbops.sealing.Sealed.SealingKey;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.NoSuchAlgorithmException;

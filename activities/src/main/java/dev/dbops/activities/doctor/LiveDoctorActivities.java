@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.attempt.Faults;
 import dev.dbops.doctor.DoctorActivities;
+import dev.dbops.doctor.DoctorActivities.WorkerReport;
+import dev.dbops.doctor.DoctorActivities.WorkerReport.Lack;
 import dev.dbops.doctor.DoctorRequest;
-import dev.dbops.doctor.WorkerReport;
-import dev.dbops.doctor.WorkerReport.Lack;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.RbacRules;
 import dev.dbops.kubernetes.RbacRules.Permission;

@@ -8,7 +8,7 @@ import dev.dbops.kubernetes.Digests;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.manifest.ManifestActivities;
-import dev.dbops.manifest.ManifestRun;
+import dev.dbops.manifest.ManifestActivities.ManifestRun;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.api.model.coordination.v1.LeaseBuilder;

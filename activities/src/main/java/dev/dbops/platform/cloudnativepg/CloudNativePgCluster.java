@@ -6,7 +6,7 @@ import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.BackupMethod;
 import dev.dbops.spi.ManagedCluster;
 import dev.dbops.spi.ManagedComponent;
-import dev.dbops.spi.Stoppable;
+import dev.dbops.spi.ManagedComponent.Stoppable;
 import dev.dbops.steps.WorkloadActivities.Size;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClient;

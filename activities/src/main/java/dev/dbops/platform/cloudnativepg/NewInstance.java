@@ -2,7 +2,7 @@ package dev.dbops.platform.cloudnativepg;
 
 import dev.dbops.cluster.Obstacle;
 import dev.dbops.component.ComponentState;
-import dev.dbops.component.Layout;
+import dev.dbops.component.ComponentState.Layout;
 import dev.dbops.engine.postgres.BaseBackups;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Pods;

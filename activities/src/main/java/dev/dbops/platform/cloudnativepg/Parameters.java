@@ -12,7 +12,7 @@ import dev.dbops.failure.Refusal;
 import dev.dbops.format.Syntax;
 import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.spi.DatabaseStore;
+import dev.dbops.spi.SettingsDriver.DatabaseStore;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

@@ -2,7 +2,7 @@ package dev.dbops.platform.cloudnativepg;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.cluster.Quantities;
-import dev.dbops.component.Layout;
+import dev.dbops.component.ComponentState.Layout;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Patch;
 import java.util.List;

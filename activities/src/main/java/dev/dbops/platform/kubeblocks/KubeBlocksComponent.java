@@ -20,7 +20,7 @@ import dev.dbops.platform.Managers;
 import dev.dbops.platform.StopRecords;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.ManagedComponent;
-import dev.dbops.spi.NamedMembers;
+import dev.dbops.spi.ManagedComponent.NamedMembers;
 import dev.dbops.spi.ServiceStore;
 import dev.dbops.spi.SettingsStore;
 import dev.dbops.workload.Count;

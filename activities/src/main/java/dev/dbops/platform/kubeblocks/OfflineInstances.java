@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.scale.Roster;
-import dev.dbops.spi.NamedMembers;
+import dev.dbops.spi.ManagedComponent.NamedMembers;
 import java.util.List;
 import java.util.stream.IntStream;
 

@@ -1,6 +1,6 @@
 package dev.dbops.platform.operators;
 
-import dev.dbops.cluster.Restriction;
+import dev.dbops.cluster.Cluster.Restriction;
 import dev.dbops.component.ComponentSpec;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.EngineKind;

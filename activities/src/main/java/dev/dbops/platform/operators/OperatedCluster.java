@@ -1,7 +1,7 @@
 package dev.dbops.platform.operators;
 
 import dev.dbops.cluster.Availability;
-import dev.dbops.cluster.Restriction;
+import dev.dbops.cluster.Cluster.Restriction;
 import dev.dbops.cluster.StopRecord;
 import dev.dbops.spi.ManagedCluster;
 import dev.dbops.spi.ManagedComponent;

@@ -2,7 +2,7 @@ package dev.dbops.platform.operators;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.dbops.cluster.Restriction;
+import dev.dbops.cluster.Cluster.Restriction;
 import dev.dbops.cluster.Topology;
 import dev.dbops.operation.OperationType;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;

@@ -7,7 +7,7 @@ import dev.dbops.fleet.FleetRequest;
 import dev.dbops.reconfigure.ReconfigureRequest;
 import dev.dbops.sealing.CompareSealedWorkflow;
 import dev.dbops.sealing.Sealed;
-import dev.dbops.sealing.SealingKey;
+import dev.dbops.sealing.Sealed.SealingKey;
 import dev.dbops.sealing.SealingKeyWorkflow;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,9 +3,9 @@ package dev.dbops.starter.doctor;
 import static java.util.stream.Collectors.joining;
 
 import dev.dbops.cluster.Names;
+import dev.dbops.doctor.DoctorActivities.WorkerReport;
+import dev.dbops.doctor.DoctorActivities.WorkerReport.Lack;
 import dev.dbops.doctor.DoctorRequest;
-import dev.dbops.doctor.WorkerReport;
-import dev.dbops.doctor.WorkerReport.Lack;
 import dev.dbops.failure.Failures;
 import dev.dbops.operation.SearchAttributes;
 import dev.dbops.starter.client.Exit;

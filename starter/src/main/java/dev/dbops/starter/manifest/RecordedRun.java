@@ -3,9 +3,9 @@ package dev.dbops.starter.manifest;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.failure.Refusal;
+import dev.dbops.manifest.ManifestActivities.ManifestRun;
 import dev.dbops.manifest.ManifestRecordWorkflow;
 import dev.dbops.manifest.ManifestRecordWorkflow.Question;
-import dev.dbops.manifest.ManifestRun;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.OperationType;

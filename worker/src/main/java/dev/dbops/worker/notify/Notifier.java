@@ -2,8 +2,8 @@ package dev.dbops.worker.notify;
 
 import dev.dbops.attempt.Heartbeat;
 import dev.dbops.failure.PermanentFailure;
-import dev.dbops.notify.Notice;
 import dev.dbops.notify.NoticeActivities;
+import dev.dbops.notify.NoticeActivities.Notice;
 import dev.dbops.notify.NotifyWorkflow;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.StatusMemo;

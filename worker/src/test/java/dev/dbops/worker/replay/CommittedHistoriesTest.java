@@ -4,6 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.JsonDeserializer;
+import com.fasterxml.jackson.databind.deser.DeserializationProblemHandler;
 import com.google.common.reflect.ClassPath;
 import dev.dbops.temporal.Payloads;
 import io.temporal.api.history.v1.WorkflowExecutionStartedEventAttributes;
@@ -20,9 +24,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
@@ -37,9 +44,38 @@ class CommittedHistoriesTest {
                             .build())
                     .build());
 
+    private static final Set<String> UNREAD_FIELDS = new ConcurrentSkipListSet<>();
+
+    @BeforeAll
+    static void noteUnreadFields() {
+        Payloads.json().addHandler(new DeserializationProblemHandler() {
+            @Override
+            public boolean handleUnknownProperty(
+                    DeserializationContext context,
+                    JsonParser parser,
+                    JsonDeserializer<?> type,
+                    Object owner,
+                    String field) {
+                UNREAD_FIELDS.add(field);
+                return false;
+            }
+        });
+    }
+
+    /** A stored field that is renamed with no alias reads as absent, which a replay need not notice. */
     @AfterAll
-    static void stop() {
+    static void everyStoredFieldIsReadOrMigrated() {
         TEMPORAL.close();
+        Payloads.json().clearProblemHandlers();
+        assertThat(UNREAD_FIELDS)
+                .isSubsetOf(
+                        "lagBytes",
+                        "operatorTraits",
+                        "volatileData",
+                        "handoverObstacle",
+                        "restartObstacle",
+                        "upgradeCaveat",
+                        "safeByDefault");
     }
 
     @TestFactory

@@ -7,7 +7,7 @@ import dev.dbops.configuration.PodExec;
 import dev.dbops.configuration.SettingDiff;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.format.Syntax;
-import dev.dbops.spi.DatabaseStore;
+import dev.dbops.spi.SettingsDriver.DatabaseStore;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;

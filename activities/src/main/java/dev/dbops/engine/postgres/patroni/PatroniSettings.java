@@ -8,7 +8,7 @@ import dev.dbops.engine.postgres.PostgresSettings;
 import dev.dbops.engine.postgres.Psql.Line;
 import dev.dbops.engine.postgres.Psql.Server;
 import dev.dbops.failure.Refusal;
-import dev.dbops.spi.DatabaseStore;
+import dev.dbops.spi.SettingsDriver.DatabaseStore;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
