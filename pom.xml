@@ -172,6 +172,8 @@
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+          <!-- Workers log the faults that tests inflict. Those logs are in target/surefire-reports. -->
+          <redirectTestOutputToFile>true</redirectTestOutputToFile>
         </configuration>
       </plugin>
       <plugin>

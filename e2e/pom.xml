@@ -80,6 +80,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <skipTests>${e2e.skip}</skipTests>
+          <redirectTestOutputToFile>false</redirectTestOutputToFile>
           <systemPropertyVariables>
             <e2e.version>${project.version}</e2e.version>
           </systemPropertyVariables>

@@ -115,7 +115,6 @@
                 <mainClass>dev.dbops.worker.Main</mainClass>
                 <jvmFlags>
                   <jvmFlag>-XX:+UseSerialGC</jvmFlag>
-                  <jvmFlag>-XX:TieredStopAtLevel=1</jvmFlag>
                   <jvmFlag>-XX:MaxRAMPercentage=50</jvmFlag>
                   <jvmFlag>-XX:+ExitOnOutOfMemoryError</jvmFlag>
                 </jvmFlags>

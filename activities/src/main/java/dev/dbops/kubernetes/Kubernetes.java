@@ -28,10 +28,7 @@ public record Kubernetes(KubernetesClient api, PodShell shell, List<String> name
 
     /** From KUBECONFIG or the service account. A request for a namespace that is not served is refused unsent. */
     public static Kubernetes connect(List<String> namespaces) {
-        Config config = Config.autoConfigure(null);
-        KubernetesClient api = builder(config, namespaces)
-                .withHttpClientFactory(new CheapCiphers(config))
-                .build();
+        KubernetesClient api = builder(Config.autoConfigure(null), namespaces).build();
         return new Kubernetes(api, new ExecShell(api), namespaces, new Zones(api));
     }
 
