@@ -30,24 +30,167 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a command once, follows it, and removes it. The Job is named for the handover, so a retry finds the same one. */
+/** Runs a command once in a Job: a switchover, or a version check. A Job is named after its key, so a retry finds it again. */
 public record HandoverJob(ComponentState state) {
     private static final String OWNER_LABEL = "dbops.dev/switchover-of";
     private static final String JOB_LABEL = "dbops.dev/job";
-    private static final int KEEP_IF_FORGOTTEN_SECONDS = 3600;
+    private static final int SWITCHOVER_TTL_SECONDS = 3600;
+    private static final int VERSION_TTL_SECONDS = 60;
+    private static final int LOG_LINES = 40;
 
+    /** The output of a version check, and the explanation to give if it contains no version. */
+    public record Result(String printed, String failure) {}
+
+    /** Starts a switchover Job. */
     public void start(String key, PodSpec pod, Duration limit) {
-        Map<String, String> labels = Map.of(OWNER_LABEL, owner(), JOB_LABEL, name(key));
-        Job job = new JobBuilder()
+        String name = name("switchover", key);
+        Map<String, String> labels = Map.of(OWNER_LABEL, owner(), JOB_LABEL, name);
+        create(job(name, labels, pod, limit.plus(Handover.TIME_TO_FINISH), SWITCHOVER_TTL_SECONDS));
+    }
+
+    /** Waits for the switchover Job to succeed. Returns at once if it was never created. */
+    public void follow(String key, Duration limit) {
+        String name = name("switchover", key);
+        Resource<Job> job =
+                state.api().batch().v1().jobs().inNamespace(state.namespace()).withName(name);
+        var pods = state.api().pods().inNamespace(state.namespace()).withLabel(JOB_LABEL, name);
+        String advice = "check its command, and see which member is primary with dbops describe";
+        new Wait("the switchover Job to end", limit, advice, List.of(job, pods))
+                .until(() -> checkSwitchover(job.get(), pods.list().getItems(), limit));
+    }
+
+    /** Deletes the switchover Jobs. Keeps the latest until its TTL if it failed, because the failure message points to its log. */
+    public void removeAll() {
+        List<Job> jobs = Lookup.list(state.api().batch().v1().jobs(), state.namespace(), OWNER_LABEL + "=" + owner());
+        Optional<Job> kept = jobs.stream()
+                .max(Comparator.comparing((Job job) -> job.getMetadata().getCreationTimestamp())
+                        // Timestamps are in whole seconds. In a tie, the successful Job is the later one.
+                        .thenComparing(job -> !commandFailed(job)))
+                .filter(this::commandFailed);
+        for (Job job : jobs) {
+            if (!kept.equals(Optional.of(job))) {
+                delete(job);
+            }
+        }
+    }
+
+    /**
+     * Runs an image's version command on a member's kind of node, without volumes, variables or a service account token.
+     * Fails if the image cannot be pulled, because it would fail on every member too.
+     */
+    public Result checkVersion(
+            String key, Pod model, String container, String image, List<String> command, Duration limit) {
+        // The kubelet would expand $(NAME).
+        List<String> literal =
+                command.stream().map(word -> word.replace("$", "$$")).toList();
+        PodSpec pod = JobPods.beside(model, container, image, literal, List.of());
+        pod.setAutomountServiceAccountToken(false);
+        pod.getContainers().get(0).setEnv(List.of());
+        pod.getContainers().get(0).setEnvFrom(List.of());
+        String name = name("image", key);
+        Job job = job(name, Map.of(JOB_LABEL, name), pod, limit, VERSION_TTL_SECONDS);
+        try {
+            create(job);
+        } catch (KubernetesClientException failure) {
+            if (Faults.permanent(failure)) {
+                return new Result("", "the version check Job could not be created: " + Faults.describe(failure));
+            }
+            throw failure;
+        }
+        var pods = state.api().pods().inNamespace(state.namespace()).withLabel(JOB_LABEL, name);
+        String awaited = "the image " + image + " to print its version";
+        try {
+            Result result = new Wait(awaited, limit, "run kubectl describe job " + name, List.of(pods))
+                    .until(() -> readVersion(pods.list().getItems(), image, limit));
+            delete(job);
+            return result;
+        } catch (PermanentFailure failure) {
+            delete(job);
+            throw failure;
+        }
+    }
+
+    private Finding<Result> readVersion(List<Pod> pods, String image, Duration limit) {
+        boolean late = Heartbeat.spentInAll().compareTo(Pods.timeToStart(limit)) >= 0;
+        if (pods.isEmpty() || Pods.unschedulable(pods.get(0)).isPresent()) {
+            String why = "the version check Job " + (pods.isEmpty() ? "has no pod" : Pods.whyNotReady(pods.get(0)));
+            return late ? Finding.found(new Result("", why)) : Finding.notYet(why);
+        }
+        Pod pod = pods.get(0);
+        Integer exit = Pods.exitCode(pod, JobPods.CONTAINER).orElse(null);
+        if (exit != null && exit != 0) {
+            return Finding.found(
+                    new Result("", "it seems to lack the server: the version command exited with " + exit));
+        } else if (exit != null) {
+            var container = state.api().pods().resource(pod).inContainer(JobPods.CONTAINER);
+            String log =
+                    container.tailingLines(LOG_LINES).withReadyWaitTimeout(0).getLog();
+            return Finding.found(new Result(log, "it printed no version"));
+        }
+        Optional<String> stuck = Pods.cannotStart(pod);
+        if (stuck.isEmpty() || !late) {
+            return Finding.notYet("its pod " + stuck.orElse("has not finished"));
+        } else if (stuck.get().contains("Image")) {
+            throw new PermanentFailure("a pod with " + image + " " + stuck.get() + Failures.NEXT
+                    + "check the image's name and the pull secrets. No member was touched");
+        }
+        return Finding.found(new Result("", "the version check Job " + stuck.get()));
+    }
+
+    private boolean commandFailed(Job job) {
+        return Jobs.condition(job, "Complete").isEmpty()
+                && Lookup.list(state.api().pods(), state.namespace(), JOB_LABEL + "=" + Pods.name(job)).stream()
+                        .flatMap(pod -> Pods.exitCode(pod, JobPods.CONTAINER).stream())
+                        .anyMatch(code -> code != 0);
+    }
+
+    /** Goes by the command's own container, because a service mesh may add a sidecar that never exits. */
+    private Finding<Boolean> checkSwitchover(@Nullable Job job, List<Pod> pods, Duration limit) {
+        if (job == null
+                || Jobs.condition(job, "Complete").isPresent()
+                || pods.stream()
+                        .anyMatch(pod -> Pods.exitCode(pod, JobPods.CONTAINER).equals(Optional.of(0)))) {
+            return Finding.found(true);
+        }
+        for (Pod pod : pods) {
+            boolean failed =
+                    pod.getStatus() != null && "Failed".equals(pod.getStatus().getPhase());
+            if (failed || Pods.exitCode(pod, JobPods.CONTAINER).isPresent()) {
+                throw new PermanentFailure(
+                        "the switchover Job failed; " + PodLogs.quote(state.api(), pod, JobPods.CONTAINER));
+            }
+            Optional<String> stuck = Pods.cannotStart(pod);
+            if (stuck.isPresent() && Heartbeat.spent().compareTo(Pods.timeToStart(limit)) >= 0) {
+                throw new PermanentFailure("the switchover Job " + stuck.get());
+            } else if (stuck.isPresent() || Pods.unschedulable(pod).isPresent()) {
+                return Finding.notYet("the switchover Job " + Pods.whyNotReady(pod));
+            }
+        }
+        var failed = Jobs.condition(job, "Failed");
+        if (failed.isPresent()) {
+            throw new PermanentFailure("the switchover Job failed: "
+                    + Redactor.line(String.valueOf(failed.get().getMessage())));
+        } else if (pods.isEmpty() && Heartbeat.spent().compareTo(Pods.timeToStart(limit)) >= 0) {
+            Optional<String> refusal = Warnings.refusedPods(state.api(), job);
+            if (refusal.isPresent()) {
+                throw new PermanentFailure("the pod of the switchover Job cannot be created: " + refusal.get()
+                        + Failures.NEXT + "change that quota or policy, then try again");
+            }
+        }
+        return Finding.notYet("the Job " + Pods.name(job) + (pods.isEmpty() ? " has no pod" : " is still running"));
+    }
+
+    private Job job(String name, Map<String, String> labels, PodSpec pod, Duration limit, int ttlSeconds) {
+        return new JobBuilder()
                 .withNewMetadata()
-                .withName(name(key))
+                .withName(name)
                 .withNamespace(state.namespace())
                 .withLabels(labels)
                 .endMetadata()
                 .withNewSpec()
                 .withBackoffLimit(0)
-                .withActiveDeadlineSeconds(limit.plus(Handover.TIME_TO_FINISH).toSeconds() + 30)
-                .withTtlSecondsAfterFinished(KEEP_IF_FORGOTTEN_SECONDS)
+                .withActiveDeadlineSeconds(limit.toSeconds() + 30)
+                .withTtlSecondsAfterFinished(ttlSeconds)
                 .withNewTemplate()
                 .withNewMetadata()
                 .withLabels(labels)
@@ -59,6 +202,9 @@ public record HandoverJob(ComponentState state) {
                 .endTemplate()
                 .endSpec()
                 .build();
+    }
+
+    private void create(Job job) {
         try {
             state.api().resource(job).create();
         } catch (KubernetesClientException failure) {
@@ -68,86 +214,18 @@ public record HandoverJob(ComponentState state) {
         }
     }
 
-    /** Returns once the command has ended well, or at once if the Job was never made. */
-    public void follow(String key, Duration limit) {
-        Resource<Job> job =
-                state.api().batch().v1().jobs().inNamespace(state.namespace()).withName(name(key));
-        var pods = state.api().pods().inNamespace(state.namespace()).withLabel(JOB_LABEL, name(key));
-        new Wait(
-                        "the switchover Job to end",
-                        limit,
-                        "check its command, and see who is primary with dbops describe",
-                        List.of(job, pods))
-                .until(() -> judge(job.get(), pods.list().getItems(), limit));
-    }
-
-    /** Leaves the latest Job if its command has failed, since the failure points to its log. Its TTL removes it. */
-    public void removeAll() {
-        List<Job> jobs = Lookup.list(state.api().batch().v1().jobs(), state.namespace(), OWNER_LABEL + "=" + owner());
-        Optional<Job> kept = jobs.stream()
-                .max(Comparator.comparing((Job job) -> job.getMetadata().getCreationTimestamp())
-                        // Timestamps have whole seconds, and a Job that went well follows one that failed.
-                        .thenComparing(job -> !commandFailed(job)))
-                .filter(this::commandFailed);
-        for (Job job : jobs) {
-            if (!kept.equals(Optional.of(job))) {
-                state.api()
-                        .resource(job)
-                        .withPropagationPolicy(DeletionPropagation.BACKGROUND)
-                        .delete();
-            }
-        }
-    }
-
-    private boolean commandFailed(Job job) {
-        return Jobs.condition(job, "Complete").isEmpty()
-                && Lookup.list(state.api().pods(), state.namespace(), JOB_LABEL + "=" + Pods.name(job)).stream()
-                        .flatMap(pod -> Pods.exitCode(pod, JobPods.CONTAINER).stream())
-                        .anyMatch(code -> code != 0);
-    }
-
-    /** By the command's own container: a service mesh may add one that never ends. */
-    private Finding<Boolean> judge(@Nullable Job job, List<Pod> pods, Duration limit) {
-        if (job == null
-                || Jobs.condition(job, "Complete").isPresent()
-                || pods.stream()
-                        .anyMatch(pod -> Pods.exitCode(pod, JobPods.CONTAINER).equals(Optional.of(0)))) {
-            return Finding.found(true);
-        }
-        for (Pod pod : pods) {
-            if (inPhase(pod, "Failed") || Pods.exitCode(pod, JobPods.CONTAINER).isPresent()) {
-                throw new PermanentFailure(
-                        "the switchover Job failed; " + PodLogs.quote(state.api(), pod, JobPods.CONTAINER));
-            }
-            Optional<String> stuck = Pods.cannotStart(pod);
-            if (stuck.isPresent() && Heartbeat.spent().compareTo(Pods.timeToStart(limit)) >= 0) {
-                throw new PermanentFailure("the switchover Job " + stuck.get());
-            } else if (stuck.or(() -> Pods.unschedulable(pod)).isPresent()) {
-                return Finding.notYet("the switchover Job " + Pods.whyNotReady(pod));
-            }
-        }
-        Jobs.condition(job, "Failed").ifPresent(failed -> {
-            throw new PermanentFailure(
-                    "the switchover Job failed: " + Redactor.line(String.valueOf(failed.getMessage())));
-        });
-        if (pods.isEmpty() && Heartbeat.spent().compareTo(Pods.timeToStart(limit)) >= 0) {
-            Warnings.refusedPods(state.api(), job).ifPresent(why -> {
-                throw new PermanentFailure("the pod of the switchover Job cannot be created: " + why + Failures.NEXT
-                        + "lift that limit, then try again");
-            });
-        }
-        return Finding.notYet("the Job " + Pods.name(job) + (pods.isEmpty() ? " has no pod" : " is still running"));
-    }
-
-    private static boolean inPhase(Pod pod, String phase) {
-        return pod.getStatus() != null && phase.equals(pod.getStatus().getPhase());
+    private void delete(Job job) {
+        state.api()
+                .resource(job)
+                .withPropagationPolicy(DeletionPropagation.BACKGROUND)
+                .delete();
     }
 
     private String owner() {
         return Digests.dnsLabel(state.cluster().name() + "." + state.component());
     }
 
-    private static String name(String key) {
-        return "dbops-switchover-" + Digests.sha256(key).substring(0, 12);
+    private static String name(String purpose, String key) {
+        return "dbops-" + purpose + "-" + Digests.sha256(key).substring(0, 12);
     }
 }

@@ -14,12 +14,11 @@ import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The pod of a handover Job. */
+/** Builds the pod spec of a {@link HandoverJob} from a member's pod. */
 public final class JobPods {
     static final String CONTAINER = "switchover";
 
@@ -59,31 +58,30 @@ public final class JobPods {
                 .build();
     }
 
-    /** A quota demands of the Job what it demands of the database, so it states the same resources, in modest amounts. */
+    /** A ResourceQuota may require requests and limits, so the Job sets those that the database sets, capped at small amounts. */
     private static ResourceRequirements resources(Container database) {
         Resources stated = Templates.resources(database.getResources());
         return new ResourceRequirements(
                 List.of(), atMost(stated.limits(), LIMITS), atMost(stated.requests(), REQUESTS));
     }
 
-    private static Map<String, Quantity> atMost(Map<String, String> stated, Map<String, String> modest) {
+    private static Map<String, Quantity> atMost(Map<String, String> stated, Map<String, String> caps) {
         Map<String, Quantity> amounts = new TreeMap<>();
-        modest.forEach((resource, most) -> Optional.ofNullable(stated.get(resource))
-                .ifPresent(amount ->
-                        amounts.put(resource, new Quantity(Quantities.compare(amount, most) < 0 ? amount : most))));
+        caps.forEach((resource, cap) -> {
+            String amount = stated.get(resource);
+            if (amount != null) {
+                amounts.put(resource, new Quantity(Quantities.compare(amount, cap) < 0 ? amount : cap));
+            }
+        });
         return amounts;
     }
 
-    /** A reference to the pod's own fields would otherwise describe the Job's pod. */
+    /** Resolves downward API references against the primary. Otherwise they would describe the Job's own pod. */
     private static EnvVar asInPrimary(EnvVar variable, Pod primary) {
         if (variable.getValueFrom() != null && variable.getValueFrom().getResourceFieldRef() != null) {
-            return new EnvVarBuilder(variable)
-                    .editValueFrom()
-                    .editResourceFieldRef()
-                    .withContainerName(null)
-                    .endResourceFieldRef()
-                    .endValueFrom()
-                    .build();
+            EnvVar copy = new EnvVarBuilder(variable).build();
+            copy.getValueFrom().getResourceFieldRef().setContainerName(null);
+            return copy;
         } else if (variable.getValueFrom() == null || variable.getValueFrom().getFieldRef() == null) {
             return variable;
         }

@@ -5,20 +5,32 @@ import dev.dbops.spi.Engine;
 import dev.dbops.spi.EngineKind;
 import io.fabric8.kubernetes.api.model.Container;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** An engine that is known by one container of its pods. The first sign is the surest. */
-public record KnownBySigns(String name, Function<Container, Engine> engine, List<Predicate<Container>> signs)
+/**
+ * Recognises an engine by one container of the pod template.
+ *
+ * @param engine also gets a role-blind fallback, in case the running servers replicate in a way that it does not support
+ * @param matchers the most reliable first
+ */
+public record KnownBySigns(
+        String name, BiFunction<Container, RoleBlind, Engine> engine, List<Predicate<Container>> matchers)
         implements EngineKind {
+    public KnownBySigns(String name, Function<Container, Engine> engine, List<Predicate<Container>> matchers) {
+        this(name, (container, fallback) -> engine.apply(container), matchers);
+    }
+
     @Override
     public boolean recognises(ComponentSpec component, List<ComponentSpec> cluster) {
-        return component.containersBy(signs).findFirst().isPresent();
+        return component.containersBy(matchers).findFirst().isPresent();
     }
 
     @Override
     public Engine create(ComponentSpec component, List<ComponentSpec> cluster) {
         Container first = component.pod().getContainers().get(0);
-        return engine.apply(component.containersBy(signs).findFirst().orElse(first));
+        return engine.apply(
+                component.containersBy(matchers).findFirst().orElse(first), RoleBlind.of(component, cluster));
     }
 }

@@ -55,7 +55,7 @@ public enum KnownDatabase {
         this.images = Pattern.compile("(.*/)?(" + images + ")");
     }
 
-    /** By the program that it starts, or else by its image, unless it runs only that image's router. */
+    /** Identifies the database by the program that the container starts, or else by its image, unless it runs only a proxy. */
     public static Optional<KnownDatabase> in(Container container) {
         List<Invocation> calls = Invocation.of(container);
         boolean routes = calls.stream().anyMatch(call -> call.starts("mongos|mysqlrouter|pgbouncer|pgpool"))
@@ -66,7 +66,7 @@ public enum KnownDatabase {
                 .or(() -> ofImage(String.valueOf(container.getImage())).filter(database -> !routes));
     }
 
-    /** By the last parts of the image's name, whatever the registry and the tag. */
+    /** Matches the last parts of the image's name, ignoring the registry and the tag. */
     public static Optional<KnownDatabase> ofImage(String image) {
         String name = image.replaceAll("@.*|:[^/]*$", "");
         return Stream.of(values())
@@ -74,14 +74,14 @@ public enum KnownDatabase {
                 .findFirst();
     }
 
-    /** For a manager that starts the server itself. */
+    /** For containers whose command is an HA manager, such as Patroni, that starts the server itself. */
     public static Optional<KnownDatabase> ofEngine(String name) {
         return name.matches("patroni|postgresql")
                 ? Optional.of(POSTGRESQL)
                 : name.equals("sentinel") ? Optional.of(REDIS) : Optional.empty();
     }
 
-    /** Whether one member takes the writes and the others may lack the last of them. The rest agree on each write, or hold shards. */
+    /** Whether one primary takes writes and replicas may lag. The other databases use consensus or shards. */
     public boolean hasPrimary() {
         return this == POSTGRESQL || this == REDIS || this == MYSQL || this == MONGODB;
     }
@@ -90,15 +90,17 @@ public enum KnownDatabase {
         return Invocation.of(container).stream().anyMatch(this::isStartedBy);
     }
 
-    /** Some programs are a server only with their first argument. */
+    /** Some programs are a server only with a subcommand, such as "vault server". */
     private boolean isStartedBy(Invocation call) {
         return call.starts(programs)
                 || (!call.arguments().isEmpty()
                         && (call.program() + " " + call.arguments().get(0)).matches(programs));
     }
 
+    /** Whether the container has this database's image, and does not use it only as a client or a tool. */
     public boolean isImageOf(Container container) {
-        return ofImage(String.valueOf(container.getImage())).equals(Optional.of(this));
+        return ofImage(String.valueOf(container.getImage())).equals(Optional.of(this))
+                && !Containers.runs(container, "sleep|tail|\\w+dump");
     }
 
     @Override

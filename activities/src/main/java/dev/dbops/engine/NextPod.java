@@ -8,6 +8,7 @@ import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.EnvFromSource;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.EnvVarSource;
 import io.fabric8.kubernetes.api.model.KeyToPath;
@@ -15,10 +16,12 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeMount;
+import io.fabric8.kubernetes.api.model.VolumeProjection;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -26,8 +29,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * The files and variables that a member's next pod would get: the template's, with ConfigMaps and Secrets as they are
- * stored now. A running pod may not have these yet, and through a subPath or a variable it never will.
+ * The files and variables that a member's next pod would get from the template and the current ConfigMaps and Secrets.
+ * A running pod may have older values, and one that uses a subPath or a variable is never updated.
  */
 public final class NextPod {
     private final PodSpec template;
@@ -37,7 +40,19 @@ public final class NextPod {
     /** A ConfigMap or a Secret. */
     public record Source(boolean secret, String name) {}
 
-    private record Projection(Source source, List<KeyToPath> items) {}
+    private record Projection(Source source, List<KeyToPath> items) {
+        Stream<String> pathsOf(String key) {
+            return items.isEmpty()
+                    ? Stream.of(key)
+                    : items.stream().filter(item -> item.getKey().equals(key)).map(KeyToPath::getPath);
+        }
+
+        Stream<String> keysAt(String path) {
+            return items.isEmpty()
+                    ? Stream.of(path)
+                    : items.stream().filter(item -> item.getPath().equals(path)).map(KeyToPath::getKey);
+        }
+    }
 
     public NextPod(PodSpec template, Function<Source, Map<String, String>> read) {
         this.template = template;
@@ -48,7 +63,7 @@ public final class NextPod {
         return new NextPod(state.podSpec(), source -> read(state, source));
     }
 
-    /** As it would be once this key had this text. */
+    /** A copy in which one key of a ConfigMap or Secret has this text. */
     public NextPod with(Source source, String key, String text) {
         Map<String, String> changed = new TreeMap<>(content(source));
         changed.put(key, text);
@@ -71,9 +86,32 @@ public final class NextPod {
         return Pods.mountOf(container, path).map(mount -> files(mount).get(path));
     }
 
-    /** By path, those of the ConfigMap or Secret that is mounted around this path. */
+    /** All files, by path, of the ConfigMap or Secret mount that contains this path. */
     public Map<String, String> filesAround(Container container, String path) {
         return Pods.mountOf(container, path).map(this::files).orElse(Map.of());
+    }
+
+    /** The files, by path, of all the container's plain ConfigMap volumes. */
+    public Map<String, String> configMapFiles(Container container) {
+        Map<String, String> all = new TreeMap<>();
+        for (VolumeMount mount : container.getVolumeMounts()) {
+            if (volume(template, mount).map(Volume::getConfigMap).isPresent()) {
+                all.putAll(files(mount));
+            }
+        }
+        return all;
+    }
+
+    /** A file with this name in any Secret volume of the pod, such as one that an init container copies. */
+    public Optional<String> secretFileNamed(String name) {
+        return template.getVolumes().stream()
+                .flatMap(volume -> projections(volume).stream())
+                .filter(projection -> projection.source().secret())
+                .flatMap(projection -> projection
+                        .keysAt(name)
+                        .map(key -> content(projection.source()).get(key)))
+                .filter(Objects::nonNull)
+                .findFirst();
     }
 
     /** Empty where the template does not set it, or takes it from a field of the pod. */
@@ -84,28 +122,29 @@ public final class NextPod {
         if (declared.isPresent()) {
             return value(declared.get());
         }
-        return container.getEnvFrom().stream()
-                .filter(from -> name.startsWith(requireNonNullElse(from.getPrefix(), "")))
-                .flatMap(from -> Stream.ofNullable(content(
-                                from.getSecretRef() != null
-                                        ? new Source(true, from.getSecretRef().getName())
-                                        : new Source(
-                                                false, from.getConfigMapRef().getName()))
-                        .get(name.substring(
-                                requireNonNullElse(from.getPrefix(), "").length()))))
-                .reduce((first, last) -> last);
+        String value = null;
+        for (EnvFromSource from : container.getEnvFrom()) {
+            String prefix = requireNonNullElse(from.getPrefix(), "");
+            if (name.startsWith(prefix)) {
+                Source source = from.getSecretRef() != null
+                        ? new Source(true, from.getSecretRef().getName())
+                        : new Source(false, from.getConfigMapRef().getName());
+                value = content(source).getOrDefault(name.substring(prefix.length()), value);
+            }
+        }
+        return Optional.ofNullable(value);
     }
 
-    /** Whether the path is on a claim, so that what one pod writes there is found by the next. */
+    /** Whether the path is on a PVC, so that the next pod finds what this one writes. */
     public boolean keeps(Container container, String path) {
-        return Pods.mountOf(container, path)
-                .filter(mount -> volume(template, mount)
+        VolumeMount mount = Pods.mountOf(container, path).orElse(null);
+        return mount != null
+                && volume(template, mount)
                         .map(volume -> claim(volume).isPresent())
-                        .orElse(true))
-                .isPresent();
+                        .orElse(true);
     }
 
-    /** Whether the next pod would find at one path what this pod has at another. Mounts can move, and so can directories. */
+    /** Whether {@code nextPath} in the next pod is the same place on the same volume as {@code path} in this pod. */
     public boolean findsAgain(Pod pod, String container, String path, String nextPath) {
         Container own = Pods.container(pod, container);
         Optional<VolumeMount> mount = Pods.mountOf(own, path);
@@ -113,7 +152,7 @@ public final class NextPod {
         if (mount.isEmpty() || nextMount.isEmpty()) {
             return mount.isEmpty() && nextMount.isEmpty() && path.equals(nextPath);
         }
-        // A StatefulSet's own claims are not among its template's volumes.
+        // PVCs from volumeClaimTemplates are not among the pod template's volumes.
         boolean sameClaim = volume(template, nextMount.get())
                 .map(next ->
                         claim(next).equals(volume(pod.getSpec(), mount.get()).flatMap(NextPod::claim)))
@@ -122,14 +161,11 @@ public final class NextPod {
     }
 
     private static String place(VolumeMount mount, String path) {
-        return String.join(
-                        "/",
-                        mount.getName(),
-                        requireNonNullElse(mount.getSubPath(), ""),
-                        requireNonNullElse(mount.getSubPathExpr(), ""),
-                        path.substring(root(mount).length()),
-                        "")
-                .replaceAll("/(\\.?/)+", "/");
+        String subPath =
+                requireNonNullElse(mount.getSubPath(), "") + "/" + requireNonNullElse(mount.getSubPathExpr(), "");
+        String place = mount.getName() + "/" + subPath + "/"
+                + path.substring(root(mount).length()) + "/";
+        return place.replaceAll("/(\\.?/)+", "/");
     }
 
     private Optional<String> value(EnvVar variable) {
@@ -151,7 +187,7 @@ public final class NextPod {
         for (Projection projection :
                 volume(template, mount).map(NextPod::projections).orElse(List.of())) {
             content(projection.source())
-                    .forEach((key, text) -> paths(projection, key).forEach(path -> {
+                    .forEach((key, text) -> projection.pathsOf(key).forEach(path -> {
                         if (subPath.isEmpty()) {
                             files.put(root(mount) + "/" + path, text);
                         } else if ((path + "/").startsWith(subPath + "/")) {
@@ -162,31 +198,25 @@ public final class NextPod {
         return files;
     }
 
-    private static Stream<String> paths(Projection projection, String key) {
-        return projection.items().isEmpty()
-                ? Stream.of(key)
-                : projection.items().stream()
-                        .filter(item -> item.getKey().equals(key))
-                        .map(KeyToPath::getPath);
-    }
-
     private static List<Projection> projections(Volume volume) {
         List<Projection> all = new ArrayList<>();
-        Optional.ofNullable(volume.getConfigMap())
-                .ifPresent(map -> all.add(new Projection(new Source(false, map.getName()), map.getItems())));
-        Optional.ofNullable(volume.getSecret())
-                .ifPresent(
-                        secret -> all.add(new Projection(new Source(true, secret.getSecretName()), secret.getItems())));
-        Stream.ofNullable(volume.getProjected())
-                .flatMap(projected -> projected.getSources().stream())
-                .forEach(part -> {
-                    Optional.ofNullable(part.getConfigMap())
-                            .ifPresent(
-                                    map -> all.add(new Projection(new Source(false, map.getName()), map.getItems())));
-                    Optional.ofNullable(part.getSecret())
-                            .ifPresent(secret ->
-                                    all.add(new Projection(new Source(true, secret.getName()), secret.getItems())));
-                });
+        if (volume.getConfigMap() != null) {
+            var map = volume.getConfigMap();
+            all.add(new Projection(new Source(false, map.getName()), map.getItems()));
+        } else if (volume.getSecret() != null) {
+            var secret = volume.getSecret();
+            all.add(new Projection(new Source(true, secret.getSecretName()), secret.getItems()));
+        } else if (volume.getProjected() != null) {
+            for (VolumeProjection part : volume.getProjected().getSources()) {
+                var map = part.getConfigMap();
+                var secret = part.getSecret();
+                if (map != null) {
+                    all.add(new Projection(new Source(false, map.getName()), map.getItems()));
+                } else if (secret != null) {
+                    all.add(new Projection(new Source(true, secret.getName()), secret.getItems()));
+                }
+            }
+        }
         return all;
     }
 

@@ -26,7 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Roles come from a pod label, and a Job moves the primary. Lag is unknown, so the Job must see to it. */
+/** Reads roles from a pod label, and switches over with the profile's Job. Lag is unknown, so the Job must wait for catch-up. */
 public record ProfileEngine(Profile profile, String container) implements Engine, Promoter, Poolable {
     @Override
     public Promoter promoter() {

@@ -4,30 +4,30 @@ import dev.dbops.component.ComponentState;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Asks a database once for each reading of its pods, so that all that is decided from that reading rests on one answer. */
+/** Queries the database once per snapshot of its pods, so that all decisions about that snapshot use the same answer. */
 public final class Readings<T> {
-    private record Reading<T>(ComponentState state, T answer) {}
+    private record Entry<T>(ComponentState state, T answer) {}
 
     private final Function<ComponentState, T> ask;
-    private volatile @Nullable Reading<T> last;
+    private volatile @Nullable Entry<T> last;
 
     public Readings(Function<ComponentState, T> ask) {
         this.ask = ask;
     }
 
-    @SuppressWarnings("ReferenceEquality") // a later reading of unchanged pods is equal, and must be asked afresh
+    @SuppressWarnings("ReferenceEquality") // a later snapshot of unchanged pods is equal, but needs a new query
     public T of(ComponentState state) {
-        Reading<T> reading = last;
-        if (reading == null || reading.state() != state) {
-            reading = new Reading<>(state, ask.apply(state));
-            last = reading;
+        Entry<T> entry = last;
+        if (entry == null || entry.state() != state) {
+            entry = new Entry<>(state, ask.apply(state));
+            last = entry;
         }
-        return reading.answer();
+        return entry.answer();
     }
 
-    /** The last answer, however old, for what does not change. */
+    /** The last answer, however old. Use it only for facts that do not change. */
     public T any(ComponentState state) {
-        Reading<T> reading = last;
-        return reading == null ? of(state) : reading.answer();
+        Entry<T> entry = last;
+        return entry == null ? of(state) : entry.answer();
     }
 }

@@ -1,6 +1,5 @@
 package dev.dbops.engine;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.cache.Cache;
@@ -13,6 +12,7 @@ import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -24,32 +24,32 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A running container's view of its files, which the pod's spec does not show: where paths lead through symbolic links, and the
- * volumes that the runtime has made for the image's VOLUME lines. Those go with the container, even below a PVC's mount.
+ * What the pod spec does not show about a running container's files: symbolic links, and the anonymous volumes that the
+ * runtime creates for the image's VOLUME lines. Those are deleted with the container, even if they are below a PVC's mount.
  *
- * @param resolved by path, where it really leads
- * @param empty the mount points with nothing in them
- * @param variables those that name a directory
+ * @param resolved each path with its symbolic links resolved
+ * @param empty the mount points that contain no files
+ * @param variables the environment variables whose value is a directory
  */
 record RealMounts(
         Map<String, String> resolved, List<String> imageVolumes, Set<String> empty, Map<String, String> variables) {
-    /** For a container that has no shell to ask. */
+    /** For a container without a shell: the pod spec is taken as it is. */
     static final RealMounts AS_DECLARED = new RealMounts(Map.of(), List.of(), Set.of(), Map.of());
 
     private static final String SCRIPT = Scripts.read(RealMounts.class, "mounts.sh");
     private static final Duration LIMIT = Duration.ofSeconds(15);
 
     /** Where containerd, CRI-O and Docker keep an image's volumes. */
-    private static final Pattern RUNTIMES_OWN =
+    private static final Pattern IMAGE_VOLUME_ROOT =
             Pattern.compile(".*(/containers/\\p{XDigit}+/volumes/|/userdata/mounts/|/volumes/\\p{XDigit}{64}/_data).*");
 
-    /** A container keeps its mounts for life. Whether they are empty matters only where the directories are unknown, and is then asked afresh. */
-    private static final Cache<List<String>, RealMounts> KNOWN = CacheBuilder.newBuilder()
+    /** A container's mounts never change. Emptiness does, but it matters only if the data directories are unknown, which is not cached. */
+    private static final Cache<List<String>, RealMounts> CACHE = CacheBuilder.newBuilder()
             .maximumSize(2000)
             .expireAfterWrite(Duration.ofMinutes(10))
             .build();
 
-    /** Empty if the container does not answer. */
+    /** Empty if the container does not respond. */
     static Optional<RealMounts> ask(ComponentState state, Pod pod, Container container, List<String> directories) {
         List<String> paths = Stream.concat(
                         directories.stream(),
@@ -60,11 +60,15 @@ record RealMounts(
                 .flatMap(status -> Stream.ofNullable(status.getContainerID()))
                 .findFirst()
                 .map(id -> Stream.concat(Stream.of(id), paths.stream()).toList());
-        return key.map(KNOWN::getIfPresent).or(() -> {
-            Optional<RealMounts> answer = run(state, pod, container, paths);
-            key.ifPresent(known -> answer.ifPresent(mounts -> KNOWN.put(known, mounts)));
-            return answer;
-        });
+        RealMounts cached = key.map(CACHE::getIfPresent).orElse(null);
+        if (cached != null) {
+            return Optional.of(cached);
+        }
+        Optional<RealMounts> answer = run(state, pod, container, paths);
+        if (key.isPresent() && answer.isPresent()) {
+            CACHE.put(key.get(), answer.get());
+        }
+        return answer;
     }
 
     private static Optional<RealMounts> run(ComponentState state, Pod pod, Container container, List<String> paths) {
@@ -83,7 +87,7 @@ record RealMounts(
 
     static RealMounts parse(String output, Container container) {
         Map<String, String> resolved = new HashMap<>();
-        Map<String, String> roots = new TreeMap<>();
+        List<String> ofRuntime = new ArrayList<>();
         Set<String> empty = new HashSet<>();
         Map<String, String> variables = new TreeMap<>();
         for (String[] fields : output.lines().map(line -> line.split("\t", -1)).toList()) {
@@ -92,22 +96,19 @@ record RealMounts(
             } else if (fields.length == 3 && fields[0].equals("variable")) {
                 variables.put(fields[1], fields[2]);
             } else if (fields.length == 4 && fields[0].equals("mount")) {
-                roots.put(fields[1], fields[2]);
+                ofRuntime.remove(fields[1]); // the last mount on a mount point hides the earlier ones
+                if (IMAGE_VOLUME_ROOT.matcher(fields[2]).matches()) {
+                    ofRuntime.add(fields[1]);
+                }
                 if (fields[3].equals("empty")) {
                     empty.add(fields[1]);
                 }
             }
         }
-        List<String> declared = container.getVolumeMounts().stream()
-                .map(mount -> resolved.getOrDefault(mount.getMountPath(), mount.getMountPath()))
-                .toList();
-        List<String> imageVolumes = roots.keySet().stream()
-                .filter(point -> !declared.contains(point)
-                        && RUNTIMES_OWN
-                                .matcher(requireNonNull(roots.get(point)))
-                                .matches())
-                .toList();
-        return new RealMounts(resolved, imageVolumes, empty, variables);
+        for (VolumeMount declared : container.getVolumeMounts()) {
+            ofRuntime.remove(resolved.getOrDefault(declared.getMountPath(), declared.getMountPath()));
+        }
+        return new RealMounts(resolved, ofRuntime.stream().sorted().toList(), empty, variables);
     }
 
     String real(String path) {

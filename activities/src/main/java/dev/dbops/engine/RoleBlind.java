@@ -26,20 +26,22 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * No engine: Ready is all that is known of a member's health. What it is not known to do without, it is taken to hold.
+ * The fallback when no engine fits. Health is pod readiness, and a workload is assumed to hold data unless known otherwise.
  *
- * @param database the one that the container seems to run; null for any other program
- * @param siblings the cluster's other workloads that seem to run the same one
+ * @param database the database that the container seems to run; null for any other program
+ * @param siblings the cluster's other workloads that seem to run the same database
  * @param independent whether the workload's annotation says that its members do not depend on each other
- * @param server what can be asked of that database all the same
+ * @param server the checks that work on that database even without knowing roles
  */
 public record RoleBlind(
         String container,
@@ -49,7 +51,7 @@ public record RoleBlind(
         @Nullable UnmanagedServer server)
         implements Engine, Scaler {
 
-    /** For a workload that is known to be no database. */
+    /** For a workload that is known not to be a database. */
     public static RoleBlind byChoice(String container) {
         return new RoleBlind(container, null, List.of(), true, null);
     }
@@ -74,6 +76,11 @@ public record RoleBlind(
             }
         }
         return new RoleBlind(pod.getContainers().get(0).getName(), null, List.of(), false, null);
+    }
+
+    /** Whether an engine may stop waiting for a server and fall back. A container that has been Ready this long will not start one. */
+    public static boolean pastStartup(Pod pod) {
+        return Pods.readyFor(pod, Duration.ofMinutes(2));
     }
 
     public RoleBlind withIndependentMembers() {
@@ -103,7 +110,7 @@ public record RoleBlind(
                         || Storage.hasDataVolume(state.podSpec()));
     }
 
-    /** The probe is the only word that an ordinary program has. A database that fails it may just be busy. */
+    /** An ordinary program that is not Ready counts as down. A database that is not Ready may just be busy. */
     @Override
     public DatabaseState observe(ComponentState state) {
         Map<String, MemberState> members = new HashMap<>();
@@ -118,17 +125,14 @@ public record RoleBlind(
     }
 
     /**
-     * The reading of a {@link Presumed} engine that does not fit.
+     * The state to report for an engine that does not support how these servers replicate.
      *
-     * @param why ends a sentence that begins with the component's name
+     * @param why text to follow the component's name
      */
-    public DatabaseState observeBecause(ComponentState state, String why) {
+    public DatabaseState observeAsFallback(ComponentState state, String why, Optional<Versions> opens) {
+        Map<Limitation, String> limitations = Map.of(Limitation.NO_HANDOVER, state.component() + " " + why);
         return new DatabaseState(
-                observe(state).members(),
-                List.of(),
-                Map.of(Limitation.NO_HANDOVER, state.component() + " " + why),
-                Topology.ROLE_BLIND,
-                null);
+                observe(state).members(), List.of(), limitations, Topology.ROLE_BLIND, opens.orElse(null));
     }
 
     @Override
@@ -142,21 +146,17 @@ public record RoleBlind(
         if (independent || !several) {
             return survey;
         } else if (database != null && database.hasPrimary()) {
-            return survey.plusHazards(List.of(roleBlind(
-                    seen,
-                    seen.database()
-                                    .limitation(Limitation.NO_HANDOVER)
-                                    .orElse(seen.name() + " runs " + database
-                                            + (siblings.isEmpty()
-                                                    ? " in several pods"
-                                                    : ", as does " + Names.list(siblings)))
-                            + ", and dbops cannot tell which is primary")));
+            String where = siblings.isEmpty() ? " in several pods" : ", as does " + Names.list(siblings);
+            String cause = seen.database()
+                    .limitation(Limitation.NO_HANDOVER)
+                    .orElse(seen.name() + " runs " + database + where);
+            return survey.plusHazards(List.of(roleBlind(seen, cause + ", and dbops cannot tell which is primary")));
         }
         Hazard shards = roleBlind(
                 seen,
                 seen.name() + " runs " + (database == null ? "a program that dbops does not know" : database)
                         + ", so a member that leaves may have the only copy of some data, or be needed for a quorum");
-        // The pods of a Deployment are alike, so none has a part of its own.
+        // A Deployment's pods are interchangeable, so none holds a shard of its own.
         return survey.plusMemberHazards(seen.memberNames().stream()
                 .filter(member -> database != null || !(state.resource() instanceof Deployment))
                 .map(member -> new Survey.MemberHazard(member, Survey.Event.REMOVAL, shards))
@@ -175,13 +175,11 @@ public record RoleBlind(
         return unsaved;
     }
 
-    /** By its command, since sidecars often share the database's image. */
+    /** Goes by the command, because sidecars often use the database's image. */
     private static boolean startsServer(Container container) {
-        return KnownDatabase.in(container)
-                        .filter(database -> database.isStartedBy(container))
-                        .isPresent()
-                && Invocation.of(container).stream()
-                        .noneMatch(call -> call.arguments().contains("--sentinel"));
+        KnownDatabase known = KnownDatabase.in(container).orElse(null);
+        Stream<String> arguments = Invocation.of(container).stream().flatMap(call -> call.arguments().stream());
+        return known != null && known.isStartedBy(container) && arguments.noneMatch("--sentinel"::equals);
     }
 
     private Map<String, String> unsavedByMainContainer(ComponentState state) {

@@ -12,7 +12,7 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
 
-/** The scripts that engines run in pods. Each lies beside the class that uses it. */
+/** Loads and runs the scripts that engines use in pods. Each is a resource in the package of the class that uses it. */
 public final class Scripts {
     private Scripts() {}
 
@@ -25,23 +25,18 @@ public final class Scripts {
     }
 
     /**
-     * Runs shell text in a container. It travels on standard input, so it may hold secrets, and the shell reads all of it
+     * Runs a shell script in a container. It is sent on standard input, so it may contain secrets. The shell reads all of it
      * before running any, so a broken connection cannot run half of it.
      *
-     * @param purpose all that audit logs and process lists show of it
+     * @param purpose the only part that audit logs and process lists show
      */
     public static PodShell.Result run(
             ComponentState state, Pod pod, String container, String purpose, String text, Duration limit) {
-        return state.shell()
-                .run(
-                        pod,
-                        container,
-                        List.of("sh", "-s", "dbops-" + purpose),
-                        "{\n" + text + "\nexit\n} </dev/null\n",
-                        limit);
+        List<String> command = List.of("sh", "-s", "dbops-" + purpose);
+        return state.shell().run(pod, container, command, "{\n" + text + "\nexit\n} </dev/null\n", limit);
     }
 
-    /** One shell word that means exactly this text. */
+    /** Quotes text as one literal shell word. */
     public static String quote(String text) {
         return "'" + text.replace("'", "'\\''") + "'";
     }

@@ -17,8 +17,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * What one container of the next pod runs as it starts: its command line, and the mounted scripts that this leads to.
- * Nothing is run, so a word that depends on a command or on a branch is unknown.
+ * What one container of the next pod runs at startup: its command line, and the mounted scripts that it calls.
+ * Nothing is executed, so a value that depends on a command or on a branch is unknown.
  */
 public final class StartScript {
     private static final Pattern SCRIPT = Pattern.compile("[\\w./-]++");
@@ -49,19 +49,17 @@ public final class StartScript {
         return container;
     }
 
-    /** Without comments. They may hold secrets. */
+    /** The lines of all the scripts, without comments. They may contain secrets. */
     public List<String> lines() {
         return lines;
     }
 
-    /** The places that start a program of this name. Branches may have one each. */
+    /** Every invocation of this program. There may be one in each branch of a script. */
     public List<Invocation> starts(String program) {
-        return Stream.concat(
-                        Stream.of(container),
-                        scripts.stream()
-                                .map(text -> new ContainerBuilder()
-                                        .withCommand("sh", "-c", text)
-                                        .build()))
+        Stream<Container> ofScripts = scripts.stream()
+                .map(text ->
+                        new ContainerBuilder().withCommand("sh", "-c", text).build());
+        return Stream.concat(Stream.of(container), ofScripts)
                 .flatMap(each -> Invocation.of(each).stream())
                 .filter(call -> call.starts(program))
                 .toList();
@@ -79,7 +77,7 @@ public final class StartScript {
         return expand(word, 0);
     }
 
-    /** The line with those of its variables replaced that are known. */
+    /** The line with its known variables replaced, and the others left as they are. */
     public String expandKnown(String line) {
         return VARIABLE.matcher(line)
                 .replaceAll(found -> Matcher.quoteReplacement(value(found, 0).orElse(found.group())));
@@ -90,15 +88,15 @@ public final class StartScript {
     }
 
     private Optional<String> expand(String word, int depth) {
-        boolean known = !VARIABLE.matcher(word).replaceAll("").matches("(?s).*[$`].*")
-                && VARIABLE.matcher(word)
+        if (VARIABLE.matcher(word).replaceAll("").matches("(?s).*[$`].*")
+                || VARIABLE.matcher(word)
                         .results()
-                        .allMatch(found -> value(found, depth).isPresent());
-        return known
-                ? Optional.of(VARIABLE.matcher(word)
-                        .replaceAll(found ->
-                                Matcher.quoteReplacement(value(found, depth).orElseThrow())))
-                : Optional.empty();
+                        .anyMatch(found -> value(found, depth).isEmpty())) {
+            return Optional.empty();
+        }
+        return Optional.of(VARIABLE.matcher(word)
+                .replaceAll(
+                        found -> Matcher.quoteReplacement(value(found, depth).orElseThrow())));
     }
 
     private Optional<String> value(MatchResult reference, int depth) {
@@ -116,19 +114,20 @@ public final class StartScript {
                 .filter(line -> !line.stripLeading().startsWith("#"))
                 .toList();
         lines.addAll(own);
-        own.stream()
+        List<String> paths = own.stream()
                 .flatMap(line -> SCRIPT.matcher(line).results())
                 .flatMap(word -> places(word.group()))
-                .toList()
-                .forEach(path -> pod.file(container, path)
-                        .filter(script -> seen.add(path))
-                        .ifPresent(script -> {
-                            scripts.add(script);
-                            read(script, seen);
-                        }));
+                .toList();
+        for (String path : paths) {
+            Optional<String> script = pod.file(container, path);
+            if (script.isPresent() && seen.add(path)) {
+                scripts.add(script.get());
+                read(script.get(), seen);
+            }
+        }
     }
 
-    /** A script is often reached through cd or a variable, and so is also looked for by its name alone. */
+    /** The paths that a word may refer to. A script is often called after cd or through a variable, so every mount is tried. */
     private Stream<String> places(String word) {
         String name = word.substring(word.lastIndexOf('/') + 1);
         if (name.endsWith(".sh")) {
@@ -137,11 +136,8 @@ public final class StartScript {
                     container.getVolumeMounts().stream()
                             .map(mount -> (mount.getMountPath() + "/" + name).replace("//", "/")));
         }
-        return word.startsWith("/")
-                        && name.matches("[\\w-]+(\\.(env|bash))?")
-                        && !name.matches("(?i).*(pass|secret|token|auth).*")
-                ? Stream.of(word)
-                : Stream.empty();
+        boolean script = word.startsWith("/") && name.matches("[\\w-]+(\\.(env|bash))?");
+        return script && !name.matches("(?i).*(pass|secret|token|auth).*") ? Stream.of(word) : Stream.empty();
     }
 
     private static String unquote(String word) {

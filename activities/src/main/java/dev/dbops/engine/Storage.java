@@ -25,12 +25,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Whether what a database writes outlives its pod. */
+/** Checks whether a database's files survive the deletion of its pod. */
 public final class Storage {
-    /** On a workload: where its data is, for when the database cannot be asked. */
+    /** Workload annotation: the data directory, for when the database cannot be queried. */
     private static final String DIRECTORY = "dbops.dev/data-directory";
 
-    /** On a workload or an operator's resource: its pods hold nothing that matters. */
+    /** Annotation on a workload or an operator's resource: its pods hold no data that matters. */
     private static final String STATELESS = "dbops.dev/stateless";
 
     private static final Pattern SCRATCH = Pattern.compile(
@@ -50,16 +50,16 @@ public final class Storage {
     }
 
     /**
-     * By member, why its files may not outlive its pod.
+     * For each member whose files may not survive its pod, the reason.
      *
-     * @param directories where a member keeps its data; none where that is not known
+     * @param directories a member's data directories; empty if unknown
      */
     public static Map<String, String> unsaved(
             ComponentState state, String container, Function<Pod, List<String>> directories) {
         return unsaved(state, container, directories, mount -> true);
     }
 
-    /** The same for a program of which nothing is known. Its data is taken to be in the container that has a persistent volume. */
+    /** {@link #unsaved} for an unknown program. Its data is assumed to be in the container that has a persistent volume. */
     static Map<String, String> unsavedByUnknown(ComponentState state) {
         String container = state.pods().stream()
                 .flatMap(pod ->
@@ -95,46 +95,43 @@ public final class Storage {
                 pod -> worthAsking.test(pod)
                         ? RealMounts.ask(state, pod, Pods.container(pod, container), paths.get(pods.indexOf(pod)))
                         : Optional.empty());
-        // A member that cannot be asked is taken to be set up as those that can.
+        // A member that does not respond is assumed to have the same mounts as the others.
         Optional<RealMounts> usual = answers.stream().flatMap(Optional::stream).findFirst();
         NextPod next = NextPod.of(state);
         Map<String, String> unsaved = new TreeMap<>();
         for (int index = 0; index < pods.size(); index++) {
             Pod pod = pods.get(index);
+            String name = Pods.name(pod);
+            Container own = Pods.container(pod, container);
             Optional<RealMounts> real = answers.get(index).or(() -> usual);
+            RealMounts ownMounts = answers.get(index).orElse(RealMounts.AS_DECLARED);
             Optional<String> moved = isFromTemplate(state, pod)
-                    ? MovedData.of(
-                            next,
-                            pod,
-                            state.outdated().contains(Pods.name(pod)),
-                            Pods.container(pod, container),
-                            paths.get(index),
-                            answers.get(index).orElse(RealMounts.AS_DECLARED))
+                    ? moved(next, pod, state.outdated().contains(name), own, paths.get(index), ownMounts)
                     : Optional.empty();
-            unsaved(pod, Pods.container(pod, container), paths.get(index), real.orElse(RealMounts.AS_DECLARED), suspect)
-                    .or(() -> moved)
-                    .or(() -> Optional.of("did not show its mounts, so where its data is cannot be told")
-                            .filter(why -> real.isEmpty() && worthAsking.test(pod)))
-                    .ifPresent(why -> unsaved.put(Pods.name(pod), why));
+            Optional<String> why = unsaved(pod, own, paths.get(index), real.orElse(RealMounts.AS_DECLARED), suspect)
+                    .or(() -> moved);
+            if (why.isPresent()) {
+                unsaved.put(name, why.get());
+            } else if (real.isEmpty() && worthAsking.test(pod)) {
+                unsaved.put(name, "could not list its mounts, so the location of its data is unknown");
+            }
         }
         return unsaved;
     }
 
-    /** An operator gives each pod volumes of its own.  */
+    /** False for pods that an operator creates, because it chooses each pod's volumes itself. */
     private static boolean isFromTemplate(ComponentState state, Pod pod) {
         HasMetadata workload = state.resource();
         return workload instanceof Deployment
                 || (workload instanceof StatefulSet && pod.hasOwnerReferenceFor(workload));
     }
 
-    /** By the spec alone. Without an absolute path to go by, any lasting volume of the container counts. */
+    /** Uses only the pod spec. Without an absolute path, any persistent volume of the container counts. */
     public static boolean outlivesPod(Pod pod, Container container, Optional<String> directory) {
-        return directory
-                .filter(Storage::isPath)
-                .map(path -> Pods.mountOf(container, path)
-                        .filter(mount -> lasts(pod.getSpec(), mount))
-                        .isPresent())
-                .orElseGet(() -> container.getVolumeMounts().stream().anyMatch(mount -> lasts(pod.getSpec(), mount)));
+        Stream<VolumeMount> mounts = directory.isPresent() && isPath(directory.get())
+                ? Pods.mountOf(container, directory.get()).stream()
+                : container.getVolumeMounts().stream();
+        return mounts.anyMatch(mount -> lasts(pod.getSpec(), mount));
     }
 
     /** Whether the pod has a persistent volume, or another one where data is usually kept. */
@@ -151,9 +148,7 @@ public final class Storage {
                 .filter(mount -> mount.getSubPathExpr() == null)
                 .anyMatch(mount -> lasts(template, mount)
                         || (mayHoldData(template, mount)
-                                && writable(template, mount)
-                                        .filter(volume -> volume.getHostPath() != null)
-                                        .isPresent()));
+                                && writable(template, mount).getHostPath() != null));
     }
 
     static Optional<String> unsaved(
@@ -173,16 +168,16 @@ public final class Storage {
         Stream<String> ofImage = real.imageVolumes().stream()
                 .filter(path -> !SCRATCH.matcher(path).matches())
                 .filter(suspect.or(path -> outlivesPod(pod, container, Optional.of(path))));
+        String advice = " (if its data is elsewhere, name that directory in the annotation " + DIRECTORY + ")";
         return Stream.concat(declared, ofImage)
                 .filter(path -> !real.empty().contains(real.real(path)))
                 .map(path -> "may keep its data in " + path + ", which is "
                         + (real.imageVolumes().contains(path) ? "a VOLUME of its image, and so " : "")
-                        + "on no persistent volume (if it does not, name the directory in the annotation " + DIRECTORY
-                        + ")")
+                        + "not on a persistent volume" + advice)
                 .findFirst();
     }
 
-    /** The innermost mount counts, whoever made it. */
+    /** The innermost mount decides, whether it comes from the pod spec or from the image. */
     private static Optional<String> unsaved(Pod pod, Container container, String directory, RealMounts real) {
         Optional<VolumeMount> mount = container.getVolumeMounts().stream()
                 .filter(each -> isWithin(directory, real.real(each.getMountPath())))
@@ -196,11 +191,11 @@ public final class Storage {
                 && mount.filter(each -> lasts(pod.getSpec(), each)).isPresent()) {
             return Optional.empty();
         }
-        return Optional.of("keeps its data in " + directory + ", which is on no persistent volume"
-                + imageVolume
-                        .map(point -> " (the image declares " + point
-                                + " a VOLUME, so a PVC must be mounted at that very path)")
-                        .orElse(""));
+        String hint = imageVolume.isEmpty()
+                ? ""
+                : " (the image declares " + imageVolume.get()
+                        + " as a VOLUME, so a PVC must be mounted at exactly that path)";
+        return Optional.of("keeps its data in " + directory + ", which is not on a persistent volume" + hint);
     }
 
     static boolean isWithin(String path, String directory) {
@@ -216,30 +211,60 @@ public final class Storage {
     }
 
     private static boolean mayHoldData(PodSpec pod, VolumeMount mount) {
+        Volume volume = writable(pod, mount);
         return !SCRATCH.matcher(mount.getMountPath()).matches()
-                && writable(pod, mount)
-                        .filter(volume ->
-                                any(volume.getEmptyDir(), volume.getEphemeral(), volume.getHostPath(), volume.getCsi()))
-                        .isPresent();
+                && any(volume.getEmptyDir(), volume.getEphemeral(), volume.getHostPath(), volume.getCsi());
     }
 
-    /** A host path is found again only by a pod that must return to the same node. */
+    /** Whether the mount is persistent. A hostPath counts only if the pod is pinned to its node. */
     private static boolean lasts(PodSpec pod, VolumeMount mount) {
         Map<String, String> placement = requireNonNullElse(pod.getNodeSelector(), Map.of());
-        return writable(pod, mount)
-                .filter(volume ->
-                        any(volume.getPersistentVolumeClaim(), volume.getNfs(), volume.getIscsi(), volume.getFc())
-                                || (volume.getHostPath() != null && placement.containsKey("kubernetes.io/hostname")))
-                .isPresent();
+        Volume volume = writable(pod, mount);
+        return any(volume.getPersistentVolumeClaim(), volume.getNfs(), volume.getIscsi(), volume.getFc())
+                || (volume.getHostPath() != null && placement.containsKey("kubernetes.io/hostname"));
     }
 
-    private static Optional<Volume> writable(PodSpec pod, VolumeMount mount) {
+    /** The mount's volume, or one with no source if the mount is read-only. */
+    private static Volume writable(PodSpec pod, VolumeMount mount) {
         return pod.getVolumes().stream()
                 .filter(volume -> volume.getName().equals(mount.getName()) && !Boolean.TRUE.equals(mount.getReadOnly()))
-                .findFirst();
+                .findFirst()
+                .orElseGet(Volume::new);
     }
 
     private static boolean any(@Nullable Object... sources) {
         return Stream.of(sources).anyMatch(Objects::nonNull);
+    }
+
+    /**
+     * Finds persistent data that the next pod will not find, because a mount or a variable such as PGDATA has changed.
+     *
+     * @param directories the data directories; empty if unknown
+     */
+    private static Optional<String> moved(
+            NextPod next, Pod pod, boolean outdated, Container container, List<String> directories, RealMounts real) {
+        Map<String, String> variables = new TreeMap<>(real.variables());
+        variables.values().removeIf(path -> !outlivesPod(pod, container, Optional.of(path)));
+        if (!directories.isEmpty()) {
+            variables.values().removeIf(path -> directories.stream().noneMatch(data -> isWithin(data, path)));
+        }
+        for (Map.Entry<String, String> variable : variables.entrySet()) {
+            String nextPath = next.variable(next.container(container.getName()), variable.getKey())
+                    .orElse(variable.getValue());
+            if (!next.findsAgain(pod, container.getName(), variable.getValue(), nextPath)) {
+                return Optional.of("keeps its data in " + variable.getValue() + ", but for its next pod "
+                        + variable.getKey() + " points elsewhere");
+            }
+        }
+        Stream<String> paths = directories.isEmpty()
+                ? container.getVolumeMounts().stream().map(VolumeMount::getMountPath)
+                : directories.stream();
+        // An up-to-date pod differs from the template only by admission webhooks, which will change the next pod too.
+        return paths.filter(path -> outdated && outlivesPod(pod, container, Optional.of(path)))
+                .filter(path ->
+                        variables.values().stream().noneMatch(named -> isWithin(path, named) || isWithin(named, path)))
+                .filter(path -> !next.findsAgain(pod, container.getName(), path, path))
+                .map(path -> "keeps its data in " + path + ", where its next pod would have another volume, or none")
+                .findFirst();
     }
 }

@@ -10,11 +10,11 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** All that a pod template shows of how its containers start. It is for searching, and may hold secrets. */
+/** Joins a pod template's commands, variables and ConfigMaps into one text to search. It may contain secrets. */
 public final class TemplateText {
     private TemplateText() {}
 
-    /** The containers' images, commands and variables, and the ConfigMaps of those variables and of the volumes that count. */
+    /** Includes the ConfigMaps of envFrom, and those of the volumes that {@code counts} accepts. */
     public static String of(ComponentState state, List<Container> containers, Predicate<Volume> counts) {
         List<String> texts = new ArrayList<>();
         for (Container container : containers) {

@@ -1,4 +1,4 @@
-/** What engines share, and the two that know no database: the profile's, and the role-blind one. */
+/** Code that engines share, and the two generic engines: {@code ProfileEngine} and {@code RoleBlind}. */
 @NullMarked
 package dev.dbops.engine;
 

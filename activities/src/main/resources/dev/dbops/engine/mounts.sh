@@ -1,6 +1,6 @@
 # shellcheck shell=sh
-# Prints where each argument really leads, then each writable mount: its mount point, its root in its file system, and whether
-# it is empty, after the variables that name a directory. Fields are separated by tabs.
+# Prints, with tabs between fields: each argument with its symbolic links resolved; the variables whose value is a directory;
+# and for each writable mount, its mount point, its root in its file system, and whether it is empty.
 for path; do
   real=$(cd -P "$path" 2>/dev/null && pwd -P) && printf 'path\t%s\t%s\n' "$path" "$real"
 done

@@ -16,7 +16,7 @@ class StorageTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             /data=claim                        | /data/pg     |
-            /data=claim                        | /database    | /database, which is on no persistent volume
+            /data=claim                        | /database    | /database, which is not on a persistent volume
             /data=claim /data/pg=emptyDir      | /data/pg/x   | /data/pg/x, which
             /data=emptyDir /data/pg/=claim     | /data/pg     |
             /data=claim /wal=emptyDir          | /data /wal   | /wal, which
@@ -32,7 +32,7 @@ class StorageTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            /pg=claim               | /pg/data/x | mount,/pg/data,/var/lib/containerd/cri/containers/ab/volumes/cd,used  | declares /pg/data a VOLUME
+            /pg=claim               | /pg/data/x | mount,/pg/data,/var/lib/containerd/cri/containers/ab/volumes/cd,used  | declares /pg/data as a VOLUME
             /pg=claim               |            | mount,/pg/data,/containers/storage/ab/userdata/mounts/cd,used         | a VOLUME of its image
             /pg=claim               | /pg/other  | mount,/pg/data,/var/lib/containerd/cri/containers/ab/volumes/cd,used  |
             /pg/data/x=claim        | /pg/data/x | mount,/pg/data,/var/lib/containerd/cri/containers/ab/volumes/cd,used  |

@@ -1,5 +1,7 @@
 package dev.dbops.engine.etcd;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.dbops.container.Containers;
 import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.Container;
@@ -13,12 +15,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** etcdctl's command line in an image with no shell, as etcd's own has been since 3.5.7. The pod's spec is all there is to go by. */
+/** Builds etcdctl's command line from the pod spec alone, for an image without a shell (the official one since 3.5.7). */
 record BareEtcdctl(Pod pod, Container container) {
     private static final Pattern REFERENCE = Pattern.compile("\\$\\((\\w+)\\)");
 
-    /** One of etcd's flags, or its variable, as it is written. */
+    /** The value of an etcd flag or of its variable, with references unexpanded. */
     static Optional<String> setting(Container container, String flag) {
         return Containers.flag(container, "--" + flag).or(() -> Containers.env(container, variable("ETCD", flag)));
     }
@@ -46,7 +49,7 @@ record BareEtcdctl(Pod pod, Container container) {
         return command;
     }
 
-    /** Nothing can override the variable, and another member's answer would be taken for this one's. */
+    /** ETCDCTL_ENDPOINTS cannot be overridden, and another member's response would be mistaken for this one's. */
     private void requireAimedAtThisMember() {
         String own = String.join(
                 "|",
@@ -58,8 +61,8 @@ record BareEtcdctl(Pod pod, Container container) {
                 .filter(endpoints -> !endpoints.matches("((\\w+://)?(" + own + "):\\d+/?(,|$))+"))
                 .isPresent()) {
             throw new IllegalStateException(
-                    "its image has no shell, and ETCDCTL_ENDPOINTS aims etcdctl elsewhere than at " + Pods.name(pod)
-                            + "; remove that variable, or let it name only the pod itself");
+                    "its image has no shell, and ETCDCTL_ENDPOINTS points to a server other than " + Pods.name(pod)
+                            + "; remove that variable, or set it to the pod's own address");
         }
     }
 
@@ -67,29 +70,32 @@ record BareEtcdctl(Pod pod, Container container) {
         return setting(container, flag).map(text -> expand(text, container.getEnv()));
     }
 
-    /** As the kubelet does: a variable may refer to those before it, and an unknown reference stays as it is. */
+    /** Expands $(NAME) as the kubelet does: a variable may refer to earlier ones, and an unknown reference is left alone. */
     private String expand(String text, List<EnvVar> variables) {
         return REFERENCE
                 .matcher(text)
-                .replaceAll(found -> Matcher.quoteReplacement(variables.stream()
-                        .filter(env -> env.getName().equals(found.group(1)))
-                        .findFirst()
-                        .flatMap(env -> Optional.ofNullable(env.getValue())
-                                .map(value -> expand(value, variables.subList(0, variables.indexOf(env))))
-                                .or(() -> field(env)))
-                        .orElse(found.group())));
+                .replaceAll(found ->
+                        Matcher.quoteReplacement(requireNonNullElse(value(found.group(1), variables), found.group())));
     }
 
-    private Optional<String> field(EnvVar variable) {
-        return Optional.ofNullable(variable.getValueFrom())
-                .map(source -> source.getFieldRef())
-                .flatMap(reference -> switch (reference.getFieldPath()) {
-                    case "metadata.name" -> Optional.of(Pods.name(pod));
-                    case "metadata.namespace" ->
-                        Optional.ofNullable(pod.getMetadata().getNamespace());
-                    case "status.podIP" -> Optional.ofNullable(pod.getStatus().getPodIP());
-                    default -> Optional.empty();
-                });
+    private @Nullable String value(String name, List<EnvVar> variables) {
+        EnvVar env = variables.stream()
+                .filter(each -> each.getName().equals(name))
+                .findFirst()
+                .orElse(null);
+        if (env != null && env.getValue() != null) {
+            return expand(env.getValue(), variables.subList(0, variables.indexOf(env)));
+        } else if (env == null
+                || env.getValueFrom() == null
+                || env.getValueFrom().getFieldRef() == null) {
+            return null;
+        }
+        return switch (env.getValueFrom().getFieldRef().getFieldPath()) {
+            case "metadata.name" -> Pods.name(pod);
+            case "metadata.namespace" -> pod.getMetadata().getNamespace();
+            case "status.podIP" -> pod.getStatus().getPodIP();
+            default -> null;
+        };
     }
 
     static String variable(String prefix, String flag) {

@@ -15,6 +15,7 @@ import dev.dbops.container.Containers;
 import dev.dbops.container.Invocation;
 import dev.dbops.engine.KnownBySigns;
 import dev.dbops.engine.Storage;
+import dev.dbops.engine.etcd.EtcdView.ListedMember;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.PodShell;
 import dev.dbops.spi.DataCheck;
@@ -33,11 +34,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Asks each member for its own status. Raft loses no write when the leader moves, so a handover is one request. */
+/** The etcd engine. Raft loses no write when the leader changes, so a switchover is a single move-leader request. */
 public final class Etcd implements Engine, Promoter, Scaler {
     private static final String NAME = "etcd";
 
-    /** Knows etcd by its command, its variables or its image. */
+    /** Recognises etcd by its command, its variables or its image. */
     public static final EngineKind KIND = new KnownBySigns(
             NAME,
             Etcd::new,
@@ -62,7 +63,7 @@ public final class Etcd implements Engine, Promoter, Scaler {
 
     @Override
     public Optional<Rebuilder> rebuilder() {
-        return Optional.of(new Rejoining(etcdctl, container, this::view));
+        return Optional.of(new EtcdRebuilder(etcdctl, container, this::view));
     }
 
     @Override
@@ -90,7 +91,7 @@ public final class Etcd implements Engine, Promoter, Scaler {
         return new Identity(NAME, Topology.QUORUM, container.getName());
     }
 
-    /** Its settings are read from its process, which takes a shell. */
+    /** Settings are read from the etcd process in /proc, which needs a shell. */
     @Override
     public Optional<SettingsDriver> settingsDriver(List<PodExec> running) {
         return running.stream().limit(1).allMatch(PodExec::hasShell)
@@ -106,21 +107,18 @@ public final class Etcd implements Engine, Promoter, Scaler {
     @Override
     public DatabaseState observe(ComponentState state) {
         EtcdView view = view(state);
-        boolean lasting = state.pods().stream()
-                .allMatch(pod -> Storage.outlivesPod(pod, container, etcdctl.inTemplate("data-dir")));
-        Optional<String> unsaved =
-                Optional.of("its data directory is on no persistent volume").filter(why -> !lasting);
-        return new DatabaseState(
-                        view.reports(),
-                        view.doubts(),
-                        Map.of(),
-                        null,
-                        view.opens().orElse(null))
-                .with(Limitation.VOLATILE_DATA, unsaved)
-                .with(
-                        Limitation.NO_SPARE_MEMBER,
-                        unsaved.filter(why -> Joining.of(state, container) != Joining.BY_ITSELF)
-                                .map(why -> why + ", and etcd does not take back a member that returns empty"));
+        DatabaseState seen = new DatabaseState(
+                view.reports(), view.doubts(), Map.of(), null, view.opens().orElse(null));
+        if (state.pods().stream()
+                .allMatch(pod -> Storage.outlivesPod(pod, container, etcdctl.inTemplate("data-dir")))) {
+            return seen;
+        }
+        String why = "its data directory is not on a persistent volume";
+        seen = seen.with(Limitation.VOLATILE_DATA, Optional.of(why));
+        Optional<String> noSpare = Optional.of(why + ", and a member that restarts empty cannot rejoin etcd");
+        return JoinMode.of(state, container) == JoinMode.BY_ITSELF
+                ? seen
+                : seen.with(Limitation.NO_SPARE_MEMBER, noSpare);
     }
 
     @Override
@@ -131,22 +129,22 @@ public final class Etcd implements Engine, Promoter, Scaler {
     @Override
     public void handOver(ComponentState state, Handover handover, String key, Duration limit) {
         Status candidate = Status.ask(state, state.requirePod(handover.to()), etcdctl);
-        if (candidate.silence() != null) {
-            throw new IllegalStateException(candidate.name() + " has stopped answering");
+        if (candidate.error() != null) {
+            throw new IllegalStateException(candidate.name() + " has stopped responding");
         }
         PodShell.Result result = etcdctl.run(state, state.requirePod(handover.from()), "move-leader", candidate.id());
         if (!result.succeeded() && Etcdctl.lacksLogin(result)) {
-            throw new PermanentFailure("etcd lets only root move its leader (" + Etcdctl.complaint(result) + "). "
-                    + handover.from().name() + " is still the leader");
+            throw new PermanentFailure("etcd requires the root user for move-leader (" + Etcdctl.describeError(result)
+                    + "). " + handover.from().name() + " is still the leader");
         } else if (!result.succeeded() && result.errors().matches(DEFINITE_REFUSAL)) {
             throw new PermanentFailure("etcd refuses to move its leader to " + candidate.name() + " ("
-                    + Etcdctl.complaint(result) + "). " + handover.from().name() + " is still the leader");
+                    + Etcdctl.describeError(result) + "). " + handover.from().name() + " is still the leader");
         } else if (!result.succeeded() && !result.errors().contains("no leader endpoint given")) {
-            throw new IllegalStateException("etcd did not move its leader: " + Etcdctl.complaint(result));
+            throw new IllegalStateException("etcd did not move its leader: " + Etcdctl.describeError(result));
         }
     }
 
-    /** Only the leader takes the request, so a second one cannot move it again. */
+    /** Only the leader accepts move-leader, so a repeated request cannot move it again. */
     @Override
     public boolean handsOverOncePerKey() {
         return true;
@@ -158,11 +156,9 @@ public final class Etcd implements Engine, Promoter, Scaler {
         if (now == 0 || replicas == 0 || replicas == now) {
             return Optional.empty();
         } else if (state.workload().rollout() == Workload.ReplacedBy.BY_DEPLOYMENT) {
-            return Obstacle.of("the pods of a Deployment have no lasting names for etcd's member list");
+            return Obstacle.of("the pods of a Deployment have no stable names for etcd's member list");
         }
-        return membership(state)
-                .obstacle(Joining.of(state, container), now, replicas)
-                .map(Obstacle::new);
+        return membership(state).obstacle(JoinMode.of(state, container), now, replicas);
     }
 
     @Override
@@ -173,7 +169,7 @@ public final class Etcd implements Engine, Promoter, Scaler {
         }
         if (to < from) {
             membership(state).remove(to);
-        } else if (Joining.of(state, container) == Joining.ONCE_ADDED) {
+        } else if (JoinMode.of(state, container) == JoinMode.ONCE_ADDED) {
             membership(state).add(from);
         }
     }
@@ -181,24 +177,23 @@ public final class Etcd implements Engine, Promoter, Scaler {
     @Override
     public boolean removalBegun(ComponentState state, int replicas) {
         EtcdView view = view(state);
+        List<String> removed = view.expected().stream().skip(replicas).toList();
         return view.leader().isPresent()
-                && view.expected().size() > replicas
-                && view.expected().stream()
-                        .skip(replicas)
-                        .allMatch(pod -> view.seatOf(pod).isEmpty());
+                && !removed.isEmpty()
+                && removed.stream().map(view::findListed).allMatch(Optional::isEmpty);
     }
 
     @Override
     public Optional<Pending> afterScaling(ComponentState state) {
         return state.expected().size() < 2
                 ? Optional.empty()
-                : membership(state).promoteNewest().map(Pending::new);
+                : membership(state).promoteNewest();
     }
 
     @Override
     public void cleanUp(ComponentState state) {
         if (state.workload().rollout() == Workload.ReplacedBy.BY_DBOPS
-                && Joining.of(state, container) == Joining.ONCE_ADDED) {
+                && JoinMode.of(state, container) == JoinMode.ONCE_ADDED) {
             membership(state).repair();
         }
     }
@@ -209,15 +204,12 @@ public final class Etcd implements Engine, Promoter, Scaler {
 
     private EtcdView view(ComponentState state) {
         List<Status> members = Parallel.map(state.running(container()), pod -> Status.ask(state, pod, etcdctl));
-        List<ListedMember> seats = members.stream()
-                .filter(Status::leads)
-                .findFirst()
-                .map(leader -> ListedMember.list(state, leader.pod(), etcdctl))
-                .orElse(List.of());
-        return new EtcdView(members, seats, state.expected());
+        Status leader = members.stream().filter(Status::isLeader).findFirst().orElse(null);
+        List<ListedMember> memberList = leader == null ? List.of() : ListedMember.list(state, leader.pod(), etcdctl);
+        return new EtcdView(members, memberList, state.expected());
     }
 
-    /** With a subcommand, such as grpc-proxy, it is something else. */
+    /** With a subcommand such as grpc-proxy, the etcd binary is not a member. */
     private static boolean isMember(Invocation call) {
         return call.starts("etcd") && call.arguments().stream().limit(1).noneMatch(word -> word.matches("[a-z].*"));
     }

@@ -14,24 +14,24 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The cluster id, the revision and the Raft term. A cluster that is founded again from the same flags gets the same id,
- * and its clients may soon take it past the recorded revision. So what the store held at that revision is compared too.
+ * Compares the cluster ID, the revision and the Raft term. A cluster that is bootstrapped again from the same flags gets the
+ * same ID, and may soon pass the recorded revision, so a digest of the keys at that revision is compared too.
  */
 record EtcdDataCheck(Etcdctl etcdctl) implements DataCheck {
-    /** Enough to tell two stores apart, and too few to tell anything of a key. */
+    /** Long enough to tell two stores apart, and too short to reveal anything about a key. */
     private static final int DIGEST_LENGTH = 6;
 
     @Override
     public List<DataPosition> positions(ComponentState state, Component seen) {
-        return leaderPod(state, seen)
+        Status leader = leaderPod(state, seen)
                 .map(pod -> Status.ask(state, pod, etcdctl))
-                .filter(Status::leads)
-                .map(leader -> position(leader, digest(state, leader.pod(), leader.revision())))
-                .stream()
-                .toList();
+                .orElse(null);
+        return leader == null || !leader.isLeader()
+                ? List.of()
+                : List.of(position(leader, digest(state, leader.pod(), leader.revision())));
     }
 
-    /** The read comes first: it is linearizable, so a new leader has applied all that was committed by the time it gives its status. */
+    /** Reads the digest first: that read is linearizable, so a new leader has applied all commits before it reports its status. */
     @Override
     public Comparison compare(ComponentState state, Component seen, List<DataPosition> recorded) {
         DataPosition then = recorded.get(0);
@@ -39,7 +39,7 @@ record EtcdDataCheck(Etcdctl etcdctl) implements DataCheck {
                 .map(pod -> digest(state, pod, number(then, "revision")))
                 .orElse("");
         Comparison first = compare(then, statuses(state, seen), digest);
-        // A status is not one snapshot, so a member that is catching up can contradict itself for an instant.
+        // A status is not atomic, so a member that is catching up can briefly report inconsistent values. Check twice.
         return first instanceof Missing ? compare(then, statuses(state, seen), digest) : first;
     }
 
@@ -58,20 +58,21 @@ record EtcdDataCheck(Etcdctl etcdctl) implements DataCheck {
     /** @param digest of the store as it was at the recorded revision; empty where that cannot be read */
     static Comparison compare(DataPosition then, List<Status> members, String digest) {
         List<Status> answering =
-                members.stream().filter(member -> member.silence() == null).toList();
+                members.stream().filter(member -> member.error() == null).toList();
         Optional<Status> leader = answering.stream()
-                .filter(Status::leads)
+                .filter(Status::isLeader)
                 .filter(member -> answering.stream().noneMatch(other -> other.term() > member.term()))
                 .findFirst();
-        return answering.stream()
+        Optional<String> loss = answering.stream()
                 .flatMap(member -> lacking(then, member).stream())
                 .findFirst()
-                .or(() -> leader.flatMap(member -> foundedAgain(then, member, digest)))
-                .<Comparison>map(Missing::new)
-                .orElseGet(() -> leader.filter(member -> member.revision() >= number(then, "revision"))
-                                .isPresent()
-                        ? new Intact()
-                        : new Unknown("etcd has no leader that has applied its log"));
+                .or(() -> leader.flatMap(member -> bootstrappedAgain(then, member, digest)));
+        if (loss.isPresent()) {
+            return new Missing(loss.get());
+        }
+        return leader.isPresent() && leader.get().revision() >= number(then, "revision")
+                ? new Intact()
+                : new Unknown("etcd has no leader that has applied its Raft log");
     }
 
     private static Optional<String> lacking(DataPosition then, Status member) {
@@ -79,28 +80,27 @@ record EtcdDataCheck(Etcdctl etcdctl) implements DataCheck {
             return Optional.of(member.name() + " belongs to another etcd cluster, " + member.clusterId() + " and not "
                     + then.identity());
         }
-        boolean current =
-                member.applied() >= number(then, "index") || (member.leads() && member.applied() >= member.committed());
+        boolean current = member.applied() >= number(then, "index")
+                || (member.isLeader() && member.applied() >= member.committed());
         return current && member.revision() < number(then, "revision")
                 ? Optional.of(member.name() + " is at revision " + member.revision() + ", and etcd had reached "
                         + number(then, "revision"))
                 : Optional.empty();
     }
 
-    /** Terms only rise, and each has one leader. */
-    private static Optional<String> foundedAgain(DataPosition then, Status leader, String digest) {
+    /** Raft terms only increase, and each term has one leader. */
+    private static Optional<String> bootstrappedAgain(DataPosition then, Status leader, String digest) {
         String recorded = then.values().getOrDefault("digest", "");
         long term = number(then, "term");
         boolean other = leader.term() < term
                 || (leader.term() == term && !leader.id().equals(then.values().get("leader")))
                 || (!digest.isEmpty() && !recorded.isEmpty() && !digest.equals(recorded));
-        return other
-                ? Optional.of(leader.name() + " leads an etcd that was founded again or rolled back: its history up to"
-                        + " revision " + number(then, "revision") + " is not the one that " + then.member() + " had")
-                : Optional.empty();
+        String why = "etcd was bootstrapped again or rolled back: the history of " + leader.name() + " up to revision "
+                + number(then, "revision") + " differs from what " + then.member() + " had";
+        return other ? Optional.of(why) : Optional.empty();
     }
 
-    /** Of the number of keys and the first of them. Empty once that revision is compacted, or if the login may not read. */
+    /** A digest of the key count and the first key. Empty if the revision is compacted, or the user may not read. */
     private String digest(ComponentState state, Pod pod, long revision) {
         try {
             JsonNode range =

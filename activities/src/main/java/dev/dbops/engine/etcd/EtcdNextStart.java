@@ -8,32 +8,33 @@ import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What a member's next pod would start etcd with, by the template and the files as they are stored now. */
+/** The settings that etcd would start with in a member's next pod, from the current template, ConfigMaps and Secrets. */
 record EtcdNextStart(NextPod next, StartScript script) {
 
     EtcdNextStart(NextPod next, String container) {
         this(next, new StartScript(next, next.container(container)));
     }
 
-    /** @param directory the running etcd's data-dir, as it was given */
+    /** @param directory the data-dir that the running etcd was started with */
     Optional<Hazard> movedFrom(Pod pod, String directory) {
         return setting("data-dir")
                 .filter(path -> path.startsWith("/") && directory.startsWith("/"))
                 .filter(path -> !next.findsAgain(pod, script.container().getName(), directory, path))
                 .map(path -> HazardCode.DATA_LOSS.of(
-                        Pods.name(pod) + " would look for its data in " + path + " at its next start, where it is not",
-                        "put the former data-dir and its mount back"));
+                        Pods.name(pod) + " would look for its data in " + path + " at its next start, and not find it",
+                        "restore the previous data-dir and its mount"));
     }
 
-    Optional<Hazard> foundsAnew(int members) {
+    Optional<Hazard> forcesNewCluster(int members) {
         return setting("force-new-cluster")
                 .filter(value -> members > 1 && value.matches("(?i)true|t|1"))
                 .map(value -> HazardCode.DATA_LOSS.of(
-                        "each member would start with force-new-cluster, and so leave the others and take writes alone",
-                        "take that setting out first"));
+                        "each member would start with force-new-cluster, leave the cluster and take writes on its own",
+                        "remove that setting first"));
     }
 
     Optional<Hazard> overQuota(long size) {
@@ -41,10 +42,9 @@ record EtcdNextStart(NextPod next, StartScript script) {
     }
 
     static Optional<Hazard> overQuota(String quota, long size) {
+        String why = "etcd would start with quota-backend-bytes " + quota + ", but its database has " + size + " bytes";
         return quota.matches("[1-9]\\d{0,17}") && Long.parseLong(quota) < size
-                ? Optional.of(HazardCode.BLOCKS_WRITES.of(
-                        "etcd would start with quota-backend-bytes " + quota + ", and its database takes " + size,
-                        "raise the quota, or compact and defragment first"))
+                ? Optional.of(HazardCode.BLOCKS_WRITES.of(why, "raise the quota, or compact and defragment first"))
                 : Optional.empty();
     }
 
@@ -54,15 +54,12 @@ record EtcdNextStart(NextPod next, StartScript script) {
         if (file.isEmpty()) {
             return given(flag);
         }
-        return next.file(script.container(), file.get())
-                .flatMap(text -> Pattern.compile("(?m)^" + flag + ": *[\"']?([^\"'\\s]+)")
-                        .matcher(text)
-                        .results()
-                        .findFirst())
-                .map(found -> found.group(1));
+        String text = next.file(script.container(), file.get()).orElse("");
+        Matcher line = Pattern.compile("(?m)^" + flag + ": *[\"']?([^\"'\\s]+)").matcher(text);
+        return line.find() ? Optional.of(line.group(1)) : Optional.empty();
     }
 
-    /** A flag counts only if every place that starts etcd has it: a script may keep one for a recovery. */
+    /** A flag counts only if every invocation of etcd has it, because a script may have a separate one for recovery. */
     private Optional<String> given(String flag) {
         List<Optional<String>> written = Stream.concat(
                         script.starts("etcd").stream().map(call -> call.arguments()),

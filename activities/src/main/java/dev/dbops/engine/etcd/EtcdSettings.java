@@ -26,7 +26,7 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.regex.Pattern;
 
-/** etcd, set through a file of environment variables. It cannot be asked for its settings, so we look at its process. */
+/** Configures etcd through a file of environment variables. etcd cannot report its settings, so they are read from /proc. */
 final class EtcdSettings implements SettingsDriver {
     /** Prints only the variables and flags that are named, since the rest may hold credentials. */
     private static final String PROCESS = """
@@ -47,14 +47,14 @@ final class EtcdSettings implements SettingsDriver {
     private static final String DEFAULT_QUOTA = String.valueOf(2L << 30);
     private static final String TRIAL = Scripts.read(EtcdSettings.class, "trial.sh");
 
-    /** What would make a trial open a file, a port or a connection. */
+    /** Left out of the trial start, because they would make it open a file, a port or a connection. */
     private static final Pattern NOT_TRIED = Pattern.compile(
             "ETCD_(NAME|INITIAL_.*|DISCOVERY.*|PROXY.*|FORCE_NEW_CLUSTER|AUTH_TOKEN|.*(_DIR|_URLS|_FILE|_TLS|CERT_AUTH|_OUTPUTS?|ROTATION.*|TRACING.*))");
 
     private static final Pattern REJECTION = Pattern.compile(
             ".*(verify(ing)? flags|invalid value|error parsing CompactionRetention|unsupported compaction mode|(unknown|unrecognized) (auto-compaction-mode|level|logger)).*");
 
-    /** They limit each other, and one may be given as a flag. */
+    /** etcd validates these against each other, and one of them may come from a flag. */
     private static final List<String> TIMING = List.of("ETCD_HEARTBEAT_INTERVAL", "ETCD_ELECTION_TIMEOUT");
 
     private static final Map<String, List<String>> CHOICES = Map.of(
@@ -98,13 +98,13 @@ final class EtcdSettings implements SettingsDriver {
                         && !setting.getValue().matches("(?s).*[$`].*"))
                 .map(setting -> "export " + setting.getKey() + "=" + Scripts.quote(setting.getValue()) + "\n")
                 .collect(joining());
-        member.withFiles(Map.of("/etcd.env", draft), TRIAL, List.of())
+        for (String line : member.withFiles(Map.of("/etcd.env", draft), TRIAL, List.of())
                 .lines()
-                .filter(line -> REJECTION.matcher(line).matches() && !line.contains("environment variable"))
-                .findFirst()
-                .ifPresent(line -> {
-                    throw new Refusal("etcd would not start with the new file: " + Redactor.line(line));
-                });
+                .toList()) {
+            if (REJECTION.matcher(line).matches() && !line.contains("environment variable")) {
+                throw new Refusal("etcd would not start with the new file: " + Redactor.line(line));
+            }
+        }
     }
 
     @Override
@@ -118,13 +118,13 @@ final class EtcdSettings implements SettingsDriver {
                 .toList();
     }
 
-    /** Deleting a key that nobody has goes through Raft like any write, and makes no revision. */
+    /** Deleting a key that does not exist goes through Raft like any write, but creates no revision. */
     @Override
     public Optional<AccessFailure> tryLoginAndWrite(PodExec member) {
         PodShell.Result result =
                 etcdctl.run(member.state(), member.pod(), "del", "dbops-write-probe-" + UUID.randomUUID());
         if (!result.succeeded()) {
-            String why = Etcdctl.complaint(result);
+            String why = Etcdctl.describeError(result);
             return Optional.of(Etcdctl.lacksLogin(result) ? AccessFailure.ofLogin(why) : AccessFailure.ofWrite(why));
         }
         return Status.ask(member.state(), member.pod(), etcdctl).alarms().stream()
@@ -151,16 +151,15 @@ final class EtcdSettings implements SettingsDriver {
             if (edit.after() == null) {
                 continue;
             }
-            // etcd ignores a variable that it does not know. Images add their own, so only a near miss is a typo.
-            if (!known.contains(edit.key())) {
-                Spelling.nearest(edit.key(), known, 2).ifPresent(name -> {
-                    throw new Refusal("etcd has no setting " + edit.key() + "; did you mean " + name + "?");
-                });
+            // etcd ignores unknown variables, and images define their own, so only a near match is treated as a typo.
+            Optional<String> meant =
+                    known.contains(edit.key()) ? Optional.empty() : Spelling.nearest(edit.key(), known, 2);
+            if (meant.isPresent()) {
+                throw new Refusal("etcd has no setting " + edit.key() + "; did you mean " + meant.get() + "?");
             }
-            Optional<String> argument = value(process, "--" + flag(edit));
-            if (argument.isPresent() && edit.before() == null) {
-                throw new Refusal("etcd is started with --" + flag(edit) + ", and will not start with " + edit.key()
-                        + " as well; change the argument in the pod template");
+            if (value(process, "--" + flag(edit.key())).isPresent() && edit.before() == null) {
+                throw new Refusal("etcd is started with --" + flag(edit.key()) + ", and will not start with "
+                        + edit.key() + " as well; change the argument in the pod template");
             }
         }
         return edits.stream().map(edit -> edit.with(Effect.RESTART, null)).toList();
@@ -176,7 +175,8 @@ final class EtcdSettings implements SettingsDriver {
         List<String> process = process(member, edits);
         return edits.stream()
                 .map(edit -> {
-                    Optional<String> actual = value(process, "--" + flag(edit)).or(() -> value(process, edit.key()));
+                    Optional<String> actual =
+                            value(process, "--" + flag(edit.key())).or(() -> value(process, edit.key()));
                     // What is removed from the file may still come from the pod template.
                     boolean inEffect = actual.equals(edit.wanted())
                             || (edit.after() == null
@@ -189,7 +189,7 @@ final class EtcdSettings implements SettingsDriver {
 
     private static List<String> process(PodExec member, List<SettingDiff> edits) {
         List<String> variables = edits.stream().map(SettingDiff::key).toList();
-        List<String> flags = edits.stream().map(EtcdSettings::flag).toList();
+        List<String> flags = variables.stream().map(EtcdSettings::flag).toList();
         return member.script(PROCESS, List.of(String.join("|", variables), String.join("|", flags)))
                 .lines()
                 .toList();
@@ -200,10 +200,6 @@ final class EtcdSettings implements SettingsDriver {
                 .filter(line -> line.equals(name) || line.startsWith(name + "="))
                 .map(line -> line.equals(name) ? "true" : line.substring(name.length() + 1))
                 .reduce((first, second) -> second);
-    }
-
-    private static String flag(SettingDiff edit) {
-        return flag(edit.key());
     }
 
     private static String flag(String variable) {

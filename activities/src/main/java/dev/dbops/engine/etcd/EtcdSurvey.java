@@ -19,9 +19,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Where the members' files are, and what would keep etcd from taking writes or from coming back whole. */
+/** Finds etcd's hazards: data on ephemeral storage, active alarms, and settings that would lose data at a restart. */
 record EtcdSurvey(ComponentState state, Container container, Etcdctl etcdctl) {
-    /** The files that etcd has open, whatever its flags and its working directory made of them. */
+    /** Lists the database and WAL files that etcd has open. That is more reliable than resolving its flags. */
     private static final String OPEN_FILES =
             "for file in /proc/[0-9]*/fd/*; do readlink \"$file\"; done 2>/dev/null | grep -E '/snap/db$|[.]wal$'";
 
@@ -31,40 +31,27 @@ record EtcdSurvey(ComponentState state, Container container, Etcdctl etcdctl) {
         List<Pod> answering = state.answering(seen);
         List<Hazard> hazards = new ArrayList<>();
         Optional<Status> status = answering.stream().findFirst().map(pod -> Status.ask(state, pod, etcdctl));
-        status.stream()
-                .flatMap(answer -> answer.alarms().stream())
-                .map(EtcdSurvey::alarm)
-                .forEach(hazards::add);
+        status.ifPresent(answer -> answer.alarms().forEach(name -> hazards.add(alarm(name))));
         lostWhenAllStop(container).ifPresent(hazards::add);
-        List<String> directories = answering.stream()
-                .limit(1)
-                .flatMap(pod -> directories(pod).stream())
-                .toList();
-        return Survey.of(
-                        Storage.unsaved(
-                                state,
-                                container.getName(),
-                                pod -> directories.isEmpty()
-                                        ? etcdctl.inTemplate("data-dir").stream()
-                                                .toList()
-                                        : directories),
-                        hazards)
-                .plusMemberHazards(
-                        atNextStart(answering, status.map(Status::databaseSize).orElse(0L)));
+        List<String> open = answering.isEmpty() ? List.of() : directories(answering.get(0));
+        List<String> directories =
+                open.isEmpty() ? etcdctl.inTemplate("data-dir").stream().toList() : open;
+        long size = status.map(Status::databaseSize).orElse(0L);
+        return Survey.of(Storage.unsaved(state, container.getName(), pod -> directories), hazards)
+                .plusMemberHazards(atNextStart(answering, size));
     }
 
     private List<Survey.MemberHazard> atNextStart(List<Pod> answering, long size) {
         EtcdNextStart next = new EtcdNextStart(NextPod.of(state), container.getName());
-        List<Hazard> ofAll = Stream.concat(next.foundsAnew(state.replicas()).stream(), next.overQuota(size).stream())
+        List<Hazard> ofAll = Stream.concat(
+                        next.forcesNewCluster(state.replicas()).stream(), next.overQuota(size).stream())
                 .toList();
-        return Parallel.map(
-                        answering,
-                        pod -> Stream.concat(ofAll.stream(), moved(next, pod).stream())
-                                .map(hazard -> new Survey.MemberHazard(Pods.name(pod), Survey.Event.NEXT_START, hazard))
-                                .toList())
-                .stream()
-                .flatMap(List::stream)
-                .toList();
+        List<List<Survey.MemberHazard>> byPod = Parallel.map(
+                answering,
+                pod -> Stream.concat(ofAll.stream(), moved(next, pod).stream())
+                        .map(hazard -> new Survey.MemberHazard(Pods.name(pod), Survey.Event.NEXT_START, hazard))
+                        .toList());
+        return byPod.stream().flatMap(List::stream).toList();
     }
 
     private Optional<Hazard> moved(EtcdNextStart next, Pod pod) {
@@ -75,11 +62,11 @@ record EtcdSurvey(ComponentState state, Container container, Etcdctl etcdctl) {
                 .flatMap(directory -> next.movedFrom(pod, directory));
     }
 
-    /** Some charts make a member that stops, or that starts alone, give up what is on its volume. */
+    /** Some charts discard a member's data when it stops, or when it starts without its peers. */
     static Optional<Hazard> lostWhenAllStop(Container container) {
         if (isOn(container, "ETCD_DISASTER_RECOVERY")) {
             return Optional.of(HazardCode.DATA_LOSS.of(
-                    "with ETCD_DISASTER_RECOVERY, a member that starts without its peers goes back to the last snapshot",
+                    "with ETCD_DISASTER_RECOVERY, a member that starts without its peers restores the last snapshot",
                     "turn that off first"));
         }
         String hook = Optional.ofNullable(container.getLifecycle())
@@ -89,19 +76,16 @@ record EtcdSurvey(ComponentState state, Container container, Etcdctl etcdctl) {
                 .orElse("");
         boolean removes = hook.matches("(?s).*member\\s+remove.*")
                 || (hook.matches("(?is).*pre-?stop.*") && !isOn(container, "ETCD_DISABLE_PRESTOP"));
-        return removes
-                ? Optional.of(HazardCode.DATA_LOSS.of(
-                        "the preStop hook of " + container.getName()
-                                + " removes each member from etcd as it stops, after which its data is of no use",
-                        "take the hook out first"))
-                : Optional.empty();
+        String why = "the preStop hook of " + container.getName()
+                + " removes each member from etcd as it stops, which makes its data unusable";
+        return removes ? Optional.of(HazardCode.DATA_LOSS.of(why, "remove the hook first")) : Optional.empty();
     }
 
     private static Hazard alarm(String name) {
         return HazardCode.BLOCKS_WRITES.of(
                 "etcd has raised the alarm " + name + ", and takes no writes until it is disarmed",
                 name.equals("NOSPACE")
-                        ? "make room (etcdctl compact, then defrag; or raise ETCD_QUOTA_BACKEND_BYTES), then run etcdctl alarm disarm"
+                        ? "free some space (etcdctl compact, then defrag; or raise ETCD_QUOTA_BACKEND_BYTES), then run etcdctl alarm disarm"
                         : "replace the member that it names, then run etcdctl alarm disarm");
     }
 

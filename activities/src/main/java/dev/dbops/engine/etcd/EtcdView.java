@@ -1,24 +1,29 @@
 package dev.dbops.engine.etcd;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.cluster.Lag;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Versions;
+import dev.dbops.component.ComponentState;
 import dev.dbops.spi.MemberState;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
- * Makes one reading of the members' answers.
+ * One snapshot of the members' statuses.
  *
- * @param seats the leader's member list; empty without a leader
+ * @param memberList the leader's member list; empty without a leader
  * @param expected the pods that the component should have
  */
-record EtcdView(List<Status> members, List<ListedMember> seats, List<String> expected) {
+record EtcdView(List<Status> members, List<ListedMember> memberList, List<String> expected) {
 
     Optional<Status> leader() {
-        return members.stream().filter(Status::leads).findFirst();
+        return members.stream().filter(Status::isLeader).findFirst();
     }
 
     Map<String, MemberState> reports() {
@@ -29,57 +34,80 @@ record EtcdView(List<Status> members, List<ListedMember> seats, List<String> exp
         return reports;
     }
 
-    /** Quorum is counted in pods, which is right only while every vote is one of them. */
+    /** dbops counts quorum in pods, which is correct only if every voting member is one of these pods. */
     List<String> doubts() {
-        return strangers().stream()
-                .filter(seat -> !seat.learner())
-                .map(seat -> "etcd counts " + seat.title() + " towards its quorum, but that is none of these pods;"
-                        + " if it is gone for good, run etcdctl member remove " + seat.id())
+        return memberList.stream()
+                .filter(listed -> !listed.learner()
+                        && expected.stream().noneMatch(pod -> findListed(pod).equals(Optional.of(listed))))
+                .map(listed ->
+                        "etcd counts " + listed.title() + " towards its quorum, but that is not one of these pods;"
+                                + " if it is permanently gone, run etcdctl member remove " + listed.id())
                 .toList();
     }
 
-    /** The cluster's version is that of its oldest member, and rises for good once the last has been upgraded. */
+    /** The versions that can open the data. The cluster version is the oldest member's, and rises permanently after an upgrade. */
     Optional<Versions> opens() {
         List<Versions.Series> running = members.stream()
                 .flatMap(member -> member.series().stream())
                 .sorted()
                 .toList();
-        return running.stream()
-                .findFirst()
-                .map(oldest -> new Versions(
-                        oldest,
-                        new Versions.Series(oldest.major(), oldest.minor() + 1),
-                        "etcd moves up one minor version at a time, and never down",
-                        running.get(running.size() - 1)));
+        if (running.isEmpty()) {
+            return Optional.empty();
+        }
+        Versions.Series oldest = running.get(0);
+        Versions.Series next = new Versions.Series(oldest.major(), oldest.minor() + 1);
+        String rule = "etcd upgrades one minor version at a time, and cannot be downgraded";
+        return Optional.of(new Versions(oldest, next, rule, running.get(running.size() - 1)));
     }
 
-    List<ListedMember> strangers() {
-        return seats.stream()
-                .filter(seat -> expected.stream().noneMatch(pod -> seatOf(pod).equals(Optional.of(seat))))
-                .toList();
-    }
-
-    Optional<ListedMember> seatOf(String pod) {
-        return members.stream()
+    Optional<ListedMember> findListed(String pod) {
+        Stream<ListedMember> byId = members.stream()
                 .filter(member -> member.name().equals(pod))
-                .flatMap(member -> seats.stream().filter(seat -> seat.id().equals(member.id())))
-                .findFirst()
-                .or(() -> seats.stream().filter(seat -> seat.belongsTo(pod)).findFirst());
+                .flatMap(member -> memberList.stream().filter(row -> row.id().equals(member.id())));
+        Stream<ListedMember> byName = memberList.stream().filter(row -> row.belongsTo(pod));
+        return Stream.concat(byId, byName).findFirst();
     }
 
     private MemberState report(Status member) {
-        if (member.silence() != null) {
-            return MemberState.silent("does not answer: " + member.silence());
-        } else if (member.leads()) {
+        if (member.error() != null) {
+            return MemberState.silent("does not respond: " + member.error());
+        } else if (member.isLeader()) {
             return MemberState.healthy(Role.PRIMARY);
         }
         Optional<Status> leader = leader().filter(each -> each.id().equals(member.leader()));
         if (leader.isEmpty()) {
-            return MemberState.ailing(Role.REPLICA, "follows no leader among these pods");
+            return MemberState.ailing(Role.REPLICA, "is not following a leader among these pods");
         } else if (member.learner()) {
             return MemberState.ailing(Role.REPLICA, "is a learner, with no vote")
                     .ineligibleBecause("is a learner");
         }
         return MemberState.following(Lag.Unit.ENTRIES.of(leader.get().applied() - member.applied()));
+    }
+
+    /**
+     * One line of etcd's member list.
+     *
+     * @param name empty until the member has first started
+     */
+    record ListedMember(String id, String name, String peerUrl, boolean learner) {
+        static List<ListedMember> list(ComponentState state, Pod pod, Etcdctl etcdctl) {
+            List<ListedMember> memberList = new ArrayList<>();
+            for (JsonNode member : etcdctl.json(state, pod, "member", "list").path("members")) {
+                memberList.add(new ListedMember(
+                        Status.hex(member.path("ID")),
+                        member.path("name").asText(),
+                        member.at("/peerURLs/0").asText(),
+                        member.path("isLearner").asBoolean()));
+            }
+            return memberList;
+        }
+
+        boolean belongsTo(String pod) {
+            return name.equals(pod) || peerUrl.contains("//" + pod + ".") || peerUrl.contains("//" + pod + ":");
+        }
+
+        String title() {
+            return (name.isEmpty() ? peerUrl : name) + " (" + id + ")";
+        }
     }
 }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ObjectArrays;
 import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.PodShell;
@@ -19,23 +20,23 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** etcdctl in a member, aimed at that member, with the certificates and password that its container has. */
+/** Runs etcdctl in a member's container against that member, with the container's own certificates and password. */
 final class Etcdctl {
     private static final String SETUP = Scripts.read(Etcdctl.class, "etcdctl.sh");
     private static final String LOGIN_REMEDY =
-            "give the container root's login in ETCDCTL_USER and ETCDCTL_PASSWORD, or, if it has a shell, in ETCD_ROOT_PASSWORD";
+            "set the root user's login in the container's ETCDCTL_USER and ETCDCTL_PASSWORD, or in ETCD_ROOT_PASSWORD if it has a shell";
     private static final Duration LIMIT = Duration.ofSeconds(30);
 
     private final Container container;
 
-    /** By image, since an upgrade may take the shell away. */
+    /** The images that have no shell. An upgrade can change that. */
     private final Set<String> shellless = ConcurrentHashMap.newKeySet();
 
     Etcdctl(Container container) {
         this.container = container;
     }
 
-    /** Throws where the outcome is unknown. The arguments must hold no secret. */
+    /** Throws if the outcome is unknown. The arguments must not contain secrets. */
     PodShell.Result run(ComponentState state, Pod pod, String... arguments) {
         String image = Pods.container(pod, container.getName()).getImage();
         if (!shellless.contains(String.valueOf(image))) {
@@ -56,52 +57,45 @@ final class Etcdctl {
         return Scripts.run(state, pod, container.getName(), "etcdctl", SETUP + command, LIMIT);
     }
 
-    /** Throws, with what may be shown of etcd's words, where it refuses. */
+    /** Throws if etcdctl fails. */
     JsonNode json(ComponentState state, Pod pod, String... arguments) {
-        String output = require(
-                state,
-                pod,
-                Stream.concat(Stream.of(arguments), Stream.of("--write-out=json"))
-                        .toArray(String[]::new));
+        String output = require(state, pod, ObjectArrays.concat(arguments, "--write-out=json"));
         try {
             return Payloads.json().readTree(output);
         } catch (JsonProcessingException notJson) {
-            throw new IllegalStateException("etcdctl's answer is not JSON");
+            throw new IllegalStateException("etcdctl's output is not JSON");
         }
     }
 
     String require(ComponentState state, Pod pod, String... arguments) {
         PodShell.Result result = run(state, pod, arguments);
         if (!result.succeeded()) {
-            throw new IllegalStateException("etcdctl says: " + complaint(result));
+            throw new IllegalStateException("etcdctl says: " + describeError(result));
         }
         return result.output();
     }
 
-    /** What may be shown of its message, and the way out where that is a login. */
-    static String complaint(PodShell.Result result) {
+    /** The redacted error message, with advice if the cause is a missing login. */
+    static String describeError(PodShell.Result result) {
         String words = Redactor.errors(result.errors()).orElse("exit code " + result.exitCode());
         return lacksLogin(result) ? words + "; " + LOGIN_REMEDY : words;
     }
 
-    /** With authentication on, even the status needs one from 3.4.42 and 3.5.28. */
+    /** From 3.4.42 and 3.5.28, even "endpoint status" needs a login if authentication is on. */
     static boolean lacksLogin(PodShell.Result result) {
         return result.errors()
                 .matches("(?s).*etcdserver: (permission denied|user name is empty|authentication failed).*");
     }
 
-    /** A flag's value as the running etcd was given it. For one that takes none, it is whatever word comes next. */
+    /** A flag's value in the running etcd's arguments or environment. For a flag without a value, it is the next argument. */
     Optional<String> startedWith(ComponentState state, Pod pod, String flag) {
         String question = "started_with " + flag + " " + BareEtcdctl.variable("ETCD", flag)
                 + "; printf '%s\\n' \"$arguments\" | grep -x -e --" + flag;
-        return Scripts.run(state, pod, container.getName(), "etcdctl", SETUP + question, LIMIT)
-                .output()
-                .lines()
-                .filter(line -> !line.isBlank())
-                .findFirst();
+        PodShell.Result result = Scripts.run(state, pod, container.getName(), "etcdctl", SETUP + question, LIMIT);
+        return result.output().lines().filter(line -> !line.isBlank()).findFirst();
     }
 
-    /** The same, or what its configuration file says instead. Empty in an image with no shell. */
+    /** Like {@link #startedWith}, but reads the configuration file if there is one. Empty if the image has no shell. */
     Optional<String> setting(ComponentState state, Pod pod, String flag) {
         String question = "setting " + flag + " " + BareEtcdctl.variable("ETCD", flag);
         PodShell.Result result = Scripts.run(state, pod, container.getName(), "etcdctl", SETUP + question, LIMIT);

@@ -13,11 +13,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One member's answer to "endpoint status". Ids are in hexadecimal, as etcdctl takes them.
+ * One member's response to "endpoint status". IDs are hexadecimal, as etcdctl expects them.
  *
- * @param silence why there was none, if there was none
+ * @param error why the member did not respond; null if it did
  */
-record Status(Pod pod, JsonNode answer, @Nullable String silence) {
+record Status(Pod pod, JsonNode answer, @Nullable String error) {
     private static final Pattern ALARM = Pattern.compile("alarm:(\\w+)");
 
     static Status ask(ComponentState state, Pod pod, Etcdctl etcdctl) {
@@ -46,11 +46,11 @@ record Status(Pod pod, JsonNode answer, @Nullable String silence) {
         return hex(answer.path("leader"));
     }
 
-    boolean leads() {
+    boolean isLeader() {
         return answer.has("leader") && leader().equals(id());
     }
 
-    /** Such as NOSPACE. Every member reports the whole cluster's. */
+    /** The active alarms, such as NOSPACE. Every member reports those of the whole cluster. */
     List<String> alarms() {
         return ALARM.matcher(answer.path("errors").toString())
                 .results()

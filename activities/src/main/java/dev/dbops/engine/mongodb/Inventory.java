@@ -6,13 +6,14 @@ import static java.util.Objects.requireNonNullElse;
 import com.google.common.primitives.Longs;
 import dev.dbops.cluster.DataPosition;
 import dev.dbops.cluster.Names;
-import dev.dbops.engine.mongodb.Holdings.Finding;
-import dev.dbops.engine.mongodb.Holdings.Part;
+import dev.dbops.engine.mongodb.MemberData.Finding;
+import dev.dbops.engine.mongodb.MemberData.Part;
 import dev.dbops.spi.DataCheck.Comparison;
 import dev.dbops.spi.DataCheck.Intact;
 import dev.dbops.spi.DataCheck.Missing;
 import dev.dbops.spi.DataCheck.Unknown;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -22,19 +23,19 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the members hold at one moment. A replica set is known by its replicaSetId, and has its data if the recorded write is in
- * the primary's oplog. A standalone server has no oplog, so all that can be told is that it has the same files, and no older copy of them.
+ * One snapshot of the members' data. A replica set is intact if it has the same replicaSetId, and the recorded write is in the
+ * primary's oplog. A standalone server has no oplog, so it is only checked for having the same files, and not an older copy.
  *
- * @param primaryElsewhere the primary, where it runs in none of these pods
+ * @param primaryElsewhere the primary, if it runs outside these pods
  */
-record Inventory(List<Holdings> members, @Nullable Holdings primaryElsewhere) {
+record Inventory(List<MemberData> members, @Nullable MemberData primaryElsewhere) {
     private static final String WRITE = "write";
     private static final String OPTIME = "optime";
     private static final String ROLLBACK_ID = "rollbackId";
     private static final String COPIES = "copies";
     private static final String START = "start";
 
-    private static final Comparator<Holdings> FURTHEST =
+    private static final Comparator<MemberData> FURTHEST =
             Comparator.comparing(member -> requireNonNull(member.oplog()).last(), Optime.BY_TERM);
 
     static List<Optime> optimesIn(List<DataPosition> positions) {
@@ -51,16 +52,14 @@ record Inventory(List<Holdings> members, @Nullable Holdings primaryElsewhere) {
                 .toList();
     }
 
-    /** A member that is in another set already is noted without a position, so that it is not later taken for a loss. */
+    /** A member that is already in another replica set is recorded without a position, so that it is not reported as a loss later. */
     List<DataPosition> positions() {
-        List<Holdings> serving = members.stream()
+        List<MemberData> serving = members.stream()
                 .filter(member -> member.serves() && member.setId() != null && member.oplog() != null)
                 .toList();
-        Optional<String> setId = serving.stream()
-                .map(member -> requireNonNull(member.setId()))
-                .max(Comparator.comparingLong(id -> serving.stream()
-                        .filter(member -> id.equals(member.setId()))
-                        .count()));
+        List<String> ids =
+                serving.stream().map(member -> requireNonNull(member.setId())).toList();
+        Optional<String> setId = ids.stream().max(Comparator.comparingInt(id -> Collections.frequency(ids, id)));
         if (setId.isEmpty()) {
             return members.stream()
                     .filter(member -> member.part() == Part.STANDALONE && member.catalogId() != null)
@@ -70,12 +69,12 @@ record Inventory(List<Holdings> members, @Nullable Holdings primaryElsewhere) {
                             Map.of(START, String.valueOf(requireNonNullElse(member.lastStart(), 0L)))))
                     .toList();
         }
-        Holdings furthest = primaryOf(setId.get())
+        MemberData furthest = primaryOf(setId.get())
                 .or(() -> serving.stream()
                         .filter(member -> setId.get().equals(member.setId()))
                         .max(FURTHEST))
                 .orElseThrow();
-        Holdings.Oplog oplog = requireNonNull(furthest.oplog());
+        MemberData.Oplog oplog = requireNonNull(furthest.oplog());
         List<DataPosition> positions = new ArrayList<>(List.of(new DataPosition(
                 furthest.pod(),
                 setId.get(),
@@ -96,7 +95,7 @@ record Inventory(List<Holdings> members, @Nullable Holdings primaryElsewhere) {
         List<Comparison> all = new ArrayList<>();
         for (DataPosition position : recorded) {
             if (position.values().containsKey(WRITE)) {
-                all.add(stranger(recorded).orElseGet(() -> ofSet(position, names.size())));
+                all.add(otherReplicaSet(recorded).orElseGet(() -> ofSet(position, names.size())));
             } else if (names.contains(position.member()) && position.values().containsKey(START)) {
                 all.add(ofStandalone(position, position.member()));
             } else if (recorded.size() == 1
@@ -112,38 +111,42 @@ record Inventory(List<Holdings> members, @Nullable Holdings primaryElsewhere) {
                 .orElse(new Intact());
     }
 
-    /** What this member has that the primary lacks, as a whole clause. The primary has been asked about its last write. */
-    Optional<String> onlyIn(Holdings member) {
-        Optional<Holdings> primary =
+    /** Describes the writes that this member has and the primary lacks. The primary must have been queried for its last write. */
+    Optional<String> onlyIn(MemberData member) {
+        Optional<MemberData> primary =
                 members.stream().filter(each -> each.part() == Part.PRIMARY).findFirst();
-        Holdings.Oplog oplog = member.oplog();
+        MemberData.Oplog oplog = member.oplog();
         if (primary.isEmpty() || oplog == null) {
             return Optional.empty();
         } else if (!Objects.equals(member.setId(), primary.get().setId())) {
-            return Optional.of(member.pod() + " holds the data of another replica set than "
+            return Optional.of(member.pod() + " holds the data of a different replica set from "
                     + primary.get().pod());
         }
-        return primary.filter(found -> found.find(oplog.lastWrite()) == Finding.LACKS
-                        && oplog.lastWrite().term() > 0)
-                .filter(found ->
-                        Optime.BY_TIME.compare(requireNonNull(found.oplog()).first(), oplog.lastWrite()) <= 0)
-                .map(found -> member.pod() + " has writes that " + found.pod() + " lacks, the last from "
-                        + oplog.lastWrite().time());
+        MemberData.Oplog upstream = primary.get().oplog();
+        Optime write = oplog.lastWrite();
+        boolean lacks = upstream != null
+                && upstream.find(write) == Finding.LACKS
+                && write.term() > 0
+                && Optime.BY_TIME.compare(upstream.first(), write) <= 0;
+        return lacks
+                ? Optional.of(member.pod() + " has writes that " + primary.get().pod() + " lacks, the last from "
+                        + write.time())
+                : Optional.empty();
     }
 
-    private Optional<Comparison> stranger(List<DataPosition> recorded) {
+    private Optional<Comparison> otherReplicaSet(List<DataPosition> recorded) {
         return members.stream()
                 .filter(member -> member.serves() && member.setId() != null)
                 .filter(member -> recorded.stream()
                         .noneMatch(position -> position.identity().equals(member.setId())))
                 .findFirst()
                 .map(member -> new Missing(member.pod()
-                        + " holds another replica set, or one that was founded afresh: its replicaSetId is "
+                        + " belongs to another replica set, or to one that was initiated again: its replicaSetId is "
                         + member.setId() + ", and was " + recorded.get(0).identity()));
     }
 
     private Comparison ofSet(DataPosition recorded, int size) {
-        Optional<Holdings> primary = primaryOf(recorded.identity())
+        Optional<MemberData> primary = primaryOf(recorded.identity())
                 .or(() -> members.stream() // a lone member that now runs without its replica set
                         .filter(member -> size == 1 && member.part() == Part.STANDALONE)
                         .filter(member -> recorded.identity().equals(member.setId()) && member.oplog() != null)
@@ -154,17 +157,17 @@ record Inventory(List<Holdings> members, @Nullable Holdings primaryElsewhere) {
         List<String> empty = members.stream()
                 .filter(member ->
                         member.setId() == null && (member.part() == Part.APART || member.part() == Part.STANDALONE))
-                .map(Holdings::pod)
+                .map(MemberData::pod)
                 .sorted()
                 .toList();
         boolean another = members.stream().anyMatch(member -> member.setId() != null) || members.size() < size;
         return !empty.isEmpty() && !another && empty.size() >= number(recorded, COPIES)
                 ? new Missing(Names.list(empty) + " started empty, and no member has the replica set's data")
-                : new Unknown(silence().orElse("the replica set has no primary"));
+                : new Unknown(queryFailure().orElse("the replica set has no primary"));
     }
 
-    /** If the oplog no longer reaches back that far, the others' oplogs and the rollback id are all that is left to go by. */
-    private Comparison inOplog(DataPosition recorded, Holdings primary) {
+    /** If the primary's oplog no longer reaches back to the write, falls back on the secondaries' oplogs and the rollback ID. */
+    private Comparison inOplog(DataPosition recorded, MemberData primary) {
         Optional<Optime> write = optime(recorded, WRITE);
         if (write.isEmpty()) {
             return new Unknown("the recorded optime of " + recorded.member() + " cannot be read");
@@ -182,13 +185,12 @@ record Inventory(List<Holdings> members, @Nullable Holdings primaryElsewhere) {
                 .filter(member -> member.rollbackId() > number(recorded, ROLLBACK_ID))
                 .isPresent();
         if (finding == Finding.LACKS || (finding == Finding.CANNOT_TELL && followers.contains(Finding.LACKS))) {
-            return new Missing(
-                    primary.pod() + ", the primary, lacks writes that " + recorded.member() + " had, the last from "
-                            + write.get().time() + " (optime " + write.get() + ")"
-                            + (rolledBack
-                                    ? "; if " + recorded.member()
-                                            + " rolled them back, they are in the folder rollback of its dbPath"
-                                    : ""));
+            String hint = rolledBack
+                    ? "; if " + recorded.member()
+                            + " rolled them back, they are in the rollback directory under its dbPath"
+                    : "";
+            return new Missing(primary.pod() + ", the primary, lacks writes that " + recorded.member()
+                    + " had, the last from " + write.get().time() + " (optime " + write.get() + ")" + hint);
         }
         return finding == Finding.CANNOT_TELL && rolledBack && !followers.contains(Finding.HAS)
                 ? new Unknown(
@@ -197,10 +199,10 @@ record Inventory(List<Holdings> members, @Nullable Holdings primaryElsewhere) {
     }
 
     private Comparison ofStandalone(DataPosition recorded, String pod) {
-        Optional<Holdings> now = member(pod).filter(member -> member.catalogId() != null);
+        Optional<MemberData> now = member(pod).filter(member -> member.catalogId() != null);
         long start = number(recorded, START);
         if (now.isEmpty()) {
-            return new Unknown(silence().orElse(pod + " does not serve its data"));
+            return new Unknown(queryFailure().orElse(pod + " is not serving its data"));
         } else if (!recorded.identity().equals(now.get().catalogId())) {
             return new Missing(pod + " started empty or on another database: none of the collections that "
                     + (pod.equals(recorded.member()) ? "it" : recorded.member()) + " had is the same");
@@ -210,23 +212,23 @@ record Inventory(List<Holdings> members, @Nullable Holdings primaryElsewhere) {
                 : new Missing(pod + " runs on an older copy of its files, which has no record of its last run");
     }
 
-    /** Of two that claim to be primary, the one of the later term is. */
-    private Optional<Holdings> primaryOf(String setId) {
+    /** If two members report PRIMARY, the one with the later term wins. */
+    private Optional<MemberData> primaryOf(String setId) {
         return Stream.concat(members.stream(), Stream.ofNullable(primaryElsewhere))
                 .filter(member ->
                         member.part() == Part.PRIMARY && setId.equals(member.setId()) && member.oplog() != null)
                 .max(FURTHEST);
     }
 
-    private Optional<Holdings> member(String pod) {
+    private Optional<MemberData> member(String pod) {
         return members.stream().filter(member -> member.pod().equals(pod)).findFirst();
     }
 
-    private Optional<String> silence() {
+    private Optional<String> queryFailure() {
         return members.stream()
                 .filter(member -> member.part() == null)
                 .findFirst()
-                .map(member -> member.pod() + " does not say what it holds: " + Mongosh.harmless(member.remark()));
+                .map(member -> member.pod() + " could not be queried: " + Mongosh.redact(member.remark()));
     }
 
     private static Optional<Optime> optime(DataPosition position, String name) {

@@ -2,6 +2,8 @@ package dev.dbops.engine.mongodb;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.Pending;
 import dev.dbops.component.ComponentState;
 import dev.dbops.failure.PermanentFailure;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -10,7 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the set's configuration in step with the pods, one member and so at most one vote at a time. */
+/** Keeps the replica set's configuration in sync with the pods. Each reconfig changes one member, and so at most one vote. */
 record Membership(ComponentState state, ReplicaSet set, Mongosh mongosh) {
 
     private static final int MOST_VOTES = 7;
@@ -25,44 +27,45 @@ record Membership(ComponentState state, ReplicaSet set, Mongosh mongosh) {
             @Nullable String remove) {}
 
     /** @param joinsByItself whether a pod with no data adds itself */
-    Optional<String> obstacle(int from, int to, boolean joinsByItself) {
+    Optional<Obstacle> obstacle(int from, int to, boolean joinsByItself) {
         Node primary = set.primary().orElse(null);
         if (primary == null) {
-            return Optional.of("none of its pods is the primary, through which the replica set's members change");
-        } else if (set.seats().size() + to - from > MOST_MEMBERS) {
-            return Optional.of("a replica set has at most " + MOST_MEMBERS + " members");
+            return Obstacle.of("none of its pods is the primary, which is needed to reconfigure the replica set");
+        } else if (set.members().size() + to - from > MOST_MEMBERS) {
+            return Obstacle.of("a replica set has at most " + MOST_MEMBERS + " members");
         } else if (to > from && !joinsByItself && host(podName(from)).isEmpty()) {
-            return Optional.of("the members' hosts do not begin with their pods' names, so a new member's is unknown");
+            return Obstacle.of(
+                    "the member hosts do not start with the pod names, so dbops cannot derive one for a new member");
         }
-        long arbiters = set.voters().stream().filter(Seat::arbiter).count();
+        long arbiters = set.voters().stream().filter(ConfigMember::arbiter).count();
         int votes = set.voters().size();
         boolean concernChanges =
                 defaultsToOne(votes, arbiters) != defaultsToOne(Math.min(MOST_VOTES, votes + to - from), arbiters);
         return concernChanges && requireNonNull(primary.writes()).concernImplicit()
-                ? Optional.of(
+                ? Obstacle.of(
                         "with an arbiter, that would change the default write concern, which MongoDB refuses; first choose one with setDefaultRWConcern")
                 : Optional.empty();
     }
 
     void remove(int index) {
         Node primary = primary();
-        set.seatOf(podName(index)).ifPresent(seat -> change(primary, null, seat.host()));
+        set.configOf(podName(index)).ifPresent(member -> change(primary, null, member.host()));
     }
 
-    /** Adds the last pod once it answers, and returns what is still awaited. MongoDB gives it its vote when it has synced. */
-    Optional<String> admitNewest(boolean joinsByItself) {
+    /** Adds the last pod once it responds. MongoDB counts its vote after its initial sync. */
+    Optional<Pending> admitNewest(boolean joinsByItself) {
         String pod = podName(set.expected().size() - 1);
         Node primary = primary();
-        if (set.seatOf(pod).isPresent()) {
-            return Optional.of(pod + " has no vote until its first sync has ended")
-                    .filter(why -> primary.countedVotes() < set.voters().size());
+        if (set.configOf(pod).isPresent()) {
+            boolean syncing = primary.countedVotes() < set.voters().size();
+            return syncing ? Pending.of(pod + " has no vote until its initial sync has finished") : Optional.empty();
         }
         State state = set.node(pod).map(Node::state).orElse(State.SILENT);
         if (state == State.REMOVED || (state == State.STARTUP && !joinsByItself)) {
             boolean votes = set.voters().size() < MOST_VOTES;
-            double lowest = set.seats().stream()
-                    .filter(Seat::electable)
-                    .mapToDouble(Seat::priority)
+            double lowest = set.members().stream()
+                    .filter(ConfigMember::electable)
+                    .mapToDouble(ConfigMember::priority)
                     .min()
                     .orElse(1);
             String host = host(pod)
@@ -70,10 +73,10 @@ record Membership(ComponentState state, ReplicaSet set, Mongosh mongosh) {
                             () -> new PermanentFailure("the host of " + pod + " is unknown; add it with rs.add()"));
             change(primary, new Newcomer(host, votes ? 1 : 0, votes ? lowest : 0), null);
         }
-        return Optional.of(pod + " has not joined the replica set yet");
+        return Pending.of(pod + " has not joined the replica set yet");
     }
 
-    /** MongoDB's own rule for its default write concern. */
+    /** MongoDB's rule for when the implicit default write concern is w: 1. */
     private static boolean defaultsToOne(int votes, long arbiters) {
         return arbiters > 0 && votes - arbiters <= votes / 2 + 1;
     }
@@ -82,19 +85,19 @@ record Membership(ComponentState state, ReplicaSet set, Mongosh mongosh) {
         Pod pod = state.pod(primary.pod()).orElseThrow();
         try {
             mongosh.run(state, Mongosh.Job.RECONFIG, new Change(Mongosh.address(pod), add, remove));
-        } catch (Mongosh.Complaint complaint) {
-            boolean lostRace = complaint.words.toLowerCase(Locale.ROOT).contains("version");
-            throw UNACCEPTABLE_CONFIGURATION.contains(complaint.code) && !lostRace
-                    ? new PermanentFailure(String.valueOf(complaint.getMessage()))
-                    : complaint;
+        } catch (Mongosh.CommandFailure failure) {
+            boolean lostRace = failure.words.toLowerCase(Locale.ROOT).contains("version");
+            throw UNACCEPTABLE_CONFIGURATION.contains(failure.code) && !lostRace
+                    ? new PermanentFailure(String.valueOf(failure.getMessage()))
+                    : failure;
         }
     }
 
     private Optional<String> host(String pod) {
         String model = primary().pod();
-        return set.seatOf(model)
-                .filter(seat -> seat.namedFor(model))
-                .map(seat -> pod + seat.host().substring(model.length()));
+        return set.configOf(model)
+                .filter(member -> member.namedFor(model))
+                .map(member -> pod + member.host().substring(model.length()));
     }
 
     private Node primary() {

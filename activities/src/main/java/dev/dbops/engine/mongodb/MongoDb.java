@@ -9,8 +9,8 @@ import dev.dbops.cluster.Topology;
 import dev.dbops.component.ComponentState;
 import dev.dbops.configuration.PodExec;
 import dev.dbops.container.Containers;
+import dev.dbops.engine.KnownBySigns;
 import dev.dbops.engine.KnownDatabase;
-import dev.dbops.engine.Presumed;
 import dev.dbops.engine.Readings;
 import dev.dbops.engine.RoleBlind;
 import dev.dbops.engine.Storage;
@@ -27,46 +27,48 @@ import dev.dbops.spi.Scaler;
 import dev.dbops.spi.SettingsDriver;
 import dev.dbops.steps.Handover;
 import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Function;
 
-/** A replica set. A standalone server, or a part of a sharded cluster, is role-blind, but is still asked what it holds. */
+/** The replica set engine. A standalone server or part of a sharded cluster falls back to {@link RoleBlind}, with data checks. */
 public final class MongoDb implements Engine, Promoter, Scaler, RestartHooks {
     private static final String NAME = "mongodb";
 
-    /** Knows MongoDB by its command or its image. */
-    public static final EngineKind KIND = new Presumed(
+    /** Recognises MongoDB by its command or its image. */
+    public static final EngineKind KIND = new KnownBySigns(
             NAME,
             MongoDb::new,
             List.of(
                     KnownDatabase.MONGODB::isStartedBy,
                     container -> Containers.runs(container, "mongos"),
-                    Presumed.imageOfServer(".*").and(KnownDatabase.MONGODB::isImageOf)));
+                    KnownDatabase.MONGODB::isImageOf));
 
     private final Container container;
-    private final RoleBlind blind;
+    private final RoleBlind fallback;
     private final Mongosh mongosh;
 
-    private final Readings<ReplicaSet> readings;
+    private final Readings<ReplicaSet> snapshots;
 
-    MongoDb(Container container, RoleBlind blind) {
+    MongoDb(Container container, RoleBlind fallback) {
         this.container = container;
-        this.blind = blind;
+        this.fallback = fallback;
         this.mongosh = new Mongosh(container.getName());
-        this.readings = new Readings<>(state ->
+        this.snapshots = new Readings<>(state ->
                 new ReplicaSet(startsRouter() ? Node.routers(state) : Node.askAll(state, mongosh), state.expected()));
     }
 
     /** Bitnami's chart keeps arbiters and hidden members in workloads of their own. */
     @Override
     public Identity identity() {
-        boolean neverLeads = Containers.env(container, "MONGODB_REPLICA_SET_MODE")
+        boolean neverPrimary = Containers.env(container, "MONGODB_REPLICA_SET_MODE")
                 .filter(mode -> mode.matches("arbiter|hidden"))
                 .isPresent();
-        return new Identity(NAME, neverLeads ? Topology.LEADERLESS : Topology.QUORUM, container.getName());
+        return new Identity(NAME, neverPrimary ? Topology.LEADERLESS : Topology.QUORUM, container.getName());
     }
 
     @Override
@@ -92,14 +94,8 @@ public final class MongoDb implements Engine, Promoter, Scaler, RestartHooks {
     @Override
     public DatabaseState observe(ComponentState state) {
         ReplicaSet set = set(state);
-        return set.misfit()
-                .map(why -> blind.observeBecause(state, why))
-                .map(seen -> new DatabaseState(
-                        seen.members(),
-                        seen.doubts(),
-                        seen.limitations(),
-                        seen.topology(),
-                        set.opens().orElse(null)))
+        return set.whyUnsupported()
+                .map(why -> fallback.observeAsFallback(state, why, set.opens()))
                 .orElseGet(set::state);
     }
 
@@ -110,34 +106,34 @@ public final class MongoDb implements Engine, Promoter, Scaler, RestartHooks {
             return Survey.STATELESS;
         }
         Survey survey;
-        if (set.misfit().isEmpty()) {
-            survey = new SetSurvey(set)
+        if (set.supported()) {
+            survey = new ReplicaSetSurvey(set)
                     .survey(unsaved(state, set))
-                    .plusMemberHazards(history().onlyCopies(state, set));
-        } else if (set.nodes().stream().anyMatch(node -> node.launch() != null)) {
-            survey = blind.survey(state, seen).withUnsaved(unsaved(state, set));
+                    .plusMemberHazards(new MongoDataCheck(mongosh).onlyCopies(state, set));
+        } else if (set.nodes().stream().anyMatch(node -> node.options() != null)) {
+            survey = fallback.survey(state, seen).withUnsaved(unsaved(state, set));
         } else {
-            return blind.survey(state, seen);
+            return fallback.survey(state, seen);
         }
         return survey.plusMemberHazards(new NextStart(state, set, mongosh).hazards());
     }
 
     private Map<String, String> unsaved(ComponentState state, ReplicaSet set) {
-        Map<String, String> unsaved = new TreeMap<>(Storage.unsaved(
-                state,
-                container(),
-                pod -> set.launch(Pods.name(pod)).map(Launch::directory).stream()
-                        .toList()));
-        state.pods().stream()
-                .map(Pods::name)
-                .filter(pod -> set.launch(pod).filter(launch -> !launch.saves()).isPresent())
-                .forEach(pod -> unsaved.put(pod, "runs a storage engine that keeps its data in memory only"));
+        Function<Pod, List<String>> dbPath = pod -> set.options(Pods.name(pod)).stream()
+                .map(StartupOptions::directory)
+                .toList();
+        Map<String, String> unsaved = new TreeMap<>(Storage.unsaved(state, container(), dbPath));
+        for (Pod pod : state.pods()) {
+            if (!set.options(Pods.name(pod)).map(StartupOptions::saves).orElse(true)) {
+                unsaved.put(Pods.name(pod), "runs a storage engine that keeps its data in memory only");
+            }
+        }
         return unsaved;
     }
 
     @Override
     public Optional<DataCheck> dataCheck() {
-        return startsRouter() ? Optional.empty() : Optional.of(history());
+        return startsRouter() ? Optional.empty() : Optional.of(new MongoDataCheck(mongosh));
     }
 
     @Override
@@ -148,8 +144,8 @@ public final class MongoDb implements Engine, Promoter, Scaler, RestartHooks {
     @Override
     public Optional<Pending> whyNotDown(ComponentState state, Component seen, List<String> going) {
         return Disruption.obstacle(seen, going)
-                .or(() -> set(state).majorityAtRisk(going))
-                .map(Pending::new);
+                .map(Pending::new)
+                .or(() -> set(state).majorityAtRisk(going));
     }
 
     @Override
@@ -158,7 +154,7 @@ public final class MongoDb implements Engine, Promoter, Scaler, RestartHooks {
                 .inFavourOf(state.requirePod(handover.from()), state.requirePod(handover.to()));
     }
 
-    /** Only a primary steps down, so a second request cannot move it again. */
+    /** Only a primary steps down, so a repeated request cannot move it again. */
     @Override
     public boolean handsOverOncePerKey() {
         return true;
@@ -167,13 +163,13 @@ public final class MongoDb implements Engine, Promoter, Scaler, RestartHooks {
     @Override
     public void beforeStopping(ComponentState state) {
         try {
-            set(state)
-                    .primary()
-                    .flatMap(primary -> state.pod(primary.pod()))
-                    .filter(primary -> set(state).misfit().isEmpty())
-                    .ifPresent(new StepDown(state, set(state), mongosh)::forGood);
-        } catch (Mongosh.Complaint | Mongosh.NotAsked notNow) {
-            // mongod tries the same as it shuts down.
+            ReplicaSet set = set(state);
+            Optional<Pod> primary = set.primary().flatMap(node -> state.pod(node.pod()));
+            if (primary.isPresent() && set.supported()) {
+                new StepDown(state, set, mongosh).beforeStop(primary.get());
+            }
+        } catch (Mongosh.CommandFailure | Mongosh.NotSent notNow) {
+            // Best effort: mongod also tries to step down when it shuts down.
         }
     }
 
@@ -181,17 +177,15 @@ public final class MongoDb implements Engine, Promoter, Scaler, RestartHooks {
     public Optional<Obstacle> scalingObstacle(ComponentState state, int replicas) {
         if (state.replicas() == 0 || replicas == 0 || replicas == state.replicas()) {
             return Optional.empty();
-        } else if (set(state).misfit().isPresent()) {
-            return set(state).onlyRouters() ? Optional.empty() : blind.scalingObstacle(state, replicas);
+        } else if (!set(state).supported()) {
+            return set(state).onlyRouters() ? Optional.empty() : fallback.scalingObstacle(state, replicas);
+        } else if (state.expected().isEmpty()) {
+            return Obstacle.of("the pods of a Deployment have no stable names for the replica set's configuration");
         }
-        return state.expected().isEmpty()
-                ? Obstacle.of("the pods of a Deployment have no lasting names for the replica set's configuration")
-                : membership(state)
-                        .obstacle(state.replicas(), replicas, joinsByItself())
-                        .or(() -> replicas > state.replicas()
-                                ? new NextStart(state, set(state), mongosh).changedKey()
-                                : Optional.empty())
-                        .map(Obstacle::new);
+        Optional<Obstacle> obstacle = membership(state).obstacle(state.replicas(), replicas, joinsByItself());
+        return obstacle.isPresent() || replicas < state.replicas()
+                ? obstacle
+                : new NextStart(state, set(state), mongosh).changedKey().map(Obstacle::new);
     }
 
     @Override
@@ -199,7 +193,7 @@ public final class MongoDb implements Engine, Promoter, Scaler, RestartHooks {
         if (to > 0
                 && to < from
                 && (state.replicas() == from || state.replicas() == to)
-                && set(state).misfit().isEmpty()) {
+                && set(state).supported()) {
             membership(state).remove(to);
         }
     }
@@ -207,18 +201,17 @@ public final class MongoDb implements Engine, Promoter, Scaler, RestartHooks {
     @Override
     public boolean removalBegun(ComponentState state, int replicas) {
         ReplicaSet set = set(state);
+        List<String> removed = set.expected().stream().skip(replicas).toList();
         return set.primary().isPresent()
-                && set.expected().size() > replicas
-                && set.expected().stream()
-                        .skip(replicas)
-                        .allMatch(pod -> set.seatOf(pod).isEmpty());
+                && !removed.isEmpty()
+                && removed.stream().map(set::configOf).allMatch(Optional::isEmpty);
     }
 
     @Override
     public Optional<Pending> afterScaling(ComponentState state) {
-        return state.expected().size() < 2 || set(state).misfit().isPresent()
+        return state.expected().size() < 2 || !set(state).supported()
                 ? Optional.empty()
-                : membership(state).admitNewest(joinsByItself()).map(Pending::new);
+                : membership(state).admitNewest(joinsByItself());
     }
 
     @Override
@@ -228,23 +221,18 @@ public final class MongoDb implements Engine, Promoter, Scaler, RestartHooks {
 
     @Override
     public Optional<SettingsDriver> settingsDriver(List<PodExec> running) {
-        return running.isEmpty()
-                        || readings.any(running.get(0).state()).misfit().isEmpty()
-                ? Optional.of(new MongoSettings(mongosh))
-                : Optional.empty();
+        boolean supported =
+                running.isEmpty() || snapshots.any(running.get(0).state()).supported();
+        return supported ? Optional.of(new MongoSettings(mongosh)) : Optional.empty();
     }
 
-    /** By its command, or as Bitnami's sharded chart says it. */
+    /** Whether the container runs mongos, going by its command or by the variable of Bitnami's sharded chart. */
     private boolean startsRouter() {
         return (Containers.runs(container, "mongos") && !KnownDatabase.MONGODB.isStartedBy(container))
                 || Containers.env(container, "MONGODB_SHARDING_MODE").equals(Optional.of("mongos"));
     }
 
-    private History history() {
-        return new History(mongosh);
-    }
-
-    /** As Bitnami's scripts do. */
+    /** Bitnami's scripts add a new pod to the replica set themselves. */
     private boolean joinsByItself() {
         return Containers.env(container, "MONGODB_INITIAL_PRIMARY_HOST").isPresent();
     }
@@ -254,6 +242,6 @@ public final class MongoDb implements Engine, Promoter, Scaler, RestartHooks {
     }
 
     private ReplicaSet set(ComponentState state) {
-        return readings.of(state);
+        return snapshots.of(state);
     }
 }

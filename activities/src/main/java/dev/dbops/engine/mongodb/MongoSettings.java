@@ -24,10 +24,10 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** mongod's file is for its next start. What a command can change is also told to the running server. */
+/** Configures mongod: the file for the next start, and commands for the settings that can change at runtime. */
 record MongoSettings(Mongosh mongosh) implements SettingsDriver {
 
-    /** The size in the file counts only for a log that does not exist yet. */
+    /** mongod uses the size in the file only when it first creates the oplog. */
     private static final String OPLOG_SIZE = "replication.oplogSizeMB";
 
     private static final int SMALLEST_OPLOG = 990;
@@ -40,7 +40,7 @@ record MongoSettings(Mongosh mongosh) implements SettingsDriver {
             "storage\\.(dbPath|engine|directoryPerDB|wiredTiger\\.engineConfig\\.directoryForIndexes)",
                     "members would start without their data",
             "net\\.(port|bindIp|bindIpAll)|replication\\.replSet(Name)?|security\\.keyFile|sharding\\..*",
-                    "members would lose each other while it changed",
+                    "members could not replicate with each other during the change",
             "processManagement\\.fork", "the container would exit");
 
     private static final Map<String, List<String>> CHOICES = Map.of(
@@ -64,13 +64,13 @@ record MongoSettings(Mongosh mongosh) implements SettingsDriver {
 
     private record Request(String member, JsonNode values, boolean examine, boolean set) {}
 
-    /** @param running where a command can change it */
+    /** @param running the current value, if the setting can change at runtime */
     private record Setting(
             @Nullable String started,
             boolean dynamic,
             @Nullable String running) {}
 
-    /** @param flagged the settings that the server's command line makes */
+    /** @param flagged the settings that come from the server's command line */
     private record Answer(
             Map<String, Setting> settings,
             @Nullable String file,
@@ -107,7 +107,7 @@ record MongoSettings(Mongosh mongosh) implements SettingsDriver {
         return edits.stream().map(edit -> withEffect(edit, answer)).toList();
     }
 
-    /** A file that the member only copies may be a template, so {@link #examine} alone judges it, by its edits. */
+    /** Checks only the file that mongod reads directly. Any other may be a template, so only {@link #examine} checks its edits. */
     @Override
     public void parse(PodExec member, List<FileDiff> files, List<SettingDiff> edits) {
         for (FileDiff file : files) {
@@ -119,9 +119,9 @@ record MongoSettings(Mongosh mongosh) implements SettingsDriver {
             NextStart.Start draft = startWith(member, file.after());
             if (draft.objection() != null) {
                 throw new Refusal("mongod would not start with the new "
-                        + file.ref().name() + ": " + Mongosh.harmless(draft.objection()));
+                        + file.ref().name() + ": " + Mongosh.redact(draft.objection()));
             }
-            Optional<Launch.Difference> harm = draft.difference();
+            Optional<StartupOptions.Difference> harm = draft.difference();
             if (harm.isPresent()
                     && !harm.equals(startWith(member, file.before()).difference())) {
                 throw new Refusal("with the new " + file.ref().name() + ", " + member.name() + " "
@@ -135,7 +135,7 @@ record MongoSettings(Mongosh mongosh) implements SettingsDriver {
                         member.state(), mongosh, List.of(member.pod()), Map.of(), Map.of(member.name(), file))
                 .get(0);
         if (start.remark() != null) {
-            throw new IllegalStateException("on " + member.name() + ", " + Mongosh.harmless(start.remark()));
+            throw new IllegalStateException("on " + member.name() + ", " + Mongosh.redact(start.remark()));
         }
         return start;
     }
@@ -176,7 +176,7 @@ record MongoSettings(Mongosh mongosh) implements SettingsDriver {
                     + ", which overrides the file; change it in the pod template");
         }
         Setting now = answer.of(edit);
-        // A server cannot be told to return to a default, but a rollback can set what was in force.
+        // Record the current value, so that a rollback can restore it without knowing the default.
         String builtIn = edit.before() == null && edit.after() != null ? now.running() : null;
         if (!now.dynamic() || edit.after() == null) {
             return edit.with(Effect.RESTART, builtIn);
@@ -187,26 +187,25 @@ record MongoSettings(Mongosh mongosh) implements SettingsDriver {
     @Override
     public List<ReadBack> reload(PodExec member, List<SettingDiff> edits) {
         try {
-            return readings(ask(member, edits, false, true), edits);
-        } catch (Mongosh.Complaint complaint) {
-            String words =
-                    "on " + member.name() + ", " + SettingDiff.mask(String.valueOf(complaint.getMessage()), edits);
-            throw complaint.code == 0 ? new IllegalStateException(words) : new PermanentFailure(words);
+            return readBack(ask(member, edits, false, true), edits);
+        } catch (Mongosh.CommandFailure failure) {
+            String words = "on " + member.name() + ", " + SettingDiff.mask(String.valueOf(failure.getMessage()), edits);
+            throw failure.code == 0 ? new IllegalStateException(words) : new PermanentFailure(words);
         }
     }
 
     @Override
     public List<ReadBack> read(PodExec member, List<SettingDiff> edits) {
-        return readings(ask(member, edits, false, false), edits);
+        return readBack(ask(member, edits, false, false), edits);
     }
 
     @Override
     public boolean readsBack(SettingDiff edit) {
         return !HIDDEN.matcher(edit.key()).matches()
-                && !edit.key().matches(".*\\.\\d+"); // nor is an item of a list kept apart
+                && !edit.key().matches(".*\\.\\d+"); // a list item cannot be read on its own
     }
 
-    private List<ReadBack> readings(Answer answer, List<SettingDiff> edits) {
+    private List<ReadBack> readBack(Answer answer, List<SettingDiff> edits) {
         return edits.stream()
                 .map(edit -> {
                     Setting now = answer.of(edit);
@@ -222,7 +221,7 @@ record MongoSettings(Mongosh mongosh) implements SettingsDriver {
                 .toList();
     }
 
-    /** A fraction of a gigabyte is kept in whole megabytes. */
+    /** The server rounds sizes in GB to whole megabytes. */
     static boolean same(String key, String wanted, String actual) {
         Double left = Doubles.tryParse(wanted);
         Double right = Doubles.tryParse(actual);
@@ -235,11 +234,8 @@ record MongoSettings(Mongosh mongosh) implements SettingsDriver {
     private Answer ask(PodExec member, List<SettingDiff> edits, boolean examine, boolean set) {
         ObjectNode values = Payloads.json().createObjectNode();
         edits.forEach(edit -> values.put(edit.key(), edit.wanted().orElse(null)));
-        return mongosh.ask(
-                member.state(),
-                Mongosh.Job.SETTINGS,
-                new Request(Mongosh.address(member.pod()), values, examine, set),
-                Answer.class);
+        Request request = new Request(Mongosh.address(member.pod()), values, examine, set);
+        return mongosh.ask(member.state(), Mongosh.Job.SETTINGS, request, Answer.class);
     }
 
     @Override

@@ -23,11 +23,11 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** mongosh in a member's container, with the login and the certificates that it has there. */
+/** Runs mongosh in a member's container, with the container's own login and certificates. */
 record Mongosh(String container) {
     private static final String RUN = Scripts.read(Mongosh.class, "mongosh.sh");
     private static final String SCRIPT = Stream.of(
-                    "connect", "history", "nextstart", "look", "stepdown", "reconfig", "settings", "serve")
+                    "connect", "history", "nextstart", "status", "stepdown", "reconfig", "settings", "serve")
             .map(name -> Scripts.read(Mongosh.class, name + ".js"))
             .collect(joining());
     private static final String MARK = "dbops:";
@@ -35,7 +35,7 @@ record Mongosh(String container) {
     private static final int NO_ROOM = 75;
     private static final int NO_ROOM_YET = 76;
 
-    /** mongosh takes a second to start and a wait asks several times a second, so one is kept for the next question. It ends by itself soon after this. */
+    /** Idle sessions, kept because mongosh takes a second to start and waits poll faster. Each exits by itself soon after it expires. */
     private static final Cache<String, PodShell.Dialogue> IDLE =
             CacheBuilder.newBuilder().expireAfterWrite(Duration.ofSeconds(30)).build();
 
@@ -54,54 +54,54 @@ record Mongosh(String container) {
 
     private record Question(Job job, Record request) {}
 
-    /** MongoDB's own refusal, or the driver's account of why it could not ask. */
-    static final class Complaint extends IllegalStateException {
+    /** An error from the server or the driver. */
+    static final class CommandFailure extends IllegalStateException {
         private static final long serialVersionUID = 1;
 
-        /** MongoDB's; 0 from the driver. */
+        /** The server's error code; 0 for a driver error. */
         final int code;
 
-        /** For deciding by, and never for showing. */
+        /** The raw message. It is not redacted, so never show it. */
         final String words;
 
-        Complaint(int code, String words) {
+        CommandFailure(int code, String words) {
             super(says(code, words));
             this.code = code;
             this.words = words;
         }
     }
 
-    /** The question was not put, so another pod may be tried. */
-    static final class NotAsked extends IllegalStateException {
+    /** The request was not sent, so it is safe to try from another pod. */
+    static final class NotSent extends IllegalStateException {
         private static final long serialVersionUID = 1;
 
         enum Cause {
-            /** There is no mongosh or no shell, or no memory for it beside the server. */
-            LASTING,
-            /** Other processes hold the memory for now. */
-            PASSING,
-            /** No server runs in the container, from which it could learn how to log in. */
+            /** The image has no mongosh or no shell, or the memory limit leaves no room beside the server. */
+            PERMANENT,
+            /** Other processes are using the memory for now. */
+            TRANSIENT,
+            /** No server runs in the container, so the script cannot find the port and the login. */
             NO_SERVER
         }
 
         final Cause why;
 
-        NotAsked(Cause why, String words) {
+        NotSent(Cause why, String words) {
             super(words);
             this.why = why;
         }
     }
 
     static String says(int code, @Nullable String words) {
-        return "MongoDB says: " + harmless(words) + (code == 0 ? "" : " (error " + code + ")");
+        return "MongoDB says: " + redact(words) + (code == 0 ? "" : " (error " + code + ")");
     }
 
-    /** What may be shown of a message that came from the server, the driver or our own script. */
-    static String harmless(@Nullable String words) {
+    /** Redacts a message from the server, the driver or our own script. */
+    static String redact(@Nullable String words) {
         return words == null ? "" : Redactor.errors(words).orElseGet(() -> Redactor.line(words));
     }
 
-    /** By name, the addresses of those that have one. */
+    /** Pod IPs by pod name, for the pods that have one. */
     static Map<String, String> addresses(List<Pod> pods) {
         return pods.stream().filter(pod -> address(pod) != null).collect(toMap(Pods::name, Mongosh::address));
     }
@@ -110,11 +110,11 @@ record Mongosh(String container) {
         return pod.getStatus().getPodIP();
     }
 
-    /** The pods from which to ask, best first. A job reaches its members by address, so any will do. */
-    List<Pod> askers(ComponentState state) {
+    /** The pods in which to run mongosh, best first. Any will do, because the script connects to members by address. */
+    List<Pod> execTargets(ComponentState state) {
         return state.running(container).stream()
                 .sorted(Comparator.comparing(Pods::ready)
-                        .thenComparing(this::keeps)
+                        .thenComparing(this::hasIdleSession)
                         .thenComparing(Pods::name)
                         .reversed())
                 .toList();
@@ -125,62 +125,49 @@ record Mongosh(String container) {
     }
 
     <T> T ask(ComponentState state, Job job, Record request, Class<T> answer) {
-        NotAsked last = new NotAsked(NotAsked.Cause.NO_SERVER, "no member runs");
-        for (Pod pod : askers(state)) {
+        NotSent last = new NotSent(NotSent.Cause.NO_SERVER, "no member is running");
+        for (Pod pod : execTargets(state)) {
             try {
                 return askIn(state, pod, job, request, answer);
-            } catch (NotAsked passedOver) {
+            } catch (NotSent passedOver) {
                 last = passedOver;
             }
         }
         throw last;
     }
 
-    /** Where there was no room for a second mongosh, the first may be free by now. */
+    /** Retries once if there was no memory for a second mongosh, and the first has become idle since. */
     <T> T askIn(ComponentState state, Pod pod, Job job, Record request, Class<T> answer) {
         try {
-            return converse(state, pod, job, request, answer);
-        } catch (NotAsked notAsked) {
-            if (notAsked.why != NotAsked.Cause.PASSING || !keeps(pod)) {
-                throw notAsked;
+            return send(state, pod, job, request, answer);
+        } catch (NotSent notSent) {
+            if (notSent.why != NotSent.Cause.TRANSIENT || !hasIdleSession(pod)) {
+                throw notSent;
             }
-            return converse(state, pod, job, request, answer);
+            return send(state, pod, job, request, answer);
         }
     }
 
-    /** The request travels on standard input, so it may hold secrets. */
-    private <T> T converse(ComponentState state, Pod pod, Job job, Record request, Class<T> answer) {
+    /** The request is sent on standard input, so it may contain secrets. */
+    private <T> T send(ComponentState state, Pod pod, Job job, Record request, Class<T> answer) {
         String key = key(pod);
         Optional<PodShell.Dialogue> kept =
                 Optional.ofNullable(IDLE.asMap().remove(key)).filter(found -> !found.ended());
-        PodShell.Dialogue dialogue = kept.orElseGet(() -> state.shell()
-                .converse(
-                        pod,
-                        container,
-                        List.of(
-                                "sh",
-                                "-c",
-                                RUN,
-                                "dbops-mongosh",
-                                String.valueOf(SCRIPT.getBytes(UTF_8).length),
-                                String.valueOf(memoryLimitKib(pod)))));
+        String length = String.valueOf(SCRIPT.getBytes(UTF_8).length);
+        List<String> command = List.of("sh", "-c", RUN, "dbops-mongosh", length, String.valueOf(memoryLimitKib(pod)));
+        PodShell.Dialogue dialogue = kept.orElseGet(() -> state.shell().converse(pod, container, command));
         boolean keep = false;
         try {
-            JsonNode reply = reply(
-                    pod,
-                    dialogue.ask(
-                            (kept.isPresent() ? "" : SCRIPT) + Payloads.json().valueToTree(new Question(job, request))
-                                    + "\n",
-                            MARK,
-                            LIMIT));
+            String line = Payloads.json().valueToTree(new Question(job, request)) + "\n";
+            JsonNode reply = reply(pod, dialogue.ask((kept.isPresent() ? "" : SCRIPT) + line, MARK, LIMIT));
             keep = IDLE.asMap().putIfAbsent(key, dialogue) == null;
             if (reply.has("error")) {
-                throw new Complaint(
+                throw new CommandFailure(
                         reply.path("code").asInt(), reply.path("error").asText());
             }
             return Payloads.json().treeToValue(reply.path("value"), answer);
         } catch (JsonProcessingException unreadable) {
-            throw new IllegalStateException("mongosh's answer cannot be read");
+            throw new IllegalStateException("mongosh's output cannot be parsed");
         } finally {
             if (!keep) {
                 dialogue.close();
@@ -195,7 +182,7 @@ record Mongosh(String container) {
                 .orElse(0L);
     }
 
-    private boolean keeps(Pod pod) {
+    private boolean hasIdleSession(Pod pod) {
         return IDLE.getIfPresent(key(pod)) != null;
     }
 
@@ -205,18 +192,18 @@ record Mongosh(String container) {
 
     private static JsonNode reply(Pod pod, PodShell.Result result) throws JsonProcessingException {
         if (result.foundNoProgram()) {
-            throw new NotAsked(NotAsked.Cause.LASTING, "its image has no mongosh");
+            throw new NotSent(NotSent.Cause.PERMANENT, "its image has no mongosh");
         } else if (result.exitCode() == NO_ROOM || result.exitCode() == NO_ROOM_YET) {
-            throw new NotAsked(
-                    result.exitCode() == NO_ROOM ? NotAsked.Cause.LASTING : NotAsked.Cause.PASSING,
-                    harmless(result.errors()));
+            throw new NotSent(
+                    result.exitCode() == NO_ROOM ? NotSent.Cause.PERMANENT : NotSent.Cause.TRANSIENT,
+                    redact(result.errors()));
         } else if (!result.succeeded() || !result.output().startsWith("{")) {
             throw new IllegalStateException("mongosh in " + Pods.name(pod) + " exited with " + result.exitCode() + "; "
                     + Redactor.quote(result.errors()));
         }
         JsonNode reply = Payloads.json().readTree(result.output());
         if (reply.has("noServer")) {
-            throw new NotAsked(NotAsked.Cause.NO_SERVER, "mongod does not run");
+            throw new NotSent(NotSent.Cause.NO_SERVER, "mongod is not running");
         }
         return reply;
     }

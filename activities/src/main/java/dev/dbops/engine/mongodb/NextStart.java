@@ -8,6 +8,7 @@ import dev.dbops.cluster.Survey.MemberHazard;
 import dev.dbops.component.ComponentState;
 import dev.dbops.container.Containers;
 import dev.dbops.container.Invocation;
+import dev.dbops.engine.NextPod;
 import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -20,24 +21,25 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Whether a member that runs well now would come back as the same member, with the same data. */
+/** Checks that each healthy member would restart as the same member, with the same data. */
 record NextStart(ComponentState state, ReplicaSet set, Mongosh mongosh) {
     private static final List<String> FILE_FLAGS = List.of("--config", "-f");
+    private static final String KEY_VARIABLE = "MONGODB_REPLICA_SET_KEY";
 
-    /** Members that all start together, after a stop, all get the same key. */
+    /** A changed key matters only while other members keep running. After a full stop, all start with the new key. */
     private static final List<Survey.Event> WHILE_OTHERS_RUN = List.of(Survey.Event.EVICTION, Survey.Event.DISCARD);
 
     /**
      * @param objection why mongod would not start at all
-     * @param remark why the member could not be asked
+     * @param remark why the member could not be queried
      */
     record Start(
             String pod,
-            @Nullable Launch running,
-            @Nullable Launch next,
+            @Nullable StartupOptions running,
+            @Nullable StartupOptions next,
             @Nullable String objection,
             @Nullable String remark) {
-        Optional<Launch.Difference> difference() {
+        Optional<StartupOptions.Difference> difference() {
             return running == null || next == null ? Optional.empty() : running.against(next);
         }
     }
@@ -50,57 +52,56 @@ record NextStart(ComponentState state, ReplicaSet set, Mongosh mongosh) {
 
     private record Verdict(boolean rejected) {}
 
-    /** Has mongod read each pod's flags, or those given for it, with the text that is given for its configuration file. */
+    /** Has mongod parse each pod's options. The given flags and file contents, by pod, replace those that it runs with. */
     static List<Start> ask(
             ComponentState state,
             Mongosh mongosh,
             List<Pod> pods,
             Map<String, List<String>> flags,
             Map<String, String> files) {
-        return mongosh.ask(
-                        state,
-                        Mongosh.Job.NEXT_START,
-                        new Question(Mongosh.addresses(pods), flags, files),
-                        Answer.class)
+        Question question = new Question(Mongosh.addresses(pods), flags, files);
+        return mongosh.ask(state, Mongosh.Job.NEXT_START, question, Answer.class)
                 .members();
     }
 
     List<MemberHazard> hazards() {
         List<MemberHazard> hazards = new ArrayList<>();
         for (Pod pod : state.pods()) {
-            fleetingHost(pod).ifPresent(hazard -> hazards.add(atStartOf(Pods.name(pod), hazard)));
+            unstableHost(pod).ifPresent(hazard -> hazards.add(atStartOf(Pods.name(pod), hazard)));
         }
         try {
             starts().forEach(start -> harmOf(start).ifPresent(hazard -> hazards.add(atStartOf(start.pod(), hazard))));
-            changedKey()
-                    .map(
-                            why -> HazardCode.BLOCKS_WRITES.of(
-                                    why,
-                                    "put the old key back; to change it, list both keys in the file and restart, or stop and start"))
-                    .ifPresent(hazard -> state.pods()
-                            .forEach(pod -> WHILE_OTHERS_RUN.forEach(
-                                    event -> hazards.add(new MemberHazard(Pods.name(pod), event, hazard)))));
+            Optional<String> changedKey = changedKey();
+            if (changedKey.isPresent()) {
+                Hazard hazard = HazardCode.BLOCKS_WRITES.of(
+                        changedKey.get(),
+                        "restore the old key; to change it, list both keys in the file and restart, or stop and start");
+                for (Pod pod : state.pods()) {
+                    WHILE_OTHERS_RUN.forEach(event -> hazards.add(new MemberHazard(Pods.name(pod), event, hazard)));
+                }
+            }
         } catch (RuntimeException fault) {
             Faults.rethrowIfFatal(fault);
-            serving()
-                    .forEach(pod ->
-                            hazards.add(atStartOf(Pods.name(pod), unchecked(Pods.name(pod), Faults.describe(fault)))));
+            for (Pod pod : serving()) {
+                hazards.add(atStartOf(Pods.name(pod), unchecked(Pods.name(pod), Faults.describe(fault))));
+            }
         }
         return hazards;
     }
 
-    /** The primary is the judge: a member that was started with another key is mended by starting with the primary's. */
+    /** Tests the next pod's key against the primary only, because a restart fixes a member whose key differs from the primary's. */
     Optional<String> changedKey() {
-        Optional<Node> primary = set.primary().filter(node -> node.seats().size() > 1);
-        Optional<String> path = primary.map(Node::launch).map(Launch::keyFile);
+        Optional<Node> primary = set.primary().filter(node -> node.members().size() > 1);
+        Optional<String> path = primary.map(Node::options).map(StartupOptions::keyFile);
         Optional<Pod> pod = primary.flatMap(node -> state.pod(node.pod()));
         if (path.isEmpty() || pod.isEmpty()) {
             return Optional.empty();
         }
-        TemplateFiles files = new TemplateFiles(state, template());
-        Optional<String> next = files.file(path.get())
-                .or(() -> files.variable("MONGODB_REPLICA_SET_KEY"))
-                .or(() -> files.secretFileNamed(path.get().replaceAll(".*/", "")));
+        NextPod nextPod = NextPod.of(state);
+        Optional<String> next = nextPod.file(template(), path.get())
+                .or(() -> variable(nextPod, KEY_VARIABLE))
+                .or(() -> variable(nextPod, KEY_VARIABLE + "_FILE").flatMap(file -> nextPod.file(template(), file)))
+                .or(() -> nextPod.secretFileNamed(path.get().replaceAll(".*/", "")));
         Key key = new Key(Mongosh.address(pod.get()), next.orElse(null));
         return mongosh.ask(state, Mongosh.Job.TRY_KEY, key, Verdict.class).rejected()
                 ? Optional.of("the key file has changed since " + Pods.name(pod.get())
@@ -108,20 +109,27 @@ record NextStart(ComponentState state, ReplicaSet set, Mongosh mongosh) {
                 : Optional.empty();
     }
 
-    /** A member finds itself in the set's configuration by its host, so one that comes back under another is no member. */
-    private Optional<Hazard> fleetingHost(Pod pod) {
+    /** A non-empty variable that the template declares under env. */
+    private Optional<String> variable(NextPod next, String name) {
+        boolean declared =
+                template().getEnv().stream().anyMatch(env -> env.getName().equals(name));
+        return declared ? next.variable(template(), name).filter(value -> !value.isEmpty()) : Optional.empty();
+    }
+
+    /** A member finds itself in the replica set's configuration by its host, so it cannot rejoin if that changes with the pod. */
+    private Optional<Hazard> unstableHost(Pod pod) {
         String name = Pods.name(pod);
-        return set.seatOf(name)
-                .filter(seat ->
-                        namesAddressOf(seat.host(), pod) || (state.expected().isEmpty() && seat.namedFor(name)))
-                .map(seat -> HazardCode.BLOCKS_WRITES.of(
-                        "the replica set lists " + name + " as " + seat.host()
+        return set.configOf(name)
+                .filter(member ->
+                        namesAddressOf(member.host(), pod) || (state.expected().isEmpty() && member.namedFor(name)))
+                .map(member -> HazardCode.BLOCKS_WRITES.of(
+                        "the replica set lists " + name + " as " + member.host()
                                 + ", which its next pod will not have, so it would not come back as a member",
-                        "with rs.reconfig(), list it by a DNS name that lasts"
+                        "with rs.reconfig(), list it by a stable DNS name"
                                 + (state.service() == null ? "" : ", such as " + name + "." + state.service())));
     }
 
-    /** The address itself, or a DNS name that Kubernetes derives from it. A node's address lasts for a pod that is tied to the node. */
+    /** Whether the host is the pod's IP, or a DNS name derived from it. A hostNetwork pod that is pinned to its node keeps its IP. */
     static boolean namesAddressOf(String host, Pod pod) {
         if (Boolean.TRUE.equals(pod.getSpec().getHostNetwork())
                 && pod.getSpec().getNodeSelector().containsKey("kubernetes.io/hostname")) {
@@ -135,10 +143,9 @@ record NextStart(ComponentState state, ReplicaSet set, Mongosh mongosh) {
                         || host.startsWith(address.replaceAll("[.:]", "-") + "."));
     }
 
-    /** Only for a member whose flags or file come from the template: any other file is written afresh by its start script. */
+    /** Checks only members whose flags or file come from the template. A start script rewrites any other file at each start. */
     private List<Start> starts() {
-        TemplateFiles source = new TemplateFiles(state, template());
-        Map<String, Optional<String>> read = new HashMap<>();
+        NextPod next = NextPod.of(state);
         Map<String, List<String>> flags = new HashMap<>();
         Map<String, String> files = new HashMap<>();
         List<Pod> asked = new ArrayList<>();
@@ -146,8 +153,8 @@ record NextStart(ComponentState state, ReplicaSet set, Mongosh mongosh) {
             String name = Pods.name(pod);
             Optional<List<String>> changed = changedFlags(pod);
             changed.ifPresent(words -> flags.put(name, words));
-            (changed.isPresent() ? fileIn(changed.get()) : set.launch(name).map(Launch::file))
-                    .flatMap(path -> read.computeIfAbsent(path, source::file))
+            (changed.isPresent() ? fileIn(changed.get()) : set.options(name).map(StartupOptions::file))
+                    .flatMap(path -> next.file(template(), path))
                     .ifPresent(text -> files.put(name, text));
             if (flags.containsKey(name) || files.containsKey(name)) {
                 asked.add(pod);
@@ -156,16 +163,15 @@ record NextStart(ComponentState state, ReplicaSet set, Mongosh mongosh) {
         return asked.isEmpty() ? List.of() : ask(state, mongosh, asked, flags, files);
     }
 
-    /** A member that is out of its set has nothing to keep, and may need the very start that differs. */
+    /** The members to check. One that is already out of its replica set is skipped, because the changed options may be its fix. */
     private List<Pod> serving() {
         return set.nodes().stream()
-                .filter(node -> node.launch() != null
-                        && (node.state().serves() || set.misfit().isPresent()))
+                .filter(node -> node.options() != null && (node.state().serves() || !set.supported()))
                 .flatMap(node -> state.pod(node.pod()).stream())
                 .toList();
     }
 
-    /** The template's, where they are not the pod's own and can be read off it. */
+    /** The template's mongod flags, if they differ from the pod's and contain no variables. */
     private Optional<List<String>> changedFlags(Pod pod) {
         Container next = template();
         if (Containers.commandLine(next).equals(Containers.commandLine(Pods.container(pod, mongosh.container())))) {
@@ -174,13 +180,13 @@ record NextStart(ComponentState state, ReplicaSet set, Mongosh mongosh) {
         boolean forEntryPoint = next.getCommand().isEmpty()
                 && !next.getArgs().isEmpty()
                 && next.getArgs().get(0).startsWith("--");
-        return (forEntryPoint
-                        ? Optional.of(next.getArgs())
-                        : Invocation.of(next).stream()
-                                .filter(call -> call.starts("mongod"))
-                                .reduce((earlier, later) -> later)
-                                .map(Invocation::arguments))
-                .filter(words -> words.stream().noneMatch(word -> word.contains("$")));
+        List<String> flags = forEntryPoint ? next.getArgs() : null;
+        for (Invocation call : Invocation.of(next)) {
+            if (!forEntryPoint && call.starts("mongod")) {
+                flags = call.arguments(); // the last invocation wins
+            }
+        }
+        return Optional.ofNullable(flags).filter(words -> words.stream().noneMatch(word -> word.contains("$")));
     }
 
     private static Optional<String> fileIn(List<String> flags) {
@@ -193,27 +199,25 @@ record NextStart(ComponentState state, ReplicaSet set, Mongosh mongosh) {
     }
 
     private Optional<Hazard> harmOf(Start start) {
-        String source = "put that back in its configuration file or in the pod template";
+        String source = "revert the change in its configuration file or in the pod template";
         if (start.remark() != null) {
-            return Optional.of(unchecked(start.pod(), Mongosh.harmless(start.remark())));
+            return Optional.of(unchecked(start.pod(), Mongosh.redact(start.remark())));
         } else if (start.objection() == null) {
             return start.difference()
                     .map(difference -> difference.harm().of(start.pod() + " " + difference.outcome(), source));
         }
-        // Another version may know options that this one does not.
+        // Ignore the error if the image changes too, because another version may accept other options.
+        String why = start.pod() + " would not start with its current settings (mongod says: "
+                + Mongosh.redact(start.objection()) + ")";
         return state.pod(start.pod())
-                .filter(pod -> Pods.container(pod, mongosh.container())
-                        .getImage()
-                        .equals(template().getImage()))
-                .map(pod -> HazardCode.BLOCKS_WRITES.of(
-                        start.pod() + " would not start with its settings as they are now (mongod says: "
-                                + Mongosh.harmless(start.objection()) + ")",
-                        source));
+                .map(pod -> Pods.container(pod, mongosh.container()).getImage())
+                .filter(image -> image.equals(template().getImage()))
+                .map(same -> HazardCode.BLOCKS_WRITES.of(why, source));
     }
 
     private static Hazard unchecked(String pod, String why) {
         return HazardCode.UNCHECKED.blocking(
-                "whether " + pod + " would start with its data is unknown: " + why, "try again");
+                "could not check that " + pod + " would start with its data: " + why, "try again");
     }
 
     private static MemberHazard atStartOf(String pod, Hazard hazard) {

@@ -1,8 +1,9 @@
 package dev.dbops.engine.mongodb;
 
+import com.fasterxml.jackson.annotation.JsonAlias;
 import dev.dbops.attempt.Faults;
 import dev.dbops.component.ComponentState;
-import dev.dbops.engine.Presumed;
+import dev.dbops.engine.RoleBlind;
 import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.ArrayList;
@@ -11,11 +12,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the server in one pod says of itself.
+ * The status that the server in one pod reports.
  *
  * @param host its name in the set's configuration
- * @param countedVotes leaves out a new member, whose vote MongoDB holds back until it has synced
- * @param uncommitted whether it has applied an entry that it does not know a majority to have
+ * @param countedVotes excludes a new member, whose vote MongoDB does not count until its initial sync is done
+ * @param uncommitted whether it has applied an oplog entry that is not yet majority-committed
  * @param writes from the primary only
  * @param compatibility the feature compatibility version
  */
@@ -24,8 +25,8 @@ record Node(
         State state,
         @Nullable String remark,
         @Nullable String host,
-        @Nullable Launch launch,
-        List<Seat> seats,
+        @JsonAlias("launch") @Nullable StartupOptions options,
+        @JsonAlias("seats") List<ConfigMember> members,
         int countedVotes,
         boolean uncommitted,
         long copiedBytes,
@@ -40,38 +41,38 @@ record Node(
 
     private record Answer(List<Node> nodes) {}
 
-    static Node unheard(String pod, State state, String why) {
+    static Node unqueried(String pod, State state, String why) {
         return new Node(pod, state, "dbops: " + why, null, null, List.of(), 0, false, 0, 0, null, null);
     }
 
-    /** For pods whose template says what they are, so that there is nothing to ask. */
+    /** The nodes of a mongos workload, which need no query. */
     static List<Node> routers(ComponentState state) {
         return state.pods().stream()
-                .map(pod -> unheard(Pods.name(pod), State.ROUTER, "it runs mongos"))
+                .map(pod -> unqueried(Pods.name(pod), State.ROUTER, "it runs mongos"))
                 .toList();
     }
 
-    /** One pod asks for all. It learns how from its own server, so one that has none is passed over. */
+    /** Queries all members from one pod. That pod needs a running server, from which the script takes the port and the login. */
     static List<Node> askAll(ComponentState state, Mongosh mongosh) {
         Question question = new Question(Mongosh.addresses(state.running(mongosh.container())));
-        List<Node> unheard = new ArrayList<>();
-        for (Pod asker : mongosh.askers(state)) {
+        List<Node> unqueried = new ArrayList<>();
+        for (Pod target : mongosh.execTargets(state)) {
             try {
-                return mongosh.askIn(state, asker, Mongosh.Job.LOOK, question, Answer.class)
+                return mongosh.askIn(state, target, Mongosh.Job.LOOK, question, Answer.class)
                         .nodes();
             } catch (RuntimeException fault) {
                 Faults.rethrowIfFatal(fault);
-                boolean forGood = fault instanceof Mongosh.NotAsked notAsked
-                        && (notAsked.why == Mongosh.NotAsked.Cause.LASTING
-                                || (notAsked.why == Mongosh.NotAsked.Cause.NO_SERVER && Presumed.pastStarting(asker)));
-                unheard.add(
-                        unheard(Pods.name(asker), forGood ? State.UNASKABLE : State.SILENT, Faults.describe(fault)));
+                boolean permanent = fault instanceof Mongosh.NotSent notSent
+                        && (notSent.why == Mongosh.NotSent.Cause.PERMANENT
+                                || (notSent.why == Mongosh.NotSent.Cause.NO_SERVER && RoleBlind.pastStartup(target)));
+                unqueried.add(unqueried(
+                        Pods.name(target), permanent ? State.UNASKABLE : State.SILENT, Faults.describe(fault)));
             }
         }
-        return unheard;
+        return unqueried;
     }
 
     String words() {
-        return Mongosh.harmless(remark);
+        return Mongosh.redact(remark);
     }
 }

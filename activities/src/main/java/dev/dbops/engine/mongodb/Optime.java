@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** An entry of the oplog. One primary writes each term, so two oplogs that share an entry share all that came before it. */
+/** Identifies an oplog entry. Each term has one primary, so two oplogs that share an entry share all earlier entries. */
 record Optime(long seconds, long increment, long term) {
     static final Comparator<Optime> BY_TIME =
             Comparator.comparingLong(Optime::seconds).thenComparingLong(Optime::increment);
@@ -30,7 +30,7 @@ record Optime(long seconds, long increment, long term) {
         return Instant.ofEpochSecond(seconds);
     }
 
-    /** A stop stores this form, so later releases must read it. */
+    /** This format is stored when a cluster is stopped, so later releases must be able to parse it. */
     @Override
     public String toString() {
         return seconds + ":" + increment + "/" + term;

@@ -13,15 +13,15 @@ import dev.dbops.spi.Rebuilder;
 import dev.dbops.spi.Rebuilder.Replica;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
-/** A member that starts with no data, and is still in the set's configuration, makes an initial sync. */
+/** Rebuilds a member by emptying its dbPath. It stays in the replica set's configuration, so it runs an initial sync. */
 record Resync(Mongosh mongosh, Function<ComponentState, ReplicaSet> sets) implements Rebuilder {
     private static final String EMPTY = Scripts.read(Resync.class, "empty.sh");
-    private static final String YIELD = Scripts.read(Resync.class, "yield.sh");
+    private static final String STOP = Scripts.read(Resync.class, "stop.sh");
 
     private static final int FROZEN_SECONDS = 180;
 
@@ -39,52 +39,42 @@ record Resync(Mongosh mongosh, Function<ComponentState, ReplicaSet> sets) implem
     @Override
     public Optional<Obstacle> obstacle(Replica replica) {
         ReplicaSet set = sets.apply(replica.state());
-        Optional<Seat> seat = set.seatOf(replica.name());
-        if (seat.isEmpty()) {
+        Optional<ConfigMember> member = set.configOf(replica.name());
+        if (member.isEmpty()) {
             return Obstacle.of("it is not in the replica set's configuration; add it with rs.add()");
-        } else if (seat.get().arbiter()) {
+        } else if (member.get().arbiter()) {
             return Obstacle.of("it is an arbiter, and holds no data");
-        } else if (seat.get().voting() && set.voters().size() == 2) {
-            return Obstacle.of("the replica set has two votes, and its majority needs both");
+        } else if (member.get().voting() && set.voters().size() == 2) {
+            return Obstacle.of(ReplicaSet.TWO_VOTES);
         } else if (runs(replica) && Pods.markedHung(replica.pod()) && !answers(replica)) {
             return Obstacle.of(
-                    "it is marked as hung, and a hung mongod does not let go of its files; first replace its pod,"
+                    "it is marked as hung, and a hung mongod does not release its files; first replace its pod,"
                             + " with dbops restart --member " + replica.name());
         }
-        return replica.debugContainer()
-                .obstacle(launch(replica).stream()
-                        .flatMap(launch -> Stream.concat(
-                                Stream.of(launch.directory(), launch.journal()),
-                                databaseFolders(replica, launch).stream()))
-                        .toList());
+        List<String> directories = new ArrayList<>();
+        options(replica).ifPresent(options -> {
+            directories.addAll(List.of(options.directory(), options.journal()));
+            directories.addAll(databaseFolders(replica, options));
+        });
+        return replica.debugContainer().obstacle(directories);
     }
 
     @Override
     public void discard(Replica replica) {
         ComponentState state = replica.state();
-        Launch launch = launch(replica).orElseThrow();
+        StartupOptions options = options(replica).orElseThrow();
         DebugContainer debugContainer = replica.debugContainer();
-        List<String> arguments = Stream.concat(
-                        Stream.of(
-                                debugContainer.path(launch.directory()),
-                                debugContainer.path(launch.journal()),
-                                String.valueOf(launch.directoryForIndexes())),
-                        databaseFolders(replica, launch).stream().map(debugContainer::path))
-                .toList();
+        List<String> arguments = new ArrayList<>();
+        arguments.add(debugContainer.path(options.directory()));
+        arguments.add(debugContainer.path(options.journal()));
+        arguments.add(String.valueOf(options.directoryForIndexes()));
+        databaseFolders(replica, options).forEach(folder -> arguments.add(debugContainer.path(folder)));
         if (runs(replica)) {
-            if (sets.apply(state)
-                    .node(replica.name())
-                    .filter(node -> node.state() == State.SECONDARY)
-                    .isPresent()) {
+            if (sets.apply(state).node(replica.name()).map(Node::state).equals(Optional.of(State.SECONDARY))) {
                 mongosh.run(state, Mongosh.Job.FREEZE, new Freeze(Mongosh.address(replica.pod()), FROZEN_SECONDS));
             }
-            Scripts.run(
-                    state,
-                    replica.pod(),
-                    mongosh.container(),
-                    "yield",
-                    "directory=" + Scripts.quote(launch.directory()) + "\n" + YIELD,
-                    Duration.ofSeconds(30));
+            String script = "directory=" + Scripts.quote(options.directory()) + "\n" + STOP;
+            Scripts.run(state, replica.pod(), mongosh.container(), "yield", script, Duration.ofSeconds(30));
         }
         debugContainer.start(EMPTY, arguments);
     }
@@ -104,31 +94,29 @@ record Resync(Mongosh mongosh, Function<ComponentState, ReplicaSet> sets) implem
     private boolean answers(Replica replica) {
         return sets.apply(replica.state())
                 .node(replica.name())
-                .map(Node::launch)
+                .map(Node::options)
                 .isPresent();
     }
 
-    private Optional<Launch> launch(Replica replica) {
+    private Optional<StartupOptions> options(Replica replica) {
         ReplicaSet set = sets.apply(replica.state());
-        return set.node(replica.name())
-                .map(Node::launch)
-                .or(() -> set.primary()
-                        .map(Node::launch)
-                        .map(launch -> launch.in(replica.ownFormOf(launch.directory()))));
+        Optional<StartupOptions> own = set.node(replica.name()).map(Node::options);
+        Optional<StartupOptions> primary = set.primary().map(Node::options);
+        return own.or(() -> primary.map(options -> options.in(replica.ownFormOf(options.directory()))));
     }
 
-    /** Only the primary's list of databases tells their folders from one that a person has filled with copies. */
-    private List<String> databaseFolders(Replica replica, Launch launch) {
-        if (!launch.directoryPerDb()) {
+    /** With directoryPerDB, takes the directories from the primary's database list, so that a person's backup copies are left alone. */
+    private List<String> databaseFolders(Replica replica, StartupOptions options) {
+        if (!options.directoryPerDb()) {
             return List.of();
         }
         Member primary = new Member(Mongosh.address(replica.primary()));
         return mongosh.ask(replica.state(), Mongosh.Job.DATABASES, primary, Databases.class).names().stream()
-                .map(name -> launch.directory() + "/" + folderOf(name))
+                .map(name -> options.directory() + "/" + folderOf(name))
                 .toList();
     }
 
-    /** mongod writes each byte that is not a letter, a digit or an underscore as its number. */
+    /** A database's directory name. mongod writes each byte other than a letter, a digit or an underscore as its number. */
     static String folderOf(String database) {
         return Bytes.asList(database.getBytes(UTF_8)).stream()
                 .map(Byte::toUnsignedInt)

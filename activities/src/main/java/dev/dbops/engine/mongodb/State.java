@@ -9,21 +9,22 @@ enum State {
     ARBITER,
     /** It has never been given the set's configuration. */
     STARTUP,
-    /** In its first sync. */
+    /** In initial sync. */
     STARTUP2,
     RECOVERING,
     ROLLBACK,
     REMOVED,
-    /** As another member sees one that it cannot reach. */
+    /** Unreachable, as seen by another member. */
     @JsonEnumDefaultValue
     DOWN,
     STANDALONE,
     /** A member of a shard or of the config servers. */
     SHARDED,
-    /** mongos, which holds nothing. */
+    /** mongos, which stores no data. */
     ROUTER,
+    /** It does not respond, but may later. */
     SILENT,
-    /** Waiting will not make it answer. */
+    /** It cannot be queried, and waiting will not help. */
     UNASKABLE;
 
     boolean serves() {

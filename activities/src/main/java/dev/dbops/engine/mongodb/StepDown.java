@@ -4,67 +4,66 @@ import dev.dbops.component.ComponentState;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.Pod;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The primary steps down with all its writes on a majority, those acknowledged with w: 1 too. */
+/** Steps the primary down once a majority has all its writes, including those acknowledged with w: 1. */
 record StepDown(ComponentState state, ReplicaSet set, Mongosh mongosh) {
 
     /**
-     * No answer; a login that has just changed; an election, another step-down or a shutdown under way. Any other error is the
-     * refusal of a primary that stays one, as when no majority catches up or a lock is held.
+     * Transient errors: no response, a login that has just changed, or an election, step-down or shutdown in progress.
+     * Any other error means that the primary refused and is still primary, as when no majority catches up or a lock is held.
      */
-    private static final Set<Integer> MAY_PASS =
+    private static final Set<Integer> TRANSIENT_ERRORS =
             Set.of(0, 6, 7, 18, 89, 91, 95, 117, 189, 9001, 10107, 11600, 11602, 13435, 13436);
 
-    /** @param outranks whether the primary would take its role straight back, and so stays out of elections for a minute */
+    /** @param outranks whether the primary has the higher priority, and so must stay frozen for a minute to avoid a takeover */
     private record Request(String primary, @Nullable String candidate, List<String> rivals, boolean outranks) {}
 
     void inFavourOf(Pod primary, Pod candidate) {
-        Seat from = seat(primary);
-        Seat to = seat(candidate);
+        ConfigMember from = configOf(primary);
+        ConfigMember to = configOf(candidate);
+        List<String> rivals = rivalsOf(List.of(from, to));
+        boolean outranks = from.priority() > to.priority();
         try {
             mongosh.run(
                     state,
                     Mongosh.Job.STEP_DOWN,
-                    new Request(
-                            Mongosh.address(primary),
-                            Mongosh.address(candidate),
-                            rivalsOf(List.of(from, to)),
-                            from.priority() > to.priority()));
-        } catch (Mongosh.Complaint complaint) {
-            throw MAY_PASS.contains(complaint.code)
-                    ? complaint
-                    : new PermanentFailure(complaint.getMessage() + ". " + Pods.name(primary) + " is still primary");
+                    new Request(Mongosh.address(primary), Mongosh.address(candidate), rivals, outranks));
+        } catch (Mongosh.CommandFailure failure) {
+            throw TRANSIENT_ERRORS.contains(failure.code)
+                    ? failure
+                    : new PermanentFailure(failure.getMessage() + ". " + Pods.name(primary) + " is still primary");
         }
     }
 
     /** Leaves the set with no primary for a minute, so that no member stops with writes that the others lack. */
-    void forGood(Pod primary) {
-        List<String> rivals = rivalsOf(List.of(seat(primary)));
-        boolean allStop = set.seats().stream()
-                .noneMatch(seat -> seat.electable() && set.podOf(seat).isEmpty());
+    void beforeStop(Pod primary) {
+        List<String> rivals = rivalsOf(List.of(configOf(primary)));
+        boolean allStop = set.members().stream()
+                .noneMatch(member -> member.electable() && set.podOf(member).isEmpty());
         if (!rivals.isEmpty() && allStop) {
             mongosh.run(state, Mongosh.Job.STEP_DOWN, new Request(Mongosh.address(primary), null, rivals, false));
         }
     }
 
-    private List<String> rivalsOf(List<Seat> parties) {
-        return set.seats().stream()
-                .filter(seat -> seat.electable() && seat.state() == State.SECONDARY && !parties.contains(seat))
-                .filter(seat -> set.podOf(seat)
-                        .map(pod -> set.node(pod).isPresent())
-                        .orElse(true)) // not one that has just gone
-                .map(seat -> set.podOf(seat)
-                        .flatMap(state::pod)
-                        .map(Mongosh::address)
-                        .orElse(seat.host()))
-                .toList();
+    private List<String> rivalsOf(List<ConfigMember> parties) {
+        List<String> rivals = new ArrayList<>();
+        for (ConfigMember member : set.members()) {
+            Optional<String> pod = set.podOf(member);
+            boolean justDeleted = pod.isPresent() && set.node(pod.get()).isEmpty();
+            if (member.electable() && member.state() == State.SECONDARY && !parties.contains(member) && !justDeleted) {
+                rivals.add(pod.flatMap(state::pod).map(Mongosh::address).orElse(member.host()));
+            }
+        }
+        return rivals;
     }
 
-    private Seat seat(Pod pod) {
-        return set.seatOf(Pods.name(pod))
+    private ConfigMember configOf(Pod pod) {
+        return set.configOf(Pods.name(pod))
                 .orElseThrow(() -> new IllegalStateException(Pods.name(pod) + " has left the replica set"));
     }
 }

@@ -2,6 +2,7 @@ package dev.dbops.engine.mysql;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.dbops.attempt.Finding;
+import dev.dbops.cluster.Pending;
 import dev.dbops.component.ComponentState;
 import dev.dbops.engine.mysql.Server.Grouped;
 import dev.dbops.failure.Failures;
@@ -13,92 +14,95 @@ import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.time.Duration;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** A group whose members have all stopped does not form again until one of them, and only one, is told to found it. */
+/** Restarts a stopped group. After all members have stopped, exactly one of them must be told to bootstrap it again. */
 record Bootstrap(ComponentState state, Client client) {
     private static final String ANNOTATION = "dbops.dev/last-group";
 
-    /** A request that arrives later than this rests on a stale comparison. */
+    /** The server ignores a bootstrap request that arrives later than this, because the GTID comparison may be stale. */
     private static final int GOOD_FOR_SECONDS = 30;
 
     private static final Duration TIME_TO_SETTLE = Duration.ofSeconds(30);
 
-    private static final String NO_LONGER = "SET @go = GET_LOCK('dbops-start', 0);" + Client.UNLESS_GO
+    private static final String RESET_FLAG = "SET @go = GET_LOCK('dbops-start', 0);" + Client.UNLESS_GO
             + "SET GLOBAL group_replication_bootstrap_group = OFF;";
 
-    /** Called as all members are told to stop. */
+    /** Records the group in an annotation, just before all members stop. */
     void remember(Group group) {
-        LastGroup.of(group)
-                .ifPresent(last -> Patch.merge(
-                        state.api().resource(state.resource()),
-                        (now, patch) -> patch.annotate(ANNOTATION, text(last))));
+        LastGroup.of(group).ifPresent(last -> annotate(text(last)));
     }
 
     void forget() {
         if (remembered().isPresent()) {
-            Patch.merge(state.api().resource(state.resource()), (now, patch) -> patch.annotate(ANNOTATION, null));
+            annotate(null);
         }
+    }
+
+    private void annotate(@Nullable String value) {
+        Patch.merge(state.api().resource(state.resource()), (now, patch) -> patch.annotate(ANNOTATION, value));
     }
 
     Optional<LastGroup> remembered() {
         return read(state.resource());
     }
 
-    /** Returns what is awaited. Only a group that dbops stopped is founded, since only then is it known who belongs to it. */
-    Optional<String> found(Group group) {
+    /** Bootstraps the group if that is safe now. It must be one that dbops stopped, because only then are its members known. */
+    Optional<Pending> start(Group group) {
         Optional<LastGroup> last = remembered();
         if (last.isEmpty()) {
-            return Optional.of("no member is in a group, and dbops bootstraps only one that it stopped itself")
-                    .filter(why -> group.silent().isEmpty()
-                            && !group.members().isEmpty()
-                            && group.members().stream()
-                                    .noneMatch(member -> member.status().inGroup()));
+            boolean allOutside = group.unresponsive().isEmpty()
+                    && !group.members().isEmpty()
+                    && group.members().stream().noneMatch(Grouped::inGroup);
+            return allOutside
+                    ? Pending.of("no member is in a group, and dbops only bootstraps a group that it stopped itself")
+                    : Optional.empty();
+        } else if (StartupScripts.bootstrapsByItself(state, group)) {
+            return Pending.of(
+                    "the pods may bootstrap the group themselves, so dbops does not, but none has done so yet");
         }
-        if (StartUp.bootstrapsByItself(state, group)) {
-            return Optional.of("the pods may bootstrap the group themselves, so dbops does not, and none has yet");
-        }
-        Finding<Grouped> choice = last.get().chooseFounder(group);
+        Finding<Grouped> choice = last.get().chooseBootstrapMember(group);
         if (!(choice instanceof Finding.Found<Grouped> found)) {
-            return Optional.of(((Finding.NotYet<Grouped>) choice).seen());
+            return Pending.of(((Finding.NotYet<Grouped>) choice).seen());
         }
-        Grouped founder = found.value();
-        claim(last.get(), founder);
-        client.launch(
-                state,
-                state.pod(founder.pod()).orElseThrow(),
-                Client.piped(statements(founder.status())) + " || " + Client.piped(NO_LONGER));
-        return Optional.of("the group is being bootstrapped on " + founder.pod());
+        Grouped chosen = found.value();
+        recordChoice(last.get(), chosen);
+        String script = Client.piped(statements(chosen.status())) + " || " + Client.piped(RESET_FLAG);
+        client.runInBackground(state, state.pod(chosen.pod()).orElseThrow(), script);
+        return Pending.of("the group is being bootstrapped on " + chosen.pod());
     }
 
-    /** Ready servers are no group. Returns that, if dbops stopped one and cannot see it now, and fails once that has lasted. */
-    Optional<String> unreachable(String misfit) {
+    /** For servers that were a group when dbops stopped them, but are not now. Waits, then fails once they have been Ready a while. */
+    Optional<Pending> awaitGroupSettings(String whyUnsupported) {
         if (remembered().isEmpty()) {
             return Optional.empty();
         }
-        String cause = state.component() + " was a single-primary group when dbops stopped it, but now " + misfit
-                + ", so dbops cannot bootstrap the group";
+        String cause = state.component() + " was a single-primary group when dbops stopped it, but now "
+                + whyUnsupported + ", so dbops cannot bootstrap the group";
         if (state.pods().stream().allMatch(pod -> Pods.readyFor(pod, TIME_TO_SETTLE))) {
             throw new PermanentFailure(cause + Failures.NEXT
-                    + "put back the password or the settings that it had, delete the pods, and run dbops start; if the change is meant,"
+                    + "restore its previous password or settings, delete the pods, and run dbops start; if the change is intended,"
                     + " remove the annotation " + ANNOTATION);
         }
-        return Optional.of(cause);
+        return Pending.of(cause);
     }
 
-    /** The claim is written first, and only over what was read, so that no two attempts can choose differently. */
-    private void claim(LastGroup last, Grouped founder) {
+    /** Stores the choice before acting on it, and only if the annotation is unchanged, so two attempts cannot choose differently. */
+    private void recordChoice(LastGroup last, Grouped chosen) {
         Patch.merge(state.api().resource(state.resource()), (now, patch) -> {
             if (!read(now).equals(Optional.of(last))) {
                 throw new IllegalStateException("the annotation " + ANNOTATION + " has just changed");
             } else if (last.founder() == null) {
-                patch.annotate(ANNOTATION, text(last.foundedBy(founder)));
+                patch.annotate(ANNOTATION, text(last.bootstrappedOn(chosen)));
             }
         });
     }
 
-    /** The server decides again for itself: it must be the one that was compared, in the same life, and still in no group. It
-     * refuses the flag while it is still looking for a group, which takes a minute with group_replication_start_on_boot. */
-    private static String statements(Status founder) {
+    /**
+     * The server checks again that it is the one that was compared, has not restarted since, and is still in no group.
+     * It rejects the flag while it is searching for a group, which takes a minute with group_replication_start_on_boot.
+     */
+    private static String statements(Status chosen) {
         return """
                 SET @go = GET_LOCK('dbops-start', 0) AND @@server_uuid = %s AND UNIX_TIMESTAMP() < %d
                   AND (SELECT VARIABLE_VALUE FROM performance_schema.global_status WHERE VARIABLE_NAME = 'Uptime') >= UNIX_TIMESTAMP() - %d
@@ -108,10 +112,10 @@ record Bootstrap(ComponentState state, Client client) {
                 START GROUP_REPLICATION;
                 SET GLOBAL group_replication_bootstrap_group = OFF;
                 """.formatted(
-                        Client.text(founder.uuid()),
-                        founder.clock() + GOOD_FOR_SECONDS,
-                        founder.clock() + 1,
-                        Client.UNLESS_GO + (founder.state() == Status.State.ERROR ? "STOP GROUP_REPLICATION;" : ""));
+                        Client.text(chosen.uuid()),
+                        chosen.clock() + GOOD_FOR_SECONDS,
+                        chosen.clock() + 1,
+                        Client.UNLESS_GO + (chosen.state() == Status.State.ERROR ? "STOP GROUP_REPLICATION;" : ""));
     }
 
     private static Optional<LastGroup> read(HasMetadata resource) {

@@ -16,9 +16,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** The mysql client in a member's container, logged in to that member with the password that the container has. */
+/** Runs the mysql client in a member's container, logged in to that member with the container's root password. */
 record Client(String container) {
-    /** Ends the statements unless @go is true, by an assignment that fails. A client has no IF. */
+    /** Aborts the remaining statements unless @go is true, by an assignment that fails. The client has no IF statement. */
     static final String UNLESS_GO = "SET SESSION autocommit = IF(@go, 'ON', 'dbops: not now');";
 
     static final String LOGIN = Scripts.read(Client.class, "login.sh");
@@ -27,19 +27,30 @@ record Client(String container) {
     private static final int NO_SERVER = 126;
     private static final int FIRST_CLIENT_CODE = 2000;
     private static final int LAST_CLIENT_CODE = 2999;
+    private static final int GROUP_IS_RUNNING = 3093;
+    private static final int GROUP_COMMAND_IS_RUNNING = 3663;
+    private static final Duration TIME_TO_LEAVE = Duration.ofMinutes(2);
 
-    /** What MySQL said, by its own number. */
-    record Complaint(int code, String words) {
-        static Optional<Complaint> in(String output) {
+    /** A MySQL error code and its raw message. */
+    record SqlError(int code, String words) {
+        static Optional<SqlError> in(String output) {
             return ERROR.matcher(output)
                     .results()
                     .findFirst()
-                    .map(found -> new Complaint(Integer.parseInt(found.group(1)), found.group(2)));
+                    .map(found -> new SqlError(Integer.parseInt(found.group(1)), found.group(2)));
         }
 
-        /** The connection failed, so what became of the statement is unknown. */
+        /** Whether the connection failed, in which case the statement's outcome is unknown. */
         boolean ofConnection() {
             return code >= FIRST_CLIENT_CODE && code <= LAST_CLIENT_CODE;
+        }
+
+        boolean groupIsBusy() {
+            return code == GROUP_COMMAND_IS_RUNNING;
+        }
+
+        boolean needsGroupStopped() {
+            return code == GROUP_IS_RUNNING;
         }
 
         @Override
@@ -50,31 +61,28 @@ record Client(String container) {
 
     /** The rows of all the statements, and the first error. */
     record Reply(PodShell.Result result) {
-        Optional<Complaint> complaint() {
-            return Complaint.in(result.errors());
+        Optional<SqlError> error() {
+            return SqlError.in(result.errors());
         }
 
         boolean noServer() {
             return result.exitCode() == NO_SERVER;
         }
 
-        String trouble() {
-            return complaint()
-                    .map(Complaint::toString)
-                    .orElse(
-                            result.foundNoProgram()
-                                    ? "its image has no mysql client"
-                                    : noServer() ? "mysqld does not run" : "mysql exited with " + result.exitCode());
+        String describeError() {
+            String exit = noServer() ? "mysqld is not running" : "mysql exited with " + result.exitCode();
+            return error().map(SqlError::toString)
+                    .orElse(result.foundNoProgram() ? "its image has no mysql client" : exit);
         }
 
         Reply required() {
             if (!result.succeeded()) {
-                throw new IllegalStateException(trouble());
+                throw new IllegalStateException(describeError());
             }
             return this;
         }
 
-        /** The rest of each row, by its first column. */
+        /** Maps each row's first column to the rest of the row. */
         Map<String, String> rows() {
             return result.output()
                     .lines()
@@ -90,35 +98,42 @@ record Client(String container) {
                         ? Optional.empty()
                         : Optional.of(Payloads.json().readValue(text, type));
             } catch (JsonProcessingException unreadable) {
-                throw new IllegalStateException("MySQL's answer cannot be read", unreadable);
+                throw new IllegalStateException("MySQL's response cannot be parsed", unreadable);
             }
         }
     }
 
-    /** An expression that means exactly this text, whatever the session's mode. */
+    /** An SQL string literal that is safe under any sql_mode. */
     static String text(String value) {
         return "CONVERT(X'" + HexFormat.of().formatHex(value.getBytes(UTF_8)) + "' USING utf8mb4)";
     }
 
     /** Stops at the first error. */
     Reply run(ComponentState state, Pod pod, String statements) {
-        return run(state, pod, statements, LIMIT);
-    }
-
-    Reply run(ComponentState state, Pod pod, String statements, Duration limit) {
-        return shell(state, pod, piped(statements), limit);
+        return shell(state, pod, piped(statements), LIMIT);
     }
 
     Reply runPastErrors(ComponentState state, Pod pod, String statements) {
         return shell(state, pod, piped(statements) + " --force", LIMIT);
     }
 
-    /** The shell text runs to its end in the background, whatever becomes of the worker. One that ends at once is reaped, which mysqld as the first process would not do. */
-    void launch(ComponentState state, Pod pod, String text) {
+    /** Starts joining the group, unless the bootstrap flag is on and would create a second one. Safe to repeat. */
+    void joinGroup(ComponentState state, Pod pod) {
+        String guard = "SET @go = GET_LOCK('dbops-start', 0) AND NOT @@group_replication_bootstrap_group;" + UNLESS_GO;
+        runInBackground(state, pod, piped(guard + "START GROUP_REPLICATION;"));
+    }
+
+    /** The member finishes its open transactions, becomes read-only, and no longer counts towards the quorum. */
+    void leaveGroup(ComponentState state, Pod pod) {
+        shell(state, pod, piped("STOP GROUP_REPLICATION;"), TIME_TO_LEAVE).required();
+    }
+
+    /** The script finishes even if the worker dies. The sleep reaps a script that exits at once, which mysqld as PID 1 would not. */
+    void runInBackground(ComponentState state, Pod pod, String text) {
         shell(state, pod, "{ " + text + "; } >/dev/null 2>&1 & sleep 1", LIMIT).required();
     }
 
-    /** The text may call sql. */
+    /** Runs a shell script that may call the sql function of login.sh. */
     Reply shell(ComponentState state, Pod pod, String text, Duration limit) {
         return new Reply(Scripts.run(state, pod, container, "mysql", LOGIN + text, limit));
     }

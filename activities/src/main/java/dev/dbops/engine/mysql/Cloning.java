@@ -4,9 +4,9 @@ import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Heartbeat;
 import dev.dbops.attempt.Wait;
 import dev.dbops.cluster.Obstacle;
-import dev.dbops.cluster.Pending;
 import dev.dbops.component.ComponentState;
-import dev.dbops.engine.Presumed;
+import dev.dbops.configuration.PodExec;
+import dev.dbops.engine.RoleBlind;
 import dev.dbops.engine.Scripts;
 import dev.dbops.engine.mysql.Server.Grouped;
 import dev.dbops.failure.Failures;
@@ -25,18 +25,18 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** A server that runs clones the primary over its own data. One that cannot start is emptied first, and clones once its pod has made it anew. */
+/** Rebuilds a member with the clone plugin. One that cannot start is emptied first, and clones once it has reinitialised. */
 record Cloning(Client client, Function<ComponentState, Group> groups) implements Rebuilder {
     private static final String CLONE = Scripts.read(Cloning.class, "clone.sh");
     private static final String EMPTY = Scripts.read(Cloning.class, "empty.sh");
 
-    /** On a pod: a rebuild's key, and the server's clock when it began, by which its clone is told from an earlier one. */
+    /** Pod annotation: a rebuild's key and the server's time at its start, which tell its clone from an earlier one. */
     private static final String SINCE = "dbops.dev/clone-since";
 
     private static final Duration TIME_TO_BEGIN = Duration.ofMinutes(3);
     private static final Duration LIMIT = Duration.ofSeconds(40);
 
-    /** The server has no supervisor to restart it, so it ends, and Kubernetes does. */
+    /** Not a failure: the clone is done, and mysqld exits because it has no supervisor. Kubernetes restarts it. */
     private static final int DONE_AND_STOPPING = 3707;
 
     private static final String PROGRESS = """
@@ -45,11 +45,11 @@ record Cloning(Client client, Function<ComponentState, Group> groups) implements
               'dropped', EXISTS (SELECT 1 FROM clone_progress WHERE STAGE = 'DROP DATA' AND STATE = 'Completed'),
               'bytes', (SELECT SUM(DATA) FROM clone_progress), 'total', (SELECT SUM(ESTIMATE) FROM clone_progress)) FROM clone_status;
             """;
-    private static final String MEANS = """
+    private static final String PLUGIN = """
             SELECT 'plugin', PLUGIN_STATUS FROM information_schema.PLUGINS WHERE PLUGIN_NAME = 'clone';
             """;
 
-    /** What a server of this group has in its data directory, beside what every server has. */
+    /** Lists the names in the data directory that are specific to this group: tablespaces, schemas and logs. */
     private static final String FILE_NAMES = """
             SELECT SUBSTRING_INDEX(SUBSTRING(PATH, 3), '/', 1) FROM INNODB_DATAFILES WHERE PATH LIKE './%' GROUP BY 1;
             SELECT SCHEMA_NAME FROM SCHEMATA;
@@ -69,54 +69,45 @@ record Cloning(Client client, Function<ComponentState, Group> groups) implements
     public Optional<Obstacle> obstacle(Replica replica) {
         ComponentState state = replica.state();
         Grouped donor = groups.apply(state).primary().orElseThrow();
-        String overTheNetwork = Client.piped(MEANS) + " --protocol=tcp --get-server-public-key --host="
+        String overTheNetwork = Client.piped(PLUGIN) + " --protocol=tcp --get-server-public-key --host="
                 + Scripts.quote(replica.primary().getStatus().getPodIP()) + " --port="
                 + donor.status().port();
         Client.Reply fromDonor = client.shell(state, replica.primary(), overTheNetwork, LIMIT);
         if (!fromDonor.result().succeeded()) {
-            return Obstacle.of(
-                    "root must be able to log in to " + donor.pod() + " over the network, but " + fromDonor.trouble());
-        } else if (!"ACTIVE".equals(fromDonor.rows().get("plugin"))) {
+            return Obstacle.of("root must be able to log in to " + donor.pod() + " over the network, but "
+                    + fromDonor.describeError());
+        } else if (!hasPlugin(fromDonor)) {
             return Obstacle.of(donor.pod() + " has not loaded the clone plugin");
         } else if (replica.reachable()) {
-            return groups.apply(state)
-                    .member(replica.name())
-                    .filter(member -> !"ACTIVE"
-                            .equals(client.run(state, replica.pod(), MEANS)
-                                    .rows()
-                                    .get("plugin")))
-                    .map(member -> "it has not loaded the clone plugin")
-                    .map(Obstacle::new);
+            boolean lacksPlugin = groups.apply(state).member(replica.name()).isPresent()
+                    && !hasPlugin(client.run(state, replica.pod(), PLUGIN));
+            return lacksPlugin ? Obstacle.of("it has not loaded the clone plugin") : Optional.empty();
         }
         String directory = directory(replica, donor);
-        return onlyPersisted(Options.read(
-                        NextStart.console(state, replica.primary(), client.container()),
-                        Options.Depth.READ,
-                        Map.of(),
-                        List.of()))
+        PodExec primary = NextStart.podExec(state, replica.primary(), client.container());
+        return onlyPersisted(Options.read(primary, Options.Depth.READ, Map.of(), List.of()))
                 .or(() -> mountedBelow(Pods.container(replica.pod(), client.container()), directory))
-                .map(Obstacle::new)
                 .or(() -> replica.debugContainer().obstacle(List.of(directory)));
     }
 
-    /** The primary stands for the member, which cannot be asked. */
-    static Optional<String> onlyPersisted(Options primary) {
+    /** Uses the primary's options, because the member is down and cannot be queried. */
+    static Optional<Obstacle> onlyPersisted(Options primary) {
         return Options.OF_GROUP.stream()
                 .filter(name -> primary.persisted(name).isPresent()
                         && primary.given(name).isEmpty())
                 .findFirst()
-                .map(name -> "it does not run, and " + name
-                        + " is only persisted, among the files that would be discarded, so it could not find its group again;"
-                        + " put the group's settings in the option file first");
+                .map(name -> new Obstacle("it is not running, and " + name
+                        + " is set only by SET PERSIST, which the rebuild would delete, so it could not rejoin its group;"
+                        + " put the group's settings in the option file first"));
     }
 
-    static Optional<String> mountedBelow(Container container, String directory) {
+    static Optional<Obstacle> mountedBelow(Container container, String directory) {
         return container.getVolumeMounts().stream()
                 .map(mount -> mount.getMountPath().replaceAll("/+$", ""))
                 .filter(path -> path.startsWith(directory + "/") && !path.startsWith(directory + "/."))
                 .findFirst()
-                .map(path -> "it does not run, and another volume is mounted in its data directory, at " + path
-                        + ", which dbops does not empty; mount that elsewhere first");
+                .map(path -> new Obstacle("it is not running, and another volume is mounted in its data directory, at "
+                        + path + ", which dbops does not empty; mount that elsewhere first"));
     }
 
     @Override
@@ -124,64 +115,52 @@ record Cloning(Client client, Function<ComponentState, Group> groups) implements
         ComponentState state = replica.state();
         Grouped donor = groups.apply(state).primary().orElseThrow();
         if (!replica.reachable()) {
-            Stream<String> names = client.run(state, replica.primary(), FILE_NAMES)
+            String listed = client.run(state, replica.primary(), FILE_NAMES)
                     .required()
                     .result()
-                    .output()
-                    .lines()
+                    .output();
+            Stream<String> names = listed.lines()
                     .flatMap(name -> Stream.of(name, replica.ownFormOf(name)))
                     .distinct();
+            String directory = replica.debugContainer().path(directory(replica, donor));
             replica.debugContainer()
-                    .start(
-                            EMPTY,
-                            Stream.concat(Stream.of(replica.debugContainer().path(directory(replica, donor))), names)
-                                    .toList());
+                    .start(EMPTY, Stream.concat(Stream.of(directory), names).toList());
             return;
         }
-        long since = since(replica);
-        new Wait(
-                        replica.name() + " to begin its clone",
-                        Heartbeat.spentInAll().plus(TIME_TO_BEGIN),
-                        "see its log",
-                        List.of())
-                .until(() -> {
-                    Optional<Progress> progress =
-                            progress(state, replica.pod()).filter(found -> found.began() >= since);
-                    if (progress.isEmpty()) {
-                        begin(state, replica.pod(), replica.primary(), donor);
-                    }
-                    progress.ifPresent(found -> requireSound(state, replica.pod(), found));
-                    return Finding.unless(
-                            Optional.of("it still has its old data")
-                                    .filter(why ->
-                                            progress.filter(Progress::dropped).isEmpty())
-                                    .map(Pending::new),
-                            true);
-                });
+        long since = markStart(replica);
+        Duration limit = Heartbeat.spentInAll().plus(TIME_TO_BEGIN);
+        new Wait(replica.name() + " to start its clone", limit, "see its log", List.of()).until(() -> {
+            Progress progress = progress(state, replica.pod()).orElse(null);
+            if (progress == null || progress.began() < since) {
+                begin(state, replica.pod(), replica.primary(), donor);
+                return Finding.notYet("it still has its old data");
+            }
+            abortIfFailed(state, replica.pod(), progress);
+            return progress.dropped() ? Finding.found(true) : Finding.<Boolean>notYet("it still has its old data");
+        });
     }
 
     @Override
     public Optional<CopyProgress> followCopy(ComponentState state, Pod primary, String member) {
         Group group = groups.apply(state);
         if (group.all(Server.Other.class).anyMatch(server -> server.pod().equals(member))
-                && state.pod(member).filter(Presumed::pastStarting).isPresent()) {
-            throw new PermanentFailure(member + " has started anew, but its pod has not set it up for Group Replication"
-                    + Failures.NEXT + "give it the plugin and the group's settings, and rebuild it again");
+                && state.pod(member).filter(RoleBlind::pastStartup).isPresent()) {
+            throw new PermanentFailure(
+                    member + " has been reinitialised, but its pod did not configure it for Group Replication"
+                            + Failures.NEXT + "give it the plugin and the group's settings, and rebuild it again");
         }
-        Optional<Grouped> outside =
-                group.member(member).filter(found -> !found.status().inGroup());
-        if (outside.isEmpty()) {
+        if (group.member(member).filter(found -> !found.inGroup()).isEmpty()) {
             return Optional.empty();
         }
         Pod pod = state.pod(member).orElseThrow();
         Progress progress = progress(state, pod).orElse(null);
         if (progress == null) {
             begin(state, pod, primary, group.primary().orElseThrow());
-            return Optional.of(new CopyProgress("is beginning its clone"));
+            return Optional.of(new CopyProgress("is starting its clone"));
         }
-        requireSound(state, pod, progress);
+        abortIfFailed(state, pod, progress);
         if (progress.done()) {
-            Joining.begin(state, client, pod);
+            client.joinGroup(state, pod);
             return Optional.empty();
         }
         return Optional.of(CopyProgress.ofBytes(progress.bytes(), progress.total()));
@@ -190,36 +169,38 @@ record Cloning(Client client, Function<ComponentState, Group> groups) implements
     private void begin(ComponentState state, Pod pod, Pod primary, Grouped donor) {
         String script = "host=" + Scripts.quote(primary.getStatus().getPodIP()) + " port="
                 + donor.status().port() + "\n" + CLONE;
-        Client.Complaint.in(client.shell(state, pod, script, LIMIT).result().output())
-                .filter(complaint -> complaint.code() != DONE_AND_STOPPING
-                        && !complaint.ofConnection()
-                        && !complaint.words().contains("already under way")
-                        && !Joining.busy(complaint))
-                .ifPresent(complaint -> {
-                    throw failure(state, pod, complaint.words());
-                });
-    }
-
-    private void requireSound(ComponentState state, Pod pod, Progress progress) {
-        if (progress.failed()) {
-            throw failure(state, pod, progress.error());
+        Client.SqlError error = Client.SqlError.in(
+                        client.shell(state, pod, script, LIMIT).result().output())
+                .orElse(null);
+        if (error != null
+                && error.code() != DONE_AND_STOPPING
+                && !error.ofConnection()
+                && !error.words().contains("already under way")
+                && !error.groupIsBusy()) {
+            abort(state, pod, error.words());
         }
     }
 
-    /** It stays out of the group, as its data may be gone, and must not take writes. */
-    private PermanentFailure failure(ComponentState state, Pod pod, String words) {
+    private void abortIfFailed(ComponentState state, Pod pod, Progress progress) {
+        if (progress.failed()) {
+            abort(state, pod, progress.error());
+        }
+    }
+
+    /** Makes the member read-only and fails. It stays out of the group, because its data may be gone. */
+    private void abort(ComponentState state, Pod pod, String words) {
         client.run(state, pod, "SET GLOBAL super_read_only = ON;");
-        return new PermanentFailure("the clone on " + Pods.name(pod) + " failed: "
+        throw new PermanentFailure("the clone on " + Pods.name(pod) + " failed: "
                 + Redactor.line(words)
                 + "; it stays out of the group, in offline_mode, until it is rebuilt or restarted");
     }
 
-    private long since(Replica replica) {
-        long now = groups.apply(replica.state())
+    /** Records on the pod when this rebuild first began, and returns that time. */
+    private long markStart(Replica replica) {
+        Grouped member = groups.apply(replica.state())
                 .member(replica.name())
-                .orElseThrow(() -> new IllegalStateException(replica.name() + " does not answer"))
-                .status()
-                .clock();
+                .orElseThrow(() -> new IllegalStateException(replica.name() + " does not respond"));
+        long now = member.status().clock();
         String stem = replica.key() + " ";
         Pod marked = Patch.merge(replica.state().api().resource(replica.pod()), (pod, patch) -> {
             if (!Pods.annotation(pod, SINCE).orElse("").startsWith(stem)) {
@@ -231,6 +212,10 @@ record Cloning(Client client, Function<ComponentState, Group> groups) implements
 
     private Optional<Progress> progress(ComponentState state, Pod pod) {
         return client.run(state, pod, PROGRESS).required().json("clone", Progress.class);
+    }
+
+    private static boolean hasPlugin(Client.Reply reply) {
+        return "ACTIVE".equals(reply.rows().get("plugin"));
     }
 
     private static String directory(Replica replica, Grouped donor) {

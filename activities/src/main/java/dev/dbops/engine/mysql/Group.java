@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.dbops.cluster.Lag;
 import dev.dbops.cluster.Limitation;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Versions;
 import dev.dbops.engine.mysql.Server.Grouped;
@@ -23,29 +24,28 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Makes one reading of the members' answers.
+ * One snapshot of all the servers of a component.
  *
  * @param expected the pods that the component should have
- * @param outdated those that predate the template
+ * @param outdated the pods that were created from an older template
  */
 record Group(List<Server> servers, List<String> expected, Set<String> outdated) {
     private static final int BOUNDS_OPEN_TRANSACTIONS = 8_00_29;
     private static final long STUCK_SECONDS = 5;
 
-    /** Most DDL has ended by then, and is no reason to refuse a candidate. */
+    /** Shorter DDL statements do not make a candidate ineligible. */
     private static final int LONG_DDL_SECONDS = 2;
 
-    /** Why these pods cannot be operated as a group, as the end of a sentence that begins with the component's name. */
-    Optional<String> misfit() {
-        return all(Server.Other.class)
-                .filter(other -> other.kind().clustered || members().isEmpty())
-                .map(other -> other.kind().what)
-                .sorted()
-                .findFirst()
-                .or(() -> all(Server.Silent.class)
-                        .filter(silent -> silent.forGood() && members().isEmpty())
-                        .findFirst()
-                        .map(silent -> "runs a MySQL that cannot be asked (" + silent.why() + ")"));
+    /** Why these pods cannot be operated as a group, as text to follow the component's name. */
+    Optional<String> whyUnsupported() {
+        boolean noGroup = members().isEmpty();
+        Stream<String> others = all(Server.Other.class)
+                .filter(other -> other.kind().clustered || noGroup)
+                .map(other -> other.kind().what);
+        Stream<String> unreachable = all(Server.Unresponsive.class)
+                .filter(server -> server.permanent() && noGroup)
+                .map(server -> "runs a MySQL that cannot be queried (" + server.why() + ")");
+        return others.sorted().findFirst().or(unreachable::findFirst);
     }
 
     List<Grouped> members() {
@@ -56,37 +56,40 @@ record Group(List<Server> servers, List<String> expected, Set<String> outdated) 
         return all(Grouped.class).filter(member -> member.pod().equals(pod)).findFirst();
     }
 
+    Optional<Grouped> memberWithUuid(String uuid) {
+        return all(Grouped.class).filter(member -> member.uuid().equals(uuid)).findFirst();
+    }
+
     Optional<Grouped> primary() {
-        return all(Grouped.class).filter(member -> member.status().leads()).findFirst();
+        return all(Grouped.class).filter(member -> member.status().isPrimary()).findFirst();
     }
 
-    /** Two members may each say that they lead during an election too, but then they are in each other's view. */
+    /** Detects split brain. During an election two members may also both report PRIMARY, but then each has the other in its view. */
     Optional<String> split() {
-        return primary()
-                .flatMap(first -> members().stream()
-                        .filter(other -> other.status().leads()
-                                && first.status().seatOf(other.status().uuid()).isEmpty()
-                                && other.status().seatOf(first.status().uuid()).isEmpty())
-                        .findFirst()
-                        .map(other -> first.pod() + " and " + other.pod() + " each lead a group of their own"));
+        Grouped first = primary().orElse(null);
+        for (Grouped other : members()) {
+            if (first != null && other.status().isPrimary() && !first.sees(other) && !other.sees(first)) {
+                return Optional.of(first.pod() + " and " + other.pod() + " are the primaries of two separate groups");
+            }
+        }
+        return Optional.empty();
     }
 
-    /** What a member that is in no group has, and the primary lacks. */
-    Transactions errant(Grouped member) {
+    /** The errant transactions of a member that is outside the group: those that the primary lacks. */
+    GtidSet errant(Grouped member) {
         return primary()
-                .filter(primary -> !member.status().inGroup())
-                .map(primary ->
-                        member.status().transactions().without(primary.status().transactions()))
-                .orElseGet(Transactions::of);
+                .filter(primary -> !member.inGroup())
+                .map(primary -> member.transactions().without(primary.transactions()))
+                .orElseGet(GtidSet::of);
     }
 
     List<Server> answering() {
         return servers.stream()
-                .filter(server -> !(server instanceof Server.Silent))
+                .filter(server -> !(server instanceof Server.Unresponsive))
                 .toList();
     }
 
-    /** A member that does not answer is taken to be laid out as one that does. */
+    /** A member's data directories. One that does not respond is assumed to have the same as the others. */
     List<String> directories(Pod pod) {
         return answering().stream()
                 .min(Comparator.comparing(server -> !server.pod().equals(Pods.name(pod))))
@@ -104,51 +107,44 @@ record Group(List<Server> servers, List<String> expected, Set<String> outdated) 
         return ServerVersion.opening(versions());
     }
 
-    Optional<Server.Silent> silent() {
-        return all(Server.Silent.class).findFirst();
+    Optional<Server.Unresponsive> unresponsive() {
+        return all(Server.Unresponsive.class).findFirst();
     }
 
-    /** The group's function gives the role only to a member of the oldest version. Where the primary is the last of that, it can only leave. */
+    /** group_replication_set_as_primary only promotes a member of the oldest version. If the primary is the last such, it must leave instead. */
     boolean primaryIsLastOfItsVersion() {
-        return primary()
-                .filter(primary -> !secondaries().isEmpty()
-                        && secondaries().stream()
-                                .allMatch(other -> other.status().release()
-                                        > primary.status().release()))
-                .isPresent();
+        Grouped primary = primary().orElse(null);
+        return primary != null
+                && !secondaries().isEmpty()
+                && secondaries().stream().allMatch(other -> other.release() > primary.release());
     }
 
     DatabaseState state() {
-        Optional<Status> primary = primary().map(Grouped::status);
-        return new DatabaseState(
-                        servers.stream().collect(toMap(Server::pod, this::report)),
-                        doubts(),
-                        Map.of(),
-                        null,
-                        opens().orElse(null))
-                .with(
-                        Limitation.NO_HANDOVER,
-                        primary.filter(status -> status.release() < BOUNDS_OPEN_TRANSACTIONS)
-                                .map(status -> "MySQL " + status.version()
-                                        + " would wait for open transactions without limit, unlike 8.0.29 and later"));
+        Optional<String> tooOld = primary()
+                .filter(primary -> primary.release() < BOUNDS_OPEN_TRANSACTIONS)
+                .map(primary -> "MySQL " + primary.status().version()
+                        + " would wait for open transactions without limit, unlike 8.0.29 and later");
+        Map<String, MemberState> members = servers.stream().collect(toMap(Server::pod, this::report));
+        return new DatabaseState(members, doubts(), Map.of(), null, opens().orElse(null))
+                .with(Limitation.NO_HANDOVER, tooOld);
     }
 
-    /** Quorum is counted in pods, which is right only while every member is one of them. */
+    /** dbops counts quorum in pods, which is correct only if every group member is one of these pods. */
     private List<String> doubts() {
+        List<String> pods = Stream.concat(expected.stream(), servers.stream().map(Server::pod))
+                .toList();
         return primary().stream()
-                .flatMap(primary -> primary.status().seats().stream())
-                .filter(seat -> members().stream()
-                        .noneMatch(member -> member.status().uuid().equals(seat.uuid())))
-                .filter(seat -> Stream.concat(
-                                expected.stream(), servers.stream().map(Server::pod))
-                        .noneMatch(pod -> (seat.host() + ".").startsWith(pod + ".")))
-                .map(seat -> "the group counts " + seat.host() + " towards its quorum, but that is none of these pods")
+                .flatMap(primary -> primary.status().groupMembers().stream())
+                .filter(peer -> memberWithUuid(peer.uuid()).isEmpty())
+                .map(Status.GroupMember::host)
+                .filter(host -> pods.stream().noneMatch(pod -> (host + ".").startsWith(pod + ".")))
+                .map(host -> "the group counts " + host + " towards its quorum, but that is not one of these pods")
                 .toList();
     }
 
     private MemberState report(Server server) {
-        if (server instanceof Server.Silent silent) {
-            return MemberState.silent("does not answer: " + silent.why());
+        if (server instanceof Server.Unresponsive unresponsive) {
+            return MemberState.silent("does not respond: " + unresponsive.why());
         } else if (server instanceof Grouped member) {
             return report(member);
         }
@@ -157,69 +153,68 @@ record Group(List<Server> servers, List<String> expected, Set<String> outdated) 
 
     private MemberState report(Grouped member) {
         Status status = member.status();
-        Transactions errant = errant(member);
+        GtidSet errant = errant(member);
         if (!errant.isEmpty()) {
             MemberState outside = MemberState.ailing(
-                    Role.UNKNOWN, "is in no group, and has " + errant.describe() + " that the group lacks");
-            // The group's own may only be newer than the primary's answer, and a clone is about to replace them all.
+                    Role.UNKNOWN, "is not in the group, and has " + errant.describe() + " that the group lacks");
+            // GTIDs with the group's UUID may just be newer than the primary's response, and a pending clone replaces
+            // all of them.
             return errant.from(status.uuid()).isEmpty() || status.setUpForClone() ? outside : outside.hopeless();
         } else if (!status.inGroup()) {
-            return MemberState.ailing(
-                    Role.UNKNOWN,
-                    "is in no group (" + status.state() + ")"
-                            + (member.complaint() == null
-                                    ? ""
-                                    : "; its last error was " + Redactor.line(member.complaint())));
+            String error = member.fact("complaint"); // from the error log, so it may contain data
+            String detail =
+                    member.facts().containsKey("complaint") ? "; its last error was " + Redactor.line(error) : "";
+            return MemberState.ailing(Role.UNKNOWN, "is not in a group (" + status.state() + ")" + detail);
         } else if (!status.hasMajority()) {
-            return MemberState.ailing(Role.UNKNOWN, "has lost touch with the majority of its group");
-        } else if (status.leads()) {
+            return MemberState.ailing(Role.UNKNOWN, "cannot reach the majority of its group");
+        } else if (status.isPrimary()) {
             return status.readOnly() && status.backlog() > 0
                     ? MemberState.ailing(Role.PRIMARY, "has been elected, and is still applying its backlog")
                     : MemberState.healthy(Role.PRIMARY);
         } else if (status.state() == Status.State.RECOVERING) {
             return MemberState.ailing(Role.REPLICA, "is still recovering");
         } else if (!secondaries().contains(member)) {
-            return MemberState.ailing(Role.REPLICA, "follows no primary among these pods");
+            return MemberState.ailing(Role.REPLICA, "is not following a primary among these pods");
         }
         MemberState following = status.applyingSeconds() >= STUCK_SECONDS
                 ? MemberState.behind("has been applying one transaction for "
                         + Durations.format(Duration.ofSeconds(status.applyingSeconds())))
                 : MemberState.following(Lag.Unit.TRANSACTIONS.of(status.backlog()));
-        return following.ineligibleBecause(status.turnsWritersAway()
+        return following.ineligibleBecause(status.writeBlockingSetting()
                 .map(setting -> "has " + setting + " on, and would take no writes")
                 .or(() -> whyNotPrimary(member))
-                .or(() -> Election.obstacle(primary().orElseThrow(), LONG_DDL_SECONDS))
+                .or(() -> Election.blocker(primary().orElseThrow(), LONG_DDL_SECONDS)
+                        .map(Pending::reason))
                 .orElse(null));
     }
 
     private Optional<String> whyNotPrimary(Grouped member) {
         Grouped primary = primary().orElseThrow();
         if (primaryIsLastOfItsVersion() && outdated.contains(primary.pod())) {
-            Grouped heir = Collections.min(
+            Grouped next = Collections.min(
                     secondaries(),
-                    Comparator.<Grouped>comparingInt(each -> each.status().release())
+                    Comparator.comparingInt(Grouped::release)
                             .thenComparingInt(each -> -each.weight())
-                            .thenComparing(each -> each.status().uuid()));
-            return Optional.of("is not the one that the group elects when " + primary.pod() + " leaves; " + heir.pod()
-                            + " is")
-                    .filter(why -> !heir.equals(member));
+                            .thenComparing(Grouped::uuid));
+            return next.equals(member)
+                    ? Optional.empty()
+                    : Optional.of("would not be elected when " + primary.pod() + " leaves; the group would elect "
+                            + next.pod());
         }
         return Stream.concat(Stream.of(primary), secondaries().stream())
-                .filter(other -> other.status().release() < member.status().release())
+                .filter(other -> other.release() < member.release())
                 .findFirst()
-                .map(older -> "has a newer version than " + older.pod() + ", and only the oldest may lead");
+                .map(older ->
+                        "has a newer version than " + older.pod() + ", and only the oldest version can be primary");
     }
 
-    /** Online both by their own word and by the primary's. */
+    /** The secondaries that are ONLINE both in their own view and in the primary's. */
     private List<Grouped> secondaries() {
+        Status primary = primary().map(Grouped::status).orElse(null);
         return all(Grouped.class)
+                .filter(member -> primary != null && primary.stateOf(member.uuid()) == Status.State.ONLINE)
                 .filter(member -> member.status().state() == Status.State.ONLINE
-                        && !member.status().leads())
-                .filter(member -> primary()
-                        .flatMap(primary ->
-                                primary.status().seatOf(member.status().uuid()))
-                        .filter(seat -> seat.state() == Status.State.ONLINE)
-                        .isPresent())
+                        && !member.status().isPrimary())
                 .toList();
     }
 

@@ -14,15 +14,15 @@ import java.util.Optional;
 import java.util.function.ToLongFunction;
 
 /**
- * Whether a group still has the transactions that it had. While it has run without a break, its GTIDs show that. One that
- * was bootstrapped again numbers its transactions from wherever its founder stood, so the same GTIDs may be other transactions.
+ * Checks that a group still has its transactions. GTIDs prove that only while it has run without interruption. After a new
+ * bootstrap, numbering continues from the bootstrapping member's position, so the same GTIDs may be different transactions.
  */
 final class GroupHistory {
     private static final String EXECUTED = "executed";
     private static final String BOOTSTRAP = "bootstrap";
     private static final String MEMBERS = "members";
 
-    /** In this order, a transaction that has been counted is also in one of the sets. */
+    /** The order matters: it ensures that every transaction in the count is also in one of the GTID sets. */
     static final String CERTIFIED = """
             USE performance_schema;
             SELECT CONCAT('certified\\t', COUNT_TRANSACTIONS_CHECKED - COUNT_CONFLICTS_DETECTED, '\\nlast\\t', LAST_CONFLICT_FREE_TRANSACTION)
@@ -32,66 +32,65 @@ final class GroupHistory {
             SELECT 'executed', REPLACE(@@global.gtid_executed, '\\n', '');
             """;
 
-    /** More than can be certified and not yet committed, which is one for each session. */
+    /** An upper bound on transactions that are certified but not yet committed (one per session). */
     private static final long IN_FLIGHT = 100_000;
 
     private GroupHistory() {}
 
     static DataPosition position(Grouped primary) {
         Status status = primary.status();
-        return new DataPosition(
-                primary.pod(),
-                status.group(),
-                Map.of(
-                        EXECUTED, status.executed().replace("\n", ""),
-                        BOOTSTRAP, status.bootstrapId(),
-                        MEMBERS, status.seats().stream().map(Status.Seat::uuid).collect(joining(","))));
+        String members =
+                status.groupMembers().stream().map(Status.GroupMember::uuid).collect(joining(","));
+        Map<String, String> values = Map.of(
+                EXECUTED, status.executed().replace("\n", ""), BOOTSTRAP, status.bootstrapId(), MEMBERS, members);
+        return new DataPosition(primary.pod(), status.group(), values);
     }
 
     static boolean isOfGroup(DataPosition position) {
         return position.values().containsKey(BOOTSTRAP);
     }
 
-    /** @param countAtJoining at most how many transactions this member had when it last founded or joined a group */
+    /** @param countAtJoining an upper bound on the transactions that a member had when it last bootstrapped or joined a group */
     static Comparison compare(Group group, DataPosition recorded, ToLongFunction<Grouped> countAtJoining) {
         Optional<String> split = group.split();
         Grouped primary = group.primary().orElse(null);
         if (split.isPresent()) {
             return new Missing(split.get() + ", and one of them is not the database that was there before");
         } else if (primary == null) {
-            return new Unknown(group.misfit().map(why -> "it " + why).orElse("no member is the primary of a group"));
+            return new Unknown(
+                    group.whyUnsupported().map(why -> "it " + why).orElse("no member is the primary of a group"));
         }
         Status now = primary.status();
-        Transactions had = Transactions.of(recorded.values().getOrDefault(EXECUTED, ""));
-        Transactions lacking = had.without(Transactions.of(now.executed()));
+        GtidSet had = GtidSet.of(recorded.values().getOrDefault(EXECUTED, ""));
+        GtidSet lacking = had.without(GtidSet.of(now.executed()));
         if (!lacking.isEmpty()) {
+            String other = now.group().equals(recorded.identity()) ? "" : "is in a different group, and ";
             return now.backlog() > 0 || now.transactions().includes(had)
                     ? new Unknown(primary.pod() + " is still applying its backlog")
-                    : new Missing(primary.pod() + ", the primary, "
-                            + (now.group().equals(recorded.identity()) ? "" : "leads another group, and ") + "lacks "
-                            + lacking.describe() + " that " + recorded.member() + " had");
+                    : new Missing(primary.pod() + ", the primary, " + other + "lacks " + lacking.describe() + " that "
+                            + recorded.member() + " had");
         } else if (now.bootstrapId().equals(recorded.values().get(BOOTSTRAP))) {
             return new Intact();
         }
         List<String> members =
                 List.of(recorded.values().getOrDefault(MEMBERS, "").split(",", -1));
         for (Grouped member : group.members()) {
-            Transactions errant =
-                    now.transactions().without(had).from(member.status().uuid());
-            if (!errant.isEmpty() && !members.contains(member.status().uuid())) {
-                return new Missing("the group was bootstrapped again with " + errant.describe() + " that "
-                        + member.pod() + " made outside it, so what those changed or dropped is gone");
+            GtidSet errant = now.transactions().without(had).from(member.uuid());
+            if (!errant.isEmpty() && !members.contains(member.uuid())) {
+                return new Missing(
+                        "the group was bootstrapped again with " + errant.describe() + " that " + member.pod()
+                                + " committed outside the group, so any data that they overwrote or dropped is lost");
             }
         }
         long behind = had.count() - countAtJoining.applyAsLong(primary);
         return behind > 0
                 ? new Missing("the group was bootstrapped again without at least " + behind
                         + " of the transactions that " + recorded.member() + " had, and " + primary.pod()
-                        + " has given their GTIDs to new ones")
+                        + " has reused their GTIDs")
                 : new Intact();
     }
 
-    /** All that a member has, less what it has certified since it joined. From the rows of {@link #CERTIFIED}. */
+    /** A member's transactions minus those that it has certified since it joined, from the rows of {@link #CERTIFIED}. */
     static long countAtJoining(Map<String, String> rows) {
         String certified = rows.get("certified");
         if (certified == null) {
@@ -100,14 +99,10 @@ final class GroupHistory {
         String last = rows.getOrDefault("last", "");
         int colon = last.lastIndexOf(':');
         long number = colon < 0 ? 0 : Long.parseLong(last.substring(colon + 1));
-        return Transactions.of(
-                                rows.getOrDefault("executed", ""),
-                                rows.getOrDefault("received", ""),
-                                rows.getOrDefault("owned", "").replaceAll("#\\d+", ""),
-                                colon < 0
-                                        ? ""
-                                        : last.substring(0, colon + 1) + Math.max(1, number - IN_FLIGHT) + "-" + number)
-                        .count()
-                - Long.parseLong(certified);
+        String inFlight =
+                colon < 0 ? "" : last.substring(0, colon + 1) + Math.max(1, number - IN_FLIGHT) + "-" + number;
+        String owned = rows.getOrDefault("owned", "").replaceAll("#\\d+", "");
+        GtidSet all = GtidSet.of(rows.getOrDefault("executed", ""), rows.getOrDefault("received", ""), owned, inFlight);
+        return all.count() - Long.parseLong(certified);
     }
 }

@@ -8,32 +8,33 @@ import dev.dbops.cluster.Workload;
 import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Storage;
 import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.Pod;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Where the members' files are, and what would keep the group from taking writes or from forming again after a stop. */
+/** Finds a group's hazards: data on ephemeral storage, blocked writes, errant transactions, and unsafe bootstraps. */
 record GroupSurvey(ComponentState state, Container container, Client client, Group group) {
     Survey survey() {
         List<Hazard> hazards = new ArrayList<>();
         group.primary().flatMap(GroupSurvey::block).ifPresent(hazards::add);
         uncertainStart().ifPresent(hazards::add);
-        group.primary().flatMap(Election::cutOff).ifPresent(hazards::add);
+        group.primary().flatMap(Election::openTransactions).ifPresent(hazards::add);
         return Survey.of(Storage.unsaved(state, container.getName(), group::directories), hazards)
                 .plusMemberHazards(errantTransactions())
                 .plusMemberHazards(secondGroup());
     }
 
     private static Optional<Hazard> block(Server.Grouped primary) {
-        return primary.status()
-                .turnsWritersAway()
-                .or(() -> Optional.of("read_only").filter(on -> primary.status().readOnly()))
-                .map(setting -> HazardCode.BLOCKS_WRITES.of(
-                        primary.pod() + ", the primary, has " + setting + " on",
-                        "find out who set it, then turn it off"));
+        String setting =
+                primary.status().writeBlockingSetting().orElse(primary.status().readOnly() ? "read_only" : null);
+        String why = primary.pod() + ", the primary, has " + setting + " on";
+        return setting == null
+                ? Optional.empty()
+                : Optional.of(HazardCode.BLOCKS_WRITES.of(why, "find out who set it, then turn it off"));
     }
 
-    /** The primary is asked again, since a member that has only just left may have answered after it. */
+    /** Queries the primary again, because a member that has just left may have been queried later than the primary was. */
     private List<MemberHazard> errantTransactions() {
         List<Server.Grouped> suspects = group.members().stream()
                 .filter(member -> !group.errant(member).isEmpty())
@@ -41,30 +42,24 @@ record GroupSurvey(ComponentState state, Container container, Client client, Gro
         if (suspects.isEmpty()) {
             return List.of();
         }
-        Transactions groups = Transactions.of(client.run(
-                        state,
-                        state.pod(group.primary().orElseThrow().pod()).orElseThrow(),
-                        "SELECT @@global.gtid_executed;")
-                .required()
-                .result()
-                .output());
+        Pod primary = state.pod(group.primary().orElseThrow().pod()).orElseThrow();
+        Client.Reply executed =
+                client.run(state, primary, "SELECT @@global.gtid_executed;").required();
+        GtidSet groups = GtidSet.of(executed.result().output());
         List<MemberHazard> hazards = new ArrayList<>();
         for (Server.Grouped member : suspects) {
-            Transactions errant = group.errant(member).without(groups);
+            GtidSet errant = group.errant(member).without(groups);
             if (!errant.isEmpty()) {
-                hazards.add(
-                        new MemberHazard(
-                                member.pod(),
-                                Survey.Event.DISCARD,
-                                HazardCode.DATA_LOSS.of(
-                                        member.pod() + " has " + errant.describe() + " that the group lacks",
-                                        "read them there with mysqlbinlog --include-gtids, and repeat on the primary those that matter")));
+                Hazard hazard = HazardCode.DATA_LOSS.of(
+                        member.pod() + " has " + errant.describe() + " that the group lacks",
+                        "read them there with mysqlbinlog --include-gtids, and reapply those that matter on the primary");
+                hazards.add(new MemberHazard(member.pod(), Survey.Event.DISCARD, hazard));
             }
         }
         return hazards;
     }
 
-    /** A script cannot be asked whom it would bootstrap. By custom that is the first member, and any other's flag shows in {@link NextStart}. */
+    /** Assumes that a start script bootstraps the first pod, as is usual. {@link NextStart} finds the flag on any other pod. */
     private List<MemberHazard> secondGroup() {
         if (group.expected().size() < 2) {
             return List.of();
@@ -72,37 +67,39 @@ record GroupSurvey(ComponentState state, Container container, Client client, Gro
         String first = group.expected().get(0);
         Hazard hazard = HazardCode.DATA_LOSS.of(
                 first + " may bootstrap a second group as it starts, with itself as primary",
-                "take group_replication_bootstrap_group out of the pods' settings and scripts");
-        if (StartUp.bootstrapsWithoutLooking(StartUp.text(state, false))) {
+                "remove group_replication_bootstrap_group from the pods' settings and scripts");
+        if (StartupScripts.bootstrapsUnconditionally(StartupScripts.text(state, false))) {
             return List.of(new MemberHazard(first, Survey.Event.NEXT_START, hazard));
         }
-        // One that runs is cloned, and only one that does not is emptied.
-        return group.member(first).isEmpty() && StartUp.bootstrapsWithoutLooking(StartUp.text(state, true))
+        // A rebuild empties the volume only if the member is not running. Otherwise it clones in place.
+        return group.member(first).isEmpty()
+                        && StartupScripts.bootstrapsUnconditionally(StartupScripts.text(state, true))
                 ? List.of(new MemberHazard(first, Survey.Event.DISCARD, hazard))
                 : List.of();
     }
 
     private Optional<Hazard> uncertainStart() {
         Workload workload = state.workload();
-        if (StartUp.bootstrapsByItself(state, group)) {
+        if (StartupScripts.bootstrapsByItself(state, group)) {
             return Optional.of(HazardCode.DATA_LOSS.of(
                             "the pods of " + workload.title()
                                     + " may bootstrap the group themselves as they start, on a member that lacks the last transactions",
-                            "take group_replication_bootstrap_group out of their settings and scripts"))
+                            "remove group_replication_bootstrap_group from their settings and scripts"))
                     .filter(hazard -> state.replicas() > 1);
         } else if (state.replicas() > 1
                 && workload.has(Workload.Trait.STOPS_IN_ORDER)
-                && StartUp.readinessMayNeedGroup(state.podSpec(), container)) {
+                && StartupScripts.readinessMayNeedGroup(state.podSpec(), container)) {
             return Optional.of(HazardCode.DATA_LOSS.of(
                     workload.title()
-                            + " starts a pod only once the one before is Ready, which may take a group, so the members' transactions could not be compared before one founds it",
+                            + " starts each pod only after the previous one is Ready, and the readiness probe may need a running group, so the members' GTIDs could not be compared before the bootstrap",
                     "use podManagementPolicy Parallel, or a probe that only pings the server"));
         }
+        if (group.primary().isPresent()
+                || new Bootstrap(state, client).remembered().isPresent()) {
+            return Optional.empty();
+        }
         return Optional.of(HazardCode.DATA_LOSS.of(
-                        state.component()
-                                + " has no group now, so it is unknown which members may have its last transactions",
-                        "bootstrap the group by hand first"))
-                .filter(hazard -> group.primary().isEmpty()
-                        && new Bootstrap(state, client).remembered().isEmpty());
+                state.component() + " has no group now, so it is unknown which members may have its last transactions",
+                "bootstrap the group by hand first"));
     }
 }

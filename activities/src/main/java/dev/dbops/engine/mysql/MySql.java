@@ -8,9 +8,8 @@ import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
 import dev.dbops.component.ComponentState;
 import dev.dbops.configuration.PodExec;
-import dev.dbops.container.Containers;
+import dev.dbops.engine.KnownBySigns;
 import dev.dbops.engine.KnownDatabase;
-import dev.dbops.engine.Presumed;
 import dev.dbops.engine.Readings;
 import dev.dbops.engine.RoleBlind;
 import dev.dbops.engine.mysql.Server.Grouped;
@@ -32,43 +31,39 @@ import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
-/** A single-primary group. Any other MySQL or MariaDB is role-blind. */
+/** The engine for single-primary Group Replication. Any other MySQL or MariaDB falls back to {@link RoleBlind}. */
 public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
     private static final String NAME = "mysql";
 
-    /** Knows the server by its command or its image. */
-    public static final EngineKind KIND = new Presumed(
-            NAME,
-            MySql::new,
-            List.of(
-                    KnownDatabase.MYSQL::isStartedBy,
-                    container -> KnownDatabase.MYSQL.isImageOf(container)
-                            && !Containers.runs(container, "sleep|tail|\\w+dump")));
+    /** Recognises the server by its command or its image. */
+    public static final EngineKind KIND = new KnownBySigns(
+            NAME, MySql::new, List.of(KnownDatabase.MYSQL::isStartedBy, KnownDatabase.MYSQL::isImageOf));
 
     private static final int MOST_MEMBERS = 9;
 
     private final Container container;
-    private final RoleBlind blind;
+    private final RoleBlind fallback;
     private final Client client;
     private final Readings<Group> groups;
     private final MySqlData data;
 
-    MySql(Container container, RoleBlind blind) {
+    MySql(Container container, RoleBlind fallback) {
         this.container = container;
         this.client = new Client(container.getName());
-        this.groups = readings(client);
+        this.groups = newCache(client);
         this.data = new MySqlData(client, groups::of);
-        this.blind = blind.askedThrough(data);
+        this.fallback = fallback.askedThrough(data);
     }
 
     /** For a workload whose annotation has turned the engine off. */
     public static UnmanagedServer unmanaged(String container) {
         Client client = new Client(container);
-        return new MySqlData(client, readings(client)::of);
+        return new MySqlData(client, newCache(client)::of);
     }
 
-    private static Readings<Group> readings(Client client) {
+    private static Readings<Group> newCache(Client client) {
         return new Readings<>(state -> new Group(Servers.ask(state, client), state.expected(), state.outdated()));
     }
 
@@ -100,14 +95,16 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
     @Override
     public DatabaseState observe(ComponentState state) {
         Group group = groups.of(state);
-        return group.misfit().map(new Unoperated(state, blind, group)::state).orElseGet(group::state);
+        return group.whyUnsupported()
+                .map(new NonGroupServers(state, fallback, group)::state)
+                .orElseGet(group::state);
     }
 
     @Override
     public Survey survey(ComponentState state, Component seen) {
         Group group = groups.of(state);
-        Survey survey = group.misfit().isPresent()
-                ? new Unoperated(state, blind, group).survey(seen)
+        Survey survey = group.whyUnsupported().isPresent()
+                ? new NonGroupServers(state, fallback, group).survey(seen)
                 : new GroupSurvey(state, container, client, group).survey();
         return survey.plusMemberHazards(new NextStart(state, container).hazards(group));
     }
@@ -132,25 +129,22 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
     @Override
     public void handOver(ComponentState state, Handover handover, String key, Duration limit) {
         Pod primary = state.requirePod(handover.from());
-        // A statement that has only just begun was no reason to refuse the candidate, but may be a long one.
-        groups.of(state)
-                .primary()
-                .flatMap(leader -> Election.obstacle(leader, 0))
-                .ifPresent(why -> {
-                    throw new IllegalStateException(handover.to().name() + " " + why);
-                });
-        if (leavesWhenHandingOver(state)) {
-            Joining.leave(state, client, primary);
+        // Check again with no grace period: DDL that had only just started at planning time may be long-running.
+        Optional<Pending> blocker = groups.of(state).primary().flatMap(current -> Election.blocker(current, 0));
+        if (blocker.isPresent()) {
+            throw new IllegalStateException(
+                    handover.to().name() + " " + blocker.get().reason());
+        } else if (leavesWhenHandingOver(state)) {
+            client.leaveGroup(state, primary);
             return;
         }
         Grouped candidate = groups.of(state).member(handover.to().name()).orElseThrow();
-        Election.requireDone(
-                client.run(
-                        state, primary, Election.statements(candidate), Durations.longer(limit, Duration.ofMinutes(1))),
-                handover.from().name());
+        Duration timeout = Durations.longer(limit, Duration.ofMinutes(1));
+        Client.Reply reply = client.shell(state, primary, Client.piped(Election.statements(candidate)), timeout);
+        Election.requireDone(reply, handover.from().name());
     }
 
-    /** A second request names the same member, and the group refuses it while the first is at work. */
+    /** A repeated request names the same member, and the group rejects it while the first is running. */
     @Override
     public boolean handsOverOncePerKey() {
         return true;
@@ -164,7 +158,7 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
     @Override
     public void beforeStopping(ComponentState state) {
         Group group = groups.of(state);
-        if (group.misfit().isEmpty() && group.split().isEmpty()) {
+        if (group.whyUnsupported().isEmpty() && group.split().isEmpty()) {
             new Bootstrap(state, client).remember(group);
         }
     }
@@ -174,26 +168,27 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
         return new Bootstrap(state, client).remembered().isPresent();
     }
 
-    /** A member joins by itself only with group_replication_start_on_boot, and even then not a group that forms later. */
+    /** A member rejoins by itself only with group_replication_start_on_boot, and only if the group is already running. */
     @Override
     public Optional<Pending> rejoin(ComponentState state, Component seen, List<String> members) {
         Group group = groups.of(state);
         Bootstrap bootstrap = new Bootstrap(state, client);
-        if (group.misfit().isPresent()) {
-            return group.misfit().flatMap(bootstrap::unreachable).map(Pending::new);
+        if (group.whyUnsupported().isPresent()) {
+            return bootstrap.awaitGroupSettings(group.whyUnsupported().get());
         } else if (group.primary().isEmpty()) {
-            return bootstrap.found(group).map(Pending::new);
+            return bootstrap.start(group);
         } else if (group.split().isPresent()) {
             return group.split().map(Pending::new);
         }
         bootstrap.forget();
-        group.members().stream()
-                .filter(member -> members.contains(member.pod())
-                        && member.status().state() == Status.State.OFFLINE
-                        && !member.status().offline()
-                        && group.errant(member).isEmpty())
-                .forEach(member ->
-                        Joining.begin(state, client, state.pod(member.pod()).orElseThrow()));
+        for (Grouped member : group.members()) {
+            if (members.contains(member.pod())
+                    && member.status().state() == Status.State.OFFLINE
+                    && !member.status().offline()
+                    && group.errant(member).isEmpty()) {
+                client.joinGroup(state, state.pod(member.pod()).orElseThrow());
+            }
+        }
         return Optional.empty();
     }
 
@@ -201,38 +196,36 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
     public Optional<Obstacle> scalingObstacle(ComponentState state, int replicas) {
         if (state.replicas() == 0
                 || replicas == state.replicas()
-                || groups.of(state).misfit().isPresent()) {
+                || groups.of(state).whyUnsupported().isPresent()) {
             return Optional.empty();
+        } else if (replicas > MOST_MEMBERS) {
+            return Obstacle.of("a group has at most " + MOST_MEMBERS + " members");
         }
-        return replicas > MOST_MEMBERS
-                ? Obstacle.of("a group has at most " + MOST_MEMBERS + " members")
-                : Optional.of("no member is the primary of a group")
-                        .filter(why -> groups.of(state).primary().isEmpty())
-                        .map(Obstacle::new);
+        return groups.of(state).primary().isEmpty()
+                ? Obstacle.of("no member is the primary of a group")
+                : Optional.empty();
     }
 
-    /** One that was killed before it had left would still count towards the quorum. */
+    /** The last member leaves the group first. If it were killed instead, it would still count towards the quorum. */
     @Override
     public void beforeScaling(ComponentState state, int from, int to) {
         if (to > 0 && to < from && state.replicas() == from) {
-            groups.of(state)
-                    .member(state.layout().member(to))
-                    .filter(member -> member.status().inGroup())
-                    .ifPresent(member ->
-                            Joining.leave(state, client, state.pod(member.pod()).orElseThrow()));
+            String last = state.layout().member(to);
+            if (groups.of(state).member(last).filter(Grouped::inGroup).isPresent()) {
+                client.leaveGroup(state, state.pod(last).orElseThrow());
+            }
         }
     }
 
     @Override
     public boolean removalBegun(ComponentState state, int replicas) {
         Group group = groups.of(state);
+        List<String> removed = group.expected().stream().skip(replicas).toList();
+        Predicate<String> hasLeft =
+                pod -> !group.member(pod).map(Grouped::inGroup).orElse(true);
         return group.primary().isPresent()
-                && group.expected().size() > replicas
-                && group.expected().stream()
-                        .skip(replicas)
-                        .allMatch(pod -> group.member(pod)
-                                .filter(member -> !member.status().inGroup())
-                                .isPresent());
+                && !removed.isEmpty()
+                && removed.stream().allMatch(hasLeft);
     }
 
     @Override
@@ -242,7 +235,8 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
 
     @Override
     public Optional<SettingsDriver> settingsDriver(List<PodExec> running) {
-        return running.isEmpty() || groups.any(running.get(0).state()).misfit().isEmpty()
+        return running.isEmpty()
+                        || groups.any(running.get(0).state()).whyUnsupported().isEmpty()
                 ? Optional.of(new MySqlSettings(client))
                 : Optional.empty();
     }

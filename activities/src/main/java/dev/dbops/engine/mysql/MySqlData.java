@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Where the data is, what it is, and which images can open it. A group is known by its primary, and any other server stands for itself. */
+/** MySQL's storage, data and version checks. A group's data is checked on its primary, and any other server's on itself. */
 record MySqlData(Client client, Function<ComponentState, Group> groups) implements UnmanagedServer, ImageCheck {
     @Override
     public Map<String, String> unsaved(ComponentState state) {
@@ -38,7 +38,7 @@ record MySqlData(Client client, Function<ComponentState, Group> groups) implemen
         return ServerVersion.COMMAND;
     }
 
-    /** The program's path comes first, and may have a number of its own. */
+    /** The output starts with the program's path, which may contain another version number. */
     @Override
     public Optional<Versions.Series> series(String printed, Versions opens) {
         return ServerVersion.of(printed).map(ServerVersion::series);
@@ -55,7 +55,7 @@ record MySqlData(Client client, Function<ComponentState, Group> groups) implemen
     @Override
     public List<DataPosition> positions(ComponentState state, Component seen) {
         Group group = groups.apply(state);
-        return group.misfit().isPresent()
+        return group.whyUnsupported().isPresent()
                 ? group.servers().stream()
                         .flatMap(server -> ServerHistory.position(server).stream())
                         .toList()
@@ -67,13 +67,10 @@ record MySqlData(Client client, Function<ComponentState, Group> groups) implemen
     public Comparison compare(ComponentState state, Component seen, List<DataPosition> recorded) {
         Group group = groups.apply(state);
         if (GroupHistory.isOfGroup(recorded.get(0))) {
-            return GroupHistory.compare(
-                    group,
-                    recorded.get(0),
-                    primary -> GroupHistory.countAtJoining(
-                            client.run(state, state.pod(primary.pod()).orElseThrow(), GroupHistory.CERTIFIED)
-                                    .required()
-                                    .rows()));
+            return GroupHistory.compare(group, recorded.get(0), primary -> {
+                Client.Reply reply = client.run(state, state.pod(primary.pod()).orElseThrow(), GroupHistory.CERTIFIED);
+                return GroupHistory.countAtJoining(reply.required().rows());
+            });
         }
         return ServerHistory.compare(
                 group.servers(),

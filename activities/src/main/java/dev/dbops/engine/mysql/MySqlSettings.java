@@ -23,12 +23,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The option file is for the next start, and SET GLOBAL for the running server. */
+/** Configures MySQL: the option file for the next start, and SET GLOBAL for the running server. */
 record MySqlSettings(Client client) implements SettingsDriver {
-    private static final Pattern SERVERS_OWN = Pattern.compile("(?:mysqld|server)\\.(?:loose_)?([a-z0-9_.]+)");
+    private static final Pattern SERVER_OPTION = Pattern.compile("(?:mysqld|server)\\.(?:loose_)?([a-z0-9_.]+)");
     private static final int READ_ONLY_VARIABLE = 1238;
 
-    /** Bad syntax; no such schema, table, variable or procedure; no such character set or time zone. */
+    /** Error codes: bad syntax, or an unknown schema, table, variable, procedure, character set or time zone. */
     private static final Set<Integer> UNUSABLE = Set.of(1064, 1049, 1146, 1193, 1305, 1115, 1298);
 
     private static final String VARIABLES = """
@@ -38,11 +38,11 @@ record MySqlSettings(Client client) implements SettingsDriver {
               FROM global_variables live JOIN variables_info USING (VARIABLE_NAME) LEFT JOIN persisted_variables kept USING (VARIABLE_NAME);
             """;
 
-    /** A SET checks all its parts before it makes any, so a last one that cannot pass turns it into a trial. */
+    /** A dry run: SET validates all its assignments before applying any, and the last one here always fails. */
     private static final String TRIAL =
             "SET SESSION sql_mode = 'STRICT_ALL_TABLES'; SET GLOBAL %s = %s, SESSION autocommit = 'dbops: only a trial';";
 
-    /** It changes no row, but meets every check that a client's write would. */
+    /** Changes no row, but goes through the same checks as a client's write. */
     private static final String WRITE = """
             SET @leads = EXISTS (SELECT 1 FROM performance_schema.replication_group_members WHERE MEMBER_ID = @@server_uuid AND MEMBER_ROLE = 'PRIMARY');
             SELECT 'blocked', IF(@@offline_mode, 'offline_mode', 'transaction_read_only') FROM DUAL WHERE @@offline_mode OR @@transaction_read_only;
@@ -50,7 +50,7 @@ record MySqlSettings(Client client) implements SettingsDriver {
             PREPARE trial FROM @write; START TRANSACTION; EXECUTE trial; ROLLBACK;
             """;
 
-    /** These values are changed by the server as it takes them, so what it shows cannot be compared. */
+    /** The server rewrites these values, so they cannot be compared with what was set. */
     private static final Pattern RESPELT =
             Pattern.compile("sql_mode|optimizer_(switch|trace.*)|innodb_monitor_.*|.*password");
 
@@ -60,15 +60,15 @@ record MySqlSettings(Client client) implements SettingsDriver {
             "members would start without their data",
             "server_id|port|bind_address|skip_networking|gtid_mode|enforce_gtid_consistency|(skip|disable)_log_bin|report_(host|port)"
                     + "|group_replication_(group_name|local_address|single_primary_mode|communication_stack|view_change_uuid|gtid_assignment_block_size|enforce_update_everywhere_checks)",
-            "members would lose each other while it changed",
+            "members could not replicate with each other during the change",
             "group_replication_(bootstrap_group|force_members)",
-            "every member would found a group of its own",
+            "every member would bootstrap a separate group",
             "(super_)?read_only|offline_mode",
-            "the group decides who takes writes",
+            "Group Replication controls which member takes writes",
             "daemonize",
             "the container would exit");
 
-    /** @param persisted what SET PERSIST has kept, which the server reads after its files */
+    /** @param persisted the value from SET PERSIST, which overrides the option files */
     private record Variable(
             String value, @Nullable String persisted, String source, String path, String least, String most) {}
 
@@ -91,7 +91,8 @@ record MySqlSettings(Client client) implements SettingsDriver {
         requireOurs(member, edit, name);
         Variable now = variables.json(name, Variable.class).orElse(null);
         if (edit.after() == null) {
-            // A line that is no option has never had an effect, and a member could not restart while it is there.
+            // An unknown option never took effect, so removing it needs no restart. It would also stop a member from
+            // starting.
             Options present = Options.read(member, Options.Depth.LIST, Map.of(), List.of());
             boolean inert = !present.known().isEmpty() && !present.takes(name) && !name.contains(".");
             return edit.with(inert ? Effect.RELOAD : Effect.RESTART, null);
@@ -102,12 +103,12 @@ record MySqlSettings(Client client) implements SettingsDriver {
         }
         Client.Reply trial = client.run(
                 member.state(), member.pod(), TRIAL.formatted(name, Values.expression(edit.after(), now.value())));
-        Client.Complaint verdict = trial.complaint()
-                .filter(complaint -> !complaint.ofConnection())
-                .orElseThrow(() -> new IllegalStateException(trial.trouble()));
-        // A server cannot be told to return to its default, but a rollback can set what was in force.
+        Client.SqlError verdict = trial.error()
+                .filter(error -> !error.ofConnection())
+                .orElseThrow(() -> new IllegalStateException(trial.describeError()));
+        // Record the current value, so that a rollback can restore it without knowing the default.
         String builtIn = edit.before() == null ? now.value() : null;
-        if (verdict.code() == READ_ONLY_VARIABLE || Joining.mustHaveLeft(verdict)) {
+        if (verdict.code() == READ_ONLY_VARIABLE || verdict.needsGroupStopped()) {
             requireInRange(edit, edit.after(), name, now);
             return edit.with(Effect.RESTART, builtIn);
         } else if (!verdict.words().contains("only a trial")) {
@@ -132,7 +133,7 @@ record MySqlSettings(Client client) implements SettingsDriver {
         }
     }
 
-    /** The parser takes any text for these. A start then fails on the first, and every login but root's on the second. */
+    /** The parser accepts any text for these. A bad default_time_zone fails the start, and a bad init_connect all logins but root's. */
     private void requireUsable(PodExec member, String name, String value) {
         String trial;
         if (name.equals("default_time_zone")) {
@@ -142,12 +143,11 @@ record MySqlSettings(Client client) implements SettingsDriver {
         } else {
             return;
         }
-        client.run(member.state(), member.pod(), trial)
-                .complaint()
-                .filter(complaint -> UNUSABLE.contains(complaint.code()))
-                .ifPresent(complaint -> {
-                    throw new Refusal(name + " cannot have this value. " + complaint);
-                });
+        Optional<Client.SqlError> error =
+                client.run(member.state(), member.pod(), trial).error();
+        if (error.isPresent() && UNUSABLE.contains(error.get().code())) {
+            throw new Refusal(name + " cannot have this value. " + error.get());
+        }
     }
 
     @Override
@@ -155,13 +155,12 @@ record MySqlSettings(Client client) implements SettingsDriver {
         Map<String, String> drafts = new LinkedHashMap<>();
         files.forEach(file ->
                 drafts.put(member.path(file.ref()).orElse("/" + file.ref().name()), file.after()));
-        new DraftCheck(
-                        Options.read(member, Options.Depth.LIST, drafts, List.copyOf(drafts.keySet())),
-                        variables(member).rows().keySet())
-                .require(
-                        edits,
-                        () -> Options.read(member, Options.Depth.VALIDATE, Map.of(), List.of())
-                                .valid());
+        Options drafted = Options.read(member, Options.Depth.LIST, drafts, List.copyOf(drafts.keySet()));
+        DraftCheck check = new DraftCheck(drafted, variables(member).rows().keySet());
+        check.require(
+                edits,
+                () -> Options.read(member, Options.Depth.VALIDATE, Map.of(), List.of())
+                        .valid());
     }
 
     @Override
@@ -178,22 +177,22 @@ record MySqlSettings(Client client) implements SettingsDriver {
 
     @Override
     public List<String> choices(String key) {
-        return Choices.of(key.substring(key.indexOf('.') + 1));
+        return Values.choices(key.substring(key.indexOf('.') + 1));
     }
 
     @Override
     public Optional<AccessFailure> tryLoginAndWrite(PodExec member) {
         Client.Reply reply = client.run(member.state(), member.pod(), "SELECT 'login', 1;" + WRITE);
         if (!reply.rows().containsKey("login")) {
-            return Optional.of(AccessFailure.ofLogin(reply.trouble()));
+            return Optional.of(AccessFailure.ofLogin(reply.describeError()));
         }
         return Optional.ofNullable(reply.rows().get("blocked"))
                 .map(setting -> setting + " is on")
-                .or(() -> reply.complaint().map(Client.Complaint::toString))
+                .or(() -> reply.error().map(Client.SqlError::toString))
                 .map(AccessFailure::ofWrite);
     }
 
-    /** At a start, the server would quietly take the nearest value instead. */
+    /** At startup, the server would silently use the nearest valid value instead. */
     private static void requireInRange(SettingDiff edit, String wanted, String name, Variable now) {
         BigDecimal least = new BigDecimal(now.least());
         BigDecimal most = new BigDecimal(now.most());
@@ -215,17 +214,13 @@ record MySqlSettings(Client client) implements SettingsDriver {
             if (now == null || wanted == null || !edit.effect().live() || Values.same(wanted, now.value())) {
                 continue;
             }
-            Client.Reply reply = client.run(
-                    member.state(),
-                    member.pod(),
-                    "SET GLOBAL " + name + " = " + Values.expression(wanted, now.value()) + ";");
+            String statement = "SET GLOBAL " + name + " = " + Values.expression(wanted, now.value()) + ";";
+            Client.Reply reply = client.run(member.state(), member.pod(), statement);
             if (!reply.result().succeeded()) {
-                String words = "on " + member.name() + ", " + SettingDiff.mask(reply.trouble(), edits);
-                throw reply.complaint()
-                                .filter(complaint -> !complaint.ofConnection())
-                                .isPresent()
-                        ? new PermanentFailure(words)
-                        : new IllegalStateException(words);
+                String words = "on " + member.name() + ", " + SettingDiff.mask(reply.describeError(), edits);
+                boolean rejected =
+                        reply.error().filter(error -> !error.ofConnection()).isPresent();
+                throw rejected ? new PermanentFailure(words) : new IllegalStateException(words);
             }
         }
         return read(member, edits);
@@ -244,11 +239,9 @@ record MySqlSettings(Client client) implements SettingsDriver {
     private ReadBack reading(SettingDiff edit, String name, Variable now) {
         String wanted = edit.wanted().orElse(null);
         if (now.persisted() != null && (wanted == null || !Values.same(wanted, now.persisted()))) {
-            return new ReadBack(
-                    edit,
-                    ReadBack.State.OVERRIDDEN,
-                    name + " is persisted as " + edit.show(now.persisted())
-                            + ", which overrides the file; run RESET PERSIST " + name + " there first");
+            String why = name + " is persisted as " + edit.show(now.persisted())
+                    + ", which overrides the file; run RESET PERSIST " + name + " there first";
+            return new ReadBack(edit, ReadBack.State.OVERRIDDEN, why);
         } else if (wanted == null || !readsBack(edit)) {
             return ReadBack.unknown(edit);
         }
@@ -276,11 +269,10 @@ record MySqlSettings(Client client) implements SettingsDriver {
         return client.run(member.state(), member.pod(), VARIABLES).required();
     }
 
-    /** Empty for a client's section. */
+    /** The server option that an edit sets. Empty for other sections, such as [client]. */
     static Optional<String> name(SettingDiff edit) {
-        return Optional.of(SERVERS_OWN.matcher(edit.key()))
-                .filter(Matcher::matches)
-                .map(found -> found.group(1));
+        Matcher key = SERVER_OPTION.matcher(edit.key());
+        return key.matches() ? Optional.of(key.group(1)) : Optional.empty();
     }
 
     @Override

@@ -16,12 +16,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * What a member's next start would be given, as its server's own parser reads it. The values may be secrets.
+ * The options of a member's next start, as mysqld's own parser reads them. The values may be secrets.
  *
  * @param files the last value of each option in the files, by its name with underscores
  * @param flags the same for the running server's command line
- * @param variables the watched ones: as they are, and after "persisted." as SET PERSIST has kept them
- * @param said what the parser printed
+ * @param variables the current values of the watched variables, and their SET PERSIST values under "persisted.NAME"
+ * @param output the parser's output
  * @param known the options that exist, if they were listed
  */
 record Options(
@@ -29,7 +29,7 @@ record Options(
         Map<String, String> flags,
         Map<String, String> variables,
         boolean valid,
-        List<String> said,
+        List<String> output,
         Set<String> known) {
     static final String BOOTSTRAP = "group_replication_bootstrap_group";
 
@@ -46,13 +46,13 @@ record Options(
     private static final Pattern BETWEEN_OPTIONS = Pattern.compile(" (?=--[\\w.-]+(=| |$))");
     private static final Pattern SWITCHED = Pattern.compile("(skip|disable|enable)_(.+)");
 
-    /** The parser's own errors. It may also fail for a reason that is only its surroundings'. */
-    private static final Pattern OBJECTION =
+    /** Errors in the options themselves. The parser can also fail because of its environment. */
+    private static final Pattern OPTION_ERROR =
             Pattern.compile("\\[ERROR].*(unknown (variable|option)|Error while setting value"
                     + "|Unknown (suffix|character set|collation)|requires an argument|Too many arguments|without preceding group"
                     + "|Wrong group definition|is not valid for CHARACTER SET)");
 
-    /** How much the parser is asked. */
+    /** How much next-start.sh does: read the options, also validate them, or also list all that exist. */
     enum Depth {
         READ,
         VALIDATE,
@@ -60,33 +60,32 @@ record Options(
     }
 
     /**
-     * @param texts by path, those to read in place of the member's own
-     * @param required the paths among them that count even if no file includes them
+     * @param texts file contents, by path, to use instead of the member's own files
+     * @param required those of the paths to read even if no other file includes them
      */
     static Options read(PodExec member, Depth depth, Map<String, String> texts, List<String> required) {
-        return of(member.withFiles(
-                texts,
-                "watched=" + Scripts.quote(WATCHED) + " required=" + Scripts.quote(String.join(" ", required)) + "\n"
-                        + Client.LOGIN + SCRIPT,
-                List.of(depth.name().toLowerCase(Locale.ROOT))));
+        String variables =
+                "watched=" + Scripts.quote(WATCHED) + " required=" + Scripts.quote(String.join(" ", required));
+        String script = variables + "\n" + Client.LOGIN + SCRIPT;
+        return of(member.withFiles(texts, script, List.of(depth.name().toLowerCase(Locale.ROOT))));
     }
 
-    static Options of(String output) {
+    static Options of(String printed) {
         Map<String, String> files = new HashMap<>();
         Map<String, String> flags = new HashMap<>();
         Map<String, String> variables = new HashMap<>();
-        List<String> said = new ArrayList<>();
+        List<String> output = new ArrayList<>();
         Set<String> known = new HashSet<>();
         List<String> words = new ArrayList<>();
         boolean valid = true;
-        for (String line : output.lines().toList()) {
+        for (String line : printed.lines().toList()) {
             String text = line.substring(line.indexOf('\t') + 1);
             switch (line.substring(0, Math.max(0, line.indexOf('\t')))) {
                 case "given" -> BETWEEN_OPTIONS.splitAsStream(text.strip()).forEach(word -> add(files, word));
                 case "flag" -> words.add(text);
                 case "variable" -> variables.put(text.replaceFirst("\t.*", ""), text.replaceFirst("^[^\t]*\t?", ""));
                 case "exit" -> valid = text.equals("0");
-                case "said" -> said.add(text);
+                case "said" -> output.add(text);
                 case "option" -> known.add(text.replace('-', '_'));
                 default -> {}
             }
@@ -97,10 +96,10 @@ record Options(
                     && !words.get(at + 1).startsWith("-");
             add(flags, words.get(at) + (valueFollows ? "=" + words.get(at + 1) : ""));
         }
-        return new Options(files, flags, variables, valid, said, known);
+        return new Options(files, flags, variables, valid, output, known);
     }
 
-    /** skip-x also counts as x=OFF. Some names, such as skip_name_resolve, are whole with it. */
+    /** Records skip-x under its own name and as x=OFF, because some options, such as skip_name_resolve, really have that prefix. */
     private static void add(Map<String, String> options, String word) {
         Matcher option = OPTION.matcher(word);
         if (option.matches()) {
@@ -131,16 +130,16 @@ record Options(
         return persisted(name).or(() -> given(name));
     }
 
-    /** Completes "in ...". */
+    /** Where the option is set, for use in a message. */
     String placeOf(String name) {
         return persisted(name).isPresent()
                 ? "its persisted variables"
                 : flags.containsKey(name) ? "its command line" : "its option files";
     }
 
-    /** The raw line with which a start would end. */
-    Optional<String> objection() {
-        return said.stream().filter(OBJECTION.asPredicate()).findFirst();
+    /** The parser's error line, unredacted, if the server would fail to start. */
+    Optional<String> optionError() {
+        return output.stream().filter(OPTION_ERROR.asPredicate()).findFirst();
     }
 
     boolean takes(String name) {
@@ -151,7 +150,7 @@ record Options(
     Options withoutFlag(String name) {
         Map<String, String> rest = new HashMap<>(flags);
         rest.remove(name);
-        return new Options(files, rest, variables, valid, said, known);
+        return new Options(files, rest, variables, valid, output, known);
     }
 
     @Override

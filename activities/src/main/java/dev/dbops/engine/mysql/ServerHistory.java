@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Whether each server that is in no single-primary group still has what it had itself. */
+/** Checks that each server outside a single-primary group still has its own data. */
 final class ServerHistory {
     private static final String EXECUTED = "executed";
     private static final String LSN = "lsn";
@@ -20,29 +20,26 @@ final class ServerHistory {
 
     private ServerHistory() {}
 
-    /** A member of a cluster may be given another's files, so its own InnoDB's position says nothing. */
+    /** The InnoDB LSN is not used for cluster members, because a state transfer may replace their files with another member's. */
     static Optional<DataPosition> position(Server server) {
-        if (server instanceof Server.Silent) {
+        if (server instanceof Server.Unresponsive) {
             return Optional.empty();
         } else if (server instanceof Server.Other other && other.kind() == Server.Other.Kind.GALERA) {
-            return Optional.of(new DataPosition(
-                            server.pod(),
-                            server.fact("wsrep_cluster_state_uuid"),
-                            Map.of(SEQNO, server.fact("wsrep_last_committed"))))
-                    .filter(position -> server.fact("wsrep_local_state_comment").equals("Synced"));
+            Map<String, String> seqno = Map.of(SEQNO, server.fact("wsrep_last_committed"));
+            return server.fact("wsrep_local_state_comment").equals("Synced")
+                    ? Optional.of(new DataPosition(server.pod(), server.fact("wsrep_cluster_state_uuid"), seqno))
+                    : Optional.empty();
         }
         Map<String, String> values = new HashMap<>(Map.of(EXECUTED, server.fact(EXECUTED)));
         if (server instanceof Server.Other other && !other.kind().clustered) {
-            values.put(
-                    LSN,
-                    server.facts()
-                            .getOrDefault("Innodb_redo_log_flushed_to_disk_lsn", server.fact("Innodb_lsn_flushed")));
+            String flushed = server.fact("Innodb_lsn_flushed");
+            values.put(LSN, server.facts().getOrDefault("Innodb_redo_log_flushed_to_disk_lsn", flushed));
         }
         values.values().removeIf(String::isEmpty);
         return Optional.of(new DataPosition(server.pod(), server.fact("server_uuid"), values));
     }
 
-    /** @param ready the pods that clients reach */
+    /** @param ready the Ready pods, which clients can reach */
     static Comparison compare(List<Server> servers, Set<String> ready, List<DataPosition> recorded) {
         Optional<String> unasked = Optional.empty();
         boolean compared = false;
@@ -57,31 +54,30 @@ final class ServerHistory {
                 compared = true;
             } else if (server != null && ready.contains(server.pod())) {
                 unasked = Optional.of(server.pod()
-                        + (server instanceof Server.Silent silent
-                                ? " does not answer: " + silent.why()
+                        + (server instanceof Server.Unresponsive unresponsive
+                                ? " does not respond: " + unresponsive.why()
                                 : " has not yet caught up with its cluster"));
             }
         }
         return compared && unasked.isEmpty()
                 ? new Intact()
-                : new Unknown(unasked.orElse("none of the members that had the data answers"));
+                : new Unknown(unasked.orElse("none of the members that had the data responds"));
     }
 
-    /** A Deployment gives each new pod a new name. */
+    /** The server that should have the recorded data now. Under a Deployment its pod has a new name. */
     private static Optional<Server> successor(List<Server> servers, List<DataPosition> recorded, DataPosition before) {
-        return Stream.concat(
-                        servers.stream().filter(server -> server.pod().equals(before.member())),
-                        servers.stream()
-                                .filter(server -> (recorded.size() == 1 && servers.size() == 1)
-                                        || (!before.identity().isEmpty()
-                                                && server.fact("server_uuid").equals(before.identity()))))
-                .findFirst();
+        boolean onlyOne = recorded.size() == 1 && servers.size() == 1;
+        String uuid = before.identity();
+        Stream<Server> byName = servers.stream().filter(server -> server.pod().equals(before.member()));
+        Stream<Server> byUuid = servers.stream()
+                .filter(server -> onlyOne || (!uuid.isEmpty() && uuid.equals(server.fact("server_uuid"))));
+        return Stream.concat(byName, byUuid).findFirst();
     }
 
-    /** Some entry points draw a new server_uuid at each start, and some reset the GTIDs, so neither alone decides. */
+    /** Some entrypoints generate a new server_uuid at each start, and some reset the GTIDs, so neither is proof of loss alone. */
     private static Optional<String> loss(DataPosition before, DataPosition now) {
-        Transactions had = Transactions.of(before.values().getOrDefault(EXECUTED, ""));
-        Transactions lacking = had.without(Transactions.of(now.values().getOrDefault(EXECUTED, "")));
+        GtidSet had = GtidSet.of(before.values().getOrDefault(EXECUTED, ""));
+        GtidSet lacking = had.without(GtidSet.of(now.values().getOrDefault(EXECUTED, "")));
         if (!before.identity().equals(now.identity())) {
             return Optional.of("holds another database, or a new and empty one: its UUID is " + now.identity()
                             + ", and was " + before.identity())
@@ -91,10 +87,11 @@ final class ServerHistory {
             String then = before.values().get(counter);
             String since = now.values().get(counter);
             if (then != null && since != null) {
-                return Optional.of("has been emptied or rolled back: its "
-                                + (counter.equals(LSN) ? "InnoDB LSN" : "Galera seqno") + " is " + since + ", and was "
-                                + then)
-                        .filter(why -> Long.parseLong(since) < Long.parseLong(then));
+                String name = counter.equals(LSN) ? "InnoDB LSN" : "Galera seqno";
+                return Long.parseLong(since) < Long.parseLong(then)
+                        ? Optional.of(
+                                "has been emptied or rolled back: its " + name + " is " + since + ", and was " + then)
+                        : Optional.empty();
             }
         }
         return lacking.isEmpty() ? Optional.empty() : Optional.of("lacks " + lacking.describe() + " that it had");

@@ -4,15 +4,16 @@ import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Versions;
 import dev.dbops.cluster.Versions.Series;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A release of MySQL or MariaDB, and which others can open its files. */
+/** A MySQL or MariaDB version, and the rules for which other versions can open its files. */
 record ServerVersion(boolean mariaDb, Series series, int patch) {
-    /** MariaDB 11 has no mysqld, and an entry point would want a volume. */
+    /** MariaDB 11 has no mysqld. The image's entrypoint is bypassed, because it needs a volume. */
     static final List<String> COMMAND =
             List.of("sh", "-c", "exec \"$(command -v mariadbd || command -v mysqld)\" --version");
 
@@ -20,7 +21,7 @@ record ServerVersion(boolean mariaDb, Series series, int patch) {
     private static final List<Series> LONG_TERM =
             List.of(new Series(5, 7), new Series(8, 0), new Series(8, 4), new Series(9, 7));
 
-    /** The first to which a later patch release can go back. */
+    /** The oldest version that supports a downgrade from a later patch release. */
     private static final int FIRST_DOWNGRADE = 8_00_34;
 
     private static final int FIRST_VALIDATE_CONFIG = 8_00_16;
@@ -28,12 +29,12 @@ record ServerVersion(boolean mariaDb, Series series, int patch) {
     /** From the variable {@code version}, or from what {@link #COMMAND} prints. */
     static Optional<ServerVersion> of(String text) {
         Matcher found = NUMBER.matcher(text);
-        return found.find()
-                ? Optional.of(new ServerVersion(
-                        found.group(4).contains("MariaDB"),
-                        new Series(Integer.parseInt(found.group(1)), Integer.parseInt(found.group(2))),
-                        Integer.parseInt(found.group(3))))
-                : Optional.empty();
+        if (!found.find()) {
+            return Optional.empty();
+        }
+        Series series = new Series(Integer.parseInt(found.group(1)), Integer.parseInt(found.group(2)));
+        return Optional.of(
+                new ServerVersion(found.group(4).contains("MariaDB"), series, Integer.parseInt(found.group(3))));
     }
 
     /** Orders versions: 80029 for 8.0.29. */
@@ -41,39 +42,34 @@ record ServerVersion(boolean mariaDb, Series series, int patch) {
         return series.major() * 10_000 + series.minor() * 100 + patch;
     }
 
-    /** Any other would take --validate-config for a start. */
+    /** Other versions would start the server when given --validate-config. */
     boolean validatesConfig() {
         return !mariaDb && release() >= FIRST_VALIDATE_CONFIG;
     }
 
-    /** No member can go back, and the oldest may not pass over a long-term series. */
+    /** The versions that can open the data: no member may be downgraded, and the oldest may not skip an LTS series. */
     static Optional<Versions> opening(List<ServerVersion> running) {
         Comparator<ServerVersion> byRelease = Comparator.comparingInt(ServerVersion::release);
-        return running.stream().max(byRelease).map(newest -> {
-            Series oldest = running.stream().min(byRelease).orElseThrow().series();
-            return newest.mariaDb
-                    ? new Versions(
-                            newest.series,
-                            null,
-                            "it is of MariaDB " + newest.series + ", which does not go back",
-                            newest.series)
-                    : new Versions(
-                            newest.series,
-                            LONG_TERM.stream()
-                                    .filter(lasting -> lasting.compareTo(oldest) > 0)
-                                    .findFirst()
-                                    .orElse(null),
-                            "it is of MySQL " + newest.series
-                                    + ", which neither goes back nor passes over a long-term release",
-                            newest.series);
-        });
+        if (running.isEmpty()) {
+            return Optional.empty();
+        }
+        ServerVersion newest = Collections.max(running, byRelease);
+        Series oldest = Collections.min(running, byRelease).series();
+        Series nextLts = LONG_TERM.stream()
+                .filter(lts -> lts.compareTo(oldest) > 0)
+                .findFirst()
+                .orElse(null);
+        String rule = newest.mariaDb
+                ? "the data is from MariaDB " + newest.series + ", which cannot be downgraded"
+                : "the data is from MySQL " + newest.series + ", which cannot be downgraded or skip an LTS release";
+        return Optional.of(new Versions(newest.series, newest.mariaDb ? null : nextLts, rule, newest.series));
     }
 
-    /** What the series alone does not show. */
+    /** Catches what comparing series misses: a switch between MySQL and MariaDB, or an unsupported patch downgrade. */
     Optional<Hazard> hazardOfMovingTo(ServerVersion next) {
         if (mariaDb != next.mariaDb) {
             return Optional.of(HazardCode.DATA_LOSS.of(
-                    "the data is of " + this + ", and the image has " + next + ", which keeps other files",
+                    "the data is from " + this + ", and the image has " + next + ", which uses a different file format",
                     "dump the data and load it into a new server"));
         }
         boolean goesBack = !mariaDb && series.equals(next.series) && next.patch < patch;

@@ -1,15 +1,16 @@
 package dev.dbops.engine.mysql;
 
+import com.fasterxml.jackson.annotation.JsonAlias;
 import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * What a server that is set up for Group Replication says of itself.
+ * The Group Replication status that one server reports.
  *
- * @param clock its own, in seconds since 1970
+ * @param clock the server's time, in Unix seconds
  * @param sessionsReadOnly whether transaction_read_only is on for every new session
- * @param seats the group as it sees it; only itself while it is in none
+ * @param groupMembers its replication_group_members; only itself while it is not in a group
  * @param applyingSeconds how long its oldest unfinished transaction from the group has taken so far
  */
 record Status(
@@ -24,7 +25,7 @@ record Status(
         String executed,
         String received,
         String view,
-        List<Seat> seats,
+        @JsonAlias("seats") List<GroupMember> groupMembers,
         long backlog,
         long applyingSeconds) {
     enum State {
@@ -36,14 +37,18 @@ record Status(
         ERROR
     }
 
-    record Seat(String uuid, String host, State state, boolean primary) {}
+    record GroupMember(String uuid, String host, State state, boolean primary) {}
 
-    Optional<Seat> seatOf(String member) {
-        return seats.stream().filter(seat -> seat.uuid().equals(member)).findFirst();
+    Optional<GroupMember> groupMember(String member) {
+        return groupMembers.stream().filter(peer -> peer.uuid().equals(member)).findFirst();
+    }
+
+    State stateOf(String member) {
+        return groupMember(member).map(GroupMember::state).orElse(State.OFFLINE);
     }
 
     State state() {
-        return seatOf(uuid).map(Seat::state).orElse(State.OFFLINE);
+        return stateOf(uuid);
     }
 
     boolean inGroup() {
@@ -51,38 +56,37 @@ record Status(
     }
 
     boolean hasMajority() {
-        return seats.stream().filter(seat -> seat.state() != State.UNREACHABLE).count() > seats.size() / 2;
+        return groupMembers.stream()
+                        .filter(peer -> peer.state() != State.UNREACHABLE)
+                        .count()
+                > groupMembers.size() / 2;
     }
 
-    boolean leads() {
+    boolean isPrimary() {
         return state() == State.ONLINE
                 && hasMajority()
-                && seatOf(uuid).filter(Seat::primary).isPresent();
+                && groupMember(uuid).filter(GroupMember::primary).isPresent();
     }
 
-    /** What it has received counts, as it applies that before it serves. */
-    Transactions transactions() {
-        return Transactions.of(executed, received);
+    /** Includes received transactions, because the server applies them before it serves. */
+    GtidSet transactions() {
+        return GtidSet.of(executed, received);
     }
 
-    /** The first half of a view's id is drawn when a group is bootstrapped. */
+    /** The first half of the view ID, which is generated when a group is bootstrapped. */
     String bootstrapId() {
         return view.replaceFirst(":.*", "");
     }
 
-    /** As clone.sh leaves it. MySQL itself turns offline_mode on only together with read_only. */
+    /** The state that clone.sh leaves. MySQL itself turns offline_mode on only together with read_only. */
     boolean setUpForClone() {
         return offline && !readOnly;
     }
 
-    /** The setting that would keep its clients from writing even as the primary. */
-    Optional<String> turnsWritersAway() {
+    /** The setting that would block client writes even if this server were the primary. */
+    Optional<String> writeBlockingSetting() {
         return offline
                 ? Optional.of("offline_mode")
                 : Optional.of("transaction_read_only").filter(setting -> sessionsReadOnly);
-    }
-
-    int release() {
-        return ServerVersion.of(version).map(ServerVersion::release).orElse(0);
     }
 }

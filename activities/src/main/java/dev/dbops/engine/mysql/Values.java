@@ -1,22 +1,47 @@
 package dev.dbops.engine.mysql;
 
+import static java.util.Map.entry;
 import static java.util.stream.Collectors.toSet;
 
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A setting's value as an option file spells it, beside the server's own spelling. */
+/** Converts and compares setting values, which option files and the server spell differently. */
 final class Values {
     private static final Pattern SIZE = Pattern.compile("(?i)(-?\\d+(?:\\.\\d+)?)([kmgtpe]?)");
 
+    /** The valid values of MySQL's enumerated settings. They are not secrets, so messages may show them. */
+    private static final Map<String, String> CHOICES = Map.ofEntries(
+            entry("binlog_format", "ROW STATEMENT MIXED"),
+            entry("binlog_row_(image|metadata)", "FULL MINIMAL NOBLOB"),
+            entry("transaction_isolation", "READ-UNCOMMITTED READ-COMMITTED REPEATABLE-READ SERIALIZABLE"),
+            entry(
+                    "sql_mode",
+                    "ALLOW_INVALID_DATES ANSI ANSI_QUOTES ERROR_FOR_DIVISION_BY_ZERO HIGH_NOT_PRECEDENCE IGNORE_SPACE"
+                            + " NO_AUTO_VALUE_ON_ZERO NO_BACKSLASH_ESCAPES NO_DIR_IN_CREATE NO_ENGINE_SUBSTITUTION NO_UNSIGNED_SUBTRACTION"
+                            + " NO_ZERO_DATE NO_ZERO_IN_DATE ONLY_FULL_GROUP_BY PAD_CHAR_TO_FULL_LENGTH PIPES_AS_CONCAT REAL_AS_FLOAT"
+                            + " STRICT_ALL_TABLES STRICT_TRANS_TABLES TIME_TRUNCATE_FRACTIONAL TRADITIONAL"),
+            entry("innodb_flush_method", "fsync O_DSYNC littlesync nosync O_DIRECT O_DIRECT_NO_FSYNC"),
+            entry("log_output", "FILE TABLE NONE"),
+            entry("(default_)?time_zone|log_timestamps", "SYSTEM UTC"),
+            entry("character_set_server", "utf8mb4 utf8mb3 utf8 latin1 ascii binary"),
+            entry(
+                    "collation_server",
+                    "utf8mb4_0900_ai_ci utf8mb4_0900_as_cs utf8mb4_0900_bin utf8mb4_bin utf8mb4_general_ci utf8mb4_unicode_ci"),
+            entry("group_replication_consistency", "EVENTUAL BEFORE_ON_PRIMARY_FAILOVER BEFORE AFTER BEFORE_AND_AFTER"),
+            entry("group_replication_exit_state_action", "ABORT_SERVER OFFLINE_MODE READ_ONLY"),
+            entry("group_replication_flow_control_mode", "DISABLED QUOTA"));
+
     private Values() {}
 
-    /** For SET GLOBAL, which takes no suffix and no quoted number. A bare option is one that is on. */
+    /** The value as an expression for SET GLOBAL, which accepts no size suffix or quoted number. An empty value means ON. */
     static String expression(String value, String running) {
         if (isSwitch(running) && switched(value).isPresent()) {
             return switched(value).get();
@@ -38,14 +63,12 @@ final class Values {
 
     static Optional<BigDecimal> number(String value) {
         Matcher size = SIZE.matcher(value.strip());
-        return size.matches()
-                ? Optional.of(new BigDecimal(size.group(1))
-                        .multiply(BigDecimal.valueOf(1024)
-                                .pow(
-                                        size.group(2).isEmpty()
-                                                ? 0
-                                                : "kmgtpe".indexOf(size.group(2).toLowerCase(Locale.ROOT)) + 1)))
-                : Optional.empty();
+        if (!size.matches()) {
+            return Optional.empty();
+        }
+        int power = size.group(2).isEmpty() ? 0 : "kmgtpe".indexOf(size.group(2).toLowerCase(Locale.ROOT)) + 1;
+        return Optional.of(
+                new BigDecimal(size.group(1)).multiply(BigDecimal.valueOf(1024).pow(power)));
     }
 
     private static boolean isSwitch(String running) {
@@ -58,10 +81,18 @@ final class Values {
                 : Optional.of("OFF").filter(off -> value.matches("(?i)off|false|0"));
     }
 
-    /** The server puts a list in its own order, and a directory gets a slash. */
+    /** Normalises a value, because the server reorders lists and appends a slash to directories. */
     private static Set<String> words(String value) {
         return Stream.of(value.toLowerCase(Locale.ROOT).split(",", -1))
                 .map(word -> word.strip().replaceAll("/$", ""))
                 .collect(toSet());
+    }
+
+    static List<String> choices(String name) {
+        return CHOICES.entrySet().stream()
+                .filter(each -> name.matches(each.getKey()))
+                .findFirst()
+                .map(each -> List.of(each.getValue().split(" ", -1)))
+                .orElse(List.of());
     }
 }

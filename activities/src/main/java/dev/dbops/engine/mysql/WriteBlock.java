@@ -3,7 +3,7 @@ package dev.dbops.engine.mysql;
 import java.util.List;
 import java.util.Optional;
 
-/** The settings with which a server takes no writes. */
+/** The settings that block writes. */
 final class WriteBlock {
     /** A group turns these off on its primary. */
     static final List<String> LIFTED_BY_GROUP = List.of("read_only", "super_read_only");
@@ -18,7 +18,7 @@ final class WriteBlock {
 
     private WriteBlock() {}
 
-    /** The setting as it may be shown, if this value of it blocks writes. */
+    /** Returns NAME=VALUE, safe to show, if this value blocks writes. */
     static Optional<String> of(String name, String value) {
         if (name.equals("innodb_force_recovery")) {
             return Values.number(value).filter(level -> level.signum() > 0).map(level -> name + "=" + level);

@@ -15,12 +15,12 @@ started_with() {
   } | head -n 1
 }
 
-# With a configuration file, etcd ignores both.
+# With a configuration file, etcd ignores its flags and variables.
 file=$(started_with config-file ETCD_CONFIG_FILE)
 case $file in '' | /*) ;; *) file=$process/cwd/$file ;; esac
 setting() {
   [ -n "$file" ] || { started_with "$@" && return; }
-  # The peers' section has a cert-file and a key-file too.
+  # Skip peer-transport-security, which has a cert-file and a key-file too.
   sed -n -e '/^peer-transport-security:/,/^[a-z]/{/^ /d;}' -e 's/ #.*//' -e "s/^ *$1: *//p" "$file" |
     tr -d "\"' \r" | head -n 1
 }
@@ -34,7 +34,7 @@ esac
 export ETCDCTL_API=3 ETCDCTL_ENDPOINTS="$url"
 
 case $url in https:*)
-  # The connection never leaves this pod. With no certificate to show, etcdctl heeds the first only beside the second.
+  # The connection never leaves this pod. Without a client certificate, etcdctl honours the first variable only with the second.
   export ETCDCTL_INSECURE_SKIP_TLS_VERIFY=true ETCDCTL_INSECURE_TRANSPORT=false
   if [ -z "${ETCDCTL_CERT:-}" ]; then
     cert=$(setting cert-file ETCD_CERT_FILE)
@@ -48,8 +48,8 @@ if [ -z "${ETCDCTL_USER:-}" ]; then
   [ -z "$password" ] || export ETCDCTL_USER=root ETCDCTL_PASSWORD="$password"
 fi
 
-# by_flags ARGUMENT...: etcdctl with no variables. Before 3.4.21 and 3.5.5, move-leader reads its settings twice, and the
-# second time takes each variable for a conflict. It asks for the password twice, too.
+# by_flags ARGUMENT...: runs etcdctl with flags instead of variables. Before 3.4.21 and 3.5.5, move-leader reads its settings
+# twice, and reports each variable as a conflict the second time. It also prompts for the password twice.
 by_flags() {
   user=${ETCDCTL_USER:-} password=${ETCDCTL_PASSWORD:-}
   [ -n "$password" ] || case $user in *:*) password=${user#*:} user=${user%%:*} ;; esac

@@ -1,6 +1,6 @@
 # shellcheck shell=sh
-# rejoin DIRECTORY [FLAG]...: discards a member's data. With etcd's flags for joining, it leaves a new log in its place.
-# Only files that etcd itself names go, and no other folder is entered.
+# rejoin DIRECTORY [FLAG]...: deletes a member's data. Given etcd's flags for joining, it leaves a new WAL in its place.
+# Only files with etcd's own names are deleted, and no other directory is entered.
 data=$1
 shift
 snap=$data/member/snap wal=$data/member/wal
@@ -20,10 +20,10 @@ if [ $# = 0 ]; then
   exit 0
 fi
 
-# The member's own container may start at any time, so the log is begun elsewhere, on no port that it needs, and then moved.
+# The member's own container may start at any time, so the WAL is created in another directory, using free ports, and then moved.
 fresh=$data/.dbops-rejoin
 mkdir -p "$data" && chmod 700 "$data" 2>/dev/null
-# The old store goes first, to make room. The old log stays, or that container could found a cluster meanwhile.
+# Delete the old store first, to free space. Keep the old WAL for now, or that container could bootstrap a new cluster.
 discard_store
 rm -rf "$fresh" && mkdir -m 700 "$fresh" || exit 1
 etcd "$@" --data-dir="$fresh" --initial-cluster-state=existing \

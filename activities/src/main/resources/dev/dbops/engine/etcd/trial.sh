@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2154 # drafts is given
-# Starts etcd with the variables in a draft, and no others. It gets no port that is in use, and a data directory that cannot be
-# made, so it ends once it has read its settings.
+# Validates a draft by starting etcd with only its variables. etcd gets free ports and a data directory that cannot be
+# created, so it exits once it has read its settings.
 patience=$(command -v timeout) && patience="$patience 20"
 # shellcheck disable=SC2016,SC2086 # the inner shell expands it; patience is two words, or none
 $patience env -i PATH="$PATH" sh -c '. "$0" && exec "$@"' "$drafts/etcd.env" etcd --data-dir=/proc/dbops-trial \

@@ -1,5 +1,5 @@
-// Reaches a member with the port, the certificates and the login that the server in this container has.
-// mongosh rewrites these scripts, and breaks a method that is called within an optional chain, so they have no such call.
+// Connects to members with the port, the certificates and the login of the server in this container.
+// mongosh rewrites these scripts in a way that breaks method calls inside an optional chain, so avoid those.
 const fs = require('fs');
 
 function read(path) {
@@ -29,14 +29,14 @@ function keysIn(text) {
 const keyFileText = () => read(resolved(option('--keyFile', 'keyFile')));
 const keyLogin = key => ['__system', key, 'local'];
 
-// A member in its first sync has no users yet, and knows only the key.
+// A member in initial sync has no users yet, and accepts only the key file.
 const presentLogins = () => [
   [variable('MONGO_INITDB_ROOT_USERNAME'), variable('MONGO_INITDB_ROOT_PASSWORD'), 'admin'],
   [variable('MONGODB_ROOT_USER') || 'root', variable('MONGODB_ROOT_PASSWORD'), 'admin'],
   ...keysIn(keyFileText()).map(keyLogin),
 ].filter(([user, password]) => user && password);
 
-// A Secret's files change under a running container, before or after the database does.
+// A mounted Secret can change before or after the database's password does, so try the old logins too.
 const firstLogins = presentLogins();
 const logins = () => [...new Map([...presentLogins(), ...firstLogins].map(login => [login.join('\0'), login])).values()];
 
@@ -58,7 +58,7 @@ function connect(address, patienceSeconds = 5) {
   return connections.get(name);
 }
 
-// After any failure, since a member that has come back may take another login.
+// Call this after any failure, because a restarted member may need a different login.
 function disconnect(address = '') {
   for (const [name, admin] of [...connections].filter(([each]) => each.startsWith(address))) {
     connections.delete(name);
@@ -91,7 +91,7 @@ function logIn(address, patienceSeconds) {
   return open(address, patienceSeconds);
 }
 
-// A kept connection goes on using the login that it was made with, so work that is denied gets a second try with a new one.
+// A cached connection keeps its original login, so work that is denied is retried once on a new connection.
 function withPresentLogin(address, work) {
   const kept = [...connections.keys()].some(name => name.startsWith(address));
   try {
@@ -104,10 +104,10 @@ function withPresentLogin(address, work) {
   return work();
 }
 
-// Every command goes through here. The server gives it up just before the connection's patience ends.
+// Runs every command, with a maxTimeMS just below the connection's socket timeout.
 const run = (database, command, seconds = 4) => database.runCommand({...command, maxTimeMS: seconds * 1000});
 
-// Asks each of these pods. One that fails is reported, and does not keep the others from being asked.
+// Queries each of these pods. A failure is reported for that pod, and does not stop the others.
 const eachOf = (pods, ask, failed) => Object.entries(pods).map(([pod, address]) => {
   try {
     const answer = withPresentLogin(address + ' ', () => ask(address, pod));
@@ -115,7 +115,7 @@ const eachOf = (pods, ask, failed) => Object.entries(pods).map(([pod, address]) 
   } catch (failure) {
     disconnect(address + ' ');
     const denied = failure.code === UNAUTHORIZED;
-    return {pod, remark: denied ? 'dbops: it accepts no login that the container has' : failure.message, ...failed?.(denied)};
+    return {pod, remark: denied ? 'dbops: none of the logins in the container was accepted' : failure.message, ...failed?.(denied)};
   }
 });
 

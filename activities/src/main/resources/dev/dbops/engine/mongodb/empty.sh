@@ -1,5 +1,5 @@
-# empty DBPATH JOURNAL SPLIT [DATABASE_FOLDER...]: removes a member's data, holding mongod's own lock so that none starts on half
-# of it. SPLIT is directoryForIndexes. Only files that WiredTiger names are removed, and no folder is entered that is not given.
+# empty DBPATH JOURNAL SPLIT [DATABASE_FOLDER...]: removes a member's data while holding mongod.lock, so that mongod cannot start
+# on half of it. SPLIT is directoryForIndexes. Only files with WiredTiger's names are removed, and only in the given directories.
 directory=$1 journal=$2 split=$3
 shift 3
 fail() { echo "dbops: $1"; exit 1; }
@@ -7,7 +7,7 @@ cd "$directory" || fail 'its dbPath cannot be entered'
 command -v flock >/dev/null || fail 'the image has no flock'
 [ ! -L "$journal" ] || [ -d "$journal" ] || fail 'its journal is a link to a folder that cannot be reached, and nothing was removed'
 
-# remove FOLDER PREFIX...: the tables, whose names are the prefix and then numbers or a UUID. A copy such as index-1.old.wt is none.
+# remove FOLDER PREFIX...: removes tables named PREFIX plus numbers or a UUID. A copy such as index-1.old.wt is kept.
 remove() {
   folder=$1
   shift
@@ -43,5 +43,5 @@ for file in "$journal"/WiredTigerLog.* "$journal"/WiredTigerPreplog.* "$journal"
 done
 rm -f WiredTiger WiredTiger.wt WiredTiger.lock WiredTiger.turtle WiredTiger.turtle.set WiredTiger.backup WiredTiger.basecfg \
   WiredTigerHS.wt WiredTigerLAS.wt _mdb_catalog.wt sizeStorer.wt storage.bson _repair_incomplete || exit 1
-: >mongod.lock # mongod takes one with content for a crash
+: >mongod.lock # mongod treats a non-empty lock file as a crash
 rm -f .dbops-awaits-lock

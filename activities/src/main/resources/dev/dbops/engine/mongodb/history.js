@@ -1,4 +1,4 @@
-// Asks each of request.pods which database it holds, and how far that has come. It reads no field of a user's document.
+// Reports the identity and position of the data on each of request.pods. It reads no field of a user's document.
 const DAY_SECONDS = 86400;
 
 const firstOf = (admin, collection, query, seconds) =>
@@ -7,7 +7,7 @@ const oplogEntry = (admin, query, seconds) => firstOf(admin, 'oplog.rs', {projec
 const NEWEST = {sort: {$natural: -1}};
 const optime = entry => entry && {seconds: entry.ts.getHighBitsUnsigned(), increment: entry.ts.getLowBitsUnsigned(), term: Number(entry.t ?? -1)};
 
-// An idle primary writes no-ops and notes its sessions, and nothing is lost with those.
+// lastWrite skips no-ops and session records, which an idle primary also writes, and whose loss does not matter.
 function oplog(admin, sought) {
   const last = oplogEntry(admin, NEWEST);
   if (!last) return undefined;
@@ -15,7 +15,7 @@ function oplog(admin, sought) {
   const write = attempt(() => oplogEntry(admin, {...NEWEST, filter: {...recent, op: {$ne: 'n'}, ns: {$not: {$regex: '^config\\.'}}}}, 2)
     ?? oplogEntry(admin, {filter: recent}));
   const found = sought.map(each => optime(oplogEntry(admin, {filter: {ts: {$gte: Timestamp(each.seconds, each.increment)}}})));
-  const first = oplogEntry(admin, {}); // afterwards, or an entry that has just been truncated would seem never to have been there
+  const first = oplogEntry(admin, {}); // read last, or a just-truncated entry would look missing
   return {first: optime(first), last: optime(last), lastWrite: optime(write ?? last), found: found.filter(Boolean)};
 }
 
@@ -50,7 +50,7 @@ function holdings(address, request) {
     ...member, part,
     setId: config && (config.settings?.replicaSetId ? config.settings.replicaSetId.toHexString() : ''),
     copies: config && config.members.filter(each => !each.arbiterOnly).length,
-    oplog: part === 'APART' ? attempt(readOplog) : readOplog(), // it cannot be read in a first sync or a rollback
+    oplog: part === 'APART' ? attempt(readOplog) : readOplog(), // it cannot be read in initial sync or a rollback
     rollbackId: alone ? undefined : attempt(() => run(admin, {replSetGetRBID: 1}))?.rbid,
     ...(alone || (request.starts.length > 0 && part !== 'APART')) && standalone(admin, has.includes('startup_log'), request.starts),
   };

@@ -1,11 +1,11 @@
 # mongosh BYTES LIMIT: runs that much of standard input as a script, which may read the rest. LIMIT is the container's memory
-# limit in KiB, or 0. The kernel kills the whole container at that limit, so mongosh starts only where it fits, and gives way.
+# limit in KiB, or 0. The kernel kills the whole container at that limit, so mongosh starts only if it fits, and is killed first.
 program=$(command -v mongosh) || exit 127
 limit=$2 need=229376 margin=49152
-[ "$(head -c 2 "$program" 2>/dev/null)" != '#!' ] || need=327680 # npm's has no snapshot to start from, and takes more
+[ "$(head -c 2 "$program" 2>/dev/null)" != '#!' ] || need=327680 # the npm build has no startup snapshot, and needs more memory
 script=$(dd bs=1 count="$1" 2>/dev/null)
 
-# In KiB, and without the page cache: what the server holds, what all hold, and what all will hold once each earlier mongosh of ours has grown.
+# Measures memory in KiB, without the page cache: the server's, all processes' (held), and that once our earlier mongosh processes have grown (promised).
 measure() {
   server=0 held=0 promised=0
   for process in /proc/[0-9]*; do
@@ -39,7 +39,7 @@ own_group=''
 } 2>/dev/null
 if [ "$limit" -gt 0 ]; then
   export NODE_OPTIONS=--max-old-space-size=160
-  for try in 1 2 3 4 5 6; do # a probe's mongosh soon ends
+  for try in 1 2 3 4 5 6; do # a readiness probe's mongosh exits soon
     measure
     if [ $((server + need)) -gt "$limit" ]; then
       echo "dbops: its memory limit leaves $(((limit - server) / 1024)) MiB beside the server, and mongosh needs $((need / 1024))" >&2
@@ -51,7 +51,7 @@ if [ "$limit" -gt 0 ]; then
   done
 fi
 
-# A home of its own: it loads no rc file or snippet, leaves no log among the data, and reports to nobody.
+# Use a temporary home, so that mongosh loads no rc file or snippet, writes no log among the data, and sends no telemetry.
 HOME=/nonexistent
 if home=$(mktemp -d 2>/dev/null || mktemp -d /dev/shm/dbops.XXXXXX 2>/dev/null); then
   trap 'rm -rf "$home"' EXIT
@@ -67,7 +67,7 @@ while [ "$limit" -gt 0 ] && kill -0 "$client" 2>/dev/null; do
   measure
   if [ $((held + margin)) -gt "$limit" ]; then
     kill -9 "$client"
-    echo 'dbops: mongosh was ended, because the container came close to its memory limit' >&2
+    echo 'dbops: mongosh was killed, because the container came close to its memory limit' >&2
   fi
   sleep 0.3 2>/dev/null || sleep 1
 done

@@ -1,7 +1,7 @@
 // What a member would start with, as mongod's own parser reads it.
 const withoutFile = flags => flags.filter((word, index) => !/^(--config|-f)(=|$)/.test(word) && !/^(--config|-f)$/.test(flags[index - 1]));
 
-// The options that say where the data is and whose member it is, with mongod's defaults.
+// The options that locate the data and the replica set, with mongod's defaults.
 function launchOf(options) {
   const path = require('path');
   const absolute = file => file && path.resolve(attempt(() => fs.readlinkSync(`/proc/${pid}/cwd`)) ?? '/', String(file));
@@ -32,7 +32,7 @@ function treeOf(lines) {
 
 const parses = new Map();
 
-// With --outputConfig, mongod checks its options, prints them, and opens nothing. A text takes the place of its file.
+// With --outputConfig, mongod validates and prints its options without opening anything. If given, text replaces its file.
 function parsed(flags, text = null) {
   const question = JSON.stringify([flags, text]);
   if (parses.has(question)) return parses.get(question);
@@ -58,7 +58,7 @@ const nextStart = request => ({
   }),
 });
 
-// A server never shows its key, but it lets in whoever has it. Without request.keyFile, the one in this container is tried.
+// A server never shows its key, so test one by logging in with it. The default is this container's key file.
 function tryKey(request) {
   const keys = keysIn(request.keyFile ?? keyFileText());
   for (const key of keys) {

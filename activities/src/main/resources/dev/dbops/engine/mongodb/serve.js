@@ -1,4 +1,4 @@
-// Answers one line of standard input with one line, until nothing has been asked for a while.
+// Answers each line of standard input with one line, and exits when idle.
 const JOBS = {
   LOOK: look, DATABASES: databases, HISTORY: history, NEXT_START: nextStart, TRY_KEY: tryKey, TRY_OUT: tryOut,
   STEP_DOWN: stepDown, FREEZE: freeze, RECONFIG: reconfig, SETTINGS: settings,

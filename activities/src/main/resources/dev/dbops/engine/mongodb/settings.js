@@ -64,7 +64,7 @@ const pathsIn = tree => Object.entries(tree).flatMap(([name, value]) =>
 
 function settings(request) {
   admin = connect(request.member, 30);
-  const arbiter = run(admin, {hello: 1}).arbiterOnly === true; // to which the driver never logs in
+  const arbiter = run(admin, {hello: 1}).arbiterOnly === true; // the driver never logs in to an arbiter
   const started = arbiter ? {argv, parsed: {config: flag('--config|-f')}} : run(admin, {getCmdLineOpts: 1});
   const options = started.parsed;
   const found = Object.entries(request.values).map(([key, value]) => {
@@ -78,7 +78,7 @@ function settings(request) {
   };
 }
 
-// What a new client meets. It takes the first login and no other, since a client has no key to fall back on.
+// Tests a login and a write as a new client would. It tries only the first login, since a client cannot fall back on the key file.
 function tryOut(request) {
   let fresh;
   try {

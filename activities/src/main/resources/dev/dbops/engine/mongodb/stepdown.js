@@ -1,9 +1,9 @@
-// The primary stops taking writes, and steps down once a majority has them all, so whoever wins a vote has them too.
-// The rivals are frozen, which steers the election and lapses by itself. Without a candidate they stay so.
+// The primary stops taking writes, and steps down once a majority has them all, so whoever wins the election has them too.
+// The other secondaries are frozen so that the candidate wins. A freeze expires by itself, and is left on if there is no candidate.
 const FROZEN_SECONDS = 60;
 const thaw = member => attempt(() => run(member, {replSetFreeze: 0}));
 
-// It loses the vote for as long as it lacks a write. The first try spares the rehearsal, as MongoDB's own hand-off does.
+// The candidate loses elections until it has every write. The first try skips the dry run, as MongoDB's own handoff does.
 function elect(candidate) {
   for (let first = true, end = Date.now() + 15000; Date.now() < end; first = false, sleep(20)) {
     if (attempt(() => run(candidate, {replSetStepUp: 1, skipDryRun: first}, 14))) return true;

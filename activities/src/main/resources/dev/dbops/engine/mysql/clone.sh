@@ -1,5 +1,5 @@
-# Clones $host:$port in the background. The member leaves the group and turns clients away first, since it must be writable.
-# Prints the server's words if it has refused within a few seconds.
+# Clones $host:$port in the background. A clone needs a writable server, so the member first leaves the group and goes into offline_mode.
+# Prints the server's error if the clone fails within a few seconds.
 secret=$(printf '%s' "${password?}" | sed "s/[\\\\']/\\\\&/g")
 words=$(mktemp) || exit 1
 sql >"$words" 2>&1 <<E &

@@ -1,5 +1,5 @@
 # empty DIRECTORY NAME...: removes a member's data. The names are those of the primary's schemas, tablespaces and logs.
-# mysqld will not initialise a directory with anything else in it but hidden files, so with anything else nothing is removed.
+# mysqld only initialises a directory that is empty apart from hidden files, so if there is an unknown file, nothing is removed.
 cd -P "$1" || exit 1
 shift
 known=$(printf '/%s' "$@")/
@@ -44,12 +44,12 @@ done </proc/self/mountinfo || exit 1
 set --
 for entry in *; do
   if [ "$entry" != lost+found ] && { [ -e "$entry" ] || [ -L "$entry" ]; }; then
-    is_servers "$entry" || refuse "$entry" "in the data directory is not known to be MySQL's own, and MySQL cannot be set up anew beside it; move it out, as with kubectl debug, and rebuild again"
+    is_servers "$entry" || refuse "$entry" "in the data directory is not a known MySQL file, and MySQL cannot initialise a directory that is not empty; move it out, for example with kubectl debug, and rebuild again"
     set -- "$@" "./$entry"
   fi
 done
 
-# It is first moved aside, under a name that mysqld ignores, so that a server that starts meanwhile finds the directory whole or empty.
+# Move the files to a hidden directory first, so that a server that starts meanwhile finds either all of its data or none.
 mkdir -p .dbops-discarded/$$ || exit 1
 [ $# = 0 ] || mv "$@" .dbops-discarded/$$ || exit 1
 rm -rf .dbops-discarded

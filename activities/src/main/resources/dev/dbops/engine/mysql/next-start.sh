@@ -1,5 +1,5 @@
-# next-start DEPTH: has the server's own parser read its option files as its next start would. A file under $drafts stands for
-# the one at that path. DEPTH is "read", "validate" (MySQL 8.0.16 and later), or "list", which also lists the options that exist.
+# next-start DEPTH: has mysqld parse its option files as it would at its next start. A file under $drafts replaces the one
+# at that path. DEPTH is "read", "validate" (MySQL 8.0.16 and later), or "list", which also lists the options that exist.
 # $watched lists the variables to print, and $required the drafts that count even if nothing includes them.
 # Each line of output is a kind, a tab and a text. It may hold secrets.
 depth=$1
@@ -7,7 +7,7 @@ tab=$(printf '\t')
 mirror=${drafts?}/.mirror
 mkdir -p "$mirror" "$drafts/.data" || exit 1
 
-# Another look's parser is a mysqld too, and may just have ended.
+# Find the real server. A concurrent run of this script also starts a mysqld, which may have just exited.
 words=''
 while [ -z "$words" ] && read -r comm; do
   words=$(tr '\0' '\n' <"${comm%comm}cmdline")
@@ -68,7 +68,7 @@ include() {
       case $file in /*) include "$file" ;; esac
     done
   fi
-  # A draft that nothing includes is copied into place as the pod starts.
+  # A draft that nothing includes is assumed to be copied into place when the pod starts.
   for file in ${required-}; do
     [ -e "$mirror$file" ] || include "$file"
   done
@@ -91,7 +91,7 @@ printf '%s\n' "SHOW GLOBAL VARIABLES WHERE Variable_name IN (${watched?});
 
 if [ "$depth" != read ]; then
   installed=$(echo "SELECT GROUP_CONCAT(DISTINCT dl SEPARATOR ';') FROM mysql.plugin HAVING COUNT(*) > 0" | sql 2>/dev/null)
-  # With a directory of its own, it can touch nothing of the server that runs.
+  # Use a separate data directory, so that the running server's files are not touched.
   set -- "$@" ${installed:+"--plugin-load-add=$installed"} --datadir="$drafts/.data" --log-bin-index="$drafts/.data/index"
   parse "$@" --validate-config >"$drafts/.said" 2>&1
   printf 'exit\t%s\n' $?

@@ -31,7 +31,7 @@ class BareEtcdctlTest {
     @ValueSource(strings = {"kv:2379", "kv-10.kv:2379", "kv-1.kv:2379,kv-2.kv:2379", "$(UNKNOWN):2379"})
     void anotherMembersAnswerIsNeverTakenForThisOnes(String endpoints) {
         assertThatThrownBy(() -> command("--name=a", "ETCDCTL_ENDPOINTS", endpoints))
-                .hasMessageContaining("aims etcdctl elsewhere than at kv-1");
+                .hasMessageContaining("points to a server other than kv-1");
     }
 
     private static String command(String flag, String variable, String value) {

@@ -27,7 +27,7 @@ class EtcdDataCheckTest {
     }
 
     @Test
-    void aClusterFoundedAgainHasTheSameIdAndALowerRevision() {
+    void aClusterBootstrappedAgainHasTheSameIdAndALowerRevision() {
         assertThat(compare("", member(1, 1, 7, 1, 9)).toString()).contains("Missing", "at revision 1", "reached 500");
     }
 
@@ -37,7 +37,7 @@ class EtcdDataCheckTest {
                         compare("", member(1, 1, 2, 900, 1000)),
                         compare("", member(2, 2, 5, 900, 1000)),
                         compare("def", member(1, 1, 9, 900, 1000))))
-                .allSatisfy(result -> assertThat(result.toString()).contains("Missing", "founded again"));
+                .allSatisfy(result -> assertThat(result.toString()).contains("Missing", "bootstrapped again"));
     }
 
     @Test

@@ -24,7 +24,7 @@ class EtcdNextStartTest {
         EtcdNextStart next = withFile("ETCD_DATA_DIR=/data/etcd/\nETCD_QUOTA_BACKEND_BYTES=5000\n");
 
         assertThat(next.movedFrom(pod, "/data/etcd")).isEmpty();
-        assertThat(next.foundsAnew(3)).isEmpty();
+        assertThat(next.forcesNewCluster(3)).isEmpty();
         assertThat(next.overQuota(4000)).isEmpty();
     }
 
@@ -34,7 +34,7 @@ class EtcdNextStartTest {
                 withFile("ETCD_DATA_DIR=/data/new\nETCD_FORCE_NEW_CLUSTER=true\nETCD_QUOTA_BACKEND_BYTES=5000\n");
 
         assertThat(next.movedFrom(pod, "/data/etcd").orElseThrow().explain()).contains("data-loss", "/data/new");
-        assertThat(next.foundsAnew(3).orElseThrow().explain()).startsWith("data-loss");
+        assertThat(next.forcesNewCluster(3).orElseThrow().explain()).startsWith("data-loss");
         assertThat(next.overQuota(6000).orElseThrow().explain()).startsWith("blocks-writes");
     }
 

@@ -160,7 +160,7 @@ class EtcdctlScriptTest {
                 [ "$ETCDCTL_USER:$ETCDCTL_PASSWORD" != root:word ] || { echo '[{"Status": {"leader": 10}}]'; exit; }
                 echo 'Failed to get the status of endpoint 127.0.0.1:2379 (etcdserver: user name is empty)' >&2; exit 1
                 """);
-        assertThat(Status.ask(container.state(), FakeContainer.POD, etcdctl()).silence())
+        assertThat(Status.ask(container.state(), FakeContainer.POD, etcdctl()).error())
                 .contains("user name is empty", "ETCDCTL_USER and ETCDCTL_PASSWORD");
 
         container.env.put("ETCD_ROOT_PASSWORD", "word");

@@ -34,7 +34,7 @@ class RejoinScriptTest {
         Stream.concat(own.stream(), others.stream()).forEach(file -> container.write("data/member/" + file, "old"));
 
         List<String> command = Stream.of(
-                        "sh", "-c", Scripts.read(Rejoining.class, "rejoin.sh"), "sh", "data", "--name=a")
+                        "sh", "-c", Scripts.read(EtcdRebuilder.class, "rejoin.sh"), "sh", "data", "--name=a")
                 .limit(withNewLog ? 6 : 5)
                 .toList();
         assertThat(container.run(FakeContainer.POD, "db", command).succeeded()).isTrue();

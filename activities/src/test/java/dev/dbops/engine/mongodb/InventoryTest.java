@@ -3,7 +3,7 @@ package dev.dbops.engine.mongodb;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.cluster.DataPosition;
-import dev.dbops.engine.mongodb.Holdings.Part;
+import dev.dbops.engine.mongodb.MemberData.Part;
 import dev.dbops.spi.DataCheck.Comparison;
 import dev.dbops.spi.DataCheck.Intact;
 import dev.dbops.spi.DataCheck.Missing;
@@ -24,35 +24,35 @@ class InventoryTest {
         return new Optime(seconds, 1, term);
     }
 
-    private static Holdings member(String pod, Part part, String setId, List<Optime> oplog) {
+    private static MemberData member(String pod, Part part, String setId, List<Optime> oplog) {
         Optime last = oplog.get(oplog.size() - 1);
-        return new Holdings(
+        return new MemberData(
                 pod,
                 part,
                 null,
                 setId,
                 3,
-                new Holdings.Oplog(oplog.get(0), last, last, oplog),
+                new MemberData.Oplog(oplog.get(0), last, last, oplog),
                 1,
                 null,
                 null,
                 List.of());
     }
 
-    private static Holdings empty(String pod) {
-        return new Holdings(pod, Part.APART, null, null, 0, null, 1, null, null, List.of());
+    private static MemberData empty(String pod) {
+        return new MemberData(pod, Part.APART, null, null, 0, null, 1, null, null, List.of());
     }
 
-    private static Holdings standalone(String pod, String catalogId, Long... starts) {
-        return new Holdings(
+    private static MemberData standalone(String pod, String catalogId, Long... starts) {
+        return new MemberData(
                 pod, Part.STANDALONE, null, null, 0, null, 0, catalogId, starts[starts.length - 1], List.of(starts));
     }
 
-    private static Inventory of(Holdings... members) {
+    private static Inventory of(MemberData... members) {
         return new Inventory(List.of(members), null);
     }
 
-    private static Comparison compare(Holdings... members) {
+    private static Comparison compare(MemberData... members) {
         return of(members).compare(RECORDED, NAMES);
     }
 
@@ -87,13 +87,13 @@ class InventoryTest {
 
     @Test
     void noOpsThatWereRolledBackAreNoLoss() {
-        Holdings idle = new Holdings(
+        MemberData idle = new MemberData(
                 "db-0",
                 Part.PRIMARY,
                 null,
                 "set",
                 3,
-                new Holdings.Oplog(at(10, 1), at(50, 1), at(20, 1), List.of()),
+                new MemberData.Oplog(at(10, 1), at(50, 1), at(20, 1), List.of()),
                 1,
                 null,
                 null,
@@ -114,17 +114,17 @@ class InventoryTest {
     }
 
     @Test
-    void aReplicaSetThatWasFoundedAfreshIsAnotherDatabase() {
+    void aReplicaSetThatWasInitiatedAgainIsAnotherDatabase() {
         assertMissing(compare(member("db-0", Part.PRIMARY, "new", OPLOG)), "its replicaSetId is new, and was set");
         assertMissing(
                 compare(member("db-0", Part.PRIMARY, "set", OPLOG), member("db-2", Part.PRIMARY, "new", OPLOG)),
-                "db-2 holds another");
+                "db-2 belongs to another");
     }
 
     @Test
     void aMemberThatWasInAnotherSetBeforeIsNoLossAndMayBeMended() {
-        Holdings primary = member("db-0", Part.PRIMARY, "set", OPLOG);
-        Holdings secondary = member("db-1", Part.SECONDARY, "set", OPLOG);
+        MemberData primary = member("db-0", Part.PRIMARY, "set", OPLOG);
+        MemberData secondary = member("db-1", Part.SECONDARY, "set", OPLOG);
         Inventory before = of(primary, secondary, member("db-2", Part.SECONDARY, "other", OPLOG));
 
         assertThat(before.compare(before.positions(), NAMES)).isEqualTo(new Intact());
@@ -151,9 +151,10 @@ class InventoryTest {
 
     @Test
     void aServerThatLetsNobodyInIsNeverIntact() {
-        Holdings closed = new Holdings("db-0", null, "Authentication failed.", null, 0, null, 0, null, null, List.of());
+        MemberData closed =
+                new MemberData("db-0", null, "Authentication failed.", null, 0, null, 0, null, null, List.of());
 
-        assertThat(compare(closed)).isEqualTo(new Unknown("db-0 does not say what it holds: Authentication failed"));
+        assertThat(compare(closed)).isEqualTo(new Unknown("db-0 could not be queried: Authentication failed"));
         assertThat(of(closed).compare(of(standalone("db-0", "a", 1L)).positions(), List.of("db-0")))
                 .isInstanceOf(Unknown.class);
     }

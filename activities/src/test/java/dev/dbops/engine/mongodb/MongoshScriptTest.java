@@ -54,7 +54,7 @@ class MongoshScriptTest {
 
     /** Node runs such a call, and the real mongosh does not. */
     @ParameterizedTest
-    @CsvSource({"connect", "history", "nextstart", "look", "stepdown", "reconfig", "settings", "serve"})
+    @CsvSource({"connect", "history", "nextstart", "status", "stepdown", "reconfig", "settings", "serve"})
     void noMethodIsCalledWithinAnOptionalChain(String script) {
         assertThat(Scripts.read(Mongosh.class, script + ".js")).doesNotContainPattern("\\?\\.[\\w.?]+\\(");
     }
@@ -83,15 +83,15 @@ class MongoshScriptTest {
     void withNoLoginThatWorksItCannotBeAskedAndNoPositionIsMadeUp() {
         mongo.container.write("password", "wrong");
 
-        assertThat(mongo.look().misfit())
-                .contains("runs a MongoDB that cannot be asked (it accepts no login that the container has)");
-        assertThat(new History(MONGOSH).positions(mongo.state(), null)).isEmpty();
+        assertThat(mongo.look().whyUnsupported())
+                .contains("runs a MongoDB that cannot be queried (none of the logins in the container was accepted)");
+        assertThat(new MongoDataCheck(MONGOSH).positions(mongo.state(), null)).isEmpty();
     }
 
     @Test
     void everyCommandHasATimeLimitAndNoRcFileIsLoaded() {
         stepDown();
-        new History(MONGOSH).positions(mongo.state(), null);
+        new MongoDataCheck(MONGOSH).positions(mongo.state(), null);
 
         assertThat(mongo.commands()).hasSizeGreaterThan(20).allMatch(command -> command.contains("\"maxTimeMS\":"));
         assertThat(mongo.container.read("started")).contains("--norc").doesNotContain(mongo.container.env.get("HOME"));
@@ -107,7 +107,7 @@ class MongoshScriptTest {
                 "admin.listCollections",
                 "{'all': [{'name': 'system.version', 'type': 'collection', 'info': {'uuid': 'ab-12'}}]}");
 
-        assertThat(new History(MONGOSH).positions(mongo.state(), null))
+        assertThat(new MongoDataCheck(MONGOSH).positions(mongo.state(), null))
                 .containsExactly(new DataPosition("db-0", "ab12", Map.of("start", "0")));
         assertThat(mongo.commands()).noneMatch(command -> command.contains("\"find\""));
     }
@@ -131,7 +131,7 @@ class MongoshScriptTest {
         mongo.on(0, "replSetStepDown", "{'code': %d, 'errmsg': 'no'}".formatted(code));
 
         assertThatThrownBy(this::stepDown)
-                .isInstanceOf(definite ? PermanentFailure.class : Mongosh.Complaint.class)
+                .isInstanceOf(definite ? PermanentFailure.class : Mongosh.CommandFailure.class)
                 .hasMessageContaining("error " + code);
         assertThat(mongo.commands()).last().asString().startsWith(FakeMongo.address(2) + " {\"replSetFreeze\":0");
     }
@@ -141,7 +141,7 @@ class MongoshScriptTest {
         List.of(0, 1, 2).forEach(member -> mongo.limit(member, "500M"));
         mongo.serverHolds(300);
 
-        assertThat(mongo.look().misfit())
+        assertThat(mongo.look().whyUnsupported())
                 .hasValueSatisfying(why -> assertThat(why).contains("leaves 176 MiB beside the server"));
         assertThat(mongo.container.read("started")).isEmpty();
     }
@@ -240,7 +240,7 @@ class MongoshScriptTest {
         assertThat(survey().hazards(Survey.Event.NEXT_START, List.of("db-1")))
                 .singleElement()
                 .satisfies(hazard -> assertThat(hazard.explain())
-                        .startsWith("data-loss: db-1 would start with another storage.dbPath"));
+                        .startsWith("data-loss: db-1 would start with a different storage.dbPath"));
     }
 
     @Test

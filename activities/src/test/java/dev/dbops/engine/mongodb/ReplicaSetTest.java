@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Limitation;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
@@ -23,8 +24,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ReplicaSetTest {
     private static final Node.Writes OPEN = new Node.Writes(true, false, false, "majority", true);
 
-    private static Seat seat(String pod, State state) {
-        return new Seat(
+    private static ConfigMember member(String pod, State state) {
+        return new ConfigMember(
                 pod + ".db:27017",
                 1,
                 state == State.ARBITER ? 0 : 1,
@@ -36,36 +37,37 @@ class ReplicaSetTest {
                 false);
     }
 
-    private static Seat ranked(String pod, State state, double priority) {
-        return new Seat(pod + ".db:27017", 1, priority, false, false, 0, state, 0, false);
+    private static ConfigMember ranked(String pod, State state, double priority) {
+        return new ConfigMember(pod + ".db:27017", 1, priority, false, false, 0, state, 0, false);
     }
 
     /** The seats named db-N are the component's pods, and each that is not down answers. */
-    private static ReplicaSet set(Seat... seats) {
-        List<Seat> own =
-                Stream.of(seats).filter(seat -> seat.host().startsWith("db-")).toList();
+    private static ReplicaSet set(ConfigMember... members) {
+        List<ConfigMember> own = Stream.of(members)
+                .filter(member -> member.host().startsWith("db-"))
+                .toList();
         return new ReplicaSet(
                 own.stream()
-                        .filter(seat -> seat.state() != State.DOWN)
-                        .map(seat -> new Node(
-                                pod(seat),
-                                seat.state(),
+                        .filter(member -> member.state() != State.DOWN)
+                        .map(member -> new Node(
+                                pod(member),
+                                member.state(),
                                 null,
-                                seat.host(),
+                                member.host(),
                                 null,
-                                List.of(seats),
-                                seats.length,
+                                List.of(members),
+                                members.length,
                                 false,
                                 0,
                                 0,
-                                seat.state() == State.PRIMARY ? OPEN : null,
+                                member.state() == State.PRIMARY ? OPEN : null,
                                 "8.0"))
                         .toList(),
                 own.stream().map(ReplicaSetTest::pod).toList());
     }
 
-    private static String pod(Seat seat) {
-        return seat.host().replaceAll("\\..*", "");
+    private static String pod(ConfigMember member) {
+        return member.host().replaceAll("\\..*", "");
     }
 
     @Test
@@ -73,18 +75,22 @@ class ReplicaSetTest {
         Random random = new Random(1);
         int refused = 0;
         for (int round = 0; round < 500; round++) {
-            List<Seat> seats = new ArrayList<>(List.of(seat("db-0", State.PRIMARY), seat("db-1", State.SECONDARY)));
+            List<ConfigMember> members =
+                    new ArrayList<>(List.of(member("db-0", State.PRIMARY), member("db-1", State.SECONDARY)));
             for (int i = 2, size = 3 + random.nextInt(5); i < size; i++) {
-                seats.add(seat(
+                members.add(member(
                         (random.nextBoolean() ? "db-" : "far-") + i,
                         List.of(State.SECONDARY, State.ARBITER, State.DOWN, State.RECOVERING)
                                 .get(random.nextInt(4))));
             }
-            long staying = seats.stream().filter(seat -> seat.state().serves()).count() - 1;
+            long staying =
+                    members.stream().filter(member -> member.state().serves()).count() - 1;
 
-            Optional<String> risk = set(seats.toArray(Seat[]::new)).majorityAtRisk(List.of("db-1"));
+            Optional<String> risk = set(members.toArray(ConfigMember[]::new))
+                    .majorityAtRisk(List.of("db-1"))
+                    .map(Pending::reason);
 
-            assertThat(risk.isPresent()).as("%s", seats).isEqualTo(staying * 2 <= seats.size());
+            assertThat(risk.isPresent()).as("%s", members).isEqualTo(staying * 2 <= members.size());
             refused += risk.isPresent() ? 1 : 0;
         }
         assertThat(refused).isBetween(50, 450);
@@ -93,37 +99,39 @@ class ReplicaSetTest {
     @Test
     void twoMembersAndAnArbiterElsewhereCanSpareOneButMajorityWritesStall() {
         ReplicaSet set =
-                set(seat("db-0", State.PRIMARY), seat("db-1", State.SECONDARY), seat("arbiter-0", State.ARBITER));
+                set(member("db-0", State.PRIMARY), member("db-1", State.SECONDARY), member("arbiter-0", State.ARBITER));
 
         assertThat(set.state().topology()).isEqualTo(Topology.PRIMARY_AND_REPLICAS);
         assertThat(set.state().limitations()).doesNotContainKey(Limitation.NO_SPARE_MEMBER);
-        assertThat(new SetSurvey(set).survey(Map.of()).writeQuorum())
+        assertThat(new ReplicaSetSurvey(set).survey(Map.of()).writeQuorum())
                 .extracting(Survey.WriteQuorum::members, Survey.WriteQuorum::followsSize)
                 .containsExactly(2, true);
-        assertThat(new SetSurvey(set(
-                                seat("db-0", State.PRIMARY),
-                                seat("db-1", State.DOWN),
-                                seat("arbiter-0", State.ARBITER)))
+        assertThat(new ReplicaSetSurvey(set(
+                                member("db-0", State.PRIMARY),
+                                member("db-1", State.DOWN),
+                                member("arbiter-0", State.ARBITER)))
                         .survey(Map.of())
                         .writeProblem())
-                .hasValueSatisfying(problem -> assertThat(problem).contains("wait for 2 members"));
+                .hasValueSatisfying(problem -> assertThat(problem).contains("needs 2 data-bearing members"));
     }
 
     @Test
     void theArbitersOwnWorkloadHasNoPrimaryAndNoDataToLose() {
         ReplicaSet set =
-                set(seat("data-0", State.PRIMARY), seat("data-1", State.SECONDARY), seat("db-0", State.ARBITER));
+                set(member("data-0", State.PRIMARY), member("data-1", State.SECONDARY), member("db-0", State.ARBITER));
 
         assertThat(set.state().topology()).isEqualTo(Topology.LEADERLESS);
         assertThat(set.state().members().get("db-0").health()).isEqualTo(Health.HEALTHY);
-        assertThat(new SetSurvey(set).survey(Map.of("db-0", "has no volume")).unsaved())
+        assertThat(new ReplicaSetSurvey(set)
+                        .survey(Map.of("db-0", "has no volume"))
+                        .unsaved())
                 .isEmpty();
     }
 
     @Test
     void anArbiterIsShownAsOneWhetherOrNotThereIsAPrimary() {
         for (State first : List.of(State.PRIMARY, State.SECONDARY)) {
-            assertThat(set(seat("db-0", first), seat("db-1", State.SECONDARY), seat("db-2", State.ARBITER))
+            assertThat(set(member("db-0", first), member("db-1", State.SECONDARY), member("db-2", State.ARBITER))
                             .state()
                             .members()
                             .get("db-2")
@@ -142,10 +150,11 @@ class ReplicaSetTest {
         "DOWN DOWN SECONDARY ARBITER, true"
     })
     void aStopLosesWritesIfAMajorityCouldFormWithoutThem(String others, boolean loses) {
-        List<Seat> seats = new ArrayList<>(List.of(seat("db-0", State.PRIMARY)));
-        Stream.of(others.split(" ")).forEach(state -> seats.add(seat("db-" + seats.size(), State.valueOf(state))));
+        List<ConfigMember> members = new ArrayList<>(List.of(member("db-0", State.PRIMARY)));
+        Stream.of(others.split(" "))
+                .forEach(state -> members.add(member("db-" + members.size(), State.valueOf(state))));
 
-        assertThat(new SetSurvey(set(seats.toArray(Seat[]::new)))
+        assertThat(new ReplicaSetSurvey(set(members.toArray(ConfigMember[]::new)))
                         .survey(Map.of())
                         .hazards(HazardCode.DATA_LOSS))
                 .hasSize(loses ? 1 : 0);
@@ -153,9 +162,9 @@ class ReplicaSetTest {
 
     @Test
     void aLaggingSecondaryAndAnArbiterElsewhereCouldFormOne() {
-        Seat late = new Seat("db-1.db:27017", 1, 1, false, false, 0, State.SECONDARY, 40, false);
+        ConfigMember late = new ConfigMember("db-1.db:27017", 1, 1, false, false, 0, State.SECONDARY, 40, false);
 
-        assertThat(new SetSurvey(set(seat("db-0", State.PRIMARY), late, seat("arbiter-0", State.ARBITER)))
+        assertThat(new ReplicaSetSurvey(set(member("db-0", State.PRIMARY), late, member("arbiter-0", State.ARBITER)))
                         .survey(Map.of())
                         .hazards(HazardCode.DATA_LOSS))
                 .singleElement()
@@ -172,16 +181,16 @@ class ReplicaSetTest {
                         .members()
                         .get("db-1")
                         .detail())
-                .isEqualTo("is in its first sync, and has copied 30 MiB of 120 (25%)");
+                .isEqualTo("is in initial sync, and has copied 30 MiB of 120 (25%)");
     }
 
     @Test
     void aDelayedMemberIsCaughtUpAtItsDelay() {
-        Seat delayed = new Seat("db-2.db:27017", 1, 0, true, false, 600, State.SECONDARY, 601, false);
-        Seat late = new Seat("db-1.db:27017", 1, 1, false, false, 0, State.SECONDARY, 9, false);
+        ConfigMember delayed = new ConfigMember("db-2.db:27017", 1, 0, true, false, 600, State.SECONDARY, 601, false);
+        ConfigMember late = new ConfigMember("db-1.db:27017", 1, 1, false, false, 0, State.SECONDARY, 9, false);
 
         Map<String, MemberState> members =
-                set(seat("db-0", State.PRIMARY), late, delayed).state().members();
+                set(member("db-0", State.PRIMARY), late, delayed).state().members();
 
         assertThat(members.get("db-1").health()).isEqualTo(Health.LAGGING);
         assertThat(members.get("db-2").health()).isEqualTo(Health.HEALTHY);
@@ -190,11 +199,11 @@ class ReplicaSetTest {
 
     @Test
     void onlyAPriorityAboveEveryCandidatesTakesThePrimaryBack() {
-        assertThat(new SetSurvey(set(ranked("db-0", State.PRIMARY, 5), ranked("db-1", State.SECONDARY, 1)))
+        assertThat(new ReplicaSetSurvey(set(ranked("db-0", State.PRIMARY, 5), ranked("db-1", State.SECONDARY, 1)))
                         .survey(Map.of())
                         .hazards(HazardCode.PRIMARY_RETURNS))
                 .hasSize(1);
-        assertThat(new SetSurvey(set(ranked("db-0", State.PRIMARY, 1), ranked("db-1", State.SECONDARY, 5)))
+        assertThat(new ReplicaSetSurvey(set(ranked("db-0", State.PRIMARY, 1), ranked("db-1", State.SECONDARY, 5)))
                         .survey(Map.of())
                         .hazards())
                 .isEmpty();
@@ -202,11 +211,13 @@ class ReplicaSetTest {
 
     @Test
     void silenceIsNoReasonToGoByReadinessButAStandaloneServerIs() {
-        Node silent = Node.unheard("db-0", State.SILENT, "timed out");
+        Node silent = Node.unqueried("db-0", State.SILENT, "timed out");
 
-        assertThat(new ReplicaSet(List.of(silent), List.of("db-0")).misfit()).isEmpty();
-        assertThat(new ReplicaSet(List.of(silent, Node.unheard("db-1", State.STANDALONE, "")), List.of()).misfit())
-                .contains("runs MongoDB with no replica set");
+        assertThat(new ReplicaSet(List.of(silent), List.of("db-0")).whyUnsupported())
+                .isEmpty();
+        assertThat(new ReplicaSet(List.of(silent, Node.unqueried("db-1", State.STANDALONE, "")), List.of())
+                        .whyUnsupported())
+                .contains("runs MongoDB without a replica set");
     }
 
     @ParameterizedTest

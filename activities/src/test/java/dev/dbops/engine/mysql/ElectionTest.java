@@ -1,13 +1,14 @@
 package dev.dbops.engine.mysql;
 
 import static dev.dbops.engine.mysql.Examples.group;
+import static dev.dbops.engine.mysql.Examples.groupMembers;
 import static dev.dbops.engine.mysql.Examples.member;
-import static dev.dbops.engine.mysql.Examples.seats;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dbops.engine.mysql.Server.Grouped;
-import dev.dbops.engine.mysql.Status.Seat;
+import dev.dbops.engine.mysql.Server.Session;
+import dev.dbops.engine.mysql.Status.GroupMember;
 import dev.dbops.engine.mysql.Status.State;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.PodShell;
@@ -16,13 +17,14 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class ElectionTest {
-    private static final List<Seat> WHOLE = seats(State.ONLINE, State.ONLINE);
+    private static final List<GroupMember> WHOLE = groupMembers(State.ONLINE, State.ONLINE);
 
-    private static Grouped primary(List<Seat> seats, Session... sessions) {
-        return new Grouped("db-0", member(0, "9.6.0", "", "", "1:1", seats).status(), List.of(sessions), Map.of());
+    private static Grouped primary(List<GroupMember> groupMembers, Session... sessions) {
+        return new Grouped(
+                "db-0", member(0, "9.6.0", "", "", "1:1", groupMembers).status(), List.of(sessions), Map.of());
     }
 
-    private static String objection(Grouped primary, boolean offline, boolean sessionsReadOnly) {
+    private static String optionError(Grouped primary, boolean offline, boolean sessionsReadOnly) {
         Status status = new Status(
                 "u1",
                 "9.6.0",
@@ -35,7 +37,7 @@ class ElectionTest {
                 "",
                 "",
                 "1:1",
-                primary.status().seats(),
+                primary.status().groupMembers(),
                 0,
                 0);
         return group(primary, new Grouped("db-1", status, List.of(), Map.of()))
@@ -47,18 +49,18 @@ class ElectionTest {
 
     @Test
     void aSecondaryThatWouldTakeNoWritesIsNoCandidate() {
-        assertThat(objection(primary(WHOLE), false, false)).isNull();
-        assertThat(objection(primary(WHOLE), true, false)).contains("offline_mode");
-        assertThat(objection(primary(WHOLE), false, true)).contains("transaction_read_only");
+        assertThat(optionError(primary(WHOLE), false, false)).isNull();
+        assertThat(optionError(primary(WHOLE), true, false)).contains("offline_mode");
+        assertThat(optionError(primary(WHOLE), false, true)).contains("transaction_read_only");
     }
 
     @Test
     void thereIsNoCandidateWhileTheElectionWouldWaitOrBeRefused() {
-        assertThat(objection(primary(WHOLE, new Session(7, "app", 40, "alter_table", "shop.t\n", 0)), false, false))
+        assertThat(optionError(primary(WHOLE, new Session(7, "app", 40, "alter_table", "shop.t\n", 0)), false, false))
                 .contains("runs ALTER TABLE shop.t? (session 7 of app, for 40s)");
-        assertThat(objection(primary(WHOLE, new Session(7, "app", 40, null, null, 500_000)), false, false))
+        assertThat(optionError(primary(WHOLE, new Session(7, "app", 40, null, null, 500_000)), false, false))
                 .contains("has changed 500000 rows");
-        assertThat(objection(primary(seats(State.ONLINE, State.ONLINE, State.RECOVERING)), false, false))
+        assertThat(optionError(primary(groupMembers(State.ONLINE, State.ONLINE, State.RECOVERING)), false, false))
                 .contains("db-2.db is RECOVERING");
     }
 
@@ -66,20 +68,20 @@ class ElectionTest {
     void ddlThatHasJustBegunDelaysTheCallButRefusesNobody() {
         Grouped primary = primary(WHOLE, new Session(7, "app", 0, "create_index", null, 0));
 
-        assertThat(objection(primary, false, false)).isNull();
-        assertThat(Election.obstacle(primary, 0)).isPresent();
+        assertThat(optionError(primary, false, false)).isNull();
+        assertThat(Election.blocker(primary, 0)).isPresent();
     }
 
     @Test
     void theSessionsThatWouldBeCutOffAreNamed() {
-        assertThat(Election.cutOff(primary(
+        assertThat(Election.openTransactions(primary(
                                 WHOLE,
                                 new Session(7, "app", 40, null, null, 1),
                                 new Session(8, "app", 0, null, null, 1)))
                         .orElseThrow()
                         .message())
                 .endsWith("rolled back: session 7 of app, for 40s");
-        assertThat(Election.cutOff(primary(WHOLE))).isEmpty();
+        assertThat(Election.openTransactions(primary(WHOLE))).isEmpty();
     }
 
     private static void answer(String error) {

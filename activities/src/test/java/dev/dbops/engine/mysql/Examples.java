@@ -1,7 +1,7 @@
 package dev.dbops.engine.mysql;
 
 import dev.dbops.engine.mysql.Server.Grouped;
-import dev.dbops.engine.mysql.Status.Seat;
+import dev.dbops.engine.mysql.Status.GroupMember;
 import dev.dbops.engine.mysql.Status.State;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +15,12 @@ final class Examples {
     private Examples() {}
 
     static Grouped member(
-            int ordinal, String version, String executed, String received, String view, List<Seat> seats) {
+            int ordinal,
+            String version,
+            String executed,
+            String received,
+            String view,
+            List<GroupMember> groupMembers) {
         return new Grouped(
                 "db-" + ordinal,
                 new Status(
@@ -30,7 +35,7 @@ final class Examples {
                         executed,
                         received,
                         view,
-                        seats,
+                        groupMembers,
                         0,
                         0),
                 List.of(),
@@ -50,14 +55,14 @@ final class Examples {
                 "",
                 view,
                 IntStream.of(ordinals)
-                        .mapToObj(i -> new Seat("u" + i, "db-" + i + ".db", State.ONLINE, i == ordinals[0]))
+                        .mapToObj(i -> new GroupMember("u" + i, "db-" + i + ".db", State.ONLINE, i == ordinals[0]))
                         .toList());
     }
 
     /** The first leads. */
-    static List<Seat> seats(State... states) {
+    static List<GroupMember> groupMembers(State... states) {
         return IntStream.range(0, states.length)
-                .mapToObj(i -> new Seat("u" + i, "db-" + i + ".db", states[i], i == 0))
+                .mapToObj(i -> new GroupMember("u" + i, "db-" + i + ".db", states[i], i == 0))
                 .toList();
     }
 

@@ -2,10 +2,10 @@ package dev.dbops.engine.mysql;
 
 import static dev.dbops.engine.mysql.Examples.PODS;
 import static dev.dbops.engine.mysql.Examples.group;
+import static dev.dbops.engine.mysql.Examples.groupMembers;
 import static dev.dbops.engine.mysql.Examples.member;
 import static dev.dbops.engine.mysql.Examples.offline;
 import static dev.dbops.engine.mysql.Examples.primary;
-import static dev.dbops.engine.mysql.Examples.seats;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,7 +14,7 @@ import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Role;
 import dev.dbops.engine.mysql.Server.Grouped;
 import dev.dbops.engine.mysql.Server.Other;
-import dev.dbops.engine.mysql.Status.Seat;
+import dev.dbops.engine.mysql.Status.GroupMember;
 import dev.dbops.engine.mysql.Status.State;
 import dev.dbops.kubernetes.PodShell;
 import dev.dbops.spi.MemberState;
@@ -33,17 +33,17 @@ class GroupTest {
     private static final LastGroup LAST =
             new LastGroup(Map.of("u0", "db-0", "u1", "db-1", "u2", "db-2"), 3, "g:1-5", null);
 
-    private static Group running(List<Seat> seats, Set<String> outdated, String... versions) {
+    private static Group running(List<GroupMember> groupMembers, Set<String> outdated, String... versions) {
         return new Group(
                 IntStream.range(0, versions.length)
-                        .<Server>mapToObj(i -> member(i, versions[i], "", "", "1:1", seats))
+                        .<Server>mapToObj(i -> member(i, versions[i], "", "", "1:1", groupMembers))
                         .toList(),
                 PODS,
                 outdated);
     }
 
     private static String choice(LastGroup last, Server... servers) {
-        Finding<Grouped> finding = last.chooseFounder(group(servers));
+        Finding<Grouped> finding = last.chooseBootstrapMember(group(servers));
         return finding instanceof Finding.Found<Grouped> found
                 ? found.value().pod()
                 : ((Finding.NotYet<Grouped>) finding).seen();
@@ -63,21 +63,27 @@ class GroupTest {
         Grouped second = offline(1, "g:1-7", "");
 
         assertThat(choice(LAST, first, second)).contains("db-2 is not back");
-        assertThat(choice(LAST, first, second, new Server.Silent("db-2", "busy", false)))
+        assertThat(choice(LAST, first, second, new Server.Unresponsive("db-2", "busy", false)))
                 .contains("may be in a group");
         assertThat(choice(LAST, first, second, offline(2, "g:1-6,stray:1", ""))).contains("no member has all");
         assertThat(choice(
                         LAST,
                         first,
                         second,
-                        member(2, "9.6.0", "g:1-7", "", "1:1", seats(State.ONLINE, State.ONLINE, State.RECOVERING))))
+                        member(
+                                2,
+                                "9.6.0",
+                                "g:1-7",
+                                "",
+                                "1:1",
+                                groupMembers(State.ONLINE, State.ONLINE, State.RECOVERING))))
                 .contains("db-2 is in a group");
         assertThat(choice(LAST, offline(0, "g:1-4", ""), offline(1, "g:1-4", ""), offline(2, "g:1", "")))
                 .as("volumes put back from a snapshot")
                 .contains("no member has all");
         assertThat(choice(new LastGroup(Map.of("u0", "db-0"), 1, "", null), first))
-                .contains("had 1 pods");
-        assertThat(choice(LAST.foundedBy(first), first, second, offline(2, "g:1-8", "")))
+                .contains("had only 1 pods");
+        assertThat(choice(LAST.bootstrappedOn(first), first, second, offline(2, "g:1-8", "")))
                 .contains("bootstrapped once");
     }
 
@@ -134,24 +140,32 @@ class GroupTest {
     }
 
     @Test
-    void clustersThatWereEachFoundedAloneAreADoubt() {
+    void clustersThatWereEachBootstrappedAloneAreADoubt() {
         Function<Integer, List<Other>> two = peers -> PODS.stream()
                 .map(pod -> new Other(pod, Other.Kind.GALERA, Map.of(), pod.equals("db-2") ? 0 : peers))
                 .toList();
 
-        assertThat(Unoperated.split(two.apply(2))).isEmpty();
-        assertThat(Unoperated.split(two.apply(1))).singleElement().asString().contains("several groups");
+        assertThat(NonGroupServers.split(two.apply(2))).isEmpty();
+        assertThat(NonGroupServers.split(two.apply(1)))
+                .singleElement()
+                .asString()
+                .contains("several groups");
     }
 
     @Test
     void aRecoveringMemberIsNotHealthyAndAPrimaryWithNoMajorityIsNoPrimary() {
-        assertThat(running(seats(State.ONLINE, State.ONLINE, State.RECOVERING), Set.of(), "9.6.0", "9.6.0", "9.6.0")
+        assertThat(running(
+                                groupMembers(State.ONLINE, State.ONLINE, State.RECOVERING),
+                                Set.of(),
+                                "9.6.0",
+                                "9.6.0",
+                                "9.6.0")
                         .state()
                         .members()
                         .get("db-2")
                         .health())
                 .isEqualTo(Health.AILING);
-        assertThat(running(seats(State.ONLINE, State.UNREACHABLE, State.UNREACHABLE), Set.of(), "9.6.0")
+        assertThat(running(groupMembers(State.ONLINE, State.UNREACHABLE, State.UNREACHABLE), Set.of(), "9.6.0")
                         .state()
                         .members()
                         .get("db-0")
@@ -162,7 +176,7 @@ class GroupTest {
     @Test
     void aMemberThatIsNoneOfThePodsIsADoubt() {
         assertThat(running(
-                                seats(State.ONLINE, State.ONLINE, State.ONLINE, State.ONLINE),
+                                groupMembers(State.ONLINE, State.ONLINE, State.ONLINE, State.ONLINE),
                                 Set.of(),
                                 "9.6.0",
                                 "9.6.0",
@@ -176,19 +190,19 @@ class GroupTest {
 
     @Test
     void theLastOfTheOldVersionHandsOverOnlyOnItsWayToTheNewAndOnlyToTheOneThatWouldBeElected() {
-        List<Seat> seats = seats(State.ONLINE, State.ONLINE, State.ONLINE);
-        Map<String, MemberState> upgrading = running(seats, Set.of("db-0"), "8.4.2", "8.4.10", "8.4.10")
+        List<GroupMember> groupMembers = groupMembers(State.ONLINE, State.ONLINE, State.ONLINE);
+        Map<String, MemberState> upgrading = running(groupMembers, Set.of("db-0"), "8.4.2", "8.4.10", "8.4.10")
                 .state()
                 .members();
 
         assertThat(upgrading.get("db-1").ineligible()).isNull();
-        assertThat(upgrading.get("db-2").ineligible()).contains("db-1 is");
-        assertThat(running(seats, Set.of(), "8.4.2", "8.4.10", "8.4.10")
+        assertThat(upgrading.get("db-2").ineligible()).contains("would elect db-1");
+        assertThat(running(groupMembers, Set.of(), "8.4.2", "8.4.10", "8.4.10")
                         .state()
                         .members()
                         .get("db-1")
                         .ineligible())
-                .contains("only the oldest may lead");
+                .contains("only the oldest version can be primary");
     }
 
     @ParameterizedTest
@@ -197,25 +211,25 @@ class GroupTest {
             value = {
                 "links 0,wsrep_on ON | runs a Galera cluster",
                 "links 2 | runs MySQL with classic replication",
-                "links 0 | runs MySQL with no Group Replication",
+                "links 0 | runs MySQL without Group Replication",
                 "links 5,group_replication_group_name g,group_replication_single_primary_mode OFF | runs a multi-primary group"
             })
     void otherWaysOfReplicatingAreNamed(String rows, String name) {
         Client.Reply reply =
                 new Client.Reply(new PodShell.Result(0, rows.replace(' ', '\t').replace(',', '\n'), ""));
 
-        assertThat(group(Servers.read("db-0", reply, true)).misfit()).contains(name);
+        assertThat(group(Servers.read("db-0", reply, true)).whyUnsupported()).contains(name);
     }
 
     @Test
     void aRefusedLoginIsAMisfitButAServerThatIsStartingIsNot() {
-        Function<String, Optional<String>> misfit =
+        Function<String, Optional<String>> whyUnsupported =
                 errors -> group(Servers.read("db-0", new Client.Reply(new PodShell.Result(1, "", errors)), true))
-                        .misfit();
+                        .whyUnsupported();
 
-        assertThat(misfit.apply("ERROR 1045 (28000): Access denied for user 'root'@'localhost'"))
+        assertThat(whyUnsupported.apply("ERROR 1045 (28000): Access denied for user 'root'@'localhost'"))
                 .hasValueSatisfying(why -> assertThat(why).contains("Access denied"));
-        assertThat(misfit.apply("ERROR 2002 (HY000): Can't connect to local MySQL server"))
+        assertThat(whyUnsupported.apply("ERROR 2002 (HY000): Can't connect to local MySQL server"))
                 .isEmpty();
     }
 
@@ -232,16 +246,16 @@ class GroupTest {
                 "x = 1 # group_replication_bootstrap_group = ON | false"
             })
     void aTemplateThatMayBootstrap(String text, boolean may) {
-        assertThat(StartUp.bootstraps(text)).isEqualTo(may);
+        assertThat(StartupScripts.bootstraps(text)).isEqualTo(may);
     }
 
     @Test
     void aScriptThatLooksForTheGroupFirstIsTakenToJoinIt() {
         String bootstrap = "mysql -e 'SET GLOBAL group_replication_bootstrap_group=ON'";
 
-        assertThat(StartUp.bootstrapsWithoutLooking("[ $ORDINAL = 0 ] && " + bootstrap))
+        assertThat(StartupScripts.bootstrapsUnconditionally("[ $ORDINAL = 0 ] && " + bootstrap))
                 .isTrue();
-        assertThat(StartUp.bootstrapsWithoutLooking("peers 'FROM replication_group_members' || " + bootstrap))
+        assertThat(StartupScripts.bootstrapsUnconditionally("peers 'FROM replication_group_members' || " + bootstrap))
                 .isFalse();
     }
 

@@ -1,10 +1,10 @@
 package dev.dbops.engine.mysql;
 
 import static dev.dbops.engine.mysql.Examples.group;
+import static dev.dbops.engine.mysql.Examples.groupMembers;
 import static dev.dbops.engine.mysql.Examples.member;
 import static dev.dbops.engine.mysql.Examples.offline;
 import static dev.dbops.engine.mysql.Examples.primary;
-import static dev.dbops.engine.mysql.Examples.seats;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.cluster.DataPosition;
@@ -45,25 +45,26 @@ class HistoryTest {
     @Test
     void nothingIsKnownWithoutAPrimaryOrWhileItAppliesItsBacklog() {
         assertThat(compare(0, offline(0, "", ""))).isInstanceOf(Unknown.class);
-        assertThat(compare(0, member(0, "9.6.0", "g:1-3", "g:4-5", "100:4", seats(State.ONLINE))))
+        assertThat(compare(0, member(0, "9.6.0", "g:1-3", "g:4-5", "100:4", groupMembers(State.ONLINE))))
                 .isInstanceOf(Unknown.class);
     }
 
     @Test
-    void aGroupFoundedOnAStaleMemberLacksTransactionsEvenOnceItHasReusedTheirNumbers() {
+    void aGroupBootstrappedOnAStaleMemberLacksTransactionsEvenOnceItHasReusedTheirNumbers() {
         assertThat(missing(compare(3, primary("g:1-3", "200:1", 2)))).contains("lacks 2 transactions (g:4-5)");
         assertThat(missing(compare(3, primary("g:1-900", "200:1", 2)))).contains("without at least 2");
     }
 
     @Test
-    void aGroupFoundedOnAnErrantMemberIsAnotherDatabase() {
-        assertThat(missing(compare(6, primary("g:1-5,u2:1", "200:1", 2)))).contains("(u2:1) that db-2 made outside");
+    void aGroupBootstrappedOnAnErrantMemberIsAnotherDatabase() {
+        assertThat(missing(compare(6, primary("g:1-5,u2:1", "200:1", 2))))
+                .contains("(u2:1) that db-2 committed outside");
     }
 
     @Test
     void aSecondGroupIsAnotherDatabase() {
         assertThat(missing(compare(5, primary("g:1-5", "200:1", 0), primary("g:1-7", "100:4", 1))))
-                .contains("each lead a group");
+                .contains("primaries of two separate groups");
     }
 
     @Test
@@ -97,7 +98,8 @@ class HistoryTest {
         assertThat(compare(before, standalone("db-b", "u", "600", ""))).isEqualTo(new Intact());
         assertThat(missing(compare(before, standalone("db-b", "v", "600", "")))).contains("another database");
         assertThat(missing(compare(before, standalone("db-b", "u", "400", "")))).contains("rolled back");
-        assertThat(compare(before, new Server.Silent("db-b", "busy", false))).isInstanceOf(Unknown.class);
+        assertThat(compare(before, new Server.Unresponsive("db-b", "busy", false)))
+                .isInstanceOf(Unknown.class);
         assertThat(missing(compare(standalone("db", "", "500", ""), standalone("db", "", "44", ""))))
                 .as("MariaDB, which has no UUID")
                 .contains("emptied");

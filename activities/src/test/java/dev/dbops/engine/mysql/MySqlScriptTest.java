@@ -119,7 +119,7 @@ class MySqlScriptTest {
 
     private Options options(Options.Depth depth, Map<String, String> drafts) {
         return Options.read(
-                NextStart.console(container.state(), FakeContainer.POD, "db"),
+                NextStart.podExec(container.state(), FakeContainer.POD, "db"),
                 depth,
                 drafts,
                 List.copyOf(drafts.keySet()));
@@ -142,7 +142,7 @@ class MySqlScriptTest {
                         "max_connections", "7",
                         "some.component", "1",
                         "time_zone", "1"));
-        assertThat(options.objection()).isPresent();
+        assertThat(options.optionError()).isPresent();
         assertThat(options.known()).containsExactly("max_connections");
         assertThat(container.read("conf.d/a.cnf")).contains("old=1");
         assertThat(container.root.resolve("dev/shm").toFile().list()).containsExactly(".keep");

@@ -53,7 +53,7 @@ class OptionsTest {
                 "exit>1;said>0 [ERROR] [MY-010095] [Server] Failed to access directory | ``"
             })
     void aMembersNextStart(String lines, String codes) {
-        assertThat(NextStart.judge(Examples.offline(0, "", ""), options(lines), true).stream()
+        assertThat(NextStart.compare(Examples.offline(0, "", ""), options(lines), true).stream()
                         .map(Hazard::code)
                         .collect(Collectors.joining(",")))
                 .isEqualTo(codes);

@@ -7,6 +7,7 @@ import dev.dbops.component.ComponentState;
 import dev.dbops.component.DebugContainer;
 import dev.dbops.engine.Scripts;
 import dev.dbops.engine.Storage;
+import dev.dbops.engine.etcd.EtcdView.ListedMember;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Rebuilder;
 import dev.dbops.spi.Rebuilder.Replica;
@@ -20,11 +21,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The member is removed, and added again as a learner. Most templates can only found a cluster, and etcd heeds that only while
- * it has no log, so the member is given the beginning of one that says whom it has joined.
+ * Rebuilds a member by removing it and adding it again as a learner. Most templates can only bootstrap a new cluster, but etcd
+ * ignores those flags once it has a WAL. So the member is given a new WAL that records the cluster it has joined.
  */
-record Rejoining(Etcdctl etcdctl, Container container, Function<ComponentState, EtcdView> views) implements Rebuilder {
-    private static final String REJOIN = Scripts.read(Rejoining.class, "rejoin.sh");
+record EtcdRebuilder(Etcdctl etcdctl, Container container, Function<ComponentState, EtcdView> views)
+        implements Rebuilder {
+    private static final String REJOIN = Scripts.read(EtcdRebuilder.class, "rejoin.sh");
     private static final List<String> PEER_FILES = List.of("peer-cert-file", "peer-key-file", "peer-trusted-ca-file");
 
     @Override
@@ -38,11 +40,11 @@ record Rejoining(Etcdctl etcdctl, Container container, Function<ComponentState, 
         if (!state.shell()
                 .run(replica.primary(), container.getName(), List.of("sh", "-c", "true"))
                 .succeeded()) {
-            return Obstacle.of("its image has no shell, in which to discard its files");
+            return Obstacle.of("its image has no shell, which dbops needs to delete its files");
         }
         List<String> directories = directories(replica);
         if (directories.size() > 1) {
-            return Obstacle.of("it keeps its log apart from its data (wal-dir), which dbops cannot make anew");
+            return Obstacle.of("it keeps its WAL in a separate directory (wal-dir), which dbops cannot recreate");
         }
         Optional<String> below = container.getVolumeMounts().stream()
                 .map(mount -> mount.getMountPath().replaceAll("/+$", ""))
@@ -50,15 +52,13 @@ record Rejoining(Etcdctl etcdctl, Container container, Function<ComponentState, 
                         .anyMatch(data -> path.matches(Pattern.quote(data) + "/member(/snap|/wal)?")))
                 .findFirst();
         if (below.isPresent()) {
-            return Obstacle.of("another volume is mounted at " + below.get() + ", which dbops does not enter");
+            return Obstacle.of("another volume is mounted at " + below.get() + ", which dbops does not empty");
         }
         EtcdView view = views.apply(state);
         return replica.debugContainer()
                 .obstacle(directories)
-                .or(() -> absentVoter(replica, view).map(Obstacle::new))
-                .or(() -> joinsByItself(state)
-                        ? Optional.empty()
-                        : cannotBeAdded(replica, view, directories.get(0)).map(Obstacle::new));
+                .or(() -> absentVoter(replica, view))
+                .or(() -> joinsByItself(state) ? Optional.empty() : cannotBeAdded(replica, view, directories.get(0)));
     }
 
     @Override
@@ -70,8 +70,8 @@ record Rejoining(Etcdctl etcdctl, Container container, Function<ComponentState, 
                 new ArrayList<>(List.of(debugContainer.path(directories(replica).get(0))));
         Optional<String> peerUrl = peerUrl(replica, view);
         List<String> security = peerSecurity(replica);
-        view.seatOf(replica.name())
-                .ifPresent(seat -> etcdctl.require(state, replica.primary(), "member", "remove", seat.id()));
+        view.findListed(replica.name())
+                .ifPresent(listed -> etcdctl.require(state, replica.primary(), "member", "remove", listed.id()));
         if (!joinsByItself(state)) {
             String url = peerUrl.orElseThrow();
             etcdctl.require(
@@ -80,15 +80,15 @@ record Rejoining(Etcdctl etcdctl, Container container, Function<ComponentState, 
                     "--name=" + replica.name(),
                     "--initial-advertise-peer-urls=" + url,
                     ListedMember.list(state, replica.primary(), etcdctl).stream()
-                            .map(seat ->
-                                    (seat.peerUrl().equals(url) ? replica.name() : seat.id()) + "=" + seat.peerUrl())
+                            .map(listed -> (listed.peerUrl().equals(url) ? replica.name() : listed.id()) + "="
+                                    + listed.peerUrl())
                             .collect(joining(",", "--initial-cluster=", ""))));
             arguments.addAll(security);
         }
         debugContainer.start(REJOIN, arguments);
     }
 
-    /** The process of a removed member may linger, and still hold the files that were its own. */
+    /** A removed member's process may keep running, with its old files open. */
     @Override
     public boolean needsNewPod() {
         return true;
@@ -97,54 +97,52 @@ record Rejoining(Etcdctl etcdctl, Container container, Function<ComponentState, 
     @Override
     public Optional<CopyProgress> followCopy(ComponentState state, Pod primary, String member) {
         EtcdView view = views.apply(state);
-        Optional<ListedMember> learner = view.seatOf(member)
-                .filter(seat -> seat.learner() && !seat.name().isEmpty());
-        if (learner.isEmpty()
-                || etcdctl.run(
-                                state,
-                                primary,
-                                "member",
-                                "promote",
-                                learner.get().id())
-                        .succeeded()) {
+        ListedMember learner = view.findListed(member).orElse(null);
+        if (learner == null || !learner.learner() || learner.name().isEmpty()) {
             return Optional.empty();
         }
+        boolean promoted =
+                etcdctl.run(state, primary, "member", "promote", learner.id()).succeeded();
+        if (promoted || view.leader().isEmpty()) {
+            return Optional.empty();
+        }
+        long total = view.leader().get().applied();
         return view.members().stream()
-                .filter(status -> status.name().equals(member) && status.silence() == null)
+                .filter(status -> status.name().equals(member) && status.error() == null)
                 .findFirst()
-                .flatMap(own -> view.leader()
-                        .map(leader ->
-                                "has applied " + own.applied() + " of " + leader.applied() + " entries, as a learner"))
-                .map(CopyProgress::new);
+                .map(own ->
+                        new CopyProgress("has applied " + own.applied() + " of " + total + " entries, as a learner"));
     }
 
-    /** etcd would remove the member, and then refuse to add it. */
-    private static Optional<String> absentVoter(Replica replica, EtcdView view) {
+    /** While another member is down, etcd would accept the removal and then refuse to add the member again. */
+    private static Optional<Obstacle> absentVoter(Replica replica, EtcdView view) {
         return replica.seen().members().stream()
                 .filter(other -> !other.replicating() && !other.name().equals(replica.name()))
-                .flatMap(other -> view.seatOf(other.name()).stream()
-                        .map(seat -> "etcd adds no member while another is out, and " + other.condition()
-                                + "; if that one needs a rebuild too, first run etcdctl member remove " + seat.id()))
-                .findFirst();
+                .flatMap(other -> view.findListed(other.name()).stream()
+                        .map(listed -> "etcd cannot add a member while another is down, and " + other.condition()
+                                + "; if that one needs a rebuild too, first run etcdctl member remove " + listed.id()))
+                .findFirst()
+                .map(Obstacle::new);
     }
 
-    private Optional<String> cannotBeAdded(Replica replica, EtcdView view, String directory) {
+    private Optional<Obstacle> cannotBeAdded(Replica replica, EtcdView view, String directory) {
         Optional<String> url = peerUrl(replica, view);
         if (!Storage.outlivesPod(replica.pod(), container, Optional.of(directory))) {
-            return Optional.of("its data is on no persistent volume, and its template cannot join a running cluster");
+            return Obstacle.of(
+                    "its data is not on a persistent volume, and its template cannot join a running cluster");
         } else if (url.isEmpty()) {
-            return Optional.of("the members' peer URLs do not contain their pods' names, so its own is unknown");
+            return Obstacle.of("the peer URLs do not contain the pod names, so dbops cannot derive this member's");
         }
         return url.get().startsWith("https:") && peerSecurity(replica).isEmpty()
-                ? Optional.of("the leader's flags and variables name no certificate with which to reach its peers")
+                ? Obstacle.of("its peer URL uses TLS, but the leader's flags and variables name no peer certificate")
                 : Optional.empty();
     }
 
-    /** An address that is not a name would not hold for its next pod. */
+    /** The member's peer URL, if it uses the pod's name. An IP address would change with the next pod. */
     private static Optional<String> peerUrl(Replica replica, EtcdView view) {
-        return view.seatOf(replica.name())
-                .or(() -> view.seatOf(Pods.name(replica.primary())))
-                .map(seat -> replica.ownFormOf(seat.peerUrl()))
+        return view.findListed(replica.name())
+                .or(() -> view.findListed(Pods.name(replica.primary())))
+                .map(listed -> replica.ownFormOf(listed.peerUrl()))
                 .filter(url -> url.contains("//" + replica.name()));
     }
 
@@ -160,7 +158,7 @@ record Rejoining(Etcdctl etcdctl, Container container, Function<ComponentState, 
     }
 
     private boolean joinsByItself(ComponentState state) {
-        return Joining.of(state, container) == Joining.BY_ITSELF;
+        return JoinMode.of(state, container) == JoinMode.BY_ITSELF;
     }
 
     private List<String> directories(Replica replica) {

@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class TransactionsTest {
+class GtidSetTest {
     private static final List<String> SOURCES = List.of("aaaa-1", "bbbb-2", "aaaa-1:tag");
 
     @Test
@@ -20,8 +20,8 @@ class TransactionsTest {
         for (int round = 0; round < 1000; round++) {
             Set<String> left = new HashSet<>();
             Set<String> right = new HashSet<>();
-            Transactions larger = Transactions.of(draw(random, 12, left), draw(random, 12, left));
-            Transactions smaller = Transactions.of(draw(random, 3, right));
+            GtidSet larger = GtidSet.of(draw(random, 12, left), draw(random, 12, left));
+            GtidSet smaller = GtidSet.of(draw(random, 3, right));
 
             assertThat(larger.includes(smaller)).isEqualTo(left.containsAll(right));
             included += larger.includes(smaller) ? 1 : 0;
@@ -31,10 +31,10 @@ class TransactionsTest {
 
     @Test
     void aTagHoldsForTheIntervalsAfterIt() {
-        Transactions set = Transactions.of("AAAA-1:1-3:x:5:7-8:y:1");
+        GtidSet set = GtidSet.of("AAAA-1:1-3:x:5:7-8:y:1");
 
-        assertThat(set.includes(Transactions.of("aaaa-1:x:7,\naaaa-1:2"))).isTrue();
-        assertThat(set.includes(Transactions.of("aaaa-1:5"))).isFalse();
+        assertThat(set.includes(GtidSet.of("aaaa-1:x:7,\naaaa-1:2"))).isTrue();
+        assertThat(set.includes(GtidSet.of("aaaa-1:5"))).isFalse();
     }
 
     private static String draw(Random random, int most, Set<String> members) {

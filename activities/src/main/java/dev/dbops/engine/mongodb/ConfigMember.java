@@ -6,11 +6,11 @@ import java.time.Duration;
 import java.util.Optional;
 
 /**
- * A member of the set's configuration, as one node sees it.
+ * A member in the replica set's configuration, with its state as one node sees it.
  *
- * @param hasOtherKey whether it rejects that node's login
+ * @param hasOtherKey whether it rejects that node's key file
  */
-record Seat(
+record ConfigMember(
         String host,
         int votes,
         double priority,
@@ -20,6 +20,10 @@ record Seat(
         State state,
         long lagSeconds,
         boolean hasOtherKey) {
+    boolean serves() {
+        return state.serves();
+    }
+
     boolean voting() {
         return votes > 0;
     }
@@ -32,7 +36,7 @@ record Seat(
         return host.startsWith(pod + ".") || host.startsWith(pod + ":");
     }
 
-    /** Ends a sentence that begins with the member's name. */
+    /** Text to follow the member's name. */
     Optional<String> whyNotElectable() {
         if (electable()) {
             return Optional.empty();

@@ -7,12 +7,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The options of mongod that say where its data is and whose member it is, from its flags and its file together.
+ * The mongod options that locate its data and its replica set, from its flags and its configuration file together.
  *
  * @param file the configuration file
- * @param keyFile null where the members know each other in another way, or not at all
+ * @param keyFile null if members authenticate to each other with X.509, or not at all
  */
-record Launch(
+record StartupOptions(
         String directory,
         @Nullable String file,
         @Nullable String keyFile,
@@ -24,7 +24,7 @@ record Launch(
 
     private static final Set<String> IN_MEMORY = Set.of("inMemory", "ephemeralForTest", "devnull");
 
-    /** @param outcome ends a sentence that begins with the member's name */
+    /** @param outcome text to follow the member's name */
     record Difference(HazardCode harm, String outcome) {}
 
     boolean saves() {
@@ -35,18 +35,20 @@ record Launch(
         return directory + "/journal";
     }
 
-    Launch in(String otherDirectory) {
-        return new Launch(otherDirectory, file, keyFile, setName, engine, port, directoryPerDb, directoryForIndexes);
+    StartupOptions in(String otherDirectory) {
+        return new StartupOptions(
+                otherDirectory, file, keyFile, setName, engine, port, directoryPerDb, directoryForIndexes);
     }
 
-    /** The worst that would come of starting the same member in this other way. */
-    Optional<Difference> against(Launch next) {
+    /** The worst consequence of restarting this member with the next options. */
+    Optional<Difference> against(StartupOptions next) {
         if (!directory.equals(next.directory)) {
             return harm(
                     HazardCode.DATA_LOSS,
-                    "would start with another storage.dbPath, and so without its data in " + directory);
+                    "would start with a different storage.dbPath, and so without its data in " + directory);
         } else if (!engine.equals(next.engine)) {
-            return harm(HazardCode.DATA_LOSS, "would start with another storage.engine, which cannot open its data");
+            return harm(
+                    HazardCode.DATA_LOSS, "would start with a different storage.engine, which cannot open its data");
         } else if (setName != null && next.setName == null) {
             return harm(
                     HazardCode.DATA_LOSS,
@@ -54,7 +56,7 @@ record Launch(
         } else if (!Objects.equals(setName, next.setName)) {
             return harm(
                     HazardCode.BLOCKS_WRITES,
-                    "would start with another replication.replSetName, and be a member of no replica set");
+                    "would start with a different replication.replSetName, and not rejoin its replica set");
         } else if (directoryPerDb != next.directoryPerDb || directoryForIndexes != next.directoryForIndexes) {
             return harm(
                     HazardCode.BLOCKS_WRITES,
@@ -62,7 +64,7 @@ record Launch(
         } else if (setName != null && port != next.port) {
             return harm(
                     HazardCode.BLOCKS_WRITES,
-                    "would start on port " + next.port + ", where its replica set does not look for it");
+                    "would start on port " + next.port + ", which is not the port in the replica set's configuration");
         }
         return Optional.empty();
     }

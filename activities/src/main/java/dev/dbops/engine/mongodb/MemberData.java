@@ -4,15 +4,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which database one server holds, and how far it has come.
+ * The identity and position of one server's data, as history.js reports them.
  *
- * @param part null where it did not answer, and the remark says why
- * @param setId null where it has never had a replica set's configuration
- * @param copies how many members of that configuration hold data
- * @param catalogId the UUID of admin.system.version, which a standalone server keeps for life
- * @param starts those of the starts that were asked about which its local.startup_log has
+ * @param part the server's role; null if it did not respond, and then the remark says why
+ * @param setId the replicaSetId; null if it has never had a replica set configuration
+ * @param copies the number of data-bearing members in that configuration
+ * @param catalogId the UUID of admin.system.version, which never changes on a standalone server
+ * @param starts those of the requested start times that are in its local.startup_log
  */
-record Holdings(
+record MemberData(
         String pod,
         @Nullable Part part,
         @Nullable String remark,
@@ -27,7 +27,7 @@ record Holdings(
     enum Part {
         PRIMARY,
         SECONDARY,
-        /** Started for a replica set, and serving none. */
+        /** Started with a replica set name, but neither primary nor secondary. */
         APART,
         STANDALONE,
         /** An arbiter or a mongos. */
@@ -38,13 +38,13 @@ record Holdings(
     enum Finding {
         HAS,
         LACKS,
-        /** It begins later, as after an initial sync, and in another term. */
+        /** The oplog begins after the entry and in a later term, as after an initial sync. */
         CANNOT_TELL
     }
 
     /**
-     * @param lastWrite the last entry that changed data, or an older entry where there has long been none
-     * @param found for each entry that was asked about, the first at or after its time
+     * @param lastWrite the last entry that changed data, or a day-old entry if there has been none since
+     * @param found for each requested entry, the first entry at or after its time
      */
     record Oplog(Optime first, Optime last, Optime lastWrite, List<Optime> found) {
         Finding find(Optime entry) {

@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Asks the members what they hold. {@link Inventory} judges their answers. */
-record History(Mongosh mongosh) implements DataCheck {
+/** MongoDB's data check. It queries the members, and {@link Inventory} compares their responses. */
+record MongoDataCheck(Mongosh mongosh) implements DataCheck {
 
     private record Question(Map<String, String> pods, List<Optime> optimes, List<Long> starts) {}
 
@@ -20,9 +20,9 @@ record History(Mongosh mongosh) implements DataCheck {
     public List<DataPosition> positions(ComponentState state, Component seen) {
         try {
             return ask(state, List.of(), List.of()).positions();
-        } catch (Mongosh.NotAsked notAsked) {
-            if (notAsked.why == Mongosh.NotAsked.Cause.PASSING) {
-                throw notAsked;
+        } catch (Mongosh.NotSent notSent) {
+            if (notSent.why == Mongosh.NotSent.Cause.TRANSIENT) {
+                throw notSent;
             }
             return List.of();
         }
@@ -35,28 +35,27 @@ record History(Mongosh mongosh) implements DataCheck {
                     .compare(recorded, seen.memberNames());
         } catch (RuntimeException fault) {
             Faults.rethrowIfFatal(fault);
-            return new Unknown("MongoDB could not be asked what it holds: " + Faults.describe(fault));
+            return new Unknown("MongoDB's data could not be checked: " + Faults.describe(fault));
         }
     }
 
-    /** The members that do not follow the primary, and whose rebuild would discard writes that it lacks. */
+    /** Hazards for members that are not replicating and have writes that the primary lacks, which a rebuild would discard. */
     List<Survey.MemberHazard> onlyCopies(ComponentState state, ReplicaSet set) {
         List<String> apart = set.nodes().stream()
                 .filter(node ->
-                        node.launch() != null && node.state() != State.STARTUP && node.state() != State.STARTUP2)
+                        node.options() != null && node.state() != State.STARTUP && node.state() != State.STARTUP2)
                 .map(Node::pod)
-                .filter(pod ->
-                        set.seatOf(pod).filter(seat -> seat.state().serves()).isEmpty())
+                .filter(pod -> set.configOf(pod).filter(ConfigMember::serves).isEmpty())
                 .toList();
         if (apart.isEmpty() || set.primary().isEmpty()) {
             return List.of();
         }
-        List<Holdings> theirs = ask(state, List.of(), List.of()).members().stream()
+        List<MemberData> theirs = ask(state, List.of(), List.of()).members().stream()
                 .filter(member -> apart.contains(member.pod()))
                 .toList();
         List<Optime> writes = theirs.stream()
                 .flatMap(member -> Stream.ofNullable(member.oplog()))
-                .map(Holdings.Oplog::lastWrite)
+                .map(MemberData.Oplog::lastWrite)
                 .toList();
         Inventory now = ask(state, writes, List.of());
         return theirs.stream()

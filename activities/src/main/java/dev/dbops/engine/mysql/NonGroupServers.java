@@ -13,40 +13,36 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Servers that are no single-primary group: the role-blind reading, with what each server can still tell of itself. */
-record Unoperated(ComponentState state, RoleBlind blind, Group group) {
+/** For servers that are not a single-primary group: the role-blind state, plus what Galera and multi-primary members report. */
+record NonGroupServers(ComponentState state, RoleBlind fallback, Group group) {
     DatabaseState state(String why) {
-        DatabaseState byReadiness = blind.observeBecause(state, why);
+        DatabaseState byReadiness = fallback.observeAsFallback(state, why, group.opens());
         Map<String, MemberState> members = new HashMap<>(byReadiness.members());
         clustered().stream()
                 .filter(server -> server.peers() == 0)
-                .forEach(server -> members.put(server.pod(), MemberState.ailing(Role.UNKNOWN, "is in no group")));
+                .forEach(server -> members.put(server.pod(), MemberState.ailing(Role.UNKNOWN, "is not in a group")));
         return new DatabaseState(
-                members,
-                split(clustered()),
-                byReadiness.limitations(),
-                byReadiness.topology(),
-                group.opens().orElse(null));
+                members, split(clustered()), byReadiness.limitations(), byReadiness.topology(), byReadiness.opens());
     }
 
-    /** Members that each founded a cluster all serve, and all take writes. */
+    /** Detects split brain: members that bootstrapped separate clusters all look healthy, and all take writes. */
     static List<String> split(List<Other> clustered) {
         long serving = clustered.stream().filter(server -> server.peers() > 0).count();
         return clustered.stream()
                 .filter(server -> server.peers() > 0 && server.peers() < serving)
                 .limit(1)
                 .map(server -> server.pod() + " is in a group of " + server.peers() + " while " + serving
-                        + " members serve, so there are several groups")
+                        + " members are online, so there are several groups")
                 .toList();
     }
 
     Survey survey(Component seen) {
-        Survey survey = blind.survey(state, seen);
+        Survey survey = fallback.survey(state, seen);
         boolean loneGroup = survey.hazards(HazardCode.ROLE_BLIND).isEmpty()
                 && clustered().stream().anyMatch(server -> server.kind() == Other.Kind.MULTI_PRIMARY);
         return loneGroup
                 ? survey.plusHazards(List.of(HazardCode.ROLE_BLIND.of(
-                        state.component() + " runs a multi-primary group, which dbops does not bootstrap again",
+                        state.component() + " runs a multi-primary group, which dbops cannot bootstrap after a stop",
                         "switch it to single-primary mode")))
                 : survey;
     }

@@ -7,6 +7,7 @@ import com.google.common.collect.ImmutableRangeSet;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -15,12 +16,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A set of GTIDs: for each source, with its tag if it has one, the numbers of its transactions. */
-record Transactions(Map<String, RangeSet<Long>> bySource) {
+record GtidSet(Map<String, RangeSet<Long>> bySource) {
     private static final int LONGEST_TEXT = 300;
     private static final Pattern INTERVAL = Pattern.compile("(\\d+)(?:-(\\d+))?");
 
     /** The union of sets as MySQL prints them. */
-    static Transactions of(String... sets) {
+    static GtidSet of(String... sets) {
         Map<String, RangeSet<Long>> bySource = new HashMap<>();
         for (String entry : String.join(",", sets).toLowerCase(Locale.ROOT).split(",", -1)) {
             List<String> parts = List.of(entry.strip().split(":", -1));
@@ -36,10 +37,10 @@ record Transactions(Map<String, RangeSet<Long>> bySource) {
                 }
             }
         }
-        return new Transactions(bySource);
+        return new GtidSet(bySource);
     }
 
-    boolean includes(Transactions other) {
+    boolean includes(GtidSet other) {
         return other.without(this).isEmpty();
     }
 
@@ -47,21 +48,21 @@ record Transactions(Map<String, RangeSet<Long>> bySource) {
         return bySource.isEmpty();
     }
 
-    Transactions without(Transactions other) {
+    GtidSet without(GtidSet other) {
         Map<String, RangeSet<Long>> rest = new HashMap<>();
         bySource.forEach((source, numbers) -> rest.put(
                 source,
                 ImmutableRangeSet.copyOf(numbers)
                         .difference(other.bySource.getOrDefault(source, ImmutableRangeSet.of()))));
         rest.values().removeIf(RangeSet::isEmpty);
-        return new Transactions(rest);
+        return new GtidSet(rest);
     }
 
-    /** A server numbers under its own UUID only what it commits while it is in no group. */
-    Transactions from(String uuid) {
+    /** The GTIDs with this source. A server uses its own UUID only for what it commits outside a group. */
+    GtidSet from(String uuid) {
         Map<String, RangeSet<Long>> own = new HashMap<>(bySource);
         own.keySet().removeIf(source -> !(source + ":").startsWith(uuid + ":"));
-        return new Transactions(own);
+        return new GtidSet(own);
     }
 
     long count() {
@@ -80,15 +81,14 @@ record Transactions(Map<String, RangeSet<Long>> bySource) {
 
     @Override
     public String toString() {
-        return bySource.entrySet().stream()
-                .map(entry -> entry.getKey()
-                        + entry.getValue().asRanges().stream()
-                                .map(range -> ":" + range.lowerEndpoint()
-                                        + (range.upperEndpoint() - range.lowerEndpoint() == 1
-                                                ? ""
-                                                : "-" + (range.upperEndpoint() - 1)))
-                                .collect(joining()))
-                .sorted()
-                .collect(joining(","));
+        List<String> sources = new ArrayList<>();
+        bySource.forEach((source, numbers) -> sources.add(
+                source + numbers.asRanges().stream().map(GtidSet::interval).collect(joining())));
+        return sources.stream().sorted().collect(joining(","));
+    }
+
+    private static String interval(Range<Long> range) {
+        long last = range.upperEndpoint() - 1;
+        return ":" + range.lowerEndpoint() + (range.lowerEndpoint() == last ? "" : "-" + last);
     }
 }

@@ -1,4 +1,4 @@
--- Run with --force: any MySQL or MariaDB answers the first three, and only one with Group Replication all the rest.
+-- Run with --force: the first three statements work on any MySQL or MariaDB, and the rest may need Group Replication.
 SHOW GLOBAL VARIABLES WHERE Variable_name IN ('version', 'server_uuid', 'wsrep_on', 'skip_networking',
   'datadir', 'innodb_data_home_dir', 'innodb_log_group_home_dir', 'innodb_undo_directory', 'group_replication_group_name',
   'group_replication_single_primary_mode', 'group_replication_bootstrap_group', 'group_replication_member_weight');
@@ -34,7 +34,7 @@ SELECT 'open', JSON_ARRAYAGG(JSON_OBJECT('id', t.PROCESSLIST_ID, 'user', t.PROCE
   FROM information_schema.INNODB_TRX x JOIN threads t ON t.PROCESSLIST_ID = x.trx_mysql_thread_id
   WHERE @role = 'PRIMARY' AND x.trx_rows_modified > 0
   HAVING COUNT(*) > 0;
--- The last error is often only that the member is leaving, so the first of the last few seconds is taken.
+-- The last error often says only that the member is leaving, so take the first error of the last few seconds.
 SET @last = (SELECT MAX(LOGGED) FROM error_log WHERE @role IS NULL AND PRIO = 'Error' AND DATA LIKE 'Plugin group_replication reported%');
 SELECT 'complaint', REPLACE(SUBSTRING_INDEX(DATA, 'reported: ', -1), '\n', ' ') FROM error_log
   WHERE @role IS NULL AND PRIO = 'Error' AND DATA LIKE 'Plugin group_replication reported%' AND LOGGED > @last - INTERVAL 2 SECOND ORDER BY LOGGED LIMIT 1;

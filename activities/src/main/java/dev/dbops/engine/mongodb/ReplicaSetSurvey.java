@@ -1,0 +1,151 @@
+package dev.dbops.engine.mongodb;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dbops.cluster.Hazard;
+import dev.dbops.cluster.HazardCode;
+import dev.dbops.cluster.Lag;
+import dev.dbops.cluster.Names;
+import dev.dbops.cluster.Survey;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+
+/** Finds a replica set's hazards: blocked writes, write concerns at risk, rollback after a stop, and priority takeover. */
+record ReplicaSetSurvey(ReplicaSet set) {
+    Survey survey(Map<String, String> unsaved) {
+        List<Hazard> hazards = new ArrayList<>();
+        set.primary().ifPresent(primary -> hazards.addAll(blocks(primary)));
+        takeover().ifPresent(hazards::add);
+        staleMajority().ifPresent(hazards::add);
+        Map<String, String> withData = new TreeMap<>(unsaved);
+        withData.keySet()
+                .removeIf(pod -> set.configOf(pod).filter(ConfigMember::arbiter).isPresent());
+        return new Survey(withData, hazards, quorum().orElse(null), stall().orElse(null), null);
+    }
+
+    private List<Hazard> blocks(Node primary) {
+        Node.Writes writes = requireNonNull(primary.writes());
+        List<Hazard> blocks = new ArrayList<>();
+        long withData =
+                set.members().stream().filter(member -> !member.arbiter()).count();
+        if (writes.locked()) {
+            blocks.add(HazardCode.BLOCKS_WRITES.of(
+                    primary.pod() + " is locked by fsyncLock",
+                    "wait for the backup that locked it to finish, or run db.fsyncUnlock()"));
+        }
+        if (writes.usersBlocked()) {
+            blocks.add(HazardCode.BLOCKS_WRITES.of("setUserWriteBlockMode is on", "turn it off"));
+        }
+        if (countedConcern().filter(count -> count > withData).isPresent()) {
+            blocks.add(HazardCode.BLOCKS_WRITES.of(
+                    "the default write concern, w: " + writes.concern() + ", asks for more members than the set has",
+                    "lower it with setDefaultRWConcern"));
+        }
+        return blocks;
+    }
+
+    /**
+     * After a stop, the first majority to start elects a primary, and a member that starts later rolls back what that primary lacks.
+     * An arbiter votes for any member, so an arbiter and one stale member can be enough.
+     */
+    private Optional<Hazard> staleMajority() {
+        Optional<String> ahead = set.primary()
+                .or(() -> set.nodes().stream()
+                        .filter(node -> node.state() == State.SECONDARY && node.uncommitted())
+                        .filter(node -> set.members().stream().noneMatch(member -> member.state() == State.PRIMARY))
+                        .findFirst())
+                .map(Node::pod);
+        List<ConfigMember> lacking = set.voters().stream()
+                .filter(member -> member.arbiter()
+                        || !member.serves()
+                        || !Lag.Unit.SECONDS.of(member.lagSeconds()).caughtUp())
+                .toList();
+        Optional<ConfigMember> stale =
+                lacking.stream().filter(ConfigMember::electable).findFirst();
+        if (ahead.isEmpty() || stale.isEmpty() || lacking.size() < set.majority()) {
+            return Optional.empty();
+        }
+        String name = set.nameOf(stale.get());
+        return Optional.of(HazardCode.DATA_LOSS.of(
+                name + (stale.get().state().serves() ? " lags" : " is not replicating") + ", and at the next start "
+                        + Names.list(lacking.stream().map(set::nameOf).toList()) + " could elect it before "
+                        + ahead.get()
+                        + " is back, which would roll back the writes that only " + ahead.get() + " has",
+                "wait until dbops describe shows " + name + " healthy"));
+    }
+
+    /** Warns of a priority takeover. If the highest priority is a secondary's, it is the only candidate, so there is none. */
+    private Optional<Hazard> takeover() {
+        double best = set.members().stream()
+                .filter(member -> member.state() == State.SECONDARY)
+                .mapToDouble(ConfigMember::priority)
+                .max()
+                .orElse(0);
+        return set.members().stream()
+                .filter(member -> best > 0 && member.priority() > best)
+                .max(Comparator.comparingDouble(ConfigMember::priority))
+                .map(member -> HazardCode.PRIMARY_RETURNS.of(
+                        set.nameOf(member) + " has the highest priority, " + member.rank()
+                                + ", so it will call an election and become primary again about a minute after it has caught up",
+                        "to prevent that, give the members the same priority with rs.reconfig()"));
+    }
+
+    /** How many of this component's pods writes need. Pods that cannot acknowledge are added, and members elsewhere subtracted. */
+    private Optional<Survey.WriteQuorum> quorum() {
+        Optional<Integer> counted = countedConcern().filter(count -> count > 1);
+        if (counted.isPresent()) {
+            return Optional.of(new Survey.WriteQuorum(
+                    inPods(counted.get(), member -> !member.arbiter()),
+                    "the default write concern, w: " + counted.get()));
+        }
+        boolean arbiter = set.members().stream().anyMatch(ConfigMember::arbiter);
+        if (!arbiter || set.primary().isEmpty()) {
+            return Optional.empty();
+        }
+        String why = "its arbiter, which stores nothing: writes with w: majority stall, and others go on";
+        return Optional.of(new Survey.WriteQuorum(inPods(writeMajority(), ReplicaSetSurvey::acknowledges), why, true));
+    }
+
+    private Optional<String> stall() {
+        long acknowledging = set.members().stream()
+                .filter(member -> acknowledges(member) && member.serves())
+                .count();
+        return concern()
+                .filter(concern -> concern.equals("majority") && acknowledging < writeMajority())
+                .map(concern -> "the default write concern needs " + writeMajority() + " data-bearing members, and "
+                        + acknowledging + " are up");
+    }
+
+    private int inPods(int needed, Predicate<ConfigMember> counts) {
+        long elsewhere = set.members().stream()
+                .filter(member -> counts.test(member) && set.podOf(member).isEmpty())
+                .count();
+        long idle = set.members().stream()
+                .filter(member -> !counts.test(member) && set.podOf(member).isPresent())
+                .count();
+        return (int) (needed - elsewhere + idle);
+    }
+
+    private int writeMajority() {
+        return (int) Math.min(
+                set.majority(),
+                set.members().stream().filter(ReplicaSetSurvey::acknowledges).count());
+    }
+
+    private static boolean acknowledges(ConfigMember member) {
+        return member.voting() && !member.arbiter();
+    }
+
+    private Optional<String> concern() {
+        return set.primary().map(Node::writes).map(Node.Writes::concern);
+    }
+
+    private Optional<Integer> countedConcern() {
+        return concern().filter(concern -> concern.matches("\\d{1,2}")).map(Integer::parseInt);
+    }
+}
