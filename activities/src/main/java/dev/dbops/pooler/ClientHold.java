@@ -15,9 +15,11 @@ import dev.dbops.failure.PermanentFailure;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.platform.Poolers;
+import dev.dbops.pooler.PauseProblem.Kind;
 import dev.dbops.spi.Poolable;
 import dev.dbops.steps.Handover;
 import dev.dbops.time.Durations;
+import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,8 +31,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One activity's hold on a component's poolers: {@link #prepare}, {@link #begin} or {@link #tryToBegin}, and then {@link #end} or
- * {@link #abandon}. Each pod ends its own pause after {@link #LIMIT}, so an attempt that dies need do nothing.
+ * Pauses a component's PgBouncers during one activity: {@link #prepare}, then {@link #begin} or {@link #tryToBegin}, then {@link
+ * #end} or {@link #abandon}. Each pod resumes by itself after {@link #LIMIT}, so a crashed attempt needs no cleanup.
  */
 public final class ClientHold {
     /** Well within the two minutes for which PgBouncer lets a client wait by default. */
@@ -38,13 +40,13 @@ public final class ClientHold {
 
     static final Duration DRAIN_LIMIT = Duration.ofSeconds(5);
 
-    /** Lets the clients that one try has held up catch up before the next. */
+    /** Lets clients work off their backlog between two attempts to pause. */
     private static final Duration BETWEEN_TRIES = Duration.ofSeconds(5);
 
     /** Longer than kube-proxy takes to follow a Service. */
     private static final Duration SERVICE_DELAY = Duration.ofSeconds(2);
 
-    /** Beyond a pod's default grace period, so one that is shutting down and ignores RESUME is waited out. */
+    /** Longer than the default grace period, so that a terminating pod that ignores RESUME is gone by then. */
     private static final Duration TIME_TO_RESUME = Duration.ofSeconds(45);
 
     private final Clusters clusters;
@@ -53,12 +55,12 @@ public final class ClientHold {
     private final @Nullable PromisedHold promise;
     private final PausedPods paused;
 
-    /** For how long clients had been held when each pod's Service first selected the new primary. */
+    /** For each pod, how long clients had been paused when its Service first selected the new primary. */
     private final Map<String, Duration> selectedAt = new ConcurrentHashMap<>();
 
     private Poolers poolers;
     private Services services;
-    private Gateways gateways = Gateways.NONE;
+    private PoolerSurvey survey = PoolerSurvey.NONE;
     private long began;
 
     public ClientHold(Clusters clusters, Scope scope, LiveComponent live, @Nullable PromisedHold promise) {
@@ -71,50 +73,45 @@ public final class ClientHold {
         this.services = new Services(scope.cluster().namespace(), List.of());
     }
 
-    /** Whether there is a pooler at all. If not, no method takes any time. */
+    /** Whether there is a pooler. If not, every method returns at once. */
     public boolean wanted() {
         return poolers.wanted();
     }
 
-    /** Does all that need not keep clients waiting. */
+    /** Does the slow work (probing routes, and a checkpoint) before any client is paused. */
     public void prepare(LiveComponent.Look look) {
         if (wanted()) {
             find(look);
-            if (!gateways.holdable().isEmpty()) {
-                live.engine()
-                        .poolable()
-                        .orElse(Poolable.PLAIN)
-                        .checkpoint(
-                                look.state(),
-                                Primary.in(look, services).orElseThrow().pod());
+            if (!survey.pausable().isEmpty()) {
+                Pod primary = Primary.in(look, services).orElseThrow().pod();
+                live.engine().poolable().orElse(Poolable.PLAIN).checkpoint(look.state(), primary);
             }
         }
     }
 
-    /** As {@link #tryToBegin}, as often as a handover would try. */
+    /** Calls {@link #tryToBegin} up to as many times as a switchover would. */
     public void begin() {
         try {
             for (int tries = 1; wanted(); tries++) {
-                Optional<String> obstacle = tryToBegin(tries == Handover.ATTEMPTS);
-                if (obstacle.isEmpty()) {
+                Optional<String> problem = tryToBegin(tries == Handover.ATTEMPTS);
+                if (problem.isEmpty()) {
                     return;
                 }
-                awaitNextTry(obstacle.get());
+                awaitNextTry(problem.get());
                 find(live.look());
             }
         } catch (RuntimeException failure) {
-            // The caller's wait would take this for something seen, and go on without the hold.
+            // The caller would ignore a transient error, and continue without the pause.
             throw Faults.isTransient(failure)
-                    ? new PermanentFailure("clients could not be held: " + Faults.describe(failure))
+                    ? new PermanentFailure("PgBouncer could not be paused: " + Faults.describe(failure))
                     : failure;
         }
     }
 
     /**
-     * Returns nothing once the primary may go: every pod has drained, but for those that can be done without. Otherwise it holds none,
-     * and returns why another try is needed.
+     * Pauses the pods. Returns empty once every required pod has drained. Otherwise resumes them all, and returns why to try again.
      *
-     * @param last whether to decide now, between failing and going on
+     * @param last whether this is the last attempt, which must either fail or continue without a full pause
      */
     public Optional<String> tryToBegin(boolean last) {
         List<String> before = names(poolers);
@@ -122,17 +119,17 @@ public final class ClientHold {
         if (!names(poolers).equals(before)) { // a checkpoint can take minutes
             find(live.look());
         }
-        Optional<String> obstacle = judge(obstacles(), last);
-        if (obstacle.isPresent() || gateways.holdable().isEmpty()) {
-            return obstacle;
+        Optional<String> problem = decide(problems(), last);
+        if (problem.isPresent() || survey.pausable().isEmpty()) {
+            return problem;
         }
         Heartbeat.beat("waiting for PgBouncer's transactions to end");
-        List<Obstacle> undrained = Parallel.map(gateways.holdable(), paused::pause).stream()
+        List<PauseProblem> undrained = Parallel.map(survey.pausable(), paused::pause).stream()
                 .flatMap(Optional::stream)
                 .toList();
         began = System.nanoTime();
-        obstacle = judge(undrained, last);
-        if (obstacle.isPresent()) {
+        problem = decide(undrained, last);
+        if (problem.isPresent()) {
             releaseAll();
         } else {
             paused.release(paused.pods().stream()
@@ -140,31 +137,31 @@ public final class ClientHold {
                             undrained.stream().anyMatch(each -> each.pod().equals(pod.name())))
                     .toList());
         }
-        return obstacle;
+        return problem;
     }
 
-    /** Waits a little, and then until no pod of the pooler is about to end. */
-    public void awaitNextTry(String obstacle) {
+    /** Waits briefly, and then until no pooler pod is about to terminate. */
+    public void awaitNextTry(String problem) {
         waitUpTo(
                 scope.limit(),
                 waited -> waited.compareTo(BETWEEN_TRIES) < 0
-                        ? Optional.of(obstacle + "; trying again")
+                        ? Pending.of(problem + "; trying again")
                         : podsOf(readPoolers()).stream()
                                 .flatMap(pod -> pod.termination().stream())
-                                .filter(each -> each.kind() == Obstacle.Kind.ENDS_SOON)
-                                .map(Obstacle::text)
+                                .filter(each -> each.kind() == Kind.ENDS_SOON)
+                                .map(each -> new Pending(each.text()))
                                 .findFirst());
     }
 
-    /** Releases each pod once a wanted member leads and that pod's own route reaches it. */
+    /** Resumes each pod once a wanted member is primary and the pod's routes reach it. */
     public HeldClients end(Predicate<Member> wanted) {
         if (!paused.pods().isEmpty()) {
-            waitUpTo(LIMIT.minus(heldFor()), waited -> releaseThoseThatReach(wanted));
+            waitUpTo(LIMIT.minus(pausedFor()), waited -> releaseThoseThatReach(wanted));
         }
         return abandon();
     }
 
-    /** Lets all clients go on at once. */
+    /** Resumes all pods now. */
     public HeldClients abandon() {
         if (began == 0 && Heartbeat.isRetry() && wanted()) { // an earlier attempt may have left clients waiting
             podsOf(poolers).forEach(paused::add);
@@ -173,7 +170,7 @@ public final class ClientHold {
         return paused.report();
     }
 
-    /** The same, unless the attempt itself has been cut short: the primary may then be on the move. */
+    /** Resumes all pods, unless the attempt was cancelled or timed out, since the switchover may then still be in progress. */
     public RuntimeException abandonAfter(RuntimeException failure) {
         if (Faults.isTransient(failure) || Faults.permanent(failure)) {
             try {
@@ -193,82 +190,79 @@ public final class ClientHold {
     }
 
     private List<PgBouncer> podsOf(Poolers these) {
-        return these.pods().isEmpty() ? List.of() : Gateways.podsOf(these, live.read());
+        return these.pods().isEmpty() ? List.of() : PoolerSurvey.podsOf(these, live.read());
     }
 
     private void find(LiveComponent.Look look) {
         poolers = readPoolers();
         services = Services.at(look.state());
-        gateways = Gateways.find(poolers, look, services);
+        survey = PoolerSurvey.find(poolers, look, services);
     }
 
-    /** Changes when a pod comes, goes or begins to terminate. */
+    /** Changes when a pod is added, is removed or begins to terminate. */
     private List<String> names(Poolers these) {
         return podsOf(these).stream()
                 .map(pod -> pod.name() + " " + pod.termination().isPresent())
                 .toList();
     }
 
-    private List<Obstacle> obstacles() {
-        List<Obstacle> obstacles = new ArrayList<>(gateways.obstacles());
+    private List<PauseProblem> problems() {
+        List<PauseProblem> problems = new ArrayList<>(survey.problems());
         if (promise != null) {
-            podsOf(poolers).stream()
-                    .map(PgBouncer::name)
-                    .filter(name -> promise.pods().contains(name) && !gateways.accountsFor(name))
-                    .forEach(name -> obstacles.add(new Obstacle(
-                            Obstacle.Kind.NO_ROUTE, name, "no route of " + name + " leads to the primary any more")));
-            if (obstacles.isEmpty() && gateways.holdable().isEmpty()) {
-                obstacles.add(new Obstacle(Obstacle.Kind.NO_ROUTE, "", "PgBouncer now leads only to the replicas"));
+            for (PgBouncer pod : podsOf(poolers)) {
+                if (promise.pods().contains(pod.name()) && !survey.accountsFor(pod.name())) {
+                    pod.problem(Kind.NO_ROUTE, " no longer routes to the primary")
+                            .ifPresent(problems::add);
+                }
+            }
+            if (problems.isEmpty() && survey.pausable().isEmpty()) {
+                problems.add(new PauseProblem(Kind.NO_ROUTE, "", "PgBouncer now routes only to the replicas"));
             }
         }
-        return obstacles;
+        return problems;
     }
 
-    /** Fails, or returns the reason to try again, or warns of what will be done without. */
-    private Optional<String> judge(List<Obstacle> obstacles, boolean last) {
-        for (Obstacle obstacle : obstacles) {
-            boolean binding = scope.poolerHoldRequired() || obstacle.breaks(promise);
-            if (!last && (binding || obstacle.kind() == Obstacle.Kind.ENDS_SOON)) {
-                return Optional.of("clients cannot be held: " + obstacle.text());
+    /** Decides what the problems mean: fails, returns a reason to try again, or records warnings and continues. */
+    private Optional<String> decide(List<PauseProblem> problems, boolean last) {
+        for (PauseProblem problem : problems) {
+            boolean binding = scope.poolerHoldRequired() || problem.breaks(promise);
+            if (!last && (binding || problem.kind() == Kind.ENDS_SOON)) {
+                return Optional.of("PgBouncer cannot be paused: " + problem.text());
             } else if (scope.poolerHoldRequired()) {
-                throw new PermanentFailure("clients cannot be held: " + obstacle.text()
+                throw new PermanentFailure("PgBouncer cannot be paused: " + problem.text()
                         + "; the primary was left as it is" + Failures.NEXT
                         + "try again, or leave out --require-pooler-hold");
             } else if (binding && !scope.accepts(HazardCode.CLIENTS_NOT_HELD)) {
-                throw new PermanentFailure("clients-not-held: the plan promised to hold PgBouncer's clients, but "
-                        + obstacle.text() + "; the primary was left as it is" + Failures.NEXT
-                        + "try again when that has passed, or go ahead with --accept clients-not-held");
+                throw new PermanentFailure("clients-not-held: the plan promised to pause PgBouncer, but "
+                        + problem.text() + "; the primary was left as it is" + Failures.NEXT
+                        + "try again later, or go ahead with --accept clients-not-held");
             }
         }
-        obstacles.forEach(obstacle -> paused.warn(HeldClients.notHeld(obstacle.text())));
+        problems.forEach(problem -> paused.warn(HeldClients.notHeld(problem.text())));
         return Optional.empty();
     }
 
-    private Optional<String> releaseThoseThatReach(Predicate<Member> wanted) {
+    private Optional<Pending> releaseThoseThatReach(Predicate<Member> wanted) {
         LiveComponent.Look look = live.look();
         Optional<Primary> primary = Primary.in(look, services)
                 .filter(any -> look.component().primary().filter(wanted).isPresent());
         if (primary.isEmpty()) {
-            return Optional.of("clients are held until there is a primary for them");
+            return Pending.of("clients are paused until there is a primary");
         }
-        return Parallel.map(
-                        gateways.holdable().stream()
-                                .filter(gateway -> paused.has(gateway.pod()))
-                                .toList(),
-                        gateway -> releaseIfReaches(gateway, primary.get()))
-                .stream()
-                .flatMap(Optional::stream)
-                .findFirst()
-                .or(paused::outstanding);
+        List<PoolerPod> waiting = survey.pausable().stream()
+                .filter(pooler -> paused.has(pooler.pod()))
+                .toList();
+        List<Optional<Pending>> results = Parallel.map(waiting, pooler -> releaseIfReaches(pooler, primary.get()));
+        return results.stream().flatMap(Optional::stream).findFirst().or(paused::outstanding);
     }
 
-    private Optional<String> releaseIfReaches(Gateway gateway, Primary primary) {
-        PgBouncer pod = gateway.pod();
+    private Optional<Pending> releaseIfReaches(PoolerPod pooler, Primary primary) {
+        PgBouncer pod = pooler.pod();
         try {
-            Duration quiet = heldFor();
-            List<Primary.Arrival> arrivals = primary.reachedFrom(pod, gateway.routes());
-            if (gateway.leadsThere(arrivals, services, quiet)
-                    && (arrivals.stream().allMatch(Primary.Arrival::seen) || selectedForLong(pod))) {
+            Duration quiet = pausedFor();
+            List<Primary.Reached> reached = primary.reachedFrom(pod, pooler.routes());
+            if (pooler.followsProbes(reached, services, quiet)
+                    && (reached.stream().allMatch(Primary.Reached::seen) || selectedForLong(pod))) {
                 paused.release(pod);
                 return Optional.empty();
             }
@@ -276,13 +270,13 @@ public final class ClientHold {
             Faults.rethrowIfFatal(fault);
             paused.forgetIfStopped(pod);
         }
-        return Optional.of("the route of " + pod.name() + " does not yet reach " + primary.name())
+        return Pending.of("the route of " + pod.name() + " does not yet reach " + primary.name())
                 .filter(any -> paused.has(pod));
     }
 
     private boolean selectedForLong(PgBouncer pod) {
-        Duration first = selectedAt.computeIfAbsent(pod.name(), name -> heldFor());
-        return heldFor().minus(first).compareTo(SERVICE_DELAY) >= 0;
+        Duration first = selectedAt.computeIfAbsent(pod.name(), name -> pausedFor());
+        return pausedFor().minus(first).compareTo(SERVICE_DELAY) >= 0;
     }
 
     private void releaseAll() {
@@ -293,25 +287,21 @@ public final class ClientHold {
             paused.release(paused.pods());
             return paused.outstanding();
         });
-        paused.giveUp().ifPresent(hanging -> {
-            throw new PermanentFailure(hanging);
-        });
+        paused.giveUp();
     }
 
-    private Duration heldFor() {
+    private Duration pausedFor() {
         return Duration.ofNanos(System.nanoTime() - began);
     }
 
     /** Returns when nothing is awaited any more, or when the time is up. */
-    private void waitUpTo(Duration time, Function<Duration, Optional<String>> awaited) {
+    private void waitUpTo(Duration time, Function<Duration, Optional<Pending>> awaited) {
         long start = System.nanoTime();
         Duration never =
                 Heartbeat.spentInAll().plus(Durations.longer(time, LIMIT).multipliedBy(10));
         live.waitFor("the poolers", never).until(() -> {
             Duration waited = Duration.ofNanos(System.nanoTime() - start);
-            return waited.compareTo(time) >= 0
-                    ? Finding.found(true)
-                    : Finding.unless(awaited.apply(waited).map(Pending::new), true);
+            return waited.compareTo(time) >= 0 ? Finding.found(true) : Finding.unless(awaited.apply(waited), true);
         });
     }
 }

@@ -1,7 +1,9 @@
 package dev.dbops.pooler;
 
 import com.google.common.primitives.Doubles;
+import dev.dbops.pooler.PgBouncer.Route;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -9,58 +11,60 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * What one PgBouncer is, and what it serves.
+ * One PgBouncer's version, settings and databases, from inspect.sh.
  *
- * @param getsSignals whether it is its container's first process, and so gets Kubernetes' SIGTERM itself
- * @param dnsMemory how long it keeps an address that it has looked up
- * @param closing whether it has been told to shut down, after which it would never resume
- * @param keptFull the databases with a min_pool_size of their own
+ * @param getsSignals whether it is PID 1 in its container, and so receives the kubelet's SIGTERM directly
+ * @param dnsTtl how long it caches a resolved address
+ * @param closing whether it is shutting down, after which it would never resume
+ * @param withMinPoolSize the databases that set their own min_pool_size
  */
 record Inspection(
-        Way way,
+        Control control,
         String version,
         boolean getsSignals,
-        Duration dnsMemory,
+        Duration dnsTtl,
         boolean closing,
-        List<String> keptFull,
+        List<String> withMinPoolSize,
         List<Database> databases) {
     private static final Pattern VERSION = Pattern.compile("(\\d{1,4})\\.(\\d{1,4}).*");
 
-    /** How it can be commanded. Signals pause every database, and bring no answer. */
-    enum Way {
+    /** How it can be controlled. Signals pause every database, and give no reply. */
+    enum Control {
         CONSOLE,
         SIGNALS,
         NONE
     }
 
-    /** One entry of its list. The name "*" stands for all that are not listed. */
+    /** One entry of the [databases] section. The name "*" is the fallback for all others. */
     record Database(String name, List<Route> routes, boolean sessionPooling) {}
 
-    static Inspection of(Answer answer) {
-        String mode = answer.value("mode").orElse("");
+    static Inspection of(PgBouncer.Output output) {
+        String defaultMode = output.value("mode").orElse("");
+        List<Database> databases = new ArrayList<>();
+        for (List<String> row : output.rows("database", 4)) {
+            if (!row.get(0).isEmpty()) { // PAUSE with no name would pause them all
+                List<Route> routes = Stream.of(row.get(1).split(",", -1))
+                        .filter(host ->
+                                host.matches("[\\w:][\\w.:-]*") && row.get(2).matches("\\d{1,5}"))
+                        .map(host -> new Route(host, row.get(2)))
+                        .toList();
+                String mode = row.get(3).isEmpty() ? defaultMode : row.get(3);
+                databases.add(new Database(row.get(0), routes, mode.equals("session")));
+            }
+        }
+        double dnsSeconds = output.value("dns").map(Doubles::tryParse).orElse(15.0);
         return new Inspection(
-                switch (answer.value("way").orElse("")) {
-                    case "console" -> Way.CONSOLE;
-                    case "signals" -> Way.SIGNALS;
-                    default -> Way.NONE;
+                switch (output.value("way").orElse("")) {
+                    case "console" -> Control.CONSOLE;
+                    case "signals" -> Control.SIGNALS;
+                    default -> Control.NONE;
                 },
-                answer.value("version").filter(VERSION.asMatchPredicate()).orElse("of an unknown version"),
-                answer.value("pid").equals(Optional.of("1")),
-                Duration.ofMillis((long)
-                        (1000 * answer.value("dns").map(Doubles::tryParse).orElse(15.0))),
-                answer.has("closing"),
-                answer.rows("minimum", 1).stream().map(row -> row.get(0)).toList(),
-                answer.rows("database", 4).stream()
-                        .filter(row -> !row.get(0).isEmpty()) // PAUSE with no name would pause them all
-                        .map(row -> new Database(
-                                row.get(0),
-                                Stream.of(row.get(1).split(",", -1))
-                                        .filter(host -> host.matches("[\\w:][\\w.:-]*")
-                                                && row.get(2).matches("\\d{1,5}"))
-                                        .map(host -> new Route(host, row.get(2)))
-                                        .toList(),
-                                (row.get(3).isEmpty() ? mode : row.get(3)).equals("session")))
-                        .toList());
+                output.value("version").filter(VERSION.asMatchPredicate()).orElse("of an unknown version"),
+                output.value("pid").equals(Optional.of("1")),
+                Duration.ofMillis((long) (1000 * dnsSeconds)),
+                output.has("closing"),
+                output.rows("minimum", 1).stream().map(row -> row.get(0)).toList(),
+                databases);
     }
 
     List<Route> routes() {

@@ -22,9 +22,8 @@ import io.fabric8.kubernetes.api.model.Lifecycle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
-/** Tells a plan what its steps will do to the poolers' clients. */
+/** Works out, for the plan, how an operation will affect PgBouncer's clients. */
 public record LivePoolerActivities(Clusters clusters) implements PoolerActivities {
     @Override
     public Forecast forecastPoolers(ClusterRef ref, List<String> moved, List<String> replaced) {
@@ -39,25 +38,23 @@ public record LivePoolerActivities(Clusters clusters) implements PoolerActivitie
                     ? Poolers.of(live, cluster)
                     : Poolers.NONE;
             if (poolers.turnedOff()) {
-                notes.add(Label.of("no pooler is held, since " + Poolers.ANNOTATION + " is none", "pooler", name));
+                notes.add(Label.of("no pooler is paused, since " + Poolers.ANNOTATION + " is none", "pooler", name));
             } else if (poolers.wanted()) {
                 LiveComponent.Look look = live.look();
                 Services services = Services.at(look.state());
-                Gateways gateways = Gateways.find(poolers, look, services);
-                holds |= !gateways.holdable().isEmpty() || gateways.obstacles().isEmpty();
-                gateways.promise(name).ifPresent(promises::add);
-                notes.addAll(describe(name, gateways));
-                Stream.concat(
-                                gateways.declared().stream().map(obstacle -> HeldClients.notHeld(obstacle.text())),
-                                Primary.in(look, services)
-                                        .filter(any -> !gateways.holdable().isEmpty())
-                                        .flatMap(primary -> live.engine()
-                                                .poolable()
-                                                .flatMap(
-                                                        database -> database.poolerCaveat(look.state(), primary.pod())))
-                                        .stream())
-                        .forEach(why -> hazards.add(HazardCode.CLIENTS_NOT_HELD.of(
-                                why, "mend that, or choose a time when clients can try again")));
+                PoolerSurvey survey = PoolerSurvey.find(poolers, look, services);
+                holds |= !survey.pausable().isEmpty() || survey.problems().isEmpty();
+                survey.promise(name).ifPresent(promises::add);
+                notes.addAll(describe(name, survey));
+                survey.declared().forEach(problem -> hazards.add(notPaused(HeldClients.notHeld(problem.text()))));
+                Optional<Primary> primary = Primary.in(look, services);
+                if (primary.isPresent() && !survey.pausable().isEmpty()) {
+                    live.engine()
+                            .poolable()
+                            .flatMap(database -> database.poolerCaveat(
+                                    look.state(), primary.get().pod()))
+                            .ifPresent(why -> hazards.add(notPaused(why)));
+                }
             }
             if (replaced.contains(name)) {
                 ofReplacing(live.read()).ifPresent(hazards::add);
@@ -66,50 +63,49 @@ public record LivePoolerActivities(Clusters clusters) implements PoolerActivitie
         return new Forecast(holds, notes, hazards, promises);
     }
 
-    /** One note, whose key is the same whatever pods come and go, so that they void no approval. */
-    private static List<Label> describe(String component, Gateways found) {
-        List<Gateway> gateways = found.holdable();
-        if (gateways.isEmpty()) {
-            return found.obstacles().isEmpty()
-                    ? List.of(Label.of(
-                            "no pooler is held, since PgBouncer leads only to the replicas",
-                            "read-only-pooler",
-                            component))
-                    : List.of();
+    private static Hazard notPaused(String why) {
+        return HazardCode.CLIENTS_NOT_HELD.of(why, "fix that, or choose a time when clients can try again");
+    }
+
+    /** A single note whose key does not depend on pod names, so that replaced pods do not invalidate an approval. */
+    private static List<Label> describe(String component, PoolerSurvey found) {
+        List<PoolerPod> pods = found.pausable();
+        if (pods.isEmpty()) {
+            String note = "no pooler is paused, since PgBouncer routes only to the replicas";
+            return found.problems().isEmpty() ? List.of(Label.of(note, "read-only-pooler", component)) : List.of();
         }
-        List<String> named = gateways.stream()
-                .flatMap(gateway -> gateway.named().stream())
+        List<String> named = pods.stream()
+                .flatMap(pooler -> pooler.named().stream())
                 .distinct()
                 .toList();
         List<String> clauses = new ArrayList<>();
         clauses.add("PgBouncer in "
-                + Names.list(
-                        gateways.stream().map(gateway -> gateway.pod().name()).toList())
-                + " will hold " + (named.isEmpty() ? "its clients" : "the clients of " + Names.list(named))
+                + Names.list(pods.stream().map(PoolerPod::name).toList())
+                + " will pause " + (named.isEmpty() ? "its clients" : "the clients of " + Names.list(named))
                 + " while the primary is away, for at most " + Durations.format(ClientHold.LIMIT));
-        if (gateways.stream().anyMatch(Gateway::sessionPooling)) {
+        if (pods.stream().anyMatch(PoolerPod::sessionPooling)) {
             clauses.add("under session pooling, that works only if they all disconnect within "
                     + Durations.format(ClientHold.DRAIN_LIMIT) + ", and otherwise they may get errors");
         }
-        if (gateways.stream().anyMatch(gateway -> gateway.inspection().way() == Inspection.Way.SIGNALS)) {
+        if (pods.stream().anyMatch(pooler -> pooler.inspection().control() == Inspection.Control.SIGNALS)) {
             clauses.add("it is paused by signal, so a pod with no connection to the database is left alone");
         }
-        List<String> keptFull = gateways.stream()
-                .flatMap(gateway -> gateway.inspection().keptFull().stream())
+        List<String> withMinPoolSize = pods.stream()
+                .flatMap(pooler -> pooler.inspection().withMinPoolSize().stream())
                 .filter(named::contains)
                 .distinct()
                 .toList();
-        if (!keptFull.isEmpty()) {
-            clauses.add("with the min_pool_size in the entry of " + Names.list(keptFull)
-                    + ", a query that arrives just as the hold ends may fail");
+        if (!withMinPoolSize.isEmpty()) {
+            clauses.add("with the min_pool_size in the entry of " + Names.list(withMinPoolSize)
+                    + ", a query that arrives just as the pause ends may fail");
         }
-        found.obstacles().stream()
-                .filter(obstacle -> obstacle.kind() == Obstacle.Kind.ENDS_SOON)
-                .forEach(obstacle -> clauses.add(obstacle.text() + ", and is waited out first"));
+        found.problems().stream()
+                .filter(problem -> problem.kind() == PauseProblem.Kind.ENDS_SOON)
+                .forEach(problem -> clauses.add(problem.text() + ", so dbops first waits for it to go"));
         return List.of(Label.of(String.join("; ", clauses), "pooler", component));
     }
 
-    /** A pooler cannot pass its clients on to another, so at best it waits for them. */
+    /** The hazard of replacing the pooler's own pods. PgBouncer cannot transfer its clients; at best it waits for them to leave. */
     private static Optional<Hazard> ofReplacing(ComponentState state) {
         String container = Poolers.container(state.podSpec());
         String title = state.workload().title();
@@ -134,11 +130,9 @@ public record LivePoolerActivities(Clusters clusters) implements PoolerActivitie
                     : "may drop its clients, since another program decides how PgBouncer is stopped";
         }
         Lifecycle hooks = Pods.container(pod.pod(), pod.container()).getLifecycle();
-        return "drops the clients that stay connected through a drain of "
-                + requireNonNullElse(pod.pod().getSpec().getTerminationGracePeriodSeconds(), 30L)
-                + "s (terminationGracePeriodSeconds)"
-                + (hooks == null || hooks.getPreStop() == null
-                        ? "; with no preStop pause, a new connection may be refused as each drain begins"
-                        : "");
+        long grace = requireNonNullElse(pod.pod().getSpec().getTerminationGracePeriodSeconds(), 30L);
+        boolean preStop = hooks != null && hooks.getPreStop() != null;
+        return "drops the clients that stay connected through a drain of " + grace + "s (terminationGracePeriodSeconds)"
+                + (preStop ? "" : "; with no preStop delay, a new connection may be refused as each drain begins");
     }
 }

@@ -3,7 +3,10 @@ package dev.dbops.pooler;
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Parallel;
 import dev.dbops.clients.HeldClients;
+import dev.dbops.cluster.Pending;
 import dev.dbops.failure.Failures;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.pooler.PauseProblem.Kind;
 import dev.dbops.time.Durations;
 import java.time.Duration;
 import java.util.Collection;
@@ -16,12 +19,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CopyOnWriteArraySet;
 
-/** The pods that may have a pause of ours, each until it is seen to have resumed or stopped, and what their clients saw. */
+/** Tracks each pod that dbops may have paused until it is seen to resume or stop, and collects the effects on clients. */
 final class PausedPods {
     private final String namespace;
     private final Map<String, PgBouncer> pods = new ConcurrentHashMap<>();
 
-    /** Those that were read back as still paused, and what to say of them. */
+    /** Pods that are still paused after RESUME, each with its message. */
     private final Map<String, String> stuck = new ConcurrentHashMap<>();
 
     private final Set<String> warnings = new CopyOnWriteArraySet<>();
@@ -48,32 +51,32 @@ final class PausedPods {
     }
 
     /** Returns once the pod has drained, or with the reason that it has not. */
-    Optional<Obstacle> pause(Gateway gateway) {
-        String name = gateway.pod().name();
-        add(gateway.pod());
+    Optional<PauseProblem> pause(PoolerPod pooler) {
+        String name = pooler.name();
+        add(pooler.pod());
         try {
-            Answer answer = gateway.hold(ClientHold.LIMIT, ClientHold.DRAIN_LIMIT);
-            answer.stall().ifPresent(stalls::add);
-            switch (answer.value("outcome").orElse("")) {
+            PgBouncer.Output output =
+                    pooler.pod().pause(ClientHold.LIMIT, ClientHold.DRAIN_LIMIT, pooler.addresses(), pooler.named());
+            output.stall().ifPresent(stalls::add);
+            switch (output.value("outcome").orElse("")) {
                 case "held" -> {}
                 case "paused" -> warn(name + " was paused by someone else, and stays so");
                 case "idle" ->
                     warn(name + " had no connection to the database, and was left alone:"
                             + " it may have been paused by someone else");
                 case "closing" -> {
-                    return Optional.of(gateway.pod().shuttingDown());
+                    return Optional.of(pooler.pod().shuttingDown());
                 }
                 default -> {
-                    return Optional.of(new Obstacle(
-                            gateway.sessionPooling() ? Obstacle.Kind.OPEN_SESSION : Obstacle.Kind.OPEN_TRANSACTION,
-                            name,
-                            name + " did not drain within " + Durations.format(ClientHold.DRAIN_LIMIT) + ": "
-                                    + gateway.blockers(answer)));
+                    Kind kind = pooler.sessionPooling() ? Kind.OPEN_SESSION : Kind.OPEN_TRANSACTION;
+                    String limit = Durations.format(ClientHold.DRAIN_LIMIT);
+                    return pooler.pod()
+                            .problem(kind, " did not drain within " + limit + ": " + pooler.blockers(output));
                 }
             }
             return Optional.empty();
         } catch (RuntimeException fault) {
-            return Optional.of(gateway.pod().silence(fault));
+            return Optional.of(pooler.pod().noResponse(fault));
         }
     }
 
@@ -84,25 +87,25 @@ final class PausedPods {
         });
     }
 
-    /** The pod stays among the paused unless it has resumed or stopped. */
+    /** Resumes the pod. It stays tracked unless it is seen to have resumed or stopped. */
     void release(PgBouncer pod) {
-        Answer answer;
+        PgBouncer.Output output;
         try {
-            answer = pod.release();
+            output = pod.release();
         } catch (RuntimeException fault) {
             forgetIfStopped(pod);
             return;
         }
-        answer.stall().ifPresent(stalls::add);
-        if (answer.has("expired")) {
-            warn("the hold in " + pod.name() + " ran out after " + Durations.format(ClientHold.LIMIT)
+        output.stall().ifPresent(stalls::add);
+        if (output.has("expired")) {
+            warn("the pause in " + pod.name() + " expired after " + Durations.format(ClientHold.LIMIT)
                     + ", before its route was seen to reach the primary, so its clients may have had errors");
         }
-        if (answer.has("absent")) {
+        if (output.has("absent")) {
             stopped(pod);
-        } else if (answer.has("closing")) {
-            stuck.put(pod.name(), pod.name() + " was told to shut down during the hold, and now ignores RESUME");
-        } else if (answer.has("paused")) {
+        } else if (output.has("closing")) {
+            stuck.put(pod.name(), pod.name() + " was told to shut down during the pause, and now ignores RESUME");
+        } else if (output.has("paused")) {
             stuck.put(pod.name(), pod.name() + " is still paused after RESUME");
         } else {
             forget(pod);
@@ -120,16 +123,16 @@ final class PausedPods {
         }
     }
 
-    /** What keeps the release from being complete. */
-    Optional<String> outstanding() {
+    /** The first pod that has not resumed yet. */
+    Optional<Pending> outstanding() {
         return pods.keySet().stream()
                 .sorted()
                 .findFirst()
-                .map(name -> stuck.getOrDefault(name, name + " has not confirmed that it has resumed"));
+                .map(name -> new Pending(stuck.getOrDefault(name, name + " has not confirmed that it has resumed")));
     }
 
-    /** Stops waiting. Returns why clients still hang, if they are known to. */
-    Optional<String> giveUp() {
+    /** Stops tracking all pods. Fails if one is known to be still paused. */
+    void giveUp() {
         Optional<String> hanging = stuck.keySet().stream()
                 .sorted()
                 .findFirst()
@@ -137,11 +140,13 @@ final class PausedPods {
                         + "end it with 'kubectl delete pod " + name + " --now -n " + namespace + "'");
         pods.keySet().stream()
                 .filter(name -> !stuck.containsKey(name))
-                .forEach(name -> warn(name + " did not answer when it was released; it ends a hold by itself after "
+                .forEach(name -> warn(name + " did not respond to RESUME; it resumes by itself after "
                         + Durations.format(ClientHold.LIMIT)));
         pods.clear();
         stuck.clear();
-        return hanging;
+        if (hanging.isPresent()) {
+            throw new PermanentFailure(hanging.get());
+        }
     }
 
     HeldClients report() {
@@ -151,7 +156,7 @@ final class PausedPods {
 
     private void stopped(PgBouncer pod) {
         warn("clients-not-held: PgBouncer in " + pod.name()
-                + " shut down during the hold, so its clients lost their connections");
+                + " shut down during the pause, so its clients lost their connections");
         forget(pod);
     }
 

@@ -3,12 +3,15 @@ package dev.dbops.pooler;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Splitter;
+import com.google.common.primitives.Longs;
 import dev.dbops.attempt.Faults;
 import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.PodShell;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.pooler.PauseProblem.Kind;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,7 +24,7 @@ import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 
-/** One pod of a pooler. Its scripts use the login that the container has, and print none of it. */
+/** Runs scripts in one PgBouncer pod. They use the container's credentials, and never print them. */
 record PgBouncer(ComponentState state, Pod pod, String container) {
     private static final String FIND = Scripts.read(PgBouncer.class, "pgbouncer.sh");
     private static final String INSPECT = Scripts.read(PgBouncer.class, "inspect.sh");
@@ -29,35 +32,43 @@ record PgBouncer(ComponentState state, Pod pod, String container) {
     private static final String HOLD = Scripts.read(PgBouncer.class, "hold.sh");
     private static final Duration LIMIT = Duration.ofSeconds(25);
 
-    /** The longest grace period that is waited out. */
+    /** The longest remaining grace period that dbops waits for. */
     private static final Duration LONGEST_GRACE = Duration.ofMinutes(1);
 
-    /** How long after its grace period a pod may still be listed, if its node is well. */
+    /** How long after its grace period a pod may still be listed, if its node is healthy. */
     private static final Duration TIME_TO_REMOVE = Duration.ofSeconds(30);
 
-    static final String TRIAL_USER = "dbops-trace-";
+    static final String PROBE_USER = "dbops-trace-";
 
     /** Writable even where the root file system is not. */
     private static final String SCRATCH = "/dev/shm";
 
-    /** A trial connection. Its ends are spelt as in /proc/net/tcp. */
+    /** The host and port to which PgBouncer sends a database's connections. */
+    record Route(String host, String port) {
+        @Override
+        public String toString() {
+            return host + ":" + port;
+        }
+    }
+
+    /** A probe connection, with its local and remote addresses in the format of /proc/net/tcp. */
     record Trace(Route route, String from, String to) {}
 
-    /** A trial login that a server answered, by asking for the password or else with an error. */
-    record Knock(Trace trace, String user, boolean awaitsPassword) {}
+    /** A probe login that a server answered, with either a password request or an error. */
+    record LoginProbe(Trace trace, String user, boolean awaitsPassword) {}
 
     String name() {
         return Pods.name(pod);
     }
 
-    /** Also while its pod is terminating. */
+    /** Whether the container is running, even if the pod is terminating. */
     boolean runs() {
         return Pods.statuses(pod)
                 .anyMatch(status ->
                         status.getName().equals(container) && status.getState().getRunning() != null);
     }
 
-    /** Asks Kubernetes again. */
+    /** Reads the pod from Kubernetes again. */
     boolean hasStopped() {
         return Lookup.find(state.api().pods(), state.namespace(), name())
                 .filter(now ->
@@ -66,38 +77,40 @@ record PgBouncer(ComponentState state, Pod pod, String container) {
                 .isEmpty();
     }
 
-    /** A terminating pod is not paused: its SIGTERM may come at any moment. */
-    Optional<Obstacle> termination() {
-        return Optional.ofNullable(pod.getMetadata().getDeletionTimestamp()).map(killedAt -> {
-            Duration left = Duration.between(Instant.now(), Instant.parse(killedAt));
-            if (left.compareTo(LONGEST_GRACE) > 0) {
-                return new Obstacle(
-                        Obstacle.Kind.SHUTTING_DOWN,
-                        name(),
-                        name() + " is terminating, and may keep its clients until " + killedAt);
-            }
-            return left.plus(TIME_TO_REMOVE).isNegative()
-                    ? new Obstacle(Obstacle.Kind.SHUTTING_DOWN, name(), name() + " is stuck terminating")
-                    : new Obstacle(Obstacle.Kind.ENDS_SOON, name(), name() + " is terminating");
-        });
+    /** A terminating pod is not paused, since its SIGTERM may come at any moment. */
+    Optional<PauseProblem> termination() {
+        String killedAt = pod.getMetadata().getDeletionTimestamp();
+        if (killedAt == null) {
+            return Optional.empty();
+        }
+        Duration left = Duration.between(Instant.now(), Instant.parse(killedAt));
+        if (left.compareTo(LONGEST_GRACE) > 0) {
+            return problem(Kind.SHUTTING_DOWN, " is terminating, and may keep its clients until " + killedAt);
+        }
+        return left.plus(TIME_TO_REMOVE).isNegative()
+                ? problem(Kind.SHUTTING_DOWN, " is stuck terminating")
+                : problem(Kind.ENDS_SOON, " is terminating");
     }
 
-    Obstacle shuttingDown() {
-        return new Obstacle(
-                Obstacle.Kind.SHUTTING_DOWN,
-                name(),
-                "PgBouncer in " + name() + " is shutting down, and would not resume");
+    /** A problem whose text is this pod's name followed by the given words. */
+    Optional<PauseProblem> problem(Kind kind, String words) {
+        return Optional.of(new PauseProblem(kind, name(), name() + words));
     }
 
-    Obstacle silence(RuntimeException fault) {
-        return new Obstacle(Obstacle.Kind.NO_ANSWER, name(), "in " + name() + ", " + Faults.describe(fault));
+    PauseProblem shuttingDown() {
+        return new PauseProblem(
+                Kind.SHUTTING_DOWN, name(), "PgBouncer in " + name() + " is shutting down, and would not resume");
+    }
+
+    PauseProblem noResponse(RuntimeException fault) {
+        return new PauseProblem(Kind.NO_ANSWER, name(), "in " + name() + ", " + Faults.describe(fault));
     }
 
     Inspection inspect() {
         return Inspection.of(run("inspect", FIND + INSPECT));
     }
 
-    /** Leaves out the routes that lead nowhere. */
+    /** Opens a probe connection on each route. Omits the routes that do not connect. */
     List<Trace> trace(Collection<Route> routes) {
         String calls =
                 routes.stream().map(route -> "trace " + words(route) + " &\n").collect(joining());
@@ -106,14 +119,14 @@ record PgBouncer(ComponentState state, Pod pod, String container) {
                 .toList();
     }
 
-    /** Leaves out the routes on which no PostgreSQL answered. */
-    List<Knock> knock(List<Trace> traces) {
+    /** Starts a probe login on each route. Omits the routes on which no PostgreSQL answered. */
+    List<LoginProbe> probeLogins(List<Trace> traces) {
         if (traces.isEmpty()) {
             return List.of();
         }
         Map<String, Trace> byUser = new HashMap<>();
         traces.forEach(trace -> byUser.put(
-                TRIAL_USER
+                PROBE_USER
                         + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()),
                 trace));
         String calls = byUser.entrySet().stream()
@@ -121,26 +134,27 @@ record PgBouncer(ComponentState state, Pod pod, String container) {
                 .collect(joining());
         return run("trace", TRACE + calls + "wait").rows("knock", 2).stream()
                 .filter(row -> !row.get(1).isEmpty())
-                .map(row -> new Knock(
+                .map(row -> new LoginProbe(
                         requireNonNull(byUser.get(row.get(0))),
                         row.get(0),
                         row.get(1).equals("R")))
                 .toList();
     }
 
-    /** Returns once it has drained, or has given up and resumed. With no database named, it pauses them all. */
-    Answer hold(Duration limit, Duration drainLimit, Collection<String> addresses, List<String> databases) {
-        return checked(command("hold " + limit.toSeconds() + " " + drainLimit.toSeconds() + " "
-                + Stream.concat(Stream.of(String.join(" ", addresses)), databases.stream())
-                        .map(Scripts::quote)
-                        .collect(joining(" "))));
+    /** Returns once it has drained, or has timed out and resumed. With no databases given, pauses them all. */
+    Output pause(Duration limit, Duration drainLimit, Collection<String> addresses, List<String> databases) {
+        String limits = limit.toSeconds() + " " + drainLimit.toSeconds();
+        String arguments = Stream.concat(Stream.of(String.join(" ", addresses)), databases.stream())
+                .map(Scripts::quote)
+                .collect(joining(" "));
+        return checked(command("hold " + limits + " " + arguments));
     }
 
-    /** Ends this component's hold, if there is one, and no other pause. The answer says what was read back. */
-    Answer release() {
+    /** Ends the pause that dbops began for this component, if any, and no other. The output reports the resulting state. */
+    Output release() {
         PodShell.Result result = command("release");
-        Answer answer = new Answer(result.output());
-        return answer.has("absent") ? answer : checked(result);
+        Output output = new Output(result.output());
+        return output.has("absent") ? output : checked(result);
     }
 
     private PodShell.Result command(String call) {
@@ -153,17 +167,41 @@ record PgBouncer(ComponentState state, Pod pod, String container) {
         return Scripts.quote(route.host()) + " " + Scripts.quote(route.port());
     }
 
-    private Answer run(String purpose, String script) {
+    private Output run(String purpose, String script) {
         return checked(Scripts.run(state, pod, container, purpose, script, LIMIT));
     }
 
-    /** Quotes only the scripts' own words. */
-    private static Answer checked(PodShell.Result result) {
-        Answer answer = new Answer(result.output());
+    /** Throws if the script failed, quoting only the script's own error message. */
+    private static Output checked(PodShell.Result result) {
+        Output output = new Output(result.output());
         if (!result.succeeded()) {
             throw new IllegalStateException(
-                    answer.value("error").orElse("its script exited with " + result.exitCode()));
+                    output.value("error").orElse("its script exited with " + result.exitCode()));
         }
-        return answer;
+        return output;
+    }
+
+    /** A script's output: lines of tab-separated fields, of which the first is the line's type. */
+    record Output(String text) {
+        /** The lines of this type that have exactly that many further fields. */
+        List<List<String>> rows(String kind, int fields) {
+            return text.lines()
+                    .map(Splitter.on('\t')::splitToList)
+                    .filter(row -> row.size() == fields + 1 && row.get(0).equals(kind))
+                    .map(row -> row.subList(1, row.size()))
+                    .toList();
+        }
+
+        Optional<String> value(String kind) {
+            return rows(kind, 1).stream().map(row -> row.get(0)).findFirst();
+        }
+
+        boolean has(String kind) {
+            return value(kind).isPresent();
+        }
+
+        Optional<Duration> stall() {
+            return value("stall").map(Longs::tryParse).map(Duration::ofMillis);
+        }
     }
 }

@@ -6,6 +6,7 @@ import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.LiveComponent;
+import dev.dbops.pooler.PgBouncer.Route;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,14 +14,14 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
-/** The member that leads, as the far end of poolers' routes. */
+/** The primary's pod, where dbops checks whether probes from a PgBouncer pod arrive. */
 record Primary(ComponentState state, Pod pod, String container, Services services) {
     /**
-     * A trial connection that ended here.
+     * A probe that reached the primary.
      *
-     * @param seen false where that rests on the Service's selector, which the pooler's node may be late to follow
+     * @param seen false if that is only inferred from the Service's selector, which the pooler's node may be slow to follow
      */
-    record Arrival(PgBouncer.Trace trace, boolean seen) {}
+    record Reached(PgBouncer.Trace trace, boolean seen) {}
 
     static Optional<Primary> in(LiveComponent.Look look, Services services) {
         return look.component()
@@ -40,31 +41,31 @@ record Primary(ComponentState state, Pod pod, String container, Services service
         return !selected.isEmpty() && !selected.contains(name());
     }
 
-    /** Tries each route from the pooler's pod. Its address shows here unless it is translated, and then a login is begun instead. */
-    List<Arrival> reachedFrom(PgBouncer pooler, Collection<Route> routes) {
+    /** Probes each route from the pooler's pod, and looks for the socket on the primary. If NAT hides it, probes with a login. */
+    List<Reached> reachedFrom(PgBouncer pooler, Collection<Route> routes) {
         List<PgBouncer.Trace> traces = pooler.trace(routes);
         String sockets = sockets(traces);
-        List<Arrival> arrivals = new ArrayList<>();
+        List<Reached> reached = new ArrayList<>();
         List<PgBouncer.Trace> unseen = new ArrayList<>();
         for (PgBouncer.Trace trace : traces) {
             List<String> serving = serving(trace.route());
-            boolean anyMember = serving.size() > 1 && serving.contains(name()); // which one a trial reaches is chance
+            boolean anyMember = serving.size() > 1 && serving.contains(name()); // a probe reaches any of them at random
             if (sockets.contains(trace.from()) || anyMember) {
-                arrivals.add(new Arrival(trace, sockets.contains(trace.from())));
-            } else if (services.includes(trace.route())) { // others' servers are spared the login
+                reached.add(new Reached(trace, sockets.contains(trace.from())));
+            } else if (services.includes(trace.route())) { // never try a login on a server outside this namespace
                 unseen.add(trace);
             }
         }
-        List<PgBouncer.Knock> knocks = pooler.knock(unseen);
-        String users = knocks.stream().anyMatch(PgBouncer.Knock::awaitsPassword) ? usersLoggingIn() : "";
-        for (PgBouncer.Knock knock : knocks) {
-            if (users.contains(knock.user())) {
-                arrivals.add(new Arrival(knock.trace(), true));
-            } else if (!knock.awaitsPassword() && serving(knock.trace().route()).equals(List.of(name()))) {
-                arrivals.add(new Arrival(knock.trace(), false));
+        List<PgBouncer.LoginProbe> logins = pooler.probeLogins(unseen);
+        String users = logins.stream().anyMatch(PgBouncer.LoginProbe::awaitsPassword) ? usersLoggingIn() : "";
+        for (PgBouncer.LoginProbe login : logins) {
+            if (users.contains(login.user())) {
+                reached.add(new Reached(login.trace(), true));
+            } else if (!login.awaitsPassword() && serving(login.trace().route()).equals(List.of(name()))) {
+                reached.add(new Reached(login.trace(), false));
             }
         }
-        return arrivals;
+        return reached;
     }
 
     private List<Pod> selected(Route route) {
@@ -76,18 +77,15 @@ record Primary(ComponentState state, Pod pod, String container, Services service
     }
 
     private String sockets(List<PgBouncer.Trace> traces) {
-        return traces.isEmpty()
-                ? ""
-                : run("grep -hosF "
-                        + traces.stream()
-                                .map(trace -> "-e " + Scripts.quote(trace.from()))
-                                .collect(joining(" "))
-                        + " /proc/net/tcp /proc/net/tcp6");
+        String patterns = traces.stream()
+                .map(trace -> " -e " + Scripts.quote(trace.from()))
+                .collect(joining());
+        return traces.isEmpty() ? "" : run("grep -hosF" + patterns + " /proc/net/tcp /proc/net/tcp6");
     }
 
-    /** No whole name is in the command, whose own process is among those that it reads. */
+    /** Probe users in process titles. The command contains only their prefix, so it does not match its own command line. */
     private String usersLoggingIn() {
-        return run("cat /proc/[0-9]*/cmdline | tr '\\0' '\\n' | grep -o '" + PgBouncer.TRIAL_USER + "[0-9a-f]*'");
+        return run("cat /proc/[0-9]*/cmdline | tr '\\0' '\\n' | grep -o '" + PgBouncer.PROBE_USER + "[0-9a-f]*'");
     }
 
     private String run(String script) {

@@ -2,14 +2,16 @@ package dev.dbops.pooler;
 
 import dev.dbops.component.ComponentState;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.pooler.PgBouncer.Route;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Service;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
-/** What a namespace's Services say of where a route leads. */
+/** Resolves routes against a namespace's Services. */
 record Services(String namespace, List<Service> all) {
     static Services at(ComponentState state) {
         return new Services(
@@ -17,7 +19,10 @@ record Services(String namespace, List<Service> all) {
                 state.api().services().inNamespace(state.namespace()).list().getItems());
     }
 
-    /** Whether its host keeps its address when the primary moves. A socket cannot tell: Cilium connects it straight to a pod. */
+    /**
+     * Whether the host's address stays the same when the primary moves. The socket does not show that, since Cilium connects
+     * directly to a pod.
+     */
     boolean hasFixedAddress(Route route) {
         return route.host().matches("[\\d.]+|.*:.*")
                 || named(route.host())
@@ -33,17 +38,14 @@ record Services(String namespace, List<Service> all) {
                 .isPresent();
     }
 
-    /** None where the route is to no Service, or to one with no selector. */
+    /** The pods that the route's Service selects. Empty if it is not a Service, or has no selector. */
     List<Pod> selected(Route route, List<Pod> pods) {
         Map<String, String> selector = named(route.host())
                 .map(service -> service.getSpec().getSelector())
                 .orElse(Map.of());
-        return pods.stream()
-                .filter(pod -> !selector.isEmpty()
-                        && selector.entrySet().stream()
-                                .allMatch(
-                                        label -> Pods.label(pod, label.getKey()).equals(Optional.of(label.getValue()))))
-                .toList();
+        Predicate<Pod> matches = pod -> selector.entrySet().stream()
+                .allMatch(label -> Pods.label(pod, label.getKey()).equals(Optional.of(label.getValue())));
+        return selector.isEmpty() ? List.of() : pods.stream().filter(matches).toList();
     }
 
     private Optional<Service> named(String host) {

@@ -1,4 +1,4 @@
-/** Holds PgBouncer's clients while a primary moves or restarts. */
+/** Pauses PgBouncer while the primary switches over or restarts. */
 @NullMarked
 package dev.dbops.pooler;
 

@@ -1,11 +1,8 @@
-# shellcheck shell=sh disable=SC2154 # way, pid and tab come from pgbouncer.sh
-# Pauses and resumes. The file $record.PID stands for a pause that is ours, and goes only once PgBouncer is seen to have
-# resumed. Its lines are: when it began, which PgBouncer it concerns, the server's addresses, the min_pool_size to put
-# back, and then the databases, where not all are paused. A process left in the container resumes when the time is up.
+# shellcheck shell=sh disable=SC2154 # Pauses and resumes PgBouncer. The file $record.PID records a pause by dbops, and is removed only once PgBouncer has resumed. Its lines: the start time, the PgBouncer process, the server addresses, the min_pool_size to restore, and the paused databases (none means all). A background process in the container resumes PgBouncer when the time limit passes.
 : "${record?}"
-trap '' HUP PIPE # a broken connection must not leave half a release
+trap '' HUP PIPE # a broken connection must not interrupt a resume
 
-# A pause breaks off any server login under way, and PgBouncer then makes no other for server_login_retry.
+# PAUSE aborts any server login in progress, and PgBouncer then waits server_login_retry. So that is lowered for the resume.
 eager=0.01
 
 now() { # in hundredths of a second
@@ -15,7 +12,7 @@ now() { # in hundredths of a second
 
 life=$pid.$(sed 's/.*) //' "/proc/$pid/stat" | cut -d ' ' -f 20)
 
-command_databases() { # VERB [OPTION...]: one session for all of $names, after any options. Only in a subshell, which it becomes.
+command_databases() { # VERB [OPTION...]: one session for all of $names, after any options. Uses exec: call it in a subshell.
   verb=$1
   shift
   while IFS= read -r name; do
@@ -34,7 +31,7 @@ number() { # KEY, from SHOW CONFIG on standard input
   columns key value | sed -n "s/^$1$tab\([0-9][0-9.e+]*\)\$/\1/p"
 }
 
-put_back() { # KEY OURS BEFORE: unless someone has changed it since
+restore() { # KEY OURS BEFORE: unless someone has changed it since
   [ -n "$3" ] && [ "$3" != "$2" ] && [ "$( (ask -c 'SHOW CONFIG') | number "$1")" = "$2" ] && (ask -c "SET $1 = '$3'")
 } >/dev/null 2>&1
 
@@ -42,8 +39,8 @@ connected() {
   sockets | awk -v to=" $addresses " '$4 == "01" && index(to, " " $3 " ") { n++ } END { exit !n }'
 }
 
-flowing() {
-  if [ "$way" != console ]; then # a signal brings no answer, but only a PgBouncer that is shutting down ignores it
+resumed() {
+  if [ "$way" != console ]; then # a signal gives no reply, but only a PgBouncer that is shutting down ignores it
     [ -z "$names" ] && signal USR2 && sleep 0.05 && ! closing
   elif [ -n "$names" ]; then
     states=$(show DATABASES name paused)
@@ -70,20 +67,20 @@ resume() { # FILE: fails while the pause lasts
     [ -n "$retry" ] || way=signals # the console has closed
   fi
   now
-  if flowing; then
+  if resumed; then
     rm -f "$1"
     printf 'stall\t%s0\n' $((clock - began))
-    put_back min_pool_size 0 "$minimum"
-    [ -z "$retry" ] || sleep 0.5 # its pools are looked after three times a second
-    put_back server_login_retry "$eager" "$retry"
+    restore min_pool_size 0 "$minimum"
+    [ -z "$retry" ] || sleep 0.5 # PgBouncer's pool maintenance runs three times a second
+    restore server_login_retry "$eager" "$retry"
     return 0
   fi
-  put_back server_login_retry "$eager" "$retry"
+  restore server_login_retry "$eager" "$retry"
   if ! closing; then
     printf 'paused\t\n'
   else
     printf 'closing\t\n'
-    # Paused as a whole, it will never serve again. A second SIGTERM ends it, and its clients can go to another pod.
+    # Fully paused and shutting down, it will never serve again. A second SIGTERM ends it, so clients can use another pod.
     [ -n "$names" ] || connected || signal TERM
   fi
   return 1
@@ -96,7 +93,7 @@ release() {
   [ ! -f "$record-expired" ] || { cat "$record-expired"; rm "$record-expired"; }
 }
 
-keep() { # FILE UNTIL
+watchdog() { # FILE UNTIL: resumes when the time is up
   exec </dev/null >/dev/null 2>&1 # or the exec that started it would not end
   trap '' TERM
   while [ -f "$1" ] && [ -d "/proc/$pid" ]; do
@@ -134,7 +131,7 @@ hold() { # LIMIT DRAIN_LIMIT ADDRESSES [DATABASE...]
   elif [ $# != 0 ]; then
     states=$(show DATABASES name paused)
     [ -n "$states" ] || fail "PgBouncer's console did not answer"
-    # One that is reached through "*" leaves the list when it is idle, and can be paused all the same.
+    # A database reached through "*" is not listed while idle, but can still be paused.
     names=$(printf '%s\n' "$@" | grep -Fxv -e "$(printf '%s\n' "$states" | sed -n "s/${tab}1\$//p")") ||
       { printf 'outcome\tpaused\n'; return; }
     # PgBouncer goes on filling the pools of a database that is paused by name, and counts each login as failed.
@@ -147,7 +144,7 @@ hold() { # LIMIT DRAIN_LIMIT ADDRESSES [DATABASE...]
   [ "$way" != console ] || await_logins $((clock + drain * 100))
   now
   printf '%s\n' "$clock" "$life" "$addresses" "$minimum" "$names" >"$file" || fail "${record%/*} cannot be written"
-  keep "$file" $((clock + limit * 100 - 50)) &
+  watchdog "$file" $((clock + limit * 100 - 50)) &
   until=$((clock + drain * 100))
   if [ "$way" = console ]; then
     command_databases PAUSE ${minimum:+-c 'SET min_pool_size = 0'} >/dev/null 2>"$record-said" &
@@ -174,7 +171,7 @@ hold() { # LIMIT DRAIN_LIMIT ADDRESSES [DATABASE...]
   [ "$way" != console ] || { said=$(cat "$record-said"); rm "$record-said"; }
   case $said in
     '') printf 'outcome\theld\n' ;;
-    *'already suspended/paused'*) rm "$file"; put_back min_pool_size 0 "$minimum"; printf 'outcome\tpaused\n' ;;
-    *) release >/dev/null; fail 'PgBouncer did not take the command PAUSE' ;;
+    *'already suspended/paused'*) rm "$file"; restore min_pool_size 0 "$minimum"; printf 'outcome\tpaused\n' ;;
+    *) release >/dev/null; fail 'PgBouncer rejected the PAUSE command' ;;
   esac
 }

@@ -1,10 +1,9 @@
-# shellcheck shell=sh disable=SC2154 # way, pid, settings and tab come from pgbouncer.sh
-# Prints what a hold and a restart depend on. Each line begins with what it tells.
+# shellcheck shell=sh disable=SC2154 # Prints the settings that matter for a pause or a restart. Each line starts with its type.
 printf 'way\t%s\npid\t%s\nmode\t%s\ndns\t%s\n' "$way" "$pid" "$(setting pool_mode session)" "$(setting dns_max_ttl 15)"
 ! closing || printf 'closing\t\n'
 { "/proc/$pid/exe" --version || pgbouncer --version; } 2>/dev/null | awk 'NR == 1 { print "version\t" $NF }'
 
-# The file may be ahead of what runs, so it tells only what the console cannot: the fallback database, "*".
+# The file may have changes that are not loaded, so prefer the console. Only the file shows the fallback database, "*".
 [ "$way" != console ] || show DATABASES name host port pool_mode | sed "/^pgbouncer$tab/d; s/^/database$tab/"
 printf '%s\n' "$settings" | awk -F '\t' -v way="$way" '
   function option(name, otherwise,   value) {

@@ -1,7 +1,4 @@
-# shellcheck shell=sh disable=SC2086,SC2034 # pids is several words, and way is for the next script
-# Finds the PgBouncer in this container, and a way to command it with what the container already has. It comes before
-# inspect.sh and hold.sh, and sets way to console, signals or none. Lines of output are fields between tabs.
-# Standard error is never shown, since it may quote the configuration.
+# shellcheck shell=sh disable=SC2086,SC2034 # Finds the PgBouncer in this container, and sets way to how it can be controlled: console, signals or none. Runs before inspect.sh and hold.sh. Output lines are tab-separated fields. Standard error is never shown, since it may quote the configuration.
 tab=$(printf '\t')
 
 fail() { printf 'error\t%s\n' "$1"; exit 1; }
@@ -43,8 +40,8 @@ signal() { kill "-$1" $pids 2>/dev/null; }
 
 sockets() { cat /proc/net/tcp /proc/net/tcp6 2>/dev/null; }
 
-# Told to shut down, it stops listening at once, and may serve its clients for long afterwards. Its file may name a port
-# that it has yet to use, so any socket of its own counts too.
+# A PgBouncer that is shutting down stops listening at once, but may keep serving clients. The file may name a port that is not in use
+# yet, so any listening socket of the process counts too.
 closing() {
   [ -n "$(setting listen_addr '')" ] || return 1
   # shellcheck disable=SC2012 # the names are numbers
@@ -54,13 +51,13 @@ closing() {
     END { exit listens }'
 }
 
-ask() { # Only in a subshell, which it becomes. The console answers by itself, so nothing reaches PostgreSQL.
+ask() { # Uses exec: call it in a subshell. This talks to the admin console, so nothing reaches PostgreSQL.
   unset PGOPTIONS PGSERVICE PGHOSTADDR PGTARGETSESSIONATTRS
   PGPASSWORD=$password PGCONNECT_TIMEOUT=2 LC_ALL=C \
     exec psql -XwAqz -P footer=off -h "$host" -p "$port" -U "$user" -d pgbouncer "$@"
 }
 
-# By name, since each release adds columns. Clients choose some values, whose tabs and line breaks must not forge a row.
+# Selects columns by name, since each release adds some. Tabs and newlines in client-supplied values must not forge a row.
 columns() {
   tr '\t\0' ' \t' | awk -F '\t' -v wanted="$*" '
     NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; width = NF; n = split(wanted, names, " "); next }
@@ -72,7 +69,7 @@ show() { # WHAT COLUMN...
   (ask -c "SHOW $what") 2>/dev/null | columns "$@"
 }
 
-# The socket lets PgBouncer's own user in. Anyone else needs an administrator's password, from its file or a variable.
+# PgBouncer's own user can log in over the socket. Others need an admin user's password, from auth_file or a variable.
 login() {
   port=$(setting listen_port 6432) socket=$(setting unix_socket_dir /tmp)
   host=$socket user=pgbouncer password=

@@ -1,7 +1,7 @@
 # shellcheck shell=sh
-# Two trials of a route, which leave a mark on whichever pod they reach. Neither logs in, so PostgreSQL runs no query for them.
+# Two ways to probe a route, each visible on the pod that it reaches. Neither completes a login, so PostgreSQL runs no query.
 
-dial() { # HOST PORT BYTES: sends that much of standard input, and prints the answer. Only in a subshell, which it becomes.
+dial() { # HOST PORT BYTES: sends that much of standard input, and prints the answer. Uses exec: call it in a subshell.
   # shellcheck disable=SC2016 # for bash to expand
   ! command -v bash >/dev/null ||
     exec bash -c 'exec 3<>"/dev/tcp/$1/$2" && head -c "$3" >&3 && exec cat <&3' dbops-trace "$@"
@@ -53,7 +53,7 @@ begin_login() { # DIAL HOST PORT USER: prints the answer's first byte, and hangs
 }
 
 # knock HOST PORT USER: begins a login as a user of 28 letters who does not exist. A server that asks for the password (R)
-# has that name in a process's title while it waits, whatever has become of the address. Others answer with an error (E).
+# shows that name in a process title while it waits, even behind NAT. Others answer with an error (E).
 knock() {
   answer=$(begin_login dial "$@")
   if [ "$answer" = E ] && command -v openssl >/dev/null && [ "$(begin_login dial_tls "$@")" = R ]; then
@@ -63,4 +63,4 @@ knock() {
 }
 
 command -v bash >/dev/null || command -v nc >/dev/null ||
-  { printf 'error\tit has neither bash nor nc to try its route with\n'; exit 1; }
+  { printf 'error\tit has neither bash nor nc to probe its route with\n'; exit 1; }

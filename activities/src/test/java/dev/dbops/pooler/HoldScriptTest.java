@@ -39,7 +39,7 @@ class HoldScriptTest {
         hold("app");
         bouncer.given("deaf");
 
-        Answer first = bouncer.pod.release();
+        PgBouncer.Output first = bouncer.pod.release();
         assertThat(first.has("paused")).isTrue();
         assertThat(first.stall()).isEmpty();
         assertThat(bouncer.get("server_login_retry")).isEqualTo("15");
@@ -69,7 +69,7 @@ class HoldScriptTest {
             bouncer.sigterm(keepsConsole);
             bouncer.set("signals", "");
 
-            Answer answer = bouncer.pod.release();
+            PgBouncer.Output answer = bouncer.pod.release();
 
             assertThat(answer.has("closing")).isTrue();
             assertThat(answer.stall()).isEmpty();
@@ -163,7 +163,8 @@ class HoldScriptTest {
     void anOpenTransactionIsNamedAndEndsThePause() {
         bouncer.given("transaction");
 
-        Answer answer = bouncer.pod.hold(LONG, SECOND.multipliedBy(3), List.of(FakePgBouncer.SERVER), List.of());
+        PgBouncer.Output answer =
+                bouncer.pod.pause(LONG, SECOND.multipliedBy(3), List.of(FakePgBouncer.SERVER), List.of());
 
         assertThat(answer.value("outcome")).contains("blocked");
         assertThat(answer.rows("blocker", 4)).containsExactly(List.of("app", "ann", "10.0.0.2", "report"));
@@ -209,7 +210,7 @@ class HoldScriptTest {
     @Timeout(120)
     void aHoldThatNobodyReleasesEndsByItself() {
         bouncer.set("min_pool_size", "3");
-        bouncer.pod.hold(SECOND.multipliedBy(3), LONG, List.of(), List.of("app"));
+        bouncer.pod.pause(SECOND.multipliedBy(3), LONG, List.of(), List.of("app"));
 
         while (!bouncer.is("retry-at-resume")
                 || !bouncer.get("server_login_retry").equals("15")) {
@@ -223,7 +224,7 @@ class HoldScriptTest {
 
     private String hold(String... databases) {
         return bouncer.pod
-                .hold(LONG, LONG, List.of(FakePgBouncer.SERVER), List.of(databases))
+                .pause(LONG, LONG, List.of(FakePgBouncer.SERVER), List.of(databases))
                 .value("outcome")
                 .orElseThrow();
     }

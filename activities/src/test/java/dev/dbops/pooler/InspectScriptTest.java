@@ -3,6 +3,7 @@ package dev.dbops.pooler;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.dbops.pooler.PgBouncer.Route;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -24,12 +25,12 @@ class InspectScriptTest {
 
         Inspection inspection = bouncer.pod.inspect();
 
-        assertThat(inspection.way()).isEqualTo(Inspection.Way.CONSOLE);
+        assertThat(inspection.control()).isEqualTo(Inspection.Control.CONSOLE);
         assertThat(inspection.routes())
                 .map(Route::toString)
                 .containsExactly("app-host:5432", "other-host:5432", "any:5433");
         assertThat(inspection.databases()).noneMatch(Inspection.Database::sessionPooling);
-        assertThat(inspection.keptFull()).containsExactly("app");
+        assertThat(inspection.withMinPoolSize()).containsExactly("app");
         assertThat(inspection.closing()).isFalse();
     }
 
@@ -42,8 +43,8 @@ class InspectScriptTest {
 
         Inspection inspection = bouncer.pod.inspect();
 
-        assertThat(inspection.way()).isEqualTo(Inspection.Way.SIGNALS);
-        assertThat(inspection.dnsMemory()).isEqualTo(Duration.ofMillis(2500));
+        assertThat(inspection.control()).isEqualTo(Inspection.Control.SIGNALS);
+        assertThat(inspection.dnsTtl()).isEqualTo(Duration.ofMillis(2500));
         assertThat(inspection.databases())
                 .containsExactly(
                         new Inspection.Database("app", List.of(new Route("a", "5432"), new Route("b", "5432")), true));
@@ -60,7 +61,7 @@ class InspectScriptTest {
 
         for (String password : List.of("it's \"mine\"", "hunter2")) {
             bouncer.set("password", password);
-            assertThat(bouncer.pod.inspect().way()).isEqualTo(Inspection.Way.CONSOLE);
+            assertThat(bouncer.pod.inspect().control()).isEqualTo(Inspection.Control.CONSOLE);
             assertThat(bouncer.get("arguments")).doesNotContain(password);
         }
     }
@@ -69,7 +70,7 @@ class InspectScriptTest {
     void withNeitherALoginNorTheRightToSignalThereIsNoWay() {
         bouncer.given("no-console", "another-user");
 
-        assertThat(bouncer.pod.inspect().way()).isEqualTo(Inspection.Way.NONE);
+        assertThat(bouncer.pod.inspect().control()).isEqualTo(Inspection.Control.NONE);
     }
 
     @Test
@@ -79,7 +80,8 @@ class InspectScriptTest {
 
             assertThat(bouncer.pod.inspect().routes()).map(Route::host).containsOnly("app-host", "other-host");
         }
-        assertThat(Inspection.of(new Answer("database\t\thost\t5432\t\n")).databases())
+        assertThat(Inspection.of(new PgBouncer.Output("database\t\thost\t5432\t\n"))
+                        .databases())
                 .isEmpty();
     }
 

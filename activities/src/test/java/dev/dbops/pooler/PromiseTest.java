@@ -3,7 +3,8 @@ package dev.dbops.pooler;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.clients.PromisedHold;
-import dev.dbops.pooler.Obstacle.Kind;
+import dev.dbops.pooler.PauseProblem.Kind;
+import dev.dbops.pooler.PgBouncer.Route;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,34 +16,34 @@ import org.junit.jupiter.api.Test;
 class PromiseTest {
     @Test
     void anyObstacleBreaksAPromiseThatWasMadeWithoutReserve() {
-        PromisedHold promise = promise(List.of(gateway("a", "transaction")));
+        PromisedHold promise = promise(List.of(pooler("a", "transaction")));
 
-        assertThat(Kind.values()).allMatch(kind -> obstacle(kind, "new").breaks(promise));
+        assertThat(Kind.values()).allMatch(kind -> problem(kind, "new").breaks(promise));
     }
 
     @Test
     void whatThePlanWarnedOfIsExcusedButNotInAPodThatItPromised() {
-        PromisedHold promise = promise(List.of(gateway("a", "transaction")), obstacle(Kind.NO_ANSWER, "b"));
+        PromisedHold promise = promise(List.of(pooler("a", "transaction")), problem(Kind.NO_ANSWER, "b"));
 
-        assertThat(obstacle(Kind.NO_ANSWER, "b").breaks(promise)).isFalse();
-        assertThat(obstacle(Kind.NO_ANSWER, "successor-of-b").breaks(promise)).isFalse();
-        assertThat(obstacle(Kind.NO_ANSWER, "a").breaks(promise)).isTrue();
-        assertThat(obstacle(Kind.OPEN_TRANSACTION, "b").breaks(promise)).isTrue();
+        assertThat(problem(Kind.NO_ANSWER, "b").breaks(promise)).isFalse();
+        assertThat(problem(Kind.NO_ANSWER, "successor-of-b").breaks(promise)).isFalse();
+        assertThat(problem(Kind.NO_ANSWER, "a").breaks(promise)).isTrue();
+        assertThat(problem(Kind.OPEN_TRANSACTION, "b").breaks(promise)).isTrue();
     }
 
     @Test
     void underSessionPoolingAConnectedClientBreaksNoPromise() {
-        assertThat(obstacle(Kind.OPEN_SESSION, "a").breaks(promise(List.of(gateway("a", "session")))))
+        assertThat(problem(Kind.OPEN_SESSION, "a").breaks(promise(List.of(pooler("a", "session")))))
                 .isFalse();
     }
 
     @Test
     void aPlanThatCanHoldNoPodPromisesNothing() {
-        Gateways gateways = new Gateways(List.of(), List.of(obstacle(Kind.ENDS_SOON, "a")));
+        PoolerSurvey gateways = new PoolerSurvey(List.of(), List.of(problem(Kind.ENDS_SOON, "a")));
 
         assertThat(gateways.promise("db")).isEmpty();
         assertThat(gateways.declared()).hasSize(1);
-        assertThat(obstacle(Kind.OPEN_TRANSACTION, "a").breaks(null)).isFalse();
+        assertThat(problem(Kind.OPEN_TRANSACTION, "a").breaks(null)).isFalse();
     }
 
     @Test
@@ -53,17 +54,17 @@ class PromiseTest {
                                 Instant.now().plus(Duration.ofSeconds(seconds)).toString()))
                         .map(pod -> pod.termination().orElseThrow().kind()))
                 .containsExactly(Kind.ENDS_SOON, Kind.SHUTTING_DOWN, Kind.SHUTTING_DOWN);
-        assertThat(new Gateways(List.of(gateway("a", "transaction")), List.of(obstacle(Kind.ENDS_SOON, "b")))
+        assertThat(new PoolerSurvey(List.of(pooler("a", "transaction")), List.of(problem(Kind.ENDS_SOON, "b")))
                         .declared())
                 .isEmpty();
     }
 
-    private static PromisedHold promise(List<Gateway> holdable, Obstacle... obstacles) {
-        return new Gateways(holdable, List.of(obstacles)).promise("db").orElseThrow();
+    private static PromisedHold promise(List<PoolerPod> pausable, PauseProblem... problems) {
+        return new PoolerSurvey(pausable, List.of(problems)).promise("db").orElseThrow();
     }
 
-    private static Obstacle obstacle(Kind kind, String pod) {
-        return new Obstacle(kind, pod, "");
+    private static PauseProblem problem(Kind kind, String pod) {
+        return new PauseProblem(kind, pod, "");
     }
 
     private static PgBouncer pod(String name, String killedAt) {
@@ -78,10 +79,10 @@ class PromiseTest {
                 "pooler");
     }
 
-    private static Gateway gateway(String pod, String mode) {
-        return new Gateway(
+    private static PoolerPod pooler(String pod, String mode) {
+        return new PoolerPod(
                 pod(pod, null),
-                Inspection.of(new Answer("way\tconsole\ndatabase\t*\tours\t5432\t" + mode)),
+                Inspection.of(new PgBouncer.Output("way\tconsole\ndatabase\t*\tours\t5432\t" + mode)),
                 List.of(new PgBouncer.Trace(new Route("ours", "5432"), "from", "to")));
     }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dbops.engine.FakeContainer;
+import dev.dbops.pooler.PgBouncer.Route;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -64,11 +65,11 @@ class TraceScriptTest {
         FakePgBouncer.in(container, "bash");
         CompletableFuture<Received> received = answer("R");
 
-        List<PgBouncer.Knock> knocks = pod.knock(List.of(trace));
+        List<PgBouncer.LoginProbe> logins = pod.probeLogins(List.of(trace));
 
-        assertThat(knocks).singleElement().matches(PgBouncer.Knock::awaitsPassword);
+        assertThat(logins).singleElement().matches(PgBouncer.LoginProbe::awaitsPassword);
         assertThat(received.join().packet())
-                .isEqualTo("\0\3\0\0user\0" + knocks.get(0).user() + "\0database\0postgres\0\0");
+                .isEqualTo("\0\3\0\0user\0" + logins.get(0).user() + "\0database\0postgres\0\0");
         assertThat(received.join().rest()).isEmpty();
     }
 
@@ -77,7 +78,7 @@ class TraceScriptTest {
         FakePgBouncer.in(container, "bash");
         CompletableFuture<Received> unused = answer("E no pg_hba.conf entry");
 
-        assertThat(pod.knock(List.of(trace))).singleElement().matches(knock -> !knock.awaitsPassword());
+        assertThat(pod.probeLogins(List.of(trace))).singleElement().matches(login -> !login.awaitsPassword());
         assertThat(container.read("out")).doesNotContain("pg_hba");
     }
 
@@ -87,7 +88,7 @@ class TraceScriptTest {
         container.install("openssl", "echo \"$*\" >\"$ROOT/openssl\"; printf R");
         CompletableFuture<Received> unused = answer("E");
 
-        assertThat(pod.knock(List.of(trace))).singleElement().matches(PgBouncer.Knock::awaitsPassword);
+        assertThat(pod.probeLogins(List.of(trace))).singleElement().matches(PgBouncer.LoginProbe::awaitsPassword);
         assertThat(container.read("openssl")).contains("-starttls postgres -connect " + route);
     }
 
@@ -96,7 +97,7 @@ class TraceScriptTest {
         container.install("nc", "exit 1");
 
         assertThat(pod.trace(List.of(route))).isEmpty();
-        assertThat(pod.knock(List.of(trace))).isEmpty();
+        assertThat(pod.probeLogins(List.of(trace))).isEmpty();
     }
 
     @Test

@@ -2,7 +2,6 @@ package dev.dbops.engine.postgres;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.dbops.attempt.Faults;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.DataPosition;
 import dev.dbops.cluster.Hazard;
@@ -16,11 +15,11 @@ import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 
-/** For a primary and its standbys. Only the primary is asked: PostgreSQL lets no standby of another database stream from it. */
+/** Checks for lost data. Only the primary is queried, since a standby of a different database could not stream from it. */
 public record PostgresData(String container) implements DataCheck {
     private static final String POSITION = Scripts.read(PostgresData.class, "position.sh");
+    private static final String NO_POSITION = " did not report its WAL position";
     private static final Duration LIMIT = Duration.ofSeconds(30);
 
     @Override
@@ -31,22 +30,19 @@ public record PostgresData(String container) implements DataCheck {
 
     @Override
     public Comparison compare(ComponentState state, Component seen, List<DataPosition> recorded) {
-        return ofPrimary(state, seen, recorded)
-                .map(now -> compare(now, WalPosition.of(recorded.get(0))))
-                .orElseGet(() -> new Unknown(seen.roleProblem()
-                        .orElse("the primary of " + seen.name() + " does not say where its WAL stands")));
+        WalPosition now = ofPrimary(state, seen, recorded).orElse(null);
+        if (now == null) {
+            return new Unknown(seen.roleProblem().orElse("the primary of " + seen.name() + NO_POSITION));
+        }
+        WalPosition earlier = WalPosition.of(recorded.get(0));
+        Optional<String> missing = now.lacks(earlier);
+        if (missing.isPresent()) {
+            return new Missing(missing.get());
+        }
+        return earlier.isPrimary() && !now.isPrimary() ? new Unknown(now.member() + NO_POSITION) : new Intact();
     }
 
-    private static Comparison compare(WalPosition now, WalPosition earlier) {
-        return now.lacks(earlier)
-                .<Comparison>map(Missing::new)
-                .orElse(
-                        earlier.isPrimary() && !now.isPrimary()
-                                ? new Unknown(now.member() + " does not say where its WAL stands")
-                                : new Intact());
-    }
-
-    /** The loss, if a standby that stands here were rebuilt. A former primary that could not be rewound may have the only copy of its last writes. */
+    /** What rebuilding this standby would lose. A former primary that was not rewound may have the only copy of its last writes. */
     public Optional<Hazard> divergence(ComponentState state, Component seen, String standby, long timeline, long lsn) {
         return ofPrimary(state, seen, List.of())
                 .filter(primary -> primary.beyondFork(timeline, lsn) > 0)
@@ -69,17 +65,8 @@ public record PostgresData(String container) implements DataCheck {
                 .filter(WalPosition::isPrimary)
                 .map(earlier -> WalPosition.format(earlier.lsn()))
                 .collect(joining(" "));
-        String script = PostgresServer.FIND + "set -- " + lsns + "\n" + POSITION;
-        return unlessSilent(() -> Scripts.run(state, pod, container, "position", script, LIMIT))
-                .flatMap(answer -> WalPosition.parse(Pods.name(pod), answer.output()));
-    }
-
-    static <T> Optional<T> unlessSilent(Supplier<T> question) {
-        try {
-            return Optional.of(question.get());
-        } catch (RuntimeException fault) {
-            Faults.rethrowIfFatal(fault);
-            return Optional.empty();
-        }
+        String script = "set -- " + lsns + "\n" + POSITION;
+        return PostgresServer.ifResponds(() -> PostgresServer.run(state, pod, container, "position", script, LIMIT))
+                .flatMap(output -> WalPosition.parse(Pods.name(pod), output));
     }
 }

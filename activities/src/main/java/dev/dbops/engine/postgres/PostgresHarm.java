@@ -1,7 +1,9 @@
 package dev.dbops.engine.postgres;
 
+import static dev.dbops.cluster.HazardCode.BLOCKS_WRITES;
+import static dev.dbops.cluster.HazardCode.DATA_LOSS;
+
 import dev.dbops.cluster.Hazard;
-import dev.dbops.cluster.HazardCode;
 import dev.dbops.configuration.SettingDiff;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,59 +13,53 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Values that PostgreSQL takes without complaint, and that stop writes or lose them. */
+/** Finds settings that PostgreSQL accepts, but that block writes or lose data. */
 final class PostgresHarm {
     static final String COMMITS_HANG =
             "synchronous_standby_names asks for standbys that are not streaming, and commits wait for them";
 
-    private static final String STANDBY_NAMES = "synchronous_standby_names";
-    private static final String COMMIT = "synchronous_commit";
     private static final Pattern COUNTED = Pattern.compile("(?is)(?:(?:first|any)\\s+)?(\\d{1,9})\\s*\\((.*)\\)");
-
-    private record Switch(String name, boolean harmfulValue, HazardCode code, String harm) {}
-
-    private static final List<Switch> SWITCHES = List.of(
-            new Switch(
-                    "default_transaction_read_only", true, HazardCode.BLOCKS_WRITES, "makes every session read-only"),
-            new Switch(
-                    "transaction_read_only", true, HazardCode.BLOCKS_WRITES, "is meant to make transactions read-only"),
-            new Switch(
-                    "fsync",
-                    false,
-                    HazardCode.DATA_LOSS,
-                    "lets a crash of the node lose commits and corrupt the database"),
-            new Switch(
-                    "zero_damaged_pages",
-                    true,
-                    HazardCode.DATA_LOSS,
-                    "erases the rows of any damaged page that is read"));
 
     private PostgresHarm() {}
 
-    /** @param primary asked only where an edit needs it */
+    /** @param primary logs in to the primary; called only if a change needs it */
     static List<Hazard> of(List<SettingDiff> edits, Supplier<Optional<PostgresLogin.Session>> primary) {
         List<Hazard> hazards = new ArrayList<>();
-        for (Switch each : SWITCHES) {
-            changed(edits, each.name())
-                    .flatMap(SettingDiff::wanted)
-                    .flatMap(PostgresValues::bool)
-                    .filter(value -> value == each.harmfulValue())
-                    .ifPresent(value -> hazards.add(each.code()
-                            .of(each.name() + "=" + (value ? "on " : "off ") + each.harm(), "leave it as it is")));
+        String remedy = "leave it as it is";
+        if (sets(edits, "default_transaction_read_only", true)) {
+            hazards.add(BLOCKS_WRITES.of("default_transaction_read_only=on makes every session read-only", remedy));
         }
-        Optional<String> names =
-                changed(edits, STANDBY_NAMES).map(edit -> edit.wanted().orElse(""));
+        if (sets(edits, "transaction_read_only", true)) {
+            hazards.add(BLOCKS_WRITES.of("transaction_read_only=on is meant to make transactions read-only", remedy));
+        }
+        if (sets(edits, "fsync", false)) {
+            hazards.add(
+                    DATA_LOSS.of("fsync=off lets a crash of the node lose commits and corrupt the database", remedy));
+        }
+        if (sets(edits, "zero_damaged_pages", true)) {
+            hazards.add(DATA_LOSS.of("zero_damaged_pages=on erases the rows of any damaged page that is read", remedy));
+        }
+        Optional<String> names = changed(edits, "synchronous_standby_names")
+                .map(edit -> edit.wanted().orElse(""));
         Optional<String> commit =
-                changed(edits, COMMIT).map(edit -> edit.wanted().orElse("on"));
-        if (names.isPresent() || commit.isPresent()) {
-            primary.get()
-                    .filter(now -> !now.inRecovery())
-                    .filter(now -> commitsHang(
-                            names.orElse(now.standbyNames()), commit.orElse(now.synchronousCommit()), now.standbys()))
-                    .ifPresent(now -> hazards.add(HazardCode.BLOCKS_WRITES.of(
-                            "with these values, " + COMMITS_HANG, "name standbys that pg_stat_replication lists")));
+                changed(edits, "synchronous_commit").map(edit -> edit.wanted().orElse("on"));
+        PostgresLogin.Session now =
+                names.isPresent() || commit.isPresent() ? primary.get().orElse(null) : null;
+        if (now != null
+                && !now.inRecovery()
+                && commitsHang(
+                        names.orElse(now.standbyNames()), commit.orElse(now.synchronousCommit()), now.standbys())) {
+            hazards.add(BLOCKS_WRITES.of(
+                    "with these values, " + COMMITS_HANG, "name standbys that pg_stat_replication lists"));
         }
         return hazards;
+    }
+
+    private static boolean sets(List<SettingDiff> edits, String key, boolean value) {
+        return changed(edits, key)
+                .flatMap(SettingDiff::wanted)
+                .flatMap(PostgresValues::bool)
+                .equals(Optional.of(value));
     }
 
     static boolean commitsHang(String standbyNames, String synchronousCommit, List<String> streaming) {

@@ -1,10 +1,10 @@
 package dev.dbops.engine.postgres;
 
+import static dev.dbops.cluster.HazardCode.DATA_LOSS;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Hazard;
-import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Versions;
 import dev.dbops.component.ComponentState;
@@ -14,9 +14,10 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** An image must have the same major version, and sort text as the present one does, or its indexes on text are silently wrong. */
+/** Checks a new image: it needs the same major version and the same collations, or indexes on text become silently wrong. */
 public record PostgresImage(String container) implements ImageCheck {
     private static final String SCRIPT = Scripts.read(PostgresImage.class, "image.sh");
     private static final Pattern VERSION =
@@ -34,7 +35,7 @@ public record PostgresImage(String container) implements ImageCheck {
         return List.of("sh", "-c", SCRIPT);
     }
 
-    /** Spilo has several, and starts the one that the data needs. */
+    /** A Spilo image contains several versions, and starts the one that matches the data. */
     @Override
     public Optional<Versions.Series> series(String printed, Versions opens) {
         return VERSION.matcher(printed)
@@ -57,18 +58,14 @@ public record PostgresImage(String container) implements ImageCheck {
     }
 
     static Optional<Hazard> otherCollations(String present, String wanted) {
-        Optional<String> from = library(present);
-        Optional<String> to = library(wanted);
-        return from.isEmpty() || to.isEmpty() || from.equals(to) || present.contains("bytewise true")
-                ? Optional.empty()
-                : Optional.of(
-                        HazardCode.DATA_LOSS.of(
-                                "the image has " + to.get() + " in place of " + from.get()
-                                        + ", which may sort text differently, so that indexes on text miss rows and admit duplicates",
-                                "choose a tag with the same base system, or be ready to REINDEX every database straight afterwards"));
-    }
-
-    private static Optional<String> library(String printed) {
-        return LIBRARY.matcher(printed).results().findFirst().map(found -> found.group(1));
+        Matcher from = LIBRARY.matcher(present);
+        Matcher to = LIBRARY.matcher(wanted);
+        if (!from.find() || !to.find() || from.group(1).equals(to.group(1)) || present.contains("bytewise true")) {
+            return Optional.empty();
+        }
+        return Optional.of(DATA_LOSS.of(
+                "the image has " + to.group(1) + " in place of " + from.group(1)
+                        + ", which may sort text differently, so that indexes on text miss rows and admit duplicates",
+                "choose a tag with the same base system, or be ready to REINDEX every database straight afterwards"));
     }
 }

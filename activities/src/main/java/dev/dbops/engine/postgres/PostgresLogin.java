@@ -1,19 +1,17 @@
 package dev.dbops.engine.postgres;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.dbops.configuration.AccessFailure;
 import dev.dbops.configuration.PodExec;
 import dev.dbops.kubernetes.Redactor;
-import dev.dbops.temporal.Payloads;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What came of one fresh login, and of a write that changes no row.
+ * The result of a new login followed by a write that changes no row.
  *
- * @param session null if it could not log in, or run a query
- * @param output never to be shown as it is
+ * @param session null if the login or the query failed
+ * @param output may hold secrets, so show it only through the Redactor
  */
 record PostgresLogin(@Nullable Session session, boolean wrote, String output) {
     private static final String ASK = """
@@ -24,7 +22,7 @@ record PostgresLogin(@Nullable Session session, boolean wrote, String output) {
               'standbys', array(select application_name from pg_stat_replication where state = 'streaming'))
             """;
 
-    /** A catalog has no triggers, where creating a temporary table would fire event triggers. */
+    /** Updates a catalog because catalogs have no triggers. Creating a temporary table would fire event triggers. */
     private static final String WRITE = """
             do 'begin if not pg_is_in_recovery() then update pg_catalog.pg_database set datname = datname where false; end if; end'
             """;
@@ -33,7 +31,7 @@ record PostgresLogin(@Nullable Session session, boolean wrote, String output) {
     private static final String SCRIPT =
             "(\n" + PostgresServer.FIND + "sql postgres -c \"$1\" -c \"$2\" && echo " + WROTE + "\n) 2>&1 || true";
 
-    /** @param standbys the names of those that stream from this server */
+    /** @param standbys the names of the standbys that stream from this server */
     record Session(
             boolean inRecovery,
             boolean readOnly,
@@ -43,16 +41,12 @@ record PostgresLogin(@Nullable Session session, boolean wrote, String output) {
 
     static PostgresLogin attempt(PodExec member) {
         String output = member.script(SCRIPT, List.of(ASK, WRITE));
-        Optional<String> answer =
-                output.lines().filter(line -> line.startsWith("{")).findFirst();
-        try {
-            return new PostgresLogin(
-                    answer.isEmpty() ? null : Payloads.json().readValue(answer.get(), Session.class),
-                    output.lines().anyMatch(WROTE::equals),
-                    output);
-        } catch (JsonProcessingException unexpected) {
-            throw new IllegalStateException("psql in " + member.name() + " did not answer with JSON");
-        }
+        Session session = output.lines()
+                .filter(line -> line.startsWith("{"))
+                .findFirst()
+                .map(json -> PostgresServer.fromJson(member.name(), json, Session.class))
+                .orElse(null);
+        return new PostgresLogin(session, output.lines().anyMatch(WROTE::equals), output);
     }
 
     Optional<AccessFailure> lockout() {
@@ -63,14 +57,11 @@ record PostgresLogin(@Nullable Session session, boolean wrote, String output) {
         } else if (!wrote) {
             return Optional.of(AccessFailure.ofWrite(Redactor.line(output)));
         }
-        return !session.inRecovery()
-                        && PostgresHarm.commitsHang(
-                                session.standbyNames(), session.synchronousCommit(), session.standbys())
-                ? Optional.of(AccessFailure.ofWrite(PostgresHarm.COMMITS_HANG))
-                : Optional.empty();
+        boolean hangs = !session.inRecovery()
+                && PostgresHarm.commitsHang(session.standbyNames(), session.synchronousCommit(), session.standbys());
+        return hangs ? Optional.of(AccessFailure.ofWrite(PostgresHarm.COMMITS_HANG)) : Optional.empty();
     }
-
-    /** Whether a setting turns it away, and not the server's load or state. */
+    /** Whether the login failed because of a setting, rather than the server's load or state. */
     boolean refusedBySetting() {
         return session == null
                 && output.matches(

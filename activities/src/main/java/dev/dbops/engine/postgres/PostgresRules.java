@@ -13,10 +13,10 @@ import java.util.OptionalDouble;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Which names and values PostgreSQL accepts, and what it takes for each to come into effect. */
+/** Which parameter names and values PostgreSQL accepts, and whether a change needs a reload or a restart. */
 public final class PostgresRules {
 
-    /** A standby cannot run with less of these than its primary has. */
+    /** A standby cannot run with a lower value of these than its primary. */
     private static final Set<String> AT_LEAST_THE_PRIMARYS = Set.of(
             "max_connections",
             "max_wal_senders",
@@ -37,7 +37,7 @@ public final class PostgresRules {
 
     private PostgresRules() {}
 
-    /** Harmless words of parameters that are strings, for which pg_settings lists no choices. */
+    /** Values that are safe to show for string parameters, for which pg_settings lists no choices. */
     static List<String> words(String key) {
         return switch (key) {
             case "log_destination" -> List.of("stderr", "csvlog", "jsonlog", "syslog");
@@ -47,12 +47,12 @@ public final class PostgresRules {
         };
     }
 
-    /** Refuses what the server would not take, or a number below the minimum that its manager has, if it has one. */
+    /** Refuses a name or value that PostgreSQL would reject, or a number below the given minimum (such as Patroni's). */
     public static void check(SettingDiff edit, Parameter parameter, List<String> names, @Nullable String minimum) {
         String key = edit.key();
         String value = edit.after();
         if (value == null && edit.before() != null && !parameter.context().equals("internal")) {
-            return; // A line that should never have been there can always be taken out.
+            return; // An invalid line can always be removed.
         }
         // A name with a dot belongs to an extension or the application, and need not be known yet.
         String prefix = key.substring(0, key.indexOf('.') + 1);

@@ -6,21 +6,25 @@ import dev.dbops.cluster.Versions;
 import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.spi.Rebuilder.CopyProgress;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One server's answer to survey.sh.
+ * The state of one PostgreSQL server, from survey.sh.
  *
- * @param state null where the container has no login that works
+ * @param state null if dbops could not log in
  * @param unlogged some of the unlogged tables that may have rows
- * @param foreignFiles what else is kept in its data directory
+ * @param foreignFiles files in the data directory that do not belong to PostgreSQL
  */
 public record PostgresServer(
         String name,
@@ -30,10 +34,10 @@ public record PostgresServer(
         List<String> unlogged,
         boolean everyDatabaseAsked,
         List<String> foreignFiles) {
-    /** Shell text that finds the server, and defines the function sql. */
+    /** Shell code that finds the running server and defines the function {@code sql}. */
     public static final String FIND = Scripts.read(PostgresServer.class, "server.sh");
 
-    /** Shell text that defines the function foreign. */
+    /** Shell code that defines the function {@code foreign}. */
     public static final String FOREIGN = Scripts.read(PostgresServer.class, "foreign.sh");
 
     private static final String DIRECTORIES = Scripts.read(PostgresServer.class, "directories.sh");
@@ -41,10 +45,10 @@ public record PostgresServer(
     private static final Duration LIMIT = Duration.ofMinutes(1);
 
     /**
-     * What SQL tells.
+     * The part of the state that needs a login.
      *
-     * @param readOnlyNext whether its files, loaded or not, make transactions read-only
-     * @param brokenAt the line of those files at which its next start would fail
+     * @param readOnlyNext whether the configuration files, loaded or not, make transactions read-only
+     * @param brokenAt the file and line that would make the next start fail
      * @param altered digests of the values that ALTER SYSTEM has set
      * @param delays in milliseconds
      */
@@ -64,22 +68,28 @@ public record PostgresServer(
     public record Slot(String name, String type) {}
 
     public static PostgresServer ask(ComponentState state, Pod pod, String container) {
-        return parse(
-                Pods.name(pod),
-                Scripts.run(state, pod, container, "survey", FIND + SURVEY, LIMIT)
-                        .output());
+        return parse(Pods.name(pod), run(state, pod, container, "survey", SURVEY, LIMIT));
     }
 
-    /** Needs no login. None where no server runs. */
+    /** Needs no login. Empty if PostgreSQL is not running. */
     static List<String> directories(ComponentState state, Pod pod, String container) {
-        return parse(
-                        Pods.name(pod),
-                        Scripts.run(state, pod, container, "directories", FIND + DIRECTORIES, LIMIT)
-                                .output())
-                .directories();
+        return lines(run(state, pod, container, "directories", DIRECTORIES, LIMIT), "directory");
     }
 
-    /** The images that can open the data of this server, such as 150008. */
+    /** The progress of the newest base backup, since an older one may be for a backup job. Needs PostgreSQL 13. */
+    public static Optional<CopyProgress> copyProgress(ComponentState state, Pod primary, String container) {
+        String query = """
+                sql postgres -c "select backup_streamed || ' ' || coalesce(backup_total, 0)
+                  from pg_stat_progress_basebackup join pg_stat_activity using (pid) order by backend_start desc limit 1"
+                """;
+        Matcher bytes = Pattern.compile("(\\d{1,16}) (\\d{1,16})")
+                .matcher(run(state, primary, container, "progress", query, Duration.ofSeconds(15)));
+        return bytes.find()
+                ? Optional.of(CopyProgress.ofBytes(Long.parseLong(bytes.group(1)), Long.parseLong(bytes.group(2))))
+                : Optional.empty();
+    }
+
+    /** The versions that can open this server's data, given its version number (such as 150008). */
     public static Versions versions(int serverVersion) {
         return Versions.ofMajor(
                 serverVersion / 10_000,
@@ -92,48 +102,59 @@ public record PostgresServer(
      */
     public static boolean awaitsWal(ComponentState state, Pod standby, String container) {
         String query = "sql postgres -c \"select wait_event from pg_stat_activity where backend_type = 'startup'\"";
-        return Scripts.run(state, standby, container, "replay", FIND + query, LIMIT)
-                .output()
+        return run(state, standby, container, "replay", query, LIMIT)
                 .strip()
                 .matches("RecoveryWalStream|RecoveryWalAll");
     }
 
-    /** A shutdown makes a checkpoint of its own, which is short if little has changed since this one. */
+    /** Runs CHECKPOINT, so that the checkpoint at shutdown is short. Best effort. */
     public static void checkpoint(ComponentState state, Pod pod, String container) {
-        try {
-            Scripts.run(
-                    state,
-                    pod,
-                    container,
-                    "checkpoint",
-                    FIND + "sql_limit=2min sql postgres -c checkpoint",
-                    LIMIT.multipliedBy(2));
-        } catch (RuntimeException fault) {
-            Faults.rethrowIfFatal(fault);
-        }
+        String command = "sql_limit=2min sql postgres -c checkpoint";
+        ifResponds(() -> run(state, pod, container, "checkpoint", command, LIMIT.multipliedBy(2)));
     }
 
     static PostgresServer parse(String name, String output) {
-        Function<String, List<String>> lines = title -> output.lines()
-                .filter(line -> line.startsWith(title + " "))
-                .map(line -> line.substring(title.length() + 1))
+        List<String> state = lines(output, "state");
+        return new PostgresServer(
+                name,
+                lines(output, "directory"),
+                lines(output, "free").stream()
+                        .filter(free -> free.matches("\\d{1,18}"))
+                        .mapToLong(Long::parseLong)
+                        .findFirst(),
+                state.isEmpty() ? null : fromJson(name, state.get(0), State.class),
+                lines(output, "unlogged"),
+                lines(output, "unasked").isEmpty(),
+                lines(output, "foreign"));
+    }
+
+    private static List<String> lines(String output, String prefix) {
+        return output.lines()
+                .filter(line -> line.startsWith(prefix + " "))
+                .map(line -> line.substring(prefix.length() + 1))
                 .toList();
+    }
+
+    /** Runs a script after {@link #FIND}, and returns its output. */
+    static String run(ComponentState state, Pod pod, String container, String purpose, String script, Duration limit) {
+        return Scripts.run(state, pod, container, purpose, FIND + script, limit).output();
+    }
+
+    static <T> T fromJson(String member, String json, Class<T> type) {
         try {
-            return new PostgresServer(
-                    name,
-                    lines.apply("directory"),
-                    lines.apply("free").stream()
-                            .filter(free -> free.matches("\\d{1,18}"))
-                            .mapToLong(Long::parseLong)
-                            .findFirst(),
-                    lines.apply("state").isEmpty()
-                            ? null
-                            : Payloads.json().readValue(lines.apply("state").get(0), State.class),
-                    lines.apply("unlogged"),
-                    lines.apply("unasked").isEmpty(),
-                    lines.apply("foreign"));
+            return Payloads.json().readValue(json, type);
         } catch (JsonProcessingException unexpected) {
-            throw new IllegalStateException("psql in " + name + " did not answer with JSON");
+            throw new IllegalStateException("psql in " + member + " did not answer with JSON");
+        }
+    }
+
+    /** Empty if the pod does not respond. */
+    static <T> Optional<T> ifResponds(Supplier<T> query) {
+        try {
+            return Optional.of(query.get());
+        } catch (RuntimeException fault) {
+            Faults.rethrowIfFatal(fault);
+            return Optional.empty();
         }
     }
 }

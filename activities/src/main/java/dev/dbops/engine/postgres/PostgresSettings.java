@@ -14,14 +14,15 @@ import dev.dbops.failure.Refusal;
 import dev.dbops.format.Syntax;
 import dev.dbops.reconfigure.Effect;
 import dev.dbops.spi.SettingsDriver;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 
-/** PostgreSQL, set through postgresql.conf. Whoever manages it may have limits of its own, and may keep some parameters elsewhere. */
+/** Changes PostgreSQL's settings through postgresql.conf. Subclasses add the limits and stores of Patroni or an operator. */
 public class PostgresSettings implements SettingsDriver {
-    /** Sources that hide the server's value from our session alone. */
+    /** Values of pg_settings.source that override the server-wide value in our session only. */
     private static final Set<String> OF_THE_SESSION =
             Set.of("client", "session", "user", "database", "database user", "global", "override");
 
@@ -32,53 +33,49 @@ public class PostgresSettings implements SettingsDriver {
 
     @Override
     public List<SettingDiff> examine(PodExec primary, List<SettingDiff> edits) {
-        Psql.Answer answer = new Psql(primary).describeAndTry(edits);
-        Server server = answer.server();
-        List<SettingDiff> examined =
-                placeDiscreetly(
-                                primary,
-                                edits.stream()
-                                        .map(edit -> withChoices(edit, server))
-                                        .toList(),
-                                server)
-                        .stream()
-                        .map(edit -> edit.with(PostgresRules.effect(edit, server.get(edit.key())), edit.builtIn()))
-                        .toList();
-        if (server.broken() != null) {
-            throw new Refusal("PostgreSQL already finds fault with its files (" + server.broken()
-                    + "), and could not start again; set or unset that parameter in the same request");
+        Psql psql = new Psql(primary);
+        Psql.Validation validation = psql.describeAndValidate(edits);
+        Server server = validation.server();
+        List<SettingDiff> requested = new ArrayList<>();
+        for (SettingDiff edit : edits) {
+            List<String> choices = server.get(edit.key()).choices();
+            requested.add(choices == null ? edit : edit.withChoices(choices));
         }
-        answer.objection().ifPresent(words -> {
-            throw new Refusal("PostgreSQL says: " + words
-                    + examined.stream()
-                            .filter(edit -> !edit.choices().isEmpty()
-                                    && !edit.key().endsWith("timezone")
-                                    && words.toLowerCase(Locale.ROOT).contains('"' + edit.key() + '"'))
-                            .map(edit -> "; it takes " + String.join(", ", edit.choices()))
-                            .findFirst()
-                            .orElse(""));
-        });
-        // What a manager keeps reaches every member at once, so no replica can try it first.
-        new Psql(primary)
-                .missingLibrary(examined.stream()
-                        .filter(edit -> edit.file() == null
-                                && edit.changes()
-                                && edit.key().matches("(session|local)_preload_libraries"))
-                        .toList())
-                .ifPresent(key -> {
-                    throw new Refusal(key + " names a library that " + primary.name()
-                            + " does not have, so every login would fail; check its spelling");
-                });
+        List<SettingDiff> examined = placeMaskingValues(primary, requested, server).stream()
+                .map(edit -> edit.with(PostgresRules.effect(edit, server.get(edit.key())), edit.builtIn()))
+                .toList();
+        if (server.broken() != null) {
+            throw new Refusal("PostgreSQL's configuration already has an error (" + server.broken()
+                    + "), so it could not start again; set or unset that parameter in the same request");
+        }
+        if (validation.error().isPresent()) {
+            String error = validation.error().get();
+            throw new Refusal("PostgreSQL says: " + error + validChoices(error, examined));
+        }
+        // Values that Patroni or an operator stores reach every member at once, so no replica can try them first.
+        Optional<String> missing = psql.missingLibrary(examined.stream()
+                .filter(edit -> edit.file() == null && edit.changes())
+                .filter(edit -> edit.key().matches("(session|local)_preload_libraries"))
+                .toList());
+        if (missing.isPresent()) {
+            throw new Refusal(missing.get() + " names a library that " + primary.name()
+                    + " does not have, so every login would fail; check its spelling");
+        }
         return examined;
     }
 
-    private static SettingDiff withChoices(SettingDiff edit, Server server) {
-        List<String> choices = server.get(edit.key()).choices();
-        return choices == null ? edit : edit.withChoices(choices);
+    private static String validChoices(String error, List<SettingDiff> edits) {
+        for (SettingDiff edit : edits) {
+            boolean named = error.toLowerCase(Locale.ROOT).contains('"' + edit.key() + '"');
+            if (named && !edit.choices().isEmpty() && !edit.key().endsWith("timezone")) {
+                return "; it takes " + String.join(", ", edit.choices());
+            }
+        }
+        return "";
     }
 
-    /** An operator's webhook quotes the value that it objects to. */
-    private List<SettingDiff> placeDiscreetly(PodExec primary, List<SettingDiff> edits, Server server) {
+    /** An operator's admission webhook quotes the value that it rejects, which may be a secret. */
+    private List<SettingDiff> placeMaskingValues(PodExec primary, List<SettingDiff> edits, Server server) {
         try {
             return place(primary, edits, server);
         } catch (Refusal refusal) {
@@ -95,7 +92,7 @@ public class PostgresSettings implements SettingsDriver {
     @Override
     public void parse(PodExec member, List<FileDiff> files, List<SettingDiff> edits) {
         new PostgresParser(member)
-                .requireSound(
+                .validate(
                         files,
                         edits.stream().filter(edit -> !isShadowed(edit, edits)).toList());
     }
@@ -116,28 +113,28 @@ public class PostgresSettings implements SettingsDriver {
         return new Psql(member).signalReload();
     }
 
-    /** Checks each edit, and returns it as it is to be stored. */
+    /** Validates each change, and returns it in the form in which it will be stored. */
     protected List<SettingDiff> place(PodExec primary, List<SettingDiff> edits, Server server) {
         edits.forEach(edit -> PostgresRules.check(edit, server.get(edit.key()), server.names(), null));
         return edits;
     }
 
-    /** Whether the manager starts the server with this parameter, so that not even ALTER SYSTEM overrides it. */
+    /** Whether the parameter is passed on the server's command line, which even ALTER SYSTEM does not override. */
     protected boolean onCommandLine(String key) {
         return false;
     }
 
     @Override
     public List<ReadBack> reload(PodExec member, List<SettingDiff> edits) {
-        return readings(member, new Psql(member).reloadAndDescribe(edits), edits);
+        return readBack(member, new Psql(member).reloadAndDescribe(edits), edits);
     }
 
     @Override
     public List<ReadBack> read(PodExec member, List<SettingDiff> edits) {
-        return readings(member, new Psql(member).describe(edits), edits);
+        return readBack(member, new Psql(member).describe(edits), edits);
     }
 
-    /** Whether the manager has brought the edits to the server's file of this name. If so, the server is made to load it. */
+    /** Reloads the server if the operator has written the changes to the named file. Returns whether it did. */
     protected final boolean reloadsWith(PodExec member, List<SettingDiff> edits, String file) {
         Psql psql = new Psql(member);
         Server server;
@@ -145,7 +142,7 @@ public class PostgresSettings implements SettingsDriver {
             server = psql.describe(edits);
         } catch (IllegalStateException unanswered) {
             if (PostgresLogin.attempt(member).refusedBySetting()) {
-                return psql.signalReload(); // the proof of a login comes next, and judges it
+                return psql.signalReload(); // the login check that follows reports the result
             }
             throw unanswered;
         }
@@ -154,7 +151,7 @@ public class PostgresSettings implements SettingsDriver {
             if (edit.after() == null) {
                 return line == null || !line.file().endsWith("/" + file);
             }
-            // Behind another included file it cannot be seen, and the read-back will say so.
+            // A line that another included file overrides is not visible here. The read-back reports it.
             return line != null
                     && (line.value().equals(edit.after())
                             || !(line.file().endsWith("/" + file) || line.file().equals(server.mainFile())));
@@ -165,12 +162,10 @@ public class PostgresSettings implements SettingsDriver {
         return inFiles;
     }
 
-    private List<ReadBack> readings(PodExec member, Server server, List<SettingDiff> edits) {
-        Psql psql = new Psql(member);
+    private List<ReadBack> readBack(PodExec member, Server server, List<SettingDiff> edits) {
         return edits.stream()
-                .map(edit -> isShadowed(edit, edits)
-                        ? new ReadBack(edit, State.IN_EFFECT, "")
-                        : read(member, psql, server, edit))
+                .map(edit ->
+                        isShadowed(edit, edits) ? new ReadBack(edit, State.IN_EFFECT, "") : read(member, server, edit))
                 .toList();
     }
 
@@ -182,7 +177,7 @@ public class PostgresSettings implements SettingsDriver {
                                 && other.key().equals(edit.key()));
     }
 
-    private ReadBack read(PodExec member, Psql psql, Server server, SettingDiff edit) {
+    private ReadBack read(PodExec member, Server server, SettingDiff edit) {
         Parameter parameter = server.get(edit.key());
         String actual = PostgresValues.show(parameter.unit(), parameter.value());
         Line line = parameter.line();
@@ -194,15 +189,13 @@ public class PostgresSettings implements SettingsDriver {
                     : ReadBack.of(edit, !home.get().equals(parameter.sourceFile()), actual);
         }
         if (line != null && line.file().endsWith("/postgresql.auto.conf") && !onCommandLine(edit.key())) {
-            return new ReadBack(
-                    edit,
-                    State.OVERRIDDEN,
-                    edit.key() + " was set with ALTER SYSTEM, which overrides any file; run ALTER SYSTEM RESET "
-                            + edit.key() + " there first");
+            String why = edit.key() + " was set with ALTER SYSTEM, which overrides any file; run ALTER SYSTEM RESET "
+                    + edit.key() + " there first";
+            return new ReadBack(edit, State.OVERRIDDEN, why);
         }
         boolean inFiles = line != null && line.value().equals(wanted);
         if (line != null && inFiles && line.error() != null && edit.effect() == Effect.RELOAD) {
-            return new ReadBack(edit, State.REJECTED, "PostgreSQL says of " + edit.key() + ": " + line.error());
+            return new ReadBack(edit, State.REJECTED, "PostgreSQL rejected " + edit.key() + ": " + line.error());
         }
         // With -1 some parameters size themselves, and report the size.
         if (OF_THE_SESSION.contains(parameter.source()) || (wanted.equals("-1") && edit.effect() != Effect.RELOAD)) {
@@ -211,8 +204,8 @@ public class PostgresSettings implements SettingsDriver {
         if (!parameter.means(wanted, parameter.value()) && !(inFiles && isRespelled(member, edit, parameter, wanted))) {
             return ReadBack.of(edit, false, actual);
         }
-        // The one setting that PostgreSQL reports as taken when it was not, and that then stops it from starting.
-        if (edit.key().equals("ssl") && parameter.means(wanted, "on") && !psql.offersTls()) {
+        // PostgreSQL reports ssl=on as applied even if the certificate did not load, and then fails at its next start.
+        if (edit.key().equals("ssl") && parameter.means(wanted, "on") && !new Psql(member).offersTls()) {
             return new ReadBack(
                     edit, State.REJECTED, "ssl is on, but PostgreSQL could not load its certificate and key");
         }

@@ -1,10 +1,19 @@
 package dev.dbops.engine.postgres;
 
+import static dev.dbops.cluster.HazardCode.BLOCKS_WRITES;
+import static dev.dbops.cluster.HazardCode.DATA_LOSS;
+import static dev.dbops.cluster.HazardCode.NOT_REPLICATED;
+import static dev.dbops.cluster.HazardCode.SLOW_PROMOTION;
+import static dev.dbops.cluster.HazardCode.UNCHECKED;
+import static java.util.function.Predicate.not;
+
+import com.google.common.collect.Iterables;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Hazard;
-import dev.dbops.cluster.HazardCode;
+import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
-import dev.dbops.cluster.Survey;
+import dev.dbops.cluster.Survey.Event;
+import dev.dbops.cluster.Survey.MemberHazard;
 import dev.dbops.time.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,10 +26,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * PostgreSQL's own answers to three questions: what stops it taking writes, what only the primary has, and what makes a
- * standby slow to promote.
+ * Finds PostgreSQL's hazards: what blocks writes, what exists only on the primary, and what would slow a promotion.
  *
- * @param keptSlot whether whoever manages the cluster makes a slot of this name again on a new primary
+ * @param keptSlot whether Patroni or the operator recreates the named slot on a new primary
  */
 public record PostgresSurvey(
         PostgresServer primary, List<PostgresServer> standbys, Predicate<String> keptSlot, String howToKeepASlot) {
@@ -34,21 +42,20 @@ public record PostgresSurvey(
     /** Empty unless the primary is among the servers. */
     public static Optional<PostgresSurvey> of(
             Component seen, List<PostgresServer> servers, Predicate<String> keptSlot, String howToKeepASlot) {
-        return seen.primary()
-                .flatMap(primary -> servers.stream()
-                        .filter(server -> server.name().equals(primary.name()))
-                        .findFirst())
-                .map(primary -> new PostgresSurvey(
-                        primary,
-                        servers.stream().filter(other -> !other.equals(primary)).toList(),
-                        keptSlot,
-                        howToKeepASlot));
+        for (PostgresServer server : servers) {
+            if (seen.primary().map(Member::name).equals(Optional.of(server.name()))) {
+                List<PostgresServer> standbys =
+                        servers.stream().filter(not(server::equals)).toList();
+                return Optional.of(new PostgresSurvey(server, standbys, keptSlot, howToKeepASlot));
+            }
+        }
+        return Optional.empty();
     }
 
     public List<Hazard> hazards() {
         PostgresServer.State state = primary.state();
         if (state == null) {
-            return List.of(HazardCode.UNCHECKED.blocking(
+            return List.of(UNCHECKED.blocking(
                     "could not log in to PostgreSQL in " + primary.name()
                             + ", so writes, replication slots and unlogged tables were not checked",
                     "give the container PGUSER and PGPASSWORD"));
@@ -58,35 +65,26 @@ public record PostgresSurvey(
                 .toList();
     }
 
-    /** What each server's next start would meet, and what a rebuild of a standby would remove beside its data. */
-    public List<Survey.MemberHazard> memberHazards() {
-        List<Survey.MemberHazard> hazards = new ArrayList<>();
-        for (PostgresServer server :
-                Stream.concat(Stream.of(primary), standbys.stream()).toList()) {
-            nextStart(server)
-                    .ifPresent(hazard ->
-                            hazards.add(new Survey.MemberHazard(server.name(), Survey.Event.NEXT_START, hazard)));
+    /** Hazards of restarting, promoting or rebuilding one particular member. */
+    public List<MemberHazard> memberHazards() {
+        List<MemberHazard> hazards = new ArrayList<>();
+        for (PostgresServer server : Iterables.concat(List.of(primary), standbys)) {
+            String name = server.name();
+            nextStart(server).ifPresent(hazard -> hazards.add(new MemberHazard(name, Event.NEXT_START, hazard)));
             if (isReadOnly(server) && !isReadOnly(primary)) {
-                hazards.add(new Survey.MemberHazard(
-                        server.name(),
-                        Survey.Event.PROMOTION,
-                        HazardCode.BLOCKS_WRITES.of(
-                                server.name()
-                                        + " has default_transaction_read_only on, and would take no writes as primary",
-                                "turn it off there")));
+                String message = name + " has default_transaction_read_only on, and would take no writes as primary";
+                hazards.add(new MemberHazard(name, Event.PROMOTION, BLOCKS_WRITES.of(message, "turn it off there")));
             }
             List<String> own = server.foreignFiles().stream()
-                    .filter(name -> !primary.foreignFiles().contains(name))
+                    .filter(file -> !primary.foreignFiles().contains(file))
                     .limit(3)
                     .toList();
             if (!own.isEmpty()) {
-                hazards.add(new Survey.MemberHazard(
-                        server.name(),
-                        Survey.Event.DISCARD,
-                        HazardCode.DATA_LOSS.of(
-                                "the data directory of " + server.name() + " also holds " + Names.list(own)
-                                        + ", which a rebuild would remove",
-                                "move that out of the data directory")));
+                Hazard loss = DATA_LOSS.of(
+                        "the data directory of " + name + " also holds " + Names.list(own)
+                                + ", which a rebuild would remove",
+                        "move that out of the data directory");
+                hazards.add(new MemberHazard(name, Event.DISCARD, loss));
             }
         }
         return hazards;
@@ -99,15 +97,15 @@ public record PostgresSurvey(
     static Optional<Hazard> nextStart(PostgresServer server) {
         PostgresServer.State state = server.state();
         if (state != null && state.brokenAt() != null) {
-            return Optional.of(HazardCode.BLOCKS_WRITES.of(
+            return Optional.of(BLOCKS_WRITES.of(
                     "PostgreSQL in " + server.name() + " could not start again, because of " + state.brokenAt(),
-                    "mend that line; the view pg_file_settings says what is wrong with it"));
+                    "fix that line; the view pg_file_settings says what is wrong with it"));
         }
         return state != null && state.readOnlyNext() && !state.readOnly()
-                ? Optional.of(HazardCode.BLOCKS_WRITES.of(
+                ? Optional.of(BLOCKS_WRITES.of(
                         server.name()
                                 + " would start with default_transaction_read_only on, which is in its files and not yet loaded",
-                        "take it out of them"))
+                        "remove it from the configuration files"))
                 : Optional.empty();
     }
 
@@ -128,22 +126,20 @@ public record PostgresSurvey(
                         + ")");
     }
 
-    /** The leader of a standby cluster is in recovery, and is not meant to take writes. */
+    /** The leader of a standby cluster is in recovery, so it is expected to be read-only. */
     private List<Hazard> blocks(PostgresServer.State state) {
         List<Hazard> hazards = new ArrayList<>();
         if (state.readOnly() && !state.inRecovery()) {
-            hazards.add(HazardCode.BLOCKS_WRITES.of(
-                    primary.name() + " has default_transaction_read_only on", "turn it off"));
+            hazards.add(BLOCKS_WRITES.of(primary.name() + " has default_transaction_read_only on", "turn it off"));
         }
         if (state.oldestTransaction() > WRAPAROUND) {
-            hazards.add(HazardCode.BLOCKS_WRITES.of(
-                    primary.name() + " refuses transactions to avoid a wraparound of their ids",
+            hazards.add(BLOCKS_WRITES.of(
+                    primary.name() + " refuses transactions to prevent transaction ID wraparound",
                     "run VACUUM in its oldest database"));
         }
         if (primary.freeKib().orElse(Long.MAX_VALUE) < WAL_SEGMENT_KIB) {
-            hazards.add(HazardCode.BLOCKS_WRITES.of(
-                    "the disk of " + primary.name() + " has no room for another WAL segment",
-                    "grow it with dbops expand"));
+            hazards.add(
+                    BLOCKS_WRITES.of("the WAL volume of " + primary.name() + " is full", "grow it with dbops expand"));
         }
         return hazards;
     }
@@ -154,11 +150,11 @@ public record PostgresSurvey(
             if (!keptSlot.test(slot.name())
                     && anyStandby(standby -> !standby.slots().contains(slot))) {
                 String message = "the " + slot.type() + " replication slot " + slot.name() + " exists only on "
-                        + primary.name() + ", and its consumer will lose its place";
+                        + primary.name() + ", and its consumer will lose its position";
                 hazards.add(
                         slot.type().equals("logical")
-                                ? HazardCode.NOT_REPLICATED.blocking(message, howToKeepASlot)
-                                : HazardCode.NOT_REPLICATED.of(message, howToKeepASlot));
+                                ? NOT_REPLICATED.blocking(message, howToKeepASlot)
+                                : NOT_REPLICATED.of(message, howToKeepASlot));
             }
         }
         List<String> altered = state.altered().entrySet().stream()
@@ -167,22 +163,22 @@ public record PostgresSurvey(
                 .map(Map.Entry::getKey)
                 .toList();
         if (!altered.isEmpty()) {
-            hazards.add(HazardCode.NOT_REPLICATED.of(
+            hazards.add(NOT_REPLICATED.of(
                     "ALTER SYSTEM has set " + Names.list(altered) + " on " + primary.name()
                             + " but not on every standby",
                     "reset it there, and use dbops reconfigure"));
         }
         if (!primary.unlogged().isEmpty() && !standbys.isEmpty()) {
-            hazards.add(HazardCode.NOT_REPLICATED.blocking(
+            hazards.add(NOT_REPLICATED.blocking(
                     "unlogged tables, such as "
                             + Names.list(primary.unlogged().stream().limit(3).toList())
                             + ", will be empty on a new primary",
                     "use ALTER TABLE ... SET LOGGED, or TRUNCATE if their rows do not matter"));
         }
         if (!primary.everyDatabaseAsked() && !standbys.isEmpty()) {
-            hazards.add(HazardCode.NOT_REPLICATED.blocking(
+            hazards.add(NOT_REPLICATED.blocking(
                     "a database of " + primary.name()
-                            + " could not be asked for its unlogged tables, which would be empty on a new primary",
+                            + " could not be checked for unlogged tables, which would be empty on a new primary",
                     "let the superuser connect to every database"));
         }
         return hazards;
@@ -195,16 +191,16 @@ public record PostgresSurvey(
                     standby.state() == null ? Map.of() : standby.state().delays();
             long conflicts = delays.getOrDefault("max_standby_streaming_delay", 0L);
             if (conflicts < 0 || conflicts > USUAL_CONFLICT_DELAY_MILLIS) {
-                hazards.add(HazardCode.SLOW_PROMOTION.of(
+                hazards.add(SLOW_PROMOTION.of(
                         "a query on " + standby.name() + " may hold up its replay, and so its promotion, "
                                 + (conflicts < 0 ? "for ever" : "for " + Durations.format(Duration.ofMillis(conflicts)))
                                 + " (max_standby_streaming_delay)",
                         "end its long queries before a switchover"));
             }
             if (delays.getOrDefault("recovery_min_apply_delay", 0L) > 0) {
-                hazards.add(HazardCode.SLOW_PROMOTION.of(
-                        standby.name() + " replays late on purpose (recovery_min_apply_delay)",
-                        "keep it from being chosen"));
+                hazards.add(SLOW_PROMOTION.of(
+                        standby.name() + " is a delayed standby (recovery_min_apply_delay)",
+                        "do not choose it as the candidate"));
             }
         }
         return hazards;

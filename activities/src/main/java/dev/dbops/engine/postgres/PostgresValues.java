@@ -7,7 +7,7 @@ import java.util.OptionalDouble;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What PostgreSQL takes a value to mean, given the parameter's type and unit from pg_settings. */
+/** Parses and compares values as PostgreSQL does, given the parameter's type and unit from pg_settings. */
 final class PostgresValues {
     private static final Pattern NUMBER = Pattern.compile(
             "\\s*([+-]?)(?:0[xX](\\p{XDigit}{1,15})|((?:\\d+\\.?\\d*|\\.\\d+)(?:[eE][+-]?\\d+)?))\\s*([a-zA-Z]*)\\s*");
@@ -34,7 +34,7 @@ final class PostgresValues {
         };
     }
 
-    /** Any unambiguous prefix will do, as it does for PostgreSQL. */
+    /** Like PostgreSQL, accepts any unambiguous prefix. */
     static Optional<Boolean> bool(String value) {
         String word = value.toLowerCase(Locale.ROOT);
         if (word.matches("t(r(ue?)?)?|y(es?)?|on|1")) {
@@ -81,7 +81,7 @@ final class PostgresValues {
                 .orElse(amount);
     }
 
-    /** An amount of the parameter's unit as people write it: 4096 of 8kB is 32MB. */
+    /** Formats an amount in the largest unit that fits exactly: 4096 of 8kB is 32MB. */
     static String show(String unit, String amount) {
         Map<String, Double> units = BYTES.containsKey(unit) ? BYTES : MICROSECONDS;
         Double base = units.get(unit);

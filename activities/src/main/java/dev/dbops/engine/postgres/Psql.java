@@ -1,5 +1,7 @@
 package dev.dbops.engine.postgres;
 
+import static dev.dbops.engine.postgres.PostgresServer.FIND;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.dbops.configuration.PodExec;
@@ -12,21 +14,18 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Questions to one PostgreSQL server, asked inside its pod with the credentials that are there. No value enters SQL or a command line. */
-public final class Psql {
+/** Queries one server's settings with psql in its pod, using the pod's credentials. No value enters SQL or a command line. */
+public record Psql(PodExec member) {
     private static final ObjectMapper JSON = new ObjectMapper();
-
-    private static final String FIND = PostgresServer.FIND;
 
     private static final String QUERY = FIND + """
             sql postgres -c "$1" -c "$2" || exit
             shift 2
             """;
 
-    /** Prints each parameter that names a library which is not there. They come in a file, as "parameter library". */
+    /** Prints each parameter that names a missing library. Its input is a file of lines "parameter library". */
     private static final String LIBRARIES = FIND + """
             folder=$(sql postgres -c "select setting from pg_config where name = 'PKGLIBDIR' and current_setting('dynamic_library_path') = '\\$libdir'") || exit
             [ -d "$folder" ] || exit 0
@@ -40,7 +39,7 @@ public final class Psql {
             psql -Xw "host=127.0.0.1 port=$(sed -n 4p "$data/postmaster.pid") sslmode=require connect_timeout=5" -c '' 2>&1 || true
             """;
 
-    /** The pause lets the signal reach this session; if it has not, the next look sees the change. */
+    /** The sleep gives the signal time to reach this session. If it is too short, the next check sees the change. */
     private static final String RELOAD = "do 'begin perform pg_reload_conf(), pg_sleep(0.02); end'";
 
     private static final String DESCRIBE = """
@@ -62,7 +61,7 @@ public final class Psql {
                 from asked a left join pg_settings s on lower(s.name) = a.name))
             """;
 
-    /** What a server says. It is {@code broken} by a fault elsewhere in its files that would stop it from starting again. */
+    /** A server's settings. {@code broken} is an error in some other parameter that would prevent its next start. */
     public record Server(
             List<String> names, String mainFile, @Nullable String broken, Map<String, Parameter> parameters) {
         public Parameter get(String key) {
@@ -94,16 +93,10 @@ public final class Psql {
 
     public record Line(String file, String value, @Nullable String error) {}
 
-    private final PodExec member;
+    /** @param error PostgreSQL's reason for rejecting one of the new values */
+    record Validation(Server server, Optional<String> error) {}
 
-    Psql(PodExec member) {
-        this.member = member;
-    }
-
-    /** @param objection the parameter whose value the server's parser would not take, with the reason */
-    record Answer(Server server, Optional<String> objection) {}
-
-    /** Each of these is one exec, since those are most of the time that a reload takes. */
+    /** This and the next two methods each use a single exec, since execs dominate the time of a reload. */
     Server describe(List<SettingDiff> edits) {
         return server(member.script(QUERY, List.of("", description(edits))));
     }
@@ -112,39 +105,37 @@ public final class Psql {
         return server(member.script(QUERY, List.of(RELOAD, description(edits))));
     }
 
-    Answer describeAndTry(List<SettingDiff> edits) {
+    Validation describeAndValidate(List<SettingDiff> edits) {
         List<String> arguments = List.of("", description(edits), "port");
         String output = member.withFiles(
                 Map.of(PostgresParser.EDITS, PostgresParser.file(edits)), QUERY + PostgresParser.TRY, arguments);
-        Optional<String> objection = output.lines()
+        Optional<String> error = output.lines()
                 .filter(line -> !line.startsWith("{") && line.matches(".*(LOG|FATAL): .*"))
                 .filter(line -> edits.stream()
                         .anyMatch(edit -> line.toLowerCase(Locale.ROOT).contains("parameter \"" + edit.key() + '"')))
                 .findFirst()
                 .map(Redactor::line);
-        return new Answer(server(output), objection);
+        return new Validation(server(output), error);
     }
 
-    /** The first of these parameters that names a library which the member lacks. Nothing is loaded. */
+    /** The first of these parameters that names a library missing from the member. Loads no library. */
     Optional<String> missingLibrary(List<SettingDiff> edits) {
         StringBuilder lines = new StringBuilder();
         for (SettingDiff edit : edits) {
-            Stream.of(edit.wanted().orElse("").split(",", -1))
-                    .map(library -> library.strip().replace("\"", "").replaceFirst("^\\$libdir/", ""))
-                    .filter(library -> !library.isEmpty())
-                    .map(library ->
-                            edit.key().startsWith("local_") && !library.contains("/") ? "plugins/" + library : library)
-                    .forEach(library ->
-                            lines.append(edit.key()).append(' ').append(library).append('\n'));
+            for (String entry : edit.wanted().orElse("").split(",", -1)) {
+                String library = entry.strip().replace("\"", "").replaceFirst("^\\$libdir/", "");
+                String directory = edit.key().startsWith("local_") && !library.contains("/") ? "plugins/" : "";
+                if (!library.isEmpty()) {
+                    lines.append(edit.key() + " " + directory + library + "\n");
+                }
+            }
         }
+        Map<String, String> input = Map.of("/dbops/libraries", lines.toString());
         return lines.isEmpty()
                 ? Optional.empty()
-                : member.withFiles(Map.of("/dbops/libraries", lines.toString()), LIBRARIES, List.of())
-                        .lines()
-                        .findFirst();
+                : member.withFiles(input, LIBRARIES, List.of()).lines().findFirst();
     }
-
-    /** Does what pg_reload_conf does, with no login. False where no server runs, or we may not signal it. */
+    /** Reloads with SIGHUP, which needs no login. False if the server is not running or cannot be signalled. */
     boolean signalReload() {
         return member.script("(\n" + FIND + "kill -HUP \"${p##*/}\" && echo sent\n) 2>/dev/null || true", List.of())
                 .contains("sent");

@@ -1,5 +1,7 @@
 package dev.dbops.engine.postgres;
 
+import static dev.dbops.engine.postgres.PostgresServer.ifResponds;
+
 import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.DataPosition;
@@ -7,7 +9,6 @@ import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Versions;
 import dev.dbops.component.ComponentState;
 import dev.dbops.container.Containers;
-import dev.dbops.engine.Scripts;
 import dev.dbops.engine.Storage;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.ImageCheck;
@@ -17,10 +18,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** PostgreSQL with no manager that dbops knows. Each server is compared with itself. */
+/** PostgreSQL without Patroni or a known operator. Each server's data is compared with its own earlier position. */
 public final class UnmanagedPostgres implements UnmanagedServer {
+    private static final String VERSION = "cat \"$data/PG_VERSION\"";
     private static final Duration LIMIT = Duration.ofSeconds(15);
 
     private final String container;
@@ -49,7 +52,8 @@ public final class UnmanagedPostgres implements UnmanagedServer {
             if (missing.isPresent()) {
                 return new Missing(missing.get());
             }
-            // As it starts, a lone server has a system identifier before it takes a login.
+            // A starting server reports its system identifier before it accepts logins, which is not enough to
+            // compare.
             boolean unasked = server.filter(found -> found.isPrimary() || !earlier.isPrimary() || state.replicas() > 1)
                     .isEmpty();
             if (unasked && (renamed || seen.member(earlier.member()).isPresent())) {
@@ -67,33 +71,23 @@ public final class UnmanagedPostgres implements UnmanagedServer {
 
     @Override
     public List<Survey.MemberHazard> memberHazards(ComponentState state) {
-        return Parallel.map(
-                        state.running(container),
-                        pod -> PostgresData.unlessSilent(() -> PostgresServer.ask(state, pod, container))
-                                .flatMap(PostgresSurvey::nextStart)
-                                .map(hazard ->
-                                        new Survey.MemberHazard(Pods.name(pod), Survey.Event.NEXT_START, hazard)))
-                .stream()
-                .flatMap(Optional::stream)
-                .toList();
+        return onEachPod(
+                state,
+                pod -> ifResponds(() -> PostgresServer.ask(state, pod, container))
+                        .flatMap(PostgresSurvey::nextStart)
+                        .map(hazard -> new Survey.MemberHazard(Pods.name(pod), Survey.Event.NEXT_START, hazard)));
     }
 
-    /** It cannot change while the data stays, and a look is made often. */
+    /** Cached, since it is needed often and the data's major version does not change. */
     @Override
     public Optional<Versions> opens(ComponentState state) {
         if (opens == null) {
             opens = state.running(container).stream()
                     .filter(Pods::ready)
                     .findFirst()
-                    .flatMap(pod -> PostgresData.unlessSilent(() -> Scripts.run(
-                                    state,
-                                    pod,
-                                    container,
-                                    "version",
-                                    PostgresServer.FIND + "cat \"$data/PG_VERSION\"",
-                                    LIMIT)
-                            .output()
-                            .strip()))
+                    .flatMap(pod ->
+                            ifResponds(() -> PostgresServer.run(state, pod, container, "version", VERSION, LIMIT)))
+                    .map(String::strip)
                     .filter(major -> major.matches("\\d{2}"))
                     .map(major -> PostgresServer.versions(Integer.parseInt(major) * 10_000))
                     .orElse(null);
@@ -107,17 +101,23 @@ public final class UnmanagedPostgres implements UnmanagedServer {
     }
 
     private List<WalPosition> ask(ComponentState state, List<DataPosition> recorded) {
-        return Parallel.map(state.running(container), pod -> PostgresData.ask(state, pod, container, recorded)).stream()
+        return onEachPod(state, pod -> PostgresData.ask(state, pod, container, recorded));
+    }
+
+    private <T> List<T> onEachPod(ComponentState state, Function<Pod, Optional<T>> query) {
+        return Parallel.map(state.running(container), query).stream()
                 .flatMap(Optional::stream)
                 .toList();
     }
 
     private List<String> directories(ComponentState state, Pod pod) {
-        return Optional.of(pod)
-                .filter(each -> Pods.running(each, container))
-                .flatMap(each -> PostgresData.unlessSilent(() -> PostgresServer.directories(state, each, container)))
-                .filter(found -> !found.isEmpty())
-                .orElseGet(() -> Containers.env(Pods.container(pod, container), "PGDATA").stream()
-                        .toList());
+        List<String> found = Pods.running(pod, container)
+                ? ifResponds(() -> PostgresServer.directories(state, pod, container))
+                        .orElse(List.of())
+                : List.of();
+        return found.isEmpty()
+                ? Containers.env(Pods.container(pod, container), "PGDATA").stream()
+                        .toList()
+                : found;
     }
 }

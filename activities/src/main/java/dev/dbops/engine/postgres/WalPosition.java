@@ -7,21 +7,22 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * One server's answer to position.sh.
+ * One server's position in the WAL, from position.sh.
  *
- * @param timeline 0 for a standby, or a server that could not be logged in to; its LSN then says nothing
- * @param left by each earlier timeline, the LSN at which the present one's history left it
- * @param digests by LSN, of the WAL just before it on this timeline
+ * @param timeline 0 for a standby, or if the login failed; the LSN is then meaningless
+ * @param forks for each earlier timeline, the LSN at which the current timeline's history forked from it
+ * @param digests for each LSN, a digest of the WAL just before it on this timeline
  */
 record WalPosition(
         String member,
         String systemIdentifier,
         long timeline,
         long lsn,
-        Map<Long, Long> left,
+        Map<Long, Long> forks,
         Map<Long, String> digests) {
     private static final String LSN = "(\\p{XDigit}{1,8}/\\p{XDigit}{1,8})";
     private static final Pattern POSITION =
@@ -33,32 +34,24 @@ record WalPosition(
     static Optional<WalPosition> parse(String member, String output) {
         Map<Long, String> digests = new HashMap<>();
         DIGEST.matcher(output).results().forEach(line -> digests.put(lsn(line.group(1)), line.group(2)));
-        Map<Long, Long> left = new HashMap<>();
-        LEFT.matcher(output).results().forEach(line -> left.put(Long.parseLong(line.group(1)), lsn(line.group(2))));
-        return POSITION.matcher(output)
-                .results()
-                .findFirst()
-                .map(line -> line.group(2) == null
-                        ? new WalPosition(member, line.group(1), 0, 0, Map.of(), Map.of())
-                        : new WalPosition(
-                                member,
-                                line.group(1),
-                                Long.parseLong(line.group(2), 16),
-                                lsn(line.group(3)),
-                                left,
-                                digests));
+        Map<Long, Long> forks = new HashMap<>();
+        LEFT.matcher(output).results().forEach(line -> forks.put(Long.parseLong(line.group(1)), lsn(line.group(2))));
+        Matcher line = POSITION.matcher(output);
+        if (!line.find()) {
+            return Optional.empty();
+        } else if (line.group(2) == null) {
+            return Optional.of(new WalPosition(member, line.group(1), 0, 0, Map.of(), Map.of()));
+        }
+        long timeline = Long.parseLong(line.group(2), 16);
+        return Optional.of(new WalPosition(member, line.group(1), timeline, lsn(line.group(3)), forks, digests));
     }
 
     static WalPosition of(DataPosition recorded) {
         long lsn = lsn(recorded.values().getOrDefault("lsn", "0/0"));
         String digest = recorded.values().get("digest");
-        return new WalPosition(
-                recorded.member(),
-                recorded.identity(),
-                Long.parseLong(recorded.values().getOrDefault("timeline", "0")),
-                lsn,
-                Map.of(),
-                digest == null ? Map.of() : Map.of(lsn, digest));
+        long timeline = Long.parseLong(recorded.values().getOrDefault("timeline", "0"));
+        Map<Long, String> digests = digest == null ? Map.of() : Map.of(lsn, digest);
+        return new WalPosition(recorded.member(), recorded.identity(), timeline, lsn, Map.of(), digests);
     }
 
     DataPosition toRecord() {
@@ -75,7 +68,7 @@ record WalPosition(
         return timeline > 0;
     }
 
-    /** What this server lacks of the earlier one's data. A higher LSN proves nothing on a timeline that forked before the earlier one. */
+    /** Describes the data lost since the earlier position, if any. A higher LSN proves nothing if the timeline forked before it. */
     Optional<String> lacks(WalPosition earlier) {
         if (!systemIdentifier.equals(earlier.systemIdentifier)) {
             return Optional.of(member + " holds another database: its system identifier is " + systemIdentifier
@@ -85,7 +78,7 @@ record WalPosition(
         }
         String had = earlier.member + " had reached " + format(earlier.lsn) + " on timeline " + earlier.timeline;
         if (timeline < earlier.timeline
-                || (timeline > earlier.timeline && !left.isEmpty() && !left.containsKey(earlier.timeline))) {
+                || (timeline > earlier.timeline && !forks.isEmpty() && !forks.containsKey(earlier.timeline))) {
             return Optional.of(member + " has been rolled back: it is on timeline " + timeline
                     + ", which does not descend from where " + had);
         }
@@ -93,23 +86,23 @@ record WalPosition(
             return Optional.of(
                     member + " has been rolled back and written to since: its WAL is not what it was when " + had);
         }
-        long shared = left.getOrDefault(earlier.timeline, lsn);
+        long shared = forks.getOrDefault(earlier.timeline, lsn);
         return shared >= earlier.lsn
                 ? Optional.empty()
                 : Optional.of(member + " has been rolled back: it lacks " + Quantities.formatBytes(earlier.lsn - shared)
                         + " of WAL, from " + format(shared) + " to where " + had);
     }
 
-    /** An older copy of the files stays on its timeline, and soon passes the earlier LSN with other records. */
+    /** A server restored from an older copy stays on its timeline, and soon passes the earlier LSN with different records. */
     private boolean differsAt(WalPosition earlier) {
         String now = digests.get(earlier.lsn);
         String then = earlier.digests.get(earlier.lsn);
         return now != null && then != null && !now.equals(then);
     }
 
-    /** How much WAL a standby has replayed on a timeline after this server's history left it. */
+    /** How many bytes of WAL a standby has replayed on its timeline after this server forked from that timeline. */
     long beyondFork(long standbysTimeline, long standbysLsn) {
-        return Math.max(0, standbysLsn - left.getOrDefault(standbysTimeline, standbysLsn));
+        return Math.max(0, standbysLsn - forks.getOrDefault(standbysTimeline, standbysLsn));
     }
 
     private static long lsn(String text) {

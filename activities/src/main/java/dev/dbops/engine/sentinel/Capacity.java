@@ -1,33 +1,31 @@
 package dev.dbops.engine.sentinel;
 
+import static dev.dbops.cluster.HazardCode.BLOCKS_WRITES;
+import static dev.dbops.cluster.HazardCode.DATA_LOSS;
+
 import dev.dbops.cluster.Hazard;
-import dev.dbops.cluster.HazardCode;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
- * What a server holds, and under which limit: enough to tell whether other settings have room for it.
+ * A server's data size and memory limit, to check whether the data would fit under other settings.
  *
- * @param memory what counts against maxmemory
+ * @param memory the bytes that count against maxmemory
  */
 record Capacity(long memory, Keyspace keyspace, long limit, String policy) {
 
-    static Capacity of(Fields info) {
-        return new Capacity(
-                Server.memoryInUse(info), Keyspace.of(info), info.number("maxmemory"), info.text("maxmemory_policy"));
-    }
-
     /**
-     * A cache that is full under its present limit evicts as usual, which is no harm.
+     * The hazard of running with changed settings. A cache that already evicts under its current limit is not a hazard.
      *
-     * @param changed the settings that would differ
-     * @param who completes "... has maxmemory"
+     * @param who the start of the message, which continues with the setting's name
      */
     Optional<Hazard> under(Map<String, String> changed, String who, String remedy) {
         long databases =
                 RedisValues.amount(changed.getOrDefault("databases", "")).orElse(Long.MAX_VALUE);
         if (databases < keyspace.databases()) {
-            return Optional.of(HazardCode.DATA_LOSS.of(
+            return Optional.of(DATA_LOSS.of(
                     who + " databases " + databases + ", and could not load the keys of database "
                             + (keyspace.databases() - 1),
                     remedy));
@@ -42,11 +40,31 @@ record Capacity(long memory, Keyspace keyspace, long limit, String policy) {
         String what = who + " maxmemory " + nextLimit + ", and the data takes " + memory + " bytes, so ";
         return Optional.of(
                 evicts(nextPolicy)
-                        ? HazardCode.DATA_LOSS.of(what + "keys would be evicted", remedy)
-                        : HazardCode.BLOCKS_WRITES.of(what + "writes would be refused", remedy));
+                        ? DATA_LOSS.of(what + "keys would be evicted", remedy)
+                        : BLOCKS_WRITES.of(what + "writes would be refused", remedy));
     }
 
     private boolean evicts(String name) {
         return name.matches("(?i)allkeys-.*") || (name.matches("(?i)volatile-.*") && keyspace.expiring() > 0);
+    }
+
+    /** INFO's key counts over all databases: all keys, those with a TTL, and how many databases they need. */
+    record Keyspace(long keys, long expiring, int databases) {
+        private static final Pattern LINE = Pattern.compile("db(\\d{1,9}):keys=(\\d{1,18}),expires=(\\d{1,18})");
+
+        static Keyspace of(Fields info) {
+            long keys = 0;
+            long expiring = 0;
+            int databases = 0;
+            for (Map.Entry<String, String> field : info.byName().entrySet()) {
+                Matcher line = LINE.matcher(field.getKey() + ":" + field.getValue());
+                if (line.lookingAt()) {
+                    keys += Long.parseLong(line.group(2));
+                    expiring += Long.parseLong(line.group(3));
+                    databases = Math.max(databases, Integer.parseInt(line.group(1)) + 1);
+                }
+            }
+            return new Keyspace(keys, expiring, databases);
+        }
     }
 }

@@ -1,7 +1,5 @@
 package dev.dbops.engine.sentinel;
 
-import dev.dbops.attempt.Faults;
-import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.DataPosition;
 import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Scripts;
@@ -13,12 +11,9 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
-/**
- * One server's counters at one moment: INFO's own fields, and a few that are worked out from them. They are stored, so
- * the names must not change.
- */
+/** A snapshot of one server's counters: INFO fields, and a few derived ones. They are stored, so the names must not change. */
 record Dataset(String member, Fields values) {
-    static final String QUESTIONS = Scripts.read(Dataset.class, "dataset.sh");
+    static final String SCRIPT = Scripts.read(Dataset.class, "dataset.sh");
 
     private static final List<String> KEPT = List.of(
             "run_id",
@@ -39,45 +34,34 @@ record Dataset(String member, Fields values) {
             "maxmemory",
             "maxmemory_policy");
 
-    /** Commands after which a key may be gone. It errs towards too many, and covers the modules' by their names. */
+    /** Commands that may remove a key. Deliberately broad, and matches modules' commands by name too. */
     private static final Pattern REMOVES = Pattern.compile(
             "cmdstat_[^|]*(del|unlink|flush|pop|rem|trim|move|rename|expire|getex|store|migrate|drop|sort|bitop|hsetex).*");
 
-    /** Those of the members that answer, and have loaded their data. */
+    /** Skips members that do not respond or are still loading their data. */
     static List<Dataset> ask(ComponentState state, List<Pod> pods, RedisCli cli) {
-        return Parallel.map(pods, pod -> {
-                    try {
-                        return parse(Pods.name(pod), cli.ask(state, pod, QUESTIONS));
-                    } catch (RuntimeException fault) {
-                        Faults.rethrowIfFatal(fault);
-                        return Optional.<Dataset>empty();
-                    }
-                })
-                .stream()
-                .flatMap(Optional::stream)
-                .toList();
+        return RedisCli.onEach(pods, pod -> parse(Pods.name(pod), cli.ask(state, pod, SCRIPT)));
     }
 
     static Optional<Dataset> parse(String member, String output) {
         Fields sections = Fields.ofSections(output);
         Fields info = Fields.ofInfo(sections.text("info"));
-        // The keyspace comes last, so an answer that has it is whole.
+        // The keyspace section comes last, so output that has it is complete.
         if (!sections.text("info").contains("# Keyspace") || info.number("loading") != 0) {
             return Optional.empty();
         }
         Map<String, String> values =
                 new TreeMap<>(Fields.ofInfo(sections.text("files")).byName());
         KEPT.stream().filter(info::has).forEach(name -> values.put(name, info.text(name)));
-        Keyspace keyspace = Keyspace.of(info);
+        Capacity.Keyspace keyspace = Capacity.Keyspace.of(info);
         values.put("keys", String.valueOf(keyspace.keys()));
         values.put("keys_without_ttl", String.valueOf(keyspace.keys() - keyspace.expiring()));
         values.put("memory", String.valueOf(Server.memoryInUse(info)));
         values.put("removes", String.valueOf(removesKeys(info)));
         values.put("copied", String.valueOf(hasCopied(info)));
-        values.put(
-                "aof_rewritten",
-                String.valueOf(
-                        info.number("aof_last_rewrite_time_sec") >= 0 || info.number("aof_rewrite_in_progress") != 0));
+        boolean rewritten =
+                info.number("aof_last_rewrite_time_sec") >= 0 || info.number("aof_rewrite_in_progress") != 0;
+        values.put("aof_rewritten", String.valueOf(rewritten));
         return Optional.of(new Dataset(member, new Fields(values)));
     }
 
@@ -85,24 +69,24 @@ record Dataset(String member, Fields values) {
         return new Dataset(position.member(), new Fields(position.values()));
     }
 
-    /** Redis has no identity: a replication id ends with a promotion, and with a start from the append-only file. */
+    /** Redis has no permanent identity: the replication ID changes at a promotion, and at a start from the append-only file. */
     DataPosition position() {
         return new DataPosition(member, "", values.byName());
     }
 
-    boolean leads() {
+    boolean isPrimary() {
         return text("role").equals("master");
     }
 
     boolean follows(Dataset primary) {
-        return text("master_link_status").equals("up") && history().equals(primary.history());
+        return text("master_link_status").equals("up") && replicationId().equals(primary.replicationId());
     }
 
     boolean sameProcessAs(Dataset earlier) {
         return text("run_id").equals(earlier.text("run_id"));
     }
 
-    String history() {
+    String replicationId() {
         return text("master_replid");
     }
 
@@ -118,22 +102,18 @@ record Dataset(String member, Fields values) {
         return number("keys_without_ttl");
     }
 
-    boolean logsWrites() {
+    boolean aofEnabled() {
         return text("aof_enabled").equals("1");
     }
 
-    /** Whether this process has had data from another server, so that its own files say nothing of what it has. */
+    /** Whether this process has synced from another server, in which case its data did not come from its own files. */
     boolean copied() {
-        return is("copied");
+        return values.is("copied", "true");
     }
 
     /** Whether clients of this process have ever run a command that can remove a key. */
     boolean removes() {
-        return is("removes");
-    }
-
-    boolean is(String name) {
-        return text(name).equals("true");
+        return values.is("removes", "true");
     }
 
     String text(String name) {
@@ -150,7 +130,7 @@ record Dataset(String member, Fields values) {
                         && !field.getValue().startsWith("calls=0,"));
     }
 
-    /** Before Redis 7 only a former history hints at it. */
+    /** Before Redis 7, the only evidence is a previous replication ID. */
     private static boolean hasCopied(Fields info) {
         return info.has("total_net_repl_input_bytes")
                 ? info.number("total_net_repl_input_bytes") > 0

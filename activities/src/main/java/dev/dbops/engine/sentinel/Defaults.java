@@ -7,9 +7,9 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The value of a setting that no file and no flag gives. Redis cannot be asked for it, but a server with no settings can. */
+/** Redis' default settings. No command reports them, so they are read from a temporary server started with no configuration. */
 final class Defaults {
-    /** Those on which the data depends. Every version has had them. */
+    /** The defaults that affect data. They are the same in every version. */
     static final Map<String, String> KNOWN = Map.of(
             "appendonly", "no",
             "appendfilename", "appendonly.aof",
@@ -28,15 +28,14 @@ final class Defaults {
 
     private Defaults() {}
 
-    /** A server that has never had a CONFIG SET needs no trial, and a worker tries each build once. */
+    /** Starts the temporary server only if CONFIG SET has been used, and only once per Redis build in each worker. */
     static Map<String, String> of(ComponentState state, RedisCli cli, Server server) {
         String build = server.info().text("redis_build_id");
         if (!server.hasRun("config", "set") || build.isEmpty()) {
             return KNOWN;
         } else if (!BY_BUILD.containsKey(build)) {
-            String program = server.info().has("valkey_version") ? "valkey-server" : "redis-server";
-            PodShell.Result trial =
-                    cli.run(state, server.pod(), "defaults", "program=" + program + "\n" + SCRIPT, LIMIT);
+            String script = "program=" + server.program() + "\n" + SCRIPT;
+            PodShell.Result trial = cli.run(state, server.pod(), "defaults", script, LIMIT);
             if (trial.succeeded()) {
                 Reply.parse(trial.output()).records().stream()
                         .findFirst()

@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * One line of a configuration file, or one flag.
  *
- * @param key the setting's identity, with its subject where it has one, as in "user app"
+ * @param key the setting's name, with its subject if it has one, as in "user app"
  * @param value null where it is only known when the server starts
  * @param line as Redis would read it. It may hold a secret.
- * @param place completes "in ..."
+ * @param place where it is set, for messages
  * @param certain false where a script may or may not apply it
  */
 record Directive(String key, @Nullable String value, String line, String place, boolean certain) {
@@ -32,21 +32,18 @@ record Directive(String key, @Nullable String value, String line, String place, 
 
     static Directive of(String line, String place, boolean certain) {
         try {
-            return ConfigFile.parse(Syntax.REDIS, line).settings().entrySet().stream()
-                    .map((Map.Entry<String, String> setting) -> new Directive(
-                            RedisValues.canonical(setting.getKey()),
-                            // Escaped bytes are not decoded as Redis would print them.
-                            line.contains("\\x") ? null : setting.getValue(),
-                            line,
-                            place,
-                            certain))
-                    .findFirst()
-                    .orElse(new Directive("", "", line, place, certain));
-        } catch (FormatException unbalanced) {
-            return new Directive("", "", line, place, certain);
+            Map<String, String> parsed = ConfigFile.parse(Syntax.REDIS, line).settings();
+            if (!parsed.isEmpty()) {
+                String key = parsed.keySet().iterator().next();
+                // We do not decode escaped bytes as Redis would print them, so such a value counts as unknown.
+                String value = line.contains("\\x") ? null : parsed.get(key);
+                return new Directive(RedisValues.canonical(key), value, line, place, certain);
+            }
+        } catch (FormatException unbalancedQuotes) {
+            // Kept with an empty key, for Redis' own parser to reject.
         }
+        return new Directive("", "", line, place, certain);
     }
-
     /** The first word of the key. */
     String name() {
         return key.split(" ", 2)[0];

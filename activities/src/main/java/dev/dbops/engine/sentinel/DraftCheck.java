@@ -1,9 +1,10 @@
 package dev.dbops.engine.sentinel;
 
+import static dev.dbops.cluster.HazardCode.BLOCKS_WRITES;
+import static dev.dbops.cluster.HazardCode.DATA_LOSS;
 import static java.util.stream.Collectors.joining;
 
 import dev.dbops.cluster.Hazard;
-import dev.dbops.cluster.HazardCode;
 import dev.dbops.configuration.FileDiff;
 import dev.dbops.configuration.PodExec;
 import dev.dbops.configuration.SettingDiff;
@@ -17,22 +18,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
-/** Judges new settings before they are stored, as the member's next start would read them. */
+/** Validates new settings before they are stored, as the member's next start would read them. */
 record DraftCheck(PodExec member, RedisCli cli) {
-    /** The unknown last line makes the server stop at the end of the file, before it opens or binds anything. */
+    /** The file ends with an invalid line, so the server exits after parsing it, before it opens or binds anything. */
     private static final String TRY = """
             server=$(command -v "$1" || command -v redis-server || command -v valkey-server) || exit 0
-            patience=$(command -v timeout) && patience="$patience 10"
-            $patience "$server" "$drafts/redis.conf" 2>&1 || true
+            limit=$(command -v timeout) && limit="$limit 10"
+            $limit "$server" "$drafts/redis.conf" 2>&1 || true
             """;
 
     private static final String END = "dbops-end-of-check";
-    private static final Pattern OBJECTION = Pattern.compile("at line (\\d{1,6})\\R>>> '.*'\\R(.*)");
+    private static final Pattern PARSE_ERROR = Pattern.compile("at line (\\d{1,6})\\R>>> '.*'\\R(.*)");
 
     void parse(List<FileDiff> files, List<SettingDiff> edits) {
-        Server server = Server.parse(member.pod(), cli.ask(member.state(), member.pod(), Server.QUESTIONS));
+        Server server = Server.ask(member.state(), member.pod(), cli);
         NextPod next = NextPod.of(member.state());
         for (FileDiff file : files) {
             next = next.with(
@@ -45,7 +45,8 @@ record DraftCheck(PodExec member, RedisCli cli) {
         StartSettings start = StartSettings.of(sources, server.info().text("config_file"), false);
         List<Directive> all = new ArrayList<>(start.directives());
         for (FileDiff file : files) {
-            List<Directive> own = sources.following(Directive.inFile(file.ref().name(), file.after(), true));
+            List<Directive> own =
+                    sources.withIncludes(Directive.inFile(file.ref().name(), file.after(), true));
             requireIncludes(own);
             List<String> read = all.stream().map(Directive::line).toList();
             if (read.containsAll(own.stream().map(Directive::line).toList())) {
@@ -56,47 +57,47 @@ record DraftCheck(PodExec member, RedisCli cli) {
                 own.stream().filter(line -> !read.contains(line.line())).forEach(all::add);
             }
         }
-        requireReadable(all, server.info().has("valkey_version") ? "valkey-server" : "redis-server");
+        requireReadable(all, server.program());
     }
 
-    /** Whether a primary stays depends on the policy, so what only a restart of all members loses is judged at their eviction. */
+    /** Data that only a restart of all members would lose is checked at eviction, since that depends on the restart policy. */
     List<Hazard> hazards(List<SettingDiff> edits) {
         Map<String, String> wanted = new HashMap<>();
-        edits.forEach(edit -> Optional.ofNullable(edit.after())
-                .or(() -> Optional.ofNullable(Defaults.KNOWN.get(edit.key())))
-                .ifPresent(value -> wanted.put(edit.key(), value)));
+        for (SettingDiff edit : edits) {
+            String value = edit.after() != null ? edit.after() : Defaults.KNOWN.get(edit.key());
+            if (value != null) {
+                wanted.put(edit.key(), value);
+            }
+        }
         if (wanted.keySet().stream().noneMatch(Defaults.KNOWN::containsKey)) {
             return List.of();
         }
-        Answer now = Answer.ask(member.state(), member.pod(), cli);
+        ServerDetails now = ServerDetails.ask(member.state(), member.pod(), cli);
         int size = member.state().replicas();
         String remedy = "choose another value";
         boolean restartsAlone =
                 size == 1 && edits.stream().anyMatch(edit -> !edit.effect().live());
-        return Stream.of(
-                        Capacity.of(now.server().info()).under(wanted, "Redis would have", remedy),
-                        RedisValues.amount(wanted.getOrDefault("min-replicas-to-write", ""))
-                                .filter(replicas -> replicas >= size)
-                                .map(replicas -> HazardCode.BLOCKS_WRITES.of(
-                                        "min-replicas-to-write " + replicas + " is more replicas than there are",
-                                        remedy)),
-                        new NextStart(now, wanted, Optional.empty(), List.of())
-                                .unloaded()
-                                .filter(why -> restartsAlone)
-                                .map(why ->
-                                        HazardCode.DATA_LOSS.of(now.name() + " " + why, "have it save its data first")))
-                .flatMap(Optional::stream)
-                .toList();
+        List<Hazard> hazards = new ArrayList<>();
+        now.server().capacity().under(wanted, "Redis would have", remedy).ifPresent(hazards::add);
+        long needed = RedisValues.amount(wanted.getOrDefault("min-replicas-to-write", ""))
+                .orElse(-1L);
+        if (needed >= size) {
+            hazards.add(
+                    BLOCKS_WRITES.of("min-replicas-to-write " + needed + " is more replicas than there are", remedy));
+        }
+        Optional<String> unloaded = new NextStart(now, wanted, Optional.empty(), List.of()).unloaded();
+        if (restartsAlone && unloaded.isPresent()) {
+            hazards.add(DATA_LOSS.of(now.name() + " " + unloaded.get(), "have it save its data first"));
+        }
+        return hazards;
     }
 
     private static void requireIncludes(List<Directive> lines) {
-        lines.stream()
-                .filter(line -> line.key().equals(StartFiles.UNREAD) && line.value() != null)
-                .findFirst()
-                .ifPresent(line -> {
-                    throw new Refusal(
-                            "Redis would not start: " + line.place() + " includes a file that cannot be read");
-                });
+        for (Directive line : lines) {
+            if (line.key().equals(StartFiles.UNREAD) && line.value() != null) {
+                throw new Refusal("Redis would not start: " + line.place() + " includes a file that cannot be read");
+            }
+        }
     }
 
     private static void requireApplies(SettingDiff edit, StartSettings start) {
@@ -112,20 +113,20 @@ record DraftCheck(PodExec member, RedisCli cli) {
         }
     }
 
-    /** Reading the name of a log file creates it, and a directory may be one that the start script makes. */
+    /** Has Redis parse the lines. Skips logfile, since parsing it creates the file, and dir, which the start script may create. */
     private void requireReadable(List<Directive> all, String program) {
         List<Directive> tried = all.stream()
                 .filter(line -> line.value() != null && line.certain())
                 .filter(line -> !line.name().matches("logfile|dir|include|replicaof"))
                 .toList();
         String text = tried.stream().map(line -> line.line() + "\n").collect(joining()) + END + "\n";
-        Matcher objection = OBJECTION.matcher(member.withFiles(Map.of("/redis.conf", text), TRY, List.of(program)));
-        if (objection.find() && Integer.parseInt(objection.group(1)) <= tried.size()) {
-            Directive line = tried.get(Integer.parseInt(objection.group(1)) - 1);
-            String why = objection.group(2);
+        Matcher error = PARSE_ERROR.matcher(member.withFiles(Map.of("/redis.conf", text), TRY, List.of(program)));
+        if (error.find() && Integer.parseInt(error.group(1)) <= tried.size()) {
+            Directive line = tried.get(Integer.parseInt(error.group(1)) - 1);
+            String why = error.group(2);
             boolean isSetting = !line.key().isEmpty() && !why.startsWith("Bad directive");
             throw new Refusal(
-                    "Redis says of " + (isSetting ? line.toString() : line.place()) + ": " + Redactor.line(why));
+                    "Redis rejected " + (isSetting ? line.toString() : line.place()) + ": " + Redactor.line(why));
         }
     }
 }

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Named values, as INFO and the SENTINEL commands give them. Which there are depends on the version and the role. */
+/** Named values from INFO or a SENTINEL command. Which ones exist depends on the version and the role. */
 record Fields(Map<String, String> byName) {
     static Fields ofInfo(String text) {
         Map<String, String> fields = new HashMap<>();
@@ -35,6 +35,10 @@ record Fields(Map<String, String> byName) {
         return byName.getOrDefault(name, "");
     }
 
+    boolean is(String name, String value) {
+        return text(name).equals(value);
+    }
+
     long number(String name) {
         return text(name).matches("-?\\d{1,18}") ? Long.parseLong(text(name)) : 0;
     }
@@ -43,13 +47,13 @@ record Fields(Map<String, String> byName) {
         return List.of(text("flags").split(",")).contains(flag);
     }
 
-    /** Whether the Sentinel that gave this record is in touch with what it describes. */
+    /** For a Sentinel's record of a server or a peer: whether the Sentinel can reach it. */
     boolean reachable() {
         // The flag "disconnected" also clears while a connection is merely being tried.
         return !flagged("s_down") && !flagged("disconnected") && number("last-ping-sent") < 1_000;
     }
 
-    /** Whether there is any sign that what it describes has gone, however recent. */
+    /** For a Sentinel's record: whether it is unreachable, or has even one unanswered ping. */
     boolean unanswered() {
         return !reachable() || number("last-ping-sent") > 0;
     }

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A running replica is made to forget its place in the primary's history. One that cannot start loses Redis' files, and no others. */
+/** Rebuilds a replica. A running one is forced into a full sync. For one that cannot start, only Redis' data files are deleted. */
 record FullSync(RedisCli cli) implements Rebuilder {
     private static final String REMOVE = Scripts.read(FullSync.class, "remove-files.sh");
 
@@ -39,14 +39,16 @@ record FullSync(RedisCli cli) implements Rebuilder {
             return;
         }
         DebugContainer debugContainer = replica.debugContainer();
-        Answer primary = primary(replica);
+        ServerDetails primary = primary(replica);
         List<String> directories = directories(replica, primary);
+        String snapshot = fileName(replica, primary, "dbfilename");
+        String aof = fileName(replica, primary, "appendfilename");
         debugContainer.start(
                 REMOVE,
                 List.of(
                         debugContainer.path(directories.get(0)),
-                        fileName(replica, primary, "dbfilename"),
-                        fileName(replica, primary, "appendfilename"),
+                        snapshot,
+                        aof,
                         debugContainer.path(directories.get(1))));
     }
 
@@ -54,21 +56,20 @@ record FullSync(RedisCli cli) implements Rebuilder {
     public Optional<CopyProgress> followCopy(ComponentState state, Pod primary, String member) {
         return state.pod(member)
                 .filter(pod -> Pods.running(pod, cli.container().getName()))
-                .map(pod -> ask(state, pod).info())
+                .map(pod -> Server.ask(state, pod, cli).info())
                 .filter(info -> info.number("master_sync_in_progress") != 0)
                 .map(info -> CopyProgress.ofBytes(
                         info.number("master_sync_read_bytes"), info.number("master_sync_total_bytes")));
     }
 
-    /** As a primary it gets a new replication id, which the real one does not know. In one transaction, nobody sees it lead. */
+    /** Briefly makes it a primary, to get a new replication ID and so force a full sync. MULTI hides that from everyone else. */
     private void resync(Replica replica) {
-        Server own = ask(replica.state(), replica.pod());
-        Server primary = ask(replica.state(), replica.primary());
-        if (own.leads()) {
+        Server own = Server.ask(replica.state(), replica.pod(), cli);
+        Server primary = Server.ask(replica.state(), replica.primary(), cli);
+        if (own.isPrimary()) {
             throw new IllegalStateException(replica.name() + " says that it is a primary");
         }
-        boolean follows = own.info().text("master_link_status").equals("up")
-                && primary.isAt(own.info().text("master_host"));
+        boolean follows = own.linkUp() && primary.isAt(own.info().text("master_host"));
         String host = follows ? own.info().text("master_host") : primary.host();
         String port = follows ? own.info().text("master_port") : primary.port();
         String commands = Stream.of(
@@ -83,21 +84,17 @@ record FullSync(RedisCli cli) implements Rebuilder {
         if (error.isPresent() && !error.get().matches("(LOADING|BUSY).*")) {
             throw new PermanentFailure(replica.name() + " refuses REPLICAOF: " + Redactor.line(error.get()));
         } else if (!answers.strip().endsWith("\"OK\",\"OK\"")) {
-            throw new IllegalStateException(replica.name() + " did not take REPLICAOF: "
-                    + error.map(Redactor::line).orElse("no answer came"));
+            throw new IllegalStateException(replica.name() + " did not accept REPLICAOF: "
+                    + error.map(Redactor::line).orElse("no reply"));
         }
     }
 
-    private Server ask(ComponentState state, Pod pod) {
-        return Server.parse(pod, cli.ask(state, pod, Server.QUESTIONS));
+    private ServerDetails primary(Replica replica) {
+        return ServerDetails.ask(replica.state(), replica.primary(), cli);
     }
 
-    private Answer primary(Replica replica) {
-        return Answer.ask(replica.state(), replica.primary(), cli);
-    }
-
-    /** Its own, and that of its append-only files, which may be on another volume. */
-    private static List<String> directories(Replica replica, Answer primary) {
+    /** The data directory, and the directory of the append-only files, which may be on another volume. */
+    private static List<String> directories(Replica replica, ServerDetails primary) {
         return primary.directory().stream()
                 .map(replica::ownFormOf)
                 .flatMap(path -> Stream.of(path, path + "/" + fileName(replica, primary, "appenddirname")))
@@ -105,7 +102,7 @@ record FullSync(RedisCli cli) implements Rebuilder {
     }
 
     /** The default is for a server that does not allow CONFIG or, before Redis 7, lacks the setting. */
-    private static String fileName(Replica replica, Answer primary, String setting) {
+    private static String fileName(Replica replica, ServerDetails primary, String setting) {
         return Optional.ofNullable(primary.settings().get(setting))
                 .filter(name -> name.matches("[^/]*[^/.][^/]*"))
                 .map(replica::ownFormOf)

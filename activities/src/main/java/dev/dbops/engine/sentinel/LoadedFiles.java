@@ -6,7 +6,6 @@ import dev.dbops.configuration.PodExec;
 import dev.dbops.configuration.SettingDiff;
 import dev.dbops.configuration.StartCommand;
 import dev.dbops.engine.Scripts;
-import dev.dbops.failure.PermanentFailure;
 import dev.dbops.format.ConfigFile;
 import dev.dbops.format.Syntax;
 import dev.dbops.spi.SettingsDriver.Source;
@@ -15,11 +14,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * The files that one server read as it started, and would read again if its container restarted. Charts copy the mounted
- * file, since Sentinel needs one that Redis can write, and a copy that an init container made lasts as long as the pod.
+ * The configuration files that a server read at startup, and would read again if its container restarted. Charts copy the mounted
+ * file because Sentinel needs a writable one, and a copy made by an init container lasts as long as the pod.
  */
 record LoadedFiles(List<Loaded> files) {
-    private static final String QUESTIONS = Scripts.read(LoadedFiles.class, "loaded-files.sh");
+    private static final String SCRIPT = Scripts.read(LoadedFiles.class, "loaded-files.sh");
     private static final String REPLACE =
             "cp -p \"$1\" \"$1.dbops\" && head -c \"$2\" >\"$1.dbops\" && [ \"$(wc -c <\"$1.dbops\")\" -eq \"$2\" ] && mv \"$1.dbops\" \"$1\"";
 
@@ -32,7 +31,7 @@ record LoadedFiles(List<Loaded> files) {
 
     /** @param main whether it is the server's own file, and not an include */
     record Loaded(boolean main, State state, String path) {
-        /** An include may hold a star. */
+        /** An include path may contain a wildcard. */
         boolean is(String mounted) {
             return mounted.matches(
                     Pattern.quote(path.replaceAll("/(\\.?/)+", "/")).replace("*", "\\E[^/]*\\Q"));
@@ -44,7 +43,7 @@ record LoadedFiles(List<Loaded> files) {
                 .filter(flag -> flag.name().equals("include"))
                 .map(StartCommand.Flag::value)
                 .collect(Collectors.joining("\n"));
-        return parse(cli.ask(member.state(), member.pod(), "included=" + Scripts.quote(included) + "\n" + QUESTIONS));
+        return parse(cli.ask(member.state(), member.pod(), "included=" + Scripts.quote(included) + "\n" + SCRIPT));
     }
 
     static LoadedFiles parse(String output) {
@@ -64,7 +63,7 @@ record LoadedFiles(List<Loaded> files) {
         return toKeep(mounted).isEmpty() ? Source.ANOTHER : Source.KEPT_COPY;
     }
 
-    /** The files that would bring the old values back, where they can be written. */
+    /** The writable copies that must be updated too, or a container restart would restore the old values. */
     List<Loaded> toKeep(String mounted) {
         String name = mounted.substring(mounted.lastIndexOf('/'));
         boolean included = files.stream()
@@ -78,14 +77,12 @@ record LoadedFiles(List<Loaded> files) {
                 .toList();
     }
 
-    /** Sentinel has Redis rewrite its own file at any moment, so that one is left to Redis. */
+    /** Writes the changes to a copy. The main file is written with CONFIG REWRITE, since Sentinel may rewrite it at any moment. */
     static void keep(PodExec member, RedisCli cli, Loaded file, List<SettingDiff> edits) {
         if (file.main()) {
-            Reply reply = cli.call(member.state(), member.pod(), "CONFIG", "REWRITE");
-            if (reply.error() != null) {
-                throw new PermanentFailure("on " + member.name() + ", Redis could not write the settings to "
-                        + file.path() + ", so a restart would lose them: " + reply.complaint());
-            }
+            cli.call(member.state(), member.pod(), "CONFIG", "REWRITE")
+                    .orFail("on " + member.name() + ", Redis could not write the settings to " + file.path()
+                            + ", so a restart would lose them");
             return;
         }
         ConfigFile copy = ConfigFile.parse(Syntax.REDIS, member.script("cat \"$1\"", List.of(file.path())));

@@ -8,10 +8,10 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * How one ACL user logs in.
+ * One ACL user's credentials.
  *
- * @param open whether any password will do
- * @param hashes of its passwords
+ * @param open whether any password is accepted (nopass)
+ * @param hashes the SHA-256 of each password
  */
 record Login(boolean enabled, boolean open, Set<String> hashes) {
     static final String DEFAULT_USER = "default";
@@ -48,7 +48,7 @@ record Login(boolean enabled, boolean open, Set<String> hashes) {
         return new Login(enabled, open, hashes);
     }
 
-    /** The users of whom some client that logs in now could not log in there. */
+    /** The users for whom a login that works now would fail on the other server. */
     static List<String> lost(Map<String, Login> now, Map<String, Login> there) {
         return now.keySet().stream()
                 .filter(user -> now.get(user) != null && now.get(user).isLostIn(there, user))

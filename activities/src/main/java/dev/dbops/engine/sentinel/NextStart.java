@@ -1,13 +1,16 @@
 package dev.dbops.engine.sentinel;
 
+import static dev.dbops.cluster.HazardCode.BLOCKS_WRITES;
+import static dev.dbops.cluster.HazardCode.NOT_REPLICATED;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.dbops.cluster.Hazard;
-import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Names;
 import dev.dbops.component.ComponentState;
 import dev.dbops.engine.NextPod;
 import dev.dbops.engine.Scripts;
+import dev.dbops.engine.StartScript;
 import dev.dbops.reconfigure.Harmless;
 import dev.dbops.reconfigure.Sensitive;
 import java.nio.file.Path;
@@ -25,57 +28,44 @@ import java.util.regex.Pattern;
  * How one server would differ if its pod were replaced now.
  *
  * @param changed the next value of each setting that is known to differ
- * @param elsewhere where it would look for its files, if that is not where they are
- * @param lostLogins the users that it would turn away
+ * @param elsewhere the directory that it would load from, if its files are not there
+ * @param lostLogins the ACL users that could no longer log in
  */
-record NextStart(Answer now, Map<String, String> changed, Optional<String> elsewhere, List<String> lostLogins) {
+record NextStart(ServerDetails now, Map<String, String> changed, Optional<String> elsewhere, List<String> lostLogins) {
     private static final String PERSIST = "store the running values with dbops reconfigure first";
     private static final Duration LIMIT = Duration.ofSeconds(30);
 
-    /** Sentinel or a start script decides these for each member, or the server works them out. */
+    /** Per-member settings, which Sentinel, a start script or the server itself decides. */
     private static final Pattern OWN = Pattern.compile(
             "replicaof|.*announce-.*|dir|port|pidfile|logfile|unixsocket.*|daemonize|supervised|bind|.*\\..*");
 
-    static NextStart ask(ComponentState state, RedisCli cli, NextPod next, Answer now) {
+    static NextStart ask(ComponentState state, RedisCli cli, NextPod next, ServerDetails now) {
         Server server = now.server();
         String container = cli.container().getName();
         StartFiles files = StartFiles.of(next, container, StartSettings.filesIn(state, server.pod(), container));
         boolean outdated = state.outdated().contains(server.name());
-        return of(
-                now,
-                StartSettings.of(files, server.info().text("config_file"), outdated),
-                Defaults.of(state, cli, server),
-                outdated,
-                path -> Scripts.run(
-                                state,
-                                server.pod(),
-                                container,
-                                "settings",
-                                "cd " + Scripts.quote(path) + " && pwd -P",
-                                LIMIT)
-                        .output()
-                        .strip());
+        UnaryOperator<String> resolve = path -> {
+            String script = "cd " + Scripts.quote(path) + " && pwd -P";
+            return Scripts.run(state, server.pod(), container, "settings", script, LIMIT)
+                    .output()
+                    .strip();
+        };
+        StartSettings start = StartSettings.of(files, server.info().text("config_file"), outdated);
+        return of(now, start, Defaults.of(state, cli, server), outdated, resolve);
     }
-
     /**
-     * What a script only may apply is believed where there is a reason for a difference: a CONFIG SET, or a new template.
+     * A setting that a script applies conditionally counts only if something could explain a difference: CONFIG SET or a new template.
      *
-     * @param resolve follows a directory's links in the running pod
+     * @param resolve resolves a directory's symlinks in the running pod
      */
     static NextStart of(
-            Answer now,
+            ServerDetails now,
             StartSettings start,
             Map<String, String> defaults,
             boolean outdated,
             UnaryOperator<String> resolve) {
         boolean drifted = outdated || now.server().hasRun("config", "set");
-        Map<String, String> next = new HashMap<>(start.complete() ? defaults : Map.of());
-        start.effective().forEach((key, line) -> {
-            next.remove(key);
-            if (line.value() != null && (line.certain() || drifted)) {
-                next.put(key, line.value());
-            }
-        });
+        Map<String, String> next = start.values(defaults, drifted);
         Map<String, String> changed = new TreeMap<>();
         now.settings().forEach((key, value) -> {
             String wanted = next.getOrDefault(key, value);
@@ -88,27 +78,24 @@ record NextStart(Answer now, Map<String, String> changed, Optional<String> elsew
         return new NextStart(now, changed, elsewhere(now, start, next, resolve), lostLogins(now, start, next));
     }
 
-    /** Why it would not load what it holds, as the end of a sentence that begins with its name. */
+    /** Why it would not load its current data. The text follows the member's name in a message. */
     Optional<String> unloaded() {
-        boolean logs = changed.getOrDefault("appendonly", now.logsEveryWrite() ? "yes" : "no")
+        boolean aof = changed.getOrDefault("appendonly", now.aofEnabled() ? "yes" : "no")
                 .equalsIgnoreCase("yes");
-        if (logs && !now.logsEveryWrite()) {
+        if (aof && !now.aofEnabled()) {
             return Optional.of("runs with appendonly no but would start with appendonly yes, and so would load an old"
-                    + " append-only file or none (dbops reconfigure --set appendonly=yes mends that)");
+                    + " append-only file or none (dbops reconfigure --set appendonly=yes fixes that)");
+        } else if (elsewhere.isPresent()) {
+            return Optional.of(
+                    "would look for its files in " + elsewhere.get() + " at its next start, where they are not");
         }
-        return elsewhere
-                .map(directory -> "would look for its files in " + directory + " at its next start, where they are not")
-                .or(() -> (logs ? List.of("appendfilename", "appenddirname") : List.of("dbfilename"))
-                        .stream()
-                                .filter(changed::containsKey)
-                                .findFirst()
-                                .map(key -> "would start with another " + key + ", and so would not find its files"))
-                .or(() -> logs
-                        ? now.unsavedInLog()
-                        : now.unsavedAtShutdown()
-                                .map(why -> now.logsEveryWrite()
-                                        ? "would start with appendonly no, and then " + why
-                                        : why));
+        for (String key : aof ? List.of("appendfilename", "appenddirname") : List.of("dbfilename")) {
+            if (changed.containsKey(key)) {
+                return Optional.of("would start with another " + key + ", and so would not find its files");
+            }
+        }
+        String prefix = now.aofEnabled() ? "would start with appendonly no, and then " : "";
+        return aof ? now.aofProblem() : now.snapshotProblem().map(why -> prefix + why);
     }
 
     /** @param who the members that would differ in just this way */
@@ -117,18 +104,18 @@ record NextStart(Answer now, Map<String, String> changed, Optional<String> elsew
         capacity.under(changed, who + " would start with", PERSIST).ifPresent(hazards::add);
         RedisValues.amount(changed.getOrDefault("min-replicas-to-write", ""))
                 .filter(replicas -> replicas >= members)
-                .ifPresent(replicas -> hazards.add(HazardCode.BLOCKS_WRITES.of(
+                .ifPresent(replicas -> hazards.add(BLOCKS_WRITES.of(
                         who + " would start with min-replicas-to-write " + replicas + ", more replicas than there are",
                         PERSIST)));
         if (!lostLogins.isEmpty()) {
-            hazards.add(HazardCode.NOT_REPLICATED.blocking(
+            hazards.add(NOT_REPLICATED.blocking(
                     who + " would start without the present logins of the ACL users " + Names.list(lostLogins),
                     "put them, with their present passwords, in the configuration first"));
         }
         if (!changed.isEmpty()) {
-            hazards.add(HazardCode.NOT_REPLICATED.of(
+            hazards.add(NOT_REPLICATED.of(
                     "a restart of " + who + " changes " + describeChanges(),
-                    "store with dbops reconfigure any running value that is to stay"));
+                    "use dbops reconfigure to store any running value that you want to keep"));
         }
         return hazards;
     }
@@ -150,31 +137,34 @@ record NextStart(Answer now, Map<String, String> changed, Optional<String> elsew
     }
 
     private static Optional<String> elsewhere(
-            Answer now, StartSettings start, Map<String, String> next, UnaryOperator<String> resolve) {
-        String container = start.files().server().container().getName();
-        boolean inWorkingDirectory = start.complete()
-                && start.files().server().lines().stream().noneMatch(line -> line.matches("(.*\\W)?cd\\s.*"));
-        Optional<String> base = Optional.ofNullable(
-                        start.files().server().container().getWorkingDir())
-                .or(() -> Optional.of(now.sections().text("pwd").strip()))
-                .filter(path -> inWorkingDirectory && path.startsWith("/"));
-        Optional<String> written =
-                start.effective().containsKey("dir") ? Optional.ofNullable(next.get("dir")) : Optional.of(".");
-        Optional<String> directory = written.filter(path -> path.matches("[\\w./@+-]+"))
-                .flatMap(path -> path.startsWith("/") ? Optional.of(path) : base.map(root -> root + "/" + path))
-                .map(path -> Path.of(path).normalize().toString());
-        return now.directory().stream()
-                .findFirst()
-                .flatMap(present -> directory.filter(path -> {
-                    NextPod pod = start.files().pod();
-                    return !pod.findsAgain(now.server().pod(), container, present, path)
-                            && !(resolve.apply(path).equals(present)
-                                    && pod.findsAgain(now.server().pod(), container, path, path));
-                }));
+            ServerDetails now, StartSettings start, Map<String, String> next, UnaryOperator<String> resolve) {
+        StartScript script = start.files().server();
+        String dir = start.effective().containsKey("dir") ? next.get("dir") : ".";
+        if (dir == null || !dir.matches("[\\w./@+-]+") || now.directory().isEmpty()) {
+            return Optional.empty();
+        }
+        if (!dir.startsWith("/")) {
+            String base = requireNonNullElse(
+                    script.container().getWorkingDir(),
+                    now.sections().text("pwd").strip());
+            boolean changesDirectory = script.lines().stream().anyMatch(line -> line.matches("(.*\\W)?cd\\s.*"));
+            if (!start.complete() || changesDirectory || !base.startsWith("/")) {
+                return Optional.empty();
+            }
+            dir = base + "/" + dir;
+        }
+        String path = Path.of(dir).normalize().toString();
+        String present = now.directory().get(0);
+        String container = script.container().getName();
+        NextPod pod = start.files().pod();
+        boolean found = pod.findsAgain(now.server().pod(), container, present, path)
+                || (resolve.apply(path).equals(present)
+                        && pod.findsAgain(now.server().pod(), container, path, path));
+        return found ? Optional.empty() : Optional.of(path);
     }
 
-    /** A user that a deploy has taken out of the file was meant to go, and one that a script creates comes back. */
-    private static List<String> lostLogins(Answer now, StartSettings start, Map<String, String> next) {
+    /** Ignores users that a deploy removed from the file on purpose, and those that a start script recreates. */
+    private static List<String> lostLogins(ServerDetails now, StartSettings start, Map<String, String> next) {
         Optional<String> aclFile = start.value("aclfile")
                 .or(() -> Optional.ofNullable(now.settings().get("aclfile")))
                 .filter(path -> !path.isEmpty());

@@ -2,7 +2,6 @@ package dev.dbops.engine.sentinel;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.component.ComponentState;
-import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -12,14 +11,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sentinel takes no candidate: it promotes the replica with the lowest priority number. What a replica had is noted on
- * its pod before it is changed, so that any later operation can put it back. No replica is ever made unpromotable.
+ * Steers Sentinel to a candidate through replica-priority, since Sentinel promotes the replica with the lowest number. The original
+ * value is first saved in a pod annotation, so any later operation can restore it. No priority is ever set to 0.
  */
 record Priorities(ComponentState state, RedisCli cli) {
     private static final String ORIGINAL = "dbops.dev/replica-priority";
     private static final String SETTING = "replica-priority";
 
-    /** A failover makes each server rewrite its file, where it can, and the borrowed priority with it. */
+    /** A failover makes each server rewrite its configuration file, which then contains the temporary priority. */
     private static final String REWRITE_IF_SAVED = """
             file=$(call 127.0.0.1 "$port" INFO server | sed -n 's/^config_file:\\(.*[^[:space:]]\\).*/\\1/p')
             if grep -qE '^(replica|slave)-priority [12]$' "$file"; then call 127.0.0.1 "$port" CONFIG REWRITE; fi >/dev/null
@@ -32,46 +31,45 @@ record Priorities(ComponentState state, RedisCli cli) {
     /** Makes the candidate the Sentinels' first choice, and returns the priority that it then has. */
     long favour(Server candidate, List<Server> servers) {
         List<Server> rivals = servers.stream()
-                .filter(other -> !other.leads() && !other.name().equals(candidate.name()) && other.priority() > 0)
+                .filter(other -> !other.isPrimary() && !other.name().equals(candidate.name()) && other.priority() > 0)
                 .toList();
         if (rivals.stream().allMatch(rival -> rival.priority() > candidate.priority())) {
             return candidate.priority();
         }
-        rivals.stream().filter(rival -> rival.priority() == 1).forEach(rival -> change(rival, 2));
+        for (Server rival : rivals) {
+            if (rival.priority() == 1) {
+                change(rival, 2);
+            }
+        }
         change(candidate, 1);
         return 1;
     }
 
-    void putBack() {
+    void restore() {
         for (Pod pod : state.running(cli.container().getName())) {
-            Pods.annotation(pod, ORIGINAL).ifPresent(original -> {
-                Reply reply = Reply.parse(
-                        cli.ask(state, pod, RedisCli.send("CONFIG", "SET", SETTING, original) + REWRITE_IF_SAVED));
-                if (reply.error() != null) {
-                    throw new PermanentFailure(Pods.name(pod) + " would not go back to " + SETTING + " " + original
-                            + ": " + reply.complaint());
-                }
-                note(pod, null);
-            });
+            String original = Pods.annotation(pod, ORIGINAL).orElse(null);
+            if (original != null) {
+                Reply.parse(cli.ask(state, pod, RedisCli.send("CONFIG", "SET", SETTING, original) + REWRITE_IF_SAVED))
+                        .orFail("could not restore " + SETTING + " " + original + " on " + Pods.name(pod));
+                annotate(pod, null);
+            }
         }
     }
 
     private void change(Server server, int priority) {
-        boolean noted = borrowed(server.pod());
-        if (!noted) {
-            note(server.pod(), String.valueOf(server.priority()));
+        boolean saved = borrowed(server.pod());
+        if (!saved) {
+            annotate(server.pod(), String.valueOf(server.priority()));
         }
         Reply reply = cli.call(state, server.pod(), "CONFIG", "SET", SETTING, String.valueOf(priority));
-        if (reply.error() != null) {
-            if (!noted) {
-                note(server.pod(), null);
-            }
-            throw new PermanentFailure("Sentinel can be steered to a candidate only by " + SETTING + ", which "
-                    + server.name() + " would not change: " + reply.complaint());
+        if (reply.error() != null && !saved) {
+            annotate(server.pod(), null);
         }
+        reply.orFail(
+                "could not set " + SETTING + " on " + server.name() + ", which is how Sentinel picks the candidate");
     }
 
-    private void note(Pod pod, @Nullable String original) {
+    private void annotate(Pod pod, @Nullable String original) {
         ObjectNode patch = Payloads.json().createObjectNode();
         patch.putObject("metadata")
                 .put("uid", pod.getMetadata().getUid())

@@ -29,13 +29,14 @@ import dev.dbops.spi.SettingsDriver;
 import dev.dbops.steps.Handover;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Service;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Redis servers that Sentinels watch. The primary is the one that says so, provided that every Sentinel agrees. */
+/** Redis with Sentinel. A server counts as the primary if it reports that role and every Sentinel agrees. */
 public final class Redis implements Engine, Promoter, Scaler, RestartHooks {
     static final int USUAL_PORT = 6379;
 
@@ -45,7 +46,7 @@ public final class Redis implements Engine, Promoter, Scaler, RestartHooks {
     private final Sentinels sentinels;
     private final Readings<RedisView> readings = new Readings<>(this::view);
 
-    private record Heard(Server server, Optional<Watcher> sidecar) {}
+    private record PodState(Server server, Optional<Sentinel> sidecar) {}
 
     Redis(Container container, Sentinels sentinels) {
         this.cli = new RedisCli(container, USUAL_PORT);
@@ -126,9 +127,10 @@ public final class Redis implements Engine, Promoter, Scaler, RestartHooks {
         RedisView view = view(state);
         Server from = server(view, state.requirePod(handover.from()));
         Server to = server(view, state.requirePod(handover.to()));
-        if (from.leads()) {
-            HeldFailover failover = HeldFailover.prepare(view, from, to);
-            failover.run(state, cli, sentinels.cli(), new Priorities(state, cli).favour(to, view.servers()));
+        if (from.isPrimary()) {
+            PausedFailover failover = PausedFailover.prepare(view, from, to);
+            long priority = new Priorities(state, cli).favour(to, view.servers());
+            failover.run(state, cli, sentinels.cli(), priority);
         }
     }
 
@@ -138,7 +140,7 @@ public final class Redis implements Engine, Promoter, Scaler, RestartHooks {
         return true;
     }
 
-    /** The script takes turns with any other, and does nothing once the primary has moved. */
+    /** The script takes a lock, and does nothing if the primary has already moved. */
     @Override
     public boolean handsOverOncePerKey() {
         return true;
@@ -146,20 +148,24 @@ public final class Redis implements Engine, Promoter, Scaler, RestartHooks {
 
     @Override
     public void cleanUp(ComponentState state) {
-        new Priorities(state, cli).putBack();
+        new Priorities(state, cli).restore();
     }
 
-    /** So that the replicas have every write too, in case one of them comes back first and is made primary. */
+    /** Pauses writes so that the replicas catch up, in case one of them starts first and becomes primary. */
     @Override
     public void beforeStopping(ComponentState state) {
         try {
             RedisView view = view(state);
-            String hold = String.valueOf(HeldFailover.holdMillis(view));
+            Server primary = view.primary().orElse(null);
+            if (primary == null) {
+                return;
+            }
             if (startTogether(state)
                     && !ColdStart.of(NextPod.of(state), container()).remembersPrimary()) {
-                view.primary().ifPresent(primary -> new FinalHold(state, cli).holdAll(primary, view.servers()));
+                new ShutdownPause(state, cli).pauseAll(primary, view.servers());
             } else {
-                view.primary().ifPresent(primary -> cli.call(state, primary.pod(), "CLIENT", "PAUSE", hold, "WRITE"));
+                String millis = String.valueOf(PausedFailover.pauseMillis(view));
+                cli.call(state, primary.pod(), "CLIENT", "PAUSE", millis, "WRITE");
             }
         } catch (RuntimeException fault) {
             Faults.rethrowIfFatal(fault);
@@ -168,39 +174,30 @@ public final class Redis implements Engine, Promoter, Scaler, RestartHooks {
 
     @Override
     public Optional<Obstacle> scalingObstacle(ComponentState state, int replicas) {
-        if (replicas > state.replicas()) {
-            return joiningObstacle(state, replicas).map(Obstacle::new);
+        if (replicas <= state.replicas()) {
+            return sentinels.scaleInObstacle(state, replicas);
         }
-        return sentinels.inOwnPods() && replicas < state.replicas()
-                ? Sentinels.tooFew(sentinels.ask(state), replicas).map(Obstacle::new)
-                : Optional.empty();
-    }
-
-    private Optional<String> joiningObstacle(ComponentState state, int replicas) {
         List<Server> servers = view(state).servers();
         if (servers.stream().noneMatch(Server::announcesAnotherAddress)) {
             return Optional.empty();
         }
-        return new Announcing(
-                        servers,
-                        state.api()
-                                .services()
-                                .inNamespace(state.namespace())
-                                .list()
-                                .getItems())
-                .obstacle(IntStream.range(state.replicas(), replicas)
-                        .mapToObj(state.layout()::member)
-                        .toList());
+        List<Service> services =
+                state.api().services().inNamespace(state.namespace()).list().getItems();
+        List<String> newPods = IntStream.range(state.replicas(), replicas)
+                .mapToObj(state.layout()::member)
+                .toList();
+        return new AnnouncedServices(servers, services).obstacle(newPods);
     }
 
     @Override
     public Optional<Pending> afterScaling(ComponentState state) {
         RedisView view = view(state);
-        Departures departures = new Departures(state, sentinels.cli(), view.watchers());
-        return departures
-                .forgetReplicas(view.servers())
-                .or(() -> sentinels.inOwnPods() ? departures.forgetSentinels() : Optional.empty())
-                .map(Pending::new);
+        SentinelReset reset = new SentinelReset(state, sentinels.cli(), view.sentinels());
+        Optional<Pending> pending = reset.forgetReplicas(view.servers());
+        if (pending.isPresent() || !sentinels.inOwnPods()) {
+            return pending;
+        }
+        return reset.forgetSentinels();
     }
 
     @Override
@@ -210,11 +207,7 @@ public final class Redis implements Engine, Promoter, Scaler, RestartHooks {
 
     @Override
     public Optional<Pending> afterReplacing(ComponentState state) {
-        return sentinels.inOwnPods()
-                ? new Departures(state, sentinels.cli(), sentinels.ask(state))
-                        .forgetSentinels()
-                        .map(Pending::new)
-                : Optional.empty();
+        return sentinels.forgetRemoved(state);
     }
 
     private static boolean startTogether(ComponentState state) {
@@ -222,36 +215,32 @@ public final class Redis implements Engine, Promoter, Scaler, RestartHooks {
     }
 
     private RedisView view(ComponentState state) {
-        List<Heard> answers = Parallel.map(state.running(container()), pod -> ask(state, pod));
-        return new RedisView(
-                answers.stream().map(Heard::server).toList(),
-                sentinels.ask(
-                        state,
-                        answers.stream()
-                                .flatMap(answer -> answer.sidecar().stream())
-                                .toList()),
-                sentinels.inOwnPods());
+        List<PodState> pods = Parallel.map(state.running(container()), pod -> ask(state, pod));
+        List<Server> servers = pods.stream().map(PodState::server).toList();
+        List<Sentinel> sidecars =
+                pods.stream().flatMap(pod -> pod.sidecar().stream()).toList();
+        return new RedisView(servers, sentinels.ask(state, sidecars), sentinels.inOwnPods());
     }
 
-    /** An exec costs far more than a question, so a sidecar is asked in the same one, where it lets this container in. */
-    private Heard ask(ComponentState state, Pod pod) {
+    /** Execs are slow, so a Sentinel sidecar is queried in the same exec, if this container can log in to it. */
+    private PodState ask(ComponentState state, Pod pod) {
         String sidecar = "port=" + sentinels.cli().port() + "; login 127.0.0.1 \"$port\" || exit 0\necho " + SIDECAR
-                + "\n" + Watcher.QUESTIONS;
+                + "\n" + Sentinel.SCRIPT;
         try {
-            List<String> parts = List.of(cli.ask(state, pod, Server.QUESTIONS + (sentinels.inOwnPods() ? sidecar : ""))
-                    .split("(?m)^" + SIDECAR + "$", 2));
-            return new Heard(
-                    Server.parse(pod, parts.get(0)),
-                    parts.stream().skip(1).findFirst().map(text -> Watcher.parse(pod, text)));
+            String output = cli.ask(state, pod, Server.SCRIPT + (sentinels.inOwnPods() ? sidecar : ""));
+            String[] parts = output.split("(?m)^" + SIDECAR + "$", 2);
+            return new PodState(
+                    Server.parse(pod, parts[0]),
+                    parts.length < 2 ? Optional.empty() : Optional.of(Sentinel.parse(pod, parts[1])));
         } catch (RuntimeException fault) {
             Faults.rethrowIfFatal(fault);
-            return new Heard(Server.silent(pod, Faults.describe(fault)), Optional.empty());
+            return new PodState(Server.unresponsive(pod, Faults.describe(fault)), Optional.empty());
         }
     }
 
     private static Server server(RedisView view, Pod pod) {
         return view.servers().stream()
-                .filter(server -> server.name().equals(Pods.name(pod)) && server.silence() == null)
+                .filter(server -> server.name().equals(Pods.name(pod)) && server.responds())
                 .findFirst()
                 .orElseThrow(() -> new IllegalStateException(Pods.name(pod) + " has stopped answering"));
     }

@@ -2,6 +2,8 @@ package dev.dbops.engine.sentinel;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.dbops.attempt.Faults;
+import dev.dbops.attempt.Parallel;
 import dev.dbops.component.ComponentState;
 import dev.dbops.container.Containers;
 import dev.dbops.engine.Scripts;
@@ -13,11 +15,13 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** redis-cli in a member, with the password and certificates that its container has. They never leave it. */
+/** Runs redis-cli in a member, with the container's own password and certificates, which never leave the container. */
 public final class RedisCli {
     private static final String LOGIN = Scripts.read(RedisCli.class, "login.sh");
     private static final Duration LIMIT = Duration.ofSeconds(30);
@@ -33,42 +37,55 @@ public final class RedisCli {
     }
 
     /**
-     * Sends one command to the pod's own server. Its words appear on no command line, so they may be secret. Throws where
-     * no answer came. Redis prints INFO and CLIENT LIST in a form of their own, which this does not read.
+     * Sends one command to the pod's server, and throws if there is no reply. The arguments are not put on a command line, so they
+     * may be secret. Not for INFO or CLIENT LIST, whose output has a different format.
      */
     public Reply call(ComponentState state, Pod pod, String... command) {
         return Reply.parse(ask(state, pod, send(command)));
     }
 
-    /** Shell text that sends the command and prints its reply as one line. */
+    /** Shell code that sends the command and prints its reply as one line. */
     static String send(String... command) {
         String line = Stream.of(command).map(Reply::quote).collect(joining(" "));
         return "printf '%s\\n' " + Scripts.quote(line) + " | call 127.0.0.1 \"$port\" --csv\n";
     }
 
-    /** Runs shell text once logged in to the pod's own server, and returns what it printed. */
+    /** Runs shell code once logged in to the pod's own server, and returns what it printed. */
     String ask(ComponentState state, Pod pod, String text) {
         PodShell.Result result = attempt(state, pod, text);
         if (!result.succeeded() || result.output().isEmpty()) {
-            throw new IllegalStateException(trouble(result));
+            throw new IllegalStateException(loginError(result));
         }
         return result.output();
     }
 
-    /** The same, where a login that fails is an answer too. Each call logs in afresh. */
+    /** Like {@link #ask}, but returns a failed login instead of throwing. Each call logs in again. */
     PodShell.Result attempt(ComponentState state, Pod pod, String text) {
         String login = "port=" + port + "\nlogin 127.0.0.1 \"$port\" || { echo \"dbops: $trouble\"; exit 1; }\n";
         return run(state, pod, "redis-cli", login + text + "\nexit 0", LIMIT);
     }
 
-    /** Why the login failed, in the script's own words. */
-    static String trouble(PodShell.Result result) {
+    /** Why the login failed, as login.sh reports it. */
+    static String loginError(PodShell.Result result) {
         return result.output().lines().findFirst().flatMap(Redactor::errors).orElse("redis-cli gave no answer");
     }
 
-    /** Runs shell text that has the functions of login.sh. */
+    /** Runs shell code that has the functions of login.sh. */
     PodShell.Result run(ComponentState state, Pod pod, String purpose, String text, Duration limit) {
         return Scripts.run(state, pod, container.getName(), purpose, hints() + LOGIN + text, limit);
+    }
+
+    /** Queries the pods in parallel, and skips those that do not respond. */
+    static <T> List<T> onEach(List<Pod> pods, Function<Pod, Optional<T>> query) {
+        List<Optional<T>> results = Parallel.map(pods, pod -> {
+            try {
+                return query.apply(pod);
+            } catch (RuntimeException fault) {
+                Faults.rethrowIfFatal(fault);
+                return Optional.empty();
+            }
+        });
+        return results.stream().flatMap(Optional::stream).toList();
     }
 
     Container container() {
@@ -79,7 +96,7 @@ public final class RedisCli {
         return port;
     }
 
-    /** Redis overwrites its own arguments and environment, so what it was started with is taken from the template. */
+    /** Login hints from the pod template. They cannot be read from /proc, since Redis overwrites its arguments and environment. */
     private String hints() {
         String places = Stream.concat(
                         Stream.of(Containers.commandLine(container).split("[\\s\"'<>;]+"))

@@ -7,7 +7,7 @@ import dev.dbops.spi.DataCheck;
 import java.util.List;
 import java.util.Optional;
 
-/** Records every member, since any may be the one that leads after a start. */
+/** Checks for lost data. Records every member, since any of them may be the primary after a start. */
 record RedisDataCheck(RedisCli cli) implements DataCheck {
 
     @Override
@@ -28,17 +28,17 @@ record RedisDataCheck(RedisCli cli) implements DataCheck {
         if (primary.isEmpty()) {
             return new Unknown("Redis does not have exactly one primary that has loaded its data");
         }
-        Losses losses = new Losses(primary(recorded).orElse(recorded.get(0)), recorded);
-        return losses.ofPrimary(primary.get())
+        LossDetector detector = new LossDetector(primary(recorded).orElse(recorded.get(0)), recorded);
+        return detector.ofPrimary(primary.get())
                 .or(() -> members.stream()
-                        .flatMap(member -> losses.ofReplica(member, primary.get()).stream())
+                        .flatMap(member -> detector.ofReplica(member, primary.get()).stream())
                         .findFirst())
                 .<Comparison>map(Missing::new)
                 .orElse(new Intact());
     }
 
     private static Optional<Dataset> primary(List<Dataset> members) {
-        List<Dataset> primaries = members.stream().filter(Dataset::leads).toList();
+        List<Dataset> primaries = members.stream().filter(Dataset::isPrimary).toList();
         return primaries.size() == 1 ? Optional.of(primaries.get(0)) : Optional.empty();
     }
 }

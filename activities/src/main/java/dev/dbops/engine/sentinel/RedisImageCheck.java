@@ -1,8 +1,9 @@
 package dev.dbops.engine.sentinel;
 
+import static dev.dbops.cluster.HazardCode.DATA_LOSS;
+
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Hazard;
-import dev.dbops.cluster.HazardCode;
 import dev.dbops.component.ComponentState;
 import dev.dbops.spi.ImageCheck;
 import java.util.List;
@@ -10,20 +11,18 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * Redis and Valkey number their releases apart, so a version alone does not say whether one can read the other's files.
+ * Checks that a new image can read the data. Redis and Valkey have separate version numbers, so it compares RDB versions.
  *
- * @param startsValkey which program to ask, in an image that has both
+ * @param startsValkey which program's version to read, in an image that has both
  */
 record RedisImageCheck(boolean startsValkey, Function<ComponentState, List<Server>> servers) implements ImageCheck {
 
     @Override
     public List<String> versionCommand() {
+        String valkey = "valkey-server --version";
+        String redis = "redis-server --version";
         return List.of(
-                "sh",
-                "-c",
-                startsValkey
-                        ? "valkey-server --version 2>/dev/null || redis-server --version"
-                        : "redis-server --version 2>/dev/null || valkey-server --version");
+                "sh", "-c", startsValkey ? valkey + " 2>/dev/null || " + redis : redis + " 2>/dev/null || " + valkey);
     }
 
     @Override
@@ -34,15 +33,15 @@ record RedisImageCheck(boolean startsValkey, Function<ComponentState, List<Serve
 
     static Optional<Hazard> hazard(Release now, Release next) {
         if (!next.reads(now)) {
-            return Optional.of(HazardCode.DATA_LOSS.of(
+            return Optional.of(DATA_LOSS.of(
                     "the image has " + next + ", which cannot read RDB version " + now.format() + " as " + now
                             + " writes it",
                     "copy the keys to a new deployment instead"));
         }
-        // Only a higher number marks a plan's point of no return.
+        // The plan marks a point of no return only when the version number rises.
         return now.reads(next) || next.series().compareTo(now.series()) > 0
                 ? Optional.empty()
-                : Optional.of(HazardCode.DATA_LOSS.of(
+                : Optional.of(DATA_LOSS.of(
                         "the image has " + next + ", whose files " + now + " cannot read, so a rollback would fail",
                         "choose a release whose number is above " + now.series()));
     }

@@ -8,7 +8,6 @@ import dev.dbops.configuration.PodExec;
 import dev.dbops.configuration.ReadBack;
 import dev.dbops.configuration.SettingDiff;
 import dev.dbops.configuration.StartCommand;
-import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.failure.Spelling;
 import dev.dbops.format.ConfigFile;
@@ -23,32 +22,33 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
-/** Redis: the file is for the next start, and CONFIG SET for the running server. */
+/** Changes Redis' settings: in the file for the next start, and with CONFIG SET for the running server. */
 record RedisSettings(RedisCli redis) implements SettingsDriver {
     private static final ConfigFile EMPTY = ConfigFile.parse(Syntax.REDIS, "");
 
-    /** What CONFIG SET calls immutable or protected. */
+    /** Settings that CONFIG SET rejects as immutable or protected. */
     private static final Pattern STATIC = Pattern.compile(
             "aclfile|always-show-logo|\\w+[_-]cpulist|.*-cpulist|cluster-(config-file|port)|databases|disable-thp|enable-.*"
                     + "|io-threads.*|logfile|pidfile|rdbchecksum|set-proc-title|socket-mark-id|supervised|syslog-.*"
                     + "|tcp-backlog|unixsocket.*");
 
-    /** Lines of the file that CONFIG GET knows nothing of. */
+    /** Directives that CONFIG GET does not report. */
     private static final Pattern DIRECTIVE = Pattern.compile("(rename-command|user|loadmodule) .*");
 
     /** Why each group of settings is refused. */
     private static final Map<String, Set<String>> IMMUTABLE = Map.of(
             "members would start without their data",
             Set.of("dir", "dbfilename", "appendfilename", "appenddirname"),
-            "members and Sentinels could lose each other while it changed",
+            "members and Sentinels could lose contact during the change",
             Set.of("port", "tls-port", "bind", "protected-mode", "requirepass"),
-            "Sentinel decides who follows whom",
+            "Sentinel manages replication",
             Set.of("replicaof", "cluster-enabled"),
             "the container would exit",
             Set.of("daemonize"));
 
-    /** A setting under the name that this server has for it. */
+    /** A running value, with this server's name for the setting. */
     private record Live(String name, String value) {}
 
     @Override
@@ -69,7 +69,7 @@ record RedisSettings(RedisCli redis) implements SettingsDriver {
         return edits.stream()
                 .map(edit -> {
                     Live now = live.get(edit.key());
-                    // Redis cannot be told to return to a default, but a rollback can set what was in force.
+                    // Redis cannot reset a setting to its default, so record the running value for a rollback.
                     String builtIn = now != null && edit.before() == null && edit.after() != null ? now.value() : null;
                     if (now == null
                             || edit.after() == null
@@ -124,12 +124,12 @@ record RedisSettings(RedisCli redis) implements SettingsDriver {
         PodShell.Result result =
                 redis.attempt(member.state(), member.pod(), RedisCli.send("SET", "dbops:write-probe", "1", "XX"));
         if (!result.succeeded()) {
-            return Optional.of(AccessFailure.ofLogin(RedisCli.trouble(result)));
+            return Optional.of(AccessFailure.ofLogin(RedisCli.loginError(result)));
         }
         Reply reply = Reply.parse(result.output());
         return Optional.ofNullable(reply.error())
                 .filter(error -> !error.matches("(?s)(READONLY|MASTERDOWN).*"))
-                .map(error -> AccessFailure.ofWrite(reply.complaint()));
+                .map(error -> AccessFailure.ofWrite(reply.safeError()));
     }
 
     @Override
@@ -146,11 +146,8 @@ record RedisSettings(RedisCli redis) implements SettingsDriver {
             }
             String[] name = now.name().split(" ", 2);
             String value = name.length == 2 ? name[1] + " " + wanted : wanted;
-            Reply reply = redis.call(member.state(), member.pod(), "CONFIG", "SET", name[0], value);
-            if (reply.error() != null) {
-                throw new PermanentFailure(
-                        "on " + member.name() + ", Redis says of " + edit.key() + ": " + reply.complaint());
-            }
+            redis.call(member.state(), member.pod(), "CONFIG", "SET", name[0], value)
+                    .orFail("on " + member.name() + ", Redis rejected " + edit.key());
         }
         keepCopies(member, edits);
         return read(member, edits);
@@ -172,21 +169,21 @@ record RedisSettings(RedisCli redis) implements SettingsDriver {
     public List<ReadBack> read(PodExec member, List<SettingDiff> edits) {
         Map<String, Live> live = settings(member);
         return edits.stream()
-                .map(edit -> {
-                    Live now = live.get(edit.key());
-                    if (now == null || edit.wanted().isEmpty()) {
-                        return ReadBack.unknown(edit);
-                    }
-                    boolean same = RedisValues.same(edit.key(), edit.wanted().get(), now.value());
-                    if (same
-                            && edit.key().equals("appendonly")
-                            && Answer.ask(member.state(), member.pod(), redis).rewritesLog()) {
-                        return new ReadBack(
-                                edit, ReadBack.State.DIFFERS, "appendonly is yes, but its file is still being written");
-                    }
-                    return same && !readsBack(edit) ? ReadBack.unknown(edit) : ReadBack.of(edit, same, now.value());
-                })
+                .map(edit -> read(member, edit, live.get(edit.key())))
                 .toList();
+    }
+
+    private ReadBack read(PodExec member, SettingDiff edit, @Nullable Live now) {
+        if (now == null || edit.wanted().isEmpty()) {
+            return ReadBack.unknown(edit);
+        }
+        boolean same = RedisValues.same(edit.key(), edit.wanted().get(), now.value());
+        if (same
+                && edit.key().equals("appendonly")
+                && ServerDetails.ask(member.state(), member.pod(), redis).rewritingAof()) {
+            return new ReadBack(edit, ReadBack.State.DIFFERS, "appendonly is yes, but its file is still being written");
+        }
+        return same && !readsBack(edit) ? ReadBack.unknown(edit) : ReadBack.of(edit, same, now.value());
     }
 
     @Override
@@ -197,12 +194,12 @@ record RedisSettings(RedisCli redis) implements SettingsDriver {
                 && !RedisValues.partlyHidden(edit.key(), edit.after());
     }
 
-    /** Every setting, under the identity that it has in the file. */
+    /** All running settings, keyed as in the configuration file. */
     private Map<String, Live> settings(PodExec member) {
         Reply reply = redis.call(member.state(), member.pod(), "CONFIG", "GET", "*");
         if (reply.error() != null) {
             throw new Refusal("Redis on " + member.name()
-                    + " does not allow CONFIG GET, so no setting could be read back: " + reply.complaint());
+                    + " does not allow CONFIG GET, so no setting could be read back: " + reply.safeError());
         }
         Map<String, Live> settings = new HashMap<>();
         reply.records()

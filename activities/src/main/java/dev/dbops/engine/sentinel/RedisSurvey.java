@@ -1,12 +1,14 @@
 package dev.dbops.engine.sentinel;
 
+import static dev.dbops.cluster.HazardCode.BLOCKS_WRITES;
+import static dev.dbops.cluster.HazardCode.NOT_REPLICATED;
+import static dev.dbops.cluster.HazardCode.UNCHECKED;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Hazard;
-import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Survey;
 import dev.dbops.component.ComponentState;
@@ -20,14 +22,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Makes a survey of how the servers that answer run now, and of how they would start. */
+/** Finds Redis' hazards, from how the responding servers run now and how they would start next. */
 record RedisSurvey(List<NextStart> members) {
     /** Settings that CONFIG SET changes on one server alone, and that clients would notice. */
     private static final List<String> SHARED_SETTINGS = List.of(
             "appendonly", "save", "maxmemory", "maxmemory-policy", "notify-keyspace-events", "min-replicas-to-write");
 
     static RedisSurvey ask(ComponentState state, RedisCli cli, NextPod next, List<Pod> pods) {
-        return new RedisSurvey(Parallel.map(pods, pod -> NextStart.ask(state, cli, next, Answer.ask(state, pod, cli))));
+        return new RedisSurvey(
+                Parallel.map(pods, pod -> NextStart.ask(state, cli, next, ServerDetails.ask(state, pod, cli))));
     }
 
     Survey survey(ComponentState state, String container) {
@@ -38,7 +41,7 @@ record RedisSurvey(List<NextStart> members) {
                 .plusMemberHazards(atNextStart(state.replicas()));
     }
 
-    /** A member that would not load its files loses nothing while a primary stays, since it then copies that. */
+    /** Why each member would lose its data in a restart. That is harmless while a primary stays up for it to sync from. */
     Map<String, String> unsaved(ComponentState state, String container) {
         Map<String, String> unsaved = Storage.unsaved(
                 state,
@@ -50,20 +53,20 @@ record RedisSurvey(List<NextStart> members) {
         return unsaved;
     }
 
-    /** Any member may come to lead, so each must have room for what the primary holds. */
+    /** Any member may become primary, so each must have room for the primary's data. */
     List<Survey.MemberHazard> atNextStart(int size) {
-        List<Survey.MemberHazard> hazards = new ArrayList<>();
-        for (List<NextStart> alike : members.stream()
+        Map<List<Object>, List<NextStart>> groups = members.stream()
                 .collect(groupingBy(
-                        member -> List.of(member.describeChanges(), member.lostLogins()), LinkedHashMap::new, toList()))
-                .values()) {
+                        member -> List.of(member.describeChanges(), member.lostLogins()),
+                        LinkedHashMap::new,
+                        toList()));
+        List<Survey.MemberHazard> hazards = new ArrayList<>();
+        for (List<NextStart> alike : groups.values()) {
             List<String> names =
                     alike.stream().map(member -> member.now().name()).toList();
-            Fields own = alike.get(0).now().server().info();
-            Capacity held =
-                    Capacity.of(primary().map(one -> one.server().info()).orElse(own));
-            Capacity capacity =
-                    new Capacity(held.memory(), held.keyspace(), own.number("maxmemory"), own.text("maxmemory_policy"));
+            Capacity own = alike.get(0).now().server().capacity();
+            Capacity data = primary().map(one -> one.server().capacity()).orElse(own);
+            Capacity capacity = new Capacity(data.memory(), data.keyspace(), own.limit(), own.policy());
             for (Hazard hazard : alike.get(0).hazards(Names.list(names), capacity, size)) {
                 names.forEach(name -> hazards.add(new Survey.MemberHazard(name, Survey.Event.NEXT_START, hazard)));
             }
@@ -71,18 +74,18 @@ record RedisSurvey(List<NextStart> members) {
         return hazards;
     }
 
-    /** A member that does not answer is taken to be set up as those that do. */
+    /** A member that does not respond is assumed to be configured like the others. */
     private Optional<String> unsavedMemory(Pod pod, String container) {
         if (of(pod).isPresent()) {
             return of(pod).flatMap(NextStart::unloaded);
         }
         boolean logged = members.isEmpty()
                 ? !Pods.running(pod, container)
-                : members.stream().allMatch(member -> member.now().logsEveryWrite());
+                : members.stream().allMatch(member -> member.now().aofEnabled());
         return logged ? Optional.empty() : Optional.of("does not answer, and is not known to have appendonly on");
     }
 
-    Survey survey(Answer primary, Map<String, String> unsaved, int size) {
+    Survey survey(ServerDetails primary, Map<String, String> unsaved, int size) {
         String name = primary.name();
         Fields config = primary.server().config();
         List<Hazard> hazards = new ArrayList<>(onlyOn(primary));
@@ -92,80 +95,74 @@ record RedisSurvey(List<NextStart> members) {
         String awaited = null;
         long replicas = config.number("min-replicas-max-lag") == 0 ? 0 : config.number("min-replicas-to-write");
         if (error.startsWith("NOREPLICAS") && replicas >= size) {
-            hazards.add(HazardCode.BLOCKS_WRITES.of(
+            hazards.add(BLOCKS_WRITES.of(
                     name + " refuses writes: min-replicas-to-write is " + replicas + ", more replicas than there are",
                     "lower it with dbops reconfigure, or scale out"));
         } else if (line.isEmpty() || error.matches("(?s)(NOREPLICAS|LOADING|READONLY|BUSY).*")) {
-            awaited = name + (line.isEmpty() ? " is holding writes" : " refuses writes: " + reply.complaint());
+            awaited = name + (line.isEmpty() ? " has writes paused" : " refuses writes: " + reply.safeError());
         } else if (error.matches("(?s)(OOM|MISCONF).*")) {
-            hazards.add(HazardCode.BLOCKS_WRITES.of(
-                    name + " refuses writes: " + reply.complaint(),
-                    error.startsWith("OOM")
-                            ? "raise maxmemory with dbops reconfigure, or delete keys"
-                            : "mend its disk"));
+            String remedy =
+                    error.startsWith("OOM") ? "raise maxmemory with dbops reconfigure, or delete keys" : "fix its disk";
+            hazards.add(BLOCKS_WRITES.of(name + " refuses writes: " + reply.safeError(), remedy));
         } else if (!error.isEmpty()) {
-            hazards.add(HazardCode.UNCHECKED.blocking(
-                    "whether " + name + " takes writes could not be tried: " + reply.complaint(),
+            hazards.add(UNCHECKED.blocking(
+                    "could not check that " + name + " takes writes: " + reply.safeError(),
                     "let the container's login run SET on the key dbops:write-probe"));
         }
-        return new Survey(
-                unsaved,
-                hazards,
-                replicas == 0 ? null : new Survey.WriteQuorum((int) replicas + 1, "min-replicas-to-write " + replicas),
-                awaited,
-                null);
+        Survey.WriteQuorum quorum =
+                replicas == 0 ? null : new Survey.WriteQuorum((int) replicas + 1, "min-replicas-to-write " + replicas);
+        return new Survey(unsaved, hazards, quorum, awaited, null);
     }
 
-    private List<Hazard> onlyOn(Answer primary) {
+    private List<Hazard> onlyOn(ServerDetails primary) {
         String name = primary.name();
-        List<Answer> replicas = members.stream()
+        List<ServerDetails> replicas = members.stream()
                 .map(NextStart::now)
-                .filter(answer -> !answer.server().leads())
+                .filter(answer -> !answer.server().isPrimary())
                 .toList();
         List<String> users = replicas.stream()
                 .filter(replica -> !replica.logins().isEmpty())
                 .flatMap(replica -> Login.lost(primary.logins(), replica.logins()).stream())
                 .distinct()
                 .toList();
+        Fields config = primary.server().config();
         List<String> settings = SHARED_SETTINGS.stream()
                 .filter(key -> replicas.stream()
-                        .anyMatch(replica -> !replica.server()
-                                .config()
-                                .text(key)
-                                .equals(primary.server().config().text(key))))
+                        .anyMatch(replica -> !replica.server().config().is(key, config.text(key))))
                 .toList();
         List<Hazard> hazards = new ArrayList<>();
         if (!users.isEmpty()) {
-            hazards.add(HazardCode.NOT_REPLICATED.blocking(
-                    name + " has ACL users, or passwords of theirs, that a replica lacks: " + Names.list(users),
+            hazards.add(NOT_REPLICATED.blocking(
+                    name + " has ACL users or passwords that a replica lacks: " + Names.list(users),
                     "put them in the configuration file, and create them on every member"));
         }
         String remedy = "set them on every member with dbops reconfigure";
+        Capacity capacity = primary.server().capacity();
         replicas.stream()
                 .filter(replica -> replica.server().priority() != 0)
-                .flatMap(replica -> Capacity.of(primary.server().info())
-                        .under(replica.settings(), "as primary, " + replica.name() + " would have", remedy)
-                        .stream())
+                .flatMap(replica ->
+                        capacity
+                                .under(replica.settings(), "as primary, " + replica.name() + " would have", remedy)
+                                .stream())
                 .findFirst()
-                .ifPresent(harm -> hazards.add(HazardCode.NOT_REPLICATED.blocking(harm.message(), harm.remedy())));
+                .ifPresent(harm -> hazards.add(NOT_REPLICATED.blocking(harm.message(), harm.remedy())));
         if (!settings.isEmpty()) {
-            hazards.add(
-                    HazardCode.NOT_REPLICATED.of(name + " differs from a replica in " + Names.list(settings), remedy));
+            hazards.add(NOT_REPLICATED.of(name + " differs from a replica in " + Names.list(settings), remedy));
         }
         long scripts = primary.server().info().number("number_of_cached_scripts");
         if (replicas.stream()
                 .anyMatch(replica -> replica.server().info().number("number_of_cached_scripts") < scripts)) {
-            hazards.add(HazardCode.NOT_REPLICATED.of(
+            hazards.add(NOT_REPLICATED.of(
                     name + " has cached Lua scripts that a replica lacks",
                     "have clients load them again on NOSCRIPT, or use functions"));
         }
         return hazards;
     }
 
-    private Optional<Answer> primary() {
+    private Optional<ServerDetails> primary() {
         return members.stream()
                 .map(NextStart::now)
-                .filter(answer -> answer.server().leads())
+                .filter(answer -> answer.server().isPrimary())
                 .findFirst();
     }
 

@@ -3,7 +3,7 @@ package dev.dbops.engine.sentinel;
 import dev.dbops.format.ConfigFile;
 import dev.dbops.format.Syntax;
 import java.math.BigInteger;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -15,26 +15,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What Redis takes a value to mean. CONFIG GET answers in bytes, in lower case, and with flags in its own order. */
+/** Compares values as Redis does. CONFIG GET reports sizes in bytes, words in lower case, and flags in its own order. */
 final class RedisValues {
     private static final Pattern AMOUNT = Pattern.compile("(\\d+)([kmg]?b?)");
-    private static final Map<String, Long> UNITS = Map.of(
-            "",
-            1L,
-            "b",
-            1L,
-            "k",
-            1_000L,
-            "kb",
-            1L << 10,
-            "m",
-            1_000_000L,
-            "mb",
-            1L << 20,
-            "g",
-            1_000_000_000L,
-            "gb",
-            1L << 30);
+    private static final Map<String, Long> UNITS =
+            Map.of("k", 1_000L, "kb", 1L << 10, "m", 1_000_000L, "mb", 1L << 20, "g", 1_000_000_000L, "gb", 1L << 30);
     private static final Pattern FREE_TEXT =
             Pattern.compile(".*(pass|auth|user|file|filename|dir|dirname|ident|template|announce-ip|hostname|socket)");
 
@@ -48,33 +33,25 @@ final class RedisValues {
     private static final ConfigFile EMPTY = ConfigFile.parse(Syntax.REDIS, "");
     private static final Map<String, String> ALIASES =
             Map.of("lua-time-limit", "busy-reply-threshold", "primaryauth", "masterauth", "primaryuser", "masteruser");
-    private static final Map<String, String> CHOICES = Map.of(
-            "maxmemory-policy",
-            "noeviction allkeys-lru allkeys-lfu allkeys-random volatile-lru volatile-lfu volatile-random volatile-ttl",
-            "appendfsync",
-            "always everysec",
-            "loglevel",
-            "debug verbose notice warning nothing",
-            "repl-diskless-load",
-            "disabled on-empty-db swapdb",
-            "acl-pubsub-default",
-            "allchannels resetchannels",
-            "oom-score-adj",
-            "relative absolute",
-            "propagation-error-behavior",
-            "ignore panic panic-on-replicas",
-            "shutdown-on-sigterm",
-            "default save nosave now force",
-            "shutdown-on-sigint",
-            "default save nosave now force",
-            "tls-auth-clients",
-            "optional");
 
     private RedisValues() {}
 
-    /** The words that a setting takes, beside yes and no. */
+    /** The words that a setting accepts, apart from yes and no. */
     static List<String> choices(String key) {
-        return CHOICES.containsKey(key) ? List.of(CHOICES.get(key).split(" ")) : List.of();
+        return switch (key) {
+            case "maxmemory-policy" ->
+                words(
+                        "noeviction allkeys-lru allkeys-lfu allkeys-random volatile-lru volatile-lfu volatile-random volatile-ttl");
+            case "appendfsync" -> List.of("always", "everysec");
+            case "loglevel" -> List.of("debug", "verbose", "notice", "warning", "nothing");
+            case "repl-diskless-load" -> List.of("disabled", "on-empty-db", "swapdb");
+            case "acl-pubsub-default" -> List.of("allchannels", "resetchannels");
+            case "oom-score-adj" -> List.of("relative", "absolute");
+            case "propagation-error-behavior" -> List.of("ignore", "panic", "panic-on-replicas");
+            case "shutdown-on-sigterm", "shutdown-on-sigint" -> List.of("default", "save", "nosave", "now", "force");
+            case "tls-auth-clients" -> List.of("optional");
+            default -> List.of();
+        };
     }
 
     /** One key for the settings that have two names. */
@@ -89,7 +66,7 @@ final class RedisValues {
         return settings;
     }
 
-    /** The same by this server's own names, with each class of clients' limits apart. */
+    /** CONFIG GET's reply under the server's own names, with one entry per class of client-output-buffer-limit. */
     static Map<String, String> byName(Fields config) {
         Map<String, String> settings = new HashMap<>(config.byName());
         settings.remove(BUFFER_LIMIT);
@@ -122,17 +99,19 @@ final class RedisValues {
         return FREE_TEXT.matcher(key).matches() ? one.equals(other) : words(one).equals(words(other));
     }
 
+    /** The value's words in lower case, with sizes converted to bytes. */
     private static List<String> words(String value) {
-        return Arrays.stream(value.strip().toLowerCase(Locale.ROOT).split("\\s+", -1))
-                .map(word -> {
-                    Matcher amount = AMOUNT.matcher(word);
-                    return amount.matches()
-                            ? new BigInteger(amount.group(1))
-                                    .multiply(BigInteger.valueOf(UNITS.getOrDefault(amount.group(2), 1L)))
-                                    .toString()
-                            : word;
-                })
-                .toList();
+        List<String> words = new ArrayList<>();
+        for (String word : value.strip().toLowerCase(Locale.ROOT).split("\\s+", -1)) {
+            Matcher amount = AMOUNT.matcher(word);
+            if (amount.matches()) {
+                BigInteger unit = BigInteger.valueOf(UNITS.getOrDefault(amount.group(2), 1L));
+                words.add(new BigInteger(amount.group(1)).multiply(unit).toString());
+            } else {
+                words.add(word);
+            }
+        }
+        return words;
     }
 
     /** A stands for a set of classes. Module events (d) joined it in Redis 7, so they are left out of the comparison. */

@@ -3,7 +3,9 @@ package dev.dbops.engine.sentinel;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Lag;
 import dev.dbops.cluster.Limitation;
+import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.Role;
+import dev.dbops.cluster.Versions;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.MemberState;
@@ -14,96 +16,85 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Makes one reading of what the servers and the Sentinels said.
+ * Derives the database's state from the replies of the servers and the Sentinels.
  *
  * @param sidecars whether each member has a Sentinel, whose health is then part of the member's
  */
-record RedisView(List<Server> servers, List<Watcher> watchers, boolean sidecars) {
+record RedisView(List<Server> servers, List<Sentinel> sentinels, boolean sidecars) {
 
     DatabaseState reading(Container container, int expected) {
         Map<String, MemberState> reports = new HashMap<>();
         servers.forEach(server -> reports.put(server.name(), withSidecar(server, report(server), expected)));
-        return new DatabaseState(
-                        reports,
-                        watchers.stream()
-                                .flatMap(watcher -> doubt(watcher).stream())
-                                .toList(),
-                        Map.of(),
-                        null,
-                        Release.newest(servers).map(Release::opens).orElse(null))
-                .with(
-                        Limitation.VOLATILE_DATA,
-                        servers.stream()
-                                .flatMap(server -> server.volatileData(container).stream())
-                                .findFirst())
-                .with(
-                        Limitation.NO_SPARE_MEMBER,
-                        sidecars ? Sentinels.restartObstacle(watchers, expected) : Optional.empty());
+        List<String> problems = sentinels.stream()
+                .flatMap(sentinel -> roleProblem(sentinel).stream())
+                .toList();
+        Optional<String> volatileData = servers.stream()
+                .flatMap(server -> server.volatileData(container).stream())
+                .findFirst();
+        Optional<Obstacle> noSpare = sidecars ? Sentinels.restartObstacle(sentinels, expected) : Optional.empty();
+        Versions versions = Release.newest(servers).map(Release::opens).orElse(null);
+        return new DatabaseState(reports, problems, Map.of(), null, versions)
+                .with(Limitation.VOLATILE_DATA, volatileData)
+                .with(Limitation.NO_SPARE_MEMBER, noSpare.map(Obstacle::reason));
     }
-
     /** The Sentinels' name for these servers. They may monitor others too. */
     Optional<String> masterName() {
-        return watchers.stream()
-                .flatMap(watcher -> watcher.watches().stream())
-                .filter(watch -> servers.stream().anyMatch(watch::concerns))
-                .map(Watcher.Watch::name)
+        return Sentinels.monitors(sentinels).stream()
+                .filter(monitor -> servers.stream().anyMatch(monitor::concerns))
+                .map(Sentinel.Monitor::name)
                 .findFirst();
     }
 
     /** @param expected how many members there should be */
     Optional<String> lostQuorum(int expected) {
-        return Quorum.lost(watchers, sidecars ? expected : 0);
+        return Sentinels.lostQuorum(sentinels, sidecars ? expected : 0);
     }
 
-    /** The patience of the least patient Sentinel. */
+    /** The lowest down-after-milliseconds of any Sentinel. */
     long downAfterMillis() {
-        return watchers.stream()
-                .flatMap(watcher -> masterName().flatMap(watcher::watch).stream())
-                .mapToLong(watch -> watch.master().number("down-after-milliseconds"))
+        return sentinels.stream()
+                .flatMap(sentinel -> masterName().flatMap(sentinel::monitor).stream())
+                .mapToLong(monitor -> monitor.master().number("down-after-milliseconds"))
                 .min()
                 .orElse(Integer.MAX_VALUE);
     }
 
     Optional<Server> primary() {
-        List<Server> primaries = servers.stream().filter(Server::leads).toList();
+        List<Server> primaries = servers.stream().filter(Server::isPrimary).toList();
         return primaries.size() == 1 ? Optional.of(primaries.get(0)) : Optional.empty();
     }
 
     private MemberState report(Server server) {
-        Fields info = server.info();
-        if (server.silence() != null) {
-            return MemberState.silent("does not answer: " + server.silence());
-        } else if (server.leads()) {
-            return info.number("loading") == 0
+        if (!server.responds()) {
+            return MemberState.silent("does not answer: " + server.error());
+        } else if (server.isPrimary()) {
+            return server.info().number("loading") == 0
                     ? MemberState.healthy(Role.PRIMARY)
                     : MemberState.ailing(Role.PRIMARY, "is loading its data");
         }
-        MemberState report = replicationProblem(server)
-                .map(problem -> MemberState.ailing(Role.REPLICA, problem))
-                .orElseGet(() -> MemberState.following(
-                        Lag.Unit.BYTES.of(primary().orElseThrow().info().number("master_repl_offset")
-                                - info.number("slave_repl_offset"))));
-        return report.ineligibleBecause(server.priority() == 0 ? "has replica-priority 0" : null);
+        return asReplica(server).ineligibleBecause(server.priority() == 0 ? "has replica-priority 0" : null);
     }
 
-    private Optional<String> replicationProblem(Server replica) {
+    private MemberState asReplica(Server replica) {
         Fields info = replica.info();
-        Optional<Server> primary = primary();
         if (info.number("master_sync_in_progress") != 0 || info.number("loading") != 0) {
-            return Optional.of("is still in its first sync");
-        } else if (!info.text("master_link_status").equals("up")) {
-            return Optional.of("has not finished its first sync, or has lost its link to the primary");
+            return MemberState.ailing(Role.REPLICA, "is still in its first sync");
+        } else if (!replica.linkUp()) {
+            return MemberState.ailing(
+                    Role.REPLICA, "has not finished its first sync, or has lost its link to the primary");
         }
+        Server primary = primary().orElse(null);
         String host = info.text("master_host");
-        boolean direct = primary.isPresent()
-                && info.text("master_replid").equals(primary.get().info().text("master_replid"))
-                && servers.stream().noneMatch(other -> !other.leads() && other.isAt(host));
-        return direct
-                ? Optional.empty()
-                : Optional.of(
-                        primary.filter(one -> one.isAt(host)).isPresent()
-                                ? "has not yet taken up the history of " + nameAt(host)
-                                : "follows " + nameAt(host) + ", which is not the primary");
+        boolean chained = servers.stream().anyMatch(other -> !other.isPrimary() && other.isAt(host));
+        if (primary != null
+                && !chained
+                && info.is("master_replid", primary.info().text("master_replid"))) {
+            long lag = primary.info().number("master_repl_offset") - info.number("slave_repl_offset");
+            return MemberState.following(Lag.Unit.BYTES.of(lag));
+        } else if (primary != null && primary.isAt(host)) {
+            return MemberState.ailing(Role.REPLICA, "does not yet have the replication ID of " + nameAt(host));
+        }
+        return MemberState.ailing(Role.REPLICA, "follows " + nameAt(host) + ", which is not the primary");
     }
 
     private String nameAt(String host) {
@@ -118,30 +109,34 @@ record RedisView(List<Server> servers, List<Watcher> watchers, boolean sidecars)
         if (!sidecars || (report.health() != Health.HEALTHY && report.health() != Health.LAGGING)) {
             return report;
         }
-        Optional<Watcher> own = watchers.stream()
-                .filter(watcher -> watcher.name().equals(server.name()))
+        Optional<Sentinel> own = sentinels.stream()
+                .filter(sentinel -> sentinel.name().equals(server.name()))
                 .findFirst();
         Optional<String> problem = own.isEmpty()
                 ? Optional.of("is not running")
-                : own.get().problem(masterName().orElse("these servers"), watchers);
+                : own.get().problem(masterName().orElse("these servers"), sentinels);
         Optional<String> noQuorum = lostQuorum(expected);
-        // Where a member is missing, that is unwell already, and the primary must stay fit to bring it back.
-        boolean allAnswer = watchers.stream().filter(Watcher::answers).count() >= expected;
-        return problem.map(text -> "has a Sentinel that " + text
-                        + noQuorum.map(why -> ", so " + why).orElse(""))
-                .or(() -> noQuorum.filter(why -> server.leads() && allAnswer)
-                        .map(why -> "cannot be failed over, since " + why))
-                .map(detail -> MemberState.ailing(report.role(), detail).ineligibleBecause(report.ineligible()))
-                .orElse(report);
+        // A missing member is reported itself. The primary must then stay healthy, so that the member can be restored.
+        boolean allAnswer = sentinels.stream().filter(Sentinel::responds).count() >= expected;
+        String detail;
+        if (problem.isPresent()) {
+            detail = "has a Sentinel that " + problem.get()
+                    + noQuorum.map(why -> ", so " + why).orElse("");
+        } else if (noQuorum.isPresent() && server.isPrimary() && allAnswer) {
+            detail = "cannot be failed over, since " + noQuorum.get();
+        } else {
+            return report;
+        }
+        return MemberState.ailing(report.role(), detail).ineligibleBecause(report.ineligible());
     }
 
-    private Optional<String> doubt(Watcher watcher) {
-        String who = "the Sentinel in " + watcher.name();
-        Optional<Fields> master = masterName().flatMap(watcher::watch).map(Watcher.Watch::master);
+    private Optional<String> roleProblem(Sentinel sentinel) {
+        String who = "the Sentinel in " + sentinel.name();
+        Optional<Fields> master = masterName().flatMap(sentinel::monitor).map(Sentinel.Monitor::master);
         if (master.isEmpty()) {
-            return sidecars || !Pods.ready(watcher.pod()) || primary().isEmpty()
+            return sidecars || !Pods.ready(sentinel.pod()) || primary().isEmpty()
                     ? Optional.empty()
-                    : watcher.problem(masterName().orElse("these servers"), watchers)
+                    : sentinel.problem(masterName().orElse("these servers"), sentinels)
                             .map(problem -> who + " " + problem);
         } else if (master.get().flagged("failover_in_progress")) {
             return Optional.of(who + " is in the middle of a failover");

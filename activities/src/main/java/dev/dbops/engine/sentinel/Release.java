@@ -12,13 +12,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A series of Redis or of Valkey. A server reads its own RDB format and earlier ones. That format is also in the
- * append-only file, and in a replica's first sync.
+ * A release series of Redis or Valkey. A server reads its own RDB version and earlier ones. The append-only file and a replica's
+ * full sync use the RDB format too.
  */
 record Release(boolean valkey, Series series) {
     private static final Pattern PRINTED = Pattern.compile("(?m)^(Redis server|Valkey server|Server) v=(\\S+)");
 
-    /** The RDB version that each writes, from the series that brought it. */
+    /** The RDB version written, keyed by the series that introduced it. */
     private static final NavigableMap<Series, Integer> REDIS = new TreeMap<>(Map.of(
             new Series(0, 0), 8,
             new Series(5, 0), 9,
@@ -30,7 +30,7 @@ record Release(boolean valkey, Series series) {
     private static final NavigableMap<Series, Integer> VALKEY =
             new TreeMap<>(Map.of(new Series(7, 2), 11, new Series(9, 0), 80));
 
-    /** The last that the two have in common. */
+    /** The last RDB version that Redis and Valkey share. */
     private static final int SHARED_FORMAT = 11;
 
     /** Valkey gives a redis_version too, which stays at 7.2.4. */
@@ -49,7 +49,7 @@ record Release(boolean valkey, Series series) {
                 : Optional.empty();
     }
 
-    /** The one whose files the fewest others can read. */
+    /** The release with the highest RDB version. */
     static Optional<Release> newest(List<Server> servers) {
         return servers.stream()
                 .flatMap(server -> of(server.info()).stream())
@@ -57,11 +57,8 @@ record Release(boolean valkey, Series series) {
     }
 
     Versions opens() {
-        return new Versions(
-                formatEntry().getKey(),
-                null,
-                this + " writes RDB version " + format() + ", which earlier ones cannot read",
-                series);
+        String why = this + " writes RDB version " + format() + ", which earlier ones cannot read";
+        return new Versions(formatEntry().getKey(), null, why, series);
     }
 
     boolean reads(Release writer) {

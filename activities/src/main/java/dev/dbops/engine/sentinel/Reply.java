@@ -2,6 +2,7 @@ package dev.dbops.engine.sentinel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dbops.failure.PermanentFailure;
 import dev.dbops.format.RedisWords;
 import dev.dbops.kubernetes.Redactor;
 import java.nio.charset.StandardCharsets;
@@ -13,10 +14,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Redis' answer to one command.
+ * Redis' reply to one command.
  *
  * @param values its strings and numbers in order, with any nesting flattened
- * @param error Redis' own words, where it refused
+ * @param error the error text, if the command failed
  */
 public record Reply(List<String> values, @Nullable String error) {
     private static final Pattern VALUE = Pattern.compile("\"((?:[^\"\\\\]++|\\\\.)*+)\"|([^,\\s]+)");
@@ -32,12 +33,19 @@ public record Reply(List<String> values, @Nullable String error) {
                 : new Reply(values, null);
     }
 
-    /** What may be shown of the error. Redis can echo a command's arguments. */
-    String complaint() {
+    /** The part of the error that is safe to show. Redis can echo a command's arguments. */
+    String safeError() {
         return Redactor.line(String.valueOf(error));
     }
 
-    /** One word of redis-cli's input that means exactly this text. */
+    /** If the command failed, throws a permanent failure that starts with this text. */
+    void orFail(String context) {
+        if (error != null) {
+            throw new PermanentFailure(context + ": " + safeError());
+        }
+    }
+
+    /** Quotes text as a single argument for redis-cli's standard input. */
     static String quote(String text) {
         StringBuilder word = new StringBuilder("\"");
         for (byte each : text.getBytes(UTF_8)) {
@@ -47,7 +55,7 @@ public record Reply(List<String> values, @Nullable String error) {
         return word.append('"').toString();
     }
 
-    /** Alternating names and values. A name that comes again begins the next record. */
+    /** Reads the values as name-value pairs. Each repeat of the first name starts a new record. */
     List<Fields> records() {
         List<Map<String, String>> records = new ArrayList<>();
         for (int i = 0; i + 1 < values.size(); i += 2) {

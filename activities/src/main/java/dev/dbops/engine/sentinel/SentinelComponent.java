@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Sentinels in pods of their own. None leads, and each is healthy once it and the others are in touch. */
+/** Sentinels in their own pods. There is no primary; each is healthy once it and the others can reach each other. */
 record SentinelComponent(Sentinels sentinels) implements Engine, Scaler, RestartHooks {
     @Override
     public Scaler scaler() {
@@ -41,18 +41,19 @@ record SentinelComponent(Sentinels sentinels) implements Engine, Scaler, Restart
 
     @Override
     public DatabaseState observe(ComponentState state) {
-        List<Watcher> watchers = sentinels.ask(state);
+        List<Sentinel> all = sentinels.ask(state);
         Map<String, MemberState> reports = new HashMap<>();
-        watchers.forEach(watcher -> reports.put(watcher.name(), report(watcher, watchers)));
-        // It is said of the oldest, so that those which come back can each be seen healthy.
-        Quorum.lost(watchers, state.replicas())
-                .ifPresent(why -> watchers.stream()
-                        .filter(Watcher::answers)
-                        .max(Comparator.comparingLong(Watcher::uptime))
-                        .ifPresent(oldest -> reports.put(
-                                oldest.name(), MemberState.ailing(Role.UNKNOWN, "cannot fail over, since " + why))));
-        return new DatabaseState(reports, List.of())
-                .with(Limitation.NO_SPARE_MEMBER, Sentinels.restartObstacle(watchers, state.replicas()));
+        all.forEach(sentinel -> reports.put(sentinel.name(), report(sentinel, all)));
+        // Report a lost quorum on the oldest Sentinel only, so that restarted ones can become healthy one by one.
+        Optional<String> noQuorum = Sentinels.lostQuorum(all, state.replicas());
+        Optional<Sentinel> oldest =
+                all.stream().filter(Sentinel::responds).max(Comparator.comparingLong(Sentinel::uptime));
+        if (noQuorum.isPresent() && oldest.isPresent()) {
+            reports.put(
+                    oldest.get().name(), MemberState.ailing(Role.UNKNOWN, "cannot fail over, since " + noQuorum.get()));
+        }
+        Optional<Obstacle> noSpare = Sentinels.restartObstacle(all, state.replicas());
+        return new DatabaseState(reports, List.of()).with(Limitation.NO_SPARE_MEMBER, noSpare.map(Obstacle::reason));
     }
 
     @Override
@@ -62,9 +63,7 @@ record SentinelComponent(Sentinels sentinels) implements Engine, Scaler, Restart
 
     @Override
     public Optional<Obstacle> scalingObstacle(ComponentState state, int replicas) {
-        return replicas < state.replicas()
-                ? Sentinels.tooFew(sentinels.ask(state), replicas).map(Obstacle::new)
-                : Optional.empty();
+        return sentinels.scaleInObstacle(state, replicas);
     }
 
     @Override
@@ -79,18 +78,15 @@ record SentinelComponent(Sentinels sentinels) implements Engine, Scaler, Restart
 
     @Override
     public Optional<Pending> afterReplacing(ComponentState state) {
-        return new Departures(state, sentinels.cli(), sentinels.ask(state))
-                .forgetSentinels()
-                .map(Pending::new);
+        return sentinels.forgetRemoved(state);
     }
 
-    private static MemberState report(Watcher watcher, List<Watcher> all) {
-        if (!watcher.answers()) {
-            return MemberState.silent("does not answer: " + watcher.silence());
+    private static MemberState report(Sentinel sentinel, List<Sentinel> all) {
+        if (!sentinel.responds()) {
+            return MemberState.silent("does not answer: " + sentinel.error());
         }
-        return all.stream()
-                .flatMap(any -> any.watches().stream())
-                .flatMap(watch -> watcher.problem(watch.name(), all).stream())
+        return Sentinels.monitors(all).stream()
+                .flatMap(monitor -> sentinel.problem(monitor.name(), all).stream())
                 .findFirst()
                 .map(problem -> MemberState.ailing(Role.UNKNOWN, problem))
                 .orElse(MemberState.healthy(Role.UNKNOWN));

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
-/** Knows Redis with Sentinels, whether they run beside each server or as a component of their own. */
+/** Detects Redis with Sentinel, whether the Sentinels are sidecars or a separate component. */
 public final class SentinelKind implements EngineKind {
     static final String NAME = "sentinel";
 

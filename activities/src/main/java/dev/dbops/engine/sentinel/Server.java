@@ -1,5 +1,6 @@
 package dev.dbops.engine.sentinel;
 
+import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Storage;
 import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.Container;
@@ -10,18 +11,22 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one Redis server says of itself.
+ * One Redis server's INFO and configuration.
  *
- * @param config those of its settings that it would tell; CONFIG may be disabled
- * @param silence why it said nothing, if so
+ * @param config the settings that could be read; CONFIG may be disabled
+ * @param error why it did not respond, or null if it did
  */
-record Server(Pod pod, Fields info, Fields config, @Nullable String silence) {
-    static final String QUESTIONS = """
+record Server(Pod pod, Fields info, Fields config, @Nullable String error) {
+    static final String SCRIPT = """
             echo @info; call 127.0.0.1 "$port" INFO
             echo @config; printf 'CONFIG GET %s\\n' save dir replica-announce-ip replica-announce-port | call 127.0.0.1 "$port" --csv
             """;
 
-    static Server silent(Pod pod, String why) {
+    static Server ask(ComponentState state, Pod pod, RedisCli cli) {
+        return parse(pod, cli.ask(state, pod, SCRIPT));
+    }
+
+    static Server unresponsive(Pod pod, String why) {
         return new Server(pod, new Fields(Map.of()), new Fields(Map.of()), why);
     }
 
@@ -54,7 +59,24 @@ record Server(Pod pod, Fields info, Fields config, @Nullable String silence) {
         return info.text("run_id");
     }
 
-    boolean leads() {
+    boolean responds() {
+        return error == null;
+    }
+
+    boolean linkUp() {
+        return info.is("master_link_status", "up");
+    }
+
+    String program() {
+        return info.has("valkey_version") ? "valkey-server" : "redis-server";
+    }
+
+    Capacity capacity() {
+        return new Capacity(
+                memoryInUse(info), Capacity.Keyspace.of(info), info.number("maxmemory"), info.text("maxmemory_policy"));
+    }
+
+    boolean isPrimary() {
         return info.text("role").equals("master");
     }
 
@@ -62,7 +84,7 @@ record Server(Pod pod, Fields info, Fields config, @Nullable String silence) {
         return info.number("slave_priority");
     }
 
-    /** The address by which it asks to be known; empty for its pod's. */
+    /** Its replica-announce-ip; empty if it uses the pod's address. */
     String announced() {
         return config.text("replica-announce-ip");
     }
@@ -80,7 +102,7 @@ record Server(Pod pod, Fields info, Fields config, @Nullable String silence) {
         return !announced().isEmpty() && !isPod(announced());
     }
 
-    /** Members behind one address, as on one node's ports, are told apart by their run ids alone. */
+    /** Members that share an address, as with NodePorts, do not match here. Only their run IDs tell them apart. */
     boolean isAt(String host) {
         return isPod(host) || (!host.isEmpty() && host.equals(announced()) && usesOwnPort());
     }
@@ -103,11 +125,8 @@ record Server(Pod pod, Fields info, Fields config, @Nullable String silence) {
         if (info.text("aof_enabled").equals("0") && "".equals(config.byName().get("save"))) {
             return Optional.of(name() + " has neither appendonly nor save turned on");
         }
-        return silence != null
-                        || Storage.outlivesPod(
-                                pod,
-                                container,
-                                Optional.ofNullable(config.byName().get("dir")))
+        Optional<String> directory = Optional.ofNullable(config.byName().get("dir"));
+        return !responds() || Storage.outlivesPod(pod, container, directory)
                 ? Optional.empty()
                 : Optional.of(name() + " keeps its files on no persistent volume");
     }

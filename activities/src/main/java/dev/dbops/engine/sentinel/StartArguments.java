@@ -8,7 +8,6 @@ import dev.dbops.engine.StartScript;
 import io.fabric8.kubernetes.api.model.Container;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,12 +17,12 @@ import org.jspecify.annotations.Nullable;
  * The command line of the server's next start.
  *
  * @param file its configuration file; empty for none
- * @param complete whether nothing else can be on it. An image's own script may add anything.
+ * @param complete whether all arguments are known. An image's entrypoint script may add any.
  */
 record StartArguments(String file, List<Directive> flags, boolean complete) {
     private static final Pattern WHOLE_VARIABLE = Pattern.compile("\\$[{(]?(\\w+)(?:\\[[@*]]|:?-)?[})]?");
 
-    /** What the images' own scripts pass on. */
+    /** Environment variables that the images' entrypoint scripts append to the command line. */
     private static final List<String> EXTRA_FLAGS = List.of("REDIS_ARGS", "REDIS_EXTRA_FLAGS", "VALKEY_EXTRA_FLAGS");
 
     private record Word(@Nullable String text, boolean certain) {
@@ -43,8 +42,8 @@ record StartArguments(String file, List<Directive> flags, boolean complete) {
         List<StartArguments> starts = script.starts("(redis|valkey|keydb)-server").stream()
                 .map(Invocation::arguments)
                 .filter(words -> !words.contains("--sentinel"))
-                .map(words -> read(
-                        script, Stream.concat(words.stream(), extra.stream()).toList(), loaded))
+                .map(words -> Stream.concat(words.stream(), extra.stream()).toList())
+                .map(words -> read(script, words, loaded))
                 .distinct()
                 .toList();
         if (starts.size() == 1) {
@@ -61,28 +60,22 @@ record StartArguments(String file, List<Directive> flags, boolean complete) {
         }
         List<String> words = Stream.concat(args.stream().dropWhile(word -> !word.matches("--[a-z].*")), extra.stream())
                 .toList();
+        List<Directive> flags = read(script, words, loaded).flags();
         return new StartArguments(
-                loaded,
-                read(script, words, loaded).flags().stream()
-                        .map(Directive::uncertain)
-                        .toList(),
-                false);
+                loaded, flags.stream().map(Directive::uncertain).toList(), false);
     }
 
+    /** For a script with several start commands. A flag that only some of them pass has an unknown value. */
     private static StartArguments ofBranches(List<StartArguments> branches, String loaded) {
         List<String> files =
                 branches.stream().map(StartArguments::file).distinct().toList();
-        return new StartArguments(
-                files.size() == 1 ? files.get(0) : loaded,
-                branches.stream()
-                        .flatMap(branch -> branch.flags().stream())
-                        .distinct()
-                        .map(flag -> branches.stream()
-                                        .allMatch(branch -> branch.flags().contains(flag))
-                                ? flag
-                                : flag.unknown())
-                        .toList(),
-                branches.stream().allMatch(StartArguments::complete));
+        List<Directive> flags = branches.stream()
+                .flatMap(branch -> branch.flags().stream())
+                .distinct()
+                .map(flag -> branches.stream().allMatch(one -> one.flags().contains(flag)) ? flag : flag.unknown())
+                .toList();
+        boolean complete = branches.stream().allMatch(StartArguments::complete);
+        return new StartArguments(files.size() == 1 ? files.get(0) : loaded, flags, complete);
     }
 
     private static StartArguments read(StartScript script, List<String> written, String loaded) {
@@ -98,7 +91,7 @@ record StartArguments(String file, List<Directive> flags, boolean complete) {
                     .takeWhile(word -> !word.isFlag())
                     .toList();
             Directive flag = flag(words.get(at), values);
-            // An unknown word beyond a flag's own may be more flags.
+            // An unknown word after the flag's own values may expand to more flags.
             int own = flag.name().equals("replicaof") ? 2 : 1;
             complete &= values.stream().skip(own).allMatch(word -> word.text() != null);
             flags.add(flag);
@@ -127,14 +120,17 @@ record StartArguments(String file, List<Directive> flags, boolean complete) {
         return values.stream()
                 .filter(value -> !value.isEmpty() || word.contains("["))
                 .flatMap(value -> word.contains("[") ? split(value) : StartScript.words(value).stream())
-                .filter(part -> !Optional.of(WHOLE_VARIABLE.matcher(part))
-                        .filter(own -> own.matches() && own.group(1).equals(variable.group(1)))
-                        .isPresent())
+                .filter(part -> !isVariable(part, variable.group(1)))
                 .map(part -> new Word(script.expand(part).orElse(null), false));
     }
 
     /** Redis takes a flag and its value in one argument too. */
     private static Stream<String> split(String word) {
         return word.matches("(?s)--[a-z].*") ? StartScript.words(word).stream() : Stream.of(word);
+    }
+
+    private static boolean isVariable(String word, String name) {
+        Matcher variable = WHOLE_VARIABLE.matcher(word);
+        return variable.matches() && variable.group(1).equals(name);
     }
 }

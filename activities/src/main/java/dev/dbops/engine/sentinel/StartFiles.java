@@ -6,12 +6,13 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The configuration files as the next start would find them. One is mounted; or a script copies it from a mounted one and
- * may then change it; or it is known only from the running pod.
+ * The configuration files as the next start would find them. A file is either mounted, or copied from a mounted one by a script
+ * (which may then edit it), or can only be read from the running pod.
  *
  * @param scripts the server's own first, then the init containers'
  * @param inPod reads a file, or those that match a pattern, in the running pod
@@ -28,24 +29,21 @@ record StartFiles(NextPod pod, List<StartScript> scripts, Function<String, Optio
     static final String UNREAD = "include";
 
     static StartFiles of(NextPod pod, String container, Function<String, Optional<String>> inPod) {
-        return new StartFiles(
-                pod,
-                Stream.concat(Stream.of(pod.container(container)), pod.initContainers().stream())
-                        .map(each -> new StartScript(pod, each))
-                        .toList(),
-                inPod);
+        List<StartScript> scripts = new ArrayList<>(List.of(new StartScript(pod, pod.container(container))));
+        pod.initContainers().forEach(init -> scripts.add(new StartScript(pod, init)));
+        return new StartFiles(pod, scripts, inPod);
     }
 
     StartScript server() {
         return scripts.get(0);
     }
 
-    /** With each include replaced by what it includes. */
-    List<Directive> following(List<Directive> directives) {
-        return following(directives, 0);
+    /** The directives, with each include replaced by the included file's directives. */
+    List<Directive> withIncludes(List<Directive> directives) {
+        return withIncludes(directives, 0);
     }
 
-    private List<Directive> following(List<Directive> directives, int depth) {
+    private List<Directive> withIncludes(List<Directive> directives, int depth) {
         List<Directive> all = new ArrayList<>();
         for (Directive directive : directives) {
             if (!directive.name().equals("include")) {
@@ -57,13 +55,12 @@ record StartFiles(NextPod pod, List<StartScript> scripts, Function<String, Optio
                     path.startsWith("/") && directive.value() != null && depth < DEEPEST_INCLUDE
                             ? read(path)
                             : Optional.empty();
-            all.addAll(included.map(lines -> following(lines, depth + 1))
-                    .orElse(List.of(new Directive(
-                            UNREAD,
-                            directive.value() == null || !path.startsWith("/") ? null : path,
-                            directive.line(),
-                            directive.place(),
-                            directive.certain()))));
+            if (included.isPresent()) {
+                all.addAll(withIncludes(included.get(), depth + 1));
+            } else {
+                String value = directive.value() == null || !path.startsWith("/") ? null : path;
+                all.add(new Directive(UNREAD, value, directive.line(), directive.place(), directive.certain()));
+            }
         }
         return all;
     }
@@ -76,7 +73,7 @@ record StartFiles(NextPod pod, List<StartScript> scripts, Function<String, Optio
         return pod.file(server().container(), path)
                 .map(text -> Directive.inFile(path, text, true))
                 .or(() -> original(path).map(text -> asCopied(path, text)))
-                .or(() -> asItIs(path));
+                .or(() -> fromRunningPod(path));
     }
 
     private List<Directive> matching(String pattern) {
@@ -85,11 +82,11 @@ record StartFiles(NextPod pod, List<StartScript> scripts, Function<String, Optio
                 .filter(file -> file.getKey().matches(regex))
                 .flatMap(file -> Directive.inFile(file.getKey(), file.getValue(), true).stream())
                 .toList();
-        return mounted.isEmpty() ? asItIs(pattern).orElse(List.of()) : mounted;
+        return mounted.isEmpty() ? fromRunningPod(pattern).orElse(List.of()) : mounted;
     }
 
-    /** What CONFIG REWRITE added lasts only in a file that is kept, and not made anew. */
-    private Optional<List<Directive>> asItIs(String path) {
+    /** Reads the file in the running pod. Lines added by CONFIG REWRITE count only if the file persists and is not regenerated. */
+    private Optional<List<Directive>> fromRunningPod(String path) {
         boolean kept = pod.keeps(server().container(), path)
                 && (madeOnlyOnce(path) || statements(">\\s*").noneMatch(line -> line.matches(overwrites(path))));
         return inPod.apply(path)
@@ -104,27 +101,29 @@ record StartFiles(NextPod pod, List<StartScript> scripts, Function<String, Optio
             return Optional.empty();
         }
         String name = path.substring(path.lastIndexOf('/'));
-        return scripts.stream()
-                .flatMap(script -> statements(script, COPIES).flatMap(line -> {
-                    List<String> paths = PATH.matcher(line)
-                            .results()
-                            .map(found -> found.group())
-                            .toList();
-                    // An init container may mount the same volume elsewhere, so failing the path, the name decides.
-                    boolean named = paths.contains(path);
-                    return paths.stream()
-                            .filter(source -> named || paths.stream().noneMatch(other -> isOtherFile(other, name)))
-                            .flatMap(source -> Stream.of(source, source.replaceAll("/(\\*[^/]*|\\.)?$", "") + name))
-                            .filter(source -> named || source.endsWith(name))
-                            .flatMap(source -> pod.file(script.container(), source).stream());
-                }))
-                .findFirst();
+        for (StartScript script : scripts) {
+            for (String line : statements(script, COPIES).toList()) {
+                List<String> paths =
+                        PATH.matcher(line).results().map(MatchResult::group).toList();
+                // An init container may mount the volume at another path, so fall back to matching the file name.
+                boolean named = paths.contains(path);
+                Optional<String> text = paths.stream()
+                        .filter(source -> named || paths.stream().noneMatch(other -> isOtherFile(other, name)))
+                        .flatMap(source -> Stream.of(source, source.replaceAll("/(\\*[^/]*|\\.)?$", "") + name))
+                        .filter(source -> named || source.endsWith(name))
+                        .flatMap(source -> pod.file(script.container(), source).stream())
+                        .findFirst();
+                if (text.isPresent()) {
+                    return text;
+                }
+            }
+        }
+        return Optional.empty();
     }
-
     /** The settings that a script writes, or whose placeholders it fills in, are taken from the present copy. */
     private List<Directive> asCopied(String path, String original) {
         List<Directive> source = Directive.inFile(path, original, true);
-        List<Directive> copy = asItIs(path).orElse(List.of());
+        List<Directive> copy = fromRunningPod(path).orElse(List.of());
         List<String> scripted = Stream.concat(
                         source.stream().filter(this::isPlaceholder),
                         Stream.concat(source.stream(), copy.stream()).filter(this::isWritten))
@@ -173,7 +172,7 @@ record StartFiles(NextPod pod, List<StartScript> scripts, Function<String, Optio
         return scripts.stream().flatMap(script -> script.lines().stream());
     }
 
-    /** The simple commands that have this in them, with the variables replaced that are known. */
+    /** The scripts' simple commands that match, with known variables expanded. */
     private Stream<String> statements(String regex) {
         return scripts.stream().flatMap(script -> statements(script, Pattern.compile(regex)));
     }

@@ -6,6 +6,7 @@ import dev.dbops.kubernetes.PodShell;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +17,7 @@ import java.util.function.Function;
 /**
  * The settings that a server would start with, in the order in which it would read them: its file, then its flags.
  *
- * @param complete whether a setting that none of them names has its default
+ * @param complete whether all are known, so that any other setting has its default
  */
 record StartSettings(StartFiles files, List<Directive> directives, boolean complete) {
     private static final Duration LIMIT = Duration.ofSeconds(30);
@@ -35,12 +36,9 @@ record StartSettings(StartFiles files, List<Directive> directives, boolean compl
             given.add(new Directive("include " + arguments.file(), "", "", "the server's command line", false));
         }
         given.addAll(arguments.flags());
-        List<Directive> all = files.following(given);
-        return new StartSettings(
-                files,
-                all,
-                arguments.complete()
-                        && all.stream().noneMatch(line -> line.key().equals(StartFiles.UNREAD)));
+        List<Directive> all = files.withIncludes(given);
+        boolean allRead = all.stream().noneMatch(line -> line.key().equals(StartFiles.UNREAD));
+        return new StartSettings(files, all, arguments.complete() && allRead);
     }
 
     /** Reads each file once. A star in the path is a pattern, as it is to Redis. */
@@ -54,29 +52,36 @@ record StartSettings(StartFiles files, List<Directive> directives, boolean compl
         });
     }
 
-    /** The last word on each setting. The lines of save add up. */
+    /** The directive that wins for each setting. Multiple save lines are combined. */
     Map<String, Directive> effective() {
         Map<String, Directive> last = new LinkedHashMap<>();
-        directives.forEach(line -> last.merge(
-                line.key(),
-                line,
-                (earlier, later) ->
-                        later.key().equals("save") && !"".equals(later.value()) ? sum(earlier, later) : later));
+        directives.forEach(line -> last.merge(line.key(), line, StartSettings::combine));
         return last;
+    }
+
+    /** The value that each setting would have, as far as it is known. */
+    Map<String, String> values(Map<String, String> defaults, boolean includeUncertain) {
+        Map<String, String> values = new HashMap<>(complete ? defaults : Map.of());
+        effective().forEach((key, line) -> {
+            values.remove(key);
+            if (line.value() != null && (line.certain() || includeUncertain)) {
+                values.put(key, line.value());
+            }
+        });
+        return values;
     }
 
     Optional<String> value(String key) {
         return Optional.ofNullable(effective().get(key)).map(Directive::value);
     }
 
-    private static Directive sum(Directive earlier, Directive later) {
-        return earlier.value() == null || later.value() == null
-                ? later.unknown()
-                : new Directive(
-                        later.key(),
-                        (earlier.value() + " " + later.value()).strip(),
-                        later.line(),
-                        later.place(),
-                        earlier.certain() && later.certain());
+    private static Directive combine(Directive earlier, Directive later) {
+        if (!later.key().equals("save") || "".equals(later.value())) {
+            return later;
+        } else if (earlier.value() == null || later.value() == null) {
+            return later.unknown();
+        }
+        String value = (earlier.value() + " " + later.value()).strip();
+        return new Directive(later.key(), value, later.line(), later.place(), earlier.certain() && later.certain());
     }
 }

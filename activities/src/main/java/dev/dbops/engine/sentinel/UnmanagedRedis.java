@@ -1,7 +1,5 @@
 package dev.dbops.engine.sentinel;
 
-import dev.dbops.attempt.Faults;
-import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.DataPosition;
 import dev.dbops.cluster.HazardCode;
@@ -16,17 +14,20 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Redis that no Sentinel watches. A replica's data is its primary's concern, wherever that runs. */
+/** Redis without Sentinel. Only primaries' data is checked, since a replica syncs from its primary, wherever that runs. */
 public record UnmanagedRedis(String container) implements UnmanagedServer {
 
     @Override
     public Map<String, String> unsaved(ComponentState state) {
         RedisCli cli = cli(state);
         NextPod next = NextPod.of(state);
-        List<NextStart> members = askEach(state, pod -> NextStart.ask(state, cli, next, Answer.ask(state, pod, cli)));
+        List<NextStart> members =
+                askEach(state, pod -> NextStart.ask(state, cli, next, ServerDetails.ask(state, pod, cli)));
         Map<String, String> unsaved = new RedisSurvey(members).unsaved(state, container);
         for (NextStart member : members) {
-            Capacity.of(member.now().server().info())
+            member.now()
+                    .server()
+                    .capacity()
                     .under(member.changed(), "would start with", "")
                     .filter(hazard -> hazard.is(HazardCode.DATA_LOSS))
                     .ifPresent(hazard -> unsaved.putIfAbsent(member.now().name(), hazard.message()));
@@ -47,7 +48,7 @@ public record UnmanagedRedis(String container) implements UnmanagedServer {
     @Override
     public List<DataPosition> positions(ComponentState state, Component seen) {
         return datasets(state).stream()
-                .filter(Dataset::leads)
+                .filter(Dataset::isPrimary)
                 .map(Dataset::position)
                 .toList();
     }
@@ -67,7 +68,7 @@ public record UnmanagedRedis(String container) implements UnmanagedServer {
                     compared = true;
                     Dataset own = new Dataset(now.member(), then.values());
                     Optional<String> lost =
-                            now.leads() ? new Losses(own, List.of(own)).ofPrimary(now) : Optional.empty();
+                            now.isPrimary() ? new LossDetector(own, List.of(own)).ofPrimary(now) : Optional.empty();
                     if (lost.isPresent()) {
                         return new Missing(lost.get());
                     }
@@ -86,21 +87,11 @@ public record UnmanagedRedis(String container) implements UnmanagedServer {
 
     private List<Server> servers(ComponentState state) {
         RedisCli cli = cli(state);
-        return askEach(state, pod -> Server.parse(pod, cli.ask(state, pod, Server.QUESTIONS)));
+        return askEach(state, pod -> Server.ask(state, pod, cli));
     }
 
-    private <T> List<T> askEach(ComponentState state, Function<Pod, T> question) {
-        return Parallel.map(state.running(container), pod -> {
-                    try {
-                        return Optional.of(question.apply(pod));
-                    } catch (RuntimeException fault) {
-                        Faults.rethrowIfFatal(fault);
-                        return Optional.<T>empty();
-                    }
-                })
-                .stream()
-                .flatMap(Optional::stream)
-                .toList();
+    private <T> List<T> askEach(ComponentState state, Function<Pod, T> query) {
+        return RedisCli.onEach(state.running(container), query.andThen(Optional::of));
     }
 
     private RedisCli cli(ComponentState state) {

@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2154
-# Has postgres read its files as its next start would, with the drafts in place of the mounted ones. It follows server.sh.
-# Under $drafts, dbops/paths lists the drafts, and dbops/edits.conf has the new values of the parameters that are our arguments.
+# Checks the configuration as the next start would read it, with the drafts in place of the mounted files. Runs after server.sh.
+# Under $drafts, dbops/paths lists the drafts, and dbops/edits.conf has the new values of the parameters given as arguments.
 # "postgres -C" only reads the configuration, prints one parameter, and exits.
 
 # copy FILE FOLDER DEPTH: writes the file, or its draft, into the folder, with each include pointing to such a copy.
@@ -20,7 +20,7 @@ copy() (
   done <"$source" >"$2/${1##*/}"
 )
 
-# follow LINE FOLDER DEPTH. What cannot be read is left for postgres to complain of, as is nesting beyond its limit of 10.
+# follow LINE FOLDER DEPTH: rewrites an include. Unreadable files, and nesting beyond 10, are left for postgres to report.
 follow() (
   directive=$(printf '%s\n' "$1" | sed -n 's/^[[:space:]]*\([A-Za-z_]*\)[[:space:]='\''].*/\1/p' | tr '[:upper:]' '[:lower:]')
   target=$(printf '%s\n' "$1" | sed -n "s/^[^'#]*'\([^']*\)'.*/\1/p;t
@@ -55,7 +55,7 @@ next=$top/${main##*/}
 [ -f "$drafts/dbops/reached" ] || exit 0
 
 if ! words=$(value port "$next"); then
-  # If it fails with the present files too, the fault is not the drafts'.
+  # If the current files fail too, the drafts are not the cause.
   value port "$main" >/dev/null && printf 'rejected\n%s\n' "$words" | sed "s|$drafts/copy\.[^/]*/||g"
   exit 0
 fi

@@ -1,5 +1,5 @@
 # shellcheck shell=sh disable=SC2154 # data comes from server.sh
-# Prints the system identifier and, for a primary, its timeline, its flushed LSN and where it left each earlier timeline.
+# Prints the system identifier and, for a primary, its timeline, its flushed LSN and the fork point of each earlier timeline.
 # For that LSN and those in the arguments, it prints a short digest of the WAL just before, where the segment is still kept.
 position=$(sql postgres -F ' ' -c "select system_identifier, case when not pg_is_in_recovery()
   then substr(pg_walfile_name(pg_current_wal_lsn()), 1, 8) || ' ' || pg_current_wal_flush_lsn()::text end from pg_control_system()") ||

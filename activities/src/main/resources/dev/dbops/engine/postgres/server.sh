@@ -1,10 +1,10 @@
 # shellcheck shell=sh
-# Finds the running PostgreSQL, and where its programs and its data are. It comes before
-# each other script, and sets p (the process's folder in /proc) and data.
+# Finds the running PostgreSQL, its binaries and its data. Runs before each other script, and sets p (the process's directory in /proc)
+# and data.
 for p in /proc/[0-9]*; do
   read -r comm 2>/dev/null <"$p/comm" || continue
   case $comm in postgres | postmaster) ;; *) continue ;; esac
-  # The official image gives no -D, and it may name only the folder of the settings. The server works in its data directory.
+  # The official image passes no -D, and -D may name only the configuration directory. The server's cwd is its data directory.
   for data in "$(tr '\0' '\n' <"$p/cmdline" | sed -n '/^-D$/{n;p;}')" "$(readlink "$p/cwd" 2>/dev/null)" "${PGDATA:-}" ''; do
     read -r pid 2>/dev/null <"$data/postmaster.pid" && [ "$pid" = "${p##*/}" ] && break
   done
@@ -12,7 +12,7 @@ for p in /proc/[0-9]*; do
 done
 [ -n "$data" ] || { echo 'PostgreSQL is not running' >&2; exit 1; }
 program=$(tr '\0' '\n' <"$p/cmdline" | head -1)
-case $program in /*) PATH=${program%/*}:$PATH ;; esac # first, since Debian's own psql is a slow script around this one
+case $program in /*) PATH=${program%/*}:$PATH ;; esac # first, since Debian's own psql is a slow wrapper around this one
 
 # sql DATABASE ARGUMENT...: psql as the superuser. The socket may want another user than exec gives us, and TCP may be
 # closed; 2 is psql's "could not connect".

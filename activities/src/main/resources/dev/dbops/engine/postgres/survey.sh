@@ -1,5 +1,4 @@
-# shellcheck shell=sh disable=SC2154 # data comes from server.sh
-# Prints what the server has that the others may not, and what its next start would meet. Each line begins with what it tells.
+# shellcheck shell=sh disable=SC2154 # Prints what may exist only on this server, and what would affect its next start. Each line starts with its type.
 foreign "$data" | sed 's/^/foreign /'
 df -Pk "$data/pg_wal" | awk 'NR == 2 { print "free", $4 }'
 
@@ -25,7 +24,7 @@ state=$(sql postgres -c "select json_build_object(
 printf 'state %s\n' "$state"
 
 case $state in *'"inRecovery": false'*)
-  # A table is judged by the size of its file: planning a query on it could run its owner's functions, and would wait for its locks.
+  # Check the size of the table's file: planning a query on the table could run its owner's functions, and would wait for its locks.
   { sql postgres -c 'select datname from pg_database where datallowconn and datconnlimit <> -2 and not datistemplate order by oid' || echo; } |
     while IFS= read -r database; do
       if [ -z "$database" ] || ! sql "$database" -c "select 'unlogged '

@@ -1,5 +1,4 @@
-# Waits until the replica on this port has the primary's stream up to this offset, and ends the script if it has not within
-# a few seconds. It runs after login.sh. Given: offset.
+# Waits for the replica to reach $offset, and exits the script if it does not within a few seconds. Runs after login.sh.
 tries=0
 until
   reached=$(call 127.0.0.1 "${port?}" INFO replication | sed -n 's/^slave_repl_offset:\([0-9]*\).*/\1/p')

@@ -1,5 +1,4 @@
-# Prints what tells which data the server on this port has: when its files were last replaced, and its counters. It names no
-# key. It runs after login.sh.
+# Prints the server's counters, and when its data files were last replaced. Prints no key names. Runs after login.sh.
 
 # configured_as SETTING DEFAULT: the default is for a server that does not allow CONFIG, or has no such setting.
 configured_as() {

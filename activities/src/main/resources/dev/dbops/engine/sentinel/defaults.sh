@@ -1,4 +1,4 @@
-# Prints the settings of a server that is given none. That one has no port, and a directory of its own, and ends at once.
+# Prints Redis' defaults, from a short-lived server with no configuration, no TCP port and a temporary directory.
 # It runs after login.sh. Given: program (redis-server or valkey-server).
 trial=$(mktemp -d /dev/shm/dbops.XXXXXX 2>/dev/null || mktemp -d) || exit 1
 trap 'kill "$server" 2>/dev/null; wait; rm -rf "$trial"' EXIT

@@ -1,11 +1,11 @@
-# Moves the primary without losing a write: hold, compare, fail over, demote. It runs after login.sh, in the background,
+# Moves the primary without losing a write: pause writes, compare offsets, fail over, demote. It runs after login.sh, in the background,
 # so it goes on if the worker dies. Its one line of output is "moved", "no-login: WHY" or "failed: WHY".
 # Given: primary, candidate, followers and watcher (pod addresses), port, watcher_port, master (the Sentinels' name
 # for it), candidate_id (its run id), priority (what the candidate has been given), hold and settle (milliseconds).
 
 : "${primary?}" "${candidate?}" "${followers?}" "${watcher?}" "${port?}" "${watcher_port?}" "${master?}"
 : "${candidate_id?}" "${priority?}" "${hold?}" "${settle?}"
-set -f # what servers say of themselves is split into words, and is no pattern
+set -f # servers' replies are split into words, and must not be globbed
 lock=/dev/shm/dbops-handover
 
 redis() { tls=$redis_tls user=$redis_user password=$redis_password && host=$1 && shift && call "$host" "$port" "$@"; }
@@ -19,29 +19,29 @@ tick() { read -r now _ </proc/uptime && now=$((${now%.*} * 1000 + 1${now#*.}0 - 
 before() { tick && [ "$now" -lt "$1" ]; }
 rest() { [ "$1" -le 0 ] || sleep "$(($1 / 1000)).$(printf %03d $(($1 % 1000)))"; }
 
-hold_writes() {
+pause_writes() {
   answer=OK
   answer=$(redis "$primary" CLIENT PAUSE "$hold" WRITE)
   [ "$answer" = OK ]
 }
 
-release_writes() {
+resume_writes() {
   [ -z "$renewer" ] || { kill "$renewer" && wait "$renewer"; }
   redis "$primary" CLIENT UNPAUSE >/dev/null
 }
 
 give_up() {
-  release_writes
+  resume_writes
   fail "$*"
 }
 
-# A second handover must not release the writes that the first is holding.
-take_turn() {
+# A second switchover must not resume the writes that the first has paused.
+take_lock() {
   read -r self _ </proc/self/stat
   [ -w "${lock%/*}" ] || lock=${TMPDIR:-/tmp}/${lock##*/}
   tick && deadline=$((now + 45000))
   until (set -C && echo "$self" >"$lock"); do
-    before "$deadline" || fail "another handover holds $lock, or it cannot be written"
+    before "$deadline" || fail "another switchover holds $lock, or it cannot be written"
     sleep 0.2
     grep -q dbops-handover "/proc/$(cat "$lock")/cmdline" || rm -f "$lock"
   done
@@ -69,7 +69,7 @@ ask_for_primary() {
   [ $# = 2 ]
 }
 
-# A Sentinel reads its replicas every 10 s, and so would choose by old priorities. From Redis 7 it can be hurried.
+# A Sentinel polls its replicas every 10 s, so it may still see the old priorities. From Redis 7, that period can be shortened.
 await_fresh_view() {
   period=$(sentinel SENTINEL DEBUG | sed -n '/^INFO-PERIOD$/{n;p;}')
   [ -z "$period" ] || sentinel SENTINEL DEBUG INFO-PERIOD 1000 >/dev/null
@@ -81,7 +81,7 @@ await_fresh_view() {
   [ -z "$period" ] || sentinel SENTINEL DEBUG INFO-PERIOD "$period" >/dev/null
   [ "$seen_priority" = "$priority" ] || fail 'the Sentinel does not see the candidate as a replica that it could promote'
   case $(sentinel INFO sentinel) in *sentinel_tilt:0*) ;; *) fail 'the Sentinel is in TILT mode, or has stopped answering' ;; esac
-  # It will notice the promotion one second after that reading. Writes may as well flow for the first part of it.
+  # It will notice the promotion at its next poll, one second after that one. Delay the pause to keep it short.
   age_then=$((now - age)) && tick && rest $((age_then + 400 - now))
 }
 
@@ -92,25 +92,25 @@ has_everything() {
   [ "${state%%[!0-9]*}" -ge "$offset" ]
 }
 
-hold_and_compare() {
+pause_and_compare() {
   tick && too_late=$((now + hold / 2))
-  hold_writes || fail "Redis would not hold writes, which needs version 6.2 and CLIENT PAUSE (${answer:-no answer})"
+  pause_writes || fail "Redis would not pause writes, which needs version 6.2 and CLIENT PAUSE (${answer:-no answer})"
   state=$(redis "$primary" INFO replication)
   case $state in *role:master*master_replid:*master_repl_offset:*) ;; *) give_up 'the primary changed or stopped answering' ;; esac
   history=${state#*master_replid:} && history=${history%%[!0-9a-f]*}
   offset=${state#*master_repl_offset:} && offset=${offset%%[!0-9]*}
   until has_everything "$candidate"; do
-    before "$too_late" || give_up "the candidate's replication did not deliver the last writes within $((hold / 2)) ms of holding them"
+    before "$too_late" || give_up "the candidate's replication did not deliver the last writes within $((hold / 2)) ms of pausing them"
     sleep 0.01
   done
-  before "$too_late" || give_up 'the hold on writes was about to lapse, so no failover was asked for'
+  before "$too_late" || give_up 'the pause on writes was about to expire, so no failover was requested'
 }
 
-# Once a failover has been asked for, the hold must last until its outcome is known. It still lapses if this script dies.
-renew_hold() {
+# Once a failover is requested, the pause must last until its outcome is known. It still expires if this script dies.
+renew_pause() {
   trap 'exit' TERM
   while kill -0 "$self"; do
-    hold_writes
+    pause_writes
     rest $((hold / 4)) &
     wait $!
   done
@@ -123,7 +123,7 @@ find_promoted() {
   return 1
 }
 
-# The same by the Sentinel's word, for a promoted replica that this pod cannot reach.
+# Sets promoted from the address that the Sentinel announces, for a promoted replica that this pod cannot reach.
 find_announced() {
   ask_for_primary && [ "$announced" != "$announced_before" ] || return 1
   promoted=$candidate
@@ -143,11 +143,11 @@ await_promotion() {
   done
 }
 
-# A failover left pending could strike after the hold has gone. So it is called off or, failing that, carried out.
+# A pending failover could happen after the pause has ended. So cancel it or, failing that, complete it.
 end_stalled_failover() {
   if [ "$(sentinel SENTINEL RESET "$master")" = 1 ]; then
     sleep 0.5
-    find_promoted || give_up 'the Sentinel promoted no replica within 10 s, so its failover was called off'
+    find_promoted || give_up 'the Sentinel promoted no replica within 10 s, so its failover was cancelled'
   else
     has_everything "$candidate" && redis "$candidate" REPLICAOF NO ONE >/dev/null
     find_promoted || give_up 'the Sentinel stopped answering, and the candidate could not be promoted'
@@ -172,15 +172,15 @@ demote() {
   done
 }
 
-# An operator that saw two primaries a moment ago may yet point the new one at the old, and what it had taken would be lost.
-# So it takes nothing until it has been left alone for a while, and is promoted again if it is not.
+# An operator that just saw two primaries may still make the new one a replica of the old, which would lose its writes. So keep writes
+# paused until the roles have been stable for a while, and promote it again if the operator demotes it.
 outlast_operator() {
   tick && calm=$((now + settle)) && deadline=$((now + 30000))
   while before "$calm"; do
     redis "$promoted" CLIENT PAUSE "$hold" WRITE >/dev/null
-    hold_writes
+    pause_writes
     if ! is_primary "$promoted"; then
-      before "$deadline" || fail 'an operator keeps changing who is primary; pause it, and see which member leads'
+      before "$deadline" || fail 'an operator keeps changing who is primary; pause it, and check which member is primary'
       redis "$promoted" REPLICAOF NO ONE >/dev/null
       for follower in "$primary" $followers; do
         [ "$follower" = "$promoted" ] || redis "$follower" REPLICAOF "$address" "$address_port" >/dev/null
@@ -192,8 +192,8 @@ outlast_operator() {
   redis "$promoted" CLIENT UNPAUSE >/dev/null
 }
 
-# Clients are cut off only once asking a Sentinel again would lead them to the new primary.
-send_clients_on() {
+# Disconnect clients only once the Sentinel announces the new primary, so that they reconnect to it.
+redirect_clients() {
   tick && deadline=$((now + hold / 2))
   while before "$deadline"; do
     ask_for_primary && [ "$announced" = "$address $address_port" ] && break
@@ -201,7 +201,7 @@ send_clients_on() {
   done
   redis "$primary" CLIENT KILL TYPE normal >/dev/null
   redis "$primary" CLIENT KILL TYPE pubsub >/dev/null
-  release_writes
+  resume_writes
   redis "$primary" CONFIG REWRITE >/dev/null # as Sentinel would, so that a restart does not bring a second primary
 }
 
@@ -211,20 +211,20 @@ hand_over() {
   redis_tls=$tls redis_user=$user redis_password=$password
   login "$watcher" "$watcher_port" || { echo "no-login: ${trouble?}" && exit 1; }
   sentinel_tls=$tls sentinel_user=$user sentinel_password=$password
-  take_turn
+  take_lock
   [ "$(info "$primary" role)" != slave ] || { echo moved && exit; }
   ask_for_primary || fail "the Sentinel no longer monitors $master"
   announced_before=$announced
   await_fresh_view
-  hold_and_compare
-  renew_hold >/dev/null &
+  pause_and_compare
+  renew_pause >/dev/null &
   renewer=$!
   reply=$(sentinel SENTINEL FAILOVER "$master")
   await_promotion
   [ "$settle" = 0 ] || redis "$promoted" CLIENT PAUSE "$hold" WRITE >/dev/null
   demote
   [ "$settle" = 0 ] || outlast_operator
-  send_clients_on
+  redirect_clients
   reached=$(info "$promoted" second_repl_offset)
   [ "$promoted" = "$candidate" ] || [ "${reached:-0}" -gt "$offset" ] ||
     fail "the Sentinel promoted $promoted instead of the candidate, and it was not seen to have the last writes"

@@ -1,7 +1,7 @@
 # Prints "main|include STATE PATH" for each file that the server on this port read. No line of those files is printed, since
 # they may hold credentials. It runs after login.sh. Given: included (the values of --include, one a line).
 
-# Opening it tells more than test -w, which in BusyBox overlooks a read-only mount.
+# Opens the file, because BusyBox's test -w ignores a read-only mount.
 report() {
   state=FIXED
   if [ -f "$2" ] && [ -w "${2%/*}/" ] && (: >>"$2") 2>/dev/null; then

@@ -1,5 +1,5 @@
-# Finds out how to talk to Redis and Sentinel with what this container has. It comes before each other script.
-# Given: places (where configuration files may lie), and what the pod template says of password, cert, key and ca.
+# Finds credentials for Redis and Sentinel in this container. Runs before each other script.
+# Given: places (paths to search for configuration files), and password, cert, key and ca from the pod template.
 # Passwords reach redis-cli through its environment, and are never printed.
 
 cli=$(command -v redis-cli || command -v valkey-cli || command -v keydb-cli) || { echo 'dbops: the container has no redis-cli'; exit 1; }
@@ -57,8 +57,8 @@ call() (
   exec $patience "$cli" $tls ${user:+--user "$user"} -h "$host" -p "$port" "$@" 2>/dev/null
 )
 
-# Returns 0 if let in, 1 if turned away, 2 if nothing sensible came back, and 3 if no login would help.
-knock() {
+# Returns 0 if logged in, 1 if the credentials were rejected, 2 for no valid reply, and 3 if other credentials would not help.
+try_login() {
   said=$(call "$1" "$2" ROLE)
   case $said in
     master* | slave* | sentinel*) return 0 ;;
@@ -71,13 +71,13 @@ knock() {
 # login HOST PORT: sets tls, user and password to what works there, or trouble to why nothing does.
 login() {
   tls=$secure user='' password='' trouble="nothing answers on port $2"
-  knock "$@"
-  case $?$tls in 0*) return 0 ;; 2 | 3*) return 1 ;; 2?*) tls= && knock "$@" && return 0 || [ $? = 1 ] || return 1 ;; esac
+  try_login "$@"
+  case $?$tls in 0*) return 0 ;; 2 | 3*) return 1 ;; 2?*) tls= && try_login "$@" && return 0 || [ $? = 1 ] || return 1 ;; esac
   known=$(passwords)
   for user in '' ${REDIS_USERNAME:-} ${REDIS_USER:-} $(setting 'masteruser|primaryuser'); do
     while IFS= read -r password; do
       [ -n "$password" ] || continue
-      knock "$@"
+      try_login "$@"
       case $? in 0) return 0 ;; 3) return 1 ;; esac
     done <<END
 $known

@@ -1,5 +1,5 @@
-# A Sentinel that dials a pod's old address hears nothing, and gives that 15 s before it looks the name up again. From Redis 7
-# it can be hurried: for a moment, it drops the links that it already holds to be dead. It runs after login.sh.
+# A Sentinel waits 15 s on a pod's old address before it resolves the name again. From Redis 7, briefly shortening that period makes it
+# drop dead connections now. Runs after login.sh.
 period=$(call 127.0.0.1 "${port?}" SENTINEL DEBUG | sed -n '/^MIN-LINK-RECONNECT-PERIOD$/{n;p;}')
 if [ "${period:-1}" -gt 1 ]; then
   trap '' HUP PIPE TERM

@@ -67,7 +67,7 @@ class PostgresParserTest {
                 List.of(new MountedFile(FILE, "db", container.root + "/settings/postgresql.conf", true)),
                 null);
         new PostgresParser(member)
-                .requireSound(
+                .validate(
                         List.of(new FileDiff(FILE, Syntax.POSTGRESQL, "", draft)),
                         List.of(new SettingDiff(FILE, "work_mem", "1", "2", null, false, Effect.RELOAD)));
     }

@@ -156,7 +156,9 @@ class HandoverScriptTest {
     void withoutAHoldThereIsNoFailover() {
         redis.on(HOLD, "echo ERR syntax error");
 
-        assertThat(handOver()).startsWith("failed: Redis would not hold writes").contains("ERR syntax error");
+        assertThat(handOver())
+                .startsWith("failed: Redis would not pause writes")
+                .contains("ERR syntax error");
         assertThat(redis.calls()).doesNotContain(FAILOVER);
     }
 
@@ -188,7 +190,7 @@ class HandoverScriptTest {
     void anAnswerThatComesAsTheHoldLapsesIsNotActedOn() {
         redis.on("candidate INFO replication", "echo '200.00 0' >proc/uptime; replication 100");
 
-        givesUpBeforeFailover("about to lapse");
+        givesUpBeforeFailover("about to expire");
     }
 
     @Test
@@ -217,7 +219,7 @@ class HandoverScriptTest {
     void aStalledFailoverIsCalledOffBeforeWritesAreReleased() {
         stall();
 
-        givesUp("its failover was called off");
+        givesUp("its failover was cancelled");
         assertThat(redis.calls()).containsSubsequence("watcher SENTINEL RESET cache", RELEASE);
     }
 
@@ -305,7 +307,7 @@ class HandoverScriptTest {
         container.process(7, List.of("sh", "-s", "dbops-handover"));
         container.write(LOCK, "7\n");
 
-        failsBeforeHolding("another handover holds");
+        failsBeforeHolding("another switchover holds");
         assertThat(container.read(LOCK)).isEqualTo("7\n");
     }
 

@@ -329,7 +329,7 @@ class NextStartTest {
                 .endMetadata()
                 .withSpec(spec())
                 .build();
-        Answer now = Answer.parse(
+        ServerDetails now = ServerDetails.parse(
                 pod,
                 "@info\nrole:master\nused_memory:2000000\ndb3:keys=9,expires=0\n" + info + moreInfo
                         + "aof_enabled:" + (running.get("appendonly").equals("yes") ? 1 : 0)

@@ -101,7 +101,7 @@ class RedisDataCheckTest {
         assertIntact(member("r-1", RESTARTED));
 
         recorded = List.of(member("r-0"), member("r-1", REPLICA, "master_link_status:down"));
-        assertThat(missing(member("r-1", RESTARTED))).contains("was not following r-0");
+        assertThat(missing(member("r-1", RESTARTED))).contains("was not replicating from r-0");
     }
 
     @Test

@@ -45,7 +45,7 @@ class RedisViewTest {
                 true);
 
         assertThat(reading.members().get("r-0").health()).isEqualTo(Health.HEALTHY);
-        assertThat(reading.members().get("r-1").detail()).contains("not yet in touch with the Sentinel in r-0");
+        assertThat(reading.members().get("r-1").detail()).contains("not yet connected to the Sentinel in r-0");
     }
 
     @Test
@@ -77,24 +77,24 @@ class RedisViewTest {
         assertThat(reading.doubts()).containsExactly("r-0 is primary, but the Sentinel in s-1 names r-1");
         assertThat(reading.members().get("r-1").health()).isEqualTo(Health.HEALTHY);
         assertThat(reading.members().get("r-2").detail()).isEqualTo("follows r-1, which is not the primary");
-        assertThat(reading.members().get("r-3").detail()).isEqualTo("has not yet taken up the history of r-0");
+        assertThat(reading.members().get("r-3").detail()).isEqualTo("does not yet have the replication ID of r-0");
     }
 
     @Test
     void withTwoOfThreeSentinelsGoneThereIsNoQuorum() {
         List<Server> servers = List.of(server("r-0", PRIMARY), server("r-1", CAUGHT_UP), server("r-2", CAUGHT_UP));
-        List<Watcher> left = List.of(watcher("r-0", 900, "r-0", "r-1", "sentinel,s_down"));
+        List<Sentinel> left = List.of(watcher("r-0", 900, "r-0", "r-1", "sentinel,s_down"));
 
         assertThat(read(servers, left, true).members().get("r-1").detail())
                 .contains("is not running", "no quorum: 1 of 3 Sentinels");
         assertThat(read(servers.subList(0, 1), left, true).members().get("r-0").detail())
                 .as("nor where the others were scaled away by hand")
                 .contains("no quorum");
-        assertThat(Quorum.lost(List.of(watcher("r-0", 900, "r-0", "r-1", "sentinel")), 3))
+        assertThat(Sentinels.lostQuorum(List.of(watcher("r-0", 900, "r-0", "r-1", "sentinel")), 3))
                 .isEmpty();
     }
 
-    private static DatabaseState read(List<Server> servers, List<Watcher> watchers, boolean sidecars) {
+    private static DatabaseState read(List<Server> servers, List<Sentinel> watchers, boolean sidecars) {
         return new RedisView(servers, watchers, sidecars).reading(new Container(), servers.size());
     }
 
@@ -102,8 +102,8 @@ class RedisViewTest {
         return Server.parse(pod(name), "@info\n" + info);
     }
 
-    private static Watcher watcher(String name, int uptime, String master, String peer, String peerFlags) {
-        return Watcher.parse(pod(name), """
+    private static Sentinel watcher(String name, int uptime, String master, String peer, String peerFlags) {
+        return Sentinel.parse(pod(name), """
                 @info
                 uptime_in_seconds:%d
                 @id

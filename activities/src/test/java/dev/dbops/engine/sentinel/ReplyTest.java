@@ -22,7 +22,7 @@ class ReplyTest {
     void argumentsThatAnErrorEchoesAreNotShown() {
         assertThat(Reply.parse(
                                 "ERROR,\"ERR unknown command 'CONFIG', with args beginning with: 'SET' 'masterauth' 'word'\"")
-                        .complaint())
+                        .safeError())
                 .isEqualTo("ERR unknown command");
     }
 

@@ -25,13 +25,13 @@ class SentinelStateScriptTest {
         redis.on("* MASTERS", "echo '\"name\",\"a\",\"name\",\"b\"'");
         redis.on("* SENTINEL *", "printf '\"name\",\"%s of %s\"\\n' $2 $3");
 
-        Watcher watcher = ask();
+        Sentinel watcher = ask();
 
         assertThat(watcher.id()).isEqualTo("me");
         assertThat(watcher.tilted()).isTrue();
-        assertThat(watcher.watches()).hasSize(2).allSatisfy(watch -> {
-            assertThat(watch.sentinels().get(0).text("name")).isEqualTo("SENTINELS of " + watch.name());
-            assertThat(watch.replicas().get(0).text("name")).isEqualTo("REPLICAS of " + watch.name());
+        assertThat(watcher.monitors()).hasSize(2).allSatisfy(monitor -> {
+            assertThat(monitor.sentinels().get(0).text("name")).isEqualTo("SENTINELS of " + monitor.name());
+            assertThat(monitor.replicas().get(0).text("name")).isEqualTo("REPLICAS of " + monitor.name());
         });
     }
 
@@ -49,10 +49,10 @@ class SentinelStateScriptTest {
         redis.on("* MYID", "echo '\"me\"'");
         redis.on("* MASTERS", "echo");
 
-        Watcher watcher = ask();
+        Sentinel watcher = ask();
 
-        assertThat(watcher.answers()).isTrue();
-        assertThat(watcher.watches()).isEmpty();
+        assertThat(watcher.responds()).isTrue();
+        assertThat(watcher.monitors()).isEmpty();
     }
 
     @Test
@@ -60,10 +60,10 @@ class SentinelStateScriptTest {
         redis.on("* INFO", "true");
         redis.on("* SENTINEL *", "true");
 
-        assertThat(ask().answers()).isFalse();
+        assertThat(ask().responds()).isFalse();
     }
 
-    private Watcher ask() {
-        return Watcher.ask(container.state(), FakeContainer.POD, redis.cli());
+    private Sentinel ask() {
+        return Sentinel.ask(container.state(), FakeContainer.POD, redis.cli());
     }
 }

@@ -19,7 +19,8 @@ class SurveyScriptTest {
         redis.on("* INFO all", "printf '%s\\r\\n' process_id:0 role:" + role);
         redis.on("* SET *", "echo \"$request\"");
 
-        Fields sections = Fields.ofSections(redis.cli().ask(container.state(), FakeContainer.POD, Answer.QUESTIONS));
+        Fields sections =
+                Fields.ofSections(redis.cli().ask(container.state(), FakeContainer.POD, ServerDetails.SCRIPT));
 
         assertThat(sections.text("write").strip()).isEqualTo(write);
         assertThat(sections.text("init").strip()).isEqualTo("tini");

@@ -7,6 +7,7 @@ import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Health;
+import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
 import dev.dbops.component.ComponentState;
@@ -33,6 +34,7 @@ import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -41,14 +43,13 @@ import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** Asks each member's REST API, which reads PostgreSQL live, and hands over through the primary's. */
+/** PostgreSQL under Patroni. Reads each member's state from its REST API, and requests switchovers from the primary's. */
 public final class Patroni implements Engine, Promoter, Poolable {
     private static final String NAME = "patroni";
     private static final String VARIABLES = "PATRONI_(SCOPE|NAME|CONFIGURATION|KUBERNETES_.*)|SPILO_CONFIGURATION";
 
-    /** Knows Patroni by its command, its variables, or the images that always run it. */
+    /** Detects Patroni by its command, its environment variables, or an image that always runs it. */
     public static final EngineKind KIND = new KnownBySigns(
             NAME,
             Patroni::new,
@@ -58,10 +59,10 @@ public final class Patroni implements Engine, Promoter, Poolable {
                     container -> container.getEnv().stream()
                             .anyMatch(env -> env.getName().matches(VARIABLES))));
 
-    /** Each pause is twice the last, so a standby has about a second to replay anything at all. */
+    /** The pause doubles at each check, which gives a standby about a second to make any replay progress. */
     private static final Duration FIRST_PAUSE = Duration.ofMillis(30);
 
-    private static final int LOOKS_AT_REPLAY = 5;
+    private static final int REPLAY_CHECKS = 5;
 
     private final Container container;
     private final PatroniApi api;
@@ -112,15 +113,15 @@ public final class Patroni implements Engine, Promoter, Poolable {
                 .or(() -> Containers.env(container, "KUBERNETES_ROLE_LABEL"))
                 .orElse(Containers.imageName(container).startsWith("spilo") ? "spilo-role" : "role");
         List<Pod> pods = state.running(container());
-        // The primary goes first, so that a replica is measured against a position that it can have reached.
+        // Query the primary first, so that lag is measured against a position that a replica can have reached.
         Map<Boolean, List<Pod>> labelledPrimary =
                 pods.stream().collect(Collectors.partitioningBy(pod -> PatroniMember.labelSaysPrimary(pod, roleLabel)));
-        List<PatroniMember> members = Stream.of(true, false)
-                .flatMap(first ->
-                        Parallel.map(requireNonNull(labelledPrimary.get(first)), pod -> ask(state, pod)).stream())
-                .toList();
+        List<PatroniMember> members = new ArrayList<>();
+        for (boolean labelled : List.of(true, false)) {
+            members.addAll(Parallel.map(requireNonNull(labelledPrimary.get(labelled)), pod -> ask(state, pod)));
+        }
         Optional<Set<String>> synchronous = members.stream()
-                .filter(PatroniMember::leads)
+                .filter(PatroniMember::isPrimary)
                 .findFirst()
                 .flatMap(primary -> synchronousStandbys(state, primary.pod()));
         return new PatroniView(members, roleLabel, synchronous, stuckInReplay(state, members)).reading();
@@ -140,22 +141,21 @@ public final class Patroni implements Engine, Promoter, Poolable {
                 .plusMemberHazards(divergences(state, seen));
     }
 
-    /** Only a standby that does not stream can have any. */
+    /** Finds standbys with WAL that the primary lacks. Only one that is not streaming can have any. */
     private List<Survey.MemberHazard> divergences(ComponentState state, Component seen) {
-        return seen.members().stream()
-                .filter(member -> member.health() == Health.AILING && !member.leads())
-                .flatMap(member -> state.pod(member.name()).stream())
-                .map(pod -> ask(state, pod))
-                .flatMap(standby -> new PostgresData(container())
-                                .divergence(
-                                        state,
-                                        seen,
-                                        standby.name(),
-                                        standby.status().path("timeline").asLong(),
-                                        standby.position())
-                                .map(hazard -> new Survey.MemberHazard(standby.name(), Survey.Event.DISCARD, hazard))
-                                .stream())
-                .toList();
+        List<Survey.MemberHazard> hazards = new ArrayList<>();
+        for (Member member : seen.members()) {
+            Optional<Pod> pod = state.pod(member.name());
+            if (member.health() == Health.AILING && !member.leads() && pod.isPresent()) {
+                PatroniMember standby = ask(state, pod.get());
+                long timeline = standby.status().path("timeline").asLong();
+                new PostgresData(container())
+                        .divergence(state, seen, standby.name(), timeline, standby.position())
+                        .ifPresent(loss ->
+                                hazards.add(new Survey.MemberHazard(member.name(), Survey.Event.DISCARD, loss)));
+            }
+        }
+        return hazards;
     }
 
     @Override
@@ -170,28 +170,27 @@ public final class Patroni implements Engine, Promoter, Poolable {
                 .put("leader", handover.from().name())
                 .put("candidate", handover.to().name());
         PatroniApi.Reply reply = api.call(state, state.requirePod(handover.from()), "POST", "/switchover", request);
-        // A wrong leader means that an earlier attempt got through, and any other 503 only that Patroni stopped
-        // waiting.
+        // "leader name does not match" means an earlier attempt succeeded. Other 503s mean Patroni stopped waiting.
         boolean refused = (reply.status() / 100 == 4 && !reply.body().contains("leader name does not match"))
-                || (reply.status() == 503 && reply.body().contains("failed") && stillLeads(state, handover));
+                || (reply.status() == 503 && reply.body().contains("failed") && stillHoldsLeaderLock(state, handover));
         if (refused) {
             throw new PermanentFailure("Patroni refused the switchover (" + reply.status() + "): "
                     + reply.body().strip() + "; " + handover.from().name() + " is still primary");
         }
     }
 
-    /** Patroni also says "failed" if it looks between the removal of the request and the candidate's taking the leader lock. */
-    private boolean stillLeads(ComponentState state, Handover handover) {
+    /** Patroni also replies "failed" if it checks after the request was removed but before the candidate took the leader lock. */
+    private boolean stillHoldsLeaderLock(ComponentState state, Handover handover) {
         PatroniMember primary = ask(state, state.requirePod(handover.from()));
-        return primary.leads() && !primary.status().path("cluster_unlocked").asBoolean();
+        return primary.isPrimary() && !primary.status().path("cluster_unlocked").asBoolean();
     }
 
-    /** Standbys that have received WAL and replay none of it. A promotion would wait for that, however few the bytes. */
+    /** Standbys that have received WAL but are not replaying it. That blocks a promotion, however small the lag. */
     private Set<String> stuckInReplay(ComponentState state, List<PatroniMember> members) {
         List<PatroniMember> stuck =
-                members.stream().filter(PatroniMember::hasLogToReplay).toList();
-        for (int look = 0; look < LOOKS_AT_REPLAY && !stuck.isEmpty(); look++) {
-            LockSupport.parkNanos(FIRST_PAUSE.multipliedBy(1L << look).toNanos());
+                members.stream().filter(PatroniMember::hasWalToReplay).toList();
+        for (int check = 0; check < REPLAY_CHECKS && !stuck.isEmpty(); check++) {
+            LockSupport.parkNanos(FIRST_PAUSE.multipliedBy(1L << check).toNanos());
             stuck = stuck.stream()
                     .filter(before -> ask(state, before.pod()).position() == before.position())
                     .filter(standby -> !PostgresServer.awaitsWal(state, standby.pod(), container()))
@@ -209,7 +208,7 @@ public final class Patroni implements Engine, Promoter, Poolable {
         }
     }
 
-    /** Empty outside synchronous mode. Where Patroni cannot say, no standby counts as synchronous. */
+    /** Empty outside synchronous mode. */
     private Optional<Set<String>> synchronousStandbys(ComponentState state, Pod primary) {
         try {
             if (!PatroniSurvey.synchronous(api.read(state, primary, "/config"))) {

@@ -5,8 +5,11 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Ticker;
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Heartbeat;
+import dev.dbops.cluster.ClusterRef;
 import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.PodShell;
@@ -30,8 +33,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Patroni's REST API. Reads go through the API server's proxy, which is quick. Writes, and reads that the proxy cannot
- * make (client certificates, network policies), run inside the pod, with the credentials that Patroni has there.
+ * Patroni's REST API. Reads use the API server's proxy, which is fast. Writes, and reads that the proxy cannot make (client
+ * certificates, network policies), run inside the pod with Patroni's own credentials.
  */
 public final class PatroniApi {
     private static final String SCRIPT = Scripts.read(PatroniApi.class, "call.py");
@@ -50,8 +53,8 @@ public final class PatroniApi {
     }
 
     /**
-     * What GET /patroni gives. /health gives the same at once, where /patroni sleeps for a second or two if PostgreSQL takes no
-     * connection yet. That second try is wanted only when Patroni has merely lost its own connection.
+     * The member's status. /health returns the same as /patroni, without retrying for a second or two while PostgreSQL starts. That
+     * retry is needed only when the state is unknown, which means that Patroni has lost its own connection.
      */
     JsonNode status(ComponentState state, Pod pod) {
         JsonNode status = read(state, pod, "/health");
@@ -60,31 +63,27 @@ public final class PatroniApi {
 
     public JsonNode read(ComponentState state, Pod pod, String path) {
         long start = System.nanoTime();
-        Optional<JsonNode> proxied =
-                proxyUseless || BLOCKED.contains(state.cluster()) ? Optional.empty() : throughProxy(state, pod, path);
+        if (!proxyUseless && !BLOCKED.contains(state.cluster())) {
+            Optional<JsonNode> proxied = throughProxy(state, pod, path);
+            if (proxied.isPresent()) {
+                return proxied.get();
+            }
+        }
         Duration waited = Duration.ofNanos(System.nanoTime() - start);
-        return proxied.orElseGet(() -> {
-            Reply reply = call(state, pod, "GET", path, null);
-            JsonNode answer = answerIn(reply)
-                    .orElseThrow(() -> new IllegalStateException(
-                            reply.status() == 200
-                                    ? "the answer is not Patroni's"
-                                    : "Patroni answered " + reply.status() + " for " + path));
-            proxyUseless = true;
-            BLOCKED.failed(state.cluster(), waited);
-            return answer;
-        });
+        Reply reply = call(state, pod, "GET", path, null);
+        String problem = reply.status() == 200
+                ? "the answer is not Patroni's"
+                : "Patroni answered " + reply.status() + " for " + path;
+        JsonNode json = answerIn(reply).orElseThrow(() -> new IllegalStateException(problem));
+        proxyUseless = true;
+        BLOCKED.failed(state.cluster(), waited);
+        return json;
     }
-
-    /** Status 0 means that the request was sent and no answer came. Throws where it was not sent, or may not have been. */
+    /** Calls the API from inside the pod. Status 0 means sent but unanswered. Throws if the request may not have been sent. */
     public Reply call(ComponentState state, Pod pod, String method, String path, @Nullable JsonNode body) {
-        PodShell.Result result = state.shell()
-                .run(
-                        pod,
-                        container.getName(),
-                        List.of("python3", "-c", SCRIPT, method, path),
-                        body == null ? null : body + "\n",
-                        LIMIT);
+        List<String> command = List.of("python3", "-c", SCRIPT, method, path);
+        String input = body == null ? null : body + "\n";
+        PodShell.Result result = state.shell().run(pod, container.getName(), command, input, LIMIT);
         String[] lines = result.output().split("\n", 2);
         if (!result.succeeded() || lines.length < 2) {
             throw new IllegalStateException("Patroni's API in " + Pods.name(pod) + " cannot be reached ("
@@ -93,7 +92,7 @@ public final class PatroniApi {
         return new Reply(Integer.parseInt(lines[0].strip()), lines[1]);
     }
 
-    /** The PostgreSQL parameters that Patroni's own configuration sets, each with the path or the variable that does. */
+    /** Maps each PostgreSQL parameter in Patroni's local configuration to the file or environment variable that sets it. */
     Map<String, String> localParameters(ComponentState state, Pod pod) {
         return answerIn(call(state, pod, "LOCAL", "/", null))
                 .orElseThrow(() -> new IllegalStateException("Patroni's own configuration could not be read"))
@@ -104,20 +103,16 @@ public final class PatroniApi {
 
     private Optional<JsonNode> throughProxy(ComponentState state, Pod pod, String path) {
         HttpClient http = state.api().getHttpClient();
+        String proxy = "api/v1/namespaces/%s/pods/%s:%s:%s/proxy"
+                .formatted(pod.getMetadata().getNamespace(), scheme(), Pods.name(pod), port());
         HttpRequest request = http.newHttpRequestBuilder()
-                .uri(URLUtils.join(
-                        state.api().getMasterUrl().toString(),
-                        "api/v1/namespaces",
-                        pod.getMetadata().getNamespace(),
-                        "pods",
-                        scheme() + ":" + Pods.name(pod) + ":" + port(),
-                        "proxy" + path))
+                .uri(URLUtils.join(state.api().getMasterUrl().toString(), proxy + path))
                 .timeout(state.api().getConfiguration().getRequestTimeout(), TimeUnit.MILLISECONDS)
                 .build();
         try {
             HttpResponse<String> response = Heartbeat.await(http.sendAsync(request, String.class), LIMIT);
             return answerIn(new Reply(response.code(), requireNonNullElse(response.body(), "")));
-        } catch (TimeoutException silent) {
+        } catch (TimeoutException timeout) {
             return Optional.empty();
         } catch (RuntimeException fault) {
             Faults.rethrowIfFatal(fault);
@@ -125,7 +120,7 @@ public final class PatroniApi {
         }
     }
 
-    /** A health check's 503 carries the member's state. The API server's own 503 does not. */
+    /** The reply's JSON, if it came from Patroni. Patroni's 503 includes the member's state; the API server's own 503 does not. */
     static Optional<JsonNode> answerIn(Reply reply) {
         try {
             return Optional.of(Payloads.json().readTree(reply.body()))
@@ -151,5 +146,35 @@ public final class PatroniApi {
                 .map(ContainerPort::getContainerPort)
                 .findFirst()
                 .orElse(8008);
+    }
+
+    /**
+     * Remembers the clusters whose pods the API server's proxy cannot reach. A firewall drops the packets, so each activity would
+     * otherwise wait a whole request timeout to find that out.
+     */
+    static final class BlockedProxies {
+        /** A faster failure is not remembered: it is cheap to repeat, and may only mean that Patroni was starting. */
+        private static final Duration SLOW = Duration.ofSeconds(2);
+
+        private final Cache<ClusterRef, Boolean> blocked;
+
+        BlockedProxies(Ticker clock) {
+            blocked = CacheBuilder.newBuilder()
+                    .ticker(clock)
+                    .expireAfterWrite(Duration.ofMinutes(10))
+                    .maximumSize(10_000)
+                    .build();
+        }
+
+        /** Records that the proxy failed after this long, although Patroni responded inside its pod. */
+        void failed(ClusterRef cluster, Duration after) {
+            if (after.compareTo(SLOW) >= 0) {
+                blocked.put(cluster, true);
+            }
+        }
+
+        boolean contains(ClusterRef cluster) {
+            return blocked.getIfPresent(cluster) != null;
+        }
     }
 }

@@ -25,7 +25,7 @@ record PatroniConfiguration(PatroniApi api) implements DatabaseStore {
         return member.kubectlExec() + " patronictl show-config";
     }
 
-    /** Patroni itself reads bootstrap.dcs only once, and a hook leaves no trace in the cluster. */
+    /** Patroni reads bootstrap.dcs only once, but a Helm hook may reapply it, and dbops cannot detect such a hook. */
     @Override
     public String atNextDeploy() {
         return "will revert this change to " + name()
@@ -40,11 +40,7 @@ record PatroniConfiguration(PatroniApi api) implements DatabaseStore {
     @Override
     public Map<String, String> read(PodExec member) {
         Map<String, String> values = new HashMap<>();
-        parameters(member)
-                .properties()
-                .forEach(entry -> values.put(
-                        entry.getKey().toLowerCase(Locale.ROOT),
-                        entry.getValue().asText()));
+        parameters(member).forEachEntry((name, value) -> values.put(name.toLowerCase(Locale.ROOT), value.asText()));
         return values;
     }
 
@@ -71,12 +67,12 @@ record PatroniConfiguration(PatroniApi api) implements DatabaseStore {
         send(member, "PATCH", "/config", patch);
     }
 
-    /** A member looks at the configuration once in each loop_wait, or when it is asked to patch it, even with nothing. */
+    /** Makes the member read the configuration now, instead of after loop_wait. Any PATCH does that, even an empty one. */
     void wake(PodExec member) {
         send(member, "PATCH", "/config", JsonNodeFactory.instance.objectNode().putNull("dbops-wake-up"));
     }
 
-    /** Patroni answers 503, and does nothing, where no restart is pending; so asking again is harmless. */
+    /** Safe to repeat: if no restart is pending, Patroni replies 503 and does nothing. */
     void restartIfPending(PodExec member) {
         send(member, "POST", "/restart", JsonNodeFactory.instance.objectNode().put("restart_pending", true));
     }

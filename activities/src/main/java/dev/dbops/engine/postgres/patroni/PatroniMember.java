@@ -7,11 +7,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One member's answer to GET /patroni.
+ * One member's reply to GET /patroni.
  *
- * @param silence why there was none, if there was none
+ * @param error why it did not respond, or null if it did
  */
-record PatroniMember(Pod pod, JsonNode status, @Nullable String silence) {
+record PatroniMember(Pod pod, JsonNode status, @Nullable String error) {
     private static final Set<String> PRIMARY_ROLES = Set.of("master", "primary", "standby_leader", "standby-leader");
 
     static boolean labelSaysPrimary(Pod pod, String roleLabel) {
@@ -30,11 +30,11 @@ record PatroniMember(Pod pod, JsonNode status, @Nullable String silence) {
         return state().equals("running");
     }
 
-    boolean leads() {
+    boolean isPrimary() {
         return running() && PRIMARY_ROLES.contains(status.path("role").asText());
     }
 
-    /** What it has written or, as a standby, replayed. Log that is only received does not count. */
+    /** The WAL position written (primary) or replayed (standby). WAL that is only received does not count. */
     long position() {
         JsonNode log = status.path("xlog");
         return log.has("location")
@@ -42,7 +42,7 @@ record PatroniMember(Pod pod, JsonNode status, @Nullable String silence) {
                 : log.path("replayed_location").asLong();
     }
 
-    boolean hasLogToReplay() {
+    boolean hasWalToReplay() {
         return running() && status.at("/xlog/received_location").asLong() > position();
     }
 

@@ -1,5 +1,6 @@
 package dev.dbops.engine.postgres.patroni;
 
+import dev.dbops.configuration.MountedFile;
 import dev.dbops.configuration.PodExec;
 import dev.dbops.configuration.ReadBack;
 import dev.dbops.configuration.SettingDiff;
@@ -17,8 +18,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * PostgreSQL under Patroni. From weakest to strongest, a parameter comes from the mounted postgresql.conf, Patroni's
- * dynamic configuration, Patroni's own file, and ALTER SYSTEM. We write the first two, whichever will win.
+ * Settings under Patroni. In rising precedence, a parameter comes from the mounted postgresql.conf, Patroni's dynamic configuration,
+ * Patroni's local configuration, and ALTER SYSTEM. dbops writes to whichever of the first two will take effect.
  */
 final class PatroniSettings extends PostgresSettings {
     /** Patroni takes these only from its dynamic configuration, and silently uses its default for a value below its minimum. */
@@ -75,19 +76,15 @@ final class PatroniSettings extends PostgresSettings {
         for (SettingDiff edit : edits) {
             Optional<Controlled> controlled = controlled(edit.key(), stored);
             check(primary, edit);
-            PostgresRules.check(
-                    edit,
-                    server.get(edit.key()),
-                    server.names(),
-                    controlled.map(Controlled::minimum).orElse(null));
-            place(primary, edit, server, stored)
-                    .forEach(each -> placed.add(each.with(
-                            each.effect(), controlled.map(Controlled::byDefault).orElse(null))));
+            String minimum = controlled.map(Controlled::minimum).orElse(null);
+            String byDefault = controlled.map(Controlled::byDefault).orElse(null);
+            PostgresRules.check(edit, server.get(edit.key()), server.names(), minimum);
+            place(primary, edit, server, stored).forEach(each -> placed.add(each.with(each.effect(), byDefault)));
         }
         return placed;
     }
 
-    /** Patroni makes the size that it keeps out of a count of segments, where it is given only that. */
+    /** If wal_keep_size is not set, Patroni derives it from wal_keep_segments. */
     private static Optional<Controlled> controlled(String key, Map<String, String> stored) {
         String segments = stored.getOrDefault("wal_keep_segments", "");
         return Optional.ofNullable(CONTROLLED.get(key))
@@ -116,10 +113,12 @@ final class PatroniSettings extends PostgresSettings {
         boolean controlled = CONTROLLED.containsKey(key);
         boolean patronis = controlled || stored.containsKey(key);
         if (!controlled && line != null && line.file().equals(server.mainFile())) {
-            Optional<String> remedy = new LocalParameters(dynamic.api(), primary).remedy(key);
-            if (remedy.isPresent()) {
+            String source = dynamic.api()
+                    .localParameters(primary.state(), primary.pod())
+                    .get(key);
+            if (source != null) {
                 throw new Refusal(key + " is set in Patroni's own file, which overrides postgresql.conf and "
-                        + dynamic.name() + "; " + remedy.get());
+                        + dynamic.name() + "; " + howToChange(primary, "postgresql.parameters." + key, source));
             } else if (!patronis) {
                 throw new Refusal(key + " cannot be changed here: Patroni sets it itself, after postgresql.conf");
             }
@@ -128,30 +127,51 @@ final class PatroniSettings extends PostgresSettings {
             return List.of(edit);
         }
         if (edit.secret() && edit.after() != null) {
-            throw new Refusal(key + " belongs in " + dynamic.name() + ", which Kubernetes may keep in an annotation:"
-                    + " no place for a secret");
+            throw new Refusal(key + " belongs in " + dynamic.name() + ", which may be stored in an annotation,"
+                    + " so it cannot hold a secret");
         }
-        // A line left in the file would take over from a dynamic value that is removed.
+        // Remove the line from the file too, or it would apply once the dynamic value is gone.
         boolean alsoInFile = edit.after() == null && edit.before() != null && !controlled;
         return alsoInFile
                 ? List.of(edit, edit.inDatabaseStore(stored.get(key)))
                 : List.of(edit.inDatabaseStore(stored.get(key)));
     }
 
+    /** Advice for a key in Patroni's local configuration, whose source is a file or an environment variable. */
+    private static String howToChange(PodExec member, String key, String source) {
+        for (MountedFile file : member.files()) {
+            if (file.path().equals(source)) {
+                return "change it there, with --file " + file.ref().name() + " and the key " + key;
+            }
+        }
+        String inVariable = "set " + key + " in the pod template's variable ";
+        return switch (source) {
+            case "PATRONI_CONFIGURATION" -> inVariable + source;
+            case "/home/postgres/postgres.yml" ->
+                "Spilo writes " + source + " as it starts, so " + inVariable
+                        + "SPILO_CONFIGURATION (with Zalando's operator, in spec.postgresql.parameters of its resource)";
+            default ->
+                "no ConfigMap or Secret is mounted at " + source + ", so change " + key
+                        + " in whatever writes that file, then restart";
+        };
+    }
+
     @Override
     public List<ReadBack> reload(PodExec member, List<SettingDiff> edits) {
-        if (edits.stream().anyMatch(edit -> edit.file() == null)) {
-            dynamic.wake(member);
-        }
+        wakeIfDynamic(member, edits);
         return super.reload(member, edits);
     }
 
     @Override
     public boolean reloadWithoutLogin(PodExec member, List<SettingDiff> edits) {
+        wakeIfDynamic(member, edits);
+        return super.reloadWithoutLogin(member, edits);
+    }
+
+    private void wakeIfDynamic(PodExec member, List<SettingDiff> edits) {
         if (edits.stream().anyMatch(edit -> edit.file() == null)) {
             dynamic.wake(member);
         }
-        return super.reloadWithoutLogin(member, edits);
     }
 
     @Override

@@ -13,6 +13,7 @@ import dev.dbops.engine.postgres.PostgresSurvey;
 import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -21,25 +22,25 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds what Patroni decides to what PostgreSQL says.
+ * Combines PostgreSQL's hazards with those of Patroni's configuration.
  *
- * @param config its dynamic configuration
- * @param members its list of the cluster's members
+ * @param config the reply to GET /config
+ * @param members the members in the reply to GET /cluster
  */
 record PatroniSurvey(Component seen, List<PostgresServer> servers, JsonNode config, JsonNode members) {
-    /** A standby cluster ignores the setting. */
+    /** Whether synchronous mode is on. A standby cluster ignores that setting. */
     static boolean synchronous(JsonNode config) {
         JsonNode source = config.path("standby_cluster");
         boolean standbyCluster = Stream.of("host", "port", "restore_command").anyMatch(source::hasNonNull);
         return isOn(config.path("synchronous_mode")) && !standbyCluster;
     }
 
-    /** As Patroni reads a flag. */
+    /** Parses a boolean as Patroni does. */
     static boolean isOn(JsonNode flag) {
         return flag.asText().matches("(?i)true|on|yes|1|quorum");
     }
 
-    /** A member that cannot be asked is taken to be set up as those that can. */
+    /** A member that does not respond is assumed to use the same directories as the others. */
     List<String> directoriesOf(Pod pod, Container container) {
         return servers.stream()
                 .filter(server -> !server.directories().isEmpty())
@@ -52,28 +53,24 @@ record PatroniSurvey(Component seen, List<PostgresServer> servers, JsonNode conf
     }
 
     Survey survey(Map<String, String> unsaved) {
-        Optional<PostgresSurvey> postgres = PostgresSurvey.of(
-                seen,
-                servers,
-                this::keeps,
-                "have it kept as a permanent slot (under slots in Patroni's dynamic configuration)");
-        List<Hazard> hazards = Stream.concat(
-                        strangers().stream(), postgres.stream().flatMap(survey -> survey.hazards().stream()))
-                .toList();
+        String remedy = "have it kept as a permanent slot (under slots in Patroni's dynamic configuration)";
+        Optional<PostgresSurvey> postgres = PostgresSurvey.of(seen, servers, this::keeps, remedy);
+        List<Hazard> hazards = new ArrayList<>(outsideMembers().stream().toList());
+        postgres.ifPresent(survey -> hazards.addAll(survey.hazards()));
         Survey.WriteQuorum quorum = writeQuorum(
                 postgres.map(PostgresSurvey::synchronousStandbysNeeded).orElse(0));
         long serving = seen.members().stream()
                 .filter(member -> member.role() != Role.UNKNOWN)
                 .count();
-        Optional<String> awaited = postgres.flatMap(PostgresSurvey::writesAwait)
-                .or(() -> Optional.ofNullable(quorum)
-                        .filter(needed -> postgres.isPresent() && serving < needed.members())
-                        .map(needed -> "commits wait for a synchronous standby, because of " + needed.setting()));
-        return new Survey(unsaved, hazards, quorum, awaited.orElse(null), null)
+        String awaited = postgres.flatMap(PostgresSurvey::writesAwait).orElse(null);
+        if (awaited == null && quorum != null && postgres.isPresent() && serving < quorum.members()) {
+            awaited = "commits wait for a synchronous standby, because of " + quorum.setting();
+        }
+        return new Survey(unsaved, hazards, quorum, awaited, null)
                 .plusMemberHazards(postgres.map(PostgresSurvey::memberHazards).orElse(List.of()));
     }
 
-    /** Outside strict mode Patroni gives up a synchronous standby that has gone. It does not touch one that was set by hand. */
+    /** Unless in strict mode, Patroni stops waiting for a lost synchronous standby. It leaves a manual setting alone. */
     private Survey.@Nullable WriteQuorum writeQuorum(int needed) {
         if (synchronous(config)) {
             return isOn(config.path("synchronous_mode_strict"))
@@ -89,19 +86,19 @@ record PatroniSurvey(Component seen, List<PostgresServer> servers, JsonNode conf
                 || names().anyMatch(member -> member.replaceAll("[-.]", "_").equals(slot));
     }
 
-    /** As when an operator gives each member a StatefulSet of its own. */
-    private Optional<Hazard> strangers() {
-        List<String> strangers = names().filter(member -> !isOwn(member)).toList();
-        return strangers.isEmpty()
+    /** Members in other workloads, as when an operator gives each member its own StatefulSet. */
+    private Optional<Hazard> outsideMembers() {
+        List<String> outside = names().filter(member -> !isOwn(member)).toList();
+        return outside.isEmpty()
                         || (seen.primary().isPresent() && seen.members().size() > 1)
                 ? Optional.empty()
                 : Optional.of(HazardCode.ROLE_BLIND.of(
-                        "Patroni has members outside " + seen.workload().title() + " (" + Names.list(strangers)
-                                + "), which dbops can neither see nor hand over to",
+                        "Patroni has members outside " + seen.workload().title() + " (" + Names.list(outside)
+                                + "), which dbops can neither check nor switch over to",
                         "use the operator that runs them"));
     }
 
-    /** A member that was just scaled away may still be listed. */
+    /** Ignores the ordinal, since Patroni may still list a member that a scale-in has just removed. */
     private boolean isOwn(String member) {
         String stem = member.replaceFirst("\\d+$", "");
         return seen.memberNames().stream()

@@ -3,6 +3,7 @@ package dev.dbops.engine.postgres.patroni;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.cluster.Lag;
 import dev.dbops.cluster.Role;
+import dev.dbops.cluster.Versions;
 import dev.dbops.engine.postgres.PostgresServer;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.DatabaseState;
@@ -16,7 +17,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes one reading of the members' answers.
+ * Derives the database's state from the members' replies.
  *
  * @param synchronous the synchronous standbys; empty outside synchronous mode
  */
@@ -26,31 +27,28 @@ record PatroniView(
     DatabaseState reading() {
         Map<String, MemberState> reports = new HashMap<>();
         members.forEach(member -> reports.put(member.name(), report(member)));
-        return new DatabaseState(
-                reports,
-                members.stream()
-                        .flatMap(member -> doubt(member).stream())
-                        .distinct()
-                        .toList(),
-                Map.of(),
-                null,
-                members.stream()
-                        .filter(member -> member.status().has("server_version"))
-                        .max(Comparator.comparing(PatroniMember::leads))
-                        .map(member -> PostgresServer.versions(
-                                member.status().path("server_version").asInt()))
-                        .orElse(null));
+        List<String> problems = members.stream()
+                .flatMap(member -> roleProblem(member).stream())
+                .distinct()
+                .toList();
+        Versions versions = members.stream()
+                .filter(member -> member.status().has("server_version"))
+                .max(Comparator.comparing(PatroniMember::isPrimary))
+                .map(member -> PostgresServer.versions(
+                        member.status().path("server_version").asInt()))
+                .orElse(null);
+        return new DatabaseState(reports, problems, Map.of(), null, versions);
     }
 
     private MemberState report(PatroniMember member) {
-        if (member.silence() != null) {
-            return MemberState.silent("does not answer: " + member.silence());
-        } else if (member.leads()) {
+        if (member.error() != null) {
+            return MemberState.silent("does not answer: " + member.error());
+        } else if (member.isPrimary()) {
             return MemberState.healthy(Role.PRIMARY);
         } else if (member.state().equals("unknown")) {
-            return MemberState.silent("cannot say what state its PostgreSQL is in");
+            return MemberState.silent("has PostgreSQL in an unknown state");
         } else if (member.state().matches("(re)?starting|stopping")
-                && members.stream().noneMatch(PatroniMember::leads)) {
+                && members.stream().noneMatch(PatroniMember::isPrimary)) {
             return MemberState.silent("has PostgreSQL in the state '" + member.state() + "', and may be the primary");
         } else if (!member.running()) {
             MemberState down = MemberState.down("has PostgreSQL in the state '" + member.state() + "'");
@@ -61,10 +59,10 @@ record PatroniView(
 
     private MemberState asReplica(PatroniMember member) {
         Optional<PatroniMember> primary =
-                members.stream().filter(PatroniMember::leads).findFirst();
+                members.stream().filter(PatroniMember::isPrimary).findFirst();
         if (primary.isPresent() && member.tagged("nostream")) {
-            return MemberState.healthy(Role.REPLICA); // it follows the archive, as far behind as it was meant to
-        } else if (primary.isEmpty() || !fedFrom(primary.get(), member, members.size())) {
+            return MemberState.healthy(Role.REPLICA); // it replays from the WAL archive, so lag is expected
+        } else if (primary.isEmpty() || !streamsFrom(primary.get(), member, members.size())) {
             return MemberState.ailing(Role.REPLICA, "is not streaming from a primary");
         }
         long lag = Math.max(0, primary.get().position() - member.position());
@@ -75,12 +73,12 @@ record PatroniView(
     }
 
     /** Directly, or through a cascade. */
-    private boolean fedFrom(PatroniMember source, PatroniMember member, int hops) {
+    private boolean streamsFrom(PatroniMember source, PatroniMember member, int hops) {
         return source.streamsTo(member.name())
                 || (hops > 1
                         && members.stream()
                                 .anyMatch(between ->
-                                        source.streamsTo(between.name()) && fedFrom(between, member, hops - 1)));
+                                        source.streamsTo(between.name()) && streamsFrom(between, member, hops - 1)));
     }
 
     private @Nullable String ineligibility(PatroniMember member) {
@@ -99,22 +97,21 @@ record PatroniView(
                 : null;
     }
 
-    private Optional<String> doubt(PatroniMember member) {
+    private Optional<String> roleProblem(PatroniMember member) {
         boolean labelledPrimary = PatroniMember.labelSaysPrimary(member.pod(), roleLabel);
-        Optional<String> label = Pods.label(member.pod(), roleLabel);
+        String label = Pods.label(member.pod(), roleLabel).orElse("");
         if (member.status().path("pause").asBoolean()) {
             return Optional.of("Patroni is paused, so it would not start a restarted member; run patronictl resume");
-        } else if (member.leads() && member.status().path("cluster_unlocked").asBoolean()) {
+        } else if (member.isPrimary()
+                && member.status().path("cluster_unlocked").asBoolean()) {
             return Optional.of(member.name() + " runs as primary without the leader lock");
-        } else if (member.leads()
-                && label.filter(value -> value.matches("replica|promoted|demoted"))
-                        .isPresent()) {
-            return Optional.of(member.name() + " is primary but is labelled " + roleLabel + "=" + label.get());
+        } else if (member.isPrimary() && label.matches("replica|promoted|demoted")) {
+            return Optional.of(member.name() + " is primary but is labelled " + roleLabel + "=" + label);
         } else if (labelledPrimary
-                && !member.leads()
-                && (member.running() || (member.silence() != null && !Pods.markedHung(member.pod())))) {
-            return Optional.of(member.name() + " is labelled " + roleLabel + "=" + label.orElseThrow()
-                    + " but Patroni does not confirm it");
+                && !member.isPrimary()
+                && (member.running() || (member.error() != null && !Pods.markedHung(member.pod())))) {
+            return Optional.of(
+                    member.name() + " is labelled " + roleLabel + "=" + label + " but Patroni does not confirm it");
         }
         return Optional.empty();
     }

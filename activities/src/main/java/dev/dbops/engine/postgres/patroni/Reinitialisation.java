@@ -8,7 +8,6 @@ import dev.dbops.cluster.Obstacle;
 import dev.dbops.component.ComponentState;
 import dev.dbops.component.DebugContainer;
 import dev.dbops.engine.Scripts;
-import dev.dbops.engine.postgres.BaseBackups;
 import dev.dbops.engine.postgres.PostgresServer;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.spi.Rebuilder;
@@ -19,7 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** Patroni is asked to reinitialise the member. Where it cannot start, the directories are emptied, and it then does the same unasked. */
+/** Rebuilds a standby with Patroni's reinitialize. If Patroni cannot start, empties the directories, so that it clones by itself. */
 record Reinitialisation(PatroniApi api, String container) implements Rebuilder {
     private static final String EMPTY = Scripts.read(Reinitialisation.class, "empty.sh");
     private static final Duration TIME_TO_STOP = Duration.ofMinutes(1);
@@ -40,10 +39,7 @@ record Reinitialisation(PatroniApi api, String container) implements Rebuilder {
             reinitialise(replica);
         } else {
             DebugContainer debugContainer = replica.debugContainer();
-            String copied = String.join(
-                    "\n",
-                    PostgresServer.ask(replica.state(), replica.primary(), container)
-                            .foreignFiles());
+            String copied = String.join("\n", primary(replica).foreignFiles());
             debugContainer.start(
                     PostgresServer.FOREIGN + "copied=" + Scripts.quote(copied) + "\n" + EMPTY,
                     directories(replica).stream().map(debugContainer::path).toList());
@@ -52,41 +48,34 @@ record Reinitialisation(PatroniApi api, String container) implements Rebuilder {
 
     @Override
     public Optional<CopyProgress> followCopy(ComponentState state, Pod primary, String member) {
-        return BaseBackups.progress(state, primary, container);
+        return PostgresServer.copyProgress(state, primary, container);
     }
 
-    /** Patroni answers first and acts afterwards, and until it has the old server would pass for the new. */
+    /** Patroni replies before it acts, so this waits for the old server to stop. Otherwise it would be mistaken for the rebuilt one. */
     private void reinitialise(Replica replica) {
         ComponentState state = replica.state();
         JsonNode before = api.status(state, replica.pod());
-        PatroniApi.Reply reply = api.call(
-                state,
-                replica.pod(),
-                "POST",
-                "/reinitialize",
-                Payloads.json().createObjectNode().put("force", true));
+        JsonNode request = Payloads.json().createObjectNode().put("force", true);
+        PatroniApi.Reply reply = api.call(state, replica.pod(), "POST", "/reinitialize", request);
         if (reply.status() != 200) {
             String words = "Patroni did not reinitialise " + replica.name() + " (" + reply.status() + "): "
                     + reply.body().strip();
             throw reply.status() / 100 == 4 ? new PermanentFailure(words) : new IllegalStateException(words);
         }
-        new Wait(
-                        "Patroni to stop " + replica.name(),
-                        Heartbeat.spentInAll().plus(TIME_TO_STOP),
-                        "see its log",
-                        List.of())
-                .until(() -> {
-                    JsonNode now = api.status(state, replica.pod());
-                    boolean same = now.path("state").asText().equals("running")
-                            && now.path("postmaster_start_time").equals(before.path("postmaster_start_time"));
-                    return same ? Finding.notYet("its PostgreSQL still runs") : Finding.found(true);
-                });
+        Duration limit = Heartbeat.spentInAll().plus(TIME_TO_STOP);
+        new Wait("Patroni to stop " + replica.name(), limit, "see its log", List.of()).until(() -> {
+            JsonNode now = api.status(state, replica.pod());
+            boolean same = now.path("state").asText().equals("running")
+                    && now.path("postmaster_start_time").equals(before.path("postmaster_start_time"));
+            return same ? Finding.notYet("its PostgreSQL still runs") : Finding.found(true);
+        });
+    }
+    /** The data, WAL and tablespace directories. */
+    private List<String> directories(Replica replica) {
+        return primary(replica).directories().stream().map(replica::ownFormOf).toList();
     }
 
-    /** The data, the log and the tablespaces. */
-    private List<String> directories(Replica replica) {
-        return PostgresServer.ask(replica.state(), replica.primary(), container).directories().stream()
-                .map(replica::ownFormOf)
-                .toList();
+    private PostgresServer primary(Replica replica) {
+        return PostgresServer.ask(replica.state(), replica.primary(), container);
     }
 }

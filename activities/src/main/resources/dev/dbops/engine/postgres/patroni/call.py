@@ -1,6 +1,6 @@
 # call.py METHOD PATH: calls the Patroni in this container with the settings that it runs with.
 # A request's body is one line of standard input. Prints the status, then the answer's body.
-# The method LOCAL calls nothing: it answers with the names of the parameters that Patroni's own files set, and where.
+# The method LOCAL calls nothing: it prints the parameters that Patroni's local configuration sets, and where.
 import base64, glob, http.client, json, os, sys
 
 
@@ -9,7 +9,7 @@ def words(path):
 
 
 def patroni_process():
-    """Its folder in /proc, the program that runs it, and the arguments that are its own."""
+    """Returns Patroni's directory in /proc, its interpreter, and its arguments."""
     for folder in sorted(glob.glob("/proc/[0-9]*"), key=len):
         try:
             args = words(folder + "/cmdline")
@@ -34,7 +34,7 @@ def environment(folder):
 
 
 def documents(folder, args):
-    """Patroni's own configuration, weakest first, each part with its place. With a file, it ignores the variable."""
+    """Returns (source, document) for Patroni's local configuration, lowest precedence first. A file overrides the variable."""
     texts = []
     for arg in args:
         path = os.path.join(folder, "cwd", arg)
@@ -66,17 +66,17 @@ def connect(api, ctl):
     host, port = str(api.get("listen", ":8008")).rsplit(":", 1)
     host = {"": "127.0.0.1", "*": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}.get(host.strip("[]"), host.strip("[]"))
     if not api.get("certfile"):
-        return http.client.HTTPConnection(host, int(port), timeout=patience)
+        return http.client.HTTPConnection(host, int(port), timeout=timeout)
     import ssl
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     tls.check_hostname, tls.verify_mode = False, ssl.CERT_NONE  # the connection never leaves this pod
     own = ctl if ctl.get("certfile") else api
     tls.load_cert_chain(own["certfile"], own.get("keyfile"), own.get("keyfile_password"))
-    return http.client.HTTPSConnection(host, int(port), timeout=patience, context=tls)
+    return http.client.HTTPSConnection(host, int(port), timeout=timeout, context=tls)
 
 
 method, path = sys.argv[1:3]
-patience = 10 if method == "GET" else 45  # a switchover answers only once it is over
+timeout = 10 if method == "GET" else 45  # a switchover answers only once it is over
 folder, python, args = patroni_process()
 try:
     import yaml
@@ -96,7 +96,7 @@ try:
     body = None if method == "GET" else sys.stdin.buffer.readline()
     connection = connect(api, ctl)
     connection.request(method, path, body, headers)
-except Exception as error:  # only its kind: its text may quote the configuration
+except Exception as error:  # print only the type: the text may quote the configuration
     print(type(error).__name__, end="")
     sys.exit(1)
 try:

@@ -6,6 +6,7 @@ import com.google.common.base.Ticker;
 import com.sun.net.httpserver.HttpServer;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.component.ComponentState;
+import dev.dbops.engine.postgres.patroni.PatroniApi.BlockedProxies;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.PodShell;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;

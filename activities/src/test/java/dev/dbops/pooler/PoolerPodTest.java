@@ -2,6 +2,7 @@ package dev.dbops.pooler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dbops.pooler.PgBouncer.Route;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -11,65 +12,65 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class GatewayTest {
+class PoolerPodTest {
     private static final String CONSOLE = "way\tconsole\nmode\ttransaction\n";
 
     @Test
     void aPoolerThatServesOnlyUsIsPausedAsAWhole() {
-        Gateway gateway = gateway("way\tsignals\n" + database("*", "ours") + database("app", "other,ours"));
+        PoolerPod pooler = pooler("way\tsignals\n" + database("*", "ours") + database("app", "other,ours"));
 
-        assertThat(gateway.named()).isEmpty();
-        assertThat(gateway.lackOfAccess()).isEmpty();
-        assertThat(gateway.sessionPooling()).isFalse();
+        assertThat(pooler.named()).isEmpty();
+        assertThat(pooler.problem()).isEmpty();
+        assertThat(pooler.sessionPooling()).isFalse();
     }
 
     @Test
     void aFallbackThatNobodyUsesCannotBePausedBesideOtherDatabases() {
-        assertThat(gateway(CONSOLE + database("*", "ours") + database("local", "/run/postgresql"))
-                        .lackOfAccess())
-                .hasValueSatisfying(why -> assertThat(why).contains("none of ours in use"));
+        assertThat(pooler(CONSOLE + database("*", "ours") + database("local", "/run/postgresql"))
+                        .problem())
+                .hasValueSatisfying(why -> assertThat(why.text()).contains("none of ours in use"));
     }
 
     @Test
     void aRouteThatOnlyItsSiblingsWereSeenToTakeIsNotPassedOverInSilence() {
         Route ours = new Route("ours", "5432");
-        Gateway seen = gateway(CONSOLE + database("app", "ours") + database("theirs", "other"));
+        PoolerPod seen = pooler(CONSOLE + database("app", "ours") + database("theirs", "other"));
 
         assertThat(seen.missed(Set.of(ours))).isEmpty();
-        assertThat(new Gateway(null, seen.inspection(), List.of()).missed(Set.of(ours)))
+        assertThat(new PoolerPod(null, seen.inspection(), List.of()).missed(Set.of(ours)))
                 .contains(ours);
     }
 
     @Test
     void anotherDatabasesClientIsNotBlamed() {
-        Gateway gateway = gateway(CONSOLE + database("app", "ours") + database("theirs", "other"));
+        PoolerPod pooler = pooler(CONSOLE + database("app", "ours") + database("theirs", "other"));
 
-        assertThat(gateway.blockers(
-                        new Answer("blocker\ttheirs\tann\t10.0.0.1\t\nblocker\tapp\treports\t10.0.0.2\tnightly\n")))
+        assertThat(pooler.blockers(new PgBouncer.Output(
+                        "blocker\ttheirs\tann\t10.0.0.1\t\nblocker\tapp\treports\t10.0.0.2\tnightly\n")))
                 .isEqualTo("a transaction of reports on app from 10.0.0.2 (nightly) stayed open");
     }
 
     @Test
     void anApplicationNameThatIsMoreThanANameIsNotQuoted() {
-        assertThat(gateway(CONSOLE + database("app", "ours"))
-                        .blockers(new Answer("blocker\tapp\tweb\t10.0.0.2\tGET /reset?token=hunter2\n")))
+        assertThat(pooler(CONSOLE + database("app", "ours"))
+                        .blockers(new PgBouncer.Output("blocker\tapp\tweb\t10.0.0.2\tGET /reset?token=hunter2\n")))
                 .isEqualTo("a transaction of web on app from 10.0.0.2 stayed open");
     }
 
     /** Cilium connects a socket straight to the pod, so its far end changes with the primary as a headless Service's does. */
     @Test
     void onlyBehindAHeadlessServiceIsPgBouncersMemoryOfTheAddressOutlasted() {
-        Gateway gateway = gateway(CONSOLE + database("app", "ours"));
-        List<Primary.Arrival> moved = List.of(
-                new Primary.Arrival(new PgBouncer.Trace(new Route("ours", "5432"), "from", "another pod"), true));
+        PoolerPod pooler = pooler(CONSOLE + database("app", "ours"));
+        List<Primary.Reached> moved = List.of(
+                new Primary.Reached(new PgBouncer.Trace(new Route("ours", "5432"), "from", "another pod"), true));
 
-        assertThat(gateway.leadsThere(moved, services("10.96.0.7"), Duration.ZERO))
+        assertThat(pooler.followsProbes(moved, services("10.96.0.7"), Duration.ZERO))
                 .isTrue();
-        assertThat(gateway.leadsThere(moved, services("None"), Duration.ofSeconds(14)))
+        assertThat(pooler.followsProbes(moved, services("None"), Duration.ofSeconds(14)))
                 .isFalse();
-        assertThat(gateway.leadsThere(moved, services("None"), Duration.ofSeconds(16)))
+        assertThat(pooler.followsProbes(moved, services("None"), Duration.ofSeconds(16)))
                 .isTrue();
-        assertThat(gateway.leadsThere(List.of(), services("10.96.0.7"), Duration.ofSeconds(16)))
+        assertThat(pooler.followsProbes(List.of(), services("10.96.0.7"), Duration.ofSeconds(16)))
                 .isFalse();
     }
 
@@ -89,7 +90,7 @@ class GatewayTest {
     @Test
     void onlyARecentPgBouncerThatGetsTheSignalItselfDrains() {
         assertThat(Stream.of("1\t1.22.1", "1\t1.23.0", "1\t2.0", "7\t1.24.1", "1\tunknown", "1\t1.9.0")
-                        .map(each -> Inspection.of(new Answer("pid\t" + each.replace("\t", "\nversion\t")))
+                        .map(each -> Inspection.of(new PgBouncer.Output("pid\t" + each.replace("\t", "\nversion\t")))
                                 .drainsWhenStopped()))
                 .containsExactly(false, true, true, false, false, false);
     }
@@ -108,11 +109,11 @@ class GatewayTest {
                     others.add("db " + i);
                 }
             }
-            Gateway gateway = gateway(text.toString());
+            PoolerPod pooler = pooler(text.toString());
 
-            if (gateway.lackOfAccess().isEmpty() && !others.isEmpty()) {
-                assertThat(gateway.inspection().way()).isEqualTo(Inspection.Way.CONSOLE);
-                assertThat(gateway.named())
+            if (pooler.problem().isEmpty() && !others.isEmpty()) {
+                assertThat(pooler.inspection().control()).isEqualTo(Inspection.Control.CONSOLE);
+                assertThat(pooler.named())
                         .as(text.toString())
                         .isNotEmpty()
                         .doesNotContainAnyElementsOf(others)
@@ -138,10 +139,10 @@ class GatewayTest {
         return "database\t" + name + "\t" + host + "\t5432\t\n";
     }
 
-    private static Gateway gateway(String inspected) {
-        return new Gateway(
+    private static PoolerPod pooler(String inspected) {
+        return new PoolerPod(
                 null,
-                Inspection.of(new Answer(inspected)),
+                Inspection.of(new PgBouncer.Output(inspected)),
                 List.of(new PgBouncer.Trace(new Route("ours", "5432"), "from", "to")));
     }
 }

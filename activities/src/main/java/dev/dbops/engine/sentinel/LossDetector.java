@@ -4,30 +4,30 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Finds what Redis has lost since it was recorded. Fewer keys prove nothing, since clients delete and keys expire. So
+ * Detects data lost since the recorded snapshot. Fewer keys prove nothing, since clients delete and keys expire. So
  * the evidence is taken in this order, and the first that is conclusive decides:
  *
  * <ol>
- *   <li>The replication history: a primary that continues it past the recorded offset has had every write.
+ *   <li>The replication ID: a primary that continues it past the recorded offset has had every write.
  *   <li>The files from which a new process started: whether they are the recorded ones, and held everything.
  *   <li>The counts of keys, where no client has been seen to remove any.
  * </ol>
  *
- * Eviction under a tighter limit is looked for apart, since it is replicated like any deletion.
+ * Eviction under a lower memory limit is checked separately, since it is replicated like any deletion.
  *
- * @param primary the one that led when they were recorded
+ * @param primary the primary when the snapshot was recorded
  * @param recorded every member that answered then
  */
-record Losses(Dataset primary, List<Dataset> recorded) {
-    /** No command names a key in fewer bytes of the replication stream. */
+record LossDetector(Dataset primary, List<Dataset> recorded) {
+    /** The fewest bytes that a key can take in the replication stream. */
     private static final int SHORTEST_KEY = 6;
 
-    /** What the present primary lacks. */
+    /** Describes what the current primary has lost, if anything. */
     Optional<String> ofPrimary(Dataset now) {
         return evicted(now).or(() -> primary.keys() == 0 ? Optional.empty() : notContinued(now));
     }
 
-    /** What a replica lacks although it counts as following. One that is still copying is not judged. */
+    /** Describes what a replica lacks although it is in sync. One that is still syncing is skipped. */
     Optional<String> ofReplica(Dataset now, Dataset leader) {
         if (!now.follows(leader)) {
             return Optional.empty();
@@ -61,11 +61,11 @@ record Losses(Dataset primary, List<Dataset> recorded) {
     }
 
     private Optional<String> notContinued(Dataset now) {
-        if (now.history().equals(primary.history()) || (now.sameProcessAs(primary) && !now.copied())) {
+        if (now.replicationId().equals(primary.replicationId()) || (now.sameProcessAs(primary) && !now.copied())) {
             return Optional.empty();
         }
-        boolean fromFiles = !now.copied() && own(now).filter(now::sameProcessAs).isEmpty();
-        if (now.text("master_replid2").equals(primary.history()) && !(fromFiles && now.logsWrites())) {
+        boolean fromFiles = !now.copied() && restarted(now);
+        if (now.text("master_replid2").equals(primary.replicationId()) && !(fromFiles && now.aofEnabled())) {
             long lacking = primary.offset() - (now.number("second_repl_offset") - 1);
             // The stream also carries pings and the Sentinels' messages, which a snapshot need not have.
             boolean saved =
@@ -80,30 +80,28 @@ record Losses(Dataset primary, List<Dataset> recorded) {
 
     private Optional<String> notLoaded(Dataset now) {
         Optional<Dataset> own = own(now);
-        if (own.filter(then -> !then.leads() && !then.follows(primary)).isPresent()) {
-            return Optional.of(now.member() + " has taken the lead with its own files, though it was not following "
+        if (own.filter(then -> !then.isPrimary() && !then.follows(primary)).isPresent()) {
+            return Optional.of(now.member() + " became primary from its own files, though it was not replicating from "
                     + primary.member() + "; it has " + counts(now));
         } else if (own.filter(then -> loadedSameFile(then, now)).isPresent()) {
             Dataset then = own.get();
-            boolean whole = now.logsWrites()
-                    ? then.logsWrites() && now.number("aof_current_size") >= then.number("aof_current_size")
+            boolean whole = now.aofEnabled()
+                    ? then.aofEnabled() && now.number("aof_current_size") >= then.number("aof_current_size")
                     : savedAll(then, now);
             return when(
                     !whole,
                     now.member() + " has rolled back: it started from "
-                            + (now.logsWrites() ? "an append-only file" : "a snapshot")
+                            + (now.aofEnabled() ? "an append-only file" : "a snapshot")
                             + " that lacks the latest writes, and has " + counts(now));
         }
         return when(foundNoFile(now), now.member() + " started empty, and has " + counts(now))
                 .or(() -> uncounted(now));
     }
 
-    /** A snapshot tells how many keys it held, whatever clients have written or removed since. */
+    /** Compares key counts. After a start from a snapshot, uses the count loaded, which later writes do not affect. */
     private Optional<String> uncounted(Dataset now) {
-        boolean snapshot = !now.copied()
-                && !now.logsWrites()
-                && now.values().has("rdb_last_load_keys_loaded")
-                && own(now).filter(now::sameProcessAs).isEmpty();
+        boolean snapshot =
+                !now.copied() && !now.aofEnabled() && now.values().has("rdb_last_load_keys_loaded") && restarted(now);
         long accounted = snapshot
                 ? now.number("rdb_last_load_keys_loaded") + now.number("rdb_last_load_keys_expired")
                 : now.keys() + now.number("expired_keys") + now.number("evicted_keys");
@@ -121,15 +119,19 @@ record Losses(Dataset primary, List<Dataset> recorded) {
 
     /** A save replaces the snapshot, and a rewrite the manifest. */
     private static boolean loadedSameFile(Dataset then, Dataset now) {
-        String file = now.logsWrites() ? "manifest" : "snapshot";
+        String file = now.aofEnabled() ? "manifest" : "snapshot";
         return now.text(file).matches("\\d+-\\d+") && now.text(file).equals(then.text(file));
     }
 
     /** Redis counts the size of a base file only if it has loaded or rewritten it. */
     private static boolean foundNoFile(Dataset now) {
-        return now.logsWrites()
-                ? now.text("aof_base_size").equals("0") && !now.is("aof_rewritten")
+        return now.aofEnabled()
+                ? now.text("aof_base_size").equals("0") && !now.values().is("aof_rewritten", "true")
                 : now.text("snapshot").equals("none") && now.number("rdb_last_load_keys_loaded") == 0;
+    }
+
+    private boolean restarted(Dataset now) {
+        return own(now).filter(now::sameProcessAs).isEmpty();
     }
 
     private String counts(Dataset now) {

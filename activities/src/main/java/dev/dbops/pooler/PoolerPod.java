@@ -1,6 +1,8 @@
 package dev.dbops.pooler;
 
 import dev.dbops.cluster.Names;
+import dev.dbops.pooler.PauseProblem.Kind;
+import dev.dbops.pooler.PgBouncer.Route;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -9,15 +11,19 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * A pooler's pod through which clients reach the primary.
+ * A PgBouncer pod, with the routes by which it reaches the primary.
  *
- * @param traces its routes that were seen to end there
+ * @param traces the probes that reached the primary
  */
-record Gateway(PgBouncer pod, Inspection inspection, List<PgBouncer.Trace> traces) {
+record PoolerPod(PgBouncer pod, Inspection inspection, List<PgBouncer.Trace> traces) {
     private static final int MOST_BLOCKERS = 3;
 
-    /** A program's name. Some clients put a request or a query in application_name. */
+    /** Matches a program's name, which is safe to show. Some clients put a request or a query in application_name. */
     private static final Pattern APPLICATION = Pattern.compile("[A-Za-z][\\w.-]{0,31}|PostgreSQL JDBC Driver");
+
+    String name() {
+        return pod.name();
+    }
 
     List<Route> routes() {
         return traces.stream().map(PgBouncer.Trace::route).toList();
@@ -33,7 +39,7 @@ record Gateway(PgBouncer pod, Inspection inspection, List<PgBouncer.Trace> trace
         return ours().size() < inspection.databases().size();
     }
 
-    /** The databases to pause by name; none where all are ours. The fallback cannot be named, but those in use through it can. */
+    /** The databases to pause by name; empty if all are ours. The fallback "*" cannot be named, but databases in use through it can. */
     List<String> named() {
         return ours().stream()
                 .map(Inspection.Database::name)
@@ -41,7 +47,7 @@ record Gateway(PgBouncer pod, Inspection inspection, List<PgBouncer.Trace> trace
                 .toList();
     }
 
-    /** A route of its own that leads to the primary from other pods, but was not seen to from this one. */
+    /** One of its routes that reaches the primary from other pods, but whose probe from this pod did not. */
     Optional<Route> missed(Set<Route> ours) {
         return inspection.routes().stream()
                 .filter(route -> ours.contains(route) && !routes().contains(route))
@@ -52,34 +58,30 @@ record Gateway(PgBouncer pod, Inspection inspection, List<PgBouncer.Trace> trace
         return ours().stream().anyMatch(Inspection.Database::sessionPooling);
     }
 
-    Optional<Obstacle> obstacle() {
+    Optional<PauseProblem> problem() {
         if (inspection.closing()) {
             return Optional.of(pod.shuttingDown());
-        }
-        return lackOfAccess().map(why -> new Obstacle(Obstacle.Kind.NO_ACCESS, pod.name(), pod.name() + " " + why));
-    }
-
-    /** As the end of a sentence that begins with its name. */
-    Optional<String> lackOfAccess() {
-        if (inspection.way() == Inspection.Way.NONE) {
-            return Optional.of("has no login for PgBouncer's console, and may not signal it");
-        } else if (shared() && inspection.way() == Inspection.Way.SIGNALS) {
-            return Optional.of("serves other databases too, and has no psql and login with which to pause only ours");
+        } else if (inspection.control() == Inspection.Control.NONE) {
+            return pod.problem(Kind.NO_ACCESS, " has no login for PgBouncer's console, and may not signal it");
+        } else if (shared() && inspection.control() == Inspection.Control.SIGNALS) {
+            return pod.problem(
+                    Kind.NO_ACCESS,
+                    " serves other databases too, and has no psql and login with which to pause only ours");
         } else if (shared() && named().isEmpty()) {
-            return Optional.of("serves other databases too, and has none of ours in use to pause by name");
+            return pod.problem(
+                    Kind.NO_ACCESS, " serves other databases too, and has none of ours in use to pause by name");
         }
         return Optional.empty();
     }
 
-    Answer hold(Duration limit, Duration drainLimit) {
-        return pod.hold(
-                limit, drainLimit, traces.stream().map(PgBouncer.Trace::to).toList(), named());
+    List<String> addresses() {
+        return traces.stream().map(PgBouncer.Trace::to).toList();
     }
 
-    /** Who kept it from draining, by the answer to {@link #hold}. */
-    String blockers(Answer answer) {
+    /** Describes the clients that kept it from draining, from the output of {@link PgBouncer#pause}. */
+    String blockers(PgBouncer.Output output) {
         List<String> names = ours().stream().map(Inspection.Database::name).toList();
-        List<String> clients = answer.rows("blocker", 4).stream()
+        List<String> clients = output.rows("blocker", 4).stream()
                 .filter(row -> !shared() || names.contains(row.get(0)))
                 .map(row -> row.get(1) + " on " + row.get(0) + " from " + row.get(2)
                         + (APPLICATION.matcher(row.get(3)).matches() ? " (" + row.get(3) + ")" : ""))
@@ -91,15 +93,14 @@ record Gateway(PgBouncer pod, Inspection inspection, List<PgBouncer.Trace> trace
                 + " stayed open";
     }
 
-    /** Whether the pooler's own next connection would end where these trials did, given how long it has made none. */
-    boolean leadsThere(List<Primary.Arrival> arrivals, Services services, Duration quietFor) {
-        List<String> known = traces.stream().map(PgBouncer.Trace::to).toList();
+    /** Whether PgBouncer's next connection would go where these probes went, given how long it has been paused. */
+    boolean followsProbes(List<Primary.Reached> reached, Services services, Duration pausedFor) {
+
         // The address of a headless Service moves with the primary, and PgBouncer may still remember the old one.
-        return arrivals.size() == traces.size()
-                && (quietFor.compareTo(inspection.dnsMemory()) > 0
-                        || arrivals.stream()
-                                .map(Primary.Arrival::trace)
-                                .allMatch(trace ->
-                                        services.hasFixedAddress(trace.route()) || known.contains(trace.to())));
+        boolean sameAddresses = reached.stream()
+                .map(Primary.Reached::trace)
+                .allMatch(trace ->
+                        services.hasFixedAddress(trace.route()) || addresses().contains(trace.to()));
+        return reached.size() == traces.size() && (sameAddresses || pausedFor.compareTo(inspection.dnsTtl()) > 0);
     }
 }

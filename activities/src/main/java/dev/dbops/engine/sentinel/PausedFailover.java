@@ -10,83 +10,86 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 
-/** One run of handover.sh: a Sentinel failover during which the old primary takes no writes. */
-record HeldFailover(Server from, Server to, List<Server> followers, Watcher watcher, String master, long holdMillis) {
-    private static final String SCRIPT = Scripts.read(HeldFailover.class, "handover.sh");
+/** One run of handover.sh: a Sentinel failover with writes paused on the old primary. */
+record PausedFailover(
+        Server from, Server to, List<Server> followers, Sentinel sentinel, String master, long pauseMillis) {
+    private static final String SCRIPT = Scripts.read(PausedFailover.class, "handover.sh");
     private static final Duration LIMIT = Duration.ofMinutes(3);
-    private static final long LONGEST_HOLD_MILLIS = 4_000;
+    private static final long LONGEST_PAUSE_MILLIS = 4_000;
     private static final long SHORTEST_DOWN_AFTER_MILLIS = 1_000;
 
     /** How long an operator that saw two primaries may take to act on it. */
     private static final long OPERATORS_DELAY_MILLIS = 2_000;
 
-    static HeldFailover prepare(RedisView view, Server from, Server to) {
+    static PausedFailover prepare(RedisView view, Server from, Server to) {
         String master = view.masterName()
                 .orElseThrow(() -> new PermanentFailure(
                         "no running Sentinel monitors " + from.name() + ", which is still primary"));
         long downAfter = view.downAfterMillis();
         if (downAfter < SHORTEST_DOWN_AFTER_MILLIS) {
             throw new PermanentFailure(
-                    "down-after-milliseconds is " + downAfter + ", which leaves no time to hold writes; raise it to "
+                    "down-after-milliseconds is " + downAfter + ", which leaves no time to pause writes; raise it to "
                             + SHORTEST_DOWN_AFTER_MILLIS + " or more. " + from.name() + " is still primary");
         }
-        Watcher watcher = view.watchers().stream()
+        Sentinel sentinel = view.sentinels().stream()
                 .filter(each ->
-                        !each.tilted() && each.problem(master, view.watchers()).isEmpty())
-                .min(Comparator.comparing((Watcher each) -> !knows(each, master, to))
+                        !each.tilted() && each.problem(master, view.sentinels()).isEmpty())
+                .min(Comparator.comparing((Sentinel each) -> !knows(each, master, to))
                         .thenComparing(each -> !each.name().equals(from.name())))
-                .orElseThrow(() ->
-                        new IllegalStateException("every Sentinel is in TILT mode or out of touch with the others"));
+                .orElseThrow(
+                        () -> new IllegalStateException("every Sentinel is in TILT mode or cannot reach the others"));
         List<Server> followers = view.servers().stream()
-                .filter(server -> server.silence() == null
-                        && !server.leads()
+                .filter(server -> server.responds()
+                        && !server.isPrimary()
                         && !server.name().equals(to.name()))
                 .toList();
-        return new HeldFailover(from, to, followers, watcher, master, holdMillis(view));
+        return new PausedFailover(from, to, followers, sentinel, master, pauseMillis(view));
     }
 
-    /** Held writes hold up the Sentinels' own messages too, so a longer hold would look like a dead primary. */
-    static long holdMillis(RedisView view) {
-        return Math.min(LONGEST_HOLD_MILLIS, view.downAfterMillis() * 4 / 5);
+    /** The pause also blocks the Sentinels' own messages, so a longer one would make the primary look dead. */
+    static long pauseMillis(RedisView view) {
+        return Math.min(LONGEST_PAUSE_MILLIS, view.downAfterMillis() * 4 / 5);
     }
 
-    /** In the primary's container, which it cannot outlive; failing that in the Sentinel's, which has both passwords. */
-    void run(ComponentState state, RedisCli redis, RedisCli sentinel, long priority) {
+    /** Runs in the primary's container, so that it cannot outlive it. If a login fails there, runs in the Sentinel's. */
+    void run(ComponentState state, RedisCli redis, RedisCli sentinelCli, long priority) {
         long settle = state.workload().owner() == null ? 0 : OPERATORS_DELAY_MILLIS;
-        String text = variables(redis, sentinel, priority) + "settle=" + settle + "\n" + SCRIPT;
+        String text = variables(redis, sentinelCli, priority) + "settle=" + settle + "\n" + SCRIPT;
         String outcome =
                 redis.run(state, from.pod(), "handover", text, LIMIT).output().strip();
         if (outcome.startsWith("no-login: ")) {
-            outcome = sentinel.run(state, watcher.pod(), "handover", text, LIMIT)
+            outcome = sentinelCli
+                    .run(state, sentinel.pod(), "handover", text, LIMIT)
                     .output()
                     .strip();
         }
         if (outcome.startsWith("failed: ") || outcome.startsWith("no-login: ")) {
-            throw new PermanentFailure("the handover from " + from.name() + " to " + to.name() + " failed: "
+            throw new PermanentFailure("the switchover from " + from.name() + " to " + to.name() + " failed: "
                     + outcome.substring(outcome.indexOf(' ') + 1));
         } else if (!outcome.equals("moved")) {
-            throw new IllegalStateException("the handover in " + from.name() + " ended without saying how");
+            throw new IllegalStateException(
+                    "the switchover script in " + from.name() + " ended without reporting a result");
         }
     }
 
-    private String variables(RedisCli redis, RedisCli sentinel, long priority) {
+    private String variables(RedisCli redis, RedisCli sentinelCli, long priority) {
         return "primary=" + Scripts.quote(address(from.pod()))
                 + " candidate=" + Scripts.quote(address(to.pod()))
                 + " followers="
                 + Scripts.quote(
                         followers.stream().map(each -> address(each.pod())).collect(joining(" ")))
-                + " watcher=" + Scripts.quote(address(watcher.pod()))
+                + " watcher=" + Scripts.quote(address(sentinel.pod()))
                 + " port=" + redis.port()
-                + " watcher_port=" + sentinel.port()
+                + " watcher_port=" + sentinelCli.port()
                 + " master=" + Scripts.quote(master)
                 + " candidate_id=" + Scripts.quote(to.runId())
                 + " priority=" + priority
-                + " hold=" + holdMillis + "\n";
+                + " hold=" + pauseMillis + "\n";
     }
 
-    private static boolean knows(Watcher watcher, String master, Server replica) {
-        return watcher.watch(master).stream()
-                .flatMap(watch -> watch.replicas().stream())
+    private static boolean knows(Sentinel sentinel, String master, Server replica) {
+        return sentinel.monitor(master).stream()
+                .flatMap(monitor -> monitor.replicas().stream())
                 .anyMatch(known -> replica.matches(known) && known.reachable());
     }
 

@@ -12,20 +12,20 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one Sentinel says.
+ * One Sentinel's state.
  *
- * @param silence why it said nothing, if so
+ * @param error why it did not respond, or null if it did
  */
-record Watcher(
+record Sentinel(
         Pod pod,
         String id,
         Fields info,
-        List<Watch> watches,
-        @Nullable String silence) {
-    static final String QUESTIONS = Scripts.read(Watcher.class, "sentinel-state.sh");
+        List<Monitor> monitors,
+        @Nullable String error) {
+    static final String SCRIPT = Scripts.read(Sentinel.class, "sentinel-state.sh");
 
     /** One master that it monitors, with the other Sentinels and the replicas that it knows of. */
-    record Watch(Fields master, List<Fields> sentinels, List<Fields> replicas) {
+    record Monitor(Fields master, List<Fields> sentinels, List<Fields> replicas) {
         String name() {
             return master.text("name");
         }
@@ -34,45 +34,41 @@ record Watcher(
             return server.matches(master) || replicas.stream().anyMatch(server::matches);
         }
 
-        boolean inTouchWith(Watcher other) {
+        boolean reaches(Sentinel other) {
             return sentinels.stream().anyMatch(known -> known.text("runid").equals(other.id()) && known.reachable());
         }
     }
 
-    static Watcher ask(ComponentState state, Pod pod, RedisCli cli) {
+    static Sentinel ask(ComponentState state, Pod pod, RedisCli cli) {
         try {
-            return parse(pod, cli.ask(state, pod, QUESTIONS));
+            return parse(pod, cli.ask(state, pod, SCRIPT));
         } catch (RuntimeException fault) {
             Faults.rethrowIfFatal(fault);
-            return new Watcher(pod, "", new Fields(Map.of()), List.of(), Faults.describe(fault));
+            return new Sentinel(pod, "", new Fields(Map.of()), List.of(), Faults.describe(fault));
         }
     }
 
-    static Watcher parse(Pod pod, String output) {
+    static Sentinel parse(Pod pod, String output) {
         Fields sections = Fields.ofSections(output);
         Function<String, List<Fields>> records =
                 title -> Reply.parse(sections.text(title)).records();
-        List<Watch> watches = records.apply("masters").stream()
-                .map(master -> new Watch(
+        List<Monitor> monitors = records.apply("masters").stream()
+                .map(master -> new Monitor(
                         master,
                         records.apply("sentinels " + master.text("name")),
                         records.apply("replicas " + master.text("name"))))
                 .toList();
         String id = String.join("", Reply.parse(sections.text("id")).values());
-        return new Watcher(
-                pod,
-                id,
-                Fields.ofInfo(sections.text("info")),
-                watches,
-                id.isEmpty() ? "SENTINEL MYID gave no id; it needs Redis 6.2" : null);
+        String error = id.isEmpty() ? "SENTINEL MYID gave no id; it needs Redis 6.2" : null;
+        return new Sentinel(pod, id, Fields.ofInfo(sections.text("info")), monitors, error);
     }
 
     String name() {
         return Pods.name(pod);
     }
 
-    boolean answers() {
-        return silence == null;
+    boolean responds() {
+        return error == null;
     }
 
     /** In TILT mode a Sentinel accepts a failover, and carries it out up to 30 s later. */
@@ -80,23 +76,24 @@ record Watcher(
         return info.number("sentinel_tilt") != 0;
     }
 
-    Optional<Watch> watch(String master) {
-        return watches.stream().filter(watch -> watch.name().equals(master)).findFirst();
+    Optional<Monitor> monitor(String master) {
+        return monitors.stream()
+                .filter(monitor -> monitor.name().equals(master))
+                .findFirst();
     }
 
-    /** Why it could not take part in a failover. Of two that are out of touch, the one that started later is blamed. */
-    Optional<String> problem(String master, List<Watcher> all) {
-        Optional<Watch> own = watch(master);
-        if (!answers() || own.isEmpty()) {
-            return Optional.of(answers() ? "does not monitor " + master : "does not answer: " + silence);
+    /** Why it could not take part in a failover. If two Sentinels cannot reach each other, the newer one is reported. */
+    Optional<String> problem(String master, List<Sentinel> all) {
+        Optional<Monitor> own = monitor(master);
+        if (!responds() || own.isEmpty()) {
+            return Optional.of(responds() ? "does not monitor " + master : "does not answer: " + error);
         }
         return all.stream()
                 .filter(other -> !other.name().equals(name()) && other.uptime() >= uptime())
-                .filter(other -> other.watch(master)
-                        .filter(theirs ->
-                                !theirs.inTouchWith(this) || !own.get().inTouchWith(other))
+                .filter(other -> other.monitor(master)
+                        .filter(theirs -> !theirs.reaches(this) || !own.get().reaches(other))
                         .isPresent())
-                .map(other -> "is not yet in touch with the Sentinel in " + other.name())
+                .map(other -> "is not yet connected to the Sentinel in " + other.name())
                 .findFirst();
     }
 

@@ -4,11 +4,11 @@ import dev.dbops.clients.PromisedHold;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Why some clients cannot be held.
+ * Why some clients cannot be paused.
  *
- * @param pod empty where it concerns no one pod
+ * @param pod empty if it is not about one pod
  */
-record Obstacle(Kind kind, String pod, String text) {
+record PauseProblem(Kind kind, String pod, String text) {
     /** Their names are stored in histories, as {@link PromisedHold#excused}. */
     enum Kind {
         ANNOTATION,
@@ -18,13 +18,13 @@ record Obstacle(Kind kind, String pod, String text) {
         NO_ROUTE,
         NO_ACCESS,
         SHUTTING_DOWN,
-        /** A terminating pod, which is waited out. */
+        /** A pod that will soon finish terminating, so dbops waits for it. */
         ENDS_SOON,
         OPEN_TRANSACTION,
         OPEN_SESSION
     }
 
-    /** Pods come and go, so a new one is excused for what the plan said of any other. */
+    /** Whether this breaks the plan's promise. A new pod may have any kind of problem that the plan already warned of. */
     boolean breaks(@Nullable PromisedHold promise) {
         return promise != null
                 && (promise.pods().contains(pod) || !promise.excused().contains(kind.name()));

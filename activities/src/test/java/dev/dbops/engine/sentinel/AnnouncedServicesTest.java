@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class AnnouncingTest {
+class AnnouncedServicesTest {
     private static final List<Service> SERVICES = IntStream.range(0, 3)
             .mapToObj(index -> new ServiceBuilder()
                     .withNewMetadata()
@@ -28,11 +28,11 @@ class AnnouncingTest {
     @ParameterizedTest
     @ValueSource(strings = {"10.96.0.0", "announce-0.shop.svc"})
     void aNewMemberNeedsAServiceWhereTheOthersAnnounceOne(String address) {
-        Announcing announcing = new Announcing(List.of(announcing(address)), SERVICES);
+        AnnouncedServices announcing = new AnnouncedServices(List.of(announcing(address)), SERVICES);
 
         assertThat(announcing.obstacle(List.of("db-2"))).isEmpty();
-        assertThat(announcing.obstacle(List.of("db-2", "db-3")).orElseThrow())
-                .contains("as db-0 does announce-0", "none for db-3;", "the chart's values");
+        assertThat(announcing.obstacle(List.of("db-2", "db-3")).orElseThrow().reason())
+                .contains("db-0 announces announce-0", "none for db-3;", "the chart's values");
     }
 
     @Test
@@ -40,7 +40,7 @@ class AnnouncingTest {
         Server server = announcing("db-0.members.shop.svc");
 
         assertThat(server.announcesAnotherAddress()).isFalse();
-        assertThat(new Announcing(List.of(server), SERVICES).obstacle(List.of("db-3")))
+        assertThat(new AnnouncedServices(List.of(server), SERVICES).obstacle(List.of("db-3")))
                 .isEmpty();
     }
 

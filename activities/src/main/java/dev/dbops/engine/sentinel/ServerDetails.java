@@ -1,0 +1,100 @@
+package dev.dbops.engine.sentinel;
+
+import dev.dbops.component.ComponentState;
+import dev.dbops.engine.Scripts;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * One server's full configuration and ACLs, from survey.sh. It holds passwords, so it must not leave the activity.
+ *
+ * @param settings keyed as in the configuration file
+ */
+record ServerDetails(Server server, Fields sections, Map<String, String> settings) {
+    static final String SCRIPT = Scripts.read(ServerDetails.class, "survey.sh");
+
+    static ServerDetails ask(ComponentState state, Pod pod, RedisCli cli) {
+        return parse(pod, cli.ask(state, pod, SCRIPT));
+    }
+
+    static ServerDetails parse(Pod pod, String output) {
+        Server server = Server.parse(pod, output);
+        Fields info = server.info();
+        // For a server that does not allow CONFIG.
+        Map<String, String> settings = new HashMap<>(Map.of(
+                "appendonly", info.text("aof_enabled").equals("1") ? "yes" : "no",
+                "maxmemory", String.valueOf(info.number("maxmemory")),
+                "maxmemory-policy", info.text("maxmemory_policy")));
+        settings.putAll(RedisValues.byKey(server.config()));
+        return new ServerDetails(server, Fields.ofSections(output), settings);
+    }
+
+    String name() {
+        return server.name();
+    }
+
+    List<String> directory() {
+        return Stream.of(server.config().text("dir"), sections.text("directory").strip())
+                .filter(path -> !path.isEmpty())
+                .limit(1)
+                .toList();
+    }
+
+    boolean aofEnabled() {
+        return server.info().text("aof_enabled").equals("1");
+    }
+
+    boolean rewritingAof() {
+        Fields info = server.info();
+        return aofEnabled() && info.number("aof_rewrite_in_progress") + info.number("aof_rewrite_scheduled") > 0;
+    }
+
+    /** Why the append-only file lacks data. After appendonly is turned on, it is incomplete until the first rewrite ends. */
+    Optional<String> aofProblem() {
+        Fields info = server.info();
+        boolean noBase = info.number("aof_base_size") == 0;
+        if (rewritingAof() && noBase) {
+            return Optional.of("is still writing its first append-only file");
+        }
+        boolean failed =
+                info.is("aof_last_write_status", "err") || (noBase && info.is("aof_last_bgrewrite_status", "err"));
+        return failed ? Optional.of("cannot write its append-only file") : Optional.empty();
+    }
+
+    /** Why the snapshot at shutdown would not be saved. Without an append-only file, the data depends on that snapshot. */
+    Optional<String> snapshotProblem() {
+        Fields config = server.config();
+        String onSigterm = config.text("shutdown-on-sigterm");
+        Long grace = server.pod().getSpec().getTerminationGracePeriodSeconds();
+        if (!config.has("save")) {
+            return Optional.of("has appendonly off, and its save setting could not be read");
+        } else if (config.text("save").isEmpty()
+                && !List.of(onSigterm.split(" ")).contains("save")) {
+            return Optional.of("has neither appendonly nor save turned on");
+        } else if (onSigterm.contains("nosave") || sections.text("init").strip().matches("(ba|da|a)?sh|.*\\.sh")) {
+            return Optional.of(
+                    "has only snapshots, and would take none as its pod stops (shutdown-on-sigterm, or a shell that does not forward SIGTERM)");
+        } else if (server.info().text("rdb_last_bgsave_status").equals("err")) {
+            return Optional.of("has only snapshots, and the last one failed");
+        }
+        return grace != null && Math.max(0, server.info().number("rdb_last_bgsave_time_sec")) >= grace
+                ? Optional.of("has only snapshots, and one takes longer than its pod's grace period")
+                : Optional.empty();
+    }
+
+    /** Empty if ACL LIST is not allowed. */
+    Map<String, Login> logins() {
+        return Login.of(Reply.parse(sections.text("users")).values().stream()
+                .map(line -> Directive.of(line, "ACL LIST", true))
+                .toList());
+    }
+
+    @Override
+    public String toString() {
+        return name();
+    }
+}
