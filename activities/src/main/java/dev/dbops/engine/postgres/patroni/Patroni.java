@@ -169,19 +169,20 @@ public final class Patroni implements Engine, Promoter, Poolable {
                 .createObjectNode()
                 .put("leader", handover.from().name())
                 .put("candidate", handover.to().name());
-        PatroniApi.Reply reply = api.call(state, state.requirePod(handover.from()), "POST", "/switchover", request);
+        Pod primary = state.requirePod(handover.from());
+        PatroniApi.Reply reply = api.call(state, primary, "POST", "/switchover", request);
         // "leader name does not match" means an earlier attempt succeeded. Other 503s mean Patroni stopped waiting.
         boolean refused = (reply.status() / 100 == 4 && !reply.body().contains("leader name does not match"))
-                || (reply.status() == 503 && reply.body().contains("failed") && stillHoldsLeaderLock(state, handover));
+                || (reply.status() == 503 && reply.body().contains("failed") && holdsLeaderLock(state, primary));
         if (refused) {
             throw new PermanentFailure("Patroni refused the switchover (" + reply.status() + "): "
-                    + reply.body().strip() + "; " + handover.from().name() + " is still primary");
+                    + api.reason(reply, primary) + "; " + handover.from().name() + " is still primary");
         }
     }
 
     /** Patroni also replies "failed" if it checks after the request was removed but before the candidate took the leader lock. */
-    private boolean stillHoldsLeaderLock(ComponentState state, Handover handover) {
-        PatroniMember primary = ask(state, state.requirePod(handover.from()));
+    private boolean holdsLeaderLock(ComponentState state, Pod pod) {
+        PatroniMember primary = ask(state, pod);
         return primary.isPrimary() && !primary.status().path("cluster_unlocked").asBoolean();
     }
 

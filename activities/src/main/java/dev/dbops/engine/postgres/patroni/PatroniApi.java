@@ -12,8 +12,10 @@ import dev.dbops.attempt.Heartbeat;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Scripts;
+import dev.dbops.kubernetes.PodLogs;
 import dev.dbops.kubernetes.PodShell;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.kubernetes.Redactor;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerPort;
@@ -118,6 +120,12 @@ public final class PatroniApi {
             Faults.rethrowIfFatal(fault);
             return Optional.empty();
         }
+    }
+
+    /** The known phrases in an error reply or, if it has none, where to look. Any other text may hold a secret. */
+    String reason(Reply reply, Pod pod) {
+        return Redactor.errors(reply.body())
+                .orElse("see " + PodLogs.command(pod, container.getName()) + " for the reason");
     }
 
     /** The reply's JSON, if it came from Patroni. Patroni's 503 includes the member's state; the API server's own 503 does not. */

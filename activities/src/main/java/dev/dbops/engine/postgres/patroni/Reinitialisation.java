@@ -59,7 +59,7 @@ record Reinitialisation(PatroniApi api, String container) implements Rebuilder {
         PatroniApi.Reply reply = api.call(state, replica.pod(), "POST", "/reinitialize", request);
         if (reply.status() != 200) {
             String words = "Patroni did not reinitialise " + replica.name() + " (" + reply.status() + "): "
-                    + reply.body().strip();
+                    + api.reason(reply, replica.pod());
             throw reply.status() / 100 == 4 ? new PermanentFailure(words) : new IllegalStateException(words);
         }
         Duration limit = Heartbeat.spentInAll().plus(TIME_TO_STOP);
