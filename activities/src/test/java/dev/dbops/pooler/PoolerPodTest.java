@@ -3,6 +3,7 @@ package dev.dbops.pooler;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.pooler.PgBouncer.Route;
+import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,6 +14,14 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class PoolerPodTest {
+    private static final PgBouncer POD = new PgBouncer(
+            null,
+            new PodBuilder()
+                    .withNewMetadata()
+                    .withName("pooler-0")
+                    .endMetadata()
+                    .build(),
+            "pgbouncer");
     private static final String CONSOLE = "way\tconsole\nmode\ttransaction\n";
 
     @Test
@@ -37,7 +46,7 @@ class PoolerPodTest {
         PoolerPod seen = pooler(CONSOLE + database("app", "ours") + database("theirs", "other"));
 
         assertThat(seen.missed(Set.of(ours))).isEmpty();
-        assertThat(new PoolerPod(null, seen.inspection(), List.of()).missed(Set.of(ours)))
+        assertThat(new PoolerPod(POD, seen.inspection(), List.of()).missed(Set.of(ours)))
                 .contains(ours);
     }
 
@@ -141,7 +150,7 @@ class PoolerPodTest {
 
     private static PoolerPod pooler(String inspected) {
         return new PoolerPod(
-                null,
+                POD,
                 Inspection.of(new PgBouncer.Output(inspected)),
                 List.of(new PgBouncer.Trace(new Route("ours", "5432"), "from", "to")));
     }
