@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Which backups a cluster has: those that its annotations name, else its operator's. */
+/** A cluster's backup methods: those named by its annotation, or else its operator's own. */
 public final class BackupMethods {
     public static final String ANNOTATION = "dbops.dev/backup";
     private static final String NONE = "none";
@@ -24,7 +24,7 @@ public final class BackupMethods {
 
     private BackupMethods() {}
 
-    /** Makes no request, and refuses nothing: a mistaken annotation must not stop a switchover. */
+    /** Sends no request and never throws, because a wrong annotation must not block a switchover. */
     static boolean exist(ManagedCluster cluster) {
         List<String> choices = choices(cluster);
         return choices.isEmpty() ? cluster.operatorBackup(null).isPresent() : !choices.equals(List.of(NONE));
@@ -46,7 +46,7 @@ public final class BackupMethods {
                 + cluster.backupAdvice();
     }
 
-    /** Short enough for a label's value, and dated for whoever looks for it later. */
+    /** A backup name that contains the date and fits in a label value. */
     public static String name(String prefix, String seed) {
         return prefix.substring(0, Math.min(prefix.length(), LONGEST_PREFIX)).replace('.', '-') + "-"
                 + LocalDate.now(ZoneOffset.UTC).format(DateTimeFormatter.BASIC_ISO_DATE) + "-"

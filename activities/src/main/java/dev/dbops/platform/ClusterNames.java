@@ -14,13 +14,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Says which cluster each StatefulSet and Deployment of one namespace belongs to: that of its instance label, else that of
- * its Helm release, else one of its own name. Unrelated workloads share the label "release" too, for Prometheus to find them
- * or to tell stable from canary, so that label alone groups nothing.
+ * Groups the StatefulSets and Deployments of a namespace into clusters: by instance label, else by Helm release, else by their
+ * own name. The label "release" alone is not enough: unrelated workloads share it too, for Prometheus or for canaries.
  */
 public record ClusterNames(List<HasMetadata> workloads) {
     public static final String INSTANCE = "app.kubernetes.io/instance";
@@ -30,15 +30,12 @@ public record ClusterNames(List<HasMetadata> workloads) {
     private static final String INSTALLED_AS = "meta.helm.sh/release-name";
 
     public static ClusterNames in(KubernetesClient api, String namespace) {
-        return new ClusterNames(Stream.<HasMetadata>concat(
-                        api.apps().statefulSets().inNamespace(namespace).list().getItems().stream(),
-                        api.apps().deployments().inNamespace(namespace).list().getItems().stream())
-                .toList());
+        return new ClusterNames(selected(api, namespace, ""));
     }
 
     /**
-     * Only the workloads that bear on a name that no instance label has, or on the workload of that name. A fleet asks for many
-     * at once, and a whole namespace for each would fill the worker's memory.
+     * Reads only the workloads needed to resolve a name that is no instance label. A fleet operation resolves many names at once,
+     * and reading the whole namespace for each would exhaust the worker's memory.
      */
     public static ClusterNames around(KubernetesClient api, String namespace, String name) {
         List<HasMetadata> named = named(api, namespace, name);
@@ -58,7 +55,7 @@ public record ClusterNames(List<HasMetadata> workloads) {
         return new ClusterNames(List.copyOf(found.values()));
     }
 
-    /** StatefulSets, then Deployments. No namespace means all. */
+    /** StatefulSets, then Deployments. A null namespace means all. */
     public static List<HasMetadata> selected(KubernetesClient api, @Nullable String namespace, String selector) {
         return Stream.<HasMetadata>concat(
                         Lookup.list(api.apps().statefulSets(), namespace, selector).stream(),
@@ -66,7 +63,7 @@ public record ClusterNames(List<HasMetadata> workloads) {
                 .toList();
     }
 
-    /** None where the value is too long for a label. */
+    /** Empty if the value is too long for a label. */
     public static List<HasMetadata> labelled(KubernetesClient api, String namespace, String key, String value) {
         return value.length() > LONGEST_LABEL ? List.of() : selected(api, namespace, key + "=" + value);
     }
@@ -86,7 +83,7 @@ public record ClusterNames(List<HasMetadata> workloads) {
         return namespace -> read.computeIfAbsent(namespace, absent -> in(api, namespace));
     }
 
-    /** Whether its cluster can be told only by looking at the other workloads of its namespace. */
+    /** Whether the other workloads of the namespace must be read to find this one's cluster. */
     public static boolean dependsOnOthers(HasMetadata workload) {
         return helmRelease(workload).isPresent();
     }
@@ -97,26 +94,22 @@ public record ClusterNames(List<HasMetadata> workloads) {
                 .orElse(Pods.name(workload));
     }
 
-    /** Besides a cluster's name, it may be that of one workload of a release, or a release label that only one carries. */
+    /** The workloads with this cluster name, else the workload of this name, else the only one with this release label. */
     public List<HasMetadata> called(String name) {
+        List<Predicate<HasMetadata>> rules = List.of(
+                each -> Pods.label(each, INSTANCE).equals(Optional.of(name)),
+                each -> Pods.label(each, INSTANCE).isEmpty() && clusterOf(each).equals(name),
+                each -> Pods.label(each, INSTANCE).isEmpty() && Pods.name(each).equals(name));
+        for (Predicate<HasMetadata> rule : rules) {
+            if (workloads.stream().anyMatch(rule)) {
+                return workloads.stream().filter(rule).toList();
+            }
+        }
         List<HasMetadata> labelled = labelledRelease(name);
-        return Stream.of(
-                        workloads.stream()
-                                .filter(each -> Pods.label(each, INSTANCE).equals(Optional.of(name)))
-                                .toList(),
-                        withoutInstance()
-                                .filter(each -> clusterOf(each).equals(name))
-                                .toList(),
-                        withoutInstance()
-                                .filter(each -> Pods.name(each).equals(name))
-                                .toList(),
-                        labelled.size() == 1 ? labelled : List.<HasMetadata>of())
-                .filter(found -> !found.isEmpty())
-                .findFirst()
-                .orElse(List.of());
+        return labelled.size() == 1 ? labelled : List.of();
     }
 
-    /** Those with this release label, less any that is known to have been installed under another name. */
+    /** The workloads with this release label, except any that Helm installed under another release name. */
     public List<HasMetadata> labelledRelease(String name) {
         return withoutInstance()
                 .filter(each -> Pods.label(each, RELEASE).equals(Optional.of(name))
@@ -124,7 +117,7 @@ public record ClusterNames(List<HasMetadata> workloads) {
                 .toList();
     }
 
-    /** A release queues under the name of its first StatefulSet, which is how 0.1.0 knew that one. */
+    /** A Helm release's queue is named after its first StatefulSet, as it was in 0.1.0. */
     public String queueOf(HasMetadata workload) {
         String cluster = clusterOf(workload);
         return withoutInstance()
@@ -135,7 +128,7 @@ public record ClusterNames(List<HasMetadata> workloads) {
                 .orElse(cluster);
     }
 
-    /** A name that already means other workloads does not come to mean a release as well. */
+    /** A release name is used as a cluster name only if no unrelated workload already goes by it. */
     private boolean isFree(String release) {
         return workloads.stream()
                 .noneMatch(other ->
@@ -155,13 +148,16 @@ public record ClusterNames(List<HasMetadata> workloads) {
                         .orElseGet(() -> renderedFor(workload, release)));
     }
 
-    /** What "helm template" leaves has no annotation, only the habits of charts. */
+    /** The output of "helm template" has no release annotation, so this goes by the naming conventions of charts. */
     private static boolean renderedFor(HasMetadata workload, String release) {
-        LabelSelector selector = workload instanceof StatefulSet set
-                ? set.getSpec().getSelector()
-                : ((Deployment) workload).getSpec().getSelector();
         return (Pods.name(workload) + "-").startsWith(release + "-")
                 || (Pods.label(workload, "heritage").isPresent()
-                        && release.equals(selector.getMatchLabels().get(RELEASE)));
+                        && release.equals(selector(workload).getMatchLabels().get(RELEASE)));
+    }
+
+    public static LabelSelector selector(HasMetadata workload) {
+        return workload instanceof StatefulSet set
+                ? set.getSpec().getSelector()
+                : ((Deployment) workload).getSpec().getSelector();
     }
 }

@@ -24,9 +24,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiFunction;
 
-/** Finds clusters, on the first platform that knows the name. */
+/** Finds a cluster by name, on whichever platform runs it. */
 public final class Clusters {
     private static final String IGNORE = "dbops.dev/ignore";
     private static final int MOST_CHOICES = 20;
@@ -36,7 +35,7 @@ public final class Clusters {
     private final Kubernetes kubernetes;
     private final List<Platform> platforms;
 
-    /** A search by label costs the API server a pass over the whole namespace. */
+    /** Cached, because a search by label makes the API server scan the whole namespace. */
     private final Cache<Search, ManagedCluster> searches = CacheBuilder.newBuilder()
             .expireAfterWrite(Duration.ofSeconds(20))
             .maximumSize(200)
@@ -59,7 +58,7 @@ public final class Clusters {
                 kubernetes, platforms.stream().map(Platform::remembering).toList());
     }
 
-    /** Read afresh. Only which objects make up the cluster is remembered, briefly and for one workflow run. */
+    /** Reads the cluster again. Only the list of its objects is cached, briefly and for one workflow run. */
     public ManagedCluster find(ClusterRef cluster) {
         return recent(cluster).flatMap(ManagedCluster::readAgain).orElseGet(() -> {
             ManagedCluster found = search(cluster);
@@ -68,17 +67,17 @@ public final class Clusters {
         });
     }
 
-    /** For naming them, as an Event does: their content may be a little old. */
+    /** The cluster's objects, for references such as an Event's. Their content may be up to 20 seconds old. */
     public List<HasMetadata> resources(ClusterRef cluster) {
         return recentlyFound(cluster).resources();
     }
 
-    /** Likewise a little old, for what seldom changes. */
+    /** May be up to 20 seconds old, so use it only for what seldom changes. */
     public ManagedCluster recentlyFound(ClusterRef cluster) {
         return recent(cluster).orElseGet(() -> find(cluster));
     }
 
-    /** Operations on the same workloads must wait for each other, by whichever name they were asked for. */
+    /** Operations on the same workloads share one queue, whichever name the user gave. */
     public ClusterRef queueOf(ClusterRef cluster) {
         try {
             return resources(cluster).stream()
@@ -97,39 +96,41 @@ public final class Clusters {
     }
 
     private ManagedCluster search(ClusterRef cluster) {
-        // An operator's workloads may carry its cluster's name too, so plain ones come last.
+        // An operator's workloads may be labelled with its cluster's name too, so plain workloads are tried last.
         List<ManagedCluster> operated = platforms.subList(0, platforms.size() - 1).stream()
                 .flatMap(platform -> platform.find(cluster).stream())
                 .toList();
-        return (operated.size() > 1
-                        ? Optional.of(chosen(cluster, operated))
-                        : operated.stream().findFirst())
-                .or(() -> platforms.get(platforms.size() - 1).find(cluster))
-                .orElseThrow(() -> new Refusal("there is no cluster " + cluster.name() + " in namespace "
-                        + cluster.namespace() + "; clusters there: " + Names.list(choices(cluster.namespace()))));
-    }
-
-    private static ManagedCluster chosen(ClusterRef cluster, List<ManagedCluster> namesakes) {
-        List<ManagedCluster> wanted = namesakes.stream()
-                .filter(each -> each.resources().stream()
-                        .noneMatch(resource -> Pods.annotation(resource, IGNORE).equals(Optional.of("true"))))
-                .toList();
-        if (wanted.size() == 1) {
-            return wanted.get(0);
+        if (operated.isEmpty()) {
+            return platforms
+                    .get(platforms.size() - 1)
+                    .find(cluster)
+                    .orElseThrow(() -> new Refusal("there is no cluster " + cluster.name() + " in namespace "
+                            + cluster.namespace() + "; clusters there: " + Names.list(choices(cluster.namespace()))));
         }
-        throw new Refusal(cluster + " is the name of a cluster of "
-                + namesakes.stream().map(ManagedCluster::platform).collect(joining(" and of "))
-                + "; choose by giving all but one of them the annotation " + IGNORE + "=true");
+        List<ManagedCluster> wanted = operated.size() == 1
+                ? operated
+                : operated.stream().filter(each -> !isIgnored(each)).toList();
+        if (wanted.size() != 1) {
+            throw new Refusal(cluster + " is the name of a cluster of "
+                    + operated.stream().map(ManagedCluster::platform).collect(joining(" and of "))
+                    + "; choose by giving all but one of them the annotation " + IGNORE + "=true");
+        }
+        return wanted.get(0);
     }
 
-    /** By namespace, then name. A worker with a list of namespaces asks each, as it may have no rights beyond them. */
+    private static boolean isIgnored(ManagedCluster cluster) {
+        return cluster.resources().stream()
+                .anyMatch(each -> Pods.annotation(each, IGNORE).equals(Optional.of("true")));
+    }
+
+    /** Sorted by namespace and name. A worker limited to some namespaces lists each, as it may lack cluster-wide permissions. */
     public List<ClusterRef> select(Selection selection) {
         return select(
                 selection.namespace() == null ? kubernetes.namespaces() : List.of(selection.namespace()),
                 selection.selector());
     }
 
-    /** No namespaces means all, and an empty selector every cluster. */
+    /** An empty list means all namespaces, and an empty selector matches every cluster. */
     public List<ClusterRef> select(List<String> namespaces, String selector) {
         return platforms.stream()
                 .flatMap(platform -> namespaces.isEmpty()
@@ -152,7 +153,7 @@ public final class Clusters {
                 .findFirst();
     }
 
-    /** The cluster and the component that this workload is. */
+    /** The cluster and component to which this workload corresponds. */
     public Optional<Target> targetOf(HasMetadata workload) {
         String uid = workload.getMetadata().getUid();
         return platforms.stream()
@@ -168,12 +169,8 @@ public final class Clusters {
     }
 
     public LiveComponent component(Scope scope) {
-        return new LiveComponent(
-                kubernetes,
-                scope.cluster(),
-                find(scope.cluster()).component(scope.component()),
-                scope.restoring(),
-                scope.byRole());
+        ManagedComponent component = find(scope.cluster()).component(scope.component());
+        return new LiveComponent(kubernetes, scope.cluster(), component, scope.restoring(), scope.byRole());
     }
 
     public List<LiveComponent> components(ClusterRef cluster) {
@@ -181,7 +178,7 @@ public final class Clusters {
     }
 
     public Cluster observe(ClusterRef ref) {
-        return snapshot(ref, find(ref), false, (component, look) -> look.component());
+        return snapshot(ref, find(ref), false, false);
     }
 
     public Cluster survey(ClusterRef ref, boolean restoring) {
@@ -189,21 +186,17 @@ public final class Clusters {
     }
 
     public Cluster survey(ClusterRef ref, ManagedCluster found, boolean restoring) {
-        return snapshot(ref, found, restoring, LiveComponent::survey);
+        return snapshot(ref, found, restoring, true);
     }
 
-    private Cluster snapshot(
-            ClusterRef ref,
-            ManagedCluster cluster,
-            boolean restoring,
-            BiFunction<LiveComponent, LiveComponent.Look, Component> judge) {
+    private Cluster snapshot(ClusterRef ref, ManagedCluster cluster, boolean restoring, boolean surveyed) {
         List<Component> components = new ArrayList<>();
         List<String> poolers = new ArrayList<>(Poolers.references(cluster));
         for (ManagedComponent component : cluster.components()) {
             LiveComponent live = new LiveComponent(kubernetes, ref, component, restoring, false);
-            LiveComponent.Look look = live.look();
-            components.add(judge.apply(live, look));
-            if (!look.component().hasRoles() && Poolers.isOne(look.state())) {
+            LiveComponent.Look snapshot = live.look();
+            components.add(surveyed ? live.survey(snapshot) : snapshot.component());
+            if (!snapshot.component().hasRoles() && Poolers.isPgBouncer(snapshot.state())) {
                 poolers.add(component.name());
             }
         }

@@ -21,6 +21,7 @@ import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.DeletionPropagation;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.batch.v1.CronJob;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
 import io.fabric8.kubernetes.api.model.batch.v1.JobList;
@@ -37,7 +38,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A Job from a CronJob's template. The CronJob owns it only to prevent overlap, since its history limits can then remove the Job before its end is seen. */
+/**
+ * Runs a Job from a CronJob's template. The CronJob is made its owner only where that prevents overlap, because its history
+ * limits can then delete the Job before dbops has seen the result.
+ */
 final class CronJobBackup implements BackupMethod {
     private static final String LABEL = "dbops.dev/backup-of";
     private static final int KEEP_AT_LEAST_SECONDS = 24 * 3600;
@@ -48,8 +52,8 @@ final class CronJobBackup implements BackupMethod {
     private final String namespace;
     private final String cronJob;
 
-    /** Kept from one look to the next: a Job that restarts its containers in place deletes the pod when it gives up. */
-    private String lastLines = "no pod of it was seen to fail";
+    /** Remembered between checks, because a Job with restartPolicy OnFailure deletes its pod when it gives up. */
+    private String lastLines = "dbops saw none of its pods fail";
 
     private String lastFailure = "";
     private @Nullable Job lastSeen;
@@ -69,20 +73,20 @@ final class CronJobBackup implements BackupMethod {
     public void check() {
         CronJobSchedule schedule = schedule();
         if (schedule.forbidsOverlap()) {
-            schedule.requireRight();
+            schedule.requirePermission();
         }
     }
 
     @Override
     public Optional<String> running() {
-        // Read even where no Job is found: with a misspelt name, the real backup would go unseen.
+        // Always read the CronJob: if its name were misspelt, a running backup would go unnoticed.
         CronJobSchedule schedule = schedule();
         return all().filter(job -> runs(job) || schedule.hasYetToSeeEndOf(job))
                 .map(job -> "Job " + Pods.name(job))
                 .findFirst();
     }
 
-    /** Two runs that waited for the same backup choose the same name, and so share one Job instead of writing the same dump at once. */
+    /** Two operations that waited for the same backup get the same name, so they share one Job instead of both writing the dump. */
     @Override
     public String nextName() {
         return BackupMethods.name(
@@ -93,29 +97,30 @@ final class CronJobBackup implements BackupMethod {
                         .collect(joining()));
     }
 
-    /** Fails for now, to be tried again, if another has begun since the name was chosen. */
+    /** Throws a transient error if another backup has started since the name was chosen. */
     @Override
     public void start(String name) {
         CronJobSchedule schedule = schedule();
         Job job = jobs().withName(name).get();
         if (job == null) {
-            running().ifPresent(other -> {
-                throw new IllegalStateException(other + " is still running");
-            });
+            Optional<String> other = running();
+            if (other.isPresent()) {
+                throw new IllegalStateException(other.get() + " is still running");
+            }
             job = create(name, schedule);
         }
-        if (job.hasOwnerReferenceFor(schedule.cronJob()) && runs(job) && !schedule.counts(job)) {
-            enter(job);
+        if (job.hasOwnerReferenceFor(schedule.cronJob()) && runs(job) && !schedule.isActive(job)) {
+            register(job);
         }
     }
 
-    /** Gives way if the schedule has fired in the moment before, in which the new Job's pod cannot have started. */
-    private void enter(Job job) {
+    /** Adds the Job to the CronJob's active list. Deletes it again if the schedule has just started another and ours has not begun. */
+    private void register(Job job) {
         for (int tried = 1; ; tried++) {
             CronJobSchedule schedule = schedule();
             try {
-                if (!schedule.counts(job)) {
-                    schedule.count(job);
+                if (!schedule.isActive(job)) {
+                    schedule.addToActive(job);
                 }
                 break;
             } catch (KubernetesClientException failure) {
@@ -157,7 +162,7 @@ final class CronJobBackup implements BackupMethod {
         return jobs().resource(job).create();
     }
 
-    /** Only the Job's own verdict counts, since it may try again after a pod has failed. */
+    /** Goes by the Job's conditions, not its pods', because the Job may retry a failed pod. */
     @Override
     public Finding<String> outcome(String name) {
         Job job = jobs().withName(name).get();
@@ -168,33 +173,29 @@ final class CronJobBackup implements BackupMethod {
         }
         lastSeen = job;
         List<Pod> pods = pods(job);
-        pods.stream()
-                .filter(pod -> failedContainer(pod).isPresent())
-                .reduce((earlier, later) -> later)
-                .ifPresent(this::noteFailure);
-        Jobs.condition(job, "Failed").ifPresent(failed -> {
+        List<Pod> failedPods =
+                pods.stream().filter(pod -> failedContainer(pod).isPresent()).toList();
+        if (!failedPods.isEmpty()) {
+            noteFailure(failedPods.get(failedPods.size() - 1));
+        }
+        var failed = Jobs.condition(job, "Failed");
+        if (failed.isPresent()) {
             throw new PermanentFailure("the backup Job " + name + " failed ("
-                    + Redactor.line(String.valueOf(failed.getMessage())) + "); " + lastLines);
-        });
+                    + Redactor.line(String.valueOf(failed.get().getMessage())) + "); " + lastLines);
+        }
         boolean overdue = Heartbeat.spent().compareTo(TIME_TO_START) >= 0;
         Optional<String> stuck = pods.isEmpty() && overdue
-                ? Warnings.refusedPods(api, job).map(why -> "cannot have its pod created: " + why)
+                ? Warnings.refusedPods(api, job).map(why -> "cannot create its pod: " + why)
                 : whyStuck(pods);
         if (stuck.isPresent() && overdue) {
-            delete(job); // or it could start unseen beside a later one, and keep the schedule from firing
+            delete(job); // otherwise it could start later beside another backup, and it blocks the schedule
             throw new PermanentFailure("the backup Job " + name + " " + stuck.get() + ", and was deleted"
-                    + Failures.NEXT + "mend " + title() + ", then try again");
+                    + Failures.NEXT + "fix " + title() + ", then try again");
         }
-        return Finding.notYet("Job " + name + " "
-                + stuck.or(() -> pods.stream()
-                                .flatMap(pod -> Pods.unschedulable(pod).stream())
-                                .findFirst())
-                        .orElse(
-                                pods.isEmpty()
-                                        ? "has no pod"
-                                        : lastFailure.isEmpty()
-                                                ? "is still running"
-                                                : "is trying again; " + lastLines));
+        Optional<String> blocked = stuck.or(() ->
+                pods.stream().flatMap(pod -> Pods.unschedulable(pod).stream()).findFirst());
+        String progress = lastFailure.isEmpty() ? "is still running" : "is trying again; " + lastLines;
+        return Finding.notYet("Job " + name + " " + blocked.orElse(pods.isEmpty() ? "has no pod" : progress));
     }
 
     @Override
@@ -202,13 +203,13 @@ final class CronJobBackup implements BackupMethod {
         return List.of(jobs(), api.pods().inNamespace(namespace).withLabel("job-name"));
     }
 
-    /** A history limit of 0 removes a Job as it ends. The controller notes a success in the CronJob in the same pass. */
+    /** With a history limit of 0, a Job is deleted as it ends. The controller records a success in the CronJob at the same time. */
     private Finding<String> outcomeOfDeleted(String name) {
         Job job = lastSeen;
         if (job != null && !job.getMetadata().getOwnerReferences().isEmpty()) {
             CronJobSchedule schedule = schedule();
-            if (schedule.counts(job)) {
-                return Finding.notYet("Job " + name + " is gone, and " + title() + " does not yet say how it ended");
+            if (schedule.isActive(job)) {
+                return Finding.notYet("Job " + name + " is gone, and " + title() + " does not show its result yet");
             } else if (schedule.succeededSince(job)) {
                 return Finding.found("Job " + name);
             }
@@ -218,22 +219,22 @@ final class CronJobBackup implements BackupMethod {
     }
 
     private CronJobSchedule schedule() {
-        return new CronJobSchedule(
-                api,
-                Lookup.find(api.batch().v1().cronjobs(), namespace, cronJob)
-                        .orElseThrow(() -> new Refusal(BackupMethods.ANNOTATION + " names " + title()
-                                + ", which does not exist; CronJobs in " + namespace + ": "
-                                + Names.list(
-                                        api.batch().v1().cronjobs().inNamespace(namespace).list().getItems().stream()
-                                                .map(Pods::name)
-                                                .toList()))));
+        var cronJobs = api.batch().v1().cronjobs().inNamespace(namespace);
+        CronJob found = cronJobs.withName(cronJob).get();
+        if (found == null) {
+            List<String> names =
+                    cronJobs.list().getItems().stream().map(Pods::name).toList();
+            throw new Refusal(BackupMethods.ANNOTATION + " names " + title() + ", which does not exist; CronJobs in "
+                    + namespace + ": " + Names.list(names));
+        }
+        return new CronJobSchedule(api, found);
     }
 
     private NonNamespaceOperation<Job, JobList, ScalableResource<Job>> jobs() {
         return api.batch().v1().jobs().inNamespace(namespace);
     }
 
-    /** Those that its schedule, kubectl create job --from, or dbops made. */
+    /** The CronJob's Jobs, whether created by its schedule, by kubectl create job --from, or by dbops. */
     private Stream<Job> all() {
         return jobs().list().getItems().stream()
                 .filter(job -> Pods.label(job, LABEL).equals(Optional.of(cronJob))
@@ -264,7 +265,7 @@ final class CronJobBackup implements BackupMethod {
                 && whyStuck(pods(job)).isEmpty();
     }
 
-    /** As with an image that cannot be pulled. Such a Job never ends by itself. */
+    /** Why a pod cannot start, for example an image that cannot be pulled. Such a Job never ends by itself. */
     private static Optional<String> whyStuck(List<Pod> pods) {
         return pods.stream()
                 .filter(pod -> !hasBegun(pod))
@@ -272,7 +273,7 @@ final class CronJobBackup implements BackupMethod {
                 .findFirst();
     }
 
-    /** Whether a container of it runs, or has failed and may be run again. */
+    /** Whether one of the pod's containers is running, or has failed and may be restarted. */
     private static boolean hasBegun(Pod pod) {
         return failedContainer(pod).isPresent()
                 || Pods.statuses(pod).anyMatch(status -> status.getState().getRunning() != null);

@@ -20,18 +20,18 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * Keeps a CronJob's schedule from starting a dump beside ours. Its concurrencyPolicy counts only the Jobs in status.active,
- * so ours is put there. The controller takes it out when it ends, whereas a suspended CronJob would stay so if the run were terminated.
+ * Stops a CronJob from starting a backup while ours runs. Its concurrencyPolicy counts only the Jobs in status.active, so ours
+ * is added there, and the controller removes it when it ends. Suspending the CronJob would outlast a terminated operation.
  */
 record CronJobSchedule(KubernetesClient api, CronJob cronJob) {
-    /** Whether it may fire, and is meant not to while a Job runs. */
+    /** Whether the CronJob is not suspended, and its concurrencyPolicy forbids parallel Jobs. */
     boolean forbidsOverlap() {
         return !Boolean.TRUE.equals(cronJob.getSpec().getSuspend())
                 && List.of("Forbid", "Replace")
                         .contains(String.valueOf(cronJob.getSpec().getConcurrencyPolicy()));
     }
 
-    /** The controller notices the end only of a Job that the CronJob owns. */
+    /** The controller notices that a Job has ended only if the CronJob owns it. */
     List<OwnerReference> owners() {
         return forbidsOverlap()
                 ? List.of(new OwnerReferenceBuilder()
@@ -44,17 +44,17 @@ record CronJobSchedule(KubernetesClient api, CronJob cronJob) {
                 : List.of();
     }
 
-    boolean counts(Job job) {
+    boolean isActive(Job job) {
         return active().stream().anyMatch(each -> job.getMetadata().getUid().equals(each.getUid()));
     }
 
-    /** As soon as the controller sees it, it starts any run that it had to hold back. */
+    /** Once the controller notices that the Job has ended, it starts any run that it had postponed. */
     boolean hasYetToSeeEndOf(Job job) {
-        return forbidsOverlap() && counts(job) && Jobs.ended(job);
+        return forbidsOverlap() && isActive(job) && Jobs.ended(job);
     }
 
     /** Fails with a conflict if the CronJob has changed since it was read. */
-    void count(Job job) {
+    void addToActive(Job job) {
         ObjectReference reference = new ObjectReferenceBuilder()
                 .withApiVersion("batch/v1")
                 .withKind("Job")
@@ -62,19 +62,14 @@ record CronJobSchedule(KubernetesClient api, CronJob cronJob) {
                 .withName(Pods.name(job))
                 .withUid(job.getMetadata().getUid())
                 .build();
-        patch(
-                Map.of(
-                        "metadata",
-                        Map.of("resourceVersion", cronJob.getMetadata().getResourceVersion()),
-                        "status",
-                        Map.of(
-                                "active",
-                                Stream.concat(active().stream(), Stream.of(reference))
-                                        .toList())),
-                List.of());
+        List<ObjectReference> active =
+                Stream.concat(active().stream(), Stream.of(reference)).toList();
+        Map<String, String> version =
+                Map.of("resourceVersion", cronJob.getMetadata().getResourceVersion());
+        patch(Map.of("metadata", version, "status", Map.of("active", active)), List.of());
     }
 
-    void requireRight() {
+    void requirePermission() {
         try {
             patch(Map.of(), List.of("All"));
         } catch (KubernetesClientException failure) {
@@ -87,7 +82,7 @@ record CronJobSchedule(KubernetesClient api, CronJob cronJob) {
         }
     }
 
-    /** Whether a Job of it has completed since this one was created, both by Kubernetes' clock. */
+    /** Whether any of its Jobs has succeeded since this one was created. Both times come from Kubernetes' clock. */
     boolean succeededSince(Job job) {
         String last = cronJob.getStatus() == null ? null : cronJob.getStatus().getLastSuccessfulTime();
         return last != null && last.compareTo(job.getMetadata().getCreationTimestamp()) > 0;

@@ -16,15 +16,15 @@ import java.time.Duration;
 import java.util.function.Function;
 
 /**
- * A component as an activity works with it: its platform and its engine, looked at together.
+ * Gives an activity one component: its Kubernetes objects together with its database engine.
  *
- * @param restoring whether that is for an undo or a repair
- * @param byRole whether the plan was made from roles that the members showed
+ * @param restoring whether the activity is part of an undo or a repair
+ * @param byRole whether the plan relies on the members' roles
  */
 public record LiveComponent(
         Kubernetes kubernetes, ClusterRef cluster, ManagedComponent managed, boolean restoring, boolean byRole) {
 
-    /** One look: the pods as they were read, and the snapshot made from them and the database's answers. */
+    /** The workload and pods as they were read, and the component built from them and from the database's answers. */
     public record Look(ComponentState state, Component component) {}
 
     public Engine engine() {
@@ -40,28 +40,27 @@ public record LiveComponent(
         ComponentState state = read();
         DatabaseState reading = engine().observe(state);
         return new Look(
-                state,
-                Snapshots.of(state, engine(), byRole ? Snapshots.insistingOnRoles(reading) : reading, restoring));
+                state, Snapshots.of(state, engine(), byRole ? Snapshots.requiringRoles(reading) : reading, restoring));
     }
 
-    /** Questions the database more closely about what a look showed. */
+    /** Adds the survey: where the data is stored, and which hazards apply. */
     public Component survey(Look look) {
-        Component surveyed = Surveys.of(look.state(), engine(), look.component(), restoring);
+        Component surveyed = Snapshots.surveyed(look.state(), engine(), look.component(), restoring);
         return Storage.declaredStateless(look.state().resource())
                 ? surveyed.with(requireNonNull(surveyed.survey()).withNothingToLose())
                 : surveyed;
     }
 
-    /** Looks whenever the pods or the workload change, until the judge has found what is awaited. */
-    public <T> T await(String awaited, Duration limit, Function<Look, Finding<T>> judge) {
-        return waitFor(awaited, limit).until(() -> judge.apply(look()));
+    /** Takes a new snapshot whenever the pods or the workload change, until the check passes. */
+    public <T> T await(String awaited, Duration limit, Function<Look, Finding<T>> check) {
+        return waitFor(awaited, limit).until(() -> check.apply(look()));
     }
 
     public Wait waitFor(String awaited, Duration limit) {
         return waitFor(awaited, limit, "then try again");
     }
 
-    /** The same, with what to do once the user has looked. */
+    /** The same, with the advice to give on a timeout, after "see dbops describe". */
     public Wait waitFor(String awaited, Duration limit, String then) {
         String advice = "see 'dbops describe " + cluster.name() + " -n " + cluster.namespace() + "', " + then;
         return new Wait(awaited, limit, advice, managed.watched());

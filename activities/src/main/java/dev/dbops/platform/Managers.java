@@ -6,6 +6,8 @@ import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Writers;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -15,33 +17,33 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Who else writes an object. */
+/** Finds the controllers and deployment tools that also write an object. */
 public final class Managers {
     private static final Pattern CHANGEABLE = Pattern.compile(
             "spec\\.replicas|spec\\.updateStrategy\\.type|data\\..+|spec\\.template\\..*]\\.(image|resources\\..+)");
 
+    /** Names an operator that dbops cannot detect. The value "none" says that the operator has been removed. */
+    private static final String ANNOTATION = "dbops.dev/owner";
+
     private Managers() {}
 
-    /** The controller that owns it, whether or not an owner reference says so. */
+    /** The controller that owns the object, with or without an owner reference. */
     public static Optional<String> owner(HasMetadata object) {
         return object.getMetadata().getOwnerReferences().stream()
                 .filter(owner -> Boolean.TRUE.equals(owner.getController()))
                 .map(owner -> owner.getKind() + " " + owner.getName())
                 .findFirst()
-                .or(() -> Operators.of(object));
+                .or(() -> operator(object));
     }
 
-    /** The deployment tool that may put its own version back. */
+    /** The deployment tool (Argo CD, Flux or Helm) that may revert a change to the object. */
     public static Optional<String> deployer(HasMetadata object) {
-        List<String> marks = Stream.concat(
-                        Stream.of(
-                                        object.getMetadata().getLabels(),
-                                        object.getMetadata().getAnnotations())
-                                .filter(Objects::nonNull)
-                                .flatMap(entries -> entries.keySet().stream()),
-                        object.getMetadata().getManagedFields().stream()
-                                .map(entry -> String.valueOf(entry.getManager())))
-                .toList();
+        List<String> marks = new ArrayList<>();
+        ObjectMeta metadata = object.getMetadata();
+        Stream.of(metadata.getLabels(), metadata.getAnnotations())
+                .filter(Objects::nonNull)
+                .forEach(entries -> marks.addAll(entries.keySet()));
+        metadata.getManagedFields().forEach(entry -> marks.add(String.valueOf(entry.getManager())));
         if (Pods.annotation(object, "kustomize.toolkit.fluxcd.io/reconcile").equals(Optional.of("disabled"))) {
             return Optional.empty();
         } else if (marks.stream().anyMatch(mark -> mark.startsWith("argocd"))) {
@@ -50,13 +52,11 @@ public final class Managers {
             return Optional.of("Flux");
         }
         boolean helm = marks.contains("meta.helm.sh/release-name")
-                || Pods.label(object, "app.kubernetes.io/managed-by")
-                        .filter("Helm"::equals)
-                        .isPresent();
+                || Pods.label(object, "app.kubernetes.io/managed-by").equals(Optional.of("Helm"));
         return helm ? Optional.of(Deployer.HELM) : Optional.empty();
     }
 
-    /** The same, with what it has set. Its field manager is the one with the most fields, whatever that is called. */
+    /** The deployment tool with the fields that it sets. Its field manager is taken to be the one that has the most fields. */
     public static Optional<Deployer> ofSource(HasMetadata object) {
         return deployer(object).flatMap(tool -> {
             List<ManagedFieldsEntry> entries = object.getMetadata().getManagedFields().stream()
@@ -74,7 +74,7 @@ public final class Managers {
         all.forEach(entry -> changeable(entry)
                 .filter(path -> !sets.contains(path))
                 .forEach(path -> others.put(path, entry.getManager())));
-        // The controllers of Argo CD and Flux force their way.
+        // Argo CD and Flux apply with force, so they never fail on a conflict.
         boolean failsOnConflict = "Apply".equals(main.getOperation())
                 && List.of("helm", "kubectl").contains(main.getManager());
         return new Deployer(tool, failsOnConflict, sets, others);
@@ -87,5 +87,49 @@ public final class Managers {
     /** Whoever last set the replica count. */
     public static String ofReplicas(HasMetadata object) {
         return Writers.of(object, "spec", "replicas").orElse("another writer");
+    }
+
+    /** Whether the object is annotated as having no operator, and has no owner reference. */
+    public static boolean declaredUnowned(HasMetadata object) {
+        return Pods.annotation(object, ANNOTATION).map(String::strip).equals(Optional.of("none"))
+                && object.getMetadata().getOwnerReferences().isEmpty();
+    }
+
+    /** Recognises an operator that sets no owner reference, by its labels or its field manager. */
+    private static Optional<String> operator(HasMetadata object) {
+        Optional<String> stated =
+                Pods.annotation(object, ANNOTATION).map(String::strip).filter(name -> !name.isEmpty());
+        if (stated.isPresent()) {
+            return stated.filter(name -> !name.equals("none"));
+        }
+        return zalando(object)
+                .or(() -> Pods.label(object, "app.kubernetes.io/managed-by")
+                        .filter(Managers::isOperator)
+                        .or(() -> creator(object).filter(Managers::isOperator))
+                        .map(name -> "the operator " + name));
+    }
+
+    /** Spilo deployed by hand has the label application too, but only the operator adds team and cluster-name. */
+    private static Optional<String> zalando(HasMetadata object) {
+        return Pods.label(object, "application")
+                .filter(name -> name.matches("spilo|db-connection-pooler")
+                        && Pods.label(object, "team").isPresent())
+                .flatMap(name -> Pods.label(object, "cluster-name"))
+                .map(cluster -> "postgresql " + cluster + " of Zalando's operator");
+    }
+
+    /** A selector is immutable, so its field manager created the workload. Other operators may only have added to the template. */
+    private static Optional<String> creator(HasMetadata object) {
+        return object.getMetadata().getManagedFields().stream()
+                .filter(entry -> entry.getFieldsV1() != null
+                        && entry.getFieldsV1().getAdditionalProperties().get("f:spec") instanceof Map<?, ?> spec
+                        && spec.containsKey("f:selector"))
+                .map(ManagedFieldsEntry::getManager)
+                .findFirst();
+    }
+
+    /** Flux's helm-operator is a deployment tool, despite its name. */
+    private static boolean isOperator(String name) {
+        return name.matches("(?i).*operator") && !name.equals("helm-operator");
     }
 }

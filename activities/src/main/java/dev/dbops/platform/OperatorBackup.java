@@ -5,14 +5,12 @@ import dev.dbops.attempt.Finding;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
-import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Redactor;
 import dev.dbops.spi.BackupMethod;
-import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
-import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.NonNamespaceOperation;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.Watchable;
@@ -21,23 +19,22 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 
-/** An operator's Backup resource, which reports in status.phase. */
+/** A backup taken through an operator's Backup resource, whose progress is in status.phase. */
 public interface OperatorBackup extends BackupMethod {
     ClusterRef cluster();
 
-    /** The Backups of the cluster's namespace. */
-    NonNamespaceOperation<GenericKubernetesResource, GenericKubernetesResourceList, Resource<GenericKubernetesResource>>
-            backups();
+    KubernetesClient client();
 
-    /** Refuses where it cannot be told. */
+    /** The operator's kind Backup. */
+    Kind kind();
+
+    /** The spec of a new Backup. Refuses if the backup method is ambiguous. */
     JsonNode spec();
 
-    String apiVersion();
+    /** Whether the Backup belongs to this cluster, is in progress, and will finish. */
+    boolean runs(Document backup);
 
-    /** Whether it is of this cluster, is under way, and will end. */
-    boolean runs(GenericKubernetesResource backup, JsonNode json);
-
-    /** The operator's words, if the Backup with this status has failed. */
+    /** The operator's error message, if the Backup with this status has failed. */
     Optional<String> failure(JsonNode status);
 
     default Map<String, String> labels() {
@@ -51,13 +48,13 @@ public interface OperatorBackup extends BackupMethod {
 
     @Override
     default Optional<String> running() {
-        return backups().list().getItems().stream()
-                .filter(backup -> !backup.isMarkedForDeletion() && runs(backup, json(backup)))
-                .map(backup -> "Backup " + Pods.name(backup))
+        return kind().list(client(), cluster().namespace()).stream()
+                .filter(backup -> !backup.resource().isMarkedForDeletion() && runs(backup))
+                .map(backup -> "Backup " + backup.name())
                 .findFirst();
     }
 
-    /** Never one that was used before: the data of a deleted Backup may still be stored under its name. */
+    /** Always a new name, because the data of a deleted Backup may still be stored under the old one. */
     @Override
     default String nextName() {
         return BackupMethods.name(cluster().name(), UUID.randomUUID().toString());
@@ -66,8 +63,8 @@ public interface OperatorBackup extends BackupMethod {
     @Override
     default void start(String name) {
         GenericKubernetesResource backup = new GenericKubernetesResource();
-        backup.setApiVersion(apiVersion());
-        backup.setKind("Backup");
+        backup.setApiVersion(kind().group() + "/" + kind().version());
+        backup.setKind(kind().name());
         backup.setMetadata(new ObjectMetaBuilder()
                 .withName(name)
                 .withNamespace(cluster().namespace())
@@ -83,17 +80,18 @@ public interface OperatorBackup extends BackupMethod {
         if (backup == null || backup.isMarkedForDeletion()) {
             throw new PermanentFailure("Backup " + name + " has been deleted");
         }
-        JsonNode status = json(backup).path("status");
-        failure(status).ifPresent(words -> {
-            throw new PermanentFailure("Backup " + name + " failed: " + Redactor.line(words) + Failures.NEXT
+        JsonNode status = Document.of(backup).at("/status");
+        Optional<String> failure = failure(status);
+        if (failure.isPresent()) {
+            throw new PermanentFailure("Backup " + name + " failed: " + Redactor.line(failure.get()) + Failures.NEXT
                     + "'kubectl describe -n " + cluster().namespace() + " backups."
-                    + apiVersion().replaceFirst("/.*", "") + " " + name + "' shows all that its operator says");
-        });
+                    + kind().group() + " " + name + "' shows the operator's full message");
+        }
         String phase = status.path("phase").asText();
         return phase.equalsIgnoreCase("completed")
                 ? Finding.found("Backup " + name)
                 : Finding.notYet("Backup " + name
-                        + (phase.isEmpty() ? " has not been taken up by its operator" : " is in the phase " + phase));
+                        + (phase.isEmpty() ? " has not been started by its operator" : " is in the phase " + phase));
     }
 
     @Override
@@ -101,7 +99,7 @@ public interface OperatorBackup extends BackupMethod {
         return List.of(backups());
     }
 
-    private static JsonNode json(GenericKubernetesResource backup) {
-        return Payloads.json().valueToTree(backup.getAdditionalProperties());
+    private NonNamespaceOperation<GenericKubernetesResource, ?, Resource<GenericKubernetesResource>> backups() {
+        return kind().in(client(), cluster().namespace());
     }
 }

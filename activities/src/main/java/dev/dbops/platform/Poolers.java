@@ -6,6 +6,7 @@ import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.ManagedCluster;
 import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -22,7 +23,7 @@ import java.util.stream.Stream;
 /**
  * The PgBouncer pods in front of a component: the cluster's own, and those that its annotation names.
  *
- * @param obstacles what is wrong with the annotation
+ * @param obstacles errors in the annotation
  */
 public record Poolers(boolean wanted, boolean turnedOff, List<Pod> pods, List<String> obstacles) {
     public static final String ANNOTATION = "dbops.dev/pooler";
@@ -38,7 +39,7 @@ public record Poolers(boolean wanted, boolean turnedOff, List<Pod> pods, List<St
         List<ComponentState> own = cluster.components().stream()
                 .filter(component -> !component.engine().topology().hasRoles())
                 .map(component -> component.read(live.kubernetes(), live.cluster()))
-                .filter(Poolers::isOne)
+                .filter(Poolers::isPgBouncer)
                 .toList();
         Map<String, Pod> pods = new TreeMap<>();
         own.forEach(state -> state.pods().forEach(pod -> pods.put(Pods.name(pod), pod)));
@@ -49,24 +50,23 @@ public record Poolers(boolean wanted, boolean turnedOff, List<Pod> pods, List<St
             Matcher parts = REFERENCE.matcher(reference);
             if (!parts.matches()) {
                 obstacles.add(
-                        ANNOTATION + " is '" + reference + "', and not deployment/NAME, statefulset/NAME or none");
+                        ANNOTATION + " is '" + reference + "', but must be deployment/NAME, statefulset/NAME or none");
                 continue;
             }
-            (parts.group(1).equalsIgnoreCase("deployment")
-                            ? Lookup.find(api.apps().deployments(), namespace, parts.group(2))
-                                    .map(found -> found.getSpec().getSelector())
-                            : Lookup.find(api.apps().statefulSets(), namespace, parts.group(2))
-                                    .map(found -> found.getSpec().getSelector()))
-                    .ifPresentOrElse(
-                            selector -> Lookup.list(api.pods(), namespace, selector)
-                                    .forEach(pod -> pods.put(Pods.name(pod), pod)),
-                            () -> obstacles.add(
-                                    ANNOTATION + " names " + reference + ", which does not exist in " + namespace));
+            Optional<? extends HasMetadata> workload = parts.group(1).equalsIgnoreCase("deployment")
+                    ? Lookup.find(api.apps().deployments(), namespace, parts.group(2))
+                    : Lookup.find(api.apps().statefulSets(), namespace, parts.group(2));
+            if (workload.isEmpty()) {
+                obstacles.add(ANNOTATION + " names " + reference + ", which does not exist in " + namespace);
+            } else {
+                Lookup.list(api.pods(), namespace, ClusterNames.selector(workload.get()))
+                        .forEach(pod -> pods.put(Pods.name(pod), pod));
+            }
         }
         return new Poolers(!own.isEmpty() || !references.isEmpty(), false, List.copyOf(pods.values()), obstacles);
     }
 
-    /** The annotation's words. */
+    /** The entries of the annotation. */
     static List<String> references(ManagedCluster cluster) {
         return cluster.resources().stream()
                 .flatMap(resource -> Pods.annotation(resource, ANNOTATION).stream())
@@ -76,7 +76,7 @@ public record Poolers(boolean wanted, boolean turnedOff, List<Pod> pods, List<St
                 .toList();
     }
 
-    static boolean isOne(ComponentState state) {
+    static boolean isPgBouncer(ComponentState state) {
         return recognised(state.podSpec()).isPresent();
     }
 

@@ -6,7 +6,7 @@ import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.client.KubernetesClient;
 
-/** A volume claim's sizes. */
+/** Reads and increases the size of a PVC. */
 public final class Pvcs {
     private static final String STORAGE = "storage";
 
@@ -16,7 +16,7 @@ public final class Pvcs {
         return String.valueOf(claim.getSpec().getResources().getRequests().get(STORAGE));
     }
 
-    /** What the storage really gives, which may be more than was asked for. */
+    /** The actual capacity, which may be more than was requested. */
     public static String capacity(PersistentVolumeClaim claim) {
         Quantity capacity = claim.getStatus() == null || claim.getStatus().getCapacity() == null
                 ? null

@@ -3,6 +3,7 @@ package dev.dbops.platform;
 import static java.util.stream.Collectors.toSet;
 
 import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Member;
@@ -26,11 +27,10 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** What would become of the members whose next pod cannot return to their node, as when that is cordoned. */
-public final class Rescheduling {
-    private Rescheduling() {}
+/** Finds the hazards for members whose replacement pod cannot run on the same node, for example a cordoned one. */
+public record Rescheduling(ComponentState state, Engine engine, Component seen) {
 
-    /** The pod that would replace this one, as the scheduler would see it. Its node's name is still the old one's. */
+    /** The pod that would replace this one, as the scheduler would see it. Its nodeName is still the old pod's. */
     public static Pod successor(ComponentState state, Pod pod) {
         boolean fromNewTemplate = (state.resource() instanceof StatefulSet || state.resource() instanceof Deployment)
                 && state.outdated().contains(Pods.name(pod))
@@ -50,10 +50,10 @@ public final class Rescheduling {
                 .build();
     }
 
-    /** A worker that may not read nodes cannot see a cordon, and adds nothing. */
-    static Survey addTo(Survey survey, ComponentState state, Engine engine, Component seen) {
+    /** Adds nothing if the worker has no permission to read nodes, since it then cannot see a cordon. */
+    Survey addTo(Survey survey) {
         if (state.podSpec().getNodeName() != null && state.resource() instanceof StatefulSet) {
-            return survey; // the scheduler is not asked
+            return survey; // nodeName bypasses the scheduler
         }
         Map<String, Node> nodes = Nodes.readable(
                 state.api(),
@@ -62,71 +62,62 @@ public final class Rescheduling {
                         .collect(toSet()));
         Survey result = survey;
         for (Member member : seen.members()) {
-            Optional<Pod> next = state.pod(member.name()).map(pod -> successor(state, pod));
-            Optional<String> barred = next.flatMap(pod ->
-                    Optional.ofNullable(member.node()).map(nodes::get).flatMap(node -> Placement.whyBarred(pod, node)));
-            if (barred.isPresent()) {
-                result = addLeaving(
-                        result, state, engine, seen, member, next.orElseThrow(), member.node() + " " + barred.get());
+            Pod next =
+                    state.pod(member.name()).map(pod -> successor(state, pod)).orElse(null);
+            Node node = member.node() == null ? null : nodes.get(member.node());
+            Optional<String> barred = next == null || node == null ? Optional.empty() : Placement.whyBarred(next, node);
+            if (next != null && barred.isPresent()) {
+                result = addLeaving(result, member, next, member.node() + " " + barred.get());
             }
         }
         return result;
     }
 
-    private static Survey addLeaving(
-            Survey survey,
-            ComponentState state,
-            Engine engine,
-            Component seen,
-            Member member,
-            Pod next,
-            String barred) {
+    private Survey addLeaving(Survey survey, Member member, Pod next, String barred) {
         try {
             Placement placement = Placement.read(
                     state.kubernetes(), next, state.api().nodes().list().getItems());
-            // One that is down loses nothing by being Pending, and a rollback must be able to replace it.
-            Survey result = survey.plusMemberHazards(placement
-                    .whyUnschedulable()
-                    .filter(why -> member.health() != Health.DOWN)
-                    .map(why -> new Survey.MemberHazard(
-                            member.name(),
-                            Survey.Event.EVICTION,
-                            HazardCode.UNSCHEDULABLE.of(
-                                    member.name() + " would stay Pending: " + barred + ", and it " + why,
-                                    "let " + member.node() + " take it again, or add a node that fits")))
-                    .stream()
-                    .toList());
-            return placement
-                    .hostPathLeftBehind()
-                    .filter(volume -> engine.holdsState(state))
-                    .map(volume -> startsEmpty(result, seen, member, volume, barred))
-                    .orElse(result);
+            Survey result = survey;
+            Optional<String> why = placement.whyUnschedulable();
+            // A member that is already down loses nothing by being Pending, and a rollback must be able to replace it.
+            if (why.isPresent() && member.health() != Health.DOWN) {
+                Hazard pending = HazardCode.UNSCHEDULABLE.of(
+                        member.name() + " would stay Pending: " + barred + ", and it " + why.get(),
+                        "make " + member.node() + " schedulable for it again, or add a node that fits");
+                result = plus(survey, member, Survey.Event.EVICTION, pending);
+            }
+            Optional<String> hostPath = placement.hostPathLeftBehind();
+            return hostPath.isPresent() && engine.holdsState(state)
+                    ? startsEmpty(result, member, hostPath.get(), barred)
+                    : result;
         } catch (KubernetesClientException failure) {
             if (failure.getCode() != 403) {
                 throw failure;
             }
-            return survey.plusMemberHazards(List.of(new Survey.MemberHazard(
-                    member.name(),
-                    Survey.Event.EVICTION,
-                    HazardCode.UNCHECKED.blocking(
-                            barred + ", and the worker may not read the nodes and PersistentVolumes that show whether "
-                                    + member.name() + " and its data can move",
-                            "set the chart's value " + RbacRules.NODES.chartValue()))));
+            Hazard unchecked = HazardCode.UNCHECKED.blocking(
+                    barred + ", and the worker may not read the nodes and PersistentVolumes that show whether "
+                            + member.name() + " and its data can move",
+                    "set the chart's value " + RbacRules.NODES.chartValue());
+            return plus(survey, member, Survey.Event.EVICTION, unchecked);
         }
     }
 
-    /** One of several is like a member with no volume: it may go while a primary stays, from which it copies the data. */
-    private static Survey startsEmpty(Survey survey, Component seen, Member member, String volume, String barred) {
+    private static Survey plus(Survey survey, Member member, Survey.Event event, Hazard hazard) {
+        return survey.plusMemberHazards(List.of(new Survey.MemberHazard(member.name(), event, hazard)));
+    }
+
+    /** With several members, this is like having no volume: the pod may go while a primary stays, from which it copies the data. */
+    private Survey startsEmpty(Survey survey, Member member, String volume, String barred) {
         String why = "would leave the hostPath volume " + volume + " behind and start empty on another node, since "
                 + barred;
         if (seen.members().size() == 1) {
-            return survey.plusMemberHazards(List.of(new Survey.MemberHazard(
-                    member.name(),
+            String advice = "keep it on " + member.node()
+                    + " with a nodeSelector, or move its data to a volume that can follow it";
+            return plus(
+                    survey,
+                    member,
                     Survey.Event.NEXT_START,
-                    HazardCode.DATA_LOSS.of(
-                            member.name() + " " + why,
-                            "keep it on " + member.node()
-                                    + " with a nodeSelector, or move its data to a volume that can follow it"))));
+                    HazardCode.DATA_LOSS.of(member.name() + " " + why, advice));
         }
         Map<String, String> unsaved = new TreeMap<>(survey.unsaved());
         unsaved.putIfAbsent(member.name(), why);

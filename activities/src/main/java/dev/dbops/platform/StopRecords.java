@@ -27,12 +27,12 @@ public final class StopRecords {
         Pods.annotation(resource, key(component)).ifPresent(record -> patch.annotate(key(component), null));
     }
 
-    /** Takes the record off this copy of the object, where it is known to be of an earlier stop than the present one. */
+    /** Removes the record from this in-memory copy of the object. Used where the record is left over from an earlier stop. */
     public static void disregard(HasMetadata copy, String component) {
         copy.getMetadata().getAnnotations().remove(key(component));
     }
 
-    /** Where the data stood at the last stop, until a start has seen it again. */
+    /** The data positions recorded at the last stop. They are kept until a start has verified them. */
     public static List<DataPosition> positions(ComponentState state) {
         return read(state.resource(), state.component())
                 .map(StopRecord::positions)

@@ -1,4 +1,4 @@
-/** What is common to all platforms: finding a cluster, and making its snapshot. */
+/** Code shared by all platforms: finding a cluster and taking a snapshot of it. */
 @NullMarked
 package dev.dbops.platform;
 

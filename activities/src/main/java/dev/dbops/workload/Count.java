@@ -6,11 +6,11 @@ import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import org.jspecify.annotations.Nullable;
 
-/** A number of members in a field of a resource's spec, as it was read. A stop keeps the former number in an annotation. */
+/** A replica count in a resource's spec, as it was read. A stop saves the previous count in an annotation. */
 public record Count(HasMetadata resource, String field, int value) {
     private static final String STOPPED = "dbops.dev/stopped-replicas";
 
-    /** Whether the change has yet to be made. Fails where the count has a third value. */
+    /** Whether the change still has to be made. Fails if the count is neither the old nor the new value. */
     public static boolean isDue(int from, int to, int present, String writer, String title) {
         if (present != from && present != to) {
             throw new PermanentFailure(writer + " has meanwhile scaled " + title + " to " + present);
@@ -24,7 +24,7 @@ public record Count(HasMetadata resource, String field, int value) {
         }
     }
 
-    /** A record that cannot be read counts as none, so that start asks for a size. */
+    /** The count saved by the last stop. Null if it is missing or unreadable, so that dbops start asks for a size. */
     public @Nullable Integer beforeStop() {
         return Pods.annotation(resource, STOPPED)
                 .filter(text -> text.matches("\\d{1,6}"))
@@ -32,7 +32,7 @@ public record Count(HasMetadata resource, String field, int value) {
                 .orElse(null);
     }
 
-    /** A count above zero replaces any older record; a record is kept only where the resource is still stopped. */
+    /** Saves the count and sets it to zero. An earlier saved count is kept only if the resource is already stopped. */
     public void stop(Patch patch) {
         if (value > 0 || beforeStop() == null) {
             patch.annotate(STOPPED, String.valueOf(value)).at("/spec").put(field, 0);

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.cluster.ClusterRef;
-import dev.dbops.cluster.TemplateValue;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Workload;
 import dev.dbops.component.ComponentSpec;
 import dev.dbops.component.ComponentState;
@@ -18,6 +18,7 @@ import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Engine;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.DeploymentStatus;
@@ -31,13 +32,13 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** A Deployment. Its controller replaces the pods, and they have no fixed names. */
-final class DeploymentComponent extends WorkloadComponent<Deployment> {
+public final class DeploymentComponent extends WorkloadComponent<Deployment> {
     private static final String REVISION = "deployment.kubernetes.io/revision";
 
     /** The Deployment's own strategy, while dbops has set Recreate. */
     private static final String HELD_STRATEGY = "dbops.dev/held-strategy";
 
-    DeploymentComponent(KubernetesClient api, ComponentSpec componentSpec, Engine engine) {
+    public DeploymentComponent(KubernetesClient api, ComponentSpec componentSpec, Engine engine) {
         super(api, componentSpec, engine, api.apps().deployments(), (Deployment) componentSpec.resource());
     }
 
@@ -71,43 +72,24 @@ final class DeploymentComponent extends WorkloadComponent<Deployment> {
                 .map(Pods::name)
                 .collect(Collectors.toSet());
         Set<Workload.Trait> traits = recreates(deployment) ? Set.of(Workload.Trait.RECREATES) : Set.of();
-        Workload workload = describe(
-                deployment,
-                Workload.ReplacedBy.BY_DEPLOYMENT,
-                hasExclusiveVolume(deployment)
-                        ? Set.of(Workload.Trait.RECREATES, Workload.Trait.EXCLUSIVE_VOLUME)
-                        : traits,
-                null,
-                pending(deployment),
-                null,
-                null);
+        if (hasExclusiveVolume(deployment)) {
+            traits = Set.of(Workload.Trait.RECREATES, Workload.Trait.EXCLUSIVE_VOLUME);
+        }
+        Workload workload =
+                describe(deployment, Workload.ReplacedBy.BY_DEPLOYMENT, traits, null, pending(deployment), null, null);
+        PodSpec podSpec = template(deployment).getSpec();
+        Ordinals layout = new Ordinals(Pods.name(deployment), 0, List.of());
         return new ComponentState(
-                kubernetes,
-                ref,
-                name(),
-                workload,
-                deployment,
-                template(deployment).getSpec(),
-                List.of(),
-                pods,
-                outdated,
-                null,
-                new Ordinals(Pods.name(deployment), 0, List.of()));
+                kubernetes, ref, name(), workload, deployment, podSpec, List.of(), pods, outdated, null, layout);
     }
 
-    @Override
-    void holdRollout(Deployment deployment, TemplateValue applied, TemplateValue fallback, Patch patch) {}
-
-    /** A rolling update starts the new pod beside the old one, and one with no surge does not wait for the old one to end. */
+    /** Sets Recreate for a single pod with a volume. A rolling update, even with no surge, can run the old and new pods at once. */
     @Override
     void beforeRollout(Deployment deployment, Patch patch) {
         if (hasExclusiveVolume(deployment) && !recreates(deployment)) {
-            patch.annotate(
-                    HELD_STRATEGY,
-                    Payloads.json()
-                            .valueToTree(requireNonNullElse(
-                                    deployment.getSpec().getStrategy(), new DeploymentStrategy(null, "RollingUpdate")))
-                            .toString());
+            DeploymentStrategy strategy = requireNonNullElse(
+                    deployment.getSpec().getStrategy(), new DeploymentStrategy(null, "RollingUpdate"));
+            patch.annotate(HELD_STRATEGY, Payloads.json().valueToTree(strategy).toString());
             patch.at("/spec/strategy").put("type", "Recreate").putNull("rollingUpdate");
         }
     }
@@ -116,7 +98,7 @@ final class DeploymentComponent extends WorkloadComponent<Deployment> {
     public void releaseRollout() {
         edit((deployment, patch) -> Pods.annotation(deployment, HELD_STRATEGY).ifPresent(held -> {
             patch.annotate(HELD_STRATEGY, null);
-            if (recreates(deployment)) { // else someone has chosen anew
+            if (recreates(deployment)) { // else someone has changed it since
                 patch.at("/spec/strategy").setAll(readStrategy(held));
             }
         }));
@@ -142,22 +124,20 @@ final class DeploymentComponent extends WorkloadComponent<Deployment> {
                 && "Recreate".equals(deployment.getSpec().getStrategy().getType());
     }
 
-    /** Several pods that share a volume were meant to. */
+    /** With several replicas, the volume is assumed to be shared on purpose. */
     private boolean hasExclusiveVolume(Deployment deployment) {
         return replicas(deployment) == 1
                 && !Storage.declaredStateless(deployment)
                 && Storage.sharesVolume(template(deployment).getSpec());
     }
 
-    private Optional<String> pending(Deployment deployment) {
+    private Optional<Pending> pending(Deployment deployment) {
         DeploymentStatus status = requireNonNullElse(deployment.getStatus(), new DeploymentStatus());
         int updated = requireNonNullElse(status.getUpdatedReplicas(), 0);
+        String progress = Boolean.TRUE.equals(deployment.getSpec().getPaused())
+                ? " is paused"
+                : " has updated " + updated + " of " + replicas(deployment) + " pods";
         return unobserved(deployment, status.getObservedGeneration())
-                .or(() -> updated >= replicas(deployment)
-                        ? Optional.empty()
-                        : Optional.of(title()
-                                + (Boolean.TRUE.equals(deployment.getSpec().getPaused())
-                                        ? " is paused"
-                                        : " has updated " + updated + " of " + replicas(deployment) + " pods")));
+                .or(() -> updated >= replicas(deployment) ? Optional.empty() : Pending.of(title() + progress));
     }
 }

@@ -7,15 +7,20 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** A StatefulSet's way: members are NAME-ORDINAL, and their claims VOLUME-MEMBER. */
+/** StatefulSet naming: members are NAME-ORDINAL, and their PVCs are VOLUME-MEMBER. */
 public record Ordinals(String name, int first, List<String> volumes) implements Layout {
-    /** Those of the pods that are members of the workload of this name, by ordinal. */
+    /** The pods that are members of the named workload, sorted by ordinal. */
     public static List<Pod> among(List<Pod> pods, String name) {
         return pods.stream()
                 .filter(pod -> Pods.name(pod).matches(Pattern.quote(name) + "-\\d+"))
                 .sorted(Comparator.comparing(
                         Pods::name, Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder())))
                 .toList();
+    }
+
+    /** False for a pod that has no revision label. */
+    public static boolean hasOtherRevision(Pod pod, String revision) {
+        return !Pods.label(pod, "controller-revision-hash").orElse(revision).equals(revision);
     }
 
     @Override

@@ -7,13 +7,17 @@ import dev.dbops.cluster.TemplateValue;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Patch;
+import dev.dbops.kubernetes.Pods;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.List;
 import java.util.Map;
 
-/** Puts a value into a patch of a pod template. */
+/** Changes a value in a pod template. */
 public final class TemplatePatches {
     private TemplatePatches() {}
 
-    /** Whether the change has yet to be made. Fails where the field has a third value. */
+    /** Whether the change still has to be made. Fails if the field has neither the old nor the new value. */
     public static boolean isDue(TemplateValue from, TemplateValue to, Template present, String title) {
         if (!to.holdsIn(present) && !from.holdsIn(present)) {
             throw new PermanentFailure("someone else has meanwhile set " + title + " to "
@@ -35,7 +39,7 @@ public final class TemplatePatches {
         }
     }
 
-    /** In the part of a patch that has the field resources. */
+    /** Replaces the requests and limits. The parent is the patch's object that has the field "resources". */
     public static void resize(ObjectNode parent, Resources old, Resources wanted) {
         replace(parent.withObject("/resources/requests"), old.requests(), wanted.requests());
         replace(parent.withObject("/resources/limits"), old.limits(), wanted.limits());
@@ -51,5 +55,16 @@ public final class TemplatePatches {
     private static void replace(ObjectNode amounts, Map<String, String> old, Map<String, String> wanted) {
         old.keySet().forEach(amounts::putNull);
         wanted.forEach(amounts::put);
+    }
+
+    /** Deletes the outdated pods that are not Ready. Operators replace only Ready pods, so a rollback would otherwise never finish. */
+    public static void deleteStuck(KubernetesClient api, List<Pod> outdated) {
+        for (Pod pod : outdated) {
+            if (!Pods.ready(pod) && !Pods.leaving(pod)) {
+                api.resource(pod)
+                        .lockResourceVersion(pod.getMetadata().getResourceVersion())
+                        .delete();
+            }
+        }
     }
 }

@@ -2,6 +2,7 @@ package dev.dbops.workload;
 
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.StopRecord;
 import dev.dbops.cluster.Template;
 import dev.dbops.cluster.TemplateValue;
@@ -50,7 +51,7 @@ public abstract class WorkloadComponent<T extends HasMetadata> implements Manage
     private final Resource<T> resource;
     private final T found;
 
-    /** An activity looks right after it has found the cluster, so its first look need not ask again. */
+    /** An activity reads the component right after finding the cluster, so the first read reuses that object. */
     private boolean justFound = true;
 
     WorkloadComponent(
@@ -73,13 +74,13 @@ public abstract class WorkloadComponent<T extends HasMetadata> implements Manage
 
     abstract ComponentState state(Kubernetes kubernetes, ClusterRef ref, T workload, List<Pod> pods);
 
-    /** Adds to a template change what keeps the controller from rolling the pods, where dbops does that itself. */
-    abstract void holdRollout(T workload, TemplateValue applied, TemplateValue fallback, Patch patch);
+    /** Adds to the patch whatever stops the controller from rolling the pods, where dbops replaces them itself. */
+    void holdRollout(T workload, TemplateValue applied, TemplateValue fallback, Patch patch) {}
 
-    /** Adds to any change of the template what must hold before the controller replaces a pod. */
+    /** Adds to a template patch whatever must be set before the controller replaces a pod. */
     void beforeRollout(T workload, Patch patch) {}
 
-    /** Who would overwrite a change, so that it is refused. A platform that makes its changes through that owner has none. */
+    /** The controller that would revert a change, which is then refused. Empty on a platform that writes through that controller. */
     protected Optional<String> owner(T workload) {
         return Managers.owner(workload);
     }
@@ -111,16 +112,15 @@ public abstract class WorkloadComponent<T extends HasMetadata> implements Manage
 
     @Override
     public Optional<Obstacle> scalingObstacle(int replicas) {
-        return api.autoscaling().v2().horizontalPodAutoscalers().inNamespace(namespace).list().getItems().stream()
-                .filter(autoscaler -> {
-                    CrossVersionObjectReference target = autoscaler.getSpec().getScaleTargetRef();
-                    return target.getKind().equals(found.getKind())
-                            && target.getName().equals(Pods.name(found));
-                })
-                .map(autoscaler -> "HorizontalPodAutoscaler " + Pods.name(autoscaler)
-                        + " owns the count; change its limits instead")
-                .findFirst()
-                .map(Obstacle::new);
+        var autoscalers = api.autoscaling().v2().horizontalPodAutoscalers().inNamespace(namespace);
+        for (var autoscaler : autoscalers.list().getItems()) {
+            CrossVersionObjectReference target = autoscaler.getSpec().getScaleTargetRef();
+            if (target.getKind().equals(found.getKind()) && target.getName().equals(Pods.name(found))) {
+                return Obstacle.of("HorizontalPodAutoscaler " + Pods.name(autoscaler)
+                        + " controls the replica count; change its limits instead");
+            }
+        }
+        return Optional.empty();
     }
 
     @Override
@@ -187,7 +187,7 @@ public abstract class WorkloadComponent<T extends HasMetadata> implements Manage
         });
     }
 
-    /** dbops keeps the fields of a stopped workload or a held rollout, so that a deploy cannot undo those unnoticed. */
+    /** dbops stays the field manager while the workload is stopped or its rollout is held, so a deploy cannot silently revert that. */
     void edit(BiConsumer<T, Patch> change) {
         justFound = false;
         Patch.borrowing(resource, PatchType.STRATEGIC_MERGE, change, this::keepsFields);
@@ -206,7 +206,7 @@ public abstract class WorkloadComponent<T extends HasMetadata> implements Manage
             Workload.ReplacedBy rollout,
             Set<Workload.Trait> traits,
             @Nullable TemplateValue held,
-            Optional<String> pending,
+            Optional<Pending> pending,
             Workload.@Nullable Pacing pacing,
             Workload.@Nullable Revision revision) {
         return new Workload(
@@ -220,17 +220,17 @@ public abstract class WorkloadComponent<T extends HasMetadata> implements Manage
                 Managers.deployer(workload).orElse(null),
                 held,
                 restartMark(workload),
-                pending.orElse(null),
+                pending.map(Pending::reason).orElse(null),
                 pacing,
                 revision,
                 Managers.ofSource(workload).orElse(null));
     }
 
-    Optional<String> unobserved(T workload, @Nullable Long observedGeneration) {
+    Optional<Pending> unobserved(T workload, @Nullable Long observedGeneration) {
         return observedGeneration != null
                         && observedGeneration >= workload.getMetadata().getGeneration()
                 ? Optional.empty()
-                : Optional.of("the controller has not yet seen the change to " + title());
+                : Pending.of("the controller has not yet seen the change to " + title());
     }
 
     private @Nullable String restartMark(T workload) {

@@ -1,28 +1,33 @@
 package dev.dbops.workload;
 
 import dev.dbops.cluster.Availability;
-import dev.dbops.cluster.StopRecord;
 import dev.dbops.component.ComponentSpec;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.platform.ClusterNames;
 import dev.dbops.spi.EngineKind;
 import dev.dbops.spi.ManagedCluster;
 import dev.dbops.spi.ManagedComponent;
-import dev.dbops.steps.WorkloadActivities.Size;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PodTemplateSpec;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Workloads that belong together and that dbops writes directly. Each keeps its own record of a stop. */
+/** A cluster of workloads that dbops writes directly. Each workload stores its own stop record. */
 public record WorkloadsCluster(
         String platform,
         List<HasMetadata> resources,
         List<WorkloadComponent<?>> workloads,
         Supplier<Optional<ManagedCluster>> again)
-        implements ManagedCluster {
+        implements StopsByComponent {
+    private static final String COMPONENT = "app.kubernetes.io/component";
+
     /** The components of these StatefulSets and Deployments, in the order of their names. */
     public static List<WorkloadComponent<?>> componentsOf(
             KubernetesClient api, List<ComponentSpec> specs, EngineKind.Finder engines) {
@@ -51,22 +56,27 @@ public record WorkloadsCluster(
         return again.get();
     }
 
-    @Override
-    public void stop(List<String> components, Map<String, StopRecord> records) {
-        components.forEach(name -> workload(name).stop(records.get(name)));
+    /** The component gets a name that is unique among all the workloads of its cluster. */
+    public static ComponentSpec specOf(HasMetadata workload, List<HasMetadata> all) {
+        return specOf(componentName(workload, all), workload);
     }
 
-    @Override
-    public void start(List<Size> sizes) {
-        sizes.forEach(size -> workload(size.component()).start(size.replicas()));
+    public static ComponentSpec specOf(String name, HasMetadata workload) {
+        PodTemplateSpec template = workload instanceof StatefulSet set
+                ? set.getSpec().getTemplate()
+                : ((Deployment) workload).getSpec().getTemplate();
+        return new ComponentSpec(name, workload, template.getSpec(), ClusterNames.selector(workload));
     }
 
-    @Override
-    public void forgetStop(List<String> components) {
-        components.forEach(name -> workload(name).forgetStop());
-    }
-
-    private WorkloadComponent<?> workload(String name) {
-        return (WorkloadComponent<?>) component(name);
+    /** Workloads that share a component label are told apart by their names, and those that share a name by their kinds. */
+    private static String componentName(HasMetadata workload, List<HasMetadata> all) {
+        for (Function<HasMetadata, String> naming : List.<Function<HasMetadata, String>>of(
+                each -> Pods.label(each, COMPONENT).orElse(Pods.name(each)), Pods::name)) {
+            String name = naming.apply(workload);
+            if (all.stream().map(naming).filter(name::equals).count() == 1) {
+                return name;
+            }
+        }
+        return Pods.name(workload) + "." + workload.getKind().toLowerCase(Locale.ROOT);
     }
 }

@@ -20,7 +20,7 @@ class SnapshotsTest {
         DatabaseState blind = new DatabaseState(
                 READY, List.of(), Map.of(Limitation.NO_HANDOVER, "db refuses the login"), Topology.ROLE_BLIND, null);
 
-        DatabaseState insisted = Snapshots.insistingOnRoles(blind);
+        DatabaseState insisted = Snapshots.requiringRoles(blind);
 
         assertThat(insisted.topology()).isNull();
         assertThat(insisted.members().get("db-0").health()).isEqualTo(Health.UNKNOWN);

@@ -1,6 +1,7 @@
 package dev.dbops.platform.cloudnativepg;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dbops.cluster.Pending;
 import dev.dbops.component.ComponentState;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
@@ -11,31 +12,34 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * An online backup can be restored only with the WAL that was written during it. The operator calls a Backup completed whether or not
- * that has reached the archive, and one that is taken on a standby does not even close the last segment.
+ * Checks that the WAL written during an online backup is archived, since a restore needs it. The operator marks a Backup
+ * completed without checking that, and a backup taken on a standby does not even close the last segment.
  */
 record BackupWal(ComponentState state) {
     private static final Pattern LSN = Pattern.compile("(\\p{XDigit}{1,8})/(\\p{XDigit}{1,8})");
     private static final Pattern SEGMENT = Pattern.compile("(\\p{XDigit}{8})(\\p{XDigit}{16})");
 
-    /** Refuses a backup that could not be restored. A backlog is only waited for, afterwards. */
+    /** Refuses a backup that could not be restored. A backlog is not refused: dbops waits for it after the backup. */
     void requireArchiving() {
-        Archiving archiving = ask().orElseThrow(() -> new Refusal(primaryName()
-                + " does not answer, so dbops cannot tell whether the WAL that a backup needs is archived; try again"));
+        Archiving archiving = ask().orElseThrow(
+                        () -> new Refusal(
+                                primaryName()
+                                        + " does not respond, so dbops cannot tell whether the WAL that a backup needs is archived; try again"));
         if (!archiving.enabled()) {
             throw new Refusal("a backup could not be restored: " + primaryName()
                     + " archives no WAL; remove the annotation cnpg.io/skipWalArchiving first");
         }
-        archiving.failure().ifPresent(why -> {
-            throw new Refusal("a backup could not be restored: " + primaryName() + " " + why + "; " + Archiving.REMEDY);
-        });
+        if (archiving.failure().isPresent()) {
+            throw new Refusal("a backup could not be restored: " + primaryName() + " "
+                    + archiving.failure().get() + "; " + Archiving.REMEDY);
+        }
     }
 
     /** Why the completed Backup with this status cannot be restored yet, if it cannot. */
-    Optional<String> missing(String backup, JsonNode status) {
+    Optional<Pending> missing(String backup, JsonNode status) {
         Optional<Archiving> answer = ask();
         if (answer.isEmpty()) {
-            return Optional.of(primaryName() + " does not say whether the WAL of " + backup + " is archived");
+            return Pending.of(primaryName() + " does not respond, so the WAL of " + backup + " was not checked");
         }
         Archiving archiving = answer.get();
         Optional<Long> end = end(status, archiving);
@@ -48,23 +52,24 @@ record BackupWal(ComponentState state) {
                 && end.filter(archiving::isWriting).isPresent()) {
             primary().ifPresent(pod -> Archiving.switchSegment(state, pod));
         }
-        return Optional.of(backup + " cannot be restored until its last WAL segment is archived, and " + primaryName()
+        return Pending.of(backup + " cannot be restored until its last WAL segment is archived, and " + primaryName()
                 + " " + archiving.failure().orElse("has yet to do that"));
     }
 
-    /** Only a former primary has the last segments of its timeline to archive, and it does that before it is Ready again. */
-    private Optional<String> formerPrimary(JsonNode status, Archiving archiving) {
+    /** After a switchover, only the old primary has the last segments of its timeline. It archives them before it becomes Ready. */
+    private Optional<Pending> formerPrimary(JsonNode status, Archiving archiving) {
         Matcher segment = SEGMENT.matcher(status.path("endWal").asText());
         boolean moved = segment.matches()
                 && archiving.timeline() != null
                 && !archiving.timeline().equalsIgnoreCase(segment.group(1));
         return state.expected().stream()
                 .filter(name -> moved && state.pod(name).filter(Pods::ready).isEmpty())
-                .map(name -> "the primary has moved, and " + name + ", which may have WAL to archive, is not Ready")
+                .map(name -> new Pending(
+                        "the primary has moved, and " + name + ", which may have WAL to archive, is not Ready"))
                 .findFirst();
     }
 
-    /** For a snapshot, endWal is only where its checkpoint began. A plugin need not state either. */
+    /** The backup's end LSN. For a volume snapshot, endWal is only where its checkpoint began. A plugin may report neither field. */
     private static Optional<Long> end(JsonNode status, Archiving archiving) {
         Matcher lsn = LSN.matcher(status.path("endLSN").asText());
         Matcher segment = SEGMENT.matcher(status.path("endWal").asText());

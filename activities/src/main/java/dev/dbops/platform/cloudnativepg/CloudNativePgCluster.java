@@ -1,24 +1,20 @@
 package dev.dbops.platform.cloudnativepg;
 
 import dev.dbops.cluster.Availability;
-import dev.dbops.cluster.StopRecord;
-import dev.dbops.kubernetes.Pods;
+import dev.dbops.platform.Document;
 import dev.dbops.spi.BackupMethod;
 import dev.dbops.spi.ManagedCluster;
 import dev.dbops.spi.ManagedComponent;
-import dev.dbops.spi.ManagedComponent.Stoppable;
-import dev.dbops.steps.WorkloadActivities.Size;
+import dev.dbops.workload.StopsByComponent;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A Cluster as one activity found it. Its instances are the component "postgresql", and each Pooler is another. */
-record CloudNativePgCluster(ClusterApi cluster, ClusterObject found) implements ManagedCluster {
+record CloudNativePgCluster(ClusterApi cluster, ClusterObject found) implements StopsByComponent {
     @Override
     public String platform() {
         return "CloudNativePG";
@@ -26,13 +22,17 @@ record CloudNativePgCluster(ClusterApi cluster, ClusterObject found) implements 
 
     @Override
     public List<ManagedComponent> components() {
-        return Stream.<ManagedComponent>concat(Stream.of(instances()), poolers())
-                .toList();
+        List<ManagedComponent> components = new ArrayList<>(List.of(instances()));
+        ClusterApi.kind("Pooler").list(cluster.api(), cluster.ref().namespace()).stream()
+                .filter(found::isNamedBy)
+                .sorted(Comparator.comparing(Document::name))
+                .forEach(pooler -> Pooler.of(cluster.api(), pooler.resource()).ifPresent(components::add));
+        return components;
     }
 
     @Override
     public ManagedComponent component(String name) {
-        return name.equals(Instances.NAME) ? instances() : ManagedCluster.super.component(name);
+        return name.equals(Instances.NAME) ? instances() : StopsByComponent.super.component(name);
     }
 
     @Override
@@ -45,18 +45,12 @@ record CloudNativePgCluster(ClusterApi cluster, ClusterObject found) implements 
 
     @Override
     public Optional<ManagedCluster> readAgain() {
-        return Optional.ofNullable(cluster.resource().get())
-                .map(now -> new CloudNativePgCluster(cluster, ClusterObject.of(now)));
+        return cluster.find().map(now -> new CloudNativePgCluster(cluster, now));
     }
 
     @Override
     public List<HasMetadata> resources() {
         return List.of(found.resource());
-    }
-
-    @Override
-    public void stop(List<String> components, Map<String, StopRecord> records) {
-        components.forEach(name -> stoppable(name).stop(records.get(name)));
     }
 
     @Override
@@ -69,30 +63,7 @@ record CloudNativePgCluster(ClusterApi cluster, ClusterObject found) implements 
         return ClusterBackup.ADVICE;
     }
 
-    @Override
-    public void start(List<Size> sizes) {
-        sizes.forEach(size -> stoppable(size.component()).start(size.replicas()));
-    }
-
-    @Override
-    public void forgetStop(List<String> components) {
-        components.forEach(name -> stoppable(name).forgetStop());
-    }
-
-    private Stoppable stoppable(String name) {
-        return (Stoppable) component(name);
-    }
-
     private Instances instances() {
         return new Instances(cluster, new InstanceEngine(cluster, found.lone()));
-    }
-
-    private Stream<Pooler> poolers() {
-        KubernetesClient api = cluster.api();
-        return Kind.POOLER.in(api).inNamespace(cluster.ref().namespace()).list().getItems().stream()
-                .filter(pooler ->
-                        Kind.json(pooler).at("/spec/cluster/name").asText().equals(found.name()))
-                .sorted(Comparator.comparing(Pods::name))
-                .flatMap(pooler -> Pooler.of(api, pooler).stream());
     }
 }

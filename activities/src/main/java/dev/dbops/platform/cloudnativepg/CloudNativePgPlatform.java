@@ -2,9 +2,8 @@ package dev.dbops.platform.cloudnativepg;
 
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Refusal;
-import dev.dbops.kubernetes.Lookup;
-import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.RbacRules;
+import dev.dbops.platform.Document;
 import dev.dbops.spi.ManagedCluster;
 import dev.dbops.spi.Platform;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -13,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A cluster is the CloudNativePG Cluster of that name, with its Poolers. A worker needs no rights on those where there are none. */
+/** Finds CloudNativePG Clusters, with their Poolers. Where there are none, the worker needs no RBAC permissions for them. */
 public record CloudNativePgPlatform(KubernetesClient api) implements Platform {
     @Override
     public List<RbacRules> rights() {
@@ -24,15 +23,15 @@ public record CloudNativePgPlatform(KubernetesClient api) implements Platform {
     public Optional<ManagedCluster> find(ClusterRef ref) {
         ClusterApi cluster = new ClusterApi(api, ref);
         try {
-            return Optional.ofNullable(cluster.resource().get())
-                    .map(found -> new CloudNativePgCluster(cluster, ClusterObject.of(found)));
+            return cluster.find().map(found -> new CloudNativePgCluster(cluster, found));
         } catch (KubernetesClientException failure) {
             if (failure.getCode() != 403) {
                 throw failure;
             } else if (ref.name().length() <= 63
-                    && !cluster.pods().isEmpty()) { // its Pooler would be taken for the cluster
+                    && !cluster.pods()
+                            .isEmpty()) { // otherwise its Pooler's Deployment would be mistaken for the cluster
                 throw new Refusal(ref + " is run by CloudNativePG, but the worker may not read clusters in "
-                        + Kind.GROUP + "; set the chart's value cloudnativepg.enabled");
+                        + ClusterApi.GROUP + "; set the chart's value cloudnativepg.enabled");
             }
             return Optional.empty();
         }
@@ -46,8 +45,8 @@ public record CloudNativePgPlatform(KubernetesClient api) implements Platform {
     @Override
     public List<ClusterRef> select(@Nullable String namespace, String selector) {
         try {
-            return Lookup.list(Kind.CLUSTER.in(api), namespace, selector).stream()
-                    .map(cluster -> new ClusterRef(cluster.getMetadata().getNamespace(), Pods.name(cluster)))
+            return ClusterApi.kind("Cluster").labelled(api, namespace, selector).stream()
+                    .map(Document::ref)
                     .toList();
         } catch (KubernetesClientException failure) {
             if (failure.getCode() != 403 && failure.getCode() != 404) {

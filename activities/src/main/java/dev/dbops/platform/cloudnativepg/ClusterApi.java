@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.attempt.Wait;
 import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.Obstacle;
 import dev.dbops.component.ComponentState;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
@@ -11,6 +12,7 @@ import dev.dbops.kubernetes.ExecShell;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Patch;
+import dev.dbops.platform.Kind;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -26,18 +28,23 @@ import java.util.function.Consumer;
 
 /** Reads and writes one Cluster. */
 record ClusterApi(KubernetesClient api, ClusterRef ref) {
-    static final String ADVICE = "see whether CloudNativePG's operator runs, and its logs";
+    static final String ADVICE = "check that CloudNativePG's operator is running, and see its logs";
+    static final String GROUP = "postgresql.cnpg.io";
+
+    static Kind kind(String name) {
+        return new Kind(GROUP, "v1", name);
+    }
 
     Resource<GenericKubernetesResource> resource() {
-        return Kind.CLUSTER.in(api).inNamespace(ref.namespace()).withName(ref.name());
+        return kind("Cluster").in(api, ref.namespace()).withName(ref.name());
+    }
+
+    Optional<ClusterObject> find() {
+        return Optional.ofNullable(resource().get()).map(ClusterObject::of);
     }
 
     ClusterObject read() {
-        GenericKubernetesResource found = resource().get();
-        if (found == null) {
-            throw new PermanentFailure("Cluster " + ref.name() + " has been deleted");
-        }
-        return ClusterObject.of(found);
+        return find().orElseThrow(() -> new PermanentFailure("Cluster " + ref.name() + " has been deleted"));
     }
 
     List<Pod> pods() {
@@ -49,20 +56,20 @@ record ClusterApi(KubernetesClient api, ClusterRef ref) {
                 resource(),
                 PatchType.JSON_MERGE,
                 (cluster, patch) -> change.accept(ClusterObject.of(cluster), patch),
-                Supervision::held));
+                ClusterObject.HOLD::isOn));
     }
 
-    /** What the operator's webhook has against a change, if anything. Nothing is written. */
-    Optional<String> objectionTo(Consumer<Patch> change) {
+    /** Sends the change as a dry run, and returns the error if the operator's webhook rejects it. */
+    Optional<Obstacle> dryRun(Consumer<Patch> change) {
         try {
             Patch.rehearse(resource(), change);
             return Optional.empty();
-        } catch (Refusal objection) {
-            return Optional.ofNullable(objection.getMessage());
+        } catch (Refusal rejected) {
+            return Optional.ofNullable(rejected.getMessage()).map(Obstacle::new);
         }
     }
 
-    /** Asks something of the operator, as its own plugin does: by a phase in the status, unless that has changed since it was read. */
+    /** Requests an action as kubectl cnpg does, by setting the status phase. Fails if the Cluster has changed since it was read. */
     void request(ClusterObject seen, String phase, String reason, Map<String, String> fields) {
         ObjectNode patch = JsonNodeFactory.instance.objectNode();
         patch.putObject("metadata")
@@ -72,7 +79,7 @@ record ClusterApi(KubernetesClient api, ClusterRef ref) {
         resource().subresource("status").patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString());
     }
 
-    /** For asking the instances something outside an engine's call. */
+    /** Reads the instances, for callers outside the engine. */
     ComponentState state() {
         return new Instances(this, new InstanceEngine(this, read().lone()))
                 .read(new Kubernetes(api, new ExecShell(api)), ref);

@@ -6,17 +6,16 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.attempt.Finding;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Names;
-import dev.dbops.cluster.Pending;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.BackupMethods;
+import dev.dbops.platform.Document;
+import dev.dbops.platform.Kind;
 import dev.dbops.platform.OperatorBackup;
 import dev.dbops.spi.BackupMethod;
-import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
-import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
 import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.client.dsl.NonNamespaceOperation;
-import io.fabric8.kubernetes.client.dsl.Resource;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,7 +25,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Backup like those of the Cluster's ScheduledBackup, else by the way that its spec has.
+ * A Backup with the settings of the Cluster's ScheduledBackup, or else with the method configured in the Cluster's spec.
  *
  * @param schedule the ScheduledBackup that the annotation names
  */
@@ -38,7 +37,7 @@ record ClusterBackup(
             List.of("cluster", "method", "pluginConfiguration", "target", "online", "onlineConfiguration");
     private static final List<String> METHODS = List.of("barmanObjectStore", "volumeSnapshot");
 
-    /** Not "pending", which has not begun, and may stay so for ever. */
+    /** "pending" is left out: such a Backup has not started, and may never start. */
     private static final Set<String> UNDER_WAY = Set.of("started", "running", "finalizing");
 
     private static final Set<String> FAILED = Set.of("failed", "walArchivingFailing", "invalid backup definition");
@@ -64,34 +63,28 @@ record ClusterBackup(
     }
 
     @Override
-    public String apiVersion() {
-        return Kind.GROUP + "/v1";
+    public KubernetesClient client() {
+        return api.api();
     }
 
     @Override
-    public NonNamespaceOperation<
-                    GenericKubernetesResource, GenericKubernetesResourceList, Resource<GenericKubernetesResource>>
-            backups() {
-        return Kind.BACKUP.in(api.api()).inNamespace(cluster().namespace());
+    public Kind kind() {
+        return ClusterApi.kind("Backup");
     }
 
     @Override
     public JsonNode spec() {
         Map<String, JsonNode> scheduled = new TreeMap<>();
-        for (GenericKubernetesResource each : Kind.SCHEDULED_BACKUP
-                .in(api.api())
-                .inNamespace(cluster().namespace())
-                .list()
-                .getItems()) {
-            if (isOurs(Kind.json(each))) {
-                scheduled.put(
-                        Pods.name(each), Kind.json(each).withObject("/spec").retain(COPIED));
+        for (Document each :
+                ClusterApi.kind("ScheduledBackup").list(client(), cluster().namespace())) {
+            if (found.isNamedBy(each)) {
+                scheduled.put(each.name(), each.json().withObject("/spec").retain(COPIED));
             }
         }
         return choose(scheduled);
     }
 
-    /** From the specs of the Backups that the Cluster's ScheduledBackups make, by name. */
+    /** Chooses among the Backup specs of the Cluster's ScheduledBackups, given by name. Refuses unless there is exactly one. */
     JsonNode choose(Map<String, JsonNode> scheduled) {
         List<JsonNode> ways = schedule != null
                 ? Stream.ofNullable(scheduled.get(schedule)).toList()
@@ -119,7 +112,7 @@ record ClusterBackup(
         return isCold(spec) ? outage(spec, api.pods()) : Optional.empty();
     }
 
-    /** The operator takes a Ready replica, unless it is told otherwise or there is none. */
+    /** The operator stops a Ready replica for the snapshot, unless the target is "primary" or there is no such replica. */
     Optional<String> outage(JsonNode spec, List<Pod> pods) {
         long replicas = pods.stream()
                 .filter(pod -> Pods.ready(pod) && !Pods.name(pod).equals(found.targetPrimary()))
@@ -134,43 +127,44 @@ record ClusterBackup(
                 : Optional.empty();
     }
 
-    /** A completed Backup is done once it can be restored, and once an instance that was stopped for it is back. */
+    /** A completed Backup counts as done once its WAL is archived, or once the instance that was stopped for it is Ready again. */
     @Override
     public Finding<String> outcome(String name) {
         Finding<String> outcome = OperatorBackup.super.outcome(name);
         if (!(outcome instanceof Finding.Found<String> completed)) {
             return outcome;
         }
-        JsonNode backup = Kind.json(backups().withName(name).require());
-        Optional<String> pending = Optional.empty();
+        JsonNode backup = Document.of(kind().in(client(), cluster().namespace())
+                        .withName(name)
+                        .require())
+                .json();
         if (isCold(backup.path("spec"))) {
             String instance = backup.at("/status/instanceID/podName").asText();
-            pending = api.pods().stream()
-                    .filter(pod -> Pods.name(pod).equals(instance) && !Pods.ready(pod))
-                    .map(pod -> instance + " is not yet Ready after its cold snapshot")
-                    .findFirst();
+            if (api.pods().stream().anyMatch(pod -> Pods.name(pod).equals(instance) && !Pods.ready(pod))) {
+                return Finding.notYet(instance + " is not yet Ready after its cold snapshot");
+            }
         } else if (needsWal(backup.path("spec"))) {
-            pending = new BackupWal(api.state()).missing(completed.value(), backup.path("status"));
+            return Finding.unless(
+                    new BackupWal(api.state()).missing(completed.value(), backup.path("status")), completed.value());
         }
-        return Finding.unless(pending.map(Pending::new), completed.value());
+        return completed;
     }
 
-    /** The Backup for which the Cluster's one fenced instance is fenced. Any other fence is somebody's own, and may stay. */
+    /** The running cold snapshot that has fenced the one fenced instance. Any other fence was set by a person, and may stay. */
     Optional<String> fencing() {
         return found.fenced().size() != 1
                 ? Optional.empty()
-                : backups().list().getItems().stream()
+                : kind().list(client(), cluster().namespace()).stream()
                         .filter(this::fences)
-                        .map(backup -> "Backup " + Pods.name(backup))
+                        .map(backup -> "Backup " + backup.name())
                         .findFirst();
     }
 
-    boolean fences(GenericKubernetesResource backup) {
-        JsonNode json = Kind.json(backup);
-        return runs(backup, json)
-                && isCold(json.path("spec"))
+    boolean fences(Document backup) {
+        return runs(backup)
+                && isCold(backup.at("/spec"))
                 && found.fenced()
-                        .equals(List.of(json.at("/status/instanceID/podName").asText()));
+                        .equals(List.of(backup.at("/status/instanceID/podName").asText()));
     }
 
     boolean isCold(JsonNode spec) {
@@ -180,52 +174,43 @@ record ClusterBackup(
                                 found.spec().at("/backup/volumeSnapshot/online").asBoolean(true));
     }
 
-    /** With no archive, an online snapshot has its WAL on its own volumes. */
+    /** Without a WAL archive, an online snapshot has its WAL on its own volumes. */
     private boolean needsWal(JsonNode spec) {
         return found.mayArchive() && !isCold(spec);
     }
 
     @Override
-    public boolean runs(GenericKubernetesResource backup, JsonNode json) {
-        return isOurs(json) && UNDER_WAY.contains(json.at("/status/phase").asText());
+    public boolean runs(Document backup) {
+        return found.isNamedBy(backup) && UNDER_WAY.contains(backup.text("/status/phase"));
     }
 
     @Override
     public Optional<String> failure(JsonNode status) {
-        return Optional.of(status.path("phase").asText())
-                .filter(FAILED::contains)
-                .map(phase -> status.path("error").asText(phase) + "\n"
-                        + status.path("commandError").asText());
+        String phase = status.path("phase").asText();
+        String error = status.path("error").asText(phase) + "\n"
+                + status.path("commandError").asText();
+        return FAILED.contains(phase) ? Optional.of(error) : Optional.empty();
     }
 
-    /** A plugin that archives the log is one that backs up. Of any other, only a ScheduledBackup can say so. */
+    /** A plugin that archives WAL also takes backups. For any other plugin, only a ScheduledBackup shows that it does. */
     private List<JsonNode> inSpec() {
-        Stream<ObjectNode> plugins = found.spec()
-                .path("plugins")
-                .valueStream()
-                .filter(plugin -> plugin.path("isWALArchiver").asBoolean()
-                        && plugin.path("enabled").asBoolean(true))
-                .map(plugin -> {
-                    ObjectNode spec = by("plugin");
-                    spec.putObject("pluginConfiguration")
-                            .put("name", plugin.path("name").asText());
-                    return spec;
-                });
-        return Stream.<JsonNode>concat(
-                        METHODS.stream()
-                                .filter(found.spec().path("backup")::has)
-                                .map(this::by),
-                        plugins)
-                .toList();
+        List<JsonNode> specs = new ArrayList<>();
+        METHODS.stream().filter(found.spec().path("backup")::has).forEach(method -> specs.add(by(method)));
+        for (JsonNode plugin : found.spec().path("plugins")) {
+            if (plugin.path("isWALArchiver").asBoolean()
+                    && plugin.path("enabled").asBoolean(true)) {
+                ObjectNode spec = by("plugin");
+                spec.putObject("pluginConfiguration")
+                        .put("name", plugin.path("name").asText());
+                specs.add(spec);
+            }
+        }
+        return specs;
     }
 
     private ObjectNode by(String method) {
         ObjectNode spec = JsonNodeFactory.instance.objectNode().put("method", method);
         spec.putObject("cluster").put("name", found.name());
         return spec;
-    }
-
-    private boolean isOurs(JsonNode object) {
-        return object.at("/spec/cluster/name").asText().equals(found.name());
     }
 }

@@ -3,9 +3,17 @@ package dev.dbops.platform.cloudnativepg;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.cluster.Availability;
+import dev.dbops.cluster.Availability.Need;
+import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.Pending;
+import dev.dbops.cluster.Resources;
 import dev.dbops.cluster.Template;
+import dev.dbops.cluster.TemplateValue;
+import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.platform.Document;
 import dev.dbops.temporal.Payloads;
+import dev.dbops.workload.RolloutHold;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LabelSelector;
@@ -19,8 +27,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A Cluster as it was read. Its status trails the database and has no observedGeneration, so it proves no success. */
+/** A Cluster as it was read. Its status lags behind the database and has no observedGeneration, so it never proves success. */
 record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode status) {
+    static final RolloutHold HOLD = new RolloutHold(RolloutHold.ANNOTATION, "strategy");
     static final String CONTAINER = "postgres";
     static final String HIBERNATION = "cnpg.io/hibernation";
     static final String RESTARTED_AT = "kubectl.kubernetes.io/restartedAt";
@@ -29,13 +38,15 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
     static final String SWITCHING_OVER = "Switchover in progress";
     static final String RESTARTING_PRIMARY = "Primary instance is being restarted in-place";
     private static final String PRIMARY_AWAITS_USER = "Waiting for user action";
+    private static final String STRATEGY = "primaryUpdateStrategy";
+    private static final String SUPERVISED = "supervised";
     private static final Pattern QUOTED = Pattern.compile("\"([^\"]*)\"");
     private static final Set<String> BUSY =
             Set.of("Setting up primary", "Upgrading Postgres major version", "Promoting to primary cluster");
 
     static ClusterObject of(HasMetadata resource) {
         GenericKubernetesResource cluster = (GenericKubernetesResource) resource;
-        JsonNode json = Kind.json(cluster);
+        JsonNode json = Document.of(cluster).json();
         return new ClusterObject(cluster, json.path("spec"), json.path("status"));
     }
 
@@ -51,11 +62,16 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
         return "Cluster " + name();
     }
 
+    /** Whether a Backup, ScheduledBackup or Pooler belongs to this Cluster. */
+    boolean isNamedBy(Document object) {
+        return object.text("/spec/cluster/name").equals(name());
+    }
+
     int instances() {
         return spec.path("instances").asInt(1);
     }
 
-    /** The operator cannot be told to leave a lone primary alone. */
+    /** With a single instance, the operator cannot be stopped from restarting the primary. */
     boolean lone() {
         return instances() == 1;
     }
@@ -76,24 +92,23 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
         return status.path("targetPrimary").asText();
     }
 
-    Optional<String> unfinishedMove() {
+    Optional<Pending> unfinishedSwitchover() {
         return primary().equals(targetPrimary())
                 ? Optional.empty()
-                : Optional.of("the operator is moving the primary away from " + primary());
+                : Pending.of("the operator is moving the primary away from " + primary());
     }
 
-    /** Whether it follows another cluster, so that even its primary is in recovery. */
+    /** Whether it replicates from another cluster, so that even its primary is in recovery. */
     boolean replicaCluster() {
         JsonNode replica = spec.path("replica");
-        return replica.hasNonNull("enabled")
-                ? replica.get("enabled").asBoolean()
-                : replica.hasNonNull("primary")
-                        && !replica.get("primary")
-                                .asText()
-                                .equals(replica.path("self").asText(name()));
+        if (replica.hasNonNull("enabled")) {
+            return replica.get("enabled").asBoolean();
+        }
+        String self = replica.path("self").asText(name());
+        return replica.hasNonNull("primary") && !replica.get("primary").asText().equals(self);
     }
 
-    /** How many standbys commits wait for. With "preferred", and with the older maxSyncReplicas, the operator gives up one that has gone. */
+    /** How many standbys a commit needs. With "preferred" or the older maxSyncReplicas, the operator stops requiring one that is down. */
     int synchronousStandbys() {
         JsonNode synchronous = spec.at("/postgresql/synchronous");
         return synchronous.path("dataDurability").asText().equals("preferred")
@@ -117,38 +132,35 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
                 .toList();
     }
 
-    /** The operator neither adds nor removes an instance until all that it has are Ready. */
-    Optional<String> scalingObstacle(List<Pod> pods) {
-        return status.path("instanceNames")
-                .valueStream()
-                .map(JsonNode::asText)
-                .filter(name -> !hibernated()
-                        && pods.stream().noneMatch(pod -> Pods.name(pod).equals(name) && Pods.ready(pod)))
-                .map(name -> name + " is not Ready, and until it is, the operator adds and removes no instance;"
-                        + " mend it first, or replace it with dbops rebuild")
-                .findFirst();
+    /** The operator neither adds nor removes an instance until all existing ones are Ready. */
+    Optional<Obstacle> scalingObstacle(List<Pod> pods) {
+        for (String name : Document.texts(status.path("instanceNames"))) {
+            if (!hibernated() && pods.stream().noneMatch(pod -> Pods.name(pod).equals(name) && Pods.ready(pod))) {
+                return Obstacle.of(name + " is not Ready, and until it is, the operator adds and removes no instance;"
+                        + " fix it first, or replace it with dbops rebuild");
+            }
+        }
+        return Optional.empty();
     }
 
     Map<String, String> parameters() {
-        return Kind.texts(spec.at("/postgresql/parameters"));
+        return Document.textsByKey(spec.at("/postgresql/parameters"));
+    }
+
+    String image() {
+        return spec.path("imageName").asText(status.path("image").asText());
     }
 
     Template template() {
-        String image = spec.path("imageName").asText(status.path("image").asText());
-        return new Template(
-                List.of(new Template.ContainerSpec(CONTAINER, image, Kind.resources(spec.path("resources")))),
-                null,
-                List.of());
+        Resources resources = Document.resources(spec.path("resources"));
+        return new Template(List.of(new Template.ContainerSpec(CONTAINER, image(), resources)), null, List.of());
     }
 
-    /** Until then it would make pods from the former image. */
-    Optional<String> unseenImage() {
-        return template()
-                        .container(CONTAINER)
-                        .image()
-                        .equals(status.path("image").asText())
+    /** Until the status has the new image, the operator would create pods from the old one. */
+    Optional<Pending> unseenImage() {
+        return image().equals(status.path("image").asText())
                 ? Optional.empty()
-                : Optional.of("the operator has not yet taken up the image of " + title());
+                : Pending.of("the operator has not yet seen the new image of " + title());
     }
 
     /** The primary, then the oldest first: scaling in removes the newest that is not primary. */
@@ -168,9 +180,9 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
     }
 
     /**
-     * The pods that the operator wants replaced. It waits for the user only once the replicas are done, so beside an outdated
-     * replica that phase is left over from a change that has since been taken back. Some releases restart a lone
-     * instance within its pod, and give the pod its mark before they begin.
+     * The pods that the operator wants to replace. It enters "Waiting for user action" only after the replicas are done, so while
+     * a replica is outdated that phase is left over from a reverted change. Some releases restart a single instance in place, and
+     * annotate its pod before they begin.
      */
     Set<String> outdated(List<Pod> pods) {
         Set<String> bySpec =
@@ -181,29 +193,26 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
                 : bySpec;
     }
 
-    /** Whether the operator wants this pod replaced, as far as the spec shows it. */
+    /** Whether the pod differs from the Cluster's spec, so that the operator will replace it. */
     boolean outdates(Pod pod) {
-        // The pod as the operator made it, before admission added a mirror or a default.
+        // The pod as the operator created it, before admission changed the registry or added defaults.
         JsonNode made = Pods.annotation(pod, "cnpg.io/podSpec")
                 .map(ClusterObject::parse)
                 .orElseGet(() -> Payloads.json().valueToTree(pod.getSpec()));
-        JsonNode container = made.path("containers")
-                .valueStream()
-                .filter(each -> each.path("name").asText().equals(CONTAINER))
-                .findFirst()
-                .orElse(made.path("containers").path(0));
+        JsonNode named = Document.named(made.path("containers"), CONTAINER);
+        JsonNode container = named.isMissingNode() ? made.at("/containers/0") : named;
         Template.ContainerSpec wanted = template().container(CONTAINER);
         Optional<String> mark = Pods.annotation(resource, RESTARTED_AT);
         return !wanted.image().equals(container.path("image").asText())
                 || (mark.isPresent() && !mark.equals(Pods.annotation(pod, RESTARTED_AT)))
                 || (!annotated("cnpg.io/reconcilePodSpec", "disabled")
-                        && !wanted.resources().means(Kind.resources(container.path("resources"))));
+                        && !wanted.resources().means(Document.resources(container.path("resources"))));
     }
 
     Availability availability() {
         if (annotated("cnpg.io/reconciliationLoop", "disabled")) {
             return Availability.of(
-                    "left alone by its operator (the annotation cnpg.io/reconciliationLoop)", false, List.of());
+                    "not reconciled by its operator (the annotation cnpg.io/reconciliationLoop)", false, List.of());
         } else if (!fenced().isEmpty()) {
             return Availability.of("fenced (the annotation cnpg.io/fencedInstances)", false, List.of());
         } else if (hibernated()) {
@@ -213,16 +222,29 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
         if (primary().isEmpty() || !primary().equals(targetPrimary()) || BUSY.contains(phase())) {
             return Availability.of(state, true, List.of());
         }
-        // The operator hibernates only a healthy cluster. Any other operation may be what mends one.
-        return phase().equals(HEALTHY)
-                ? Availability.running()
-                : Availability.of(
-                        state,
-                        true,
-                        List.of(
-                                Availability.Need.RUNNING,
-                                Availability.Need.RUNNING_OR_UPDATING,
-                                Availability.Need.STARTABLE));
+        // The operator hibernates only a healthy cluster. Other operations are allowed, since they may be what fixes
+        // it.
+        List<Need> allButStop = List.of(Need.RUNNING, Need.RUNNING_OR_UPDATING, Need.STARTABLE);
+        return phase().equals(HEALTHY) ? Availability.running() : Availability.of(state, true, allButStop);
+    }
+
+    /** Stops the operator from restarting the primary, so that dbops can switch over first. It still replaces the replicas. */
+    void holdRollout(TemplateValue fallback, TemplateValue applied, Patch patch) {
+        String present = spec.path(STRATEGY).asText("unsupervised");
+        JsonNode wanted = HOLD.content(resource, present, fallback, applied);
+        if (!lone() && (!HOLD.saved(resource).equals(wanted) || !present.equals(SUPERVISED))) {
+            patch.annotate(HOLD.annotation(), wanted.toString()).at("/spec").put(STRATEGY, SUPERVISED);
+        }
+    }
+
+    void releaseRollout(Patch patch) {
+        if (HOLD.isOn(resource)) {
+            String strategy = HOLD.savedStrategy(resource).textValue();
+            patch.annotate(HOLD.annotation(), null);
+            if (spec.path(STRATEGY).asText().equals(SUPERVISED)) { // else someone has changed it since
+                patch.at("/spec").put(STRATEGY, strategy);
+            }
+        }
     }
 
     private boolean annotated(String key, String value) {

@@ -20,6 +20,7 @@ import dev.dbops.engine.postgres.PostgresServer;
 import dev.dbops.engine.postgres.PostgresSurvey;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.platform.cloudnativepg.Replication.Instance;
 import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
@@ -34,12 +35,14 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 
-/** PostgreSQL under CloudNativePG's instance manager. The database is asked, and the operator is told. */
+/** PostgreSQL under CloudNativePG. State is read from the database, and changes are requested from the operator. */
 record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine, Promoter, Poolable {
     private static final String DATA = "/var/lib/postgresql/data/pgdata";
     private static final DateTimeFormatter MICROSECONDS =
@@ -47,7 +50,7 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine, Promo
 
     @Override
     public Optional<Rebuilder> rebuilder() {
-        return Optional.of(new NewInstance());
+        return Optional.of(new InstanceRebuilder());
     }
 
     @Override
@@ -70,18 +73,16 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine, Promo
         return replication(state).reading();
     }
 
-    /** The primary goes first, so that a replica is measured against a position that it can have reached. */
+    /** Queries the primary first, so that lag is measured against a position that the replicas can have reached. */
     private Replication replication(ComponentState state) {
         ClusterObject seen = ClusterObject.of(state.resource());
-        List<Pod> pods = state.running(container());
-        return new Replication(
-                seen,
-                Stream.of(true, false)
-                        .map(first -> pods.stream()
-                                .filter(pod -> Pods.name(pod).equals(seen.primary()) == first)
-                                .toList())
-                        .flatMap(group -> Parallel.map(group, pod -> Instance.ask(state, pod)).stream())
-                        .toList());
+
+        Map<Boolean, List<Pod>> pods = state.running(container()).stream()
+                .collect(Collectors.partitioningBy(pod -> Pods.name(pod).equals(seen.primary())));
+        List<Instance> instances =
+                new ArrayList<>(Parallel.map(pods.getOrDefault(true, List.of()), pod -> Instance.ask(state, pod)));
+        instances.addAll(Parallel.map(pods.getOrDefault(false, List.of()), pod -> Instance.ask(state, pod)));
+        return new Replication(seen, instances);
     }
 
     @Override
@@ -98,23 +99,18 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine, Promo
                 slot -> slot.startsWith(ownSlots),
                 "have the operator synchronise it (spec.replicationSlots)");
         int needed = object.synchronousStandbys();
+        Map<String, List<String>> directories = new HashMap<>();
+        servers.stream()
+                .filter(server -> !server.directories().isEmpty())
+                .forEach(server -> directories.put(server.name(), server.directories()));
         return new Survey(
-                Storage.unsaved(
-                        state,
-                        container(),
-                        pod -> servers.stream()
-                                .filter(server -> server.name().equals(Pods.name(pod))
-                                        && !server.directories().isEmpty())
-                                .map(PostgresServer::directories)
-                                .findFirst()
-                                .orElse(List.of(DATA))),
-                Stream.concat(
-                                postgres.map(PostgresSurvey::hazards).orElse(List.of()).stream(),
-                                unarchived(state, seen).stream())
-                        .toList(),
-                needed == 0 ? null : new Survey.WriteQuorum(needed + 1, "spec.postgresql.synchronous"),
-                postgres.flatMap(PostgresSurvey::writesAwait).orElse(null),
-                null);
+                        Storage.unsaved(
+                                state, container(), pod -> directories.getOrDefault(Pods.name(pod), List.of(DATA))),
+                        postgres.map(PostgresSurvey::hazards).orElse(List.of()),
+                        needed == 0 ? null : new Survey.WriteQuorum(needed + 1, "spec.postgresql.synchronous"),
+                        postgres.flatMap(PostgresSurvey::writesAwait).orElse(null),
+                        null)
+                .plusHazards(unarchived(state, seen).stream().toList());
     }
 
     /** The instance manager of a former primary archives all its WAL before it starts PostgreSQL as a replica. */
@@ -131,7 +127,7 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine, Promo
 
     @Override
     public Optional<DataCheck> dataCheck() {
-        return Optional.of(new ArchivedData(new PostgresData(container())));
+        return Optional.of(new Archiving.Check(new PostgresData(container())));
     }
 
     @Override
@@ -144,13 +140,11 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine, Promo
     public Optional<Pending> whyNotDown(ComponentState state, Component seen, List<String> going) {
         boolean serving =
                 going.stream().flatMap(name -> seen.member(name).stream()).anyMatch(Member::ready);
-        return Engine.super
-                .whyNotDown(state, seen, going)
-                .or(() -> serving
-                        ? replication(state)
-                                .nextForOperator()
-                                .map(name -> new Pending("the operator has yet to replace " + name))
-                        : Optional.empty());
+        Optional<Pending> pending = Engine.super.whyNotDown(state, seen, going);
+        if (pending.isPresent() || !serving) {
+            return pending;
+        }
+        return replication(state).nextForOperator().map(name -> new Pending("the operator has yet to replace " + name));
     }
 
     @Override
@@ -183,11 +177,11 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine, Promo
         }
     }
 
-    /** Clients are waiting meanwhile, so the instances are spared dbops' questions until the operator has done its part. */
+    /** Watches only the Cluster's status: clients are waiting, and queries would slow the instances down. */
     @Override
     public void followHandover(ComponentState state, String key, Duration limit) {
         new Wait("the operator to move the primary", limit, ClusterApi.ADVICE, List.of(cluster.resource()))
-                .until(() -> Finding.unless(cluster.read().unfinishedMove().map(Pending::new), true));
+                .until(() -> Finding.unless(cluster.read().unfinishedSwitchover(), true));
     }
 
     @Override

@@ -21,6 +21,8 @@ import dev.dbops.spi.ManagedComponent.SwitchesOverOnCordon;
 import dev.dbops.spi.SettingsStore;
 import dev.dbops.workload.Count;
 import dev.dbops.workload.TemplatePatches;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
@@ -30,11 +32,15 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A Cluster's PostgreSQL instances. The operator owns their pods and claims directly, with no StatefulSet between. */
+/** A Cluster's PostgreSQL instances. The operator owns their pods and PVCs directly, without a StatefulSet. */
 record Instances(ClusterApi cluster, Engine engine) implements ManagedComponent, Stoppable, SwitchesOverOnCordon {
     static final String NAME = "postgresql";
+    private static final Pattern MAJOR = Pattern.compile("[^@]*:(\\d{1,3})(?:[^\\d/@][^/@]*)?(?:@.*)?");
 
     @Override
     public String name() {
@@ -63,31 +69,21 @@ record Instances(ClusterApi cluster, Engine engine) implements ManagedComponent,
                 now.template(),
                 Managers.owner(now.resource()).orElse(null),
                 Managers.deployer(now.resource()).orElse(null),
-                Supervision.fallback(now).orElse(null),
+                ClusterObject.HOLD.fallback(now.resource(), now.template()),
                 Pods.annotation(now.resource(), ClusterObject.RESTARTED_AT).orElse(null),
-                now.unseenImage().orElse(null),
+                now.unseenImage().map(Pending::reason).orElse(null),
                 null,
                 null,
                 null);
+        Container placeholder =
+                new ContainerBuilder().withName(ClusterObject.CONTAINER).build();
         PodSpec spec = pods.isEmpty()
-                ? new PodSpecBuilder()
-                        .addNewContainer()
-                        .withName(ClusterObject.CONTAINER)
-                        .endContainer()
-                        .build()
+                ? new PodSpecBuilder().withContainers(placeholder).build()
                 : pods.get(0).getSpec();
+        Set<String> outdated = now.outdated(pods);
+        Volumes layout = new Volumes(now);
         return new ComponentState(
-                kubernetes,
-                ref,
-                name(),
-                workload,
-                now.resource(),
-                spec,
-                now.expected(),
-                pods,
-                now.outdated(pods),
-                null,
-                Volumes.of(now));
+                kubernetes, ref, NAME, workload, now.resource(), spec, now.expected(), pods, outdated, null, layout);
     }
 
     @Override
@@ -98,21 +94,16 @@ record Instances(ClusterApi cluster, Engine engine) implements ManagedComponent,
     @Override
     public List<Watchable<? extends HasMetadata>> watched() {
         ClusterRef ref = cluster.ref();
-        return List.of(
-                cluster.api()
-                        .pods()
-                        .inNamespace(ref.namespace())
-                        .withLabelSelector(ClusterObject.instancesOf(ref.name())),
-                cluster.resource());
+        var pods = cluster.api().pods().inNamespace(ref.namespace());
+        return List.of(pods.withLabelSelector(ClusterObject.instancesOf(ref.name())), cluster.resource());
     }
 
     @Override
     public Optional<Obstacle> scalingObstacle(int replicas) {
         return replicas == 0
                 ? Obstacle.of("a Cluster has at least one instance; use dbops stop")
-                : cluster.objectionTo(patch -> patch.at("/spec").put("instances", replicas))
-                        .or(() -> cluster.read().scalingObstacle(cluster.pods()))
-                        .map(Obstacle::new);
+                : cluster.dryRun(patch -> patch.at("/spec").put("instances", replicas))
+                        .or(() -> cluster.read().scalingObstacle(cluster.pods()));
     }
 
     @Override
@@ -124,11 +115,25 @@ record Instances(ClusterApi cluster, Engine engine) implements ManagedComponent,
     @Override
     public Optional<Obstacle> templateObstacle(TemplateValue value) {
         ClusterObject now = cluster.read();
-        return (value instanceof TemplateValue.Image image
-                        ? Images.obstacle(now, image.image())
-                        : Optional.<String>empty())
-                .or(() -> cluster.objectionTo(patch -> write(value, now, patch)))
-                .map(Obstacle::new);
+        Optional<Obstacle> obstacle =
+                value instanceof TemplateValue.Image image ? imageObstacle(now, image.image()) : Optional.empty();
+        return obstacle.or(() -> cluster.dryRun(patch -> write(value, now, patch)));
+    }
+
+    /** The operator reads the major version from the image's tag. For a higher one it runs pg_upgrade, which cannot be rolled back. */
+    static Optional<Obstacle> imageObstacle(ClusterObject cluster, String image) {
+        Matcher present = MAJOR.matcher(cluster.image());
+        Matcher wanted = MAJOR.matcher(image);
+        if (cluster.spec().hasNonNull("imageCatalogRef")) {
+            return Obstacle.of("it takes its image from the catalog "
+                    + cluster.spec().at("/imageCatalogRef/name").asText() + "; change it there");
+        } else if (!wanted.matches()) {
+            return Obstacle.of("its operator needs a tag that begins with PostgreSQL's version, such as 17.6");
+        } else if (!present.matches() || !present.group(1).equals(wanted.group(1))) {
+            return Obstacle.of("that is a change of the major version, which stops the database and cannot be"
+                    + " rolled back; make it through CloudNativePG");
+        }
+        return Optional.empty();
     }
 
     @Override
@@ -137,26 +142,23 @@ record Instances(ClusterApi cluster, Engine engine) implements ManagedComponent,
             if (TemplatePatches.isDue(from, to, now.template(), now.title())) {
                 write(to, now, patch);
             }
-            Supervision.take(now, fallback, to, patch);
+            now.holdRollout(fallback, to, patch);
         });
         if (written.lone() && to.equals(fallback)) {
             removeStuckPod();
         }
     }
 
-    /** The operator replaces no pod that is not Ready, so a rollback would wait for ever on the one that the change broke. */
+    /** Waits for the operator to see the rolled-back image, then deletes the pod that the change broke. */
     private void removeStuckPod() {
-        ClusterObject restored = cluster.waitFor("the operator to take up the rollback")
+        ClusterObject restored = cluster.waitFor("the operator to reconcile the rollback")
                 .until(() -> {
                     ClusterObject now = cluster.read();
-                    return Finding.unless(now.unseenImage().map(Pending::new), now);
+                    return Finding.unless(now.unseenImage(), now);
                 });
-        cluster.pods().stream()
-                .filter(pod -> restored.outdates(pod) && !Pods.ready(pod) && !Pods.leaving(pod))
-                .forEach(pod -> cluster.api()
-                        .resource(pod)
-                        .lockResourceVersion(pod.getMetadata().getResourceVersion())
-                        .delete());
+        TemplatePatches.deleteStuck(
+                cluster.api(),
+                cluster.pods().stream().filter(restored::outdates).toList());
     }
 
     private static void write(TemplateValue value, ClusterObject now, Patch patch) {
@@ -172,10 +174,10 @@ record Instances(ClusterApi cluster, Engine engine) implements ManagedComponent,
 
     @Override
     public void releaseRollout() {
-        cluster.edit(Supervision::release);
+        cluster.edit(ClusterObject::releaseRollout);
     }
 
-    /** A mark cannot be taken back: the operator would restart the instance again. */
+    /** The restart annotation is never removed, because the operator would restart the instance again. */
     @Override
     public void markRestart(@Nullable String mark) {
         cluster.edit((now, patch) -> {
@@ -189,13 +191,13 @@ record Instances(ClusterApi cluster, Engine engine) implements ManagedComponent,
 
     @Override
     public SettingsStore settings(ComponentState state) {
-        return new NoFiles(state);
+        return new Parameters.NoFiles(state);
     }
 
-    /** The operator grows no PVC while an instance is out of disk space, which is when it is needed most. */
+    /** Also expands the PVCs directly, because the operator does not while an instance is out of disk space. */
     @Override
     public void requestVolumeSize(String volume, List<String> claims, String size) {
-        cluster.edit((now, patch) -> Volumes.of(now).grow(volume, size, patch));
+        cluster.edit((now, patch) -> new Volumes(now).grow(volume, size, patch));
         claims.forEach(claim -> Pvcs.grow(cluster.api(), cluster.ref().namespace(), claim, size));
     }
 
@@ -204,7 +206,9 @@ record Instances(ClusterApi cluster, Engine engine) implements ManagedComponent,
         cluster.edit((now, patch) -> {
             if (!now.hibernated()) {
                 patch.annotate(ClusterObject.HIBERNATION, "on");
-                Optional.ofNullable(record).ifPresent(stop -> StopRecords.write(patch, NAME, stop));
+                if (record != null) {
+                    StopRecords.write(patch, NAME, record);
+                }
             }
         });
     }

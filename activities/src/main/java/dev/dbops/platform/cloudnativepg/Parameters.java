@@ -4,6 +4,9 @@ import dev.dbops.attempt.Finding;
 import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.component.ComponentState;
+import dev.dbops.configuration.FileDiff;
+import dev.dbops.configuration.FileRef;
+import dev.dbops.configuration.MountedFile;
 import dev.dbops.configuration.PodExec;
 import dev.dbops.configuration.SettingDiff;
 import dev.dbops.engine.postgres.PostgresSettings;
@@ -12,7 +15,11 @@ import dev.dbops.failure.Refusal;
 import dev.dbops.format.Syntax;
 import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.platform.cloudnativepg.Replication.Instance;
 import dev.dbops.spi.SettingsDriver.DatabaseStore;
+import dev.dbops.spi.SettingsStore;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -46,66 +53,59 @@ final class Parameters extends PostgresSettings implements DatabaseStore {
         return cluster.read().parameters();
     }
 
-    /** The operator's webhook refuses the parameters that are its own, and puts a default of its own in place of some that are removed. */
+    /** The operator's webhook rejects the parameters that it manages, and replaces some removed ones with its own defaults. */
     @Override
     protected List<SettingDiff> place(PodExec primary, List<SettingDiff> edits, Psql.Server server) {
         Map<String, String> stored = read(primary);
-        List<SettingDiff> placed = super.place(
-                primary,
-                edits.stream()
-                        .map(edit -> edit.inDatabaseStore(stored.get(edit.key())))
-                        .toList(),
-                server);
-        placed.stream()
-                .filter(edit -> edit.secret() && edit.after() != null)
-                .findFirst()
-                .ifPresent(edit -> {
-                    throw new Refusal(edit.key() + " would be kept in " + name() + ": no place for a secret");
-                });
-        Map<String, String> result = rehearse(placed);
+        List<SettingDiff> inStore = edits.stream()
+                .map(edit -> edit.inDatabaseStore(stored.get(edit.key())))
+                .toList();
+        List<SettingDiff> placed = super.place(primary, inStore, server);
+        for (SettingDiff edit : placed) {
+            if (edit.secret() && edit.after() != null) {
+                throw new Refusal(edit.key() + " is a secret, and would be stored in plain text in " + name());
+            }
+        }
+        Map<String, String> result = dryRun(placed);
         for (SettingDiff edit : placed) {
             if (!Objects.equals(result.get(edit.key()), edit.after())) {
-                throw new Refusal("CloudNativePG would make " + edit.key() + " '"
+                throw new Refusal("CloudNativePG would set " + edit.key() + " to '"
                         + edit.show(result.getOrDefault(edit.key(), "")) + "' instead; set that, or another value");
             }
         }
         return placed;
     }
 
-    /** The parameters as the operator's webhook would leave them. Its objection quotes the value. */
-    private Map<String, String> rehearse(List<SettingDiff> edits) {
+    /** The parameters as the operator's webhook would store them. Its error quotes the value, so that is masked. */
+    private Map<String, String> dryRun(List<SettingDiff> edits) {
         try {
             return ClusterObject.of(Patch.rehearse(cluster.resource(), patch -> put(edits, patch)))
                     .parameters();
-        } catch (Refusal objection) {
-            throw new Refusal(SettingDiff.mask(String.valueOf(objection.getMessage()), edits));
+        } catch (Refusal rejected) {
+            throw new Refusal(SettingDiff.mask(String.valueOf(rejected.getMessage()), edits));
         }
     }
 
-    /** Returns once the instances have loaded them: only then does it show which of them the operator will restart. */
+    /** Waits until the instances have loaded the parameters, since only then is it known which of them need a restart. */
     @Override
     public void write(PodExec member, List<SettingDiff> edits) {
         cluster.edit((now, patch) -> {
             put(edits, patch);
             if (edits.stream().anyMatch(edit -> !edit.effect().live())) {
-                TemplateValue same = new TemplateValue.Image(
-                        ClusterObject.CONTAINER,
-                        now.template().container(ClusterObject.CONTAINER).image(),
-                        List.of());
-                Supervision.take(now, same, same, patch);
+                TemplateValue same = new TemplateValue.Image(ClusterObject.CONTAINER, now.image(), List.of());
+                now.holdRollout(same, same, patch);
             }
         });
-        ComponentState state = member.state();
-        cluster.waitFor("the instances to load the parameters")
-                .until(() -> Finding.unless(
-                        cluster.pods().stream()
-                                .filter(Pods::ready)
-                                .map(pod -> new PodExec(state, pod, member.container(), List.of(), member.startup()))
-                                .filter(instance -> !reloadsWith(instance, edits, "custom.conf"))
-                                .map(instance -> instance.name() + " does not have them")
-                                .findFirst()
-                                .map(Pending::new),
-                        true));
+
+        cluster.waitFor("the instances to load the parameters").until(() -> {
+            for (Pod pod : cluster.pods()) {
+                PodExec instance = new PodExec(member.state(), pod, member.container(), List.of(), member.startup());
+                if (Pods.ready(pod) && !reloadsWith(instance, edits, "custom.conf")) {
+                    return Finding.notYet(instance.name() + " has not loaded them");
+                }
+            }
+            return Finding.found(true);
+        });
     }
 
     private static void put(List<SettingDiff> edits, Patch patch) {
@@ -118,6 +118,44 @@ final class Parameters extends PostgresSettings implements DatabaseStore {
         Instance.State state = Instance.ask(member.state(), member.pod()).state();
         if (state != null && state.pendingRestart() && !seen.phase().equals(ClusterObject.RESTARTING_PRIMARY)) {
             cluster.request(seen, ClusterObject.RESTARTING_PRIMARY, "dbops has lowered a parameter", Map.of());
+        }
+    }
+
+    /** The operator generates PostgreSQL's configuration files from the parameters, so there is no file to edit. */
+    record NoFiles(ComponentState state) implements SettingsStore {
+        @Override
+        public List<MountedFile> files() {
+            return List.of();
+        }
+
+        @Override
+        public String read(FileRef file) {
+            throw new Refusal(state.workload().title() + " has no file " + file);
+        }
+
+        @Override
+        public List<String> requireWritable(Collection<FileRef> files) {
+            return List.of();
+        }
+
+        @Override
+        public void write(List<FileDiff> versions) {
+            throw new Refusal(state.workload().title() + " has no files");
+        }
+
+        @Override
+        public boolean operated() {
+            return ClusterObject.of(state.resource()).lone();
+        }
+
+        @Override
+        public Optional<Pending> unfinished(Collection<FileRef> files) {
+            return state.pods().stream()
+                    .map(pod -> Instance.ask(state, pod))
+                    .filter(instance ->
+                            instance.state() == null || instance.state().pendingRestart())
+                    .map(instance -> new Pending(instance.name() + " has not yet restarted with the new parameters"))
+                    .findFirst();
         }
     }
 }

@@ -18,8 +18,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The passwords that the operator keeps. A new primary sets each again, and a plain one gets a new salt. PgBouncer logs in with
- * keys that it took from its clients under the old salt, so they fail until some client logs in afresh.
+ * Finds operator-managed passwords that a switchover can break. A new primary sets each password again, and a plain-text one
+ * gets a new SCRAM salt. PgBouncer's cached keys then fail until a client logs in again.
  */
 final class Passwords {
     private static final String CONNECTED = PostgresServer.FIND
@@ -44,7 +44,7 @@ final class Passwords {
                 : Optional.of(
                         "the operator may give the password of " + Names.list(plain)
                                 + " a new salt on the new primary, and the Pooler's connected clients would then fail once;"
-                                + " put its SCRAM hash in that Secret, or connect as a role whose password the operator does not keep");
+                                + " put its SCRAM hash in that Secret, or connect as a role whose password the operator does not manage");
     }
 
     private static List<String> secretNames(ClusterObject cluster) {

@@ -14,12 +14,14 @@ import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.platform.Document;
 import dev.dbops.platform.Managers;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.ManagedComponent;
 import dev.dbops.spi.ManagedComponent.Stoppable;
 import dev.dbops.spi.SettingsStore;
 import dev.dbops.workload.Count;
+import dev.dbops.workload.DeploymentComponent;
 import dev.dbops.workload.WorkloadsCluster;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -34,26 +36,19 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** A Pooler. Its Deployment is read, and the Pooler is written, since the operator would put the Deployment back. */
+/** A CloudNativePG Pooler. dbops reads its Deployment but writes the Pooler, since the operator would revert the Deployment. */
 record Pooler(Resource<GenericKubernetesResource> resource, ManagedComponent deployment)
         implements ManagedComponent, Stoppable {
-    /** Empty until the operator has made its Deployment. */
-    static Optional<Pooler> of(KubernetesClient api, GenericKubernetesResource pooler) {
+    /** Empty until the operator has created its Deployment. */
+    static Optional<Pooler> of(KubernetesClient api, HasMetadata pooler) {
         String namespace = pooler.getMetadata().getNamespace();
         String name = Pods.name(pooler);
-        return Lookup.find(api.apps().deployments(), namespace, name)
-                .map(found -> new ComponentSpec(
-                        name.equals(Instances.NAME) ? "pooler" : name,
-                        found,
-                        found.getSpec().getTemplate().getSpec(),
-                        found.getSpec().getSelector()))
-                .map(componentSpec -> new Pooler(
-                        Kind.POOLER.in(api).inNamespace(namespace).withName(name),
-                        WorkloadsCluster.componentsOf(
-                                        api,
-                                        List.of(componentSpec),
-                                        (each, all) -> RoleBlind.byChoice(each.firstContainer()))
-                                .get(0)));
+        return Lookup.find(api.apps().deployments(), namespace, name).map(found -> {
+            ComponentSpec spec = WorkloadsCluster.specOf(name.equals(Instances.NAME) ? "pooler" : name, found);
+            return new Pooler(
+                    ClusterApi.kind("Pooler").in(api, namespace).withName(name),
+                    new DeploymentComponent(api, spec, RoleBlind.byChoice(spec.firstContainer())));
+        });
     }
 
     @Override
@@ -72,13 +67,14 @@ record Pooler(Resource<GenericKubernetesResource> resource, ManagedComponent dep
         ComponentState state = deployment.read(kubernetes, ref);
         Workload made = state.workload();
         String mark = mark(pooler);
-        boolean propagated = made.replicas() == instances(pooler) && (mark == null || mark.equals(made.restartMark()));
+        Count count = count(pooler);
+        boolean propagated = made.replicas() == count.value() && (mark == null || mark.equals(made.restartMark()));
         Workload workload = new Workload(
                 "Pooler " + Pods.name(pooler),
                 made.rollout(),
                 Sets.union(made.traits(), Set.of(Workload.Trait.OPERATED, Workload.Trait.TAKES_IMAGES)),
-                instances(pooler),
-                count(pooler).beforeStop(),
+                count.value(),
+                count.beforeStop(),
                 made.template(),
                 null,
                 Managers.deployer(pooler).orElse(null),
@@ -169,15 +165,12 @@ record Pooler(Resource<GenericKubernetesResource> resource, ManagedComponent dep
     }
 
     private static Count count(GenericKubernetesResource pooler) {
-        return new Count(pooler, "instances", instances(pooler));
-    }
-
-    private static int instances(GenericKubernetesResource pooler) {
-        return Kind.json(pooler).at("/spec/instances").asInt(1);
+        return new Count(
+                pooler, "instances", Document.of(pooler).at("/spec/instances").asInt(1));
     }
 
     private static @Nullable String mark(GenericKubernetesResource pooler) {
-        return Kind.json(pooler)
+        return Document.of(pooler)
                 .at("/spec/template/metadata/annotations")
                 .path(ClusterObject.RESTARTED_AT)
                 .textValue();

@@ -1,20 +1,31 @@
 package dev.dbops.platform.cloudnativepg;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.dbops.attempt.Faults;
 import dev.dbops.cluster.Lag;
 import dev.dbops.cluster.Names;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Versions;
+import dev.dbops.component.ComponentState;
+import dev.dbops.engine.Scripts;
 import dev.dbops.engine.postgres.PostgresServer;
+import dev.dbops.kubernetes.PodShell;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.kubernetes.Redactor;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.MemberState;
+import dev.dbops.temporal.Payloads;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Roles and lag, from the instances' own answers. The operator's status and labels must agree, as its Services follow them. */
+/** Roles and lag as the instances report them. The operator's status and labels must agree, because its Services follow them. */
 record Replication(ClusterObject cluster, List<Instance> instances) {
     private static final String NO_SERVER = "PostgreSQL is not running";
 
@@ -40,12 +51,12 @@ record Replication(ClusterObject cluster, List<Instance> instances) {
     private boolean dueForOperator(Instance instance) {
         Instance.State state = instance.state();
         return state != null
-                && !leads(instance)
+                && !isPrimary(instance)
                 && Pods.ready(instance.pod())
                 && (state.pendingRestart() || cluster.outdates(instance.pod()));
     }
 
-    private boolean leads(Instance instance) {
+    private boolean isPrimary(Instance instance) {
         Instance.State state = instance.state();
         return state != null
                 && (!state.inRecovery()
@@ -53,22 +64,23 @@ record Replication(ClusterObject cluster, List<Instance> instances) {
     }
 
     private Optional<Instance> primary() {
-        return instances.stream().filter(this::leads).findFirst();
+        return instances.stream().filter(this::isPrimary).findFirst();
     }
 
     private MemberState member(Instance instance) {
         Instance.State state = instance.state();
         if (state == null) {
-            return instance.silence().equals(NO_SERVER)
+            return instance.error().equals(NO_SERVER)
                     ? MemberState.down("is not running PostgreSQL")
-                    : MemberState.silent("did not answer (" + instance.silence() + ")");
-        } else if (leads(instance)) {
+                    : MemberState.silent("did not respond (" + instance.error() + ")");
+        } else if (isPrimary(instance)) {
             return MemberState.healthy(Role.PRIMARY);
         }
         Instance.State primary = primary().map(Instance::state).orElse(null);
         if (primary == null || !primary.followers().contains(instance.name())) {
             return MemberState.ailing(
-                    Role.REPLICA, primary == null ? "has no primary to follow" : "does not stream from the primary");
+                    Role.REPLICA,
+                    primary == null ? "has no primary to replicate from" : "does not stream from the primary");
         }
         MemberState following =
                 MemberState.following(new Lag(Math.max(0, primary.position() - state.position()), Lag.Unit.BYTES));
@@ -83,8 +95,8 @@ record Replication(ClusterObject cluster, List<Instance> instances) {
     private Optional<String> doubt() {
         if (instances.isEmpty()) {
             return Optional.empty();
-        } else if (cluster.unfinishedMove().isPresent()) {
-            return cluster.unfinishedMove();
+        } else if (cluster.unfinishedSwitchover().isPresent()) {
+            return cluster.unfinishedSwitchover().map(Pending::reason);
         }
         List<String> labelled = instances.stream()
                 .filter(instance -> Pods.label(instance.pod(), "cnpg.io/instanceRole")
@@ -97,5 +109,49 @@ record Replication(ClusterObject cluster, List<Instance> instances) {
                 .filter(name -> !name.equals(cluster.primary()) || !labelled.equals(List.of(name)))
                 .map(name -> name + " is primary, but the operator's status names " + cluster.primary()
                         + " and its labels " + Names.list(labelled));
+    }
+
+    /**
+     * The state that PostgreSQL in one pod reports.
+     *
+     * @param error why the state is null
+     */
+    record Instance(Pod pod, @Nullable State state, String error) {
+        private static final String SCRIPT = PostgresServer.FIND + Scripts.read(Instance.class, "state.sh");
+        private static final Duration LIMIT = Duration.ofSeconds(15);
+
+        /**
+         * The output of state.sh.
+         *
+         * @param position the WAL position in bytes: written on a primary, replayed on a standby
+         * @param followers the instances that stream from it
+         * @param version its server_version_num
+         */
+        record State(
+                boolean inRecovery,
+                long position,
+                boolean paused,
+                List<String> followers,
+                boolean pendingRestart,
+                int version) {}
+
+        static Instance ask(ComponentState state, Pod pod) {
+            try {
+                PodShell.Result result = Scripts.run(state, pod, ClusterObject.CONTAINER, "state", SCRIPT, LIMIT);
+                return result.succeeded()
+                        ? new Instance(pod, Payloads.json().readValue(result.output(), State.class), "")
+                        : new Instance(
+                                pod, null, Redactor.errors(result.errors()).orElse("psql failed"));
+            } catch (JsonProcessingException unexpected) {
+                return new Instance(pod, null, "psql did not answer with JSON");
+            } catch (RuntimeException fault) {
+                Faults.rethrowIfFatal(fault);
+                return new Instance(pod, null, Faults.describe(fault));
+            }
+        }
+
+        String name() {
+            return Pods.name(pod);
+        }
     }
 }

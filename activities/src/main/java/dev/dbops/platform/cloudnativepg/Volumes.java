@@ -9,14 +9,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 
-/** An instance's claims: its data, perhaps its log, and one for each tablespace. They are named as in its pod. */
+/** An instance's PVCs: data, optionally WAL, and one for each tablespace. The names are the pod's volume names. */
 record Volumes(ClusterObject cluster) implements Layout {
     private static final String DATA = "pgdata";
-    private static final String LOG = "pg-wal";
-
-    static Volumes of(ClusterObject cluster) {
-        return new Volumes(cluster);
-    }
+    private static final String WAL = "pg-wal";
 
     @Override
     public String member(int index) {
@@ -28,7 +24,7 @@ record Volumes(ClusterObject cluster) implements Layout {
     @Override
     public List<String> volumes() {
         return Stream.concat(
-                        cluster.spec().hasNonNull("walStorage") ? Stream.of(DATA, LOG) : Stream.of(DATA),
+                        cluster.spec().hasNonNull("walStorage") ? Stream.of(DATA, WAL) : Stream.of(DATA),
                         cluster.spec().path("tablespaces").valueStream().map(Volumes::ofTablespace))
                 .toList();
     }
@@ -37,14 +33,14 @@ record Volumes(ClusterObject cluster) implements Layout {
     public String claim(String volume, String member) {
         return switch (volume) {
             case DATA -> member;
-            case LOG -> member + "-wal";
+            case WAL -> member + "-wal";
             default -> member + "-" + volume;
         };
     }
 
-    /** The size that the operator gives new PVCs. */
+    /** Raises the size in the Cluster's spec, which the operator uses for new PVCs. */
     void grow(String volume, String size, Patch patch) {
-        if (volume.equals(DATA) || volume.equals(LOG)) {
+        if (volume.equals(DATA) || volume.equals(WAL)) {
             String field = volume.equals(DATA) ? "storage" : "walStorage";
             if (isSmaller(cluster.spec().path(field), size)) {
                 patch.at("/spec/" + field).put("size", size);
@@ -63,18 +59,13 @@ record Volumes(ClusterObject cluster) implements Layout {
     private boolean isSmaller(JsonNode storage, String size) {
         if (!storage.path("resizeInUseVolumes").asBoolean(true)) {
             throw new PermanentFailure(
-                    cluster.title() + " sets resizeInUseVolumes to false, so its operator would grow no claim");
+                    cluster.title() + " sets resizeInUseVolumes to false, so its operator would not expand the PVCs");
         }
         return Quantities.compare(storage.path("size").asText("0"), size) < 0;
     }
 
     private static String ofTablespace(JsonNode tablespace) {
-        return "tbs-"
-                + tablespace
-                        .path("name")
-                        .asText()
-                        .replaceFirst("^_", "1")
-                        .replaceAll("[_$]", "-")
-                        .toLowerCase(Locale.ROOT);
+        String name = tablespace.path("name").asText();
+        return "tbs-" + name.replaceFirst("^_", "1").replaceAll("[_$]", "-").toLowerCase(Locale.ROOT);
     }
 }

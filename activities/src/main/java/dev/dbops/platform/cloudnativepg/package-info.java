@@ -1,4 +1,4 @@
-/** CloudNativePG: its Cluster holds the desired state, its operator makes the pods, and PostgreSQL itself is asked how they are. */
+/** CloudNativePG. The Cluster holds the desired state, the operator creates the pods, and their health is read from PostgreSQL. */
 @NullMarked
 package dev.dbops.platform.cloudnativepg;
 

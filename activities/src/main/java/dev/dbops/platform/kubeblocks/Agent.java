@@ -9,37 +9,50 @@ import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Redactor;
+import dev.dbops.platform.Document;
 import io.fabric8.kubernetes.api.model.ContainerPort;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.StatusBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.http.HttpClient;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** The sidecar of KubeBlocks 1.0. It answers 200 for failures too. */
+/** Calls kbagent, the sidecar of KubeBlocks 1.0. It returns HTTP 200 even when an action fails. */
 record Agent(KubernetesClient api, Pod pod) {
     static final String CONTAINER = "kbagent";
 
+    private static final String PATH = "/v1.0/action";
     private static final int DEFAULT_PORT = 3501;
     private static final Duration TIME_TO_ANSWER = Duration.ofSeconds(15);
 
-    /** No definition can have this action, so the agent only says so. */
-    private static final String KNOCK = "{\"action\":\"dbops-knock\"}";
+    /** Goes through the kubelet into the pod's network namespace, so no firewall or NetworkPolicy blocks it. */
+    private static final String PORT_FORWARD = "pods/portforward";
+
+    /** For a worker without the permission to forward ports, and for sandboxed pods, to which the kubelet cannot forward. */
+    private static final String PROXY = "pods/proxy";
+
+    /** An action that no definition has, so sending it only tests the connection. */
+    private static final String PROBE = "{\"action\":\"dbops-knock\"}";
+
+    /** The agent's response, or the API server's if it refused the request. */
+    record Reply(int status, JsonNode body) {}
 
     /**
-     * Returns when the action has ended well, or may still be at work. The call blocks, because the agent would hand the
-     * uncollected result of a non-blocking one to the next switchover in place of running that.
+     * Returns once the action has succeeded, or may still be running. The call is a blocking one: after a non-blocking call, the
+     * agent would return the uncollected result to the next switchover instead of running it.
      */
     void run(String action, ObjectNode parameters, Duration limit) {
         ObjectNode request =
                 JsonNodeFactory.instance.objectNode().put("action", action).set("parameters", parameters);
-        Optional<AgentRoute.Reply> reply = post(route(), request.toString(), limit);
+        Optional<Reply> reply = post(route(), request.toString(), limit);
         if (reply.isEmpty()) {
             return;
         }
@@ -61,42 +74,55 @@ record Agent(KubernetesClient api, Pod pod) {
         }
     }
 
-    /** Found before the action is sent, since silence after that could not be told from an action that is still at work. */
-    private AgentRoute route() {
-        List<String> troubles = new ArrayList<>();
+    /** Tests the routes first, because once the action is sent, a dead connection looks the same as a slow action. */
+    private String route() {
+        List<String> errors = new ArrayList<>();
         int forbidden = 0;
-        for (AgentRoute route : AgentRoute.values()) {
+        for (String route : List.of(PORT_FORWARD, PROXY)) {
             try {
-                int status = post(route, KNOCK, TIME_TO_ANSWER)
-                        .map(AgentRoute.Reply::status)
-                        .orElse(0);
+                int status =
+                        post(route, PROBE, TIME_TO_ANSWER).map(Reply::status).orElse(0);
                 if (status == 200) {
                     return route;
                 }
                 forbidden += status == 403 ? 1 : 0;
-                troubles.add(route.resource
+                errors.add(route
                         + (status == 403
                                 ? " is forbidden to the worker"
-                                : status == 0 ? " gave no answer" : " answered " + status));
+                                : status == 0 ? " did not respond" : " answered " + status));
             } catch (RuntimeException fault) {
                 Faults.rethrowIfFatal(fault);
-                troubles.add(route.resource + " failed (" + Failures.message(fault) + ")");
+                errors.add(route + " failed (" + Failures.message(fault) + ")");
             }
         }
-        String message = "the agent in " + Pods.name(pod) + " cannot be reached: " + String.join(", and ", troubles);
-        throw forbidden == troubles.size() ? new PermanentFailure(message) : new IllegalStateException(message);
+        String message = "the agent in " + Pods.name(pod) + " cannot be reached: " + String.join(", and ", errors);
+        throw forbidden == errors.size() ? new PermanentFailure(message) : new IllegalStateException(message);
     }
 
-    /** Empty where no answer came in time. */
-    private Optional<AgentRoute.Reply> post(AgentRoute route, String body, Duration limit) {
-        CompletableFuture<AgentRoute.Reply> pending = route.post(api, pod, port(), body, limit);
+    /** Empty on a timeout. */
+    private Optional<Reply> post(String route, String body, Duration limit) {
+        CompletableFuture<Reply> pending =
+                route.equals(PORT_FORWARD) ? ForwardedPost.send(api, pod, port(), PATH, body) : proxy(body, limit);
         try {
             return Optional.of(Heartbeat.await(pending, limit));
-        } catch (TimeoutException stillAtWork) {
+        } catch (TimeoutException stillRunning) {
             return Optional.empty();
         } finally {
             pending.cancel(true);
         }
+    }
+
+    private CompletableFuture<Reply> proxy(String body, Duration limit) {
+        HttpClient http = api.getHttpClient();
+        String url = api.getMasterUrl().toString().replaceAll("/$", "") + "/api/v1/namespaces/"
+                + pod.getMetadata().getNamespace() + "/pods/" + Pods.name(pod) + ":" + port() + "/proxy" + PATH;
+        var request = http.newHttpRequestBuilder()
+                .uri(url)
+                .post("application/json", body)
+                .timeout(limit.toSeconds() + 5, TimeUnit.SECONDS)
+                .build();
+        return http.sendAsync(request, String.class)
+                .thenApply(response -> new Reply(response.code(), Document.parse(response.body())));
     }
 
     private int port() {

@@ -9,21 +9,23 @@ import dev.dbops.attempt.Wait;
 import dev.dbops.component.ComponentState;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.spi.Promoter;
 import dev.dbops.steps.Handover;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** In 1.0, the agent in the primary's pod runs the definition's action. */
-record AgentSwitchover(ClusterObject object, JsonNode action) implements Switchover {
+record AgentSwitchover(ClusterObject object, JsonNode action) implements Promoter {
     private static final Pattern DOMAIN = Pattern.compile("-headless\\.[-a-z0-9]+\\.svc\\.([-a-z0-9.]+)");
 
     @Override
-    public void ask(ComponentState state, Handover handover, String key, Duration limit) {
+    public void handOver(ComponentState state, Handover handover, String key, Duration limit) {
         awaitPrecondition(state.component(), limit);
         Pod primary = state.requirePod(handover.from());
         ObjectNode parameters = parameters(state, primary, handover.to().name());
@@ -36,7 +38,7 @@ record AgentSwitchover(ClusterObject object, JsonNode action) implements Switcho
         JsonNode variables = object.find(object.release().workload(), state.component())
                 .map(workload -> workload.at("/spec/templateVars"))
                 .orElse(MissingNode.getInstance());
-        // Scripts compare these names with those that KubeBlocks gave them, so the domain must be the same.
+        // The add-on's scripts compare these names with KubeBlocks' own, so the cluster domain must match.
         Matcher domain = DOMAIN.matcher(variables.toString());
         String suffix = "." + state.service() + "." + state.namespace() + ".svc."
                 + (domain.find() ? domain.group(1) : "cluster.local");
@@ -57,14 +59,11 @@ record AgentSwitchover(ClusterObject object, JsonNode action) implements Switcho
         JsonNode choice = action.path("exec").has("targetPodSelector") ? action.path("exec") : action;
         String role = choice.path("matchingKey").asText();
         List<Pod> running = state.running(Agent.CONTAINER);
+        Predicate<Pod> hasRole = pod -> Pods.label(pod, KubeBlocksEngine.ROLE).equals(Optional.of(role));
         List<Pod> targets =
                 switch (choice.path("targetPodSelector").asText()) {
                     case "All" -> running;
-                    case "Role" ->
-                        running.stream()
-                                .filter(pod ->
-                                        Pods.label(pod, KubeBlocksEngine.ROLE).equals(Optional.of(role)))
-                                .toList();
+                    case "Role" -> running.stream().filter(hasRole).toList();
                     default -> List.of(primary);
                 };
         if (targets.isEmpty()) {
@@ -74,7 +73,7 @@ record AgentSwitchover(ClusterObject object, JsonNode action) implements Switcho
         return targets;
     }
 
-    /** The agent does not check it; the caller must. */
+    /** The agent does not check the action's preCondition, so dbops does. */
     private void awaitPrecondition(String component, Duration limit) {
         String precondition = action.path("preCondition").asText("");
         Supplier<Boolean> met =
@@ -83,10 +82,7 @@ record AgentSwitchover(ClusterObject object, JsonNode action) implements Switcho
                         () -> object.read().text("/status/phase").equals("Running");
                     case "ComponentReady" ->
                         () -> object.read()
-                                .at("/status/components")
-                                .path(component)
-                                .path("phase")
-                                .asText()
+                                .text("/status/components/" + component + "/phase")
                                 .equals("Running");
                     case "RuntimeReady" ->
                         () -> object.find(object.release().workload(), component)
@@ -96,12 +92,12 @@ record AgentSwitchover(ClusterObject object, JsonNode action) implements Switcho
                                 .isPresent();
                     default -> () -> true;
                 };
-        // A rollout that dbops holds keeps the phase at Updating; it has just seen the members healthy itself.
-        if (met.get() || RolloutHold.anyOn(object.read())) {
+        // While dbops holds a rollout the phase stays Updating. dbops has just checked the members' health itself.
+        if (met.get() || Phases.hasHeldRollout(object.read())) {
             return;
         }
         new Wait("the switchover action's precondition", limit, "see the Cluster's status", List.of(object.resource()))
-                .until(() -> met.get() ? Finding.found(true) : Finding.notYet(precondition + " does not hold"));
-        throw new IllegalStateException(precondition + " holds now, and the members must be looked at again");
+                .until(() -> met.get() ? Finding.found(true) : Finding.notYet(precondition + " is not met"));
+        throw new IllegalStateException(precondition + " is now met; checking the members again first");
     }
 }

@@ -9,12 +9,11 @@ import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.BackupMethods;
 import dev.dbops.platform.ClusterNames;
+import dev.dbops.platform.Document;
+import dev.dbops.platform.Kind;
 import dev.dbops.platform.OperatorBackup;
 import dev.dbops.spi.BackupMethod;
-import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
-import io.fabric8.kubernetes.api.model.GenericKubernetesResourceList;
-import io.fabric8.kubernetes.client.dsl.NonNamespaceOperation;
-import io.fabric8.kubernetes.client.dsl.Resource;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,27 +24,28 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Backup by one method of one of the Cluster's BackupPolicies.
+ * A Backup that uses one method of one of the Cluster's BackupPolicies.
  *
- * @param policy null for the one that has the method, or the default among several
+ * @param policy null to use the policy that has the method, or the default one if several do
  */
 record ClusterBackup(
         ClusterObject object, Document found, @Nullable String policy, String method) implements OperatorBackup {
     static final String ADVICE = " or backuppolicy/NAME/METHOD, or give it spec.backup.method";
     private static final String GROUP = "dataprotection.kubeblocks.io";
-    private static final Kind BACKUP = new Kind(GROUP, "v1alpha1", "Backup");
+
     private static final Kind POLICY = new Kind(GROUP, "v1alpha1", "BackupPolicy");
     private static final Pattern CHOICE = Pattern.compile("backuppolicy/([^/]+)/([^/]+)");
     private static final Set<String> UNDER_WAY = Set.of("New", "InProgress", "Running");
 
     static Optional<BackupMethod> of(ClusterObject object, Document found, @Nullable String choice) {
-        return choice == null
-                ? Optional.of(found.text("/spec/backup/method"))
-                        .filter(method -> !method.isEmpty())
-                        .map(method -> new ClusterBackup(object, found, null, method))
-                : Optional.of(CHOICE.matcher(choice))
-                        .filter(Matcher::matches)
-                        .map(named -> new ClusterBackup(object, found, named.group(1), named.group(2)));
+        if (choice == null) {
+            String method = found.text("/spec/backup/method");
+            return method.isEmpty() ? Optional.empty() : Optional.of(new ClusterBackup(object, found, null, method));
+        }
+        Matcher named = CHOICE.matcher(choice);
+        return named.matches()
+                ? Optional.of(new ClusterBackup(object, found, named.group(1), named.group(2)))
+                : Optional.empty();
     }
 
     @Override
@@ -59,15 +59,13 @@ record ClusterBackup(
     }
 
     @Override
-    public String apiVersion() {
-        return GROUP + "/" + BACKUP.version();
+    public KubernetesClient client() {
+        return object.api();
     }
 
     @Override
-    public NonNamespaceOperation<
-                    GenericKubernetesResource, GenericKubernetesResourceList, Resource<GenericKubernetesResource>>
-            backups() {
-        return BACKUP.in(object.api(), cluster().namespace());
+    public Kind kind() {
+        return new Kind(GROUP, "v1alpha1", "Backup");
     }
 
     @Override
@@ -85,28 +83,24 @@ record ClusterBackup(
         return retention.isEmpty() ? spec : spec.put("retentionPeriod", retention);
     }
 
-    /** The Backup that ships the log for point-in-time recovery is Running for ever. */
+    /** Ignores the Continuous Backup for point-in-time recovery, which is always Running. */
     @Override
-    public boolean runs(GenericKubernetesResource backup, JsonNode json) {
-        return Pods.label(backup, ClusterNames.INSTANCE).equals(Optional.of(found.name()))
-                && !Pods.label(backup, GROUP + "/backup-type").equals(Optional.of("Continuous"))
-                && UNDER_WAY.contains(json.at("/status/phase").asText());
+    public boolean runs(Document backup) {
+        return Pods.label(backup.resource(), ClusterNames.INSTANCE).equals(Optional.of(found.name()))
+                && !Pods.label(backup.resource(), GROUP + "/backup-type").equals(Optional.of("Continuous"))
+                && UNDER_WAY.contains(backup.text("/status/phase"));
     }
 
     @Override
     public Optional<String> failure(JsonNode status) {
-        return Optional.of(status.path("phase").asText())
-                .filter("Failed"::equals)
-                .map(phase -> status.path("failureReason").asText("its operator gives no reason"));
+        return status.path("phase").asText().equals("Failed")
+                ? Optional.of(status.path("failureReason").asText("its operator gives no reason"))
+                : Optional.empty();
     }
 
     private String choosePolicy() {
         List<Document> policies =
-                POLICY
-                        .labelled(object.api(), cluster().namespace(), ClusterNames.INSTANCE + "=" + found.name())
-                        .stream()
-                        .map(Document::of)
-                        .toList();
+                POLICY.labelled(object.api(), cluster().namespace(), ClusterNames.INSTANCE + "=" + found.name());
         List<Document> fitting = policies.stream()
                 .filter(each -> (policy == null || each.name().equals(policy))
                         && methods(each).anyMatch(method::equals))
@@ -118,7 +112,7 @@ record ClusterBackup(
                                 .equals(Optional.of("true")))
                         .toList();
         if (chosen.size() != 1) {
-            throw new Refusal("cannot tell how to back " + found.name() + " up by the method " + method
+            throw new Refusal("cannot tell which BackupPolicy of " + found.name() + " to use for the method " + method
                     + "; annotate the Cluster with " + BackupMethods.ANNOTATION + ", and one of: "
                     + Names.list(policies.stream()
                             .flatMap(each -> methods(each).map(name -> "backuppolicy/" + each.name() + "/" + name))
@@ -128,7 +122,8 @@ record ClusterBackup(
     }
 
     private static Stream<String> methods(Document policy) {
-        return Document.items(policy.at("/spec/backupMethods"))
+        return policy.at("/spec/backupMethods")
+                .valueStream()
                 .map(each -> each.path("name").asText());
     }
 }

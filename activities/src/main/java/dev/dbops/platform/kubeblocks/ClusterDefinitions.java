@@ -3,6 +3,9 @@ package dev.dbops.platform.kubeblocks;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.dbops.failure.Refusal;
+import dev.dbops.platform.Document;
+import dev.dbops.spi.Promoter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -44,7 +47,7 @@ final class ClusterDefinitions {
                 workloadType.equals("Replication")
                         ? List.of("primary", "secondary")
                         : definition.path("consensusSpec").findValuesAsText("name"),
-                Document.items(definition.at("/service/ports")).toList(),
+                definition.at("/service/ports").valueStream().toList(),
                 Stream.of("withCandidate", "withoutCandidate")
                         .map(definition.path("switchoverSpec")::path)
                         .filter(JsonNode::isObject)
@@ -54,15 +57,15 @@ final class ClusterDefinitions {
                 new Versions.OfCluster(object, source.name()));
     }
 
-    private static Switchover job(JsonNode action, JsonNode definition, JsonNode override, List<String> prefixes) {
+    private static Promoter job(JsonNode action, JsonNode definition, JsonNode override, List<String> prefixes) {
         JsonNode executor = action.path("cmdExecutorConfig");
-        return new JobSwitchover(
-                override.path("image").asText(executor.path("image").asText()),
-                executor,
-                Stream.concat(Document.items(executor.path("env")), Document.items(override.path("env")))
-                        .toList(),
-                JobSwitchover.scriptVolumes(action.path("scriptSpecSelectors"), definition.path("scriptSpecs")),
-                prefixes);
+        List<JsonNode> env = new ArrayList<>();
+        executor.path("env").forEach(env::add);
+        override.path("env").forEach(env::add);
+        List<String> volumes =
+                JobSwitchover.scriptVolumes(action.path("scriptSpecSelectors"), definition.path("scriptSpecs"));
+        String image = override.path("image").asText(executor.path("image").asText());
+        return new JobSwitchover(image, executor, env, volumes, prefixes);
     }
 
     /** A ClusterVersion may give the Job another image and more variables. */

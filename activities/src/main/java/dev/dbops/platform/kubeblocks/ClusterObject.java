@@ -6,6 +6,8 @@ import dev.dbops.attempt.Wait;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Patch;
+import dev.dbops.platform.Document;
+import dev.dbops.platform.Kind;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LabelSelector;
@@ -69,16 +71,16 @@ record ClusterObject(KubernetesClient api, ClusterRef ref, Release release) {
                 .orElseThrow(() -> new PermanentFailure("the Cluster " + ref + " has been deleted"));
     }
 
-    /** A wait for something that takes a working controller a moment. */
+    /** A wait for something that a working controller does within seconds. */
     Wait waitFor(String awaited, Watchable<? extends HasMetadata> watched) {
         return new Wait(
                 awaited,
                 Heartbeat.spentInAll().plus(Duration.ofMinutes(2)),
-                "check that KubeBlocks' controller runs",
+                "check that KubeBlocks' controller is running",
                 List.of(watched));
     }
 
-    /** Sends the top-level fields that changed. A list goes whole, with all that it held, and only if still current. */
+    /** Patches the top-level spec fields that changed. A list is sent whole, and only if the Cluster has not changed meanwhile. */
     void edit(Consumer<Draft> change) {
         Patch.merge(resource(), (current, patch) -> {
             Document before = Document.of(current);

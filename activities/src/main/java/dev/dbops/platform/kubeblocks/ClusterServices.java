@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.cluster.Names;
 import dev.dbops.expose.Exposure;
 import dev.dbops.failure.Refusal;
+import dev.dbops.platform.Document;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceBuilder;
@@ -18,7 +19,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** From 0.9 on the Cluster has one list. Entries are named as KubeBlocks' own Expose names them, so either can remove the other's. */
+/** The Cluster's spec.services, from 0.9 on. Entries are named as an Expose OpsRequest names them, so each tool can remove the other's. */
 record ClusterServices(ClusterObject object, String component, Definition definition) implements ServiceList {
     private static final String ROLE = "roleSelector";
     private static final String NODE_PORT = "nodePort";
@@ -115,7 +116,7 @@ record ClusterServices(ClusterObject object, String component, Definition defini
         }
     }
 
-    /** With what the API server and KubeBlocks would fill in, so that the entry reads back as it was written. */
+    /** Fills in the defaults of the API server and KubeBlocks, so that the entry reads back as it was written. */
     private static void setPorts(ObjectNode spec, List<JsonNode> ports) {
         ArrayNode list = spec.putArray("ports");
         for (JsonNode given : ports) {
@@ -134,7 +135,7 @@ record ClusterServices(ClusterObject object, String component, Definition defini
         return target != null && target.matches("\\d{1,5}") ? json.put("targetPort", Integer.parseInt(target)) : json;
     }
 
-    /** With a role that it does not know, KubeBlocks would stop reconciling the whole Cluster. */
+    /** An unknown role would make KubeBlocks stop reconciling the whole Cluster. */
     private String requireRole(String role) {
         if (!definition.roles().contains(role)) {
             throw new Refusal(component + " has no role " + role + "; choose from " + Names.list(definition.roles()));

@@ -2,16 +2,17 @@ package dev.dbops.platform.kubeblocks;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.format.Syntax;
+import dev.dbops.platform.Document;
+import dev.dbops.platform.Kind;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
- * What KubeBlocks knows of a file that it edits setting by setting.
+ * KubeBlocks' rules for a configuration file that it edits parameter by parameter.
  *
  * @param rules the spec of a ConfigConstraint or a ParametersDefinition
  */
@@ -40,12 +41,12 @@ record Constraint(String format, JsonNode rules) {
     }
 
     boolean knows(String key) {
-        return Stream.of("staticParameters", "dynamicParameters", "immutableParameters")
-                        .anyMatch(list -> lists(list, key))
-                || rules.at("/parametersSchema/schemaInJSON/properties/spec/properties")
-                        .has(key)
-                || rules.at("/parametersSchema/schemaInJSON/properties/spec/properties")
-                        .has(key.replaceAll("\\..*", ""));
+        JsonNode schema = rules.at("/parametersSchema/schemaInJSON/properties/spec/properties");
+        return lists("staticParameters", key)
+                || lists("dynamicParameters", key)
+                || forbids(key)
+                || schema.has(key)
+                || schema.has(key.replaceAll("\\..*", ""));
     }
 
     private boolean lists(String list, String key) {

@@ -2,6 +2,8 @@ package dev.dbops.platform.kubeblocks;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.failure.Refusal;
+import dev.dbops.platform.Document;
+import dev.dbops.spi.Promoter;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import java.util.LinkedHashMap;
@@ -13,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a ClusterDefinition or a ComponentDefinition says of one component.
  *
- * @param primaryRole null where no one role leads
- * @param ports those of its Services inside Kubernetes
+ * @param primaryRole null if no single role is the primary
+ * @param ports the ports of its ClusterIP Services
  */
 record Definition(
         Document source,
@@ -23,19 +25,15 @@ record Definition(
         boolean quorum,
         List<String> roles,
         List<JsonNode> ports,
-        Optional<Switchover> switchover,
+        Optional<Promoter> switchover,
         JsonNode replicasLimit,
         Versions versions) {
-    /** The Component has the definition to which a prefix or a topology was resolved. Empty if it uses none. */
+    /** The ComponentDefinition's name, or an empty string. The Component has the name that a prefix or topology resolved to. */
     static String nameInUse(ClusterObject object, Document cluster, String component) {
-        return object.release()
-                .component()
-                .flatMap(kind -> object.find(kind, component))
-                .map(resolved -> resolved.text("/spec/compDef"))
-                .filter(name -> !name.isEmpty())
-                .orElseGet(() -> Document.named(cluster.at(ClusterObject.SPECS), component)
-                        .path("componentDef")
-                        .asText(""));
+        JsonNode spec = Document.named(cluster.at(ClusterObject.SPECS), component);
+        Optional<Document> resolved = object.release().component().flatMap(kind -> object.find(kind, component));
+        String name = resolved.map(found -> found.text("/spec/compDef")).orElse("");
+        return name.isEmpty() ? spec.path("componentDef").asText("") : name;
     }
 
     static Definition ofComponent(
@@ -43,7 +41,7 @@ record Definition(
             Document source,
             @Nullable String primaryRole,
             boolean quorum,
-            Optional<Switchover> switchover) {
+            Optional<Promoter> switchover) {
         return new Definition(
                 source,
                 podSpec(source.at("/spec/runtime")),
@@ -58,9 +56,9 @@ record Definition(
 
     private static List<JsonNode> ports(JsonNode services) {
         Map<String, JsonNode> ports = new LinkedHashMap<>();
-        Document.items(services)
+        services.valueStream()
                 .filter(service -> service.at("/spec/type").asText("ClusterIP").equals("ClusterIP"))
-                .flatMap(service -> Document.items(service.at("/spec/ports")))
+                .flatMap(service -> service.at("/spec/ports").valueStream())
                 .forEach(port -> ports.putIfAbsent(port.path("protocol").asText("TCP") + port.path("port"), port));
         return List.copyOf(ports.values());
     }

@@ -5,6 +5,8 @@ import dev.dbops.component.ComponentState;
 import dev.dbops.engine.HandoverJob;
 import dev.dbops.engine.JobPods;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.platform.Document;
+import dev.dbops.spi.Promoter;
 import dev.dbops.steps.Handover;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Container;
@@ -20,18 +22,19 @@ import org.jspecify.annotations.Nullable;
  * In 0.7 and 0.9, a Job runs the definition's command with the primary's environment and scripts.
  *
  * @param executor holds the command and its arguments
- * @param prefixes the beginnings of the variables that describe the primary
+ * @param prefixes the name prefixes of the environment variables that describe the primary
  */
 record JobSwitchover(
         String image, JsonNode executor, List<JsonNode> env, List<String> scriptVolumes, List<String> prefixes)
-        implements Switchover {
+        implements Promoter {
     static final String REPLICATION = "KB_REPLICATION_PRIMARY_POD_";
     static final String CONSENSUS = "KB_CONSENSUS_LEADER_POD_";
     static final List<String> EVERY_PREFIX = List.of("KB_LEADER_POD_", REPLICATION, CONSENSUS);
     private static final String CREDENTIAL_PLACEHOLDER = "$(CONN_CREDENTIAL_SECRET_NAME)";
 
     static List<String> scriptVolumes(JsonNode selectors, JsonNode scripts) {
-        return Document.items(selectors)
+        return selectors
+                .valueStream()
                 .map(selector -> Document.named(scripts, selector.path("name").asText())
                         .path("volumeName")
                         .asText())
@@ -39,26 +42,33 @@ record JobSwitchover(
     }
 
     @Override
-    public void ask(ComponentState state, Handover handover, String key, Duration limit) {
-        new HandoverJob(state)
-                .start(
-                        key,
-                        pod(
-                                state.cluster().name(),
-                                state.service(),
-                                state.requirePod(handover.from()),
-                                handover.to().name()),
-                        limit);
+    public void handOver(ComponentState state, Handover handover, String key, Duration limit) {
+        Pod primary = state.requirePod(handover.from());
+        PodSpec pod = pod(
+                state.cluster().name(), state.service(), primary, handover.to().name());
+        new HandoverJob(state).start(key, pod, limit);
+    }
+
+    @Override
+    public boolean handsOverOncePerKey() {
+        return true;
+    }
+
+    @Override
+    public void followHandover(ComponentState state, String key, Duration limit) {
+        new HandoverJob(state).follow(key, limit);
+    }
+
+    @Override
+    public void cleanUp(ComponentState state) {
+        new HandoverJob(state).removeAll();
     }
 
     private PodSpec pod(String cluster, @Nullable String service, Pod primary, String candidate) {
         Container database = primary.getSpec().getContainers().get(0);
-        PodSpec pod = JobPods.beside(
-                primary,
-                database.getName(),
-                image.isEmpty() ? database.getImage() : image,
-                Document.texts(executor.path("command")),
-                List.of());
+        String jobImage = image.isEmpty() ? database.getImage() : image;
+        List<String> command = Document.texts(executor.path("command"));
+        PodSpec pod = JobPods.beside(primary, database.getName(), jobImage, command, List.of());
         Container job = pod.getContainers().get(0);
 
         List<EnvVar> variables = new ArrayList<>(

@@ -7,6 +7,7 @@ import dev.dbops.component.ComponentSpec;
 import dev.dbops.engine.RoleBlind;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.platform.Document;
 import dev.dbops.platform.StopRecords;
 import dev.dbops.spi.BackupMethod;
 import dev.dbops.spi.Engine;
@@ -15,7 +16,7 @@ import dev.dbops.spi.ManagedCluster;
 import dev.dbops.spi.ManagedComponent;
 import dev.dbops.steps.WorkloadActivities.Size;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,14 +27,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A Cluster as one activity found it. Its components stop and start in one write.
  *
- * @param definitions of the components, as far as they have been read
+ * @param definitions the components' definitions that have been read so far
  */
 record KubeBlocksCluster(
         ClusterObject object, Document found, EngineKind.Finder engines, Map<String, Definition> definitions)
         implements ManagedCluster {
-    KubeBlocksCluster(ClusterObject object, Document found, EngineKind.Finder engines) {
-        this(object, found, engines, new ConcurrentHashMap<>());
-    }
 
     @Override
     public String platform() {
@@ -60,14 +58,13 @@ record KubeBlocksCluster(
         return Phases.of(found, object.release().stopping());
     }
 
-    /** Definitions are large, so they are kept while the spec that chose them stands. */
+    /** Definitions are large, so they are reused until the Cluster's spec changes. */
     @Override
     public Optional<ManagedCluster> readAgain() {
-        return Optional.ofNullable(object.resource().get())
-                .map(Document::of)
-                .map(now -> found.observed() && now.generation() == found.generation()
-                        ? new KubeBlocksCluster(object, now, engines, definitions)
-                        : new KubeBlocksCluster(object, now, engines));
+        return Optional.ofNullable(object.resource().get()).map(Document::of).map(now -> {
+            boolean sameSpec = found.observed() && now.generation() == found.generation();
+            return new KubeBlocksCluster(object, now, engines, sameSpec ? definitions : new ConcurrentHashMap<>());
+        });
     }
 
     @Override
@@ -133,17 +130,16 @@ record KubeBlocksCluster(
     }
 
     private Stream<ComponentSpec> componentSpec(String component) {
-        LabelSelector selector = object.podSelector(component);
-        return object.find(object.release().workload(), component).stream()
-                .map(workload -> new ComponentSpec(
-                        component,
-                        workload.resource(),
-                        Definition.podSpec(workload.at("/spec/template/spec")),
-                        selector));
+
+        return object.find(object.release().workload(), component).stream().map(workload -> {
+            PodSpec pod = Definition.podSpec(workload.at("/spec/template/spec"));
+            return new ComponentSpec(component, workload.resource(), pod, object.podSelector(component));
+        });
     }
 
     private List<String> names() {
-        return Document.items(found.at(ClusterObject.SPECS))
+        return found.at(ClusterObject.SPECS)
+                .valueStream()
                 .map(component -> component.path("name").asText())
                 .toList();
     }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Quantities;
 import dev.dbops.cluster.Resources;
 import dev.dbops.cluster.Template;
@@ -16,6 +17,7 @@ import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.platform.Document;
 import dev.dbops.platform.Managers;
 import dev.dbops.platform.StopRecords;
 import dev.dbops.spi.Engine;
@@ -25,6 +27,7 @@ import dev.dbops.spi.ServiceStore;
 import dev.dbops.spi.SettingsStore;
 import dev.dbops.workload.Count;
 import dev.dbops.workload.Ordinals;
+import dev.dbops.workload.RolloutHold;
 import dev.dbops.workload.TemplatePatches;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -40,31 +43,38 @@ import org.jspecify.annotations.Nullable;
 /** One entry of a Cluster's componentSpecs. */
 record KubeBlocksComponent(ClusterObject object, String name, Definition definition, Engine engine)
         implements ManagedComponent {
+    private static final String STRATEGY = "instanceUpdateStrategy";
 
     @Override
     public ComponentState read(Kubernetes kubernetes, ClusterRef ref) {
-        Chain chain = Chain.read(object, name);
-        if (object.release().stopping().byAnother(chain.cluster())) {
-            StopRecords.disregard(chain.cluster().resource(), name); // KubeBlocks' own Start leaves it behind
+        ComponentObjects objects = ComponentObjects.read(object, name);
+        if (object.release().stopping().byAnother(objects.cluster())) {
+            StopRecords.disregard(objects.cluster().resource(), name); // left over from an earlier stop by dbops
         }
-        PodSpec pod = chain.template().orElse(definition.pod());
-        List<String> volumes = Document.items(chain.spec().path("volumeClaimTemplates"))
+        PodSpec pod = objects.template().orElse(definition.pod());
+        List<String> volumes = objects.spec()
+                .path("volumeClaimTemplates")
+                .valueStream()
                 .map(claim -> claim.path("name").asText())
                 .toList();
+        Template template = template(objects.cluster().at("/spec"), pod);
         Workload workload = new Workload(
                 "component " + name + " of Cluster " + object.ref().name(),
                 holdingStrategy().isPresent() ? Workload.ReplacedBy.BY_DBOPS : Workload.ReplacedBy.BY_OPERATOR,
-                traits(chain, volumes),
-                chain.replicas(),
-                object.release().stopping().recorded(chain.cluster(), chain.spec()),
-                template(chain.cluster().at("/spec"), pod),
-                Managers.owner(chain.cluster().resource()).orElse(null),
-                Managers.deployer(chain.cluster().resource()).orElse(null),
-                new RolloutHold(name).fallback(chain.cluster()).orElse(null),
-                chain.workload()
+                traits(objects, volumes),
+                objects.replicas(),
+                object.release().stopping().recorded(objects.cluster(), objects.spec()),
+                template,
+                Managers.owner(objects.cluster().resource()).orElse(null),
+                Managers.deployer(objects.cluster().resource()).orElse(null),
+                hold().fallback(objects.cluster().resource(), template),
+                objects.workload()
                         .map(found -> ClusterObject.templateAnnotations(found).get(Release.RESTART))
                         .orElse(null),
-                chain.unpropagated().or(chain::unsettled).orElse(null),
+                objects.unpropagated()
+                        .or(objects::unsettled)
+                        .map(Pending::reason)
+                        .orElse(null),
                 null,
                 null,
                 null);
@@ -73,11 +83,11 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
                 ref,
                 name(),
                 workload,
-                chain.cluster().resource(),
+                objects.cluster().resource(),
                 pod,
-                chain.expected(),
-                chain.pods(),
-                chain.outdated().stream().map(Pods::name).collect(Collectors.toSet()),
+                objects.expected(),
+                objects.pods(),
+                objects.outdated().stream().map(Pods::name).collect(Collectors.toSet()),
                 object.nameOf(name) + "-headless",
                 new Ordinals(object.nameOf(name), 0, volumes));
     }
@@ -135,21 +145,48 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
             if (TemplatePatches.isDue(from, to, template(draft.spec(), definition.pod()), name)) {
                 write(to, draft);
             }
-            holdingStrategy().ifPresent(holding -> new RolloutHold(name).take(draft, holding, fallback));
+            holdingStrategy().ifPresent(holding -> holdRollout(draft, holding, fallback));
         });
         if (holdingStrategy().isEmpty() && to.equals(fallback)) {
-            StuckPods.remove(object, name);
+            ComponentObjects.deleteStuckPods(object, name);
         }
+    }
+
+    private void holdRollout(ClusterObject.Draft draft, JsonNode holding, TemplateValue fallback) {
+        ObjectNode spec = draft.component(name);
+        JsonNode wanted = hold().content(draft.before().resource(), spec.get(STRATEGY), fallback, null);
+        if (!hold().saved(draft.before().resource()).equals(wanted)) {
+            draft.patch().annotate(hold().annotation(), wanted.toString());
+        }
+        spec.set(STRATEGY, holding);
     }
 
     @Override
     public void releaseRollout() {
-        object.release()
-                .holdingStrategy()
-                .ifPresent(holding -> object.edit(draft -> new RolloutHold(name).release(draft, holding)));
+        object.release().holdingStrategy().ifPresent(holding -> object.edit(draft -> releaseRollout(draft, holding)));
     }
 
-    /** A mark cannot be taken back: KubeBlocks would restart the pods again. */
+    private void releaseRollout(ClusterObject.Draft draft, JsonNode holding) {
+        if (!hold().isOn(draft.before().resource())) {
+            return;
+        }
+        JsonNode strategy = hold().savedStrategy(draft.before().resource());
+        draft.patch().annotate(hold().annotation(), null);
+        ObjectNode spec = draft.component(name);
+        if (!holding.equals(spec.get(STRATEGY))) {
+            return; // someone has changed it since
+        } else if (strategy.isNull() || strategy.isMissingNode()) {
+            spec.remove(STRATEGY);
+        } else {
+            spec.set(STRATEGY, strategy);
+        }
+    }
+
+    private RolloutHold hold() {
+        return new RolloutHold(Phases.HOLD_PREFIX + name, STRATEGY);
+    }
+
+    /** The restart annotation is never removed, because KubeBlocks would restart the pods again. */
     @Override
     public void markRestart(@Nullable String mark) {
         if (mark != null) {
@@ -157,14 +194,14 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
         }
     }
 
-    /** KubeBlocks grows the claims. */
+    /** Only changes the Cluster; KubeBlocks expands the PVCs. */
     @Override
     public void requestVolumeSize(String volume, List<String> claims, String size) {
         object.edit(draft -> {
             if (!(Document.named(draft.component(name).path("volumeClaimTemplates"), volume)
                     instanceof ObjectNode template)) {
                 throw new PermanentFailure(
-                        volume + " is not one of the volumeClaimTemplates of " + name + "; grow its claim directly");
+                        volume + " is not one of the volumeClaimTemplates of " + name + "; expand its PVC directly");
             }
             ObjectNode requests = template.withObject("/spec/resources/requests");
             if (Quantities.compare(requests.path("storage").asText("0"), size) < 0) {
@@ -178,7 +215,7 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
         return new RenderedSettings(new SettingsObject(object, name), definition, state);
     }
 
-    /** dbops replaces the pods itself where it can both move the primary and keep KubeBlocks from rolling them. */
+    /** Present where dbops replaces the pods itself: it must be able to switch over, and to stop KubeBlocks from rolling them. */
     private Optional<JsonNode> holdingStrategy() {
         boolean sharedVersion = definition.versions() instanceof Versions.OfCluster;
         return engine.promoter().handoverObstacle().isPresent() || sharedVersion
@@ -186,35 +223,31 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
                 : object.release().holdingStrategy();
     }
 
-    private Set<Workload.Trait> traits(Chain chain, List<String> volumes) {
+    private Set<Workload.Trait> traits(ComponentObjects objects, List<String> volumes) {
         Set<Workload.Trait> traits = EnumSet.of(Workload.Trait.OPERATED);
         if (definition.versions() instanceof Versions.OfCluster) {
             traits.add(Workload.Trait.SHARES_VERSION);
         }
-        if (chain.workload()
+        if (objects.workload()
                 .filter(found -> !found.text("/spec/podManagementPolicy").equals("Parallel"))
                 .isPresent()) {
             traits.add(Workload.Trait.STOPS_IN_ORDER);
         }
         if (!volumes.isEmpty()) {
             traits.add(Workload.Trait.HAS_CLAIMS_FOR_EACH_MEMBER);
-            if (!chain.spec()
-                    .at("/persistentVolumeClaimRetentionPolicy/whenScaled")
-                    .asText()
-                    .equals("Retain")) {
+            JsonNode whenScaled = objects.spec().at("/persistentVolumeClaimRetentionPolicy/whenScaled");
+            if (!whenScaled.asText().equals("Retain")) {
                 traits.add(Workload.Trait.RETIRES_CLAIMS);
             }
         }
         return traits;
     }
 
-    /** The Cluster sets the resources of the first container alone. */
+    /** The Cluster's spec sets the resources of the first container only. */
     private Template template(JsonNode clusterSpec, PodSpec pod) {
         Container first = pod.getContainers().get(0);
-        JsonNode resources =
-                Document.named(clusterSpec.path("componentSpecs"), name).path("resources");
-        Resources sizes = new Resources(
-                Document.textsByKey(resources.path("requests")), Document.textsByKey(resources.path("limits")));
+        Resources sizes = Document.resources(
+                Document.named(clusterSpec.path("componentSpecs"), name).path("resources"));
         return new Template(
                 List.of(new Template.ContainerSpec(first.getName(), requireNonNullElse(first.getImage(), ""), sizes)),
                 definition.versions().chosen(clusterSpec, name),
@@ -227,14 +260,11 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
         } else if (value instanceof TemplateValue.Sizing sizing) {
             ObjectNode resources = draft.component(name).withObjectProperty("resources");
             resources.remove(List.of("requests", "limits"));
-            sizing.resources()
-                    .requests()
-                    .forEach((resource, amount) ->
-                            resources.withObjectProperty("requests").put(resource, amount));
-            sizing.resources()
-                    .limits()
-                    .forEach((resource, amount) ->
-                            resources.withObjectProperty("limits").put(resource, amount));
+            Resources wanted = sizing.resources();
+            wanted.requests()
+                    .forEach((key, amount) -> resources.withObject("/requests").put(key, amount));
+            wanted.limits()
+                    .forEach((key, amount) -> resources.withObject("/limits").put(key, amount));
         } else {
             throw new Refusal("KubeBlocks takes images from the service version; use --service-version");
         }

@@ -14,11 +14,11 @@ import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
 import dev.dbops.component.ComponentState;
 import dev.dbops.configuration.PodExec;
-import dev.dbops.engine.HandoverJob;
 import dev.dbops.engine.KnownDatabase;
 import dev.dbops.engine.Storage;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.platform.kubeblocks.Release07.EmptyDisruptionBudget;
 import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
@@ -40,13 +40,13 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * Roles as KubeBlocks labels them, and the switchover that the definition gives. Labels say nothing of lag, so where
- * dbops knows the database it asks that too, and disrupts nothing while the two disagree.
+ * Takes roles from KubeBlocks' pod labels, and the switchover from the definition. Labels do not show lag, so dbops also
+ * queries a database that it supports, and disrupts nothing while the two disagree.
  *
- * @param labelsByChoice whether the Cluster's annotation says to ask no database
+ * @param labelsByChoice whether the Cluster's annotation says not to query the database
  */
 record KubeBlocksEngine(Release release, Definition definition, Optional<Engine> database, boolean labelsByChoice)
-        implements Engine, Promoter, RestartHooks {
+        implements Engine, RestartHooks {
     static final String ANNOTATION = "dbops.dev/engine";
     static final String ROLE = "kubeblocks.io/role";
 
@@ -58,9 +58,27 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
         return acting().flatMap(Engine::rebuilder);
     }
 
+    /** The definition's switchover. The engine's own is used where the definition has none, or where it would lose writes. */
     @Override
     public Promoter promoter() {
-        return this;
+        Optional<Promoter> own = acting().map(Engine::promoter);
+        if (definition.switchover().isPresent()
+                && own.filter(Promoter::needsOwnHandover).isEmpty()) {
+            return definition.switchover().get();
+        }
+        return own.orElseGet(() -> new NoSwitchover(definition.title()));
+    }
+
+    private record NoSwitchover(String definition) implements Promoter {
+        @Override
+        public Optional<Obstacle> handoverObstacle() {
+            return Obstacle.of(definition + " has no switchover");
+        }
+
+        @Override
+        public void handOver(ComponentState state, Handover handover, String key, Duration limit) {
+            throw new PermanentFailure(definition + " no longer has a switchover");
+        }
     }
 
     @Override
@@ -95,7 +113,8 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
                     && label.health() == Health.HEALTHY
                     && state.pod(pod).filter(Pods::markedHung).isEmpty()) {
                 doubts.add(pod + " " + answer.detail()
-                        + " (to go by KubeBlocks' labels alone, annotate the Cluster with " + ANNOTATION + "=none)");
+                        + " (to rely on KubeBlocks' role labels alone, annotate the Cluster with " + ANNOTATION
+                        + "=none)");
             } else if (answer.role() != Role.UNKNOWN
                     && (answer.role() == Role.PRIMARY) != (label.role() == Role.PRIMARY)) {
                 doubts.add("the label " + ROLE + " of " + pod + " does not yet agree with " + name());
@@ -109,31 +128,29 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
         return fitting(state)
                 .map(engine -> engine.survey(state, seen))
                 .orElseGet(() -> surveyByLabels(state, seen))
-                .plusHazards(
-                        emptyBudget(state).map(EmptyBudget::hazard).stream().toList());
-    }
-
-    /** A definition puts its data on the volumes that the Cluster claims. */
-    private Survey surveyByLabels(ComponentState state, Component seen) {
-        List<Hazard> lag = unaskedLag(state, seen).stream().toList();
-        List<String> mayLead =
-                seen.primary().map(primary -> List.of(primary.name())).orElse(seen.memberNames());
-        return Survey.of(
-                        state.layout().volumes().isEmpty()
-                                ? Storage.unsaved(state, container(), pod -> List.of())
-                                : Map.of(),
-                        lag)
-                .plusMemberHazards(lag.stream()
-                        .flatMap(hazard -> mayLead.stream()
-                                .map(member -> new Survey.MemberHazard(member, Survey.Event.NEXT_START, hazard)))
+                .plusHazards(emptyBudget(state).map(EmptyDisruptionBudget::hazard).stream()
                         .toList());
     }
 
+    /** Assumes that the data is on the Cluster's volumeClaimTemplates, if it has any. */
+    private Survey surveyByLabels(ComponentState state, Component seen) {
+        List<Hazard> lag = unknownLag(state, seen).stream().toList();
+        List<String> possiblePrimaries =
+                seen.primary().map(primary -> List.of(primary.name())).orElse(seen.memberNames());
+        Map<String, String> unsaved =
+                state.layout().volumes().isEmpty() ? Storage.unsaved(state, container(), pod -> List.of()) : Map.of();
+        List<Survey.MemberHazard> atStart = new ArrayList<>();
+        for (String member : possiblePrimaries) {
+            lag.forEach(hazard -> atStart.add(new Survey.MemberHazard(member, Survey.Event.NEXT_START, hazard)));
+        }
+        return Survey.of(unsaved, lag).plusMemberHazards(atStart);
+    }
+
     /**
-     * These databases acknowledge a write that no replica has, so a label that says secondary does not say that nothing would be
-     * lost. MySQL with a quorum commits on a majority. For a database that dbops does not know, its definition's author answers.
+     * These databases acknowledge writes that no replica has yet, so a "secondary" label does not prove that a replica is in sync.
+     * MySQL with a quorum commits on a majority. For a database that dbops does not know, the definition is trusted.
      */
-    private Optional<Hazard> unaskedLag(ComponentState state, Component seen) {
+    private Optional<Hazard> unknownLag(ComponentState state, Component seen) {
         return state.podSpec().getContainers().stream()
                 .flatMap(container -> KnownDatabase.in(container).stream())
                 .filter(known ->
@@ -146,7 +163,7 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
                                                 .get(Limitation.NO_HANDOVER))
                                         .orElse(seen.name() + " runs " + known + " with no engine")
                                 + ", so its replicas' lag is unknown, and one that lacks the latest writes could become primary",
-                        "see for yourself that the replicas have caught up"));
+                        "check yourself that the replicas have caught up"));
     }
 
     @Override
@@ -165,12 +182,11 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
                 .orElse(List.of());
     }
 
-    /** Only into a cluster that has a primary: the definition's own scripts found one, and two founders would make two. */
+    /** Only if there is a primary. The definition's scripts bootstrap the cluster, and a second bootstrap would create two primaries. */
     @Override
     public Optional<Pending> rejoin(ComponentState state, Component seen, List<String> members) {
-        return fitting(state)
-                .filter(engine -> seen.primary().isPresent())
-                .flatMap(engine -> engine.restartHooks().rejoin(state, seen, members));
+        RestartHooks hooks = hooks(state);
+        return seen.primary().isPresent() ? hooks.rejoin(state, seen, members) : Optional.empty();
     }
 
     @Override
@@ -179,7 +195,7 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
     }
 
     private Optional<String> emptyBudget(ComponentState state) {
-        return release instanceof Release07 ? EmptyBudget.of(state) : Optional.empty();
+        return release instanceof Release07 ? EmptyDisruptionBudget.of(state) : Optional.empty();
     }
 
     private MemberState fromLabel(Pod pod) {
@@ -193,18 +209,9 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
         if (!Pods.ready(pod)) {
             return MemberState.ailing(part, Pods.whyNotReady(pod));
         }
-        boolean leads = !Set.of("learner", "logger", "arbiter").contains(role);
-        return MemberState.healthy(part).ineligibleBecause(leads ? null : "is a " + role + ", which cannot lead");
-    }
-
-    @Override
-    public Optional<Obstacle> handoverObstacle() {
-        if (switchover().isPresent()) {
-            return Optional.empty();
-        }
-        return acting().isPresent()
-                ? acting().get().promoter().handoverObstacle()
-                : Obstacle.of(definition.title() + " has no switchover");
+        boolean promotable = !Set.of("learner", "logger", "arbiter").contains(role);
+        return MemberState.healthy(part)
+                .ineligibleBecause(promotable ? null : "is a " + role + ", which cannot become primary");
     }
 
     @Override
@@ -213,56 +220,19 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
     }
 
     @Override
-    public boolean leavesWhenHandingOver(ComponentState state) {
-        return standIn().filter(engine -> engine.leavesWhenHandingOver(state)).isPresent();
-    }
-
-    @Override
-    public void handOver(ComponentState state, Handover handover, String key, Duration limit) {
-        switchover()
-                .ifPresentOrElse(
-                        switchover -> switchover.ask(state, handover, key, limit),
-                        () -> standIn()
-                                .orElseThrow(
-                                        () -> new PermanentFailure(definition.title() + " no longer has a switchover"))
-                                .handOver(state, handover, key, limit));
-    }
-
-    @Override
-    public boolean handsOverOncePerKey() {
-        return byJob() || standIn().map(Promoter::handsOverOncePerKey).orElse(false);
-    }
-
-    @Override
-    public void followHandover(ComponentState state, String key, Duration limit) {
-        if (byJob()) {
-            new HandoverJob(state).follow(key, limit);
-        }
-        standIn().ifPresent(engine -> engine.followHandover(state, key, limit));
-    }
-
-    @Override
-    public void cleanUp(ComponentState state) {
-        if (byJob()) {
-            new HandoverJob(state).removeAll();
-        }
-        standIn().ifPresent(engine -> engine.cleanUp(state));
-    }
-
-    @Override
     public void beforeStopping(ComponentState state) {
-        fitting(state).ifPresent(engine -> engine.restartHooks().beforeStopping(state));
+        hooks(state).beforeStopping(state);
     }
 
-    /** Joining and leaving, by contrast, are the definition's own actions, which KubeBlocks runs. */
+    /** Scaling has no such hook here: KubeBlocks runs the definition's own join and leave actions. */
     @Override
     public Optional<Pending> afterReplacing(ComponentState state) {
-        return fitting(state).flatMap(engine -> engine.restartHooks().afterReplacing(state));
+        return hooks(state).afterReplacing(state);
     }
 
     @Override
     public void hastenReturn(ComponentState state, List<String> members) {
-        fitting(state).ifPresent(engine -> engine.restartHooks().hastenReturn(state, members));
+        hooks(state).hastenReturn(state, members);
     }
 
     @Override
@@ -275,39 +245,26 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
                         .map(Pending::new));
     }
 
-    /** Not for a database with a store of its own: KubeBlocks' scripts write that from the files. */
+    /** Empty for a database that stores its own settings, because KubeBlocks' scripts overwrite those from the files. */
     @Override
     public Optional<SettingsDriver> settingsDriver(List<PodExec> running) {
         return database.flatMap(engine -> engine.settingsDriver(running))
                 .filter(program -> program.databaseStore().isEmpty());
     }
 
-    private Optional<Switchover> switchover() {
-        return definition
-                .switchover()
-                .filter(action -> acting().map(Engine::promoter)
-                        .filter(Promoter::needsOwnHandover)
-                        .isEmpty());
-    }
-
-    private boolean byJob() {
-        return switchover().filter(JobSwitchover.class::isInstance).isPresent();
-    }
-
-    /** The engine that hands over where the definition cannot, or would lose writes. */
-    private Optional<Promoter> standIn() {
-        return acting().filter(engine -> switchover().isEmpty()).map(Engine::promoter);
-    }
-
-    /** The engine, unless the members show that they are replicated in a way that it does not know. */
+    /** The database's engine, unless the members use a kind of replication that it does not support. */
     private Optional<Engine> fitting(ComponentState state) {
         return database.filter(
                 engine -> !engine.mayFallBack() || engine.observe(state).topology() != Topology.ROLE_BLIND);
     }
 
-    /** The add-ons for MongoDB and MySQL run the server under an agent of their own, which alone moves the primary or restarts it. */
+    /** The engine, if it may act. The MongoDB and MySQL add-ons have their own agent, which alone may switch over or restart the server. */
     private Optional<Engine> acting() {
         return database.filter(engine -> !engine.mayFallBack());
+    }
+
+    private RestartHooks hooks(ComponentState state) {
+        return fitting(state).map(Engine::restartHooks).orElse(RestartHooks.NONE);
     }
 
     private Topology topologyByDefinition() {

@@ -3,12 +3,13 @@ package dev.dbops.platform.kubeblocks;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.failure.PermanentFailure;
+import dev.dbops.platform.Document;
 import dev.dbops.scale.Roster;
 import dev.dbops.spi.ManagedComponent.NamedMembers;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** From 0.9 on, a component's members are the first names that are not among its offlineInstances. */
+/** From 0.9 on, a component's members are the lowest ordinals that are not listed in its offlineInstances. */
 record OfflineInstances(ClusterObject object, String component) implements NamedMembers {
     private static final String FIELD = "offlineInstances";
 

@@ -1,28 +1,33 @@
 package dev.dbops.platform.kubeblocks;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.cluster.Availability;
+import dev.dbops.cluster.Pending;
 import dev.dbops.kubernetes.Redactor;
+import dev.dbops.platform.Document;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Which operations a Cluster allows: those that KubeBlocks itself would begin from its phase. */
+/** Decides which operations a Cluster allows: those that KubeBlocks itself would start in its current phase. */
 final class Phases {
     static final Set<String> UP = Set.of("Running", "Abnormal", "Failed");
     static final String UPDATING = "Updating";
     static final String STOPPING = "Stopping";
     static final String STOPPED = "Stopped";
     static final Set<String> PASSING = Set.of("Creating", "Starting", UPDATING, STOPPING);
+    static final String HOLD_PREFIX = "held-rollout.dbops.dev/";
     private static final String QUEUE = "kubeblocks.io/ops-request";
 
     private Phases() {}
 
     static Availability of(Document cluster, Stopping stopping) {
-        Optional<String> hopeless =
+        Optional<String> unsupported =
                 cluster.resource().isMarkedForDeletion() ? Optional.of("being deleted") : unsupported(cluster);
-        if (hopeless.isPresent()) {
-            return Availability.of(hopeless.get(), false, List.of());
+        if (unsupported.isPresent()) {
+            return Availability.of(unsupported.get(), false, List.of());
         }
         Optional<String> holder = holder(cluster);
         if (holder.isPresent()) {
@@ -30,26 +35,37 @@ final class Phases {
         }
         String reported = cluster.text("/status/phase");
         if (!cluster.observed() || reported.isEmpty()) {
-            return Availability.of("waiting for KubeBlocks to take up its spec" + complaint(cluster), true, List.of());
+            return Availability.of(
+                    "waiting for KubeBlocks to reconcile its spec" + specError(cluster), true, List.of());
         }
-        // A rollout that dbops holds shows as Updating until dbops, and nobody else, finishes or repairs it.
-        String phase = reported.equals(UPDATING) && RolloutHold.anyOn(cluster) ? "Running" : reported;
+        // A rollout that dbops holds shows as Updating until dbops finishes or repairs it, so waiting would not help.
+        String phase = reported.equals(UPDATING) && hasHeldRollout(cluster) ? "Running" : reported;
         List<Availability.Need> met = Arrays.stream(Availability.Need.values())
                 .filter(need -> meets(need, phase, cluster, stopping))
                 .toList();
         return Availability.of(reported, PASSING.contains(phase), met);
     }
 
-    /** What KubeBlocks has against the spec, in brackets, if anything. */
-    static String complaint(Document object) {
-        return Document.items(object.at("/status/conditions"))
-                .filter(condition -> Set.of("ProvisioningStarted", "ApplyResources")
-                        .contains(condition.path("type").asText()))
-                .filter(condition -> condition.path("status").asText().equals("False"))
-                .map(condition ->
-                        " (" + Redactor.line(condition.path("message").asText()) + "; see its status.conditions)")
-                .findFirst()
-                .orElse("");
+    /** Whether dbops has suspended the rollout of any component. */
+    static boolean hasHeldRollout(Document cluster) {
+        Map<String, String> annotations = cluster.resource().getMetadata().getAnnotations();
+        return annotations != null && annotations.keySet().stream().anyMatch(key -> key.startsWith(HOLD_PREFIX));
+    }
+
+    static Optional<Pending> unreconciled(Document object, String title) {
+        return Pending.of("KubeBlocks has not reconciled the change to " + title + specError(object));
+    }
+
+    /** The error that KubeBlocks reports for the spec, in parentheses, or an empty string. */
+    static String specError(Document object) {
+        for (JsonNode condition : object.at("/status/conditions")) {
+            if (Set.of("ProvisioningStarted", "ApplyResources")
+                            .contains(condition.path("type").asText())
+                    && condition.path("status").asText().equals("False")) {
+                return " (" + Redactor.line(condition.path("message").asText()) + "; see its status.conditions)";
+            }
+        }
+        return "";
     }
 
     private static boolean meets(Availability.Need need, String phase, Document cluster, Stopping stopping) {
@@ -61,10 +77,10 @@ final class Phases {
         };
     }
 
-    /** An Expose waits only behind its own kind, and touches no pod. */
+    /** The OpsRequest in progress, if any. An Expose is ignored, since it touches no pod. */
     private static Optional<String> holder(Document cluster) {
-        return cluster.jsonAnnotation(QUEUE).stream()
-                .flatMap(Document::items)
+        return Document.jsonAnnotation(cluster.resource(), QUEUE).stream()
+                .flatMap(JsonNode::valueStream)
                 .filter(entry ->
                         entry.has("name") && !entry.path("type").asText().equals("Expose"))
                 .map(entry -> "KubeBlocks' OpsRequest " + entry.path("name").asText() + " ("
@@ -72,13 +88,14 @@ final class Phases {
                 .findFirst();
     }
 
-    /** An operation that saw only some of the pods would report a success that it had not seen. */
+    /** dbops would see only some of these layouts' pods, and could report a success that it had not verified. */
     private static Optional<String> unsupported(Document cluster) {
         if (!cluster.at("/spec/shardings").isEmpty()
                 || !cluster.at("/spec/shardingSpecs").isEmpty()) {
             return Optional.of("made of shards, which dbops does not support");
         }
-        return Document.items(cluster.at(ClusterObject.SPECS))
+        return cluster.at(ClusterObject.SPECS)
+                .valueStream()
                 .filter(component -> !component.path("instances").isEmpty())
                 .map(component -> "using instance templates in "
                         + component.path("name").asText() + ", which dbops does not support")

@@ -1,8 +1,23 @@
 package dev.dbops.platform.kubeblocks;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dbops.attempt.Finding;
+import dev.dbops.cluster.Hazard;
+import dev.dbops.cluster.HazardCode;
+import dev.dbops.component.ComponentState;
+import dev.dbops.kubernetes.Lookup;
+import dev.dbops.kubernetes.Patch;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.platform.Document;
+import dev.dbops.platform.Kind;
+import dev.dbops.platform.kubeblocks.ServiceList.ComponentServices;
+import dev.dbops.platform.kubeblocks.Stopping.StopSnapshot;
 import dev.dbops.spi.ServiceStore;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.api.model.apps.StatefulSetStatus;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.Resource;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -17,7 +32,7 @@ record Release07() implements Release {
 
     @Override
     public Kind workload() {
-        return new Kind(Kind.WORKLOADS, apiVersion(), "ReplicatedStateMachine");
+        return new Kind(Release.WORKLOADS, apiVersion(), "ReplicatedStateMachine");
     }
 
     @Override
@@ -51,13 +66,79 @@ record Release07() implements Release {
         return ClusterDefinitions.read(object, cluster, component, false);
     }
 
+    /**
+     * 0.7 creates a StatefulSet from the ReplicatedStateMachine, and leaves in its template the annotations that the machine has lost.
+     * Its revision decides which pods are replaced, so this removes them and waits for the machine to use the resulting revision.
+     */
     @Override
     public void dropAbandonedAnnotations(ClusterObject object, String component, Predicate<String> keys) {
-        new UnderlyingSet(object, component).dropAbandoned(keys);
+        var statefulSets =
+                object.api().apps().statefulSets().inNamespace(object.ref().namespace());
+        Resource<StatefulSet> resource = statefulSets.withName(object.nameOf(component));
+        if (resource.get() == null) {
+            return;
+        }
+
+        object.waitFor("KubeBlocks to reconcile the rollback", object.resourceOf(workload(), component))
+                .until(() -> {
+                    Document machine = object.find(workload(), component).orElse(null);
+                    if (machine == null) {
+                        return Finding.found(true);
+                    } else if (!machine.observed()) { // KubeBlocks would write the annotations again
+                        return Finding.notYet("it has not seen the change to " + machine.name());
+                    }
+                    Set<String> kept =
+                            ClusterObject.templateAnnotations(machine).keySet();
+                    StatefulSet set = Patch.merge(resource, (current, patch) -> {
+                        for (String key : current.getSpec()
+                                .getTemplate()
+                                .getMetadata()
+                                .getAnnotations()
+                                .keySet()) {
+                            if (keys.test(key) && !kept.contains(key)) {
+                                patch.at("/spec/template/metadata/annotations").putNull(key);
+                            }
+                        }
+                    });
+                    StatefulSetStatus status = set.getStatus();
+                    boolean followed = set.getMetadata().getGeneration().equals(status.getObservedGeneration())
+                            && machine.text("/status/updateRevision").equals(status.getUpdateRevision());
+                    return followed
+                            ? Finding.found(true)
+                            : Finding.notYet(machine.name() + " is still at the abandoned revision");
+                });
     }
 
-    @Override
-    public Optional<JsonNode> holdingStrategy() {
-        return Optional.empty();
+    /**
+     * KubeBlocks 0.7 gives each component a PodDisruptionBudget with neither minAvailable nor maxUnavailable. Kubernetes then
+     * refuses every eviction, however healthy the members are. KubeBlocks itself deletes pods instead.
+     */
+    static final class EmptyDisruptionBudget {
+        private EmptyDisruptionBudget() {}
+
+        /** The name of that PodDisruptionBudget, unless someone has set a limit in it. */
+        static Optional<String> of(ComponentState state) {
+            String cluster = state.resource().getMetadata().getUid();
+            String name = state.cluster().name() + "-" + state.component();
+            try {
+                return Lookup.find(state.api().policy().v1().podDisruptionBudget(), state.namespace(), name)
+                        .filter(budget -> budget.hasOwnerReferenceFor(cluster)
+                                && budget.getSpec().getMinAvailable() == null
+                                && budget.getSpec().getMaxUnavailable() == null)
+                        .map(Pods::name);
+            } catch (KubernetesClientException failure) {
+                if (failure.getCode() != 403) {
+                    throw failure;
+                }
+                return Optional.empty(); // a Role written for 0.1.0 cannot read it, so it is honoured like any other
+            }
+        }
+
+        static Hazard hazard(String budget) {
+            return HazardCode.BUDGET_BYPASSED.of(
+                    "KubeBlocks' PodDisruptionBudget " + budget
+                            + " sets no limit and so forbids every eviction; members are deleted instead",
+                    "set noCreatePDB on the component, and give it a PodDisruptionBudget of your own");
+        }
     }
 }

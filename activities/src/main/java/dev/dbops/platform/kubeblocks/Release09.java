@@ -2,6 +2,9 @@ package dev.dbops.platform.kubeblocks;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import dev.dbops.platform.Document;
+import dev.dbops.platform.Kind;
+import dev.dbops.spi.Promoter;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
 import java.util.Map;
@@ -19,12 +22,8 @@ record Release09() implements Release {
     @Override
     public Map<String, Constraint> constraints(
             KubernetesClient api, Definition definition, JsonNode template, Set<String> files) {
-        return Constraint.ofTemplate(
-                api,
-                new Kind(Kind.APPS, "v1beta1", "ConfigConstraint"),
-                "/spec/fileFormatConfig/format",
-                template,
-                files);
+        Kind kind = new Kind(APPS, "v1beta1", "ConfigConstraint");
+        return Constraint.ofTemplate(api, kind, "/spec/fileFormatConfig/format", template, files);
     }
 
     @Override
@@ -34,18 +33,20 @@ record Release09() implements Release {
             return ClusterDefinitions.read(object, cluster, component, true);
         }
         Document definition = apps("ComponentDefinition").require(object.api(), name);
-        List<JsonNode> leading = Document.items(definition.at("/spec/roles"))
+        List<JsonNode> leading = definition
+                .at("/spec/roles")
+                .valueStream()
                 .filter(role -> role.path("serviceable").asBoolean()
                         && role.path("writable").asBoolean())
                 .toList();
         String primary = leading.size() == 1 ? leading.get(0).path("name").asText() : null;
-        // Definitions mark a replication primary as votable too, so only a "leader" is taken to need a majority.
+        // Definitions mark an asynchronous primary as votable too, so only the role "leader" is taken to mean a quorum.
         boolean quorum =
                 "leader".equals(primary) && leading.get(0).path("votable").asBoolean();
         return Definition.ofComponent(object, definition, primary, quorum, switchover(definition));
     }
 
-    private static Optional<Switchover> switchover(Document definition) {
+    private static Optional<Promoter> switchover(Document definition) {
         JsonNode actions = definition.at("/spec/lifecycleActions/switchover");
         List<String> volumes =
                 JobSwitchover.scriptVolumes(actions.path("scriptSpecSelectors"), definition.at("/spec/scripts"));
@@ -56,7 +57,7 @@ record Release09() implements Release {
                 .map(action -> new JobSwitchover(
                         action.path("image").asText(""),
                         action.path("exec"),
-                        Document.items(action.path("env")).toList(),
+                        action.path("env").valueStream().toList(),
                         volumes,
                         JobSwitchover.EVERY_PREFIX));
     }

@@ -3,6 +3,8 @@ package dev.dbops.platform.kubeblocks;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.dbops.platform.Document;
+import dev.dbops.platform.Kind;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -32,33 +34,28 @@ record Release10() implements Release {
     @Override
     public Map<String, Constraint> constraints(
             KubernetesClient api, Definition definition, JsonNode template, Set<String> files) {
+        Document source = definition.source();
+        JsonNode renderer = parameters("ParamConfigRenderer").list(api, null).stream()
+                .filter(each -> each.text("/spec/componentDef").equals(source.name())
+                        && List.of("", source.text("/spec/serviceVersion")).contains(each.text("/spec/serviceVersion")))
+                .map(each -> each.at("/spec"))
+                .findFirst()
+                .orElse(MissingNode.getInstance());
+        Map<String, JsonNode> rules = new HashMap<>();
+        for (String name : Document.texts(renderer.path("parametersDefs"))) {
+            Document found = parameters("ParametersDefinition").require(api, name);
+            rules.put(found.text("/spec/fileName"), found.at("/spec"));
+        }
         Map<String, Constraint> constraints = new TreeMap<>();
-        parameters("ParamConfigRenderer").list(api).stream()
-                .filter(renderer -> renderer.text("/spec/componentDef")
-                        .equals(definition.source().name()))
-                .filter(renderer -> List.of("", definition.source().text("/spec/serviceVersion"))
-                        .contains(renderer.text("/spec/serviceVersion")))
-                .limit(1)
-                .forEach(renderer -> {
-                    Map<String, JsonNode> rules = new HashMap<>();
-                    Document.texts(renderer.at("/spec/parametersDefs")).stream()
-                            .map(name -> parameters("ParametersDefinition").require(api, name))
-                            .forEach(found -> rules.put(found.text("/spec/fileName"), found.at("/spec")));
-                    for (JsonNode config : renderer.at("/spec/configs")) {
-                        String file = config.path("name").asText();
-                        String owner = config.path("templateName").asText("");
-                        if (files.contains(file)
-                                && (owner.isEmpty()
-                                        || owner.equals(template.path("name").asText()))) {
-                            constraints.put(
-                                    file,
-                                    new Constraint(
-                                            config.at("/fileFormatConfig/format")
-                                                    .asText(),
-                                            rules.getOrDefault(file, MissingNode.getInstance())));
-                        }
-                    }
-                });
+        for (JsonNode config : renderer.path("configs")) {
+            String file = config.path("name").asText();
+            String owner = config.path("templateName").asText("");
+            if (files.contains(file)
+                    && (owner.isEmpty() || owner.equals(template.path("name").asText()))) {
+                String format = config.at("/fileFormatConfig/format").asText();
+                constraints.put(file, new Constraint(format, rules.getOrDefault(file, MissingNode.getInstance())));
+            }
+        }
         return constraints;
     }
 
@@ -66,12 +63,14 @@ record Release10() implements Release {
         return new Kind("parameters.kubeblocks.io", "v1alpha1", kind);
     }
 
-    /** No role is marked as the primary's; it is the one that is updated last. */
+    /** 1.0 does not mark the primary's role. It is taken to be the role that is updated last. */
     @Override
     public Definition definition(ClusterObject object, Document cluster, String component) {
         Document definition =
                 apps("ComponentDefinition").require(object.api(), Definition.nameInUse(object, cluster, component));
-        List<JsonNode> roles = Document.items(definition.at("/spec/roles"))
+        List<JsonNode> roles = definition
+                .at("/spec/roles")
+                .valueStream()
                 .sorted(Comparator.comparingInt(Release10::priority).reversed())
                 .toList();
         boolean led = roles.size() > 1 && priority(roles.get(0)) > priority(roles.get(1));

@@ -14,6 +14,7 @@ import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.format.Syntax;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.platform.Document;
 import dev.dbops.settings.Mounts;
 import dev.dbops.spi.SettingsStore;
 import dev.dbops.temporal.Payloads;
@@ -28,31 +29,28 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Files that KubeBlocks renders, and then reloads or restarts the members for. It merges each request into the file as
- * it stands, so taking a request back undoes nothing: a rollback must first ask for the former text.
+ * Configuration files that KubeBlocks renders and applies by a reload or a restart. It merges each request into the current
+ * file, so removing a request undoes nothing: a rollback must first request the old text.
  */
 record RenderedSettings(SettingsObject desired, Definition definition, ComponentState state) implements SettingsStore {
     private static final String RESTART_HASH = "config.kubeblocks.io/restart-";
     private static final String PARAMETERS = "parameters";
-    /** A pull or a start may fail a few times. */
+    /** An image pull or a container start may fail a few times before it succeeds. */
     private static final Duration TIME_TO_START = Duration.ofMinutes(1);
 
     @Override
     public List<MountedFile> files() {
         Set<String> rendered =
                 desired.templates().stream().map(desired::configMapOf).collect(Collectors.toSet());
-        return Mounts.files(
-                        state.podSpec(),
-                        name -> rendered.contains(name)
-                                ? desired.configMap(name).getData().keySet()
-                                : Set.of())
-                .stream()
+        Function<String, Set<String>> keys = name ->
+                rendered.contains(name) ? desired.configMap(name).getData().keySet() : Set.of();
+        return Mounts.files(state.podSpec(), keys::apply).stream()
                 .filter(file -> rendered.contains(file.ref().configMap()))
                 .toList();
     }
@@ -100,12 +98,8 @@ record RenderedSettings(SettingsObject desired, Definition definition, Component
         ObjectNode former = JsonNodeFactory.instance.objectNode();
         former.set("entry", desired.entry(file.ref()));
         former.set("hashes", Payloads.json().valueToTree(restartHashes()));
-        return new FileDiff(
-                file.ref(),
-                file.syntax(),
-                file.before(),
-                file.after(),
-                new Rendering(constraint == null ? Map.of() : parameters, former.toString(), false));
+        Rendering rendering = new Rendering(constraint == null ? Map.of() : parameters, former.toString(), false);
+        return new FileDiff(file.ref(), file.syntax(), file.before(), file.after(), rendering);
     }
 
     @Override
@@ -129,14 +123,14 @@ record RenderedSettings(SettingsObject desired, Definition definition, Component
                 first.put(file.ref(), entry);
             }
         }
-        desired.ask(first);
+        desired.request(first);
         if (formerHashes.isPresent()) {
-            desired.ask(then);
-            spareUntouchedMembers(then.keySet(), formerHashes.get());
+            desired.request(then);
+            restoreRestartHashes(then.keySet(), formerHashes.get());
         }
     }
 
-    /** Parameters that someone else has added meanwhile stay. */
+    /** The entry as it was before the change, plus any parameters that someone else has added since. */
     private ObjectNode formerEntry(FileRef file, JsonNode former, Rendering ours) {
         ObjectNode entry = former.path("entry").deepCopy();
         desired.entry(file).path(PARAMETERS).properties().stream()
@@ -146,62 +140,52 @@ record RenderedSettings(SettingsObject desired, Definition definition, Component
         return entry;
     }
 
-    /** Back at the text that it last applied, KubeBlocks keeps the abandoned hash, and would restart every member for it. */
-    private void spareUntouchedMembers(Set<FileRef> files, JsonNode formerHashes) {
+    /** After a rollback to the last applied text, KubeBlocks keeps the failed change's hash, and would restart every member for it. */
+    private void restoreRestartHashes(Set<FileRef> files, JsonNode formerHashes) {
+        ClusterObject cluster = desired.cluster();
         if (files.stream().allMatch(desired::countsAsApplied)) {
-            desired.cluster()
-                    .waitFor("KubeBlocks to drop the change", desired.resource())
-                    .until(() -> Finding.unless(unapplied(files).map(Pending::new), true));
-            desired.cluster().annotateTemplate(desired.component(), present -> {
+            cluster.waitFor("KubeBlocks to drop the change", desired.resource())
+                    .until(() -> Finding.unless(unapplied(files), true));
+            cluster.annotateTemplate(desired.component(), present -> {
                 Map<String, @Nullable String> restored = new HashMap<>();
-                hashesIn(present)
-                        .keySet()
-                        .forEach(key -> restored.put(key, formerHashes.path(key).textValue()));
+                for (String key : hashesIn(present).keySet()) {
+                    restored.put(key, formerHashes.path(key).textValue());
+                }
                 return restored;
             });
-            desired.cluster()
-                    .release()
-                    .dropAbandonedAnnotations(
-                            desired.cluster(), desired.component(), key -> key.startsWith(RESTART_HASH));
+            cluster.release()
+                    .dropAbandonedAnnotations(cluster, desired.component(), key -> key.startsWith(RESTART_HASH));
         }
-        StuckPods.remove(desired.cluster(), desired.component());
+        ComponentObjects.deleteStuckPods(cluster, desired.component());
     }
 
-    /** KubeBlocks counts only the pods that exist, so each member is looked for here. Held back, it can only ask for a restart. */
+    /** Checks each expected member, because KubeBlocks counts only the pods that exist. During a hold it cannot restart them itself. */
     @Override
     public Optional<Pending> unfinished(Collection<FileRef> files) {
         Map<String, String> hashes = restartHashes();
         Predicate<Pod> restarted = pod -> hashes.entrySet().stream()
                 .allMatch(hash -> Pods.annotation(pod, hash.getKey()).equals(Optional.of(hash.getValue())));
-        state.pods().stream()
-                .filter(restarted)
-                .filter(RenderedSettings::hadTimeToStart)
-                .forEach(pod -> Pods.cannotStart(pod).ifPresent(reason -> {
-                    throw new PermanentFailure(Pods.name(pod) + " " + reason + "; see its logs");
-                }));
-        boolean ourTurn = state.workload().heldRollout() != null
-                && state.pods().stream()
-                        .anyMatch(
-                                pod -> !restarted.test(pod) && state.outdated().contains(Pods.name(pod)));
-        if (ourTurn) {
-            return Optional.ofNullable(state.workload().pending()).map(Pending::new);
+        for (Pod pod : state.pods()) {
+            Optional<String> failure = Pods.cannotStart(pod);
+            if (restarted.test(pod) && hadTimeToStart(pod) && failure.isPresent()) {
+                throw new PermanentFailure(Pods.name(pod) + " " + failure.get() + "; see its logs");
+            }
         }
-        return state.expected().stream()
-                .flatMap(name -> state.pod(name)
-                        .map(pod -> Pods.ready(pod)
-                                ? Stream.<String>empty()
-                                : Stream.of(name + " " + Pods.whyNotReady(pod)))
-                        .orElse(Stream.of(name + " has no pod")))
-                .findFirst()
-                .or(() -> state.pods().stream()
-                        .filter(restarted.negate())
-                        .map(pod -> "KubeBlocks has yet to restart " + Pods.name(pod))
-                        .findFirst())
-                .or(() -> unapplied(files))
-                .map(Pending::new);
+        List<String> waiting =
+                state.pods().stream().filter(restarted.negate()).map(Pods::name).toList();
+        if (state.workload().heldRollout() != null && waiting.stream().anyMatch(state.outdated()::contains)) {
+            return Optional.ofNullable(state.workload().pending()).map(Pending::new); // dbops restarts them itself
+        }
+        for (String name : state.expected()) {
+            Optional<Pod> pod = state.pod(name);
+            if (pod.filter(Pods::ready).isEmpty()) {
+                return Pending.of(name + " " + pod.map(Pods::whyNotReady).orElse("has no pod"));
+            }
+        }
+        return waiting.isEmpty() ? unapplied(files) : Pending.of("KubeBlocks has yet to restart " + waiting.get(0));
     }
 
-    private Optional<String> unapplied(Collection<FileRef> files) {
+    private Optional<Pending> unapplied(Collection<FileRef> files) {
         return files.stream().flatMap(file -> desired.unfinished(file).stream()).findFirst();
     }
 
@@ -225,16 +209,13 @@ record RenderedSettings(SettingsObject desired, Definition definition, Component
     }
 
     private Map<FileRef, Constraint> constraints() {
+        ClusterObject cluster = desired.cluster();
         Map<FileRef, Constraint> all = new LinkedHashMap<>();
         for (JsonNode template : desired.templates()) {
             String name = desired.configMapOf(template);
-            desired.cluster()
-                    .release()
-                    .constraints(
-                            desired.cluster().api(),
-                            definition,
-                            template,
-                            desired.configMap(name).getData().keySet())
+            Set<String> files = desired.configMap(name).getData().keySet();
+            cluster.release()
+                    .constraints(cluster.api(), definition, template, files)
                     .forEach((file, constraint) -> all.put(new FileRef(name, file), constraint));
         }
         return all;

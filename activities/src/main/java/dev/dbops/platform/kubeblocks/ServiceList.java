@@ -1,12 +1,19 @@
 package dev.dbops.platform.kubeblocks;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.cluster.Pending;
+import dev.dbops.expose.Exposure;
 import dev.dbops.failure.PermanentFailure;
+import dev.dbops.failure.Refusal;
+import dev.dbops.platform.Document;
 import dev.dbops.spi.ServiceStore;
 import dev.dbops.undo.Change;
+import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServiceBuilder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -14,8 +21,8 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A list of services somewhere in a Cluster's spec. */
-sealed interface ServiceList extends ServiceStore permits ClusterServices, ComponentServices {
+/** A list of extra Services in a Cluster's spec. */
+sealed interface ServiceList extends ServiceStore permits ClusterServices, ServiceList.ComponentServices {
     String FIELD = "services";
 
     ClusterObject object();
@@ -36,7 +43,9 @@ sealed interface ServiceList extends ServiceStore permits ClusterServices, Compo
     @Override
     default Map<String, String> entries() {
         Map<String, String> entries = new TreeMap<>();
-        Document.items(holder(object().read().at("/spec")).path(FIELD))
+        holder(object().read().at("/spec"))
+                .path(FIELD)
+                .valueStream()
                 .forEach(entry -> nameOf(entry).ifPresent(name -> entries.put(name, Document.sorted(entry))));
         return entries;
     }
@@ -46,7 +55,7 @@ sealed interface ServiceList extends ServiceStore permits ClusterServices, Compo
         object().edit(draft -> {
             draft.component(component());
             ObjectNode holder = (ObjectNode) holder(draft.spec());
-            List<JsonNode> before = Document.items(holder.path(FIELD)).toList();
+            List<JsonNode> before = holder.path(FIELD).valueStream().toList();
             List<JsonNode> entries = new ArrayList<>(before);
             edits.forEach(edit -> apply(edit, entries));
             if (entries.equals(before)) {
@@ -62,9 +71,7 @@ sealed interface ServiceList extends ServiceStore permits ClusterServices, Compo
     @Override
     default Optional<Pending> pending() {
         Document cluster = object().read();
-        return cluster.observed()
-                ? Optional.empty()
-                : Pending.of("KubeBlocks has not taken up the change to the Cluster" + Phases.complaint(cluster));
+        return cluster.observed() ? Optional.empty() : Phases.unreconciled(cluster, "the Cluster");
     }
 
     private void apply(Change.Services.Edit edit, List<JsonNode> entries) {
@@ -84,5 +91,54 @@ sealed interface ServiceList extends ServiceStore permits ClusterServices, Compo
 
     static ObjectNode copyOf(@Nullable String entry) {
         return Document.parse(entry) instanceof ObjectNode present ? present : JsonNodeFactory.instance.objectNode();
+    }
+
+    /** A component's own list of services, in 0.7. They use the definition's ports and select the primary. */
+    record ComponentServices(ClusterObject object, String component, Definition definition) implements ServiceList {
+        private static final String TYPE = "serviceType";
+
+        @Override
+        public JsonNode holder(JsonNode clusterSpec) {
+            return Document.named(clusterSpec.path("componentSpecs"), component);
+        }
+
+        @Override
+        public Optional<String> nameOf(JsonNode entry) {
+            return Optional.of(entry.path("name").asText());
+        }
+
+        @Override
+        public String draft(Exposure wanted, @Nullable String present) {
+            if (definition.ports().isEmpty()) {
+                throw new Refusal(
+                        definition.title() + " gives " + component + " no service, so KubeBlocks would not create one");
+            } else if (!wanted.ports().isEmpty()
+                    || !wanted.podSelector().isEmpty()
+                    || !wanted.ipFamilies().isEmpty()
+                    || wanted.ipFamilyPolicy() != null
+                    || (wanted.role() != null && !wanted.role().equals(definition.primaryRole()))) {
+                throw new Refusal("in KubeBlocks 0.7 a service has the definition's ports and selects the primary;"
+                        + " give only its type and annotations");
+            }
+            ObjectNode entry = ServiceList.copyOf(present).put("name", wanted.name());
+            entry.put(TYPE, requireNonNullElse(wanted.type(), entry.path(TYPE).asText("ClusterIP")));
+            wanted.annotations()
+                    .forEach((key, value) ->
+                            entry.withObjectProperty("annotations").put(key, value));
+            return Document.sorted(entry);
+        }
+
+        @Override
+        public Service expected(String text) {
+            JsonNode entry = Document.parse(text);
+            return new ServiceBuilder()
+                    .withNewMetadata()
+                    .withAnnotations(Document.textsByKey(entry.path("annotations")))
+                    .endMetadata()
+                    .withNewSpec()
+                    .withType(entry.path(TYPE).asText("ClusterIP"))
+                    .endSpec()
+                    .build();
+        }
     }
 }

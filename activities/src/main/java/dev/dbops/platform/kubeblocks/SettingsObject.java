@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Heartbeat;
+import dev.dbops.cluster.Pending;
 import dev.dbops.configuration.FileRef;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
@@ -12,6 +13,8 @@ import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Redactor;
+import dev.dbops.platform.Document;
+import dev.dbops.platform.Kind;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
@@ -27,7 +30,7 @@ record SettingsObject(ClusterObject cluster, String component) {
     private static final String ITEMS = "/spec/configItemDetails";
     private static final String FILES = "configFileParams";
     private static final String PREFIX = "config.kubeblocks.io/";
-    /** Before 1.0 the status does not say which spec it speaks of, so a failure may at first be that of the former one. */
+    /** Before 1.0 the status has no observedGeneration, so for this long a failure may belong to the previous spec. */
     private static final Duration STALE_FOR = Duration.ofSeconds(5);
 
     Document read() {
@@ -42,7 +45,7 @@ record SettingsObject(ClusterObject cluster, String component) {
     }
 
     List<JsonNode> templates() {
-        return Document.items(read().at(ITEMS)).toList();
+        return read().at(ITEMS).valueStream().toList();
     }
 
     String configMapOf(JsonNode template) {
@@ -54,14 +57,14 @@ record SettingsObject(ClusterObject cluster, String component) {
                 .orElseThrow(() -> new IllegalStateException("KubeBlocks has not rendered ConfigMap " + name));
     }
 
-    /** What is asked for one file: its content, its parameters, both or neither. */
+    /** What the spec requests for one file: content, parameters, both or neither. */
     ObjectNode entry(FileRef file) {
         JsonNode entry = template(read().at(ITEMS), file).path(FILES).path(file.name());
         return entry instanceof ObjectNode object ? object : JsonNodeFactory.instance.objectNode();
     }
 
     /** Changes the files' entries in one write, and so with one restart, and waits until KubeBlocks has rendered them. */
-    void ask(Map<FileRef, ObjectNode> entries) {
+    void request(Map<FileRef, ObjectNode> entries) {
         Patch.merge(resource(), (current, patch) -> {
             JsonNode before = Document.of(current).at(ITEMS);
             JsonNode items = before.deepCopy();
@@ -70,7 +73,7 @@ record SettingsObject(ClusterObject cluster, String component) {
                 patch.at("/spec").set("configItemDetails", items);
             }
         });
-        Duration asked = Heartbeat.spent();
+        Duration requested = Heartbeat.spent();
         cluster.waitFor("KubeBlocks to render the settings", resource()).until(() -> {
             Document settings = read();
             for (FileRef file : entries.keySet()) {
@@ -78,25 +81,25 @@ record SettingsObject(ClusterObject cluster, String component) {
                     JsonNode status = status(settings, file);
                     if (status.path("phase").asText().equals("MergeFailed")
                             && (settings.observed()
-                                    || Heartbeat.spent().minus(asked).compareTo(STALE_FOR) > 0)) {
+                                    || Heartbeat.spent().minus(requested).compareTo(STALE_FOR) > 0)) {
                         throw new PermanentFailure("KubeBlocks rejects the change to " + file + ": "
                                 + Redactor.line(status.path("message").asText()) + wholeMessage());
                     }
-                    return Finding.notYet(file + " is as it was");
+                    return Finding.notYet(file + " has not changed yet");
                 }
             }
             return Finding.found(true);
         });
     }
 
-    /** KubeBlocks' own words may quote a parameter's value. */
+    /** Points to the full message instead of quoting it, because it may contain a parameter's value. */
     private String wholeMessage() {
         Document settings = read();
-        return "; its whole message is in the status of " + settings.resource().getKind() + " " + settings.name();
+        return "; the full message is in the status of " + settings.resource().getKind() + " " + settings.name();
     }
 
-    /** Why KubeBlocks is not done with the file, if it is not. Fails if it has given up. */
-    Optional<String> unfinished(FileRef file) {
+    /** What KubeBlocks still has to do for the file. Fails if it has given up. */
+    Optional<Pending> unfinished(FileRef file) {
         Document settings = read();
         JsonNode status = status(settings, file);
         String phase = status.path("phase").asText();
@@ -109,17 +112,17 @@ record SettingsObject(ClusterObject cluster, String component) {
                 || !Pods.annotation(configMap(file.configMap()), PREFIX + "configuration-revision")
                         .orElse(revision)
                         .equals(revision)) {
-            return Optional.of("KubeBlocks has not begun to apply " + file);
+            return Pending.of("KubeBlocks has not begun to apply " + file);
         } else if (phase.equals("FailedAndPause")) {
             throw new PermanentFailure("KubeBlocks could not apply " + file + ": " + detail + wholeMessage());
         }
         return phase.equals("Finished")
                 ? Optional.empty()
-                : Optional.of(
+                : Pending.of(
                         "KubeBlocks reports " + file + " as " + phase + (detail.isEmpty() ? "" : " (" + detail + ")"));
     }
 
-    /** Whether the ConfigMap holds what KubeBlocks last saw through, so that it will now neither reload nor restart. */
+    /** Whether the ConfigMap holds what KubeBlocks last applied, so that it will neither reload nor restart. */
     boolean countsAsApplied(FileRef file) {
         ConfigMap map = configMap(file.configMap());
         return Document.jsonAnnotation(map, PREFIX + "last-applied-configuration")
@@ -129,24 +132,21 @@ record SettingsObject(ClusterObject cluster, String component) {
     private boolean rendered(Document settings, FileRef file) {
         JsonNode wanted = template(settings.at(ITEMS), file).path(FILES);
         return Document.jsonAnnotation(configMap(file.configMap()), PREFIX + "config-applied-version")
-                .map(applied -> asked(applied.path(FILES)).equals(asked(wanted)))
+                .map(applied -> requested(applied.path(FILES)).equals(requested(wanted)))
                 .orElseGet(() -> status(settings, file).path("updateRevision").asLong() >= settings.generation());
     }
 
-    /** Go leaves out some empty values and writes others as null. */
-    private static Map<String, String> asked(JsonNode files) {
-        Map<String, String> asked = new TreeMap<>();
+    /** Flattens the entries for comparison, because KubeBlocks omits some empty values and writes others as null. */
+    private static Map<String, String> requested(JsonNode files) {
+        Map<String, String> requested = new TreeMap<>();
         for (Map.Entry<String, JsonNode> file : files.properties()) {
             if (file.getValue().hasNonNull("content")) {
-                asked.put(file.getKey(), file.getValue().path("content").asText());
+                requested.put(file.getKey(), file.getValue().path("content").asText());
             }
-            file.getValue()
-                    .path("parameters")
-                    .properties()
-                    .forEach(one -> asked.put(
-                            file.getKey() + "/" + one.getKey(), one.getValue().asText()));
+            Document.textsByKey(file.getValue().path("parameters"))
+                    .forEach((key, value) -> requested.put(file.getKey() + "/" + key, value));
         }
-        return asked;
+        return requested;
     }
 
     private JsonNode status(Document settings, FileRef file) {
@@ -156,7 +156,7 @@ record SettingsObject(ClusterObject cluster, String component) {
     }
 
     private ObjectNode template(JsonNode items, FileRef file) {
-        return Document.items(items)
+        return items.valueStream()
                 .filter(item -> configMapOf(item).equals(file.configMap()))
                 .map(ObjectNode.class::cast)
                 .findFirst()

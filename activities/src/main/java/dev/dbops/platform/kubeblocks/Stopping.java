@@ -1,20 +1,30 @@
 package dev.dbops.platform.kubeblocks;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.kubernetes.Writers;
+import dev.dbops.platform.Document;
 import dev.dbops.steps.WorkloadActivities.Size;
+import dev.dbops.temporal.Payloads;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** How a version of KubeBlocks records that components are stopped, and from which phases it stops and starts them. */
-sealed interface Stopping permits StopField, StopSnapshot {
+sealed interface Stopping {
     /** The number of pods that the component should have now. */
     int replicas(JsonNode componentSpec);
 
-    /** The size to which a start would return it. */
+    /** The replica count that a start would restore. */
     @Nullable
     Integer recorded(Document cluster, JsonNode componentSpec);
 
-    /** Whether it is certain that the present stop is not dbops'. */
+    /** Whether the current stop was certainly made by something other than dbops. */
     default boolean byAnother(Document cluster) {
         return false;
     }
@@ -27,6 +37,138 @@ sealed interface Stopping permits StopField, StopSnapshot {
 
     void start(ClusterObject.Draft draft, List<Size> sizes);
 
-    /** Clears what is left of the record once these components have been started. */
+    /** Removes what is left of the stop's record, once these components have been started. */
     void forget(ClusterObject.Draft draft, List<String> components);
+
+    /** From 0.9 on, a stopped component has {@code stop: true} and keeps its count. */
+    record StopField() implements Stopping {
+        private static final String STOP = "stop";
+
+        @Override
+        public int replicas(JsonNode componentSpec) {
+            return componentSpec.path(STOP).asBoolean()
+                    ? 0
+                    : componentSpec.path("replicas").asInt();
+        }
+
+        @Override
+        public @Nullable Integer recorded(Document cluster, JsonNode componentSpec) {
+            return componentSpec.path(STOP).asBoolean()
+                    ? componentSpec.path("replicas").asInt()
+                    : null;
+        }
+
+        @Override
+        public boolean mayStop(String phase) {
+            return Phases.UP.contains(phase) || phase.equals(Phases.UPDATING);
+        }
+
+        @Override
+        public boolean mayStart(String phase, Document cluster) {
+            return mayStop(phase) || phase.equals(Phases.STOPPING) || phase.equals(Phases.STOPPED);
+        }
+
+        @Override
+        public void stop(ClusterObject.Draft draft, List<String> components) {
+            components.forEach(name -> draft.component(name).put(STOP, true));
+        }
+
+        @Override
+        public void start(ClusterObject.Draft draft, List<Size> sizes) {
+            for (Size size : sizes) {
+                ObjectNode component = draft.component(size.component());
+                component.remove(STOP);
+                if (component.path("replicas").asInt() == 0) {
+                    component.put("replicas", size.replicas());
+                }
+            }
+        }
+
+        /** A component with zero replicas is never started, so its stop field is removed here. */
+        @Override
+        public void forget(ClusterObject.Draft draft, List<String> components) {
+            components.stream()
+                    .map(draft::component)
+                    .filter(component -> component.path("replicas").asInt() == 0)
+                    .forEach(component -> component.remove(STOP));
+        }
+    }
+
+    /**
+     * In 0.7 a stop sets the counts to zero and saves them all in one annotation. It is written as Go writes a map, with
+     * sorted keys and no spaces, so that KubeBlocks can start what dbops stopped.
+     */
+    record StopSnapshot() implements Stopping {
+        private static final String SNAPSHOT = "kubeblocks.io/snapshot-for-start";
+
+        @Override
+        public int replicas(JsonNode componentSpec) {
+            return componentSpec.path("replicas").asInt();
+        }
+
+        @Override
+        public @Nullable Integer recorded(Document cluster, JsonNode componentSpec) {
+            JsonNode saved = Document.jsonAnnotation(cluster.resource(), SNAPSHOT)
+                    .orElse(MissingNode.getInstance())
+                    .path(componentSpec.path("name").asText());
+            return saved.isInt() && saved.asInt() >= 0 ? saved.asInt() : null;
+        }
+
+        @Override
+        public boolean byAnother(Document cluster) {
+            return Writers.of(cluster.resource(), "metadata", "annotations", SNAPSHOT)
+                    .isPresent();
+        }
+
+        @Override
+        public boolean mayStop(String phase) {
+            return Phases.UP.contains(phase);
+        }
+
+        /** A cluster of which only some components are stopped counts as Abnormal. */
+        @Override
+        public boolean mayStart(String phase, Document cluster) {
+            return phase.equals(Phases.STOPPED)
+                    || (Phases.UP.contains(phase)
+                            && Pods.annotation(cluster.resource(), SNAPSHOT).isPresent());
+        }
+
+        /** Saves the current counts. An earlier saved count is kept only for a component that is already stopped. */
+        @Override
+        public void stop(ClusterObject.Draft draft, List<String> components) {
+            if (components.stream().allMatch(name -> replicas(draft.component(name)) == 0)) {
+                return;
+            }
+            Map<String, Integer> sizes = new TreeMap<>();
+            for (JsonNode component : draft.spec().path("componentSpecs")) {
+                int size = replicas(component) > 0
+                        ? replicas(component)
+                        : requireNonNullElse(recorded(draft.before(), component), 0);
+                sizes.put(component.path("name").asText(), size);
+            }
+            draft.patch().annotate(SNAPSHOT, Payloads.json().valueToTree(sizes).toString());
+            components.forEach(name -> draft.component(name).put("replicas", 0));
+        }
+
+        /** Removes the annotation in the same write, because KubeBlocks' own Stop hangs if one is left over. */
+        @Override
+        public void start(ClusterObject.Draft draft, List<Size> sizes) {
+            sizes.stream()
+                    .filter(size -> replicas(draft.component(size.component())) == 0)
+                    .forEach(size -> draft.component(size.component()).put("replicas", size.replicas()));
+            forget(draft, List.of());
+        }
+
+        @Override
+        public void forget(ClusterObject.Draft draft, List<String> components) {
+            boolean needed = draft.spec()
+                    .path("componentSpecs")
+                    .valueStream()
+                    .anyMatch(component ->
+                            replicas(component) == 0 && requireNonNullElse(recorded(draft.before(), component), 0) > 0);
+            if (!needed && Pods.annotation(draft.before().resource(), SNAPSHOT).isPresent()) {
+                draft.patch().annotate(SNAPSHOT, null);
+            }
+        }
+    }
 }

@@ -1,12 +1,13 @@
 package dev.dbops.platform.kubeblocks;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dbops.platform.Document;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
 
-/** Where a component's database version is chosen, and from which. */
+/** Reads and sets a component's database version, and lists the available ones. */
 sealed interface Versions {
     /** Empty where the spec leaves the choice to KubeBlocks. */
     String chosen(JsonNode clusterSpec, String component);
@@ -29,7 +30,7 @@ sealed interface Versions {
 
         @Override
         public List<String> choices() {
-            return object.release().apps("ClusterVersion").list(object.api()).stream()
+            return object.release().apps("ClusterVersion").list(object.api(), null).stream()
                     .filter(version ->
                             version.text("/spec/clusterDefinitionRef").equals(clusterDefinition))
                     .map(Document::name)
@@ -40,7 +41,7 @@ sealed interface Versions {
 
     /** A service version, which a ComponentVersion maps to images. */
     record OfComponent(ClusterObject object, Document definition) implements Versions {
-        /** Without one KubeBlocks takes the newest, so a rollback must name the version that the Component runs. */
+        /** With no serviceVersion KubeBlocks uses the newest, so a rollback must name the version that the Component runs. */
         @Override
         public String chosen(JsonNode clusterSpec, String component) {
             String named = Document.named(clusterSpec.path("componentSpecs"), component)
@@ -60,8 +61,9 @@ sealed interface Versions {
 
         @Override
         public List<String> choices() {
-            Stream<String> released = object.release().apps("ComponentVersion").list(object.api()).stream()
-                    .flatMap(versions -> Document.items(versions.at("/spec/compatibilityRules"))
+            Stream<String> released = object.release().apps("ComponentVersion").list(object.api(), null).stream()
+                    .flatMap(versions -> versions.at("/spec/compatibilityRules")
+                            .valueStream()
                             .filter(rule -> Document.texts(rule.path("compDefs")).stream()
                                     .anyMatch(this::matches))
                             .flatMap(rule -> Document.texts(rule.path("releases")).stream())

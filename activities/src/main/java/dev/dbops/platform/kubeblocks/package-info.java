@@ -1,4 +1,4 @@
-/** Clusters that KubeBlocks 0.7, 0.9 or 1.0 runs. What differs between them is behind {@code Release}. */
+/** Clusters run by KubeBlocks 0.7, 0.9 or 1.0. {@code Release} hides the differences between the versions. */
 @NullMarked
 package dev.dbops.platform.kubeblocks;
 

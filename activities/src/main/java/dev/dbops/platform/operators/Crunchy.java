@@ -44,17 +44,17 @@ record Crunchy() implements Operator {
         return Pods.label(workload, PREFIX + "cluster").flatMap(cluster -> {
             Resource owner = new Resource(this, "PostgresCluster", cluster);
             if (Pods.label(workload, PREFIX + "instance").isPresent()) {
-                return Optional.of(new Part(workload, owner, Part.Duty.MEMBER, INSTANCES));
+                return Optional.of(new Part(workload, owner, Part.Type.MEMBER, INSTANCES));
             } else if (Pods.label(workload, PREFIX + "pgbackrest-dedicated").isPresent()) {
-                return Optional.of(new Part(workload, owner, Part.Duty.HELPER, REPO_HOST));
+                return Optional.of(new Part(workload, owner, Part.Type.HELPER, REPO_HOST));
             }
             return Pods.label(workload, PREFIX + "role")
                     .filter("pgbouncer"::equals)
-                    .map(role -> new Part(workload, owner, Part.Duty.HELPER, PGBOUNCER));
+                    .map(role -> new Part(workload, owner, Part.Type.HELPER, PGBOUNCER));
         });
     }
 
-    /** The operator names the role label in Patroni's file. */
+    /** The operator sets the role label's name in Patroni's configuration file, so the template does not show it. */
     @Override
     public Container asStarted(Part part, Container container) {
         return part.holdsData()

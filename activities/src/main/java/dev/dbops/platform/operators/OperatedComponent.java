@@ -11,6 +11,7 @@ import dev.dbops.component.ComponentState;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.platform.operators.Operator.Resource;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.ManagedComponent;
 import dev.dbops.spi.SettingsStore;
@@ -23,8 +24,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One workload of an operator, or the StatefulSets that each hold one member. dbops evicts even a Deployment's pods, since
- * the operator would take a restart mark off the template. No new plan writes to it, but one that 0.1.0 made may, or its repair.
+ * One workload of an operator, or a set of StatefulSets with one member each. dbops evicts even a Deployment's pods, because
+ * the operator would remove a restart annotation. Only plans made by 0.1.0, and their repairs, write to it.
  */
 record OperatedComponent(String name, Resource owner, List<ManagedComponent> pieces) implements ManagedComponent {
     @Override
@@ -59,7 +60,7 @@ record OperatedComponent(String name, Resource owner, List<ManagedComponent> pie
         return new Workload(
                 alone ? first.title() : "StatefulSets " + Names.list(names),
                 Workload.ReplacedBy.BY_DBOPS,
-                alone ? first.traits() : Set.of(), // separate StatefulSets keep no order
+                alone ? first.traits() : Set.of(), // separate StatefulSets have no start order
                 states.stream().mapToInt(state -> state.workload().replicas()).sum(),
                 first.stoppedReplicas(),
                 first.template(),

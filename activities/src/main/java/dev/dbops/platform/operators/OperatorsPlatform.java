@@ -18,8 +18,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plain workloads, regrouped where an operator has made them. It wraps their platform instead of standing beside it, so that
- * a name keeps what it has always found, and finding a plain cluster costs no further request.
+ * Wraps the platform of plain workloads, and regroups those that an operator created. A plain cluster's name therefore
+ * resolves as it would without this class, and at no extra request.
  */
 public record OperatorsPlatform(
         KubernetesClient api, EngineKind.Finder engines, Platform plain, Function<String, ClusterNames> namesIn)
@@ -50,7 +50,7 @@ public record OperatorsPlatform(
         Parts parts = parts(cluster.namespace());
         List<HasMetadata> workloads = parts.called(cluster.name());
         return workloads.stream().anyMatch(Parts::isPart)
-                ? Optional.of(new Assembly(api, engines, parts, workloads).cluster())
+                ? Optional.of(new ClusterAssembler(api, engines, parts, workloads).cluster())
                 : Optional.empty();
     }
 
@@ -73,7 +73,7 @@ public record OperatorsPlatform(
                 .toList();
     }
 
-    /** A fleet must not meet a cluster once for each of its workloads. */
+    /** Maps workloads to their operator's cluster, so that a fleet operation runs once on each cluster. */
     @Override
     public List<ClusterRef> select(@Nullable String namespace, String selector) {
         Map<String, Parts> operated = ClusterNames.selected(api, namespace, selector).stream()

@@ -1,5 +1,6 @@
 package dev.dbops.platform.operators;
 
+import dev.dbops.cluster.Obstacle;
 import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
@@ -35,12 +36,12 @@ record OtContainerKit() implements Operator {
     public Optional<Part> partOf(HasMetadata workload, List<HasMetadata> namespace) {
         String name = Pods.name(workload);
         return switch (Pods.label(workload, SETUP).orElse("")) {
-            case "replication" -> Optional.of(new Part(workload, replication(name), Part.Duty.DATABASE, REDIS));
+            case "replication" -> Optional.of(new Part(workload, replication(name), Part.Type.DATABASE, REDIS));
             case "cluster" ->
                 Optional.of(new Part(
                         workload,
                         new Resource(this, "RedisCluster", name.replaceFirst("-(leader|follower)$", "")),
-                        Part.Duty.SHARDS,
+                        Part.Type.SHARDS,
                         REDIS));
             case "sentinel" -> Optional.of(sentinels(workload, namespace));
             default -> Optional.empty();
@@ -59,18 +60,18 @@ record OtContainerKit() implements Operator {
 
     @Override
     public String withoutRoles(Part database) {
-        return database.duty() == Part.Duty.SHARDS
+        return database.type() == Part.Type.SHARDS
                 ? "it runs Redis Cluster, whose shards dbops cannot switch over"
                 : "the operator sets its roles, and dbops finds no Sentinel through which to move them; if a RedisSentinel"
                         + " watches it, give that the annotation " + SENTINEL_OF + "="
                         + database.cluster().name();
     }
 
-    /** A new pod starts as a primary, and the operator tells the real one by its having a replica. */
+    /** A new pod starts as a primary, and the operator takes the primary that has a replica for the real one. */
     @Override
-    public Optional<String> restartObstacle(Part database, int members) {
+    public Optional<Obstacle> restartObstacle(Part database, int members) {
         return members == 2
-                ? Optional.of(
+                ? Obstacle.of(
                         "with one of its two members replaced, the operator sees two primaries without a replica and"
                                 + " may keep the stale one; raise spec.clusterSize to 3 first")
                 : Optional.empty();
@@ -79,15 +80,15 @@ record OtContainerKit() implements Operator {
     private Part sentinels(HasMetadata workload, List<HasMetadata> namespace) {
         String name = Pods.name(workload);
         if (name.endsWith("-s")) {
-            return new Part(workload, replication(name.replaceFirst("-s$", "")), Part.Duty.HELPER, OWN_SENTINELS);
+            return new Part(workload, replication(name.replaceFirst("-s$", "")), Part.Type.HELPER, OWN_SENTINELS);
         }
         Resource owner = new Resource(this, "RedisSentinel", name.replaceFirst("-sentinel$", ""));
         Resource cluster =
                 watched(workload, owner, namespace).map(this::replication).orElse(owner);
-        return new Part(workload, cluster, owner, Part.Duty.HELPER, SENTINELS);
+        return new Part(workload, cluster, owner, Part.Type.HELPER, SENTINELS);
     }
 
-    /** Only the RedisSentinel itself names what it watches. The engine moves nothing unless the Sentinels bear this out. */
+    /** A guess, since only the RedisSentinel resource names what it monitors. The engine confirms it with the Sentinels before acting. */
     private static Optional<String> watched(HasMetadata sentinels, Resource owner, List<HasMetadata> namespace) {
         List<String> replications = namespace.stream()
                 .filter(each -> Pods.label(each, SETUP).equals(Optional.of("replication")))

@@ -6,7 +6,9 @@ import dev.dbops.cluster.Names;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.ClusterNames;
-import dev.dbops.platform.Operators;
+import dev.dbops.platform.Managers;
+import dev.dbops.platform.operators.Operator.Part;
+import dev.dbops.platform.operators.Operator.Resource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.Comparator;
 import java.util.List;
@@ -14,7 +16,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The workloads of one namespace that operators have made, and what a name means among them.
+ * The operator-created workloads of one namespace. Resolves cluster names among them.
  *
  * @param all those that hold data first, then by name
  */
@@ -23,13 +25,12 @@ record Parts(ClusterNames plain, List<Part> all) {
             List.of(new Zalando(), new Crunchy(), new Spotahome(), new OtContainerKit());
 
     static Parts among(ClusterNames plain) {
-        return new Parts(
-                plain,
-                plain.workloads().stream()
-                        .flatMap(workload -> recognise(workload, plain.workloads()).stream())
-                        .sorted(Comparator.comparing((Part part) -> !part.holdsData())
-                                .thenComparing(part -> Pods.name(part.workload())))
-                        .toList());
+        List<Part> parts = plain.workloads().stream()
+                .flatMap(workload -> recognise(workload, plain.workloads()).stream())
+                .sorted(Comparator.comparing((Part part) -> !part.holdsData())
+                        .thenComparing(part -> Pods.name(part.workload())))
+                .toList();
+        return new Parts(plain, parts);
     }
 
     static boolean isPart(HasMetadata workload) {
@@ -40,7 +41,7 @@ record Parts(ClusterNames plain, List<Part> all) {
         return OPERATORS.stream()
                 .flatMap(operator -> operator.partOf(workload, namespace).stream())
                 .findFirst()
-                .filter(part -> !Operators.haveLeft(workload));
+                .filter(part -> !Managers.declaredUnowned(workload));
     }
 
     Optional<Part> of(HasMetadata workload) {
@@ -52,8 +53,8 @@ record Parts(ClusterNames plain, List<Part> all) {
     }
 
     /**
-     * What the name finds as a plain cluster's, as it always has, with the rest of an operator's cluster of that name. One
-     * member of a database brings the others, since it cannot be operated alone.
+     * The workloads that the name resolves to as a plain cluster, plus the rest of an operator's cluster of that name. Naming one
+     * member's StatefulSet includes the other members, since it cannot be operated alone.
      */
     List<HasMetadata> called(String name) {
         List<HasMetadata> found = plain.called(name);
@@ -73,7 +74,7 @@ record Parts(ClusterNames plain, List<Part> all) {
                 .toList();
     }
 
-    /** The name of the operator's cluster, where that covers what this plain name finds. */
+    /** The name of the operator's cluster if it includes every workload of this plain name, and otherwise the plain name. */
     String preferred(String name) {
         List<HasMetadata> found = plain.called(name);
         return found.stream()
@@ -88,7 +89,7 @@ record Parts(ClusterNames plain, List<Part> all) {
                 .orElse(name);
     }
 
-    /** An instance label comes first, since plain workloads that share it queue under it. */
+    /** Prefers the instance label, because plain workloads with the same label use it as their queue's name. */
     String queueOf(Part part) {
         return of(part.cluster()).stream()
                 .flatMap(each -> Pods.label(each.workload(), ClusterNames.INSTANCE).stream())
@@ -100,7 +101,7 @@ record Parts(ClusterNames plain, List<Part> all) {
         return named.cluster().equals(part.cluster())
                 && (same(named.workload(), part.workload())
                         || part.cluster().name().equals(name)
-                        || (named.duty() == Part.Duty.MEMBER && part.duty() == Part.Duty.MEMBER));
+                        || (named.type() == Part.Type.MEMBER && part.type() == Part.Type.MEMBER));
     }
 
     private static void requireOneCluster(String name, List<Part> named) {

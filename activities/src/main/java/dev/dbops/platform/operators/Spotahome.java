@@ -20,14 +20,11 @@ record Spotahome() implements Operator {
         return Pods.label(workload, CLUSTER).flatMap(cluster -> {
             Resource owner = new Resource(this, "RedisFailover", cluster);
             if (Pods.name(workload).startsWith("rfr-")) {
-                return Optional.of(new Part(
-                        workload,
-                        owner,
-                        Part.Duty.DATABASE,
-                        fields("spec.redis", "spec.redis.storage.persistentVolumeClaim")));
+                Fields redis = fields("spec.redis", "spec.redis.storage.persistentVolumeClaim");
+                return Optional.of(new Part(workload, owner, Part.Type.DATABASE, redis));
             }
             return Pods.name(workload).startsWith("rfs-")
-                    ? Optional.of(new Part(workload, owner, Part.Duty.HELPER, fields("spec.sentinel", null)))
+                    ? Optional.of(new Part(workload, owner, Part.Type.HELPER, fields("spec.sentinel", null)))
                     : Optional.empty();
         });
     }

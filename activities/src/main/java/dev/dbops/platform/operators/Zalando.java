@@ -1,7 +1,7 @@
 package dev.dbops.platform.operators;
 
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.workload.ComponentSpecs;
+import dev.dbops.platform.ClusterNames;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.Map;
@@ -32,15 +32,15 @@ record Zalando() implements Operator {
     /** Spilo is also deployed by hand with such a selector, but only the operator labels a team. */
     @Override
     public Optional<Part> partOf(HasMetadata workload, List<HasMetadata> namespace) {
-        Map<String, String> selector = ComponentSpecs.selector(workload).getMatchLabels();
+        Map<String, String> selector = ClusterNames.selector(workload).getMatchLabels();
         String cluster = selector.get("cluster-name");
         if (cluster == null || Pods.label(workload, "team").isEmpty()) {
             return Optional.empty();
         }
         Resource owner = new Resource(this, "postgresql", cluster);
         return switch (selector.getOrDefault("application", "")) {
-            case "spilo" -> Optional.of(new Part(workload, owner, Part.Duty.DATABASE, SPILO));
-            case "db-connection-pooler" -> Optional.of(new Part(workload, owner, Part.Duty.HELPER, POOLER));
+            case "spilo" -> Optional.of(new Part(workload, owner, Part.Type.DATABASE, SPILO));
+            case "db-connection-pooler" -> Optional.of(new Part(workload, owner, Part.Type.HELPER, POOLER));
             default -> Optional.empty();
         };
     }

@@ -1,4 +1,4 @@
-/** Operators that dbops knows by the workloads that they make. It never reads or writes their resources. */
+/** Operators that dbops recognises by the workloads that they create. It never reads or writes their custom resources. */
 @NullMarked
 package dev.dbops.platform.operators;
 

@@ -11,7 +11,6 @@ import dev.dbops.platform.ClusterNames;
 import dev.dbops.spi.EngineKind;
 import dev.dbops.spi.ManagedCluster;
 import dev.dbops.spi.Platform;
-import dev.dbops.workload.ComponentSpecs;
 import dev.dbops.workload.WorkloadsCluster;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
@@ -65,7 +64,7 @@ public record WorkloadsPlatform(
                         .queueOf(resource));
     }
 
-    /** Empty if one of them has gone, or may now belong to another cluster. */
+    /** Reads the same workloads again. Empty if one has been deleted, or relabelled so that it may belong to another cluster. */
     Optional<ManagedCluster> readAgain(List<HasMetadata> known) {
         List<HasMetadata> workloads = known.stream()
                 .flatMap(old -> Stream.ofNullable(api.resource(old).get())
@@ -80,7 +79,7 @@ public record WorkloadsPlatform(
             return Optional.empty();
         }
         List<ComponentSpec> specs = workloads.stream()
-                .map(workload -> ComponentSpecs.of(workload, workloads))
+                .map(workload -> WorkloadsCluster.specOf(workload, workloads))
                 .toList();
         return Optional.of(new WorkloadsCluster(
                 "Workloads",

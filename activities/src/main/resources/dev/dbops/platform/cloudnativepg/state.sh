@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Prints a server's part in replication as one line of JSON. The function sql comes from server.sh.
+# Prints the server's replication state as one line of JSON. The function sql comes from server.sh.
 sql postgres -c "select json_build_object(
   'inRecovery', pg_is_in_recovery(),
   'position', case when pg_is_in_recovery() then pg_last_wal_replay_lsn() else pg_current_wal_lsn() end - '0/0',

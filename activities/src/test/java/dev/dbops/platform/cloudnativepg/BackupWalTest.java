@@ -9,6 +9,7 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.DataPosition;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Role;
 import dev.dbops.component.ComponentState;
 import dev.dbops.failure.PermanentFailure;
@@ -63,7 +64,7 @@ class BackupWalTest {
 
     @Test
     void failingArchivingRefusesABackupAndFailsOneThatHasCompleted() {
-        assertThatThrownBy(new BackupWal(state)::requireArchiving).hasMessageContaining("pg-2 does not answer");
+        assertThatThrownBy(new BackupWal(state)::requireArchiving).hasMessageContaining("pg-2 does not respond");
 
         primary(1, 6, true, 5, true);
         assertThatThrownBy(new BackupWal(state)::requireArchiving)
@@ -87,7 +88,7 @@ class BackupWalTest {
         Member leader = new Member(
                 "pg-2", "1", true, Role.PRIMARY, Health.HEALTHY, null, false, null, false, null, null, null, null);
         Component seen = new Component(Instances.NAME, null, null, List.of(leader));
-        DataCheck check = new ArchivedData(new DataCheck() {
+        DataCheck check = new Archiving.Check(new DataCheck() {
             @Override
             public List<DataPosition> positions(ComponentState where, Component component) {
                 return List.of(new DataPosition("pg-2", "7", Map.of()));
@@ -109,7 +110,7 @@ class BackupWalTest {
     }
 
     private Optional<String> missing() {
-        return new BackupWal(state).missing("Backup b", COMPLETED);
+        return new BackupWal(state).missing("Backup b", COMPLETED).map(Pending::reason);
     }
 
     private void primary(int timeline, long segment, boolean fifthWaits, int seconds, boolean failed) {

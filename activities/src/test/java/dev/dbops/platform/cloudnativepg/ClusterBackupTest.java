@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.dbops.failure.Refusal;
+import dev.dbops.platform.Document;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import java.io.IOException;
 import java.util.Map;
@@ -87,7 +88,8 @@ class ClusterBackupTest {
                                 .formatted(spec, phase, pod),
                         GenericKubernetesResource.class);
 
-        assertThat(new ClusterBackup(null, fenced, null).fences(backup)).isEqualTo(passes);
+        assertThat(new ClusterBackup(null, fenced, null).fences(Document.of(backup)))
+                .isEqualTo(passes);
     }
 
     private static Optional<ClusterBackup> backup(String spec, String choice) throws IOException {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.cluster.Availability;
+import dev.dbops.cluster.Obstacle;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
@@ -70,9 +71,10 @@ class ClusterObjectTest {
                 .toList();
 
         assertThat(healthy().scalingObstacle(pods)).isEmpty();
-        assertThat(healthy().scalingObstacle(pods.subList(0, 2)).orElseThrow()).startsWith("pg-10 is not Ready");
+        assertThat(healthy().scalingObstacle(pods.subList(0, 2)).orElseThrow().reason())
+                .startsWith("pg-10 is not Ready");
         pods.get(0).getStatus().getConditions().get(0).setStatus("False");
-        assertThat(healthy().scalingObstacle(pods).orElseThrow()).startsWith("pg-1 is not Ready");
+        assertThat(healthy().scalingObstacle(pods).orElseThrow().reason()).startsWith("pg-1 is not Ready");
     }
 
     @Test
@@ -129,7 +131,7 @@ class ClusterObjectTest {
         "mirror:17/pg, begins with PostgreSQL's version"
     })
     void onlyAnImageOfTheSameMajorVersionIsTaken(String image, String words) {
-        Optional<String> obstacle = Images.obstacle(healthy(), image);
+        Optional<String> obstacle = Instances.imageObstacle(healthy(), image).map(Obstacle::reason);
 
         assertThat(obstacle.isEmpty()).isEqualTo(words.isEmpty());
         assertThat(obstacle.orElse("")).contains(words);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Versions;
+import dev.dbops.platform.cloudnativepg.Replication.Instance;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.MemberState;
 import java.util.List;

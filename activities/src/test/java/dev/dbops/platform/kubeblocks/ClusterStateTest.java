@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.cluster.Availability;
 import dev.dbops.kubernetes.Patch;
+import dev.dbops.platform.Document;
+import dev.dbops.platform.kubeblocks.Stopping.StopField;
+import dev.dbops.platform.kubeblocks.Stopping.StopSnapshot;
 import dev.dbops.steps.WorkloadActivities.Size;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;

@@ -19,7 +19,6 @@ import dev.dbops.component.ComponentState;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.MemberState;
-import dev.dbops.spi.Promoter;
 import dev.dbops.spi.RestartHooks;
 import dev.dbops.workload.Ordinals;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -36,7 +35,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class KubeBlocksEngineTest {
     private static final Survey.MemberHazard AT_START = new Survey.MemberHazard(
-            "db-1", Survey.Event.NEXT_START, HazardCode.DATA_LOSS.of("it would start empty", "mend it"));
+            "db-1", Survey.Event.NEXT_START, HazardCode.DATA_LOSS.of("it would start empty", "fix it"));
     private static final Component TWO =
             new Component("db", null, null, List.of(Member.absent("db-0"), Member.absent("db-1")));
 
@@ -69,7 +68,7 @@ class KubeBlocksEngineTest {
 
         @Override
         public Optional<Pending> rejoin(ComponentState state, Component seen, List<String> members) {
-            return Pending.of("it would found a group");
+            return Pending.of("it would bootstrap a group");
         }
     }
 
@@ -187,19 +186,11 @@ class KubeBlocksEngineTest {
                 .map(Method::getName)
                 .toList();
 
-        assertThat(Stream.of(Engine.class, Promoter.class, RestartHooks.class)
+        assertThat(Stream.of(Engine.class, RestartHooks.class)
                         .flatMap(type -> Stream.of(type.getDeclaredMethods()))
                         .filter(Method::isDefault)
                         .map(Method::getName)
                         .filter(name -> !passedOn.contains(name)))
-                .isSubsetOf(
-                        "name",
-                        "topology",
-                        "container",
-                        "mayFallBack",
-                        "holdsState",
-                        "needsOwnHandover",
-                        "scaler",
-                        "needsBootstrap");
+                .isSubsetOf("name", "topology", "container", "mayFallBack", "holdsState", "scaler", "needsBootstrap");
     }
 }

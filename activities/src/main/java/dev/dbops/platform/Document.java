@@ -1,4 +1,4 @@
-package dev.dbops.platform.kubeblocks;
+package dev.dbops.platform;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -6,6 +6,8 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.Resources;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
@@ -14,44 +16,38 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A custom resource as it was read, with its JSON. */
-record Document(GenericKubernetesResource resource, JsonNode json) {
-    static Document of(GenericKubernetesResource resource) {
+public record Document(GenericKubernetesResource resource, JsonNode json) {
+    public static Document of(GenericKubernetesResource resource) {
         return new Document(resource, Payloads.json().valueToTree(resource.getAdditionalProperties()));
     }
 
-    static Stream<JsonNode> items(JsonNode list) {
-        return IntStream.range(0, list.size()).mapToObj(list::path);
+    public static List<String> texts(JsonNode list) {
+        return list.valueStream().map(JsonNode::asText).toList();
     }
 
-    static List<String> texts(JsonNode list) {
-        return items(list).map(JsonNode::asText).toList();
-    }
-
-    static Map<String, String> textsByKey(JsonNode object) {
+    public static Map<String, String> textsByKey(JsonNode object) {
         Map<String, String> texts = new TreeMap<>();
         object.forEachEntry((key, value) -> texts.put(key, value.asText()));
         return texts;
     }
 
     /** The item of a list that has this name; a missing node if none has. */
-    static JsonNode named(JsonNode list, String name) {
+    public static JsonNode named(JsonNode list, String name) {
         return where(list, "name", name);
     }
 
-    static JsonNode where(JsonNode list, String field, String value) {
-        return items(list)
+    public static JsonNode where(JsonNode list, String field, String value) {
+        return list.valueStream()
                 .filter(item -> item.path(field).asText().equals(value))
                 .findFirst()
                 .orElse(MissingNode.getInstance());
     }
 
     /** A missing node where the text is not JSON. */
-    static JsonNode parse(@Nullable String text) {
+    public static JsonNode parse(@Nullable String text) {
         try {
             return Payloads.json().readTree(requireNonNullElse(text, ""));
         } catch (JsonProcessingException unreadable) {
@@ -59,8 +55,8 @@ record Document(GenericKubernetesResource resource, JsonNode json) {
         }
     }
 
-    /** The same text for equal values, in whatever order their fields came. */
-    static String sorted(JsonNode json) {
+    /** Serialises with sorted keys, so that equal values give the same text. */
+    public static String sorted(JsonNode json) {
         try {
             return Payloads.json()
                     .writer()
@@ -72,32 +68,37 @@ record Document(GenericKubernetesResource resource, JsonNode json) {
     }
 
     /** Empty where the annotation is absent or is not JSON. */
-    static Optional<JsonNode> jsonAnnotation(HasMetadata object, String key) {
+    public static Optional<JsonNode> jsonAnnotation(HasMetadata object, String key) {
         return Pods.annotation(object, key).map(Document::parse).filter(json -> !json.isMissingNode());
     }
 
-    Optional<JsonNode> jsonAnnotation(String key) {
-        return jsonAnnotation(resource, key);
+    /** Reads a container's resources field. */
+    public static Resources resources(JsonNode resources) {
+        return new Resources(textsByKey(resources.path("requests")), textsByKey(resources.path("limits")));
     }
 
-    JsonNode at(String pointer) {
+    public JsonNode at(String pointer) {
         return json.at(pointer);
     }
 
-    String text(String pointer) {
+    public String text(String pointer) {
         return json.at(pointer).asText("");
     }
 
-    String name() {
+    public String name() {
         return Pods.name(resource);
     }
 
-    long generation() {
+    public ClusterRef ref() {
+        return new ClusterRef(resource.getMetadata().getNamespace(), name());
+    }
+
+    public long generation() {
         return requireNonNullElse(resource.getMetadata().getGeneration(), 0L);
     }
 
-    /** Whether its status speaks of its present spec. */
-    boolean observed() {
+    /** Whether the status reflects the current spec (observedGeneration). */
+    public boolean observed() {
         return at("/status/observedGeneration").asLong() >= generation();
     }
 }

@@ -10,11 +10,12 @@ import dev.dbops.spi.Rebuilder;
 import dev.dbops.spi.Rebuilder.Replica;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
 import java.util.Optional;
 
-/** The instance's claims and pod are deleted, as "kubectl cnpg destroy" does, and the operator clones another from the primary. */
-record NewInstance() implements Rebuilder {
+/** Deletes the instance's PVCs and pod, as "kubectl cnpg destroy" does. The operator then clones a new one from the primary. */
+record InstanceRebuilder() implements Rebuilder {
     @Override
     public String means() {
         return "a new instance from the operator";
@@ -26,19 +27,20 @@ record NewInstance() implements Rebuilder {
         if (cluster.targetPrimary().equals(replica.name())) {
             return Obstacle.of("the operator is making it the primary");
         }
-        return claims(replica).isEmpty() ? Obstacle.of("its volume claims were not found") : Optional.empty();
+        return claims(replica).isEmpty() ? Obstacle.of("its PVCs were not found") : Optional.empty();
     }
 
-    /** A claim stays until no pod uses it. */
+    /** The PVCs remain until the pod is deleted. */
     @Override
     public void discard(Replica replica) {
-        claims(replica).stream()
-                .filter(claim -> !claim.isMarkedForDeletion())
-                .forEach(claim -> replica.state()
-                        .api()
-                        .resource(claim)
-                        .lockResourceVersion(claim.getMetadata().getResourceVersion())
-                        .delete());
+        KubernetesClient api = replica.state().api();
+        for (PersistentVolumeClaim pvc : claims(replica)) {
+            if (!pvc.isMarkedForDeletion()) {
+                api.resource(pvc)
+                        .lockResourceVersion(pvc.getMetadata().getResourceVersion())
+                        .delete();
+            }
+        }
     }
 
     @Override

@@ -1,4 +1,4 @@
-package dev.dbops.platform.kubeblocks;
+package dev.dbops.platform;
 
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Lookup;
@@ -14,21 +14,22 @@ import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A kind of resource, reached without discovery or a model class, so that no field is ever dropped. */
-record Kind(String group, String version, String name) {
-    static final String APPS = "apps.kubeblocks.io";
-    static final String WORKLOADS = "workloads.kubeblocks.io";
+/** A kind of custom resource. It is accessed without discovery or a model class, so no field is ever dropped. */
+public record Kind(String group, String version, String name) {
 
-    /** @param namespace null for a cluster-wide kind */
-    NonNamespaceOperation<GenericKubernetesResource, GenericKubernetesResourceList, Resource<GenericKubernetesResource>>
+    /** The namespace is null for a cluster-scoped kind. */
+    public NonNamespaceOperation<
+                    GenericKubernetesResource, GenericKubernetesResourceList, Resource<GenericKubernetesResource>>
             in(KubernetesClient api, @Nullable String namespace) {
         var all = all(api, namespace != null);
         return namespace == null ? all : all.inNamespace(namespace);
     }
 
-    /** The objects of a namespaced kind with matching labels, in one namespace or, where that is null, in all. */
-    List<GenericKubernetesResource> labelled(KubernetesClient api, @Nullable String namespace, String selector) {
-        return Lookup.list(all(api, true), namespace, selector);
+    /** The objects of a namespaced kind that match a selector. A null namespace means all. */
+    public List<Document> labelled(KubernetesClient api, @Nullable String namespace, String selector) {
+        return Lookup.list(all(api, true), namespace, selector).stream()
+                .map(Document::of)
+                .toList();
     }
 
     private MixedOperation<
@@ -43,22 +44,19 @@ record Kind(String group, String version, String name) {
                 .build());
     }
 
-    Optional<Document> find(KubernetesClient api, @Nullable String namespace, String objectName) {
+    public Optional<Document> find(KubernetesClient api, @Nullable String namespace, String objectName) {
         return Optional.ofNullable(in(api, namespace).withName(objectName).get())
                 .map(Document::of);
     }
 
-    /** Every object of a cluster-wide kind. */
-    List<Document> list(KubernetesClient api) {
-        return in(api, null).list().getItems().stream().map(Document::of).toList();
+    public List<Document> list(KubernetesClient api, @Nullable String namespace) {
+        return in(api, namespace).list().getItems().stream().map(Document::of).toList();
     }
 
-    /** A cluster-wide object to which the cluster refers. */
-    Document require(KubernetesClient api, String objectName) {
-        return Optional.of(objectName)
-                .filter(named -> !named.isEmpty())
-                .flatMap(named -> find(api, null, named))
-                .orElseThrow(() ->
-                        new Refusal("the cluster needs the " + name + " '" + objectName + "', which does not exist"));
+    /** Reads a cluster-scoped object that the database cluster refers to. Refuses if it does not exist. */
+    public Document require(KubernetesClient api, String objectName) {
+        Optional<Document> found = objectName.isEmpty() ? Optional.empty() : find(api, null, objectName);
+        return found.orElseThrow(
+                () -> new Refusal("the cluster needs the " + name + " '" + objectName + "', which does not exist"));
     }
 }

@@ -1,0 +1,158 @@
+package dev.dbops.platform.kubeblocks;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Iterables;
+import dev.dbops.attempt.Finding;
+import dev.dbops.cluster.Pending;
+import dev.dbops.cluster.Quantities;
+import dev.dbops.cluster.Resources;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.kubernetes.Lookup;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.kubernetes.Templates;
+import dev.dbops.platform.Document;
+import dev.dbops.workload.Ordinals;
+import dev.dbops.workload.TemplatePatches;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The Cluster, Component, workload and pods of one component, read together. A spec change passes through them in that order. */
+record ComponentObjects(
+        Release release,
+        String name,
+        Document cluster,
+        Optional<Document> component,
+        Optional<Document> workload,
+        List<Pod> pods) {
+    private static final String GENERATION = "kubeblocks.io/generation";
+
+    static ComponentObjects read(ClusterObject object, String name) {
+        Release release = object.release();
+        Document cluster = object.read();
+        Optional<Document> component = release.component().flatMap(kind -> object.find(kind, name));
+        Optional<Document> workload = object.find(release.workload(), name);
+        List<Pod> pods = Lookup.list(object.api().pods(), object.ref().namespace(), object.podSelector(name));
+        // The pods of backups and other Jobs carry the same labels.
+        return new ComponentObjects(
+                release, name, cluster, component, workload, Ordinals.among(pods, object.nameOf(name)));
+    }
+
+    /** Waits for the rolled-back template to reach the workload, then deletes the pods that the change broke. */
+    static void deleteStuckPods(ClusterObject object, String component) {
+        ComponentObjects restored = object.waitFor("KubeBlocks to reconcile the rollback", object.resource())
+                .until(() -> {
+                    ComponentObjects now = read(object, component);
+                    return Finding.unless(now.unpropagated(), now);
+                });
+        TemplatePatches.deleteStuck(object.api(), restored.outdated());
+    }
+
+    JsonNode spec() {
+        JsonNode spec = Document.named(cluster.at(ClusterObject.SPECS), name);
+        if (spec.isMissingNode()) {
+            throw new PermanentFailure("the component " + name + " no longer exists");
+        }
+        return spec;
+    }
+
+    int replicas() {
+        return release.stopping().replicas(spec());
+    }
+
+    List<String> expected() {
+        return OfflineInstances.roster(cluster.name() + "-" + name, spec()).members(replicas());
+    }
+
+    Optional<PodSpec> template() {
+        return workload.map(found -> Definition.podSpec(found.at("/spec/template/spec")));
+    }
+
+    List<Pod> outdated() {
+        return template()
+                .map(template -> pods.stream()
+                        .filter(pod -> isOutdated(pod, workload.orElseThrow(), template))
+                        .toList())
+                .orElse(List.of());
+    }
+
+    /** Why a new pod might not yet be created from the Cluster's current spec. */
+    Optional<Pending> unpropagated() {
+        Document child = component.orElse(null);
+        if (!cluster.observed()) {
+            return Phases.unreconciled(cluster, "the Cluster");
+        } else if (child != null && (!child.observed() || madeFrom(child) < cluster.generation())) {
+            return Phases.unreconciled(child, "its Component");
+        }
+        long generation = child == null ? cluster.generation() : release.generationOnWorkload(cluster, child);
+        return workload.filter(found -> !found.observed()
+                        || madeFrom(found) < generation
+                        || found.at("/spec/replicas").asInt() != replicas())
+                .map(found -> new Pending("KubeBlocks has not yet passed the change on to its "
+                        + release.workload().name()));
+    }
+
+    /** Waits for KubeBlocks' phase to catch up with the pods, because the next operation would otherwise be refused. */
+    Optional<Pending> unsettled() {
+        String phase = cluster.at("/status/components").path(name).path("phase").asText();
+        boolean done = pods.size() == replicas()
+                && pods.stream().allMatch(Pods::ready)
+                && outdated().isEmpty();
+        boolean trailing = Phases.PASSING.contains(phase) || (replicas() > 0 && phase.equals(Phases.STOPPED));
+        return done && trailing ? Pending.of("KubeBlocks still reports " + name + " as " + phase) : Optional.empty();
+    }
+
+    private static long madeFrom(Document object) {
+        return Pods.annotation(object.resource(), GENERATION)
+                .filter(text -> text.matches("\\d{1,18}"))
+                .map(Long::valueOf)
+                .orElse(Long.MAX_VALUE);
+    }
+
+    /** An InstanceSet's revision ignores images and resources, so those are compared as well. */
+    private static boolean isOutdated(Pod pod, Document workload, PodSpec template) {
+        String revision = workload.at("/status/updateRevisions")
+                .path(Pods.name(pod))
+                .asText(workload.text("/status/updateRevision"));
+        if (!revision.isEmpty() && Ordinals.hasOtherRevision(pod, revision)) {
+            return true;
+        }
+        Container first = template.getContainers().get(0);
+        for (Container wanted : Iterables.concat(template.getInitContainers(), template.getContainers())) {
+            for (Container running : Iterables.concat(
+                    pod.getSpec().getInitContainers(), pod.getSpec().getContainers())) {
+                if (running.getName().equals(wanted.getName())
+                        && (!image(running).equals(image(wanted))
+                                || (wanted.equals(first) && !sameSize(running, wanted)))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    /** Ignores the registry, which an admission webhook may have changed. */
+    private static String image(Container container) {
+        return String.valueOf(container.getImage()).replaceAll(".*/", "");
+    }
+
+    private static boolean sameSize(Container running, Container wanted) {
+        Resources has = Templates.resources(running.getResources());
+        Resources wants = Templates.resources(wanted.getResources());
+        return Stream.of("cpu", "memory")
+                .allMatch(resource -> Quantities.compare(limit(has, resource), limit(wants, resource)) == 0
+                        && Quantities.compare(request(has, resource), request(wants, resource)) == 0);
+    }
+
+    private static String limit(Resources resources, String resource) {
+        return resources.limits().getOrDefault(resource, "0");
+    }
+
+    /** The API server defaults a missing request to the limit. */
+    private static String request(Resources resources, String resource) {
+        return resources.requests().getOrDefault(resource, limit(resources, resource));
+    }
+}

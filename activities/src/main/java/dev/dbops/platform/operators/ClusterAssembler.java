@@ -1,0 +1,170 @@
+package dev.dbops.platform.operators;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dbops.cluster.Availability;
+import dev.dbops.cluster.Cluster.Restriction;
+import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.Topology;
+import dev.dbops.component.ComponentSpec;
+import dev.dbops.operation.OperationType;
+import dev.dbops.platform.operators.Operator.Part;
+import dev.dbops.spi.Engine;
+import dev.dbops.spi.EngineKind;
+import dev.dbops.spi.ManagedCluster;
+import dev.dbops.spi.ManagedComponent;
+import dev.dbops.workload.StopsByComponent;
+import dev.dbops.workload.WorkloadsCluster;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodSpecBuilder;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Builds a cluster from the workloads that a name resolved to, at least one of which was created by an operator. */
+record ClusterAssembler(KubernetesClient api, EngineKind.Finder engines, Parts parts, List<HasMetadata> workloads) {
+    ManagedCluster cluster() {
+        List<Part> found =
+                workloads.stream().flatMap(each -> parts.of(each).stream()).toList();
+        WorkloadsCluster plain = new WorkloadsCluster(
+                found.get(0).operator().name(),
+                workloads,
+                WorkloadsCluster.componentsOf(
+                        api, workloads.stream().map(this::componentSpec).toList(), this::engine),
+                Optional::empty);
+        Map<String, List<Part>> byComponent = new LinkedHashMap<>();
+        found.forEach(part -> byComponent
+                .computeIfAbsent(componentName(part), name -> new ArrayList<>())
+                .add(part));
+        List<ManagedComponent> components = new ArrayList<>(plain.components());
+        List<Restriction> restrictions = new ArrayList<>();
+        byComponent.forEach((name, its) -> {
+            List<ManagedComponent> pieces = its.stream()
+                    .map(part -> plain.component(componentSpec(part.workload()).component()))
+                    .toList();
+            OperatedComponent component = new OperatedComponent(name, its.get(0).owner(), pieces);
+            components.removeAll(pieces);
+            components.add(component);
+            restrictions.addAll(new Restrictions(name, its, component.engine().topology()).all());
+        });
+        components.sort(Comparator.comparing(ManagedComponent::name));
+        return new OperatedCluster(plain, components, restrictions);
+    }
+
+    private String componentName(Part part) {
+        return part.type() == Part.Type.MEMBER
+                ? part.cluster().name() + "-instances"
+                : componentSpec(part.workload()).component();
+    }
+
+    /** Redis is matched first with the Sentinels of its own cluster, even if the name did not resolve to them. */
+    private Engine engine(ComponentSpec component, List<ComponentSpec> found) {
+        Stream<ComponentSpec> sameCluster = parts.of(component.resource()).stream()
+                .flatMap(part -> parts.of(part.cluster()).stream())
+                .map(part -> componentSpec(part.workload()));
+        return engines.recognise(
+                component, Stream.concat(sameCluster, found.stream()).distinct().toList());
+    }
+
+    private ComponentSpec componentSpec(HasMetadata workload) {
+        ComponentSpec written = WorkloadsCluster.specOf(workload, workloads);
+        Part part = parts.of(workload).orElse(null);
+        if (part == null) {
+            return written;
+        }
+        Container first =
+                part.operator().asStarted(part, written.pod().getContainers().get(0));
+        PodSpec pod =
+                new PodSpecBuilder(written.pod()).setToContainers(0, first).build();
+        return new ComponentSpec(written.component(), workload, pod, written.selector());
+    }
+
+    /**
+     * An operator's workloads, and any plain ones that share their instance label.
+     *
+     * @param plain the same workloads with one component each; used to stop and start the plain ones
+     */
+    record OperatedCluster(WorkloadsCluster plain, List<ManagedComponent> components, List<Restriction> restrictions)
+            implements StopsByComponent {
+        @Override
+        public String platform() {
+            return plain.platform();
+        }
+
+        @Override
+        public Availability availability() {
+            return plain.availability();
+        }
+
+        @Override
+        public List<HasMetadata> resources() {
+            return plain.resources();
+        }
+
+        @Override
+        public ManagedComponent.Stoppable stoppable(String component) {
+            return plain.stoppable(component);
+        }
+    }
+
+    /** The operations refused for one component: those that its operator would revert, and those that could lose data. */
+    record Restrictions(String component, List<Part> parts, Topology topology) {
+        List<Restriction> all() {
+            return Stream.of(OperationType.values())
+                    .flatMap(operation -> reverted(operation).or(() -> unsafe(operation)).stream()
+                            .map(reason -> new Restriction(component, operation.verb(), reason)))
+                    .toList();
+        }
+
+        private Optional<String> reverted(OperationType operation) {
+            return part().fields()
+                    .changedBy(operation)
+                    .map(field -> owned()
+                            + (operation == OperationType.ROLLOUT
+                                    ? ", which replaces the pods itself; change " + field
+                                            + " or another field there, or use dbops restart"
+                                    : ", which would undo the change; change " + field + " there instead"));
+        }
+
+        private Optional<String> unsafe(OperationType operation) {
+            boolean restart = Set.of(OperationType.RESTART, OperationType.REBUILD, OperationType.EVACUATE)
+                    .contains(operation);
+            if (!part().holdsData() || !(restart || operation == OperationType.SWITCHOVER)) {
+                return Optional.empty();
+            }
+            boolean sharded = part().type() == Part.Type.SHARDS;
+            Operator operator = part().operator();
+            Optional<String> obstacle = topology.hasRoles() && !sharded
+                    ? operator.restartObstacle(part(), members())
+                            .filter(reason -> restart)
+                            .map(Obstacle::reason)
+                    : Optional.of(operator.withoutRoles(part())).filter(reason -> !restart || members() > 1 || sharded);
+            return obstacle.map(reason -> owned() + ", and " + reason);
+        }
+
+        private int members() {
+            return parts.stream()
+                    .mapToInt(part -> part.workload() instanceof StatefulSet set
+                            ? requireNonNullElse(set.getSpec().getReplicas(), 1)
+                            : 0)
+                    .sum();
+        }
+
+        private String owned() {
+            return component + " is owned by " + part().owner().title();
+        }
+
+        private Part part() {
+            return parts.get(0);
+        }
+    }
+}
