@@ -2,6 +2,10 @@ package dev.dbops.plan;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import dev.dbops.temporal.Payloads;
+import java.util.Collection;
 import java.util.stream.Stream;
 
 /**
@@ -11,6 +15,22 @@ import java.util.stream.Stream;
  */
 public record Label(String key, String text) {
     public static Label of(String text, Object... key) {
-        return new Label(Stream.of(key).map(String::valueOf).collect(joining(" ")), text);
+        return new Label(Stream.of(key).map(Label::part).collect(joining(" ")), text);
+    }
+
+    /** Keys are stored, so a record is written as JSON: its toString() has the name of its class. */
+    private static String part(Object value) {
+        if (value instanceof Collection<?> items) {
+            return items.stream().map(Label::part).toList().toString();
+        }
+        try {
+            return value instanceof Record
+                    ? Payloads.json()
+                            .writer(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+                            .writeValueAsString(value)
+                    : String.valueOf(value);
+        } catch (JsonProcessingException unwritable) {
+            throw new IllegalArgumentException(unwritable);
+        }
     }
 }

@@ -3,6 +3,7 @@ package dev.dbops.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.plan.Step.Skip;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
@@ -24,5 +25,14 @@ class MaterialChangeTest {
 
     private static Optional<String> between(Plan approved, Plan fresh) {
         return MaterialChange.between(approved, fresh, Label::key);
+    }
+
+    @Test
+    void aKeyDoesNotDependOnTheNameOfAClass() {
+        record Size(String component, int replicas) {}
+
+        assertThat(Label.of("start", "start", List.of(new Size("db", 3)), List.of("db-0"))
+                        .key())
+                .isEqualTo("start [{\"component\":\"db\",\"replicas\":3}] [db-0]");
     }
 }
