@@ -1,23 +1,31 @@
 package dev.dbops.hold;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
-import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Ascii;
+import dev.dbops.temporal.Payloads;
 import org.jspecify.annotations.Nullable;
 
-/** The input of the approve signal: {@code "ana"} or {@code {"by": "ana"}}. Anyone can send it, so it is tidied, not refused. */
-public record Approver(String by) {
-    public static final Approver UNNAMED = new Approver("(not stated)");
+/**
+ * The input of the approve signal: {@code "ana"} or {@code {"by": "ana"}}. The name is sanitized, since anyone can send it.
+ *
+ * @param hasUnknownField whether the input had any other field, as {@code {"approved": false}} has. It is then not an approval.
+ */
+public record Approver(
+        String by,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean hasUnknownField) {
+    public static final Approver UNNAMED = new Approver("(not stated)", false);
 
-    private static final int LONGEST = 100;
-
-    @JsonCreator(mode = JsonCreator.Mode.PROPERTIES)
-    static Approver fromObject(@JsonProperty("by") @Nullable String by) {
-        return named(by);
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    static Approver fromObject(ObjectNode input) {
+        String by = Payloads.json().convertValue(input.remove("by"), String.class);
+        return new Approver(named(by).by, !input.isEmpty());
     }
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public static Approver named(@Nullable String by) {
         String name = by == null ? "" : by.replaceAll("\\p{Cc}+", " ").strip();
-        return name.isEmpty() ? UNNAMED : new Approver(name.substring(0, Math.min(name.length(), LONGEST)));
+        return name.isEmpty() ? UNNAMED : new Approver(Ascii.truncate(name, 100, ""), false);
     }
 }

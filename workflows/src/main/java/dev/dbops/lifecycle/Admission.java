@@ -19,7 +19,6 @@ import dev.dbops.queue.QueueActivities.Place;
 import dev.dbops.queue.QueueTicket;
 import dev.dbops.time.Deadline;
 import dev.dbops.time.Durations;
-import io.temporal.activity.LocalActivityOptions;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
 import java.util.Optional;
@@ -58,12 +57,7 @@ final class Admission {
     ExecutionContext receive() {
         Duration pickUpWithin = request.options().pickUpWithin();
         long waited = Workflow.currentTimeMillis() - Workflow.getInfo().getRunStartedTimestampMillis();
-        LocalActivityOptions local = LocalActivityOptions.newBuilder()
-                .setStartToCloseTimeout(LEAST_TIME_TO_CHECK)
-                .build();
-        if (Workflow.newLocalActivityStub(ClusterActivities.class, local).searchAttributesRegistered()) {
-            progress.makeSearchable();
-        }
+        progress.makeSearchable();
         if (execution.requestCheck.objection() != null) {
             throw new Refusal(execution.requestCheck.objection());
         } else if (!execution.requestCheck.reset() && pickUpWithin != null && waited > pickUpWithin.toMillis()) {

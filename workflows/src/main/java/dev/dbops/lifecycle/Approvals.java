@@ -1,5 +1,6 @@
 package dev.dbops.lifecycle;
 
+import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
 import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -46,7 +47,13 @@ final class Approvals {
     }
 
     void receive(@Nullable Approver sender) {
-        approver = approver != null ? approver : requireNonNullElse(sender, Approver.UNNAMED);
+        if (sender != null && sender.hasUnknownField() && REFUSES_HARM.applies()) {
+            progress.warn(
+                    "an approve signal was ignored because it had an unknown field; send \"NAME\" or {\"by\": \"NAME\"}");
+            progress.publish();
+        } else if (approver == null) {
+            approver = requireNonNullElse(sender, Approver.UNNAMED);
+        }
     }
 
     /** Whether one was asked for, and none has been given. */

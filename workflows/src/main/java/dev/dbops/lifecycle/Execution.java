@@ -13,6 +13,7 @@ import dev.dbops.hazard.Disturbance;
 import dev.dbops.hazard.Hazards;
 import dev.dbops.hold.Holds;
 import dev.dbops.operation.OperationRequest;
+import dev.dbops.operation.OperationType;
 import dev.dbops.operation.StepStatus;
 import dev.dbops.plan.Impact;
 import dev.dbops.plan.Plan;
@@ -58,6 +59,10 @@ final class Execution {
     private final Deque<Step> started = new ArrayDeque<>();
     private @Nullable Cluster lastSeen;
     private boolean acted;
+    private boolean changing;
+
+    /** Whether the run began to repair what a terminated operation left. Repairs are not rolled back. */
+    boolean repaired;
 
     Execution(OperationRequest request, Planning planning) {
         this.request = request;
@@ -89,6 +94,10 @@ final class Execution {
     /** Whether a step has begun that may have changed something. */
     boolean acted() {
         return acted;
+    }
+
+    boolean mayHaveChangedDatabase() {
+        return changing && request.type() != OperationType.BACKUP;
     }
 
     /** The request's codes, and those that the cluster accepts for every operation. */
@@ -218,6 +227,7 @@ final class Execution {
 
     private void take(Step step, int index, ExecutionContext context) {
         acted |= !(step instanceof Step.Check);
+        changing |= !(step instanceof Step.Check || step instanceof Step.Skip);
         String name = progress.start(index);
         try {
             Step.Outcome outcome = step.run(context.named(name));

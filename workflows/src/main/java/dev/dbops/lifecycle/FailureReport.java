@@ -3,16 +3,17 @@ package dev.dbops.lifecycle;
 import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
 import static java.util.stream.Collectors.joining;
 
+import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
-import dev.dbops.cluster.Survey;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.LostPlace;
 import dev.dbops.failure.PermanentFailure;
+import dev.dbops.operation.FinalState;
 import dev.dbops.time.Deadline;
 import io.temporal.failure.TemporalFailure;
 import java.time.Duration;
-import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The last word of a run that did not succeed: the cause, then the state of the database, then what to do. */
 final class FailureReport {
@@ -22,6 +23,7 @@ final class FailureReport {
     private final RuntimeException failure;
     private final boolean cancelRequested;
     private String state = "";
+    private @Nullable Cluster after;
 
     FailureReport(Execution execution, RuntimeException failure) {
         this.execution = execution;
@@ -37,15 +39,14 @@ final class FailureReport {
             return;
         }
         try {
+            after = context.observe();
             state = ". Now: "
-                    + context.observe().components().stream()
-                            .map(FailureReport::describe)
-                            .collect(joining("; "));
+                    + after.components().stream().map(FailureReport::describe).collect(joining("; "));
             if (execution.data.loss().isEmpty()) {
                 execution.data.confirm(context);
             }
-        } catch (TemporalFailure | PermanentFailure unseenOrLost) {
-            state = state.isEmpty() ? ". Now: the database could not be looked at" : state;
+        } catch (TemporalFailure | PermanentFailure uncheckedOrDataLost) {
+            state = after == null ? ". Now: the database could not be checked" : state;
         }
     }
 
@@ -54,6 +55,24 @@ final class FailureReport {
         return cancelRequested
                 && Failures.isCancellation(failure)
                 && execution.data.loss().isEmpty();
+    }
+
+    FinalState databaseState() {
+        if (!execution.progress.status().leftovers().isEmpty()) {
+            return FinalState.LEFT_CHANGED;
+        } else if (!execution.mayHaveChangedDatabase()) {
+            return FinalState.UNCHANGED;
+        } else if (execution.repaired || execution.data.loss().isPresent()) {
+            return FinalState.LEFT_CHANGED;
+        } else if (after == null) {
+            return FinalState.UNKNOWN;
+        }
+        for (Component before : execution.planned.getFirst().components()) {
+            if (after.components().stream().anyMatch(now -> now.name().equals(before.name()) && isWorse(now, before))) {
+                return FinalState.LEFT_CHANGED;
+            }
+        }
+        return FinalState.ROLLED_BACK;
     }
 
     String message() {
@@ -65,22 +84,31 @@ final class FailureReport {
         return next < 0 ? whole + state : whole.substring(0, next) + state + whole.substring(next);
     }
 
+    /** A restart has nothing to roll back, but may still leave a member down. */
+    private static boolean isWorse(Component now, Component before) {
+        return now.members().stream().filter(Member::replicating).count()
+                        < before.members().stream().filter(Member::replicating).count()
+                || (now.roleProblem().isPresent() && before.roleProblem().isEmpty())
+                || (rejectsWrites(now) && !rejectsWrites(before));
+    }
+
+    private static boolean rejectsWrites(Component component) {
+        return component.survey() != null && component.survey().writeProblem().isPresent();
+    }
+
     private static String describe(Component component) {
         if (component.members().isEmpty()) {
             return component.name() + " is stopped";
         }
-        long well = component.members().stream().filter(Member::healthy).count();
-        return component.name() + " has " + well + " of " + component.workload().replicas() + " members "
+        long healthy = component.members().stream().filter(Member::healthy).count();
+        String primary = component
+                .primary()
+                .map(member -> ", with " + member.name() + " as primary")
+                .orElse(", with no single primary");
+        return component.name() + " has " + healthy + " of "
+                + component.workload().replicas() + " members "
                 + (component.database().unasked() ? "Ready" : "healthy")
-                + (component.hasRoles()
-                        ? component
-                                .primary()
-                                .map(primary -> ", with " + primary.name() + " as primary")
-                                .orElse(", and no one primary")
-                        : "")
-                + Optional.ofNullable(component.survey())
-                        .flatMap(Survey::writeProblem)
-                        .map(problem -> ", and takes no writes")
-                        .orElse("");
+                + (component.hasRoles() ? primary : "")
+                + (rejectsWrites(component) ? ", and does not accept writes" : "");
     }
 }

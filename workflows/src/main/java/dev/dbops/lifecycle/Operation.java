@@ -1,6 +1,7 @@
 package dev.dbops.lifecycle;
 
 import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
+import static java.util.Objects.requireNonNull;
 
 import dev.dbops.cluster.Cluster;
 import dev.dbops.definition.OperationDefinition;
@@ -9,6 +10,7 @@ import dev.dbops.failure.LostPlace;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.hold.Approver;
+import dev.dbops.operation.FinalState;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.OperationWorkflow;
@@ -30,11 +32,13 @@ public abstract class Operation implements OperationWorkflow {
     private static final int MOST_STARTS = 3;
 
     private @Nullable Execution current;
+    private @Nullable OperationStatus unreadable;
 
     protected final OperationStatus carryOut(
             OperationDefinition definition, @Nullable OperationRequest request, Plan.Planner planner) {
         if (request == null) {
-            throw ApplicationFailure.newNonRetryableFailure("the workflow was started without a request", Refusal.TYPE);
+            unreadable = UnreadableRun.publish();
+            throw ApplicationFailure.newNonRetryableFailure(unreadable.message(), Refusal.TYPE, unreadable);
         }
         Execution execution = new Execution(request, new Planning(definition, planner));
         current = execution;
@@ -46,7 +50,7 @@ public abstract class Operation implements OperationWorkflow {
             ExecutionContext checking = execution.admission.receive();
             if (request.options().dryRun()) {
                 execution.admission.showPlan(checking);
-                return end(execution, Phase.SUCCEED, "dry run: nothing was changed");
+                return end(execution, Phase.SUCCEED, "dry run: nothing was changed", FinalState.UNCHANGED);
             }
             Cluster checked = execution.admission.check(checking);
             execution.planning.requireConfirmed(checked, checking);
@@ -54,8 +58,13 @@ public abstract class Operation implements OperationWorkflow {
         } catch (RuntimeException failure) {
             throw rollBack(execution, failure);
         }
-        boolean late = execution.whole.isCancelRequested();
-        return end(execution, Phase.SUCCEED, late ? "done; the cancellation came after the last safe point" : "done");
+        String message =
+                execution.whole.isCancelRequested() ? "done; the cancellation came after the last safe point" : "done";
+        return end(
+                execution,
+                Phase.SUCCEED,
+                message,
+                execution.mayHaveChangedDatabase() ? FinalState.AS_REQUESTED : FinalState.UNCHANGED);
     }
 
     /** A run that finds that it has lost its place in the queue, as after a reset, queues again and plans afresh. */
@@ -110,30 +119,28 @@ public abstract class Operation implements OperationWorkflow {
             execution.progress.refuse();
         }
         String message = report.message();
-        OperationStatus status = end(execution, report.cancelled() ? Phase.CANCELLED : Phase.FAILED, message);
+        OperationStatus status =
+                end(execution, report.cancelled() ? Phase.CANCELLED : Phase.FAILED, message, report.databaseState());
         return report.cancelled()
                 ? new CanceledFailure(message)
                 : ApplicationFailure.newNonRetryableFailure(
                         message, refused ? Refusal.TYPE : PermanentFailure.TYPE, status);
     }
 
-    private static OperationStatus end(Execution execution, Phase phase, String message) {
+    private static OperationStatus end(Execution execution, Phase phase, String message, FinalState state) {
         Workflow.newDetachedCancellationScope(() -> {
                     execution.admission.ticket.leave(execution.request.target().ref());
                     execution.admission.recordOutcome(phase);
                     execution.events.ended(phase, message);
                 })
                 .run();
-        execution.progress.enter(phase, message);
+        execution.progress.end(phase, message, state);
         return execution.progress.status();
     }
 
     @Override
     public final OperationStatus status() {
-        if (current == null) {
-            throw new IllegalStateException("the request could not be read");
-        }
-        return current.progress.status();
+        return current != null ? current.progress.status() : requireNonNull(unreadable, "the run has not started");
     }
 
     @Override

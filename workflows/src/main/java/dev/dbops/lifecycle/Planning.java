@@ -44,6 +44,7 @@ final class Planning {
         if (!repairsFirst(cluster, context.request())) {
             return cluster;
         }
+        context.execution().repaired = true;
         new HeldRollouts(context.request()).repair(cluster, context.repairing().named("repair"));
         context.execution().data.requireNoLoss();
         return context.observe();

@@ -3,10 +3,12 @@ package dev.dbops.lifecycle;
 import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
 
 import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.ClusterActivities;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.Member;
 import dev.dbops.hold.Approval;
 import dev.dbops.hold.Hold;
+import dev.dbops.operation.FinalState;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Origin;
@@ -24,6 +26,7 @@ import dev.dbops.plan.Plan;
 import dev.dbops.plan.Step;
 import dev.dbops.undo.Change;
 import dev.dbops.undo.Undoing;
+import io.temporal.activity.LocalActivityOptions;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,6 +36,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An operation's status as it changes, and its publication in the memo, the search attributes and the web UI. */
@@ -60,6 +64,7 @@ final class Progress {
     private @Nullable String server;
     private @Nullable Instant startedAt;
     private @Nullable Instant finishedAt;
+    private @Nullable FinalState databaseState;
 
     Progress(OperationRequest request) {
         this.request = request;
@@ -97,23 +102,32 @@ final class Progress {
                 origin.schedule(),
                 origin.fleet(),
                 undoes == null ? null : undoes.id(),
-                List.copyOf(hazards));
+                List.copyOf(hazards),
+                databaseState);
     }
 
     Origin origin() {
         return origin;
     }
 
-    Phase phase() {
-        return phase;
+    void makeSearchable() {
+        searchable = setSearchAttributes(this::status);
     }
 
-    void makeSearchable() {
-        searchable = true;
+    /** Returns false, and sets nothing, if the attributes are not registered in Temporal. */
+    static boolean setSearchAttributes(Supplier<OperationStatus> current) {
+        LocalActivityOptions local = LocalActivityOptions.newBuilder()
+                .setStartToCloseTimeout(Duration.ofMinutes(1))
+                .build();
+        if (!Workflow.newLocalActivityStub(ClusterActivities.class, local).searchAttributesRegistered()) {
+            return false;
+        }
+        OperationStatus status = current.get(); // a cancellation may have changed the phase during the call
         Workflow.upsertTypedSearchAttributes(
-                SearchAttributes.NAMESPACE.valueSet(request.target().namespace()),
-                SearchAttributes.CLUSTER.valueSet(request.target().cluster()),
-                SearchAttributes.PHASE.valueSet(phase.toString()));
+                SearchAttributes.NAMESPACE.valueSet(status.namespace()),
+                SearchAttributes.CLUSTER.valueSet(status.cluster()),
+                SearchAttributes.PHASE.valueSet(status.phase().toString()));
+        return true;
     }
 
     void accept() {
@@ -141,9 +155,15 @@ final class Progress {
         startedAt = startedAt == null && next == Phase.CREATING ? now() : startedAt;
         finishedAt = next.ended() ? now() : null;
         say(message);
-        if (next.ended()) {
-            Telemetry.ended(status());
+    }
+
+    void end(Phase last, String message, FinalState state) {
+        databaseState = state;
+        if (!request.options().dryRun()) {
+            steps.replaceAll(StepStatus::abandoned);
         }
+        enter(last, message);
+        Telemetry.ended(status());
     }
 
     void say(String message) {
@@ -259,7 +279,7 @@ final class Progress {
         leftovers.add(leftover);
     }
 
-    private void publish() {
+    void publish() {
         OperationStatus status = status();
         Map<String, Object> changed = StatusMemo.entries(status);
         published.keySet().forEach(key -> changed.putIfAbsent(key, null)); // null removes a step

@@ -1,9 +1,10 @@
 package dev.dbops.operation;
 
 import dev.dbops.temporal.Request;
+import dev.dbops.temporal.UnreadableRequest;
 
 /** What every operation is asked. */
-public interface OperationRequest extends Request {
+public interface OperationRequest extends Request, UnreadableRequest.ReportedByWorkflow {
     OperationType type();
 
     Target target();

@@ -1,5 +1,7 @@
 package dev.dbops.operation;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.dbops.cluster.Hazard;
 import dev.dbops.hold.Approval;
 import dev.dbops.hold.Hold;
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param hold what it is being held for just now
  * @param undoes the id of the operation that this one undoes
  * @param hazards what makes the plan harmful on this cluster, including what it was refused for
+ * @param databaseState null until the operation ends, and for one that ended under 0.1.0 or 0.2.0
  */
 public record OperationStatus(
         String id,
@@ -50,11 +53,24 @@ public record OperationStatus(
         @Nullable String schedule,
         @Nullable String fleet,
         @Nullable String undoes,
-        List<Hazard> hazards) {
+        List<Hazard> hazards,
+        @Nullable FinalState databaseState) {
 
-    /** Before any worker has seen it. */
+    /** The status of a request that no worker has picked up yet. */
     public static OperationStatus submitted(
             String id, OperationType type, String namespace, String cluster, boolean dryRun, Instant at) {
+        return submitted(id, type, namespace, cluster, dryRun, at, null, null);
+    }
+
+    public static OperationStatus submitted(
+            String id,
+            OperationType type,
+            String namespace,
+            String cluster,
+            boolean dryRun,
+            Instant at,
+            @Nullable String requestedBy,
+            @Nullable String reason) {
         return new OperationStatus(
                 id,
                 type,
@@ -77,25 +93,42 @@ public record OperationStatus(
                 List.of(),
                 null,
                 List.of(),
+                requestedBy,
+                reason,
                 null,
                 null,
                 null,
-                null,
-                null,
-                List.of());
+                List.of(),
+                null);
     }
 
     public OperationStatus withSteps(List<StepStatus> steps) {
-        return copy(phase, message, steps, refused, finishedAt);
+        return copy(phase, message, steps, refused, finishedAt, databaseState);
     }
 
     public OperationStatus withMessage(String message) {
-        return copy(phase, message, steps, refused, finishedAt);
+        return copy(phase, message, steps, refused, finishedAt, databaseState);
     }
 
-    /** For a run that closed without a last word, as a terminated one does. */
+    /** For a run that closed without publishing a final status, as a terminated one does. */
     public OperationStatus failed(String message, boolean refused, Instant finishedAt) {
-        return copy(Phase.FAILED, message, steps, refused, finishedAt);
+        FinalState state = startedAt == null ? FinalState.UNCHANGED : FinalState.UNKNOWN;
+        return copy(
+                Phase.FAILED, message, steps.stream().map(StepStatus::abandoned).toList(), refused, finishedAt, state);
+    }
+
+    /** The last line of a finished operation: its result, the state of the database, who asked for it and why. */
+    public String conclusion() {
+        return "Result: " + (refused ? "Refused" : phase) + ". "
+                + (databaseState == null ? "" : databaseState.sentence + ". ") + whoAndWhy();
+    }
+
+    public String whoAndWhy() {
+        return "Requested by " + requireNonNullElse(requestedBy, "an unnamed client")
+                + (schedule == null ? "" : " through the schedule " + schedule)
+                + (fleet == null ? "" : " in the fleet run " + fleet)
+                + (undoes == null ? "" : " to undo " + undoes)
+                + (reason == null ? "; no reason given" : "; reason: " + reason);
     }
 
     public boolean awaitsApproval() {
@@ -103,7 +136,12 @@ public record OperationStatus(
     }
 
     private OperationStatus copy(
-            Phase phase, String message, List<StepStatus> steps, boolean refused, @Nullable Instant finishedAt) {
+            Phase phase,
+            String message,
+            List<StepStatus> steps,
+            boolean refused,
+            @Nullable Instant finishedAt,
+            @Nullable FinalState databaseState) {
         return new OperationStatus(
                 id,
                 type,
@@ -131,6 +169,7 @@ public record OperationStatus(
                 schedule,
                 fleet,
                 undoes,
-                hazards);
+                hazards,
+                databaseState);
     }
 }

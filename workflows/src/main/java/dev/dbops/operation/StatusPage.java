@@ -2,11 +2,14 @@ package dev.dbops.operation;
 
 import dev.dbops.hold.Approval;
 import dev.dbops.time.Times;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The status as the web UI's Markdown. */
+/** Renders the status as Markdown for Temporal's web UI. */
 public final class StatusPage {
-    private static final Pattern PUNCTUATION = Pattern.compile("[\\\\`*_\\[\\]<>!#|~&@]|:(?=/)|(?<=www)\\.");
+    /** Group 1 is a word with a double hyphen, such as a flag. The rest is punctuation that could start markup or a link. */
+    private static final Pattern SPECIAL =
+            Pattern.compile("(?<![\\w-])([\\w-]*--[\\w-]*)|[\\\\`*_\\[\\]<>!#|~&@]|:(?=/)|(?<=www)\\.");
 
     private StatusPage() {}
 
@@ -15,10 +18,11 @@ public final class StatusPage {
                 "**" + status.phase() + "** " + status.progress() + ": " + escape(status.message()) + "\n\n");
         for (StepStatus step : status.steps()) {
             String message = step.message().isEmpty() ? "" : ": " + escape(step.message());
-            page.append("1. **" + step.status() + "** " + escape(step.name()) + message + "\n");
+            page.append("1. **" + (status.dryRun() ? "Planned" : step.status()) + "** " + escape(step.name()) + message
+                    + "\n");
         }
         status.warnings().forEach(warning -> page.append("\n**Note** " + escape(warning) + "\n"));
-        status.leftovers().forEach(left -> page.append("\n**Not put back** " + escape(left) + "\n"));
+        status.leftovers().forEach(left -> page.append("\n**Not rolled back** " + escape(left) + "\n"));
         for (Approval approval : status.approvals()) {
             String given = approval.of() + ", by " + approval.by() + " at " + Times.format(approval.at());
             page.append("\n**Approved** " + escape(given) + "\n");
@@ -26,11 +30,19 @@ public final class StatusPage {
         if (status.awaitsApproval()) {
             page.append("\nTo approve from here, send the signal `approve` with your name in double quotes.\n");
         }
-        return page.toString();
+        if (status.phase().ended()) {
+            return page + "\n" + escape(status.conclusion()) + "\n";
+        }
+        // Termination runs no workflow code, so the page has to say beforehand what it would mean.
+        return page + "\n" + escape(status.whoAndWhy())
+                + ". If Temporal shows this run as Terminated, this page is out of date, and the "
+                + (status.startedAt() == null ? "database is unchanged.\n" : "state of the database is unknown.\n");
     }
 
-    /** Messages quote users and databases, whose text must not become links or markup. */
+    /** Keeps quoted text from becoming links or markup. A flag goes in a code span, because elsewhere the UI turns -- into a dash. */
     public static String escape(String text) {
-        return PUNCTUATION.matcher(text.replaceAll("\\R", " ")).replaceAll("\\\\$0");
+        return SPECIAL.matcher(text.replaceAll("\\R", " "))
+                .replaceAll(found -> Matcher.quoteReplacement(
+                        found.group(1) == null ? "\\" + found.group() : "`" + found.group() + "`"));
     }
 }

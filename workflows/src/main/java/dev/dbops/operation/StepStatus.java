@@ -17,13 +17,24 @@ public record StepStatus(
         @Nullable Instant finishedAt,
         @Nullable Double stallSeconds) {
 
-    /** A step that the operation never reached stays Pending. */
+    /** This step as it is reported once its operation has ended, and can neither start nor finish it. */
+    public StepStatus abandoned() {
+        return switch (status) {
+            case PENDING -> new StepStatus(name, State.NOT_RUN, "", null, null, null);
+            case PROCESSING ->
+                new StepStatus(name, State.FAILED, "interrupted; it may have taken effect", startedAt, null, null);
+            default -> this;
+        };
+    }
+
+    /** Skipped means that the step was not needed; NotRun, that the operation ended first. A dry run's steps stay Pending. */
     public enum State {
         PENDING("Pending"),
         PROCESSING("Processing"),
         SUCCEED("Succeed"),
         SKIPPED("Skipped"),
-        FAILED("Failed");
+        FAILED("Failed"),
+        NOT_RUN("NotRun");
 
         private final String label;
 

@@ -9,8 +9,10 @@ import com.fasterxml.jackson.annotation.Nulls;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.google.protobuf.ByteString;
 import dev.dbops.failure.Failures;
@@ -25,11 +27,14 @@ import io.temporal.common.converter.NullPayloadConverter;
 import io.temporal.common.converter.ProtobufJsonPayloadConverter;
 import io.temporal.failure.ApplicationFailure;
 import io.temporal.payload.context.SerializationContext;
+import io.temporal.workflow.unsafe.WorkflowUnsafe;
 import java.io.IOException;
 import java.lang.reflect.Type;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * JSON in Temporal. A {@link Request} is read strictly, since a misspelt field must not be ignored. All else is read
@@ -64,7 +69,7 @@ public final class Payloads extends DefaultDataConverter {
     }
 
     @Override
-    public <T> T fromPayload(Payload payload, Class<T> valueClass, Type valueType) {
+    public <T> @Nullable T fromPayload(Payload payload, Class<T> valueClass, Type valueType) {
         if (!Request.class.isAssignableFrom(valueClass)) {
             return super.fromPayload(migrated(payload), valueClass, valueType);
         }
@@ -79,22 +84,31 @@ public final class Payloads extends DefaultDataConverter {
                             DeserializationFeature.READ_UNKNOWN_ENUM_VALUES_AS_NULL)
                     .readValue(payload.getData().toByteArray());
         } catch (IOException unreadable) {
+            if (WorkflowUnsafe.isWorkflowThread()
+                    && UnreadableRequest.ReportedByWorkflow.class.isAssignableFrom(valueClass)) {
+                UnreadableRequest.CURRENT.set(new UnreadableRequest(explain(unreadable), tree(payload)));
+                return null;
+            }
             // Any other exception would have Temporal retry the workflow task for ever.
             throw ApplicationFailure.newNonRetryableFailure(explain(unreadable), Refusal.TYPE);
         }
     }
 
     private static Payload migrated(Payload payload) {
-        String json = payload.getData().toStringUtf8();
+        JsonNode old = OldSnapshots.mayBeIn(payload.getData().toStringUtf8()) ? tree(payload) : JSON.missingNode();
+        return old.isMissingNode()
+                ? payload
+                : payload.toBuilder()
+                        .setData(ByteString.copyFromUtf8(
+                                OldSnapshots.migrate(old).toString()))
+                        .build();
+    }
+
+    private static JsonNode tree(Payload payload) {
         try {
-            return OldSnapshots.mayBeIn(json)
-                    ? payload.toBuilder()
-                            .setData(ByteString.copyFromUtf8(
-                                    OldSnapshots.migrate(JSON.readTree(json)).toString()))
-                            .build()
-                    : payload;
+            return JSON.readTree(payload.getData().toStringUtf8());
         } catch (IOException notJson) {
-            return payload;
+            return JSON.missingNode();
         }
     }
 
@@ -127,6 +141,9 @@ public final class Payloads extends DefaultDataConverter {
         String path = mapping.getPath().stream()
                 .map(part -> requireNonNullElse(part.getFieldName(), String.valueOf(part.getIndex())))
                 .collect(joining("."));
+        if (mapping instanceof MismatchedInputException wrong && wrong.getTargetType() == Duration.class) {
+            return "the request's field " + path + " must be an ISO 8601 duration, such as PT30M for 30 minutes";
+        }
         return mapping instanceof UnrecognizedPropertyException unknown
                 ? "the request has no field " + path + "; the fields there are " + unknown.getKnownPropertyIds()
                 : "the request's field " + path + " is missing or has a value of the wrong kind";

@@ -30,4 +30,10 @@ class TextsTest {
         assertThat(StatusPage.escape("![x](http://a.example)\n# <b>"))
                 .isEqualTo("\\!\\[x\\](http\\://a.example) \\# \\<b\\>");
     }
+
+    @Test
+    void aFlagIsInACodeSpanSoThatItCanBeCopied() {
+        assertThat(StatusPage.escape("give --member-timeout, not `--x_y`<b> or $1"))
+                .isEqualTo("give `--member-timeout`, not \\``--x_y`\\`\\<b\\> or $1");
+    }
 }

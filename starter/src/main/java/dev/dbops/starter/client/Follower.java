@@ -31,7 +31,14 @@ final class Follower {
         this.history = new History(temporal, known.id());
         this.onChange = onChange;
         this.status = OperationStatus.submitted(
-                known.id(), known.type(), known.namespace(), known.cluster(), known.dryRun(), known.createdAt());
+                known.id(),
+                known.type(),
+                known.namespace(),
+                known.cluster(),
+                known.dryRun(),
+                known.createdAt(),
+                known.requestedBy(),
+                known.reason());
     }
 
     static OperationStatus noting(OperationStatus status, Optional<String> note) {

@@ -46,7 +46,9 @@ public record Operations(Temporal temporal) {
                 target.namespace(),
                 target.cluster(),
                 request.options().dryRun(),
-                Instant.now());
+                Instant.now(),
+                origin.requestedBy(),
+                request.options().reason());
         Map<String, Object> memo = new HashMap<>(StatusMemo.entries(submitted));
         memo.putAll(origin.memo());
         confirmed.ifPresent(plan -> memo.put(PlanKeys.CONFIRMED, plan));

@@ -50,6 +50,7 @@ public final class PlainView implements ProgressView {
     @Override
     public void finish(OperationStatus status) {
         show(status);
+        print(status.conclusion());
     }
 
     private void print(String line) {

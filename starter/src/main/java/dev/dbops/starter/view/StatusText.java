@@ -35,15 +35,14 @@ public final class StatusText {
 
     public static String full(OperationStatus status) {
         List<String> lines = new ArrayList<>(List.of(status.id() + ": " + title(status)));
-        lines.add("Asked for at " + Times.format(status.createdAt())
-                + phrase(" by ", status.requestedBy())
-                + phrase(", through the schedule ", status.schedule())
-                + phrase(", in the fleet run ", status.fleet())
-                + phrase(", to undo ", status.undoes())
-                + phrase(": ", status.reason()));
+        String submitted = "Submitted at " + Times.format(status.createdAt());
+        lines.add(status.phase().ended() ? submitted : submitted + ". " + status.whoAndWhy());
         withoutRepeats(status).steps().forEach(step -> lines.add("  " + step(step)));
         lines.addAll(remarks(status));
         lines.add(headline(status));
+        if (status.phase().ended()) {
+            lines.add(status.conclusion());
+        }
         return join(lines);
     }
 
@@ -122,10 +121,6 @@ public final class StatusText {
                         .filter(each -> each.code().equals(hazard.code()))
                         .findFirst()
                         .equals(Optional.of(hazard));
-    }
-
-    private static String phrase(String opening, @Nullable String value) {
-        return value == null ? "" : opening + value;
     }
 
     private static String join(List<String> lines) {
