@@ -51,15 +51,15 @@ import java.util.concurrent.TimeUnit;
 public final class DbopsWorker implements AutoCloseable {
 
     /**
-     * A cancellation reaches an activity with the answer to a heartbeat, and Temporal Cloud bills each one. A terminated run's
-     * activity must notice within the five seconds for which the next operation lets the roles settle.
+     * An activity learns of a cancellation from the reply to a heartbeat, and Temporal Cloud bills each heartbeat. The activity of a
+     * terminated run must notice within the five seconds that the next operation waits for the roles to settle.
      */
     private static final Duration HEARTBEAT_EVERY = Duration.ofSeconds(3);
 
     /** The default, one second, is less than a busy machine needs to load the classes of the first workflow. */
     private static final Duration DEADLOCK_AFTER = Duration.ofSeconds(8);
 
-    private final List<RbacRules> rightsOfPlugIns = new CopyOnWriteArrayList<>();
+    private final List<RbacRules> plugInRules = new CopyOnWriteArrayList<>();
     private final WorkerFactory factory;
     private final Worker worker;
     private final Clusters clusters;
@@ -70,14 +70,14 @@ public final class DbopsWorker implements AutoCloseable {
         this(temporal, taskQueue, kubernetes, Engines::recognise);
     }
 
-    /** With engines of the caller's own. */
+    /** Lets the caller supply other engines. */
     public DbopsWorker(WorkflowClient temporal, String taskQueue, Kubernetes kubernetes, EngineKind.Finder engines) {
         List<Platform> platforms = Registry.platforms(kubernetes.api(), engines);
         clusters = new Clusters(kubernetes, platforms);
         LeaseQueueActivities queue = new LeaseQueueActivities(clusters, temporal);
         SearchAttributeSetup searchAttributes = new SearchAttributeSetup(temporal);
         LiveDoctorActivities doctor =
-                new LiveDoctorActivities(kubernetes, platforms, rightsOfPlugIns, searchAttributes::usable);
+                new LiveDoctorActivities(kubernetes, platforms, plugInRules, searchAttributes::usable);
         notifier = new Notifier(temporal, taskQueue);
         List<Object> activities = List.of(
                 notifier,
@@ -122,18 +122,18 @@ public final class DbopsWorker implements AutoCloseable {
         worker.registerActivitiesImplementations(activities.toArray());
     }
 
-    /** For registering more before the start. */
+    /** For registering more workflows or activities. Call it before {@link #start}. */
     public Worker worker() {
         return worker;
     }
 
-    /** For serving another task queue too, likewise before the start. Doctor then checks these rights as well. */
+    /** For serving another task queue. Doctor then checks these RBAC permissions too. Call it before {@link #start}. */
     public WorkerFactory plugIn(RbacRules needed) {
-        rightsOfPlugIns.add(needed);
+        plugInRules.add(needed);
         return factory;
     }
 
-    /** Likewise before the start. */
+    /** Turns notifications on. Call it before {@link #start}. */
     public void postTo(Webhook webhook) {
         notifier.postTo(webhook);
     }
@@ -149,7 +149,7 @@ public final class DbopsWorker implements AutoCloseable {
         stopWatching.add(new CordonWatcher(clusters, start)::close);
     }
 
-    /** A wait ends at its next heartbeat, and another worker takes it over at once. */
+    /** A waiting activity stops at its next heartbeat, and another worker then retries it at once. */
     @Override
     public void close() {
         stopWatching.forEach(Runnable::run);

@@ -10,6 +10,8 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine.Command;
@@ -47,7 +49,7 @@ final class DevCommand implements Callable<Integer> {
         Path log = Files.createDirectories(data).resolve("temporal.log");
         Process temporal = startTemporal(log);
         Runtime.getRuntime().addShutdownHook(new Thread(temporal::destroy));
-        // Never the environment's Temporal: that may be production's.
+        // Ignores TEMPORAL_ADDRESS, which may point to production.
         WorkflowClient client = Connection.local(LOOPBACK + ":" + port);
         CompletableFuture<?> started = CompletableFuture.runAsync(() -> startWorker(client));
         CompletableFuture.anyOf(started, temporal.onExit()).join();
@@ -67,24 +69,14 @@ final class DevCommand implements Callable<Integer> {
     }
 
     private Process startTemporal(Path log) {
+        List<String> command = new ArrayList<>(List.of("temporal", "server", "start-dev", "--ip", LOOPBACK));
+        command.addAll(List.of("--port", String.valueOf(port), "--ui-port", String.valueOf(uiPort)));
+        command.addAll(List.of("--db-filename", data.resolve("temporal.db").toString()));
+        command.addAll(List.of("--sqlite-pragma", "journal_mode=WAL"));
+        // Otherwise its single history shard polls for new tasks only 20 times a second.
+        command.addAll(List.of("--dynamic-config-value", "history.transferProcessorMaxPollRPS=1000"));
         try {
-            return new ProcessBuilder(
-                            "temporal",
-                            "server",
-                            "start-dev",
-                            "--ip",
-                            LOOPBACK,
-                            "--port",
-                            String.valueOf(port),
-                            "--ui-port",
-                            String.valueOf(uiPort),
-                            "--db-filename",
-                            data.resolve("temporal.db").toString(),
-                            "--sqlite-pragma",
-                            "journal_mode=WAL",
-                            // Its one history shard otherwise looks for new tasks only 20 times a second.
-                            "--dynamic-config-value",
-                            "history.transferProcessorMaxPollRPS=1000")
+            return new ProcessBuilder(command)
                     .redirectErrorStream(true)
                     .redirectOutput(log.toFile())
                     .start();

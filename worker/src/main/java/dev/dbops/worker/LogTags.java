@@ -57,7 +57,7 @@ final class LogTags extends WorkerInterceptorBase {
         };
     }
 
-    /** Other programs choose their own ids. */
+    /** A workflow id that another program chose may contain control characters. */
     private static String tag(@Nullable String id) {
         return String.valueOf(id).replaceAll("\\p{Cntrl}", " ");
     }

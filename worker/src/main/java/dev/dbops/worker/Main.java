@@ -10,15 +10,14 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
-        int code = new CommandLine(
-                        new WorkerVerbs().transform(CommandSpec.create().name("dbops")))
+        CommandSpec root = new WorkerVerbs().transform(CommandSpec.create().name("dbops"));
+        int code = new CommandLine(root)
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler((mistake, ignored) -> {
                     CommandLine command = mistake.getCommandLine();
-                    command.getErr()
-                            .println("dbops: " + mistake.getMessage() + "; see '"
-                                    + command.getCommandSpec().qualifiedName() + " --help'");
+                    String verb = command.getCommandSpec().qualifiedName();
+                    command.getErr().println("dbops: " + mistake.getMessage() + "; see '" + verb + " --help'");
                     return 2;
                 })
                 .setExecutionExceptionHandler((failure, command, parsed) -> {

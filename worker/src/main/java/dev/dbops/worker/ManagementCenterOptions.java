@@ -12,7 +12,8 @@ import picocli.CommandLine.Option;
 public final class ManagementCenterOptions {
     @Option(
             names = "--management-centers",
-            description = "Also runs Hazelcast ManagementCenter resources. Never beside Hazelcast's operator.")
+            description =
+                    "Also runs Hazelcast ManagementCenter resources. Do not use it together with Hazelcast's operator.")
     private boolean enabled;
 
     @Option(

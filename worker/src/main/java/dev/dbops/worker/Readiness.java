@@ -12,23 +12,23 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
-/** Whether the worker could carry out an operation now. Temporal and Kubernetes are asked afresh each time. */
+/** The readiness probe. Each check contacts Temporal and Kubernetes. */
 final class Readiness {
     private volatile Supplier<Optional<String>> check = () -> Optional.of("waiting for Temporal");
 
-    Optional<String> obstacle() {
+    Optional<String> problem() {
         return check.get();
     }
 
     void serving(WorkflowClient temporal, Kubernetes kubernetes) {
-        check = () -> silenceOf(temporal).or(() -> silenceOf(kubernetes));
+        check = () -> whyUnreachable(temporal).or(() -> whyUnreachable(kubernetes));
     }
 
     void draining() {
         check = () -> Optional.of("draining");
     }
 
-    static Optional<String> silenceOf(WorkflowClient temporal) {
+    static Optional<String> whyUnreachable(WorkflowClient temporal) {
         try {
             temporal.getWorkflowServiceStubs()
                     .blockingStub()
@@ -37,20 +37,21 @@ final class Readiness {
                             .setNamespace(temporal.getOptions().getNamespace())
                             .build());
             return Optional.empty();
-        } catch (StatusRuntimeException away) {
-            // Left alone, gRPC would pause for up to two minutes before it tried again.
+        } catch (StatusRuntimeException unreachable) {
+            // Otherwise gRPC would back off for up to two minutes.
             temporal.getWorkflowServiceStubs().getRawChannel().resetConnectBackoff();
 
-            return Optional.of("Temporal at " + Connection.address(temporal) + ": " + NetworkErrors.explain(away));
+            return Optional.of(
+                    "Temporal at " + Connection.address(temporal) + ": " + NetworkErrors.explain(unreachable));
         }
     }
 
-    private static Optional<String> silenceOf(Kubernetes kubernetes) {
+    private static Optional<String> whyUnreachable(Kubernetes kubernetes) {
         try {
             kubernetes.api().getKubernetesVersion();
             return Optional.empty();
-        } catch (KubernetesClientException away) {
-            return Optional.of(Faults.describe(away));
+        } catch (KubernetesClientException unreachable) {
+            return Optional.of(Faults.describe(unreachable));
         }
     }
 }

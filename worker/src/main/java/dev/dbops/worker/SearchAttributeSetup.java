@@ -16,26 +16,26 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Registers the search attributes, where the worker may. Without them only filtering in the web UI is lost. */
+/** Registers the search attributes, if the worker is allowed to. They are needed only for filtering in the web UI. */
 final class SearchAttributeSetup {
     private static final Logger LOG = LoggerFactory.getLogger(SearchAttributeSetup.class);
 
-    private static final Duration LOOK_EVERY = Duration.ofSeconds(10);
-    private static final Duration LOOK_LIMIT = Duration.ofSeconds(2);
+    private static final Duration CHECK_EVERY = Duration.ofSeconds(10);
+    private static final Duration CHECK_LIMIT = Duration.ofSeconds(2);
 
     private final WorkflowClient temporal;
     private volatile boolean usable;
-    private volatile long lookedAt = System.nanoTime();
+    private volatile long checkedAt = System.nanoTime();
 
     SearchAttributeSetup(WorkflowClient temporal) {
         this.temporal = temporal;
         this.usable = ensure(temporal);
     }
 
-    /** Whether runs can set them. An administrator may register them at any time, so a no is asked again. */
+    /** Whether runs can set them. A negative answer is checked again, because an administrator may register them at any time. */
     boolean usable() {
-        if (!usable && System.nanoTime() - lookedAt > LOOK_EVERY.toNanos()) {
-            lookedAt = System.nanoTime();
+        if (!usable && System.nanoTime() - checkedAt > CHECK_EVERY.toNanos()) {
+            checkedAt = System.nanoTime();
             usable = usable(temporal);
         }
         return usable;
@@ -80,7 +80,7 @@ final class SearchAttributeSetup {
         try {
             temporal.getWorkflowServiceStubs()
                     .blockingStub()
-                    .withDeadlineAfter(LOOK_LIMIT.toMillis(), TimeUnit.MILLISECONDS)
+                    .withDeadlineAfter(CHECK_LIMIT.toMillis(), TimeUnit.MILLISECONDS)
                     .countWorkflowExecutions(CountWorkflowExecutionsRequest.newBuilder()
                             .setNamespace(temporal.getOptions().getNamespace())
                             .setQuery(SearchAttributes.ALL.stream()

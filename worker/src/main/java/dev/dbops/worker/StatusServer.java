@@ -50,11 +50,9 @@ final class StatusServer implements AutoCloseable {
         }
         try {
             int port = Integer.parseInt(parts.group(2));
+            String host = parts.group(1);
             return HttpServer.create(
-                    parts.group(1).isEmpty()
-                            ? new InetSocketAddress(port)
-                            : new InetSocketAddress(parts.group(1), port),
-                    0);
+                    host.isEmpty() ? new InetSocketAddress(port) : new InetSocketAddress(host, port), 0);
         } catch (IOException | IllegalArgumentException unusable) {
             throw new Refusal(
                     "cannot listen on " + address + " (" + unusable.getMessage() + "); choose another --listen");
@@ -65,14 +63,14 @@ final class StatusServer implements AutoCloseable {
         try (exchange) {
             switch (exchange.getRequestURI().getPath()) {
                 case "/healthz" -> verdict(exchange, deadlock());
-                case "/readyz" -> verdict(exchange, readiness.obstacle());
+                case "/readyz" -> verdict(exchange, readiness.problem());
                 case "/metrics" -> send(exchange, 200, metrics.scrape());
                 default -> send(exchange, 404, "try /healthz, /readyz or /metrics\n");
             }
         }
     }
 
-    /** Liveness fails only for what a restart mends, and an outage of Temporal or Kubernetes is not that. */
+    /** Liveness fails only for what a restart would fix, so not for an outage of Temporal or Kubernetes. */
     private static Optional<String> deadlock() {
         return Optional.ofNullable(ManagementFactory.getThreadMXBean().findDeadlockedThreads())
                 .map(stuck -> stuck.length + " threads are deadlocked");

@@ -11,7 +11,7 @@ import picocli.CommandLine.Option;
 /** dbops worker. */
 @Command(
         name = "worker",
-        description = "Carries out operations on the Kubernetes cluster of KUBECONFIG, or of its service account.",
+        description = "Runs operations on the Kubernetes cluster of KUBECONFIG, or of its service account.",
         footer = {
             "",
             "With DBOPS_WEBHOOK_URL set, it posts there when an approval is awaited and when an operation ends.",

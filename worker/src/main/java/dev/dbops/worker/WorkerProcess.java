@@ -78,12 +78,12 @@ final class WorkerProcess {
 
     private static void awaitTemporal(WorkflowClient temporal) throws InterruptedException {
         for (int tried = 0; ; tried++) {
-            Optional<String> silence = Readiness.silenceOf(temporal);
-            if (silence.isEmpty()) {
+            Optional<String> problem = Readiness.whyUnreachable(temporal);
+            if (problem.isEmpty()) {
                 return;
             }
             if (tried % 30 == 0) {
-                LOG.info("Waiting for {}", silence.get());
+                LOG.info("Waiting for {}", problem.get());
             }
             Thread.sleep(500);
         }

@@ -17,7 +17,7 @@ import dev.dbops.switchover.SwitchoverWorkflowImpl;
 import dev.dbops.template.ResizeWorkflowImpl;
 import dev.dbops.template.UpgradeWorkflowImpl;
 
-/** Every operation. The compiler insists on a line here for each {@link OperationType}. */
+/** Lists every operation. The compiler requires a case for each {@link OperationType}. */
 public final class Catalog {
     private Catalog() {}
 

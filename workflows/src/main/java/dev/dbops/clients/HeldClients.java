@@ -3,14 +3,13 @@ package dev.dbops.clients;
 import dev.dbops.plan.StepContext;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What came of holding a pooler's clients.
+ * The result of pausing PgBouncer for a switchover.
  *
- * @param stall the longest that any pod kept them waiting, by its own clock; null where none did
- * @param postponed why the primary was left as it is for now, if it was; no client is held any more
+ * @param stall the longest pause of any PgBouncer pod, by that pod's clock; null if none was paused
+ * @param postponed why the switchover was postponed, if it was; PgBouncer has then been resumed
  */
 public record HeldClients(
         @Nullable Duration stall,
@@ -21,14 +20,16 @@ public record HeldClients(
     }
 
     public static String notHeld(String obstacle) {
-        return "clients are not held while the primary is away, and may get errors: " + obstacle;
+        return "PgBouncer is not paused while the primary is unavailable, so clients may get errors: " + obstacle;
     }
 
-    /** Takes null from an activity that an earlier release ran. */
+    /** Accepts null, which is what the activity returned in earlier releases. */
     public static void report(@Nullable HeldClients held, StepContext context) {
         if (held != null) {
             held.warnings.forEach(context::warn);
-            Optional.ofNullable(held.stall).ifPresent(context::reportStall);
+            if (held.stall != null) {
+                context.reportStall(held.stall);
+            }
         }
     }
 }

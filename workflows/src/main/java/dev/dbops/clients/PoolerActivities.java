@@ -8,21 +8,21 @@ import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
 import java.util.List;
 
-/** What a plan needs to know of the poolers. */
+/** Asks the connection poolers how a plan would affect their clients. */
 @ActivityInterface
 public interface PoolerActivities {
     /**
-     * What the plan will do to their clients.
+     * How the plan will affect clients.
      *
-     * @param holds whether any will be held, or none needs to be
+     * @param holds whether PgBouncer will be paused, or does not need to be
      */
     record Forecast(boolean holds, List<Label> notes, List<Hazard> hazards, List<PromisedHold> promises) {}
 
     /**
-     * Questions the poolers, and changes nothing.
+     * Read-only.
      *
-     * @param moved the components whose primary will be away
-     * @param replaced the poolers whose own pods will go
+     * @param moved the components whose primary will be unavailable for a while
+     * @param replaced the poolers whose own pods will be replaced
      */
     @OutsideTheQueue
     @ActivityMethod(name = "ForecastPoolers")

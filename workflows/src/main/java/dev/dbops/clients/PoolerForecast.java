@@ -2,6 +2,7 @@ package dev.dbops.clients;
 
 import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 
+import dev.dbops.clients.PoolerActivities.Forecast;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
@@ -11,18 +12,17 @@ import dev.dbops.plan.Plan;
 import dev.dbops.plan.StepContext;
 import io.temporal.workflow.WorkflowLocal;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Adds to any plan what it will do to the clients of the cluster's poolers. */
+/** Adds notes and hazards to a plan about its effect on the clients of the cluster's poolers. */
 public final class PoolerForecast {
-    /** Those of the run's latest plan. They outlast the forecast, which each look at the cluster voids. */
+    /** The pauses in the run's latest plan. Unlike the forecast, they are kept when a new snapshot is taken. */
     private static final WorkflowLocal<List<PromisedHold>> PROMISES = WorkflowLocal.withCachedInitial(List::of);
 
-    private PoolerActivities.@Nullable Forecast latest;
+    private @Nullable Forecast latest;
 
-    /** For when there is a new snapshot. */
+    /** Call it when there is a new snapshot. */
     public void forget() {
         latest = null;
     }
@@ -32,7 +32,7 @@ public final class PoolerForecast {
     }
 
     public Plan addTo(Plan plan, Cluster cluster, StepContext context) {
-        if (!SAFE_BY_DEFAULT.applies()) { // a further note would void an approval that 0.1.0 asked for
+        if (!SAFE_BY_DEFAULT.applies()) { // a new note would invalidate an approval that 0.1.0 asked for
             return plan;
         }
         List<Disturbance> all = plan.disturbances(cluster);
@@ -44,8 +44,8 @@ public final class PoolerForecast {
                         && (each instanceof Disturbance.ControllerRollout
                                 || each instanceof Disturbance.Replacement
                                 || each instanceof Disturbance.Removal));
-        PoolerActivities.Forecast forecast = cluster.poolers().isEmpty() || (moved.isEmpty() && replaced.isEmpty())
-                ? new PoolerActivities.Forecast(false, List.of(), List.of(), List.of())
+        Forecast forecast = cluster.poolers().isEmpty() || (moved.isEmpty() && replaced.isEmpty())
+                ? new Forecast(false, List.of(), List.of(), List.of())
                 : forecast(context, moved, replaced);
         if (context.request().options().requirePoolerHold() && !moved.isEmpty()) {
             requireHold(forecast, cluster);
@@ -54,26 +54,25 @@ public final class PoolerForecast {
         return plan.note(forecast.notes()).meeting(forecast.hazards());
     }
 
-    /** A snapshot that is planned from twice must give the same plan. */
-    private PoolerActivities.Forecast forecast(StepContext context, List<String> moved, List<String> replaced) {
+    /** Cached, because planning twice from one snapshot must give the same plan. */
+    private Forecast forecast(StepContext context, List<String> moved, List<String> replaced) {
         if (latest == null) {
             latest = context.activities(PoolerActivities.class).forecastPoolers(context.cluster(), moved, replaced);
         }
         return latest;
     }
 
-    private static void requireHold(PoolerActivities.Forecast forecast, Cluster cluster) {
-        forecast.hazards().stream()
-                .filter(hazard -> hazard.is(HazardCode.CLIENTS_NOT_HELD))
-                .map(Hazard::message)
-                .findFirst()
-                .or(() -> forecast.holds()
-                        ? Optional.empty()
-                        : Optional.of(cluster.ref().name()
-                                + " has no PgBouncer to hold; name one with the annotation dbops.dev/pooler"))
-                .ifPresent(why -> {
-                    throw new Refusal(why + ". To go on all the same, leave out --require-pooler-hold");
-                });
+    private static void requireHold(Forecast forecast, Cluster cluster) {
+        String advice = ". To continue anyway, leave out --require-pooler-hold";
+        for (Hazard hazard : forecast.hazards()) {
+            if (hazard.is(HazardCode.CLIENTS_NOT_HELD)) {
+                throw new Refusal(hazard.message() + advice);
+            }
+        }
+        if (!forecast.holds()) {
+            throw new Refusal(cluster.ref().name()
+                    + " has no PgBouncer to pause; name one with the annotation dbops.dev/pooler" + advice);
+        }
     }
 
     private static List<String> components(List<Disturbance> all, Predicate<Disturbance> wanted) {

@@ -4,10 +4,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The plan's word that a component's clients will be held. If they cannot be after all, its primary stays where it is.
+ * Records that the plan said PgBouncer would be paused for a component. If the pause then fails, there is no switchover.
  *
- * @param pods the pooler's pods of which it said so without reserve
- * @param excused the kinds of obstacle that it warned of
+ * @param pods the PgBouncer pods for which the plan had no warning
+ * @param excused the kinds of obstacle that the plan warned about
  */
 public record PromisedHold(String component, List<String> pods, List<String> excused) {
     /** Null where the plan promised none. */

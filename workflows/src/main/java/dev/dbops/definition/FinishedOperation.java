@@ -16,7 +16,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * A finished operation that is to be undone: what its inverse is made from.
+ * The input for building the request that undoes a finished operation.
  *
  * @param components undoes only these, where any are named
  */
@@ -25,7 +25,7 @@ public record FinishedOperation(OperationStatus done, List<String> components, O
         if (done.dryRun()) {
             throw impossible(done, "it was a dry run");
         } else if (!done.phase().ended()) {
-            throw impossible(done, "it has not finished; 'dbops cancel " + done.id() + "' stops and undoes it");
+            throw impossible(done, "it has not finished; 'dbops cancel " + done.id() + "' stops it and rolls it back");
         } else if (done.phase() != Phase.SUCCEED) {
             throw impossible(
                     done,
@@ -36,7 +36,7 @@ public record FinishedOperation(OperationStatus done, List<String> components, O
 
     /** The changes to one kind of field, and the target and options of a request that puts them back. */
     public record Changes<C extends Change>(String id, Target target, Options options, List<C> all) {
-        /** One request gives all its components the same value. */
+        /** The value to restore. It must be the same for all components, because a request has only one. */
         public <V> V former(Function<C, V> value) {
             List<V> values = all.stream().map(value).distinct().toList();
             if (values.size() > 1) {
@@ -54,7 +54,7 @@ public record FinishedOperation(OperationStatus done, List<String> components, O
                 .filter(field::isInstance)
                 .forEach(change -> net.merge(change.component(), change, FinishedOperation::merge));
         if (net.isEmpty()) {
-            throw impossible(done, "it changed no field that could be put back");
+            throw impossible(done, "it changed nothing that can be undone");
         } else if (!net.keySet().containsAll(components)) {
             throw impossible(done, "the only components that it changed are " + Names.list(net.keySet()));
         }
@@ -76,7 +76,7 @@ public record FinishedOperation(OperationStatus done, List<String> components, O
         };
     }
 
-    /** A database is scaled by one member at a time. */
+    /** A scale records one change for each member, so those are combined. */
     private static Change merge(Change earlier, Change later) {
         return earlier instanceof Change.Replicas first && later instanceof Change.Replicas last
                 ? new Change.Replicas(

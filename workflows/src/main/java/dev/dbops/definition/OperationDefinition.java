@@ -6,7 +6,7 @@ import dev.dbops.operation.OperationWorkflow;
 import java.util.function.Function;
 
 /**
- * All that the rest of dbops knows of one operation.
+ * Describes one type of operation to the rest of dbops.
  *
  * @param need the states of a cluster from which it may begin
  * @param queued whether it must have the cluster to itself. If not, it may call only activities marked OutsideTheQueue.

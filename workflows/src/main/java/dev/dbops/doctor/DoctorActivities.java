@@ -5,20 +5,20 @@ import io.temporal.activity.ActivityMethod;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A worker's look at itself. */
+/** The worker's self-check. */
 @ActivityInterface
 public interface DoctorActivities {
     @ActivityMethod(name = "ExamineWorker")
     WorkerReport examineWorker(DoctorRequest request);
 
     /**
-     * A worker, as it sees itself.
+     * The result of the self-check.
      *
      * @param namespaces those that it serves; none means all
      * @param searchAttributes whether it found them usable when it started
      * @param kubernetesProblem why Kubernetes could not be asked; then no permission was checked
      * @param checked how many permissions were asked about
-     * @param nodes whether it was given the opt-in rights on nodes, which are then among those checked
+     * @param nodes whether it was given the optional RBAC permissions on nodes, which are then among those checked
      */
     record WorkerReport(
             String version,

@@ -4,7 +4,7 @@ import dev.dbops.doctor.DoctorActivities.WorkerReport;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 
-/** Asks a worker what it is and what it may not do. It changes nothing. */
+/** Asks a worker for its version, its configuration and its missing RBAC permissions. It changes nothing. */
 @WorkflowInterface
 public interface DoctorWorkflow {
     @WorkflowMethod(name = "Doctor")

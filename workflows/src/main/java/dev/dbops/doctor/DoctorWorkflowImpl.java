@@ -4,7 +4,7 @@ import dev.dbops.doctor.DoctorActivities.WorkerReport;
 import dev.dbops.temporal.Stubs;
 import java.time.Duration;
 
-/** One activity, since only a worker can ask Kubernetes about its own rights. */
+/** Runs one activity, because only the worker can ask Kubernetes about its own RBAC permissions. */
 public final class DoctorWorkflowImpl implements DoctorWorkflow {
     private static final Duration LIMIT = Duration.ofSeconds(100);
 

@@ -9,9 +9,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Reads what Temporal has wrapped. */
+/** Finds the cause and the message in an exception that Temporal has wrapped. */
 public final class Failures {
-    /** In a failure's message, stands between the cause and what the user should do. The database's state is put in before it. */
+    /** Separates the cause from the advice in a failure's message. The state of the database is inserted before it. */
     public static final String NEXT = ". Next: ";
 
     private Failures() {}
@@ -22,20 +22,22 @@ public final class Failures {
         return next < 0 ? message : message.substring(0, next);
     }
 
-    /** What a message says that the user should do, if it says so apart from the cause. */
+    /** The advice in a message, if it has any. */
     public static Optional<String> advice(String message) {
         int next = message.indexOf(NEXT);
         return next < 0 ? Optional.empty() : Optional.of(message.substring(next + NEXT.length()));
     }
 
     public static boolean isRefusal(Throwable failure) {
-        return causes(failure)
-                .anyMatch(cause -> cause instanceof Refusal
-                        || (cause instanceof ApplicationFailure application
-                                && Refusal.TYPE.equals(application.getType())));
+        return causes(failure).anyMatch(Refusal.class::isInstance) || hasType(failure, Refusal.TYPE);
     }
 
-    /** Includes an activity that was not tried again, after a fault or the death of its worker, because it was cancelled. */
+    static boolean hasType(Throwable failure, String type) {
+        return causes(failure)
+                .anyMatch(cause -> cause instanceof ApplicationFailure wrapped && type.equals(wrapped.getType()));
+    }
+
+    /** Also true for an activity that failed, or whose worker died, and that was not retried because of a cancellation. */
     public static boolean isCancellation(Throwable failure) {
         return causes(failure)
                 .anyMatch(cause -> cause instanceof CanceledFailure
@@ -43,7 +45,7 @@ public final class Failures {
                                 && activity.getRetryState() == RetryState.RETRY_STATE_CANCEL_REQUESTED));
     }
 
-    /** The words meant for the user, without Temporal's wrapping. */
+    /** The message for the user, without Temporal's wrapping. */
     public static String message(Throwable failure) {
         if (isCancellation(failure)) {
             return "cancelled";

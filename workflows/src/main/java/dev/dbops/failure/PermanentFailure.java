@@ -1,6 +1,6 @@
 package dev.dbops.failure;
 
-/** A fault that trying again will not mend. The message says what was awaited, what was seen and what to do. */
+/** An error that retrying will not fix. The message says what was expected, what was found and what to do. */
 public final class PermanentFailure extends RuntimeException {
     /** The type of the Temporal failure that carries it. */
     public static final String TYPE = "Failed";

@@ -1,4 +1,4 @@
-/** The two ways in which work ends early, and how they cross Temporal. */
+/** Refusals and failures, and how they pass through Temporal. */
 @NullMarked
 package dev.dbops.failure;
 

@@ -5,7 +5,7 @@ import dev.dbops.time.Times;
 import java.time.Instant;
 
 /**
- * What an operation is waiting for just now.
+ * What an operation is waiting for now.
  *
  * @param awaited completes "waiting for ..."
  * @param until when the time comes or the window opens; for an approval, its deadline
@@ -21,13 +21,13 @@ public record Hold(Kind kind, String awaited, Instant since, Instant until) {
         WINDOW
     }
 
-    /** With the commands that end the hold of the operation of this id. */
+    /** Describes the wait, with the commands that end it. */
     public String explain(String id) {
-        String cancel = "'dbops cancel " + id + "' ends it";
+        String cancel = "'dbops cancel " + id + "' cancels it";
         return "waiting for " + awaited
                 + switch (kind) {
                     case APPROVAL ->
-                        ", until " + Times.format(until) + "; 'dbops approve " + id + "' goes on, " + cancel;
+                        ", until " + Times.format(until) + "; 'dbops approve " + id + "' approves it, " + cancel;
                     case WINDOW -> ", which opens at " + Times.format(until) + "; " + cancel;
                     case TIME -> ", " + Times.format(until) + "; " + cancel;
                 };

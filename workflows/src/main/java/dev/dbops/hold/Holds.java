@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param approvalTimeout the operation fails if an approval takes longer
  * @param at it does not start earlier
- * @param window in place of the cluster's own
+ * @param window overrides the cluster's window
  * @param now whether to ignore the cluster's own window
- * @param maxDelay how late an outage may make an operation that has a time or a schedule
+ * @param maxDelay how late an operation with a start time or a schedule may still start, after an outage
  */
 public record Holds(
         @Nullable ApprovalPoint approval,

@@ -90,7 +90,7 @@ public record Window(String text, Set<DayOfWeek> days, LocalTime opens, LocalTim
         return Arrays.stream(DayOfWeek.values())
                 .filter(day -> name.length() >= 3 && day.name().startsWith(name))
                 .findFirst()
-                .orElseThrow(() -> notAWindow(text, ", as '" + written.strip() + "' is no day"));
+                .orElseThrow(() -> notAWindow(text, ", as '" + written.strip() + "' is not a day"));
     }
 
     private static Refusal notAWindow(String text, String why) {

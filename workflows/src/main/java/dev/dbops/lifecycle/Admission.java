@@ -1,6 +1,7 @@
 package dev.dbops.lifecycle;
 
 import static dev.dbops.temporal.VersionMarker.FEWER_ROUND_TRIPS;
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.cluster.Cluster;
@@ -24,11 +25,11 @@ import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What comes before the first change: the check, the window, the queue and the approval. A run that waits for a person or a time keeps no place in the queue. */
+/** Everything before the first change: validation, the window, the queue and the approval. A run leaves the queue while it waits for a person or a time. */
 final class Admission {
-    private static final Duration LEAST_TIME_TO_CHECK = Duration.ofMinutes(1);
-    private static final Duration PASSING_STATE_LIMIT = Duration.ofMinutes(5);
-    private static final Duration CHECK_STANDS_FOR = Duration.ofSeconds(5);
+    private static final Duration MIN_CHECK_TIME = Duration.ofMinutes(1);
+    private static final Duration TRANSIENT_STATE_LIMIT = Duration.ofMinutes(5);
+    private static final Duration SNAPSHOT_REUSE = Duration.ofSeconds(5);
     private static final Duration SETTLE_LIMIT = Duration.ofMinutes(1);
 
     final QueueTicket ticket = new QueueTicket();
@@ -38,9 +39,10 @@ final class Admission {
     private final Progress progress;
     private final Approvals approvals;
     private final WindowWait window;
+    private final RequestCheck requestCheck;
 
-    /** While the look of {@link #check} may stand in for one at the front of the queue. */
-    private Deadline checkStands = new Deadline(Duration.ZERO);
+    /** Until when the snapshot from {@link #check} may be reused at the front of the queue. */
+    private Deadline snapshotExpiry = new Deadline(Duration.ZERO);
 
     private @Nullable ManifestClaim claim;
 
@@ -51,18 +53,21 @@ final class Admission {
         this.progress = execution.progress;
         this.approvals = execution.pauses.approvals;
         this.window = execution.pauses.window;
+        this.requestCheck = SAFE_BY_DEFAULT.applies()
+                ? Workflow.sideEffect(RequestCheck.class, this::validate)
+                : new RequestCheck(null, false);
     }
 
-    /** Refuses a request that is malformed, comes too late or has had its run, and returns the run in which to check it. */
+    /** Refuses a request that is invalid, late or already applied. Returns the context for {@link #check}. */
     ExecutionContext receive() {
         Duration pickUpWithin = request.options().pickUpWithin();
         long waited = Workflow.currentTimeMillis() - Workflow.getInfo().getRunStartedTimestampMillis();
         progress.makeSearchable();
-        if (execution.requestCheck.objection() != null) {
-            throw new Refusal(execution.requestCheck.objection());
-        } else if (!execution.requestCheck.reset() && pickUpWithin != null && waited > pickUpWithin.toMillis()) {
+        if (requestCheck.objection() != null) {
+            throw new Refusal(requestCheck.objection());
+        } else if (!requestCheck.reset() && pickUpWithin != null && waited > pickUpWithin.toMillis()) {
             throw new Refusal(
-                    "no worker took the request up within " + Durations.format(pickUpWithin) + "; submit it again");
+                    "no worker picked up the request within " + Durations.format(pickUpWithin) + "; submit it again");
         }
         progress.origin().requireOnTime(request.options().holds());
         progress.say("checking the request");
@@ -72,17 +77,17 @@ final class Admission {
             claim.take();
         }
         return execution.planningContext(
-                Durations.longer(LEAST_TIME_TO_CHECK, request.options().memberTimeout()), "check the request");
+                Durations.longer(MIN_CHECK_TIME, request.options().memberTimeout()), "check the request");
     }
 
-    /** For a manifest, whose later applies report it. */
+    /** Stores the result of a manifest's run, so that applying it again can report that. */
     void recordOutcome(Phase phase) {
         if (claim != null) {
             claim.end(phase, progress.status().refused());
         }
     }
 
-    /** Shows the plan, and where it would wait. */
+    /** For a dry run: publishes the plan, and what it would wait for. */
     void showPlan(ExecutionContext context) {
         Cluster cluster = context.observe();
         requireAvailable(cluster);
@@ -92,15 +97,15 @@ final class Admission {
         approvals.notes(plan, cluster).forEach(progress::warn);
     }
 
-    /** Refuses bad input before queueing. What depends on the cluster's state is judged when its turn has come. */
+    /** Refuses bad input before queueing. Checks that depend on the cluster's state are repeated at the front of the queue. */
     Cluster check(ExecutionContext context) {
         boolean alone = FEWER_ROUND_TRIPS.applies()
                 && context.read(QueueActivities.class, queue -> queue.readQueue(context.cluster()))
                         .isEmpty();
         Cluster cluster = context.observe();
-        checkStands = new Deadline(alone ? CHECK_STANDS_FOR : Duration.ZERO);
+        snapshotExpiry = new Deadline(alone ? SNAPSHOT_REUSE : Duration.ZERO);
         cluster.select(request.target().components());
-        boolean later = window.obstacle(cluster).isPresent();
+        boolean later = window.nextHold(cluster).isPresent();
         if (stateObstacle(cluster).isEmpty()) {
             try {
                 planning.plan(cluster, context);
@@ -116,24 +121,24 @@ final class Admission {
         return cluster;
     }
 
-    /** Returns at the front of the queue, approved and in its window, with the cluster as it is then. */
+    /** Waits until the run is approved, in its window and at the front of the queue. Returns a current snapshot. */
     Cluster awaitGoAhead(Cluster checked) {
         Cluster cluster = checked;
         while (true) {
-            if (!approvals.outstandingAtStart()) { // people approve by day what is to run by night
+            if (!approvals.outstandingAtStart()) { // approval comes first, so it can be given before the window opens
                 window.await(cluster);
             }
-            boolean unchanged = awaitTurn() && !checkStands.remaining().isZero();
-            checkStands = new Deadline(Duration.ZERO);
-            cluster = awaitAvailability(unchanged ? cluster : looking().observe());
-            if (!waitedForApproval(cluster) && window.obstacle(cluster).isEmpty()) {
+            boolean unchanged = awaitTurn() && !snapshotExpiry.remaining().isZero();
+            snapshotExpiry = new Deadline(Duration.ZERO);
+            cluster = awaitAvailability(unchanged ? cluster : observing().observe());
+            if (!waitedForApproval(cluster) && window.nextHold(cluster).isEmpty()) {
                 return cluster;
             }
             ticket.leave(cluster.ref());
         }
     }
 
-    /** An operation ahead in the queue, or a repair, may make good a request that would be refused now. */
+    /** A request that would be refused now may become valid after an earlier operation or a repair. */
     private boolean mayChangeFirst(Cluster cluster, ExecutionContext context) {
         return planning.repairsFirst(cluster, request)
                 || !context.activities(QueueActivities.class)
@@ -141,7 +146,7 @@ final class Admission {
                         .isEmpty();
     }
 
-    /** Returns whether it met no other operation, running or terminated. */
+    /** Returns true if no other operation was running or had been terminated. */
     private boolean awaitTurn() {
         ClusterRef ref = request.target().ref();
         Place place = planning.definition.queued() ? ticket.join(ref) : new Place(null, false);
@@ -152,7 +157,7 @@ final class Admission {
             place = ticket.await(ref, place);
         }
         if (place.afterTermination()) {
-            progress.say("the last operation was terminated; waiting for the roles to settle");
+            progress.say("the previous operation was terminated; waiting for the roles to settle");
             execution
                     .planningContext(SETTLE_LIMIT.multipliedBy(2), "wait for the roles to settle")
                     .activities(ClusterActivities.class)
@@ -173,7 +178,7 @@ final class Admission {
                             "wait for the cluster to allow " + request.type().verb())
                     .activities(ClusterActivities.class)
                     .awaitAvailability(cluster.ref(), planning.definition.need(), limit.get());
-            cluster = looking().observe();
+            cluster = observing().observe();
         }
         requireAvailable(cluster);
         return cluster;
@@ -183,7 +188,7 @@ final class Admission {
         if (!approvals.outstanding()) {
             return false;
         }
-        Plan plan = planning.preview(cluster, looking());
+        Plan plan = planning.preview(cluster, observing());
         Optional<Impact> due = approvals.dueBefore(plan, cluster, planning.repairsFirst(cluster, request));
         if (due.isPresent()) {
             ticket.leave(cluster.ref());
@@ -193,8 +198,8 @@ final class Admission {
         return due.isPresent();
     }
 
-    private ExecutionContext looking() {
-        return execution.planningContext(request.options().timeout(), "look at the cluster");
+    private ExecutionContext observing() {
+        return execution.planningContext(request.options().timeout(), "read the cluster's state");
     }
 
     private Optional<String> stateObstacle(Cluster cluster) {
@@ -207,13 +212,32 @@ final class Admission {
             return Optional.of(
                     Durations.longer(options.timeout(), requireNonNullElse(options.waitForState(), Duration.ZERO)));
         }
-        return Optional.ofNullable(options.waitForState())
-                .or(() -> cluster.availability().passing() ? Optional.of(PASSING_STATE_LIMIT) : Optional.empty());
+        Duration byDefault = cluster.availability().passing() ? TRANSIENT_STATE_LIMIT : null;
+        return Optional.ofNullable(options.waitForState() != null ? options.waitForState() : byDefault);
     }
 
     private void requireAvailable(Cluster cluster) {
         stateObstacle(cluster).ifPresent(obstacle -> {
             throw new Refusal("cannot " + request.summary() + ": " + obstacle);
         });
+    }
+
+    /**
+     * The result of validating the request. It is a side effect, because a later release may validate more, and a reset changes the run
+     * id.
+     *
+     * @param objection why the request is refused, if it is
+     * @param reset whether someone reset the workflow; such a run is never refused as late
+     */
+    record RequestCheck(@Nullable String objection, boolean reset) {}
+
+    private RequestCheck validate() {
+        boolean reset = !Workflow.getInfo().getRunId().equals(Workflow.getInfo().getOriginalExecutionRunId());
+        try {
+            request.validate();
+            return new RequestCheck(null, reset);
+        } catch (Refusal refusal) {
+            return new RequestCheck(refusal.getMessage(), reset);
+        }
     }
 }

@@ -31,7 +31,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Waits for people. An approval counts only for the hold during which it arrives, so nobody approves what they could not see. */
+/** Waits for approvals. A signal counts only if it arrives during the wait, so nobody approves a plan that they could not see. */
 final class Approvals {
     private final Holds holds;
     private final Progress progress;
@@ -56,7 +56,7 @@ final class Approvals {
         }
     }
 
-    /** Whether one was asked for, and none has been given. */
+    /** Whether the request needs an approval, and none has been given yet. */
     boolean outstanding() {
         return holds.approval() != null && granted.isEmpty();
     }
@@ -65,7 +65,7 @@ final class Approvals {
         return outstanding() && holds.approval() == ApprovalPoint.START;
     }
 
-    /** What must be approved before this plan changes anything at all, if anything must. */
+    /** The impact that needs approval before the plan's first change, if any. */
     Optional<Impact> dueBefore(Plan plan, Cluster cluster, boolean repairsFirst) {
         if (outstandingAtStart() || repairsFirst) {
             return Optional.of(Impact.EVERYTHING);
@@ -102,7 +102,7 @@ final class Approvals {
         boolean given;
         try {
             String id = Workflow.getInfo().getWorkflowId();
-            events.approval("AwaitingApproval", "waiting for approval " + of + "; 'dbops approve " + id + "' gives it");
+            events.approval("AwaitingApproval", "waiting for approval " + of + "; run 'dbops approve " + id + "'");
             events.awaitsApproval(granted.size());
             given = Workflow.await(holds.approvalTimeout(), () -> approver != null);
             CancellationScope.throwCanceled();
@@ -114,7 +114,7 @@ final class Approvals {
             Telemetry.approvalEnded("expired", "");
             throw new PermanentFailure(
                     "waited " + Durations.format(holds.approvalTimeout()) + " for approval " + of + ", but none came"
-                            + Failures.NEXT + "submit it again, with a longer --approval-timeout if need be");
+                            + Failures.NEXT + "submit it again, with a longer --approval-timeout if necessary");
         }
         granted.add(impact);
         String by = requireNonNull(approver).by();
@@ -134,7 +134,7 @@ final class Approvals {
         }
     }
 
-    /** Where the plan will be held, for whoever reads it first. */
+    /** Notes for the plan that say where it will wait for approval. */
     List<String> notes(Plan plan, Cluster cluster) {
         if (holds.approval() != ApprovalPoint.PRIMARY) {
             return holds.approval() == null ? List.of() : List.of("it waits for approval before the first step");

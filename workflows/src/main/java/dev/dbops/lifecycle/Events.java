@@ -20,11 +20,11 @@ import java.time.Duration;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The Kubernetes Events and the notices at an operation's start, approvals and end. No step waits for their delivery, and they fail nothing. */
+/** Sends Kubernetes Events and webhook notifications for an operation's start, approvals and end. They never delay or fail a step. */
 final class Events {
     private static final Duration LIMIT = Duration.ofSeconds(15);
 
-    /** Outlasts the restart of a worker. */
+    /** Long enough to survive a worker restart. */
     private static final Duration TIME_TO_QUEUE = Duration.ofMinutes(5);
 
     private final OperationRequest request;
@@ -38,19 +38,19 @@ final class Events {
         start = announce("Started", "started", false);
     }
 
-    /** A wait for approval, or its end. */
+    /** Records an Event for the start or the end of a wait for approval. */
     void approval(String reason, String message) {
         if (SAFE_BY_DEFAULT.applies()) {
             Promise<Void> unused = announce(reason, message, false);
         }
     }
 
-    /** Tells the webhook of a wait for approval, after this many others. */
+    /** Queues the notification for a wait for approval. {@code given} counts the earlier approvals. */
     void awaitsApproval(int given) {
         queueNotice(Notice.APPROVAL, given);
     }
 
-    /** An operation that never started gets a notice, but no Event. */
+    /** An operation that never started gets a notification, but no Event. */
     void ended(Phase phase, String message) {
         queueNotice(Notice.ENDED, 0);
         if (start != null) {
@@ -71,12 +71,12 @@ final class Events {
             Stubs.localFirst(
                     NoticeActivities.class,
                     queue,
-                    () -> queue.apply(Stubs.of(NoticeActivities.class, "queue a notice", TIME_TO_QUEUE)));
+                    () -> queue.apply(Stubs.of(NoticeActivities.class, "queue a notification", TIME_TO_QUEUE)));
         } catch (ActivityFailure failure) {
             if (Failures.isCancellation(failure)) {
                 throw failure;
             }
-            Workflow.getLogger(Events.class).warn("No notice was queued: {}", Failures.message(failure));
+            Workflow.getLogger(Events.class).warn("Could not queue a notification: {}", Failures.message(failure));
         }
     }
 

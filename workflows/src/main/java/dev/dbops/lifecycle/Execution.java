@@ -11,7 +11,6 @@ import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.hazard.Disturbance;
 import dev.dbops.hazard.Hazards;
-import dev.dbops.hold.Holds;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationType;
 import dev.dbops.operation.StepStatus;
@@ -29,31 +28,32 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Takes an operation's steps and undoes them, and remembers what it has seen and done. */
+/** Runs an operation's steps and rolls them back. Holds the state of the run. */
 final class Execution {
-    private static final Duration LEAST_TIME_TO_UNDO = Duration.ofMinutes(15);
+    private static final Duration MIN_ROLLBACK_TIME = Duration.ofMinutes(15);
 
     final OperationRequest request;
-    final RequestCheck requestCheck;
+
     final Progress progress;
     final Pauses pauses;
     final Planning planning;
     final Admission admission;
     final Events events;
-    final CancellationScope whole = CancellationScope.current();
+    final CancellationScope rootScope = CancellationScope.current();
     final PostconditionChecks postconditions = new PostconditionChecks();
     final DataChecks data = new DataChecks();
     final List<String> irreversible = new ArrayList<>();
 
-    /** By component: the release series in the image that it is being given. */
+    /** The release series of each component's new image. */
     final Map<String, Versions.Series> imageSeries = new HashMap<>();
 
-    /** The cluster as each plan found it. Only a run that has started over has made more than one. */
+    /** The snapshot behind each plan. There are several only if the run has started over. */
     final Deque<Cluster> planned = new ArrayDeque<>();
 
     private final Deque<Step> started = new ArrayDeque<>();
@@ -67,12 +67,10 @@ final class Execution {
     Execution(OperationRequest request, Planning planning) {
         this.request = request;
         this.planning = planning;
-        this.requestCheck = RequestCheck.of(request);
+
         this.progress = new Progress(request);
         this.events = new Events(request);
-        Holds holds = request.options().holds();
-        this.pauses = new Pauses(
-                new Approvals(holds, progress, events), new WindowWait(holds, progress), new RunningBackups(progress));
+        this.pauses = new Pauses(request.options().holds(), progress, events);
         this.admission = new Admission(this);
     }
 
@@ -100,20 +98,19 @@ final class Execution {
         return changing && request.type() != OperationType.BACKUP;
     }
 
-    /** The request's codes, and those that the cluster accepts for every operation. */
+    /** The hazard codes accepted by the request or by the cluster's annotation. */
     List<String> accepted() {
-        return Stream.concat(
-                        request.options().accept().stream(),
-                        Stream.ofNullable(lastSeen)
-                                .flatMap(cluster -> cluster.accepted().stream())
-                                .filter(HazardCode::mayStand))
-                .distinct()
-                .toList();
+        Set<String> codes = new LinkedHashSet<>(request.options().accept());
+        if (lastSeen != null) {
+            codes.addAll(
+                    lastSeen.accepted().stream().filter(HazardCode::mayStand).toList());
+        }
+        return List.copyOf(codes);
     }
 
     void run(Plan plan, Cluster cluster, int firstIndex, Deadline deadline) {
         ExecutionContext context =
-                new ExecutionContext(this, ExecutionContext.Purpose.PLAN, deadline, "look before the next step");
+                new ExecutionContext(this, ExecutionContext.Purpose.PLAN, deadline, "check before the next step");
         planned.add(cluster);
         pauses.open(plan, cluster, context);
         int index = firstIndex;
@@ -125,7 +122,7 @@ final class Execution {
                                 + step.name() + "'; give a longer --timeout");
             }
             pauses.before(step, context);
-            postconditions.requireStanding(context);
+            postconditions.requireNotOverwritten(context);
             Impact impact = step.impact(cluster);
             if (acted && REFUSES_HARM.applies()) {
                 requireSafeToSwitchOver(impact, context);
@@ -133,12 +130,12 @@ final class Execution {
             data.before(impact, context);
             started.push(step);
             try {
-                take(step, index++, context);
+                runStep(step, index++, context);
             } catch (RuntimeException failure) {
                 throw data.loss().isPresent() ? failure : postconditions.explain(failure, context);
             }
         }
-        // The steps are done, so neither a cancellation nor the timeout may leave their result unseen.
+        // The final check must run even after a cancellation or a timeout.
         context.uninterrupted(() -> {
             StepContext last =
                     context.withOwnDeadline(request.options().memberTimeout()).named("check the result");
@@ -147,20 +144,19 @@ final class Execution {
         });
     }
 
-    /** Hours may lie between the plan and its switchover, in which the primary can gain what no replica has, or a replica load other settings. */
+    /** Checks again just before a switchover: since planning, the primary may have gained unreplicated data, or a replica new settings. */
     private void requireSafeToSwitchOver(Impact impact, ExecutionContext context) {
         List<Disturbance> moves = impact.disturbances().stream()
                 .filter(Disturbance.Switchover.class::isInstance)
                 .toList();
-        if (!moves.isEmpty()) {
-            Hazards.of(moves, context.observe()).stream()
-                    .filter(hazard -> hazard.is(HazardCode.NOT_REPLICATED) || hazard.is(HazardCode.BLOCKS_WRITES))
-                    .map(hazard -> hazard.acceptedIfIn(accepted()))
-                    .filter(Hazard::refuses)
-                    .findFirst()
-                    .ifPresent(hazard -> {
-                        throw new PermanentFailure(hazard.explain());
-                    });
+        if (moves.isEmpty()) {
+            return;
+        }
+        for (Hazard found : Hazards.of(moves, context.observe())) {
+            Hazard hazard = found.acceptedIfIn(accepted());
+            if (hazard.refuses() && (hazard.is(HazardCode.NOT_REPLICATED) || hazard.is(HazardCode.BLOCKS_WRITES))) {
+                throw new PermanentFailure(hazard.explain());
+            }
         }
     }
 
@@ -180,52 +176,52 @@ final class Execution {
             if (REFUSES_HARM.applies()) {
                 data.before(step.impact(lastSeen()), context);
             }
-            take(step, index++, context);
+            runStep(step, index++, context);
         }
     }
 
-    /** Has time of its own, since the operation's may be what ran out. */
+    /** Rolls back the last step first. It has its own deadline, because the operation's may have expired. */
     void undo() {
-        Deadline deadline = new Deadline(Durations.longer(request.options().timeout(), LEAST_TIME_TO_UNDO));
+        Deadline deadline = new Deadline(Durations.longer(request.options().timeout(), MIN_ROLLBACK_TIME));
         while (!started.isEmpty()) {
             Step step = started.pop();
             if (data.loss().isPresent()) {
-                keep(step);
+                skipRollback(step);
                 continue;
             }
             try {
                 step.undo(new ExecutionContext(this, ExecutionContext.Purpose.UNDO, deadline, "undo: " + step.name()));
             } catch (RuntimeException failure) {
                 if (data.loss().isPresent()) {
-                    keep(step);
+                    skipRollback(step);
                 } else {
-                    progress.leaveBehind("could not undo '" + step.name() + "': " + Failures.message(failure));
+                    progress.addLeftover("could not roll back '" + step.name() + "': " + Failures.message(failure));
                 }
             }
         }
-        irreversible.forEach(progress::leaveBehind);
+        irreversible.forEach(progress::addLeftover);
     }
 
-    /** Undoing takes members down too, and one of them may have the last copy of what is missing. */
-    private void keep(Step step) {
+    /** Skips a rollback after data loss: it would restart members, and one of them may have the last copy of the data. */
+    private void skipRollback(Step step) {
         if (step.impact(planned.getLast()).disturbances().stream()
                 .anyMatch(each -> each instanceof Disturbance.SpecChange || each instanceof Disturbance.FileEdit)) {
-            progress.leaveBehind("'" + step.name() + "' was not undone, so that no further member is touched");
+            progress.addLeftover("'" + step.name() + "' was not rolled back, so that no further member is touched");
         }
     }
 
-    /** For a run that has lost its place: others may have undone or built on its steps, so it cannot undo them. */
+    /** For a run that lost its place in the queue. Other operations may have run since, so its steps must not be rolled back. */
     void forgetSteps() {
         if (!started.isEmpty()) {
             irreversible.add(
-                    "what the run did before it lost its place in the queue was not undone; see dbops describe");
+                    "the changes made before the run lost its place in the queue were not rolled back; check them with 'dbops describe'");
         }
         started.clear();
         postconditions.clear();
         progress.dropPlan();
     }
 
-    private void take(Step step, int index, ExecutionContext context) {
+    private void runStep(Step step, int index, ExecutionContext context) {
         acted |= !(step instanceof Step.Check);
         changing |= !(step instanceof Step.Check || step instanceof Step.Skip);
         String name = progress.start(index);

@@ -21,10 +21,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** An execution as its steps see it, for one purpose and until one deadline. */
+/** The StepContext of an execution, for one purpose and with one deadline. */
 record ExecutionContext(Execution execution, Purpose purpose, Deadline deadline, String summary)
         implements StepContext {
-    /** Lets a wait that has reached its own limit explain itself before Temporal times it out. */
+    /** Extra time, so that an activity reports its own timeout before Temporal times it out. */
     private static final Duration GRACE = Duration.ofSeconds(30);
 
     /** Only the steps of the plan pause for approvals, are recorded for dbops undo, and have postconditions. */
@@ -107,7 +107,7 @@ record ExecutionContext(Execution execution, Purpose purpose, Deadline deadline,
 
     @Override
     public boolean cancelled() {
-        return execution.whole.isCancelRequested();
+        return execution.rootScope.isCancelRequested();
     }
 
     @Override
@@ -166,7 +166,7 @@ record ExecutionContext(Execution execution, Purpose purpose, Deadline deadline,
 
     @Override
     public void reportLeftover(String leftover) {
-        execution.progress.leaveBehind(leftover);
+        execution.progress.addLeftover(leftover);
     }
 
     @Override

@@ -15,9 +15,9 @@ import io.temporal.failure.TemporalFailure;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** The last word of a run that did not succeed: the cause, then the state of the database, then what to do. */
+/** Builds the final message of a failed or cancelled run: the cause, the state of the database, and what to do. */
 final class FailureReport {
-    private static final Duration TIME_TO_LOOK = Duration.ofSeconds(30);
+    private static final Duration CHECK_LIMIT = Duration.ofSeconds(30);
 
     private final Execution execution;
     private final RuntimeException failure;
@@ -28,13 +28,16 @@ final class FailureReport {
     FailureReport(Execution execution, RuntimeException failure) {
         this.execution = execution;
         this.failure = failure;
-        this.cancelRequested = execution.whole.isCancelRequested();
+        this.cancelRequested = execution.rootScope.isCancelRequested();
     }
 
-    /** For once the steps have been undone. */
+    /** Takes a snapshot and checks the data. Call it after the rollback. */
     void observe() {
         ExecutionContext context = new ExecutionContext(
-                execution, ExecutionContext.Purpose.UNDO, new Deadline(TIME_TO_LOOK), "look at what is left");
+                execution,
+                ExecutionContext.Purpose.UNDO,
+                new Deadline(CHECK_LIMIT),
+                "check the state after the rollback");
         if (!execution.acted() || LostPlace.caused(failure) || !REFUSES_HARM.applies()) {
             return;
         }
@@ -50,7 +53,7 @@ final class FailureReport {
         }
     }
 
-    /** A loss of data is a failure, whoever has cancelled. */
+    /** Data loss counts as a failure even if the run was cancelled. */
     boolean cancelled() {
         return cancelRequested
                 && Failures.isCancellation(failure)

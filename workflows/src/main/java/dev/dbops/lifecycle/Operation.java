@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * cluster changes before the run is at the front of the cluster's queue.
  */
 public abstract class Operation implements OperationWorkflow {
-    private static final int MOST_STARTS = 3;
+    private static final int MAX_STARTS = 3;
 
     private @Nullable Execution current;
     private @Nullable OperationStatus unreadable;
@@ -42,7 +42,7 @@ public abstract class Operation implements OperationWorkflow {
         }
         Execution execution = new Execution(request, new Planning(definition, planner));
         current = execution;
-        Promise<Void> unused = execution.whole.getCancellationRequest().thenApply(reason -> {
+        Promise<Void> unused = execution.rootScope.getCancellationRequest().thenApply(reason -> {
             execution.progress.enter(Phase.CANCELLING, "stopping at a safe point");
             return null;
         });
@@ -58,8 +58,9 @@ public abstract class Operation implements OperationWorkflow {
         } catch (RuntimeException failure) {
             throw rollBack(execution, failure);
         }
-        String message =
-                execution.whole.isCancelRequested() ? "done; the cancellation came after the last safe point" : "done";
+        String message = execution.rootScope.isCancelRequested()
+                ? "done; the cancellation came after the last safe point"
+                : "done";
         return end(
                 execution,
                 Phase.SUCCEED,
@@ -67,14 +68,14 @@ public abstract class Operation implements OperationWorkflow {
                 execution.mayHaveChangedDatabase() ? FinalState.AS_REQUESTED : FinalState.UNCHANGED);
     }
 
-    /** A run that finds that it has lost its place in the queue, as after a reset, queues again and plans afresh. */
+    /** A run that has lost its place in the queue, for example after a reset, queues and plans again. */
     private static void runInTurn(Execution execution, Cluster checked) {
         for (int starts = 1; ; starts++) {
             try {
                 planAndRun(execution, execution.admission.awaitGoAhead(checked));
                 return;
             } catch (RuntimeException failure) {
-                if (!SAFE_BY_DEFAULT.applies() || !LostPlace.caused(failure) || starts == MOST_STARTS) {
+                if (!SAFE_BY_DEFAULT.applies() || !LostPlace.caused(failure) || starts == MAX_STARTS) {
                     throw failure;
                 }
                 execution.forgetSteps();

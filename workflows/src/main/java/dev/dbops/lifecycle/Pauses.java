@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dbops.cluster.Cluster;
 import dev.dbops.failure.PermanentFailure;
+import dev.dbops.hold.Holds;
 import dev.dbops.plan.Impact;
 import dev.dbops.plan.MaterialChange;
 import dev.dbops.plan.Plan;
@@ -14,7 +15,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Pauses a running operation between two steps. It keeps the cluster meanwhile, and its timeout stands still. */
+/** Pauses a running operation between two steps. The run stays at the front of the queue, and its timeout does not count down. */
 final class Pauses {
     final Approvals approvals;
     final WindowWait window;
@@ -22,13 +23,13 @@ final class Pauses {
     private @Nullable Cluster cluster;
     private boolean begun;
 
-    /** Whether time may have passed since the run was admitted in its window. */
+    /** Whether the window may have closed since the run was admitted. */
     private boolean late;
 
-    Pauses(Approvals approvals, WindowWait window, RunningBackups backups) {
-        this.approvals = approvals;
-        this.window = window;
-        this.backups = backups;
+    Pauses(Holds holds, Progress progress, Events events) {
+        approvals = new Approvals(holds, progress, events);
+        window = new WindowWait(holds, progress);
+        backups = new RunningBackups(progress);
     }
 
     void open(Plan plan, Cluster planned, ExecutionContext context) {
@@ -50,21 +51,21 @@ final class Pauses {
             pause(context, () -> approvals.await(impact));
         }
         awaitWindow(context);
-        Optional<String> backup = backups.inTheWayOf(impact, requireNonNull(cluster), context);
+        Optional<String> backup = backups.interruptedBy(impact, requireNonNull(cluster), context);
         while (backup.isPresent()) {
             String running = backup.get();
             late = true;
             pause(context, () -> backups.await(running, begun, context));
-            // By the next window another may have begun. Otherwise it goes on, or backups back to back would hold it
-            // for ever.
+            // Look for another backup only after a wait for the window, or back-to-back backups would block the run
+            // forever.
             backup = awaitWindow(context)
-                    ? backups.inTheWayOf(impact, requireNonNull(cluster), context)
+                    ? backups.interruptedBy(impact, requireNonNull(cluster), context)
                     : Optional.empty();
         }
         begun = true;
     }
 
-    /** For a step that may outlast the window, or the facts that the plan rests on. */
+    /** For long work, during which the window may close or the cluster may change. */
     <T> T pauseFor(ExecutionContext context, Supplier<T> work) {
         List<T> result = new ArrayList<>();
         late = true;
@@ -75,7 +76,7 @@ final class Pauses {
     /** Returns whether it had to wait. */
     private boolean awaitWindow(ExecutionContext context) {
         boolean waited = false;
-        while ((begun || late) && window.obstacle(requireNonNull(cluster)).isPresent()) {
+        while ((begun || late) && window.nextHold(requireNonNull(cluster)).isPresent()) {
             pause(context, () -> window.await(requireNonNull(cluster)));
             waited = true;
         }
@@ -84,10 +85,10 @@ final class Pauses {
 
     private void pause(ExecutionContext context, Runnable wait) {
         Cluster before = context.observe();
-        context.deadline().standStillDuring(wait);
+        context.deadline().suspendDuring(wait);
         cluster = context.observe();
         MaterialChange.between(before, cluster).ifPresent(change -> {
-            throw new PermanentFailure("while the operation was held, " + change
+            throw new PermanentFailure("while the operation was paused, " + change
                     + ", so the rest of its plan no longer applies; submit it again for a new plan");
         });
     }

@@ -70,7 +70,7 @@ final class Planning {
             Hazards.requireAccepted(plan.hazards());
         }
         if (REFUSES_HARM.applies()) {
-            plan = CheckImage.ofUnapplied(plan, cluster).then(plan).note(cannotStand(cluster));
+            plan = CheckImage.ofUnapplied(plan, cluster).then(plan).note(ignoredAcceptances(cluster));
         }
         plan = poolers.addTo(plan, cluster, context);
         return request.options().backupFirst()
@@ -88,24 +88,22 @@ final class Planning {
             return;
         }
         Plan plan = preview(cluster, context);
-        MaterialChange.between(confirmed, plan).ifPresent(change -> {
+        Optional<String> change = MaterialChange.between(confirmed, plan);
+        if (change.isPresent()) {
             context.execution().progress.show(plan);
-            throw new Refusal("the plan is no longer the one that was confirmed: " + change
+            throw new Refusal("the plan is no longer the one that was confirmed: " + change.get()
                     + "; submit the operation again to see the new one");
-        });
+        }
     }
 
-    private static List<Label> cannotStand(Cluster cluster) {
+    private static List<Label> ignoredAcceptances(Cluster cluster) {
+        String valid = Names.list(
+                HazardCode.refusing().stream().filter(HazardCode::mayStand).toList());
+        String text =
+                "the annotation " + HazardCode.ANNOTATION + " cannot accept '%s', which is ignored; it takes " + valid;
         return cluster.accepted().stream()
                 .filter(code -> !HazardCode.mayStand(code))
-                .map(code -> Label.of(
-                        "the annotation " + HazardCode.ANNOTATION + " cannot accept '" + code
-                                + "', which is ignored; it takes "
-                                + Names.list(HazardCode.refusing().stream()
-                                        .filter(HazardCode::mayStand)
-                                        .toList()),
-                        "cannot-stand",
-                        code))
+                .map(code -> Label.of(text.formatted(code), "cannot-stand", code))
                 .toList();
     }
 

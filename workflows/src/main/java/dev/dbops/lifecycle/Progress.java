@@ -142,7 +142,7 @@ final class Progress {
         server = cluster.server();
     }
 
-    /** Cancelling gives way only to a final phase. */
+    /** Once the phase is Cancelling, only a final phase replaces it. */
     void enter(Phase next, String message) {
         if (phase.ended() || (phase == Phase.CANCELLING && !next.ended())) {
             return;
@@ -172,7 +172,7 @@ final class Progress {
         publish();
     }
 
-    /** A request that has come this far has been checked. */
+    /** Publishes what the run is waiting for. By now the request has been validated. */
     void hold(Hold next) {
         accepted = true;
         hold = next;
@@ -193,7 +193,7 @@ final class Progress {
         changes.add(change);
     }
 
-    /** Takes a plan off the list that was only shown for approval, or that no longer applies. */
+    /** Removes a plan that was only shown for approval, or that no longer applies. */
     void dropPlan() {
         steps.clear();
         warnings.clear();
@@ -241,21 +241,11 @@ final class Progress {
         return name;
     }
 
-    /** Published with the next change, which follows in the same workflow task. */
+    /** Does not publish: the next change does, in the same workflow task. */
     void finish(int index, State state, String message) {
         StepStatus step = steps.get(index);
-        steps.set(
-                index,
-                new StepStatus(
-                        step.name(),
-                        state,
-                        message
-                                + (stall == null
-                                        ? ""
-                                        : String.format(Locale.ROOT, "; clients were held for %.1fs", stall)),
-                        step.startedAt(),
-                        now(),
-                        stall));
+        String pause = stall == null ? "" : String.format(Locale.ROOT, "; clients were paused for %.1fs", stall);
+        steps.set(index, new StepStatus(step.name(), state, message + pause, step.startedAt(), now(), stall));
         stall = null;
     }
 
@@ -275,7 +265,7 @@ final class Progress {
         found.forEach(hazard -> warn(hazard.message()));
     }
 
-    void leaveBehind(String leftover) {
+    void addLeftover(String leftover) {
         leftovers.add(leftover);
     }
 

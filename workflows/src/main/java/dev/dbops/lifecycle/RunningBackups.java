@@ -20,28 +20,28 @@ import io.temporal.failure.ActivityFailure;
 import java.time.Duration;
 import java.util.Optional;
 
-/** Keeps a plan that takes members down from cutting a backup short. A plan that only moves the primary may be urgent, and never looks. */
+/** Makes a plan that takes members down wait for a running backup. A plain switchover may be urgent, so it does not check. */
 final class RunningBackups {
     private final Progress progress;
-    private boolean concerned;
+    private boolean mustCheck;
 
     RunningBackups(Progress progress) {
         this.progress = progress;
     }
 
     void open(Plan plan, Cluster cluster, ExecutionContext context) {
-        concerned = SAFE_BY_DEFAULT.applies()
+        mustCheck = SAFE_BY_DEFAULT.applies()
                 && cluster.hasBackup()
                 && plan.disturbances(cluster).stream().anyMatch(each -> takesDown(each, cluster));
     }
 
-    /** A write counts too, since a controller may act on it at once. */
-    Optional<String> inTheWayOf(Impact impact, Cluster cluster, ExecutionContext context) {
+    /** Returns the running backup that the step would interrupt. A spec change counts, because a controller may restart pods at once. */
+    Optional<String> interruptedBy(Impact impact, Cluster cluster, ExecutionContext context) {
         boolean disrupts = impact.disturbances().stream()
                 .anyMatch(each -> takesDown(each, cluster)
                         || each instanceof Disturbance.Switchover
                         || each instanceof Disturbance.SpecChange);
-        if (!concerned || !disrupts) {
+        if (!mustCheck || !disrupts) {
             return Optional.empty();
         }
         try {
@@ -53,7 +53,7 @@ final class RunningBackups {
                 throw failure;
             }
             Hazard unknown = HazardCode.UNCHECKED.blocking(
-                    "cannot tell whether a backup is running: " + Failures.message(failure), "mend that");
+                    "cannot tell whether a backup is running: " + Failures.message(failure), "fix that error");
             if (REFUSES_HARM.applies()
                     && unknown.acceptedIfIn(context.accepted()).refuses()) {
                 throw new Refusal(unknown.explain());
@@ -63,7 +63,7 @@ final class RunningBackups {
         }
     }
 
-    /** A run that an earlier release began goes on, once it has changed something, when the backup outlasts the wait. */
+    /** Fails if the backup does not end in time. A run begun by 0.2.0 continues with a warning if it has already changed something. */
     void await(String backup, boolean anythingChanged, ExecutionContext context) {
         Duration limit = context.request().options().timeout();
         progress.say("waiting for the backup " + backup + " to end");
@@ -79,15 +79,15 @@ final class RunningBackups {
             throw new PermanentFailure(waited + (anythingChanged ? "" : ", and changed nothing") + Failures.NEXT
                     + "try again when it has ended, give a longer --timeout, or delete the backup if it is stuck");
         }
-        giveUp(waited + ", then went on, which may have cut it short");
+        giveUp(waited + ", then continued, which may have interrupted it");
     }
 
     private void giveUp(String why) {
-        concerned = false;
+        mustCheck = false;
         progress.warn(why);
     }
 
-    /** A member that is down already serves no backup, and replacing it may be what a backup waits for. */
+    /** Ignores members that are already down: no backup reads from them, and a backup may be waiting for their replacement. */
     private static boolean takesDown(Disturbance disturbance, Cluster cluster) {
         if (disturbance instanceof Disturbance.Replacement replacement) {
             return replacement.members().stream()

@@ -14,7 +14,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** Waits for the operation's time, and for its window or the cluster's. */
+/** Waits for the start time (--at) and for the maintenance window. */
 final class WindowWait {
     private final Holds holds;
     private final Progress progress;
@@ -24,39 +24,37 @@ final class WindowWait {
         this.progress = progress;
     }
 
-    /** What keeps the operation from changing the cluster just now, if anything does. */
-    Optional<Hold> obstacle(Cluster cluster) {
+    /** The start time or window that the operation must wait for now, if any. */
+    Optional<Hold> nextHold(Cluster cluster) {
         Instant now = Progress.now();
         Instant earliest = holds.at() != null && holds.at().isAfter(now) ? holds.at() : now;
-        // Recorded, since a later Java may know other rules for the zone.
-        return window(cluster)
-                .map(window -> new Hold(
-                        Hold.Kind.WINDOW,
-                        "the window " + window,
-                        now,
-                        Workflow.sideEffect(Instant.class, () -> window.nextOpen(earliest))))
-                .or(() -> Optional.of(new Hold(Hold.Kind.TIME, "its time", now, earliest)))
-                .filter(hold -> hold.until().isAfter(now));
+        Window window = window(cluster).orElse(null);
+        // A side effect, because a later Java version may have other rules for the time zone.
+        Instant until = window == null ? earliest : Workflow.sideEffect(Instant.class, () -> window.nextOpen(earliest));
+        Hold hold = window == null
+                ? new Hold(Hold.Kind.TIME, "its start time", now, until)
+                : new Hold(Hold.Kind.WINDOW, "the window " + window, now, until);
+        return until.isAfter(now) ? Optional.of(hold) : Optional.empty();
     }
 
-    /** Looks at the clock again on waking: an outage may have outlasted the window. */
+    /** Checks again after each sleep, because the window may have closed during a worker outage. */
     void await(Cluster cluster) {
-        for (Optional<Hold> next = obstacle(cluster); next.isPresent(); next = obstacle(cluster)) {
+        for (Optional<Hold> next = nextHold(cluster); next.isPresent(); next = nextHold(cluster)) {
             Hold hold = next.get();
             progress.hold(hold);
             Workflow.sleep(Duration.between(hold.since(), hold.until()).plusMillis(1));
             Duration late = Duration.between(hold.until(), Progress.now());
             if (hold.kind() == Hold.Kind.TIME && late.compareTo(holds.maxDelay()) > 0) {
-                throw new Refusal("its time, " + Times.format(hold.until()) + ", was missed by "
-                        + Durations.format(late) + " in an outage, and --max-delay is "
+                throw new Refusal("the start time, " + Times.format(hold.until()) + ", was missed by "
+                        + Durations.format(late) + " during an outage of Temporal or the worker, and --max-delay is "
                         + Durations.format(holds.maxDelay()) + "; submit it again");
             }
-            progress.release("its time has come");
+            progress.release("finished waiting");
         }
     }
 
     List<String> notes(Cluster cluster) {
-        return obstacle(cluster).stream()
+        return nextHold(cluster).stream()
                 .map(hold -> "it waits for " + hold.awaited() + ", until " + Times.format(hold.until())
                         + (hold.kind() == Hold.Kind.WINDOW && holds.window() == null ? "; --now overrides that" : ""))
                 .toList();
@@ -66,7 +64,7 @@ final class WindowWait {
         if (holds.window() != null || holds.now()) {
             return Optional.ofNullable(holds.window());
         }
-        String advice = "; mend the annotation " + Window.ANNOTATION + ", or give --window or --now";
+        String advice = "; fix the annotation " + Window.ANNOTATION + ", or give --window or --now";
         if (cluster.windows().size() > 1) {
             throw new Refusal(cluster.ref() + " has several windows: " + Names.list(cluster.windows()) + advice);
         }

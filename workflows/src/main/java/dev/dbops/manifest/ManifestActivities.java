@@ -18,12 +18,12 @@ public interface ManifestActivities {
     ManifestRun recordManifestRun(String namespace, ManifestRun run);
 
     /**
-     * The one run that an operation of a manifest gets. This is the stored format.
+     * The record of a manifest's only run. This is the stored format.
      *
-     * @param id of the operation, which the manifest's namespace and name make
+     * @param id of the operation, derived from the manifest's namespace and name
      * @param digest of the request
-     * @param runId the run's first, so that it is still the same run after a reset
-     * @param phase how it ended; null while it runs, and for good if it was terminated
+     * @param runId the first run id, which a reset does not change
+     * @param phase how it ended; null while it runs, and permanently if it was terminated
      */
     record ManifestRun(
             String id,

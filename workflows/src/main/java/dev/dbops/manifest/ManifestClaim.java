@@ -12,7 +12,7 @@ import io.temporal.workflow.WorkflowInfo;
 import java.time.Duration;
 import java.time.Instant;
 
-/** In workflow code: makes this run the only one of its manifest. The record is written before any change, so a termination cannot lose it. */
+/** Workflow code that lets a manifest run only once. The record is written before any change, so a termination cannot lose it. */
 public final class ManifestClaim {
     private static final Duration LIMIT = Duration.ofMinutes(2);
 
@@ -36,7 +36,7 @@ public final class ManifestClaim {
         ManifestRun first = record(own, "record the manifest");
         if (!first.runId().equals(own.runId())) {
             throw new Refusal(own.id() + " was applied before, at " + Times.format(first.createdAt())
-                    + ", and does not run again; give it a new name for that");
+                    + ", and does not run again; rename it to run it again");
         }
     }
 

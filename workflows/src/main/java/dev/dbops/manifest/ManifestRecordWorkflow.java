@@ -5,7 +5,7 @@ import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the command line, which cannot reach Kubernetes, whether a manifest has had its run. */
+/** Tells the command line, which cannot reach Kubernetes, whether a manifest has already run. */
 @WorkflowInterface
 public interface ManifestRecordWorkflow {
     String TYPE = "ManifestRecord";
@@ -16,7 +16,7 @@ public interface ManifestRecordWorkflow {
     ManifestRun run(Question question);
 
     /**
-     * Which manifest.
+     * Identifies the manifest.
      *
      * @param unrecorded a run that Temporal still has, from a release that kept no record; it is recorded now
      */

@@ -5,7 +5,7 @@ import dev.dbops.temporal.Stubs;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** One call. */
+/** Reads the manifest's record, or writes the one that an earlier release did not. */
 public final class ManifestRecordWorkflowImpl implements ManifestRecordWorkflow {
     private static final Duration LIMIT = Duration.ofMinutes(1);
 

@@ -4,7 +4,7 @@ import dev.dbops.notify.NoticeActivities.Notice;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 
-/** Delivers one notice, whatever becomes of the worker meanwhile. */
+/** Delivers one notification, even if the worker restarts. */
 @WorkflowInterface
 public interface NotifyWorkflow {
     /** Returns whether it was posted. */

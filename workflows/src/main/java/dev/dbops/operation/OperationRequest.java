@@ -3,7 +3,7 @@ package dev.dbops.operation;
 import dev.dbops.temporal.Request;
 import dev.dbops.temporal.UnreadableRequest;
 
-/** What every operation is asked. */
+/** The parts that every operation's request has. */
 public interface OperationRequest extends Request, UnreadableRequest.ReportedByWorkflow {
     OperationType type();
 

@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
  * An operation as its users see it: the workflow's result, the answer to the status query, and the output of -o json.
  *
  * @param progress done/total, over the steps of the plan
- * @param steps the plan, after any repairs and before any undoing
- * @param leftovers what a failed or cancelled operation did not put back
+ * @param steps the plan, after any repairs and before any rollback steps
+ * @param leftovers what a failed or cancelled operation did not roll back
  * @param accepted whether the request has been checked and queued
- * @param refused whether it was turned down before anything changed
+ * @param refused whether it was refused before anything changed
  * @param server the Kubernetes API server on which the worker acts
  * @param lastConfiguration the components as they were before the first change
  * @param changes the fields that its steps changed, from which it can be undone
- * @param hold what it is being held for just now
+ * @param hold what it is waiting for now: an approval, a time or a window
  * @param undoes the id of the operation that this one undoes
  * @param hazards what makes the plan harmful on this cluster, including what it was refused for
  * @param databaseState null until the operation ends, and for one that ended under 0.1.0 or 0.2.0

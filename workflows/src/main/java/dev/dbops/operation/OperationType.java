@@ -1,5 +1,8 @@
 package dev.dbops.operation;
 
+import static com.google.common.base.CaseFormat.UPPER_CAMEL;
+import static com.google.common.base.CaseFormat.UPPER_UNDERSCORE;
+
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Arrays;
 import java.util.Locale;
@@ -7,39 +10,33 @@ import java.util.Optional;
 
 /** The operations. Each is a workflow type of the same name. */
 public enum OperationType {
-    SWITCHOVER("Switchover"),
-    STOP("Stop"),
-    START("Start"),
-    RESTART("Restart"),
-    RECONFIGURE("Reconfigure"),
-    SCALE("Scale"),
-    RESIZE("Resize"),
-    UPGRADE("Upgrade"),
-    EXPAND("Expand"),
-    ROLLOUT("Rollout"),
-    BACKUP("Backup"),
-    REBUILD("Rebuild"),
-    EVACUATE("Evacuate"),
-    EXPOSE("Expose");
-
-    private final String workflowType;
-
-    OperationType(String workflowType) {
-        this.workflowType = workflowType;
-    }
+    SWITCHOVER,
+    STOP,
+    START,
+    RESTART,
+    RECONFIGURE,
+    SCALE,
+    RESIZE,
+    UPGRADE,
+    EXPAND,
+    ROLLOUT,
+    BACKUP,
+    REBUILD,
+    EVACUATE,
+    EXPOSE;
 
     public static Optional<OperationType> ofWorkflowType(String name) {
         return Arrays.stream(values())
-                .filter(type -> type.workflowType.equals(name))
+                .filter(type -> type.workflowType().equals(name))
                 .findFirst();
     }
 
     @JsonValue
     public String workflowType() {
-        return workflowType;
+        return UPPER_UNDERSCORE.to(UPPER_CAMEL, name());
     }
 
     public String verb() {
-        return workflowType.toLowerCase(Locale.ROOT);
+        return name().toLowerCase(Locale.ROOT);
     }
 }

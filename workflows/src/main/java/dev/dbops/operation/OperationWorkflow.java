@@ -6,7 +6,7 @@ import io.temporal.workflow.SignalMethod;
 import io.temporal.workflow.WorkflowInterface;
 import org.jspecify.annotations.Nullable;
 
-/** What every operation's workflow answers to. */
+/** The query and the signals of every operation's workflow. */
 @WorkflowInterface
 public interface OperationWorkflow {
     String APPROVE_SIGNAL = "approve";
@@ -19,7 +19,7 @@ public interface OperationWorkflow {
     @SignalMethod(name = APPROVE_SIGNAL)
     void approve(@Nullable Approver approver);
 
-    /** Sent by the operation ahead as it leaves the queue. Only a hint to look again. */
+    /** Sent by the operation ahead when it leaves the queue. It only makes this run check the queue again. */
     @SignalMethod(name = TURN_SIGNAL)
     void queueMoved();
 }

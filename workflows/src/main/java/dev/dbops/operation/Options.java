@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * How to run an operation. Start from {@link #DEFAULT} and use the {@code with} methods: later releases add fields.
  *
- * @param timeout for the whole operation, counted from Creating, less any holds
+ * @param timeout for the whole operation, counted from the phase Creating, without waits for approvals, windows or backups
  * @param memberTimeout for one member to come back
- * @param waitForState how long to wait for the cluster to allow the operation. By default only a state that passes by
- *     itself is waited out, for five minutes.
- * @param pickUpWithin the request is refused if no worker takes it up in this time
+ * @param waitForState how long to wait for the cluster to allow the operation. By default it waits only for a
+ *     transient state to end, for five minutes.
+ * @param pickUpWithin the request is refused if no worker picks it up in this time
  * @param reason why it was asked for, for the history
  * @param accept the codes of hazards that are not to stop the operation, such as data-loss
- * @param requirePoolerHold whether to fail, and not go on with a warning, where PgBouncer's clients cannot be held
+ * @param requirePoolerHold whether to fail, instead of only warning, if PgBouncer cannot be paused
  * @param backupFirst whether to run the cluster's own backup, and wait for it, before the first step
  */
 public record Options(
@@ -59,7 +59,7 @@ public record Options(
         }
     }
 
-    /** Refuses a code that is none. See {@link dev.dbops.temporal.Request#validate}. */
+    /** Refuses an unknown hazard code. See {@link dev.dbops.temporal.Request#validate}. */
     public void validate() {
         for (String code : accept) {
             if (code == null || !HazardCode.refusing().contains(code)) {

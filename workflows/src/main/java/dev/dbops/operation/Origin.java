@@ -28,7 +28,7 @@ public record Origin(
 
     private static final String KEY = "origin";
 
-    /** In workflow code. Anyone may write a memo, so one that cannot be read is passed over. */
+    /** For workflow code. Anyone can write a memo, so an unreadable one is ignored. */
     public static Origin ofThisRun() {
         Object written = Workflow.getMemo(KEY, Object.class);
         try {
@@ -38,7 +38,7 @@ public record Origin(
         }
     }
 
-    /** The same from outside. */
+    /** The same for a client. */
     public static Origin in(Map<String, Payload> memo) {
         try {
             return memo.containsKey(KEY)
@@ -53,12 +53,12 @@ public record Origin(
         return Map.of(KEY, this);
     }
 
-    /** In workflow code. Temporal starts a scheduled run even while no worker is there, and keeps it until one is. */
+    /** For workflow code. Refuses a scheduled run that waited too long for a worker: Temporal starts it even when there is none. */
     public void requireOnTime(Holds holds) {
         Duration late = Duration.ofMillis(
                 Workflow.currentTimeMillis() - Workflow.getInfo().getRunStartedTimestampMillis());
         if (schedule != null && fleet == null && late.compareTo(holds.maxDelay()) > 0) {
-            throw new Refusal("this run of the schedule " + schedule + " was missed: a worker took it up "
+            throw new Refusal("this run of the schedule " + schedule + " was missed: a worker picked it up "
                     + Durations.format(late) + " late, and --max-delay is " + Durations.format(holds.maxDelay()));
         }
     }

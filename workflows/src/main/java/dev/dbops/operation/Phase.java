@@ -1,22 +1,19 @@
 package dev.dbops.operation;
 
+import static com.google.common.base.CaseFormat.UPPER_CAMEL;
+import static com.google.common.base.CaseFormat.UPPER_UNDERSCORE;
+
 import com.fasterxml.jackson.annotation.JsonValue;
 
-/** Where an operation is in its life. */
+/** The phase of an operation. */
 public enum Phase {
-    PENDING("Pending"),
-    CREATING("Creating"),
-    RUNNING("Running"),
-    CANCELLING("Cancelling"),
-    SUCCEED("Succeed"),
-    FAILED("Failed"),
-    CANCELLED("Cancelled");
-
-    private final String label;
-
-    Phase(String label) {
-        this.label = label;
-    }
+    PENDING,
+    CREATING,
+    RUNNING,
+    CANCELLING,
+    SUCCEED,
+    FAILED,
+    CANCELLED;
 
     public boolean ended() {
         return this == SUCCEED || this == FAILED || this == CANCELLED;
@@ -25,6 +22,6 @@ public enum Phase {
     @JsonValue
     @Override
     public String toString() {
-        return label;
+        return UPPER_UNDERSCORE.to(UPPER_CAMEL, name());
     }
 }

@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * A plan, as far as it takes to tell whether another is the same one. It travels in memos, so that a request is the same whether or
- * not a person confirmed it: a dry run shows its own, and the command line hands that back as the one that was confirmed.
+ * The keys that identify a plan. A dry run publishes them in its memo, and the command line sends them back in the memo of the
+ * confirmed run. They are not in the request, so that confirming does not make it a different request.
  */
 public record PlanKeys(List<String> steps, List<String> notes) {
     /** In the memo of a dry run, and of a run that was refused because its plan was not the confirmed one. */
@@ -17,7 +17,7 @@ public record PlanKeys(List<String> steps, List<String> notes) {
 
     public static final String CONFIRMED = "confirmed-plan";
 
-    /** In workflow code. Anyone may write a memo, and one that cannot be read confirms no plan at all. */
+    /** For workflow code. Anyone can write a memo, so an unreadable one matches no plan. */
     public static Optional<PlanKeys> confirmedForThisRun() {
         try {
             return Optional.ofNullable(Workflow.getMemo(CONFIRMED, Object.class))

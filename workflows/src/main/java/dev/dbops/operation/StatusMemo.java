@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,18 +24,17 @@ public final class StatusMemo {
         Map<String, Object> entries = new TreeMap<>();
         entries.put(HEAD, status.withSteps(List.of()));
         for (int index = 0; index < status.steps().size(); index++) {
-            entries.put(
-                    STEP + String.format(Locale.ROOT, "%04d", index),
-                    status.steps().get(index));
+            String key = STEP + String.format(Locale.ROOT, "%04d", index);
+            entries.put(key, status.steps().get(index));
         }
         return entries;
     }
 
     public static Optional<OperationStatus> read(Map<String, Payload> memo) {
-        List<StepStatus> steps = new TreeMap<>(memo)
-                .entrySet().stream()
-                        .filter(entry -> entry.getKey().startsWith(STEP))
-                        .flatMap(entry -> decode(entry.getValue(), StepStatus.class).stream())
+        List<StepStatus> steps = new TreeSet<>(memo.keySet())
+                .stream()
+                        .filter(key -> key.startsWith(STEP))
+                        .flatMap(key -> decode(memo.get(key), StepStatus.class).stream())
                         .toList();
         return decode(memo.get(HEAD), OperationStatus.class).map(head -> head.withSteps(steps));
     }

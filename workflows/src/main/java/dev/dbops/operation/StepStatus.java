@@ -1,13 +1,16 @@
 package dev.dbops.operation;
 
+import static com.google.common.base.CaseFormat.UPPER_CAMEL;
+import static com.google.common.base.CaseFormat.UPPER_UNDERSCORE;
+
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far one step has come.
+ * The status of one step.
  *
- * @param stallSeconds for how long it held a pooler's clients, if it did
+ * @param stallSeconds how long it paused PgBouncer's clients, if it did
  */
 public record StepStatus(
         String name,
@@ -29,18 +32,12 @@ public record StepStatus(
 
     /** Skipped means that the step was not needed; NotRun, that the operation ended first. A dry run's steps stay Pending. */
     public enum State {
-        PENDING("Pending"),
-        PROCESSING("Processing"),
-        SUCCEED("Succeed"),
-        SKIPPED("Skipped"),
-        FAILED("Failed"),
-        NOT_RUN("NotRun");
-
-        private final String label;
-
-        State(String label) {
-            this.label = label;
-        }
+        PENDING,
+        PROCESSING,
+        SUCCEED,
+        SKIPPED,
+        FAILED,
+        NOT_RUN;
 
         public boolean done() {
             return this == SUCCEED || this == SKIPPED;
@@ -49,7 +46,7 @@ public record StepStatus(
         @JsonValue
         @Override
         public String toString() {
-            return label;
+            return UPPER_UNDERSCORE.to(UPPER_CAMEL, name());
         }
     }
 }

@@ -5,7 +5,7 @@ import io.temporal.workflow.Workflow;
 import java.time.Duration;
 import java.util.Map;
 
-/** What an operation tells the worker's log and metrics. Both are silent on replay, and neither enters the history. */
+/** An operation's log lines and metrics. They are not repeated on replay, and are not stored in the history. */
 public final class Telemetry {
     private Telemetry() {}
 

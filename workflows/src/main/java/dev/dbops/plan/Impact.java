@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param changes whether a closed window pauses the operation before it
  * @param touchesPrimary whether it waits for --approval primary
- * @param component whose primary it touches; null where it may be any
- * @param disturbances for the judge of hazards
+ * @param component whose primary it touches; null if it may touch any component's
+ * @param disturbances what {@link dev.dbops.hazard.Hazards} checks
  */
 public record Impact(
         boolean changes, boolean touchesPrimary, @Nullable String component, List<Disturbance> disturbances) {

@@ -12,11 +12,11 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** What counts as a material change during a hold. Health does not: each step checks that before it acts. */
+/** Decides whether a plan or a cluster changed too much while an operation waited. Health is ignored, as each step checks it. */
 public final class MaterialChange {
     private MaterialChange() {}
 
-    /** For a plan that has not begun, and so can be made again. The order of its steps and its pods' UIDs may differ. */
+    /** Compares an approved plan with a new one. The order of the steps and the pods' UIDs may differ. */
     public static Optional<String> between(Plan approved, Plan fresh, Function<Label, String> identity) {
         return firstExtra(steps(fresh), steps(approved), identity)
                 .map(step -> "it would now " + step)
@@ -47,19 +47,22 @@ public final class MaterialChange {
                 .toList();
     }
 
-    /** For a plan that is half done, and so cannot: the facts on which the rest of it rests. */
+    /** For a plan that is half done and cannot be made again: compares the facts that its remaining steps depend on. */
     public static Optional<String> between(Cluster before, Cluster after) {
         if (after.availability().held()) {
-            return Optional.of("the cluster came to be " + after.availability().state());
+            return Optional.of(
+                    "the cluster's state changed to: " + after.availability().state());
         }
-        return before.components().stream()
-                .flatMap(was -> after.components().stream()
-                        .filter(now -> now.name().equals(was.name()))
-                        .findFirst()
-                        .map(now -> between(was, now))
-                        .orElse(Optional.of(was.name() + " is gone"))
-                        .stream())
-                .findFirst();
+        for (Component was : before.components()) {
+            boolean exists =
+                    after.components().stream().anyMatch(now -> now.name().equals(was.name()));
+            Optional<String> change =
+                    exists ? between(was, after.component(was.name())) : Optional.of(was.name() + " was deleted");
+            if (change.isPresent()) {
+                return change;
+            }
+        }
+        return Optional.empty();
     }
 
     private static Optional<String> between(Component was, Component now) {
@@ -67,14 +70,14 @@ public final class MaterialChange {
             return Optional.of(was.name() + " went from " + was.workload().replicas() + " to "
                     + now.workload().replicas() + " members");
         }
-        // Until the controller has seen the operation's own change, it does not say which pods that outdates.
+        // Which pods are outdated is not known until the controller has observed the operation's own change.
         boolean newlyOutdated = was.workload().pending() == null
                 && now.members().stream()
                         .filter(Member::outdated)
                         .anyMatch(member -> was.member(member.name())
                                 .filter(old -> !old.outdated())
                                 .isPresent());
-        // Not the init containers, which a snapshot by 0.1.0 lacks. A change to them outdates the members.
+        // Ignores init containers, which 0.1.0 did not store. Changing them makes the members outdated anyway.
         Template before = was.workload().template();
         Template after = now.workload().template();
         if (newlyOutdated
@@ -93,7 +96,7 @@ public final class MaterialChange {
         return plan.steps().stream().map(Step::label).toList();
     }
 
-    /** Each of the others answers for one line, so that a second hazard of a kind is new too. */
+    /** Matches lines one to one, so that a second hazard with the same code counts as new. */
     private static Optional<String> firstExtra(
             List<Label> lines, List<Label> others, Function<Label, String> identity) {
         List<String> unmatched =

@@ -43,7 +43,7 @@ public record Plan(List<Step> steps, List<Label> notes, List<Hazard> hazards) {
         return new Plan(steps, concat(notes, more), hazards);
     }
 
-    /** Marks where a failure or a cancellation stops putting things back. */
+    /** Adds a note that names the step after which nothing is rolled back. */
     public Plan pointOfNoReturn(Step step, String component, String why) {
         return note("point of no return: '" + step.name() + "'. " + why, "point-of-no-return", component);
     }
@@ -52,7 +52,7 @@ public record Plan(List<Step> steps, List<Label> notes, List<Hazard> hazards) {
         return notes.stream().map(Label::text).toList();
     }
 
-    /** The plan with the hazards that it would meet on this cluster. Each is among the warnings too. */
+    /** Returns the plan with the hazards that it has on this cluster. Each is also added as a note. */
     public Plan judged(Cluster cluster, List<String> accepted) {
         List<Hazard> met = Hazards.of(disturbances(cluster), cluster).stream()
                 // In 0.1.0 the planners refused, and hazards only warned.

@@ -14,7 +14,7 @@ import dev.dbops.cluster.Workload;
 import java.util.List;
 import java.util.Optional;
 
-/** One thing that must be seen of a component before an operation may succeed. */
+/** A condition that a component must meet before an operation can succeed. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "goal")
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Postcondition.Runs.class, name = "runs"),
@@ -28,17 +28,17 @@ import java.util.Optional;
 public sealed interface Postcondition {
     String component();
 
-    /** What the desired state has instead, if someone has changed it. Waiting cannot mend that. */
+    /** What the spec has instead, if someone else has changed it. Waiting will not fix that. */
     default Optional<String> overwrittenIn(Workload workload) {
         return Optional.empty();
     }
 
-    /** What to do about that. */
+    /** Advice for when the spec was overwritten. */
     default String remedy() {
-        return "make the change there, or suspend that writer first";
+        return "make the change in that tool, or suspend it first";
     }
 
-    /** What the members have instead, if anything. */
+    /** How the members fail the condition, if they do. */
     Optional<String> unmetBy(Component seen);
 
     /** An image, a version or resources, in the template and on every pod. */
@@ -46,8 +46,7 @@ public sealed interface Postcondition {
         @Override
         public Optional<String> overwrittenIn(Workload workload) {
             if (!value.holdsIn(workload.template())) {
-                return Optional.of(
-                        value.readFrom(workload.template()).describe() + ", in place of " + value.describe());
+                return Optional.of(value.readFrom(workload.template()).describe() + ", instead of " + value.describe());
             }
             return workload.heldRollout() != null
                             && workload.revision() != null
@@ -70,7 +69,7 @@ public sealed interface Postcondition {
                 return Optional.of(member.name() + " has no pod");
             } else if (value instanceof TemplateValue.ServiceVersion) {
                 return member.outdated()
-                        ? Optional.of(member.name() + " still runs the former version")
+                        ? Optional.of(member.name() + " still runs the old version")
                         : Optional.empty();
             }
             return value.holdsIn(pod) || (!member.outdated() && value.showsIn(pod))
@@ -86,14 +85,14 @@ public sealed interface Postcondition {
         public Optional<String> overwrittenIn(Workload workload) {
             Workload.Revision present = requireNonNull(workload.revision());
             if (!present.name().equals(name)) {
-                return Optional.of("revision " + present.name() + ", in place of " + name);
+                return Optional.of("revision " + present.name() + ", instead of " + name);
             }
             return present.onDelete() ? Optional.empty() : Optional.of("the update strategy RollingUpdate");
         }
 
         @Override
         public String remedy() {
-            return "this rollout ends here, and the next one begins with a replica again";
+            return "this rollout has stopped; run a new one, which starts with a replica again";
         }
 
         @Override
@@ -112,7 +111,7 @@ public sealed interface Postcondition {
         public Optional<String> overwrittenIn(Workload workload) {
             return workload.replicas() == replicas
                     ? Optional.empty()
-                    : Optional.of(workload.replicas() + " replicas, in place of " + replicas);
+                    : Optional.of(workload.replicas() + " replicas, instead of " + replicas);
         }
 
         @Override
@@ -127,7 +126,7 @@ public sealed interface Postcondition {
         }
     }
 
-    /** These are all members, or none of them is. */
+    /** All of these pods are members ({@code present}), or none of them is. */
     record Named(String component, List<String> members, boolean present) implements Postcondition {
         @Override
         public Optional<String> unmetBy(Component seen) {
@@ -162,9 +161,9 @@ public sealed interface Postcondition {
     }
 
     /**
-     * One primary, and the replicas following it. Whether it takes writes is judged beside this, as that may be accepted.
+     * There is one primary, and the replicas follow it. Writes are checked separately, because blocks-writes can be accepted.
      *
-     * @param excused members that were unwell before, and that the operation does not touch
+     * @param excused members that were already unhealthy, and that the operation does not touch
      */
     record Serves(String component, List<String> excused) implements Postcondition {
         @Override

@@ -13,8 +13,8 @@ public interface Step {
     Outcome run(StepContext context);
 
     /**
-     * Puts back what the step changed, or says what it cannot. After a failure or a cancellation it is called, last
-     * step first, for every step that was started, and so must allow for a change that never happened.
+     * Rolls the step back, or reports what it cannot roll back. After a failure or a cancellation it is called for every step that
+     * started, last step first, so it must cope with a change that never happened.
      */
     default void undo(StepContext context) {}
 
@@ -31,7 +31,7 @@ public interface Step {
     /** A step that may still refuse the operation, since it leaves the cluster as it was. */
     interface Check extends Passive {}
 
-    /** A step that only looks, or finishes what an earlier one began. */
+    /** A step that only reads, or finishes what an earlier step began. */
     interface Passive extends Step {
         @Override
         default Impact impact(Cluster cluster) {
@@ -51,9 +51,9 @@ public interface Step {
     }
 
     /**
-     * A step that the plan found no need for.
+     * A step that the planner found unnecessary.
      *
-     * @param conditions what held already, and must still hold at the end
+     * @param conditions already true, and checked again at the end
      */
     record Skip(Label label, String reason, List<Postcondition> conditions) implements Step.Passive {
         public Skip(Label label, String reason, Postcondition... conditions) {

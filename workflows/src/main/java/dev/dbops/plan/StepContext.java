@@ -65,7 +65,7 @@ public interface StepContext {
     /** Sets the summary that the web UI shows beside each activity. */
     StepContext named(String summary);
 
-    /** For members that an earlier change has broken: a pod that never became Ready then counts as down. */
+    /** A context for repairing members that an earlier change broke: a pod that never became Ready counts as down. */
     StepContext repairing();
 
     boolean cancelled();
@@ -90,7 +90,7 @@ public interface StepContext {
     /** Adds what the step has achieved to the postconditions, which must hold until the operation ends. */
     void expect(Postcondition postcondition);
 
-    /** Expects the component to serve at the end, except for members that did not when the plan was made. */
+    /** Expects the component to be healthy at the end, except for members that were unhealthy when the plan was made. */
     void expectServing(String component);
 
     /** By component, the release series found in the image that it is being given. */

@@ -9,11 +9,11 @@ import io.temporal.activity.ActivityMethod;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Asks a database what it holds, and an image what it would do with that. */
+/** Checks that a database still has its data, and that an image can open that data. */
 @ActivityInterface
 public interface DataActivities {
     /**
-     * Compares the data with the recorded positions, and waits while that cannot be told, unless it is for an undo.
+     * Compares the database with the recorded positions. Waits while the database cannot answer, except during a rollback.
      *
      * @param sinceStop whether to compare with the record of the last stop instead
      */
@@ -25,14 +25,14 @@ public interface DataActivities {
     @OutsideTheQueue
     void requireSameDatabase(Scope scope, String image);
 
-    /** Runs the image in a Job that prints its version, and refuses one that cannot open the data. The Job is named for the key. */
+    /** Runs the image in a Job that prints its version, and refuses one that cannot open the data. The key makes the Job's name unique. */
     @ActivityMethod(name = "CheckImage")
     ImageReport checkImage(Scope scope, String image, String key);
 
     /**
      * What a comparison showed.
      *
-     * @param positions where the data stands now; none where that cannot be told
+     * @param positions the current positions; empty if they could not be read
      * @param missing what the database no longer has
      * @param unchecked why no comparison could be made
      */

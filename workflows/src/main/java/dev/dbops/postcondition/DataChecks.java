@@ -13,19 +13,21 @@ import dev.dbops.plan.StepContext;
 import dev.dbops.time.Deadline;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sees that each database still holds what it held: before a step disturbs it, as its members return, and at the end. Each check
- * compares with the one before. It catches the losses that no hazard foresaw, and once it has found one, no further member is touched.
+ * Checks that each database still has its data: before a disruptive step, when members come back, and at the end. Each check
+ * compares with the previous one. This catches losses that no hazard predicted. After a loss, no further member is touched.
  */
 public final class DataChecks {
-    /** A check that has just been made stands in for the next. */
-    private static final Duration STANDS_FOR = Duration.ofSeconds(2);
+    /** A check this recent is not repeated. */
+    private static final Duration FRESH_FOR = Duration.ofSeconds(2);
 
     private final Map<String, List<DataPosition>> positions = new LinkedHashMap<>();
     private final Map<String, Deadline> fresh = new HashMap<>();
@@ -45,16 +47,19 @@ public final class DataChecks {
     public void before(Impact impact, StepContext context) {
         requireNoLoss();
         List<Disturbance> all = impact.disturbances();
-        all.stream()
-                .filter(each -> !(each instanceof Disturbance.FileEdit || each instanceof Disturbance.Harm))
-                .map(Disturbance::component)
-                .distinct()
-                .filter(component -> !all.contains(new Disturbance.Startup(component)))
-                .forEach(component -> checkUnlessFresh(component, context));
+        Set<String> checked = new HashSet<>();
+        for (Disturbance each : all) {
+            boolean onlySettings = each instanceof Disturbance.FileEdit || each instanceof Disturbance.Harm;
+            if (!onlySettings
+                    && !all.contains(new Disturbance.Startup(each.component()))
+                    && checked.add(each.component())) {
+                checkUnlessFresh(each.component(), context);
+            }
+        }
         all.forEach(each -> fresh.remove(each.component()));
     }
 
-    /** Those that have been stopped have nothing to ask, and their next start is checked against the stop's record. */
+    /** The final check. A stopped component cannot answer; its next start is checked against the position recorded at the stop. */
     public void confirm(StepContext context) {
         List.copyOf(positions.keySet()).forEach(component -> checkUnlessFresh(component, context));
     }
@@ -70,25 +75,25 @@ public final class DataChecks {
         DataActivities.Report report = context.named("check the data")
                 .read(DataActivities.class, data -> data.checkData(context.scope(component), recorded, sinceStop));
         if (report.missing() != null) {
-            // What a rebuild may lose is one replica's own, and never what the primary has.
+            // For a rebuild, --accept data-loss covers only the replica's own data, never the primary's.
             if (type == OperationType.REBUILD || !context.accepted().contains(HazardCode.DATA_LOSS.code())) {
                 loss = "data is missing: " + report.missing() + Failures.NEXT
-                        + "keep clients away, and copy every member's volume before anything restarts, since one may still have the data;"
-                        + " then recover from it or from a backup. To go on without the data, repeat the operation with --accept data-loss";
+                        + "stop client traffic, and copy every member's volume before anything restarts, since one may still have the data;"
+                        + " then recover from it or from a backup. To continue without the data, repeat the operation with --accept data-loss";
                 requireNoLoss();
             }
-            context.warn("as accepted, data is missing: " + report.missing());
+            context.warn("data is missing (accepted with --accept data-loss): " + report.missing());
         } else if (report.unchecked() != null) {
             context.warn("the data of " + component + " was not checked: " + report.unchecked());
         }
         positions.put(
                 component, report.positions().isEmpty() && report.missing() == null ? recorded : report.positions());
-        fresh.put(component, new Deadline(STANDS_FOR));
+        fresh.put(component, new Deadline(FRESH_FOR));
     }
 
     private void checkUnlessFresh(String component, StepContext context) {
-        Deadline stands = fresh.get(component);
-        if (stands == null || stands.remaining().isZero()) {
+        Deadline expiry = fresh.get(component);
+        if (expiry == null || expiry.remaining().isZero()) {
             check(component, context);
         }
     }

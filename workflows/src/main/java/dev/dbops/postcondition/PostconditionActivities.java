@@ -12,13 +12,13 @@ import org.jspecify.annotations.Nullable;
 /** Compares a cluster with what was asked. */
 @ActivityInterface
 public interface PostconditionActivities {
-    /** Reads only the desired state. Says who has overwritten what, or returns null. */
+    /** Reads only the spec. Returns who overwrote what, or null. */
     @ActivityMethod(name = "FindOverwrite")
     @OutsideTheQueue
     @Nullable
     String findOverwrite(ClusterRef cluster, Postconditions conditions);
 
-    /** Waits until one look shows every goal met and the database taking writes. Returns what the user should know. */
+    /** Waits until one snapshot meets every postcondition and the database accepts writes. Returns warnings. */
     @ActivityMethod(name = "ConfirmGoals")
     List<String> confirmPostconditions(Scope scope, Postconditions conditions);
 

@@ -8,15 +8,16 @@ import dev.dbops.failure.LostPlace;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.plan.Postcondition;
 import dev.dbops.plan.StepContext;
+import dev.dbops.postcondition.PostconditionActivities.Postconditions;
 import io.temporal.failure.TemporalFailure;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** Keeps what the steps have achieved, sees that it still stands before each further step, and makes the final check. */
+/** Collects the steps' postconditions. Checks before each step that they were not overwritten, and verifies them at the end. */
 public final class PostconditionChecks {
     private record Key(String component, Class<?> kind) {}
 
@@ -26,27 +27,27 @@ public final class PostconditionChecks {
         conditions.clear();
     }
 
-    /** Replaces an earlier goal of its kind, as a scale reaches its size one member at a time. */
+    /** Replaces an earlier postcondition of the same type, because a scale changes the size one member at a time. */
     public void expect(Postcondition condition) {
         conditions.put(new Key(condition.component(), condition.getClass()), condition);
     }
 
     /** Stops a rollout whose template someone has changed. Steps that change a count check it themselves. */
-    public void requireStanding(StepContext context) {
-        findOverwrite(context).ifPresent(overwrite -> {
+    public void requireNotOverwritten(StepContext context) {
+        String overwrite = findOverwrite(context);
+        if (overwrite != null) {
             throw new PermanentFailure(overwrite);
-        });
+        }
     }
 
-    /** A step that fails because the template was changed under it would otherwise blame a pod. */
+    /** Blames a step's failure on an overwritten template, if there is one. Otherwise the message would blame a pod. */
     public RuntimeException explain(RuntimeException failure, StepContext context) {
         if (Failures.isCancellation(failure) || LostPlace.caused(failure)) {
             return failure;
         }
         try {
-            return findOverwrite(context)
-                    .<RuntimeException>map(PermanentFailure::new)
-                    .orElse(failure);
+            String overwrite = findOverwrite(context);
+            return overwrite == null ? failure : new PermanentFailure(overwrite);
         } catch (TemporalFailure unseen) {
             return failure;
         }
@@ -56,25 +57,25 @@ public final class PostconditionChecks {
         Map<String, List<Postcondition>> byComponent = conditions.values().stream()
                 .collect(groupingBy(Postcondition::component, LinkedHashMap::new, Collectors.toList()));
         byComponent.forEach((component, wanted) -> {
-            Function<PostconditionActivities, List<String>> confirm = activities -> activities.confirmPostconditions(
-                    context.scope(component), new PostconditionActivities.Postconditions(wanted));
-            (FEWER_ROUND_TRIPS.applies()
-                            ? context.read(PostconditionActivities.class, confirm)
-                            : confirm.apply(context.activities(PostconditionActivities.class)))
-                    .forEach(context::warn);
+            Function<PostconditionActivities, List<String>> confirm = activities ->
+                    activities.confirmPostconditions(context.scope(component), new Postconditions(wanted));
+            List<String> warnings = FEWER_ROUND_TRIPS.applies()
+                    ? context.read(PostconditionActivities.class, confirm)
+                    : confirm.apply(context.activities(PostconditionActivities.class));
+            warnings.forEach(context::warn);
         });
     }
 
-    private Optional<String> findOverwrite(StepContext context) {
+    private @Nullable String findOverwrite(StepContext context) {
         List<Postcondition> templates = conditions.values().stream()
                 .filter(condition ->
                         condition instanceof Postcondition.Runs || condition instanceof Postcondition.Revision)
                 .toList();
-        return templates.isEmpty()
-                ? Optional.empty()
-                : context.read(
-                        PostconditionActivities.class,
-                        activities -> Optional.ofNullable(activities.findOverwrite(
-                                context.cluster(), new PostconditionActivities.Postconditions(templates))));
+        if (templates.isEmpty()) {
+            return null;
+        }
+        return context.read(
+                PostconditionActivities.class,
+                activities -> activities.findOverwrite(context.cluster(), new Postconditions(templates)));
     }
 }

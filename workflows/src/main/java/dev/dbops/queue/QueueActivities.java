@@ -32,7 +32,7 @@ public interface QueueActivities {
     List<String> readQueue(ClusterRef cluster);
 
     /**
-     * Where a run stands.
+     * A run's position in the queue.
      *
      * @param behind what it waits for; null at the front
      * @param afterTermination whether the last holder ended without cleaning up

@@ -33,7 +33,7 @@ public final class QueueTicket {
                 Stubs.of(QueueActivities.class, "join the queue", CALL_LIMIT).joinQueue(cluster, arrived));
     }
 
-    /** Returns at the front. The run ahead signals as it leaves; the retries notice one that was terminated. */
+    /** Waits until the run is first. The run ahead signals when it leaves; the retried activity notices if it was terminated. */
     public Place await(ClusterRef cluster, Place joinedAt) {
         Place place = joinedAt;
         while (place.behind() != null) {
@@ -68,7 +68,7 @@ public final class QueueTicket {
         woken = true;
     }
 
-    /** Never fails: an entry that stays behind counts as gone once this run has closed. */
+    /** Never fails, because a leftover entry is ignored once this run has closed. */
     public void leave(ClusterRef cluster) {
         if (!joined) {
             return;

@@ -23,7 +23,7 @@ public final class Connection {
 
     private Connection() {}
 
-    /** Makes no call yet. */
+    /** Does not contact the server yet. */
     public static WorkflowClient open(Consumer<WorkflowServiceStubsOptions.Builder> adjust) {
         return open(System.getenv(), adjust);
     }
@@ -33,7 +33,7 @@ public final class Connection {
         WorkflowServiceStubsOptions configured;
         try {
             profile = ClientConfigProfile.load(LoadClientConfigProfileOptions.newBuilder()
-                    .setEnvOverrides(withSwitchesInWords(variables))
+                    .setEnvOverrides(withNormalizedBooleans(variables))
                     .build());
             configured = profile.toWorkflowServiceStubsOptions();
         } catch (IOException | RuntimeException unreadable) {
@@ -47,35 +47,32 @@ public final class Connection {
         if (serverName != null) {
             service.setChannelInitializer(serverName.andThen(service.build().getChannelInitializer()));
         }
-        return WorkflowClient.newInstance(
-                WorkflowServiceStubs.newServiceStubs(service.build()),
-                WorkflowClientOptions.newBuilder(profile.toWorkflowClientOptions())
-                        .setDataConverter(Payloads.converter())
-                        .build());
+        return client(service, WorkflowClientOptions.newBuilder(profile.toWorkflowClientOptions()));
     }
 
-    /** The SDK takes anything but "true" for false, so that TEMPORAL_TLS=1 would turn TLS off. */
-    private static Map<String, String> withSwitchesInWords(Map<String, String> variables) {
-        Map<String, String> spelt = new HashMap<>(variables);
+    private static WorkflowClient client(
+            WorkflowServiceStubsOptions.Builder service, WorkflowClientOptions.Builder options) {
+        return WorkflowClient.newInstance(
+                WorkflowServiceStubs.newServiceStubs(service.build()),
+                options.setDataConverter(Payloads.converter()).build());
+    }
+
+    /** The SDK treats anything but "true" as false, so TEMPORAL_TLS=1 would turn TLS off. */
+    private static Map<String, String> withNormalizedBooleans(Map<String, String> variables) {
+        Map<String, String> normalized = new HashMap<>(variables);
         for (String name : List.of("TEMPORAL_TLS", "TEMPORAL_TLS_DISABLE_HOST_VERIFICATION")) {
-            spelt.computeIfPresent(name, (key, value) -> switch (value.toLowerCase(Locale.ROOT)) {
+            normalized.computeIfPresent(name, (key, value) -> switch (value.toLowerCase(Locale.ROOT)) {
                 case "1", "true" -> "true";
                 case "0", "false" -> "false";
                 default -> null;
             });
         }
-        return spelt;
+        return normalized;
     }
 
-    /** A Temporal without TLS, whatever the environment says. */
+    /** Connects without TLS, and ignores the environment. */
     public static WorkflowClient local(String address) {
-        return WorkflowClient.newInstance(
-                WorkflowServiceStubs.newServiceStubs(WorkflowServiceStubsOptions.newBuilder()
-                        .setTarget(address)
-                        .build()),
-                WorkflowClientOptions.newBuilder()
-                        .setDataConverter(Payloads.converter())
-                        .build());
+        return client(WorkflowServiceStubsOptions.newBuilder().setTarget(address), WorkflowClientOptions.newBuilder());
     }
 
     public static String address(WorkflowClient client) {

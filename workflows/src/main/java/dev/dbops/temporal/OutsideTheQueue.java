@@ -5,8 +5,8 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 
 /**
- * Marks an activity that a run may call without holding the cluster, as it changes nothing of the database. The worker
- * lets no other activity begin until it has seen the run at the front of the cluster's queue.
+ * Marks an activity that does not change the database, so a run may call it from anywhere in the queue. The worker starts any other
+ * activity only after checking that the run is at the front.
  */
 @Retention(RetentionPolicy.RUNTIME)
 @java.lang.annotation.Target(ElementType.METHOD)

@@ -118,7 +118,7 @@ public final class Payloads extends DefaultDataConverter {
         return withoutNeedlessTraces(super.exceptionToFailure(exception));
     }
 
-    /** The type of an exception that nobody expected is the name of its class. */
+    /** An unexpected exception has its class name as its type. All others lose their stack trace. */
     private static Failure withoutNeedlessTraces(Failure failure) {
         Failure.Builder tidy = failure.toBuilder();
         if (!failure.getApplicationFailureInfo().getType().contains(".")) {
@@ -146,7 +146,7 @@ public final class Payloads extends DefaultDataConverter {
         }
         return mapping instanceof UnrecognizedPropertyException unknown
                 ? "the request has no field " + path + "; the fields there are " + unknown.getKnownPropertyIds()
-                : "the request's field " + path + " is missing or has a value of the wrong kind";
+                : "the request's field " + path + " is missing or has the wrong type";
     }
 
     /** A null in a request's list reaches the constructor, which refuses it: dropped, it could widen the request. */

@@ -5,6 +5,6 @@ package dev.dbops.temporal;
  * it must never become stricter: a new check belongs in {@link #validate}.
  */
 public interface Request {
-    /** Throws a refusal for bad input. The command line calls it, and a run does once, recording the answer. */
+    /** Throws a Refusal for bad input. The command line calls it, and each run calls it once and records the result. */
     default void validate() {}
 }

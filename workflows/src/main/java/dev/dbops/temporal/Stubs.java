@@ -1,5 +1,6 @@
 package dev.dbops.temporal;
 
+import com.google.common.base.Ascii;
 import dev.dbops.failure.Failures;
 import io.temporal.activity.ActivityCancellationType;
 import io.temporal.activity.ActivityOptions;
@@ -24,9 +25,9 @@ public final class Stubs {
     private Stubs() {}
 
     /**
-     * Tries a call once inside the workflow task, which saves two round trips to Temporal, and otherwise makes it in the
-     * ordinary way. Only for calls that do no harm if the task is then lost and the workflow takes another turn: joining or
-     * leaving the queue is not one.
+     * Tries a call once as a local activity, which saves two round trips to Temporal, then falls back to a normal activity. Use it
+     * only for calls that are harmless if the workflow task is lost and the run then takes another path. Joining and leaving the
+     * queue are not.
      */
     public static <A, R> R localFirst(Class<A> activities, Function<A, R> call, Supplier<R> ordinary) {
         CancellationScope.throwCanceled();
@@ -44,20 +45,18 @@ public final class Stubs {
         }
     }
 
-    /** Passing faults are retried until the limit. A cancellation waits until the activity has really stopped. */
+    /** Transient errors are retried until the limit. A cancellation waits until the activity has stopped. */
     public static <A> A of(Class<A> activities, String summary, Duration limit) {
-        return Workflow.newActivityStub(
-                activities,
-                ActivityOptions.newBuilder()
-                        .setSummary(
-                                summary.length() > LONGEST_SUMMARY ? summary.substring(0, LONGEST_SUMMARY) : summary)
-                        .setScheduleToCloseTimeout(limit)
-                        .setHeartbeatTimeout(HEARTBEAT_TIMEOUT)
-                        .setCancellationType(ActivityCancellationType.WAIT_CANCELLATION_COMPLETED)
-                        .setRetryOptions(RetryOptions.newBuilder()
-                                .setInitialInterval(Duration.ofMillis(250))
-                                .setMaximumInterval(Duration.ofSeconds(5))
-                                .build())
-                        .build());
+        ActivityOptions options = ActivityOptions.newBuilder()
+                .setSummary(Ascii.truncate(summary, LONGEST_SUMMARY, ""))
+                .setScheduleToCloseTimeout(limit)
+                .setHeartbeatTimeout(HEARTBEAT_TIMEOUT)
+                .setCancellationType(ActivityCancellationType.WAIT_CANCELLATION_COMPLETED)
+                .setRetryOptions(RetryOptions.newBuilder()
+                        .setInitialInterval(Duration.ofMillis(250))
+                        .setMaximumInterval(Duration.ofSeconds(5))
+                        .build())
+                .build();
+        return Workflow.newActivityStub(activities, options);
     }
 }

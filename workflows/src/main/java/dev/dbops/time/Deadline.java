@@ -3,7 +3,7 @@ package dev.dbops.time;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
 
-/** When one phase of a run must be over. Each phase makes its own, and only a pause moves it. */
+/** A deadline in workflow time. Only {@link #suspendDuring} moves it. */
 public final class Deadline {
     private long millis;
 
@@ -15,7 +15,7 @@ public final class Deadline {
         return Duration.ofMillis(Math.max(0, millis - Workflow.currentTimeMillis()));
     }
 
-    public void standStillDuring(Runnable pause) {
+    public void suspendDuring(Runnable pause) {
         Duration left = remaining();
         pause.run();
         millis = Workflow.currentTimeMillis() + left.toMillis();

@@ -67,9 +67,9 @@ public sealed interface Change {
         }
     }
 
-    /** A component's extra Services. A snapshot does not show them, so the planner of the inverse compares them. */
+    /** A component's extra Services. They are not in the snapshot, so the planner of the undo checks whether they have changed. */
     record Services(String component, List<Edit> edits) implements Change {
-        /** One Service's entry in its platform's own form, whole, so that no field is lost. Null where there is none. */
+        /** One Service's complete entry, in its platform's format, so that no field is lost. Null means that the Service is absent. */
         public record Edit(
                 String name,
                 @Nullable String from,

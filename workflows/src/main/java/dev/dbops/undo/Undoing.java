@@ -5,10 +5,9 @@ import dev.dbops.failure.Refusal;
 import java.util.List;
 
 /**
- * Makes a request the undoing of an earlier operation. It is checked whenever a plan is made, and so also once the
- * request holds the cluster.
+ * Marks a request as the undo of an earlier operation. It is checked each time a plan is made, including at the front of the queue.
  *
- * @param changes what that operation changed, and what must still be as it left it
+ * @param changes what that operation changed; these fields must not have changed since
  */
 public record Undoing(String id, List<Change> changes) {
     public void requireUnchanged(Cluster cluster) {

@@ -50,7 +50,7 @@ public record FleetPlan(List<OperationStatus> plans) {
                 || plans.stream().limit(pace.canary()).anyMatch(FleetPlan::failed);
     }
 
-    /** As for one dry run. A cluster that could not be planned outweighs a refusal, since nothing is known of it. */
+    /** A cluster that could not be planned counts for more than a refusal, because nothing is known about it. */
     public Exit exit() {
         if (failures().isEmpty()) {
             return Exit.OK;
@@ -64,14 +64,9 @@ public record FleetPlan(List<OperationStatus> plans) {
             return "dry run: nothing was changed";
         }
         OperationStatus first = failures.get(0);
-        return "%d of %d clusters %s, and nothing was changed; %s/%s: %s"
-                .formatted(
-                        failures.size(),
-                        plans.size(),
-                        exit() == Exit.REFUSED ? "would be refused" : "could not be planned",
-                        first.namespace(),
-                        first.cluster(),
-                        first.message());
+        String outcome = exit() == Exit.REFUSED ? "would be refused" : "could not be planned";
+        return failures.size() + " of " + plans.size() + " clusters " + outcome + ", and nothing was changed; "
+                + first.namespace() + "/" + first.cluster() + ": " + first.message();
     }
 
     /** The output of -o json: the fleet run that has not begun, with each cluster's plan in its row. */

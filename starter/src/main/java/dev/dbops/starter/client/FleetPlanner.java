@@ -1,6 +1,8 @@
 package dev.dbops.starter.client;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.Iterables;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.fleet.FleetRequest;
@@ -14,21 +16,21 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.ThreadFactory;
 import java.util.function.IntConsumer;
-import java.util.stream.Stream;
 
 /** Plans a fleet run by an ordinary dry run on each cluster, so that no history grows with the fleet. */
 public record FleetPlanner(Operations operations) {
-    /** Each asks its database, and shares the workers with real operations. */
+    /** Each dry run queries its database, and shares the workers with real operations. */
     private static final int AT_A_TIME = 8;
 
     /** Tells {@code onProgress} how many clusters have been planned. */
     public FleetPlan plan(FleetRequest request, List<ClusterRef> clusters, IntConsumer onProgress) {
-        ExecutorService pool = Executors.newFixedThreadPool(AT_A_TIME, task -> {
-            Thread thread = new Thread(task, "fleet-plan");
-            thread.setDaemon(true);
-            return thread;
-        });
+        ThreadFactory daemons = new ThreadFactoryBuilder()
+                .setNameFormat("fleet-plan")
+                .setDaemon(true)
+                .build();
+        ExecutorService pool = Executors.newFixedThreadPool(AT_A_TIME, daemons);
         try {
             List<Future<OperationStatus>> asked = clusters.stream()
                     .map(cluster -> pool.submit(() -> operations.rehearse(request.operationFor(cluster))))
@@ -48,13 +50,13 @@ public record FleetPlanner(Operations operations) {
         }
     }
 
-    /** What a person agrees to by confirming: each plan that is shown, and no step at all on a cluster that is shown as refused. */
+    /** What the user confirms: each plan that is shown, and an empty plan for each cluster that is shown as refused. */
     public Map<String, PlanKeys> keysShown(FleetPlan fleet) {
         Map<String, PlanKeys> keys = new TreeMap<>();
-        Stream.concat(fleet.shownPlans().stream(), fleet.shownFailures().stream())
-                .forEach(plan -> keys.put(
-                        plan.namespace() + "/" + plan.cluster(),
-                        operations.planShownBy(plan.id()).orElse(new PlanKeys(List.of(), List.of()))));
+        for (OperationStatus plan : Iterables.concat(fleet.shownPlans(), fleet.shownFailures())) {
+            PlanKeys shown = operations.planShownBy(plan.id()).orElse(new PlanKeys(List.of(), List.of()));
+            keys.put(plan.namespace() + "/" + plan.cluster(), shown);
+        }
         return keys;
     }
 }

@@ -1,7 +1,5 @@
 package dev.dbops.starter.client;
 
-import static java.util.stream.Collectors.toMap;
-
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.drain.DrainRequest;
 import dev.dbops.drain.DrainWorkflow;
@@ -11,12 +9,13 @@ import dev.dbops.fleet.FleetWorkflow;
 import dev.dbops.fleet.Tally;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.OperationType;
+import dev.dbops.operation.Options;
 import dev.dbops.operation.Phase;
+import dev.dbops.temporal.Request;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,59 +58,30 @@ public record FleetStatus(
         }
     }
 
-    /** The operations that are under way lend their own words, where they are given. */
+    /** For a FleetRequest or a DrainRequest. {@code live} has the statuses of running operations, by the index of their cluster. */
     public static FleetStatus of(
-            String id, FleetRequest request, Checkpoint from, Tally tally, Map<Integer, OperationStatus> live) {
-        List<Row> rows = rows(id, from, tally, live);
+            String id, Request request, Checkpoint from, Tally tally, Map<Integer, OperationStatus> live) {
+        List<Row> rows = new ArrayList<>();
+        for (ClusterRef cluster : from.targets().clusters()) {
+            rows.add(row(cluster, id, rows.size(), tally, live.get(rows.size())));
+        }
+        FleetRequest fleet = request instanceof FleetRequest each ? each : null;
+        Options options = fleet != null ? fleet.operation().options() : ((DrainRequest) request).options();
         return new FleetStatus(
                 id,
-                FleetWorkflow.TYPE,
-                request.operation().type(),
-                request.selection().namespace(),
-                request.selection().selector(),
-                null,
+                fleet != null ? FleetWorkflow.TYPE : DrainWorkflow.TYPE,
+                fleet != null ? fleet.operation().type() : OperationType.EVACUATE,
+                fleet != null ? fleet.selection().namespace() : null,
+                fleet != null ? fleet.selection().selector() : null,
+                request instanceof DrainRequest drain ? drain.node() : null,
                 tally.phase(),
                 tally.succeeded() + "/" + rows.size(),
                 tally.message(),
                 rows,
                 from.targets().server(),
                 from.origin().requestedBy(),
-                request.operation().options().reason(),
+                options.reason(),
                 from.createdAt());
-    }
-
-    static FleetStatus of(
-            String id, DrainRequest request, Checkpoint from, Tally tally, Map<Integer, OperationStatus> live) {
-        List<Row> rows = rows(id, from, tally, live);
-        return new FleetStatus(
-                id,
-                DrainWorkflow.TYPE,
-                OperationType.EVACUATE,
-                null,
-                null,
-                request.node(),
-                tally.phase(),
-                tally.succeeded() + "/" + rows.size(),
-                tally.message(),
-                rows,
-                from.targets().server(),
-                from.origin().requestedBy(),
-                request.options().reason(),
-                from.createdAt());
-    }
-
-    private static List<Row> rows(String id, Checkpoint from, Tally tally, Map<Integer, OperationStatus> live) {
-        List<ClusterRef> clusters = from.targets().clusters();
-        Map<Integer, Tally.Casualty> lost =
-                tally.casualties().stream().collect(toMap(Tally.Casualty::index, Function.identity()));
-        return IntStream.range(0, clusters.size())
-                .mapToObj(index -> row(
-                        clusters.get(index),
-                        index < tally.started() ? Tally.operationId(id, index) : null,
-                        tally.running().contains(index),
-                        lost.get(index),
-                        live.get(index)))
-                .toList();
     }
 
     public Exit exit() {
@@ -122,25 +92,19 @@ public record FleetStatus(
         };
     }
 
-    private static Row row(
-            ClusterRef ref,
-            @Nullable String id,
-            boolean running,
-            Tally.@Nullable Casualty lost,
-            @Nullable OperationStatus live) {
-        if (id == null) {
+    private static Row row(ClusterRef ref, String fleetId, int index, Tally tally, @Nullable OperationStatus live) {
+        if (index >= tally.started()) {
             return new Row(ref.namespace(), ref.name(), null, Phase.PENDING, "untouched");
-        } else if (lost != null) {
-            return new Row(
-                    ref.namespace(),
-                    ref.name(),
-                    id,
-                    lost.phase(),
-                    lost.message().isEmpty() ? "see 'dbops status " + id + "'" : lost.message());
-        } else if (live != null) {
-            return new Row(
-                    ref.namespace(), ref.name(), id, live.phase(), live.phase() == Phase.SUCCEED ? "" : live.message());
         }
-        return new Row(ref.namespace(), ref.name(), id, running ? Phase.RUNNING : Phase.SUCCEED, "");
+        String id = Tally.operationId(fleetId, index);
+        for (var failed : tally.casualties()) {
+            if (failed.index() == index) {
+                String message = failed.message().isEmpty() ? "see 'dbops status " + id + "'" : failed.message();
+                return new Row(ref.namespace(), ref.name(), id, failed.phase(), message);
+            }
+        }
+        Phase phase = live != null ? live.phase() : tally.running().contains(index) ? Phase.RUNNING : Phase.SUCCEED;
+        return new Row(
+                ref.namespace(), ref.name(), id, phase, live == null || phase == Phase.SUCCEED ? "" : live.message());
     }
 }

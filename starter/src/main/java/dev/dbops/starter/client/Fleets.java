@@ -1,5 +1,6 @@
 package dev.dbops.starter.client;
 
+import com.google.common.collect.Iterables;
 import dev.dbops.drain.DrainRequest;
 import dev.dbops.drain.DrainWorkflow;
 import dev.dbops.drain.Drained;
@@ -32,21 +33,20 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Fleet runs and drains in Temporal. Reading one needs no worker: its tally is in its memo, and its list there or in its input. */
+/** Starts and reads fleet runs and drains. Reading needs no worker: the progress is in the memo, and the clusters are in the memo or the input. */
 public final class Fleets {
-    /** Its history carries each operation's whole result, so asking for the small memo costs less than following that. */
-    private static final Duration LOOK_EVERY = Duration.ofMillis(500);
+    /** Polls the memo, which is cheaper than following a history that contains each operation's whole result. */
+    private static final Duration POLL_EVERY = Duration.ofMillis(500);
 
-    private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(2);
-    private static final int MOST_LOOKED_INTO = 10;
-    private static final int LOOK_INTO_EVERY = 4;
+    private static final int MAX_LIVE_STATUSES = 10;
+    private static final int POLLS_PER_REFRESH = 4;
 
-    private record Opening(String runId, Request request, Checkpoint from) {}
+    private record Input(String runId, Request request, Checkpoint from) {}
 
     private final Temporal temporal;
     private final Map<Integer, OperationStatus> live = new HashMap<>();
-    private @Nullable Opening opening;
-    private int looks;
+    private @Nullable Input runInput;
+    private int polls;
 
     public Fleets(Temporal temporal) {
         this.temporal = temporal;
@@ -67,7 +67,7 @@ public final class Fleets {
     public Optional<Checkpoint> checkpoint(String id) {
         return run(id).filter(run -> !run.hasCloseTime()
                         || Tally.read(run.getMemo().getFieldsMap()).isPresent())
-                .map(run -> opening(run).from());
+                .map(run -> runInput(run).from());
     }
 
     /** Empty for anything that is no fleet run. */
@@ -75,20 +75,17 @@ public final class Fleets {
         return run(id).map(this::status);
     }
 
-    public FleetStatus follow(String id, Consumer<FleetStatus> onLook) {
-        for (long lastContact = System.nanoTime(); ; LockSupport.parkNanos(LOOK_EVERY.toNanos())) {
+    public FleetStatus follow(String id, Consumer<FleetStatus> onPoll) {
+        for (long lastContact = System.nanoTime(); ; LockSupport.parkNanos(POLL_EVERY.toNanos())) {
             try {
                 FleetStatus status = find(id).orElseThrow(() -> new Refusal("there is no fleet run " + id));
                 if (status.phase().ended()) {
                     return status;
                 }
-                onLook.accept(status);
+                onPoll.accept(status);
                 lastContact = System.nanoTime();
-            } catch (StatusRuntimeException away) {
-                if (System.nanoTime() - lastContact > LONGEST_OUTAGE.toNanos()) {
-                    throw new Unreachable("lost Temporal while following " + id
-                            + ", which goes on when it is back; see 'dbops watch " + id + "'");
-                }
+            } catch (StatusRuntimeException unreachable) {
+                Unreachable.throwIfOutageIsLong(lastContact, id);
             }
         }
     }
@@ -98,14 +95,10 @@ public final class Fleets {
         return temporal.cancel(id, fleet, FleetStatus::phase, () -> find(id).orElse(fleet));
     }
 
-    private Optional<WorkflowExecutionInfo> run(String id) {
+    Optional<WorkflowExecutionInfo> run(String id) {
         return temporal.describe(id)
                 .map(DescribeWorkflowExecutionResponse::getWorkflowExecutionInfo)
-                .filter(Fleets::spansClusters);
-    }
-
-    static boolean spansClusters(WorkflowExecutionInfo run) {
-        return run.getType().getName().equals(FleetWorkflow.TYPE) || isDrain(run);
+                .filter(run -> run.getType().getName().equals(FleetWorkflow.TYPE) || isDrain(run));
     }
 
     private static boolean isDrain(WorkflowExecutionInfo run) {
@@ -114,40 +107,34 @@ public final class Fleets {
 
     private FleetStatus status(WorkflowExecutionInfo run) {
         String id = run.getExecution().getWorkflowId();
-        Opening start = opening(run);
-        Tally tally =
-                Tally.read(run.getMemo().getFieldsMap()).orElse(start.from().tally());
+        Input start = runInput(run);
+        Map<String, Payload> memo = run.getMemo().getFieldsMap();
+        Tally tally = Tally.read(memo).orElse(start.from().tally());
         boolean continued = run.getStatus() == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_CONTINUED_AS_NEW;
         if (run.hasCloseTime() && !continued && !tally.phase().ended()) {
             tally = tally.in(Phase.FAILED, "terminated in Temporal, which cancels the operations that were running");
         }
-        if (looks++ % LOOK_INTO_EVERY == 0) {
-            lookInto(id, tally.running());
+        if (polls++ % POLLS_PER_REFRESH == 0) {
+            refreshLive(id, tally.running());
         }
         live.keySet().retainAll(tally.running());
-        if (start.request() instanceof DrainRequest drain) {
-            Map<String, Payload> memo = run.getMemo().getFieldsMap();
-            Checkpoint from = new Checkpoint(
-                    Drained.targetsIn(memo).orElse(start.from().targets()),
-                    tally,
-                    Origin.in(memo),
-                    start.from().createdAt());
-            return FleetStatus.of(id, drain, from, tally, live);
+        Checkpoint from = start.from();
+        if (start.request() instanceof DrainRequest) {
+            from = new Checkpoint(
+                    Drained.targetsIn(memo).orElse(from.targets()), tally, Origin.in(memo), from.createdAt());
         }
-        return FleetStatus.of(id, (FleetRequest) start.request(), start.from(), tally, live);
+        return FleetStatus.of(id, start.request(), from, tally, live);
     }
 
-    private void lookInto(String id, List<Integer> running) {
+    private void refreshLive(String id, List<Integer> running) {
         live.clear();
-        running.stream()
-                .limit(MOST_LOOKED_INTO)
-                .forEach(index -> new Operations(temporal)
-                        .find(Tally.operationId(id, index))
-                        .ifPresent(status -> live.put(index, status)));
+        for (int index : Iterables.limit(running, MAX_LIVE_STATUSES)) {
+            new Operations(temporal).find(Tally.operationId(id, index)).ifPresent(status -> live.put(index, status));
+        }
     }
 
-    private Opening opening(WorkflowExecutionInfo run) {
-        if (opening == null || !opening.runId().equals(run.getExecution().getRunId())) {
+    private Input runInput(WorkflowExecutionInfo run) {
+        if (runInput == null || !runInput.runId().equals(run.getExecution().getRunId())) {
             List<Payload> input = temporal.service()
                     .getWorkflowExecutionHistory(GetWorkflowExecutionHistoryRequest.newBuilder()
                             .setNamespace(temporal.namespace())
@@ -164,19 +151,18 @@ public final class Fleets {
                     Tally.NOT_BEGUN,
                     Origin.UNKNOWN,
                     Instant.ofEpochSecond(run.getStartTime().getSeconds()));
-            opening = new Opening(
+            runInput = new Input(
                     run.getExecution().getRunId(),
                     Fleets.<Request>argument(input, 0, isDrain(run) ? DrainRequest.class : FleetRequest.class)
                             .orElseThrow(() -> new Refusal("the run was started without a request")),
                     argument(input, 1, Checkpoint.class).orElse(unlisted));
         }
-        return opening;
+        return runInput;
     }
 
     private static <T> Optional<T> argument(List<Payload> input, int index, Class<? extends T> type) {
-        return input.stream()
-                .skip(index)
-                .findFirst()
-                .map(payload -> Payloads.converter().fromPayload(payload, type, type));
+        return index < input.size()
+                ? Optional.ofNullable(Payloads.converter().fromPayload(input.get(index), type, type))
+                : Optional.empty();
     }
 }

@@ -15,10 +15,9 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** Follows one operation by the changes to its memo, and rides out a restart of Temporal. */
+/** Follows one operation through the changes to its memo. It survives a restart of Temporal. */
 final class Follower {
     private static final Duration ASK_WHAT_IT_WAITS_FOR = Duration.ofSeconds(2);
-    private static final Duration LONGEST_OUTAGE = Duration.ofMinutes(2);
 
     private final Temporal temporal;
     private final History history;
@@ -53,11 +52,8 @@ final class Follower {
             try {
                 advance();
                 lastContact = System.nanoTime();
-            } catch (StatusRuntimeException away) {
-                if (System.nanoTime() - lastContact > LONGEST_OUTAGE.toNanos()) {
-                    throw new Unreachable("lost Temporal while following " + status.id()
-                            + ", which goes on when it is back; see 'dbops watch " + status.id() + "'");
-                }
+            } catch (StatusRuntimeException unreachable) {
+                Unreachable.throwIfOutageIsLong(lastContact, status.id());
                 onChange.accept(status.withMessage("waiting for Temporal"));
                 LockSupport.parkNanos(Duration.ofMillis(500).toNanos());
             }

@@ -33,7 +33,7 @@ public record Listing(
     /**
      * One page, the newest first.
      *
-     * @param next what asks for the following page, where there may be one
+     * @param next the token for the next page, if there may be one
      */
     public record Page(
             List<OperationStatus> items, @Nullable String next) {}
@@ -77,7 +77,7 @@ public record Listing(
         return " AND (" + key.getName() + " = '" + value + "' OR " + key.getName() + " IS NULL)";
     }
 
-    /** Not the phase's search attribute, which a terminated run has had no chance to set. */
+    /** Does not use DbopsPhase, which keeps its last value when a run is terminated. */
     private static String executionStatus(Phase phase) {
         return switch (phase) {
             case SUCCEED -> "= 'Completed'";

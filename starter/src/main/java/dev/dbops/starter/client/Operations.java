@@ -19,12 +19,12 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** Operations in Temporal. Reading one needs no worker. */
+/** Starts, reads and follows operations. Reading needs no worker. */
 public record Operations(Temporal temporal) {
     /** Covers a command line that dies before it can withdraw its request. */
     private static final Duration PICK_UP_WITHIN = Duration.ofSeconds(20);
 
-    private static final Duration APPROVAL_ECHO = Duration.ofSeconds(3);
+    private static final Duration APPROVAL_WAIT = Duration.ofSeconds(3);
 
     /** Starts the operation, or attaches to the same one, and returns its id once a worker has it. */
     public String submit(OperationRequest request, String id) {
@@ -36,7 +36,7 @@ public record Operations(Temporal temporal) {
         return submit(request, id, confirmed, new Origin(temporal.user(), null, null, null));
     }
 
-    /** The same with more to say of where the request comes from. */
+    /** The same, with an explicit origin. */
     public String submit(OperationRequest request, String id, Optional<PlanKeys> confirmed, Origin origin) {
         temporal.requireAhead(request.options().holds().at(), id);
         Target target = request.target();
@@ -61,17 +61,15 @@ public record Operations(Temporal temporal) {
         return id;
     }
 
-    /** The plan, or the refusal. */
+    /** Runs the request as a dry run, and returns its plan or its refusal. */
     public OperationStatus rehearse(OperationRequest request) {
         String id = Temporal.newId(
                 "plan-" + request.type().verb() + "-" + request.target().cluster());
-        return follow(
-                submit(request.with(request.target(), request.options().withDryRun(true)), id),
-                status -> {},
-                status -> false);
+        submit(request.with(request.target(), request.options().withDryRun(true)), id);
+        return follow(id, status -> {}, status -> false);
     }
 
-    /** That of a dry run, or of a run that was refused because it was not the confirmed one. */
+    /** The plan of a dry run, or of a run that was refused because its plan was not the confirmed one. */
     public Optional<PlanKeys> planShownBy(String id) {
         return temporal.describe(id)
                 .flatMap(run -> PlanKeys.shownIn(
@@ -86,7 +84,7 @@ public record Operations(Temporal temporal) {
     }
 
     public OperationStatus status(String id) {
-        return find(id).orElseThrow(() -> isFleet(id)
+        return find(id).orElseThrow(() -> new Fleets(temporal).run(id).isPresent()
                 ? new Refusal(id + " is a fleet run or a drain; name one of its operations, which 'dbops status " + id
                         + "' lists")
                 : unknown(id));
@@ -96,13 +94,7 @@ public record Operations(Temporal temporal) {
         return new Refusal("there is no operation " + id + "; see 'dbops list'");
     }
 
-    private boolean isFleet(String id) {
-        return temporal.describe(id)
-                .filter(run -> Fleets.spansClusters(run.getWorkflowExecutionInfo()))
-                .isPresent();
-    }
-
-    /** Reports each change, from the first, until the operation ends or there is enough. */
+    /** Reports each change, from the first, until the operation ends or {@code enough} is true. */
     public OperationStatus follow(String id, Consumer<OperationStatus> onChange, Predicate<OperationStatus> enough) {
         return new Follower(temporal, status(id), onChange).until(enough);
     }
@@ -111,7 +103,7 @@ public record Operations(Temporal temporal) {
         return temporal.cancel(id, status(id), OperationStatus::phase, () -> status(id));
     }
 
-    /** Returns the status once a worker has acted on the approval, or as it was if none does soon: the approval keeps. */
+    /** Returns once a worker has processed the approval, or after a few seconds. Temporal keeps the signal until a worker does. */
     public OperationStatus approve(String id, Approver approver) {
         OperationStatus held = status(id);
         if (!held.awaitsApproval()) {
@@ -123,13 +115,11 @@ public record Operations(Temporal temporal) {
             throw new Refusal(id + " has just ended: " + status(id).phase());
         }
         long sent = System.nanoTime();
-        OperationStatus status = follow(
-                id,
-                each -> {},
-                each -> each.approvals().size() > held.approvals().size()
-                        || System.nanoTime() - sent > APPROVAL_ECHO.toNanos());
-        if (status.phase().ended()
-                && status.approvals().size() == held.approvals().size()) {
+        int before = held.approvals().size();
+        Predicate<OperationStatus> enough =
+                each -> each.approvals().size() > before || System.nanoTime() - sent > APPROVAL_WAIT.toNanos();
+        OperationStatus status = follow(id, each -> {}, enough);
+        if (status.phase().ended() && status.approvals().size() == before) {
             throw new Refusal(id + " ended before the approval reached it: " + status.message());
         }
         return status;

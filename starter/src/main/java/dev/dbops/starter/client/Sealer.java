@@ -14,27 +14,23 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
-/** Seals the free text in a request as it leaves for Temporal. A request that has none needs no key. */
+/** Encrypts (seals) the free text in a request before it goes to Temporal. A request without any needs no key. */
 public record Sealer(Temporal temporal) {
     public Object seal(Object request) {
         if (request instanceof ReconfigureRequest reconfigure) {
             ClusterRef cluster = reconfigure.target().ref();
             return seal(request, () -> cluster, cluster.toString());
         } else if (request instanceof FleetRequest fleet) {
-            // One key serves all: a schedule may later match a cluster in a namespace that has none yet.
-            return seal(
-                    request,
-                    () -> new Fleets(temporal)
-                            .survey(fleet)
-                            .targets()
-                            .clusters()
-                            .get(0),
-                    requireNonNullElse(fleet.selection().namespace(), Sealed.ANY) + "/" + Sealed.ANY);
+            // One key for all clusters, because a schedule may later match a cluster in a namespace that has no key
+            // yet.
+            String audience = requireNonNullElse(fleet.selection().namespace(), Sealed.ANY) + "/" + Sealed.ANY;
+            Fleets fleets = new Fleets(temporal);
+            return seal(request, () -> fleets.survey(fleet).targets().clusters().get(0), audience);
         }
         return request;
     }
 
-    /** Whether a request that Temporal has is this one, of which {@link #seal} has made {@code sealed}. */
+    /** Whether the request that Temporal has stored equals this one. {@code sealed} is this one after {@link #seal}. */
     boolean same(Object request, Object sealed, Object stored) {
         if (request.equals(stored)) {
             return true;

@@ -23,7 +23,7 @@ final class Statuses {
 
     private Statuses() {}
 
-    /** Empty for a workflow that is no operation. */
+    /** Empty for a workflow that is not an operation. */
     static Optional<OperationStatus> of(WorkflowExecutionInfo run) {
         return OperationType.ofWorkflowType(run.getType().getName()).map(type -> {
             OperationStatus status = StatusMemo.read(run.getMemo().getFieldsMap())
@@ -52,7 +52,7 @@ final class Statuses {
         return status.failed(terminated(status, reason), false, at);
     }
 
-    /** What the run is waiting for just now. That is kept out of its history, which must not grow with waiting. */
+    /** What the run is waiting for now. It comes from the pending activities, so that waiting does not grow the history. */
     static Optional<String> waitingFor(DescribeWorkflowExecutionResponse run) {
         if (run.hasPendingWorkflowTask() && overdue(run.getPendingWorkflowTask().getOriginalScheduledTime())) {
             return Optional.of("waiting for a worker");
@@ -78,7 +78,7 @@ final class Statuses {
         return "terminated in Temporal" + (reason.isEmpty() ? "" : " (" + reason + ")")
                 + (status.startedAt() == null
                         ? " before it changed anything"
-                        : "; nothing was undone, and the next operation repairs what it left");
+                        : "; nothing was rolled back, and the next operation repairs what it left");
     }
 
     private static boolean overdue(Timestamp scheduled) {

@@ -1,5 +1,6 @@
 package dev.dbops.starter.client;
 
+import com.google.common.base.Stopwatch;
 import dev.dbops.failure.Refusal;
 import dev.dbops.operation.Origin;
 import dev.dbops.operation.Phase;
@@ -34,7 +35,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One task queue of one Temporal namespace. A workflow that no worker takes up is withdrawn, never left to run later. */
+/** A client for one task queue. A workflow that no worker picks up is terminated, so that it cannot run unexpectedly later. */
 public record Temporal(WorkflowClient client, String taskQueue, String user) {
     private static final Duration WORKER_LIMIT = Duration.ofSeconds(7);
     private static final Duration BUSY_WORKER_LIMIT = Duration.ofSeconds(20);
@@ -59,7 +60,7 @@ public record Temporal(WorkflowClient client, String taskQueue, String user) {
         return id;
     }
 
-    /** Runs a short workflow that only looks, and returns its result. */
+    /** Runs a short read-only workflow, and returns its result. */
     public <R> R ask(String workflowType, Object input, Class<R> result) {
         String id = newId(workflowType.toLowerCase(Locale.ROOT));
         WorkflowStub stub = client.newUntypedWorkflowStub(
@@ -70,7 +71,10 @@ public record Temporal(WorkflowClient client, String taskQueue, String user) {
         return stub.getResult(result);
     }
 
-    /** Starts a workflow and sees a worker take it up. Where the id is in use, it attaches to the same request and refuses another. Any more arguments are not compared. */
+    /**
+     * Starts a workflow and waits for a worker to pick it up. If the id is in use, attaches to an equal request and refuses a
+     * different one. The arguments in {@code more} are not compared.
+     */
     public void startOnce(
             String workflowType, String id, Object input, String summary, Map<String, Object> memo, Object... more) {
         Object sealed = new Sealer(this).seal(input);
@@ -97,12 +101,12 @@ public record Temporal(WorkflowClient client, String taskQueue, String user) {
         awaitWorker(id);
     }
 
-    /** A time that has passed is a mistake, unless the request is one that was handed in before. */
+    /** Refuses a start time in the past, unless the request was already submitted. */
     public void requireAhead(@Nullable Instant at, String id) {
         if (at != null
                 && at.plus(JUST_PASSED).isBefore(Instant.now())
                 && describe(id).isEmpty()) {
-            throw new Refusal(Times.format(at) + " has passed; give a time ahead, such as "
+            throw new Refusal(Times.format(at) + " has passed; give a time in the future, such as "
                     + Times.format(Instant.now().plus(Duration.ofHours(1))));
         }
     }
@@ -160,16 +164,13 @@ public record Temporal(WorkflowClient client, String taskQueue, String user) {
             throw new Unreachable("Temporal did not say what " + id + " is; try again");
         }
         WorkflowExecutionStartedEventAttributes first = opening.get(0).getWorkflowExecutionStartedEventAttributes();
+        Class<?> type = input.getClass();
+        Supplier<Object> stored =
+                () -> Payloads.converter().fromPayload(first.getInput().getPayloads(0), type, type);
         boolean same = first.getWorkflowType().getName().equals(workflowType)
                 && first.getTaskQueue().getName().equals(taskQueue)
                 && first.getInput().getPayloadsCount() > 0
-                && new Sealer(this)
-                        .same(
-                                input,
-                                sealed,
-                                Payloads.converter()
-                                        .fromPayload(
-                                                first.getInput().getPayloads(0), input.getClass(), input.getClass()));
+                && new Sealer(this).same(input, sealed, stored.get());
         if (!same) {
             throw new Refusal("the id " + id + " already belongs to another request; see 'dbops status " + id
                     + "', or choose a new id");
@@ -179,10 +180,9 @@ public record Temporal(WorkflowClient client, String taskQueue, String user) {
     private void awaitWorker(String id) {
         History history = new History(this, id);
         Duration limit = WORKER_LIMIT;
-        for (long start = System.nanoTime(), left = limit.toNanos();
-                left > 0;
-                left = limit.toNanos() - (System.nanoTime() - start)) {
-            for (HistoryEvent event : history.next(Duration.ofNanos(left))) {
+        Stopwatch waited = Stopwatch.createStarted();
+        while (waited.elapsed().compareTo(limit) < 0) {
+            for (HistoryEvent event : history.next(limit.minus(waited.elapsed()))) {
                 if (event.hasWorkflowTaskCompletedEventAttributes()) {
                     return;
                 }

@@ -4,24 +4,33 @@ import dev.dbops.failure.Failures;
 import dev.dbops.failure.NetworkErrors;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
 
 /** Temporal or a worker could not be reached. */
 public final class Unreachable extends RuntimeException {
-    private static final Set<Status.Code> AWAY = Set.of(Status.Code.UNAVAILABLE, Status.Code.DEADLINE_EXCEEDED);
+    private static final Set<Status.Code> UNREACHABLE = Set.of(Status.Code.UNAVAILABLE, Status.Code.DEADLINE_EXCEEDED);
 
     public Unreachable(String message) {
         super(message);
     }
 
-    /** What to tell the user, if that is what the failure comes down to. */
+    /** Lets a command that follows a run survive a restart of Temporal. */
+    static void throwIfOutageIsLong(long lastContactNanos, String id) {
+        if (System.nanoTime() - lastContactNanos > Duration.ofMinutes(2).toNanos()) {
+            throw new Unreachable("lost the connection to Temporal; " + id
+                    + " continues when Temporal is back, and 'dbops watch " + id + "' follows it");
+        }
+    }
+
+    /** The message for the user, if the failure comes from Temporal or from a missing worker. */
     public static Optional<String> explain(Throwable failure) {
         if (failure instanceof Unreachable) {
             return Optional.ofNullable(failure.getMessage());
         }
         return status(failure)
-                .map(status -> AWAY.contains(status.getCode())
+                .map(status -> UNREACHABLE.contains(status.getCode())
                         ? "cannot reach Temporal (" + NetworkErrors.explain(failure)
                                 + "); set TEMPORAL_ADDRESS, or start one with 'dbops dev'"
                         : "Temporal answered " + status.getCode() + ": " + status.getDescription());

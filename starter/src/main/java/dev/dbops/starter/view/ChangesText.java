@@ -1,5 +1,6 @@
 package dev.dbops.starter.view;
 
+import com.google.common.collect.Lists;
 import dev.dbops.cluster.Names;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.OperationType;
@@ -10,7 +11,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** What an operation has changed, in a few words. */
 public final class ChangesText {
@@ -18,26 +18,27 @@ public final class ChangesText {
 
     private ChangesText() {}
 
-    /** One that did not succeed has put back all but its leftovers. */
+    /** For a failed or cancelled operation, lists only what was not rolled back. */
     public static String of(OperationStatus status) {
         if (status.phase().ended() && status.phase() != Phase.SUCCEED) {
             return String.join("; ", status.leftovers());
         }
-        return Stream.of(fields(status), settings(status), steps(status))
-                .filter(lines -> !lines.isEmpty())
-                .findFirst()
-                .map(lines -> String.join("; ", lines))
-                .orElse("");
+        List<String> lines = fields(status);
+        if (lines.isEmpty() && status.type() == OperationType.RECONFIGURE && status.phase() == Phase.SUCCEED) {
+            lines = settings(status);
+        }
+        return String.join("; ", lines.isEmpty() ? steps(status) : lines);
     }
 
-    /** A scale records each member, and only the whole is shown. A primary that moved on the way is beside the point. */
+    /** Shows a scale's changes as one. A primary that moved is shown only for a switchover. */
     private static List<String> fields(OperationStatus status) {
         Map<String, List<Change>> byField = new LinkedHashMap<>();
-        status.changes().stream()
-                .filter(change -> !(change instanceof Change.Primary) || status.type() == OperationType.SWITCHOVER)
-                .forEach(change -> byField.computeIfAbsent(
-                                change.component() + change.getClass(), key -> new ArrayList<>())
-                        .add(change));
+        for (Change change : status.changes()) {
+            if (!(change instanceof Change.Primary) || status.type() == OperationType.SWITCHOVER) {
+                byField.computeIfAbsent(change.component() + change.getClass(), key -> new ArrayList<>())
+                        .add(change);
+            }
+        }
         return byField.values().stream()
                 .map(changes -> field(changes.get(0), changes.get(changes.size() - 1)))
                 .toList();
@@ -50,23 +51,16 @@ public final class ChangesText {
             return "primary " + from.from() + ARROW + to.to();
         } else if (last instanceof Change.Template template) {
             return template.to().describe() + ", was " + template.from().describe();
+        } else if (last instanceof Change.Services services) {
+            return "Services " + Names.list(Lists.transform(services.edits(), Change.Services.Edit::name));
         }
-        return last instanceof Change.Services services
-                ? "Services "
-                        + Names.list(services.edits().stream()
-                                .map(Change.Services.Edit::name)
-                                .toList())
-                : last.component();
+        return last.component();
     }
 
     /** A reconfigure's plan has a note for each setting, with secrets masked. */
     private static List<String> settings(OperationStatus status) {
-        return status.warnings().stream()
-                .filter(note -> status.type() == OperationType.RECONFIGURE
-                        && status.phase() == Phase.SUCCEED
-                        && note.contains(ARROW))
-                .filter(note -> status.hazards().stream()
-                        .noneMatch(hazard -> hazard.message().equals(note)))
+        return StatusText.notes(status).stream()
+                .filter(note -> note.contains(ARROW))
                 .map(note -> note.replaceFirst(" \\([^(]*\\)$", ""))
                 .toList();
     }
@@ -74,7 +68,7 @@ public final class ChangesText {
     private static List<String> steps(OperationStatus status) {
         return status.steps().stream()
                 .filter(step -> step.status() == StepStatus.State.SUCCEED
-                        && !step.name().startsWith("see "))
+                        && !step.name().matches("(see|check|verify|wait until) .*"))
                 .map(step -> status.type() == OperationType.BACKUP ? step.message() : step.name())
                 .toList();
     }

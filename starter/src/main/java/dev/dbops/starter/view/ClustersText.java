@@ -20,18 +20,9 @@ public final class ClustersText {
     private ClustersText() {}
 
     public static String table(List<Item> items) {
-        List<List<String>> rows = new ArrayList<>(List.of(List.of(
-                "NAMESPACE",
-                "CLUSTER",
-                "PLATFORM",
-                "ENGINE",
-                "VERSION",
-                "READY",
-                "PRIMARY",
-                "LAG",
-                "HAZARDS",
-                "OPERATION",
-                "HEALTH")));
+        List<List<String>> rows = new ArrayList<>();
+        rows.add(List.of(
+                "NAMESPACE CLUSTER PLATFORM ENGINE VERSION READY PRIMARY LAG HAZARDS OPERATION HEALTH".split(" ")));
         items.forEach(item -> rows.add(row(item)));
         return Text.table(rows);
     }
@@ -64,7 +55,7 @@ public final class ClustersText {
                         item.problem(), wanted == 0 ? "stopped" : item.healthy() ? "healthy" : "not checked"));
     }
 
-    /** Units cannot be compared, so one that has not caught up comes first. */
+    /** Lags in different units cannot be compared, so a replica that has not caught up ranks worst. */
     private static Optional<Lag> worstLag(List<MemberView> members) {
         return members.stream()
                 .flatMap(member -> Stream.ofNullable(member.lag()))

@@ -6,10 +6,11 @@ import dev.dbops.cluster.Hazard;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.starter.client.FleetPlan;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /** The plans of a fleet run as text. It stays short for any number of clusters, and still shows every kind of hazard. */
 public final class FleetPlanText {
@@ -23,47 +24,43 @@ public final class FleetPlanText {
         List<String> blocks =
                 new ArrayList<>(shown.stream().map(StatusText::plan).toList());
         if (shown.size() < planned.size()) {
-            blocks.add(lines(Stream.concat(
-                    Stream.of((planned.size() - shown.size())
-                            + " more plans are not shown; --dry-run -o json has them all."),
-                    hazardCounts(planned))));
+            String hidden =
+                    (planned.size() - shown.size()) + " more plans are not shown; --dry-run -o json has them all.\n";
+            blocks.add(hidden + Text.lines(hazardCounts(planned)));
         }
-        List<OperationStatus> failures = fleet.failures();
-        int unshown = failures.size() - fleet.shownFailures().size();
+        List<String> failures = new ArrayList<>();
+        for (OperationStatus plan : fleet.shownFailures()) {
+            failures.add((plan.refused() ? "Refused " : "Could not plan ") + name(plan) + ": " + plan.message());
+        }
+        if (fleet.failures().size() > failures.size()) {
+            failures.add(
+                    "and " + (fleet.failures().size() - failures.size()) + " more; --dry-run -o json has them all.");
+        }
         if (!failures.isEmpty()) {
-            blocks.add(lines(Stream.concat(
-                    fleet.shownFailures().stream()
-                            .map(plan -> (plan.refused() ? "Refused " : "Could not plan ") + name(plan) + ": "
-                                    + plan.message()),
-                    unshown > 0
-                            ? Stream.of("and " + unshown + " more; --dry-run -o json has them all.")
-                            : Stream.empty())));
+            blocks.add(Text.lines(failures));
         }
         return String.join("\n", blocks);
     }
 
-    private static Stream<String> hazardCounts(List<OperationStatus> planned) {
-        Map<String, List<String>> clusters = new TreeMap<>();
-        planned.forEach(plan -> codes(plan)
-                .forEach(code -> clusters.computeIfAbsent(code, first -> new ArrayList<>())
-                        .add(name(plan))));
-        return clusters.entrySet().stream().map(each -> "Hazard " + each.getKey() + ": " + some(each.getValue()));
+    private static List<String> hazardCounts(List<OperationStatus> planned) {
+        Map<String, Set<String>> clusters = new TreeMap<>();
+        for (OperationStatus plan : planned) {
+            for (Hazard hazard : plan.hazards()) {
+                clusters.computeIfAbsent(hazard.code(), code -> new LinkedHashSet<>())
+                        .add(name(plan));
+            }
+        }
+        return clusters.entrySet().stream()
+                .map(each -> "Hazard " + each.getKey() + ": " + some(each.getValue()))
+                .toList();
     }
 
-    private static List<String> codes(OperationStatus plan) {
-        return plan.hazards().stream().map(Hazard::code).distinct().toList();
-    }
-
-    private static String some(List<String> names) {
+    private static String some(Set<String> names) {
         return names.stream().limit(MOST_NAMES).collect(joining(", "))
                 + (names.size() > MOST_NAMES ? " and " + (names.size() - MOST_NAMES) + " more" : "");
     }
 
     private static String name(OperationStatus plan) {
         return plan.namespace() + "/" + plan.cluster();
-    }
-
-    private static String lines(Stream<String> lines) {
-        return lines.map(line -> Text.plain(line) + "\n").collect(joining());
     }
 }

@@ -68,7 +68,7 @@ public final class FleetView {
         block.replaceWith(report(status));
     }
 
-    /** Where not all fit, those under way come first, then the casualties. */
+    /** If the rows do not fit, shows running operations first, then failed ones. */
     private void draw(FleetStatus status) {
         List<Row> rows = new ArrayList<>(status.clusters());
         if (rows.size() > MOST_LIVE_ROWS) {

@@ -1,7 +1,5 @@
 package dev.dbops.starter.view;
 
-import static java.util.stream.Collectors.joining;
-
 import java.io.PrintWriter;
 import java.util.List;
 
@@ -18,8 +16,7 @@ public final class LiveBlock {
 
     /** Wrapping is off meanwhile, so that each line is one row whatever the width. */
     public void draw(List<String> lines) {
-        replaceWith(ESCAPE + "?7l"
-                + lines.stream().map(line -> Text.plain(line) + "\n").collect(joining()) + ESCAPE + "?7h");
+        replaceWith(ESCAPE + "?7l" + Text.lines(lines) + ESCAPE + "?7h");
         drawn = lines.size();
     }
 

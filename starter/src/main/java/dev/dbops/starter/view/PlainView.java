@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** One plain line for each event, for pipes and logs. */
 public final class PlainView implements ProgressView {
     private final PrintWriter out;
-    private final Set<String> remarked = new HashSet<>();
+    private final Set<String> printedRemarks = new HashSet<>();
     private List<StepStatus> steps = List.of();
     private String headline = "";
     private @Nullable Phase phase;
@@ -23,7 +23,8 @@ public final class PlainView implements ProgressView {
 
     @Override
     public void show(OperationStatus latest) {
-        // A line cannot be taken back, so a failed step's reason waits for the result, which usually gives it.
+        // A printed line cannot be removed, so a failed step's reason is held back until the result, which usually
+        // repeats it.
         OperationStatus status = latest.phase().ended()
                 ? StatusText.withoutRepeats(latest)
                 : StatusText.withoutReasons(latest, step -> true);
@@ -38,7 +39,7 @@ public final class PlainView implements ProgressView {
             }
         }
         steps = status.steps();
-        StatusText.remarks(status).stream().filter(remarked::add).forEach(this::print);
+        StatusText.remarks(status).stream().filter(printedRemarks::add).forEach(this::print);
         boolean justAStepsName = steps.stream().anyMatch(step -> step.name().equals(status.message()));
         if (!StatusText.headline(status).equals(headline) && (status.phase() != phase || !justAStepsName)) {
             headline = StatusText.headline(status);

@@ -1,11 +1,11 @@
 package dev.dbops.starter.view;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.failure.Failures;
+import dev.dbops.hold.Approval;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Phase;
 import dev.dbops.operation.StepStatus;
@@ -14,8 +14,9 @@ import dev.dbops.time.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,7 @@ public final class StatusText {
             lines.add("  " + (index + 1) + ". " + status.steps().get(index).name());
         }
         lines.addAll(remarks(status));
-        return join(lines);
+        return Text.lines(lines);
     }
 
     public static String full(OperationStatus status) {
@@ -43,17 +44,17 @@ public final class StatusText {
         if (status.phase().ended()) {
             lines.add(status.conclusion());
         }
-        return join(lines);
+        return Text.lines(lines);
     }
 
-    /** For a view beside which the refusal or the failure is printed by itself. */
+    /** For a verb that prints the refusal or the failure separately, on standard error. */
     public static OperationStatus withoutFailure(OperationStatus status) {
         return status.phase() == Phase.FAILED
                 ? withoutRepeats(status).withMessage(status.refused() ? "refused" : "")
                 : status;
     }
 
-    /** Takes from each failed step the words that the result or a leftover repeats. */
+    /** Removes a failed step's message if the result or a leftover repeats it. */
     static OperationStatus withoutRepeats(OperationStatus status) {
         return withoutReasons(
                 status,
@@ -75,7 +76,7 @@ public final class StatusText {
 
     public static String hazard(Hazard hazard) {
         if (hazard.is(HazardCode.OUTAGE) || hazard.is(HazardCode.REVERTED_BY_OWNER)) {
-            return "Note: " + hazard.message(); // these say all there is to say
+            return "Note: " + hazard.message(); // their messages need no remedy
         }
         return "Hazard " + hazard.code() + (hazard.accepted() ? " (accepted): " : ": ") + hazard.message() + "; "
                 + hazard.remedy();
@@ -97,33 +98,29 @@ public final class StatusText {
     }
 
     static List<String> remarks(OperationStatus status) {
-        return Stream.of(
-                        // A refusal spells out the first hazard of each code.
-                        status.hazards().stream()
-                                .filter(hazard -> !refusedFor(hazard, status))
-                                .map(StatusText::hazard),
-                        status.warnings().stream()
-                                .filter(warning -> status.hazards().stream()
-                                        .noneMatch(hazard -> hazard.message().equals(warning)))
-                                .map(warning -> "Note: " + warning),
-                        status.approvals().stream()
-                                .map(approval -> "Approval " + approval.of() + ": given by " + approval.by() + " at "
-                                        + Times.format(approval.at())),
-                        status.leftovers().stream().map(leftover -> "Not put back: " + leftover))
-                .flatMap(lines -> lines)
+        List<String> lines = new ArrayList<>();
+        Set<String> codes = new HashSet<>();
+        for (Hazard hazard : status.hazards()) {
+            // The message of a refusal already has the first hazard of each code.
+            boolean first = codes.add(hazard.code());
+            if (!(first && status.refused() && hazard.refuses())) {
+                lines.add(hazard(hazard));
+            }
+        }
+        notes(status).forEach(note -> lines.add("Note: " + note));
+        for (Approval approval : status.approvals()) {
+            lines.add(
+                    "Approval " + approval.of() + ": given by " + approval.by() + " at " + Times.format(approval.at()));
+        }
+        status.leftovers().forEach(leftover -> lines.add("Not rolled back: " + leftover));
+        return lines;
+    }
+
+    /** The warnings that are not hazards. */
+    static List<String> notes(OperationStatus status) {
+        List<String> hazards = status.hazards().stream().map(Hazard::message).toList();
+        return status.warnings().stream()
+                .filter(note -> !hazards.contains(note))
                 .toList();
-    }
-
-    private static boolean refusedFor(Hazard hazard, OperationStatus status) {
-        return status.refused()
-                && hazard.refuses()
-                && status.hazards().stream()
-                        .filter(each -> each.code().equals(hazard.code()))
-                        .findFirst()
-                        .equals(Optional.of(hazard));
-    }
-
-    private static String join(List<String> lines) {
-        return lines.stream().map(line -> Text.plain(line) + "\n").collect(joining());
     }
 }

@@ -2,6 +2,8 @@ package dev.dbops.starter.view;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.base.Strings;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -9,26 +11,26 @@ import java.util.stream.IntStream;
 public final class Text {
     private Text() {}
 
-    /** One line, with nothing that a terminal would obey: messages quote databases and logs. */
+    /** Replaces control characters, which a terminal would interpret: messages quote databases and logs. */
     public static String plain(String text) {
         return text.replaceAll("\\p{Cc}+", " ");
     }
 
     public static String table(List<List<String>> rows) {
-        int[] widths = IntStream.range(0, rows.get(0).size())
-                .map(column -> rows.stream()
-                        .mapToInt(row -> row.get(column).length())
-                        .max()
-                        .orElse(0))
-                .toArray();
+        int[] widths = new int[rows.get(0).size()];
+        rows.forEach(row -> Arrays.setAll(
+                widths, column -> Math.max(widths[column], row.get(column).length())));
         StringBuilder table = new StringBuilder();
         for (List<String> row : rows) {
             String line = IntStream.range(0, widths.length)
-                    .mapToObj(column -> row.get(column)
-                            + " ".repeat(widths[column] - row.get(column).length()))
+                    .mapToObj(column -> Strings.padEnd(row.get(column), widths[column], ' '))
                     .collect(joining("  "));
             table.append(plain(line).stripTrailing()).append('\n');
         }
         return table.toString();
+    }
+
+    static String lines(List<String> lines) {
+        return lines.stream().map(line -> plain(line) + "\n").collect(joining());
     }
 }

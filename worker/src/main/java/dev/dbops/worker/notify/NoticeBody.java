@@ -1,21 +1,21 @@
 package dev.dbops.worker.notify;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Ascii;
 import dev.dbops.hold.Hold;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.temporal.Payloads;
 import dev.dbops.time.Times;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** A notice in the form of Slack's incoming webhooks. */
+/** Builds a notification in the format of Slack's incoming webhooks. */
 final class NoticeBody {
     private static final int LONGEST_TEXT = 2500;
 
     private NoticeBody() {}
 
-    /** Slack reads "text", and passes over the fields that it does not know. */
+    /** Slack shows "text", and ignores unknown fields. */
     static String of(String event, OperationStatus status) {
         ObjectNode body = Payloads.json()
                 .createObjectNode()
@@ -29,34 +29,29 @@ final class NoticeBody {
     private static String text(OperationStatus status) {
         List<String> lines = new ArrayList<>();
         String subject = status.type().verb() + " " + status.namespace() + "/" + status.cluster()
-                + phrase(" on ", status.server());
+                + (status.server() == null ? "" : " on " + status.server());
         Hold hold = status.hold();
         lines.add(quoted(
                 hold == null
                         ? subject + ": " + (status.refused() ? "Refused" : status.phase()) + ": " + status.message()
                         : subject + " is waiting for " + hold.awaited() + ", until " + Times.format(hold.until())));
-        if (status.requestedBy() != null || status.reason() != null) {
-            lines.add(quoted("Asked for" + phrase(" by ", status.requestedBy()) + phrase(": ", status.reason())));
-        }
-        status.leftovers().forEach(leftover -> lines.add(quoted("Not put back: " + leftover)));
-        lines.add(escaped((hold == null ? "See: dbops status " : "To approve: dbops approve ") + word(status.id())));
+        lines.add(quoted(status.phase().ended() ? status.conclusion() : status.whoAndWhy()));
+        status.leftovers().forEach(leftover -> lines.add(quoted("Not rolled back: " + leftover)));
+        lines.add(escaped(
+                (hold == null ? "See: dbops status " : "To approve: dbops approve ") + shellQuoted(status.id())));
         return String.join("\n", lines);
     }
 
-    private static String phrase(String opening, @Nullable String value) {
-        return value == null ? "" : opening + value;
-    }
-
-    /** People paste the command into a shell, and other programs choose their own ids. */
-    private static String word(String text) {
+    /** Quotes the id for a shell: people paste the command, and other programs choose their own ids. */
+    private static String shellQuoted(String text) {
         return text.matches("[-\\w.:/+=]+")
                 ? text
                 : "'" + text.replace("'", "'\\''").replace("@", "@''") + "'";
     }
 
-    /** Other chat servers that take Slack's form would call everyone for a bare @channel. */
+    /** Breaks up @channel, for which some Slack-compatible servers would notify everyone. */
     private static String quoted(String text) {
-        return escaped(text.substring(0, Math.min(text.length(), LONGEST_TEXT))).replaceAll("(?<!\\w)@", "@\u200b");
+        return escaped(Ascii.truncate(text, LONGEST_TEXT, "")).replaceAll("(?<!\\w)@", "@\u200b");
     }
 
     private static String escaped(String text) {

@@ -18,12 +18,11 @@ import io.temporal.client.WorkflowOptions;
 import io.temporal.failure.ApplicationErrorCategory;
 import io.temporal.failure.ApplicationFailure;
 import java.time.Duration;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Queues notices and posts them. The workflow task that queued one can be lost, so each try first asks Temporal whether the news is true. */
+/** Queues and posts notifications. The workflow task that queued one may be lost, so each attempt first checks that Temporal has recorded the event. */
 public final class Notifier implements NoticeActivities {
     private static final Logger LOG = LoggerFactory.getLogger(Notifier.class);
 
@@ -36,7 +35,7 @@ public final class Notifier implements NoticeActivities {
         this.taskQueue = taskQueue;
     }
 
-    /** Until then it queues nothing. */
+    /** Nothing is queued until this is called. */
     public void postTo(Webhook webhook) {
         this.webhook = webhook;
     }
@@ -65,37 +64,39 @@ public final class Notifier implements NoticeActivities {
     @Override
     public boolean postNotice(Notice notice) {
         WorkflowExecutionInfo run = describe(notice);
-        Optional<OperationStatus> status = StatusMemo.read(run.getMemo().getFieldsMap());
-        boolean ofEnd = notice.event().equals(Notice.ENDED);
-        if (!ofEnd
-                && (run.hasCloseTime()
-                        || status.filter(now -> isPast(notice, now)).isPresent())) {
-            return false;
+        OperationStatus status = StatusMemo.read(run.getMemo().getFieldsMap()).orElse(null);
+        boolean ended = status != null && status.phase().ended();
+        boolean recorded = ended;
+        if (!notice.event().equals(Notice.ENDED)) {
+            if (run.hasCloseTime()
+                    || ended
+                    || (status != null && status.approvals().size() > notice.approvals())) {
+                return false;
+            }
+            recorded = status != null
+                    && status.awaitsApproval()
+                    && status.approvals().size() == notice.approvals();
         }
-        Optional<OperationStatus> news = status.filter(now -> ofEnd
-                ? now.phase().ended()
-                : now.awaitsApproval() && now.approvals().size() == notice.approvals());
-        if (news.isEmpty() && run.hasCloseTime()) {
-            return false;
+        if (status == null || !recorded) {
+            if (run.hasCloseTime()) {
+                return false;
+            }
+            throw tryAgain("Temporal has not yet recorded the event", null);
         }
-        OperationStatus recorded = news.orElseThrow(() -> tryAgain("Temporal has not yet recorded the news", null));
         Webhook target = webhook;
         if (target == null) {
             throw tryAgain("this worker has no " + Webhook.VARIABLE, null);
         }
-        target.post(NoticeBody.of(notice.event(), recorded)).ifPresent(miss -> {
-            if (miss.passing()) {
-                LOG.info("The webhook will be tried again for {}: {}", notice.id(), miss.why());
-                throw tryAgain("the webhook did not take the notice: " + miss.why(), miss.retryAfter());
-            }
-            LOG.warn("The webhook was not told of {} ({}): {}", notice.id(), notice.event(), miss.why());
-            throw new PermanentFailure("the webhook refused the notice: " + miss.why());
-        });
-        return true;
-    }
-
-    private static boolean isPast(Notice approval, OperationStatus now) {
-        return now.phase().ended() || now.approvals().size() > approval.approvals();
+        Webhook.Failure failure =
+                target.post(NoticeBody.of(notice.event(), status)).orElse(null);
+        if (failure == null) {
+            return true;
+        } else if (failure.retryable()) {
+            LOG.info("Will retry the webhook for {}: {}", notice.id(), failure.why());
+            throw tryAgain("could not post to the webhook: " + failure.why(), failure.retryAfter());
+        }
+        LOG.warn("The webhook rejected the notification for {} ({}): {}", notice.id(), notice.event(), failure.why());
+        throw new PermanentFailure("the webhook rejected the notification: " + failure.why());
     }
 
     private WorkflowExecutionInfo describe(Notice notice) {
@@ -110,7 +111,7 @@ public final class Notifier implements NoticeActivities {
                 .getWorkflowExecutionInfo();
     }
 
-    /** Expected, so Temporal is spared the stack trace and the worker's log a warning. */
+    /** A retryable failure that is expected, so it has no stack trace and logs no warning. */
     private static ApplicationFailure tryAgain(String why, @Nullable Duration after) {
         ApplicationFailure failure = ApplicationFailure.newBuilder()
                 .setMessage(why)

@@ -34,7 +34,7 @@ public final class Webhook {
     /** An endpoint that hangs must not take up the worker's activity slots. */
     private final Semaphore connections = new Semaphore(4);
 
-    /** A rate limit is the endpoint's, so it holds for every notice. */
+    /** The end of the endpoint's Retry-After, which applies to every notification. */
     private volatile Instant quietUntil = Instant.MIN;
 
     private final HttpClient http = HttpClient.newBuilder()
@@ -42,24 +42,17 @@ public final class Webhook {
             .connectTimeout(LIMIT)
             .build();
 
-    /** Why a post was not taken, and whether a later one might be. */
-    record Miss(String why, boolean passing, @Nullable Duration retryAfter) {
-        Miss(String why, boolean passing) {
-            this(why, passing, null);
-        }
-    }
+    /** Why a post failed, and whether to retry it. */
+    record Failure(String why, boolean retryable, @Nullable Duration retryAfter) {}
 
     private Webhook(URI address) {
         this.address = address;
     }
 
-    /** Empty where the variable is unset or blank. */
+    /** Empty if the variable is unset or blank. */
     public static Optional<Webhook> from(Map<String, String> variables) {
-        return Optional.ofNullable(variables.get(VARIABLE))
-                .map(String::strip)
-                .filter(text -> !text.isEmpty())
-                .map(Webhook::parse)
-                .map(Webhook::new);
+        String text = variables.getOrDefault(VARIABLE, "").strip();
+        return text.isEmpty() ? Optional.empty() : Optional.of(new Webhook(parse(text)));
     }
 
     private static URI parse(String text) {
@@ -76,15 +69,15 @@ public final class Webhook {
         }
     }
 
-    Optional<Miss> post(String json) {
+    Optional<Failure> post(String json) {
         Instant now = Instant.now();
         Instant until = quietUntil;
         if (now.isBefore(until)) {
-            return Optional.of(new Miss("it has asked for a pause", true, Duration.between(now, until)));
+            return Optional.of(new Failure("its Retry-After time has not passed", true, Duration.between(now, until)));
         }
         try {
             if (!connections.tryAcquire(1, TimeUnit.SECONDS)) {
-                return Optional.of(new Miss("it is still busy with other notices", true));
+                return Optional.of(new Failure("it is still busy with other notifications", true, null));
             }
             try {
                 return send(json);
@@ -96,7 +89,7 @@ public final class Webhook {
         }
     }
 
-    /** In seconds, or as a date. Empty for one that cannot be read or has passed. */
+    /** Parses Retry-After, which is seconds or a date. Empty if it is malformed or in the past. */
     static Optional<Duration> retryAfter(String header, Instant now) {
         try {
             Duration pause = header.matches("\\d{1,12}")
@@ -109,19 +102,8 @@ public final class Webhook {
         }
     }
 
-    private Miss refusal(HttpResponse<Void> response) {
-        int code = response.statusCode();
-        boolean passing = code == 408 || code == 429 || code >= 500;
-        Optional<Duration> pause = response.headers()
-                .firstValue("Retry-After")
-                .filter(header -> passing)
-                .flatMap(header -> retryAfter(header.strip(), Instant.now()));
-        pause.ifPresent(time -> quietUntil = Instant.now().plus(time));
-        return new Miss("it answered " + code, passing, pause.orElse(null));
-    }
-
-    /** A redirect is not followed: it would hand the status to an address that nobody chose. */
-    private Optional<Miss> send(String json) throws InterruptedException {
+    /** Does not follow redirects, which would send the status to an address that nobody configured. */
+    private Optional<Failure> send(String json) throws InterruptedException {
         HttpRequest request = HttpRequest.newBuilder(address)
                 .header("Content-Type", "application/json")
                 .POST(HttpRequest.BodyPublishers.ofString(json))
@@ -130,16 +112,24 @@ public final class Webhook {
         CompletableFuture<HttpResponse<Void>> answer = http.sendAsync(request, HttpResponse.BodyHandlers.discarding());
         try {
             HttpResponse<Void> response = answer.get(LIMIT.toSeconds(), TimeUnit.SECONDS);
-            return response.statusCode() / 100 == 2 ? Optional.empty() : Optional.of(refusal(response));
+            int code = response.statusCode();
+            if (code / 100 == 2) {
+                return Optional.empty();
+            }
+            boolean retryable = code == 408 || code == 429 || code >= 500;
+            String header = response.headers().firstValue("Retry-After").orElse("");
+            Duration pause =
+                    retryable ? retryAfter(header.strip(), Instant.now()).orElse(null) : null;
+            if (pause != null) {
+                quietUntil = Instant.now().plus(pause);
+            }
+            return Optional.of(new Failure("it answered " + code, retryable, pause));
         } catch (TimeoutException slow) {
-            return Optional.of(new Miss("it did not answer within " + Durations.format(LIMIT), true));
+            return Optional.of(new Failure("it did not answer within " + Durations.format(LIMIT), true, null));
         } catch (ExecutionException failed) {
-            return Optional.of(new Miss(
-                    "it could not be reached ("
-                            + requireNonNullElse(failed.getCause(), failed)
-                                    .getClass()
-                                    .getSimpleName() + ")",
-                    true));
+            String cause =
+                    requireNonNullElse(failed.getCause(), failed).getClass().getSimpleName();
+            return Optional.of(new Failure("it could not be reached (" + cause + ")", true, null));
         } finally {
             answer.cancel(true);
         }

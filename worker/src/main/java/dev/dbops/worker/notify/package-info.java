@@ -1,4 +1,4 @@
-/** Tells people of approvals and results, through a webhook. */
+/** Posts approval requests and results to a webhook. */
 @NullMarked
 package dev.dbops.worker.notify;
 

@@ -41,10 +41,10 @@ public final class ReplayCommand implements Callable<Integer> {
     }
 
     /** The JSON form. */
-    record Report(int replayed, List<Departure> incompatible) {}
+    record Report(int replayed, List<Mismatch> incompatible) {}
 
-    /** A run that this build could not carry on. */
-    record Departure(String id, String runId, String type, boolean open, String message) {}
+    /** A run that this build cannot replay. */
+    record Mismatch(String id, String runId, String type, boolean open, String message) {}
 
     @Spec
     private CommandSpec spec;
@@ -91,9 +91,9 @@ public final class ReplayCommand implements Callable<Integer> {
             Report report = replay(temporal, Stream.concat(open, ended).toList());
             print(report, temporal.getOptions().getNamespace());
             return report.incompatible().isEmpty() ? 0 : 1;
-        } catch (StatusRuntimeException away) {
+        } catch (StatusRuntimeException unreachable) {
             String message = "cannot read the runs from Temporal at " + Connection.address(temporal) + " ("
-                    + away.getMessage() + "); see 'dbops doctor'";
+                    + unreachable.getMessage() + "); see 'dbops doctor'";
             if (output == Output.JSON) {
                 out().println(Payloads.json().createObjectNode().put("error", message));
             }
@@ -116,15 +116,17 @@ public final class ReplayCommand implements Callable<Integer> {
 
     private static Report replay(WorkflowClient temporal, List<WorkflowExecutionMetadata> runs) {
         Replayer replayer = new Replayer(temporal, Replayer.WORKFLOWS);
-        List<Departure> departures = new ArrayList<>();
+        List<Mismatch> mismatches = new ArrayList<>();
         int replayed = 0;
         for (WorkflowExecutionMetadata run : runs) {
             String id = run.getExecution().getWorkflowId();
             String runId = run.getExecution().getRunId();
             try {
-                Optional<String> departure = replayer.departureFrom(temporal.fetchHistory(id, runId));
+                Optional<String> mismatch = replayer.firstMismatch(temporal.fetchHistory(id, runId));
                 boolean open = run.getStatus() == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_RUNNING;
-                departure.ifPresent(why -> departures.add(new Departure(id, runId, run.getWorkflowType(), open, why)));
+                if (mismatch.isPresent()) {
+                    mismatches.add(new Mismatch(id, runId, run.getWorkflowType(), open, mismatch.get()));
+                }
                 replayed++;
             } catch (StatusRuntimeException failure) {
                 // Retention may remove a run after it was listed.
@@ -133,7 +135,7 @@ public final class ReplayCommand implements Callable<Integer> {
                 }
             }
         }
-        return new Report(replayed, departures);
+        return new Report(replayed, mismatches);
     }
 
     private void print(Report report, String namespace) {
@@ -141,18 +143,16 @@ public final class ReplayCommand implements Callable<Integer> {
             out().println(Payloads.json().valueToTree(report).toPrettyString());
             return;
         }
-        for (Departure run : report.incompatible()) {
+        for (Mismatch run : report.incompatible()) {
             String line = run.id() + " (" + run.type() + (run.open() ? ", open): " : ", ended): ") + run.message();
             out().println(line.replaceAll("\\p{Cntrl}", " "));
         }
         String where =
                 "in the Temporal namespace " + namespace + (taskQueue == null ? "" : ", task queue " + taskQueue);
-        out().println(
-                        report.replayed() == 0
-                                ? "There is no run to replay " + where + "."
-                                : (report.replayed() - report.incompatible().size()) + " of " + report.replayed()
-                                        + " runs " + where + " replay with this build.");
-        if (report.incompatible().stream().anyMatch(Departure::open)) {
+        int compatible = report.replayed() - report.incompatible().size();
+        String summary = compatible + " of " + report.replayed() + " runs " + where + " replay with this build.";
+        out().println(report.replayed() == 0 ? "There is no run to replay " + where + "." : summary);
+        if (report.incompatible().stream().anyMatch(Mismatch::open)) {
             out().println("Let the open runs above end, or cancel them, before you upgrade.");
         }
     }

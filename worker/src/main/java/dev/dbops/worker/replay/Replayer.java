@@ -26,17 +26,13 @@ final class Replayer {
     private final Worker worker;
 
     Replayer(WorkflowClient temporal, List<Class<?>> workflows) {
-        worker = WorkerFactory.newInstance(
-                        temporal,
-                        WorkerFactoryOptions.newBuilder()
-                                .setWorkerInterceptors(steps)
-                                .build())
-                .newWorker(
-                        "replay",
-                        // A slow machine must not pass for incompatible code.
-                        WorkerOptions.newBuilder()
-                                .setDefaultDeadlockDetectionTimeout(60_000)
-                                .build());
+        WorkerFactoryOptions recording =
+                WorkerFactoryOptions.newBuilder().setWorkerInterceptors(steps).build();
+        // A slow machine must not look like incompatible code.
+        WorkerOptions patient = WorkerOptions.newBuilder()
+                .setDefaultDeadlockDetectionTimeout(60_000)
+                .build();
+        worker = WorkerFactory.newInstance(temporal, recording).newWorker("replay", patient);
         worker.registerWorkflowImplementationTypes(workflows.toArray(Class<?>[]::new));
     }
 
@@ -47,8 +43,8 @@ final class Replayer {
                 .toList();
     }
 
-    /** Where the code departs from the history, if it does. */
-    Optional<String> departureFrom(WorkflowExecutionHistory recorded) {
+    /** Describes the first difference between the code and the history, if there is one. */
+    Optional<String> firstMismatch(WorkflowExecutionHistory recorded) {
         // The SDK cannot replay the event with which the server ends a run: no workflow code ever sees one.
         List<HistoryEvent> events = recorded.getEvents().stream()
                 .filter(event -> !event.hasWorkflowExecutionTerminatedEventAttributes()
@@ -63,18 +59,18 @@ final class Replayer {
         steps.forget();
         try {
             worker.replayWorkflowExecution(history);
-        } catch (Exception departure) {
-            return steps.firstDifference(history).or(() -> Optional.of(rootCause(departure)));
+        } catch (Exception mismatch) {
+            return steps.firstDifference(history).or(() -> Optional.of(rootCause(mismatch)));
         }
         return steps.firstDifference(history);
     }
 
     /** The SDK puts a whole stack trace into the message. */
-    private static String rootCause(Exception departure) {
-        String trace = String.valueOf(departure.getMessage()).replaceFirst("(?s)^query failure .*?, error=", "");
+    private static String rootCause(Exception mismatch) {
+        String trace = String.valueOf(mismatch.getMessage()).replaceFirst("(?s)^query failure .*?, error=", "");
         return trace.lines()
                 .reduce((cause, line) -> line.startsWith("Caused by: ") ? line : cause)
-                .orElse(departure.toString())
+                .orElse(mismatch.toString())
                 .replaceFirst("^Caused by: ", "");
     }
 }

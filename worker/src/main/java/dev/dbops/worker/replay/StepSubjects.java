@@ -46,10 +46,9 @@ final class StepSubjects extends WorkerInterceptorBase {
                     .map(payload -> json(Payloads.converter().fromPayload(payload, Object.class, Object.class)))
                     .toList();
             // A later release may add arguments.
-            if (!subjects(recorded)
-                            .equals(subjects(replayed.arguments().stream()
-                                    .limit(recorded.size())
-                                    .toList()))
+            List<JsonNode> common =
+                    replayed.arguments().stream().limit(recorded.size()).toList();
+            if (!subjects(recorded).equals(subjects(common))
                     || !scheduled.getActivityType().getName().equals(replayed.type())) {
                 String summary = event.getUserMetadata().hasSummary()
                         ? Payloads.converter()
@@ -88,16 +87,14 @@ final class StepSubjects extends WorkerInterceptorBase {
                     public <R> ActivityOutput<R> executeActivity(ActivityInput<R> input) {
                         ActivityOutput<R> output = super.executeActivity(input);
                         if (output.getActivityId() != null) {
-                            byActivityId.put(
-                                    output.getActivityId(),
-                                    new Call(
-                                            input.getActivityName(),
-                                            requireNonNullElse(
-                                                    input.getOptions().getSummary(), input.getActivityName()),
-                                            Stream.ofNullable(input.getArgs())
-                                                    .flatMap(Stream::of)
-                                                    .map(StepSubjects::json)
-                                                    .toList()));
+                            String type = input.getActivityName();
+                            String summary =
+                                    requireNonNullElse(input.getOptions().getSummary(), type);
+                            List<JsonNode> arguments = Stream.ofNullable(input.getArgs())
+                                    .flatMap(Stream::of)
+                                    .map(StepSubjects::json)
+                                    .toList();
+                            byActivityId.put(output.getActivityId(), new Call(type, summary, arguments));
                         }
                         return output;
                     }

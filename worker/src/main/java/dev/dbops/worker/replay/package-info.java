@@ -1,4 +1,4 @@
-/** Checks that this build can carry on the runs that another began. */
+/** Checks that this build can continue the runs that another build started. */
 @NullMarked
 package dev.dbops.worker.replay;
 

@@ -84,7 +84,7 @@ class CommittedHistoriesTest {
         return files().stream()
                 .map(file -> dynamicTest(
                         file.getFileName().toString(),
-                        () -> assertThat(replayer.departureFrom(read(file)))
+                        () -> assertThat(replayer.firstMismatch(read(file)))
                                 .as(file.toString())
                                 .isEmpty()));
     }

@@ -78,13 +78,13 @@ public class ReorderedStepTest {
     @Test
     void runOfATypeThatTheBuildLacksIsCaught() {
         assertThat(new Replayer(TEMPORAL.getWorkflowClient(), Replayer.WORKFLOWS)
-                        .departureFrom(history)
+                        .firstMismatch(history)
                         .orElseThrow())
                 .contains("Unknown workflow type \"Roll\"");
     }
 
     private static Optional<String> replay(Class<?> code) {
-        return new Replayer(TEMPORAL.getWorkflowClient(), List.of(code)).departureFrom(history);
+        return new Replayer(TEMPORAL.getWorkflowClient(), List.of(code)).firstMismatch(history);
     }
 
     private static void take(String... steps) {
