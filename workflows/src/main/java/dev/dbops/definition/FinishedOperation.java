@@ -78,14 +78,12 @@ public record FinishedOperation(OperationStatus done, List<String> components, O
 
     /** A scale records one change for each member, so those are combined. */
     private static Change merge(Change earlier, Change later) {
-        return earlier instanceof Change.Replicas first && later instanceof Change.Replicas last
-                ? new Change.Replicas(
-                        first.component(),
-                        first.from(),
-                        last.to(),
-                        Stream.concat(first.members().stream(), last.members().stream())
-                                .toList())
-                : later;
+        if (earlier instanceof Change.Replicas first && later instanceof Change.Replicas last) {
+            List<String> members = Stream.concat(first.members().stream(), last.members().stream())
+                    .toList();
+            return new Change.Replicas(first.component(), first.from(), last.to(), members);
+        }
+        return later;
     }
 
     private static Refusal impossible(OperationStatus done, String why) {

@@ -172,10 +172,9 @@ final class Admission {
         Optional<Duration> limit = stateLimit(cluster);
         if (obstacle.isPresent() && limit.isPresent()) {
             progress.say("waiting: " + obstacle.get());
+            String summary = "wait for the cluster to allow " + request.type().verb();
             execution
-                    .planningContext(
-                            limit.get(),
-                            "wait for the cluster to allow " + request.type().verb())
+                    .planningContext(limit.get(), summary)
                     .activities(ClusterActivities.class)
                     .awaitAvailability(cluster.ref(), planning.definition.need(), limit.get());
             cluster = observing().observe();

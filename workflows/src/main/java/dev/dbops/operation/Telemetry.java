@@ -4,6 +4,7 @@ import com.uber.m3.tally.Scope;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
 import java.util.Map;
+import org.slf4j.Logger;
 
 /** An operation's log lines and metrics. They are not repeated on replay, and are not stored in the history. */
 public final class Telemetry {
@@ -25,13 +26,9 @@ public final class Telemetry {
     }
 
     public static void log(OperationRequest request, Phase phase, String message) {
-        Workflow.getLogger("dev.dbops.operation.Operation") // people filter their logs by this name
-                .info(
-                        "{} {} {}: {}",
-                        request.type().workflowType(),
-                        request.target().ref(),
-                        phase,
-                        message.replaceAll("\\p{Cntrl}+", " "));
+        Logger log = Workflow.getLogger("dev.dbops.operation.Operation"); // people filter their logs by this name
+        String line = message.replaceAll("\\p{Cntrl}+", " ");
+        log.info("{} {} {}: {}", request.type().workflowType(), request.target().ref(), phase, line);
     }
 
     public static void ended(OperationStatus status) {

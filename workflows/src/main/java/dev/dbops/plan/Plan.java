@@ -68,15 +68,11 @@ public record Plan(List<Step> steps, List<Label> notes, List<Hazard> hazards) {
                 .toList();
     }
 
-    public Plan meeting(List<Hazard> met) {
-        return new Plan(
-                steps,
-                concat(
-                        notes,
-                        met.stream()
-                                .map(hazard -> Label.of(hazard.message(), hazard.code()))
-                                .toList()),
-                concat(hazards, met));
+    public Plan meeting(List<Hazard> found) {
+        List<Label> more = found.stream()
+                .map(hazard -> Label.of(hazard.message(), hazard.code()))
+                .toList();
+        return new Plan(steps, concat(notes, more), concat(hazards, found));
     }
 
     private static <T> List<T> concat(List<T> first, List<T> second) {

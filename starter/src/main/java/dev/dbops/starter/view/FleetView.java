@@ -44,7 +44,13 @@ public final class FleetView {
     }
 
     public static String report(FleetStatus status) {
-        return status.id() + ": " + title(status) + "\n" + table(status.clusters()) + headline(status) + "\n";
+        return status.id() + ": " + title(status) + "\n" + table(status.clusters())
+                + Text.lines(List.of(headline(status), whoAndWhy(status)));
+    }
+
+    private static String whoAndWhy(FleetStatus status) {
+        return "Requested by " + requireNonNullElse(status.requestedBy(), "an unnamed client")
+                + (status.reason() == null ? "; no reason given" : "; reason: " + status.reason());
     }
 
     public void show(FleetStatus status) {
