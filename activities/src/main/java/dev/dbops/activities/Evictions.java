@@ -1,20 +1,28 @@
 package dev.dbops.activities;
 
+import dev.dbops.attempt.Faults;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Names;
+import dev.dbops.cluster.Pending;
 import dev.dbops.component.ComponentState;
+import dev.dbops.failure.Failures;
+import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.kubernetes.Selectors;
 import dev.dbops.spi.Engine;
 import io.fabric8.kubernetes.api.model.DeleteOptionsBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.policy.v1.Eviction;
 import io.fabric8.kubernetes.api.model.policy.v1.EvictionBuilder;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudget;
+import io.fabric8.kubernetes.api.model.policy.v1.PodDisruptionBudgetStatus;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Takes pods down. */
+/** Evicts pods. If an eviction is refused, it names the PodDisruptionBudget, where the worker may list those. */
 final class Evictions {
     private Evictions() {}
 
@@ -25,8 +33,8 @@ final class Evictions {
         OVERLAPPING_BUDGETS
     }
 
-    /** Returns what stopped it, if anything. */
-    static Optional<String> evict(ComponentState state, Engine engine, Component component, List<Member> members) {
+    /** Evicts the members in order, and returns what stopped that, if anything. */
+    static Optional<Pending> evict(ComponentState state, Engine engine, Component component, List<Member> members) {
         for (Member member : members) {
             Pod pod = state.requirePod(member.pod());
             Long grace = Shutdowns.grace(state, engine, pod);
@@ -38,8 +46,8 @@ final class Evictions {
                         && (verdict == Verdict.OVERLAPPING_BUDGETS || !engine.hasEmptyBudget(state))) {
                     return obstacle(verdict, state, pod, "evicting " + member.name());
                 }
-                // A budget that is already broken protects even the pod that broke it, and would keep the database
-                // down.
+                // A PodDisruptionBudget that is already violated protects even the failed pod, and would keep the
+                // database down. So the pod is deleted instead.
                 state.api()
                         .resource(pod)
                         .lockResourceVersion(pod.getMetadata().getResourceVersion())
@@ -48,22 +56,22 @@ final class Evictions {
                 if (failure.getCode() != 404 && failure.getCode() != 409) {
                     throw failure;
                 }
-                return Optional.of(member.name() + " changed as it was being evicted");
+                return Pending.of(member.name() + " changed as it was being evicted");
             }
         }
         return Optional.empty();
     }
 
-    /** Why the PodDisruptionBudgets would not let it go, if they would not. */
-    static Optional<String> whyForbidden(ComponentState state, Pod pod) {
+    /** Why the PodDisruptionBudgets would forbid evicting the pod, according to a dry run. */
+    static Optional<Pending> whyForbidden(ComponentState state, Pod pod) {
         return obstacle(evict(state, pod, null, List.of("All")), state, pod, "taking " + Pods.name(pod) + " down");
     }
 
-    private static Optional<String> obstacle(Verdict verdict, ComponentState state, Pod pod, String action) {
+    private static Optional<Pending> obstacle(Verdict verdict, ComponentState state, Pod pod, String action) {
         return switch (verdict) {
             case ALLOWED -> Optional.empty();
-            case FORBIDDEN -> Optional.of(DisruptionBudgets.forbidding(state, pod, action));
-            case OVERLAPPING_BUDGETS -> throw DisruptionBudgets.overlapping(state, pod);
+            case FORBIDDEN -> Pending.of(forbidding(state, pod, action));
+            case OVERLAPPING_BUDGETS -> throw overlapping(state, pod);
         };
     }
 
@@ -88,18 +96,62 @@ final class Evictions {
                         .build())
                 .build();
         try {
-            return state.api()
-                            .pods()
-                            .inNamespace(state.namespace())
-                            .withName(Pods.name(pod))
-                            .evict(eviction)
-                    ? Verdict.ALLOWED
-                    : Verdict.FORBIDDEN;
+            var pods = state.api().pods().inNamespace(state.namespace());
+            return pods.withName(Pods.name(pod)).evict(eviction) ? Verdict.ALLOWED : Verdict.FORBIDDEN;
         } catch (KubernetesClientException failure) {
-            if (!DisruptionBudgets.overlap(failure)) {
+            if (!overlap(failure)) {
                 throw failure;
             }
             return Verdict.OVERLAPPING_BUDGETS;
+        }
+    }
+
+    /** The API server reports overlapping PodDisruptionBudgets as 500, which looks transient but is not. */
+    private static boolean overlap(KubernetesClientException failure) {
+        return failure.getCode() == 500 && Faults.describe(failure).contains("more than one PodDisruptionBudget");
+    }
+
+    private static PermanentFailure overlapping(ComponentState state, Pod pod) {
+        List<String> names = covering(state, pod).stream().map(Pods::name).toList();
+        return new PermanentFailure(Pods.name(pod) + " is covered by more than one PodDisruptionBudget"
+                + (names.isEmpty() ? "" : " (" + Names.list(names) + ")")
+                + ", and Kubernetes evicts no such pod" + Failures.NEXT
+                + "delete all but one, or narrow their selectors; " + command(state) + " lists them");
+    }
+
+    /** @param action such as "evicting pg-1" */
+    private static String forbidding(ComponentState state, Pod pod, String action) {
+        return "a PodDisruptionBudget forbids " + action
+                + covering(state, pod).stream()
+                        .findFirst()
+                        .map(budget -> " (" + Pods.name(budget) + counts(budget) + ")")
+                        .orElse("")
+                + Failures.NEXT + "see " + command(state)
+                + ", and bring back the pods that it counts or let it allow one disruption";
+    }
+
+    private static String counts(PodDisruptionBudget budget) {
+        PodDisruptionBudgetStatus status = budget.getStatus();
+        return status == null || status.getDesiredHealthy() == null
+                ? ""
+                : ", which needs " + status.getDesiredHealthy() + " healthy pods and has " + status.getCurrentHealthy();
+    }
+
+    private static String command(ComponentState state) {
+        return "'kubectl get pdb -n " + state.namespace() + "'";
+    }
+
+    private static List<PodDisruptionBudget> covering(ComponentState state, Pod pod) {
+        try {
+            var budgets = state.api().policy().v1().podDisruptionBudget();
+            return budgets.inNamespace(state.namespace()).list().getItems().stream()
+                    .filter(budget -> Selectors.takes(budget.getSpec().getSelector(), pod))
+                    .toList();
+        } catch (KubernetesClientException failure) {
+            if (!Faults.hasCode(failure, 403)) {
+                throw failure;
+            }
+            return List.of();
         }
     }
 }

@@ -21,21 +21,21 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * One try at moving the primary, under a hold on its clients. It cannot be cancelled, so where nothing is in motion it does not wait:
- * it postpones the handover, and the workflow does the waiting.
+ * One attempt at a switchover, with PgBouncer paused. It cannot be cancelled, so if no switchover is in progress it does
+ * not wait: it postpones the switchover, and the workflow waits instead.
  */
 record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, ClientHold hold, boolean mayPostpone) {
     /** How long to watch for the effect of a request that may have been sent. */
     private static final Duration WAIT_AND_SEE = Duration.ofSeconds(10);
 
-    /** A replica that lags for less is not worth a postponement. */
+    /** A replica that lags for less time than this is not worth a postponement. */
     private static final Duration BRIEFLY = Duration.ofSeconds(3);
 
     /** For a database that demoted its primary before it gave up. */
     private static final Duration TIME_TO_RECOVER = Duration.ofMinutes(1);
 
     HeldClients make(String key) {
-        Optional<String> obstacle;
+        Optional<Pending> obstacle;
         try {
             obstacle = holdAndSend(key);
         } catch (RuntimeException failure) {
@@ -46,33 +46,33 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
         }
         HeldClients held = hold.abandon();
         if (!mayPostpone) {
-            throw new PermanentFailure("the handover to " + handover.to().name() + " keeps failing: "
-                    + Failures.cause(obstacle.get()) + Failures.NEXT + "mend that, and try again");
+            throw new PermanentFailure("the switchover to " + handover.to().name() + " keeps failing: "
+                    + Failures.cause(obstacle.get().reason()) + Failures.NEXT + "fix that, and try again");
         }
-        return held.postponedBecause(obstacle.get());
+        return held.postponedBecause(obstacle.get().reason());
     }
 
-    /** Why it is not safe just now. */
-    static Optional<String> obstacle(Component component, Handover handover) {
+    /** Why the switchover is not safe right now. */
+    static Optional<Pending> obstacle(Component component, Handover handover) {
+        if (hasMoved(component, handover)) {
+            return Optional.empty();
+        }
         CandidateRule chosen = new CandidateRule(handover.to().name(), List.of(), handover.maxLag());
-        return hasMoved(component, handover)
-                ? Optional.empty()
-                : unsure(component)
-                        .or(() -> chosen.best(component).isPresent()
-                                ? Optional.empty()
-                                : Optional.of(chosen.objections(component)));
+        return unsure(component)
+                .or(() -> chosen.best(component).isPresent()
+                        ? Optional.empty()
+                        : Pending.of(chosen.objections(component)));
     }
-
-    static Optional<String> unsure(Component component) {
+    /** Why there is not exactly one trusted primary. */
+    static Optional<Pending> unsure(Component component) {
         return Disruption.uncertainty(component)
-                .or(component::roleProblem)
+                .or(() -> component.roleProblem().map(Pending::new))
                 .or(() -> component.primary().isEmpty()
-                        ? Optional.of(component.name() + " has no primary")
+                        ? Pending.of(component.name() + " has no primary")
                         : Optional.empty());
     }
-
-    /** The checkpoint and the drain each take time, so each is followed by a look. Clients never wait for more than one. */
-    private Optional<String> holdAndSend(String key) {
+    /** The checkpoint and the pause each take time, so the cluster is read again after each. Paused clients wait for one read at most. */
+    private Optional<Pending> holdAndSend(String key) {
         LiveComponent.Look look = awaitSafety();
         if (hold.wanted() && isDue(look)) {
             hold.prepare(look);
@@ -81,11 +81,11 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
         if (hold.wanted() && isDue(look)) {
             Optional<String> unheld = hold.tryToBegin(!mayPostpone);
             if (unheld.isPresent()) {
-                return unheld;
+                return Pending.of(unheld.get());
             }
             look = live.look();
         }
-        Optional<String> obstacle = isDue(look) ? send(look, key) : obstacle(look.component(), handover);
+        Optional<Pending> obstacle = isDue(look) ? send(look, key) : obstacle(look.component(), handover);
         if (obstacle.isEmpty()) {
             live.engine().promoter().followHandover(look.state(), key, scope.limit());
         }
@@ -97,10 +97,10 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
                 && obstacle(look.component(), handover).isEmpty();
     }
 
-    /** On a retry, what is in the way may be the handover itself, which is seen through. */
+    /** On a retry the obstacle may be the switchover itself, still in progress, so a retry waits instead of postponing. */
     private LiveComponent.Look awaitSafety() {
         Duration start = Heartbeat.spent();
-        return live.await("it to be safe to hand over to " + handover.to().name(), scope.limit(), look -> {
+        return live.await("it to be safe to switch over to " + handover.to().name(), scope.limit(), look -> {
             if (Heartbeat.isRetry()
                     && !live.engine().promoter().handsOverOncePerKey()
                     && Heartbeat.spent().compareTo(WAIT_AND_SEE) < 0
@@ -110,14 +110,12 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
             boolean postpone = mayPostpone
                     && !Heartbeat.isRetry()
                     && Heartbeat.spent().minus(start).compareTo(BRIEFLY) >= 0;
-            return postpone
-                    ? Finding.found(look)
-                    : Finding.unless(obstacle(look.component(), handover).map(Pending::new), look);
+            return postpone ? Finding.found(look) : Finding.unless(obstacle(look.component(), handover), look);
         });
     }
 
     /** Returns the error of a request that was seen to have no effect. */
-    private Optional<String> send(LiveComponent.Look look, String key) {
+    private Optional<Pending> send(LiveComponent.Look look, String key) {
         try {
             live.engine().promoter().handOver(look.state(), handover, key, scope.limit());
             return Optional.empty();
@@ -125,7 +123,7 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
             hold.end(anyPrimary -> true);
             Component after = watch(
                     Durations.shorter(TIME_TO_RECOVER, scope.limit()),
-                    "the database has refused the handover, and has no primary",
+                    "the database has refused the switchover, and has no primary",
                     component -> component.primary().isPresent());
             if (!hasMoved(after, handover)) {
                 throw refusal;
@@ -141,7 +139,7 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
         }
     }
 
-    private Optional<String> awaitEffectDespite(RuntimeException fault, LiveComponent.Look look, String key) {
+    private Optional<Pending> awaitEffectDespite(RuntimeException fault, LiveComponent.Look look, String key) {
         live.engine().promoter().followHandover(look.state(), key, scope.limit());
         Component after = watch(
                 WAIT_AND_SEE,
@@ -150,16 +148,16 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
         if (hasMoved(after, handover)) {
             return Optional.empty();
         } else if (unsure(after).isPresent()) {
-            throw fault; // the roles may be in motion, and the retry waits for them
+            throw fault; // the roles may be changing, and the retry waits for them
         }
-        return Optional.of(Faults.describe(fault));
+        return Pending.of(Faults.describe(fault));
     }
 
-    /** The component once it is as awaited, or else when the time is up. */
+    /** Returns the component once it meets the condition, or when the time is up. */
     private Component watch(Duration time, String meanwhile, Predicate<Component> awaited) {
         Duration until = Heartbeat.spent().plus(time);
         return live.await(
-                "the outcome of the handover",
+                "the outcome of the switchover",
                 Heartbeat.spentInAll().plus(time).plus(scope.limit()),
                 look -> awaited.test(look.component()) || Heartbeat.spent().compareTo(until) >= 0
                         ? Finding.found(look.component())
@@ -167,9 +165,7 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
     }
 
     private static boolean hasMoved(Component component, Handover handover) {
-        return component
-                .primary()
-                .filter(primary -> !primary.name().equals(handover.from().name()))
-                .isPresent();
+        return component.primary().isPresent()
+                && !component.primary().get().name().equals(handover.from().name());
     }
 }

@@ -2,7 +2,6 @@ package dev.dbops.activities;
 
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Heartbeat;
-import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Scope;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
@@ -23,11 +22,11 @@ import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Adds the database's own last error to a failure that blames an unwell member. A rollback may be about to replace that pod, and its log with it. */
+/** Adds the database's last logged error to a failure that names an unhealthy member, before a rollback replaces the pod and its log. */
 public final class LastErrors extends WorkerInterceptorBase {
     private static final Logger LOG = LoggerFactory.getLogger(LastErrors.class);
 
-    /** How long before the activity an error may have been logged, and still be about it. */
+    /** How long before the activity started an error may have been logged and still be relevant. */
     private static final Duration LEAD_TIME = Duration.ofMinutes(2);
 
     private static final Pattern WORD = Pattern.compile("[a-z0-9]+([-.]+[a-z0-9]+)*");
@@ -55,14 +54,14 @@ public final class LastErrors extends WorkerInterceptorBase {
         };
     }
 
-    /** The first of the members that the cause names, looking at what a wait saw before what it waited for. */
-    static Optional<String> blamed(String cause, List<String> unwell) {
+    /** The first unhealthy member that the cause names. What a wait last saw takes precedence over what it waited for. */
+    static Optional<String> blamed(String cause, List<String> unhealthy) {
         int seen = cause.indexOf(", but ");
         String text = seen < 0 ? cause : cause.substring(seen) + " " + cause.substring(0, seen);
         return WORD.matcher(text)
                 .results()
                 .map(MatchResult::group)
-                .filter(unwell::contains)
+                .filter(unhealthy::contains)
                 .findFirst();
     }
 
@@ -73,18 +72,14 @@ public final class LastErrors extends WorkerInterceptorBase {
         }
         try {
             LiveComponent.Look look = clusters.component(scope).look();
-            List<String> unwell = look.component().members().stream()
-                    .filter(member -> !member.healthy())
-                    .map(Member::name)
-                    .toList();
-            return blamed(Failures.cause(message), unwell)
+            return blamed(Failures.cause(message), look.component().unhealthyNames())
                     .flatMap(look.state()::pod)
                     .flatMap(pod ->
                             withLog(message, pod, look.component().database().container()))
                     .map(PermanentFailure::new)
                     .orElse(failure);
         } catch (RuntimeException unreadable) {
-            LOG.debug("The members could not be looked at", unreadable);
+            LOG.debug("The members could not be read", unreadable);
             return failure;
         }
     }
@@ -98,12 +93,9 @@ public final class LastErrors extends WorkerInterceptorBase {
         Optional<String> errors = errors(pod, container);
         String read = "read " + PodLogs.command(pod, container)
                 + (errors.isPresent() ? "" : ", or the server's log file if it writes one");
-        return Optional.of(Failures.cause(message)
-                + errors.map(words -> ". The log of " + Pods.name(pod) + " says: " + words)
-                        .orElse("")
-                + Failures.NEXT
-                + read
-                + Failures.advice(message).map(advice -> "; " + advice).orElse(""));
+        String quote = errors.isPresent() ? ". The log of " + Pods.name(pod) + " says: " + errors.get() : "";
+        String advice = Failures.advice(message).map(more -> "; " + more).orElse("");
+        return Optional.of(Failures.cause(message) + quote + Failures.NEXT + read + advice);
     }
 
     private Optional<String> errors(Pod pod, String container) {

@@ -12,8 +12,11 @@ import dev.dbops.platform.BackupMethods;
 import dev.dbops.platform.Clusters;
 import dev.dbops.spi.BackupMethod;
 import dev.dbops.steps.BackupActivities;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.Watchable;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -36,15 +39,12 @@ public record LiveBackupActivities(Clusters clusters) implements BackupActivitie
         return method(cluster, title).outage().orElse(null);
     }
 
-    /** One that is running began before the request, so it does not stand in for a new one. */
+    /** Waits for a running backup instead of reusing it, since it started before the request. */
     @Override
     public String nameBackup(ClusterRef cluster, String title, Duration limit) {
         BackupMethod method = method(cluster, title);
-        return new Wait(
-                        "an earlier backup to end",
-                        limit,
-                        "give a longer --timeout, or delete it if it is stuck",
-                        method.watched())
+        String advice = "give a longer --timeout, or delete it if it is stuck";
+        return new Wait("an earlier backup to end", limit, advice, method.watched())
                 .until(() -> method.running()
                         .<Finding<String>>map(earlier -> Finding.notYet(earlier + " is still running"))
                         .orElseGet(() -> Finding.found(method.nextName())));
@@ -64,12 +64,8 @@ public record LiveBackupActivities(Clusters clusters) implements BackupActivitie
     @Override
     public String awaitBackup(ClusterRef cluster, String title, String name, Duration limit) {
         BackupMethod method = method(cluster, title);
-        return new Wait(
-                        "the backup",
-                        limit,
-                        "the backup was not stopped; let it end, and give a longer --timeout next time",
-                        method.watched())
-                .until(() -> method.outcome(name));
+        String advice = "the backup was not stopped; let it end, and give a longer --timeout next time";
+        return new Wait("the backup", limit, advice, method.watched()).until(() -> method.outcome(name));
     }
 
     @Override
@@ -81,18 +77,11 @@ public record LiveBackupActivities(Clusters clusters) implements BackupActivitie
     public @Nullable String awaitNoBackup(ClusterRef cluster, Duration limit) {
         List<BackupMethod> methods = methods(cluster);
         try {
-            new Wait(
-                            "a backup to end",
-                            limit,
-                            "try again later",
-                            methods.stream()
-                                    .flatMap(method -> method.watched().stream())
-                                    .toList())
-                    .until(() -> Finding.unless(
-                            running(methods)
-                                    .map(backup -> backup + " is still running")
-                                    .map(Pending::new),
-                            true));
+            List<Watchable<? extends HasMetadata>> watched = new ArrayList<>();
+            methods.forEach(method -> watched.addAll(method.watched()));
+            new Wait("a backup to end", limit, "try again later", watched)
+                    .until(() ->
+                            Finding.unless(running(methods).map(backup -> new Pending(backup + " is still running"))));
             return null;
         } catch (PermanentFailure failure) {
             if (Heartbeat.spentInAll().compareTo(limit) < 0) {
@@ -102,7 +91,7 @@ public record LiveBackupActivities(Clusters clusters) implements BackupActivitie
         }
     }
 
-    private static Optional<String> running(List<BackupMethod> methods) {
+    static Optional<String> running(List<BackupMethod> methods) {
         return methods.stream().flatMap(method -> method.running().stream()).findFirst();
     }
 

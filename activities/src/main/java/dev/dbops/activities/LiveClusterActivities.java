@@ -1,5 +1,6 @@
 package dev.dbops.activities;
 
+import com.google.common.base.Ascii;
 import dev.dbops.activities.queue.LeaseQueueActivities;
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Finding;
@@ -20,6 +21,7 @@ import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
+import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -36,12 +38,12 @@ import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Looks at clusters, and keeps house around operations. */
+/** Reads clusters, and does the housekeeping before and after operations. */
 public record LiveClusterActivities(Clusters clusters, LeaseQueueActivities queue, BooleanSupplier searchable)
         implements ClusterActivities {
     private static final Logger LOG = LoggerFactory.getLogger(LiveClusterActivities.class);
 
-    /** Long enough for a terminated operation's last activity to notice, and for a request that it sent to show. */
+    /** Long enough for a terminated operation's last activity to stop, and for a request that it sent to take effect. */
     private static final Duration STEADY_FOR = Duration.ofSeconds(5);
 
     private static final int LONGEST_EVENT = 1000;
@@ -63,13 +65,10 @@ public record LiveClusterActivities(Clusters clusters, LeaseQueueActivities queu
 
     @Override
     public void awaitAvailability(ClusterRef cluster, Availability.Need need, Duration limit) {
-        new Wait(
-                        "the cluster to allow the operation",
-                        limit,
-                        "try again later, or give a longer --wait-for-state",
-                        List.of())
+        String advice = "try again later, or give a longer --wait-for-state";
+        new Wait("the cluster to allow the operation", limit, advice, List.of())
                 .until(() -> Finding.unless(
-                        clusters.find(cluster).availability().obstacleTo(need).map(Pending::new), true));
+                        clusters.find(cluster).availability().obstacleTo(need).map(Pending::new)));
     }
 
     @Override
@@ -78,7 +77,10 @@ public record LiveClusterActivities(Clusters clusters, LeaseQueueActivities queu
             if (component.engine().topology().hasRoles()) {
                 component.engine().promoter().cleanUp(component.read());
                 awaitSteadyRoles(component, limit);
-                component.engine().promoter().cleanUp(component.read()); // what its last activity made meanwhile
+                component
+                        .engine()
+                        .promoter()
+                        .cleanUp(component.read()); // its last activity may have created more meanwhile
             }
         }
         queue.noteCleanedUp(cluster);
@@ -89,7 +91,7 @@ public record LiveClusterActivities(Clusters clusters, LeaseQueueActivities queu
         ActivityInfo activity = Activity.getExecutionContext().getInfo();
         try {
             for (HasMetadata resource : clusters.resources(cluster)) {
-                // Named for the run and the text, so that a retry records nothing twice.
+                // The name is derived from the run and the text, so that a retry creates no duplicate Event.
                 String suffix = Digests.sha256(activity.getWorkflowRunId() + announcement + resource.getKind())
                         .substring(0, 16);
                 record(resource, Pods.name(resource) + "." + suffix, announcement);
@@ -105,33 +107,28 @@ public record LiveClusterActivities(Clusters clusters, LeaseQueueActivities queu
     private void record(HasMetadata resource, String name, Announcement announcement) {
         String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
         ObjectMeta about = resource.getMetadata();
-        String message = announcement.message();
+        Event event = new EventBuilder()
+                .withNewMetadata()
+                .withName(name)
+                .withNamespace(about.getNamespace())
+                .endMetadata()
+                .withNewInvolvedObject()
+                .withApiVersion(resource.getApiVersion())
+                .withKind(resource.getKind())
+                .withNamespace(about.getNamespace())
+                .withName(about.getName())
+                .withUid(about.getUid())
+                .endInvolvedObject()
+                .withType(announcement.warning() ? "Warning" : "Normal")
+                .withReason(announcement.reason())
+                .withMessage(Ascii.truncate(announcement.message(), LONGEST_EVENT, ""))
+                .withNewSource(Kubernetes.FIELD_MANAGER, null)
+                .withFirstTimestamp(now)
+                .withLastTimestamp(now)
+                .withCount(1)
+                .build();
         try {
-            clusters.kubernetes()
-                    .api()
-                    .resource(new EventBuilder()
-                            .withNewMetadata()
-                            .withName(name)
-                            .withNamespace(about.getNamespace())
-                            .endMetadata()
-                            .withNewInvolvedObject()
-                            .withApiVersion(resource.getApiVersion())
-                            .withKind(resource.getKind())
-                            .withNamespace(about.getNamespace())
-                            .withName(about.getName())
-                            .withUid(about.getUid())
-                            .endInvolvedObject()
-                            .withType(announcement.warning() ? "Warning" : "Normal")
-                            .withReason(announcement.reason())
-                            .withMessage(message.substring(0, Math.min(message.length(), LONGEST_EVENT)))
-                            .withNewSource()
-                            .withComponent(Kubernetes.FIELD_MANAGER)
-                            .endSource()
-                            .withFirstTimestamp(now)
-                            .withLastTimestamp(now)
-                            .withCount(1)
-                            .build())
-                    .create();
+            clusters.kubernetes().api().resource(event).create();
         } catch (KubernetesClientException failure) {
             if (!Faults.alreadyExists(failure)) {
                 throw failure;
@@ -139,7 +136,7 @@ public record LiveClusterActivities(Clusters clusters, LeaseQueueActivities queu
         }
     }
 
-    /** Gives up quietly: the next operation may be the one that repairs the cluster, and it makes its own checks. */
+    /** A timeout is only logged: the next operation may be the one that repairs the cluster, and it runs its own checks. */
     private static void awaitSteadyRoles(LiveComponent component, Duration limit) {
         AtomicReference<Optional<PodId>> lastPrimary = new AtomicReference<>(Optional.empty());
         AtomicReference<Duration> since = new AtomicReference<>(Heartbeat.spent());
@@ -152,11 +149,9 @@ public record LiveClusterActivities(Clusters clusters, LeaseQueueActivities queu
                 }
                 boolean steady = seen.members().isEmpty()
                         || Heartbeat.spent().minus(since.get()).compareTo(STEADY_FOR) >= 0;
+                Optional<Pending> problem = seen.problem().map(Pending::new);
                 return Finding.unless(
-                        seen.problem()
-                                .or(() -> steady ? Optional.empty() : Optional.of("the roles may still change"))
-                                .map(Pending::new),
-                        true);
+                        problem.isPresent() || steady ? problem : Pending.of("the roles may still change"));
             });
         } catch (PermanentFailure unsettled) {
             LOG.info("Going on with a cluster that has not settled: {}", unsettled.getMessage());

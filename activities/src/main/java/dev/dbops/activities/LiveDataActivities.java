@@ -20,7 +20,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
 import java.util.Optional;
 
-/** Puts the lifecycle's questions about data and images to the engine. */
+/** Runs the engine's data and image checks. */
 public record LiveDataActivities(Clusters clusters) implements DataActivities {
     @Override
     public Report checkData(Scope scope, List<DataPosition> recorded, boolean sinceStop) {
@@ -34,20 +34,20 @@ public record LiveDataActivities(Clusters clusters) implements DataActivities {
         });
     }
 
-    /** The new positions are read first: whatever is lost after that, the next comparison sees. */
+    /** Reads the new positions first, so that the next comparison detects anything lost after that. */
     private static Finding<Report> compare(
             Scope scope, DataCheck check, LiveComponent.Look look, List<DataPosition> recorded) {
         List<DataPosition> now = check.positions(look.state(), look.component());
         if (recorded.isEmpty()) {
             boolean serves = look.component().problem().isEmpty();
-            return Finding.found(new Report(
-                    now, null, now.isEmpty() && serves && !scope.restoring() ? "it did not say what it holds" : null));
+            boolean unreported = now.isEmpty() && serves && !scope.restoring();
+            return Finding.found(new Report(now, null, unreported ? "the database did not report its position" : null));
         }
         DataCheck.Comparison comparison = check.compare(look.state(), look.component(), recorded);
         if (comparison instanceof DataCheck.Missing missing) {
             return Finding.found(new Report(now, missing.what(), null));
         } else if (comparison instanceof DataCheck.Unknown unknown) {
-            // An undo may be what it takes for the database to answer again.
+            // The database may only respond again after the rollback, so a rollback does not wait.
             return scope.restoring() || scope.accepts(HazardCode.UNCHECKED)
                     ? Finding.found(new Report(List.of(), null, scope.restoring() ? null : unknown.why()))
                     : Finding.notYet(unknown.why());
@@ -82,15 +82,11 @@ public record LiveDataActivities(Clusters clusters) implements DataActivities {
         Optional<Pod> model = look.state().pods().stream().findFirst();
         Versions opens = component.database().opens();
         if (check.isEmpty() || model.isEmpty() || opens == null) {
-            return new ImageReport(null, "no member says which version it runs");
+            return new ImageReport(null, "no member reports its version");
         }
+        var command = check.get().versionCommand();
         ImageJob.Result result = new ImageJob(look.state(), key)
-                .run(
-                        model.get(),
-                        live.engine().container(),
-                        image,
-                        check.get().versionCommand(),
-                        scope.memberTimeout());
+                .run(model.get(), live.engine().container(), image, command, scope.memberTimeout());
         Optional<Versions.Series> series = check.get().series(result.printed(), opens);
         if (series.isEmpty()) {
             return untold(scope, image, opens, result.failure());
@@ -104,7 +100,7 @@ public record LiveDataActivities(Clusters clusters) implements DataActivities {
         return new ImageReport(series.get(), null);
     }
 
-    /** A quota or an admission policy may keep the Job from running. The tag's word will then do, if it has one. */
+    /** A quota or an admission policy may prevent the Job from running. The version in the tag is then trusted, if there is one. */
     private static ImageReport untold(Scope scope, String image, Versions opens, String why) {
         Optional<Versions.Series> tagged = Versions.Series.ofImage(image).filter(opens::include);
         if (tagged.isEmpty() && !scope.accepts(HazardCode.UNCHECKED)) {

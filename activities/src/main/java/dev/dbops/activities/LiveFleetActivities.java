@@ -6,6 +6,7 @@ import dev.dbops.failure.Refusal;
 import dev.dbops.fleet.FleetActivities;
 import dev.dbops.fleet.Selection;
 import dev.dbops.fleet.Targets;
+import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Phase;
 import dev.dbops.operation.StatusMemo;
 import dev.dbops.platform.Clusters;
@@ -13,10 +14,11 @@ import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowNotFoundException;
 import io.temporal.client.WorkflowStub;
 import java.util.List;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Finds a fleet run's clusters, and withdraws its waiting operations. */
+/** Selects a fleet run's clusters, and cancels its pending operations. */
 public record LiveFleetActivities(Clusters clusters, WorkflowClient temporal) implements FleetActivities {
     private static final Logger LOG = LoggerFactory.getLogger(LiveFleetActivities.class);
 
@@ -39,13 +41,9 @@ public record LiveFleetActivities(Clusters clusters, WorkflowClient temporal) im
             Heartbeat.beat();
             WorkflowStub operation = temporal.newUntypedWorkflowStub(id);
             try {
-                if (StatusMemo.read(operation
-                                .describe()
-                                .getWorkflowExecutionInfo()
-                                .getMemo()
-                                .getFieldsMap())
-                        .map(status -> status.phase() == Phase.PENDING)
-                        .orElse(true)) {
+                var memo = operation.describe().getWorkflowExecutionInfo().getMemo();
+                Optional<OperationStatus> status = StatusMemo.read(memo.getFieldsMap());
+                if (status.isEmpty() || status.get().phase() == Phase.PENDING) {
                     operation.cancel();
                 }
             } catch (WorkflowNotFoundException ended) {

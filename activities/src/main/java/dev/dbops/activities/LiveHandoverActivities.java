@@ -1,5 +1,6 @@
 package dev.dbops.activities;
 
+import com.google.common.collect.Iterables;
 import dev.dbops.attempt.Finding;
 import dev.dbops.clients.HeldClients;
 import dev.dbops.clients.PromisedHold;
@@ -18,19 +19,18 @@ import dev.dbops.steps.HandoverActivities;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses, asks once, and judges by what the database then says. */
+/** Chooses a candidate, requests the switchover once, and confirms it by querying the database. */
 public record LiveHandoverActivities(Clusters clusters) implements HandoverActivities {
     @Override
     public Handover chooseCandidate(Scope scope, CandidateRule rule) {
         LiveComponent live = clusters.component(scope);
         return live.await("one primary and a caught-up candidate", scope.limit(), look -> {
             Component component = look.component();
-            Optional<String> unsure = HandoverAttempt.unsure(component);
+            Optional<Pending> unsure = HandoverAttempt.unsure(component);
             if (unsure.isPresent()) {
-                return Finding.notYet(unsure.get());
+                return Finding.notYet(unsure.get().reason());
             }
             Member primary = component.primary().orElseThrow();
             Set<String> cordoned = Nodes.cordonedAmong(look.state().api(), rule.nodesInQuestion(component));
@@ -53,11 +53,9 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
     @Override
     public void awaitNextAttempt(Scope scope, Handover handover, String obstacle) {
         LiveComponent live = clusters.component(scope);
+        String awaited = "it to be safe to switch over to " + handover.to().name();
         live.await(
-                "it to be safe to hand over to " + handover.to().name(),
-                scope.limit(),
-                look -> Finding.unless(
-                        HandoverAttempt.obstacle(look.component(), handover).map(Pending::new), true));
+                awaited, scope.limit(), look -> Finding.unless(HandoverAttempt.obstacle(look.component(), handover)));
         new ClientHold(clusters, scope, live, null).awaitNextTry(obstacle);
     }
 
@@ -71,7 +69,7 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
     public void awaitHandover(Scope scope, Handover handover) {
         String candidate = handover.to().name();
         LiveComponent live = clusters.component(scope);
-        String then = "and do not repeat the handover before you have: it has been sent";
+        String then = "and do not repeat the switchover before that: it has already been requested";
         live.waitFor(candidate + " to be primary with the others following", scope.limit(), then)
                 .until(() -> {
                     Component component = live.look().component();
@@ -86,18 +84,13 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
                         throw new PermanentFailure("the database made " + primary.name() + " primary, not " + candidate
                                 + "; switch over again if that matters");
                     }
-                    return Finding.unless(
-                            Stream.concat(
-                                            Stream.of(primary),
-                                            handover.followers().stream()
-                                                    .map(name -> component
-                                                            .member(name)
-                                                            .orElse(Member.absent(name))))
-                                    .filter(member -> !member.replicating())
-                                    .map(member -> member.condition() + ", though " + candidate + " is primary now")
-                                    .findFirst()
-                                    .map(Pending::new),
-                            true);
+                    for (String name : Iterables.concat(List.of(candidate), handover.followers())) {
+                        Member member = component.member(name).orElse(Member.absent(name));
+                        if (!member.replicating()) {
+                            return Finding.notYet(member.condition() + ", though " + candidate + " is primary now");
+                        }
+                    }
+                    return Finding.found(true);
                 });
     }
 

@@ -28,8 +28,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
-/** Looks at a few clusters at a time. Whatever goes wrong with one cluster or one namespace is an item, and costs no other its own. */
+/** Inspects a few clusters at a time. An error in one cluster or namespace becomes an item, and does not affect the others. */
 public record LiveInventoryActivities(Clusters clusters, LeaseQueueActivities queues, LiveDoctorActivities doctor)
         implements InventoryActivities {
     private static final int AT_ONCE = 10;
@@ -92,14 +93,9 @@ public record LiveInventoryActivities(Clusters clusters, LeaseQueueActivities qu
     }
 
     private List<Item> look(Clusters finder, List<ClusterRef> some, boolean selected) {
-        return Parallel.mapWithin(
-                        CLUSTER_LIMIT,
-                        some,
-                        cluster -> look(finder, cluster, selected),
-                        cluster -> unread(
-                                cluster,
-                                "no answer within " + Durations.format(CLUSTER_LIMIT) + unready(finder, cluster)))
-                .stream()
+        Function<ClusterRef, Optional<Item>> timedOut = cluster ->
+                unread(cluster, "no answer within " + Durations.format(CLUSTER_LIMIT) + unready(finder, cluster));
+        return Parallel.mapWithin(CLUSTER_LIMIT, some, cluster -> look(finder, cluster, selected), timedOut).stream()
                 .flatMap(Optional::stream)
                 .toList();
     }
@@ -116,18 +112,15 @@ public record LiveInventoryActivities(Clusters clusters, LeaseQueueActivities qu
         }
     }
 
-    /** A member that hangs is the usual cause, and Kubernetes may know which. */
+    /** Names the pods that are not Ready, since a hung member is the usual cause of a timeout. */
     private static String unready(Clusters finder, ClusterRef cluster) {
+        Function<ClusterRef, String> describe = each -> finder.components(each).stream()
+                .flatMap(component -> component.read().pods().stream())
+                .filter(pod -> !Pods.ready(pod))
+                .map(pod -> "; " + Pods.name(pod) + " " + Pods.whyNotReady(pod))
+                .collect(joining());
         try {
-            return Parallel.mapWithin(
-                            PODS_LIMIT,
-                            List.of(cluster),
-                            each -> finder.components(each).stream()
-                                    .flatMap(component -> component.read().pods().stream())
-                                    .filter(pod -> !Pods.ready(pod))
-                                    .map(pod -> "; " + Pods.name(pod) + " " + Pods.whyNotReady(pod))
-                                    .collect(joining()),
-                            each -> "")
+            return Parallel.mapWithin(PODS_LIMIT, List.of(cluster), describe, each -> "")
                     .get(0);
         } catch (KubernetesClientException | Refusal unreadable) {
             return "";
@@ -138,7 +131,7 @@ public record LiveInventoryActivities(Clusters clusters, LeaseQueueActivities qu
         return Optional.of(Item.unread(cluster.namespace(), cluster.name(), why));
     }
 
-    /** Every Deployment can be operated on, but most are no database. */
+    /** dbops can operate on any Deployment, but most are not databases. */
     private static boolean mayBeADatabase(ManagedCluster found) {
         return !found.resources().stream().allMatch(Deployment.class::isInstance)
                 || !found.components().stream()

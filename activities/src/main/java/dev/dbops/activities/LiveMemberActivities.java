@@ -4,7 +4,6 @@ import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Finding;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Disruption;
-import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Member;
@@ -19,37 +18,38 @@ import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.BackupMethods;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
+import dev.dbops.spi.ManagedCluster;
 import dev.dbops.steps.MemberActivities;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** Evicts members when the database says that it is safe, and watches them come back. */
+/** Evicts members when the database reports that it is safe, and waits for them to come back. */
 public record LiveMemberActivities(Clusters clusters) implements MemberActivities {
 
     @Override
     public boolean evict(Scope scope, List<PodId> pods, boolean outage) {
         LiveComponent live = clusters.component(scope);
         AtomicBoolean told = new AtomicBoolean();
-        Casualties casualties = new Casualties(scope, live.engine().container());
+        StartupFailures failures = new StartupFailures(scope, live.engine().container());
         return live.await("it to be safe to restart " + names(pods), scope.limit(), look -> {
             Component component = look.component();
-            List<Pod> present = pods.stream()
+            List<Member> going = pods.stream()
                     .flatMap(id -> look.state().pod(id).stream())
                     .filter(pod -> !Pods.leaving(pod))
-                    .toList();
-            List<Member> going = present.stream()
                     .flatMap(pod -> component.member(Pods.name(pod)).stream())
                     .toList();
             if (going.isEmpty()) {
                 return Finding.found(true);
             }
             Shutdowns.requireNoKill(scope, look.state());
-            // Members planned as down may have recovered since. They then go one at a time, like any other.
+            // Members that were down at planning may have recovered since. They then go one at a time, like any other.
             List<Member> down = going.stream()
                     .filter(member -> member.health() == Health.DOWN)
                     .toList();
@@ -60,57 +60,48 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
                     && next.stream().anyMatch(Member::leads)) {
                 return Finding.found(false);
             }
-            Optional<String> obstacle = obstacle(
-                            scope, live, look, next.stream().map(Member::name).toList(), outage)
-                    .or(() -> runningBackup(scope, next));
-            if (obstacle.isPresent()) {
-                if (component.workload().has(Workload.Trait.ROLLS_REPLICAS)) { // it may have begun with another
-                    casualties.check(
-                            look.state(),
-                            component.members().stream()
-                                    .filter(member -> !going.contains(member))
-                                    .toList());
+            Optional<Pending> unsafe =
+                    whyNotEvict(scope, live, look, next, outage).or(() -> runningBackup(scope, next));
+            if (unsafe.isPresent()) {
+                if (component.workload().has(Workload.Trait.ROLLS_REPLICAS)) { // the operator may be restarting another
+                    List<Member> others = new ArrayList<>(component.members());
+                    others.removeAll(going);
+                    failures.check(look.state(), others);
                 }
-                return Finding.notYet(obstacle.get());
+                return Finding.unless(unsafe);
             }
             if ((outage || component.members().size() == 1) && !told.getAndSet(true)) {
                 live.engine().restartHooks().beforeStopping(look.state());
             }
-            Optional<String> refused = Evictions.evict(look.state(), live.engine(), component, next);
-            return Finding.unless(
-                    refused.or(() -> next.size() < going.size()
-                                    ? Optional.of("they go one at a time")
-                                    : Optional.empty())
-                            .map(Pending::new),
-                    true);
+            Optional<Pending> refused = Evictions.evict(look.state(), live.engine(), component, next);
+            return refused.isEmpty() && next.size() < going.size()
+                    ? Finding.notYet("they go one at a time")
+                    : Finding.unless(refused);
         });
     }
 
     @Override
     public @Nullable String awaitReplaced(Scope scope, List<PodId> pods) {
         LiveComponent live = clusters.component(scope);
-        Casualties casualties = new Casualties(scope, live.engine().container());
+        StartupFailures failures = new StartupFailures(scope, live.engine().container());
         try (Shutdowns shutdowns = new Shutdowns(live.engine())) {
             return live.<Optional<String>>await(names(pods) + " to come back", scope.limit(), look -> {
                         shutdowns.follow(look.state(), pods);
-                        List<Member> members = Successors.of(
+                        List<Member> members = replacementsOf(
                                 look, pods.stream().map(PodId::name).toList());
-                        Optional<Member> old = members.stream()
-                                .filter(member -> member.uid() != null && pods.contains(member.pod()))
-                                .findFirst();
-                        if (old.isPresent()) {
-                            return Finding.notYet(old.get().name() + " is still terminating");
+                        for (Member member : members) {
+                            if (member.uid() != null && pods.contains(member.pod())) {
+                                return Finding.notYet(member.name() + " is still terminating");
+                            }
                         }
                         Optional<String> killed = shutdowns.record(look.state(), members);
-                        Optional<String> setback = casualties.check(look.state(), members);
+                        Optional<String> startFailure = failures.check(look.state(), members);
                         hastenReturn(live, look, members);
-                        Optional<Pending> rejoining = rejoin(live, look, members);
+                        Optional<String> rejoining = rejoin(live, look, members);
                         Optional<Pending> pending = rejoining
-                                .map(Pending::reason)
                                 .or(() -> Member.firstProblem(members))
-                                .map(seen -> killed.map(kill -> kill + "; now " + seen)
-                                        .orElse(seen))
-                                .map(seen -> after(setback, seen))
+                                .map(seen ->
+                                        after(startFailure, killed.isPresent() ? killed.get() + "; now " + seen : seen))
                                 .or(() -> tooFresh(look, members));
                         if (pending.isEmpty()) {
                             pending = live.engine().restartHooks().afterReplacing(look.state());
@@ -124,62 +115,56 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
     @Override
     public void awaitMembers(Scope scope, List<String> names) {
         LiveComponent live = clusters.component(scope);
-        Casualties casualties = new Casualties(scope, live.engine().container());
+        StartupFailures failures = new StartupFailures(scope, live.engine().container());
         live.await(Names.list(names) + " to be healthy", scope.limit(), look -> {
-            List<Member> members = Successors.of(look, names);
-            Optional<String> setback = casualties.check(look.state(), members);
-            Optional<Pending> rejoining = rejoin(live, look, members);
+            List<Member> members = replacementsOf(look, names);
+            Optional<String> startFailure = failures.check(look.state(), members);
+            Optional<String> rejoining = rejoin(live, look, members);
             return Finding.unless(
-                    rejoining
-                            .map(Pending::reason)
-                            .or(() -> Member.firstProblem(members))
-                            .map(seen -> after(setback, seen)),
-                    true);
+                    rejoining.or(() -> Member.firstProblem(members)).map(seen -> after(startFailure, seen)));
         });
     }
 
     @Override
     public void bootstrapGroup(Scope scope) {
         LiveComponent live = clusters.component(scope);
-        Casualties casualties = new Casualties(scope, live.engine().container());
-        StallTimer headway = new StallTimer(scope.memberTimeout());
+        StartupFailures failures = new StartupFailures(scope, live.engine().container());
+        StallTimer progress = new StallTimer(scope.memberTimeout());
         live.await("the group of " + scope.component() + " to have a primary", scope.limit(), look -> {
             Component component = look.component();
-            Optional<String> setback = casualties.check(look.state(), component.members());
-            Optional<Pending> rejoining = rejoin(live, look, component.members());
-            Optional<Pending> pending =
-                    rejoining.map(Pending::reason).or(component::roleProblem).map(seen -> after(setback, seen));
-            pending.ifPresent(seen -> headway.require(0, scope.component(), seen.reason()));
-            return Finding.unless(pending, true);
+            Optional<String> startFailure = failures.check(look.state(), component.members());
+            Optional<String> rejoining = rejoin(live, look, component.members());
+            Optional<Pending> pending = rejoining.or(component::roleProblem).map(seen -> after(startFailure, seen));
+            if (pending.isPresent()) {
+                progress.require(0, scope.component(), pending.get().reason());
+            }
+            return Finding.unless(pending);
         });
     }
 
     @Override
     public Component awaitHealthy(Scope scope, boolean upToDate, List<String> excused, Duration stall) {
         LiveComponent live = clusters.component(scope);
-        Casualties casualties = new Casualties(scope, live.engine().container());
-        StallTimer headway = new StallTimer(stall);
+        StartupFailures failures = new StartupFailures(scope, live.engine().container());
+        StallTimer progress = new StallTimer(stall);
         return live.await(scope.component() + " to be healthy", scope.limit(), look -> {
             Component component = look.component();
-            List<Member> judged = component.members().stream()
+            List<Member> required = component.members().stream()
                     .filter(member -> !excused.contains(member.name()) && !(upToDate && member.outdated()))
                     .toList();
-            Optional<String> setback = casualties.check(look.state(), judged);
-            Optional<Pending> rejoining = rejoin(live, look, judged);
+            Optional<String> startFailure = failures.check(look.state(), required);
+            Optional<String> rejoining = rejoin(live, look, required);
             Optional<Pending> problem = rejoining
-                    .map(Pending::reason)
                     .or(() -> component.problemExcusing(excused))
                     .or(() -> Optional.ofNullable(component.workload().pending()))
                     .or(() -> component.members().stream()
                             .filter(member -> upToDate && member.outdated())
                             .map(member -> member.name() + " still runs the old template")
                             .findFirst())
-                    .map(seen -> after(setback, seen));
+                    .map(seen -> after(startFailure, seen));
             if (problem.isPresent()) {
-                headway.require(
-                        judged.stream().filter(Member::healthy).count(),
-                        scope.component(),
-                        problem.get().reason());
+                long healthy = required.stream().filter(Member::healthy).count();
+                progress.require(healthy, scope.component(), problem.get().reason());
             } else if (upToDate) {
                 problem = live.engine().restartHooks().afterReplacing(look.state());
             }
@@ -187,62 +172,55 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
         });
     }
 
-    /** A crash or a failed start brings its own advice, in place of a longer timeout. */
-    private static Pending after(Optional<String> setback, String seen) {
-        return new Pending(
-                setback.map(earlier -> Failures.cause(seen) + "; " + earlier).orElse(seen));
+    /** Appends a crash or a failed start, whose advice replaces the advice to raise the timeout. */
+    private static Pending after(Optional<String> startFailure, String seen) {
+        return new Pending(startFailure
+                .map(earlier -> Failures.cause(seen) + "; " + earlier)
+                .orElse(seen));
     }
 
-    /** The workflow has looked before this step, but a backup can begin while the step waits, and an undo does not look. */
-    private Optional<String> runningBackup(Scope scope, List<Member> going) {
+    /** The workflow checks for backups before this step, but one can start while the step waits, and a rollback does not check. */
+    private Optional<Pending> runningBackup(Scope scope, List<Member> going) {
         if (going.stream().noneMatch(Member::replicating)) {
             return Optional.empty();
         }
         try {
-            return BackupMethods.of(
-                            clusters.kubernetes().api(), scope.cluster(), clusters.recentlyFound(scope.cluster()))
-                    .stream()
-                    .flatMap(method -> method.running().stream())
-                    .findFirst()
-                    .map(backup ->
-                            "the backup " + backup + " is running" + Failures.NEXT + "try again when it has ended");
+            ManagedCluster found = clusters.recentlyFound(scope.cluster());
+            return LiveBackupActivities.running(
+                            BackupMethods.of(clusters.kubernetes().api(), scope.cluster(), found))
+                    .map(backup -> new Pending(
+                            "the backup " + backup + " is running" + Failures.NEXT + "try again when it has ended"));
         } catch (RuntimeException fault) {
             if (!Faults.permanent(fault)) {
                 throw fault;
             }
-            return Optional.empty(); // the workflow has met the same, and was allowed to go on
+            return Optional.empty(); // the workflow got the same error, and was allowed to continue
         }
     }
 
-    private static Optional<Pending> rejoin(LiveComponent live, LiveComponent.Look look, List<Member> members) {
-        return live.engine()
-                .restartHooks()
-                .rejoin(
-                        look.state(),
-                        look.component(),
-                        members.stream().map(Member::name).toList());
+    /** Has the engine rejoin the members to replication, and returns what that is still waiting for. */
+    private static Optional<String> rejoin(LiveComponent live, LiveComponent.Look look, List<Member> members) {
+        Optional<Pending> pending =
+                live.engine().restartHooks().rejoin(look.state(), look.component(), namesOf(members));
+        return pending.map(Pending::reason);
     }
-
-    /** Only time depends on it, so its failure must not hide what the wait has seen. */
+    /** This only saves time, so its failure must not hide what the wait has found. */
     private static void hastenReturn(LiveComponent live, LiveComponent.Look look, List<Member> members) {
         try {
             if (members.stream().anyMatch(member -> member.ready() && member.health() == Health.AILING)) {
-                live.engine()
-                        .restartHooks()
-                        .hastenReturn(
-                                look.state(), members.stream().map(Member::name).toList());
+                live.engine().restartHooks().hastenReturn(look.state(), namesOf(members));
             }
         } catch (RuntimeException fault) {
             Faults.rethrowIfFatal(fault);
         }
     }
 
-    /** A chart's preStop hook may fail the primary over, which must find no replica to promote. */
+    /** A chart's preStop hook may trigger a failover, so the replicas go first, leaving none to promote. */
     private static List<Member> primaryLast(List<Member> members) {
         return members.stream().sorted(Comparator.comparing(Member::leads)).toList();
     }
 
-    /** A disruption budget lets members go only in turn. The primary, which is left, must then hand over as usual. */
+    /** A PodDisruptionBudget may let members go only one at a time. If only the primary is left, it must switch over as usual. */
     private static boolean othersAreBack(Component component, List<Member> going) {
         return going.size() == 1
                 && component.workload().rollout() == Workload.ReplacedBy.BY_DBOPS
@@ -250,33 +228,53 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
                 && component.members().stream().anyMatch(member -> !member.leads() && member.ready());
     }
 
-    private static Optional<String> obstacle(
-            Scope scope, LiveComponent live, LiveComponent.Look look, List<String> going, boolean outage) {
+    private static Optional<Pending> whyNotEvict(
+            Scope scope, LiveComponent live, LiveComponent.Look look, List<Member> members, boolean outage) {
         Component component = look.component();
-
+        List<String> going = namesOf(members);
         return Optional.ofNullable(component.workload().pending())
+                .map(Pending::new)
                 .or(() -> outage
                         ? Disruption.uncertainty(component)
-                        : live.engine()
-                                .whyNotDown(look.state(), component, going)
-                                .map(Pending::reason))
+                        : live.engine().whyNotDown(look.state(), component, going))
                 .or(() -> DataSafety.beforeEvicting(live.survey(look), going, scope.accepted())
-                        .map(Hazard::explain));
+                        .map(hazard -> new Pending(hazard.explain())));
     }
-
-    /** The StatefulSet's own controller would wait as long. */
+    /** Honours minReadySeconds, as the StatefulSet's controller would. */
     private static Optional<Pending> tooFresh(LiveComponent.Look look, List<Member> members) {
         Workload.Pacing pacing = look.component().workload().pacing();
-        return pacing == null
-                ? Optional.empty()
-                : members.stream()
-                        .flatMap(member -> look.state().pod(member.name()).stream())
-                        .filter(pod ->
-                                Pods.ready(pod) && !Pods.readyFor(pod, Duration.ofSeconds(pacing.minReadySeconds())))
-                        .map(pod -> Pods.name(pod) + " has not yet been Ready for " + pacing.minReadySeconds()
-                                + "s (minReadySeconds)")
-                        .map(Pending::new)
-                        .findFirst();
+        if (pacing == null) {
+            return Optional.empty();
+        }
+        int seconds = pacing.minReadySeconds();
+        return members.stream()
+                .flatMap(member -> look.state().pod(member.name()).stream())
+                .filter(pod -> Pods.ready(pod) && !Pods.readyFor(pod, Duration.ofSeconds(seconds)))
+                .map(pod ->
+                        new Pending(Pods.name(pod) + " has not yet been Ready for " + seconds + "s (minReadySeconds)"))
+                .findFirst();
+    }
+    /** A Deployment's pod comes back under another name, so once the count is complete the newest pod counts as its replacement. */
+    private static List<Member> replacementsOf(LiveComponent.Look look, List<String> names) {
+        Component component = look.component();
+        boolean renamed = component.workload().rollout() == Workload.ReplacedBy.BY_DBOPS
+                && look.state().expected().isEmpty()
+                && component.members().size() >= component.workload().replicas();
+        Comparator<Pod> byAge =
+                Comparator.comparing(pod -> String.valueOf(pod.getMetadata().getCreationTimestamp()));
+        Iterator<Member> newest = look.state().pods().stream()
+                .filter(pod -> renamed && !names.contains(Pods.name(pod)))
+                .sorted(byAge.reversed().thenComparing(Pods::ready))
+                .flatMap(pod -> component.member(Pods.name(pod)).stream())
+                .iterator();
+        return names.stream()
+                .map(name ->
+                        component.member(name).orElseGet(() -> newest.hasNext() ? newest.next() : Member.absent(name)))
+                .toList();
+    }
+
+    private static List<String> namesOf(List<Member> members) {
+        return members.stream().map(Member::name).toList();
     }
 
     private static String names(List<PodId> pods) {

@@ -24,28 +24,28 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The looks on which success rests. */
+/** Checks an operation's postconditions. */
 public record LivePostconditionActivities(Clusters clusters) implements PostconditionActivities {
-    /** What stands in the way of writes seldom passes by itself, but a database may take a moment to notice that it has been mended. */
+    /** Blocked writes seldom clear by themselves, but a database may take a moment to notice that the cause has been fixed. */
     private static final Duration TIME_TO_CLEAR = Duration.ofSeconds(15);
 
     @Override
     public @Nullable String findOverwrite(ClusterRef cluster, Postconditions conditions) {
         ManagedCluster found = clusters.find(cluster);
-        return conditions.all().stream()
-                .flatMap(condition ->
-                        overwrite(
-                                condition,
-                                found.component(condition.component()).read(clusters.kubernetes(), cluster))
-                                .stream())
-                .findFirst()
-                .orElse(null);
+        for (Postcondition condition : conditions.all()) {
+            ComponentState state = found.component(condition.component()).read(clusters.kubernetes(), cluster);
+            Optional<String> overwrite = overwrite(condition, state);
+            if (overwrite.isPresent()) {
+                return overwrite.get();
+            }
+        }
+        return null;
     }
 
     @Override
     public List<String> confirmPostconditions(Scope scope, Postconditions conditions) {
         LiveComponent live = clusters.component(scope);
-        return live.await(scope.component() + " to be as it was asked to be", scope.limit(), look -> {
+        return live.await(scope.component() + " to reach the requested state", scope.limit(), look -> {
             conditions.all().forEach(condition -> requireWithinReach(condition, look));
             Component seen = live.survey(look);
             Optional<String> unmet = conditions.all().stream()
@@ -85,11 +85,11 @@ public record LivePostconditionActivities(Clusters clusters) implements Postcond
         Optional<String> lost = overwrite(condition, look.state());
         if (condition instanceof Postcondition.Leads
                 && look.component().primary().isPresent()) {
-            lost = condition.unmetBy(look.component()).map(seen -> seen + "; it moved again after the handover");
+            lost = condition.unmetBy(look.component()).map(seen -> seen + "; it moved again after the switchover");
         }
-        lost.ifPresent(why -> {
-            throw new PermanentFailure(why);
-        });
+        if (lost.isPresent()) {
+            throw new PermanentFailure(lost.get());
+        }
     }
 
     private static Optional<String> overwrite(Postcondition condition, ComponentState state) {

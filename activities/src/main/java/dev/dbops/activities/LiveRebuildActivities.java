@@ -3,7 +3,6 @@ package dev.dbops.activities;
 import dev.dbops.attempt.Finding;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Disruption;
-import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Obstacle;
@@ -28,7 +27,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** What every rebuild shares. The rest is the engine's {@link Rebuilder}. */
+/** The parts of a rebuild that are the same for every database. The rest is in the engine's {@link Rebuilder}. */
 public record LiveRebuildActivities(Clusters clusters) implements RebuildActivities {
     /** On a pod: the key of the rebuild that has discarded its data, so that a retry does not discard the copy. */
     private static final String DISCARDED_BY = "dbops.dev/discarded-by";
@@ -38,23 +37,20 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
         LiveComponent live = clusters.component(scope);
         Rebuilder rebuilder = rebuilder(live);
         LiveComponent.Look look = live.look();
-        RebuildPlanner.obstacle(look.component(), member)
-                .map(Obstacle::new)
+        Optional<Obstacle> obstacle = RebuildPlanner.obstacle(look.component(), member)
                 .or(() -> rebuilder.obstacle(
-                        replica(look, look.state().pod(member).orElseThrow(), "")))
-                .ifPresent(why -> {
-                    throw new Refusal("cannot rebuild " + member + ": " + why);
-                });
+                        replica(look, look.state().pod(member).orElseThrow(), "")));
+        if (obstacle.isPresent()) {
+            throw new Refusal("cannot rebuild " + member + ": " + obstacle.get());
+        }
         return rebuilder.means();
     }
 
     @Override
     public void awaitSafeToDiscard(Scope scope, PodId pod) {
         LiveComponent live = clusters.component(scope);
-        live.await(
-                "it to be safe to discard the data of " + pod.name(),
-                scope.limit(),
-                look -> Finding.unless(danger(scope, live, look, pod), true));
+        String awaited = "it to be safe to discard the data of " + pod.name();
+        live.await(awaited, scope.limit(), look -> Finding.unless(danger(scope, live, look, pod)));
     }
 
     @Override
@@ -65,7 +61,7 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
             DebugContainer debugContainer =
                     new DebugContainer(look.state(), pod, live.engine().container(), key);
             if (debugContainer.started()) {
-                return Finding.unless(debugContainer.unfinished(), true);
+                return Finding.unless(debugContainer.unfinished());
             } else if (Pods.annotation(pod, DISCARDED_BY).equals(Optional.of(key))) {
                 return Finding.found(true);
             }
@@ -78,11 +74,13 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
             }
             try {
                 rebuilder(live).discard(replica(look, pod, key));
-            } catch (IllegalStateException unanswered) { // only a person can say that a silent member has hung
-                return Finding.notYet(Disruption.uncertainty(look.component()).orElseThrow(() -> unanswered));
+            } catch (IllegalStateException unanswered) { // only a person can declare the member hung
+                return Finding.notYet(Disruption.uncertainty(look.component())
+                        .orElseThrow(() -> unanswered)
+                        .reason());
             }
             Patch.merge(look.state().api().resource(pod), (now, patch) -> patch.annotate(DISCARDED_BY, key));
-            return Finding.notYet("it has just been begun");
+            return Finding.notYet("the discard has just started");
         });
     }
 
@@ -100,17 +98,14 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
                 return Finding.found(true);
             }
             Member member = requireNoPrimary(look.component(), id.name());
-            return Finding.unless(
-                    Evictions.evict(look.state(), live.engine(), look.component(), List.of(member))
-                            .map(Pending::new),
-                    true);
+            return Finding.unless(Evictions.evict(look.state(), live.engine(), look.component(), List.of(member)));
         });
     }
 
     @Override
     public String awaitCopy(Scope scope, String name, List<String> others) {
         LiveComponent live = clusters.component(scope);
-        Casualties casualties = new Casualties(scope, live.engine().container());
+        StartupFailures failures = new StartupFailures(scope, live.engine().container());
         return live.waitFor(name + " to have its copy", scope.limit(), "and give a large copy a longer --timeout")
                 .until(() -> {
                     LiveComponent.Look look = live.look();
@@ -122,7 +117,7 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
                     if (member.healthy()) {
                         return Finding.found(member.name());
                     }
-                    Optional<String> setback = casualties.check(look.state(), List.of(member));
+                    Optional<String> startFailure = failures.check(look.state(), List.of(member));
                     String seen = component
                             .primary()
                             .flatMap(primary -> rebuilder(live)
@@ -130,27 +125,28 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
                             .map(progress -> member.name() + " " + progress)
                             .orElse(member.condition());
                     return Finding.notYet(
-                            setback.map(earlier -> seen + "; " + earlier).orElse(seen));
+                            startFailure.map(earlier -> seen + "; " + earlier).orElse(seen));
                 });
     }
 
-    /** A budget protects a member that serves, although no eviction takes it down here. */
+    /** Why the discard is not safe yet. PodDisruptionBudgets apply to a Ready member, although nothing is evicted here. */
     private static Optional<Pending> danger(Scope scope, LiveComponent live, LiveComponent.Look look, PodId id) {
         Component component = look.component();
         Pod pod = look.state().requirePod(id);
         Member member = requireNoPrimary(component, id.name());
-        return RebuildPlanner.obstacle(component, id.name())
-                .map(Pending::new)
-                .or(() -> live.engine()
-                        .whyNotDown(look.state(), RebuildPlanner.givenUp(component, id.name()), List.of(id.name())))
-                .or(() -> scope.accepts(HazardCode.DATA_LOSS)
-                        ? Optional.empty()
-                        : DataSafety.ofDiscarding(live.survey(look), id.name())
-                                .map(Hazard::explain)
-                                .map(Pending::new))
-                .or(() -> member.ready() && !live.engine().hasEmptyBudget(look.state())
-                        ? Evictions.whyForbidden(look.state(), pod).map(Pending::new)
-                        : Optional.empty());
+        Optional<Obstacle> obstacle = RebuildPlanner.obstacle(component, id.name());
+        if (obstacle.isPresent()) {
+            return Pending.of(obstacle.get().reason());
+        }
+        Component withoutIt = RebuildPlanner.givenUp(component, id.name());
+        Optional<Pending> unsafe = live.engine().whyNotDown(look.state(), withoutIt, List.of(id.name()));
+        if (unsafe.isEmpty() && !scope.accepts(HazardCode.DATA_LOSS)) {
+            unsafe = DataSafety.ofDiscarding(live.survey(look), id.name()).map(loss -> new Pending(loss.explain()));
+        }
+        if (unsafe.isEmpty() && member.ready() && !live.engine().hasEmptyBudget(look.state())) {
+            unsafe = Evictions.whyForbidden(look.state(), pod);
+        }
+        return unsafe;
     }
 
     private static Member requireNoPrimary(Component component, String name) {
@@ -173,6 +169,6 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
                 .rebuilder()
                 .orElseThrow(() -> new Refusal(
                         "dbops cannot rebuild a member of " + live.managed().name() + ": its engine, '"
-                                + live.engine().name() + "', has no way to copy the data afresh"));
+                                + live.engine().name() + "', has no way to copy the data again"));
     }
 }

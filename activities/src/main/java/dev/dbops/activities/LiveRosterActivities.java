@@ -11,7 +11,6 @@ import dev.dbops.scale.RosterActivities;
 import dev.dbops.spi.ManagedCluster;
 import dev.dbops.spi.ManagedComponent.NamedMembers;
 import java.util.List;
-import java.util.Optional;
 
 /** Scales by name, where the platform can. */
 public record LiveRosterActivities(Clusters clusters) implements RosterActivities {
@@ -28,14 +27,12 @@ public record LiveRosterActivities(Clusters clusters) implements RosterActivitie
     @Override
     public void takeOffline(Scope scope, String member, int from) {
         LiveComponent live = clusters.component(scope);
-        live.await(
-                "it to be safe to remove " + member,
-                scope.limit(),
-                look -> Finding.unless(
-                        look.state().expected().contains(member)
-                                ? LiveWorkloadActivities.removalObstacle(scope, live, look, from - 1, List.of(member))
-                                : Optional.empty(),
-                        true));
+        live.await("it to be safe to remove " + member, scope.limit(), look -> {
+            if (!look.state().expected().contains(member)) {
+                return Finding.found(true);
+            }
+            return Finding.unless(LiveWorkloadActivities.whyNotRemove(scope, live, look, from - 1, List.of(member)));
+        });
         members(live).takeOffline(member, from);
     }
 

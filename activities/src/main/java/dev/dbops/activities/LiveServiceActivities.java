@@ -1,7 +1,10 @@
 package dev.dbops.activities;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Wait;
+import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Scope;
 import dev.dbops.component.ComponentState;
@@ -10,6 +13,7 @@ import dev.dbops.expose.ServiceActivities;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Lookup;
+import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.spi.ManagedCluster;
@@ -17,6 +21,7 @@ import dev.dbops.spi.ServiceStore;
 import dev.dbops.undo.Change;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Service;
+import io.fabric8.kubernetes.api.model.ServiceSpec;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.Watchable;
 import java.util.ArrayList;
@@ -26,7 +31,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Writes to the operator's list, and judges by the Services themselves. */
+/** Writes the operator's list of Services, and confirms the result on the Services themselves. */
 public record LiveServiceActivities(Clusters clusters) implements ServiceActivities {
     private static final int LONGEST_NAME = 63;
 
@@ -122,5 +127,79 @@ public record LiveServiceActivities(Clusters clusters) implements ServiceActivit
 
     private KubernetesClient api() {
         return clusters.kubernetes().api();
+    }
+
+    /** Compares a live Service with what was requested. */
+    record ExposedService(Service service) {
+        Optional<String> differenceFrom(Service expected) {
+            ServiceSpec spec = service.getSpec();
+            List<String> ports = ports(service);
+            if (service.isMarkedForDeletion()) {
+                return Optional.of("is being deleted");
+            } else if (!spec.getType().equals(expected.getSpec().getType())) {
+                return Optional.of("is of type " + spec.getType());
+            } else if (!ports(expected).isEmpty() && !ports.equals(ports(expected))) {
+                return Optional.of("has the ports " + Names.list(ports));
+            } else if (!includes(spec.getSelector(), expected.getSpec().getSelector())) {
+                return Optional.of("selects " + spec.getSelector());
+            }
+            Map<String, String> annotations = service.getMetadata().getAnnotations();
+            return includes(annotations, expected.getMetadata().getAnnotations())
+                    ? Optional.empty()
+                    : Optional.of("lacks an annotation");
+        }
+
+        /** Why clients cannot use the Service yet. A stopped component needs no endpoints. */
+        Optional<String> whyUnusable(ComponentState component) {
+            Map<String, String> selector = service.getSpec().getSelector();
+            if (balanced() && loadBalancer().isEmpty()) {
+                return Optional.of("has no address from a load balancer");
+            }
+            return component.expected().isEmpty()
+                            || component.pods().stream()
+                                    .anyMatch(pod -> Pods.ready(pod)
+                                            && includes(pod.getMetadata().getLabels(), selector))
+                    ? Optional.empty()
+                    : Optional.of("selects no Ready member");
+        }
+
+        String address() {
+            boolean onNodes = service.getSpec().getType().equals("NodePort");
+            String host = onNodes
+                    ? "each node"
+                    : loadBalancer().orElse(service.getSpec().getClusterIP());
+            return host + " (port "
+                    + service.getSpec().getPorts().stream()
+                            .map(port -> String.valueOf(onNodes ? port.getNodePort() : port.getPort()))
+                            .collect(joining(", "))
+                    + ")";
+        }
+
+        private boolean balanced() {
+            return service.getSpec().getType().equals("LoadBalancer");
+        }
+
+        private Optional<String> loadBalancer() {
+            return Stream.ofNullable(balanced() ? service.getStatus() : null)
+                    .flatMap(status -> Stream.ofNullable(status.getLoadBalancer()))
+                    .flatMap(status -> status.getIngress().stream())
+                    .flatMap(ingress -> Stream.of(ingress.getHostname(), ingress.getIp()))
+                    .filter(address -> address != null && !address.isEmpty())
+                    .findFirst();
+        }
+
+        private static List<String> ports(Service service) {
+            return service.getSpec().getPorts().stream()
+                    .map(port -> port.getPort() + ":"
+                            + (port.getTargetPort() == null
+                                    ? port.getPort()
+                                    : port.getTargetPort().getValue()))
+                    .sorted()
+                    .toList();
+        }
+
+        private static boolean includes(Map<String, String> all, Map<String, String> some) {
+            return all.entrySet().containsAll(some.entrySet());
+        }
     }
 }

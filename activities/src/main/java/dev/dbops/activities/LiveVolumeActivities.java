@@ -22,7 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and grows a component's volume claims. */
+/** Reads and expands a component's PVCs. */
 public final class LiveVolumeActivities implements VolumeActivities {
     private final Clusters clusters;
     private final KubernetesClient api;
@@ -59,19 +59,12 @@ public final class LiveVolumeActivities implements VolumeActivities {
     public void awaitCapacity(Scope scope, List<String> claims, String size) {
         var inNamespace =
                 api.persistentVolumeClaims().inNamespace(scope.cluster().namespace());
-        new Wait(
-                        "the volumes to hold " + size,
-                        scope.limit(),
-                        "see the claim's Events; it keeps asking for the new size",
-                        List.of(inNamespace))
-                .until(() -> Finding.unless(
-                        claims.stream()
-                                .flatMap(name -> shortfall(
-                                        name, inNamespace.withName(name).get(), size)
-                                        .stream())
-                                .findFirst()
-                                .map(Pending::new),
-                        true));
+        String advice = "see 'kubectl describe pvc'; the PVC still requests the new size";
+        new Wait("the volumes to hold " + size, scope.limit(), advice, List.of(inNamespace))
+                .until(() -> Finding.unless(claims.stream()
+                        .flatMap(name ->
+                                shortfall(name, inNamespace.withName(name).get(), size).stream())
+                        .findFirst()));
     }
 
     private Claim describe(Scope scope, String name, String volume) {
@@ -98,9 +91,9 @@ public final class LiveVolumeActivities implements VolumeActivities {
         return claim.getStatus() != null && "Bound".equals(claim.getStatus().getPhase()) ? null : "it is not bound";
     }
 
-    private static Optional<String> shortfall(String name, @Nullable PersistentVolumeClaim claim, String size) {
+    private static Optional<Pending> shortfall(String name, @Nullable PersistentVolumeClaim claim, String size) {
         if (claim == null) {
-            throw new PermanentFailure("the claim " + name + " has been deleted");
+            throw new PermanentFailure("the PVC " + name + " has been deleted");
         } else if (Quantities.compare(Pvcs.capacity(claim), size) >= 0) {
             return Optional.empty();
         }
@@ -112,6 +105,6 @@ public final class LiveVolumeActivities implements VolumeActivities {
         if (resizing.values().stream().anyMatch(status -> status.endsWith("Infeasible"))) {
             throw new PermanentFailure("the storage cannot grow " + name + " to " + size + conditions);
         }
-        return Optional.of(name + " holds " + Pvcs.capacity(claim) + conditions);
+        return Pending.of(name + " holds " + Pvcs.capacity(claim) + conditions);
     }
 }

@@ -84,17 +84,18 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
                         : positions(live, look, mayLose));
     }
 
-    /** The last stop's record stands until its data has been seen again, or its loss is accepted. */
+    /** Keeps the previous stop's positions until that data has been verified, or its loss is accepted. */
     private static List<DataPosition> positions(LiveComponent live, LiveComponent.Look look, boolean mayLose) {
         List<DataPosition> earlier = StopRecords.positions(look.state());
-        return live.engine()
-                .dataCheck()
-                .filter(check -> mayLose
-                        || earlier.isEmpty()
-                        || check.compare(look.state(), look.component(), earlier) instanceof DataCheck.Intact)
-                .map(check -> check.positions(look.state(), look.component()))
-                .filter(now -> !now.isEmpty())
-                .orElse(earlier);
+        DataCheck check = live.engine().dataCheck().orElse(null);
+        if (check == null) {
+            return earlier;
+        }
+        boolean superseded = mayLose
+                || earlier.isEmpty()
+                || check.compare(look.state(), look.component(), earlier) instanceof DataCheck.Intact;
+        List<DataPosition> now = superseded ? check.positions(look.state(), look.component()) : List.of();
+        return now.isEmpty() ? earlier : now;
     }
 
     @Override
@@ -141,18 +142,18 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
     @Override
     public void setReplicas(Scope scope, int from, int to) {
         LiveComponent live = clusters.component(scope);
-        ComponentState state = to > from
-                ? live.read()
-                : live.await(
-                        "it to be safe to remove a member",
-                        scope.limit(),
-                        look -> Finding.unless(
-                                removalObstacle(scope, live, look, to)
-                                        .filter(obstacle ->
-                                                !live.engine().scaler().removalBegun(look.state(), to)),
-                                look.state()));
+        ComponentState state = to > from ? live.read() : awaitSafeToRemove(scope, live, to);
         live.engine().scaler().beforeScaling(state, from, to);
         live.managed().setReplicas(from, to);
+    }
+
+    private static ComponentState awaitSafeToRemove(Scope scope, LiveComponent live, int to) {
+        return live.await("it to be safe to remove a member", scope.limit(), look -> {
+            Optional<Pending> unsafe =
+                    whyNotRemove(scope, live, look, to, look.component().leaving(to));
+            boolean begun = unsafe.isPresent() && live.engine().scaler().removalBegun(look.state(), to);
+            return begun ? Finding.found(look.state()) : Finding.unless(unsafe, look.state());
+        });
     }
 
     @Override
@@ -165,17 +166,16 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
     public void awaitReplicas(Scope scope, int replicas) {
         LiveComponent live = clusters.component(scope);
         awaitPods(live, scope, replicas);
-        Casualties casualties = new Casualties(scope, live.engine().container());
+        StartupFailures failures = new StartupFailures(scope, live.engine().container());
         live.waitFor("the database's list of members to match its pods", scope.limit())
                 .until(() -> {
                     Optional<Pending> pending = live.engine().scaler().afterScaling(live.read());
                     if (pending.isPresent()) {
                         LiveComponent.Look look = live.look();
                         List<Member> members = look.component().members();
-                        casualties.check(
-                                look.state(), members.subList(Math.max(0, members.size() - 1), members.size()));
+                        failures.check(look.state(), members.subList(Math.max(0, members.size() - 1), members.size()));
                     }
-                    return Finding.unless(pending, true);
+                    return Finding.unless(pending);
                 });
     }
 
@@ -184,14 +184,12 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
         LiveComponent live = clusters.component(scope);
         live.managed().changeTemplate(from, to, fallback);
         // Until the controller has seen it, a new pod would still be made from the old template.
-        live.waitFor("the new template to be taken up", scope.limit()).until(() -> {
-            Workload workload = live.read().workload();
-            return Finding.unless(
-                    Optional.ofNullable(workload.pending())
-                            .filter(reason -> workload.rollout() == Workload.ReplacedBy.BY_DBOPS)
-                            .map(Pending::new),
-                    true);
-        });
+        live.waitFor("the controller to observe the new template", scope.limit())
+                .until(() -> {
+                    Workload workload = live.read().workload();
+                    String pending = workload.rollout() == Workload.ReplacedBy.BY_DBOPS ? workload.pending() : null;
+                    return pending == null ? Finding.found(true) : Finding.notYet(pending);
+                });
     }
 
     @Override
@@ -204,37 +202,26 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
         clusters.component(scope).managed().markRestart(mark);
     }
 
-    private static Optional<Pending> removalObstacle(
-            Scope scope, LiveComponent live, LiveComponent.Look look, int replicas) {
-        return removalObstacle(scope, live, look, replicas, look.component().leaving(replicas));
-    }
-
-    static Optional<Pending> removalObstacle(
+    static Optional<Pending> whyNotRemove(
             Scope scope, LiveComponent live, LiveComponent.Look look, int replicas, List<String> leaving) {
         Component component = look.component();
         if (component.workload().replicas() == replicas || leaving.isEmpty()) {
             return Optional.empty();
         }
-        component
-                .primary()
-                .filter(primary -> replicas > 0 && leaving.contains(primary.name()))
-                .ifPresent(primary -> {
-                    throw new PermanentFailure(
-                            primary.name() + " has become primary, so it is not removed; scale again");
-                });
+        Member primary = component.primary().orElse(null);
+        if (primary != null && replicas > 0 && leaving.contains(primary.name())) {
+            throw new PermanentFailure(primary.name() + " has become primary, so it is not removed; scale again");
+        }
         boolean dataStays = DataSafety.primaryStays(component, leaving) || scope.accepts(HazardCode.DATA_LOSS);
-        return live.engine()
-                .whyNotDown(look.state(), component, leaving)
-                .or(() -> dataStays
-                        ? Optional.empty()
-                        : DataSafety.ofRemoving(live.survey(look), leaving)
-                                .map(Hazard::explain)
-                                .map(Pending::new));
+        Optional<Pending> unsafe = live.engine().whyNotDown(look.state(), component, leaving);
+        return unsafe.isPresent() || dataStays
+                ? unsafe
+                : DataSafety.ofRemoving(live.survey(look), leaving).map(loss -> new Pending(loss.explain()));
     }
 
-    /** Never writes: if someone puts the count back, writing it again would only start a war. */
+    /** Never writes: if someone else resets the replica count, writing it again would only fight them. */
     private static ComponentState awaitPods(LiveComponent live, Scope scope, int replicas) {
-        Casualties casualties = new Casualties(scope, live.engine().container());
+        StartupFailures failures = new StartupFailures(scope, live.engine().container());
         return live.waitFor(scope.component() + " to have " + replicas + " pods", scope.limit())
                 .until(() -> {
                     ComponentState state = live.read();
@@ -244,15 +231,13 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
                                 + state.workload().replicas()
                                 + " replicas; change the count there, or suspend it first");
                     }
-                    Optional<String> refused = casualties.checkCreation(state, state.expected());
+                    Optional<String> refused = failures.checkCreation(state, state.expected());
                     List<String> pods = state.pods().stream().map(Pods::name).toList();
-                    return Finding.unless(
-                            pods.size() == replicas
-                                    ? Optional.ofNullable(state.workload().pending())
-                                            .map(Pending::new)
-                                    : refused.or(() -> Optional.of("its pods are " + Names.list(pods)))
-                                            .map(Pending::new),
-                            state);
+                    if (pods.size() != replicas) {
+                        return Finding.notYet(refused.orElse("its pods are " + Names.list(pods)));
+                    }
+                    String pending = state.workload().pending();
+                    return pending == null ? Finding.found(state) : Finding.notYet(pending);
                 });
     }
 }

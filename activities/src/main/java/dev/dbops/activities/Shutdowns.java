@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Heartbeat;
+import dev.dbops.attempt.Wait;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.PodId;
@@ -16,7 +17,6 @@ import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Engine;
 import io.fabric8.kubernetes.api.model.ContainerState;
-import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.Watch;
 import io.fabric8.kubernetes.client.Watcher;
@@ -32,13 +32,13 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Sees whether evicted database servers shut down, or are killed at the end of their grace period. A pod shows its exit
- * code only for the moment before it is deleted, so that takes a watch.
+ * Detects whether evicted database servers shut down cleanly, or are killed at the end of their grace period. A pod shows
+ * its exit code only for a moment before it is deleted, so this needs a watch.
  */
 final class Shutdowns implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Shutdowns.class);
 
-    /** On a pod: the run in which the pod before it was killed. */
+    /** A pod annotation: the id of the run in which this pod's predecessor was killed. */
     private static final String FOLLOWS_KILL = "dbops.dev/follows-kill";
 
     private static final long USUAL_GRACE_SECONDS = 30;
@@ -55,8 +55,8 @@ final class Shutdowns implements AutoCloseable {
     }
 
     /**
-     * The grace period to evict with, where the pod's own is too short. With none, a pod is forgotten at once, and its successor
-     * can start on the volume while it still runs. The template's counts too, so that a longer one can be rolled out.
+     * The grace period to evict with, if the pod's own is too short. With 0, the pod object is deleted at once, and its replacement
+     * can start on the volume while it still runs. The template's period counts too, so that a longer one can be rolled out.
      */
     static @Nullable Long grace(ComponentState state, Engine engine, Pod pod) {
         long own = requireNonNullElse(pod.getSpec().getTerminationGracePeriodSeconds(), USUAL_GRACE_SECONDS);
@@ -67,7 +67,7 @@ final class Shutdowns implements AutoCloseable {
         return wanted > own ? wanted : null;
     }
 
-    /** Fails once this run has had a member killed, since the next would fare the same. A rollback goes on. */
+    /** Fails if a member was killed during this run, since the next would be killed too. A rollback continues regardless. */
     static void requireNoKill(Scope scope, ComponentState state) {
         if (scope.restoring() || scope.accepts(HazardCode.UNCLEAN_SHUTDOWN)) {
             return;
@@ -77,7 +77,7 @@ final class Shutdowns implements AutoCloseable {
                 throw new PermanentFailure(HazardCode.UNCLEAN_SHUTDOWN.code() + ": " + Pods.name(pod)
                         + " was killed at the end of its grace period (exit code 137), so no other member was evicted"
                         + Failures.NEXT
-                        + "raise terminationGracePeriodSeconds and see that the server gets the container's stop signal,"
+                        + "raise terminationGracePeriodSeconds and make sure that the server gets the container's stop signal,"
                         + " or go ahead with --accept " + HazardCode.UNCLEAN_SHUTDOWN.code());
             }
         }
@@ -93,7 +93,7 @@ final class Shutdowns implements AutoCloseable {
         }
     }
 
-    /** Notes a kill on the successors, for the run's next eviction, and returns it in words. */
+    /** Annotates the replacements of killed pods, for the run's next eviction to find, and returns a warning. */
     Optional<String> record(ComponentState state, List<Member> successors) {
         if (!killed.isEmpty()) {
             boolean sameNames = successors.stream().anyMatch(member -> killed.containsKey(member.name()));
@@ -141,27 +141,19 @@ final class Shutdowns implements AutoCloseable {
 
             @Override
             public void onClose(WatcherException cause) {
-                LOG.info("The shutdown of {} was not seen to its end", id.name());
+                LOG.info("The shutdown of {} could not be watched to its end", id.name());
             }
         };
         try {
-            return Optional.of(state.api()
-                    .pods()
-                    .inNamespace(state.namespace())
-                    .withName(id.name())
-                    .watch(
-                            new ListOptionsBuilder()
-                                    .withResourceVersion("0")
-                                    .withAllowWatchBookmarks(false)
-                                    .build(),
-                            watcher));
+            var pods = state.api().pods().inNamespace(state.namespace());
+            return Optional.of(pods.withName(id.name()).watch(Wait.watchOptions(), watcher));
         } catch (RuntimeException fault) {
             Faults.rethrowIfFatal(fault);
-            return Optional.empty(); // the next look tries again
+            return Optional.empty(); // the next check tries again
         }
     }
 
-    /** Not any program: many ignore SIGTERM, and lose nothing by it. Nor a server that has hung. */
+    /** Only a running database counts: many other programs ignore SIGTERM and lose nothing by it. A hung server does not count. */
     private static boolean servesData(Engine engine, Pod pod) {
         return !Pods.markedHung(pod)
                 && status(pod, engine.container()).anyMatch(state -> state.getRunning() != null)

@@ -6,7 +6,7 @@ import dev.dbops.failure.PermanentFailure;
 import dev.dbops.time.Durations;
 import java.time.Duration;
 
-/** Ends a wait for many members once none has become healthy for as long as one member may take. */
+/** Ends a wait for several members if none has become healthy for as long as one member may take. */
 final class StallTimer {
     private final Duration stall;
     private long best = -1;

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Gives every activity its pulse, and decides which of its faults are retried. */
+/** Sets up each activity's heartbeat, and decides which of its errors are retried. */
 public final class AttemptInterceptor extends WorkerInterceptorBase {
     private static final Logger LOG = LoggerFactory.getLogger(AttemptInterceptor.class);
 

@@ -14,13 +14,13 @@ import io.temporal.failure.TemporalFailure;
 import java.util.Optional;
 import java.util.Set;
 
-/** Tells passing faults from permanent ones, and puts both into words that are safe to store. */
+/** Classifies errors as transient or permanent, and describes them in text that is safe to store. */
 public final class Faults {
     private static final Set<Integer> PERMANENT_CODES = Set.of(400, 403, 404, 405, 413, 415, 422);
 
     private Faults() {}
 
-    /** This attempt must do no more; another may. */
+    /** Ends this attempt. Temporal may retry the activity. */
     static final class AttemptOver extends RuntimeException {
         AttemptOver(String message) {
             super(message);
@@ -39,7 +39,7 @@ public final class Faults {
         return !permanent(fault) && !endsAttempt(fault);
     }
 
-    /** For probes, to which a missing pod or a broken connection is an answer, but a missing permission is not. */
+    /** For probes, where a missing pod or a broken connection is a result, but a missing RBAC permission is an error. */
     public static void rethrowIfFatal(RuntimeException fault) {
         if (endsAttempt(fault) || hasCode(fault, 403) || fault instanceof Refusal) {
             throw fault;
@@ -50,7 +50,7 @@ public final class Faults {
         return fault instanceof KubernetesClientException kubernetes && kubernetes.getCode() == code;
     }
 
-    /** A create also gets 409 when it loses a race for a ResourceQuota, and then nothing has been made. */
+    /** A create also gets 409 when it loses a race on a ResourceQuota, and then nothing was created. */
     public static boolean alreadyExists(KubernetesClientException fault) {
         return fault.getStatus() != null
                 && "AlreadyExists".equals(fault.getStatus().getReason());
@@ -68,7 +68,7 @@ public final class Faults {
                 : requireNonNullElse(fault.getMessage(), fault.toString());
     }
 
-    /** What Temporal is told. It carries no cause, since a cause may quote a request's body. */
+    /** The failure to report to Temporal. It has no cause, since a cause may quote a request's body. */
     static RuntimeException translate(RuntimeException fault) {
         Optional<Throwable> completion = Failures.causes(fault)
                 .filter(ActivityCompletionException.class::isInstance)

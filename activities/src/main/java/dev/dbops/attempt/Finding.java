@@ -3,7 +3,7 @@ package dev.dbops.attempt;
 import dev.dbops.cluster.Pending;
 import java.util.Optional;
 
-/** What one look found: the awaited thing, or why not yet. */
+/** The result of one check in a wait: the awaited value, or why it is not there yet. */
 public sealed interface Finding<T> {
     /** The wait is over. */
     record Found<T>(T value) implements Finding<T> {}
@@ -17,6 +17,10 @@ public sealed interface Finding<T> {
 
     static <T> Finding<T> notYet(String seen) {
         return new NotYet<>(seen);
+    }
+    /** For a wait that returns no value. */
+    static Finding<Boolean> unless(Optional<Pending> pending) {
+        return unless(pending, true);
     }
 
     static <T> Finding<T> unless(Optional<Pending> pending, T value) {

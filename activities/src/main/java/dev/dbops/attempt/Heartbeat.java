@@ -13,13 +13,13 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
 /**
- * The heartbeat of the activity on this thread. Each request that this thread makes of Kubernetes offers a beat, and
- * Temporal is sent one every few seconds, so an attempt that was cancelled, terminated or timed out soon stops. Outside an activity it does nothing.
+ * The heartbeat of the activity on this thread. Every Kubernetes request calls {@link #beat}, and Temporal gets one every few
+ * seconds, so an attempt that was cancelled, terminated or timed out soon stops. Outside an activity it does nothing.
  */
 public final class Heartbeat {
     private static final ThreadLocal<Heartbeat> CURRENT = new ThreadLocal<>();
 
-    /** Most activities end sooner, and are spared the call. */
+    /** Most activities finish sooner, and so never send a heartbeat. */
     private static final Duration FIRST_BEAT = Duration.ofMillis(500);
 
     private static final Duration GUARD_EVERY = Duration.ofSeconds(2);
@@ -45,32 +45,32 @@ public final class Heartbeat {
     }
 
     public static void beat() {
-        Heartbeat pulse = CURRENT.get();
-        if (pulse != null) {
-            pulse.send();
+        Heartbeat heartbeat = CURRENT.get();
+        if (heartbeat != null) {
+            heartbeat.send();
         }
     }
 
     /** Also tells the user what the activity is waiting for. */
     public static void beat(String note) {
-        Heartbeat pulse = CURRENT.get();
-        if (pulse != null) {
-            pulse.note = note;
-            pulse.send();
+        Heartbeat heartbeat = CURRENT.get();
+        if (heartbeat != null) {
+            heartbeat.note = note;
+            heartbeat.send();
         }
     }
 
-    /** Runs a check that throws if the attempt must not go on: now, and again before the later looks of any wait. */
+    /** Runs a check that throws if the attempt must stop: once now, and then periodically during any wait. */
     public static void guardWith(Runnable check) {
         check.run();
         requireNonNull(CURRENT.get()).guard = check;
     }
 
     static void checkGuard() {
-        Heartbeat pulse = CURRENT.get();
-        if (pulse != null && System.nanoTime() - pulse.lastGuarded > GUARD_EVERY.toNanos()) {
-            pulse.guard.run();
-            pulse.lastGuarded = System.nanoTime();
+        Heartbeat heartbeat = CURRENT.get();
+        if (heartbeat != null && System.nanoTime() - heartbeat.lastGuarded > GUARD_EVERY.toNanos()) {
+            heartbeat.guard.run();
+            heartbeat.lastGuarded = System.nanoTime();
         }
     }
 
@@ -79,27 +79,27 @@ public final class Heartbeat {
         return spentBefore().plus(spent());
     }
 
-    /** By Temporal's clock. */
+    /** The time that earlier attempts used, by Temporal's clock. */
     private static Duration spentBefore() {
-        Heartbeat pulse = CURRENT.get();
-        if (pulse == null || !isRetry()) {
+        Heartbeat heartbeat = CURRENT.get();
+        if (heartbeat == null || !isRetry()) {
             return Duration.ZERO;
         }
-        ActivityInfo info = pulse.context.getInfo();
+        ActivityInfo info = heartbeat.context.getInfo();
         return Duration.ofMillis(
                 Math.max(0, info.getCurrentAttemptScheduledTimestamp() - info.getScheduledTimestamp()));
     }
 
     /** The time that this attempt has used. */
     public static Duration spent() {
-        Heartbeat pulse = CURRENT.get();
-        return pulse == null ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - pulse.started);
+        Heartbeat heartbeat = CURRENT.get();
+        return heartbeat == null ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - heartbeat.started);
     }
 
-    /** The workflow run for which this thread works. */
+    /** The workflow run id of the activity on this thread. */
     public static Optional<String> runId() {
         return Optional.ofNullable(CURRENT.get())
-                .map(pulse -> pulse.context.getInfo().getWorkflowRunId());
+                .map(heartbeat -> heartbeat.context.getInfo().getWorkflowRunId());
     }
 
     /** For an interceptor, to which Temporal does not offer the activity's context. */
@@ -108,11 +108,11 @@ public final class Heartbeat {
     }
 
     public static boolean isRetry() {
-        Heartbeat pulse = CURRENT.get();
-        return pulse != null && pulse.context.getInfo().getAttempt() > 1;
+        Heartbeat heartbeat = CURRENT.get();
+        return heartbeat != null && heartbeat.context.getInfo().getAttempt() > 1;
     }
 
-    /** Waits for work on another thread, beating meanwhile. */
+    /** Waits for work on another thread, and heartbeats meanwhile. */
     public static <T> T await(Future<T> work, Duration limit) throws TimeoutException {
         long start = System.nanoTime();
         while (true) {
@@ -136,7 +136,7 @@ public final class Heartbeat {
     private void send() {
         long now = System.nanoTime();
         ActivityInfo info = context.getInfo();
-        if (info.isLocal()) { // it has no heartbeat from which to learn of its timeout
+        if (info.isLocal()) { // a local activity has no heartbeat that would report its timeout
             if (now - started > info.getStartToCloseTimeout().toNanos()) {
                 throw new Faults.AttemptOver("the call has outlasted its timeout");
             }

@@ -9,8 +9,9 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
-/** Asks several members at once. */
+/** Queries several members at once. */
 public final class Parallel {
     private static final Duration LIMIT = Duration.ofMinutes(2);
     private static final ExecutorService THREADS = Executors.newCachedThreadPool(task -> {
@@ -21,40 +22,32 @@ public final class Parallel {
 
     private Parallel() {}
 
-    /** As {@link #map}, but work that outlasts the limit is given up, and has the other result. */
+    /** Like {@link #map}, but an item that exceeds the limit gets its result from {@code slow}. */
     public static <T, R> List<R> mapWithin(Duration limit, List<T> items, Function<T, R> work, Function<T, R> slow) {
         long start = System.nanoTime();
-        List<Future<R>> running = items.stream()
-                .map(item -> THREADS.submit(() -> work.apply(item)))
-                .toList();
+        return run(items, work, () -> limit.minusNanos(System.nanoTime() - start), slow);
+    }
+    /** Keeps the order. The work runs without the activity's heartbeat, so it should only read. */
+    public static <T, R> List<R> map(List<T> items, Function<T, R> work) {
+        return run(items, work, () -> LIMIT, item -> {
+            throw new IllegalStateException("a member did not answer within " + Durations.format(LIMIT));
+        });
+    }
+
+    private static <T, R> List<R> run(
+            List<T> items, Function<T, R> work, Supplier<Duration> limit, Function<T, R> slow) {
+        List<Future<R>> running = new ArrayList<>();
+        items.forEach(item -> running.add(THREADS.submit(() -> work.apply(item))));
         try {
             List<R> results = new ArrayList<>();
             for (int index = 0; index < items.size(); index++) {
                 try {
-                    results.add(Heartbeat.await(running.get(index), limit.minusNanos(System.nanoTime() - start)));
+                    results.add(Heartbeat.await(running.get(index), limit.get()));
                 } catch (TimeoutException late) {
                     results.add(slow.apply(items.get(index)));
                 }
             }
             return results;
-        } finally {
-            running.forEach(one -> one.cancel(true));
-        }
-    }
-
-    /** Keeps the order. The work runs without the activity's pulse, so it should only read. */
-    public static <T, R> List<R> map(List<T> items, Function<T, R> work) {
-        List<Future<R>> running = items.stream()
-                .map(item -> THREADS.submit(() -> work.apply(item)))
-                .toList();
-        try {
-            List<R> results = new ArrayList<>();
-            for (Future<R> one : running) {
-                results.add(Heartbeat.await(one, LIMIT));
-            }
-            return results;
-        } catch (TimeoutException slow) {
-            throw new IllegalStateException("a member did not answer within " + Durations.format(LIMIT), slow);
         } finally {
             running.forEach(one -> one.cancel(true));
         }

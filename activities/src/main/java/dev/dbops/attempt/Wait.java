@@ -4,6 +4,8 @@ import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.time.Durations;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ListOptions;
+import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.client.dsl.Watchable;
 import java.time.Duration;
 import java.util.List;
@@ -11,12 +13,12 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /**
- * A wait inside one heartbeating activity. It looks again whenever a watched object changes, and, for what cannot be
- * watched, at intervals that grow with the time waited. Passing faults are just more things seen.
+ * A wait inside one heartbeating activity. It checks again whenever a watched object changes, and also polls, at intervals
+ * that grow with the time waited. A transient error counts as "not yet".
  *
  * @param awaited completes "waited 5m for ..."
  * @param limit counted over all of the activity's attempts
- * @param advice what the user should do if it never comes, unless what was last seen has advice of its own, after {@link Failures#NEXT}
+ * @param advice what the user should do after a timeout, unless the last finding has its own advice after {@link Failures#NEXT}
  */
 public record Wait(String awaited, Duration limit, String advice, List<Watchable<? extends HasMetadata>> watched) {
     private static final Duration EAGER_FOR = Duration.ofSeconds(10);
@@ -27,11 +29,11 @@ public record Wait(String awaited, Duration limit, String advice, List<Watchable
         return until(UnaryOperator.identity(), look);
     }
 
-    /** The same, with a mask for all that is seen, before it enters a heartbeat or a failure */
+    /** Applies {@code mask} to every finding before it enters a heartbeat or a failure. */
     public <T> T until(UnaryOperator<String> mask, Supplier<Finding<T>> look) {
         Duration allowed = limit.minus(Heartbeat.spentInAll());
         long start = System.nanoTime();
-        try (Changes changes = new Changes(watched)) {
+        try (ChangeWatcher changes = new ChangeWatcher(watched)) {
             while (true) {
                 Finding<T> finding = attempt(look, mask);
                 if (finding instanceof Finding.Found<T> found) {
@@ -50,7 +52,7 @@ public record Wait(String awaited, Duration limit, String advice, List<Watchable
         }
     }
 
-    /** The database often follows a pod's change within seconds, so a change makes the wait eager again. */
+    /** The database often changes within seconds of its pod, so polling speeds up again after a change. */
     static Duration pause(Duration waited, Duration sinceChange) {
         Duration quiet = Durations.shorter(waited, sinceChange);
         return quiet.compareTo(EAGER_FOR) < 0
@@ -70,5 +72,13 @@ public record Wait(String awaited, Duration limit, String advice, List<Watchable
             }
             return Finding.notYet(Faults.describe(fault));
         }
+    }
+
+    /** Served from the API server's cache, without bookmarks: anything else needs an etcd with progress notifications. */
+    public static ListOptions watchOptions() {
+        return new ListOptionsBuilder()
+                .withResourceVersion("0")
+                .withAllowWatchBookmarks(false)
+                .build();
     }
 }

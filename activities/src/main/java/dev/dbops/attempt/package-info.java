@@ -1,4 +1,4 @@
-/** What every attempt at an activity shares: heartbeats, waiting, and telling passing faults from permanent ones. */
+/** What every activity attempt shares: heartbeats, waits, and the classification of errors. */
 @NullMarked
 package dev.dbops.attempt;
 

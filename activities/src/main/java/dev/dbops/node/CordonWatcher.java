@@ -13,74 +13,58 @@ import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
 import dev.dbops.platform.Clusters;
 import dev.dbops.watch.AutoStart;
-import dev.dbops.watch.Complaints;
-import dev.dbops.watch.Handler;
+import dev.dbops.watch.Informers;
 import io.fabric8.kubernetes.api.model.Node;
-import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
-import java.time.Duration;
+import io.fabric8.kubernetes.api.model.Taint;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
 
-/** Once for each cordon, moves the primaries that ask for it off the node. A watch begins with a list, so a cordon during an outage is seen too. */
+/** Moves primaries annotated dbops.dev/drain=auto off a node, once per cordon. It also sees a cordon made while the worker was down. */
 public final class CordonWatcher implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(CordonWatcher.class);
     private static final String ANNOTATION = "dbops.dev/drain";
     private static final int LONGEST_NAME = 40;
 
-    /** From memory, with no request. It is how a start that failed is tried again. */
-    private static final Duration LOOK_AGAIN = Duration.ofSeconds(15);
-
     private final Clusters clusters;
     private final AutoStart start;
-    private final Complaints complaints = new Complaints();
-    private final SharedIndexInformer<Node> informer;
+    private final Informers informers = new Informers();
 
-    /** By node, the cordon that has been seen to. */
+    /** By node, the cordon that has been handled. */
     private final Map<String, String> handled = new ConcurrentHashMap<>();
 
     public CordonWatcher(Clusters clusters, AutoStart start) {
         this.clusters = clusters;
         this.start = start;
-        informer = clusters.kubernetes()
-                .api()
-                .nodes()
-                .runnableInformer(LOOK_AGAIN.toMillis())
-                .addEventHandler(new Handler<Node>(this::consider, node -> handled.remove(Pods.name(node))))
-                .exceptionHandler((started, failure) -> {
-                    complaints.about(
-                            "watch the nodes for " + ANNOTATION + " (" + RbacRules.NODES.chartValue() + ")", failure);
-                    return true;
-                });
-        var unused = informer.start().thenRun(() -> LOG.info("Watching the nodes"));
+        String what = "the nodes for " + ANNOTATION + " (" + RbacRules.NODES.chartValue() + ")";
+        informers.watch(
+                clusters.kubernetes().api().nodes(), what, this::consider, node -> handled.remove(Pods.name(node)));
     }
 
     private void consider(Node node) {
         String name = Pods.name(node);
-        String subject = "move the primaries off " + name;
-        cordonOf(node).filter(cordon -> !cordon.equals(handled.get(name))).ifPresent(cordon -> {
-            try {
-                new Residents(clusters, name)
-                        .find().stream().filter(this::asks).forEach(cluster -> move(cluster, name, cordon));
-                handled.put(name, cordon);
-                complaints.forget(subject);
-            } catch (RuntimeException failure) {
-                complaints.about(subject, failure);
+        String cordon = cordonOf(node);
+        if (cordon == null || cordon.equals(handled.get(name))) {
+            return;
+        }
+        informers.attempt("move the primaries off " + name, () -> {
+            for (ClusterRef cluster : new DatabasesOnNode(clusters, name).find()) {
+                if (asks(cluster)) {
+                    move(cluster, name, cordon);
+                }
             }
+            handled.put(name, cordon);
         });
     }
-
-    /** Kubernetes taints a cordoned node within moments, and dates the taint, which tells one cordon from the next. */
-    private static Optional<String> cordonOf(Node node) {
-        return Stream.of(node)
-                .filter(Nodes::cordoned)
-                .flatMap(cordoned -> cordoned.getSpec().getTaints().stream())
-                .filter(taint -> taint.getKey().equals(Nodes.CORDON_TAINT))
-                .map(taint -> node.getMetadata().getUid() + " " + taint.getTimeAdded())
-                .findFirst();
+    /** Kubernetes taints a cordoned node within moments. The taint's timestamp tells one cordon from the next. */
+    private static @Nullable String cordonOf(Node node) {
+        for (Taint taint : Nodes.cordoned(node) ? node.getSpec().getTaints() : List.<Taint>of()) {
+            if (taint.getKey().equals(Nodes.CORDON_TAINT)) {
+                return node.getMetadata().getUid() + " " + taint.getTimeAdded();
+            }
+        }
+        return null;
     }
 
     private boolean asks(ClusterRef cluster) {
@@ -88,12 +72,12 @@ public final class CordonWatcher implements AutoCloseable {
             return clusters.resources(cluster).stream()
                     .anyMatch(resource -> Pods.annotation(resource, ANNOTATION).equals(Optional.of("auto")));
         } catch (Refusal unreadable) {
-            complaints.about("tell whether " + cluster + " has " + ANNOTATION, unreadable);
+            informers.warn("tell whether " + cluster + " has " + ANNOTATION, unreadable);
             return false;
         }
     }
 
-    /** Whoever cordoned the node will not wait for the cluster's window. */
+    /** Ignores the maintenance window, since whoever cordoned the node will not wait for it. */
     private void move(ClusterRef cluster, String node, String cordon) {
         Options options = Options.DEFAULT.withReason(node + " was cordoned").withHolds(Holds.NONE.withNow(true));
         start.once(
@@ -105,6 +89,6 @@ public final class CordonWatcher implements AutoCloseable {
 
     @Override
     public void close() {
-        informer.stop();
+        informers.close();
     }
 }

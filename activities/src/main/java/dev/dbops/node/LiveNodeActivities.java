@@ -29,8 +29,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
-/** Cordons, and looks at who is on a node. */
+/** Cordons nodes, and finds the databases on them. */
 public record LiveNodeActivities(Clusters clusters) implements NodeActivities, OccupancyActivities {
     /** On a node: the drain that cordoned it, and that may therefore uncordon it. */
     private static final String CORDONED_BY = "dbops.dev/cordoned-by";
@@ -47,18 +48,17 @@ public record LiveNodeActivities(Clusters clusters) implements NodeActivities, O
             throw new Refusal(forbidden.getMessage() + "; the chart's value " + RbacRules.NODES.chartValue()
                     + " lets a worker cordon");
         }
-        return new Targets(clusters.kubernetes().server(), new Residents(clusters, node).find());
+        return new Targets(clusters.kubernetes().server(), new DatabasesOnNode(clusters, node).find());
     }
 
     @Override
     public Targets primariesToMoveFirst(String node) {
         List<Node> nodes = allNodes();
-        List<ClusterRef> found = Nodes.cordoned(named(nodes, node))
-                ? List.of()
-                : new Residents(clusters, node)
-                        .find().stream()
-                                .filter(cluster -> wouldSwitchOver(cluster, node, nodes))
-                                .toList();
+        List<ClusterRef> found = new ArrayList<>();
+        if (!Nodes.cordoned(named(nodes, node))) {
+            found.addAll(new DatabasesOnNode(clusters, node).find());
+            found.removeIf(cluster -> !wouldSwitchOver(cluster, node, nodes));
+        }
         return new Targets(clusters.kubernetes().server(), found);
     }
 
@@ -72,29 +72,28 @@ public record LiveNodeActivities(Clusters clusters) implements NodeActivities, O
             for (ManagedComponent component : clusters.find(cluster).components()) {
                 if (component instanceof SwitchesOverOnCordon operated) {
                     ComponentState state = component.read(clusters.kubernetes(), cluster);
-                    if (state.pod(operated.primaryPod())
-                                    .filter(pod -> node.equals(pod.getSpec().getNodeName()))
-                                    .isPresent()
-                            && state.pods().stream()
-                                    .anyMatch(
-                                            pod -> others.contains(pod.getSpec().getNodeName()))) {
+                    Optional<String> primaryNode = state.pod(operated.primaryPod())
+                            .map(pod -> pod.getSpec().getNodeName());
+                    Stream<String> podNodes =
+                            state.pods().stream().map(pod -> pod.getSpec().getNodeName());
+                    if (primaryNode.equals(Optional.of(node)) && podNodes.anyMatch(others::contains)) {
                         return true;
                     }
                 }
             }
             return false;
         } catch (Refusal unreadable) {
-            return new Residents(clusters, node).ownsPod(cluster); // its operation says why it cannot be read
+            return new DatabasesOnNode(clusters, node).ownsPod(cluster); // its operation says why it cannot be read
         }
     }
 
     @Override
     public List<String> unmanagedOn(String node) {
-        return new Residents(clusters, node)
+        return new DatabasesOnNode(clusters, node)
                 .unmanaged().stream().limit(MOST_CHOICES).toList();
     }
 
-    /** Another drain's mark is taken off, so that cancelling that one does not uncordon the node under this one. */
+    /** Removes another drain's annotation, so that cancelling that drain does not uncordon the node during this one. */
     @Override
     public void cordon(String name, String drain) {
         Patch.merge(api().nodes().withName(name), (node, patch) -> {
@@ -123,11 +122,11 @@ public record LiveNodeActivities(Clusters clusters) implements NodeActivities, O
     @Override
     public Occupancy readOccupancy(ClusterRef cluster, String node) {
         List<Node> nodes = allNodes();
-        Residents residents = new Residents(clusters, node);
+        DatabasesOnNode onNode = new DatabasesOnNode(clusters, node);
         List<Occupancy.Resident> found = new ArrayList<>();
         for (ManagedComponent component : clusters.find(cluster).components()) {
             ComponentState state = component.read(clusters.kubernetes(), cluster);
-            residents.podsOf(component, state).forEach(pod -> found.add(resident(component, state, pod, nodes)));
+            onNode.podsOf(component, state).forEach(pod -> found.add(resident(component, state, pod, nodes)));
         }
         return new Occupancy(node, Nodes.cordoned(named(nodes, node)), found);
     }
@@ -137,7 +136,7 @@ public record LiveNodeActivities(Clusters clusters) implements NodeActivities, O
         Placement placement = Placement.read(clusters.kubernetes(), next, nodes);
         Optional<String> whyUnschedulable;
         if (state.resource() instanceof StatefulSet && state.podSpec().getNodeName() != null) {
-            whyUnschedulable = Optional.of("has its node's name in its template");
+            whyUnschedulable = Optional.of("has spec.nodeName set in its template");
         } else if (Placement.toleratesCordon(next)) {
             whyUnschedulable = Optional.of("tolerates a cordon, so it could come straight back");
         } else {
@@ -163,19 +162,17 @@ public record LiveNodeActivities(Clusters clusters) implements NodeActivities, O
                 throw failure;
             }
             throw new Refusal("the worker may not list nodes; the chart's value " + RbacRules.NODES.chartValue()
-                    + " gives it the rights for a drain");
+                    + " grants the RBAC permissions for a drain");
         }
     }
 
     private static Node named(List<Node> nodes, String name) {
-        return nodes.stream()
-                .filter(node -> Pods.name(node).equals(name))
-                .findFirst()
-                .orElseThrow(() -> new Refusal("there is no node " + name + "; nodes: "
-                        + Names.list(nodes.stream()
-                                .map(Pods::name)
-                                .limit(MOST_CHOICES)
-                                .toList())));
+        List<String> names = nodes.stream().map(Pods::name).toList();
+        if (!names.contains(name)) {
+            throw new Refusal("there is no node " + name + "; nodes: "
+                    + Names.list(names.stream().limit(MOST_CHOICES).toList()));
+        }
+        return nodes.get(names.indexOf(name));
     }
 
     private KubernetesClient api() {

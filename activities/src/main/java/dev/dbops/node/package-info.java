@@ -1,4 +1,4 @@
-/** Nodes: who is on one, whether they could go elsewhere, cordons, and the watch for them. */
+/** Nodes: the databases on them, whether their pods can be scheduled elsewhere, cordons, and the cordon watcher. */
 @NullMarked
 package dev.dbops.node;
 

@@ -21,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Reads a StatefulSet's ControllerRevisions. */
 public record LiveRevisionActivities(Clusters clusters) implements RevisionActivities {
@@ -30,9 +29,9 @@ public record LiveRevisionActivities(Clusters clusters) implements RevisionActiv
     @Override
     public void awaitRevision(Scope scope) {
         LiveComponent live = clusters.component(scope);
-        live.waitFor("the new template to be taken up", scope.limit())
+        live.waitFor("the controller to observe the new template", scope.limit())
                 .until(() -> Finding.unless(
-                        Optional.ofNullable(live.read().workload().pending()).map(Pending::new), true));
+                        Optional.ofNullable(live.read().workload().pending()).map(Pending::new)));
     }
 
     @Override
@@ -50,12 +49,12 @@ public record LiveRevisionActivities(Clusters clusters) implements RevisionActiv
                 .flatMap(before -> wanted.map(after -> TemplateDiff.between(before, after)))
                 .orElse(List.of("revision " + old + " is no longer kept, so what differs from it is unknown"))
                 .forEach(line -> lines.add(members.size() == 1 ? line : "for " + Names.list(names) + ", " + line)));
-        return lines.size() <= MOST_LINES
-                ? lines
-                : Stream.concat(
-                                lines.stream().limit(MOST_LINES),
-                                Stream.of("and " + (lines.size() - MOST_LINES) + " more differences"))
-                        .toList();
+        if (lines.size() > MOST_LINES) {
+            String rest = "and " + (lines.size() - MOST_LINES) + " more differences";
+            lines.subList(MOST_LINES, lines.size()).clear();
+            lines.add(rest);
+        }
+        return lines;
     }
 
     private Optional<JsonNode> template(Scope scope, String revision) {

@@ -1,82 +1,116 @@
 package dev.dbops.revision;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.common.base.Ascii;
+import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Kubernetes;
+import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.watch.Complaints;
-import dev.dbops.watch.Handler;
+import dev.dbops.operation.Options;
+import dev.dbops.operation.Target;
+import dev.dbops.platform.Clusters;
+import dev.dbops.rollout.RolloutRequest;
+import dev.dbops.watch.AutoStart;
+import dev.dbops.watch.Informers;
+import dev.dbops.workload.StatefulSetComponent;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
-import io.fabric8.kubernetes.client.dsl.Informable;
-import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
-import java.time.Duration;
-import java.util.List;
+import io.fabric8.kubernetes.api.model.apps.StatefulSetStatus;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** Follows the StatefulSets. A watch begins by listing them, so a deploy during an outage is seen too. */
+/**
+ * Starts one rollout for each new revision of a StatefulSet annotated dbops.dev/rollout=auto. The workflow id names the
+ * revision, so several workers start only one run. An annotation stores that id, since Temporal eventually forgets it.
+ */
 public final class RolloutWatcher implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(RolloutWatcher.class);
+    private static final String ANNOTATION = "dbops.dev/rollout";
+    private static final String LAST = "dbops.dev/last-rollout";
+    private static final int LONGEST_NAME = 40;
 
-    /** From memory, with no request. It is how a start that failed is tried again. */
-    private static final Duration LOOK_AGAIN = Duration.ofSeconds(15);
+    private final Clusters clusters;
+    private final AutoStart start;
+    private final Informers informers = new Informers();
 
-    private final AutoRollouts rollouts;
-    private final List<SharedIndexInformer<StatefulSet>> informers;
-
-    /** By UID, the generation that has been seen to. */
+    /** By UID, the generation that has been handled. */
     private final Map<String, Long> handled = new ConcurrentHashMap<>();
 
-    private final Complaints complaints = new Complaints();
-
-    /** Begins at once, in the namespaces that the worker serves. */
     public RolloutWatcher(Kubernetes kubernetes, AutoRollouts rollouts) {
-        this.rollouts = rollouts;
-        var sets = kubernetes.api().apps().statefulSets();
-        informers = kubernetes.namespaces().isEmpty()
-                ? List.of(watch(sets.inAnyNamespace(), "all namespaces"))
-                : kubernetes.namespaces().stream()
-                        .map(name -> watch(sets.inNamespace(name), name))
-                        .toList();
+        this(rollouts.clusters(), rollouts.start());
     }
-
-    private SharedIndexInformer<StatefulSet> watch(Informable<StatefulSet> sets, String where) {
-        SharedIndexInformer<StatefulSet> informer = sets.runnableInformer(LOOK_AGAIN.toMillis())
-                .addEventHandler(new Handler<StatefulSet>(this::consider, this::forget))
-                .exceptionHandler((started, failure) -> {
-                    complaints.about("watch the StatefulSets in " + where, failure);
-                    return true;
-                });
-        var unused = informer.start().thenRun(() -> LOG.info("Watching the StatefulSets in {}", where));
-        return informer;
+    /** Starts watching at once, in the namespaces that the worker serves. */
+    public RolloutWatcher(Clusters clusters, AutoStart start) {
+        this.clusters = clusters;
+        this.start = start;
+        var sets = clusters.kubernetes().api().apps().statefulSets();
+        if (clusters.kubernetes().namespaces().isEmpty()) {
+            informers.watch(sets.inAnyNamespace(), "the StatefulSets in all namespaces", this::consider, this::forget);
+        }
+        for (String name : clusters.kubernetes().namespaces()) {
+            informers.watch(sets.inNamespace(name), "the StatefulSets in " + name, this::consider, this::forget);
+        }
     }
 
     private void consider(StatefulSet set) {
         ObjectMeta metadata = set.getMetadata();
-        if (!AutoRollouts.due(set) || metadata.getGeneration().equals(handled.get(metadata.getUid()))) {
+        if (due(set) && !metadata.getGeneration().equals(handled.get(metadata.getUid()))) {
+            informers.attempt(action(set), () -> {
+                startOnce(set);
+                handled.put(metadata.getUid(), metadata.getGeneration());
+            });
+        }
+    }
+    /** Whether it has the annotation, and has outdated pods that no dbops operation is already replacing. */
+    private static boolean due(StatefulSet set) {
+        StatefulSetStatus status = set.getStatus();
+        return Pods.annotation(set, ANNOTATION).filter("auto"::equals).isPresent()
+                && !StatefulSetComponent.held(set)
+                && !set.isMarkedForDeletion()
+                && set.getSpec().getReplicas() > 0
+                && status != null
+                && set.getMetadata().getGeneration().equals(status.getObservedGeneration())
+                && requireNonNullElse(status.getUpdatedReplicas(), 0) < requireNonNullElse(status.getReplicas(), 0);
+    }
+    /** Does nothing if this revision has already had a rollout, whatever its result. */
+    private void startOnce(StatefulSet set) {
+        KubernetesClient api = clusters.kubernetes().api();
+        String name = set.getStatus().getUpdateRevision();
+        var revisions =
+                api.apps().controllerRevisions().inNamespace(set.getMetadata().getNamespace());
+        // A template that is deployed again keeps its revision name, but gets a new revision number.
+        Long number = revisions.withName(name).require().getRevision();
+        String id = "rollout-" + Ascii.truncate(Pods.name(set), LONGEST_NAME, "") + "-" + number + "-"
+                + set.getMetadata().getUid().substring(0, 8);
+        if (Pods.annotation(set, LAST).equals(Optional.of(id))) {
             return;
         }
-        try {
-            rollouts.startOnce(set);
-            handled.put(metadata.getUid(), metadata.getGeneration());
-            complaints.forget(subject(set));
-        } catch (RuntimeException failure) {
-            complaints.about(subject(set), failure);
-        }
+        Target target =
+                clusters.targetOf(set).orElseThrow(() -> new Refusal("its cluster's name belongs to another resource"));
+        Options options = Options.DEFAULT.withReason("revision " + name + " was deployed");
+        start.once(id, new RolloutRequest(target, options, name), ANNOTATION);
+        Patch.merge(api.resource(set), (now, patch) -> {
+            // A worker that is behind must not overwrite a newer id.
+            if (now.getStatus().getUpdateRevision().equals(name)
+                    && !Pods.annotation(now, LAST).equals(Optional.of(id))) {
+                patch.annotate(LAST, id);
+            }
+        });
     }
 
-    private static String subject(StatefulSet set) {
+    private static String action(StatefulSet set) {
         return "start the rollout of " + set.getMetadata().getNamespace() + "/" + Pods.name(set);
-    }
-
-    @Override
-    public void close() {
-        informers.forEach(SharedIndexInformer::stop);
     }
 
     private void forget(StatefulSet set) {
         handled.remove(set.getMetadata().getUid());
-        complaints.forget(subject(set));
+        informers.clearWarning(action(set));
+    }
+
+    @Override
+    public void close() {
+        informers.close();
     }
 }

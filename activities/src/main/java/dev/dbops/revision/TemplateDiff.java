@@ -2,6 +2,8 @@ package dev.dbops.revision;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.google.common.collect.Sets;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -9,7 +11,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The fields in which two pod templates differ. Text can be secret (a variable, an argument), so only that of known fields is shown. */
+/** Lists the fields in which two pod templates differ. Text may be secret (a variable, an argument), so only known fields show values. */
 final class TemplateDiff {
     private static final Pattern PUBLIC =
             Pattern.compile("spec\\.(containers|initContainers)\\[[^]]+]\\.(image|imagePullPolicy|resources\\..*)");
@@ -18,28 +20,29 @@ final class TemplateDiff {
 
     /** The images come first, as the likeliest cause of a failure. */
     static List<String> between(JsonNode before, JsonNode after) {
-        return compare("", before, after)
-                .sorted(Comparator.comparing(line -> !line.contains("].image: ")))
-                .toList();
+        List<String> lines = new ArrayList<>();
+        compare("", before, after, lines);
+        lines.sort(Comparator.comparing(line -> !line.contains("].image: ")));
+        return lines;
     }
 
-    private static Stream<String> compare(String path, JsonNode before, JsonNode after) {
+    private static void compare(String path, JsonNode before, JsonNode after, List<String> lines) {
         if (before.equals(after)) {
-            return Stream.empty();
+            return;
         }
-        Map<String, JsonNode> old = parts(path, before);
-        Map<String, JsonNode> now = parts(path, after);
-        boolean whole = path.endsWith("]") && (before.isMissingNode() || after.isMissingNode());
-        List<String> within = whole
-                ? List.of()
-                : Stream.concat(old.keySet().stream(), now.keySet().stream())
-                        .distinct()
-                        .flatMap(part -> compare(
-                                part,
-                                old.getOrDefault(part, MissingNode.getInstance()),
-                                now.getOrDefault(part, MissingNode.getInstance())))
-                        .toList();
-        return within.isEmpty() ? Stream.of(path + ": " + describe(path, before, after)) : within.stream();
+        int found = lines.size();
+        boolean wholeItem = path.endsWith("]") && (before.isMissingNode() || after.isMissingNode());
+        if (!wholeItem) {
+            Map<String, JsonNode> old = parts(path, before);
+            Map<String, JsonNode> now = parts(path, after);
+            JsonNode missing = MissingNode.getInstance();
+            for (String part : Sets.union(old.keySet(), now.keySet())) {
+                compare(part, old.getOrDefault(part, missing), now.getOrDefault(part, missing), lines);
+            }
+        }
+        if (lines.size() == found) {
+            lines.add(path + ": " + describe(path, before, after));
+        }
     }
 
     /** By path: the fields of an object, or the items of a list in which each has a name of its own. */

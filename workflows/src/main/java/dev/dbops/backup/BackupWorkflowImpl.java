@@ -7,7 +7,7 @@ import dev.dbops.lifecycle.Operation;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.steps.TakeBackup;
 
-/** Takes no place in the queue: a backup may last hours, and must not keep a switchover waiting. */
+/** Does not join the queue: a backup may take hours, and must not delay a switchover. */
 public final class BackupWorkflowImpl extends Operation implements BackupWorkflow {
     public static final OperationDefinition DEFINITION = new OperationDefinition(
             BackupRequest.class,

@@ -1,4 +1,4 @@
-/** A backup by itself. The step is the lifecycle's, since any operation may begin with it. */
+/** The backup operation. Its step is in {@code steps}, since any operation may start with a backup. */
 @NullMarked
 package dev.dbops.backup;
 

@@ -8,7 +8,7 @@ import java.util.Optional;
  * Which operations the cluster's present state allows.
  *
  * @param state the state in words, such as "stopped"
- * @param passing whether the state ends by itself, and so is worth waiting for
+ * @param passing whether the state is transient, and so worth waiting for
  * @param held whether another tool's operation is running on the cluster
  */
 public record Availability(String state, List<Need> allows, boolean passing, boolean held) {

@@ -1,6 +1,7 @@
 package dev.dbops.cluster;
 
 import dev.dbops.failure.Refusal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -8,10 +9,10 @@ import java.util.function.Predicate;
 /**
  * A snapshot of a cluster: the input of every plan.
  *
- * @param server the Kubernetes API server on which the worker acts
+ * @param server the Kubernetes API server that the worker uses
  * @param windows the distinct values of its window annotation, as they are written
- * @param hasBackup whether its objects name a way to back it up
- * @param poolers the names of its components that run PgBouncer, and the words of its pooler annotation
+ * @param hasBackup whether a backup method is configured for it
+ * @param poolers the names of its PgBouncer components, and the entries of its pooler annotation
  * @param accepted the hazard codes in its annotation dbops.dev/accept
  */
 public record Cluster(
@@ -26,7 +27,7 @@ public record Cluster(
         List<String> poolers,
         List<String> accepted) {
 
-    /** The first that rules this operation out for one of the named components, or for any where none is named. */
+    /** The first restriction of this operation on the named components, or on any component if none is named. */
     public Optional<Restriction> restriction(String verb, List<String> names) {
         return restrictions.stream()
                 .filter(each -> each.verb().equals(verb) && (names.isEmpty() || names.contains(each.component())))
@@ -48,16 +49,16 @@ public record Cluster(
                 : names.stream().map(this::component).toList();
     }
 
-    /** The one that has this member, among the named components or all. */
+    /** The component that has this member, among the named components (all, if none is named). */
     public Component componentOf(String member, List<String> names) {
-        List<Component> among = select(names);
-        return among.stream()
-                .filter(component -> component.member(member).isPresent())
-                .findFirst()
-                .orElseThrow(() -> new Refusal("there is no member " + member + "; choose from "
-                        + Names.list(among.stream()
-                                .flatMap(component -> component.memberNames().stream())
-                                .toList())));
+        List<String> choices = new ArrayList<>();
+        for (Component component : select(names)) {
+            if (component.member(member).isPresent()) {
+                return component;
+            }
+            choices.addAll(component.memberNames());
+        }
+        throw new Refusal("there is no member " + member + "; choose from " + Names.list(choices));
     }
 
     /** The named components, or the only one that fits where none is named. */

@@ -5,18 +5,18 @@ import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
 import java.time.Duration;
 
-/** Looking at a cluster, and keeping house around an operation. */
+/** Reads a cluster's state, and does the housekeeping before and after an operation. */
 @ActivityInterface
 public interface ClusterActivities {
-    /** Reads the workloads and asks the database. Refuses an unknown cluster. */
+    /** Reads the workloads and queries the database. Refuses an unknown cluster. */
     @ActivityMethod(name = "Observe")
     @OutsideTheQueue
     Cluster observe(ClusterRef cluster);
 
     /**
-     * The same, with each component's {@link Survey}.
+     * Like {@link #observe}, but adds each component's {@link Survey}.
      *
-     * @param restoring whether it is for an undo or a repair, to which a pod that never came up counts as down
+     * @param restoring whether this is for a rollback or a repair, where a pod that never started up counts as down
      */
     @ActivityMethod(name = "Survey")
     @OutsideTheQueue
@@ -26,7 +26,7 @@ public interface ClusterActivities {
     @OutsideTheQueue
     void awaitAvailability(ClusterRef cluster, Availability.Need need, Duration limit);
 
-    /** Removes what a terminated operation's handover left, then gives the roles time to settle. */
+    /** Cleans up after a terminated operation's switchover, then waits for the roles to be stable. */
     @ActivityMethod(name = "SettleAfterTermination")
     void settleAfterTermination(ClusterRef cluster, Duration limit);
 

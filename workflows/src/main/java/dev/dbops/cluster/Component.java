@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One workload of a cluster.
  *
- * @param members all that it should have (present or not), then any that is still leaving. The platform lists them by
- *     seniority: it removes members from the end, and stops the first one last.
+ * @param members the desired members (even those with no pod), then any that are still terminating. They are in ordinal
+ *     order: the platform removes members from the end, and stops the first one last.
  */
 public record Component(
         String name,
@@ -29,7 +29,7 @@ public record Component(
         return database.topology().hasRoles();
     }
 
-    /** Whether its members show their roles, or did when they were stopped. */
+    /** Whether its members have known roles, or had them when they were stopped. */
     public boolean hadRoles() {
         return members.stream().anyMatch(member -> member.role() != Role.UNKNOWN)
                 || (survey != null && survey.stop() != null && survey.stop().primary() != null);
@@ -49,7 +49,7 @@ public record Component(
         return members.stream().map(Member::name).toList();
     }
 
-    /** The members that scaling in to this size removes; none where the controller makes its own choice. */
+    /** The members that scaling in to this size removes. Empty for a Deployment, which chooses the pods itself. */
     public List<String> leaving(int replicas) {
         return workload.rollout() == Workload.ReplacedBy.BY_DEPLOYMENT
                 ? List.of()
@@ -63,14 +63,14 @@ public record Component(
                 .toList();
     }
 
-    /** Refuses a plan that needs a switchover where there is no way to make one. */
+    /** Refuses a plan that needs a switchover if this database cannot do one. */
     public void requireHandover() {
         database.limitation(Limitation.NO_HANDOVER).ifPresent(why -> {
             throw new Refusal("the primary of " + name + " would have to move, but " + why);
         });
     }
 
-    /** Why what is known of the roles cannot be trusted, if it cannot. */
+    /** Why the reported roles cannot be trusted, if they cannot. */
     public Optional<String> doubt() {
         List<String> primaries =
                 members.stream().filter(Member::leads).map(Member::name).toList();
@@ -80,25 +80,26 @@ public record Component(
         return database.doubts().stream().findFirst();
     }
 
-    /** Why there is not one trusted primary, if there should be one. */
+    /** What is wrong with the roles: they cannot be trusted, or the primary is missing. */
     public Optional<String> roleProblem() {
         return doubt().or(() -> hasRoles() && !members.isEmpty() && primary().isEmpty()
                 ? Optional.of(name + " has no primary")
                 : Optional.empty());
     }
 
-    /** Why the component is not whole, healthy and, where that was asked, able to take writes. */
+    /** The first problem: a missing or unhealthy member, the roles or, if there is a survey, blocked writes. */
     public Optional<String> problem() {
         return problemExcusing(List.of()).or(() -> Optional.ofNullable(survey).flatMap(Survey::writeProblem));
     }
 
     public Optional<String> problemExcusing(List<String> excused) {
-        return Member.firstProblem(members.stream()
-                        .filter(member -> !excused.contains(member.name()))
-                        .toList())
-                .or(() -> members.size() == workload.replicas()
-                        ? Optional.empty()
-                        : Optional.of(name + " has " + members.size() + " of " + workload.replicas() + " members"))
-                .or(this::roleProblem);
+        for (Member member : members) {
+            if (!member.healthy() && !excused.contains(member.name())) {
+                return Optional.of(member.condition());
+            }
+        }
+        return members.size() == workload.replicas()
+                ? roleProblem()
+                : Optional.of(name + " has " + members.size() + " of " + workload.replicas() + " members");
     }
 }

@@ -6,16 +6,16 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the engine says of a component as a whole.
+ * What the engine reports about a component as a whole.
  *
  * @param engine its name, "profile" or "none"
  * @param container the container that runs the database
- * @param doubts reasons to disrupt nothing, such as role labels that contradict the database
+ * @param doubts reasons not to disrupt any member, such as role labels that contradict the database
  * @param limitations each with its reason
- * @param opens where its version limits the images that can open its data
- * @param unasked whether all that is known of its health is what Kubernetes says
- * @param checksData whether it can be asked if it still holds its data
- * @param checksImages whether an image can be asked for its version
+ * @param opens the versions that can open its data files, if that is limited
+ * @param unasked whether the database was not queried, so that health is only pod readiness
+ * @param checksData whether dbops can verify that it still has its data
+ * @param checksImages whether dbops can find the database version in an image
  * @param needsBootstrap whether it is stopped, and dbops must bootstrap its group at the next start
  */
 public record Database(

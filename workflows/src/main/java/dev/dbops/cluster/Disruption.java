@@ -1,73 +1,72 @@
 package dev.dbops.cluster;
 
-import static java.util.Objects.requireNonNull;
-
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
-/** The usual answers to one question, which each engine may answer otherwise: may these members go down now? */
+/** The default rules for whether members may go down now. An engine may apply its own instead. */
 public final class Disruption {
     private Disruption() {}
 
-    /** Why not, if not. Whether one of them is the primary is the caller's concern. */
-    public static Optional<String> obstacle(Component component, List<String> leaving) {
-        List<Member> going = component.members().stream()
-                .filter(member -> leaving.contains(member.name()))
-                .toList();
-        List<Member> staying = component.members().stream()
-                .filter(member -> !leaving.contains(member.name()))
-                .toList();
-        Optional<String> uncertain = uncertainty(component);
+    /** What must change before these members may go down. The caller checks whether one of them is the primary. */
+    public static Optional<Pending> whyNotDown(Component component, List<String> leaving) {
+        List<Member> going = new ArrayList<>();
+        List<Member> staying = new ArrayList<>();
+        component.members().forEach(member -> (leaving.contains(member.name()) ? going : staying).add(member));
+        Optional<Pending> uncertain = uncertainty(component);
         if (uncertain.isPresent() || going.stream().allMatch(member -> member.health() == Health.DOWN)) {
             return uncertain;
         }
-        Optional<String> stranded = strands(component, leaving);
+        Optional<String> problem;
         if (going.stream().anyMatch(Member::healthy)) {
-            return Member.firstProblem(staying).or(component::roleProblem).or(() -> stranded);
+            problem = Member.firstProblem(staying).or(component::roleProblem);
+        } else {
+            staying.removeIf(member -> member.health() != Health.DOWN);
+            problem = Member.firstProblem(staying);
         }
-        return Member.firstProblem(staying.stream()
-                        .filter(member -> member.health() == Health.DOWN)
-                        .toList())
-                .or(() -> stranded);
+        return problem.map(Pending::new).or(() -> blockedByOrder(component, leaving));
     }
-
-    /** The same where a majority must stay, so that even a lagging member may be needed. */
-    public static Optional<String> obstacleInQuorum(Component component, List<String> leaving) {
-        Map<Boolean, List<Member>> voters = component.members().stream()
-                .filter(Member::replicating)
-                .collect(Collectors.partitioningBy(member -> leaving.contains(member.name())));
-        List<Member> going = requireNonNull(voters.get(true));
+    /** Like {@link #whyNotDown}, for a database that needs a majority, so that even a lagging member may be needed. */
+    public static Optional<Pending> whyNotDownInQuorum(Component component, List<String> leaving) {
+        List<Member> voters =
+                component.members().stream().filter(Member::replicating).toList();
+        List<Member> going = voters.stream()
+                .filter(member -> leaving.contains(member.name()))
+                .toList();
         boolean needed = !going.isEmpty()
                 && going.stream().noneMatch(Member::healthy)
-                && requireNonNull(voters.get(false)).size()
-                        <= component.members().size() / 2;
-        return obstacle(component, leaving)
-                .or(() -> needed
-                        ? Optional.of("without " + Names.list(leaving) + " there would be no quorum")
-                        : Optional.empty());
+                && voters.size() - going.size() <= component.members().size() / 2;
+        Optional<Pending> pending = whyNotDown(component, leaving);
+        return pending.isEmpty() && needed
+                ? Pending.of("without " + Names.list(leaving) + " there would be no quorum")
+                : pending;
     }
 
-    /** A controller that works in order makes and removes no pod while an earlier one is not Ready. */
-    public static Optional<String> strands(Component component, List<String> leaving) {
+    public static Optional<String> obstacle(Component component, List<String> leaving) {
+        return whyNotDown(component, leaving).map(Pending::reason);
+    }
+
+    public static Optional<String> obstacleInQuorum(Component component, List<String> leaving) {
+        return whyNotDownInQuorum(component, leaving).map(Pending::reason);
+    }
+    /** With OrderedReady pod management, the controller creates and deletes no pod while an earlier one is not Ready. */
+    public static Optional<Pending> blockedByOrder(Component component, List<String> leaving) {
         return component.members().stream()
                 .takeWhile(member -> !leaving.contains(member.name()))
                 .filter(member -> !member.ready() && component.workload().has(Workload.Trait.STOPS_IN_ORDER))
-                .map(member -> member.name() + " is not Ready, and until it is, "
-                        + component.workload().title() + " does nothing about " + Names.list(leaving))
+                .map(member -> new Pending(member.name() + " is not Ready, and until it is, "
+                        + component.workload().title() + " will not replace or remove " + Names.list(leaving)))
                 .findFirst();
     }
-
-    /** Why the database's own word is missing or contradicted, if it is. */
-    public static Optional<String> uncertainty(Component component) {
-        List<Member> silent = component.members().stream()
-                .filter(member -> member.health() == Health.UNKNOWN)
-                .toList();
-        String wayOut = silent.isEmpty()
-                ? ""
-                : " (it is left alone while it may only be busy; if it has really hung, say so with: kubectl annotate pod "
-                        + silent.get(0).name() + " dbops.dev/hung=true)";
-        return Member.firstProblem(silent).map(problem -> problem + wayOut).or(component::doubt);
+    /** A member that does not respond, or roles that cannot be trusted. */
+    public static Optional<Pending> uncertainty(Component component) {
+        for (Member member : component.members()) {
+            if (member.health() == Health.UNKNOWN) {
+                return Pending.of(member.condition()
+                        + " (it may only be busy, so dbops leaves it alone; if it has hung, run: kubectl annotate pod "
+                        + member.name() + " dbops.dev/hung=true)");
+            }
+        }
+        return component.doubt().map(Pending::new);
     }
 }

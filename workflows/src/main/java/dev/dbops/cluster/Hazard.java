@@ -7,7 +7,7 @@ import java.util.List;
  *
  * @param code such as data-loss; later releases add more
  * @param message names the member or object
- * @param accepted whether the request or the cluster's annotation said to go ahead all the same
+ * @param accepted whether the request or the cluster's annotation accepts it
  * @param blocking whether it stops the operation unless it is accepted; otherwise it only warns
  */
 public record Hazard(String code, String message, String remedy, boolean accepted, boolean blocking) {
@@ -27,7 +27,7 @@ public record Hazard(String code, String message, String remedy, boolean accepte
         return new Hazard(code, message, remedy, codes.contains(code), blocking);
     }
 
-    /** As a refusal words it. */
+    /** The text of the refusal that it causes. */
     public String explain() {
         return code + ": " + message + "; " + remedy + ", or go ahead with --accept " + code;
     }

@@ -13,21 +13,21 @@ public enum HazardCode {
     EXPOSES_SECRET("exposes-secret", Refuses.ALWAYS),
     /** A pod would leave a cordoned node, and no other node would take it. */
     UNSCHEDULABLE("unschedulable", Refuses.ALWAYS),
-    /** State that only the primary has. It refuses where rows, a logical slot or a login would be lost. */
+    /** State that only the primary has. Refuses if rows, a logical replication slot or a login would be lost. */
     NOT_REPLICATED("not-replicated", Refuses.SOMETIMES),
-    /** A question that the database would not answer. It refuses where that was about data or writes. */
+    /** A check that could not be run. Refuses if the check was about data or writes. */
     UNCHECKED("unchecked", Refuses.SOMETIMES),
-    /** It refuses where a sync in mid-operation would restart pods, or start a stopped cluster. */
+    /** Helm, Argo CD or Flux may undo the change. Refuses if a sync during the operation would restart pods or start a stopped cluster. */
     REVERTED_BY_OWNER("reverted-by-owner", Refuses.SOMETIMES),
-    /** A pooler whose clients cannot be held while the primary is away. It refuses where the plan promised a hold. */
+    /** PgBouncer cannot be paused while the primary is unavailable. Refuses if the plan promised a pause. */
     CLIENTS_NOT_HELD("clients-not-held", Refuses.SOMETIMES),
-    /** A member was killed at the end of its grace period, as the next would be. */
+    /** A member was killed at the end of its termination grace period, and the next one would be too. */
     UNCLEAN_SHUTDOWN("unclean-shutdown", Refuses.ALWAYS),
     SLOW_PROMOTION("slow-promotion", Refuses.NEVER),
     /** A member that the database prefers takes the primary back after a switchover. */
     PRIMARY_RETURNS("primary-returns", Refuses.NEVER),
     OUTAGE("outage", Refuses.NEVER),
-    /** Members are deleted, since a PodDisruptionBudget that states no limit forbids evicting them. */
+    /** Pods are deleted instead of evicted, because a PodDisruptionBudget that sets no limit forbids every eviction. */
     BUDGET_BYPASSED("budget-bypassed", Refuses.NEVER);
 
     /** On a cluster: the codes that are accepted for every operation, separated by commas. */
@@ -55,7 +55,7 @@ public enum HazardCode {
                 .toList();
     }
 
-    /** Whether a cluster's annotation can accept it. A loss of data is accepted one request at a time. */
+    /** Whether a cluster's annotation may accept this code. data-loss must be accepted on each request. */
     public static boolean mayStand(String code) {
         return refusing().contains(code) && !code.equals(DATA_LOSS.code);
     }
@@ -68,12 +68,12 @@ public enum HazardCode {
         return code;
     }
 
-    /** One that warns, unless its kind always refuses. */
+    /** A hazard that only warns, unless this code always refuses. */
     public Hazard of(String message, String remedy) {
         return new Hazard(code, message, remedy, false, false);
     }
 
-    /** One that stops the operation unless it is accepted. */
+    /** A hazard that stops the operation unless it is accepted. */
     public Hazard blocking(String message, String remedy) {
         return new Hazard(code, message, remedy, false, true);
     }

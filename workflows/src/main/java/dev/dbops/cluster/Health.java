@@ -2,7 +2,7 @@ package dev.dbops.cluster;
 
 import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 
-/** What the pod and the database together say of a member. */
+/** A member's health, from both its pod and the database. */
 public enum Health {
     /** Ready, and the primary or a replica that has caught up. */
     HEALTHY,
@@ -10,9 +10,9 @@ public enum Health {
     LAGGING,
     /** The database runs, but its pod is not Ready or it follows no primary. */
     AILING,
-    /** The container runs but the database did not answer, Ready or not. Nothing may be disrupted. */
+    /** The container runs but the database does not respond, Ready or not. No member may be disrupted. */
     @JsonEnumDefaultValue
     UNKNOWN,
-    /** The container is not running, or the database or a person says that it is down. */
+    /** The container is not running, the database reports itself down, or the pod is annotated as hung. */
     DOWN
 }

@@ -4,12 +4,12 @@ import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import dev.dbops.time.Durations;
 import java.time.Duration;
 
-/** How far a replica is behind, in whatever its database counts. */
+/** How far a replica is behind, in its database's own unit. */
 public record Lag(long amount, Unit unit) {
-    /** Each has the most that still counts as caught up, and the least difference that means anything. */
+    /** Each unit has the largest lag that counts as caught up, and the smallest difference that matters in ranking replicas. */
     public enum Unit {
         BYTES(Member.CAUGHT_UP_BYTES, 1),
-        /** Of a consensus log, whose followers are always a few behind. */
+        /** Entries of a Raft log, where followers are always a few behind. */
         ENTRIES(5_000, 5_001),
         /** Received and not yet applied. A promotion takes no writes until they are. */
         TRANSACTIONS(1_000, 101),

@@ -10,13 +10,12 @@ import org.jspecify.annotations.Nullable;
  * One pod of a component.
  *
  * @param uid null where the pod does not exist
- *
  * @param detail why it is not healthy, as the end of a sentence that begins with its name
  * @param cannotStart whether waiting is unlikely to help, as with an image that cannot be pulled
  * @param ineligible why it may not become primary, if it may not
- * @param outdated whether the pod predates the present template
- * @param zone its node's, where the worker can tell; null in a look that is not a survey
- * @param running the images and resources in the pod itself; null in a look that is not a survey
+ * @param outdated whether the pod was created from an older template
+ * @param zone its node's zone, if the worker can read it; set only by a survey
+ * @param running the images and resources of the pod itself; set only by a survey
  */
 public record Member(
         String name,

@@ -2,5 +2,5 @@ package dev.dbops.cluster;
 
 import org.jspecify.annotations.Nullable;
 
-/** One life of a pod: acting on it cannot touch its replacement. The UID is null where there was no pod. */
+/** One incarnation of a pod, so that acting on it cannot affect its replacement. The UID is null if there was no pod. */
 public record PodId(String name, @Nullable String uid) {}

@@ -37,7 +37,7 @@ public final class Quantities {
         }
     }
 
-    /** Refuses an amount that no machine has, or that Kubernetes would round and so never show as it was asked. */
+    /** Refuses an impossibly large amount, or one that Kubernetes would round, so that it would never match the request. */
     public static void requirePossible(String what, String text) {
         String most =
                 switch (what) {
@@ -46,8 +46,7 @@ public final class Quantities {
                     default -> "1Ei";
                 };
         if (compare(text, most) > 0) {
-            throw new Refusal(
-                    what + " " + text + " is more than " + most + ", the most that can be asked; check its unit");
+            throw new Refusal(what + " " + text + " is more than " + most + ", the maximum; check its unit");
         }
         if (parse(text).stripTrailingZeros().scale() > 3) {
             throw new Refusal(what + " " + text
@@ -56,7 +55,7 @@ public final class Quantities {
         }
     }
 
-    /** For people, such as 1.5 MiB. */
+    /** Formats a size such as 1.5 MiB. */
     public static String formatBytes(long bytes) {
         int power = (Long.SIZE - 1 - Long.numberOfLeadingZeros(Math.max(1, bytes))) / 10;
         return power == 0

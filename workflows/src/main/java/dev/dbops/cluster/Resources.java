@@ -13,27 +13,27 @@ public record Resources(Map<String, String> requests, Map<String, String> limits
         limits = Collections.unmodifiableMap(new TreeMap<>(limits));
     }
 
-    /** Sets a request. A limit follows it where the two were equal, or where it would fall below it. */
+    /** Sets a request. An existing limit is set to the same amount unless it was above the old request and covers the new one. */
     public Resources requesting(String resource, String amount) {
         Map<String, String> newRequests = new TreeMap<>(requests);
         Map<String, String> newLimits = new TreeMap<>(limits);
         String request = newRequests.put(resource, amount);
-        newLimits.computeIfPresent(
-                resource,
-                (name, limit) -> request == null
-                                || Quantities.compare(limit, request) == 0
-                                || Quantities.compare(limit, amount) < 0
-                        ? amount
-                        : limit);
+        String limit = limits.get(resource);
+        if (limit != null
+                && (request == null
+                        || Quantities.compare(limit, request) == 0
+                        || Quantities.compare(limit, amount) < 0)) {
+            newLimits.put(resource, amount);
+        }
         return new Resources(newRequests, newLimits);
     }
 
-    /** Compares by meaning, since the API server rewrites 1000m as 1. */
+    /** Compares by value, since the API server rewrites 1000m as 1. */
     public boolean means(Resources other) {
         return same(requests, other.requests) && same(limits, other.limits);
     }
 
-    /** Whether it has each of the other's amounts. A pod may be given more by a LimitRange. */
+    /** Whether it has every amount that the other has. A LimitRange may give a pod additional ones. */
     public boolean includes(Resources other) {
         return includes(requests, other.requests) && includes(limits, other.limits);
     }

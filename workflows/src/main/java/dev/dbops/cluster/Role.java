@@ -3,7 +3,7 @@ package dev.dbops.cluster;
 import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import com.fasterxml.jackson.annotation.JsonProperty;
 
-/** A member's part in replication. */
+/** A member's role in replication. */
 public enum Role {
     @JsonProperty("primary")
     PRIMARY,

@@ -6,13 +6,13 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * The component on which an activity acts, and on what terms.
+ * The component that an activity acts on, with the activity's limits and options.
  *
  * @param limit how long it may wait, counted over all its attempts
- * @param memberTimeout the user's limit for one member, whatever this wait's own
+ * @param memberTimeout the value of --member-timeout, which may differ from {@code limit}
  * @param accepted hazard codes
- * @param restoring whether it is part of an undo or a repair, to which a pod that never came up counts as down
- * @param byRole whether the plan was made from roles that its members showed
+ * @param restoring whether this is part of a rollback or a repair, where a pod that never started up counts as down
+ * @param byRole whether the members had known roles when the plan was made
  */
 public record Scope(
         ClusterRef cluster,

@@ -5,12 +5,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a stop leaves in an annotation for the next start, which can no longer ask the database.
+ * What a stop stores in an annotation for the next start, which cannot query the stopped database.
  *
  * @param primary null where there was none
- * @param claims the volume claims that held the data
- * @param discarded whether the stop was told to go ahead although it lost the data
- * @param positions where the data stood; none where the database could not be asked, or an earlier release stopped it
+ * @param claims the PVCs that held the data
+ * @param discarded whether the stop lost the data, with data-loss accepted
+ * @param positions the replication positions; empty if the database could not be queried, or an earlier release stopped it
  */
 public record StopRecord(
         String operation,

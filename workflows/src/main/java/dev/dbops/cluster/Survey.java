@@ -8,12 +8,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What closer questioning of a component shows. It costs more than a look at roles and health, so it is made for a plan,
- * before data could be lost, and at the end.
+ * The results of the detailed checks of a component. They cost more than reading roles and health, so they run only
+ * for planning, before a step that could lose data, and at the end.
  *
- * @param unsaved by member, why what it holds may not outlive its pod, as the end of a sentence that begins with its name
- * @param hazards those that hold whatever is planned. The judge of a plan picks the ones that it would meet.
- * @param writesAwait what commits are waiting for just now, where that may come by itself
+ * @param unsaved by member, why its data may not survive its pod, as the end of a sentence that begins with its name
+ * @param hazards those that do not depend on the plan. {@code Hazards} picks the ones that a plan would run into.
+ * @param writesAwait what commits are waiting for right now, if that may be transient
  * @param stop what the last stop recorded, while the component is stopped
  */
 public record Survey(
@@ -23,7 +23,7 @@ public record Survey(
         @Nullable String writesAwait,
         @Nullable StopRecord stop,
         List<MemberHazard> memberHazards) {
-    /** A hazard that only a plan which does this to this member meets, whether or not a primary stays. */
+    /** A hazard that applies only if the plan causes this event on this member, whether or not a primary stays up. */
     public record MemberHazard(String member, Event event, Hazard hazard) {}
 
     /** What a plan can do to one member. */
@@ -32,15 +32,15 @@ public record Survey(
         NEXT_START,
         /** Its pod is replaced, and the new one must be scheduled at once. */
         EVICTION,
-        /** It may be made primary, as it runs now. */
+        /** It may be promoted to primary without a restart. */
         PROMOTION,
-        /** It is scaled away. */
+        /** A scale-in removes it. */
         REMOVAL,
         /** A rebuild throws its data away. */
         DISCARD
     }
 
-    /** One with no hazard of a single member. */
+    /** A survey with no member hazards. */
     public Survey(
             Map<String, String> unsaved,
             List<Hazard> hazards,
@@ -49,14 +49,14 @@ public record Survey(
             @Nullable StopRecord stop) {
         this(unsaved, hazards, writeQuorum, writesAwait, stop, List.of());
     }
-    /** For members that hold nothing. */
+    /** For members that store no data. */
     public static final Survey STATELESS = of(Map.of(), List.of());
 
     /**
      * How many members the database needs in order to take writes, the primary included.
      *
      * @param setting what makes it so, such as "min-replicas-to-write 1"
-     * @param followsSize whether it is a majority, which a member that leaves for good no longer counts towards
+     * @param followsSize whether it is a majority, and so shrinks when a member is removed
      */
     public record WriteQuorum(int members, String setting, boolean followsSize) {
         public WriteQuorum(int members, String setting) {
@@ -72,36 +72,23 @@ public record Survey(
         return new Survey(all, hazards, writeQuorum, writesAwait, stop, memberHazards);
     }
 
-    /** For members whose data is said not to matter. */
+    /** For a workload that is annotated as stateless. */
     public Survey withNothingToLose() {
         Predicate<Hazard> stays = hazard -> !hazard.is(HazardCode.DATA_LOSS) && !hazard.is(HazardCode.NOT_REPLICATED);
-        return new Survey(
-                Map.of(),
-                hazards.stream().filter(stays).toList(),
-                writeQuorum,
-                writesAwait,
-                stop,
-                memberHazards.stream().filter(each -> stays.test(each.hazard())).toList());
+        List<MemberHazard> ofMembers =
+                memberHazards.stream().filter(each -> stays.test(each.hazard())).toList();
+        return new Survey(Map.of(), hazards.stream().filter(stays).toList(), writeQuorum, writesAwait, stop, ofMembers);
     }
 
     public Survey plusHazards(List<Hazard> more) {
-        return new Survey(
-                unsaved,
-                Stream.concat(hazards.stream(), more.stream()).toList(),
-                writeQuorum,
-                writesAwait,
-                stop,
-                memberHazards);
+        List<Hazard> all = Stream.concat(hazards.stream(), more.stream()).toList();
+        return new Survey(unsaved, all, writeQuorum, writesAwait, stop, memberHazards);
     }
 
     public Survey plusMemberHazards(List<MemberHazard> more) {
-        return new Survey(
-                unsaved,
-                hazards,
-                writeQuorum,
-                writesAwait,
-                stop,
-                Stream.concat(memberHazards.stream(), more.stream()).toList());
+        List<MemberHazard> all =
+                Stream.concat(memberHazards.stream(), more.stream()).toList();
+        return new Survey(unsaved, hazards, writeQuorum, writesAwait, stop, all);
     }
 
     public List<Hazard> hazards(Event event, List<String> members) {

@@ -14,7 +14,7 @@ public record Template(
     /** One container. */
     public record ContainerSpec(String name, String image, Resources resources) {}
 
-    /** An init container too. */
+    /** Finds a container or an init container. */
     public ContainerSpec container(String name) {
         return allContainers().stream()
                 .filter(container -> container.name().equals(name))

@@ -25,7 +25,7 @@ public sealed interface TemplateValue {
         return equals(readFrom(template));
     }
 
-    /** Whether a pod that was made from such a template has the value, allowing for what admission adds. */
+    /** Whether a running pod has the value, allowing for changes by admission controllers. */
     default boolean showsIn(Template pod) {
         return holdsIn(pod);
     }
@@ -33,14 +33,14 @@ public sealed interface TemplateValue {
     /**
      * A container's image.
      *
-     * @param alongside other containers that have it too, and change with the first
+     * @param alongside other containers that have the same image, and change with it
      */
     record Image(
             String container,
             String image,
             @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> alongside) implements TemplateValue {
 
-        /** Those alongside that have another image there, or are gone, are left out. */
+        /** Leaves out the other containers that are missing from the template, or have a different image there. */
         @Override
         public TemplateValue readFrom(Template template) {
             String found = template.container(container).image();
@@ -58,7 +58,7 @@ public sealed interface TemplateValue {
             return Stream.concat(Stream.of(container), alongside.stream()).toList();
         }
 
-        /** Admission may put a mirror in front, or a digest behind. */
+        /** An admission controller may prefix a registry mirror or append a digest. */
         @Override
         public boolean showsIn(Template pod) {
             String wanted = image.replaceAll(".*/", "");

@@ -10,7 +10,7 @@ public enum Topology {
     PRIMARY_AND_REPLICAS,
     /** A majority must stay up. */
     QUORUM,
-    /** Members know each other but none leads, as with Sentinels in pods of their own. */
+    /** Members know each other but there is no primary, as with Sentinels in pods of their own. */
     LEADERLESS;
 
     public boolean hasRoles() {

@@ -11,18 +11,18 @@ import org.jspecify.annotations.Nullable;
  *
  * @param highest null where no limit is known
  * @param reason what sets the limits, and how to move them
- * @param oneWayFrom the newest series that a member runs, where a later one rewrites the files so that this one cannot open them
+ * @param oneWayFrom the newest series that a member runs, if upgrading beyond it rewrites the files and cannot be rolled back
  */
 public record Versions(
         Series lowest,
         @Nullable Series highest,
         String reason,
         @Nullable Series oneWayFrom) {
-    /** Limits within which an upgrade can be taken back. */
+    /** A range within which an upgrade can be rolled back. */
     public Versions(Series lowest, @Nullable Series highest, String reason) {
         this(lowest, highest, reason, null);
     }
-    /** For a database whose second number counts only its patches. */
+    /** For a database whose minor versions are only patch releases. */
     public static Versions ofMajor(int major, String reason) {
         return new Versions(new Series(major, 0), new Series(major, Series.ANY_MINOR), reason);
     }
@@ -40,7 +40,7 @@ public record Versions(
                     : Optional.empty();
         }
 
-        /** The first in what a program printed. */
+        /** The first version in a program's output. */
         public static Optional<Series> in(String text) {
             return START.matcher(text).results().findFirst().flatMap(found -> of(found.group()));
         }
@@ -51,7 +51,7 @@ public record Versions(
             return found.matches() ? Optional.of(Integer.parseInt(found.group(1))) : Optional.empty();
         }
 
-        /** Empty for a tag such as latest or 8, which does not say. */
+        /** Empty for a tag that gives no series, such as latest or 8. */
         public static Optional<Series> ofImage(String image) {
             String name = image.replaceAll("@.*", "").replaceAll(".*/", "");
             return name.contains(":") ? of(name.substring(name.indexOf(':') + 1)) : Optional.empty();
@@ -74,7 +74,7 @@ public record Versions(
         return series.compareTo(lowest) >= 0 && (highest == null || series.compareTo(highest) <= 0);
     }
 
-    /** Whether the tags of this image are versions of the database, as far as the one that runs it shows. */
+    /** Whether this image's tags appear to be database versions, going by the tag that runs now. */
     private boolean areTagsOf(String present) {
         return Series.ofImage(present)
                 .map(this::include)
@@ -82,7 +82,7 @@ public record Versions(
                 .orElse(true);
     }
 
-    /** A major version that is ruled out. A bare number may be a build's, so it counts only among the tags of the present image. */
+    /** The image's major version, if it is out of range. A bare number may be a build number, so it counts only in the same repository. */
     public Optional<Integer> excludedMajor(String present, String image) {
         return Series.majorOfImage(image)
                 .filter(major -> !includeMajor(major)
@@ -99,12 +99,8 @@ public record Versions(
     }
 
     public String explain() {
-        return (highest != null
-                                && highest.minor() == Series.ANY_MINOR
-                                && highest.major() == lowest.major()
-                                && lowest.minor() == 0
-                        ? "only version " + lowest.major()
-                        : "only versions from " + lowest + (highest == null ? " on" : " to " + highest))
-                + " can open the data, because " + reason;
+        boolean oneMajor = lowest.minor() == 0 && new Series(lowest.major(), Series.ANY_MINOR).equals(highest);
+        String range = "versions from " + lowest + (highest == null ? " on" : " to " + highest);
+        return "only " + (oneMajor ? "version " + lowest.major() : range) + " can open the data, because " + reason;
     }
 }

@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
  * @param stoppedReplicas the size that a stop recorded
  * @param owner the controller that would overwrite a change to the spec
  * @param managedBy Helm, Argo CD or Flux, where one of them manages it
- * @param heldRollout what to return the template to, while dbops keeps the controller from rolling the pods
+ * @param heldRollout while dbops has suspended the controller's rollout, the template value to roll back to
  * @param restartMark the template annotation that a restart changes, where the controller rolls the pods
- * @param pending why the controller has not yet carried out the spec, if it has not
- * @param revision null but for a plain StatefulSet
- * @param deployer what Kubernetes has recorded of {@code managedBy}'s writes
+ * @param pending why the controller has not yet applied the spec, if it has not
+ * @param revision set only for a plain StatefulSet
+ * @param deployer the fields that {@code managedBy} owns, according to managedFields
  */
 public record Workload(
         String title,
@@ -38,16 +38,16 @@ public record Workload(
         @Nullable Deployer deployer) {
 
     /**
-     * The version of the template from which the controller makes pods now.
+     * The template revision from which the controller now creates pods.
      *
      * @param onDelete whether the controller leaves the older pods alone
      */
     public record Revision(String name, boolean onDelete) {}
 
     /**
-     * How its owner has slowed rollouts down.
+     * A StatefulSet's partition and minReadySeconds.
      *
-     * @param pinned the members below the partition, which come back on the revision that it holds them to
+     * @param pinned the members below the partition, which stay on their old revision when they restart
      */
     public record Pacing(int partition, List<String> pinned, int minReadySeconds) {}
 
@@ -65,7 +65,7 @@ public record Workload(
 
     /** Facts about the controller that a plan must allow for. */
     public enum Trait {
-        /** Members start in their order, each once the last is Ready, and stop in the reverse. */
+        /** Members start in ordinal order, each once the previous one is Ready, and stop in reverse order. */
         STOPS_IN_ORDER,
         DELETES_CLAIMS_WHEN_SCALED,
         HAS_CLAIMS_FOR_EACH_MEMBER,
@@ -75,7 +75,7 @@ public record Workload(
         OPERATED,
         /** One service version holds for every component of the cluster. */
         SHARES_VERSION,
-        /** The claims of a member that is scaled in go with it, as part of its leaving. A stop keeps them. */
+        /** Scaling in deletes the removed member's PVCs. A stop keeps them. */
         RETIRES_CLAIMS,
         /** A Deployment's one pod has a persistent volume, so no second pod may start beside it. */
         EXCLUSIVE_VOLUME,
@@ -97,11 +97,11 @@ public record Workload(
     }
 
     /**
-     * The tool that deploys an object from a source, as far as Kubernetes' record of field managers shows it.
+     * The tool that deploys an object, such as Helm, as the object's managedFields show it.
      *
-     * @param failsOnConflict whether it applies on the server, and does not force
-     * @param sets the paths that it has set, among those that operations change, such as spec.replicas
-     * @param others the managers of such paths that it has not set
+     * @param failsOnConflict whether it uses server-side apply without forcing conflicts
+     * @param sets the paths that it owns, among those that operations change, such as spec.replicas
+     * @param others the field managers of the remaining such paths
      */
     public record Deployer(String name, boolean failsOnConflict, List<String> sets, Map<String, String> others) {
         public static final String HELM = "Helm";

@@ -1,4 +1,4 @@
-/** What dbops has seen of a cluster, as plain records. */
+/** The observed state of a cluster, as plain records. */
 @NullMarked
 package dev.dbops.cluster;
 

@@ -9,13 +9,13 @@ import dev.dbops.queue.QueueActivities;
 import dev.dbops.temporal.Stubs;
 import java.time.Duration;
 
-/** Takes no turn in the queue, so it answers while an operation runs. */
+/** Does not join the queue, so it answers while an operation runs. */
 public final class DescribeWorkflowImpl implements DescribeWorkflow {
     private static final Duration LIMIT = Duration.ofMinutes(2);
 
     @Override
     public Description run(ClusterRef cluster) {
-        ClusterActivities clusters = Stubs.of(ClusterActivities.class, "look at " + cluster, LIMIT);
+        ClusterActivities clusters = Stubs.of(ClusterActivities.class, "inspect " + cluster, LIMIT);
         Cluster seen = SAFE_BY_DEFAULT.applies() ? clusters.survey(cluster, false) : clusters.observe(cluster);
         return Description.of(
                 seen, Stubs.of(QueueActivities.class, "read the queue", LIMIT).readQueue(cluster));

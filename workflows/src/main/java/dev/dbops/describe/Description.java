@@ -1,5 +1,7 @@
 package dev.dbops.describe;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Hazard;
@@ -8,12 +10,13 @@ import dev.dbops.cluster.Lag;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Template;
+import dev.dbops.cluster.Template.ContainerSpec;
 import dev.dbops.hazard.DataSafety;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The public view of a snapshot. The queue lists operation ids, the running one first. */
@@ -31,7 +34,7 @@ public record Description(
      * A component, with why it is not healthy if it is not.
      *
      * @param version the operator's service version, else the tag of the database's image in the template
-     * @param checked whether the database itself was asked. If not, having no problem means only that the pods are Ready.
+     * @param checked whether the database itself was queried. If not, having no problem means only that the pods are Ready.
      */
     public record ComponentView(
             String name,
@@ -72,6 +75,9 @@ public record Description(
     }
 
     private static ComponentView view(Component component) {
+        List<Hazard> hazards = hazards(component);
+        boolean unchecked = component.database().unasked()
+                || hazards.stream().anyMatch(hazard -> hazard.is(HazardCode.UNCHECKED) && hazard.blocking());
         return new ComponentView(
                 component.name(),
                 component.database().engine(),
@@ -86,46 +92,43 @@ public record Description(
                                 member.lagBytes(),
                                 member.detail(),
                                 member.lag(),
-                                image(component, member.running()).orElse(null),
+                                image(component, member.running()),
                                 member.node(),
                                 member.zone()))
                         .toList(),
-                hazards(component),
-                version(component).orElse(null),
-                !component.database().unasked()
-                        && hazards(component).stream()
-                                .noneMatch(hazard -> hazard.is(HazardCode.UNCHECKED) && hazard.blocking()));
+                hazards,
+                version(component),
+                !unchecked);
     }
 
-    private static Optional<String> image(Component component, @Nullable Template template) {
-        return Stream.ofNullable(template)
-                .flatMap(known -> known.containers().stream())
-                .filter(container ->
-                        container.name().equals(component.database().container()))
-                .flatMap(container -> Stream.ofNullable(container.image()))
-                .findFirst();
+    private static @Nullable String image(Component component, @Nullable Template template) {
+        for (ContainerSpec container : template == null ? List.<ContainerSpec>of() : template.containers()) {
+            if (container.name().equals(component.database().container())) {
+                return container.image();
+            }
+        }
+        return null;
     }
 
-    private static Optional<String> version(Component component) {
+    private static @Nullable String version(Component component) {
         Template template = component.workload().template();
-        return Optional.ofNullable(template.serviceVersion())
-                .or(() -> image(component, template)
-                        .map(TAG::matcher)
-                        .filter(Matcher::find)
-                        .map(tag -> tag.group(1)));
+        if (template.serviceVersion() != null) {
+            return template.serviceVersion();
+        }
+        Matcher tag = TAG.matcher(requireNonNullElse(image(component, template), ""));
+        return tag.find() ? tag.group(1) : null;
     }
 
-    /** What holds whatever is planned, and what a stop would meet. */
+    /** The hazards that apply to any plan, and those that a stop would run into. */
     private static List<Hazard> hazards(Component component) {
         Survey survey = component.survey();
-        return survey == null
-                ? List.of()
-                : Stream.of(
-                                DataSafety.ofStopping(component).stream().toList(),
-                                survey.hazards(),
-                                survey.hazards(Survey.Event.NEXT_START, component.memberNames()))
-                        .flatMap(List::stream)
-                        .distinct()
-                        .toList();
+        if (survey == null) {
+            return List.of();
+        }
+        Set<Hazard> hazards = new LinkedHashSet<>();
+        DataSafety.ofStopping(component).ifPresent(hazards::add);
+        hazards.addAll(survey.hazards());
+        hazards.addAll(survey.hazards(Survey.Event.NEXT_START, component.memberNames()));
+        return List.copyOf(hazards);
     }
 }

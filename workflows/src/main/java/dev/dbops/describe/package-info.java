@@ -1,4 +1,4 @@
-/** A look at a cluster that changes nothing. */
+/** The describe command, which only reads. */
 @NullMarked
 package dev.dbops.describe;
 

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Moves every database off a node.
  *
- * @param options for each cluster's operation. The cordon too waits for their time and their window.
+ * @param options for each cluster's operation. The cordon also waits for their --at time and window.
  * @param parallel how many clusters move at a time; 1 where it is left out
  */
 public record DrainRequest(
@@ -32,13 +32,13 @@ public record DrainRequest(
         options.validate();
     }
 
-    /** What one cluster is asked. */
+    /** The request for one cluster. */
     public EvacuateRequest operationFor(ClusterRef cluster) {
         return new EvacuateRequest(
                 Target.of(cluster.namespace(), cluster.name()), options.withPickUpWithin(null), node, false);
     }
 
-    /** What a cluster whose operator answers a cordon is asked first. */
+    /** The switchover that runs before the cordon, for a cluster whose operator reacts to cordons. */
     EvacuateRequest switchoverFor(ClusterRef cluster) {
         EvacuateRequest all = operationFor(cluster);
         return new EvacuateRequest(all.target(), all.options(), node, true, true);

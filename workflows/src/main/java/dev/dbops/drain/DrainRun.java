@@ -69,18 +69,15 @@ final class DrainRun {
                 requireNoUnmanagedPod();
             }
             requireStillCordoned();
-            return new Drained(
-                    targets,
-                    publish(
-                            Phase.SUCCEED,
-                            node + " is cordoned, and has no database that dbops can see; 'kubectl drain " + node
-                                    + "' moves its other pods"));
+            String message = node + " is cordoned, and has no database that dbops can see; 'kubectl drain " + node
+                    + "' moves its other pods";
+            return new Drained(targets, publish(Phase.SUCCEED, message));
         } catch (RuntimeException failure) {
             throw abandon(failure);
         }
     }
 
-    /** Recorded, since a later release may check more. */
+    /** The result is recorded in history, since a later release may validate more strictly. */
     private void requireValid() {
         String objection = Workflow.sideEffect(String.class, () -> {
             try {
@@ -95,7 +92,7 @@ final class DrainRun {
         }
     }
 
-    /** Looks at the clock again on waking: an outage may have outlasted the window. */
+    /** Reads the clock again after each sleep, since a worker outage may have outlasted the window. */
     private void awaitItsTime() {
         Holds holds = request.options().holds();
         Window window = holds.window();
@@ -118,7 +115,7 @@ final class DrainRun {
         }
     }
 
-    /** The cordon would have their operators do, unasked, the very switchover that was refused or not approved. */
+    /** Otherwise the cordon would make their operators switch over, even if that switchover was refused or not approved. */
     private void movePrimariesFirst() {
         Targets first = nodes("find the primaries to move first").primariesToMoveFirst(node);
         if (first.clusters().isEmpty()) {
@@ -126,19 +123,18 @@ final class DrainRun {
         }
         enlist(request::switchoverFor, first);
         moveClusters("switching over before " + node + " is cordoned");
-        List<ClusterRef> left = children.casualties().isEmpty()
-                ? nodes("look at the primaries again")
-                        .primariesToMoveFirst(node)
-                        .clusters()
-                : failed();
+        List<ClusterRef> left = failed();
+        if (left.isEmpty()) {
+            left = nodes("check the primaries again").primariesToMoveFirst(node).clusters();
+        }
         if (!left.isEmpty()) {
             throw new PermanentFailure("the primary of " + names(left) + " may still be on " + node
                     + ", and a cordon would have its operator move it unchecked, so the node was not cordoned;"
-                    + " mend the cause, and drain it again");
+                    + " fix the cause, and drain it again");
         }
     }
 
-    /** The list is made afterwards, when no more members can arrive. */
+    /** Lists the clusters after the cordon, when no more members can be scheduled there. */
     private void cordon() {
         publish(Phase.RUNNING, "cordoning " + node);
         cordoning = true;
@@ -146,7 +142,7 @@ final class DrainRun {
         enlist(request::operationFor, nodes("find the databases").clustersOn(node));
     }
 
-    /** Adds an operation for each of these, after those that have all succeeded. */
+    /** Adds an operation for each of these clusters. All earlier operations have succeeded. */
     private void enlist(Function<ClusterRef, OperationRequest> operation, Targets more) {
         List<ClusterRef> done = targets.clusters();
         targets = new Targets(
@@ -179,22 +175,21 @@ final class DrainRun {
     private void requireEmpty() {
         List<ClusterRef> failed = failed();
         if (!failed.isEmpty()) {
-            throw new PermanentFailure("not drained of " + names(failed));
+            throw new PermanentFailure("could not move " + names(failed));
         }
         List<ClusterRef> arrived =
-                nodes("look at the node again").clustersOn(node).clusters();
+                nodes("check the node again").clustersOn(node).clusters();
         if (!arrived.isEmpty()) {
             throw new PermanentFailure(
-                    "members of " + names(arrived) + " have meanwhile come to the node; drain it again");
+                    "members of " + names(arrived) + " have since been scheduled on the node; drain it again");
         }
     }
 
     private void requireNoUnmanagedPod() {
         List<String> pods = nodes("look for other pods with data").unmanagedOn(node);
         if (!pods.isEmpty()) {
-            throw new PermanentFailure(
-                    "left running, with a PVC and in no cluster that dbops knows: " + Names.list(pods)
-                            + "; move them by their own means, or annotate them with dbops.dev/stateless=true");
+            throw new PermanentFailure("left running, with a PVC and in no cluster that dbops knows: "
+                    + Names.list(pods) + "; move them yourself, or annotate them with dbops.dev/stateless=true");
         }
     }
 
@@ -204,7 +199,7 @@ final class DrainRun {
         }
     }
 
-    /** Returns what makes Temporal show the run as failed or cancelled. */
+    /** Waits for the running operations, releases the node, and returns the failure for Temporal to show. */
     private TemporalFailure abandon(RuntimeException failure) {
         boolean cancelled = Failures.isCancellation(failure);
         StringBuilder message = new StringBuilder(Failures.message(failure));
@@ -223,7 +218,7 @@ final class DrainRun {
                         message.toString(), cordoning || children.started() > 0 ? PermanentFailure.TYPE : Refusal.TYPE);
     }
 
-    /** After a failure the node is still to be emptied, so its cordon stays. */
+    /** After a failure the node still needs draining, so it stays cordoned. */
     private String release(boolean uncordon) {
         try {
             return nodes("release " + node).release(node, id, uncordon)

@@ -7,7 +7,7 @@ import io.temporal.api.common.v1.Payload;
 import java.util.Map;
 import java.util.Optional;
 
-/** The clusters that were on the node, and what became of each. While a drain runs, both are in its memo. */
+/** The clusters that were on the node, and each one's result. While a drain runs, both are in its memo. */
 public record Drained(Targets targets, Tally tally) {
     static final String TARGETS = "targets";
 

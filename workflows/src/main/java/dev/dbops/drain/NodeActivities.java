@@ -5,14 +5,14 @@ import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
 import java.util.List;
 
-/** What a drain does besides starting operations. */
+/** The activities of a drain, apart from its child operations. */
 @ActivityInterface
 public interface NodeActivities {
-    /** The clusters with a database's member there. Refuses an unknown node, and a worker that may not cordon it. */
+    /** The clusters with a database member on the node. Refuses an unknown node, or if the worker may not cordon it. */
     @ActivityMethod(name = "FindClustersOnNode")
     Targets clustersOn(String node);
 
-    /** Those of them whose operator would answer a cordon by moving the primary itself. */
+    /** The clusters whose operator would react to a cordon by switching over itself. */
     @ActivityMethod(name = "FindPrimariesToMoveFirst")
     Targets primariesToMoveFirst(String node);
 
@@ -20,11 +20,11 @@ public interface NodeActivities {
     @ActivityMethod(name = "FindUnmanagedPods")
     List<String> unmanagedOn(String node);
 
-    /** Where the node was not cordoned, it is marked as this drain's to uncordon. */
+    /** Cordons the node. If it was not already cordoned, annotates it so that this drain may uncordon it. */
     @ActivityMethod(name = "Cordon")
     void cordon(String node, String drain);
 
-    /** Takes this drain's mark off, and with {@code uncordon} its cordon too. Returns whether the node is then cordoned. */
+    /** Removes this drain's annotation and, with {@code uncordon}, its cordon. Returns whether the node is still cordoned. */
     @ActivityMethod(name = "ReleaseNode")
     boolean release(String node, String drain, boolean uncordon);
 }

@@ -6,7 +6,7 @@ import dev.dbops.definition.OperationDefinition;
 import dev.dbops.lifecycle.Operation;
 import dev.dbops.operation.OperationStatus;
 
-/** The shared lifecycle, with the plan for leaving a node. */
+/** Runs an evacuation's plan in the shared operation lifecycle. */
 public final class EvacuateWorkflowImpl extends Operation implements EvacuateWorkflow {
     public static final OperationDefinition DEFINITION = new OperationDefinition(
             EvacuateRequest.class,

@@ -2,8 +2,10 @@ package dev.dbops.evacuate;
 
 import com.fasterxml.jackson.annotation.JsonAlias;
 import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Database;
 import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Workload;
 import dev.dbops.plan.StepContext;
@@ -11,13 +13,13 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The members of one cluster's databases that are on a node. Its other pods, such as a pooler's, are not dbops' to move. */
+/** One cluster's database members on a node. dbops does not move the cluster's other pods, such as PgBouncer's. */
 public record Occupancy(String node, boolean cordoned, List<Resident> residents) {
     /**
      * One such member. Each text ends a sentence that begins with its name.
      *
      * @param whyUnschedulable why its pod would not be scheduled elsewhere, if it would not
-     * @param caveat what is taken on trust in moving it
+     * @param caveat a risk in moving it that dbops cannot check
      * @param operatorSwitchesOver whether its operator moves a primary off a cordoned node once no replica is left there
      */
     public record Resident(
@@ -31,7 +33,7 @@ public record Occupancy(String node, boolean cordoned, List<Resident> residents)
         return context.activities(OccupancyActivities.class).readOccupancy(context.cluster(), node);
     }
 
-    /** Those of the component, by seniority. */
+    /** The component's members on the node, in ordinal order. */
     List<Member> of(Component component) {
         return component.members().stream()
                 .filter(member -> resident(member).isPresent())
@@ -53,37 +55,35 @@ public record Occupancy(String node, boolean cordoned, List<Resident> residents)
                 .anyMatch(resident -> resident.component().equals(component.name()) && resident.operatorSwitchesOver());
     }
 
-    /** Why this member is left running where it is, whatever its role. */
-    Optional<String> whyUnschedulable(Component component, Member member) {
+    /** Why this member must stay on the node. The text ends a sentence that begins with its name. */
+    Optional<Obstacle> whyUnschedulable(Component component, Member member) {
         int size = component.members().size();
+        Database database = component.database();
+        Optional<String> unschedulable = resident(member).map(Resident::whyUnschedulable);
         if (size == 1) {
-            return Optional.of(resident(member)
-                    .map(lone -> lone.whyUnschedulable() != null ? lone.whyUnschedulable() : lone.caveat())
+            return Obstacle.of(unschedulable
+                    .or(() -> resident(member).map(Resident::caveat))
                     .map(why -> "is the only member, and " + why)
-                    .orElse("is the only member, so moving it is an outage, which dbops restart makes if you ask"));
+                    .orElse("is the only member, so moving it is an outage; if that is acceptable, use dbops restart"));
         } else if (component.workload().rollout() == Workload.ReplacedBy.BY_DEPLOYMENT) {
-            return Optional.of(
-                    "is replaced only by " + component.workload().title() + ", which dbops restart has roll");
-        } else if (size == 2 && component.database().topology() == Topology.QUORUM) {
-            return Optional.of("is one of two members, and there is no quorum without it");
+            return Obstacle.of(
+                    "is replaced only by " + component.workload().title() + "; use dbops restart to roll it");
+        } else if (size == 2 && database.topology() == Topology.QUORUM) {
+            return Obstacle.of("is one of two members, and there is no quorum without it");
         }
-        return component
-                .database()
-                .limitation(Limitation.NO_SPARE_MEMBER)
+        Optional<String> noSwitchover =
+                database.limitation(Limitation.NO_HANDOVER).filter(why -> member.leads());
+        return database.limitation(Limitation.NO_SPARE_MEMBER)
                 .map(why -> "cannot be spared: " + why)
-                .or(() -> resident(member).map(Resident::whyUnschedulable))
-                .or(() -> component
-                        .database()
-                        .limitation(Limitation.NO_HANDOVER)
-                        .filter(why -> member.leads())
-                        .map(why -> "is the primary, and " + why));
+                .or(() -> unschedulable)
+                .or(() -> noSwitchover.map(why -> "is the primary, and " + why))
+                .map(Obstacle::new);
     }
-
-    /** The same, for a member whose turn has come. */
-    Optional<String> obstacle(Component component, Member member) {
+    /** Like {@link #whyUnschedulable}, for a member that is about to move, which a primary can only if another can take over. */
+    Optional<Obstacle> obstacle(Component component, Member member) {
         return whyUnschedulable(component, member)
                 .or(() -> member.leads() && holdsAllOf(component)
-                        ? Optional.of("is the primary, and no member elsewhere can take over")
+                        ? Obstacle.of("is the primary, and no member elsewhere can take over")
                         : Optional.empty());
     }
 }

@@ -5,7 +5,7 @@ import dev.dbops.temporal.OutsideTheQueue;
 import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
 
-/** Looking at a node. */
+/** Reads which of a cluster's members are on a node. */
 @ActivityInterface
 public interface OccupancyActivities {
     @ActivityMethod(name = "ReadOccupancy")

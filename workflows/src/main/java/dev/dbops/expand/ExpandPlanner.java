@@ -2,19 +2,25 @@ package dev.dbops.expand;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Quantities;
 import dev.dbops.cluster.Workload;
 import dev.dbops.expand.VolumeActivities.Claim;
 import dev.dbops.failure.Refusal;
+import dev.dbops.hazard.Disturbance;
+import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
 import dev.dbops.plan.Plan;
+import dev.dbops.plan.Step;
 import dev.dbops.plan.Step.Skip;
+import dev.dbops.plan.StepContext;
+import dev.dbops.sandbox.Outcome;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Checks every claim before the first is changed, since a claim cannot shrink again. */
+/** Checks every PVC before changing the first, since a PVC cannot shrink again. */
 public final class ExpandPlanner {
     private ExpandPlanner() {}
 
@@ -38,30 +44,58 @@ public final class ExpandPlanner {
         }
         ExpandClaims expand = new ExpandClaims(component.name(), volume, small, size);
         Plan plan = Plan.of(small.isEmpty() ? new Skip(expand.label(), "every volume holds that already") : expand);
-        return plan.note(futureMembers(component.workload(), size).stream()
-                .map(text -> Label.of(text, "future-members", component.name()))
-                .toList());
-    }
-
-    private static List<String> futureMembers(Workload workload, String size) {
-        if (workload.has(Workload.Trait.OPERATED)) {
-            return List.of("future members will get " + size + " too");
+        Workload workload = component.workload();
+        boolean operated = workload.has(Workload.Trait.OPERATED);
+        if (!operated && !workload.has(Workload.Trait.HAS_CLAIMS_FOR_EACH_MEMBER)) {
+            return plan;
         }
-        return workload.has(Workload.Trait.HAS_CLAIMS_FOR_EACH_MEMBER)
-                ? List.of("future members will not get " + size + ": the claim template of " + workload.title()
-                        + " cannot be changed, so expand again after scaling out")
-                : List.of();
+        String note = operated
+                ? "future members will get " + size + " too"
+                : "future members will not get " + size + ": the volumeClaimTemplates of " + workload.title()
+                        + " cannot be changed, so expand again after scaling out";
+        return plan.note(note, "future-members", component.name());
     }
 
     private static String volume(ExpandRequest request, Component component, List<Claim> claims) {
         List<String> volumes = claims.stream().map(Claim::volume).distinct().toList();
         if (volumes.isEmpty()) {
-            throw new Refusal(component.name() + " has no volume claims");
+            throw new Refusal(component.name() + " has no PVCs");
         }
         String volume = request.volume();
         if (volume == null ? volumes.size() > 1 : !volumes.contains(volume)) {
             throw new Refusal("choose a volume of " + component.name() + " with --volume from " + Names.list(volumes));
         }
         return requireNonNullElse(volume, volumes.get(0));
+    }
+
+    /** Requests the size on each PVC, and waits until the storage reports that capacity. */
+    record ExpandClaims(String component, String volume, List<String> claims, String size) implements Step {
+        @Override
+        public Label label() {
+            return Label.of("expand " + volume + " of " + component + " to " + size, "expand", component, volume, size);
+        }
+
+        @Override
+        public Impact impact(Cluster cluster) {
+            return Impact.primaryOf(component).with(new Disturbance.SpecChange(component));
+        }
+
+        @Override
+        public Outcome run(StepContext context) {
+            context.activities(VolumeActivities.class).requestSize(context.scope(component), volume, claims, size);
+            context.activities(VolumeActivities.class)
+                    .awaitCapacity(context.scopeUntilDeadline(component), claims, size);
+            context.expectServing(component);
+            return Outcome.done(Names.list(claims) + " hold at least " + size);
+        }
+
+        @Override
+        public void undo(StepContext context) {
+            for (Claim claim : context.activities(VolumeActivities.class).readClaims(context.scope(component))) {
+                if (claims.contains(claim.name()) && Quantities.compare(claim.requested(), size) == 0) {
+                    context.reportLeftover(claim.name() + " asks for " + size + ", and a PVC cannot shrink");
+                }
+            }
+        }
     }
 }

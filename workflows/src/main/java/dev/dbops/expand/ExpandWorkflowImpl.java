@@ -1,14 +1,16 @@
 package dev.dbops.expand;
 
 import dev.dbops.cluster.Availability;
+import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Workload;
 import dev.dbops.definition.FinishedOperation;
 import dev.dbops.definition.OperationDefinition;
 import dev.dbops.lifecycle.Operation;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.plan.Plan;
+import java.util.List;
 
-/** The shared lifecycle, with the plan for an expansion. */
+/** Runs an expansion's plan in the shared operation lifecycle. */
 public final class ExpandWorkflowImpl extends Operation implements ExpandWorkflow {
     public static final OperationDefinition DEFINITION = new OperationDefinition(
             ExpandRequest.class,
@@ -19,17 +21,14 @@ public final class ExpandWorkflowImpl extends Operation implements ExpandWorkflo
 
     @Override
     public OperationStatus run(ExpandRequest request) {
-        return carryOut(
-                DEFINITION,
-                request,
-                (cluster, context) -> Plan.forEach(
-                        cluster.selectOrOnly(
-                                request.target().components(),
-                                component -> component.workload().has(Workload.Trait.HAS_CLAIMS_FOR_EACH_MEMBER)),
-                        component -> ExpandPlanner.plan(
-                                request,
-                                component,
-                                context.activities(VolumeActivities.class)
-                                        .readClaims(context.scope(component.name())))));
+        return carryOut(DEFINITION, request, (cluster, context) -> {
+            List<Component> components = cluster.selectOrOnly(
+                    request.target().components(),
+                    component -> component.workload().has(Workload.Trait.HAS_CLAIMS_FOR_EACH_MEMBER));
+            return Plan.forEach(components, component -> {
+                var pvcs = context.activities(VolumeActivities.class).readClaims(context.scope(component.name()));
+                return ExpandPlanner.plan(request, component, pvcs);
+            });
+        });
     }
 }

@@ -7,25 +7,25 @@ import io.temporal.activity.ActivityMethod;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A component's volume claims. */
+/** Reads and expands a component's PVCs. */
 @ActivityInterface
 public interface VolumeActivities {
     @ActivityMethod(name = "ReadClaims")
     @OutsideTheQueue
     List<Claim> readClaims(Scope scope);
 
-    /** Asks for the size on those of the claims that ask for less. */
+    /** Requests the size on the PVCs that request less. */
     @ActivityMethod(name = "RequestSize")
     void requestSize(Scope scope, String volume, List<String> claims, String size);
 
-    /** Waits until each claim really holds the size. */
+    /** Waits until each PVC's actual capacity has reached the size. */
     @ActivityMethod(name = "AwaitCapacity")
     void awaitCapacity(Scope scope, List<String> claims, String size);
 
     /**
-     * One claim.
+     * One PVC.
      *
-     * @param volume the name by which the pod template knows it
+     * @param volume its volume name in the pod template
      * @param obstacle why it cannot grow, if it cannot
      */
     record Claim(

@@ -1,10 +1,19 @@
 package dev.dbops.expose;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Names;
 import dev.dbops.failure.Refusal;
+import dev.dbops.hazard.Disturbance;
+import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
 import dev.dbops.plan.Plan;
+import dev.dbops.plan.Step;
 import dev.dbops.plan.Step.Skip;
+import dev.dbops.plan.StepContext;
+import dev.dbops.sandbox.Outcome;
 import dev.dbops.undo.Change;
 import dev.dbops.undo.Change.Services.Edit;
 import dev.dbops.undo.Undoing;
@@ -15,7 +24,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** One write, then one look at every Service that the request names, whether it had to change or not. */
+/** Plans one write, then a check of every Service that the request names, changed or not. */
 final class ExposePlanner {
     private ExposePlanner() {}
 
@@ -30,7 +39,7 @@ final class ExposePlanner {
         AwaitServices await = new AwaitServices(component.name(), edits);
         if (changes.isEmpty()) {
             Label label = Label.of("change the Services of " + component.name(), "services", component.name());
-            return Plan.of(new Skip(label, "they are listed as asked"), await);
+            return Plan.of(new Skip(label, "they are already as requested"), await);
         }
         component.workload().requireWritable();
         Plan plan = Plan.of(new WriteServices(component.name(), draft.prefix(), changes), await);
@@ -38,7 +47,7 @@ final class ExposePlanner {
             String service = draft.prefix() + edit.name();
             if (edit.to() == null) {
                 plan = plan.note(
-                        "clients of " + service + " are cut off, and its address is given up", "cut-off", service);
+                        "clients of " + service + " are cut off, and its address is released", "cut-off", service);
             } else if (draft.external().contains(edit.name())) {
                 plan = plan.note(
                         service + " makes " + component.name() + " reachable from outside Kubernetes",
@@ -83,5 +92,54 @@ final class ExposePlanner {
             edits.add(new Edit(edit.name(), present, edit.from()));
         }
         return edits;
+    }
+
+    /** Changes the operator's list of Services. A rollback restores the entries, but not an address that was released. */
+    record WriteServices(String component, String prefix, List<Edit> edits) implements Step {
+        @Override
+        public Label label() {
+            String text = edits.stream()
+                    .map(edit -> (edit.from() == null ? "add" : edit.to() == null ? "remove" : "change") + " Service "
+                            + prefix + edit.name())
+                    .collect(joining(", "));
+            return Label.of(text, "services", component, edits);
+        }
+
+        @Override
+        public Impact impact(Cluster cluster) {
+            return Impact.primaryOf(component).with(new Disturbance.SpecChange(component));
+        }
+
+        @Override
+        public Outcome run(StepContext context) {
+            context.activities(ServiceActivities.class).writeServices(context.scope(component), edits);
+            context.recordChange(new Change.Services(component, edits));
+            edits.stream()
+                    .filter(edit -> edit.to() == null)
+                    .forEach(edit -> context.reportIrreversible(prefix + edit.name()
+                            + " was removed, and may get a different address if it is added again"));
+            return Outcome.done("written");
+        }
+
+        @Override
+        public void undo(StepContext context) {
+            List<Edit> back = edits.stream().map(Edit::reversed).toList();
+            context.activities(ServiceActivities.class).writeServices(context.scope(component), back);
+            context.activities(ServiceActivities.class).awaitServices(context.scope(component), back, false);
+        }
+    }
+
+    /** Waits until the Services are as requested. Snapshots have no Services, so this step is the final check. */
+    record AwaitServices(String component, List<Edit> edits) implements Step.Passive {
+        @Override
+        public Label label() {
+            return Label.of("wait until the Services of " + component + " are up to date", "await-services", component);
+        }
+
+        @Override
+        public Outcome run(StepContext context) {
+            return Outcome.done(Names.list(
+                    context.activities(ServiceActivities.class).awaitServices(context.scope(component), edits, true)));
+        }
     }
 }

@@ -5,7 +5,7 @@ import dev.dbops.operation.OperationWorkflow;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 
-/** Adds, changes or removes Services, and succeeds once each has an address and a member behind it, or has gone. */
+/** Adds, changes or removes Services. Succeeds once each has an address and a Ready endpoint, or is gone. */
 @WorkflowInterface
 public interface ExposeWorkflow extends OperationWorkflow {
     @WorkflowMethod(name = "Expose")

@@ -9,12 +9,12 @@ import dev.dbops.plan.Plan;
 import dev.dbops.undo.Change;
 import java.util.List;
 
-/** The shared lifecycle, with the plan for a change of Services. */
+/** Runs the plan for a change of Services in the shared operation lifecycle. */
 public final class ExposeWorkflowImpl extends Operation implements ExposeWorkflow {
     public static final OperationDefinition DEFINITION = new OperationDefinition(
             ExposeRequest.class,
             ExposeWorkflowImpl.class,
-            // The states of a stop, since a public address must also be removable from a stopped cluster.
+            // Allowed wherever a stop is, since a public address must also be removable from a stopped cluster.
             Availability.Need.STOPPABLE,
             true,
             undo -> undo.of(
@@ -23,18 +23,14 @@ public final class ExposeWorkflowImpl extends Operation implements ExposeWorkflo
 
     @Override
     public OperationStatus run(ExposeRequest request) {
-        return carryOut(
-                DEFINITION,
-                request,
-                (cluster, context) -> Plan.forEach(
-                        cluster.selectOrOnly(request.target().components(), Component::hasRoles),
-                        component -> ExposePlanner.plan(
-                                request,
-                                component,
-                                context.activities(ServiceActivities.class)
-                                        .draftServices(
-                                                context.scope(component.name()),
-                                                request.services(),
-                                                ExposePlanner.undone(request, component.name())))));
+        return carryOut(DEFINITION, request, (cluster, context) -> {
+            List<Component> components = cluster.selectOrOnly(request.target().components(), Component::hasRoles);
+            return Plan.forEach(components, component -> {
+                var undone = ExposePlanner.undone(request, component.name());
+                var draft = context.activities(ServiceActivities.class)
+                        .draftServices(context.scope(component.name()), request.services(), undone);
+                return ExposePlanner.plan(request, component, draft);
+            });
+        });
     }
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name the end of the Service's name, after the cluster's and the component's
  * @param type ClusterIP (the default), NodePort or LoadBalancer
- * @param role the role of the members that it leads to; by default the primary's, unless there is a podSelector
+ * @param role the role of the members that it selects; by default the primary, unless there is a podSelector
  * @param ports by default those of the component's own Services
  */
 public record Exposure(
@@ -76,7 +76,7 @@ public record Exposure(
         }
     }
 
-    /** One that leads to the primary, on the component's usual ports. */
+    /** A Service that selects the primary, on the component's usual ports. */
     public static Exposure of(String name, String type) {
         return new Exposure(name, type, null, List.of(), Map.of(), Map.of(), List.of(), null);
     }

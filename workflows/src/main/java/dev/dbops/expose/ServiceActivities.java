@@ -12,26 +12,26 @@ import java.util.Map;
 @ActivityInterface
 public interface ServiceActivities {
     /**
-     * Refuses where the platform has no such list, or cannot make one of these.
+     * Computes the entries to write. Refuses if the platform has no extra Services, or cannot create one of these.
      *
-     * @param undone an entry that has only been filled in by the operator since one of these edits is given as the edit has it
+     * @param undone the edits being undone. An entry that differs from one only by the operator's defaults is returned as in the edit.
      */
     @ActivityMethod(name = "DraftServices")
     @OutsideTheQueue
     Draft draftServices(Scope scope, List<Exposure> wanted, List<Change.Services.Edit> undone);
 
-    /** Makes the edits in one write. Fails unless each entry has one of its two values. */
+    /** Makes the edits in one write. Fails if an entry has neither its old nor its new value. */
     @ActivityMethod(name = "WriteServices")
     void writeServices(Scope scope, List<Change.Services.Edit> edits);
 
-    /** Waits until one look shows each Service as its edit leaves it, and says where each is. */
+    /** Waits until all the Services match their edits at once, and returns their addresses. */
     @ActivityMethod(name = "AwaitServices")
     List<String> awaitServices(Scope scope, List<Change.Services.Edit> edits, boolean inUse);
 
     /**
-     * Entries by their names. Equal entries have equal texts.
+     * The current and the wanted entries, by name. Equal entries have equal text.
      *
-     * @param prefix what comes before such a name in the name of the Service
+     * @param prefix the Service's name is this prefix and the entry's name
      * @param external those of the wanted that can be reached from outside Kubernetes
      */
     record Draft(String prefix, Map<String, String> present, Map<String, String> wanted, List<String> external) {}

@@ -8,7 +8,7 @@ import java.time.Instant;
 import java.util.Map;
 
 /**
- * Where a run of a fleet run takes up: the list that was fixed at the start, and what earlier runs did.
+ * The state that a fleet run starts or continues from: its fixed list of clusters, and the progress so far.
  *
  * @param confirmed the plans that a person was shown and agreed to, by NAMESPACE/CLUSTER
  */

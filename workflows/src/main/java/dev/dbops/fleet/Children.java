@@ -26,7 +26,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** The operations of a fleet run or a drain: those that run, and those that did not succeed. */
+/** The child operations of a fleet run or a drain. It tracks those that are running and those that failed. */
 public final class Children {
     private static final int MOST_MESSAGES = 20;
     private static final int LONGEST_MESSAGE = 400;
@@ -64,7 +64,7 @@ public final class Children {
                 .toList();
     }
 
-    /** Cancelling or terminating the fleet run cancels the operation, which then undoes itself. */
+    /** Cancelling or terminating the fleet run cancels the operation, which then rolls back. */
     public void startNext() {
         ClusterRef cluster = from.targets().clusters().get(started);
         OperationRequest operation = operations.apply(cluster);
@@ -112,16 +112,14 @@ public final class Children {
                 running.remove(child.getKey());
                 RuntimeException failure = child.getValue().getFailure();
                 if (failure != null) {
-                    lose(
-                            child.getKey(),
-                            Failures.isCancellation(failure) ? Phase.CANCELLED : Phase.FAILED,
-                            explain(failure));
+                    Phase phase = Failures.isCancellation(failure) ? Phase.CANCELLED : Phase.FAILED;
+                    recordFailure(child.getKey(), phase, explain(failure));
                 }
             }
         }
     }
 
-    void lose(int index, Phase phase, String message) {
+    void recordFailure(int index, Phase phase, String message) {
         int room = casualties.size() < MOST_MESSAGES ? LONGEST_MESSAGE : 0;
         casualties.add(new Casualty(index, phase, message.substring(0, Math.min(message.length(), room))));
     }

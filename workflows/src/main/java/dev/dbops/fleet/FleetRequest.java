@@ -3,17 +3,23 @@ package dev.dbops.fleet;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.databind.DatabindContext;
+import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.annotation.JsonTypeIdResolver;
+import com.fasterxml.jackson.databind.jsontype.impl.TypeIdResolverBase;
+import dev.dbops.catalog.Catalog;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Refusal;
 import dev.dbops.operation.OperationRequest;
+import dev.dbops.operation.OperationType;
 import dev.dbops.operation.Target;
 import dev.dbops.temporal.Request;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Rolls an operation out.
+ * Runs one operation on many clusters.
  *
- * @param operation what each cluster is asked; the namespace and cluster of its target are placeholders
+ * @param operation the request for each cluster; the namespace and cluster of its target are placeholders
  */
 public record FleetRequest(
         Selection selection,
@@ -45,5 +51,30 @@ public record FleetRequest(
 
     public String summary() {
         return "fleet " + operation.type().verb() + " " + selection;
+    }
+
+    /** Uses an operation's workflow type as the JSON type id of its request. */
+    static final class ByWorkflowType extends TypeIdResolverBase {
+        @Override
+        public String idFromValue(Object request) {
+            return ((OperationRequest) request).type().workflowType();
+        }
+
+        @Override
+        public String idFromValueAndType(Object request, Class<?> type) {
+            return idFromValue(request);
+        }
+
+        @Override
+        public @Nullable JavaType typeFromId(DatabindContext context, String id) {
+            return OperationType.ofWorkflowType(id)
+                    .map(type -> context.constructType(Catalog.of(type).request()))
+                    .orElse(null);
+        }
+
+        @Override
+        public JsonTypeInfo.Id getMechanism() {
+            return JsonTypeInfo.Id.CUSTOM;
+        }
     }
 }

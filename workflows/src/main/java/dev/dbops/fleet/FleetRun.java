@@ -1,10 +1,14 @@
 package dev.dbops.fleet;
 
 import static dev.dbops.temporal.VersionMarker.FLEET_IN_BATCHES;
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 
+import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.ClusterActivities;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
+import dev.dbops.operation.OperationType;
 import dev.dbops.operation.Phase;
 import dev.dbops.temporal.Stubs;
 import dev.dbops.time.Durations;
@@ -15,10 +19,11 @@ import io.temporal.workflow.CancellationScope;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
-/** The canaries, their soak, then the rest. It never ends, nor continues as new, while one of its operations runs. */
+/** Runs the canaries, soaks them, then runs the rest. It never ends or continues as new while one of its operations runs. */
 final class FleetRun {
-    /** Below the 4,096 events at which Temporal suggests a new run, with room for the operations in hand. */
+    /** Below the 4,096 events at which Temporal suggests continue-as-new, with room for the running operations. */
     private static final int LONG_HISTORY = 3000;
 
     private static final Duration CALL_LIMIT = Duration.ofMinutes(2);
@@ -28,7 +33,7 @@ final class FleetRun {
     private final Checkpoint from;
     private final List<ClusterRef> clusters;
     private final Children children;
-    private final Load load;
+    private final RequestSize requestSize;
     private final boolean inBatches;
     private boolean soaked;
 
@@ -38,8 +43,9 @@ final class FleetRun {
         this.from = from;
         this.clusters = from.targets().clusters();
         this.children = new Children(request::operationFor, from);
-        this.load = Load.of(request.operation());
-        this.inBatches = Math.min(pace.atATime(), clusters.size()) > load.perTask() && FLEET_IN_BATCHES.applies();
+        this.requestSize = RequestSize.of(request.operation());
+        this.inBatches =
+                Math.min(pace.atATime(), clusters.size()) > requestSize.perTask() && FLEET_IN_BATCHES.applies();
         this.soaked = from.tally().soaked() || pace.canary() == 0;
     }
 
@@ -56,7 +62,7 @@ final class FleetRun {
             return end(Phase.SUCCEED, "done");
         } catch (RuntimeException failure) {
             if (Failures.isCancellation(failure)) {
-                drain(Phase.CANCELLING, "the running operations are undoing themselves");
+                drain(Phase.CANCELLING, "the running operations are rolling back");
                 throw new CanceledFailure(end(Phase.CANCELLED, "cancelled").message());
             }
             halt(Failures.message(failure));
@@ -70,19 +76,17 @@ final class FleetRun {
             CancellationScope.throwCanceled();
             boolean longHistory = isLong();
             if (longHistory && children.running().isEmpty()) {
+                Tally tally = tally(Phase.RUNNING, "rolling out");
                 Workflow.continueAsNew(
                         request,
-                        new Checkpoint(
-                                from.targets(),
-                                tally(Phase.RUNNING, "rolling out"),
-                                from.origin(),
-                                from.createdAt(),
-                                from.confirmed()));
+                        new Checkpoint(from.targets(), tally, from.origin(), from.createdAt(), from.confirmed()));
             }
             int due = longHistory
                     ? 0
                     : Math.min(pace.atATime() - children.running().size(), end - children.started());
-            int batch = inBatches ? Math.min(due, Math.min(load.perTask(), load.perRun() - startedInThisRun())) : due;
+            int batch = inBatches
+                    ? Math.min(due, Math.min(requestSize.perTask(), requestSize.perRun() - startedInThisRun()))
+                    : due;
             for (int i = 0; i < batch; i++) {
                 children.startNext();
             }
@@ -96,12 +100,13 @@ final class FleetRun {
         }
     }
 
-    /** Temporal suggests a new run at 4 MB, which a large request reaches before it has filled its places. */
+    /** Temporal suggests continue-as-new at 4 MB, which a large request reaches before --parallel operations have started. */
     private boolean isLong() {
         boolean suggested = Workflow.getInfo().isContinueAsNewSuggested();
         return Workflow.getInfo().getHistoryLength() > LONG_HISTORY
                 || (inBatches
-                        ? startedInThisRun() >= load.perRun() || (suggested && startedInThisRun() >= pace.atATime())
+                        ? startedInThisRun() >= requestSize.perRun()
+                                || (suggested && startedInThisRun() >= pace.atATime())
                         : suggested);
     }
 
@@ -115,13 +120,38 @@ final class FleetRun {
             Workflow.sleep(pace.soak());
         }
         for (int index = 0; index < children.started(); index++) {
-            int canary = index;
-            Canaries.problem(request.operation(), clusters.get(canary))
-                    .ifPresent(problem -> children.lose(
-                            canary, Phase.FAILED, "its operation succeeded, but after the soak: " + problem));
+            Optional<String> problem = checkCanary(clusters.get(index));
+            if (problem.isPresent()) {
+                children.recordFailure(
+                        index, Phase.FAILED, "its operation succeeded, but after the soak: " + problem.get());
+            }
             requireAtMost(0);
         }
         soaked = true;
+    }
+    /** Returns what is wrong with a canary after the soak. A canary that cannot be read fails the check. */
+    private Optional<String> checkCanary(ClusterRef ref) {
+        Cluster canary;
+        try {
+            ClusterActivities activities = Stubs.of(ClusterActivities.class, "check the canary " + ref, CALL_LIMIT);
+            canary = SAFE_BY_DEFAULT.applies() ? activities.survey(ref, false) : activities.observe(ref);
+        } catch (ActivityFailure unreadable) {
+            CancellationScope.throwCanceled();
+            return Optional.of(Failures.message(unreadable));
+        }
+        OperationType type = request.operation().type();
+        List<String> named = request.operation().target().components();
+        boolean stopped = canary.components().stream()
+                .filter(component -> named.isEmpty() || named.contains(component.name()))
+                .allMatch(each -> each.members().isEmpty() && each.workload().replicas() == 0);
+        if (type == OperationType.STOP) {
+            return stopped ? Optional.empty() : Optional.of("it is running again");
+        } else if (stopped && type != OperationType.SCALE) {
+            return Optional.of("it has no members");
+        }
+        return canary.components().stream()
+                .flatMap(component -> component.problem().stream())
+                .findFirst();
     }
 
     private void requireAtMost(int tolerated) {
@@ -132,7 +162,7 @@ final class FleetRun {
         }
     }
 
-    /** Operations that are under way finish. One that still waits, perhaps for next week's window, must not begin. */
+    /** Lets running operations finish, and cancels pending ones, which might otherwise start in next week's window. */
     private void halt(String why) {
         if (!children.running().isEmpty()) {
             publish(Phase.RUNNING, why);
@@ -159,12 +189,10 @@ final class FleetRun {
         long cancelled = tally.casualties().stream()
                 .filter(casualty -> casualty.phase() == Phase.CANCELLED)
                 .count();
-        return publish(
-                phase,
-                how + ": " + tally.succeeded() + " succeeded, "
-                        + (tally.casualties().size() - cancelled) + " failed, "
-                        + (cancelled == 0 ? "" : cancelled + " cancelled, ") + (clusters.size() - tally.started())
-                        + " untouched");
+        long failed = tally.casualties().size() - cancelled;
+        String counts = tally.succeeded() + " succeeded, " + failed + " failed, "
+                + (cancelled == 0 ? "" : cancelled + " cancelled, ");
+        return publish(phase, how + ": " + counts + (clusters.size() - tally.started()) + " untouched");
     }
 
     private Tally publish(Phase phase, String message) {

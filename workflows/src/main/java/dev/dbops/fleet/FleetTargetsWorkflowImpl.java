@@ -3,7 +3,7 @@ package dev.dbops.fleet;
 import dev.dbops.temporal.Stubs;
 import java.time.Duration;
 
-/** One look. */
+/** Runs one activity. */
 public final class FleetTargetsWorkflowImpl implements FleetTargetsWorkflow {
     private static final Duration LIMIT = Duration.ofMinutes(1);
 

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public interface FleetWorkflow {
     String TYPE = "Fleet";
 
-    /** Without a checkpoint, as from a schedule, it first fixes its list of clusters. */
+    /** Without a checkpoint, as when started by a schedule, it first selects its clusters. */
     @WorkflowMethod(name = TYPE)
     Tally run(FleetRequest request, @Nullable Checkpoint from);
 }

@@ -10,7 +10,7 @@ import io.temporal.workflow.Workflow;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** A run that rolls out always has the list in its input, where it can be read without a worker. */
+/** Continues as new after selecting the clusters, so that the list is in the input, where it can be read without a worker. */
 public final class FleetWorkflowImpl implements FleetWorkflow {
     @Override
     public Tally run(FleetRequest request, @Nullable Checkpoint from) {

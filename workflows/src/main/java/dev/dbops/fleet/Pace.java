@@ -7,7 +7,7 @@ import dev.dbops.time.Durations;
 import java.time.Duration;
 
 /**
- * How boldly a fleet run goes.
+ * The canaries, parallelism and failure limit of a fleet run.
  *
  * @param canary how many clusters go first, and must all succeed and still be healthy after the soak
  * @param parallel how many run at a time

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * The clusters that have a workload, or a Cluster resource, with matching labels.
  *
  * @param namespace null for all that the worker serves
- * @param selector a Kubernetes label selector; never empty, so that a slip cannot mean every cluster
+ * @param selector a Kubernetes label selector; never empty, so that a mistake cannot select every cluster
  */
 public record Selection(@Nullable String namespace, String selector) implements Request {
     private static final int LONGEST = 1000;

@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * How far a fleet run has come, as it is kept in the memo. Clusters are started in order and named by their index, and
- * one that was started and is not listed has succeeded, so the size does not grow with the fleet.
+ * The progress of a fleet run, as stored in its memo. Clusters start in order and are identified by index. One that has
+ * started and is not listed has succeeded, so the size does not grow with the fleet.
  *
  * @param soaked whether the canaries have passed
  */
@@ -47,7 +47,7 @@ public record Tally(
         return started - running.size() - casualties.size();
     }
 
-    /** In workflow code: to the memo and the web UI. */
+    /** Writes the progress to the memo and the web UI. Call it from workflow code. */
     public void publish(int clusters) {
         Workflow.upsertMemo(memo());
         Workflow.setCurrentDetails(

@@ -6,7 +6,7 @@ import java.util.List;
 /**
  * The clusters of a fleet run, in its order.
  *
- * @param server the Kubernetes API server on which the worker acts
+ * @param server the Kubernetes API server that the worker uses
  */
 public record Targets(String server, List<ClusterRef> clusters) {
     /** The list is one payload, which Temporal limits. */

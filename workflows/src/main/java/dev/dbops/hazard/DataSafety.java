@@ -1,5 +1,7 @@
 package dev.dbops.hazard;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
@@ -9,120 +11,118 @@ import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Workload;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Answers one question: where will the data be once these pods have gone? It must be on a persistent volume, or on a
- * primary that stays. A replica that stays is not enough: a member that returned empty could lead, and the replica would copy it.
+ * Checks that the data survives when pods go away. It must be on a persistent volume, or on a primary that stays up.
+ * A replica that stays up is not enough: a member that comes back empty could become primary, and the replica would copy it.
  */
 public final class DataSafety {
     private static final String GIVE_IT_A_VOLUME = "have it save its data to a persistent volume first";
 
     private DataSafety() {}
 
-    /** Whether a primary that is not among these members has the data, which needs no survey to tell. */
+    /** Whether there is a primary outside these members. This needs no survey. */
     public static boolean primaryStays(Component component, List<String> going) {
-        return component
-                .primary()
-                .filter(primary -> !going.contains(primary.name()))
-                .isPresent();
+        return component.primary().isPresent()
+                && !going.contains(component.primary().get().name());
     }
 
-    /** The loss, if these pods were replaced as things stand. */
+    /** The data loss that replacing these pods now would cause. */
     public static Optional<Hazard> ofEvicting(Component component, List<String> going) {
         return (primaryStays(component, going) ? Optional.<Hazard>empty() : ofReplacing(component, going))
                 .or(() -> lossAt(Survey.Event.NEXT_START, component, going));
     }
 
-    /** What must not be so at the moment of an eviction, whatever the plan found earlier. */
+    /** The hazard that forbids evicting these pods now. It is checked just before the eviction, whatever the plan found. */
     public static Optional<Hazard> beforeEvicting(Component component, List<String> going, List<String> accepted) {
-        return Stream.concat(
-                        ofEvicting(component, going).stream(),
-                        Stream.ofNullable(component.survey())
-                                .flatMap(survey -> survey.hazards(Survey.Event.EVICTION, going).stream()))
+        return Stream.concat(ofEvicting(component, going).stream(), hazardsAt(Survey.Event.EVICTION, component, going))
                 .filter(hazard -> hazard.acceptedIfIn(accepted).refuses())
                 .findFirst();
     }
 
+    private static Stream<Hazard> hazardsAt(Survey.Event event, Component component, List<String> members) {
+        return requireNonNullElse(component.survey(), Survey.STATELESS).hazards(event, members).stream();
+    }
+
     private static Optional<Hazard> lossAt(Survey.Event event, Component component, List<String> members) {
-        return Stream.ofNullable(component.survey())
-                .flatMap(survey -> survey.hazards(event, members).stream())
+        return hazardsAt(event, component, members)
                 .filter(hazard -> hazard.is(HazardCode.DATA_LOSS))
                 .findFirst();
     }
 
-    /** The loss, if these pods were replaced with no primary staying. */
+    /** The data loss that replacing these pods would cause if no primary stayed up. */
     public static Optional<Hazard> ofReplacing(Component component, List<String> going) {
         Survey survey = component.survey();
         if (survey == null) {
-            return Optional.of(
-                    HazardCode.DATA_LOSS.of("where " + component.name() + " keeps its data is unknown", "try again"));
+            return loss("where " + component.name() + " keeps its data is unknown", "try again");
         }
         boolean allGo = going.containsAll(component.memberNames());
-        return going.stream()
-                .filter(survey.unsaved()::containsKey)
-                .findFirst()
-                .map(member -> HazardCode.DATA_LOSS.of(
-                        member + " " + survey.unsaved().get(member) + ", and "
-                                + (allGo
-                                        ? "no other member stays up with the data"
-                                        : !component.hasRoles()
-                                                ? "no other member is known to have a copy"
-                                                : "no other member is known to be primary, so the others could copy it when it returns without the data"),
-                        allGo || !component.hasRoles()
-                                ? GIVE_IT_A_VOLUME
-                                : "wait until dbops describe shows a primary"))
-                .or(() -> survey.hazards(HazardCode.DATA_LOSS).stream()
-                        .filter(hazard -> allGo)
-                        .findFirst());
+        for (String member : going) {
+            if (survey.unsaved().containsKey(member)) {
+                String cause = member + " " + survey.unsaved().get(member) + ", and no other member ";
+                if (allGo || !component.hasRoles()) {
+                    return loss(
+                            cause + (allGo ? "stays up with the data" : "is known to have a copy"), GIVE_IT_A_VOLUME);
+                }
+                return loss(
+                        cause + "is known to be primary, so the others could copy it when it returns without the data",
+                        "wait until dbops describe shows a primary");
+            }
+        }
+        return allGo ? survey.hazards(HazardCode.DATA_LOSS).stream().findFirst() : Optional.empty();
     }
 
-    /** The loss, if these members were scaled away with no primary staying. */
+    /** The data loss that scaling these members in would cause if no primary stayed up. */
     public static Optional<Hazard> ofRemoving(Component component, List<String> going) {
         boolean deleted = component.workload().has(Workload.Trait.DELETES_CLAIMS_WHEN_SCALED)
                 || component.workload().has(Workload.Trait.RETIRES_CLAIMS);
-        return deleted ? Optional.of(claimsDeleted(component, going)) : ofReplacing(component, going);
+        return deleted ? pvcsDeleted(component, going) : ofReplacing(component, going);
     }
 
     /**
-     * The loss, if this replica's data were thrown away. Another replica that follows the primary vouches for it. Where several
-     * have all stopped following, it may be the primary that came back empty.
+     * The data loss that discarding this replica's data would cause. A replica that still replicates shows that the primary
+     * has the data. If several replicas have all stopped replicating, the primary may have come back empty.
      */
     public static Optional<Hazard> ofDiscarding(Component component, String name) {
-        List<String> following = component.members().stream()
+        List<Member> following = component.members().stream()
                 .filter(member -> !member.leads() && member.replicating())
-                .map(Member::name)
                 .toList();
         String primary = component.primary().map(Member::name).orElse("the primary");
         if (following.isEmpty() && component.members().size() > 2) {
-            return Optional.of(HazardCode.DATA_LOSS.of(
-                    "no replica follows " + primary + ", so it may be the one that is wrong, and " + name
-                            + " a last good copy",
-                    "see that " + primary + " has the data"));
+            return loss(
+                    "no replica follows " + primary + ", so the primary may be at fault, and " + name
+                            + " may have the last good copy",
+                    "check that " + primary + " has the data");
         }
-        return Optional.ofNullable(component.survey())
-                .map(Survey::unsaved)
-                .filter(unsaved -> unsaved.containsKey(primary) && !unsaved.containsKey(name))
-                .filter(unsaved -> following.stream()
-                        .allMatch(other -> other.equals(name)
-                                || component.member(other).orElseThrow().role() == Role.ARBITER))
-                .map(unsaved -> HazardCode.DATA_LOSS.of(
-                        primary + " " + unsaved.get(primary) + ", so " + name + " has the only lasting copy",
-                        GIVE_IT_A_VOLUME))
-                .or(() -> lossAt(Survey.Event.DISCARD, component, List.of(name)));
+        Map<String, String> unsaved =
+                requireNonNullElse(component.survey(), Survey.STATELESS).unsaved();
+        if (unsaved.containsKey(primary)
+                && !unsaved.containsKey(name)
+                && following.stream().allMatch(other -> other.name().equals(name) || other.role() == Role.ARBITER)) {
+            return loss(
+                    primary + " " + unsaved.get(primary) + ", so " + name + " has the only durable copy",
+                    GIVE_IT_A_VOLUME);
+        }
+        return lossAt(Survey.Event.DISCARD, component, List.of(name));
     }
 
     public static Optional<Hazard> ofStopping(Component component) {
         return component.workload().has(Workload.Trait.DELETES_CLAIMS_WHEN_SCALED)
-                ? Optional.of(claimsDeleted(component, component.memberNames()))
+                ? pvcsDeleted(component, component.memberNames())
                 : ofEvicting(component, component.memberNames());
     }
 
-    private static Hazard claimsDeleted(Component component, List<String> going) {
-        return HazardCode.DATA_LOSS.of(
-                component.workload().title() + " deletes its volume claims when scaled down, so the data of "
-                        + Names.list(going) + " would be lost",
+    private static Optional<Hazard> pvcsDeleted(Component component, List<String> going) {
+        return loss(
+                component.workload().title() + " deletes its PVCs when scaled down, so the data of " + Names.list(going)
+                        + " would be lost",
                 "set persistentVolumeClaimRetentionPolicy.whenScaled to Retain first");
+    }
+
+    private static Optional<Hazard> loss(String message, String remedy) {
+        return Optional.of(HazardCode.DATA_LOSS.of(message, remedy));
     }
 }

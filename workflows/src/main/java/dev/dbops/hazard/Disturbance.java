@@ -5,7 +5,7 @@ import dev.dbops.cluster.Workload.Deployer;
 import java.util.List;
 import java.util.Map;
 
-/** What a step does to a component. A plan is judged by these alone, so one judge serves every operation. */
+/** What a step does to a component. Hazards are derived from these alone, so the same rules cover every operation. */
 public sealed interface Disturbance {
     String component();
 
@@ -26,19 +26,19 @@ public sealed interface Disturbance {
 
     /**
      * A file that a tool deploys is written.
-     *
-     * @param path the file's within the object that stores it
+     * A configuration file that Helm, Argo CD or Flux deploys is changed.
+     * @param path the file's path within the object that stores it
      */
     record FileEdit(String component, String place, String path, Deployer deployer, List<String> changes)
             implements Disturbance {}
 
-    /** It is given settings that do this harm by themselves. */
+    /** The step itself causes this hazard. */
     record Harm(String component, Hazard hazard) implements Disturbance {}
 
     /** The primary moves to a member that stays. */
     record Switchover(String component) implements Disturbance {}
 
-    /** These members' pods go together, and are made again. */
+    /** These members' pods are deleted together, and recreated. */
     record Replacement(String component, List<String> members) implements Disturbance {}
 
     /** A controller replaces every pod, in its own order and by readiness alone. */
@@ -47,15 +47,15 @@ public sealed interface Disturbance {
     /** The primary's database restarts, and its pod stays. */
     record RestartInPlace(String component, String member) implements Disturbance {}
 
-    /** It shrinks to this size, and these members go for good. */
+    /** The component is scaled in, and these members are removed. */
     record Removal(String component, List<String> members, int remaining) implements Disturbance {}
 
     /** A replica's data is thrown away, and copied from the primary. */
     record Discard(String component, String member) implements Disturbance {}
 
-    /** Every pod goes. */
+    /** Every pod is deleted. */
     record Shutdown(String component) implements Disturbance {}
 
-    /** A stopped component's pods are made again. */
+    /** A stopped component's pods are recreated. */
     record Startup(String component) implements Disturbance {}
 }

@@ -12,6 +12,7 @@ import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Workload;
 import dev.dbops.failure.Refusal;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -22,7 +23,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Goes through a plan's disturbances of one component in order, and collects the hazards that they meet. */
+/** Walks through what a plan does to one component, in order, and collects the hazards. */
 public final class Hazards {
     private final Component component;
     private final Survey survey;
@@ -40,12 +41,13 @@ public final class Hazards {
     }
 
     public static List<Hazard> of(List<Disturbance> disturbances, Cluster cluster) {
-        Map<String, Hazards> judges = new LinkedHashMap<>();
+        Map<String, Hazards> byComponent = new LinkedHashMap<>();
         for (Disturbance disturbance : disturbances) {
-            judges.computeIfAbsent(disturbance.component(), name -> new Hazards(cluster.component(name)))
-                    .judge(disturbance);
+            byComponent
+                    .computeIfAbsent(disturbance.component(), name -> new Hazards(cluster.component(name)))
+                    .check(disturbance);
         }
-        return judges.values().stream().flatMap(judge -> judge.met.stream()).toList();
+        return byComponent.values().stream().flatMap(each -> each.met.stream()).toList();
     }
 
     /** Refuses with the first hazard of each code that has not been accepted. */
@@ -57,7 +59,7 @@ public final class Hazards {
         }
     }
 
-    private void judge(Disturbance disturbance) {
+    private void check(Disturbance disturbance) {
         if (disturbance instanceof Disturbance.SpecChange change) {
             specChange(change);
         } else if (disturbance instanceof Disturbance.FileEdit edit) {
@@ -66,17 +68,11 @@ public final class Hazards {
             met.add(harm.hazard());
         } else if (disturbance instanceof Disturbance.Switchover) {
             switchedOver = true;
-            met.addAll(survey.hazards(
-                    Survey.Event.PROMOTION,
-                    component.memberNames().stream()
-                            .filter(name -> !restarted.contains(name))
-                            .toList()));
-            meet(
-                    HazardCode.BLOCKS_WRITES,
-                    HazardCode.NOT_REPLICATED,
-                    HazardCode.SLOW_PROMOTION,
-                    HazardCode.PRIMARY_RETURNS,
-                    HazardCode.UNCHECKED);
+            List<String> notRestarted = new ArrayList<>(component.memberNames());
+            notRestarted.removeAll(restarted);
+            met.addAll(survey.hazards(Survey.Event.PROMOTION, notRestarted));
+            meet(HazardCode.BLOCKS_WRITES, HazardCode.NOT_REPLICATED, HazardCode.SLOW_PROMOTION);
+            meet(HazardCode.PRIMARY_RETURNS, HazardCode.UNCHECKED);
         } else if (disturbance instanceof Disturbance.Replacement replacement) {
             met.addAll(survey.hazards(Survey.Event.EVICTION, replacement.members()));
             replacement(replacement.members());
@@ -90,26 +86,25 @@ public final class Hazards {
             DataSafety.ofDiscarding(component, discard.member()).ifPresent(met::add);
             met.addAll(survey.hazards(Survey.Event.DISCARD, List.of(discard.member())));
             startAgain(List.of(discard.member()));
-            component
-                    .member(discard.member())
-                    .filter(Member::replicating)
-                    .ifPresent(serving -> replacement(List.of(serving.name())));
+            if (component.member(discard.member()).filter(Member::replicating).isPresent()) {
+                replacement(List.of(discard.member()));
+            }
         } else if (disturbance instanceof Disturbance.Shutdown) {
             shutdown();
         } else if (disturbance instanceof Disturbance.Startup) {
             meet(HazardCode.DATA_LOSS);
         } else {
-            throw new IllegalArgumentException("no rule judges " + disturbance);
+            throw new IllegalArgumentException("no hazard rule for " + disturbance);
         }
     }
 
-    /** A scale writes the count once for each member, and only the last value is to be carried into the source. */
+    /** A scale writes the replica count once for each member. Only the last value needs copying to the source. */
     private void specChange(Disturbance.SpecChange change) {
         nextDeploy().ifPresent(met::remove);
         changed.putAll(change.fields());
         nextDeploy().ifPresent(met::add);
         if (REFUSES_HARM.applies() && !stops) {
-            meet(HazardCode.UNCHECKED); // or the last look would fail for it, with the change made
+            meet(HazardCode.UNCHECKED); // otherwise the final check would fail on it, after the change was made
         }
     }
 
@@ -136,7 +131,7 @@ public final class Hazards {
             met.add(HazardCode.DATA_LOSS.of(
                     title()
                             + " starts a new pod as soon as the old one is evicted, so two servers could share its volume",
-                    "use dbops restart, which ends the old pod first"));
+                    "use dbops restart, which stops the old pod first"));
         }
         if (!primaryStays(going)) {
             DataSafety.ofReplacing(component, going).ifPresent(met::add);
@@ -149,7 +144,7 @@ public final class Hazards {
         meet(HazardCode.ROLE_BLIND, HazardCode.BLOCKS_WRITES, HazardCode.UNCHECKED, HazardCode.BUDGET_BYPASSED);
         Survey.WriteQuorum quorum = survey.writeQuorum();
         if (size == 1) {
-            outage(title() + " has a lone member");
+            outage(title() + " has only one member");
         } else if (going.size() == size) {
             outage("all members of " + title() + " restart together");
         } else if (quorum != null && size - going.size() < quorum.members()) {
@@ -171,7 +166,7 @@ public final class Hazards {
             outage(title() + " replaces all its pods at once");
         } else if (component.members().size() == 1
                 && component.workload().rollout() == Workload.ReplacedBy.BY_OPERATOR) {
-            outage(title() + " has a lone member, which its operator may restart");
+            outage(title() + " has only one member, which its operator may restart");
         }
     }
 
@@ -190,7 +185,7 @@ public final class Hazards {
         }
     }
 
-    /** After a switchover, a step that finds the primary in its way moves it again. */
+    /** After a planned switchover the primary stays up, because a step that is about to restart it switches over again. */
     private boolean primaryStays(List<String> going) {
         return switchedOver ? !going.containsAll(component.memberNames()) : DataSafety.primaryStays(component, going);
     }
@@ -199,7 +194,7 @@ public final class Hazards {
         Stream.of(kinds).map(survey::hazards).forEach(met::addAll);
     }
 
-    /** Charts call their components "node" or "master", which in a warning would read as something else. */
+    /** Messages name the workload, since charts call their components "node" or "master", which would be misread. */
     private String title() {
         return component.workload().title();
     }

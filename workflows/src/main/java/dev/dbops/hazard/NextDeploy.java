@@ -14,7 +14,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
-/** What the next deploy from the source will do about a change. dbops gives each field back to its manager, unless it has stopped the workload. */
+/** Predicts what the next deploy does to a change. dbops returns each field to its field manager, except while it has the workload stopped. */
 final class NextDeploy {
     static final String REPLICAS = "spec.replicas";
 
@@ -23,10 +23,7 @@ final class NextDeploy {
 
     private NextDeploy() {}
 
-    /**
-     * The harm that a sync would do while the operation runs, or while the cluster is stopped. Argo CD and Flux sync unasked; Helm
-     * does nothing until somebody deploys.
-     */
+    /** The harm that a sync would do during the operation, or while the cluster is stopped. Helm does not sync by itself. */
     static Optional<Hazard> duringOperation(Component component, Map<String, String> fields, boolean stops) {
         Workload workload = component.workload();
         Deployer deployer = workload.deployer();
@@ -36,24 +33,28 @@ final class NextDeploy {
         }
         String opening = tool + " manages " + workload.title() + ", and a sync ";
         if (stops) {
-            return Optional.of(HazardCode.REVERTED_BY_OWNER.blocking(
+            boolean starts = deployer == null
+                    ? !workload.has(Workload.Trait.OPERATED)
+                    : deployer.sets().contains(REPLICAS);
+            return starts
+                    ? Optional.of(HazardCode.REVERTED_BY_OWNER.blocking(
                             opening + "would start it again, without the checks of dbops start",
                             "take spec.replicas out of its source, or suspend its syncs"))
-                    .filter(hazard -> deployer == null
-                            ? !workload.has(Workload.Trait.OPERATED)
-                            : deployer.sets().contains(REPLICAS));
+                    : Optional.empty();
         }
         boolean onDelete =
                 workload.revision() != null && workload.revision().onDelete() && workload.heldRollout() == null;
         boolean reverts = deployer == null
                 || deployer.sets().stream().anyMatch(path -> fields.containsKey(path) || path.equals(STRATEGY));
+        if (!reverts || onDelete || fields.containsKey(REPLICAS) || isStateless(component)) {
+            return Optional.empty();
+        }
         return Optional.of(
-                        HazardCode.REVERTED_BY_OWNER.blocking(
-                                opening + "in mid-operation would have the pods replaced, blind to their roles",
-                                workload.revision() == null
-                                        ? REMEDY
-                                        : "make the change in its source, with spec.updateStrategy.type OnDelete, and run dbops rollout"))
-                .filter(hazard -> reverts && !onDelete && !fields.containsKey(REPLICAS) && !isStateless(component));
+                HazardCode.REVERTED_BY_OWNER.blocking(
+                        opening + "during the operation would replace the pods with no switchover",
+                        workload.revision() == null
+                                ? REMEDY
+                                : "make the change in its source, with spec.updateStrategy.type OnDelete, and run dbops rollout"));
     }
 
     /** Any number of its pods may be replaced at any time. */
@@ -76,26 +77,23 @@ final class NextDeploy {
         }
         String opening = deployer.name() + " manages " + workload.title() + ", and its next deploy ";
         if (stops && deployer.sets().contains(REPLICAS)) {
-            return Optional.of(
-                    hazard(
-                            opening
-                                    + (deployer.failsOnConflict()
-                                            ? "will fail on a conflict over " + REPLICAS
-                                                    + " until dbops start has given that field back"
-                                            : "will revert this and start it, without the checks of dbops start; suspend deploys until then")));
+            String outcome = deployer.failsOnConflict()
+                    ? "will fail on a conflict over " + REPLICAS + " until dbops start has given that field back"
+                    : "will revert this and start it, without the checks of dbops start; suspend deploys until then";
+            return Optional.of(hazard(opening + outcome));
         }
         boolean rolls = workload.revision() != null && !workload.revision().onDelete() && !fields.containsKey(REPLICAS);
         String values = Names.list(fields.entrySet().stream()
                 .map(field -> field.getKey() + ": " + field.getValue())
                 .toList());
         return Optional.of(hazard(opening
-                + outcome(deployer, fields.keySet(), rolls ? ", replacing the pods blind to their roles" : "")
-                + "; carry into the source: " + values));
+                + outcome(deployer, fields.keySet(), rolls ? ", replacing the pods with no switchover" : "")
+                + "; copy to the source: " + values));
     }
 
     static Hazard afterEditing(Disturbance.FileEdit edit) {
         return hazard(edit.deployer().name() + " manages " + edit.place() + ", and its next deploy "
-                + outcome(edit.deployer(), Set.of(edit.path()), "") + "; carry into the source: "
+                + outcome(edit.deployer(), Set.of(edit.path()), "") + "; copy to the source: "
                 + Names.list(edit.changes()));
     }
 

@@ -1,4 +1,4 @@
-/** Judges a plan against the facts of a cluster. All of it is pure. */
+/** Finds the hazards of a plan from a snapshot of the cluster. It has no side effects. */
 @NullMarked
 package dev.dbops.hazard;
 

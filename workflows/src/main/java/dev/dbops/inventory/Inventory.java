@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One page of clusters, by namespace and then by name.
  *
- * @param warnings the places in which the worker may not look, so that any cluster there is missing
- * @param next what asks for the following page, if there is one
+ * @param warnings what the worker lacks RBAC permission to list, so that clusters may be missing
+ * @param next the cursor for the next page, if there is one
  */
 public record Inventory(
         String server,
@@ -49,7 +49,7 @@ public record Inventory(
                     seen.queue());
         }
 
-        /** A proxy or an exporter beside the database has nothing to be asked. */
+        /** A proxy or an exporter next to the database has no database to query. */
         private static boolean checked(Description seen) {
             return seen.components().stream().anyMatch(Description.ComponentView::checked)
                     && seen.components().stream()

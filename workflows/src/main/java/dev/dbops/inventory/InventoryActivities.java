@@ -3,7 +3,7 @@ package dev.dbops.inventory;
 import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
 
-/** Looks at many clusters. */
+/** Inspects many clusters. */
 @ActivityInterface
 public interface InventoryActivities {
     /** The page ends when it is large, or has taken long. */

@@ -1,4 +1,4 @@
-/** Every cluster at a glance, a page at a time. */
+/** Lists every cluster with its health, a page at a time. */
 @NullMarked
 package dev.dbops.inventory;
 

@@ -10,7 +10,7 @@ import java.util.List;
 /** The parts of a rebuild. */
 @ActivityInterface
 public interface RebuildActivities {
-    /** How this member would get its copy, in a few words. Refuses where it could not. */
+    /** How this member would get its copy, in a few words. Refuses if it cannot get one. */
     @ActivityMethod(name = "RequireRebuildMeans")
     @OutsideTheQueue
     String requireMeans(Scope scope, String member);
@@ -22,11 +22,11 @@ public interface RebuildActivities {
     @ActivityMethod(name = "DiscardData")
     void discardData(Scope scope, PodId pod, String key);
 
-    /** Replaces the pod, unless its database starts afresh where it is. */
+    /** Replaces the pod, unless its database can start the copy in place. */
     @ActivityMethod(name = "StartAfresh")
     void startAfresh(Scope scope, PodId pod);
 
-    /** Waits until the one member that is none of the others is healthy, and returns its name: an operator may give it a new one. */
+    /** Waits until the member that is not one of {@code others} is healthy, and returns its name, which an operator may have changed. */
     @ActivityMethod(name = "AwaitCopy")
     String awaitCopy(Scope scope, String member, List<String> others);
 }

@@ -2,32 +2,43 @@ package dev.dbops.rebuild;
 
 import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
 
+import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Disruption;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Obstacle;
+import dev.dbops.cluster.PodId;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Topology;
 import dev.dbops.failure.Refusal;
+import dev.dbops.hazard.Disturbance;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
 import dev.dbops.plan.Plan;
 import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
+import dev.dbops.sandbox.Outcome;
 import dev.dbops.steps.AwaitHealthy;
+import io.temporal.failure.ActivityFailure;
+import io.temporal.workflow.CancellationScope;
+import io.temporal.workflow.Workflow;
 import java.util.List;
 import java.util.Optional;
 
-/** Discard, copy, see it healthy; and the rule of whose data may be discarded at all. */
+/** Plans a rebuild (discard, copy, wait until healthy), and decides whose data may be discarded. */
 public final class RebuildPlanner {
     private RebuildPlanner() {}
 
     /** Before 0.3.0, a member that had left replication still counted towards the quorum. */
     static void requireRebuildable(Component component, String member) {
-        obstacle(component, member)
-                .or(() -> REFUSES_HARM.applies()
-                        ? Optional.empty()
-                        : costsQuorum(component, component.member(member).orElseThrow()))
-                .ifPresent(why -> {
-                    throw new Refusal("cannot rebuild " + member + ": " + why);
-                });
+        Optional<Obstacle> obstacle = obstacle(component, member);
+        if (obstacle.isEmpty() && !REFUSES_HARM.applies()) {
+            obstacle = costsQuorum(component, component.member(member).orElseThrow());
+        }
+        if (obstacle.isPresent()) {
+            throw new Refusal("cannot rebuild " + member + ": " + obstacle.get());
+        }
     }
 
     /** @param means how the database makes the copy, such as "a full sync" */
@@ -36,51 +47,45 @@ public final class RebuildPlanner {
         List<String> others = component.memberNames().stream()
                 .filter(other -> !other.equals(name))
                 .toList();
-        List<String> unwell =
+        List<String> unhealthy =
                 component.unhealthyNames().stream().filter(others::contains).toList();
         Step discard = new DiscardData(component.name(), member.pod());
         Plan plan = Plan.of(
                         discard,
                         new AwaitCopy(component.name(), name, others, means),
-                        new AwaitHealthy(component.name(), false, unwell))
+                        new AwaitHealthy(component.name(), false, unhealthy))
                 .pointOfNoReturn(discard, component.name(), "The old data of " + name + " cannot be put back");
-        return member.replicating()
-                ? plan
-                : plan.note(
-                        name + " does not follow "
-                                + component.primary().orElseThrow().name() + ", so any write that only " + name
-                                + " holds is lost",
-                        "diverged",
-                        name);
+        if (member.replicating()) {
+            return plan;
+        }
+        String primary = component.primary().orElseThrow().name();
+        String note = name + " does not follow " + primary + ", so any write that only " + name + " holds is lost";
+        return plan.note(note, "diverged", name);
     }
-
-    /** Why this member's data must not be discarded as things stand. It is asked again just before that is done. */
-    public static Optional<String> obstacle(Component component, String name) {
+    /** Why this member's data must not be discarded now. It is checked again just before the discard. */
+    public static Optional<Obstacle> obstacle(Component component, String name) {
         Member member = component.member(name).orElse(Member.absent(name));
         if (!component.hasRoles()) {
-            return Optional.of(component.name() + " has no primary that dbops knows of, and so nothing to copy from");
+            return Obstacle.of(component.name() + " has no primary that dbops knows of, and so nothing to copy from");
         } else if (component.members().size() == 1) {
-            return Optional.of("it is the only member, so its data is the only copy");
+            return Obstacle.of("it is the only member, so its data is the only copy");
         } else if (member.leads()) {
-            return Optional.of("it is the primary; move that first, with dbops switchover");
+            return Obstacle.of("it is the primary; move that first, with dbops switchover");
         } else if (member.uid() == null) {
-            return Optional.of(
+            return Obstacle.of(
                     "it has no pod; see the Events of " + component.workload().title());
         }
+        Optional<Member> failedPrimary = component.primary().filter(primary -> !primary.replicating());
         return component
                 .roleProblem()
-                .or(() -> component
-                        .primary()
-                        .filter(primary -> !primary.replicating())
-                        .map(Member::condition))
-                .map(problem -> problem + ", so " + name + " may hold the last good copy")
+                .or(() -> failedPrimary.map(Member::condition))
+                .map(problem -> new Obstacle(problem + ", so " + name + " may hold the last good copy"))
                 .or(() -> isOutside(member) ? Optional.empty() : costsQuorum(component, member))
                 .or(() -> stranded(component, member));
     }
-
     /**
-     * The component with this member counted as down if it is silent, as one with ruined files often is. Silence stops other
-     * operations because the member may be the primary, which {@link #obstacle} has ruled out.
+     * The component with this member counted as down if it does not respond, which is common with corrupt files. Other
+     * operations wait for such a member because it may be the primary, but {@link #obstacle} has ruled that out.
      */
     public static Component givenUp(Component component, String name) {
         List<Member> members = component.members().stream()
@@ -90,25 +95,78 @@ public final class RebuildPlanner {
         return new Component(component.name(), component.workload(), component.database(), members, component.survey());
     }
 
-    /** It answers, and says that it has no part in replication, so the primary does without its vote already. */
+    /** The member responds but is not part of replication, so the quorum already works without its vote. */
     private static boolean isOutside(Member member) {
         return member.role() == Role.UNKNOWN && member.health() == Health.AILING;
     }
 
-    private static Optional<String> costsQuorum(Component component, Member member) {
+    private static Optional<Obstacle> costsQuorum(Component component, Member member) {
         long others = component.members().stream()
                 .filter(other -> other.replicating() && !other.equals(member))
                 .count();
         int size = component.members().size();
         return component.database().topology() == Topology.QUORUM && others <= size / 2
-                ? Optional.of("without it only " + others + " of " + size + " members would serve, which is no quorum")
+                ? Obstacle.of("without it only " + others + " of " + size + " members would serve, which is no quorum")
                 : Optional.empty();
     }
 
-    /** One that cannot start needs a new pod. */
-    private static Optional<String> stranded(Component component, Member member) {
+    /** A member that cannot start needs a new pod, which the controller must be able to create. */
+    private static Optional<Obstacle> stranded(Component component, Member member) {
         return member.cannotStart()
-                ? Disruption.strands(component, List.of(member.name())).map(why -> why + "; mend that member first")
+                ? Disruption.blockedByOrder(component, List.of(member.name()))
+                        .map(why -> new Obstacle(why + "; fix that member first"))
                 : Optional.empty();
+    }
+
+    /** Once started it runs to its end, even if cancelled, so that the member is left able to copy the data by itself. */
+    record DiscardData(String component, PodId pod) implements Step {
+        @Override
+        public Label label() {
+            return Label.of("discard the data of " + pod.name(), "discard", component, pod.name());
+        }
+
+        @Override
+        public Impact impact(Cluster cluster) {
+            return Impact.REPLICAS.with(new Disturbance.Discard(component, pod.name()));
+        }
+
+        @Override
+        public Outcome run(StepContext context) {
+            context.activities(RebuildActivities.class).awaitSafeToDiscard(context.scope(component), pod);
+            CancellationScope.throwCanceled();
+            context.uninterrupted(() -> discard(context.withOwnDeadline(
+                    context.scope(component).memberTimeout().multipliedBy(2))));
+            return Outcome.done("");
+        }
+
+        private void discard(StepContext context) {
+            RebuildActivities rebuilds = context.activities(RebuildActivities.class);
+            String remedy = "; if dbops describe does not show it healthy in time, rebuild it again";
+            try {
+                rebuilds.discardData(
+                        context.scope(component), pod, Workflow.randomUUID().toString());
+            } catch (ActivityFailure failure) {
+                context.reportIrreversible("the data of " + pod.name() + " may have been discarded" + remedy);
+                throw failure;
+            }
+            context.reportIrreversible("the data of " + pod.name() + " was discarded" + remedy);
+            rebuilds.startAfresh(context.scope(component), pod);
+        }
+    }
+
+    /** Waits for the copy. That takes longer with more data, so it may use the operation's whole timeout. */
+    record AwaitCopy(String component, String member, List<String> others, String means) implements Step.Passive {
+        @Override
+        public Label label() {
+            return Label.of("copy the data again, by " + means, "copy", component, member);
+        }
+
+        @Override
+        public Outcome run(StepContext context) {
+            String rebuilt = context.activities(RebuildActivities.class)
+                    .awaitCopy(context.scopeUntilDeadline(component), member, others);
+            return Outcome.done(rebuilt + (rebuilt.equals(member) ? "" : " takes the place of " + member + " and")
+                    + " has caught up");
+        }
     }
 }

@@ -7,7 +7,7 @@ import dev.dbops.definition.OperationDefinition;
 import dev.dbops.lifecycle.Operation;
 import dev.dbops.operation.OperationStatus;
 
-/** The shared lifecycle, with the plan for a rebuild. */
+/** Runs a rebuild's plan in the shared operation lifecycle. */
 public final class RebuildWorkflowImpl extends Operation implements RebuildWorkflow {
     public static final OperationDefinition DEFINITION = new OperationDefinition(
             RebuildRequest.class,

@@ -1,4 +1,4 @@
-/** The rebuild operation: a replica's data is discarded and copied afresh. */
+/** The rebuild operation: a replica's data is discarded and copied again from the primary. */
 @NullMarked
 package dev.dbops.rebuild;
 

@@ -6,7 +6,7 @@ import dev.dbops.definition.OperationDefinition;
 import dev.dbops.lifecycle.Operation;
 import dev.dbops.operation.OperationStatus;
 
-/** The shared lifecycle, with the plan for a restart. */
+/** Runs a restart's plan in the shared operation lifecycle. */
 public final class RestartWorkflowImpl extends Operation implements RestartWorkflow {
     public static final OperationDefinition DEFINITION = new OperationDefinition(
             RestartRequest.class,

@@ -7,25 +7,38 @@ import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Names;
+import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.PodId;
 import dev.dbops.cluster.Workload;
+import dev.dbops.failure.Failures;
+import dev.dbops.failure.LostPlace;
+import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
+import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
 import dev.dbops.plan.Plan;
+import dev.dbops.plan.Postcondition;
+import dev.dbops.plan.Step;
 import dev.dbops.plan.Step.Skip;
+import dev.dbops.plan.StepContext;
+import dev.dbops.rollout.RolloutPlanner.NewRevision;
+import dev.dbops.sandbox.Outcome;
 import dev.dbops.steps.AwaitHealthy;
 import dev.dbops.steps.RestartMembers;
 import dev.dbops.steps.RollingOrder;
+import io.temporal.failure.ActivityFailure;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The outdated members of each StatefulSet that leaves them to others, in the rolling order. */
+/** Plans the restart of the outdated members of each OnDelete StatefulSet, in rolling order. */
 final class RolloutPlanner {
     private RolloutPlanner() {}
 
-    /** The named components, which must all be fit for it, or else those that are. */
+    /** The named components, which must all be eligible, or else every eligible component. */
     static List<Component> select(RolloutRequest request, Cluster cluster) {
         List<Component> asked = cluster.select(request.target().components());
         List<Component> fit = asked.stream()
@@ -34,13 +47,13 @@ final class RolloutPlanner {
         if (fit.isEmpty()
                 || (fit.size() < asked.size() && !request.target().components().isEmpty())) {
             throw new Refusal(asked.stream()
-                    .flatMap(component -> obstacle(component).stream())
+                    .flatMap(component -> obstacle(component).map(Obstacle::reason).stream())
                     .collect(joining(". Also ")));
         }
         return fit;
     }
 
-    /** The components that have outdated members, and that their own controllers see to. */
+    /** Notes for the components whose outdated members are left to their own controllers. */
     static List<Label> leftOut(RolloutRequest request, Cluster cluster) {
         return cluster.select(request.target().components()).stream()
                 .filter(component -> component.members().stream().anyMatch(Member::outdated))
@@ -52,13 +65,13 @@ final class RolloutPlanner {
     static String revision(RolloutRequest request, Component component) {
         String present = requireNonNull(component.workload().revision()).name();
         if (request.revision() != null && !request.revision().equals(present)) {
-            throw new Refusal(component.workload().title() + " has gone on from revision " + request.revision() + " to "
+            throw new Refusal(component.workload().title() + " has moved from revision " + request.revision() + " to "
                     + present + ", which needs a rollout of its own");
         }
         return present;
     }
 
-    /** @param forRepair the same component, where a pod that never came up counts as down */
+    /** @param forRepair the same component, but with a pod that never started up counted as down */
     static Plan plan(Component component, Component forRepair, NewRevision revision) {
         List<String> leaving = component.leaving(component.workload().replicas());
         Predicate<Member> outdated = member -> member.outdated() && !leaving.contains(member.name());
@@ -70,23 +83,18 @@ final class RolloutPlanner {
                     new Skip(revision.label(), "no member is outdated", revision.condition()),
                     new AwaitHealthy(component.name(), true));
         }
-        Plan repair = stuck.isEmpty()
-                ? Plan.EMPTY
-                : Plan.of(new TakeUpRevision(new RestartMembers(component.name(), stuck, false), revision, true));
-        return Plan.of(revision)
-                .note(revision.notes())
-                .then(repair)
-                .then(Plan.forEach(
-                        replacements.steps(),
-                        step -> Plan.of(
-                                step instanceof RestartMembers restart
-                                        ? new TakeUpRevision(restart, revision, false)
-                                        : step)))
-                .note(replacements.notes())
-                .then(new AwaitHealthy(component.name(), true));
+        Plan plan = Plan.of(revision).note(revision.notes());
+        if (!stuck.isEmpty()) {
+            plan = plan.then(new RestartOnRevision(new RestartMembers(component.name(), stuck, false), revision, true));
+        }
+        for (Step step : replacements.steps()) {
+            plan = plan.then(
+                    step instanceof RestartMembers restart ? new RestartOnRevision(restart, revision, false) : step);
+        }
+        return plan.note(replacements.notes()).then(new AwaitHealthy(component.name(), true));
     }
 
-    /** What a bad revision leaves: running, but never Ready. Where no member is well, they may all just be slow to start. */
+    /** Members that a bad revision left running but never Ready. If no member is healthy, they may all just be slow to start. */
     private static Stream<Member> stuck(Component component, Component forRepair) {
         List<PodId> down = forRepair.members().stream()
                 .filter(member -> member.health() == Health.DOWN)
@@ -98,18 +106,97 @@ final class RolloutPlanner {
                 .filter(member -> evident && member.health() != Health.DOWN && down.contains(member.pod()));
     }
 
-    private static Optional<String> obstacle(Component component) {
+    private static Optional<Obstacle> obstacle(Component component) {
         Workload workload = component.workload();
         if (workload.revision() == null) {
-            return Optional.of(workload.title() + " replaces its own pods when its template changes");
+            return Obstacle.of(workload.title() + " replaces its own pods when its template changes");
         } else if (workload.owner() != null) {
-            return Optional.of(
+            return Obstacle.of(
                     workload.title() + " is owned by " + workload.owner() + ", which replaces its pods itself");
         } else if (!workload.revision().onDelete()) {
-            return Optional.of(
-                    workload.title() + " has the update strategy RollingUpdate, so its controller replaces the pods,"
-                            + " blind to their roles; set spec.updateStrategy.type to OnDelete in its source");
+            return Obstacle.of(
+                    workload.title() + " has the update strategy RollingUpdate, so its controller replaces the pods"
+                            + " with no switchover; set spec.updateStrategy.type to OnDelete in its source");
         }
         return Optional.empty();
+    }
+
+    /**
+     * Records the revision that the following steps roll out. A newer revision fails the operation, since it too must be tried on a replica first.
+     *
+     * @param differences how it differs from the revisions that the members run
+     */
+    record NewRevision(String component, String name, List<String> differences) implements Step.Passive {
+        @Override
+        public Label label() {
+            return Label.of("roll out revision " + name, "revision", component, name);
+        }
+
+        Postcondition condition() {
+            return new Postcondition.Revision(component, name);
+        }
+
+        List<Label> notes() {
+            return differences.stream()
+                    .map(difference -> Label.of(difference, "difference", name))
+                    .toList();
+        }
+
+        @Override
+        public Outcome run(StepContext context) {
+            context.expect(condition());
+            return Outcome.done("");
+        }
+
+        @Override
+        public void undo(StepContext context) {
+            Component now = context.observe().component(component);
+            List<String> outdated = now.members().stream()
+                    .filter(Member::outdated)
+                    .map(Member::name)
+                    .toList();
+            if (!outdated.isEmpty()) {
+                context.reportLeftover("the current template of "
+                        + now.workload().title() + " has not reached " + Names.list(outdated));
+            }
+        }
+    }
+
+    /**
+     * Restarts members onto the new revision. dbops did not change the template, so if one does not come back it says what to revert.
+     *
+     * @param stuck whether they never started up on their current revision
+     */
+    record RestartOnRevision(RestartMembers restart, NewRevision revision, boolean stuck) implements Step {
+        @Override
+        public Label label() {
+            return restart.label();
+        }
+
+        @Override
+        public Impact impact(Cluster cluster) {
+            return restart.impact(cluster);
+        }
+
+        @Override
+        public Outcome run(StepContext context) {
+            try {
+                return restart.run(stuck ? context.repairing() : context);
+            } catch (ActivityFailure failure) {
+                if (Failures.isCancellation(failure) || LostPlace.caused(failure) || !hasFailedMember(context)) {
+                    throw failure;
+                }
+                throw new PermanentFailure(
+                        Failures.message(failure) + ". The rollout has halted. If revision " + revision.name()
+                                + " is at fault, revert it in the source (" + String.join("; ", revision.differences())
+                                + ") and deploy; the next rollout then repairs the member");
+            }
+        }
+
+        private boolean hasFailedMember(StepContext context) {
+            Cluster cluster = context.withOwnDeadline(Duration.ofMinutes(1)).observe();
+            return cluster.component(revision.component()).members().stream()
+                    .anyMatch(member -> !member.outdated() && !member.replicating());
+        }
     }
 }

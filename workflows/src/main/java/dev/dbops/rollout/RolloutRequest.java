@@ -9,7 +9,7 @@ import dev.dbops.operation.Target;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Replaces the members that predate a template which someone else has changed. It writes no spec.
+ * Replaces the members that are outdated because someone else changed the template. It writes no spec.
  *
  * @param revision refuses unless the StatefulSet's update revision still has this name when the operation begins
  */

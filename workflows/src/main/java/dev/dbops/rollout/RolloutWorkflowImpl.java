@@ -10,9 +10,10 @@ import dev.dbops.lifecycle.Operation;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.plan.Plan;
 import dev.dbops.plan.StepContext;
+import dev.dbops.rollout.RolloutPlanner.NewRevision;
 import java.util.List;
 
-/** The shared lifecycle, with the plan for a rollout. */
+/** Runs a rollout's plan in the shared operation lifecycle. */
 public final class RolloutWorkflowImpl extends Operation implements RolloutWorkflow {
     public static final OperationDefinition DEFINITION = new OperationDefinition(
             RolloutRequest.class,
@@ -31,7 +32,7 @@ public final class RolloutWorkflowImpl extends Operation implements RolloutWorkf
         });
     }
 
-    /** The command often follows a deploy by less time than a busy controller needs. */
+    /** The command often runs right after a deploy, before a busy controller has seen the change. */
     private static Cluster awaitControllers(List<Component> components, Cluster cluster, StepContext context) {
         List<Component> unseen = components.stream()
                 .filter(component -> component.workload().pending() != null)

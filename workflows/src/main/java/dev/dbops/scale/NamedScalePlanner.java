@@ -1,19 +1,28 @@
 package dev.dbops.scale;
 
+import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Names;
+import dev.dbops.cluster.Topology;
 import dev.dbops.failure.Refusal;
+import dev.dbops.hazard.Disturbance;
+import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
 import dev.dbops.plan.Plan;
 import dev.dbops.plan.Postcondition;
+import dev.dbops.plan.Step;
 import dev.dbops.plan.Step.Skip;
+import dev.dbops.plan.StepContext;
+import dev.dbops.sandbox.Outcome;
+import dev.dbops.scale.ScalePlanner.SetReplicas;
 import dev.dbops.steps.AwaitHealthy;
+import dev.dbops.undo.Change;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Named members leave or come back one at a time. The primary first moves to a member that stays. */
+/** Removes or restores named members one at a time. The primary first moves to a member that stays. */
 final class NamedScalePlanner {
     private NamedScalePlanner() {}
 
@@ -60,6 +69,71 @@ final class NamedScalePlanner {
                 throw new Refusal(component.name() + " has no member " + member + "; its members are "
                         + Names.list(present) + ", and offline are " + Names.list(roster.offline()));
             }
+        }
+    }
+
+    /**
+     * One named member leaves, or comes back and catches up.
+     *
+     * @param from the count before
+     * @param outcome the postcondition of the whole request
+     */
+    record SetMember(
+            String component, String member, boolean online, int from, List<String> excused, Postcondition outcome)
+            implements Step {
+        @Override
+        public Label label() {
+            return Label.of(
+                    online ? "bring " + member + " online" : "take " + member + " offline",
+                    online ? "bring-online" : "take-offline",
+                    component,
+                    member);
+        }
+
+        @Override
+        public Impact impact(Cluster cluster) {
+            Impact impact = (online || cluster.component(component).hasRoles()
+                            ? Impact.REPLICAS
+                            : Impact.primaryOf(component))
+                    .with(new Disturbance.SpecChange(component));
+            return online ? impact : impact.with(new Disturbance.Removal(component, List.of(member), to()));
+        }
+
+        @Override
+        public Outcome run(StepContext context) {
+            RosterActivities roster = context.activities(RosterActivities.class);
+            if (online) {
+                roster.bringOnline(context.scope(component), member, from);
+            } else {
+                roster.takeOffline(context.scope(component), member, from);
+            }
+            return SetReplicas.await(
+                    context, new Change.Replicas(component, from, to(), List.of(member)), excused, outcome);
+        }
+
+        @Override
+        public void undo(StepContext context) {
+            Component now = context.observe().component(component);
+            int count = now.workload().replicas();
+            if (count == from) {
+                return;
+            }
+            Step back = new SetMember(component, member, !online, to(), excused, outcome);
+            if (count != to()) {
+                context.reportLeftover(component + " has " + count + " members, not the " + from + " that it had");
+            } else if (online) {
+                context.runSteps(
+                        ScalePlanner.movePrimaryOff(now, from, List.of(member)).then(back));
+            } else if (now.database().topology() == Topology.QUORUM) {
+                context.reportLeftover(
+                        member + " stays offline: one that has left a quorum cannot rejoin with its old data");
+            } else {
+                context.runSteps(Plan.of(back));
+            }
+        }
+
+        private int to() {
+            return online ? from + 1 : from - 1;
         }
     }
 }

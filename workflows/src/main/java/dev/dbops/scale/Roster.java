@@ -4,12 +4,12 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The names of a component's members, on a platform that can pass over a name.
+ * The names of a component's members, on a platform that can skip ordinals.
  *
- * @param names by seniority, with those that are offline in their places; enough for all of them to come back
+ * @param names in ordinal order, including the offline ones; long enough for all of those to come back
  */
 public record Roster(List<String> names, List<String> offline) {
-    /** The members that this count gives. */
+    /** The members at this replica count. */
     public List<String> members(int replicas) {
         return names.stream()
                 .filter(name -> !offline.contains(name))

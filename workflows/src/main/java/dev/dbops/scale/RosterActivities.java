@@ -5,7 +5,7 @@ import dev.dbops.temporal.OutsideTheQueue;
 import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
 
-/** Removes and brings back members by name. Each write changes the count with it, and does nothing that has been done. */
+/** Removes and restores members by name. Each write also changes the replica count, and is idempotent. */
 @ActivityInterface
 public interface RosterActivities {
     /** Refuses where the platform removes only the last member. */
@@ -13,7 +13,7 @@ public interface RosterActivities {
     @OutsideTheQueue
     Roster readRoster(Scope scope);
 
-    /** Waits until the member can be spared. Fails if it is primary. */
+    /** Waits until the member can safely go down, then removes it. Fails if it is the primary. */
     @ActivityMethod(name = "TakeOffline")
     void takeOffline(Scope scope, String member, int from);
 

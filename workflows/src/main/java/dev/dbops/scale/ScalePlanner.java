@@ -3,21 +3,34 @@ package dev.dbops.scale;
 import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Names;
+import dev.dbops.cluster.Scope;
 import dev.dbops.cluster.Topology;
 import dev.dbops.cluster.Workload;
+import dev.dbops.failure.Failures;
 import dev.dbops.failure.Refusal;
+import dev.dbops.hazard.DataSafety;
+import dev.dbops.hazard.Disturbance;
+import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
 import dev.dbops.plan.Plan;
 import dev.dbops.plan.Postcondition;
+import dev.dbops.plan.Step;
 import dev.dbops.plan.Step.Skip;
+import dev.dbops.plan.StepContext;
+import dev.dbops.sandbox.Outcome;
 import dev.dbops.steps.AwaitHealthy;
+import dev.dbops.steps.MemberActivities;
 import dev.dbops.steps.MovePrimary;
+import dev.dbops.steps.WorkloadActivities;
+import dev.dbops.undo.Change;
+import io.temporal.failure.ActivityFailure;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Out: new members catch up. In: the primary first moves to a member that stays. */
+/** Scaling out waits for new members to catch up. Scaling in first moves the primary to a member that stays. */
 public final class ScalePlanner {
     private ScalePlanner() {}
 
@@ -25,16 +38,10 @@ public final class ScalePlanner {
         Workload workload = component.workload();
         AwaitHealthy verify = new AwaitHealthy(component.name(), false, component.unhealthyNames());
         if (replicas == workload.replicas()) {
-            return Plan.of(
-                    new Skip(
-                            Label.of(
-                                    "scale " + component.name() + " to " + replicas,
-                                    "scale",
-                                    component.name(),
-                                    replicas),
-                            "it has that size",
-                            new Postcondition.Size(component.name(), replicas)),
-                    verify);
+            Label label =
+                    Label.of("scale " + component.name() + " to " + replicas, "scale", component.name(), replicas);
+            Postcondition size = new Postcondition.Size(component.name(), replicas);
+            return Plan.of(new Skip(label, "it has that size", size), verify);
         }
         requireScalable(component, replicas, obstacle);
         Plan plan = replicas < workload.replicas()
@@ -54,7 +61,7 @@ public final class ScalePlanner {
         }
     }
 
-    /** A database changes by one member at a time; a role-blind workload in one go. */
+    /** A database with roles changes by one member at a time; any other workload in one step. */
     static Plan counts(Component component, int replicas) {
         int from = component.workload().replicas();
         if (!component.hasRoles()) {
@@ -72,11 +79,7 @@ public final class ScalePlanner {
     }
 
     static Plan movePrimaryOff(Component component, int replicas, List<String> leaving) {
-        if (replicas == 0
-                || component
-                        .primary()
-                        .filter(primary -> leaving.contains(primary.name()))
-                        .isEmpty()) {
+        if (replicas == 0 || component.primary().isEmpty() || DataSafety.primaryStays(component, leaving)) {
             return Plan.EMPTY;
         }
         component.requireHandover();
@@ -92,7 +95,7 @@ public final class ScalePlanner {
             throw new Refusal(workload.title() + " chooses which pods to remove, and might choose the primary");
         }
         if (!SAFE_BY_DEFAULT.applies() && workload.has(Workload.Trait.DELETES_CLAIMS_WHEN_SCALED)) {
-            throw new Refusal(workload.title() + " deletes its volume claims when scaled down, so the data of "
+            throw new Refusal(workload.title() + " deletes its PVCs when scaled down, so the data of "
                     + Names.list(leaving)
                     + " would be lost; set persistentVolumeClaimRetentionPolicy.whenScaled to Retain first");
         }
@@ -105,12 +108,98 @@ public final class ScalePlanner {
         }
         boolean deleted =
                 workload.has(Workload.Trait.RETIRES_CLAIMS) || workload.has(Workload.Trait.DELETES_CLAIMS_WHEN_SCALED);
-        String claims = "the volume claims of " + Names.list(leaving)
+        String claims = "the PVCs of " + Names.list(leaving)
                 + (deleted
                         ? " are deleted, with the data in them"
                         : " are left behind, and a later scale out would reuse them");
         return workload.has(Workload.Trait.HAS_CLAIMS_FOR_EACH_MEMBER)
                 ? plan.note(claims, "claims", component.name(), deleted)
                 : plan;
+    }
+
+    /** Changes the replica count once, and waits for members to be added and catch up, or to be removed. */
+    record SetReplicas(String component, int from, int to, List<String> excused) implements Step {
+        @Override
+        public Label label() {
+            return Label.of("scale " + component + " from " + from + " to " + to, "scale", component, from, to);
+        }
+
+        @Override
+        public Impact impact(Cluster cluster) {
+            Component now = cluster.component(component);
+            Impact impact = (to > from || now.hasRoles() ? Impact.REPLICAS : Impact.primaryOf(component))
+                    .with(Disturbance.SpecChange.ofReplicas(component, to));
+            return to > from ? impact : impact.with(new Disturbance.Removal(component, mayLeave(now), to));
+        }
+
+        @Override
+        public Outcome run(StepContext context) {
+            context.activities(WorkloadActivities.class).setReplicas(context.scope(component), from, to);
+            return await(context, new Change.Replicas(component, from, to, List.of()), excused);
+        }
+
+        /** Once the count is written: waits for the members to go, or to arrive and catch up. */
+        static Outcome await(StepContext context, Change.Replicas change, List<String> excused, Postcondition... more) {
+            String component = change.component();
+            context.activities(WorkloadActivities.class)
+                    .awaitReplicas(context.scopeUntilDeadline(component), change.to());
+            context.recordChange(change);
+            context.expect(new Postcondition.Size(component, change.to()));
+            List.of(more).forEach(context::expect);
+            if (change.to() < change.from()) {
+                return Outcome.done("removed");
+            }
+            Scope firstCopy = context.scopeUntilDeadline(component);
+            context.activities(MemberActivities.class).awaitHealthy(firstCopy, false, excused, firstCopy.limit());
+            boolean unchecked =
+                    context.lastSeen().component(component).database().unasked();
+            return Outcome.done(unchecked ? "added and Ready" : "added and caught up");
+        }
+
+        @Override
+        public void undo(StepContext context) {
+            Component now = context.observe().component(component);
+            int count = now.workload().replicas();
+            if (count != from && count != to) {
+                context.reportLeftover(component + " has " + count + " members, not the " + from + " that it had");
+            } else if (to > from) {
+                // Runs even if the count never changed, since the member may already have been registered in the
+                // database.
+                context.runSteps(ScalePlanner.movePrimaryOff(now, from, now.leaving(from))
+                        .then(new SetReplicas(component, to, from, excused)));
+                if (count == to
+                        && now.workload().has(Workload.Trait.HAS_CLAIMS_FOR_EACH_MEMBER)
+                        && !now.workload().has(Workload.Trait.RETIRES_CLAIMS)) {
+                    context.reportLeftover("the PVCs of " + Names.list(now.leaving(from)) + " remain");
+                }
+            } else if (now.database().topology() == Topology.QUORUM && (count == to || finishRemoval(context))) {
+                context.reportLeftover(component + " stays at " + to
+                        + " members: one that has left a quorum may be unable to rejoin with its old data");
+            } else if (count == to) {
+                context.runSteps(Plan.of(new SetReplicas(component, to, from, excused)));
+            }
+        }
+
+        /** A member is removed from the database before the count changes. If interrupted between the two, the removal must be finished. */
+        private boolean finishRemoval(StepContext context) {
+            if (!SAFE_BY_DEFAULT.applies()
+                    || !context.activities(WorkloadActivities.class).removalBegun(context.scope(component), to)) {
+                return false;
+            }
+            try {
+                context.runSteps(Plan.of(this));
+                return true;
+            } catch (ActivityFailure failure) {
+                context.reportLeftover(
+                        "the last member of " + component + " has left the database, but its pod remains ("
+                                + Failures.message(failure) + "); scale to " + to + " again to finish");
+                return false;
+            }
+        }
+
+        /** A Deployment may choose any of its pods. */
+        private List<String> mayLeave(Component now) {
+            return now.workload().rollout() == Workload.ReplacedBy.BY_DEPLOYMENT ? now.memberNames() : now.leaving(to);
+        }
     }
 }

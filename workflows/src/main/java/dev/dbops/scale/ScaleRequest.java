@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Scales a component: to a number of members, by a number, or by naming members. Only one of these may be given.
  *
- * @param by members to add, or to remove if negative, counted from the size when the operation has its turn
+ * @param by members to add, or to remove if negative, counted from the size when the operation leaves the queue
  * @param offline members to remove, whose names are then not used again
  * @param online members that were taken offline, to add again
  */

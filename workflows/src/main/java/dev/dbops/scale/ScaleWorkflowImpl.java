@@ -14,7 +14,7 @@ import dev.dbops.steps.WorkloadActivities;
 import dev.dbops.undo.Change;
 import java.util.List;
 
-/** The shared lifecycle, with the plan for a scale. */
+/** Runs a scale's plan in the shared operation lifecycle. */
 public final class ScaleWorkflowImpl extends Operation implements ScaleWorkflow {
     public static final OperationDefinition DEFINITION = new OperationDefinition(
             ScaleRequest.class,
@@ -25,13 +25,11 @@ public final class ScaleWorkflowImpl extends Operation implements ScaleWorkflow 
 
     @Override
     public OperationStatus run(ScaleRequest request) {
+        boolean byCount = request.offline().isEmpty() && request.online().isEmpty();
         return carryOut(
                 DEFINITION,
                 request,
-                (cluster, context) ->
-                        request.offline().isEmpty() && request.online().isEmpty()
-                                ? byCount(request, cluster, context)
-                                : byName(request, cluster, context));
+                (cluster, context) -> byCount ? byCount(request, cluster, context) : byName(request, cluster, context));
     }
 
     private static Plan byCount(ScaleRequest request, Cluster cluster, StepContext context) {

@@ -7,12 +7,13 @@ import dev.dbops.plan.Label;
 import dev.dbops.plan.Postcondition;
 import dev.dbops.plan.Step;
 import dev.dbops.plan.StepContext;
+import java.time.Duration;
 import java.util.List;
 
 /**
- * The look on which success rests: every member, one primary, and the replicas following it.
+ * Waits until every member is healthy, with one primary and the replicas replicating from it.
  *
- * @param excused members that were unwell before, and that the operation does not touch
+ * @param excused members that were already unhealthy, and that the operation does not touch
  */
 public record AwaitHealthy(String component, boolean upToDate, List<String> excused) implements Step.Passive {
     public AwaitHealthy(String component, boolean upToDate) {
@@ -21,38 +22,33 @@ public record AwaitHealthy(String component, boolean upToDate, List<String> excu
 
     @Override
     public Label label() {
-        return Label.of("see " + component + " healthy", "await-healthy", component);
+        return Label.of("wait until " + component + " is healthy", "await-healthy", component);
     }
 
     @Override
     public String nameIn(Cluster cluster) {
-        return cluster.component(component).database().unasked() ? "see " + component + " Ready" : name();
+        return cluster.component(component).database().unasked() ? "wait until " + component + " is Ready" : name();
     }
 
     @Override
     public Outcome run(StepContext context) {
+        Duration stall = context.scope(component).limit();
         Component seen = context.activities(MemberActivities.class)
-                .awaitHealthy(
-                        context.scopeUntilDeadline(component),
-                        upToDate,
-                        excused,
-                        context.scope(component).limit());
+                .awaitHealthy(context.scopeUntilDeadline(component), upToDate, excused, stall);
         context.checkData(component);
         context.expect(new Postcondition.Serves(component, excused));
         seen.problem().ifPresent(problem -> context.warn("as before the operation, " + problem));
-        return Outcome.done(seen.members().stream().filter(Member::healthy).count() + " of "
-                + seen.workload().replicas() + (seen.database().unasked() ? " members Ready" : " members healthy")
-                + seen.primary()
-                        .map(primary -> ", " + primary.name() + " is primary")
-                        .orElse("") + unchecked(seen));
-    }
-
-    private static String unchecked(Component seen) {
-        if (!seen.database().unasked()) {
-            return "";
+        boolean unchecked = seen.database().unasked();
+        String message = seen.members().stream().filter(Member::healthy).count() + " of "
+                + seen.workload().replicas() + (unchecked ? " members Ready" : " members healthy");
+        message += seen.primary()
+                .map(primary -> ", " + primary.name() + " is primary")
+                .orElse("");
+        if (unchecked) {
+            message += seen.database().checksData()
+                    ? "; roles and replication were not checked"
+                    : "; the database was not checked";
         }
-        return seen.database().checksData()
-                ? "; roles and replication were not checked"
-                : "; the database was not checked";
+        return Outcome.done(message);
     }
 }

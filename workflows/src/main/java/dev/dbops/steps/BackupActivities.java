@@ -8,15 +8,15 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A cluster's own backups. None needs the queue, since none changes the database. A method is named by its title, such as "CronJob pg-dump". */
+/** Runs a cluster's own backups, outside the queue since they change nothing. A backup method is named like "CronJob pg-dump". */
 @ActivityInterface
 public interface BackupActivities {
-    /** Refuses a cluster that has none, or one that could not be started. */
+    /** Refuses if the cluster has no backup method, or has one that cannot be started. */
     @ActivityMethod(name = "FindBackupMethods")
     @OutsideTheQueue
     List<String> findBackupMethods(ClusterRef cluster);
 
-    /** Null where clients can go on writing during it. */
+    /** The outage that the backup causes, or null if clients can keep writing. */
     @ActivityMethod(name = "FindBackupOutage")
     @OutsideTheQueue
     @Nullable
@@ -32,18 +32,18 @@ public interface BackupActivities {
     @OutsideTheQueue
     void startBackup(ClusterRef cluster, String method, String name);
 
-    /** Returns what completed, such as "Job pg-dump-1", or fails in the backup's own words. */
+    /** Returns what completed, such as "Job pg-dump-1", or fails with the backup's own error. */
     @ActivityMethod(name = "AwaitBackup")
     @OutsideTheQueue
     String awaitBackup(ClusterRef cluster, String method, String name, Duration limit);
 
-    /** Whoever started it. Null if none is running. */
+    /** A backup that is running, whoever started it, or null. */
     @ActivityMethod(name = "FindRunningBackup")
     @OutsideTheQueue
     @Nullable
     String findRunningBackup(ClusterRef cluster);
 
-    /** Returns the one that still runs at the limit, or null. */
+    /** Returns the backup that is still running at the time limit, or null. */
     @ActivityMethod(name = "AwaitNoBackup")
     @OutsideTheQueue
     @Nullable

@@ -14,10 +14,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who should lead.
+ * Which member should become primary.
  *
- * @param wanted the one member that will do, or null for the best
- * @param avoided members that must not lead. With neither, any member but the present primary will do.
+ * @param wanted the required member, or null for the best one
+ * @param avoided members that must not be primary. If neither is given, any member but the current primary will do.
  */
 public record CandidateRule(@Nullable String wanted, List<String> avoided, long maxLag) {
 
@@ -25,22 +25,22 @@ public record CandidateRule(@Nullable String wanted, List<String> avoided, long 
         return wanted != null ? wanted.equals(primary.name()) : !avoided.isEmpty() && !avoided.contains(primary.name());
     }
 
-    /** The least lagging of the replicas that could take over now; among equals, the most senior. */
+    /** The least lagging of the replicas that could take over now; among equals, the lowest ordinal. */
     public Optional<Member> best(Component component) {
         return best(component, Set.of());
     }
 
-    /** The same, but one on a cordoned node only if no other will do: it would soon have to hand over again. */
+    /** Prefers a replica that is not on a cordoned node, which would soon need another switchover. */
     public Optional<Member> best(Component component, Set<String> cordonedNodes) {
+        Comparator<Member> byCordon =
+                Comparator.comparing(each -> each.node() != null && cordonedNodes.contains(each.node()));
         return considered(component)
                 .filter(member -> objection(member).isEmpty())
-                .min(Comparator.comparing(
-                                (Member member) -> member.node() != null && cordonedNodes.contains(member.node()))
-                        .thenComparingLong(member ->
-                                member.lag() == null ? 0 : member.lag().rank()));
+                .min(byCordon.thenComparingLong(
+                        member -> member.lag() == null ? 0 : member.lag().rank()));
     }
 
-    /** The nodes among which the choice lies; none where they could make no difference. */
+    /** The candidates' nodes, or none if they are all on one node, so that a cordon makes no difference. */
     public Set<String> nodesInQuestion(Component component) {
         Set<String> nodes = considered(component)
                 .flatMap(member -> Stream.ofNullable(member.node()))
@@ -48,12 +48,12 @@ public record CandidateRule(@Nullable String wanted, List<String> avoided, long 
         return nodes.size() > 1 ? nodes : Set.of();
     }
 
-    /** Why none can. */
+    /** Why no replica can take over. */
     public String objections(Component component) {
         String all = considered(component)
                 .flatMap(member -> objection(member).stream())
                 .collect(joining("; "));
-        return all.isEmpty() ? "there is no replica to hand over to" : all;
+        return all.isEmpty() ? "there is no replica to switch over to" : all;
     }
 
     private Stream<Member> considered(Component component) {

@@ -16,24 +16,23 @@ import io.temporal.workflow.Workflow;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Asks an image for its version before any member gets it, since a tag may say nothing, or the wrong thing. */
+/** Finds the database version in an image before any member gets it, since the tag may be missing or wrong. */
 public record CheckImage(String component, String image) implements Step.Check {
     public static Plan of(Component component, String image) {
         return component.database().checksImages() ? Plan.of(new CheckImage(component.name(), image)) : Plan.EMPTY;
     }
 
-    /** For an image that somebody else has put in the template, and that comes in with the pods which this plan replaces. */
+    /** Checks an image that someone else put in the template, and that the pods which this plan restarts will pick up. */
     public static Plan ofUnapplied(Plan plan, Cluster cluster) {
         List<String> checked = plan.steps().stream()
                 .flatMap(step -> step instanceof CheckImage check ? Stream.of(check.component) : Stream.empty())
                 .toList();
-        return Plan.forEach(
-                plan.disturbances(cluster).stream()
-                        .filter(each -> each instanceof Disturbance.Replacement && !checked.contains(each.component()))
-                        .map(each -> cluster.component(each.component()))
-                        .distinct()
-                        .toList(),
-                CheckImage::ofUnapplied);
+        List<Component> restarted = plan.disturbances(cluster).stream()
+                .filter(each -> each instanceof Disturbance.Replacement && !checked.contains(each.component()))
+                .map(each -> cluster.component(each.component()))
+                .distinct()
+                .toList();
+        return Plan.forEach(restarted, CheckImage::ofUnapplied);
     }
 
     private static Plan ofUnapplied(Component component) {

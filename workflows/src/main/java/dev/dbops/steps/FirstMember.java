@@ -4,15 +4,16 @@ import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Disruption;
 import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Workload;
 import dev.dbops.plan.Plan;
 import java.util.Optional;
 
-/** Where members start in order, the first comes back alone and takes the lead, so it must be the one that had it. */
+/** Where members start in order, the first one comes up alone and becomes primary, so it must be the primary when they stop. */
 public final class FirstMember {
     private FirstMember() {}
 
-    /** For before all members go. That may be asked for in any state, so this does not insist. */
+    /** Plans the switchover before all members stop. A stop is allowed in any state, so an impossible switchover only adds a note. */
     public static Plan becomesPrimary(Component component) {
         if (!component.hasRoles()
                 || !component.workload().has(Workload.Trait.STOPS_IN_ORDER)
@@ -28,15 +29,14 @@ public final class FirstMember {
                 .database()
                 .limitation(Limitation.NO_HANDOVER)
                 .or(component::roleProblem)
-                .or(() -> Disruption.uncertainty(component))
+                .or(() -> Disruption.uncertainty(component).map(Pending::reason))
                 .or(() -> first.replicating() && first.ineligible() == null
                         ? Optional.empty()
                         : Optional.of(handOver.rule().objections(component)));
-        return obstacle.map(reason -> Plan.EMPTY.note(
-                        "the primary is not moved to " + first.name() + ", which stops last and starts first: "
-                                + reason,
-                        "primary-stays",
-                        component.name()))
-                .orElse(Plan.of(handOver));
+        if (obstacle.isEmpty()) {
+            return Plan.of(handOver);
+        }
+        String note = "the primary is not moved to " + first.name() + ", which stops last and starts first: ";
+        return Plan.EMPTY.note(note + obstacle.get(), "primary-stays", component.name());
     }
 }

@@ -5,15 +5,15 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * A handover, decided once in the workflow, so that no retry can choose differently.
+ * A switchover. The workflow decides it once, so that no retry can choose another candidate.
  *
- * @param followers the members that must follow the new primary: those that took part in replication before
+ * @param followers the members that were replicating before, and so must replicate from the new primary
  */
 public record Handover(PodId from, PodId to, List<String> followers, long maxLag) {
-    /** How long one that has left no primary is followed, beyond the user's limits. */
+    /** How long to keep waiting, beyond the user's timeouts, for a switchover that has left no primary. */
     public static final Duration TIME_TO_FINISH = Duration.ofMinutes(15);
 
-    /** How often it is tried while something that may pass keeps the primary where it is. */
+    /** How many times a switchover is tried while transient errors prevent it. */
     public static final int ATTEMPTS = 3;
 
     public boolean needed() {

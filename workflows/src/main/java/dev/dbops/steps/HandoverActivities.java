@@ -7,7 +7,7 @@ import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
 import org.jspecify.annotations.Nullable;
 
-/** The parts of a handover. */
+/** The activities of a switchover. */
 @ActivityInterface
 public interface HandoverActivities {
     /** Waits for one primary and a caught-up candidate. */
@@ -15,21 +15,21 @@ public interface HandoverActivities {
     Handover chooseCandidate(Scope scope, CandidateRule rule);
 
     /**
-     * Asks for the handover, unless the primary has moved already, and holds the poolers through it.
+     * Requests the switchover, unless the primary has already moved, with PgBouncer paused meanwhile.
      *
-     * @param key the same for every attempt at it
-     * @param mayPostpone whether to return, and not wait or fail, where the primary cannot be moved just now
+     * @param key an idempotency key, the same for every attempt
+     * @param mayPostpone whether to return, instead of waiting or failing, if the primary cannot be moved right now
      */
     @ActivityMethod(name = "HandOver")
     @Nullable
     HeldClients handOver(
             Scope scope, Handover handover, String key, @Nullable PromisedHold promise, boolean mayPostpone);
 
-    /** Waits until a postponed handover is worth trying again. It changes nothing, so it can be cancelled. */
+    /** Waits until a postponed switchover is worth retrying. It changes nothing, so it can be cancelled. */
     @ActivityMethod(name = "AwaitNextHandoverAttempt")
     void awaitNextAttempt(Scope scope, Handover handover, String obstacle);
 
-    /** Waits for whatever {@link #handOver} set going, such as a Job. */
+    /** Waits for whatever {@link #handOver} started, such as a Job. */
     @ActivityMethod(name = "FollowHandover")
     void followHandover(Scope scope, String key);
 
@@ -37,7 +37,7 @@ public interface HandoverActivities {
     @ActivityMethod(name = "AwaitHandover")
     void awaitHandover(Scope scope, Handover handover);
 
-    /** Removes whatever the engine needed for it, such as a Job. */
+    /** Removes whatever the engine created for the switchover, such as a Job. */
     @ActivityMethod(name = "CleanUpHandover")
     void cleanUpHandover(Scope scope);
 }

@@ -15,11 +15,12 @@ import dev.dbops.operation.OperationType;
 import dev.dbops.plan.Label;
 import dev.dbops.plan.Plan;
 import dev.dbops.plan.StepContext;
+import dev.dbops.steps.Replacements.RestoreTemplate;
 import java.util.List;
 
 /**
- * Repairs a resize or upgrade that was terminated. Just putting the update strategy back would let the controller roll
- * the rest of the pods in its own order, so an unfinished change is rolled back first, or finished if it is past its point of no return.
+ * Repairs a resize or upgrade that was terminated. Only restoring the update strategy would let the controller replace the
+ * remaining pods in its own order, so the change is first rolled back, or finished if it is past its point of no return.
  */
 public record HeldRollouts(OperationRequest request) {
 
@@ -33,7 +34,7 @@ public record HeldRollouts(OperationRequest request) {
                 .toList();
     }
 
-    /** A repair that fails must not block the operation that may mend it. */
+    /** A failed repair only warns, since the requested operation may be what fixes the cluster. */
     public void repair(Cluster cluster, StepContext context) {
         for (Component component : held(cluster)) {
             try {
@@ -54,12 +55,8 @@ public record HeldRollouts(OperationRequest request) {
                 && component.members().stream().noneMatch(Member::outdated)) {
             context.runSteps(Plan.of(new ReleaseRollout(component.name())));
         } else {
-            RestoreTemplate.rollBack(
-                    context,
-                    component.name(),
-                    fallback.readFrom(component.workload().template()),
-                    fallback,
-                    List.of());
+            TemplateValue current = fallback.readFrom(component.workload().template());
+            RestoreTemplate.rollBack(context, component.name(), current, fallback, List.of());
         }
     }
 
@@ -69,7 +66,7 @@ public record HeldRollouts(OperationRequest request) {
                 .toList();
     }
 
-    /** An upgrade brings every member to an image of its own, so a repair of the last one would only cost time, and may be unable to work. */
+    /** A new upgrade sets every member's image anyway, so repairing the previous one would waste time, and might fail. */
     private boolean supersedes(Component component, Cluster cluster) {
         List<String> named = request.target().components();
         return request.type() == OperationType.UPGRADE

@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 @ActivityInterface
 public interface MemberActivities {
     /**
-     * Waits until it is safe, then evicts those of the pods that still exist. With {@code outage} it asks only that the
-     * roles are known. Returns false, having done nothing, where one of them has become the primary.
+     * Waits until it is safe, then evicts the pods that still exist. With {@code outage} it only requires the roles to be
+     * known. Returns false, without evicting, if one of the pods has become the primary.
      */
     @ActivityMethod(name = "Evict")
     boolean evict(Scope scope, List<PodId> pods, boolean outage);
@@ -29,8 +29,8 @@ public interface MemberActivities {
     void awaitMembers(Scope scope, List<String> members);
 
     /**
-     * Waits until the component is whole and healthy, but for the excused members, and with {@code upToDate} runs its
-     * present template. Gives up once no further member has become so for {@code stall}.
+     * Waits until all members but the excused exist and are healthy, and with {@code upToDate} run the current template.
+     * Gives up if no further member becomes healthy for {@code stall}.
      */
     @ActivityMethod(name = "AwaitHealthy")
     Component awaitHealthy(Scope scope, boolean upToDate, List<String> excused, Duration stall);

@@ -8,6 +8,7 @@ import dev.dbops.clients.PromisedHold;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.PodId;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.LostPlace;
@@ -30,9 +31,9 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
 /**
- * Moves the primary. A handover that has been sent is seen through, even when cancelled, and is never reversed.
+ * Switches over. Once requested, a switchover runs to its end even if the operation is cancelled, and is never reversed.
  *
- * @param requested whether the move is what the user asked for, and not just a way to spare the primary
+ * @param requested whether the user asked for the switchover, rather than another step needing it
  */
 public record MovePrimary(String component, CandidateRule rule, boolean requested) implements Step {
 
@@ -48,13 +49,9 @@ public record MovePrimary(String component, CandidateRule rule, boolean requeste
 
     @Override
     public Label label() {
-        return Label.of(
-                "switch " + component + " over"
-                        + (rule.avoided().isEmpty() ? "" : " from " + Names.list(rule.avoided()))
-                        + " to " + requireNonNullElse(rule.wanted(), "the best replica"),
-                "switch-over",
-                component,
-                rule);
+        String from = rule.avoided().isEmpty() ? "" : " from " + Names.list(rule.avoided());
+        String to = requireNonNullElse(rule.wanted(), "the best replica");
+        return Label.of("switch " + component + " over" + from + " to " + to, "switch-over", component, rule);
     }
 
     @Override
@@ -84,17 +81,20 @@ public record MovePrimary(String component, CandidateRule rule, boolean requeste
         return Outcome.done(handover.to().name() + " is primary, followed by " + Names.list(handover.followers()));
     }
 
-    /** No attempt is cut short. Between two of them nothing is in motion, and a cancellation is heard. */
+    /** An attempt is never interrupted. Cancellation takes effect between attempts, when no switchover is in progress. */
     private void carryOut(StepContext context, Handover handover) {
         String key = Workflow.randomUUID().toString();
         try {
             for (int attempt = 1; ; attempt++) {
-                Optional<String> obstacle = seeThrough(context, handover, key, attempt < Handover.ATTEMPTS);
-                if (obstacle.isEmpty()) {
+                Optional<Pending> postponed = attempt(context, handover, key, attempt < Handover.ATTEMPTS);
+                if (postponed.isEmpty()) {
                     break;
                 }
                 context.activities(HandoverActivities.class)
-                        .awaitNextAttempt(context.scope(component), handover, obstacle.get());
+                        .awaitNextAttempt(
+                                context.scope(component),
+                                handover,
+                                postponed.get().reason());
                 CancellationScope.throwCanceled();
             }
         } catch (ActivityFailure | CanceledFailure failure) {
@@ -107,29 +107,31 @@ public record MovePrimary(String component, CandidateRule rule, boolean requeste
         context.uninterrupted(() -> cleanUp(context));
     }
 
-    /** Returns why the handover was postponed, if it was. */
-    private Optional<String> seeThrough(StepContext context, Handover handover, String key, boolean mayPostpone) {
-        AtomicReference<String> obstacle = new AtomicReference<>();
+    /** Returns why the switchover was postponed, if it was. */
+    private Optional<Pending> attempt(StepContext context, Handover handover, String key, boolean mayPostpone) {
+        AtomicReference<Pending> postponed = new AtomicReference<>();
         context.uninterrupted(() -> {
             if (SAFE_BY_DEFAULT.applies()) {
-                handOverToTheEnd(context, handover, key, mayPostpone).ifPresent(obstacle::set);
+                postponed.set(
+                        handOverToTheEnd(context, handover, key, mayPostpone).orElse(null));
             } else {
                 context.activities(HandoverActivities.class)
                         .handOver(context.scope(component), handover, key, null, false);
                 awaitOutcome(context, handover);
             }
         });
-        return Optional.ofNullable(obstacle.get());
+        return Optional.ofNullable(postponed.get());
     }
 
-    /** The user's limits may end a handover that has not begun. One that has left no primary gets time of its own. */
-    private Optional<String> handOverToTheEnd(StepContext context, Handover handover, String key, boolean mayPostpone) {
+    /** The user's timeouts may end a switchover that has not begun. One that has left no primary gets extra time. */
+    private Optional<Pending> handOverToTheEnd(
+            StepContext context, Handover handover, String key, boolean mayPostpone) {
         try {
             HeldClients held = context.activities(HandoverActivities.class)
                     .handOver(context.scope(component), handover, key, PromisedHold.of(component), mayPostpone);
             HeldClients.report(held, context);
             if (held != null && held.postponed() != null) {
-                return Optional.of(held.postponed());
+                return Pending.of(held.postponed());
             }
             context.activities(HandoverActivities.class).awaitHandover(context.scope(component), handover);
         } catch (ActivityFailure failure) {
@@ -143,11 +145,9 @@ public record MovePrimary(String component, CandidateRule rule, boolean requeste
             }
             HandoverActivities handovers = overtime.activities(HandoverActivities.class);
             handovers.followHandover(overtime.scopeUntilDeadline(component), key);
-            handovers.awaitHandover(
-                    overtime.scope(
-                            component,
-                            Durations.longer(OVERTIME, overtime.scope(component).limit())),
-                    handover);
+            Duration limit =
+                    Durations.longer(OVERTIME, overtime.scope(component).limit());
+            handovers.awaitHandover(overtime.scope(component, limit), handover);
         }
         return Optional.empty();
     }
@@ -156,14 +156,14 @@ public record MovePrimary(String component, CandidateRule rule, boolean requeste
         return context.observe().component(component).primary().map(Member::pod);
     }
 
-    /** For a run that 0.1.0 began. */
+    /** For a run that 0.1.0 started. */
     private void awaitOutcome(StepContext context, Handover handover) {
         Consumer<StepContext> await =
                 within -> within.activities(HandoverActivities.class).awaitHandover(within.scope(component), handover);
         try {
             await.accept(context);
         } catch (ActivityFailure failure) {
-            // The queue must not pass on while the roles are in motion, just because the timeout fell here.
+            // The next operation must not start while the roles are changing, even if this one has timed out.
             if (!context.outOfTime() || primary(context).equals(Optional.of(handover.from()))) {
                 throw failure;
             }
@@ -171,14 +171,14 @@ public record MovePrimary(String component, CandidateRule rule, boolean requeste
         }
     }
 
-    /** A handover can fail after the primary has moved, as when the old one never rejoins. */
+    /** A switchover can fail after the primary has moved, for example if the old primary never rejoins. */
     private void noteAnyMove(StepContext context, Handover handover) {
         try {
             Optional<String> primary = primary(context).map(PodId::name);
             if (primary.isEmpty()) {
-                context.reportIrreversible(component + " has no primary after the handover from "
+                context.reportIrreversible(component + " has no primary after the switchover from "
                         + handover.from().name() + " to " + handover.to().name()
-                        + "; see dbops describe, and promote a member by the database's own means");
+                        + "; see dbops describe, and promote a member with the database's own tools");
             } else if (!primary.get().equals(handover.from().name())) {
                 noteMove(context, handover, primary.get());
             }
@@ -196,7 +196,7 @@ public record MovePrimary(String component, CandidateRule rule, boolean requeste
         try {
             context.activities(HandoverActivities.class).cleanUpHandover(context.scope(component));
         } catch (ActivityFailure failure) {
-            context.warn("could not clean up after the handover: " + Failures.message(failure));
+            context.warn("could not clean up after the switchover: " + Failures.message(failure));
         }
     }
 }

@@ -4,7 +4,7 @@ import dev.dbops.plan.Label;
 import dev.dbops.plan.Step;
 import dev.dbops.plan.StepContext;
 
-/** Gives the workload its own update strategy back, once there is nothing left for the controller to roll. */
+/** Restores the workload's update strategy, once the controller has no pods left to replace. */
 public record ReleaseRollout(String component) implements Step.Passive {
     @Override
     public Label label() {

@@ -1,19 +1,26 @@
 package dev.dbops.steps;
 
+import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
+import dev.dbops.cluster.PodId;
+import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Workload;
+import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
 import dev.dbops.plan.Plan;
+import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
+import dev.dbops.sandbox.Outcome;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** Plans that bring members to the present template, whoever replaces their pods. */
+/** Plans that bring members to the current template, whether dbops or a controller replaces the pods. */
 public final class Replacements {
     private Replacements() {}
 
-    /** Replaces the due members. With {@code held}, it then gives the rollout back to the controller. */
+    /** Replaces the members that are due. With {@code held}, it then restores the update strategy. */
     public static Plan of(Component component, Predicate<Member> due, boolean held) {
         if (component.workload().rollout() != Workload.ReplacedBy.BY_DBOPS) {
             return byController(component);
@@ -24,7 +31,7 @@ public final class Replacements {
         return held ? plan.then(release(component)) : plan;
     }
 
-    /** Waits for the controller to replace the pods. A Deployment that was told to end the old pod first gets its own strategy back. */
+    /** Waits for the controller to replace the pods. A Deployment that was switched to Recreate gets its own strategy back. */
     public static Plan byController(Component component) {
         Plan plan = Plan.of(new AwaitHealthy(component.name(), true)).note(controllerOrder(component));
         return component.workload().has(Workload.Trait.EXCLUSIVE_VOLUME)
@@ -32,15 +39,13 @@ public final class Replacements {
                 : plan;
     }
 
-    /** Gives a held rollout back to the controller. */
+    /** Restores the update strategy. */
     public static Plan release(Component component) {
         Plan plan = Plan.of(new ReleaseRollout(component.name()));
-        return component.workload().has(Workload.Trait.ROLLS_REPLICAS)
-                ? plan.note(
-                        "the operator replaces the replicas itself, one at a time and in its own order, and leaves the primary until dbops has switched over",
-                        "rolls-replicas",
-                        component.name())
-                : plan;
+        String note =
+                "the operator replaces the replicas itself, one at a time and in its own order, and leaves the primary until dbops has switched over";
+        boolean rollsReplicas = component.workload().has(Workload.Trait.ROLLS_REPLICAS);
+        return rollsReplicas ? plan.note(note, "rolls-replicas", component.name()) : plan;
     }
 
     public static List<Label> unappliedRevision(Component component) {
@@ -54,12 +59,12 @@ public final class Replacements {
                         member.outdated() && !component.workload().pinned().contains(member.name()))
                 .map(Member::name)
                 .toList();
-        String text = component.workload().title() + " has an unapplied template revision, which will come in with "
+        String text = component.workload().title() + " has an unapplied template revision, which this will apply to "
                 + Names.list(outdated);
         return outdated.isEmpty() ? List.of() : List.of(Label.of(text, "unapplied-revision", outdated));
     }
 
-    /** What the user should know where the controller, and not dbops, replaces the pods. If it takes all at once, that is a hazard. */
+    /** A note for when the controller, not dbops, replaces the pods. Replacing all at once is a hazard instead. */
     public static List<Label> controllerOrder(Component component) {
         Workload workload = component.workload();
         String text = workload.title() + " replaces the pods in its own order"
@@ -69,5 +74,33 @@ public final class Replacements {
         return workload.has(Workload.Trait.RECREATES)
                 ? List.of()
                 : List.of(Label.of(text, "controller-order", component.name()));
+    }
+
+    /** Returns one field of the template to its former value. */
+    public record RestoreTemplate(String component, TemplateValue from, TemplateValue to) implements Step {
+        /** Restores the template, then replaces the members that ran the other one, a stuck one first. */
+        public static void rollBack(
+                StepContext context, String component, TemplateValue from, TemplateValue to, List<PodId> spared) {
+            context.runSteps(Plan.of(new RestoreTemplate(component, from, to)));
+            Component now = context.observe().component(component);
+            Predicate<Member> changed = member -> member.outdated() && !spared.contains(member.pod());
+            context.runSteps(Replacements.of(now, changed, true));
+        }
+
+        @Override
+        public Label label() {
+            return Label.of("return " + component + " to " + to.describe(), "restore-template", component, to);
+        }
+
+        @Override
+        public Impact impact(Cluster cluster) {
+            return Impact.EVERYTHING;
+        }
+
+        @Override
+        public Outcome run(StepContext context) {
+            context.activities(WorkloadActivities.class).changeTemplate(context.scope(component), from, to, to);
+            return Outcome.done("");
+        }
     }
 }

@@ -14,7 +14,6 @@ import dev.dbops.plan.StepContext;
 import io.temporal.failure.ActivityFailure;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 
 /** Evicts pods by UID, so that none can be restarted twice, and waits for their replacements. */
 public record RestartMembers(String component, List<PodId> pods, boolean outage) implements Step {
@@ -35,9 +34,10 @@ public record RestartMembers(String component, List<PodId> pods, boolean outage)
     public Outcome run(StepContext context) {
         try {
             evict(context);
-            Optional.ofNullable(
-                            context.activities(MemberActivities.class).awaitReplaced(context.scope(component), pods))
-                    .ifPresent(context::warn);
+            String warning = context.activities(MemberActivities.class).awaitReplaced(context.scope(component), pods);
+            if (warning != null) {
+                context.warn(warning);
+            }
         } catch (ActivityFailure failure) {
             if (Failures.isCancellation(failure)) {
                 context.uninterrupted(() -> reachSafePoint(context));
@@ -45,17 +45,15 @@ public record RestartMembers(String component, List<PodId> pods, boolean outage)
             throw failure;
         }
         context.checkData(component);
-        return Outcome.done(
-                context.lastSeen().component(component).database().unasked()
-                        ? "replaced and Ready"
-                        : "replaced and healthy");
+        boolean unchecked = context.lastSeen().component(component).database().unasked();
+        return Outcome.done(unchecked ? "replaced and Ready" : "replaced and healthy");
     }
 
     private void evict(StepContext context) {
         if (context.activities(MemberActivities.class).evict(context.scope(component), pods, outage)) {
             return;
         }
-        // A failover since the plan was made has put the primary here.
+        // A failover since planning has made one of these pods the primary.
         context.beforeTouchingPrimary(component);
         MovePrimary.awayFrom(component, outage ? stillOld(context) : names()).run(context);
         if (!context.activities(MemberActivities.class).evict(context.scope(component), pods, outage)) {

@@ -14,7 +14,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Has the controller roll the pods, by a template annotation. */
+/** Makes the controller replace the pods, by changing a template annotation. */
 public record RollOut(
         String component,
         Workload.ReplacedBy rollout,
@@ -45,8 +45,8 @@ public record RollOut(
     @Override
     public void undo(StepContext context) {
         if (rollout == Workload.ReplacedBy.BY_OPERATOR) {
-            context.reportLeftover(
-                    "the operator goes on restarting " + component + "; taking the mark back would restart it again");
+            context.reportLeftover("the operator goes on restarting " + component
+                    + "; removing the restart annotation would restart it again");
             return;
         }
         context.activities(WorkloadActivities.class).markRestart(context.scope(component), previousMark);

@@ -16,6 +16,7 @@ import dev.dbops.plan.Plan;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 
 /** The order in which members are replaced. */
@@ -23,8 +24,8 @@ public final class RollingOrder {
     private RollingOrder() {}
 
     /**
-     * Members that are already down go first and together, since one may be unable to start without another. The rest go
-     * one at a time, the unwell before the healthy and the most junior first. The primary goes last among its like, after a switchover.
+     * Members that are already down go first and together, since one may be unable to start without another. The rest go one
+     * at a time: unhealthy before healthy, highest ordinal first. The primary goes last in its group, after a switchover.
      */
     public static Plan of(Component component, Predicate<Member> due) {
         List<Member> members =
@@ -57,7 +58,7 @@ public final class RollingOrder {
                 component.name(), component.members().stream().map(Member::pod).toList(), true));
     }
 
-    /** Where pods are made in order, none is made while one before it is unwell, so of those the most senior goes first. */
+    /** With OrderedReady, no pod is created while an earlier one is unhealthy, so unhealthy members go lowest ordinal first. */
     private static int rank(Component component, Member member) {
         int seniority = component.members().indexOf(member);
         return SAFE_BY_DEFAULT.applies()
@@ -73,7 +74,7 @@ public final class RollingOrder {
         if (pacing != null && !pacing.pinned().isEmpty()) {
             notes.add(Label.of(
                     workload.title() + " has partition " + pacing.partition() + ", so " + Names.list(pacing.pinned())
-                            + " will not take up a newer template",
+                            + " will not get a newer template",
                     "partition",
                     pacing.pinned()));
         }
@@ -88,15 +89,11 @@ public final class RollingOrder {
     }
 
     private static List<Label> exceptions(Component component) {
+        Optional<String> noSpare = component.database().limitation(Limitation.NO_SPARE_MEMBER);
         if (component.members().size() == 1) {
-
             requireDurableData(component);
-        } else if (component.database().limitation(Limitation.NO_SPARE_MEMBER).isPresent()) {
-            throw new Refusal("no member of " + component.name() + " can be spared: "
-                    + component
-                            .database()
-                            .limitation(Limitation.NO_SPARE_MEMBER)
-                            .get());
+        } else if (noSpare.isPresent()) {
+            throw new Refusal("no member of " + component.name() + " can be spared: " + noSpare.get());
         } else if (component.database().topology() == Topology.ROLE_BLIND) {
             return List.of(Label.of(
                     component.name() + " has no engine or profile, so the order is role-blind",
@@ -110,7 +107,7 @@ public final class RollingOrder {
         return List.of();
     }
 
-    /** For a run that 0.1.0 began. Any other has its plan judged for hazards. */
+    /** For a run that 0.1.0 started. Later runs check hazards instead. */
     private static void requireDurableData(Component component) {
         if (!SAFE_BY_DEFAULT.applies()
                 && component.database().limitation(Limitation.VOLATILE_DATA).isPresent()) {

@@ -19,7 +19,7 @@ import io.temporal.failure.TemporalFailure;
 import io.temporal.workflow.CancellationScope;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one of the cluster's own backups. It never stops one: a dump that is cut short may have overwritten the last good one. */
+/** Runs one of the cluster's own backups. It never stops one: an interrupted dump may have overwritten the last good one. */
 public record TakeBackup(String method, @Nullable String outage) implements Step {
     public static Plan plan(Cluster cluster, StepContext context) {
         cluster.availability().obstacleTo(Availability.Need.RUNNING_OR_UPDATING).ifPresent(state -> {
@@ -30,7 +30,7 @@ public record TakeBackup(String method, @Nullable String outage) implements Step
                 backups.findBackupMethods(cluster.ref()),
                 method -> Plan.of(new TakeBackup(
                         method, REFUSES_HARM.applies() ? backups.findBackupOutage(cluster.ref(), method) : null)));
-        // The steps that it goes before have been judged already.
+        // With --backup-first, the hazards of the other steps have already been checked.
         return context.request().options().backupFirst() ? plan.judged(cluster, context.accepted()) : plan;
     }
 
@@ -49,7 +49,7 @@ public record TakeBackup(String method, @Nullable String outage) implements Step
         return Label.of("back up with " + method, "backup", method);
     }
 
-    /** Before other steps it is a pause: it has time of its own, and they go on only if the cluster is still as they were planned for. */
+    /** With --backup-first it has its own timeout, and the later steps run only if their plan is still valid afterwards. */
     @Override
     public Outcome run(StepContext context) {
         Options options = context.request().options();

@@ -9,13 +9,13 @@ import io.temporal.activity.ActivityMethod;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Each write looks first, does nothing if it has been made already, and fails if someone else changed the field. */
+/** Each write reads first, does nothing if it was already made, and fails if someone else has changed the field. */
 @ActivityInterface
 public interface WorkloadActivities {
     /**
-     * Checks where the data will be, then records each component's size and its {@link StopRecord} in the same write that stops it.
+     * Checks that the data will survive, then stops each component and stores its size and {@link StopRecord} in one write.
      *
-     * @param accepted hazard codes; null from a run that 0.1.0 began
+     * @param accepted hazard codes; null from a run that 0.1.0 started
      */
     @ActivityMethod(name = "Stop")
     void stop(ClusterRef cluster, List<String> components, @Nullable List<String> accepted);
@@ -24,7 +24,7 @@ public interface WorkloadActivities {
     @ActivityMethod(name = "AwaitStopped")
     void awaitStopped(Scope scope);
 
-    /** Gives a size to those of the components that are stopped. */
+    /** Scales the stopped components to these sizes. */
     @ActivityMethod(name = "Start")
     void start(ClusterRef cluster, List<Size> sizes);
 
@@ -51,22 +51,22 @@ public interface WorkloadActivities {
     @ActivityMethod(name = "SetReplicas")
     void setReplicas(Scope scope, int from, int to);
 
-    /** Whether the database has already given up the members beyond this count, though their pods are still wanted. */
+    /** Whether the database has already removed the members beyond this count, although the workload still has their pods. */
     @ActivityMethod(name = "RemovalBegun")
     boolean removalBegun(Scope scope, int replicas);
 
-    /** Waits until there are exactly this many pods and the database has forgotten the rest. */
+    /** Waits until there are exactly this many pods, and the database's member list matches them. */
     @ActivityMethod(name = "AwaitReplicas")
     void awaitReplicas(Scope scope, int replicas);
 
     /**
-     * Changes one field. Where dbops replaces the pods, the same write keeps the controller from doing so, and records the
-     * fallback to which the next operation returns if this one is terminated.
+     * Changes one field. If dbops replaces the pods, the same write suspends the controller's rollout, and stores the fallback
+     * that the next operation rolls back to if this one is terminated.
      */
     @ActivityMethod(name = "ChangeTemplate")
     void changeTemplate(Scope scope, TemplateValue from, TemplateValue to, TemplateValue fallback);
 
-    /** Gives the rollout back to the controller. */
+    /** Restores the update strategy. */
     @ActivityMethod(name = "ReleaseRollout")
     void releaseRollout(Scope scope);
 

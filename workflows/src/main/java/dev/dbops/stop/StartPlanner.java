@@ -1,21 +1,31 @@
 package dev.dbops.stop;
 
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Names;
-import dev.dbops.cluster.Survey;
+import dev.dbops.cluster.StopRecord;
 import dev.dbops.cluster.Workload;
 import dev.dbops.failure.Refusal;
+import dev.dbops.hazard.Disturbance;
+import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
 import dev.dbops.plan.Plan;
+import dev.dbops.plan.Postcondition;
+import dev.dbops.plan.Step;
 import dev.dbops.plan.Step.Skip;
+import dev.dbops.plan.StepContext;
+import dev.dbops.sandbox.Outcome;
 import dev.dbops.steps.AwaitHealthy;
+import dev.dbops.steps.MemberActivities;
+import dev.dbops.steps.WorkloadActivities;
 import dev.dbops.steps.WorkloadActivities.Size;
+import dev.dbops.undo.Change;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
 
 /** Restores the recorded sizes, waits for health, and only then clears the record. */
 public final class StartPlanner {
@@ -39,43 +49,39 @@ public final class StartPlanner {
         }
         List<Size> sizes = new ArrayList<>();
         List<String> running = new ArrayList<>();
+        List<String> bootstrapped = new ArrayList<>();
+        List<String> recorded = new ArrayList<>();
         List<Label> warnings = new ArrayList<>();
         for (Component component : components) {
+            String name = component.name();
             int size = given != null && unsized.contains(component) ? given : size(component);
             if (size > 0) {
-                running.add(component.name());
+                running.add(name);
             } else if (unsized.contains(component)) {
-                warnings.add(Label.of(
-                        component.name() + " has no recorded size and stays at 0", "no-size", component.name()));
+                warnings.add(Label.of(name + " has no recorded size and stays at 0", "no-size", name));
             }
             if (size > 0 && component.workload().replicas() == 0) {
                 component.workload().requireWritable();
-                sizes.add(new Size(component.name(), size));
-                Optional.ofNullable(component.survey())
-                        .map(Survey::stop)
-                        .ifPresent(stop -> warnings.add(
-                                Label.of(stop.describe(component.name()), "stopped-by", stop.operation())));
+                sizes.add(new Size(name, size));
+                StopRecord stop =
+                        component.survey() == null ? null : component.survey().stop();
+                if (stop != null) {
+                    warnings.add(Label.of(stop.describe(name), "stopped-by", stop.operation()));
+                }
+            }
+            if (size > 0 && component.database().needsBootstrap()) {
+                bootstrapped.add(name);
+            }
+            if (component.workload().stoppedReplicas() != null) {
+                recorded.add(name);
             }
         }
-        return start(
-                        sizes,
-                        names(components.stream()
-                                .filter(component ->
-                                        component.database().needsBootstrap() && running.contains(component.name()))
-                                .toList()),
-                        running,
-                        names(components.stream()
-                                .filter(component -> component.workload().stoppedReplicas() != null)
-                                .toList()))
-                .note(warnings);
+        return start(sizes, bootstrapped, running, recorded).note(warnings);
     }
 
     static Plan start(List<Size> sizes, List<String> bootstrapped, List<String> running, List<String> recorded) {
-        Plan plan = Plan.of(
-                        sizes.isEmpty()
-                                ? new Skip(
-                                        Label.of("start " + Names.list(running), "start", running), "already started")
-                                : new StartComponents(sizes))
+        Step skip = new Skip(Label.of("start " + Names.list(running), "start", running), "already started");
+        Plan plan = Plan.of(sizes.isEmpty() ? skip : new StartComponents(sizes))
                 .then(Plan.forEach(bootstrapped, component -> Plan.of(new BootstrapGroup(component))))
                 .then(Plan.forEach(running, component -> Plan.of(new AwaitHealthy(component, false))));
         return recorded.isEmpty() ? plan : plan.then(new ForgetStop(recorded));
@@ -88,5 +94,86 @@ public final class StartPlanner {
 
     private static List<String> names(List<Component> components) {
         return components.stream().map(Component::name).toList();
+    }
+
+    /** For a database whose stopped members do not form their group again by themselves. */
+    record BootstrapGroup(String component) implements Step.Passive {
+        @Override
+        public Label label() {
+            return Label.of("bootstrap the group of " + component, "bootstrap", component);
+        }
+
+        @Override
+        public Outcome run(StepContext context) {
+            context.activities(MemberActivities.class).bootstrapGroup(context.scopeUntilDeadline(component));
+            return Outcome.done("it has a primary");
+        }
+    }
+
+    /** Clears the record that a stop made. */
+    record ForgetStop(List<String> components) implements Step.Passive {
+        @Override
+        public Label label() {
+            return Label.of("clear the recorded size of " + Names.list(components), "forget-stop", components);
+        }
+
+        @Override
+        public Outcome run(StepContext context) {
+            context.activities(WorkloadActivities.class).forgetStop(context.cluster(), components);
+            return Outcome.done("");
+        }
+    }
+
+    /** Starts the components together, since one may not become healthy without another. */
+    record StartComponents(List<Size> sizes) implements Step {
+        static String describe(List<Size> sizes) {
+            return Names.list(sizes.stream()
+                    .map(size -> size.component() + "=" + size.replicas())
+                    .toList());
+        }
+
+        @Override
+        public Label label() {
+            return Label.of("start " + describe(sizes), "start", sizes);
+        }
+
+        @Override
+        public Impact impact(Cluster cluster) {
+            List<Disturbance> disturbances = new ArrayList<>();
+            for (Size size : sizes) {
+                Integer recorded =
+                        cluster.component(size.component()).workload().stoppedReplicas();
+                disturbances.add(new Disturbance.Startup(size.component()));
+                if (SAFE_BY_DEFAULT.applies() && !Objects.equals(recorded, size.replicas())) {
+                    disturbances.add(Disturbance.SpecChange.ofReplicas(size.component(), size.replicas()));
+                }
+            }
+            return Impact.EVERYTHING.with(disturbances.toArray(Disturbance[]::new));
+        }
+
+        @Override
+        public Outcome run(StepContext context) {
+            context.activities(WorkloadActivities.class).start(context.cluster(), sizes);
+            sizes.forEach(
+                    size -> context.recordChange(new Change.Replicas(size.component(), 0, size.replicas(), List.of())));
+            sizes.forEach(size -> context.expect(new Postcondition.Size(size.component(), size.replicas())));
+            return Outcome.done("");
+        }
+
+        @Override
+        public void undo(StepContext context) {
+            List<Component> now =
+                    context.observe().select(sizes.stream().map(Size::component).toList());
+            List<String> started = now.stream()
+                    .filter(component -> component.workload().replicas() > 0)
+                    .map(Component::name)
+                    .toList();
+            if (context.cancelled()) {
+                context.runSteps(StopPlanner.stop(now));
+            } else if (!started.isEmpty()) {
+                context.reportLeftover(
+                        Names.list(started) + " was not stopped again, since it may be recovering or serving clients");
+            }
+        }
     }
 }

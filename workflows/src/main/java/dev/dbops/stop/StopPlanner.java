@@ -5,13 +5,25 @@ import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Limitation;
+import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Workload;
 import dev.dbops.failure.Refusal;
+import dev.dbops.hazard.Disturbance;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
 import dev.dbops.plan.Plan;
+import dev.dbops.plan.Postcondition;
+import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
+import dev.dbops.sandbox.Outcome;
 import dev.dbops.steps.FirstMember;
+import dev.dbops.steps.WorkloadActivities;
 import dev.dbops.steps.WorkloadActivities.Size;
+import dev.dbops.stop.StartPlanner.StartComponents;
+import dev.dbops.undo.Change;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Moves the primary to the member that stops last, records the sizes, and waits for the pods to go. */
 public final class StopPlanner {
@@ -22,7 +34,7 @@ public final class StopPlanner {
     }
 
     static Plan stop(List<Component> selected) {
-        // What stands in front of the database, such as a proxy or its Sentinels, is told to stop first.
+        // Components in front of the database, such as a proxy or Sentinels, stop first.
         List<Component> components = selected.stream()
                 .sorted(Comparator.comparing(Component::hasRoles))
                 .toList();
@@ -52,17 +64,80 @@ public final class StopPlanner {
         return FirstMember.becomesPrimary(component);
     }
 
-    /** For a run that 0.1.0 began. Any other has its plan judged for hazards. */
+    /** For a run that 0.1.0 started. Later runs check hazards instead. */
     private static void requireDurableData(Component component) {
         Workload workload = component.workload();
         if (workload.has(Workload.Trait.DELETES_CLAIMS_WHEN_SCALED)) {
-            throw new Refusal(
-                    workload.title() + " deletes its volume claims when scaled down, so a stop would lose the data;"
-                            + " set persistentVolumeClaimRetentionPolicy.whenScaled to Retain first");
+            throw new Refusal(workload.title() + " deletes its PVCs when scaled down, so a stop would lose the data;"
+                    + " set persistentVolumeClaimRetentionPolicy.whenScaled to Retain first");
         }
         if (component.database().limitation(Limitation.VOLATILE_DATA).isPresent()) {
             throw new Refusal("a stop would lose the data of " + component.name() + ": "
                     + component.database().limitation(Limitation.VOLATILE_DATA).get());
+        }
+    }
+
+    /** Waits until the last pod is gone. */
+    record AwaitStopped(String component) implements Step.Passive {
+        @Override
+        public Label label() {
+            return Label.of("wait until " + component + " is stopped", "await-stopped", component);
+        }
+
+        @Override
+        public Outcome run(StepContext context) {
+            context.activities(WorkloadActivities.class).awaitStopped(context.scopeUntilDeadline(component));
+            return Outcome.done("no pods are left");
+        }
+    }
+
+    /**
+     * Scales the components to zero.
+     *
+     * @param recorded the components whose stop record this step writes, and which a rollback may therefore clear
+     */
+    record StopComponents(List<Size> before, List<String> recorded) implements Step {
+        @Override
+        public Label label() {
+            return Label.of("stop " + Names.list(names()), "stop", names());
+        }
+
+        @Override
+        public Impact impact(Cluster cluster) {
+            return Impact.EVERYTHING.with(running().stream()
+                    .flatMap(size -> Stream.of(
+                            new Disturbance.Shutdown(size.component()),
+                            Disturbance.SpecChange.ofReplicas(size.component(), 0)))
+                    .toArray(Disturbance[]::new));
+        }
+
+        @Override
+        public Outcome run(StepContext context) {
+            names().forEach(name -> context.expect(new Postcondition.Size(name, 0)));
+            if (running().isEmpty()) {
+                return Outcome.skipped("already stopped");
+            }
+            context.activities(WorkloadActivities.class).stop(context.cluster(), names(), context.accepted());
+            for (Size size : running()) {
+                context.recordChange(new Change.Replicas(size.component(), size.replicas(), 0, List.of()));
+            }
+            return Outcome.done("recorded " + StartComponents.describe(before));
+        }
+
+        @Override
+        public void undo(StepContext context) {
+            if (!running().isEmpty()) {
+                List<String> names = running().stream().map(Size::component).toList();
+                context.runSteps(StartPlanner.start(running(), List.of(), names, recorded));
+            }
+        }
+
+        private List<Size> running() {
+            return before.stream().filter(size -> size.replicas() > 0).toList();
+        }
+
+        private List<String> names() {
+            return before.stream().map(Size::component).toList();
         }
     }
 }

@@ -15,21 +15,18 @@ import dev.dbops.steps.MovePrimary;
 import java.util.List;
 import java.util.Optional;
 
-/** One handover for each component. */
+/** Plans one switchover for each component. */
 public final class SwitchoverPlanner {
     private SwitchoverPlanner() {}
 
-    /** Where no candidate is named, it moves away from the primary of {@code before}, when the run first planned. */
+    /** If no candidate is named, it moves away from the primary in {@code before}, the run's first snapshot. */
     public static Plan plan(SwitchoverRequest request, Cluster cluster, Cluster before) {
         for (String from : request.from()) {
             Component component =
                     componentOf(from, before.select(request.target().components()));
-            if (component
-                    .primary()
-                    .filter(primary -> !primary.name().equals(from))
-                    .isPresent()) {
-                throw new Refusal(from + " is not the primary of " + component.name() + "; "
-                        + component.primary().get().name() + " is");
+            String primary = component.primary().map(Member::name).orElse(from);
+            if (!primary.equals(from)) {
+                throw new Refusal(from + " is not the primary of " + component.name() + "; " + primary + " is");
             }
         }
         return Plan.forEach(
@@ -40,15 +37,9 @@ public final class SwitchoverPlanner {
 
     private static Plan plan(SwitchoverRequest request, Component component, Optional<Member> formerPrimary) {
         if (!component.hasRoles()) {
-            throw new Refusal(component
-                            .database()
-                            .limitation(Limitation.NO_HANDOVER)
-                            .orElse(component.name() + " has no engine")
-                    + ", so its primary is unknown; annotate "
-                    + component.workload().title() + " with "
-                    + (component.database().limitation(Limitation.NO_HANDOVER).isPresent()
-                            ? ""
-                            : "dbops.dev/engine or ")
+            Optional<String> why = component.database().limitation(Limitation.NO_HANDOVER);
+            throw new Refusal(why.orElse(component.name() + " has no engine") + ", so its primary is unknown; annotate "
+                    + component.workload().title() + " with " + (why.isPresent() ? "" : "dbops.dev/engine or ")
                     + "dbops.dev/profile");
         }
         component.requireHandover();
@@ -65,10 +56,8 @@ public final class SwitchoverPlanner {
         List<String> avoided =
                 named.isEmpty() ? formerPrimary.map(Member::name).stream().toList() : List.of();
         long maxLag = requireNonNullElse(request.maxLag(), Member.CAUGHT_UP_BYTES);
-        return Plan.of(new MovePrimary(
-                        component.name(),
-                        new CandidateRule(named.stream().findFirst().orElse(null), avoided, maxLag),
-                        true))
+        CandidateRule rule = new CandidateRule(named.isEmpty() ? null : named.get(0), avoided, maxLag);
+        return Plan.of(new MovePrimary(component.name(), rule, true))
                 .note(component.members().stream()
                         .filter(member -> !member.replicating())
                         .map(member -> Label.of(member.condition(), "unwell", member.name()))

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Moves the primary of one or more components.
  *
  * @param candidates at most one pod for each component; the best replica is chosen where none is named
- * @param maxLag how many bytes the candidate may be behind when the handover is asked for
+ * @param maxLag how many bytes the candidate may be behind when the switchover is requested
  * @param from where given, the operation is refused unless these pods are the present primaries
  */
 public record SwitchoverRequest(

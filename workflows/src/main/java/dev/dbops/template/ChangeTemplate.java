@@ -6,6 +6,7 @@ import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.PodId;
+import dev.dbops.cluster.Resources;
 import dev.dbops.cluster.Template;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Versions.Series;
@@ -16,13 +17,12 @@ import dev.dbops.plan.Label;
 import dev.dbops.plan.Postcondition;
 import dev.dbops.plan.Step;
 import dev.dbops.plan.StepContext;
-import dev.dbops.steps.RestoreTemplate;
+import dev.dbops.steps.Replacements.RestoreTemplate;
 import dev.dbops.steps.WorkloadActivities;
 import dev.dbops.undo.Change;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Changes one field of the template.
  *
- * @param podsBefore a rollback spares these: they never ran the new template
- * @param oneWayFrom the series that runs, where it cannot open the files of a later one
+ * @param podsBefore the pods that never ran the new template, which a rollback does not restart
+ * @param oneWayFrom the running version series, if it cannot open the files of a later one
  */
 record ChangeTemplate(
         String component,
@@ -60,16 +60,9 @@ record ChangeTemplate(
             image.containers().forEach(name -> fields.put(path(template, name) + ".image", image.image()));
         } else if (from instanceof TemplateValue.Sizing old && to instanceof TemplateValue.Sizing wanted) {
             String path = path(template, wanted.container()) + ".resources";
-            compare(
-                    path + ".requests.",
-                    old.resources().requests(),
-                    wanted.resources().requests(),
-                    fields);
-            compare(
-                    path + ".limits.",
-                    old.resources().limits(),
-                    wanted.resources().limits(),
-                    fields);
+            Resources before = old.resources();
+            compare(path + ".requests.", before.requests(), wanted.resources().requests(), fields);
+            compare(path + ".limits.", before.limits(), wanted.resources().limits(), fields);
         }
         return fields;
     }
@@ -112,32 +105,31 @@ record ChangeTemplate(
         }
     }
 
-    /** A version that nothing tells may be a later one. */
+    /** An unknown version is treated as a later one. */
     private boolean isOneWay(StepContext context) {
-        Optional<Series> named =
-                to instanceof TemplateValue.ServiceVersion version ? Series.of(version.version()) : Optional.empty();
-        return oneWayFrom != null
-                && Optional.ofNullable(context.imageSeries().get(component))
-                        .or(() -> named)
-                        .map(series -> series.compareTo(oneWayFrom) > 0)
-                        .orElse(true);
+        Series series = context.imageSeries().get(component);
+        if (series == null && to instanceof TemplateValue.ServiceVersion version) {
+            series = Series.of(version.version()).orElse(null);
+        }
+        return oneWayFrom != null && (series == null || series.compareTo(oneWayFrom) > 0);
     }
 
-    /** A pod that is on its way out will come back on the template, and a controller may make one at any moment. */
+    /** A terminating pod comes back on the new template, and a controller may create a pod at any moment. */
     private boolean mayHaveStarted(Component now) {
         return now.workload().rollout() != Workload.ReplacedBy.BY_DBOPS
                 || now.members().stream()
                         .anyMatch(member -> !podsBefore.contains(member.pod()) || member.health() == Health.DOWN);
     }
 
-    /** Another writer's value stands. Letting the controller roll it out would take the primary down with no switchover. */
+    /** Keeps a value that someone else wrote. The controller's rollout stays suspended, as it would restart the primary with no switchover. */
     private void giveWay(StepContext context, Workload workload) {
         TemplateValue theirs = from.readFrom(workload.template());
         if (workload.heldRollout() != null) {
             context.activities(WorkloadActivities.class)
                     .changeTemplate(context.scope(component), theirs, theirs, theirs);
-            context.reportLeftover(workload.title() + " keeps the other writer's " + theirs.describe()
-                    + ", and its rollouts stay held; the next dbops operation brings the members to it by role");
+            context.reportLeftover(
+                    workload.title() + " keeps the other writer's " + theirs.describe()
+                            + ", and its controller's rollouts stay suspended; the next dbops operation applies it to the members, the primary last");
         }
     }
 }

@@ -5,7 +5,7 @@ import dev.dbops.definition.OperationDefinition;
 import dev.dbops.lifecycle.Operation;
 import dev.dbops.operation.OperationStatus;
 
-/** The shared lifecycle, with the plan for a resize. */
+/** Runs a resize's plan in the shared operation lifecycle. */
 public final class ResizeWorkflowImpl extends Operation implements ResizeWorkflow {
     public static final OperationDefinition DEFINITION = new OperationDefinition(
             ResizeRequest.class, ResizeWorkflowImpl.class, Availability.Need.RUNNING, true, TemplatePlanner::inverse);
@@ -15,6 +15,7 @@ public final class ResizeWorkflowImpl extends Operation implements ResizeWorkflo
         return carryOut(
                 DEFINITION,
                 request,
-                (cluster, context) -> OperatorChecks.passed(TemplatePlanner.plan(request, cluster), cluster, context));
+                (cluster, context) ->
+                        TemplatePlanner.validate(TemplatePlanner.plan(request, cluster), cluster, context));
     }
 }

@@ -17,15 +17,20 @@ import dev.dbops.failure.Refusal;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.plan.Plan;
 import dev.dbops.plan.Postcondition;
+import dev.dbops.plan.Step;
 import dev.dbops.plan.Step.Skip;
+import dev.dbops.plan.StepContext;
+import dev.dbops.postcondition.DataActivities;
 import dev.dbops.steps.Replacements;
+import dev.dbops.steps.WorkloadActivities;
 import dev.dbops.undo.Change;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Changes the template with the controller held back, replaces the members in the rolling order, and lets go. */
+/** Suspends the controller's rollout, changes the template, replaces the members in rolling order, and restores the update strategy. */
 public final class TemplatePlanner {
     private TemplatePlanner() {}
 
@@ -49,14 +54,32 @@ public final class TemplatePlanner {
             throw new Refusal(
                     Names.list(names) + " share one version, so they are upgraded together; leave out --component");
         }
-        // The first write changes them all, so each must be on the list of what to undo before any is waited for.
+        // The first write changes every component, so all must be registered for rollback before any wait.
         Plan plan = upgrade(request, sharing);
-        return Plan.forEach(
-                        plan.steps().stream()
-                                .sorted(Comparator.comparing(step -> !(step instanceof ChangeTemplate)))
-                                .toList(),
-                        step -> Plan.of(step))
-                .note(plan.notes());
+        List<Step> steps = new ArrayList<>(plan.steps());
+        steps.sort(Comparator.comparing(step -> !(step instanceof ChangeTemplate)));
+        return new Plan(steps, plan.notes(), List.of());
+    }
+    /** Refuses, before anything is written, a change that the database or its operator would reject. */
+    static Plan validate(Plan plan, Cluster cluster, StepContext context) {
+        for (Step step : plan.steps()) {
+            if (step instanceof ChangeTemplate change) {
+                String name = change.component();
+                Component component = cluster.component(name);
+                if (change.to() instanceof TemplateValue.Image wanted
+                        && REFUSES_HARM.applies()
+                        && wanted.containers().contains(component.database().container())) {
+                    context.activities(DataActivities.class).requireSameDatabase(context.scope(name), wanted.image());
+                }
+                if (change.to() instanceof TemplateValue.ServiceVersion wanted) {
+                    context.activities(WorkloadActivities.class)
+                            .requireServiceVersion(context.scope(name), wanted.version());
+                } else if (component.workload().has(Workload.Trait.TAKES_IMAGES)) {
+                    context.activities(WorkloadActivities.class).requireAcceptable(context.scope(name), change.to());
+                }
+            }
+        }
+        return plan;
     }
 
     private static Plan upgrade(UpgradeRequest request, List<Component> components) {
@@ -90,7 +113,7 @@ public final class TemplatePlanner {
                 .then(Replacements.of(component, member -> true, true));
     }
 
-    /** A partition is somebody's decision that these members stay as they are, and success needs every member. */
+    /** A partition keeps these members on the old template on purpose, but the operation must change every member. */
     private static void requireNotPinned(Component component, List<String> pinned, Postcondition.Runs condition) {
         Workload workload = component.workload();
         boolean inTheWay = component.members().stream()
@@ -109,7 +132,9 @@ public final class TemplatePlanner {
         return undo.of(Change.Template.class, change -> {
             TemplateValue former = change.former(each -> each.from() instanceof TemplateValue.Image image
                     ? new TemplateValue.Image(
-                            image.container(), image.image(), List.of()) // the change itself says what went with it
+                            image.container(),
+                            image.image(),
+                            List.of()) // the recorded change lists the other containers
                     : each.from());
             if (former instanceof TemplateValue.Sizing sizing) {
                 return new ResizeRequest(

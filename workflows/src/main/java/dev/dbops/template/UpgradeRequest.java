@@ -16,6 +16,7 @@ import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
 import dev.dbops.undo.Change;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -87,7 +88,7 @@ public record UpgradeRequest(
                 .toList();
     }
 
-    /** An undo takes back the containers that the upgrade moved, and none that had the newer image before it. */
+    /** An undo reverts the containers that the upgrade changed, but not those that already had the newer image. */
     private List<String> movedWith(Component component) {
         return Stream.ofNullable(options.undoes())
                 .flatMap(undoing -> undoing.changes().stream())
@@ -115,5 +116,27 @@ public record UpgradeRequest(
     @Override
     public UpgradeRequest with(Target target, Options options) {
         return new UpgradeRequest(target, options, image, container, serviceVersion);
+    }
+
+    /** Validates image references. The API server accepts any text, and only the kubelet would reject it. */
+    static final class ImageName {
+        private static final String LABEL = "[A-Za-z0-9](?:[-A-Za-z0-9]*[A-Za-z0-9])?";
+        private static final String REGISTRY = LABEL + "(?:\\." + LABEL + ")*(?::\\d+)?";
+        private static final String PART = "[a-z0-9]+(?:(?:\\.|__?|-+)[a-z0-9]+)*";
+        private static final Pattern REFERENCE = Pattern.compile(
+                "((?:" + REGISTRY + "/)?" + PART + "(?:/" + PART + ")*)"
+                        + "(?::\\w[-.\\w]{0,127})?(?:@(?:sha256:[0-9a-f]{64}|sha384:[0-9a-f]{96}|sha512:[0-9a-f]{128}))?");
+        private static final int LONGEST_NAME = 255;
+
+        private ImageName() {}
+
+        static void require(String image) {
+            Matcher reference = REFERENCE.matcher(image);
+            if (!reference.matches() || reference.group(1).length() > LONGEST_NAME) {
+                throw new Refusal(
+                        "'" + image + "' is not an image name; the form is [REGISTRY/]NAME[:TAG][@sha256:DIGEST],"
+                                + " with the name in lower case, such as postgres:15.8");
+            }
+        }
     }
 }

@@ -5,7 +5,7 @@ import dev.dbops.definition.OperationDefinition;
 import dev.dbops.lifecycle.Operation;
 import dev.dbops.operation.OperationStatus;
 
-/** The shared lifecycle, with the plan for an upgrade. */
+/** Runs an upgrade's plan in the shared operation lifecycle. */
 public final class UpgradeWorkflowImpl extends Operation implements UpgradeWorkflow {
     public static final OperationDefinition DEFINITION = new OperationDefinition(
             UpgradeRequest.class, UpgradeWorkflowImpl.class, Availability.Need.RUNNING, true, TemplatePlanner::inverse);
@@ -15,6 +15,7 @@ public final class UpgradeWorkflowImpl extends Operation implements UpgradeWorkf
         return carryOut(
                 DEFINITION,
                 request,
-                (cluster, context) -> OperatorChecks.passed(TemplatePlanner.plan(request, cluster), cluster, context));
+                (cluster, context) ->
+                        TemplatePlanner.validate(TemplatePlanner.plan(request, cluster), cluster, context));
     }
 }

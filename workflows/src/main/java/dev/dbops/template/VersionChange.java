@@ -3,6 +3,7 @@ package dev.dbops.template;
 import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
 
 import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Template;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Versions;
 import dev.dbops.cluster.Versions.Series;
@@ -22,18 +23,17 @@ record VersionChange(Component component, TemplateValue wanted) {
         if (opens == null) {
             return;
         }
-        series().filter(series -> !opens.include(series))
-                .map(Series::toString)
-                .or(() -> image().filter(image -> REFUSES_HARM.applies())
-                        .flatMap(image -> opens.excludedMajor(present(), image))
-                        .map(String::valueOf))
-                .ifPresent(version -> {
-                    throw new Refusal(
-                            "cannot give " + component.name() + " version " + version + ": " + opens.explain());
-                });
+        Optional<?> excluded = series().filter(series -> !opens.include(series));
+        if (excluded.isEmpty() && image().isPresent() && REFUSES_HARM.applies()) {
+            excluded = opens.excludedMajor(present(), image().get());
+        }
+        if (excluded.isPresent()) {
+            throw new Refusal(
+                    "cannot give " + component.name() + " version " + excluded.get() + ": " + opens.explain());
+        }
     }
 
-    /** The series to which there may be no way back, or null where there is one. */
+    /** The running series, if the upgrade may be impossible to roll back; otherwise null. */
     @Nullable
     Series oneWayFrom() {
         Versions opens = component.database().opens();
@@ -42,7 +42,7 @@ record VersionChange(Component component, TemplateValue wanted) {
         return opens == null || !concerned ? null : opens.oneWayFrom();
     }
 
-    /** Puts the check of the image in front of the plan, and marks its point of no return. */
+    /** Adds the image check at the start of the plan, and marks the point of no return. */
     Plan guard(Plan plan) {
         Optional<Step> first = plan.steps().stream()
                 .filter(step -> component.workload().rollout() == Workload.ReplacedBy.BY_DBOPS
@@ -60,13 +60,11 @@ record VersionChange(Component component, TemplateValue wanted) {
                 || series().filter(series -> series.compareTo(from) <= 0).isPresent()) {
             return checked;
         }
-        return checked.pointOfNoReturn(
-                first.get(),
-                component.name(),
-                series().map(series -> "Version " + series)
-                                .orElse("If the image has a later version than " + from + ", it")
-                        + " rewrites the files so that " + from
-                        + " cannot open them, and from there on a failure or a cancellation keeps the new version");
+        String subject = series().map(series -> "Version " + series)
+                .orElse("If the image has a later version than " + from + ", it");
+        String why = subject + " rewrites the files so that " + from
+                + " cannot open them, and from there on a failure or a cancellation keeps the new version";
+        return checked.pointOfNoReturn(first.get(), component.name(), why);
     }
 
     private Optional<Series> series() {
@@ -79,7 +77,7 @@ record VersionChange(Component component, TemplateValue wanted) {
                 .flatMap(Series::ofImage);
     }
 
-    /** Empty unless it is the database's own that changes. */
+    /** The new image, if it is for the database's container. */
     private Optional<String> image() {
         return wanted instanceof TemplateValue.Image image
                         && image.containers().contains(component.database().container())
@@ -88,10 +86,7 @@ record VersionChange(Component component, TemplateValue wanted) {
     }
 
     private String present() {
-        return component
-                .workload()
-                .template()
-                .container(component.database().container())
-                .image();
+        Template template = component.workload().template();
+        return template.container(component.database().container()).image();
     }
 }

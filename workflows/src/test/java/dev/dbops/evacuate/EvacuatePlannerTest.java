@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Examples;
 import dev.dbops.cluster.Topology;
+import dev.dbops.evacuate.EvacuatePlanner.ConfirmLeft;
+import dev.dbops.evacuate.EvacuatePlanner.MoveOff;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
 import dev.dbops.plan.Plan;
@@ -43,7 +45,7 @@ class EvacuatePlannerTest {
             Plan plan = plan(component, residents, false);
 
             for (Step step : plan.steps()) {
-                if (step instanceof HandOverFrom) {
+                if (step instanceof EvacuatePlanner.SwitchOverOffNode) {
                     assertThat(here).as("round %d", round).hasSizeLessThan(size);
                     primaryHere = false;
                 } else if (step instanceof MoveOff move) {
@@ -75,9 +77,9 @@ class EvacuatePlannerTest {
         Component component = Examples.healthy(0, 3);
 
         assertThat(plan(component, residents("db-0", "db-1", "db-2"), true).steps())
-                .hasExactlyElementsOfTypes(MoveOff.class, HandOverFrom.class, ConfirmLeft.class);
+                .hasExactlyElementsOfTypes(MoveOff.class, EvacuatePlanner.SwitchOverOffNode.class, ConfirmLeft.class);
         assertThat(plan(component, residents("db-0", "db-1"), true).steps())
-                .hasExactlyElementsOfTypes(HandOverFrom.class, ConfirmLeft.class);
+                .hasExactlyElementsOfTypes(EvacuatePlanner.SwitchOverOffNode.class, ConfirmLeft.class);
         assertThat(plan(component, residents("db-1"), true).steps()).hasExactlyElementsOfTypes(ConfirmLeft.class);
     }
 
@@ -86,7 +88,7 @@ class EvacuatePlannerTest {
         Plan plan = plan(Examples.with(Examples.healthy(0, 2), Topology.QUORUM), residents("db-0"), false);
 
         assertThat(plan.steps())
-                .hasAtLeastOneElementOfType(HandOverFrom.class)
+                .hasAtLeastOneElementOfType(EvacuatePlanner.SwitchOverOffNode.class)
                 .doesNotHaveAnyElementsOfTypes(MoveOff.class);
     }
 
@@ -100,7 +102,7 @@ class EvacuatePlannerTest {
                         "switch db over to a member that is not on node", "move db-1 off node", "move db-0 off node");
         assertThat(plan(component, operated("db-0", "db-1", "db-2"), false).steps())
                 .extracting(step -> step.getClass().getSimpleName())
-                .startsWith("MoveOff", "HandOverFrom", "MoveOff", "MoveOff");
+                .startsWith("MoveOff", "SwitchOverOffNode", "MoveOff", "MoveOff");
     }
 
     @Test
@@ -111,7 +113,7 @@ class EvacuatePlannerTest {
 
         assertThat(plan.steps().get(0).impact(Examples.cluster(component)).touchesPrimary())
                 .isTrue();
-        assertThat(plan.warnings()).anyMatch(note -> note.contains("no pooler's clients are held"));
+        assertThat(plan.warnings()).anyMatch(note -> note.contains("PgBouncer is not paused"));
     }
 
     @Test
@@ -121,7 +123,7 @@ class EvacuatePlannerTest {
                 Examples.cluster(Examples.healthy(0, 3)),
                 new Occupancy("node", false, operated("db-0", "db-1")));
 
-        assertThat(plan.steps()).hasExactlyElementsOfTypes(HandOverFrom.class, ConfirmLeft.class);
+        assertThat(plan.steps()).hasExactlyElementsOfTypes(EvacuatePlanner.SwitchOverOffNode.class, ConfirmLeft.class);
     }
 
     private static List<Occupancy.Resident> operated(String... names) {

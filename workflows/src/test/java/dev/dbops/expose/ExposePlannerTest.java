@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dbops.cluster.Examples;
+import dev.dbops.expose.ExposePlanner.AwaitServices;
+import dev.dbops.expose.ExposePlanner.WriteServices;
 import dev.dbops.failure.Refusal;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
@@ -42,7 +44,7 @@ class ExposePlannerTest {
         assertThat(plan.warnings())
                 .containsExactly(
                         "db-net makes db reachable from outside Kubernetes",
-                        "clients of db-old are cut off, and its address is given up");
+                        "clients of db-old are cut off, and its address is released");
     }
 
     @Test

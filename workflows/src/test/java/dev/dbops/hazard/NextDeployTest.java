@@ -22,7 +22,7 @@ class NextDeployTest {
     @Test
     void aScaleInSeveralStepsIsForecastOnceWithItsLastCount() {
         assertThat(forecast(HELM_4, replicas(4), replicas(5)))
-                .endsWith("will revert this change; carry into the source: spec.replicas: 5");
+                .endsWith("will revert this change; copy to the source: spec.replicas: 5");
     }
 
     @Test

@@ -8,6 +8,7 @@ import dev.dbops.cluster.Examples;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Health;
+import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
@@ -77,7 +78,7 @@ class RebuildPlannerTest {
         Component component = Examples.with(Examples.healthy(0, 3), Topology.PRIMARY_AND_REPLICAS, "Patroni is paused");
 
         assertThat(RebuildPlanner.obstacle(component, "db-1"))
-                .hasValue("Patroni is paused, so db-1 may hold the last good copy");
+                .hasValue(new Obstacle("Patroni is paused, so db-1 may hold the last good copy"));
     }
 
     @Test
@@ -99,9 +100,9 @@ class RebuildPlannerTest {
     void theMembersOwnSilenceStopsNothingButAnothersDoes() {
         Component component = Examples.component(0, List.of(Health.HEALTHY, Health.UNKNOWN, Health.HEALTHY));
 
-        assertThat(Disruption.obstacle(RebuildPlanner.givenUp(component, "db-1"), List.of("db-1")))
+        assertThat(Disruption.whyNotDown(RebuildPlanner.givenUp(component, "db-1"), List.of("db-1")))
                 .isEmpty();
-        assertThat(Disruption.obstacle(RebuildPlanner.givenUp(component, "db-2"), List.of("db-2")))
+        assertThat(Disruption.whyNotDown(RebuildPlanner.givenUp(component, "db-2"), List.of("db-2")))
                 .isPresent();
     }
 

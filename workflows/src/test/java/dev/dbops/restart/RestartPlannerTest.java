@@ -18,9 +18,9 @@ import org.junit.jupiter.api.Test;
 class RestartPlannerTest {
     @Test
     void aPoolerGoesLastButInARunThatTheFirstReleaseBegan() {
-        assertThat(order()).containsExactly("see postgresql healthy", "see pgbouncer healthy");
+        assertThat(order()).containsExactly("wait until postgresql is healthy", "wait until pgbouncer is healthy");
         assertThat(FirstRelease.plans(RestartPlannerTest::order))
-                .containsExactly("see pgbouncer healthy", "see postgresql healthy");
+                .containsExactly("wait until pgbouncer is healthy", "wait until postgresql is healthy");
     }
 
     private static List<String> order() {
@@ -43,7 +43,7 @@ class RestartPlannerTest {
                 .steps()
                 .stream()
                 .map(Step::name)
-                .filter(name -> name.startsWith("see "))
+                .filter(name -> name.startsWith("wait until "))
                 .toList();
     }
 }

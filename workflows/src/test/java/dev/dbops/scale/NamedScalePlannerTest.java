@@ -32,25 +32,25 @@ class NamedScalePlannerTest {
                         "switch db over from db-0, db-1 to the best replica",
                         "take db-0 offline",
                         "take db-1 offline",
-                        "see db healthy");
+                        "wait until db is healthy");
     }
 
     @Test
     void aPrimaryThatIsLastStaysWhenAnotherMemberIsNamed() {
         assertThat(steps(Examples.healthy(2, 3), List.of(), List.of("db-1"), List.of()))
-                .containsExactly("take db-1 offline", "see db healthy");
+                .containsExactly("take db-1 offline", "wait until db is healthy");
     }
 
     @Test
     void aMemberThatIsOfflineAlreadyCostsNoOtherItsPlace() {
         assertThat(steps(Examples.healthy(0, 2), List.of("db-2"), List.of("db-2"), List.of()))
-                .containsExactly("remove db-2", "see db healthy");
+                .containsExactly("remove db-2", "wait until db is healthy");
     }
 
     @Test
     void membersComeBackInTheOrderOfTheirNames() {
         assertThat(steps(Examples.healthy(0, 2), List.of("db-3", "db-2"), List.of(), List.of("db-3", "db-2")))
-                .containsExactly("bring db-2 online", "bring db-3 online", "see db healthy");
+                .containsExactly("bring db-2 online", "bring db-3 online", "wait until db is healthy");
     }
 
     @Test

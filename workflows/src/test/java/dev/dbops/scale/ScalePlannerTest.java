@@ -9,6 +9,7 @@ import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Workload;
 import dev.dbops.failure.Refusal;
 import dev.dbops.plan.Step;
+import dev.dbops.scale.ScalePlanner.SetReplicas;
 import dev.dbops.steps.AwaitHealthy;
 import dev.dbops.steps.MovePrimary;
 import dev.dbops.temporal.FirstRelease;

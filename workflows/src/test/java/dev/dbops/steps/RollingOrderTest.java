@@ -7,6 +7,7 @@ import dev.dbops.cluster.Disruption;
 import dev.dbops.cluster.Examples;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
 import dev.dbops.plan.Step;
@@ -55,7 +56,8 @@ class RollingOrderTest {
         List<Health> healths =
                 Stream.concat(others.stream(), Stream.of(Health.HEALTHY)).toList();
 
-        Optional<String> obstacle = Disruption.obstacle(Examples.component(0, healths), List.of("db-" + others.size()));
+        Optional<Pending> obstacle =
+                Disruption.whyNotDown(Examples.component(0, healths), List.of("db-" + others.size()));
 
         assertThat(obstacle.isEmpty()).isEqualTo(others.stream().allMatch(Health.HEALTHY::equals));
     }
@@ -66,20 +68,20 @@ class RollingOrderTest {
         Component doubted =
                 Examples.with(Examples.healthy(0, 3), Topology.PRIMARY_AND_REPLICAS, "db-1 is labelled primary");
 
-        assertThat(Disruption.obstacle(unknown, List.of("db-2")))
+        assertThat(Disruption.whyNotDown(unknown, List.of("db-2")))
                 .get()
                 .asString()
                 .startsWith("db-1 is UNKNOWN");
-        assertThat(Disruption.obstacle(doubted, List.of("db-2"))).contains("db-1 is labelled primary");
+        assertThat(Disruption.whyNotDown(doubted, List.of("db-2"))).contains(new Pending("db-1 is labelled primary"));
     }
 
     @Test
     void aLaggingVoterStaysWhereTheQuorumNeedsIt() {
         Component component = Examples.component(0, List.of(Health.HEALTHY, Health.AILING, Health.LAGGING));
 
-        assertThat(Disruption.obstacle(component, List.of("db-2"))).isEmpty();
-        assertThat(Disruption.obstacleInQuorum(component, List.of("db-2")))
-                .contains("without db-2 there would be no quorum");
+        assertThat(Disruption.whyNotDown(component, List.of("db-2"))).isEmpty();
+        assertThat(Disruption.whyNotDownInQuorum(component, List.of("db-2")))
+                .contains(new Pending("without db-2 there would be no quorum"));
     }
 
     @Test

@@ -11,15 +11,15 @@ import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.RbacRules;
 import dev.dbops.kubernetes.RbacRules.Permission;
 import dev.dbops.spi.Platform;
+import io.fabric8.kubernetes.api.model.authorization.v1.SelfSubjectAccessReview;
 import io.fabric8.kubernetes.api.model.authorization.v1.SelfSubjectAccessReviewBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Asks the API server about each needed permission, so that the answer holds for any authorizer and not RBAC alone. */
+/** Checks each needed permission with an access review, so that the answer is right for any authorizer, not only RBAC. */
 public record LiveDoctorActivities(
         Kubernetes kubernetes, List<Platform> platforms, List<RbacRules> ofPlugIns, BooleanSupplier searchAttributes)
         implements DoctorActivities {
@@ -35,9 +35,9 @@ public record LiveDoctorActivities(
         boolean nodes;
         try {
             nodes = allowed(RbacRules.NODES.permissions().get(0), "list", "");
-            for (RbacRules rights : needed(namespaces, nodes)) {
-                for (Permission permission : rights.permissions()) {
-                    for (String namespace : rights.clusterScoped() ? CLUSTER_WIDE : namespaces) {
+            for (RbacRules rules : needed(namespaces, nodes)) {
+                for (Permission permission : rules.permissions()) {
+                    for (String namespace : rules.clusterScoped() ? CLUSTER_WIDE : namespaces) {
                         List<String> denied = permission.verbs().stream()
                                 .filter(verb -> !allowed(permission, verb, namespace))
                                 .toList();
@@ -47,7 +47,7 @@ public record LiveDoctorActivities(
                                     denied,
                                     permission.title(),
                                     namespace.isEmpty() ? null : namespace,
-                                    rights.chartValue()));
+                                    rules.chartValue()));
                         }
                     }
                 }
@@ -58,62 +58,60 @@ public record LiveDoctorActivities(
         return report(null, checked, missing, nodes);
     }
 
-    /** For each operator that is installed but whose clusters the worker may not list there, a line that says so. */
+    /** A warning for each installed operator whose clusters the worker may not list in these namespaces. */
     public List<String> hiddenPlatforms(List<String> namespaces) {
         List<String> hidden = new ArrayList<>();
         for (Platform platform : platforms) {
-            for (RbacRules rights : platform.rights().stream().limit(1).toList()) {
-                Permission first = rights.permissions().get(0);
-                if (kubernetes.api().getApiGroup(first.group()) != null
-                        && !(namespaces.isEmpty() ? CLUSTER_WIDE : namespaces)
-                                .stream().allMatch(namespace -> allowed(first, "list", namespace))) {
-                    hidden.add("the worker may not list " + first.title()
-                            + ", so any such cluster is missing; the chart's value " + rights.chartValue()
-                            + " grants that");
-                }
+            if (platform.rights().isEmpty()) {
+                continue;
+            }
+            RbacRules rules = platform.rights().get(0);
+            Permission first = rules.permissions().get(0);
+            List<String> where = namespaces.isEmpty() ? CLUSTER_WIDE : namespaces;
+            if (kubernetes.api().getApiGroup(first.group()) != null
+                    && !where.stream().allMatch(namespace -> allowed(first, "list", namespace))) {
+                hidden.add("the worker may not list " + first.title()
+                        + ", so any such cluster is missing; the chart's value " + rules.chartValue() + " grants that");
             }
         }
         return hidden;
     }
 
     private List<RbacRules> needed(List<String> namespaces, boolean nodes) {
-        Stream<List<RbacRules>> ofPlatforms = platforms.stream()
-                .map(Platform::rights)
-                .filter(rights -> !rights.isEmpty() && intended(rights.get(0), namespaces));
-        return Stream.concat(
-                        Stream.of(RbacRules.OWN, ofPlugIns, nodes ? List.of(RbacRules.NODES) : List.<RbacRules>of()),
-                        ofPlatforms)
-                .flatMap(List::stream)
-                .toList();
+        List<RbacRules> needed = new ArrayList<>(RbacRules.OWN);
+        needed.addAll(ofPlugIns);
+        if (nodes) {
+            needed.add(RbacRules.NODES);
+        }
+        for (Platform platform : platforms) {
+            if (!platform.rights().isEmpty() && intended(platform.rights().get(0), namespaces)) {
+                needed.addAll(platform.rights());
+            }
+        }
+        return needed;
     }
-
-    /** A platform's rights are optional, so they are checked only where it is installed and the worker was given the first. */
-    private boolean intended(RbacRules rights, List<String> namespaces) {
-        Permission first = rights.permissions().get(0);
+    /** A platform's RBAC permissions are optional, so they are checked only if it is installed and the worker has the first. */
+    private boolean intended(RbacRules rules, List<String> namespaces) {
+        Permission first = rules.permissions().get(0);
         return kubernetes.api().getApiGroup(first.group()) != null
                 && namespaces.stream().anyMatch(namespace -> allowed(first, "get", namespace));
     }
 
     private boolean allowed(Permission permission, String verb, String namespace) {
         String[] resource = permission.resource().split("/", 2);
-        return kubernetes
-                .api()
-                .authorization()
-                .v1()
-                .selfSubjectAccessReview()
-                .create(new SelfSubjectAccessReviewBuilder()
-                        .withNewSpec()
-                        .withNewResourceAttributes()
-                        .withNamespace(namespace)
-                        .withGroup(permission.group())
-                        .withResource(resource[0])
-                        .withSubresource(resource.length > 1 ? resource[1] : "")
-                        .withVerb(verb)
-                        .endResourceAttributes()
-                        .endSpec()
-                        .build())
-                .getStatus()
-                .getAllowed();
+        SelfSubjectAccessReview review = new SelfSubjectAccessReviewBuilder()
+                .withNewSpec()
+                .withNewResourceAttributes()
+                .withNamespace(namespace)
+                .withGroup(permission.group())
+                .withResource(resource[0])
+                .withSubresource(resource.length > 1 ? resource[1] : "")
+                .withVerb(verb)
+                .endResourceAttributes()
+                .endSpec()
+                .build();
+        var reviews = kubernetes.api().authorization().v1().selfSubjectAccessReview();
+        return reviews.create(review).getStatus().getAllowed();
     }
 
     private WorkerReport report(@Nullable String problem, int checked, List<Lack> missing, boolean nodes) {

@@ -6,9 +6,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The runs that hold or await one cluster, the holder first. This is the stored format.
+ * The stored queue of one cluster: the running operation (the holder) first, then those that wait.
  *
- * @param afterTermination whether a holder closed without leaving, and no later one has cleaned up after it
+ * @param afterTermination whether a holder ended without leaving the queue, and no later run has cleaned up after it
  */
 record ClusterQueue(List<Entry> entries, boolean afterTermination) {
     static final ClusterQueue EMPTY = new ClusterQueue(List.of(), false);

@@ -17,8 +17,8 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps each record in a Lease of its own, so no object grows and none need ever be forgotten. It has no owner, since a workload
- * may be deleted and made again, and no label by which a deploy tool would take it for its own and prune it.
+ * Stores each applied manifest's run in its own Lease, so that no object grows and no record need be dropped. The Lease has no
+ * owner, since a workload may be deleted and recreated, and no label that would make a deploy tool prune it.
  */
 public record LeaseManifestActivities(KubernetesClient api) implements ManifestActivities {
     private static final String ANNOTATION = "dbops.dev/applied";

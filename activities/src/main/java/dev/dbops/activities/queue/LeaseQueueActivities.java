@@ -12,7 +12,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** The queue. A place is held for as long as Temporal says that its run is open, so neither an outage nor a clock frees it. */
+/** The per-cluster queue. A run keeps its place for as long as Temporal reports it open, so no outage or timeout releases it. */
 public final class LeaseQueueActivities implements QueueActivities {
     private static final Duration LOOK_AGAIN_FOR_EACH_AHEAD = Duration.ofSeconds(2);
     private static final Duration LOOK_AGAIN_AT_MOST = Duration.ofSeconds(20);
@@ -34,8 +34,8 @@ public final class LeaseQueueActivities implements QueueActivities {
     @Override
     public Place takeTurn(ClusterRef cluster, Instant arrived) {
         QueueLease store = QueueLease.of(clusters, cluster);
-        ClusterQueue line = join(store, arrived);
-        Place place = place(store, line);
+        ClusterQueue queue = join(store, arrived);
+        Place place = place(store, queue);
         if (place.behind() == null) {
             return place;
         }
@@ -44,7 +44,7 @@ public final class LeaseQueueActivities implements QueueActivities {
                 .setMessage("waiting behind " + place.behind())
                 .setCategory(ApplicationErrorCategory.BENIGN)
                 .setNextRetryDelay(Durations.shorter(
-                        LOOK_AGAIN_FOR_EACH_AHEAD.multipliedBy(line.positionOf(Runs.currentRunId())),
+                        LOOK_AGAIN_FOR_EACH_AHEAD.multipliedBy(queue.positionOf(Runs.currentRunId())),
                         LOOK_AGAIN_AT_MOST))
                 .build();
         waiting.setStackTrace(new StackTraceElement[0]);
@@ -55,16 +55,16 @@ public final class LeaseQueueActivities implements QueueActivities {
     public void leaveQueue(ClusterRef cluster) {
         String runId = Runs.currentRunId();
         AtomicBoolean held = new AtomicBoolean();
-        ClusterQueue line = QueueLease.of(clusters, cluster).update(before -> {
+        ClusterQueue queue = QueueLease.of(clusters, cluster).update(before -> {
             held.set(before.positionOf(runId) == 0);
             return before.leftBy(runId);
         });
-        if (held.get() && !line.entries().isEmpty()) {
-            runs.wake(line.entries().get(0));
+        if (held.get() && !queue.entries().isEmpty()) {
+            runs.wake(queue.entries().get(0));
         }
     }
 
-    /** Until this is noted, each run that comes to the front is told to clean up after the terminated one. */
+    /** Until this is called, each run that reaches the front is told to clean up after the terminated one. */
     public void noteCleanedUp(ClusterRef cluster) {
         QueueLease.of(clusters, cluster).update(ClusterQueue::cleanedUp);
     }
@@ -84,28 +84,28 @@ public final class LeaseQueueActivities implements QueueActivities {
     private ClusterQueue join(QueueLease store, Instant arrived) {
         ClusterQueue.Entry own = runs.current(arrived);
         return store.update(before -> {
-            ClusterQueue line = before;
-            while (!line.entries().isEmpty()
-                    && line.positionOf(own.runId()) != 0
-                    && runs.hasClosed(line.entries().get(0))) {
-                line = line.abandonedBy(line.entries().get(0).runId());
+            ClusterQueue queue = before;
+            while (!queue.entries().isEmpty()
+                    && queue.positionOf(own.runId()) != 0
+                    && runs.hasClosed(queue.entries().get(0))) {
+                queue = queue.abandonedBy(queue.entries().get(0).runId());
             }
-            if (line.full() && line.positionOf(own.runId()) < 0) { // waiters that were terminated must not count
+            if (queue.full() && queue.positionOf(own.runId()) < 0) { // waiters that were terminated must not count
                 for (ClusterQueue.Entry closed :
-                        line.entries().stream().filter(runs::hasClosed).toList()) {
-                    line = line.abandonedBy(closed.runId());
+                        queue.entries().stream().filter(runs::hasClosed).toList()) {
+                    queue = queue.abandonedBy(closed.runId());
                 }
             }
-            return line.joinedBy(own);
+            return queue.joinedBy(own);
         });
     }
 
-    private Place place(QueueLease store, ClusterQueue line) {
-        int position = line.positionOf(Runs.currentRunId());
+    private Place place(QueueLease store, ClusterQueue queue) {
+        int position = queue.positionOf(Runs.currentRunId());
         if (position == 0) {
-            return new Place(null, line.afterTermination());
+            return new Place(null, queue.afterTermination());
         }
-        ClusterQueue.Entry holder = line.entries().get(0);
+        ClusterQueue.Entry holder = queue.entries().get(0);
         String why = runs.isForeign(holder)
                 ? "; it belongs to another Temporal service (" + holder.address()
                         + "), and if it has ended, clear it with: " + store.howToClear()

@@ -16,14 +16,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Lets an activity that is given a cluster work only while its run is at the front of that cluster's queue. A workflow cannot
- * tell by itself: after a reset, its history says that it joined, though it was another run that did.
+ * Lets an activity act on a cluster only while its run is at the front of that cluster's queue. The workflow cannot check
+ * this itself: after a reset, its history says that it joined the queue, although a different run did.
  */
 public final class QueueFence extends WorkerInterceptorBase {
     private final Clusters clusters;
     private final Set<String> exempt;
 
-    /** Reads from the interfaces of these activities which are marked {@link OutsideTheQueue}. */
+    /** Activities marked {@link OutsideTheQueue} in their interfaces are exempt. */
     public QueueFence(Clusters clusters, List<Object> activities) {
         this.clusters = clusters;
         this.exempt = activities.stream()

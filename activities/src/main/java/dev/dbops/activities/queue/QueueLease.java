@@ -15,12 +15,12 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a line in a Lease that exists only while it is needed. It never expires: it is changed by compare-and-swap alone. */
+/** Stores the queue in a Lease that exists only while it is needed. The Lease never expires, and changes only by compare-and-swap. */
 record QueueLease(KubernetesClient api, ClusterRef cluster) {
     private static final String ANNOTATION = "dbops.dev/queue";
     private static final int TRIES_ON_CONFLICT = 20;
 
-    /** The one that the current run is in, or would join. Looking under the name as given first spares most runs a search. */
+    /** The queue that the current run is in, or would join. Trying the given name first saves most runs a cluster lookup. */
     static QueueLease of(Clusters clusters, ClusterRef cluster) {
         QueueLease named = new QueueLease(clusters.kubernetes().api(), cluster);
         return named.read().positionOf(Runs.currentRunId()) >= 0 ? named : toJoin(clusters, cluster);
@@ -34,7 +34,7 @@ record QueueLease(KubernetesClient api, ClusterRef cluster) {
         return parse(lease());
     }
 
-    /** Returns the line as it is afterwards. */
+    /** Returns the updated queue. */
     ClusterQueue update(UnaryOperator<ClusterQueue> change) {
         for (int tried = 1; ; tried++) {
             Lease lease = lease();
@@ -58,8 +58,8 @@ record QueueLease(KubernetesClient api, ClusterRef cluster) {
         return "kubectl delete lease " + name() + " -n " + cluster.namespace();
     }
 
-    private void write(@Nullable Lease lease, ClusterQueue line) {
-        if (lease != null && line.equals(ClusterQueue.EMPTY)) {
+    private void write(@Nullable Lease lease, ClusterQueue queue) {
+        if (lease != null && queue.equals(ClusterQueue.EMPTY)) {
             api.resource(lease)
                     .lockResourceVersion(lease.getMetadata().getResourceVersion())
                     .delete();
@@ -70,11 +70,13 @@ record QueueLease(KubernetesClient api, ClusterRef cluster) {
                 .withName(name())
                 .withNamespace(cluster.namespace())
                 .addToLabels("app.kubernetes.io/managed-by", Kubernetes.FIELD_MANAGER)
-                .addToAnnotations(ANNOTATION, Payloads.json().valueToTree(line).toString())
+                .addToAnnotations(ANNOTATION, Payloads.json().valueToTree(queue).toString())
                 .endMetadata()
                 .withNewSpec()
                 .withHolderIdentity(
-                        line.entries().isEmpty() ? null : line.entries().get(0).id())
+                        queue.entries().isEmpty()
+                                ? null
+                                : queue.entries().get(0).id())
                 .endSpec()
                 .build();
         if (lease == null) {

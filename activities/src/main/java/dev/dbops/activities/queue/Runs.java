@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** What this worker's Temporal service knows of the runs in a line. */
+/** Asks this worker's Temporal service about the runs in a queue. */
 final class Runs {
     private static final Logger LOG = LoggerFactory.getLogger(Runs.class);
 
@@ -65,7 +65,7 @@ final class Runs {
                         .isEmpty();
     }
 
-    /** What a run of this service is being held for, if it is. */
+    /** The hold (such as a window or an approval) that a run of this service is waiting on, if any. */
     Optional<Hold> hold(ClusterQueue.Entry entry) {
         return describe(entry)
                 .flatMap(run -> StatusMemo.read(run.getMemo().getFieldsMap()))
@@ -75,15 +75,13 @@ final class Runs {
     /** Empty for a run that has closed and is past its retention. */
     private Optional<WorkflowExecutionInfo> describe(ClusterQueue.Entry entry) {
         try {
-            return Optional.of(temporal.getWorkflowServiceStubs()
-                    .blockingStub()
-                    .describeWorkflowExecution(DescribeWorkflowExecutionRequest.newBuilder()
-                            .setNamespace(temporal.getOptions().getNamespace())
-                            .setExecution(WorkflowExecution.newBuilder()
-                                    .setWorkflowId(entry.id())
-                                    .setRunId(entry.runId()))
-                            .build())
-                    .getWorkflowExecutionInfo());
+            var request = DescribeWorkflowExecutionRequest.newBuilder()
+                    .setNamespace(temporal.getOptions().getNamespace())
+                    .setExecution(WorkflowExecution.newBuilder()
+                            .setWorkflowId(entry.id())
+                            .setRunId(entry.runId()));
+            var stub = temporal.getWorkflowServiceStubs().blockingStub();
+            return Optional.of(stub.describeWorkflowExecution(request.build()).getWorkflowExecutionInfo());
         } catch (StatusRuntimeException failure) {
             if (failure.getStatus().getCode() == Status.Code.NOT_FOUND) {
                 return Optional.empty();
@@ -92,7 +90,7 @@ final class Runs {
         }
     }
 
-    /** Only saves it time: it would also find out by looking. */
+    /** Signals the next run. This only saves time, since the run also polls. */
     void wake(ClusterQueue.Entry entry) {
         try {
             if (!isForeign(entry)) {

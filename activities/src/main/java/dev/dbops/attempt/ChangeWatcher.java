@@ -2,8 +2,6 @@ package dev.dbops.attempt;
 
 import dev.dbops.failure.PermanentFailure;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.ListOptions;
-import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.Watch;
@@ -21,8 +19,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
-/** Wakes a wait when a watched object changes. It is only a hint: a watch that dies costs time, never truth. */
-final class Changes implements AutoCloseable {
+/** Wakes a wait when a watched object changes. The wait also polls, so a broken watch only delays it. */
+final class ChangeWatcher implements AutoCloseable {
     private static final long BEAT_EVERY = Duration.ofMillis(500).toNanos();
 
     private final Deque<Watchable<? extends HasMetadata>> unopened;
@@ -31,7 +29,7 @@ final class Changes implements AutoCloseable {
     private final Semaphore changed = new Semaphore(0);
     private volatile long lastChange = System.nanoTime();
 
-    Changes(List<Watchable<? extends HasMetadata>> watched) {
+    ChangeWatcher(List<Watchable<? extends HasMetadata>> watched) {
         unopened = new ArrayDeque<>(watched);
     }
 
@@ -69,8 +67,8 @@ final class Changes implements AutoCloseable {
             }
         } catch (RuntimeException fault) {
             if (Faults.hasCode(fault, 403)) {
-                // A refused WebSocket brings no message but "Forbidden".
-                throw new PermanentFailure("the worker may not watch the cluster's pods, workload, Job or claims;"
+                // A rejected WebSocket has no message but "Forbidden".
+                throw new PermanentFailure("the worker may not watch the cluster's pods, workload, Job or PVCs;"
                         + " 'dbops doctor' names the resource");
             }
             Faults.rethrowIfFatal(fault);
@@ -78,12 +76,7 @@ final class Changes implements AutoCloseable {
     }
 
     private <T extends HasMetadata> Watch watch(Watchable<T> source) {
-        // From the API server's cache, and without bookmarks: anything else needs an etcd that reports its progress.
-        ListOptions options = new ListOptionsBuilder()
-                .withResourceVersion("0")
-                .withAllowWatchBookmarks(false)
-                .build();
-        return source.watch(options, new Watcher<>() {
+        return source.watch(Wait.watchOptions(), new Watcher<>() {
             @Override
             public void eventReceived(Action action, T object) {
                 Integer fingerprint = action == Action.DELETED ? 0 : fingerprint(object);

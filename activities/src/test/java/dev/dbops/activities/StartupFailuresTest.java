@@ -15,9 +15,9 @@ import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
-class CasualtiesTest {
+class StartupFailuresTest {
     private Duration now = Duration.ZERO;
-    private final Casualties casualties = new Casualties(Duration.ofMinutes(5), "db", () -> now);
+    private final StartupFailures failures = new StartupFailures(Duration.ofMinutes(5), "db", () -> now);
 
     @Test
     void aMemberThatKeepsRunningOutOfMemoryEndsTheWaitAndIsNotAdvisedMoreTime() {
@@ -81,6 +81,6 @@ class CasualtiesTest {
                 Set.of(),
                 null,
                 null);
-        return casualties.check(state, List.of(Member.absent("db-0")));
+        return failures.check(state, List.of(Member.absent("db-0")));
     }
 }

@@ -1,7 +1,5 @@
 package dev.dbops.node;
 
-import static java.util.stream.Collectors.toMap;
-
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Topology;
 import dev.dbops.component.ComponentState;
@@ -18,50 +16,52 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** Finds the databases that have members on a node. */
-record Residents(Clusters clusters, String node) {
+record DatabasesOnNode(Clusters clusters, String node) {
     private static final String CLUSTER = "Cluster";
 
-    /** Begins with the node's pods, since a namespace may have a thousand clusters that are elsewhere. */
+    /** Starts from the node's pods, since a namespace may have a thousand clusters on other nodes. */
     List<ClusterRef> find() {
         Clusters finder = clusters.remembering();
+        Map<String, Pod> onePerOwner = new HashMap<>();
+        for (Pod pod : Nodes.podsOn(clusters.kubernetes(), node)) {
+            String namespace = pod.getMetadata().getNamespace();
+            ownerOf(pod).ifPresent(owner -> onePerOwner.putIfAbsent(namespace + "/" + owner.getUid(), pod));
+        }
+        Set<ClusterRef> candidates = new TreeSet<>(Clusters.ORDER);
+        onePerOwner.values().forEach(pod -> clusterOf(finder, pod).ifPresent(candidates::add));
         Map<ClusterRef, ClusterRef> byQueue = new TreeMap<>(Clusters.ORDER);
-        Nodes.podsOn(clusters.kubernetes(), node).stream()
-                .flatMap(pod ->
-                        ownerOf(pod)
-                                .map(owner -> Map.entry(pod.getMetadata().getNamespace() + "/" + owner.getUid(), pod))
-                                .stream())
-                .collect(toMap(Map.Entry::getKey, Map.Entry::getValue, (first, second) -> first))
-                .values()
-                .stream()
-                .flatMap(pod -> clusterOf(finder, pod).stream())
-                .distinct()
-                .sorted(Clusters.ORDER)
-                .filter(cluster -> mayBeHere(finder, cluster))
-                .forEach(cluster -> byQueue.putIfAbsent(finder.queueOf(cluster), cluster));
+        for (ClusterRef cluster : candidates) {
+            if (mayBeHere(finder, cluster)) {
+                byQueue.putIfAbsent(finder.queueOf(cluster), cluster);
+            }
+        }
         return byQueue.values().stream().sorted(Clusters.ORDER).toList();
     }
 
     /** The pods with a PVC that belong to no workload, such as those of an operator that dbops does not know. */
     List<String> unmanaged() {
         return Nodes.podsOn(clusters.kubernetes(), node).stream()
-                .filter(pod -> !Pods.leaving(pod)
-                        && hasClaim(pod.getSpec())
-                        && !Storage.declaredStateless(pod)
-                        && ownerOf(pod)
-                                .map(owner -> !owner.getApiVersion().matches("(apps|batch)/v1")
-                                        && clusterOf(clusters, pod)
-                                                .filter(clusters::exists)
-                                                .isEmpty())
-                                .orElse(true))
+                .filter(pod -> !Pods.leaving(pod) && hasPvc(pod.getSpec()) && !Storage.declaredStateless(pod))
+                .filter(pod -> !isManaged(pod))
                 .map(pod -> pod.getMetadata().getNamespace() + "/" + Pods.name(pod))
                 .sorted()
                 .toList();
+    }
+
+    private boolean isManaged(Pod pod) {
+        OwnerReference owner = ownerOf(pod).orElse(null);
+        return owner != null
+                && (owner.getApiVersion().matches("(apps|batch)/v1")
+                        || clusterOf(clusters, pod).filter(clusters::exists).isPresent());
     }
 
     /** Whether an operator's Cluster of this name itself owns a pod on the node. */
@@ -73,19 +73,17 @@ record Residents(Clusters clusters, String node) {
                         owner.getKind().equals(CLUSTER) && owner.getName().equals(cluster.name()));
     }
 
-    /** None of a component that holds no state, or of a Deployment of Sentinels, which kubectl drain moves as well as dbops could. */
+    /** The component's pods on the node. Empty for a stateless one or a Deployment of Sentinels, which kubectl drain can move safely. */
     List<Pod> podsOf(ManagedComponent component, ComponentState state) {
         Engine engine = component.engine();
         boolean stateless = !engine.holdsState(state)
-                || (engine.topology() == Topology.LEADERLESS
-                        && state.expected().isEmpty()
-                        && !hasClaim(state.podSpec()));
+                || (engine.topology() == Topology.LEADERLESS && state.expected().isEmpty() && !hasPvc(state.podSpec()));
         return state.pods().stream()
                 .filter(pod -> !stateless && node.equals(pod.getSpec().getNodeName()))
                 .toList();
     }
 
-    /** One that cannot be read is listed, and its operation then says why. */
+    /** A cluster that cannot be read is included, and its operation then reports why. */
     private boolean mayBeHere(Clusters finder, ClusterRef cluster) {
         try {
             return finder.exists(cluster)
@@ -116,7 +114,7 @@ record Residents(Clusters clusters, String node) {
         return workload.flatMap(finder::deployedAs);
     }
 
-    private static boolean hasClaim(PodSpec pod) {
+    private static boolean hasPvc(PodSpec pod) {
         return pod.getVolumes().stream().anyMatch(volume -> volume.getPersistentVolumeClaim() != null);
     }
 

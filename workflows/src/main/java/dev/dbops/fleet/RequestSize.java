@@ -3,28 +3,28 @@ package dev.dbops.fleet;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.reconfigure.FileChange;
 import dev.dbops.reconfigure.ReconfigureRequest;
+import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * What starting one operation costs its fleet run, which sends and records a copy of the request each time. It is reckoned
- * from the request's texts and not measured on its JSON, which a later release may write otherwise and must still replay.
+ * The bytes that starting one child adds to a fleet run, which sends and records a copy of the request each time. It is
+ * estimated from the request's strings, not measured on its JSON, which a later release may write differently and must still replay.
  */
-record Load(long bytes) {
+record RequestSize(long bytes) {
     /** Temporal terminates a workflow whose task sends over 4 MB. */
     private static final int IN_A_TASK = 1 << 20;
 
-    /** And one whose history passes 50 MB. */
+    /** Temporal also terminates a workflow whose history exceeds 50 MB. */
     private static final int IN_A_RUN = 16 << 20;
 
     private static final int ANY_REQUEST = 4096;
     private static final int ANY_FILE = 128;
     private static final int ANY_TEXT = 4;
 
-    static Load of(OperationRequest operation) {
-        return new Load(ANY_REQUEST
-                + (operation instanceof ReconfigureRequest reconfigure
-                        ? reconfigure.files().stream().mapToLong(Load::bytes).sum()
-                        : 0));
+    static RequestSize of(OperationRequest operation) {
+        List<FileChange> files = operation instanceof ReconfigureRequest reconfigure ? reconfigure.files() : List.of();
+        return new RequestSize(
+                ANY_REQUEST + files.stream().mapToLong(RequestSize::bytes).sum());
     }
 
     int perTask() {
@@ -46,7 +46,8 @@ record Load(long bytes) {
                         .flatMap(texts -> texts)
                         .mapToLong(text -> text == null
                                 ? 0
-                                : ANY_TEXT + text.chars().map(Load::inJson).sum())
+                                : ANY_TEXT
+                                        + text.chars().map(RequestSize::inJson).sum())
                         .sum();
     }
 

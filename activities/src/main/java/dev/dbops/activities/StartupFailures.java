@@ -1,0 +1,214 @@
+package dev.dbops.activities;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dbops.attempt.Heartbeat;
+import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Scope;
+import dev.dbops.component.ComponentState;
+import dev.dbops.failure.Failures;
+import dev.dbops.failure.PermanentFailure;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.kubernetes.Warnings;
+import dev.dbops.time.Durations;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
+import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.apps.Deployment;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * Ends a wait early when a member keeps failing in the same way. A member that is only slow gets its full time. The
+ * kubelet retries a pull or a start after 10 s, then 20 s, and so on.
+ */
+final class StartupFailures {
+    /** A pod is usually recreated sooner than this, which saves a request for its Events. */
+    private static final Duration MISSING_AFTER = Duration.ofSeconds(5);
+
+    private static final int KILLS = 2;
+    private static final int CRASHES = 3;
+
+    private final String container;
+    private final Duration memberTimeout;
+    private final Duration timeToStart;
+    private final Supplier<Duration> clock;
+    private final Map<String, Duration> failingSince = new HashMap<>();
+    private final Map<String, Integer> restartsAtFirst = new HashMap<>();
+    private final Map<String, Integer> restartsAtLast = new HashMap<>();
+
+    /** @param container the database's container */
+    StartupFailures(Scope scope, String container) {
+        this(scope.memberTimeout(), container, Heartbeat::spent);
+    }
+
+    StartupFailures(Duration memberTimeout, String container, Supplier<Duration> clock) {
+        this.container = container;
+        this.memberTimeout = memberTimeout;
+        this.timeToStart = Pods.timeToStart(memberTimeout);
+        this.clock = clock;
+    }
+
+    /** Throws if a member will not start. Otherwise returns the cause and advice for the first member that has failed so far. */
+    Optional<String> check(ComponentState state, List<Member> members) {
+        List<String> startFailures = new ArrayList<>();
+        checkCreation(state, members.stream().map(Member::name).toList()).ifPresent(startFailures::add);
+        for (Member member : members) {
+            Optional<Pod> pod = state.pod(member.name()).filter(each -> !Pods.leaving(each));
+            if (pod.isPresent() && !member.healthy()) {
+                Optional<String> crash = Pods.statuses(pod.get())
+                        .flatMap(status -> checkRestarts(state, member, pod.get(), status).stream())
+                        .findFirst();
+                checkStart(member, pod.get(), crash);
+                crash.ifPresent(startFailures::add);
+            }
+        }
+        return startFailures.stream().findFirst();
+    }
+
+    /** Like {@link #check}, for pods that the API server refuses to create, for example because of a ResourceQuota. */
+    Optional<String> checkCreation(ComponentState state, List<String> members) {
+        HasMetadata workload = state.resource();
+        if (workload instanceof Deployment deployment) {
+            String uid = deployment.getMetadata().getUid();
+            return Warnings.refusedPods(deployment)
+                    .map(why -> refused("a pod of " + Pods.name(deployment), why, failingFor(uid)));
+        }
+        for (String member : members) {
+            if (state.pod(member).isPresent()) {
+                failingSince.remove(member);
+            } else if (failingFor(member).compareTo(MISSING_AFTER) >= 0) {
+                Optional<String> why = Warnings.refusedPod(state.api(), workload, member);
+                if (why.isPresent()) {
+                    return Optional.of(refused(member, why.get(), failingFor(member)));
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Allows some time, since a ResourceQuota keeps counting the old pod for a few seconds. */
+    private String refused(String pod, String why, Duration time) {
+        String message = pod + " cannot be created: " + why + Failures.NEXT
+                + "lift that limit, then change any annotation of the workload, so that its controller tries again at once";
+        if (time.compareTo(timeToStart) >= 0) {
+            throw new PermanentFailure(message);
+        }
+        return message;
+    }
+
+    private Optional<String> checkRestarts(ComponentState state, Member member, Pod pod, ContainerStatus status) {
+        String key = pod.getMetadata().getUid() + "/" + status.getName();
+        int all = Pods.restarts(pod, status.getName());
+        int restarts = all - restartsAtFirst.computeIfAbsent(key, first -> all);
+        boolean down = status.getState().getRunning() == null;
+        boolean justDied = all > requireNonNullElse(restartsAtLast.put(key, all), all) || down;
+        boolean init = pod.getStatus().getInitContainerStatuses().contains(status);
+        // A sidecar, such as an exporter, may fail only because the database is still starting.
+        boolean matters = status.getName().equals(container) || (down && member.cannotStart());
+        if (!matters || all == 0 || (restarts == 0 && !down)) {
+            return Optional.empty();
+        }
+        ContainerStateTerminated end = ContainerExit.last(status).orElse(null);
+        if (end == null || (init && Integer.valueOf(0).equals(end.getExitCode()))) {
+            return Optional.empty();
+        }
+        ContainerExit exit = ContainerExit.of(state.api(), pod, status.getName(), end);
+        String message = member.name() + " has been restarted " + (all == 1 ? "once" : all + " times")
+                + " without coming up: " + exit.cause() + Failures.NEXT + exit.advice();
+        boolean overdue = failingFor(key).compareTo(timeToStart) >= 0;
+        if (overdue && justDied && restarts >= (exit.killed() ? KILLS : CRASHES)) {
+            throw new PermanentFailure(message);
+        }
+        // Some servers restart once by design, as MySQL does after a clone.
+        return exit.killed() || all > 1 ? Optional.of(message) : Optional.empty();
+    }
+
+    private void checkStart(Member member, Pod pod, Optional<String> crash) {
+        String key = pod.getMetadata().getUid();
+        if (Pods.unschedulable(pod).isPresent()) {
+            // An autoscaler may take minutes to add a node.
+            if (failingFor(key + " unscheduled").compareTo(memberTimeout) >= 0) {
+                throw new PermanentFailure(
+                        member.condition() + ", for " + Durations.format(memberTimeout) + " now" + Failures.NEXT
+                                + "make room for it, or give a longer --member-timeout if a node is on its way");
+            }
+        } else if (member.cannotStart() && failingFor(key).compareTo(timeToStart) >= 0) {
+            throw new PermanentFailure(crash.orElse(member.condition() + ", for " + Durations.format(timeToStart)
+                    + " now" + Failures.NEXT + "fix what keeps it from starting, then try again"));
+        }
+    }
+
+    private Duration failingFor(String key) {
+        Duration now = clock.get();
+        return now.minus(failingSince.computeIfAbsent(key, first -> now));
+    }
+
+    /**
+     * Why a container last terminated.
+     *
+     * @param killed whether a memory limit or a probe killed it, which is likely to happen again
+     */
+    record ContainerExit(String cause, String advice, boolean killed) {
+        /** The exit codes after SIGTERM, to which a server may respond with a clean exit, and after SIGKILL. */
+        private static final Set<Integer> SIGNALLED = Set.of(0, 137, 143);
+
+        static Optional<ContainerStateTerminated> last(ContainerStatus status) {
+            return Stream.of(status.getState(), status.getLastState())
+                    .filter(state -> state != null && state.getTerminated() != null)
+                    .map(state -> state.getTerminated())
+                    .findFirst();
+        }
+
+        static ContainerExit of(KubernetesClient api, Pod pod, String container, ContainerStateTerminated end) {
+            Optional<Container> spec = Stream.concat(
+                            pod.getSpec().getInitContainers().stream(), pod.getSpec().getContainers().stream())
+                    .filter(each -> each.getName().equals(container))
+                    .findFirst();
+            if ("OOMKilled".equals(end.getReason())) {
+                String limit = spec.map(Container::getResources)
+                        .map(resources -> resources.getLimits().get("memory"))
+                        .map(amount -> ", with a limit of " + amount)
+                        .orElse("");
+                return new ContainerExit(
+                        "the container " + container + " ran out of memory (OOMKilled" + limit + ")",
+                        "give it more memory, or have the server use less",
+                        true);
+            }
+            int code = requireNonNullElse(end.getExitCode(), 0);
+            boolean probed = spec.filter(each -> each.getLivenessProbe() != null || each.getStartupProbe() != null)
+                    .isPresent();
+            Optional<String> probe = probed ? Warnings.killingProbe(api, pod, container) : Optional.empty();
+            if (probe.isPresent()) {
+                return new ContainerExit(
+                        "its " + probe.get() + " probe failed, so the kubelet killed the container " + container,
+                        probeAdvice(probe.get()),
+                        true);
+            }
+            String exited = "the container " + container + " exited with code " + code;
+            if (!probed || !SIGNALLED.contains(code)) {
+                return new ContainerExit(exited, "fix what makes it exit, then try again", false);
+            }
+            String describe =
+                    "'kubectl describe pod -n " + pod.getMetadata().getNamespace() + " " + Pods.name(pod) + "'";
+            String advice = "see whether " + describe + " shows that; if so, " + probeAdvice("liveness");
+            return new ContainerExit(exited + ", as it does when its liveness probe fails", advice, false);
+        }
+
+        private static String probeAdvice(String probe) {
+            return probe.equals("startup")
+                    ? "raise the startupProbe's failureThreshold to cover the server's recovery or first sync"
+                    : "have the livenessProbe pass while the server recovers or syncs, or add a startupProbe that covers that time";
+        }
+    }
+}
