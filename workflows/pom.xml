@@ -80,5 +80,10 @@
       <groupId>io.temporal</groupId>
       <artifactId>temporal-serviceclient</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+      <version>1.15.0</version>
+    </dependency>
   </dependencies>
 </project>

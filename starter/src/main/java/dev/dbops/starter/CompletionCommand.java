@@ -6,7 +6,6 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** dbops completion. */
 @Command(
         name = "completion",
         description = "Prints a completion script for bash and zsh.",

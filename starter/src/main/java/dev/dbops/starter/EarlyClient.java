@@ -21,7 +21,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Builds the Temporal client on another thread while the words are parsed: each takes a third of a short command. */
+/** Builds the Temporal client on another thread while the arguments are parsed: each takes a third of a short command's time. */
 final class EarlyClient implements Supplier<WorkflowClient>, AutoCloseable {
     /** Short enough to report an unreachable Temporal within ten seconds. */
     private static final Duration RPC_LIMIT = Duration.ofSeconds(6);
@@ -44,7 +44,7 @@ final class EarlyClient implements Supplier<WorkflowClient>, AutoCloseable {
         }
     }
 
-    /** An exiting JVM would wait 300 ms for the network's thread, which sits in a system call. */
+    /** Without this, the exiting JVM waits 300 ms for Netty's thread, which is blocked in a system call. */
     @Override
     public void close() {
         if (client.isDone() && !client.isCompletedExceptionally()) {
@@ -65,7 +65,7 @@ final class EarlyClient implements Supplier<WorkflowClient>, AutoCloseable {
                             .setRpcRetryOptions(RpcRetryOptions.newBuilder()
                                     .setExpiration(Duration.ofSeconds(2))
                                     .validateBuildWithDefaults()))));
-            Payloads.json().readerFor(OperationStatus.class); // Jackson studies the class during the first call
+            Payloads.json().readerFor(OperationStatus.class); // warms up Jackson while the first RPC is in flight
         } catch (RuntimeException | Error failure) {
             client.completeExceptionally(failure);
         }

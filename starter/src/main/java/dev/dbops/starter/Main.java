@@ -3,22 +3,24 @@ package dev.dbops.starter;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.failure.Failures;
+import dev.dbops.failure.Spelling;
 import dev.dbops.starter.client.Exit;
 import dev.dbops.starter.client.Unreachable;
 import dev.dbops.starter.command.Environment;
 import dev.dbops.starter.command.Verb;
 import dev.dbops.starter.view.Text;
 import dev.dbops.temporal.Payloads;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** Finds the verb, runs it, and turns whatever went wrong into one line and an exit code. */
+/** Runs the verb, and turns any failure into a one-line message and an exit code. */
 public final class Main {
     private Main() {}
 
@@ -40,8 +42,8 @@ public final class Main {
         root.getCommandSpec()
                 .usageMessage()
                 .description("Day-2 operations on databases in Kubernetes, as durable Temporal workflows.")
-                .footer("", "'dbops VERB --help' has the options and examples of a verb.");
-        // Reading every verb's options would cost each command a noticeable part of a second.
+                .footer("", "Run 'dbops VERB --help' for a verb's options and examples.");
+        // Register only the requested verb: reading every verb's options takes a noticeable part of a second.
         boolean known = args.length > 0 && Verbs.ALL.containsKey(args[0]);
         Verbs.ALL.forEach((name, verb) -> {
             if (!known || name.equals(args[0])) {
@@ -49,32 +51,26 @@ public final class Main {
             }
         });
         if (!known) {
-            // The worker's verbs, for the help and the completion script. The launcher runs them.
+            // Adds the worker's verbs to the help and the completion script. The launcher script runs them.
             ServiceLoader.load(CommandLine.IModelTransformer.class)
                     .forEach(more -> more.transform(root.getCommandSpec()));
             root.addSubcommand(new CompletionCommand());
         }
         boolean json = asksForJson(args);
-        if (args.length > 0
-                && !args[0].startsWith("-")
-                && !root.getSubcommands().containsKey(args[0])) {
-            return report(
-                    environment, json, noSuchVerb(args[0], root.getSubcommands().keySet()), Exit.REFUSED);
+        Set<String> verbs = root.getSubcommands().keySet();
+        if (args.length > 0 && !args[0].startsWith("-") && !verbs.contains(args[0])) {
+            return report(environment, json, noSuchVerb(args[0], verbs), Exit.REFUSED);
         }
         Verb.configure(root).setOut(environment.out()).setErr(environment.err());
-        root.setParameterExceptionHandler((mistake, ignored) -> report(
-                environment,
-                json,
-                mistake.getMessage() + "; see '"
-                        + mistake.getCommandLine().getCommandSpec().qualifiedName() + " --help'",
-                Exit.REFUSED));
+        root.setParameterExceptionHandler((mistake, ignored) -> {
+            String command = mistake.getCommandLine().getCommandSpec().qualifiedName();
+            return report(environment, json, mistake.getMessage() + "; see '" + command + " --help'", Exit.REFUSED);
+        });
         root.setExecutionExceptionHandler((failure, command, parsed) -> explain(environment, json, failure));
         int code = root.execute(args.length == 0 ? new String[] {"--help"} : args);
         if (environment.out().checkError()) {
-            environment
-                    .err()
-                    .println(
-                            "dbops: cannot write to standard output; 'dbops list' shows any operation that was submitted");
+            String message = "cannot write to standard output; 'dbops list' shows any operation that was submitted";
+            environment.err().println("dbops: " + message);
             code = code == Exit.OK.code() ? Exit.FAILED.code() : code;
         }
         return args.length == 0 ? Exit.REFUSED.code() : code;
@@ -82,13 +78,17 @@ public final class Main {
 
     private static String noSuchVerb(String word, Set<String> verbs) {
         // The launcher runs the worker's verbs, so they may not be on this class path.
-        List<String> all = Stream.concat(verbs.stream(), Stream.of("worker", "dev", "replay"))
-                .filter(verb -> !verb.equals(word))
+        Set<String> all = new HashSet<>(verbs);
+        all.addAll(List.of("worker", "dev", "replay"));
+        all.remove(word);
+        List<String> completions = all.stream()
+                .filter(verb -> verb.startsWith(word.toLowerCase(Locale.ROOT)))
                 .toList();
+        Optional<String> meant = completions.size() == 1
+                ? Optional.of(completions.get(0))
+                : Spelling.nearest(word, all, word.length() > 4 ? 2 : 1);
         return "there is no verb '" + word + "'; "
-                + Typos.nearest(word, all)
-                        .map(verb -> "did you mean '" + verb + "'?")
-                        .orElse("see 'dbops --help'");
+                + meant.map(verb -> "did you mean '" + verb + "'?").orElse("see 'dbops --help'");
     }
 
     private static int explain(Environment environment, boolean json, Exception failure) {
@@ -111,7 +111,7 @@ public final class Main {
         return exit.code();
     }
 
-    /** Read from the words themselves, since the command may be one that does not parse. */
+    /** Reads the raw arguments, so that a parse error is reported as JSON too. */
     private static boolean asksForJson(String... args) {
         return Pattern.compile("(?i)(^| )(-o[ =]?|--output[ =])json( |$)")
                 .matcher(String.join(" ", args))

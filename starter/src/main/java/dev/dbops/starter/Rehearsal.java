@@ -32,23 +32,23 @@ import java.net.InetSocketAddress;
 import java.time.Instant;
 import java.util.List;
 
-/** Loads the classes that commands use, so that a launcher can put them in a class-data archive. It reaches nothing but itself. */
+/** Runs a few commands against an in-process fake Temporal, so that the launcher can put their classes in a class-data archive. */
 public final class Rehearsal {
     private Rehearsal() {}
 
     public static void main(String[] args) throws IOException {
-        rehearse(new PrintWriter(Writer.nullWriter()));
+        runCommands(new PrintWriter(Writer.nullWriter()));
         System.exit(0);
     }
 
-    static void rehearse(PrintWriter out) throws IOException {
-        Server itself = NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
+    static void runCommands(PrintWriter out) throws IOException {
+        Server server = NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
                 .addService(new OneOperation())
                 .build()
                 .start();
-        String address = "localhost:" + itself.getPort();
+        String address = "localhost:" + server.getPort();
         try (EarlyClient early = new EarlyClient(options -> options.setTarget(address))) {
-            early.get(); // it makes no call, since it has the user's credentials
+            early.get(); // makes no RPC, because this client has the user's credentials
         } catch (Refusal unreadableSettings) {
             // The archive then lacks a few classes.
         }
@@ -57,10 +57,10 @@ public final class Rehearsal {
         Main.run(environment, "switchover", "pg", "--timeout", "1m");
         Main.run(environment, "status", "id");
         Main.run(environment, "status", "id", "-o", "json");
-        itself.shutdownNow();
+        server.shutdownNow();
     }
 
-    /** A Temporal that knows only one made-up operation. */
+    /** A fake Temporal service with one finished operation. */
     private static final class OneOperation extends WorkflowServiceGrpc.WorkflowServiceImplBase {
         static final OperationStatus STATUS = OperationStatus.submitted(
                         "id", OperationType.STOP, "default", "pg", false, Instant.EPOCH)

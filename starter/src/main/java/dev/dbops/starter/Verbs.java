@@ -36,7 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** Every verb, in the order of the help. */
+/** All verbs, in the order that the help lists them. */
 final class Verbs {
     static final Map<String, Supplier<Verb>> ALL = new LinkedHashMap<>();
 

@@ -13,7 +13,7 @@ class RehearsalTest {
     void itsCommandsGetAsFarAsPrintingAStatus() throws IOException {
         StringWriter printed = new StringWriter();
 
-        Rehearsal.rehearse(new PrintWriter(printed));
+        Rehearsal.runCommands(new PrintWriter(printed));
 
         assertThat(printed.toString())
                 .contains("\"steps\"", "id: stop default/pg")

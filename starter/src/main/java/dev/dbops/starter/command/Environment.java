@@ -10,9 +10,9 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /**
- * All that a command takes from its process.
+ * The streams, environment variables and Temporal client that a command uses.
  *
- * @param terminal whether a person is there to be asked, and to see live progress
+ * @param terminal whether the session is interactive, so that dbops can prompt and show live progress
  */
 public record Environment(
         InputStream in,
@@ -22,13 +22,14 @@ public record Environment(
         Map<String, String> variables,
         Supplier<WorkflowClient> temporal) {
 
-    /** Who is asking, as they state it. */
+    /** The requester's name. It is not authenticated. */
     public String user() {
         return Approver.named(variables.getOrDefault("DBOPS_USER", System.getProperty("user.name")))
                 .by();
     }
 
-    @SuppressWarnings("SystemConsoleNull") // the launchers choose the console that is null without a terminal
+    @SuppressWarnings(
+            "SystemConsoleNull") // the launchers select the console provider that returns null without a terminal
     public static Environment ofProcess(Supplier<WorkflowClient> temporal) {
         return new Environment(
                 System.in,

@@ -11,18 +11,17 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** -n, which defaults as kubectl's does. */
+/** The -n option, with the same default as kubectl. */
 public final class NamespaceOption {
     @Option(
             names = {"-n", "--namespace"},
             paramLabel = "NAME",
             order = 20,
-            description = "Default: the kubeconfig context's, else default.")
+            description = "The Kubernetes namespace (default: that of the current kubeconfig context, else 'default').")
     private @Nullable String namespace;
 
     public Optional<String> given() {
@@ -33,15 +32,14 @@ public final class NamespaceOption {
         return given().or(() -> ofContext(environment.variables())).orElse("default");
     }
 
-    /** Where KUBECONFIG lists several files, the first to say a thing wins. */
+    /** If KUBECONFIG lists several files, the first one that sets a value wins. */
     static Optional<String> ofContext(Map<String, String> variables) {
         String paths = variables.getOrDefault("KUBECONFIG", "");
-        List<JsonNode> files = (paths.isEmpty()
-                        ? Stream.of(Path.of(
-                                variables.getOrDefault("HOME", System.getProperty("user.home")), ".kube", "config"))
-                        : Pattern.compile(File.pathSeparator)
-                                .splitAsStream(paths)
-                                .map(Path::of))
+        String home = variables.getOrDefault("HOME", System.getProperty("user.home"));
+        Stream<Path> candidates = paths.isEmpty()
+                ? Stream.of(Path.of(home, ".kube", "config"))
+                : Stream.of(paths.split(File.pathSeparator)).map(Path::of);
+        List<JsonNode> files = candidates
                 .filter(Files::isRegularFile)
                 .map(NamespaceOption::read)
                 .toList();
@@ -58,7 +56,7 @@ public final class NamespaceOption {
                 .filter(name -> !name.isEmpty());
     }
 
-    /** Guessing "default" instead could aim an operation at the wrong cluster. */
+    /** Refuses an unreadable file: falling back to "default" could aim an operation at the wrong database. */
     private static JsonNode read(Path kubeconfig) {
         try {
             return new YAMLMapper().readTree(kubeconfig.toFile());

@@ -5,7 +5,7 @@ import java.util.Optional;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** -n or -A. */
+/** The -n and -A options, which exclude each other. */
 public final class NamespacesOption {
     @Mixin
     private NamespaceOption namespace;
@@ -13,7 +13,7 @@ public final class NamespacesOption {
     @Option(
             names = {"-A", "--all-namespaces"},
             order = 20,
-            description = "In every namespace.")
+            description = "Searches all namespaces.")
     private boolean everywhere;
 
     public Optional<String> given() {
@@ -23,7 +23,7 @@ public final class NamespacesOption {
         return namespace.given();
     }
 
-    /** Empty for all. */
+    /** Empty means all namespaces. */
     public Optional<String> resolve(Environment environment) {
         return given().or(() -> everywhere ? Optional.empty() : Optional.of(namespace.resolve(environment)));
     }

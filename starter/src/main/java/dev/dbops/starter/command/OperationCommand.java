@@ -9,9 +9,9 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** What the verbs that start an operation on a named cluster share. Each adds its own flags and its request. */
+/** Base class of the verbs that start an operation on one named cluster. Each adds its own flags and builds its request. */
 public abstract class OperationCommand extends SubmittingVerb {
-    @Parameters(index = "0", paramLabel = "CLUSTER", description = "The cluster's name.")
+    @Parameters(index = "0", paramLabel = "CLUSTER", description = "The cluster's name, as 'dbops clusters' shows it.")
     private String cluster;
 
     @Mixin
@@ -21,7 +21,7 @@ public abstract class OperationCommand extends SubmittingVerb {
             names = "--component",
             paramLabel = "NAME",
             order = 21,
-            description = "Repeatable; needed only where the choice is ambiguous.")
+            description = "Acts only on this component. Required if the operation could apply to several. Repeatable.")
     private List<String> components = new ArrayList<>();
 
     protected abstract OperationRequest request(Target target, Options options);

@@ -1,5 +1,6 @@
 package dev.dbops.starter.command;
 
+import dev.dbops.cluster.HazardCode;
 import dev.dbops.hold.ApprovalPoint;
 import dev.dbops.hold.Holds;
 import dev.dbops.hold.Window;
@@ -9,46 +10,49 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The flags that make an operation's options. */
+/** The flags that set an operation's {@link Options}. */
 public final class OptionFlags {
     @Option(
             names = "--timeout",
             paramLabel = "TIME",
             order = 30,
-            description = "For the whole operation, once it has its turn (default: 30m).")
+            description =
+                    "Time limit for the operation, not counting time queued or awaiting an approval or window (default: 30m).")
     private Duration timeout = Options.DEFAULT.timeout();
 
     @Option(
             names = "--member-timeout",
             paramLabel = "TIME",
             order = 31,
-            description = "For one member to come back (default: 5m).")
+            description = "Time limit for one member to become healthy, or to be safe to take down (default: 5m).")
     private Duration memberTimeout = Options.DEFAULT.memberTimeout();
 
     @Option(
             names = "--wait-for-state",
             paramLabel = "TIME",
             order = 32,
-            description = "Waits this long for the cluster to be in a state that allows the operation.")
+            description =
+                    "How long to wait for a cluster state that allows the operation (default: 5m for a transient state, else 0).")
     private @Nullable Duration waitForState;
 
     @Option(
             names = "--accept",
-            completionCandidates = Choices.Hazards.class,
+            completionCandidates = HazardCodes.class,
             paramLabel = "CODE",
             split = ",",
             order = 34,
-            description = "Goes ahead in spite of a hazard that the refusal names, such as data-loss. Repeatable.")
+            description = "Proceeds despite this hazard, such as data-loss. The refusal names the code. Repeatable.")
     private List<String> accept = new ArrayList<>();
 
     @Option(
             names = "--require-pooler-hold",
             order = 35,
-            description = "Fails if PgBouncer's clients cannot be held while the primary moves, instead of going on.")
+            description = "Fails, instead of warning, if PgBouncer cannot be paused while the primary moves.")
     private boolean requirePoolerHold;
 
     @Option(
@@ -57,46 +61,52 @@ public final class OptionFlags {
             description = "Runs the cluster's own backup first, and changes nothing if that fails.")
     private boolean backupFirst;
 
-    @Option(names = "--reason", paramLabel = "TEXT", order = 33, description = "Why, for 'dbops list'.")
+    @Option(
+            names = "--reason",
+            paramLabel = "TEXT",
+            order = 33,
+            description = "Why the operation is run. Shown by 'dbops list'.")
     private @Nullable String reason;
 
     @Option(
             names = "--approval",
-            completionCandidates = Choices.Approvals.class,
             paramLabel = "WHEN",
             order = 40,
-            description = "Waits for 'dbops approve': at the start, or before the primary.")
-    private @Nullable String approval;
+            description =
+                    "Waits for 'dbops approve' before the first change (start) or before touching the primary (primary).")
+    private @Nullable ApprovalPoint approval;
 
     @Option(
             names = "--approval-timeout",
             paramLabel = "TIME",
             order = 41,
-            description = "For an approval to come (default: 24h).")
+            description = "Fails if no approval arrives within this time (default: 24h).")
     private Duration approvalTimeout = Holds.NONE.approvalTimeout();
 
     @Option(
             names = "--at",
             paramLabel = "TIME",
             order = 42,
-            description = "Starts no earlier, as in '2030-01-05 02:00 Europe/Berlin'.")
+            description = "Starts no earlier than this time, such as 22:30 or '2030-01-05 02:00 Europe/Berlin'.")
     private @Nullable String at;
 
     @Option(
             names = "--window",
             paramLabel = "WINDOW",
             order = 43,
-            description = "Acts only within it, as in 'Sat 02:00-04:00 Europe/Berlin'.")
+            description =
+                    "Runs only in this maintenance window, such as 'Sat 02:00-04:00 Europe/Berlin'. Overrides dbops.dev/window.")
     private @Nullable String window;
 
-    @Option(names = "--now", order = 44, description = "Ignores the cluster's own window.")
+    @Option(names = "--now", order = 44, description = "Ignores the cluster's dbops.dev/window annotation.")
     private boolean now;
 
     @Option(
             names = "--max-delay",
             paramLabel = "TIME",
             order = 45,
-            description = "Gives up if an outage makes it later than this for --at or its schedule (default: 10m).")
+            description =
+                    "Does not run if an outage delays it this long past --at or its scheduled time (default: 10m).")
     private Duration maxDelay = Holds.NONE.maxDelay();
 
     public Options options() {
@@ -109,11 +119,18 @@ public final class OptionFlags {
                 .withBackupFirst(backupFirst)
                 .withRequirePoolerHold(requirePoolerHold)
                 .withHolds(new Holds(
-                        approval == null ? null : ApprovalPoint.parse(approval),
+                        approval,
                         approvalTimeout,
                         at == null ? null : Times.parse(at, ZonedDateTime.now(ZoneId.systemDefault())),
                         window == null ? null : Window.parse(window),
                         now,
                         maxDelay));
+    }
+
+    static final class HazardCodes implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return HazardCode.refusing().iterator();
+        }
     }
 }

@@ -1,29 +1,34 @@
 package dev.dbops.starter.command;
 
+import dev.dbops.failure.Refusal;
 import dev.dbops.starter.client.Temporal;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** How a request is handed in. None of these is part of the request. */
+/** The flags that control how a request is submitted. They are not part of the request. */
 public final class SubmitFlags {
+    /** Leaves room for the number that is appended to make the id of each cluster's operation. */
+    private static final int MAX_FLEET_ID = 190;
+
     @Option(names = "--dry-run", order = 22, description = "Prints the plan and changes nothing.")
     private boolean dryRun;
 
-    @Option(names = "--detach", order = 23, description = "Returns once the request is checked and queued.")
+    @Option(names = "--detach", order = 23, description = "Queues the operation, prints its id, and exits.")
     private boolean detach;
 
     @Option(
             names = {"-y", "--yes"},
             order = 24,
-            description = "Does not ask first.")
+            description = "Skips the confirmation prompt, which appears only on a terminal.")
     private boolean yes;
 
     @Option(
             names = "--id",
             paramLabel = "ID",
             order = 25,
-            description = "The same id and request attaches to the first operation.")
+            description =
+                    "The operation's id (default: generated). Repeating a request with the same id attaches to the first run.")
     private @Nullable String id;
 
     public boolean dryRun() {
@@ -40,5 +45,14 @@ public final class SubmitFlags {
 
     public Optional<String> id() {
         return Optional.ofNullable(id).map(Temporal::requireId);
+    }
+
+    /** The id of a fleet run or a drain: that of --id, or a new one with this prefix. */
+    public String fleetId(String prefix, String what) {
+        String chosen = id().orElseGet(() -> Temporal.newId(prefix));
+        if (chosen.length() > MAX_FLEET_ID) {
+            throw new Refusal(what + "'s id may have at most " + MAX_FLEET_ID + " characters");
+        }
+        return chosen;
     }
 }

@@ -8,12 +8,11 @@ import dev.dbops.operation.PlanKeys;
 import dev.dbops.starter.client.Exit;
 import dev.dbops.starter.client.Temporal;
 import dev.dbops.starter.view.StatusText;
-import dev.dbops.starter.view.Text;
 import java.util.Optional;
 import java.util.function.Supplier;
 import picocli.CommandLine.Mixin;
 
-/** A verb that starts one operation: it shows the plan, asks, submits, and follows. */
+/** A verb that starts one operation: it shows the plan, asks for confirmation, submits it, and shows its progress. */
 public abstract class SubmittingVerb extends Verb {
     @Mixin
     private SubmitFlags submit;
@@ -21,7 +20,7 @@ public abstract class SubmittingVerb extends Verb {
     @Mixin
     private OptionFlags flags;
 
-    /** What the verb's words ask for. */
+    /** Builds the request from the arguments. */
     public abstract OperationRequest request();
 
     protected final Options options() {
@@ -41,7 +40,7 @@ public abstract class SubmittingVerb extends Verb {
             if (submit.dryRun() || ask) {
                 OperationStatus plan = operations().rehearse(request);
                 if (plan.phase() != Phase.SUCCEED || submit.dryRun()) {
-                    return conclude(plan, () -> StatusText.plan(plan));
+                    return printResult(plan, () -> StatusText.plan(plan));
                 }
                 confirmed = operations().planShownBy(plan.id());
                 notes().print(StatusText.plan(plan));
@@ -51,23 +50,23 @@ public abstract class SubmittingVerb extends Verb {
             String started = operations().submit(request, id.orElseGet(() -> Temporal.newId(prefix)), confirmed);
             OperationStatus status = submit.detach()
                     ? operations().follow(started, each -> {}, OperationStatus::accepted)
-                    : followOwn(started);
-            // An id that the user chose has been used up.
+                    : followSubmitted(started);
+            // If the plan changed, ask again, unless the user chose the id: the refused run has taken it.
             boolean askAgain = ask
                     && id.isEmpty()
                     && status.refused()
                     && operations().planShownBy(started).isPresent();
             if (!askAgain) {
-                return conclude(status, () -> submit.detach() ? status.id() : "");
+                return printResult(status, () -> submit.detach() ? status.id() : "");
             }
             notes().println("The cluster has changed since the plan was shown, and nothing was done.");
         }
     }
 
-    private Exit conclude(OperationStatus status, Supplier<String> text) {
+    private Exit printResult(OperationStatus status, Supplier<String> text) {
         print(status, status.phase() == Phase.FAILED ? () -> "" : text);
         if (status.phase() == Phase.FAILED) {
-            environment().err().println("dbops: " + Text.plain(status.message()));
+            printError(status.message());
         }
         return Exit.of(status);
     }

@@ -6,7 +6,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.cluster.Names;
 import dev.dbops.failure.Refusal;
+import dev.dbops.hold.ApprovalPoint;
 import dev.dbops.operation.OperationStatus;
+import dev.dbops.reconfigure.Policy;
 import dev.dbops.starter.client.Exit;
 import dev.dbops.starter.client.FleetStatus;
 import dev.dbops.starter.client.Fleets;
@@ -17,6 +19,7 @@ import dev.dbops.starter.view.LiveView;
 import dev.dbops.starter.view.PlainView;
 import dev.dbops.starter.view.ProgressView;
 import dev.dbops.starter.view.StatusText;
+import dev.dbops.starter.view.Text;
 import dev.dbops.temporal.Connection;
 import dev.dbops.temporal.Payloads;
 import dev.dbops.time.Durations;
@@ -28,6 +31,7 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -35,15 +39,14 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** What all verbs share: the way to Temporal, and the form of their output. */
+/** Base class of all verbs: the Temporal connection, the output format, prompts and progress. */
 @Command(sortOptions = false, abbreviateSynopsis = true, usageHelpAutoWidth = true)
 public abstract class Verb implements Callable<Integer> {
-    /** The forms of output. */
     public enum Output {
         TEXT,
         JSON;
 
-        /** As completion offers it. */
+        /** Lower case, for shell completion. */
         @Override
         public String toString() {
             return name().toLowerCase(Locale.ROOT);
@@ -52,16 +55,17 @@ public abstract class Verb implements Callable<Integer> {
 
     @Option(
             names = {"-o", "--output"},
-            paramLabel = "FORM",
+            paramLabel = "FORMAT",
             order = 90,
-            description = "text (default) or json.")
+            description = "Output format: text (default) or json.")
     private Output output = Output.TEXT;
 
     @Option(
             names = "--task-queue",
             paramLabel = "NAME",
             order = 91,
-            description = "Picks the worker (default: DBOPS_TASK_QUEUE, else dbops).")
+            description =
+                    "The worker's Temporal task queue, which selects the Kubernetes cluster (default: DBOPS_TASK_QUEUE, else dbops).")
     private @Nullable String taskQueue;
 
     @Option(
@@ -114,12 +118,12 @@ public abstract class Verb implements Callable<Integer> {
         return output == Output.JSON;
     }
 
-    /** Where words for people go: with -o json, standard output holds the document alone. */
+    /** The stream for progress and prompts. With -o json it is standard error, so that standard output holds only JSON. */
     protected final PrintWriter notes() {
         return json() ? environment().err() : environment().out();
     }
 
-    /** Prints the result, as the document or as the text. */
+    /** Prints the document with -o json, and the text otherwise. */
     protected final void print(Object document, Supplier<String> text) {
         String printed = json()
                 ? Payloads.json().valueToTree(document).toPrettyString()
@@ -129,13 +133,17 @@ public abstract class Verb implements Callable<Integer> {
         }
     }
 
+    protected final void printError(String message) {
+        environment().err().println("dbops: " + Text.plain(message));
+    }
+
     /** Shows an operation's progress until it ends. Ctrl-C only detaches. */
     protected final OperationStatus follow(String id) {
         return follow(id, UnaryOperator.identity());
     }
 
-    /** The same for a verb that itself prints a refusal or a failure, on standard error. */
-    protected final OperationStatus followOwn(String id) {
+    /** Like {@link #follow}, but omits the failure message, which the caller prints on standard error. */
+    protected final OperationStatus followSubmitted(String id) {
         return follow(id, StatusText::withoutFailure);
     }
 
@@ -147,8 +155,13 @@ public abstract class Verb implements Callable<Integer> {
         return status;
     }
 
-    /** The same for a fleet run, which ends with its report. */
-    protected final Exit followFleet(String id) {
+    /** Shows the progress and final report of a fleet run or a drain. With {@code detach}, prints only its id. */
+    protected final Exit followFleet(String id, boolean detach) {
+        if (detach) {
+            FleetStatus started = fleets().find(id).orElseThrow();
+            print(started, () -> id);
+            return started.exit();
+        }
         FleetView view = new FleetView(notes(), environment().terminal());
         FleetStatus status = detachable(id, () -> fleets().follow(id, view::show));
         view.finish(status);
@@ -159,8 +172,8 @@ public abstract class Verb implements Callable<Integer> {
     private <T> T detachable(String id, Supplier<T> following) {
         Thread detach = new Thread(() -> environment()
                 .err()
-                .println("\nDetached; the operation goes on. 'dbops watch " + id + "' follows it, 'dbops cancel " + id
-                        + "' cancels it."));
+                .println("\nDetached; the operation keeps running. 'dbops watch " + id + "' follows it, 'dbops cancel "
+                        + id + "' cancels it."));
         Runtime.getRuntime().addShutdownHook(detach);
         try {
             return following.get();
@@ -169,7 +182,7 @@ public abstract class Verb implements Callable<Integer> {
         }
     }
 
-    /** Asks the person at the terminal, and refuses unless they agree. */
+    /** Prompts for confirmation, and throws a refusal unless the user agrees. */
     protected final void confirm(String question) {
         notes().print(question + " [y/N] ");
         notes().flush();
@@ -186,16 +199,18 @@ public abstract class Verb implements Callable<Integer> {
         }
     }
 
-    /** How every verb's words are read. */
+    /** Applies the parser settings that all verbs share. */
     public static CommandLine configure(CommandLine command) {
         return command.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
-                .registerConverter(Duration.class, Verb::duration);
+                .registerConverter(Duration.class, text -> convert(text, Durations::parse))
+                .registerConverter(ApprovalPoint.class, text -> convert(text, ApprovalPoint::parse))
+                .registerConverter(Policy.class, text -> convert(text, Policy::parse));
     }
 
-    private static Duration duration(String text) {
+    private static <T> T convert(String text, Function<String, T> parser) {
         try {
-            return Durations.parse(text);
+            return parser.apply(text);
         } catch (Refusal invalid) {
             throw new CommandLine.TypeConversionException(invalid.getMessage());
         }

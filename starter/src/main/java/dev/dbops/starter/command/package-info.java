@@ -1,4 +1,4 @@
-/** What verbs are built on. */
+/** The base classes and shared flags of the verbs. */
 @NullMarked
 package dev.dbops.starter.command;
 

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Stores a ManagementCenter, and follows its workflow until it is Running or Failed. */
 record CenterTask(CenterManifest manifest, Duration timeout) implements Task {
-    private static final Duration ASK_EVERY = Duration.ofMillis(500);
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(500);
     private static final int STORE_TRIES = 2;
 
     /** The item in the JSON output. Its id is that of the resource's workflow. */
@@ -67,7 +67,7 @@ record CenterTask(CenterManifest manifest, Duration timeout) implements Task {
                 return done(
                         session, item(server, CenterPhase.Pending, "it passes every check; nothing was stored", ""));
             }
-            session.agree("It passes every check. A changed spec may restart its pod. Go ahead?");
+            session.confirm().accept("It passes every check. A changed spec may restart its pod. Go ahead?");
         }
         SpecRevision stored = submit(server, manifest);
         return session.detach()
@@ -86,7 +86,7 @@ record CenterTask(CenterManifest manifest, Duration timeout) implements Task {
         }
     }
 
-    /** The worker that gave its key may stop before it has stored anything. Storing twice does no harm. */
+    /** Retries on a timeout, because the worker whose key was used may have stopped. Storing is idempotent. */
     private static SpecRevision store(Temporal server, CenterManifest request, int tries) {
         WorkerKey key = server.ask(KeyWorkflow.TYPE, request.center(), WorkerKey.class);
         try {
@@ -103,10 +103,13 @@ record CenterTask(CenterManifest manifest, Duration timeout) implements Task {
         Instant deadline = Instant.now().plus(timeout);
         Item last = item(server, CenterPhase.Pending, "stored", "");
         ManagementCenterWorkflow workflow = server.client().newWorkflowStub(ManagementCenterWorkflow.class, last.id());
-        for (; Instant.now().isBefore(deadline); Uninterruptibles.sleepUninterruptibly(ASK_EVERY)) {
+        for (; Instant.now().isBefore(deadline); Uninterruptibles.sleepUninterruptibly(POLL_INTERVAL)) {
             ManagementCenterWorkflow.Shown shown = ask(workflow);
-            if (shown == null ? hasEnded(server, last.id()) : !isOf(shown.report(), stored)) {
-                return new Outcome(Exit.FAILED, last, "someone else changed or deleted it meanwhile");
+            if (shown == null ? hasEnded(server, last.id()) : !isSameRevision(shown.report(), stored)) {
+                return new Outcome(
+                        Exit.FAILED,
+                        last,
+                        "someone else changed or deleted the resource while dbops was waiting for it");
             } else if (shown != null) {
                 Item now = item(server, shown.report().phase(), shown.report().message(), shown.externalAddresses());
                 if (now.phase() == CenterPhase.Running) {
@@ -114,7 +117,7 @@ record CenterTask(CenterManifest manifest, Duration timeout) implements Task {
                 } else if (now.phase() == CenterPhase.Failed) {
                     return new Outcome(Exit.FAILED, now, now.line());
                 } else if (!now.equals(last)) {
-                    session.say(Text.plain(now.line()));
+                    session.notes().println(Text.plain(now.line()));
                 }
                 last = now;
             }
@@ -126,7 +129,7 @@ record CenterTask(CenterManifest manifest, Duration timeout) implements Task {
                         + last.line());
     }
 
-    /** A query needs a worker, and one may be restarting. If it is Temporal that is away, the next call says so. */
+    /** Null if the query fails, as it does while the worker restarts. If Temporal itself is down, the next call reports that. */
     private static ManagementCenterWorkflow.@Nullable Shown ask(ManagementCenterWorkflow workflow) {
         try {
             return workflow.status();
@@ -135,7 +138,7 @@ record CenterTask(CenterManifest manifest, Duration timeout) implements Task {
         }
     }
 
-    private static boolean isOf(CenterReport report, SpecRevision stored) {
+    private static boolean isSameRevision(CenterReport report, SpecRevision stored) {
         return report.revision().uid().equals(stored.uid()) && report.revision().generation() == stored.generation();
     }
 
@@ -144,7 +147,7 @@ record CenterTask(CenterManifest manifest, Duration timeout) implements Task {
     }
 
     private static Outcome done(Session session, Item item) {
-        session.say(Text.plain(item.phase() == CenterPhase.Running ? item.line() : item.message()));
+        session.notes().println(Text.plain(item.phase() == CenterPhase.Running ? item.line() : item.message()));
         return new Outcome(Exit.OK, item, "");
     }
 

@@ -18,15 +18,14 @@ import dev.dbops.starter.manifest.Metadata;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 
-/** Hazelcast's ManagementCenter, checked by the same rules as the worker's. */
+/** Reads Hazelcast's ManagementCenter, and validates it with the same rules as the worker. */
 public final class ManagementCenterKind implements ManifestKind {
     private static final int LARGEST_SPEC = 256 * 1024;
 
-    /** In a manifest that was exported, these speak of the resource that it came from. */
-    private static final Set<String> RECORDS =
+    /** These annotations describe the resource that a manifest was exported from, so they are dropped. */
+    private static final Set<String> EXPORTED_ANNOTATIONS =
             Set.of("hazelcast.com/last-successful-spec", "kubectl.kubernetes.io/last-applied-configuration");
 
     @Override
@@ -46,9 +45,10 @@ public final class ManagementCenterKind implements ManifestKind {
             throw document.error("is applied at once, so it cannot take --approval, --at or --window");
         }
         document.get("metadata").get("name").required();
-        Map<String, String> labels = strings(document.get("metadata").get("labels"));
-        Map<String, String> annotations = strings(document.get("metadata").get("annotations"));
-        annotations.keySet().removeAll(RECORDS);
+        Map<String, String> labels = document.get("metadata").get("labels").textMap();
+        Map<String, String> annotations =
+                document.get("metadata").get("annotations").textMap();
+        annotations.keySet().removeAll(EXPORTED_ANNOTATIONS);
         Field given = document.get("spec");
         JsonNode tree = given.isPresent() ? given.toJson() : JsonNodeFactory.instance.objectNode();
         if (tree.toString().length()
@@ -85,20 +85,13 @@ public final class ManagementCenterKind implements ManifestKind {
                         + " is none, so if its volume has no login provider, its first visitor becomes administrator");
     }
 
-    private static Map<String, String> strings(Field mapping) {
-        Map<String, String> strings = new TreeMap<>();
-        mapping.keys()
-                .forEach(key -> strings.put(key, mapping.get(key).optionalText().orElse("")));
-        return strings;
-    }
-
     private static Refusal refusal(Field document, List<String> problems) {
         return new Refusal(problems.stream()
                 .map(problem -> locate(document, problem).position() + ": " + problem)
                 .collect(Collectors.joining("; ")));
     }
 
-    /** Follows the path with which a problem begins as far as the document goes, for its line number. */
+    /** Finds the field that a problem's leading path names, or its nearest existing parent, to get a line number. */
     private static Field locate(Field document, String problem) {
         Field field = document;
         for (String step : problem.substring(0, problem.indexOf(':')).split("]?[.\\[]|]", -1)) {

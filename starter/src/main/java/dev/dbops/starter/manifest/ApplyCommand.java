@@ -2,9 +2,7 @@ package dev.dbops.starter.manifest;
 
 import dev.dbops.cluster.Names;
 import dev.dbops.failure.Refusal;
-import dev.dbops.operation.OperationStatus;
 import dev.dbops.starter.client.Exit;
-import dev.dbops.starter.client.Temporal;
 import dev.dbops.starter.command.OptionFlags;
 import dev.dbops.starter.view.Text;
 import java.util.ArrayList;
@@ -16,22 +14,25 @@ import picocli.CommandLine.Option;
 
 /** Checks every document, then runs them in order and stops at the first that does not succeed. */
 @Command(
-        description = "Runs manifests in order: KubeBlocks' OpsRequests and Hazelcast's ManagementCenters.",
+        description = "Applies KubeBlocks OpsRequest and Hazelcast ManagementCenter manifests, in order.",
         footer = {"", "Example:", "  dbops apply -f switchover.yaml -n shop"})
-public final class ApplyCommand extends ManifestCommand implements Task.Session {
-    @Option(names = "--dry-run", order = 22, description = "Prints each plan, as it would be now, and changes nothing.")
+public final class ApplyCommand extends ManifestCommand {
+    @Option(
+            names = "--dry-run",
+            order = 22,
+            description = "Prints each plan against the current state, and changes nothing.")
     private boolean dryRun;
 
     @Option(
             names = "--detach",
             order = 23,
-            description = "Queues them all, and does not wait for one to succeed before the next.")
+            description = "Queues every operation and exits, without waiting for one to succeed before the next.")
     private boolean detach;
 
     @Option(
             names = {"-y", "--yes"},
             order = 24,
-            description = "Does not ask first.")
+            description = "Skips the confirmation prompt, which appears only on a terminal.")
     private boolean yes;
 
     @Mixin
@@ -50,19 +51,19 @@ public final class ApplyCommand extends ManifestCommand implements Task.Session 
         }
         List<Task> tasks = new ArrayList<>();
         for (Manifests.Entry entry : manifests.entries()) {
-            entry.manifest().notes().forEach(note -> say(Text.plain(entry.metadata() + ": " + note)));
+            entry.manifest().notes().forEach(note -> notes().println(Text.plain(entry.metadata() + ": " + note)));
             tasks.addAll(entry.manifest().tasks());
         }
         List<Object> results = new ArrayList<>();
         for (int done = 0; done < tasks.size(); done++) {
             Task task = tasks.get(done);
-            say(task.id() + ": " + task.summary());
+            notes().println(task.id() + ": " + task.summary());
             Task.Outcome outcome = attempt(task, done > 0);
             results.add(outcome.document());
             if (outcome.exit() != Exit.OK) {
                 print(Map.of("items", results), () -> "");
                 List<String> rest = tasks.stream().skip(done + 1L).map(Task::id).toList();
-                complain(task.id() + ": " + outcome.message()
+                printError(task.id() + ": " + outcome.message()
                         + (rest.isEmpty() ? "" : "; not run: " + Names.list(rest)));
                 // Exit code 2 promises that nothing changed.
                 return outcome.exit() == Exit.REFUSED && done > 0 && !dryRun ? Exit.FAILED : outcome.exit();
@@ -72,10 +73,12 @@ public final class ApplyCommand extends ManifestCommand implements Task.Session 
         return Exit.OK;
     }
 
-    /** Once something has run, a refusal must not hide it from the output. */
+    /** After the first task, returns a refusal as an outcome, so that the output still includes the earlier results. */
     private Task.Outcome attempt(Task task, boolean afterOthers) {
         try {
-            return task.run(this);
+            boolean asks = environment().terminal() && !yes;
+            return task.run(
+                    new Task.Session(temporal(), dryRun, detach, asks, notes(), this::confirm, this::followSubmitted));
         } catch (Refusal refusal) {
             if (!afterOthers) {
                 throw refusal;
@@ -83,40 +86,5 @@ public final class ApplyCommand extends ManifestCommand implements Task.Session 
             String message = String.valueOf(refusal.getMessage());
             return new Task.Outcome(Exit.REFUSED, Map.of("error", message), message);
         }
-    }
-
-    @Override
-    public Temporal server() {
-        return temporal();
-    }
-
-    @Override
-    public boolean dryRun() {
-        return dryRun;
-    }
-
-    @Override
-    public boolean detach() {
-        return detach;
-    }
-
-    @Override
-    public boolean asks() {
-        return environment().terminal() && !yes;
-    }
-
-    @Override
-    public void agree(String question) {
-        confirm(question);
-    }
-
-    @Override
-    public void say(String text) {
-        notes().println(text);
-    }
-
-    @Override
-    public OperationStatus watch(String id) {
-        return followOwn(id);
     }
 }

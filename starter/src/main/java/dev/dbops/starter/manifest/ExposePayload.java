@@ -4,9 +4,6 @@ import dev.dbops.expose.ExposeRequest;
 import dev.dbops.expose.Exposure;
 import dev.dbops.operation.OperationRequest;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** Reads Expose: one operation for each component. */
 final class ExposePayload {
@@ -16,7 +13,7 @@ final class ExposePayload {
         Field list = spec.get("expose").required();
         for (Field entry : list.items()) {
             if (entry.get("componentName").isEmpty()) {
-                throw entry.error("dbops does not support a service of no component; give componentName");
+                throw entry.error("dbops does not support a Service that belongs to no component; give componentName");
             }
         }
         return spec.entries(list, "switch", "services").stream()
@@ -36,14 +33,10 @@ final class ExposePayload {
         List<Exposure> services = entry.get("services").items().stream()
                 .map(ExposePayload::service)
                 .toList();
-        return entry.checked(() -> whole || mode.text().equals("Enable")
-                ? new ExposeRequest(spec.target(entry), spec.options(), services, List.of(), whole)
-                : new ExposeRequest(
-                        spec.target(entry),
-                        spec.options(),
-                        List.of(),
-                        services.stream().map(Exposure::name).toList(),
-                        false));
+        boolean disable = !whole && mode.text().equals("Disable");
+        List<Exposure> added = disable ? List.of() : services;
+        List<String> removed = disable ? services.stream().map(Exposure::name).toList() : List.of();
+        return entry.checked(() -> new ExposeRequest(spec.target(entry), spec.options(), added, removed, whole));
     }
 
     private static Exposure service(Field service) {
@@ -58,34 +51,23 @@ final class ExposePayload {
                 "ipFamilyPolicy");
         return service.checked(() -> new Exposure(
                 service.get("name").text(),
-                textOrNull(service.get("serviceType")),
-                textOrNull(service.get("roleSelector")),
+                service.get("serviceType").textOrNull(),
+                service.get("roleSelector").textOrNull(),
                 service.get("ports").items().stream().map(ExposePayload::port).toList(),
-                texts(service.get("annotations")),
-                texts(service.get("podSelector")),
+                service.get("annotations").textMap(),
+                service.get("podSelector").textMap(),
                 service.get("ipFamilies").items().stream().map(Field::text).toList(),
-                textOrNull(service.get("ipFamilyPolicy"))));
+                service.get("ipFamilyPolicy").textOrNull()));
     }
 
     private static Exposure.Port port(Field port) {
         port.only("name", "port", "targetPort", "nodePort", "protocol", "appProtocol");
         return port.checked(() -> new Exposure.Port(
-                textOrNull(port.get("name")),
+                port.get("name").textOrNull(),
                 port.get("port").count(),
-                textOrNull(port.get("targetPort")),
+                port.get("targetPort").textOrNull(),
                 port.get("nodePort").optionalCount().orElse(null),
-                textOrNull(port.get("protocol")),
-                textOrNull(port.get("appProtocol"))));
-    }
-
-    private static Map<String, String> texts(Field mapping) {
-        Map<String, String> texts = new TreeMap<>();
-        mapping.keys()
-                .forEach(key -> texts.put(key, mapping.get(key).optionalText().orElse("")));
-        return texts;
-    }
-
-    private static @Nullable String textOrNull(Field field) {
-        return field.isEmpty() ? null : field.text();
+                port.get("protocol").textOrNull(),
+                port.get("appProtocol").textOrNull()));
     }
 }

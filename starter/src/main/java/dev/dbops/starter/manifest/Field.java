@@ -10,13 +10,14 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One place in a document, present or not. Whatever is wrong with it is reported with its file, line, document and
- * path. A null counts as absent, as it does in Kubernetes.
+ * A field of a document, which may be absent. Errors name its file, line, document and path. A null counts as absent, as in
+ * Kubernetes.
  */
 public final class Field {
     private final String file;
@@ -41,7 +42,7 @@ public final class Field {
         return value != null;
     }
 
-    /** Whether it is absent, or a list, a mapping or a text with nothing in it. */
+    /** Whether it is absent, or an empty list, mapping or string. */
     public boolean isEmpty() {
         return value == null
                 || (value instanceof Value.Scalar scalar && scalar.text().isEmpty())
@@ -93,7 +94,7 @@ public final class Field {
         return items;
     }
 
-    /** Refuses every key but these. */
+    /** Refuses any key that is not listed. */
     public Field only(String... known) {
         return only(List.of(known));
     }
@@ -107,14 +108,14 @@ public final class Field {
         return this;
     }
 
-    /** Refuses this field if it says anything. */
+    /** Refuses this field unless it is empty. */
     public void unsupported(String feature) {
         if (!isEmpty()) {
             throw error("dbops does not support " + feature);
         }
     }
 
-    /** Text that is required and not empty. A number or a boolean gives the characters that were typed. */
+    /** A required, non-empty string. A number or a boolean is returned as it was written. */
     public String text() {
         return required().optionalText().orElseThrow();
     }
@@ -127,6 +128,18 @@ public final class Field {
             throw error("must be text, not a " + (isList() ? "list" : "mapping"));
         }
         return Optional.of(scalar.text());
+    }
+
+    /** Null if the field is absent or empty. */
+    public @Nullable String textOrNull() {
+        return isEmpty() ? null : text();
+    }
+
+    /** Reads a mapping of strings, such as labels. A key with no value maps to "". */
+    public Map<String, String> textMap() {
+        Map<String, String> map = new TreeMap<>();
+        keys().forEach(key -> map.put(key, get(key).optionalText().orElse("")));
+        return map;
     }
 
     /** A whole number that is not negative, quoted or not. */
@@ -151,7 +164,7 @@ public final class Field {
         return Value.Scalar.truth(text).orElseThrow(() -> error("must be true or false, not " + text));
     }
 
-    /** Runs a check that knows nothing of files, and reports its refusal at this field. */
+    /** Runs a check, and adds this field's position to any refusal that it throws. */
     public <T> T checked(Supplier<T> check) {
         try {
             return check.get();
@@ -161,7 +174,14 @@ public final class Field {
         }
     }
 
-    /** The name of a Kubernetes object; {@code what} says of which. */
+    public void check(Runnable check) {
+        checked(() -> {
+            check.run();
+            return this;
+        });
+    }
+
+    /** Reads the name of a Kubernetes object. {@code what} is its kind, for the error message. */
     public String name(String what) {
         return checked(() -> Names.require(what, text()));
     }

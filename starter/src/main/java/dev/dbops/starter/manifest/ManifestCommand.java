@@ -4,14 +4,13 @@ import dev.dbops.operation.Options;
 import dev.dbops.starter.client.Exit;
 import dev.dbops.starter.command.NamespaceOption;
 import dev.dbops.starter.command.Verb;
-import dev.dbops.starter.view.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** What apply and validate share: the files, and how their faults are told. */
+/** Base class of {@code apply} and {@code validate}: reads the files and reports their errors. */
 abstract class ManifestCommand extends Verb {
     @Option(
             names = {"-f", "--filename"},
@@ -39,11 +38,7 @@ abstract class ManifestCommand extends Verb {
 
     final Exit refuse(List<String> problems) {
         print(Map.of("error", String.join("\n", problems)), () -> "");
-        problems.forEach(this::complain);
+        problems.forEach(this::printError);
         return Exit.REFUSED;
-    }
-
-    final void complain(String problem) {
-        environment().err().println("dbops: " + Text.plain(problem));
     }
 }

@@ -15,26 +15,36 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The text of one file, and the documents in it. */
 record ManifestFile(String name, String text) {
     static final int MAX_BYTES = 4 * 1024 * 1024;
 
-    /** Offers a file, the YAML and JSON files of a folder in the order of their names, or standard input for "-". */
-    static void read(String source, InputStream standardInput, Consumer<Supplier<ManifestFile>> taker) {
-        if (source.equals("-")) {
-            taker.accept(() -> reading(title(source), () -> decode(title(source), standardInput)));
-            return;
+    /** Lists one -f argument: a file, "-" for standard input, or a folder's YAML and JSON files in order of name. */
+    static List<String> list(String source) {
+        try {
+            if (source.equals("-") || !Files.isDirectory(Path.of(source))) {
+                return List.of(source);
+            }
+            try (Stream<Path> entries = Files.list(Path.of(source))) {
+                return entries.filter(path -> path.getFileName().toString().matches("(?i)[^.].*\\.(ya?ml|json)"))
+                        .filter(path -> !Files.isDirectory(path))
+                        .sorted()
+                        .map(Path::toString)
+                        .toList();
+            }
+        } catch (IOException | InvalidPathException e) {
+            throw unreadable(source, e);
         }
-        for (Path path : reading(source, () -> paths(Path.of(source)))) {
-            taker.accept(() -> reading(path.toString(), () -> {
-                try (InputStream in = Files.newInputStream(path)) {
-                    return decode(path.toString(), in);
-                }
-            }));
+    }
+
+    static ManifestFile read(String path, InputStream standardInput) {
+        boolean piped = path.equals("-");
+        try (InputStream file = piped ? null : Files.newInputStream(Path.of(path))) {
+            return decode(title(path), file == null ? standardInput : file);
+        } catch (IOException e) {
+            throw unreadable(title(path), e);
         }
     }
 
@@ -42,26 +52,20 @@ record ManifestFile(String name, String text) {
         return source.equals("-") ? "standard input" : source;
     }
 
-    private interface Read<T> {
-        T get() throws IOException;
-    }
-
-    private static <T> T reading(String name, Read<T> read) {
-        try {
-            return read.get();
-        } catch (NoSuchFileException e) {
-            throw new Refusal(name + ": no such file or folder");
-        } catch (AccessDeniedException e) {
-            throw new Refusal(name + ": permission denied");
-        } catch (IOException | InvalidPathException e) {
-            throw new Refusal(name + ": cannot be read: " + e.getMessage());
+    private static Refusal unreadable(String name, Exception cause) {
+        if (cause instanceof NoSuchFileException) {
+            return new Refusal(name + ": no such file or folder");
         }
+        return new Refusal(name
+                + (cause instanceof AccessDeniedException
+                        ? ": permission denied"
+                        : ": cannot be read: " + cause.getMessage()));
     }
 
     /** The documents, with the items of a list (as {@code kubectl get -o yaml} prints it) in place of that list. */
     List<Field> documents() {
         List<Field> documents = new ArrayList<>();
-        List<Value> roots = Syntax.parse(name, text);
+        List<Value> roots = DocumentParser.parse(name, text);
         for (int i = 0; i < roots.size(); i++) {
             Value value = roots.get(i);
             Field root = Field.root(name, i + 1, value);
@@ -73,22 +77,10 @@ record ManifestFile(String name, String text) {
                 documents.add(root);
             }
         }
-        if (documents.size() > TreeBuilder.MAX_DOCUMENTS) {
+        if (documents.size() > DocumentParser.MAX_DOCUMENTS) {
             throw new Refusal(name + ": the file is beyond the limit of 1,000 documents");
         }
         return documents;
-    }
-
-    private static List<Path> paths(Path source) throws IOException {
-        if (!Files.isDirectory(source)) {
-            return List.of(source);
-        }
-        try (Stream<Path> entries = Files.list(source)) {
-            return entries.filter(path -> path.getFileName().toString().matches("(?i)[^.].*\\.(ya?ml|json)"))
-                    .filter(path -> !Files.isDirectory(path))
-                    .sorted()
-                    .toList();
-        }
     }
 
     private static ManifestFile decode(String name, InputStream in) throws IOException {
@@ -103,7 +95,7 @@ record ManifestFile(String name, String text) {
                     .newDecoder()
                     .decode(ByteBuffer.wrap(bytes))
                     .toString();
-            // Files joined with cat keep each one's mark.
+            // Files that were joined with cat can have a byte-order mark on any line.
             return new ManifestFile(name, text.replaceAll("(?m)^\uFEFF", ""));
         } catch (CharacterCodingException e) {
             throw new Refusal(name + ": not UTF-8 text; save it as UTF-8");

@@ -3,17 +3,17 @@ package dev.dbops.starter.manifest;
 import dev.dbops.operation.Options;
 import java.util.List;
 
-/** One kind of document that {@code apply} runs. To add one, implement this and list it in {@link Manifests}. */
+/** One kind of document that {@code apply} runs. To add one, implement this and list it in {@code Verbs.manifestKinds}. */
 public interface ManifestKind {
     String kind();
 
     List<String> apiVersions();
 
     /**
-     * Checks a document with no server, and throws what {@link Field#error} makes if it cannot be run. Its kind, version
-     * and metadata have been checked already.
+     * Validates a document offline, and throws {@link Field#error} if it cannot be run. The caller has already checked its
+     * kind, apiVersion and metadata.
      *
-     * @param defaults what the command line's flags ask of an operation, where the document does not say
+     * @param defaults the options from the command line, for those that the document does not set
      */
     Manifest read(Field document, Metadata metadata, Options defaults);
 }

@@ -11,34 +11,31 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Everything that the -f flags name, checked in full before any of it runs. */
+/** All documents that the -f flags name. All are validated before any runs. */
 public record Manifests(List<Entry> entries, List<String> problems) {
 
-    /** A good document, and where it is. */
+    /** A valid document and its position. */
     public record Entry(String position, String kind, Metadata metadata, Manifest manifest) {}
 
     /**
-     * What the command line says where a document does not.
+     * The command line's values for what a document omits.
      *
-     * @param kinds those that may be read
-     * @param givenNamespace from -n
-     * @param namespace asked for only if a document needs it
+     * @param kinds the supported kinds
+     * @param givenNamespace the value of -n
+     * @param namespace the default namespace; lazy, because it reads the kubeconfig
      */
     public record Defaults(
             List<ManifestKind> kinds, Optional<String> givenNamespace, Supplier<String> namespace, Options options) {}
 
-    /** Goes on after a bad document or file, so that one run names them all. */
+    /** Continues after an invalid document or file, so that one run reports all errors. */
     public static Manifests read(List<String> sources, InputStream standardInput, Defaults defaults) {
         Manifests all = new Manifests(new ArrayList<>(), new ArrayList<>());
         for (String source : sources) {
-            all.noting(() -> ManifestFile.read(
-                    source,
-                    standardInput,
-                    file -> all.noting(() -> {
-                        for (Field document : file.get().documents()) {
-                            all.noting(() -> all.entries.add(read(document, defaults)));
-                        }
-                    })));
+            all.collectProblem(() -> {
+                for (String path : ManifestFile.list(source)) {
+                    all.collectProblem(() -> all.addAll(ManifestFile.read(path, standardInput), defaults));
+                }
+            });
         }
         if (all.entries.isEmpty() && all.problems.isEmpty()) {
             all.problems.add("there is no manifest in "
@@ -47,23 +44,30 @@ public record Manifests(List<Entry> entries, List<String> problems) {
         return all;
     }
 
-    /** Documents that could not both run, since they would have one id. */
+    /** Reports different documents that would get the same operation id. */
     public List<String> clashes() {
         Map<String, Entry> owners = new HashMap<>();
         List<String> clashes = new ArrayList<>();
         for (Entry entry : entries) {
-            entry.manifest().tasks().stream().findFirst().ifPresent(task -> {
-                Entry first = owners.computeIfAbsent(entry.kind() + " " + task.id(), id -> entry);
-                if (!first.manifest().tasks().equals(entry.manifest().tasks())) {
-                    clashes.add(entry.position() + ": metadata.name: " + entry.metadata()
-                            + " is also the name of another request, at " + first.position());
-                }
-            });
+            List<Task> tasks = entry.manifest().tasks();
+            Entry first = tasks.isEmpty()
+                    ? entry
+                    : owners.computeIfAbsent(entry.kind() + " " + tasks.get(0).id(), id -> entry);
+            if (!first.manifest().tasks().equals(tasks)) {
+                clashes.add(entry.position() + ": metadata.name: " + entry.metadata()
+                        + " is also the name of another request, at " + first.position());
+            }
         }
         return clashes;
     }
 
-    private void noting(Runnable reading) {
+    private void addAll(ManifestFile file, Defaults defaults) {
+        for (Field document : file.documents()) {
+            collectProblem(() -> entries.add(read(document, defaults)));
+        }
+    }
+
+    private void collectProblem(Runnable reading) {
         try {
             reading.run();
         } catch (Refusal refusal) {
@@ -73,18 +77,16 @@ public record Manifests(List<Entry> entries, List<String> problems) {
 
     private static Entry read(Field document, Defaults defaults) {
         Field name = document.get("kind");
-        ManifestKind kind = defaults.kinds().stream()
-                .filter(known -> known.kind().equals(name.text()))
-                .findFirst()
-                .orElseThrow(() -> name.error("dbops does not support the kind " + name.text() + "; it reads "
-                        + Names.list(defaults.kinds().stream()
-                                .map(ManifestKind::kind)
-                                .toList())));
-        Field version = document.only("apiVersion", "kind", "metadata", "spec", "status")
-                .get("apiVersion");
+        List<String> known = defaults.kinds().stream().map(ManifestKind::kind).toList();
+        if (!known.contains(name.text())) {
+            throw name.error("dbops does not support the kind " + name.text() + "; it supports " + Names.list(known));
+        }
+        ManifestKind kind = defaults.kinds().get(known.indexOf(name.text()));
+        document.only("apiVersion", "kind", "metadata", "spec", "status");
+        Field version = document.get("apiVersion");
         if (!kind.apiVersions().contains(version.text())) {
             throw version.error(
-                    "dbops does not support " + version.text() + "; it reads " + Names.list(kind.apiVersions()));
+                    "dbops does not support " + version.text() + "; it supports " + Names.list(kind.apiVersions()));
         }
         Metadata metadata = Metadata.read(document.get("metadata"), defaults.givenNamespace(), defaults.namespace());
         return new Entry(

@@ -5,11 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/**
- * Who a document is.
- *
- * @param generated whether the name is only a prefix, from generateName
- */
+/** A document's namespace and name. If {@code generated}, the name is only a prefix, from generateName. */
 public record Metadata(String namespace, String name, boolean generated) {
     private static final List<String> FIELDS = List.of(
             "name",
@@ -28,7 +24,7 @@ public record Metadata(String namespace, String name, boolean generated) {
             "managedFields",
             "selfLink");
 
-    /** @param flag the namespace that -n gave, which the document's own must not contradict */
+    /** {@code flag} is the value of -n, which must match the document's own namespace if both are given. */
     static Metadata read(Field metadata, Optional<String> flag, Supplier<String> fallback) {
         metadata.required().only(FIELDS);
         Field namespace = metadata.get("namespace");

@@ -13,9 +13,9 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Runs one operation, or reports the run that has had its id already.
+ * Runs one operation, or reports the earlier run that has the same id.
  *
- * @param named whether the id is the manifest's own; one from generateName never comes again, and is not recorded
+ * @param named whether the id comes from metadata.name. An id from generateName is never reused, so it is not recorded.
  */
 record OperationTask(String id, OperationRequest request, boolean named) implements Task {
     @Override
@@ -31,12 +31,13 @@ record OperationTask(String id, OperationRequest request, boolean named) impleme
         Optional<RecordedRun> recorded =
                 named && !inTemporal ? RecordedRun.find(session.server(), id, request) : Optional.empty();
         if (inTemporal || recorded.isPresent()) {
-            session.say(id + " was applied before and does not run again; give it a new name for that");
+            session.notes()
+                    .println(id + " was applied before and does not run again; to repeat it, change metadata.name");
         }
         if (recorded.isPresent()) {
             RecordedRun run = recorded.get();
             if (run.exit() == Exit.OK) {
-                session.say(id + ": " + run.message());
+                session.notes().println(id + ": " + run.message());
             }
             return new Outcome(run.exit(), run, run.message());
         } else if (inTemporal && session.dryRun()) {
@@ -46,21 +47,22 @@ record OperationTask(String id, OperationRequest request, boolean named) impleme
         if (!inTemporal && (session.dryRun() || session.asks())) {
             OperationStatus plan = operations.rehearse(request);
             if (plan.phase() == Phase.SUCCEED) {
-                session.say(StatusText.plan(plan).stripTrailing());
+                session.notes().println(StatusText.plan(plan).stripTrailing());
             }
             if (session.dryRun() || plan.phase() != Phase.SUCCEED) {
                 return outcome(plan);
             }
             confirmed = operations.planShownBy(plan.id());
-            session.agree("Go ahead?");
+            session.confirm().accept("Go ahead?");
         }
         operations.submit(
                 request,
                 id,
                 confirmed,
                 new Origin(session.server().user(), null, null, named ? RequestDigest.of(request) : null));
-        OperationStatus status =
-                session.detach() ? operations.follow(id, each -> {}, OperationStatus::accepted) : session.watch(id);
+        OperationStatus status = session.detach()
+                ? operations.follow(id, each -> {}, OperationStatus::accepted)
+                : session.watch().apply(id);
         if (inTemporal) {
             RecordedRun.addIfMissing(session.server(), request, status);
         }

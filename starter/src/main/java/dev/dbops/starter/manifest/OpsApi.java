@@ -3,7 +3,7 @@ package dev.dbops.starter.manifest;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The two APIs in which KubeBlocks has kept OpsRequest. */
+/** The two API groups in which KubeBlocks has defined OpsRequest. */
 enum OpsApi {
     /** KubeBlocks 0.7 and 0.9. */
     APPS(

@@ -15,7 +15,7 @@ import java.util.List;
 final class OpsPayloads {
     private OpsPayloads() {}
 
-    /** In the older API {@code instanceName} is the new primary, or "*". In the newer it is the present one. */
+    /** In the older API, {@code instanceName} is the new primary, or "*". In the newer API, it is the current primary. */
     static List<OperationRequest> switchover(OpsSpec spec) {
         Field list = spec.get("switchover").required();
         List<Field> entries = spec.api() == OpsApi.APPS
@@ -28,7 +28,7 @@ final class OpsPayloads {
             Field candidate = entry.get("candidateName");
             if (spec.api() == OpsApi.OPERATIONS) {
                 if (instance.text().equals("*")) {
-                    throw instance.error("in this API it names the present primary, so it cannot be *");
+                    throw instance.error("in this API it names the current primary, so it cannot be *");
                 }
                 from.add(instance.name("pod"));
             } else if (!instance.text().equals("*")) {

@@ -1,5 +1,6 @@
 package dev.dbops.starter.manifest;
 
+import com.google.common.base.Splitter;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.Options;
 import dev.dbops.starter.client.Temporal;
@@ -7,10 +8,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
-/** KubeBlocks' OpsRequest. Its namespace and name make the operation's id, so applying it twice runs it once. */
+/** Reads KubeBlocks' OpsRequest. Its namespace and name are the operation's id, so applying it twice runs it once. */
 public final class OpsRequestKind implements ManifestKind {
     private static final String ACCEPT = "dbops.dev/accept";
     private static final String REQUIRE_HOLD = "dbops.dev/require-pooler-hold";
@@ -33,41 +32,32 @@ public final class OpsRequestKind implements ManifestKind {
             return new Manifest(List.of(), List.of("skipped: its status.phase is " + phase));
         }
         Field annotations = document.get("metadata").get("annotations");
-        annotations.keys().stream()
-                .filter(key -> key.endsWith("kubeblocks.io/dependent-on-successful-ops"))
-                .forEach(key -> annotations
-                        .get(key)
-                        .unsupported("dependencies between requests; put them in order in one file"));
-
+        for (String key : annotations.keys()) {
+            if (key.endsWith("kubeblocks.io/dependent-on-successful-ops")) {
+                annotations.get(key).unsupported("dependencies between requests; put them in order in one file");
+            }
+        }
         Field spec = document.get("spec").required();
         OpsType type = OpsType.of(spec.get("type"));
         OpsApi api = document.get("apiVersion").text().equals(OpsApi.APPS.apiVersion) ? OpsApi.APPS : OpsApi.OPERATIONS;
-        List<OperationRequest> requests = type.read(OpsSpec.read(
-                api,
-                spec,
-                metadata.namespace(),
-                accepting(annotations.get(ACCEPT), holding(annotations.get(REQUIRE_HOLD), defaults))));
-        requests.forEach(request -> spec.checked(() -> {
-            request.validate();
-            return request;
-        }));
+        Options options =
+                withAccepted(annotations.get(ACCEPT), withPoolerHold(annotations.get(REQUIRE_HOLD), defaults));
+        List<OperationRequest> requests = type.read(OpsSpec.read(api, spec, metadata.namespace(), options));
+        requests.forEach(request -> spec.check(request::validate));
 
         String first = metadata.generated() ? Temporal.newId(metadata.toString()) : metadata.toString();
         List<Task> tasks = new ArrayList<>();
         for (OperationRequest request : requests) {
             String id = tasks.isEmpty() ? first : first + "/" + (tasks.size() + 1);
-            tasks.add(new OperationTask(
-                    document.get("metadata").get("name").checked(() -> Temporal.requireId(id)),
-                    request,
-                    !metadata.generated()));
+            document.get("metadata").get("name").check(() -> Temporal.requireId(id));
+            tasks.add(new OperationTask(id, request, !metadata.generated()));
         }
-        return new Manifest(
-                tasks,
-                Stream.concat(type.notesOnLeftovers(spec, requests).stream(), notes(spec, phase).stream())
-                        .toList());
+        List<String> notes = new ArrayList<>(type.ignoredSections(spec, requests));
+        notes.addAll(notes(spec, phase));
+        return new Manifest(tasks, notes);
     }
 
-    private static Options holding(Field annotation, Options defaults) {
+    private static Options withPoolerHold(Field annotation, Options defaults) {
         return switch (annotation.optionalText().orElse("false")) {
             case "true" -> defaults.withRequirePoolerHold(true);
             case "false" -> defaults;
@@ -76,16 +66,15 @@ public final class OpsRequestKind implements ManifestKind {
     }
 
     /** The annotation lists hazard codes, with commas or spaces between them. */
-    private static Options accepting(Field annotation, Options defaults) {
-        Stream<String> codes = annotation.optionalText().stream()
-                .flatMap(Pattern.compile("[,\\s]+")::splitAsStream)
-                .filter(code -> !code.isEmpty());
-        Options options = defaults.withAccept(
-                Stream.concat(defaults.accept().stream(), codes).toList());
-        return annotation.checked(() -> {
-            options.validate();
-            return options;
-        });
+    private static Options withAccepted(Field annotation, Options defaults) {
+        List<String> codes = new ArrayList<>(defaults.accept());
+        Splitter.onPattern("[,\\s]+")
+                .omitEmptyStrings()
+                .split(annotation.optionalText().orElse(""))
+                .forEach(codes::add);
+        Options options = defaults.withAccept(codes);
+        annotation.check(options::validate);
+        return options;
     }
 
     private static List<String> notes(Field spec, String phase) {

@@ -9,9 +9,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The spec of an OpsRequest, with what all types share already read. */
+/** The spec of an OpsRequest, with the fields common to all types already parsed. */
 record OpsSpec(OpsApi api, Field fields, String namespace, String cluster, Options options) {
-    /** What a deadline of 0, the default, allows: a Cluster's phase trails the operation before this one by a moment. */
+    /** The wait for a deadline of 0, the default. A Cluster's phase is updated a moment after the previous operation ends. */
     private static final Duration AT_ONCE = Duration.ofSeconds(10);
 
     static OpsSpec read(OpsApi api, Field spec, String namespace, Options defaults) {
@@ -53,7 +53,7 @@ record OpsSpec(OpsApi api, Field fields, String namespace, String cluster, Optio
         return object.text().substring(cluster.length() + 1);
     }
 
-    /** The entries of a payload, each for a different component and with only these fields beside its name. */
+    /** Returns a payload's entries. Refuses a repeated component, and any field other than componentName and {@code known}. */
     List<Field> entries(Field list, String... known) {
         Set<String> fieldNames = new HashSet<>(List.of(known));
         fieldNames.add("componentName");
@@ -69,18 +69,18 @@ record OpsSpec(OpsApi api, Field fields, String namespace, String cluster, Optio
     private static Options options(Field spec, Options defaults) {
         Field timeout = spec.get("timeoutSeconds");
         Field deadline = either(spec, "preConditionDeadlineSeconds", "ttlSecondsBeforeAbort");
-        int patience = deadline.optionalCount().orElse(0);
-        // KubeBlocks would run a forced request in any phase. Here it waits for a fit one, as the command line does.
-        Duration unstated = spec.get("force").flag()
+        int deadlineSeconds = deadline.optionalCount().orElse(0);
+        // KubeBlocks runs a forced request in any phase. dbops waits for a phase that allows it, as it does for a verb.
+        Duration defaultWait = spec.get("force").flag()
                 ? defaults.waitForState()
                 : requireNonNullElse(defaults.waitForState(), AT_ONCE);
-        Duration wait = patience > 0 ? Duration.ofSeconds(patience) : unstated;
+        Duration wait = deadlineSeconds > 0 ? Duration.ofSeconds(deadlineSeconds) : defaultWait;
         Options options = deadline.checked(() -> defaults.withWaitForState(wait));
         int seconds = timeout.optionalCount().orElse(0);
         return seconds == 0 ? options : timeout.checked(() -> options.withTimeout(Duration.ofSeconds(seconds)));
     }
 
-    /** A field that has been renamed. */
+    /** Reads a field that KubeBlocks renamed, under either name. */
     private static Field either(Field spec, String name, String formerName) {
         Field present = spec.get(name);
         Field former = spec.get(formerName);

@@ -38,21 +38,19 @@ enum OpsType {
     }
 
     static OpsType of(Field type) {
-        return Arrays.stream(values())
-                .filter(known -> known.title.equals(type.text()))
-                .findFirst()
-                .orElseThrow(() -> type.error("dbops does not support the type " + type.text() + "; it runs "
-                        + Names.list(Arrays.stream(values())
-                                .map(known -> known.title)
-                                .toList())));
+        List<String> titles = Arrays.stream(values()).map(known -> known.title).toList();
+        if (!titles.contains(type.text())) {
+            throw type.error("dbops does not support the type " + type.text() + "; it supports " + Names.list(titles));
+        }
+        return values()[titles.indexOf(type.text())];
     }
 
     List<OperationRequest> read(OpsSpec spec) {
         return reader.apply(spec);
     }
 
-    /** KubeBlocks reads only the section of the request's type, so a copied manifest may carry another. */
-    List<String> notesOnLeftovers(Field spec, List<OperationRequest> requests) {
+    /** KubeBlocks reads only the section for the request's type, so a copied manifest may contain others. */
+    List<String> ignoredSections(Field spec, List<OperationRequest> requests) {
         return spec.keys().stream()
                 .filter(key -> OpsApi.isPayload(key)
                         && !payloads.contains(key)

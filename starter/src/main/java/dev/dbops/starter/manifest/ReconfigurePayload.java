@@ -29,14 +29,14 @@ final class ReconfigurePayload {
     private ReconfigurePayload() {}
 
     static List<OperationRequest> read(OpsSpec spec) {
-        Field lone = spec.get("reconfigure");
-        Field payload = lone.isEmpty() ? spec.get("reconfigures").required() : lone;
-        if (!lone.isEmpty() && !spec.get("reconfigures").isEmpty()) {
-            throw lone.error("give this or reconfigures, not both");
+        Field single = spec.get("reconfigure");
+        Field payload = single.isEmpty() ? spec.get("reconfigures").required() : single;
+        if (!single.isEmpty() && !spec.get("reconfigures").isEmpty()) {
+            throw single.error("give this or reconfigures, not both");
         }
         String changes = spec.api() == OpsApi.APPS ? "configurations" : "parameters";
         List<Field> entries =
-                lone.isEmpty() ? spec.entries(payload, changes) : List.of(lone.only("componentName", changes));
+                single.isEmpty() ? spec.entries(payload, changes) : List.of(single.only("componentName", changes));
         ReconfigurePayload reader = new ReconfigurePayload();
         for (Field entry : entries) {
             String component = spec.component(entry);
@@ -87,9 +87,7 @@ final class ReconfigurePayload {
             }
             parameter.get("value").optionalText().ifPresentOrElse(value -> set.put(key, value), () -> unset.add(key));
         }
-        String content = file.get("fileContent").isEmpty()
-                ? null
-                : file.get("fileContent").text();
+        String content = file.get("fileContent").textOrNull();
         files.add(file.checked(() -> new FileChange(component, template, name, set, unset, Map.of(), content)));
     }
 }

@@ -14,11 +14,12 @@ import dev.dbops.operation.Phase;
 import dev.dbops.starter.client.Exit;
 import dev.dbops.starter.client.Temporal;
 import dev.dbops.time.Times;
+import io.temporal.api.workflow.v1.WorkflowExecutionInfo;
 import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionResponse;
 import java.time.Instant;
 import java.util.Optional;
 
-/** What Kubernetes has of a manifest's run that Temporal no longer keeps, and its item in the output of -o json. */
+/** A manifest's run as recorded in Kubernetes, used once Temporal's retention has ended. It is also an item of -o json. */
 record RecordedRun(
         String id,
         OperationType type,
@@ -52,26 +53,24 @@ record RecordedRun(
                 run.createdAt()));
     }
 
-    /** Has the worker record an ended run of an earlier release, while Temporal still knows of it. */
+    /** Records a finished run that an earlier release did not record in Kubernetes, while Temporal still has it. */
     static void addIfMissing(Temporal server, OperationRequest request, OperationStatus status) {
-        server.describe(status.id())
+        WorkflowExecutionInfo info = server.describe(status.id())
                 .map(DescribeWorkflowExecutionResponse::getWorkflowExecutionInfo)
-                .filter(run -> status.phase().ended()
-                        && Origin.in(run.getMemo().getFieldsMap()).manifest() == null)
-                .map(run -> new ManifestRun(
-                        status.id(),
-                        RequestDigest.of(request),
-                        run.getExecution().getRunId(),
-                        status.createdAt(),
-                        status.phase(),
-                        status.refused()))
-                .ifPresent(run -> server.ask(
-                        ManifestRecordWorkflow.TYPE,
-                        new Question(request.target().namespace(), run.id(), run),
-                        ManifestRun.class));
+                .orElse(null);
+        if (info == null
+                || !status.phase().ended()
+                || Origin.in(info.getMemo().getFieldsMap()).manifest() != null) {
+            return;
+        }
+        String runId = info.getExecution().getRunId();
+        ManifestRun run = new ManifestRun(
+                status.id(), RequestDigest.of(request), runId, status.createdAt(), status.phase(), status.refused());
+        Question question = new Question(request.target().namespace(), run.id(), run);
+        server.ask(ManifestRecordWorkflow.TYPE, question, ManifestRun.class);
     }
 
-    /** That of the run itself, so that the documents after one that failed still do not run. */
+    /** The original run's exit code, so that the documents after a failed one still do not run. */
     Exit exit() {
         return switch (phase) {
             case SUCCEED -> Exit.OK;

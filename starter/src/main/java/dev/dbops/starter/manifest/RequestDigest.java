@@ -5,14 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.hash.Hashing;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.temporal.Payloads;
-import java.util.Map;
 
 /**
- * Tells whether a manifest still asks for the same change. It is stored for good, so it leaves out what a later release may write
- * otherwise: the options, the order of fields, and fields that are unset.
+ * A digest that shows whether a manifest still requests the same change. It is stored permanently, so it excludes what a
+ * later release may serialise differently: the options, the order of fields, and unset fields.
  */
 final class RequestDigest {
     private RequestDigest() {}
@@ -34,12 +34,12 @@ final class RequestDigest {
             return node;
         }
         ObjectNode fields = Payloads.json().createObjectNode();
-        node.properties().stream().sorted(Map.Entry.comparingByKey()).forEach(field -> {
-            JsonNode value = canonical(field.getValue());
+        for (String name : ImmutableSortedSet.copyOf(node.fieldNames())) {
+            JsonNode value = canonical(node.get(name));
             if (!isUnset(value)) {
-                fields.set(field.getKey(), value);
+                fields.set(name, value);
             }
-        });
+        }
         return fields;
     }
 

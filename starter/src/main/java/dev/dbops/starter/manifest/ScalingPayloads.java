@@ -53,7 +53,7 @@ final class ScalingPayloads {
             return List.of(replicas.checked(() -> ScaleRequest.of(target, spec.options(), replicas.count(), null)));
         }
         int by = unnamed(added, online) - unnamed(removed, offline);
-        // Members come before any leave, so that the data never has fewer copies than at the end.
+        // Add members before removing any, so that the data never has fewer copies than it will at the end.
         List<OperationRequest> requests = new ArrayList<>();
         if (!online.isEmpty()) {
             requests.add(new ScaleRequest(target, spec.options(), null, null, List.of(), online));

@@ -3,8 +3,11 @@ package dev.dbops.starter.manifest;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.starter.client.Exit;
 import dev.dbops.starter.client.Temporal;
+import java.io.PrintWriter;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
-/** One thing that applying a document does. Two tasks of one input may share an id only if they are equal. */
+/** One action of an applied document. Two tasks in one input may have the same id only if they are equal. */
 public interface Task {
     String id();
 
@@ -13,32 +16,28 @@ public interface Task {
 
     Outcome run(Session session);
 
-    /** What a task needs of the command that runs it. */
-    interface Session {
-        Temporal server();
-
-        boolean dryRun();
-
-        boolean detach();
-
-        /** Whether a person is there who should see the plan and agree first. */
-        boolean asks();
-
-        /** Refuses unless they agree. */
-        void agree(String question);
-
-        /** Prints words for people, kept apart from any JSON. */
-        void say(String text);
-
-        /** Shows an operation's progress until it ends. */
-        OperationStatus watch(String id);
-    }
+    /**
+     * What a task needs from the {@code apply} command.
+     *
+     * @param asks whether the user must see and confirm the plan first
+     * @param notes the output for people, kept apart from any JSON
+     * @param confirm asks a question, and throws a refusal unless the user agrees
+     * @param watch shows the progress of the operation with this id until it ends
+     */
+    record Session(
+            Temporal server,
+            boolean dryRun,
+            boolean detach,
+            boolean asks,
+            PrintWriter notes,
+            Consumer<String> confirm,
+            Function<String, OperationStatus> watch) {}
 
     /**
-     * How a task ended. Anything but OK stops the tasks after it.
+     * How a task ended. Any exit code but OK stops the remaining tasks.
      *
      * @param document its item in the JSON output
-     * @param message why it did not end well
+     * @param message why it failed
      */
     record Outcome(Exit exit, Object document, String message) {}
 }

@@ -8,9 +8,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 
-/** Says what each document would do. */
 @Command(
-        description = "Reads and checks manifests, with no server.",
+        description = "Validates manifests offline, and prints what each would do.",
         footer = {"", "Example:", "  dbops validate -f examples/management-center.yaml"})
 public final class ValidateCommand extends ManifestCommand {
     /** One document in the JSON output. */
@@ -46,7 +45,7 @@ public final class ValidateCommand extends ManifestCommand {
         print(
                 Map.of("items", items),
                 () -> String.join("\n", items.stream().map(Item::line).toList()));
-        manifests.clashes().forEach(clash -> complain("warning: " + clash + "; they cannot be applied together"));
+        manifests.clashes().forEach(clash -> printError("warning: " + clash + "; they cannot be applied together"));
         return Exit.OK;
     }
 }

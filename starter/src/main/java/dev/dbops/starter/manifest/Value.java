@@ -8,7 +8,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
-/** A piece of a YAML or JSON document. An alias shares the value of its anchor, so nothing is ever expanded. */
+/** A node of a YAML or JSON document, with its line number. */
 sealed interface Value {
     JsonNodeFactory JSON = JsonNodeFactory.instance;
 

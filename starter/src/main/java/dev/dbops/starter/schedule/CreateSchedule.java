@@ -20,10 +20,10 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** dbops schedule create. Its target must exist now, so that a slip is found today and not tonight. */
+/** Checks that the target exists now, so that a typo is reported at once and not at the first run. */
 @Command(
         name = "create",
-        description = "Runs an operation, or a fleet run, at the times of a cron text.",
+        description = "Creates a schedule that runs an operation, or a fleet run, at the times of a cron expression.",
         footer = {
             "",
             "Example:",
@@ -31,7 +31,7 @@ import picocli.CommandLine.Parameters;
             "      -- stop dev-db"
         })
 final class CreateSchedule extends ScheduleCommand.Action {
-    private static final List<String> SENSELESS =
+    private static final List<String> FORBIDDEN_OPTIONS =
             List.of("--id", "--dry-run", "--detach", "--task-queue", "--output", "--help");
 
     @Parameters(index = "0", paramLabel = "NAME", description = "The schedule's name.")
@@ -41,17 +41,18 @@ final class CreateSchedule extends ScheduleCommand.Action {
             index = "1..*",
             arity = "1..*",
             paramLabel = "COMMAND",
-            description = "After --, the operation as you would type it.")
+            description = "After --, the verb and its arguments, without 'dbops'.")
     private List<String> command = new ArrayList<>();
 
     @Option(
             names = "--cron",
             paramLabel = "TEXT",
             required = true,
-            description = "Minute, hour, day of month, month and weekday.")
+            description =
+                    "A cron expression: minute, hour, day of month, month and weekday. Or @hourly, @daily, '@every 6h' and so on.")
     private String cron = "";
 
-    @Option(names = "--zone", paramLabel = "ZONE", description = "Whose clock the cron text follows (default: UTC).")
+    @Option(names = "--zone", paramLabel = "ZONE", description = "The time zone of --cron (default: UTC).")
     private String zone = "UTC";
 
     @Mixin
@@ -67,7 +68,7 @@ final class CreateSchedule extends ScheduleCommand.Action {
                 verbs(),
                 words,
                 each -> each instanceof OperationCommand || each instanceof FleetCommand,
-                SENSELESS);
+                FORBIDDEN_OPTIONS);
         Launch launch = verb instanceof FleetCommand fleet
                 ? launch(fleet.request())
                 : launch(((OperationCommand) verb).request());
@@ -95,7 +96,8 @@ final class CreateSchedule extends ScheduleCommand.Action {
         request.validate();
         Launch launch = new Launch(FleetWorkflow.TYPE, request, request.summary(), maxDelay(request.operation()));
         notes().println("Clusters that match now: "
-                + fleets().survey(request).targets().clusters().size() + ". Each run looks again.");
+                + fleets().survey(request).targets().clusters().size()
+                + ". The selector is evaluated again for each run.");
         return launch;
     }
 

@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** When a schedule fires. Temporal judges the fields' values; this keeps out its forms that mean something else, as with seconds. */
+/**
+ * When a schedule fires. Temporal validates the field values. This rejects the forms that Temporal reads differently from
+ * cron, such as six fields.
+ */
 record Recurrence(String cron, String zone) {
     private static final Pattern CRON =
             Pattern.compile("[-\\w*,/?]+( [-\\w*,/?]+){4}|@(hourly|daily|weekly|monthly|yearly)|@every \\d{1,6}[smhd]");
@@ -25,23 +28,23 @@ record Recurrence(String cron, String zone) {
     }
 
     /**
-     * The texts for Temporal, which fires when any of them matches. Given both a day of the month and a weekday, cron fires on
-     * either, while in one text Temporal would want both.
+     * The expressions for Temporal, which fires when any of them matches. Given both a day of the month and a weekday, cron
+     * fires when either matches, but a single Temporal expression would require both.
      */
     List<String> expressions() {
         List<String> fields = fields(cron);
         return hasBothDays(fields) ? List.of(with(fields, WEEKDAY, "*"), with(fields, DAY, "*")) : List.of(cron);
     }
 
-    /** Beside the other kind of day, a field that begins with a star means "both" to Vixie cron and "either" to a CronJob. */
+    /** If both day fields are set and one starts with a star, Vixie cron requires both to match, and a CronJob only one. */
     private static void requireClearDays(String cron) {
         List<String> fields = fields(cron);
         if (hasBothDays(fields) && (fields.get(DAY) + fields.get(WEEKDAY)).matches(".*[*?].*")) {
-            throw new Refusal(
-                    "'" + cron + "' has a day of the month and a weekday, one of them with a star, and crons differ on"
-                            + " whether both must match; write '" + with(fields, WEEKDAY, "*") + "' or '"
-                            + with(fields, DAY, "*")
-                            + "', or for either day a range in place of the star, such as 1-31/2");
+            throw new Refusal("'" + cron
+                    + "' has a day of the month and a weekday, one of them with a star, and cron implementations disagree on"
+                    + " whether both must match; write '" + with(fields, WEEKDAY, "*") + "' or '"
+                    + with(fields, DAY, "*")
+                    + "', or for either day a range in place of the star, such as 1-31/2");
         }
     }
 
@@ -60,7 +63,7 @@ record Recurrence(String cron, String zone) {
     }
 
     static Refusal notCron(String cron, String why) {
-        return new Refusal("'" + cron + "' is not a usable cron text (" + why
+        return new Refusal("'" + cron + "' is not a valid cron expression (" + why
                 + "); write minute, hour, day of month, month and weekday, like '0 20 * * 1-5'");
     }
 }

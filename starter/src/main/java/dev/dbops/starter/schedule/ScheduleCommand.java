@@ -7,7 +7,7 @@ import dev.dbops.starter.client.Exit;
 import dev.dbops.starter.command.Verb;
 import dev.dbops.starter.view.Text;
 import dev.dbops.time.Times;
-import java.time.Instant;
+import io.temporal.client.schedules.ScheduleHandle;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +21,6 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParentCommand;
 import picocli.CommandLine.Spec;
 
-/** dbops schedule, and its smaller verbs. */
 @Command(
         description = "Creates, lists, pauses, resumes and deletes recurring operations.",
         subcommands = {
@@ -44,22 +43,17 @@ public final class ScheduleCommand extends Verb {
 
     @Override
     protected Exit run() {
-        throw new Refusal("say what to do: create, list, pause, resume or delete; see 'dbops schedule --help'");
+        throw new Refusal("give a subcommand: create, list, pause, resume or delete; see 'dbops schedule --help'");
     }
 
     static String nextRuns(ScheduleStatus schedule) {
+        DateTimeFormatter format = WALL_CLOCK.withZone(Times.zone(schedule.zone()));
         return schedule.paused()
                 ? "paused"
-                : schedule.nextRuns().stream()
-                        .map(time -> local(time, schedule))
-                        .collect(Collectors.joining(", "));
+                : schedule.nextRuns().stream().map(format::format).collect(Collectors.joining(", "));
     }
 
-    private static String local(Instant time, ScheduleStatus schedule) {
-        return WALL_CLOCK.format(time.atZone(Times.zone(schedule.zone())));
-    }
-
-    /** What the verbs under schedule share. */
+    /** Base class of the subcommands. */
     abstract static class Action extends Verb {
         @ParentCommand
         private ScheduleCommand parent;
@@ -79,7 +73,7 @@ public final class ScheduleCommand extends Verb {
 
         @Override
         protected final Exit run() {
-            // A --task-queue that went unheeded would aim the schedule at another Kubernetes cluster.
+            // A --task-queue before the subcommand would be ignored, and the wrong Kubernetes cluster used.
             if (!spec.parent().commandLine().getParseResult().matchedOptions().isEmpty()) {
                 throw new Refusal("give the options after '" + spec.name() + "'");
             }
@@ -91,7 +85,7 @@ public final class ScheduleCommand extends Verb {
 
     @Command(
             name = "list",
-            description = "Shows each schedule's next runs and last result.",
+            description = "Lists the schedules, with their next runs and last result.",
             footer = {"", "Example:", "  dbops schedule list"})
     static final class Show extends Action {
         record Listing(List<ScheduleStatus> items) {}
@@ -113,61 +107,56 @@ public final class ScheduleCommand extends Verb {
         }
     }
 
-    /** A verb about one schedule that exists. */
+    /** A subcommand that acts on one existing schedule. */
     abstract static class Named extends Action {
         @Parameters(paramLabel = "NAME", description = "The schedule's name.")
-        private String name;
+        String name;
 
-        abstract void act(ScheduleStatus schedule);
+        /** Refuses if there is no such schedule. */
+        final ScheduleHandle existing() {
+            return schedules().handle(status().name());
+        }
 
-        @Override
-        final void act() {
-            act(schedules().status(name));
+        final ScheduleStatus status() {
+            return schedules().status(name);
         }
     }
 
     @Command(
             name = "pause",
-            description = "Starts no more runs until it is resumed.",
+            description = "Pauses a schedule. A run that has already started continues.",
             footer = {"", "Example:", "  dbops schedule pause nightly"})
     static final class Pause extends Named {
         @Override
-        void act(ScheduleStatus schedule) {
-            schedules()
-                    .handle(schedule.name())
-                    .pause("paused by " + environment().user());
-            print(
-                    schedules().status(schedule.name()),
-                    () -> "Paused " + schedule.name() + "; a run that has started goes on.");
+        void act() {
+            existing().pause("paused by " + environment().user());
+            print(status(), () -> "Paused " + name + "; a run that has already started continues.");
         }
     }
 
     @Command(
             name = "resume",
-            description = "Goes on from now; runs that fell in the pause are not made up.",
+            description = "Resumes a paused schedule. Runs that were missed during the pause are skipped.",
             footer = {"", "Example:", "  dbops schedule resume nightly"})
     static final class Resume extends Named {
         @Override
-        void act(ScheduleStatus schedule) {
-            schedules()
-                    .handle(schedule.name())
-                    .unpause("resumed by " + environment().user());
-            ScheduleStatus resumed = schedules().status(schedule.name());
-            print(
-                    resumed,
-                    () -> "Resumed " + resumed.name() + "; next runs (" + resumed.zone() + "): " + nextRuns(resumed));
+        void act() {
+            existing().unpause("resumed by " + environment().user());
+            ScheduleStatus resumed = status();
+            print(resumed, () -> "Resumed " + name + "; next runs (" + resumed.zone() + "): " + nextRuns(resumed));
         }
     }
 
     @Command(
             name = "delete",
-            description = "Removes a schedule.",
+            description = "Deletes a schedule. A run that has already started continues.",
             footer = {"", "Example:", "  dbops schedule delete nightly"})
     static final class Delete extends Named {
         @Override
-        void act(ScheduleStatus schedule) {
-            schedules().handle(schedule.name()).delete();
-            print(schedule, () -> "Deleted " + schedule.name() + "; a run that has started goes on.");
+        void act() {
+            ScheduleStatus deleted = status();
+            schedules().handle(name).delete();
+            print(deleted, () -> "Deleted " + name + "; a run that has already started continues.");
         }
     }
 }

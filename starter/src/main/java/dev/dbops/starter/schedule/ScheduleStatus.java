@@ -6,10 +6,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A schedule as its users see it, and the output of -o json.
+ * A schedule, as {@code dbops schedule} prints it with -o json.
  *
  * @param operation one line, such as "stop default/dev-db"
- * @param missed how many runs Temporal dropped after an outage of its own
+ * @param missed how many runs were skipped because Temporal was down
  */
 public record ScheduleStatus(
         String name,
@@ -22,10 +22,6 @@ public record ScheduleStatus(
         @Nullable LastRun lastRun,
         long missed) {
 
-    /**
-     * The latest run.
-     *
-     * @param phase null once Temporal no longer keeps it
-     */
+    /** The latest run. Its phase is null once Temporal's retention period has ended. */
     public record LastRun(String id, Instant at, @Nullable Phase phase, String message) {}
 }

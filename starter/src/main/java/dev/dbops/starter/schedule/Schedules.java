@@ -16,6 +16,7 @@ import dev.dbops.temporal.Request;
 import dev.dbops.time.Durations;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
+import io.temporal.api.common.v1.Payload;
 import io.temporal.api.enums.v1.ScheduleOverlapPolicy;
 import io.temporal.api.schedule.v1.ScheduleActionResult;
 import io.temporal.api.workflowservice.v1.DescribeScheduleRequest;
@@ -38,17 +39,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The schedules of one task queue. Each is the Temporal Schedule QUEUE/NAME, so that two Kubernetes clusters can both have a "nightly". */
+/** The schedules of one task queue. The Temporal Schedule's id is QUEUE/NAME, so two Kubernetes clusters can use one name. */
 final class Schedules {
     private static final String MEMO = "dbops";
-    private static final Duration LEAST_CATCH_UP = Duration.ofSeconds(10);
+    private static final Duration MIN_CATCH_UP = Duration.ofSeconds(10);
     private static final int NEXT_RUNS = 3;
 
     /** What a schedule starts. */
     record Launch(String workflowType, Request input, String summary, Duration maxDelay) {}
 
-    /** Temporal gives a cron text back only in its own form, so the user's words are kept beside it. */
-    record Words(String cron, String zone, String operation, String createdBy) {}
+    /** Stored in the schedule's memo, because Temporal returns a cron expression only in its own normalised form. */
+    record Definition(String cron, String zone, String operation, String createdBy) {}
 
     private final Temporal temporal;
     private final ScheduleClient client;
@@ -64,18 +65,20 @@ final class Schedules {
     }
 
     ScheduleStatus create(String name, Recurrence when, Launch launch) {
-        Words words = new Words(when.cron(), when.zone(), launch.summary(), temporal.user());
+        Definition definition = new Definition(when.cron(), when.zone(), launch.summary(), temporal.user());
         try {
             client.createSchedule(
                     id(name),
                     schedule(name, when, launch),
-                    ScheduleOptions.newBuilder().setMemo(Map.of(MEMO, words)).build());
+                    ScheduleOptions.newBuilder()
+                            .setMemo(Map.of(MEMO, definition))
+                            .build());
         } catch (ScheduleAlreadyRunningException taken) {
             throw new Refusal(
                     "there is a schedule " + name + " already; 'dbops schedule delete " + name + "' removes it");
         } catch (RuntimeException failure) {
             throw Unreachable.hasCode(failure, Status.Code.INVALID_ARGUMENT)
-                    ? Recurrence.notCron(when.cron(), complaint(failure))
+                    ? Recurrence.notCron(when.cron(), rejectionReason(failure))
                     : failure;
         }
         ScheduleStatus created = status(name);
@@ -114,7 +117,7 @@ final class Schedules {
         return temporal.taskQueue() + "/" + name;
     }
 
-    /** Temporal's own default would make up a year of missed runs. */
+    /** Sets a catch-up window, because by default Temporal would run up to a year of missed runs after an outage. */
     private Schedule schedule(String name, Recurrence when, Launch launch) {
         WorkflowOptions run = WorkflowOptions.newBuilder()
                 .setWorkflowId(temporal.taskQueue() + "-" + name)
@@ -134,12 +137,12 @@ final class Schedules {
                         .build())
                 .setPolicy(SchedulePolicy.newBuilder()
                         .setOverlap(ScheduleOverlapPolicy.SCHEDULE_OVERLAP_POLICY_SKIP)
-                        .setCatchupWindow(Durations.longer(launch.maxDelay(), LEAST_CATCH_UP))
+                        .setCatchupWindow(Durations.longer(launch.maxDelay(), MIN_CATCH_UP))
                         .build())
                 .build();
     }
 
-    /** Asks the service itself, since the SDK cannot describe a schedule whose runs have a summary but no details. */
+    /** Calls the gRPC service directly, because the SDK cannot describe a schedule whose runs have a summary but no details. */
     private Optional<ScheduleStatus> find(String name) {
         DescribeScheduleResponse seen;
         try {
@@ -154,25 +157,26 @@ final class Schedules {
             }
             throw failure;
         }
+        Payload memo = seen.getMemo().getFieldsMap().get(MEMO);
+        if (memo == null) {
+            return Optional.empty();
+        }
+        Definition definition = Payloads.converter().fromPayload(memo, Definition.class, Definition.class);
         boolean paused = seen.getSchedule().getState().getPaused();
-        return Optional.ofNullable(seen.getMemo().getFieldsMap().get(MEMO))
-                .map(payload -> Payloads.converter().fromPayload(payload, Words.class, Words.class))
-                .map(words -> new ScheduleStatus(
-                        name,
-                        words.cron(),
-                        words.zone(),
-                        words.operation(),
-                        words.createdBy(),
-                        paused,
-                        seen.getInfo().getFutureActionTimesList().stream()
-                                .limit(paused ? 0 : NEXT_RUNS)
-                                .map(Schedules::instant)
-                                .toList(),
-                        seen.getInfo().getRecentActionsList().stream()
-                                .reduce((earlier, later) -> later)
-                                .map(this::lastRun)
-                                .orElse(null),
-                        seen.getInfo().getMissedCatchupWindow()));
+        List<ScheduleActionResult> recent = seen.getInfo().getRecentActionsList();
+        return Optional.of(new ScheduleStatus(
+                name,
+                definition.cron(),
+                definition.zone(),
+                definition.operation(),
+                definition.createdBy(),
+                paused,
+                seen.getInfo().getFutureActionTimesList().stream()
+                        .limit(paused ? 0 : NEXT_RUNS)
+                        .map(Schedules::instant)
+                        .toList(),
+                recent.isEmpty() ? null : lastRun(recent.get(recent.size() - 1)),
+                seen.getInfo().getMissedCatchupWindow()));
     }
 
     private static Instant instant(Timestamp time) {
@@ -186,10 +190,10 @@ final class Schedules {
                 .find(id)
                 .map(run -> new LastRun(id, at, run.phase(), run.message()))
                 .or(() -> new Fleets(temporal).find(id).map(run -> new LastRun(id, at, run.phase(), run.message())))
-                .orElse(new LastRun(id, at, null, "no longer kept"));
+                .orElse(new LastRun(id, at, null, "past Temporal's retention period"));
     }
 
-    private static String complaint(RuntimeException failure) {
+    private static String rejectionReason(RuntimeException failure) {
         return Unreachable.status(failure)
                 .map(status -> String.valueOf(status.getDescription()))
                 .orElse("Temporal refused it");

@@ -1,4 +1,4 @@
-/** Operations that recur, on Temporal Schedules. */
+/** Recurring operations, built on Temporal Schedules. */
 @NullMarked
 package dev.dbops.starter.schedule;
 

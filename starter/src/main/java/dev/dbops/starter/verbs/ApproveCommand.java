@@ -11,9 +11,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** dbops approve. */
 @Command(
-        description = "Lets an operation that waits for approval go on.",
+        description = "Approves an operation that is waiting for approval.",
         footer = {"", "Example:", "  dbops approve restart-pg-1a2b3c4d --by ana"})
 public final class ApproveCommand extends Verb {
     @Parameters(paramLabel = "ID", description = "The operation's id.")
@@ -22,7 +21,7 @@ public final class ApproveCommand extends Verb {
     @Option(
             names = "--by",
             paramLabel = "NAME",
-            description = "Who approves (default: DBOPS_USER, else your login name).")
+            description = "The approver's name (default: DBOPS_USER, else your login name).")
     private @Nullable String by;
 
     @Override

@@ -7,9 +7,8 @@ import dev.dbops.operation.Target;
 import dev.dbops.starter.command.OperationCommand;
 import picocli.CommandLine.Command;
 
-/** dbops backup. */
 @Command(
-        description = "Runs the backup that the cluster already has, and waits for it.",
+        description = "Runs the cluster's existing backup job or operator backup, and waits for it to finish.",
         footer = {
             "",
             "Example:",

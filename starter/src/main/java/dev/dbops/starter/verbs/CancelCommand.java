@@ -3,24 +3,29 @@ package dev.dbops.starter.verbs;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Phase;
 import dev.dbops.starter.client.Exit;
+import dev.dbops.starter.client.FleetStatus;
 import dev.dbops.starter.command.Verb;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-/** dbops cancel. */
 @Command(
-        description = "Has an operation stop at a safe point and undo what it changed.",
+        description = "Cancels an operation. It stops at a safe point, and rolls back what it can.",
         footer = {"", "Example:", "  dbops cancel restart-pg-1a2b3c4d"})
 public final class CancelCommand extends Verb {
-    @Parameters(paramLabel = "ID", description = "The operation's id.")
+    @Parameters(paramLabel = "ID", description = "The id of an operation, a fleet run or a drain.")
     private String id;
 
     @Override
     protected Exit run() {
-        fleets().find(id).map(fleets()::cancel).ifPresentOrElse(fleet -> report(fleet, fleet.phase()), () -> {
+        Optional<FleetStatus> fleet = fleets().find(id);
+        if (fleet.isPresent()) {
+            FleetStatus status = fleets().cancel(fleet.get());
+            report(status, status.phase());
+        } else {
             OperationStatus status = operations().cancel(id);
             report(status, status.phase());
-        });
+        }
         return Exit.OK;
     }
 

@@ -17,9 +17,8 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** dbops clusters. */
 @Command(
-        description = "Lists the databases, and says which are unwell.",
+        description = "Lists the database clusters and their health.",
         footer = {"", "Examples:", "  dbops clusters -A", "  dbops clusters -l tier=production --unhealthy"})
 public final class ClustersCommand extends Verb {
     @Mixin
@@ -29,13 +28,14 @@ public final class ClustersCommand extends Verb {
             names = {"-l", "--selector"},
             paramLabel = "SELECTOR",
             order = 21,
-            description = "Labels of the workloads or Clusters, as for kubectl.")
+            description = "A label selector, as in kubectl, for the workloads or the operator's resources.")
     private @Nullable String selector;
 
     @Option(
             names = "--unhealthy",
             order = 22,
-            description = "Lists only those that are unwell or could not be read, and exits with 1 if there is any.")
+            description =
+                    "Lists only clusters that are unhealthy or could not be read, and exits with 1 if there are any.")
     private boolean unhealthy;
 
     @Override

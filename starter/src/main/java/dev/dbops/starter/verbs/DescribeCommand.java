@@ -1,9 +1,8 @@
 package dev.dbops.starter.verbs;
 
-import static java.util.Objects.requireNonNullElse;
+import static com.google.common.base.Strings.nullToEmpty;
 
 import dev.dbops.cluster.ClusterRef;
-import dev.dbops.cluster.Lag;
 import dev.dbops.cluster.Names;
 import dev.dbops.describe.Description;
 import dev.dbops.starter.client.Exit;
@@ -14,17 +13,17 @@ import dev.dbops.starter.view.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
+import java.util.Objects;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-/** dbops describe. */
 @Command(
-        description = "Shows a cluster's members, roles, lag, images, nodes, engine and queue.",
+        description =
+                "Shows a cluster's health, members, roles, replication lag, images, nodes, hazards and queued operations.",
         footer = {"", "Example:", "  dbops describe pg -n shop"})
 public final class DescribeCommand extends Verb {
-    @Parameters(paramLabel = "CLUSTER", description = "The cluster's name.")
+    @Parameters(paramLabel = "CLUSTER", description = "The cluster's name, as 'dbops clusters' shows it.")
     private String cluster;
 
     @Mixin
@@ -42,33 +41,31 @@ public final class DescribeCommand extends Verb {
         StringBuilder text = new StringBuilder(cluster.namespace() + "/" + cluster.cluster() + " on " + cluster.server()
                 + ": " + cluster.state() + "\n");
         for (Description.ComponentView component : cluster.components()) {
-            text.append(Text.plain(component.name() + " (" + component.workload() + ", engine " + component.engine()
-                            + ", " + component.replicas() + " replicas): "
-                            + health(component))
-                    .indent(0));
+            String title = component.name() + " (" + component.workload() + ", engine " + component.engine() + ", "
+                    + component.replicas() + " replicas): " + health(component);
+            text.append(Text.plain(title).indent(0));
             List<List<String>> rows =
                     new ArrayList<>(List.of(List.of("MEMBER", "ROLE", "READY", "LAG", "IMAGE", "NODE", "ZONE", "")));
-            component
-                    .members()
-                    .forEach(member -> rows.add(List.of(
-                            member.name(),
-                            member.role().name().toLowerCase(Locale.ROOT),
-                            member.ready() ? "yes" : "no",
-                            lag(member),
-                            requireNonNullElse(member.image(), ""),
-                            requireNonNullElse(member.node(), ""),
-                            requireNonNullElse(member.zone(), ""),
-                            problem(member))));
+            for (Description.MemberView member : component.members()) {
+                rows.add(List.of(
+                        member.name(),
+                        member.role().name().toLowerCase(Locale.ROOT),
+                        member.ready() ? "yes" : "no",
+                        lag(member),
+                        nullToEmpty(member.image()),
+                        nullToEmpty(member.node()),
+                        nullToEmpty(member.zone()),
+                        onlyLags(member) ? "lags" : nullToEmpty(member.problem())));
+            }
             text.append(component.members().isEmpty() ? "" : Text.table(rows).indent(2));
-            component
-                    .hazards()
-                    .forEach(hazard ->
-                            text.append(Text.plain(StatusText.hazard(hazard)).indent(2)));
+            for (var hazard : component.hazards()) {
+                text.append(Text.plain(StatusText.hazard(hazard)).indent(2));
+            }
         }
         return text + "Queue: " + (cluster.queue().isEmpty() ? "empty" : Names.list(cluster.queue()));
     }
 
-    /** The amount of a lag is shown once, in its column. */
+    /** Omits the amount of replication lag, which has its own column. */
     private static String health(Description.ComponentView component) {
         String problem = component.problem();
         if (problem == null) {
@@ -81,15 +78,11 @@ public final class DescribeCommand extends Verb {
                 .orElse(problem);
     }
 
-    private static String problem(Description.MemberView member) {
-        return onlyLags(member) ? "lags" : requireNonNullElse(member.problem(), "");
-    }
-
     private static boolean onlyLags(Description.MemberView member) {
         return ("lags by " + lag(member)).equals(member.problem());
     }
 
     private static String lag(Description.MemberView member) {
-        return Optional.ofNullable(member.lag()).map(Lag::toString).orElse("");
+        return Objects.toString(member.lag(), "");
     }
 }

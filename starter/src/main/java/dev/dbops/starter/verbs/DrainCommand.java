@@ -1,27 +1,22 @@
 package dev.dbops.starter.verbs;
 
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toMap;
-
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Names;
 import dev.dbops.drain.DrainRequest;
 import dev.dbops.drain.DrainWorkflow;
 import dev.dbops.drain.Drained;
-import dev.dbops.failure.Refusal;
 import dev.dbops.fleet.Targets;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Phase;
 import dev.dbops.operation.PlanKeys;
 import dev.dbops.operation.StatusPage;
 import dev.dbops.starter.client.Exit;
-import dev.dbops.starter.client.FleetStatus;
-import dev.dbops.starter.client.Temporal;
 import dev.dbops.starter.command.OptionFlags;
 import dev.dbops.starter.command.SubmitFlags;
 import dev.dbops.starter.command.Verb;
 import dev.dbops.starter.view.StatusText;
 import dev.dbops.starter.view.Text;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,18 +25,26 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** dbops drain. */
 @Command(
-        description = "Cordons a node and moves its databases off it, each primary after a switchover.",
-        footer = {"", "Other pods are left to 'kubectl drain'.", "", "Example:", "  dbops drain worker-3 --dry-run"})
+        description =
+                "Cordons a node and moves its database pods to other nodes, switching over first if one is a primary.",
+        footer = {
+            "",
+            "Other pods are not evicted; run 'kubectl drain' afterwards.",
+            "",
+            "Example:",
+            "  dbops drain worker-3 --dry-run"
+        })
 public final class DrainCommand extends Verb {
-    /** Leaves room for the number that the id of each cluster's operation adds. */
-    private static final int LONGEST_ID = 190;
 
     @Parameters(index = "0", paramLabel = "NODE", description = "The node's name.")
     private String node;
 
-    @Option(names = "--parallel", paramLabel = "N", order = 5, description = "Clusters at a time (default: 1).")
+    @Option(
+            names = "--parallel",
+            paramLabel = "N",
+            order = 5,
+            description = "How many clusters to move at once (default: 1).")
     private int parallel = 1;
 
     @Mixin
@@ -50,35 +53,27 @@ public final class DrainCommand extends Verb {
     @Mixin
     private OptionFlags flags;
 
-    /** The JSON form of a dry run. */
+    /** The output of --dry-run -o json. */
     record Plans(String node, String server, List<OperationStatus> items) {}
 
     @Override
     protected Exit run() {
         DrainRequest request = new DrainRequest(node, flags.options(), parallel);
         request.validate();
-        String id = submit.id().orElseGet(() -> Temporal.newId("drain-" + node));
-        if (id.length() > LONGEST_ID) {
-            throw new Refusal("a drain's id may have at most " + LONGEST_ID + " characters");
-        }
+        String id = submit.fleetId("drain-" + node, "a drain");
         temporal().requireAhead(request.options().holds().at(), id);
         if (submit.dryRun()) {
-            Plans plans = rehearse(request);
+            Plans plans = plan(request);
             print(plans, () -> text(plans));
             return Exit.OK;
         } else if (submit.id().flatMap(fleets()::find).isEmpty()) {
-            introduce(request);
+            showOrConfirm(request);
         }
         temporal().startOnce(DrainWorkflow.TYPE, id, request, StatusPage.escape("drain " + node), Map.of());
-        if (submit.detach()) {
-            FleetStatus status = fleets().find(id).orElseThrow();
-            print(status, () -> id);
-            return status.exit();
-        }
-        return followFleet(id);
+        return followFleet(id, submit.detach());
     }
 
-    private void introduce(DrainRequest request) {
+    private void showOrConfirm(DrainRequest request) {
         if (submit.asks(environment())) {
             confirmPlans(request);
             return;
@@ -89,14 +84,14 @@ public final class DrainCommand extends Verb {
         (submit.detach() ? environment().err() : notes()).println("Databases on " + node + ": " + Names.list(clusters));
     }
 
-    /** A prompt may stay open for long, so the plans are made again once it is answered. */
+    /** The prompt may stay open for a long time, so this plans again after the answer, and asks again if the plans changed. */
     private void confirmPlans(DrainRequest request) {
-        Plans plans = rehearse(request);
+        Plans plans = plan(request);
         while (true) {
             Map<String, Optional<PlanKeys>> shown = keys(plans);
             notes().print(text(plans));
             confirm("Go ahead?");
-            plans = rehearse(request);
+            plans = plan(request);
             if (keys(plans).equals(shown)) {
                 return;
             }
@@ -105,10 +100,11 @@ public final class DrainCommand extends Verb {
     }
 
     private Map<String, Optional<PlanKeys>> keys(Plans plans) {
-        return plans.items().stream()
-                .collect(toMap(
-                        plan -> plan.namespace() + "/" + plan.cluster(),
-                        plan -> operations().planShownBy(plan.id())));
+        Map<String, Optional<PlanKeys>> keys = new HashMap<>();
+        for (OperationStatus plan : plans.items()) {
+            keys.put(plan.namespace() + "/" + plan.cluster(), operations().planShownBy(plan.id()));
+        }
+        return keys;
     }
 
     private Targets survey(DrainRequest request) {
@@ -116,7 +112,7 @@ public final class DrainCommand extends Verb {
         return temporal().ask(DrainWorkflow.TYPE, dry, Drained.class).targets();
     }
 
-    private Plans rehearse(DrainRequest request) {
+    private Plans plan(DrainRequest request) {
         Targets targets = survey(request);
         return new Plans(
                 node,
@@ -127,15 +123,13 @@ public final class DrainCommand extends Verb {
     }
 
     private static String text(Plans plans) {
-        return "Plan to cordon " + plans.node() + " on " + plans.server()
-                + (plans.items().isEmpty() ? ", which has no database.\n" : ", and then:\n")
-                + plans.items().stream()
-                        .map(plan -> "\n"
-                                + (plan.phase() == Phase.SUCCEED
-                                        ? StatusText.plan(plan)
-                                        : Text.plain(plan.namespace() + "/" + plan.cluster() + " would be left: "
-                                                        + plan.message())
-                                                + "\n"))
-                        .collect(joining());
+        StringBuilder text = new StringBuilder("Plan to cordon " + plans.node() + " on " + plans.server());
+        text.append(plans.items().isEmpty() ? ", which has no database.\n" : ", and then:\n");
+        for (OperationStatus plan : plans.items()) {
+            String refusal = plan.namespace() + "/" + plan.cluster() + " would be left: " + plan.message();
+            text.append('\n')
+                    .append(plan.phase() == Phase.SUCCEED ? StatusText.plan(plan) : Text.plain(refusal) + "\n");
+        }
+        return text.toString();
     }
 }

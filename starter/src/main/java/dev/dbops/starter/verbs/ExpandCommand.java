@@ -9,15 +9,17 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** dbops expand. */
 @Command(
-        description = "Grows a volume of every member.",
+        description = "Expands a PVC of every member.",
         footer = {"", "Example:", "  dbops expand pg --size 200Gi"})
 public final class ExpandCommand extends OperationCommand {
-    @Option(names = "--size", paramLabel = "Q", required = true, description = "Such as 200Gi.")
+    @Option(names = "--size", paramLabel = "SIZE", required = true, description = "The new size, such as 200Gi.")
     private String size = "";
 
-    @Option(names = "--volume", paramLabel = "NAME", description = "Needed where members have several.")
+    @Option(
+            names = "--volume",
+            paramLabel = "NAME",
+            description = "The volume to expand. Required if members have several.")
     private @Nullable String volume;
 
     @Override

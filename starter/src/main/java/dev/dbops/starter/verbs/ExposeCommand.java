@@ -6,9 +6,9 @@ import dev.dbops.failure.Refusal;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
-import dev.dbops.starter.command.Choices;
 import dev.dbops.starter.command.OperationCommand;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -18,9 +18,8 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** dbops expose. */
 @Command(
-        description = "Adds, changes or removes a Service, through the cluster's operator.",
+        description = "Adds, changes or removes a Service of a KubeBlocks cluster.",
         footer = {
             "",
             "Examples:",
@@ -34,29 +33,32 @@ public final class ExposeCommand extends OperationCommand {
             names = "--name",
             paramLabel = "NAME",
             required = true,
-            description = "The Service is CLUSTER-COMPONENT-NAME.")
+            description = "The last part of the Service's name, which is CLUSTER-COMPONENT-NAME.")
     private String name = "";
 
     @Option(
             names = "--type",
-            completionCandidates = Choices.ServiceTypes.class,
+            completionCandidates = ServiceTypes.class,
             paramLabel = "TYPE",
-            description = "ClusterIP (the default), NodePort or LoadBalancer.")
+            description = "The Service type: ClusterIP (default), NodePort or LoadBalancer.")
     private @Nullable String type;
 
-    @Option(names = "--role", paramLabel = "ROLE", description = "The members that it leads to. Default: the primary.")
+    @Option(
+            names = "--role",
+            paramLabel = "ROLE",
+            description = "The role of the pods to select (default: the primary's).")
     private @Nullable String role;
 
     @Option(
             names = "--port",
             paramLabel = "PORT[:TARGET]",
-            description = "Repeatable. Default: the component's usual ports.")
+            description = "A Service port, with an optional target port (default: the component's ports). Repeatable.")
     private List<String> ports = new ArrayList<>();
 
-    @Option(names = "--annotation", paramLabel = "KEY=VALUE", description = "For the Service. Repeatable.")
+    @Option(names = "--annotation", paramLabel = "KEY=VALUE", description = "Annotates the Service. Repeatable.")
     private Map<String, String> annotations = new TreeMap<>();
 
-    @Option(names = "--remove", description = "Removes the Service instead.")
+    @Option(names = "--remove", description = "Removes the Service.")
     private boolean remove;
 
     @Override
@@ -85,5 +87,12 @@ public final class ExposeCommand extends OperationCommand {
         }
         return new Exposure.Port(
                 "tcp-" + port.group(1), Integer.parseInt(port.group(1)), port.group(2), null, null, null);
+    }
+
+    static final class ServiceTypes implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Exposure.TYPES.iterator();
+        }
     }
 }

@@ -3,7 +3,6 @@ package dev.dbops.starter.verbs;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.cluster.ClusterRef;
-import dev.dbops.failure.Refusal;
 import dev.dbops.fleet.Checkpoint;
 import dev.dbops.fleet.FleetRequest;
 import dev.dbops.fleet.Pace;
@@ -12,7 +11,6 @@ import dev.dbops.starter.client.Exit;
 import dev.dbops.starter.client.FleetPlan;
 import dev.dbops.starter.client.FleetPlanner;
 import dev.dbops.starter.client.FleetStatus;
-import dev.dbops.starter.client.Temporal;
 import dev.dbops.starter.command.NamespacesOption;
 import dev.dbops.starter.command.OperationCommand;
 import dev.dbops.starter.command.SubmitFlags;
@@ -20,7 +18,6 @@ import dev.dbops.starter.command.Verb;
 import dev.dbops.starter.command.WrappedVerb;
 import dev.dbops.starter.view.FleetPlanText;
 import dev.dbops.starter.view.FleetView;
-import dev.dbops.starter.view.Text;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -35,9 +32,8 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Unmatched;
 
-/** dbops fleet. */
 @Command(
-        description = "Runs an operation on every cluster that a selector matches.",
+        description = "Runs an operation on every cluster that matches a label selector.",
         footer = {
             "",
             "The operation's own options, such as --replicas or --window, apply to each cluster.",
@@ -46,12 +42,10 @@ import picocli.CommandLine.Unmatched;
             "  dbops fleet restart -l tier=staging -A --canary 1 --soak 2m --parallel 5"
         })
 public final class FleetCommand extends Verb {
-    /** Leaves room for the number that the id of each cluster's operation adds. */
-    private static final int LONGEST_ID = 190;
 
-    private static final int TELL_EVERY = 50;
+    private static final int REPORT_EVERY = 50;
 
-    @Parameters(index = "0", paramLabel = "OPERATION", description = "Such as restart or stop.")
+    @Parameters(index = "0", paramLabel = "OPERATION", description = "The operation's verb, such as restart.")
     private String operation;
 
     @Option(
@@ -59,27 +53,37 @@ public final class FleetCommand extends Verb {
             paramLabel = "SELECTOR",
             required = true,
             order = 1,
-            description = "Labels of the workloads or Clusters, as for kubectl.")
+            description = "A label selector, as in kubectl, for the workloads or the operator's resources.")
     private String selector = "";
 
     @Option(
             names = "--canary",
             paramLabel = "N",
             order = 3,
-            description = "These go first, and must all stay healthy (default: 1 with --soak, else 0).")
+            description =
+                    "How many clusters go first. The run halts if any of them fails (default: 1 with --soak, else 0).")
     private @Nullable Integer canary;
 
-    @Option(names = "--soak", paramLabel = "TIME", order = 4, description = "The wait before the canaries are judged.")
+    @Option(
+            names = "--soak",
+            paramLabel = "TIME",
+            order = 4,
+            description =
+                    "How long to wait after the canaries, before checking their health again and continuing (default: 0s).")
     private Duration soak = Duration.ZERO;
 
-    @Option(names = "--parallel", paramLabel = "N", order = 5, description = "Clusters at a time (default: 1).")
+    @Option(
+            names = "--parallel",
+            paramLabel = "N",
+            order = 5,
+            description = "How many clusters to run at once (default: 1).")
     private int parallel = 1;
 
     @Option(
             names = "--max-failures",
             paramLabel = "N",
             order = 6,
-            description = "Halts once more than N have failed (default: 0).")
+            description = "Halts when more than N clusters have failed or been cancelled (default: 0).")
     private int maxFailures;
 
     @Mixin
@@ -112,10 +116,7 @@ public final class FleetCommand extends Verb {
     protected Exit run() {
         FleetRequest request = request();
         request.validate();
-        String id = submit.id().orElseGet(() -> Temporal.newId("fleet-" + operation));
-        if (id.length() > LONGEST_ID) {
-            throw new Refusal("a fleet run's id may have at most " + LONGEST_ID + " characters");
-        }
+        String id = submit.fleetId("fleet-" + operation, "a fleet run");
         temporal().requireAhead(request.operation().options().holds().at(), id);
         Optional<Checkpoint> earlier =
                 submit.dryRun() ? Optional.empty() : submit.id().flatMap(fleets()::checkpoint);
@@ -123,35 +124,30 @@ public final class FleetCommand extends Verb {
         FleetStatus untouched = FleetStatus.of(id, request, from, from.tally(), Map.of());
         String targets = FleetView.targets(untouched, request.pace());
         // With --detach, standard output holds the id alone.
-        PrintWriter people = submit.detach() ? environment().err() : notes();
+        PrintWriter progress = submit.detach() ? environment().err() : notes();
         if (earlier.isEmpty() && (submit.dryRun() || submit.asks(environment()))) {
             FleetPlan plan = plan(request, from.targets().clusters());
             String text = targets + "\n" + FleetPlanText.of(plan);
             if (submit.dryRun() || plan.halts(request.pace())) {
                 print(plan.document(untouched), () -> text);
                 if (plan.exit() != Exit.OK) {
-                    environment().err().println("dbops: " + Text.plain(plan.message()));
+                    printError(plan.message());
                 }
                 return plan.exit();
             }
-            people.println(text.stripTrailing());
+            progress.println(text.stripTrailing());
             confirm("Go ahead?");
             from = from.confirming(new FleetPlanner(operations()).keysShown(plan));
         } else if (earlier.isEmpty()) {
-            people.println(targets.stripTrailing());
+            progress.println(targets.stripTrailing());
         }
         fleets().submit(request, from, id);
-        if (submit.detach()) {
-            FleetStatus status = fleets().find(id).orElseThrow();
-            print(status, () -> id);
-            return status.exit();
-        }
-        return followFleet(id);
+        return followFleet(id, submit.detach());
     }
 
     private FleetPlan plan(FleetRequest request, List<ClusterRef> clusters) {
         return new FleetPlanner(operations()).plan(request, clusters, planned -> {
-            if (planned % TELL_EVERY == 0) {
+            if (planned % REPORT_EVERY == 0) {
                 environment().err().println("Planned " + planned + " of " + clusters.size() + " clusters");
             }
         });

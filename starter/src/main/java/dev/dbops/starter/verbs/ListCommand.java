@@ -28,39 +28,45 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** dbops list. */
 @Command(
-        description = "Lists who asked for what, why and when, what it changed and how it ended, the newest first.",
+        description = "Lists operations, newest first: who requested each, why, what it changed and how it ended.",
         footer = {"", "Example:", "  dbops list pg --phase Failed --since 7d"})
 public final class ListCommand extends Verb {
-    private static final int MOST = 1000;
-    private static final int WIDEST_CELL = 60;
+    private static final int MAX_LIMIT = 1000;
+    private static final int MAX_CELL_WIDTH = 60;
 
     @Parameters(
             arity = "0..1",
             paramLabel = "CLUSTER",
-            description = "Default: all clusters, in all namespaces unless -n is given.")
+            description =
+                    "Only this cluster's operations (default: all clusters, in all namespaces unless -n is given).")
     private @Nullable String cluster;
 
     @Mixin
     private NamespacesOption namespace;
 
-    @Option(names = "--phase", paramLabel = "PHASE", description = "One of ${COMPLETION-CANDIDATES}.")
+    @Option(names = "--phase", paramLabel = "PHASE", description = "Only this phase: ${COMPLETION-CANDIDATES}.")
     private @Nullable Phase phase;
 
-    @Option(names = "--since", paramLabel = "TIME", description = "An age such as 12h, or a date such as 2030-01-05.")
+    @Option(
+            names = "--since",
+            paramLabel = "TIME",
+            description = "Only operations newer than an age such as 12h, or a date such as 2030-01-05.")
     private @Nullable String since;
 
-    @Option(names = "--limit", paramLabel = "N", description = "Operations on a page (default: 50).")
+    @Option(names = "--limit", paramLabel = "N", description = "Operations per page, up to 1000 (default: 50).")
     private int limit = 50;
 
-    @Option(names = "--page", paramLabel = "TOKEN", description = "Goes on from the page that printed the token.")
+    @Option(
+            names = "--page",
+            paramLabel = "TOKEN",
+            description = "Shows the next page. Each page prints the next token.")
     private @Nullable String page;
 
     @Override
     protected Exit run() {
-        if (limit < 1 || limit > MOST) {
-            throw new Refusal("--limit must be between 1 and " + MOST);
+        if (limit < 1 || limit > MAX_LIMIT) {
+            throw new Refusal("--limit must be between 1 and " + MAX_LIMIT);
         }
         Optional<String> name = Optional.ofNullable(cluster).map(given -> Names.require("cluster", given));
         Optional<String> within = name.isPresent() ? namespace.resolve(environment()) : namespace.given();
@@ -122,6 +128,6 @@ public final class ListCommand extends Verb {
     }
 
     private static String cell(String text) {
-        return text.length() > WIDEST_CELL ? text.substring(0, WIDEST_CELL - 3) + "..." : text;
+        return text.length() > MAX_CELL_WIDTH ? text.substring(0, MAX_CELL_WIDTH - 3) + "..." : text;
     }
 }

@@ -8,16 +8,15 @@ import dev.dbops.starter.command.OperationCommand;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** dbops rebuild. */
 @Command(
-        description = "Discards a replica's data and copies it afresh from the primary.",
+        description = "Deletes a replica's data and copies it again from the primary.",
         footer = {"", "Example:", "  dbops rebuild pg --member pg-2 --timeout 4h"})
 public final class RebuildCommand extends OperationCommand {
     @Option(
             names = "--member",
             paramLabel = "POD",
             required = true,
-            description = "The replica. It need not be able to start.")
+            description = "The replica to rebuild. It does not have to be running.")
     private String member = "";
 
     @Override

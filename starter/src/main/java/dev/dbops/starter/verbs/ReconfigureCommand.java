@@ -10,7 +10,6 @@ import dev.dbops.reconfigure.FileChange;
 import dev.dbops.reconfigure.Policy;
 import dev.dbops.reconfigure.ReconfigureRequest;
 import dev.dbops.reconfigure.SecretField;
-import dev.dbops.starter.command.Choices;
 import dev.dbops.starter.command.OperationCommand;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,9 +27,8 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** dbops reconfigure. */
 @Command(
-        description = "Changes settings, reads them back from every member, and restores them if that fails.",
+        description = "Changes settings, verifies them on every member, and rolls back if that fails.",
         footer = {
             "",
             "Examples:",
@@ -42,34 +40,39 @@ public final class ReconfigureCommand extends OperationCommand {
             names = "--set",
             paramLabel = "KEY=VALUE",
             description =
-                    "Repeatable, also for one key where the file has a line for each value. Give the value bare, without the file's quotes.")
+                    "Sets a value. Omit the quotes that the file needs. Repeatable, also for a key that takes several lines.")
     private List<String> set = new ArrayList<>();
 
-    @Option(names = "--unset", paramLabel = "KEY", description = "Removes the setting.")
+    @Option(names = "--unset", paramLabel = "KEY", description = "Removes a setting. Repeatable.")
     private List<String> unset = new ArrayList<>();
 
     @Option(
             names = "--set-from-secret",
             paramLabel = "KEY=SECRET/FIELD",
             description =
-                    "Reads the value from a Secret. If the file is in a ConfigMap, it needs --accept exposes-secret.")
+                    "Sets a value from a Secret. Needs --accept exposes-secret if the file is in a ConfigMap. Repeatable.")
     private List<String> setFromSecret = new ArrayList<>();
 
     @Option(
             names = "--file",
             paramLabel = "NAME",
-            description = "NAME, CONFIGMAP/NAME or SECRET/NAME; by default the engine's own file, or the only one.")
+            description =
+                    "The file to change: NAME, CONFIGMAP/NAME or SECRET/NAME (default: the database's main file, or the only one).")
     private @Nullable String file;
 
-    @Option(names = "--from-file", paramLabel = "NAME=PATH", description = "Replaces a whole file with a local one.")
+    @Option(
+            names = "--from-file",
+            paramLabel = "NAME=PATH",
+            description = "Replaces the whole file NAME with the local file PATH. Repeatable.")
     private List<String> fromFile = new ArrayList<>();
 
     @Option(
             names = "--policy",
-            completionCandidates = Choices.Policies.class,
-            paramLabel = "P",
-            description = "reload, rolling, parallel or auto; by default chosen from the keys.")
-    private @Nullable String policy;
+            paramLabel = "POLICY",
+            description =
+                    "How to apply the change (default: chosen from the keys): reload, rolling (restart members in turn),"
+                            + " parallel (restart all at once, an outage) or auto (the server rereads the file itself).")
+    private @Nullable Policy policy;
 
     @Override
     protected OperationRequest request(Target target, Options options) {
@@ -79,18 +82,18 @@ public final class ReconfigureCommand extends OperationCommand {
         Map<String, SecretField> secrets = new LinkedHashMap<>();
         pairs("--set-from-secret KEY=SECRET/FIELD", setFromSecret)
                 .forEach((key, source) -> secrets.put(key, secretField(source)));
-        List<Map<String, String>> rounds = rounds("--set KEY=VALUE", set);
-        FileChange settings = new FileChange(null, null, null, rounds.get(0), unset, secrets, null);
+        List<Map<String, String>> groups = groups("--set KEY=VALUE", set);
+        FileChange settings = new FileChange(null, null, null, groups.get(0), unset, secrets, null);
         if (!settings.keys().isEmpty()) {
             String name = file == null && replaced.size() == 1
                     ? replaced.keySet().iterator().next()
                     : file;
-            Stream.concat(Stream.of(settings), rounds.stream().skip(1).map(FileChange::setting))
+            Stream.concat(Stream.of(settings), groups.stream().skip(1).map(FileChange::setting))
                     .forEach(change -> changes.add(name == null ? change : in(name, change)));
         } else if (file != null && !replaced.containsKey(file)) {
             throw new Refusal("--file says where --set, --unset and --set-from-secret apply, and none is given");
         }
-        return new ReconfigureRequest(target, options, changes, policy == null ? null : Policy.parse(policy), null);
+        return new ReconfigureRequest(target, options, changes, policy, null);
     }
 
     private static FileChange in(String name, FileChange change) {
@@ -99,19 +102,19 @@ public final class ReconfigureCommand extends OperationCommand {
     }
 
     private static Map<String, String> pairs(String form, List<String> arguments) {
-        List<Map<String, String>> rounds = rounds(form, arguments);
-        if (rounds.size() > 1) {
-            throw new Refusal(rounds.get(1).keySet().iterator().next() + " is named more than once");
+        List<Map<String, String>> groups = groups(form, arguments);
+        if (groups.size() > 1) {
+            throw new Refusal(groups.get(1).keySet().iterator().next() + " is named more than once");
         }
-        return rounds.get(0);
+        return groups.get(0);
     }
 
     /**
-     * The pairs in their order, in a new map wherever a key comes again: only the worker knows which keys a file can
-     * repeat. A malformed argument is not quoted, as it may be a password.
+     * Parses KEY=VALUE arguments in order, and starts a new map when a key repeats, because only the worker knows which keys
+     * a file may repeat. Errors do not quote a malformed argument, which may be a password.
      */
-    private static List<Map<String, String>> rounds(String form, List<String> arguments) {
-        List<Map<String, String>> rounds = new ArrayList<>(List.of(new LinkedHashMap<>()));
+    private static List<Map<String, String>> groups(String form, List<String> arguments) {
+        List<Map<String, String>> groups = new ArrayList<>(List.of(new LinkedHashMap<>()));
         for (String argument : arguments) {
             int equals = argument.indexOf('=');
             if (equals <= 0) {
@@ -121,12 +124,12 @@ public final class ReconfigureCommand extends OperationCommand {
             if (argument.contains("\uFFFD")) {
                 throw new Refusal(key + " has characters that this locale cannot pass on; set LC_ALL=C.UTF-8");
             }
-            if (rounds.get(rounds.size() - 1).containsKey(key)) {
-                rounds.add(new LinkedHashMap<>());
+            if (groups.get(groups.size() - 1).containsKey(key)) {
+                groups.add(new LinkedHashMap<>());
             }
-            rounds.get(rounds.size() - 1).put(key, argument.substring(equals + 1));
+            groups.get(groups.size() - 1).put(key, argument.substring(equals + 1));
         }
-        return rounds;
+        return groups;
     }
 
     private static SecretField secretField(String source) {

@@ -9,19 +9,20 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** dbops resize. */
 @Command(
-        description =
-                "Changes the CPU and memory requests, one member at a time. A limit follows where it equalled the request or would fall below it.",
+        description = {
+            "Changes CPU and memory requests, one member at a time.",
+            "A limit changes too if it equalled the old request, or is below the new one."
+        },
         footer = {"", "Example:", "  dbops resize pg --cpu 2 --memory 8Gi"})
 public final class ResizeCommand extends OperationCommand {
-    @Option(names = "--cpu", paramLabel = "Q", description = "Such as 500m or 2.")
+    @Option(names = "--cpu", paramLabel = "CPU", description = "The new CPU request, such as 500m or 2.")
     private @Nullable String cpu;
 
-    @Option(names = "--memory", paramLabel = "Q", description = "Such as 512Mi or 8Gi.")
+    @Option(names = "--memory", paramLabel = "SIZE", description = "The new memory request, such as 8Gi.")
     private @Nullable String memory;
 
-    @Option(names = "--container", paramLabel = "NAME", description = "Default: the database's.")
+    @Option(names = "--container", paramLabel = "NAME", description = "The container (default: the database's).")
     private @Nullable String container;
 
     @Override

@@ -10,12 +10,11 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** dbops restart. */
 @Command(
-        description = "Restarts one member at a time, the primary last, after a switchover.",
+        description = "Restarts one member at a time. The primary goes last, after a switchover.",
         footer = {"", "Examples:", "  dbops restart pg --dry-run", "  dbops restart pg --member pg-1"})
 public final class RestartCommand extends OperationCommand {
-    @Option(names = "--member", paramLabel = "POD", split = ",", description = "Only these members. Repeatable.")
+    @Option(names = "--member", paramLabel = "POD", split = ",", description = "Restarts only this pod. Repeatable.")
     private List<String> members = new ArrayList<>();
 
     @Override

@@ -7,9 +7,9 @@ import dev.dbops.rollout.RolloutRequest;
 import dev.dbops.starter.command.OperationCommand;
 import picocli.CommandLine.Command;
 
-/** dbops rollout. */
 @Command(
-        description = "Brings in, by role, a template that a deploy has changed. Needs the update strategy OnDelete.",
+        description =
+                "Replaces the pods that have an outdated pod template, the primary last. Needs updateStrategy OnDelete.",
         footer = {"", "Example:", "  helm upgrade cache ./chart -f values.yaml && dbops rollout cache"})
 public final class RolloutCommand extends OperationCommand {
     @Override

@@ -1,5 +1,6 @@
 package dev.dbops.starter.verbs;
 
+import com.google.common.primitives.Booleans;
 import dev.dbops.failure.Refusal;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.Options;
@@ -8,34 +9,32 @@ import dev.dbops.scale.ScaleRequest;
 import dev.dbops.starter.command.OperationCommand;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** dbops scale. */
 @Command(
         description = "Changes the number of members.",
         footer = {"", "Examples:", "  dbops scale pg --replicas 5", "  dbops scale shop --offline shop-db-1"})
 public final class ScaleCommand extends OperationCommand {
-    @Option(names = "--replicas", paramLabel = "N", description = "How many members there should be.")
+    @Option(names = "--replicas", paramLabel = "N", description = "The new number of members.")
     private @Nullable Integer replicas;
 
     @Option(
             names = "--offline",
             paramLabel = "POD",
-            description = "Removes this member instead, where an operator allows the choice. Repeatable.")
+            description = "Removes this specific member. KubeBlocks only. Repeatable.")
     private List<String> offline = new ArrayList<>();
 
-    @Option(names = "--online", paramLabel = "POD", description = "Brings back one that was taken offline. Repeatable.")
+    @Option(
+            names = "--online",
+            paramLabel = "POD",
+            description = "Adds back a member removed with --offline. Repeatable.")
     private List<String> online = new ArrayList<>();
 
     @Override
     protected OperationRequest request(Target target, Options options) {
-        if (Stream.of(replicas != null, !offline.isEmpty(), !online.isEmpty())
-                        .filter(given -> given)
-                        .count()
-                != 1) {
+        if (Booleans.countTrue(replicas != null, !offline.isEmpty(), !online.isEmpty()) != 1) {
             throw new Refusal("give one of --replicas, --offline and --online");
         }
         return new ScaleRequest(target, options, replicas, null, offline, online);

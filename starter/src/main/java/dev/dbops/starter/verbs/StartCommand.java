@@ -9,12 +9,14 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** dbops start. */
 @Command(
-        description = "Brings a stopped cluster back at the size that it had.",
+        description = "Starts a stopped cluster, with the number of members that it had.",
         footer = {"", "Examples:", "  dbops start pg", "  dbops start pg --replicas 3"})
 public final class StartCommand extends OperationCommand {
-    @Option(names = "--replicas", paramLabel = "N", description = "Only where no size was recorded.")
+    @Option(
+            names = "--replicas",
+            paramLabel = "N",
+            description = "The number of members, if 'dbops stop' recorded none.")
     private @Nullable Integer replicas;
 
     @Override

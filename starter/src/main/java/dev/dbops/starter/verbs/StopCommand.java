@@ -7,9 +7,8 @@ import dev.dbops.starter.command.OperationCommand;
 import dev.dbops.stop.StopRequest;
 import picocli.CommandLine.Command;
 
-/** dbops stop. */
 @Command(
-        description = "Takes the members down, recording how many there were. Volumes are kept.",
+        description = "Stops a cluster, and records the number of members for 'dbops start'. PVCs are kept.",
         footer = {"", "Example:", "  dbops stop pg"})
 public final class StopCommand extends OperationCommand {
     @Override

@@ -13,21 +13,21 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** dbops switchover. */
 @Command(
-        description = "Moves the primary to a caught-up replica.",
+        description = "Promotes a caught-up replica to primary, and makes the old primary a replica.",
         footer = {"", "Examples:", "  dbops switchover pg", "  dbops switchover pg --candidate pg-2"})
 public final class SwitchoverCommand extends OperationCommand {
     @Option(
             names = "--candidate",
             paramLabel = "POD",
-            description = "The new primary, one for each component (default: the best replica).")
+            description =
+                    "The replica to promote (default: the one with the least lag). Repeatable, once per component.")
     private List<String> candidates = new ArrayList<>();
 
     @Option(
             names = "--max-lag",
             paramLabel = "BYTES",
-            description = "How far behind the candidate may be, such as 4096 or 16Mi (default: 1Mi).")
+            description = "The most replication lag that the candidate may have, such as 4096 or 16Mi (default: 1Mi).")
     private @Nullable String maxLag;
 
     @Override

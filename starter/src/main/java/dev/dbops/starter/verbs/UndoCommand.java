@@ -11,15 +11,18 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** dbops undo. */
 @Command(
-        description = "Puts back what a finished operation changed, unless that has changed again since.",
+        description = "Reverts what a finished operation changed, unless it has been changed again since.",
         footer = {"", "Example:", "  dbops undo reconfigure-pg-1a2b3c4d --dry-run"})
 public final class UndoCommand extends SubmittingVerb {
     @Parameters(paramLabel = "ID", description = "The id of the operation to undo.")
     private String undone;
 
-    @Option(names = "--component", paramLabel = "NAME", order = 21, description = "Repeatable; undoes only these.")
+    @Option(
+            names = "--component",
+            paramLabel = "NAME",
+            order = 21,
+            description = "Reverts only this component. Repeatable.")
     private List<String> components = new ArrayList<>();
 
     @Override

@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** dbops upgrade. */
 @Command(
-        description = "Changes the image, one member at a time, and rolls back if one does not come back.",
+        description =
+                "Changes the image, one member at a time. Rolls back, while that is safe, if a member does not recover.",
         footer = {
             "",
             "Examples:",
@@ -25,13 +25,14 @@ public final class UpgradeCommand extends OperationCommand {
     @Option(
             names = "--container",
             paramLabel = "NAME",
-            description = "Only this one (default: all that run the database's image, init containers too).")
+            description =
+                    "Changes only this container (default: all that use the database's image, including init containers).")
     private @Nullable String container;
 
     @Option(
             names = "--service-version",
-            paramLabel = "V",
-            description = "In place of an image, for a KubeBlocks cluster.")
+            paramLabel = "VERSION",
+            description = "The new serviceVersion of a KubeBlocks cluster, instead of --image.")
     private @Nullable String serviceVersion;
 
     @Override

@@ -91,7 +91,14 @@ class ManifestFileTest {
             bomb.append("a%d: &a%d [*a%d, *a%d]\n".formatted(i, i, i - 1, i - 1));
         }
         assertThat(problem(bomb.toString())).contains("aliases expand beyond the limit");
-        assertThat(problem("a: &a [*a]")).contains("alias *a has no finished anchor");
+        assertThat(problem("a: &a [*a]")).contains("alias *a is used inside its own anchor");
+        assertThat(problem("a: b\nc: *d")).contains(":2:", "quote text that starts with *");
+    }
+
+    @Test
+    void aTagThatWouldSwallowPartOfAValueIsRefused() {
+        assertThat(problem("a: b\nc: ! d")).contains(":2:", "the tag ! is not supported");
+        assertThat(problem("a: !secret b")).contains(":1:", "the tag !secret is not supported");
     }
 
     @Test
@@ -102,6 +109,7 @@ class ManifestFileTest {
         assertThat(problem(
                         "a: &a " + "[".repeat(40) + "]".repeat(40) + "\nb: " + "[".repeat(40) + "*a" + "]".repeat(40)))
                 .contains("64 levels");
+        assertThat(problem("a: " + "[".repeat(100_000))).containsIgnoringCase("nesting depth");
         assertThat(problem((CLEAN + "---\n").repeat(1001))).contains("1,000 documents");
         assertThat(tasks(read((CLEAN + "---\n").repeat(1000)))).hasSize(1000);
     }

@@ -221,7 +221,7 @@ class OpsRequestTest {
             type: RebuildInstance, rebuildFrom: [{componentName: db, instances: [{name: a, targetNodeName: b}]}] | choosing a member
             type: Expose, expose: [{componentName: db, services: [{name: a}]}] | expose[0].switch: is required
             type: Expose, expose: [{componentName: db, switch: Enable, services: []}] | name a service
-            type: Expose, expose: [{switch: Enable, services: [{name: a}]}] | a service of no component
+            type: Expose, expose: [{switch: Enable, services: [{name: a}]}] | a Service that belongs to no component
             type: Expose, expose: [{componentName: db, switch: Enable, services: [{name: A}]}] | services[0]: 'A' is not a valid
             type: HorizontalScaling, horizontalScaling: [{componentName: db, scaleIn: {replicaChanges: 1, onlineInstancesToOffline: [a, b]}}] | names more instances
             type: Stop, cancel: yes | spec.cancel: dbops does not support
@@ -231,7 +231,7 @@ class OpsRequestTest {
             type: Stop, timeoutSeconds: 1m | spec.timeoutSeconds: must be a whole number
             type: Restart | spec.restart: is required
             type: Restart, restart: [{componentName: db}, {componentName: db}] | spec.restart[1]: the component db is named twice
-            type: Switchover, switchover: [{componentName: db, instanceName: "*"}] | instanceName: in this API it names the present primary
+            type: Switchover, switchover: [{componentName: db, instanceName: "*"}] | instanceName: in this API it names the current primary
             type: HorizontalScaling, horizontalScaling: [{componentName: db, shards: 3}] | [0].shards: dbops does not support shards
             type: HorizontalScaling, horizontalScaling: [{componentName: db, replicas: 3}] | [0].replicas: unknown field
             type: VerticalScaling, verticalScaling: [{componentName: db, instances: [{name: a}]}] | instance templates
