@@ -5,7 +5,7 @@ import io.temporal.activity.ActivityMethod;
 
 @ActivityInterface
 public interface ApplyActivities {
-    /** Makes every check that the resource's workflow would, and only then stores it and wakes that workflow. */
+    /** Runs the same checks as the resource's workflow. If they pass, stores the resource and signals that workflow. */
     @ActivityMethod(name = "ManagementCenterStore")
     SpecRevision store(CenterManifest manifest);
 

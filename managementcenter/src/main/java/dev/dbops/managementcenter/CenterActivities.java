@@ -4,10 +4,10 @@ import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
 import java.util.List;
 
-/** Each reads afresh and writes only on a difference. One that is given an outdated revision does nothing, and fails. */
+/** Each activity reads the current state, and writes only what differs. Given an outdated revision, it fails without writing. */
 @ActivityInterface
 public interface CenterActivities {
-    /** Checks the spec, its Secrets, who owns the objects, and that the API server would take them. Changes nothing. */
+    /** Validates the spec, its Secrets and the ownership of its objects, and does a server-side dry run. Changes nothing. */
     @ActivityMethod(name = "ManagementCenterInspect")
     Inspection inspect(CenterRef center);
 
@@ -15,7 +15,7 @@ public interface CenterActivities {
     @ActivityMethod(name = "ManagementCenterApplyServiceAndFiles")
     void applyServiceAndFiles(SpecRevision revision);
 
-    /** Converges the StatefulSet on a pod that takes the given step as it starts. */
+    /** Applies the StatefulSet, with a pod template that performs this login step at startup. */
     @ActivityMethod(name = "ManagementCenterRollOut")
     Readiness rollOut(SpecRevision revision, LoginStep login);
 
@@ -23,7 +23,7 @@ public interface CenterActivities {
     @ActivityMethod(name = "ManagementCenterReport")
     String report(CenterReport report);
 
-    /** Deletes what is ours, and the claim if the policy says so. Returns what has not gone yet. */
+    /** Deletes the resource's objects, and its PVC if the volume policy is Delete. Returns the objects that still exist. */
     @ActivityMethod(name = "ManagementCenterDeleteObjects")
     List<String> deleteObjects(SpecRevision revision);
 

@@ -8,8 +8,8 @@ import java.util.Map;
 /**
  * A ManagementCenter to store.
  *
- * @param spec as it was written, so that defaults stay the CRD's to fill in
- * @param dryRun make every check, and store nothing
+ * @param spec as the user wrote it, so that the CRD fills in the defaults
+ * @param dryRun run every check, but store nothing
  */
 public record CenterManifest(
         CenterRef center, Map<String, String> labels, Map<String, String> annotations, JsonNode spec, boolean dryRun)

@@ -1,6 +1,6 @@
 package dev.dbops.managementcenter;
 
-/** Spelled as in {@code status.phase}. None is final: a Failed resource runs once its cause is gone. */
+/** The values of {@code status.phase}. None is final: a Failed resource recovers once the cause is fixed. */
 public enum CenterPhase {
     Pending,
     Configuring,

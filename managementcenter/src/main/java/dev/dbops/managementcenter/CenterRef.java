@@ -14,7 +14,7 @@ public record CenterRef(String namespace, String name) {
         return operationsQueue + "-management-centers";
     }
 
-    /** The queue is part of the id because it stands for the Kubernetes cluster. */
+    /** The id includes the task queue, which identifies the Kubernetes cluster. */
     public String workflowId(String taskQueue) {
         return taskQueue + "/" + this;
     }

@@ -1,4 +1,4 @@
 package dev.dbops.managementcenter;
 
-/** A phase and message, with the revision that they are true of. */
+/** A phase and message, and the revision that they describe. */
 public record CenterReport(SpecRevision revision, CenterPhase phase, String message) {}

@@ -14,10 +14,10 @@ import javax.crypto.KeyGenerator;
 import javax.crypto.spec.GCMParameterSpec;
 
 /**
- * A manifest on its way to a worker. The command line can reach one only through Temporal, which stores all that passes, and a
- * JVM argument or an annotation may hold a password. So the manifest is encrypted with a new AES key, and that with the worker's.
+ * A manifest encrypted for one worker. It passes through Temporal's history, and a JVM argument or an annotation may hold a
+ * password. The content is encrypted with a new AES key, and that key with the worker's public key.
  *
- * @param center for people who read the history
+ * @param center in clear text, so that the history shows which resource it is
  */
 public record EncryptedManifest(CenterRef center, String taskQueue, String wrappedKey, String iv, String content) {
     private static final String KEY_WRAP = "RSA/ECB/OAEPWithSHA-256AndMGF1Padding";
@@ -58,7 +58,7 @@ public record EncryptedManifest(CenterRef center, String taskQueue, String wrapp
                     new GCMParameterSpec(TAG_BITS, decode(iv)));
             return Payloads.json().readValue(cipher.doFinal(decode(content)), CenterManifest.class);
         } catch (GeneralSecurityException | IOException | IllegalArgumentException unreadable) {
-            // With no cause, since a parser's message quotes its input.
+            // The cause is dropped, because a parser's message quotes its input.
             throw new Refusal("the worker could not decrypt the manifest; apply it again");
         }
     }

@@ -3,7 +3,7 @@ package dev.dbops.managementcenter;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 
-/** What a look at the resource found. */
+/** The result of inspecting the resource. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "found")
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Inspection.Gone.class, name = "gone"),
@@ -12,13 +12,13 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
     @JsonSubTypes.Type(value = Inspection.Accepted.class, name = "accepted")
 })
 public sealed interface Inspection {
-    /** There is no such resource, or it is being deleted and no longer waits for us. */
+    /** The resource does not exist, or is being deleted and no longer has our finalizer. */
     record Gone() implements Inspection {}
 
     record Deleting(SpecRevision revision) implements Inspection {}
 
     record Refused(SpecRevision revision, String problems) implements Inspection {}
 
-    /** It can be run, once the given step has been taken. */
+    /** The resource is valid. {@code login} is the step that its next rollout must perform. */
     record Accepted(SpecRevision revision, LoginStep login) implements Inspection {}
 }

@@ -1,6 +1,6 @@
 package dev.dbops.managementcenter;
 
-/** What a start of the pod does to the login provider, which can be changed only while Management Center is down. */
+/** How the pod changes the login provider at startup. It can be changed only while Management Center is down. */
 public enum LoginStep {
     KEEP,
     SET_UP_LDAP,

@@ -7,18 +7,18 @@ import io.temporal.workflow.WorkflowMethod;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps one ManagementCenter as its resource says, for as long as the resource exists. */
+/** Reconciles one ManagementCenter for as long as the resource exists. */
 @WorkflowInterface
 public interface ManagementCenterWorkflow {
-    /** Runs until the resource is gone. {@code waiting} is what the run before was waiting for, if anything. */
+    /** Runs until the resource is deleted. {@code waiting} carries a deadline across continue-as-new. */
     @WorkflowMethod(name = "ManagementCenter")
     void run(CenterRef center, @Nullable Waiting waiting);
 
-    /** Something changed. Any number of these that arrive during one pass cause one more. */
+    /** Requests a reconciliation. Any number of signals during one pass cause one more pass. */
     @SignalMethod
     void wake();
 
-    /** The status as of the latest wake, or null while that is still being worked out. */
+    /** The status since the latest signal, or null while that reconciliation is in progress. */
     @QueryMethod
     @Nullable
     Shown status();

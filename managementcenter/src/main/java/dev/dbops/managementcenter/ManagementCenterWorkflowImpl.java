@@ -18,18 +18,18 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Each pass starts from what Kubernetes holds, including which LDAP step is next. So a run can be terminated, or lose
- * its worker, at any point: only a deadline is forgotten.
+ * Each pass reads all its state from Kubernetes, including the next LDAP step. So the workflow can be terminated, or lose
+ * its worker, at any point. Only the current deadline is lost.
  */
 public final class ManagementCenterWorkflowImpl implements ManagementCenterWorkflow {
     private static final Duration DEADLINE = Duration.ofMinutes(10);
     private static final int HISTORY_EVENTS = 1000;
 
-    // Changes arrive as signals. These timers are for deadlines, and for what no watch can see.
+    // Changes arrive as signals. These timers handle deadlines, and changes that no watch reports.
     private static final Duration RECHECK_RUNNING = Duration.ofMinutes(10);
     private static final Duration RECHECK_OTHERWISE = Duration.ofSeconds(30);
 
-    /** A deletion's last changes are still being signalled, and each would make Temporal reject the run's end. */
+    /** Waits for the last signals of a deletion, because each one would make Temporal reject the workflow's completion. */
     private static final Duration LAST_SIGNALS = Duration.ofSeconds(3);
 
     private final CenterActivities kubernetes = Workflow.newActivityStub(
@@ -84,37 +84,39 @@ public final class ManagementCenterWorkflowImpl implements ManagementCenterWorkf
         kubernetes.applyServiceAndFiles(revision);
         if (login != LoginStep.KEEP) {
             String step = (login == LoginStep.SET_UP_LDAP ? "setting up" : "removing") + " LDAP (step 1 of 2): ";
-            if (!isReady(kubernetes.rollOut(revision, login), waitFor(revision, Pending), step)) {
+            Readiness firstStart = kubernetes.rollOut(revision, login);
+            Waiting wait = startWaiting(revision, Pending);
+            if (firstStart.state() != Readiness.State.READY) {
+                reportNotReady(firstStart, wait, step);
                 return;
             }
-            waitFor(revision, Configuring);
+            startWaiting(revision, Configuring);
         }
         boolean secondStart = waiting != null && waiting.phase() == Configuring;
-        Waiting wait = waitFor(revision, secondStart ? Configuring : Pending);
+        Waiting wait = startWaiting(revision, secondStart ? Configuring : Pending);
         String step = secondStart ? "restarting with the saved login settings (step 2 of 2): " : "";
-        if (isReady(kubernetes.rollOut(revision, LoginStep.KEEP), wait, step)) {
+        Readiness pod = kubernetes.rollOut(revision, LoginStep.KEEP);
+        if (pod.state() == Readiness.State.READY) {
             waiting = null;
             report(revision, Running, "");
+        } else {
+            reportNotReady(pod, wait, step);
         }
     }
 
     private void delete(SpecRevision revision) {
-        Waiting wait = waitFor(revision, Terminating);
+        Waiting wait = startWaiting(revision, Terminating);
         List<String> left = kubernetes.deleteObjects(revision);
-        // By the deadline all has been told to go, and what remains waits on someone else's finalizer.
+        // At the deadline every object has been deleted, and those that remain are held by someone else's finalizer.
         if (left.isEmpty() || isOverdue(wait)) {
             kubernetes.removeFinalizer(revision);
             woken = true;
         } else {
-            report(revision, Terminating, "waiting for these to go: " + String.join(", ", left));
+            report(revision, Terminating, "waiting for these to be deleted: " + String.join(", ", left));
         }
     }
 
-    /** Says why in the status when the answer is no. */
-    private boolean isReady(Readiness pod, Waiting wait, String step) {
-        if (pod.state() == Readiness.State.READY) {
-            return true;
-        }
+    private void reportNotReady(Readiness pod, Waiting wait, String step) {
         if (pod.state() == Readiness.State.BROKEN) {
             report(wait.revision(), Failed, step + pod.cause());
         } else if (isOverdue(wait)) {
@@ -125,11 +127,10 @@ public final class ManagementCenterWorkflowImpl implements ManagementCenterWorkf
         } else {
             report(wait.revision(), wait.phase(), step + pod.cause());
         }
-        return false;
     }
 
-    /** The deadline runs on while the same thing is awaited. */
-    private Waiting waitFor(SpecRevision revision, CenterPhase phase) {
+    /** Starts a new deadline, unless the revision and phase are those of the current wait. */
+    private Waiting startWaiting(SpecRevision revision, CenterPhase phase) {
         if (waiting == null || !waiting.revision().equals(revision) || waiting.phase() != phase) {
             waiting = new Waiting(revision, phase, now().plus(DEADLINE));
         }

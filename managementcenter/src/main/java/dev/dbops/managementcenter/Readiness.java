@@ -1,6 +1,6 @@
 package dev.dbops.managementcenter;
 
-/** How the pod of the template just written is doing, and why it is not ready. */
+/** The state of the pod for the template just applied and, if it is not ready, why. */
 public record Readiness(State state, String cause) {
     public static final Readiness READY = new Readiness(State.READY, "");
 

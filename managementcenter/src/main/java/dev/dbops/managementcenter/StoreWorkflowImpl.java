@@ -4,7 +4,7 @@ import io.temporal.activity.ActivityOptions;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
 
-/** Only the worker that has the key can do it. If that one has gone, the activity times out. */
+/** Runs the activity on the worker that has the private key. If that worker has stopped, the activity times out. */
 public final class StoreWorkflowImpl implements StoreWorkflow {
     @Override
     public SpecRevision run(EncryptedManifest manifest) {

@@ -103,7 +103,7 @@ class ManagementCenterWorkflowTest {
         long start = temporal.currentTimeMillis();
         WorkflowClient.start(workflow::run, CENTER, null);
         WorkflowStub.fromTyped(workflow).getResult(Void.class);
-        assertThat(cluster.last()).isEqualTo("Terminating waiting for these to go: Service mc");
+        assertThat(cluster.last()).isEqualTo("Terminating waiting for these to be deleted: Service mc");
         assertThat(Duration.ofMillis(temporal.currentTimeMillis() - start))
                 .isGreaterThanOrEqualTo(Duration.ofMinutes(10));
     }

@@ -1,17 +1,14 @@
 package dev.dbops.managementcenter.desired;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.dbops.failure.Refusal;
 import dev.dbops.managementcenter.spec.LocalAdmin;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.security.SecureRandom;
-import java.util.Base64;
 import java.util.Map;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
 
-/** The administrator's password. It is generated once, and from then on the resource's Secret is its only source. */
+/** The administrator's password. It is generated once, and then always read from the resource's Secret. */
 public final class AdminPassword {
     private static final String LETTERS = "abcdefghijkmnpqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ";
     private static final int PAIRS = 12;
@@ -21,15 +18,13 @@ public final class AdminPassword {
     private final Optional<String> stored;
     private final String salt;
 
-    /** Takes the resource's own Secret, if it has been made. */
+    /** {@code live} is the resource's own Secret, if it exists. */
     public AdminPassword(Optional<Secret> live) {
-        stored = live.map(secret -> secret.getData().get(LocalAdmin.PASSWORD_KEY))
-                .filter(encoded -> !encoded.isEmpty())
-                .map(encoded -> new String(Base64.getDecoder().decode(encoded), UTF_8));
+        stored = live.flatMap(secret -> Inputs.value(secret, LocalAdmin.PASSWORD_KEY));
         salt = live.map(secret -> secret.getMetadata().getUid()).orElse("");
     }
 
-    /** What the Secret should hold. The argument file keeps the password off the command line of {@code hz-mc conf}. */
+    /** The Secret's entries. The argument file keeps the password off the command line of {@code hz-mc conf}. */
     Map<String, String> files() {
         String password = stored.orElseGet(() -> generate(RANDOM));
         if (password.chars().anyMatch(Character::isISOControl)) {
@@ -51,8 +46,8 @@ public final class AdminPassword {
     }
 
     /**
-     * About 107 bits. Management Center wants a letter, a digit and another character, and refuses runs such as aa, abc or
-     * 321, which letters and digits in turn cannot make.
+     * About 107 bits. Management Center requires a letter, a digit and a special character, and rejects sequences such as
+     * aa, abc or 321. Alternating letters and digits avoids those.
      */
     static String generate(RandomGenerator random) {
         StringBuilder password = new StringBuilder();

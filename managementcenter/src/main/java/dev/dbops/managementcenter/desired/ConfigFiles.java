@@ -16,14 +16,14 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 
-/** The Secret that is mounted at /config: the init script, the logins, a client file for each cluster, and what those refer to. */
+/** Builds the Secret that is mounted at /config: the init script, credentials, and each cluster's client file and key stores. */
 public final class ConfigFiles {
     static final String INIT_SCRIPT = Scripts.read(ConfigFiles.class, "init.sh");
     private static final YAMLMapper YAML = new YAMLMapper();
 
     private ConfigFiles() {}
 
-    /** Keeps the key stores in {@code present}, the data of the live Secret, while they are current. */
+    /** {@code present} is the live Secret's data. Its key stores are reused if they are up to date. */
     public static Secret secret(
             Owner owner, Inputs inputs, Optional<AdminPassword> admin, Map<String, String> present) {
         Function<String, byte[]> existing = file -> Base64.getDecoder().decode(present.getOrDefault(file, ""));

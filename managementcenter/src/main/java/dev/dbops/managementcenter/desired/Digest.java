@@ -3,9 +3,7 @@ package dev.dbops.managementcenter.desired;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
+import com.google.common.hash.Hashing;
 
 /** A short digest of values as JSON, the same on every worker whatever the order of their keys. */
 public final class Digest {
@@ -16,8 +14,8 @@ public final class Digest {
     public static String of(Object... values) {
         try {
             byte[] canonical = JSON.writeValueAsBytes(JSON.convertValue(values, Object.class));
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(canonical), 0, 12);
-        } catch (JsonProcessingException | NoSuchAlgorithmException e) {
+            return Hashing.sha256().hashBytes(canonical).toString().substring(0, 24);
+        } catch (JsonProcessingException e) {
             throw new IllegalStateException(e);
         }
     }

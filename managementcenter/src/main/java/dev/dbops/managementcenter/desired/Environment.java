@@ -5,25 +5,26 @@ import dev.dbops.managementcenter.spec.HazelcastCluster;
 import dev.dbops.managementcenter.spec.Ldap;
 import dev.dbops.managementcenter.spec.ManagementCenterSpec;
 import io.fabric8.kubernetes.api.model.EnvVar;
-import io.fabric8.kubernetes.api.model.EnvVarBuilder;
+import io.fabric8.kubernetes.api.model.EnvVarSourceBuilder;
+import io.fabric8.kubernetes.api.model.SecretKeySelector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The container's variables. The image evaluates MC_INIT_CMD in a shell, so that one is a constant. */
+/** The container's environment variables. The image evaluates MC_INIT_CMD in a shell, so it must never contain user input. */
 final class Environment {
     private Environment() {}
 
     static List<EnvVar> of(ManagementCenterSpec spec, Login login, Optional<AdminPassword> admin, LoginStep step) {
         List<EnvVar> variables = new ArrayList<>();
         variables.add(plain("MC_INIT_CMD", "sh /config/init.sh || exit 1"));
-        spec.licenseSecret()
-                .ifPresent(secret -> variables.add(new EnvVarBuilder()
-                        .withName("MC_LICENSE")
-                        .withNewValueFrom()
-                        .withNewSecretKeyRef("license-key", secret, null)
-                        .endValueFrom()
-                        .build()));
+        if (spec.licenseSecret().isPresent()) {
+            var key = new SecretKeySelector("license-key", spec.licenseSecret().get(), null);
+            variables.add(new EnvVar(
+                    "MC_LICENSE",
+                    null,
+                    new EnvVarSourceBuilder().withSecretKeyRef(key).build()));
+        }
         variables.add(plain("JAVA_OPTS", String.join(" ", javaOptions(spec))));
         List<String> clusters =
                 spec.hazelcastClusters().stream().map(HazelcastCluster::name).toList();
@@ -70,7 +71,7 @@ final class Environment {
                 plain("DBOPS_LDAP_NESTED_GROUPS", ldap.nestedGroupSearch().toString()));
     }
 
-    /** The kubelet would replace $(NAME) in a value with another variable, and turns $$ back into $. */
+    /** Escapes $ as $$, because the kubelet expands $(NAME) in a value. */
     private static EnvVar plain(String name, String value) {
         return new EnvVar(name, value.replace("$", "$$"), null);
     }

@@ -26,7 +26,7 @@ public final class Inputs {
     private String ldapArguments = "";
     private String ldapDigest = "";
 
-    /** Takes those of {@link ManagementCenterSpec#inputSecrets} that exist, by name. */
+    /** {@code secrets} holds those of {@link ManagementCenterSpec#inputSecrets} that exist, by name. */
     public Inputs(ManagementCenterSpec spec, Map<String, Secret> secrets) {
         this.secrets = secrets;
         spec.licenseSecret().ifPresent(name -> read("spec.licenseKeySecretName", name, this::license));
@@ -51,7 +51,7 @@ public final class Inputs {
         return List.copyOf(problems);
     }
 
-    /** Changes when any value in use does. Each part is salted with its Secret's UID, so it gives no password away. */
+    /** Changes when any value in use changes. Each part is salted with its Secret's UID, so it does not reveal a password. */
     public String digest() {
         return Digest.of(digests);
     }
@@ -121,7 +121,7 @@ public final class Inputs {
         return value(secret, key).orElseThrow(() -> new Refusal("has no value for the key '" + key + "'"));
     }
 
-    private static Optional<String> value(Secret secret, String key) {
+    static Optional<String> value(Secret secret, String key) {
         return Optional.ofNullable(secret.getData().get(key))
                 .filter(encoded -> !encoded.isEmpty())
                 .map(encoded -> new String(Base64.getDecoder().decode(encoded), UTF_8));

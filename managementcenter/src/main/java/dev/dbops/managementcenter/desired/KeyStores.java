@@ -11,10 +11,10 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * One cluster's trust store and, only for mutual TLS, its key store.
+ * One cluster's trust store and, for mutual TLS, its key store.
  *
- * <p>A JKS file differs each time it is written. The password is derived from the content, and a JKS file is sealed with
- * its password, so a file that still opens is both current and intact, and is kept.
+ * <p>A JKS file differs each time it is written, so an existing file is reused if possible. The password is derived from the
+ * content and protects the file's integrity, so a file that opens with it is up to date and intact.
  */
 final class KeyStores {
     private final String password;

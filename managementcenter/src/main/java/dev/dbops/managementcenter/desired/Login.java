@@ -4,56 +4,56 @@ import dev.dbops.managementcenter.LoginStep;
 import java.util.Optional;
 
 /**
- * The login settings that the volume should hold, against those that it is known to hold.
+ * Compares the login settings in the spec with those that the volume is known to hold.
  *
- * <p>The latter are noted in an annotation of the StatefulSet, so the note and the pod template change in one write: it
- * is {@code saving DIGEST} while a step is out, then {@code DIGEST@CLAIM_UID} for LDAP, or {@code none}.
+ * <p>The known state is an annotation on the StatefulSet, so it changes in the same write as the pod template. It is {@code
+ * saving DIGEST} during a login step, and afterwards {@code DIGEST@PVC_UID} for LDAP, or {@code none}.
  */
-public record Login(String wanted, boolean persistent, String claimUid, String noted) {
+public record Login(String wanted, boolean persistent, String claimUid, String recorded) {
     public static final String ANNOTATION = "dbops.dev/login";
     private static final String NONE = "none";
 
     /**
-     * Compares the spec with the note.
+     * Reads the desired and the known state.
      *
-     * @param note that of the StatefulSet, which has none if it is missing or was made by Hazelcast's operator
-     * @param hadLdap whether the resource shows that LDAP was once set up
+     * @param annotation empty if the StatefulSet does not exist, or was created by Hazelcast's operator
+     * @param hadLdap whether the resource shows that LDAP was set up before
      */
-    public static Login of(Owner owner, Inputs inputs, String claimUid, Optional<String> note, boolean hadLdap) {
+    public static Login of(Owner owner, Inputs inputs, String claimUid, Optional<String> annotation, boolean hadLdap) {
         String wanted = owner.spec()
                 .ldap()
                 .map(ldap -> Digest.of(owner.uid(), ldap, inputs.ldapDigest()))
                 .orElse(NONE);
         return new Login(
-                wanted, owner.spec().persistence().enabled(), claimUid, note.orElse(hadLdap ? "unknown" : NONE));
+                wanted, owner.spec().persistence().enabled(), claimUid, annotation.orElse(hadLdap ? "unknown" : NONE));
     }
 
-    /** Without persistence there is never a separate step: LDAP is set up at every start. */
+    /** The next login step. Without persistence there is none, because LDAP is set up at every start. */
     public LoginStep due() {
-        if (!persistent || noted.equals(noteFor(LoginStep.KEEP))) {
+        if (!persistent || recorded.equals(annotationFor(LoginStep.KEEP))) {
             return LoginStep.KEEP;
         }
         return usesLdap() ? LoginStep.SET_UP_LDAP : LoginStep.REMOVE_LDAP;
     }
 
-    /** A step cannot be skipped, nor taken again once it is done. */
+    /** A step cannot be skipped, or repeated once it is done. */
     public boolean allows(LoginStep step) {
-        return step == due() || (step == LoginStep.KEEP && noted.equals(noteFor(due())));
+        return step == due() || (step == LoginStep.KEEP && recorded.equals(annotationFor(due())));
     }
 
-    /** What {@code status.configured} should be, given a note. */
-    public static boolean isConfigured(String note, boolean running) {
-        return note.contains("@") && (running || !note.endsWith("@"));
+    /** The value of {@code status.configured} for this annotation. */
+    public static boolean isConfigured(String annotation, boolean running) {
+        return annotation.contains("@") && (running || !annotation.endsWith("@"));
     }
 
-    String noteFor(LoginStep step) {
+    String annotationFor(LoginStep step) {
         if (step != LoginStep.KEEP) {
             return "saving " + wanted;
         }
         return usesLdap() ? wanted + "@" + claimUid : NONE;
     }
 
-    /** What the init script is told to do, if anything. */
+    /** The value of DBOPS_LOGIN_STEP for the init script, if any. */
     Optional<String> scriptStep(LoginStep step) {
         if (!usesLdap()) {
             return step == LoginStep.REMOVE_LDAP ? Optional.of("remove") : Optional.empty();

@@ -1,5 +1,7 @@
 package dev.dbops.managementcenter.desired;
 
+import static com.google.common.base.Strings.emptyToNull;
+
 import dev.dbops.managementcenter.spec.ExternalConnectivity;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResourceBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -16,9 +18,8 @@ import io.fabric8.kubernetes.api.model.networking.v1.IngressServiceBackend;
 import io.fabric8.kubernetes.api.model.networking.v1.ServiceBackendPort;
 import java.util.Map;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
-/** The ways in: the Service, and the Ingress and Route that lead to it. */
+/** Builds the Service, the Ingress and the Route. */
 public final class Network {
     private static final String HTTP = "http";
 
@@ -46,9 +47,9 @@ public final class Network {
         return new IngressBuilder()
                 .withMetadata(owner.metadata(ingress.annotations()))
                 .withNewSpec()
-                .withIngressClassName(unlessEmpty(ingress.ingressClassName()))
+                .withIngressClassName(emptyToNull(ingress.ingressClassName()))
                 .withRules(new IngressRuleBuilder()
-                        .withHost(unlessEmpty(ingress.hostname()))
+                        .withHost(emptyToNull(ingress.hostname()))
                         .withNewHttp()
                         .withPaths(path)
                         .endHttp()
@@ -80,9 +81,5 @@ public final class Network {
                 .withPort(number)
                 .withTargetPort(new IntOrString(CenterStatefulSet.PORT_NAME))
                 .build();
-    }
-
-    private static @Nullable String unlessEmpty(String value) {
-        return value.isEmpty() ? null : value;
     }
 }

@@ -8,13 +8,16 @@ import io.fabric8.kubernetes.api.model.OwnerReference;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The resource that the objects are made for. */
+/** The ManagementCenter that owns the objects. */
 public record Owner(CenterRef ref, String uid, ManagementCenterSpec spec) {
     public static final String API_VERSION = "hazelcast.com/v1alpha1";
     public static final String KIND = "ManagementCenter";
     public static final String INSTANCE_LABEL = "app.kubernetes.io/instance";
 
-    /** A StatefulSet's selector cannot change, so taking over from Hazelcast's operator means keeping its labels. */
+    /**
+     * The labels that Hazelcast's operator uses. A StatefulSet's selector is immutable, so adopting one requires the same
+     * labels.
+     */
     public static final Map<String, String> COMMON_LABELS = Map.of(
             "app.kubernetes.io/name", "management-center",
             "app.kubernetes.io/managed-by", "hazelcast-platform-operator");

@@ -2,6 +2,7 @@ package dev.dbops.managementcenter.desired;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.primitives.Bytes;
 import dev.dbops.failure.Refusal;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -49,7 +50,7 @@ final class Pem {
         }
     }
 
-    /** Takes PKCS#8, PKCS#1 and SEC1, and requires the key to be that of the certificate. */
+    /** Reads a PKCS#8, PKCS#1 or SEC1 key, and checks that it matches the certificate. */
     static PrivateKey privateKey(String text, Certificate certificate) {
         Matcher block = KEY.matcher(text);
         if (!block.find()) {
@@ -71,7 +72,7 @@ final class Pem {
         }
     }
 
-    /** PKCS#8 is the older forms with the algorithm named in front, and the JDK reads nothing else. */
+    /** Wraps a PKCS#1 or SEC1 key with its algorithm identifier, because the JDK reads only PKCS#8. */
     private static byte[] asPkcs8(byte[] key, PublicKey publicKey) throws GeneralSecurityException, IOException {
         byte[] algorithm = der(SEQUENCE, RSA_WITHOUT_PARAMETERS);
         if (publicKey instanceof ECPublicKey ec) {
@@ -83,11 +84,8 @@ final class Pem {
     }
 
     private static byte[] der(int tag, byte[]... parts) {
-        ByteArrayOutputStream content = new ByteArrayOutputStream();
-        for (byte[] part : parts) {
-            content.writeBytes(part);
-        }
-        int length = content.size();
+        byte[] content = Bytes.concat(parts);
+        int length = content.length;
         ByteArrayOutputStream value = new ByteArrayOutputStream();
         value.write(tag);
         if (length > 0xff) {
@@ -97,7 +95,7 @@ final class Pem {
             value.write(0x81);
         }
         value.write(length);
-        value.writeBytes(content.toByteArray());
+        value.writeBytes(content);
         return value.toByteArray();
     }
 

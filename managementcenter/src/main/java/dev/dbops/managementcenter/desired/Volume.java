@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
-/** The claim behind /data. */
+/** The PVC that is mounted at /data. */
 public final class Volume {
     static final String NAME = "mancenter-storage";
     private static final String MADE_FOR = "dbops.dev/made-for";
@@ -34,12 +34,15 @@ public final class Volume {
                 persistence.makesClaim() ? templateClaimName(owner.ref()) : persistence.existingVolumeClaimName());
     }
 
-    /** A claim has no owner reference, which would take it away whatever the policy. It is marked instead. */
+    /** The PVC has an annotation instead of an owner reference, which would have it garbage-collected regardless of the policy. */
     public static boolean wasMadeFor(PersistentVolumeClaim claim, String resourceUid) {
         return resourceUid.equals(claim.getMetadata().getAnnotations().get(MADE_FOR));
     }
 
-    /** What a StatefulSet was made with. Unlike the resource's annotation, a user cannot edit its claim template. */
+    /**
+     * Reads the persistence settings from the StatefulSet. Unlike the resource's annotation, its volumeClaimTemplates are
+     * immutable.
+     */
     public static Persistence persistenceOf(StatefulSet live) {
         Amount unused = Persistence.DEFAULT.size();
         if (!live.getSpec().getVolumeClaimTemplates().isEmpty()) {
@@ -62,7 +65,7 @@ public final class Volume {
         if (!persistence.makesClaim()) {
             return List.of();
         }
-        // A template cannot change, so it keeps the labels and annotations that it began with.
+        // volumeClaimTemplates are immutable, so an existing template keeps its labels and annotations.
         ObjectMeta metadata = live.flatMap(
                         set -> set.getSpec().getVolumeClaimTemplates().stream().findFirst())
                 .map(PersistentVolumeClaim::getMetadata)

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Where Management Center can be reached from outside, going by the live objects and not by the spec. */
+/** Computes Management Center's external addresses from the live objects, not from the spec. */
 final class Addresses {
     private Addresses() {}
 
@@ -13,7 +13,7 @@ final class Addresses {
         JsonNode service = tree(objects, Kind.Service);
         JsonNode rule = tree(objects, Kind.Ingress).at("/spec/rules/0");
         JsonNode route = tree(objects, Kind.Route);
-        // The Ingress's path is the context path, so it holds for every address.
+        // The Ingress's path is the context path, so it applies to every address.
         String path = rule.at("/http/paths/0/path").asText().replaceFirst("^/$", "");
         List<String> addresses = new ArrayList<>();
         if (service.at("/spec/type").asText().equals("LoadBalancer")) {

@@ -14,15 +14,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The checks that need the cluster. They all come before the first write, so that a bad edit is not half applied. */
+/** The checks that need the API server. All run before the first write, so that an invalid change is never partly applied. */
 final class Admission {
     private Admission() {}
 
-    /**
-     * Returns the login step that is due.
-     *
-     * @throws Refusal if the resource cannot be run as it stands
-     */
+    /** Returns the next login step. Throws {@link Refusal} if the resource is invalid. */
     static LoginStep check(Snapshot now) {
         List<String> problems = new ArrayList<>(now.inputs().problems());
         if (now.owner().spec().externalConnectivity().route() != null && !Kind.Route.isServed(now.client())) {
@@ -38,7 +34,7 @@ final class Admission {
         SpecRules.refuseIfAny(desired.keySet().stream()
                 .flatMap(kind -> now.objects().clash(kind).stream())
                 .toList());
-        desired.forEach(now.objects()::tryOut);
+        desired.forEach(now.objects()::dryRun);
         return workload.login().due();
     }
 

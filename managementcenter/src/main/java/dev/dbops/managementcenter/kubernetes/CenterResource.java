@@ -20,7 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** A ManagementCenter as it was read. Each write holds only if it has not changed since, and returns it as it now is. */
+/** A ManagementCenter as it was read. Each write is conditional on its resourceVersion, and returns the updated resource. */
 record CenterResource(KubernetesClient client, GenericKubernetesResource object) {
     private static final String FINALIZER = "hazelcast.com/finalizer";
     private static final String LAST_SUCCESSFUL_SPEC = "hazelcast.com/last-successful-spec";
@@ -58,7 +58,7 @@ record CenterResource(KubernetesClient client, GenericKubernetesResource object)
         return field("status");
     }
 
-    /** Empty if it has never run, or if someone has spoiled the annotation. */
+    /** Empty if the resource has never been Running, or if the annotation is invalid. */
     Optional<ManagementCenterSpec> lastSuccessfulSpec() {
         String saved = metadata().getAnnotations().get(LAST_SUCCESSFUL_SPEC);
         try {
@@ -68,7 +68,7 @@ record CenterResource(KubernetesClient client, GenericKubernetesResource object)
         }
     }
 
-    CenterResource withFinalizer(boolean wanted) {
+    CenterResource setFinalizer(boolean wanted) {
         if (hasFinalizer() == wanted) {
             return this;
         }
@@ -78,28 +78,28 @@ record CenterResource(KubernetesClient client, GenericKubernetesResource object)
         }
         ObjectNode patch = lockedPatch();
         patch.withObject("/metadata").set("finalizers", JSON.valueToTree(finalizers));
-        return patched(patch);
+        return applyPatch(patch);
     }
 
-    CenterResource withSpecMarkedSuccessful() {
+    CenterResource markSpecSuccessful() {
         String spec = field("spec").toString();
         if (spec.equals(metadata().getAnnotations().get(LAST_SUCCESSFUL_SPEC))) {
             return this;
         }
         ObjectNode patch = lockedPatch();
         patch.withObject("/metadata/annotations").put(LAST_SUCCESSFUL_SPEC, spec);
-        return patched(patch);
+        return applyPatch(patch);
     }
 
     void writeStatus(CenterStatus status) {
-        if (!status.isShownBy(status())) {
+        if (!status.matches(status())) {
             ObjectNode patch = lockedPatch().set("status", status.asPatch());
             Rejections.reworded(
                     Kind.ManagementCenter, () -> handle().subresource("status").patch(merge(), patch.toString()));
         }
     }
 
-    private CenterResource patched(ObjectNode patch) {
+    private CenterResource applyPatch(ObjectNode patch) {
         return new CenterResource(
                 client, Rejections.reworded(Kind.ManagementCenter, () -> handle().patch(merge(), patch.toString())));
     }

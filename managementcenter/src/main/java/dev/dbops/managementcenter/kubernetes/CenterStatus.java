@@ -39,7 +39,7 @@ record CenterStatus(
                 .build();
     }
 
-    boolean isShownBy(JsonNode status) {
+    boolean matches(JsonNode status) {
         return phase.name().equals(status.path("phase").asText())
                 && message.equals(status.path("message").asText())
                 && configured == status.path("configured").asBoolean()

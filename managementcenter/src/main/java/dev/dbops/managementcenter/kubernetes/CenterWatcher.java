@@ -29,19 +29,19 @@ import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
 /**
- * Says which resource a change concerns: the resource itself, an object made for it, or a Secret that it names.
+ * Wakes a resource's workflow when the resource, one of its objects, or a Secret that it names changes.
  *
- * <p>A watch begins by listing, so what changed while nobody watched is seen too. A named Secret gets a watch of its own,
- * so that the cluster's other Secrets never reach the worker.
+ * <p>Each watch starts with a list, so changes made while the worker was down are seen too. Each named Secret has its own
+ * watch, so that the worker never receives unrelated Secrets.
  */
 public final class CenterWatcher implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(CenterWatcher.class);
     private static final Duration RESTART_STOPPED_WATCHES = Duration.ofSeconds(10);
 
-    /** Brings back a workflow that someone terminated, even if nothing changes. */
+    /** The resync restarts a terminated workflow, even if nothing changes. */
     private static final Duration RESYNC = Duration.ofMinutes(30);
 
-    private static final List<Kind> ALWAYS_MADE =
+    private static final List<Kind> ALWAYS_WATCHED =
             List.of(Kind.Service, Kind.Ingress, Kind.Secret, Kind.StatefulSet, Kind.Pod, Kind.PersistentVolumeClaim);
 
     private final KubernetesClient client;
@@ -49,8 +49,8 @@ public final class CenterWatcher implements AutoCloseable {
     private final Consumer<CenterRef> wake;
     private final Map<CenterRef, Set<Watch>> needs = new ConcurrentHashMap<>();
     private final Map<Watch, SharedIndexInformer<GenericKubernetesResource>> running = new ConcurrentHashMap<>();
-    private final Map<Watch, String> complaints = new HashMap<>();
-    private final ScheduledExecutorService keeper = Executors.newSingleThreadScheduledExecutor();
+    private final Map<Watch, String> lastErrors = new HashMap<>();
+    private final ScheduledExecutorService executor = Executors.newSingleThreadScheduledExecutor();
 
     /** Watches the given namespaces, or all if none is given. */
     public CenterWatcher(KubernetesClient client, List<String> namespaces, Consumer<CenterRef> wake) {
@@ -60,17 +60,17 @@ public final class CenterWatcher implements AutoCloseable {
     }
 
     public void start() {
-        var unused = keeper.scheduleWithFixedDelay(
-                this::keepWatches, 0, RESTART_STOPPED_WATCHES.toSeconds(), TimeUnit.SECONDS);
+        var unused = executor.scheduleWithFixedDelay(
+                this::reconcileWatches, 0, RESTART_STOPPED_WATCHES.toSeconds(), TimeUnit.SECONDS);
     }
 
     @Override
     public void close() {
-        keeper.shutdownNow();
+        executor.shutdownNow();
         running.values().forEach(SharedIndexInformer::stop);
     }
 
-    private void keepWatches() {
+    private void reconcileWatches() {
         Set<Watch> wanted = new HashSet<>();
         (namespaces.isEmpty() ? List.of("") : namespaces)
                 .forEach(scope -> wanted.add(new Watch(Kind.ManagementCenter, scope, "")));
@@ -82,24 +82,26 @@ public final class CenterWatcher implements AutoCloseable {
                 running.remove(watch);
             }
         });
-        complaints.keySet().retainAll(wanted);
+        lastErrors.keySet().retainAll(wanted);
         wanted.stream().filter(watch -> !running.containsKey(watch)).forEach(this::begin);
     }
 
     private void begin(Watch watch) {
         try {
             var source = source(watch);
-            // An informer that cannot list logs a stack trace each time, and a CRD may be missing for a long while.
+            // Try a list first: an informer logs a stack trace for each failed list, and the CRD may be missing for a
+            // long
+            // time.
             source.list(new ListOptionsBuilder().withLimit(1L).build());
             boolean resources = watch.kind() == Kind.ManagementCenter;
             running.put(watch, source.inform(new Handler(watch), resources ? RESYNC.toMillis() : 0));
-            complaints.remove(watch);
+            lastErrors.remove(watch);
             LOG.atLevel(resources ? Level.INFO : Level.DEBUG).log("Watching {}", watch);
-            // The first list does not show what was deleted just before it.
+            // The initial list does not report objects that were deleted just before it.
             wakeThoseThatNeed(watch);
         } catch (RuntimeException e) {
             String cause = Faults.hasCode(e, 404) ? "its CRD is not installed" : Faults.describe(e);
-            if (!keeper.isShutdown() && !cause.equals(complaints.put(watch, cause))) {
+            if (!executor.isShutdown() && !cause.equals(lastErrors.put(watch, cause))) {
                 LOG.warn("Cannot watch {}, and will keep trying: {}", watch, cause);
             }
         }
@@ -118,7 +120,7 @@ public final class CenterWatcher implements AutoCloseable {
 
     private void resourceChanged(Watch seenBy, CenterResource resource) {
         Set<Watch> watches = new HashSet<>();
-        ALWAYS_MADE.forEach(kind -> watches.add(new Watch(kind, seenBy.namespace(), "")));
+        ALWAYS_WATCHED.forEach(kind -> watches.add(new Watch(kind, seenBy.namespace(), "")));
         try {
             ManagementCenterSpec spec = resource.spec();
             spec.inputSecrets()
@@ -131,7 +133,7 @@ public final class CenterWatcher implements AutoCloseable {
             LOG.debug("The workflow of {} will report its spec", resource.ref());
         }
         if (!watches.equals(needs.put(resource.ref(), watches))) {
-            keeper.execute(this::keepWatches);
+            executor.execute(this::reconcileWatches);
         }
         wake.accept(resource.ref());
     }
@@ -144,7 +146,7 @@ public final class CenterWatcher implements AutoCloseable {
         });
     }
 
-    /** An empty namespace means all of them; an empty name means all that bear our labels. */
+    /** An empty namespace means all namespaces. An empty name means all objects with our labels. */
     private record Watch(Kind kind, String namespace, String name) {
         @Override
         public String toString() {

@@ -22,7 +22,7 @@ enum Kind {
     Pod("", "v1", "pods"),
     PersistentVolumeClaim("", "v1", "persistentvolumeclaims");
 
-    /** Each is named as its resource is, and has an owner reference to it. */
+    /** Each of these has the resource's name, and an owner reference to it. */
     static final List<Kind> OWNED = List.of(Service, Ingress, Route, Secret, StatefulSet);
 
     private final String group;

@@ -1,6 +1,5 @@
 package dev.dbops.managementcenter.kubernetes;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.dbops.attempt.Faults;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Kubernetes;
@@ -19,13 +18,14 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
-/** Takes resources for the given namespaces, or for all if none is given. */
+/** Stores resources in the given namespaces, or in any namespace if the list is empty. */
 record KubernetesApplyActivities(
         KubernetesClient client, List<String> namespaces, Consumer<CenterRef> wake, WorkerKeyPair keys)
         implements ApplyActivities {
@@ -71,7 +71,7 @@ record KubernetesApplyActivities(
         throw new Refusal(
                 found instanceof Inspection.Refused refused
                         ? refused.problems()
-                        : "it is being deleted; apply it once it has gone");
+                        : "it is being deleted; apply it again when the deletion has finished");
     }
 
     private CenterResource apply(CenterManifest manifest, List<String> dryRun) {
@@ -86,20 +86,12 @@ record KubernetesApplyActivities(
         var resources =
                 Kind.ManagementCenter.in(client).inNamespace(manifest.center().namespace());
         Optional<GenericKubernetesResource> live = Kind.ManagementCenter.get(client, manifest.center());
-        GenericKubernetesResource stored;
-        if (live.isPresent()) {
-            stored = resources
-                    .resource(live.get())
-                    .patch(options.withPatchType(PatchType.JSON).build(), replacement(manifest, live.get()));
-        } else {
-            GenericKubernetesResource created = creation(manifest);
-            stored = resources
-                    .resource(created)
-                    .patch(
-                            options.withPatchType(PatchType.SERVER_SIDE_APPLY).build(),
-                            client.getKubernetesSerialization().asJson(created));
-        }
-        return new CenterResource(client, stored);
+        GenericKubernetesResource object = live.orElseGet(() -> creation(manifest));
+        options.withPatchType(live.isPresent() ? PatchType.JSON : PatchType.SERVER_SIDE_APPLY);
+        String patch = live.isPresent()
+                ? replacement(manifest, object)
+                : client.getKubernetesSerialization().asJson(object);
+        return new CenterResource(client, resources.resource(object).patch(options.build(), patch));
     }
 
     private static GenericKubernetesResource creation(CenterManifest manifest) {
@@ -119,30 +111,30 @@ record KubernetesApplyActivities(
         return resource;
     }
 
-    /** The whole spec is replaced: an apply would keep an Ingress that the file no longer has, if kubectl had added it. */
+    /**
+     * Replaces the whole spec. Server-side apply would keep a field that kubectl added and the file no longer has, such as
+     * ingress.
+     */
     private static String replacement(CenterManifest manifest, GenericKubernetesResource live) {
         Map<String, String> labels = new TreeMap<>(live.getMetadata().getLabels());
         labels.putAll(manifest.labels());
         Map<String, String> annotations = new TreeMap<>(live.getMetadata().getAnnotations());
         annotations.putAll(manifest.annotations());
-        ArrayNode patch = Payloads.json().createArrayNode();
-        Map.of(
-                        "/metadata/resourceVersion",
-                        live.getMetadata().getResourceVersion(),
-                        "/metadata/labels",
-                        labels,
-                        "/metadata/annotations",
-                        annotations,
-                        "/spec",
-                        manifest.spec())
-                .forEach((path, value) -> patch.addObject()
-                        .put("op", "add")
-                        .put("path", path)
-                        .set("value", Payloads.json().valueToTree(value)));
+        List<Map<String, Object>> patch = new ArrayList<>();
+        patch.add(Map.of(
+                "op",
+                "add",
+                "path",
+                "/metadata/resourceVersion",
+                "value",
+                live.getMetadata().getResourceVersion()));
+        patch.add(Map.of("op", "add", "path", "/metadata/labels", "value", labels));
+        patch.add(Map.of("op", "add", "path", "/metadata/annotations", "value", annotations));
+        patch.add(Map.of("op", "add", "path", "/spec", "value", manifest.spec()));
         if (manifest.spec().isEmpty()) {
-            // Hazelcast's CRD takes a resource with no spec, but not one with an empty spec.
-            patch.addObject().put("op", "remove").put("path", "/spec");
+            // Hazelcast's CRD accepts a missing spec, but not an empty one.
+            patch.add(Map.of("op", "remove", "path", "/spec"));
         }
-        return patch.toString();
+        return Payloads.json().valueToTree(patch).toString();
     }
 }

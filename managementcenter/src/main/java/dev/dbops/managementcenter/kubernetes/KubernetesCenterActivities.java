@@ -18,7 +18,6 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.temporal.failure.ApplicationFailure;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 public record KubernetesCenterActivities(KubernetesClient client) implements CenterActivities {
 
@@ -47,12 +46,14 @@ public record KubernetesCenterActivities(KubernetesClient client) implements Cen
     @Override
     public void applyServiceAndFiles(SpecRevision revision) {
         Snapshot now = snapshotAt(revision);
-        now.resource().withFinalizer(true);
+        now.resource().setFinalizer(true);
         Map<Kind, HasMetadata> desired = now.desiredServiceAndFiles();
         desired.forEach(now.objects()::apply);
-        Stream.of(Kind.Ingress, Kind.Route)
-                .filter(kind -> !desired.containsKey(kind))
-                .forEach(now.objects()::delete);
+        for (Kind optional : List.of(Kind.Ingress, Kind.Route)) {
+            if (!desired.containsKey(optional)) {
+                now.objects().delete(optional);
+            }
+        }
     }
 
     @Override
@@ -70,7 +71,10 @@ public record KubernetesCenterActivities(KubernetesClient client) implements Cen
     public String report(CenterReport report) {
         CenterResource resource = resourceAt(report.revision());
         CenterStatus status = statusOf(resource, report);
-        (report.phase() == CenterPhase.Running ? resource.withSpecMarkedSuccessful() : resource).writeStatus(status);
+        if (report.phase() == CenterPhase.Running) {
+            resource = resource.markSpecSuccessful();
+        }
+        resource.writeStatus(status);
         return status.externalAddresses();
     }
 
@@ -81,7 +85,7 @@ public record KubernetesCenterActivities(KubernetesClient client) implements Cen
 
     @Override
     public void removeFinalizer(SpecRevision revision) {
-        resourceAt(revision).withFinalizer(false);
+        resourceAt(revision).setFinalizer(false);
     }
 
     private static CenterStatus statusOf(CenterResource resource, CenterReport report) {
@@ -95,7 +99,7 @@ public record KubernetesCenterActivities(KubernetesClient client) implements Cen
                     .orElse(configured);
             addresses = Addresses.of(objects);
         } catch (KubernetesClientException e) {
-            // A missing permission may be the very thing that is being reported.
+            // Still write the status: the error being reported may be this missing RBAC permission.
             if (!Faults.permanent(e)) {
                 throw e;
             }

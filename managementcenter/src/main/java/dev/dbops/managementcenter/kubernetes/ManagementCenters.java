@@ -34,11 +34,7 @@ public final class ManagementCenters implements AutoCloseable {
     private final ScheduledExecutorService sender = Executors.newSingleThreadScheduledExecutor();
     private final CenterWatcher watcher;
 
-    /**
-     * Registers with a factory that has not been started.
-     *
-     * @param namespaces those to watch; none means all
-     */
+    /** Registers with a factory that has not been started. An empty list of namespaces means all. */
     public ManagementCenters(
             WorkerFactory factory, String operationsQueue, KubernetesClient kubernetes, List<String> namespaces) {
         temporal = factory.getWorkflowClient();

@@ -19,14 +19,14 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The objects that bear a resource's name, each read once. Only those with an owner reference to that very resource are
- * written, and each write holds only if the object is still as it was read.
+ * The objects that have the resource's name, each read once. Only those with an owner reference to the resource are written,
+ * and each write is conditional on the resourceVersion that was read.
  */
 final class OwnedObjects {
-    /** The digest of what was last applied, which shows when a field has been dropped from the desired object. */
+    /** A label with the digest of the last applied object. It detects a field that was removed from the desired object. */
     private static final String APPLIED = "dbops.dev/applied";
 
-    /** No object has this version, so an apply that names it can create but never overwrite. */
+    /** No object has this resourceVersion, so an apply with it can create an object but never overwrite one. */
     private static final String MUST_NOT_EXIST = "1";
 
     private final KubernetesClient client;
@@ -59,8 +59,8 @@ final class OwnedObjects {
                 : Optional.empty();
     }
 
-    /** Asks the API server whether it would take a changed object. */
-    void tryOut(Kind kind, HasMetadata desired) {
+    /** Does a server-side dry run, if the desired object has changed. */
+    void dryRun(Kind kind, HasMetadata desired) {
         ObjectNode body = labelled(desired);
         if (!wasApplied(kind, body)) {
             send(kind, body, patch(PatchType.SERVER_SIDE_APPLY).withForce(true).withDryRun(List.of("All")));
@@ -70,7 +70,7 @@ final class OwnedObjects {
     void apply(Kind kind, HasMetadata desired) {
         SpecRules.refuseIfAny(clash(kind).stream().toList());
         ObjectNode body = labelled(desired);
-        if (ours(kind).filter(live -> ObjectDiff.isAbsent(body, tree(live))).isPresent()) {
+        if (ours(kind).filter(live -> ObjectDiff.matches(body, tree(live))).isPresent()) {
             return;
         }
         String version =
@@ -83,17 +83,19 @@ final class OwnedObjects {
             if (e.getCode() != 422 || !wasApplied(kind, body)) {
                 throw e;
             }
-            // It was valid before, so it clashes with an edit: a renumbered port would be merged in as a second port
-            // of the same name. A merge patch replaces whole lists.
+            // This object was accepted before, so it conflicts with someone's edit: for example, a renumbered port
+            // would be
+            // merged as a second port with the same name. A merge patch replaces whole lists instead.
             written = send(kind, body, patch(PatchType.JSON_MERGE));
         }
         seen.put(kind, Optional.of(written));
     }
 
     void delete(Kind kind) {
-        ours(kind)
-                .ifPresent(object -> deleteUnchanged(
-                        kind.in(client).inNamespace(center.namespace()).resource(object), object));
+        GenericKubernetesResource object = ours(kind).orElse(null);
+        if (object != null) {
+            deleteUnchanged(kind.in(client).inNamespace(center.namespace()).resource(object), object);
+        }
     }
 
     static void deleteUnchanged(Resource<?> handle, HasMetadata object) {
@@ -104,7 +106,7 @@ final class OwnedObjects {
     }
 
     private Optional<GenericKubernetesResource> named(Kind kind) {
-        // Where there are no Routes, a worker need not be allowed to read them.
+        // On a cluster without the Route API, the worker needs no RBAC permission for Routes.
         return seen.computeIfAbsent(
                 kind, k -> k == Kind.Route && !k.isServed(client) ? Optional.empty() : k.get(client, center));
     }

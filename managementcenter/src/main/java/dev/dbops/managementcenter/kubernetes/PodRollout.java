@@ -8,8 +8,8 @@ import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetStatus;
 import java.util.Comparator;
@@ -17,9 +17,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
-/** Follows the StatefulSet just written to its pod, and finds out why that is not ready. */
+/** Checks the pod of the StatefulSet just applied, and explains why it is not ready. Deletes an outdated pod that is stuck. */
 record PodRollout(Snapshot now) {
-    private static final Set<String> ON_ITS_WAY = Set.of("", "ContainerCreating", "PodInitializing");
+    private static final Set<String> STARTING_REASONS = Set.of("", "ContainerCreating", "PodInitializing");
 
     Readiness advance() {
         StatefulSet set = now.statefulSet().orElseThrow();
@@ -34,21 +34,21 @@ record PodRollout(Snapshot now) {
             return Readiness.starting("waiting for the pod to be created" + lastWarning(set));
         }
         if (pod.isMarkedForDeletion() || !pod.hasOwnerReferenceFor(set)) {
-            return Readiness.starting("waiting for the old pod " + name + " to go");
+            return Readiness.starting("waiting for the old pod " + name + " to terminate");
         }
         if (!status.getUpdateRevision().equals(pod.getMetadata().getLabels().get("controller-revision-hash"))) {
-            // A StatefulSet never replaces a pod that is not ready, even when the template that broke it is mended.
+            // A StatefulSet never replaces a pod that is not ready, even after the template that broke it is fixed.
             if (!Pods.ready(pod)) {
                 OwnedObjects.deleteUnchanged(now.client().resource(pod), pod);
             }
-            return Readiness.starting("waiting for the old pod " + name + " to go");
+            return Readiness.starting("waiting for the old pod " + name + " to terminate");
         }
         if (Pods.ready(pod)) {
             return Readiness.READY;
         }
         return failure(pod)
                 .map(cause -> Readiness.broken("pod " + name + ": " + cause))
-                .orElseGet(() -> Readiness.starting(delay(pod)));
+                .orElseGet(() -> Readiness.starting(whyNotReady(pod)));
     }
 
     private static Optional<String> failure(Pod pod) {
@@ -61,7 +61,10 @@ record PodRollout(Snapshot now) {
                 .findFirst();
     }
 
-    /** We leave the policy at File, where only our script writes the message, but a mutating webhook may change it. */
+    /**
+     * With terminationMessagePolicy File, only our script writes the message. A mutating webhook may change that to quote
+     * the log.
+     */
     private static boolean quotesLog(Pod pod) {
         return pod.getSpec().getContainers().stream()
                 .anyMatch(container -> "FallbackToLogsOnError".equals(container.getTerminationMessagePolicy()));
@@ -77,34 +80,31 @@ record PodRollout(Snapshot now) {
             return Optional.of("exited with code " + ended.getExitCode() + " (" + ended.getReason() + ")"
                     + (quotesLog ? "; see the pod's log" : detail(ended.getMessage())));
         }
-        return waiting == null || ON_ITS_WAY.contains(reason)
+        return waiting == null || STARTING_REASONS.contains(reason)
                 ? Optional.empty()
                 : Optional.of(reason + detail(waiting.getMessage()));
     }
 
-    private String delay(Pod pod) {
-        Optional<PersistentVolumeClaim> unbound =
-                now.claim().filter(claim -> !"Bound".equals(claim.getStatus().getPhase()));
-        String claim = unbound.map(
-                        it -> "the claim '" + it.getMetadata().getName() + "' is not bound" + lastWarning(it) + "; ")
+    private String whyNotReady(Pod pod) {
+        String pvc = now.claim()
+                .filter(claim -> !"Bound".equals(claim.getStatus().getPhase()))
+                .map(claim ->
+                        "the PVC '" + claim.getMetadata().getName() + "' is not bound" + lastWarning(claim) + "; ")
                 .orElse("");
-        String name = "pod " + pod.getMetadata().getName();
-        return claim
-                + pod.getStatus().getConditions().stream()
-                        .filter(condition -> condition.getType().equals("PodScheduled")
-                                && condition.getStatus().equals("False"))
-                        .map(condition -> name + " cannot be scheduled" + detail(condition.getMessage()))
-                        .findFirst()
-                        .orElseGet(() -> name + " is not ready yet" + lastWarning(pod));
+        String prefix = pvc + "pod " + pod.getMetadata().getName();
+        for (PodCondition condition : pod.getStatus().getConditions()) {
+            if (condition.getType().equals("PodScheduled")
+                    && condition.getStatus().equals("False")) {
+                return prefix + " cannot be scheduled" + detail(condition.getMessage());
+            }
+        }
+        return prefix + " is not ready yet" + lastWarning(pod);
     }
 
     /** Some causes, such as a quota or a missing storage class, show only as Events. */
     private String lastWarning(HasMetadata object) {
-        return now
-                .client()
-                .v1()
-                .events()
-                .inNamespace(object.getMetadata().getNamespace())
+        var events = now.client().v1().events().inNamespace(object.getMetadata().getNamespace());
+        return events
                 .withField("involvedObject.uid", object.getMetadata().getUid())
                 .withField("type", "Warning")
                 .list()
@@ -117,7 +117,7 @@ record PodRollout(Snapshot now) {
                 .orElse("");
     }
 
-    /** A pod that could not be created was rejected in words that may quote its variables. */
+    /** A FailedCreate Event may quote the pod's environment variables, so only its known harmless phrases are kept. */
     private static String quote(Event event) {
         String message = Objects.toString(event.getMessage(), "");
         return "FailedCreate".equals(event.getReason())

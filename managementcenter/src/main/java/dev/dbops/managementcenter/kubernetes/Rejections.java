@@ -9,18 +9,19 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Rewords the API server's answer to a write before it reaches a history. The server and its admission webhooks quote the
- * values that they reject, and for a JSON patch the whole object, so only field paths and known phrases are kept.
+ * Sanitises the API server's error for a write before it reaches Temporal's history. The server and its admission webhooks
+ * quote rejected values, or the whole object for a JSON patch, so only field paths and known phrases are kept.
  */
 final class Rejections {
     private static final String PATH = "[-\\w.\\[\\]/]{1,200}";
     private static final String NAME = "[-\\w.:/@]{0,253}";
-    private static final int MOST_PARTS = 10;
+    private static final int MAX_PARTS = 10;
     private static final Pattern FIELD = Pattern.compile(PATH);
     private static final Pattern SUPPORTED = Pattern.compile("supported values: (\"\\w*\"(, )?)+$");
     private static final Pattern HARMLESS = Pattern.compile(String.join(
@@ -42,7 +43,7 @@ final class Rejections {
 
     private Rejections() {}
 
-    /** Makes the write. A rejection keeps its HTTP code, but for one that no retry can mend. */
+    /** Performs the write, and sanitises any error. The HTTP code is kept, except that a permanent 500 becomes 400. */
     static <T> T reworded(Kind kind, Supplier<T> write) {
         try {
             return write.get();
@@ -54,7 +55,9 @@ final class Rejections {
             // The API server answers 500 to a field that its schema lacks.
             int code = status.getMessage().contains("failed to create typed patch object") ? 400 : rejection.getCode();
             String why = join(Stream.concat(phrases(status.getMessage()), fields(status)))
-                    .orElse("HTTP " + rejection.getCode() + ", for a reason that may quote the spec and is not kept");
+                    .orElse(
+                            "HTTP " + rejection.getCode()
+                                    + "; the reason is omitted because it may quote the spec (kubectl apply --dry-run=server shows it)");
             throw new KubernetesClientException(new StatusBuilder()
                     .withCode(code)
                     .withMessage("the " + kind + " was not accepted: " + why)
@@ -62,7 +65,7 @@ final class Rejections {
         }
     }
 
-    /** The same for an Event in which a controller repeats such an answer. */
+    /** Sanitises an Event in which a controller repeats such an error. */
     static Optional<String> harmlessPart(String answer) {
         return join(phrases(answer));
     }
@@ -87,19 +90,16 @@ final class Rejections {
             case "FieldValueDuplicate" -> "is a duplicate";
             case "FieldValueForbidden" -> "is forbidden";
             case "FieldValueTooLong" -> "is too long";
-            case "FieldValueNotSupported" ->
-                SUPPORTED
-                        .matcher(Objects.toString(cause.getMessage(), ""))
-                        .results()
-                        .map(choices -> "is not supported (" + choices.group() + ")")
-                        .findFirst()
-                        .orElse("is not supported");
+            case "FieldValueNotSupported" -> {
+                Matcher choices = SUPPORTED.matcher(Objects.toString(cause.getMessage(), ""));
+                yield "is not supported" + (choices.find() ? " (" + choices.group() + ")" : "");
+            }
             default -> "is invalid";
         };
     }
 
     private static Optional<String> join(Stream<String> parts) {
-        return Optional.of(parts.distinct().limit(MOST_PARTS).collect(Collectors.joining("; ")))
+        return Optional.of(parts.distinct().limit(MAX_PARTS).collect(Collectors.joining("; ")))
                 .filter(text -> !text.isEmpty());
     }
 }

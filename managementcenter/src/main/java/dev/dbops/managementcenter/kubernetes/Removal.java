@@ -9,15 +9,16 @@ import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
-/** Takes away what a deleted resource made. It never reads the spec, which may be the reason for the deletion. */
+/** Deletes the objects of a deleted resource. It never parses the spec, which may be invalid. */
 final class Removal {
     private Removal() {}
 
-    /** Returns what was still there. */
+    /** Returns the objects that still existed. */
     static List<String> advance(CenterResource resource) {
-        // With --cascade=orphan the garbage collector first has this finalizer, then leaves objects that are not ours.
+        // With --cascade=orphan, the garbage collector adds this finalizer and then removes our owner references.
+        // Delete
+        // nothing.
         if (resource.metadata().getFinalizers().contains("orphan")) {
             return List.of();
         }
@@ -26,8 +27,10 @@ final class Removal {
         OwnedObjects objects = new OwnedObjects(resource);
         List<String> left = new ArrayList<>();
         for (Kind kind : Kind.OWNED) {
-            objects.ours(kind).ifPresent(object -> left.add(kind + " " + center.name()));
-            objects.delete(kind);
+            if (objects.ours(kind).isPresent()) {
+                left.add(kind + " " + center.name());
+                objects.delete(kind);
+            }
         }
         if (objects.isTakenByAnother(Kind.StatefulSet)) {
             return left;
@@ -35,22 +38,15 @@ final class Removal {
         Lookup.find(client.pods(), center.namespace(), center.name() + "-0")
                 .filter(pod -> pod.getMetadata().getLabels().entrySet().containsAll(Owner.COMMON_LABELS.entrySet()))
                 .ifPresent(pod -> left.add("Pod " + pod.getMetadata().getName()));
-        claimToDelete(resource).ifPresent(claim -> {
-            left.add("PersistentVolumeClaim " + claim.getMetadata().getName());
-            OwnedObjects.deleteUnchanged(client.resource(claim), claim);
-        });
-        return left;
-    }
-
-    private static Optional<PersistentVolumeClaim> claimToDelete(CenterResource resource) {
-        if (!VolumePolicy.Delete.isAskedFor(resource.metadata().getAnnotations())) {
-            return Optional.empty();
+        if (VolumePolicy.Delete.isAskedFor(resource.metadata().getAnnotations())) {
+            PersistentVolumeClaim pvc = Lookup.find(
+                            client.persistentVolumeClaims(), center.namespace(), Volume.templateClaimName(center))
+                    .orElse(null);
+            if (pvc != null && Volume.wasMadeFor(pvc, resource.metadata().getUid())) {
+                left.add("PersistentVolumeClaim " + pvc.getMetadata().getName());
+                OwnedObjects.deleteUnchanged(client.resource(pvc), pvc);
+            }
         }
-        CenterRef center = resource.ref();
-        return Lookup.find(
-                        resource.client().persistentVolumeClaims(),
-                        center.namespace(),
-                        Volume.templateClaimName(center))
-                .filter(claim -> Volume.wasMadeFor(claim, resource.metadata().getUid()));
+        return left;
     }
 }

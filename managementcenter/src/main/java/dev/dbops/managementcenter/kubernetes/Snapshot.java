@@ -25,10 +25,10 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** A resource with a well-formed spec, the Secrets that it names, and its objects as they are and as they should be. */
+/** A resource with a valid spec, the Secrets that it names, and its live and desired objects. */
 record Snapshot(CenterResource resource, Owner owner, Inputs inputs, OwnedObjects objects) {
 
-    /** Throws {@link Refusal} if the spec is at fault in itself. */
+    /** Throws {@link Refusal} if the spec is invalid. */
     static Snapshot of(CenterResource resource) {
         ManagementCenterSpec spec = resource.spec();
         SpecRules.refuseIfAny(
@@ -46,7 +46,7 @@ record Snapshot(CenterResource resource, Owner owner, Inputs inputs, OwnedObject
         return resource.revision(inputs.digest());
     }
 
-    /** All but the StatefulSet. A kind that is switched off is left out. */
+    /** All desired objects except the StatefulSet. An Ingress or Route that the spec does not request is omitted. */
     Map<Kind, HasMetadata> desiredServiceAndFiles() {
         Map<Kind, HasMetadata> desired = new EnumMap<>(Kind.class);
         ExternalConnectivity connectivity = owner.spec().externalConnectivity();

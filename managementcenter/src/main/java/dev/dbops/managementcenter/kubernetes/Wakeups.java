@@ -10,7 +10,7 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Turns a burst of changes to a resource into one signal, and keeps trying to send it while Temporal is away. */
+/** Turns a burst of changes to a resource into one signal, and retries it while Temporal is unreachable. */
 final class Wakeups implements Consumer<CenterRef> {
     private static final Logger LOG = LoggerFactory.getLogger(Wakeups.class);
     private static final Duration BURST = Duration.ofMillis(300);

@@ -1,5 +1,6 @@
 package dev.dbops.managementcenter.kubernetes;
 
+import com.google.common.base.Suppliers;
 import dev.dbops.managementcenter.CenterManifest;
 import dev.dbops.managementcenter.EncryptedManifest;
 import dev.dbops.managementcenter.WorkerKey;
@@ -8,14 +9,16 @@ import java.security.KeyPairGenerator;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 
-/** This process's key for manifests. It is stored nowhere, so nothing can read a history's copy once the worker has stopped. */
+/** This process's key pair for manifests. It is never stored, so once the worker stops, nobody can decrypt a manifest in history. */
 final class WorkerKeyPair {
     private static final int BITS = 2048;
 
     private final String taskQueue;
-    private @Nullable KeyPair pair;
+
+    /** Generated on first use, so that it does not slow the worker's startup. */
+    private final Supplier<KeyPair> pair = Suppliers.memoize(WorkerKeyPair::generate)::get;
 
     WorkerKeyPair(String sharedQueue) {
         taskQueue = sharedQueue + "-" + UUID.randomUUID();
@@ -27,24 +30,21 @@ final class WorkerKeyPair {
 
     WorkerKey publicKey() {
         return new WorkerKey(
-                taskQueue, Base64.getEncoder().encodeToString(pair().getPublic().getEncoded()));
+                taskQueue,
+                Base64.getEncoder().encodeToString(pair.get().getPublic().getEncoded()));
     }
 
     CenterManifest decrypt(EncryptedManifest manifest) {
-        return manifest.decrypt(pair().getPrivate());
+        return manifest.decrypt(pair.get().getPrivate());
     }
 
-    /** Made on first use, so that it does not slow the worker's start. */
-    private synchronized KeyPair pair() {
-        if (pair == null) {
-            try {
-                KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
-                generator.initialize(BITS);
-                pair = generator.generateKeyPair();
-            } catch (NoSuchAlgorithmException e) {
-                throw new IllegalStateException(e);
-            }
+    private static KeyPair generate() {
+        try {
+            KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
+            generator.initialize(BITS);
+            return generator.generateKeyPair();
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
         }
-        return pair;
     }
 }

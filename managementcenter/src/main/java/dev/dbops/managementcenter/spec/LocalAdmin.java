@@ -2,15 +2,15 @@ package dev.dbops.managementcenter.spec;
 
 import java.util.Map;
 
-/** The administrator that dbops creates where there is no LDAP. With no user at all, the first visitor would become one. */
+/** The administrator that dbops creates if there is no LDAP. With no user, the first visitor would become administrator. */
 public final class LocalAdmin {
-    /** Not "admin": a volume that has been in use may have that user already, with a password that must stay. */
+    /** Not "admin": an existing volume may already have that user, and its password must not change. */
     public static final String USERNAME = "dbops";
 
     public static final String USERNAME_KEY = "admin-username";
     public static final String PASSWORD_KEY = "admin-password";
 
-    /** Set to none, it leaves the login to a provider that was chosen in Management Center's own UI. */
+    /** If set to none, dbops creates no user, and keeps the login provider that was chosen in Management Center's UI. */
     public static final String ANNOTATION = "dbops.dev/administrator";
 
     private static final String NONE = "none";

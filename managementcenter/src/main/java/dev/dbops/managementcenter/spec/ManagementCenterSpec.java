@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Defaults are filled in here as well as by the CRD, since a file being checked has met no API server. */
+/** Defaults are applied here as well as in the CRD, because the command line validates files without an API server. */
 public record ManagementCenterSpec(
         @JsonProperty(defaultValue = REPOSITORY) @JsonPropertyDescription("The image, without its tag.")
         String repository,
@@ -104,7 +104,7 @@ public record ManagementCenterSpec(
         }
     }
 
-    /** The Kubernetes types stay as trees: the API server checks them, and they reach the pod as they are. */
+    /** The Kubernetes types stay as JSON: the API server validates them, and they are copied to the pod unchanged. */
     public record Scheduling(
             @Nullable JsonNode affinity,
             List<JsonNode> tolerations,

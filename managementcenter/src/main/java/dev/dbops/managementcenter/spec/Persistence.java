@@ -31,7 +31,7 @@ public record Persistence(
         return enabled && existingVolumeClaimName.isEmpty();
     }
 
-    /** A problem for each field in use that differs from the volume that is already there. */
+    /** Returns an error for each relevant field that differs from the existing volume. */
     public List<String> changesFrom(Persistence before) {
         List<String> changes = new ArrayList<>();
         if (!enabled.equals(before.enabled)) {
@@ -50,7 +50,7 @@ public record Persistence(
     }
 
     private static String changed(String field, @Nullable Object from, @Nullable Object to) {
-        return "spec.persistence.%s: cannot change from '%s' to '%s' (put it back, or delete and recreate the resource)"
+        return "spec.persistence.%s: cannot change from '%s' to '%s' (restore the old value, or delete and recreate the resource)"
                 .formatted(field, Objects.toString(from, "(unset)"), Objects.toString(to, "(unset)"));
     }
 }

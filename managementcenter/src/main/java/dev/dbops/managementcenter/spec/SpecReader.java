@@ -51,7 +51,7 @@ public final class SpecReader {
         }
     }
 
-    /** The API server takes a field with no value as absent. */
+    /** The API server treats a null field as absent. */
     public static JsonNode withoutNulls(JsonNode spec) {
         JsonNode copy = spec.deepCopy();
         dropNulls(copy);

@@ -9,7 +9,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Every check of a resource that needs no server. All problems are found in one go. */
+/** All validation that needs no API server. It reports every problem, not only the first. */
 public final class SpecRules {
     private static final String DNS_NAME =
             "(?=.{1,253}$)[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*";
@@ -44,7 +44,7 @@ public final class SpecRules {
     private static final Form LABEL_VALUE =
             new Form("(" + LABEL_WORD + ")?", "at most 63 letters, digits, '-', '_' and '.'");
 
-    /** Management Center would start from an empty folder, and make its first visitor administrator. */
+    /** With another home, Management Center would start with no users, and make its first visitor administrator. */
     private static final Pattern OTHER_HOME = Pattern.compile("-Dhazelcast\\.mc\\.home=(?!/data/?$).*");
 
     private final List<String> problems = new ArrayList<>();
@@ -69,8 +69,9 @@ public final class SpecRules {
         rules.resources(spec.resources());
         spec.ldap().ifPresent(rules::ldap);
         if (spec.inputSecrets().contains(name)) {
-            rules.problems.add("metadata.name: the Secret '" + name
-                    + "' is an input, but that name is needed for the client files (rename one of the two)");
+            rules.problems.add(
+                    "metadata.name: the Secret '" + name
+                            + "' is an input, but dbops needs that name for its own Secret (rename the Secret or this resource)");
         }
         return List.copyOf(rules.problems);
     }

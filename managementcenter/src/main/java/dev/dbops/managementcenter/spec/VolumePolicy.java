@@ -4,8 +4,8 @@ import java.util.Arrays;
 import java.util.Map;
 
 /**
- * What a resource says of the PVC that is made for it. An annotation, so that any CRD allows it. With none, the PVC is kept
- * on deletion, and one that an earlier resource left is not used.
+ * What happens to the PVC that dbops creates. It is an annotation, so that it also works with Hazelcast's CRD. By default
+ * the PVC is kept on deletion, and a PVC left by an earlier resource is refused.
  */
 public enum VolumePolicy {
     /** Deletes the PVC with the resource. */

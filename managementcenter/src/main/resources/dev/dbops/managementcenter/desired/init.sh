@@ -1,5 +1,5 @@
-# Runs in the Management Center image before it starts. The text is the same for every resource: what users wrote
-# arrives in variables and files, and is never evaluated. What was done to the volume is noted on the volume.
+# Runs in the Management Center container before the server starts. The script is the same for every resource: user input
+# arrives in variables and files, and is never evaluated. $notes, on the volume, records what has been configured.
 set -eu
 data=${DBOPS_DATA:-/data} config=${DBOPS_CONFIG:-/config}
 notes=$data/.dbops
@@ -22,7 +22,7 @@ set_up_ldap() {
     --read-only-groups="$DBOPS_LDAP_READ_ONLY_GROUPS" --metrics-only-groups="$DBOPS_LDAP_METRICS_GROUPS" "$@"
 }
 
-# Whether some provider asks visitors to log in. Dev Mode does not. Older images lack `security get`, and so say no.
+# Succeeds if a login provider other than Dev Mode is active. Older images lack `security get`, which counts as no provider.
 has_login() {
   case $(saved_login) in '' | none) ;; *) return 0 ;; esac
   case $(./bin/hz-mc conf security get -H "$data" 2>/dev/null | tr -d ' \n') in
@@ -34,7 +34,7 @@ has_login() {
 
 mkdir -p "$notes/clusters" || fail "cannot write to $data"
 
-# Adding a cluster leaves an existing one as it is, so one that has changed is removed first.
+# `cluster add` does not update an existing cluster, so a changed one is removed first.
 for note in "$notes"/clusters/*; do
   [ -f "$note" ] || continue
   name=${note##*/}
@@ -64,8 +64,8 @@ if [ "$(saved_login)" != "${DBOPS_LOGIN:-}" ]; then
   esac
 fi
 
-# Management Center listens only after this script, so no visitor finds it without an administrator. A lenient create leaves
-# an existing user alone; the password is set again only if the Secret's has changed, so one chosen in the UI stays.
+# Management Center starts listening after this script, so it is never reachable without an administrator. --lenient keeps
+# an existing user. The password is reset only when the Secret changes, so a password changed in the UI is kept.
 if [ -n "${DBOPS_ADMIN:-}" ]; then
   if ./bin/hz-mc conf user create --lenient=true -H "$data" -r=admin "@$config/admin.args"; then
     if [ -f "$notes/admin" ] && [ "$(cat "$notes/admin")" != "$DBOPS_ADMIN" ]; then

@@ -19,14 +19,14 @@ import org.junit.jupiter.api.Test;
 import picocli.CommandLine;
 
 class LoginTest {
-    private static final String SAVED = login(LDAP, "old", "claim", null).noteFor(KEEP);
+    private static final String SAVED = login(LDAP, "old", "claim", null).annotationFor(KEEP);
 
     @Test
     void secondStepCannotComeBeforeTheFirst() {
         Login fresh = login(LDAP, "old", "", null);
         assertThat(fresh.due()).isEqualTo(SET_UP_LDAP);
         assertThat(fresh.allows(KEEP)).isFalse();
-        assertThat(login(LDAP, "old", "claim", fresh.noteFor(SET_UP_LDAP)).allows(KEEP))
+        assertThat(login(LDAP, "old", "claim", fresh.annotationFor(SET_UP_LDAP)).allows(KEEP))
                 .isTrue();
     }
 

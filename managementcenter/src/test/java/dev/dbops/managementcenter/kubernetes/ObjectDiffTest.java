@@ -21,7 +21,7 @@ class ObjectDiffTest {
             """)
     void defaultsAndOthersFieldsAreNotDrift(String desired, String live, boolean same) throws Exception {
         YAMLMapper yaml = new YAMLMapper();
-        assertThat(ObjectDiff.isAbsent(yaml.readTree(desired), yaml.readTree(live)))
+        assertThat(ObjectDiff.matches(yaml.readTree(desired), yaml.readTree(live)))
                 .isEqualTo(same);
     }
 }
