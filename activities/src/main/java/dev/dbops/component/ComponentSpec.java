@@ -10,12 +10,12 @@ import java.util.stream.Stream;
 
 /** A component's workload and pod template, from which its engine is recognised. */
 public record ComponentSpec(String component, HasMetadata resource, PodSpec pod, LabelSelector selector) {
-    /** The container that kubectl would choose. */
+    /** The name of kubectl's default container. */
     public String firstContainer() {
         return pod.getContainers().get(0).getName();
     }
 
-    /** Those that show a sign, the first sign being the surest. */
+    /** The containers that match any of the tests, in the order of the tests. Put the most reliable test first. */
     public Stream<Container> containersBy(List<Predicate<Container>> signs) {
         return signs.stream().flatMap(sign -> pod.getContainers().stream().filter(sign));
     }

@@ -19,14 +19,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A component's workload and pods as they were just read, with the client through which an engine reaches them. Unlike the
- * snapshot that is made from it, it never enters a history.
+ * A component's workload and pods as just read from Kubernetes, and the client with which an engine reaches them.
+ * Unlike the {@link Component} snapshot that is built from it, it never enters the history.
  *
- * @param resource the object that holds its desired state
- * @param expected the members that it should have, by seniority: the last is the first to be removed
- * @param outdated the pods that predate the template
- * @param service the headless Service that gives pods their DNS names
- *
+ * @param resource the workload or custom resource that holds the desired state
+ * @param expected the members that should exist, in ordinal order: scaling down removes the last one first
+ * @param outdated the pods that were created from an older template
+ * @param service the headless Service that gives the pods their DNS names
  */
 public record ComponentState(
         Kubernetes kubernetes,
@@ -45,7 +44,7 @@ public record ComponentState(
         return pods.stream().filter(pod -> Pods.name(pod).equals(name)).findFirst();
     }
 
-    /** That very life of the pod, if it still exists. */
+    /** The pod with this name and UID, if it still exists. */
     public Optional<Pod> pod(PodId id) {
         return pod(id.name()).filter(pod -> pod.getMetadata().getUid().equals(id.uid()));
     }
@@ -67,12 +66,12 @@ public record ComponentState(
         return kubernetes.shell();
     }
 
-    /** The pods in which the container runs and that are not on their way out. */
+    /** The pods in which the container is running, except terminating ones. */
     public List<Pod> running(String container) {
         return pods.stream().filter(pod -> Pods.running(pod, container)).toList();
     }
 
-    /** The pods whose database has just answered, and so is worth asking more. */
+    /** The pods whose database responded when the snapshot was taken. */
     public List<Pod> answering(Component seen) {
         return seen.members().stream()
                 .filter(member -> member.health() != Health.DOWN && member.health() != Health.UNKNOWN)
@@ -85,14 +84,15 @@ public record ComponentState(
                         () -> new PermanentFailure(id.name() + " has been replaced or removed meanwhile; try again"));
     }
 
-    /** How a platform names a component's members and their claims, including those that do not exist yet. */
+    /** How a platform names a component's members and their PVCs, including those that do not exist yet. */
     public interface Layout {
-        /** The member at this place in the order of seniority, counted from 0. */
+        /** The name of the member at this position, counted from 0. */
         String member(int index);
 
-        /** The volumes of which each member has a claim of its own. */
+        /** The volumes for which each member has its own PVC. */
         List<String> volumes();
 
+        /** The name of the member's PVC for this volume. */
         String claim(String volume, String member);
     }
 }

@@ -34,41 +34,53 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Runs a script on the files of a member whose database cannot: in an ephemeral container of its pod, with that database's
- * image, user and volumes. The container is named for the key, and Kubernetes runs one only once.
+ * Runs a script on the files of a member whose database is not running, in an ephemeral container with the database's
+ * image, user and volumes. The container's name comes from the key, so a retry cannot run the script twice.
  */
 public record DebugContainer(ComponentState state, Pod pod, String container, String key) {
-    /** An ephemeral container may mount no part of a volume, so it gets the whole of such a one here. */
+    /** Ephemeral containers cannot use subPath, so such a volume is mounted whole under this directory. */
     private static final String WHOLE_VOLUMES = "/.dbops/";
 
-    /** A script that a stalled kubelet starts later than this acts on a stale decision, and so does nothing. */
+    /** A script that a stalled kubelet starts later than this does nothing, since the decision to run it is stale. */
     private static final Duration GOOD_FOR = Duration.ofMinutes(2);
 
-    /** Why no script may change these directories of the database's container. */
+    /** Why a script cannot safely change these directories of the database container. Changes nothing. */
     public Optional<Obstacle> obstacle(List<String> directories) {
         if (pod.getSpec().getNodeName() == null) {
             return Obstacle.of("its pod has no node, so its files cannot be reached; if its volume is lost for good,"
-                    + " delete its claim and its pod");
+                    + " delete its PVC and its pod");
         } else if (directories.isEmpty()) {
-            return Obstacle.of("the primary did not say where the data is kept");
+            return Obstacle.of("the primary did not report its data directory");
         }
-        return directories.stream()
-                .flatMap(directory -> notItsOwn(directory).stream())
-                .findFirst()
-                .or(this::objection)
-                .map(Obstacle::new);
+        for (String directory : directories) {
+            Optional<Obstacle> shared = unlessExclusive(directory);
+            if (shared.isPresent()) {
+                return shared;
+            }
+        }
+        // A dry run, so that a missing RBAC permission or an admission policy shows up before anything is changed.
+        try {
+            add("true", List.of(), List.of("All"));
+            return Optional.empty();
+        } catch (KubernetesClientException failure) {
+            if (!Faults.permanent(failure)) {
+                throw failure;
+            }
+            return Obstacle.of("its files are reached through an ephemeral container, but " + Faults.describe(failure));
+        }
     }
 
-    /** A path of the database's container, as a script finds it. */
+    /** Translates a path in the database container to the path that the script sees. */
     public String path(String path) {
         return mountOf(path)
                 .filter(DebugContainer::isPartial)
                 .map(mount -> WHOLE_VOLUMES + mount.getName() + "/" + mount.getSubPath()
-                        + path.substring(root(mount).length()))
+                        + path.substring(
+                                mount.getMountPath().replaceAll("/+$", "").length()))
                 .orElse(path);
     }
 
-    /** The script and its arguments show in the pod's spec, so they must hold no secret. */
+    /** Starts the script. It and its arguments appear in the pod's spec, so they must hold no secret. */
     public void start(String script, List<String> arguments) {
         add(script, arguments, List.of());
     }
@@ -78,7 +90,7 @@ public record DebugContainer(ComponentState state, Pod pod, String container, St
                 .anyMatch(each -> each.getName().equals(name()));
     }
 
-    /** What is still awaited, until the script has ended well. Fails with its errors if it has not. */
+    /** What is still awaited; empty once the script has succeeded. Throws if the script has failed. */
     public Optional<Pending> unfinished() {
         Optional<ContainerState> status = pod.getStatus().getEphemeralContainerStatuses().stream()
                 .filter(each -> each.getName().equals(name()))
@@ -98,55 +110,41 @@ public record DebugContainer(ComponentState state, Pod pod, String container, St
         return Optional.empty();
     }
 
-    /** The directory is known from the primary, so on a volume that members share it could be the primary's very files. */
-    private Optional<String> notItsOwn(String directory) {
-        Optional<VolumeMount> mount = mountOf(directory);
-        Optional<Volume> volume = mount.flatMap(found -> pod.getSpec().getVolumes().stream()
-                .filter(each -> each.getName().equals(found.getName()))
-                .findFirst());
-        if (volume.isEmpty()) {
-            return Optional.of(directory + " is on no volume, so dbops restart --member empties it");
-        } else if (mount.get().getSubPathExpr() != null) {
-            return Optional.of(directory + " is mounted by subPathExpr, which dbops does not follow");
+    /** The path comes from the primary, so on a volume that members share it could point at the primary's own files. */
+    private Optional<Obstacle> unlessExclusive(String directory) {
+        VolumeMount mount = mountOf(directory).orElse(null);
+        Volume volume = pod.getSpec().getVolumes().stream()
+                .filter(each -> mount != null && each.getName().equals(mount.getName()))
+                .findFirst()
+                .orElse(null);
+        if (mount == null || volume == null) {
+            return Obstacle.of(directory + " is on no volume, so dbops restart --member empties it");
+        } else if (mount.getSubPathExpr() != null) {
+            return Obstacle.of(directory + " is mounted by subPathExpr, which dbops does not follow");
         }
-        boolean own = volume.get().getEmptyDir() != null
-                || volume.get().getEphemeral() != null
-                || claimOf(volume.get()).filter(claim -> !usedByAnother(claim)).isPresent();
-        return own
+        var pvc = volume.getPersistentVolumeClaim();
+        boolean exclusive = volume.getEmptyDir() != null
+                || volume.getEphemeral() != null
+                || (pvc != null && pvc.getClaimName() != null && !usedByAnother(pvc.getClaimName()));
+        return exclusive
                 ? Optional.empty()
-                : Optional.of(directory + " is on the volume " + volume.get().getName()
-                        + ", which other members may use too");
+                : Obstacle.of(
+                        directory + " is on the volume " + volume.getName() + ", which other members may use too");
     }
 
-    private boolean usedByAnother(String claim) {
+    private boolean usedByAnother(String pvc) {
         return state.pods().stream()
                 .filter(other -> !Pods.name(other).equals(Pods.name(pod)))
                 .flatMap(other -> other.getSpec().getVolumes().stream())
-                .anyMatch(volume -> claimOf(volume).equals(Optional.of(claim)));
-    }
-
-    private static Optional<String> claimOf(Volume volume) {
-        return Optional.ofNullable(volume.getPersistentVolumeClaim()).map(claim -> claim.getClaimName());
-    }
-
-    /** A missing right or an admission policy must show before anything is changed. */
-    private Optional<String> objection() {
-        try {
-            add("true", List.of(), List.of("All"));
-            return Optional.empty();
-        } catch (KubernetesClientException failure) {
-            if (!Faults.permanent(failure)) {
-                throw failure;
-            }
-            return Optional.of("its files are reached through an ephemeral container, but " + Faults.describe(failure));
-        }
+                .map(Volume::getPersistentVolumeClaim)
+                .anyMatch(source -> source != null && pvc.equals(source.getClaimName()));
     }
 
     private void add(String script, List<String> arguments, List<String> dryRun) {
         Container database = Pods.container(pod, container);
         String text = "[ \"$(date +%s)\" -le " + Instant.now().plus(GOOD_FOR).getEpochSecond()
                 + " ] || { echo 'dbops: it started too late, and did nothing'; exit 1; }\n" + script;
-        EphemeralContainer bench = new EphemeralContainerBuilder()
+        EphemeralContainer debug = new EphemeralContainerBuilder()
                 .withName(name())
                 .withImage(database.getImage())
                 .withImagePullPolicy("IfNotPresent")
@@ -163,10 +161,11 @@ public record DebugContainer(ComponentState state, Pod pod, String container, St
         patch.putObject("metadata").put("uid", pod.getMetadata().getUid());
         patch.putObject("spec")
                 .putArray("ephemeralContainers")
-                .add(Payloads.json().<JsonNode>valueToTree(bench));
+                .add(Payloads.json().<JsonNode>valueToTree(debug));
         PatchContext context = PatchContext.of(PatchType.STRATEGIC_MERGE);
         context.setDryRun(dryRun);
-        resource().subresource("ephemeralcontainers").patch(context, patch.toString());
+        PodResource resource = state.api().pods().inNamespace(state.namespace()).withName(Pods.name(pod));
+        resource.subresource("ephemeralcontainers").patch(context, patch.toString());
     }
 
     private Optional<VolumeMount> mountOf(String path) {
@@ -184,14 +183,6 @@ public record DebugContainer(ComponentState state, Pod pod, String container, St
 
     private static boolean isPartial(VolumeMount mount) {
         return !requireNonNullElse(mount.getSubPath(), "").isEmpty();
-    }
-
-    private static String root(VolumeMount mount) {
-        return mount.getMountPath().replaceAll("/+$", "");
-    }
-
-    private PodResource resource() {
-        return state.api().pods().inNamespace(state.namespace()).withName(Pods.name(pod));
     }
 
     private String name() {

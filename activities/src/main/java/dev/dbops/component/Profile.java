@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonMappingException;
@@ -19,7 +20,9 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** How to read roles, switch over and reload, for a database that dbops does not know. Without roles it is role-blind. */
+/**
+ * The annotation dbops.dev/profile: how to read roles, switch over and reload, for a database that dbops does not know.
+ */
 public record Profile(
         @Nullable String roleLabel,
         @Nullable String primaryRole,
@@ -90,9 +93,8 @@ public record Profile(
             return "there is no field " + unknown.getPropertyName() + "; the fields there are "
                     + unknown.getKnownPropertyIds();
         }
-        String line = invalid.getLocation() == null
-                ? ""
-                : " at line " + invalid.getLocation().getLineNr();
+        JsonLocation where = invalid.getLocation();
+        String line = where == null ? "" : " at line " + where.getLineNr();
         return invalid instanceof JsonMappingException mapping
                         && !mapping.getPath().isEmpty()
                         && mapping.getPath().get(0).getFieldName() != null

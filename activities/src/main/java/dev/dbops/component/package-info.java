@@ -1,4 +1,4 @@
-/** One workload and its pods, as platforms read them and engines use them. */
+/** A component's workload and pods, as platforms read them and engines use them. */
 @NullMarked
 package dev.dbops.component;
 

@@ -1,12 +1,12 @@
 package dev.dbops.configuration;
 
 /**
- * What a new client of one member cannot do.
+ * Why a new client of a member cannot log in, or cannot write.
  *
- * @param reason safe to show: it quotes no value of a setting but through {@link SettingDiff#show}
+ * @param reason safe to show: any setting's value in it has passed through {@link SettingDiff#show}
  */
 public record AccessFailure(Kind kind, String reason) {
-    /** How far the client gets. */
+    /** The step that fails. */
     public enum Kind {
         LOGIN,
         WRITE

@@ -11,9 +11,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A file's text before and after a change.
+ * A file's text before and after a change. It may hold secrets, so it never enters the history.
  *
- * @param syntax null where it is not known, or the file does not keep to it
+ * @param syntax null if the syntax is unknown, or the file does not parse
  * @param rendering null unless an operator renders the file
  */
 public record FileDiff(
@@ -26,7 +26,7 @@ public record FileDiff(
         this(ref, syntax, before, after, null);
     }
 
-    /** Whether this is the changed file, as we wrote it or as an operator made it of our parameters. */
+    /** Whether the text is the changed file, either as dbops wrote it or as an operator rendered it. */
     public boolean isAfter(String text) {
         return text.equals(after)
                 || (rendering != null && changes() && !text.equals(before) && rendering.shownIn(text));
@@ -40,7 +40,7 @@ public record FileDiff(
         return new FileDiff(ref, syntax, after, before, rendering == null ? null : rendering.reversed());
     }
 
-    /** Whether this text of the file has the edit, whatever else has changed in it. */
+    /** Whether this text of the file has the edit's new value, whatever else has changed in it. */
     public boolean has(String text, SettingDiff edit) {
         if (isAfter(text)) {
             return true;
@@ -54,7 +54,7 @@ public record FileDiff(
         }
     }
 
-    /** The values in either text that are credentials, or may be. In a file of no known syntax, any line about one. */
+    /** The values in either text that may be credentials. If the syntax is unknown, any line that mentions one. */
     public Stream<String> secrets(Set<String> secretKeys) {
         return Stream.of(before, after)
                 .flatMap(text -> syntax == null
@@ -71,18 +71,18 @@ public record FileDiff(
     }
 
     /**
-     * How to ask an operator for a version of a file that it renders, and lays out in its own way.
+     * How to request this change from an operator that renders the file in its own layout.
      *
-     * @param parameters the settings as the user gave them; empty where only the whole text can say the change
-     * @param formerState what the store needs to put the operator's own objects back, in a form of its choice
-     * @param back whether this version is the way back to that state
+     * @param parameters the settings as the user gave them; empty if the change can only be given as a whole file
+     * @param formerState what the {@code SettingsStore} needs to restore the operator's objects, in its own format
+     * @param back whether this change restores that state
      */
     public record Rendering(Map<String, String> parameters, String formerState, boolean back) {
         public Rendering reversed() {
             return new Rendering(parameters, formerState, !back);
         }
 
-        /** Whether the text has all the values, however they are quoted and wherever they stand. */
+        /** Whether the text contains all the values, however they are quoted. */
         boolean shownIn(String text) {
             return !back
                     && !parameters.isEmpty()

@@ -3,10 +3,10 @@ package dev.dbops.configuration;
 /**
  * One key of a ConfigMap or a Secret.
  *
- * @param configMap the object's name, also where it is a Secret
+ * @param configMap the name of the ConfigMap or Secret
  */
 public record FileRef(String configMap, String name, boolean secret) {
-    /** One in a ConfigMap. */
+    /** A key of a ConfigMap. */
     public FileRef(String configMap, String name) {
         this(configMap, name, false);
     }

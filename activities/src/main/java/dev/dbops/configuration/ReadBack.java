@@ -1,15 +1,15 @@
 package dev.dbops.configuration;
 
-/** What a member says of one setting. The detail is safe to show. */
+/** What a member reports for one setting. The detail is safe to show. */
 public record ReadBack(SettingDiff edit, State state, String detail) {
     public enum State {
         IN_EFFECT,
         DIFFERS,
-        /** The database has seen the value and will not take it; waiting will not help. */
+        /** The database has rejected the value; waiting will not help. */
         REJECTED,
-        /** Something that we do not write takes precedence. */
+        /** A source that dbops does not write, such as a command-line flag, takes precedence. */
         OVERRIDDEN,
-        /** There is no way to ask. */
+        /** The database cannot report this setting. */
         UNKNOWN
     }
 

@@ -14,13 +14,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One setting's change, with its real values: it stays in the worker and in the saved Secret, and never enters history.
+ * The change of one setting, with its real values. It stays in the worker and in the operation's Secret, and never
+ * enters the history.
  *
- * @param file where it is stored; null for the database's own store
- * @param before null where it was not set; likewise {@code after}
- * @param builtIn the value in force while it is not set, where that is known
- * @param secret whether not even a number may be shown
- * @param choices the words that the setting is known to take, which may be shown
+ * @param file where the setting is stored; null if the database stores it itself
+ * @param before null if it was not set; likewise {@code after}
+ * @param builtIn the default that applies while it is not set, if known
+ * @param secret whether to hide every value, even a number
+ * @param choices the setting's known enum values, which are safe to show
  */
 public record SettingDiff(
         @Nullable FileRef file,
@@ -32,7 +33,7 @@ public record SettingDiff(
         Effect effect,
         List<String> choices) {
 
-    /** Stands for a value that is not known to be harmless. */
+    /** Shown in place of a value that is not known to be harmless. */
     public static final String HIDDEN = "***";
 
     private static final String WHOLE_FILE = "the file's content";
@@ -51,10 +52,17 @@ public record SettingDiff(
         this(file, key, before, after, builtIn, secret, effect, List.of());
     }
 
-    /** Stands for a change that cannot be told setting by setting. */
+    /** A change that cannot be broken down into single settings. */
     public static SettingDiff ofWholeFile(FileRef file, boolean changed) {
         return new SettingDiff(
-                file, WHOLE_FILE, changed ? "old" : "same", changed ? "new" : "same", null, false, Effect.UNKNOWN);
+                file,
+                WHOLE_FILE,
+                changed ? "old" : "same",
+                changed ? "new" : "same",
+                null,
+                false,
+                Effect.UNKNOWN,
+                List.of());
     }
 
     public boolean wholeFile() {
@@ -87,43 +95,38 @@ public record SettingDiff(
                 null, key, stored, after, builtIn, secret || Sensitive.mayBeSecret(key, stored), effect, choices);
     }
 
-    /** A database's complaint, without the values that may not be shown. It may quote a part of one, or escape it. */
+    /** Masks hidden values in a database's error message, even where it quotes only part of one, or escapes it. */
     public static String mask(String words, List<SettingDiff> edits) {
         List<String> hidden = edits.stream().flatMap(SettingDiff::hiddenValues).toList();
         if (hidden.isEmpty()) {
             return words;
         }
-        String masked = QUOTED.matcher(without(words, hidden.stream()))
-                .replaceAll(quote -> Matcher.quoteReplacement(
-                        edits.stream().anyMatch(edit -> edit.mayQuote(quote.group(2)))
-                                ? quote.group()
-                                : quote.group(1) + HIDDEN + quote.group(1)));
-        return without(
-                masked,
-                hidden.stream()
-                        .flatMap(Pattern.compile("[\\s\"'=,;:@]+")::splitAsStream)
-                        .filter(part -> part.length() >= SHORTEST_FRAGMENT
-                                && edits.stream().noneMatch(edit -> edit.names(part))));
+        String masked = QUOTED.matcher(without(words, hidden.stream())).replaceAll(quote -> {
+            boolean safe = edits.stream().anyMatch(edit -> edit.names(quote.group(2)) || edit.shows(quote.group(2)));
+            return Matcher.quoteReplacement(safe ? quote.group() : quote.group(1) + HIDDEN + quote.group(1));
+        });
+        Stream<String> fragments = hidden.stream()
+                .flatMap(Pattern.compile("[\\s\"'=,;:@]+")::splitAsStream)
+                .filter(part ->
+                        part.length() >= SHORTEST_FRAGMENT && edits.stream().noneMatch(edit -> edit.names(part)));
+        return without(masked, fragments);
     }
 
     private static String without(String text, Stream<String> values) {
-        return values.sorted(Comparator.comparingInt(String::length).reversed())
-                .reduce(
-                        text,
-                        (rest, value) -> rest.replaceAll(
-                                value.length() < SHORTEST_FRAGMENT
-                                        ? "(?<!\\w)" + Pattern.quote(value) + "(?!\\w)"
-                                        : Pattern.quote(value),
-                                HIDDEN));
+        String rest = text;
+        for (String value : values.sorted(
+                        Comparator.comparingInt(String::length).reversed())
+                .toList()) {
+            String literal = Pattern.quote(value);
+            rest = rest.replaceAll(
+                    value.length() < SHORTEST_FRAGMENT ? "(?<!\\w)" + literal + "(?!\\w)" : literal, HIDDEN);
+        }
+        return rest;
     }
 
-    /** Those of its values that may not be shown. */
+    /** The values that must not be shown. */
     public Stream<String> hiddenValues() {
         return Stream.of(before, after, builtIn).filter(value -> value != null && !value.isBlank() && !shows(value));
-    }
-
-    private boolean mayQuote(String text) {
-        return names(text) || shows(text);
     }
 
     private boolean names(String text) {
@@ -136,7 +139,7 @@ public record SettingDiff(
         return wholeFile() || (!secret && !Sensitive.mayBeSecret(key, value) && Harmless.value(value, choices));
     }
 
-    /** A value of this setting as it may be shown. */
+    /** The value if it is safe to show, and otherwise {@link #HIDDEN}. */
     public String show(String value) {
         return shows(value) || value.equals("not set") ? value : HIDDEN;
     }

@@ -10,7 +10,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What a container runs as it starts: its command line, its variables, and the mounted scripts that those lead to. */
+/** What a container runs at startup: its command line, its environment, and the mounted scripts that those call. */
 public record StartCommand(List<Text> texts) {
     private static final Pattern COPIES = Pattern.compile(
             "(^|[\\s;&|(/\"'])((cp|install|rsync)\\s|(cat|sed|awk|envsubst)\\s.*([^2&]>(?!&| */dev/)|\\btee\\s))");
@@ -18,22 +18,20 @@ public record StartCommand(List<Text> texts) {
     /** Clients whose own flags are spelt like a server's settings. */
     private static final Pattern CLIENT_CALL = Pattern.compile("\\b(\\w+-cli|curl|wget|kubectl)\\s[^;&|)`]*");
 
-    /** @param place completes "in ..." */
+    /** @param place where the text comes from; completes "in ..." */
     record Text(String place, List<String> lines) {
         static Text of(String place, String text) {
+            Stream<String> lines = text.replace("\\\n", " ").lines();
             return new Text(
                     place,
-                    text.replace("\\\n", " ")
-                            .lines()
-                            .filter(line -> !line.stripLeading().startsWith("#"))
-                            .toList());
+                    lines.filter(line -> !line.stripLeading().startsWith("#")).toList());
         }
     }
 
-    /** A flag, with the word after it as its value, or an empty one. */
+    /** A flag and the word that follows it, which is empty if there is none. */
     public record Flag(String name, String value, String place) {}
 
-    /** Reads it from the container's template and the files as that container has them. */
+    /** Builds it from the container's spec and its mounted files. */
     public static StartCommand of(Container container, List<MountedFile> mounted, Function<FileRef, String> read) {
         List<Text> texts = new ArrayList<>(List.of(Text.of("the pod template", Containers.commandLine(container))));
         container.getEnv().stream()
@@ -43,21 +41,19 @@ public record StartCommand(List<Text> texts) {
         unread.removeIf(file -> Syntax.ofFile(file.ref().name()).isPresent());
         for (int i = 0; i < texts.size(); i++) {
             for (MountedFile file : List.copyOf(unread)) {
-                // By its name alone, since a script is often reached through cd or a variable.
+                // Match the file name alone, since a script is often called after a cd, or through a variable.
                 Pattern name = word("(\\S*/)?" + Pattern.quote(file.path().replaceFirst(".*/", "")));
                 if (texts.get(i).lines().stream().anyMatch(name.asPredicate())) {
                     unread.remove(file);
-                    texts.add(Text.of(
-                            "the script " + file.ref().name() + " of "
-                                    + file.ref().holder(),
-                            read.apply(file.ref())));
+                    FileRef ref = file.ref();
+                    texts.add(Text.of("the script " + ref.name() + " of " + ref.holder(), read.apply(ref)));
                 }
             }
         }
         return new StartCommand(texts);
     }
 
-    /** Every --flag, wherever it stands: scripts gather them in variables and arrays. */
+    /** Every --flag in any of the texts, since scripts collect flags in variables and arrays. */
     public List<Flag> flags() {
         List<Flag> flags = new ArrayList<>();
         for (Text text : texts) {
@@ -75,7 +71,7 @@ public record StartCommand(List<Text> texts) {
         return flags;
     }
 
-    /** Where a command copies this file, or its whole directory. */
+    /** The place of a command that copies this file, or its whole directory. */
     public Optional<String> copying(String path) {
         Pattern source = word(
                 Pattern.quote(path) + "|" + Pattern.quote(path.replaceFirst("/[^/]*$", "")) + "(/|/\\.|/\\*\\S*)?");

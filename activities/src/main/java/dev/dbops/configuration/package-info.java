@@ -1,4 +1,4 @@
-/** Configuration files and settings, before and after a change, and the way into the pods that have them. */
+/** Changes to configuration files and settings, and access to the pods that mount those files. */
 @NullMarked
 package dev.dbops.configuration;
 

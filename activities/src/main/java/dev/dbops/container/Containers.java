@@ -14,18 +14,18 @@ import java.util.stream.Stream;
 public final class Containers {
     private Containers() {}
 
-    /** Its command and arguments as one line. */
+    /** The command and arguments, joined into one line. */
     public static String commandLine(Container container) {
         return Stream.concat(container.getCommand().stream(), container.getArgs().stream())
                 .collect(joining(" "));
     }
 
-    /** Whether its command line starts a program whose name matches. A mention of the name is not enough. */
+    /** Whether the command line starts a program whose name matches the regex. Merely mentioning it does not count. */
     public static boolean runs(Container container, String names) {
         return Invocation.of(container).stream().anyMatch(call -> call.starts(names));
     }
 
-    /** The last part of its image's name, without registry, tag or digest. */
+    /** The last part of the image name, without registry, tag or digest. */
     public static String imageName(Container container) {
         return String.valueOf(container.getImage())
                 .replaceAll("@.*", "")
@@ -33,7 +33,7 @@ public final class Containers {
                 .replaceAll(":.*", "");
     }
 
-    /** A variable whose value is written in the template. */
+    /** The value of an environment variable, if the spec gives it literally. */
     public static Optional<String> env(Container container, String name) {
         return container.getEnv().stream()
                 .filter(env -> env.getName().equals(name))
@@ -42,7 +42,7 @@ public final class Containers {
                 .findFirst();
     }
 
-    /** The word after a flag such as --port on its command line, as written there: it may name a variable. */
+    /** The value of a flag such as --port, as written on the command line: it may be a variable reference. */
     public static Optional<String> flag(Container container, String flag) {
         Matcher found = Pattern.compile("(?:^|[\\s\"'(])" + Pattern.quote(flag)
                         + "[\"']?(?:=|\\s+)(?:\"([^\"]*)\"|'([^']*)'|(\\$\\([^)]*\\)\\S*|[^\\s\"']+))")

@@ -1,6 +1,7 @@
 package dev.dbops.container;
 
 import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.EnvVar;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -12,10 +13,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A program that a container's command line runs, as opposed to one that it mentions. Shells and launchers such as
- * exec, gosu and tini are seen through.
+ * A program that a container's command line runs, as opposed to one that it only mentions. Commands inside shells and
+ * launchers such as exec, gosu and tini are found too.
  *
- * @param program its name, without a directory
+ * @param program the program's name, without a directory
  */
 public record Invocation(String program, List<String> arguments) {
     private static final Pattern ASSIGNMENT = Pattern.compile("(\\w+)\\+?=(.*)", Pattern.DOTALL);
@@ -23,7 +24,7 @@ public record Invocation(String program, List<String> arguments) {
     private static final Pattern SHELL = Pattern.compile("(ba|a|da|k|z)?sh|su|runuser");
     private static final Set<String> ONLY_ASKS = Set.of("--version", "--help", "--validate-config");
 
-    /** Ends a variable that names itself. */
+    /** Limits recursion, for a variable that refers to itself. */
     private static final int DEEPEST = 16;
 
     private static final List<Launcher> LAUNCHERS = List.of(
@@ -39,8 +40,8 @@ public record Invocation(String program, List<String> arguments) {
     /**
      * Programs that run the rest of their command line.
      *
-     * @param valued the options that take a value
-     * @param operands how many other words come before the program
+     * @param valued a regex for the options that take a value
+     * @param operands how many other arguments come before the program
      */
     private record Launcher(String names, String valued, int operands) {
         List<String> launched(List<String> arguments) {
@@ -57,21 +58,22 @@ public record Invocation(String program, List<String> arguments) {
         }
     }
 
-    /** Without a command, the arguments go to the image's entry point, which by custom runs them. */
+    /** With no command, the arguments go to the image's entrypoint, which by convention runs them. */
     public static List<Invocation> of(Container container) {
         List<String> words = Stream.concat(container.getCommand().stream(), container.getArgs().stream())
                 .toList();
         Reader reader = new Reader(new HashMap<>(), new ArrayList<>());
-        container
-                .getEnv()
-                .forEach(env -> Optional.ofNullable(env.getValue())
-                        .ifPresent(value -> reader.variables().put(env.getName(), value)));
+        for (EnvVar env : container.getEnv()) {
+            if (env.getValue() != null) {
+                reader.variables().put(env.getName(), env.getValue());
+            }
+        }
         boolean script = !words.isEmpty() && words.get(0).equals("-c");
         reader.command(script ? Stream.concat(Stream.of("sh"), words.stream()).toList() : words, 0);
         return reader.found();
     }
 
-    /** Whether it starts a program whose name matches, and for more than a question such as its version. */
+    /** Whether the program's name matches the regex, and it is not run just for --version or the like. */
     public boolean starts(String names) {
         return program.matches(names) && arguments.stream().noneMatch(ONLY_ASKS::contains);
     }

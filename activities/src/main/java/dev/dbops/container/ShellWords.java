@@ -65,7 +65,7 @@ final class ShellWords {
         }
     }
 
-    /** One that closes nothing ends the patterns of a case. */
+    /** An unmatched parenthesis ends a case pattern. */
     private void closeParenthesis() {
         endCommand();
         if (subshells > 0) {
@@ -107,7 +107,7 @@ final class ShellWords {
         return word.toString();
     }
 
-    /** A substitution or an array, as it is written. */
+    /** Reads a substitution or an array verbatim. */
     private String enclosed(char open, char close) {
         int start = at;
         at += 2;

@@ -7,8 +7,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The text of a configuration file. Each edit is read back before it is returned: unless exactly the one setting
- * changed, to exactly the value given, the edit is refused. So no value can become a second setting.
+ * The text of a configuration file. The result of each edit is parsed again, and refused unless exactly that one
+ * setting changed, to exactly the given value. So a value can never inject a second setting.
  */
 public final class ConfigFile {
     private static final String BYTE_ORDER_MARK = "\uFEFF";
@@ -39,17 +39,17 @@ public final class ConfigFile {
         return Collections.unmodifiableMap(settings);
     }
 
-    /** The one spelling shared by all the keys that mean this setting, such as {@code work_mem} for {@code Work_Mem}. */
+    /** The canonical form of a key, such as {@code work_mem} for {@code Work_Mem}. */
     public String identify(String key) {
         return syntax.format.identify(body, key);
     }
 
-    /** Whether the setting may stand on several lines that all count. Its value then has a line for each. */
+    /** Whether the setting may be repeated on several lines that all count. Its value then has one line for each. */
     public boolean repeats(String key) {
         return syntax.format.repeats(body, key);
     }
 
-    /** The settings that one key and value stand for; nearly always just that one. */
+    /** Splits a key and value into the settings that they define; nearly always just one. */
     public List<Map.Entry<String, String>> parts(String key, String value) {
         return syntax.format.parts(key, value);
     }
@@ -60,7 +60,7 @@ public final class ConfigFile {
 
     public ConfigFile with(String key, String value) {
         if (value.indexOf('\0') >= 0) {
-            throw new FormatException("the value of " + key + " holds a NUL character");
+            throw new FormatException("the value of " + key + " contains a NUL character");
         }
         String wanted = syntax.format.normalize(key, value);
         if (wanted.equals(settings.get(identify(key)))) {

@@ -11,9 +11,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Files with [sections], addressed as {@code section.key}, or by the key alone where that is unambiguous. MySQL's
- * dialect adds backslash escapes, options without a value, dashes equal to underscores, the prefix loose-, which is no part
- * of a name, and [mysqld] as the default.
+ * Files with [sections]. A key is {@code section.key}, or just the key if that is unambiguous. The MySQL dialect adds
+ * backslash escapes, options without a value, dashes equal to underscores, an ignored loose- prefix, and [mysqld] as
+ * the default section.
  */
 final class IniFormat extends LineFormat {
     private static final Pattern HEADER = Pattern.compile("\\s*\\[([^]]*)].*", Pattern.DOTALL);
@@ -27,7 +27,7 @@ final class IniFormat extends LineFormat {
     private static final Set<String> MYSQL_GROUPS =
             Set.of(SERVER, "client", "mysql", "mysqldump", "mysqld_safe", "mariadb", "server", "galera");
 
-    /** The options that MySQL and MariaDB take once for each value. */
+    /** The options that MySQL and MariaDB allow to be repeated, once per value. */
     private static final Pattern MYSQL_REPEATED = Pattern.compile("(.*\\.)?(binlog_(do|ignore)_db"
             + "|replicate_((do|ignore|rewrite)_db|(wild_)?(do|ignore)_table)"
             + "|plugin_load_add|performance_schema_instrument|ignore_db_dir)");
@@ -38,7 +38,7 @@ final class IniFormat extends LineFormat {
         this.mysql = mysql;
     }
 
-    /** A run of lines under one header, or the nameless run before the first. */
+    /** The lines under one header, or the unnamed section before the first header. */
     private record Section(String name, int start, List<Entry> entries) {}
 
     private record Address(String section, String key) {}
@@ -122,7 +122,7 @@ final class IniFormat extends LineFormat {
         return settings;
     }
 
-    /** Other dialects differ, so there the file itself shows which keys are repeated. */
+    /** INI dialects differ, so outside MySQL a key counts as repeatable only if the file already repeats it. */
     @Override
     public boolean repeats(String text, String key) {
         return mysql
@@ -135,7 +135,7 @@ final class IniFormat extends LineFormat {
         return repeats(text, key) ? setLines(text, key, List.of(value.split("\n", -1))) : super.set(text, key, value);
     }
 
-    /** Lines whose values stay are the last to go, so that they keep their comments. */
+    /** Prefers to keep the lines whose values stay, so that they keep their comments. */
     private String setLines(String text, String key, List<String> values) {
         if (values.size() > 1 && values.contains("")) {
             throw new FormatException("one of the values of " + key + " is empty");
@@ -152,7 +152,7 @@ final class IniFormat extends LineFormat {
                                 .toList());
         List<Entry> kept = entriesFor(edited, key);
         if (kept.isEmpty()) {
-            return edited; // which the caller's check refuses
+            return edited; // ConfigFile's check then refuses the edit
         }
         Entry last = kept.get(kept.size() - 1);
         String start = edited.substring(last.start(), last.valueStart());
@@ -179,7 +179,7 @@ final class IniFormat extends LineFormat {
         requireName(key, "[\\p{L}\\w][\\p{L}\\w .:/*-]*");
         Address address = address(text, key);
         String equals = text.contains("=") && !text.contains(" = ") ? "=" : " = ";
-        // MySQL refuses "skip-name-resolve=" and its like, so an option without a value is written bare.
+        // MySQL rejects "skip-name-resolve=", so an option without a value is written with no equals sign.
         String line = mysql && value.isEmpty() ? address.key() : address.key() + equals + encode(key, value, "");
         Section section = sections(text).stream()
                 .filter(candidate -> candidate.name().equals(lower(address.section())))

@@ -4,7 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A format with a setting to a line, in which the last of several lines for one setting wins. */
+/** A format with one setting per line. If a setting appears on several lines, the last one wins. */
 abstract class LineFormat implements Format {
     abstract List<Entry> entries(String text);
 
@@ -47,7 +47,7 @@ abstract class LineFormat implements Format {
 
     static void requireName(String key, String pattern) {
         if (!key.matches(pattern)) {
-            throw new FormatException("'" + key + "' is not a name that a setting can have in this file");
+            throw new FormatException("'" + key + "' is not a valid setting name in this file");
         }
     }
 }

@@ -3,11 +3,11 @@ package dev.dbops.format;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Offsets and splices that respect a file's own line ends. */
+/** Line offsets and splices that preserve a file's line endings. */
 final class Lines {
     private Lines() {}
 
-    /** A line's text without its line end, and where it starts. */
+    /** A line's start offset, and its text without the line ending. */
     record Line(int start, String text) {
         int end() {
             return start + text.length();
@@ -22,7 +22,7 @@ final class Lines {
         return lines;
     }
 
-    /** Those that are neither blank nor a comment that begins with #. */
+    /** The lines that are neither blank nor # comments. */
     static List<Line> withContent(String text) {
         return of(text).stream()
                 .filter(line ->
@@ -39,7 +39,7 @@ final class Lines {
         return text.lastIndexOf('\n', offset - 1) + 1;
     }
 
-    /** Where the line's text ends, before its line end. */
+    /** The offset at which the line's text ends, before its line ending. */
     static int end(String text, int offset) {
         int feed = text.indexOf('\n', offset);
         if (feed < 0) {
@@ -66,7 +66,7 @@ final class Lines {
         return text.substring(0, from) + replacement + text.substring(to);
     }
 
-    /** Adds a line after the one that holds the offset. A file that had no last line end still has none. */
+    /** Adds a line after the one that contains the offset. A file without a final newline stays without one. */
     static String insertAfter(String text, int offset, String line) {
         int end = end(text, offset);
         return splice(text, end, end, separator(text) + line);
@@ -83,7 +83,8 @@ final class Lines {
 
     static void requireOneLine(String key, String value) {
         if (value.contains("\n") || value.contains("\r")) {
-            throw new FormatException("the value of " + key + " holds a line break, which this file cannot");
+            throw new FormatException(
+                    "the value of " + key + " contains a line break, which this file format does not allow");
         }
     }
 }

@@ -8,7 +8,7 @@ import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Java properties. This class finds where each one is; {@link Properties} says what it means. */
+/** Java properties. This class locates each property; {@link Properties} decodes it. */
 final class PropertiesFormat extends LineFormat {
     private static final Pattern LOGICAL_LINE = Pattern.compile(
             "[ \\t\\f]*+(?:[#!][^\\r\\n]*+|((?:[^\\\\=: \\t\\f\\r\\n]++|\\\\\\r\\n|\\\\.)*+)[ \\t\\f]*+[=:]?[ \\t\\f]*+"
@@ -45,7 +45,7 @@ final class PropertiesFormat extends LineFormat {
         return Lines.append(text, escape(key, " =:#!") + (text.contains(" = ") ? " = " : "=") + escape(value, ""));
     }
 
-    /** Beyond ASCII everything is escaped, which reads the same whether the program expects Latin-1 or UTF-8. */
+    /** Escapes all non-ASCII characters, so that the file reads the same as Latin-1 and as UTF-8. */
     private static String escape(String text, String special) {
         StringBuilder escaped = new StringBuilder();
         for (int i = 0; i < text.length(); i++) {

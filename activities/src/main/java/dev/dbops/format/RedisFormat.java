@@ -12,8 +12,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * redis.conf. A directive that is repeated for different subjects is addressed with its subject, as in
- * {@code client-output-buffer-limit pubsub}; the lines of {@code save} add up to one value.
+ * redis.conf. For a directive that can appear once per subject, the key includes the subject, as in {@code
+ * client-output-buffer-limit pubsub}. All {@code save} lines together form one value.
  */
 final class RedisFormat extends LineFormat {
     private static final Set<String> WITH_SUBJECT =
@@ -49,7 +49,7 @@ final class RedisFormat extends LineFormat {
         return name.toLowerCase(Locale.ROOT).replace("slave", "replica").replace("ziplist", "listpack");
     }
 
-    /** How many of a line's words name its setting. Sentinel's are followed by the name of a master, where they have one. */
+    /** How many of a line's words form its key. Most Sentinel directives include the name of a master. */
     private static int keyLength(List<String> line) {
         String directive = modern(line.get(0));
         if (directive.equals("sentinel") && line.size() > 3) {
@@ -104,7 +104,7 @@ final class RedisFormat extends LineFormat {
         return identify(text, key).equals(SAVE) ? setSavePoints(text, key, words(value)) : super.set(text, key, value);
     }
 
-    /** One line for each point, since Redis before 7 ignores a line with several. */
+    /** Writes one line per save point, since Redis before 7 ignores a line with several. */
     private String setSavePoints(String text, String key, List<String> numbers) {
         if (numbers.size() % 2 != 0 || !numbers.stream().allMatch(number -> number.matches("\\d+"))) {
             throw new FormatException("save takes pairs of seconds and changes, as in '3600 1 300 100', or nothing");
@@ -154,7 +154,7 @@ final class RedisFormat extends LineFormat {
                 .toList();
     }
 
-    /** As CONFIG SET takes it: a class and its three limits, any number of times. */
+    /** Splits client-output-buffer-limit in the form that CONFIG SET takes: a class and its three limits, repeated. */
     @Override
     public List<Map.Entry<String, String>> parts(String key, String value) {
         List<String> words = List.of(value.strip().split("\\s+", -1));

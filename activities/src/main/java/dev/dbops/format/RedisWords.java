@@ -45,7 +45,7 @@ public final class RedisWords {
         return text.matches("[\\p{Graph}&&[^\"'\\\\#]]+") ? text : quote(text);
     }
 
-    /** What stood between double quotes, as Redis reads it and redis-cli prints it. */
+    /** Decodes the inside of a double-quoted string, as Redis reads it and redis-cli prints it. */
     public static String unescape(String text) {
         return ESCAPE.matcher(text)
                 .replaceAll(escape -> Matcher.quoteReplacement(

@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** The kinds of file that can be edited setting by setting, and the names that give them away. */
+/** The file formats that can be edited setting by setting, with the file names that imply each. */
 public enum Syntax {
     POSTGRESQL("postgres.*\\.conf", new PostgresFormat()),
     REDIS(".*(redis|valkey|sentinel).*\\.conf", new RedisFormat()),
@@ -34,7 +34,7 @@ public enum Syntax {
                 .findFirst();
     }
 
-    /** For a name that has stood for more than one syntax, where nobody says which: mongodb.conf was once "key = value". */
+    /** The fallback for an ambiguous name, if nothing declares the format: mongodb.conf was once "key = value". */
     public static Optional<Syntax> usualFor(String name) {
         return Optional.of(YAML).filter(syntax -> name.equalsIgnoreCase("mongodb.conf"));
     }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.dataformat.toml.TomlMapper;
+import dev.dbops.format.TreeFormat.Node;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -12,7 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** TOML. Jackson says what the file means, and {@link TomlScanner} where each value is. A string stays a string. */
+/** TOML. Jackson parses the values, and {@link TomlScanner} locates them. A string value stays a string. */
 final class TomlFormat implements Format {
     private static final TomlMapper TOML = TomlMapper.builder()
             .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)

@@ -1,6 +1,8 @@
 package dev.dbops.format;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dbops.format.Format.Entry;
+import dev.dbops.format.TreeFormat.Node;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -8,7 +10,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Finds where the tables and scalars of a valid TOML text are, which no TOML library for Java tells. */
+/** Finds the offsets of the tables and scalars in valid TOML, which no Java TOML library reports. */
 final class TomlScanner {
     private static final String STRING = "\"(?:[^\"\\\\]++|\\\\.)*+\"|'[^']*+'";
     private static final String NAME = "(?:[\\w-]++|" + STRING + ")";

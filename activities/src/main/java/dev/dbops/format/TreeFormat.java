@@ -1,18 +1,19 @@
 package dev.dbops.format;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import dev.dbops.format.Node.Kind;
+import dev.dbops.format.TreeFormat.Node.Kind;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** What JSON and YAML share: a library parses the text and says where each value is, and edits are splices. */
+/** The base of JSON and YAML: a library parses the text and locates each value, and an edit splices the text. */
 abstract class TreeFormat implements Format {
     abstract Node parse(String text);
 
-    /** The value as this format writes it, in the manner of the text that it replaces. */
+    /** Encodes the value, in the quoting style of the text that it replaces. */
     abstract String scalar(String value, String old, boolean braced);
 
     abstract String key(String name);
@@ -41,7 +42,7 @@ abstract class TreeFormat implements Format {
         }
         String rest =
                 parent.path().isEmpty() ? key : key.substring(parent.path().length() + 1);
-        // Where a file spells its paths flat, as elasticsearch.yml does, so does a new key.
+        // If the file uses flat dotted keys, as elasticsearch.yml does, write the new key that way too.
         boolean flat = parent.children().stream()
                 .anyMatch(child -> child.path().indexOf('.', parent.path().length() + 1) > 0);
         List<String> path = flat ? List.of(rest) : List.of(rest.split("\\.", -1));
@@ -128,5 +129,31 @@ abstract class TreeFormat implements Format {
             quoted.append(unprintable ? "\\u%04X".formatted(c) : Character.toString((char) c));
         });
         return quoted.append('"').toString();
+    }
+
+    /** A value in a nested file: its dotted path, where its key starts, and where the value is written. */
+    record Node(String path, Kind kind, String value, int start, int valueStart, int valueEnd, List<Node> children) {
+        static final int MAX_DEPTH = 64;
+
+        enum Kind {
+            SCALAR,
+            /** A YAML key with nothing after it, which can become a scalar or a mapping. */
+            EMPTY,
+            BLOCK_MAPPING,
+            BRACED_MAPPING,
+            LIST
+        }
+
+        static String join(String parent, String key) {
+            return parent.isEmpty() ? key : parent + "." + key;
+        }
+
+        Stream<Node> flatten() {
+            return Stream.concat(Stream.of(this), children.stream().flatMap(Node::flatten));
+        }
+
+        Node lastChild() {
+            return children.get(children.size() - 1);
+        }
     }
 }

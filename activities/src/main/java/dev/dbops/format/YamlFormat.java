@@ -1,6 +1,6 @@
 package dev.dbops.format;
 
-import dev.dbops.format.Node.Kind;
+import dev.dbops.format.TreeFormat.Node.Kind;
 import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +36,7 @@ final class YamlFormat extends TreeFormat {
     }
 
     private static final class Walk {
-        /** Aliases let a small file stand for an enormous one. */
+        /** Aliases can expand a small file into an enormous tree. */
         private static final int MAX_NODES = 200_000;
 
         private final String text;
@@ -73,13 +73,13 @@ final class YamlFormat extends TreeFormat {
                 int end = list.getFlowStyle() == FlowStyle.FLOW ? to : end(children, from);
                 return new Node(path, Kind.LIST, "", start, from, end, children);
             }
-            // A block scalar's span takes in the blank lines after it.
+            // A block scalar's span includes the blank lines after it.
             int end = from + text.substring(from, to).stripTrailing().length();
             Kind kind = from == end ? Kind.EMPTY : Kind.SCALAR;
             return new Node(path, kind, ((ScalarNode) yaml).getValue(), start, from, end, List.of());
         }
 
-        /** A block runs on over the comments that follow it, and an alias is marked where its anchor is. */
+        /** The parser's own end mark includes trailing comments, and an alias has the position of its anchor. */
         private static int end(List<Node> children, int from) {
             return children.stream()
                     .mapToInt(c -> Math.max(c.start(), c.valueEnd()))

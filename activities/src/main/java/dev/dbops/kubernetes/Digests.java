@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.hash.Hashing;
 import java.util.Locale;
 
-/** Hashes, and object names that stay valid whatever they are made from. */
+/** Hashes text, and derives valid Kubernetes names from any text. */
 public final class Digests {
     private Digests() {}
 
@@ -13,7 +13,7 @@ public final class Digests {
         return Hashing.sha256().hashString(text, UTF_8).toString();
     }
 
-    /** The text itself where it is a DNS label; otherwise what can be kept of it, and a hash. */
+    /** The text itself if it is a DNS label; otherwise a sanitised prefix of it, plus a hash. */
     public static String dnsLabel(String text) {
         if (text.matches("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")) {
             return text;

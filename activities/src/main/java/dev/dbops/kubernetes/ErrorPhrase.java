@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -23,13 +24,16 @@ import java.util.stream.Stream;
  *   <li><code>{this|that}</code>: one of these texts
  * </ul>
  *
- * @param fatal whether it explains why a server is unwell, which a leading "! " says. Healthy servers log the others too.
+ * @param fatal whether it explains why a server is unhealthy, marked by a leading "! ". Healthy servers log the others too.
  */
 record ErrorPhrase(Pattern pattern, List<Part> parts, boolean fatal) {
     static final String HIDDEN = "...";
 
     private static final Pattern TOKEN = Pattern.compile("\\{([^}]+)}|[^{]+");
     private static final Pattern PLAIN_WORD = Pattern.compile("[\\w./$-]{1,120}(:\\d{1,5})?");
+
+    private static final Map<String, Part> PLACEHOLDERS =
+            Map.of("{n}", Part.VALUE, "{name}", Part.VALUE, "{*}", Part.DATA);
 
     static final List<ErrorPhrase> ALL = Stream.of("system", "postgres", "redis", "etcd", "mysql", "mongodb")
             .flatMap(ErrorPhrase::lines)
@@ -63,27 +67,21 @@ record ErrorPhrase(Pattern pattern, List<Part> parts, boolean fatal) {
                                             .collect(joining("|"));
                     };
             regex.append('(').append(group).append(')');
-            parts.add(
-                    switch (token.group()) {
-                        case "{n}", "{name}" -> Part.VALUE;
-                        case "{*}" -> Part.DATA;
-                        default -> Part.LITERAL;
-                    });
+            parts.add(PLACEHOLDERS.getOrDefault(token.group(), Part.LITERAL));
         }
         return new ErrorPhrase(Pattern.compile(regex.toString()), List.copyOf(parts), fatal);
     }
 
-    /** The match without its data; and without its names and numbers too, unless they are wanted. */
+    /** The matched text with its data hidden. Names and numbers are hidden too, unless {@code values} is set. */
     String render(MatchResult match, boolean values) {
         StringBuilder text = new StringBuilder();
         for (int index = 0; index < parts.size(); index++) {
             String found = match.group(index + 1);
-            boolean shown =
-                    switch (parts.get(index)) {
-                        case LITERAL -> true;
-                        case VALUE -> values && PLAIN_WORD.matcher(found).matches();
-                        case DATA -> false;
-                    };
+            Part part = parts.get(index);
+            boolean shown = part == Part.LITERAL
+                    || (part == Part.VALUE
+                            && values
+                            && PLAIN_WORD.matcher(found).matches());
             text.append(shown ? found : HIDDEN);
         }
         return text.toString().replaceFirst(":$", "");

@@ -23,7 +23,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One command that runs in a pod. */
+/** One running exec session in a pod. */
 final class Exec implements PodShell.Dialogue {
     private final Pod pod;
     private final String program;
@@ -41,7 +41,7 @@ final class Exec implements PodShell.Dialogue {
                     .usingListener(listener)
                     .exec(command.toArray(String[]::new));
         } catch (KubernetesClientException failure) {
-            throw denied(failure) ? forbidden(pod) : failure;
+            throw explain(failure);
         }
     }
 
@@ -50,7 +50,7 @@ final class Exec implements PodShell.Dialogue {
         return exchange(text, mark, limit);
     }
 
-    /** Without a mark, it waits for the command's end. */
+    /** Sends the input, then waits for an output line that starts with the mark or, with no mark, for the exit. */
     Result exchange(@Nullable String input, @Nullable String mark, Duration limit) {
         CompletableFuture<String> line = mark == null ? new CompletableFuture<>() : output.nextLine(mark);
         try {
@@ -66,7 +66,7 @@ final class Exec implements PodShell.Dialogue {
             throw new IllegalStateException(
                     "a command in " + Pods.name(pod) + " did not end within " + Durations.format(limit), unknown);
         } catch (KubernetesClientException failure) {
-            throw denied(failure) ? forbidden(pod) : failure;
+            throw explain(failure);
         }
     }
 
@@ -89,23 +89,20 @@ final class Exec implements PodShell.Dialogue {
         watch.close();
     }
 
-    /** The client reports a refused WebSocket as a broken connection, which would be retried until the deadline. */
-    private static boolean denied(KubernetesClientException failure) {
-        return Failures.causes(failure)
+    /** The client reports a 403 on the WebSocket as a broken connection, which would be retried until the deadline. */
+    private KubernetesClientException explain(KubernetesClientException failure) {
+        boolean forbidden = Failures.causes(failure)
                 .anyMatch(cause -> cause instanceof WebSocketHandshakeException handshake
                         && handshake.getResponse().code() == 403);
+        String message = "exec in " + Pods.name(pod) + " is forbidden: the worker needs get and create on pods/exec in "
+                + pod.getMetadata().getNamespace();
+        return forbidden
+                ? new KubernetesClientException(
+                        new StatusBuilder().withCode(403).withMessage(message).build())
+                : failure;
     }
 
-    private static KubernetesClientException forbidden(Pod pod) {
-        return new KubernetesClientException(new StatusBuilder()
-                .withCode(403)
-                .withMessage(
-                        "exec in " + Pods.name(pod) + " is forbidden: the worker needs get and create on pods/exec in "
-                                + pod.getMetadata().getNamespace())
-                .build());
-    }
-
-    /** A program that is not in the image has no exit code: the container runtime reports it in words. */
+    /** Detects a program that is missing from the image: the runtime reports that as a message, with no exit code. */
     private static final class MissingProgram implements ExecListener {
         private final CompletableFuture<Boolean> missing = new CompletableFuture<>();
 
@@ -126,7 +123,7 @@ final class Exec implements PodShell.Dialogue {
         }
     }
 
-    /** What has been printed since the last question. */
+    /** The output since the last input was sent. */
     private static final class Printed extends ByteArrayOutputStream {
         private @Nullable Pattern awaited;
         private CompletableFuture<String> line = new CompletableFuture<>();

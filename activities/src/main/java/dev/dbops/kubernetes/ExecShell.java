@@ -7,7 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Kubernetes' exec. */
+/** Runs commands through the pods/exec API. */
 public record ExecShell(KubernetesClient api) implements PodShell {
     @Override
     public Result run(Pod pod, String container, List<String> command, @Nullable String input, Duration limit) {
@@ -22,10 +22,14 @@ public record ExecShell(KubernetesClient api) implements PodShell {
     }
 
     private Exec start(Pod pod, String container, List<String> command, boolean hasInput) {
-        ContainerResource target = api.pods()
+        ContainerResource target = container(api, pod, container);
+        return new Exec(pod, hasInput ? target.redirectingInput() : target, command);
+    }
+
+    static ContainerResource container(KubernetesClient api, Pod pod, String container) {
+        return api.pods()
                 .inNamespace(pod.getMetadata().getNamespace())
                 .withName(Pods.name(pod))
                 .inContainer(container);
-        return new Exec(pod, hasInput ? target.redirectingInput() : target, command);
     }
 }

@@ -10,7 +10,10 @@ import io.fabric8.kubernetes.api.model.ManagedFieldsEntryBuilder;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The trees in metadata.managedFields. A key is f:NAME for a field, k:{"name":NAME} for an item, or a dot for the parent itself. */
+/**
+ * Set operations on the trees in metadata.managedFields. A key is f:NAME for a field, k:{"name":NAME} for a list item,
+ * or "." for the parent itself.
+ */
 public final class FieldSets {
     private FieldSets() {}
 
@@ -18,7 +21,7 @@ public final class FieldSets {
         return Kubernetes.FIELD_MANAGER.equals(entry.getManager());
     }
 
-    /** Such as spec.template.spec.containers[db].image. */
+    /** The entry's fields as paths, such as spec.template.spec.containers[db].image. */
     public static List<String> paths(ManagedFieldsEntry entry) {
         return paths("", of(entry)).map(path -> path.substring(1)).toList();
     }
@@ -59,7 +62,7 @@ public final class FieldSets {
         return fields;
     }
 
-    /** Those that the other set has too. A leaf of the other stands for all below it. */
+    /** The intersection of two sets. A leaf in {@code other} covers everything below it. */
     static ObjectNode within(JsonNode fields, JsonNode other) {
         ObjectNode common = JsonNodeFactory.instance.objectNode();
         fields.forEachEntry((key, below) -> {

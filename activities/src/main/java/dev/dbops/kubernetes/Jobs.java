@@ -5,7 +5,7 @@ import io.fabric8.kubernetes.api.model.batch.v1.JobCondition;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Reads how a Job went. */
+/** Reads a Job's status. */
 public final class Jobs {
     private Jobs() {}
 
@@ -13,7 +13,7 @@ public final class Jobs {
         return condition(job, "Complete").or(() -> condition(job, "Failed")).isPresent();
     }
 
-    /** The condition of this type, if it holds. */
+    /** The condition of this type, if its status is True. */
     public static Optional<JobCondition> condition(Job job, String type) {
         return Stream.ofNullable(job.getStatus())
                 .flatMap(status -> status.getConditions().stream())

@@ -23,7 +23,7 @@ public final class Lookup {
         return kind.inNamespace(namespace).withLabelSelector(selector).list().getItems();
     }
 
-    /** In one namespace or, where that is null, in all. */
+    /** Lists in one namespace or, if that is null, in all. */
     public static <T extends HasMetadata, L extends KubernetesResourceList<T>> List<T> list(
             MixedOperation<T, L, ?> kind, @Nullable String namespace, String selector) {
         return (namespace == null ? kind.inAnyNamespace() : kind.inNamespace(namespace))

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Keeps a worker to its namespaces. It sits in the client, so no activity can forget to ask. */
+/** Refuses API requests outside the worker's namespaces. It is part of the client, so no activity can bypass it. */
 record NamespaceGuard(List<String> served) implements Interceptor {
     private static final Pattern NAMESPACED = Pattern.compile("/(?:api|apis/[^/]+)/[^/]+/namespaces/([^/]+)/");
 

@@ -7,12 +7,13 @@ import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Reads nodes, which a worker may be given no right to. */
+/** Reads nodes. The worker may lack the RBAC permission for that. */
 public final class Nodes {
     public static final String CORDON_TAINT = "node.kubernetes.io/unschedulable";
 
@@ -30,7 +31,7 @@ public final class Nodes {
                 .collect(toSet());
     }
 
-    /** Those of the named nodes that exist, by name; none for a worker that may not read them. */
+    /** The named nodes that exist, by name. Empty if the worker is not allowed to read nodes. */
     public static Map<String, Node> readable(KubernetesClient api, Set<String> names) {
         try {
             return names.stream()
@@ -45,20 +46,24 @@ public final class Nodes {
         }
     }
 
-    /** The pods that have not ended, in the namespaces that the worker serves. */
+    /** The node's pods that have not finished, in the namespaces that the worker serves. */
     public static List<Pod> podsOn(Kubernetes kubernetes, String node) {
         var pods = kubernetes.api().pods();
-        return (kubernetes.namespaces().isEmpty()
-                        ? Stream.of(pods.inAnyNamespace()
-                                .withField("spec.nodeName", node)
-                                .list())
-                        : kubernetes.namespaces().stream()
-                                .map(name -> pods.inNamespace(name)
-                                        .withField("spec.nodeName", node)
-                                        .list()))
-                .flatMap(list -> list.getItems().stream())
-                .filter(pod -> pod.getStatus() == null
-                        || !String.valueOf(pod.getStatus().getPhase()).matches("Succeeded|Failed"))
-                .toList();
+        List<Pod> found = new ArrayList<>();
+        if (kubernetes.namespaces().isEmpty()) {
+            found.addAll(pods.inAnyNamespace()
+                    .withField("spec.nodeName", node)
+                    .list()
+                    .getItems());
+        }
+        for (String namespace : kubernetes.namespaces()) {
+            found.addAll(pods.inNamespace(namespace)
+                    .withField("spec.nodeName", node)
+                    .list()
+                    .getItems());
+        }
+        found.removeIf(pod -> pod.getStatus() != null
+                && String.valueOf(pod.getStatus().getPhase()).matches("Succeeded|Failed"));
+        return found;
     }
 }

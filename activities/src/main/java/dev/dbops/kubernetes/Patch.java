@@ -17,13 +17,13 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** A change to just the fields that are named, made only if the object is still as it was read. */
+/** A patch of only the named fields, which applies only if the object has not changed since it was read. */
 public final class Patch {
     private static final int TRIES_ON_CONFLICT = 8;
 
     private final ObjectNode root = JsonNodeFactory.instance.objectNode();
 
-    /** The object at a path such as /spec/template, made if need be. A null in it removes the field. */
+    /** The JSON object at a path such as /spec/template, created if missing. A null value in it removes the field. */
     public ObjectNode at(String pointer) {
         return root.withObject(pointer);
     }
@@ -33,39 +33,43 @@ public final class Patch {
         return this;
     }
 
-    /** Notes whose fields the patch takes, as it stands. */
-    private void borrowFrom(HasMetadata object) {
-        BorrowedFields.note(object, root).ifPresent(note -> annotate(BorrowedFields.ANNOTATION, note));
-    }
-
-    /** Must be all that the patch does, since any other change would make dbops a manager again. */
-    private void giveBack(HasMetadata object) {
-        BorrowedFields.givenBack(object)
-                .ifPresent(entries -> annotate(BorrowedFields.ANNOTATION, null)
-                        .at("/metadata")
-                        .set("managedFields", Payloads.json().valueToTree(entries)));
-    }
-
-    /** Reads the object, lets the caller compare and fill in a patch, and sends that unless it is empty. For built-in kinds. */
+    /**
+     * Reads the object, lets the caller fill in a strategic merge patch, and sends it unless empty. Built-in kinds
+     * only.
+     */
     public static <T extends HasMetadata> T strategic(Resource<T> resource, BiConsumer<T, Patch> change) {
         return apply(resource, PatchType.STRATEGIC_MERGE, change);
     }
 
-    /** The same for any kind. A list is replaced whole. */
+    /** Like {@link #strategic}, but with a JSON merge patch: works for any kind, and replaces lists whole. */
     public static <T extends HasMetadata> T merge(Resource<T> resource, BiConsumer<T, Patch> change) {
         return apply(resource, PatchType.JSON_MERGE, change);
     }
 
-    /** A write to an object that someone else may deploy. Its fields go back to their managers, unless dbops {@code keeps} them for now. */
+    /**
+     * Patches an object that another tool may deploy. The fields go back to their managers unless {@code keeps} holds.
+     */
     public static <T extends HasMetadata> T borrowing(
             Resource<T> resource, PatchType type, BiConsumer<T, Patch> change, Predicate<T> keeps) {
-        T written = apply(resource, type, change.andThen((object, patch) -> patch.borrowFrom(object)));
-        return keeps.test(written) || BorrowedFields.givenBack(written).isEmpty()
-                ? written
-                : apply(resource, type, (object, patch) -> patch.giveBack(object));
+        T written = apply(
+                resource,
+                type,
+                change.andThen((object, patch) -> BorrowedFields.note(object, patch.root)
+                        .ifPresent(note -> patch.annotate(BorrowedFields.ANNOTATION, note))));
+        if (keeps.test(written) || BorrowedFields.givenBack(written).isEmpty()) {
+            return written;
+        }
+        // This patch must change nothing else, or dbops would become a field manager again.
+        return apply(
+                resource,
+                type,
+                (object, patch) -> BorrowedFields.givenBack(object).ifPresent(entries -> {
+                    patch.annotate(BorrowedFields.ANNOTATION, null);
+                    patch.at("/metadata").set("managedFields", Payloads.json().valueToTree(entries));
+                }));
     }
 
-    /** The object as a merge patch would leave it, after admission. Writes nothing, and refuses what the server would. */
+    /** Returns the object as a merge patch would leave it, after admission. Writes nothing; refuses if the server would. */
     public static <T extends HasMetadata> T rehearse(Resource<T> resource, Consumer<Patch> change) {
         Patch patch = new Patch();
         change.accept(patch);
@@ -103,7 +107,7 @@ public final class Patch {
         }
     }
 
-    /** A field that the server does not know fails the whole write, rather than being dropped from it. */
+    /** With strict validation, an unknown field fails the write instead of being silently dropped. */
     private static PatchContext strictly(PatchType type) {
         return new PatchContext.Builder()
                 .withPatchType(type)

@@ -1,6 +1,5 @@
 package dev.dbops.kubernetes;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.dbops.cluster.Names;
@@ -10,6 +9,7 @@ import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.NodeAffinity;
+import io.fabric8.kubernetes.api.model.NodeCondition;
 import io.fabric8.kubernetes.api.model.NodeSelector;
 import io.fabric8.kubernetes.api.model.PersistentVolume;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -37,11 +37,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Foretells whether the scheduler would find a pod's successor another node, by its hard rules. An eviction cannot be taken
- * back, and a member with nowhere to go would stay down for as long as its node is cordoned.
+ * Predicts, from the scheduler's hard constraints, whether a pod's replacement would fit on another node. An eviction
+ * cannot be undone, and a member with nowhere to go would stay down for as long as its node is cordoned.
  *
- * @param neighbours the other pods of its namespace
- * @param podsOn a node's pods, asked for only where all else fits
+ * @param neighbours the other pods in the namespace
+ * @param podsOn lists a node's pods; called only for a node that passes every other check
  */
 public record Placement(
         Pod pod,
@@ -57,14 +57,14 @@ public record Placement(
         String namespace = pod.getMetadata().getNamespace();
         List<PersistentVolume> volumes = pod.getSpec().getVolumes().stream()
                 .flatMap(volume -> Stream.ofNullable(volume.getPersistentVolumeClaim()))
-                .flatMap(claim -> Lookup.find(api.persistentVolumeClaims(), namespace, claim.getClaimName()).stream())
-                .flatMap(claim -> Stream.ofNullable(claim.getSpec().getVolumeName()))
+                .flatMap(pvc -> Lookup.find(api.persistentVolumeClaims(), namespace, pvc.getClaimName()).stream())
+                .flatMap(pvc -> Stream.ofNullable(pvc.getSpec().getVolumeName()))
                 .flatMap(name ->
                         Stream.ofNullable(api.persistentVolumes().withName(name).get()))
                 .toList();
-        boolean minded = pod.getSpec().getAffinity() != null
+        boolean hasPodRules = pod.getSpec().getAffinity() != null
                 || !pod.getSpec().getTopologySpreadConstraints().isEmpty();
-        List<Pod> neighbours = !minded
+        List<Pod> neighbours = !hasPodRules
                 ? List.of()
                 : api.pods().inNamespace(namespace).list().getItems().stream()
                         .filter(other -> !Pods.name(other).equals(Pods.name(pod)))
@@ -76,33 +76,33 @@ public record Placement(
         return Selectors.tolerates(pod, new Taint("NoSchedule", Nodes.CORDON_TAINT, null, null));
     }
 
-    /** Why the node would not take the pod whatever room it had, as the end of a sentence that begins with the node's name. */
+    /** Why the node rejects the pod regardless of capacity. Completes a sentence that starts with the node's name. */
     public static Optional<String> whyBarred(Pod pod, Node node) {
         if (Nodes.cordoned(node) && !toleratesCordon(pod)) {
             return Optional.of("is cordoned");
         }
         return isSelected(pod, node)
                 ? untolerated(pod, node).map(taint -> "has the taint " + taint.getKey())
-                : Optional.of("does not match its node selector or affinity");
+                : Optional.of("does not match the pod's node selector or affinity");
     }
 
     /**
-     * The volume whose files would stay on the pod's node if the pod went elsewhere. Nothing ties a hostPath without node affinity to
-     * its node, and the kubelet makes an empty directory where there is none. Beside a PVC, a plain hostPath is seldom the data.
+     * A hostPath volume whose data would be left behind if the pod moved: without node affinity, the pod can start
+     * elsewhere with an empty directory. If the pod has a PVC, its plain hostPath volumes are assumed not to hold data.
      */
     public Optional<String> hostPathLeftBehind() {
-        if (isConfined()) {
+        if (isPinnedToNode()) {
             return Optional.empty();
         }
         List<Volume> own = pod.getSpec().getVolumes();
-        boolean hasClaim = own.stream().anyMatch(volume -> volume.getPersistentVolumeClaim() != null);
+        boolean hasPvc = own.stream().anyMatch(volume -> volume.getPersistentVolumeClaim() != null);
         return Stream.concat(
                         volumes.stream()
                                 .filter(volume -> volume.getSpec().getHostPath() != null
                                         && volume.getSpec().getNodeAffinity() == null)
                                 .map(Pods::name),
                         own.stream()
-                                .filter(volume -> !hasClaim && volume.getHostPath() != null && mayHoldData(volume))
+                                .filter(volume -> !hasPvc && volume.getHostPath() != null && mayHoldData(volume))
                                 .map(Volume::getName))
                 .findFirst();
     }
@@ -115,8 +115,8 @@ public record Placement(
                         && !NOT_DATA.matcher(mount.getMountPath()).matches());
     }
 
-    /** Whether its own rules single out its present node. */
-    private boolean isConfined() {
+    /** Whether the pod's node selector and affinity match only its current node. */
+    private boolean isPinnedToNode() {
         boolean hasRules = !pod.getSpec().getNodeSelector().isEmpty() || requiredNodes(pod) != null;
         return hasRules
                 && nodes.stream()
@@ -124,45 +124,46 @@ public record Placement(
                                 == Pods.name(node).equals(pod.getSpec().getNodeName()));
     }
 
-    /** Why no other node would take it, as the end of a sentence that begins with its name. */
+    /** Why no other node can take the pod. Completes a sentence that starts with the pod's name. */
     public Optional<String> whyUnschedulable() {
-        List<String> objections = new ArrayList<>();
+        List<String> reasons = new ArrayList<>();
         for (Node node : nodes) {
             if (!Pods.name(node).equals(pod.getSpec().getNodeName())) {
-                Optional<String> objection = objection(node);
-                if (objection.isEmpty()) {
+                Optional<String> reason = whyUnfit(node);
+                if (reason.isEmpty()) {
                     return Optional.empty();
                 }
-                objections.add(Pods.name(node) + " " + objection.get());
+                reasons.add(Pods.name(node) + " " + reason.get());
             }
         }
-        if (objections.isEmpty()) {
+        if (reasons.isEmpty()) {
             return Optional.of("has no other node to go to");
         }
-        return volumes.stream()
-                .filter(volume ->
-                        nodes.stream().filter(node -> reaches(node, volume)).count() <= 1)
-                .map(volume -> "has a local volume, " + Pods.name(volume))
-                .findFirst()
-                .or(() -> Optional.of("fits on no other node ("
-                        + Names.list(objections.stream().limit(MOST_NAMED).toList())
-                        + (objections.size() > MOST_NAMED
-                                ? ", and " + (objections.size() - MOST_NAMED) + " more)"
-                                : ")")));
+        for (PersistentVolume volume : volumes) {
+            if (nodes.stream().filter(node -> reaches(node, volume)).count() <= 1) {
+                return Optional.of("has a local volume, " + Pods.name(volume));
+            }
+        }
+        int named = Math.min(reasons.size(), MOST_NAMED);
+        String more = reasons.size() > named ? ", and " + (reasons.size() - named) + " more" : "";
+        return Optional.of("fits on no other node (" + Names.list(reasons.subList(0, named)) + more + ")");
     }
 
-    private Optional<String> objection(Node node) {
-        Optional<String> barred = whyBarred(pod, node);
-        if (barred.isPresent()) {
-            return barred;
-        } else if (node.getStatus().getConditions().stream()
+    private Optional<String> whyUnfit(Node node) {
+        Optional<String> excluded = whyBarred(pod, node);
+        if (excluded.isPresent()) {
+            return excluded;
+        }
+        List<NodeCondition> conditions = node.getStatus().getConditions();
+        if (conditions.stream()
                 .noneMatch(each ->
                         each.getType().equals("Ready") && each.getStatus().equals("True"))) {
             return Optional.of("is not Ready");
         } else if (!volumes.stream().allMatch(volume -> reaches(node, volume))) {
-            return Optional.of("cannot reach its volume");
+            return Optional.of("cannot reach the pod's volume");
         }
-        return amongPods(node).or(() -> lacking(node).map(resource -> "has no room: too little " + resource));
+        return brokenPodRule(node)
+                .or(() -> scarceResource(node).map(resource -> "has no room: too little " + resource));
     }
 
     private static boolean isSelected(Pod pod, Node node) {
@@ -188,7 +189,7 @@ public record Placement(
                 .findFirst();
     }
 
-    private Optional<String> amongPods(Node node) {
+    private Optional<String> brokenPodRule(Node node) {
         List<PodAffinityTerm> apart = affinity(Affinity::getPodAntiAffinity)
                 .map(PodAntiAffinity::getRequiredDuringSchedulingIgnoredDuringExecution)
                 .orElse(List.of());
@@ -196,18 +197,20 @@ public record Placement(
                 .map(PodAffinity::getRequiredDuringSchedulingIgnoredDuringExecution)
                 .orElse(List.of());
         if (apart.stream().anyMatch(term -> count(term.getLabelSelector(), term.getTopologyKey(), node) > 0)) {
-            return Optional.of("is ruled out by its anti-affinity");
+            return Optional.of("is ruled out by the pod's anti-affinity");
         } else if (together.stream()
                 .anyMatch(term -> count(term.getLabelSelector(), term.getTopologyKey(), node) == 0)) {
-            return Optional.of("has no pod that its affinity asks for");
+            return Optional.of("does not satisfy the pod's required pod affinity");
         }
         return pod.getSpec().getTopologySpreadConstraints().stream()
                 .filter(spread -> spread.getWhenUnsatisfiable().equals("DoNotSchedule") && skews(spread, node))
-                .map(spread -> "is ruled out by its spread over " + spread.getTopologyKey())
+                .map(spread -> "is ruled out by the topology spread constraint on " + spread.getTopologyKey())
                 .findFirst();
     }
 
-    /** The cordoned node still counts as a place with too few, unless the constraint honours taints. */
+    /**
+     * Whether the node would exceed maxSkew. The cordoned node still counts as a domain, unless taints are honoured.
+     */
     private boolean skews(TopologySpreadConstraint spread, Node node) {
         String key = spread.getTopologyKey();
         boolean honoursTaints = "Honor".equals(spread.getNodeTaintsPolicy());
@@ -225,7 +228,7 @@ public record Placement(
         return Pods.label(node, key).isEmpty() || here - fewest > spread.getMaxSkew();
     }
 
-    /** The selected neighbours whose nodes have this node's value of the label. */
+    /** How many of the selected pods are in this node's topology domain. */
     private long count(@Nullable LabelSelector selector, String key, Node node) {
         Optional<String> domain = Pods.label(node, key);
         Set<String> within = nodes.stream()
@@ -237,23 +240,24 @@ public record Placement(
                 .count();
     }
 
-    private Optional<String> lacking(Node node) {
-        Map<String, BigDecimal> used = new TreeMap<>(requests(pod));
-        podsOn.apply(node)
-                .forEach(other -> requests(other)
-                        .forEach(
-                                (resource, amount) -> used.computeIfPresent(resource, (same, sum) -> sum.add(amount))));
-        return used.keySet().stream()
-                .filter(resource -> requireNonNull(used.get(resource))
-                                .compareTo(node.getStatus()
-                                        .getAllocatable()
-                                        .getOrDefault(resource, new Quantity("0"))
-                                        .getNumericalAmount())
-                        > 0)
-                .findFirst();
+    /** A resource of which the node has too little left for the pod. */
+    private Optional<String> scarceResource(Node node) {
+        Map<String, BigDecimal> needed = requests(pod);
+        for (Pod other : podsOn.apply(node)) {
+            requests(other).forEach((name, amount) -> needed.computeIfPresent(name, (same, sum) -> sum.add(amount)));
+        }
+        for (Map.Entry<String, BigDecimal> need : needed.entrySet()) {
+            Quantity allocatable = node.getStatus().getAllocatable().getOrDefault(need.getKey(), new Quantity("0"));
+            if (need.getValue().compareTo(allocatable.getNumericalAmount()) > 0) {
+                return Optional.of(need.getKey());
+            }
+        }
+        return Optional.empty();
     }
 
-    /** Its containers and sidecars together, or its hungriest init container. */
+    /**
+     * The pod's effective requests: the sum for its containers and sidecars, or its largest init container's if higher.
+     */
     private static Map<String, BigDecimal> requests(Pod pod) {
         Map<String, BigDecimal> sum = new TreeMap<>(Map.of("pods", BigDecimal.ONE));
         BiConsumer<Container, BinaryOperator<BigDecimal>> add =
@@ -261,10 +265,9 @@ public record Placement(
                         .requests()
                         .forEach((resource, amount) -> sum.merge(resource, Quantities.parse(amount), how));
         pod.getSpec().getContainers().forEach(container -> add.accept(container, BigDecimal::add));
-        pod.getSpec()
-                .getInitContainers()
-                .forEach(container -> add.accept(
-                        container, "Always".equals(container.getRestartPolicy()) ? BigDecimal::add : BigDecimal::max));
+        for (Container init : pod.getSpec().getInitContainers()) {
+            add.accept(init, "Always".equals(init.getRestartPolicy()) ? BigDecimal::add : BigDecimal::max);
+        }
         sum.values().removeIf(amount -> amount.signum() == 0);
         return sum;
     }

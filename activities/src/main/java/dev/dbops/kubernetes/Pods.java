@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 
 /** Reads a pod's status. */
 public final class Pods {
-    private static final Set<String> HOPELESS = Set.of(
+    private static final Set<String> CANNOT_START = Set.of(
             "ErrImagePull",
             "ImagePullBackOff",
             "InvalidImageName",
@@ -29,7 +29,7 @@ public final class Pods {
             "RunContainerError",
             "CrashLoopBackOff");
 
-    /** On a pod: a person's word that its silent database will not come back by itself. */
+    /** A pod annotation which declares that its unresponsive database will not recover, and may be restarted. */
     public static final String HUNG = "dbops.dev/hung";
 
     private Pods() {}
@@ -45,18 +45,17 @@ public final class Pods {
     public static boolean ready(Pod pod) {
         return !leaving(pod)
                 && condition(pod, "Ready")
-                        .filter(ready -> "True".equals(ready.getStatus()))
-                        .isPresent();
+                        .map(PodCondition::getStatus)
+                        .orElse("")
+                        .equals("True");
     }
 
     public static boolean running(Pod pod, String container) {
         return !leaving(pod)
-                && statuses(pod)
-                        .anyMatch(status -> status.getName().equals(container)
-                                && status.getState().getRunning() != null);
+                && statuses(pod, container).anyMatch(status -> status.getState().getRunning() != null);
     }
 
-    /** Why the pod plainly cannot start, if so, as the end of a sentence that begins with its name. */
+    /** Why the pod clearly cannot start, if so. Completes a sentence that starts with the pod's name. */
     public static Optional<String> cannotStart(Pod pod) {
         if (leaving(pod) || ready(pod)) {
             return Optional.empty();
@@ -64,7 +63,7 @@ public final class Pods {
         return statuses(pod).flatMap(status -> cannotStart(status).stream()).findFirst();
     }
 
-    /** How long a pod that cannot start is left to the kubelet's retries, the first of which comes after 10 s. */
+    /** How long to let the kubelet retry a pod that cannot start. Its first retry comes after 10 s. */
     public static Duration timeToStart(Duration memberTimeout) {
         return Durations.longer(Duration.ofSeconds(15), memberTimeout.dividedBy(5));
     }
@@ -81,7 +80,7 @@ public final class Pods {
         return annotation(pod, HUNG).filter("true"::equals).isPresent();
     }
 
-    /** Whether its Ready condition has been false since the kubelet first set it. */
+    /** Whether the pod's Ready condition has been false since the kubelet first set it. */
     public static boolean neverReady(Pod pod) {
         Optional<Instant> changed = readinessChanged(pod);
         String started = pod.getStatus() == null ? null : pod.getStatus().getStartTime();
@@ -100,10 +99,9 @@ public final class Pods {
 
     /** Empty until the container has ended. */
     public static Optional<Integer> exitCode(Pod pod, String container) {
-        return statuses(pod)
-                .filter(status ->
-                        status.getName().equals(container) && status.getState().getTerminated() != null)
-                .map(status -> status.getState().getTerminated().getExitCode())
+        return statuses(pod, container)
+                .flatMap(status -> Stream.ofNullable(status.getState().getTerminated()))
+                .map(terminated -> terminated.getExitCode())
                 .findFirst();
     }
 
@@ -114,7 +112,7 @@ public final class Pods {
                 .orElse(pod.getSpec().getContainers().get(0));
     }
 
-    /** The mount in which an absolute path lies. */
+    /** The mount that contains an absolute path. */
     public static Optional<VolumeMount> mountOf(Container container, String path) {
         return container.getVolumeMounts().stream()
                 .filter(mount -> (path + "/").startsWith(mount.getMountPath().replaceAll("/+$", "") + "/"))
@@ -123,18 +121,15 @@ public final class Pods {
 
     /** Whether the container has ever been started in this pod. */
     public static boolean hasRun(Pod pod, String container) {
-        return statuses(pod)
-                .filter(status -> status.getName().equals(container))
-                .anyMatch(status -> status.getState().getWaiting() == null
-                        || "CrashLoopBackOff"
-                                .equals(status.getState().getWaiting().getReason())
-                        || requireNonNullElse(status.getRestartCount(), 0) > 0);
+        return restarts(pod, container) > 0
+                || statuses(pod, container)
+                        .map(status -> status.getState().getWaiting())
+                        .anyMatch(waiting -> waiting == null || "CrashLoopBackOff".equals(waiting.getReason()));
     }
 
-    /** How often the kubelet has started the container again in this pod. */
+    /** The container's restart count. */
     public static int restarts(Pod pod, String container) {
-        return statuses(pod)
-                .filter(status -> status.getName().equals(container))
+        return statuses(pod, container)
                 .mapToInt(status -> requireNonNullElse(status.getRestartCount(), 0))
                 .sum();
     }
@@ -143,7 +138,7 @@ public final class Pods {
         return condition(pod, "Ready").map(PodCondition::getLastTransitionTime).map(Instant::parse);
     }
 
-    /** Why the pod is not Ready, in the same form. */
+    /** Why the pod is not Ready. Completes a sentence that starts with the pod's name. */
     public static String whyNotReady(Pod pod) {
         return leaving(pod)
                 ? "is terminating"
@@ -160,20 +155,17 @@ public final class Pods {
 
     private static Optional<String> cannotStart(ContainerStatus status) {
         ContainerStateWaiting waiting = status.getState().getWaiting();
-        if (waiting != null && waiting.getReason() != null && HOPELESS.contains(waiting.getReason())) {
+        if (waiting != null && waiting.getReason() != null && CANNOT_START.contains(waiting.getReason())) {
             return Optional.of("cannot start: " + status.getName() + " is in " + waiting.getReason()
                     + detail(waiting).map(words -> " (" + words + ")").orElse(""));
         }
-        boolean crashedAgain = status.getState().getTerminated() != null
-                && status.getState().getTerminated().getExitCode() != 0
-                && requireNonNullElse(status.getRestartCount(), 0) > 0;
-        return crashedAgain
-                ? Optional.of("cannot start: " + status.getName() + " keeps exiting with code "
-                        + status.getState().getTerminated().getExitCode())
+        var exited = status.getState().getTerminated();
+        return exited != null && exited.getExitCode() != 0 && requireNonNullElse(status.getRestartCount(), 0) > 0
+                ? Optional.of("cannot start: " + status.getName() + " keeps exiting with code " + exited.getExitCode())
                 : Optional.empty();
     }
 
-    /** The container runtime's errors can quote the command line and the environment. */
+    /** Redacts the container runtime's errors, which can quote the command line and the environment. */
     private static Optional<String> detail(ContainerStateWaiting waiting) {
         Optional<String> message = Optional.ofNullable(waiting.getMessage());
         return waiting.getReason().contains("Image") || waiting.getReason().equals("CreateContainerConfigError")
@@ -202,5 +194,9 @@ public final class Pods {
                                 pod.getStatus().getInitContainerStatuses().stream(),
                                 pod.getStatus().getContainerStatuses().stream())
                         .filter(status -> status.getState() != null);
+    }
+
+    private static Stream<ContainerStatus> statuses(Pod pod, String container) {
+        return statuses(pod).filter(status -> status.getName().equals(container));
     }
 }

@@ -11,17 +11,17 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * One file of rules in deploy/chart/rules: the chart grants them, and doctor checks the same file.
+ * One file of RBAC rules in deploy/chart/rules. The chart grants them, and dbops doctor checks the same file.
  *
- * @param chartValue the value that has the chart grant them
+ * @param chartValue the Helm value that makes the chart grant them
  */
 public record RbacRules(String file, String chartValue, boolean clusterScoped) {
-    /** Those that every worker needs. */
+    /** The rules that every worker needs. */
     public static final List<RbacRules> OWN = List.of(
             new RbacRules("operations", "rbac.create", false),
             new RbacRules("storage-classes", "rbac.storageClasses", true));
 
-    /** For a drain, and for handovers to avoid cordoned nodes. They reach beyond the databases, so they are opt-in. */
+    /** For drains, and for switchovers to avoid cordoned nodes. Opt-in, because they reach beyond the databases. */
     public static final RbacRules NODES = new RbacRules("nodes", "rbac.nodes", true);
 
     /** Verbs on one resource. */

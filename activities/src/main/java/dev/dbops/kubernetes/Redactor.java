@@ -16,11 +16,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Reduces what a pod printed to the {@link ErrorPhrase}s in it, before it can reach a history, a heartbeat or a log.
- * Secrets and rows can look like anything, so nothing else is kept.
+ * Reduces a pod's output to the known {@link ErrorPhrase}s in it, before it can reach a history, a heartbeat or a log.
+ * Secrets and rows can look like anything, so everything else is dropped.
  */
 public final class Redactor {
-    /** Begins a line that a script wrote for dbops to show. Its author vouches for it. */
+    /** Starts a line that a script wants shown as it is. The script's author must make sure that it holds no secret. */
     private static final String FOR_DBOPS = "dbops: ";
 
     private static final String WITHHELD = "not shown, since it may hold a secret or data";
@@ -29,12 +29,12 @@ public final class Redactor {
     private static final int CHARACTERS_READ = 1000;
     private static final int LONGEST_OWN_LINE = 400;
 
-    /** A shell's trace, or a client's statement with its continuation lines. No phrase in one is the program's own. */
+    /** Matches shell traces and logged SQL statements. An error phrase in one of those is just quoted text. */
     private static final Pattern ECHO = Pattern.compile(
             "^\\++ |^\\t|(STATEMENT|QUERY|CONTEXT|LINE \\d+): |statement: "
                     + "|LOG: +(duration|execute|AUDIT)|DETAIL: +(Key|Failing row|[Pp]arameters)|^(?i:insert|update|delete|select) ");
 
-    /** PostgreSQL's answer to one client, which the server outlives. */
+    /** Matches PostgreSQL's errors for a single client, which say nothing about the server's health. */
     private static final Pattern CLIENTS_ERROR = Pattern.compile("(ERROR|WARNING|NOTICE):  ");
 
     private static final Pattern MAY_OPEN_DATA = Pattern.compile("[\"'{]");
@@ -49,14 +49,14 @@ public final class Redactor {
 
     private Redactor() {}
 
-    /** One message of a server, to follow "MySQL says: ". */
+    /** Redacts one error message from a server, to follow "MySQL says: ". */
     public static String line(String words) {
         return words.isBlank()
                 ? ""
                 : lastOf(words, line -> recognise(line, false)).orElse("an error that is " + WITHHELD);
     }
 
-    /** What a command printed, as a clause of its own. */
+    /** Redacts a command's output, and words it as a complete clause. */
     public static String quote(String output) {
         return output.isBlank()
                 ? "it printed nothing"
@@ -72,7 +72,7 @@ public final class Redactor {
                         : recognise(line, false));
     }
 
-    /** The last errors in a server's log that explain why it is unwell. */
+    /** The last errors in a server's log that explain why it is unhealthy. */
     public static Optional<String> fatalErrors(String log) {
         return lastOf(log, line -> CLIENTS_ERROR.matcher(line).find() ? Optional.empty() : recognise(line, true));
     }
@@ -117,7 +117,9 @@ public final class Redactor {
                 : Optional.of(shown.stream().distinct().collect(joining(": ")));
     }
 
-    /** From left to right. Of those that begin together, the longest is first, and then the one that hides least. */
+    /**
+     * Ordered left to right. Among phrases that start together, the longest comes first, then the one that hides least.
+     */
     private static List<Found> phrasesIn(String line) {
         return ErrorPhrase.ALL.stream()
                 .flatMap(phrase -> phrase.pattern().matcher(line).results().map(match -> new Found(phrase, match)))

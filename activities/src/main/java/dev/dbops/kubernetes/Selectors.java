@@ -14,16 +14,16 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Kubernetes' selectors of nodes and of pods. */
+/** Evaluates node selectors, label selectors and tolerations. */
 public final class Selectors {
     private Selectors() {}
 
-    /** No selector takes every node. */
+    /** A null selector matches every node. */
     static boolean takes(@Nullable NodeSelector selector, Node node) {
         return selector == null || selector.getNodeSelectorTerms().stream().anyMatch(term -> takes(term, node));
     }
 
-    /** No selector takes no pod. */
+    /** A null selector matches no pod. */
     public static boolean takes(@Nullable LabelSelector selector, Pod pod) {
         return selector != null
                 && hasLabels(pod, selector.getMatchLabels())
@@ -58,17 +58,14 @@ public final class Selectors {
     }
 
     private static boolean holds(Optional<String> value, String operator, List<String> values) {
-        Optional<Long> number =
-                value.filter(text -> text.matches("-?\\d{1,18}")).map(Long::valueOf);
+        boolean numeric = value.orElse("").matches("-?\\d{1,18}");
         return switch (operator) {
             case "In" -> value.filter(values::contains).isPresent();
             case "NotIn" -> value.filter(values::contains).isEmpty();
             case "Exists" -> value.isPresent();
             case "DoesNotExist" -> value.isEmpty();
-            case "Gt" ->
-                number.filter(found -> found > Long.parseLong(values.get(0))).isPresent();
-            case "Lt" ->
-                number.filter(found -> found < Long.parseLong(values.get(0))).isPresent();
+            case "Gt" -> numeric && Long.parseLong(value.get()) > Long.parseLong(values.get(0));
+            case "Lt" -> numeric && Long.parseLong(value.get()) < Long.parseLong(values.get(0));
             default -> false;
         };
     }

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Takes from a pod template only what may enter a history. */
+/** Extracts the parts of a pod template that are safe to put in the history: images and resources. */
 public final class Templates {
     private Templates() {}
 

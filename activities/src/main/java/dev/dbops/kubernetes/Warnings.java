@@ -14,9 +14,12 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What the kubelet and the controllers tell only in Events. The worker may lack the right to list those. */
+/** Reads problems that the kubelet and controllers report only in Events, if the worker is allowed to list those. */
 public final class Warnings {
-    /** Refusals that the controller will meet again. An admission webhook's own words may quote the pod's environment. */
+    /**
+     * Rejections that will recur on every retry. A webhook's own message is left out: it may quote the pod's
+     * environment.
+     */
     private static final Pattern REFUSED = Pattern.compile(
             "((exceeded|failed) quota|(maximum|minimum) \\S+ usage per|violates PodSecurity|no PriorityClass).{0,400}"
                     + "|serviceaccount \"[^\"]+\" not found|admission webhook \"[^\"]+\" denied the request");
@@ -25,7 +28,7 @@ public final class Warnings {
 
     private Warnings() {}
 
-    /** Which probe has had the container killed, "liveness" or "startup". Empty if none is known to have. */
+    /** Which probe got the container killed, "liveness" or "startup", if an Event says so. */
     public static Optional<String> killingProbe(KubernetesClient api, Pod pod, String container) {
         return about(api, pod).stream()
                 .flatMap(event ->
@@ -35,7 +38,7 @@ public final class Warnings {
                 .reduce((earlier, later) -> later);
     }
 
-    /** Why the API server refused the last try of a StatefulSet's controller to create this pod, if it did. */
+    /** Why the API server rejected the StatefulSet controller's latest attempt to create this pod, if it did. */
     public static Optional<String> refusedPod(KubernetesClient api, HasMetadata workload, String pod) {
         return about(api, workload).stream()
                 .filter(event -> List.of("FailedCreate", "SuccessfulCreate").contains(String.valueOf(event.getReason()))
@@ -44,7 +47,7 @@ public final class Warnings {
                 .flatMap(last -> refusal(last.getMessage()));
     }
 
-    /** The same for any pod of a Deployment, which has it in its status. */
+    /** Why the API server rejects a Deployment's pods, according to the Deployment's status. */
     public static Optional<String> refusedPods(Deployment deployment) {
         return Stream.ofNullable(deployment.getStatus())
                 .flatMap(status -> status.getConditions().stream())
@@ -54,7 +57,7 @@ public final class Warnings {
                 .findFirst();
     }
 
-    /** Likewise for a Job that has no pod. */
+    /** Why the API server rejects a Job's pods. */
     public static Optional<String> refusedPods(KubernetesClient api, HasMetadata job) {
         return about(api, job).stream()
                 .filter(event -> String.valueOf(event.getReason()).endsWith("Create"))
@@ -66,17 +69,11 @@ public final class Warnings {
         return REFUSED.matcher(message).results().findFirst().map(MatchResult::group);
     }
 
-    /** Oldest first. Of those in the same second, a failure is taken to precede a success. */
+    /** The object's Events, oldest first. Within one second, a failure is assumed to precede a success. */
     private static List<Event> about(KubernetesClient api, HasMetadata object) {
         try {
-            return api
-                    .v1()
-                    .events()
-                    .inNamespace(object.getMetadata().getNamespace())
-                    .withField("involvedObject.uid", object.getMetadata().getUid())
-                    .list()
-                    .getItems()
-                    .stream()
+            var events = api.v1().events().inNamespace(object.getMetadata().getNamespace());
+            return events.withField("involvedObject.uid", object.getMetadata().getUid()).list().getItems().stream()
                     .sorted(Comparator.comparing((Event event) -> String.valueOf(event.getLastTimestamp()))
                             .thenComparing(event -> String.valueOf(event.getReason())))
                     .toList();

@@ -8,7 +8,7 @@ import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
 
-/** Names who set a field, from what the API server records. */
+/** Finds out who set a field, from metadata.managedFields. */
 public final class Writers {
     private Writers() {}
 
@@ -17,7 +17,9 @@ public final class Writers {
         return latest(object, false, path).map(ManagedFieldsEntry::getManager);
     }
 
-    /** Who changed this part after dbops did. One who only removes fields leaves no record, and nobody else is to be blamed. */
+    /**
+     * Who changed this path after dbops did. A writer that only removes fields leaves no record, and cannot be named.
+     */
     public static String afterDbops(HasMetadata object, String... path) {
         Optional<String> ours = latest(object, true).map(Writers::time);
         return latest(object, false, path)
@@ -29,11 +31,11 @@ public final class Writers {
 
     private static Optional<ManagedFieldsEntry> latest(HasMetadata object, boolean byDbops, String... path) {
         return object.getMetadata().getManagedFields().stream()
-                .filter(entry -> Kubernetes.FIELD_MANAGER.equals(entry.getManager()) == byDbops && owns(entry, path))
+                .filter(entry -> FieldSets.ours(entry) == byDbops && owns(entry, path))
                 .max(Comparator.comparing(Writers::time));
     }
 
-    /** A scale has no time, and counts as the latest. */
+    /** A write through the scale subresource has no timestamp, and counts as the latest. */
     private static String time(ManagedFieldsEntry entry) {
         return requireNonNullElse(entry.getTime(), "9");
     }

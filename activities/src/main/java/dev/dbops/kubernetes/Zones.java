@@ -8,7 +8,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.util.Optional;
 
-/** Which zone a pod is in. Newer Kubernetes labels the pod; otherwise its node says, to a worker that may read nodes. */
+/** Finds a pod's zone: from the pod's label on newer Kubernetes, else from its node, if the worker may read nodes. */
 public final class Zones {
     private static final String LABEL = "topology.kubernetes.io/zone";
 

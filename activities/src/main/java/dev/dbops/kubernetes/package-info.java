@@ -1,4 +1,4 @@
-/** The Kubernetes client, and what all platforms and engines need of it. */
+/** The Kubernetes client, and helpers that all platforms and engines share. */
 @NullMarked
 package dev.dbops.kubernetes;
 

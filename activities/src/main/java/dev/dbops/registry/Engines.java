@@ -12,42 +12,36 @@ import dev.dbops.spi.EngineKind;
 import java.util.List;
 import java.util.Optional;
 
-/** Chooses a component's engine: by annotation, else by profile, else by the look of its pod template. */
+/** Chooses a component's engine: by annotation, else by profile, else by recognising its pod template. */
 public final class Engines {
     private static final String ANNOTATION = "dbops.dev/engine";
 
     private Engines() {}
 
     public static Engine recognise(ComponentSpec component, List<ComponentSpec> cluster) {
-        Optional<String> named =
-                Pods.annotation(component.resource(), ANNOTATION).map(String::strip);
-        if (named.isPresent() && !named.get().equals(Engine.NONE)) {
-            return Registry.ENGINES.stream()
-                    .filter(kind -> kind.name().equals(named.get()))
-                    .findFirst()
-                    .orElseThrow(() -> new Refusal(ANNOTATION + " on " + Pods.name(component.resource()) + " is '"
-                            + named.get() + "'; choose from "
-                            + Names.list(Registry.ENGINES.stream()
-                                    .map(EngineKind::name)
-                                    .toList()) + ", " + Engine.NONE))
-                    .create(component, cluster);
+        String named = Pods.annotation(component.resource(), ANNOTATION)
+                .map(String::strip)
+                .orElse(null);
+        if (named != null && !named.equals(Engine.NONE)) {
+            List<String> names = Registry.ENGINES.stream().map(EngineKind::name).toList();
+            if (!names.contains(named)) {
+                throw new Refusal(ANNOTATION + " on " + Pods.name(component.resource()) + " is '" + named
+                        + "'; choose from " + Names.list(names) + ", " + Engine.NONE);
+            }
+            return Registry.ENGINES.get(names.indexOf(named)).create(component, cluster);
         }
         Optional<Profile> profile = Profile.of(component.resource());
         if (profile.isPresent() && profile.get().roleLabel() != null) {
             return new ProfileEngine(profile.get(), component.firstContainer());
         }
-        return Registry.ENGINES.stream()
-                .filter(kind -> named.isEmpty() && kind.recognises(component, cluster))
-                .findFirst()
-                .map(kind -> kind.create(component, cluster))
-                .orElseGet(() -> roleBlind(RoleBlind.of(component, cluster), named.isPresent()));
-    }
-
-    private static RoleBlind roleBlind(RoleBlind found, boolean independent) {
-        RoleBlind blind = independent ? found.withIndependentMembers() : found;
-        return Optional.ofNullable(blind.database())
-                .flatMap(database -> UnmanagedServers.of(database, blind.container()))
-                .map(blind::askedThrough)
-                .orElse(blind);
+        for (EngineKind kind : Registry.ENGINES) {
+            if (named == null && kind.recognises(component, cluster)) {
+                return kind.create(component, cluster);
+            }
+        }
+        RoleBlind found = RoleBlind.of(component, cluster);
+        RoleBlind blind = named == null ? found : found.withIndependentMembers();
+        var server = blind.database() == null ? null : Registry.UNMANAGED_SERVERS.get(blind.database());
+        return server == null ? blind : blind.askedThrough(server.apply(blind.container()));
     }
 }

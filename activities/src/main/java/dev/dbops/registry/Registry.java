@@ -4,11 +4,14 @@ import dev.dbops.catalog.Catalog;
 import dev.dbops.describe.DescribeWorkflowImpl;
 import dev.dbops.doctor.DoctorWorkflowImpl;
 import dev.dbops.drain.DrainWorkflowImpl;
+import dev.dbops.engine.KnownDatabase;
 import dev.dbops.engine.etcd.Etcd;
 import dev.dbops.engine.mongodb.MongoDb;
 import dev.dbops.engine.mysql.MySql;
+import dev.dbops.engine.postgres.UnmanagedPostgres;
 import dev.dbops.engine.postgres.patroni.Patroni;
 import dev.dbops.engine.sentinel.SentinelKind;
+import dev.dbops.engine.sentinel.UnmanagedRedis;
 import dev.dbops.fleet.FleetTargetsWorkflowImpl;
 import dev.dbops.fleet.FleetWorkflowImpl;
 import dev.dbops.inventory.ClustersWorkflowImpl;
@@ -23,8 +26,11 @@ import dev.dbops.sealing.CompareSealedWorkflowImpl;
 import dev.dbops.sealing.SealingKeyWorkflowImpl;
 import dev.dbops.spi.EngineKind;
 import dev.dbops.spi.Platform;
+import dev.dbops.spi.UnmanagedServer;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Every database, platform and workflow that a worker knows. */
@@ -32,6 +38,15 @@ public final class Registry {
     /** In the order in which they are tried. */
     static final List<EngineKind> ENGINES =
             List.of(Patroni.KIND, new SentinelKind(), Etcd.KIND, MongoDb.KIND, MySql.KIND);
+
+    /** How to query a server that has no engine, given its container's name. */
+    static final Map<KnownDatabase, Function<String, UnmanagedServer>> UNMANAGED_SERVERS = Map.of(
+            KnownDatabase.POSTGRESQL,
+            UnmanagedPostgres::new,
+            KnownDatabase.REDIS,
+            UnmanagedRedis::new,
+            KnownDatabase.MYSQL,
+            MySql::unmanaged);
 
     public static final List<Class<?>> WORKFLOWS = Stream.concat(
                     Stream.of(OperationType.values())
@@ -51,7 +66,7 @@ public final class Registry {
 
     private Registry() {}
 
-    /** A cluster belongs to the one that knows its name, and to the last only if no other does. */
+    /** A cluster belongs to the platform that finds its name. The last platform is used only if no other finds it. */
     public static List<Platform> platforms(KubernetesClient api, EngineKind.Finder engines) {
         return List.of(
                 new KubeBlocksPlatform(api, engines),

@@ -1,4 +1,4 @@
-/** The lists of engines and platforms. Nothing else names one. */
+/** The lists of engines, platforms and workflows. No other package refers to a specific engine or platform. */
 @NullMarked
 package dev.dbops.registry;
 

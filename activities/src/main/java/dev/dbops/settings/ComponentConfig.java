@@ -1,5 +1,8 @@
 package dev.dbops.settings;
 
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Health;
+import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
 import dev.dbops.component.ComponentState;
 import dev.dbops.component.Profile;
@@ -13,17 +16,22 @@ import dev.dbops.format.Syntax;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.LiveComponent;
+import dev.dbops.reconfigure.FileChange;
 import dev.dbops.reconfigure.SecretField;
 import dev.dbops.spi.SettingsStore;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Secret;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 
-/** One component as it was just read: where its settings are stored, who knows them, and the way into its members. */
+/** A component as it was just read: its configuration files, its settings drivers, and exec access to its members. */
 final class ComponentConfig {
     static final String FORMAT = "dbops.dev/format";
 
@@ -33,15 +41,15 @@ final class ComponentConfig {
     private final List<MountedFile> files;
     private final SettingsDrivers drivers;
     private final Map<FileRef, Boolean> visible = new ConcurrentHashMap<>();
-    private final Map<String, StartCommand> startups = new ConcurrentHashMap<>();
+    private final Map<String, StartCommand> startCommands = new ConcurrentHashMap<>();
 
     ComponentConfig(LiveComponent live) {
         this.state = live.read();
         this.container = live.engine().container();
         this.store = live.managed().settings(state);
         this.files = store.files();
-        this.drivers = new SettingsDrivers(
-                live.engine().settingsDriver(running()).orElse(null), ProfileRules.of(Profile.of(state.resource())));
+        this.drivers =
+                new SettingsDrivers(live.engine().settingsDriver(running()).orElse(null), Profile.of(state.resource()));
     }
 
     ComponentState state() {
@@ -56,10 +64,6 @@ final class ComponentConfig {
         return store;
     }
 
-    List<MountedFile> files() {
-        return files;
-    }
-
     SettingsDrivers driver() {
         return drivers;
     }
@@ -72,29 +76,33 @@ final class ComponentConfig {
     }
 
     List<MountedFile> filesOf(Container spec) {
-        return Mounts.files(
-                state.podSpec(),
-                spec,
-                spec.getName(),
-                holder -> files.stream()
-                        .map(MountedFile::ref)
-                        .filter(ref -> FileHolder.of(ref).equals(holder))
-                        .map(FileRef::name)
-                        .toList());
+        Function<FileHolder, Collection<String>> keys = holder -> files.stream()
+                .map(MountedFile::ref)
+                .filter(ref -> FileHolder.of(ref).equals(holder))
+                .map(FileRef::name)
+                .toList();
+        return Mounts.files(state.podSpec(), spec, spec.getName(), keys);
     }
 
-    StartCommand startup(Container spec) {
-        return startups.computeIfAbsent(spec.getName(), name -> StartCommand.of(spec, filesOf(spec), store::read));
+    /** The file that a change applies to. Empty for the settings that the database stores itself. */
+    Optional<FileRef> fileFor(FileChange change) {
+        Optional<FileRef> usual =
+                change.file() == null && change.configMap() == null ? store.fileFor(change.keys()) : Optional.empty();
+        FileChange located =
+                usual.map(ref -> change.in(ref.configMap(), ref.name())).orElse(change);
+        return FileChoice.of(located, component(), files, drivers);
+    }
+
+    StartCommand startCommand(Container spec) {
+        return startCommands.computeIfAbsent(spec.getName(), name -> StartCommand.of(spec, filesOf(spec), store::read));
     }
 
     MountedFile mounted(FileRef ref) {
-        return files.stream()
-                .filter(file -> file.ref().equals(ref))
-                .findFirst()
+        return MountedFile.find(files, ref)
                 .orElseThrow(() -> new PermanentFailure(component() + " no longer mounts " + ref));
     }
 
-    /** Whether the file can be looked at in the members, which takes a mount in a running container, and cat. */
+    /** Whether the file can be read in the members, which needs a mount in a running container, and cat. */
     boolean visible(FileRef ref) {
         return visible.computeIfAbsent(
                 ref,
@@ -102,6 +110,34 @@ final class ComponentConfig {
                         && running().stream()
                                 .limit(1)
                                 .allMatch(member -> member.file(file).isPresent()));
+    }
+
+    /** How success is verified for this change. Completes "every member ...". */
+    String evidence(SettingsChange settings) {
+        long readable = settings.edits().stream().filter(drivers::readsBack).count();
+        List<String> parts = new ArrayList<>();
+        if (readable > 0) {
+            parts.add(drivers.engine().orElseThrow().evidence());
+        }
+        if (readable == 0 || readable < settings.edits().size()) {
+            String names =
+                    Names.list(settings.refs().stream().map(FileRef::name).toList());
+            parts.add((settings.refs().stream().allMatch(this::visible)
+                            ? "is Ready and has the stored " + names
+                            : "is Ready; " + names + " could not be read in the pods")
+                    + " (the program could not be asked for the values)");
+        }
+        return String.join(", and ", parts);
+    }
+
+    /** The primary, or else the healthiest member that is running. */
+    Optional<PodExec> memberToAsk(Component component) {
+        return component.members().stream()
+                .filter(member -> member.health() != Health.DOWN)
+                .max(Comparator.comparing(Member::leads)
+                        .thenComparing(Member::healthy)
+                        .thenComparing(member -> member.health() != Health.UNKNOWN))
+                .map(member -> exec(member.name()));
     }
 
     Optional<Syntax> syntax(FileRef file) {
@@ -115,23 +151,23 @@ final class ComponentConfig {
     }
 
     List<PodExec> running() {
-        return state.running(container).stream().map(this::console).toList();
+        return state.running(container).stream().map(this::exec).toList();
     }
 
-    /** Throws a passing fault unless its database's container runs. */
-    PodExec console(String member) {
+    /** Throws a transient error unless the member's database container is running. */
+    PodExec exec(String member) {
         Pod pod = state.pod(member).orElseThrow(() -> new IllegalStateException(member + " has no pod"));
         if (!Pods.running(pod, container)) {
             throw new IllegalStateException(member + " " + Pods.whyNotReady(pod));
         }
-        return console(pod);
+        return exec(pod);
     }
 
-    private PodExec console(Pod pod) {
-        return new PodExec(state, pod, container, files, () -> startup(database()));
+    private PodExec exec(Pod pod) {
+        return new PodExec(state, pod, container, files, () -> startCommand(database()));
     }
 
-    /** Less one last line end, which kubectl create secret --from-file keeps and nobody means. */
+    /** Reads a Secret's field, without the trailing newline that kubectl create secret --from-file keeps. */
     String secret(SecretField field) {
         Secret secret = Lookup.find(state.api().secrets(), state.namespace(), field.secret())
                 .orElseThrow(() ->

@@ -3,9 +3,11 @@ package dev.dbops.settings;
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Heartbeat;
 import dev.dbops.attempt.Parallel;
+import dev.dbops.cluster.Pending;
 import dev.dbops.configuration.FileRef;
 import dev.dbops.configuration.PodExec;
 import dev.dbops.kubernetes.Pods;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
@@ -14,7 +16,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Hurries stored files into pods. The kubelet refreshes a pod's volumes once a minute, or whenever the pod changes. */
+/**
+ * Speeds up the arrival of stored files in pods. The kubelet refreshes a pod's volumes about once a minute, or whenever
+ * the pod changes, so this class "nudges" it by changing an annotation on the pod.
+ */
 final class Delivery {
     private static final String ANNOTATION = "dbops.dev/settings-delivery";
 
@@ -22,33 +27,46 @@ final class Delivery {
     private Duration nextNudge = Duration.ZERO;
     private int nudges;
 
-    /** @param token the same for every delivery of one version of the files */
+    /** @param token identifies one version of the files, so that pods that were already nudged for it can be skipped */
     Delivery(String token) {
         this.token = token;
     }
 
-    /** Prompts the kubelets that have not been, where a file is sure to be missing. */
-    void start(ComponentConfig config, Inspector inspector) {
-        if (nudges == 0 && inspector.changesFiles()) {
+    /** Nudges all pods without checking them first, if the change rewrites a file. */
+    void start(ComponentConfig config, SettingsChange settings) {
+        if (nudges == 0 && !settings.changedFiles().isEmpty()) {
             nudge(config, List.of());
         }
     }
 
-    /** Which of these members lacks which file, if any does; its kubelet is then prompted. */
-    Optional<String> outstanding(ComponentConfig config, Inspector inspector, List<PodExec> members) {
-        Map<FileRef, String> stored = inspector.storedFiles();
-        List<Optional<FileRef>> missing = Parallel.map(members, member -> inspector.undelivered(member, stored));
+    /** Nudges these members if one of them lacks a stored file, and returns which file it lacks. */
+    Optional<Pending> deliver(ComponentConfig config, SettingsChange settings, List<PodExec> members) {
+        Map<FileRef, String> stored = settings.requireStoredIn(config.store());
+        List<Optional<FileRef>> stale = Parallel.map(members, member -> staleFile(config, member, stored));
         for (int i = 0; i < members.size(); i++) {
-            if (missing.get(i).isPresent()) {
+            Optional<FileRef> file = stale.get(i);
+            if (file.isPresent()) {
                 nudge(config, members);
-                return Optional.of(members.get(i).name() + " does not have the stored "
-                        + missing.get(i).get().name());
+                return Pending.of(members.get(i).name() + " does not have the stored "
+                        + file.get().name());
             }
         }
         return Optional.empty();
     }
 
-    /** The first nudge goes to every member, so that their files travel together. One can come before the kubelet's cache. */
+    private static Optional<FileRef> staleFile(ComponentConfig config, PodExec member, Map<FileRef, String> stored) {
+        return stored.keySet().stream()
+                .filter(file -> config.mounted(file).refreshed())
+                .filter(file -> !member.file(file)
+                        .map(text -> text.equals(stored.get(file)))
+                        .orElse(true))
+                .findFirst();
+    }
+
+    /**
+     * The first nudge goes to every member, so that all receive the files in parallel. It is repeated, with back-off,
+     * for the awaited members, because it may arrive before the kubelet's cache has the new file.
+     */
     private void nudge(ComponentConfig config, List<PodExec> awaited) {
         if (Heartbeat.spent().compareTo(nextNudge) < 0) {
             return;
@@ -56,17 +74,13 @@ final class Delivery {
         nextNudge = Heartbeat.spent().plusSeconds(1L << Math.min(nudges++, 5));
         String patch = "{\"metadata\":{\"annotations\":{\"" + ANNOTATION + "\":\"" + token + "-"
                 + System.currentTimeMillis() + "\"}}}";
+        KubernetesClient api = config.state().api();
         for (PodExec member : config.running()) {
-            boolean fresh = Pods.annotation(member.pod(), ANNOTATION)
-                    .filter(value -> value.startsWith(token))
-                    .isEmpty();
-            if (fresh || awaited.stream().anyMatch(one -> one.name().equals(member.name()))) {
+            boolean nudged =
+                    Pods.annotation(member.pod(), ANNOTATION).orElse("").startsWith(token);
+            if (!nudged || awaited.stream().anyMatch(one -> one.name().equals(member.name()))) {
                 try {
-                    config.state()
-                            .api()
-                            .pods()
-                            .resource(member.pod())
-                            .patch(PatchContext.of(PatchType.JSON_MERGE), patch);
+                    api.pods().resource(member.pod()).patch(PatchContext.of(PatchType.JSON_MERGE), patch);
                 } catch (KubernetesClientException failure) {
                     if (!Faults.hasCode(failure, 404)) {
                         throw failure;

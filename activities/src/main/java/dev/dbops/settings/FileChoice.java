@@ -1,5 +1,6 @@
 package dev.dbops.settings;
 
+import com.google.common.base.Strings;
 import dev.dbops.cluster.Names;
 import dev.dbops.configuration.FileRef;
 import dev.dbops.configuration.MountedFile;
@@ -8,72 +9,68 @@ import dev.dbops.format.Syntax;
 import dev.dbops.reconfigure.FileChange;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
-/** Which of a component's files a change means. */
+/** Decides which of a component's mounted files a change applies to. */
 final class FileChoice {
     private FileChoice() {}
 
-    /** Empty where no file was named, none is the database's own, and the database keeps settings by itself. */
-    static Optional<MountedFile> of(
+    /** Empty if the change names no file, the database mounts no file of its own, and it stores settings itself. */
+    static Optional<FileRef> of(
             FileChange change, String component, List<MountedFile> mounted, SettingsDrivers driver) {
-        List<MountedFile> named = mounted.stream()
-                .filter(file -> change.file() == null || file.ref().name().equals(change.file()))
+        List<FileRef> all = mounted.stream().map(MountedFile::ref).toList();
+        List<FileRef> named = all.stream()
+                .filter(file -> change.file() == null || file.name().equals(change.file()))
                 .filter(file ->
-                        change.configMap() == null || ("-" + file.ref().configMap()).endsWith("-" + change.configMap()))
-                .toList();
-        List<MountedFile> exact = named.stream()
-                .filter(file -> file.ref().configMap().equals(change.configMap()))
+                        change.configMap() == null || ("-" + file.configMap()).endsWith("-" + change.configMap()))
                 .toList();
         boolean unnamed = change.file() == null && change.configMap() == null;
-        List<MountedFile> fitting = (exact.isEmpty() ? named : exact)
-                .stream()
-                        .filter(file -> !unnamed || mayBeSettings(file.ref(), driver))
-                        .toList();
-        List<MountedFile> own = fitting.stream()
-                .filter(file -> driver.recognise(file.ref().name()).isPresent())
+        List<FileRef> candidates = prefer(named, file -> file.configMap().equals(change.configMap())).stream()
+                .filter(file -> !unnamed || mayHoldSettings(file, driver))
                 .toList();
-        if (own.isEmpty()
+        boolean hasOwnFile = candidates.stream().anyMatch(driver::recognises);
+        if (!hasOwnFile
                 && unnamed
                 && change.content() == null
                 && driver.databaseStore().isPresent()) {
             return Optional.empty();
         }
-        List<MountedFile> choices = configMapsFirst(own.isEmpty() ? fitting : own);
+        List<FileRef> choices = prefer(prefer(candidates, driver::recognises), file -> !file.secret());
         if (choices.size() == 1) {
             return Optional.of(choices.get(0));
-        }
-        if (mounted.isEmpty()) {
+        } else if (all.isEmpty()) {
             throw new Refusal(component
                     + " mounts no ConfigMap or Secret with a text file in it, so there is nothing to reconfigure");
+        } else if (!choices.isEmpty()) {
+            throw new Refusal(component + " mounts several files" + chooseFrom(choices));
         }
-        String asked = (change.configMap() == null ? "" : change.configMap() + "/")
-                + (change.file() == null ? "" : change.file());
-        throw new Refusal(component
-                + (!choices.isEmpty()
-                        ? " mounts several files"
-                        : unnamed ? " mounts no file that is known to hold settings" : " mounts no file " + asked)
-                + "; choose with --file from " + names(choices.isEmpty() ? mounted : choices));
+        String asked =
+                (change.configMap() == null ? "" : change.configMap() + "/") + Strings.nullToEmpty(change.file());
+        throw new Refusal(component + " mounts no file " + (unnamed ? "that is known to hold settings" : asked)
+                + chooseFrom(all));
     }
 
-    /** Most of a Secret's files are keys, passwords and clients' logins, such as .my.cnf. */
-    private static boolean mayBeSettings(FileRef file, SettingsDrivers driver) {
+    /** Most files in Secrets are not server settings, but keys, passwords and client logins such as .my.cnf. */
+    private static boolean mayHoldSettings(FileRef file, SettingsDrivers driver) {
         return !file.secret()
                 || (!file.name().matches("(?i)\\..*|.*(client|credential|password|exporter).*")
-                        && (driver.engine().isPresent() ? driver.recognise(file.name()) : Syntax.ofFile(file.name()))
-                                .isPresent());
+                        && (driver.engine().isPresent()
+                                ? driver.recognises(file)
+                                : Syntax.ofFile(file.name()).isPresent()));
     }
 
-    private static List<MountedFile> configMapsFirst(List<MountedFile> files) {
-        List<MountedFile> inConfigMaps =
-                files.stream().filter(file -> !file.ref().secret()).toList();
-        return inConfigMaps.isEmpty() ? files : inConfigMaps;
+    /** The files that match, or all of them if none does. */
+    private static List<FileRef> prefer(List<FileRef> files, Predicate<FileRef> preferred) {
+        return files.stream().anyMatch(preferred)
+                ? files.stream().filter(preferred).toList()
+                : files;
     }
 
-    private static String names(List<MountedFile> files) {
-        boolean unique =
-                files.stream().map(file -> file.ref().name()).distinct().count() == files.size();
-        return Names.list(files.stream()
-                .map(file -> unique ? file.ref().name() : file.ref().toString())
-                .toList());
+    private static String chooseFrom(List<FileRef> files) {
+        boolean unique = files.stream().map(FileRef::name).distinct().count() == files.size();
+        return "; choose with --file from "
+                + Names.list(files.stream()
+                        .map(file -> unique ? file.name() : file.toString())
+                        .toList());
     }
 }

@@ -15,7 +15,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** Names a ConfigMap or a Secret, and hides how they differ. */
+/** A ConfigMap or a Secret, by name, with one way to read and write both. */
 record FileHolder(String name, boolean secret) {
     static FileHolder of(FileRef file) {
         return new FileHolder(file.configMap(), file.secret());
@@ -31,7 +31,7 @@ record FileHolder(String name, boolean secret) {
                 : Lookup.find(api.configMaps(), namespace, name).map(HasMetadata.class::cast);
     }
 
-    /** Its files that are text. */
+    /** The object's files, except binary ones. */
     static Map<String, String> texts(HasMetadata object) {
         if (!(object instanceof Secret secret)) {
             return ((ConfigMap) object).getData();
@@ -54,7 +54,7 @@ record FileHolder(String name, boolean secret) {
                 object instanceof Secret secret ? secret.getImmutable() : ((ConfigMap) object).getImmutable());
     }
 
-    /** A Secret's field, unless it is not UTF-8. */
+    /** Decodes a Secret's field. Empty if it is not UTF-8. */
     static Optional<String> text(String encoded) {
         try {
             return Optional.of(UTF_8.newDecoder()

@@ -5,8 +5,9 @@ import dev.dbops.platform.Clusters;
 import dev.dbops.sealing.CompareSealedWorkflow;
 import dev.dbops.sealing.Sealed.SealingKey;
 import dev.dbops.sealing.SealingActivities;
+import java.util.List;
 
-/** Answers the command line's two questions about sealed texts. */
+/** Gives the command line a namespace's public key, and compares sealed texts for it. */
 public record LiveSealingActivities(Clusters clusters) implements SealingActivities {
     @Override
     public SealingKey sealingKey(ClusterRef cluster) {
@@ -17,10 +18,8 @@ public record LiveSealingActivities(Clusters clusters) implements SealingActivit
     @Override
     public boolean sealedAlike(CompareSealedWorkflow.Texts texts) {
         SealingKeys keys = keys();
-        return texts.first().stream()
-                .map(keys::open)
-                .toList()
-                .equals(texts.second().stream().map(keys::open).toList());
+        List<String> first = texts.first().stream().map(keys::open).toList();
+        return first.equals(texts.second().stream().map(keys::open).toList());
     }
 
     private SealingKeys keys() {

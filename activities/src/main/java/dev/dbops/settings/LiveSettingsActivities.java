@@ -11,10 +11,7 @@ import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Scope;
-import dev.dbops.configuration.FileDiff;
-import dev.dbops.configuration.FileRef;
 import dev.dbops.failure.PermanentFailure;
-import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
@@ -22,149 +19,107 @@ import dev.dbops.pooler.ClientHold;
 import dev.dbops.reconfigure.Assessment;
 import dev.dbops.reconfigure.SettingsActivities;
 import dev.dbops.reconfigure.SettingsVersion;
-import dev.dbops.settings.SettingsHistory.Backup;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.temporal.activity.Activity;
 import io.temporal.activity.ActivityInfo;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Drafts, saves, stores and restores settings. {@link SettingsWait} sees them into the members. */
+/** Assesses, saves, stores and restores settings. {@link SettingsWait} applies them to the members. */
 public record LiveSettingsActivities(Clusters clusters) implements SettingsActivities {
-
     @Override
     public List<String> componentsSavedBy(ClusterRef cluster, String operationId) {
-        List<String> components = backups(cluster).all().stream()
-                .filter(backup -> backup.operation().equals(operationId))
-                .map(Backup::component)
-                .distinct()
-                .toList();
-        if (components.isEmpty()) {
-            throw new Refusal(Drafter.nothingSaved(operationId));
-        }
-        return components;
+        return SettingsHistory.componentsSavedBy(api(), cluster, operationId);
     }
 
     @Override
-    public Assessment assessSettings(Scope scope, Component seen, SettingsActivities.Requested wanted) {
+    public Assessment assessSettings(Scope scope, Component seen, Requested requested) {
         LiveComponent live = clusters.component(scope);
-        List<Backup> earlier = backups(scope.cluster()).of(scope.component());
-        return retrying("the database to say what it makes of the settings", scope, () -> {
+        SettingsHistory history = new SettingsHistory(api(), scope.cluster(), scope.component());
+        return retrying("the database to check the settings", scope, () -> {
             ComponentConfig config = new ComponentConfig(live);
             Component component = current(live, config, seen);
-            Drafter drafter = new Drafter(config, component, earlier);
-            SettingsChange settings = drafter.draft(wanted);
-            List<String> warnings = new ArrayList<>(config.store()
-                    .requireWritable(settings.files().stream()
-                            .filter(FileDiff::changes)
-                            .map(FileDiff::ref)
-                            .toList()));
-            settings.files().stream()
-                    .filter(file -> file.changes()
-                            && file.rendering() != null
-                            && file.rendering().parameters().isEmpty())
-                    .forEach(file -> warnings.add(
-                            file + " is given to the operator whole, so it will no longer follow its template"));
-            earlier.stream()
-                    .findFirst()
-                    .filter(last -> last.open() && last.settings().changes())
-                    .ifPresent(last -> warnings.add(last.operation() + " wrote settings and did not see them in effect;"
-                            + " the previous ones are in Secret " + last.name()));
-            if (Drafter.witness(component).isEmpty() && config.driver().engine().isPresent()) {
-                warnings.add("no member runs, so the database could not check the names and values");
-            }
-            warnings.addAll(drafter.copies().warnings(settings.refs()));
-            Consequences consequences = new Consequences(config, drafter.witness(), settings);
-            warnings.addAll(consequences.showCommands());
-            return new Inspector(config, settings)
-                    .assess(component, unsettled(earlier), replacesFile(wanted), warnings)
-                    .with(consequences.hazards(wanted));
+            ChangeBuilder builder = new ChangeBuilder(config, component, history);
+            return new Assessor(config, builder.build(requested))
+                    .assess(component, requested, history, builder.copies());
         });
     }
 
     @Override
-    public String storeSettings(
-            Scope scope, Component seen, SettingsActivities.Requested wanted, List<Assessment.Change> planned) {
+    public String storeSettings(Scope scope, Component seen, Requested requested, List<Assessment.Change> planned) {
         LiveComponent live = clusters.component(scope);
-        SettingsHistory backups = backups(scope.cluster());
         return retrying("the settings to be stored", scope, () -> {
             ComponentConfig config = new ComponentConfig(live);
-            Backup backup = backups.find(run(), scope.component()).orElseGet(() -> {
-                List<Backup> earlier = backups.of(scope.component());
+            SettingsChange settings = saved(scope).orElse(null);
+            if (settings == null) {
+                SettingsHistory history = new SettingsHistory(api(), scope.cluster(), scope.component());
                 Component component = current(live, config, seen);
-                SettingsChange settings = new Drafter(config, component, earlier)
-                        .draft(wanted)
-                        .from(Baseline.of(config, component, wanted));
-                new Inspector(config, settings).requireAsPlanned(planned, replacesFile(wanted));
-                return backups.save(requireNonNull(info().getWorkflowId()), run(), config.state(), settings, earlier);
-            });
-            try {
-                new SettingsWriter(config, backup.settings()).write();
-            } catch (PermanentFailure rejected) { // an operator's complaint may quote the value
-                throw new PermanentFailure(backup.settings().mask(String.valueOf(rejected.getMessage())));
+                SettingsChange built = new ChangeBuilder(config, component, history)
+                        .build(requested)
+                        .with(Baseline.of(config, component, requested.restore() != null));
+                new Assessor(config, built).requireAsPlanned(requested, planned);
+                settings =
+                        history.save(secretName(scope), requireNonNull(info().getWorkflowId()), config.state(), built);
             }
-            return backup.settings().changes()
-                    ? "the previous settings are in Secret " + backup.name()
+            try {
+                new SettingsWriter(config, settings).write();
+            } catch (PermanentFailure rejected) { // an operator's error may quote the value
+                throw new PermanentFailure(settings.mask(String.valueOf(rejected.getMessage())));
+            }
+            return settings.changes()
+                    ? "the previous settings are in Secret " + secretName(scope)
                     : "it was stored already";
         });
     }
 
     @Override
     public void requireStored(Scope scope) {
-        uptake(scope, SettingsVersion.NEW).requireStored();
+        waitFor(scope, SettingsVersion.NEW).requireStored();
     }
 
     @Override
-    public void deliverSettings(Scope scope, SettingsVersion revision) {
-        uptake(scope, revision).deliver();
+    public void deliverSettings(Scope scope, SettingsVersion version) {
+        waitFor(scope, version).deliver();
     }
 
     @Override
-    public String reloadMember(Scope scope, SettingsVersion revision, String member) {
-        return uptake(scope, revision).reload(member);
+    public String reloadMember(Scope scope, SettingsVersion version, String member) {
+        return waitFor(scope, version).reload(member);
     }
 
     @Override
     public HeldClients restartPrimaryInPlace(
-            Scope scope, SettingsVersion revision, String member, @Nullable PromisedHold promise) {
-        return uptake(scope, revision)
+            Scope scope, SettingsVersion version, String member, @Nullable PromisedHold promise) {
+        return waitFor(scope, version)
                 .restartInPlace(member, new ClientHold(clusters, scope, clusters.component(scope), promise));
     }
 
     @Override
-    public void awaitOperator(Scope scope, SettingsVersion revision) {
-        uptake(scope, revision).awaitOperator(scope.memberTimeout());
+    public void awaitOperator(Scope scope, SettingsVersion version) {
+        waitFor(scope, version).awaitOperator(scope.memberTimeout());
     }
 
     @Override
-    public String confirmMembers(Scope scope, SettingsVersion revision, List<String> members) {
-        uptake(scope, revision).confirm(Optional.of(members));
+    public String confirmMembers(Scope scope, SettingsVersion version, List<String> members) {
+        waitFor(scope, version).confirm(members);
         return Names.list(members) + " came back healthy, with the settings";
     }
 
     @Override
     public String confirmSettings(Scope scope) {
-        String evidence = uptake(scope, SettingsVersion.NEW).confirm(Optional.empty());
-        backups(scope.cluster()).close(run(), scope.component(), "applied");
+        String evidence = waitFor(scope, SettingsVersion.NEW).confirm(null);
+        SettingsHistory.recordOutcome(api(), scope.cluster().namespace(), secretName(scope), "applied");
         return "every member " + evidence;
     }
 
     @Override
     public @Nullable String reasonToKeepSettings(Scope scope) {
-        Optional<SettingsChange> saved = backups(scope.cluster())
-                .find(run(), scope.component())
-                .map(Backup::settings)
-                .filter(SettingsChange::changes);
+        SettingsChange saved = saved(scope).filter(SettingsChange::changes).orElse(null);
         try {
-            return saved.flatMap(settings -> {
-                        LiveComponent live = clusters.component(scope);
-                        return new Repair(new ComponentConfig(live), live.look().component(), settings).evidence();
-                    })
-                    .orElse(null);
+            return saved == null ? null : new SettingsRollback(clusters.component(scope), saved).reasonToKeep();
         } catch (RuntimeException fault) { // without evidence, the rollback goes ahead
             Faults.rethrowIfFatal(fault);
             return null;
@@ -173,45 +128,40 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
 
     @Override
     public @Nullable Assessment restoreSettings(Scope scope) {
-        Optional<Backup> backup = backups(scope.cluster()).find(run(), scope.component());
-        if (backup.isEmpty() || !backup.get().settings().changes()) {
+        SettingsChange saved = saved(scope).filter(SettingsChange::changes).orElse(null);
+        if (saved == null) {
             return null;
         }
         LiveComponent live = clusters.component(scope);
-        SettingsChange saved = backup.get().settings();
-        List<String> warnings = new ArrayList<>(retrying(
-                "the files to be restored",
-                scope,
-                () -> new SettingsWriter(new ComponentConfig(live), saved).restoreFiles()));
+        Supplier<SettingsWriter> writer = () -> new SettingsWriter(new ComponentConfig(live), saved);
+        List<String> warnings = new ArrayList<>();
+        warnings.addAll(
+                retrying("the files to be restored", scope, () -> writer.get().restoreFiles()));
         warnings.addAll(retrying(
-                "the settings to be restored",
-                scope,
-                () -> new SettingsWriter(new ComponentConfig(live), saved).restoreDatabaseStore()));
-        List<String> lockedOut = uptake(scope, SettingsVersion.PREVIOUS).readmit();
-        return retrying("the members to say which settings they have", scope, () -> {
+                "the settings to be restored", scope, () -> writer.get().restoreDatabaseStore()));
+        List<String> lockedOut = waitFor(scope, SettingsVersion.PREVIOUS).restoreLogins();
+        return retrying("the members to report their settings", scope, () -> {
             ComponentConfig config = new ComponentConfig(live);
-            return new Inspector(config, saved.restoredIn(config.store()))
-                    .assess(live.look().component(), Set.of(), true, warnings)
-                    .restarting(lockedOut);
+            return new Assessor(config, saved.restoredIn(config.store()))
+                    .assessRestored(live.look().component(), warnings, lockedOut);
         });
     }
 
     @Override
     public void closeRollback(Scope scope) {
-        backups(scope.cluster()).close(run(), scope.component(), "restored");
+        SettingsHistory.recordOutcome(api(), scope.cluster().namespace(), secretName(scope), "restored");
     }
 
-    private SettingsWait uptake(Scope scope, SettingsVersion revision) {
-        Backup backup = backups(scope.cluster())
-                .find(run(), scope.component())
+    private SettingsWait waitFor(Scope scope, SettingsVersion version) {
+        String name = secretName(scope);
+        SettingsChange saved = saved(scope)
                 .orElseThrow(() -> new PermanentFailure(
-                        "someone has deleted the Secret in which this operation saved the settings"));
-        String token =
-                backup.name().substring(backup.name().length() - 8) + (revision == SettingsVersion.NEW ? "n" : "p");
-        return new SettingsWait(clusters.component(scope), scope, backup.settings(), revision, new Delivery(token));
+                        "someone has deleted the Secret " + name + ", in which this operation saved the settings"));
+        String token = name.substring(name.length() - 8) + (version == SettingsVersion.NEW ? "n" : "p");
+        return new SettingsWait(clusters.component(scope), scope, saved, version, new Delivery(token));
     }
 
-    /** The workflow's snapshot spares a second round of questions, as long as the pods are the same. */
+    /** Reuses the workflow's snapshot while the pods are unchanged, to avoid querying every member again. */
     private static Component current(LiveComponent live, ComponentConfig config, Component seen) {
         boolean same = seen.members().stream()
                 .allMatch(member -> config.state()
@@ -221,34 +171,22 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
         return same ? seen : live.look().component();
     }
 
-    /** Files whose last change was never seen through: that a member has one does not show that its program has. */
-    private static Set<FileRef> unsettled(List<Backup> newestFirst) {
-        Set<FileRef> seen = new HashSet<>();
-        Set<FileRef> unsettled = new HashSet<>();
-        for (Backup backup : newestFirst) {
-            backup.settings().refs().stream()
-                    .filter(seen::add)
-                    .filter(file -> backup.open())
-                    .forEach(unsettled::add);
-        }
-        return unsettled;
-    }
-
-    private static boolean replacesFile(SettingsActivities.Requested wanted) {
-        return wanted.files().stream().anyMatch(file -> file.content() != null);
-    }
-
     private static <T> T retrying(String awaited, Scope scope, Supplier<T> work) {
         return new Wait(awaited, scope.limit(), "see the pods' logs, then try again", List.of())
                 .until(() -> Finding.found(work.get()));
     }
 
-    private SettingsHistory backups(ClusterRef cluster) {
-        return new SettingsHistory(clusters.kubernetes().api(), cluster);
+    /** The change that this workflow run has saved for the component. */
+    private Optional<SettingsChange> saved(Scope scope) {
+        return SettingsHistory.find(api(), scope.cluster().namespace(), secretName(scope));
     }
 
-    private static String run() {
-        return requireNonNull(info().getWorkflowRunId());
+    private KubernetesClient api() {
+        return clusters.kubernetes().api();
+    }
+
+    private static String secretName(Scope scope) {
+        return SettingsHistory.secretName(requireNonNull(info().getWorkflowRunId()), scope.component());
     }
 
     private static ActivityInfo info() {

@@ -34,25 +34,19 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** The ConfigMaps and Secrets that a workload mounts, written directly. */
+/** Stores settings by writing directly to the ConfigMaps and Secrets that a workload mounts. */
 public record MountedStore(KubernetesClient client, ClusterRef cluster, String workload, PodSpec pod)
         implements SettingsStore {
     @Override
     public List<MountedFile> files() {
-        Map<FileHolder, Set<String>> keys = new HashMap<>();
+        Map<FileHolder, Map<String, String>> cache = new HashMap<>();
         return Mounts.all(
-                pod,
-                holder -> keys.computeIfAbsent(
-                        holder,
-                        absent -> find(holder)
-                                .map(object -> FileHolder.texts(object).keySet())
-                                .orElse(Set.of())));
+                pod, holder -> cache.computeIfAbsent(holder, this::texts).keySet());
     }
 
     @Override
     public String read(FileRef file) {
-        return find(FileHolder.of(file))
-                .map(object -> FileHolder.texts(object).get(file.name()))
+        return Optional.ofNullable(texts(FileHolder.of(file)).get(file.name()))
                 .orElseThrow(
                         () -> new PermanentFailure("someone has removed " + file.name() + " or its " + file.holder()));
     }
@@ -69,7 +63,7 @@ public record MountedStore(KubernetesClient client, ClusterRef cluster, String w
     public List<String> requireWritable(Collection<FileRef> files) {
         List<FileHolder> holders = files.stream().map(FileHolder::of).distinct().toList();
         List<User> users = holders.isEmpty() ? List.of() : users();
-        // Asked for by its own name, a workload still belongs to its release.
+        // A workload that was addressed by its own name still belongs to its release.
         String own = users.stream()
                 .filter(user -> user.name().equals(workload))
                 .map(User::cluster)
@@ -77,7 +71,7 @@ public record MountedStore(KubernetesClient client, ClusterRef cluster, String w
                 .orElse(cluster.name());
         List<String> warnings = new ArrayList<>();
         for (FileHolder holder : holders) {
-            find(holder).ifPresent(object -> requireOurs(holder, object));
+            find(holder).ifPresent(object -> requireEditable(holder, object));
             Set<String> others = new TreeSet<>();
             for (User user : users) {
                 if (!Mounts.holders(user.pod()).contains(holder)
@@ -85,8 +79,8 @@ public record MountedStore(KubernetesClient client, ClusterRef cluster, String w
                     continue;
                 }
                 if (user.cluster().equals(own)) {
-                    warnings.add(
-                            user.name() + " mounts " + holder + " too, and will meet the change when it next reads it");
+                    warnings.add(user.name() + " mounts " + holder
+                            + " too, and will get the change when it next reads the file");
                 } else {
                     others.add(user.cluster());
                 }
@@ -99,7 +93,7 @@ public record MountedStore(KubernetesClient client, ClusterRef cluster, String w
         return warnings;
     }
 
-    private static void requireOurs(FileHolder holder, HasMetadata object) {
+    private static void requireEditable(FileHolder holder, HasMetadata object) {
         if (FileHolder.immutable(object)) {
             throw new Refusal(holder + " is immutable; mount a new one that has the change instead");
         }
@@ -127,42 +121,39 @@ public record MountedStore(KubernetesClient client, ClusterRef cluster, String w
     }
 
     @Override
-    public void write(List<FileDiff> versions) {
-        versions.stream()
-                .collect(groupingBy(version -> FileHolder.of(version.ref())))
-                .forEach((holder, files) -> {
-                    HasMetadata object =
-                            find(holder).orElseThrow(() -> new PermanentFailure("someone has removed " + holder));
-                    ObjectNode patch = JsonNodeFactory.instance.objectNode();
-                    for (FileDiff file : files) {
-                        if (!file.before()
-                                .equals(FileHolder.texts(object).get(file.ref().name()))) {
-                            throw new ConcurrentModificationException(file + " changed while it was being written");
-                        }
-                        FileHolder.put(object, file.ref().name(), file.after());
-                        patch.withObjectProperty("data").putNull(file.ref().name());
-                    }
-                    BorrowedFields.note(object, patch)
-                            .ifPresent(note ->
-                                    object.getMetadata().getAnnotations().put(BorrowedFields.ANNOTATION, note));
-                    client.resource(object).update();
-                });
+    public void write(List<FileDiff> files) {
+        files.stream().collect(groupingBy(file -> FileHolder.of(file.ref()))).forEach(this::write);
+    }
+
+    private void write(FileHolder holder, List<FileDiff> files) {
+        HasMetadata object = find(holder).orElseThrow(() -> new PermanentFailure("someone has removed " + holder));
+        ObjectNode patch = JsonNodeFactory.instance.objectNode();
+        for (FileDiff file : files) {
+            String key = file.ref().name();
+            if (!file.before().equals(FileHolder.texts(object).get(key))) {
+                throw new ConcurrentModificationException(file + " changed while it was being written");
+            }
+            FileHolder.put(object, key, file.after());
+            patch.withObjectProperty("data").putNull(key);
+        }
+        Optional<String> note = BorrowedFields.note(object, patch);
+        note.ifPresent(text -> object.getMetadata().getAnnotations().put(BorrowedFields.ANNOTATION, text));
+        client.resource(object).update();
     }
 
     @Override
     public void giveBack(Collection<FileRef> files) {
-        files.stream()
-                .map(FileHolder::of)
-                .distinct()
-                .flatMap(holder -> find(holder).stream())
-                .forEach(object -> BorrowedFields.givenBack(object).ifPresent(entries -> {
-                    object.getMetadata().setManagedFields(entries);
-                    object.getMetadata().getAnnotations().remove(BorrowedFields.ANNOTATION);
-                    client.resource(object).update();
-                }));
+        for (FileHolder holder : files.stream().map(FileHolder::of).distinct().toList()) {
+            find(holder)
+                    .ifPresent(object -> BorrowedFields.givenBack(object).ifPresent(entries -> {
+                        object.getMetadata().setManagedFields(entries);
+                        object.getMetadata().getAnnotations().remove(BorrowedFields.ANNOTATION);
+                        client.resource(object).update();
+                    }));
+        }
     }
 
-    /** A source that gives a Secret's file as stringData is not recorded as the manager of its data, and sets it all the same. */
+    /** A tool that deploys a Secret's file as stringData overwrites its data, without being recorded as its manager. */
     @Override
     public Optional<Deployer> deployer(FileRef file) {
         String path = "data." + file.name();
@@ -175,5 +166,9 @@ public record MountedStore(KubernetesClient client, ClusterRef cluster, String w
 
     private Optional<HasMetadata> find(FileHolder holder) {
         return holder.find(client, cluster.namespace());
+    }
+
+    private Map<String, String> texts(FileHolder holder) {
+        return find(holder).map(FileHolder::texts).orElse(Map.of());
     }
 }

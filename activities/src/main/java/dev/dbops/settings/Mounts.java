@@ -22,9 +22,13 @@ import org.jspecify.annotations.Nullable;
 public final class Mounts {
     private Mounts() {}
 
-    private record Source(FileHolder holder, List<KeyToPath> items) {}
+    private record Source(String name, boolean secret, List<KeyToPath> items) {
+        FileHolder holder() {
+            return new FileHolder(name, secret);
+        }
+    }
 
-    /** The ConfigMaps and Secrets that the pod has as volumes, less the one that Kubernetes adds to every pod. */
+    /** The ConfigMaps and Secrets that the pod has as volumes, except the CA certificate that every pod gets. */
     static List<FileHolder> holders(PodSpec pod) {
         return pod.getVolumes().stream()
                 .flatMap(Mounts::sources)
@@ -33,30 +37,34 @@ public final class Mounts {
                 .toList();
     }
 
-    /** Those of {@link #all} that are in ConfigMaps. */
+    /** Like {@link #all}, but only the files in ConfigMaps. */
     public static List<MountedFile> files(PodSpec pod, Function<String, Collection<String>> keysOf) {
         return all(pod, holder -> holder.secret() ? List.of() : keysOf.apply(holder.name()));
     }
 
-    /** Each file once, as its first container sees it; but not refreshed if it is not for any of them. */
+    /**
+     * Each file once, as the first container that mounts it sees it. If that also has it by subPath, that mount wins.
+     */
     static List<MountedFile> all(PodSpec pod, Function<FileHolder, Collection<String>> keysOf) {
-        List<MountedFile> all = new ArrayList<>();
-        pod.getContainers().forEach(container -> all.addAll(files(pod, container, container.getName(), keysOf)));
         Map<FileRef, MountedFile> files = new LinkedHashMap<>();
-        all.forEach(file -> files.merge(
-                file.ref(),
-                file,
-                (first, other) ->
-                        first.refreshed() && !other.refreshed() && Objects.equals(first.container(), other.container())
-                                ? other
-                                : first));
+        for (Container container : pod.getContainers()) {
+            for (MountedFile file : files(pod, container, container.getName(), keysOf)) {
+                MountedFile first = files.putIfAbsent(file.ref(), file);
+                if (first != null
+                        && first.refreshed()
+                        && !file.refreshed()
+                        && container.getName().equals(first.container())) {
+                    files.put(file.ref(), file);
+                }
+            }
+        }
         pod.getInitContainers().stream()
                 .flatMap(container -> files(pod, container, null, keysOf).stream())
                 .forEach(file -> files.putIfAbsent(file.ref(), file));
         return List.copyOf(files.values());
     }
 
-    /** The files as one container has them. */
+    /** The files as one container sees them. The name is null for an init container. */
     static List<MountedFile> files(
             PodSpec pod, Container container, @Nullable String name, Function<FileHolder, Collection<String>> keysOf) {
         List<MountedFile> files = new ArrayList<>();
@@ -91,27 +99,30 @@ public final class Mounts {
     }
 
     private static Stream<Source> sources(Volume volume) {
-        Stream<Source> sources = Stream.empty();
+        List<Source> sources = new ArrayList<>();
         if (volume.getConfigMap() != null) {
-            sources = Stream.of(new Source(
-                    new FileHolder(volume.getConfigMap().getName(), false),
+            sources.add(new Source(
+                    volume.getConfigMap().getName(),
+                    false,
                     volume.getConfigMap().getItems()));
         } else if (volume.getSecret() != null) {
-            sources = Stream.of(new Source(
-                    new FileHolder(volume.getSecret().getSecretName(), true),
-                    volume.getSecret().getItems()));
+            sources.add(new Source(
+                    volume.getSecret().getSecretName(), true, volume.getSecret().getItems()));
         } else if (volume.getProjected() != null) {
-            sources = volume.getProjected().getSources().stream().flatMap(Mounts::sources);
+            for (VolumeProjection part : volume.getProjected().getSources()) {
+                if (part.getConfigMap() != null) {
+                    sources.add(new Source(
+                            part.getConfigMap().getName(),
+                            false,
+                            part.getConfigMap().getItems()));
+                }
+                if (part.getSecret() != null) {
+                    sources.add(new Source(
+                            part.getSecret().getName(), true, part.getSecret().getItems()));
+                }
+            }
         }
-        return sources.filter(source ->
-                source.holder().name() != null && !source.holder().name().equals("kube-root-ca.crt"));
-    }
-
-    private static Stream<Source> sources(VolumeProjection projection) {
-        return Stream.concat(
-                Stream.ofNullable(projection.getConfigMap())
-                        .map(map -> new Source(new FileHolder(map.getName(), false), map.getItems())),
-                Stream.ofNullable(projection.getSecret())
-                        .map(secret -> new Source(new FileHolder(secret.getName(), true), secret.getItems())));
+        return sources.stream()
+                .filter(source -> source.name() != null && !source.name().equals("kube-root-ca.crt"));
     }
 }

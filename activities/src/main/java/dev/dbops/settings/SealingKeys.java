@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.security.GeneralSecurityException;
+import java.security.Key;
 import java.security.KeyFactory;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
@@ -19,7 +20,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** One key pair for each namespace, in a Secret there: every worker finds it, and only who may read that namespace's Secrets. */
+/** One key pair per namespace, kept in a Secret there, so that all workers share it and RBAC protects it. */
 final class SealingKeys {
     static final String SECRET = "dbops-sealing-key";
 
@@ -33,11 +34,10 @@ final class SealingKeys {
         this.api = api;
     }
 
-    /** Of two workers that make it at once, one gets a conflict, and finds the other's key when it is retried. */
+    /** If two workers create the key at once, one gets a conflict, and finds the other's key on its retry. */
     SealingKey publicKey(String namespace) {
         KeyPair pair = find(namespace).orElseGet(() -> create(namespace));
-        return new SealingKey(
-                namespace, Base64.getEncoder().encodeToString(pair.getPublic().getEncoded()));
+        return new SealingKey(namespace, base64(pair.getPublic()));
     }
 
     /** A text that is not sealed is returned as it is. */
@@ -55,7 +55,7 @@ final class SealingKeys {
                 .flatMap(sealed::open)
                 .orElseThrow(() -> new Refusal(
                         "a value was sealed to a key that Secret " + SECRET + " in namespace " + sealed.keyNamespace()
-                                + " no longer holds; submit the request, or create its schedule, anew"));
+                                + " no longer holds; submit the request again, or recreate its schedule"));
     }
 
     private Optional<KeyPair> find(String namespace) {
@@ -71,24 +71,16 @@ final class SealingKeys {
         } catch (NoSuchAlgorithmException unsupported) {
             throw new Refusal("the worker's Java runtime has no X25519; use --set-from-secret");
         }
-        api.secrets()
-                .inNamespace(namespace)
-                .resource(new SecretBuilder()
-                        .withNewMetadata()
-                        .withName(SECRET)
-                        .addToLabels("app.kubernetes.io/managed-by", "dbops")
-                        .endMetadata()
-                        .withImmutable(true)
-                        .addToData(
-                                PUBLIC,
-                                Base64.getEncoder()
-                                        .encodeToString(pair.getPublic().getEncoded()))
-                        .addToData(
-                                PRIVATE,
-                                Base64.getEncoder()
-                                        .encodeToString(pair.getPrivate().getEncoded()))
-                        .build())
-                .create();
+        Secret secret = new SecretBuilder()
+                .withNewMetadata()
+                .withName(SECRET)
+                .addToLabels("app.kubernetes.io/managed-by", "dbops")
+                .endMetadata()
+                .withImmutable(true)
+                .addToData(PUBLIC, base64(pair.getPublic()))
+                .addToData(PRIVATE, base64(pair.getPrivate()))
+                .build();
+        api.secrets().inNamespace(namespace).resource(secret).create();
         return pair;
     }
 
@@ -99,11 +91,16 @@ final class SealingKeys {
                     KeyFactory.getInstance(Sealed.CURVE)
                             .generatePrivate(new PKCS8EncodedKeySpec(field(secret, PRIVATE))));
         } catch (GeneralSecurityException damaged) {
-            throw new Refusal("Secret " + SECRET + " in namespace " + namespace + " holds no key of dbops; delete it");
+            throw new Refusal(
+                    "Secret " + SECRET + " in namespace " + namespace + " holds no valid dbops key; delete it");
         }
     }
 
     private static byte[] field(Secret secret, String name) {
         return Base64.getDecoder().decode(secret.getData().getOrDefault(name, ""));
+    }
+
+    private static String base64(Key key) {
+        return Base64.getEncoder().encodeToString(key.getEncoded());
     }
 }

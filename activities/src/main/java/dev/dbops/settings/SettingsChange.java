@@ -2,21 +2,25 @@ package dev.dbops.settings;
 
 import dev.dbops.configuration.FileDiff;
 import dev.dbops.configuration.FileRef;
+import dev.dbops.configuration.PodExec;
 import dev.dbops.configuration.SettingDiff;
+import dev.dbops.failure.PermanentFailure;
 import dev.dbops.spi.SettingsStore;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A change in full, as it is kept in an operation's Secret. Later releases must be able to read it.
+ * A whole change, with its real values, as saved in an operation's Secret. Later releases must be able to read it.
  *
- * @param secretKeys every key that was ever set from a Secret, so that its value stays masked whatever it is called
- * @param baseline null until the change is saved, and in what 0.2.0 saved
+ * @param secretKeys every key that was ever set from a Secret, so that its value stays masked whatever its name
+ * @param baseline null until the change is saved, and in changes that 0.2.0 saved
  */
 record SettingsChange(
         List<FileDiff> files,
@@ -26,11 +30,7 @@ record SettingsChange(
     /** Masking "on" or "yes" would garble a message and hide nothing. */
     private static final int SHORTEST_SECRET = 4;
 
-    SettingsChange(List<FileDiff> files, List<SettingDiff> edits, Set<String> secretKeys) {
-        this(files, edits, secretKeys, null);
-    }
-
-    SettingsChange from(Baseline found) {
+    SettingsChange with(Baseline found) {
         return new SettingsChange(files, edits, secretKeys, found);
     }
 
@@ -39,26 +39,57 @@ record SettingsChange(
     }
 
     SettingsChange reversed() {
+        List<FileDiff> back = files.stream().map(FileDiff::reversed).toList();
         return new SettingsChange(
-                files.stream().map(FileDiff::reversed).toList(),
-                edits.stream().map(SettingDiff::reversed).toList(),
-                secretKeys);
+                back, edits.stream().map(SettingDiff::reversed).toList(), secretKeys, null);
     }
 
-    /** The way back, less the settings to which someone else has since given a value of their own. */
+    /** The reverse change, without the settings that someone else has since set to another value. */
     SettingsChange restoredIn(SettingsStore store) {
         SettingsChange back = reversed();
-        List<SettingDiff> standing = new ArrayList<>(back.editsInDatabaseStore());
+        List<SettingDiff> remaining = new ArrayList<>(back.editsInDatabaseStore());
         for (FileDiff file : back.files) {
             String text = store.read(file.ref());
             back.editsIn(file.ref()).stream()
                     .filter(edit -> file.has(text, edit))
-                    .forEach(standing::add);
+                    .forEach(remaining::add);
         }
-        return new SettingsChange(back.files, standing, secretKeys);
+        return new SettingsChange(back.files, remaining, secretKeys, null);
     }
 
-    /** The message without these settings' hidden values, or a secret of their files. It is a second net: a pod's words are never quoted freely. */
+    /** Returns the files as they are stored now. Fails if someone has overwritten this change in them. */
+    Map<FileRef, String> requireStoredIn(SettingsStore store) {
+        Map<FileRef, String> texts = new LinkedHashMap<>();
+        for (FileDiff file : files) {
+            String text = store.read(file.ref());
+            if (!isIn(file, text)) {
+                throw new PermanentFailure(store.lastWriter(file.ref()) + " changed the same settings in " + file
+                        + " meanwhile; their edit was kept");
+            }
+            texts.put(file.ref(), text);
+        }
+        return texts;
+    }
+
+    /** Whether this text of the file has all the new values. */
+    boolean isIn(FileDiff file, String text) {
+        return editsIn(file.ref()).stream().allMatch(edit -> file.has(text, edit));
+    }
+
+    /** Whether the member's copy of the file has the new value. True if the file cannot be read there. */
+    boolean inFileOf(PodExec member, SettingDiff edit) {
+        return files.stream()
+                .filter(file -> file.ref().equals(edit.file()))
+                .allMatch(file -> member.file(file.ref())
+                        .map(text -> file.has(text, edit))
+                        .orElse(true));
+    }
+
+    List<FileRef> changedFiles() {
+        return files.stream().filter(FileDiff::changes).map(FileDiff::ref).toList();
+    }
+
+    /** Masks this change's secret values in a message. A second line of defence: pod output is already redacted. */
     String mask(String message) {
         Stream<String> edited = edits.stream().flatMap(SettingDiff::hiddenValues);
         return Stream.concat(edited, files.stream().flatMap(file -> file.secrets(secretKeys)))

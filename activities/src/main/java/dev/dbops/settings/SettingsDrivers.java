@@ -1,66 +1,90 @@
 package dev.dbops.settings;
 
+import dev.dbops.attempt.Faults;
 import dev.dbops.cluster.Hazard;
+import dev.dbops.component.Profile;
 import dev.dbops.configuration.AccessFailure;
 import dev.dbops.configuration.FileDiff;
+import dev.dbops.configuration.FileRef;
 import dev.dbops.configuration.PodExec;
 import dev.dbops.configuration.ReadBack;
 import dev.dbops.configuration.SettingDiff;
 import dev.dbops.failure.Refusal;
-import dev.dbops.format.Syntax;
 import dev.dbops.reconfigure.Effect;
 import dev.dbops.spi.SettingsDriver;
 import dev.dbops.spi.SettingsDriver.DatabaseStore;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Sends each edit to whoever knows it: the engine for its own file's settings, the profile for everything else. */
+/** Routes each setting to what knows it: the engine's driver for the database's own settings, else the profile. */
 final class SettingsDrivers {
     private final @Nullable SettingsDriver engine;
-    private final ProfileRules profile;
+    private final Profile.Parameters parameters;
+    private final List<String> reloadCommand;
 
-    SettingsDrivers(@Nullable SettingsDriver engine, ProfileRules profile) {
+    SettingsDrivers(@Nullable SettingsDriver engine, Optional<Profile> profile) {
         this.engine = engine;
-        this.profile = profile;
+        this.parameters =
+                profile.map(Profile::parameters).orElse(new Profile.Parameters(List.of(), List.of(), List.of()));
+        this.reloadCommand =
+                profile.map(Profile::reload).map(Profile.Reload::command).orElse(List.of());
     }
 
     Optional<SettingsDriver> engine() {
         return Optional.ofNullable(engine);
     }
 
-    Optional<Syntax> recognise(String fileName) {
-        return engine().flatMap(driver -> driver.recognise(fileName));
+    /** Whether the file is one of the database's own configuration files. */
+    boolean recognises(FileRef file) {
+        return engine != null && engine.recognise(file.name()).isPresent();
     }
 
     Optional<DatabaseStore> databaseStore() {
         return engine().flatMap(SettingsDriver::databaseStore);
     }
 
-    /** With no member running there is nobody to ask, yet a reconfigure may be just what mends the cluster. */
+    String databaseStoreName() {
+        return databaseStore().map(DatabaseStore::name).orElse("the database");
+    }
+
+    /** If no member is running, changes to files go ahead unchecked: they may be what fixes the cluster. */
     List<SettingDiff> examine(Optional<PodExec> member, List<SettingDiff> edits) {
-        edits.forEach(profile::requireMutable);
-        List<SettingDiff> examined = new ArrayList<>();
-        List<SettingDiff> known = known(edits).stream()
-                .map(edit -> edit.withChoices(
-                        engine().map(driver -> driver.choices(edit.key())).orElse(List.of())))
-                .toList();
-        if (engine != null && !known.isEmpty() && member.isPresent()) {
-            examined.addAll(engine.examine(member.get(), known));
-        } else if (known.stream().anyMatch(edit -> edit.file() == null)) {
-            throw new Refusal("no member runs, and the settings are kept by the database itself");
-        } else {
-            examined.addAll(known);
+        for (SettingDiff edit : edits) {
+            if (edit.changes() && isListed(edit, parameters.immutable())) {
+                throw new Refusal(edit.key() + " is immutable, according to the workload's profile");
+            }
         }
-        others(edits).forEach(edit -> examined.add(edit.with(profile.effect(edit), null)));
-        return examined;
+        List<SettingDiff> known = known(edits);
+        if (engine != null && !known.isEmpty()) {
+            SettingsDriver driver = engine;
+            known = known.stream()
+                    .map(edit -> edit.withChoices(driver.choices(edit.key())))
+                    .toList();
+        }
+        if (engine != null && !known.isEmpty() && member.isPresent()) {
+            known = engine.examine(member.get(), known);
+        } else if (known.stream().anyMatch(edit -> edit.file() == null)) {
+            throw new Refusal("no member is running, and these settings are stored in the database itself");
+        }
+        return Stream.concat(known.stream(), others(edits).map(edit -> edit.with(profileEffect(edit), null)))
+                .toList();
+    }
+
+    private Effect profileEffect(SettingDiff edit) {
+        if (isListed(edit, parameters.needRestart())) {
+            return Effect.RESTART;
+        } else if (!isListed(edit, parameters.dynamic())) {
+            return Effect.UNKNOWN;
+        }
+        return reloadCommand.isEmpty() ? Effect.WATCHED : Effect.RELOAD;
     }
 
     void parse(PodExec member, List<FileDiff> files, List<SettingDiff> edits) {
         List<FileDiff> own = files.stream()
-                .filter(file -> file.changes() && recognise(file.ref().name()).isPresent())
+                .filter(file -> file.changes() && recognises(file.ref()))
                 .toList();
         if (engine != null && !own.isEmpty()) {
             engine.parse(member, own, known(edits));
@@ -72,32 +96,44 @@ final class SettingsDrivers {
     }
 
     Optional<AccessFailure> tryLoginAndWrite(PodExec member) {
-        return engine().flatMap(driver -> driver.tryLoginAndWrite(member));
+        return engine == null ? Optional.empty() : engine.tryLoginAndWrite(member);
+    }
+
+    /** Like {@link #tryLoginAndWrite}, but reports nothing for a member that cannot be reached. */
+    Optional<AccessFailure> tryLoginIfReachable(PodExec member) {
+        try {
+            return tryLoginAndWrite(member);
+        } catch (RuntimeException fault) {
+            Faults.rethrowIfFatal(fault);
+            return Optional.empty();
+        }
     }
 
     boolean refusesLogin(PodExec member) {
-        return tryLoginAndWrite(member)
-                .filter(lockout -> lockout.kind() == AccessFailure.Kind.LOGIN)
-                .isPresent();
+        return tryLoginAndWrite(member).map(AccessFailure::kind).orElse(null) == AccessFailure.Kind.LOGIN;
     }
 
-    boolean reloadWithoutLogin(PodExec member, List<SettingDiff> edits) {
-        return engine != null && engine.reloadWithoutLogin(member, known(edits));
+    void reloadWithoutLogin(PodExec member, List<SettingDiff> edits) {
+        if (engine != null) {
+            engine.reloadWithoutLogin(member, known(edits));
+        }
     }
 
     boolean canReload(List<SettingDiff> edits) {
-        return others(edits).isEmpty()
-                ? known(edits).stream().anyMatch(edit -> edit.effect() != Effect.RESTART)
-                : profile.canReload();
+        return edits.stream().allMatch(this::isKnown)
+                ? edits.stream().anyMatch(edit -> edit.effect() != Effect.RESTART)
+                : !reloadCommand.isEmpty();
     }
 
+    /** Whether the profile's reload command names the mounted file or its directory, and so does not rely on a copy. */
     boolean reloadsFrom(String path) {
-        return profile.reloadsFrom(path);
+        String directory = path.substring(0, path.lastIndexOf('/') + 1);
+        return reloadCommand.stream().anyMatch(word -> word.contains(path) || word.contains(directory + "*"));
     }
 
     List<ReadBack> reload(PodExec member, List<SettingDiff> edits) {
-        if (!others(edits).isEmpty() && profile.canReload()) {
-            profile.reload(member);
+        if (!edits.stream().allMatch(this::isKnown) && !reloadCommand.isEmpty()) {
+            member.runReloadCommand(reloadCommand);
         }
         return readings(
                 edits, engine == null || known(edits).isEmpty() ? List.of() : engine.reload(member, known(edits)));
@@ -109,7 +145,7 @@ final class SettingsDrivers {
     }
 
     private List<ReadBack> readings(List<SettingDiff> edits, List<ReadBack> answers) {
-        return Stream.concat(answers.stream(), others(edits).stream().map(ReadBack::unknown))
+        return Stream.concat(answers.stream(), others(edits).map(ReadBack::unknown))
                 .toList();
     }
 
@@ -121,14 +157,24 @@ final class SettingsDrivers {
         return edits.stream().filter(this::isKnown).toList();
     }
 
-    private List<SettingDiff> others(List<SettingDiff> edits) {
-        return edits.stream().filter(edit -> !isKnown(edit)).toList();
+    private Stream<SettingDiff> others(List<SettingDiff> edits) {
+        return edits.stream().filter(edit -> !isKnown(edit));
     }
 
     private boolean isKnown(SettingDiff edit) {
         boolean include = edit.key().matches("include(_dir|_if_exists)? .*");
-        return !edit.wholeFile()
-                && !include
-                && (edit.file() == null || recognise(edit.file().name()).isPresent());
+        return !edit.wholeFile() && !include && (edit.file() == null || recognises(edit.file()));
+    }
+
+    /** A profile's list may omit the section: max_connections also matches mysqld.max_connections. */
+    private static boolean isListed(SettingDiff edit, List<String> list) {
+        String key = normalise(edit.key());
+        boolean hasSections = edit.file() != null && edit.file().name().matches(".*\\.(cnf|ini)");
+        String bare = hasSections ? key.substring(key.indexOf('.') + 1) : key;
+        return list.stream().map(SettingsDrivers::normalise).anyMatch(name -> name.equals(key) || name.equals(bare));
+    }
+
+    private static String normalise(String key) {
+        return key.toLowerCase(Locale.ROOT).replace('-', '_');
     }
 }

@@ -5,32 +5,36 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.component.ComponentState;
 import dev.dbops.configuration.FileDiff;
+import dev.dbops.configuration.FileRef;
 import dev.dbops.failure.PermanentFailure;
+import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Digests;
+import dev.dbops.kubernetes.Lookup;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
-import io.fabric8.kubernetes.api.model.SecretList;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.dsl.NonNamespaceOperation;
-import io.fabric8.kubernetes.client.dsl.Resource;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Base64;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
-/** A cluster's saved settings: one Secret for each operation and component, holding the previous files by name. */
+/** A component's saved changes: one Secret per operation, which also holds the previous files under their names. */
 final class SettingsHistory {
-    static final int KEPT = 10;
+    private static final int KEPT = 10;
 
     private static final String CLUSTER = "dbops.dev/settings-of";
     private static final String COMPONENT = "dbops.dev/component";
@@ -39,49 +43,102 @@ final class SettingsHistory {
     private static final String OUTCOME = "dbops.dev/outcome";
     private static final String CHANGE = "dbops-change.json.gz";
 
-    private final NonNamespaceOperation<Secret, SecretList, Resource<Secret>> secrets;
+    private record Entry(
+            String name,
+            String operation,
+            String component,
+            long sequence,
+            boolean verified,
+            SettingsChange settings) {}
+
+    private final KubernetesClient api;
     private final ClusterRef cluster;
 
-    SettingsHistory(KubernetesClient client, ClusterRef cluster) {
-        this.secrets = client.secrets().inNamespace(cluster.namespace());
-        this.cluster = cluster;
-    }
-
-    /** @param open whether its operation has yet to see either the new or the previous settings in effect */
-    record Backup(
-            String name, String operation, String component, long sequence, boolean open, SettingsChange settings) {}
-
     /** Newest first. */
-    List<Backup> all() {
-        return secrets.withLabel(CLUSTER, label()).list().getItems().stream()
-                .filter(secret -> secret.getData().containsKey(CHANGE))
-                .map(SettingsHistory::read)
-                .sorted(Comparator.comparingLong(Backup::sequence).reversed())
+    private final List<Entry> entries;
+
+    /** Reads the history of one component. */
+    SettingsHistory(KubernetesClient api, ClusterRef cluster, String component) {
+        this.api = api;
+        this.cluster = cluster;
+        this.entries = all(api, cluster)
+                .filter(entry -> entry.component().equals(component))
                 .toList();
     }
 
-    List<Backup> of(String component) {
-        return all().stream()
-                .filter(backup -> backup.component().equals(component))
+    static List<String> componentsSavedBy(KubernetesClient api, ClusterRef cluster, String operation) {
+        List<String> components = all(api, cluster)
+                .filter(entry -> entry.operation().equals(operation))
+                .map(Entry::component)
+                .distinct()
                 .toList();
+        if (components.isEmpty()) {
+            throw nothingSaved(operation);
+        }
+        return components;
     }
 
-    Optional<Backup> find(String run, String component) {
-        return Optional.ofNullable(secrets.withName(name(run, component)).get()).map(SettingsHistory::read);
+    /** The name of the Secret in which a workflow run saves its change to a component. */
+    static String secretName(String run, String component) {
+        return "dbops-settings-" + Digests.sha256(run + "/" + component).substring(0, 16);
     }
 
-    /** Operations that changed nothing do not count towards the ten. */
-    Backup save(String operation, String run, ComponentState state, SettingsChange settings, List<Backup> earlier) {
-        String component = state.component();
+    static Optional<SettingsChange> find(KubernetesClient api, String namespace, String name) {
+        return Lookup.find(api.secrets(), namespace, name)
+                .map(secret -> read(secret).settings());
+    }
+
+    /** Records that the members were verified to have either the new or the previous settings. */
+    static void recordOutcome(KubernetesClient api, String namespace, String name, String outcome) {
+        Secret secret = Lookup.find(api.secrets(), namespace, name).orElse(null);
+        if (secret != null && secret.getMetadata().getAnnotations().put(OUTCOME, outcome) == null) {
+            api.secrets().inNamespace(namespace).resource(secret).update();
+        }
+    }
+
+    /** A workflow that was reset saves a second time, perhaps with nothing left to change; the real change wins. */
+    SettingsChange savedBy(String operation) {
+        return entries.stream()
+                .filter(entry -> entry.operation().equals(operation))
+                .map(Entry::settings)
+                .max(Comparator.comparing(SettingsChange::changes))
+                .orElseThrow(() -> nothingSaved(operation));
+    }
+
+    /** A mutable set of the keys that any saved change set from a Secret. */
+    Set<String> secretKeys() {
+        Set<String> keys = new TreeSet<>();
+        entries.forEach(entry -> keys.addAll(entry.settings().secretKeys()));
+        return keys;
+    }
+
+    /** A warning, if the latest operation stored a change and ended without verifying it. */
+    Optional<String> unverifiedChange() {
+        return entries.stream()
+                .findFirst()
+                .filter(last -> !last.verified() && last.settings().changes())
+                .map(last -> last.operation()
+                        + " wrote settings and did not verify that they took effect; the previous ones are in Secret "
+                        + last.name());
+    }
+
+    /** Files whose latest change was never verified: a pod may have the file without its program having loaded it. */
+    Set<FileRef> unverifiedFiles() {
+        Map<FileRef, Boolean> verified = new HashMap<>();
+        entries.forEach(entry -> entry.settings().refs().forEach(file -> verified.putIfAbsent(file, entry.verified())));
+        verified.values().removeIf(Boolean::booleanValue);
+        return verified.keySet();
+    }
+
+    /** Saves a change, and deletes all but the latest {@link #KEPT}. Those that changed nothing are not kept. */
+    SettingsChange save(String name, String operation, ComponentState state, SettingsChange settings) {
         HasMetadata owner = state.resource();
+        long sequence = entries.isEmpty() ? 1 : entries.get(0).sequence() + 1;
         Secret secret = new SecretBuilder()
                 .withNewMetadata()
-                .withName(name(run, component))
-                .addToLabels(CLUSTER, label())
-                .addToAnnotations(Map.of(OPERATION, operation, COMPONENT, component))
-                .addToAnnotations(
-                        SEQUENCE,
-                        String.valueOf(earlier.isEmpty() ? 1 : earlier.get(0).sequence() + 1))
+                .withName(name)
+                .addToLabels(CLUSTER, Digests.dnsLabel(cluster.name()))
+                .addToAnnotations(Map.of(OPERATION, operation, COMPONENT, state.component(), SEQUENCE, "" + sequence))
                 .addNewOwnerReference()
                 .withApiVersion(owner.getApiVersion())
                 .withKind(owner.getKind())
@@ -91,30 +148,28 @@ final class SettingsHistory {
                 .endMetadata()
                 .withData(data(settings))
                 .build();
+        var secrets = api.secrets().inNamespace(cluster.namespace());
         secrets.resource(secret).create();
-        List<Backup> kept = earlier.stream()
-                .filter(backup -> backup.settings().changes())
-                .limit(settings.changes() ? KEPT - 1 : KEPT)
-                .toList();
-        earlier.stream()
-                .filter(backup -> !kept.contains(backup))
-                .forEach(backup -> secrets.withName(backup.name()).delete());
-        return read(secret);
-    }
-
-    void close(String run, String component, String outcome) {
-        Secret secret = secrets.withName(name(run, component)).get();
-        if (secret != null && secret.getMetadata().getAnnotations().put(OUTCOME, outcome) == null) {
-            secrets.resource(secret).update();
+        int kept = settings.changes() ? 1 : 0;
+        for (Entry entry : entries) {
+            if (!entry.settings().changes() || ++kept > KEPT) {
+                secrets.withName(entry.name()).delete();
+            }
         }
+        return read(secret).settings();
     }
 
-    private static String name(String run, String component) {
-        return "dbops-settings-" + Digests.sha256(run + "/" + component).substring(0, 16);
+    private static Refusal nothingSaved(String operation) {
+        return new Refusal(
+                "no settings saved by " + operation + " are left: it wrote none, or is not among the last " + KEPT);
     }
 
-    private String label() {
-        return Digests.dnsLabel(cluster.name());
+    private static Stream<Entry> all(KubernetesClient api, ClusterRef cluster) {
+        var secrets = api.secrets().inNamespace(cluster.namespace());
+        return secrets.withLabel(CLUSTER, Digests.dnsLabel(cluster.name())).list().getItems().stream()
+                .filter(secret -> secret.getData().containsKey(CHANGE))
+                .map(SettingsHistory::read)
+                .sorted(Comparator.comparingLong(Entry::sequence).reversed());
     }
 
     private static Map<String, String> data(SettingsChange settings) {
@@ -135,17 +190,17 @@ final class SettingsHistory {
         return data;
     }
 
-    private static Backup read(Secret secret) {
+    private static Entry read(Secret secret) {
         String name = secret.getMetadata().getName();
         Map<String, String> notes = secret.getMetadata().getAnnotations();
         byte[] packed = Base64.getDecoder().decode(secret.getData().getOrDefault(CHANGE, ""));
         try (GZIPInputStream in = new GZIPInputStream(new ByteArrayInputStream(packed))) {
-            return new Backup(
+            return new Entry(
                     name,
                     notes.getOrDefault(OPERATION, ""),
                     notes.getOrDefault(COMPONENT, ""),
                     Long.parseLong(notes.getOrDefault(SEQUENCE, "0")),
-                    !notes.containsKey(OUTCOME),
+                    notes.containsKey(OUTCOME),
                     Payloads.json().readValue(in, SettingsChange.class));
         } catch (IOException | NumberFormatException damaged) {
             throw new PermanentFailure("Secret " + name + " no longer holds what dbops saved in it; delete it");

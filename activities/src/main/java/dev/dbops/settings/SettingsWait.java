@@ -12,8 +12,11 @@ import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Scope;
 import dev.dbops.component.ComponentState;
 import dev.dbops.configuration.AccessFailure;
+import dev.dbops.configuration.FileRef;
 import dev.dbops.configuration.PodExec;
 import dev.dbops.configuration.ReadBack;
+import dev.dbops.configuration.ReadBack.State;
+import dev.dbops.configuration.SettingDiff;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
@@ -31,147 +34,143 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
-/** One wait for members to take up one revision of the settings. */
+/** Applies one version of the saved settings to members, and waits until they have it. One instance per activity. */
 final class SettingsWait {
     private final LiveComponent live;
     private final Scope scope;
     private final SettingsChange saved;
-    private final SettingsVersion revision;
+    private final SettingsVersion version;
     private final Delivery delivery;
-    private final Set<String> reloaded = new HashSet<>();
 
-    /** A member that has the file and still reports another value after this long is not going to change its mind. */
-    private final Patience withValues = new Patience(Duration.ofSeconds(20), 5);
+    /** A member that has the file and still reports the old value after this long is not going to apply it. */
+    private final GracePeriod valueGrace = new GracePeriod(Duration.ofSeconds(20), 5);
 
-    /** Clients are being turned away meanwhile. */
-    private final Patience withLogins = new Patience(Duration.ofSeconds(4), 3);
+    /** Short, because clients cannot log in meanwhile. */
+    private final GracePeriod loginGrace = new GracePeriod(Duration.ofSeconds(4), 3);
 
-    SettingsWait(LiveComponent live, Scope scope, SettingsChange saved, SettingsVersion revision, Delivery delivery) {
+    SettingsWait(LiveComponent live, Scope scope, SettingsChange saved, SettingsVersion version, Delivery delivery) {
         this.live = live;
         this.scope = scope;
         this.saved = saved;
-        this.revision = revision;
+        this.version = version;
         this.delivery = delivery;
     }
 
     void requireStored() {
-        await("the stored files to be read", (config, inspector) -> Finding.found(inspector.storedFiles()));
+        await(
+                "the stored files to be read",
+                (config, settings) -> Finding.found(settings.requireStoredIn(config.store())));
     }
 
     void deliver() {
         await(
                 "the files to reach the members",
-                (config, inspector) -> Finding.unless(
-                        delivery.outstanding(config, inspector, config.running())
-                                .map(Pending::new),
-                        true));
+                (config, settings) -> Finding.unless(delivery.deliver(config, settings, config.running()), true));
     }
 
-    /** Returns the members that still let nobody in. */
-    List<String> readmit() {
-        return await("the members to let clients in again", new Readmission(live, saved.before(), delivery)::look);
+    /** Returns the members that still reject logins. */
+    List<String> restoreLogins() {
+        SettingsRollback rollback = new SettingsRollback(live, saved);
+        return await(
+                "the members to accept logins again",
+                (config, settings) -> rollback.restoreLogins(config, settings, delivery));
     }
 
     String reload(String name) {
-        return await(name + " to reload", (config, inspector) -> {
-            PodExec member = config.console(name);
-            String life = member.pod().getMetadata().getUid();
-            if (!reloaded.contains(life)) {
-                delivery.start(config, inspector);
-                Optional<String> outstanding = delivery.outstanding(config, inspector, List.of(member));
-                if (outstanding.isPresent()) {
-                    return Finding.notYet(outstanding.get());
+        Set<String> reloadedUids = new HashSet<>();
+        return await(name + " to reload", (config, settings) -> {
+            PodExec member = config.exec(name);
+            String uid = member.pod().getMetadata().getUid();
+            if (!reloadedUids.contains(uid)) {
+                delivery.start(config, settings);
+                Optional<Pending> undelivered = delivery.deliver(config, settings, List.of(member));
+                if (undelivered.isPresent()) {
+                    return Finding.notYet(undelivered.get().reason());
                 }
             }
             List<ReadBack> readings;
             try {
-                readings = reloaded.contains(life)
-                        ? config.driver().read(member, inspector.edits())
-                        : config.driver().reload(member, inspector.edits());
+                readings = reloadedUids.contains(uid)
+                        ? config.driver().read(member, settings.edits())
+                        : config.driver().reload(member, settings.edits());
             } catch (IllegalStateException unanswered) {
-                Optional<String> lockout = lockout(config, List.of(member));
-                if (lockout.isEmpty()
-                        && config.driver().refusesLogin(member)) { // as before: this change may be the cure
-                    config.driver().reloadWithoutLogin(member, inspector.edits());
+                Optional<Pending> lockout = checkAccess(config, List.of(member));
+                // If logins already failed before the change, loading it may be what fixes them.
+                if (lockout.isEmpty() && config.driver().refusesLogin(member)) {
+                    config.driver().reloadWithoutLogin(member, settings.edits());
                 }
-                return Finding.notYet(lockout.orElseThrow(() -> unanswered));
+                return Finding.notYet(lockout.orElseThrow(() -> unanswered).reason());
             }
-            reloaded.add(life);
-            return Finding.unless(
-                    patiently(inspector.discrepancy(member, readings))
-                            .or(() -> lockout(config, List.of(member)))
-                            .or(() -> patiently(harm(name)))
-                            .map(Pending::new),
-                    "reloaded");
+            reloadedUids.add(uid);
+            Optional<Pending> pending = failIfLasting(mismatch(config, settings, member, readings));
+            if (pending.isEmpty()) {
+                pending = checkAccess(config, List.of(member));
+            }
+            return Finding.unless(pending.isPresent() ? pending : failIfLasting(brokenByReload(name)), "reloaded");
         });
     }
 
-    /** What a new client cannot do, and could before the change. Fails once that has lasted. */
-    private Optional<String> lockout(ComponentConfig config, List<PodExec> members) {
-        if (revision == SettingsVersion.PREVIOUS) {
+    /** Reports what a new client could do before the change and now cannot. Fails once the grace period is over. */
+    private Optional<Pending> checkAccess(ComponentConfig config, List<PodExec> members) {
+        if (version == SettingsVersion.PREVIOUS) {
             return Optional.empty();
         }
         List<Optional<AccessFailure>> answers = Parallel.map(members, config.driver()::tryLoginAndWrite);
         for (int i = 0; i < members.size(); i++) {
             String name = members.get(i).name();
-            AccessFailure lockout = answers.get(i).orElse(null);
-            if (lockout == null || saved.before().excuses(name, lockout)) {
+            AccessFailure failure = answers.get(i).orElse(null);
+            if (failure == null || saved.before().alreadyFailed(name, failure.kind())) {
                 continue;
             }
-            boolean login = lockout.kind() == AccessFailure.Kind.LOGIN;
+            boolean login = failure.kind() == AccessFailure.Kind.LOGIN;
             if (login || !scope.accepts(HazardCode.BLOCKS_WRITES)) {
-                String problem = "with the new settings on " + name + ", " + lockout;
-                if ((login ? withLogins : withValues).exhausted()) {
+                String problem = "with the new settings on " + name + ", " + failure;
+                if ((login ? loginGrace : valueGrace).countFailure()) {
                     throw new PermanentFailure(problem + Failures.NEXT + "correct the value"
                             + (login ? "" : ", or go ahead with --accept blocks-writes"));
                 }
-                return Optional.of(problem);
+                return Pending.of(problem);
             }
         }
-        withLogins.reset();
+        loginGrace.reset();
         return Optional.empty();
     }
 
-    /** A value can be taken and still do harm: a DateStyle other than ISO silences a running Patroni. */
-    private Optional<String> harm(String name) {
-        return live.look()
-                .component()
-                .member(name)
-                .filter(member -> member.health() == Health.UNKNOWN || member.health() == Health.DOWN)
-                .map(member -> "after the reload, " + member.condition());
+    /** An accepted value can still break a member: with a DateStyle other than ISO, Patroni stops responding. */
+    private Optional<Pending> brokenByReload(String name) {
+        Optional<Member> member = live.look().component().member(name);
+        return member.filter(seen -> seen.health() == Health.UNKNOWN || seen.health() == Health.DOWN)
+                .map(seen -> new Pending("after the reload, " + seen.condition()));
     }
 
     HeldClients restartInPlace(String name, ClientHold hold) {
+        AtomicBoolean paused = new AtomicBoolean();
         try {
-            restartUnlessDone(name, hold);
+            await("the database in " + name + " to restart", (config, settings) -> {
+                PodExec member = config.exec(name);
+                Optional<Pending> undelivered = delivery.deliver(config, settings, List.of(member));
+                if (undelivered.isPresent()) {
+                    return Finding.notYet(undelivered.get().reason());
+                }
+                Optional<Pending> mismatch = mismatch(config, settings, member);
+                if (mismatch.isPresent()) {
+                    requireSafeToRestart(name);
+                    config.driver().reload(member, settings.edits());
+                    if (!paused.get()) {
+                        hold.prepare(live.look());
+                        paused.set(true);
+                        hold.begin();
+                    }
+                    config.driver().engine().orElseThrow().restartInPlace(member);
+                }
+                return Finding.unless(mismatch, true);
+            });
         } catch (RuntimeException failure) {
             throw hold.abandonAfter(failure);
         }
         return hold.end(member -> true);
-    }
-
-    private void restartUnlessDone(String name, ClientHold hold) {
-        AtomicBoolean holding = new AtomicBoolean();
-        await("the database in " + name + " to restart", (config, inspector) -> {
-            PodExec member = config.console(name);
-            Optional<String> wrong = delivery.outstanding(config, inspector, List.of(member));
-            if (wrong.isPresent()) {
-                return Finding.notYet(wrong.get());
-            }
-            wrong = inspector.discrepancy(member);
-            if (wrong.isPresent()) {
-                requireSafeToRestart(name);
-                config.driver().reload(member, inspector.edits());
-                if (!holding.get()) {
-                    hold.prepare(live.look());
-                    holding.set(true);
-                    hold.begin();
-                }
-                config.driver().engine().orElseThrow().restartInPlace(member);
-            }
-            return Finding.unless(wrong.map(Pending::new), true);
-        });
     }
 
     private void requireSafeToRestart(String name) {
@@ -184,19 +183,17 @@ final class SettingsWait {
         });
     }
 
-    /** A container may outlive a database that cannot start, as Patroni's does, and the operator then waits for ever. */
+    /** Times out on an unready pod: Patroni's container survives a failed start, and the operator would wait forever. */
     void awaitOperator(Duration memberTimeout) {
-        Map<String, Duration> unreadySince = new HashMap<>();
-        await("the operator to apply the settings", (config, inspector) -> {
+        Map<String, Duration> deadlines = new HashMap<>();
+        await("the operator to apply the settings", (config, settings) -> {
             Optional<Pending> unfinished = config.store().unfinished(saved.refs());
             for (Pod pod : config.state().pods()) {
-                String life = pod.getMetadata().getUid();
+                String uid = pod.getMetadata().getUid();
+                Duration now = Heartbeat.spent();
                 if (Pods.ready(pod) || unfinished.isEmpty()) {
-                    unreadySince.remove(life);
-                } else if (Heartbeat.spent()
-                                .minus(unreadySince.computeIfAbsent(life, first -> Heartbeat.spent()))
-                                .compareTo(memberTimeout)
-                        > 0) {
+                    deadlines.remove(uid);
+                } else if (now.compareTo(deadlines.computeIfAbsent(uid, absent -> now.plus(memberTimeout))) > 0) {
                     throw new PermanentFailure(
                             "after " + Durations.format(memberTimeout) + ", " + notReady(pod) + "; see its logs");
                 }
@@ -205,65 +202,120 @@ final class SettingsWait {
         });
     }
 
-    /** Returns what was checked. Without names, it is every member that the component should have, or a Deployment has. */
-    String confirm(Optional<List<String>> names) {
-        return await(names.map(Names::list).orElse("every member") + " to have the settings", (config, inspector) -> {
-            ComponentState state = config.state();
-            List<String> expected = names.orElseGet(() -> state.expected().isEmpty()
-                    ? state.pods().stream()
-                            .filter(pod -> !Pods.leaving(pod))
-                            .map(Pods::name)
-                            .toList()
-                    : state.expected());
-            if (expected.isEmpty()
-                    || (names.isEmpty() && expected.size() < state.workload().replicas())) {
-                return Finding.notYet("there are " + expected.size() + " of "
-                        + state.workload().replicas() + " members");
-            }
-            List<PodExec> members = expected.stream().map(config::console).toList();
-            Optional<String> wrong = members.stream()
-                    .map(PodExec::pod)
-                    .filter(pod -> !Pods.ready(pod) && !healthyAllTheSame(pod))
-                    .map(SettingsWait::notReady)
-                    .findFirst()
-                    .or(() -> delivery.outstanding(
-                            config, inspector, names.isEmpty() && inspector.readsBack() ? List.of() : members))
-                    .or(() -> lockout(config, members))
-                    .or(() -> patiently(Parallel.map(members, inspector::discrepancy).stream()
-                            .flatMap(Optional::stream)
-                            .findFirst()));
-            return wrong.isPresent() ? Finding.notYet(wrong.get()) : Finding.found(inspector.evidence());
-        });
+    /** Waits until the named members, or with null all members, have the settings. Returns how that was verified. */
+    String confirm(@Nullable List<String> names) {
+        return await(
+                (names == null ? "every member" : Names.list(names)) + " to have the settings", (config, settings) -> {
+                    List<String> expected = names == null ? allMembers(config.state()) : names;
+                    int replicas = config.state().replicas();
+                    if (expected.isEmpty() || (names == null && expected.size() < replicas)) {
+                        return Finding.notYet("there are " + expected.size() + " of " + replicas + " members");
+                    }
+                    List<PodExec> members = expected.stream().map(config::exec).toList();
+                    for (PodExec member : members) {
+                        // A readiness probe can fail for a cluster-wide reason, such as an etcd alarm.
+                        if (!Pods.ready(member.pod()) && !isHealthy(member.name())) {
+                            return Finding.notYet(notReady(member.pod()));
+                        }
+                    }
+                    boolean valuesSuffice =
+                            names == null && settings.edits().stream().allMatch(config.driver()::readsBack);
+                    Optional<Pending> pending = delivery.deliver(config, settings, valuesSuffice ? List.of() : members);
+                    if (pending.isEmpty()) {
+                        pending = checkAccess(config, members);
+                    }
+                    if (pending.isEmpty()) {
+                        List<Optional<Pending>> mismatches =
+                                Parallel.map(members, member -> mismatch(config, settings, member));
+                        pending = failIfLasting(
+                                mismatches.stream().flatMap(Optional::stream).findFirst());
+                    }
+                    return pending.isPresent()
+                            ? Finding.notYet(pending.get().reason())
+                            : Finding.found(config.evidence(settings));
+                });
     }
 
-    /** A database may fail its probe for a reason that is not the member's, such as an alarm. */
-    private boolean healthyAllTheSame(Pod pod) {
-        return live.look()
-                .component()
-                .member(Pods.name(pod))
-                .filter(Member::healthy)
-                .isPresent();
+    /** A Deployment has no fixed member names, so its current pods count. */
+    private static List<String> allMembers(ComponentState state) {
+        return state.expected().isEmpty()
+                ? state.pods().stream()
+                        .filter(pod -> !Pods.leaving(pod))
+                        .map(Pods::name)
+                        .toList()
+                : state.expected();
+    }
+
+    private boolean isHealthy(String name) {
+        return live.look().component().member(name).filter(Member::healthy).isPresent();
     }
 
     private static String notReady(Pod pod) {
         return Pods.name(pod) + " " + Pods.whyNotReady(pod);
     }
 
-    private Optional<String> patiently(Optional<String> discrepancy) {
-        if (discrepancy.isPresent() && withValues.exhausted()) {
-            throw new PermanentFailure(
-                    discrepancy.get() + Failures.NEXT + "see its logs, and whether something else overrides the value");
-        }
-        return discrepancy;
+    private static Optional<Pending> mismatch(ComponentConfig config, SettingsChange settings, PodExec member) {
+        return mismatch(config, settings, member, config.driver().read(member, settings.edits()));
     }
 
-    /** A program's complaint may quote its file, so whatever is said from here is masked. */
-    private <T> T await(String awaited, BiFunction<ComponentConfig, Inspector, Finding<T>> look) {
+    /** The first setting that the member does not have yet. Fails if waiting cannot help. */
+    private static Optional<Pending> mismatch(
+            ComponentConfig config, SettingsChange settings, PodExec member, List<ReadBack> readings) {
+        for (ReadBack reading : readings) {
+            SettingDiff edit = reading.edit();
+            FileRef file = edit.file();
+            String seen = "on " + member.name() + ", " + reading.detail();
+            if (reading.state() == State.REJECTED || reading.state() == State.OVERRIDDEN) {
+                throw new PermanentFailure(seen);
+            } else if (reading.state() == State.DIFFERS) {
+                return Pending.of(
+                        seen + ", not " + edit.wanted().map(edit::show).orElse("its default"));
+            } else if (reading.state() == State.UNKNOWN
+                    && file != null
+                    && !config.mounted(file).refreshed()
+                    && !settings.inFileOf(member, edit)) {
+                return Pending.of(member.name() + " still has the old " + file.name());
+            }
+        }
+        return Optional.empty();
+    }
+
+    private Optional<Pending> failIfLasting(Optional<Pending> pending) {
+        if (pending.isPresent() && valueGrace.countFailure()) {
+            throw new PermanentFailure(pending.get() + Failures.NEXT
+                    + "check the member's logs, and whether something else overrides the value");
+        }
+        return pending;
+    }
+
+    /** Every message is masked, because a database's error may quote its configuration file. */
+    private <T> T await(String awaited, BiFunction<ComponentConfig, SettingsChange, Finding<T>> check) {
         return live.waitFor(awaited, scope.limit()).until(saved::mask, () -> {
             ComponentConfig config = new ComponentConfig(live);
-            return look.apply(
-                    config,
-                    new Inspector(config, revision == SettingsVersion.NEW ? saved : saved.restoredIn(config.store())));
+            return check.apply(config, version == SettingsVersion.NEW ? saved : saved.restoredIn(config.store()));
         });
+    }
+
+    /** How long a failure may last. It needs several failed checks too, since on a busy node one check can be slow. */
+    static final class GracePeriod {
+        private final Duration length;
+        private final int minChecks;
+        private Duration start = Duration.ZERO;
+        private int checks;
+
+        GracePeriod(Duration length, int minChecks) {
+            this.length = length;
+            this.minChecks = minChecks;
+        }
+
+        /** Records a failed check, and returns whether the period is over. */
+        boolean countFailure() {
+            start = checks == 0 ? Heartbeat.spent() : start;
+            return ++checks >= minChecks && Heartbeat.spent().minus(start).compareTo(length) > 0;
+        }
+
+        void reset() {
+            checks = 0;
+        }
     }
 }

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Stores saved settings and takes them back. It looks before each write, and never overwrites another's edit. */
+/** Writes a saved change, or reverts it. Reads before each write, and never overwrites someone else's edit. */
 record SettingsWriter(ComponentConfig config, SettingsChange settings) {
 
     void write() {
@@ -25,20 +25,20 @@ record SettingsWriter(ComponentConfig config, SettingsChange settings) {
             String text = config.store().read(file.ref());
             if (file.changes() && text.equals(file.before())) {
                 due.add(file);
-            } else if (!settings.editsIn(file.ref()).stream().allMatch(edit -> file.has(text, edit))) {
+            } else if (!settings.isIn(file, text)) {
                 throw new PermanentFailure(
-                        "someone else changed " + file + " meanwhile, and their edit stands; try again");
+                        "someone else changed " + file + " meanwhile, and their edit was kept; try again");
             }
         }
         store(due);
         List<SettingDiff> contested = writeDatabaseStore(settings.editsInDatabaseStore());
         if (!contested.isEmpty()) {
             throw new PermanentFailure(
-                    "someone else changed " + contested + " meanwhile, and their edit stands; try again");
+                    "someone else changed " + contested + " meanwhile, and their edit was kept; try again");
         }
     }
 
-    /** Restores the files byte for byte. From one that someone has edited since, it takes out only our own values. */
+    /** Restores the files byte for byte. If someone has edited a file since, reverts only our own values in it. */
     List<String> restoreFiles() {
         List<String> warnings = new ArrayList<>();
         List<FileDiff> due = new ArrayList<>();
@@ -47,10 +47,10 @@ record SettingsWriter(ComponentConfig config, SettingsChange settings) {
             String restored = file.isAfter(text) ? file.before() : withoutOurEdits(file, text);
             if (!restored.equals(file.before())) {
                 warnings.add("someone else edited " + file
-                        + " meanwhile; their edit stands, so the file is not byte for byte as it was");
+                        + " meanwhile; their edit was kept, so the file is not byte for byte as it was");
             }
+            // Tell the operator even if the text never changed, because it was asked for the change.
             if (file.rendering() != null && file.changes() && restored.equals(file.before())) {
-                // Also where the text never changed: the operator has still been asked for it.
                 due.add(new FileDiff(
                         file.ref(),
                         file.syntax(),
@@ -58,7 +58,7 @@ record SettingsWriter(ComponentConfig config, SettingsChange settings) {
                         restored,
                         file.rendering().reversed()));
             } else if (!restored.equals(text)) {
-                due.add(new FileDiff(file.ref(), file.syntax(), text, restored));
+                due.add(new FileDiff(file.ref(), file.syntax(), text, restored, null));
             }
         }
         store(due);
@@ -69,15 +69,12 @@ record SettingsWriter(ComponentConfig config, SettingsChange settings) {
         if (!due.isEmpty()) {
             config.store().write(due);
         }
-        config.store().giveBack(settings.files().stream().map(FileDiff::ref).toList());
+        config.store().giveBack(settings.refs());
     }
 
     List<String> restoreDatabaseStore() {
-        return writeDatabaseStore(settings.editsInDatabaseStore().stream()
-                        .map(SettingDiff::reversed)
-                        .toList())
-                .stream()
-                .map(edit -> "someone else changed " + edit.key() + " meanwhile; their value stands")
+        return writeDatabaseStore(settings.reversed().editsInDatabaseStore()).stream()
+                .map(edit -> "someone else changed " + edit.key() + " meanwhile; their value was kept")
                 .toList();
     }
 
@@ -101,25 +98,27 @@ record SettingsWriter(ComponentConfig config, SettingsChange settings) {
         }
     }
 
-    /** Returns the edits that it left alone, because a third value is stored. */
+    /** Returns the edits that were skipped because someone else has stored a different value. */
     private List<SettingDiff> writeDatabaseStore(List<SettingDiff> edits) {
         Optional<DatabaseStore> store = config.driver().databaseStore();
         if (store.isEmpty() || edits.stream().noneMatch(SettingDiff::changes)) {
             return List.of();
         }
-        PodExec through = config.running().stream()
-                .max(Comparator.comparing(member -> Pods.ready(member.pod())))
-                .orElseThrow(() -> new IllegalStateException("no member runs"));
-        Map<String, String> stored = store.get().read(through);
-        List<SettingDiff> open = edits.stream()
-                .filter(edit -> !Objects.equals(stored.get(edit.key()), edit.after()))
-                .toList();
-        List<SettingDiff> due = open.stream()
-                .filter(edit -> Objects.equals(stored.get(edit.key()), edit.before()))
-                .toList();
-        if (!due.isEmpty()) {
-            store.get().write(through, due);
+        PodExec member = config.running().stream()
+                .max(Comparator.comparing(each -> Pods.ready(each.pod())))
+                .orElseThrow(() -> new IllegalStateException("no member is running"));
+        Map<String, String> stored = store.get().read(member);
+        List<SettingDiff> due = new ArrayList<>();
+        List<SettingDiff> contested = new ArrayList<>();
+        for (SettingDiff edit : edits) {
+            String value = stored.get(edit.key());
+            if (!Objects.equals(value, edit.after())) {
+                (Objects.equals(value, edit.before()) ? due : contested).add(edit);
+            }
         }
-        return open.stream().filter(edit -> !due.contains(edit)).toList();
+        if (!due.isEmpty()) {
+            store.get().write(member, due);
+        }
+        return contested;
     }
 }

@@ -1,4 +1,4 @@
-/** Finds a component's settings, asks its database about them, stores them, and reads them back from its members. */
+/** Locates a component's settings, has its database check a change, stores it, and verifies it on the members. */
 @NullMarked
 package dev.dbops.settings;
 

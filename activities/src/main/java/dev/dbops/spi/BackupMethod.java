@@ -6,30 +6,31 @@ import io.fabric8.kubernetes.client.dsl.Watchable;
 import java.util.List;
 import java.util.Optional;
 
-/** A way to back a cluster up that it already has. One is made for each activity, with no request. */
+/** A backup mechanism that the cluster already has, such as a CronJob. Creating an instance makes no API request. */
 public interface BackupMethod {
-    /** Such as "CronJob pg-dump". */
+    /** The name to show, such as "CronJob pg-dump". */
     String title();
 
-    /** Refuses if none could be started. */
+    /** Refuses if no backup could be started. */
     void check();
 
-    /** How taking one would keep clients from writing, as a whole clause, if it would. */
+    /** How a backup would block writes, as a complete clause. Empty if it would not. */
     default Optional<String> outage() {
         return Optional.empty();
     }
 
-    /** One that is under way, whoever started it, such as "Job pg-dump-29012345". */
+    /** A backup that is in progress, whoever started it, such as "Job pg-dump-29012345". */
     Optional<String> running();
 
-    /** For the next one. No backup has it yet. */
+    /** An unused name for the next backup. */
     String nextName();
 
-    /** Creates it, or fails as Kubernetes does if it exists. */
+    /** Starts a backup. Throws Kubernetes' conflict error if one with this name exists. */
     void start(String name);
 
-    /** Finds its kind and name once it has completed, and fails if it has failed. */
+    /** The backup's kind and name, once it has completed. Throws if it has failed. */
     Finding<String> outcome(String name);
 
+    /** The objects to watch for a change in {@link #outcome}. */
     List<Watchable<? extends HasMetadata>> watched();
 }

@@ -6,25 +6,31 @@ import dev.dbops.component.ComponentState;
 import java.util.List;
 
 /**
- * Tells whether a database still holds the data that it held. It is asked before a plan disturbs a member, as each member returns
- * and at the end, and so must be quick, and must change nothing. Clients write and delete meanwhile, and the primary may move: none of that is a loss.
+ * Verifies that a database still has its data. It is called before a plan disrupts a member, as each member returns,
+ * and at the end, so it must be fast and read-only. Meanwhile clients write and delete, and the primary may move: none
+ * of that counts as a loss.
  */
 public interface DataCheck {
-    /** Where the data stands now: on the primary, and on any other member that a later comparison needs. None where that cannot be told. */
+    /**
+     * The current position (such as an LSN or a GTID set) of the primary, and of any other member that {@link #compare}
+     * needs. Empty if it cannot be determined.
+     */
     List<DataPosition> positions(ComponentState state, Component seen);
 
-    /** Compares the members that answer with earlier positions. Those are never empty, and their members may be gone. */
+    /** Compares the responding members with earlier positions. The list is never empty, but its members may be gone. */
     Comparison compare(ComponentState state, Component seen, List<DataPosition> recorded);
 
-    /** What a comparison showed. */
+    /** The result of {@link #compare}. */
     sealed interface Comparison {}
 
-    /** The primary has all that was recorded, and no member that serves holds another database. */
+    /** The primary has everything that was recorded, and no serving member holds a different database. */
     record Intact() implements Comparison {}
 
-    /** Emptied, rolled back or another database. The text is a whole clause that names the member and says what is missing. */
+    /**
+     * The database was emptied, rolled back or replaced. The text is a clause that names the member and what it lacks.
+     */
     record Missing(String what) implements Comparison {}
 
-    /** It cannot be told just now, as while there is no primary. The caller waits, and asks again. */
+    /** No answer is possible yet, for example while there is no primary. The caller waits and calls again. */
     record Unknown(String why) implements Comparison {}
 }

@@ -10,12 +10,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the database said, by pod name.
+ * The result of {@link Engine#observe}.
  *
- * @param doubts reasons to disrupt nothing
- * @param limitations each with its reason
- * @param topology where the members show another than the engine's usual one
- * @param opens where the database's version limits the images that can open its data
+ * @param members each member's state, by pod name
+ * @param doubts problems with the component as a whole; while there is one, no member is disrupted
+ * @param limitations what the database cannot safely do as configured, each with its reason
+ * @param topology null unless the members show a different topology from the engine's usual one
+ * @param opens the server versions that can open the data; null if there is no limit
  */
 public record DatabaseState(
         Map<String, MemberState> members,

@@ -11,14 +11,17 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * One kind of database, as recognised for one component. It reaches the database only through the Kubernetes API, and
- * its credentials stay in the pod. Any method may be called again after a fault, so each looks before it writes.
+ * Operates one kind of database, for one component. An engine reaches the database only through the Kubernetes API, and
+ * credentials never leave the pod.
+ *
+ * <p>Only {@link #identity}, {@link #observe} and {@link #survey} are required. Override a capability, such as {@link
+ * #promoter} or {@link #settingsDriver}, to support the operations that need it.
  */
 public interface Engine {
-    /** The name where there is none. */
+    /** The engine name of a component whose database is not recognised. */
     String NONE = "none";
 
-    /** What it is called, how its members relate, and the container that runs the database. */
+    /** The engine's name, how its members replicate, and the name of the container that runs the database. */
     record Identity(String name, Topology topology, String container) {}
 
     Identity identity();
@@ -35,31 +38,39 @@ public interface Engine {
         return identity().container();
     }
 
-    /** Whether only its members can show that it fits. An operator that knows the roles itself does without such an engine. */
+    /**
+     * Whether {@link #observe} may fall back to role-blind, for members that replicate in a way the engine does not
+     * know. Under an operator that knows the roles, such an engine only observes, and the operator acts.
+     */
     default boolean mayFallBack() {
         return false;
     }
 
-    /** Whether its pods hold anything that matters. */
+    /** Whether the pods hold data that must not be lost. */
     default boolean holdsState(ComponentState state) {
         return true;
     }
 
-    /** Asks each running member. One that does not answer is reported as silent, not thrown about. */
+    /**
+     * Asks each running member for its role, health and lag. Called at every poll, so it must be fast. Reports a member
+     * that does not respond as {@link MemberState#silent}, instead of throwing.
+     */
     DatabaseState observe(ComponentState state);
 
     /**
-     * Asks where each member's data is, what stops writes, what only the primary has, and what would slow a promotion. What it
-     * cannot tell of a member's data, it reports as unsaved.
+     * Gathers the slower facts from which hazards are derived: where each member's data is stored, what blocks writes,
+     * what only the primary has, and what would delay a promotion. Reports data as unsaved if it cannot tell.
      */
     Survey survey(ComponentState state, Component seen);
 
-    /** Why these members may not go down just now, if they may not. Whether one of them is the primary is the caller's concern. */
+    /** Why these members must not go down yet, such as for quorum. The caller checks whether one is the primary. */
     default Optional<Pending> whyNotDown(ComponentState state, Component seen, List<String> going) {
         return Disruption.obstacle(seen, going).map(Pending::new);
     }
 
-    /** Whether the members' budget is an operator's own, and states no limit. Its survey then declares that as a hazard. */
+    /**
+     * Whether the PodDisruptionBudget is an operator's own and sets no limit. If so, the survey reports it as a hazard.
+     */
     default boolean hasEmptyBudget(ComponentState state) {
         return false;
     }
@@ -76,27 +87,27 @@ public interface Engine {
         return RestartHooks.NONE;
     }
 
-    /** Empty where PgBouncer cannot stand in front of it. */
+    /** Empty if PgBouncer cannot be used with this database. */
     default Optional<Poolable> poolable() {
         return Optional.empty();
     }
 
-    /** Empty where the database cannot be asked what it holds. */
+    /** Empty if the database cannot report how far its data has got. */
     default Optional<DataCheck> dataCheck() {
         return Optional.empty();
     }
 
-    /** Empty where the version in an image does not matter, or cannot be asked. */
+    /** Empty if an image's server version does not matter, or cannot be determined. */
     default Optional<ImageCheck> imageCheck() {
         return Optional.empty();
     }
 
-    /** Empty where a replica cannot be given a fresh copy. */
+    /** Empty if a replica cannot be rebuilt from the primary. */
     default Optional<Rebuilder> rebuilder() {
         return Optional.empty();
     }
 
-    /** What it knows of its settings, if anything, given the members that run. */
+    /** Empty if the database cannot check or report its settings. The list of running members may be empty. */
     default Optional<SettingsDriver> settingsDriver(List<PodExec> running) {
         return Optional.empty();
     }

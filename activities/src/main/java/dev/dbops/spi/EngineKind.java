@@ -3,17 +3,18 @@ package dev.dbops.spi;
 import dev.dbops.component.ComponentSpec;
 import java.util.List;
 
-/** A built-in engine, and how to know it from a pod template. */
+/** Recognises one kind of database from a pod template, and creates its {@link Engine}. */
 public interface EngineKind {
-    /** As the annotation dbops.dev/engine gives it. */
+    /** The value of the annotation dbops.dev/engine that selects this engine. */
     String name();
 
+    /** Whether the component runs this database. {@code cluster} lists all the components of its cluster. */
     boolean recognises(ComponentSpec component, List<ComponentSpec> cluster);
 
-    /** Also called for a component that was not recognised, where the annotation insists. */
+    /** Also called for a component that was not recognised, if the annotation selects this engine. */
     Engine create(ComponentSpec component, List<ComponentSpec> cluster);
 
-    /** Chooses a component's engine. The registry gives one to each platform. */
+    /** Chooses a component's engine. The registry passes one to each platform. */
     @FunctionalInterface
     interface Finder {
         Engine recognise(ComponentSpec component, List<ComponentSpec> cluster);

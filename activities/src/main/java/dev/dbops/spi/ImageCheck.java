@@ -7,17 +7,20 @@ import dev.dbops.component.ComponentState;
 import java.util.List;
 import java.util.Optional;
 
-/** How to ask an image for its server's version before any member gets it. The command runs in a Job with no volume and no variables. */
+/**
+ * Finds an image's server version before any member runs it. The command runs in a Job with no volumes and no
+ * environment.
+ */
 @FunctionalInterface
 public interface ImageCheck {
     List<String> versionCommand();
 
-    /** The release series in what the command printed: as a rule, the first number of the form 8.0. */
+    /** The release series in the command's output. By default, the first number of the form 8.0. */
     default Optional<Versions.Series> series(String printed, Versions opens) {
         return Versions.Series.in(printed);
     }
 
-    /** What else, in all that the command printed, would harm the data. */
+    /** Any other harm to the data that the command's output reveals. */
     default Optional<Hazard> hazard(ComponentState state, Component seen, String printed) {
         return Optional.empty();
     }

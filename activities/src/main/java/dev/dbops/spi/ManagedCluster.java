@@ -15,20 +15,27 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A cluster as one activity found it. Every write looks first, and does nothing that has been done. */
+/** A cluster as one activity found it on its {@link Platform}. */
 public interface ManagedCluster {
     String platform();
 
     List<ManagedComponent> components();
 
+    /** Whether the cluster is running, stopped or in transition. */
     Availability availability();
 
-    /** The operations that it rules out in any state, those of a database before those of its helpers. */
+    /**
+     * The operations that the platform never allows on this cluster. Those for a database come before those for its
+     * helpers.
+     */
     default List<Restriction> restrictions() {
         return List.of();
     }
 
-    /** The same objects as they are now, where that is cheaper than a search and they still make up this cluster. */
+    /**
+     * Rereads the same objects. Empty if that is no cheaper than {@link Platform#find}, or they no longer form this
+     * cluster.
+     */
     default Optional<ManagedCluster> readAgain() {
         return Optional.empty();
     }
@@ -45,7 +52,7 @@ public interface ManagedCluster {
                 .toList();
     }
 
-    /** The hazard codes that those objects accept for every operation.  */
+    /** The hazard codes that those objects' annotations accept for every operation. */
     default List<String> accepted() {
         return resources().stream()
                 .flatMap(resource -> Pods.annotation(resource, HazardCode.ANNOTATION).stream())
@@ -56,7 +63,7 @@ public interface ManagedCluster {
     }
 
     /**
-     * The operator's own backup, where the cluster's resource or the annotation asks for one. It makes no request.
+     * The operator's own backup method, if the cluster's resource or the annotation selects it. Makes no API request.
      *
      * @param choice the value of the annotation dbops.dev/backup
      */
@@ -64,17 +71,18 @@ public interface ManagedCluster {
         return Optional.empty();
     }
 
-    /** What to tell the user of a cluster that has no backup, besides naming a CronJob. */
+    /** Extra advice for a cluster that has no backup method, besides naming a CronJob. */
     default String backupAdvice() {
         return "";
     }
 
-    /** Records each size, and the record of each that has one, in the write that stops the component. */
+    /** Stops the components. The write that stops each also saves its size, and its record if it has one. */
     void stop(List<String> components, Map<String, StopRecord> records);
 
-    /** Touches only components that are stopped. */
+    /** Starts the components that are stopped, at these sizes, and leaves the others alone. */
     void start(List<Size> sizes);
 
+    /** Removes what {@link #stop} saved. */
     void forgetStop(List<String> components);
 
     default ManagedComponent component(String name) {

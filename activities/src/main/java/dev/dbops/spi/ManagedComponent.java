@@ -13,57 +13,65 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A component's desired state and pods. Every write looks first, and does nothing that has been done. */
+/** Reads and changes one component's desired state, in the way that its {@link Platform} requires. */
 public interface ManagedComponent {
     String name();
 
     Engine engine();
 
-    /** Reads afresh. */
+    /** Reads the workload and its pods, with no caching. */
     ComponentState read(Kubernetes kubernetes, ClusterRef cluster);
 
-    /** What to watch for a change in {@link #read}. */
+    /** The objects to watch for a change in {@link #read}. */
     List<Watchable<? extends HasMetadata>> watched();
 
-    /** Why the platform will not keep this count, such as an autoscaler. */
+    /** Why the platform would not keep this replica count, for example because of an autoscaler. */
     Optional<Obstacle> scalingObstacle(int replicas);
 
-    /** The versions that an operator offers for it. */
+    /** The database versions that the operator offers. */
     default List<String> serviceVersions() {
         return List.of();
     }
 
-    /** Empty where the platform always removes the last member. */
+    /** Empty if scaling down always removes the last member. */
     default Optional<NamedMembers> namedMembers() {
         return Optional.empty();
     }
 
-    /** Empty where the platform keeps no list of extra Services. */
+    /** Empty if the platform keeps no list of extra Services. */
     default Optional<ServiceStore> services() {
         return Optional.empty();
     }
 
-    /** Why an operator that takes images would not take this value. */
+    /** Why the operator would reject this image or other template value. */
     default Optional<Obstacle> templateObstacle(TemplateValue value) {
         return Optional.empty();
     }
 
-    /** Fails unless the count is one of the two. */
+    /** Sets the replica count. Fails unless it is currently {@code from} or {@code to}. */
     void setReplicas(int from, int to);
 
-    /** Fails unless the field has one of the two values. See the activity of the same name. */
+    /**
+     * Fails unless the field is currently {@code from} or {@code to}. See {@code WorkloadActivities.changeTemplate}.
+     */
     void changeTemplate(TemplateValue from, TemplateValue to, TemplateValue fallback);
 
+    /** Returns control of rollouts to the controller, after {@link #changeTemplate} paused them. */
     void releaseRollout();
 
+    /** Sets the pod template's restart annotation, which starts a rollout. Null removes it. */
     void markRestart(@Nullable String mark);
 
     /** Where the configuration files are kept. */
     SettingsStore settings(ComponentState state);
 
+    /** Requests a new size for a volume, whose PVCs are named in {@code claims}. */
     void requestVolumeSize(String volume, List<String> claims, String size);
 
-    /** Scaling in which the user says who leaves. A write fails unless the count is {@code from}, or it has been made already. */
+    /**
+     * Scaling that adds or removes a named member. A write fails unless the count is {@code from}, or it is already
+     * done.
+     */
     interface NamedMembers {
         Roster read();
 
@@ -72,9 +80,9 @@ public interface ManagedComponent {
         void bringOnline(String member, int from);
     }
 
-    /** A component that stops and starts by a write of its own. Each call looks first, and does nothing that has been done. */
+    /** Implemented by a component that is stopped and started on its own, not through the cluster's resource. */
     interface Stoppable {
-        /** Records its size, and the record if there is one, in the write that stops it. */
+        /** The write that stops the component also saves its size, and the record if there is one. */
         void stop(@Nullable StopRecord record);
 
         void start(int replicas);
@@ -82,9 +90,12 @@ public interface ManagedComponent {
         void forgetStop();
     }
 
-    /** A component whose operator moves the primary by itself when its node is cordoned, with no approval and no hold on clients. */
+    /**
+     * Implemented by a component whose operator switches over by itself when the primary's node is cordoned, without
+     * approval and without pausing clients.
+     */
     interface SwitchesOverOnCordon {
-        /** The pod that the operator takes for the primary. */
+        /** The pod that the operator considers the primary. */
         String primaryPod();
     }
 }

@@ -5,7 +5,12 @@ import dev.dbops.cluster.Lag;
 import dev.dbops.cluster.Role;
 import org.jspecify.annotations.Nullable;
 
-/** What the database said of one member. Each text ends a sentence that begins with the member's name. */
+/**
+ * One member's state, as the database reports it. Each text completes a sentence that starts with the member's name.
+ *
+ * @param detail what is wrong with the member, if anything
+ * @param ineligible why it must not be promoted, if so
+ */
 public record MemberState(
         Role role,
         Health health,
@@ -15,24 +20,24 @@ public record MemberState(
         boolean cannotStart,
         boolean explainsUnreadiness,
         boolean outdated) {
-    /** Healthy, with nothing to say of lag. */
+    /** Healthy, with no lag to report. */
     public static MemberState healthy(Role role) {
         return of(role, Health.HEALTHY, null, null);
     }
 
-    /** A replica that follows the primary. */
+    /** A replica that is replicating from the primary, with this lag. */
     public static MemberState following(Lag lag) {
         return lag.caughtUp()
                 ? of(Role.REPLICA, Health.HEALTHY, lag, null)
                 : of(Role.REPLICA, Health.LAGGING, lag, "lags by " + lag);
     }
 
-    /** A replica that follows the primary but has not caught up, whatever its lag. */
+    /** A replica that is replicating but has not caught up, whatever its measured lag. */
     public static MemberState behind(String detail) {
         return of(Role.REPLICA, Health.LAGGING, null, detail);
     }
 
-    /** Running, but not playing its part. */
+    /** Running, but not working properly, such as a replica that is not replicating. */
     public static MemberState ailing(Role role, String detail) {
         return of(role, Health.AILING, null, detail);
     }
@@ -42,7 +47,7 @@ public record MemberState(
         return of(Role.UNKNOWN, Health.DOWN, null, detail);
     }
 
-    /** No answer, which is not the same as down. */
+    /** Does not respond. Unlike a member that is down, it may still be taking writes. */
     public static MemberState silent(String detail) {
         return of(Role.UNKNOWN, Health.UNKNOWN, null, detail);
     }
@@ -51,17 +56,17 @@ public record MemberState(
         return new MemberState(role, health, lag, detail, reason, cannotStart, explainsUnreadiness, outdated);
     }
 
-    /** Waiting is unlikely to help. */
+    /** Marks a member that is unlikely to recover by itself, so that waits end early. */
     public MemberState hopeless() {
         return new MemberState(role, health, lag, detail, ineligible, true, explainsUnreadiness, outdated);
     }
 
-    /** The member plays its part, and its probe fails for a reason that is the whole cluster's. */
+    /** Marks a working member whose readiness probe fails for a cluster-wide reason. */
     public MemberState whateverItsProbeSays() {
         return new MemberState(role, health, lag, detail, ineligible, cannotStart, true, outdated);
     }
 
-    /** It started with a file or a Secret that has changed since, so a rollout replaces it. */
+    /** Marks a member that started with a file or Secret that has since changed, so that a rollout replaces it. */
     public MemberState needingRestart() {
         return new MemberState(role, health, lag, detail, ineligible, cannotStart, explainsUnreadiness, true);
     }

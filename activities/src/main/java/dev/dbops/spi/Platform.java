@@ -7,36 +7,40 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One way of running databases. */
+/** One way of deploying databases, such as plain StatefulSets or a particular operator. */
 public interface Platform {
+    /** Empty if this platform has no cluster of that name. */
     Optional<ManagedCluster> find(ClusterRef cluster);
 
-    /** The same, for finding many clusters at once: it may read a namespace only once, and so must not be kept. */
+    /** A view for finding many clusters at once. It may cache each namespace, so do not keep it. */
     default Platform remembering() {
         return this;
     }
 
-    /** What it needs beyond a worker's own rights. A worker that has the very first of them is meant to have all. */
+    /**
+     * The RBAC rules that it needs beyond a worker's own. A worker that has the first permission is expected to have
+     * all.
+     */
     default List<RbacRules> rights() {
         return List.of();
     }
 
-    /** The name of the queue for the cluster that has this object, where that cluster answers to several names. */
+    /** The queue name of the cluster that owns this object, if that cluster can be addressed by several names. */
     default Optional<String> queueOf(HasMetadata resource) {
         return Optional.empty();
     }
 
-    /** The names of its clusters in a namespace, to offer as choices. */
+    /** The names of this platform's clusters in a namespace, to suggest to the user. */
     List<String> names(String namespace);
 
     /**
-     * Its clusters that have an object with matching labels, in any order and perhaps more than once.
+     * The clusters that have an object matching the label selector, in any order and possibly with duplicates.
      *
-     * @param namespace null for all
+     * @param namespace null for all namespaces
      */
     List<ClusterRef> select(@Nullable String namespace, String selector);
 
-    /** The cluster of which this workload is a component, where a deploy and not an operator writes it. */
+    /** The cluster that this workload belongs to, if a deploy tool and not an operator writes the workload. */
     default Optional<ClusterRef> deployedAs(HasMetadata workload) {
         return Optional.empty();
     }

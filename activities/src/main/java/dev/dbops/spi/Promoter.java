@@ -7,44 +7,47 @@ import dev.dbops.steps.Handover;
 import java.time.Duration;
 import java.util.Optional;
 
-/** How a database moves its primary. Any method may be called again after a fault. */
+/** Performs a switchover: moves the primary role to a replica. */
 public interface Promoter {
-    /** For a component that has no primary, or one that dbops cannot find. */
+    /** For a component that has no primary, or whose primary dbops cannot identify. */
     Promoter NONE = (state, handover, key, limit) -> {
         throw new PermanentFailure(state.component() + " has no primary that dbops can move");
     };
 
-    /** Why the primary can never be moved, whatever the members' health. */
+    /** Why a switchover is never possible, however healthy the members are. */
     default Optional<Obstacle> handoverObstacle() {
         return Optional.empty();
     }
 
     /**
-     * Asks the database to move its primary; the candidate has just been seen caught up. Returning does not claim that it
-     * worked: the outcome is judged by observing. Throws a permanent failure where it is certain that it will not.
+     * Starts the switchover. The caller has just seen the candidate caught up, and afterwards checks the result with
+     * {@link Engine#observe}, so returning does not imply success. Throws a permanent failure if it is certain to fail.
      *
-     * @param key the same for every attempt at this handover
+     * @param key an idempotency key, the same for every attempt at this switchover
      */
     void handOver(ComponentState state, Handover handover, String key, Duration limit);
 
-    /** Whether the primary, as things stand, can give up its role only by leaving replication until its pod is replaced. */
+    /** Whether the primary can currently step down only by leaving replication until its pod is replaced. */
     default boolean leavesWhenHandingOver(ComponentState state) {
         return false;
     }
 
-    /** Whether the database's usual way to move its primary loses writes, so that an operator's script is not to be used for it. */
+    /** Whether the database's usual switchover loses writes, so that an operator's script must not be used for it. */
     default boolean needsOwnHandover() {
         return false;
     }
 
-    /** Whether the key makes a second call harmless while the first is still at work. If not, a retry first waits and sees. */
+    /**
+     * Whether the key makes it safe to call again while a switchover is in progress. If not, a retry first waits for
+     * the result.
+     */
     default boolean handsOverOncePerKey() {
         return false;
     }
 
-    /** Waits for work that {@link #handOver} set going, such as a Job, if it was ever started. */
+    /** Waits for any background work that {@link #handOver} started, such as a Job. */
     default void followHandover(ComponentState state, String key, Duration limit) {}
 
-    /** Removes or puts back whatever any handover left, including that of a terminated operation. */
+    /** Cleans up after any switchover, including one whose operation was terminated. */
     default void cleanUp(ComponentState state) {}
 }

@@ -11,31 +11,37 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * How one kind of database gives a replica a fresh copy. The caller sees to what all share: that the member is not the
- * primary, that a good copy and a quorum stay, and that {@link #discard} is not repeated once it has returned.
+ * Rebuilds a replica from a fresh copy of the primary's data. The caller guarantees that the member is not the primary,
+ * that a good copy and a quorum remain, and that {@link #discard} is not called again once it has returned.
  */
 public interface Rebuilder {
-    /** Completes "copy the data afresh, by ...". */
+    /** How the data is copied, such as "the clone plugin", for the name of the plan's step. Follows "by". */
     String means();
 
-    /** Why it cannot be done for this member. Changes nothing. */
+    /** Why this member cannot be rebuilt. Changes nothing. */
     Optional<Obstacle> obstacle(Replica replica);
 
     /**
-     * Leaves the member with nothing to start from, or with a copy under way: either way it must no longer look healthy. After
-     * a fault it is called again. It may end by starting the {@link Replica#debugContainer}, for which the caller then waits.
+     * Deletes the member's data, or starts a copy over it. Either way, the member must no longer appear healthy. It may
+     * end by starting the {@link Replica#debugContainer}, which the caller then waits for.
      */
     void discard(Replica replica);
 
-    /** Whether the pod must go even if its database runs. One that does not run is always replaced, which spares it the kubelet's back-off. */
+    /**
+     * Whether to replace the pod even if its database is running. If it is not running, the pod is always replaced, to
+     * skip the kubelet's back-off.
+     */
     default boolean needsNewPod() {
         return false;
     }
 
-    /** Called until the member is healthy. Does whatever the member still needs, such as promoting a learner, and reports the copy's progress if the database tells it. */
+    /**
+     * Called repeatedly until the member is healthy. Performs any remaining step, such as promoting an etcd learner,
+     * and returns the copy's progress if the database reports it.
+     */
     Optional<CopyProgress> followCopy(ComponentState state, Pod primary, String member);
 
-    /** How far a copy has come, as the end of a sentence that begins with the member's name. */
+    /** The progress of a copy. Completes a sentence that starts with the member's name. */
     record CopyProgress(String text) {
         /** The total is 0 or less where it is unknown. */
         public static CopyProgress ofBytes(long bytes, long total) {
@@ -50,23 +56,25 @@ public interface Rebuilder {
     }
 
     /**
-     * A member that is to be rebuilt, as it was just seen, and the primary that it will copy.
+     * The member to rebuild, as just observed, and the primary that it will copy from.
      *
-     * @param key the same for every attempt at this rebuild
+     * @param key an idempotency key, the same for every attempt at this rebuild
      */
     record Replica(ComponentState state, Component seen, Pod pod, Pod primary, String key) {
         public String name() {
             return Pods.name(pod);
         }
 
-        /** Whether the database's container runs, and nobody has said that it hangs. */
+        /** Whether the database container is running, and the pod is not marked as hung. */
         public boolean reachable() {
             return Pods.running(pod, seen.database().container()) && !Pods.markedHung(pod);
         }
 
-        /** What the member has for one of the primary's paths or addresses, since it may be unable to say. */
-        public String ownFormOf(String primarys) {
-            return primarys.replaceAll(
+        /**
+         * Derives this member's path or address from the primary's, since a broken member cannot be asked for its own.
+         */
+        public String ownFormOf(String primaryValue) {
+            return primaryValue.replaceAll(
                     "(?<![A-Za-z0-9])" + Pattern.quote(Pods.name(primary)) + "(?![A-Za-z0-9])",
                     Matcher.quoteReplacement(name()));
         }

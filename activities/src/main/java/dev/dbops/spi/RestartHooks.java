@@ -8,14 +8,14 @@ import dev.dbops.component.ComponentState;
 import java.util.List;
 import java.util.Optional;
 
-/** What a database needs before its members stop, and as they come back. */
+/** Extra work that a database needs before its members stop, and while they come back. */
 public interface RestartHooks {
     RestartHooks NONE = new RestartHooks() {};
 
-    /** Called just before every member is told to stop, be that a lone one. A stop runs from any state, so this must not insist. */
+    /** Called just before all members, or the only one, are stopped. Best effort: a stop must work from any state. */
     default void beforeStopping(ComponentState state) {}
 
-    /** What a start would lose, by the stop's record and the settings as they are stored now. */
+    /** What starting the component would lose, given its stop record and the currently stored settings. */
     default List<Hazard> startHazards(ComponentState state, StopRecord stop) {
         return List.of();
     }
@@ -26,17 +26,20 @@ public interface RestartHooks {
     }
 
     /**
-     * Called at each look while these members are awaited, for a database whose members do not take up their part by themselves.
-     * Returns what keeps it from helping them, if anything does.
+     * Called at every poll while these members are awaited, to join those that do not rejoin replication by themselves.
+     * Returns what it is waiting for before it can act, if anything.
      */
     default Optional<Pending> rejoin(ComponentState state, Component seen, List<String> members) {
         return Optional.empty();
     }
 
-    /** Called while these new pods are Ready but not yet healthy, for a database that would be slow to notice them. */
+    /** Called while these new pods are Ready but not yet healthy, to prompt a database that is slow to notice them. */
     default void hastenReturn(ComponentState state, List<String> members) {}
 
-    /** Like {@link Scaler#afterScaling}, once replaced pods are healthy: for a database that would go on counting the old ones. */
+    /**
+     * Called once replaced pods are healthy, and again until it returns empty, to make the database forget the old
+     * pods.
+     */
     default Optional<Pending> afterReplacing(ComponentState state) {
         return Optional.empty();
     }

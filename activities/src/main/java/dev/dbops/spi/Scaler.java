@@ -9,20 +9,22 @@ import java.util.Optional;
 public interface Scaler {
     Scaler NONE = new Scaler() {};
 
-    /** Why the database cannot be given this many members. */
+    /** Why the database cannot run with this many members. */
     default Optional<Obstacle> scalingObstacle(ComponentState state, int replicas) {
         return Optional.empty();
     }
 
-    /** Called before the count goes from one size to the next, to add or remove a member where the database keeps a list. */
+    /**
+     * Called before each change of the replica count, to add or remove a member in the database's own membership list.
+     */
     default void beforeScaling(ComponentState state, int from, int to) {}
 
-    /** Whether the database no longer counts the members beyond this number, though their pods are still wanted. */
+    /** Whether the members beyond this count have already left the database's membership, though their pods remain. */
     default boolean removalBegun(ComponentState state, int replicas) {
         return false;
     }
 
-    /** Called once the pods match the count, and again until it has nothing left to wait for, which it returns. */
+    /** Called once the pods match the replica count, and again until it returns empty. */
     default Optional<Pending> afterScaling(ComponentState state) {
         return Optional.empty();
     }

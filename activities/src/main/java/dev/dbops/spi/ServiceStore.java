@@ -10,28 +10,31 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The list from which an operator makes a component's extra Services. Entries are texts in the platform's own form. */
+/**
+ * The list from which an operator creates a component's extra Services. Each entry is text in the platform's own
+ * format.
+ */
 public interface ServiceStore {
-    /** What comes before an entry's name in the name of its Service. */
+    /** The prefix that turns an entry's name into its Service's name. */
     String prefix();
 
-    /** Reads afresh. Equal entries have equal texts. */
+    /** Reads the entries, by name, with no caching. Equal entries must have identical text. */
     Map<String, String> entries();
 
-    /** Whether the present entry is the expected one, but for what the operator fills in. Null stands for no entry. */
+    /** Whether the entry is the expected one, ignoring defaults that the operator fills in. Null means no entry. */
     default boolean holds(@Nullable String present, @Nullable String expected) {
         return Objects.equals(present, expected);
     }
 
-    /** The entry with what is wanted laid over it. Refuses what the operator could not make. */
+    /** Returns the entry with the wanted fields applied. Refuses a Service that the operator could not create. */
     String draft(Exposure wanted, @Nullable String present);
 
-    /** One write. Fails unless each entry has one of its two values. */
+    /** Applies all the edits in one write. Fails unless each entry has either its old or its new value. */
     void write(List<Change.Services.Edit> edits);
 
-    /** What the entry says of its Service: the type, and any annotations, selector and ports. */
+    /** The Service that the entry describes: its type, and any annotations, selector and ports. */
     Service expected(String entry);
 
-    /** Why the operator has not yet acted on the list, if it has not. */
+    /** What the operator has still to do about the list, if anything. */
     Optional<Pending> pending();
 }

@@ -13,21 +13,27 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
-/** What is known about one program's settings. A new database needs one of these, and nothing else in this package. */
+/**
+ * Checks, applies and reads back one database's settings.
+ *
+ * <p>A reconfigure calls {@link #examine}, {@link #parse} and {@link #hazards} before it writes anything. It then
+ * stores the files, calls {@link #reload} or restarts each member, and verifies with {@link #read} and {@link
+ * #tryLoginAndWrite}.
+ */
 public interface SettingsDriver {
-    /** Where a running program says that it got its settings. */
+    /** Which file a running database loaded its settings from. */
     enum Source {
         THIS_FILE,
-        /** Another file, which {@link #reload} brings up to date. */
+        /** A copy, which {@link #reload} keeps up to date. */
         KEPT_COPY,
         ANOTHER,
         UNKNOWN
     }
 
-    /** The syntax of this file, if it is the program's own: the one whose settings it can be asked about. */
+    /** The file's syntax, if it is one of the database's own configuration files. */
     Optional<Syntax> recognise(String fileName);
 
-    /** The place where the database keeps settings by itself, if it has one. */
+    /** The settings that the database stores itself, outside any mounted file, if it has such a store. */
     default Optional<DatabaseStore> databaseStore() {
         return Optional.empty();
     }
@@ -37,38 +43,41 @@ public interface SettingsDriver {
         return Source.UNKNOWN;
     }
 
-    /** Refuses what the database would not take, and returns the edits with their effects and their true homes. */
+    /**
+     * Refuses names and values that the database would reject. Returns the edits, each with its effect (reload or
+     * restart) and its real location: one that belongs in the {@link DatabaseStore} has no file.
+     */
     List<SettingDiff> examine(PodExec member, List<SettingDiff> edits);
 
     /**
-     * Has the server's own parser read the drafted files, with all that they include, as its next start would. Refuses a
-     * file that it would not start with, and an edit whose value would not be the one that applies. Writes nothing lasting.
+     * Checks the new files and their includes with the server's own parser. Refuses a file that the server would not
+     * start with, and an edit that another setting would override. Leaves nothing behind.
      *
-     * @param files those of its own that change; {@link PodExec#withDrafts} brings them into the member
-     * @param edits as {@link #examine} returned them. A file that was replaced whole may have none.
+     * @param files the database's own files that change; {@link PodExec#withDrafts} copies them into the member
+     * @param edits as {@link #examine} returned them; a file that is replaced whole may have none
      */
     default void parse(PodExec member, List<FileDiff> files, List<SettingDiff> edits) {}
 
-    /** The harm that these edits would do, such as blocks-writes. One that refuses does so before anything is written. */
+    /** The harm that these edits would do, such as blocks-writes. */
     default List<Hazard> hazards(PodExec member, List<SettingDiff> edits) {
         return List.of();
     }
 
-    /** The words that this setting is known to take. Only those, numbers and booleans are ever shown. */
+    /** The setting's enum values. Only these, numbers and booleans are shown to users; other values are masked. */
     default List<String> choices(String key) {
         return List.of();
     }
 
     /**
-     * Logs in afresh, never through a kept session, and makes a write that leaves nothing behind. On a replica it looks
-     * for what would refuse writes once that is promoted. Throws only where the member could not be reached at all.
+     * Logs in on a new connection, and makes a write that leaves nothing behind. On a replica, checks instead for
+     * anything that would block writes after a promotion. Throws only if the member cannot be reached at all.
      */
     default Optional<AccessFailure> tryLoginAndWrite(PodExec member) {
         return Optional.empty();
     }
 
     /**
-     * For a rollback on a member that lets nobody in: has it read its restored files again, as by a signal. Safe to repeat.
+     * Makes a member that rejects all logins reload its files some other way, such as by a signal.
      *
      * @return false if there is no such way, and the member must be restarted
      */
@@ -76,10 +85,10 @@ public interface SettingsDriver {
         return false;
     }
 
-    /** Makes a running member take up the edits, and reads them back. Safe to repeat. */
+    /** Applies the edits to a running member, and reads them back. */
     List<ReadBack> reload(PodExec member, List<SettingDiff> edits);
 
-    /** One reading for each edit. */
+    /** Reads the member's current values: one result per edit. */
     List<ReadBack> read(PodExec member, List<SettingDiff> edits);
 
     /** Whether {@link #read} can tell if this edit is in effect. */
@@ -87,24 +96,24 @@ public interface SettingsDriver {
         return true;
     }
 
-    /** Restarts the database where it is and in its present role, if it has a change that waits for that. */
+    /** Restarts the database in its pod and in its current role, if a setting is pending a restart. */
     default void restartInPlace(PodExec member) {
-        throw new UnsupportedOperationException("only a program that has settings for the primary first is asked");
+        throw new UnsupportedOperationException("a driver that reports RESTART_PRIMARY_FIRST must implement this");
     }
 
-    /** Completes "every member ...". */
+    /** How {@link #read} verifies the settings, for the final message. Completes "every member ...". */
     String evidence();
 
-    /** Settings that a database keeps for the whole cluster by itself, such as Patroni's dynamic configuration. */
+    /** Cluster-wide settings that the database stores itself, such as Patroni's dynamic configuration. */
     interface DatabaseStore {
         String name();
 
-        /** The syntax whose keys and values it takes. */
+        /** The syntax of the keys and values. */
         Syntax syntax();
 
         Map<String, String> read(PodExec member);
 
-        /** The command with which a person sees what it holds. By default it is part of the resource that describes the cluster. */
+        /** A command that shows the user the stored settings. By default, it shows the cluster's resource. */
         default String showCommand(PodExec member) {
             HasMetadata resource = member.state().resource();
             return "kubectl get -n " + member.state().namespace() + " "
@@ -113,7 +122,7 @@ public interface SettingsDriver {
                     + resource.getMetadata().getName() + " -o yaml";
         }
 
-        /** What becomes of a change in it. Completes "its next deploy ...". */
+        /** What the next deploy does to a change made here. Completes "its next deploy ...". */
         default String atNextDeploy() {
             return "will revert this change, or fail on a conflict, if the source sets it in " + name();
         }

@@ -12,11 +12,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Where a platform keeps one component's configuration files, and who brings a change to its members. */
+/** Reads and writes one component's configuration files, wherever its platform keeps them. */
 public interface SettingsStore {
     List<MountedFile> files();
 
-    /** The file as it is stored now. */
+    /** The file's currently stored text. */
     String read(FileRef file);
 
     /** Who other than dbops last changed the file. */
@@ -24,24 +24,24 @@ public interface SettingsStore {
         return "someone else";
     }
 
-    /** Refuses files that must not be changed, and returns what the user should know about changing the rest. */
+    /** Refuses files that must not be changed, and returns warnings about changing the others. */
     List<String> requireWritable(Collection<FileRef> files);
 
     /**
-     * Stores each file's {@code after}, provided that it still is its {@code before}. Otherwise it throws an exception
-     * that will be retried, and the caller decides again from a fresh read.
+     * Stores each file's {@code after}, provided that it still equals its {@code before}. Otherwise throws a transient
+     * error, and the caller reads the file again.
      */
     void write(List<FileDiff> versions);
 
-    /** Makes the files' former field managers theirs again. It is asked after every write, also one that a retry found made. */
+    /** Returns the files to their previous field managers. Called after every write, even one that a retry skipped. */
     default void giveBack(Collection<FileRef> files) {}
 
-    /** The tool that deploys the file from a source. */
+    /** The tool that deploys the file, such as Helm or Argo CD. */
     default Optional<Deployer> deployer(FileRef file) {
         return Optional.empty();
     }
 
-    /** The file in which the platform knows these settings to belong. */
+    /** The file that these settings belong in, if the platform knows. */
     default Optional<FileRef> fileFor(List<String> keys) {
         return Optional.empty();
     }
@@ -52,9 +52,10 @@ public interface SettingsStore {
     }
 
     /**
-     * Refuses a change that an operator would drop, and gives the version its {@link Rendering}.
+     * Refuses a change that the operator would ignore, and adds the {@link Rendering} that {@link #write} will need.
      *
-     * @param changed the keys whose values differ
+     * @param changed the keys whose values change
+     * @param parameters the keys and values as the user gave them; empty unless the request only sets values
      */
     default FileDiff prepare(FileDiff file, List<String> changed, Map<String, String> parameters) {
         return file;

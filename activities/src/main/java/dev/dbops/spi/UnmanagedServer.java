@@ -7,9 +7,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** What dbops can ask of a known database server whose replication it does not operate. Each member stands for itself. */
+/**
+ * Read-only checks for a known database whose replication dbops does not operate. Each member is checked on its own.
+ */
 public interface UnmanagedServer extends DataCheck {
-    /** By member, why its data may not outlive its pod. See {@link dev.dbops.cluster.Survey#unsaved}. */
+    /** For each member whose data may not survive its pod, the reason. See {@link dev.dbops.cluster.Survey#unsaved}. */
     Map<String, String> unsaved(ComponentState state);
 
     /** What would go wrong when a member starts again. */
@@ -17,7 +19,7 @@ public interface UnmanagedServer extends DataCheck {
         return List.of();
     }
 
-    /** The versions that can open its data, where it says. */
+    /** The server versions that can open the data, if the database reports that. */
     default Optional<Versions> opens(ComponentState state) {
         return Optional.empty();
     }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dbops.component.ComponentSpec;
+import dev.dbops.component.Profile;
 import dev.dbops.configuration.FileRef;
 import dev.dbops.configuration.MountedFile;
 import dev.dbops.reconfigure.FileChange;
@@ -46,8 +47,8 @@ class MountsTest {
 
     private static String choose(SettingsDriver engine, String configMap, String file) {
         FileChange change = FileChange.setting(Map.of("a", "1")).in(configMap, file);
-        return FileChoice.of(change, "db", FILES, new SettingsDrivers(engine, ProfileRules.of(Optional.empty())))
-                .map(chosen -> chosen.ref().toString())
+        return FileChoice.of(change, "db", FILES, new SettingsDrivers(engine, Optional.empty()))
+                .map(FileRef::toString)
                 .orElse("the database's own store");
     }
 
@@ -104,16 +105,17 @@ class MountsTest {
                 pod,
                 holder -> List.of(!holder.secret() ? "run.sh" : holder.name().equals("db") ? "redis.conf" : "tls.key"));
         FileChange change = FileChange.setting(Map.of("a", "1"));
-        ProfileRules none = ProfileRules.of(Optional.empty());
+        Optional<Profile> none = Optional.empty();
 
         assertThat(FileChoice.of(
                         change,
                         "db",
                         files,
                         new SettingsDrivers(driver("redis-server", "redis-sentinel /s.conf"), none)))
+                .contains(new FileRef("db", "redis.conf", true));
+        assertThat(files)
                 .contains(new MountedFile(new FileRef("db", "redis.conf", true), "db", "/all/redis.conf", true));
-        assertThat(FileChoice.of(change, "db", files, new SettingsDrivers(null, none))
-                        .map(MountedFile::ref))
+        assertThat(FileChoice.of(change, "db", files, new SettingsDrivers(null, none)))
                 .contains(new FileRef("db", "run.sh"));
     }
 }

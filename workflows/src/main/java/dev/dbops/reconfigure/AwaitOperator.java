@@ -13,10 +13,12 @@ import dev.dbops.plan.Step;
 import dev.dbops.plan.StepContext;
 import dev.dbops.steps.Replacements;
 
-/** Leaves the reload or restart to the operator that renders the files. While it is held back, dbops does the restart. */
-record AwaitOperator(String component, SettingsVersion revision) implements Step {
+/**
+ * Waits for the operator that renders the files to apply them. While its rollout is paused, dbops does the restarts.
+ */
+record AwaitOperator(String component, SettingsVersion version) implements Step {
     /** An operator may ask for a restart once for each file. */
-    private static final int MOST_ROUNDS = 5;
+    private static final int MAX_ROUNDS = 5;
 
     @Override
     public Label label() {
@@ -30,22 +32,17 @@ record AwaitOperator(String component, SettingsVersion revision) implements Step
 
     @Override
     public Outcome run(StepContext context) {
-        for (int round = 0; round < MOST_ROUNDS; round++) {
-            context.activities(SettingsActivities.class).awaitOperator(context.scopeUntilDeadline(component), revision);
-            if (!SAFE_BY_DEFAULT.applies() || !restartHeldMembers(context)) {
-                return Outcome.done("it reports them applied");
+        for (int round = 0; round < MAX_ROUNDS; round++) {
+            context.activities(SettingsActivities.class).awaitOperator(context.scopeUntilDeadline(component), version);
+            Component now = SAFE_BY_DEFAULT.applies() ? context.observe().component(component) : null;
+            if (now == null
+                    || now.workload().heldRollout() == null
+                    || now.members().stream().noneMatch(Member::outdated)) {
+                return Outcome.done("the operator reports the settings applied");
             }
+            context.runSteps(Replacements.of(now, Member::outdated, false));
         }
-        throw new PermanentFailure(
-                "the operator keeps asking for the members of " + component + " to be restarted; see its logs");
-    }
-
-    private boolean restartHeldMembers(StepContext context) {
-        Component now = context.observe().component(component);
-        if (now.workload().heldRollout() == null || now.members().stream().noneMatch(Member::outdated)) {
-            return false;
-        }
-        context.runSteps(Replacements.of(now, Member::outdated, false));
-        return true;
+        throw new PermanentFailure("the operator keeps asking for the members of " + component
+                + " to be restarted; check the operator's logs");
     }
 }

@@ -2,6 +2,8 @@ package dev.dbops.reconfigure;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Iterables;
 import dev.dbops.cluster.Names;
 import dev.dbops.failure.Refusal;
 import dev.dbops.sealing.Sealed;
@@ -11,16 +13,18 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What to change in one file. The settings are applied after the content, where both are given.
+ * What to change in one file. If both content and settings are given, the settings are applied to the new content.
  *
- * @param component null for the request's components
- * @param configMap the name of the ConfigMap or Secret, or the end of its name after a dash; needed only where two hold a file of this name
- * @param file null for the engine's own file, or the only one
+ * @param component null for the components that the request targets
+ * @param configMap the name of the ConfigMap or Secret, or a suffix of it that follows a dash; needed only if two of
+ *     them have a file of this name
+ * @param file null for the database's main configuration file, or the only file
  * @param content the whole new file, or null
  */
 public record FileChange(
@@ -45,13 +49,11 @@ public record FileChange(
         if (file != null) {
             requireKey("file", file);
         }
-        requireEachOnce(Stream.of(set.keySet(), unset, setFromSecret.keySet())
-                .flatMap(keys -> keys.stream())
-                .toList());
+        requireEachOnce(Iterables.concat(set.keySet(), unset, setFromSecret.keySet()));
         set.forEach((key, value) -> {
             if (Sensitive.isPassword(key, value)) {
                 throw new Refusal(key
-                        + " holds a password, which has no place on a command line or in a manifest; put it in a Secret and use"
+                        + " holds a password, which must not appear on a command line or in a manifest; put it in a Secret and use"
                         + " --set-from-secret " + key + "=SECRET/FIELD");
             }
         });
@@ -69,38 +71,29 @@ public record FileChange(
         return new FileChange(component, configMap, file, set, unset, setFromSecret, content);
     }
 
-    /** The keys that are set or unset one by one. */
+    /** The keys that are set or unset individually. */
     public List<String> keys() {
-        return Stream.of(set.keySet(), setFromSecret.keySet(), unset)
-                .flatMap(keys -> keys.stream())
-                .toList();
+        return ImmutableList.copyOf(Iterables.concat(set.keySet(), setFromSecret.keySet(), unset));
     }
 
-    /** The same with other texts for its content and for each value that is not known to be harmless, taken in the order of the keys. */
+    /**
+     * Returns a copy with the function applied to each value that may hold a secret, in key order, and then to the
+     * content. Used to seal and unseal them.
+     */
     public FileChange withFreeText(UnaryOperator<String> change) {
         Map<String, String> values = new LinkedHashMap<>(set);
-        set.entrySet().stream()
-                .sorted(Map.Entry.comparingByKey())
-                .filter(entry -> isFreeText(entry.getKey(), entry.getValue()))
-                .forEach(entry -> values.put(entry.getKey(), change.apply(entry.getValue())));
-        return new FileChange(
-                component,
-                configMap,
-                file,
-                values,
-                unset,
-                setFromSecret,
-                content == null ? null : change.apply(content));
+        new TreeMap<>(set)
+                .forEach((key, value) -> values.put(key, isFreeText(key, value) ? change.apply(value) : value));
+        String text = content == null ? null : change.apply(content);
+        return new FileChange(component, configMap, file, values, unset, setFromSecret, text);
     }
 
-    /** Whether it has free text that is not sealed, as in a request from a program or from an earlier release. */
+    /** Whether any free text is unsealed, as in a request from a program or from an earlier release. */
     boolean hasReadableText() {
-        return Stream.concat(
-                        set.entrySet().stream()
-                                .filter(entry -> isFreeText(entry.getKey(), entry.getValue()))
-                                .map(Map.Entry::getValue),
-                        Stream.ofNullable(content))
-                .anyMatch(text -> Sealed.parse(text).isEmpty());
+        return (content != null && Sealed.parse(content).isEmpty())
+                || set.entrySet().stream()
+                        .anyMatch(entry -> isFreeText(entry.getKey(), entry.getValue())
+                                && Sealed.parse(entry.getValue()).isEmpty());
     }
 
     private static boolean isFreeText(String key, String value) {
@@ -121,7 +114,7 @@ public record FileChange(
         }
     }
 
-    private static void requireEachOnce(List<String> keys) {
+    private static void requireEachOnce(Iterable<String> keys) {
         Set<String> seen = new HashSet<>();
         for (String key : keys) {
             if (key == null || !key.matches("[^\\p{Cntrl}\\s](\\P{Cntrl}{0,254}[^\\p{Cntrl}\\s])?")) {

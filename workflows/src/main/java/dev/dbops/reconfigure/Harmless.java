@@ -3,27 +3,27 @@ package dev.dbops.reconfigure;
 import java.util.Collection;
 import java.util.regex.Pattern;
 
-/** The values of settings that may be shown and stored. Any other text may hold a credential. */
+/** Recognises the values of settings that are safe to show and to store. Any other text may hold a credential. */
 public final class Harmless {
     private static final String NUMBER =
             "[+-]?(\\d{1,20}(\\.\\d{1,20})?|\\.\\d{1,20})(e[+-]?\\d{1,3})? ?([kmgtp]i?b?|b|[nu]s|ms|s|min|h|d|%)?";
     private static final Pattern NUMBERS = Pattern.compile("(?i)" + NUMBER + "([ ,\\n]" + NUMBER + "){0,7}");
     private static final Pattern BOOLEAN = Pattern.compile("(?i)on|off|yes|no|true|false|");
 
-    /** Words that many programs enumerate. */
+    /** Enum values that many programs share. */
     private static final Pattern COMMON = Pattern.compile(
             "(?i)trace|debug[1-5]?|verbose|info|notice|warn(ing)?|error|critical|fatal|panic|none|all|always|never|auto|enabled|disabled");
 
     private Harmless() {}
 
-    /** A boolean, a log level or the like, nothing at all, or a few numbers with their units. */
+    /** Whether the value is empty, a boolean, a common word such as a log level, or a few numbers with units. */
     public static boolean value(String value) {
         return BOOLEAN.matcher(value).matches()
                 || COMMON.matcher(value).matches()
                 || NUMBERS.matcher(value).matches();
     }
 
-    /** The same, or a list of the words that the setting is known to take. */
+    /** Also accepts a list of the setting's known enum values. */
     public static boolean value(String value, Collection<String> choices) {
         return value(value)
                 || among(value, choices)

@@ -1,7 +1,5 @@
 package dev.dbops.reconfigure;
 
-import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
-
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
@@ -13,20 +11,12 @@ import dev.dbops.plan.Step;
 import dev.dbops.plan.StepContext;
 import dev.dbops.steps.ReleaseRollout;
 import dev.dbops.steps.WorkloadActivities;
-import java.util.Optional;
 
 /**
- * Keeps an operator from restarting the members for new settings, since it would not wait for a switchover to end. The
- * hold is that of an upgrade to the present version, so the next operation repairs it if this one is terminated.
+ * Pauses the operator's rollout, because the operator would restart members without waiting for a switchover to finish.
+ * The pause is an upgrade to the current version, so if this operation is terminated, the next one cleans it up.
  */
 record HoldOperator(String component, TemplateValue version) implements Step {
-    /** Empty where dbops cannot hold the operator back, and for a run that 0.1.0 began. */
-    static Optional<HoldOperator> of(Component component, Assessment assessment) {
-        return Optional.ofNullable(component.workload().template().serviceVersion())
-                .filter(version ->
-                        assessment.operated() && SAFE_BY_DEFAULT.applies() && !Applying.rollsItself(component))
-                .map(version -> new HoldOperator(component.name(), new TemplateValue.ServiceVersion(version)));
-    }
 
     @Override
     public Label label() {
@@ -52,7 +42,7 @@ record HoldOperator(String component, TemplateValue version) implements Step {
             context.runSteps(Plan.of(new ReleaseRollout(component)));
         } else if (now.workload().heldRollout() != null) {
             context.reportLeftover("the rollouts of " + now.workload().title()
-                    + " stay held; the next dbops operation brings its members up to date by role");
+                    + " stay paused; the next dbops operation updates its members, the primary last");
         }
     }
 }

@@ -6,7 +6,7 @@ import dev.dbops.failure.Refusal;
 import java.util.Arrays;
 import java.util.Locale;
 
-/** How stored settings are brought into effect. */
+/** How stored settings are applied to the members. */
 public enum Policy {
     RELOAD,
     ROLLING,

@@ -8,29 +8,28 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The policy for a change that is not yet in effect, and why. */
+/** The policy chosen for a change that is not yet in effect, and the reason for it. */
 record PolicyChoice(Policy policy, String reason) {
     static PolicyChoice of(Assessment assessment, @Nullable Policy asked) {
-        PolicyChoice natural = natural(assessment.outstanding());
-        PolicyChoice choice = asked == null || asked == natural.policy
-                ? natural
-                : new PolicyChoice(
-                        asked, "asked for with --policy, in place of " + natural.policy + " (" + natural.reason + ")");
+        PolicyChoice choice = byDefault(assessment.outstanding());
+        if (asked != null && asked != choice.policy) {
+            choice = new PolicyChoice(
+                    asked, "asked for with --policy, in place of " + choice.policy + " (" + choice.reason + ")");
+        }
         choice.requireWorkable(assessment);
         return choice;
     }
 
-    /** An evicted pod's successor would start beside it, on the same volume. */
+    /** Avoids parallel where an evicted pod's replacement would start next to it, on the same volume. */
     PolicyChoice on(Workload workload) {
+        String why = "in place of parallel, since the pod of " + workload.title()
+                + " must stop before its replacement starts";
         return policy == Policy.PARALLEL && workload.has(Workload.Trait.EXCLUSIVE_VOLUME)
-                ? new PolicyChoice(
-                        Policy.ROLLING,
-                        "in place of parallel, since the pod of " + workload.title()
-                                + " must end before its successor starts")
+                ? new PolicyChoice(Policy.ROLLING, why)
                 : this;
     }
 
-    private static PolicyChoice natural(List<Change> changes) {
+    private static PolicyChoice byDefault(List<Change> changes) {
         Optional<Change> hardest = changes.stream()
                 .filter(change -> !change.effect().live())
                 .min(Comparator.comparing(change -> change.effect() != Effect.RESTART_PRIMARY_FIRST));
@@ -43,7 +42,7 @@ record PolicyChoice(Policy policy, String reason) {
                 changes.size() == 1 || watched ? explain(changes.get(0)) : "every key is dynamic");
     }
 
-    /** An override is honoured unless it is certain to fail, or to lose data. */
+    /** Refuses a policy that is certain to fail or to lose data. */
     private void requireWorkable(Assessment assessment) {
         for (Change change : assessment.outstanding()) {
             Effect effect = change.effect();

@@ -1,24 +1,35 @@
 package dev.dbops.reconfigure;
 
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
+
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Health;
+import dev.dbops.cluster.Member;
+import dev.dbops.cluster.PodId;
+import dev.dbops.cluster.TemplateValue;
+import dev.dbops.cluster.Workload;
 import dev.dbops.failure.Refusal;
 import dev.dbops.plan.Label;
 import dev.dbops.plan.Plan;
+import dev.dbops.plan.Step;
 import dev.dbops.reconfigure.Assessment.Change;
+import dev.dbops.reconfigure.SettingsActivities.Requested;
+import dev.dbops.reconfigure.SettingsSteps.RestartAndConfirm;
 import dev.dbops.steps.AwaitHealthy;
 import dev.dbops.steps.ReleaseRollout;
 import dev.dbops.steps.Replacements;
+import dev.dbops.steps.RestartMembers;
+import dev.dbops.steps.RollingOrder;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Store the settings, bring them into effect where they are not, and see that every member has them. */
+/** Plans a reconfigure: store the settings, apply them to the members that lack them, then verify every member. */
 final class ReconfigurePlanner {
-    /** The status is published with every step, so a long diff would swell the history. */
-    private static final int LONGEST_DIFF = 25;
+    /** The status is published with every step, so a long diff would bloat the workflow history. */
+    private static final int MAX_DIFF_LINES = 25;
 
     private ReconfigurePlanner() {}
 
@@ -35,65 +46,55 @@ final class ReconfigurePlanner {
                 : cluster.selectOrOnly(request.target().components(), Component::hasRoles);
     }
 
-    static SettingsActivities.Requested wanted(ReconfigureRequest request, Cluster cluster, Component component) {
+    static Requested requested(ReconfigureRequest request, Cluster cluster, Component component) {
         if (component.workload().replicas() == 0) {
             throw new Refusal(component.name()
-                    + " has no members, so no setting could be seen in effect; start or scale it first");
+                    + " has no members, so the settings could not be verified; start or scale it first");
         }
-        return new SettingsActivities.Requested(
-                request.files().stream()
-                        .filter(file -> components(request, cluster, file).contains(component))
-                        .toList(),
-                request.restore());
+        List<FileChange> files = request.files().stream()
+                .filter(file -> components(request, cluster, file).contains(component))
+                .toList();
+        return new Requested(files, request.restore());
     }
 
-    static Plan plan(
-            Component component, SettingsActivities.Requested wanted, Assessment assessment, @Nullable Policy asked) {
-        Plan apply =
-                Plan.EMPTY.note("already in effect: nothing is reloaded or restarted", "in-effect", component.name());
-        Plan hold = Plan.EMPTY;
-        Policy policy = Policy.AUTO;
+    static Plan plan(Component component, Requested requested, Assessment assessment, @Nullable Policy asked) {
+        String name = component.name();
         if (asked != null && assessment.operated()) {
-            throw new Refusal("the operator of " + component.name()
-                    + " chooses between reload and restart itself; leave out the policy");
+            throw new Refusal(
+                    "the operator of " + name + " chooses between reload and restart itself; leave out the policy");
         }
+        Plan hold = Plan.EMPTY;
+        Plan apply = Plan.EMPTY.note("already in effect: nothing is reloaded or restarted", "in-effect", name);
+        Policy policy = Policy.AUTO;
         if (!assessment.outstanding().isEmpty()) {
             PolicyChoice choice = PolicyChoice.of(assessment, asked).on(component.workload());
-            requireOneOrder(wanted, assessment);
+            requireOneRestartOrder(requested, assessment);
             policy = choice.policy();
-            apply = apply(component, assessment, policy)
-                    .note(
-                            assessment.operated()
-                                    ? "the operator chooses between reload and restart"
-                                    : choice.toString(),
-                            "policy",
-                            component.name(),
-                            policy);
-            Optional<HoldOperator> holding = HoldOperator.of(component, assessment);
-            if (holding.isPresent()) {
-                hold = Plan.of(holding.get());
-                apply = apply.then(new ReleaseRollout(component.name()))
+            String why = assessment.operated() ? "the operator chooses between reload and restart" : choice.toString();
+            apply = apply(component, assessment, policy).note(why, "policy", name, policy);
+            String version = component.workload().template().serviceVersion();
+            if (version != null && assessment.operated() && SAFE_BY_DEFAULT.applies() && !controllerRolls(component)) {
+                hold = Plan.of(new HoldOperator(name, new TemplateValue.ServiceVersion(version)));
+                apply = apply.then(new ReleaseRollout(name))
                         .note(Replacements.unappliedRevision(component))
                         .note(
                                 "if it chooses a restart, dbops replaces the members one at a time, the primary last, after a switchover",
                                 "held-restart",
-                                component.name());
+                                name);
             }
         }
-        return hold.then(new StoreSettings(
-                        component,
-                        wanted,
-                        assessment.changes(),
-                        assessment.stored(),
-                        assessment.deployed(),
-                        assessment.hazards(),
-                        policy))
+        List<String> warnings = new ArrayList<>(assessment.warnings());
+        if (requested.files().stream().anyMatch(FileChange::hasReadableText)) {
+            warnings.add("the request has text that is not sealed (encrypted), so it can be read in Temporal's history;"
+                    + " the dbops command line seals such text");
+        }
+        return hold.then(new StoreSettings(component, requested, assessment, policy))
                 .note(diff(assessment.changes()))
                 .then(apply)
-                .then(new ConfirmSettings(component.name(), assessment.readsBack()))
-                .then(Applying.release(component, assessment))
-                .note(Stream.concat(assessment.warnings().stream(), disclosures(wanted).stream())
-                        .map(text -> Label.of(text, "settings-note", component.name()))
+                .then(new SettingsSteps.Confirm(name, assessment.readsBack()))
+                .then(resumeOperator(component, assessment))
+                .note(warnings.stream()
+                        .map(text -> Label.of(text, "settings-note", name))
                         .toList());
     }
 
@@ -103,22 +104,87 @@ final class ReconfigurePlanner {
             return Plan.of(new AwaitOperator(name, SettingsVersion.NEW), new AwaitHealthy(name, true));
         }
         return switch (policy) {
-            case AUTO -> Plan.of(new DeliverSettings(name, SettingsVersion.NEW));
-            case RELOAD -> Applying.reload(component, SettingsVersion.NEW, assessment.pending());
+            case AUTO -> Plan.of(new SettingsSteps.Deliver(name, SettingsVersion.NEW));
+            case RELOAD -> reload(component, SettingsVersion.NEW, assessment.pending());
             case ROLLING ->
-                Applying.rolling(component, SettingsVersion.NEW, assessment, assessment.pending())
-                        .then(new AwaitHealthy(name, Applying.rollsItself(component)))
-                        .then(Applying.ownStrategyBack(component));
-            case PARALLEL -> Applying.together(component).then(new AwaitHealthy(name, false));
+                rollingRestart(component, SettingsVersion.NEW, assessment, assessment.pending())
+                        .then(new AwaitHealthy(name, controllerRolls(component)))
+                        .then(restoreStrategy(component));
+            case PARALLEL -> parallelRestart(component).then(new AwaitHealthy(name, false));
         };
     }
 
-    /** Restarting the primary first must not also try out some other setting on it. */
-    private static void requireOneOrder(SettingsActivities.Requested wanted, Assessment assessment) {
-        assessment.outstanding(Effect.RESTART_PRIMARY_FIRST).ifPresent(lowered -> {
+    /** Whether a controller or an operator, not dbops, replaces the pods in a rollout. */
+    static boolean controllerRolls(Component component) {
+        return component.workload().rollout() != Workload.ReplacedBy.BY_DBOPS;
+    }
+
+    /** Reloads running replicas, then replicas that are down, then the primary, so a bad value hits a replica first. */
+    static Plan reload(Component component, SettingsVersion version, List<String> members) {
+        List<Member> ordered = component.members().stream()
+                .filter(member -> members.contains(member.name()))
+                .sorted(Comparator.comparing(Member::leads).thenComparing(member -> member.health() == Health.DOWN))
+                .toList();
+        return Plan.forEach(
+                ordered, member -> Plan.of(new SettingsSteps.Reload(component.name(), version, member.name())));
+    }
+
+    static Plan rollingRestart(
+            Component component, SettingsVersion version, Assessment assessment, List<String> members) {
+        String name = component.name();
+        if (controllerRolls(component)) {
+            component.workload().requireWritable();
+            return Plan.of(new SettingsSteps.StartRollout(name)).note(Replacements.controllerOrder(component));
+        }
+        Plan plan = Plan.EMPTY;
+        List<String> remaining = new ArrayList<>(members);
+        String primary = component.primary().map(Member::name).orElse(null);
+        if (primary != null
+                && remaining.contains(primary)
+                && assessment.primaryFirst().isPresent()) {
+            plan = Plan.of(
+                    new SettingsSteps.RestartPrimaryInPlace(name, version, primary), new AwaitHealthy(name, false));
+            remaining.remove(primary);
+        }
+        Plan restarts = RollingOrder.of(component, member -> remaining.contains(member.name()));
+        for (Step step : restarts.steps()) {
+            plan = plan.then(step instanceof RestartMembers restart ? new RestartAndConfirm(restart, version) : step);
+        }
+        return plan.note(restarts.notes()).note(Replacements.unappliedRevision(component));
+    }
+
+    private static Plan parallelRestart(Component component) {
+        if (component.workload().has(Workload.Trait.ROLLS_REPLICAS)) {
+            throw new Refusal("policy parallel cannot work: the operator of " + component.name()
+                    + " restarts the replicas one at a time; use rolling");
+        }
+        Plan restart = RollingOrder.together(component);
+        List<PodId> pods = component.members().stream().map(Member::pod).toList();
+        return controllerRolls(component)
+                ? Plan.of(new SettingsSteps.EvictAll(component.name(), pods)).note(restart.notes())
+                : restart;
+    }
+
+    /** Storing a setting that needs a restart paused the operator's rollout, to keep it from restarting the primary. */
+    static Plan resumeOperator(Component component, Assessment assessment) {
+        boolean paused = assessment.changes().stream()
+                .anyMatch(change -> !change.effect().live());
+        return paused && component.workload().has(Workload.Trait.ROLLS_REPLICAS) && !controllerRolls(component)
+                ? Replacements.release(component)
+                : Plan.EMPTY;
+    }
+
+    /** Restores a Deployment's update strategy, which the rollout changed so that the old pod would stop first. */
+    static Plan restoreStrategy(Component component) {
+        return component.workload().has(Workload.Trait.EXCLUSIVE_VOLUME) ? Replacements.release(component) : Plan.EMPTY;
+    }
+
+    /** When the primary restarts first, it must not also be the first member to try some other new setting. */
+    private static void requireOneRestartOrder(Requested requested, Assessment assessment) {
+        assessment.primaryFirst().ifPresent(lowered -> {
             for (Change other : assessment.outstanding()) {
                 boolean untried =
-                        wanted.restore() == null && !other.effect().live() && other.effect() != lowered.effect();
+                        requested.restore() == null && !other.effect().live() && other.effect() != lowered.effect();
                 if (untried || other.effect() == Effect.RESTART_REPLICAS_FIRST) {
                     throw new Refusal("lowering " + lowered.key() + " restarts the primary first, and " + other.key()
                             + " must go to the replicas first; change them in two operations");
@@ -129,21 +195,13 @@ final class ReconfigurePlanner {
 
     private static List<Label> diff(List<Change> changes) {
         List<Label> lines = new ArrayList<>();
-        changes.stream()
-                .limit(LONGEST_DIFF)
-                .forEach(change -> lines.add(Label.of(
-                        change.diff() + " (" + change.place() + ")", "setting", change.place(), change.diff())));
-        if (changes.size() > LONGEST_DIFF) {
+        for (Change change : changes.subList(0, Math.min(changes.size(), MAX_DIFF_LINES))) {
+            lines.add(Label.of(change.diff() + " (" + change.place() + ")", "setting", change.place(), change.diff()));
+        }
+        if (changes.size() > MAX_DIFF_LINES) {
             lines.add(Label.of(
-                    "and " + (changes.size() - LONGEST_DIFF) + " more settings", "more-settings", changes.size()));
+                    "and " + (changes.size() - MAX_DIFF_LINES) + " more settings", "more-settings", changes.size()));
         }
         return lines;
-    }
-
-    private static List<String> disclosures(SettingsActivities.Requested wanted) {
-        return wanted.files().stream().anyMatch(FileChange::hasReadableText)
-                ? List.of(
-                        "the request has text that is not sealed, and so can be read in its history in Temporal; the command line seals it")
-                : List.of();
     }
 }

@@ -13,11 +13,11 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Changes settings, all or none.
+ * Changes settings: either all of them take effect, or none.
  *
- * @param policy null to choose from the changed keys
- * @param restore in place of {@code files}, the id of an earlier Reconfigure: what it saved is put back byte for byte,
- *     and the request is refused if the files or settings have changed since
+ * @param policy null to let dbops choose from the changed keys
+ * @param restore instead of {@code files}, the id of an earlier Reconfigure to undo. The files that it saved are
+ *     restored byte for byte. Refused if the files or settings have changed since.
  */
 public record ReconfigureRequest(
         Target target,
@@ -60,12 +60,9 @@ public record ReconfigureRequest(
 
     /** See {@link FileChange#withFreeText}. */
     public ReconfigureRequest withFreeText(UnaryOperator<String> change) {
-        return new ReconfigureRequest(
-                target,
-                options,
-                files.stream().map(file -> file.withFreeText(change)).toList(),
-                policy,
-                restore);
+        List<FileChange> changed =
+                files.stream().map(file -> file.withFreeText(change)).toList();
+        return new ReconfigureRequest(target, options, changed, policy, restore);
     }
 
     @Override

@@ -5,7 +5,7 @@ import dev.dbops.operation.OperationWorkflow;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 
-/** Changes settings. It succeeds only once every member has them, and otherwise puts the previous ones back. */
+/** Changes settings. Succeeds only once every member has them; otherwise restores the previous settings. */
 @WorkflowInterface
 public interface ReconfigureWorkflow extends OperationWorkflow {
     @WorkflowMethod(name = "Reconfigure")

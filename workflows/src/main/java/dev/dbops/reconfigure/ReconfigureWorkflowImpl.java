@@ -19,7 +19,7 @@ import dev.dbops.steps.FirstMember;
 import dev.dbops.undo.Undoing;
 import java.util.List;
 
-/** The shared lifecycle, with a plan made from what each component's database says of the change. */
+/** Asks each component's database to assess the change, and plans from the answers. */
 public final class ReconfigureWorkflowImpl extends Operation implements ReconfigureWorkflow {
     public static final OperationDefinition DEFINITION = new OperationDefinition(
             ReconfigureRequest.class,
@@ -33,17 +33,21 @@ public final class ReconfigureWorkflowImpl extends Operation implements Reconfig
         return carryOut(
                 DEFINITION,
                 request,
-                (cluster, context) -> Plan.forEach(components(request, cluster, context), component -> {
-                    SettingsActivities.Requested wanted = ReconfigurePlanner.wanted(request, cluster, component);
-                    Assessment assessment = context.activities(SettingsActivities.class)
-                            .assessSettings(context.scope(component.name()), component, wanted);
-                    Plan plan = ReconfigurePlanner.plan(component, wanted, assessment, request.policy());
-                    boolean allRestart = request.policy() == Policy.PARALLEL
-                            && !assessment.outstanding().isEmpty();
-                    return allRestart && SAFE_BY_DEFAULT.applies() && FIRST_MEMBER_LEADS.applies()
-                            ? FirstMember.becomesPrimary(component).then(plan)
-                            : plan;
-                }));
+                (cluster, context) -> Plan.forEach(
+                        components(request, cluster, context),
+                        component -> plan(request, cluster, component, context)));
+    }
+
+    private static Plan plan(ReconfigureRequest request, Cluster cluster, Component component, StepContext context) {
+        SettingsActivities.Requested requested = ReconfigurePlanner.requested(request, cluster, component);
+        Assessment assessment = context.activities(SettingsActivities.class)
+                .assessSettings(context.scope(component.name()), component, requested);
+        Plan plan = ReconfigurePlanner.plan(component, requested, assessment, request.policy());
+        boolean allRestart =
+                request.policy() == Policy.PARALLEL && !assessment.outstanding().isEmpty();
+        return allRestart && SAFE_BY_DEFAULT.applies() && FIRST_MEMBER_LEADS.applies()
+                ? FirstMember.becomesPrimary(component).then(plan)
+                : plan;
     }
 
     private static List<Component> components(ReconfigureRequest request, Cluster cluster, StepContext context) {
@@ -53,7 +57,7 @@ public final class ReconfigureWorkflowImpl extends Operation implements Reconfig
                         .componentsSavedBy(cluster.ref(), request.restore()));
     }
 
-    /** Files may hold secrets, so what a reconfigure saved stays in Kubernetes, and is compared there. */
+    /** Builds the undo request. Files may hold secrets, so it names the saved settings and does not carry them. */
     private static OperationRequest restore(FinishedOperation undo) {
         OperationStatus done = undo.done();
         if (!undo.components().isEmpty()) {

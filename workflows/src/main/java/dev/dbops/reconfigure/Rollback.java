@@ -1,67 +1,107 @@
 package dev.dbops.reconfigure;
 
+import static dev.dbops.reconfigure.SettingsVersion.PREVIOUS;
+
+import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Member;
+import dev.dbops.hazard.Disturbance;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
 import dev.dbops.plan.Plan;
+import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
+import dev.dbops.sandbox.Outcome;
 import dev.dbops.steps.AwaitHealthy;
+import dev.dbops.steps.RollOut;
+import dev.dbops.steps.WorkloadActivities;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Once the previous settings are stored again, plans how the members get them back. Only a member that took the new
- * settings, or was hurt by them, is touched.
+ * Plans how the members get the previous settings back, once those are stored again. It touches only members that
+ * loaded the new settings, or were broken by them.
  *
  * @param before the component as it was when the change was planned
- * @param lacking what its members lack of the previous settings
+ * @param restored which members lack which of the previous settings
  */
-record Rollback(Component before, Component now, Policy policy, Assessment lacking) {
+record Rollback(Component before, Component now, Policy policy, Assessment restored) {
     Plan plan() {
         String name = now.name();
-        List<String> unwell = before.members().stream()
-                .filter(member -> !member.healthy())
-                .map(Member::name)
-                .toList();
-        Plan health = Plan.of(new AwaitHealthy(name, Applying.rollsItself(now), unwell));
-        if (lacking.operated()) {
-            return Plan.of(new AwaitOperator(name, SettingsVersion.PREVIOUS)).then(health);
+        boolean controllerRolls = ReconfigurePlanner.controllerRolls(now);
+        Step health = new AwaitHealthy(name, controllerRolls, names(before, member -> !member.healthy()));
+        if (restored.operated()) {
+            return Plan.of(new AwaitOperator(name, PREVIOUS), health);
         }
-        // Until it is delivered, a member that restarts by chance would meet the bad file.
-        Plan plan = Plan.of(new DeliverSettings(name, SettingsVersion.PREVIOUS));
-        List<String> restart = names(this::mustRestart);
-        if (lacking.canReload()) {
-            plan = plan.then(Applying.reload(
-                    now, SettingsVersion.PREVIOUS, names(member -> !mustRestart(member) && mustReload(member))));
+        // Deliver first: until then, a member that happens to restart would load the bad file.
+        Plan plan = Plan.of(new SettingsSteps.Deliver(name, PREVIOUS));
+        List<String> restart = names(now, this::mustRestart);
+        if (restored.canReload()) {
+            List<String> reload = names(now, member -> !mustRestart(member) && mustReload(member));
+            plan = plan.then(ReconfigurePlanner.reload(now, PREVIOUS, reload));
         }
-        if (Applying.rollsItself(now)) {
-            plan = plan.then(new RollBackSettings(
-                    name,
-                    before.workload().restartMark(),
-                    now.workload().restartMark(),
-                    policy != Policy.ROLLING && !restart.isEmpty()));
+        if (controllerRolls) {
+            boolean marked = !Objects.equals(
+                    before.workload().restartMark(), now.workload().restartMark());
+            boolean newRollout = policy != Policy.ROLLING && !restart.isEmpty();
+            plan = plan.then(new UndoRollout(name, before.workload().restartMark(), marked, newRollout));
         } else if (!restart.isEmpty()) {
-            plan = plan.then(Applying.rolling(now, SettingsVersion.PREVIOUS, lacking, restart));
+            plan = plan.then(ReconfigurePlanner.rollingRestart(now, PREVIOUS, restored, restart));
         }
-        return plan.then(health).then(Applying.ownStrategyBack(now)).then(Applying.release(now, lacking));
+        return plan.then(health)
+                .then(ReconfigurePlanner.restoreStrategy(now))
+                .then(ReconfigurePlanner.resumeOperator(now, restored));
     }
 
     private boolean mustRestart(Member member) {
         boolean replaced = before.members().stream().noneMatch(old -> old.pod().equals(member.pod()));
-        boolean wasUp = before.member(member.name())
-                .filter(old -> old.health() != Health.DOWN)
-                .isPresent();
         if (member.health() == Health.DOWN) {
-            return replaced || wasUp;
+            return replaced || names(before, old -> old.health() != Health.DOWN).contains(member.name());
         }
-        return lacking.needRestart().contains(member.name()) || (replaced && policy.restarts() && !lacking.readsBack());
+        return restored.needRestart().contains(member.name())
+                || (replaced && policy.restarts() && !restored.readsBack());
     }
 
     private boolean mustReload(Member member) {
         return member.health() != Health.DOWN
-                && (lacking.readsBack() ? lacking.pending().contains(member.name()) : policy == Policy.RELOAD);
+                && (restored.readsBack() ? restored.pending().contains(member.name()) : policy == Policy.RELOAD);
     }
 
-    private List<String> names(Predicate<Member> wanted) {
-        return now.members().stream().filter(wanted).map(Member::name).toList();
+    private static List<String> names(Component component, Predicate<Member> filter) {
+        return component.members().stream().filter(filter).map(Member::name).toList();
+    }
+
+    /**
+     * Replaces a Deployment's pods that started with the new settings. After a rollout, restoring the template's
+     * previous restart annotation does that, and leaves the other pods running.
+     *
+     * @param marked whether the restart annotation has changed
+     * @param newRollout whether pods were replaced or broken without a rollout, so that only a new rollout reaches them
+     */
+    private record UndoRollout(String component, @Nullable String previousMark, boolean marked, boolean newRollout)
+            implements Step {
+        @Override
+        public Label label() {
+            return Label.of("roll " + component + " back", "roll-back", component);
+        }
+
+        @Override
+        public Impact impact(Cluster cluster) {
+            return Impact.EVERYTHING.with(new Disturbance.ControllerRollout(component));
+        }
+
+        @Override
+        public Outcome run(StepContext context) {
+            if (newRollout) {
+                return RollOut.mark(context, component);
+            } else if (!marked) {
+                return Outcome.skipped("no pod was replaced");
+            }
+            context.activities(WorkloadActivities.class).markRestart(context.scope(component), previousMark);
+            return Outcome.done("its pod template is restored");
+        }
     }
 }

@@ -3,14 +3,14 @@ package dev.dbops.reconfigure;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Tells which settings hold credentials. */
+/** Recognises settings that hold credentials. */
 public final class Sensitive {
     /** Names whose value is itself the credential, unlike password_encryption or ssl_key_file. */
     private static final Pattern PASSWORD = Pattern.compile(
             "(?is)(.*(password|passwd|passphrase|secret|[._-]pass|[._-]pwd|(api|access|secret|private)[._-]?key|[._-]token)"
                     + "|pass|pwd|token|requirepass|masterauth|primaryauth|sentinel (auth|sentinel)-pass.*|.*sasl[._]jaas[._]config)");
 
-    /** Settings that end like a password and are none. */
+    /** Names that end like a password's, but do not hold one. */
     private static final Pattern LOOKALIKE = Pattern.compile(
             "(?is).*(auth[._-]token|cluster[._-]token|(allow|require|validate|enable|skip|use|empty|expired|ask)[._-].*password)");
 
@@ -31,7 +31,7 @@ public final class Sensitive {
                 || (key.startsWith("user ") && value.contains(">"));
     }
 
-    /** Whether a value from the cluster should be masked. In doubt it is. */
+    /** Whether a value read from the cluster should be masked. Errs on the side of masking. */
     public static boolean mayBeSecret(String key, @Nullable String value) {
         return PASSWORD.matcher(key).matches()
                 || SUSPECT.matcher(key).matches()

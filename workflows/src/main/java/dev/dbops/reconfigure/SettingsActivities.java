@@ -11,67 +11,70 @@ import io.temporal.activity.ActivityMethod;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Files and secret values stay behind this interface: {@link #storeSettings} saves them, and the rest read that. */
+/**
+ * Files and secret values never pass through this interface: {@link #storeSettings} saves them in a Secret, and the
+ * later activities read that.
+ */
 @ActivityInterface
 public interface SettingsActivities {
-    /** The components whose settings that operation saved. Refuses if there are none. */
+    /** The components whose settings the given operation saved. Refuses if there are none. */
     @ActivityMethod(name = "ComponentsSavedBy")
     @OutsideTheQueue
     List<String> componentsSavedBy(ClusterRef cluster, String operationId);
 
-    /** Finds the files and asks the database. Changes nothing, and refuses what could not work. */
+    /** Locates the files and has the database check the change. Writes nothing; refuses a change that cannot work. */
     @ActivityMethod(name = "AssessSettings")
     @OutsideTheQueue
-    Assessment assessSettings(Scope scope, Component seen, Requested wanted);
+    Assessment assessSettings(Scope scope, Component seen, Requested requested);
 
-    /** Saves the previous settings, then writes the new. Fails if the change is no longer the one that was planned. */
+    /** Saves the previous settings, then writes the new ones. Fails if the change no longer matches the plan. */
     @ActivityMethod(name = "StoreSettings")
-    String storeSettings(Scope scope, Component seen, Requested wanted, List<Assessment.Change> planned);
+    String storeSettings(Scope scope, Component seen, Requested requested, List<Assessment.Change> planned);
 
-    /** Fails, naming the writer, if someone has taken the change out of the stored files. */
+    /** Fails if someone has overwritten the change in the stored files, and names that writer. */
     @ActivityMethod(name = "RequireStored")
     void requireStored(Scope scope);
 
-    /** Waits until the running members' files are the stored ones. */
+    /** Waits until the running members have the stored files. */
     @ActivityMethod(name = "DeliverSettings")
-    void deliverSettings(Scope scope, SettingsVersion revision);
+    void deliverSettings(Scope scope, SettingsVersion version);
 
-    /** Waits for the file to reach the member, has it reload, and reads the values back. */
+    /** Waits for the file to reach the member, reloads the member, and reads the values back. */
     @ActivityMethod(name = "ReloadMember")
-    String reloadMember(Scope scope, SettingsVersion revision, String member);
+    String reloadMember(Scope scope, SettingsVersion version, String member);
 
-    /** Restarts the primary's database where it is, with no switchover, unless it has the values already. */
+    /** Restarts the database on the primary without a switchover, unless it already has the values. */
     @ActivityMethod(name = "RestartPrimaryInPlace")
     @Nullable
     HeldClients restartPrimaryInPlace(
-            Scope scope, SettingsVersion revision, String member, @Nullable PromisedHold promise);
+            Scope scope, SettingsVersion version, String member, @Nullable PromisedHold promise);
 
-    /** Waits until the operator has brought the stored settings to the members. */
+    /** Waits until the operator has applied the stored settings to the members. */
     @ActivityMethod(name = "AwaitOperator")
-    void awaitOperator(Scope scope, SettingsVersion revision);
+    void awaitOperator(Scope scope, SettingsVersion version);
 
     /** Waits until these members are Ready and have the settings. */
     @ActivityMethod(name = "ConfirmMembers")
-    String confirmMembers(Scope scope, SettingsVersion revision, List<String> members);
+    String confirmMembers(Scope scope, SettingsVersion version, List<String> members);
 
-    /** Likewise for every member that the component should have; then notes that the change was seen through. */
+    /** Waits until all expected members are Ready and have the settings, then records the change as applied. */
     @ActivityMethod(name = "ConfirmSettings")
     String confirmSettings(Scope scope);
 
-    /** Why the previous settings are the bad ones, and must not be put back; or null. */
+    /** Why the change must not be rolled back (the previous settings are the broken ones), or null. */
     @ActivityMethod(name = "ReasonToKeepSettings")
     @Nullable
     String reasonToKeepSettings(Scope scope);
 
-    /** Puts the previous settings back, and says what the members lack of them. Null if nothing had been saved. */
+    /** Stores the previous settings again, and reports which members lack them. Null if there is nothing to restore. */
     @ActivityMethod(name = "RestoreSettings")
     @Nullable
     Assessment restoreSettings(Scope scope);
 
-    /** Notes that the members have the previous settings again. */
+    /** Records that the members have the previous settings again. */
     @ActivityMethod(name = "CloseRollback")
     void closeRollback(Scope scope);
 
-    /** One component's share of a request: changes to files, or the id of an operation to restore. */
+    /** The part of a request that concerns one component: changes to files, or the id of an operation to undo. */
     record Requested(List<FileChange> files, @Nullable String restore) {}
 }

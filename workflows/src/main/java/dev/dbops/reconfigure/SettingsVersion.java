@@ -1,6 +1,6 @@
 package dev.dbops.reconfigure;
 
-/** Names the settings that an operation saved in its Secret, so that they need not pass through history. */
+/** Refers to one of the two versions saved in an operation's Secret, so that the settings stay out of the history. */
 public enum SettingsVersion {
     NEW,
     PREVIOUS

@@ -15,79 +15,68 @@ import dev.dbops.plan.StepContext;
 import java.util.List;
 
 /**
- * Saves the previous settings and writes the new. Undoing this step is the whole rollback, since members can be given
- * the previous settings only after those are stored again.
+ * Saves the previous settings and writes the new ones. Undoing this step is the whole rollback, because members can
+ * load the previous settings only after those are stored again.
  */
-record StoreSettings(
-        Component component,
-        SettingsActivities.Requested wanted,
-        List<Assessment.Change> changes,
-        boolean stored,
-        List<Assessment.DeployedFile> deployed,
-        List<Hazard> hazards,
-        Policy policy)
+record StoreSettings(Component component, SettingsActivities.Requested requested, Assessment assessment, Policy policy)
         implements Step {
     @Override
     public Label label() {
-        List<String> places =
-                changes.stream().map(Assessment.Change::place).distinct().toList();
-        return Label.of(
-                "write " + (places.isEmpty() ? "the settings of " + component.name() : Names.list(places)),
-                "store-settings",
-                component.name(),
-                places);
+        List<String> places = assessment.changes().stream()
+                .map(Assessment.Change::place)
+                .distinct()
+                .toList();
+        String what = places.isEmpty() ? "the settings of " + component.name() : Names.list(places);
+        return Label.of("write " + what, "store-settings", component.name(), places);
     }
 
-    /** Without restarts, a database or an operator may take stored settings up by itself, on every member. */
+    /** Unless dbops restarts the members, the database or an operator may apply stored settings on any of them. */
     @Override
     public Impact impact(Cluster cluster) {
-        Impact reach = policy.restarts() && !Applying.rollsItself(component)
-                ? Impact.REPLICAS
-                : Impact.primaryOf(component.name());
-        Impact impact = reach.with(hazards.stream()
-                .map(hazard -> new Disturbance.Harm(component.name(), hazard))
-                .toArray(Disturbance[]::new));
-        return stored
-                ? impact
-                : impact.with(new Disturbance.SpecChange(component.name()))
-                        .with(deployed.stream()
-                                .filter(file -> SAFE_BY_DEFAULT.applies())
-                                .map(this::edit)
-                                .toArray(Disturbance[]::new));
-    }
-
-    private Disturbance edit(Assessment.DeployedFile file) {
-        List<String> diffs = changes.stream()
-                .filter(change -> change.place().equals(file.place()))
-                .map(Assessment.Change::diff)
-                .toList();
-        return new Disturbance.FileEdit(component.name(), file.place(), file.path(), file.deployer(), diffs);
+        String name = component.name();
+        boolean restartedByDbops = policy.restarts() && !ReconfigurePlanner.controllerRolls(component);
+        Impact impact = restartedByDbops ? Impact.REPLICAS : Impact.primaryOf(name);
+        for (Hazard hazard : assessment.hazards()) {
+            impact = impact.with(new Disturbance.Harm(name, hazard));
+        }
+        if (assessment.stored()) {
+            return impact;
+        }
+        impact = impact.with(new Disturbance.SpecChange(name));
+        for (Assessment.DeployedFile file : assessment.deployed()) {
+            if (SAFE_BY_DEFAULT.applies()) {
+                List<String> diffs = assessment.changes().stream()
+                        .filter(change -> change.place().equals(file.place()))
+                        .map(Assessment.Change::diff)
+                        .toList();
+                impact = impact.with(new Disturbance.FileEdit(name, file.place(), file.path(), file.deployer(), diffs));
+            }
+        }
+        return impact;
     }
 
     @Override
     public Outcome run(StepContext context) {
         return Outcome.done(context.activities(SettingsActivities.class)
-                .storeSettings(context.scope(component.name()), component, wanted, changes));
+                .storeSettings(context.scope(component.name()), component, requested, assessment.changes()));
     }
 
     @Override
     public void undo(StepContext context) {
+        String name = component.name();
         String reason = REFUSES_HARM.applies()
-                ? context.activities(SettingsActivities.class).reasonToKeepSettings(context.scope(component.name()))
+                ? context.activities(SettingsActivities.class).reasonToKeepSettings(context.scope(name))
                 : null;
         if (reason != null) {
-            context.reportLeftover("the new settings of " + component.name() + " were kept, since " + reason
-                    + "; once the cause is mended, the same values given to dbops reconfigure see them through");
+            context.reportLeftover("the new settings of " + name + " were kept, since " + reason
+                    + "; fix the cause of the failure, then run dbops reconfigure with the same values to finish");
             return;
         }
-        Assessment lacking =
-                context.activities(SettingsActivities.class).restoreSettings(context.scope(component.name()));
-        if (lacking == null) {
-            return;
+        Assessment restored = context.activities(SettingsActivities.class).restoreSettings(context.scope(name));
+        if (restored != null) {
+            restored.warnings().forEach(context::warn);
+            context.runSteps(new Rollback(component, context.observe().component(name), policy, restored).plan());
+            context.activities(SettingsActivities.class).closeRollback(context.scope(name));
         }
-        lacking.warnings().forEach(context::warn);
-        Component now = context.observe().component(component.name());
-        context.runSteps(new Rollback(component, now, policy, lacking).plan());
-        context.activities(SettingsActivities.class).closeRollback(context.scope(component.name()));
     }
 }

@@ -1,4 +1,4 @@
-/** Changing settings: store them, bring them into effect, read them back, and restore them on failure. */
+/** The Reconfigure operation: stores settings, applies them, reads them back, and restores them on failure. */
 @NullMarked
 package dev.dbops.reconfigure;
 

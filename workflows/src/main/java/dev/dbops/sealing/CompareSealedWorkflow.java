@@ -4,7 +4,10 @@ import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 import java.util.List;
 
-/** Says whether a request was handed in before. One text is never sealed the same way twice, so only a worker can tell. */
+/**
+ * Compares the sealed texts of two requests, to detect a duplicate. Sealing is randomised, so only a worker, which can
+ * decrypt them, can compare them.
+ */
 @WorkflowInterface
 public interface CompareSealedWorkflow {
     String TYPE = "CompareSealed";

@@ -3,7 +3,7 @@ package dev.dbops.sealing;
 import dev.dbops.temporal.Stubs;
 import java.time.Duration;
 
-/** One activity. */
+/** Runs the comparison in an activity, where the private key can be read. */
 public final class CompareSealedWorkflowImpl implements CompareSealedWorkflow {
     @Override
     public boolean run(Texts texts) {

@@ -23,12 +23,12 @@ import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
 /**
- * A text encrypted to a {@link SealingKey}, with a one-time X25519 key and AES-256-GCM. It stands in a request in place of the
- * text. Schedules keep it for good, so later releases must be able to open it.
+ * A text encrypted for a {@link SealingKey}, with a one-time X25519 key and AES-256-GCM. It replaces the plain text in
+ * a request. Schedules keep it indefinitely, so later releases must be able to decrypt it.
  *
- * @param keyNamespace where the private key is kept
- * @param audience the clusters that may be given the text: NAMESPACE/CLUSTER, where either may be {@link #ANY}
- * @param box in Base64, the one-time public key and then the ciphertext
+ * @param keyNamespace the namespace that holds the private key
+ * @param audience the clusters that may receive the text: NAMESPACE/CLUSTER, where either may be {@link #ANY}
+ * @param box the one-time public key followed by the ciphertext, in Base64
  */
 public record Sealed(String keyNamespace, String audience, String box) {
     public static final String ANY = "*";
@@ -46,9 +46,8 @@ public record Sealed(String keyNamespace, String audience, String box) {
     private static final byte END_OF_TEXT = (byte) 0x80;
 
     public static Optional<Sealed> parse(String text) {
-        return Optional.of(FORM.matcher(text))
-                .filter(Matcher::matches)
-                .map(form -> new Sealed(form.group(1), form.group(2), form.group(3)));
+        Matcher form = FORM.matcher(text);
+        return form.matches() ? Optional.of(new Sealed(form.group(1), form.group(2), form.group(3))) : Optional.empty();
     }
 
     public static Sealed of(String text, SealingKey key, String audience) {
@@ -61,18 +60,17 @@ public record Sealed(String keyNamespace, String audience, String box) {
             byte[] recipient = Base64.getDecoder().decode(key.publicKey());
             Cipher cipher = cipher(Cipher.ENCRYPT_MODE, agree(once.getPrivate(), recipient), sender, recipient);
             cipher.updateAAD(header(key.namespace(), audience).getBytes(UTF_8));
+            byte[] box = Bytes.concat(sender, cipher.doFinal(padded));
             return new Sealed(
                     key.namespace(),
                     audience,
-                    Base64.getUrlEncoder()
-                            .withoutPadding()
-                            .encodeToString(Bytes.concat(sender, cipher.doFinal(padded))));
+                    Base64.getUrlEncoder().withoutPadding().encodeToString(box));
         } catch (GeneralSecurityException unsupported) {
             throw new IllegalStateException("this Java runtime cannot encrypt with X25519 and AES-GCM", unsupported);
         }
     }
 
-    /** Empty if it was sealed to another key, or has been altered. */
+    /** Decrypts the text. Empty if it was sealed with another key, or has been altered. */
     public Optional<String> open(KeyPair key) {
         try {
             byte[] bytes = Base64.getUrlDecoder().decode(box);
@@ -80,11 +78,8 @@ public record Sealed(String keyNamespace, String audience, String box) {
                 return Optional.empty();
             }
             byte[] sender = Arrays.copyOf(bytes, PUBLIC_KEY_BYTES);
-            Cipher cipher = cipher(
-                    Cipher.DECRYPT_MODE,
-                    agree(key.getPrivate(), sender),
-                    sender,
-                    key.getPublic().getEncoded());
+            byte[] recipient = key.getPublic().getEncoded();
+            Cipher cipher = cipher(Cipher.DECRYPT_MODE, agree(key.getPrivate(), sender), sender, recipient);
             cipher.updateAAD(header(keyNamespace, audience).getBytes(UTF_8));
             byte[] padded = cipher.doFinal(bytes, PUBLIC_KEY_BYTES, bytes.length - PUBLIC_KEY_BYTES);
             int end = Bytes.lastIndexOf(padded, END_OF_TEXT);
@@ -94,14 +89,14 @@ public record Sealed(String keyNamespace, String audience, String box) {
         }
     }
 
-    /** Otherwise a text could be copied out of one cluster's history into a file of another, and be read there. */
+    /** This check stops anyone from copying a sealed text into another cluster's file, and reading it there. */
     public boolean isFor(ClusterRef cluster) {
         return audience.equals(cluster.toString())
                 || audience.equals(cluster.namespace() + "/" + ANY)
                 || audience.equals(ANY + "/" + ANY);
     }
 
-    /** The fewest bytes that the text can have. */
+    /** A lower bound on the size of the plain text. */
     public long leastBytes() {
         return Math.max(0, box.length() * 3L / 4 - PUBLIC_KEY_BYTES - TAG_BYTES - BLOCK);
     }
@@ -130,14 +125,14 @@ public record Sealed(String keyNamespace, String audience, String box) {
         return PREFIX + keyNamespace + ":" + audience + ":";
     }
 
-    /** As it stands in a request. */
+    /** The form that appears in a request. */
     @Override
     public String toString() {
         return header(keyNamespace, audience) + box;
     }
 
     /**
-     * The public half of a namespace's key. The private half stays in a Secret there.
+     * A namespace's public key. The private key stays in a Secret in that namespace.
      *
      * @param publicKey X.509, in Base64
      */

@@ -6,7 +6,7 @@ import dev.dbops.temporal.OutsideTheQueue;
 import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
 
-/** Private keys and opened texts stay behind this interface. */
+/** Private keys and decrypted texts never pass through this interface. */
 @ActivityInterface
 public interface SealingActivities {
     /** Refuses a cluster that does not exist. */

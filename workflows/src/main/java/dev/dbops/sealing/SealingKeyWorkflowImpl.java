@@ -5,7 +5,7 @@ import dev.dbops.sealing.Sealed.SealingKey;
 import dev.dbops.temporal.Stubs;
 import java.time.Duration;
 
-/** One activity. */
+/** Reads or creates the key in an activity. */
 public final class SealingKeyWorkflowImpl implements SealingKeyWorkflow {
     @Override
     public SealingKey run(ClusterRef cluster) {

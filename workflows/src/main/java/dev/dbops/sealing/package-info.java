@@ -1,4 +1,4 @@
-/** Brings free text to a worker through Temporal, whose history cannot read it. */
+/** Encrypts (seals) free text in a request, so that a worker can read it but Temporal's history does not reveal it. */
 @NullMarked
 package dev.dbops.sealing;
 

@@ -1,5 +1,7 @@
 package dev.dbops.settings;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.dbops.configuration.FileDiff;
 import dev.dbops.configuration.FileRef;
 import dev.dbops.configuration.SettingDiff;
@@ -18,8 +20,8 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The changes asked of one file, as edits that a database can judge, and then as the file's new text. */
-final class FileDraft {
+/** Collects the requested changes to one file, and produces a diff per setting and the file's new text. */
+final class FileEditor {
     private record Asked(String spelling, @Nullable String value) {}
 
     private final @Nullable FileRef ref;
@@ -29,8 +31,8 @@ final class FileDraft {
     private final Map<String, Asked> asked = new LinkedHashMap<>();
     private @Nullable String content;
 
-    /** @param ref null for settings that have no file */
-    FileDraft(@Nullable FileRef ref, @Nullable Syntax syntax, String stored, Set<String> secretKeys) {
+    /** @param ref null for the settings that the database stores itself */
+    FileEditor(@Nullable FileRef ref, @Nullable Syntax syntax, String stored, Set<String> secretKeys) {
         this.ref = ref;
         this.syntax = syntax;
         this.stored = stored;
@@ -84,7 +86,8 @@ final class FileDraft {
             boolean secret = secretKeys.contains(key)
                     || Sensitive.mayBeSecret(key, old.get(key))
                     || Sensitive.mayBeSecret(key, next.get(key));
-            SettingDiff edit = new SettingDiff(ref, key, old.get(key), next.get(key), null, secret, Effect.UNKNOWN);
+            SettingDiff edit =
+                    new SettingDiff(ref, key, old.get(key), next.get(key), null, secret, Effect.UNKNOWN, List.of());
             if (edit.changes() || asked.containsKey(key)) {
                 edits.add(edit);
             }
@@ -94,25 +97,30 @@ final class FileDraft {
                 : edits;
     }
 
-    /** Whether the edit only follows from a line that the new content lacks. */
-    boolean merelyDropped(SettingDiff edit) {
+    /** Whether the setting is removed only because the new content has no line for it. */
+    boolean onlyAbsentFromContent(SettingDiff edit) {
         return edit.after() == null && !asked.containsKey(edit.key());
     }
 
-    /** The file with those of the settings that stay in it. */
-    Optional<FileDiff> version(List<SettingDiff> placed) {
+    /** The edited file, without the settings that the database stores elsewhere. Null if there is no file. */
+    @Nullable
+    FileDiff result(List<SettingDiff> examined) {
         if (ref == null) {
-            return Optional.empty();
+            return null;
         }
-        boolean whole = placed.stream().anyMatch(edit -> ref.equals(edit.file()) && edit.wholeFile());
-        Set<String> keys = new LinkedHashSet<>(asked.keySet());
-        keys.removeIf(key -> !whole
-                && placed.stream()
-                        .noneMatch(edit -> ref.equals(edit.file()) && edit.key().equals(key)));
-        return Optional.of(new FileDiff(ref, whole ? null : syntax, stored, text(keys)));
+        List<SettingDiff> inFile =
+                examined.stream().filter(edit -> ref.equals(edit.file())).toList();
+        boolean whole = inFile.stream().anyMatch(SettingDiff::wholeFile);
+        Set<String> keys = whole
+                ? asked.keySet()
+                : inFile.stream()
+                        .map(SettingDiff::key)
+                        .filter(asked::containsKey)
+                        .collect(toSet());
+        return new FileDiff(ref, whole ? null : syntax, stored, text(keys), null);
     }
 
-    /** The settings as they were given, if giving values is all that was asked. An operator takes one for each key. */
+    /** The keys and values as the user gave them, for an operator. Empty unless the request only sets single values. */
     Map<String, String> parameters() {
         Map<String, String> parameters = new LinkedHashMap<>();
         for (Asked one : asked.values()) {
@@ -144,9 +152,9 @@ final class FileDraft {
 
     private ConfigFile parse(String text) {
         if (syntax == null) {
-            throw new Refusal(
-                    "the name of " + ref + " does not tell its format; replace it whole with --from-file, or annotate"
-                            + " the workload with " + ComponentConfig.FORMAT + ", one of " + List.of(Syntax.values()));
+            throw new Refusal("the name of " + ref
+                    + " does not indicate its format; replace it whole with --from-file, or annotate"
+                    + " the workload with " + ComponentConfig.FORMAT + ", one of " + List.of(Syntax.values()));
         }
         try {
             return ConfigFile.parse(syntax, text);

@@ -1,0 +1,122 @@
+package dev.dbops.settings;
+
+import static dev.dbops.configuration.AccessFailure.Kind.LOGIN;
+
+import dev.dbops.attempt.Finding;
+import dev.dbops.attempt.Parallel;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Health;
+import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Names;
+import dev.dbops.cluster.Pending;
+import dev.dbops.configuration.AccessFailure;
+import dev.dbops.configuration.PodExec;
+import dev.dbops.failure.Refusal;
+import dev.dbops.kubernetes.Patch;
+import dev.dbops.kubernetes.Pods;
+import dev.dbops.platform.LiveComponent;
+import dev.dbops.settings.SettingsWait.GracePeriod;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Decides whether a failed change should be rolled back, and restores logins on members that the change locked. */
+final class SettingsRollback {
+    private final LiveComponent live;
+    private final SettingsChange saved;
+    private final GracePeriod loginGrace = new GracePeriod(Duration.ofSeconds(20), 5);
+
+    SettingsRollback(LiveComponent live, SettingsChange saved) {
+        this.live = live;
+        this.saved = saved;
+    }
+
+    /** Why a rollback would bring broken settings back, or null. Completes "the new settings were kept, since ...". */
+    @Nullable
+    String reasonToKeep() {
+        ComponentConfig config = new ComponentConfig(live);
+        Component now = live.look().component();
+        Baseline before = saved.before();
+        if (before.suspect()) {
+            return "no member could run with the previous ones";
+        }
+        List<PodExec> working = now.members().stream()
+                .filter(member -> member.health() != Health.DOWN && member.health() != Health.UNKNOWN)
+                .map(member -> config.exec(member.name()))
+                .filter(member -> !config.driver().refusesLogin(member))
+                .toList();
+        List<String> names = working.stream().map(PodExec::name).toList();
+        for (String name : names) {
+            if (!before.serving() && (before.down().contains(name) || before.alreadyFailed(name, LOGIN))) {
+                return "no member served clients with the previous ones, and " + name + " now responds";
+            }
+        }
+        boolean noneBroken =
+                now.memberNames().stream().allMatch(name -> before.down().contains(name) || names.contains(name));
+        try {
+            if (noneBroken && !working.isEmpty()) {
+                config.driver().parse(working.get(0), saved.reversed().files(), List.of());
+            }
+            return null;
+        } catch (Refusal invalid) {
+            return "the database would not start with the previous ones";
+        }
+    }
+
+    /**
+     * One attempt to make the members that reject logins reload the restored settings, without logging in. In the end
+     * it finds the members that only a restart can fix.
+     */
+    Finding<List<String>> restoreLogins(ComponentConfig config, SettingsChange restored, Delivery delivery) {
+        Component component = live.look().component();
+        List<PodExec> up = config.running().stream()
+                .filter(member -> health(component, member) != Health.DOWN)
+                .toList();
+        List<Optional<AccessFailure>> answers = Parallel.map(up, config.driver()::tryLoginIfReachable);
+        List<PodExec> locked = new ArrayList<>();
+        for (int i = 0; i < up.size(); i++) {
+            boolean rejected = answers.get(i).map(AccessFailure::kind).orElse(null) == LOGIN;
+            if (rejected && !saved.before().alreadyFailed(up.get(i).name(), LOGIN)) {
+                locked.add(up.get(i));
+            }
+        }
+        List<String> names = locked.stream().map(PodExec::name).toList();
+        if (locked.isEmpty()) {
+            return Finding.found(names);
+        }
+        Optional<Pending> undelivered = delivery.deliver(config, restored, locked);
+        if (undelivered.isPresent()) {
+            return Finding.notYet(undelivered.get().reason());
+        }
+        locked.forEach(member -> config.driver().reloadWithoutLogin(member, restored.edits()));
+        if (!loginGrace.countFailure()) {
+            return Finding.notYet("logins still fail on " + Names.list(names));
+        }
+        locked.forEach(member -> allowRestart(component, member));
+        return Finding.found(names);
+    }
+
+    /**
+     * Marks an unresponsive member as hung. Without that it is never restarted, since it may only be busy. A member
+     * that may be the primary of other members is not marked.
+     */
+    private static void allowRestart(Component component, PodExec member) {
+        boolean anotherIsPrimary = component
+                .primary()
+                .filter(primary -> !primary.name().equals(member.name()))
+                .isPresent();
+        if (health(component, member) == Health.UNKNOWN && (component.members().size() == 1 || anotherIsPrimary)) {
+            Patch.merge(member.state().api().pods().resource(member.pod()), (pod, patch) -> {
+                if (pod.getMetadata().getUid().equals(member.pod().getMetadata().getUid())) {
+                    patch.annotate(Pods.HUNG, "true");
+                }
+            });
+        }
+    }
+
+    private static Health health(Component component, PodExec member) {
+        return component.member(member.name()).map(Member::health).orElse(Health.DOWN);
+    }
+}

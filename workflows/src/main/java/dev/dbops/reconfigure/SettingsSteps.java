@@ -1,0 +1,158 @@
+package dev.dbops.reconfigure;
+
+import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
+
+import dev.dbops.clients.HeldClients;
+import dev.dbops.clients.PromisedHold;
+import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.PodId;
+import dev.dbops.hazard.Disturbance;
+import dev.dbops.plan.Impact;
+import dev.dbops.plan.Label;
+import dev.dbops.plan.Step;
+import dev.dbops.plan.StepContext;
+import dev.dbops.sandbox.Outcome;
+import dev.dbops.steps.MemberActivities;
+import dev.dbops.steps.RestartMembers;
+import dev.dbops.steps.RollOut;
+import java.util.List;
+
+/** The steps that apply stored settings to members, and verify them. */
+final class SettingsSteps {
+    private SettingsSteps() {}
+
+    /** Gets the stored files into the running pods without waiting for the kubelet's periodic sync. */
+    record Deliver(String component, SettingsVersion version) implements Step.Passive {
+        @Override
+        public Label label() {
+            String which = version == SettingsVersion.NEW ? "new" : "restored";
+            return Label.of(
+                    "deliver the " + which + " settings to " + component, "deliver-settings", component, version);
+        }
+
+        @Override
+        public Outcome run(StepContext context) {
+            context.activities(SettingsActivities.class).deliverSettings(context.scope(component), version);
+            return Outcome.done("the running members have the files");
+        }
+    }
+
+    /** Makes one member reload its settings, without a restart. */
+    record Reload(String component, SettingsVersion version, String member) implements Step {
+        @Override
+        public Label label() {
+            return Label.of("reload " + member, "reload", member);
+        }
+
+        @Override
+        public Impact impact(Cluster cluster) {
+            return Impact.members(cluster.component(component), List.of(member));
+        }
+
+        @Override
+        public Outcome run(StepContext context) {
+            return Outcome.done(context.activities(SettingsActivities.class)
+                    .reloadMember(context.scope(component), version, member));
+        }
+    }
+
+    /** Restarts members, and fails the operation if a new pod does not have the settings. */
+    record RestartAndConfirm(RestartMembers restart, SettingsVersion version) implements Step {
+        @Override
+        public Label label() {
+            return restart.label();
+        }
+
+        @Override
+        public Impact impact(Cluster cluster) {
+            return restart.impact(cluster);
+        }
+
+        @Override
+        public Outcome run(StepContext context) {
+            if (SAFE_BY_DEFAULT.applies() && version == SettingsVersion.NEW) {
+                context.activities(SettingsActivities.class).requireStored(context.scope(restart.component()));
+            }
+            restart.run(context);
+            List<String> members = restart.pods().stream().map(PodId::name).toList();
+            return Outcome.done(context.activities(SettingsActivities.class)
+                    .confirmMembers(context.scope(restart.component()), version, members));
+        }
+    }
+
+    /** Restarts the primary without a switchover, for a setting that the primary must have before any replica. */
+    record RestartPrimaryInPlace(String component, SettingsVersion version, String member) implements Step {
+        @Override
+        public Label label() {
+            return Label.of("restart the database in " + member, "restart-in-place", member);
+        }
+
+        @Override
+        public Impact impact(Cluster cluster) {
+            return Impact.primaryOf(component).with(new Disturbance.RestartInPlace(component, member));
+        }
+
+        @Override
+        public Outcome run(StepContext context) {
+            context.uninterrupted(() -> HeldClients.report(
+                    context.activities(SettingsActivities.class)
+                            .restartPrimaryInPlace(
+                                    context.scope(component), version, member, PromisedHold.of(component)),
+                    context));
+            return Outcome.done("it is primary again, with the settings");
+        }
+    }
+
+    /** Evicts all of a Deployment's pods at once. Their replacements get new names, so a later step waits for them. */
+    record EvictAll(String component, List<PodId> pods) implements Step {
+        @Override
+        public Label label() {
+            return Label.of("restart all members of " + component, "restart-all", component);
+        }
+
+        @Override
+        public Impact impact(Cluster cluster) {
+            List<String> names = pods.stream().map(PodId::name).toList();
+            return Impact.primaryOf(component).with(new Disturbance.Replacement(component, names));
+        }
+
+        @Override
+        public Outcome run(StepContext context) {
+            context.activities(MemberActivities.class).evict(context.scope(component), pods, true);
+            return Outcome.done("evicted");
+        }
+    }
+
+    /** A {@link RollOut} with no undo: {@link Rollback} replaces the pods, once the old files have been restored. */
+    record StartRollout(String component) implements Step {
+        @Override
+        public Label label() {
+            return Label.of("roll out " + component, "roll-out", component);
+        }
+
+        @Override
+        public Impact impact(Cluster cluster) {
+            return Impact.primaryOf(component).with(new Disturbance.ControllerRollout(component));
+        }
+
+        @Override
+        public Outcome run(StepContext context) {
+            return RollOut.mark(context, component);
+        }
+    }
+
+    /** The final check that every member has the settings. Its message says how that was verified. */
+    record Confirm(String component, boolean readsBack) implements Step.Passive {
+        @Override
+        public Label label() {
+            String action = readsBack ? "read the settings back from" : "check the settings in";
+            return Label.of(action + " every member of " + component, "confirm-settings", component, readsBack);
+        }
+
+        @Override
+        public Outcome run(StepContext context) {
+            context.expectServing(component);
+            return Outcome.done(context.activities(SettingsActivities.class).confirmSettings(context.scope(component)));
+        }
+    }
+}
