@@ -118,7 +118,7 @@ public record DebugContainer(ComponentState state, Pod pod, String container, St
                 .findFirst()
                 .orElse(null);
         if (mount == null || volume == null) {
-            return Obstacle.of(directory + " is on no volume, so dbops restart --member empties it");
+            return Obstacle.of(directory + " is not on a volume, so dbops restart --member empties it");
         } else if (mount.getSubPathExpr() != null) {
             return Obstacle.of(directory + " is mounted by subPathExpr, which dbops does not follow");
         }

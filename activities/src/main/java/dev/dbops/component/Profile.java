@@ -20,9 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The annotation dbops.dev/profile: how to read roles, switch over and reload, for a database that dbops does not know.
- */
+/** The annotation dbops.dev/profile: how to read roles, switch over and reload a database that has no engine. */
 public record Profile(
         @Nullable String roleLabel,
         @Nullable String primaryRole,

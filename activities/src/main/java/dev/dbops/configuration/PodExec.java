@@ -8,7 +8,6 @@ import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Redactor;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,16 +49,7 @@ public record PodExec(
         return result.output();
     }
 
-    /** Runs a script with each file's new text in a temporary file, at "$drafts" followed by its {@link #path}. */
-    public String withDrafts(List<FileDiff> drafts, String script, List<String> arguments) {
-        Map<String, String> texts = new LinkedHashMap<>();
-        for (FileDiff file : drafts) {
-            texts.put(path(file.ref()).orElse("/" + file.ref().name()), file.after());
-        }
-        return withFiles(texts, script, arguments);
-    }
-
-    /** Like {@link #withDrafts}, for any texts, keyed by absolute path. The script gets no other input. */
+    /** Runs a script with each text in a temporary file, at "$drafts" followed by its key, an absolute path. */
     public String withFiles(Map<String, String> texts, String script, List<String> arguments) {
         StringBuilder input = new StringBuilder();
         texts.forEach((path, text) ->

@@ -33,10 +33,7 @@ public final class Patch {
         return this;
     }
 
-    /**
-     * Reads the object, lets the caller fill in a strategic merge patch, and sends it unless empty. Built-in kinds
-     * only.
-     */
+    /** Reads the object, lets the caller fill in a patch, and sends that unless it is empty. Built-in kinds only. */
     public static <T extends HasMetadata> T strategic(Resource<T> resource, BiConsumer<T, Patch> change) {
         return apply(resource, PatchType.STRATEGIC_MERGE, change);
     }
@@ -46,9 +43,7 @@ public final class Patch {
         return apply(resource, PatchType.JSON_MERGE, change);
     }
 
-    /**
-     * Patches an object that another tool may deploy. The fields go back to their managers unless {@code keeps} holds.
-     */
+    /** Patches an object that another tool may deploy, then returns the fields to it, unless {@code keeps} holds. */
     public static <T extends HasMetadata> T borrowing(
             Resource<T> resource, PatchType type, BiConsumer<T, Patch> change, Predicate<T> keeps) {
         T written = apply(

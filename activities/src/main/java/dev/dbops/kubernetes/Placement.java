@@ -96,14 +96,14 @@ public record Placement(
         }
         List<Volume> own = pod.getSpec().getVolumes();
         boolean hasPvc = own.stream().anyMatch(volume -> volume.getPersistentVolumeClaim() != null);
-        return Stream.concat(
-                        volumes.stream()
-                                .filter(volume -> volume.getSpec().getHostPath() != null
-                                        && volume.getSpec().getNodeAffinity() == null)
-                                .map(Pods::name),
-                        own.stream()
-                                .filter(volume -> !hasPvc && volume.getHostPath() != null && mayHoldData(volume))
-                                .map(Volume::getName))
+        for (PersistentVolume volume : volumes) {
+            if (volume.getSpec().getHostPath() != null && volume.getSpec().getNodeAffinity() == null) {
+                return Optional.of(Pods.name(volume));
+            }
+        }
+        return own.stream()
+                .filter(volume -> !hasPvc && volume.getHostPath() != null && mayHoldData(volume))
+                .map(Volume::getName)
                 .findFirst();
     }
 
@@ -118,10 +118,11 @@ public record Placement(
     /** Whether the pod's node selector and affinity match only its current node. */
     private boolean isPinnedToNode() {
         boolean hasRules = !pod.getSpec().getNodeSelector().isEmpty() || requiredNodes(pod) != null;
+        String current = pod.getSpec().getNodeName();
         return hasRules
                 && nodes.stream()
-                        .allMatch(node -> isSelected(pod, node)
-                                == Pods.name(node).equals(pod.getSpec().getNodeName()));
+                        .allMatch(
+                                node -> isSelected(pod, node) == Pods.name(node).equals(current));
     }
 
     /** Why no other node can take the pod. Completes a sentence that starts with the pod's name. */
@@ -155,9 +156,7 @@ public record Placement(
             return excluded;
         }
         List<NodeCondition> conditions = node.getStatus().getConditions();
-        if (conditions.stream()
-                .noneMatch(each ->
-                        each.getType().equals("Ready") && each.getStatus().equals("True"))) {
+        if (conditions.stream().noneMatch(each -> "Ready".equals(each.getType()) && "True".equals(each.getStatus()))) {
             return Optional.of("is not Ready");
         } else if (!volumes.stream().allMatch(volume -> reaches(node, volume))) {
             return Optional.of("cannot reach the pod's volume");
@@ -208,9 +207,7 @@ public record Placement(
                 .findFirst();
     }
 
-    /**
-     * Whether the node would exceed maxSkew. The cordoned node still counts as a domain, unless taints are honoured.
-     */
+    /** Whether the node would exceed maxSkew. The cordoned node still counts, unless taints are honoured. */
     private boolean skews(TopologySpreadConstraint spread, Node node) {
         String key = spread.getTopologyKey();
         boolean honoursTaints = "Honor".equals(spread.getNodeTaintsPolicy());
@@ -255,9 +252,7 @@ public record Placement(
         return Optional.empty();
     }
 
-    /**
-     * The pod's effective requests: the sum for its containers and sidecars, or its largest init container's if higher.
-     */
+    /** The sum of the containers' and sidecars' requests, or the largest init container's if that is higher. */
     private static Map<String, BigDecimal> requests(Pod pod) {
         Map<String, BigDecimal> sum = new TreeMap<>(Map.of("pods", BigDecimal.ONE));
         BiConsumer<Container, BinaryOperator<BigDecimal>> add =

@@ -17,9 +17,7 @@ public interface PodShell {
         return run(pod, container, command, null, Duration.ofSeconds(15));
     }
 
-    /**
-     * Starts a long-running command that answers line by line, for a client that is too slow to start for each query.
-     */
+    /** Starts a command that keeps answering line by line, for a client that is too slow to start for each query. */
     default Dialogue converse(Pod pod, String container, List<String> command) {
         throw new IllegalStateException("no command can be kept running in " + Pods.name(pod));
     }

@@ -117,9 +117,7 @@ public final class Redactor {
                 : Optional.of(shown.stream().distinct().collect(joining(": ")));
     }
 
-    /**
-     * Ordered left to right. Among phrases that start together, the longest comes first, then the one that hides least.
-     */
+    /** Left to right. Among phrases that start together, the longest comes first, then the one that hides least. */
     private static List<Found> phrasesIn(String line) {
         return ErrorPhrase.ALL.stream()
                 .flatMap(phrase -> phrase.pattern().matcher(line).results().map(match -> new Found(phrase, match)))

@@ -16,10 +16,7 @@ import java.util.stream.Stream;
 
 /** Reads problems that the kubelet and controllers report only in Events, if the worker is allowed to list those. */
 public final class Warnings {
-    /**
-     * Rejections that will recur on every retry. A webhook's own message is left out: it may quote the pod's
-     * environment.
-     */
+    /** Rejections that recur on every retry. A webhook's own message is omitted: it may quote the environment. */
     private static final Pattern REFUSED = Pattern.compile(
             "((exceeded|failed) quota|(maximum|minimum) \\S+ usage per|violates PodSecurity|no PriorityClass).{0,400}"
                     + "|serviceaccount \"[^\"]+\" not found|admission webhook \"[^\"]+\" denied the request");

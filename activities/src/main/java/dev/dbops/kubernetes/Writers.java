@@ -17,9 +17,7 @@ public final class Writers {
         return latest(object, false, path).map(ManagedFieldsEntry::getManager);
     }
 
-    /**
-     * Who changed this path after dbops did. A writer that only removes fields leaves no record, and cannot be named.
-     */
+    /** Who changed this path after dbops did. A writer that only removes fields leaves no record to name it by. */
     public static String afterDbops(HasMetadata object, String... path) {
         Optional<String> ours = latest(object, true).map(Writers::time);
         return latest(object, false, path)

@@ -141,13 +141,14 @@ final class ComponentConfig {
     }
 
     Optional<Syntax> syntax(FileRef file) {
-        return Syntax.ofFile(file.name())
-                .or(() -> store.syntax(file))
-                .or(() -> Pods.annotation(state.resource(), FORMAT)
-                        .map(name -> Syntax.named(name.strip())
-                                .orElseThrow(() -> new Refusal(
-                                        FORMAT + " is '" + name + "'; choose from " + List.of(Syntax.values())))))
-                .or(() -> Syntax.usualFor(file.name()));
+        Optional<Syntax> known = Syntax.ofFile(file.name()).or(() -> store.syntax(file));
+        String declared = Pods.annotation(state.resource(), FORMAT).orElse(null);
+        if (known.isPresent() || declared == null) {
+            return known.or(() -> Syntax.usualFor(file.name()));
+        }
+        return Optional.of(Syntax.named(declared.strip())
+                .orElseThrow(
+                        () -> new Refusal(FORMAT + " is '" + declared + "'; choose from " + List.of(Syntax.values()))));
     }
 
     List<PodExec> running() {

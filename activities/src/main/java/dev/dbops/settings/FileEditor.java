@@ -1,7 +1,5 @@
 package dev.dbops.settings;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.dbops.configuration.FileDiff;
 import dev.dbops.configuration.FileRef;
 import dev.dbops.configuration.SettingDiff;
@@ -12,6 +10,7 @@ import dev.dbops.format.Syntax;
 import dev.dbops.reconfigure.Effect;
 import dev.dbops.reconfigure.Sensitive;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -111,12 +110,9 @@ final class FileEditor {
         List<SettingDiff> inFile =
                 examined.stream().filter(edit -> ref.equals(edit.file())).toList();
         boolean whole = inFile.stream().anyMatch(SettingDiff::wholeFile);
-        Set<String> keys = whole
-                ? asked.keySet()
-                : inFile.stream()
-                        .map(SettingDiff::key)
-                        .filter(asked::containsKey)
-                        .collect(toSet());
+        Set<String> keys = new HashSet<>(asked.keySet());
+        keys.removeIf(
+                key -> !whole && inFile.stream().noneMatch(edit -> edit.key().equals(key)));
         return new FileDiff(ref, whole ? null : syntax, stored, text(keys), null);
     }
 
@@ -152,8 +148,7 @@ final class FileEditor {
 
     private ConfigFile parse(String text) {
         if (syntax == null) {
-            throw new Refusal("the name of " + ref
-                    + " does not indicate its format; replace it whole with --from-file, or annotate"
+            throw new Refusal("the format of " + ref + " is unknown; replace it whole with --from-file, or annotate"
                     + " the workload with " + ComponentConfig.FORMAT + ", one of " + List.of(Syntax.values()));
         }
         try {

@@ -46,9 +46,11 @@ public record MountedStore(KubernetesClient client, ClusterRef cluster, String w
 
     @Override
     public String read(FileRef file) {
-        return Optional.ofNullable(texts(FileHolder.of(file)).get(file.name()))
-                .orElseThrow(
-                        () -> new PermanentFailure("someone has removed " + file.name() + " or its " + file.holder()));
+        String text = texts(FileHolder.of(file)).get(file.name());
+        if (text == null) {
+            throw new PermanentFailure("someone has removed " + file.name() + " or its " + file.holder());
+        }
+        return text;
     }
 
     @Override

@@ -22,11 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class Mounts {
     private Mounts() {}
 
-    private record Source(String name, boolean secret, List<KeyToPath> items) {
-        FileHolder holder() {
-            return new FileHolder(name, secret);
-        }
-    }
+    private record Source(FileHolder holder, List<KeyToPath> items) {}
 
     /** The ConfigMaps and Secrets that the pod has as volumes, except the CA certificate that every pod gets. */
     static List<FileHolder> holders(PodSpec pod) {
@@ -42,18 +38,14 @@ public final class Mounts {
         return all(pod, holder -> holder.secret() ? List.of() : keysOf.apply(holder.name()));
     }
 
-    /**
-     * Each file once, as the first container that mounts it sees it. If that also has it by subPath, that mount wins.
-     */
+    /** Each file once, as its first container sees it. If that container also mounts it by subPath, that wins. */
     static List<MountedFile> all(PodSpec pod, Function<FileHolder, Collection<String>> keysOf) {
         Map<FileRef, MountedFile> files = new LinkedHashMap<>();
         for (Container container : pod.getContainers()) {
-            for (MountedFile file : files(pod, container, container.getName(), keysOf)) {
+            String name = container.getName();
+            for (MountedFile file : files(pod, container, name, keysOf)) {
                 MountedFile first = files.putIfAbsent(file.ref(), file);
-                if (first != null
-                        && first.refreshed()
-                        && !file.refreshed()
-                        && container.getName().equals(first.container())) {
+                if (first != null && name.equals(first.container()) && first.refreshed() && !file.refreshed()) {
                     files.put(file.ref(), file);
                 }
             }
@@ -99,30 +91,28 @@ public final class Mounts {
     }
 
     private static Stream<Source> sources(Volume volume) {
-        List<Source> sources = new ArrayList<>();
-        if (volume.getConfigMap() != null) {
-            sources.add(new Source(
-                    volume.getConfigMap().getName(),
-                    false,
-                    volume.getConfigMap().getItems()));
-        } else if (volume.getSecret() != null) {
-            sources.add(new Source(
-                    volume.getSecret().getSecretName(), true, volume.getSecret().getItems()));
-        } else if (volume.getProjected() != null) {
-            for (VolumeProjection part : volume.getProjected().getSources()) {
-                if (part.getConfigMap() != null) {
-                    sources.add(new Source(
-                            part.getConfigMap().getName(),
-                            false,
-                            part.getConfigMap().getItems()));
-                }
-                if (part.getSecret() != null) {
-                    sources.add(new Source(
-                            part.getSecret().getName(), true, part.getSecret().getItems()));
-                }
-            }
+        var map = volume.getConfigMap();
+        var secret = volume.getSecret();
+        if (map != null) {
+            return source(map.getName(), false, map.getItems());
+        } else if (secret != null) {
+            return source(secret.getSecretName(), true, secret.getItems());
         }
-        return sources.stream()
-                .filter(source -> source.name() != null && !source.name().equals("kube-root-ca.crt"));
+        return Stream.ofNullable(volume.getProjected())
+                .flatMap(projected -> projected.getSources().stream())
+                .flatMap(Mounts::sources);
+    }
+
+    private static Stream<Source> sources(VolumeProjection part) {
+        return Stream.concat(
+                Stream.ofNullable(part.getConfigMap()).flatMap(map -> source(map.getName(), false, map.getItems())),
+                Stream.ofNullable(part.getSecret())
+                        .flatMap(secret -> source(secret.getName(), true, secret.getItems())));
+    }
+
+    private static Stream<Source> source(@Nullable String name, boolean secret, List<KeyToPath> items) {
+        return name == null || name.equals("kube-root-ca.crt")
+                ? Stream.empty()
+                : Stream.of(new Source(new FileHolder(name, secret), items));
     }
 }

@@ -44,12 +44,7 @@ final class SettingsHistory {
     private static final String CHANGE = "dbops-change.json.gz";
 
     private record Entry(
-            String name,
-            String operation,
-            String component,
-            long sequence,
-            boolean verified,
-            SettingsChange settings) {}
+            String name, String operation, String component, long sequence, boolean verified, SettingsChange change) {}
 
     private final KubernetesClient api;
     private final ClusterRef cluster;
@@ -85,7 +80,7 @@ final class SettingsHistory {
 
     static Optional<SettingsChange> find(KubernetesClient api, String namespace, String name) {
         return Lookup.find(api.secrets(), namespace, name)
-                .map(secret -> read(secret).settings());
+                .map(secret -> read(secret).change());
     }
 
     /** Records that the members were verified to have either the new or the previous settings. */
@@ -100,7 +95,7 @@ final class SettingsHistory {
     SettingsChange savedBy(String operation) {
         return entries.stream()
                 .filter(entry -> entry.operation().equals(operation))
-                .map(Entry::settings)
+                .map(Entry::change)
                 .max(Comparator.comparing(SettingsChange::changes))
                 .orElseThrow(() -> nothingSaved(operation));
     }
@@ -108,16 +103,16 @@ final class SettingsHistory {
     /** A mutable set of the keys that any saved change set from a Secret. */
     Set<String> secretKeys() {
         Set<String> keys = new TreeSet<>();
-        entries.forEach(entry -> keys.addAll(entry.settings().secretKeys()));
+        entries.forEach(entry -> keys.addAll(entry.change().secretKeys()));
         return keys;
     }
 
     /** A warning, if the latest operation stored a change and ended without verifying it. */
     Optional<String> unverifiedChange() {
-        return entries.stream()
-                .findFirst()
-                .filter(last -> !last.verified() && last.settings().changes())
-                .map(last -> last.operation()
+        Entry last = entries.isEmpty() ? null : entries.get(0);
+        return last == null || last.verified() || !last.change().changes()
+                ? Optional.empty()
+                : Optional.of(last.operation()
                         + " wrote settings and did not verify that they took effect; the previous ones are in Secret "
                         + last.name());
     }
@@ -125,7 +120,7 @@ final class SettingsHistory {
     /** Files whose latest change was never verified: a pod may have the file without its program having loaded it. */
     Set<FileRef> unverifiedFiles() {
         Map<FileRef, Boolean> verified = new HashMap<>();
-        entries.forEach(entry -> entry.settings().refs().forEach(file -> verified.putIfAbsent(file, entry.verified())));
+        entries.forEach(entry -> entry.change().refs().forEach(file -> verified.putIfAbsent(file, entry.verified())));
         verified.values().removeIf(Boolean::booleanValue);
         return verified.keySet();
     }
@@ -152,11 +147,11 @@ final class SettingsHistory {
         secrets.resource(secret).create();
         int kept = settings.changes() ? 1 : 0;
         for (Entry entry : entries) {
-            if (!entry.settings().changes() || ++kept > KEPT) {
+            if (!entry.change().changes() || ++kept > KEPT) {
                 secrets.withName(entry.name()).delete();
             }
         }
-        return read(secret).settings();
+        return read(secret).change();
     }
 
     private static Refusal nothingSaved(String operation) {

@@ -34,6 +34,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Applies one version of the saved settings to members, and waits until they have it. One instance per activity. */
@@ -194,8 +195,8 @@ final class SettingsWait {
                 if (Pods.ready(pod) || unfinished.isEmpty()) {
                     deadlines.remove(uid);
                 } else if (now.compareTo(deadlines.computeIfAbsent(uid, absent -> now.plus(memberTimeout))) > 0) {
-                    throw new PermanentFailure(
-                            "after " + Durations.format(memberTimeout) + ", " + notReady(pod) + "; see its logs");
+                    throw new PermanentFailure("after " + Durations.format(memberTimeout) + ", " + Pods.name(pod) + " "
+                            + Pods.whyNotReady(pod) + "; see its logs");
                 }
             }
             return Finding.unless(unfinished, true);
@@ -204,54 +205,45 @@ final class SettingsWait {
 
     /** Waits until the named members, or with null all members, have the settings. Returns how that was verified. */
     String confirm(@Nullable List<String> names) {
-        return await(
-                (names == null ? "every member" : Names.list(names)) + " to have the settings", (config, settings) -> {
-                    List<String> expected = names == null ? allMembers(config.state()) : names;
-                    int replicas = config.state().replicas();
-                    if (expected.isEmpty() || (names == null && expected.size() < replicas)) {
-                        return Finding.notYet("there are " + expected.size() + " of " + replicas + " members");
-                    }
-                    List<PodExec> members = expected.stream().map(config::exec).toList();
-                    for (PodExec member : members) {
-                        // A readiness probe can fail for a cluster-wide reason, such as an etcd alarm.
-                        if (!Pods.ready(member.pod()) && !isHealthy(member.name())) {
-                            return Finding.notYet(notReady(member.pod()));
-                        }
-                    }
-                    boolean valuesSuffice =
-                            names == null && settings.edits().stream().allMatch(config.driver()::readsBack);
-                    Optional<Pending> pending = delivery.deliver(config, settings, valuesSuffice ? List.of() : members);
-                    if (pending.isEmpty()) {
-                        pending = checkAccess(config, members);
-                    }
-                    if (pending.isEmpty()) {
-                        List<Optional<Pending>> mismatches =
-                                Parallel.map(members, member -> mismatch(config, settings, member));
-                        pending = failIfLasting(
-                                mismatches.stream().flatMap(Optional::stream).findFirst());
-                    }
-                    return pending.isPresent()
-                            ? Finding.notYet(pending.get().reason())
-                            : Finding.found(config.evidence(settings));
-                });
+        String who = names == null ? "every member" : Names.list(names);
+        return await(who + " to have the settings", (config, settings) -> {
+            List<String> expected = names == null ? allMembers(config.state()) : names;
+            int replicas = config.state().replicas();
+            if (expected.isEmpty() || (names == null && expected.size() < replicas)) {
+                return Finding.notYet("there are " + expected.size() + " of " + replicas + " members");
+            }
+            List<PodExec> members = expected.stream().map(config::exec).toList();
+            for (PodExec member : members) {
+                // A readiness probe can fail for a cluster-wide reason, such as an etcd alarm.
+                if (!Pods.ready(member.pod()) && !isHealthy(member.name())) {
+                    return Finding.notYet(member.name() + " " + Pods.whyNotReady(member.pod()));
+                }
+            }
+            boolean valuesSuffice = names == null && settings.edits().stream().allMatch(config.driver()::readsBack);
+            Optional<Pending> pending = delivery.deliver(config, settings, valuesSuffice ? List.of() : members);
+            if (pending.isEmpty()) {
+                pending = checkAccess(config, members);
+            }
+            if (pending.isEmpty()) {
+                var mismatches = Parallel.map(members, member -> mismatch(config, settings, member));
+                pending = failIfLasting(
+                        mismatches.stream().flatMap(Optional::stream).findFirst());
+            }
+            return pending.isPresent()
+                    ? Finding.notYet(pending.get().reason())
+                    : Finding.found(config.evidence(settings));
+        });
     }
 
     /** A Deployment has no fixed member names, so its current pods count. */
     private static List<String> allMembers(ComponentState state) {
-        return state.expected().isEmpty()
-                ? state.pods().stream()
-                        .filter(pod -> !Pods.leaving(pod))
-                        .map(Pods::name)
-                        .toList()
-                : state.expected();
+        Stream<String> current =
+                state.pods().stream().filter(pod -> !Pods.leaving(pod)).map(Pods::name);
+        return state.expected().isEmpty() ? current.toList() : state.expected();
     }
 
     private boolean isHealthy(String name) {
         return live.look().component().member(name).filter(Member::healthy).isPresent();
-    }
-
-    private static String notReady(Pod pod) {
-        return Pods.name(pod) + " " + Pods.whyNotReady(pod);
     }
 
     private static Optional<Pending> mismatch(ComponentConfig config, SettingsChange settings, PodExec member) {

@@ -26,9 +26,7 @@ public interface DataCheck {
     /** The primary has everything that was recorded, and no serving member holds a different database. */
     record Intact() implements Comparison {}
 
-    /**
-     * The database was emptied, rolled back or replaced. The text is a clause that names the member and what it lacks.
-     */
+    /** The database was emptied, rolled back or replaced. The text names the member and what it lacks. */
     record Missing(String what) implements Comparison {}
 
     /** No answer is possible yet, for example while there is no primary. The caller waits and calls again. */

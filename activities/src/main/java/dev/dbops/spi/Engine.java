@@ -68,9 +68,7 @@ public interface Engine {
         return Disruption.obstacle(seen, going).map(Pending::new);
     }
 
-    /**
-     * Whether the PodDisruptionBudget is an operator's own and sets no limit. If so, the survey reports it as a hazard.
-     */
+    /** Whether the PodDisruptionBudget is an operator's own and sets no limit, which the survey then reports. */
     default boolean hasEmptyBudget(ComponentState state) {
         return false;
     }

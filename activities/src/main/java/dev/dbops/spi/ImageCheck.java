@@ -7,10 +7,7 @@ import dev.dbops.component.ComponentState;
 import java.util.List;
 import java.util.Optional;
 
-/**
- * Finds an image's server version before any member runs it. The command runs in a Job with no volumes and no
- * environment.
- */
+/** Finds an image's server version before any member runs it, in a Job with no volumes and no environment. */
 @FunctionalInterface
 public interface ImageCheck {
     List<String> versionCommand();

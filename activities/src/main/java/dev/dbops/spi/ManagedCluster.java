@@ -24,18 +24,12 @@ public interface ManagedCluster {
     /** Whether the cluster is running, stopped or in transition. */
     Availability availability();
 
-    /**
-     * The operations that the platform never allows on this cluster. Those for a database come before those for its
-     * helpers.
-     */
+    /** The operations that the platform never allows on this cluster: a database's first, then its helpers'. */
     default List<Restriction> restrictions() {
         return List.of();
     }
 
-    /**
-     * Rereads the same objects. Empty if that is no cheaper than {@link Platform#find}, or they no longer form this
-     * cluster.
-     */
+    /** Rereads the same objects. Empty if a new search is as cheap, or if they no longer form this cluster. */
     default Optional<ManagedCluster> readAgain() {
         return Optional.empty();
     }

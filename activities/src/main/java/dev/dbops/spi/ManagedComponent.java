@@ -51,9 +51,7 @@ public interface ManagedComponent {
     /** Sets the replica count. Fails unless it is currently {@code from} or {@code to}. */
     void setReplicas(int from, int to);
 
-    /**
-     * Fails unless the field is currently {@code from} or {@code to}. See {@code WorkloadActivities.changeTemplate}.
-     */
+    /** See {@code WorkloadActivities.changeTemplate}. Fails unless the field is {@code from} or {@code to}. */
     void changeTemplate(TemplateValue from, TemplateValue to, TemplateValue fallback);
 
     /** Returns control of rollouts to the controller, after {@link #changeTemplate} paused them. */
@@ -68,10 +66,7 @@ public interface ManagedComponent {
     /** Requests a new size for a volume, whose PVCs are named in {@code claims}. */
     void requestVolumeSize(String volume, List<String> claims, String size);
 
-    /**
-     * Scaling that adds or removes a named member. A write fails unless the count is {@code from}, or it is already
-     * done.
-     */
+    /** Adds or removes a named member. A write fails unless the count is {@code from}, or it is already done. */
     interface NamedMembers {
         Roster read();
 

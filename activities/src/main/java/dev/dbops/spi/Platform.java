@@ -17,10 +17,7 @@ public interface Platform {
         return this;
     }
 
-    /**
-     * The RBAC rules that it needs beyond a worker's own. A worker that has the first permission is expected to have
-     * all.
-     */
+    /** The extra RBAC rules that it needs. A worker that has the first permission is expected to have all. */
     default List<RbacRules> rights() {
         return List.of();
     }

@@ -37,10 +37,7 @@ public interface Promoter {
         return false;
     }
 
-    /**
-     * Whether the key makes it safe to call again while a switchover is in progress. If not, a retry first waits for
-     * the result.
-     */
+    /** Whether the key makes a repeated call safe during a switchover. If not, a retry first waits for the result. */
     default boolean handsOverOncePerKey() {
         return false;
     }

@@ -28,8 +28,8 @@ public interface Rebuilder {
     void discard(Replica replica);
 
     /**
-     * Whether to replace the pod even if its database is running. If it is not running, the pod is always replaced, to
-     * skip the kubelet's back-off.
+     * Whether to replace the pod even if its database is running. A pod whose database is not running is always
+     * replaced, to skip the kubelet's back-off.
      */
     default boolean needsNewPod() {
         return false;
@@ -70,9 +70,7 @@ public interface Rebuilder {
             return Pods.running(pod, seen.database().container()) && !Pods.markedHung(pod);
         }
 
-        /**
-         * Derives this member's path or address from the primary's, since a broken member cannot be asked for its own.
-         */
+        /** Derives this member's path or address from the primary's, since a broken member cannot be asked. */
         public String ownFormOf(String primaryValue) {
             return primaryValue.replaceAll(
                     "(?<![A-Za-z0-9])" + Pattern.quote(Pods.name(primary)) + "(?![A-Za-z0-9])",

@@ -36,10 +36,7 @@ public interface RestartHooks {
     /** Called while these new pods are Ready but not yet healthy, to prompt a database that is slow to notice them. */
     default void hastenReturn(ComponentState state, List<String> members) {}
 
-    /**
-     * Called once replaced pods are healthy, and again until it returns empty, to make the database forget the old
-     * pods.
-     */
+    /** Makes the database forget the old pods. Called once the new ones are healthy, until it returns empty. */
     default Optional<Pending> afterReplacing(ComponentState state) {
         return Optional.empty();
     }

@@ -14,9 +14,7 @@ public interface Scaler {
         return Optional.empty();
     }
 
-    /**
-     * Called before each change of the replica count, to add or remove a member in the database's own membership list.
-     */
+    /** Adds or removes a member in the database's own membership list, before the replica count changes. */
     default void beforeScaling(ComponentState state, int from, int to) {}
 
     /** Whether the members beyond this count have already left the database's membership, though their pods remain. */

@@ -10,10 +10,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The list from which an operator creates a component's extra Services. Each entry is text in the platform's own
- * format.
- */
+/** The list from which an operator creates a component's extra Services. Entries are text in its own format. */
 public interface ServiceStore {
     /** The prefix that turns an entry's name into its Service's name. */
     String prefix();

@@ -53,7 +53,7 @@ public interface SettingsDriver {
      * Checks the new files and their includes with the server's own parser. Refuses a file that the server would not
      * start with, and an edit that another setting would override. Leaves nothing behind.
      *
-     * @param files the database's own files that change; {@link PodExec#withDrafts} copies them into the member
+     * @param files the database's own files that change; {@link PodExec#withFiles} copies them into the member
      * @param edits as {@link #examine} returned them; a file that is replaced whole may have none
      */
     default void parse(PodExec member, List<FileDiff> files, List<SettingDiff> edits) {}

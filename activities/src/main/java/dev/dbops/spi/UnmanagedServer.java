@@ -7,9 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/**
- * Read-only checks for a known database whose replication dbops does not operate. Each member is checked on its own.
- */
+/** Read-only checks, member by member, for a known database whose replication dbops does not operate. */
 public interface UnmanagedServer extends DataCheck {
     /** For each member whose data may not survive its pod, the reason. See {@link dev.dbops.cluster.Survey#unsaved}. */
     Map<String, String> unsaved(ComponentState state);

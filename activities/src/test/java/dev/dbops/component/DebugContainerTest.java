@@ -19,7 +19,7 @@ class DebugContainerTest {
             persistentVolumeClaim: {claimName: shared} | /data/db | other members may use
             hostPath: {path: /srv} | /data/db | other members may use
             nfs: {server: files, path: /} | /data/db | other members may use
-            emptyDir: {} | /database | on no volume
+            emptyDir: {} | /database | not on a volume
             """)
     void filesThatMayNotBeTheMembersOwnAreLeftAlone(String volume, String directory, String words) {
         assertThat(debugContainer(volume).obstacle(List.of(directory)))

@@ -29,8 +29,8 @@ class PlacementTest {
             affinity: {nodeAffinity: {REQUIRED: {nodeSelectorTerms: [{matchFields: [{key: metadata.name, operator: In, values: [b]}]}]}}} | {} |
             affinity: {podAntiAffinity: {REQUIRED: [{topologyKey: zone, FELLOWS}]}} | {} | anti-affinity
             affinity: {podAntiAffinity: {REQUIRED: [{topologyKey: zone, labelSelector: {matchLabels: {app: web}}}]}} | {} |
-            affinity: {podAffinity: {REQUIRED: [{topologyKey: zone, labelSelector: {matchLabels: {app: web}}}]}} | {} | its affinity asks for
-            topologySpreadConstraints: [{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule, FELLOWS}] | {} | spread over zone
+            affinity: {podAffinity: {REQUIRED: [{topologyKey: zone, labelSelector: {matchLabels: {app: web}}}]}} | {} | required pod affinity
+            topologySpreadConstraints: [{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule, FELLOWS}] | {} | spread constraint on zone
             topologySpreadConstraints: [{maxSkew: 2, topologyKey: zone, whenUnsatisfiable: DoNotSchedule, FELLOWS}] | {} |
             topologySpreadConstraints: [{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: DoNotSchedule, nodeTaintsPolicy: Honor, FELLOWS}] | {} |
             containers: [{resources: {requests: {cpu: 600m}}}, {resources: {requests: {cpu: 400m}}}] | {} |
@@ -60,7 +60,7 @@ class PlacementTest {
             priority: 0 | {unschedulable: true} | is cordoned
             tolerations: [{operator: Exists}] | {unschedulable: true} |
             priority: 0 | {taints: [{key: karpenter.sh/disrupted, effect: NoSchedule}]} | has the taint karpenter.sh/disrupted
-            nodeSelector: {zone: z2} | {} | does not match its node selector or affinity
+            nodeSelector: {zone: z2} | {} | does not match the pod's node selector or affinity
             """)
     void itsOwnNodeMayBarAPod(String spec, String ownNode, String why) {
         assertThat(Placement.whyBarred(pod("a", spec), node("a", "z1", ownNode)))

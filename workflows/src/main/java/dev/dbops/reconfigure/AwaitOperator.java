@@ -13,9 +13,7 @@ import dev.dbops.plan.Step;
 import dev.dbops.plan.StepContext;
 import dev.dbops.steps.Replacements;
 
-/**
- * Waits for the operator that renders the files to apply them. While its rollout is paused, dbops does the restarts.
- */
+/** Waits for the operator to apply the settings. While its rollout is paused, dbops restarts the members. */
 record AwaitOperator(String component, SettingsVersion version) implements Step {
     /** An operator may ask for a restart once for each file. */
     private static final int MAX_ROUNDS = 5;

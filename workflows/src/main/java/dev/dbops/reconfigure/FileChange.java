@@ -76,10 +76,7 @@ public record FileChange(
         return ImmutableList.copyOf(Iterables.concat(set.keySet(), setFromSecret.keySet(), unset));
     }
 
-    /**
-     * Returns a copy with the function applied to each value that may hold a secret, in key order, and then to the
-     * content. Used to seal and unseal them.
-     */
+    /** Seals or unseals: maps each value that may hold a secret, in key order, and then the content. */
     public FileChange withFreeText(UnaryOperator<String> change) {
         Map<String, String> values = new LinkedHashMap<>(set);
         new TreeMap<>(set)

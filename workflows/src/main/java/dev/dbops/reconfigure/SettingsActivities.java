@@ -11,10 +11,7 @@ import io.temporal.activity.ActivityMethod;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Files and secret values never pass through this interface: {@link #storeSettings} saves them in a Secret, and the
- * later activities read that.
- */
+/** Files and secrets never pass through here: {@link #storeSettings} saves them in a Secret, which later calls read. */
 @ActivityInterface
 public interface SettingsActivities {
     /** The components whose settings the given operation saved. Refuses if there are none. */

@@ -4,10 +4,7 @@ import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 import java.util.List;
 
-/**
- * Compares the sealed texts of two requests, to detect a duplicate. Sealing is randomised, so only a worker, which can
- * decrypt them, can compare them.
- */
+/** Detects a duplicate request. Sealing is randomised, so only a worker, which can decrypt, can compare the texts. */
 @WorkflowInterface
 public interface CompareSealedWorkflow {
     String TYPE = "CompareSealed";
