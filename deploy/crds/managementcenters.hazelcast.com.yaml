@@ -102,7 +102,7 @@ spec:
               jvm:
                 properties:
                   args:
-                    description: "One JVM argument an item, with no spaces."
+                    description: "One JVM argument per item, with no spaces."
                     items:
                       type: string
                     type: array
@@ -113,7 +113,7 @@ spec:
                 description: Put on every object and on the pod.
                 type: object
               licenseKeySecret:
-                description: "Deprecated: counts only when licenseKeySecretName is empty."
+                description: "Deprecated: used only when licenseKeySecretName is empty."
                 type: string
               licenseKeySecretName:
                 description: A Secret with the key license-key. Optional.
@@ -128,7 +128,7 @@ spec:
                     default: true
                     type: boolean
                   existingVolumeClaimName:
-                    description: "A claim of your own, which is never deleted. Size and class then go unused."
+                    description: "An existing PVC, which is never deleted. size and storageClass are then ignored."
                     type: string
                   size:
                     anyOf:

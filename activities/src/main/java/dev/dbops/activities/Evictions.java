@@ -43,7 +43,7 @@ final class Evictions {
                 if (verdict == Verdict.ALLOWED) {
                     continue;
                 } else if (serves(component, member)
-                        && (verdict == Verdict.OVERLAPPING_BUDGETS || !engine.hasEmptyBudget(state))) {
+                        && (verdict == Verdict.OVERLAPPING_BUDGETS || !engine.hasEmptyDisruptionBudget(state))) {
                     return obstacle(verdict, state, pod, "evicting " + member.name());
                 }
                 // A PodDisruptionBudget that is already violated protects even the failed pod, and would keep the
@@ -145,7 +145,7 @@ final class Evictions {
         try {
             var budgets = state.api().policy().v1().podDisruptionBudget();
             return budgets.inNamespace(state.namespace()).list().getItems().stream()
-                    .filter(budget -> Selectors.takes(budget.getSpec().getSelector(), pod))
+                    .filter(budget -> Selectors.matches(budget.getSpec().getSelector(), pod))
                     .toList();
         } catch (KubernetesClientException failure) {
             if (!Faults.hasCode(failure, 403)) {

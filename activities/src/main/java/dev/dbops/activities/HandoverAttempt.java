@@ -3,7 +3,7 @@ package dev.dbops.activities;
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Heartbeat;
-import dev.dbops.clients.HeldClients;
+import dev.dbops.clients.PauseResult;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Disruption;
 import dev.dbops.cluster.Pending;
@@ -34,7 +34,7 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
     /** For a database that demoted its primary before it gave up. */
     private static final Duration TIME_TO_RECOVER = Duration.ofMinutes(1);
 
-    HeldClients make(String key) {
+    PauseResult make(String key) {
         Optional<Pending> obstacle;
         try {
             obstacle = holdAndSend(key);
@@ -44,7 +44,7 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
         if (obstacle.isEmpty()) {
             return hold.end(primary -> !primary.name().equals(handover.from().name()));
         }
-        HeldClients held = hold.abandon();
+        PauseResult held = hold.abandon();
         if (!mayPostpone) {
             throw new PermanentFailure("the switchover to " + handover.to().name() + " keeps failing: "
                     + Failures.cause(obstacle.get().reason()) + Failures.NEXT + "fix that, and try again");
@@ -73,7 +73,7 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
     }
     /** The checkpoint and the pause each take time, so the cluster is read again after each. Paused clients wait for one read at most. */
     private Optional<Pending> holdAndSend(String key) {
-        LiveComponent.Look look = awaitSafety();
+        LiveComponent.Snapshot look = awaitSafety();
         if (hold.wanted() && isDue(look)) {
             hold.prepare(look);
             look = awaitSafety();
@@ -83,7 +83,7 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
             if (unheld.isPresent()) {
                 return Pending.of(unheld.get());
             }
-            look = live.look();
+            look = live.snapshot();
         }
         Optional<Pending> obstacle = isDue(look) ? send(look, key) : obstacle(look.component(), handover);
         if (obstacle.isEmpty()) {
@@ -92,13 +92,13 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
         return obstacle;
     }
 
-    private boolean isDue(LiveComponent.Look look) {
+    private boolean isDue(LiveComponent.Snapshot look) {
         return !hasMoved(look.component(), handover)
                 && obstacle(look.component(), handover).isEmpty();
     }
 
     /** On a retry the obstacle may be the switchover itself, still in progress, so a retry waits instead of postponing. */
-    private LiveComponent.Look awaitSafety() {
+    private LiveComponent.Snapshot awaitSafety() {
         Duration start = Heartbeat.spent();
         return live.await("it to be safe to switch over to " + handover.to().name(), scope.limit(), look -> {
             if (Heartbeat.isRetry()
@@ -115,7 +115,7 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
     }
 
     /** Returns the error of a request that was seen to have no effect. */
-    private Optional<Pending> send(LiveComponent.Look look, String key) {
+    private Optional<Pending> send(LiveComponent.Snapshot look, String key) {
         try {
             live.engine().promoter().handOver(look.state(), handover, key, scope.limit());
             return Optional.empty();
@@ -139,7 +139,7 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
         }
     }
 
-    private Optional<Pending> awaitEffectDespite(RuntimeException fault, LiveComponent.Look look, String key) {
+    private Optional<Pending> awaitEffectDespite(RuntimeException fault, LiveComponent.Snapshot look, String key) {
         live.engine().promoter().followHandover(look.state(), key, scope.limit());
         Component after = watch(
                 WAIT_AND_SEE,

@@ -71,7 +71,7 @@ public final class LastErrors extends WorkerInterceptorBase {
             return failure;
         }
         try {
-            LiveComponent.Look look = clusters.component(scope).look();
+            LiveComponent.Snapshot look = clusters.component(scope).snapshot();
             return blamed(Failures.cause(message), look.component().unhealthyNames())
                     .flatMap(look.state()::pod)
                     .flatMap(pod ->

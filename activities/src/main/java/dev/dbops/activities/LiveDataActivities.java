@@ -6,7 +6,7 @@ import dev.dbops.cluster.DataPosition;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Scope;
 import dev.dbops.cluster.Versions;
-import dev.dbops.engine.ImageJob;
+import dev.dbops.engine.CommandJob;
 import dev.dbops.engine.KnownDatabase;
 import dev.dbops.failure.Refusal;
 import dev.dbops.hazard.Hazards;
@@ -36,7 +36,7 @@ public record LiveDataActivities(Clusters clusters) implements DataActivities {
 
     /** Reads the new positions first, so that the next comparison detects anything lost after that. */
     private static Finding<Report> compare(
-            Scope scope, DataCheck check, LiveComponent.Look look, List<DataPosition> recorded) {
+            Scope scope, DataCheck check, LiveComponent.Snapshot look, List<DataPosition> recorded) {
         List<DataPosition> now = check.positions(look.state(), look.component());
         if (recorded.isEmpty()) {
             boolean serves = look.component().problem().isEmpty();
@@ -76,7 +76,7 @@ public record LiveDataActivities(Clusters clusters) implements DataActivities {
     @Override
     public ImageReport checkImage(Scope scope, String image, String key) {
         LiveComponent live = clusters.component(scope);
-        LiveComponent.Look look = live.look();
+        LiveComponent.Snapshot look = live.snapshot();
         Component component = look.component();
         Optional<ImageCheck> check = live.engine().imageCheck();
         Optional<Pod> model = look.state().pods().stream().findFirst();
@@ -85,8 +85,8 @@ public record LiveDataActivities(Clusters clusters) implements DataActivities {
             return new ImageReport(null, "no member reports its version");
         }
         var command = check.get().versionCommand();
-        ImageJob.Result result = new ImageJob(look.state(), key)
-                .run(model.get(), live.engine().container(), image, command, scope.memberTimeout());
+        CommandJob.Result result = new CommandJob(look.state())
+                .checkVersion(key, model.get(), live.engine().container(), image, command, scope.memberTimeout());
         Optional<Versions.Series> series = check.get().series(result.printed(), opens);
         if (series.isEmpty()) {
             return untold(scope, image, opens, result.failure());

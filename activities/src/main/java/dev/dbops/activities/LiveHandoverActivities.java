@@ -2,8 +2,8 @@ package dev.dbops.activities;
 
 import com.google.common.collect.Iterables;
 import dev.dbops.attempt.Finding;
-import dev.dbops.clients.HeldClients;
-import dev.dbops.clients.PromisedHold;
+import dev.dbops.clients.PauseResult;
+import dev.dbops.clients.PlannedPause;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Pending;
@@ -43,8 +43,8 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
     }
 
     @Override
-    public HeldClients handOver(
-            Scope scope, Handover handover, String key, @Nullable PromisedHold promise, boolean mayPostpone) {
+    public PauseResult handOver(
+            Scope scope, Handover handover, String key, @Nullable PlannedPause promise, boolean mayPostpone) {
         LiveComponent live = clusters.component(scope);
         return new HandoverAttempt(live, scope, handover, new ClientHold(clusters, scope, live, promise), mayPostpone)
                 .make(key);
@@ -72,7 +72,7 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
         String then = "and do not repeat the switchover before that: it has already been requested";
         live.waitFor(candidate + " to be primary with the others following", scope.limit(), then)
                 .until(() -> {
-                    Component component = live.look().component();
+                    Component component = live.snapshot().component();
                     Optional<String> unsettled = component.roleProblem();
                     if (unsettled.isPresent()) {
                         return Finding.notYet(unsettled.get());
@@ -100,7 +100,7 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
         live.engine().promoter().cleanUp(live.read());
     }
 
-    private static List<String> followers(LiveComponent live, LiveComponent.Look look, Member next) {
+    private static List<String> followers(LiveComponent live, LiveComponent.Snapshot look, Member next) {
         return look.component().members().stream()
                 .filter(member -> member.replicating() && !member.equals(next))
                 .filter(member -> !member.leads() || !live.engine().promoter().leavesWhenHandingOver(look.state()))

@@ -46,7 +46,7 @@ public record LiveInventoryActivities(Clusters clusters, LeaseQueueActivities qu
 
     @Override
     public Inventory takeInventory(ClustersRequest request) {
-        Clusters finder = clusters.remembering();
+        Clusters finder = clusters.withCache();
         List<String> namespaces =
                 request.namespace() == null ? clusters.kubernetes().namespaces() : List.of(request.namespace());
         List<Item> unlisted = new ArrayList<>();

@@ -42,7 +42,7 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
             Component component = look.component();
             List<Member> going = pods.stream()
                     .flatMap(id -> look.state().pod(id).stream())
-                    .filter(pod -> !Pods.leaving(pod))
+                    .filter(pod -> !Pods.terminating(pod))
                     .flatMap(pod -> component.member(Pods.name(pod)).stream())
                     .toList();
             if (going.isEmpty()) {
@@ -96,7 +96,7 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
                         }
                         Optional<String> killed = shutdowns.record(look.state(), members);
                         Optional<String> startFailure = failures.check(look.state(), members);
-                        hastenReturn(live, look, members);
+                        speedUpRejoin(live, look, members);
                         Optional<String> rejoining = rejoin(live, look, members);
                         Optional<Pending> pending = rejoining
                                 .or(() -> Member.firstProblem(members))
@@ -199,16 +199,16 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
     }
 
     /** Has the engine rejoin the members to replication, and returns what that is still waiting for. */
-    private static Optional<String> rejoin(LiveComponent live, LiveComponent.Look look, List<Member> members) {
+    private static Optional<String> rejoin(LiveComponent live, LiveComponent.Snapshot look, List<Member> members) {
         Optional<Pending> pending =
                 live.engine().restartHooks().rejoin(look.state(), look.component(), namesOf(members));
         return pending.map(Pending::reason);
     }
     /** This only saves time, so its failure must not hide what the wait has found. */
-    private static void hastenReturn(LiveComponent live, LiveComponent.Look look, List<Member> members) {
+    private static void speedUpRejoin(LiveComponent live, LiveComponent.Snapshot look, List<Member> members) {
         try {
             if (members.stream().anyMatch(member -> member.ready() && member.health() == Health.AILING)) {
-                live.engine().restartHooks().hastenReturn(look.state(), namesOf(members));
+                live.engine().restartHooks().speedUpRejoin(look.state(), namesOf(members));
             }
         } catch (RuntimeException fault) {
             Faults.rethrowIfFatal(fault);
@@ -229,7 +229,7 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
     }
 
     private static Optional<Pending> whyNotEvict(
-            Scope scope, LiveComponent live, LiveComponent.Look look, List<Member> members, boolean outage) {
+            Scope scope, LiveComponent live, LiveComponent.Snapshot look, List<Member> members, boolean outage) {
         Component component = look.component();
         List<String> going = namesOf(members);
         return Optional.ofNullable(component.workload().pending())
@@ -241,7 +241,7 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
                         .map(hazard -> new Pending(hazard.explain())));
     }
     /** Honours minReadySeconds, as the StatefulSet's controller would. */
-    private static Optional<Pending> tooFresh(LiveComponent.Look look, List<Member> members) {
+    private static Optional<Pending> tooFresh(LiveComponent.Snapshot look, List<Member> members) {
         Workload.Pacing pacing = look.component().workload().pacing();
         if (pacing == null) {
             return Optional.empty();
@@ -255,7 +255,7 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
                 .findFirst();
     }
     /** A Deployment's pod comes back under another name, so once the count is complete the newest pod counts as its replacement. */
-    private static List<Member> replacementsOf(LiveComponent.Look look, List<String> names) {
+    private static List<Member> replacementsOf(LiveComponent.Snapshot look, List<String> names) {
         Component component = look.component();
         boolean renamed = component.workload().rollout() == Workload.ReplacedBy.BY_DBOPS
                 && look.state().expected().isEmpty()

@@ -81,9 +81,9 @@ public record LivePostconditionActivities(Clusters clusters) implements Postcond
         return Finding.notYet(problem.get());
     }
 
-    private static void requireWithinReach(Postcondition condition, LiveComponent.Look look) {
+    private static void requireWithinReach(Postcondition condition, LiveComponent.Snapshot look) {
         Optional<String> lost = overwrite(condition, look.state());
-        if (condition instanceof Postcondition.Leads
+        if (condition instanceof Postcondition.IsPrimary
                 && look.component().primary().isPresent()) {
             lost = condition.unmetBy(look.component()).map(seen -> seen + "; it moved again after the switchover");
         }

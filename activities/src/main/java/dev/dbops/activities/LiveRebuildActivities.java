@@ -36,7 +36,7 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
     public String requireMeans(Scope scope, String member) {
         LiveComponent live = clusters.component(scope);
         Rebuilder rebuilder = rebuilder(live);
-        LiveComponent.Look look = live.look();
+        LiveComponent.Snapshot look = live.snapshot();
         Optional<Obstacle> obstacle = RebuildPlanner.obstacle(look.component(), member)
                 .or(() -> rebuilder.obstacle(
                         replica(look, look.state().pod(member).orElseThrow(), "")));
@@ -90,7 +90,7 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
         live.await("the pod of " + id.name() + " to be replaced", scope.limit(), look -> {
             Optional<Pod> stale = look.state()
                     .pod(id)
-                    .filter(pod -> !Pods.leaving(pod))
+                    .filter(pod -> !Pods.terminating(pod))
                     .filter(pod -> rebuilder(live).needsNewPod()
                             || Pods.markedHung(pod)
                             || !Pods.running(pod, live.engine().container()));
@@ -108,7 +108,7 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
         StartupFailures failures = new StartupFailures(scope, live.engine().container());
         return live.waitFor(name + " to have its copy", scope.limit(), "and give a large copy a longer --timeout")
                 .until(() -> {
-                    LiveComponent.Look look = live.look();
+                    LiveComponent.Snapshot look = live.snapshot();
                     Component component = look.component();
                     Member member = component.members().stream()
                             .filter(each -> !others.contains(each.name()))
@@ -130,7 +130,7 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
     }
 
     /** Why the discard is not safe yet. PodDisruptionBudgets apply to a Ready member, although nothing is evicted here. */
-    private static Optional<Pending> danger(Scope scope, LiveComponent live, LiveComponent.Look look, PodId id) {
+    private static Optional<Pending> danger(Scope scope, LiveComponent live, LiveComponent.Snapshot look, PodId id) {
         Component component = look.component();
         Pod pod = look.state().requirePod(id);
         Member member = requireNoPrimary(component, id.name());
@@ -143,7 +143,7 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
         if (unsafe.isEmpty() && !scope.accepts(HazardCode.DATA_LOSS)) {
             unsafe = DataSafety.ofDiscarding(live.survey(look), id.name()).map(loss -> new Pending(loss.explain()));
         }
-        if (unsafe.isEmpty() && member.ready() && !live.engine().hasEmptyBudget(look.state())) {
+        if (unsafe.isEmpty() && member.ready() && !live.engine().hasEmptyDisruptionBudget(look.state())) {
             unsafe = Evictions.whyForbidden(look.state(), pod);
         }
         return unsafe;
@@ -158,7 +158,7 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
         return member;
     }
 
-    private static Replica replica(LiveComponent.Look look, Pod pod, String key) {
+    private static Replica replica(LiveComponent.Snapshot look, Pod pod, String key) {
         Pod primary =
                 look.state().requirePod(look.component().primary().orElseThrow().pod());
         return new Replica(look.state(), look.component(), pod, primary, key);

@@ -25,8 +25,11 @@ import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.platform.Managers;
 import dev.dbops.platform.StopRecords;
+import dev.dbops.scale.MemberNames;
+import dev.dbops.scale.NamedMemberActivities;
 import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.ManagedCluster;
+import dev.dbops.spi.ManagedComponent.NamedMembers;
 import dev.dbops.steps.WorkloadActivities;
 import dev.dbops.steps.WorkloadActivities.Size;
 import io.temporal.activity.Activity;
@@ -41,7 +44,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Changes desired state through the cluster's platform. */
-public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActivities {
+public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActivities, NamedMemberActivities {
 
     @Override
     public void stop(ClusterRef cluster, List<String> components, @Nullable List<String> accepted) {
@@ -53,7 +56,7 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
         Map<String, StopRecord> records = new HashMap<>();
         List<Runnable> preStopHooks = new ArrayList<>();
         for (LiveComponent live : stopping) {
-            LiveComponent.Look look = live.look();
+            LiveComponent.Snapshot look = live.snapshot();
             preStopHooks.add(() -> live.engine().restartHooks().beforeStopping(look.state()));
             if (look.component().workload().replicas() > 0) {
                 records.put(live.managed().name(), checkAndRecord(live, look, mayLose));
@@ -63,7 +66,7 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
         found.stop(components, records);
     }
 
-    private static StopRecord checkAndRecord(LiveComponent live, LiveComponent.Look look, boolean mayLose) {
+    private static StopRecord checkAndRecord(LiveComponent live, LiveComponent.Snapshot look, boolean mayLose) {
         Optional<Hazard> loss = DataSafety.ofStopping(live.survey(look));
         if (loss.isPresent() && !mayLose) {
             throw new PermanentFailure(loss.get().explain());
@@ -85,7 +88,7 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
     }
 
     /** Keeps the previous stop's positions until that data has been verified, or its loss is accepted. */
-    private static List<DataPosition> positions(LiveComponent live, LiveComponent.Look look, boolean mayLose) {
+    private static List<DataPosition> positions(LiveComponent live, LiveComponent.Snapshot look, boolean mayLose) {
         List<DataPosition> earlier = StopRecords.positions(look.state());
         DataCheck check = live.engine().dataCheck().orElse(null);
         if (check == null) {
@@ -171,7 +174,7 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
                 .until(() -> {
                     Optional<Pending> pending = live.engine().scaler().afterScaling(live.read());
                     if (pending.isPresent()) {
-                        LiveComponent.Look look = live.look();
+                        LiveComponent.Snapshot look = live.snapshot();
                         List<Member> members = look.component().members();
                         failures.check(look.state(), members.subList(Math.max(0, members.size() - 1), members.size()));
                     }
@@ -202,8 +205,8 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
         clusters.component(scope).managed().markRestart(mark);
     }
 
-    static Optional<Pending> whyNotRemove(
-            Scope scope, LiveComponent live, LiveComponent.Look look, int replicas, List<String> leaving) {
+    private static Optional<Pending> whyNotRemove(
+            Scope scope, LiveComponent live, LiveComponent.Snapshot look, int replicas, List<String> leaving) {
         Component component = look.component();
         if (component.workload().replicas() == replicas || leaving.isEmpty()) {
             return Optional.empty();
@@ -239,5 +242,39 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
                     String pending = state.workload().pending();
                     return pending == null ? Finding.found(state) : Finding.notYet(pending);
                 });
+    }
+
+    @Override
+    public MemberNames readRoster(Scope scope) {
+        ManagedCluster cluster = clusters.find(scope.cluster());
+        return cluster.component(scope.component())
+                .namedMembers()
+                .orElseThrow(() -> new Refusal(scope.cluster().name() + " is run by " + cluster.platform()
+                        + ", where dbops cannot choose which member leaves; use --replicas"))
+                .read();
+    }
+
+    @Override
+    public void takeOffline(Scope scope, String member, int from) {
+        LiveComponent live = clusters.component(scope);
+        live.await("it to be safe to remove " + member, scope.limit(), look -> {
+            if (!look.state().expected().contains(member)) {
+                return Finding.found(true);
+            }
+            return Finding.unless(whyNotRemove(scope, live, look, from - 1, List.of(member)));
+        });
+        namedMembers(live).takeOffline(member, from);
+    }
+
+    @Override
+    public void bringOnline(Scope scope, String member, int from) {
+        namedMembers(clusters.component(scope)).bringOnline(member, from);
+    }
+
+    private static NamedMembers namedMembers(LiveComponent live) {
+        return live.managed()
+                .namedMembers()
+                .orElseThrow(() -> new PermanentFailure(
+                        "the members of " + live.managed().name() + " can no longer be chosen by name"));
     }
 }

@@ -116,7 +116,7 @@ final class Shutdowns implements AutoCloseable {
 
     /** The kubelet also reports 137 for a container that it could no longer find. */
     static boolean wasKilled(Pod pod, String container) {
-        return Pods.leaving(pod)
+        return Pods.terminating(pod)
                 && status(pod, container)
                         .flatMap(state -> Stream.ofNullable(state.getTerminated()))
                         .anyMatch(end -> Integer.valueOf(SIGKILL).equals(end.getExitCode())

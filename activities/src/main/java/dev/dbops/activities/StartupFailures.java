@@ -64,7 +64,7 @@ final class StartupFailures {
         List<String> startFailures = new ArrayList<>();
         checkCreation(state, members.stream().map(Member::name).toList()).ifPresent(startFailures::add);
         for (Member member : members) {
-            Optional<Pod> pod = state.pod(member.name()).filter(each -> !Pods.leaving(each));
+            Optional<Pod> pod = state.pod(member.name()).filter(each -> !Pods.terminating(each));
             if (pod.isPresent() && !member.healthy()) {
                 Optional<String> crash = Pods.statuses(pod.get())
                         .flatMap(status -> checkRestarts(state, member, pod.get(), status).stream())

@@ -22,9 +22,6 @@ public record FileDiff(
         String before,
         String after,
         @Nullable Rendering rendering) {
-    public FileDiff(FileRef ref, @Nullable Syntax syntax, String before, String after) {
-        this(ref, syntax, before, after, null);
-    }
 
     /** Whether the text is the changed file, either as dbops wrote it or as an operator rendered it. */
     public boolean isAfter(String text) {

@@ -40,18 +40,6 @@ public record SettingDiff(
     private static final Pattern QUOTED = Pattern.compile("(?<!\\w)([\"'`])(.*?)\\1(?!\\w)", Pattern.DOTALL);
     private static final int SHORTEST_FRAGMENT = 8;
 
-    /** One of a setting whose choices are not known. */
-    public SettingDiff(
-            @Nullable FileRef file,
-            String key,
-            @Nullable String before,
-            @Nullable String after,
-            @Nullable String builtIn,
-            boolean secret,
-            Effect effect) {
-        this(file, key, before, after, builtIn, secret, effect, List.of());
-    }
-
     /** A change that cannot be broken down into single settings. */
     public static SettingDiff ofWholeFile(FileRef file, boolean changed) {
         return new SettingDiff(

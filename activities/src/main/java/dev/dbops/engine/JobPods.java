@@ -18,7 +18,7 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Builds the pod spec of a {@link HandoverJob} from a member's pod. */
+/** Builds the pod spec of a {@link CommandJob} from a member's pod. */
 public final class JobPods {
     static final String CONTAINER = "switchover";
 

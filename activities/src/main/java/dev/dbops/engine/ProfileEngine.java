@@ -69,7 +69,7 @@ public record ProfileEngine(Profile profile, String container) implements Engine
         Pod primary = state.requirePod(handover.from());
         List<EnvVar> env = new ArrayList<>(identity("PRIMARY", primary, state));
         env.addAll(identity("CANDIDATE", state.requirePod(handover.to()), state));
-        new HandoverJob(state)
+        new CommandJob(state)
                 .start(key, JobPods.beside(primary, container, switchover.image(), switchover.command(), env), limit);
     }
 
@@ -80,25 +80,25 @@ public record ProfileEngine(Profile profile, String container) implements Engine
 
     @Override
     public void followHandover(ComponentState state, String key, Duration limit) {
-        new HandoverJob(state).follow(key, limit);
+        new CommandJob(state).follow(key, limit);
     }
 
     @Override
     public void cleanUp(ComponentState state) {
-        new HandoverJob(state).removeAll();
+        new CommandJob(state).removeAll();
     }
 
     private MemberState report(Pod pod) {
         String label = requireNonNull(profile.roleLabel());
         Optional<String> role = Pods.label(pod, label).filter(value -> !value.isEmpty());
         if (role.isEmpty()) {
-            return MemberState.silent("has no label " + label);
+            return MemberState.unresponsive("has no label " + label);
         } else if (role.get().equals(profile.primaryRole())) {
             return MemberState.healthy(Role.PRIMARY);
         }
         return Pods.ready(pod)
                 ? MemberState.healthy(Role.REPLICA)
-                : MemberState.ailing(Role.REPLICA, Pods.whyNotReady(pod));
+                : MemberState.unhealthy(Role.REPLICA, Pods.whyNotReady(pod));
     }
 
     private static List<EnvVar> identity(String part, Pod pod, ComponentState state) {

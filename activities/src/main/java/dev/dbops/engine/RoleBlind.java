@@ -117,7 +117,7 @@ public record RoleBlind(
         for (Pod pod : state.pods()) {
             MemberState unready = database == null
                     ? MemberState.down(Pods.whyNotReady(pod))
-                    : MemberState.ailing(Role.UNKNOWN, Pods.whyNotReady(pod));
+                    : MemberState.unhealthy(Role.UNKNOWN, Pods.whyNotReady(pod));
             members.put(Pods.name(pod), Pods.ready(pod) ? MemberState.healthy(Role.UNKNOWN) : unready);
         }
         Versions opens = server == null ? null : server.opens(state).orElse(null);

@@ -65,7 +65,7 @@ public final class Patch {
     }
 
     /** Returns the object as a merge patch would leave it, after admission. Writes nothing; refuses if the server would. */
-    public static <T extends HasMetadata> T rehearse(Resource<T> resource, Consumer<Patch> change) {
+    public static <T extends HasMetadata> T dryRun(Resource<T> resource, Consumer<Patch> change) {
         Patch patch = new Patch();
         change.accept(patch);
         PatchContext context = strictly(PatchType.JSON_MERGE);

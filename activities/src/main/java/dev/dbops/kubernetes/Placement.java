@@ -77,7 +77,7 @@ public record Placement(
     }
 
     /** Why the node rejects the pod regardless of capacity. Completes a sentence that starts with the node's name. */
-    public static Optional<String> whyBarred(Pod pod, Node node) {
+    public static Optional<String> whyExcluded(Pod pod, Node node) {
         if (Nodes.cordoned(node) && !toleratesCordon(pod)) {
             return Optional.of("is cordoned");
         }
@@ -151,7 +151,7 @@ public record Placement(
     }
 
     private Optional<String> whyUnfit(Node node) {
-        Optional<String> excluded = whyBarred(pod, node);
+        Optional<String> excluded = whyExcluded(pod, node);
         if (excluded.isPresent()) {
             return excluded;
         }
@@ -166,7 +166,8 @@ public record Placement(
     }
 
     private static boolean isSelected(Pod pod, Node node) {
-        return Selectors.hasLabels(node, pod.getSpec().getNodeSelector()) && Selectors.takes(requiredNodes(pod), node);
+        return Selectors.hasLabels(node, pod.getSpec().getNodeSelector())
+                && Selectors.matches(requiredNodes(pod), node);
     }
 
     private static @Nullable NodeSelector requiredNodes(Pod pod) {
@@ -178,7 +179,7 @@ public record Placement(
 
     private static boolean reaches(Node node, PersistentVolume volume) {
         VolumeNodeAffinity affinity = volume.getSpec().getNodeAffinity();
-        return affinity == null || Selectors.takes(affinity.getRequired(), node);
+        return affinity == null || Selectors.matches(affinity.getRequired(), node);
     }
 
     private static Optional<Taint> untolerated(Pod pod, Node node) {
@@ -220,8 +221,8 @@ public record Placement(
                 .mapToLong(each -> count(spread.getLabelSelector(), key, each))
                 .min()
                 .orElse(0);
-        long here =
-                count(spread.getLabelSelector(), key, node) + (Selectors.takes(spread.getLabelSelector(), pod) ? 1 : 0);
+        long here = count(spread.getLabelSelector(), key, node)
+                + (Selectors.matches(spread.getLabelSelector(), pod) ? 1 : 0);
         return Pods.label(node, key).isEmpty() || here - fewest > spread.getMaxSkew();
     }
 
@@ -233,7 +234,7 @@ public record Placement(
                 .map(Pods::name)
                 .collect(toSet());
         return neighbours.stream()
-                .filter(other -> within.contains(other.getSpec().getNodeName()) && Selectors.takes(selector, other))
+                .filter(other -> within.contains(other.getSpec().getNodeName()) && Selectors.matches(selector, other))
                 .count();
     }
 

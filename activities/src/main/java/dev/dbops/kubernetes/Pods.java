@@ -38,12 +38,12 @@ public final class Pods {
         return object.getMetadata().getName();
     }
 
-    public static boolean leaving(Pod pod) {
+    public static boolean terminating(Pod pod) {
         return pod.getMetadata().getDeletionTimestamp() != null;
     }
 
     public static boolean ready(Pod pod) {
-        return !leaving(pod)
+        return !terminating(pod)
                 && condition(pod, "Ready")
                         .map(PodCondition::getStatus)
                         .orElse("")
@@ -51,13 +51,13 @@ public final class Pods {
     }
 
     public static boolean running(Pod pod, String container) {
-        return !leaving(pod)
+        return !terminating(pod)
                 && statuses(pod, container).anyMatch(status -> status.getState().getRunning() != null);
     }
 
     /** Why the pod clearly cannot start, if so. Completes a sentence that starts with the pod's name. */
     public static Optional<String> cannotStart(Pod pod) {
-        if (leaving(pod) || ready(pod)) {
+        if (terminating(pod) || ready(pod)) {
             return Optional.empty();
         }
         return statuses(pod).flatMap(status -> cannotStart(status).stream()).findFirst();
@@ -140,7 +140,7 @@ public final class Pods {
 
     /** Why the pod is not Ready. Completes a sentence that starts with the pod's name. */
     public static String whyNotReady(Pod pod) {
-        return leaving(pod)
+        return terminating(pod)
                 ? "is terminating"
                 : cannotStart(pod).or(() -> unschedulable(pod)).orElse("is not Ready");
     }

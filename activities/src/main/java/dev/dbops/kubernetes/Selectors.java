@@ -19,12 +19,12 @@ public final class Selectors {
     private Selectors() {}
 
     /** A null selector matches every node. */
-    static boolean takes(@Nullable NodeSelector selector, Node node) {
-        return selector == null || selector.getNodeSelectorTerms().stream().anyMatch(term -> takes(term, node));
+    static boolean matches(@Nullable NodeSelector selector, Node node) {
+        return selector == null || selector.getNodeSelectorTerms().stream().anyMatch(term -> matches(term, node));
     }
 
     /** A null selector matches no pod. */
-    public static boolean takes(@Nullable LabelSelector selector, Pod pod) {
+    public static boolean matches(@Nullable LabelSelector selector, Pod pod) {
         return selector != null
                 && hasLabels(pod, selector.getMatchLabels())
                 && selector.getMatchExpressions().stream()
@@ -49,7 +49,7 @@ public final class Selectors {
         return stated == null || stated.isEmpty() || stated.equals(actual);
     }
 
-    private static boolean takes(NodeSelectorTerm term, Node node) {
+    private static boolean matches(NodeSelectorTerm term, Node node) {
         return !(term.getMatchExpressions().isEmpty() && term.getMatchFields().isEmpty())
                 && term.getMatchExpressions().stream()
                         .allMatch(each -> holds(Pods.label(node, each.getKey()), each.getOperator(), each.getValues()))

@@ -30,7 +30,7 @@ record DatabasesOnNode(Clusters clusters, String node) {
 
     /** Starts from the node's pods, since a namespace may have a thousand clusters on other nodes. */
     List<ClusterRef> find() {
-        Clusters finder = clusters.remembering();
+        Clusters finder = clusters.withCache();
         Map<String, Pod> onePerOwner = new HashMap<>();
         for (Pod pod : Nodes.podsOn(clusters.kubernetes(), node)) {
             String namespace = pod.getMetadata().getNamespace();
@@ -50,7 +50,7 @@ record DatabasesOnNode(Clusters clusters, String node) {
     /** The pods with a PVC that belong to no workload, such as those of an operator that dbops does not know. */
     List<String> unmanaged() {
         return Nodes.podsOn(clusters.kubernetes(), node).stream()
-                .filter(pod -> !Pods.leaving(pod) && hasPvc(pod.getSpec()) && !Storage.declaredStateless(pod))
+                .filter(pod -> !Pods.terminating(pod) && hasPvc(pod.getSpec()) && !Storage.declaredStateless(pod))
                 .filter(pod -> !isManaged(pod))
                 .map(pod -> pod.getMetadata().getNamespace() + "/" + Pods.name(pod))
                 .sorted()

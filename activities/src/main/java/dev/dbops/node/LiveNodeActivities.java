@@ -6,8 +6,8 @@ import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Names;
 import dev.dbops.component.ComponentState;
 import dev.dbops.drain.NodeActivities;
-import dev.dbops.evacuate.Occupancy;
-import dev.dbops.evacuate.OccupancyActivities;
+import dev.dbops.evacuate.MembersOnNode;
+import dev.dbops.evacuate.MembersOnNodeActivities;
 import dev.dbops.failure.Refusal;
 import dev.dbops.fleet.Targets;
 import dev.dbops.kubernetes.Nodes;
@@ -32,7 +32,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** Cordons nodes, and finds the databases on them. */
-public record LiveNodeActivities(Clusters clusters) implements NodeActivities, OccupancyActivities {
+public record LiveNodeActivities(Clusters clusters) implements NodeActivities, MembersOnNodeActivities {
     /** On a node: the drain that cordoned it, and that may therefore uncordon it. */
     private static final String CORDONED_BY = "dbops.dev/cordoned-by";
 
@@ -42,7 +42,7 @@ public record LiveNodeActivities(Clusters clusters) implements NodeActivities, O
     public Targets clustersOn(String node) {
         named(allNodes(), node);
         try {
-            Patch.rehearse(
+            Patch.dryRun(
                     api().nodes().withName(node), patch -> patch.at("/spec").put("unschedulable", true));
         } catch (Refusal forbidden) {
             throw new Refusal(forbidden.getMessage() + "; the chart's value " + RbacRules.NODES.chartValue()
@@ -120,18 +120,18 @@ public record LiveNodeActivities(Clusters clusters) implements NodeActivities, O
     }
 
     @Override
-    public Occupancy readOccupancy(ClusterRef cluster, String node) {
+    public MembersOnNode readOccupancy(ClusterRef cluster, String node) {
         List<Node> nodes = allNodes();
         DatabasesOnNode onNode = new DatabasesOnNode(clusters, node);
-        List<Occupancy.Resident> found = new ArrayList<>();
+        List<MembersOnNode.Entry> found = new ArrayList<>();
         for (ManagedComponent component : clusters.find(cluster).components()) {
             ComponentState state = component.read(clusters.kubernetes(), cluster);
             onNode.podsOf(component, state).forEach(pod -> found.add(resident(component, state, pod, nodes)));
         }
-        return new Occupancy(node, Nodes.cordoned(named(nodes, node)), found);
+        return new MembersOnNode(node, Nodes.cordoned(named(nodes, node)), found);
     }
 
-    private Occupancy.Resident resident(ManagedComponent component, ComponentState state, Pod pod, List<Node> nodes) {
+    private MembersOnNode.Entry resident(ManagedComponent component, ComponentState state, Pod pod, List<Node> nodes) {
         Pod next = Rescheduling.successor(state, pod);
         Placement placement = Placement.read(clusters.kubernetes(), next, nodes);
         Optional<String> whyUnschedulable;
@@ -146,7 +146,7 @@ public record LiveNodeActivities(Clusters clusters) implements NodeActivities, O
                 .hostPathLeftBehind()
                 .map(volume -> "has the hostPath volume " + volume
                         + ", and starts empty on a node that does not share that path");
-        return new Occupancy.Resident(
+        return new MembersOnNode.Entry(
                 component.name(),
                 Pods.name(pod),
                 whyUnschedulable.orElse(null),

@@ -78,7 +78,7 @@ public record ClusterNames(List<HasMetadata> workloads) {
     }
 
     /** Reads each namespace only once. */
-    public static Function<String, ClusterNames> remembering(KubernetesClient api) {
+    public static Function<String, ClusterNames> withCache(KubernetesClient api) {
         Map<String, ClusterNames> read = new ConcurrentHashMap<>();
         return namespace -> read.computeIfAbsent(namespace, absent -> in(api, namespace));
     }

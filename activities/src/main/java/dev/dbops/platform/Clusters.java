@@ -53,9 +53,9 @@ public final class Clusters {
     }
 
     /** See {@link Platform#remembering}. */
-    public Clusters remembering() {
+    public Clusters withCache() {
         return new Clusters(
-                kubernetes, platforms.stream().map(Platform::remembering).toList());
+                kubernetes, platforms.stream().map(Platform::withCache).toList());
     }
 
     /** Reads the cluster again. Only the list of its objects is cached, briefly and for one workflow run. */
@@ -194,7 +194,7 @@ public final class Clusters {
         List<String> poolers = new ArrayList<>(Poolers.references(cluster));
         for (ManagedComponent component : cluster.components()) {
             LiveComponent live = new LiveComponent(kubernetes, ref, component, restoring, false);
-            LiveComponent.Look snapshot = live.look();
+            LiveComponent.Snapshot snapshot = live.snapshot();
             components.add(surveyed ? live.survey(snapshot) : snapshot.component());
             if (!snapshot.component().hasRoles() && Poolers.isPgBouncer(snapshot.state())) {
                 poolers.add(component.name());

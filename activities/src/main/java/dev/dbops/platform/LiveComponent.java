@@ -25,7 +25,7 @@ public record LiveComponent(
         Kubernetes kubernetes, ClusterRef cluster, ManagedComponent managed, boolean restoring, boolean byRole) {
 
     /** The workload and pods as they were read, and the component built from them and from the database's answers. */
-    public record Look(ComponentState state, Component component) {}
+    public record Snapshot(ComponentState state, Component component) {}
 
     public Engine engine() {
         return managed.engine();
@@ -36,15 +36,15 @@ public record LiveComponent(
         return managed.read(kubernetes, cluster);
     }
 
-    public Look look() {
+    public Snapshot snapshot() {
         ComponentState state = read();
         DatabaseState reading = engine().observe(state);
-        return new Look(
+        return new Snapshot(
                 state, Snapshots.of(state, engine(), byRole ? Snapshots.requiringRoles(reading) : reading, restoring));
     }
 
     /** Adds the survey: where the data is stored, and which hazards apply. */
-    public Component survey(Look look) {
+    public Component survey(Snapshot look) {
         Component surveyed = Snapshots.surveyed(look.state(), engine(), look.component(), restoring);
         return Storage.declaredStateless(look.state().resource())
                 ? surveyed.with(requireNonNull(surveyed.survey()).withNothingToLose())
@@ -52,8 +52,8 @@ public record LiveComponent(
     }
 
     /** Takes a new snapshot whenever the pods or the workload change, until the check passes. */
-    public <T> T await(String awaited, Duration limit, Function<Look, Finding<T>> check) {
-        return waitFor(awaited, limit).until(() -> check.apply(look()));
+    public <T> T await(String awaited, Duration limit, Function<Snapshot, Finding<T>> check) {
+        return waitFor(awaited, limit).until(() -> check.apply(snapshot()));
     }
 
     public Wait waitFor(String awaited, Duration limit) {

@@ -65,7 +65,8 @@ public record Rescheduling(ComponentState state, Engine engine, Component seen) 
             Pod next =
                     state.pod(member.name()).map(pod -> successor(state, pod)).orElse(null);
             Node node = member.node() == null ? null : nodes.get(member.node());
-            Optional<String> barred = next == null || node == null ? Optional.empty() : Placement.whyBarred(next, node);
+            Optional<String> barred =
+                    next == null || node == null ? Optional.empty() : Placement.whyExcluded(next, node);
             if (next != null && barred.isPresent()) {
                 result = addLeaving(result, member, next, member.node() + " " + barred.get());
             }

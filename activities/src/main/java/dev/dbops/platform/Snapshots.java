@@ -43,7 +43,7 @@ final class Snapshots {
         if (reading.topology() != Topology.ROLE_BLIND) {
             return reading;
         }
-        MemberState silent = MemberState.silent(
+        MemberState silent = MemberState.unresponsive(
                 "no longer reports its role: " + reading.limitations().get(Limitation.NO_HANDOVER));
         return new DatabaseState(
                 reading.members().keySet().stream().collect(toMap(name -> name, name -> silent)), List.of());
@@ -82,7 +82,7 @@ final class Snapshots {
         if (!Pods.running(pod, engine.container())) {
             return MemberState.down(Pods.whyNotReady(pod));
         }
-        MemberState report = reading.members().getOrDefault(Pods.name(pod), MemberState.silent("was not asked"));
+        MemberState report = reading.members().getOrDefault(Pods.name(pod), MemberState.unresponsive("was not asked"));
         if (report.health() == Health.UNKNOWN && Pods.markedHung(pod)) {
             return MemberState.down("is marked as hung");
         }

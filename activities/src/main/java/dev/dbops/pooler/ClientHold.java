@@ -4,8 +4,8 @@ import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Heartbeat;
 import dev.dbops.attempt.Parallel;
-import dev.dbops.clients.HeldClients;
-import dev.dbops.clients.PromisedHold;
+import dev.dbops.clients.PauseResult;
+import dev.dbops.clients.PlannedPause;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Pending;
@@ -52,7 +52,7 @@ public final class ClientHold {
     private final Clusters clusters;
     private final Scope scope;
     private final LiveComponent live;
-    private final @Nullable PromisedHold promise;
+    private final @Nullable PlannedPause promise;
     private final PausedPods paused;
 
     /** For each pod, how long clients had been paused when its Service first selected the new primary. */
@@ -63,7 +63,7 @@ public final class ClientHold {
     private PoolerSurvey survey = PoolerSurvey.NONE;
     private long began;
 
-    public ClientHold(Clusters clusters, Scope scope, LiveComponent live, @Nullable PromisedHold promise) {
+    public ClientHold(Clusters clusters, Scope scope, LiveComponent live, @Nullable PlannedPause promise) {
         this.clusters = clusters;
         this.scope = scope;
         this.live = live;
@@ -79,7 +79,7 @@ public final class ClientHold {
     }
 
     /** Does the slow work (probing routes, and a checkpoint) before any client is paused. */
-    public void prepare(LiveComponent.Look look) {
+    public void prepare(LiveComponent.Snapshot look) {
         if (wanted()) {
             find(look);
             if (!survey.pausable().isEmpty()) {
@@ -98,7 +98,7 @@ public final class ClientHold {
                     return;
                 }
                 awaitNextTry(problem.get());
-                find(live.look());
+                find(live.snapshot());
             }
         } catch (RuntimeException failure) {
             // The caller would ignore a transient error, and continue without the pause.
@@ -117,7 +117,7 @@ public final class ClientHold {
         List<String> before = names(poolers);
         poolers = readPoolers();
         if (!names(poolers).equals(before)) { // a checkpoint can take minutes
-            find(live.look());
+            find(live.snapshot());
         }
         Optional<String> problem = decide(problems(), last);
         if (problem.isPresent() || survey.pausable().isEmpty()) {
@@ -154,7 +154,7 @@ public final class ClientHold {
     }
 
     /** Resumes each pod once a wanted member is primary and the pod's routes reach it. */
-    public HeldClients end(Predicate<Member> wanted) {
+    public PauseResult end(Predicate<Member> wanted) {
         if (!paused.pods().isEmpty()) {
             waitUpTo(LIMIT.minus(pausedFor()), waited -> releaseThoseThatReach(wanted));
         }
@@ -162,7 +162,7 @@ public final class ClientHold {
     }
 
     /** Resumes all pods now. */
-    public HeldClients abandon() {
+    public PauseResult abandon() {
         if (began == 0 && Heartbeat.isRetry() && wanted()) { // an earlier attempt may have left clients waiting
             podsOf(poolers).forEach(paused::add);
         }
@@ -193,7 +193,7 @@ public final class ClientHold {
         return these.pods().isEmpty() ? List.of() : PoolerSurvey.podsOf(these, live.read());
     }
 
-    private void find(LiveComponent.Look look) {
+    private void find(LiveComponent.Snapshot look) {
         poolers = readPoolers();
         services = Services.at(look.state());
         survey = PoolerSurvey.find(poolers, look, services);
@@ -238,12 +238,12 @@ public final class ClientHold {
                         + "try again later, or go ahead with --accept clients-not-held");
             }
         }
-        problems.forEach(problem -> paused.warn(HeldClients.notHeld(problem.text())));
+        problems.forEach(problem -> paused.warn(PauseResult.notHeld(problem.text())));
         return Optional.empty();
     }
 
     private Optional<Pending> releaseThoseThatReach(Predicate<Member> wanted) {
-        LiveComponent.Look look = live.look();
+        LiveComponent.Snapshot look = live.snapshot();
         Optional<Primary> primary = Primary.in(look, services)
                 .filter(any -> look.component().primary().filter(wanted).isPresent());
         if (primary.isEmpty()) {

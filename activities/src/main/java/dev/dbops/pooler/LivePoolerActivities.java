@@ -3,9 +3,9 @@ package dev.dbops.pooler;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.attempt.Faults;
-import dev.dbops.clients.HeldClients;
+import dev.dbops.clients.PauseResult;
+import dev.dbops.clients.PlannedPause;
 import dev.dbops.clients.PoolerActivities;
-import dev.dbops.clients.PromisedHold;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
@@ -30,7 +30,7 @@ public record LivePoolerActivities(Clusters clusters) implements PoolerActivitie
         ManagedCluster cluster = clusters.find(ref);
         List<Label> notes = new ArrayList<>();
         List<Hazard> hazards = new ArrayList<>();
-        List<PromisedHold> promises = new ArrayList<>();
+        List<PlannedPause> promises = new ArrayList<>();
         boolean holds = false;
         for (LiveComponent live : clusters.components(ref, cluster)) {
             String name = live.managed().name();
@@ -40,13 +40,13 @@ public record LivePoolerActivities(Clusters clusters) implements PoolerActivitie
             if (poolers.turnedOff()) {
                 notes.add(Label.of("no pooler is paused, since " + Poolers.ANNOTATION + " is none", "pooler", name));
             } else if (poolers.wanted()) {
-                LiveComponent.Look look = live.look();
+                LiveComponent.Snapshot look = live.snapshot();
                 Services services = Services.at(look.state());
                 PoolerSurvey survey = PoolerSurvey.find(poolers, look, services);
                 holds |= !survey.pausable().isEmpty() || survey.problems().isEmpty();
                 survey.promise(name).ifPresent(promises::add);
                 notes.addAll(describe(name, survey));
-                survey.declared().forEach(problem -> hazards.add(notPaused(HeldClients.notHeld(problem.text()))));
+                survey.declared().forEach(problem -> hazards.add(notPaused(PauseResult.notHeld(problem.text()))));
                 Optional<Primary> primary = Primary.in(look, services);
                 if (primary.isPresent() && !survey.pausable().isEmpty()) {
                     live.engine()

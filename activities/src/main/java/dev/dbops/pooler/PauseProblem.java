@@ -1,6 +1,6 @@
 package dev.dbops.pooler;
 
-import dev.dbops.clients.PromisedHold;
+import dev.dbops.clients.PlannedPause;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param pod empty if it is not about one pod
  */
 record PauseProblem(Kind kind, String pod, String text) {
-    /** Their names are stored in histories, as {@link PromisedHold#excused}. */
+    /** Their names are stored in histories, as {@link PlannedPause#excused}. */
     enum Kind {
         ANNOTATION,
         NO_PRIMARY,
@@ -25,7 +25,7 @@ record PauseProblem(Kind kind, String pod, String text) {
     }
 
     /** Whether this breaks the plan's promise. A new pod may have any kind of problem that the plan already warned of. */
-    boolean breaks(@Nullable PromisedHold promise) {
+    boolean breaks(@Nullable PlannedPause promise) {
         return promise != null
                 && (promise.pods().contains(pod) || !promise.excused().contains(kind.name()));
     }

@@ -2,7 +2,7 @@ package dev.dbops.pooler;
 
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Parallel;
-import dev.dbops.clients.HeldClients;
+import dev.dbops.clients.PauseResult;
 import dev.dbops.cluster.Pending;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
@@ -149,8 +149,8 @@ final class PausedPods {
         }
     }
 
-    HeldClients report() {
-        return new HeldClients(
+    PauseResult report() {
+        return new PauseResult(
                 stalls.stream().max(Comparator.naturalOrder()).orElse(null), List.copyOf(warnings), null);
     }
 

@@ -2,7 +2,7 @@ package dev.dbops.pooler;
 
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Parallel;
-import dev.dbops.clients.PromisedHold;
+import dev.dbops.clients.PlannedPause;
 import dev.dbops.cluster.Names;
 import dev.dbops.component.ComponentState;
 import dev.dbops.platform.LiveComponent;
@@ -29,7 +29,7 @@ record PoolerSurvey(List<PoolerPod> pausable, List<PauseProblem> problems) {
     private static final int PROBES = 3;
 
     /** Inspects each pod and probes its routes. A pod that does not respond is reported as a problem, and does not fail this. */
-    static PoolerSurvey find(Poolers poolers, LiveComponent.Look look, Services services) {
+    static PoolerSurvey find(Poolers poolers, LiveComponent.Snapshot look, Services services) {
         Optional<Primary> found = Primary.in(look, services);
         if (found.isEmpty()) {
             return blockedBy(
@@ -71,7 +71,7 @@ record PoolerSurvey(List<PoolerPod> pausable, List<PauseProblem> problems) {
     }
 
     /** What the plan can promise to pause, apart from the problems that it warns of. */
-    Optional<PromisedHold> promise(String component) {
+    Optional<PlannedPause> promise(String component) {
         if (pausable.isEmpty()) {
             return Optional.empty();
         }
@@ -86,7 +86,7 @@ record PoolerSurvey(List<PoolerPod> pausable, List<PauseProblem> problems) {
                 .map(Kind::name)
                 .distinct()
                 .toList();
-        return Optional.of(new PromisedHold(component, certain, excused));
+        return Optional.of(new PlannedPause(component, certain, excused));
     }
 
     /** The problems that the plan warns of. A terminating pod is waited for instead, if another pod can take its clients. */

@@ -23,7 +23,7 @@ record Primary(ComponentState state, Pod pod, String container, Services service
      */
     record Reached(PgBouncer.Trace trace, boolean seen) {}
 
-    static Optional<Primary> in(LiveComponent.Look look, Services services) {
+    static Optional<Primary> in(LiveComponent.Snapshot look, Services services) {
         return look.component()
                 .primary()
                 .flatMap(member -> look.state().pod(member.name()))

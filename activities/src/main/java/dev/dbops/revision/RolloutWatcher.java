@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.base.Ascii;
 import dev.dbops.failure.Refusal;
-import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.operation.Options;
@@ -38,9 +37,6 @@ public final class RolloutWatcher implements AutoCloseable {
     /** By UID, the generation that has been handled. */
     private final Map<String, Long> handled = new ConcurrentHashMap<>();
 
-    public RolloutWatcher(Kubernetes kubernetes, AutoRollouts rollouts) {
-        this(rollouts.clusters(), rollouts.start());
-    }
     /** Starts watching at once, in the namespaces that the worker serves. */
     public RolloutWatcher(Clusters clusters, AutoStart start) {
         this.clusters = clusters;

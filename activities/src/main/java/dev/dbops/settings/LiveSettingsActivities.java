@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Wait;
-import dev.dbops.clients.HeldClients;
-import dev.dbops.clients.PromisedHold;
+import dev.dbops.clients.PauseResult;
+import dev.dbops.clients.PlannedPause;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Names;
@@ -91,8 +91,8 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
     }
 
     @Override
-    public HeldClients restartPrimaryInPlace(
-            Scope scope, SettingsVersion version, String member, @Nullable PromisedHold promise) {
+    public PauseResult restartPrimaryInPlace(
+            Scope scope, SettingsVersion version, String member, @Nullable PlannedPause promise) {
         return waitFor(scope, version)
                 .restartInPlace(member, new ClientHold(clusters, scope, clusters.component(scope), promise));
     }
@@ -143,7 +143,7 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
         return retrying("the members to report their settings", scope, () -> {
             ComponentConfig config = new ComponentConfig(live);
             return new Assessor(config, saved.restoredIn(config.store()))
-                    .assessRestored(live.look().component(), warnings, lockedOut);
+                    .assessRestored(live.snapshot().component(), warnings, lockedOut);
         });
     }
 
@@ -168,7 +168,7 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
                         .pod(member.pod())
                         .filter(pod -> Pods.ready(pod) == member.ready())
                         .isPresent());
-        return same ? seen : live.look().component();
+        return same ? seen : live.snapshot().component();
     }
 
     private static <T> T retrying(String awaited, Scope scope, Supplier<T> work) {

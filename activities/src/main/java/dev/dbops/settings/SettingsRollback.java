@@ -37,7 +37,7 @@ final class SettingsRollback {
     @Nullable
     String reasonToKeep() {
         ComponentConfig config = new ComponentConfig(live);
-        Component now = live.look().component();
+        Component now = live.snapshot().component();
         Baseline before = saved.before();
         if (before.suspect()) {
             return "no member could run with the previous ones";
@@ -70,7 +70,7 @@ final class SettingsRollback {
      * it finds the members that only a restart can fix.
      */
     Finding<List<String>> restoreLogins(ComponentConfig config, SettingsChange restored, Delivery delivery) {
-        Component component = live.look().component();
+        Component component = live.snapshot().component();
         List<PodExec> up = config.running().stream()
                 .filter(member -> health(component, member) != Health.DOWN)
                 .toList();

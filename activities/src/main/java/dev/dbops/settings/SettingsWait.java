@@ -3,7 +3,7 @@ package dev.dbops.settings;
 import dev.dbops.attempt.Finding;
 import dev.dbops.attempt.Heartbeat;
 import dev.dbops.attempt.Parallel;
-import dev.dbops.clients.HeldClients;
+import dev.dbops.clients.PauseResult;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Member;
@@ -141,12 +141,12 @@ final class SettingsWait {
 
     /** An accepted value can still break a member: with a DateStyle other than ISO, Patroni stops responding. */
     private Optional<Pending> brokenByReload(String name) {
-        Optional<Member> member = live.look().component().member(name);
+        Optional<Member> member = live.snapshot().component().member(name);
         return member.filter(seen -> seen.health() == Health.UNKNOWN || seen.health() == Health.DOWN)
                 .map(seen -> new Pending("after the reload, " + seen.condition()));
     }
 
-    HeldClients restartInPlace(String name, ClientHold hold) {
+    PauseResult restartInPlace(String name, ClientHold hold) {
         AtomicBoolean paused = new AtomicBoolean();
         try {
             await("the database in " + name + " to restart", (config, settings) -> {
@@ -160,7 +160,7 @@ final class SettingsWait {
                     requireSafeToRestart(name);
                     config.driver().reload(member, settings.edits());
                     if (!paused.get()) {
-                        hold.prepare(live.look());
+                        hold.prepare(live.snapshot());
                         paused.set(true);
                         hold.begin();
                     }
@@ -175,7 +175,7 @@ final class SettingsWait {
     }
 
     private void requireSafeToRestart(String name) {
-        var component = live.look().component();
+        var component = live.snapshot().component();
         if (component.primary().filter(primary -> !primary.name().equals(name)).isPresent()) {
             throw new PermanentFailure(name + " is no longer the primary; try again");
         }
@@ -238,12 +238,12 @@ final class SettingsWait {
     /** A Deployment has no fixed member names, so its current pods count. */
     private static List<String> allMembers(ComponentState state) {
         Stream<String> current =
-                state.pods().stream().filter(pod -> !Pods.leaving(pod)).map(Pods::name);
+                state.pods().stream().filter(pod -> !Pods.terminating(pod)).map(Pods::name);
         return state.expected().isEmpty() ? current.toList() : state.expected();
     }
 
     private boolean isHealthy(String name) {
-        return live.look().component().member(name).filter(Member::healthy).isPresent();
+        return live.snapshot().component().member(name).filter(Member::healthy).isPresent();
     }
 
     private static Optional<Pending> mismatch(ComponentConfig config, SettingsChange settings, PodExec member) {

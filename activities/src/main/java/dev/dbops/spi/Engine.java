@@ -53,7 +53,7 @@ public interface Engine {
 
     /**
      * Asks each running member for its role, health and lag. Called at every poll, so it must be fast. Reports a member
-     * that does not respond as {@link MemberState#silent}, instead of throwing.
+     * that does not respond as {@link MemberState#unresponsive}, instead of throwing.
      */
     DatabaseState observe(ComponentState state);
 
@@ -65,11 +65,11 @@ public interface Engine {
 
     /** Why these members must not go down yet, such as for quorum. The caller checks whether one is the primary. */
     default Optional<Pending> whyNotDown(ComponentState state, Component seen, List<String> going) {
-        return Disruption.obstacle(seen, going).map(Pending::new);
+        return Disruption.whyNotDown(seen, going);
     }
 
     /** Whether the PodDisruptionBudget is an operator's own and sets no limit, which the survey then reports. */
-    default boolean hasEmptyBudget(ComponentState state) {
+    default boolean hasEmptyDisruptionBudget(ComponentState state) {
         return false;
     }
 

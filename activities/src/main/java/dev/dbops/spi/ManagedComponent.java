@@ -6,7 +6,7 @@ import dev.dbops.cluster.StopRecord;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.component.ComponentState;
 import dev.dbops.kubernetes.Kubernetes;
-import dev.dbops.scale.Roster;
+import dev.dbops.scale.MemberNames;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.dsl.Watchable;
 import java.util.List;
@@ -68,7 +68,7 @@ public interface ManagedComponent {
 
     /** Adds or removes a named member. A write fails unless the count is {@code from}, or it is already done. */
     interface NamedMembers {
-        Roster read();
+        MemberNames read();
 
         void takeOffline(String member, int from);
 

@@ -38,7 +38,7 @@ public record MemberState(
     }
 
     /** Running, but not working properly, such as a replica that is not replicating. */
-    public static MemberState ailing(Role role, String detail) {
+    public static MemberState unhealthy(Role role, String detail) {
         return of(role, Health.AILING, null, detail);
     }
 
@@ -48,7 +48,7 @@ public record MemberState(
     }
 
     /** Does not respond. Unlike a member that is down, it may still be taking writes. */
-    public static MemberState silent(String detail) {
+    public static MemberState unresponsive(String detail) {
         return of(Role.UNKNOWN, Health.UNKNOWN, null, detail);
     }
 
@@ -57,12 +57,12 @@ public record MemberState(
     }
 
     /** Marks a member that is unlikely to recover by itself, so that waits end early. */
-    public MemberState hopeless() {
+    public MemberState unableToStart() {
         return new MemberState(role, health, lag, detail, ineligible, true, explainsUnreadiness, outdated);
     }
 
     /** Marks a working member whose readiness probe fails for a cluster-wide reason. */
-    public MemberState whateverItsProbeSays() {
+    public MemberState ignoringReadinessProbe() {
         return new MemberState(role, health, lag, detail, ineligible, cannotStart, true, outdated);
     }
 

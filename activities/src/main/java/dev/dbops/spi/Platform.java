@@ -13,12 +13,12 @@ public interface Platform {
     Optional<ManagedCluster> find(ClusterRef cluster);
 
     /** A view for finding many clusters at once. It may cache each namespace, so do not keep it. */
-    default Platform remembering() {
+    default Platform withCache() {
         return this;
     }
 
     /** The extra RBAC rules that it needs. A worker that has the first permission is expected to have all. */
-    default List<RbacRules> rights() {
+    default List<RbacRules> rbacRules() {
         return List.of();
     }
 

@@ -34,7 +34,7 @@ public interface RestartHooks {
     }
 
     /** Called while these new pods are Ready but not yet healthy, to prompt a database that is slow to notice them. */
-    default void hastenReturn(ComponentState state, List<String> members) {}
+    default void speedUpRejoin(ComponentState state, List<String> members) {}
 
     /** Makes the database forget the old pods. Called once the new ones are healthy, until it returns empty. */
     default Optional<Pending> afterReplacing(ComponentState state) {

@@ -60,7 +60,7 @@ public final class TemplatePatches {
     /** Deletes the outdated pods that are not Ready. Operators replace only Ready pods, so a rollback would otherwise never finish. */
     public static void deleteStuck(KubernetesClient api, List<Pod> outdated) {
         for (Pod pod : outdated) {
-            if (!Pods.ready(pod) && !Pods.leaving(pod)) {
+            if (!Pods.ready(pod) && !Pods.terminating(pod)) {
                 api.resource(pod)
                         .lockResourceVersion(pod.getMetadata().getResourceVersion())
                         .delete();

@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 
 class SettingDiffTest {
     private static SettingDiff edit(String key, String before, String after) {
-        return new SettingDiff(null, key, before, after, null, false, Effect.RELOAD);
+        return new SettingDiff(null, key, before, after, null, false, Effect.RELOAD, List.of());
     }
 
     @Test

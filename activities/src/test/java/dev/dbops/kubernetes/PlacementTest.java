@@ -63,7 +63,7 @@ class PlacementTest {
             nodeSelector: {zone: z2} | {} | does not match the pod's node selector or affinity
             """)
     void itsOwnNodeMayBarAPod(String spec, String ownNode, String why) {
-        assertThat(Placement.whyBarred(pod("a", spec), node("a", "z1", ownNode)))
+        assertThat(Placement.whyExcluded(pod("a", spec), node("a", "z1", ownNode)))
                 .isEqualTo(Optional.ofNullable(why));
     }
 

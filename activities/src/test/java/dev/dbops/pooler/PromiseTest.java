@@ -2,7 +2,7 @@ package dev.dbops.pooler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.dbops.clients.PromisedHold;
+import dev.dbops.clients.PlannedPause;
 import dev.dbops.pooler.PauseProblem.Kind;
 import dev.dbops.pooler.PgBouncer.Route;
 import io.fabric8.kubernetes.api.model.PodBuilder;
@@ -16,14 +16,14 @@ import org.junit.jupiter.api.Test;
 class PromiseTest {
     @Test
     void anyObstacleBreaksAPromiseThatWasMadeWithoutReserve() {
-        PromisedHold promise = promise(List.of(pooler("a", "transaction")));
+        PlannedPause promise = promise(List.of(pooler("a", "transaction")));
 
         assertThat(Kind.values()).allMatch(kind -> problem(kind, "new").breaks(promise));
     }
 
     @Test
     void whatThePlanWarnedOfIsExcusedButNotInAPodThatItPromised() {
-        PromisedHold promise = promise(List.of(pooler("a", "transaction")), problem(Kind.NO_ANSWER, "b"));
+        PlannedPause promise = promise(List.of(pooler("a", "transaction")), problem(Kind.NO_ANSWER, "b"));
 
         assertThat(problem(Kind.NO_ANSWER, "b").breaks(promise)).isFalse();
         assertThat(problem(Kind.NO_ANSWER, "successor-of-b").breaks(promise)).isFalse();
@@ -59,7 +59,7 @@ class PromiseTest {
                 .isEmpty();
     }
 
-    private static PromisedHold promise(List<PoolerPod> pausable, PauseProblem... problems) {
+    private static PlannedPause promise(List<PoolerPod> pausable, PauseProblem... problems) {
         return new PoolerSurvey(pausable, List.of(problems)).promise("db").orElseThrow();
     }
 

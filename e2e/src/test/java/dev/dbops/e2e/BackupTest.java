@@ -109,7 +109,7 @@ class BackupTest {
     @Test
     void aJobThatCannotStartFailsAndBlocksNoLaterOne() {
         lab.apply(CRON_JOB.replace("databases:1", "missing:1"));
-        assertThat(lab.dbops("backup", "pg").expect(1).err()).contains("cannot start", "mend CronJob pg-dump");
+        assertThat(lab.dbops("backup", "pg").expect(1).err()).contains("cannot start", "fix CronJob pg-dump");
 
         lab.apply(CRON_JOB);
         lab.dbops("backup", "pg").expect(0);

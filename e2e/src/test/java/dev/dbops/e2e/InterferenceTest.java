@@ -82,7 +82,7 @@ class InterferenceTest {
         assertThat(lab.audit.writes()).isEmpty();
         assertThat(lab.dbops("restart", "app").expect(0).out())
                 .contains("partition 2")
-                .doesNotContain("will come in");
+                .doesNotContain("which this will apply to");
         assertThat(images()).containsExactly("lab.local/busybox:1", "lab.local/busybox:1", NEW);
 
         lab.kubectl(

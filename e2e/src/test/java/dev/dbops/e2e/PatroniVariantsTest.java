@@ -30,7 +30,7 @@ class PatroniVariantsTest {
         assertThat(lab.dbops("scale", "pg", "--replicas", "2", "--dry-run")
                         .expect(0)
                         .out())
-                .contains("claims of pg-2, pg-3 are left behind");
+                .contains("PVCs of pg-2, pg-3 are left behind");
         lab.ledger.losesNothing("pg", "scale", "pg", "--replicas", "2");
 
         assertThat(lab.uids("pg")).containsOnlyKeys("pg-0", "pg-1");

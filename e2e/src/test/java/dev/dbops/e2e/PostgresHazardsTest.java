@@ -28,7 +28,7 @@ class PostgresHazardsTest {
                         .replace("volumes: [", "volumes: [{name: scratch, emptyDir: {}}, "));
 
         assertThat(lab.dbops("stop", "pg").expect(2).err())
-                .contains("data-loss", "/data/pgdata, which is on no persistent volume");
+                .contains("data-loss", "/data/pgdata, which is not on a persistent volume");
         assertThat(lab.dbops("describe", "pg").out()).contains("Hazard data-loss");
         assertThat(lab.audit.writes()).isEmpty();
         lab.ledger.losesNothing("pg", "restart", "pg");

@@ -51,7 +51,7 @@ class UnmanagedPostgresTest {
 
         lab.apply(settings.replace("pgdata", "other"));
 
-        assertThat(lab.dbops("restart", "pg").expect(2).err()).contains("data-loss", "PGDATA leads elsewhere");
+        assertThat(lab.dbops("restart", "pg").expect(2).err()).contains("data-loss", "PGDATA points elsewhere");
     }
 
     @Test
@@ -89,7 +89,7 @@ class UnmanagedPostgresTest {
         lab.with("pg", BELOW_A_VOLUME.ready());
 
         assertThat(lab.dbops("restart", "pg").expect(2).err())
-                .contains("data-loss", "the image declares /var/lib/postgresql/data a VOLUME");
+                .contains("data-loss", "the image declares /var/lib/postgresql/data as a VOLUME");
         assertThat(lab.dbops("upgrade", "pg", "--image", "lab.local/postgres:17.2", "--accept", "data-loss")
                         .expect(2)
                         .err())

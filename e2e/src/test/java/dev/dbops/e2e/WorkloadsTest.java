@@ -66,7 +66,7 @@ class WorkloadsTest {
                 "app",
                 Lab.manifest("plain").replace("terminationGracePeriodSeconds: 1", "terminationGracePeriodSeconds: 15"));
         String id = lab.detach("stop", "app", "--component", "store");
-        lab.awaitStep(id, "see store stopped");
+        lab.awaitStep(id, "wait until store is stopped");
 
         lab.kubectl(
                 "patch",

@@ -62,7 +62,7 @@ class CordonedNodeTest extends SimulatedTest {
                         .setNodeSelector(Map.of("pool", namespace.name(), "disk", "fast")));
         namespace.settle();
 
-        assertThat(refuse("restart db")).contains("data-loss", "does not match its node selector");
+        assertThat(refuse("restart db")).contains("data-loss", "does not match the pod's node selector");
     }
 
     @Test

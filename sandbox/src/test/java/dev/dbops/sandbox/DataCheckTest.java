@@ -31,7 +31,7 @@ class DataCheckTest extends SimulatedTest {
         OperationStatus status = fail("upgrade db --image example/db:2");
 
         assertThat(namespace.chronicle().departed()).containsExactly("db-2", "db-1");
-        assertThat(status.leftovers()).anyMatch(left -> left.contains("example/db:2' was not undone"));
+        assertThat(status.leftovers()).anyMatch(left -> left.contains("example/db:2' was not rolled back"));
     }
 
     @Test
@@ -60,7 +60,7 @@ class DataCheckTest extends SimulatedTest {
                 .as("after a stop of the empty database")
                 .startsWith("data is missing");
         assertThat(succeed("start db --accept data-loss").warnings())
-                .anyMatch(warning -> warning.startsWith("as accepted, data is missing"));
+                .anyMatch(warning -> warning.startsWith("data is missing (accepted with --accept data-loss)"));
         succeed("start db");
     }
 

@@ -71,7 +71,7 @@ class InterferenceTest extends SimulatedTest {
                                 .setImage("example/proxy:1")));
 
         assertThat(fail("upgrade proxy --image example/proxy:2").message())
-                .contains("in place of image example/proxy:2");
+                .contains("instead of image example/proxy:2");
     }
 
     @Test

@@ -75,7 +75,7 @@ class LifecycleTest extends SimulatedTest {
             namespace.settle();
         });
         detach("stop db --id " + id);
-        awaitMessage(id, "undo: see db Ready");
+        awaitMessage(id, "undo: wait until db is Ready");
 
         cancel(id);
         namespace.release("db-0");

@@ -38,7 +38,7 @@ class PlainRequestTest extends SimulatedTest {
                 "Switchover | {TARGET, 'candidate': 'db-1'} | no field candidate",
                 "Switchover | {TARGET, 'candidates': [null]} | no pod is named",
                 "Scale | {TARGET} | give either replicas or by",
-                "Scale | {TARGET, 'replicas': 2.5} | wrong kind",
+                "Scale | {TARGET, 'replicas': 2.5} | wrong type",
                 "Scale | {TARGET, 'replicas': -1} | between 0 and",
                 "Scale | {TARGET, 'replicas': 3, 'replicas': 1} | twice",
                 "Expand | {TARGET} | not a quantity",

@@ -79,7 +79,7 @@ class RolloutTest extends SimulatedTest {
         Given.deployed(namespace, "example/db:2");
         Given.after(namespace, call -> call.evicts("db-1"), () -> Given.deployed(namespace, "example/db:3"));
 
-        assertThat(fail("rollout db").message()).contains("in place of", "this rollout ends here");
+        assertThat(fail("rollout db").message()).contains("instead of", "this rollout has stopped");
         assertThat(namespace.chronicle().promoted()).isEmpty();
         assertThat(namespace.chronicle().departed()).containsExactly("db-2", "db-1");
 
@@ -96,7 +96,7 @@ class RolloutTest extends SimulatedTest {
         Given.deployed(namespace, "example/db:2");
         Given.after(namespace, call -> call.evicts("db-0"), () -> Given.deployed(namespace, "example/db:3"));
 
-        assertThat(fail("rollout db").message()).contains("this rollout ends here");
+        assertThat(fail("rollout db").message()).contains("this rollout has stopped");
     }
 
     @Test

@@ -97,6 +97,16 @@ class RunPageTest extends SimulatedTest {
         assertThat(dbops("list db").json().at("/items/0/message").asText()).contains("PT30M");
     }
 
+    @Test
+    void aRefusedRunEndsWithItsResultOnce() {
+        Outcome refused = SANDBOX.dbops(
+                "switchover", "db", "--candidate", "absent", "--reason", "patching", "-n", namespace.name());
+
+        assertThat(refused.out())
+                .containsOnlyOnce("Result:")
+                .endsWith("Result: Refused. The database is unchanged. " + WHO_AND_WHY + "\n");
+    }
+
     private static WorkflowStub stub(String id) {
         return SANDBOX.temporal().client().newUntypedWorkflowStub(id);
     }

@@ -43,7 +43,7 @@ class ScaleAndExpandTest extends SimulatedTest {
 
         OperationStatus status = fail("scale db --replicas 3 --timeout " + SHORT);
 
-        assertThat(status.leftovers()).containsExactly("the volume claims of db-2 remain");
+        assertThat(status.leftovers()).containsExactly("the PVCs of db-2 remain");
         assertThat(namespace.all(Pod.class)).hasSize(2);
     }
 

@@ -89,7 +89,7 @@ class StopAndStartTest extends SimulatedTest {
                         new StatefulSetPersistentVolumeClaimRetentionPolicy("Retain", "Delete"));
         namespace.create(set);
 
-        assertThat(refuse("stop db")).contains("data-loss", "deletes its volume claims");
+        assertThat(refuse("stop db")).contains("data-loss", "deletes its PVCs");
         assertThat(succeed("scale db --replicas 2 --dry-run").warnings())
                 .anyMatch(note -> note.contains("db-2 are deleted"));
         namespace.edit(

@@ -61,7 +61,7 @@ class UndoTest extends SimulatedTest {
     @Test
     void whatHasNoInverseIsRefused() {
         assertThat(undo(succeed("restart db").id()).err()).contains("no inverse");
-        assertThat(undo(succeed("scale db --replicas 2").id()).err()).contains("changed no field");
+        assertThat(undo(succeed("scale db --replicas 2").id()).err()).contains("changed nothing that can be undone");
         assertThat(undo(dbops("switchover db --candidate nobody").status().id()).err())
                 .contains("it ended Failed");
     }

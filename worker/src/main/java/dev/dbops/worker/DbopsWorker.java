@@ -10,7 +10,6 @@ import dev.dbops.activities.LiveInventoryActivities;
 import dev.dbops.activities.LiveMemberActivities;
 import dev.dbops.activities.LivePostconditionActivities;
 import dev.dbops.activities.LiveRebuildActivities;
-import dev.dbops.activities.LiveRosterActivities;
 import dev.dbops.activities.LiveServiceActivities;
 import dev.dbops.activities.LiveVolumeActivities;
 import dev.dbops.activities.LiveWorkloadActivities;
@@ -27,7 +26,6 @@ import dev.dbops.platform.Clusters;
 import dev.dbops.pooler.LivePoolerActivities;
 import dev.dbops.registry.Engines;
 import dev.dbops.registry.Registry;
-import dev.dbops.revision.AutoRollouts;
 import dev.dbops.revision.LiveRevisionActivities;
 import dev.dbops.revision.RolloutWatcher;
 import dev.dbops.settings.LiveSealingActivities;
@@ -99,7 +97,6 @@ public final class DbopsWorker implements AutoCloseable {
                 new LiveSealingActivities(clusters),
                 new LiveSettingsActivities(clusters),
                 new LiveWorkloadActivities(clusters),
-                new LiveRosterActivities(clusters),
                 new LiveServiceActivities(clusters),
                 new LiveVolumeActivities(clusters));
         factory = WorkerFactory.newInstance(
@@ -145,7 +142,7 @@ public final class DbopsWorker implements AutoCloseable {
     /** Acts on the annotations that ask for operations. */
     public void watch() {
         AutoStart start = new AutoStart(factory.getWorkflowClient(), worker.getTaskQueue());
-        stopWatching.add(new RolloutWatcher(clusters.kubernetes(), new AutoRollouts(clusters, start))::close);
+        stopWatching.add(new RolloutWatcher(clusters, start)::close);
         stopWatching.add(new CordonWatcher(clusters, start)::close);
     }
 

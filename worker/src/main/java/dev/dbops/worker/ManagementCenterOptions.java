@@ -31,7 +31,7 @@ public final class ManagementCenterOptions {
                 throw new Refusal("--management-centers-in names a namespace that --namespaces does not");
             }
             ManagementCenters centers = new ManagementCenters(
-                    worker.plugIn(ManagementCenters.RIGHTS),
+                    worker.plugIn(ManagementCenters.RBAC_RULES),
                     taskQueue,
                     kubernetes.api(),
                     namespaces.isEmpty() ? served : namespaces);

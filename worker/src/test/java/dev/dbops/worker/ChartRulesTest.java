@@ -19,8 +19,8 @@ class ChartRulesTest {
     @Test
     void doctorChecksEveryFileOfRulesThatTheChartGrants() throws IOException {
         List<RbacRules> checked = Stream.concat(
-                        Stream.of(RbacRules.OWN, List.of(ManagementCenters.RIGHTS, RbacRules.NODES)),
-                        Registry.platforms(null, Engines::recognise).stream().map(Platform::rights))
+                        Stream.of(RbacRules.OWN, List.of(ManagementCenters.RBAC_RULES, RbacRules.NODES)),
+                        Registry.platforms(null, Engines::recognise).stream().map(Platform::rbacRules))
                 .flatMap(List::stream)
                 .toList();
 

@@ -16,7 +16,7 @@ public interface PoolerActivities {
      *
      * @param holds whether PgBouncer will be paused, or does not need to be
      */
-    record Forecast(boolean holds, List<Label> notes, List<Hazard> hazards, List<PromisedHold> promises) {}
+    record Forecast(boolean holds, List<Label> notes, List<Hazard> hazards, List<PlannedPause> promises) {}
 
     /**
      * Read-only.

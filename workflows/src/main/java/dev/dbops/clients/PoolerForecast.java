@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Adds notes and hazards to a plan about its effect on the clients of the cluster's poolers. */
 public final class PoolerForecast {
     /** The pauses in the run's latest plan. Unlike the forecast, they are kept when a new snapshot is taken. */
-    private static final WorkflowLocal<List<PromisedHold>> PROMISES = WorkflowLocal.withCachedInitial(List::of);
+    private static final WorkflowLocal<List<PlannedPause>> PROMISES = WorkflowLocal.withCachedInitial(List::of);
 
     private @Nullable Forecast latest;
 
@@ -27,7 +27,7 @@ public final class PoolerForecast {
         latest = null;
     }
 
-    static List<PromisedHold> promises() {
+    static List<PlannedPause> promises() {
         return PROMISES.get();
     }
 
@@ -51,7 +51,7 @@ public final class PoolerForecast {
             requireHold(forecast, cluster);
         }
         PROMISES.set(forecast.promises());
-        return plan.note(forecast.notes()).meeting(forecast.hazards());
+        return plan.note(forecast.notes()).withHazards(forecast.hazards());
     }
 
     /** Cached, because planning twice from one snapshot must give the same plan. */

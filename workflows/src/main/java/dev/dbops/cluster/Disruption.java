@@ -42,13 +42,6 @@ public final class Disruption {
                 : pending;
     }
 
-    public static Optional<String> obstacle(Component component, List<String> leaving) {
-        return whyNotDown(component, leaving).map(Pending::reason);
-    }
-
-    public static Optional<String> obstacleInQuorum(Component component, List<String> leaving) {
-        return whyNotDownInQuorum(component, leaving).map(Pending::reason);
-    }
     /** With OrderedReady pod management, the controller creates and deletes no pod while an earlier one is not Ready. */
     public static Optional<Pending> blockedByOrder(Component component, List<String> leaving) {
         return component.members().stream()

@@ -27,7 +27,7 @@ public interface DoctorActivities {
             boolean searchAttributes,
             @Nullable String kubernetesProblem,
             int checked,
-            List<Lack> missing,
+            List<MissingPermission> missing,
             boolean nodes) {
 
         /**
@@ -36,7 +36,7 @@ public interface DoctorActivities {
          * @param namespace null where they are denied cluster-wide
          * @param chartValue the Helm value that grants them
          */
-        public record Lack(
+        public record MissingPermission(
                 List<String> verbs,
                 String resource,
                 @Nullable String namespace,

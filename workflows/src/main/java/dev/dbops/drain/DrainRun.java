@@ -11,7 +11,7 @@ import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.fleet.Checkpoint;
 import dev.dbops.fleet.Children;
-import dev.dbops.fleet.Tally;
+import dev.dbops.fleet.FleetProgress;
 import dev.dbops.fleet.Targets;
 import dev.dbops.hold.Holds;
 import dev.dbops.hold.Window;
@@ -230,14 +230,15 @@ final class DrainRun {
     }
 
     private static Children children(Function<ClusterRef, OperationRequest> operation, Targets targets, int done) {
-        Tally tally = new Tally(Phase.RUNNING, "", done, List.of(), List.of(), true);
-        return new Children(operation, new Checkpoint(targets, tally, Origin.ofThisRun(), Instant.EPOCH));
+        FleetProgress progress = new FleetProgress(Phase.RUNNING, "", done, List.of(), List.of(), true);
+        return new Children(operation, new Checkpoint(targets, progress, Origin.ofThisRun(), Instant.EPOCH));
     }
 
-    private Tally publish(Phase phase, String message) {
-        Tally tally = new Tally(phase, message, children.started(), children.running(), children.casualties(), true);
-        tally.publish(targets.clusters().size());
-        return tally;
+    private FleetProgress publish(Phase phase, String message) {
+        FleetProgress progress =
+                new FleetProgress(phase, message, children.started(), children.running(), children.casualties(), true);
+        progress.publish(targets.clusters().size());
+        return progress;
     }
 
     private static NodeActivities nodes(String summary) {

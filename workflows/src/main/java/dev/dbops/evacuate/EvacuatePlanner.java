@@ -17,7 +17,6 @@ import dev.dbops.plan.Plan;
 import dev.dbops.plan.Step;
 import dev.dbops.plan.Step.Skip;
 import dev.dbops.plan.StepContext;
-import dev.dbops.sandbox.Outcome;
 import dev.dbops.steps.AwaitHealthy;
 import dev.dbops.steps.MovePrimary;
 import dev.dbops.steps.Replacements;
@@ -32,32 +31,32 @@ import java.util.Optional;
 final class EvacuatePlanner {
     private EvacuatePlanner() {}
 
-    static Plan plan(EvacuateRequest request, Cluster cluster, Occupancy occupancy) {
-        String node = occupancy.node();
+    static Plan plan(EvacuateRequest request, Cluster cluster, MembersOnNode onNode) {
+        String node = onNode.node();
         List<Component> components = cluster.select(request.target().components());
         if (request.beforeCordon()) {
-            return switchOverFirst(components, occupancy);
-        } else if (request.primaryOnly() && !occupancy.cordoned()) {
+            return switchOverFirst(components, onNode);
+        } else if (request.primaryOnly() && !onNode.cordoned()) {
             return skip(node, node + " is no longer cordoned");
         }
         if (request.options().requirePoolerHold()) {
-            components.forEach(component -> requireOwnSwitchover(component, occupancy));
+            components.forEach(component -> requireOwnSwitchover(component, onNode));
         }
         Plan moves = Plan.forEach(
                 components.stream()
-                        .filter(component -> !occupancy.of(component).isEmpty())
+                        .filter(component -> !onNode.of(component).isEmpty())
                         .toList(),
-                component -> request.primaryOnly() ? movePrimary(component, occupancy) : moveAll(component, occupancy));
+                component -> request.primaryOnly() ? movePrimary(component, onNode) : moveAll(component, onNode));
         return moves.then(
                 new ConfirmLeft(node, components.stream().map(Component::name).toList(), request.primaryOnly()));
     }
 
-    private static Plan switchOverFirst(List<Component> components, Occupancy occupancy) {
+    private static Plan switchOverFirst(List<Component> components, MembersOnNode onNode) {
         List<String> operated = components.stream()
-                .filter(occupancy::operatorSwitchesOver)
+                .filter(onNode::operatorSwitchesOver)
                 .map(Component::name)
                 .toList();
-        String node = occupancy.node();
+        String node = onNode.node();
         if (operated.isEmpty()) {
             return skip(node, "no member is on " + node);
         }
@@ -70,14 +69,14 @@ final class EvacuatePlanner {
     }
 
     /** If both members of a pair are on the node, the operator switches over as soon as the replica has moved. */
-    private static boolean operatorMovesPrimary(Component component, Occupancy occupancy) {
-        return occupancy.operatorSwitchesOver(component)
+    private static boolean operatorMovesPrimary(Component component, MembersOnNode onNode) {
+        return onNode.operatorSwitchesOver(component)
                 && component.members().size() == 2
-                && occupancy.holdsAllOf(component);
+                && onNode.holdsAllOf(component);
     }
 
-    private static void requireOwnSwitchover(Component component, Occupancy occupancy) {
-        if (operatorMovesPrimary(component, occupancy)) {
+    private static void requireOwnSwitchover(Component component, MembersOnNode onNode) {
+        if (operatorMovesPrimary(component, onNode)) {
             throw new Refusal(operatorsSwitchover(component) + ". Scale out first, or leave out --require-pooler-hold");
         }
     }
@@ -87,26 +86,26 @@ final class EvacuatePlanner {
                 + " by itself once the replica is on another node, and PgBouncer is not paused for that";
     }
 
-    private static Plan moveAll(Component component, Occupancy occupancy) {
-        List<Member> movable = movable(component, occupancy);
-        boolean handsOver = canHandOver(component, occupancy, movable);
+    private static Plan moveAll(Component component, MembersOnNode onNode) {
+        List<Member> movable = movable(component, onNode);
+        boolean handsOver = canHandOver(component, onNode, movable);
         List<Member> moving =
                 movable.stream().filter(member -> handsOver || !member.leads()).toList();
         // An operator that reacts to a cordon would switch over by itself once the last replica had moved.
-        List<Member> ahead = handsOver && occupancy.operatorSwitchesOver(component)
-                ? firstToLeave(component, occupancy, movable)
+        List<Member> ahead = handsOver && onNode.operatorSwitchesOver(component)
+                ? firstToLeave(component, onNode, movable)
                 : moving.stream().filter(member -> !member.leads()).toList();
-        Plan plan = moves(component, occupancy, ahead);
+        Plan plan = moves(component, onNode, ahead);
         if (handsOver) {
             List<Member> rest =
                     moving.stream().filter(member -> !ahead.contains(member)).toList();
-            plan = plan.then(new SwitchOverOffNode(component.name(), occupancy.node()))
-                    .then(moves(component, occupancy, rest));
+            plan = plan.then(new SwitchOverOffNode(component.name(), onNode.node()))
+                    .then(moves(component, onNode, rest));
         }
         if (handsOver
-                && occupancy.operatorSwitchesOver(component)
-                && !occupancy.cordoned()
-                && !occupancy.holdsAllOf(component)) {
+                && onNode.operatorSwitchesOver(component)
+                && !onNode.cordoned()
+                && !onNode.holdsAllOf(component)) {
             plan = plan.note(
                     "the switchover comes before the cordon, which would make the operator switch over by itself",
                     "before-cordon",
@@ -117,58 +116,58 @@ final class EvacuatePlanner {
             moving.forEach(member -> excused.remove(member.name()));
             plan = plan.then(new AwaitHealthy(component.name(), false, excused));
         }
-        for (Member member : occupancy.of(component)) {
+        for (Member member : onNode.of(component)) {
             if (!moving.contains(member)) {
-                Obstacle why = occupancy.obstacle(component, member).orElseThrow();
+                Obstacle why = onNode.obstacle(component, member).orElseThrow();
                 plan = plan.note(
-                        member.name() + " will be left on " + occupancy.node() + ": it " + why, "stays", member.name());
+                        member.name() + " will be left on " + onNode.node() + ": it " + why, "stays", member.name());
             }
         }
         return plan;
     }
 
-    private static Plan movePrimary(Component component, Occupancy occupancy) {
-        List<Member> movable = movable(component, occupancy);
-        if (!canHandOver(component, occupancy, movable)) {
+    private static Plan movePrimary(Component component, MembersOnNode onNode) {
+        List<Member> movable = movable(component, onNode);
+        if (!canHandOver(component, onNode, movable)) {
             return Plan.EMPTY;
         }
-        return moves(component, occupancy, firstToLeave(component, occupancy, movable))
-                .then(new SwitchOverOffNode(component.name(), occupancy.node()));
+        return moves(component, onNode, firstToLeave(component, onNode, movable))
+                .then(new SwitchOverOffNode(component.name(), onNode.node()));
     }
 
     /** If every member is on the node, one replica moves first, so that there is a candidate elsewhere. */
-    private static List<Member> firstToLeave(Component component, Occupancy occupancy, List<Member> movable) {
+    private static List<Member> firstToLeave(Component component, MembersOnNode onNode, List<Member> movable) {
         return movable.stream()
-                .filter(member -> !member.leads() && occupancy.holdsAllOf(component))
+                .filter(member -> !member.leads() && onNode.holdsAllOf(component))
                 .sorted(Comparator.comparing(Member::healthy).thenComparing(member -> member.ineligible() != null))
                 .limit(1)
                 .toList();
     }
 
-    private static List<Member> movable(Component component, Occupancy occupancy) {
-        return occupancy.of(component).stream()
-                .filter(member -> occupancy.whyUnschedulable(component, member).isEmpty())
+    private static List<Member> movable(Component component, MembersOnNode onNode) {
+        return onNode.of(component).stream()
+                .filter(member -> onNode.whyUnschedulable(component, member).isEmpty())
                 .toList();
     }
 
-    private static boolean canHandOver(Component component, Occupancy occupancy, List<Member> movable) {
-        return occupancy.of(component).stream().anyMatch(Member::leads)
+    private static boolean canHandOver(Component component, MembersOnNode onNode, List<Member> movable) {
+        return onNode.of(component).stream().anyMatch(Member::leads)
                 && component.database().limitation(Limitation.NO_HANDOVER).isEmpty()
-                && (!occupancy.holdsAllOf(component) || movable.stream().anyMatch(member -> !member.leads()));
+                && (!onNode.holdsAllOf(component) || movable.stream().anyMatch(member -> !member.leads()));
     }
 
     /** The rolling order's own switchover is left out, since it could choose a member on the node. */
-    private static Plan moves(Component component, Occupancy occupancy, List<Member> members) {
+    private static Plan moves(Component component, MembersOnNode onNode, List<Member> members) {
         if (members.isEmpty()) {
             return Plan.EMPTY;
         }
         boolean movesPrimary =
-                operatorMovesPrimary(component, occupancy) && members.stream().noneMatch(Member::leads);
+                operatorMovesPrimary(component, onNode) && members.stream().noneMatch(Member::leads);
         Plan rolling = RollingOrder.of(component, members::contains);
         Plan plan = Plan.EMPTY;
         for (Step step : rolling.steps()) {
             if (step instanceof RestartMembers restart) {
-                plan = plan.then(new MoveOff(restart, occupancy.node(), movesPrimary));
+                plan = plan.then(new MoveOff(restart, onNode.node(), movesPrimary));
             }
         }
         if (movesPrimary) {
@@ -177,7 +176,7 @@ final class EvacuatePlanner {
         return plan.note(rolling.notes())
                 .note(Replacements.unappliedRevision(component, members::contains))
                 .note(members.stream()
-                        .flatMap(member -> occupancy.resident(member).map(Occupancy.Resident::caveat).stream()
+                        .flatMap(member -> onNode.resident(member).map(MembersOnNode.Entry::caveat).stream()
                                 .map(caveat -> Label.of(member.name() + " " + caveat, "caveat", member.name())))
                         .toList());
     }
@@ -187,19 +186,19 @@ final class EvacuatePlanner {
         @Override
         public Label label() {
             return Label.of(
-                    "confirm that no " + (primaryOnly ? "primary" : "member") + " is on " + node, "confirm-left", node);
+                    "check that no " + (primaryOnly ? "primary" : "member") + " is on " + node, "confirm-left", node);
         }
 
         @Override
         public Outcome run(StepContext context) {
             Cluster cluster = context.observe();
-            Occupancy occupancy = Occupancy.read(context, node);
+            MembersOnNode onNode = MembersOnNode.read(context, node);
             List<String> left = new ArrayList<>();
             for (Component component : cluster.select(components)) {
-                for (Member member : occupancy.of(component)) {
+                for (Member member : onNode.of(component)) {
                     if (!primaryOnly || mayLead(component, member)) {
                         Optional<String> why =
-                                occupancy.obstacle(component, member).map(Obstacle::reason);
+                                onNode.obstacle(component, member).map(Obstacle::reason);
                         left.add(member.name() + " " + why.orElse("could move now, if you drain the node again"));
                     }
                 }
@@ -232,10 +231,9 @@ final class EvacuatePlanner {
         @Override
         public Outcome run(StepContext context) {
             Component seen = context.observe().component(component);
-            Occupancy occupancy = Occupancy.read(context, node);
-            List<String> residents =
-                    occupancy.of(seen).stream().map(Member::name).toList();
-            if (residents.isEmpty() || occupancy.holdsAllOf(seen)) {
+            MembersOnNode onNode = MembersOnNode.read(context, node);
+            List<String> residents = onNode.of(seen).stream().map(Member::name).toList();
+            if (residents.isEmpty() || onNode.holdsAllOf(seen)) {
                 return Outcome.skipped((residents.isEmpty() ? "no member" : "every member") + " is on " + node);
             }
             context.expectServing(component);
@@ -264,13 +262,13 @@ final class EvacuatePlanner {
         @Override
         public Outcome run(StepContext context) {
             Component component = context.observe().component(restart.component());
-            Occupancy occupancy = Occupancy.read(context, node);
-            if (!occupancy.cordoned()) {
+            MembersOnNode onNode = MembersOnNode.read(context, node);
+            if (!onNode.cordoned()) {
                 throw new PermanentFailure(
                         node + " is not cordoned, so a member could come back to it; run dbops drain " + node);
             }
-            for (Member member : occupancy.of(component)) {
-                Optional<Obstacle> obstacle = occupancy.obstacle(component, member);
+            for (Member member : onNode.of(component)) {
+                Optional<Obstacle> obstacle = onNode.obstacle(component, member);
                 if (restart.pods().contains(member.pod()) && obstacle.isPresent()) {
                     return Outcome.skipped(member.name() + " " + obstacle.get());
                 }

@@ -21,6 +21,7 @@ public final class EvacuateWorkflowImpl extends Operation implements EvacuateWor
         return carryOut(
                 DEFINITION,
                 request,
-                (cluster, context) -> EvacuatePlanner.plan(request, cluster, Occupancy.read(context, request.node())));
+                (cluster, context) ->
+                        EvacuatePlanner.plan(request, cluster, MembersOnNode.read(context, request.node())));
     }
 }

@@ -16,7 +16,6 @@ import dev.dbops.plan.Plan;
 import dev.dbops.plan.Step;
 import dev.dbops.plan.Step.Skip;
 import dev.dbops.plan.StepContext;
-import dev.dbops.sandbox.Outcome;
 import java.util.ArrayList;
 import java.util.List;
 

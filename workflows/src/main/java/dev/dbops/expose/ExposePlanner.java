@@ -13,7 +13,6 @@ import dev.dbops.plan.Plan;
 import dev.dbops.plan.Step;
 import dev.dbops.plan.Step.Skip;
 import dev.dbops.plan.StepContext;
-import dev.dbops.sandbox.Outcome;
 import dev.dbops.undo.Change;
 import dev.dbops.undo.Change.Services.Edit;
 import dev.dbops.undo.Undoing;

@@ -13,13 +13,13 @@ import java.util.Map;
  * @param confirmed the plans that a person was shown and agreed to, by NAMESPACE/CLUSTER
  */
 public record Checkpoint(
-        Targets targets, Tally tally, Origin origin, Instant createdAt, Map<String, PlanKeys> confirmed) {
+        Targets targets, FleetProgress tally, Origin origin, Instant createdAt, Map<String, PlanKeys> confirmed) {
     public Checkpoint {
         confirmed = requireNonNullElse(confirmed, Map.of());
     }
 
     /** With no plan confirmed. */
-    public Checkpoint(Targets targets, Tally tally, Origin origin, Instant createdAt) {
+    public Checkpoint(Targets targets, FleetProgress tally, Origin origin, Instant createdAt) {
         this(targets, tally, origin, createdAt, Map.of());
     }
 

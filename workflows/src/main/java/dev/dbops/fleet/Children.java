@@ -2,7 +2,7 @@ package dev.dbops.fleet;
 
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Failures;
-import dev.dbops.fleet.Tally.Casualty;
+import dev.dbops.fleet.FleetProgress.FailedCluster;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Origin;
@@ -35,7 +35,7 @@ public final class Children {
     private final Function<ClusterRef, OperationRequest> operations;
     private final Checkpoint from;
     private final Map<Integer, Promise<OperationStatus>> running = new TreeMap<>();
-    private final List<Casualty> casualties;
+    private final List<FailedCluster> casualties;
     private int started;
     private Supplier<Boolean> newestStarted = () -> true;
 
@@ -54,13 +54,13 @@ public final class Children {
         return List.copyOf(running.keySet());
     }
 
-    public List<Casualty> casualties() {
+    public List<FailedCluster> casualties() {
         return List.copyOf(casualties);
     }
 
     List<String> runningIds() {
         return running().stream()
-                .map(index -> Tally.operationId(fleetId, index))
+                .map(index -> FleetProgress.operationId(fleetId, index))
                 .toList();
     }
 
@@ -69,7 +69,7 @@ public final class Children {
         ClusterRef cluster = from.targets().clusters().get(started);
         OperationRequest operation = operations.apply(cluster);
         ChildWorkflowOptions options = ChildWorkflowOptions.newBuilder()
-                .setWorkflowId(Tally.operationId(fleetId, started))
+                .setWorkflowId(FleetProgress.operationId(fleetId, started))
                 .setWorkflowIdReusePolicy(WorkflowIdReusePolicy.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE)
                 .setCancellationType(ChildWorkflowCancellationType.WAIT_CANCELLATION_COMPLETED)
                 .setParentClosePolicy(ParentClosePolicy.PARENT_CLOSE_POLICY_REQUEST_CANCEL)
@@ -121,7 +121,7 @@ public final class Children {
 
     void recordFailure(int index, Phase phase, String message) {
         int room = casualties.size() < MOST_MESSAGES ? LONGEST_MESSAGE : 0;
-        casualties.add(new Casualty(index, phase, message.substring(0, Math.min(message.length(), room))));
+        casualties.add(new FailedCluster(index, phase, message.substring(0, Math.min(message.length(), room))));
     }
 
     private static String explain(RuntimeException failure) {

@@ -28,13 +28,13 @@ public record FleetRequest(
         @JsonTypeIdResolver(ByWorkflowType.class)
         OperationRequest operation,
 
-        Pace pace)
+        FleetPolicy pace)
         implements Request {
     public FleetRequest {
         if (selection == null || operation == null) {
             throw new Refusal("a fleet run needs a selection and an operation");
         }
-        pace = requireNonNullElse(pace, Pace.ONE_BY_ONE);
+        pace = requireNonNullElse(pace, FleetPolicy.ONE_BY_ONE);
     }
 
     @Override

@@ -29,7 +29,7 @@ final class FleetRun {
     private static final Duration CALL_LIMIT = Duration.ofMinutes(2);
 
     private final FleetRequest request;
-    private final Pace pace;
+    private final FleetPolicy pace;
     private final Checkpoint from;
     private final List<ClusterRef> clusters;
     private final Children children;
@@ -49,7 +49,7 @@ final class FleetRun {
         this.soaked = from.tally().soaked() || pace.canary() == 0;
     }
 
-    Tally run() {
+    FleetProgress run() {
         try {
             if (!soaked) {
                 rollTo(Math.min(pace.canary(), clusters.size()), 0);
@@ -76,10 +76,10 @@ final class FleetRun {
             CancellationScope.throwCanceled();
             boolean longHistory = isLong();
             if (longHistory && children.running().isEmpty()) {
-                Tally tally = tally(Phase.RUNNING, "rolling out");
+                FleetProgress progress = tally(Phase.RUNNING, "rolling out");
                 Workflow.continueAsNew(
                         request,
-                        new Checkpoint(from.targets(), tally, from.origin(), from.createdAt(), from.confirmed()));
+                        new Checkpoint(from.targets(), progress, from.origin(), from.createdAt(), from.confirmed()));
             }
             int due = longHistory
                     ? 0
@@ -155,7 +155,7 @@ final class FleetRun {
     }
 
     private void requireAtMost(int tolerated) {
-        List<Tally.Casualty> casualties = children.casualties();
+        List<FleetProgress.FailedCluster> casualties = children.casualties();
         if (casualties.size() > tolerated) {
             throw new PermanentFailure("halted at " + (soaked ? "" : "the canary ")
                     + clusters.get(casualties.get(tolerated).index()));
@@ -184,24 +184,24 @@ final class FleetRun {
         }
     }
 
-    private Tally end(Phase phase, String how) {
-        Tally tally = tally(phase, how);
-        long cancelled = tally.casualties().stream()
+    private FleetProgress end(Phase phase, String how) {
+        FleetProgress progress = tally(phase, how);
+        long cancelled = progress.casualties().stream()
                 .filter(casualty -> casualty.phase() == Phase.CANCELLED)
                 .count();
-        long failed = tally.casualties().size() - cancelled;
-        String counts = tally.succeeded() + " succeeded, " + failed + " failed, "
+        long failed = progress.casualties().size() - cancelled;
+        String counts = progress.succeeded() + " succeeded, " + failed + " failed, "
                 + (cancelled == 0 ? "" : cancelled + " cancelled, ");
-        return publish(phase, how + ": " + counts + (clusters.size() - tally.started()) + " untouched");
+        return publish(phase, how + ": " + counts + (clusters.size() - progress.started()) + " untouched");
     }
 
-    private Tally publish(Phase phase, String message) {
-        Tally tally = tally(phase, message);
-        tally.publish(clusters.size());
-        return tally;
+    private FleetProgress publish(Phase phase, String message) {
+        FleetProgress progress = tally(phase, message);
+        progress.publish(clusters.size());
+        return progress;
     }
 
-    private Tally tally(Phase phase, String message) {
-        return new Tally(phase, message, children.started(), children.running(), children.casualties(), soaked);
+    private FleetProgress tally(Phase phase, String message) {
+        return new FleetProgress(phase, message, children.started(), children.running(), children.casualties(), soaked);
     }
 }

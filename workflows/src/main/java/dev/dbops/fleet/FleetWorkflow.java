@@ -11,5 +11,5 @@ public interface FleetWorkflow {
 
     /** Without a checkpoint, as when started by a schedule, it first selects its clusters. */
     @WorkflowMethod(name = TYPE)
-    Tally run(FleetRequest request, @Nullable Checkpoint from);
+    FleetProgress run(FleetRequest request, @Nullable Checkpoint from);
 }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Continues as new after selecting the clusters, so that the list is in the input, where it can be read without a worker. */
 public final class FleetWorkflowImpl implements FleetWorkflow {
     @Override
-    public Tally run(FleetRequest request, @Nullable Checkpoint from) {
+    public FleetProgress run(FleetRequest request, @Nullable Checkpoint from) {
         if (request == null) {
             throw ApplicationFailure.newNonRetryableFailure("the workflow was started without a request", Refusal.TYPE);
         }
@@ -21,7 +21,7 @@ public final class FleetWorkflowImpl implements FleetWorkflow {
             return new FleetRun(request, from).run();
         }
         Workflow.continueAsNew(request, fixTargets(request));
-        return Tally.NOT_BEGUN;
+        return FleetProgress.NOT_BEGUN;
     }
 
     private static Checkpoint fixTargets(FleetRequest request) {
@@ -30,13 +30,13 @@ public final class FleetWorkflowImpl implements FleetWorkflow {
             origin.requireOnTime(request.operation().options().holds());
             return new Checkpoint(
                     FleetTargetsWorkflowImpl.select(request.selection()),
-                    Tally.NOT_BEGUN,
+                    FleetProgress.NOT_BEGUN,
                     origin,
                     Instant.ofEpochMilli(Workflow.getInfo().getRunStartedTimestampMillis()));
         } catch (RuntimeException failure) {
             boolean cancelled = Failures.isCancellation(failure);
             String message = Failures.message(failure);
-            Workflow.upsertMemo(Tally.NOT_BEGUN
+            Workflow.upsertMemo(FleetProgress.NOT_BEGUN
                     .in(cancelled ? Phase.CANCELLED : Phase.FAILED, message)
                     .memo());
             throw cancelled

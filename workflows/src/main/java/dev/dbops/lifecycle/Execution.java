@@ -161,7 +161,7 @@ final class Execution {
     }
 
     void runUnplanned(Plan plan, ExecutionContext context) {
-        Hazards.requireAccepted(plan.judged(lastSeen(), context.accepted()).hazards().stream()
+        Hazards.requireAccepted(plan.checkedForHazards(lastSeen(), context.accepted()).hazards().stream()
                 .filter(hazard -> hazard.is(HazardCode.DATA_LOSS))
                 .toList());
         int index = progress.append(

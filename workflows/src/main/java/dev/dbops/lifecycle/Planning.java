@@ -64,7 +64,7 @@ final class Planning {
         }
         Plan plan = planner.plan(cluster, context);
         // A planner may have taken a newer snapshot, as a rollout does once the controller has seen a deploy.
-        plan = plan.judged(REFUSES_HARM.applies() ? context.lastSeen() : cluster, context.accepted());
+        plan = plan.checkedForHazards(REFUSES_HARM.applies() ? context.lastSeen() : cluster, context.accepted());
         if (plan.hazards().stream().anyMatch(Hazard::refuses)) {
             context.execution().progress.declare(plan.hazards());
             Hazards.requireAccepted(plan.hazards());

@@ -106,8 +106,9 @@ public record OperationStatus(
         return copy(phase, message, steps, refused, finishedAt, databaseState);
     }
 
+    /** For display. It drops the state of the database, which belongs with the final message. */
     public OperationStatus withMessage(String message) {
-        return copy(phase, message, steps, refused, finishedAt, databaseState);
+        return copy(phase, message, steps, refused, finishedAt, null);
     }
 
     /** For a run that closed without publishing a final status, as a terminated one does. */

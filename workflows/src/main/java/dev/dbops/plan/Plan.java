@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 /**
  * What an operation will do, and what its user should know first.
  *
- * @param hazards none until it has been {@link #judged}
+ * @param hazards none until it has been {@link #checkedForHazards}
  */
 public record Plan(List<Step> steps, List<Label> notes, List<Hazard> hazards) {
     public static final Plan EMPTY = of();
@@ -53,13 +53,13 @@ public record Plan(List<Step> steps, List<Label> notes, List<Hazard> hazards) {
     }
 
     /** Returns the plan with the hazards that it has on this cluster. Each is also added as a note. */
-    public Plan judged(Cluster cluster, List<String> accepted) {
+    public Plan checkedForHazards(Cluster cluster, List<String> accepted) {
         List<Hazard> met = Hazards.of(disturbances(cluster), cluster).stream()
                 // In 0.1.0 the planners refused, and hazards only warned.
                 .filter(hazard -> !hazard.refuses() || SAFE_BY_DEFAULT.applies())
                 .map(hazard -> hazard.acceptedIfIn(accepted))
                 .toList();
-        return new Plan(steps, notes, List.of()).meeting(met);
+        return new Plan(steps, notes, List.of()).withHazards(met);
     }
 
     public List<Disturbance> disturbances(Cluster cluster) {
@@ -68,7 +68,7 @@ public record Plan(List<Step> steps, List<Label> notes, List<Hazard> hazards) {
                 .toList();
     }
 
-    public Plan meeting(List<Hazard> found) {
+    public Plan withHazards(List<Hazard> found) {
         List<Label> more = found.stream()
                 .map(hazard -> Label.of(hazard.message(), hazard.code()))
                 .toList();

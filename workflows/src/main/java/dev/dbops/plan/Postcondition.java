@@ -21,7 +21,7 @@ import java.util.Optional;
     @JsonSubTypes.Type(value = Postcondition.Revision.class, name = "revision"),
     @JsonSubTypes.Type(value = Postcondition.Size.class, name = "size"),
     @JsonSubTypes.Type(value = Postcondition.Named.class, name = "named"),
-    @JsonSubTypes.Type(value = Postcondition.Leads.class, name = "leads"),
+    @JsonSubTypes.Type(value = Postcondition.IsPrimary.class, name = "leads"),
     @JsonSubTypes.Type(value = Postcondition.Replaced.class, name = "replaced"),
     @JsonSubTypes.Type(value = Postcondition.Serves.class, name = "serves")
 })
@@ -138,7 +138,7 @@ public sealed interface Postcondition {
     }
 
     /** Which member is primary. */
-    record Leads(String component, String member) implements Postcondition {
+    record IsPrimary(String component, String member) implements Postcondition {
         @Override
         public Optional<String> unmetBy(Component seen) {
             return Optional.of(seen.primary().map(Member::name).orElse("unknown"))

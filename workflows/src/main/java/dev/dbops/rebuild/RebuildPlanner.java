@@ -18,7 +18,6 @@ import dev.dbops.plan.Label;
 import dev.dbops.plan.Plan;
 import dev.dbops.plan.Step;
 import dev.dbops.plan.StepContext;
-import dev.dbops.sandbox.Outcome;
 import dev.dbops.steps.AwaitHealthy;
 import io.temporal.failure.ActivityFailure;
 import io.temporal.workflow.CancellationScope;

@@ -9,7 +9,7 @@ import dev.dbops.plan.Label;
 import dev.dbops.plan.Plan;
 import dev.dbops.plan.Step;
 import dev.dbops.plan.StepContext;
-import dev.dbops.steps.ReleaseRollout;
+import dev.dbops.steps.Replacements.ReleaseRollout;
 import dev.dbops.steps.WorkloadActivities;
 
 /**

@@ -12,7 +12,6 @@ import dev.dbops.plan.Label;
 import dev.dbops.plan.Plan;
 import dev.dbops.plan.Step;
 import dev.dbops.plan.StepContext;
-import dev.dbops.sandbox.Outcome;
 import dev.dbops.steps.AwaitHealthy;
 import dev.dbops.steps.RollOut;
 import dev.dbops.steps.WorkloadActivities;

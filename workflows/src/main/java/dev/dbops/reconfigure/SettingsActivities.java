@@ -1,7 +1,7 @@
 package dev.dbops.reconfigure;
 
-import dev.dbops.clients.HeldClients;
-import dev.dbops.clients.PromisedHold;
+import dev.dbops.clients.PauseResult;
+import dev.dbops.clients.PlannedPause;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Scope;
@@ -43,8 +43,8 @@ public interface SettingsActivities {
     /** Restarts the database on the primary without a switchover, unless it already has the values. */
     @ActivityMethod(name = "RestartPrimaryInPlace")
     @Nullable
-    HeldClients restartPrimaryInPlace(
-            Scope scope, SettingsVersion version, String member, @Nullable PromisedHold promise);
+    PauseResult restartPrimaryInPlace(
+            Scope scope, SettingsVersion version, String member, @Nullable PlannedPause promise);
 
     /** Waits until the operator has applied the stored settings to the members. */
     @ActivityMethod(name = "AwaitOperator")

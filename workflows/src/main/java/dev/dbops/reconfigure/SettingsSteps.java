@@ -2,8 +2,8 @@ package dev.dbops.reconfigure;
 
 import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 
-import dev.dbops.clients.HeldClients;
-import dev.dbops.clients.PromisedHold;
+import dev.dbops.clients.PauseResult;
+import dev.dbops.clients.PlannedPause;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.PodId;
 import dev.dbops.hazard.Disturbance;
@@ -11,7 +11,6 @@ import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
 import dev.dbops.plan.Step;
 import dev.dbops.plan.StepContext;
-import dev.dbops.sandbox.Outcome;
 import dev.dbops.steps.MemberActivities;
 import dev.dbops.steps.RestartMembers;
 import dev.dbops.steps.RollOut;
@@ -94,10 +93,10 @@ final class SettingsSteps {
 
         @Override
         public Outcome run(StepContext context) {
-            context.uninterrupted(() -> HeldClients.report(
+            context.uninterrupted(() -> PauseResult.report(
                     context.activities(SettingsActivities.class)
                             .restartPrimaryInPlace(
-                                    context.scope(component), version, member, PromisedHold.of(component)),
+                                    context.scope(component), version, member, PlannedPause.of(component)),
                     context));
             return Outcome.done("it is primary again, with the settings");
         }

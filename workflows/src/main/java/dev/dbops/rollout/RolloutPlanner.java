@@ -23,7 +23,6 @@ import dev.dbops.plan.Step;
 import dev.dbops.plan.Step.Skip;
 import dev.dbops.plan.StepContext;
 import dev.dbops.rollout.RolloutPlanner.NewRevision;
-import dev.dbops.sandbox.Outcome;
 import dev.dbops.steps.AwaitHealthy;
 import dev.dbops.steps.RestartMembers;
 import dev.dbops.steps.RollingOrder;

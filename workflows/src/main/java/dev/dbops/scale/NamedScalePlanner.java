@@ -13,7 +13,6 @@ import dev.dbops.plan.Postcondition;
 import dev.dbops.plan.Step;
 import dev.dbops.plan.Step.Skip;
 import dev.dbops.plan.StepContext;
-import dev.dbops.sandbox.Outcome;
 import dev.dbops.scale.ScalePlanner.SetReplicas;
 import dev.dbops.steps.AwaitHealthy;
 import dev.dbops.undo.Change;
@@ -28,7 +27,7 @@ final class NamedScalePlanner {
 
     /** @param obstacleTo why the component cannot have a count, or null */
     static Plan plan(
-            ScaleRequest request, Component component, Roster roster, IntFunction<@Nullable String> obstacleTo) {
+            ScaleRequest request, Component component, MemberNames roster, IntFunction<@Nullable String> obstacleTo) {
         boolean adding = !request.online().isEmpty();
         List<String> named = adding ? request.online() : request.offline();
         int from = component.workload().replicas();
@@ -50,7 +49,7 @@ final class NamedScalePlanner {
         ScalePlanner.requireScalable(component, to, obstacleTo.apply(to));
         Plan plan = adding ? Plan.EMPTY : ScalePlanner.beforeScalingIn(component, to, moving);
         int count = from;
-        Roster after = roster;
+        MemberNames after = roster;
         for (String member : moving) {
             plan = plan.then(new SetMember(component.name(), member, adding, count, excused, outcome));
             count += adding ? 1 : -1;
@@ -63,7 +62,8 @@ final class NamedScalePlanner {
         return plan.then(verify);
     }
 
-    private static void requireKnown(List<String> named, Component component, List<String> present, Roster roster) {
+    private static void requireKnown(
+            List<String> named, Component component, List<String> present, MemberNames roster) {
         for (String member : named) {
             if (!present.contains(member) && !roster.offline().contains(member)) {
                 throw new Refusal(component.name() + " has no member " + member + "; its members are "
@@ -101,7 +101,7 @@ final class NamedScalePlanner {
 
         @Override
         public Outcome run(StepContext context) {
-            RosterActivities roster = context.activities(RosterActivities.class);
+            NamedMemberActivities roster = context.activities(NamedMemberActivities.class);
             if (online) {
                 roster.bringOnline(context.scope(component), member, from);
             } else {

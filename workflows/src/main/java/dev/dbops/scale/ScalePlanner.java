@@ -20,7 +20,6 @@ import dev.dbops.plan.Postcondition;
 import dev.dbops.plan.Step;
 import dev.dbops.plan.Step.Skip;
 import dev.dbops.plan.StepContext;
-import dev.dbops.sandbox.Outcome;
 import dev.dbops.steps.AwaitHealthy;
 import dev.dbops.steps.MemberActivities;
 import dev.dbops.steps.MovePrimary;

@@ -47,7 +47,7 @@ public final class ScaleWorkflowImpl extends Operation implements ScaleWorkflow 
                 component -> request.offline().stream().anyMatch(component.memberNames()::contains));
         return Plan.forEach(chosen, component -> {
             Scope scope = context.scope(component.name());
-            Roster roster = context.activities(RosterActivities.class).readRoster(scope);
+            MemberNames roster = context.activities(NamedMemberActivities.class).readRoster(scope);
             return NamedScalePlanner.plan(
                     request,
                     component,

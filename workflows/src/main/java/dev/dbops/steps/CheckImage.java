@@ -11,7 +11,6 @@ import dev.dbops.plan.Plan;
 import dev.dbops.plan.Step;
 import dev.dbops.plan.StepContext;
 import dev.dbops.postcondition.DataActivities;
-import dev.dbops.sandbox.Outcome;
 import io.temporal.workflow.Workflow;
 import java.util.List;
 import java.util.stream.Stream;

@@ -1,7 +1,7 @@
 package dev.dbops.steps;
 
-import dev.dbops.clients.HeldClients;
-import dev.dbops.clients.PromisedHold;
+import dev.dbops.clients.PauseResult;
+import dev.dbops.clients.PlannedPause;
 import dev.dbops.cluster.Scope;
 import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
@@ -22,8 +22,8 @@ public interface HandoverActivities {
      */
     @ActivityMethod(name = "HandOver")
     @Nullable
-    HeldClients handOver(
-            Scope scope, Handover handover, String key, @Nullable PromisedHold promise, boolean mayPostpone);
+    PauseResult handOver(
+            Scope scope, Handover handover, String key, @Nullable PlannedPause promise, boolean mayPostpone);
 
     /** Waits until a postponed switchover is worth retrying. It changes nothing, so it can be cancelled. */
     @ActivityMethod(name = "AwaitNextHandoverAttempt")

@@ -15,6 +15,7 @@ import dev.dbops.operation.OperationType;
 import dev.dbops.plan.Label;
 import dev.dbops.plan.Plan;
 import dev.dbops.plan.StepContext;
+import dev.dbops.steps.Replacements.ReleaseRollout;
 import dev.dbops.steps.Replacements.RestoreTemplate;
 import java.util.List;
 

@@ -3,8 +3,8 @@ package dev.dbops.steps;
 import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.dbops.clients.HeldClients;
-import dev.dbops.clients.PromisedHold;
+import dev.dbops.clients.PauseResult;
+import dev.dbops.clients.PlannedPause;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
@@ -67,7 +67,7 @@ public record MovePrimary(String component, CandidateRule rule, boolean requeste
         Handover handover =
                 context.activities(HandoverActivities.class).chooseCandidate(context.scope(component), rule);
         if (requested) {
-            context.expect(new Postcondition.Leads(component, handover.to().name()));
+            context.expect(new Postcondition.IsPrimary(component, handover.to().name()));
             context.expectServing(component);
         }
         if (!handover.needed()) {
@@ -127,9 +127,9 @@ public record MovePrimary(String component, CandidateRule rule, boolean requeste
     private Optional<Pending> handOverToTheEnd(
             StepContext context, Handover handover, String key, boolean mayPostpone) {
         try {
-            HeldClients held = context.activities(HandoverActivities.class)
-                    .handOver(context.scope(component), handover, key, PromisedHold.of(component), mayPostpone);
-            HeldClients.report(held, context);
+            PauseResult held = context.activities(HandoverActivities.class)
+                    .handOver(context.scope(component), handover, key, PlannedPause.of(component), mayPostpone);
+            PauseResult.report(held, context);
             if (held != null && held.postponed() != null) {
                 return Pending.of(held.postponed());
             }

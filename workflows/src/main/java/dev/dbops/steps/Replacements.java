@@ -12,7 +12,6 @@ import dev.dbops.plan.Label;
 import dev.dbops.plan.Plan;
 import dev.dbops.plan.Step;
 import dev.dbops.plan.StepContext;
-import dev.dbops.sandbox.Outcome;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -100,6 +99,20 @@ public final class Replacements {
         @Override
         public Outcome run(StepContext context) {
             context.activities(WorkloadActivities.class).changeTemplate(context.scope(component), from, to, to);
+            return Outcome.done("");
+        }
+    }
+
+    /** Restores the workload's update strategy, once the controller has no pods left to replace. */
+    public record ReleaseRollout(String component) implements Step.Passive {
+        @Override
+        public Label label() {
+            return Label.of("put back the update strategy of " + component, "release-rollout", component);
+        }
+
+        @Override
+        public Outcome run(StepContext context) {
+            context.activities(WorkloadActivities.class).releaseRollout(context.scope(component));
             return Outcome.done("");
         }
     }

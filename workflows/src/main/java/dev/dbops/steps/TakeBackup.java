@@ -14,7 +14,6 @@ import dev.dbops.plan.Label;
 import dev.dbops.plan.Plan;
 import dev.dbops.plan.Step;
 import dev.dbops.plan.StepContext;
-import dev.dbops.sandbox.Outcome;
 import io.temporal.failure.TemporalFailure;
 import io.temporal.workflow.CancellationScope;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +30,7 @@ public record TakeBackup(String method, @Nullable String outage) implements Step
                 method -> Plan.of(new TakeBackup(
                         method, REFUSES_HARM.applies() ? backups.findBackupOutage(cluster.ref(), method) : null)));
         // With --backup-first, the hazards of the other steps have already been checked.
-        return context.request().options().backupFirst() ? plan.judged(cluster, context.accepted()) : plan;
+        return context.request().options().backupFirst() ? plan.checkedForHazards(cluster, context.accepted()) : plan;
     }
 
     @Override

@@ -15,7 +15,6 @@ import dev.dbops.plan.Plan;
 import dev.dbops.plan.Postcondition;
 import dev.dbops.plan.Step;
 import dev.dbops.plan.StepContext;
-import dev.dbops.sandbox.Outcome;
 import dev.dbops.steps.FirstMember;
 import dev.dbops.steps.WorkloadActivities;
 import dev.dbops.steps.WorkloadActivities.Size;

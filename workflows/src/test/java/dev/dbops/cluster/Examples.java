@@ -81,8 +81,8 @@ public final class Examples {
                 List.of());
     }
 
-    public static Plan judged(Plan plan, Component component) {
-        return plan.judged(cluster(component), List.of());
+    public static Plan checkedForHazards(Plan plan, Component component) {
+        return plan.checkedForHazards(cluster(component), List.of());
     }
 
     private static Database database(Topology topology, List<String> doubts) {

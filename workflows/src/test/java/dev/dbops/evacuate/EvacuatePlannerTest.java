@@ -29,16 +29,16 @@ class EvacuatePlannerTest {
             Component component = Examples.healthy(random.nextInt(size), size);
             String primary = component.primary().orElseThrow().name();
             boolean operated = random.nextBoolean();
-            List<Occupancy.Resident> residents = component.memberNames().stream()
+            List<MembersOnNode.Entry> residents = component.memberNames().stream()
                     .filter(name -> random.nextInt(4) > 0)
-                    .map(name -> new Occupancy.Resident(
+                    .map(name -> new MembersOnNode.Entry(
                             "db", name, random.nextInt(3) == 0 ? "has a local volume" : null, null, operated))
                     .toList();
             Set<String> here =
-                    residents.stream().map(Occupancy.Resident::member).collect(Collectors.toCollection(HashSet::new));
+                    residents.stream().map(MembersOnNode.Entry::member).collect(Collectors.toCollection(HashSet::new));
             Set<String> tied = residents.stream()
                     .filter(each -> each.whyUnschedulable() != null || size == 1)
-                    .map(Occupancy.Resident::member)
+                    .map(MembersOnNode.Entry::member)
                     .collect(toSet());
             boolean primaryHere = here.contains(primary);
 
@@ -121,27 +121,27 @@ class EvacuatePlannerTest {
         Plan plan = EvacuatePlanner.plan(
                 new EvacuateRequest(Target.of("default", "db"), Options.DEFAULT, "node", true, true),
                 Examples.cluster(Examples.healthy(0, 3)),
-                new Occupancy("node", false, operated("db-0", "db-1")));
+                new MembersOnNode("node", false, operated("db-0", "db-1")));
 
         assertThat(plan.steps()).hasExactlyElementsOfTypes(EvacuatePlanner.SwitchOverOffNode.class, ConfirmLeft.class);
     }
 
-    private static List<Occupancy.Resident> operated(String... names) {
+    private static List<MembersOnNode.Entry> operated(String... names) {
         return Stream.of(names)
-                .map(name -> new Occupancy.Resident("db", name, null, null, true))
+                .map(name -> new MembersOnNode.Entry("db", name, null, null, true))
                 .toList();
     }
 
-    private static List<Occupancy.Resident> residents(String... names) {
+    private static List<MembersOnNode.Entry> residents(String... names) {
         return Stream.of(names)
-                .map(name -> new Occupancy.Resident("db", name, null, null, false))
+                .map(name -> new MembersOnNode.Entry("db", name, null, null, false))
                 .toList();
     }
 
-    private static Plan plan(Component component, List<Occupancy.Resident> residents, boolean primaryOnly) {
+    private static Plan plan(Component component, List<MembersOnNode.Entry> residents, boolean primaryOnly) {
         return EvacuatePlanner.plan(
                 new EvacuateRequest(Target.of("default", "db"), Options.DEFAULT, "node", primaryOnly),
                 Examples.cluster(component),
-                new Occupancy("node", true, residents));
+                new MembersOnNode("node", true, residents));
     }
 }

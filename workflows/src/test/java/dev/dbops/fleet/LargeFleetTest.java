@@ -81,10 +81,10 @@ class LargeFleetTest {
             String firstRun = fleet.start(new FleetRequest(
                             new Selection(null, "tier=dev"),
                             new StopRequest(Target.of("each", "each"), Options.DEFAULT),
-                            new Pace(0, 50, 1, null)))
+                            new FleetPolicy(0, 50, 1, null)))
                     .getRunId();
 
-            assertThatThrownBy(() -> fleet.getResult(Tally.class))
+            assertThatThrownBy(() -> fleet.getResult(FleetProgress.class))
                     .rootCause()
                     .hasMessageContaining("999 succeeded, 1 failed, 0 untouched");
             assertThat(STOPPED).hasSize(1000).containsAll(clusters);
@@ -122,9 +122,9 @@ class LargeFleetTest {
             fleet.start(new FleetRequest(
                     new Selection(null, "tier=dev"),
                     ReconfigureRequest.of(Target.of("each", "each"), FileChange.replacing("a", "x".repeat(200_000))),
-                    new Pace(0, 25, 0, null)));
+                    new FleetPolicy(0, 25, 0, null)));
 
-            assertThat(fleet.getResult(Tally.class).succeeded()).isEqualTo(25);
+            assertThat(fleet.getResult(FleetProgress.class).succeeded()).isEqualTo(25);
             Map<Long, Integer> bytesByTask = temporal.getWorkflowClient().fetchHistory("fleet").getEvents().stream()
                     .takeWhile(event -> !event.hasChildWorkflowExecutionCompletedEventAttributes())
                     .filter(HistoryEvent::hasStartChildWorkflowExecutionInitiatedEventAttributes)

@@ -77,19 +77,20 @@ class HazardsTest {
 
         assertThat(refusals(ScalePlanner.plan(three, 1, null), three)).containsExactly("blocks-writes");
         assertThat(refusals(ScalePlanner.plan(three, 2, null), three)).isEmpty();
-        assertThat(Examples.judged(restart(two), two).hazards())
+        assertThat(Examples.checkedForHazards(restart(two), two).hazards())
                 .extracting(Hazard::code)
                 .containsExactly("outage");
-        assertThat(Examples.judged(restart(three), three).hazards()).isEmpty();
+        assertThat(Examples.checkedForHazards(restart(three), three).hazards()).isEmpty();
     }
 
     @Test
     void whatOnlyThePrimaryHasMattersOnlyToAPlanThatMovesIt() {
         Component db = Examples.healthy(0, 3).with(Survey.of(Map.of(), List.of(SLOT)));
 
-        assertThat(Examples.judged(restart(db), db).hazards()).containsExactly(SLOT);
-        assertThat(Examples.judged(restart(db), db).warnings()).contains(SLOT.message());
-        assertThat(Examples.judged(ScalePlanner.plan(db, 2, null), db).hazards())
+        assertThat(Examples.checkedForHazards(restart(db), db).hazards()).containsExactly(SLOT);
+        assertThat(Examples.checkedForHazards(restart(db), db).warnings()).contains(SLOT.message());
+        assertThat(Examples.checkedForHazards(ScalePlanner.plan(db, 2, null), db)
+                        .hazards())
                 .isEmpty();
     }
 
@@ -98,8 +99,9 @@ class HazardsTest {
         Component db = Examples.healthy(0, 1)
                 .with(Survey.of(
                         Map.of("db-0", "has no volume"), List.of(HazardCode.BLOCKS_WRITES.of("full", "empty it"))));
-        List<Hazard> hazards =
-                restart(db).judged(Examples.cluster(db), List.of("data-loss")).hazards();
+        List<Hazard> hazards = restart(db)
+                .checkedForHazards(Examples.cluster(db), List.of("data-loss"))
+                .hazards();
 
         assertThatThrownBy(() -> Hazards.requireAccepted(hazards))
                 .hasMessageContaining("--accept blocks-writes")
@@ -120,7 +122,7 @@ class HazardsTest {
     }
 
     private static List<String> refusals(Plan plan, Component db) {
-        return Examples.judged(plan, db).hazards().stream()
+        return Examples.checkedForHazards(plan, db).hazards().stream()
                 .filter(Hazard::refuses)
                 .map(Hazard::code)
                 .distinct()

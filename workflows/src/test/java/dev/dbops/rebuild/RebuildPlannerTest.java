@@ -68,7 +68,7 @@ class RebuildPlannerTest {
 
         assertThat(RebuildPlanner.obstacle(two, "db-1")).isPresent();
         assertThat(RebuildPlanner.obstacle(left, "db-1")).isEmpty();
-        assertThat(Examples.judged(RebuildPlanner.plan(left, "db-1", "a copy"), left)
+        assertThat(Examples.checkedForHazards(RebuildPlanner.plan(left, "db-1", "a copy"), left)
                         .hazards())
                 .containsExactly(errant);
     }
@@ -113,7 +113,9 @@ class RebuildPlannerTest {
                         Stream.concat(Stream.of(Health.HEALTHY), Stream.of(replicas))
                                 .toList())
                 .with(Survey.of(unsaved, List.of()));
-        return Examples.judged(RebuildPlanner.plan(component, "db-1", "a copy"), component).hazards().stream()
+        return Examples.checkedForHazards(RebuildPlanner.plan(component, "db-1", "a copy"), component)
+                .hazards()
+                .stream()
                 .map(Hazard::code)
                 .toList();
     }

@@ -69,7 +69,7 @@ class ReconfigurePlannerTest {
         assertThat(names(plan))
                 .containsSubsequence("restart the database in db-1", "restart db-2", "restart db-0")
                 .doesNotContain("restart db-1");
-        assertThat(Examples.judged(plan, DB).warnings()).anyMatch(warning -> warning.startsWith("outage"));
+        assertThat(Examples.checkedForHazards(plan, DB).warnings()).anyMatch(warning -> warning.startsWith("outage"));
         assertThatThrownBy(() -> plan(null, Effect.RESTART_PRIMARY_FIRST, Effect.RESTART))
                 .hasMessageContaining("two operations");
     }
@@ -79,7 +79,8 @@ class ReconfigurePlannerTest {
         assertThatThrownBy(() -> plan(Policy.RELOAD, Effect.RESTART)).isInstanceOf(Refusal.class);
         assertThatThrownBy(() -> plan(Policy.AUTO, Effect.NOT_REFRESHED)).isInstanceOf(Refusal.class);
         assertThatThrownBy(() -> plan(Policy.PARALLEL, Effect.RELOAD_ONLY)).isInstanceOf(Refusal.class);
-        assertThat(Examples.judged(plan(Policy.PARALLEL, Effect.RELOAD), DB).warnings())
+        assertThat(Examples.checkedForHazards(plan(Policy.PARALLEL, Effect.RELOAD), DB)
+                        .warnings())
                 .anyMatch(warning -> warning.startsWith("outage"));
     }
 
@@ -89,7 +90,7 @@ class ReconfigurePlannerTest {
         Assessment lacking = new Assessment(
                 List.of(), false, List.of("db-2"), List.of(), true, true, false, "", List.of(), List.of(), List.of());
         assertThat(names(new Rollback(DB, now, Policy.ROLLING, lacking).plan()))
-                .containsExactly("deliver the restored settings to db", "restart db-2", "see db healthy");
+                .containsExactly("deliver the restored settings to db", "restart db-2", "wait until db is healthy");
         assertThat(names(new Rollback(now, now, Policy.ROLLING, lacking).plan()))
                 .doesNotContain("restart db-2");
     }

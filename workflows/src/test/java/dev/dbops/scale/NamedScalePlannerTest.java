@@ -18,7 +18,7 @@ class NamedScalePlannerTest {
             Component component, List<String> alreadyOffline, List<String> offline, List<String> online) {
         ScaleRequest request =
                 new ScaleRequest(Target.of("default", "db"), Options.DEFAULT, null, null, offline, online);
-        return NamedScalePlanner.plan(request, component, new Roster(NAMES, alreadyOffline), replicas -> null)
+        return NamedScalePlanner.plan(request, component, new MemberNames(NAMES, alreadyOffline), replicas -> null)
                 .steps()
                 .stream()
                 .map(Step::name)

@@ -86,7 +86,7 @@ class RollingOrderTest {
 
     @Test
     void thePlanDeclaresALoneMembersOutageAndARoleBlindOrder() {
-        assertThat(Examples.judged(
+        assertThat(Examples.checkedForHazards(
                                 RollingOrder.of(Examples.healthy(0, 1), member -> true),
                                 Examples.healthy(0, 1).with(Survey.STATELESS))
                         .warnings())

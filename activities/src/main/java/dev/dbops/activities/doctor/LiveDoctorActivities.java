@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.dbops.attempt.Faults;
 import dev.dbops.doctor.DoctorActivities;
 import dev.dbops.doctor.DoctorActivities.WorkerReport;
-import dev.dbops.doctor.DoctorActivities.WorkerReport.Lack;
+import dev.dbops.doctor.DoctorActivities.WorkerReport.MissingPermission;
 import dev.dbops.doctor.DoctorRequest;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.RbacRules;
@@ -30,7 +30,7 @@ public record LiveDoctorActivities(
     public WorkerReport examineWorker(DoctorRequest request) {
         List<String> served = kubernetes.namespaces().isEmpty() ? CLUSTER_WIDE : kubernetes.namespaces();
         List<String> namespaces = request.namespace() == null ? served : List.of(request.namespace());
-        List<Lack> missing = new ArrayList<>();
+        List<MissingPermission> missing = new ArrayList<>();
         int checked = 0;
         boolean nodes;
         try {
@@ -43,7 +43,7 @@ public record LiveDoctorActivities(
                                 .toList();
                         checked += permission.verbs().size();
                         if (!denied.isEmpty()) {
-                            missing.add(new Lack(
+                            missing.add(new MissingPermission(
                                     denied,
                                     permission.title(),
                                     namespace.isEmpty() ? null : namespace,
@@ -62,10 +62,10 @@ public record LiveDoctorActivities(
     public List<String> hiddenPlatforms(List<String> namespaces) {
         List<String> hidden = new ArrayList<>();
         for (Platform platform : platforms) {
-            if (platform.rights().isEmpty()) {
+            if (platform.rbacRules().isEmpty()) {
                 continue;
             }
-            RbacRules rules = platform.rights().get(0);
+            RbacRules rules = platform.rbacRules().get(0);
             Permission first = rules.permissions().get(0);
             List<String> where = namespaces.isEmpty() ? CLUSTER_WIDE : namespaces;
             if (kubernetes.api().getApiGroup(first.group()) != null
@@ -84,8 +84,8 @@ public record LiveDoctorActivities(
             needed.add(RbacRules.NODES);
         }
         for (Platform platform : platforms) {
-            if (!platform.rights().isEmpty() && intended(platform.rights().get(0), namespaces)) {
-                needed.addAll(platform.rights());
+            if (!platform.rbacRules().isEmpty() && intended(platform.rbacRules().get(0), namespaces)) {
+                needed.addAll(platform.rbacRules());
             }
         }
         return needed;
@@ -114,7 +114,7 @@ public record LiveDoctorActivities(
         return reviews.create(review).getStatus().getAllowed();
     }
 
-    private WorkerReport report(@Nullable String problem, int checked, List<Lack> missing, boolean nodes) {
+    private WorkerReport report(@Nullable String problem, int checked, List<MissingPermission> missing, boolean nodes) {
         return new WorkerReport(
                 requireNonNullElse(getClass().getPackage().getImplementationVersion(), "(not packaged)"),
                 kubernetes.server(),

@@ -13,7 +13,7 @@ import dev.dbops.component.ComponentState;
 import dev.dbops.configuration.PodExec;
 import dev.dbops.container.Containers;
 import dev.dbops.container.Invocation;
-import dev.dbops.engine.KnownBySigns;
+import dev.dbops.engine.ContainerEngineKind;
 import dev.dbops.engine.Storage;
 import dev.dbops.engine.etcd.EtcdView.ListedMember;
 import dev.dbops.failure.PermanentFailure;
@@ -39,7 +39,7 @@ public final class Etcd implements Engine, Promoter, Scaler {
     private static final String NAME = "etcd";
 
     /** Recognises etcd by its command, its variables or its image. */
-    public static final EngineKind KIND = new KnownBySigns(
+    public static final EngineKind KIND = new ContainerEngineKind(
             NAME,
             Etcd::new,
             List.of(
@@ -101,7 +101,7 @@ public final class Etcd implements Engine, Promoter, Scaler {
 
     @Override
     public Optional<Pending> whyNotDown(ComponentState state, Component seen, List<String> going) {
-        return Disruption.obstacleInQuorum(seen, going).map(Pending::new);
+        return Disruption.whyNotDownInQuorum(seen, going);
     }
 
     @Override

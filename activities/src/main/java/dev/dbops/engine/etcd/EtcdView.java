@@ -30,7 +30,7 @@ record EtcdView(List<Status> members, List<ListedMember> memberList, List<String
         Map<String, MemberState> reports = new HashMap<>();
         members.forEach(member -> reports.put(
                 member.name(),
-                member.alarms().isEmpty() ? report(member) : report(member).whateverItsProbeSays()));
+                member.alarms().isEmpty() ? report(member) : report(member).ignoringReadinessProbe()));
         return reports;
     }
 
@@ -70,15 +70,15 @@ record EtcdView(List<Status> members, List<ListedMember> memberList, List<String
 
     private MemberState report(Status member) {
         if (member.error() != null) {
-            return MemberState.silent("does not respond: " + member.error());
+            return MemberState.unresponsive("does not respond: " + member.error());
         } else if (member.isLeader()) {
             return MemberState.healthy(Role.PRIMARY);
         }
         Optional<Status> leader = leader().filter(each -> each.id().equals(member.leader()));
         if (leader.isEmpty()) {
-            return MemberState.ailing(Role.REPLICA, "is not following a leader among these pods");
+            return MemberState.unhealthy(Role.REPLICA, "is not following a leader among these pods");
         } else if (member.learner()) {
-            return MemberState.ailing(Role.REPLICA, "is a learner, with no vote")
+            return MemberState.unhealthy(Role.REPLICA, "is a learner, with no vote")
                     .ineligibleBecause("is a learner");
         }
         return MemberState.following(Lag.Unit.ENTRIES.of(leader.get().applied() - member.applied()));

@@ -9,10 +9,10 @@ import dev.dbops.cluster.Topology;
 import dev.dbops.component.ComponentState;
 import dev.dbops.configuration.PodExec;
 import dev.dbops.container.Containers;
-import dev.dbops.engine.KnownBySigns;
+import dev.dbops.engine.ContainerEngineKind;
 import dev.dbops.engine.KnownDatabase;
-import dev.dbops.engine.Readings;
 import dev.dbops.engine.RoleBlind;
+import dev.dbops.engine.SnapshotCache;
 import dev.dbops.engine.Storage;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.DataCheck;
@@ -40,7 +40,7 @@ public final class MongoDb implements Engine, Promoter, Scaler, RestartHooks {
     private static final String NAME = "mongodb";
 
     /** Recognises MongoDB by its command or its image. */
-    public static final EngineKind KIND = new KnownBySigns(
+    public static final EngineKind KIND = new ContainerEngineKind(
             NAME,
             MongoDb::new,
             List.of(
@@ -52,13 +52,13 @@ public final class MongoDb implements Engine, Promoter, Scaler, RestartHooks {
     private final RoleBlind fallback;
     private final Mongosh mongosh;
 
-    private final Readings<ReplicaSet> snapshots;
+    private final SnapshotCache<ReplicaSet> snapshots;
 
     MongoDb(Container container, RoleBlind fallback) {
         this.container = container;
         this.fallback = fallback;
         this.mongosh = new Mongosh(container.getName());
-        this.snapshots = new Readings<>(state ->
+        this.snapshots = new SnapshotCache<>(state ->
                 new ReplicaSet(startsRouter() ? Node.routers(state) : Node.askAll(state, mongosh), state.expected()));
     }
 
@@ -143,9 +143,7 @@ public final class MongoDb implements Engine, Promoter, Scaler, RestartHooks {
 
     @Override
     public Optional<Pending> whyNotDown(ComponentState state, Component seen, List<String> going) {
-        return Disruption.obstacle(seen, going)
-                .map(Pending::new)
-                .or(() -> set(state).majorityAtRisk(going));
+        return Disruption.whyNotDown(seen, going).or(() -> set(state).majorityAtRisk(going));
     }
 
     @Override

@@ -167,30 +167,30 @@ record ReplicaSet(List<Node> nodes, List<String> expected) {
         if (primary().isPresent() && member.filter(ConfigMember::hasOtherKey).isPresent()) {
             String why =
                     "was started with a different key file from the primary, so it is cut off from the replica set";
-            return MemberState.ailing(role, why).hopeless().needingRestart();
+            return MemberState.unhealthy(role, why).unableToStart().needingRestart();
         }
         return switch (node.state()) {
-            case SILENT, UNASKABLE -> MemberState.silent("does not respond: " + node.words());
+            case SILENT, UNASKABLE -> MemberState.unresponsive("does not respond: " + node.words());
             case PRIMARY ->
                 node.writes() != null && node.writes().writable()
                         ? MemberState.healthy(Role.PRIMARY)
-                        : MemberState.ailing(Role.PRIMARY, "has been elected, and takes no writes yet");
+                        : MemberState.unhealthy(Role.PRIMARY, "has been elected, and takes no writes yet");
             case SECONDARY, ARBITER -> {
                 String why = members().isEmpty() ? "cannot reach any other member" : "is in another replica set";
-                yield member.isPresent() ? following(node, member.get(), role) : MemberState.ailing(role, why);
+                yield member.isPresent() ? following(node, member.get(), role) : MemberState.unhealthy(role, why);
             }
             case STARTUP, REMOVED, STANDALONE, SHARDED, ROUTER -> {
                 String why = member.isPresent() ? "has not yet heard from its" : "is not a member of a";
-                yield MemberState.ailing(Role.UNKNOWN, why + " replica set");
+                yield MemberState.unhealthy(Role.UNKNOWN, why + " replica set");
             }
             case STARTUP2 -> {
                 String copied = node.copiedBytes() > 0
                         ? ", and " + CopyProgress.ofBytes(node.copiedBytes(), node.bytesToCopy())
                         : "";
-                yield MemberState.ailing(Role.REPLICA, "is in initial sync" + copied);
+                yield MemberState.unhealthy(Role.REPLICA, "is in initial sync" + copied);
             }
             case RECOVERING, ROLLBACK, DOWN ->
-                MemberState.ailing(
+                MemberState.unhealthy(
                         Role.REPLICA, "is " + node.state() + (node.words().isEmpty() ? "" : ": " + node.words()));
         };
     }
@@ -198,10 +198,10 @@ record ReplicaSet(List<Node> nodes, List<String> expected) {
     private MemberState following(Node node, ConfigMember member, Role role) {
         MemberState state;
         if (members().stream().noneMatch(each -> each.state() == State.PRIMARY)) {
-            state = MemberState.ailing(role, "has no primary to follow");
+            state = MemberState.unhealthy(role, "has no primary to follow");
         } else if (member.state() != node.state()
                 || node.members().stream().noneMatch(each -> each.state() == State.PRIMARY)) {
-            state = MemberState.ailing(role, "is not yet connected to the primary");
+            state = MemberState.unhealthy(role, "is not yet connected to the primary");
         } else {
             state = member.arbiter()
                     ? MemberState.healthy(Role.ARBITER)

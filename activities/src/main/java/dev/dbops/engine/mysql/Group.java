@@ -144,37 +144,37 @@ record Group(List<Server> servers, List<String> expected, Set<String> outdated) 
 
     private MemberState report(Server server) {
         if (server instanceof Server.Unresponsive unresponsive) {
-            return MemberState.silent("does not respond: " + unresponsive.why());
+            return MemberState.unresponsive("does not respond: " + unresponsive.why());
         } else if (server instanceof Grouped member) {
             return report(member);
         }
-        return MemberState.ailing(Role.UNKNOWN, "is not set up for Group Replication");
+        return MemberState.unhealthy(Role.UNKNOWN, "is not set up for Group Replication");
     }
 
     private MemberState report(Grouped member) {
         Status status = member.status();
         GtidSet errant = errant(member);
         if (!errant.isEmpty()) {
-            MemberState outside = MemberState.ailing(
+            MemberState outside = MemberState.unhealthy(
                     Role.UNKNOWN, "is not in the group, and has " + errant.describe() + " that the group lacks");
             // GTIDs with the group's UUID may just be newer than the primary's response, and a pending clone replaces
             // all of them.
-            return errant.from(status.uuid()).isEmpty() || status.setUpForClone() ? outside : outside.hopeless();
+            return errant.from(status.uuid()).isEmpty() || status.setUpForClone() ? outside : outside.unableToStart();
         } else if (!status.inGroup()) {
             String error = member.fact("complaint"); // from the error log, so it may contain data
             String detail =
                     member.facts().containsKey("complaint") ? "; its last error was " + Redactor.line(error) : "";
-            return MemberState.ailing(Role.UNKNOWN, "is not in a group (" + status.state() + ")" + detail);
+            return MemberState.unhealthy(Role.UNKNOWN, "is not in a group (" + status.state() + ")" + detail);
         } else if (!status.hasMajority()) {
-            return MemberState.ailing(Role.UNKNOWN, "cannot reach the majority of its group");
+            return MemberState.unhealthy(Role.UNKNOWN, "cannot reach the majority of its group");
         } else if (status.isPrimary()) {
             return status.readOnly() && status.backlog() > 0
-                    ? MemberState.ailing(Role.PRIMARY, "has been elected, and is still applying its backlog")
+                    ? MemberState.unhealthy(Role.PRIMARY, "has been elected, and is still applying its backlog")
                     : MemberState.healthy(Role.PRIMARY);
         } else if (status.state() == Status.State.RECOVERING) {
-            return MemberState.ailing(Role.REPLICA, "is still recovering");
+            return MemberState.unhealthy(Role.REPLICA, "is still recovering");
         } else if (!secondaries().contains(member)) {
-            return MemberState.ailing(Role.REPLICA, "is not following a primary among these pods");
+            return MemberState.unhealthy(Role.REPLICA, "is not following a primary among these pods");
         }
         MemberState following = status.applyingSeconds() >= STUCK_SECONDS
                 ? MemberState.behind("has been applying one transaction for "

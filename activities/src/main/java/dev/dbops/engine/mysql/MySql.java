@@ -8,10 +8,10 @@ import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
 import dev.dbops.component.ComponentState;
 import dev.dbops.configuration.PodExec;
-import dev.dbops.engine.KnownBySigns;
+import dev.dbops.engine.ContainerEngineKind;
 import dev.dbops.engine.KnownDatabase;
-import dev.dbops.engine.Readings;
 import dev.dbops.engine.RoleBlind;
+import dev.dbops.engine.SnapshotCache;
 import dev.dbops.engine.mysql.Server.Grouped;
 import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
@@ -38,7 +38,7 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
     private static final String NAME = "mysql";
 
     /** Recognises the server by its command or its image. */
-    public static final EngineKind KIND = new KnownBySigns(
+    public static final EngineKind KIND = new ContainerEngineKind(
             NAME, MySql::new, List.of(KnownDatabase.MYSQL::isStartedBy, KnownDatabase.MYSQL::isImageOf));
 
     private static final int MOST_MEMBERS = 9;
@@ -46,7 +46,7 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
     private final Container container;
     private final RoleBlind fallback;
     private final Client client;
-    private final Readings<Group> groups;
+    private final SnapshotCache<Group> groups;
     private final MySqlData data;
 
     MySql(Container container, RoleBlind fallback) {
@@ -63,8 +63,8 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
         return new MySqlData(client, newCache(client)::of);
     }
 
-    private static Readings<Group> newCache(Client client) {
-        return new Readings<>(state -> new Group(Servers.ask(state, client), state.expected(), state.outdated()));
+    private static SnapshotCache<Group> newCache(Client client) {
+        return new SnapshotCache<>(state -> new Group(Servers.ask(state, client), state.expected(), state.outdated()));
     }
 
     @Override
@@ -121,9 +121,7 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
 
     @Override
     public Optional<Pending> whyNotDown(ComponentState state, Component seen, List<String> going) {
-        return seen.hasRoles()
-                ? Disruption.obstacleInQuorum(seen, going).map(Pending::new)
-                : Disruption.obstacle(seen, going).map(Pending::new);
+        return seen.hasRoles() ? Disruption.whyNotDownInQuorum(seen, going) : Disruption.whyNotDown(seen, going);
     }
 
     @Override

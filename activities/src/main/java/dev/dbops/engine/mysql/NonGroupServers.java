@@ -20,7 +20,7 @@ record NonGroupServers(ComponentState state, RoleBlind fallback, Group group) {
         Map<String, MemberState> members = new HashMap<>(byReadiness.members());
         clustered().stream()
                 .filter(server -> server.peers() == 0)
-                .forEach(server -> members.put(server.pod(), MemberState.ailing(Role.UNKNOWN, "is not in a group")));
+                .forEach(server -> members.put(server.pod(), MemberState.unhealthy(Role.UNKNOWN, "is not in a group")));
         return new DatabaseState(
                 members, split(clustered()), byReadiness.limitations(), byReadiness.topology(), byReadiness.opens());
     }

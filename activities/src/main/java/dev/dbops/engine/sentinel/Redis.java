@@ -15,7 +15,7 @@ import dev.dbops.component.ComponentState;
 import dev.dbops.configuration.PodExec;
 import dev.dbops.container.Containers;
 import dev.dbops.engine.NextPod;
-import dev.dbops.engine.Readings;
+import dev.dbops.engine.SnapshotCache;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
@@ -44,7 +44,7 @@ public final class Redis implements Engine, Promoter, Scaler, RestartHooks {
 
     private final RedisCli cli;
     private final Sentinels sentinels;
-    private final Readings<RedisView> readings = new Readings<>(this::view);
+    private final SnapshotCache<RedisView> readings = new SnapshotCache<>(this::view);
 
     private record PodState(Server server, Optional<Sentinel> sidecar) {}
 
@@ -201,7 +201,7 @@ public final class Redis implements Engine, Promoter, Scaler, RestartHooks {
     }
 
     @Override
-    public void hastenReturn(ComponentState state, List<String> members) {
+    public void speedUpRejoin(ComponentState state, List<String> members) {
         sentinels.reconnectTo(state, members);
     }
 

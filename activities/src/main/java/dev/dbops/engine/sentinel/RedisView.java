@@ -66,11 +66,11 @@ record RedisView(List<Server> servers, List<Sentinel> sentinels, boolean sidecar
 
     private MemberState report(Server server) {
         if (!server.responds()) {
-            return MemberState.silent("does not answer: " + server.error());
+            return MemberState.unresponsive("does not answer: " + server.error());
         } else if (server.isPrimary()) {
             return server.info().number("loading") == 0
                     ? MemberState.healthy(Role.PRIMARY)
-                    : MemberState.ailing(Role.PRIMARY, "is loading its data");
+                    : MemberState.unhealthy(Role.PRIMARY, "is loading its data");
         }
         return asReplica(server).ineligibleBecause(server.priority() == 0 ? "has replica-priority 0" : null);
     }
@@ -78,9 +78,9 @@ record RedisView(List<Server> servers, List<Sentinel> sentinels, boolean sidecar
     private MemberState asReplica(Server replica) {
         Fields info = replica.info();
         if (info.number("master_sync_in_progress") != 0 || info.number("loading") != 0) {
-            return MemberState.ailing(Role.REPLICA, "is still in its first sync");
+            return MemberState.unhealthy(Role.REPLICA, "is still in its first sync");
         } else if (!replica.linkUp()) {
-            return MemberState.ailing(
+            return MemberState.unhealthy(
                     Role.REPLICA, "has not finished its first sync, or has lost its link to the primary");
         }
         Server primary = primary().orElse(null);
@@ -92,9 +92,9 @@ record RedisView(List<Server> servers, List<Sentinel> sentinels, boolean sidecar
             long lag = primary.info().number("master_repl_offset") - info.number("slave_repl_offset");
             return MemberState.following(Lag.Unit.BYTES.of(lag));
         } else if (primary != null && primary.isAt(host)) {
-            return MemberState.ailing(Role.REPLICA, "does not yet have the replication ID of " + nameAt(host));
+            return MemberState.unhealthy(Role.REPLICA, "does not yet have the replication ID of " + nameAt(host));
         }
-        return MemberState.ailing(Role.REPLICA, "follows " + nameAt(host) + ", which is not the primary");
+        return MemberState.unhealthy(Role.REPLICA, "follows " + nameAt(host) + ", which is not the primary");
     }
 
     private String nameAt(String host) {
@@ -127,7 +127,7 @@ record RedisView(List<Server> servers, List<Sentinel> sentinels, boolean sidecar
         } else {
             return report;
         }
-        return MemberState.ailing(report.role(), detail).ineligibleBecause(report.ineligible());
+        return MemberState.unhealthy(report.role(), detail).ineligibleBecause(report.ineligible());
     }
 
     private Optional<String> roleProblem(Sentinel sentinel) {

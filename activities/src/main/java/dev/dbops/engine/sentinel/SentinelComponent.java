@@ -50,7 +50,8 @@ record SentinelComponent(Sentinels sentinels) implements Engine, Scaler, Restart
                 all.stream().filter(Sentinel::responds).max(Comparator.comparingLong(Sentinel::uptime));
         if (noQuorum.isPresent() && oldest.isPresent()) {
             reports.put(
-                    oldest.get().name(), MemberState.ailing(Role.UNKNOWN, "cannot fail over, since " + noQuorum.get()));
+                    oldest.get().name(),
+                    MemberState.unhealthy(Role.UNKNOWN, "cannot fail over, since " + noQuorum.get()));
         }
         Optional<Obstacle> noSpare = Sentinels.restartObstacle(all, state.replicas());
         return new DatabaseState(reports, List.of()).with(Limitation.NO_SPARE_MEMBER, noSpare.map(Obstacle::reason));
@@ -72,7 +73,7 @@ record SentinelComponent(Sentinels sentinels) implements Engine, Scaler, Restart
     }
 
     @Override
-    public void hastenReturn(ComponentState state, List<String> members) {
+    public void speedUpRejoin(ComponentState state, List<String> members) {
         sentinels.reconnectTo(state, members);
     }
 
@@ -83,12 +84,12 @@ record SentinelComponent(Sentinels sentinels) implements Engine, Scaler, Restart
 
     private static MemberState report(Sentinel sentinel, List<Sentinel> all) {
         if (!sentinel.responds()) {
-            return MemberState.silent("does not answer: " + sentinel.error());
+            return MemberState.unresponsive("does not answer: " + sentinel.error());
         }
         return Sentinels.monitors(all).stream()
                 .flatMap(monitor -> sentinel.problem(monitor.name(), all).stream())
                 .findFirst()
-                .map(problem -> MemberState.ailing(Role.UNKNOWN, problem))
+                .map(problem -> MemberState.unhealthy(Role.UNKNOWN, problem))
                 .orElse(MemberState.healthy(Role.UNKNOWN));
     }
 }

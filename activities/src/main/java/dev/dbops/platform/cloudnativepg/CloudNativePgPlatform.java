@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds CloudNativePG Clusters, with their Poolers. Where there are none, the worker needs no RBAC permissions for them. */
 public record CloudNativePgPlatform(KubernetesClient api) implements Platform {
     @Override
-    public List<RbacRules> rights() {
+    public List<RbacRules> rbacRules() {
         return List.of(new RbacRules("cloudnativepg", "cloudnativepg.enabled", false));
     }
 

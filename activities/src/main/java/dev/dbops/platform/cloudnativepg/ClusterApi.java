@@ -62,7 +62,7 @@ record ClusterApi(KubernetesClient api, ClusterRef ref) {
     /** Sends the change as a dry run, and returns the error if the operator's webhook rejects it. */
     Optional<Obstacle> dryRun(Consumer<Patch> change) {
         try {
-            Patch.rehearse(resource(), change);
+            Patch.dryRun(resource(), change);
             return Optional.empty();
         } catch (Refusal rejected) {
             return Optional.ofNullable(rejected.getMessage()).map(Obstacle::new);

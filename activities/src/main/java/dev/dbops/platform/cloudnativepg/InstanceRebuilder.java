@@ -3,7 +3,7 @@ package dev.dbops.platform.cloudnativepg;
 import dev.dbops.cluster.Obstacle;
 import dev.dbops.component.ComponentState;
 import dev.dbops.component.ComponentState.Layout;
-import dev.dbops.engine.postgres.BaseBackups;
+import dev.dbops.engine.postgres.PostgresServer;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Rebuilder;
@@ -50,7 +50,7 @@ record InstanceRebuilder() implements Rebuilder {
 
     @Override
     public Optional<CopyProgress> followCopy(ComponentState state, Pod primary, String member) {
-        return BaseBackups.progress(state, primary, ClusterObject.CONTAINER);
+        return PostgresServer.copyProgress(state, primary, ClusterObject.CONTAINER);
     }
 
     private static List<PersistentVolumeClaim> claims(Replica replica) {

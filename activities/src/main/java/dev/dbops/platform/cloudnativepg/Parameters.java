@@ -79,7 +79,7 @@ final class Parameters extends PostgresSettings implements DatabaseStore {
     /** The parameters as the operator's webhook would store them. Its error quotes the value, so that is masked. */
     private Map<String, String> dryRun(List<SettingDiff> edits) {
         try {
-            return ClusterObject.of(Patch.rehearse(cluster.resource(), patch -> put(edits, patch)))
+            return ClusterObject.of(Patch.dryRun(cluster.resource(), patch -> put(edits, patch)))
                     .parameters();
         } catch (Refusal rejected) {
             throw new Refusal(SettingDiff.mask(String.valueOf(rejected.getMessage()), edits));

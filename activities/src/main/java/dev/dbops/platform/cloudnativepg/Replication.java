@@ -72,13 +72,13 @@ record Replication(ClusterObject cluster, List<Instance> instances) {
         if (state == null) {
             return instance.error().equals(NO_SERVER)
                     ? MemberState.down("is not running PostgreSQL")
-                    : MemberState.silent("did not respond (" + instance.error() + ")");
+                    : MemberState.unresponsive("did not respond (" + instance.error() + ")");
         } else if (isPrimary(instance)) {
             return MemberState.healthy(Role.PRIMARY);
         }
         Instance.State primary = primary().map(Instance::state).orElse(null);
         if (primary == null || !primary.followers().contains(instance.name())) {
-            return MemberState.ailing(
+            return MemberState.unhealthy(
                     Role.REPLICA,
                     primary == null ? "has no primary to replicate from" : "does not stream from the primary");
         }

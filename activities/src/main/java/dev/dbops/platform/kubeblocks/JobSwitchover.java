@@ -2,7 +2,7 @@ package dev.dbops.platform.kubeblocks;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.component.ComponentState;
-import dev.dbops.engine.HandoverJob;
+import dev.dbops.engine.CommandJob;
 import dev.dbops.engine.JobPods;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.Document;
@@ -46,7 +46,7 @@ record JobSwitchover(
         Pod primary = state.requirePod(handover.from());
         PodSpec pod = pod(
                 state.cluster().name(), state.service(), primary, handover.to().name());
-        new HandoverJob(state).start(key, pod, limit);
+        new CommandJob(state).start(key, pod, limit);
     }
 
     @Override
@@ -56,12 +56,12 @@ record JobSwitchover(
 
     @Override
     public void followHandover(ComponentState state, String key, Duration limit) {
-        new HandoverJob(state).follow(key, limit);
+        new CommandJob(state).follow(key, limit);
     }
 
     @Override
     public void cleanUp(ComponentState state) {
-        new HandoverJob(state).removeAll();
+        new CommandJob(state).removeAll();
     }
 
     private PodSpec pod(String cluster, @Nullable String service, Pod primary, String candidate) {

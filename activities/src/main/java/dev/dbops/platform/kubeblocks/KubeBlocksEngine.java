@@ -108,7 +108,7 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
         }
         List<String> doubts = new ArrayList<>(asked.doubts());
         labelled.forEach((pod, label) -> {
-            MemberState answer = asked.members().getOrDefault(pod, MemberState.silent("was not asked"));
+            MemberState answer = asked.members().getOrDefault(pod, MemberState.unresponsive("was not asked"));
             if (answer.health() == Health.UNKNOWN
                     && label.health() == Health.HEALTHY
                     && state.pod(pod).filter(Pods::markedHung).isEmpty()) {
@@ -190,7 +190,7 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
     }
 
     @Override
-    public boolean hasEmptyBudget(ComponentState state) {
+    public boolean hasEmptyDisruptionBudget(ComponentState state) {
         return emptyBudget(state).isPresent();
     }
 
@@ -201,13 +201,13 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
     private MemberState fromLabel(Pod pod) {
         String role = Pods.label(pod, ROLE).orElse("");
         if (role.isEmpty()) {
-            return MemberState.silent("has no label " + ROLE);
+            return MemberState.unresponsive("has no label " + ROLE);
         } else if (role.equals(definition.primaryRole())) {
             return MemberState.healthy(Role.PRIMARY);
         }
         Role part = role.equals("arbiter") ? Role.ARBITER : Role.REPLICA;
         if (!Pods.ready(pod)) {
-            return MemberState.ailing(part, Pods.whyNotReady(pod));
+            return MemberState.unhealthy(part, Pods.whyNotReady(pod));
         }
         boolean promotable = !Set.of("learner", "logger", "arbiter").contains(role);
         return MemberState.healthy(part)
@@ -231,8 +231,8 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
     }
 
     @Override
-    public void hastenReturn(ComponentState state, List<String> members) {
-        hooks(state).hastenReturn(state, members);
+    public void speedUpRejoin(ComponentState state, List<String> members) {
+        hooks(state).speedUpRejoin(state, members);
     }
 
     @Override
@@ -240,9 +240,8 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
         return fitting(state)
                 .map(engine -> engine.whyNotDown(state, seen, going))
                 .orElseGet(() -> (definition.quorum()
-                                ? Disruption.obstacleInQuorum(seen, going)
-                                : Disruption.obstacle(seen, going))
-                        .map(Pending::new));
+                        ? Disruption.whyNotDownInQuorum(seen, going)
+                        : Disruption.whyNotDown(seen, going)));
     }
 
     /** Empty for a database that stores its own settings, because KubeBlocks' scripts overwrite those from the files. */

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record KubeBlocksPlatform(KubernetesClient api, EngineKind.Finder engines) implements Platform {
 
     @Override
-    public List<RbacRules> rights() {
+    public List<RbacRules> rbacRules() {
         return List.of(
                 new RbacRules("kubeblocks", "kubeblocks.enabled", false),
                 new RbacRules("kubeblocks-definitions", "kubeblocks.enabled", true));

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.platform.Document;
-import dev.dbops.scale.Roster;
+import dev.dbops.scale.MemberNames;
 import dev.dbops.spi.ManagedComponent.NamedMembers;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -13,9 +13,9 @@ import java.util.stream.IntStream;
 record OfflineInstances(ClusterObject object, String component) implements NamedMembers {
     private static final String FIELD = "offlineInstances";
 
-    static Roster roster(String workload, JsonNode componentSpec) {
+    static MemberNames roster(String workload, JsonNode componentSpec) {
         List<String> offline = Document.texts(componentSpec.path(FIELD));
-        return new Roster(
+        return new MemberNames(
                 IntStream.range(0, componentSpec.path("replicas").asInt() + offline.size())
                         .mapToObj(ordinal -> workload + "-" + ordinal)
                         .toList(),
@@ -23,7 +23,7 @@ record OfflineInstances(ClusterObject object, String component) implements Named
     }
 
     @Override
-    public Roster read() {
+    public MemberNames read() {
         return roster(object.nameOf(component), Document.named(object.read().at(ClusterObject.SPECS), component));
     }
 

@@ -29,8 +29,8 @@ public record OperatorsPlatform(
     }
 
     @Override
-    public Platform remembering() {
-        return new OperatorsPlatform(api, engines, plain.remembering(), ClusterNames.remembering(api));
+    public Platform withCache() {
+        return new OperatorsPlatform(api, engines, plain.withCache(), ClusterNames.withCache(api));
     }
 
     @Override

@@ -32,8 +32,8 @@ public record WorkloadsPlatform(
     }
 
     @Override
-    public Platform remembering() {
-        return new WorkloadsPlatform(api, engines, ClusterNames.remembering(api));
+    public Platform withCache() {
+        return new WorkloadsPlatform(api, engines, ClusterNames.withCache(api));
     }
 
     /** The cluster to which a workload belongs. */
@@ -96,7 +96,7 @@ public record WorkloadsPlatform(
 
     @Override
     public List<ClusterRef> select(@Nullable String namespace, String selector) {
-        Function<String, ClusterNames> read = requireNonNullElse(remembered, ClusterNames.remembering(api));
+        Function<String, ClusterNames> read = requireNonNullElse(remembered, ClusterNames.withCache(api));
         return ClusterNames.selected(api, namespace, selector).stream()
                 .map(workload -> clusterOf(workload, read))
                 .toList();

@@ -62,7 +62,8 @@ class OptionsTest {
     private static void draft(String name, String value, String lines, boolean validBefore) {
         new DraftCheck(options(lines), Set.of("time_zone", "max_connections", "validate_password.length"))
                 .require(
-                        List.of(new SettingDiff(null, "mysqld." + name, null, value, null, false, Effect.RELOAD)),
+                        List.of(new SettingDiff(
+                                null, "mysqld." + name, null, value, null, false, Effect.RELOAD, List.of())),
                         () -> validBefore);
     }
 

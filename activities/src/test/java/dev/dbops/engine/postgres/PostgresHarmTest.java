@@ -27,7 +27,7 @@ class PostgresHarmTest {
     void aValueThatStopsOrLosesWritesIsAHazardBeforehand(
             String key, String value, String names, String commit, String code) {
         List<Hazard> hazards = PostgresHarm.of(
-                List.of(new SettingDiff(null, key, null, value, null, false, Effect.RELOAD)),
+                List.of(new SettingDiff(null, key, null, value, null, false, Effect.RELOAD, List.of())),
                 () -> Optional.of(new PostgresLogin.Session(false, false, names, commit, List.of("pg-1", "pg-2"))));
 
         assertThat(hazards).extracting(Hazard::code).isEqualTo(code == null ? List.of() : List.of(code));

@@ -68,8 +68,8 @@ class PostgresParserTest {
                 null);
         new PostgresParser(member)
                 .validate(
-                        List.of(new FileDiff(FILE, Syntax.POSTGRESQL, "", draft)),
-                        List.of(new SettingDiff(FILE, "work_mem", "1", "2", null, false, Effect.RELOAD)));
+                        List.of(new FileDiff(FILE, Syntax.POSTGRESQL, "", draft, null)),
+                        List.of(new SettingDiff(FILE, "work_mem", "1", "2", null, false, Effect.RELOAD, List.of())));
     }
 
     @Test

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 class LoadedFilesScriptTest {
     private static final FileRef FILE = new FileRef("settings", "redis.conf");
     private static final List<SettingDiff> CHANGE =
-            List.of(new SettingDiff(FILE, "maxmemory", "64mb", "1gb", null, false, Effect.RELOAD));
+            List.of(new SettingDiff(FILE, "maxmemory", "64mb", "1gb", null, false, Effect.RELOAD, List.of()));
 
     private FakeContainer container;
     private FakeRedis redis;

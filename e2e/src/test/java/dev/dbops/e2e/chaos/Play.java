@@ -44,7 +44,7 @@ final class Play {
 
     /** A request that lapsed while Temporal or the worker was away says to submit it again, as a user then would. */
     void take(Turn turn) {
-        if (runs.status(play(turn).id()).message().startsWith("no worker took the request up")) {
+        if (runs.status(play(turn).id()).message().startsWith("no worker picked up the request")) {
             play(turn);
         }
     }

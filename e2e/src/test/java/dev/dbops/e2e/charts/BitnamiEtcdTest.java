@@ -19,7 +19,7 @@ class BitnamiEtcdTest extends Conformance {
         try (Deployed one = new Deployed(lone, new Lab(), Chart.ANY_VOLUME)) {
             one.awaitHealthy();
 
-            one.isRefused("would found a second, empty cluster", "scale", "--replicas", "3");
+            one.isRefused("would bootstrap a second, empty cluster", "scale", "--replicas", "3");
         }
     }
 }

@@ -48,7 +48,7 @@ class CloudNativePgFailuresTest {
 
         assertThat(refusal("reconfigure", "--set", "port=1")).contains("fixed configuration parameter");
         assertThat(refusal("reconfigure", "--set", "work_men=4MB")).contains("work_mem");
-        assertThat(refusal("reconfigure", "--unset", "wal_keep_size")).contains("would make wal_keep_size '512MB'");
+        assertThat(refusal("reconfigure", "--unset", "wal_keep_size")).contains("would set wal_keep_size to '512MB'");
         assertThat(refusal("upgrade", "--image", "lab.local/postgresql:18.1")).contains("major version");
 
         assertThat(database.desired().spec()).isEqualTo(before);
@@ -106,7 +106,7 @@ class CloudNativePgFailuresTest {
                                         .expect(1)
                                         .all())
                         .contains("cannot start")
-                        .doesNotContain("could not undo"));
+                        .doesNotContain("could not roll back"));
 
         assertThat(database.desired().spec()).isEqualTo(before);
         assertThat(database.uids())

@@ -32,7 +32,7 @@ class CloudNativePgPoolerTest {
                 clients.during(() -> assertThat(lab.dbops((operation + " --require-pooler-hold").split(" ", -1))
                                         .expect(0)
                                         .all())
-                                .contains("clients were held for"))
+                                .contains("clients were paused for"))
                         .flawless();
             }
         }

@@ -68,7 +68,7 @@ class EtcdTest {
         Shell.eventually(() -> lab.exec("kv-0", "etcdctl member add ghost --peer-urls=http://127.0.0.1:1"));
         try {
             assertThat(lab.dbops("restart", "kv", "--timeout", "15s").expect(1).all())
-                    .contains("towards its quorum, but that is none of these pods");
+                    .contains("towards its quorum, but that is not one of these pods");
             assertThat(lab.uids("kv")).isEqualTo(before);
         } finally {
             lab.exec("kv-0", "etcdctl member remove $(etcdctl member list | grep unstarted | cut -d, -f1)");

@@ -54,8 +54,8 @@ class MongoDbDriftTest {
 
     @Test
     void aFileThatWasChangedAndNotLoadedIsJudgedAsTheNextStartWouldReadIt() {
-        refusedWith("dbPath: /data/db", "dbPath: /data/db/new", "would start with another storage.dbPath");
-        refusedWith("replSetName: mongo", "replSetName: other", "another replication.replSetName");
+        refusedWith("dbPath: /data/db", "dbPath: /data/db/new", "would start with a different storage.dbPath");
+        refusedWith("replSetName: mongo", "replSetName: other", "a different replication.replSetName");
         refusedWith("quiet: true", "quite: true", "Unrecognized option: systemLog.quite");
 
         set.dbops("restart", "--dry-run").expect(0);
@@ -69,7 +69,7 @@ class MongoDbDriftTest {
         set.isRefused("the key file has changed", "scale", "--replicas", "4");
         set.dbops("stop", "--dry-run").expect(0);
         set.lab.kubectl("delete", "pod", replica);
-        Shell.eventually(() -> assertThat(set.dbops("describe").out()).contains("another key file"));
+        Shell.eventually(() -> assertThat(set.dbops("describe").out()).contains("a different key file"));
 
         setSecret("key", KEY);
         set.dbops("rollout").expect(0);

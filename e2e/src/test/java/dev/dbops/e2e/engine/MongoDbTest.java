@@ -65,7 +65,7 @@ class MongoDbTest {
         deploy(Manifest.of("mongodb"));
         set.dbops("switchover", "--candidate", "mongo-0").expect(0);
         reconfigure("m[0].priority = 5; m[1].priority = 2");
-        set.isRefused("mongo-1, with 2, would take the primary from it", "switchover", "--candidate", "mongo-2");
+        set.isRefused("mongo-1, with 2, would take over as primary", "switchover", "--candidate", "mongo-2");
         reconfigure("Object.assign(m[2], {priority: 0, hidden: true, votes: 0})");
         set.isRefused("mongo-2 is hidden", "switchover", "--candidate", "mongo-2");
         set.isRefused("two votes", "restart");
@@ -124,8 +124,8 @@ class MongoDbTest {
                     .get(0);
             DataCheck check = live.engine().dataCheck().orElseThrow();
             List<DataPosition> recorded =
-                    check.positions(live.read(), live.look().component());
-            assertThat(check.compare(live.read(), live.look().component(), recorded))
+                    check.positions(live.read(), live.snapshot().component());
+            assertThat(check.compare(live.read(), live.snapshot().component(), recorded))
                     .isEqualTo(new DataCheck.Intact());
 
             member(0).sh("touch /data/db/late");
@@ -134,7 +134,7 @@ class MongoDbTest {
             Shell.eventually(() -> set.lab.exec("mongo-1", "rm -f /data/db/late"));
 
             Shell.eventually(() -> assertThat(
-                            check.compare(live.read(), live.look().component(), recorded))
+                            check.compare(live.read(), live.snapshot().component(), recorded))
                     .isInstanceOfSatisfying(
                             DataCheck.Missing.class,
                             missing -> assertThat(missing.what())
@@ -165,7 +165,7 @@ class MongoDbTest {
         set.dbops("stop").expect(0);
         setPassword("another-password");
         assertThat(set.dbops("start", "--member-timeout", "40s").expect(1).all())
-                .contains("accepts no login");
+                .contains("none of the logins in the container was accepted");
         setPassword("lab-only-password");
         set.lab.kubectl("delete", "pod", "mongo-0");
         Shell.eventually(() -> set.lab.exec("mongo-0", MONGO.command("db.version()")));

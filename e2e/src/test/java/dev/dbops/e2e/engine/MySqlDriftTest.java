@@ -84,7 +84,7 @@ class MySqlDriftTest {
         assertThat(file()).isEqualTo(original.replace("timeout = 30", "timeout = 40"));
 
         store(original + "\ndatadir = /var/lib/mysql/other\n");
-        group.isRefused("would start with another datadir", "restart");
+        group.isRefused("would start with a different datadir", "restart");
         store(original + "\ntime_zone = +01:00\n");
         group.isRefused("would not start again", "stop");
         store(original);
@@ -150,7 +150,7 @@ class MySqlDriftTest {
         assertThat(group.statefulSet().getSpec().getTemplate().getSpec().getContainers())
                 .extracting(container -> container.getImage())
                 .containsExactly("lab.local/mysql:9.6");
-        group.isRefused("neither goes back", "upgrade", "--image", "lab.local/mysql-older:9.5");
+        group.isRefused("cannot be downgraded or skip", "upgrade", "--image", "lab.local/mysql-older:9.5");
         group.dbops("upgrade", "--image", "lab.local/mysql:9.6").expect(0);
         assertThat(sql(0, "SELECT @@version")).startsWith("9.6.");
     }

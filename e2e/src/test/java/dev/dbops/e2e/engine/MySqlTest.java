@@ -131,7 +131,7 @@ class MySqlTest {
     void anUpgradeToANewerSeriesHandsOverByLeavingTheGroup() {
         Lab.needImage("mysql");
         deploy(Manifest.of("mysql").edit("mysql:1", "mysql-older:9.5"));
-        group.isRefused("neither goes back", "upgrade", "--image", "mysql:8.4");
+        group.isRefused("cannot be downgraded or skip", "upgrade", "--image", "mysql:8.4");
 
         group.losesNothing(
                 "upgrade from 9.5 to 9.6",

@@ -41,7 +41,7 @@ class RedisDriftTest {
         assertThat(lab.dbops("reconfigure", "cache", "--set", "databases=many")
                         .expect(2)
                         .err())
-                .contains("Redis says of databases");
+                .contains("Redis rejected databases");
 
         everywhere("config set appendonly no");
         lab.exec("cache-0", "redis-cli set later 1");

@@ -155,9 +155,9 @@ class KubeBlocksSchemasTest {
 
     private void expose() {
         assertThat(dbops(2, "expose shop --name vpc --role reader"))
-                .containsAnyOf("choose from", "leads to the primary");
+                .containsAnyOf("choose from", "selects the primary");
         assertThat(dbops(0, "expose shop --name vpc --type NodePort")).contains("shop-db-vpc is at each node");
-        assertThat(dbops(0, "expose shop --name vpc --type NodePort")).contains("listed as asked");
+        assertThat(dbops(0, "expose shop --name vpc --type NodePort")).contains("already as requested");
         assertThat(dbops(0, "expose shop --name vpc --remove")).contains("shop-db-vpc is gone");
     }
 

@@ -92,7 +92,7 @@ class RealKubeBlocks10Test {
         Map<String, String> before = lab.uids("cache");
 
         assertThat(real.dbops(2, "reconfigure " + REDIS + " --set maxmemory-policy=oldest"))
-                .contains("Redis says of maxmemory-policy");
+                .contains("Redis rejected maxmemory-policy");
         real.losesNothing(
                 "cache",
                 "reload",

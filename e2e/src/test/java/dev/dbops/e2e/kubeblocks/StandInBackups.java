@@ -66,7 +66,7 @@ record StandInBackups(Lab lab, Store store) {
     }
 
     private String awaited(String id) {
-        Shell.eventually(() -> assertThat(lab.status(id).message()).endsWith("has not been taken up by its operator"));
+        Shell.eventually(() -> assertThat(lab.status(id).message()).endsWith("has not been started by its operator"));
         return lab.status(id).message().replaceAll(".*Backup (\\S+) has not.*", "$1");
     }
 

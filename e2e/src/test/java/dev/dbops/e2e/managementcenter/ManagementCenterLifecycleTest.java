@@ -62,7 +62,7 @@ class ManagementCenterLifecycleTest {
                  spec: {accessModes: [ReadWriteMany], resources: {requests: {storage: 1Gi}}}}""");
         lab.center("unbound")
                 .create("persistence: {existingVolumeClaimName: shared}")
-                .awaitPhase("Pending", "the claim 'shared' is not bound");
+                .awaitPhase("Pending", "the PVC 'shared' is not bound");
     }
 
     @Test

@@ -114,7 +114,7 @@ class OperatorLayoutsTest {
     /** The UIDs of the workloads' pods. */
     private List<String> members() {
         return Lab.API.pods().inNamespace(lab.namespace).list().getItems().stream()
-                .filter(pod -> !pod.getMetadata().getOwnerReferences().isEmpty() && !Pods.leaving(pod))
+                .filter(pod -> !pod.getMetadata().getOwnerReferences().isEmpty() && !Pods.terminating(pod))
                 .map(pod -> pod.getMetadata().getUid())
                 .toList();
     }

@@ -43,7 +43,7 @@ class PoolerDriftTest {
                             pod,
                             "(until ls /dev/shm/dbops-hold-*.*; do sleep 0.05; done; sleep 0.5; kill 1) >/dev/null 2>&1 &");
             assertThat(pg.succeed("switchover", "pg").path("warnings").toString())
-                    .contains("clients-not-held: PgBouncer in " + pod + " shut down during the hold");
+                    .contains("clients-not-held: PgBouncer in " + pod + " shut down during the pause");
         });
 
         assertThat(result.lost()).isZero();
@@ -63,8 +63,8 @@ class PoolerDriftTest {
         pg.lab().kubectl("delete", "pod", old, "--wait=false");
 
         assertThat(pg.succeed("switchover", "pg").path("warnings").toString())
-                .contains(old + " is terminating, and is waited out first")
-                .doesNotContain("clients are not held");
+                .contains(old + " is terminating, so dbops first waits for it to go")
+                .doesNotContain("PgBouncer is not paused while");
 
         assertThat(pg.lab().kubectl("get", "pods", "-o", "name")).doesNotContain(old);
     }
@@ -103,8 +103,8 @@ class PoolerDriftTest {
         pg.clients()
                 .during(() -> {
                     JsonNode status = pg.succeed("switchover", "pg", "--require-pooler-hold");
-                    assertThat(status.at("/steps/0/message").asText()).contains("clients were held for");
-                    assertThat(status.path("warnings").toString()).doesNotContain("ran out");
+                    assertThat(status.at("/steps/0/message").asText()).contains("clients were paused for");
+                    assertThat(status.path("warnings").toString()).doesNotContain("expired after");
                 })
                 .flawless();
     }

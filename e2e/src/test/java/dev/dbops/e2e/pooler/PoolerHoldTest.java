@@ -42,9 +42,9 @@ class PoolerHoldTest {
                     JsonNode status = pg.succeed("switchover", "pg", "--require-pooler-hold");
                     assertThat(status.path("warnings").toString())
                             .contains(pg.pods())
-                            .contains("will hold its clients");
+                            .contains("will pause its clients");
                     assertThat(status.at("/steps/0/stallSeconds").asDouble()).isPositive();
-                    assertThat(status.at("/steps/0/message").asText()).contains("clients were held for");
+                    assertThat(status.at("/steps/0/message").asText()).contains("clients were paused for");
                     assertThat(pg.lab().historyText(status.path("id").asText())).doesNotContain("lab-only-password");
                     pg.succeed("restart", "pg", "--component", "postgresql");
                 })
@@ -75,12 +75,12 @@ class PoolerHoldTest {
             assertThat(pg.status(2, "switchover", "pg", "--require-pooler-hold")
                             .path("message")
                             .asText())
-                    .contains("no PgBouncer to hold");
+                    .contains("no PgBouncer to pause");
             assertThat(pg.clients()
                             .during(() -> assertThat(pg.succeed("switchover", "pg")
                                             .path("warnings")
                                             .toString())
-                                    .contains("no pooler is held")))
+                                    .contains("no pooler is paused")))
                     .matches(result -> result.failed() > 0 || result.longestStall() > 14);
         } finally {
             pg.lab().kubectl("annotate", "sts/pg", "dbops.dev/pooler-");
@@ -110,7 +110,7 @@ class PoolerHoldTest {
         assertThat(pg.succeed("switchover", "pg", "--accept", "clients-not-held")
                         .path("warnings")
                         .toString())
-                .contains("clients are not held", "(report)");
+                .contains("PgBouncer is not paused while", "(report)");
         assertThat(pg.lab().primary("pg")).isNotEqualTo(primary);
         assertThat(pg.pods()).noneMatch(pg::paused);
     }
@@ -126,7 +126,7 @@ class PoolerHoldTest {
         pg.clients()
                 .during(() -> assertThat(
                                 pg.succeed("switchover", "pg").path("warnings").toString())
-                        .doesNotContain("clients are not held"))
+                        .doesNotContain("PgBouncer is not paused while"))
                 .flawless();
     }
 
@@ -148,7 +148,7 @@ class PoolerHoldTest {
         JsonNode status = pg.succeed("restart", "pg");
 
         assertThat(status.path("steps").findValuesAsText("name"))
-                .endsWith("roll out pgbouncer", "see pgbouncer healthy");
+                .endsWith("roll out pgbouncer", "wait until pgbouncer is healthy");
         assertThat(status.path("hazards").toString())
                 .contains("Deployment pgbouncer drops the clients that stay connected through a drain of 30s");
     }

@@ -47,7 +47,7 @@ class PoolerLayoutsTest {
         String pod = pg.pods().get(0);
         pg.console(pod, "PAUSE \"my-app\"");
 
-        assertThat(switchOverFlawlessly()).contains("will hold the clients of my-app, postgres");
+        assertThat(switchOverFlawlessly()).contains("will pause the clients of my-app, postgres");
 
         assertThat(pg.lab().kubectl("logs", pod))
                 .contains("PAUSE 'postgres'", "RESUME 'postgres'")
@@ -113,8 +113,8 @@ class PoolerLayoutsTest {
         assertThat(pg.succeed("switchover", "pg", "--require-pooler-hold")
                         .path("warnings")
                         .toString())
-                .contains("leads only to the replicas")
-                .doesNotContain("clients are not held");
+                .contains("routes only to the replicas")
+                .doesNotContain("PgBouncer is not paused while");
     }
 
     @Test

@@ -86,7 +86,7 @@ class RebuildTest {
                         .expect(1)
                         .all())
                 .contains("PodDisruptionBudget")
-                .doesNotContain("Not put back");
+                .doesNotContain("Not rolled back");
         assertThat(lab.exec(replica, "redis-cli get stray")).isEqualTo("yes");
 
         lab.kubectl("delete", "pdb", "none");

@@ -204,7 +204,7 @@ class FileSettingsTest {
             return map;
         });
         lab.byId("cancel", id).expect(0);
-        assertThat(lab.byId("watch", id).expect(3).all()).contains("their edit stands");
+        assertThat(lab.byId("watch", id).expect(3).all()).contains("their edit was kept");
         assertThat(file()).isEqualTo("theirs=1\r\n" + FILE);
         assertThat(loaded()).containsExactly(FILE, file());
         assertThat(lab.uids("app")).containsEntry("app-0", spared);

@@ -80,7 +80,7 @@ class RedisSettingsTest {
         assertThat(lab.dbops("reconfigure", "cache", "--set", "timeout=300", "--set", "maxclients=2000000")
                         .expect(1)
                         .all())
-                .contains("Redis says of maxclients");
+                .contains("Redis rejected maxclients");
         assertThat(file()).isEqualTo(before);
         assertThat(get("timeout")).containsOnly("0");
     }

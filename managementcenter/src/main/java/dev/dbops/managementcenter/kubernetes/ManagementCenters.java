@@ -27,7 +27,7 @@ public final class ManagementCenters implements AutoCloseable {
             StoreWorkflowImpl.class,
             ApplyWorkflowImpl.class);
 
-    public static final RbacRules RIGHTS = new RbacRules("management-centers", "managementCenters.enabled", false);
+    public static final RbacRules RBAC_RULES = new RbacRules("management-centers", "managementCenters.enabled", false);
 
     private final WorkflowClient temporal;
     private final String taskQueue;

@@ -25,7 +25,7 @@ public record ManagementCenterSpec(
         @JsonPropertyDescription("A Secret with the key license-key. Optional.")
         String licenseKeySecretName,
 
-        @JsonPropertyDescription("Deprecated: counts only when licenseKeySecretName is empty.")
+        @JsonPropertyDescription("Deprecated: used only when licenseKeySecretName is empty.")
         String licenseKeySecret,
 
         @JsonPropertyDescription("The clusters to connect to.")
@@ -126,7 +126,7 @@ public record ManagementCenterSpec(
     }
 
     public record Jvm(
-            @JsonPropertyDescription("One JVM argument an item, with no spaces.")
+            @JsonPropertyDescription("One JVM argument per item, with no spaces.")
             List<String> args) {
         public Jvm {
             args = requireNonNullElse(args, List.of());

@@ -16,7 +16,7 @@ public record Persistence(
         @JsonPropertyDescription("If absent, the default class; if empty, no class.") @Nullable
         String storageClass,
 
-        @JsonPropertyDescription("A claim of your own, which is never deleted. Size and class then go unused.")
+        @JsonPropertyDescription("An existing PVC, which is never deleted. size and storageClass are then ignored.")
         String existingVolumeClaimName) {
 
     public static final Persistence DEFAULT = new Persistence(true, new Amount("10Gi"), null, "");

@@ -23,7 +23,7 @@ record Deployments(Store store, Kubelet kubelet) implements Controller {
         ReplicaSet newest = newest(deployment);
         List<Pod> all = store.ownedBy(deployment, ReplicaSet.class).stream()
                 .flatMap(set -> store.ownedBy(set, Pod.class).stream())
-                .filter(pod -> !Pods.leaving(pod))
+                .filter(pod -> !Pods.terminating(pod))
                 .sorted(Comparator.<Pod, Boolean>comparing(pod -> pod.hasOwnerReferenceFor(newest))
                         .thenComparing(Pods::ready))
                 .toList();

@@ -169,7 +169,7 @@ final class Kubelet {
     }
 
     private void terminate(Pod pod, boolean evicted) {
-        if (!Pods.leaving(pod)) {
+        if (!Pods.terminating(pod)) {
             database.leave(pod, evicted);
             inEffect.remove(Pods.name(pod));
             pod.getMetadata()

@@ -223,9 +223,9 @@ public final class SimulatedNamespace {
     private void step() {
         List<Pod> earlier =
                 store.all(Pod.class).stream().filter(pod -> !Jobs.owns(pod)).toList();
-        List<Pod> leaving = earlier.stream().filter(Pods::leaving).toList();
+        List<Pod> leaving = earlier.stream().filter(Pods::terminating).toList();
         controllers.forEach(Controller::step);
-        earlier.stream().filter(pod -> !Pods.leaving(pod)).forEach(kubelet::tend);
+        earlier.stream().filter(pod -> !Pods.terminating(pod)).forEach(kubelet::tend);
         leaving.forEach(store::remove);
     }
 }

@@ -3,7 +3,7 @@ package dev.dbops.starter.client;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.cluster.Hazard;
-import dev.dbops.fleet.Pace;
+import dev.dbops.fleet.FleetPolicy;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Phase;
 import dev.dbops.temporal.Payloads;
@@ -45,7 +45,7 @@ public record FleetPlan(List<OperationStatus> plans) {
     }
 
     /** Whether a fleet run would halt at the clusters that have no plan. */
-    public boolean halts(Pace pace) {
+    public boolean halts(FleetPolicy pace) {
         return failures().size() > pace.maxFailures()
                 || plans.stream().limit(pace.canary()).anyMatch(FleetPlan::failed);
     }

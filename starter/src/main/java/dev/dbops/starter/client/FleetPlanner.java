@@ -33,7 +33,7 @@ public record FleetPlanner(Operations operations) {
         ExecutorService pool = Executors.newFixedThreadPool(AT_A_TIME, daemons);
         try {
             List<Future<OperationStatus>> asked = clusters.stream()
-                    .map(cluster -> pool.submit(() -> operations.rehearse(request.operationFor(cluster))))
+                    .map(cluster -> pool.submit(() -> operations.dryRun(request.operationFor(cluster))))
                     .toList();
             List<OperationStatus> plans = new ArrayList<>();
             for (Future<OperationStatus> plan : asked) {

@@ -4,9 +4,9 @@ import dev.dbops.cluster.ClusterRef;
 import dev.dbops.drain.DrainRequest;
 import dev.dbops.drain.DrainWorkflow;
 import dev.dbops.fleet.Checkpoint;
+import dev.dbops.fleet.FleetProgress;
 import dev.dbops.fleet.FleetRequest;
 import dev.dbops.fleet.FleetWorkflow;
-import dev.dbops.fleet.Tally;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.OperationType;
 import dev.dbops.operation.Options;
@@ -60,7 +60,7 @@ public record FleetStatus(
 
     /** For a FleetRequest or a DrainRequest. {@code live} has the statuses of running operations, by the index of their cluster. */
     public static FleetStatus of(
-            String id, Request request, Checkpoint from, Tally tally, Map<Integer, OperationStatus> live) {
+            String id, Request request, Checkpoint from, FleetProgress tally, Map<Integer, OperationStatus> live) {
         List<Row> rows = new ArrayList<>();
         for (ClusterRef cluster : from.targets().clusters()) {
             rows.add(row(cluster, id, rows.size(), tally, live.get(rows.size())));
@@ -92,11 +92,12 @@ public record FleetStatus(
         };
     }
 
-    private static Row row(ClusterRef ref, String fleetId, int index, Tally tally, @Nullable OperationStatus live) {
+    private static Row row(
+            ClusterRef ref, String fleetId, int index, FleetProgress tally, @Nullable OperationStatus live) {
         if (index >= tally.started()) {
             return new Row(ref.namespace(), ref.name(), null, Phase.PENDING, "untouched");
         }
-        String id = Tally.operationId(fleetId, index);
+        String id = FleetProgress.operationId(fleetId, index);
         for (var failed : tally.casualties()) {
             if (failed.index() == index) {
                 String message = failed.message().isEmpty() ? "see 'dbops status " + id + "'" : failed.message();

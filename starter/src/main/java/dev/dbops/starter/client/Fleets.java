@@ -6,10 +6,10 @@ import dev.dbops.drain.DrainWorkflow;
 import dev.dbops.drain.Drained;
 import dev.dbops.failure.Refusal;
 import dev.dbops.fleet.Checkpoint;
+import dev.dbops.fleet.FleetProgress;
 import dev.dbops.fleet.FleetRequest;
 import dev.dbops.fleet.FleetTargetsWorkflow;
 import dev.dbops.fleet.FleetWorkflow;
-import dev.dbops.fleet.Tally;
 import dev.dbops.fleet.Targets;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Origin;
@@ -55,7 +55,8 @@ public final class Fleets {
     /** What a fleet run would start from, were it submitted now. */
     public Checkpoint survey(FleetRequest request) {
         Targets targets = temporal.ask(FleetTargetsWorkflow.TYPE, request.selection(), Targets.class);
-        return new Checkpoint(targets, Tally.NOT_BEGUN, new Origin(temporal.user(), null, null, null), Instant.now());
+        return new Checkpoint(
+                targets, FleetProgress.NOT_BEGUN, new Origin(temporal.user(), null, null, null), Instant.now());
     }
 
     /** Where the id is in use by the same request, it keeps the list that it was first given. */
@@ -66,7 +67,7 @@ public final class Fleets {
     /** The checkpoint of the fleet run that has this id, unless it was withdrawn before it began. */
     public Optional<Checkpoint> checkpoint(String id) {
         return run(id).filter(run -> !run.hasCloseTime()
-                        || Tally.read(run.getMemo().getFieldsMap()).isPresent())
+                        || FleetProgress.read(run.getMemo().getFieldsMap()).isPresent())
                 .map(run -> runInput(run).from());
     }
 
@@ -109,7 +110,7 @@ public final class Fleets {
         String id = run.getExecution().getWorkflowId();
         Input start = runInput(run);
         Map<String, Payload> memo = run.getMemo().getFieldsMap();
-        Tally tally = Tally.read(memo).orElse(start.from().tally());
+        FleetProgress tally = FleetProgress.read(memo).orElse(start.from().tally());
         boolean continued = run.getStatus() == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_CONTINUED_AS_NEW;
         if (run.hasCloseTime() && !continued && !tally.phase().ended()) {
             tally = tally.in(Phase.FAILED, "terminated in Temporal, which cancels the operations that were running");
@@ -129,7 +130,9 @@ public final class Fleets {
     private void refreshLive(String id, List<Integer> running) {
         live.clear();
         for (int index : Iterables.limit(running, MAX_LIVE_STATUSES)) {
-            new Operations(temporal).find(Tally.operationId(id, index)).ifPresent(status -> live.put(index, status));
+            new Operations(temporal)
+                    .find(FleetProgress.operationId(id, index))
+                    .ifPresent(status -> live.put(index, status));
         }
     }
 
@@ -148,7 +151,7 @@ public final class Fleets {
                     .getPayloadsList();
             Checkpoint unlisted = new Checkpoint(
                     new Targets("", List.of()),
-                    Tally.NOT_BEGUN,
+                    FleetProgress.NOT_BEGUN,
                     Origin.UNKNOWN,
                     Instant.ofEpochSecond(run.getStartTime().getSeconds()));
             runInput = new Input(

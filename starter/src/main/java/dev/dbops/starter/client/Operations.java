@@ -62,7 +62,7 @@ public record Operations(Temporal temporal) {
     }
 
     /** Runs the request as a dry run, and returns its plan or its refusal. */
-    public OperationStatus rehearse(OperationRequest request) {
+    public OperationStatus dryRun(OperationRequest request) {
         String id = Temporal.newId(
                 "plan-" + request.type().verb() + "-" + request.target().cluster());
         submit(request.with(request.target(), request.options().withDryRun(true)), id);

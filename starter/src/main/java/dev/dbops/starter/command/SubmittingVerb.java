@@ -8,6 +8,7 @@ import dev.dbops.operation.PlanKeys;
 import dev.dbops.starter.client.Exit;
 import dev.dbops.starter.client.Temporal;
 import dev.dbops.starter.view.StatusText;
+import dev.dbops.starter.view.Text;
 import java.util.Optional;
 import java.util.function.Supplier;
 import picocli.CommandLine.Mixin;
@@ -38,7 +39,7 @@ public abstract class SubmittingVerb extends Verb {
         while (true) {
             Optional<PlanKeys> confirmed = Optional.empty();
             if (submit.dryRun() || ask) {
-                OperationStatus plan = operations().rehearse(request);
+                OperationStatus plan = operations().dryRun(request);
                 if (plan.phase() != Phase.SUCCEED || submit.dryRun()) {
                     return printResult(plan, () -> StatusText.plan(plan));
                 }
@@ -67,6 +68,9 @@ public abstract class SubmittingVerb extends Verb {
         print(status, status.phase() == Phase.FAILED ? () -> "" : text);
         if (status.phase() == Phase.FAILED) {
             printError(status.message());
+            if (!json() && !status.dryRun()) {
+                notes().println(Text.plain(status.conclusion()));
+            }
         }
         return Exit.of(status);
     }

@@ -45,7 +45,7 @@ record OperationTask(String id, OperationRequest request, boolean named) impleme
         }
         Optional<PlanKeys> confirmed = Optional.empty();
         if (!inTemporal && (session.dryRun() || session.asks())) {
-            OperationStatus plan = operations.rehearse(request);
+            OperationStatus plan = operations.dryRun(request);
             if (plan.phase() == Phase.SUCCEED) {
                 session.notes().println(StatusText.plan(plan).stripTrailing());
             }

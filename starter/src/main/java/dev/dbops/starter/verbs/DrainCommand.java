@@ -118,7 +118,7 @@ public final class DrainCommand extends Verb {
                 node,
                 targets.server(),
                 targets.clusters().stream()
-                        .map(cluster -> operations().rehearse(request.operationFor(cluster)))
+                        .map(cluster -> operations().dryRun(request.operationFor(cluster)))
                         .toList());
     }
 

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.fleet.Checkpoint;
+import dev.dbops.fleet.FleetPolicy;
 import dev.dbops.fleet.FleetRequest;
-import dev.dbops.fleet.Pace;
 import dev.dbops.fleet.Selection;
 import dev.dbops.starter.client.Exit;
 import dev.dbops.starter.client.FleetPlan;
@@ -109,7 +109,7 @@ public final class FleetCommand extends Verb {
         return new FleetRequest(
                 new Selection(namespace.resolve(environment()).orElse(null), selector),
                 verb.request(),
-                new Pace(requireNonNullElse(canary, soak.isZero() ? 0 : 1), parallel, maxFailures, soak));
+                new FleetPolicy(requireNonNullElse(canary, soak.isZero() ? 0 : 1), parallel, maxFailures, soak));
     }
 
     @Override

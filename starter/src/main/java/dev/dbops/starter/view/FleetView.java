@@ -2,7 +2,7 @@ package dev.dbops.starter.view;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.dbops.fleet.Pace;
+import dev.dbops.fleet.FleetPolicy;
 import dev.dbops.operation.Phase;
 import dev.dbops.starter.client.FleetStatus;
 import dev.dbops.starter.client.FleetStatus.Row;
@@ -30,7 +30,7 @@ public final class FleetView {
         this.block = new LiveBlock(out);
     }
 
-    public static String targets(FleetStatus status, Pace pace) {
+    public static String targets(FleetStatus status, FleetPolicy pace) {
         StringBuilder text = new StringBuilder("Plan to " + title(status) + ":\n");
         for (int index = 0; index < status.clusters().size(); index++) {
             text.append("  " + (index + 1) + ". " + status.clusters().get(index).name()

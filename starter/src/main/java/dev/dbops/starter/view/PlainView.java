@@ -51,7 +51,9 @@ public final class PlainView implements ProgressView {
     @Override
     public void finish(OperationStatus status) {
         show(status);
-        print(status.conclusion());
+        if (status.databaseState() != null) {
+            print(status.conclusion());
+        }
     }
 
     private void print(String line) {

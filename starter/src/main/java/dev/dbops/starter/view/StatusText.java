@@ -37,11 +37,11 @@ public final class StatusText {
     public static String full(OperationStatus status) {
         List<String> lines = new ArrayList<>(List.of(status.id() + ": " + title(status)));
         String submitted = "Submitted at " + Times.format(status.createdAt());
-        lines.add(status.phase().ended() ? submitted : submitted + ". " + status.whoAndWhy());
+        lines.add(status.databaseState() != null ? submitted : submitted + ". " + status.whoAndWhy());
         withoutRepeats(status).steps().forEach(step -> lines.add("  " + step(step)));
         lines.addAll(remarks(status));
         lines.add(headline(status));
-        if (status.phase().ended()) {
+        if (status.databaseState() != null) {
             lines.add(status.conclusion());
         }
         return Text.lines(lines);

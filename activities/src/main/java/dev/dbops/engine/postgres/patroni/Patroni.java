@@ -13,7 +13,7 @@ import dev.dbops.cluster.Topology;
 import dev.dbops.component.ComponentState;
 import dev.dbops.configuration.PodExec;
 import dev.dbops.container.Containers;
-import dev.dbops.engine.KnownBySigns;
+import dev.dbops.engine.ContainerEngineKind;
 import dev.dbops.engine.Storage;
 import dev.dbops.engine.postgres.PostgresData;
 import dev.dbops.engine.postgres.PostgresImage;
@@ -50,7 +50,7 @@ public final class Patroni implements Engine, Promoter, Poolable {
     private static final String VARIABLES = "PATRONI_(SCOPE|NAME|CONFIGURATION|KUBERNETES_.*)|SPILO_CONFIGURATION";
 
     /** Detects Patroni by its command, its environment variables, or an image that always runs it. */
-    public static final EngineKind KIND = new KnownBySigns(
+    public static final EngineKind KIND = new ContainerEngineKind(
             NAME,
             Patroni::new,
             List.of(

@@ -42,17 +42,18 @@ record PatroniView(
 
     private MemberState report(PatroniMember member) {
         if (member.error() != null) {
-            return MemberState.silent("does not answer: " + member.error());
+            return MemberState.unresponsive("does not answer: " + member.error());
         } else if (member.isPrimary()) {
             return MemberState.healthy(Role.PRIMARY);
         } else if (member.state().equals("unknown")) {
-            return MemberState.silent("has PostgreSQL in an unknown state");
+            return MemberState.unresponsive("has PostgreSQL in an unknown state");
         } else if (member.state().matches("(re)?starting|stopping")
                 && members.stream().noneMatch(PatroniMember::isPrimary)) {
-            return MemberState.silent("has PostgreSQL in the state '" + member.state() + "', and may be the primary");
+            return MemberState.unresponsive(
+                    "has PostgreSQL in the state '" + member.state() + "', and may be the primary");
         } else if (!member.running()) {
             MemberState down = MemberState.down("has PostgreSQL in the state '" + member.state() + "'");
-            return member.state().endsWith("failed") ? down.hopeless() : down;
+            return member.state().endsWith("failed") ? down.unableToStart() : down;
         }
         return asReplica(member).ineligibleBecause(ineligibility(member));
     }
@@ -63,7 +64,7 @@ record PatroniView(
         if (primary.isPresent() && member.tagged("nostream")) {
             return MemberState.healthy(Role.REPLICA); // it replays from the WAL archive, so lag is expected
         } else if (primary.isEmpty() || !streamsFrom(primary.get(), member, members.size())) {
-            return MemberState.ailing(Role.REPLICA, "is not streaming from a primary");
+            return MemberState.unhealthy(Role.REPLICA, "is not streaming from a primary");
         }
         long lag = Math.max(0, primary.get().position() - member.position());
         return stuckInReplay.contains(member.name())

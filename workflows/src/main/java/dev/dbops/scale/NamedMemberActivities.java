@@ -7,11 +7,11 @@ import io.temporal.activity.ActivityMethod;
 
 /** Removes and restores members by name. Each write also changes the replica count, and is idempotent. */
 @ActivityInterface
-public interface RosterActivities {
+public interface NamedMemberActivities {
     /** Refuses where the platform removes only the last member. */
     @ActivityMethod(name = "ReadRoster")
     @OutsideTheQueue
-    Roster readRoster(Scope scope);
+    MemberNames readRoster(Scope scope);
 
     /** Waits until the member can safely go down, then removes it. Fails if it is the primary. */
     @ActivityMethod(name = "TakeOffline")

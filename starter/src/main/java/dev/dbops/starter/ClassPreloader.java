@@ -33,8 +33,8 @@ import java.time.Instant;
 import java.util.List;
 
 /** Runs a few commands against an in-process fake Temporal, so that the launcher can put their classes in a class-data archive. */
-public final class Rehearsal {
-    private Rehearsal() {}
+public final class ClassPreloader {
+    private ClassPreloader() {}
 
     public static void main(String[] args) throws IOException {
         runCommands(new PrintWriter(Writer.nullWriter()));

@@ -14,7 +14,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One cluster's database members on a node. dbops does not move the cluster's other pods, such as PgBouncer's. */
-public record Occupancy(String node, boolean cordoned, List<Resident> residents) {
+public record MembersOnNode(String node, boolean cordoned, List<Entry> residents) {
     /**
      * One such member. Each text ends a sentence that begins with its name.
      *
@@ -22,15 +22,15 @@ public record Occupancy(String node, boolean cordoned, List<Resident> residents)
      * @param caveat a risk in moving it that dbops cannot check
      * @param operatorSwitchesOver whether its operator moves a primary off a cordoned node once no replica is left there
      */
-    public record Resident(
+    public record Entry(
             String component,
             String member,
             @JsonAlias("tie") @Nullable String whyUnschedulable,
             @Nullable String caveat,
             boolean operatorSwitchesOver) {}
 
-    static Occupancy read(StepContext context, String node) {
-        return context.activities(OccupancyActivities.class).readOccupancy(context.cluster(), node);
+    static MembersOnNode read(StepContext context, String node) {
+        return context.activities(MembersOnNodeActivities.class).readOccupancy(context.cluster(), node);
     }
 
     /** The component's members on the node, in ordinal order. */
@@ -40,7 +40,7 @@ public record Occupancy(String node, boolean cordoned, List<Resident> residents)
                 .toList();
     }
 
-    Optional<Resident> resident(Member member) {
+    Optional<Entry> resident(Member member) {
         return residents.stream()
                 .filter(resident -> resident.member().equals(member.name()))
                 .findFirst();
@@ -59,10 +59,10 @@ public record Occupancy(String node, boolean cordoned, List<Resident> residents)
     Optional<Obstacle> whyUnschedulable(Component component, Member member) {
         int size = component.members().size();
         Database database = component.database();
-        Optional<String> unschedulable = resident(member).map(Resident::whyUnschedulable);
+        Optional<String> unschedulable = resident(member).map(Entry::whyUnschedulable);
         if (size == 1) {
             return Obstacle.of(unschedulable
-                    .or(() -> resident(member).map(Resident::caveat))
+                    .or(() -> resident(member).map(Entry::caveat))
                     .map(why -> "is the only member, and " + why)
                     .orElse("is the only member, so moving it is an outage; if that is acceptable, use dbops restart"));
         } else if (component.workload().rollout() == Workload.ReplacedBy.BY_DEPLOYMENT) {

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
  *
  * @param names in ordinal order, including the offline ones; long enough for all of those to come back
  */
-public record Roster(List<String> names, List<String> offline) {
+public record MemberNames(List<String> names, List<String> offline) {
     /** The members at this replica count. */
     public List<String> members(int replicas) {
         return names.stream()
@@ -17,13 +17,13 @@ public record Roster(List<String> names, List<String> offline) {
                 .toList();
     }
 
-    Roster without(String member) {
-        return new Roster(
+    MemberNames without(String member) {
+        return new MemberNames(
                 names, Stream.concat(offline.stream(), Stream.of(member)).toList());
     }
 
-    Roster with(String member) {
-        return new Roster(
+    MemberNames with(String member) {
+        return new MemberNames(
                 names, offline.stream().filter(name -> !name.equals(member)).toList());
     }
 }

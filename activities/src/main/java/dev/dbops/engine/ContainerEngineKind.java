@@ -15,10 +15,10 @@ import java.util.function.Predicate;
  * @param engine also gets a role-blind fallback, in case the running servers replicate in a way that it does not support
  * @param matchers the most reliable first
  */
-public record KnownBySigns(
+public record ContainerEngineKind(
         String name, BiFunction<Container, RoleBlind, Engine> engine, List<Predicate<Container>> matchers)
         implements EngineKind {
-    public KnownBySigns(String name, Function<Container, Engine> engine, List<Predicate<Container>> matchers) {
+    public ContainerEngineKind(String name, Function<Container, Engine> engine, List<Predicate<Container>> matchers) {
         this(name, (container, fallback) -> engine.apply(container), matchers);
     }
 

@@ -11,12 +11,12 @@ import org.jspecify.annotations.Nullable;
  * @param stall the longest pause of any PgBouncer pod, by that pod's clock; null if none was paused
  * @param postponed why the switchover was postponed, if it was; PgBouncer has then been resumed
  */
-public record HeldClients(
+public record PauseResult(
         @Nullable Duration stall,
         List<String> warnings,
         @Nullable String postponed) {
-    public HeldClients postponedBecause(String obstacle) {
-        return new HeldClients(stall, warnings, obstacle);
+    public PauseResult postponedBecause(String obstacle) {
+        return new PauseResult(stall, warnings, obstacle);
     }
 
     public static String notHeld(String obstacle) {
@@ -24,7 +24,7 @@ public record HeldClients(
     }
 
     /** Accepts null, which is what the activity returned in earlier releases. */
-    public static void report(@Nullable HeldClients held, StepContext context) {
+    public static void report(@Nullable PauseResult held, StepContext context) {
         if (held != null) {
             held.warnings.forEach(context::warn);
             if (held.stall != null) {

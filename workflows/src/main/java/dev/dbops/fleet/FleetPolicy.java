@@ -13,13 +13,13 @@ import java.time.Duration;
  * @param parallel how many run at a time
  * @param maxFailures how many of the others may fail before it halts
  */
-public record Pace(int canary, int parallel, int maxFailures, Duration soak) {
-    public static final Pace ONE_BY_ONE = new Pace(0, 1, 0, Duration.ZERO);
+public record FleetPolicy(int canary, int parallel, int maxFailures, Duration soak) {
+    public static final FleetPolicy ONE_BY_ONE = new FleetPolicy(0, 1, 0, Duration.ZERO);
 
     /** One worker has this many activity slots, so more at a time would only wait, and spend their timeouts. */
     private static final int MOST_AT_A_TIME = 200;
 
-    public Pace {
+    public FleetPolicy {
         soak = requireNonNullElse(soak, Duration.ZERO);
         if (canary < 0 || maxFailures < 0 || parallel < 1) {
             throw new Refusal("--canary and --max-failures must be 0 or more, and --parallel 1 or more");

@@ -7,8 +7,8 @@ import io.temporal.activity.ActivityMethod;
 
 /** Reads which of a cluster's members are on a node. */
 @ActivityInterface
-public interface OccupancyActivities {
+public interface MembersOnNodeActivities {
     @ActivityMethod(name = "ReadOccupancy")
     @OutsideTheQueue
-    Occupancy readOccupancy(ClusterRef cluster, String node);
+    MembersOnNode readOccupancy(ClusterRef cluster, String node);
 }

@@ -15,10 +15,15 @@ import java.util.Optional;
  *
  * @param soaked whether the canaries have passed
  */
-public record Tally(
-        Phase phase, String message, int started, List<Integer> running, List<Casualty> casualties, boolean soaked) {
-    public static final Tally NOT_BEGUN =
-            new Tally(Phase.PENDING, "waiting for a worker", 0, List.of(), List.of(), false);
+public record FleetProgress(
+        Phase phase,
+        String message,
+        int started,
+        List<Integer> running,
+        List<FailedCluster> casualties,
+        boolean soaked) {
+    public static final FleetProgress NOT_BEGUN =
+            new FleetProgress(Phase.PENDING, "waiting for a worker", 0, List.of(), List.of(), false);
 
     private static final String KEY = "fleet";
 
@@ -27,11 +32,11 @@ public record Tally(
      *
      * @param message empty for all but the first few; the operation's own status has it
      */
-    public record Casualty(int index, Phase phase, String message) {}
+    public record FailedCluster(int index, Phase phase, String message) {}
 
-    public static Optional<Tally> read(Map<String, Payload> memo) {
+    public static Optional<FleetProgress> read(Map<String, Payload> memo) {
         return Optional.ofNullable(memo.get(KEY))
-                .map(payload -> Payloads.converter().fromPayload(payload, Tally.class, Tally.class));
+                .map(payload -> Payloads.converter().fromPayload(payload, FleetProgress.class, FleetProgress.class));
     }
 
     /** The id of the operation on one cluster. */
@@ -39,8 +44,8 @@ public record Tally(
         return fleetId + "." + (index + 1);
     }
 
-    public Tally in(Phase phase, String message) {
-        return new Tally(phase, message, started, running, casualties, soaked);
+    public FleetProgress in(Phase phase, String message) {
+        return new FleetProgress(phase, message, started, running, casualties, soaked);
     }
 
     public int succeeded() {

@@ -31,7 +31,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a command once in a Job: a switchover, or a version check. A Job is named after its key, so a retry finds it again. */
-public record HandoverJob(ComponentState state) {
+public record CommandJob(ComponentState state) {
     private static final String OWNER_LABEL = "dbops.dev/switchover-of";
     private static final String JOB_LABEL = "dbops.dev/job";
     private static final int SWITCHOVER_TTL_SECONDS = 3600;

@@ -5,13 +5,13 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Queries the database once per snapshot of its pods, so that all decisions about that snapshot use the same answer. */
-public final class Readings<T> {
+public final class SnapshotCache<T> {
     private record Entry<T>(ComponentState state, T answer) {}
 
     private final Function<ComponentState, T> ask;
     private volatile @Nullable Entry<T> last;
 
-    public Readings(Function<ComponentState, T> ask) {
+    public SnapshotCache(Function<ComponentState, T> ask) {
         this.ask = ask;
     }
 

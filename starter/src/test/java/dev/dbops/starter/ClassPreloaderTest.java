@@ -7,13 +7,13 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import org.junit.jupiter.api.Test;
 
-class RehearsalTest {
+class ClassPreloaderTest {
     /** A command that failed early would leave the classes of its later part out of the archive. */
     @Test
     void itsCommandsGetAsFarAsPrintingAStatus() throws IOException {
         StringWriter printed = new StringWriter();
 
-        Rehearsal.runCommands(new PrintWriter(printed));
+        ClassPreloader.runCommands(new PrintWriter(printed));
 
         assertThat(printed.toString())
                 .contains("\"steps\"", "id: stop default/pg")

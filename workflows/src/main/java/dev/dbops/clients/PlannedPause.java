@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
  * @param pods the PgBouncer pods for which the plan had no warning
  * @param excused the kinds of obstacle that the plan warned about
  */
-public record PromisedHold(String component, List<String> pods, List<String> excused) {
+public record PlannedPause(String component, List<String> pods, List<String> excused) {
     /** Null where the plan promised none. */
-    public static @Nullable PromisedHold of(String component) {
+    public static @Nullable PlannedPause of(String component) {
         return PoolerForecast.promises().stream()
                 .filter(promise -> promise.component.equals(component))
                 .findFirst()
