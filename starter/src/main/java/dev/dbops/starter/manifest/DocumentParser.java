@@ -21,6 +21,7 @@ import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.parser.Parser;
 import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.resolver.Resolver;
@@ -29,6 +30,7 @@ import org.yaml.snakeyaml.resolver.Resolver;
 final class DocumentParser {
     static final int MAX_DOCUMENTS = 1000;
     private static final int MAX_DEPTH = 64;
+    private static final String TOO_DEEP = "it is nested beyond the limit of " + MAX_DEPTH + " levels";
 
     /** The YAML scanner takes quadratic time in the length of a line. No request or annotation is longer than half of this. */
     private static final int MAX_LINE = 512 * 1024;
@@ -89,8 +91,13 @@ final class DocumentParser {
         if (text.lines().anyMatch(line -> line.length() > MAX_LINE)) {
             throw new Refusal(file + ": a line is beyond the limit of 512 KiB");
         }
+        LoaderOptions options = new LoaderOptions();
+        options.setCodePointLimit(ManifestFile.MAX_BYTES);
+        options.setNestingDepthLimit(MAX_DEPTH);
+        options.setMaxAliasesForCollections(Integer.MAX_VALUE); // checkExpansion limits their size instead
+        Parser events = new ParserImpl(new StreamReader(text), options);
         try {
-            for (Composer composer = composer(text); composer.checkNode(); ) {
+            for (Composer composer = composer(events, options); composer.checkNode(); ) {
                 Node root = composer.getNode();
                 checkExpansion(root, 1);
                 addDocument(convert(root));
@@ -100,17 +107,17 @@ final class DocumentParser {
             String hint = e.getProblem().contains("undefined alias") ? "; quote text that starts with *" : "";
             throw error(e.getProblemMark().getLine() + 1, "not valid YAML or JSON: " + context + e.getProblem() + hint);
         } catch (YAMLException | IllegalArgumentException e) {
+            if (String.valueOf(e.getMessage()).startsWith("Nesting Depth exceeded")) {
+                // SnakeYAML gives no position for this error, but has stopped at the offending event.
+                throw error(events.peekEvent().getStartMark().getLine() + 1, TOO_DEEP);
+            }
             throw new Refusal(file + ": not valid YAML or JSON: " + e.getMessage());
         }
         return documents;
     }
 
-    private Composer composer(String text) {
-        LoaderOptions options = new LoaderOptions();
-        options.setCodePointLimit(ManifestFile.MAX_BYTES);
-        options.setNestingDepthLimit(MAX_DEPTH);
-        options.setMaxAliasesForCollections(Integer.MAX_VALUE); // checkExpansion limits their size instead
-        return new Composer(new ParserImpl(new StreamReader(text), options), new Resolver(), options) {
+    private Composer composer(Parser events, LoaderOptions options) {
+        return new Composer(events, new Resolver(), options) {
             /** Only the event has the tag as it was written. YAML would silently drop the "!" from {@code value: ! text}. */
             @Override
             protected Node composeScalarNode(String anchor, List<CommentLine> comments) {
@@ -193,7 +200,7 @@ final class DocumentParser {
 
     private void checkDepth(int line, int depth) {
         if (depth > MAX_DEPTH) {
-            throw error(line, "it is nested beyond the limit of " + MAX_DEPTH + " levels");
+            throw error(line, TOO_DEEP);
         }
     }
 

@@ -109,7 +109,8 @@ class ManifestFileTest {
         assertThat(problem(
                         "a: &a " + "[".repeat(40) + "]".repeat(40) + "\nb: " + "[".repeat(40) + "*a" + "]".repeat(40)))
                 .contains("64 levels");
-        assertThat(problem("a: " + "[".repeat(100_000))).containsIgnoringCase("nesting depth");
+        assertThat(problem("a: b\nc: " + "[".repeat(100_000)))
+                .endsWith(":2: document 1: it is nested beyond the limit of 64 levels");
         assertThat(problem((CLEAN + "---\n").repeat(1001))).contains("1,000 documents");
         assertThat(tasks(read((CLEAN + "---\n").repeat(1000)))).hasSize(1000);
     }
