@@ -1,5 +1,6 @@
 package dev.dbops.starter;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.failure.Failures;
@@ -10,6 +11,7 @@ import dev.dbops.starter.command.Environment;
 import dev.dbops.starter.command.Verb;
 import dev.dbops.starter.view.Text;
 import dev.dbops.temporal.Payloads;
+import java.io.PrintWriter;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -29,7 +31,7 @@ public final class Main {
                 "org.slf4j.simpleLogger.defaultLogLevel", System.getenv("DBOPS_DEBUG") == null ? "off" : "info");
         int code;
         try (EarlyClient temporal = new EarlyClient(options -> {})) {
-            code = run(Environment.ofProcess(temporal), args);
+            code = run(environment(temporal), args);
         }
         System.exit(code);
     }
@@ -74,6 +76,14 @@ public final class Main {
             code = code == Exit.OK.code() ? Exit.FAILED.code() : code;
         }
         return args.length == 0 ? Exit.REFUSED.code() : code;
+    }
+
+    // The launchers select the console provider that returns null without a terminal.
+    @SuppressWarnings("SystemConsoleNull")
+    private static Environment environment(EarlyClient temporal) {
+        PrintWriter out = new PrintWriter(System.out, true, UTF_8);
+        PrintWriter err = new PrintWriter(System.err, true, UTF_8);
+        return new Environment(System.in, out, err, System.console() != null, System.getenv(), temporal);
     }
 
     private static String noSuchVerb(String word, Set<String> verbs) {

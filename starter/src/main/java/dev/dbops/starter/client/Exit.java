@@ -1,6 +1,7 @@
 package dev.dbops.starter.client;
 
 import dev.dbops.operation.OperationStatus;
+import dev.dbops.operation.Phase;
 
 /** The exit codes. */
 public enum Exit {
@@ -17,8 +18,12 @@ public enum Exit {
     }
 
     public static Exit of(OperationStatus status) {
-        return switch (status.phase()) {
-            case FAILED -> status.refused() ? REFUSED : FAILED;
+        return of(status.phase(), status.refused());
+    }
+
+    public static Exit of(Phase phase, boolean refused) {
+        return switch (phase) {
+            case FAILED -> refused ? REFUSED : FAILED;
             case CANCELLED -> CANCELLED;
             default -> OK;
         };

@@ -2,33 +2,50 @@ package dev.dbops.starter.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterables;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
+import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.fleet.FleetPolicy;
+import dev.dbops.fleet.FleetRequest;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Phase;
+import dev.dbops.operation.PlanKeys;
 import dev.dbops.temporal.Payloads;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ThreadFactory;
+import java.util.function.IntConsumer;
 
 /** The dry run of each cluster, in the order of the fleet run. */
 public record FleetPlan(List<OperationStatus> plans) {
-    private static final int MOST_PLANS_SHOWN = 10;
-    private static final int MOST_FAILURES_SHOWN = 20;
+    /** Each dry run queries its database, and shares the workers with real operations. */
+    private static final int AT_A_TIME = 8;
+
+    private static final int MAX_PLANS_SHOWN = 10;
+    private static final int MAX_FAILURES_SHOWN = 20;
 
     public List<OperationStatus> planned() {
         return plans.stream().filter(plan -> !failed(plan)).toList();
     }
 
-    /** The first few, and the first to have each hazard. */
+    /** The first few plans, and the first plan with each hazard code. */
     public List<OperationStatus> shownPlans() {
         List<OperationStatus> shown = new ArrayList<>();
         Set<String> seen = new HashSet<>();
         for (OperationStatus plan : planned()) {
             boolean newHazard =
                     seen.addAll(plan.hazards().stream().map(Hazard::code).toList());
-            if (newHazard || shown.size() < MOST_PLANS_SHOWN) {
+            if (newHazard || shown.size() < MAX_PLANS_SHOWN) {
                 shown.add(plan);
             }
         }
@@ -36,7 +53,7 @@ public record FleetPlan(List<OperationStatus> plans) {
     }
 
     public List<OperationStatus> shownFailures() {
-        return failures().stream().limit(MOST_FAILURES_SHOWN).toList();
+        return failures().stream().limit(MAX_FAILURES_SHOWN).toList();
     }
 
     /** Those that were refused, or that could not be planned. */
@@ -50,7 +67,7 @@ public record FleetPlan(List<OperationStatus> plans) {
                 || plans.stream().limit(pace.canary()).anyMatch(FleetPlan::failed);
     }
 
-    /** A cluster that could not be planned counts for more than a refusal, because nothing is known about it. */
+    /** FAILED takes precedence over REFUSED, because nothing is known about a cluster that could not be planned. */
     public Exit exit() {
         if (failures().isEmpty()) {
             return Exit.OK;
@@ -90,5 +107,40 @@ public record FleetPlan(List<OperationStatus> plans) {
 
     private static boolean failed(OperationStatus plan) {
         return plan.phase() != Phase.SUCCEED;
+    }
+
+    /** Uses an ordinary dry run for each cluster, so that no history grows with the fleet. Reports the count so far to {@code onProgress}. */
+    public static FleetPlan of(
+            Operations operations, FleetRequest request, List<ClusterRef> clusters, IntConsumer onProgress) {
+        ThreadFactory daemons = new ThreadFactoryBuilder()
+                .setNameFormat("fleet-plan")
+                .setDaemon(true)
+                .build();
+        ExecutorService pool = Executors.newFixedThreadPool(AT_A_TIME, daemons);
+        try {
+            List<Future<OperationStatus>> asked = clusters.stream()
+                    .map(cluster -> pool.submit(() -> operations.dryRun(request.operationFor(cluster))))
+                    .toList();
+            List<OperationStatus> plans = new ArrayList<>();
+            for (Future<OperationStatus> plan : asked) {
+                plans.add(Uninterruptibles.getUninterruptibly(plan));
+                onProgress.accept(plans.size());
+            }
+            return new FleetPlan(plans);
+        } catch (ExecutionException failed) {
+            throw failed.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(failed);
+        } finally {
+            pool.shutdownNow();
+        }
+    }
+
+    /** What the user confirms: each plan that is shown, and an empty plan for each cluster that is shown as refused. */
+    public Map<String, PlanKeys> keysShown(Operations operations) {
+        Map<String, PlanKeys> keys = new TreeMap<>();
+        for (OperationStatus plan : Iterables.concat(shownPlans(), shownFailures())) {
+            PlanKeys shown = operations.planShownBy(plan.id()).orElse(new PlanKeys(List.of(), List.of()));
+            keys.put(plan.namespace() + "/" + plan.cluster(), shown);
+        }
+        return keys;
     }
 }

@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
  * A fleet run or a drain as its users see it, and the output of -o json.
  *
  * @param namespace null for all
- * @param selector a fleet run's
- * @param node a drain's
- * @param progress the clusters that have succeeded, of all
+ * @param selector null for a drain
+ * @param node null for a fleet run
+ * @param progress succeeded clusters and all clusters, such as "2/5"
  */
 public record FleetStatus(
         String id,
@@ -45,7 +45,7 @@ public record FleetStatus(
     /**
      * One cluster.
      *
-     * @param id of its operation; null while it is untouched
+     * @param id the id of its operation; null until that starts
      */
     public record Row(
             String namespace, String cluster, @Nullable String id, Phase phase, String message) {
@@ -60,10 +60,10 @@ public record FleetStatus(
 
     /** For a FleetRequest or a DrainRequest. {@code live} has the statuses of running operations, by the index of their cluster. */
     public static FleetStatus of(
-            String id, Request request, Checkpoint from, FleetProgress tally, Map<Integer, OperationStatus> live) {
+            String id, Request request, Checkpoint from, FleetProgress progress, Map<Integer, OperationStatus> live) {
         List<Row> rows = new ArrayList<>();
         for (ClusterRef cluster : from.targets().clusters()) {
-            rows.add(row(cluster, id, rows.size(), tally, live.get(rows.size())));
+            rows.add(row(cluster, id, rows.size(), progress, live.get(rows.size())));
         }
         FleetRequest fleet = request instanceof FleetRequest each ? each : null;
         Options options = fleet != null ? fleet.operation().options() : ((DrainRequest) request).options();
@@ -74,9 +74,9 @@ public record FleetStatus(
                 fleet != null ? fleet.selection().namespace() : null,
                 fleet != null ? fleet.selection().selector() : null,
                 request instanceof DrainRequest drain ? drain.node() : null,
-                tally.phase(),
-                tally.succeeded() + "/" + rows.size(),
-                tally.message(),
+                progress.phase(),
+                progress.succeeded() + "/" + rows.size(),
+                progress.message(),
                 rows,
                 from.targets().server(),
                 from.origin().requestedBy(),
@@ -85,26 +85,22 @@ public record FleetStatus(
     }
 
     public Exit exit() {
-        return switch (phase) {
-            case FAILED -> clusters.isEmpty() && server.isEmpty() ? Exit.REFUSED : Exit.FAILED;
-            case CANCELLED -> Exit.CANCELLED;
-            default -> Exit.OK;
-        };
+        return Exit.of(phase, clusters.isEmpty() && server.isEmpty());
     }
 
     private static Row row(
-            ClusterRef ref, String fleetId, int index, FleetProgress tally, @Nullable OperationStatus live) {
-        if (index >= tally.started()) {
+            ClusterRef ref, String fleetId, int index, FleetProgress progress, @Nullable OperationStatus live) {
+        if (index >= progress.started()) {
             return new Row(ref.namespace(), ref.name(), null, Phase.PENDING, "untouched");
         }
         String id = FleetProgress.operationId(fleetId, index);
-        for (var failed : tally.casualties()) {
+        for (var failed : progress.casualties()) {
             if (failed.index() == index) {
                 String message = failed.message().isEmpty() ? "see 'dbops status " + id + "'" : failed.message();
                 return new Row(ref.namespace(), ref.name(), id, failed.phase(), message);
             }
         }
-        Phase phase = live != null ? live.phase() : tally.running().contains(index) ? Phase.RUNNING : Phase.SUCCEED;
+        Phase phase = live != null ? live.phase() : progress.running().contains(index) ? Phase.RUNNING : Phase.SUCCEED;
         return new Row(
                 ref.namespace(), ref.name(), id, phase, live == null || phase == Phase.SUCCEED ? "" : live.message());
     }

@@ -52,14 +52,14 @@ public final class Fleets {
         this.temporal = temporal;
     }
 
-    /** What a fleet run would start from, were it submitted now. */
+    /** Lists the clusters that match now, as the starting point of a fleet run. */
     public Checkpoint survey(FleetRequest request) {
         Targets targets = temporal.ask(FleetTargetsWorkflow.TYPE, request.selection(), Targets.class);
         return new Checkpoint(
                 targets, FleetProgress.NOT_BEGUN, new Origin(temporal.user(), null, null, null), Instant.now());
     }
 
-    /** Where the id is in use by the same request, it keeps the list that it was first given. */
+    /** If the same request already has this id, that run keeps its original list of clusters. */
     public void submit(FleetRequest request, Checkpoint from, String id) {
         temporal.startOnce(FleetWorkflow.TYPE, id, request, StatusPage.escape(request.summary()), Map.of(), from);
     }
@@ -71,7 +71,7 @@ public final class Fleets {
                 .map(run -> runInput(run).from());
     }
 
-    /** Empty for anything that is no fleet run. */
+    /** Empty unless the id is that of a fleet run or a drain. */
     public Optional<FleetStatus> find(String id) {
         return run(id).map(this::status);
     }
@@ -110,21 +110,22 @@ public final class Fleets {
         String id = run.getExecution().getWorkflowId();
         Input start = runInput(run);
         Map<String, Payload> memo = run.getMemo().getFieldsMap();
-        FleetProgress tally = FleetProgress.read(memo).orElse(start.from().tally());
+        FleetProgress progress = FleetProgress.read(memo).orElse(start.from().tally());
         boolean continued = run.getStatus() == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_CONTINUED_AS_NEW;
-        if (run.hasCloseTime() && !continued && !tally.phase().ended()) {
-            tally = tally.in(Phase.FAILED, "terminated in Temporal, which cancels the operations that were running");
+        if (run.hasCloseTime() && !continued && !progress.phase().ended()) {
+            progress =
+                    progress.in(Phase.FAILED, "terminated in Temporal, which cancels the operations that were running");
         }
         if (polls++ % POLLS_PER_REFRESH == 0) {
-            refreshLive(id, tally.running());
+            refreshLive(id, progress.running());
         }
-        live.keySet().retainAll(tally.running());
+        live.keySet().retainAll(progress.running());
         Checkpoint from = start.from();
         if (start.request() instanceof DrainRequest) {
             from = new Checkpoint(
-                    Drained.targetsIn(memo).orElse(from.targets()), tally, Origin.in(memo), from.createdAt());
+                    Drained.targetsIn(memo).orElse(from.targets()), progress, Origin.in(memo), from.createdAt());
         }
-        return FleetStatus.of(id, start.request(), from, tally, live);
+        return FleetStatus.of(id, start.request(), from, progress, live);
     }
 
     private void refreshLive(String id, List<Integer> running) {

@@ -72,7 +72,7 @@ public record Listing(
                 + cluster.map(name -> orUnset(SearchAttributes.CLUSTER, name)).orElse("");
     }
 
-    /** A run that began before the attributes were registered has none. Its memo says whether it is wanted. */
+    /** A run that began before the attributes were registered has none. Such runs are filtered by their memo. */
     private static String orUnset(SearchAttributeKey<String> key, String value) {
         return " AND (" + key.getName() + " = '" + value + "' OR " + key.getName() + " IS NULL)";
     }
@@ -87,7 +87,7 @@ public record Listing(
         };
     }
 
-    private boolean wanted(OperationStatus status) {
+    private boolean matches(OperationStatus status) {
         return !status.dryRun()
                 && namespace.map(status.namespace()::equals).orElse(true)
                 && cluster.map(status.cluster()::equals).orElse(true)
@@ -108,7 +108,7 @@ public record Listing(
                             .build());
             page.getExecutionsList().stream()
                     .flatMap(run -> Statuses.of(run).stream())
-                    .filter(this::wanted)
+                    .filter(this::matches)
                     .forEach(found::add);
             token = page.getNextPageToken();
         } while (!token.isEmpty() && found.size() < limit);

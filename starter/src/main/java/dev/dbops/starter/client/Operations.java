@@ -10,21 +10,27 @@ import dev.dbops.operation.PlanKeys;
 import dev.dbops.operation.StatusMemo;
 import dev.dbops.operation.StatusPage;
 import dev.dbops.operation.Target;
+import io.grpc.StatusRuntimeException;
+import io.temporal.api.common.v1.Payload;
+import io.temporal.api.history.v1.HistoryEvent;
 import io.temporal.client.WorkflowNotFoundException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** Starts, reads and follows operations. Reading needs no worker. */
 public record Operations(Temporal temporal) {
-    /** Covers a command line that dies before it can withdraw its request. */
+    /** A request expires if no worker picks it up in this time, in case the command line dies before withdrawing it. */
     private static final Duration PICK_UP_WITHIN = Duration.ofSeconds(20);
 
     private static final Duration APPROVAL_WAIT = Duration.ofSeconds(3);
+    private static final Duration WAIT_REASON_INTERVAL = Duration.ofSeconds(2);
 
     /** Starts the operation, or attaches to the same one, and returns its id once a worker has it. */
     public String submit(OperationRequest request, String id) {
@@ -80,7 +86,7 @@ public record Operations(Temporal temporal) {
         return temporal.describe(id)
                 .flatMap(run -> Statuses.of(run.getWorkflowExecutionInfo())
                         .map(status ->
-                                status.phase().ended() ? status : Follower.noting(status, Statuses.waitingFor(run))));
+                                status.phase().ended() ? status : Statuses.withNote(status, Statuses.waitingFor(run))));
     }
 
     public OperationStatus status(String id) {
@@ -94,9 +100,38 @@ public record Operations(Temporal temporal) {
         return new Refusal("there is no operation " + id + "; see 'dbops list'");
     }
 
-    /** Reports each change, from the first, until the operation ends or {@code enough} is true. */
+    /** Reports each change to the memo, from the first, until the operation ends or {@code enough} is true. Survives a restart of Temporal. */
     public OperationStatus follow(String id, Consumer<OperationStatus> onChange, Predicate<OperationStatus> enough) {
-        return new Follower(temporal, status(id), onChange).until(enough);
+        OperationStatus status = Statuses.asSubmitted(status(id));
+        History history = new History(temporal, id);
+        Map<String, Payload> memo = new HashMap<>();
+        long lastContact = System.nanoTime();
+        while (!history.closed() && !enough.test(status)) {
+            try {
+                List<HistoryEvent> events = history.next(WAIT_REASON_INTERVAL);
+                if (events.isEmpty()) {
+                    onChange.accept(
+                            Statuses.withNote(status, temporal.describe(id).flatMap(Statuses::waitingFor)));
+                }
+                for (HistoryEvent event : events) {
+                    if (event.hasWorkflowPropertiesModifiedEventAttributes()) {
+                        memo.putAll(event.getWorkflowPropertiesModifiedEventAttributes()
+                                .getUpsertedMemo()
+                                .getFieldsMap());
+                        status = StatusMemo.read(memo).orElse(status);
+                        onChange.accept(status);
+                    } else if (History.closes(event)) {
+                        status = Statuses.closedBy(event, status);
+                    }
+                }
+                lastContact = System.nanoTime();
+            } catch (StatusRuntimeException unreachable) {
+                Unreachable.throwIfOutageIsLong(lastContact, id);
+                onChange.accept(status.withMessage("waiting for Temporal"));
+                LockSupport.parkNanos(Duration.ofMillis(500).toNanos());
+            }
+        }
+        return status;
     }
 
     public OperationStatus cancel(String id) {
@@ -127,11 +162,10 @@ public record Operations(Temporal temporal) {
 
     /** Another task queue is another Kubernetes cluster, where the same names mean other databases. */
     public void requireOnThisQueue(String id) {
-        temporal.describe(id)
-                .map(run -> run.getExecutionConfig().getTaskQueue().getName())
-                .filter(queue -> !queue.equals(temporal.taskQueue()))
-                .ifPresent(queue -> {
-                    throw new Refusal(id + " ran on another task queue; add --task-queue " + queue);
-                });
+        Optional<String> queue = temporal.describe(id)
+                .map(run -> run.getExecutionConfig().getTaskQueue().getName());
+        if (queue.isPresent() && !queue.get().equals(temporal.taskQueue())) {
+            throw new Refusal(id + " ran on another task queue; add --task-queue " + queue.get());
+        }
     }
 }

@@ -21,8 +21,7 @@ public record Sealer(Temporal temporal) {
             ClusterRef cluster = reconfigure.target().ref();
             return seal(request, () -> cluster, cluster.toString());
         } else if (request instanceof FleetRequest fleet) {
-            // One key for all clusters, because a schedule may later match a cluster in a namespace that has no key
-            // yet.
+            // One key for all clusters: a schedule may later match a cluster whose namespace has no key yet.
             String audience = requireNonNullElse(fleet.selection().namespace(), Sealed.ANY) + "/" + Sealed.ANY;
             Fleets fleets = new Fleets(temporal);
             return seal(request, () -> fleets.survey(fleet).targets().clusters().get(0), audience);
@@ -40,7 +39,7 @@ public record Sealer(Temporal temporal) {
                 && temporal.ask(CompareSealedWorkflow.TYPE, texts, Boolean.class);
     }
 
-    private Object seal(Object request, Supplier<ClusterRef> keeper, String audience) {
+    private Object seal(Object request, Supplier<ClusterRef> keyOwner, String audience) {
         List<String> texts = new ArrayList<>();
         withFreeText(request, text -> {
             texts.add(text);
@@ -49,7 +48,7 @@ public record Sealer(Temporal temporal) {
         if (texts.isEmpty()) {
             return request;
         }
-        SealingKey key = temporal.ask(SealingKeyWorkflow.TYPE, keeper.get(), SealingKey.class);
+        SealingKey key = temporal.ask(SealingKeyWorkflow.TYPE, keyOwner.get(), SealingKey.class);
         return withFreeText(request, text -> Sealed.of(text, key, audience).toString());
     }
 

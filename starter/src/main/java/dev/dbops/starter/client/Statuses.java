@@ -3,6 +3,7 @@ package dev.dbops.starter.client;
 import com.google.protobuf.Timestamp;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.OperationType;
+import dev.dbops.operation.Phase;
 import dev.dbops.operation.StatusMemo;
 import dev.dbops.temporal.Payloads;
 import io.temporal.api.common.v1.Payload;
@@ -17,7 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
-/** Makes an operation's status from what Temporal holds. */
+/** Builds an operation's status from its memo, its events and its pending activities. */
 final class Statuses {
     private static final Duration WORKER_OVERDUE = Duration.ofSeconds(12);
 
@@ -36,6 +37,24 @@ final class Statuses {
                     ? status.failed("the request could not be read", true, instant(run.getCloseTime()))
                     : status.failed(terminated(status, ""), false, instant(run.getCloseTime()));
         });
+    }
+
+    /** The status as it was before a worker picked the run up. */
+    static OperationStatus asSubmitted(OperationStatus now) {
+        return OperationStatus.submitted(
+                now.id(),
+                now.type(),
+                now.namespace(),
+                now.cluster(),
+                now.dryRun(),
+                now.createdAt(),
+                now.requestedBy(),
+                now.reason());
+    }
+
+    static OperationStatus withNote(OperationStatus status, Optional<String> note) {
+        String prefix = status.phase() == Phase.PENDING ? "" : status.message() + ": ";
+        return note.isEmpty() ? status : status.withMessage(prefix + note.get());
     }
 
     /** The status once the run's last event is known. */

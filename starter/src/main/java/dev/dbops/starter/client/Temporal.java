@@ -41,6 +41,8 @@ public record Temporal(WorkflowClient client, String taskQueue, String user) {
     private static final Duration BUSY_WORKER_LIMIT = Duration.ofSeconds(20);
     private static final Duration QUESTION_LIMIT = Duration.ofMinutes(2);
     private static final Duration JUST_PASSED = Duration.ofMinutes(1);
+
+    /** Stored as the reason for termination, and matched when the id is reused. Do not reword it. */
     private static final String WITHDRAWN = "withdrawn: no worker took it up";
 
     /** For the user who runs this process. */
@@ -86,12 +88,12 @@ public record Temporal(WorkflowClient client, String taskQueue, String user) {
         try {
             client.newUntypedWorkflowStub(workflowType, options.build()).start(arguments);
         } catch (WorkflowExecutionAlreadyStarted taken) {
-            List<HistoryEvent> opening = new History(this, id).next(WORKER_LIMIT);
-            if (opening.stream()
+            List<HistoryEvent> firstEvents = new History(this, id).next(WORKER_LIMIT);
+            if (firstEvents.stream()
                     .noneMatch(event -> event.getWorkflowExecutionTerminatedEventAttributes()
                             .getReason()
                             .equals(WITHDRAWN))) {
-                requireSame(id, opening, workflowType, input, sealed);
+                requireSame(id, firstEvents, workflowType, input, sealed);
                 return;
             }
             options.setWorkflowIdReusePolicy(
@@ -112,7 +114,7 @@ public record Temporal(WorkflowClient client, String taskQueue, String user) {
     }
 
     /** Cancels a run and returns its status. Refuses one that has ended in another way. */
-    <S> S cancel(String id, S known, Function<S, Phase> phase, Supplier<S> afresh) {
+    <S> S cancel(String id, S known, Function<S, Phase> phase, Supplier<S> reread) {
         S status = known;
         try {
             if (!phase.apply(status).ended()) {
@@ -120,7 +122,7 @@ public record Temporal(WorkflowClient client, String taskQueue, String user) {
                 return status;
             }
         } catch (WorkflowNotFoundException justEnded) {
-            status = afresh.get();
+            status = reread.get();
         }
         if (phase.apply(status) != Phase.CANCELLED) {
             throw new Refusal(id + " has already ended: " + phase.apply(status));
@@ -159,11 +161,12 @@ public record Temporal(WorkflowClient client, String taskQueue, String user) {
                 .setWorkflowIdReusePolicy(WorkflowIdReusePolicy.WORKFLOW_ID_REUSE_POLICY_REJECT_DUPLICATE);
     }
 
-    private void requireSame(String id, List<HistoryEvent> opening, String workflowType, Object input, Object sealed) {
-        if (opening.isEmpty()) {
-            throw new Unreachable("Temporal did not say what " + id + " is; try again");
+    private void requireSame(
+            String id, List<HistoryEvent> firstEvents, String workflowType, Object input, Object sealed) {
+        if (firstEvents.isEmpty()) {
+            throw new Unreachable("Temporal did not return the history of " + id + " in time; try again");
         }
-        WorkflowExecutionStartedEventAttributes first = opening.get(0).getWorkflowExecutionStartedEventAttributes();
+        WorkflowExecutionStartedEventAttributes first = firstEvents.get(0).getWorkflowExecutionStartedEventAttributes();
         Class<?> type = input.getClass();
         Supplier<Object> stored =
                 () -> Payloads.converter().fromPayload(first.getInput().getPayloads(0), type, type);

@@ -1,7 +1,5 @@
 package dev.dbops.starter.command;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.dbops.hold.Approver;
 import io.temporal.client.WorkflowClient;
 import java.io.InputStream;
@@ -26,17 +24,5 @@ public record Environment(
     public String user() {
         return Approver.named(variables.getOrDefault("DBOPS_USER", System.getProperty("user.name")))
                 .by();
-    }
-
-    @SuppressWarnings(
-            "SystemConsoleNull") // the launchers select the console provider that returns null without a terminal
-    public static Environment ofProcess(Supplier<WorkflowClient> temporal) {
-        return new Environment(
-                System.in,
-                new PrintWriter(System.out, true, UTF_8),
-                new PrintWriter(System.err, true, UTF_8),
-                System.console() != null,
-                System.getenv(),
-                temporal);
     }
 }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Maps;
 import dev.dbops.cluster.Names;
 import dev.dbops.failure.Refusal;
 import dev.dbops.hold.ApprovalPoint;
@@ -15,8 +16,6 @@ import dev.dbops.starter.client.Fleets;
 import dev.dbops.starter.client.Operations;
 import dev.dbops.starter.client.Temporal;
 import dev.dbops.starter.view.FleetView;
-import dev.dbops.starter.view.LiveView;
-import dev.dbops.starter.view.PlainView;
 import dev.dbops.starter.view.ProgressView;
 import dev.dbops.starter.view.StatusText;
 import dev.dbops.starter.view.Text;
@@ -29,9 +28,13 @@ import java.io.InputStreamReader;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -148,7 +151,7 @@ public abstract class Verb implements Callable<Integer> {
     }
 
     private OperationStatus follow(String id, UnaryOperator<OperationStatus> shown) {
-        ProgressView view = environment().terminal() ? new LiveView(notes()) : new PlainView(notes());
+        ProgressView view = new ProgressView(notes(), environment().terminal());
         OperationStatus status =
                 detachable(id, () -> operations().follow(id, each -> view.show(shown.apply(each)), each -> false));
         view.finish(shown.apply(status));
@@ -214,5 +217,32 @@ public abstract class Verb implements Callable<Integer> {
         } catch (Refusal invalid) {
             throw new CommandLine.TypeConversionException(invalid.getMessage());
         }
+    }
+
+    /**
+     * Parses, without running it, the verb that is given as arguments to {@code fleet} or {@code schedule create}. The first
+     * word is its name. {@code forbidden} lists the options that the outer verb cannot pass on.
+     */
+    protected final Verb parseInnerVerb(
+            Map<String, Supplier<Verb>> verbs, List<String> words, Predicate<Verb> allowed, List<String> forbidden) {
+        String name = words.get(0);
+        Verb verb = verbs.containsKey(name) ? verbs.get(name).get() : null;
+        if (verb == null || !allowed.test(verb)) {
+            Set<String> choices =
+                    Maps.filterValues(verbs, each -> allowed.test(each.get())).keySet();
+            throw new Refusal("'" + name + "' is not an operation; choose from " + Names.list(choices));
+        }
+        try {
+            CommandLine.ParseResult given = configure(new CommandLine(verb.in(environment())))
+                    .parseArgs(words.stream().skip(1).toArray(String[]::new));
+            for (String option : forbidden) {
+                if (given.hasMatchedOption(option)) {
+                    throw new Refusal(option + " cannot be given to " + name + " here");
+                }
+            }
+        } catch (CommandLine.ParameterException mistake) {
+            throw new Refusal(mistake.getMessage() + "; see 'dbops " + name + " --help'");
+        }
+        return verb;
     }
 }

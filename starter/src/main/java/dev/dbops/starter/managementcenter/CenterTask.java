@@ -106,10 +106,8 @@ record CenterTask(CenterManifest manifest, Duration timeout) implements Task {
         for (; Instant.now().isBefore(deadline); Uninterruptibles.sleepUninterruptibly(POLL_INTERVAL)) {
             ManagementCenterWorkflow.Shown shown = ask(workflow);
             if (shown == null ? hasEnded(server, last.id()) : !isSameRevision(shown.report(), stored)) {
-                return new Outcome(
-                        Exit.FAILED,
-                        last,
-                        "someone else changed or deleted the resource while dbops was waiting for it");
+                String problem = "someone else changed or deleted the resource while dbops was waiting for it";
+                return new Outcome(Exit.FAILED, last, problem);
             } else if (shown != null) {
                 Item now = item(server, shown.report().phase(), shown.report().message(), shown.externalAddresses());
                 if (now.phase() == CenterPhase.Running) {
@@ -122,11 +120,8 @@ record CenterTask(CenterManifest manifest, Duration timeout) implements Task {
                 last = now;
             }
         }
-        return new Outcome(
-                Exit.FAILED,
-                last,
-                "not Running after " + Durations.format(timeout) + "; the worker keeps trying. Last seen: "
-                        + last.line());
+        String problem = "not Running after " + Durations.format(timeout) + "; the worker keeps trying";
+        return new Outcome(Exit.FAILED, last, problem + ". Last seen: " + last.line());
     }
 
     /** Null if the query fails, as it does while the worker restarts. If Temporal itself is down, the next call reports that. */
@@ -153,13 +148,7 @@ record CenterTask(CenterManifest manifest, Duration timeout) implements Task {
 
     private Item item(Temporal server, CenterPhase phase, String message, String addresses) {
         CenterRef center = manifest.center();
-        return new Item(
-                center.workflowId(server.taskQueue()),
-                "ManagementCenter",
-                center.namespace(),
-                center.name(),
-                phase,
-                message,
-                addresses);
+        String id = center.workflowId(server.taskQueue());
+        return new Item(id, "ManagementCenter", center.namespace(), center.name(), phase, message, addresses);
     }
 }

@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 
 /** Reads Hazelcast's ManagementCenter, and validates it with the same rules as the worker. */
 public final class ManagementCenterKind implements ManifestKind {
-    private static final int LARGEST_SPEC = 256 * 1024;
+    private static final int MAX_SPEC_LENGTH = 256 * 1024;
 
     /** These annotations describe the resource that a manifest was exported from, so they are dropped. */
     private static final Set<String> EXPORTED_ANNOTATIONS =
@@ -51,10 +51,7 @@ public final class ManagementCenterKind implements ManifestKind {
         annotations.keySet().removeAll(EXPORTED_ANNOTATIONS);
         Field given = document.get("spec");
         JsonNode tree = given.isPresent() ? given.toJson() : JsonNodeFactory.instance.objectNode();
-        if (tree.toString().length()
-                        + labels.toString().length()
-                        + annotations.toString().length()
-                > LARGEST_SPEC) {
+        if ((tree.toString() + labels + annotations).length() > MAX_SPEC_LENGTH) {
             throw document.error("is beyond the limit of 256 KiB for one request");
         }
         ManagementCenterSpec spec;

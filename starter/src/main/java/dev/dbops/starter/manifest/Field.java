@@ -66,12 +66,8 @@ public final class Field {
     }
 
     public Field get(String key) {
-        return new Field(
-                file,
-                document,
-                path.isEmpty() ? key : path + "." + key,
-                line,
-                entries().get(key));
+        String childPath = path.isEmpty() ? key : path + "." + key;
+        return new Field(file, document, childPath, line, entries().get(key));
     }
 
     /** The keys of a mapping, in the file's order; none if it is absent. */

@@ -30,10 +30,9 @@ abstract class ManifestCommand extends Verb {
     }
 
     final Manifests read(Options options) {
-        return Manifests.read(
-                sources,
-                environment().in(),
-                new Manifests.Defaults(kinds, namespace.given(), () -> namespace.resolve(environment()), options));
+        var defaults =
+                new Manifests.Defaults(kinds, namespace.given(), () -> namespace.resolve(environment()), options);
+        return Manifests.read(sources, environment().in(), defaults);
     }
 
     final Exit refuse(List<String> problems) {

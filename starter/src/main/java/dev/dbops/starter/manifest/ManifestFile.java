@@ -55,11 +55,10 @@ record ManifestFile(String name, String text) {
     private static Refusal unreadable(String name, Exception cause) {
         if (cause instanceof NoSuchFileException) {
             return new Refusal(name + ": no such file or folder");
+        } else if (cause instanceof AccessDeniedException) {
+            return new Refusal(name + ": permission denied");
         }
-        return new Refusal(name
-                + (cause instanceof AccessDeniedException
-                        ? ": permission denied"
-                        : ": cannot be read: " + cause.getMessage()));
+        return new Refusal(name + ": cannot be read: " + cause.getMessage());
     }
 
     /** The documents, with the items of a list (as {@code kubectl get -o yaml} prints it) in place of that list. */

@@ -89,10 +89,7 @@ public record Manifests(List<Entry> entries, List<String> problems) {
                     "dbops does not support " + version.text() + "; it supports " + Names.list(kind.apiVersions()));
         }
         Metadata metadata = Metadata.read(document.get("metadata"), defaults.givenNamespace(), defaults.namespace());
-        return new Entry(
-                document.position(),
-                kind.kind(),
-                metadata,
-                document.checked(() -> kind.read(document, metadata, defaults.options())));
+        Manifest manifest = document.checked(() -> kind.read(document, metadata, defaults.options()));
+        return new Entry(document.position(), kind.kind(), metadata, manifest);
     }
 }

@@ -55,11 +55,8 @@ record OperationTask(String id, OperationRequest request, boolean named) impleme
             confirmed = operations.planShownBy(plan.id());
             session.confirm().accept("Go ahead?");
         }
-        operations.submit(
-                request,
-                id,
-                confirmed,
-                new Origin(session.server().user(), null, null, named ? RequestDigest.of(request) : null));
+        Origin origin = new Origin(session.server().user(), null, null, named ? RequestDigest.of(request) : null);
+        operations.submit(request, id, confirmed, origin);
         OperationStatus status = session.detach()
                 ? operations.follow(id, each -> {}, OperationStatus::accepted)
                 : session.watch().apply(id);

@@ -30,22 +30,6 @@ enum OpsApi {
             "ttlSecondsAfterSucceed",
             "ttlSecondsAfterUnsuccessfulCompletion");
 
-    private static final List<String> PAYLOADS = List.of(
-            "switchover",
-            "stop",
-            "start",
-            "restart",
-            "reconfigures",
-            "horizontalScaling",
-            "verticalScaling",
-            "volumeExpansion",
-            "upgrade",
-            "expose",
-            "backup",
-            "restore",
-            "rebuildFrom",
-            "custom");
-
     final String apiVersion;
 
     @SuppressWarnings("ImmutableEnumChecker") // made by List.of
@@ -57,7 +41,12 @@ enum OpsApi {
     }
 
     List<String> specFields() {
-        return Stream.of(GENERAL, PAYLOADS, ownFields).flatMap(List::stream).toList();
+        List<String> sections =
+                Stream.of(OpsType.values()).map(type -> type.section).toList();
+        List<String> ofUnsupportedTypes = List.of("backup", "restore", "custom");
+        return Stream.of(GENERAL, sections, ofUnsupportedTypes, ownFields)
+                .flatMap(List::stream)
+                .toList();
     }
 
     static boolean isPayload(String field) {

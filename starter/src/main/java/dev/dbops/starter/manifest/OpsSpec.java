@@ -20,12 +20,8 @@ record OpsSpec(OpsApi api, Field fields, String namespace, String cluster, Optio
             throw spec.get("cancel").error("dbops does not support cancelling by manifest; use dbops cancel ID");
         }
         spec.get("enqueueOnForce").flag(); // dbops always queues
-        return new OpsSpec(
-                api,
-                spec,
-                namespace,
-                either(spec, "clusterName", "clusterRef").name("cluster"),
-                options(spec, defaults));
+        String cluster = either(spec, "clusterName", "clusterRef").name("cluster");
+        return new OpsSpec(api, spec, namespace, cluster, options(spec, defaults));
     }
 
     Field get(String key) {

@@ -15,26 +15,26 @@ enum OpsType {
     STOP("Stop", OpsPayloads::stop, "stop"),
     START("Start", OpsPayloads::start, "start"),
     RESTART("Restart", OpsPayloads::restart, "restart"),
-    RECONFIGURING("Reconfiguring", ReconfigurePayload::read, "reconfigure", "reconfigures"),
+    RECONFIGURING("Reconfiguring", ReconfigurePayload::read, "reconfigures"),
     HORIZONTAL_SCALING("HorizontalScaling", ScalingPayloads::horizontal, "horizontalScaling"),
     VERTICAL_SCALING("VerticalScaling", ScalingPayloads::vertical, "verticalScaling"),
     VOLUME_EXPANSION("VolumeExpansion", ScalingPayloads::volumes, "volumeExpansion"),
     UPGRADE("Upgrade", OpsPayloads::upgrade, "upgrade"),
     REBUILD_INSTANCE("RebuildInstance", OpsPayloads::rebuild, "rebuildFrom"),
-    EXPOSE("Expose", ExposePayload::read, "expose");
+    EXPOSE("Expose", OpsPayloads::expose, "expose");
 
     private final String title;
 
     @SuppressWarnings("ImmutableEnumChecker") // a reference to a static method
     private final Function<OpsSpec, List<OperationRequest>> reader;
 
-    @SuppressWarnings("ImmutableEnumChecker") // made by List.of
-    private final List<String> payloads;
+    /** The field of the spec that holds this type's details. */
+    final String section;
 
-    OpsType(String title, Function<OpsSpec, List<OperationRequest>> reader, String... payloads) {
+    OpsType(String title, Function<OpsSpec, List<OperationRequest>> reader, String section) {
         this.title = title;
         this.reader = reader;
-        this.payloads = List.of(payloads);
+        this.section = section;
     }
 
     static OpsType of(Field type) {
@@ -53,7 +53,7 @@ enum OpsType {
     List<String> ignoredSections(Field spec, List<OperationRequest> requests) {
         return spec.keys().stream()
                 .filter(key -> OpsApi.isPayload(key)
-                        && !payloads.contains(key)
+                        && !section.equals(key.equals("reconfigure") ? "reconfigures" : key)
                         && !spec.get(key).isEmpty())
                 .map(key -> "spec." + key + " is ignored, as in KubeBlocks: the type is " + title + ", so this will "
                         + requests.stream().map(OpsType::effect).distinct().collect(joining(" and ")))

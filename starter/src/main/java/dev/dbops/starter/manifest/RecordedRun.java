@@ -72,11 +72,7 @@ record RecordedRun(
 
     /** The original run's exit code, so that the documents after a failed one still do not run. */
     Exit exit() {
-        return switch (phase) {
-            case SUCCEED -> Exit.OK;
-            case CANCELLED -> Exit.CANCELLED;
-            default -> refused ? Exit.REFUSED : Exit.FAILED;
-        };
+        return Exit.of(phase.ended() ? phase : Phase.FAILED, refused);
     }
 
     private static String ending(ManifestRun run) {

@@ -1,11 +1,12 @@
 package dev.dbops.starter.manifest;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.dbops.operation.Options;
 import dev.dbops.starter.client.Exit;
 import dev.dbops.starter.view.Text;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -24,10 +25,8 @@ public final class ValidateCommand extends ManifestCommand {
         }
 
         String line() {
-            return Text.plain(kind + " " + namespace + "/" + name + ": "
-                    + String.join(
-                            "; ",
-                            Stream.concat(actions.stream(), notes.stream()).toList()));
+            String effects = String.join("; ", Iterables.concat(actions, notes));
+            return Text.plain(kind + " " + namespace + "/" + name + ": " + effects);
         }
     }
 
@@ -42,9 +41,7 @@ public final class ValidateCommand extends ManifestCommand {
             return refuse(manifests.problems());
         }
         List<Item> items = manifests.entries().stream().map(Item::of).toList();
-        print(
-                Map.of("items", items),
-                () -> String.join("\n", items.stream().map(Item::line).toList()));
+        print(Map.of("items", items), () -> String.join("\n", Lists.transform(items, Item::line)));
         manifests.clashes().forEach(clash -> printError("warning: " + clash + "; they cannot be applied together"));
         return Exit.OK;
     }

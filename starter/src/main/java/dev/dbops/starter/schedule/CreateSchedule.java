@@ -1,5 +1,6 @@
 package dev.dbops.starter.schedule;
 
+import com.google.common.collect.Lists;
 import dev.dbops.describe.Description;
 import dev.dbops.failure.Refusal;
 import dev.dbops.fleet.FleetRequest;
@@ -9,12 +10,12 @@ import dev.dbops.operation.OperationRequest;
 import dev.dbops.starter.command.NamespaceOption;
 import dev.dbops.starter.command.OperationCommand;
 import dev.dbops.starter.command.Verb;
-import dev.dbops.starter.command.WrappedVerb;
 import dev.dbops.starter.schedule.Schedules.Launch;
 import dev.dbops.starter.verbs.FleetCommand;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -63,29 +64,21 @@ final class CreateSchedule extends ScheduleCommand.Action {
         Recurrence when = new Recurrence(cron, zone);
         List<String> words = new ArrayList<>(command);
         namespace.given().ifPresent(given -> words.add("--namespace=" + given));
-        Verb verb = WrappedVerb.read(
-                environment(),
-                verbs(),
-                words,
-                each -> each instanceof OperationCommand || each instanceof FleetCommand,
-                FORBIDDEN_OPTIONS);
+        Predicate<Verb> schedulable = each -> each instanceof OperationCommand || each instanceof FleetCommand;
+        Verb verb = parseInnerVerb(verbs(), words, schedulable, FORBIDDEN_OPTIONS);
         Launch launch = verb instanceof FleetCommand fleet
                 ? launch(fleet.request())
                 : launch(((OperationCommand) verb).request());
         ScheduleStatus created = schedules().create(name, when, launch);
-        print(
-                created,
-                () -> "Created " + name + " to " + launch.summary() + "; next runs (" + created.zone() + "): "
-                        + ScheduleCommand.nextRuns(created));
+        String next = "next runs (" + created.zone() + "): " + ScheduleCommand.nextRuns(created);
+        print(created, () -> "Created " + name + " to " + launch.summary() + "; " + next);
     }
 
     private Launch launch(OperationRequest request) {
         request.validate();
         Launch launch = new Launch(request.type().workflowType(), request, request.summary(), maxDelay(request));
-        List<String> components =
-                temporal().ask("Describe", request.target().ref(), Description.class).components().stream()
-                        .map(Description.ComponentView::name)
-                        .toList();
+        Description cluster = temporal().ask("Describe", request.target().ref(), Description.class);
+        List<String> components = Lists.transform(cluster.components(), Description.ComponentView::name);
         if (!components.containsAll(request.target().components())) {
             throw new Refusal("the components of " + request.target().ref() + " are " + String.join(", ", components));
         }

@@ -9,7 +9,6 @@ import dev.dbops.starter.view.Text;
 import dev.dbops.time.Times;
 import io.temporal.client.schedules.ScheduleHandle;
 import java.time.format.DateTimeFormatter;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -88,16 +87,16 @@ public final class ScheduleCommand extends Verb {
             description = "Lists the schedules, with their next runs and last result.",
             footer = {"", "Example:", "  dbops schedule list"})
     static final class Show extends Action {
-        record Listing(List<ScheduleStatus> items) {}
 
         @Override
         void act() {
             List<ScheduleStatus> items = schedules().list();
-            List<List<String>> rows =
-                    new ArrayList<>(List.of(List.of("NAME", "OPERATION", "CRON", "ZONE", "NEXT RUNS", "LAST RUN")));
-            items.forEach(item -> rows.add(
-                    List.of(item.name(), item.operation(), item.cron(), item.zone(), nextRuns(item), lastRun(item))));
-            print(new Listing(items), () -> items.isEmpty() ? "No schedules." : Text.table(rows));
+            String table = Text.table("NAME,OPERATION,CRON,ZONE,NEXT RUNS,LAST RUN", items, Show::row);
+            print(Map.of("items", items), () -> items.isEmpty() ? "No schedules." : table);
+        }
+
+        private static List<String> row(ScheduleStatus item) {
+            return List.of(item.name(), item.operation(), item.cron(), item.zone(), nextRuns(item), lastRun(item));
         }
 
         private static String lastRun(ScheduleStatus schedule) {

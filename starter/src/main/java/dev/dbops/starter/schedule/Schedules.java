@@ -67,18 +67,15 @@ final class Schedules {
     ScheduleStatus create(String name, Recurrence when, Launch launch) {
         Definition definition = new Definition(when.cron(), when.zone(), launch.summary(), temporal.user());
         try {
-            client.createSchedule(
-                    id(name),
-                    schedule(name, when, launch),
-                    ScheduleOptions.newBuilder()
-                            .setMemo(Map.of(MEMO, definition))
-                            .build());
+            ScheduleOptions.Builder options = ScheduleOptions.newBuilder().setMemo(Map.of(MEMO, definition));
+            client.createSchedule(id(name), schedule(name, when, launch), options.build());
         } catch (ScheduleAlreadyRunningException taken) {
             throw new Refusal(
                     "there is a schedule " + name + " already; 'dbops schedule delete " + name + "' removes it");
         } catch (RuntimeException failure) {
-            throw Unreachable.hasCode(failure, Status.Code.INVALID_ARGUMENT)
-                    ? Recurrence.notCron(when.cron(), rejectionReason(failure))
+            Status status = Unreachable.status(failure).orElse(Status.UNKNOWN);
+            throw status.getCode() == Status.Code.INVALID_ARGUMENT
+                    ? Recurrence.notCron(when.cron(), String.valueOf(status.getDescription()))
                     : failure;
         }
         ScheduleStatus created = status(name);
@@ -191,11 +188,5 @@ final class Schedules {
                 .map(run -> new LastRun(id, at, run.phase(), run.message()))
                 .or(() -> new Fleets(temporal).find(id).map(run -> new LastRun(id, at, run.phase(), run.message())))
                 .orElse(new LastRun(id, at, null, "past Temporal's retention period"));
-    }
-
-    private static String rejectionReason(RuntimeException failure) {
-        return Unreachable.status(failure)
-                .map(status -> String.valueOf(status.getDescription()))
-                .orElse("Temporal refused it");
     }
 }

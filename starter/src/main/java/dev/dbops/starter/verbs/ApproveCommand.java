@@ -28,11 +28,8 @@ public final class ApproveCommand extends Verb {
     protected Exit run() {
         Approver approver = Approver.named(requireNonNullElse(by, environment().user()));
         OperationStatus status = operations().approve(id, approver);
-        print(
-                status,
-                () -> status.approvals().isEmpty() || status.awaitsApproval()
-                        ? "The approval is sent; 'dbops watch " + id + "' follows the operation."
-                        : "Approved; 'dbops watch " + id + "' follows the operation.");
+        String outcome = status.approvals().isEmpty() || status.awaitsApproval() ? "The approval is sent" : "Approved";
+        print(status, () -> outcome + "; 'dbops watch " + id + "' follows the operation.");
         return Exit.OK;
     }
 }

@@ -30,10 +30,7 @@ public final class CancelCommand extends Verb {
     }
 
     private void report(Object status, Phase phase) {
-        print(
-                status,
-                () -> phase.ended()
-                        ? id + " is already cancelled."
-                        : "Cancelling " + id + "; 'dbops watch " + id + "' follows it.");
+        String cancelling = "Cancelling " + id + "; 'dbops watch " + id + "' follows it.";
+        print(status, () -> phase.ended() ? id + " is already cancelled." : cancelling);
     }
 }

@@ -10,7 +10,6 @@ import dev.dbops.starter.command.NamespaceOption;
 import dev.dbops.starter.command.Verb;
 import dev.dbops.starter.view.StatusText;
 import dev.dbops.starter.view.Text;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -44,25 +43,28 @@ public final class DescribeCommand extends Verb {
             String title = component.name() + " (" + component.workload() + ", engine " + component.engine() + ", "
                     + component.replicas() + " replicas): " + health(component);
             text.append(Text.plain(title).indent(0));
-            List<List<String>> rows =
-                    new ArrayList<>(List.of(List.of("MEMBER", "ROLE", "READY", "LAG", "IMAGE", "NODE", "ZONE", "")));
-            for (Description.MemberView member : component.members()) {
-                rows.add(List.of(
-                        member.name(),
-                        member.role().name().toLowerCase(Locale.ROOT),
-                        member.ready() ? "yes" : "no",
-                        lag(member),
-                        nullToEmpty(member.image()),
-                        nullToEmpty(member.node()),
-                        nullToEmpty(member.zone()),
-                        onlyLags(member) ? "lags" : nullToEmpty(member.problem())));
+            if (!component.members().isEmpty()) {
+                String table =
+                        Text.table("MEMBER,ROLE,READY,LAG,IMAGE,NODE,ZONE,", component.members(), DescribeCommand::row);
+                text.append(table.indent(2));
             }
-            text.append(component.members().isEmpty() ? "" : Text.table(rows).indent(2));
             for (var hazard : component.hazards()) {
                 text.append(Text.plain(StatusText.hazard(hazard)).indent(2));
             }
         }
         return text + "Queue: " + (cluster.queue().isEmpty() ? "empty" : Names.list(cluster.queue()));
+    }
+
+    private static List<String> row(Description.MemberView member) {
+        return List.of(
+                member.name(),
+                member.role().name().toLowerCase(Locale.ROOT),
+                member.ready() ? "yes" : "no",
+                lag(member),
+                nullToEmpty(member.image()),
+                nullToEmpty(member.node()),
+                nullToEmpty(member.zone()),
+                onlyLags(member) ? "lags" : nullToEmpty(member.problem()));
     }
 
     /** Omits the amount of replication lag, which has its own column. */

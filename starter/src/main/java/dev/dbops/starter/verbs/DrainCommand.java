@@ -1,5 +1,6 @@
 package dev.dbops.starter.verbs;
 
+import com.google.common.collect.Lists;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Names;
 import dev.dbops.drain.DrainRequest;
@@ -16,6 +17,7 @@ import dev.dbops.starter.command.SubmitFlags;
 import dev.dbops.starter.command.Verb;
 import dev.dbops.starter.view.StatusText;
 import dev.dbops.starter.view.Text;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,22 +68,17 @@ public final class DrainCommand extends Verb {
             Plans plans = plan(request);
             print(plans, () -> text(plans));
             return Exit.OK;
-        } else if (submit.id().flatMap(fleets()::find).isEmpty()) {
-            showOrConfirm(request);
+        }
+        boolean isNew = submit.id().flatMap(fleets()::find).isEmpty();
+        if (isNew && submit.asks(environment())) {
+            confirmPlans(request);
+        } else if (isNew) {
+            String clusters = Names.list(Lists.transform(survey(request).clusters(), ClusterRef::toString));
+            // With --detach, standard output holds the id alone.
+            (submit.detach() ? environment().err() : notes()).println("Databases on " + node + ": " + clusters);
         }
         temporal().startOnce(DrainWorkflow.TYPE, id, request, StatusPage.escape("drain " + node), Map.of());
         return followFleet(id, submit.detach());
-    }
-
-    private void showOrConfirm(DrainRequest request) {
-        if (submit.asks(environment())) {
-            confirmPlans(request);
-            return;
-        }
-        List<String> clusters =
-                survey(request).clusters().stream().map(ClusterRef::toString).toList();
-        // With --detach, standard output holds the id alone.
-        (submit.detach() ? environment().err() : notes()).println("Databases on " + node + ": " + Names.list(clusters));
     }
 
     /** The prompt may stay open for a long time, so this plans again after the answer, and asks again if the plans changed. */
@@ -114,12 +111,11 @@ public final class DrainCommand extends Verb {
 
     private Plans plan(DrainRequest request) {
         Targets targets = survey(request);
-        return new Plans(
-                node,
-                targets.server(),
-                targets.clusters().stream()
-                        .map(cluster -> operations().dryRun(request.operationFor(cluster)))
-                        .toList());
+        List<OperationStatus> plans = new ArrayList<>();
+        for (ClusterRef cluster : targets.clusters()) {
+            plans.add(operations().dryRun(request.operationFor(cluster)));
+        }
+        return new Plans(node, targets.server(), plans);
     }
 
     private static String text(Plans plans) {

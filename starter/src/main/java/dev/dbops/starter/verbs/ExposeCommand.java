@@ -64,15 +64,8 @@ public final class ExposeCommand extends OperationCommand {
     @Override
     protected OperationRequest request(Target target, Options options) {
         if (!remove) {
-            Exposure service = new Exposure(
-                    name,
-                    type,
-                    role,
-                    ports.stream().map(ExposeCommand::port).toList(),
-                    annotations,
-                    Map.of(),
-                    List.of(),
-                    null);
+            List<Exposure.Port> parsed = ports.stream().map(ExposeCommand::port).toList();
+            Exposure service = new Exposure(name, type, role, parsed, annotations, Map.of(), List.of(), null);
             return new ExposeRequest(target, options, List.of(service), List.of(), false);
         } else if (type != null || role != null || !ports.isEmpty() || !annotations.isEmpty()) {
             throw new Refusal("--remove takes only --name");

@@ -9,13 +9,11 @@ import dev.dbops.fleet.FleetRequest;
 import dev.dbops.fleet.Selection;
 import dev.dbops.starter.client.Exit;
 import dev.dbops.starter.client.FleetPlan;
-import dev.dbops.starter.client.FleetPlanner;
 import dev.dbops.starter.client.FleetStatus;
 import dev.dbops.starter.command.NamespacesOption;
 import dev.dbops.starter.command.OperationCommand;
 import dev.dbops.starter.command.SubmitFlags;
 import dev.dbops.starter.command.Verb;
-import dev.dbops.starter.command.WrappedVerb;
 import dev.dbops.starter.view.FleetPlanText;
 import dev.dbops.starter.view.FleetView;
 import java.io.PrintWriter;
@@ -93,7 +91,7 @@ public final class FleetCommand extends Verb {
     private SubmitFlags submit;
 
     @Unmatched
-    private List<String> operationsOptions = new ArrayList<>();
+    private List<String> operationArguments = new ArrayList<>();
 
     private final Map<String, Supplier<Verb>> verbs;
 
@@ -103,9 +101,8 @@ public final class FleetCommand extends Verb {
 
     public FleetRequest request() {
         List<String> words = new ArrayList<>(List.of(operation, "each", "--namespace=each"));
-        words.addAll(operationsOptions);
-        var verb = (OperationCommand)
-                WrappedVerb.read(environment(), verbs, words, OperationCommand.class::isInstance, List.of());
+        words.addAll(operationArguments);
+        var verb = (OperationCommand) parseInnerVerb(verbs, words, OperationCommand.class::isInstance, List.of());
         return new FleetRequest(
                 new Selection(namespace.resolve(environment()).orElse(null), selector),
                 verb.request(),
@@ -137,7 +134,7 @@ public final class FleetCommand extends Verb {
             }
             progress.println(text.stripTrailing());
             confirm("Go ahead?");
-            from = from.confirming(new FleetPlanner(operations()).keysShown(plan));
+            from = from.confirming(plan.keysShown(operations()));
         } else if (earlier.isEmpty()) {
             progress.println(targets.stripTrailing());
         }
@@ -146,7 +143,7 @@ public final class FleetCommand extends Verb {
     }
 
     private FleetPlan plan(FleetRequest request, List<ClusterRef> clusters) {
-        return new FleetPlanner(operations()).plan(request, clusters, planned -> {
+        return FleetPlan.of(operations(), request, clusters, planned -> {
             if (planned % REPORT_EVERY == 0) {
                 environment().err().println("Planned " + planned + " of " + clusters.size() + " clusters");
             }

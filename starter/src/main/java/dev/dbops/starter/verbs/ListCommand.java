@@ -19,7 +19,6 @@ import dev.dbops.time.Times;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -84,21 +83,8 @@ public final class ListCommand extends Verb {
     }
 
     private static String text(Listing.Page page) {
-        List<List<String>> rows = new ArrayList<>(List.of(List.of(
-                "ID",
-                "TYPE",
-                "CLUSTER",
-                "BY",
-                "WHEN",
-                "TOOK",
-                "PHASE",
-                "PROGRESS",
-                "APPROVAL",
-                "CHANGED",
-                "REASON",
-                "MESSAGE")));
-        page.items().forEach(item -> rows.add(row(item)));
-        return (page.items().isEmpty() ? "No operations.\n" : Text.table(rows))
+        String headings = "ID,TYPE,CLUSTER,BY,WHEN,TOOK,PHASE,PROGRESS,APPROVAL,CHANGED,REASON,MESSAGE";
+        return (page.items().isEmpty() ? "No operations.\n" : Text.table(headings, page.items(), ListCommand::row))
                 + (page.next() == null ? "" : "For more, add: --page " + page.next());
     }
 

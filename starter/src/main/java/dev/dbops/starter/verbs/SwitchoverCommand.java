@@ -32,11 +32,8 @@ public final class SwitchoverCommand extends OperationCommand {
 
     @Override
     protected OperationRequest request(Target target, Options options) {
-        Long bytes = maxLag == null
-                ? null
-                : Quantities.parse(maxLag)
-                        .min(BigDecimal.valueOf(Long.MAX_VALUE))
-                        .longValue();
+        BigDecimal most = BigDecimal.valueOf(Long.MAX_VALUE);
+        Long bytes = maxLag == null ? null : Quantities.parse(maxLag).min(most).longValue();
         return new SwitchoverRequest(target, options, candidates, bytes, List.of());
     }
 }

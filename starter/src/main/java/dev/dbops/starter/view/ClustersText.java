@@ -9,7 +9,6 @@ import dev.dbops.cluster.Role;
 import dev.dbops.describe.Description.ComponentView;
 import dev.dbops.describe.Description.MemberView;
 import dev.dbops.inventory.Inventory.Item;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -20,11 +19,8 @@ public final class ClustersText {
     private ClustersText() {}
 
     public static String table(List<Item> items) {
-        List<List<String>> rows = new ArrayList<>();
-        rows.add(List.of(
-                "NAMESPACE CLUSTER PLATFORM ENGINE VERSION READY PRIMARY LAG HAZARDS OPERATION HEALTH".split(" ")));
-        items.forEach(item -> rows.add(row(item)));
-        return Text.table(rows);
+        String headings = "NAMESPACE,CLUSTER,PLATFORM,ENGINE,VERSION,READY,PRIMARY,LAG,HAZARDS,OPERATION,HEALTH";
+        return Text.table(headings, items, ClustersText::row);
     }
 
     private static List<String> row(Item item) {

@@ -14,7 +14,7 @@ import java.util.TreeMap;
 
 /** The plans of a fleet run as text. It stays short for any number of clusters, and still shows every kind of hazard. */
 public final class FleetPlanText {
-    private static final int MOST_NAMES = 3;
+    private static final int MAX_NAMES = 3;
 
     private FleetPlanText() {}
 
@@ -56,8 +56,8 @@ public final class FleetPlanText {
     }
 
     private static String some(Set<String> names) {
-        return names.stream().limit(MOST_NAMES).collect(joining(", "))
-                + (names.size() > MOST_NAMES ? " and " + (names.size() - MOST_NAMES) + " more" : "");
+        return names.stream().limit(MAX_NAMES).collect(joining(", "))
+                + (names.size() > MAX_NAMES ? " and " + (names.size() - MAX_NAMES) + " more" : "");
     }
 
     private static String name(OperationStatus plan) {

@@ -16,7 +16,7 @@ import java.util.Map;
 
 /** A fleet run as text: a table that is redrawn on a terminal, and a line for each change elsewhere. */
 public final class FleetView {
-    private static final int MOST_LIVE_ROWS = 15;
+    private static final int MAX_LIVE_ROWS = 15;
 
     private final PrintWriter out;
     private final boolean terminal;
@@ -77,25 +77,22 @@ public final class FleetView {
     /** If the rows do not fit, shows running operations first, then failed ones. */
     private void draw(FleetStatus status) {
         List<Row> rows = new ArrayList<>(status.clusters());
-        if (rows.size() > MOST_LIVE_ROWS) {
+        if (rows.size() > MAX_LIVE_ROWS) {
             rows.sort(Comparator.comparing((Row row) -> !row.underWay())
                     .thenComparing(row -> row.phase() == Phase.SUCCEED));
         }
-        String shown = table(rows.subList(0, Math.min(rows.size(), MOST_LIVE_ROWS)))
-                + (rows.size() > MOST_LIVE_ROWS ? "and " + (rows.size() - MOST_LIVE_ROWS) + " more\n" : "");
+        String shown = table(rows.subList(0, Math.min(rows.size(), MAX_LIVE_ROWS)))
+                + (rows.size() > MAX_LIVE_ROWS ? "and " + (rows.size() - MAX_LIVE_ROWS) + " more\n" : "");
         block.draw((status.id() + ": " + title(status) + "\n" + shown + headline(status))
                 .lines()
                 .toList());
     }
 
     private static String table(List<Row> rows) {
-        List<List<String>> cells = new ArrayList<>(List.of(List.of("CLUSTER", "OPERATION", "PHASE", "")));
-        rows.forEach(row -> cells.add(List.of(
-                row.name(),
-                requireNonNullElse(row.id(), "-"),
-                row.id() == null ? "-" : row.phase().toString(),
-                row.message())));
-        return Text.table(cells);
+        return Text.table("CLUSTER,OPERATION,PHASE,", rows, row -> {
+            String phase = row.id() == null ? "-" : row.phase().toString();
+            return List.of(row.name(), requireNonNullElse(row.id(), "-"), phase, row.message());
+        });
     }
 
     private static String title(FleetStatus status) {

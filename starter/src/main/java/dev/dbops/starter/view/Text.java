@@ -3,8 +3,10 @@ package dev.dbops.starter.view;
 import static java.util.stream.Collectors.joining;
 
 import com.google.common.base.Strings;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Lines and tables. */
@@ -16,7 +18,10 @@ public final class Text {
         return text.replaceAll("\\p{Cc}+", " ");
     }
 
-    public static String table(List<List<String>> rows) {
+    /** One row for each item, under the comma-separated headings. */
+    public static <T> String table(String headings, List<T> items, Function<T, List<String>> cells) {
+        List<List<String>> rows = new ArrayList<>(List.of(List.of(headings.split(",", -1))));
+        items.forEach(item -> rows.add(cells.apply(item)));
         int[] widths = new int[rows.get(0).size()];
         rows.forEach(row -> Arrays.setAll(
                 widths, column -> Math.max(widths[column], row.get(column).length())));
