@@ -120,10 +120,8 @@ public final class ManagementCenterWorkflowImpl implements ManagementCenterWorkf
         if (pod.state() == Readiness.State.BROKEN) {
             report(wait.revision(), Failed, step + pod.cause());
         } else if (isOverdue(wait)) {
-            report(
-                    wait.revision(),
-                    Failed,
-                    step + "not ready after " + DEADLINE.toMinutes() + " minutes: " + pod.cause());
+            String overdue = "not ready after " + DEADLINE.toMinutes() + " minutes: ";
+            report(wait.revision(), Failed, step + overdue + pod.cause());
         } else {
             report(wait.revision(), wait.phase(), step + pod.cause());
         }

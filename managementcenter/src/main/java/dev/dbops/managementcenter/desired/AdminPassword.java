@@ -1,7 +1,10 @@
 package dev.dbops.managementcenter.desired;
 
+import static dev.dbops.managementcenter.spec.LocalAdmin.PASSWORD_KEY;
+import static dev.dbops.managementcenter.spec.LocalAdmin.USERNAME;
+import static dev.dbops.managementcenter.spec.LocalAdmin.USERNAME_KEY;
+
 import dev.dbops.failure.Refusal;
-import dev.dbops.managementcenter.spec.LocalAdmin;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.security.SecureRandom;
 import java.util.Map;
@@ -20,7 +23,7 @@ public final class AdminPassword {
 
     /** {@code live} is the resource's own Secret, if it exists. */
     public AdminPassword(Optional<Secret> live) {
-        stored = live.flatMap(secret -> Inputs.value(secret, LocalAdmin.PASSWORD_KEY));
+        stored = live.flatMap(secret -> Inputs.value(secret, PASSWORD_KEY));
         salt = live.map(secret -> secret.getMetadata().getUid()).orElse("");
     }
 
@@ -28,16 +31,11 @@ public final class AdminPassword {
     Map<String, String> files() {
         String password = stored.orElseGet(() -> generate(RANDOM));
         if (password.chars().anyMatch(Character::isISOControl)) {
-            throw new Refusal("the resource's Secret has a line break or other control character in '"
-                    + LocalAdmin.PASSWORD_KEY + "' (correct it, or remove the key to have a password generated)");
+            throw new Refusal("the resource's Secret has a line break or other control character in '" + PASSWORD_KEY
+                    + "' (correct it, or remove the key to have a password generated)");
         }
-        return Map.of(
-                LocalAdmin.USERNAME_KEY,
-                LocalAdmin.USERNAME,
-                LocalAdmin.PASSWORD_KEY,
-                password,
-                "admin.args",
-                ConfigFiles.argument("username", LocalAdmin.USERNAME) + ConfigFiles.argument("password", password));
+        String arguments = ConfigFiles.argument("username", USERNAME) + ConfigFiles.argument("password", password);
+        return Map.of(USERNAME_KEY, USERNAME, PASSWORD_KEY, password, "admin.args", arguments);
     }
 
     /** Changes with the stored password, and so restarts the pod. The Secret's UID salts it. */

@@ -18,7 +18,9 @@ import java.util.function.Function;
 
 /** Builds the Secret that is mounted at /config: the init script, credentials, and each cluster's client file and key stores. */
 public final class ConfigFiles {
+    /** Its digest is in the pod template, so any edit, even to a comment, restarts every Management Center. */
     static final String INIT_SCRIPT = Scripts.read(ConfigFiles.class, "init.sh");
+
     private static final YAMLMapper YAML = new YAMLMapper();
 
     private ConfigFiles() {}

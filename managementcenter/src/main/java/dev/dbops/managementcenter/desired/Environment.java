@@ -20,10 +20,8 @@ final class Environment {
         variables.add(plain("MC_INIT_CMD", "sh /config/init.sh || exit 1"));
         if (spec.licenseSecret().isPresent()) {
             var key = new SecretKeySelector("license-key", spec.licenseSecret().get(), null);
-            variables.add(new EnvVar(
-                    "MC_LICENSE",
-                    null,
-                    new EnvVarSourceBuilder().withSecretKeyRef(key).build()));
+            var source = new EnvVarSourceBuilder().withSecretKeyRef(key);
+            variables.add(new EnvVar("MC_LICENSE", null, source.build()));
         }
         variables.add(plain("JAVA_OPTS", String.join(" ", javaOptions(spec))));
         List<String> clusters =

@@ -2,13 +2,14 @@ package dev.dbops.managementcenter.desired;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Lists;
 import dev.dbops.failure.Refusal;
 import dev.dbops.managementcenter.spec.HazelcastCluster;
 import dev.dbops.managementcenter.spec.HazelcastCluster.MutualAuthentication;
+import dev.dbops.managementcenter.spec.Ldap;
 import dev.dbops.managementcenter.spec.ManagementCenterSpec;
 import io.fabric8.kubernetes.api.model.Secret;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -31,18 +32,14 @@ public final class Inputs {
         this.secrets = secrets;
         spec.licenseSecret().ifPresent(name -> read("spec.licenseKeySecretName", name, this::license));
         spec.ldap()
-                .ifPresent(ldap -> read(
-                        "spec.securityProvider.ldap.credentialsSecretName",
-                        ldap.credentialsSecretName(),
-                        this::credentials));
+                .map(Ldap::credentialsSecretName)
+                .ifPresent(name -> read("spec.securityProvider.ldap.credentialsSecretName", name, this::credentials));
         for (int i = 0; i < spec.hazelcastClusters().size(); i++) {
             HazelcastCluster cluster = spec.hazelcastClusters().get(i);
             HazelcastCluster.Tls tls = cluster.tls();
             if (tls != null) {
-                read(
-                        "spec.hazelcastClusters[" + i + "].tls.secretName",
-                        tls.secretName(),
-                        secret -> certificates(cluster.name(), tls, secret));
+                String field = "spec.hazelcastClusters[" + i + "].tls.secretName";
+                read(field, tls.secretName(), secret -> certificates(cluster.name(), tls, secret));
             }
         }
     }
@@ -128,9 +125,8 @@ public final class Inputs {
     }
 
     private static String salted(Secret secret, String purpose, String... keys) {
-        return Digest.of(
-                purpose,
-                secret.getMetadata().getUid(),
-                Arrays.stream(keys).map(key -> value(secret, key).orElse("")).toList());
+        List<String> values =
+                Lists.transform(List.of(keys), key -> value(secret, key).orElse(""));
+        return Digest.of(purpose, secret.getMetadata().getUid(), values);
     }
 }

@@ -45,13 +45,8 @@ final class KeyStores {
 
     byte[] keyStore(byte[] present) {
         Identity own = identity.orElseThrow();
-        return keepOrWrite(
-                present,
-                store -> store.setKeyEntry(
-                        "hazelcast",
-                        own.key(),
-                        password.toCharArray(),
-                        own.chain().toArray(Certificate[]::new)));
+        Certificate[] chain = own.chain().toArray(Certificate[]::new);
+        return keepOrWrite(present, store -> store.setKeyEntry("hazelcast", own.key(), password.toCharArray(), chain));
     }
 
     private byte[] keepOrWrite(byte[] present, Filler filler) {

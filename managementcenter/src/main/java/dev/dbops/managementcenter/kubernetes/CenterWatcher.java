@@ -89,9 +89,7 @@ public final class CenterWatcher implements AutoCloseable {
     private void begin(Watch watch) {
         try {
             var source = source(watch);
-            // Try a list first: an informer logs a stack trace for each failed list, and the CRD may be missing for a
-            // long
-            // time.
+            // List first: an informer logs a stack trace for each failure, and the CRD may stay missing for long.
             source.list(new ListOptionsBuilder().withLimit(1L).build());
             boolean resources = watch.kind() == Kind.ManagementCenter;
             running.put(watch, source.inform(new Handler(watch), resources ? RESYNC.toMillis() : 0));

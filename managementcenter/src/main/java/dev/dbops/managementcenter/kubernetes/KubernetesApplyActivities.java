@@ -121,20 +121,18 @@ record KubernetesApplyActivities(
         Map<String, String> annotations = new TreeMap<>(live.getMetadata().getAnnotations());
         annotations.putAll(manifest.annotations());
         List<Map<String, Object>> patch = new ArrayList<>();
-        patch.add(Map.of(
-                "op",
-                "add",
-                "path",
-                "/metadata/resourceVersion",
-                "value",
-                live.getMetadata().getResourceVersion()));
-        patch.add(Map.of("op", "add", "path", "/metadata/labels", "value", labels));
-        patch.add(Map.of("op", "add", "path", "/metadata/annotations", "value", annotations));
-        patch.add(Map.of("op", "add", "path", "/spec", "value", manifest.spec()));
+        patch.add(add("/metadata/resourceVersion", live.getMetadata().getResourceVersion()));
+        patch.add(add("/metadata/labels", labels));
+        patch.add(add("/metadata/annotations", annotations));
+        patch.add(add("/spec", manifest.spec()));
         if (manifest.spec().isEmpty()) {
             // Hazelcast's CRD accepts a missing spec, but not an empty one.
             patch.add(Map.of("op", "remove", "path", "/spec"));
         }
         return Payloads.json().valueToTree(patch).toString();
+    }
+
+    private static Map<String, Object> add(String path, Object value) {
+        return Map.of("op", "add", "path", path, "value", value);
     }
 }

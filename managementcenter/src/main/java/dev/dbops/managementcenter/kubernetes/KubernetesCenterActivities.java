@@ -2,6 +2,7 @@ package dev.dbops.managementcenter.kubernetes;
 
 import dev.dbops.attempt.Faults;
 import dev.dbops.failure.Refusal;
+import dev.dbops.kubernetes.Lookup;
 import dev.dbops.managementcenter.CenterActivities;
 import dev.dbops.managementcenter.CenterPhase;
 import dev.dbops.managementcenter.CenterRef;
@@ -12,10 +13,15 @@ import dev.dbops.managementcenter.Readiness;
 import dev.dbops.managementcenter.SpecRevision;
 import dev.dbops.managementcenter.desired.CenterStatefulSet;
 import dev.dbops.managementcenter.desired.Login;
+import dev.dbops.managementcenter.desired.Owner;
+import dev.dbops.managementcenter.desired.Volume;
+import dev.dbops.managementcenter.spec.VolumePolicy;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.temporal.failure.ApplicationFailure;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -34,7 +40,7 @@ public record KubernetesCenterActivities(KubernetesClient client) implements Cen
         }
         try {
             Snapshot now = Snapshot.of(resource);
-            return new Inspection.Accepted(now.revision(), Admission.check(now));
+            return new Inspection.Accepted(now.revision(), now.validate());
         } catch (Refusal | KubernetesClientException e) {
             if (!Faults.permanent(e)) {
                 throw e;
@@ -78,9 +84,39 @@ public record KubernetesCenterActivities(KubernetesClient client) implements Cen
         return status.externalAddresses();
     }
 
+    /** Never parses the spec, which may be invalid. */
     @Override
     public List<String> deleteObjects(SpecRevision revision) {
-        return Removal.advance(resourceAt(revision));
+        CenterResource resource = resourceAt(revision);
+        // Delete nothing after --cascade=orphan, which adds this finalizer and then removes our owner references.
+        if (resource.metadata().getFinalizers().contains("orphan")) {
+            return List.of();
+        }
+        CenterRef center = resource.ref();
+        OwnedObjects objects = new OwnedObjects(resource);
+        List<String> left = new ArrayList<>();
+        for (Kind kind : Kind.OWNED) {
+            if (objects.ours(kind).isPresent()) {
+                left.add(kind + " " + center.name());
+                objects.delete(kind);
+            }
+        }
+        if (objects.isTakenByAnother(Kind.StatefulSet)) {
+            return left;
+        }
+        Lookup.find(client.pods(), center.namespace(), center.name() + "-0")
+                .filter(pod -> pod.getMetadata().getLabels().entrySet().containsAll(Owner.COMMON_LABELS.entrySet()))
+                .ifPresent(pod -> left.add("Pod " + pod.getMetadata().getName()));
+        if (VolumePolicy.Delete.isAskedFor(resource.metadata().getAnnotations())) {
+            PersistentVolumeClaim pvc = Lookup.find(
+                            client.persistentVolumeClaims(), center.namespace(), Volume.templateClaimName(center))
+                    .orElse(null);
+            if (pvc != null && Volume.wasMadeFor(pvc, resource.metadata().getUid())) {
+                left.add("PersistentVolumeClaim " + pvc.getMetadata().getName());
+                OwnedObjects.deleteUnchanged(client.resource(pvc), pvc);
+            }
+        }
+        return left;
     }
 
     @Override
@@ -95,9 +131,9 @@ public record KubernetesCenterActivities(KubernetesClient client) implements Cen
             OwnedObjects objects = new OwnedObjects(resource);
             configured = objects.ours(Kind.StatefulSet)
                     .map(set -> set.getMetadata().getAnnotations().get(Login.ANNOTATION))
-                    .map(note -> Login.isConfigured(note, report.phase() == CenterPhase.Running))
+                    .map(login -> Login.isConfigured(login, report.phase() == CenterPhase.Running))
                     .orElse(configured);
-            addresses = Addresses.of(objects);
+            addresses = CenterStatus.addressesOf(objects);
         } catch (KubernetesClientException e) {
             // Still write the status: the error being reported may be this missing RBAC permission.
             if (!Faults.permanent(e)) {

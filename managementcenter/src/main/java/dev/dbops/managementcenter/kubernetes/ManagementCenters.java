@@ -2,12 +2,10 @@ package dev.dbops.managementcenter.kubernetes;
 
 import dev.dbops.kubernetes.RbacRules;
 import dev.dbops.managementcenter.ApplyActivities;
-import dev.dbops.managementcenter.ApplyWorkflowImpl;
+import dev.dbops.managementcenter.ApplyWorkflowsImpl;
 import dev.dbops.managementcenter.CenterRef;
-import dev.dbops.managementcenter.KeyWorkflowImpl;
 import dev.dbops.managementcenter.ManagementCenterWorkflow;
 import dev.dbops.managementcenter.ManagementCenterWorkflowImpl;
-import dev.dbops.managementcenter.StoreWorkflowImpl;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.temporal.client.WorkflowClient;
 import io.temporal.client.WorkflowOptions;
@@ -15,23 +13,31 @@ import io.temporal.client.WorkflowStub;
 import io.temporal.worker.Worker;
 import io.temporal.worker.WorkerFactory;
 import io.temporal.worker.WorkerOptions;
+import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The workflows and activities of Management Centers, on a task queue of their own, and the watch that wakes them. */
 public final class ManagementCenters implements AutoCloseable {
-    public static final List<Class<?>> WORKFLOWS = List.of(
-            ManagementCenterWorkflowImpl.class,
-            KeyWorkflowImpl.class,
-            StoreWorkflowImpl.class,
-            ApplyWorkflowImpl.class);
+    private static final Logger LOG = LoggerFactory.getLogger(ManagementCenters.class);
+    private static final Duration BURST = Duration.ofMillis(300);
+    private static final Duration RETRY = Duration.ofSeconds(5);
+
+    public static final List<Class<?>> WORKFLOWS =
+            List.of(ManagementCenterWorkflowImpl.class, ApplyWorkflowsImpl.class);
 
     public static final RbacRules RBAC_RULES = new RbacRules("management-centers", "managementCenters.enabled", false);
 
     private final WorkflowClient temporal;
     private final String taskQueue;
     private final ScheduledExecutorService sender = Executors.newSingleThreadScheduledExecutor();
+    private final Set<CenterRef> due = ConcurrentHashMap.newKeySet();
     private final CenterWatcher watcher;
 
     /** Registers with a factory that has not been started. An empty list of namespaces means all. */
@@ -39,18 +45,14 @@ public final class ManagementCenters implements AutoCloseable {
             WorkerFactory factory, String operationsQueue, KubernetesClient kubernetes, List<String> namespaces) {
         temporal = factory.getWorkflowClient();
         taskQueue = CenterRef.taskQueue(operationsQueue);
-        watcher = new CenterWatcher(kubernetes, namespaces, new Wakeups(this::wake, sender));
+        watcher = new CenterWatcher(kubernetes, namespaces, center -> wakeAfter(BURST, center));
         Worker worker = factory.newWorker(taskQueue);
         worker.registerWorkflowImplementationTypes(WORKFLOWS.toArray(Class<?>[]::new));
         WorkerKeyPair keys = new WorkerKeyPair(taskQueue);
         ApplyActivities apply = new KubernetesApplyActivities(kubernetes, namespaces, this::wake, keys);
         worker.registerActivitiesImplementations(new KubernetesCenterActivities(kubernetes), apply);
-        factory.newWorker(
-                        keys.taskQueue(),
-                        WorkerOptions.newBuilder()
-                                .setMaxConcurrentActivityTaskPollers(2)
-                                .build())
-                .registerActivitiesImplementations(apply);
+        WorkerOptions.Builder options = WorkerOptions.newBuilder().setMaxConcurrentActivityTaskPollers(2);
+        factory.newWorker(keys.taskQueue(), options.build()).registerActivitiesImplementations(apply);
     }
 
     public void watch() {
@@ -70,5 +72,24 @@ public final class ManagementCenters implements AutoCloseable {
                 .build();
         WorkflowStub.fromTyped(temporal.newWorkflowStub(ManagementCenterWorkflow.class, options))
                 .signalWithStart("wake", new Object[0], new Object[] {center, null});
+    }
+
+    /** Turns a burst of changes to a resource into one signal, and retries it while Temporal is unreachable. */
+    private void wakeAfter(Duration delay, CenterRef center) {
+        if (!sender.isShutdown() && due.add(center)) {
+            var unused = sender.schedule(() -> wakeOrRetry(center), delay.toMillis(), TimeUnit.MILLISECONDS);
+        }
+    }
+
+    private void wakeOrRetry(CenterRef center) {
+        // Removed first, so that a change during the call gets a signal of its own.
+        due.remove(center);
+        try {
+            wake(center);
+        } catch (RuntimeException e) {
+            String cause = String.valueOf(e.getCause() == null ? e : e.getCause());
+            LOG.warn("Cannot wake the workflow of {}, and will try again: {}", center, cause);
+            wakeAfter(RETRY, center);
+        }
     }
 }

@@ -45,7 +45,7 @@ final class OwnedObjects {
     }
 
     <T> Optional<T> ours(Kind kind, Class<T> type) {
-        return ours(kind).map(object -> client.getKubernetesSerialization().convertValue(object, type));
+        return ours(kind).map(object -> convert(object, type));
     }
 
     boolean isTakenByAnother(Kind kind) {
@@ -70,7 +70,9 @@ final class OwnedObjects {
     void apply(Kind kind, HasMetadata desired) {
         SpecRules.refuseIfAny(clash(kind).stream().toList());
         ObjectNode body = labelled(desired);
-        if (ours(kind).filter(live -> ObjectDiff.matches(body, tree(live))).isPresent()) {
+        if (ours(kind)
+                .filter(live -> ObjectDiff.matches(body, convert(live, ObjectNode.class)))
+                .isPresent()) {
             return;
         }
         String version =
@@ -84,8 +86,7 @@ final class OwnedObjects {
                 throw e;
             }
             // This object was accepted before, so it conflicts with someone's edit: for example, a renumbered port
-            // would be
-            // merged as a second port with the same name. A merge patch replaces whole lists instead.
+            // is merged as a second port with the same name. A merge patch replaces whole lists instead.
             written = send(kind, body, patch(PatchType.JSON_MERGE));
         }
         seen.put(kind, Optional.of(written));
@@ -119,28 +120,23 @@ final class OwnedObjects {
     }
 
     private ObjectNode labelled(HasMetadata desired) {
-        ObjectNode body = tree(desired);
+        ObjectNode body = convert(desired, ObjectNode.class);
         String digest = Digest.of(body);
         body.withObject("/metadata/labels").put(APPLIED, digest);
         return body;
     }
 
-    private ObjectNode tree(HasMetadata object) {
-        return client.getKubernetesSerialization().convertValue(object, ObjectNode.class);
-    }
-
     private GenericKubernetesResource send(Kind kind, JsonNode body, PatchContext.Builder how) {
-        GenericKubernetesResource object =
-                client.getKubernetesSerialization().convertValue(body, GenericKubernetesResource.class);
-        return Rejections.reworded(
-                kind,
-                () -> kind.in(client)
-                        .inNamespace(center.namespace())
-                        .resource(object)
-                        .patch(how.build(), body.toString()));
+        GenericKubernetesResource object = convert(body, GenericKubernetesResource.class);
+        var handle = kind.in(client).inNamespace(center.namespace()).resource(object);
+        return Rejections.reworded(kind, () -> handle.patch(how.build(), body.toString()));
     }
 
     private static PatchContext.Builder patch(PatchType type) {
         return new PatchContext.Builder().withPatchType(type).withFieldManager(Kubernetes.FIELD_MANAGER);
+    }
+
+    private <T> T convert(Object object, Class<T> type) {
+        return client.getKubernetesSerialization().convertValue(object, type);
     }
 }

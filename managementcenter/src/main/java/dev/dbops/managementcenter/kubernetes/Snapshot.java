@@ -2,6 +2,7 @@ package dev.dbops.managementcenter.kubernetes;
 
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Lookup;
+import dev.dbops.managementcenter.LoginStep;
 import dev.dbops.managementcenter.SpecRevision;
 import dev.dbops.managementcenter.desired.AdminPassword;
 import dev.dbops.managementcenter.desired.CenterStatefulSet;
@@ -14,14 +15,18 @@ import dev.dbops.managementcenter.desired.Volume;
 import dev.dbops.managementcenter.spec.ExternalConnectivity;
 import dev.dbops.managementcenter.spec.LocalAdmin;
 import dev.dbops.managementcenter.spec.ManagementCenterSpec;
+import dev.dbops.managementcenter.spec.Persistence;
 import dev.dbops.managementcenter.spec.SpecRules;
+import dev.dbops.managementcenter.spec.VolumePolicy;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -68,12 +73,12 @@ record Snapshot(CenterResource resource, Owner owner, Inputs inputs, OwnedObject
                 || resource.lastSuccessfulSpec()
                         .flatMap(ManagementCenterSpec::ldap)
                         .isPresent();
-        Optional<String> note =
+        Optional<String> recorded =
                 statefulSet().map(live -> live.getMetadata().getAnnotations().get(Login.ANNOTATION));
         String claimUid = claim().map(claim -> claim.getMetadata().getUid()).orElse("");
         boolean openShift = client().getApiGroup("security.openshift.io") != null;
         return new CenterStatefulSet(
-                owner, inputs, Login.of(owner, inputs, claimUid, note, hadLdap), admin(), statefulSet(), openShift);
+                owner, inputs, Login.of(owner, inputs, claimUid, recorded, hadLdap), admin(), statefulSet(), openShift);
     }
 
     private Optional<AdminPassword> admin() {
@@ -94,5 +99,48 @@ record Snapshot(CenterResource resource, Owner owner, Inputs inputs, OwnedObject
 
     KubernetesClient client() {
         return resource.client();
+    }
+
+    /**
+     * Runs the checks that need the API server, before the first write, so that an invalid change is never partly applied.
+     * Returns the next login step. Throws {@link Refusal} if the resource is invalid.
+     */
+    LoginStep validate() {
+        List<String> problems = new ArrayList<>(inputs.problems());
+        if (owner.spec().externalConnectivity().route() != null && !Kind.Route.isServed(client())) {
+            problems.add(
+                    "spec.externalConnectivity.route: this cluster does not serve route.openshift.io (use ingress)");
+        }
+        problems.addAll(volumeProblems());
+        SpecRules.refuseIfAny(problems);
+
+        Map<Kind, HasMetadata> desired = desiredServiceAndFiles();
+        CenterStatefulSet workload = desiredWorkload();
+        desired.put(Kind.StatefulSet, workload.statefulSet(workload.login().due()));
+        SpecRules.refuseIfAny(desired.keySet().stream()
+                .flatMap(kind -> objects.clash(kind).stream())
+                .toList());
+        desired.forEach(objects::dryRun);
+        return workload.login().due();
+    }
+
+    private List<String> volumeProblems() {
+        Persistence wanted = owner.spec().persistence();
+        Optional<Persistence> before = statefulSet()
+                .map(Volume::persistenceOf)
+                .or(() -> resource.lastSuccessfulSpec().map(ManagementCenterSpec::persistence));
+        if (before.isPresent()) {
+            return wanted.changesFrom(before.get());
+        }
+        boolean retains = VolumePolicy.Retain.isAskedFor(resource.metadata().getAnnotations());
+        if (!wanted.makesClaim() || retains) {
+            return List.of();
+        }
+        return claim().stream()
+                .filter(claim -> !Volume.wasMadeFor(claim, owner.uid()))
+                .map(claim -> ("spec.persistence: the PVC '%s' was left by an earlier resource and holds its logins"
+                                + " (delete it, or annotate this resource %s=Retain to use it)")
+                        .formatted(claim.getMetadata().getName(), VolumePolicy.ANNOTATION))
+                .toList();
     }
 }

@@ -13,15 +13,11 @@ public final class LocalAdmin {
     /** If set to none, dbops creates no user, and keeps the login provider that was chosen in Management Center's UI. */
     public static final String ANNOTATION = "dbops.dev/administrator";
 
-    private static final String NONE = "none";
+    static final String NONE = "none";
 
     private LocalAdmin() {}
 
     public static boolean isWanted(ManagementCenterSpec spec, Map<String, String> annotations) {
         return spec.ldap().isEmpty() && !NONE.equals(annotations.get(ANNOTATION));
-    }
-
-    static boolean isMisspelt(Map<String, String> annotations) {
-        return !annotations.getOrDefault(ANNOTATION, NONE).equals(NONE);
     }
 }

@@ -1,5 +1,6 @@
 package dev.dbops.managementcenter.spec;
 
+import com.google.common.collect.Lists;
 import dev.dbops.failure.Refusal;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -55,10 +56,10 @@ public final class SpecRules {
     public static List<String> problems(String name, Map<String, String> annotations, ManagementCenterSpec spec) {
         SpecRules rules = new SpecRules();
         rules.require("metadata.name", name, RESOURCE_NAME);
-        if (VolumePolicy.isMisspelt(annotations)) {
+        if (!annotations.getOrDefault(VolumePolicy.ANNOTATION, "Retain").matches("Delete|Retain")) {
             rules.problems.add("metadata.annotations." + VolumePolicy.ANNOTATION + ": must be Delete or Retain");
         }
-        if (LocalAdmin.isMisspelt(annotations)) {
+        if (!annotations.getOrDefault(LocalAdmin.ANNOTATION, LocalAdmin.NONE).equals(LocalAdmin.NONE)) {
             rules.problems.add("metadata.annotations." + LocalAdmin.ANNOTATION + ": must be none, or be left out");
         }
         rules.container(spec);
@@ -89,12 +90,8 @@ public final class SpecRules {
         }
         require("spec.version", spec.version(), TAG);
         require("spec.imagePullPolicy", spec.imagePullPolicy(), PULL_POLICY);
-        requireEach(
-                "spec.imagePullSecrets",
-                spec.imagePullSecrets().stream()
-                        .map(ManagementCenterSpec.Named::name)
-                        .toList(),
-                OBJECT_NAME);
+        List<String> pullSecrets = Lists.transform(spec.imagePullSecrets(), ManagementCenterSpec.Named::name);
+        requireEach("spec.imagePullSecrets", pullSecrets, OBJECT_NAME);
         allow("spec.licenseKeySecretName", spec.licenseKeySecretName(), OBJECT_NAME);
         allow("spec.licenseKeySecret", spec.licenseKeySecret(), OBJECT_NAME);
         requireEach("spec.jvm.args", spec.jvm().args(), JVM_ARGUMENT);
@@ -135,11 +132,9 @@ public final class SpecRules {
             allow(field + ".ingressClassName", ingress.ingressClassName(), OBJECT_NAME);
             require(field + ".path", ingress.path(), PATH);
         }
-        if (connectivity.route() != null) {
-            allow(
-                    "spec.externalConnectivity.route.hostname",
-                    connectivity.route().hostname(),
-                    HOST);
+        ExternalConnectivity.Route route = connectivity.route();
+        if (route != null) {
+            allow("spec.externalConnectivity.route.hostname", route.hostname(), HOST);
         }
     }
 

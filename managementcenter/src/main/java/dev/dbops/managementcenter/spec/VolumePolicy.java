@@ -1,6 +1,5 @@
 package dev.dbops.managementcenter.spec;
 
-import java.util.Arrays;
 import java.util.Map;
 
 /**
@@ -17,10 +16,5 @@ public enum VolumePolicy {
 
     public boolean isAskedFor(Map<String, String> annotations) {
         return name().equals(annotations.get(ANNOTATION));
-    }
-
-    static boolean isMisspelt(Map<String, String> annotations) {
-        return annotations.containsKey(ANNOTATION)
-                && Arrays.stream(values()).noneMatch(policy -> policy.isAskedFor(annotations));
     }
 }
