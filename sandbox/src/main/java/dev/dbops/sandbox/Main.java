@@ -6,7 +6,7 @@ import dev.dbops.sandbox.cluster.Manifests;
 import java.io.PrintWriter;
 import java.util.List;
 
-/** dbops demo. */
+/** The {@code dbops demo} command. */
 public final class Main {
     private static final List<String> COMMANDS = List.of(
             "describe shop",
@@ -21,10 +21,10 @@ public final class Main {
             """;
     private static final String NEXT_STEPS = """
 
-            That was a simulation. To go on to a real cluster, the one in your kubeconfig:
+            That was a simulation. To use a real cluster, the one in your kubeconfig:
 
-              ./dbops dev                            runs a local Temporal (the temporal program) and a worker
-              ./dbops describe CLUSTER               in another terminal; it only looks
+              ./dbops dev                            runs a local Temporal (needs the temporal CLI) and a worker
+              ./dbops describe CLUSTER               in another terminal; it changes nothing
               ./dbops switchover CLUSTER --dry-run   prints the plan and changes nothing
             """;
 

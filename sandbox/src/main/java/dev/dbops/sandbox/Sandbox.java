@@ -17,7 +17,7 @@ import java.io.StringWriter;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The real worker and the real command line, with an embedded Temporal between them and a simulated Kubernetes behind. */
+/** Runs the real worker and command line against an embedded Temporal and a simulated Kubernetes. */
 public final class Sandbox implements AutoCloseable {
     private final EmbeddedTemporal temporal = new EmbeddedTemporal();
     private final SimulatedKubernetes kubernetes = new SimulatedKubernetes();
@@ -42,7 +42,7 @@ public final class Sandbox implements AutoCloseable {
         return dbopsAnswering(null, args);
     }
 
-    /** The same, but on a terminal at which someone types the answer, if one is given. */
+    /** Like {@link #dbops}, but simulates a terminal and types the answer at its prompt, unless the answer is null. */
     public Outcome dbopsAnswering(@Nullable String answer, String... args) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();

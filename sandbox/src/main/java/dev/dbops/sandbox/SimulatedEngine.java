@@ -21,9 +21,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A profile's engine that can also say which data a member has, and copy it afresh. It stands for the real engines, which the simulation lacks. */
+/** Adds a data check and a rebuild to a profile engine, because the real database engines cannot run in the simulation. */
 record SimulatedEngine(ProfileEngine profile) implements Engine, DataCheck, Rebuilder {
-    /** On a workload with a profile. */
+    /** Selects this engine for a workload that has a profile. */
     static final String ANNOTATION = "example.com/has-data";
 
     static Engine recognise(ComponentSpec component, List<ComponentSpec> cluster) {
@@ -51,12 +51,12 @@ record SimulatedEngine(ProfileEngine profile) implements Engine, DataCheck, Rebu
 
     @Override
     public Comparison compare(ComponentState state, Component seen, List<DataPosition> recorded) {
-        return positions(state, seen).stream()
-                .filter(now -> !now.identity().equals(recorded.get(0).identity()))
-                .findFirst()
-                .<Comparison>map(other -> new Missing(other.member() + " holds another database"))
-                .orElseGet(
-                        () -> seen.roleProblem().<Comparison>map(Unknown::new).orElse(new Intact()));
+        for (DataPosition now : positions(state, seen)) {
+            if (!now.identity().equals(recorded.get(0).identity())) {
+                return new Missing(now.member() + " holds another database");
+            }
+        }
+        return seen.roleProblem().<Comparison>map(Unknown::new).orElse(new Intact());
     }
 
     @Override

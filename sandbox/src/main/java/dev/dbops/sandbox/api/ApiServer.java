@@ -1,6 +1,7 @@
 package dev.dbops.sandbox.api;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.StandardHttpRequest;
 import java.util.ArrayList;
@@ -21,17 +22,9 @@ public final class ApiServer {
         this.namespaces = namespaces;
     }
 
-    /** Objects that belong to no namespace are kept under the empty name. */
+    /** Cluster-scoped objects are in the store of the namespace "". */
     public Store store(String namespace) {
-        return stores.computeIfAbsent(
-                namespace,
-                unseen -> new Store(
-                        namespace,
-                        (object, event) -> watches.forEach((watcher, call) -> {
-                            if (covers(call, namespace) && call.selects(object)) {
-                                watcher.accept(event);
-                            }
-                        })));
+        return stores.computeIfAbsent(namespace, name -> new Store(name, this::publish));
     }
 
     /** A transport for a fabric8 client, which opens no socket. */
@@ -51,18 +44,14 @@ public final class ApiServer {
         }
     }
 
-    /** Reports what exists, then each change. */
+    /** Sends an event for each existing object, and then for each change. */
     void watch(Call call, Consumer<String> watcher) {
         watches.put(watcher, call);
-        stores.forEach((namespace, store) -> {
-            if (covers(call, namespace)) {
-                synchronized (store) {
-                    store.all(call.kind().type()).stream()
-                            .filter(call::selects)
-                            .forEach(object -> watcher.accept(store.event("ADDED", object)));
-                }
+        for (Store store : stores.values()) {
+            synchronized (store) {
+                store.select(call).forEach(object -> watcher.accept(store.event("ADDED", object)));
             }
-        });
+        }
     }
 
     void unwatch(Consumer<String> watcher) {
@@ -73,13 +62,17 @@ public final class ApiServer {
         List<ObjectNode> items = new ArrayList<>();
         for (Store store : new TreeMap<>(stores).values()) {
             synchronized (store) {
-                items.addAll(new Rest(store).select(call));
+                store.select(call).forEach(object -> items.add(store.json(object)));
             }
         }
         return Rest.list(items);
     }
 
-    private static boolean covers(Call call, String namespace) {
-        return call.namespace().isEmpty() || call.namespace().equals(namespace);
+    private void publish(HasMetadata object, String event) {
+        watches.forEach((watcher, call) -> {
+            if (call.selects(object)) {
+                watcher.accept(event);
+            }
+        });
     }
 }

@@ -4,19 +4,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.http.StandardHttpRequest;
 import java.net.URLDecoder;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** One request. The namespace, the name and the subresource are empty where its path has none. */
+/** One API request. The namespace, name and subresource are empty if the path does not include them. */
 public record Call(
         String method,
         Kind kind,
@@ -26,6 +28,9 @@ public record Call(
         Map<String, String> query,
         String contentType,
         String body) {
+    private static final Pattern COMMA_OUTSIDE_BRACKETS = Pattern.compile(",(?![^(]*\\))");
+    private static final Pattern SELECTOR_TERM =
+            Pattern.compile("(!?)([\\w./-]+)\\s*(?:(==?|!=|\\sin|\\snotin)\\s*\\(?([^()]*)\\)?)?");
     private static final Pattern PATH =
             Pattern.compile("/(?:api|apis/[^/]+)/v[^/]+(?:/namespaces/([^/]+))?/([^/]+)(?:/([^/]+))?(?:/([^/]+))?");
 
@@ -36,11 +41,13 @@ public record Call(
             return Optional.empty();
         }
         Map<String, String> query = new HashMap<>();
-        Pattern.compile("&")
-                .splitAsStream(requireNonNullElse(request.uri().getRawQuery(), ""))
-                .map(pair -> pair.split("=", 2))
-                .filter(pair -> pair.length == 2)
-                .forEach(pair -> query.put(pair[0], URLDecoder.decode(pair[1], UTF_8)));
+        for (String parameter :
+                requireNonNullElse(request.uri().getRawQuery(), "").split("&", -1)) {
+            String[] pair = parameter.split("=", 2);
+            if (pair.length == 2) {
+                query.put(pair[0], URLDecoder.decode(pair[1], UTF_8));
+            }
+        }
         return Kind.ofPlural(path.group(2))
                 .map(kind -> new Call(
                         request.method(),
@@ -67,19 +74,12 @@ public record Call(
 
     /** Whether a list or a watch would include the object. */
     boolean selects(HasMetadata object) {
+        ObjectMeta metadata = object.getMetadata();
+        String node = object instanceof Pod pod ? String.valueOf(pod.getSpec().getNodeName()) : "";
         return kind.type().isInstance(object)
-                && Selector.matches(
-                        query.getOrDefault("labelSelector", ""),
-                        object.getMetadata().getLabels())
-                && Selector.matches(
-                        query.getOrDefault("fieldSelector", ""),
-                        Map.of(
-                                "metadata.name",
-                                Pods.name(object),
-                                "spec.nodeName",
-                                object instanceof Pod pod
-                                        ? String.valueOf(pod.getSpec().getNodeName())
-                                        : ""));
+                && (namespace.isEmpty() || namespace.equals(metadata.getNamespace()))
+                && matches("labelSelector", metadata.getLabels())
+                && matches("fieldSelector", Map.of("metadata.name", metadata.getName(), "spec.nodeName", node));
     }
 
     @Override
@@ -87,5 +87,24 @@ public record Call(
         return Stream.of(method, kind.plural(), name, subresource)
                 .filter(part -> !part.isEmpty())
                 .collect(joining(" "));
+    }
+
+    private boolean matches(String selectorParameter, Map<String, String> labels) {
+        String selector = query.getOrDefault(selectorParameter, "");
+        return selector.isBlank()
+                || COMMA_OUTSIDE_BRACKETS.splitAsStream(selector).allMatch(term -> matchesTerm(term.strip(), labels));
+    }
+
+    private static boolean matchesTerm(String text, Map<String, String> labels) {
+        Matcher term = SELECTOR_TERM.matcher(text);
+        if (!term.matches()) {
+            throw new Rejection(400, "BadRequest", "unable to parse requirement: " + text);
+        }
+        String value = labels.get(term.group(2));
+        if (term.group(3) == null) {
+            return term.group(1).isEmpty() == (value != null);
+        }
+        boolean listed = Arrays.asList(term.group(4).strip().split("\\s*,\\s*")).contains(value);
+        return listed != List.of("!=", "notin").contains(term.group(3).strip());
     }
 }

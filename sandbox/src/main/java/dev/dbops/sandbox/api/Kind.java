@@ -29,7 +29,7 @@ public enum Kind {
     SECRET(Secret.class),
     SERVICE(Service.class),
     EVENT(Event.class),
-    CLAIM(PersistentVolumeClaim.class),
+    PVC(PersistentVolumeClaim.class),
     STATEFUL_SET(StatefulSet.class),
     REVISION(ControllerRevision.class),
     DEPLOYMENT(Deployment.class),

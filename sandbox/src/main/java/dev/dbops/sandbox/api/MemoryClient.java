@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** fabric8's HTTP client, with the simulated server in place of the network. A request is answered on its own thread. */
+/** fabric8's HTTP client, with the simulated server in place of the network. Requests run on the caller's thread. */
 final class MemoryClient extends StandardHttpClient<MemoryClient, MemoryClient.Transport, MemoryClient.ClientBuilder> {
     private final ApiServer server;
 

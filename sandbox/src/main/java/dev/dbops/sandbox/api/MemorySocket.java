@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The server's end of a watch. */
 final class MemorySocket implements WebSocket, Consumer<String> {
-    /** One thread keeps events in order, and the client's code away from the stores' monitors. */
+    /** A single thread delivers events in order, and keeps the client's callbacks from running under a store's lock. */
     private static final ExecutorService DELIVERY = Executors.newSingleThreadExecutor(task -> {
         Thread thread = new Thread(task, "simulated-watches");
         thread.setDaemon(true);

@@ -1,5 +1,7 @@
 package dev.dbops.sandbox.api;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+
 /** Ends a request with an error status. */
 public final class Rejection extends RuntimeException {
     private final int code;
@@ -12,11 +14,8 @@ public final class Rejection extends RuntimeException {
     }
 
     public static Rejection conflict(Call call) {
-        return new Rejection(
-                409,
-                "Conflict",
-                "Operation cannot be fulfilled on " + call.kind().plural() + " \"" + call.name()
-                        + "\": the object has been modified");
+        String problem = call.kind().plural() + " \"" + call.name() + "\": the object has been modified";
+        return new Rejection(409, "Conflict", "Operation cannot be fulfilled on " + problem);
     }
 
     public static Rejection forbidden(Call call) {
@@ -32,15 +31,8 @@ public final class Rejection extends RuntimeException {
     }
 
     Reply reply() {
-        return new Reply(
-                code,
-                Json.object()
-                        .put("apiVersion", "v1")
-                        .put("kind", "Status")
-                        .put("status", "Failure")
-                        .put("code", code)
-                        .put("reason", reason)
-                        .put("message", getMessage())
-                        .toString());
+        ObjectNode status = Json.object().put("apiVersion", "v1").put("kind", "Status");
+        status.put("status", "Failure").put("code", code).put("reason", reason).put("message", getMessage());
+        return new Reply(code, status.toString());
     }
 }

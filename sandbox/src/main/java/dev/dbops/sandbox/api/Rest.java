@@ -1,6 +1,7 @@
 package dev.dbops.sandbox.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -11,10 +12,13 @@ import java.util.stream.Stream;
 public record Rest(Store store) {
     public Reply answer(Call call) {
         return switch (call.method()) {
-            case "GET" -> call.name().isEmpty() ? list(select(call)) : Reply.ok(store.json(target(call)));
+            case "GET" ->
+                call.name().isEmpty()
+                        ? list(store.select(call).stream().map(store::json).toList())
+                        : Reply.ok(store.json(target(call)));
             case "POST" -> create(call);
             case "PUT" -> replace(call, body(call));
-            case "PATCH" -> replace(call, Patches.apply(store.json(target(call)), body(call), call.contentType()));
+            case "PATCH" -> replace(call, patched(call));
             case "DELETE" -> delete(call);
             default -> throw new Rejection(405, "MethodNotAllowed", call.toString());
         };
@@ -25,16 +29,9 @@ public record Rest(Store store) {
                 .orElseThrow(() -> Rejection.notFound(call.kind().plural() + " \"" + call.name() + "\""));
     }
 
-    /** The target, unless the UID or the version at that place in the body is no longer its own. */
+    /** Returns the target. Answers 409 if its UID or resourceVersion differs from the one at this pointer in the body. */
     public HasMetadata targetAsExpected(Call call, String pointer) {
         return requireExpected(call, body(call).at(pointer));
-    }
-
-    List<ObjectNode> select(Call call) {
-        return store.all(call.kind().type()).stream()
-                .filter(call::selects)
-                .map(store::json)
-                .toList();
     }
 
     static Reply list(List<ObjectNode> items) {
@@ -55,12 +52,10 @@ public record Rest(Store store) {
 
     private Reply replace(Call call, ObjectNode wanted) {
         requireExpected(call, wanted.path("metadata"));
-        if ("OnDelete".equals(wanted.at("/spec/updateStrategy/type").asText())
-                && wanted.at("/spec/updateStrategy").has("rollingUpdate")) {
-            throw new Rejection(
-                    422,
-                    "Invalid",
-                    "spec.updateStrategy.rollingUpdate: only allowed for updateStrategy 'RollingUpdate'");
+        JsonNode strategy = wanted.at("/spec/updateStrategy");
+        if (strategy.path("type").asText().equals("OnDelete") && strategy.has("rollingUpdate")) {
+            String problem = "spec.updateStrategy.rollingUpdate: only allowed for updateStrategy 'RollingUpdate'";
+            throw new Rejection(422, "Invalid", problem);
         }
         return save(call, Json.convert(wanted, call.kind().type()));
     }
@@ -93,5 +88,39 @@ public record Rest(Store store) {
 
     private static ObjectNode body(Call call) {
         return call.body().isEmpty() ? Json.object() : Json.parse(call.body(), ObjectNode.class);
+    }
+
+    /** Supports JSON merge patch, and strategic merge patch for lists whose items have a name. */
+    private ObjectNode patched(Call call) {
+        ObjectNode object = store.json(target(call)).deepCopy();
+        boolean strategic = call.contentType().startsWith("application/strategic-merge-patch+json");
+        if (!strategic && !call.contentType().startsWith("application/merge-patch+json")) {
+            throw new Rejection(415, "UnsupportedMediaType", "the simulation does not support " + call.contentType());
+        }
+        return merge(object, body(call), strategic);
+    }
+
+    private static ObjectNode merge(ObjectNode into, JsonNode patch, boolean strategic) {
+        patch.forEachEntry((key, value) -> {
+            if (value.isNull()) {
+                into.remove(key);
+            } else if (value.isObject()) {
+                ObjectNode child = into.get(key) instanceof ObjectNode present ? present : Json.object();
+                into.set(key, merge(child, value, strategic));
+            } else if (strategic && value.path(0).has("name") && into.get(key) instanceof ArrayNode list) {
+                value.forEach(item -> merge(named(list, item.get("name")), item, true));
+            } else {
+                into.set(key, value);
+            }
+        });
+        return into;
+    }
+
+    private static ObjectNode named(ArrayNode list, JsonNode name) {
+        return list.valueStream()
+                .filter(item -> name.equals(item.get("name")))
+                .map(ObjectNode.class::cast)
+                .findFirst()
+                .orElseGet(list::addObject);
     }
 }

@@ -19,7 +19,7 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 
-/** The objects of one namespace. Callers hold its monitor, and save what they change. */
+/** The objects of one namespace. Callers must synchronize on the store, and save each object that they change. */
 public final class Store {
     private static final AtomicLong VERSION = new AtomicLong();
 
@@ -30,7 +30,7 @@ public final class Store {
 
     private record Entry(HasMetadata object, ObjectNode json) {}
 
-    /** The watchers are given each changed object, with the event that tells of it. */
+    /** {@code watchers} receives each changed object and its watch event. */
     Store(String namespace, BiConsumer<HasMetadata, String> watchers) {
         this.namespace = namespace;
         this.watchers = watchers;
@@ -62,11 +62,11 @@ public final class Store {
         return requireNonNull(of(object.getClass()).get(Pods.name(object))).json();
     }
 
-    /** Creates or replaces. Like the real server, it gives no new version to an object that has not changed. */
+    /** Creates or replaces. Like the real server, it keeps the resourceVersion of an unchanged object. */
     public void save(HasMetadata object) {
         ObjectMeta metadata = object.getMetadata();
         Entry old = of(object.getClass()).get(metadata.getName());
-        ObjectMeta known = old == null ? birth(metadata) : old.object().getMetadata();
+        ObjectMeta known = old == null ? newMetadata(metadata) : old.object().getMetadata();
         metadata.setNamespace(namespace.isEmpty() ? null : namespace);
         metadata.setUid(known.getUid());
         metadata.setCreationTimestamp(known.getCreationTimestamp());
@@ -88,7 +88,7 @@ public final class Store {
         watchers.accept(object, event(old == null ? "ADDED" : "MODIFIED", object));
     }
 
-    /** Its pods go with it. */
+    /** Also removes the pods that the object owns. */
     public void remove(HasMetadata object) {
         String event = event("DELETED", object);
         of(object.getClass()).remove(Pods.name(object));
@@ -97,18 +97,22 @@ public final class Store {
         ownedBy(object, Pod.class).forEach(this::remove);
     }
 
+    List<? extends HasMetadata> select(Call call) {
+        return all(call.kind().type()).stream().filter(call::selects).toList();
+    }
+
     String event(String type, HasMetadata object) {
         return Json.object().put("type", type).set("object", json(object)).toString();
     }
 
-    private static ObjectMeta birth(ObjectMeta given) {
-        ObjectMeta born = new ObjectMeta();
-        born.setUid(UUID.randomUUID().toString());
-        born.setCreationTimestamp(requireNonNullElse(
+    private static ObjectMeta newMetadata(ObjectMeta given) {
+        ObjectMeta created = new ObjectMeta();
+        created.setUid(UUID.randomUUID().toString());
+        created.setCreationTimestamp(requireNonNullElse(
                 given.getCreationTimestamp(),
                 Instant.now().truncatedTo(ChronoUnit.SECONDS).toString()));
-        born.setGeneration(1L);
-        return born;
+        created.setGeneration(1L);
+        return created;
     }
 
     private Map<String, Entry> of(Class<?> type) {

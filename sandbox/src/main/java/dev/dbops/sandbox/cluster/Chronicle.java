@@ -2,7 +2,7 @@ package dev.dbops.sandbox.cluster;
 
 import java.util.List;
 
-/** What really happened to the members, whatever dbops says. */
+/** What really happened to the members, so that tests need not rely on what dbops reports. */
 public record Chronicle(List<Departure> departures, List<Promotion> promotions) {
     /** Why a primary moved. */
     public enum Cause {
@@ -12,10 +12,10 @@ public record Chronicle(List<Departure> departures, List<Promotion> promotions) 
     }
 
     /**
-     * A pod was told to stop.
+     * A pod began to terminate.
      *
-     * @param evicted whether by an eviction, and not by its controller
-     * @param othersDown how many of the other members that its workload should have were not Ready then
+     * @param evicted whether it was evicted, instead of deleted by its controller
+     * @param othersDown how many of the workload's other members were missing or not Ready at that time
      */
     public record Departure(String pod, boolean evicted, boolean wasReady, boolean wasPrimary, long othersDown) {}
 

@@ -10,12 +10,11 @@ import io.fabric8.kubernetes.api.model.apps.ReplicaSetBuilder;
 import java.util.Comparator;
 import java.util.List;
 
-/** The Deployment and ReplicaSet controllers, rolling with a surge of one. */
-record Deployments(Store store, Kubelet kubelet) implements Controller {
+/** The Deployment and ReplicaSet controllers, with maxSurge 1. */
+record Deployments(Store store, Kubelet kubelet) {
     private static final String REVISION = "deployment.kubernetes.io/revision";
 
-    @Override
-    public void step() {
+    void step() {
         store.all(Deployment.class).forEach(this::step);
     }
 
@@ -31,10 +30,8 @@ record Deployments(Store store, Kubelet kubelet) implements Controller {
                 all.stream().filter(pod -> pod.hasOwnerReferenceFor(newest)).count();
         int wanted = deployment.getSpec().getReplicas();
         if (updated < wanted && all.size() <= wanted) {
-            store.save(Kubelet.podOf(
-                    newest,
-                    Pods.name(newest) + "-" + store.version(),
-                    deployment.getSpec().getTemplate()));
+            String name = Pods.name(newest) + "-" + store.version();
+            store.save(Kubelet.podOf(newest, name, deployment.getSpec().getTemplate()));
         } else if (all.size() > wanted
                 && all.stream().skip(1).filter(Pods::ready).count() >= wanted) {
             kubelet.terminate(all.get(0));
@@ -46,7 +43,7 @@ record Deployments(Store store, Kubelet kubelet) implements Controller {
         store.save(deployment);
     }
 
-    /** The ReplicaSet of the present template, which a rollback finds again. */
+    /** Finds or creates the ReplicaSet of the current template. A rollback reuses the earlier one. */
     private ReplicaSet newest(Deployment deployment) {
         String name = StatefulSets.revisionOf(store, deployment);
         deployment.getMetadata().getAnnotations().put(REVISION, name);

@@ -5,14 +5,15 @@ import dev.dbops.kubernetes.Pods;
 import dev.dbops.sandbox.api.Store;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodStatus;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
 import io.fabric8.kubernetes.api.model.batch.v1.JobStatusBuilder;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Runs each Job once. "promote" moves the primary, "true" does nothing, and anything else prints its words and exits 1. */
-record Jobs(Store store, SimulatedDatabase database, Set<String> held) implements Controller {
+/** Runs each Job once. "promote" moves the primary, "true" succeeds, and any other command is echoed and exits 1. */
+record Jobs(Store store, SimulatedDatabase database, Set<String> held) {
     static boolean owns(Pod pod) {
         return pod.getMetadata().getOwnerReferences().stream()
                 .anyMatch(owner -> owner.getKind().equals("Job"));
@@ -22,8 +23,7 @@ record Jobs(Store store, SimulatedDatabase database, Set<String> held) implement
         return String.join(" ", container(pod).getCommand()) + "\n";
     }
 
-    @Override
-    public void step() {
+    void step() {
         for (Job job : store.all(Job.class)) {
             List<Pod> pods = store.ownedBy(job, Pod.class);
             if (pods.isEmpty()) {
@@ -33,19 +33,24 @@ record Jobs(Store store, SimulatedDatabase database, Set<String> held) implement
                 store.save(pod);
             } else if (pods.get(0).getStatus() == null && !held.contains("job")) {
                 Pod pod = pods.get(0);
-                pod.setStatus(
-                        PodStatuses.pullFailure(pod).orElseGet(() -> PodStatuses.exited(pod, run(container(pod)))));
-                store.save(pod);
-                Pods.exitCode(pod, container(pod).getName())
-                        .ifPresent(code -> end(job, code == 0 ? "Complete" : "Failed"));
+                Optional<PodStatus> pullFailure = PodStatuses.pullFailure(pod);
+                if (pullFailure.isPresent()) {
+                    pod.setStatus(pullFailure.get());
+                    store.save(pod);
+                } else {
+                    run(job, pod);
+                }
             }
         }
     }
 
-    private void end(Job job, String how) {
+    private void run(Job job, Pod pod) {
+        int code = execute(container(pod));
+        pod.setStatus(PodStatuses.exited(pod, code));
+        store.save(pod);
         job.setStatus(new JobStatusBuilder()
                 .addNewCondition()
-                .withType(how)
+                .withType(code == 0 ? "Complete" : "Failed")
                 .withStatus("True")
                 .withMessage("its pod has ended")
                 .endCondition()
@@ -53,7 +58,7 @@ record Jobs(Store store, SimulatedDatabase database, Set<String> held) implement
         store.save(job);
     }
 
-    private int run(Container container) {
+    private int execute(Container container) {
         String program = container.getCommand().get(0);
         if (!program.equals("promote")) {
             return program.equals("true") ? 0 : 1;
@@ -61,7 +66,9 @@ record Jobs(Store store, SimulatedDatabase database, Set<String> held) implement
         Optional<Pod> candidate = Containers.env(container, "DBOPS_CANDIDATE_NAME")
                 .flatMap(name -> store.find(Pod.class, name))
                 .filter(Pods::ready);
-        candidate.ifPresent(pod -> database.promote(pod, Chronicle.Cause.JOB));
+        if (candidate.isPresent()) {
+            database.promote(candidate.get(), Chronicle.Cause.JOB);
+        }
         return candidate.isPresent() ? 0 : 1;
     }
 

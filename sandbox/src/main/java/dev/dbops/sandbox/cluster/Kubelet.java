@@ -3,6 +3,7 @@ package dev.dbops.sandbox.cluster;
 import static java.util.Objects.requireNonNull;
 
 import dev.dbops.cluster.Quantities;
+import dev.dbops.kubernetes.Nodes;
 import dev.dbops.kubernetes.PodShell;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Templates;
@@ -11,9 +12,11 @@ import dev.dbops.sandbox.api.Reply;
 import dev.dbops.sandbox.api.Store;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import io.fabric8.kubernetes.api.model.PodTemplateSpec;
 import io.fabric8.kubernetes.api.model.VolumeMount;
@@ -28,37 +31,35 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Starts and stops the pods of workloads, and runs commands in them. */
+/** Schedules, starts and stops the pods of workloads, and runs commands in them. */
 final class Kubelet {
     private static final String NODE_CPUS = "64";
 
     private final Store store;
     private final SimulatedDatabase database;
     private final Set<String> held;
-    private final Scheduler scheduler;
-    private final Set<String> sick = new HashSet<>();
-    private final Set<String> emptied = new HashSet<>();
+    private final Store nodes;
+    private final Set<String> unready = new HashSet<>();
+    private final Set<String> wiped = new HashSet<>();
     private final Map<String, String> inEffect = new TreeMap<>();
     private final Map<String, Mounted> mounted = new HashMap<>();
 
-    /** A pod's files by path. Like the real kubelet in a hurry, this one refreshes them only when the pod changes. */
+    /** A pod's files by path. They are refreshed only when the pod changes, as if the kubelet's periodic sync never came. */
     private record Mounted(String podVersion, Map<String, String> files) {}
 
-    Kubelet(Store store, SimulatedDatabase database, Set<String> held, Scheduler scheduler) {
-        this.scheduler = scheduler;
+    Kubelet(Store store, SimulatedDatabase database, Set<String> held, Store nodes) {
         this.store = store;
         this.database = database;
         this.held = held;
+        this.nodes = nodes;
     }
 
     static Pod podOf(HasMetadata owner, String name, PodTemplateSpec template) {
         Pod pod = new PodBuilder()
                 .withMetadata(template.getMetadata())
                 .withSpec(template.getSpec())
-                .editMetadata()
-                .withName(name)
-                .endMetadata()
                 .build();
+        pod.getMetadata().setName(name);
         pod.getMetadata().setOwnerReferences(List.of(ownerReference(owner)));
         pod.getMetadata().setLabels(new HashMap<>(pod.getMetadata().getLabels()));
 
@@ -66,16 +67,11 @@ final class Kubelet {
     }
 
     static OwnerReference ownerReference(HasMetadata owner) {
-        return new OwnerReference(
-                owner.getApiVersion(),
-                true,
-                true,
-                owner.getKind(),
-                Pods.name(owner),
-                owner.getMetadata().getUid());
+        String uid = owner.getMetadata().getUid();
+        return new OwnerReference(owner.getApiVersion(), true, true, owner.getKind(), Pods.name(owner), uid);
     }
 
-    void tend(Pod pod) {
+    void sync(Pod pod) {
         start(pod);
         Mounted present = mounted.get(Pods.name(pod));
         String version = pod.getMetadata().getResourceVersion();
@@ -85,11 +81,11 @@ final class Kubelet {
     }
 
     private void start(Pod pod) {
-        if (Pods.ready(pod) || sick.contains(pod.getMetadata().getUid())) {
+        if (Pods.ready(pod) || unready.contains(pod.getMetadata().getUid())) {
             return;
         }
         Optional<PodStatus> failure = held.contains("registry")
-                ? Optional.of(PodStatuses.waiting(pod, "ErrImagePull", "the registry does not answer"))
+                ? Optional.of(PodStatuses.waiting(pod, "ErrImagePull", "the registry does not respond"))
                 : PodStatuses.pullFailure(pod).or(() -> startFailure(pod));
         if (failure.isEmpty()) {
             database.join(pod);
@@ -111,12 +107,12 @@ final class Kubelet {
         }
     }
 
-    void empty(String member) {
-        emptied.add(member);
+    void wipe(String member) {
+        wiped.add(member);
     }
 
-    void sicken(Pod pod) {
-        sick.add(pod.getMetadata().getUid());
+    void makeUnready(Pod pod) {
+        unready.add(pod.getMetadata().getUid());
         pod.setStatus(PodStatuses.running(pod, false));
         store.save(pod);
     }
@@ -129,13 +125,7 @@ final class Kubelet {
         for (PodDisruptionBudget budget : store.all(PodDisruptionBudget.class)) {
             if (Pods.ready(pod)
                     && budget.getStatus().getDisruptionsAllowed() == 0
-                    && pod.getMetadata()
-                            .getLabels()
-                            .entrySet()
-                            .containsAll(budget.getSpec()
-                                    .getSelector()
-                                    .getMatchLabels()
-                                    .entrySet())) {
+                    && hasLabels(pod, budget.getSpec().getSelector().getMatchLabels())) {
                 throw new Rejection(
                         429, "TooManyRequests", "Cannot evict pod as it would violate the pod's disruption budget.");
             }
@@ -144,7 +134,7 @@ final class Kubelet {
         return Reply.ok("{\"kind\":\"Status\",\"apiVersion\":\"v1\",\"status\":\"Success\"}");
     }
 
-    /** A pod has two programs: cat, and the db-admin of the profile. */
+    /** Only two programs exist: cat, and the profile's db-admin. */
     PodShell.Result exec(String name, List<String> command) {
         Pod pod = store.find(Pod.class, name)
                 .filter(found -> Pods.running(
@@ -155,9 +145,9 @@ final class Kubelet {
             String text = files.get(command.get(1));
             return text == null ? new PodShell.Result(1, "", "cat: no such file") : new PodShell.Result(0, text, "");
         } else if (command.equals(List.of("db-admin", "identity"))) {
-            return new PodShell.Result(0, emptied.contains(name) ? "empty" : "first", "");
+            return new PodShell.Result(0, wiped.contains(name) ? "empty" : "first", "");
         } else if (command.equals(List.of("db-admin", "copy"))) {
-            emptied.remove(name);
+            wiped.remove(name);
             return new PodShell.Result(0, "", "");
         } else if (command.equals(List.of("db-admin", "reload"))) {
             load(pod, files);
@@ -180,12 +170,36 @@ final class Kubelet {
     }
 
     private Optional<PodStatus> startFailure(Pod pod) {
-        if (fitsNoNode(pod) || !scheduler.place(pod)) {
+        if (fitsNoNode(pod) || !schedule(pod)) {
             return Optional.of(PodStatuses.unschedulable());
         }
         return rejected(files(pod))
                 ? Optional.of(PodStatuses.waiting(pod, "CrashLoopBackOff", "back-off restarting failed container"))
                 : Optional.empty();
+    }
+
+    /**
+     * Assigns the first matching node that is not cordoned, and returns false if there is none. Only a pod with a
+     * nodeSelector needs a node: nodes are shared by all namespaces, and this keeps tests independent.
+     */
+    private boolean schedule(Pod pod) {
+        PodSpec spec = pod.getSpec();
+        if (spec.getNodeName() != null || spec.getNodeSelector().isEmpty()) {
+            return true;
+        }
+        synchronized (nodes) {
+            for (Node node : nodes.all(Node.class)) {
+                if (!Nodes.cordoned(node) && hasLabels(node, spec.getNodeSelector())) {
+                    spec.setNodeName(Pods.name(node));
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private static boolean hasLabels(HasMetadata object, Map<String, String> labels) {
+        return object.getMetadata().getLabels().entrySet().containsAll(labels.entrySet());
     }
 
     /** The database accepts any setting but one whose value is "broken". */

@@ -16,7 +16,7 @@ public final class Manifests {
         return new HasMetadata[] {configuration(name), database(name, name, replicas)};
     }
 
-    /** A StatefulSet with a profile, a claim for each member, and the ConfigMap of its own name mounted at /etc/db. */
+    /** A StatefulSet with a profile, a PVC for each member, and the ConfigMap of the same name mounted at /etc/db. */
     public static StatefulSet database(String cluster, String name, int replicas) {
         return Json.parse(read("database.yaml", cluster, name, replicas), StatefulSet.class);
     }

@@ -13,11 +13,8 @@ final class PodStatuses {
     private PodStatuses() {}
 
     static PodStatus running(Pod pod, boolean ready) {
-        return of(
-                pod,
-                "Running",
-                ready,
-                new ContainerStateBuilder().withNewRunning().endRunning());
+        var state = new ContainerStateBuilder().withNewRunning().endRunning();
+        return of(pod, "Running", ready, state);
     }
 
     static PodStatus waiting(Pod pod, String reason, String message) {
@@ -25,14 +22,8 @@ final class PodStatuses {
     }
 
     static PodStatus exited(Pod pod, int code) {
-        return of(
-                pod,
-                code == 0 ? "Succeeded" : "Failed",
-                false,
-                new ContainerStateBuilder()
-                        .withNewTerminated()
-                        .withExitCode(code)
-                        .endTerminated());
+        var terminated = new ContainerStateBuilder().withNewTerminated().withExitCode(code);
+        return of(pod, code == 0 ? "Succeeded" : "Failed", false, terminated.endTerminated());
     }
 
     static PodStatus unschedulable() {
@@ -64,15 +55,15 @@ final class PodStatuses {
                 .withType("Ready")
                 .withStatus(ready ? "True" : "False")
                 .endCondition();
-        pod.getSpec()
-                .getContainers()
-                .forEach(container -> status.addNewContainerStatus()
-                        .withName(container.getName())
-                        .withImage(container.getImage())
-                        .withReady(ready)
-                        .withRestartCount(0)
-                        .withState(state.build())
-                        .endContainerStatus());
+        for (Container container : pod.getSpec().getContainers()) {
+            status.addNewContainerStatus()
+                    .withName(container.getName())
+                    .withImage(container.getImage())
+                    .withReady(ready)
+                    .withRestartCount(0)
+                    .withState(state.build())
+                    .endContainerStatus();
+        }
         return status.build();
     }
 }

@@ -7,10 +7,9 @@ import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
-/** The make-believe database in each StatefulSet that has a profile. It labels its pods, and fails over when its primary is gone. */
-final class SimulatedDatabase implements Controller {
+/** The simulated database in each StatefulSet that has a profile. It labels its pods, and fails over when its primary is gone. */
+final class SimulatedDatabase {
     private static final String ROLE = "role";
     private static final String PRIMARY = "primary";
     private static final String REPLICA = "replica";
@@ -23,7 +22,7 @@ final class SimulatedDatabase implements Controller {
         this.store = store;
     }
 
-    static boolean leads(Pod pod) {
+    static boolean isPrimary(Pod pod) {
         return Pods.label(pod, ROLE).filter(PRIMARY::equals).isPresent();
     }
 
@@ -31,32 +30,30 @@ final class SimulatedDatabase implements Controller {
         return new Chronicle(List.copyOf(departures), List.copyOf(promotions));
     }
 
-    @Override
-    public void step() {
+    void step() {
         for (StatefulSet set : store.all(StatefulSet.class)) {
             List<Pod> members = store.ownedBy(set, Pod.class);
-            if (hasRoles(set) && members.stream().noneMatch(SimulatedDatabase::leads)) {
-                members.stream()
-                        .filter(Pods::ready)
-                        .findFirst()
-                        .ifPresent(pod -> promote(pod, Chronicle.Cause.FAILOVER));
+            List<Pod> ready = members.stream().filter(Pods::ready).toList();
+            if (hasRoles(set) && !ready.isEmpty() && members.stream().noneMatch(SimulatedDatabase::isPrimary)) {
+                promote(ready.get(0), Chronicle.Cause.FAILOVER);
             }
         }
     }
 
-    /** The first member to start leads. */
+    /** The first member to start becomes the primary. */
     void join(Pod pod) {
-        setOf(pod).filter(SimulatedDatabase::hasRoles).ifPresent(set -> {
+        StatefulSet set = setOf(pod).orElse(null);
+        if (set != null && hasRoles(set)) {
             boolean first = store.ownedBy(set, Pod.class).stream()
                     .allMatch(member -> Pods.label(member, ROLE).isEmpty());
             pod.getMetadata().getLabels().putIfAbsent(ROLE, first ? PRIMARY : REPLICA);
-        });
+        }
     }
 
     /** The old primary is not Ready until it has rejoined. */
     void promote(Pod candidate, Chronicle.Cause cause) {
         for (Pod old : store.ownedBy(setOf(candidate).orElseThrow(), Pod.class)) {
-            if (leads(old)) {
+            if (isPrimary(old)) {
                 old.getMetadata().getLabels().put(ROLE, REPLICA);
                 old.setStatus(PodStatuses.running(old, false));
                 store.save(old);
@@ -68,16 +65,16 @@ final class SimulatedDatabase implements Controller {
     }
 
     void leave(Pod pod, boolean evicted) {
-        long othersDown = setOf(pod)
-                .map(set -> IntStream.range(0, set.getSpec().getReplicas())
-                        .mapToObj(ordinal -> Pods.name(set) + "-" + ordinal)
-                        .filter(name -> !name.equals(Pods.name(pod))
-                                && store.find(Pod.class, name)
-                                        .filter(Pods::ready)
-                                        .isEmpty())
-                        .count())
-                .orElse(0L);
-        departures.add(new Chronicle.Departure(Pods.name(pod), evicted, Pods.ready(pod), leads(pod), othersDown));
+        StatefulSet set = setOf(pod).orElse(null);
+        long othersDown = 0;
+        for (int ordinal = 0; set != null && ordinal < set.getSpec().getReplicas(); ordinal++) {
+            String name = Pods.name(set) + "-" + ordinal;
+            boolean ready = store.find(Pod.class, name).filter(Pods::ready).isPresent();
+            if (!ready && !name.equals(Pods.name(pod))) {
+                othersDown++;
+            }
+        }
+        departures.add(new Chronicle.Departure(Pods.name(pod), evicted, Pods.ready(pod), isPrimary(pod), othersDown));
     }
 
     private Optional<StatefulSet> setOf(Pod pod) {
@@ -87,8 +84,6 @@ final class SimulatedDatabase implements Controller {
     }
 
     private static boolean hasRoles(StatefulSet set) {
-        return Pods.annotation(set, "dbops.dev/profile")
-                .filter(profile -> profile.contains("roleLabel"))
-                .isPresent();
+        return Pods.annotation(set, "dbops.dev/profile").orElse("").contains("roleLabel");
     }
 }

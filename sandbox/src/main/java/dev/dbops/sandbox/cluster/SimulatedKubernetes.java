@@ -3,14 +3,15 @@ package dev.dbops.sandbox.cluster;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.sandbox.api.ApiServer;
-import io.fabric8.kubernetes.api.model.storage.StorageClassBuilder;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** A simulated Kubernetes. Each namespace is a world of its own, made when it is first named. */
+/** A simulated Kubernetes. Namespaces are independent, and are created on first use. */
 public final class SimulatedKubernetes {
     private final Map<String, SimulatedNamespace> namespaces = new ConcurrentHashMap<>();
     private final ApiServer server =
@@ -19,22 +20,19 @@ public final class SimulatedKubernetes {
     /** It has two storage classes: "standard", which can expand, and "fixed", which cannot. */
     public SimulatedKubernetes() {
         for (String name : List.of("standard", "fixed")) {
-            namespace("")
-                    .create(new StorageClassBuilder()
-                            .withNewMetadata()
-                            .withName(name)
-                            .endMetadata()
-                            .withAllowVolumeExpansion(name.equals("standard"))
-                            .build());
+            StorageClass storageClass = new StorageClass();
+            storageClass.setMetadata(new ObjectMetaBuilder().withName(name).build());
+            storageClass.setAllowVolumeExpansion(name.equals("standard"));
+            namespace("").create(storageClass);
         }
     }
 
     public SimulatedNamespace namespace(String name) {
         return namespaces.computeIfAbsent(
-                name, unseen -> new SimulatedNamespace(name, server.store(name), new Scheduler(server.store(""))));
+                name, unseen -> new SimulatedNamespace(name, server.store(name), server.store("")));
     }
 
-    /** The worker's own client, which reads no kubeconfig and can reach nothing but the simulation. */
+    /** Returns a client for the worker. It reads no kubeconfig, and can reach only the simulation. */
     public Kubernetes connect() {
         Config config = new ConfigBuilder(Config.empty())
                 .withMasterUrl("http://simulated-kubernetes")

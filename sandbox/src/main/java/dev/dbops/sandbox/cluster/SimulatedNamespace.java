@@ -2,6 +2,7 @@ package dev.dbops.sandbox.cluster;
 
 import dev.dbops.kubernetes.PodShell;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.platform.Pvcs;
 import dev.dbops.sandbox.api.Call;
 import dev.dbops.sandbox.api.Hook;
 import dev.dbops.sandbox.api.Json;
@@ -10,6 +11,8 @@ import dev.dbops.sandbox.api.Reply;
 import dev.dbops.sandbox.api.Rest;
 import dev.dbops.sandbox.api.Store;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaimStatusBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.HashSet;
 import java.util.List;
@@ -21,8 +24,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * One namespace, and the levers that a test has on it. It has no clock: it moves on by one step each time that dbops has
- * read its pods or a claim. So dbops meets every state in between, however fast or slow the machine is.
+ * One namespace, and the controls that a test has over it. It has no clock: it advances one step whenever dbops reads its
+ * pods or PVCs. So dbops sees every intermediate state, however fast or slow the machine is.
  */
 public final class SimulatedNamespace {
     private final String name;
@@ -31,22 +34,15 @@ public final class SimulatedNamespace {
     private final Set<String> held = new HashSet<>();
     private final SimulatedDatabase database;
     private final Kubelet kubelet;
-    private final List<Controller> controllers;
     private final List<Hook> hooks = new CopyOnWriteArrayList<>();
     private final List<Call> writes = new CopyOnWriteArrayList<>();
 
-    SimulatedNamespace(String name, Store store, Scheduler scheduler) {
+    SimulatedNamespace(String name, Store store, Store nodes) {
         this.name = name;
         this.store = store;
         this.rest = new Rest(store);
         this.database = new SimulatedDatabase(store);
-        this.kubelet = new Kubelet(store, database, held, scheduler);
-        this.controllers = List.of(
-                new StatefulSets(store, kubelet),
-                new Deployments(store, kubelet),
-                new Jobs(store, database, held),
-                new Volumes(store, held),
-                database);
+        this.kubelet = new Kubelet(store, database, held, nodes);
     }
 
     public String name() {
@@ -71,14 +67,14 @@ public final class SimulatedNamespace {
         }
     }
 
-    /** At once, with no grace period. */
+    /** Deletes an object immediately, with no grace period. */
     public void delete(Class<? extends HasMetadata> type, String name) {
         synchronized (store) {
             store.remove(store.find(type, name).orElseThrow());
         }
     }
 
-    /** Has another writer change the object that the call is about, if there is one. */
+    /** Changes the call's target as another writer would, to cause a conflict. Returns false if the call names no object. */
     public boolean touch(Call call) {
         synchronized (store) {
             if (call.name().isEmpty()) {
@@ -93,7 +89,7 @@ public final class SimulatedNamespace {
         }
     }
 
-    /** Copies of the objects. Looking does not move the simulation on. */
+    /** Returns copies of the objects, and does not advance the simulation. */
     public <T extends HasMetadata> List<T> all(Class<T> type) {
         synchronized (store) {
             return store.all(type).stream()
@@ -111,7 +107,7 @@ public final class SimulatedNamespace {
     /** The pods that are labelled primary. */
     public List<String> primaries() {
         return all(Pod.class).stream()
-                .filter(SimulatedDatabase::leads)
+                .filter(SimulatedDatabase::isPrimary)
                 .map(Pods::name)
                 .toList();
     }
@@ -123,24 +119,24 @@ public final class SimulatedNamespace {
         }
     }
 
-    /** By pod, the text of the settings as its database last read them: at its start, or on a reload. */
+    /** The settings that each pod's database last loaded, at startup or on a reload. */
     public Map<String, String> settingsInEffect() {
         synchronized (store) {
             return kubelet.settingsInEffect();
         }
     }
 
-    /** The writes of dbops that the API accepted, in order. */
+    /** The writes by dbops that the API accepted, in order. */
     public List<Call> writes() {
         return List.copyOf(writes);
     }
 
-    /** Puts a hook in front of the API and of the earlier hooks. */
+    /** Adds a hook, which runs before the earlier hooks and the API. */
     public void intercept(Hook hook) {
         hooks.add(hook);
     }
 
-    /** Until it is released, a pod of this name does not become Ready, a claim does not grow, a "job" does not end, and the "registry" does not answer. */
+    /** Until {@link #release}, keeps the named pod from becoming Ready or the named PVC from growing. "job" blocks all Jobs, and "registry" all image pulls. */
     public void hold(String name) {
         synchronized (store) {
             held.add(name);
@@ -154,21 +150,21 @@ public final class SimulatedNamespace {
         }
     }
 
-    /** Makes a member unready, until it is released or replaced. */
+    /** Makes a member unready, until its pod is replaced. */
     public void sicken(String pod) {
         synchronized (store) {
-            kubelet.sicken(store.find(Pod.class, pod).orElseThrow());
+            kubelet.makeUnready(store.find(Pod.class, pod).orElseThrow());
         }
     }
 
     /** Gives a member a new, empty database, as a mistake in its start script might. It stays Ready. */
     public void empty(String member) {
         synchronized (store) {
-            kubelet.empty(member);
+            kubelet.wipe(member);
         }
     }
 
-    /** Has the database move its primary by itself. */
+    /** Switches the primary over without dbops, as an administrator would. */
     public void promote(String pod) {
         synchronized (store) {
             database.promote(store.find(Pod.class, pod).orElseThrow(), Chronicle.Cause.ADMINISTRATOR);
@@ -176,7 +172,7 @@ public final class SimulatedNamespace {
         }
     }
 
-    /** Takes steps until nothing more happens. */
+    /** Advances until nothing changes any more. */
     public void settle() {
         synchronized (store) {
             for (long before = -1; before != store.version(); step()) {
@@ -212,20 +208,36 @@ public final class SimulatedNamespace {
                     };
             if (call.writes()) {
                 writes.add(call);
-            } else if (call.kind() == Kind.POD || call.kind() == Kind.CLAIM) {
+            } else if (call.kind() == Kind.POD || call.kind() == Kind.PVC) {
                 step();
             }
             return reply;
         }
     }
 
-    /** A pod that is made in this step starts in the next. */
+    /** Runs each controller once. A pod that is created in this step starts in the next. */
     private void step() {
         List<Pod> earlier =
                 store.all(Pod.class).stream().filter(pod -> !Jobs.owns(pod)).toList();
         List<Pod> leaving = earlier.stream().filter(Pods::terminating).toList();
-        controllers.forEach(Controller::step);
-        earlier.stream().filter(pod -> !Pods.terminating(pod)).forEach(kubelet::tend);
+        new StatefulSets(store, kubelet).step();
+        new Deployments(store, kubelet).step();
+        new Jobs(store, database, held).step();
+        bindAndExpandPvcs();
+        database.step();
+        earlier.stream().filter(pod -> !Pods.terminating(pod)).forEach(kubelet::sync);
         leaving.forEach(store::remove);
+    }
+
+    private void bindAndExpandPvcs() {
+        for (PersistentVolumeClaim pvc : store.all(PersistentVolumeClaim.class)) {
+            if (!Pvcs.capacity(pvc).equals(Pvcs.requested(pvc)) && !held.contains(Pods.name(pvc))) {
+                pvc.setStatus(new PersistentVolumeClaimStatusBuilder()
+                        .withPhase("Bound")
+                        .withCapacity(pvc.getSpec().getResources().getRequests())
+                        .build());
+                store.save(pvc);
+            }
+        }
     }
 }

@@ -15,8 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The StatefulSet controller: ordered or parallel pods, claims, revisions, and RollingUpdate or OnDelete. */
-record StatefulSets(Store store, Kubelet kubelet) implements Controller {
+/** The StatefulSet controller: ordered or parallel pods, PVCs, revisions, and RollingUpdate or OnDelete. */
+record StatefulSets(Store store, Kubelet kubelet) {
     private static final String REVISION = "controller-revision-hash";
 
     static String revisionOf(Store store, HasMetadata workload) {
@@ -24,8 +24,7 @@ record StatefulSets(Store store, Kubelet kubelet) implements Controller {
                 + Integer.toHexString(store.json(workload).at("/spec/template").hashCode());
     }
 
-    @Override
-    public void step() {
+    void step() {
         for (StatefulSet set : store.all(StatefulSet.class)) {
             Long generation = set.getMetadata().getGeneration();
             if (set.getStatus() == null || !generation.equals(set.getStatus().getObservedGeneration())) {
@@ -33,15 +32,15 @@ record StatefulSets(Store store, Kubelet kubelet) implements Controller {
                         .withObservedGeneration(generation)
                         .withUpdateRevision(revisionOf(store, set))
                         .build());
-                record(set);
+                saveRevision(set);
                 store.save(set);
-            } else if (fill(set) && trim(set)) {
+            } else if (scaleUp(set) && scaleDown(set)) {
                 roll(set);
             }
         }
     }
 
-    private void record(StatefulSet set) {
+    private void saveRevision(StatefulSet set) {
         store.save(new ControllerRevisionBuilder()
                 .withNewMetadata()
                 .withName(revisionOf(store, set))
@@ -50,8 +49,8 @@ record StatefulSets(Store store, Kubelet kubelet) implements Controller {
                 .build());
     }
 
-    /** Returns whether the controller may go on. In order, a pod is made only once all before it are Ready. */
-    private boolean fill(StatefulSet set) {
+    /** Returns whether the controller may continue. With OrderedReady, a pod is created only when all before it are Ready. */
+    private boolean scaleUp(StatefulSet set) {
         for (int ordinal = 0; ordinal < set.getSpec().getReplicas(); ordinal++) {
             String name = Pods.name(set) + "-" + ordinal;
             Optional<Pod> pod = store.find(Pod.class, name);
@@ -65,7 +64,7 @@ record StatefulSets(Store store, Kubelet kubelet) implements Controller {
         return true;
     }
 
-    private boolean trim(StatefulSet set) {
+    private boolean scaleDown(StatefulSet set) {
         List<Pod> surplus = highestFirst(set).stream()
                 .filter(pod -> ordinal(pod) >= set.getSpec().getReplicas())
                 .toList();
@@ -73,7 +72,7 @@ record StatefulSets(Store store, Kubelet kubelet) implements Controller {
         return surplus.isEmpty();
     }
 
-    /** Blind to roles, as the real one is. */
+    /** Ignores database roles, as the real controller does. */
     private void roll(StatefulSet set) {
         if ("OnDelete".equals(set.getSpec().getUpdateStrategy().getType())) {
             return;
@@ -92,19 +91,13 @@ record StatefulSets(Store store, Kubelet kubelet) implements Controller {
         Pod pod = Kubelet.podOf(set, name, set.getSpec().getTemplate());
         pod.getMetadata().getLabels().put(REVISION, set.getStatus().getUpdateRevision());
         for (PersistentVolumeClaim template : set.getSpec().getVolumeClaimTemplates()) {
-            String claim = Pods.name(template) + "-" + name;
-            pod.getSpec()
-                    .getVolumes()
-                    .add(new VolumeBuilder()
-                            .withName(Pods.name(template))
-                            .withNewPersistentVolumeClaim(claim, false)
-                            .build());
-            if (store.find(PersistentVolumeClaim.class, claim).isEmpty()) {
-                store.save(new PersistentVolumeClaimBuilder(template)
-                        .editMetadata()
-                        .withName(claim)
-                        .endMetadata()
-                        .build());
+            String pvcName = Pods.name(template) + "-" + name;
+            var volume = new VolumeBuilder().withName(Pods.name(template)).withNewPersistentVolumeClaim(pvcName, false);
+            pod.getSpec().getVolumes().add(volume.build());
+            if (store.find(PersistentVolumeClaim.class, pvcName).isEmpty()) {
+                PersistentVolumeClaim pvc = new PersistentVolumeClaimBuilder(template).build();
+                pvc.getMetadata().setName(pvcName);
+                store.save(pvc);
             }
         }
         store.save(pod);

@@ -1,4 +1,4 @@
-/** What lives behind the simulated API: controllers, a kubelet and a make-believe database. */
+/** The simulated controllers, kubelet and database behind the simulated API. */
 @NullMarked
 package dev.dbops.sandbox.cluster;
 

@@ -3,6 +3,7 @@ package dev.dbops.sandbox.temporal;
 import com.google.protobuf.ByteString;
 import dev.dbops.starter.client.History;
 import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
 import io.temporal.api.common.v1.WorkflowExecution;
 import io.temporal.api.enums.v1.PendingActivityState;
 import io.temporal.api.history.v1.HistoryEvent;
@@ -19,8 +20,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
 /**
- * Closes two races between a cancellation and the end of an activity, in which the test server loses the workflow: a
- * workflow task that cancels an activity which ended during that task, and a retryable failure of a cancelled activity.
+ * Prevents two races that leave a workflow stuck in the test server. In one, a workflow task cancels an activity that
+ * finished during that task. In the other, a cancelled activity reports a retryable failure.
  */
 final class ActivityReplies {
     private final TestWorkflowService service;
@@ -62,9 +63,7 @@ final class ActivityReplies {
     private <A> A betweenWorkflowTasks(ByteString token, Function<PollActivityTaskQueueResponse, A> reply) {
         PollActivityTaskQueueResponse task = running.remove(token);
         if (task == null) {
-            throw Status.NOT_FOUND
-                    .withDescription("the activity is not running")
-                    .asRuntimeException();
+            throw new StatusRuntimeException(Status.NOT_FOUND.withDescription("the activity is not running"));
         }
         while (true) {
             synchronized (lockOf(task.getWorkflowExecution())) {
@@ -89,10 +88,8 @@ final class ActivityReplies {
     }
 
     private boolean cancelRequested(PollActivityTaskQueueResponse task) {
-        return reads
-                .describe(task.getWorkflowNamespace(), task.getWorkflowExecution())
-                .getPendingActivitiesList()
-                .stream()
+        var run = reads.describe(task.getWorkflowNamespace(), task.getWorkflowExecution());
+        return run.getPendingActivitiesList().stream()
                 .anyMatch(activity -> activity.getActivityId().equals(task.getActivityId())
                         && activity.getState() == PendingActivityState.PENDING_ACTIVITY_STATE_CANCEL_REQUESTED);
     }

@@ -21,7 +21,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
-/** A Temporal in this process, which keeps nothing and opens no port. Its clock is the real one, plus what is skipped. */
+/** An in-process Temporal that stores nothing and opens no port. Its clock is real time plus any skipped time. */
 public final class EmbeddedTemporal implements AutoCloseable {
     private final TestServicesStarter services = new TestServicesStarter(true, 0);
     private final InProcessGRPCServer server;
@@ -60,8 +60,8 @@ public final class EmbeddedTemporal implements AutoCloseable {
     }
 
     /**
-     * Skips time for every workflow, timer by timer, whenever no activity is running. The test server stops skipping for
-     * good once an activity has been cancelled between two attempts, as happens to one that waits in a queue.
+     * Skips time for every workflow, timer by timer, whenever no activity is running. The test server permanently stops
+     * skipping once an activity has been cancelled between two attempts, as happens to one that waits in a queue.
      */
     public void skip(Duration time) {
         clock().withDeadlineAfter(1, TimeUnit.MINUTES)

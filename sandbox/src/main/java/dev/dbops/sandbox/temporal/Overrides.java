@@ -55,7 +55,7 @@ final class Overrides implements BindableService {
         }
     }
 
-    /** Lets a little time pass in a long poll, unless its caller has gone. */
+    /** Sleeps during a long poll. Throws if the caller has cancelled the call. */
     static void pause(Duration time) {
         if (Context.current().isCancelled()) {
             throw Status.CANCELLED.asRuntimeException();

@@ -28,7 +28,7 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The reads on which the command line relies and that the test server lacks: following a history, and listing. */
+/** Implements two reads that the command line needs and the test server lacks: following a history, and listing runs. */
 record Reads(TestWorkflowService service) {
     private static final Duration LONG_POLL = Duration.ofSeconds(5);
     private static final Pattern OR_UNSET = Pattern.compile("\\((.*) OR (\\w+) IS NULL\\)");
@@ -57,13 +57,13 @@ record Reads(TestWorkflowService service) {
                 .build();
     }
 
-    /** The newest first, in one page. A query is clauses of =, = or IS NULL, IN, or StartTime >=, joined by AND. */
+    /** Returns one page, newest first. Supports =, "= OR IS NULL", IN and "StartTime >=" clauses, joined by AND. */
     ListWorkflowExecutionsResponse list(ListWorkflowExecutionsRequest request) {
         while (true) {
             try {
                 return listOnce(request);
             } catch (RuntimeException failure) {
-                // The test server lists without taking its lock, and so trips over a run that is just starting.
+                // The test server lists without taking its lock, so a run that is starting can make it fail.
                 boolean raced = failure instanceof ConcurrentModificationException
                         || Status.fromThrowable(failure).getCode() == Status.Code.NOT_FOUND;
                 if (!raced) {
@@ -76,17 +76,12 @@ record Reads(TestWorkflowService service) {
 
     private ListWorkflowExecutionsResponse listOnce(ListWorkflowExecutionsRequest request) {
         String namespace = request.getNamespace();
-        List<WorkflowExecutionInfo> runs = new ArrayList<>(Overrides.call(
-                        service::listOpenWorkflowExecutions,
-                        ListOpenWorkflowExecutionsRequest.newBuilder()
-                                .setNamespace(namespace)
-                                .build())
+        var open = ListOpenWorkflowExecutionsRequest.newBuilder().setNamespace(namespace);
+        var closed = ListClosedWorkflowExecutionsRequest.newBuilder().setNamespace(namespace);
+        List<WorkflowExecutionInfo> runs = new ArrayList<>();
+        runs.addAll(Overrides.call(service::listOpenWorkflowExecutions, open.build())
                 .getExecutionsList());
-        runs.addAll(Overrides.call(
-                        service::listClosedWorkflowExecutions,
-                        ListClosedWorkflowExecutionsRequest.newBuilder()
-                                .setNamespace(namespace)
-                                .build())
+        runs.addAll(Overrides.call(service::listClosedWorkflowExecutions, closed.build())
                 .getExecutionsList());
         return ListWorkflowExecutionsResponse.newBuilder()
                 .addAllExecutions(runs.stream()
@@ -95,7 +90,7 @@ record Reads(TestWorkflowService service) {
                         .map(run -> describe(namespace, run).getWorkflowExecutionInfo())
                         .filter(run -> Pattern.compile(" AND ")
                                 .splitAsStream(request.getQuery())
-                                .allMatch(clause -> holds(clause, run)))
+                                .allMatch(clause -> matches(clause, run)))
                         .sorted(Comparator.comparing(
                                 WorkflowExecutionInfo::getStartTime,
                                 Timestamps.comparator().reversed()))
@@ -104,29 +99,24 @@ record Reads(TestWorkflowService service) {
     }
 
     List<HistoryEvent> events(String namespace, WorkflowExecution run) {
-        return Overrides.call(
-                        service::getWorkflowExecutionHistory,
-                        GetWorkflowExecutionHistoryRequest.newBuilder()
-                                .setNamespace(namespace)
-                                .setExecution(run)
-                                .build())
-                .getHistory()
-                .getEventsList();
+        var request = GetWorkflowExecutionHistoryRequest.newBuilder()
+                .setNamespace(namespace)
+                .setExecution(run);
+        var response = Overrides.call(service::getWorkflowExecutionHistory, request.build());
+        return response.getHistory().getEventsList();
     }
 
     DescribeWorkflowExecutionResponse describe(String namespace, WorkflowExecution run) {
-        return Overrides.call(
-                service::describeWorkflowExecution,
-                DescribeWorkflowExecutionRequest.newBuilder()
-                        .setNamespace(namespace)
-                        .setExecution(run)
-                        .build());
+        var request = DescribeWorkflowExecutionRequest.newBuilder()
+                .setNamespace(namespace)
+                .setExecution(run);
+        return Overrides.call(service::describeWorkflowExecution, request.build());
     }
 
-    private static boolean holds(String text, WorkflowExecutionInfo run) {
+    private static boolean matches(String text, WorkflowExecutionInfo run) {
         Matcher either = OR_UNSET.matcher(text);
         if (either.matches()) {
-            return !run.getSearchAttributes().containsIndexedFields(either.group(2)) || holds(either.group(1), run);
+            return !run.getSearchAttributes().containsIndexedFields(either.group(2)) || matches(either.group(1), run);
         }
         Matcher clause = CLAUSE.matcher(text);
         if (!clause.matches()) {
