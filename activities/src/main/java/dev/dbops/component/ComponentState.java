@@ -13,6 +13,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.PodResource;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -49,12 +50,20 @@ public record ComponentState(
         return pod(id.name()).filter(pod -> pod.getMetadata().getUid().equals(id.uid()));
     }
 
+    public Optional<Pod> primaryPod(Component seen) {
+        return seen.primary().flatMap(primary -> pod(primary.name()));
+    }
+
     public KubernetesClient api() {
         return kubernetes.api();
     }
 
     public String namespace() {
         return cluster.namespace();
+    }
+
+    public PodResource podResource(Pod pod) {
+        return api().pods().inNamespace(namespace()).withName(Pods.name(pod));
     }
 
     /** How many members the component should have. */

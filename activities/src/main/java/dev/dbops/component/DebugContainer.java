@@ -15,7 +15,6 @@ import dev.dbops.kubernetes.Pods;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerState;
-import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.EphemeralContainer;
 import io.fabric8.kubernetes.api.model.EphemeralContainerBuilder;
@@ -24,7 +23,6 @@ import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.dsl.PodResource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import java.time.Duration;
@@ -72,12 +70,12 @@ public record DebugContainer(ComponentState state, Pod pod, String container, St
 
     /** Translates a path in the database container to the path that the script sees. */
     public String path(String path) {
-        return mountOf(path)
-                .filter(DebugContainer::isPartial)
-                .map(mount -> WHOLE_VOLUMES + mount.getName() + "/" + mount.getSubPath()
-                        + path.substring(
-                                mount.getMountPath().replaceAll("/+$", "").length()))
-                .orElse(path);
+        VolumeMount mount = mountOf(path).orElse(null);
+        if (mount == null || !isPartial(mount)) {
+            return path;
+        }
+        String root = mount.getMountPath().replaceAll("/+$", "");
+        return WHOLE_VOLUMES + mount.getName() + "/" + mount.getSubPath() + path.substring(root.length());
     }
 
     /** Starts the script. It and its arguments appear in the pod's spec, so they must hold no secret. */
@@ -92,20 +90,19 @@ public record DebugContainer(ComponentState state, Pod pod, String container, St
 
     /** What is still awaited; empty once the script has succeeded. Throws if the script has failed. */
     public Optional<Pending> unfinished() {
-        Optional<ContainerState> status = pod.getStatus().getEphemeralContainerStatuses().stream()
+        ContainerState status = pod.getStatus().getEphemeralContainerStatuses().stream()
                 .filter(each -> each.getName().equals(name()))
                 .findFirst()
-                .map(ContainerStatus::getState);
-        Optional<Integer> exit = status.map(ContainerState::getTerminated).map(ContainerStateTerminated::getExitCode);
+                .map(ContainerStatus::getState)
+                .orElseGet(ContainerState::new);
+        Integer exit =
+                status.getTerminated() == null ? null : status.getTerminated().getExitCode();
         String title = "the container " + name() + " in " + Pods.name(pod);
-        if (exit.isEmpty()) {
-            return Pending.of(title
-                    + status.map(ContainerState::getWaiting)
-                            .map(waiting -> " is in " + waiting.getReason())
-                            .orElse(" has not ended"));
-        } else if (exit.get() != 0) {
-            throw new PermanentFailure(
-                    title + " exited with " + exit.get() + "; " + PodLogs.quote(state.api(), pod, name()));
+        if (exit == null) {
+            var waiting = status.getWaiting();
+            return Pending.of(title + (waiting == null ? " has not ended" : " is in " + waiting.getReason()));
+        } else if (exit != 0) {
+            throw new PermanentFailure(title + " exited with " + exit + "; " + PodLogs.quote(state.api(), pod, name()));
         }
         return Optional.empty();
     }
@@ -126,10 +123,8 @@ public record DebugContainer(ComponentState state, Pod pod, String container, St
         boolean exclusive = volume.getEmptyDir() != null
                 || volume.getEphemeral() != null
                 || (pvc != null && pvc.getClaimName() != null && !usedByAnother(pvc.getClaimName()));
-        return exclusive
-                ? Optional.empty()
-                : Obstacle.of(
-                        directory + " is on the volume " + volume.getName() + ", which other members may use too");
+        String why = directory + " is on the volume " + volume.getName() + ", which other members may use too";
+        return exclusive ? Optional.empty() : Obstacle.of(why);
     }
 
     private boolean usedByAnother(String pvc) {
@@ -164,8 +159,7 @@ public record DebugContainer(ComponentState state, Pod pod, String container, St
                 .add(Payloads.json().<JsonNode>valueToTree(debug));
         PatchContext context = PatchContext.of(PatchType.STRATEGIC_MERGE);
         context.setDryRun(dryRun);
-        PodResource resource = state.api().pods().inNamespace(state.namespace()).withName(Pods.name(pod));
-        resource.subresource("ephemeralcontainers").patch(context, patch.toString());
+        state.podResource(pod).subresource("ephemeralcontainers").patch(context, patch.toString());
     }
 
     private Optional<VolumeMount> mountOf(String path) {

@@ -93,11 +93,11 @@ public record Profile(
         }
         JsonLocation where = invalid.getLocation();
         String line = where == null ? "" : " at line " + where.getLineNr();
-        return invalid instanceof JsonMappingException mapping
-                        && !mapping.getPath().isEmpty()
-                        && mapping.getPath().get(0).getFieldName() != null
-                ? mapping.getPath().get(0).getFieldName() + " has the wrong shape" + line
-                        + " (a command is a list, as in [sh, -c, promote])"
-                : "it is not a YAML mapping with each key once" + line;
+        List<JsonMappingException.Reference> path =
+                invalid instanceof JsonMappingException mapping ? mapping.getPath() : List.of();
+        String field = path.isEmpty() ? null : path.get(0).getFieldName();
+        return field == null
+                ? "it is not a YAML mapping with each key once" + line
+                : field + " has the wrong shape" + line + " (a command is a list, as in [sh, -c, promote])";
     }
 }

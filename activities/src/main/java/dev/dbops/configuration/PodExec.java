@@ -30,6 +30,11 @@ public record PodExec(
             done
             """;
 
+    /** For commands that need neither the mounted files nor the start command. */
+    public PodExec(ComponentState state, Pod pod, String container) {
+        this(state, pod, container, List.of(), () -> new StartCommand(List.of()));
+    }
+
     public String name() {
         return Pods.name(pod);
     }

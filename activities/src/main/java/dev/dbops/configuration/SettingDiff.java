@@ -1,11 +1,13 @@
 package dev.dbops.configuration;
 
+import dev.dbops.failure.Refusal;
 import dev.dbops.reconfigure.Effect;
 import dev.dbops.reconfigure.Harmless;
 import dev.dbops.reconfigure.Sensitive;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -42,15 +44,9 @@ public record SettingDiff(
 
     /** A change that cannot be broken down into single settings. */
     public static SettingDiff ofWholeFile(FileRef file, boolean changed) {
-        return new SettingDiff(
-                file,
-                WHOLE_FILE,
-                changed ? "old" : "same",
-                changed ? "new" : "same",
-                null,
-                false,
-                Effect.UNKNOWN,
-                List.of());
+        String before = changed ? "old" : "same";
+        String after = changed ? "new" : "same";
+        return new SettingDiff(file, WHOLE_FILE, before, after, null, false, Effect.UNKNOWN, List.of());
     }
 
     public boolean wholeFile() {
@@ -59,6 +55,15 @@ public record SettingDiff(
 
     public boolean changes() {
         return !Objects.equals(before, after);
+    }
+
+    /** Refuses a change to a setting whose name matches one of the regexes, with the reason that the regex maps to. */
+    public void requireMutable(String name, Map<String, String> immutable) {
+        immutable.forEach((names, reason) -> {
+            if (name.matches(names) && changes()) {
+                throw new Refusal(name + " is immutable here: " + reason);
+            }
+        });
     }
 
     /** The value that members should report. */
@@ -102,9 +107,8 @@ public record SettingDiff(
 
     private static String without(String text, Stream<String> values) {
         String rest = text;
-        for (String value : values.sorted(
-                        Comparator.comparingInt(String::length).reversed())
-                .toList()) {
+        Comparator<String> byLength = Comparator.comparingInt(String::length);
+        for (String value : values.sorted(byLength.reversed()).toList()) {
             String literal = Pattern.quote(value);
             rest = rest.replaceAll(
                     value.length() < SHORTEST_FRAGMENT ? "(?<!\\w)" + literal + "(?!\\w)" : literal, HIDDEN);

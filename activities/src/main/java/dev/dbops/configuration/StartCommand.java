@@ -21,10 +21,7 @@ public record StartCommand(List<Text> texts) {
     /** @param place where the text comes from; completes "in ..." */
     record Text(String place, List<String> lines) {
         static Text of(String place, String text) {
-            Stream<String> lines = text.replace("\\\n", " ").lines();
-            return new Text(
-                    place,
-                    lines.filter(line -> !line.stripLeading().startsWith("#")).toList());
+            return new Text(place, Containers.scriptLines(text));
         }
     }
 

@@ -1,9 +1,9 @@
 package dev.dbops.container;
 
-import static java.util.stream.Collectors.joining;
-
+import com.google.common.collect.Iterables;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvVar;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -16,8 +16,13 @@ public final class Containers {
 
     /** The command and arguments, joined into one line. */
     public static String commandLine(Container container) {
-        return Stream.concat(container.getCommand().stream(), container.getArgs().stream())
-                .collect(joining(" "));
+        return String.join(" ", Iterables.concat(container.getCommand(), container.getArgs()));
+    }
+
+    /** A shell script's lines, with continued lines joined and comment lines left out. */
+    public static List<String> scriptLines(String script) {
+        Stream<String> lines = script.replace("\\\n", " ").lines();
+        return lines.filter(line -> !line.stripLeading().startsWith("#")).toList();
     }
 
     /** Whether the command line starts a program whose name matches the regex. Merely mentioning it does not count. */
@@ -27,10 +32,8 @@ public final class Containers {
 
     /** The last part of the image name, without registry, tag or digest. */
     public static String imageName(Container container) {
-        return String.valueOf(container.getImage())
-                .replaceAll("@.*", "")
-                .replaceAll(".*/", "")
-                .replaceAll(":.*", "");
+        String withoutDigest = String.valueOf(container.getImage()).replaceAll("@.*", "");
+        return withoutDigest.replaceAll(".*/", "").replaceAll(":.*", "");
     }
 
     /** The value of an environment variable, if the spec gives it literally. */

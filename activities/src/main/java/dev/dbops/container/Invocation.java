@@ -1,6 +1,7 @@
 package dev.dbops.container;
 
 import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -60,17 +61,23 @@ public record Invocation(String program, List<String> arguments) {
 
     /** With no command, the arguments go to the image's entrypoint, which by convention runs them. */
     public static List<Invocation> of(Container container) {
-        List<String> words = Stream.concat(container.getCommand().stream(), container.getArgs().stream())
-                .toList();
+        List<String> words = new ArrayList<>(container.getCommand());
+        words.addAll(container.getArgs());
         Reader reader = new Reader(new HashMap<>(), new ArrayList<>());
         for (EnvVar env : container.getEnv()) {
             if (env.getValue() != null) {
                 reader.variables().put(env.getName(), env.getValue());
             }
         }
-        boolean script = !words.isEmpty() && words.get(0).equals("-c");
-        reader.command(script ? Stream.concat(Stream.of("sh"), words.stream()).toList() : words, 0);
+        if (!words.isEmpty() && words.get(0).equals("-c")) {
+            words.add(0, "sh");
+        }
+        reader.command(words, 0);
         return reader.found();
+    }
+
+    public static List<Invocation> inScript(String script) {
+        return of(new ContainerBuilder().withCommand("sh", "-c", script).build());
     }
 
     /** Whether the program's name matches the regex, and it is not run just for --version or the like. */
@@ -91,10 +98,8 @@ public record Invocation(String program, List<String> arguments) {
             Matcher variable = VARIABLE.matcher(words.get(first));
             String value = variable.matches() ? variables.remove(variable.group(1)) : null;
             if (value != null) {
-                command(
-                        Stream.concat(Stream.of(value.strip().split("\\s+")), arguments.stream())
-                                .toList(),
-                        depth + 1);
+                Stream<String> expanded = Stream.of(value.strip().split("\\s+"));
+                command(Stream.concat(expanded, arguments.stream()).toList(), depth + 1);
                 variables.put(variable.group(1), value);
             } else {
                 run(words.get(first).substring(words.get(first).lastIndexOf('/') + 1), arguments, depth + 1);
@@ -106,13 +111,13 @@ public record Invocation(String program, List<String> arguments) {
             Optional<String> script = arguments.stream()
                     .dropWhile(word -> !word.matches("-[a-z]*c[a-z]*"))
                     .filter(word -> !word.startsWith("-"))
-                    .findFirst()
-                    .filter(text -> SHELL.matcher(program).matches())
-                    .or(() -> program.equals("eval") ? Optional.of(String.join(" ", arguments)) : Optional.empty());
+                    .findFirst();
             Optional<Launcher> launcher = LAUNCHERS.stream()
                     .filter(each -> program.matches(each.names()))
                     .findFirst();
-            if (script.isPresent()) {
+            if (program.equals("eval")) {
+                ShellWords.commands(String.join(" ", arguments)).forEach(words -> command(words, depth));
+            } else if (script.isPresent() && SHELL.matcher(program).matches()) {
                 ShellWords.commands(script.get()).forEach(words -> command(words, depth));
             } else if (launcher.isPresent()) {
                 command(launcher.get().launched(arguments), depth);

@@ -3,6 +3,7 @@ package dev.dbops.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.collect.Maps;
 import dev.dbops.component.ComponentState;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Pods;
@@ -14,6 +15,7 @@ import io.fabric8.kubernetes.api.model.EnvVarSource;
 import io.fabric8.kubernetes.api.model.KeyToPath;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.Volume;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import io.fabric8.kubernetes.api.model.VolumeProjection;
@@ -137,11 +139,9 @@ public final class NextPod {
 
     /** Whether the path is on a PVC, so that the next pod finds what this one writes. */
     public boolean keeps(Container container, String path) {
-        VolumeMount mount = Pods.mountOf(container, path).orElse(null);
-        return mount != null
-                && volume(template, mount)
-                        .map(volume -> claim(volume).isPresent())
-                        .orElse(true);
+        Optional<VolumeMount> mount = Pods.mountOf(container, path);
+        Optional<Volume> volume = mount.flatMap(found -> volume(template, found));
+        return mount.isPresent() && (volume.isEmpty() || pvcName(volume.get()).isPresent());
     }
 
     /** Whether {@code nextPath} in the next pod is the same place on the same volume as {@code path} in this pod. */
@@ -153,11 +153,10 @@ public final class NextPod {
             return mount.isEmpty() && nextMount.isEmpty() && path.equals(nextPath);
         }
         // PVCs from volumeClaimTemplates are not among the pod template's volumes.
-        boolean sameClaim = volume(template, nextMount.get())
-                .map(next ->
-                        claim(next).equals(volume(pod.getSpec(), mount.get()).flatMap(NextPod::claim)))
-                .orElse(true);
-        return sameClaim && place(mount.get(), path).equals(place(nextMount.get(), nextPath));
+        Optional<Volume> next = volume(template, nextMount.get());
+        Optional<String> pvc = volume(pod.getSpec(), mount.get()).flatMap(NextPod::pvcName);
+        boolean samePvc = next.isEmpty() || pvcName(next.get()).equals(pvc);
+        return samePvc && place(mount.get(), path).equals(place(nextMount.get(), nextPath));
     }
 
     private static String place(VolumeMount mount, String path) {
@@ -226,16 +225,13 @@ public final class NextPod {
 
     private static Map<String, String> read(ComponentState state, Source source) {
         if (!source.secret()) {
-            return Lookup.find(state.api().configMaps(), state.namespace(), source.name())
-                    .map(ConfigMap::getData)
-                    .orElse(Map.of());
+            var configMap = Lookup.find(state.api().configMaps(), state.namespace(), source.name());
+            return configMap.map(ConfigMap::getData).orElse(Map.of());
         }
-        Map<String, String> decoded = new TreeMap<>();
-        Lookup.find(state.api().secrets(), state.namespace(), source.name())
-                .ifPresent(secret -> secret.getData()
-                        .forEach((key, value) ->
-                                decoded.put(key, new String(Base64.getDecoder().decode(value), UTF_8))));
-        return decoded;
+        var secret = Lookup.find(state.api().secrets(), state.namespace(), source.name());
+        Map<String, String> encoded = secret.map(Secret::getData).orElse(Map.of());
+        return Maps.transformValues(
+                encoded, value -> new String(Base64.getDecoder().decode(value), UTF_8));
     }
 
     private static Optional<Volume> volume(PodSpec pod, VolumeMount mount) {
@@ -244,8 +240,8 @@ public final class NextPod {
                 .findFirst();
     }
 
-    private static Optional<String> claim(Volume volume) {
-        return Optional.ofNullable(volume.getPersistentVolumeClaim()).map(claim -> claim.getClaimName());
+    private static Optional<String> pvcName(Volume volume) {
+        return Optional.ofNullable(volume.getPersistentVolumeClaim()).map(pvc -> pvc.getClaimName());
     }
 
     private static String root(VolumeMount mount) {

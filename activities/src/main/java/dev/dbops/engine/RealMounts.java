@@ -1,14 +1,12 @@
 package dev.dbops.engine;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import dev.dbops.attempt.Faults;
 import dev.dbops.component.ComponentState;
 import dev.dbops.kubernetes.PodShell;
 import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import java.time.Duration;
@@ -21,7 +19,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * What the pod spec does not show about a running container's files: symbolic links, and the anonymous volumes that the
@@ -44,45 +41,37 @@ record RealMounts(
             Pattern.compile(".*(/containers/\\p{XDigit}+/volumes/|/userdata/mounts/|/volumes/\\p{XDigit}{64}/_data).*");
 
     /** A container's mounts never change. Emptiness does, but it matters only if the data directories are unknown, which is not cached. */
-    private static final Cache<List<String>, RealMounts> CACHE = CacheBuilder.newBuilder()
+    private static final Cache<List<?>, RealMounts> CACHE = CacheBuilder.newBuilder()
             .maximumSize(2000)
             .expireAfterWrite(Duration.ofMinutes(10))
             .build();
 
     /** Empty if the container does not respond. */
     static Optional<RealMounts> ask(ComponentState state, Pod pod, Container container, List<String> directories) {
-        List<String> paths = Stream.concat(
-                        directories.stream(),
-                        container.getVolumeMounts().stream().map(VolumeMount::getMountPath))
-                .toList();
-        Optional<List<String>> key = Pods.statuses(pod)
+        List<String> paths = new ArrayList<>(directories);
+        container.getVolumeMounts().forEach(mount -> paths.add(mount.getMountPath()));
+        Optional<String> id = Pods.statuses(pod)
                 .filter(status -> status.getName().equals(container.getName()) && !directories.isEmpty())
-                .flatMap(status -> Stream.ofNullable(status.getContainerID()))
                 .findFirst()
-                .map(id -> Stream.concat(Stream.of(id), paths.stream()).toList());
-        RealMounts cached = key.map(CACHE::getIfPresent).orElse(null);
+                .map(ContainerStatus::getContainerID);
+        RealMounts cached = id.isEmpty() ? null : CACHE.getIfPresent(List.of(id.get(), paths));
         if (cached != null) {
             return Optional.of(cached);
         }
-        Optional<RealMounts> answer = run(state, pod, container, paths);
-        if (key.isPresent() && answer.isPresent()) {
-            CACHE.put(key.get(), answer.get());
+        Optional<RealMounts> answer = Probes.attempt(() -> run(state, pod, container, paths), why -> Optional.empty());
+        if (id.isPresent() && answer.isPresent()) {
+            CACHE.put(List.of(id.get(), paths), answer.get());
         }
         return answer;
     }
 
     private static Optional<RealMounts> run(ComponentState state, Pod pod, Container container, List<String> paths) {
-        try {
-            String arguments = paths.stream().map(Scripts::quote).collect(joining(" "));
-            PodShell.Result result = Scripts.run(
-                    state, pod, container.getName(), "mounts", "set -- " + arguments + "\n" + SCRIPT, LIMIT);
-            return result.succeeded()
-                    ? Optional.of(parse(result.output(), container))
-                    : Optional.of(AS_DECLARED).filter(declared -> result.foundNoProgram());
-        } catch (RuntimeException fault) {
-            Faults.rethrowIfFatal(fault);
-            return Optional.empty();
+        String script = "set -- " + Scripts.quote(paths) + "\n" + SCRIPT;
+        PodShell.Result result = Scripts.run(state, pod, container.getName(), "mounts", script, LIMIT);
+        if (result.succeeded()) {
+            return Optional.of(parse(result.output(), container));
         }
+        return result.foundNoProgram() ? Optional.of(AS_DECLARED) : Optional.empty();
     }
 
     static RealMounts parse(String output, Container container) {

@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** Loads and runs the scripts that engines use in pods. Each is a resource in the package of the class that uses it. */
 public final class Scripts {
@@ -39,5 +40,10 @@ public final class Scripts {
     /** Quotes text as one literal shell word. */
     public static String quote(String text) {
         return "'" + text.replace("'", "'\\''") + "'";
+    }
+
+    /** Quotes each text as one shell word. */
+    public static String quote(List<String> texts) {
+        return texts.stream().map(Scripts::quote).collect(Collectors.joining(" "));
     }
 }

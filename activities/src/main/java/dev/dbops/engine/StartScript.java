@@ -3,7 +3,6 @@ package dev.dbops.engine;
 import dev.dbops.container.Containers;
 import dev.dbops.container.Invocation;
 import io.fabric8.kubernetes.api.model.Container;
-import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -56,13 +55,9 @@ public final class StartScript {
 
     /** Every invocation of this program. There may be one in each branch of a script. */
     public List<Invocation> starts(String program) {
-        Stream<Container> ofScripts = scripts.stream()
-                .map(text ->
-                        new ContainerBuilder().withCommand("sh", "-c", text).build());
-        return Stream.concat(Stream.of(container), ofScripts)
-                .flatMap(each -> Invocation.of(each).stream())
-                .filter(call -> call.starts(program))
-                .toList();
+        List<Invocation> calls = new ArrayList<>(Invocation.of(container));
+        scripts.forEach(script -> calls.addAll(Invocation.inScript(script)));
+        return calls.stream().filter(call -> call.starts(program)).toList();
     }
 
     /** Every value that the scripts give a variable or add to an array, in order; else the template's value. */
@@ -109,10 +104,7 @@ public final class StartScript {
     }
 
     private void read(String text, Set<String> seen) {
-        List<String> own = text.replace("\\\n", " ")
-                .lines()
-                .filter(line -> !line.stripLeading().startsWith("#"))
-                .toList();
+        List<String> own = Containers.scriptLines(text);
         lines.addAll(own);
         List<String> paths = own.stream()
                 .flatMap(line -> SCRIPT.matcher(line).results())

@@ -43,10 +43,8 @@ public final class Storage {
     private Storage() {}
 
     public static boolean declaredStateless(HasMetadata resource) {
-        return Pods.annotation(resource, STATELESS)
-                .map(String::strip)
-                .filter("true"::equalsIgnoreCase)
-                .isPresent();
+        String value = Pods.annotation(resource, STATELESS).orElse("");
+        return value.strip().equalsIgnoreCase("true");
     }
 
     /**
@@ -79,9 +77,9 @@ public final class Storage {
             Function<Pod, List<String>> directories,
             Predicate<String> suspect) {
         List<Pod> pods = state.pods();
-        List<String> annotated =
-                Pods.annotation(state.resource(), DIRECTORY).map(String::strip).filter(Storage::isPath).stream()
-                        .toList();
+        String annotation =
+                Pods.annotation(state.resource(), DIRECTORY).orElse("").strip();
+        List<String> annotated = isPath(annotation) ? List.of(annotation) : List.of();
         List<List<String>> paths = pods.stream()
                 .map(pod ->
                         directories.apply(pod).stream().filter(Storage::isPath).toList())
@@ -136,10 +134,9 @@ public final class Storage {
 
     /** Whether the pod has a persistent volume, or another one where data is usually kept. */
     static boolean hasDataVolume(PodSpec pod) {
-        return mounts(pod)
-                .anyMatch(mount -> lasts(pod, mount)
-                        || (mayHoldData(pod, mount)
-                                && DATA.matcher(mount.getMountPath()).matches()));
+        Predicate<VolumeMount> atDataPath =
+                mount -> DATA.matcher(mount.getMountPath()).matches();
+        return mounts(pod).anyMatch(mount -> lasts(pod, mount) || (mayHoldData(pod, mount) && atDataPath.test(mount)));
     }
 
     /** Whether two pods of this template would write to the same files. */
@@ -179,16 +176,15 @@ public final class Storage {
 
     /** The innermost mount decides, whether it comes from the pod spec or from the image. */
     private static Optional<String> unsaved(Pod pod, Container container, String directory, RealMounts real) {
+        Function<VolumeMount, String> pointOf = each -> real.real(each.getMountPath());
         Optional<VolumeMount> mount = container.getVolumeMounts().stream()
-                .filter(each -> isWithin(directory, real.real(each.getMountPath())))
-                .max(Comparator.comparingInt(
-                        each -> real.real(each.getMountPath()).length()));
-        String mountPoint = mount.map(each -> real.real(each.getMountPath())).orElse("/");
+                .filter(each -> isWithin(directory, pointOf.apply(each)))
+                .max(Comparator.comparing(pointOf.andThen(String::length)));
+        String mountPoint = mount.map(pointOf).orElse("/");
         Optional<String> imageVolume = real.imageVolumes().stream()
                 .filter(point -> isWithin(directory, point) && isWithin(point, mountPoint))
                 .findFirst();
-        if (imageVolume.isEmpty()
-                && mount.filter(each -> lasts(pod.getSpec(), each)).isPresent()) {
+        if (imageVolume.isEmpty() && mount.isPresent() && lasts(pod.getSpec(), mount.get())) {
             return Optional.empty();
         }
         String hint = imageVolume.isEmpty()

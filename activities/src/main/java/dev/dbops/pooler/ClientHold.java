@@ -79,12 +79,12 @@ public final class ClientHold {
     }
 
     /** Does the slow work (probing routes, and a checkpoint) before any client is paused. */
-    public void prepare(LiveComponent.Snapshot look) {
+    public void prepare(LiveComponent.Snapshot snapshot) {
         if (wanted()) {
-            find(look);
+            find(snapshot);
             if (!survey.pausable().isEmpty()) {
-                Pod primary = Primary.in(look, services).orElseThrow().pod();
-                live.engine().poolable().orElse(Poolable.PLAIN).checkpoint(look.state(), primary);
+                Pod primary = Primary.in(snapshot, services).orElseThrow().pod();
+                live.engine().poolable().orElse(Poolable.PLAIN).checkpoint(snapshot.state(), primary);
             }
         }
     }
@@ -132,9 +132,9 @@ public final class ClientHold {
         if (problem.isPresent()) {
             releaseAll();
         } else {
+            List<String> names = undrained.stream().map(PauseProblem::pod).toList();
             paused.release(paused.pods().stream()
-                    .filter(pod ->
-                            undrained.stream().anyMatch(each -> each.pod().equals(pod.name())))
+                    .filter(pod -> names.contains(pod.name()))
                     .toList());
         }
         return problem;
@@ -193,10 +193,10 @@ public final class ClientHold {
         return these.pods().isEmpty() ? List.of() : PoolerSurvey.podsOf(these, live.read());
     }
 
-    private void find(LiveComponent.Snapshot look) {
+    private void find(LiveComponent.Snapshot snapshot) {
         poolers = readPoolers();
-        services = Services.at(look.state());
-        survey = PoolerSurvey.find(poolers, look, services);
+        services = Services.at(snapshot.state());
+        survey = PoolerSurvey.find(poolers, snapshot, services);
     }
 
     /** Changes when a pod is added, is removed or begins to terminate. */
@@ -243,9 +243,9 @@ public final class ClientHold {
     }
 
     private Optional<Pending> releaseThoseThatReach(Predicate<Member> wanted) {
-        LiveComponent.Snapshot look = live.snapshot();
-        Optional<Primary> primary = Primary.in(look, services)
-                .filter(any -> look.component().primary().filter(wanted).isPresent());
+        LiveComponent.Snapshot snapshot = live.snapshot();
+        Optional<Primary> primary = Primary.in(snapshot, services)
+                .filter(any -> snapshot.component().primary().filter(wanted).isPresent());
         if (primary.isEmpty()) {
             return Pending.of("clients are paused until there is a primary");
         }
@@ -270,8 +270,8 @@ public final class ClientHold {
             Faults.rethrowIfFatal(fault);
             paused.forgetIfStopped(pod);
         }
-        return Pending.of("the route of " + pod.name() + " does not yet reach " + primary.name())
-                .filter(any -> paused.has(pod));
+        String why = "the route of " + pod.name() + " does not yet reach " + primary.name();
+        return paused.has(pod) ? Pending.of(why) : Optional.empty();
     }
 
     private boolean selectedForLong(PgBouncer pod) {

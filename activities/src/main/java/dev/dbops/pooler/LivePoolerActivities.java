@@ -17,6 +17,7 @@ import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.platform.Poolers;
 import dev.dbops.spi.ManagedCluster;
+import dev.dbops.spi.Poolable;
 import dev.dbops.time.Durations;
 import io.fabric8.kubernetes.api.model.Lifecycle;
 import java.util.ArrayList;
@@ -40,19 +41,17 @@ public record LivePoolerActivities(Clusters clusters) implements PoolerActivitie
             if (poolers.turnedOff()) {
                 notes.add(Label.of("no pooler is paused, since " + Poolers.ANNOTATION + " is none", "pooler", name));
             } else if (poolers.wanted()) {
-                LiveComponent.Snapshot look = live.snapshot();
-                Services services = Services.at(look.state());
-                PoolerSurvey survey = PoolerSurvey.find(poolers, look, services);
+                LiveComponent.Snapshot snapshot = live.snapshot();
+                Services services = Services.at(snapshot.state());
+                PoolerSurvey survey = PoolerSurvey.find(poolers, snapshot, services);
                 holds |= !survey.pausable().isEmpty() || survey.problems().isEmpty();
                 survey.promise(name).ifPresent(promises::add);
                 notes.addAll(describe(name, survey));
                 survey.declared().forEach(problem -> hazards.add(notPaused(PauseResult.notHeld(problem.text()))));
-                Optional<Primary> primary = Primary.in(look, services);
+                Optional<Primary> primary = Primary.in(snapshot, services);
                 if (primary.isPresent() && !survey.pausable().isEmpty()) {
-                    live.engine()
-                            .poolable()
-                            .flatMap(database -> database.poolerCaveat(
-                                    look.state(), primary.get().pod()))
+                    Poolable database = live.engine().poolable().orElseThrow();
+                    database.poolerCaveat(snapshot.state(), primary.get().pod())
                             .ifPresent(why -> hazards.add(notPaused(why)));
                 }
             }

@@ -125,13 +125,13 @@ record PgBouncer(ComponentState state, Pod pod, String container) {
             return List.of();
         }
         Map<String, Trace> byUser = new HashMap<>();
-        traces.forEach(trace -> byUser.put(
-                PROBE_USER
-                        + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()),
-                trace));
-        String calls = byUser.entrySet().stream()
-                .map(each -> "knock " + words(each.getValue().route()) + " " + each.getKey() + " &\n")
-                .collect(joining());
+        StringBuilder calls = new StringBuilder();
+        for (Trace trace : traces) {
+            long random = ThreadLocalRandom.current().nextLong();
+            String user = PROBE_USER + HexFormat.of().toHexDigits(random);
+            byUser.put(user, trace);
+            calls.append("knock " + words(trace.route()) + " " + user + " &\n");
+        }
         return run("trace", TRACE + calls + "wait").rows("knock", 2).stream()
                 .filter(row -> !row.get(1).isEmpty())
                 .map(row -> new LoginProbe(

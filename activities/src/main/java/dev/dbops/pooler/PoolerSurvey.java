@@ -29,17 +29,17 @@ record PoolerSurvey(List<PoolerPod> pausable, List<PauseProblem> problems) {
     private static final int PROBES = 3;
 
     /** Inspects each pod and probes its routes. A pod that does not respond is reported as a problem, and does not fail this. */
-    static PoolerSurvey find(Poolers poolers, LiveComponent.Snapshot look, Services services) {
-        Optional<Primary> found = Primary.in(look, services);
+    static PoolerSurvey find(Poolers poolers, LiveComponent.Snapshot snapshot, Services services) {
+        Optional<Primary> found = Primary.in(snapshot, services);
         if (found.isEmpty()) {
             return blockedBy(
-                    new PauseProblem(Kind.NO_PRIMARY, "", look.component().name() + " currently has no primary"));
+                    new PauseProblem(Kind.NO_PRIMARY, "", snapshot.component().name() + " currently has no primary"));
         }
         Primary primary = found.get();
         List<PauseProblem> problems = new ArrayList<>();
         poolers.obstacles().forEach(why -> problems.add(new PauseProblem(Kind.ANNOTATION, "", why)));
         List<PoolerPod> asked = new ArrayList<>();
-        for (PoolerSurvey one : Parallel.map(podsOf(poolers, look.state()), pod -> ask(pod, primary))) {
+        for (PoolerSurvey one : Parallel.map(podsOf(poolers, snapshot.state()), pod -> ask(pod, primary))) {
             asked.addAll(one.pausable);
             problems.addAll(one.problems);
         }
@@ -50,10 +50,8 @@ record PoolerSurvey(List<PoolerPod> pausable, List<PauseProblem> problems) {
             String name = pooler.name();
             pooler.missed(ours).ifPresent(route -> problems.add(noRoute(name, name + " to " + route, primary, "")));
             if (!pooler.traces().isEmpty()) {
-                pooler.pod()
-                        .termination()
-                        .or(pooler::problem)
-                        .ifPresentOrElse(problems::add, () -> pausable.add(pooler));
+                Optional<PauseProblem> problem = pooler.pod().termination().or(pooler::problem);
+                problem.ifPresentOrElse(problems::add, () -> pausable.add(pooler));
             }
         }
         if (pausable.isEmpty() && problems.isEmpty()) {

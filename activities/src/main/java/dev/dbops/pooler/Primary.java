@@ -23,12 +23,11 @@ record Primary(ComponentState state, Pod pod, String container, Services service
      */
     record Reached(PgBouncer.Trace trace, boolean seen) {}
 
-    static Optional<Primary> in(LiveComponent.Snapshot look, Services services) {
-        return look.component()
-                .primary()
-                .flatMap(member -> look.state().pod(member.name()))
-                .map(pod -> new Primary(
-                        look.state(), pod, look.component().database().container(), services));
+    static Optional<Primary> in(LiveComponent.Snapshot snapshot, Services services) {
+        String container = snapshot.component().database().container();
+        return snapshot.state()
+                .primaryPod(snapshot.component())
+                .map(pod -> new Primary(snapshot.state(), pod, container, services));
     }
 
     String name() {

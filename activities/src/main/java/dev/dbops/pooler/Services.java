@@ -14,9 +14,8 @@ import java.util.regex.Pattern;
 /** Resolves routes against a namespace's Services. */
 record Services(String namespace, List<Service> all) {
     static Services at(ComponentState state) {
-        return new Services(
-                state.namespace(),
-                state.api().services().inNamespace(state.namespace()).list().getItems());
+        var services = state.api().services().inNamespace(state.namespace());
+        return new Services(state.namespace(), services.list().getItems());
     }
 
     /**
@@ -24,18 +23,17 @@ record Services(String namespace, List<Service> all) {
      * directly to a pod.
      */
     boolean hasFixedAddress(Route route) {
-        return route.host().matches("[\\d.]+|.*:.*")
-                || named(route.host())
-                        .map(service -> service.getSpec().getClusterIP())
-                        .filter(address -> !address.isEmpty() && !address.equals("None"))
-                        .isPresent();
+        String address = named(route.host())
+                .map(service -> service.getSpec().getClusterIP())
+                .orElse("");
+        return route.host().matches("[\\d.]+|.*:.*") || !(address.isEmpty() || address.equals("None"));
     }
 
     /** Whether its host is one of these Services, or a pod behind one. */
     boolean includes(Route route) {
-        return named(route.host())
-                .or(() -> named(route.host().substring(route.host().indexOf('.') + 1)))
-                .isPresent();
+        String host = route.host();
+        return named(host).isPresent()
+                || named(host.substring(host.indexOf('.') + 1)).isPresent();
     }
 
     /** The pods that the route's Service selects. Empty if it is not a Service, or has no selector. */

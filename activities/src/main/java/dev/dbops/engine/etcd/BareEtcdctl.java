@@ -56,10 +56,9 @@ record BareEtcdctl(Pod pod, Container container) {
                 "localhost|127\\.0\\.0\\.1|0\\.0\\.0\\.0|\\[::1?]",
                 Pattern.quote(Pods.name(pod)) + "(\\.[^,:]*)?",
                 "\\[?" + Pattern.quote(String.valueOf(pod.getStatus().getPodIP())) + "]?");
-        if (Containers.env(container, "ETCDCTL_ENDPOINTS")
-                .map(text -> expand(text, container.getEnv()))
-                .filter(endpoints -> !endpoints.matches("((\\w+://)?(" + own + "):\\d+/?(,|$))+"))
-                .isPresent()) {
+        String endpoints = Containers.env(container, "ETCDCTL_ENDPOINTS").orElse(null);
+        if (endpoints != null
+                && !expand(endpoints, container.getEnv()).matches("((\\w+://)?(" + own + "):\\d+/?(,|$))+")) {
             throw new IllegalStateException(
                     "its image has no shell, and ETCDCTL_ENDPOINTS points to a server other than " + Pods.name(pod)
                             + "; remove that variable, or set it to the pod's own address");

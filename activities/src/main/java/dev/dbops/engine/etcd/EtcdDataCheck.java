@@ -1,11 +1,11 @@
 package dev.dbops.engine.etcd;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.DataPosition;
 import dev.dbops.component.ComponentState;
+import dev.dbops.engine.Probes;
 import dev.dbops.kubernetes.Digests;
 import dev.dbops.spi.DataCheck;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -23,7 +23,7 @@ record EtcdDataCheck(Etcdctl etcdctl) implements DataCheck {
 
     @Override
     public List<DataPosition> positions(ComponentState state, Component seen) {
-        Status leader = leaderPod(state, seen)
+        Status leader = state.primaryPod(seen)
                 .map(pod -> Status.ask(state, pod, etcdctl))
                 .orElse(null);
         return leader == null || !leader.isLeader()
@@ -35,7 +35,7 @@ record EtcdDataCheck(Etcdctl etcdctl) implements DataCheck {
     @Override
     public Comparison compare(ComponentState state, Component seen, List<DataPosition> recorded) {
         DataPosition then = recorded.get(0);
-        String digest = leaderPod(state, seen)
+        String digest = state.primaryPod(seen)
                 .map(pod -> digest(state, pod, number(then, "revision")))
                 .orElse("");
         Comparison first = compare(then, statuses(state, seen), digest);
@@ -76,16 +76,15 @@ record EtcdDataCheck(Etcdctl etcdctl) implements DataCheck {
     }
 
     private static Optional<String> lacking(DataPosition then, Status member) {
+        long revision = number(then, "revision");
+        boolean current = member.applied() >= number(then, "index")
+                || (member.isLeader() && member.applied() >= member.committed());
         if (!member.clusterId().equals(then.identity())) {
             return Optional.of(member.name() + " belongs to another etcd cluster, " + member.clusterId() + " and not "
                     + then.identity());
         }
-        boolean current = member.applied() >= number(then, "index")
-                || (member.isLeader() && member.applied() >= member.committed());
-        return current && member.revision() < number(then, "revision")
-                ? Optional.of(member.name() + " is at revision " + member.revision() + ", and etcd had reached "
-                        + number(then, "revision"))
-                : Optional.empty();
+        String why = member.name() + " is at revision " + member.revision() + ", and etcd had reached " + revision;
+        return current && member.revision() < revision ? Optional.of(why) : Optional.empty();
     }
 
     /** Raft terms only increase, and each term has one leader. */
@@ -102,25 +101,19 @@ record EtcdDataCheck(Etcdctl etcdctl) implements DataCheck {
 
     /** A digest of the key count and the first key. Empty if the revision is compacted, or the user may not read. */
     private String digest(ComponentState state, Pod pod, long revision) {
-        try {
-            JsonNode range =
-                    etcdctl.json(state, pod, "get", "", "--from-key", "--keys-only", "--limit=1", "--rev=" + revision);
-            return Digests.sha256(range.path("count").asLong() + " "
-                            + range.at("/kvs/0/key").asText() + " "
-                            + range.at("/kvs/0/mod_revision").asLong())
-                    .substring(0, DIGEST_LENGTH);
-        } catch (RuntimeException fault) {
-            Faults.rethrowIfFatal(fault);
+        String[] get = {"get", "", "--from-key", "--keys-only", "--limit=1", "--rev=" + revision};
+        JsonNode range = Probes.ifResponds(() -> etcdctl.json(state, pod, get)).orElse(null);
+        if (range == null) {
             return "";
         }
+        JsonNode first = range.at("/kvs/0");
+        String summary = range.path("count").asLong() + " " + first.path("key").asText() + " "
+                + first.path("mod_revision").asLong();
+        return Digests.sha256(summary).substring(0, DIGEST_LENGTH);
     }
 
     private List<Status> statuses(ComponentState state, Component seen) {
         return Parallel.map(state.answering(seen), pod -> Status.ask(state, pod, etcdctl));
-    }
-
-    private static Optional<Pod> leaderPod(ComponentState state, Component seen) {
-        return seen.primary().flatMap(member -> state.pod(member.name()));
     }
 
     private static long number(DataPosition position, String name) {

@@ -6,11 +6,12 @@ import dev.dbops.engine.NextPod;
 import dev.dbops.engine.StartScript;
 import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.Pod;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** The settings that etcd would start with in a member's next pod, from the current template, ConfigMaps and Secrets. */
 record EtcdNextStart(NextPod next, StartScript script) {
@@ -30,11 +31,9 @@ record EtcdNextStart(NextPod next, StartScript script) {
     }
 
     Optional<Hazard> forcesNewCluster(int members) {
-        return setting("force-new-cluster")
-                .filter(value -> members > 1 && value.matches("(?i)true|t|1"))
-                .map(value -> HazardCode.DATA_LOSS.of(
-                        "each member would start with force-new-cluster, leave the cluster and take writes on its own",
-                        "remove that setting first"));
+        boolean forces = setting("force-new-cluster").orElse("").matches("(?i)true|t|1") && members > 1;
+        String why = "each member would start with force-new-cluster, leave the cluster and take writes on its own";
+        return forces ? Optional.of(HazardCode.DATA_LOSS.of(why, "remove that setting first")) : Optional.empty();
     }
 
     Optional<Hazard> overQuota(long size) {
@@ -61,13 +60,12 @@ record EtcdNextStart(NextPod next, StartScript script) {
 
     /** A flag counts only if every invocation of etcd has it, because a script may have a separate one for recovery. */
     private Optional<String> given(String flag) {
-        List<Optional<String>> written = Stream.concat(
-                        script.starts("etcd").stream().map(call -> call.arguments()),
-                        Stream.of(script.container().getArgs())
-                                .filter(args -> !args.isEmpty() && args.get(0).startsWith("--")))
-                .map(arguments -> valueOf(flag, arguments))
-                .distinct()
-                .toList();
+        Set<Optional<String>> written = new HashSet<>();
+        script.starts("etcd").forEach(call -> written.add(valueOf(flag, call.arguments())));
+        List<String> args = script.container().getArgs();
+        if (!args.isEmpty() && args.get(0).startsWith("--")) {
+            written.add(valueOf(flag, args));
+        }
         if (written.stream().allMatch(Optional::isEmpty)) {
             String variable = BareEtcdctl.variable("ETCD", flag);
             boolean conditional =
@@ -75,7 +73,7 @@ record EtcdNextStart(NextPod next, StartScript script) {
                             && flag.equals("force-new-cluster");
             return conditional ? Optional.empty() : script.expand("$" + variable);
         }
-        return written.size() == 1 ? written.get(0).flatMap(script::expand) : Optional.empty();
+        return written.size() == 1 ? written.iterator().next().flatMap(script::expand) : Optional.empty();
     }
 
     private static Optional<String> valueOf(String flag, List<String> arguments) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.dbops.cluster.Obstacle;
 import dev.dbops.component.ComponentState;
 import dev.dbops.component.DebugContainer;
+import dev.dbops.configuration.PodExec;
 import dev.dbops.engine.Scripts;
 import dev.dbops.engine.Storage;
 import dev.dbops.engine.etcd.EtcdView.ListedMember;
@@ -13,6 +14,7 @@ import dev.dbops.spi.Rebuilder;
 import dev.dbops.spi.Rebuilder.Replica;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.VolumeMount;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -37,22 +39,18 @@ record EtcdRebuilder(Etcdctl etcdctl, Container container, Function<ComponentSta
     @Override
     public Optional<Obstacle> obstacle(Replica replica) {
         ComponentState state = replica.state();
-        if (!state.shell()
-                .run(replica.primary(), container.getName(), List.of("sh", "-c", "true"))
-                .succeeded()) {
+        if (!new PodExec(state, replica.primary(), container.getName()).hasShell()) {
             return Obstacle.of("its image has no shell, which dbops needs to delete its files");
         }
         List<String> directories = directories(replica);
         if (directories.size() > 1) {
             return Obstacle.of("it keeps its WAL in a separate directory (wal-dir), which dbops cannot recreate");
         }
-        Optional<String> below = container.getVolumeMounts().stream()
-                .map(mount -> mount.getMountPath().replaceAll("/+$", ""))
-                .filter(path -> directories.stream()
-                        .anyMatch(data -> path.matches(Pattern.quote(data) + "/member(/snap|/wal)?")))
-                .findFirst();
-        if (below.isPresent()) {
-            return Obstacle.of("another volume is mounted at " + below.get() + ", which dbops does not empty");
+        for (VolumeMount mount : container.getVolumeMounts()) {
+            String path = mount.getMountPath().replaceAll("/+$", "");
+            if (directories.stream().anyMatch(data -> path.matches(Pattern.quote(data) + "/member(/snap|/wal)?"))) {
+                return Obstacle.of("another volume is mounted at " + path + ", which dbops does not empty");
+            }
         }
         EtcdView view = views.apply(state);
         return replica.debugContainer()
@@ -76,13 +74,10 @@ record EtcdRebuilder(Etcdctl etcdctl, Container container, Function<ComponentSta
             String url = peerUrl.orElseThrow();
             etcdctl.require(
                     state, replica.primary(), "member", "add", replica.name(), "--learner", "--peer-urls=" + url);
-            arguments.addAll(List.of(
-                    "--name=" + replica.name(),
-                    "--initial-advertise-peer-urls=" + url,
-                    ListedMember.list(state, replica.primary(), etcdctl).stream()
-                            .map(listed -> (listed.peerUrl().equals(url) ? replica.name() : listed.id()) + "="
-                                    + listed.peerUrl())
-                            .collect(joining(",", "--initial-cluster=", ""))));
+            String cluster = ListedMember.list(state, replica.primary(), etcdctl).stream()
+                    .map(each -> (each.peerUrl().equals(url) ? replica.name() : each.id()) + "=" + each.peerUrl())
+                    .collect(joining(",", "--initial-cluster=", ""));
+            arguments.addAll(List.of("--name=" + replica.name(), "--initial-advertise-peer-urls=" + url, cluster));
             arguments.addAll(security);
         }
         debugContainer.start(REJOIN, arguments);

@@ -3,6 +3,7 @@ package dev.dbops.engine.etcd;
 import static java.util.stream.Collectors.joining;
 
 import dev.dbops.cluster.Hazard;
+import dev.dbops.component.ComponentState;
 import dev.dbops.configuration.AccessFailure;
 import dev.dbops.configuration.FileDiff;
 import dev.dbops.configuration.PodExec;
@@ -17,6 +18,8 @@ import dev.dbops.kubernetes.PodShell;
 import dev.dbops.kubernetes.Redactor;
 import dev.dbops.reconfigure.Effect;
 import dev.dbops.spi.SettingsDriver;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -77,30 +80,31 @@ final class EtcdSettings implements SettingsDriver {
 
     @Override
     public void parse(PodExec member, List<FileDiff> files, List<SettingDiff> edits) {
-        if (!edits.isEmpty()
-                && etcdctl.startedWith(member.state(), member.pod(), "config-file")
-                        .isPresent()) {
+        ComponentState state = member.state();
+        Pod pod = member.pod();
+        if (!edits.isEmpty() && etcdctl.startedWith(state, pod, "config-file").isPresent()) {
             throw new Refusal("etcd is started with a configuration file, and so ignores its variables");
         }
         Map<String, String> settings = new TreeMap<>();
-        files.stream()
-                .filter(file -> file.syntax() == Syntax.DOTENV)
-                .forEach(file -> settings.putAll(
-                        ConfigFile.parse(Syntax.DOTENV, file.after()).settings()));
-        TIMING.stream()
-                .filter(key -> !settings.containsKey(key)
-                        && edits.stream().noneMatch(edit -> edit.key().equals(key)))
-                .forEach(key -> etcdctl.startedWith(member.state(), member.pod(), flag(key))
-                        .ifPresent(value -> settings.put(key, value)));
+        for (FileDiff file : files) {
+            if (file.syntax() == Syntax.DOTENV) {
+                settings.putAll(ConfigFile.parse(Syntax.DOTENV, file.after()).settings());
+            }
+        }
+        for (String key : TIMING) {
+            if (!settings.containsKey(key)
+                    && edits.stream().map(SettingDiff::key).noneMatch(key::equals)) {
+                etcdctl.startedWith(state, pod, flag(key)).ifPresent(value -> settings.put(key, value));
+            }
+        }
         String draft = settings.entrySet().stream()
                 .filter(setting -> setting.getKey().matches("ETCD_\\w+")
                         && !NOT_TRIED.matcher(setting.getKey()).matches()
                         && !setting.getValue().matches("(?s).*[$`].*"))
                 .map(setting -> "export " + setting.getKey() + "=" + Scripts.quote(setting.getValue()) + "\n")
                 .collect(joining());
-        for (String line : member.withFiles(Map.of("/etcd.env", draft), TRIAL, List.of())
-                .lines()
-                .toList()) {
+        String output = member.withFiles(Map.of("/etcd.env", draft), TRIAL, List.of());
+        for (String line : output.lines().toList()) {
             if (REJECTION.matcher(line).matches() && !line.contains("environment variable")) {
                 throw new Refusal("etcd would not start with the new file: " + Redactor.line(line));
             }
@@ -141,7 +145,7 @@ final class EtcdSettings implements SettingsDriver {
     public List<SettingDiff> examine(PodExec member, List<SettingDiff> edits) {
         List<String> known = FLAG.matcher(member.script("etcd --help 2>&1 || true", List.of()))
                 .results()
-                .map(flag -> "ETCD_" + flag.group(1).toUpperCase(Locale.ROOT).replace('-', '_'))
+                .map(flag -> BareEtcdctl.variable("ETCD", flag.group(1)))
                 .toList();
         List<String> process = process(member, edits);
         for (SettingDiff edit : edits) {
@@ -173,18 +177,16 @@ final class EtcdSettings implements SettingsDriver {
     @Override
     public List<ReadBack> read(PodExec member, List<SettingDiff> edits) {
         List<String> process = process(member, edits);
-        return edits.stream()
-                .map(edit -> {
-                    Optional<String> actual =
-                            value(process, "--" + flag(edit.key())).or(() -> value(process, edit.key()));
-                    // What is removed from the file may still come from the pod template.
-                    boolean inEffect = actual.equals(edit.wanted())
-                            || (edit.after() == null
-                                    && member.mayHaveVariable(edit.key())
-                                    && !actual.equals(Optional.ofNullable(edit.before())));
-                    return ReadBack.of(edit, inEffect, actual.orElse("not set"));
-                })
-                .toList();
+        List<ReadBack> results = new ArrayList<>();
+        for (SettingDiff edit : edits) {
+            Optional<String> actual = value(process, "--" + flag(edit.key())).or(() -> value(process, edit.key()));
+            // What is removed from the file may still come from the pod template.
+            boolean fromTemplate = edit.after() == null
+                    && member.mayHaveVariable(edit.key())
+                    && !actual.equals(Optional.ofNullable(edit.before()));
+            results.add(ReadBack.of(edit, actual.equals(edit.wanted()) || fromTemplate, actual.orElse("not set")));
+        }
+        return results;
     }
 
     private static List<String> process(PodExec member, List<SettingDiff> edits) {

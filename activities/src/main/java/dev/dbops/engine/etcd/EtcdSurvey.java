@@ -100,8 +100,6 @@ record EtcdSurvey(ComponentState state, Container container, Etcdctl etcdctl) {
     }
 
     private static boolean isOn(Container container, String variable) {
-        return Containers.env(container, variable)
-                .filter(value -> value.matches("(?i)yes|true|1"))
-                .isPresent();
+        return Containers.env(container, variable).orElse("").matches("(?i)yes|true|1");
     }
 }

@@ -1,7 +1,5 @@
 package dev.dbops.engine.etcd;
 
-import static java.util.stream.Collectors.joining;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ObjectArrays;
@@ -18,7 +16,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 
 /** Runs etcdctl in a member's container against that member, with the container's own certificates and password. */
 final class Etcdctl {
@@ -53,7 +50,7 @@ final class Etcdctl {
     }
 
     private PodShell.Result inShell(ComponentState state, Pod pod, String program, String... arguments) {
-        String command = Stream.of(arguments).map(Scripts::quote).collect(joining(" ", program + " ", ""));
+        String command = program + " " + Scripts.quote(List.of(arguments));
         return Scripts.run(state, pod, container.getName(), "etcdctl", SETUP + command, LIMIT);
     }
 

@@ -20,7 +20,7 @@ enum JoinMode {
     private static final Pattern ADDS = Pattern.compile("member\\s+add");
     private static final Pattern EXISTING = Pattern.compile("(?im)state\\w*[\"']?\\s*[=: ]\\s*[\"']?existing\\b");
     private static final Pattern BITNAMI = Pattern.compile("(?im)bitnami\\w*/etcd|^ETCD_ON_K8S=(yes|true|1)$");
-    private static final Pattern INITIAL_CLUSTER = Pattern.compile("(?m)^ETCD_INITIAL_CLUSTER=(.*)$");
+    private static final Pattern SEVERAL_MEMBERS = Pattern.compile("(?m)^ETCD_INITIAL_CLUSTER=.*[,;]");
 
     static JoinMode of(ComponentState state, Container container) {
         return of(TemplateText.of(state, List.of(container), volume -> true));
@@ -31,11 +31,7 @@ enum JoinMode {
         if (ADDS.matcher(code).find()) {
             return BY_ITSELF;
         } else if (BITNAMI.matcher(code).find()) {
-            boolean several = INITIAL_CLUSTER
-                    .matcher(code)
-                    .results()
-                    .anyMatch(list -> list.group(1).matches(".*[,;].*"));
-            return several ? BY_ITSELF : NOT_FROM_ONE;
+            return SEVERAL_MEMBERS.matcher(code).find() ? BY_ITSELF : NOT_FROM_ONE;
         }
         return EXISTING.matcher(code).find() ? ONCE_ADDED : NEVER;
     }

@@ -87,9 +87,8 @@ record Membership(ComponentState state, EtcdView view, Etcdctl etcdctl) {
     void repair() {
         if (view.leader().isPresent() && !view.expected().isEmpty()) {
             int next = view.expected().size();
-            if (view.findListed(podName(next))
-                    .filter(listed -> listed.learner() && listed.name().isEmpty())
-                    .isPresent()) {
+            ListedMember listed = view.findListed(podName(next)).orElse(null);
+            if (listed != null && listed.learner() && listed.name().isEmpty()) {
                 remove(next);
             }
             promoteNewest();

@@ -1,9 +1,9 @@
 package dev.dbops.engine.etcd;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.dbops.attempt.Faults;
 import dev.dbops.cluster.Versions;
 import dev.dbops.component.ComponentState;
+import dev.dbops.engine.Probes;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -21,13 +21,10 @@ record Status(Pod pod, JsonNode answer, @Nullable String error) {
     private static final Pattern ALARM = Pattern.compile("alarm:(\\w+)");
 
     static Status ask(ComponentState state, Pod pod, Etcdctl etcdctl) {
-        try {
-            return new Status(
-                    pod, etcdctl.json(state, pod, "endpoint", "status").path(0).path("Status"), null);
-        } catch (RuntimeException fault) {
-            Faults.rethrowIfFatal(fault);
-            return new Status(pod, Payloads.json().missingNode(), Faults.describe(fault));
-        }
+        return Probes.attempt(
+                () -> new Status(
+                        pod, etcdctl.json(state, pod, "endpoint", "status").at("/0/Status"), null),
+                why -> new Status(pod, Payloads.json().missingNode(), why));
     }
 
     static String hex(JsonNode id) {

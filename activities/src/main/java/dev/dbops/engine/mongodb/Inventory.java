@@ -75,18 +75,21 @@ record Inventory(List<MemberData> members, @Nullable MemberData primaryElsewhere
                         .max(FURTHEST))
                 .orElseThrow();
         MemberData.Oplog oplog = requireNonNull(furthest.oplog());
-        List<DataPosition> positions = new ArrayList<>(List.of(new DataPosition(
-                furthest.pod(),
-                setId.get(),
-                Map.of(
-                        WRITE, oplog.lastWrite().toString(),
-                        OPTIME, oplog.last().toString(),
-                        ROLLBACK_ID, String.valueOf(furthest.rollbackId()),
-                        COPIES, String.valueOf(furthest.copies())))));
-        serving.stream()
-                .filter(member -> !setId.get().equals(member.setId()))
-                .forEach(member ->
-                        positions.add(new DataPosition(member.pod(), requireNonNull(member.setId()), Map.of())));
+        Map<String, String> values = Map.of(
+                WRITE,
+                oplog.lastWrite().toString(),
+                OPTIME,
+                oplog.last().toString(),
+                ROLLBACK_ID,
+                String.valueOf(furthest.rollbackId()),
+                COPIES,
+                String.valueOf(furthest.copies()));
+        List<DataPosition> positions = new ArrayList<>(List.of(new DataPosition(furthest.pod(), setId.get(), values)));
+        for (MemberData member : serving) {
+            if (!setId.get().equals(member.setId())) {
+                positions.add(new DataPosition(member.pod(), requireNonNull(member.setId()), Map.of()));
+            }
+        }
         return positions;
     }
 
@@ -94,13 +97,12 @@ record Inventory(List<MemberData> members, @Nullable MemberData primaryElsewhere
     Comparison compare(List<DataPosition> recorded, List<String> names) {
         List<Comparison> all = new ArrayList<>();
         for (DataPosition position : recorded) {
+            boolean standalone = position.values().containsKey(START);
             if (position.values().containsKey(WRITE)) {
                 all.add(otherReplicaSet(recorded).orElseGet(() -> ofSet(position, names.size())));
-            } else if (names.contains(position.member()) && position.values().containsKey(START)) {
+            } else if (standalone && names.contains(position.member())) {
                 all.add(ofStandalone(position, position.member()));
-            } else if (recorded.size() == 1
-                    && names.size() == 1
-                    && position.values().containsKey(START)) {
+            } else if (standalone && recorded.size() == 1 && names.size() == 1) {
                 all.add(ofStandalone(position, names.get(0))); // a Deployment's next pod
             }
         }
@@ -113,25 +115,24 @@ record Inventory(List<MemberData> members, @Nullable MemberData primaryElsewhere
 
     /** Describes the writes that this member has and the primary lacks. The primary must have been queried for its last write. */
     Optional<String> onlyIn(MemberData member) {
-        Optional<MemberData> primary =
-                members.stream().filter(each -> each.part() == Part.PRIMARY).findFirst();
+        MemberData primary = members.stream()
+                .filter(each -> each.part() == Part.PRIMARY)
+                .findFirst()
+                .orElse(null);
         MemberData.Oplog oplog = member.oplog();
-        if (primary.isEmpty() || oplog == null) {
+        if (primary == null || oplog == null) {
             return Optional.empty();
-        } else if (!Objects.equals(member.setId(), primary.get().setId())) {
-            return Optional.of(member.pod() + " holds the data of a different replica set from "
-                    + primary.get().pod());
+        } else if (!Objects.equals(member.setId(), primary.setId())) {
+            return Optional.of(member.pod() + " holds the data of a different replica set from " + primary.pod());
         }
-        MemberData.Oplog upstream = primary.get().oplog();
+        MemberData.Oplog upstream = primary.oplog();
         Optime write = oplog.lastWrite();
         boolean lacks = upstream != null
                 && upstream.find(write) == Finding.LACKS
                 && write.term() > 0
                 && Optime.BY_TIME.compare(upstream.first(), write) <= 0;
-        return lacks
-                ? Optional.of(member.pod() + " has writes that " + primary.get().pod() + " lacks, the last from "
-                        + write.time())
-                : Optional.empty();
+        String what = member.pod() + " has writes that " + primary.pod() + " lacks, the last from " + write.time();
+        return lacks ? Optional.of(what) : Optional.empty();
     }
 
     private Optional<Comparison> otherReplicaSet(List<DataPosition> recorded) {
@@ -181,9 +182,8 @@ record Inventory(List<MemberData> members, @Nullable MemberData primaryElsewhere
                         == requireNonNull(primary.oplog()).last().term())
                 .map(member -> member.find(write.get()))
                 .toList();
-        boolean rolledBack = member(recorded.member())
-                .filter(member -> member.rollbackId() > number(recorded, ROLLBACK_ID))
-                .isPresent();
+        Optional<MemberData> source = member(recorded.member());
+        boolean rolledBack = source.isPresent() && source.get().rollbackId() > number(recorded, ROLLBACK_ID);
         if (finding == Finding.LACKS || (finding == Finding.CANNOT_TELL && followers.contains(Finding.LACKS))) {
             String hint = rolledBack
                     ? "; if " + recorded.member()
@@ -192,10 +192,9 @@ record Inventory(List<MemberData> members, @Nullable MemberData primaryElsewhere
             return new Missing(primary.pod() + ", the primary, lacks writes that " + recorded.member()
                     + " had, the last from " + write.get().time() + " (optime " + write.get() + ")" + hint);
         }
-        return finding == Finding.CANNOT_TELL && rolledBack && !followers.contains(Finding.HAS)
-                ? new Unknown(
-                        recorded.member() + " has rolled back or crashed, and no oplog reaches back to its last write")
-                : new Intact();
+        boolean unknown = finding == Finding.CANNOT_TELL && rolledBack && !followers.contains(Finding.HAS);
+        String why = recorded.member() + " has rolled back or crashed, and no oplog reaches back to its last write";
+        return unknown ? new Unknown(why) : new Intact();
     }
 
     private Comparison ofStandalone(DataPosition recorded, String pod) {

@@ -1,11 +1,11 @@
 package dev.dbops.engine.mongodb;
 
-import dev.dbops.attempt.Faults;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.DataPosition;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Survey;
 import dev.dbops.component.ComponentState;
+import dev.dbops.engine.Probes;
 import dev.dbops.spi.DataCheck;
 import java.util.List;
 import java.util.Map;
@@ -30,13 +30,10 @@ record MongoDataCheck(Mongosh mongosh) implements DataCheck {
 
     @Override
     public Comparison compare(ComponentState state, Component seen, List<DataPosition> recorded) {
-        try {
-            return ask(state, Inventory.optimesIn(recorded), Inventory.startsIn(recorded))
-                    .compare(recorded, seen.memberNames());
-        } catch (RuntimeException fault) {
-            Faults.rethrowIfFatal(fault);
-            return new Unknown("MongoDB's data could not be checked: " + Faults.describe(fault));
-        }
+        List<Optime> optimes = Inventory.optimesIn(recorded);
+        return Probes.attempt(
+                () -> ask(state, optimes, Inventory.startsIn(recorded)).compare(recorded, seen.memberNames()),
+                why -> new Unknown("MongoDB's data could not be checked: " + why));
     }
 
     /** Hazards for members that are not replicating and have writes that the primary lacks, which a rebuild would discard. */

@@ -65,9 +65,8 @@ public final class MongoDb implements Engine, Promoter, Scaler, RestartHooks {
     /** Bitnami's chart keeps arbiters and hidden members in workloads of their own. */
     @Override
     public Identity identity() {
-        boolean neverPrimary = Containers.env(container, "MONGODB_REPLICA_SET_MODE")
-                .filter(mode -> mode.matches("arbiter|hidden"))
-                .isPresent();
+        String mode = Containers.env(container, "MONGODB_REPLICA_SET_MODE").orElse("");
+        boolean neverPrimary = mode.matches("arbiter|hidden");
         return new Identity(NAME, neverPrimary ? Topology.LEADERLESS : Topology.QUORUM, container.getName());
     }
 
@@ -188,10 +187,8 @@ public final class MongoDb implements Engine, Promoter, Scaler, RestartHooks {
 
     @Override
     public void beforeScaling(ComponentState state, int from, int to) {
-        if (to > 0
-                && to < from
-                && (state.replicas() == from || state.replicas() == to)
-                && set(state).supported()) {
+        int now = state.replicas();
+        if (to > 0 && to < from && (now == from || now == to) && set(state).supported()) {
             membership(state).remove(to);
         }
     }

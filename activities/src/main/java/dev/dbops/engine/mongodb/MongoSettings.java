@@ -111,9 +111,8 @@ record MongoSettings(Mongosh mongosh) implements SettingsDriver {
     @Override
     public void parse(PodExec member, List<FileDiff> files, List<SettingDiff> edits) {
         for (FileDiff file : files) {
-            if (member.path(file.ref())
-                    .filter(path -> source(member, path) == Source.THIS_FILE)
-                    .isEmpty()) {
+            Optional<String> path = member.path(file.ref());
+            if (path.isEmpty() || source(member, path.get()) != Source.THIS_FILE) {
                 continue;
             }
             NextStart.Start draft = startWith(member, file.after());
@@ -157,15 +156,9 @@ record MongoSettings(Mongosh mongosh) implements SettingsDriver {
     }
 
     private static void requireMutable(SettingDiff edit) {
-        IMMUTABLE.forEach((keys, reason) -> {
-            if (edit.key().matches(keys) && edit.changes()) {
-                throw new Refusal(edit.key() + " is immutable here: " + reason);
-            }
-        });
-        if (edit.key().equals(OPLOG_SIZE)
-                && edit.after() != null
-                && edit.after().matches("\\d{1,3}")
-                && Integer.parseInt(edit.after()) < SMALLEST_OPLOG) {
+        edit.requireMutable(edit.key(), IMMUTABLE);
+        String size = edit.key().equals(OPLOG_SIZE) ? edit.after() : null;
+        if (size != null && size.matches("\\d{1,3}") && Integer.parseInt(size) < SMALLEST_OPLOG) {
             throw new Refusal(OPLOG_SIZE + " cannot be changed to less than " + SMALLEST_OPLOG);
         }
     }
@@ -187,7 +180,8 @@ record MongoSettings(Mongosh mongosh) implements SettingsDriver {
     @Override
     public List<ReadBack> reload(PodExec member, List<SettingDiff> edits) {
         try {
-            return readBack(ask(member, edits, false, true), edits);
+            Answer answer = ask(member, edits, false, true);
+            return edits.stream().map(edit -> readBack(answer, edit)).toList();
         } catch (Mongosh.CommandFailure failure) {
             String words = "on " + member.name() + ", " + SettingDiff.mask(String.valueOf(failure.getMessage()), edits);
             throw failure.code == 0 ? new IllegalStateException(words) : new PermanentFailure(words);
@@ -196,7 +190,8 @@ record MongoSettings(Mongosh mongosh) implements SettingsDriver {
 
     @Override
     public List<ReadBack> read(PodExec member, List<SettingDiff> edits) {
-        return readBack(ask(member, edits, false, false), edits);
+        Answer answer = ask(member, edits, false, false);
+        return edits.stream().map(edit -> readBack(answer, edit)).toList();
     }
 
     @Override
@@ -205,20 +200,15 @@ record MongoSettings(Mongosh mongosh) implements SettingsDriver {
                 && !edit.key().matches(".*\\.\\d+"); // a list item cannot be read on its own
     }
 
-    private List<ReadBack> readBack(Answer answer, List<SettingDiff> edits) {
-        return edits.stream()
-                .map(edit -> {
-                    Setting now = answer.of(edit);
-                    String actual = (now.dynamic() && edit.wanted().isPresent()) ? now.running() : now.started();
-                    if (!readsBack(edit) || answer.arbiter()) {
-                        return ReadBack.unknown(edit);
-                    }
-                    boolean inEffect = edit.wanted()
-                            .map(wanted -> actual != null && same(edit.key(), wanted, actual))
-                            .orElse(actual == null);
-                    return ReadBack.of(edit, inEffect, requireNonNullElse(actual, "not set"));
-                })
-                .toList();
+    private ReadBack readBack(Answer answer, SettingDiff edit) {
+        Setting now = answer.of(edit);
+        if (!readsBack(edit) || answer.arbiter()) {
+            return ReadBack.unknown(edit);
+        }
+        String wanted = edit.wanted().orElse(null);
+        String actual = now.dynamic() && wanted != null ? now.running() : now.started();
+        boolean inEffect = wanted == null ? actual == null : actual != null && same(edit.key(), wanted, actual);
+        return ReadBack.of(edit, inEffect, requireNonNullElse(actual, "not set"));
     }
 
     /** The server rounds sizes in GB to whole megabytes. */

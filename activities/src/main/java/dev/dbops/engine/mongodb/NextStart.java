@@ -135,9 +135,8 @@ record NextStart(ComponentState state, ReplicaSet set, Mongosh mongosh) {
                 && pod.getSpec().getNodeSelector().containsKey("kubernetes.io/hostname")) {
             return false;
         }
-        return Stream.concat(
-                        Stream.ofNullable(pod.getStatus().getPodIP()),
-                        pod.getStatus().getPodIPs().stream().map(PodIP::getIp))
+        Stream<String> addresses = pod.getStatus().getPodIPs().stream().map(PodIP::getIp);
+        return Stream.concat(Stream.ofNullable(Mongosh.address(pod)), addresses)
                 .anyMatch(address -> host.startsWith(address + ":")
                         || host.startsWith("[" + address + "]")
                         || host.startsWith(address.replaceAll("[.:]", "-") + "."));
@@ -190,12 +189,8 @@ record NextStart(ComponentState state, ReplicaSet set, Mongosh mongosh) {
     }
 
     private static Optional<String> fileIn(List<String> flags) {
-        List<String> words =
-                flags.stream().flatMap(word -> Stream.of(word.split("=", 2))).toList();
-        return words.stream()
-                .dropWhile(word -> !FILE_FLAGS.contains(word))
-                .skip(1)
-                .findFirst();
+        Stream<String> words = flags.stream().flatMap(word -> Stream.of(word.split("=", 2)));
+        return words.dropWhile(word -> !FILE_FLAGS.contains(word)).skip(1).findFirst();
     }
 
     private Optional<Hazard> harmOf(Start start) {
@@ -225,10 +220,6 @@ record NextStart(ComponentState state, ReplicaSet set, Mongosh mongosh) {
     }
 
     private Container template() {
-        List<Container> containers = state.podSpec().getContainers();
-        return containers.stream()
-                .filter(container -> container.getName().equals(mongosh.container()))
-                .findFirst()
-                .orElse(containers.get(0));
+        return NextPod.of(state).container(mongosh.container());
     }
 }

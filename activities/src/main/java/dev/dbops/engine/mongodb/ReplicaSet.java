@@ -16,6 +16,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -79,14 +80,17 @@ record ReplicaSet(List<Node> nodes, List<String> expected) {
     List<ConfigMember> members() {
         Comparator<Node> byReach = Comparator.comparingLong(
                 node -> node.members().stream().filter(ConfigMember::serves).count());
-        return primary()
-                .or(() -> nodes.stream().max(byReach))
-                .map(Node::members)
-                .orElse(List.of());
+        Optional<Node> best = primary().or(() -> nodes.stream().max(byReach));
+        return best.map(Node::members).orElse(List.of());
     }
 
     List<ConfigMember> voters() {
         return members().stream().filter(ConfigMember::voting).toList();
+    }
+
+    /** How many of the configured members match. */
+    int count(Predicate<ConfigMember> test) {
+        return (int) members().stream().filter(test).count();
     }
 
     int majority() {
@@ -150,12 +154,10 @@ record ReplicaSet(List<Node> nodes, List<String> expected) {
         if (members().isEmpty()) {
             return null;
         }
-        boolean ledFromOutside = members().stream()
-                .anyMatch(member ->
-                        member.state() == State.PRIMARY && podOf(member).isEmpty());
-        if (ledFromOutside
-                || members().stream()
-                        .noneMatch(member -> member.electable() && podOf(member).isPresent())) {
+        boolean primaryElsewhere =
+                count(member -> member.state() == State.PRIMARY && podOf(member).isEmpty()) > 0;
+        if (primaryElsewhere
+                || count(member -> member.electable() && podOf(member).isPresent()) == 0) {
             return Topology.LEADERLESS;
         }
         return expected.size() == 2 && voters().size() > 2 ? Topology.PRIMARY_AND_REPLICAS : Topology.QUORUM;

@@ -31,8 +31,7 @@ record ReplicaSetSurvey(ReplicaSet set) {
     private List<Hazard> blocks(Node primary) {
         Node.Writes writes = requireNonNull(primary.writes());
         List<Hazard> blocks = new ArrayList<>();
-        long withData =
-                set.members().stream().filter(member -> !member.arbiter()).count();
+        int withData = set.count(member -> !member.arbiter());
         if (writes.locked()) {
             blocks.add(HazardCode.BLOCKS_WRITES.of(
                     primary.pod() + " is locked by fsyncLock",
@@ -99,12 +98,10 @@ record ReplicaSetSurvey(ReplicaSet set) {
     private Optional<Survey.WriteQuorum> quorum() {
         Optional<Integer> counted = countedConcern().filter(count -> count > 1);
         if (counted.isPresent()) {
-            return Optional.of(new Survey.WriteQuorum(
-                    inPods(counted.get(), member -> !member.arbiter()),
-                    "the default write concern, w: " + counted.get()));
+            int needed = inPods(counted.get(), member -> !member.arbiter());
+            return Optional.of(new Survey.WriteQuorum(needed, "the default write concern, w: " + counted.get()));
         }
-        boolean arbiter = set.members().stream().anyMatch(ConfigMember::arbiter);
-        if (!arbiter || set.primary().isEmpty()) {
+        if (set.count(ConfigMember::arbiter) == 0 || set.primary().isEmpty()) {
             return Optional.empty();
         }
         String why = "its arbiter, which stores nothing: writes with w: majority stall, and others go on";
@@ -112,9 +109,7 @@ record ReplicaSetSurvey(ReplicaSet set) {
     }
 
     private Optional<String> stall() {
-        long acknowledging = set.members().stream()
-                .filter(member -> acknowledges(member) && member.serves())
-                .count();
+        int acknowledging = set.count(member -> acknowledges(member) && member.serves());
         return concern()
                 .filter(concern -> concern.equals("majority") && acknowledging < writeMajority())
                 .map(concern -> "the default write concern needs " + writeMajority() + " data-bearing members, and "
@@ -122,19 +117,14 @@ record ReplicaSetSurvey(ReplicaSet set) {
     }
 
     private int inPods(int needed, Predicate<ConfigMember> counts) {
-        long elsewhere = set.members().stream()
-                .filter(member -> counts.test(member) && set.podOf(member).isEmpty())
-                .count();
-        long idle = set.members().stream()
-                .filter(member -> !counts.test(member) && set.podOf(member).isPresent())
-                .count();
-        return (int) (needed - elsewhere + idle);
+        int elsewhere =
+                set.count(member -> counts.test(member) && set.podOf(member).isEmpty());
+        int idle = set.count(member -> !counts.test(member) && set.podOf(member).isPresent());
+        return needed - elsewhere + idle;
     }
 
     private int writeMajority() {
-        return (int) Math.min(
-                set.majority(),
-                set.members().stream().filter(ReplicaSetSurvey::acknowledges).count());
+        return Math.min(set.majority(), set.count(ReplicaSetSurvey::acknowledges));
     }
 
     private static boolean acknowledges(ConfigMember member) {

@@ -40,13 +40,14 @@ record Resync(Mongosh mongosh, Function<ComponentState, ReplicaSet> sets) implem
     public Optional<Obstacle> obstacle(Replica replica) {
         ReplicaSet set = sets.apply(replica.state());
         Optional<ConfigMember> member = set.configOf(replica.name());
+        boolean responds = set.node(replica.name()).map(Node::options).isPresent();
         if (member.isEmpty()) {
             return Obstacle.of("it is not in the replica set's configuration; add it with rs.add()");
         } else if (member.get().arbiter()) {
             return Obstacle.of("it is an arbiter, and holds no data");
         } else if (member.get().voting() && set.voters().size() == 2) {
             return Obstacle.of(ReplicaSet.TWO_VOTES);
-        } else if (runs(replica) && Pods.markedHung(replica.pod()) && !answers(replica)) {
+        } else if (runs(replica) && Pods.markedHung(replica.pod()) && !responds) {
             return Obstacle.of(
                     "it is marked as hung, and a hung mongod does not release its files; first replace its pod,"
                             + " with dbops restart --member " + replica.name());
@@ -89,13 +90,6 @@ record Resync(Mongosh mongosh, Function<ComponentState, ReplicaSet> sets) implem
 
     private boolean runs(Replica replica) {
         return Pods.running(replica.pod(), mongosh.container());
-    }
-
-    private boolean answers(Replica replica) {
-        return sets.apply(replica.state())
-                .node(replica.name())
-                .map(Node::options)
-                .isPresent();
     }
 
     private Optional<StartupOptions> options(Replica replica) {

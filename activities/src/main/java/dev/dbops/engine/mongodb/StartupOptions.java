@@ -43,33 +43,28 @@ record StartupOptions(
     /** The worst consequence of restarting this member with the next options. */
     Optional<Difference> against(StartupOptions next) {
         if (!directory.equals(next.directory)) {
-            return harm(
-                    HazardCode.DATA_LOSS,
-                    "would start with a different storage.dbPath, and so without its data in " + directory);
+            return losesData("would start with a different storage.dbPath, and so without its data in " + directory);
         } else if (!engine.equals(next.engine)) {
-            return harm(
-                    HazardCode.DATA_LOSS, "would start with a different storage.engine, which cannot open its data");
+            return losesData("would start with a different storage.engine, which cannot open its data");
         } else if (setName != null && next.setName == null) {
-            return harm(
-                    HazardCode.DATA_LOSS,
-                    "would start with no replication.replSetName, and take writes that no other member gets");
+            return losesData("would start with no replication.replSetName, and take writes that no other member gets");
         } else if (!Objects.equals(setName, next.setName)) {
-            return harm(
-                    HazardCode.BLOCKS_WRITES,
-                    "would start with a different replication.replSetName, and not rejoin its replica set");
+            return blocksWrites("would start with a different replication.replSetName, and not rejoin its replica set");
         } else if (directoryPerDb != next.directoryPerDb || directoryForIndexes != next.directoryForIndexes) {
-            return harm(
-                    HazardCode.BLOCKS_WRITES,
+            return blocksWrites(
                     "would not start, because directoryPerDB or directoryForIndexes no longer matches its files");
         } else if (setName != null && port != next.port) {
-            return harm(
-                    HazardCode.BLOCKS_WRITES,
+            return blocksWrites(
                     "would start on port " + next.port + ", which is not the port in the replica set's configuration");
         }
         return Optional.empty();
     }
 
-    private static Optional<Difference> harm(HazardCode code, String outcome) {
-        return Optional.of(new Difference(code, outcome));
+    private static Optional<Difference> losesData(String outcome) {
+        return Optional.of(new Difference(HazardCode.DATA_LOSS, outcome));
+    }
+
+    private static Optional<Difference> blocksWrites(String outcome) {
+        return Optional.of(new Difference(HazardCode.BLOCKS_WRITES, outcome));
     }
 }

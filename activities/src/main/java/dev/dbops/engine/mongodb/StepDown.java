@@ -28,11 +28,9 @@ record StepDown(ComponentState state, ReplicaSet set, Mongosh mongosh) {
         ConfigMember to = configOf(candidate);
         List<String> rivals = rivalsOf(List.of(from, to));
         boolean outranks = from.priority() > to.priority();
+        Request request = new Request(Mongosh.address(primary), Mongosh.address(candidate), rivals, outranks);
         try {
-            mongosh.run(
-                    state,
-                    Mongosh.Job.STEP_DOWN,
-                    new Request(Mongosh.address(primary), Mongosh.address(candidate), rivals, outranks));
+            mongosh.run(state, Mongosh.Job.STEP_DOWN, request);
         } catch (Mongosh.CommandFailure failure) {
             throw TRANSIENT_ERRORS.contains(failure.code)
                     ? failure
@@ -43,8 +41,8 @@ record StepDown(ComponentState state, ReplicaSet set, Mongosh mongosh) {
     /** Leaves the set with no primary for a minute, so that no member stops with writes that the others lack. */
     void beforeStop(Pod primary) {
         List<String> rivals = rivalsOf(List.of(configOf(primary)));
-        boolean allStop = set.members().stream()
-                .noneMatch(member -> member.electable() && set.podOf(member).isEmpty());
+        boolean allStop =
+                set.count(member -> member.electable() && set.podOf(member).isEmpty()) == 0;
         if (!rivals.isEmpty() && allStop) {
             mongosh.run(state, Mongosh.Job.STEP_DOWN, new Request(Mongosh.address(primary), null, rivals, false));
         }

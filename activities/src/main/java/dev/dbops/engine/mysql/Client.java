@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Runs the mysql client in a member's container, logged in to that member with the container's root password. */
@@ -34,10 +35,10 @@ record Client(String container) {
     /** A MySQL error code and its raw message. */
     record SqlError(int code, String words) {
         static Optional<SqlError> in(String output) {
-            return ERROR.matcher(output)
-                    .results()
-                    .findFirst()
-                    .map(found -> new SqlError(Integer.parseInt(found.group(1)), found.group(2)));
+            Matcher found = ERROR.matcher(output);
+            return found.find()
+                    ? Optional.of(new SqlError(Integer.parseInt(found.group(1)), found.group(2)))
+                    : Optional.empty();
         }
 
         /** Whether the connection failed, in which case the statement's outcome is unknown. */
@@ -61,6 +62,10 @@ record Client(String container) {
 
     /** The rows of all the statements, and the first error. */
     record Reply(PodShell.Result result) {
+        String output() {
+            return result.output();
+        }
+
         Optional<SqlError> error() {
             return SqlError.in(result.errors());
         }
@@ -84,8 +89,7 @@ record Client(String container) {
 
         /** Maps each row's first column to the rest of the row. */
         Map<String, String> rows() {
-            return result.output()
-                    .lines()
+            return output().lines()
                     .map(line -> line.split("\t", 2))
                     .filter(row -> row.length == 2)
                     .collect(toMap(row -> row[0], row -> row[1], (first, second) -> second));

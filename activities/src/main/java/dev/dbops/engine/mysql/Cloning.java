@@ -84,7 +84,7 @@ record Cloning(Client client, Function<ComponentState, Group> groups) implements
             return lacksPlugin ? Obstacle.of("it has not loaded the clone plugin") : Optional.empty();
         }
         String directory = directory(replica, donor);
-        PodExec primary = NextStart.podExec(state, replica.primary(), client.container());
+        PodExec primary = new PodExec(state, replica.primary(), client.container());
         return onlyPersisted(Options.read(primary, Options.Depth.READ, Map.of(), List.of()))
                 .or(() -> mountedBelow(Pods.container(replica.pod(), client.container()), directory))
                 .or(() -> replica.debugContainer().obstacle(List.of(directory)));
@@ -115,11 +115,10 @@ record Cloning(Client client, Function<ComponentState, Group> groups) implements
         ComponentState state = replica.state();
         Grouped donor = groups.apply(state).primary().orElseThrow();
         if (!replica.reachable()) {
-            String listed = client.run(state, replica.primary(), FILE_NAMES)
-                    .required()
-                    .result()
-                    .output();
-            Stream<String> names = listed.lines()
+            Client.Reply reply =
+                    client.run(state, replica.primary(), FILE_NAMES).required();
+            Stream<String> names = reply.output()
+                    .lines()
                     .flatMap(name -> Stream.of(name, replica.ownFormOf(name)))
                     .distinct();
             String directory = replica.debugContainer().path(directory(replica, donor));
@@ -169,9 +168,8 @@ record Cloning(Client client, Function<ComponentState, Group> groups) implements
     private void begin(ComponentState state, Pod pod, Pod primary, Grouped donor) {
         String script = "host=" + Scripts.quote(primary.getStatus().getPodIP()) + " port="
                 + donor.status().port() + "\n" + CLONE;
-        Client.SqlError error = Client.SqlError.in(
-                        client.shell(state, pod, script, LIMIT).result().output())
-                .orElse(null);
+        String output = client.shell(state, pod, script, LIMIT).output();
+        Client.SqlError error = Client.SqlError.in(output).orElse(null);
         if (error != null
                 && error.code() != DONE_AND_STOPPING
                 && !error.ofConnection()

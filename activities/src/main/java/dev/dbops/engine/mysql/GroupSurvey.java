@@ -43,9 +43,8 @@ record GroupSurvey(ComponentState state, Container container, Client client, Gro
             return List.of();
         }
         Pod primary = state.pod(group.primary().orElseThrow().pod()).orElseThrow();
-        Client.Reply executed =
-                client.run(state, primary, "SELECT @@global.gtid_executed;").required();
-        GtidSet groups = GtidSet.of(executed.result().output());
+        Client.Reply executed = client.run(state, primary, "SELECT @@global.gtid_executed;");
+        GtidSet groups = GtidSet.of(executed.required().output());
         List<MemberHazard> hazards = new ArrayList<>();
         for (Server.Grouped member : suspects) {
             GtidSet errant = group.errant(member).without(groups);

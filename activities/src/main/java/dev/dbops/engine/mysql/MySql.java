@@ -2,8 +2,10 @@ package dev.dbops.engine.mysql;
 
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Disruption;
+import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.Pending;
+import dev.dbops.cluster.Role;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
 import dev.dbops.component.ComponentState;
@@ -13,11 +15,13 @@ import dev.dbops.engine.KnownDatabase;
 import dev.dbops.engine.RoleBlind;
 import dev.dbops.engine.SnapshotCache;
 import dev.dbops.engine.mysql.Server.Grouped;
+import dev.dbops.engine.mysql.Server.Other;
 import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
 import dev.dbops.spi.EngineKind;
 import dev.dbops.spi.ImageCheck;
+import dev.dbops.spi.MemberState;
 import dev.dbops.spi.Promoter;
 import dev.dbops.spi.Rebuilder;
 import dev.dbops.spi.RestartHooks;
@@ -29,7 +33,9 @@ import dev.dbops.time.Durations;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 
@@ -64,7 +70,8 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
     }
 
     private static SnapshotCache<Group> newCache(Client client) {
-        return new SnapshotCache<>(state -> new Group(Servers.ask(state, client), state.expected(), state.outdated()));
+        return new SnapshotCache<>(
+                state -> new Group(Server.askAll(state, client), state.expected(), state.outdated()));
     }
 
     @Override
@@ -237,5 +244,53 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
                         || groups.any(running.get(0).state()).whyUnsupported().isEmpty()
                 ? Optional.of(new MySqlSettings(client))
                 : Optional.empty();
+    }
+
+    /** For servers that are not a single-primary group: the role-blind state, plus what Galera and multi-primary members report. */
+    record NonGroupServers(ComponentState state, RoleBlind fallback, Group group) {
+        DatabaseState state(String why) {
+            DatabaseState byReadiness = fallback.observeAsFallback(state, why, group.opens());
+            Map<String, MemberState> members = new HashMap<>(byReadiness.members());
+            clustered().stream()
+                    .filter(server -> server.peers() == 0)
+                    .forEach(server ->
+                            members.put(server.pod(), MemberState.unhealthy(Role.UNKNOWN, "is not in a group")));
+            return new DatabaseState(
+                    members,
+                    split(clustered()),
+                    byReadiness.limitations(),
+                    byReadiness.topology(),
+                    byReadiness.opens());
+        }
+
+        /** Detects split brain: members that bootstrapped separate clusters all look healthy, and all take writes. */
+        static List<String> split(List<Other> clustered) {
+            long serving =
+                    clustered.stream().filter(server -> server.peers() > 0).count();
+            return clustered.stream()
+                    .filter(server -> server.peers() > 0 && server.peers() < serving)
+                    .limit(1)
+                    .map(server -> server.pod() + " is in a group of " + server.peers() + " while " + serving
+                            + " members are online, so there are several groups")
+                    .toList();
+        }
+
+        Survey survey(Component seen) {
+            Survey survey = fallback.survey(state, seen);
+            boolean loneGroup = survey.hazards(HazardCode.ROLE_BLIND).isEmpty()
+                    && clustered().stream().anyMatch(server -> server.kind() == Other.Kind.MULTI_PRIMARY);
+            return loneGroup
+                    ? survey.plusHazards(List.of(HazardCode.ROLE_BLIND.of(
+                            state.component()
+                                    + " runs a multi-primary group, which dbops cannot bootstrap after a stop",
+                            "switch it to single-primary mode")))
+                    : survey;
+        }
+
+        private List<Other> clustered() {
+            return group.all(Other.class)
+                    .filter(server -> server.kind().clustered)
+                    .toList();
+        }
     }
 }

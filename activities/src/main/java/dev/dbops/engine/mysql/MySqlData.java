@@ -9,12 +9,20 @@ import dev.dbops.cluster.Versions;
 import dev.dbops.component.ComponentState;
 import dev.dbops.engine.Storage;
 import dev.dbops.kubernetes.Pods;
+import dev.dbops.spi.DataCheck.Comparison;
+import dev.dbops.spi.DataCheck.Intact;
+import dev.dbops.spi.DataCheck.Missing;
+import dev.dbops.spi.DataCheck.Unknown;
 import dev.dbops.spi.ImageCheck;
 import dev.dbops.spi.UnmanagedServer;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** MySQL's storage, data and version checks. A group's data is checked on its primary, and any other server's on itself. */
 record MySqlData(Client client, Function<ComponentState, Group> groups) implements UnmanagedServer, ImageCheck {
@@ -72,9 +80,93 @@ record MySqlData(Client client, Function<ComponentState, Group> groups) implemen
                 return GroupHistory.countAtJoining(reply.required().rows());
             });
         }
-        return ServerHistory.compare(
-                group.servers(),
-                state.pods().stream().filter(Pods::ready).map(Pods::name).collect(toSet()),
-                recorded);
+        Stream<Pod> ready = state.pods().stream().filter(Pods::ready);
+        return ServerHistory.compare(group.servers(), ready.map(Pods::name).collect(toSet()), recorded);
+    }
+
+    /** Checks that each server outside a single-primary group still has its own data. */
+    static final class ServerHistory {
+        private static final String EXECUTED = "executed";
+        private static final String LSN = "lsn";
+        private static final String SEQNO = "seqno";
+
+        private ServerHistory() {}
+
+        /** The InnoDB LSN is not used for cluster members, because a state transfer may replace their files with another member's. */
+        static Optional<DataPosition> position(Server server) {
+            if (server instanceof Server.Unresponsive) {
+                return Optional.empty();
+            } else if (server instanceof Server.Other other && other.kind() == Server.Other.Kind.GALERA) {
+                Map<String, String> seqno = Map.of(SEQNO, server.fact("wsrep_last_committed"));
+                return server.fact("wsrep_local_state_comment").equals("Synced")
+                        ? Optional.of(new DataPosition(server.pod(), server.fact("wsrep_cluster_state_uuid"), seqno))
+                        : Optional.empty();
+            }
+            Map<String, String> values = new HashMap<>(Map.of(EXECUTED, server.fact(EXECUTED)));
+            if (server instanceof Server.Other other && !other.kind().clustered) {
+                String flushed = server.fact("Innodb_lsn_flushed");
+                values.put(LSN, server.facts().getOrDefault("Innodb_redo_log_flushed_to_disk_lsn", flushed));
+            }
+            values.values().removeIf(String::isEmpty);
+            return Optional.of(new DataPosition(server.pod(), server.fact("server_uuid"), values));
+        }
+
+        /** @param ready the Ready pods, which clients can reach */
+        static Comparison compare(List<Server> servers, Set<String> ready, List<DataPosition> recorded) {
+            Optional<String> unasked = Optional.empty();
+            boolean compared = false;
+            for (DataPosition before : recorded) {
+                Server server = successor(servers, recorded, before).orElse(null);
+                DataPosition now = server == null ? null : position(server).orElse(null);
+                if (now != null) {
+                    Optional<String> loss = loss(before, now);
+                    if (loss.isPresent()) {
+                        return new Missing(now.member() + " " + loss.get());
+                    }
+                    compared = true;
+                } else if (server != null && ready.contains(server.pod())) {
+                    String why = server instanceof Server.Unresponsive unresponsive
+                            ? " does not respond: " + unresponsive.why()
+                            : " has not yet caught up with its cluster";
+                    unasked = Optional.of(server.pod() + why);
+                }
+            }
+            return compared && unasked.isEmpty()
+                    ? new Intact()
+                    : new Unknown(unasked.orElse("none of the members that had the data responds"));
+        }
+
+        /** The server that should have the recorded data now. Under a Deployment its pod has a new name. */
+        private static Optional<Server> successor(
+                List<Server> servers, List<DataPosition> recorded, DataPosition before) {
+            boolean onlyOne = recorded.size() == 1 && servers.size() == 1;
+            String uuid = before.identity();
+            Stream<Server> byName =
+                    servers.stream().filter(server -> server.pod().equals(before.member()));
+            Stream<Server> byUuid = servers.stream()
+                    .filter(server -> onlyOne || (!uuid.isEmpty() && uuid.equals(server.fact("server_uuid"))));
+            return Stream.concat(byName, byUuid).findFirst();
+        }
+
+        /** Some entrypoints generate a new server_uuid at each start, and some reset the GTIDs, so neither is proof of loss alone. */
+        private static Optional<String> loss(DataPosition before, DataPosition now) {
+            GtidSet had = GtidSet.of(before.values().getOrDefault(EXECUTED, ""));
+            GtidSet lacking = had.without(GtidSet.of(now.values().getOrDefault(EXECUTED, "")));
+            if (!before.identity().equals(now.identity())) {
+                String why = "holds another database, or a new and empty one: its UUID is " + now.identity()
+                        + ", and was " + before.identity();
+                return had.isEmpty() || !lacking.isEmpty() ? Optional.of(why) : Optional.empty();
+            }
+            for (String counter : List.of(LSN, SEQNO)) {
+                String then = before.values().get(counter);
+                String since = now.values().get(counter);
+                if (then != null && since != null) {
+                    String name = counter.equals(LSN) ? "InnoDB LSN" : "Galera seqno";
+                    String why = "has been emptied or rolled back: its " + name + " is " + since + ", and was " + then;
+                    return Long.parseLong(since) < Long.parseLong(then) ? Optional.of(why) : Optional.empty();
+                }
+            }
+            return lacking.isEmpty() ? Optional.empty() : Optional.of("lacks " + lacking.describe() + " that it had");
+        }
     }
 }

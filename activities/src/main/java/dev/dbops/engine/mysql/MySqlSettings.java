@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -88,7 +89,7 @@ record MySqlSettings(Client client) implements SettingsDriver {
     }
 
     private SettingDiff examine(PodExec member, SettingDiff edit, String name, Client.Reply variables) {
-        requireOurs(member, edit, name);
+        requireChangeable(member, edit, name);
         Variable now = variables.json(name, Variable.class).orElse(null);
         if (edit.after() == null) {
             // An unknown option never took effect, so removing it needs no restart. It would also stop a member from
@@ -117,14 +118,12 @@ record MySqlSettings(Client client) implements SettingsDriver {
         return edit.with(Effect.RELOAD, builtIn);
     }
 
-    private static void requireOurs(PodExec member, SettingDiff edit, String name) {
+    private static void requireChangeable(PodExec member, SettingDiff edit, String name) {
         boolean harmlessOff = name.matches(Options.BOOTSTRAP + "|offline_mode")
                 && (edit.after() == null || Values.same(edit.after(), "OFF"));
-        IMMUTABLE.forEach((names, reason) -> {
-            if (name.matches(names) && edit.changes() && !harmlessOff) {
-                throw new Refusal(name + " is immutable here: " + reason);
-            }
-        });
+        if (!harmlessOff) {
+            edit.requireMutable(name, IMMUTABLE);
+        }
         for (StartCommand.Flag flag : member.startup().get().flags()) {
             if (flag.name().replace('-', '_').replaceFirst("^loose_", "").equals(name)) {
                 throw new Refusal("MySQL is started with --" + flag.name()
@@ -156,11 +155,9 @@ record MySqlSettings(Client client) implements SettingsDriver {
         files.forEach(file ->
                 drafts.put(member.path(file.ref()).orElse("/" + file.ref().name()), file.after()));
         Options drafted = Options.read(member, Options.Depth.LIST, drafts, List.copyOf(drafts.keySet()));
-        DraftCheck check = new DraftCheck(drafted, variables(member).rows().keySet());
-        check.require(
-                edits,
-                () -> Options.read(member, Options.Depth.VALIDATE, Map.of(), List.of())
-                        .valid());
+        Supplier<Options> unedited = () -> Options.read(member, Options.Depth.VALIDATE, Map.of(), List.of());
+        new DraftCheck(drafted, variables(member).rows().keySet())
+                .require(edits, () -> unedited.get().valid());
     }
 
     @Override
@@ -196,10 +193,9 @@ record MySqlSettings(Client client) implements SettingsDriver {
     private static void requireInRange(SettingDiff edit, String wanted, String name, Variable now) {
         BigDecimal least = new BigDecimal(now.least());
         BigDecimal most = new BigDecimal(now.most());
-        if (least.compareTo(most) < 0
-                && Values.number(wanted)
-                        .filter(value -> value.compareTo(least) >= 0 && value.compareTo(most) <= 0)
-                        .isEmpty()) {
+        BigDecimal value = Values.number(wanted).orElse(null);
+        boolean inRange = value != null && value.compareTo(least) >= 0 && value.compareTo(most) <= 0;
+        if (least.compareTo(most) < 0 && !inRange) {
             throw new Refusal(name + " takes a number from " + least + " to " + most + ", not " + edit.show(wanted));
         }
     }
@@ -253,9 +249,9 @@ record MySqlSettings(Client client) implements SettingsDriver {
                 && now.path().endsWith(".cnf")
                 && !now.path().endsWith("/" + edit.file().name())
                 && !now.source().equals("PERSISTED");
+        String why = name + " comes from " + now.path() + ", which is read later";
         return anotherFileWins
-                ? new ReadBack(
-                        edit, ReadBack.State.OVERRIDDEN, name + " comes from " + now.path() + ", which is read later")
+                ? new ReadBack(edit, ReadBack.State.OVERRIDDEN, why)
                 : ReadBack.of(edit, same, now.value());
     }
 

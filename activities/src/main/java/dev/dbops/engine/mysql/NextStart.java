@@ -8,7 +8,6 @@ import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Survey.MemberHazard;
 import dev.dbops.component.ComponentState;
 import dev.dbops.configuration.PodExec;
-import dev.dbops.configuration.StartCommand;
 import dev.dbops.engine.NextPod;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Redactor;
@@ -37,26 +36,20 @@ record NextStart(ComponentState state, Container container) {
     private List<Hazard> hazards(Server server, Map<String, String> texts) {
         Pod pod = state.pod(server.pod()).orElseThrow();
         // Validate only if the image is unchanged, because another version may accept other options.
-        boolean validates = ServerVersion.of(server.fact("version"))
-                        .filter(ServerVersion::validatesConfig)
-                        .isPresent()
-                && Objects.equals(Pods.container(pod, container.getName()).getImage(), container.getImage());
+        boolean sameImage =
+                Objects.equals(Pods.container(pod, container.getName()).getImage(), container.getImage());
+        Optional<ServerVersion> version = ServerVersion.of(server.fact("version"));
+        boolean validates = sameImage && version.isPresent() && version.get().validatesConfig();
         try {
             Options.Depth depth = validates ? Options.Depth.VALIDATE : Options.Depth.READ;
-            Options options = Options.read(podExec(state, pod, container.getName()), depth, texts, List.of());
+            Options options = Options.read(new PodExec(state, pod, container.getName()), depth, texts, List.of());
             boolean outdated = state.outdated().contains(server.pod());
             return compare(server, outdated ? options.withoutFlag(Options.BOOTSTRAP) : options, state.replicas() > 1);
         } catch (RuntimeException fault) {
             Faults.rethrowIfFatal(fault);
-            return List.of(HazardCode.UNCHECKED.blocking(
-                    "the settings with which " + server.pod() + " would start cannot be read: "
-                            + Faults.describe(fault),
-                    "try again"));
+            String why = "the settings with which " + server.pod() + " would start cannot be read: ";
+            return List.of(HazardCode.UNCHECKED.blocking(why + Faults.describe(fault), "try again"));
         }
-    }
-
-    static PodExec podExec(ComponentState state, Pod pod, String container) {
-        return new PodExec(state, pod, container, List.of(), () -> new StartCommand(List.of()));
     }
 
     static List<Hazard> compare(Server server, Options options, boolean hasPeers) {
@@ -86,11 +79,9 @@ record NextStart(ComponentState state, Container container) {
             boolean lifted = WriteBlock.LIFTED_BY_GROUP.contains(name)
                     && !server.fact("group_replication_group_name").isBlank();
             String now = options.running(name).orElse(null);
+            boolean offNow = now != null && WriteBlock.of(name, now).isEmpty();
             Optional<String> next = options.next(name).flatMap(value -> WriteBlock.of(name, value));
-            if (next.isPresent()
-                    && !lifted
-                    && now != null
-                    && WriteBlock.of(name, now).isEmpty()) {
+            if (next.isPresent() && !lifted && offNow) {
                 hazards.add(HazardCode.BLOCKS_WRITES.of(
                         pod + " would start with " + next.get() + ", which it does not have now, and take no writes",
                         "remove it from " + options.placeOf(name)));

@@ -1,10 +1,21 @@
 package dev.dbops.engine.mysql;
 
+import dev.dbops.attempt.Parallel;
+import dev.dbops.component.ComponentState;
+import dev.dbops.engine.Probes;
+import dev.dbops.engine.RoleBlind;
+import dev.dbops.engine.Scripts;
+import dev.dbops.kubernetes.Pods;
 import dev.dbops.time.Durations;
+import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The result of querying the server in one pod. */
@@ -12,6 +23,49 @@ sealed interface Server {
     /** The variables for the directories that InnoDB needs to open its data. */
     List<String> DIRECTORIES =
             List.of("datadir", "innodb_data_home_dir", "innodb_log_group_home_dir", "innodb_undo_directory");
+
+    String STATUS = Scripts.read(Server.class, "status.sql").replaceAll("(?m)^--.*\\R", "");
+    Set<Integer> ACCESS_DENIED = Set.of(1045, 1130, 1698);
+
+    /** Queries each member with the mysql client in its own container. */
+    static List<Server> askAll(ComponentState state, Client client) {
+        Function<Pod, Server> query = pod -> Probes.attempt(
+                () -> read(Pods.name(pod), client.runPastErrors(state, pod, STATUS), RoleBlind.pastStartup(pod)),
+                why -> new Unresponsive(Pods.name(pod), why, false));
+        return Parallel.map(state.running(client.container()), query);
+    }
+
+    /** At its first start, the image runs a temporary server with no networking and no password yet. */
+    static Server read(String pod, Client.Reply reply, boolean pastStartup) {
+        Map<String, String> rows = reply.rows();
+        if (!rows.containsKey("links")) {
+            boolean denied = ACCESS_DENIED.contains(
+                    reply.error().map(Client.SqlError::code).orElse(0));
+            boolean permanent = denied || reply.result().foundNoProgram() || (pastStartup && reply.noServer());
+            return new Unresponsive(pod, reply.describeError(), permanent);
+        } else if ("ON".equals(rows.get("skip_networking")) && !pastStartup) {
+            return new Unresponsive(pod, "it is being initialised", false);
+        } else if ("ON".equals(rows.get("wsrep_on"))) {
+            boolean ready = "ON".equals(rows.get("wsrep_ready"));
+            int peers = ready ? Integer.parseInt(rows.getOrDefault("wsrep_cluster_size", "0")) : 0;
+            return new Other(pod, Other.Kind.GALERA, rows, peers);
+        } else if (rows.getOrDefault("group_replication_group_name", "").isBlank()) {
+            return new Other(pod, "0".equals(rows.get("links")) ? Other.Kind.STANDALONE : Other.Kind.CLASSIC, rows, 0);
+        }
+        Optional<Status> status = reply.json("status", Status.class);
+        if ("OFF".equals(rows.get("group_replication_single_primary_mode"))) {
+            int peers = status.filter(found -> found.state() == Status.State.ONLINE && found.hasMajority())
+                    .map(found -> found.groupMembers().size())
+                    .orElse(0);
+            return new Other(pod, Other.Kind.MULTI_PRIMARY, rows, peers);
+        }
+        List<Session> sessions = Stream.of("ddl", "open")
+                .flatMap(row -> reply.json(row, Session[].class).stream())
+                .flatMap(Stream::of)
+                .toList();
+        return status.<Server>map(found -> new Grouped(pod, found, sessions, rows))
+                .orElseGet(() -> new Unresponsive(pod, reply.describeError(), false));
+    }
 
     String pod();
 

@@ -74,10 +74,10 @@ record ServerVersion(boolean mariaDb, Series series, int patch) {
         }
         boolean goesBack = !mariaDb && series.equals(next.series) && next.patch < patch;
         boolean allowed = LONG_TERM.contains(series) && (series.major() < 8 || next.release() >= FIRST_DOWNGRADE);
-        return Optional.of(HazardCode.DATA_LOSS.of(
-                        "the image has " + next + ", which cannot open the files of " + this,
-                        "choose a later patch release"))
-                .filter(hazard -> goesBack && !allowed);
+        String why = "the image has " + next + ", which cannot open the files of " + this;
+        return goesBack && !allowed
+                ? Optional.of(HazardCode.DATA_LOSS.of(why, "choose a later patch release"))
+                : Optional.empty();
     }
 
     @Override

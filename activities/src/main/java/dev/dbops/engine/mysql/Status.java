@@ -56,10 +56,10 @@ record Status(
     }
 
     boolean hasMajority() {
-        return groupMembers.stream()
-                        .filter(peer -> peer.state() != State.UNREACHABLE)
-                        .count()
-                > groupMembers.size() / 2;
+        long reachable = groupMembers.stream()
+                .filter(peer -> peer.state() != State.UNREACHABLE)
+                .count();
+        return reachable > groupMembers.size() / 2;
     }
 
     boolean isPrimary() {

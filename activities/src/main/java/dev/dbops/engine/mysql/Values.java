@@ -43,13 +43,11 @@ final class Values {
 
     /** The value as an expression for SET GLOBAL, which accepts no size suffix or quoted number. An empty value means ON. */
     static String expression(String value, String running) {
+        Optional<BigDecimal> number = number(value);
         if (isSwitch(running) && switched(value).isPresent()) {
             return switched(value).get();
         }
-        return number(value)
-                .filter(found -> number(running).isPresent())
-                .map(BigDecimal::toPlainString)
-                .orElseGet(() -> Client.text(value));
+        return number.isPresent() && number(running).isPresent() ? number.get().toPlainString() : Client.text(value);
     }
 
     static boolean same(String wanted, String running) {

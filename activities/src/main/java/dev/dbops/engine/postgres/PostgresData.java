@@ -8,6 +8,7 @@ import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Quantities;
 import dev.dbops.component.ComponentState;
+import dev.dbops.engine.Probes;
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.DataCheck;
@@ -54,9 +55,7 @@ public record PostgresData(String container) implements DataCheck {
     }
 
     private Optional<WalPosition> ofPrimary(ComponentState state, Component seen, List<DataPosition> recorded) {
-        return seen.primary()
-                .flatMap(primary -> state.pod(primary.name()))
-                .flatMap(pod -> ask(state, pod, container, recorded));
+        return state.primaryPod(seen).flatMap(pod -> ask(state, pod, container, recorded));
     }
 
     static Optional<WalPosition> ask(ComponentState state, Pod pod, String container, List<DataPosition> recorded) {
@@ -66,7 +65,7 @@ public record PostgresData(String container) implements DataCheck {
                 .map(earlier -> WalPosition.format(earlier.lsn()))
                 .collect(joining(" "));
         String script = "set -- " + lsns + "\n" + POSITION;
-        return PostgresServer.ifResponds(() -> PostgresServer.run(state, pod, container, "position", script, LIMIT))
+        return Probes.ifResponds(() -> PostgresServer.run(state, pod, container, "position", script, LIMIT))
                 .flatMap(output -> WalPosition.parse(Pods.name(pod), output));
     }
 }

@@ -47,14 +47,13 @@ public record PostgresImage(String container) implements ImageCheck {
 
     @Override
     public Optional<Hazard> hazard(ComponentState state, Component seen, String printed) {
+        String script = SCRIPT + PostgresServer.FIND + BYTEWISE;
         return seen.members().stream()
                 .filter(Member::replicating)
                 .max(Comparator.comparing(Member::leads))
                 .flatMap(member -> state.pod(member.name()))
-                .flatMap(pod -> otherCollations(
-                        Scripts.run(state, pod, container, "collations", SCRIPT + PostgresServer.FIND + BYTEWISE, LIMIT)
-                                .output(),
-                        printed));
+                .map(pod -> Scripts.run(state, pod, container, "collations", script, LIMIT))
+                .flatMap(present -> otherCollations(present.output(), printed));
     }
 
     static Optional<Hazard> otherCollations(String present, String wanted) {

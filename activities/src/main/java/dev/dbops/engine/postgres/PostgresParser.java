@@ -46,10 +46,8 @@ record PostgresParser(PodExec member) {
         files.forEach(file -> member.path(file.ref()).ifPresent(path -> texts.put(path, file.after())));
         texts.put("/dbops/paths", String.join("\n", texts.keySet()) + "\n");
         texts.put(EDITS, file(given));
-        String output = member.withFiles(
-                texts,
-                PostgresServer.FIND + PARSE,
-                given.stream().map(SettingDiff::key).toList());
+        List<String> keys = given.stream().map(SettingDiff::key).toList();
+        String output = member.withFiles(texts, PostgresServer.FIND + PARSE, keys);
         if (output.startsWith("rejected\n")) {
             throw new Refusal("PostgreSQL would not start with the changed files; " + Redactor.quote(output));
         }

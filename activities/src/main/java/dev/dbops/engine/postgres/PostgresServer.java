@@ -1,9 +1,9 @@
 package dev.dbops.engine.postgres;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
-import dev.dbops.attempt.Faults;
 import dev.dbops.cluster.Versions;
 import dev.dbops.component.ComponentState;
+import dev.dbops.engine.Probes;
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Rebuilder.CopyProgress;
@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -110,7 +109,7 @@ public record PostgresServer(
     /** Runs CHECKPOINT, so that the checkpoint at shutdown is short. Best effort. */
     public static void checkpoint(ComponentState state, Pod pod, String container) {
         String command = "sql_limit=2min sql postgres -c checkpoint";
-        ifResponds(() -> run(state, pod, container, "checkpoint", command, LIMIT.multipliedBy(2)));
+        Probes.ifResponds(() -> run(state, pod, container, "checkpoint", command, LIMIT.multipliedBy(2)));
     }
 
     static PostgresServer parse(String name, String output) {
@@ -145,16 +144,6 @@ public record PostgresServer(
             return Payloads.json().readValue(json, type);
         } catch (JsonProcessingException unexpected) {
             throw new IllegalStateException("psql in " + member + " did not answer with JSON");
-        }
-    }
-
-    /** Empty if the pod does not respond. */
-    static <T> Optional<T> ifResponds(Supplier<T> query) {
-        try {
-            return Optional.of(query.get());
-        } catch (RuntimeException fault) {
-            Faults.rethrowIfFatal(fault);
-            return Optional.empty();
         }
     }
 }

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Changes PostgreSQL's settings through postgresql.conf. Subclasses add the limits and stores of Patroni or an operator. */
 public class PostgresSettings implements SettingsDriver {
@@ -91,10 +92,9 @@ public class PostgresSettings implements SettingsDriver {
 
     @Override
     public void parse(PodExec member, List<FileDiff> files, List<SettingDiff> edits) {
-        new PostgresParser(member)
-                .validate(
-                        files,
-                        edits.stream().filter(edit -> !isShadowed(edit, edits)).toList());
+        List<SettingDiff> effective =
+                edits.stream().filter(edit -> !isShadowed(edit, edits)).toList();
+        new PostgresParser(member).validate(files, effective);
     }
 
     @Override
@@ -170,11 +170,8 @@ public class PostgresSettings implements SettingsDriver {
     }
 
     private static boolean isShadowed(SettingDiff edit, List<SettingDiff> edits) {
-        return edit.file() != null
-                && edits.stream()
-                        .anyMatch(other -> other.file() == null
-                                && other.after() != null
-                                && other.key().equals(edit.key()));
+        Stream<SettingDiff> inDatabase = edits.stream().filter(other -> other.file() == null && other.after() != null);
+        return edit.file() != null && inDatabase.map(SettingDiff::key).anyMatch(edit.key()::equals);
     }
 
     private ReadBack read(PodExec member, Server server, SettingDiff edit) {

@@ -111,9 +111,8 @@ public record PostgresSurvey(
 
     /** How many standbys each commit waits for. */
     public int synchronousStandbysNeeded() {
-        String names = primary.state() == null || primary.state().inRecovery()
-                ? ""
-                : primary.state().standbyNames();
+        PostgresServer.State state = primary.state();
+        String names = state == null || state.inRecovery() ? "" : state.standbyNames();
         Matcher count = STANDBY_COUNT.matcher(names);
         return count.matches() ? Integer.parseInt(count.group(1)) : names.isBlank() ? 0 : 1;
     }

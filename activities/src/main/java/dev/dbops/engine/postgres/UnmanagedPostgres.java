@@ -1,14 +1,14 @@
 package dev.dbops.engine.postgres;
 
-import static dev.dbops.engine.postgres.PostgresServer.ifResponds;
+import static dev.dbops.engine.Probes.ifResponds;
 
-import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.DataPosition;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Versions;
 import dev.dbops.component.ComponentState;
 import dev.dbops.container.Containers;
+import dev.dbops.engine.Probes;
 import dev.dbops.engine.Storage;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.ImageCheck;
@@ -18,7 +18,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL without Patroni or a known operator. Each server's data is compared with its own earlier position. */
@@ -71,10 +70,9 @@ public final class UnmanagedPostgres implements UnmanagedServer {
 
     @Override
     public List<Survey.MemberHazard> memberHazards(ComponentState state) {
-        return onEachPod(
-                state,
-                pod -> ifResponds(() -> PostgresServer.ask(state, pod, container))
-                        .flatMap(PostgresSurvey::nextStart)
+        return Probes.onEach(
+                state.running(container),
+                pod -> PostgresSurvey.nextStart(PostgresServer.ask(state, pod, container))
                         .map(hazard -> new Survey.MemberHazard(Pods.name(pod), Survey.Event.NEXT_START, hazard)));
     }
 
@@ -101,23 +99,14 @@ public final class UnmanagedPostgres implements UnmanagedServer {
     }
 
     private List<WalPosition> ask(ComponentState state, List<DataPosition> recorded) {
-        return onEachPod(state, pod -> PostgresData.ask(state, pod, container, recorded));
-    }
-
-    private <T> List<T> onEachPod(ComponentState state, Function<Pod, Optional<T>> query) {
-        return Parallel.map(state.running(container), query).stream()
-                .flatMap(Optional::stream)
-                .toList();
+        return Probes.onEach(state.running(container), pod -> PostgresData.ask(state, pod, container, recorded));
     }
 
     private List<String> directories(ComponentState state, Pod pod) {
         List<String> found = Pods.running(pod, container)
-                ? ifResponds(() -> PostgresServer.directories(state, pod, container))
-                        .orElse(List.of())
+                ? Probes.attempt(() -> PostgresServer.directories(state, pod, container), why -> List.of())
                 : List.of();
-        return found.isEmpty()
-                ? Containers.env(Pods.container(pod, container), "PGDATA").stream()
-                        .toList()
-                : found;
+        Optional<String> declared = Containers.env(Pods.container(pod, container), "PGDATA");
+        return found.isEmpty() ? declared.stream().toList() : found;
     }
 }

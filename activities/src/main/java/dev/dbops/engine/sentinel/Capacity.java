@@ -38,10 +38,9 @@ record Capacity(long memory, Keyspace keyspace, long limit, String policy) {
             return Optional.empty();
         }
         String what = who + " maxmemory " + nextLimit + ", and the data takes " + memory + " bytes, so ";
-        return Optional.of(
-                evicts(nextPolicy)
-                        ? DATA_LOSS.of(what + "keys would be evicted", remedy)
-                        : BLOCKS_WRITES.of(what + "writes would be refused", remedy));
+        return evicts(nextPolicy)
+                ? Optional.of(DATA_LOSS.of(what + "keys would be evicted", remedy))
+                : Optional.of(BLOCKS_WRITES.of(what + "writes would be refused", remedy));
     }
 
     private boolean evicts(String name) {

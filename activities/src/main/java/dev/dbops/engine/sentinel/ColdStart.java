@@ -36,12 +36,11 @@ record ColdStart(StartFiles files) {
     /** The hazard of pods starting in parallel. A member that is down now may come back believing that it is the primary. */
     Optional<Hazard> inParallel(Component seen) {
         if (files.lines().anyMatch(line -> line.contains(BITNAMI_MARKER)) && !remembersPrimary()) {
-            return Optional.of(
-                    DATA_LOSS.of(
-                            "the pods of " + seen.workload().title()
-                                    + " start together and do not remember their primary,"
-                                    + " so each would start as one, and the writes of all but one would be lost",
-                            "give the Sentinels a volume (sentinel.persistence.enabled), or use podManagementPolicy OrderedReady"));
+            String why = "the pods of " + seen.workload().title() + " start together and do not remember their primary,"
+                    + " so each would start as one, and the writes of all but one would be lost";
+            String remedy =
+                    "give the Sentinels a volume (sentinel.persistence.enabled), or use podManagementPolicy OrderedReady";
+            return Optional.of(DATA_LOSS.of(why, remedy));
         }
         for (Member member : seen.members()) {
             if (seen.primary().isEmpty() || member.leads() || member.replicating()) {

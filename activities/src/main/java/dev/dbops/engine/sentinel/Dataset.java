@@ -2,6 +2,7 @@ package dev.dbops.engine.sentinel;
 
 import dev.dbops.cluster.DataPosition;
 import dev.dbops.component.ComponentState;
+import dev.dbops.engine.Probes;
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -40,7 +41,7 @@ record Dataset(String member, Fields values) {
 
     /** Skips members that do not respond or are still loading their data. */
     static List<Dataset> ask(ComponentState state, List<Pod> pods, RedisCli cli) {
-        return RedisCli.onEach(pods, pod -> parse(Pods.name(pod), cli.ask(state, pod, SCRIPT)));
+        return Probes.onEach(pods, pod -> parse(Pods.name(pod), cli.ask(state, pod, SCRIPT)));
     }
 
     static Optional<Dataset> parse(String member, String output) {

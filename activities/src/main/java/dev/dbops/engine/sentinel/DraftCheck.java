@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.dbops.cluster.Hazard;
 import dev.dbops.configuration.FileDiff;
+import dev.dbops.configuration.FileRef;
 import dev.dbops.configuration.PodExec;
 import dev.dbops.configuration.SettingDiff;
 import dev.dbops.engine.NextPod;
@@ -35,10 +36,8 @@ record DraftCheck(PodExec member, RedisCli cli) {
         Server server = Server.ask(member.state(), member.pod(), cli);
         NextPod next = NextPod.of(member.state());
         for (FileDiff file : files) {
-            next = next.with(
-                    new NextPod.Source(file.ref().secret(), file.ref().configMap()),
-                    file.ref().name(),
-                    file.after());
+            FileRef ref = file.ref();
+            next = next.with(new NextPod.Source(ref.secret(), ref.configMap()), ref.name(), file.after());
         }
         StartFiles sources = StartFiles.of(
                 next, member.container(), StartSettings.filesIn(member.state(), member.pod(), member.container()));

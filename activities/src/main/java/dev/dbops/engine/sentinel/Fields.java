@@ -4,27 +4,25 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Named values from INFO or a SENTINEL command. Which ones exist depends on the version and the role. */
 record Fields(Map<String, String> byName) {
     static Fields ofInfo(String text) {
-        Map<String, String> fields = new HashMap<>();
-        text.lines()
-                .map(line -> line.split(":", 2))
-                .filter(pair -> pair.length == 2)
-                .forEach(pair -> fields.put(pair[0], pair[1]));
-        return new Fields(fields);
+        return ofPairs(text.lines(), ":");
     }
 
     /** Splits a script's output at the lines that begin with "@". */
     static Fields ofSections(String output) {
-        Map<String, String> sections = new HashMap<>();
-        Pattern.compile("(?m)^@")
-                .splitAsStream(output)
-                .map(section -> section.split("\n", 2))
+        return ofPairs(Pattern.compile("(?m)^@").splitAsStream(output), "\n");
+    }
+
+    private static Fields ofPairs(Stream<String> entries, String separator) {
+        Map<String, String> fields = new HashMap<>();
+        entries.map(entry -> entry.split(separator, 2))
                 .filter(pair -> pair.length == 2)
-                .forEach(pair -> sections.put(pair[0], pair[1]));
-        return new Fields(sections);
+                .forEach(pair -> fields.put(pair[0], pair[1]));
+        return new Fields(fields);
     }
 
     boolean has(String name) {

@@ -1,7 +1,5 @@
 package dev.dbops.engine.sentinel;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.dbops.cluster.Obstacle;
 import dev.dbops.component.ComponentState;
 import dev.dbops.component.DebugContainer;
@@ -43,19 +41,14 @@ record FullSync(RedisCli cli) implements Rebuilder {
         List<String> directories = directories(replica, primary);
         String snapshot = fileName(replica, primary, "dbfilename");
         String aof = fileName(replica, primary, "appendfilename");
-        debugContainer.start(
-                REMOVE,
-                List.of(
-                        debugContainer.path(directories.get(0)),
-                        snapshot,
-                        aof,
-                        debugContainer.path(directories.get(1))));
+        List<String> paths = directories.stream().map(debugContainer::path).toList();
+        debugContainer.start(REMOVE, List.of(paths.get(0), snapshot, aof, paths.get(1)));
     }
 
     @Override
     public Optional<CopyProgress> followCopy(ComponentState state, Pod primary, String member) {
         return state.pod(member)
-                .filter(pod -> Pods.running(pod, cli.container().getName()))
+                .filter(pod -> Pods.running(pod, cli.containerName()))
                 .map(pod -> Server.ask(state, pod, cli).info())
                 .filter(info -> info.number("master_sync_in_progress") != 0)
                 .map(info -> CopyProgress.ofBytes(
@@ -72,10 +65,8 @@ record FullSync(RedisCli cli) implements Rebuilder {
         boolean follows = own.linkUp() && primary.isAt(own.info().text("master_host"));
         String host = follows ? own.info().text("master_host") : primary.host();
         String port = follows ? own.info().text("master_port") : primary.port();
-        String commands = Stream.of(
-                        "MULTI", "REPLICAOF NO ONE", "REPLICAOF " + Reply.quote(host) + " " + Reply.quote(port), "EXEC")
-                .map(Scripts::quote)
-                .collect(joining(" "));
+        String replicaOf = "REPLICAOF " + Reply.quote(host) + " " + Reply.quote(port);
+        String commands = Scripts.quote(List.of("MULTI", "REPLICAOF NO ONE", replicaOf, "EXEC"));
         String answers = cli.ask(
                 replica.state(), replica.pod(), "printf '%s\\n' " + commands + " | call 127.0.0.1 \"$port\" --csv");
         Optional<String> error = answers.lines()
@@ -103,9 +94,7 @@ record FullSync(RedisCli cli) implements Rebuilder {
 
     /** The default is for a server that does not allow CONFIG or, before Redis 7, lacks the setting. */
     private static String fileName(Replica replica, ServerDetails primary, String setting) {
-        return Optional.ofNullable(primary.settings().get(setting))
-                .filter(name -> name.matches("[^/]*[^/.][^/]*"))
-                .map(replica::ownFormOf)
-                .orElse(Defaults.KNOWN.getOrDefault(setting, ""));
+        String name = primary.settings().getOrDefault(setting, "");
+        return name.matches("[^/]*[^/.][^/]*") ? replica.ownFormOf(name) : Defaults.KNOWN.getOrDefault(setting, "");
     }
 }

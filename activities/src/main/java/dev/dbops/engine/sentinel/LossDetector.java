@@ -42,17 +42,16 @@ record LossDetector(Dataset primary, List<Dataset> recorded) {
     }
 
     private Optional<String> evicted(Dataset now) {
-        Optional<Dataset> before = own(now).filter(now::sameProcessAs);
-        long evicted = now.number("evicted_keys")
-                - before.map(then -> then.number("evicted_keys")).orElse(0L);
+        Dataset before = own(now).filter(now::sameProcessAs).orElse(null);
+        long evicted = now.number("evicted_keys") - (before == null ? 0 : before.number("evicted_keys"));
         long limit = now.number("maxmemory");
+        String policy = now.text("maxmemory_policy");
         boolean tighter = primary.number("maxmemory") == 0
                 || limit < primary.number("maxmemory")
-                || (primary.text("maxmemory_policy").equals("noeviction")
-                        && !now.text("maxmemory_policy").equals("noeviction"));
-        boolean setMeanwhile = before.filter(then -> then.number("maxmemory") != limit
-                        || !then.text("maxmemory_policy").equals(now.text("maxmemory_policy")))
-                .isPresent();
+                || (primary.text("maxmemory_policy").equals("noeviction") && !policy.equals("noeviction"));
+        boolean setMeanwhile = before != null
+                && (before.number("maxmemory") != limit
+                        || !before.text("maxmemory_policy").equals(policy));
         return when(
                 evicted > 0 && limit > 0 && limit < primary.number("memory") && tighter && !setMeanwhile,
                 now.member() + " has evicted " + evicted + " keys: its maxmemory is " + limit + ", and the "

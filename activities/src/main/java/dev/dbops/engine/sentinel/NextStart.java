@@ -3,7 +3,6 @@ package dev.dbops.engine.sentinel;
 import static dev.dbops.cluster.HazardCode.BLOCKS_WRITES;
 import static dev.dbops.cluster.HazardCode.NOT_REPLICATED;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.Names;
@@ -20,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -41,7 +41,7 @@ record NextStart(ServerDetails now, Map<String, String> changed, Optional<String
 
     static NextStart ask(ComponentState state, RedisCli cli, NextPod next, ServerDetails now) {
         Server server = now.server();
-        String container = cli.container().getName();
+        String container = cli.containerName();
         StartFiles files = StartFiles.of(next, container, StartSettings.filesIn(state, server.pod(), container));
         boolean outdated = state.outdated().contains(server.name());
         UnaryOperator<String> resolve = path -> {
@@ -121,15 +121,13 @@ record NextStart(ServerDetails now, Map<String, String> changed, Optional<String
     }
 
     String describeChanges() {
-        return changed.entrySet().stream()
-                .map(setting -> {
-                    String key = setting.getKey();
-                    String running = now.settings().getOrDefault(key, "");
-                    return shows(key, running) && shows(key, setting.getValue())
-                            ? key + " from '" + running + "' to '" + setting.getValue() + "'"
-                            : key;
-                })
-                .collect(joining(", "));
+        StringJoiner changes = new StringJoiner(", ");
+        changed.forEach((key, next) -> {
+            String running = now.settings().getOrDefault(key, "");
+            changes.add(
+                    shows(key, running) && shows(key, next) ? key + " from '" + running + "' to '" + next + "'" : key);
+        });
+        return changes.toString();
     }
 
     private static boolean shows(String key, String value) {
@@ -168,22 +166,20 @@ record NextStart(ServerDetails now, Map<String, String> changed, Optional<String
         Optional<String> aclFile = start.value("aclfile")
                 .or(() -> Optional.ofNullable(now.settings().get("aclfile")))
                 .filter(path -> !path.isEmpty());
-        Optional<List<Directive>> declared =
-                aclFile.isPresent() ? start.files().read(aclFile.get()) : Optional.of(start.directives());
-        if (declared.isEmpty() || start.files().lines().anyMatch(line -> line.matches("(?i).*acl\\s+setuser.*"))) {
+        List<Directive> declared = aclFile.isEmpty()
+                ? start.directives()
+                : start.files().read(aclFile.get()).orElse(null);
+        if (declared == null || start.files().lines().anyMatch(line -> line.matches("(?i).*acl\\s+setuser.*"))) {
             return List.of();
         }
         Map<String, Login> there = new HashMap<>(now.logins());
         if (now.server().hasRun("acl", "setuser")) {
-            there.keySet()
-                    .removeIf(user -> !user.equals(Login.DEFAULT_USER)
-                            && declared.get().stream()
-                                    .noneMatch(line -> line.key().equals("user " + user)));
-            there.putAll(Login.of(declared.get()));
+            List<String> keys = declared.stream().map(Directive::key).toList();
+            there.keySet().removeIf(user -> !user.equals(Login.DEFAULT_USER) && !keys.contains("user " + user));
+            there.putAll(Login.of(declared));
         }
-        Login ofDefault = Login.of(
-                        declared.get().stream().filter(Directive::certain).toList())
-                .get(Login.DEFAULT_USER);
+        List<Directive> certain = declared.stream().filter(Directive::certain).toList();
+        Login ofDefault = Login.of(certain).get(Login.DEFAULT_USER);
         if (ofDefault != null) {
             there.put(Login.DEFAULT_USER, ofDefault);
         } else if (aclFile.isEmpty()

@@ -73,11 +73,10 @@ record PausedFailover(
     }
 
     private String variables(RedisCli redis, RedisCli sentinelCli, long priority) {
+        String others = followers.stream().map(each -> address(each.pod())).collect(joining(" "));
         return "primary=" + Scripts.quote(address(from.pod()))
                 + " candidate=" + Scripts.quote(address(to.pod()))
-                + " followers="
-                + Scripts.quote(
-                        followers.stream().map(each -> address(each.pod())).collect(joining(" ")))
+                + " followers=" + Scripts.quote(others)
                 + " watcher=" + Scripts.quote(address(sentinel.pod()))
                 + " port=" + redis.port()
                 + " watcher_port=" + sentinelCli.port()

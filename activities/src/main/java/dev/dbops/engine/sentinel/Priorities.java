@@ -46,7 +46,7 @@ record Priorities(ComponentState state, RedisCli cli) {
     }
 
     void restore() {
-        for (Pod pod : state.running(cli.container().getName())) {
+        for (Pod pod : state.running(cli.containerName())) {
             String original = Pods.annotation(pod, ORIGINAL).orElse(null);
             if (original != null) {
                 Reply.parse(cli.ask(state, pod, RedisCli.send("CONFIG", "SET", SETTING, original) + REWRITE_IF_SAVED))
@@ -75,10 +75,6 @@ record Priorities(ComponentState state, RedisCli cli) {
                 .put("uid", pod.getMetadata().getUid())
                 .putObject("annotations")
                 .put(ORIGINAL, original);
-        state.api()
-                .pods()
-                .inNamespace(state.namespace())
-                .withName(Pods.name(pod))
-                .patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString());
+        state.podResource(pod).patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString());
     }
 }

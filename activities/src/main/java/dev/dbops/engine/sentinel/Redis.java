@@ -15,7 +15,9 @@ import dev.dbops.component.ComponentState;
 import dev.dbops.configuration.PodExec;
 import dev.dbops.container.Containers;
 import dev.dbops.engine.NextPod;
+import dev.dbops.engine.Scripts;
 import dev.dbops.engine.SnapshotCache;
+import dev.dbops.engine.sentinel.Sentinels.SentinelReset;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
@@ -31,16 +33,20 @@ import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.Service;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Redis with Sentinel. A server counts as the primary if it reports that role and every Sentinel agrees. */
 public final class Redis implements Engine, Promoter, Scaler, RestartHooks {
     static final int USUAL_PORT = 6379;
 
     private static final String SIDECAR = "@sidecar";
+    private static final String CATCH_UP = Scripts.read(Redis.class, "catch-up.sh");
+    private static final long USUAL_GRACE_SECONDS = 30;
+    private static final long LONGEST_PAUSE_SECONDS = 120;
+    private static final long KUBELET_SECONDS = 10;
 
     private final RedisCli cli;
     private final Sentinels sentinels;
@@ -70,9 +76,9 @@ public final class Redis implements Engine, Promoter, Scaler, RestartHooks {
 
     @Override
     public Optional<ImageCheck> imageCheck() {
-        return Optional.of(new RedisImageCheck(
-                Containers.runs(cli.container(), "valkey-server"),
-                state -> view(state).servers()));
+        boolean startsValkey = Containers.runs(cli.container(), "valkey-server");
+        return Optional.of(
+                new RedisImageCheck(startsValkey, state -> view(state).servers()));
     }
 
     @Override
@@ -92,10 +98,7 @@ public final class Redis implements Engine, Promoter, Scaler, RestartHooks {
 
     @Override
     public Identity identity() {
-        return new Identity(
-                SentinelKind.NAME,
-                Topology.PRIMARY_AND_REPLICAS,
-                cli.container().getName());
+        return new Identity(SentinelKind.NAME, Topology.PRIMARY_AND_REPLICAS, cli.containerName());
     }
 
     @Override
@@ -106,15 +109,14 @@ public final class Redis implements Engine, Promoter, Scaler, RestartHooks {
     @Override
     public Survey survey(ComponentState state, Component seen) {
         NextPod next = NextPod.of(state);
-        Optional<Hazard> staleLeader =
-                startTogether(state) ? ColdStart.of(next, container()).inParallel(seen) : Optional.empty();
-        Optional<Hazard> noFailover = readings.of(state)
-                .lostQuorum(state.replicas())
-                .map(why -> HazardCode.SLOW_PROMOTION.of(why, "bring the missing Sentinels back"));
-        return RedisSurvey.ask(state, cli, next, state.answering(seen))
-                .survey(state, container())
-                .plusHazards(
-                        Stream.concat(staleLeader.stream(), noFailover.stream()).toList());
+        List<Hazard> hazards = new ArrayList<>();
+        if (startTogether(state)) {
+            ColdStart.of(next, container()).inParallel(seen).ifPresent(hazards::add);
+        }
+        Optional<String> noQuorum = readings.of(state).lostQuorum(state.replicas());
+        noQuorum.ifPresent(why -> hazards.add(HazardCode.SLOW_PROMOTION.of(why, "bring the missing Sentinels back")));
+        RedisSurvey survey = RedisSurvey.ask(state, cli, next, state.answering(seen));
+        return survey.survey(state, container()).plusHazards(hazards);
     }
 
     @Override
@@ -162,7 +164,7 @@ public final class Redis implements Engine, Promoter, Scaler, RestartHooks {
             }
             if (startTogether(state)
                     && !ColdStart.of(NextPod.of(state), container()).remembersPrimary()) {
-                new ShutdownPause(state, cli).pauseAll(primary, view.servers());
+                pauseUntilStopped(state, primary, view.servers());
             } else {
                 String millis = String.valueOf(PausedFailover.pauseMillis(view));
                 cli.call(state, primary.pod(), "CLIENT", "PAUSE", millis, "WRITE");
@@ -170,6 +172,21 @@ public final class Redis implements Engine, Promoter, Scaler, RestartHooks {
         } catch (RuntimeException fault) {
             Faults.rethrowIfFatal(fault);
         }
+    }
+
+    /**
+     * Pauses writes on every member until its pod is gone, so that all stop with the same data, whichever becomes primary later.
+     * Replicas are paused too, since a hook or a Sentinel may promote one meanwhile. Each pause expires by itself.
+     */
+    private void pauseUntilStopped(ComponentState state, Server primary, List<Server> servers) {
+        Long grace = primary.pod().getSpec().getTerminationGracePeriodSeconds();
+        long seconds = Math.min(LONGEST_PAUSE_SECONDS, (grace == null ? USUAL_GRACE_SECONDS : grace) + KUBELET_SECONDS);
+        String pause = RedisCli.send("CLIENT", "PAUSE", String.valueOf(1000 * seconds), "WRITE");
+        Server paused = Server.parse(primary.pod(), cli.ask(state, primary.pod(), pause + Server.SCRIPT));
+        // A paused replica stops applying replication, so it must catch up first.
+        String script = "offset=" + paused.info().number("master_repl_offset") + "\n" + CATCH_UP + pause;
+        List<Server> replicas = servers.stream().filter(Server::linkUp).toList();
+        Parallel.map(replicas, replica -> cli.attempt(state, replica.pod(), script));
     }
 
     @Override

@@ -2,8 +2,6 @@ package dev.dbops.engine.sentinel;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.dbops.attempt.Faults;
-import dev.dbops.attempt.Parallel;
 import dev.dbops.component.ComponentState;
 import dev.dbops.container.Containers;
 import dev.dbops.engine.Scripts;
@@ -15,8 +13,6 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -75,21 +71,12 @@ public final class RedisCli {
         return Scripts.run(state, pod, container.getName(), purpose, hints() + LOGIN + text, limit);
     }
 
-    /** Queries the pods in parallel, and skips those that do not respond. */
-    static <T> List<T> onEach(List<Pod> pods, Function<Pod, Optional<T>> query) {
-        List<Optional<T>> results = Parallel.map(pods, pod -> {
-            try {
-                return query.apply(pod);
-            } catch (RuntimeException fault) {
-                Faults.rethrowIfFatal(fault);
-                return Optional.empty();
-            }
-        });
-        return results.stream().flatMap(Optional::stream).toList();
-    }
-
     Container container() {
         return container;
+    }
+
+    String containerName() {
+        return container.getName();
     }
 
     int port() {

@@ -38,15 +38,12 @@ record RedisSettings(RedisCli redis) implements SettingsDriver {
     private static final Pattern DIRECTIVE = Pattern.compile("(rename-command|user|loadmodule) .*");
 
     /** Why each group of settings is refused. */
-    private static final Map<String, Set<String>> IMMUTABLE = Map.of(
-            "members would start without their data",
-            Set.of("dir", "dbfilename", "appendfilename", "appenddirname"),
-            "members and Sentinels could lose contact during the change",
-            Set.of("port", "tls-port", "bind", "protected-mode", "requirepass"),
-            "Sentinel manages replication",
-            Set.of("replicaof", "cluster-enabled"),
-            "the container would exit",
-            Set.of("daemonize"));
+    private static final Map<String, String> IMMUTABLE = Map.of(
+            "dir|dbfilename|appendfilename|appenddirname", "members would start without their data",
+            "port|tls-port|bind|protected-mode|requirepass",
+                    "members and Sentinels could lose contact during the change",
+            "replicaof|cluster-enabled", "Sentinel manages replication",
+            "daemonize", "the container would exit");
 
     /** A running value, with this server's name for the setting. */
     private record Live(String name, String value) {}
@@ -84,11 +81,7 @@ record RedisSettings(RedisCli redis) implements SettingsDriver {
 
     private static void check(SettingDiff edit, Set<String> names, List<StartCommand.Flag> flags) {
         String key = edit.key();
-        IMMUTABLE.forEach((reason, keys) -> {
-            if (keys.contains(key) && edit.changes()) {
-                throw new Refusal(key + " is immutable here: " + reason);
-            }
-        });
+        edit.requireMutable(key, IMMUTABLE);
         if (!names.contains(key)
                 && !DIRECTIVE.matcher(key).matches()
                 && (edit.after() != null || edit.before() == null)) {

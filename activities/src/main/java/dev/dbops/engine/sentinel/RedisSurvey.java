@@ -4,9 +4,8 @@ import static dev.dbops.cluster.HazardCode.BLOCKS_WRITES;
 import static dev.dbops.cluster.HazardCode.NOT_REPLICATED;
 import static dev.dbops.cluster.HazardCode.UNCHECKED;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
 
+import com.google.common.collect.Multimaps;
 import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.Names;
@@ -17,10 +16,10 @@ import dev.dbops.engine.Storage;
 import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** Finds Redis' hazards, from how the responding servers run now and how they would start next. */
 record RedisSurvey(List<NextStart> members) {
@@ -43,25 +42,21 @@ record RedisSurvey(List<NextStart> members) {
 
     /** Why each member would lose its data in a restart. That is harmless while a primary stays up for it to sync from. */
     Map<String, String> unsaved(ComponentState state, String container) {
-        Map<String, String> unsaved = Storage.unsaved(
-                state,
-                container,
-                pod -> of(pod).or(() -> members.stream().findFirst())
-                        .map(member -> member.now().directory())
-                        .orElse(List.of()));
+        Function<Pod, List<String>> directories = pod -> members.isEmpty()
+                ? List.of()
+                : of(pod).orElse(members.get(0)).now().directory();
+        Map<String, String> unsaved = Storage.unsaved(state, container, directories);
         state.pods().forEach(pod -> unsavedMemory(pod, container).ifPresent(why -> unsaved.put(Pods.name(pod), why)));
         return unsaved;
     }
 
     /** Any member may become primary, so each must have room for the primary's data. */
     List<Survey.MemberHazard> atNextStart(int size) {
-        Map<List<Object>, List<NextStart>> groups = members.stream()
-                .collect(groupingBy(
-                        member -> List.of(member.describeChanges(), member.lostLogins()),
-                        LinkedHashMap::new,
-                        toList()));
+        Function<NextStart, List<Object>> differences =
+                member -> List.of(member.describeChanges(), member.lostLogins());
         List<Survey.MemberHazard> hazards = new ArrayList<>();
-        for (List<NextStart> alike : groups.values()) {
+        for (List<NextStart> alike :
+                Multimaps.asMap(Multimaps.index(members, differences::apply)).values()) {
             List<String> names =
                     alike.stream().map(member -> member.now().name()).toList();
             Capacity own = alike.get(0).now().server().capacity();

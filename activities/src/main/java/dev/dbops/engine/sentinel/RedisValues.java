@@ -79,9 +79,8 @@ final class RedisValues {
 
     /** A number, with or without a unit. */
     static Optional<Long> amount(String value) {
-        return Optional.of(String.join(" ", words(value)))
-                .filter(word -> word.matches("\\d{1,18}"))
-                .map(Long::valueOf);
+        String number = String.join(" ", words(value));
+        return number.matches("\\d{1,18}") ? Optional.of(Long.valueOf(number)) : Optional.empty();
     }
 
     /** Whether CONFIG GET would show only part of this value. {@link #same} compares that part. */

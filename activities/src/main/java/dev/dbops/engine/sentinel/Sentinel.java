@@ -1,7 +1,7 @@
 package dev.dbops.engine.sentinel;
 
-import dev.dbops.attempt.Faults;
 import dev.dbops.component.ComponentState;
+import dev.dbops.engine.Probes;
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -40,12 +40,9 @@ record Sentinel(
     }
 
     static Sentinel ask(ComponentState state, Pod pod, RedisCli cli) {
-        try {
-            return parse(pod, cli.ask(state, pod, SCRIPT));
-        } catch (RuntimeException fault) {
-            Faults.rethrowIfFatal(fault);
-            return new Sentinel(pod, "", new Fields(Map.of()), List.of(), Faults.describe(fault));
-        }
+        return Probes.attempt(
+                () -> parse(pod, cli.ask(state, pod, SCRIPT)),
+                why -> new Sentinel(pod, "", new Fields(Map.of()), List.of(), why));
     }
 
     static Sentinel parse(Pod pod, String output) {

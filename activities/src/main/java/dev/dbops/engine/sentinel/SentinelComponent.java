@@ -34,9 +34,7 @@ record SentinelComponent(Sentinels sentinels) implements Engine, Scaler, Restart
     @Override
     public Identity identity() {
         return new Identity(
-                SentinelKind.NAME,
-                Topology.LEADERLESS,
-                sentinels.cli().container().getName());
+                SentinelKind.NAME, Topology.LEADERLESS, sentinels.cli().containerName());
     }
 
     @Override

@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * One server's full configuration and ACLs, from survey.sh. It holds passwords, so it must not leave the activity.
@@ -38,10 +37,9 @@ record ServerDetails(Server server, Fields sections, Map<String, String> setting
     }
 
     List<String> directory() {
-        return Stream.of(server.config().text("dir"), sections.text("directory").strip())
-                .filter(path -> !path.isEmpty())
-                .limit(1)
-                .toList();
+        String configured = server.config().text("dir");
+        String path = configured.isEmpty() ? sections.text("directory").strip() : configured;
+        return path.isEmpty() ? List.of() : List.of(path);
     }
 
     boolean aofEnabled() {

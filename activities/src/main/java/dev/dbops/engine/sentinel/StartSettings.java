@@ -1,8 +1,14 @@
 package dev.dbops.engine.sentinel;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.dbops.component.ComponentState;
+import dev.dbops.container.Containers;
+import dev.dbops.container.Invocation;
 import dev.dbops.engine.Scripts;
+import dev.dbops.engine.StartScript;
 import dev.dbops.kubernetes.PodShell;
+import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,6 +19,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The settings that a server would start with, in the order in which it would read them: its file, then its flags.
@@ -83,5 +93,130 @@ record StartSettings(StartFiles files, List<Directive> directives, boolean compl
         }
         String value = (earlier.value() + " " + later.value()).strip();
         return new Directive(later.key(), value, later.line(), later.place(), earlier.certain() && later.certain());
+    }
+
+    /**
+     * The command line of the server's next start.
+     *
+     * @param file its configuration file; empty for none
+     * @param complete whether all arguments are known. An image's entrypoint script may add any.
+     */
+    record StartArguments(String file, List<Directive> flags, boolean complete) {
+        private static final Pattern WHOLE_VARIABLE = Pattern.compile("\\$[{(]?(\\w+)(?:\\[[@*]]|:?-)?[})]?");
+
+        /** Environment variables that the images' entrypoint scripts append to the command line. */
+        private static final List<String> EXTRA_FLAGS =
+                List.of("REDIS_ARGS", "REDIS_EXTRA_FLAGS", "VALKEY_EXTRA_FLAGS");
+
+        private record Word(@Nullable String text, boolean certain) {
+            boolean isFlag() {
+                return text != null && text.matches("(?s)--[a-z].*");
+            }
+        }
+
+        /** @param loaded the file that the running server was started with; empty for none */
+        static StartArguments of(StartScript script, String loaded) {
+            Container container = script.container();
+            List<String> extra = EXTRA_FLAGS.stream()
+                    .map(name -> "$" + name)
+                    .filter(word -> container.getCommand().isEmpty()
+                            && script.expand(word).isPresent())
+                    .toList();
+            List<StartArguments> starts = script.starts("(redis|valkey|keydb)-server").stream()
+                    .map(Invocation::arguments)
+                    .filter(words -> !words.contains("--sentinel"))
+                    .map(words -> Stream.concat(words.stream(), extra.stream()).toList())
+                    .map(words -> read(script, words, loaded))
+                    .distinct()
+                    .toList();
+            if (starts.size() == 1) {
+                return starts.get(0);
+            } else if (starts.size() > 1) {
+                return ofBranches(starts, loaded);
+            }
+            List<String> args = container.getArgs();
+            boolean officialEntryPoint = container.getCommand().isEmpty()
+                    && Containers.imageName(container).matches("redis|valkey")
+                    && (args.isEmpty() ? loaded.isEmpty() : args.get(0).matches("--.*|.*\\.conf"));
+            if (officialEntryPoint && extra.isEmpty()) {
+                return read(script, args, loaded);
+            }
+            List<String> words = Stream.concat(
+                            args.stream().dropWhile(word -> !word.matches("--[a-z].*")), extra.stream())
+                    .toList();
+            List<Directive> flags = read(script, words, loaded).flags();
+            return new StartArguments(
+                    loaded, flags.stream().map(Directive::uncertain).toList(), false);
+        }
+
+        /** For a script with several start commands. A flag that only some of them pass has an unknown value. */
+        private static StartArguments ofBranches(List<StartArguments> branches, String loaded) {
+            List<String> files =
+                    branches.stream().map(StartArguments::file).distinct().toList();
+            List<Directive> flags = branches.stream()
+                    .flatMap(branch -> branch.flags().stream())
+                    .distinct()
+                    .map(flag -> branches.stream().allMatch(one -> one.flags().contains(flag)) ? flag : flag.unknown())
+                    .toList();
+            boolean complete = branches.stream().allMatch(StartArguments::complete);
+            return new StartArguments(files.size() == 1 ? files.get(0) : loaded, flags, complete);
+        }
+
+        private static StartArguments read(StartScript script, List<String> written, String loaded) {
+            List<Word> words =
+                    written.stream().flatMap(word -> expand(script, word)).toList();
+            List<Word> leading =
+                    words.stream().takeWhile(word -> !word.isFlag()).toList();
+            String first = leading.isEmpty() ? "" : leading.get(0).text();
+            boolean understood = first != null && (first.isEmpty() || first.startsWith("/"));
+            boolean complete = understood && leading.size() <= 1;
+            List<Directive> flags = new ArrayList<>();
+            for (int at = leading.size(); at < words.size(); ) {
+                List<Word> values = words.subList(at + 1, words.size()).stream()
+                        .takeWhile(word -> !word.isFlag())
+                        .toList();
+                Directive flag = flag(words.get(at), values);
+                // An unknown word after the flag's own values may expand to more flags.
+                int own = flag.name().equals("replicaof") ? 2 : 1;
+                complete &= values.stream().skip(own).allMatch(word -> word.text() != null);
+                flags.add(flag);
+                at += 1 + values.size();
+            }
+            return new StartArguments(first != null && understood ? first : loaded, flags, complete);
+        }
+
+        private static Directive flag(Word name, List<Word> values) {
+            String known = values.stream()
+                    .takeWhile(word -> word.text() != null)
+                    .map(word -> " \"" + String.valueOf(word.text()).replaceAll("[\\\\\"]", "\\\\$0") + "\"")
+                    .collect(joining());
+            Directive flag = Directive.of(
+                    String.valueOf(name.text()).substring(2) + known, "the server's command line", name.certain());
+            return values.isEmpty() || !known.isEmpty() ? flag : flag.unknown();
+        }
+
+        /** Scripts gather flags in variables and arrays, often under a condition. */
+        private static Stream<Word> expand(StartScript script, String word) {
+            Matcher variable = WHOLE_VARIABLE.matcher(word);
+            List<String> values = variable.matches() ? script.values(variable.group(1)) : List.of();
+            if (values.stream().noneMatch(value -> value.matches("(?s)(.*\\s)?--[a-z].*"))) {
+                return split(word).map(part -> new Word(script.expand(part).orElse(null), true));
+            }
+            return values.stream()
+                    .filter(value -> !value.isEmpty() || word.contains("["))
+                    .flatMap(value -> word.contains("[") ? split(value) : StartScript.words(value).stream())
+                    .filter(part -> !isVariable(part, variable.group(1)))
+                    .map(part -> new Word(script.expand(part).orElse(null), false));
+        }
+
+        /** Redis takes a flag and its value in one argument too. */
+        private static Stream<String> split(String word) {
+            return word.matches("(?s)--[a-z].*") ? StartScript.words(word).stream() : Stream.of(word);
+        }
+
+        private static boolean isVariable(String word, String name) {
+            Matcher variable = WHOLE_VARIABLE.matcher(word);
+            return variable.matches() && variable.group(1).equals(name);
+        }
     }
 }

@@ -6,6 +6,7 @@ import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Versions;
 import dev.dbops.component.ComponentState;
 import dev.dbops.engine.NextPod;
+import dev.dbops.engine.Probes;
 import dev.dbops.spi.ImageCheck;
 import dev.dbops.spi.UnmanagedServer;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -25,10 +26,8 @@ public record UnmanagedRedis(String container) implements UnmanagedServer {
                 askEach(state, pod -> NextStart.ask(state, cli, next, ServerDetails.ask(state, pod, cli)));
         Map<String, String> unsaved = new RedisSurvey(members).unsaved(state, container);
         for (NextStart member : members) {
-            member.now()
-                    .server()
-                    .capacity()
-                    .under(member.changed(), "would start with", "")
+            Capacity capacity = member.now().server().capacity();
+            capacity.under(member.changed(), "would start with", "")
                     .filter(hazard -> hazard.is(HazardCode.DATA_LOSS))
                     .ifPresent(hazard -> unsaved.putIfAbsent(member.now().name(), hazard.message()));
         }
@@ -91,7 +90,7 @@ public record UnmanagedRedis(String container) implements UnmanagedServer {
     }
 
     private <T> List<T> askEach(ComponentState state, Function<Pod, T> query) {
-        return RedisCli.onEach(state.running(container), query.andThen(Optional::of));
+        return Probes.onEach(state.running(container), query.andThen(Optional::of));
     }
 
     private RedisCli cli(ComponentState state) {

@@ -12,6 +12,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.dbops.attempt.Finding;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Role;
+import dev.dbops.engine.mysql.Bootstrap.LastGroup;
+import dev.dbops.engine.mysql.MySql.NonGroupServers;
 import dev.dbops.engine.mysql.Server.Grouped;
 import dev.dbops.engine.mysql.Server.Other;
 import dev.dbops.engine.mysql.Status.GroupMember;
@@ -218,13 +220,13 @@ class GroupTest {
         Client.Reply reply =
                 new Client.Reply(new PodShell.Result(0, rows.replace(' ', '\t').replace(',', '\n'), ""));
 
-        assertThat(group(Servers.read("db-0", reply, true)).whyUnsupported()).contains(name);
+        assertThat(group(Server.read("db-0", reply, true)).whyUnsupported()).contains(name);
     }
 
     @Test
     void aRefusedLoginIsAMisfitButAServerThatIsStartingIsNot() {
         Function<String, Optional<String>> whyUnsupported =
-                errors -> group(Servers.read("db-0", new Client.Reply(new PodShell.Result(1, "", errors)), true))
+                errors -> group(Server.read("db-0", new Client.Reply(new PodShell.Result(1, "", errors)), true))
                         .whyUnsupported();
 
         assertThat(whyUnsupported.apply("ERROR 1045 (28000): Access denied for user 'root'@'localhost'"))

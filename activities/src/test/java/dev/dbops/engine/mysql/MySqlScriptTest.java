@@ -2,6 +2,7 @@ package dev.dbops.engine.mysql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dbops.configuration.PodExec;
 import dev.dbops.engine.FakeContainer;
 import dev.dbops.engine.Scripts;
 import dev.dbops.kubernetes.PodShell;
@@ -119,10 +120,7 @@ class MySqlScriptTest {
 
     private Options options(Options.Depth depth, Map<String, String> drafts) {
         return Options.read(
-                NextStart.podExec(container.state(), FakeContainer.POD, "db"),
-                depth,
-                drafts,
-                List.copyOf(drafts.keySet()));
+                new PodExec(container.state(), FakeContainer.POD, "db"), depth, drafts, List.copyOf(drafts.keySet()));
     }
 
     @Test

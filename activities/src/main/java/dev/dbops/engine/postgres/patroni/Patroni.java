@@ -3,6 +3,7 @@ package dev.dbops.engine.postgres.patroni;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Component;
@@ -14,6 +15,7 @@ import dev.dbops.component.ComponentState;
 import dev.dbops.configuration.PodExec;
 import dev.dbops.container.Containers;
 import dev.dbops.engine.ContainerEngineKind;
+import dev.dbops.engine.Probes;
 import dev.dbops.engine.Storage;
 import dev.dbops.engine.postgres.PostgresData;
 import dev.dbops.engine.postgres.PostgresImage;
@@ -104,7 +106,7 @@ public final class Patroni implements Engine, Promoter, Poolable {
 
     @Override
     public Optional<SettingsDriver> settingsDriver(List<PodExec> running) {
-        return Optional.of(new PatroniSettings(new PatroniConfiguration(api)));
+        return Optional.of(new PatroniSettings(api));
     }
 
     @Override
@@ -165,10 +167,9 @@ public final class Patroni implements Engine, Promoter, Poolable {
 
     @Override
     public void handOver(ComponentState state, Handover handover, String key, Duration limit) {
-        JsonNode request = Payloads.json()
-                .createObjectNode()
-                .put("leader", handover.from().name())
-                .put("candidate", handover.to().name());
+        ObjectNode request = Payloads.json().createObjectNode();
+        request.put("leader", handover.from().name());
+        request.put("candidate", handover.to().name());
         Pod primary = state.requirePod(handover.from());
         PatroniApi.Reply reply = api.call(state, primary, "POST", "/switchover", request);
         // "leader name does not match" means an earlier attempt succeeded. Other 503s mean Patroni stopped waiting.
@@ -201,12 +202,9 @@ public final class Patroni implements Engine, Promoter, Poolable {
     }
 
     private PatroniMember ask(ComponentState state, Pod pod) {
-        try {
-            return new PatroniMember(pod, api.status(state, pod), null);
-        } catch (RuntimeException fault) {
-            Faults.rethrowIfFatal(fault);
-            return new PatroniMember(pod, Payloads.json().missingNode(), Faults.describe(fault));
-        }
+        return Probes.attempt(
+                () -> new PatroniMember(pod, api.status(state, pod), null),
+                why -> new PatroniMember(pod, Payloads.json().missingNode(), why));
     }
 
     /** Empty outside synchronous mode. */

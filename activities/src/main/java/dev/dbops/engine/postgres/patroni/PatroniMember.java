@@ -36,10 +36,8 @@ record PatroniMember(Pod pod, JsonNode status, @Nullable String error) {
 
     /** The WAL position written (primary) or replayed (standby). WAL that is only received does not count. */
     long position() {
-        JsonNode log = status.path("xlog");
-        return log.has("location")
-                ? log.path("location").asLong()
-                : log.path("replayed_location").asLong();
+        JsonNode wal = status.path("xlog");
+        return wal.path(wal.has("location") ? "location" : "replayed_location").asLong();
     }
 
     boolean hasWalToReplay() {

@@ -1,0 +1,34 @@
+package dev.dbops.engine;
+
+import dev.dbops.attempt.Faults;
+import dev.dbops.attempt.Parallel;
+import io.fabric8.kubernetes.api.model.Pod;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Queries of members that may not respond. That is a result, but a cancellation or a missing RBAC permission is still thrown. */
+public final class Probes {
+    private Probes() {}
+
+    /** The query's result or, if it fails, the fallback's. The fallback gets a reason that is safe to show. */
+    public static <T> T attempt(Supplier<T> query, Function<String, T> fallback) {
+        try {
+            return query.get();
+        } catch (RuntimeException fault) {
+            Faults.rethrowIfFatal(fault);
+            return fallback.apply(Faults.describe(fault));
+        }
+    }
+
+    public static <T> Optional<T> ifResponds(Supplier<T> query) {
+        return attempt(() -> Optional.of(query.get()), why -> Optional.empty());
+    }
+
+    /** Queries the pods in parallel, and skips those that do not respond or have no result. */
+    public static <T> List<T> onEach(List<Pod> pods, Function<Pod, Optional<T>> query) {
+        List<Optional<T>> results = Parallel.map(pods, pod -> attempt(() -> query.apply(pod), why -> Optional.empty()));
+        return results.stream().flatMap(Optional::stream).toList();
+    }
+}
