@@ -167,12 +167,9 @@ public record DebugContainer(ComponentState state, Pod pod, String container, St
     }
 
     private static VolumeMount whole(VolumeMount mount) {
-        return isPartial(mount) || mount.getSubPathExpr() != null
-                ? new VolumeMountBuilder()
-                        .withName(mount.getName())
-                        .withMountPath(WHOLE_VOLUMES + mount.getName())
-                        .build()
-                : mount;
+        VolumeMountBuilder whole = new VolumeMountBuilder().withName(mount.getName());
+        whole.withMountPath(WHOLE_VOLUMES + mount.getName());
+        return isPartial(mount) || mount.getSubPathExpr() != null ? whole.build() : mount;
     }
 
     private static boolean isPartial(VolumeMount mount) {

@@ -108,10 +108,9 @@ public final class NextPod {
     public Optional<String> secretFileNamed(String name) {
         return template.getVolumes().stream()
                 .flatMap(volume -> projections(volume).stream())
-                .filter(projection -> projection.source().secret())
-                .flatMap(projection -> projection
-                        .keysAt(name)
-                        .map(key -> content(projection.source()).get(key)))
+                .filter(each -> each.source().secret())
+                .flatMap(each ->
+                        each.keysAt(name).map(key -> content(each.source()).get(key)))
                 .filter(Objects::nonNull)
                 .findFirst();
     }

@@ -32,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,10 +67,9 @@ public record RoleBlind(
         for (Container container : pod.getContainers()) {
             Optional<KnownDatabase> database = KnownDatabase.in(container);
             if (database.isPresent()) {
+                Predicate<Container> same = each -> KnownDatabase.in(each).equals(database);
                 List<String> siblings = others.stream()
-                        .filter(other -> other.pod().getContainers().stream()
-                                .map(KnownDatabase::in)
-                                .anyMatch(database::equals))
+                        .filter(other -> other.pod().getContainers().stream().anyMatch(same))
                         .map(ComponentSpec::component)
                         .toList();
                 return new RoleBlind(container.getName(), database.get(), siblings, false, null);
@@ -203,10 +203,9 @@ public record RoleBlind(
                 && replicas > Math.max(1, state.replicas())
                 && state.layout().volumes().isEmpty()
                 && Storage.sharesVolume(state.podSpec());
-        return shared
-                ? Obstacle.of("its pods all mount the same volume, and two servers of " + database
-                        + " must never share a directory")
-                : Optional.empty();
+        String why =
+                "its pods all mount the same volume, and two servers of " + database + " must never share a directory";
+        return shared ? Obstacle.of(why) : Optional.empty();
     }
 
     @Override

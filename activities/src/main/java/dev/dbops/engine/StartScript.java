@@ -3,6 +3,7 @@ package dev.dbops.engine;
 import dev.dbops.container.Containers;
 import dev.dbops.container.Invocation;
 import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.VolumeMount;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -123,10 +124,8 @@ public final class StartScript {
     private Stream<String> places(String word) {
         String name = word.substring(word.lastIndexOf('/') + 1);
         if (name.endsWith(".sh")) {
-            return Stream.concat(
-                    Stream.of(word),
-                    container.getVolumeMounts().stream()
-                            .map(mount -> (mount.getMountPath() + "/" + name).replace("//", "/")));
+            Stream<String> mounts = container.getVolumeMounts().stream().map(VolumeMount::getMountPath);
+            return Stream.concat(Stream.of(word), mounts.map(mount -> (mount + "/" + name).replace("//", "/")));
         }
         boolean script = word.startsWith("/") && name.matches("[\\w-]+(\\.(env|bash))?");
         return script && !name.matches("(?i).*(pass|secret|token|auth).*") ? Stream.of(word) : Stream.empty();

@@ -88,11 +88,10 @@ public final class Storage {
         Predicate<Pod> worthAsking = pod -> Pods.running(pod, container)
                 && !Pods.markedHung(pod)
                 && outlivesPod(pod, Pods.container(pod, container), Optional.empty());
-        List<Optional<RealMounts>> answers = Parallel.map(
-                pods,
-                pod -> worthAsking.test(pod)
-                        ? RealMounts.ask(state, pod, Pods.container(pod, container), paths.get(pods.indexOf(pod)))
-                        : Optional.empty());
+        Function<Pod, Optional<RealMounts>> ask =
+                pod -> RealMounts.ask(state, pod, Pods.container(pod, container), paths.get(pods.indexOf(pod)));
+        List<Optional<RealMounts>> answers =
+                Parallel.map(pods, pod -> worthAsking.test(pod) ? ask.apply(pod) : Optional.empty());
         // A member that does not respond is assumed to have the same mounts as the others.
         Optional<RealMounts> usual = answers.stream().flatMap(Optional::stream).findFirst();
         NextPod next = NextPod.of(state);
@@ -141,11 +140,10 @@ public final class Storage {
 
     /** Whether two pods of this template would write to the same files. */
     public static boolean sharesVolume(PodSpec template) {
+        Predicate<VolumeMount> onHost = mount -> writable(template, mount).getHostPath() != null;
         return mounts(template)
                 .filter(mount -> mount.getSubPathExpr() == null)
-                .anyMatch(mount -> lasts(template, mount)
-                        || (mayHoldData(template, mount)
-                                && writable(template, mount).getHostPath() != null));
+                .anyMatch(mount -> lasts(template, mount) || (mayHoldData(template, mount) && onHost.test(mount)));
     }
 
     static Optional<String> unsaved(

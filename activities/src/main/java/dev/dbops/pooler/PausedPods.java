@@ -125,10 +125,9 @@ final class PausedPods {
 
     /** The first pod that has not resumed yet. */
     Optional<Pending> outstanding() {
-        return pods.keySet().stream()
-                .sorted()
-                .findFirst()
-                .map(name -> new Pending(stuck.getOrDefault(name, name + " has not confirmed that it has resumed")));
+        Optional<String> first = pods.keySet().stream().min(Comparator.naturalOrder());
+        return first.map(
+                name -> new Pending(stuck.getOrDefault(name, name + " has not confirmed that it has resumed")));
     }
 
     /** Stops tracking all pods. Fails if one is known to be still paused. */

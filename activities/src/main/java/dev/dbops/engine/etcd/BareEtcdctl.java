@@ -51,11 +51,9 @@ record BareEtcdctl(Pod pod, Container container) {
 
     /** ETCDCTL_ENDPOINTS cannot be overridden, and another member's response would be mistaken for this one's. */
     private void requireAimedAtThisMember() {
-        String own = String.join(
-                "|",
-                "localhost|127\\.0\\.0\\.1|0\\.0\\.0\\.0|\\[::1?]",
-                Pattern.quote(Pods.name(pod)) + "(\\.[^,:]*)?",
-                "\\[?" + Pattern.quote(String.valueOf(pod.getStatus().getPodIP())) + "]?");
+        String own =
+                "localhost|127\\.0\\.0\\.1|0\\.0\\.0\\.0|\\[::1?]|" + Pattern.quote(Pods.name(pod)) + "(\\.[^,:]*)?"
+                        + "|\\[?" + Pattern.quote(String.valueOf(pod.getStatus().getPodIP())) + "]?";
         String endpoints = Containers.env(container, "ETCDCTL_ENDPOINTS").orElse(null);
         if (endpoints != null
                 && !expand(endpoints, container.getEnv()).matches("((\\w+://)?(" + own + "):\\d+/?(,|$))+")) {

@@ -16,6 +16,7 @@ import dev.dbops.container.Invocation;
 import dev.dbops.engine.ContainerEngineKind;
 import dev.dbops.engine.Storage;
 import dev.dbops.engine.etcd.EtcdView.ListedMember;
+import dev.dbops.engine.etcd.Membership.JoinMode;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.PodShell;
 import dev.dbops.spi.DataCheck;

@@ -44,15 +44,18 @@ record EtcdDataCheck(Etcdctl etcdctl) implements DataCheck {
     }
 
     static DataPosition position(Status leader, String digest) {
-        return new DataPosition(
-                leader.name(),
-                leader.clusterId(),
-                Map.of(
-                        "revision", String.valueOf(leader.revision()),
-                        "index", String.valueOf(leader.committed()),
-                        "term", String.valueOf(leader.term()),
-                        "leader", leader.id(),
-                        "digest", digest));
+        Map<String, String> values = Map.of(
+                "revision",
+                String.valueOf(leader.revision()),
+                "index",
+                String.valueOf(leader.committed()),
+                "term",
+                String.valueOf(leader.term()),
+                "leader",
+                leader.id(),
+                "digest",
+                digest);
+        return new DataPosition(leader.name(), leader.clusterId(), values);
     }
 
     /** @param digest of the store as it was at the recorded revision; empty where that cannot be read */

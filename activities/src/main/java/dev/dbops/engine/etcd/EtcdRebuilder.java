@@ -9,6 +9,7 @@ import dev.dbops.configuration.PodExec;
 import dev.dbops.engine.Scripts;
 import dev.dbops.engine.Storage;
 import dev.dbops.engine.etcd.EtcdView.ListedMember;
+import dev.dbops.engine.etcd.Membership.JoinMode;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Rebuilder;
 import dev.dbops.spi.Rebuilder.Replica;

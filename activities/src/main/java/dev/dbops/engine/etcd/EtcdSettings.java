@@ -1,7 +1,5 @@
 package dev.dbops.engine.etcd;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.dbops.cluster.Hazard;
 import dev.dbops.component.ComponentState;
 import dev.dbops.configuration.AccessFailure;
@@ -97,13 +95,13 @@ final class EtcdSettings implements SettingsDriver {
                 etcdctl.startedWith(state, pod, flag(key)).ifPresent(value -> settings.put(key, value));
             }
         }
-        String draft = settings.entrySet().stream()
-                .filter(setting -> setting.getKey().matches("ETCD_\\w+")
-                        && !NOT_TRIED.matcher(setting.getKey()).matches()
-                        && !setting.getValue().matches("(?s).*[$`].*"))
-                .map(setting -> "export " + setting.getKey() + "=" + Scripts.quote(setting.getValue()) + "\n")
-                .collect(joining());
-        String output = member.withFiles(Map.of("/etcd.env", draft), TRIAL, List.of());
+        StringBuilder draft = new StringBuilder();
+        settings.forEach((key, value) -> {
+            if (key.matches("ETCD_\\w+") && !NOT_TRIED.matcher(key).matches() && !value.matches("(?s).*[$`].*")) {
+                draft.append("export " + key + "=" + Scripts.quote(value) + "\n");
+            }
+        });
+        String output = member.withFiles(Map.of("/etcd.env", draft.toString()), TRIAL, List.of());
         for (String line : output.lines().toList()) {
             if (REJECTION.matcher(line).matches() && !line.contains("environment variable")) {
                 throw new Refusal("etcd would not start with the new file: " + Redactor.line(line));

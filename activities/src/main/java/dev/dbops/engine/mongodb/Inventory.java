@@ -15,6 +15,7 @@ import dev.dbops.spi.DataCheck.Unknown;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -69,21 +70,15 @@ record Inventory(List<MemberData> members, @Nullable MemberData primaryElsewhere
                             Map.of(START, String.valueOf(requireNonNullElse(member.lastStart(), 0L)))))
                     .toList();
         }
-        MemberData furthest = primaryOf(setId.get())
-                .or(() -> serving.stream()
-                        .filter(member -> setId.get().equals(member.setId()))
-                        .max(FURTHEST))
-                .orElseThrow();
+        Stream<MemberData> ofSet = serving.stream().filter(member -> setId.get().equals(member.setId()));
+        MemberData furthest =
+                primaryOf(setId.get()).or(() -> ofSet.max(FURTHEST)).orElseThrow();
         MemberData.Oplog oplog = requireNonNull(furthest.oplog());
-        Map<String, String> values = Map.of(
-                WRITE,
-                oplog.lastWrite().toString(),
-                OPTIME,
-                oplog.last().toString(),
-                ROLLBACK_ID,
-                String.valueOf(furthest.rollbackId()),
-                COPIES,
-                String.valueOf(furthest.copies()));
+        Map<String, String> values = new HashMap<>();
+        values.put(WRITE, oplog.lastWrite().toString());
+        values.put(OPTIME, oplog.last().toString());
+        values.put(ROLLBACK_ID, String.valueOf(furthest.rollbackId()));
+        values.put(COPIES, String.valueOf(furthest.copies()));
         List<DataPosition> positions = new ArrayList<>(List.of(new DataPosition(furthest.pod(), setId.get(), values)));
         for (MemberData member : serving) {
             if (!setId.get().equals(member.setId())) {

@@ -130,9 +130,9 @@ record MongoSettings(Mongosh mongosh) implements SettingsDriver {
     }
 
     private NextStart.Start startWith(PodExec member, String file) {
-        NextStart.Start start = NextStart.ask(
-                        member.state(), mongosh, List.of(member.pod()), Map.of(), Map.of(member.name(), file))
-                .get(0);
+        Map<String, String> pods = Mongosh.addresses(List.of(member.pod()));
+        var question = new NextStart.Question(pods, Map.of(), Map.of(member.name(), file));
+        NextStart.Start start = NextStart.ask(member.state(), mongosh, question).get(0);
         if (start.remark() != null) {
             throw new IllegalStateException("on " + member.name() + ", " + Mongosh.redact(start.remark()));
         }

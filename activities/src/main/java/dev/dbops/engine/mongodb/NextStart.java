@@ -44,7 +44,8 @@ record NextStart(ComponentState state, ReplicaSet set, Mongosh mongosh) {
         }
     }
 
-    private record Question(Map<String, String> pods, Map<String, List<String>> flags, Map<String, String> files) {}
+    /** The flags and file contents, by pod, replace those that each pod runs with. */
+    record Question(Map<String, String> pods, Map<String, List<String>> flags, Map<String, String> files) {}
 
     private record Answer(List<Start> members) {}
 
@@ -52,16 +53,10 @@ record NextStart(ComponentState state, ReplicaSet set, Mongosh mongosh) {
 
     private record Verdict(boolean rejected) {}
 
-    /** Has mongod parse each pod's options. The given flags and file contents, by pod, replace those that it runs with. */
-    static List<Start> ask(
-            ComponentState state,
-            Mongosh mongosh,
-            List<Pod> pods,
-            Map<String, List<String>> flags,
-            Map<String, String> files) {
-        Question question = new Question(Mongosh.addresses(pods), flags, files);
-        return mongosh.ask(state, Mongosh.Job.NEXT_START, question, Answer.class)
-                .members();
+    /** Has mongod parse each pod's options. */
+    static List<Start> ask(ComponentState state, Mongosh mongosh, Question question) {
+        Answer answer = mongosh.ask(state, Mongosh.Job.NEXT_START, question, Answer.class);
+        return answer.members();
     }
 
     List<MemberHazard> hazards() {
@@ -159,7 +154,7 @@ record NextStart(ComponentState state, ReplicaSet set, Mongosh mongosh) {
                 asked.add(pod);
             }
         }
-        return asked.isEmpty() ? List.of() : ask(state, mongosh, asked, flags, files);
+        return asked.isEmpty() ? List.of() : ask(state, mongosh, new Question(Mongosh.addresses(asked), flags, files));
     }
 
     /** The members to check. One that is already out of its replica set is skipped, because the changed options may be its fix. */

@@ -59,13 +59,10 @@ record ReplicaSet(List<Node> nodes, List<String> expected) {
 
     /** The versions that can open the data. A downgrade is possible until the feature compatibility version is raised. */
     Optional<Versions> opens() {
-        return primary()
-                .or(() -> nodes.stream()
-                        .filter(node -> node.compatibility() != null && node.state() != State.STARTUP)
-                        .findFirst())
-                .map(Node::compatibility)
-                .flatMap(Versions.Series::of)
-                .map(ReplicaSet::opening);
+        Stream<Node> reporting =
+                nodes.stream().filter(node -> node.compatibility() != null && node.state() != State.STARTUP);
+        Optional<String> compatibility = primary().or(reporting::findFirst).map(Node::compatibility);
+        return compatibility.flatMap(Versions.Series::of).map(ReplicaSet::opening);
     }
 
     Optional<Node> primary() {

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Finds a replica set's hazards: blocked writes, write concerns at risk, rollback after a stop, and priority takeover. */
 record ReplicaSetSurvey(ReplicaSet set) {
@@ -53,12 +54,10 @@ record ReplicaSetSurvey(ReplicaSet set) {
      * An arbiter votes for any member, so an arbiter and one stale member can be enough.
      */
     private Optional<Hazard> staleMajority() {
-        Optional<String> ahead = set.primary()
-                .or(() -> set.nodes().stream()
-                        .filter(node -> node.state() == State.SECONDARY && node.uncommitted())
-                        .filter(node -> set.members().stream().noneMatch(member -> member.state() == State.PRIMARY))
-                        .findFirst())
-                .map(Node::pod);
+        boolean noPrimary = set.count(member -> member.state() == State.PRIMARY) == 0;
+        Stream<Node> uncommitted =
+                set.nodes().stream().filter(node -> noPrimary && node.state() == State.SECONDARY && node.uncommitted());
+        Optional<String> ahead = set.primary().or(uncommitted::findFirst).map(Node::pod);
         List<ConfigMember> lacking = set.voters().stream()
                 .filter(member -> member.arbiter()
                         || !member.serves()

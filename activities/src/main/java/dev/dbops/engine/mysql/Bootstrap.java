@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.dbops.attempt.Finding;
 import dev.dbops.cluster.Pending;
 import dev.dbops.component.ComponentState;
+import dev.dbops.engine.mysql.GroupSurvey.StartupScripts;
 import dev.dbops.engine.mysql.Server.Grouped;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;

@@ -48,6 +48,10 @@ record Group(List<Server> servers, List<String> expected, Set<String> outdated) 
         return others.sorted().findFirst().or(unreachable::findFirst);
     }
 
+    boolean supported() {
+        return whyUnsupported().isEmpty();
+    }
+
     List<Grouped> members() {
         return all(Grouped.class).toList();
     }
@@ -191,15 +195,11 @@ record Group(List<Server> servers, List<String> expected, Set<String> outdated) 
     private Optional<String> whyNotPrimary(Grouped member) {
         Grouped primary = primary().orElseThrow();
         if (primaryIsLastOfItsVersion() && outdated.contains(primary.pod())) {
-            Grouped next = Collections.min(
-                    secondaries(),
-                    Comparator.comparingInt(Grouped::release)
-                            .thenComparingInt(each -> -each.weight())
-                            .thenComparing(Grouped::uuid));
-            return next.equals(member)
-                    ? Optional.empty()
-                    : Optional.of("would not be elected when " + primary.pod() + " leaves; the group would elect "
-                            + next.pod());
+            Comparator<Grouped> byElection =
+                    Comparator.comparingInt(Grouped::release).thenComparingInt(each -> -each.weight());
+            Grouped next = Collections.min(secondaries(), byElection.thenComparing(Grouped::uuid));
+            String why = "would not be elected when " + primary.pod() + " leaves; the group would elect " + next.pod();
+            return next.equals(member) ? Optional.empty() : Optional.of(why);
         }
         return Stream.concat(Stream.of(primary), secondaries().stream())
                 .filter(other -> other.release() < member.release())

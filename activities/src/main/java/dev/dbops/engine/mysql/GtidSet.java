@@ -50,10 +50,10 @@ record GtidSet(Map<String, RangeSet<Long>> bySource) {
 
     GtidSet without(GtidSet other) {
         Map<String, RangeSet<Long>> rest = new HashMap<>();
-        bySource.forEach((source, numbers) -> rest.put(
-                source,
-                ImmutableRangeSet.copyOf(numbers)
-                        .difference(other.bySource.getOrDefault(source, ImmutableRangeSet.of()))));
+        bySource.forEach((source, numbers) -> {
+            RangeSet<Long> theirs = other.bySource.getOrDefault(source, ImmutableRangeSet.of());
+            rest.put(source, ImmutableRangeSet.copyOf(numbers).difference(theirs));
+        });
         rest.values().removeIf(RangeSet::isEmpty);
         return new GtidSet(rest);
     }

@@ -163,7 +163,7 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
     @Override
     public void beforeStopping(ComponentState state) {
         Group group = groups.of(state);
-        if (group.whyUnsupported().isEmpty() && group.split().isEmpty()) {
+        if (group.supported() && group.split().isEmpty()) {
             new Bootstrap(state, client).remember(group);
         }
     }
@@ -201,7 +201,7 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
     public Optional<Obstacle> scalingObstacle(ComponentState state, int replicas) {
         if (state.replicas() == 0
                 || replicas == state.replicas()
-                || groups.of(state).whyUnsupported().isPresent()) {
+                || !groups.of(state).supported()) {
             return Optional.empty();
         } else if (replicas > MOST_MEMBERS) {
             return Obstacle.of("a group has at most " + MOST_MEMBERS + " members");
@@ -240,27 +240,21 @@ public final class MySql implements Engine, Promoter, Scaler, RestartHooks {
 
     @Override
     public Optional<SettingsDriver> settingsDriver(List<PodExec> running) {
-        return running.isEmpty()
-                        || groups.any(running.get(0).state()).whyUnsupported().isEmpty()
-                ? Optional.of(new MySqlSettings(client))
-                : Optional.empty();
+        boolean supported =
+                running.isEmpty() || groups.any(running.get(0).state()).supported();
+        return supported ? Optional.of(new MySqlSettings(client)) : Optional.empty();
     }
 
     /** For servers that are not a single-primary group: the role-blind state, plus what Galera and multi-primary members report. */
     record NonGroupServers(ComponentState state, RoleBlind fallback, Group group) {
         DatabaseState state(String why) {
-            DatabaseState byReadiness = fallback.observeAsFallback(state, why, group.opens());
-            Map<String, MemberState> members = new HashMap<>(byReadiness.members());
+            DatabaseState blind = fallback.observeAsFallback(state, why, group.opens());
+            Map<String, MemberState> members = new HashMap<>(blind.members());
             clustered().stream()
                     .filter(server -> server.peers() == 0)
                     .forEach(server ->
                             members.put(server.pod(), MemberState.unhealthy(Role.UNKNOWN, "is not in a group")));
-            return new DatabaseState(
-                    members,
-                    split(clustered()),
-                    byReadiness.limitations(),
-                    byReadiness.topology(),
-                    byReadiness.opens());
+            return new DatabaseState(members, split(clustered()), blind.limitations(), blind.topology(), blind.opens());
         }
 
         /** Detects split brain: members that bootstrapped separate clusters all look healthy, and all take writes. */

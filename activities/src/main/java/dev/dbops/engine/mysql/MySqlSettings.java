@@ -81,14 +81,14 @@ record MySqlSettings(Client client) implements SettingsDriver {
     @Override
     public List<SettingDiff> examine(PodExec member, List<SettingDiff> edits) {
         Client.Reply variables = variables(member);
-        return edits.stream()
-                .map(edit -> name(edit)
-                        .map(name -> examine(member, edit, name, variables))
-                        .orElseGet(() -> edit.with(Effect.UNKNOWN, null)))
-                .toList();
+        return edits.stream().map(edit -> examine(member, edit, variables)).toList();
     }
 
-    private SettingDiff examine(PodExec member, SettingDiff edit, String name, Client.Reply variables) {
+    private SettingDiff examine(PodExec member, SettingDiff edit, Client.Reply variables) {
+        String name = name(edit).orElse(null);
+        if (name == null) {
+            return edit.with(Effect.UNKNOWN, null);
+        }
         requireChangeable(member, edit, name);
         Variable now = variables.json(name, Variable.class).orElse(null);
         if (edit.after() == null) {
@@ -225,20 +225,18 @@ record MySqlSettings(Client client) implements SettingsDriver {
     @Override
     public List<ReadBack> read(PodExec member, List<SettingDiff> edits) {
         Client.Reply variables = variables(member);
-        return edits.stream()
-                .map(edit -> name(edit)
-                        .flatMap(name -> variables.json(name, Variable.class).map(now -> reading(edit, name, now)))
-                        .orElseGet(() -> ReadBack.unknown(edit)))
-                .toList();
+        return edits.stream().map(edit -> readBack(edit, variables)).toList();
     }
 
-    private ReadBack reading(SettingDiff edit, String name, Variable now) {
+    private ReadBack readBack(SettingDiff edit, Client.Reply variables) {
+        String name = name(edit).orElse("");
+        Variable now = variables.json(name, Variable.class).orElse(null);
         String wanted = edit.wanted().orElse(null);
-        if (now.persisted() != null && (wanted == null || !Values.same(wanted, now.persisted()))) {
+        if (now != null && now.persisted() != null && (wanted == null || !Values.same(wanted, now.persisted()))) {
             String why = name + " is persisted as " + edit.show(now.persisted())
                     + ", which overrides the file; run RESET PERSIST " + name + " there first";
             return new ReadBack(edit, ReadBack.State.OVERRIDDEN, why);
-        } else if (wanted == null || !readsBack(edit)) {
+        } else if (now == null || wanted == null || !readsBack(edit)) {
             return ReadBack.unknown(edit);
         }
         boolean same = Values.same(wanted, now.value());

@@ -1,5 +1,6 @@
 package dev.dbops.engine.mysql;
 
+import com.google.common.collect.ImmutableSortedSet;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Versions;
@@ -18,8 +19,8 @@ record ServerVersion(boolean mariaDb, Series series, int patch) {
             List.of("sh", "-c", "exec \"$(command -v mariadbd || command -v mysqld)\" --version");
 
     private static final Pattern NUMBER = Pattern.compile("(?:^|Ver )(\\d{1,3})\\.(\\d{1,3})\\.(\\d{1,3})(.*)");
-    private static final List<Series> LONG_TERM =
-            List.of(new Series(5, 7), new Series(8, 0), new Series(8, 4), new Series(9, 7));
+    private static final ImmutableSortedSet<Series> LONG_TERM =
+            ImmutableSortedSet.of(new Series(5, 7), new Series(8, 0), new Series(8, 4), new Series(9, 7));
 
     /** The oldest version that supports a downgrade from a later patch release. */
     private static final int FIRST_DOWNGRADE = 8_00_34;
@@ -55,10 +56,7 @@ record ServerVersion(boolean mariaDb, Series series, int patch) {
         }
         ServerVersion newest = Collections.max(running, byRelease);
         Series oldest = Collections.min(running, byRelease).series();
-        Series nextLts = LONG_TERM.stream()
-                .filter(lts -> lts.compareTo(oldest) > 0)
-                .findFirst()
-                .orElse(null);
+        Series nextLts = LONG_TERM.higher(oldest);
         String rule = newest.mariaDb
                 ? "the data is from MariaDB " + newest.series + ", which cannot be downgraded"
                 : "the data is from MySQL " + newest.series + ", which cannot be downgraded or skip an LTS release";

@@ -56,10 +56,8 @@ final class PostgresHarm {
     }
 
     private static boolean sets(List<SettingDiff> edits, String key, boolean value) {
-        return changed(edits, key)
-                .flatMap(SettingDiff::wanted)
-                .flatMap(PostgresValues::bool)
-                .equals(Optional.of(value));
+        Optional<String> wanted = changed(edits, key).flatMap(SettingDiff::wanted);
+        return wanted.flatMap(PostgresValues::bool).equals(Optional.of(value));
     }
 
     static boolean commitsHang(String standbyNames, String synchronousCommit, List<String> streaming) {

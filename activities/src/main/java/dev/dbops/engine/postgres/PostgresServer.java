@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -114,13 +115,11 @@ public record PostgresServer(
 
     static PostgresServer parse(String name, String output) {
         List<String> state = lines(output, "state");
+        Stream<String> free = lines(output, "free").stream().filter(kib -> kib.matches("\\d{1,18}"));
         return new PostgresServer(
                 name,
                 lines(output, "directory"),
-                lines(output, "free").stream()
-                        .filter(free -> free.matches("\\d{1,18}"))
-                        .mapToLong(Long::parseLong)
-                        .findFirst(),
+                free.mapToLong(Long::parseLong).findFirst(),
                 state.isEmpty() ? null : fromJson(name, state.get(0), State.class),
                 lines(output, "unlogged"),
                 lines(output, "unasked").isEmpty(),

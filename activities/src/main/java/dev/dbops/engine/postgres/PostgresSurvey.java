@@ -101,12 +101,11 @@ public record PostgresSurvey(
                     "PostgreSQL in " + server.name() + " could not start again, because of " + state.brokenAt(),
                     "fix that line; the view pg_file_settings says what is wrong with it"));
         }
-        return state != null && state.readOnlyNext() && !state.readOnly()
-                ? Optional.of(BLOCKS_WRITES.of(
-                        server.name()
-                                + " would start with default_transaction_read_only on, which is in its files and not yet loaded",
-                        "remove it from the configuration files"))
-                : Optional.empty();
+        if (state == null || !state.readOnlyNext() || state.readOnly()) {
+            return Optional.empty();
+        }
+        String why = " would start with default_transaction_read_only on, which is in its files and not yet loaded";
+        return Optional.of(BLOCKS_WRITES.of(server.name() + why, "remove it from the configuration files"));
     }
 
     /** How many standbys each commit waits for. */

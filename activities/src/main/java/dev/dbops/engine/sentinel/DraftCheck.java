@@ -102,11 +102,8 @@ record DraftCheck(PodExec member, RedisCli cli) {
     private static void requireApplies(SettingDiff edit, StartSettings start) {
         Directive last = start.effective().get(RedisValues.canonical(edit.key()));
         String after = edit.after();
-        if (after != null
-                && last != null
-                && last.certain()
-                && last.value() != null
-                && !RedisValues.same(edit.key(), after, last.value())) {
+        String applied = last != null && last.certain() ? last.value() : null;
+        if (after != null && last != null && applied != null && !RedisValues.same(edit.key(), after, applied)) {
             throw new Refusal(edit.key() + " is also set in " + last.place()
                     + ", which would override this file at the next start; change it there");
         }

@@ -34,11 +34,9 @@ record LossDetector(Dataset primary, List<Dataset> recorded) {
         }
         long behind = leader.offset() - now.offset();
         boolean lacks = behind >= 0 && leader.keysWithoutTtl() - now.keysWithoutTtl() > behind / SHORTEST_KEY;
-        return evicted(now)
-                .or(() -> when(
-                        lacks,
-                        now.member() + " follows " + leader.member() + ", but has only " + now.keysWithoutTtl()
-                                + " of its " + leader.keysWithoutTtl() + " keys without a TTL"));
+        String what = now.member() + " follows " + leader.member() + ", but has only " + now.keysWithoutTtl()
+                + " of its " + leader.keysWithoutTtl() + " keys without a TTL";
+        return evicted(now).or(() -> when(lacks, what));
     }
 
     private Optional<String> evicted(Dataset now) {
@@ -87,11 +85,9 @@ record LossDetector(Dataset primary, List<Dataset> recorded) {
             boolean whole = now.aofEnabled()
                     ? then.aofEnabled() && now.number("aof_current_size") >= then.number("aof_current_size")
                     : savedAll(then, now);
-            return when(
-                    !whole,
-                    now.member() + " has rolled back: it started from "
-                            + (now.aofEnabled() ? "an append-only file" : "a snapshot")
-                            + " that lacks the latest writes, and has " + counts(now));
+            String file = now.aofEnabled() ? "an append-only file" : "a snapshot";
+            String what = " has rolled back: it started from " + file + " that lacks the latest writes, and has ";
+            return when(!whole, now.member() + what + counts(now));
         }
         return when(foundNoFile(now), now.member() + " started empty, and has " + counts(now))
                 .or(() -> uncounted(now));

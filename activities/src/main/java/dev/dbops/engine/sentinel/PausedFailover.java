@@ -39,9 +39,8 @@ record PausedFailover(
                 .orElseThrow(
                         () -> new IllegalStateException("every Sentinel is in TILT mode or cannot reach the others"));
         List<Server> followers = view.servers().stream()
-                .filter(server -> server.responds()
-                        && !server.isPrimary()
-                        && !server.name().equals(to.name()))
+                .filter(each -> each.responds() && !each.isPrimary())
+                .filter(each -> !each.name().equals(to.name()))
                 .toList();
         return new PausedFailover(from, to, followers, sentinel, master, pauseMillis(view));
     }

@@ -85,12 +85,10 @@ public final class RedisCli {
 
     /** Login hints from the pod template. They cannot be read from /proc, since Redis overwrites its arguments and environment. */
     private String hints() {
-        String places = Stream.concat(
-                        Stream.of(Containers.commandLine(container).split("[\\s\"'<>;]+"))
-                                .filter(word -> word.matches("/[\\w./-]+\\.conf")),
-                        container.getVolumeMounts().stream().map(VolumeMount::getMountPath))
-                .distinct()
-                .collect(joining(" "));
+        Stream<String> words = Stream.of(Containers.commandLine(container).split("[\\s\"'<>;]+"));
+        Stream<String> files = words.filter(word -> word.matches("/[\\w./-]+\\.conf"));
+        Stream<String> mounts = container.getVolumeMounts().stream().map(VolumeMount::getMountPath);
+        String places = Stream.concat(files, mounts).distinct().collect(joining(" "));
         return "places=" + Scripts.quote(places) + " password=" + hint("--requirepass") + " cert="
                 + hint("--tls-cert-file") + " key=" + hint("--tls-key-file") + " ca=" + hint("--tls-ca-cert-file")
                 + "\n";

@@ -29,12 +29,11 @@ record RedisDataCheck(RedisCli cli) implements DataCheck {
             return new Unknown("Redis does not have exactly one primary that has loaded its data");
         }
         LossDetector detector = new LossDetector(primary(recorded).orElse(recorded.get(0)), recorded);
-        return detector.ofPrimary(primary.get())
-                .or(() -> members.stream()
-                        .flatMap(member -> detector.ofReplica(member, primary.get()).stream())
-                        .findFirst())
-                .<Comparison>map(Missing::new)
-                .orElse(new Intact());
+        Optional<String> lost = detector.ofPrimary(primary.get());
+        for (Dataset member : members) {
+            lost = lost.or(() -> detector.ofReplica(member, primary.get()));
+        }
+        return lost.isPresent() ? new Missing(lost.get()) : new Intact();
     }
 
     private static Optional<Dataset> primary(List<Dataset> members) {

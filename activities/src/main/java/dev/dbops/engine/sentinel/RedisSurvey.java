@@ -133,14 +133,14 @@ record RedisSurvey(List<NextStart> members) {
         }
         String remedy = "set them on every member with dbops reconfigure";
         Capacity capacity = primary.server().capacity();
-        replicas.stream()
-                .filter(replica -> replica.server().priority() != 0)
-                .flatMap(replica ->
-                        capacity
-                                .under(replica.settings(), "as primary, " + replica.name() + " would have", remedy)
-                                .stream())
-                .findFirst()
-                .ifPresent(harm -> hazards.add(NOT_REPLICATED.blocking(harm.message(), harm.remedy())));
+        for (ServerDetails replica : replicas) {
+            String who = "as primary, " + replica.name() + " would have";
+            Hazard harm = capacity.under(replica.settings(), who, remedy).orElse(null);
+            if (harm != null && replica.server().priority() != 0) {
+                hazards.add(NOT_REPLICATED.blocking(harm.message(), harm.remedy()));
+                break;
+            }
+        }
         if (!settings.isEmpty()) {
             hazards.add(NOT_REPLICATED.of(name + " differs from a replica in " + Names.list(settings), remedy));
         }

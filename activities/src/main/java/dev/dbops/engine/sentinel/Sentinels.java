@@ -10,6 +10,7 @@ import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.LabelSelector;
 import io.fabric8.kubernetes.api.model.Pod;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -52,11 +53,9 @@ record Sentinels(RedisCli cli, @Nullable LabelSelector elsewhere) {
     }
     /** Makes the Sentinels in the other members' pods reconnect to the new pods now. */
     void reconnectTo(ComponentState state, List<String> members) {
-        Parallel.map(
-                state.running(cli.containerName()).stream()
-                        .filter(pod -> inOwnPods() && !members.contains(Pods.name(pod)))
-                        .toList(),
-                pod -> cli.ask(state, pod, RECONNECT));
+        List<Pod> others = new ArrayList<>(state.running(cli.containerName()));
+        others.removeIf(pod -> !inOwnPods() || members.contains(Pods.name(pod)));
+        Parallel.map(others, pod -> cli.ask(state, pod, RECONNECT));
     }
 
     /** Why one Sentinel cannot be spared for a restart. With fewer than three, there is no failover to preserve. */

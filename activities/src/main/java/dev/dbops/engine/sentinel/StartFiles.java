@@ -51,14 +51,12 @@ record StartFiles(NextPod pod, List<StartScript> scripts, Function<String, Optio
                 continue;
             }
             String path = directive.subject();
-            Optional<List<Directive>> included =
-                    path.startsWith("/") && directive.value() != null && depth < DEEPEST_INCLUDE
-                            ? read(path)
-                            : Optional.empty();
+            boolean known = path.startsWith("/") && directive.value() != null;
+            Optional<List<Directive>> included = known && depth < DEEPEST_INCLUDE ? read(path) : Optional.empty();
             if (included.isPresent()) {
                 all.addAll(withIncludes(included.get(), depth + 1));
             } else {
-                String value = directive.value() == null || !path.startsWith("/") ? null : path;
+                String value = known ? path : null;
                 all.add(new Directive(UNREAD, value, directive.line(), directive.place(), directive.certain()));
             }
         }
@@ -124,17 +122,15 @@ record StartFiles(NextPod pod, List<StartScript> scripts, Function<String, Optio
     private List<Directive> asCopied(String path, String original) {
         List<Directive> source = Directive.inFile(path, original, true);
         List<Directive> copy = fromRunningPod(path).orElse(List.of());
-        List<String> scripted = Stream.concat(
-                        source.stream().filter(this::isPlaceholder),
-                        Stream.concat(source.stream(), copy.stream()).filter(this::isWritten))
+        Stream<Directive> written =
+                Stream.concat(source.stream(), copy.stream()).filter(this::isWritten);
+        List<String> scripted = Stream.concat(source.stream().filter(this::isPlaceholder), written)
                 .map(Directive::key)
                 .toList();
-        return Stream.concat(
-                        source.stream().map(line -> scripted.contains(line.key()) ? line.unknown() : line),
-                        copy.stream()
-                                .filter(line -> scripted.contains(line.key()))
-                                .map(Directive::uncertain))
-                .toList();
+        List<Directive> all = new ArrayList<>();
+        source.forEach(line -> all.add(scripted.contains(line.key()) ? line.unknown() : line));
+        copy.stream().filter(line -> scripted.contains(line.key())).forEach(line -> all.add(line.uncertain()));
+        return all;
     }
 
     private boolean isWritten(Directive directive) {

@@ -2,6 +2,7 @@ package dev.dbops.engine.etcd;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dbops.engine.etcd.Membership.JoinMode;
 import org.junit.jupiter.api.Test;
 
 class JoinModeTest {

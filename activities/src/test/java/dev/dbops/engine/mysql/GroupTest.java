@@ -13,6 +13,7 @@ import dev.dbops.attempt.Finding;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Role;
 import dev.dbops.engine.mysql.Bootstrap.LastGroup;
+import dev.dbops.engine.mysql.GroupSurvey.StartupScripts;
 import dev.dbops.engine.mysql.MySql.NonGroupServers;
 import dev.dbops.engine.mysql.Server.Grouped;
 import dev.dbops.engine.mysql.Server.Other;

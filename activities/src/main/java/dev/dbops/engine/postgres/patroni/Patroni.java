@@ -1,7 +1,5 @@
 package dev.dbops.engine.postgres.patroni;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.attempt.Faults;
@@ -20,6 +18,7 @@ import dev.dbops.engine.Storage;
 import dev.dbops.engine.postgres.PostgresData;
 import dev.dbops.engine.postgres.PostgresImage;
 import dev.dbops.engine.postgres.PostgresServer;
+import dev.dbops.engine.postgres.patroni.PatroniView.PatroniMember;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.DataCheck;
@@ -39,11 +38,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** PostgreSQL under Patroni. Reads each member's state from its REST API, and requests switchovers from the primary's. */
@@ -116,11 +115,10 @@ public final class Patroni implements Engine, Promoter, Poolable {
                 .orElse(Containers.imageName(container).startsWith("spilo") ? "spilo-role" : "role");
         List<Pod> pods = state.running(container());
         // Query the primary first, so that lag is measured against a position that a replica can have reached.
-        Map<Boolean, List<Pod>> labelledPrimary =
-                pods.stream().collect(Collectors.partitioningBy(pod -> PatroniMember.labelSaysPrimary(pod, roleLabel)));
+        Predicate<Pod> labelled = pod -> PatroniMember.labelSaysPrimary(pod, roleLabel);
         List<PatroniMember> members = new ArrayList<>();
-        for (boolean labelled : List.of(true, false)) {
-            members.addAll(Parallel.map(requireNonNull(labelledPrimary.get(labelled)), pod -> ask(state, pod)));
+        for (Predicate<Pod> batch : List.of(labelled, labelled.negate())) {
+            members.addAll(Parallel.map(pods.stream().filter(batch).toList(), pod -> ask(state, pod)));
         }
         Optional<Set<String>> synchronous = members.stream()
                 .filter(PatroniMember::isPrimary)

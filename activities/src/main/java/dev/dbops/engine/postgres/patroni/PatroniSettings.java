@@ -222,7 +222,7 @@ final class PatroniSettings extends PostgresSettings {
             parameters(member)
                     .fieldNames()
                     .forEachRemaining(name -> spellings.put(name.toLowerCase(Locale.ROOT), name));
-            ObjectNode patch = JsonNodeFactory.instance.objectNode();
+            ObjectNode patch = object();
             ObjectNode parameters = patch.withObject("/postgresql/parameters");
             for (SettingDiff edit : edits) {
                 String name = spellings.getOrDefault(edit.key(), edit.key());
@@ -243,31 +243,26 @@ final class PatroniSettings extends PostgresSettings {
 
         /** Makes the member read the configuration now, instead of after loop_wait. Any PATCH does that, even an empty one. */
         void wake(PodExec member) {
-            send(
-                    member,
-                    "PATCH",
-                    "/config",
-                    JsonNodeFactory.instance.objectNode().putNull("dbops-wake-up"));
+            send(member, "PATCH", "/config", object().putNull("dbops-wake-up"));
         }
 
         /** Safe to repeat: if no restart is pending, Patroni replies 503 and does nothing. */
         void restartIfPending(PodExec member) {
-            send(
-                    member,
-                    "POST",
-                    "/restart",
-                    JsonNodeFactory.instance.objectNode().put("restart_pending", true));
+            send(member, "POST", "/restart", object().put("restart_pending", true));
         }
 
         int majorVersion(PodExec member) {
-            String version = api.status(member.state(), member.pod())
-                    .at("/patroni/version")
-                    .asText();
+            JsonNode status = api.status(member.state(), member.pod());
+            String version = status.at("/patroni/version").asText();
             return version.matches("\\d{1,3}\\..*") ? Integer.parseInt(version.substring(0, version.indexOf('.'))) : 0;
         }
 
         private JsonNode parameters(PodExec member) {
             return api.read(member.state(), member.pod(), "/config").at("/postgresql/parameters");
+        }
+
+        private static ObjectNode object() {
+            return JsonNodeFactory.instance.objectNode();
         }
 
         private void send(PodExec member, String method, String path, JsonNode body) {

@@ -89,13 +89,12 @@ record PatroniSurvey(Component seen, List<PostgresServer> servers, JsonNode conf
     /** Members in other workloads, as when an operator gives each member its own StatefulSet. */
     private Optional<Hazard> outsideMembers() {
         List<String> outside = names().filter(member -> !isOwn(member)).toList();
-        return outside.isEmpty()
-                        || (seen.primary().isPresent() && seen.members().size() > 1)
-                ? Optional.empty()
-                : Optional.of(HazardCode.ROLE_BLIND.of(
-                        "Patroni has members outside " + seen.workload().title() + " (" + Names.list(outside)
-                                + "), which dbops can neither check nor switch over to",
-                        "use the operator that runs them"));
+        if (outside.isEmpty() || (seen.primary().isPresent() && seen.members().size() > 1)) {
+            return Optional.empty();
+        }
+        String why = "Patroni has members outside " + seen.workload().title() + " (" + Names.list(outside)
+                + "), which dbops can neither check nor switch over to";
+        return Optional.of(HazardCode.ROLE_BLIND.of(why, "use the operator that runs them"));
     }
 
     /** Ignores the ordinal, since Patroni may still list a member that a scale-in has just removed. */

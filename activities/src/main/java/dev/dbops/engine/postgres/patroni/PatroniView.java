@@ -8,12 +8,14 @@ import dev.dbops.engine.postgres.PostgresServer;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.MemberState;
+import io.fabric8.kubernetes.api.model.Pod;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,11 +77,8 @@ record PatroniView(
 
     /** Directly, or through a cascade. */
     private boolean streamsFrom(PatroniMember source, PatroniMember member, int hops) {
-        return source.streamsTo(member.name())
-                || (hops > 1
-                        && members.stream()
-                                .anyMatch(between ->
-                                        source.streamsTo(between.name()) && streamsFrom(between, member, hops - 1)));
+        Stream<PatroniMember> direct = members.stream().filter(between -> hops > 1 && source.streamsTo(between.name()));
+        return source.streamsTo(member.name()) || direct.anyMatch(between -> streamsFrom(between, member, hops - 1));
     }
 
     private @Nullable String ineligibility(PatroniMember member) {
@@ -115,5 +114,58 @@ record PatroniView(
                     member.name() + " is labelled " + roleLabel + "=" + label + " but Patroni does not confirm it");
         }
         return Optional.empty();
+    }
+
+    /**
+     * One member's reply to GET /patroni.
+     *
+     * @param error why it did not respond, or null if it did
+     */
+    record PatroniMember(Pod pod, JsonNode status, @Nullable String error) {
+        private static final Set<String> PRIMARY_ROLES =
+                Set.of("master", "primary", "standby_leader", "standby-leader");
+
+        static boolean labelSaysPrimary(Pod pod, String roleLabel) {
+            return Pods.label(pod, roleLabel).filter(PRIMARY_ROLES::contains).isPresent();
+        }
+
+        String name() {
+            return Pods.name(pod);
+        }
+
+        String state() {
+            return status.path("state").asText("unknown");
+        }
+
+        boolean running() {
+            return state().equals("running");
+        }
+
+        boolean isPrimary() {
+            return running() && PRIMARY_ROLES.contains(status.path("role").asText());
+        }
+
+        /** The WAL position written (primary) or replayed (standby). WAL that is only received does not count. */
+        long position() {
+            JsonNode wal = status.path("xlog");
+            return wal.path(wal.has("location") ? "location" : "replayed_location")
+                    .asLong();
+        }
+
+        boolean hasWalToReplay() {
+            return running() && status.at("/xlog/received_location").asLong() > position();
+        }
+
+        boolean tagged(String tag) {
+            return PatroniSurvey.isOn(status.path("tags").path(tag));
+        }
+
+        boolean streamsTo(String member) {
+            return status.path("replication")
+                    .valueStream()
+                    .anyMatch(
+                            standby -> standby.path("application_name").asText().equals(member)
+                                    && standby.path("state").asText().equals("streaming"));
+        }
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Lag;
+import dev.dbops.engine.postgres.patroni.PatroniView.PatroniMember;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.MemberState;
 import dev.dbops.temporal.Payloads;
