@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.attempt.Faults;
 import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.Pending;
+import dev.dbops.container.Containers;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Digests;
 import dev.dbops.kubernetes.PodLogs;
@@ -110,10 +111,8 @@ public record DebugContainer(ComponentState state, Pod pod, String container, St
     /** The path comes from the primary, so on a volume that members share it could point at the primary's own files. */
     private Optional<Obstacle> unlessExclusive(String directory) {
         VolumeMount mount = mountOf(directory).orElse(null);
-        Volume volume = pod.getSpec().getVolumes().stream()
-                .filter(each -> mount != null && each.getName().equals(mount.getName()))
-                .findFirst()
-                .orElse(null);
+        Volume volume =
+                mount == null ? null : Containers.volumeOf(pod.getSpec(), mount).orElse(null);
         if (mount == null || volume == null) {
             return Obstacle.of(directory + " is not on a volume, so dbops restart --member empties it");
         } else if (mount.getSubPathExpr() != null) {

@@ -3,6 +3,9 @@ package dev.dbops.container;
 import com.google.common.collect.Iterables;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.Volume;
+import io.fabric8.kubernetes.api.model.VolumeMount;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -55,5 +58,11 @@ public final class Containers {
                         .filter(Objects::nonNull)
                         .findFirst()
                 : Optional.empty();
+    }
+
+    public static Optional<Volume> volumeOf(PodSpec pod, VolumeMount mount) {
+        return pod.getVolumes().stream()
+                .filter(volume -> volume.getName().equals(mount.getName()))
+                .findFirst();
     }
 }

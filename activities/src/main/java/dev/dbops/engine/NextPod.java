@@ -1,5 +1,6 @@
 package dev.dbops.engine;
 
+import static dev.dbops.container.Containers.volumeOf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -97,7 +98,7 @@ public final class NextPod {
     public Map<String, String> configMapFiles(Container container) {
         Map<String, String> all = new TreeMap<>();
         for (VolumeMount mount : container.getVolumeMounts()) {
-            if (volume(template, mount).map(Volume::getConfigMap).isPresent()) {
+            if (volumeOf(template, mount).map(Volume::getConfigMap).isPresent()) {
                 all.putAll(files(mount));
             }
         }
@@ -139,7 +140,7 @@ public final class NextPod {
     /** Whether the path is on a PVC, so that the next pod finds what this one writes. */
     public boolean keeps(Container container, String path) {
         Optional<VolumeMount> mount = Pods.mountOf(container, path);
-        Optional<Volume> volume = mount.flatMap(found -> volume(template, found));
+        Optional<Volume> volume = mount.flatMap(found -> volumeOf(template, found));
         return mount.isPresent() && (volume.isEmpty() || pvcName(volume.get()).isPresent());
     }
 
@@ -152,8 +153,8 @@ public final class NextPod {
             return mount.isEmpty() && nextMount.isEmpty() && path.equals(nextPath);
         }
         // PVCs from volumeClaimTemplates are not among the pod template's volumes.
-        Optional<Volume> next = volume(template, nextMount.get());
-        Optional<String> pvc = volume(pod.getSpec(), mount.get()).flatMap(NextPod::pvcName);
+        Optional<Volume> next = volumeOf(template, nextMount.get());
+        Optional<String> pvc = volumeOf(pod.getSpec(), mount.get()).flatMap(NextPod::pvcName);
         boolean samePvc = next.isEmpty() || pvcName(next.get()).equals(pvc);
         return samePvc && place(mount.get(), path).equals(place(nextMount.get(), nextPath));
     }
@@ -183,7 +184,7 @@ public final class NextPod {
         String subPath = requireNonNullElse(mount.getSubPath(), "");
         Map<String, String> files = new TreeMap<>();
         for (Projection projection :
-                volume(template, mount).map(NextPod::projections).orElse(List.of())) {
+                volumeOf(template, mount).map(NextPod::projections).orElse(List.of())) {
             content(projection.source())
                     .forEach((key, text) -> projection.pathsOf(key).forEach(path -> {
                         if (subPath.isEmpty()) {
@@ -231,12 +232,6 @@ public final class NextPod {
         Map<String, String> encoded = secret.map(Secret::getData).orElse(Map.of());
         return Maps.transformValues(
                 encoded, value -> new String(Base64.getDecoder().decode(value), UTF_8));
-    }
-
-    private static Optional<Volume> volume(PodSpec pod, VolumeMount mount) {
-        return pod.getVolumes().stream()
-                .filter(volume -> volume.getName().equals(mount.getName()))
-                .findFirst();
     }
 
     private static Optional<String> pvcName(Volume volume) {

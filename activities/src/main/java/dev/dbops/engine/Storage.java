@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.attempt.Parallel;
 import dev.dbops.component.ComponentState;
+import dev.dbops.container.Containers;
 import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -220,10 +221,8 @@ public final class Storage {
 
     /** The mount's volume, or one with no source if the mount is read-only. */
     private static Volume writable(PodSpec pod, VolumeMount mount) {
-        return pod.getVolumes().stream()
-                .filter(volume -> volume.getName().equals(mount.getName()) && !Boolean.TRUE.equals(mount.getReadOnly()))
-                .findFirst()
-                .orElseGet(Volume::new);
+        boolean readOnly = Boolean.TRUE.equals(mount.getReadOnly());
+        return readOnly ? new Volume() : Containers.volumeOf(pod, mount).orElseGet(Volume::new);
     }
 
     private static boolean any(@Nullable Object... sources) {

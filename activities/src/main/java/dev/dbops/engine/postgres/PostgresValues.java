@@ -75,9 +75,8 @@ final class PostgresValues {
     private static double toNextSmallerUnit(double amount, double unit, Map<String, Double> units) {
         return units.entrySet().stream()
                 .filter(other -> other.getValue() < unit && !other.getKey().equals("8kB"))
-                .map(Map.Entry::getValue)
-                .max(Double::compare)
-                .map(smaller -> Math.rint(amount / smaller) * smaller)
+                .max(Map.Entry.comparingByValue())
+                .map(smaller -> Math.rint(amount / smaller.getValue()) * smaller.getValue())
                 .orElse(amount);
     }
 

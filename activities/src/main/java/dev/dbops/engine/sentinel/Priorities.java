@@ -71,10 +71,8 @@ record Priorities(ComponentState state, RedisCli cli) {
 
     private void annotate(Pod pod, @Nullable String original) {
         ObjectNode patch = Payloads.json().createObjectNode();
-        patch.putObject("metadata")
-                .put("uid", pod.getMetadata().getUid())
-                .putObject("annotations")
-                .put(ORIGINAL, original);
+        patch.withObject("/metadata").put("uid", pod.getMetadata().getUid());
+        patch.withObject("/metadata/annotations").put(ORIGINAL, original);
         state.podResource(pod).patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString());
     }
 }

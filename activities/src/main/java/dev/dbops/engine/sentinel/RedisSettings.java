@@ -22,7 +22,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Changes Redis' settings: in the file for the next start, and with CONFIG SET for the running server. */
 record RedisSettings(RedisCli redis) implements SettingsDriver {
@@ -161,12 +160,11 @@ record RedisSettings(RedisCli redis) implements SettingsDriver {
     @Override
     public List<ReadBack> read(PodExec member, List<SettingDiff> edits) {
         Map<String, Live> live = settings(member);
-        return edits.stream()
-                .map(edit -> read(member, edit, live.get(edit.key())))
-                .toList();
+        return edits.stream().map(edit -> read(member, edit, live)).toList();
     }
 
-    private ReadBack read(PodExec member, SettingDiff edit, @Nullable Live now) {
+    private ReadBack read(PodExec member, SettingDiff edit, Map<String, Live> live) {
+        Live now = live.get(edit.key());
         if (now == null || edit.wanted().isEmpty()) {
             return ReadBack.unknown(edit);
         }

@@ -115,12 +115,9 @@ final class RedisValues {
 
     /** A stands for a set of classes. Module events (d) joined it in Redis 7, so they are left out of the comparison. */
     private static Set<Integer> events(String flags) {
-        String ignored = hasAll(flags) ? "d" + HIDDEN_BY_ALL : "";
-        return flags.replace("A", ALL_EVENTS)
-                .chars()
-                .filter(flag -> ignored.indexOf(flag) < 0)
-                .boxed()
-                .collect(Collectors.toSet());
+        String all = flags.replace("A", ALL_EVENTS);
+        String compared = hasAll(flags) ? all.replaceAll("[d" + HIDDEN_BY_ALL + "]", "") : all;
+        return compared.chars().boxed().collect(Collectors.toSet());
     }
 
     private static boolean hasAll(String flags) {

@@ -43,10 +43,8 @@ record Release(boolean valkey, Series series) {
     /** From the output of --version. */
     static Optional<Release> printed(String text) {
         Matcher line = PRINTED.matcher(text);
-        return line.find()
-                ? Series.of(line.group(2))
-                        .map(series -> new Release(!line.group(1).startsWith("Redis"), series))
-                : Optional.empty();
+        Optional<Series> version = line.find() ? Series.of(line.group(2)) : Optional.empty();
+        return version.map(series -> new Release(!line.group(1).startsWith("Redis"), series));
     }
 
     /** The release with the highest RDB version. */

@@ -34,10 +34,9 @@ record Server(Pod pod, Fields info, Fields config, @Nullable String error) {
         Fields sections = Fields.ofSections(output);
         Fields info = Fields.ofInfo(sections.text("info"));
         Map<String, String> config = new HashMap<>();
-        sections.text("config")
-                .lines()
-                .flatMap(line -> Reply.parse(line).records().stream())
-                .forEach(setting -> config.putAll(setting.byName()));
+        for (String line : sections.text("config").lines().toList()) {
+            Reply.parse(line).records().forEach(setting -> config.putAll(setting.byName()));
+        }
         return new Server(pod, info, new Fields(config), info.text("role").isEmpty() ? "INFO gave no role" : null);
     }
 

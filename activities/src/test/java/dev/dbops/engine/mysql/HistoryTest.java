@@ -8,6 +8,7 @@ import static dev.dbops.engine.mysql.Examples.primary;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dbops.cluster.DataPosition;
+import dev.dbops.engine.mysql.MySqlData.GroupHistory;
 import dev.dbops.engine.mysql.MySqlData.ServerHistory;
 import dev.dbops.engine.mysql.Server.Other;
 import dev.dbops.engine.mysql.Status.State;
