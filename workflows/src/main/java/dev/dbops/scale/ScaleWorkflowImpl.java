@@ -25,11 +25,10 @@ public final class ScaleWorkflowImpl extends Operation implements ScaleWorkflow 
 
     @Override
     public OperationStatus run(ScaleRequest request) {
-        boolean byCount = request.offline().isEmpty() && request.online().isEmpty();
-        return carryOut(
-                DEFINITION,
-                request,
-                (cluster, context) -> byCount ? byCount(request, cluster, context) : byName(request, cluster, context));
+        return carryOut(DEFINITION, request, (cluster, context) -> {
+            boolean named = !request.offline().isEmpty() || !request.online().isEmpty();
+            return named ? byName(request, cluster, context) : byCount(request, cluster, context);
+        });
     }
 
     private static Plan byCount(ScaleRequest request, Cluster cluster, StepContext context) {
