@@ -235,10 +235,8 @@ final class DrainRun {
     }
 
     private FleetProgress publish(Phase phase, String message) {
-        FleetProgress progress =
-                new FleetProgress(phase, message, children.started(), children.running(), children.casualties(), true);
-        progress.publish(targets.clusters().size());
-        return progress;
+        int clusters = targets.clusters().size();
+        return children.progress(phase, message, true).publish(clusters, Origin.ofThisRun(), request.options());
     }
 
     private static NodeActivities nodes(String summary) {

@@ -58,6 +58,10 @@ public final class Children {
         return List.copyOf(casualties);
     }
 
+    public FleetProgress progress(Phase phase, String message, boolean soaked) {
+        return new FleetProgress(phase, message, started, running(), casualties(), soaked);
+    }
+
     List<String> runningIds() {
         return running().stream()
                 .map(index -> FleetProgress.operationId(fleetId, index))

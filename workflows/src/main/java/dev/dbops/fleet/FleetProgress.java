@@ -1,5 +1,7 @@
 package dev.dbops.fleet;
 
+import dev.dbops.operation.Options;
+import dev.dbops.operation.Origin;
 import dev.dbops.operation.Phase;
 import dev.dbops.operation.StatusPage;
 import dev.dbops.temporal.Payloads;
@@ -53,13 +55,10 @@ public record FleetProgress(
     }
 
     /** Writes the progress to the memo and the web UI. Call it from workflow code. */
-    public void publish(int clusters) {
-        Workflow.upsertMemo(memo());
-        Workflow.setCurrentDetails(
-                "**" + phase + "** " + succeeded() + "/" + clusters + ": " + StatusPage.escape(message));
-    }
-
-    Map<String, Object> memo() {
-        return Map.of(KEY, this);
+    public FleetProgress publish(int clusters, Origin origin, Options options) {
+        Workflow.upsertMemo(Map.of(KEY, this));
+        String text = StatusPage.escape(message) + "\n\n" + StatusPage.escape(origin.whoAndWhy(null, options.reason()));
+        Workflow.setCurrentDetails("**" + phase + "** " + succeeded() + "/" + clusters + ": " + text);
+        return this;
     }
 }

@@ -9,6 +9,7 @@ import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.operation.OperationType;
+import dev.dbops.operation.Options;
 import dev.dbops.operation.Phase;
 import dev.dbops.temporal.Stubs;
 import dev.dbops.time.Durations;
@@ -76,7 +77,7 @@ final class FleetRun {
             CancellationScope.throwCanceled();
             boolean longHistory = isLong();
             if (longHistory && children.running().isEmpty()) {
-                FleetProgress progress = tally(Phase.RUNNING, "rolling out");
+                FleetProgress progress = children.progress(Phase.RUNNING, "rolling out", soaked);
                 Workflow.continueAsNew(
                         request,
                         new Checkpoint(from.targets(), progress, from.origin(), from.createdAt(), from.confirmed()));
@@ -185,7 +186,7 @@ final class FleetRun {
     }
 
     private FleetProgress end(Phase phase, String how) {
-        FleetProgress progress = tally(phase, how);
+        FleetProgress progress = children.progress(phase, how, soaked);
         long cancelled = progress.casualties().stream()
                 .filter(casualty -> casualty.phase() == Phase.CANCELLED)
                 .count();
@@ -196,12 +197,7 @@ final class FleetRun {
     }
 
     private FleetProgress publish(Phase phase, String message) {
-        FleetProgress progress = tally(phase, message);
-        progress.publish(clusters.size());
-        return progress;
-    }
-
-    private FleetProgress tally(Phase phase, String message) {
-        return new FleetProgress(phase, message, children.started(), children.running(), children.casualties(), soaked);
+        Options options = request.operation().options();
+        return children.progress(phase, message, soaked).publish(clusters.size(), from.origin(), options);
     }
 }

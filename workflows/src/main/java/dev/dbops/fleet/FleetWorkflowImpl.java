@@ -2,6 +2,7 @@ package dev.dbops.fleet;
 
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.Refusal;
+import dev.dbops.operation.Options;
 import dev.dbops.operation.Origin;
 import dev.dbops.operation.Phase;
 import io.temporal.failure.ApplicationFailure;
@@ -26,8 +27,9 @@ public final class FleetWorkflowImpl implements FleetWorkflow {
 
     private static Checkpoint fixTargets(FleetRequest request) {
         Origin origin = Origin.ofThisRun();
+        Options options = request.operation().options();
         try {
-            origin.requireOnTime(request.operation().options().holds());
+            origin.requireOnTime(options.holds());
             return new Checkpoint(
                     FleetTargetsWorkflowImpl.select(request.selection()),
                     FleetProgress.NOT_BEGUN,
@@ -36,9 +38,8 @@ public final class FleetWorkflowImpl implements FleetWorkflow {
         } catch (RuntimeException failure) {
             boolean cancelled = Failures.isCancellation(failure);
             String message = Failures.message(failure);
-            Workflow.upsertMemo(FleetProgress.NOT_BEGUN
-                    .in(cancelled ? Phase.CANCELLED : Phase.FAILED, message)
-                    .memo());
+            Phase phase = cancelled ? Phase.CANCELLED : Phase.FAILED;
+            FleetProgress.NOT_BEGUN.in(phase, message).publish(0, origin, options);
             throw cancelled
                     ? new CanceledFailure(message)
                     : ApplicationFailure.newNonRetryableFailure(message, Refusal.TYPE);

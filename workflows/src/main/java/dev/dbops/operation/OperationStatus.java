@@ -1,7 +1,5 @@
 package dev.dbops.operation;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.dbops.cluster.Hazard;
 import dev.dbops.hold.Approval;
 import dev.dbops.hold.Hold;
@@ -125,11 +123,7 @@ public record OperationStatus(
     }
 
     public String whoAndWhy() {
-        return "Requested by " + requireNonNullElse(requestedBy, "an unnamed client")
-                + (schedule == null ? "" : " through the schedule " + schedule)
-                + (fleet == null ? "" : " in the fleet run " + fleet)
-                + (undoes == null ? "" : " to undo " + undoes)
-                + (reason == null ? "; no reason given" : "; reason: " + reason);
+        return new Origin(requestedBy, schedule, fleet, null).whoAndWhy(undoes, reason);
     }
 
     public boolean awaitsApproval() {

@@ -1,5 +1,7 @@
 package dev.dbops.operation;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.dbops.failure.Refusal;
 import dev.dbops.hold.Holds;
 import dev.dbops.temporal.Payloads;
@@ -61,5 +63,14 @@ public record Origin(
             throw new Refusal("this run of the schedule " + schedule + " was missed: a worker picked it up "
                     + Durations.format(late) + " late, and --max-delay is " + Durations.format(holds.maxDelay()));
         }
+    }
+
+    /** One sentence that says who asked, and why. */
+    public String whoAndWhy(@Nullable String undoes, @Nullable String reason) {
+        return "Requested by " + requireNonNullElse(requestedBy, "an unnamed client")
+                + (schedule == null ? "" : " through the schedule " + schedule)
+                + (fleet == null ? "" : " in the fleet run " + fleet)
+                + (undoes == null ? "" : " to undo " + undoes)
+                + (reason == null ? "; no reason given" : "; reason: " + reason);
     }
 }
