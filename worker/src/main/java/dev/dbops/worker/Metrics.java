@@ -15,7 +15,7 @@ import java.util.stream.DoubleStream;
 /** What Temporal's SDK and the operations report, in Prometheus' form. */
 final class Metrics {
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-    private final Scope scope;
+    final Scope scope;
 
     Metrics() {
         registry.config().meterFilter(new Buckets());
@@ -24,10 +24,6 @@ final class Metrics {
         scope = new RootScopeBuilder()
                 .reporter(new MicrometerClientStatsReporter(registry))
                 .reportEvery(com.uber.m3.util.Duration.ofSeconds(1));
-    }
-
-    Scope scope() {
-        return scope;
     }
 
     String scrape() {

@@ -1,17 +1,15 @@
 package dev.dbops.worker;
 
-import static java.util.stream.Collectors.joining;
-
+import com.google.common.collect.Lists;
 import dev.dbops.operation.SearchAttributes;
 import io.grpc.StatusRuntimeException;
-import io.temporal.api.enums.v1.IndexedValueType;
 import io.temporal.api.operatorservice.v1.AddSearchAttributesRequest;
 import io.temporal.api.operatorservice.v1.ListSearchAttributesRequest;
 import io.temporal.api.operatorservice.v1.OperatorServiceGrpc;
 import io.temporal.api.workflowservice.v1.CountWorkflowExecutionsRequest;
 import io.temporal.client.WorkflowClient;
 import java.time.Duration;
-import java.util.Map;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,43 +27,35 @@ final class SearchAttributeSetup {
 
     SearchAttributeSetup(WorkflowClient temporal) {
         this.temporal = temporal;
-        this.usable = ensure(temporal);
+        try {
+            usable = register();
+        } catch (StatusRuntimeException forbidden) {
+            // An administrator, or another worker starting now, may have registered them.
+            usable = canQuery();
+            if (!usable) {
+                LOG.warn(
+                        "Runs cannot be filtered by cluster, as the search attributes could not be registered: {}",
+                        forbidden.getMessage());
+            }
+        }
     }
 
     /** Whether runs can set them. A negative answer is checked again, because an administrator may register them at any time. */
     boolean usable() {
         if (!usable && System.nanoTime() - checkedAt > CHECK_EVERY.toNanos()) {
             checkedAt = System.nanoTime();
-            usable = usable(temporal);
+            usable = canQuery();
         }
         return usable;
     }
 
-    private static boolean ensure(WorkflowClient temporal) {
-        try {
-            return register(temporal);
-        } catch (StatusRuntimeException forbidden) {
-            // An administrator, or another worker starting now, may have registered them.
-            boolean usable = usable(temporal);
-            if (!usable) {
-                LOG.warn(
-                        "Runs cannot be filtered by cluster, as the search attributes could not be registered: {}",
-                        forbidden.getMessage());
-            }
-            return usable;
-        }
-    }
-
-    private static boolean register(WorkflowClient temporal) {
+    private boolean register() {
         String namespace = temporal.getOptions().getNamespace();
         var operator = OperatorServiceGrpc.newBlockingStub(
                 temporal.getWorkflowServiceStubs().blockingStub().getChannel());
-        Map<String, IndexedValueType> known = operator.listSearchAttributes(ListSearchAttributesRequest.newBuilder()
-                        .setNamespace(namespace)
-                        .build())
-                .getCustomAttributesMap();
-        AddSearchAttributesRequest.Builder missing =
-                AddSearchAttributesRequest.newBuilder().setNamespace(namespace);
+        var list = ListSearchAttributesRequest.newBuilder().setNamespace(namespace);
+        var known = operator.listSearchAttributes(list.build()).getCustomAttributesMap();
+        var missing = AddSearchAttributesRequest.newBuilder().setNamespace(namespace);
         SearchAttributes.ALL.stream()
                 .filter(key -> !known.containsKey(key.getName()))
                 .forEach(key -> missing.putSearchAttributes(key.getName(), key.getValueType()));
@@ -76,16 +66,15 @@ final class SearchAttributeSetup {
                 .allMatch(key -> known.getOrDefault(key.getName(), key.getValueType()) == key.getValueType());
     }
 
-    private static boolean usable(WorkflowClient temporal) {
+    private boolean canQuery() {
+        List<String> terms = Lists.transform(SearchAttributes.ALL, key -> key.getName() + " = 'x'");
         try {
             temporal.getWorkflowServiceStubs()
                     .blockingStub()
                     .withDeadlineAfter(CHECK_LIMIT.toMillis(), TimeUnit.MILLISECONDS)
                     .countWorkflowExecutions(CountWorkflowExecutionsRequest.newBuilder()
                             .setNamespace(temporal.getOptions().getNamespace())
-                            .setQuery(SearchAttributes.ALL.stream()
-                                    .map(key -> key.getName() + " = 'x'")
-                                    .collect(joining(" AND ")))
+                            .setQuery(String.join(" AND ", terms))
                             .build());
             return true;
         } catch (StatusRuntimeException unknown) {

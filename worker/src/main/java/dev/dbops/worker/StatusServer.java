@@ -72,8 +72,8 @@ final class StatusServer implements AutoCloseable {
 
     /** Liveness fails only for what a restart would fix, so not for an outage of Temporal or Kubernetes. */
     private static Optional<String> deadlock() {
-        return Optional.ofNullable(ManagementFactory.getThreadMXBean().findDeadlockedThreads())
-                .map(stuck -> stuck.length + " threads are deadlocked");
+        long[] stuck = ManagementFactory.getThreadMXBean().findDeadlockedThreads();
+        return stuck == null ? Optional.empty() : Optional.of(stuck.length + " threads are deadlocked");
     }
 
     private static void verdict(HttpExchange exchange, Optional<String> problem) throws IOException {

@@ -36,9 +36,9 @@ final class WorkerCommand implements Callable<Integer> {
             process.start(Connection.open(options -> {}));
         } else {
             Metrics metrics = new Metrics();
-            StatusServer server = new StatusServer(listen, process.readiness(), metrics);
+            StatusServer server = new StatusServer(listen, process.readiness, metrics);
             LoggerFactory.getLogger(WorkerCommand.class).info("Health and metrics on port {}", server.port());
-            process.start(Connection.open(options -> options.setMetricsScope(metrics.scope())));
+            process.start(Connection.open(options -> options.setMetricsScope(metrics.scope)));
         }
         Thread.currentThread().join();
         return 0;

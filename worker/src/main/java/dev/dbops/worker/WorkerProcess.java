@@ -39,13 +39,9 @@ final class WorkerProcess {
             description = "Acts on the annotations dbops.dev/rollout: auto and dbops.dev/drain: auto.")
     private boolean watch;
 
-    private final Readiness readiness = new Readiness();
+    final Readiness readiness = new Readiness();
 
-    Readiness readiness() {
-        return readiness;
-    }
-
-    DbopsWorker start(WorkflowClient temporal) throws InterruptedException {
+    void start(WorkflowClient temporal) throws InterruptedException {
         Names.require("task queue", taskQueue);
         Optional<Webhook> webhook = Webhook.from(System.getenv());
         Kubernetes kubernetes = Kubernetes.connect(
@@ -66,7 +62,6 @@ final class WorkerProcess {
                 Connection.address(temporal),
                 kubernetes.server(),
                 namespaces.isEmpty() ? "all namespaces" : Names.list(namespaces));
-        return worker;
     }
 
     private void drain(DbopsWorker worker) {

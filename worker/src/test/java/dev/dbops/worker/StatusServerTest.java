@@ -34,7 +34,7 @@ class StatusServerTest {
 
     @Test
     void operationOfTwentyMinutesFallsIntoABucket() throws Exception {
-        metrics.scope().timer("dbops_operation_duration").record(Duration.ofMinutes(20));
+        metrics.scope.timer("dbops_operation_duration").record(Duration.ofMinutes(20));
 
         assertThat(get("/metrics"))
                 .contains(

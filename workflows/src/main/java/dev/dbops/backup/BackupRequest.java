@@ -1,7 +1,5 @@
 package dev.dbops.backup;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.dbops.failure.Refusal;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationType;
@@ -12,7 +10,7 @@ import dev.dbops.operation.Target;
 public record BackupRequest(Target target, Options options) implements OperationRequest {
     public BackupRequest {
         Target.require(target);
-        options = requireNonNullElse(options, Options.DEFAULT);
+        options = Options.orDefault(options);
     }
 
     @Override

@@ -1,7 +1,6 @@
 package dev.dbops.clients;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Records that the plan said PgBouncer would be paused for a component. If the pause then fails, there is no switchover.
@@ -9,12 +8,4 @@ import org.jspecify.annotations.Nullable;
  * @param pods the PgBouncer pods for which the plan had no warning
  * @param excused the kinds of obstacle that the plan warned about
  */
-public record PlannedPause(String component, List<String> pods, List<String> excused) {
-    /** Null where the plan promised none. */
-    public static @Nullable PlannedPause of(String component) {
-        return PoolerForecast.promises().stream()
-                .filter(promise -> promise.component.equals(component))
-                .findFirst()
-                .orElse(null);
-    }
-}
+public record PlannedPause(String component, List<String> pods, List<String> excused) {}

@@ -2,6 +2,7 @@ package dev.dbops.clients;
 
 import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 
+import com.google.common.collect.Iterables;
 import dev.dbops.clients.PoolerActivities.Forecast;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Hazard;
@@ -27,8 +28,9 @@ public final class PoolerForecast {
         latest = null;
     }
 
-    static List<PlannedPause> promises() {
-        return PROMISES.get();
+    /** Null where the plan promised no pause. */
+    public static @Nullable PlannedPause promiseFor(String component) {
+        return Iterables.find(PROMISES.get(), promise -> promise.component().equals(component), null);
     }
 
     public Plan addTo(Plan plan, Cluster cluster, StepContext context) {
@@ -44,22 +46,18 @@ public final class PoolerForecast {
                         && (each instanceof Disturbance.ControllerRollout
                                 || each instanceof Disturbance.Replacement
                                 || each instanceof Disturbance.Removal));
-        Forecast forecast = cluster.poolers().isEmpty() || (moved.isEmpty() && replaced.isEmpty())
-                ? new Forecast(false, List.of(), List.of(), List.of())
-                : forecast(context, moved, replaced);
+        Forecast forecast = new Forecast(false, List.of(), List.of(), List.of());
+        if (!cluster.poolers().isEmpty() && !(moved.isEmpty() && replaced.isEmpty())) {
+            if (latest == null) { // cached, because planning twice from one snapshot must give the same plan
+                latest = context.activities(PoolerActivities.class).forecastPoolers(context.cluster(), moved, replaced);
+            }
+            forecast = latest;
+        }
         if (context.request().options().requirePoolerHold() && !moved.isEmpty()) {
             requireHold(forecast, cluster);
         }
         PROMISES.set(forecast.promises());
         return plan.note(forecast.notes()).withHazards(forecast.hazards());
-    }
-
-    /** Cached, because planning twice from one snapshot must give the same plan. */
-    private Forecast forecast(StepContext context, List<String> moved, List<String> replaced) {
-        if (latest == null) {
-            latest = context.activities(PoolerActivities.class).forecastPoolers(context.cluster(), moved, replaced);
-        }
-        return latest;
     }
 
     private static void requireHold(Forecast forecast, Cluster cluster) {

@@ -38,8 +38,8 @@ public record Cluster(
         return components.stream()
                 .filter(component -> component.name().equals(name))
                 .findFirst()
-                .orElseThrow(() ->
-                        new Refusal(ref.name() + " has no component " + name + "; it has " + namesOf(components)));
+                .orElseThrow(() -> new Refusal(ref.name() + " has no component " + name + "; it has "
+                        + Names.list(Component.names(components))));
     }
 
     /** The named components, or all where none is named. */
@@ -68,14 +68,10 @@ public record Cluster(
         }
         List<Component> fitting = components.stream().filter(fits).toList();
         if (fitting.size() != 1) {
-            throw new Refusal(
-                    ref.name() + " has several components; choose with --component from " + namesOf(components));
+            throw new Refusal(ref.name() + " has several components; choose with --component from "
+                    + Names.list(Component.names(components)));
         }
         return fitting;
-    }
-
-    private static String namesOf(List<Component> components) {
-        return Names.list(components.stream().map(Component::name).toList());
     }
 
     /**

@@ -3,6 +3,7 @@ package dev.dbops.cluster;
 import dev.dbops.failure.Refusal;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,8 +22,35 @@ public record Component(
         this(name, workload, database, members, null);
     }
 
+    public static List<String> names(List<Component> components) {
+        return components.stream().map(Component::name).toList();
+    }
+
     public Component with(Survey survey) {
         return new Component(name, workload, database, members, survey);
+    }
+
+    /** The workload's kind and name, for messages. */
+    public String title() {
+        return workload.title();
+    }
+
+    /** The desired number of members. */
+    public int replicas() {
+        return workload.replicas();
+    }
+
+    /** The image of the database's container in the template. */
+    public String image() {
+        return workload.template().container(database.container()).image();
+    }
+
+    public boolean has(Workload.Trait trait) {
+        return workload.has(trait);
+    }
+
+    public boolean isReplaced(Workload.ReplacedBy by) {
+        return workload.rollout() == by;
     }
 
     public boolean hasRoles() {
@@ -31,14 +59,19 @@ public record Component(
 
     /** Whether its members have known roles, or had them when they were stopped. */
     public boolean hadRoles() {
-        return members.stream().anyMatch(member -> member.role() != Role.UNKNOWN)
+        return anyMember(member -> member.role() != Role.UNKNOWN)
                 || (survey != null && survey.stop() != null && survey.stop().primary() != null);
     }
 
     /** Empty unless there is exactly one. */
     public Optional<Member> primary() {
-        List<Member> primaries = members.stream().filter(Member::leads).toList();
+        List<Member> primaries = membersWhere(Member::leads);
         return primaries.size() == 1 ? Optional.of(primaries.get(0)) : Optional.empty();
+    }
+
+    /** The primary's name, or the fallback unless there is exactly one. */
+    public String primaryOr(String fallback) {
+        return primary().map(Member::name).orElse(fallback);
     }
 
     public Optional<Member> member(String name) {
@@ -46,7 +79,23 @@ public record Component(
     }
 
     public List<String> memberNames() {
-        return members.stream().map(Member::name).toList();
+        return namesWhere(member -> true);
+    }
+
+    public List<Member> membersWhere(Predicate<Member> test) {
+        return members.stream().filter(test).toList();
+    }
+
+    public List<String> namesWhere(Predicate<Member> test) {
+        return members.stream().filter(test).map(Member::name).toList();
+    }
+
+    public boolean anyMember(Predicate<Member> test) {
+        return members.stream().anyMatch(test);
+    }
+
+    public List<PodId> pods() {
+        return members.stream().map(Member::pod).toList();
     }
 
     /** The members that scaling in to this size removes. Empty for a Deployment, which chooses the pods itself. */
@@ -57,10 +106,7 @@ public record Component(
     }
 
     public List<String> unhealthyNames() {
-        return members.stream()
-                .filter(member -> !member.healthy())
-                .map(Member::name)
-                .toList();
+        return namesWhere(member -> !member.healthy());
     }
 
     /** Refuses a plan that needs a switchover if this database cannot do one. */
@@ -72,8 +118,7 @@ public record Component(
 
     /** Why the reported roles cannot be trusted, if they cannot. */
     public Optional<String> doubt() {
-        List<String> primaries =
-                members.stream().filter(Member::leads).map(Member::name).toList();
+        List<String> primaries = namesWhere(Member::leads);
         if (primaries.size() > 1) {
             return Optional.of(Names.list(primaries) + " each claim to be primary");
         }
@@ -82,9 +127,8 @@ public record Component(
 
     /** What is wrong with the roles: they cannot be trusted, or the primary is missing. */
     public Optional<String> roleProblem() {
-        return doubt().or(() -> hasRoles() && !members.isEmpty() && primary().isEmpty()
-                ? Optional.of(name + " has no primary")
-                : Optional.empty());
+        boolean missing = hasRoles() && !members.isEmpty() && primary().isEmpty();
+        return missing && doubt().isEmpty() ? Optional.of(name + " has no primary") : doubt();
     }
 
     /** The first problem: a missing or unhealthy member, the roles or, if there is a survey, blocked writes. */

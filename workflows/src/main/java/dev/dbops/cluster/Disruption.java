@@ -1,6 +1,5 @@
 package dev.dbops.cluster;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -10,29 +9,22 @@ public final class Disruption {
 
     /** What must change before these members may go down. The caller checks whether one of them is the primary. */
     public static Optional<Pending> whyNotDown(Component component, List<String> leaving) {
-        List<Member> going = new ArrayList<>();
-        List<Member> staying = new ArrayList<>();
-        component.members().forEach(member -> (leaving.contains(member.name()) ? going : staying).add(member));
+        List<Member> going = component.membersWhere(member -> leaving.contains(member.name()));
+        List<Member> staying = component.membersWhere(member -> !going.contains(member));
         Optional<Pending> uncertain = uncertainty(component);
         if (uncertain.isPresent() || going.stream().allMatch(member -> member.health() == Health.DOWN)) {
             return uncertain;
         }
-        Optional<String> problem;
-        if (going.stream().anyMatch(Member::healthy)) {
-            problem = Member.firstProblem(staying).or(component::roleProblem);
-        } else {
-            staying.removeIf(member -> member.health() != Health.DOWN);
-            problem = Member.firstProblem(staying);
-        }
+        Optional<String> problem = going.stream().anyMatch(Member::healthy)
+                ? Member.firstProblem(staying).or(component::roleProblem)
+                : Member.firstProblem(
+                        component.membersWhere(each -> staying.contains(each) && each.health() == Health.DOWN));
         return problem.map(Pending::new).or(() -> blockedByOrder(component, leaving));
     }
     /** Like {@link #whyNotDown}, for a database that needs a majority, so that even a lagging member may be needed. */
     public static Optional<Pending> whyNotDownInQuorum(Component component, List<String> leaving) {
-        List<Member> voters =
-                component.members().stream().filter(Member::replicating).toList();
-        List<Member> going = voters.stream()
-                .filter(member -> leaving.contains(member.name()))
-                .toList();
+        List<Member> voters = component.membersWhere(Member::replicating);
+        List<Member> going = component.membersWhere(member -> member.replicating() && leaving.contains(member.name()));
         boolean needed = !going.isEmpty()
                 && going.stream().noneMatch(Member::healthy)
                 && voters.size() - going.size() <= component.members().size() / 2;
@@ -46,9 +38,9 @@ public final class Disruption {
     public static Optional<Pending> blockedByOrder(Component component, List<String> leaving) {
         return component.members().stream()
                 .takeWhile(member -> !leaving.contains(member.name()))
-                .filter(member -> !member.ready() && component.workload().has(Workload.Trait.STOPS_IN_ORDER))
-                .map(member -> new Pending(member.name() + " is not Ready, and until it is, "
-                        + component.workload().title() + " will not replace or remove " + Names.list(leaving)))
+                .filter(member -> !member.ready() && component.has(Workload.Trait.STOPS_IN_ORDER))
+                .map(member -> new Pending(member.name() + " is not Ready, and until it is, " + component.title()
+                        + " will not replace or remove " + Names.list(leaving)))
                 .findFirst();
     }
     /** A member that does not respond, or roles that cannot be trusted. */

@@ -30,7 +30,7 @@ public record Resources(Map<String, String> requests, Map<String, String> limits
 
     /** Compares by value, since the API server rewrites 1000m as 1. */
     public boolean means(Resources other) {
-        return same(requests, other.requests) && same(limits, other.limits);
+        return includes(other) && other.includes(this);
     }
 
     /** Whether it has every amount that the other has. A LimitRange may give a pod additional ones. */
@@ -43,13 +43,7 @@ public record Resources(Map<String, String> requests, Map<String, String> limits
     }
 
     private static String describe(Map<String, String> amounts) {
-        return Names.list(amounts.entrySet().stream()
-                .map(entry -> entry.getKey() + "=" + entry.getValue())
-                .toList());
-    }
-
-    private static boolean same(Map<String, String> left, Map<String, String> right) {
-        return left.keySet().equals(right.keySet()) && includes(left, right);
+        return Names.list(amounts.entrySet().stream().map(String::valueOf).toList());
     }
 
     private static boolean includes(Map<String, String> all, Map<String, String> some) {

@@ -105,9 +105,9 @@ public record Survey(
 
     /** Why the database cannot take writes, if it cannot. */
     public Optional<String> writeProblem() {
-        return hazards(HazardCode.BLOCKS_WRITES).stream()
-                .map(Hazard::message)
-                .findFirst()
-                .or(() -> Optional.ofNullable(writesAwait));
+        List<Hazard> blocking = hazards(HazardCode.BLOCKS_WRITES);
+        return blocking.isEmpty()
+                ? Optional.ofNullable(writesAwait)
+                : Optional.of(blocking.get(0).message());
     }
 }

@@ -26,6 +26,14 @@ public record Template(
         return Stream.concat(containers.stream(), initContainers.stream()).toList();
     }
 
+    /** The names of the containers and init containers that have this image. */
+    public List<String> containersWith(String image) {
+        return allContainers().stream()
+                .filter(each -> each.image().equals(image))
+                .map(ContainerSpec::name)
+                .toList();
+    }
+
     public String containerNames() {
         return Names.list(allContainers().stream().map(ContainerSpec::name).toList());
     }

@@ -44,14 +44,9 @@ public sealed interface TemplateValue {
         @Override
         public TemplateValue readFrom(Template template) {
             String found = template.container(container).image();
-            List<String> sharing = template.allContainers().stream()
-                    .filter(each -> each.image().equals(found))
-                    .map(Template.ContainerSpec::name)
-                    .toList();
-            return new Image(
-                    container,
-                    found,
-                    alongside.stream().filter(sharing::contains).toList());
+            List<String> sharing = template.containersWith(found);
+            List<String> same = alongside.stream().filter(sharing::contains).toList();
+            return new Image(container, found, same);
         }
 
         public List<String> containers() {

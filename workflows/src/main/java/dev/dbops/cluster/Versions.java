@@ -1,6 +1,5 @@
 package dev.dbops.cluster;
 
-import java.util.Comparator;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -59,9 +58,7 @@ public record Versions(
 
         @Override
         public int compareTo(Series other) {
-            return Comparator.comparingInt(Series::major)
-                    .thenComparingInt(Series::minor)
-                    .compare(this, other);
+            return major == other.major ? Integer.compare(minor, other.minor) : Integer.compare(major, other.major);
         }
 
         @Override

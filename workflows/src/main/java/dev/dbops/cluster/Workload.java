@@ -89,6 +89,11 @@ public record Workload(
         return traits.contains(trait);
     }
 
+    /** Whether it is a plain StatefulSet whose update strategy is RollingUpdate. */
+    public boolean rollsByItself() {
+        return revision != null && !revision.onDelete();
+    }
+
     /** Refuses a change to the spec that another controller would overwrite. */
     public void requireWritable() {
         if (owner != null) {

@@ -27,10 +27,8 @@ public record FinishedOperation(OperationStatus done, List<String> components, O
         } else if (!done.phase().ended()) {
             throw impossible(done, "it has not finished; 'dbops cancel " + done.id() + "' stops it and rolls it back");
         } else if (done.phase() != Phase.SUCCEED) {
-            throw impossible(
-                    done,
-                    "it ended " + done.phase() + "; 'dbops status " + done.id()
-                            + "' says what, if anything, it left changed");
+            String advice = "'dbops status " + done.id() + "' says what, if anything, it left changed";
+            throw impossible(done, "it ended " + done.phase() + "; " + advice);
         }
     }
 
@@ -86,7 +84,7 @@ public record FinishedOperation(OperationStatus done, List<String> components, O
         return later;
     }
 
-    private static Refusal impossible(OperationStatus done, String why) {
+    public static Refusal impossible(OperationStatus done, String why) {
         return new Refusal("cannot undo " + done.id() + ": " + why);
     }
 }

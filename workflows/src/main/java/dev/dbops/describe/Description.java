@@ -81,8 +81,8 @@ public record Description(
         return new ComponentView(
                 component.name(),
                 component.database().engine(),
-                component.workload().title(),
-                component.workload().replicas(),
+                component.title(),
+                component.replicas(),
                 component.problem().orElse(null),
                 component.members().stream()
                         .map(member -> new MemberView(

@@ -6,11 +6,9 @@ import java.time.Duration;
 
 /** Runs one activity, because only the worker can ask Kubernetes about its own RBAC permissions. */
 public final class DoctorWorkflowImpl implements DoctorWorkflow {
-    private static final Duration LIMIT = Duration.ofSeconds(100);
-
     @Override
     public WorkerReport run(DoctorRequest request) {
-        return Stubs.of(DoctorActivities.class, "examine the worker", LIMIT)
+        return Stubs.of(DoctorActivities.class, "examine the worker", Duration.ofSeconds(100))
                 .examineWorker(request == null ? new DoctorRequest(null) : request);
     }
 }

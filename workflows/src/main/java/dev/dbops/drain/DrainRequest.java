@@ -1,7 +1,5 @@
 package dev.dbops.drain;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Names;
 import dev.dbops.evacuate.EvacuateRequest;
@@ -21,7 +19,7 @@ public record DrainRequest(
         String node, Options options, @Nullable Integer parallel) implements Request {
     public DrainRequest {
         Names.require("node", node);
-        options = requireNonNullElse(options, Options.DEFAULT);
+        options = Options.orDefault(options);
         if (parallel != null && parallel < 1) {
             throw new Refusal("--parallel must be 1 or more");
         }

@@ -57,7 +57,7 @@ final class DrainRun {
             if (request.options().dryRun()) {
                 return new Drained(found, publish(Phase.SUCCEED, "dry run: nothing was changed"));
             }
-            awaitItsTime();
+            awaitStartTime();
             boolean refusesHarm = REFUSES_HARM.applies();
             if (refusesHarm) {
                 movePrimariesFirst();
@@ -68,7 +68,10 @@ final class DrainRun {
             if (refusesHarm) {
                 requireNoUnmanagedPod();
             }
-            requireStillCordoned();
+            if (!nodes("release " + node).release(node, id, false)) {
+                throw new PermanentFailure(
+                        "someone has uncordoned the node, so members can return to it; drain it again");
+            }
             String message = node + " is cordoned, and has no database that dbops can see; 'kubectl drain " + node
                     + "' moves its other pods";
             return new Drained(targets, publish(Phase.SUCCEED, message));
@@ -93,7 +96,7 @@ final class DrainRun {
     }
 
     /** Reads the clock again after each sleep, since a worker outage may have outlasted the window. */
-    private void awaitItsTime() {
+    private void awaitStartTime() {
         Holds holds = request.options().holds();
         Window window = holds.window();
         for (boolean first = true; ; first = false) {
@@ -107,8 +110,9 @@ final class DrainRun {
             } else if (!first
                     && window == null
                     && requireNonNull(holds.at()).plus(holds.maxDelay()).isBefore(now)) {
-                throw new Refusal("its time, " + Times.format(holds.at())
-                        + ", was missed in an outage by more than --max-delay; submit it again");
+                throw new Refusal(
+                        "the start time, " + Times.format(holds.at())
+                                + ", was missed by more than --max-delay during an outage of Temporal or the worker; submit it again");
             } else {
                 return;
             }
@@ -121,7 +125,7 @@ final class DrainRun {
         if (first.clusters().isEmpty()) {
             return;
         }
-        enlist(request::switchoverFor, first);
+        addOperations(request::switchoverFor, first);
         moveClusters("switching over before " + node + " is cordoned");
         List<ClusterRef> left = failed();
         if (left.isEmpty()) {
@@ -139,11 +143,11 @@ final class DrainRun {
         publish(Phase.RUNNING, "cordoning " + node);
         cordoning = true;
         nodes("cordon " + node).cordon(node, id);
-        enlist(request::operationFor, nodes("find the databases").clustersOn(node));
+        addOperations(request::operationFor, nodes("find the databases").clustersOn(node));
     }
 
     /** Adds an operation for each of these clusters. All earlier operations have succeeded. */
-    private void enlist(Function<ClusterRef, OperationRequest> operation, Targets more) {
+    private void addOperations(Function<ClusterRef, OperationRequest> operation, Targets more) {
         List<ClusterRef> done = targets.clusters();
         targets = new Targets(
                 more.server(),
@@ -167,8 +171,8 @@ final class DrainRun {
     }
 
     private List<ClusterRef> failed() {
-        return children.casualties().stream()
-                .map(casualty -> targets.clusters().get(casualty.index()))
+        return children.failures().stream()
+                .map(each -> targets.clusters().get(each.index()))
                 .toList();
     }
 
@@ -190,12 +194,6 @@ final class DrainRun {
         if (!pods.isEmpty()) {
             throw new PermanentFailure("left running, with a PVC and in no cluster that dbops knows: "
                     + Names.list(pods) + "; move them yourself, or annotate them with dbops.dev/stateless=true");
-        }
-    }
-
-    private void requireStillCordoned() {
-        if (!nodes("release " + node).release(node, id, false)) {
-            throw new PermanentFailure("someone has uncordoned the node, so members can return to it; drain it again");
         }
     }
 

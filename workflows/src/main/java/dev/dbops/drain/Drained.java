@@ -13,7 +13,6 @@ public record Drained(Targets targets, FleetProgress tally) {
 
     /** Empty until the drain has begun to change something. */
     public static Optional<Targets> targetsIn(Map<String, Payload> memo) {
-        return Optional.ofNullable(memo.get(TARGETS))
-                .map(payload -> Payloads.converter().fromPayload(payload, Targets.class, Targets.class));
+        return Payloads.fromMemo(memo, TARGETS, Targets.class);
     }
 }

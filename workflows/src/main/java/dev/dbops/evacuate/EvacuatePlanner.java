@@ -6,7 +6,6 @@ import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Obstacle;
-import dev.dbops.cluster.PodId;
 import dev.dbops.cluster.Topology;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
@@ -39,16 +38,19 @@ final class EvacuatePlanner {
         } else if (request.primaryOnly() && !onNode.cordoned()) {
             return skip(node, node + " is no longer cordoned");
         }
-        if (request.options().requirePoolerHold()) {
-            components.forEach(component -> requireOwnSwitchover(component, onNode));
+        for (Component component : components) {
+            if (request.options().requirePoolerHold() && operatorMovesPrimary(component, onNode)) {
+                throw new Refusal(
+                        operatorsSwitchover(component) + ". Scale out first, or leave out --require-pooler-hold");
+            }
         }
-        Plan moves = Plan.forEach(
-                components.stream()
-                        .filter(component -> !onNode.of(component).isEmpty())
-                        .toList(),
-                component -> request.primaryOnly() ? movePrimary(component, onNode) : moveAll(component, onNode));
-        return moves.then(
-                new ConfirmLeft(node, components.stream().map(Component::name).toList(), request.primaryOnly()));
+        Plan plan = Plan.EMPTY;
+        for (Component component : components) {
+            if (!onNode.of(component).isEmpty()) {
+                plan = plan.then(request.primaryOnly() ? movePrimary(component, onNode) : moveAll(component, onNode));
+            }
+        }
+        return plan.then(new ConfirmLeft(node, Component.names(components), request.primaryOnly()));
     }
 
     private static Plan switchOverFirst(List<Component> components, MembersOnNode onNode) {
@@ -75,12 +77,6 @@ final class EvacuatePlanner {
                 && onNode.holdsAllOf(component);
     }
 
-    private static void requireOwnSwitchover(Component component, MembersOnNode onNode) {
-        if (operatorMovesPrimary(component, onNode)) {
-            throw new Refusal(operatorsSwitchover(component) + ". Scale out first, or leave out --require-pooler-hold");
-        }
-    }
-
     private static String operatorsSwitchover(Component component) {
         return "the operator moves the primary of " + component.name()
                 + " by itself once the replica is on another node, and PgBouncer is not paused for that";
@@ -92,7 +88,8 @@ final class EvacuatePlanner {
         List<Member> moving =
                 movable.stream().filter(member -> handsOver || !member.leads()).toList();
         // An operator that reacts to a cordon would switch over by itself once the last replica had moved.
-        List<Member> ahead = handsOver && onNode.operatorSwitchesOver(component)
+        boolean operated = handsOver && onNode.operatorSwitchesOver(component);
+        List<Member> ahead = operated
                 ? firstToLeave(component, onNode, movable)
                 : moving.stream().filter(member -> !member.leads()).toList();
         Plan plan = moves(component, onNode, ahead);
@@ -102,18 +99,12 @@ final class EvacuatePlanner {
             plan = plan.then(new SwitchOverOffNode(component.name(), onNode.node()))
                     .then(moves(component, onNode, rest));
         }
-        if (handsOver
-                && onNode.operatorSwitchesOver(component)
-                && !onNode.cordoned()
-                && !onNode.holdsAllOf(component)) {
-            plan = plan.note(
-                    "the switchover comes before the cordon, which would make the operator switch over by itself",
-                    "before-cordon",
-                    component.name());
+        if (operated && !onNode.cordoned() && !onNode.holdsAllOf(component)) {
+            String note = "the switchover comes before the cordon, which would make the operator switch over by itself";
+            plan = plan.note(note, "before-cordon", component.name());
         }
         if (!plan.steps().isEmpty()) {
-            List<String> excused = new ArrayList<>(component.unhealthyNames());
-            moving.forEach(member -> excused.remove(member.name()));
+            List<String> excused = component.namesWhere(member -> !member.healthy() && !moving.contains(member));
             plan = plan.then(new AwaitHealthy(component.name(), false, excused));
         }
         for (Member member : onNode.of(component)) {
@@ -249,7 +240,7 @@ final class EvacuatePlanner {
     record MoveOff(RestartMembers restart, String node, boolean movesPrimary) implements Step {
         @Override
         public Label label() {
-            List<String> names = restart.pods().stream().map(PodId::name).toList();
+            List<String> names = restart.names();
             return Label.of("move " + Names.list(names) + " off " + node, "move", restart.component(), names);
         }
 

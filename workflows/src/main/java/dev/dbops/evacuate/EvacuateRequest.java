@@ -1,7 +1,5 @@
 package dev.dbops.evacuate;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.dbops.cluster.Names;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationType;
@@ -18,7 +16,7 @@ public record EvacuateRequest(Target target, Options options, String node, boole
         implements OperationRequest {
     public EvacuateRequest {
         Target.require(target);
-        options = requireNonNullElse(options, Options.DEFAULT);
+        options = Options.orDefault(options);
         Names.require("node", node);
     }
 

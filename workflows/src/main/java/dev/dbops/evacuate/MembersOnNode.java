@@ -35,9 +35,7 @@ public record MembersOnNode(String node, boolean cordoned, List<Entry> residents
 
     /** The component's members on the node, in ordinal order. */
     List<Member> of(Component component) {
-        return component.members().stream()
-                .filter(member -> resident(member).isPresent())
-                .toList();
+        return component.membersWhere(member -> resident(member).isPresent());
     }
 
     Optional<Entry> resident(Member member) {
@@ -65,9 +63,8 @@ public record MembersOnNode(String node, boolean cordoned, List<Entry> residents
                     .or(() -> resident(member).map(Entry::caveat))
                     .map(why -> "is the only member, and " + why)
                     .orElse("is the only member, so moving it is an outage; if that is acceptable, use dbops restart"));
-        } else if (component.workload().rollout() == Workload.ReplacedBy.BY_DEPLOYMENT) {
-            return Obstacle.of(
-                    "is replaced only by " + component.workload().title() + "; use dbops restart to roll it");
+        } else if (component.isReplaced(Workload.ReplacedBy.BY_DEPLOYMENT)) {
+            return Obstacle.of("is replaced only by " + component.title() + "; use dbops restart to roll it");
         } else if (size == 2 && database.topology() == Topology.QUORUM) {
             return Obstacle.of("is one of two members, and there is no quorum without it");
         }
@@ -81,9 +78,8 @@ public record MembersOnNode(String node, boolean cordoned, List<Entry> residents
     }
     /** Like {@link #whyUnschedulable}, for a member that is about to move, which a primary can only if another can take over. */
     Optional<Obstacle> obstacle(Component component, Member member) {
-        return whyUnschedulable(component, member)
-                .or(() -> member.leads() && holdsAllOf(component)
-                        ? Obstacle.of("is the primary, and no member elsewhere can take over")
-                        : Optional.empty());
+        Optional<Obstacle> obstacle = whyUnschedulable(component, member);
+        boolean stranded = obstacle.isEmpty() && member.leads() && holdsAllOf(component);
+        return stranded ? Obstacle.of("is the primary, and no member elsewhere can take over") : obstacle;
     }
 }

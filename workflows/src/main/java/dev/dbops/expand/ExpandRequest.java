@@ -1,7 +1,5 @@
 package dev.dbops.expand;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.dbops.cluster.Quantities;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationType;
@@ -21,7 +19,7 @@ public record ExpandRequest(
         @Nullable String volume) implements OperationRequest {
     public ExpandRequest {
         Target.require(target);
-        options = requireNonNullElse(options, Options.DEFAULT);
+        options = Options.orDefault(options);
         Quantities.requireBytes("size", size);
     }
 

@@ -24,7 +24,7 @@ public final class ExpandWorkflowImpl extends Operation implements ExpandWorkflo
         return carryOut(DEFINITION, request, (cluster, context) -> {
             List<Component> components = cluster.selectOrOnly(
                     request.target().components(),
-                    component -> component.workload().has(Workload.Trait.HAS_CLAIMS_FOR_EACH_MEMBER));
+                    component -> component.has(Workload.Trait.HAS_CLAIMS_FOR_EACH_MEMBER));
             return Plan.forEach(components, component -> {
                 var pvcs = context.activities(VolumeActivities.class).readClaims(context.scope(component.name()));
                 return ExpandPlanner.plan(request, component, pvcs);

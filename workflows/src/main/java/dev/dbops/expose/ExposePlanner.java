@@ -45,13 +45,11 @@ final class ExposePlanner {
         for (Edit edit : changes) {
             String service = draft.prefix() + edit.name();
             if (edit.to() == null) {
-                plan = plan.note(
-                        "clients of " + service + " are cut off, and its address is released", "cut-off", service);
+                String note = "clients of " + service + " are cut off, and its address is released";
+                plan = plan.note(note, "cut-off", service);
             } else if (draft.external().contains(edit.name())) {
-                plan = plan.note(
-                        service + " makes " + component.name() + " reachable from outside Kubernetes",
-                        "external",
-                        service);
+                String note = service + " makes " + component.name() + " reachable from outside Kubernetes";
+                plan = plan.note(note, "external", service);
             }
         }
         return plan;

@@ -1,7 +1,5 @@
 package dev.dbops.expose;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.dbops.failure.Refusal;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationType;
@@ -24,7 +22,7 @@ public record ExposeRequest(Target target, Options options, List<Exposure> servi
         implements OperationRequest {
     public ExposeRequest {
         Target.require(target);
-        options = requireNonNullElse(options, Options.DEFAULT);
+        options = Options.orDefault(options);
         if (services.stream().anyMatch(Objects::isNull)) {
             throw new Refusal("a service must have a name");
         }

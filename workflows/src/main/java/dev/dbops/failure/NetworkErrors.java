@@ -22,10 +22,7 @@ public final class NetworkErrors {
         } else if (SLOW.matcher(root.toString()).find()) {
             return "timed out";
         }
-        return requireNonNullElse(
-                root.getMessage(),
-                causes.stream().anyMatch(ConnectException.class::isInstance)
-                        ? "Connection refused"
-                        : "the connection was lost");
+        boolean refused = causes.stream().anyMatch(ConnectException.class::isInstance);
+        return requireNonNullElse(root.getMessage(), refused ? "Connection refused" : "the connection was lost");
     }
 }

@@ -1,7 +1,5 @@
 package dev.dbops.fleet;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.dbops.operation.Origin;
 import dev.dbops.operation.PlanKeys;
 import java.time.Instant;
@@ -14,10 +12,6 @@ import java.util.Map;
  */
 public record Checkpoint(
         Targets targets, FleetProgress tally, Origin origin, Instant createdAt, Map<String, PlanKeys> confirmed) {
-    public Checkpoint {
-        confirmed = requireNonNullElse(confirmed, Map.of());
-    }
-
     /** With no plan confirmed. */
     public Checkpoint(Targets targets, FleetProgress tally, Origin origin, Instant createdAt) {
         this(targets, tally, origin, createdAt, Map.of());

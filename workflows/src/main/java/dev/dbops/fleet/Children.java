@@ -35,14 +35,14 @@ public final class Children {
     private final Function<ClusterRef, OperationRequest> operations;
     private final Checkpoint from;
     private final Map<Integer, Promise<OperationStatus>> running = new TreeMap<>();
-    private final List<FailedCluster> casualties;
+    private final List<FailedCluster> failures;
     private int started;
     private Supplier<Boolean> newestStarted = () -> true;
 
     public Children(Function<ClusterRef, OperationRequest> operations, Checkpoint from) {
         this.operations = operations;
         this.from = from;
-        this.casualties = new ArrayList<>(from.tally().casualties());
+        this.failures = new ArrayList<>(from.tally().casualties());
         this.started = from.tally().started();
     }
 
@@ -54,12 +54,12 @@ public final class Children {
         return List.copyOf(running.keySet());
     }
 
-    public List<FailedCluster> casualties() {
-        return List.copyOf(casualties);
+    public List<FailedCluster> failures() {
+        return List.copyOf(failures);
     }
 
     public FleetProgress progress(Phase phase, String message, boolean soaked) {
-        return new FleetProgress(phase, message, started, running(), casualties(), soaked);
+        return new FleetProgress(phase, message, started, running(), failures(), soaked);
     }
 
     List<String> runningIds() {
@@ -124,8 +124,8 @@ public final class Children {
     }
 
     void recordFailure(int index, Phase phase, String message) {
-        int room = casualties.size() < MOST_MESSAGES ? LONGEST_MESSAGE : 0;
-        casualties.add(new FailedCluster(index, phase, message.substring(0, Math.min(message.length(), room))));
+        int room = failures.size() < MOST_MESSAGES ? LONGEST_MESSAGE : 0;
+        failures.add(new FailedCluster(index, phase, message.substring(0, Math.min(message.length(), room))));
     }
 
     private static String explain(RuntimeException failure) {

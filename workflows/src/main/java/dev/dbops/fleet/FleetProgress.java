@@ -37,8 +37,7 @@ public record FleetProgress(
     public record FailedCluster(int index, Phase phase, String message) {}
 
     public static Optional<FleetProgress> read(Map<String, Payload> memo) {
-        return Optional.ofNullable(memo.get(KEY))
-                .map(payload -> Payloads.converter().fromPayload(payload, FleetProgress.class, FleetProgress.class));
+        return Payloads.fromMemo(memo, KEY, FleetProgress.class);
     }
 
     /** The id of the operation on one cluster. */

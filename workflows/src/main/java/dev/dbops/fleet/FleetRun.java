@@ -57,13 +57,13 @@ final class FleetRun {
                 soak();
             }
             rollTo(clusters.size(), pace.maxFailures());
-            if (!children.casualties().isEmpty()) {
+            if (!children.failures().isEmpty()) {
                 throw new PermanentFailure("finished, but with failures");
             }
             return end(Phase.SUCCEED, "done");
         } catch (RuntimeException failure) {
             if (Failures.isCancellation(failure)) {
-                drain(Phase.CANCELLING, "the running operations are rolling back");
+                awaitRunning(Phase.CANCELLING, "the running operations are rolling back");
                 throw new CanceledFailure(end(Phase.CANCELLED, "cancelled").message());
             }
             halt(Failures.message(failure));
@@ -104,11 +104,10 @@ final class FleetRun {
     /** Temporal suggests continue-as-new at 4 MB, which a large request reaches before --parallel operations have started. */
     private boolean isLong() {
         boolean suggested = Workflow.getInfo().isContinueAsNewSuggested();
-        return Workflow.getInfo().getHistoryLength() > LONG_HISTORY
-                || (inBatches
-                        ? startedInThisRun() >= requestSize.perRun()
-                                || (suggested && startedInThisRun() >= pace.atATime())
-                        : suggested);
+        int started = startedInThisRun();
+        boolean large =
+                inBatches ? started >= requestSize.perRun() || (suggested && started >= pace.atATime()) : suggested;
+        return large || Workflow.getInfo().getHistoryLength() > LONG_HISTORY;
     }
 
     private int startedInThisRun() {
@@ -144,7 +143,7 @@ final class FleetRun {
         List<String> named = request.operation().target().components();
         boolean stopped = canary.components().stream()
                 .filter(component -> named.isEmpty() || named.contains(component.name()))
-                .allMatch(each -> each.members().isEmpty() && each.workload().replicas() == 0);
+                .allMatch(each -> each.members().isEmpty() && each.replicas() == 0);
         if (type == OperationType.STOP) {
             return stopped ? Optional.empty() : Optional.of("it is running again");
         } else if (stopped && type != OperationType.SCALE) {
@@ -156,10 +155,10 @@ final class FleetRun {
     }
 
     private void requireAtMost(int tolerated) {
-        List<FleetProgress.FailedCluster> casualties = children.casualties();
-        if (casualties.size() > tolerated) {
+        List<FleetProgress.FailedCluster> failures = children.failures();
+        if (failures.size() > tolerated) {
             throw new PermanentFailure("halted at " + (soaked ? "" : "the canary ")
-                    + clusters.get(casualties.get(tolerated).index()));
+                    + clusters.get(failures.get(tolerated).index()));
         }
     }
 
@@ -174,11 +173,11 @@ final class FleetRun {
                 Workflow.getLogger(FleetRun.class)
                         .warn("Could not cancel the waiting operations: {}", Failures.message(failure));
             }
-            drain(Phase.RUNNING, why + "; the operations under way are finishing");
+            awaitRunning(Phase.RUNNING, why + "; the operations under way are finishing");
         }
     }
 
-    private void drain(Phase phase, String message) {
+    private void awaitRunning(Phase phase, String message) {
         while (!children.running().isEmpty()) {
             publish(phase, message);
             Workflow.newDetachedCancellationScope(children::awaitAny).run();
@@ -188,7 +187,7 @@ final class FleetRun {
     private FleetProgress end(Phase phase, String how) {
         FleetProgress progress = children.progress(phase, how, soaked);
         long cancelled = progress.casualties().stream()
-                .filter(casualty -> casualty.phase() == Phase.CANCELLED)
+                .filter(each -> each.phase() == Phase.CANCELLED)
                 .count();
         long failed = progress.casualties().size() - cancelled;
         String counts = progress.succeeded() + " succeeded, " + failed + " failed, "

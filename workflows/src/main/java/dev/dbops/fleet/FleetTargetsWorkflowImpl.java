@@ -5,10 +5,9 @@ import java.time.Duration;
 
 /** Runs one activity. */
 public final class FleetTargetsWorkflowImpl implements FleetTargetsWorkflow {
-    private static final Duration LIMIT = Duration.ofMinutes(1);
-
     static Targets select(Selection selection) {
-        return Stubs.of(FleetActivities.class, "find the clusters", LIMIT).selectClusters(selection);
+        return Stubs.of(FleetActivities.class, "find the clusters", Duration.ofMinutes(1))
+                .selectClusters(selection);
     }
 
     @Override

@@ -4,6 +4,7 @@ import dev.dbops.cluster.Names;
 import dev.dbops.failure.Refusal;
 import dev.dbops.temporal.Request;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,12 +36,7 @@ public record Selection(@Nullable String namespace, String selector) implements 
     }
 
     private static boolean wellFormed(String selector) {
-        for (String term : BETWEEN_TERMS.split(selector, -1)) {
-            if (!TERM.matcher(term.strip()).matches()) {
-                return false;
-            }
-        }
-        return true;
+        return Stream.of(BETWEEN_TERMS.split(selector, -1)).map(String::strip).allMatch(TERM.asMatchPredicate());
     }
 
     @Override

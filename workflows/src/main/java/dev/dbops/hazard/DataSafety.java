@@ -26,8 +26,7 @@ public final class DataSafety {
 
     /** Whether there is a primary outside these members. This needs no survey. */
     public static boolean primaryStays(Component component, List<String> going) {
-        return component.primary().isPresent()
-                && !going.contains(component.primary().get().name());
+        return component.primary().isPresent() && !going.contains(component.primaryOr(""));
     }
 
     /** The data loss that replacing these pods now would cause. */
@@ -77,8 +76,8 @@ public final class DataSafety {
 
     /** The data loss that scaling these members in would cause if no primary stayed up. */
     public static Optional<Hazard> ofRemoving(Component component, List<String> going) {
-        boolean deleted = component.workload().has(Workload.Trait.DELETES_CLAIMS_WHEN_SCALED)
-                || component.workload().has(Workload.Trait.RETIRES_CLAIMS);
+        boolean deleted = component.has(Workload.Trait.DELETES_CLAIMS_WHEN_SCALED)
+                || component.has(Workload.Trait.RETIRES_CLAIMS);
         return deleted ? pvcsDeleted(component, going) : ofReplacing(component, going);
     }
 
@@ -87,10 +86,8 @@ public final class DataSafety {
      * has the data. If several replicas have all stopped replicating, the primary may have come back empty.
      */
     public static Optional<Hazard> ofDiscarding(Component component, String name) {
-        List<Member> following = component.members().stream()
-                .filter(member -> !member.leads() && member.replicating())
-                .toList();
-        String primary = component.primary().map(Member::name).orElse("the primary");
+        List<Member> following = component.membersWhere(member -> !member.leads() && member.replicating());
+        String primary = component.primaryOr("the primary");
         if (following.isEmpty() && component.members().size() > 2) {
             return loss(
                     "no replica follows " + primary + ", so the primary may be at fault, and " + name
@@ -110,14 +107,14 @@ public final class DataSafety {
     }
 
     public static Optional<Hazard> ofStopping(Component component) {
-        return component.workload().has(Workload.Trait.DELETES_CLAIMS_WHEN_SCALED)
+        return component.has(Workload.Trait.DELETES_CLAIMS_WHEN_SCALED)
                 ? pvcsDeleted(component, component.memberNames())
                 : ofEvicting(component, component.memberNames());
     }
 
     private static Optional<Hazard> pvcsDeleted(Component component, List<String> going) {
         return loss(
-                component.workload().title() + " deletes its PVCs when scaled down, so the data of " + Names.list(going)
+                component.title() + " deletes its PVCs when scaled down, so the data of " + Names.list(going)
                         + " would be lost",
                 "set persistentVolumeClaimRetentionPolicy.whenScaled to Retain first");
     }

@@ -25,8 +25,8 @@ public sealed interface Disturbance {
     }
 
     /**
-     * A file that a tool deploys is written.
      * A configuration file that Helm, Argo CD or Flux deploys is changed.
+     *
      * @param path the file's path within the object that stores it
      */
     record FileEdit(String component, String place, String path, Deployer deployer, List<String> changes)

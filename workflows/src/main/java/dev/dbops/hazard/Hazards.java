@@ -12,7 +12,6 @@ import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Workload;
 import dev.dbops.failure.Refusal;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -26,9 +25,13 @@ import java.util.stream.Stream;
 /** Walks through what a plan does to one component, in order, and collects the hazards. */
 public final class Hazards {
     private final Component component;
+
+    /** Messages name the workload, since charts call their components "node" or "master", which would be misread. */
+    private final String title;
+
     private final Survey survey;
 
-    private final Set<Hazard> met = new LinkedHashSet<>();
+    private final Set<Hazard> found = new LinkedHashSet<>();
     private final Map<String, String> changed = new TreeMap<>();
     private final Set<String> restarted = new HashSet<>();
     private boolean switchedOver;
@@ -36,6 +39,7 @@ public final class Hazards {
 
     private Hazards(Component component) {
         this.component = component;
+        this.title = component.title();
 
         this.survey = requireNonNullElse(component.survey(), Survey.STATELESS);
     }
@@ -47,7 +51,9 @@ public final class Hazards {
                     .computeIfAbsent(disturbance.component(), name -> new Hazards(cluster.component(name)))
                     .check(disturbance);
         }
-        return byComponent.values().stream().flatMap(each -> each.met.stream()).toList();
+        return byComponent.values().stream()
+                .flatMap(each -> each.found.stream())
+                .toList();
     }
 
     /** Refuses with the first hazard of each code that has not been accepted. */
@@ -63,18 +69,17 @@ public final class Hazards {
         if (disturbance instanceof Disturbance.SpecChange change) {
             specChange(change);
         } else if (disturbance instanceof Disturbance.FileEdit edit) {
-            met.add(NextDeploy.afterEditing(edit));
+            found.add(NextDeploy.afterEditing(edit));
         } else if (disturbance instanceof Disturbance.Harm harm) {
-            met.add(harm.hazard());
+            found.add(harm.hazard());
         } else if (disturbance instanceof Disturbance.Switchover) {
             switchedOver = true;
-            List<String> notRestarted = new ArrayList<>(component.memberNames());
-            notRestarted.removeAll(restarted);
-            met.addAll(survey.hazards(Survey.Event.PROMOTION, notRestarted));
-            meet(HazardCode.BLOCKS_WRITES, HazardCode.NOT_REPLICATED, HazardCode.SLOW_PROMOTION);
-            meet(HazardCode.PRIMARY_RETURNS, HazardCode.UNCHECKED);
+            List<String> notRestarted = component.namesWhere(member -> !restarted.contains(member.name()));
+            found.addAll(survey.hazards(Survey.Event.PROMOTION, notRestarted));
+            addHazards(HazardCode.BLOCKS_WRITES, HazardCode.NOT_REPLICATED, HazardCode.SLOW_PROMOTION);
+            addHazards(HazardCode.PRIMARY_RETURNS, HazardCode.UNCHECKED);
         } else if (disturbance instanceof Disturbance.Replacement replacement) {
-            met.addAll(survey.hazards(Survey.Event.EVICTION, replacement.members()));
+            found.addAll(survey.hazards(Survey.Event.EVICTION, replacement.members()));
             replacement(replacement.members());
         } else if (disturbance instanceof Disturbance.ControllerRollout) {
             controllerRollout();
@@ -83,8 +88,8 @@ public final class Hazards {
         } else if (disturbance instanceof Disturbance.Removal removal) {
             removal(removal.members(), removal.remaining());
         } else if (disturbance instanceof Disturbance.Discard discard) {
-            DataSafety.ofDiscarding(component, discard.member()).ifPresent(met::add);
-            met.addAll(survey.hazards(Survey.Event.DISCARD, List.of(discard.member())));
+            DataSafety.ofDiscarding(component, discard.member()).ifPresent(found::add);
+            found.addAll(survey.hazards(Survey.Event.DISCARD, List.of(discard.member())));
             startAgain(List.of(discard.member()));
             if (component.member(discard.member()).filter(Member::replicating).isPresent()) {
                 replacement(List.of(discard.member()));
@@ -92,7 +97,7 @@ public final class Hazards {
         } else if (disturbance instanceof Disturbance.Shutdown) {
             shutdown();
         } else if (disturbance instanceof Disturbance.Startup) {
-            meet(HazardCode.DATA_LOSS);
+            addHazards(HazardCode.DATA_LOSS);
         } else {
             throw new IllegalArgumentException("no hazard rule for " + disturbance);
         }
@@ -100,11 +105,11 @@ public final class Hazards {
 
     /** A scale writes the replica count once for each member. Only the last value needs copying to the source. */
     private void specChange(Disturbance.SpecChange change) {
-        nextDeploy().ifPresent(met::remove);
+        nextDeploy().ifPresent(found::remove);
         changed.putAll(change.fields());
-        nextDeploy().ifPresent(met::add);
+        nextDeploy().ifPresent(found::add);
         if (REFUSES_HARM.applies() && !stops) {
-            meet(HazardCode.UNCHECKED); // otherwise the final check would fail on it, after the change was made
+            addHazards(HazardCode.UNCHECKED); // otherwise the final check would fail on it, after the change was made
         }
     }
 
@@ -116,70 +121,67 @@ public final class Hazards {
 
     private void shutdown() {
         stops = true;
-        DataSafety.ofStopping(component).ifPresent(met::add);
+        DataSafety.ofStopping(component).ifPresent(found::add);
         startAgain(component.memberNames());
         if (REFUSES_HARM.applies()) {
-            meet(HazardCode.ROLE_BLIND, HazardCode.UNCHECKED);
+            addHazards(HazardCode.ROLE_BLIND, HazardCode.UNCHECKED);
         }
-        outage(title() + " is down until it is started");
+        outage(title + " is down until it is started");
     }
 
     private void replacement(List<String> going) {
         int size = component.members().size();
         startAgain(going);
-        if (component.workload().has(Workload.Trait.EXCLUSIVE_VOLUME)) {
-            met.add(HazardCode.DATA_LOSS.of(
-                    title()
+        if (component.has(Workload.Trait.EXCLUSIVE_VOLUME)) {
+            found.add(HazardCode.DATA_LOSS.of(
+                    title
                             + " starts a new pod as soon as the old one is evicted, so two servers could share its volume",
                     "use dbops restart, which stops the old pod first"));
         }
         if (!primaryStays(going)) {
-            DataSafety.ofReplacing(component, going).ifPresent(met::add);
+            DataSafety.ofReplacing(component, going).ifPresent(found::add);
         }
-        if (going.stream()
-                .flatMap(name -> component.member(name).stream())
-                .allMatch(member -> member.health() == Health.DOWN)) {
+        if (!component.anyMember(member -> going.contains(member.name()) && member.health() != Health.DOWN)) {
             return;
         }
-        meet(HazardCode.ROLE_BLIND, HazardCode.BLOCKS_WRITES, HazardCode.UNCHECKED, HazardCode.BUDGET_BYPASSED);
+        addHazards(HazardCode.ROLE_BLIND, HazardCode.BLOCKS_WRITES, HazardCode.UNCHECKED, HazardCode.BUDGET_BYPASSED);
         Survey.WriteQuorum quorum = survey.writeQuorum();
         if (size == 1) {
-            outage(title() + " has only one member");
+            outage(title + " has only one member");
         } else if (going.size() == size) {
-            outage("all members of " + title() + " restart together");
+            outage("all members of " + title + " restart together");
         } else if (quorum != null && size - going.size() < quorum.members()) {
-            outage(title() + " takes no writes while a member restarts, because of " + quorum.setting());
+            outage(title + " takes no writes while a member restarts, because of " + quorum.setting());
         }
     }
 
     private void startAgain(List<String> members) {
         restarted.addAll(members);
-        met.addAll(survey.hazards(Survey.Event.NEXT_START, members));
+        found.addAll(survey.hazards(Survey.Event.NEXT_START, members));
     }
 
     private void controllerRollout() {
-        met.addAll(survey.hazards(Survey.Event.EVICTION, component.memberNames()));
+        found.addAll(survey.hazards(Survey.Event.EVICTION, component.memberNames()));
         startAgain(component.memberNames());
-        DataSafety.ofReplacing(component, component.memberNames()).ifPresent(met::add);
-        meet(HazardCode.ROLE_BLIND, HazardCode.BLOCKS_WRITES, HazardCode.NOT_REPLICATED, HazardCode.UNCHECKED);
-        if (component.workload().has(Workload.Trait.RECREATES)) {
-            outage(title() + " replaces all its pods at once");
-        } else if (component.members().size() == 1
-                && component.workload().rollout() == Workload.ReplacedBy.BY_OPERATOR) {
-            outage(title() + " has only one member, which its operator may restart");
+        DataSafety.ofReplacing(component, component.memberNames()).ifPresent(found::add);
+        addHazards(HazardCode.ROLE_BLIND, HazardCode.BLOCKS_WRITES, HazardCode.NOT_REPLICATED, HazardCode.UNCHECKED);
+        if (component.has(Workload.Trait.RECREATES)) {
+            outage(title + " replaces all its pods at once");
+        } else if (component.members().size() == 1 && component.isReplaced(Workload.ReplacedBy.BY_OPERATOR)) {
+            outage(title + " has only one member, which its operator may restart");
         }
     }
 
     private void removal(List<String> going, int remaining) {
-        met.addAll(survey.hazards(Survey.Event.REMOVAL, going));
+        found.addAll(survey.hazards(Survey.Event.REMOVAL, going));
         if (!primaryStays(going)) {
-            DataSafety.ofRemoving(component, going).ifPresent(met::add);
+            DataSafety.ofRemoving(component, going).ifPresent(found::add);
         }
-        meet(HazardCode.ROLE_BLIND, HazardCode.BLOCKS_WRITES, HazardCode.UNCHECKED);
+        addHazards(HazardCode.ROLE_BLIND, HazardCode.BLOCKS_WRITES, HazardCode.UNCHECKED);
         Survey.WriteQuorum quorum = survey.writeQuorum();
         if (quorum != null && !quorum.followsSize() && remaining < quorum.members()) {
-            met.add(HazardCode.BLOCKS_WRITES.of(
-                    title() + " takes no writes with fewer than " + quorum.members() + " members, because of "
+            found.add(HazardCode.BLOCKS_WRITES.of(
+                    title + " takes no writes with fewer than " + quorum.members() + " members, because of "
                             + quorum.setting(),
                     "change that setting first"));
         }
@@ -190,16 +192,15 @@ public final class Hazards {
         return switchedOver ? !going.containsAll(component.memberNames()) : DataSafety.primaryStays(component, going);
     }
 
-    private void meet(HazardCode... kinds) {
-        Stream.of(kinds).map(survey::hazards).forEach(met::addAll);
-    }
-
-    /** Messages name the workload, since charts call their components "node" or "master", which would be misread. */
-    private String title() {
-        return component.workload().title();
+    private void addHazards(HazardCode... kinds) {
+        Stream.of(kinds).map(survey::hazards).forEach(found::addAll);
     }
 
     private void outage(String what) {
-        met.add(HazardCode.OUTAGE.of("outage: " + what, "choose a time when clients can wait, with --at or --window"));
+        found.add(ofOutage(what));
+    }
+
+    public static Hazard ofOutage(String what) {
+        return HazardCode.OUTAGE.of("outage: " + what, "choose a time when clients can wait, with --at or --window");
     }
 }

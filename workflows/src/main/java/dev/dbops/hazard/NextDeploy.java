@@ -2,6 +2,7 @@ package dev.dbops.hazard;
 
 import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 
+import com.google.common.base.Joiner;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
@@ -36,11 +37,9 @@ final class NextDeploy {
             boolean starts = deployer == null
                     ? !workload.has(Workload.Trait.OPERATED)
                     : deployer.sets().contains(REPLICAS);
-            return starts
-                    ? Optional.of(HazardCode.REVERTED_BY_OWNER.blocking(
-                            opening + "would start it again, without the checks of dbops start",
-                            "take spec.replicas out of its source, or suspend its syncs"))
-                    : Optional.empty();
+            String message = opening + "would start it again, without the checks of dbops start";
+            String remedy = "take spec.replicas out of its source, or suspend its syncs";
+            return starts ? Optional.of(HazardCode.REVERTED_BY_OWNER.blocking(message, remedy)) : Optional.empty();
         }
         boolean onDelete =
                 workload.revision() != null && workload.revision().onDelete() && workload.heldRollout() == null;
@@ -49,19 +48,17 @@ final class NextDeploy {
         if (!reverts || onDelete || fields.containsKey(REPLICAS) || isStateless(component)) {
             return Optional.empty();
         }
-        return Optional.of(
-                HazardCode.REVERTED_BY_OWNER.blocking(
-                        opening + "during the operation would replace the pods with no switchover",
-                        workload.revision() == null
-                                ? REMEDY
-                                : "make the change in its source, with spec.updateStrategy.type OnDelete, and run dbops rollout"));
+        String message = opening + "during the operation would replace the pods with no switchover";
+        String rollout = "make the change in its source, with spec.updateStrategy.type OnDelete, and run dbops rollout";
+        String remedy = workload.revision() == null ? REMEDY : rollout;
+        return Optional.of(HazardCode.REVERTED_BY_OWNER.blocking(message, remedy));
     }
 
     /** Any number of its pods may be replaced at any time. */
     private static boolean isStateless(Component component) {
-        return component.workload().rollout() == Workload.ReplacedBy.BY_DEPLOYMENT
+        return component.isReplaced(Workload.ReplacedBy.BY_DEPLOYMENT)
                 && !component.hasRoles()
-                && !component.workload().has(Workload.Trait.EXCLUSIVE_VOLUME);
+                && !component.has(Workload.Trait.EXCLUSIVE_VOLUME);
     }
 
     /** @param fields the values that the plan leaves, by path */
@@ -82,10 +79,8 @@ final class NextDeploy {
                     : "will revert this and start it, without the checks of dbops start; suspend deploys until then";
             return Optional.of(hazard(opening + outcome));
         }
-        boolean rolls = workload.revision() != null && !workload.revision().onDelete() && !fields.containsKey(REPLICAS);
-        String values = Names.list(fields.entrySet().stream()
-                .map(field -> field.getKey() + ": " + field.getValue())
-                .toList());
+        boolean rolls = workload.rollsByItself() && !fields.containsKey(REPLICAS);
+        String values = Joiner.on(", ").withKeyValueSeparator(": ").join(fields);
         return Optional.of(hazard(opening
                 + outcome(deployer, fields.keySet(), rolls ? ", replacing the pods with no switchover" : "")
                 + "; copy to the source: " + values));

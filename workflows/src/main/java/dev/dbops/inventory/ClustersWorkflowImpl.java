@@ -5,11 +5,9 @@ import java.time.Duration;
 
 /** Runs one activity, and joins no queue. */
 public final class ClustersWorkflowImpl implements ClustersWorkflow {
-    private static final Duration LIMIT = Duration.ofSeconds(100);
-
     @Override
     public Inventory run(ClustersRequest request) {
-        return Stubs.of(InventoryActivities.class, "inspect the clusters", LIMIT)
+        return Stubs.of(InventoryActivities.class, "inspect the clusters", Duration.ofSeconds(100))
                 .takeInventory(request == null ? new ClustersRequest(null, null, null) : request);
     }
 }

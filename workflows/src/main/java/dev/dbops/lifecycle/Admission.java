@@ -9,6 +9,7 @@ import dev.dbops.cluster.ClusterActivities;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.Refusal;
+import dev.dbops.lifecycle.ExecutionContext.Purpose;
 import dev.dbops.manifest.ManifestClaim;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.Options;
@@ -69,21 +70,21 @@ final class Admission {
             throw new Refusal(
                     "no worker picked up the request within " + Durations.format(pickUpWithin) + "; submit it again");
         }
-        progress.origin().requireOnTime(request.options().holds());
+        progress.origin.requireOnTime(request.options().holds());
         progress.say("checking the request");
-        String manifest = progress.origin().manifest();
+        String manifest = progress.origin.manifest();
         if (manifest != null && !request.options().dryRun()) {
             claim = new ManifestClaim(request.target().namespace(), manifest);
             claim.take();
         }
-        return execution.planningContext(
-                Durations.longer(MIN_CHECK_TIME, request.options().memberTimeout()), "check the request");
+        Duration limit = Durations.longer(MIN_CHECK_TIME, request.options().memberTimeout());
+        return execution.context(Purpose.PLANNING, limit, "check the request");
     }
 
     /** Stores the result of a manifest's run, so that applying it again can report that. */
     void recordOutcome(Phase phase) {
         if (claim != null) {
-            claim.end(phase, progress.status().refused());
+            claim.end(phase, progress.refused);
         }
     }
 
@@ -140,17 +141,16 @@ final class Admission {
 
     /** A request that would be refused now may become valid after an earlier operation or a repair. */
     private boolean mayChangeFirst(Cluster cluster, ExecutionContext context) {
+        QueueActivities queue = context.activities(QueueActivities.class);
         return planning.repairsFirst(cluster, request)
-                || !context.activities(QueueActivities.class)
-                        .readQueue(context.cluster())
-                        .isEmpty();
+                || !queue.readQueue(context.cluster()).isEmpty();
     }
 
     /** Returns true if no other operation was running or had been terminated. */
     private boolean awaitTurn() {
         ClusterRef ref = request.target().ref();
         Place place = planning.definition.queued() ? ticket.join(ref) : new Place(null, false);
-        progress.accept();
+        progress.accepted = true;
         boolean alone = place.behind() == null && !place.afterTermination();
         if (place.behind() != null) {
             progress.say("waiting behind " + place.behind());
@@ -158,9 +158,7 @@ final class Admission {
         }
         if (place.afterTermination()) {
             progress.say("the previous operation was terminated; waiting for the roles to settle");
-            execution
-                    .planningContext(SETTLE_LIMIT.multipliedBy(2), "wait for the roles to settle")
-                    .activities(ClusterActivities.class)
+            clusters(SETTLE_LIMIT.multipliedBy(2), "wait for the roles to settle")
                     .settleAfterTermination(ref, SETTLE_LIMIT);
         }
         return alone;
@@ -173,10 +171,7 @@ final class Admission {
         if (obstacle.isPresent() && limit.isPresent()) {
             progress.say("waiting: " + obstacle.get());
             String summary = "wait for the cluster to allow " + request.type().verb();
-            execution
-                    .planningContext(limit.get(), summary)
-                    .activities(ClusterActivities.class)
-                    .awaitAvailability(cluster.ref(), planning.definition.need(), limit.get());
+            clusters(limit.get(), summary).awaitAvailability(cluster.ref(), planning.definition.need(), limit.get());
             cluster = observing().observe();
         }
         requireAvailable(cluster);
@@ -197,8 +192,12 @@ final class Admission {
         return due.isPresent();
     }
 
+    private ClusterActivities clusters(Duration limit, String summary) {
+        return execution.context(Purpose.PLANNING, limit, summary).activities(ClusterActivities.class);
+    }
+
     private ExecutionContext observing() {
-        return execution.planningContext(request.options().timeout(), "read the cluster's state");
+        return execution.context(Purpose.PLANNING, request.options().timeout(), "read the cluster's state");
     }
 
     private Optional<String> stateObstacle(Cluster cluster) {

@@ -14,6 +14,7 @@ import dev.dbops.hold.ApprovalPoint;
 import dev.dbops.hold.Approver;
 import dev.dbops.hold.Hold;
 import dev.dbops.hold.Holds;
+import dev.dbops.notify.NoticeActivities.Notice;
 import dev.dbops.operation.Telemetry;
 import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
@@ -103,7 +104,7 @@ final class Approvals {
         try {
             String id = Workflow.getInfo().getWorkflowId();
             events.approval("AwaitingApproval", "waiting for approval " + of + "; run 'dbops approve " + id + "'");
-            events.awaitsApproval(granted.size());
+            events.queueNotice(Notice.APPROVAL, granted.size());
             given = Workflow.await(holds.approvalTimeout(), () -> approver != null);
             CancellationScope.throwCanceled();
         } catch (TemporalFailure cancelled) {

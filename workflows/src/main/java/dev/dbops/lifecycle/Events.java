@@ -45,11 +45,6 @@ final class Events {
         }
     }
 
-    /** Queues the notification for a wait for approval. {@code given} counts the earlier approvals. */
-    void awaitsApproval(int given) {
-        queueNotice(Notice.APPROVAL, given);
-    }
-
     /** An operation that never started gets a notification, but no Event. */
     void ended(Phase phase, String message) {
         queueNotice(Notice.ENDED, 0);
@@ -59,7 +54,8 @@ final class Events {
         }
     }
 
-    private void queueNotice(String event, int approvals) {
+    /** {@code approvals} counts those given so far, which tells one wait for approval from the next. */
+    void queueNotice(String event, int approvals) {
         if (request.options().dryRun() || !REFUSES_HARM.applies()) {
             return;
         }
@@ -67,11 +63,9 @@ final class Events {
             notices.queueNotice(event, approvals);
             return true;
         };
+        NoticeActivities retried = Stubs.of(NoticeActivities.class, "queue a notification", TIME_TO_QUEUE);
         try {
-            Stubs.localFirst(
-                    NoticeActivities.class,
-                    queue,
-                    () -> queue.apply(Stubs.of(NoticeActivities.class, "queue a notification", TIME_TO_QUEUE)));
+            Stubs.localFirst(NoticeActivities.class, queue, () -> queue.apply(retried));
         } catch (ActivityFailure failure) {
             if (Failures.isCancellation(failure)) {
                 throw failure;

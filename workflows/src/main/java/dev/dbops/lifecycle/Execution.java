@@ -11,6 +11,7 @@ import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.hazard.Disturbance;
 import dev.dbops.hazard.Hazards;
+import dev.dbops.lifecycle.ExecutionContext.Purpose;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationType;
 import dev.dbops.operation.StepStatus;
@@ -58,8 +59,10 @@ final class Execution {
 
     private final Deque<Step> started = new ArrayDeque<>();
     private @Nullable Cluster lastSeen;
-    private boolean acted;
     private boolean changing;
+
+    /** Whether a step has begun that may have changed something. */
+    boolean acted;
 
     /** Whether the run began to repair what a terminated operation left. Repairs are not rolled back. */
     boolean repaired;
@@ -74,24 +77,19 @@ final class Execution {
         this.admission = new Admission(this);
     }
 
-    ExecutionContext planningContext(Duration time, String summary) {
-        return new ExecutionContext(this, ExecutionContext.Purpose.PLANNING, new Deadline(time), summary);
+    ExecutionContext context(Purpose purpose, Duration time, String summary) {
+        return new ExecutionContext(this, purpose, new Deadline(time), summary);
     }
 
     Cluster saw(Cluster cluster) {
         lastSeen = cluster;
         planning.poolers.forget();
-        progress.saw(cluster);
+        progress.server = cluster.server();
         return cluster;
     }
 
     Cluster lastSeen() {
         return requireNonNull(lastSeen);
-    }
-
-    /** Whether a step has begun that may have changed something. */
-    boolean acted() {
-        return acted;
     }
 
     boolean mayHaveChangedDatabase() {
@@ -109,8 +107,7 @@ final class Execution {
     }
 
     void run(Plan plan, Cluster cluster, int firstIndex, Deadline deadline) {
-        ExecutionContext context =
-                new ExecutionContext(this, ExecutionContext.Purpose.PLAN, deadline, "check before the next step");
+        ExecutionContext context = new ExecutionContext(this, Purpose.PLAN, deadline, "check before the next step");
         planned.add(cluster);
         pauses.open(plan, cluster, context);
         int index = firstIndex;
@@ -164,14 +161,13 @@ final class Execution {
         Hazards.requireAccepted(plan.checkedForHazards(lastSeen(), context.accepted()).hazards().stream()
                 .filter(hazard -> hazard.is(HazardCode.DATA_LOSS))
                 .toList());
-        int index = progress.append(
-                plan.steps(),
+        String prefix =
                 switch (context.purpose()) {
                     case UNDO -> "undo: ";
                     case PLAN -> "";
                     case REPAIR, PLANNING -> "repair: ";
-                },
-                lastSeen());
+                };
+        int index = progress.append(plan.steps(), prefix, lastSeen());
         for (Step step : plan.steps()) {
             if (REFUSES_HARM.applies()) {
                 data.before(step.impact(lastSeen()), context);
@@ -190,23 +186,23 @@ final class Execution {
                 continue;
             }
             try {
-                step.undo(new ExecutionContext(this, ExecutionContext.Purpose.UNDO, deadline, "undo: " + step.name()));
+                step.undo(new ExecutionContext(this, Purpose.UNDO, deadline, "undo: " + step.name()));
             } catch (RuntimeException failure) {
                 if (data.loss().isPresent()) {
                     skipRollback(step);
                 } else {
-                    progress.addLeftover("could not roll back '" + step.name() + "': " + Failures.message(failure));
+                    progress.leftovers.add("could not roll back '" + step.name() + "': " + Failures.message(failure));
                 }
             }
         }
-        irreversible.forEach(progress::addLeftover);
+        progress.leftovers.addAll(irreversible);
     }
 
     /** Skips a rollback after data loss: it would restart members, and one of them may have the last copy of the data. */
     private void skipRollback(Step step) {
         if (step.impact(planned.getLast()).disturbances().stream()
                 .anyMatch(each -> each instanceof Disturbance.SpecChange || each instanceof Disturbance.FileEdit)) {
-            progress.addLeftover("'" + step.name() + "' was not rolled back, so that no further member is touched");
+            progress.leftovers.add("'" + step.name() + "' was not rolled back, so that no further member is touched");
         }
     }
 

@@ -4,7 +4,7 @@ import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.ClusterActivities;
-import dev.dbops.cluster.Member;
+import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Scope;
 import dev.dbops.cluster.Versions;
 import dev.dbops.operation.OperationRequest;
@@ -141,12 +141,8 @@ record ExecutionContext(Execution execution, Purpose purpose, Deadline deadline,
 
     @Override
     public void expectServing(String component) {
-        expect(new Postcondition.Serves(
-                component,
-                execution.planned.getLast().component(component).members().stream()
-                        .filter(member -> !member.replicating())
-                        .map(Member::name)
-                        .toList()));
+        Component planned = execution.planned.getLast().component(component);
+        expect(new Postcondition.Serves(component, planned.namesWhere(member -> !member.replicating())));
     }
 
     @Override
@@ -166,7 +162,7 @@ record ExecutionContext(Execution execution, Purpose purpose, Deadline deadline,
 
     @Override
     public void reportLeftover(String leftover) {
-        execution.progress.addLeftover(leftover);
+        execution.progress.leftovers.add(leftover);
     }
 
     @Override
@@ -177,7 +173,7 @@ record ExecutionContext(Execution execution, Purpose purpose, Deadline deadline,
     @Override
     public void recordChange(Change change) {
         if (purpose == Purpose.PLAN) {
-            execution.progress.changed(change);
+            execution.progress.changes.add(change);
         }
     }
 

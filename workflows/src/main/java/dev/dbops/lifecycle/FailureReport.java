@@ -9,8 +9,8 @@ import dev.dbops.cluster.Member;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.LostPlace;
 import dev.dbops.failure.PermanentFailure;
+import dev.dbops.lifecycle.ExecutionContext.Purpose;
 import dev.dbops.operation.FinalState;
-import dev.dbops.time.Deadline;
 import io.temporal.failure.TemporalFailure;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -33,12 +33,8 @@ final class FailureReport {
 
     /** Takes a snapshot and checks the data. Call it after the rollback. */
     void observe() {
-        ExecutionContext context = new ExecutionContext(
-                execution,
-                ExecutionContext.Purpose.UNDO,
-                new Deadline(CHECK_LIMIT),
-                "check the state after the rollback");
-        if (!execution.acted() || LostPlace.caused(failure) || !REFUSES_HARM.applies()) {
+        ExecutionContext context = execution.context(Purpose.UNDO, CHECK_LIMIT, "check the state after the rollback");
+        if (!execution.acted || LostPlace.caused(failure) || !REFUSES_HARM.applies()) {
             return;
         }
         try {
@@ -61,7 +57,7 @@ final class FailureReport {
     }
 
     FinalState databaseState() {
-        if (!execution.progress.status().leftovers().isEmpty()) {
+        if (!execution.progress.leftovers.isEmpty()) {
             return FinalState.LEFT_CHANGED;
         } else if (!execution.mayHaveChangedDatabase()) {
             return FinalState.UNCHANGED;
@@ -80,17 +76,14 @@ final class FailureReport {
 
     String message() {
         String whole = execution.data.loss().orElseGet(() -> Failures.message(failure));
-        int next = whole.indexOf(Failures.NEXT);
-        if (cancelled()) {
-            return whole;
-        }
-        return next < 0 ? whole + state : whole.substring(0, next) + state + whole.substring(next);
+        String cause = Failures.cause(whole);
+        return cancelled() ? whole : cause + state + whole.substring(cause.length());
     }
 
     /** A restart has nothing to roll back, but may still leave a member down. */
     private static boolean isWorse(Component now, Component before) {
-        return now.members().stream().filter(Member::replicating).count()
-                        < before.members().stream().filter(Member::replicating).count()
+        return now.membersWhere(Member::replicating).size()
+                        < before.membersWhere(Member::replicating).size()
                 || (now.roleProblem().isPresent() && before.roleProblem().isEmpty())
                 || (rejectsWrites(now) && !rejectsWrites(before));
     }
@@ -103,15 +96,13 @@ final class FailureReport {
         if (component.members().isEmpty()) {
             return component.name() + " is stopped";
         }
-        long healthy = component.members().stream().filter(Member::healthy).count();
-        String primary = component
-                .primary()
-                .map(member -> ", with " + member.name() + " as primary")
-                .orElse(", with no single primary");
+        int healthy = component.membersWhere(Member::healthy).size();
+        String primary =
+                component.primaryOr("no single primary") + (component.primary().isPresent() ? " as primary" : "");
         return component.name() + " has " + healthy + " of "
-                + component.workload().replicas() + " members "
+                + component.replicas() + " members "
                 + (component.database().unasked() ? "Ready" : "healthy")
-                + (component.hasRoles() ? primary : "")
+                + (component.hasRoles() ? ", with " + primary : "")
                 + (rejectsWrites(component) ? ", and does not accept writes" : "");
     }
 }

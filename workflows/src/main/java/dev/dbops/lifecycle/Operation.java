@@ -10,6 +10,7 @@ import dev.dbops.failure.LostPlace;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.hold.Approver;
+import dev.dbops.lifecycle.ExecutionContext.Purpose;
 import dev.dbops.operation.FinalState;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationStatus;
@@ -58,14 +59,10 @@ public abstract class Operation implements OperationWorkflow {
         } catch (RuntimeException failure) {
             throw rollBack(execution, failure);
         }
-        String message = execution.rootScope.isCancelRequested()
-                ? "done; the cancellation came after the last safe point"
-                : "done";
-        return end(
-                execution,
-                Phase.SUCCEED,
-                message,
-                execution.mayHaveChangedDatabase() ? FinalState.AS_REQUESTED : FinalState.UNCHANGED);
+        boolean late = execution.rootScope.isCancelRequested();
+        String message = late ? "done; the cancellation came after the last safe point" : "done";
+        FinalState state = execution.mayHaveChangedDatabase() ? FinalState.AS_REQUESTED : FinalState.UNCHANGED;
+        return end(execution, Phase.SUCCEED, message, state);
     }
 
     /** A run that has lost its place in the queue, for example after a reset, queues and plans again. */
@@ -86,7 +83,7 @@ public abstract class Operation implements OperationWorkflow {
 
     private static void planAndRun(Execution execution, Cluster admitted) {
         ExecutionContext context =
-                execution.planningContext(execution.request.options().timeout(), "plan");
+                execution.context(Purpose.PLANNING, execution.request.options().timeout(), "plan");
         Planning planning = execution.planning;
         Approvals approvals = execution.pauses.approvals;
         Progress progress = execution.progress;
@@ -109,16 +106,14 @@ public abstract class Operation implements OperationWorkflow {
 
     /** Returns the exception that makes Temporal show the run as failed or cancelled. */
     private static TemporalFailure rollBack(Execution execution, RuntimeException failure) {
-        boolean refused = Failures.isRefusal(failure) && !execution.acted();
+        boolean refused = Failures.isRefusal(failure) && !execution.acted;
         FailureReport report = new FailureReport(execution, failure);
         Workflow.newDetachedCancellationScope(() -> {
                     execution.undo();
                     report.observe();
                 })
                 .run();
-        if (refused) {
-            execution.progress.refuse();
-        }
+        execution.progress.refused = refused;
         String message = report.message();
         OperationStatus status =
                 end(execution, report.cancelled() ? Phase.CANCELLED : Phase.FAILED, message, report.databaseState());

@@ -56,8 +56,7 @@ final class Pauses {
             String running = backup.get();
             late = true;
             pause(context, () -> backups.await(running, begun, context));
-            // Look for another backup only after a wait for the window, or back-to-back backups would block the run
-            // forever.
+            // Check again only after a wait for the window, or back-to-back backups would block the run for ever.
             backup = awaitWindow(context)
                     ? backups.interruptedBy(impact, requireNonNull(cluster), context)
                     : Optional.empty();

@@ -83,7 +83,7 @@ final class Planning {
         PlanKeys confirmed = PlanKeys.confirmedForThisRun().orElse(null);
         if (confirmed == null
                 || !REFUSES_HARM.applies()
-                || context.execution().acted()
+                || context.execution().acted
                 || cluster.availability().obstacleTo(definition.need()).isPresent()) {
             return;
         }

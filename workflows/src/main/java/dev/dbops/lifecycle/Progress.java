@@ -32,23 +32,31 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An operation's status as it changes, and its publication in the memo, the search attributes and the web UI. */
 final class Progress {
+    final Origin origin = Origin.ofThisRun();
+    final List<String> leftovers = new ArrayList<>();
+    final List<Change> changes = new ArrayList<>();
+    boolean accepted;
+    boolean refused;
+
+    @Nullable
+    String server;
+
     private final OperationRequest request;
     private final List<StepStatus> steps = new ArrayList<>();
-    private final List<String> warnings = new ArrayList<>();
+    private final Set<String> warnings = new LinkedHashSet<>();
     private final List<Hazard> hazards = new ArrayList<>();
-    private final List<String> leftovers = new ArrayList<>();
-    private final List<Change> changes = new ArrayList<>();
     private final List<Approval> approvals = new ArrayList<>();
-    private final Origin origin = Origin.ofThisRun();
     private final Map<String, Object> published = new HashMap<>();
     private List<SavedComponent> lastConfiguration = List.of();
     private Phase phase = Phase.PENDING;
@@ -56,12 +64,9 @@ final class Progress {
     private int planStart;
     private int planEnd;
     private boolean searchable;
-    private boolean accepted;
-    private boolean refused;
 
     private @Nullable Hold hold;
     private @Nullable Double stall;
-    private @Nullable String server;
     private @Nullable Instant startedAt;
     private @Nullable Instant finishedAt;
     private @Nullable FinalState databaseState;
@@ -106,10 +111,6 @@ final class Progress {
                 databaseState);
     }
 
-    Origin origin() {
-        return origin;
-    }
-
     void makeSearchable() {
         searchable = setSearchAttributes(this::status);
     }
@@ -128,18 +129,6 @@ final class Progress {
                 SearchAttributes.CLUSTER.valueSet(status.cluster()),
                 SearchAttributes.PHASE.valueSet(status.phase().toString()));
         return true;
-    }
-
-    void accept() {
-        accepted = true;
-    }
-
-    void refuse() {
-        refused = true;
-    }
-
-    void saw(Cluster cluster) {
-        server = cluster.server();
     }
 
     /** Once the phase is Cancelling, only a final phase replaces it. */
@@ -189,10 +178,6 @@ final class Progress {
         release("approved by " + approval.by());
     }
 
-    void changed(Change change) {
-        changes.add(change);
-    }
-
     /** Removes a plan that was only shown for approval, or that no longer applies. */
     void dropPlan() {
         steps.clear();
@@ -207,7 +192,7 @@ final class Progress {
         lastConfiguration = cluster.components().stream()
                 .map(each -> new SavedComponent(
                         each.name(),
-                        each.workload().replicas(),
+                        each.replicas(),
                         each.primary().map(Member::name).orElse(null),
                         each.workload().template()))
                 .toList();
@@ -254,19 +239,13 @@ final class Progress {
     }
 
     void warn(String warning) {
-        if (!warnings.contains(warning)) {
-            warnings.add(warning);
-        }
+        warnings.add(warning);
     }
 
     void declare(List<Hazard> found) {
         hazards.clear();
         hazards.addAll(found);
         found.forEach(hazard -> warn(hazard.message()));
-    }
-
-    void addLeftover(String leftover) {
-        leftovers.add(leftover);
     }
 
     void publish() {

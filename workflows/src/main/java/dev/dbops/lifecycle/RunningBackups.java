@@ -90,14 +90,12 @@ final class RunningBackups {
     /** Ignores members that are already down: no backup reads from them, and a backup may be waiting for their replacement. */
     private static boolean takesDown(Disturbance disturbance, Cluster cluster) {
         if (disturbance instanceof Disturbance.Replacement replacement) {
-            return replacement.members().stream()
-                    .flatMap(name -> cluster.component(replacement.component()).member(name).stream())
-                    .anyMatch(member -> member.health() != Health.DOWN);
+            return cluster.component(replacement.component())
+                    .anyMember(each -> replacement.members().contains(each.name()) && each.health() != Health.DOWN);
         } else if (disturbance instanceof Disturbance.Discard discard) {
             return cluster.component(discard.component())
-                    .member(discard.member())
-                    .filter(Member::replicating)
-                    .isPresent();
+                    .namesWhere(Member::replicating)
+                    .contains(discard.member());
         }
         return disturbance instanceof Disturbance.ControllerRollout
                 || disturbance instanceof Disturbance.RestartInPlace

@@ -59,6 +59,11 @@ public record Options(
         }
     }
 
+    /** A request may leave its options out. */
+    public static Options orDefault(@Nullable Options options) {
+        return requireNonNullElse(options, DEFAULT);
+    }
+
     /** Refuses an unknown hazard code. See {@link dev.dbops.temporal.Request#validate}. */
     public void validate() {
         for (String code : accept) {
@@ -116,45 +121,31 @@ public record Options(
     private Options copy(Consumer<Copy> change) {
         Copy copy = new Copy();
         change.accept(copy);
-        return copy.build();
+        return new Options(
+                copy.timeout,
+                copy.memberTimeout,
+                copy.waitForState,
+                copy.pickUpWithin,
+                copy.dryRun,
+                copy.holds,
+                copy.reason,
+                copy.undoes,
+                copy.accept,
+                copy.requirePoolerHold,
+                copy.backupFirst);
     }
 
     private final class Copy {
-        Duration timeout = timeout();
-        Duration memberTimeout = memberTimeout();
-
-        @Nullable
-        Duration waitForState = waitForState();
-
-        @Nullable
-        Duration pickUpWithin = pickUpWithin();
-
-        boolean dryRun = dryRun();
-        Holds holds = holds();
-
-        @Nullable
-        String reason = reason();
-
-        @Nullable
-        Undoing undoes = undoes();
-
-        List<String> accept = accept();
-        boolean requirePoolerHold = requirePoolerHold();
-        boolean backupFirst = backupFirst();
-
-        Options build() {
-            return new Options(
-                    timeout,
-                    memberTimeout,
-                    waitForState,
-                    pickUpWithin,
-                    dryRun,
-                    holds,
-                    reason,
-                    undoes,
-                    accept,
-                    requirePoolerHold,
-                    backupFirst);
-        }
+        private Duration timeout = timeout();
+        private Duration memberTimeout = memberTimeout();
+        private @Nullable Duration waitForState = waitForState();
+        private @Nullable Duration pickUpWithin = pickUpWithin();
+        private boolean dryRun = dryRun();
+        private Holds holds = holds();
+        private @Nullable String reason = reason();
+        private @Nullable Undoing undoes = undoes();
+        private List<String> accept = accept();
+        private boolean requirePoolerHold = requirePoolerHold();
+        private boolean backupFirst = backupFirst();
     }
 }

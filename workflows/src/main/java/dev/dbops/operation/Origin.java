@@ -43,9 +43,7 @@ public record Origin(
     /** The same for a client. */
     public static Origin in(Map<String, Payload> memo) {
         try {
-            return memo.containsKey(KEY)
-                    ? Payloads.converter().fromPayload(memo.get(KEY), Origin.class, Origin.class)
-                    : UNKNOWN;
+            return Payloads.fromMemo(memo, KEY, Origin.class).orElse(UNKNOWN);
         } catch (DataConverterException unreadable) {
             return UNKNOWN;
         }

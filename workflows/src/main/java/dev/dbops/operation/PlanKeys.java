@@ -28,7 +28,6 @@ public record PlanKeys(List<String> steps, List<String> notes) {
     }
 
     public static Optional<PlanKeys> shownIn(Map<String, Payload> memo) {
-        return Optional.ofNullable(memo.get(SHOWN))
-                .map(payload -> Payloads.converter().fromPayload(payload, PlanKeys.class, PlanKeys.class));
+        return Payloads.fromMemo(memo, SHOWN, PlanKeys.class);
     }
 }

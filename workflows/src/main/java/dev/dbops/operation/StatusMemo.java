@@ -7,8 +7,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.TreeSet;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The status as it is kept in the workflow's memo, where it can be read, listed and followed without a worker. Each
@@ -31,17 +29,11 @@ public final class StatusMemo {
     }
 
     public static Optional<OperationStatus> read(Map<String, Payload> memo) {
-        List<StepStatus> steps = new TreeSet<>(memo.keySet())
-                .stream()
-                        .filter(key -> key.startsWith(STEP))
-                        .flatMap(key -> decode(memo.get(key), StepStatus.class).stream())
-                        .toList();
-        return decode(memo.get(HEAD), OperationStatus.class).map(head -> head.withSteps(steps));
-    }
-
-    private static <T> Optional<T> decode(@Nullable Payload payload, Class<T> type) {
-        return payload == null || payload.getData().isEmpty()
-                ? Optional.empty()
-                : Optional.ofNullable(Payloads.converter().fromPayload(payload, type, type));
+        List<StepStatus> steps = memo.keySet().stream()
+                .filter(key -> key.startsWith(STEP))
+                .sorted()
+                .flatMap(key -> Payloads.fromMemo(memo, key, StepStatus.class).stream())
+                .toList();
+        return Payloads.fromMemo(memo, HEAD, OperationStatus.class).map(head -> head.withSteps(steps));
     }
 }

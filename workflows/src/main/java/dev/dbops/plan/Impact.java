@@ -34,10 +34,8 @@ public record Impact(
     }
 
     public Impact with(Disturbance... more) {
-        return new Impact(
-                changes,
-                touchesPrimary,
-                component,
-                Stream.concat(disturbances.stream(), Stream.of(more)).toList());
+        List<Disturbance> all =
+                Stream.concat(disturbances.stream(), Stream.of(more)).toList();
+        return new Impact(changes, touchesPrimary, component, all);
     }
 }

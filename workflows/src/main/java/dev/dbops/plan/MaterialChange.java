@@ -2,7 +2,6 @@ package dev.dbops.plan;
 
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
-import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Template;
 import dev.dbops.operation.PlanKeys;
 import java.util.ArrayList;
@@ -66,17 +65,13 @@ public final class MaterialChange {
     }
 
     private static Optional<String> between(Component was, Component now) {
-        if (was.workload().replicas() != now.workload().replicas()) {
-            return Optional.of(was.name() + " went from " + was.workload().replicas() + " to "
-                    + now.workload().replicas() + " members");
+        if (was.replicas() != now.replicas()) {
+            return Optional.of(was.name() + " went from " + was.replicas() + " to " + now.replicas() + " members");
         }
         // Which pods are outdated is not known until the controller has observed the operation's own change.
+        List<String> wereCurrent = was.namesWhere(member -> !member.outdated());
         boolean newlyOutdated = was.workload().pending() == null
-                && now.members().stream()
-                        .filter(Member::outdated)
-                        .anyMatch(member -> was.member(member.name())
-                                .filter(old -> !old.outdated())
-                                .isPresent());
+                && now.anyMember(member -> member.outdated() && wereCurrent.contains(member.name()));
         // Ignores init containers, which 0.1.0 did not store. Changing them makes the members outdated anyway.
         Template before = was.workload().template();
         Template after = now.workload().template();
@@ -85,11 +80,11 @@ public final class MaterialChange {
                 || !Objects.equals(before.serviceVersion(), after.serviceVersion())) {
             return Optional.of("the template of " + was.name() + " was changed");
         }
-        String primary = now.primary().map(Member::name).orElse("unknown");
-        return was.primary()
-                .map(Member::name)
-                .filter(old -> !old.equals(primary))
-                .map(old -> "the primary of " + was.name() + " was " + old + " and is now " + primary);
+        String primary = now.primaryOr("unknown");
+        String old = was.primaryOr(primary);
+        return old.equals(primary)
+                ? Optional.empty()
+                : Optional.of("the primary of " + was.name() + " was " + old + " and is now " + primary);
     }
 
     private static List<Label> steps(Plan plan) {

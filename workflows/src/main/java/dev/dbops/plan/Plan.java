@@ -43,6 +43,11 @@ public record Plan(List<Step> steps, List<Label> notes, List<Hazard> hazards) {
         return new Plan(steps, concat(notes, more), hazards);
     }
 
+    /** Adds a note for each text, all with the same key. */
+    public Plan noteEach(List<String> texts, Object... key) {
+        return note(texts.stream().map(text -> Label.of(text, key)).toList());
+    }
+
     /** Adds a note that names the step after which nothing is rolled back. */
     public Plan pointOfNoReturn(Step step, String component, String why) {
         return note("point of no return: '" + step.name() + "'. " + why, "point-of-no-return", component);

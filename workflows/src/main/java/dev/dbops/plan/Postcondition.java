@@ -48,11 +48,10 @@ public sealed interface Postcondition {
             if (!value.holdsIn(workload.template())) {
                 return Optional.of(value.readFrom(workload.template()).describe() + ", instead of " + value.describe());
             }
-            return workload.heldRollout() != null
-                            && workload.revision() != null
-                            && !workload.revision().onDelete()
-                    ? Optional.of(
-                            "the update strategy RollingUpdate, so its controller may have replaced pods, the primary among them")
+            String strategy =
+                    "the update strategy RollingUpdate, so its controller may have replaced pods, the primary among them";
+            return workload.heldRollout() != null && workload.rollsByItself()
+                    ? Optional.of(strategy)
                     : Optional.empty();
         }
 
@@ -116,10 +115,7 @@ public sealed interface Postcondition {
 
         @Override
         public Optional<String> unmetBy(Component seen) {
-            List<String> pods = seen.members().stream()
-                    .filter(member -> member.uid() != null)
-                    .map(Member::name)
-                    .toList();
+            List<String> pods = seen.namesWhere(member -> member.uid() != null);
             return pods.size() == replicas
                     ? Optional.empty()
                     : Optional.of("the pods of " + component + " are " + Names.list(pods));
@@ -141,9 +137,10 @@ public sealed interface Postcondition {
     record IsPrimary(String component, String member) implements Postcondition {
         @Override
         public Optional<String> unmetBy(Component seen) {
-            return Optional.of(seen.primary().map(Member::name).orElse("unknown"))
-                    .filter(primary -> !primary.equals(member))
-                    .map(primary -> "the primary of " + component + " is " + primary + ", not " + member);
+            String primary = seen.primaryOr("unknown");
+            return primary.equals(member)
+                    ? Optional.empty()
+                    : Optional.of("the primary of " + component + " is " + primary + ", not " + member);
         }
     }
 
@@ -154,7 +151,7 @@ public sealed interface Postcondition {
             return seen.members().stream()
                     .filter(member -> member.uid() != null && pods.contains(member.pod()))
                     // Such an operator may restart a lone server inside its pod.
-                    .filter(member -> member.outdated() || !seen.workload().has(Workload.Trait.ROLLS_REPLICAS))
+                    .filter(member -> member.outdated() || !seen.has(Workload.Trait.ROLLS_REPLICAS))
                     .map(member -> member.name() + " has not been restarted")
                     .findFirst();
         }
@@ -168,11 +165,8 @@ public sealed interface Postcondition {
     record Serves(String component, List<String> excused) implements Postcondition {
         @Override
         public Optional<String> unmetBy(Component seen) {
-            return seen.members().stream()
-                    .filter(member -> !member.replicating() && !excused.contains(member.name()))
-                    .map(Member::condition)
-                    .findFirst()
-                    .or(seen::roleProblem);
+            List<Member> failed = seen.membersWhere(each -> !each.replicating() && !excused.contains(each.name()));
+            return Member.firstProblem(failed).or(seen::roleProblem);
         }
     }
 }

@@ -68,8 +68,7 @@ public final class PostconditionChecks {
 
     private @Nullable String findOverwrite(StepContext context) {
         List<Postcondition> templates = conditions.values().stream()
-                .filter(condition ->
-                        condition instanceof Postcondition.Runs || condition instanceof Postcondition.Revision)
+                .filter(each -> each instanceof Postcondition.Runs || each instanceof Postcondition.Revision)
                 .toList();
         if (templates.isEmpty()) {
             return null;

@@ -43,11 +43,8 @@ public final class RebuildPlanner {
     /** @param means how the database makes the copy, such as "a full sync" */
     static Plan plan(Component component, String name, String means) {
         Member member = component.member(name).orElseThrow();
-        List<String> others = component.memberNames().stream()
-                .filter(other -> !other.equals(name))
-                .toList();
-        List<String> unhealthy =
-                component.unhealthyNames().stream().filter(others::contains).toList();
+        List<String> others = component.namesWhere(other -> !other.equals(member));
+        List<String> unhealthy = component.namesWhere(other -> !other.equals(member) && !other.healthy());
         Step discard = new DiscardData(component.name(), member.pod());
         Plan plan = Plan.of(
                         discard,
@@ -71,17 +68,29 @@ public final class RebuildPlanner {
         } else if (member.leads()) {
             return Obstacle.of("it is the primary; move that first, with dbops switchover");
         } else if (member.uid() == null) {
-            return Obstacle.of(
-                    "it has no pod; see the Events of " + component.workload().title());
+            return Obstacle.of("it has no pod; see the Events of " + component.title());
         }
-        Optional<Member> failedPrimary = component.primary().filter(primary -> !primary.replicating());
-        return component
-                .roleProblem()
-                .or(() -> failedPrimary.map(Member::condition))
-                .map(problem -> new Obstacle(problem + ", so " + name + " may hold the last good copy"))
-                .or(() -> isOutside(member) ? Optional.empty() : costsQuorum(component, member))
-                .or(() -> stranded(component, member));
+        Optional<String> problem = component.roleProblem();
+        if (problem.isEmpty()) {
+            problem = component
+                    .primary()
+                    .filter(primary -> !primary.replicating())
+                    .map(Member::condition);
+        }
+        if (problem.isPresent()) {
+            return Obstacle.of(problem.get() + ", so " + name + " may hold the last good copy");
+        }
+        // If the member responds but is not part of replication, the quorum already works without its vote.
+        boolean outside = member.role() == Role.UNKNOWN && member.health() == Health.AILING;
+        Optional<Obstacle> noQuorum = outside ? Optional.empty() : costsQuorum(component, member);
+        if (noQuorum.isPresent() || !member.cannotStart()) {
+            return noQuorum;
+        }
+        // A member that cannot start needs a new pod, which the controller must be able to create.
+        return Disruption.blockedByOrder(component, List.of(name))
+                .map(why -> new Obstacle(why + "; fix that member first"));
     }
+
     /**
      * The component with this member counted as down if it does not respond, which is common with corrupt files. Other
      * operations wait for such a member because it may be the primary, but {@link #obstacle} has ruled that out.
@@ -94,26 +103,11 @@ public final class RebuildPlanner {
         return new Component(component.name(), component.workload(), component.database(), members, component.survey());
     }
 
-    /** The member responds but is not part of replication, so the quorum already works without its vote. */
-    private static boolean isOutside(Member member) {
-        return member.role() == Role.UNKNOWN && member.health() == Health.AILING;
-    }
-
     private static Optional<Obstacle> costsQuorum(Component component, Member member) {
-        long others = component.members().stream()
-                .filter(other -> other.replicating() && !other.equals(member))
-                .count();
+        int others = component.membersWhere(Member::replicating).size() - (member.replicating() ? 1 : 0);
         int size = component.members().size();
         return component.database().topology() == Topology.QUORUM && others <= size / 2
                 ? Obstacle.of("without it only " + others + " of " + size + " members would serve, which is no quorum")
-                : Optional.empty();
-    }
-
-    /** A member that cannot start needs a new pod, which the controller must be able to create. */
-    private static Optional<Obstacle> stranded(Component component, Member member) {
-        return member.cannotStart()
-                ? Disruption.blockedByOrder(component, List.of(member.name()))
-                        .map(why -> new Obstacle(why + "; fix that member first"))
                 : Optional.empty();
     }
 

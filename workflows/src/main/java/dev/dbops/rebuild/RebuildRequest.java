@@ -1,7 +1,5 @@
 package dev.dbops.rebuild;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.dbops.cluster.Names;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationType;
@@ -16,7 +14,7 @@ import dev.dbops.operation.Target;
 public record RebuildRequest(Target target, Options options, String member) implements OperationRequest {
     public RebuildRequest {
         Target.require(target);
-        options = requireNonNullElse(options, Options.DEFAULT);
+        options = Options.orDefault(options);
         Names.require("member", member);
     }
 

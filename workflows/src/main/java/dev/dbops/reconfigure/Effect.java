@@ -13,7 +13,7 @@ public enum Effect {
             "is in a file that a running pod does not refresh, or that dbops cannot read there (subPath mount, init container, or no cat)"),
     UNKNOWN("is not known to be dynamic");
 
-    private final String reason;
+    final String reason;
 
     Effect(String reason) {
         this.reason = reason;
@@ -30,9 +30,5 @@ public enum Effect {
             case RESTART_PRIMARY_FIRST -> RESTART_REPLICAS_FIRST;
             default -> this;
         };
-    }
-
-    String explain(String key) {
-        return key + " " + reason;
     }
 }

@@ -1,6 +1,7 @@
 package dev.dbops.reconfigure;
 
 import java.util.Collection;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** Recognises the values of settings that are safe to show and to store. Any other text may hold a credential. */
@@ -25,14 +26,8 @@ public final class Harmless {
 
     /** Also accepts a list of the setting's known enum values. */
     public static boolean value(String value, Collection<String> choices) {
-        return value(value)
-                || among(value, choices)
-                || Pattern.compile("[\\s,]+")
-                        .splitAsStream(value)
-                        .allMatch(word -> value(word) || among(word, choices));
-    }
-
-    private static boolean among(String word, Collection<String> choices) {
-        return choices.stream().anyMatch(word::equalsIgnoreCase);
+        Predicate<String> known = word -> value(word) || choices.stream().anyMatch(word::equalsIgnoreCase);
+        return known.test(value)
+                || Pattern.compile("[\\s,]+").splitAsStream(value).allMatch(known);
     }
 }

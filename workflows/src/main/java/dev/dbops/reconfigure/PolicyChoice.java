@@ -66,7 +66,7 @@ record PolicyChoice(Policy policy, String reason) {
     }
 
     private static String explain(Change change) {
-        return change.effect().explain(change.key());
+        return change.key() + " " + change.effect().reason;
     }
 
     @Override

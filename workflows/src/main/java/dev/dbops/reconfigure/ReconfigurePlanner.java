@@ -6,7 +6,6 @@ import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Member;
-import dev.dbops.cluster.PodId;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Workload;
 import dev.dbops.failure.Refusal;
@@ -15,11 +14,12 @@ import dev.dbops.plan.Plan;
 import dev.dbops.plan.Step;
 import dev.dbops.reconfigure.Assessment.Change;
 import dev.dbops.reconfigure.SettingsActivities.Requested;
+import dev.dbops.reconfigure.SettingsSteps.AwaitOperator;
+import dev.dbops.reconfigure.SettingsSteps.HoldOperator;
 import dev.dbops.reconfigure.SettingsSteps.RestartAndConfirm;
 import dev.dbops.steps.AwaitHealthy;
 import dev.dbops.steps.Replacements;
 import dev.dbops.steps.Replacements.ReleaseRollout;
-import dev.dbops.steps.RestartMembers;
 import dev.dbops.steps.RollingOrder;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -47,7 +47,7 @@ final class ReconfigurePlanner {
     }
 
     static Requested requested(ReconfigureRequest request, Cluster cluster, Component component) {
-        if (component.workload().replicas() == 0) {
+        if (component.replicas() == 0) {
             throw new Refusal(component.name()
                     + " has no members, so the settings could not be verified; start or scale it first");
         }
@@ -93,9 +93,7 @@ final class ReconfigurePlanner {
                 .then(apply)
                 .then(new SettingsSteps.Confirm(name, assessment.readsBack()))
                 .then(resumeOperator(component, assessment))
-                .note(warnings.stream()
-                        .map(text -> Label.of(text, "settings-note", name))
-                        .toList());
+                .noteEach(warnings, "settings-note", name);
     }
 
     private static Plan apply(Component component, Assessment assessment, Policy policy) {
@@ -116,7 +114,7 @@ final class ReconfigurePlanner {
 
     /** Whether a controller or an operator, not dbops, replaces the pods in a rollout. */
     static boolean controllerRolls(Component component) {
-        return component.workload().rollout() != Workload.ReplacedBy.BY_DBOPS;
+        return !component.isReplaced(Workload.ReplacedBy.BY_DBOPS);
     }
 
     /** Reloads running replicas, then replicas that are down, then the primary, so a bad value hits a replica first. */
@@ -138,45 +136,39 @@ final class ReconfigurePlanner {
         }
         Plan plan = Plan.EMPTY;
         List<String> remaining = new ArrayList<>(members);
-        String primary = component.primary().map(Member::name).orElse(null);
-        if (primary != null
-                && remaining.contains(primary)
-                && assessment.primaryFirst().isPresent()) {
+        String primary = component.primaryOr("");
+        if (remaining.contains(primary) && assessment.primaryFirst().isPresent()) {
             plan = Plan.of(
                     new SettingsSteps.RestartPrimaryInPlace(name, version, primary), new AwaitHealthy(name, false));
             remaining.remove(primary);
         }
-        Plan restarts = RollingOrder.of(component, member -> remaining.contains(member.name()));
-        for (Step step : restarts.steps()) {
-            plan = plan.then(step instanceof RestartMembers restart ? new RestartAndConfirm(restart, version) : step);
-        }
-        return plan.note(restarts.notes()).note(Replacements.unappliedRevision(component));
+        Plan restarts = RollingOrder.of(
+                component, member -> remaining.contains(member.name()), each -> new RestartAndConfirm(each, version));
+        return plan.then(restarts).note(Replacements.unappliedRevision(component));
     }
 
     private static Plan parallelRestart(Component component) {
-        if (component.workload().has(Workload.Trait.ROLLS_REPLICAS)) {
+        if (component.has(Workload.Trait.ROLLS_REPLICAS)) {
             throw new Refusal("policy parallel cannot work: the operator of " + component.name()
                     + " restarts the replicas one at a time; use rolling");
         }
         Plan restart = RollingOrder.together(component);
-        List<PodId> pods = component.members().stream().map(Member::pod).toList();
-        return controllerRolls(component)
-                ? Plan.of(new SettingsSteps.EvictAll(component.name(), pods)).note(restart.notes())
-                : restart;
+        Step evictAll = new SettingsSteps.EvictAll(component.name(), component.pods());
+        return controllerRolls(component) ? Plan.of(evictAll).note(restart.notes()) : restart;
     }
 
     /** Storing a setting that needs a restart paused the operator's rollout, to keep it from restarting the primary. */
     static Plan resumeOperator(Component component, Assessment assessment) {
         boolean paused = assessment.changes().stream()
                 .anyMatch(change -> !change.effect().live());
-        return paused && component.workload().has(Workload.Trait.ROLLS_REPLICAS) && !controllerRolls(component)
+        return paused && component.has(Workload.Trait.ROLLS_REPLICAS) && !controllerRolls(component)
                 ? Replacements.release(component)
                 : Plan.EMPTY;
     }
 
     /** Restores a Deployment's update strategy, which the rollout changed so that the old pod would stop first. */
     static Plan restoreStrategy(Component component) {
-        return component.workload().has(Workload.Trait.EXCLUSIVE_VOLUME) ? Replacements.release(component) : Plan.EMPTY;
+        return component.has(Workload.Trait.EXCLUSIVE_VOLUME) ? Replacements.release(component) : Plan.EMPTY;
     }
 
     /** When the primary restarts first, it must not also be the first member to try some other new setting. */

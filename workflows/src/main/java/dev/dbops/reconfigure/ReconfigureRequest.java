@@ -1,7 +1,5 @@
 package dev.dbops.reconfigure;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.dbops.failure.Refusal;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationType;
@@ -30,7 +28,7 @@ public record ReconfigureRequest(
 
     public ReconfigureRequest {
         Target.require(target);
-        options = requireNonNullElse(options, Options.DEFAULT);
+        options = Options.orDefault(options);
         files = files == null
                 ? List.of()
                 : files.stream().filter(Objects::nonNull).toList();

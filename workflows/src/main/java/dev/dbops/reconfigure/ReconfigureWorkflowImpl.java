@@ -15,7 +15,7 @@ import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Target;
 import dev.dbops.plan.Plan;
 import dev.dbops.plan.StepContext;
-import dev.dbops.steps.FirstMember;
+import dev.dbops.steps.MovePrimary;
 import dev.dbops.undo.Undoing;
 import java.util.List;
 
@@ -30,12 +30,13 @@ public final class ReconfigureWorkflowImpl extends Operation implements Reconfig
 
     @Override
     public OperationStatus run(ReconfigureRequest request) {
-        return carryOut(
-                DEFINITION,
-                request,
-                (cluster, context) -> Plan.forEach(
-                        components(request, cluster, context),
-                        component -> plan(request, cluster, component, context)));
+        return carryOut(DEFINITION, request, (cluster, context) -> {
+            List<Component> components = request.restore() == null
+                    ? ReconfigurePlanner.components(request, cluster)
+                    : cluster.select(context.activities(SettingsActivities.class)
+                            .componentsSavedBy(cluster.ref(), request.restore()));
+            return Plan.forEach(components, component -> plan(request, cluster, component, context));
+        });
     }
 
     private static Plan plan(ReconfigureRequest request, Cluster cluster, Component component, StepContext context) {
@@ -46,15 +47,8 @@ public final class ReconfigureWorkflowImpl extends Operation implements Reconfig
         boolean allRestart =
                 request.policy() == Policy.PARALLEL && !assessment.outstanding().isEmpty();
         return allRestart && SAFE_BY_DEFAULT.applies() && FIRST_MEMBER_LEADS.applies()
-                ? FirstMember.becomesPrimary(component).then(plan)
+                ? MovePrimary.toFirstMember(component).then(plan)
                 : plan;
-    }
-
-    private static List<Component> components(ReconfigureRequest request, Cluster cluster, StepContext context) {
-        return request.restore() == null
-                ? ReconfigurePlanner.components(request, cluster)
-                : cluster.select(context.activities(SettingsActivities.class)
-                        .componentsSavedBy(cluster.ref(), request.restore()));
     }
 
     /** Builds the undo request. Files may hold secrets, so it names the saved settings and does not carry them. */

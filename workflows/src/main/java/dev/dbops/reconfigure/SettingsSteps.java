@@ -4,16 +4,25 @@ import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 
 import dev.dbops.clients.PauseResult;
 import dev.dbops.clients.PlannedPause;
+import dev.dbops.clients.PoolerForecast;
 import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Member;
 import dev.dbops.cluster.PodId;
+import dev.dbops.cluster.TemplateValue;
+import dev.dbops.failure.PermanentFailure;
 import dev.dbops.hazard.Disturbance;
 import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
+import dev.dbops.plan.Plan;
 import dev.dbops.plan.Step;
 import dev.dbops.plan.StepContext;
 import dev.dbops.steps.MemberActivities;
+import dev.dbops.steps.Replacements;
+import dev.dbops.steps.Replacements.ReleaseRollout;
+import dev.dbops.steps.Replacements.RollOut;
 import dev.dbops.steps.RestartMembers;
-import dev.dbops.steps.RollOut;
+import dev.dbops.steps.WorkloadActivities;
 import java.util.List;
 
 /** The steps that apply stored settings to members, and verify them. */
@@ -56,26 +65,15 @@ final class SettingsSteps {
     }
 
     /** Restarts members, and fails the operation if a new pod does not have the settings. */
-    record RestartAndConfirm(RestartMembers restart, SettingsVersion version) implements Step {
-        @Override
-        public Label label() {
-            return restart.label();
-        }
-
-        @Override
-        public Impact impact(Cluster cluster) {
-            return restart.impact(cluster);
-        }
-
+    record RestartAndConfirm(RestartMembers restart, SettingsVersion version) implements RestartMembers.Wrapper {
         @Override
         public Outcome run(StepContext context) {
             if (SAFE_BY_DEFAULT.applies() && version == SettingsVersion.NEW) {
                 context.activities(SettingsActivities.class).requireStored(context.scope(restart.component()));
             }
             restart.run(context);
-            List<String> members = restart.pods().stream().map(PodId::name).toList();
             return Outcome.done(context.activities(SettingsActivities.class)
-                    .confirmMembers(context.scope(restart.component()), version, members));
+                    .confirmMembers(context.scope(restart.component()), version, restart.names()));
         }
     }
 
@@ -93,11 +91,10 @@ final class SettingsSteps {
 
         @Override
         public Outcome run(StepContext context) {
+            SettingsActivities settings = context.activities(SettingsActivities.class);
+            PlannedPause pause = PoolerForecast.promiseFor(component);
             context.uninterrupted(() -> PauseResult.report(
-                    context.activities(SettingsActivities.class)
-                            .restartPrimaryInPlace(
-                                    context.scope(component), version, member, PlannedPause.of(component)),
-                    context));
+                    settings.restartPrimaryInPlace(context.scope(component), version, member, pause), context));
             return Outcome.done("it is primary again, with the settings");
         }
     }
@@ -152,6 +149,72 @@ final class SettingsSteps {
         public Outcome run(StepContext context) {
             context.expectServing(component);
             return Outcome.done(context.activities(SettingsActivities.class).confirmSettings(context.scope(component)));
+        }
+    }
+
+    /**
+     * Pauses the operator's rollout, because the operator would restart members without waiting for a switchover to finish.
+     * The pause is an upgrade to the current version, so if this operation is terminated, the next one cleans it up.
+     */
+    record HoldOperator(String component, TemplateValue version) implements Step {
+
+        @Override
+        public Label label() {
+            return Label.of("keep the operator from restarting " + component, "hold-operator", component);
+        }
+
+        @Override
+        public Impact impact(Cluster cluster) {
+            return Impact.primaryOf(component);
+        }
+
+        @Override
+        public Outcome run(StepContext context) {
+            context.activities(WorkloadActivities.class)
+                    .changeTemplate(context.scope(component), version, version, version);
+            return Outcome.done("");
+        }
+
+        @Override
+        public void undo(StepContext context) {
+            Component now = context.observe().component(component);
+            if (!now.anyMember(Member::outdated)) {
+                context.runSteps(Plan.of(new ReleaseRollout(component)));
+            } else if (now.workload().heldRollout() != null) {
+                context.reportLeftover("the rollouts of " + now.title()
+                        + " stay paused; the next dbops operation updates its members, the primary last");
+            }
+        }
+    }
+
+    /** Waits for the operator to apply the settings. While its rollout is paused, dbops restarts the members. */
+    record AwaitOperator(String component, SettingsVersion version) implements Step {
+        /** An operator may ask for a restart once for each file. */
+        private static final int MAX_ROUNDS = 5;
+
+        @Override
+        public Label label() {
+            return Label.of("wait for the operator to apply the settings to " + component, "await-operator", component);
+        }
+
+        @Override
+        public Impact impact(Cluster cluster) {
+            return Impact.NONE.with(new Disturbance.ControllerRollout(component));
+        }
+
+        @Override
+        public Outcome run(StepContext context) {
+            for (int round = 0; round < MAX_ROUNDS; round++) {
+                context.activities(SettingsActivities.class)
+                        .awaitOperator(context.scopeUntilDeadline(component), version);
+                Component now = SAFE_BY_DEFAULT.applies() ? context.observe().component(component) : null;
+                if (now == null || now.workload().heldRollout() == null || !now.anyMember(Member::outdated)) {
+                    return Outcome.done("the operator reports the settings applied");
+                }
+                context.runSteps(Replacements.of(now, Member::outdated, false));
+            }
+            throw new PermanentFailure("the operator keeps asking for the members of " + component
+                    + " to be restarted; check the operator's logs");
         }
     }
 }

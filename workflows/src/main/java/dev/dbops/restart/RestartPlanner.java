@@ -5,8 +5,6 @@ import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Limitation;
-import dev.dbops.cluster.Member;
-import dev.dbops.cluster.PodId;
 import dev.dbops.cluster.Workload;
 import dev.dbops.failure.Refusal;
 import dev.dbops.plan.Label;
@@ -14,7 +12,7 @@ import dev.dbops.plan.Plan;
 import dev.dbops.plan.Step.Skip;
 import dev.dbops.steps.AwaitHealthy;
 import dev.dbops.steps.Replacements;
-import dev.dbops.steps.RollOut;
+import dev.dbops.steps.Replacements.RollOut;
 import dev.dbops.steps.RollingOrder;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -33,7 +31,7 @@ public final class RestartPlanner {
             return Plan.forEach(owners, component -> restart(component, request.members()));
         }
         List<Component> components = cluster.select(request.target().components());
-        if (components.stream().allMatch(component -> component.workload().replicas() == 0)) {
+        if (components.stream().allMatch(component -> component.replicas() == 0)) {
             throw new Refusal("there are no members to restart; use dbops start");
         }
         // A PgBouncer pod that is terminating cannot be paused, so poolers restart after the primary has moved.
@@ -47,14 +45,11 @@ public final class RestartPlanner {
     private static Plan restart(Component component, List<String> named) {
         if (named.containsAll(component.memberNames())) {
             return restart(component);
-        } else if (component.workload().rollout() == Workload.ReplacedBy.BY_DEPLOYMENT) {
-            throw new Refusal(
-                    component.workload().title() + " replaces its own pods, under new names, so dbops cannot restart"
-                            + " just one; leave out --member");
+        } else if (component.isReplaced(Workload.ReplacedBy.BY_DEPLOYMENT)) {
+            throw new Refusal(component.title() + " replaces its own pods, under new names, so dbops cannot restart"
+                    + " just one; leave out --member");
         }
-        List<String> unhealthy = component.unhealthyNames().stream()
-                .filter(name -> !named.contains(name))
-                .toList();
+        List<String> unhealthy = component.namesWhere(member -> !member.healthy() && !named.contains(member.name()));
         return RollingOrder.of(component, member -> named.contains(member.name()))
                 .note(Replacements.unappliedRevision(component, member -> named.contains(member.name())))
                 .then(new AwaitHealthy(component.name(), false, unhealthy));
@@ -67,8 +62,7 @@ public final class RestartPlanner {
             return Plan.of(new Skip(
                     Label.of("restart " + component.name(), "restart", component.name()), "it has no members"));
         }
-        // An operator would restart the primary with no switchover, so it does the restart only if dbops cannot switch
-        // over.
+        // An operator restarts the primary with no switchover, so it is used only if dbops cannot switch over.
         boolean canSwitchOver = component.hasRoles()
                 && component.database().limitation(Limitation.NO_HANDOVER).isEmpty();
         if (workload.rollout() == Workload.ReplacedBy.BY_DBOPS
@@ -78,8 +72,7 @@ public final class RestartPlanner {
                     .then(new AwaitHealthy(component.name(), false));
         }
         workload.requireWritable();
-        List<PodId> pods = component.members().stream().map(Member::pod).toList();
-        return Plan.of(new RollOut(component.name(), workload.rollout(), workload.restartMark(), pods))
+        return Plan.of(new RollOut(component.name(), workload.rollout(), workload.restartMark(), component.pods()))
                 .then(Replacements.byController(component));
     }
 }

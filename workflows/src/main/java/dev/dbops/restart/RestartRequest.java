@@ -1,7 +1,5 @@
 package dev.dbops.restart;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.dbops.cluster.Names;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationType;
@@ -17,7 +15,7 @@ import java.util.List;
 public record RestartRequest(Target target, Options options, List<String> members) implements OperationRequest {
     public RestartRequest {
         Target.require(target);
-        options = requireNonNullElse(options, Options.DEFAULT);
+        options = Options.orDefault(options);
         members = Names.requireAll("member", members);
     }
 

@@ -15,7 +15,6 @@ import dev.dbops.failure.Failures;
 import dev.dbops.failure.LostPlace;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
-import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
 import dev.dbops.plan.Plan;
 import dev.dbops.plan.Postcondition;
@@ -55,7 +54,7 @@ final class RolloutPlanner {
     /** Notes for the components whose outdated members are left to their own controllers. */
     static List<Label> leftOut(RolloutRequest request, Cluster cluster) {
         return cluster.select(request.target().components()).stream()
-                .filter(component -> component.members().stream().anyMatch(Member::outdated))
+                .filter(component -> component.anyMember(Member::outdated))
                 .flatMap(component -> obstacle(component).stream()
                         .map(why -> Label.of(component.name() + " is left out: " + why, "left-out", component.name())))
                 .toList();
@@ -64,45 +63,39 @@ final class RolloutPlanner {
     static String revision(RolloutRequest request, Component component) {
         String present = requireNonNull(component.workload().revision()).name();
         if (request.revision() != null && !request.revision().equals(present)) {
-            throw new Refusal(component.workload().title() + " has moved from revision " + request.revision() + " to "
-                    + present + ", which needs a rollout of its own");
+            throw new Refusal(component.title() + " has moved from revision " + request.revision() + " to " + present
+                    + ", which needs a rollout of its own");
         }
         return present;
     }
 
     /** @param forRepair the same component, but with a pod that never started up counted as down */
     static Plan plan(Component component, Component forRepair, NewRevision revision) {
-        List<String> leaving = component.leaving(component.workload().replicas());
+        List<String> leaving = component.leaving(component.replicas());
         Predicate<Member> outdated = member -> member.outdated() && !leaving.contains(member.name());
         List<PodId> stuck =
                 stuck(component, forRepair).filter(outdated).map(Member::pod).toList();
-        Plan replacements = RollingOrder.of(component, outdated.and(member -> !stuck.contains(member.pod())));
+        Predicate<Member> due = outdated.and(member -> !stuck.contains(member.pod()));
+        Plan replacements = RollingOrder.of(component, due, restart -> new RestartOnRevision(restart, revision, false));
         if (stuck.isEmpty() && replacements.steps().isEmpty()) {
             return Plan.of(
                     new Skip(revision.label(), "no member is outdated", revision.condition()),
                     new AwaitHealthy(component.name(), true));
         }
-        Plan plan = Plan.of(revision).note(revision.notes());
+        Plan plan = Plan.of(revision).noteEach(revision.differences(), "difference", revision.name());
         if (!stuck.isEmpty()) {
             plan = plan.then(new RestartOnRevision(new RestartMembers(component.name(), stuck, false), revision, true));
         }
-        for (Step step : replacements.steps()) {
-            plan = plan.then(
-                    step instanceof RestartMembers restart ? new RestartOnRevision(restart, revision, false) : step);
-        }
-        return plan.note(replacements.notes()).then(new AwaitHealthy(component.name(), true));
+        return plan.then(replacements).then(new AwaitHealthy(component.name(), true));
     }
 
     /** Members that a bad revision left running but never Ready. If no member is healthy, they may all just be slow to start. */
     private static Stream<Member> stuck(Component component, Component forRepair) {
-        List<PodId> down = forRepair.members().stream()
-                .filter(member -> member.health() == Health.DOWN)
-                .map(Member::pod)
-                .toList();
-        boolean evident =
-                component.members().size() == 1 || component.members().stream().anyMatch(Member::healthy);
+        boolean evident = component.members().size() == 1 || component.anyMember(Member::healthy);
         return component.members().stream()
-                .filter(member -> evident && member.health() != Health.DOWN && down.contains(member.pod()));
+                .filter(member -> evident && member.health() != Health.DOWN)
+                .filter(member ->
+                        forRepair.anyMember(same -> same.pod().equals(member.pod()) && same.health() == Health.DOWN));
     }
 
     private static Optional<Obstacle> obstacle(Component component) {
@@ -135,12 +128,6 @@ final class RolloutPlanner {
             return new Postcondition.Revision(component, name);
         }
 
-        List<Label> notes() {
-            return differences.stream()
-                    .map(difference -> Label.of(difference, "difference", name))
-                    .toList();
-        }
-
         @Override
         public Outcome run(StepContext context) {
             context.expect(condition());
@@ -150,13 +137,10 @@ final class RolloutPlanner {
         @Override
         public void undo(StepContext context) {
             Component now = context.observe().component(component);
-            List<String> outdated = now.members().stream()
-                    .filter(Member::outdated)
-                    .map(Member::name)
-                    .toList();
+            List<String> outdated = now.namesWhere(Member::outdated);
             if (!outdated.isEmpty()) {
-                context.reportLeftover("the current template of "
-                        + now.workload().title() + " has not reached " + Names.list(outdated));
+                context.reportLeftover(
+                        "the current template of " + now.title() + " has not reached " + Names.list(outdated));
             }
         }
     }
@@ -166,17 +150,8 @@ final class RolloutPlanner {
      *
      * @param stuck whether they never started up on their current revision
      */
-    record RestartOnRevision(RestartMembers restart, NewRevision revision, boolean stuck) implements Step {
-        @Override
-        public Label label() {
-            return restart.label();
-        }
-
-        @Override
-        public Impact impact(Cluster cluster) {
-            return restart.impact(cluster);
-        }
-
+    record RestartOnRevision(RestartMembers restart, NewRevision revision, boolean stuck)
+            implements RestartMembers.Wrapper {
         @Override
         public Outcome run(StepContext context) {
             try {
@@ -194,8 +169,8 @@ final class RolloutPlanner {
 
         private boolean hasFailedMember(StepContext context) {
             Cluster cluster = context.withOwnDeadline(Duration.ofMinutes(1)).observe();
-            return cluster.component(revision.component()).members().stream()
-                    .anyMatch(member -> !member.outdated() && !member.replicating());
+            return cluster.component(revision.component())
+                    .anyMember(member -> !member.outdated() && !member.replicating());
         }
     }
 }

@@ -1,7 +1,5 @@
 package dev.dbops.rollout;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationType;
 import dev.dbops.operation.Options;
@@ -17,7 +15,7 @@ public record RolloutRequest(
         Target target, Options options, @Nullable String revision) implements OperationRequest {
     public RolloutRequest {
         Target.require(target);
-        options = requireNonNullElse(options, Options.DEFAULT);
+        options = Options.orDefault(options);
     }
 
     @Override

@@ -44,7 +44,7 @@ public final class RolloutWorkflowImpl extends Operation implements RolloutWorkf
 
     private static Plan plan(RolloutRequest request, Component component, StepContext context) {
         String revision = RolloutPlanner.revision(request, component);
-        List<String> differences = component.members().stream().anyMatch(Member::outdated)
+        List<String> differences = component.anyMember(Member::outdated)
                 ? context.activities(RevisionActivities.class)
                         .compareRevisions(context.scope(component.name()), revision)
                 : List.of();

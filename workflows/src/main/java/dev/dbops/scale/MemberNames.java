@@ -1,7 +1,6 @@
 package dev.dbops.scale;
 
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * The names of a component's members, on a platform that can skip ordinals.
@@ -15,15 +14,5 @@ public record MemberNames(List<String> names, List<String> offline) {
                 .filter(name -> !offline.contains(name))
                 .limit(replicas)
                 .toList();
-    }
-
-    MemberNames without(String member) {
-        return new MemberNames(
-                names, Stream.concat(offline.stream(), Stream.of(member)).toList());
-    }
-
-    MemberNames with(String member) {
-        return new MemberNames(
-                names, offline.stream().filter(name -> !name.equals(member)).toList());
     }
 }

@@ -16,6 +16,7 @@ import dev.dbops.plan.StepContext;
 import dev.dbops.scale.ScalePlanner.SetReplicas;
 import dev.dbops.steps.AwaitHealthy;
 import dev.dbops.undo.Change;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -30,9 +31,14 @@ final class NamedScalePlanner {
             ScaleRequest request, Component component, MemberNames roster, IntFunction<@Nullable String> obstacleTo) {
         boolean adding = !request.online().isEmpty();
         List<String> named = adding ? request.online() : request.offline();
-        int from = component.workload().replicas();
+        int from = component.replicas();
         List<String> present = roster.members(from);
-        requireKnown(named, component, present, roster);
+        for (String member : named) {
+            if (!present.contains(member) && !roster.offline().contains(member)) {
+                throw new Refusal(component.name() + " has no member " + member + "; its members are "
+                        + Names.list(present) + ", and offline are " + Names.list(roster.offline()));
+            }
+        }
         List<String> moving = named.stream()
                 .filter(member -> present.contains(member) != adding)
                 .sorted(Comparator.comparingInt(roster.names()::indexOf))
@@ -49,27 +55,18 @@ final class NamedScalePlanner {
         ScalePlanner.requireScalable(component, to, obstacleTo.apply(to));
         Plan plan = adding ? Plan.EMPTY : ScalePlanner.beforeScalingIn(component, to, moving);
         int count = from;
-        MemberNames after = roster;
+        List<String> offline = new ArrayList<>(roster.offline());
         for (String member : moving) {
             plan = plan.then(new SetMember(component.name(), member, adding, count, excused, outcome));
             count += adding ? 1 : -1;
-            after = adding ? after.with(member) : after.without(member);
-            if (adding && !after.members(count).contains(member)) {
+            offline.removeIf(member::equals);
+            List<String> members = new MemberNames(roster.names(), offline).members(count);
+            if (adding && !members.contains(member)) {
                 throw new Refusal(member + " cannot come back yet: " + count + " members would be "
-                        + Names.list(after.members(count)) + "; scale out first");
+                        + Names.list(members) + "; scale out first");
             }
         }
         return plan.then(verify);
-    }
-
-    private static void requireKnown(
-            List<String> named, Component component, List<String> present, MemberNames roster) {
-        for (String member : named) {
-            if (!present.contains(member) && !roster.offline().contains(member)) {
-                throw new Refusal(component.name() + " has no member " + member + "; its members are "
-                        + Names.list(present) + ", and offline are " + Names.list(roster.offline()));
-            }
-        }
     }
 
     /**
@@ -83,29 +80,26 @@ final class NamedScalePlanner {
             implements Step {
         @Override
         public Label label() {
-            return Label.of(
-                    online ? "bring " + member + " online" : "take " + member + " offline",
-                    online ? "bring-online" : "take-offline",
-                    component,
-                    member);
+            return online
+                    ? Label.of("bring " + member + " online", "bring-online", component, member)
+                    : Label.of("take " + member + " offline", "take-offline", component, member);
         }
 
         @Override
         public Impact impact(Cluster cluster) {
-            Impact impact = (online || cluster.component(component).hasRoles()
-                            ? Impact.REPLICAS
-                            : Impact.primaryOf(component))
+            boolean replicasOnly = online || cluster.component(component).hasRoles();
+            Impact impact = (replicasOnly ? Impact.REPLICAS : Impact.primaryOf(component))
                     .with(new Disturbance.SpecChange(component));
             return online ? impact : impact.with(new Disturbance.Removal(component, List.of(member), to()));
         }
 
         @Override
         public Outcome run(StepContext context) {
-            NamedMemberActivities roster = context.activities(NamedMemberActivities.class);
+            NamedMemberActivities members = context.activities(NamedMemberActivities.class);
             if (online) {
-                roster.bringOnline(context.scope(component), member, from);
+                members.bringOnline(context.scope(component), member, from);
             } else {
-                roster.takeOffline(context.scope(component), member, from);
+                members.takeOffline(context.scope(component), member, from);
             }
             return SetReplicas.await(
                     context, new Change.Replicas(component, from, to(), List.of(member)), excused, outcome);
@@ -114,7 +108,7 @@ final class NamedScalePlanner {
         @Override
         public void undo(StepContext context) {
             Component now = context.observe().component(component);
-            int count = now.workload().replicas();
+            int count = now.replicas();
             if (count == from) {
                 return;
             }

@@ -62,7 +62,7 @@ public final class ScalePlanner {
 
     /** A database with roles changes by one member at a time; any other workload in one step. */
     static Plan counts(Component component, int replicas) {
-        int from = component.workload().replicas();
+        int from = component.replicas();
         if (!component.hasRoles()) {
             return Plan.of(new SetReplicas(component.name(), from, replicas, component.unhealthyNames()));
         }
@@ -70,8 +70,7 @@ public final class ScalePlanner {
         for (int direction = Integer.signum(replicas - from); from != replicas; from += direction) {
             plan = plan.then(new SetReplicas(component.name(), from, from + direction, component.unhealthyNames()));
         }
-        return component.database().topology() == Topology.QUORUM
-                        && replicas < component.workload().replicas()
+        return component.database().topology() == Topology.QUORUM && replicas < component.replicas()
                 ? plan.pointOfNoReturn(
                         plan.steps().get(0), component.name(), "A member that has left the quorum is not brought back")
                 : plan;
@@ -100,17 +99,14 @@ public final class ScalePlanner {
         }
         Plan plan = movePrimaryOff(component, replicas, leaving);
         if (component.database().topology() == Topology.ROLE_BLIND) {
-            plan = plan.note(
-                    component.name() + " has no engine or profile, so the removal is role-blind",
-                    "blind-removal",
-                    component.name());
+            String note = component.name() + " has no engine or profile, so the removal is role-blind";
+            plan = plan.note(note, "blind-removal", component.name());
         }
         boolean deleted =
                 workload.has(Workload.Trait.RETIRES_CLAIMS) || workload.has(Workload.Trait.DELETES_CLAIMS_WHEN_SCALED);
-        String claims = "the PVCs of " + Names.list(leaving)
-                + (deleted
-                        ? " are deleted, with the data in them"
-                        : " are left behind, and a later scale out would reuse them");
+        String fate =
+                deleted ? "deleted, with the data in them" : "left behind, and a later scale out would reuse them";
+        String claims = "the PVCs of " + Names.list(leaving) + " are " + fate;
         return workload.has(Workload.Trait.HAS_CLAIMS_FOR_EACH_MEMBER)
                 ? plan.note(claims, "claims", component.name(), deleted)
                 : plan;
@@ -128,7 +124,10 @@ public final class ScalePlanner {
             Component now = cluster.component(component);
             Impact impact = (to > from || now.hasRoles() ? Impact.REPLICAS : Impact.primaryOf(component))
                     .with(Disturbance.SpecChange.ofReplicas(component, to));
-            return to > from ? impact : impact.with(new Disturbance.Removal(component, mayLeave(now), to));
+            // A Deployment may choose any of its pods.
+            List<String> going =
+                    now.isReplaced(Workload.ReplacedBy.BY_DEPLOYMENT) ? now.memberNames() : now.leaving(to);
+            return to > from ? impact : impact.with(new Disturbance.Removal(component, going, to));
         }
 
         @Override
@@ -158,17 +157,16 @@ public final class ScalePlanner {
         @Override
         public void undo(StepContext context) {
             Component now = context.observe().component(component);
-            int count = now.workload().replicas();
+            int count = now.replicas();
             if (count != from && count != to) {
                 context.reportLeftover(component + " has " + count + " members, not the " + from + " that it had");
             } else if (to > from) {
-                // Runs even if the count never changed, since the member may already have been registered in the
-                // database.
+                // Runs even if the count never changed, since the database may already list the member.
                 context.runSteps(ScalePlanner.movePrimaryOff(now, from, now.leaving(from))
                         .then(new SetReplicas(component, to, from, excused)));
                 if (count == to
-                        && now.workload().has(Workload.Trait.HAS_CLAIMS_FOR_EACH_MEMBER)
-                        && !now.workload().has(Workload.Trait.RETIRES_CLAIMS)) {
+                        && now.has(Workload.Trait.HAS_CLAIMS_FOR_EACH_MEMBER)
+                        && !now.has(Workload.Trait.RETIRES_CLAIMS)) {
                     context.reportLeftover("the PVCs of " + Names.list(now.leaving(from)) + " remain");
                 }
             } else if (now.database().topology() == Topology.QUORUM && (count == to || finishRemoval(context))) {
@@ -194,11 +192,6 @@ public final class ScalePlanner {
                                 + Failures.message(failure) + "); scale to " + to + " again to finish");
                 return false;
             }
-        }
-
-        /** A Deployment may choose any of its pods. */
-        private List<String> mayLeave(Component now) {
-            return now.workload().rollout() == Workload.ReplacedBy.BY_DEPLOYMENT ? now.memberNames() : now.leaving(to);
         }
     }
 }

@@ -1,8 +1,8 @@
 package dev.dbops.scale;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.primitives.Booleans;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Names;
 import dev.dbops.failure.Refusal;
@@ -11,7 +11,6 @@ import dev.dbops.operation.OperationType;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,13 +32,10 @@ public record ScaleRequest(
 
     public ScaleRequest {
         Target.require(target);
-        options = requireNonNullElse(options, Options.DEFAULT);
+        options = Options.orDefault(options);
         offline = Names.requireAll("pod", offline);
         online = Names.requireAll("pod", online);
-        if (Stream.of(replicas != null, by != null, !offline.isEmpty(), !online.isEmpty())
-                        .filter(given -> given)
-                        .count()
-                != 1) {
+        if (Booleans.countTrue(replicas != null, by != null, !offline.isEmpty(), !online.isEmpty()) != 1) {
             throw new Refusal("give either replicas or by, or else one of offline and online");
         }
         if (replicas != null) {
@@ -60,9 +56,7 @@ public record ScaleRequest(
     }
 
     public int replicasFor(Component component) {
-        return replicas != null
-                ? replicas
-                : requireCount((long) component.workload().replicas() + requireNonNull(by));
+        return replicas != null ? replicas : requireCount((long) component.replicas() + requireNonNull(by));
     }
 
     @Override

@@ -61,10 +61,8 @@ public record Sealed(String keyNamespace, String audience, String box) {
             Cipher cipher = cipher(Cipher.ENCRYPT_MODE, agree(once.getPrivate(), recipient), sender, recipient);
             cipher.updateAAD(header(key.namespace(), audience).getBytes(UTF_8));
             byte[] box = Bytes.concat(sender, cipher.doFinal(padded));
-            return new Sealed(
-                    key.namespace(),
-                    audience,
-                    Base64.getUrlEncoder().withoutPadding().encodeToString(box));
+            String encoded = Base64.getUrlEncoder().withoutPadding().encodeToString(box);
+            return new Sealed(key.namespace(), audience, encoded);
         } catch (GeneralSecurityException unsupported) {
             throw new IllegalStateException("this Java runtime cannot encrypt with X25519 and AES-GCM", unsupported);
         }

@@ -39,11 +39,9 @@ public record AwaitHealthy(String component, boolean upToDate, List<String> excu
         context.expect(new Postcondition.Serves(component, excused));
         seen.problem().ifPresent(problem -> context.warn("as before the operation, " + problem));
         boolean unchecked = seen.database().unasked();
-        String message = seen.members().stream().filter(Member::healthy).count() + " of "
-                + seen.workload().replicas() + (unchecked ? " members Ready" : " members healthy");
-        message += seen.primary()
-                .map(primary -> ", " + primary.name() + " is primary")
-                .orElse("");
+        String message = seen.membersWhere(Member::healthy).size() + " of " + seen.replicas()
+                + (unchecked ? " members Ready" : " members healthy");
+        message += seen.primary().isPresent() ? ", " + seen.primaryOr("") + " is primary" : "";
         if (unchecked) {
             message += seen.database().checksData()
                     ? "; roles and replication were not checked"

@@ -35,17 +35,16 @@ public record CheckImage(String component, String image) implements Step.Check {
     }
 
     private static Plan ofUnapplied(Component component) {
-        if (!component.database().checksImages() || component.workload().has(Workload.Trait.OPERATED)) {
+        if (!component.database().checksImages() || component.has(Workload.Trait.OPERATED)) {
             return Plan.EMPTY;
         }
         String container = component.database().container();
-        String image = component.workload().template().container(container).image();
+        String image = component.image();
         boolean unapplied = component.members().stream()
                 .filter(Member::outdated)
                 .flatMap(member -> Stream.ofNullable(member.running()))
                 .flatMap(pod -> pod.containers().stream())
-                .anyMatch(running ->
-                        running.name().equals(container) && !running.image().equals(image));
+                .anyMatch(each -> each.name().equals(container) && !each.image().equals(image));
         return unapplied ? of(component, image) : Plan.EMPTY;
     }
 

@@ -26,38 +26,31 @@ import java.util.List;
 public record HeldRollouts(OperationRequest request) {
 
     public List<Label> due(Cluster cluster) {
+        String text = "an unfinished change to %s will be repaired first, which may restart members";
         return held(cluster).stream()
-                .map(component -> Label.of(
-                        "an unfinished change to " + component.workload().title()
-                                + " will be repaired first, which may restart members",
-                        "repair",
-                        component.name()))
+                .map(component -> Label.of(text.formatted(component.title()), "repair", component.name()))
                 .toList();
     }
 
     /** A failed repair only warns, since the requested operation may be what fixes the cluster. */
     public void repair(Cluster cluster, StepContext context) {
         for (Component component : held(cluster)) {
+            TemplateValue fallback = requireNonNull(component.workload().heldRollout());
             try {
-                repair(component, context);
+                if (component.problemExcusing(List.of()).isEmpty() && !component.anyMember(Member::outdated)) {
+                    context.runSteps(Plan.of(new ReleaseRollout(component.name())));
+                } else {
+                    TemplateValue current =
+                            fallback.readFrom(component.workload().template());
+                    RestoreTemplate.rollBack(context, component.name(), current, fallback, List.of());
+                }
             } catch (RuntimeException failure) {
                 if (Failures.isCancellation(failure) || (SAFE_BY_DEFAULT.applies() && LostPlace.caused(failure))) {
                     throw failure;
                 }
-                context.warn("could not repair the unfinished change to "
-                        + component.workload().title() + ": " + Failures.message(failure));
+                context.warn("could not repair the unfinished change to " + component.title() + ": "
+                        + Failures.message(failure));
             }
-        }
-    }
-
-    private static void repair(Component component, StepContext context) {
-        TemplateValue fallback = requireNonNull(component.workload().heldRollout());
-        if (component.problemExcusing(List.of()).isEmpty()
-                && component.members().stream().noneMatch(Member::outdated)) {
-            context.runSteps(Plan.of(new ReleaseRollout(component.name())));
-        } else {
-            TemplateValue current = fallback.readFrom(component.workload().template());
-            RestoreTemplate.rollBack(context, component.name(), current, fallback, List.of());
         }
     }
 

@@ -4,17 +4,22 @@ import static dev.dbops.temporal.VersionMarker.SAFE_BY_DEFAULT;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.clients.PauseResult;
-import dev.dbops.clients.PlannedPause;
+import dev.dbops.clients.PoolerForecast;
 import dev.dbops.cluster.Cluster;
+import dev.dbops.cluster.Component;
+import dev.dbops.cluster.Disruption;
+import dev.dbops.cluster.Limitation;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.PodId;
+import dev.dbops.cluster.Workload;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.LostPlace;
 import dev.dbops.hazard.Disturbance;
 import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
+import dev.dbops.plan.Plan;
 import dev.dbops.plan.Postcondition;
 import dev.dbops.plan.Step;
 import dev.dbops.plan.StepContext;
@@ -45,6 +50,31 @@ public record MovePrimary(String component, CandidateRule rule, boolean requeste
 
     public static MovePrimary awayFrom(String component, List<String> members) {
         return new MovePrimary(component, new CandidateRule(null, members, Member.CAUGHT_UP_BYTES), false);
+    }
+
+    /**
+     * Plans the switchover before all members stop. Where members start in order, the first one comes up alone and becomes primary,
+     * so it must be the primary when they stop. A stop is allowed in any state, so an impossible switchover only adds a note.
+     */
+    public static Plan toFirstMember(Component component) {
+        List<Member> members = component.members();
+        boolean ordered = component.hasRoles() && component.has(Workload.Trait.STOPS_IN_ORDER);
+        if (!ordered || members.size() < 2 || members.get(0).leads()) {
+            return Plan.EMPTY;
+        }
+        Member first = members.get(0);
+        MovePrimary move = to(component.name(), first.name());
+        Optional<String> obstacle = component
+                .database()
+                .limitation(Limitation.NO_HANDOVER)
+                .or(component::roleProblem)
+                .or(() -> Disruption.uncertainty(component).map(Pending::reason));
+        if (obstacle.isEmpty() && first.replicating() && first.ineligible() == null) {
+            return Plan.of(move);
+        }
+        String note = "the primary is not moved to " + first.name() + ", which stops last and starts first: ";
+        String why = obstacle.orElseGet(() -> move.rule().objections(component));
+        return Plan.EMPTY.note(note + why, "primary-stays", component.name());
     }
 
     @Override
@@ -90,11 +120,8 @@ public record MovePrimary(String component, CandidateRule rule, boolean requeste
                 if (postponed.isEmpty()) {
                     break;
                 }
-                context.activities(HandoverActivities.class)
-                        .awaitNextAttempt(
-                                context.scope(component),
-                                handover,
-                                postponed.get().reason());
+                String why = postponed.get().reason();
+                context.activities(HandoverActivities.class).awaitNextAttempt(context.scope(component), handover, why);
                 CancellationScope.throwCanceled();
             }
         } catch (ActivityFailure | CanceledFailure failure) {
@@ -128,7 +155,8 @@ public record MovePrimary(String component, CandidateRule rule, boolean requeste
             StepContext context, Handover handover, String key, boolean mayPostpone) {
         try {
             PauseResult held = context.activities(HandoverActivities.class)
-                    .handOver(context.scope(component), handover, key, PlannedPause.of(component), mayPostpone);
+                    .handOver(
+                            context.scope(component), handover, key, PoolerForecast.promiseFor(component), mayPostpone);
             PauseResult.report(held, context);
             if (held != null && held.postponed() != null) {
                 return Pending.of(held.postponed());

@@ -7,13 +7,18 @@ import dev.dbops.cluster.Names;
 import dev.dbops.cluster.PodId;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Workload;
+import dev.dbops.hazard.Disturbance;
 import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
 import dev.dbops.plan.Plan;
+import dev.dbops.plan.Postcondition;
 import dev.dbops.plan.Step;
 import dev.dbops.plan.StepContext;
+import io.temporal.workflow.Workflow;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Plans that bring members to the current template, whether dbops or a controller replaces the pods. */
 public final class Replacements {
@@ -21,7 +26,7 @@ public final class Replacements {
 
     /** Replaces the members that are due. With {@code held}, it then restores the update strategy. */
     public static Plan of(Component component, Predicate<Member> due, boolean held) {
-        if (component.workload().rollout() != Workload.ReplacedBy.BY_DBOPS) {
+        if (!component.isReplaced(Workload.ReplacedBy.BY_DBOPS)) {
             return byController(component);
         }
         boolean noneSpared =
@@ -33,9 +38,7 @@ public final class Replacements {
     /** Waits for the controller to replace the pods. A Deployment that was switched to Recreate gets its own strategy back. */
     public static Plan byController(Component component) {
         Plan plan = Plan.of(new AwaitHealthy(component.name(), true)).note(controllerOrder(component));
-        return component.workload().has(Workload.Trait.EXCLUSIVE_VOLUME)
-                ? plan.then(new ReleaseRollout(component.name()))
-                : plan;
+        return component.has(Workload.Trait.EXCLUSIVE_VOLUME) ? plan.then(new ReleaseRollout(component.name())) : plan;
     }
 
     /** Restores the update strategy. */
@@ -43,7 +46,7 @@ public final class Replacements {
         Plan plan = Plan.of(new ReleaseRollout(component.name()));
         String note =
                 "the operator replaces the replicas itself, one at a time and in its own order, and leaves the primary until dbops has switched over";
-        boolean rollsReplicas = component.workload().has(Workload.Trait.ROLLS_REPLICAS);
+        boolean rollsReplicas = component.has(Workload.Trait.ROLLS_REPLICAS);
         return rollsReplicas ? plan.note(note, "rolls-replicas", component.name()) : plan;
     }
 
@@ -52,13 +55,9 @@ public final class Replacements {
     }
 
     public static List<Label> unappliedRevision(Component component, Predicate<Member> due) {
-        List<String> outdated = component.members().stream()
-                .filter(due)
-                .filter(member ->
-                        member.outdated() && !component.workload().pinned().contains(member.name()))
-                .map(Member::name)
-                .toList();
-        String text = component.workload().title() + " has an unapplied template revision, which this will apply to "
+        List<String> pinned = component.workload().pinned();
+        List<String> outdated = component.namesWhere(due.and(each -> each.outdated() && !pinned.contains(each.name())));
+        String text = component.title() + " has an unapplied template revision, which this will apply to "
                 + Names.list(outdated);
         return outdated.isEmpty() ? List.of() : List.of(Label.of(text, "unapplied-revision", outdated));
     }
@@ -114,6 +113,46 @@ public final class Replacements {
         public Outcome run(StepContext context) {
             context.activities(WorkloadActivities.class).releaseRollout(context.scope(component));
             return Outcome.done("");
+        }
+    }
+
+    /** Makes the controller replace the pods, by changing a template annotation. */
+    public record RollOut(
+            String component,
+            Workload.ReplacedBy rollout,
+            @Nullable String previousMark,
+            List<PodId> pods) implements Step {
+        @Override
+        public Label label() {
+            return Label.of("roll out " + component, "roll-out", component);
+        }
+
+        @Override
+        public Impact impact(Cluster cluster) {
+            return Impact.primaryOf(component).with(new Disturbance.ControllerRollout(component));
+        }
+
+        @Override
+        public Outcome run(StepContext context) {
+            context.expect(new Postcondition.Replaced(component, pods));
+            return mark(context, component);
+        }
+
+        public static Outcome mark(StepContext context, String component) {
+            String mark = Instant.ofEpochMilli(Workflow.currentTimeMillis()).toString();
+            context.activities(WorkloadActivities.class).markRestart(context.scope(component), mark);
+            return Outcome.done("marked " + mark);
+        }
+
+        @Override
+        public void undo(StepContext context) {
+            if (rollout == Workload.ReplacedBy.BY_OPERATOR) {
+                context.reportLeftover("the operator goes on restarting " + component
+                        + "; removing the restart annotation would restart it again");
+                return;
+            }
+            context.activities(WorkloadActivities.class).markRestart(context.scope(component), previousMark);
+            context.runSteps(Replacements.byController(context.lastSeen().component(component)));
         }
     }
 }

@@ -1,7 +1,6 @@
 package dev.dbops.steps;
 
 import dev.dbops.cluster.Cluster;
-import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
 import dev.dbops.cluster.PodId;
 import dev.dbops.failure.Failures;
@@ -55,18 +54,14 @@ public record RestartMembers(String component, List<PodId> pods, boolean outage)
         }
         // A failover since planning has made one of these pods the primary.
         context.beforeTouchingPrimary(component);
-        MovePrimary.awayFrom(component, outage ? stillOld(context) : names()).run(context);
+        List<String> notReplaced = outage
+                ? context.observe().component(component).namesWhere(member -> pods.contains(member.pod()))
+                : names();
+        MovePrimary.awayFrom(component, notReplaced).run(context);
         if (!context.activities(MemberActivities.class).evict(context.scope(component), pods, outage)) {
             throw new PermanentFailure("the primary keeps returning to " + Names.list(names())
                     + "; find out what moves it, then try again");
         }
-    }
-
-    private List<String> stillOld(StepContext context) {
-        return context.observe().component(component).members().stream()
-                .filter(member -> pods.contains(member.pod()))
-                .map(Member::name)
-                .toList();
     }
 
     private void reachSafePoint(StepContext context) {
@@ -78,7 +73,22 @@ public record RestartMembers(String component, List<PodId> pods, boolean outage)
         }
     }
 
-    private List<String> names() {
+    public List<String> names() {
         return pods.stream().map(PodId::name).toList();
+    }
+
+    /** A step that runs a restart, and adds checks of its own. */
+    public interface Wrapper extends Step {
+        RestartMembers restart();
+
+        @Override
+        default Label label() {
+            return restart().label();
+        }
+
+        @Override
+        default Impact impact(Cluster cluster) {
+            return restart().impact(cluster);
+        }
     }
 }

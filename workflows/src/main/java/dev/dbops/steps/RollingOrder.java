@@ -13,10 +13,12 @@ import dev.dbops.cluster.Workload;
 import dev.dbops.failure.Refusal;
 import dev.dbops.plan.Label;
 import dev.dbops.plan.Plan;
+import dev.dbops.plan.Step;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** The order in which members are replaced. */
@@ -28,8 +30,7 @@ public final class RollingOrder {
      * at a time: unhealthy before healthy, highest ordinal first. The primary goes last in its group, after a switchover.
      */
     public static Plan of(Component component, Predicate<Member> due) {
-        List<Member> members =
-                new ArrayList<>(component.members().stream().filter(due).toList());
+        List<Member> members = new ArrayList<>(component.membersWhere(due));
         members.sort(Comparator.comparing(Member::healthy)
                 .thenComparing(Member::leads)
                 .thenComparing(member -> rank(component, member)));
@@ -51,39 +52,39 @@ public final class RollingOrder {
         return members.isEmpty() ? plan : plan.note(exceptions(component)).note(pacing(component.workload()));
     }
 
+    /** The same, with each restart inside a step of the caller's. */
+    public static Plan of(Component component, Predicate<Member> due, Function<RestartMembers, Step> wrapper) {
+        Plan plan = of(component, due);
+        List<Step> steps = new ArrayList<>(plan.steps());
+        steps.replaceAll(step -> step instanceof RestartMembers restart ? wrapper.apply(restart) : step);
+        return new Plan(steps, plan.notes(), List.of());
+    }
+
     /** Every member at once. */
     public static Plan together(Component component) {
         requireDurableData(component);
-        return Plan.of(new RestartMembers(
-                component.name(), component.members().stream().map(Member::pod).toList(), true));
+        return Plan.of(new RestartMembers(component.name(), component.pods(), true));
     }
 
     /** With OrderedReady, no pod is created while an earlier one is unhealthy, so unhealthy members go lowest ordinal first. */
     private static int rank(Component component, Member member) {
-        int seniority = component.members().indexOf(member);
-        return SAFE_BY_DEFAULT.applies()
-                        && !member.healthy()
-                        && component.workload().has(Workload.Trait.STOPS_IN_ORDER)
-                ? seniority
-                : -seniority;
+        int ordinal = component.members().indexOf(member);
+        boolean blocksOthers = !member.healthy() && component.has(Workload.Trait.STOPS_IN_ORDER);
+        return SAFE_BY_DEFAULT.applies() && blocksOthers ? ordinal : -ordinal;
     }
 
     private static List<Label> pacing(Workload workload) {
         Workload.Pacing pacing = workload.pacing();
         List<Label> notes = new ArrayList<>();
         if (pacing != null && !pacing.pinned().isEmpty()) {
-            notes.add(Label.of(
-                    workload.title() + " has partition " + pacing.partition() + ", so " + Names.list(pacing.pinned())
-                            + " will not get a newer template",
-                    "partition",
-                    pacing.pinned()));
+            String text = workload.title() + " has partition " + pacing.partition() + ", so "
+                    + Names.list(pacing.pinned()) + " will not get a newer template";
+            notes.add(Label.of(text, "partition", pacing.pinned()));
         }
         if (pacing != null && pacing.minReadySeconds() > 0) {
-            notes.add(Label.of(
-                    "each member must stay Ready for " + pacing.minReadySeconds()
-                            + "s (minReadySeconds) before the next goes",
-                    "min-ready",
-                    workload.title()));
+            String text = "each member must stay Ready for " + pacing.minReadySeconds()
+                    + "s (minReadySeconds) before the next goes";
+            notes.add(Label.of(text, "min-ready", workload.title()));
         }
         return notes;
     }
@@ -95,10 +96,8 @@ public final class RollingOrder {
         } else if (noSpare.isPresent()) {
             throw new Refusal("no member of " + component.name() + " can be spared: " + noSpare.get());
         } else if (component.database().topology() == Topology.ROLE_BLIND) {
-            return List.of(Label.of(
-                    component.name() + " has no engine or profile, so the order is role-blind",
-                    "blind-order",
-                    component.name()));
+            String text = component.name() + " has no engine or profile, so the order is role-blind";
+            return List.of(Label.of(text, "blind-order", component.name()));
         } else if (component.database().topology() == Topology.QUORUM
                 && component.members().size() == 2) {
             throw new Refusal(component.name()

@@ -4,10 +4,10 @@ import static dev.dbops.temporal.VersionMarker.REFUSES_HARM;
 
 import dev.dbops.cluster.Availability;
 import dev.dbops.cluster.Cluster;
-import dev.dbops.cluster.HazardCode;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.Refusal;
 import dev.dbops.hazard.Disturbance;
+import dev.dbops.hazard.Hazards;
 import dev.dbops.operation.Options;
 import dev.dbops.plan.Impact;
 import dev.dbops.plan.Label;
@@ -25,22 +25,21 @@ public record TakeBackup(String method, @Nullable String outage) implements Step
             throw new Refusal("cannot back " + cluster.ref() + " up first: " + state + "; leave out --backup-first");
         });
         BackupActivities backups = context.activities(BackupActivities.class);
-        Plan plan = Plan.forEach(
-                backups.findBackupMethods(cluster.ref()),
-                method -> Plan.of(new TakeBackup(
-                        method, REFUSES_HARM.applies() ? backups.findBackupOutage(cluster.ref(), method) : null)));
+        Plan plan = Plan.forEach(backups.findBackupMethods(cluster.ref()), method -> {
+            String outage = REFUSES_HARM.applies() ? backups.findBackupOutage(cluster.ref(), method) : null;
+            return Plan.of(new TakeBackup(method, outage));
+        });
         // With --backup-first, the hazards of the other steps have already been checked.
         return context.request().options().backupFirst() ? plan.checkedForHazards(cluster, context.accepted()) : plan;
     }
 
     @Override
     public Impact impact(Cluster cluster) {
-        return outage == null
-                ? Impact.NONE
-                : Impact.EVERYTHING.with(new Disturbance.Harm(
-                        cluster.components().get(0).name(),
-                        HazardCode.OUTAGE.of(
-                                "outage: " + outage, "choose a time when clients can wait, with --at or --window")));
+        if (outage == null) {
+            return Impact.NONE;
+        }
+        String component = cluster.components().get(0).name();
+        return Impact.EVERYTHING.with(new Disturbance.Harm(component, Hazards.ofOutage(outage)));
     }
 
     @Override

@@ -39,8 +39,8 @@ public final class StartPlanner {
                 .toList();
         Integer given = request.replicas();
         if (given == null && !anySize) {
-            throw new Refusal(
-                    "no size was recorded for " + Names.list(names(components)) + "; give one with --replicas N");
+            throw new Refusal("no size was recorded for " + Names.list(Component.names(components))
+                    + "; give one with --replicas N");
         }
         if (given != null && unsized.isEmpty()) {
             throw new Refusal(
@@ -59,7 +59,7 @@ public final class StartPlanner {
             } else if (unsized.contains(component)) {
                 warnings.add(Label.of(name + " has no recorded size and stays at 0", "no-size", name));
             }
-            if (size > 0 && component.workload().replicas() == 0) {
+            if (size > 0 && component.replicas() == 0) {
                 component.workload().requireWritable();
                 sizes.add(new Size(name, size));
                 StopRecord stop =
@@ -89,10 +89,6 @@ public final class StartPlanner {
     private static int size(Component component) {
         Workload workload = component.workload();
         return workload.replicas() > 0 ? workload.replicas() : requireNonNullElse(workload.stoppedReplicas(), 0);
-    }
-
-    private static List<String> names(List<Component> components) {
-        return components.stream().map(Component::name).toList();
     }
 
     /** For a database whose stopped members do not form their group again by themselves. */
@@ -164,7 +160,7 @@ public final class StartPlanner {
             List<Component> now =
                     context.observe().select(sizes.stream().map(Size::component).toList());
             List<String> started = now.stream()
-                    .filter(component -> component.workload().replicas() > 0)
+                    .filter(component -> component.replicas() > 0)
                     .map(Component::name)
                     .toList();
             if (context.cancelled()) {

@@ -1,7 +1,5 @@
 package dev.dbops.stop;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.dbops.failure.Refusal;
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationType;
@@ -19,7 +17,7 @@ public record StartRequest(
         Target target, Options options, @Nullable Integer replicas) implements OperationRequest {
     public StartRequest {
         Target.require(target);
-        options = requireNonNullElse(options, Options.DEFAULT);
+        options = Options.orDefault(options);
         if (replicas != null && (replicas < 1 || replicas > ScaleRequest.MOST_REPLICAS)) {
             throw new Refusal("replicas must be between 1 and " + ScaleRequest.MOST_REPLICAS);
         }

@@ -15,7 +15,7 @@ import dev.dbops.plan.Plan;
 import dev.dbops.plan.Postcondition;
 import dev.dbops.plan.Step;
 import dev.dbops.plan.StepContext;
-import dev.dbops.steps.FirstMember;
+import dev.dbops.steps.MovePrimary;
 import dev.dbops.steps.WorkloadActivities;
 import dev.dbops.steps.WorkloadActivities.Size;
 import dev.dbops.stop.StartPlanner.StartComponents;
@@ -38,12 +38,10 @@ public final class StopPlanner {
                 .sorted(Comparator.comparing(Component::hasRoles))
                 .toList();
         List<Size> sizes = components.stream()
-                .map(component ->
-                        new Size(component.name(), component.workload().replicas()))
+                .map(component -> new Size(component.name(), component.replicas()))
                 .toList();
         List<String> unrecorded = components.stream()
-                .filter(component -> component.workload().replicas() > 0
-                        || component.workload().stoppedReplicas() == null)
+                .filter(each -> each.replicas() > 0 || each.workload().stoppedReplicas() == null)
                 .map(Component::name)
                 .toList();
         return Plan.forEach(components, StopPlanner::prepare)
@@ -60,7 +58,7 @@ public final class StopPlanner {
         if (!SAFE_BY_DEFAULT.applies()) {
             requireDurableData(component);
         }
-        return FirstMember.becomesPrimary(component);
+        return MovePrimary.toFirstMember(component);
     }
 
     /** For a run that 0.1.0 started. Later runs check hazards instead. */

@@ -1,7 +1,5 @@
 package dev.dbops.stop;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.dbops.operation.OperationRequest;
 import dev.dbops.operation.OperationType;
 import dev.dbops.operation.Options;
@@ -11,7 +9,7 @@ import dev.dbops.operation.Target;
 public record StopRequest(Target target, Options options) implements OperationRequest {
     public StopRequest {
         Target.require(target);
-        options = requireNonNullElse(options, Options.DEFAULT);
+        options = Options.orDefault(options);
     }
 
     @Override

@@ -24,22 +24,19 @@ public final class SwitchoverPlanner {
         for (String from : request.from()) {
             Component component =
                     componentOf(from, before.select(request.target().components()));
-            String primary = component.primary().map(Member::name).orElse(from);
+            String primary = component.primaryOr(from);
             if (!primary.equals(from)) {
                 throw new Refusal(from + " is not the primary of " + component.name() + "; " + primary + " is");
             }
         }
-        return Plan.forEach(
-                components(request, cluster),
-                component -> plan(
-                        request, component, before.component(component.name()).primary()));
+        return Plan.forEach(components(request, cluster), each -> plan(request, each, before.component(each.name())));
     }
 
-    private static Plan plan(SwitchoverRequest request, Component component, Optional<Member> formerPrimary) {
+    private static Plan plan(SwitchoverRequest request, Component component, Component before) {
         if (!component.hasRoles()) {
             Optional<String> why = component.database().limitation(Limitation.NO_HANDOVER);
             throw new Refusal(why.orElse(component.name() + " has no engine") + ", so its primary is unknown; annotate "
-                    + component.workload().title() + " with " + (why.isPresent() ? "" : "dbops.dev/engine or ")
+                    + component.title() + " with " + (why.isPresent() ? "" : "dbops.dev/engine or ")
                     + "dbops.dev/profile");
         }
         component.requireHandover();
@@ -54,7 +51,7 @@ public final class SwitchoverPlanner {
         }
         named.forEach(candidate -> requireEligible(component, candidate));
         List<String> avoided =
-                named.isEmpty() ? formerPrimary.map(Member::name).stream().toList() : List.of();
+                named.isEmpty() ? before.primary().map(Member::name).stream().toList() : List.of();
         long maxLag = requireNonNullElse(request.maxLag(), Member.CAUGHT_UP_BYTES);
         CandidateRule rule = new CandidateRule(named.isEmpty() ? null : named.get(0), avoided, maxLag);
         return Plan.of(new MovePrimary(component.name(), rule, true))

@@ -1,7 +1,5 @@
 package dev.dbops.switchover;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.dbops.cluster.Names;
 import dev.dbops.failure.Refusal;
 import dev.dbops.operation.OperationRequest;
@@ -26,7 +24,7 @@ public record SwitchoverRequest(
         List<String> from) implements OperationRequest {
     public SwitchoverRequest {
         Target.require(target);
-        options = requireNonNullElse(options, Options.DEFAULT);
+        options = Options.orDefault(options);
         candidates = Names.requireAll("pod", candidates);
         from = Names.requireAll("pod", from);
         if (maxLag != null && maxLag < 0) {

@@ -46,11 +46,12 @@ record ChangeTemplate(
 
     @Override
     public Impact impact(Cluster cluster) {
-        Impact impact = cluster.component(component).workload().rollout() == Workload.ReplacedBy.BY_DBOPS
+        Component now = cluster.component(component);
+        Impact impact = now.isReplaced(Workload.ReplacedBy.BY_DBOPS)
                 ? Impact.REPLICAS
                 : Impact.primaryOf(component).with(new Disturbance.ControllerRollout(component));
-        return impact.with(new Disturbance.SpecChange(
-                component, fields(cluster.component(component).workload().template())));
+        return impact.with(
+                new Disturbance.SpecChange(component, fields(now.workload().template())));
     }
 
     /** The values that change, by their paths in a plain workload. */
@@ -92,7 +93,7 @@ record ChangeTemplate(
         Component now = context.observe().component(component);
         Workload workload = now.workload();
         if (SAFE_BY_DEFAULT.applies() && !from.holdsIn(workload.template()) && !to.holdsIn(workload.template())) {
-            giveWay(context, workload);
+            keepOtherWritersValue(context, workload);
         } else if (isOneWay(context) && to.holdsIn(workload.template()) && mayHaveStarted(now)) {
             context.reportLeftover(
                     workload.title() + " keeps " + to.describe() + ": it is past the point of no return, since version "
@@ -116,13 +117,12 @@ record ChangeTemplate(
 
     /** A terminating pod comes back on the new template, and a controller may create a pod at any moment. */
     private boolean mayHaveStarted(Component now) {
-        return now.workload().rollout() != Workload.ReplacedBy.BY_DBOPS
-                || now.members().stream()
-                        .anyMatch(member -> !podsBefore.contains(member.pod()) || member.health() == Health.DOWN);
+        return !now.isReplaced(Workload.ReplacedBy.BY_DBOPS)
+                || now.anyMember(member -> !podsBefore.contains(member.pod()) || member.health() == Health.DOWN);
     }
 
     /** Keeps a value that someone else wrote. The controller's rollout stays suspended, as it would restart the primary with no switchover. */
-    private void giveWay(StepContext context, Workload workload) {
+    private void keepOtherWritersValue(StepContext context, Workload workload) {
         TemplateValue theirs = from.readFrom(workload.template());
         if (workload.heldRollout() != null) {
             context.activities(WorkloadActivities.class)

@@ -29,7 +29,7 @@ public record ResizeRequest(
         implements OperationRequest {
     public ResizeRequest {
         Target.require(target);
-        options = requireNonNullElse(options, Options.DEFAULT);
+        options = Options.orDefault(options);
         if ((cpu == null && memory == null) == (resources == null)) {
             throw new Refusal(
                     resources == null ? "give --cpu, --memory or both" : "give either cpu and memory, or resources");
@@ -41,18 +41,14 @@ public record ResizeRequest(
             Quantities.requireBytes("memory", memory);
         }
         if (resources != null) {
-            requireWithinLimits(resources);
+            resources.limits().values().forEach(Quantities::parse);
+            resources.requests().forEach((name, request) -> {
+                String limit = resources.limits().getOrDefault(name, request);
+                if (Quantities.compare(request, limit) > 0) {
+                    throw new Refusal("the request for " + name + ", " + request + ", is above its limit, " + limit);
+                }
+            });
         }
-    }
-
-    private static void requireWithinLimits(Resources resources) {
-        resources.limits().values().forEach(Quantities::parse);
-        resources.requests().forEach((name, request) -> {
-            String limit = resources.limits().getOrDefault(name, request);
-            if (Quantities.compare(request, limit) > 0) {
-                throw new Refusal("the request for " + name + ", " + request + ", is above its limit, " + limit);
-            }
-        });
     }
 
     TemplateValue valueFor(Component component) {

@@ -8,9 +8,9 @@ import dev.dbops.cluster.Cluster;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
-import dev.dbops.cluster.PodId;
 import dev.dbops.cluster.TemplateValue;
 import dev.dbops.cluster.Versions;
+import dev.dbops.cluster.Versions.Series;
 import dev.dbops.cluster.Workload;
 import dev.dbops.definition.FinishedOperation;
 import dev.dbops.failure.Refusal;
@@ -21,13 +21,17 @@ import dev.dbops.plan.Step;
 import dev.dbops.plan.Step.Skip;
 import dev.dbops.plan.StepContext;
 import dev.dbops.postcondition.DataActivities;
+import dev.dbops.steps.CheckImage;
 import dev.dbops.steps.Replacements;
+import dev.dbops.steps.RestartMembers;
 import dev.dbops.steps.WorkloadActivities;
 import dev.dbops.undo.Change;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Suspends the controller's rollout, changes the template, replaces the members in rolling order, and restores the update strategy. */
@@ -43,13 +47,13 @@ public final class TemplatePlanner {
     public static Plan plan(UpgradeRequest request, Cluster cluster) {
         List<String> named = request.target().components();
         List<Component> sharing = cluster.components().stream()
-                .filter(component -> component.workload().has(Workload.Trait.SHARES_VERSION))
+                .filter(component -> component.has(Workload.Trait.SHARES_VERSION))
                 .toList();
         if (sharing.size() < 2
                 || (!named.isEmpty() && cluster.select(named).stream().noneMatch(sharing::contains))) {
             return upgrade(request, cluster.selectOrOnly(named, component -> false));
         }
-        List<String> names = sharing.stream().map(Component::name).toList();
+        List<String> names = Component.names(sharing);
         if (!named.isEmpty() && !Set.copyOf(named).equals(Set.copyOf(names))) {
             throw new Refusal(
                     Names.list(names) + " share one version, so they are upgraded together; leave out --component");
@@ -74,7 +78,7 @@ public final class TemplatePlanner {
                 if (change.to() instanceof TemplateValue.ServiceVersion wanted) {
                     context.activities(WorkloadActivities.class)
                             .requireServiceVersion(context.scope(name), wanted.version());
-                } else if (component.workload().has(Workload.Trait.TAKES_IMAGES)) {
+                } else if (component.has(Workload.Trait.TAKES_IMAGES)) {
                     context.activities(WorkloadActivities.class).requireAcceptable(context.scope(name), change.to());
                 }
             }
@@ -94,18 +98,15 @@ public final class TemplatePlanner {
 
     private static Plan change(Component component, TemplateValue wanted, Versions.@Nullable Series oneWayFrom) {
         Workload workload = component.workload();
-        List<PodId> pods = component.members().stream().map(Member::pod).toList();
-        ChangeTemplate change =
-                new ChangeTemplate(component.name(), wanted.readFrom(workload.template()), wanted, pods, oneWayFrom);
+        TemplateValue present = wanted.readFrom(workload.template());
+        ChangeTemplate change = new ChangeTemplate(component.name(), present, wanted, component.pods(), oneWayFrom);
         Postcondition.Runs condition = new Postcondition.Runs(component.name(), wanted);
         List<String> pinned = SAFE_BY_DEFAULT.applies() ? workload.pinned() : List.of();
         requireNotPinned(component, pinned, condition);
         if (wanted.holdsIn(workload.template())) {
+            Predicate<Member> due = member -> member.outdated() && !pinned.contains(member.name());
             return Plan.of(new Skip(change.label(), "the template has it already", condition))
-                    .then(Replacements.of(
-                            component,
-                            member -> member.outdated() && !pinned.contains(member.name()),
-                            workload.heldRollout() != null));
+                    .then(Replacements.of(component, due, workload.heldRollout() != null));
         }
         workload.requireWritable();
         return Plan.of(change)
@@ -130,11 +131,9 @@ public final class TemplatePlanner {
 
     static OperationRequest inverse(FinishedOperation undo) {
         return undo.of(Change.Template.class, change -> {
+            // The other containers are left out, since the recorded change lists them.
             TemplateValue former = change.former(each -> each.from() instanceof TemplateValue.Image image
-                    ? new TemplateValue.Image(
-                            image.container(),
-                            image.image(),
-                            List.of()) // the recorded change lists the other containers
+                    ? new TemplateValue.Image(image.container(), image.image(), List.of())
                     : each.from());
             if (former instanceof TemplateValue.Sizing sizing) {
                 return new ResizeRequest(
@@ -143,10 +142,81 @@ public final class TemplatePlanner {
                 return new UpgradeRequest(change.target(), change.options(), image.image(), image.container(), null);
             }
             String version = ((TemplateValue.ServiceVersion) former).version();
-            return version.isEmpty()
-                    ? FinishedOperation.none("the cluster named no service version before it")
-                            .apply(undo)
-                    : new UpgradeRequest(change.target(), change.options(), null, null, version);
+            if (version.isEmpty()) {
+                throw FinishedOperation.impossible(undo.done(), "the cluster named no service version before it");
+            }
+            return new UpgradeRequest(change.target(), change.options(), null, null, version);
         });
+    }
+
+    /** What an upgrade means for one component's data, as far as the image's tag or the service version tells. */
+    record VersionChange(Component component, TemplateValue wanted) {
+        void requireOpensData() {
+            Versions opens = component.database().opens();
+            if (opens == null) {
+                return;
+            }
+            Optional<?> excluded = series().filter(series -> !opens.include(series));
+            if (excluded.isEmpty() && image().isPresent() && REFUSES_HARM.applies()) {
+                excluded = opens.excludedMajor(component.image(), image().get());
+            }
+            if (excluded.isPresent()) {
+                throw new Refusal(
+                        "cannot give " + component.name() + " version " + excluded.get() + ": " + opens.explain());
+            }
+        }
+
+        /** The running series, if the upgrade may be impossible to roll back; otherwise null. */
+        @Nullable
+        Series oneWayFrom() {
+            Versions opens = component.database().opens();
+            boolean changesVersion = image().isPresent() || wanted instanceof TemplateValue.ServiceVersion;
+            return REFUSES_HARM.applies() && changesVersion && opens != null ? opens.oneWayFrom() : null;
+        }
+
+        /** Adds the image check at the start of the plan, and marks the point of no return. */
+        Plan guard(Plan plan) {
+            Optional<Step> first = plan.steps().stream()
+                    .filter(step -> component.isReplaced(Workload.ReplacedBy.BY_DBOPS)
+                            ? step instanceof RestartMembers
+                            : step instanceof ChangeTemplate)
+                    .findFirst();
+            if (first.isEmpty()) {
+                return plan;
+            }
+            Plan checked = image().map(image -> CheckImage.of(component, image))
+                    .orElse(Plan.EMPTY)
+                    .then(plan);
+            Series from = oneWayFrom();
+            if (from == null
+                    || series().filter(series -> series.compareTo(from) <= 0).isPresent()) {
+                return checked;
+            }
+            String subject = series().map(series -> "Version " + series)
+                    .orElse("If the image has a later version than " + from + ", it");
+            String why = subject + " rewrites the files so that " + from
+                    + " cannot open them, and from there on a failure or a cancellation keeps the new version";
+            return checked.pointOfNoReturn(first.get(), component.name(), why);
+        }
+
+        private Optional<Series> series() {
+            Versions opens = component.database().opens();
+            if (wanted instanceof TemplateValue.ServiceVersion version) {
+                return Series.of(version.version()).filter(series -> REFUSES_HARM.applies());
+            }
+            return image().filter(image -> opens != null
+                            && Series.ofImage(component.image())
+                                    .map(opens::include)
+                                    .orElse(true))
+                    .flatMap(Series::ofImage);
+        }
+
+        /** The new image, if it is for the database's container. */
+        private Optional<String> image() {
+            return wanted instanceof TemplateValue.Image image
+                            && image.containers().contains(component.database().container())
+                    ? Optional.of(image.image())
+                    : Optional.empty();
+        }
     }
 }

@@ -36,9 +36,16 @@ public record UpgradeRequest(
     private static final Pattern IMAGE = Pattern.compile("[A-Za-z0-9][-A-Za-z0-9_./:@]{0,511}");
     private static final Pattern VERSION = Pattern.compile("[A-Za-z0-9][-A-Za-z0-9_.+]{0,63}");
 
+    private static final String LABEL = "[A-Za-z0-9](?:[-A-Za-z0-9]*[A-Za-z0-9])?";
+    private static final String REGISTRY = LABEL + "(?:\\." + LABEL + ")*(?::\\d+)?";
+    private static final String PART = "[a-z0-9]+(?:(?:\\.|__?|-+)[a-z0-9]+)*";
+    private static final Pattern REFERENCE = Pattern.compile("((?:" + REGISTRY + "/)?" + PART + "(?:/" + PART + ")*)"
+            + "(?::\\w[-.\\w]{0,127})?(?:@(?:sha256:[0-9a-f]{64}|sha384:[0-9a-f]{96}|sha512:[0-9a-f]{128}))?");
+    private static final int LONGEST_NAME = 255;
+
     public UpgradeRequest {
         Target.require(target);
-        options = requireNonNullElse(options, Options.DEFAULT);
+        options = Options.orDefault(options);
         if ((image == null) == (serviceVersion == null)) {
             throw new Refusal("give either --image or --service-version");
         }
@@ -80,12 +87,8 @@ public record UpgradeRequest(
             throw new Refusal(component.name() + " has several containers; choose with --container from "
                     + template.containerNames());
         }
-        return template.allContainers().stream()
-                .filter(each -> SAFE_BY_DEFAULT.applies()
-                        && each.image().equals(present)
-                        && !each.name().equals(database))
-                .map(Template.ContainerSpec::name)
-                .toList();
+        List<String> sharing = SAFE_BY_DEFAULT.applies() ? template.containersWith(present) : List.of();
+        return sharing.stream().filter(name -> !name.equals(database)).toList();
     }
 
     /** An undo reverts the containers that the upgrade changed, but not those that already had the newer image. */
@@ -103,8 +106,14 @@ public record UpgradeRequest(
     @Override
     public void validate() {
         OperationRequest.super.validate();
-        if (image != null) {
-            ImageName.require(image);
+        if (image == null) {
+            return;
+        }
+        // The API server accepts any text, and only the kubelet would reject it.
+        Matcher reference = REFERENCE.matcher(image);
+        if (!reference.matches() || reference.group(1).length() > LONGEST_NAME) {
+            throw new Refusal("'" + image + "' is not an image name; the form is [REGISTRY/]NAME[:TAG][@sha256:DIGEST],"
+                    + " with the name in lower case, such as postgres:15.8");
         }
     }
 
@@ -116,27 +125,5 @@ public record UpgradeRequest(
     @Override
     public UpgradeRequest with(Target target, Options options) {
         return new UpgradeRequest(target, options, image, container, serviceVersion);
-    }
-
-    /** Validates image references. The API server accepts any text, and only the kubelet would reject it. */
-    static final class ImageName {
-        private static final String LABEL = "[A-Za-z0-9](?:[-A-Za-z0-9]*[A-Za-z0-9])?";
-        private static final String REGISTRY = LABEL + "(?:\\." + LABEL + ")*(?::\\d+)?";
-        private static final String PART = "[a-z0-9]+(?:(?:\\.|__?|-+)[a-z0-9]+)*";
-        private static final Pattern REFERENCE = Pattern.compile(
-                "((?:" + REGISTRY + "/)?" + PART + "(?:/" + PART + ")*)"
-                        + "(?::\\w[-.\\w]{0,127})?(?:@(?:sha256:[0-9a-f]{64}|sha384:[0-9a-f]{96}|sha512:[0-9a-f]{128}))?");
-        private static final int LONGEST_NAME = 255;
-
-        private ImageName() {}
-
-        static void require(String image) {
-            Matcher reference = REFERENCE.matcher(image);
-            if (!reference.matches() || reference.group(1).length() > LONGEST_NAME) {
-                throw new Refusal(
-                        "'" + image + "' is not an image name; the form is [REGISTRY/]NAME[:TAG][@sha256:DIGEST],"
-                                + " with the name in lower case, such as postgres:15.8");
-            }
-        }
     }
 }

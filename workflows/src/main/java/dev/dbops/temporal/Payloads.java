@@ -33,6 +33,7 @@ import java.lang.reflect.Type;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +61,12 @@ public final class Payloads extends DefaultDataConverter {
     /** The shared mapper. Do not reconfigure it. */
     public static ObjectMapper json() {
         return JSON;
+    }
+
+    /** Reads one entry of a memo. An entry that a workflow has removed is empty. */
+    public static <T> Optional<T> fromMemo(Map<String, Payload> memo, String key, Class<T> type) {
+        Payload payload = memo.getOrDefault(key, Payload.getDefaultInstance());
+        return Optional.ofNullable(payload.getData().isEmpty() ? null : CONVERTER.fromPayload(payload, type, type));
     }
 
     /** Workflows read their input through this. The inherited one is a plain copy, which would be lenient. */
@@ -96,12 +103,11 @@ public final class Payloads extends DefaultDataConverter {
 
     private static Payload migrated(Payload payload) {
         JsonNode old = OldSnapshots.mayBeIn(payload.getData().toStringUtf8()) ? tree(payload) : JSON.missingNode();
-        return old.isMissingNode()
-                ? payload
-                : payload.toBuilder()
-                        .setData(ByteString.copyFromUtf8(
-                                OldSnapshots.migrate(old).toString()))
-                        .build();
+        if (old.isMissingNode()) {
+            return payload;
+        }
+        String json = OldSnapshots.migrate(old).toString();
+        return payload.toBuilder().setData(ByteString.copyFromUtf8(json)).build();
     }
 
     private static JsonNode tree(Payload payload) {

@@ -29,7 +29,8 @@ public final class Times {
             throw notATime(text);
         }
         try {
-            ZoneId zone = zoneOf(parts, now.getZone());
+            ZoneId named = parts.group("zone") == null ? now.getZone() : zone(parts.group("zone"));
+            ZoneId zone = parts.group("offset") == null ? named : ZoneOffset.of(parts.group("offset"));
             LocalTime clock = parts.group("clock") == null ? LocalTime.MIDNIGHT : LocalTime.parse(parts.group("clock"));
             if (parts.group("date") != null) {
                 return reached(LocalDate.parse(parts.group("date")).atTime(clock), zone);
@@ -59,13 +60,6 @@ public final class Times {
 
     public static String format(Instant time) {
         return time.truncatedTo(ChronoUnit.SECONDS).toString();
-    }
-
-    private static ZoneId zoneOf(Matcher parts, ZoneId fallback) {
-        if (parts.group("offset") != null) {
-            return ZoneOffset.of(parts.group("offset"));
-        }
-        return parts.group("zone") == null ? fallback : zone(parts.group("zone"));
     }
 
     private static Refusal notATime(String text) {

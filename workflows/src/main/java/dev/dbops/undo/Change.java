@@ -4,7 +4,6 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.dbops.cluster.Component;
-import dev.dbops.cluster.Member;
 import dev.dbops.cluster.TemplateValue;
 import java.util.List;
 import java.util.Optional;
@@ -38,8 +37,8 @@ public sealed interface Change {
         @Override
         public Optional<String> changedSince(Component now) {
             Integer recorded = now.workload().stoppedReplicas();
-            if (now.workload().replicas() != to) {
-                return Optional.of(component + " has " + now.workload().replicas() + " members, not " + to);
+            if (now.replicas() != to) {
+                return Optional.of(component + " has " + now.replicas() + " members, not " + to);
             }
             return to == 0 && recorded != null && recorded != from
                     ? Optional.of(component + " was last stopped at " + recorded + " members, not " + from)
@@ -51,7 +50,7 @@ public sealed interface Change {
     record Primary(String component, String from, String to) implements Change {
         @Override
         public Optional<String> changedSince(Component now) {
-            return Optional.of(now.primary().map(Member::name).orElse("unknown"))
+            return Optional.of(now.primaryOr("unknown"))
                     .filter(primary -> !primary.equals(to))
                     .map(primary -> "the primary of " + component + " is " + primary + ", not " + to);
         }

@@ -15,7 +15,7 @@ import dev.dbops.operation.Target;
 import dev.dbops.plan.Plan;
 import dev.dbops.restart.RestartPlanner;
 import dev.dbops.scale.ScalePlanner;
-import dev.dbops.steps.RollOut;
+import dev.dbops.steps.Replacements.RollOut;
 import dev.dbops.steps.RollingOrder;
 import dev.dbops.stop.StopPlanner;
 import dev.dbops.stop.StopRequest;

@@ -10,6 +10,7 @@ import dev.dbops.failure.Refusal;
 import dev.dbops.plan.Plan;
 import dev.dbops.plan.Step;
 import dev.dbops.reconfigure.Assessment.Change;
+import dev.dbops.reconfigure.StoreSettings.Rollback;
 import java.util.List;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;

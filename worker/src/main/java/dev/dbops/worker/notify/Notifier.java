@@ -1,12 +1,17 @@
 package dev.dbops.worker.notify;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Ascii;
 import dev.dbops.attempt.Heartbeat;
 import dev.dbops.failure.PermanentFailure;
+import dev.dbops.hold.Hold;
 import dev.dbops.notify.NoticeActivities;
 import dev.dbops.notify.NoticeActivities.Notice;
 import dev.dbops.notify.NotifyWorkflow;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.StatusMemo;
+import dev.dbops.temporal.Payloads;
+import dev.dbops.time.Times;
 import io.temporal.activity.ActivityInfo;
 import io.temporal.api.common.v1.WorkflowExecution;
 import io.temporal.api.enums.v1.WorkflowIdReusePolicy;
@@ -18,6 +23,8 @@ import io.temporal.client.WorkflowOptions;
 import io.temporal.failure.ApplicationErrorCategory;
 import io.temporal.failure.ApplicationFailure;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -25,6 +32,7 @@ import org.slf4j.LoggerFactory;
 /** Queues and posts notifications. The workflow task that queued one may be lost, so each attempt first checks that Temporal has recorded the event. */
 public final class Notifier implements NoticeActivities {
     private static final Logger LOG = LoggerFactory.getLogger(Notifier.class);
+    private static final int LONGEST_TEXT = 2500;
 
     private final WorkflowClient temporal;
     private final String taskQueue;
@@ -68,14 +76,11 @@ public final class Notifier implements NoticeActivities {
         boolean ended = status != null && status.phase().ended();
         boolean recorded = ended;
         if (!notice.event().equals(Notice.ENDED)) {
-            if (run.hasCloseTime()
-                    || ended
-                    || (status != null && status.approvals().size() > notice.approvals())) {
+            int approvals = status == null ? 0 : status.approvals().size();
+            if (run.hasCloseTime() || ended || approvals > notice.approvals()) {
                 return false;
             }
-            recorded = status != null
-                    && status.awaitsApproval()
-                    && status.approvals().size() == notice.approvals();
+            recorded = status != null && status.awaitsApproval() && approvals == notice.approvals();
         }
         if (status == null || !recorded) {
             if (run.hasCloseTime()) {
@@ -87,8 +92,7 @@ public final class Notifier implements NoticeActivities {
         if (target == null) {
             throw tryAgain("this worker has no " + Webhook.VARIABLE, null);
         }
-        Webhook.Failure failure =
-                target.post(NoticeBody.of(notice.event(), status)).orElse(null);
+        Webhook.Failure failure = target.post(body(notice.event(), status)).orElse(null);
         if (failure == null) {
             return true;
         } else if (failure.retryable()) {
@@ -121,5 +125,51 @@ public final class Notifier implements NoticeActivities {
                 .build();
         failure.setStackTrace(new StackTraceElement[0]);
         return failure;
+    }
+
+    /** In the format of Slack's incoming webhooks. Slack shows "text", and ignores unknown fields. */
+    private static String body(String event, OperationStatus status) {
+        ObjectNode body = Payloads.json()
+                .createObjectNode()
+                .put("text", text(status))
+                .put("mrkdwn", false)
+                .put("unfurl_links", false)
+                .put("event", event);
+        return body.set("status", Payloads.json().valueToTree(status)).toString();
+    }
+
+    private static String text(OperationStatus status) {
+        List<String> lines = new ArrayList<>();
+        String subject = status.type().verb() + " " + status.namespace() + "/" + status.cluster()
+                + (status.server() == null ? "" : " on " + status.server());
+        Hold hold = status.hold();
+        String news = hold == null
+                ? ": " + (status.refused() ? "Refused" : status.phase()) + ": " + status.message()
+                : " is waiting for " + hold.awaited() + ", until " + Times.format(hold.until());
+        lines.add(quoted(subject + news));
+        lines.add(quoted(status.phase().ended() ? status.conclusion() : status.whoAndWhy()));
+        status.leftovers().forEach(leftover -> lines.add(quoted("Not rolled back: " + leftover)));
+        lines.add(escaped(
+                (hold == null ? "See: dbops status " : "To approve: dbops approve ") + shellQuoted(status.id())));
+        return String.join("\n", lines);
+    }
+
+    /** Quotes the id for a shell: people paste the command, and other programs choose their own ids. */
+    private static String shellQuoted(String text) {
+        return text.matches("[-\\w.:/+=]+")
+                ? text
+                : "'" + text.replace("'", "'\\''").replace("@", "@''") + "'";
+    }
+
+    /** Breaks up @channel, for which some Slack-compatible servers would notify everyone. */
+    private static String quoted(String text) {
+        return escaped(Ascii.truncate(text, LONGEST_TEXT, "")).replaceAll("(?<!\\w)@", "@\u200b");
+    }
+
+    private static String escaped(String text) {
+        return text.replaceAll("[\\p{Cc}\\p{Zl}\\p{Zp}]+", " ")
+                .replace("&", "&amp;")
+                .replace("<", "&lt;")
+                .replace(">", "&gt;");
     }
 }

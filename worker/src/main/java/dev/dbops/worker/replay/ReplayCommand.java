@@ -1,7 +1,5 @@
 package dev.dbops.worker.replay;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.dbops.cluster.Names;
 import dev.dbops.managementcenter.CenterRef;
 import dev.dbops.temporal.Connection;
@@ -111,7 +109,7 @@ public final class ReplayCommand implements Callable<Integer> {
     }
 
     private static String quoted(List<String> names) {
-        return names.stream().collect(joining("', '", "('", "')"));
+        return "('" + String.join("', '", names) + "')";
     }
 
     private static Report replay(WorkflowClient temporal, List<WorkflowExecutionMetadata> runs) {

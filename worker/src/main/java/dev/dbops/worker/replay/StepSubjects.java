@@ -14,7 +14,6 @@ import io.temporal.common.interceptors.WorkflowOutboundCallsInterceptorBase;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -24,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * would let the restarts of pg-1 and pg-2 change places. It goes by the arguments and not by the step's name, which may be reworded.
  */
 final class StepSubjects extends WorkerInterceptorBase {
-    private static final Set<String> IDENTIFYING =
-            Set.of("component", "name", "uid", "wanted", "avoided", "image", "replicas");
+    private static final List<String> IDENTIFYING =
+            List.of("component", "name", "uid", "wanted", "avoided", "image", "replicas");
 
     private final Map<String, Call> byActivityId = new ConcurrentHashMap<>();
 
@@ -67,7 +66,6 @@ final class StepSubjects extends WorkerInterceptorBase {
                 .flatMap(argument -> argument.isValueNode() || argument.path(0).isValueNode()
                         ? Stream.of(argument.toString()).filter(text -> !text.matches("\"[A-Z].*"))
                         : IDENTIFYING.stream()
-                                .sorted()
                                 .flatMap(field ->
                                         argument.findValues(field).stream().map(JsonNode::toString)))
                 .toList();
