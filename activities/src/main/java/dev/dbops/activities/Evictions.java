@@ -8,6 +8,7 @@ import dev.dbops.cluster.Pending;
 import dev.dbops.component.ComponentState;
 import dev.dbops.failure.Failures;
 import dev.dbops.failure.PermanentFailure;
+import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Selectors;
 import dev.dbops.spi.Engine;
@@ -48,14 +49,9 @@ final class Evictions {
                 }
                 // A PodDisruptionBudget that is already violated protects even the failed pod, and would keep the
                 // database down. So the pod is deleted instead.
-                state.api()
-                        .resource(pod)
-                        .lockResourceVersion(pod.getMetadata().getResourceVersion())
-                        .delete();
+                Patch.deleteIfUnchanged(state.api(), pod);
             } catch (KubernetesClientException failure) {
-                if (failure.getCode() != 404 && failure.getCode() != 409) {
-                    throw failure;
-                }
+                Faults.rethrowUnless(failure, 404, 409);
                 return Pending.of(member.name() + " changed as it was being evicted");
             }
         }
@@ -91,7 +87,7 @@ final class Evictions {
                         .withDryRun(dryRun)
                         .withGracePeriodSeconds(grace)
                         .withNewPreconditions()
-                        .withUid(pod.getMetadata().getUid())
+                        .withUid(Pods.uid(pod))
                         .endPreconditions()
                         .build())
                 .build();
@@ -99,20 +95,16 @@ final class Evictions {
             var pods = state.api().pods().inNamespace(state.namespace());
             return pods.withName(Pods.name(pod)).evict(eviction) ? Verdict.ALLOWED : Verdict.FORBIDDEN;
         } catch (KubernetesClientException failure) {
-            if (!overlap(failure)) {
+            // The API server reports overlapping PodDisruptionBudgets as 500, which looks transient but is not.
+            if (failure.getCode() != 500 || !Faults.describe(failure).contains("more than one PodDisruptionBudget")) {
                 throw failure;
             }
             return Verdict.OVERLAPPING_BUDGETS;
         }
     }
 
-    /** The API server reports overlapping PodDisruptionBudgets as 500, which looks transient but is not. */
-    private static boolean overlap(KubernetesClientException failure) {
-        return failure.getCode() == 500 && Faults.describe(failure).contains("more than one PodDisruptionBudget");
-    }
-
     private static PermanentFailure overlapping(ComponentState state, Pod pod) {
-        List<String> names = covering(state, pod).stream().map(Pods::name).toList();
+        List<String> names = Pods.names(covering(state, pod));
         return new PermanentFailure(Pods.name(pod) + " is covered by more than one PodDisruptionBudget"
                 + (names.isEmpty() ? "" : " (" + Names.list(names) + ")")
                 + ", and Kubernetes evicts no such pod" + Failures.NEXT
@@ -121,12 +113,9 @@ final class Evictions {
 
     /** @param action such as "evicting pg-1" */
     private static String forbidding(ComponentState state, Pod pod, String action) {
-        return "a PodDisruptionBudget forbids " + action
-                + covering(state, pod).stream()
-                        .findFirst()
-                        .map(budget -> " (" + Pods.name(budget) + counts(budget) + ")")
-                        .orElse("")
-                + Failures.NEXT + "see " + command(state)
+        List<PodDisruptionBudget> budgets = covering(state, pod);
+        String which = budgets.isEmpty() ? "" : " (" + Pods.name(budgets.get(0)) + counts(budgets.get(0)) + ")";
+        return "a PodDisruptionBudget forbids " + action + which + Failures.NEXT + "see " + command(state)
                 + ", and bring back the pods that it counts or let it allow one disruption";
     }
 
@@ -148,9 +137,7 @@ final class Evictions {
                     .filter(budget -> Selectors.matches(budget.getSpec().getSelector(), pod))
                     .toList();
         } catch (KubernetesClientException failure) {
-            if (!Faults.hasCode(failure, 403)) {
-                throw failure;
-            }
+            Faults.rethrowUnless(failure, 403);
             return List.of();
         }
     }

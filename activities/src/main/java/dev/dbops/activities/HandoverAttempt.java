@@ -58,11 +58,12 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
             return Optional.empty();
         }
         CandidateRule chosen = new CandidateRule(handover.to().name(), List.of(), handover.maxLag());
-        return unsure(component)
-                .or(() -> chosen.best(component).isPresent()
-                        ? Optional.empty()
-                        : Pending.of(chosen.objections(component)));
+        Optional<Pending> unsure = unsure(component);
+        return unsure.isPresent() || chosen.best(component).isPresent()
+                ? unsure
+                : Pending.of(chosen.objections(component));
     }
+
     /** Why there is not exactly one trusted primary. */
     static Optional<Pending> unsure(Component component) {
         return Disruption.uncertainty(component)
@@ -73,51 +74,53 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
     }
     /** The checkpoint and the pause each take time, so the cluster is read again after each. Paused clients wait for one read at most. */
     private Optional<Pending> holdAndSend(String key) {
-        LiveComponent.Snapshot look = awaitSafety();
-        if (hold.wanted() && isDue(look)) {
-            hold.prepare(look);
-            look = awaitSafety();
+        LiveComponent.Snapshot snapshot = awaitSafety();
+        if (hold.wanted() && isDue(snapshot)) {
+            hold.prepare(snapshot);
+            snapshot = awaitSafety();
         }
-        if (hold.wanted() && isDue(look)) {
-            Optional<String> unheld = hold.tryToBegin(!mayPostpone);
-            if (unheld.isPresent()) {
-                return Pending.of(unheld.get());
+        if (hold.wanted() && isDue(snapshot)) {
+            Optional<String> notPaused = hold.tryToBegin(!mayPostpone);
+            if (notPaused.isPresent()) {
+                return Pending.of(notPaused.get());
             }
-            look = live.snapshot();
+            snapshot = live.snapshot();
         }
-        Optional<Pending> obstacle = isDue(look) ? send(look, key) : obstacle(look.component(), handover);
+        Optional<Pending> obstacle = isDue(snapshot) ? send(snapshot, key) : obstacle(snapshot.component(), handover);
         if (obstacle.isEmpty()) {
-            live.engine().promoter().followHandover(look.state(), key, scope.limit());
+            live.engine().promoter().followHandover(snapshot.state(), key, scope.limit());
         }
         return obstacle;
     }
 
-    private boolean isDue(LiveComponent.Snapshot look) {
-        return !hasMoved(look.component(), handover)
-                && obstacle(look.component(), handover).isEmpty();
+    private boolean isDue(LiveComponent.Snapshot snapshot) {
+        return !hasMoved(snapshot.component(), handover)
+                && obstacle(snapshot.component(), handover).isEmpty();
     }
 
     /** On a retry the obstacle may be the switchover itself, still in progress, so a retry waits instead of postponing. */
     private LiveComponent.Snapshot awaitSafety() {
         Duration start = Heartbeat.spent();
-        return live.await("it to be safe to switch over to " + handover.to().name(), scope.limit(), look -> {
+        return live.await("it to be safe to switch over to " + handover.to().name(), scope.limit(), snapshot -> {
             if (Heartbeat.isRetry()
                     && !live.engine().promoter().handsOverOncePerKey()
                     && Heartbeat.spent().compareTo(WAIT_AND_SEE) < 0
-                    && !hasMoved(look.component(), handover)) {
+                    && !hasMoved(snapshot.component(), handover)) {
                 return Finding.notYet("an earlier request may still take effect");
             }
             boolean postpone = mayPostpone
                     && !Heartbeat.isRetry()
                     && Heartbeat.spent().minus(start).compareTo(BRIEFLY) >= 0;
-            return postpone ? Finding.found(look) : Finding.unless(obstacle(look.component(), handover), look);
+            return postpone
+                    ? Finding.found(snapshot)
+                    : Finding.unless(obstacle(snapshot.component(), handover), snapshot);
         });
     }
 
     /** Returns the error of a request that was seen to have no effect. */
-    private Optional<Pending> send(LiveComponent.Snapshot look, String key) {
+    private Optional<Pending> send(LiveComponent.Snapshot snapshot, String key) {
         try {
-            live.engine().promoter().handOver(look.state(), handover, key, scope.limit());
+            live.engine().promoter().handOver(snapshot.state(), handover, key, scope.limit());
             return Optional.empty();
         } catch (PermanentFailure refusal) {
             hold.end(anyPrimary -> true);
@@ -135,12 +138,12 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
             if (!Faults.isTransient(fault) || repeatAtOnce) {
                 throw fault;
             }
-            return awaitEffectDespite(fault, look, key);
+            return awaitEffectDespite(fault, snapshot, key);
         }
     }
 
-    private Optional<Pending> awaitEffectDespite(RuntimeException fault, LiveComponent.Snapshot look, String key) {
-        live.engine().promoter().followHandover(look.state(), key, scope.limit());
+    private Optional<Pending> awaitEffectDespite(RuntimeException fault, LiveComponent.Snapshot snapshot, String key) {
+        live.engine().promoter().followHandover(snapshot.state(), key, scope.limit());
         Component after = watch(
                 WAIT_AND_SEE,
                 Faults.describe(fault) + "; the request may still take effect",
@@ -156,12 +159,12 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
     /** Returns the component once it meets the condition, or when the time is up. */
     private Component watch(Duration time, String meanwhile, Predicate<Component> awaited) {
         Duration until = Heartbeat.spent().plus(time);
-        return live.await(
-                "the outcome of the switchover",
-                Heartbeat.spentInAll().plus(time).plus(scope.limit()),
-                look -> awaited.test(look.component()) || Heartbeat.spent().compareTo(until) >= 0
-                        ? Finding.found(look.component())
-                        : Finding.notYet(meanwhile));
+        Duration limit = Heartbeat.spentInAll().plus(time).plus(scope.limit());
+        return live.await("the outcome of the switchover", limit, snapshot -> {
+            boolean done =
+                    awaited.test(snapshot.component()) || Heartbeat.spent().compareTo(until) >= 0;
+            return done ? Finding.found(snapshot.component()) : Finding.notYet(meanwhile);
+        });
     }
 
     private static boolean hasMoved(Component component, Handover handover) {

@@ -71,11 +71,11 @@ public final class LastErrors extends WorkerInterceptorBase {
             return failure;
         }
         try {
-            LiveComponent.Snapshot look = clusters.component(scope).snapshot();
-            return blamed(Failures.cause(message), look.component().unhealthyNames())
-                    .flatMap(look.state()::pod)
-                    .flatMap(pod ->
-                            withLog(message, pod, look.component().database().container()))
+            LiveComponent.Snapshot snapshot = clusters.component(scope).snapshot();
+            return blamed(Failures.cause(message), snapshot.component().unhealthyNames())
+                    .flatMap(snapshot.state()::pod)
+                    .flatMap(pod -> withLog(
+                            message, pod, snapshot.component().database().container()))
                     .map(PermanentFailure::new)
                     .orElse(failure);
         } catch (RuntimeException unreadable) {
@@ -100,11 +100,8 @@ public final class LastErrors extends WorkerInterceptorBase {
 
     private Optional<String> errors(Pod pod, String container) {
         try {
-            return PodLogs.fatalErrors(
-                    clusters.kubernetes().api(),
-                    pod,
-                    container,
-                    Heartbeat.spentInAll().plus(LEAD_TIME));
+            Duration recent = Heartbeat.spentInAll().plus(LEAD_TIME);
+            return PodLogs.fatalErrors(clusters.api(), pod, container, recent);
         } catch (KubernetesClientException unreadable) {
             LOG.debug("The log of {} could not be read: {}", Pods.name(pod), Faults.describe(unreadable));
             return Optional.empty();

@@ -96,7 +96,7 @@ public record LiveBackupActivities(Clusters clusters) implements BackupActivitie
     }
 
     private List<BackupMethod> methods(ClusterRef cluster) {
-        return BackupMethods.of(clusters.kubernetes().api(), cluster, clusters.find(cluster));
+        return BackupMethods.of(clusters.api(), cluster, clusters.find(cluster));
     }
 
     private BackupMethod method(ClusterRef cluster, String title) {

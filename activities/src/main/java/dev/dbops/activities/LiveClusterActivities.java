@@ -21,10 +21,10 @@ import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
+import dev.dbops.spi.Promoter;
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.temporal.activity.Activity;
 import io.temporal.activity.ActivityInfo;
@@ -75,12 +75,10 @@ public record LiveClusterActivities(Clusters clusters, LeaseQueueActivities queu
     public void settleAfterTermination(ClusterRef cluster, Duration limit) {
         for (LiveComponent component : clusters.components(cluster)) {
             if (component.engine().topology().hasRoles()) {
-                component.engine().promoter().cleanUp(component.read());
+                Promoter promoter = component.engine().promoter();
+                promoter.cleanUp(component.read());
                 awaitSteadyRoles(component, limit);
-                component
-                        .engine()
-                        .promoter()
-                        .cleanUp(component.read()); // its last activity may have created more meanwhile
+                promoter.cleanUp(component.read()); // its last activity may have created more meanwhile
             }
         }
         queue.noteCleanedUp(cluster);
@@ -106,19 +104,13 @@ public record LiveClusterActivities(Clusters clusters, LeaseQueueActivities queu
 
     private void record(HasMetadata resource, String name, Announcement announcement) {
         String now = Instant.now().truncatedTo(ChronoUnit.SECONDS).toString();
-        ObjectMeta about = resource.getMetadata();
+
         Event event = new EventBuilder()
                 .withNewMetadata()
                 .withName(name)
-                .withNamespace(about.getNamespace())
+                .withNamespace(Pods.namespace(resource))
                 .endMetadata()
-                .withNewInvolvedObject()
-                .withApiVersion(resource.getApiVersion())
-                .withKind(resource.getKind())
-                .withNamespace(about.getNamespace())
-                .withName(about.getName())
-                .withUid(about.getUid())
-                .endInvolvedObject()
+                .withInvolvedObject(Pods.referenceTo(resource))
                 .withType(announcement.warning() ? "Warning" : "Normal")
                 .withReason(announcement.reason())
                 .withMessage(Ascii.truncate(announcement.message(), LONGEST_EVENT, ""))
@@ -128,7 +120,7 @@ public record LiveClusterActivities(Clusters clusters, LeaseQueueActivities queu
                 .withCount(1)
                 .build();
         try {
-            clusters.kubernetes().api().resource(event).create();
+            clusters.api().resource(event).create();
         } catch (KubernetesClientException failure) {
             if (!Faults.alreadyExists(failure)) {
                 throw failure;
@@ -141,8 +133,8 @@ public record LiveClusterActivities(Clusters clusters, LeaseQueueActivities queu
         AtomicReference<Optional<PodId>> lastPrimary = new AtomicReference<>(Optional.empty());
         AtomicReference<Duration> since = new AtomicReference<>(Heartbeat.spent());
         try {
-            component.await("the roles to settle", limit, look -> {
-                Component seen = look.component();
+            component.await("the roles to settle", limit, snapshot -> {
+                Component seen = snapshot.component();
                 Optional<PodId> primary = seen.primary().map(Member::pod);
                 if (!primary.equals(lastPrimary.getAndSet(primary))) {
                     since.set(Heartbeat.spent());

@@ -3,6 +3,7 @@ package dev.dbops.activities;
 import dev.dbops.attempt.Finding;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.DataPosition;
+import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
 import dev.dbops.cluster.Scope;
 import dev.dbops.cluster.Versions;
@@ -25,25 +26,26 @@ public record LiveDataActivities(Clusters clusters) implements DataActivities {
     @Override
     public Report checkData(Scope scope, List<DataPosition> recorded, boolean sinceStop) {
         LiveComponent live = clusters.component(scope);
-        return live.await("the data of " + scope.component() + " to be checked", scope.limit(), look -> {
+        return live.await("the data of " + scope.component() + " to be checked", scope.limit(), snapshot -> {
             Optional<DataCheck> check = live.engine().dataCheck();
-            if (check.isEmpty() || look.component().workload().replicas() == 0) {
+            if (check.isEmpty() || snapshot.component().workload().replicas() == 0) {
                 return Finding.found(new Report(List.of(), null, null));
             }
-            return compare(scope, check.get(), look, sinceStop ? StopRecords.positions(look.state()) : recorded);
+            return compare(
+                    scope, check.get(), snapshot, sinceStop ? StopRecords.positions(snapshot.state()) : recorded);
         });
     }
 
     /** Reads the new positions first, so that the next comparison detects anything lost after that. */
     private static Finding<Report> compare(
-            Scope scope, DataCheck check, LiveComponent.Snapshot look, List<DataPosition> recorded) {
-        List<DataPosition> now = check.positions(look.state(), look.component());
+            Scope scope, DataCheck check, LiveComponent.Snapshot snapshot, List<DataPosition> recorded) {
+        List<DataPosition> now = check.positions(snapshot.state(), snapshot.component());
         if (recorded.isEmpty()) {
-            boolean serves = look.component().problem().isEmpty();
+            boolean serves = snapshot.component().problem().isEmpty();
             boolean unreported = now.isEmpty() && serves && !scope.restoring();
             return Finding.found(new Report(now, null, unreported ? "the database did not report its position" : null));
         }
-        DataCheck.Comparison comparison = check.compare(look.state(), look.component(), recorded);
+        DataCheck.Comparison comparison = check.compare(snapshot.state(), snapshot.component(), recorded);
         if (comparison instanceof DataCheck.Missing missing) {
             return Finding.found(new Report(now, missing.what(), null));
         } else if (comparison instanceof DataCheck.Unknown unknown) {
@@ -63,52 +65,47 @@ public record LiveDataActivities(Clusters clusters) implements DataActivities {
                 .flatMap(container -> KnownDatabase.in(container).stream())
                 .findFirst()
                 .or(() -> KnownDatabase.ofEngine(live.engine().name()));
-        Optional<KnownDatabase> wanted = KnownDatabase.ofImage(image);
-        if (present.isPresent()
-                && wanted.isPresent()
-                && !present.equals(wanted)
-                && wanted.get() != KnownDatabase.OTHER) {
-            throw new Refusal(scope.component() + " runs " + present.get() + ", and " + image + " is an image of "
-                    + wanted.get());
+        KnownDatabase wanted = KnownDatabase.ofImage(image).orElse(KnownDatabase.OTHER);
+        if (present.isPresent() && wanted != KnownDatabase.OTHER && wanted != present.get()) {
+            throw new Refusal(
+                    scope.component() + " runs " + present.get() + ", and " + image + " is an image of " + wanted);
         }
     }
 
     @Override
     public ImageReport checkImage(Scope scope, String image, String key) {
         LiveComponent live = clusters.component(scope);
-        LiveComponent.Snapshot look = live.snapshot();
-        Component component = look.component();
+        LiveComponent.Snapshot snapshot = live.snapshot();
+        Component component = snapshot.component();
         Optional<ImageCheck> check = live.engine().imageCheck();
-        Optional<Pod> model = look.state().pods().stream().findFirst();
+        Optional<Pod> model = snapshot.state().pods().stream().findFirst();
         Versions opens = component.database().opens();
         if (check.isEmpty() || model.isEmpty() || opens == null) {
             return new ImageReport(null, "no member reports its version");
         }
         var command = check.get().versionCommand();
-        CommandJob.Result result = new CommandJob(look.state())
+        CommandJob.Result result = new CommandJob(snapshot.state())
                 .checkVersion(key, model.get(), live.engine().container(), image, command, scope.memberTimeout());
         Optional<Versions.Series> series = check.get().series(result.printed(), opens);
         if (series.isEmpty()) {
-            return untold(scope, image, opens, result.failure());
+            return trustTag(scope, image, opens, result.failure());
         } else if (!opens.include(series.get())) {
             throw new Refusal("cannot give " + component.name() + " " + image + ", which has version " + series.get()
                     + ": " + opens.explain());
         }
-        Hazards.requireAccepted(check.get().hazard(look.state(), component, result.printed()).stream()
+        Hazards.requireAccepted(check.get().hazard(snapshot.state(), component, result.printed()).stream()
                 .map(hazard -> hazard.acceptedIfIn(scope.accepted()))
                 .toList());
         return new ImageReport(series.get(), null);
     }
 
     /** A quota or an admission policy may prevent the Job from running. The version in the tag is then trusted, if there is one. */
-    private static ImageReport untold(Scope scope, String image, Versions opens, String why) {
+    private static ImageReport trustTag(Scope scope, String image, Versions opens, String why) {
         Optional<Versions.Series> tagged = Versions.Series.ofImage(image).filter(opens::include);
         if (tagged.isEmpty() && !scope.accepts(HazardCode.UNCHECKED)) {
-            throw new Refusal(HazardCode.UNCHECKED
-                    .blocking(
-                            "the version in " + image + " is unknown (" + why + "), and " + opens.explain(),
-                            "give an image whose tag is its version")
-                    .explain());
+            String message = "the version in " + image + " is unknown (" + why + "), and " + opens.explain();
+            Hazard unchecked = HazardCode.UNCHECKED.blocking(message, "give an image whose tag is its version");
+            throw new Refusal(unchecked.explain());
         }
         return new ImageReport(null, why);
     }

@@ -2,6 +2,7 @@ package dev.dbops.activities;
 
 import com.google.common.collect.Iterables;
 import dev.dbops.attempt.Finding;
+import dev.dbops.attempt.Wait;
 import dev.dbops.clients.PauseResult;
 import dev.dbops.clients.PlannedPause;
 import dev.dbops.cluster.Component;
@@ -26,19 +27,21 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
     @Override
     public Handover chooseCandidate(Scope scope, CandidateRule rule) {
         LiveComponent live = clusters.component(scope);
-        return live.await("one primary and a caught-up candidate", scope.limit(), look -> {
-            Component component = look.component();
+        return live.await("one primary and a caught-up candidate", scope.limit(), snapshot -> {
+            Component component = snapshot.component();
             Optional<Pending> unsure = HandoverAttempt.unsure(component);
             if (unsure.isPresent()) {
                 return Finding.notYet(unsure.get().reason());
             }
             Member primary = component.primary().orElseThrow();
-            Set<String> cordoned = Nodes.cordonedAmong(look.state().api(), rule.nodesInQuestion(component));
-            return (rule.satisfiedBy(primary) ? Optional.of(primary) : rule.best(component, cordoned))
-                    .map(next -> Finding.found(
-                            new Handover(primary.pod(), next.pod(), followers(live, look, next), rule.maxLag())))
-                    .orElseGet(() ->
-                            Finding.notYet(rule.objections(component) + ", so " + primary.name() + " stays primary"));
+            Set<String> cordoned = Nodes.cordonedAmong(snapshot.state().api(), rule.nodesInQuestion(component));
+            Member next = rule.satisfiedBy(primary)
+                    ? primary
+                    : rule.best(component, cordoned).orElse(null);
+            return next == null
+                    ? Finding.notYet(rule.objections(component) + ", so " + primary.name() + " stays primary")
+                    : Finding.found(
+                            new Handover(primary.pod(), next.pod(), followers(live, snapshot, next), rule.maxLag()));
         });
     }
 
@@ -55,7 +58,9 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
         LiveComponent live = clusters.component(scope);
         String awaited = "it to be safe to switch over to " + handover.to().name();
         live.await(
-                awaited, scope.limit(), look -> Finding.unless(HandoverAttempt.obstacle(look.component(), handover)));
+                awaited,
+                scope.limit(),
+                snapshot -> Finding.unless(HandoverAttempt.obstacle(snapshot.component(), handover)));
         new ClientHold(clusters, scope, live, null).awaitNextTry(obstacle);
     }
 
@@ -70,28 +75,28 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
         String candidate = handover.to().name();
         LiveComponent live = clusters.component(scope);
         String then = "and do not repeat the switchover before that: it has already been requested";
-        live.waitFor(candidate + " to be primary with the others following", scope.limit(), then)
-                .until(() -> {
-                    Component component = live.snapshot().component();
-                    Optional<String> unsettled = component.roleProblem();
-                    if (unsettled.isPresent()) {
-                        return Finding.notYet(unsettled.get());
-                    }
-                    Member primary = component.primary().orElseThrow();
-                    if (primary.name().equals(handover.from().name())) {
-                        return Finding.notYet(primary.name() + " is still primary");
-                    } else if (!primary.name().equals(candidate)) {
-                        throw new PermanentFailure("the database made " + primary.name() + " primary, not " + candidate
-                                + "; switch over again if that matters");
-                    }
-                    for (String name : Iterables.concat(List.of(candidate), handover.followers())) {
-                        Member member = component.member(name).orElse(Member.absent(name));
-                        if (!member.replicating()) {
-                            return Finding.notYet(member.condition() + ", though " + candidate + " is primary now");
-                        }
-                    }
-                    return Finding.found(true);
-                });
+        Wait wait = live.waitFor(candidate + " to be primary with the others following", scope.limit(), then);
+        wait.until(() -> {
+            Component component = live.snapshot().component();
+            Optional<String> unsettled = component.roleProblem();
+            if (unsettled.isPresent()) {
+                return Finding.notYet(unsettled.get());
+            }
+            Member primary = component.primary().orElseThrow();
+            if (primary.name().equals(handover.from().name())) {
+                return Finding.notYet(primary.name() + " is still primary");
+            } else if (!primary.name().equals(candidate)) {
+                throw new PermanentFailure("the database made " + primary.name() + " primary, not " + candidate
+                        + "; switch over again if that matters");
+            }
+            for (String name : Iterables.concat(List.of(candidate), handover.followers())) {
+                Member member = component.member(name).orElse(Member.absent(name));
+                if (!member.replicating()) {
+                    return Finding.notYet(member.condition() + ", though " + candidate + " is primary now");
+                }
+            }
+            return Finding.found(true);
+        });
     }
 
     @Override
@@ -100,10 +105,10 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
         live.engine().promoter().cleanUp(live.read());
     }
 
-    private static List<String> followers(LiveComponent live, LiveComponent.Snapshot look, Member next) {
-        return look.component().members().stream()
+    private static List<String> followers(LiveComponent live, LiveComponent.Snapshot snapshot, Member next) {
+        return snapshot.component().members().stream()
                 .filter(member -> member.replicating() && !member.equals(next))
-                .filter(member -> !member.leads() || !live.engine().promoter().leavesWhenHandingOver(look.state()))
+                .filter(member -> !member.leads() || !live.engine().promoter().leavesWhenHandingOver(snapshot.state()))
                 .map(Member::name)
                 .toList();
     }

@@ -64,7 +64,7 @@ public record LiveInventoryActivities(Clusters clusters, LeaseQueueActivities qu
                     && (characters > PAGE_CHARACTERS || Heartbeat.spent().compareTo(PAGE_TIME) > 0)) {
                 return new Inventory(clusters.kubernetes().server(), items, warnings, last);
             }
-            List<Item> seen = look(finder, some, request.selector() != null);
+            List<Item> seen = inspect(finder, some, request.selector() != null);
             items.addAll(seen);
             characters += Payloads.json().valueToTree(seen).toString().length();
             last = some.get(some.size() - 1);
@@ -92,15 +92,15 @@ public record LiveInventoryActivities(Clusters clusters, LeaseQueueActivities qu
         return found;
     }
 
-    private List<Item> look(Clusters finder, List<ClusterRef> some, boolean selected) {
+    private List<Item> inspect(Clusters finder, List<ClusterRef> some, boolean selected) {
         Function<ClusterRef, Optional<Item>> timedOut = cluster ->
                 unread(cluster, "no answer within " + Durations.format(CLUSTER_LIMIT) + unready(finder, cluster));
-        return Parallel.mapWithin(CLUSTER_LIMIT, some, cluster -> look(finder, cluster, selected), timedOut).stream()
+        return Parallel.mapWithin(CLUSTER_LIMIT, some, cluster -> inspect(finder, cluster, selected), timedOut).stream()
                 .flatMap(Optional::stream)
                 .toList();
     }
 
-    private Optional<Item> look(Clusters finder, ClusterRef cluster, boolean selected) {
+    private Optional<Item> inspect(Clusters finder, ClusterRef cluster, boolean selected) {
         try {
             ManagedCluster found = finder.find(cluster);
             return selected || mayBeADatabase(found)

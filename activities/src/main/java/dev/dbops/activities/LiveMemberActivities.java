@@ -36,19 +36,20 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
     @Override
     public boolean evict(Scope scope, List<PodId> pods, boolean outage) {
         LiveComponent live = clusters.component(scope);
-        AtomicBoolean told = new AtomicBoolean();
+        AtomicBoolean hookRan = new AtomicBoolean();
         StartupFailures failures = new StartupFailures(scope, live.engine().container());
-        return live.await("it to be safe to restart " + names(pods), scope.limit(), look -> {
-            Component component = look.component();
+        String names = Names.list(pods.stream().map(PodId::name).toList());
+        return live.await("it to be safe to restart " + names, scope.limit(), snapshot -> {
+            Component component = snapshot.component();
             List<Member> going = pods.stream()
-                    .flatMap(id -> look.state().pod(id).stream())
+                    .flatMap(id -> snapshot.state().pod(id).stream())
                     .filter(pod -> !Pods.terminating(pod))
                     .flatMap(pod -> component.member(Pods.name(pod)).stream())
                     .toList();
             if (going.isEmpty()) {
                 return Finding.found(true);
             }
-            Shutdowns.requireNoKill(scope, look.state());
+            Shutdowns.requireNoKill(scope, snapshot.state());
             // Members that were down at planning may have recovered since. They then go one at a time, like any other.
             List<Member> down = going.stream()
                     .filter(member -> member.health() == Health.DOWN)
@@ -61,19 +62,19 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
                 return Finding.found(false);
             }
             Optional<Pending> unsafe =
-                    whyNotEvict(scope, live, look, next, outage).or(() -> runningBackup(scope, next));
+                    whyNotEvict(scope, live, snapshot, next, outage).or(() -> runningBackup(scope, next));
             if (unsafe.isPresent()) {
                 if (component.workload().has(Workload.Trait.ROLLS_REPLICAS)) { // the operator may be restarting another
                     List<Member> others = new ArrayList<>(component.members());
                     others.removeAll(going);
-                    failures.check(look.state(), others);
+                    failures.check(snapshot.state(), others);
                 }
                 return Finding.unless(unsafe);
             }
-            if ((outage || component.members().size() == 1) && !told.getAndSet(true)) {
-                live.engine().restartHooks().beforeStopping(look.state());
+            if ((outage || component.members().size() == 1) && !hookRan.getAndSet(true)) {
+                live.engine().restartHooks().beforeStopping(snapshot.state());
             }
-            Optional<Pending> refused = Evictions.evict(look.state(), live.engine(), component, next);
+            Optional<Pending> refused = Evictions.evict(snapshot.state(), live.engine(), component, next);
             return refused.isEmpty() && next.size() < going.size()
                     ? Finding.notYet("they go one at a time")
                     : Finding.unless(refused);
@@ -84,31 +85,30 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
     public @Nullable String awaitReplaced(Scope scope, List<PodId> pods) {
         LiveComponent live = clusters.component(scope);
         StartupFailures failures = new StartupFailures(scope, live.engine().container());
+        List<String> names = pods.stream().map(PodId::name).toList();
         try (Shutdowns shutdowns = new Shutdowns(live.engine())) {
-            return live.<Optional<String>>await(names(pods) + " to come back", scope.limit(), look -> {
-                        shutdowns.follow(look.state(), pods);
-                        List<Member> members = replacementsOf(
-                                look, pods.stream().map(PodId::name).toList());
-                        for (Member member : members) {
-                            if (member.uid() != null && pods.contains(member.pod())) {
-                                return Finding.notYet(member.name() + " is still terminating");
-                            }
-                        }
-                        Optional<String> killed = shutdowns.record(look.state(), members);
-                        Optional<String> startFailure = failures.check(look.state(), members);
-                        speedUpRejoin(live, look, members);
-                        Optional<String> rejoining = rejoin(live, look, members);
-                        Optional<Pending> pending = rejoining
-                                .or(() -> Member.firstProblem(members))
-                                .map(seen ->
-                                        after(startFailure, killed.isPresent() ? killed.get() + "; now " + seen : seen))
-                                .or(() -> tooFresh(look, members));
-                        if (pending.isEmpty()) {
-                            pending = live.engine().restartHooks().afterReplacing(look.state());
-                        }
-                        return Finding.unless(pending, killed);
-                    })
-                    .orElse(null);
+            Optional<String> warning = live.await(Names.list(names) + " to come back", scope.limit(), snapshot -> {
+                shutdowns.follow(snapshot.state(), pods);
+                List<Member> members = replacementsOf(snapshot, names);
+                for (Member member : members) {
+                    if (member.uid() != null && pods.contains(member.pod())) {
+                        return Finding.notYet(member.name() + " is still terminating");
+                    }
+                }
+                Optional<String> killed = shutdowns.record(snapshot.state(), members);
+                Optional<String> startFailure = failures.check(snapshot.state(), members);
+                speedUpRejoin(live, snapshot, members);
+                Optional<String> rejoining = rejoin(live, snapshot, members);
+                Optional<Pending> pending = rejoining
+                        .or(() -> Member.firstProblem(members))
+                        .map(seen -> after(startFailure, killed.isPresent() ? killed.get() + "; now " + seen : seen))
+                        .or(() -> tooFresh(snapshot, members));
+                if (pending.isEmpty()) {
+                    pending = live.engine().restartHooks().afterReplacing(snapshot.state());
+                }
+                return Finding.unless(pending, killed);
+            });
+            return warning.orElse(null);
         }
     }
 
@@ -116,10 +116,10 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
     public void awaitMembers(Scope scope, List<String> names) {
         LiveComponent live = clusters.component(scope);
         StartupFailures failures = new StartupFailures(scope, live.engine().container());
-        live.await(Names.list(names) + " to be healthy", scope.limit(), look -> {
-            List<Member> members = replacementsOf(look, names);
-            Optional<String> startFailure = failures.check(look.state(), members);
-            Optional<String> rejoining = rejoin(live, look, members);
+        live.await(Names.list(names) + " to be healthy", scope.limit(), snapshot -> {
+            List<Member> members = replacementsOf(snapshot, names);
+            Optional<String> startFailure = failures.check(snapshot.state(), members);
+            Optional<String> rejoining = rejoin(live, snapshot, members);
             return Finding.unless(
                     rejoining.or(() -> Member.firstProblem(members)).map(seen -> after(startFailure, seen)));
         });
@@ -130,10 +130,10 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
         LiveComponent live = clusters.component(scope);
         StartupFailures failures = new StartupFailures(scope, live.engine().container());
         StallTimer progress = new StallTimer(scope.memberTimeout());
-        live.await("the group of " + scope.component() + " to have a primary", scope.limit(), look -> {
-            Component component = look.component();
-            Optional<String> startFailure = failures.check(look.state(), component.members());
-            Optional<String> rejoining = rejoin(live, look, component.members());
+        live.await("the group of " + scope.component() + " to have a primary", scope.limit(), snapshot -> {
+            Component component = snapshot.component();
+            Optional<String> startFailure = failures.check(snapshot.state(), component.members());
+            Optional<String> rejoining = rejoin(live, snapshot, component.members());
             Optional<Pending> pending = rejoining.or(component::roleProblem).map(seen -> after(startFailure, seen));
             if (pending.isPresent()) {
                 progress.require(0, scope.component(), pending.get().reason());
@@ -147,13 +147,13 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
         LiveComponent live = clusters.component(scope);
         StartupFailures failures = new StartupFailures(scope, live.engine().container());
         StallTimer progress = new StallTimer(stall);
-        return live.await(scope.component() + " to be healthy", scope.limit(), look -> {
-            Component component = look.component();
+        return live.await(scope.component() + " to be healthy", scope.limit(), snapshot -> {
+            Component component = snapshot.component();
             List<Member> required = component.members().stream()
                     .filter(member -> !excused.contains(member.name()) && !(upToDate && member.outdated()))
                     .toList();
-            Optional<String> startFailure = failures.check(look.state(), required);
-            Optional<String> rejoining = rejoin(live, look, required);
+            Optional<String> startFailure = failures.check(snapshot.state(), required);
+            Optional<String> rejoining = rejoin(live, snapshot, required);
             Optional<Pending> problem = rejoining
                     .or(() -> component.problemExcusing(excused))
                     .or(() -> Optional.ofNullable(component.workload().pending()))
@@ -166,7 +166,7 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
                 long healthy = required.stream().filter(Member::healthy).count();
                 progress.require(healthy, scope.component(), problem.get().reason());
             } else if (upToDate) {
-                problem = live.engine().restartHooks().afterReplacing(look.state());
+                problem = live.engine().restartHooks().afterReplacing(snapshot.state());
             }
             return Finding.unless(problem, component);
         });
@@ -174,9 +174,7 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
 
     /** Appends a crash or a failed start, whose advice replaces the advice to raise the timeout. */
     private static Pending after(Optional<String> startFailure, String seen) {
-        return new Pending(startFailure
-                .map(earlier -> Failures.cause(seen) + "; " + earlier)
-                .orElse(seen));
+        return new Pending(startFailure.isEmpty() ? seen : Failures.cause(seen) + "; " + startFailure.get());
     }
 
     /** The workflow checks for backups before this step, but one can start while the step waits, and a rollback does not check. */
@@ -186,8 +184,7 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
         }
         try {
             ManagedCluster found = clusters.recentlyFound(scope.cluster());
-            return LiveBackupActivities.running(
-                            BackupMethods.of(clusters.kubernetes().api(), scope.cluster(), found))
+            return LiveBackupActivities.running(BackupMethods.of(clusters.api(), scope.cluster(), found))
                     .map(backup -> new Pending(
                             "the backup " + backup + " is running" + Failures.NEXT + "try again when it has ended"));
         } catch (RuntimeException fault) {
@@ -199,16 +196,16 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
     }
 
     /** Has the engine rejoin the members to replication, and returns what that is still waiting for. */
-    private static Optional<String> rejoin(LiveComponent live, LiveComponent.Snapshot look, List<Member> members) {
+    private static Optional<String> rejoin(LiveComponent live, LiveComponent.Snapshot snapshot, List<Member> members) {
         Optional<Pending> pending =
-                live.engine().restartHooks().rejoin(look.state(), look.component(), namesOf(members));
+                live.engine().restartHooks().rejoin(snapshot.state(), snapshot.component(), namesOf(members));
         return pending.map(Pending::reason);
     }
     /** This only saves time, so its failure must not hide what the wait has found. */
-    private static void speedUpRejoin(LiveComponent live, LiveComponent.Snapshot look, List<Member> members) {
+    private static void speedUpRejoin(LiveComponent live, LiveComponent.Snapshot snapshot, List<Member> members) {
         try {
             if (members.stream().anyMatch(member -> member.ready() && member.health() == Health.AILING)) {
-                live.engine().restartHooks().speedUpRejoin(look.state(), namesOf(members));
+                live.engine().restartHooks().speedUpRejoin(snapshot.state(), namesOf(members));
             }
         } catch (RuntimeException fault) {
             Faults.rethrowIfFatal(fault);
@@ -229,40 +226,40 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
     }
 
     private static Optional<Pending> whyNotEvict(
-            Scope scope, LiveComponent live, LiveComponent.Snapshot look, List<Member> members, boolean outage) {
-        Component component = look.component();
+            Scope scope, LiveComponent live, LiveComponent.Snapshot snapshot, List<Member> members, boolean outage) {
+        Component component = snapshot.component();
         List<String> going = namesOf(members);
         return Optional.ofNullable(component.workload().pending())
                 .map(Pending::new)
                 .or(() -> outage
                         ? Disruption.uncertainty(component)
-                        : live.engine().whyNotDown(look.state(), component, going))
-                .or(() -> DataSafety.beforeEvicting(live.survey(look), going, scope.accepted())
+                        : live.engine().whyNotDown(snapshot.state(), component, going))
+                .or(() -> DataSafety.beforeEvicting(live.survey(snapshot), going, scope.accepted())
                         .map(hazard -> new Pending(hazard.explain())));
     }
     /** Honours minReadySeconds, as the StatefulSet's controller would. */
-    private static Optional<Pending> tooFresh(LiveComponent.Snapshot look, List<Member> members) {
-        Workload.Pacing pacing = look.component().workload().pacing();
+    private static Optional<Pending> tooFresh(LiveComponent.Snapshot snapshot, List<Member> members) {
+        Workload.Pacing pacing = snapshot.component().workload().pacing();
         if (pacing == null) {
             return Optional.empty();
         }
         int seconds = pacing.minReadySeconds();
         return members.stream()
-                .flatMap(member -> look.state().pod(member.name()).stream())
+                .flatMap(member -> snapshot.state().pod(member.name()).stream())
                 .filter(pod -> Pods.ready(pod) && !Pods.readyFor(pod, Duration.ofSeconds(seconds)))
                 .map(pod ->
                         new Pending(Pods.name(pod) + " has not yet been Ready for " + seconds + "s (minReadySeconds)"))
                 .findFirst();
     }
     /** A Deployment's pod comes back under another name, so once the count is complete the newest pod counts as its replacement. */
-    private static List<Member> replacementsOf(LiveComponent.Snapshot look, List<String> names) {
-        Component component = look.component();
+    private static List<Member> replacementsOf(LiveComponent.Snapshot snapshot, List<String> names) {
+        Component component = snapshot.component();
         boolean renamed = component.workload().rollout() == Workload.ReplacedBy.BY_DBOPS
-                && look.state().expected().isEmpty()
+                && snapshot.state().expected().isEmpty()
                 && component.members().size() >= component.workload().replicas();
         Comparator<Pod> byAge =
                 Comparator.comparing(pod -> String.valueOf(pod.getMetadata().getCreationTimestamp()));
-        Iterator<Member> newest = look.state().pods().stream()
+        Iterator<Member> newest = snapshot.state().pods().stream()
                 .filter(pod -> renamed && !names.contains(Pods.name(pod)))
                 .sorted(byAge.reversed().thenComparing(Pods::ready))
                 .flatMap(pod -> component.member(Pods.name(pod)).stream())
@@ -275,9 +272,5 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
 
     private static List<String> namesOf(List<Member> members) {
         return members.stream().map(Member::name).toList();
-    }
-
-    private static String names(List<PodId> pods) {
-        return Names.list(pods.stream().map(PodId::name).toList());
     }
 }

@@ -45,9 +45,9 @@ public record LivePostconditionActivities(Clusters clusters) implements Postcond
     @Override
     public List<String> confirmPostconditions(Scope scope, Postconditions conditions) {
         LiveComponent live = clusters.component(scope);
-        return live.await(scope.component() + " to reach the requested state", scope.limit(), look -> {
-            conditions.all().forEach(condition -> requireWithinReach(condition, look));
-            Component seen = live.survey(look);
+        return live.await(scope.component() + " to reach the requested state", scope.limit(), snapshot -> {
+            conditions.all().forEach(condition -> requireWithinReach(condition, snapshot));
+            Component seen = live.survey(snapshot);
             Optional<String> unmet = conditions.all().stream()
                     .flatMap(condition -> condition.unmetBy(seen).stream())
                     .findFirst();
@@ -63,11 +63,11 @@ public record LivePostconditionActivities(Clusters clusters) implements Postcond
     private static Finding<List<String>> takesWrites(Scope scope, Survey survey) {
         List<Hazard> blocks = survey.hazards(HazardCode.BLOCKS_WRITES);
         Optional<String> problem = survey.writeProblem();
-        Optional<Hazard> unasked = survey.hazards(HazardCode.UNCHECKED).stream()
+        Optional<Hazard> unchecked = survey.hazards(HazardCode.UNCHECKED).stream()
                 .filter(hazard -> hazard.acceptedIfIn(scope.accepted()).refuses())
                 .findFirst();
-        if (unasked.isPresent()) {
-            return Finding.notYet(unasked.get().explain());
+        if (unchecked.isPresent()) {
+            return Finding.notYet(unchecked.get().explain());
         } else if (problem.isEmpty()) {
             return Finding.found(survey.hazards(HazardCode.UNCHECKED).stream()
                     .map(Hazard::message)
@@ -81,11 +81,11 @@ public record LivePostconditionActivities(Clusters clusters) implements Postcond
         return Finding.notYet(problem.get());
     }
 
-    private static void requireWithinReach(Postcondition condition, LiveComponent.Snapshot look) {
-        Optional<String> lost = overwrite(condition, look.state());
+    private static void requireWithinReach(Postcondition condition, LiveComponent.Snapshot snapshot) {
+        Optional<String> lost = overwrite(condition, snapshot.state());
         if (condition instanceof Postcondition.IsPrimary
-                && look.component().primary().isPresent()) {
-            lost = condition.unmetBy(look.component()).map(seen -> seen + "; it moved again after the switchover");
+                && snapshot.component().primary().isPresent()) {
+            lost = condition.unmetBy(snapshot.component()).map(seen -> seen + "; it moved again after the switchover");
         }
         if (lost.isPresent()) {
             throw new PermanentFailure(lost.get());
@@ -98,10 +98,9 @@ public record LivePostconditionActivities(Clusters clusters) implements Postcond
                 : Writers.of(state.resource(), "spec", "template").isPresent()
                         ? Writers.afterDbops(state.resource(), "spec", "template")
                         : Writers.afterDbops(state.resource(), "spec");
+        String title = state.workload().title();
         return condition
                 .overwrittenIn(state.workload())
-                .map(instead -> writer
-                        + " has meanwhile given " + state.workload().title() + " " + instead
-                        + "; " + condition.remedy());
+                .map(instead -> writer + " has meanwhile given " + title + " " + instead + "; " + condition.remedy());
     }
 }

@@ -1,6 +1,7 @@
 package dev.dbops.activities;
 
 import dev.dbops.attempt.Finding;
+import dev.dbops.attempt.Wait;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Disruption;
 import dev.dbops.cluster.HazardCode;
@@ -36,10 +37,10 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
     public String requireMeans(Scope scope, String member) {
         LiveComponent live = clusters.component(scope);
         Rebuilder rebuilder = rebuilder(live);
-        LiveComponent.Snapshot look = live.snapshot();
-        Optional<Obstacle> obstacle = RebuildPlanner.obstacle(look.component(), member)
+        LiveComponent.Snapshot snapshot = live.snapshot();
+        Optional<Obstacle> obstacle = RebuildPlanner.obstacle(snapshot.component(), member)
                 .or(() -> rebuilder.obstacle(
-                        replica(look, look.state().pod(member).orElseThrow(), "")));
+                        replica(snapshot, snapshot.state().pod(member).orElseThrow(), "")));
         if (obstacle.isPresent()) {
             throw new Refusal("cannot rebuild " + member + ": " + obstacle.get());
         }
@@ -50,36 +51,35 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
     public void awaitSafeToDiscard(Scope scope, PodId pod) {
         LiveComponent live = clusters.component(scope);
         String awaited = "it to be safe to discard the data of " + pod.name();
-        live.await(awaited, scope.limit(), look -> Finding.unless(danger(scope, live, look, pod)));
+        live.await(awaited, scope.limit(), snapshot -> Finding.unless(whyNotDiscard(scope, live, snapshot, pod)));
     }
 
     @Override
     public void discardData(Scope scope, PodId id, String key) {
         LiveComponent live = clusters.component(scope);
-        live.await("the data of " + id.name() + " to be discarded", scope.limit(), look -> {
-            Pod pod = look.state().requirePod(id);
+        live.await("the data of " + id.name() + " to be discarded", scope.limit(), snapshot -> {
+            Pod pod = snapshot.state().requirePod(id);
             DebugContainer debugContainer =
-                    new DebugContainer(look.state(), pod, live.engine().container(), key);
+                    new DebugContainer(snapshot.state(), pod, live.engine().container(), key);
             if (debugContainer.started()) {
                 return Finding.unless(debugContainer.unfinished());
-            } else if (Pods.annotation(pod, DISCARDED_BY).equals(Optional.of(key))) {
+            } else if (Pods.hasAnnotation(pod, DISCARDED_BY, key)) {
                 return Finding.found(true);
             }
-            Optional<Pending> danger = danger(scope, live, look, id)
+            Optional<Pending> unsafe = whyNotDiscard(scope, live, snapshot, id)
                     .or(() -> rebuilder(live)
-                            .obstacle(replica(look, pod, key))
+                            .obstacle(replica(snapshot, pod, key))
                             .map(obstacle -> new Pending(obstacle.reason())));
-            if (danger.isPresent()) {
-                return Finding.notYet(danger.get().reason());
+            if (unsafe.isPresent()) {
+                return Finding.notYet(unsafe.get().reason());
             }
             try {
-                rebuilder(live).discard(replica(look, pod, key));
+                rebuilder(live).discard(replica(snapshot, pod, key));
             } catch (IllegalStateException unanswered) { // only a person can declare the member hung
-                return Finding.notYet(Disruption.uncertainty(look.component())
-                        .orElseThrow(() -> unanswered)
-                        .reason());
+                Pending doubt = Disruption.uncertainty(snapshot.component()).orElseThrow(() -> unanswered);
+                return Finding.notYet(doubt.reason());
             }
-            Patch.merge(look.state().api().resource(pod), (now, patch) -> patch.annotate(DISCARDED_BY, key));
+            Patch.merge(snapshot.state().api().resource(pod), (now, patch) -> patch.annotate(DISCARDED_BY, key));
             return Finding.notYet("the discard has just started");
         });
     }
@@ -87,8 +87,8 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
     @Override
     public void startAfresh(Scope scope, PodId id) {
         LiveComponent live = clusters.component(scope);
-        live.await("the pod of " + id.name() + " to be replaced", scope.limit(), look -> {
-            Optional<Pod> stale = look.state()
+        live.await("the pod of " + id.name() + " to be replaced", scope.limit(), snapshot -> {
+            Optional<Pod> stale = snapshot.state()
                     .pod(id)
                     .filter(pod -> !Pods.terminating(pod))
                     .filter(pod -> rebuilder(live).needsNewPod()
@@ -97,8 +97,9 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
             if (stale.isEmpty()) {
                 return Finding.found(true);
             }
-            Member member = requireNoPrimary(look.component(), id.name());
-            return Finding.unless(Evictions.evict(look.state(), live.engine(), look.component(), List.of(member)));
+            Member member = requireNoPrimary(snapshot.component(), id.name());
+            return Finding.unless(
+                    Evictions.evict(snapshot.state(), live.engine(), snapshot.component(), List.of(member)));
         });
     }
 
@@ -106,45 +107,46 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
     public String awaitCopy(Scope scope, String name, List<String> others) {
         LiveComponent live = clusters.component(scope);
         StartupFailures failures = new StartupFailures(scope, live.engine().container());
-        return live.waitFor(name + " to have its copy", scope.limit(), "and give a large copy a longer --timeout")
-                .until(() -> {
-                    LiveComponent.Snapshot look = live.snapshot();
-                    Component component = look.component();
-                    Member member = component.members().stream()
-                            .filter(each -> !others.contains(each.name()))
-                            .max(Comparator.comparing(Member::healthy))
-                            .orElse(Member.absent(name));
-                    if (member.healthy()) {
-                        return Finding.found(member.name());
-                    }
-                    Optional<String> startFailure = failures.check(look.state(), List.of(member));
-                    String seen = component
-                            .primary()
-                            .flatMap(primary -> rebuilder(live)
-                                    .followCopy(look.state(), look.state().requirePod(primary.pod()), member.name()))
-                            .map(progress -> member.name() + " " + progress)
-                            .orElse(member.condition());
-                    return Finding.notYet(
-                            startFailure.map(earlier -> seen + "; " + earlier).orElse(seen));
-                });
+        Wait wait = live.waitFor(name + " to have its copy", scope.limit(), "and give a large copy a longer --timeout");
+        return wait.until(() -> {
+            LiveComponent.Snapshot snapshot = live.snapshot();
+            Component component = snapshot.component();
+            Member member = component.members().stream()
+                    .filter(each -> !others.contains(each.name()))
+                    .max(Comparator.comparing(Member::healthy))
+                    .orElse(Member.absent(name));
+            if (member.healthy()) {
+                return Finding.found(member.name());
+            }
+            Optional<String> startFailure = failures.check(snapshot.state(), List.of(member));
+            String seen = component
+                    .primary()
+                    .flatMap(primary -> rebuilder(live)
+                            .followCopy(snapshot.state(), snapshot.state().requirePod(primary.pod()), member.name()))
+                    .map(progress -> member.name() + " " + progress)
+                    .orElse(member.condition());
+            return Finding.notYet(
+                    startFailure.map(earlier -> seen + "; " + earlier).orElse(seen));
+        });
     }
 
     /** Why the discard is not safe yet. PodDisruptionBudgets apply to a Ready member, although nothing is evicted here. */
-    private static Optional<Pending> danger(Scope scope, LiveComponent live, LiveComponent.Snapshot look, PodId id) {
-        Component component = look.component();
-        Pod pod = look.state().requirePod(id);
+    private static Optional<Pending> whyNotDiscard(
+            Scope scope, LiveComponent live, LiveComponent.Snapshot snapshot, PodId id) {
+        Component component = snapshot.component();
+        Pod pod = snapshot.state().requirePod(id);
         Member member = requireNoPrimary(component, id.name());
         Optional<Obstacle> obstacle = RebuildPlanner.obstacle(component, id.name());
         if (obstacle.isPresent()) {
             return Pending.of(obstacle.get().reason());
         }
         Component withoutIt = RebuildPlanner.givenUp(component, id.name());
-        Optional<Pending> unsafe = live.engine().whyNotDown(look.state(), withoutIt, List.of(id.name()));
+        Optional<Pending> unsafe = live.engine().whyNotDown(snapshot.state(), withoutIt, List.of(id.name()));
         if (unsafe.isEmpty() && !scope.accepts(HazardCode.DATA_LOSS)) {
-            unsafe = DataSafety.ofDiscarding(live.survey(look), id.name()).map(loss -> new Pending(loss.explain()));
+            unsafe = DataSafety.ofDiscarding(live.survey(snapshot), id.name()).map(loss -> new Pending(loss.explain()));
         }
-        if (unsafe.isEmpty() && member.ready() && !live.engine().hasEmptyDisruptionBudget(look.state())) {
-            unsafe = Evictions.whyForbidden(look.state(), pod);
+        if (unsafe.isEmpty() && member.ready() && !live.engine().hasEmptyDisruptionBudget(snapshot.state())) {
+            unsafe = Evictions.whyForbidden(snapshot.state(), pod);
         }
         return unsafe;
     }
@@ -158,10 +160,10 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
         return member;
     }
 
-    private static Replica replica(LiveComponent.Snapshot look, Pod pod, String key) {
-        Pod primary =
-                look.state().requirePod(look.component().primary().orElseThrow().pod());
-        return new Replica(look.state(), look.component(), pod, primary, key);
+    private static Replica replica(LiveComponent.Snapshot snapshot, Pod pod, String key) {
+        Pod primary = snapshot.state()
+                .requirePod(snapshot.component().primary().orElseThrow().pod());
+        return new Replica(snapshot.state(), snapshot.component(), pod, primary, key);
     }
 
     private static Rebuilder rebuilder(LiveComponent live) {

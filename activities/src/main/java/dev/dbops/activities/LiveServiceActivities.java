@@ -22,7 +22,6 @@ import dev.dbops.undo.Change;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Service;
 import io.fabric8.kubernetes.api.model.ServiceSpec;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.Watchable;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,12 +76,12 @@ public record LiveServiceActivities(Clusters clusters) implements ServiceActivit
         LiveComponent component = clusters.component(scope);
         List<Watchable<? extends HasMetadata>> watched =
                 new ArrayList<>(component.managed().watched());
-        watched.add(api().services().inNamespace(scope.cluster().namespace()));
+        watched.add(clusters.api().services().inNamespace(scope.cluster().namespace()));
         return new Wait("the Services of " + scope.component(), scope.limit(), "see the Services' Events", watched)
-                .until(() -> look(scope, store, edits, inUse ? Optional.of(component.read()) : Optional.empty()));
+                .until(() -> check(scope, store, edits, inUse ? Optional.of(component.read()) : Optional.empty()));
     }
 
-    private Finding<List<String>> look(
+    private Finding<List<String>> check(
             Scope scope, ServiceStore store, List<Change.Services.Edit> edits, Optional<ComponentState> members) {
         Optional<Pending> pending = store.pending();
         Map<String, String> entries = store.entries();
@@ -113,7 +112,7 @@ public record LiveServiceActivities(Clusters clusters) implements ServiceActivit
     }
 
     private Optional<Service> service(Scope scope, String name) {
-        return Lookup.find(api().services(), scope.cluster().namespace(), name);
+        return Lookup.find(clusters.api().services(), scope.cluster().namespace(), name);
     }
 
     private ServiceStore store(Scope scope) {
@@ -123,10 +122,6 @@ public record LiveServiceActivities(Clusters clusters) implements ServiceActivit
                 .orElseThrow(() -> new Refusal("expose is not supported for "
                         + scope.cluster().name() + ", which is run by " + cluster.platform()
                         + "; add a Service where the cluster's other objects are defined"));
-    }
-
-    private KubernetesClient api() {
-        return clusters.kubernetes().api();
     }
 
     /** Compares a live Service with what was requested. */
@@ -155,10 +150,10 @@ public record LiveServiceActivities(Clusters clusters) implements ServiceActivit
             if (balanced() && loadBalancer().isEmpty()) {
                 return Optional.of("has no address from a load balancer");
             }
-            return component.expected().isEmpty()
-                            || component.pods().stream()
-                                    .anyMatch(pod -> Pods.ready(pod)
-                                            && includes(pod.getMetadata().getLabels(), selector))
+            boolean selectsOne = component.pods().stream()
+                    .anyMatch(
+                            pod -> Pods.ready(pod) && includes(pod.getMetadata().getLabels(), selector));
+            return component.expected().isEmpty() || selectsOne
                     ? Optional.empty()
                     : Optional.of("selects no Ready member");
         }

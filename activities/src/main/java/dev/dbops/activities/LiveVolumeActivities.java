@@ -15,7 +15,8 @@ import dev.dbops.platform.Clusters;
 import dev.dbops.platform.Pvcs;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.storage.StorageClass;
-import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.dsl.NonNamespaceOperation;
+import io.fabric8.kubernetes.client.dsl.Resource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,28 +24,20 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and expands a component's PVCs. */
-public final class LiveVolumeActivities implements VolumeActivities {
-    private final Clusters clusters;
-    private final KubernetesClient api;
-
-    public LiveVolumeActivities(Clusters clusters) {
-        this.clusters = clusters;
-        this.api = clusters.kubernetes().api();
-    }
-
+public record LiveVolumeActivities(Clusters clusters) implements VolumeActivities {
     @Override
     public List<Claim> readClaims(Scope scope) {
         ComponentState state = clusters.component(scope).read();
         Map<String, String> volumeOfClaim = new LinkedHashMap<>();
-        state.layout()
-                .volumes()
-                .forEach(volume -> state.expected()
-                        .forEach(member -> volumeOfClaim.put(state.layout().claim(volume, member), volume)));
-        state.podSpec().getVolumes().stream()
-                .filter(volume -> volume.getPersistentVolumeClaim() != null
-                        && !state.layout().volumes().contains(volume.getName()))
-                .forEach(volume ->
-                        volumeOfClaim.put(volume.getPersistentVolumeClaim().getClaimName(), volume.getName()));
+        ComponentState.Layout layout = state.layout();
+        for (String volume : layout.volumes()) {
+            state.expected().forEach(member -> volumeOfClaim.put(layout.claim(volume, member), volume));
+        }
+        for (var volume : state.podSpec().getVolumes()) {
+            if (volume.getPersistentVolumeClaim() != null && !layout.volumes().contains(volume.getName())) {
+                volumeOfClaim.put(volume.getPersistentVolumeClaim().getClaimName(), volume.getName());
+            }
+        }
         return volumeOfClaim.entrySet().stream()
                 .map(entry -> describe(scope, entry.getKey(), entry.getValue()))
                 .toList();
@@ -57,21 +50,16 @@ public final class LiveVolumeActivities implements VolumeActivities {
 
     @Override
     public void awaitCapacity(Scope scope, List<String> claims, String size) {
-        var inNamespace =
-                api.persistentVolumeClaims().inNamespace(scope.cluster().namespace());
+
         String advice = "see 'kubectl describe pvc'; the PVC still requests the new size";
-        new Wait("the volumes to hold " + size, scope.limit(), advice, List.of(inNamespace))
+        new Wait("the volumes to hold " + size, scope.limit(), advice, List.of(pvcs(scope)))
                 .until(() -> Finding.unless(claims.stream()
-                        .flatMap(name ->
-                                shortfall(name, inNamespace.withName(name).get(), size).stream())
+                        .flatMap(name -> shortfall(scope, name, size).stream())
                         .findFirst()));
     }
 
     private Claim describe(Scope scope, String name, String volume) {
-        PersistentVolumeClaim claim = api.persistentVolumeClaims()
-                .inNamespace(scope.cluster().namespace())
-                .withName(name)
-                .get();
+        PersistentVolumeClaim claim = pvcs(scope).withName(name).get();
         return claim == null
                 ? new Claim(name, volume, "0", "0", "it does not exist yet")
                 : new Claim(name, volume, Pvcs.requested(claim), Pvcs.capacity(claim), obstacle(claim));
@@ -82,8 +70,12 @@ public final class LiveVolumeActivities implements VolumeActivities {
         if (className.isEmpty()) {
             return "it has no storage class";
         }
-        StorageClass storageClass =
-                api.storage().v1().storageClasses().withName(className).get();
+        StorageClass storageClass = clusters.api()
+                .storage()
+                .v1()
+                .storageClasses()
+                .withName(className)
+                .get();
         if (storageClass == null || !Boolean.TRUE.equals(storageClass.getAllowVolumeExpansion())) {
             return "its storage class " + className
                     + (storageClass == null ? " does not exist" : " does not set allowVolumeExpansion");
@@ -91,7 +83,8 @@ public final class LiveVolumeActivities implements VolumeActivities {
         return claim.getStatus() != null && "Bound".equals(claim.getStatus().getPhase()) ? null : "it is not bound";
     }
 
-    private static Optional<Pending> shortfall(String name, @Nullable PersistentVolumeClaim claim, String size) {
+    private Optional<Pending> shortfall(Scope scope, String name, String size) {
+        PersistentVolumeClaim claim = pvcs(scope).withName(name).get();
         if (claim == null) {
             throw new PermanentFailure("the PVC " + name + " has been deleted");
         } else if (Quantities.compare(Pvcs.capacity(claim), size) >= 0) {
@@ -106,5 +99,11 @@ public final class LiveVolumeActivities implements VolumeActivities {
             throw new PermanentFailure("the storage cannot grow " + name + " to " + size + conditions);
         }
         return Pending.of(name + " holds " + Pvcs.capacity(claim) + conditions);
+    }
+
+    private NonNamespaceOperation<PersistentVolumeClaim, ?, Resource<PersistentVolumeClaim>> pvcs(Scope scope) {
+        return clusters.api()
+                .persistentVolumeClaims()
+                .inNamespace(scope.cluster().namespace());
     }
 }

@@ -40,7 +40,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Changes desired state through the cluster's platform. */
@@ -56,48 +55,46 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
         Map<String, StopRecord> records = new HashMap<>();
         List<Runnable> preStopHooks = new ArrayList<>();
         for (LiveComponent live : stopping) {
-            LiveComponent.Snapshot look = live.snapshot();
-            preStopHooks.add(() -> live.engine().restartHooks().beforeStopping(look.state()));
-            if (look.component().workload().replicas() > 0) {
-                records.put(live.managed().name(), checkAndRecord(live, look, mayLose));
+            LiveComponent.Snapshot snapshot = live.snapshot();
+            preStopHooks.add(() -> live.engine().restartHooks().beforeStopping(snapshot.state()));
+            if (snapshot.component().workload().replicas() > 0) {
+                records.put(live.managed().name(), checkAndRecord(live, snapshot, mayLose));
             }
         }
         preStopHooks.forEach(Runnable::run);
         found.stop(components, records);
     }
 
-    private static StopRecord checkAndRecord(LiveComponent live, LiveComponent.Snapshot look, boolean mayLose) {
-        Optional<Hazard> loss = DataSafety.ofStopping(live.survey(look));
+    private static StopRecord checkAndRecord(LiveComponent live, LiveComponent.Snapshot snapshot, boolean mayLose) {
+        Optional<Hazard> loss = DataSafety.ofStopping(live.survey(snapshot));
         if (loss.isPresent() && !mayLose) {
             throw new PermanentFailure(loss.get().explain());
         }
+        List<String> pvcs = snapshot.state().pods().stream()
+                .flatMap(pod -> Pods.pvcNames(pod.getSpec()).stream())
+                .distinct()
+                .toList();
+        boolean checksData = loss.isEmpty() && snapshot.component().database().checksData();
         return new StopRecord(
                 requireNonNull(Activity.getExecutionContext().getInfo().getWorkflowId()),
                 Instant.now().truncatedTo(ChronoUnit.SECONDS),
-                look.component().primary().map(Member::name).orElse(null),
-                look.state().pods().stream()
-                        .flatMap(pod -> pod.getSpec().getVolumes().stream())
-                        .flatMap(volume -> Stream.ofNullable(volume.getPersistentVolumeClaim()))
-                        .map(claim -> claim.getClaimName())
-                        .distinct()
-                        .toList(),
+                snapshot.component().primary().map(Member::name).orElse(null),
+                pvcs,
                 loss.isPresent(),
-                loss.isPresent() || !look.component().database().checksData()
-                        ? List.of()
-                        : positions(live, look, mayLose));
+                checksData ? positions(live, snapshot, mayLose) : List.of());
     }
 
     /** Keeps the previous stop's positions until that data has been verified, or its loss is accepted. */
-    private static List<DataPosition> positions(LiveComponent live, LiveComponent.Snapshot look, boolean mayLose) {
-        List<DataPosition> earlier = StopRecords.positions(look.state());
+    private static List<DataPosition> positions(LiveComponent live, LiveComponent.Snapshot snapshot, boolean mayLose) {
+        List<DataPosition> earlier = StopRecords.positions(snapshot.state());
         DataCheck check = live.engine().dataCheck().orElse(null);
         if (check == null) {
             return earlier;
         }
         boolean superseded = mayLose
                 || earlier.isEmpty()
-                || check.compare(look.state(), look.component(), earlier) instanceof DataCheck.Intact;
-        List<DataPosition> now = superseded ? check.positions(look.state(), look.component()) : List.of();
+                || check.compare(snapshot.state(), snapshot.component(), earlier) instanceof DataCheck.Intact;
+        List<DataPosition> now = superseded ? check.positions(snapshot.state(), snapshot.component()) : List.of();
         return now.isEmpty() ? earlier : now;
     }
 
@@ -151,11 +148,11 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
     }
 
     private static ComponentState awaitSafeToRemove(Scope scope, LiveComponent live, int to) {
-        return live.await("it to be safe to remove a member", scope.limit(), look -> {
+        return live.await("it to be safe to remove a member", scope.limit(), snapshot -> {
             Optional<Pending> unsafe =
-                    whyNotRemove(scope, live, look, to, look.component().leaving(to));
-            boolean begun = unsafe.isPresent() && live.engine().scaler().removalBegun(look.state(), to);
-            return begun ? Finding.found(look.state()) : Finding.unless(unsafe, look.state());
+                    whyNotRemove(scope, live, snapshot, to, snapshot.component().leaving(to));
+            boolean begun = unsafe.isPresent() && live.engine().scaler().removalBegun(snapshot.state(), to);
+            return begun ? Finding.found(snapshot.state()) : Finding.unless(unsafe, snapshot.state());
         });
     }
 
@@ -174,9 +171,10 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
                 .until(() -> {
                     Optional<Pending> pending = live.engine().scaler().afterScaling(live.read());
                     if (pending.isPresent()) {
-                        LiveComponent.Snapshot look = live.snapshot();
-                        List<Member> members = look.component().members();
-                        failures.check(look.state(), members.subList(Math.max(0, members.size() - 1), members.size()));
+                        LiveComponent.Snapshot snapshot = live.snapshot();
+                        List<Member> members = snapshot.component().members();
+                        failures.check(
+                                snapshot.state(), members.subList(Math.max(0, members.size() - 1), members.size()));
                     }
                     return Finding.unless(pending);
                 });
@@ -206,8 +204,8 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
     }
 
     private static Optional<Pending> whyNotRemove(
-            Scope scope, LiveComponent live, LiveComponent.Snapshot look, int replicas, List<String> leaving) {
-        Component component = look.component();
+            Scope scope, LiveComponent live, LiveComponent.Snapshot snapshot, int replicas, List<String> leaving) {
+        Component component = snapshot.component();
         if (component.workload().replicas() == replicas || leaving.isEmpty()) {
             return Optional.empty();
         }
@@ -216,32 +214,31 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
             throw new PermanentFailure(primary.name() + " has become primary, so it is not removed; scale again");
         }
         boolean dataStays = DataSafety.primaryStays(component, leaving) || scope.accepts(HazardCode.DATA_LOSS);
-        Optional<Pending> unsafe = live.engine().whyNotDown(look.state(), component, leaving);
+        Optional<Pending> unsafe = live.engine().whyNotDown(snapshot.state(), component, leaving);
         return unsafe.isPresent() || dataStays
                 ? unsafe
-                : DataSafety.ofRemoving(live.survey(look), leaving).map(loss -> new Pending(loss.explain()));
+                : DataSafety.ofRemoving(live.survey(snapshot), leaving).map(loss -> new Pending(loss.explain()));
     }
 
     /** Never writes: if someone else resets the replica count, writing it again would only fight them. */
-    private static ComponentState awaitPods(LiveComponent live, Scope scope, int replicas) {
+    private static void awaitPods(LiveComponent live, Scope scope, int replicas) {
         StartupFailures failures = new StartupFailures(scope, live.engine().container());
-        return live.waitFor(scope.component() + " to have " + replicas + " pods", scope.limit())
-                .until(() -> {
-                    ComponentState state = live.read();
-                    if (state.workload().replicas() != replicas) {
-                        throw new PermanentFailure(Managers.ofReplicas(state.resource()) + " has set "
-                                + state.workload().title() + " back to "
-                                + state.workload().replicas()
-                                + " replicas; change the count there, or suspend it first");
-                    }
-                    Optional<String> refused = failures.checkCreation(state, state.expected());
-                    List<String> pods = state.pods().stream().map(Pods::name).toList();
-                    if (pods.size() != replicas) {
-                        return Finding.notYet(refused.orElse("its pods are " + Names.list(pods)));
-                    }
-                    String pending = state.workload().pending();
-                    return pending == null ? Finding.found(state) : Finding.notYet(pending);
-                });
+        String awaited = scope.component() + " to have " + replicas + " pods";
+        live.waitFor(awaited, scope.limit()).until(() -> {
+            ComponentState state = live.read();
+            if (state.replicas() != replicas) {
+                throw new PermanentFailure(Managers.ofReplicas(state.resource()) + " has set "
+                        + state.workload().title() + " back to " + state.replicas()
+                        + " replicas; change the count there, or suspend it first");
+            }
+            Optional<String> refused = failures.checkCreation(state, state.expected());
+            List<String> pods = Pods.names(state.pods());
+            if (pods.size() != replicas) {
+                return Finding.notYet(refused.orElse("its pods are " + Names.list(pods)));
+            }
+            String pending = state.workload().pending();
+            return pending == null ? Finding.found(true) : Finding.notYet(pending);
+        });
     }
 
     @Override
@@ -257,11 +254,11 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
     @Override
     public void takeOffline(Scope scope, String member, int from) {
         LiveComponent live = clusters.component(scope);
-        live.await("it to be safe to remove " + member, scope.limit(), look -> {
-            if (!look.state().expected().contains(member)) {
+        live.await("it to be safe to remove " + member, scope.limit(), snapshot -> {
+            if (!snapshot.state().expected().contains(member)) {
                 return Finding.found(true);
             }
-            return Finding.unless(whyNotRemove(scope, live, look, from - 1, List.of(member)));
+            return Finding.unless(whyNotRemove(scope, live, snapshot, from - 1, List.of(member)));
         });
         namedMembers(live).takeOffline(member, from);
     }

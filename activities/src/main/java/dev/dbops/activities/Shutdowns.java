@@ -16,7 +16,6 @@ import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.spi.Engine;
-import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.Watch;
 import io.fabric8.kubernetes.client.Watcher;
@@ -26,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -73,7 +71,7 @@ final class Shutdowns implements AutoCloseable {
             return;
         }
         for (Pod pod : state.pods()) {
-            if (Pods.annotation(pod, FOLLOWS_KILL).filter(run()::equals).isPresent()) {
+            if (Pods.hasAnnotation(pod, FOLLOWS_KILL, run())) {
                 throw new PermanentFailure(HazardCode.UNCLEAN_SHUTDOWN.code() + ": " + Pods.name(pod)
                         + " was killed at the end of its grace period (exit code 137), so no other member was evicted"
                         + Failures.NEXT
@@ -117,11 +115,11 @@ final class Shutdowns implements AutoCloseable {
     /** The kubelet also reports 137 for a container that it could no longer find. */
     static boolean wasKilled(Pod pod, String container) {
         return Pods.terminating(pod)
-                && status(pod, container)
-                        .flatMap(state -> Stream.ofNullable(state.getTerminated()))
-                        .anyMatch(end -> Integer.valueOf(SIGKILL).equals(end.getExitCode())
-                                && !List.of("ContainerStatusUnknown", "OOMKilled")
-                                        .contains(String.valueOf(end.getReason())));
+                && Pods.statuses(pod, container)
+                        .map(status -> status.getState().getTerminated())
+                        .anyMatch(end -> end != null
+                                && Integer.valueOf(SIGKILL).equals(end.getExitCode())
+                                && !String.valueOf(end.getReason()).matches("ContainerStatusUnknown|OOMKilled"));
     }
 
     private Optional<Watch> watch(ComponentState state, PodId id) {
@@ -130,7 +128,7 @@ final class Shutdowns implements AutoCloseable {
 
             @Override
             public void eventReceived(Action action, Pod pod) {
-                if (pod.getMetadata().getUid().equals(id.uid())) {
+                if (Pods.uid(pod).equals(id.uid())) {
                     // The kubelet's own last deletion sets it to 0.
                     grace = Math.max(grace, requireNonNullElse(pod.getMetadata().getDeletionGracePeriodSeconds(), 0L));
                     if (wasKilled(pod, engine.container())) {
@@ -155,17 +153,12 @@ final class Shutdowns implements AutoCloseable {
 
     /** Only a running database counts: many other programs ignore SIGTERM and lose nothing by it. A hung server does not count. */
     private static boolean servesData(Engine engine, Pod pod) {
+        String container = engine.container();
         return !Pods.markedHung(pod)
-                && status(pod, engine.container()).anyMatch(state -> state.getRunning() != null)
+                && Pods.statuses(pod, container)
+                        .anyMatch(status -> status.getState().getRunning() != null)
                 && (engine.dataCheck().isPresent()
-                        || KnownDatabase.in(Pods.container(pod, engine.container()))
-                                .isPresent());
-    }
-
-    private static Stream<ContainerState> status(Pod pod, String container) {
-        return Pods.statuses(pod)
-                .filter(status -> status.getName().equals(container))
-                .map(status -> status.getState());
+                        || KnownDatabase.in(Pods.container(pod, container)).isPresent());
     }
 
     private static String run() {

@@ -26,7 +26,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /**
  * Ends a wait early when a member keeps failing in the same way. A member that is only slow gets its full time. The
@@ -80,7 +79,7 @@ final class StartupFailures {
     Optional<String> checkCreation(ComponentState state, List<String> members) {
         HasMetadata workload = state.resource();
         if (workload instanceof Deployment deployment) {
-            String uid = deployment.getMetadata().getUid();
+            String uid = Pods.uid(deployment);
             return Warnings.refusedPods(deployment)
                     .map(why -> refused("a pod of " + Pods.name(deployment), why, failingFor(uid)));
         }
@@ -108,7 +107,7 @@ final class StartupFailures {
     }
 
     private Optional<String> checkRestarts(ComponentState state, Member member, Pod pod, ContainerStatus status) {
-        String key = pod.getMetadata().getUid() + "/" + status.getName();
+        String key = Pods.uid(pod) + "/" + status.getName();
         int all = Pods.restarts(pod, status.getName());
         int restarts = all - restartsAtFirst.computeIfAbsent(key, first -> all);
         boolean down = status.getState().getRunning() == null;
@@ -119,7 +118,7 @@ final class StartupFailures {
         if (!matters || all == 0 || (restarts == 0 && !down)) {
             return Optional.empty();
         }
-        ContainerStateTerminated end = ContainerExit.last(status).orElse(null);
+        ContainerStateTerminated end = Pods.lastExit(status).orElse(null);
         if (end == null || (init && Integer.valueOf(0).equals(end.getExitCode()))) {
             return Optional.empty();
         }
@@ -135,7 +134,7 @@ final class StartupFailures {
     }
 
     private void checkStart(Member member, Pod pod, Optional<String> crash) {
-        String key = pod.getMetadata().getUid();
+        String key = Pods.uid(pod);
         if (Pods.unschedulable(pod).isPresent()) {
             // An autoscaler may take minutes to add a node.
             if (failingFor(key + " unscheduled").compareTo(memberTimeout) >= 0) {
@@ -163,16 +162,8 @@ final class StartupFailures {
         /** The exit codes after SIGTERM, to which a server may respond with a clean exit, and after SIGKILL. */
         private static final Set<Integer> SIGNALLED = Set.of(0, 137, 143);
 
-        static Optional<ContainerStateTerminated> last(ContainerStatus status) {
-            return Stream.of(status.getState(), status.getLastState())
-                    .filter(state -> state != null && state.getTerminated() != null)
-                    .map(state -> state.getTerminated())
-                    .findFirst();
-        }
-
         static ContainerExit of(KubernetesClient api, Pod pod, String container, ContainerStateTerminated end) {
-            Optional<Container> spec = Stream.concat(
-                            pod.getSpec().getInitContainers().stream(), pod.getSpec().getContainers().stream())
+            Optional<Container> spec = Pods.allContainers(pod.getSpec()).stream()
                     .filter(each -> each.getName().equals(container))
                     .findFirst();
             if ("OOMKilled".equals(end.getReason())) {
@@ -199,8 +190,7 @@ final class StartupFailures {
             if (!probed || !SIGNALLED.contains(code)) {
                 return new ContainerExit(exited, "fix what makes it exit, then try again", false);
             }
-            String describe =
-                    "'kubectl describe pod -n " + pod.getMetadata().getNamespace() + " " + Pods.name(pod) + "'";
+            String describe = "'kubectl describe pod -n " + Pods.namespace(pod) + " " + Pods.name(pod) + "'";
             String advice = "see whether " + describe + " shows that; if so, " + probeAdvice("liveness");
             return new ContainerExit(exited + ", as it does when its liveness probe fails", advice, false);
         }

@@ -1,7 +1,6 @@
 package dev.dbops.attempt;
 
 import io.temporal.activity.ActivityExecutionContext;
-import io.temporal.activity.ActivityInfo;
 import io.temporal.common.interceptors.ActivityInboundCallsInterceptor;
 import io.temporal.common.interceptors.ActivityInboundCallsInterceptorBase;
 import io.temporal.common.interceptors.WorkerInterceptorBase;
@@ -34,8 +33,7 @@ public final class AttemptInterceptor extends WorkerInterceptorBase {
                 } catch (RuntimeException fault) {
                     RuntimeException translated = Faults.translate(fault);
                     if (translated instanceof ApplicationFailure && !(fault instanceof ApplicationFailure)) {
-                        ActivityInfo info = context.getInfo();
-                        LOG.warn("{}: {}", info.getActivityType(), Faults.describe(fault));
+                        LOG.warn("{}: {}", context.getInfo().getActivityType(), Faults.describe(fault));
                         LOG.debug("The fault in full", fault);
                     }
                     throw translated;

@@ -11,6 +11,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.temporal.client.ActivityCompletionException;
 import io.temporal.failure.ApplicationFailure;
 import io.temporal.failure.TemporalFailure;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
@@ -48,6 +49,13 @@ public final class Faults {
 
     public static boolean hasCode(Throwable fault, int code) {
         return fault instanceof KubernetesClientException kubernetes && kubernetes.getCode() == code;
+    }
+
+    /** For a catch block that handles only these HTTP status codes. */
+    public static void rethrowUnless(KubernetesClientException fault, Integer... codes) {
+        if (!List.of(codes).contains(fault.getCode())) {
+            throw fault;
+        }
     }
 
     /** A create also gets 409 when it loses a race on a ResourceQuota, and then nothing was created. */

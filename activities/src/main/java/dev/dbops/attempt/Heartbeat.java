@@ -74,20 +74,13 @@ public final class Heartbeat {
         }
     }
 
-    /** The time that this attempt and the earlier ones have used. */
+    /** The time that this attempt and the earlier ones have used. The earlier ones count by Temporal's clock. */
     public static Duration spentInAll() {
-        return spentBefore().plus(spent());
-    }
-
-    /** The time that earlier attempts used, by Temporal's clock. */
-    private static Duration spentBefore() {
-        Heartbeat heartbeat = CURRENT.get();
-        if (heartbeat == null || !isRetry()) {
-            return Duration.ZERO;
+        if (!isRetry()) {
+            return spent();
         }
-        ActivityInfo info = heartbeat.context.getInfo();
-        return Duration.ofMillis(
-                Math.max(0, info.getCurrentAttemptScheduledTimestamp() - info.getScheduledTimestamp()));
+        long earlier = info().getCurrentAttemptScheduledTimestamp() - info().getScheduledTimestamp();
+        return spent().plusMillis(Math.max(0, earlier));
     }
 
     /** The time that this attempt has used. */

@@ -25,17 +25,17 @@ public record Wait(String awaited, Duration limit, String advice, List<Watchable
     private static final Duration SHORTEST_PAUSE = Duration.ofMillis(200);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
 
-    public <T> T until(Supplier<Finding<T>> look) {
-        return until(UnaryOperator.identity(), look);
+    public <T> T until(Supplier<Finding<T>> check) {
+        return until(UnaryOperator.identity(), check);
     }
 
     /** Applies {@code mask} to every finding before it enters a heartbeat or a failure. */
-    public <T> T until(UnaryOperator<String> mask, Supplier<Finding<T>> look) {
+    public <T> T until(UnaryOperator<String> mask, Supplier<Finding<T>> check) {
         Duration allowed = limit.minus(Heartbeat.spentInAll());
         long start = System.nanoTime();
         try (ChangeWatcher changes = new ChangeWatcher(watched)) {
             while (true) {
-                Finding<T> finding = attempt(look, mask);
+                Finding<T> finding = attempt(check, mask);
                 if (finding instanceof Finding.Found<T> found) {
                     return found.value();
                 }
@@ -60,10 +60,10 @@ public record Wait(String awaited, Duration limit, String advice, List<Watchable
                 : Durations.shorter(quiet.dividedBy(4), LONGEST_PAUSE);
     }
 
-    private static <T> Finding<T> attempt(Supplier<Finding<T>> look, UnaryOperator<String> mask) {
+    private static <T> Finding<T> attempt(Supplier<Finding<T>> check, UnaryOperator<String> mask) {
         try {
             Heartbeat.checkGuard();
-            return look.get();
+            return check.get();
         } catch (PermanentFailure failure) {
             throw new PermanentFailure(mask.apply(String.valueOf(failure.getMessage())));
         } catch (RuntimeException fault) {

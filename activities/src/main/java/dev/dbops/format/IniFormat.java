@@ -141,15 +141,12 @@ final class IniFormat extends LineFormat {
             throw new FormatException("one of the values of " + key + " is empty");
         }
         List<Entry> old = entriesFor(text, key);
-        String edited = old.isEmpty()
-                ? add(text, key, values.get(0))
-                : remove(
-                        text,
-                        old.stream()
-                                .sorted(Comparator.comparing(entry -> !values.contains(entry.value())))
-                                .skip(values.size())
-                                .sorted(Comparator.comparingInt(Entry::start))
-                                .toList());
+        List<Entry> surplus = old.stream()
+                .sorted(Comparator.comparing(entry -> !values.contains(entry.value())))
+                .skip(values.size())
+                .sorted(Comparator.comparingInt(Entry::start))
+                .toList();
+        String edited = old.isEmpty() ? add(text, key, values.get(0)) : remove(text, surplus);
         List<Entry> kept = entriesFor(edited, key);
         if (kept.isEmpty()) {
             return edited; // ConfigFile's check then refuses the edit

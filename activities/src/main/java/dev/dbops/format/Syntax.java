@@ -36,7 +36,7 @@ public enum Syntax {
 
     /** The fallback for an ambiguous name, if nothing declares the format: mongodb.conf was once "key = value". */
     public static Optional<Syntax> usualFor(String name) {
-        return Optional.of(YAML).filter(syntax -> name.equalsIgnoreCase("mongodb.conf"));
+        return name.equalsIgnoreCase("mongodb.conf") ? Optional.of(YAML) : Optional.empty();
     }
 
     public static Optional<Syntax> named(String name) {

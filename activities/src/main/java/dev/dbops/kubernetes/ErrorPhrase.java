@@ -59,17 +59,16 @@ record ErrorPhrase(Pattern pattern, List<Part> parts, boolean fatal) {
                     switch (token.group()) {
                         case "{n}" -> "\\d{1,20}(?:\\.\\d{1,5}){0,3}";
                         case "{name}", "{*}" -> any;
-                        default ->
-                            token.group(1) == null
-                                    ? Pattern.quote(token.group())
-                                    : Stream.of(token.group(1).split("\\|"))
-                                            .map(Pattern::quote)
-                                            .collect(joining("|"));
+                        default -> token.group(1) == null ? Pattern.quote(token.group()) : anyOf(token.group(1));
                     };
             regex.append('(').append(group).append(')');
             parts.add(PLACEHOLDERS.getOrDefault(token.group(), Part.LITERAL));
         }
         return new ErrorPhrase(Pattern.compile(regex.toString()), List.copyOf(parts), fatal);
+    }
+
+    private static String anyOf(String choices) {
+        return Stream.of(choices.split("\\|")).map(Pattern::quote).collect(joining("|"));
     }
 
     /** The matched text with its data hidden. Names and numbers are hidden too, unless {@code values} is set. */
@@ -78,11 +77,8 @@ record ErrorPhrase(Pattern pattern, List<Part> parts, boolean fatal) {
         for (int index = 0; index < parts.size(); index++) {
             String found = match.group(index + 1);
             Part part = parts.get(index);
-            boolean shown = part == Part.LITERAL
-                    || (part == Part.VALUE
-                            && values
-                            && PLAIN_WORD.matcher(found).matches());
-            text.append(shown ? found : HIDDEN);
+            boolean plainValue = part == Part.VALUE && PLAIN_WORD.matcher(found).matches();
+            text.append(part == Part.LITERAL || (values && plainValue) ? found : HIDDEN);
         }
         return text.toString().replaceFirst(":$", "");
     }

@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -95,11 +96,9 @@ final class Exec implements PodShell.Dialogue {
                 .anyMatch(cause -> cause instanceof WebSocketHandshakeException handshake
                         && handshake.getResponse().code() == 403);
         String message = "exec in " + Pods.name(pod) + " is forbidden: the worker needs get and create on pods/exec in "
-                + pod.getMetadata().getNamespace();
-        return forbidden
-                ? new KubernetesClientException(
-                        new StatusBuilder().withCode(403).withMessage(message).build())
-                : failure;
+                + Pods.namespace(pod);
+        Status status = new StatusBuilder().withCode(403).withMessage(message).build();
+        return forbidden ? new KubernetesClientException(status) : failure;
     }
 
     /** Detects a program that is missing from the image: the runtime reports that as a message, with no exit code. */
@@ -108,9 +107,8 @@ final class Exec implements PodShell.Dialogue {
 
         @Override
         public void onExit(int code, @Nullable Status status) {
-            missing.complete(status != null
-                    && String.valueOf(status.getMessage())
-                            .matches("(?s).*(executable file .*not found|no such file).*"));
+            String message = status == null ? "" : String.valueOf(status.getMessage());
+            missing.complete(message.matches("(?s).*(executable file .*not found|no such file).*"));
         }
 
         @Override
@@ -138,11 +136,9 @@ final class Exec implements PodShell.Dialogue {
         @Override
         public synchronized void write(byte[] bytes, int offset, int length) {
             super.write(bytes, offset, length);
-            if (awaited != null) {
-                awaited.matcher(toString(UTF_8))
-                        .results()
-                        .findFirst()
-                        .ifPresent(found -> line.complete(found.group(1)));
+            Matcher found = awaited == null ? null : awaited.matcher(toString(UTF_8));
+            if (found != null && found.find()) {
+                line.complete(found.group(1));
             }
         }
     }

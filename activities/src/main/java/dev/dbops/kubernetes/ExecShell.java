@@ -28,7 +28,7 @@ public record ExecShell(KubernetesClient api) implements PodShell {
 
     static ContainerResource container(KubernetesClient api, Pod pod, String container) {
         return api.pods()
-                .inNamespace(pod.getMetadata().getNamespace())
+                .inNamespace(Pods.namespace(pod))
                 .withName(Pods.name(pod))
                 .inContainer(container);
     }

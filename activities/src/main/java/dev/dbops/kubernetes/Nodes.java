@@ -3,11 +3,15 @@ package dev.dbops.kubernetes;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
+import com.google.common.collect.Lists;
+import dev.dbops.attempt.Faults;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodList;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import java.util.ArrayList;
+import io.fabric8.kubernetes.client.dsl.AnyNamespaceOperation;
+import io.fabric8.kubernetes.client.dsl.PodResource;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -39,9 +43,7 @@ public final class Nodes {
                             name -> Stream.ofNullable(api.nodes().withName(name).get()))
                     .collect(toMap(Pods::name, node -> node));
         } catch (KubernetesClientException failure) {
-            if (failure.getCode() != 403) {
-                throw failure;
-            }
+            Faults.rethrowUnless(failure, 403);
             return Map.of();
         }
     }
@@ -49,21 +51,13 @@ public final class Nodes {
     /** The node's pods that have not finished, in the namespaces that the worker serves. */
     public static List<Pod> podsOn(Kubernetes kubernetes, String node) {
         var pods = kubernetes.api().pods();
-        List<Pod> found = new ArrayList<>();
-        if (kubernetes.namespaces().isEmpty()) {
-            found.addAll(pods.inAnyNamespace()
-                    .withField("spec.nodeName", node)
-                    .list()
-                    .getItems());
-        }
-        for (String namespace : kubernetes.namespaces()) {
-            found.addAll(pods.inNamespace(namespace)
-                    .withField("spec.nodeName", node)
-                    .list()
-                    .getItems());
-        }
-        found.removeIf(pod -> pod.getStatus() != null
-                && String.valueOf(pod.getStatus().getPhase()).matches("Succeeded|Failed"));
-        return found;
+        List<? extends AnyNamespaceOperation<Pod, PodList, PodResource>> served =
+                kubernetes.namespaces().isEmpty()
+                        ? List.of(pods.inAnyNamespace())
+                        : Lists.transform(kubernetes.namespaces(), pods::inNamespace);
+        return served.stream()
+                .flatMap(each -> each.withField("spec.nodeName", node).list().getItems().stream())
+                .filter(pod -> !Pods.finished(pod))
+                .toList();
     }
 }

@@ -7,6 +7,7 @@ import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
@@ -46,11 +47,10 @@ public final class Patch {
     /** Patches an object that another tool may deploy, then returns the fields to it, unless {@code keeps} holds. */
     public static <T extends HasMetadata> T borrowing(
             Resource<T> resource, PatchType type, BiConsumer<T, Patch> change, Predicate<T> keeps) {
-        T written = apply(
-                resource,
-                type,
-                change.andThen((object, patch) -> BorrowedFields.note(object, patch.root)
-                        .ifPresent(note -> patch.annotate(BorrowedFields.ANNOTATION, note))));
+        T written = apply(resource, type, (object, patch) -> {
+            change.accept(object, patch);
+            BorrowedFields.note(object, patch.root).ifPresent(note -> patch.annotate(BorrowedFields.ANNOTATION, note));
+        });
         if (keeps.test(written) || BorrowedFields.givenBack(written).isEmpty()) {
             return written;
         }
@@ -64,6 +64,12 @@ public final class Patch {
                 }));
     }
 
+    /** Deletes the object, unless it has changed since it was read: that fails with a conflict. */
+    public static void deleteIfUnchanged(KubernetesClient api, HasMetadata object) {
+        String version = object.getMetadata().getResourceVersion();
+        api.resource(object).lockResourceVersion(version).delete();
+    }
+
     /** Returns the object as a merge patch would leave it, after admission. Writes nothing; refuses if the server would. */
     public static <T extends HasMetadata> T dryRun(Resource<T> resource, Consumer<Patch> change) {
         Patch patch = new Patch();
@@ -73,10 +79,8 @@ public final class Patch {
         try {
             return resource.patch(context, patch.root.toString());
         } catch (KubernetesClientException failure) {
-            if (failure.getCode() == 400 || failure.getCode() == 403 || failure.getCode() == 422) {
-                throw new Refusal(Faults.describe(failure));
-            }
-            throw failure;
+            Faults.rethrowUnless(failure, 400, 403, 422);
+            throw new Refusal(Faults.describe(failure));
         }
     }
 

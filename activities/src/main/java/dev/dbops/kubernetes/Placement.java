@@ -1,5 +1,6 @@
 package dev.dbops.kubernetes;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
 import dev.dbops.cluster.Names;
@@ -32,6 +33,7 @@ import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -54,21 +56,17 @@ public record Placement(
 
     public static Placement read(Kubernetes kubernetes, Pod pod, List<Node> nodes) {
         KubernetesClient api = kubernetes.api();
-        String namespace = pod.getMetadata().getNamespace();
-        List<PersistentVolume> volumes = pod.getSpec().getVolumes().stream()
-                .flatMap(volume -> Stream.ofNullable(volume.getPersistentVolumeClaim()))
-                .flatMap(pvc -> Lookup.find(api.persistentVolumeClaims(), namespace, pvc.getClaimName()).stream())
+        String namespace = Pods.namespace(pod);
+        List<PersistentVolume> volumes = Pods.pvcNames(pod.getSpec()).stream()
+                .flatMap(pvc -> Lookup.find(api.persistentVolumeClaims(), namespace, pvc).stream())
                 .flatMap(pvc -> Stream.ofNullable(pvc.getSpec().getVolumeName()))
                 .flatMap(name ->
                         Stream.ofNullable(api.persistentVolumes().withName(name).get()))
                 .toList();
         boolean hasPodRules = pod.getSpec().getAffinity() != null
                 || !pod.getSpec().getTopologySpreadConstraints().isEmpty();
-        List<Pod> neighbours = !hasPodRules
-                ? List.of()
-                : api.pods().inNamespace(namespace).list().getItems().stream()
-                        .filter(other -> !Pods.name(other).equals(Pods.name(pod)))
-                        .toList();
+        List<Pod> neighbours = new ArrayList<>(hasPodRules ? Lookup.list(api.pods(), namespace, "") : List.of());
+        neighbours.removeIf(other -> Pods.name(other).equals(Pods.name(pod)));
         return new Placement(pod, volumes, nodes, neighbours, node -> Nodes.podsOn(kubernetes, Pods.name(node)));
     }
 
@@ -94,14 +92,13 @@ public record Placement(
         if (isPinnedToNode()) {
             return Optional.empty();
         }
-        List<Volume> own = pod.getSpec().getVolumes();
-        boolean hasPvc = own.stream().anyMatch(volume -> volume.getPersistentVolumeClaim() != null);
+        boolean hasPvc = !Pods.pvcNames(pod.getSpec()).isEmpty();
         for (PersistentVolume volume : volumes) {
             if (volume.getSpec().getHostPath() != null && volume.getSpec().getNodeAffinity() == null) {
                 return Optional.of(Pods.name(volume));
             }
         }
-        return own.stream()
+        return pod.getSpec().getVolumes().stream()
                 .filter(volume -> !hasPvc && volume.getHostPath() != null && mayHoldData(volume))
                 .map(Volume::getName)
                 .findFirst();
@@ -118,18 +115,18 @@ public record Placement(
     /** Whether the pod's node selector and affinity match only its current node. */
     private boolean isPinnedToNode() {
         boolean hasRules = !pod.getSpec().getNodeSelector().isEmpty() || requiredNodes(pod) != null;
-        String current = pod.getSpec().getNodeName();
-        return hasRules
-                && nodes.stream()
-                        .allMatch(
-                                node -> isSelected(pod, node) == Pods.name(node).equals(current));
+        return hasRules && nodes.stream().allMatch(node -> isSelected(pod, node) == isCurrent(node));
+    }
+
+    private boolean isCurrent(Node node) {
+        return Pods.name(node).equals(pod.getSpec().getNodeName());
     }
 
     /** Why no other node can take the pod. Completes a sentence that starts with the pod's name. */
     public Optional<String> whyUnschedulable() {
         List<String> reasons = new ArrayList<>();
         for (Node node : nodes) {
-            if (!Pods.name(node).equals(pod.getSpec().getNodeName())) {
+            if (!isCurrent(node)) {
                 Optional<String> reason = whyUnfit(node);
                 if (reason.isEmpty()) {
                     return Optional.empty();
@@ -171,10 +168,9 @@ public record Placement(
     }
 
     private static @Nullable NodeSelector requiredNodes(Pod pod) {
-        return Optional.ofNullable(pod.getSpec().getAffinity())
-                .map(Affinity::getNodeAffinity)
-                .map(NodeAffinity::getRequiredDuringSchedulingIgnoredDuringExecution)
-                .orElse(null);
+        Affinity all = pod.getSpec().getAffinity();
+        NodeAffinity affinity = all == null ? null : all.getNodeAffinity();
+        return affinity == null ? null : affinity.getRequiredDuringSchedulingIgnoredDuringExecution();
     }
 
     private static boolean reaches(Node node, PersistentVolume volume) {
@@ -190,16 +186,14 @@ public record Placement(
     }
 
     private Optional<String> brokenPodRule(Node node) {
-        List<PodAffinityTerm> apart = affinity(Affinity::getPodAntiAffinity)
-                .map(PodAntiAffinity::getRequiredDuringSchedulingIgnoredDuringExecution)
-                .orElse(List.of());
-        List<PodAffinityTerm> together = affinity(Affinity::getPodAffinity)
-                .map(PodAffinity::getRequiredDuringSchedulingIgnoredDuringExecution)
-                .orElse(List.of());
-        if (apart.stream().anyMatch(term -> count(term.getLabelSelector(), term.getTopologyKey(), node) > 0)) {
+        Affinity affinity = requireNonNullElse(pod.getSpec().getAffinity(), new Affinity());
+        PodAntiAffinity apart = requireNonNullElse(affinity.getPodAntiAffinity(), new PodAntiAffinity());
+        PodAffinity together = requireNonNullElse(affinity.getPodAffinity(), new PodAffinity());
+        Predicate<PodAffinityTerm> hasMatch = term -> count(term.getLabelSelector(), term.getTopologyKey(), node) > 0;
+        if (apart.getRequiredDuringSchedulingIgnoredDuringExecution().stream().anyMatch(hasMatch)) {
             return Optional.of("is ruled out by the pod's anti-affinity");
-        } else if (together.stream()
-                .anyMatch(term -> count(term.getLabelSelector(), term.getTopologyKey(), node) == 0)) {
+        } else if (!together.getRequiredDuringSchedulingIgnoredDuringExecution().stream()
+                .allMatch(hasMatch)) {
             return Optional.of("does not satisfy the pod's required pod affinity");
         }
         return pod.getSpec().getTopologySpreadConstraints().stream()
@@ -215,9 +209,7 @@ public record Placement(
         long fewest = nodes.stream()
                 .filter(each -> Pods.label(each, key).isPresent())
                 .filter(each -> "Ignore".equals(spread.getNodeAffinityPolicy()) || isSelected(pod, each))
-                .filter(each -> !honoursTaints
-                        || (untolerated(pod, each).isEmpty()
-                                && !Pods.name(each).equals(pod.getSpec().getNodeName())))
+                .filter(each -> !honoursTaints || (untolerated(pod, each).isEmpty() && !isCurrent(each)))
                 .mapToLong(each -> count(spread.getLabelSelector(), key, each))
                 .min()
                 .orElse(0);
@@ -266,9 +258,5 @@ public record Placement(
         }
         sum.values().removeIf(amount -> amount.signum() == 0);
         return sum;
-    }
-
-    private <T> Optional<T> affinity(Function<Affinity, T> kind) {
-        return Optional.ofNullable(pod.getSpec().getAffinity()).map(kind);
     }
 }

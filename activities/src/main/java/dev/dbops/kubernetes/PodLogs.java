@@ -50,6 +50,6 @@ public final class PodLogs {
 
     /** The kubectl logs command for the container, in quotes. */
     public static String command(Pod pod, String container) {
-        return "'kubectl logs -n " + pod.getMetadata().getNamespace() + " " + Pods.name(pod) + " -c " + container + "'";
+        return "'kubectl logs -n " + Pods.namespace(pod) + " " + Pods.name(pod) + " -c " + container + "'";
     }
 }

@@ -4,20 +4,28 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.dbops.time.Durations;
 import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerState;
+import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStateWaiting;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.ObjectReference;
+import io.fabric8.kubernetes.api.model.ObjectReferenceBuilder;
+import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodStatus;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Reads a pod's status. */
+/** Reads a pod's status, and the metadata of any object. */
 public final class Pods {
     private static final Set<String> CANNOT_START = Set.of(
             "ErrImagePull",
@@ -38,16 +46,45 @@ public final class Pods {
         return object.getMetadata().getName();
     }
 
+    public static List<String> names(List<? extends HasMetadata> objects) {
+        return objects.stream().map(Pods::name).toList();
+    }
+
+    public static String namespace(HasMetadata object) {
+        return object.getMetadata().getNamespace();
+    }
+
+    public static String uid(HasMetadata object) {
+        return object.getMetadata().getUid();
+    }
+
+    public static ObjectReference referenceTo(HasMetadata object) {
+        return new ObjectReferenceBuilder()
+                .withApiVersion(object.getApiVersion())
+                .withKind(object.getKind())
+                .withNamespace(namespace(object))
+                .withName(name(object))
+                .withUid(uid(object))
+                .build();
+    }
+
+    public static Optional<OwnerReference> controller(HasMetadata object) {
+        return object.getMetadata().getOwnerReferences().stream()
+                .filter(owner -> Boolean.TRUE.equals(owner.getController()))
+                .findFirst();
+    }
+
+    public static boolean finished(Pod pod) {
+        return String.valueOf(status(pod).getPhase()).matches("Succeeded|Failed");
+    }
+
     public static boolean terminating(Pod pod) {
         return pod.getMetadata().getDeletionTimestamp() != null;
     }
 
     public static boolean ready(Pod pod) {
-        return !terminating(pod)
-                && condition(pod, "Ready")
-                        .map(PodCondition::getStatus)
-                        .orElse("")
-                        .equals("True");
+        String status = condition(pod, "Ready").map(PodCondition::getStatus).orElse("");
+        return !terminating(pod) && status.equals("True");
     }
 
     public static boolean running(Pod pod, String container) {
@@ -77,24 +114,21 @@ public final class Pods {
     }
 
     public static boolean markedHung(Pod pod) {
-        return annotation(pod, HUNG).filter("true"::equals).isPresent();
+        return hasAnnotation(pod, HUNG, "true");
     }
 
     /** Whether the pod's Ready condition has been false since the kubelet first set it. */
     public static boolean neverReady(Pod pod) {
-        Optional<Instant> changed = readinessChanged(pod);
-        String started = pod.getStatus() == null ? null : pod.getStatus().getStartTime();
-        return !ready(pod)
-                && (changed.isEmpty()
-                        || (started != null
-                                && !changed.get().isAfter(Instant.parse(started).plusSeconds(1))));
+        Instant changed = readinessChanged(pod).orElse(null);
+        String started = status(pod).getStartTime();
+        boolean sinceStart = changed == null
+                || (started != null && !changed.isAfter(Instant.parse(started).plusSeconds(1)));
+        return !ready(pod) && sinceStart;
     }
 
     public static boolean readyFor(Pod pod, Duration time) {
-        return ready(pod)
-                && readinessChanged(pod)
-                        .filter(since -> since.plus(time).isAfter(Instant.now()))
-                        .isEmpty();
+        Instant since = readinessChanged(pod).orElse(Instant.EPOCH);
+        return ready(pod) && !since.plus(time).isAfter(Instant.now());
     }
 
     /** Empty until the container has ended. */
@@ -110,6 +144,19 @@ public final class Pods {
                 .filter(container -> container.getName().equals(name))
                 .findFirst()
                 .orElse(pod.getSpec().getContainers().get(0));
+    }
+
+    /** The init containers, then the others. */
+    public static List<Container> allContainers(PodSpec pod) {
+        return Stream.concat(pod.getInitContainers().stream(), pod.getContainers().stream())
+                .toList();
+    }
+
+    public static List<String> pvcNames(PodSpec pod) {
+        return pod.getVolumes().stream()
+                .flatMap(volume -> Stream.ofNullable(volume.getPersistentVolumeClaim()))
+                .map(pvc -> pvc.getClaimName())
+                .toList();
     }
 
     /** The mount that contains an absolute path. */
@@ -153,6 +200,14 @@ public final class Pods {
         return Optional.ofNullable(object.getMetadata().getAnnotations()).map(annotations -> annotations.get(key));
     }
 
+    public static boolean hasLabel(HasMetadata object, String key, String value) {
+        return label(object, key).equals(Optional.of(value));
+    }
+
+    public static boolean hasAnnotation(HasMetadata object, String key, String value) {
+        return annotation(object, key).equals(Optional.of(value));
+    }
+
     private static Optional<String> cannotStart(ContainerStatus status) {
         ContainerStateWaiting waiting = status.getState().getWaiting();
         if (waiting != null && waiting.getReason() != null && CANNOT_START.contains(waiting.getReason())) {
@@ -180,23 +235,29 @@ public final class Pods {
     }
 
     private static Optional<PodCondition> condition(Pod pod, String type) {
-        return pod.getStatus() == null
-                ? Optional.empty()
-                : pod.getStatus().getConditions().stream()
-                        .filter(condition -> type.equals(condition.getType()))
-                        .findFirst();
+        return status(pod).getConditions().stream()
+                .filter(condition -> type.equals(condition.getType()))
+                .findFirst();
     }
 
     public static Stream<ContainerStatus> statuses(Pod pod) {
-        return pod.getStatus() == null
-                ? Stream.empty()
-                : Stream.concat(
-                                pod.getStatus().getInitContainerStatuses().stream(),
-                                pod.getStatus().getContainerStatuses().stream())
-                        .filter(status -> status.getState() != null);
+        PodStatus all = status(pod);
+        return Stream.concat(all.getInitContainerStatuses().stream(), all.getContainerStatuses().stream())
+                .filter(status -> status.getState() != null);
     }
 
-    private static Stream<ContainerStatus> statuses(Pod pod, String container) {
+    public static Stream<ContainerStatus> statuses(Pod pod, String container) {
         return statuses(pod).filter(status -> status.getName().equals(container));
+    }
+
+    /** How the container terminated, now or else before its last restart. */
+    public static Optional<ContainerStateTerminated> lastExit(ContainerStatus status) {
+        return Optional.ofNullable(status.getState())
+                .map(ContainerState::getTerminated)
+                .or(() -> Optional.ofNullable(status.getLastState()).map(ContainerState::getTerminated));
+    }
+
+    private static PodStatus status(Pod pod) {
+        return requireNonNullElse(pod.getStatus(), new PodStatus());
     }
 }

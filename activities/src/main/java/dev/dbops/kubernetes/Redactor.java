@@ -80,9 +80,8 @@ public final class Redactor {
     private static Optional<String> lastOf(String output, Function<String, Optional<String>> harmless) {
         List<String> lines = output.lines().toList();
         List<String> last = new ArrayList<>();
-        for (int index = lines.size() - 1;
-                index >= Math.max(0, lines.size() - LINES_READ) && last.size() < MOST_LINES;
-                index--) {
+        int first = Math.max(0, lines.size() - LINES_READ);
+        for (int index = lines.size() - 1; index >= first && last.size() < MOST_LINES; index--) {
             harmless.apply(lines.get(index))
                     .filter(text -> !last.contains(text))
                     .ifPresent(text -> last.add(0, text));
@@ -103,9 +102,8 @@ public final class Redactor {
         for (Found found : phrasesIn(line)) {
             if (found.match().start() >= end) {
                 // After an unexplained quotation mark, what looks like a phrase may be part of a value.
-                maybeData |= MAY_OPEN_DATA
-                        .matcher(line.substring(end, found.match().start()))
-                        .find();
+                String skipped = line.substring(end, found.match().start());
+                maybeData |= MAY_OPEN_DATA.matcher(skipped).find();
                 shown.add(found.phrase().render(found.match(), !maybeData));
                 maybeData |= found.phrase().parts().contains(ErrorPhrase.Part.DATA);
                 fatal |= found.phrase().fatal();

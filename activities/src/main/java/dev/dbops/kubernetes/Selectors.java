@@ -1,6 +1,6 @@
 package dev.dbops.kubernetes;
 
-import static java.util.Objects.requireNonNullElse;
+import static com.google.common.base.Strings.nullToEmpty;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LabelSelector;
@@ -32,17 +32,16 @@ public final class Selectors {
     }
 
     static boolean hasLabels(HasMetadata object, Map<String, String> labels) {
-        return labels.entrySet().stream()
-                .allMatch(label -> Pods.label(object, label.getKey()).equals(Optional.of(label.getValue())));
+        return labels.entrySet().stream().allMatch(label -> Pods.hasLabel(object, label.getKey(), label.getValue()));
     }
 
     static boolean tolerates(Pod pod, Taint taint) {
+        String value = nullToEmpty(taint.getValue());
         return pod.getSpec().getTolerations().stream()
                 .anyMatch(toleration -> isAnyOr(toleration.getEffect(), taint.getEffect())
                         && isAnyOr(toleration.getKey(), taint.getKey())
                         && ("Exists".equals(toleration.getOperator())
-                                || requireNonNullElse(toleration.getValue(), "")
-                                        .equals(requireNonNullElse(taint.getValue(), ""))));
+                                || value.equals(nullToEmpty(toleration.getValue()))));
     }
 
     private static boolean isAnyOr(@Nullable String stated, String actual) {

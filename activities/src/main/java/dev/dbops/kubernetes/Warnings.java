@@ -69,15 +69,13 @@ public final class Warnings {
     /** The object's Events, oldest first. Within one second, a failure is assumed to precede a success. */
     private static List<Event> about(KubernetesClient api, HasMetadata object) {
         try {
-            var events = api.v1().events().inNamespace(object.getMetadata().getNamespace());
-            return events.withField("involvedObject.uid", object.getMetadata().getUid()).list().getItems().stream()
+            var events = api.v1().events().inNamespace(Pods.namespace(object));
+            return events.withField("involvedObject.uid", Pods.uid(object)).list().getItems().stream()
                     .sorted(Comparator.comparing((Event event) -> String.valueOf(event.getLastTimestamp()))
                             .thenComparing(event -> String.valueOf(event.getReason())))
                     .toList();
         } catch (KubernetesClientException failure) {
-            if (!Faults.hasCode(failure, 403)) {
-                throw failure;
-            }
+            Faults.rethrowUnless(failure, 403);
             return List.of();
         }
     }

@@ -18,7 +18,6 @@ import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Taint;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -38,8 +37,7 @@ public final class CordonWatcher implements AutoCloseable {
         this.clusters = clusters;
         this.start = start;
         String what = "the nodes for " + ANNOTATION + " (" + RbacRules.NODES.chartValue() + ")";
-        informers.watch(
-                clusters.kubernetes().api().nodes(), what, this::consider, node -> handled.remove(Pods.name(node)));
+        informers.watch(clusters.api().nodes(), what, this::consider, node -> handled.remove(Pods.name(node)));
     }
 
     private void consider(Node node) {
@@ -50,7 +48,7 @@ public final class CordonWatcher implements AutoCloseable {
         }
         informers.attempt("move the primaries off " + name, () -> {
             for (ClusterRef cluster : new DatabasesOnNode(clusters, name).find()) {
-                if (asks(cluster)) {
+                if (optsIn(cluster)) {
                     move(cluster, name, cordon);
                 }
             }
@@ -61,16 +59,16 @@ public final class CordonWatcher implements AutoCloseable {
     private static @Nullable String cordonOf(Node node) {
         for (Taint taint : Nodes.cordoned(node) ? node.getSpec().getTaints() : List.<Taint>of()) {
             if (taint.getKey().equals(Nodes.CORDON_TAINT)) {
-                return node.getMetadata().getUid() + " " + taint.getTimeAdded();
+                return Pods.uid(node) + " " + taint.getTimeAdded();
             }
         }
         return null;
     }
 
-    private boolean asks(ClusterRef cluster) {
+    private boolean optsIn(ClusterRef cluster) {
         try {
             return clusters.resources(cluster).stream()
-                    .anyMatch(resource -> Pods.annotation(resource, ANNOTATION).equals(Optional.of("auto")));
+                    .anyMatch(resource -> Pods.hasAnnotation(resource, ANNOTATION, "auto"));
         } catch (Refusal unreadable) {
             informers.warn("tell whether " + cluster + " has " + ANNOTATION, unreadable);
             return false;
@@ -80,11 +78,10 @@ public final class CordonWatcher implements AutoCloseable {
     /** Ignores the maintenance window, since whoever cordoned the node will not wait for it. */
     private void move(ClusterRef cluster, String node, String cordon) {
         Options options = Options.DEFAULT.withReason(node + " was cordoned").withHolds(Holds.NONE.withNow(true));
-        start.once(
-                "evacuate-" + Ascii.truncate(cluster.name(), LONGEST_NAME, "") + "-"
-                        + Digests.sha256(cluster + " " + cordon).substring(0, 12),
-                new EvacuateRequest(Target.of(cluster.namespace(), cluster.name()), options, node, true),
-                ANNOTATION);
+        String hash = Digests.sha256(cluster + " " + cordon).substring(0, 12);
+        String id = "evacuate-" + Ascii.truncate(cluster.name(), LONGEST_NAME, "") + "-" + hash;
+        Target target = Target.of(cluster.namespace(), cluster.name());
+        start.once(id, new EvacuateRequest(target, options, node, true), ANNOTATION);
     }
 
     @Override

@@ -33,8 +33,8 @@ record DatabasesOnNode(Clusters clusters, String node) {
         Clusters finder = clusters.withCache();
         Map<String, Pod> onePerOwner = new HashMap<>();
         for (Pod pod : Nodes.podsOn(clusters.kubernetes(), node)) {
-            String namespace = pod.getMetadata().getNamespace();
-            ownerOf(pod).ifPresent(owner -> onePerOwner.putIfAbsent(namespace + "/" + owner.getUid(), pod));
+            String namespace = Pods.namespace(pod);
+            Pods.controller(pod).ifPresent(owner -> onePerOwner.putIfAbsent(namespace + "/" + owner.getUid(), pod));
         }
         Set<ClusterRef> candidates = new TreeSet<>(Clusters.ORDER);
         onePerOwner.values().forEach(pod -> clusterOf(finder, pod).ifPresent(candidates::add));
@@ -52,13 +52,13 @@ record DatabasesOnNode(Clusters clusters, String node) {
         return Nodes.podsOn(clusters.kubernetes(), node).stream()
                 .filter(pod -> !Pods.terminating(pod) && hasPvc(pod.getSpec()) && !Storage.declaredStateless(pod))
                 .filter(pod -> !isManaged(pod))
-                .map(pod -> pod.getMetadata().getNamespace() + "/" + Pods.name(pod))
+                .map(pod -> Pods.namespace(pod) + "/" + Pods.name(pod))
                 .sorted()
                 .toList();
     }
 
     private boolean isManaged(Pod pod) {
-        OwnerReference owner = ownerOf(pod).orElse(null);
+        OwnerReference owner = Pods.controller(pod).orElse(null);
         return owner != null
                 && (owner.getApiVersion().matches("(apps|batch)/v1")
                         || clusterOf(clusters, pod).filter(clusters::exists).isPresent());
@@ -67,8 +67,8 @@ record DatabasesOnNode(Clusters clusters, String node) {
     /** Whether an operator's Cluster of this name itself owns a pod on the node. */
     boolean ownsPod(ClusterRef cluster) {
         return Nodes.podsOn(clusters.kubernetes(), node).stream()
-                .filter(pod -> pod.getMetadata().getNamespace().equals(cluster.namespace()))
-                .flatMap(pod -> ownerOf(pod).stream())
+                .filter(pod -> Pods.namespace(pod).equals(cluster.namespace()))
+                .flatMap(pod -> Pods.controller(pod).stream())
                 .anyMatch(owner ->
                         owner.getKind().equals(CLUSTER) && owner.getName().equals(cluster.name()));
     }
@@ -97,9 +97,9 @@ record DatabasesOnNode(Clusters clusters, String node) {
 
     /** An operator's pods are owned by its Cluster, whatever labels they inherit, or else labelled with that name. */
     private Optional<ClusterRef> clusterOf(Clusters finder, Pod pod) {
-        OwnerReference owner = ownerOf(pod).orElseThrow();
-        String namespace = pod.getMetadata().getNamespace();
-        var apps = clusters.kubernetes().api().apps();
+        OwnerReference owner = Pods.controller(pod).orElseThrow();
+        String namespace = Pods.namespace(pod);
+        var apps = clusters.api().apps();
         if (owner.getApiVersion().matches("(batch/)?v1") || owner.getKind().equals("DaemonSet")) {
             return Optional.empty();
         } else if (owner.getKind().equals(CLUSTER)) {
@@ -115,12 +115,6 @@ record DatabasesOnNode(Clusters clusters, String node) {
     }
 
     private static boolean hasPvc(PodSpec pod) {
-        return pod.getVolumes().stream().anyMatch(volume -> volume.getPersistentVolumeClaim() != null);
-    }
-
-    private static Optional<OwnerReference> ownerOf(Pod pod) {
-        return pod.getMetadata().getOwnerReferences().stream()
-                .filter(owner -> Boolean.TRUE.equals(owner.getController()))
-                .findFirst();
+        return !Pods.pvcNames(pod).isEmpty();
     }
 }

@@ -2,6 +2,7 @@ package dev.dbops.node;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.dbops.attempt.Faults;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Names;
 import dev.dbops.component.ComponentState;
@@ -23,7 +24,6 @@ import dev.dbops.spi.ManagedComponent.SwitchesOverOnCordon;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
-import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +43,8 @@ public record LiveNodeActivities(Clusters clusters) implements NodeActivities, M
         named(allNodes(), node);
         try {
             Patch.dryRun(
-                    api().nodes().withName(node), patch -> patch.at("/spec").put("unschedulable", true));
+                    clusters.api().nodes().withName(node),
+                    patch -> patch.at("/spec").put("unschedulable", true));
         } catch (Refusal forbidden) {
             throw new Refusal(forbidden.getMessage() + "; the chart's value " + RbacRules.NODES.chartValue()
                     + " lets a worker cordon");
@@ -96,12 +97,10 @@ public record LiveNodeActivities(Clusters clusters) implements NodeActivities, M
     /** Removes another drain's annotation, so that cancelling that drain does not uncordon the node during this one. */
     @Override
     public void cordon(String name, String drain) {
-        Patch.merge(api().nodes().withName(name), (node, patch) -> {
+        Patch.merge(clusters.api().nodes().withName(name), (node, patch) -> {
             if (!Nodes.cordoned(node)) {
                 patch.annotate(CORDONED_BY, drain).at("/spec").put("unschedulable", true);
-            } else if (Pods.annotation(node, CORDONED_BY)
-                    .filter(other -> !other.equals(drain))
-                    .isPresent()) {
+            } else if (!Pods.annotation(node, CORDONED_BY).orElse(drain).equals(drain)) {
                 patch.annotate(CORDONED_BY, null);
             }
         });
@@ -109,8 +108,8 @@ public record LiveNodeActivities(Clusters clusters) implements NodeActivities, M
 
     @Override
     public boolean release(String name, String drain, boolean uncordon) {
-        return Nodes.cordoned(Patch.merge(api().nodes().withName(name), (node, patch) -> {
-            if (Pods.annotation(node, CORDONED_BY).equals(Optional.of(drain))) {
+        return Nodes.cordoned(Patch.merge(clusters.api().nodes().withName(name), (node, patch) -> {
+            if (Pods.hasAnnotation(node, CORDONED_BY, drain)) {
                 patch.annotate(CORDONED_BY, null);
                 if (uncordon && Writers.of(node, "spec", "unschedulable").isEmpty()) {
                     patch.at("/spec").putNull("unschedulable");
@@ -126,12 +125,12 @@ public record LiveNodeActivities(Clusters clusters) implements NodeActivities, M
         List<MembersOnNode.Entry> found = new ArrayList<>();
         for (ManagedComponent component : clusters.find(cluster).components()) {
             ComponentState state = component.read(clusters.kubernetes(), cluster);
-            onNode.podsOf(component, state).forEach(pod -> found.add(resident(component, state, pod, nodes)));
+            onNode.podsOf(component, state).forEach(pod -> found.add(describe(component, state, pod, nodes)));
         }
         return new MembersOnNode(node, Nodes.cordoned(named(nodes, node)), found);
     }
 
-    private MembersOnNode.Entry resident(ManagedComponent component, ComponentState state, Pod pod, List<Node> nodes) {
+    private MembersOnNode.Entry describe(ManagedComponent component, ComponentState state, Pod pod, List<Node> nodes) {
         Pod next = Rescheduling.successor(state, pod);
         Placement placement = Placement.read(clusters.kubernetes(), next, nodes);
         Optional<String> whyUnschedulable;
@@ -156,26 +155,20 @@ public record LiveNodeActivities(Clusters clusters) implements NodeActivities, M
 
     private List<Node> allNodes() {
         try {
-            return api().nodes().list().getItems();
+            return clusters.api().nodes().list().getItems();
         } catch (KubernetesClientException failure) {
-            if (failure.getCode() != 403) {
-                throw failure;
-            }
+            Faults.rethrowUnless(failure, 403);
             throw new Refusal("the worker may not list nodes; the chart's value " + RbacRules.NODES.chartValue()
                     + " grants the RBAC permissions for a drain");
         }
     }
 
     private static Node named(List<Node> nodes, String name) {
-        List<String> names = nodes.stream().map(Pods::name).toList();
+        List<String> names = Pods.names(nodes);
         if (!names.contains(name)) {
             throw new Refusal("there is no node " + name + "; nodes: "
                     + Names.list(names.stream().limit(MOST_CHOICES).toList()));
         }
         return nodes.get(names.indexOf(name));
-    }
-
-    private KubernetesClient api() {
-        return clusters.kubernetes().api();
     }
 }

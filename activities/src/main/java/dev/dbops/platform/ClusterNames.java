@@ -4,9 +4,11 @@ import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.LabelSelector;
+import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -57,10 +59,9 @@ public record ClusterNames(List<HasMetadata> workloads) {
 
     /** StatefulSets, then Deployments. A null namespace means all. */
     public static List<HasMetadata> selected(KubernetesClient api, @Nullable String namespace, String selector) {
-        return Stream.<HasMetadata>concat(
-                        Lookup.list(api.apps().statefulSets(), namespace, selector).stream(),
-                        Lookup.list(api.apps().deployments(), namespace, selector).stream())
-                .toList();
+        List<HasMetadata> found = new ArrayList<>(Lookup.list(api.apps().statefulSets(), namespace, selector));
+        found.addAll(Lookup.list(api.apps().deployments(), namespace, selector));
+        return found;
     }
 
     /** Empty if the value is too long for a label. */
@@ -97,7 +98,7 @@ public record ClusterNames(List<HasMetadata> workloads) {
     /** The workloads with this cluster name, else the workload of this name, else the only one with this release label. */
     public List<HasMetadata> called(String name) {
         List<Predicate<HasMetadata>> rules = List.of(
-                each -> Pods.label(each, INSTANCE).equals(Optional.of(name)),
+                each -> Pods.hasLabel(each, INSTANCE, name),
                 each -> Pods.label(each, INSTANCE).isEmpty() && clusterOf(each).equals(name),
                 each -> Pods.label(each, INSTANCE).isEmpty() && Pods.name(each).equals(name));
         for (Predicate<HasMetadata> rule : rules) {
@@ -112,7 +113,7 @@ public record ClusterNames(List<HasMetadata> workloads) {
     /** The workloads with this release label, except any that Helm installed under another release name. */
     public List<HasMetadata> labelledRelease(String name) {
         return withoutInstance()
-                .filter(each -> Pods.label(each, RELEASE).equals(Optional.of(name))
+                .filter(each -> Pods.hasLabel(each, RELEASE, name)
                         && Pods.annotation(each, INSTALLED_AS).orElse(name).equals(name))
                 .toList();
     }
@@ -131,9 +132,9 @@ public record ClusterNames(List<HasMetadata> workloads) {
     /** A release name is used as a cluster name only if no unrelated workload already goes by it. */
     private boolean isFree(String release) {
         return workloads.stream()
+                .filter(other -> !helmRelease(other).equals(Optional.of(release)))
                 .noneMatch(other ->
-                        Pods.label(other, INSTANCE).orElse(Pods.name(other)).equals(release)
-                                && !helmRelease(other).equals(Optional.of(release)));
+                        Pods.label(other, INSTANCE).orElse(Pods.name(other)).equals(release));
     }
 
     private Stream<HasMetadata> withoutInstance() {
@@ -159,5 +160,11 @@ public record ClusterNames(List<HasMetadata> workloads) {
         return workload instanceof StatefulSet set
                 ? set.getSpec().getSelector()
                 : ((Deployment) workload).getSpec().getSelector();
+    }
+
+    public static PodSpec podSpec(HasMetadata workload) {
+        return workload instanceof StatefulSet set
+                ? set.getSpec().getTemplate().getSpec()
+                : ((Deployment) workload).getSpec().getTemplate().getSpec();
     }
 }

@@ -19,11 +19,13 @@ import dev.dbops.spi.ManagedCluster;
 import dev.dbops.spi.ManagedComponent;
 import dev.dbops.spi.Platform;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Finds a cluster by name, on whichever platform runs it. */
 public final class Clusters {
@@ -52,7 +54,11 @@ public final class Clusters {
         return kubernetes;
     }
 
-    /** See {@link Platform#remembering}. */
+    public KubernetesClient api() {
+        return kubernetes.api();
+    }
+
+    /** See {@link Platform#withCache}. */
     public Clusters withCache() {
         return new Clusters(
                 kubernetes, platforms.stream().map(Platform::withCache).toList());
@@ -97,19 +103,21 @@ public final class Clusters {
 
     private ManagedCluster search(ClusterRef cluster) {
         // An operator's workloads may be labelled with its cluster's name too, so plain workloads are tried last.
+        Platform plain = platforms.get(platforms.size() - 1);
         List<ManagedCluster> operated = platforms.subList(0, platforms.size() - 1).stream()
                 .flatMap(platform -> platform.find(cluster).stream())
                 .toList();
         if (operated.isEmpty()) {
-            return platforms
-                    .get(platforms.size() - 1)
-                    .find(cluster)
+            return plain.find(cluster)
                     .orElseThrow(() -> new Refusal("there is no cluster " + cluster.name() + " in namespace "
                             + cluster.namespace() + "; clusters there: " + Names.list(choices(cluster.namespace()))));
         }
+        Predicate<HasMetadata> ignored = resource -> Pods.hasAnnotation(resource, IGNORE, "true");
         List<ManagedCluster> wanted = operated.size() == 1
                 ? operated
-                : operated.stream().filter(each -> !isIgnored(each)).toList();
+                : operated.stream()
+                        .filter(each -> each.resources().stream().noneMatch(ignored))
+                        .toList();
         if (wanted.size() != 1) {
             throw new Refusal(cluster + " is the name of a cluster of "
                     + operated.stream().map(ManagedCluster::platform).collect(joining(" and of "))
@@ -118,16 +126,10 @@ public final class Clusters {
         return wanted.get(0);
     }
 
-    private static boolean isIgnored(ManagedCluster cluster) {
-        return cluster.resources().stream()
-                .anyMatch(each -> Pods.annotation(each, IGNORE).equals(Optional.of("true")));
-    }
-
     /** Sorted by namespace and name. A worker limited to some namespaces lists each, as it may lack cluster-wide permissions. */
     public List<ClusterRef> select(Selection selection) {
-        return select(
-                selection.namespace() == null ? kubernetes.namespaces() : List.of(selection.namespace()),
-                selection.selector());
+        String namespace = selection.namespace();
+        return select(namespace == null ? kubernetes.namespaces() : List.of(namespace), selection.selector());
     }
 
     /** An empty list means all namespaces, and an empty selector matches every cluster. */
@@ -155,15 +157,12 @@ public final class Clusters {
 
     /** The cluster and component to which this workload corresponds. */
     public Optional<Target> targetOf(HasMetadata workload) {
-        String uid = workload.getMetadata().getUid();
+        String uid = Pods.uid(workload);
         return platforms.stream()
                 .flatMap(platform -> platform.deployedAs(workload).stream())
                 .flatMap(cluster -> search(cluster).components().stream()
-                        .filter(component -> uid.equals(component
-                                .read(kubernetes, cluster)
-                                .resource()
-                                .getMetadata()
-                                .getUid()))
+                        .filter(component -> uid.equals(
+                                Pods.uid(component.read(kubernetes, cluster).resource())))
                         .map(component -> Target.of(cluster.namespace(), cluster.name(), component.name())))
                 .findFirst();
     }

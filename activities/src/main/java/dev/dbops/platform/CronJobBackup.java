@@ -89,12 +89,8 @@ final class CronJobBackup implements BackupMethod {
     /** Two operations that waited for the same backup get the same name, so they share one Job instead of both writing the dump. */
     @Override
     public String nextName() {
-        return BackupMethods.name(
-                cronJob,
-                all().filter(job -> !runs(job))
-                        .map(job -> job.getMetadata().getUid())
-                        .sorted()
-                        .collect(joining()));
+        Stream<String> ended = all().filter(job -> !runs(job)).map(Pods::uid);
+        return BackupMethods.name(cronJob, ended.sorted().collect(joining()));
     }
 
     /** Throws a transient error if another backup has started since the name was chosen. */
@@ -145,6 +141,7 @@ final class CronJobBackup implements BackupMethod {
 
     private Job create(String name, CronJobSchedule schedule) {
         JobTemplateSpec template = schedule.cronJob().getSpec().getJobTemplate();
+        int ttl = requireNonNullElse(template.getSpec().getTtlSecondsAfterFinished(), 0);
         Job job = new JobBuilder()
                 .withMetadata(template.getMetadata())
                 .editOrNewMetadata()
@@ -154,9 +151,7 @@ final class CronJobBackup implements BackupMethod {
                 .withOwnerReferences(schedule.owners())
                 .endMetadata()
                 .withNewSpecLike(template.getSpec())
-                .withTtlSecondsAfterFinished(Math.max(
-                        KEEP_AT_LEAST_SECONDS,
-                        requireNonNullElse(template.getSpec().getTtlSecondsAfterFinished(), 0)))
+                .withTtlSecondsAfterFinished(Math.max(KEEP_AT_LEAST_SECONDS, ttl))
                 .endSpec()
                 .build();
         return jobs().resource(job).create();
@@ -222,10 +217,8 @@ final class CronJobBackup implements BackupMethod {
         var cronJobs = api.batch().v1().cronjobs().inNamespace(namespace);
         CronJob found = cronJobs.withName(cronJob).get();
         if (found == null) {
-            List<String> names =
-                    cronJobs.list().getItems().stream().map(Pods::name).toList();
             throw new Refusal(BackupMethods.ANNOTATION + " names " + title() + ", which does not exist; CronJobs in "
-                    + namespace + ": " + Names.list(names));
+                    + namespace + ": " + Names.list(Pods.names(cronJobs.list().getItems())));
         }
         return new CronJobSchedule(api, found);
     }
@@ -237,7 +230,7 @@ final class CronJobBackup implements BackupMethod {
     /** The CronJob's Jobs, whether created by its schedule, by kubectl create job --from, or by dbops. */
     private Stream<Job> all() {
         return jobs().list().getItems().stream()
-                .filter(job -> Pods.label(job, LABEL).equals(Optional.of(cronJob))
+                .filter(job -> Pods.hasLabel(job, LABEL, cronJob)
                         || job.getMetadata().getOwnerReferences().stream()
                                 .anyMatch(owner -> owner.getKind().equals("CronJob")
                                         && owner.getName().equals(cronJob)));
@@ -282,10 +275,9 @@ final class CronJobBackup implements BackupMethod {
     private static Optional<ContainerStatus> failedContainer(Pod pod) {
         return Pods.statuses(pod)
                 .filter(status -> status.getState().getRunning() == null)
-                .filter(status -> Stream.of(status.getState(), status.getLastState())
-                        .filter(state -> state != null && state.getTerminated() != null)
-                        .limit(1)
-                        .anyMatch(state -> state.getTerminated().getExitCode() != 0))
+                .filter(status -> Pods.lastExit(status)
+                        .filter(exit -> exit.getExitCode() != 0)
+                        .isPresent())
                 .findFirst();
     }
 }

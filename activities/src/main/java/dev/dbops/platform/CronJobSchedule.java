@@ -6,7 +6,6 @@ import dev.dbops.kubernetes.Jobs;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.ObjectReference;
-import io.fabric8.kubernetes.api.model.ObjectReferenceBuilder;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.OwnerReferenceBuilder;
 import io.fabric8.kubernetes.api.model.batch.v1.CronJob;
@@ -15,9 +14,9 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * Stops a CronJob from starting a backup while ours runs. Its concurrencyPolicy counts only the Jobs in status.active, so ours
@@ -38,14 +37,14 @@ record CronJobSchedule(KubernetesClient api, CronJob cronJob) {
                         .withApiVersion("batch/v1")
                         .withKind("CronJob")
                         .withName(Pods.name(cronJob))
-                        .withUid(cronJob.getMetadata().getUid())
+                        .withUid(Pods.uid(cronJob))
                         .withController(true)
                         .build())
                 : List.of();
     }
 
     boolean isActive(Job job) {
-        return active().stream().anyMatch(each -> job.getMetadata().getUid().equals(each.getUid()));
+        return active().stream().anyMatch(each -> Pods.uid(job).equals(each.getUid()));
     }
 
     /** Once the controller notices that the Job has ended, it starts any run that it had postponed. */
@@ -55,15 +54,8 @@ record CronJobSchedule(KubernetesClient api, CronJob cronJob) {
 
     /** Fails with a conflict if the CronJob has changed since it was read. */
     void addToActive(Job job) {
-        ObjectReference reference = new ObjectReferenceBuilder()
-                .withApiVersion("batch/v1")
-                .withKind("Job")
-                .withNamespace(job.getMetadata().getNamespace())
-                .withName(Pods.name(job))
-                .withUid(job.getMetadata().getUid())
-                .build();
-        List<ObjectReference> active =
-                Stream.concat(active().stream(), Stream.of(reference)).toList();
+        List<ObjectReference> active = new ArrayList<>(active());
+        active.add(Pods.referenceTo(job));
         Map<String, String> version =
                 Map.of("resourceVersion", cronJob.getMetadata().getResourceVersion());
         patch(Map.of("metadata", version, "status", Map.of("active", active)), List.of());
@@ -73,9 +65,7 @@ record CronJobSchedule(KubernetesClient api, CronJob cronJob) {
         try {
             patch(Map.of(), List.of("All"));
         } catch (KubernetesClientException failure) {
-            if (!Faults.hasCode(failure, 403)) {
-                throw failure;
-            }
+            Faults.rethrowUnless(failure, 403);
             throw new Refusal(
                     "CronJob " + Pods.name(cronJob) + " forbids overlapping Jobs, and its schedule could start"
                             + " one during this backup; grant the worker patch on cronjobs/status, as the chart does");

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Resources;
 import dev.dbops.kubernetes.Pods;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A custom resource as it was read, with its JSON. */
@@ -28,10 +30,20 @@ public record Document(GenericKubernetesResource resource, JsonNode json) {
         return list.valueStream().map(JsonNode::asText).toList();
     }
 
+    /** The name of each item of a list. */
+    public static List<String> names(JsonNode list) {
+        return list.valueStream().map(item -> item.path("name").asText()).toList();
+    }
+
     public static Map<String, String> textsByKey(JsonNode object) {
         Map<String, String> texts = new TreeMap<>();
         object.forEachEntry((key, value) -> texts.put(key, value.asText()));
         return texts;
+    }
+
+    /** Adds the entries to the object in this field, which is created only if there are any. */
+    public static void putAll(ObjectNode parent, String field, Map<String, String> entries) {
+        entries.forEach((key, value) -> parent.withObjectProperty(field).put(key, value));
     }
 
     /** The item of a list that has this name; a missing node if none has. */
@@ -81,6 +93,11 @@ public record Document(GenericKubernetesResource resource, JsonNode json) {
         return json.at(pointer);
     }
 
+    /** The items of the list at this pointer; none if it is missing. */
+    public Stream<JsonNode> items(String pointer) {
+        return json.at(pointer).valueStream();
+    }
+
     public String text(String pointer) {
         return json.at(pointer).asText("");
     }
@@ -90,7 +107,7 @@ public record Document(GenericKubernetesResource resource, JsonNode json) {
     }
 
     public ClusterRef ref() {
-        return new ClusterRef(resource.getMetadata().getNamespace(), name());
+        return new ClusterRef(Pods.namespace(resource), name());
     }
 
     public long generation() {

@@ -44,9 +44,9 @@ public record LiveComponent(
     }
 
     /** Adds the survey: where the data is stored, and which hazards apply. */
-    public Component survey(Snapshot look) {
-        Component surveyed = Snapshots.surveyed(look.state(), engine(), look.component(), restoring);
-        return Storage.declaredStateless(look.state().resource())
+    public Component survey(Snapshot snapshot) {
+        Component surveyed = Snapshots.surveyed(snapshot.state(), engine(), snapshot.component(), restoring);
+        return Storage.declaredStateless(snapshot.state().resource())
                 ? surveyed.with(requireNonNull(surveyed.survey()).withNothingToLose())
                 : surveyed;
     }

@@ -8,6 +8,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.ManagedFieldsEntry;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -29,10 +30,8 @@ public final class Managers {
 
     /** The controller that owns the object, with or without an owner reference. */
     public static Optional<String> owner(HasMetadata object) {
-        return object.getMetadata().getOwnerReferences().stream()
-                .filter(owner -> Boolean.TRUE.equals(owner.getController()))
+        return Pods.controller(object)
                 .map(owner -> owner.getKind() + " " + owner.getName())
-                .findFirst()
                 .or(() -> operator(object));
     }
 
@@ -44,7 +43,7 @@ public final class Managers {
                 .filter(Objects::nonNull)
                 .forEach(entries -> marks.addAll(entries.keySet()));
         metadata.getManagedFields().forEach(entry -> marks.add(String.valueOf(entry.getManager())));
-        if (Pods.annotation(object, "kustomize.toolkit.fluxcd.io/reconcile").equals(Optional.of("disabled"))) {
+        if (Pods.hasAnnotation(object, "kustomize.toolkit.fluxcd.io/reconcile", "disabled")) {
             return Optional.empty();
         } else if (marks.stream().anyMatch(mark -> mark.startsWith("argocd"))) {
             return Optional.of("Argo CD");
@@ -52,32 +51,29 @@ public final class Managers {
             return Optional.of("Flux");
         }
         boolean helm = marks.contains("meta.helm.sh/release-name")
-                || Pods.label(object, "app.kubernetes.io/managed-by").equals(Optional.of("Helm"));
+                || Pods.hasLabel(object, "app.kubernetes.io/managed-by", "Helm");
         return helm ? Optional.of(Deployer.HELM) : Optional.empty();
     }
 
     /** The deployment tool with the fields that it sets. Its field manager is taken to be the one that has the most fields. */
     public static Optional<Deployer> ofSource(HasMetadata object) {
-        return deployer(object).flatMap(tool -> {
-            List<ManagedFieldsEntry> entries = object.getMetadata().getManagedFields().stream()
-                    .filter(entry -> !FieldSets.ours(entry) && !"status".equals(entry.getSubresource()))
-                    .toList();
-            return entries.stream()
-                    .max(Comparator.comparingInt(entry -> FieldSets.paths(entry).size()))
-                    .map(main -> deployer(tool, main, entries));
-        });
-    }
-
-    private static Deployer deployer(String tool, ManagedFieldsEntry main, List<ManagedFieldsEntry> all) {
+        String tool = deployer(object).orElse(null);
+        List<ManagedFieldsEntry> entries = object.getMetadata().getManagedFields().stream()
+                .filter(entry -> !FieldSets.ours(entry) && !"status".equals(entry.getSubresource()))
+                .toList();
+        if (tool == null || entries.isEmpty()) {
+            return Optional.empty();
+        }
+        ManagedFieldsEntry main = Collections.max(
+                entries, Comparator.comparingInt(entry -> FieldSets.paths(entry).size()));
         List<String> sets = changeable(main).toList();
         Map<String, String> others = new TreeMap<>();
-        all.forEach(entry -> changeable(entry)
-                .filter(path -> !sets.contains(path))
-                .forEach(path -> others.put(path, entry.getManager())));
+        entries.forEach(entry -> changeable(entry).forEach(path -> others.put(path, entry.getManager())));
+        sets.forEach(others::remove);
         // Argo CD and Flux apply with force, so they never fail on a conflict.
         boolean failsOnConflict = "Apply".equals(main.getOperation())
                 && List.of("helm", "kubectl").contains(main.getManager());
-        return new Deployer(tool, failsOnConflict, sets, others);
+        return Optional.of(new Deployer(tool, failsOnConflict, sets, others));
     }
 
     private static Stream<String> changeable(ManagedFieldsEntry entry) {

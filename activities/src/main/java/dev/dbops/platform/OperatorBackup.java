@@ -99,7 +99,7 @@ public interface OperatorBackup extends BackupMethod {
         return List.of(backups());
     }
 
-    private NonNamespaceOperation<GenericKubernetesResource, ?, Resource<GenericKubernetesResource>> backups() {
+    default NonNamespaceOperation<GenericKubernetesResource, ?, Resource<GenericKubernetesResource>> backups() {
         return kind().in(client(), cluster().namespace());
     }
 }

@@ -5,6 +5,8 @@ import dev.dbops.kubernetes.Patch;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.Map;
+import java.util.Objects;
 
 /** Reads and increases the size of a PVC. */
 public final class Pvcs {
@@ -18,10 +20,9 @@ public final class Pvcs {
 
     /** The actual capacity, which may be more than was requested. */
     public static String capacity(PersistentVolumeClaim claim) {
-        Quantity capacity = claim.getStatus() == null || claim.getStatus().getCapacity() == null
-                ? null
-                : claim.getStatus().getCapacity().get(STORAGE);
-        return capacity == null ? "0" : capacity.toString();
+        Map<String, Quantity> capacity =
+                claim.getStatus() == null ? null : claim.getStatus().getCapacity();
+        return capacity == null ? "0" : Objects.toString(capacity.get(STORAGE), "0");
     }
 
     public static void grow(KubernetesClient api, String namespace, String name, String size) {

@@ -2,6 +2,7 @@ package dev.dbops.platform;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.dbops.attempt.Faults;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
@@ -23,6 +24,7 @@ import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -55,11 +57,8 @@ public record Rescheduling(ComponentState state, Engine engine, Component seen) 
         if (state.podSpec().getNodeName() != null && state.resource() instanceof StatefulSet) {
             return survey; // nodeName bypasses the scheduler
         }
-        Map<String, Node> nodes = Nodes.readable(
-                state.api(),
-                seen.members().stream()
-                        .flatMap(member -> Stream.ofNullable(member.node()))
-                        .collect(toSet()));
+        Stream<String> inUse = seen.members().stream().map(Member::node).filter(Objects::nonNull);
+        Map<String, Node> nodes = Nodes.readable(state.api(), inUse.collect(toSet()));
         Survey result = survey;
         for (Member member : seen.members()) {
             Pod next =
@@ -92,9 +91,7 @@ public record Rescheduling(ComponentState state, Engine engine, Component seen) 
                     ? startsEmpty(result, member, hostPath.get(), barred)
                     : result;
         } catch (KubernetesClientException failure) {
-            if (failure.getCode() != 403) {
-                throw failure;
-            }
+            Faults.rethrowUnless(failure, 403);
             Hazard unchecked = HazardCode.UNCHECKED.blocking(
                     barred + ", and the worker may not read the nodes and PersistentVolumes that show whether "
                             + member.name() + " and its data can move",
@@ -114,11 +111,8 @@ public record Rescheduling(ComponentState state, Engine engine, Component seen) 
         if (seen.members().size() == 1) {
             String advice = "keep it on " + member.node()
                     + " with a nodeSelector, or move its data to a volume that can follow it";
-            return plus(
-                    survey,
-                    member,
-                    Survey.Event.NEXT_START,
-                    HazardCode.DATA_LOSS.of(member.name() + " " + why, advice));
+            Hazard loss = HazardCode.DATA_LOSS.of(member.name() + " " + why, advice);
+            return plus(survey, member, Survey.Event.NEXT_START, loss);
         }
         Map<String, String> unsaved = new TreeMap<>(survey.unsaved());
         unsaved.putIfAbsent(member.name(), why);

@@ -43,10 +43,10 @@ final class Snapshots {
         if (reading.topology() != Topology.ROLE_BLIND) {
             return reading;
         }
-        MemberState silent = MemberState.unresponsive(
+        MemberState unknown = MemberState.unresponsive(
                 "no longer reports its role: " + reading.limitations().get(Limitation.NO_HANDOVER));
         return new DatabaseState(
-                reading.members().keySet().stream().collect(toMap(name -> name, name -> silent)), List.of());
+                reading.members().keySet().stream().collect(toMap(name -> name, name -> unknown)), List.of());
     }
 
     /** @param restoring whether a pod that never came up counts as down, as it does for an undo */
@@ -99,7 +99,7 @@ final class Snapshots {
         String detail = health == report.health() ? report.detail() : Pods.whyNotReady(pod);
         return new Member(
                 Pods.name(pod),
-                pod.getMetadata().getUid(),
+                Pods.uid(pod),
                 ready,
                 report.role(),
                 health,

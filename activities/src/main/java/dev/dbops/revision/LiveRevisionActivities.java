@@ -58,7 +58,7 @@ public record LiveRevisionActivities(Clusters clusters) implements RevisionActiv
     }
 
     private Optional<JsonNode> template(Scope scope, String revision) {
-        KubernetesClient api = clusters.kubernetes().api();
+        KubernetesClient api = clusters.api();
         return Lookup.find(api.apps().controllerRevisions(), scope.cluster().namespace(), revision)
                 .map(ControllerRevision::getData)
                 .map(data -> api.getKubernetesSerialization()

@@ -18,7 +18,6 @@ import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetStatus;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -41,7 +40,7 @@ public final class RolloutWatcher implements AutoCloseable {
     public RolloutWatcher(Clusters clusters, AutoStart start) {
         this.clusters = clusters;
         this.start = start;
-        var sets = clusters.kubernetes().api().apps().statefulSets();
+        var sets = clusters.api().apps().statefulSets();
         if (clusters.kubernetes().namespaces().isEmpty()) {
             informers.watch(sets.inAnyNamespace(), "the StatefulSets in all namespaces", this::consider, this::forget);
         }
@@ -62,7 +61,7 @@ public final class RolloutWatcher implements AutoCloseable {
     /** Whether it has the annotation, and has outdated pods that no dbops operation is already replacing. */
     private static boolean due(StatefulSet set) {
         StatefulSetStatus status = set.getStatus();
-        return Pods.annotation(set, ANNOTATION).filter("auto"::equals).isPresent()
+        return Pods.hasAnnotation(set, ANNOTATION, "auto")
                 && !StatefulSetComponent.held(set)
                 && !set.isMarkedForDeletion()
                 && set.getSpec().getReplicas() > 0
@@ -72,15 +71,14 @@ public final class RolloutWatcher implements AutoCloseable {
     }
     /** Does nothing if this revision has already had a rollout, whatever its result. */
     private void startOnce(StatefulSet set) {
-        KubernetesClient api = clusters.kubernetes().api();
+        KubernetesClient api = clusters.api();
         String name = set.getStatus().getUpdateRevision();
-        var revisions =
-                api.apps().controllerRevisions().inNamespace(set.getMetadata().getNamespace());
+        var revisions = api.apps().controllerRevisions().inNamespace(Pods.namespace(set));
         // A template that is deployed again keeps its revision name, but gets a new revision number.
         Long number = revisions.withName(name).require().getRevision();
         String id = "rollout-" + Ascii.truncate(Pods.name(set), LONGEST_NAME, "") + "-" + number + "-"
-                + set.getMetadata().getUid().substring(0, 8);
-        if (Pods.annotation(set, LAST).equals(Optional.of(id))) {
+                + Pods.uid(set).substring(0, 8);
+        if (Pods.hasAnnotation(set, LAST, id)) {
             return;
         }
         Target target =
@@ -89,19 +87,18 @@ public final class RolloutWatcher implements AutoCloseable {
         start.once(id, new RolloutRequest(target, options, name), ANNOTATION);
         Patch.merge(api.resource(set), (now, patch) -> {
             // A worker that is behind must not overwrite a newer id.
-            if (now.getStatus().getUpdateRevision().equals(name)
-                    && !Pods.annotation(now, LAST).equals(Optional.of(id))) {
+            if (now.getStatus().getUpdateRevision().equals(name) && !Pods.hasAnnotation(now, LAST, id)) {
                 patch.annotate(LAST, id);
             }
         });
     }
 
     private static String action(StatefulSet set) {
-        return "start the rollout of " + set.getMetadata().getNamespace() + "/" + Pods.name(set);
+        return "start the rollout of " + Pods.namespace(set) + "/" + Pods.name(set);
     }
 
     private void forget(StatefulSet set) {
-        handled.remove(set.getMetadata().getUid());
+        handled.remove(Pods.uid(set));
         informers.clearWarning(action(set));
     }
 

@@ -25,6 +25,7 @@ import dev.dbops.reconfigure.Assessment.Change;
 import dev.dbops.reconfigure.Assessment.DeployedFile;
 import dev.dbops.reconfigure.FileChange;
 import dev.dbops.reconfigure.SettingsActivities.Requested;
+import dev.dbops.settings.ChangeBuilder.CopiedFiles;
 import dev.dbops.spi.SettingsDriver.DatabaseStore;
 import java.util.ArrayList;
 import java.util.HashSet;

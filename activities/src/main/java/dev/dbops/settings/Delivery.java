@@ -82,9 +82,7 @@ final class Delivery {
                 try {
                     api.pods().resource(member.pod()).patch(PatchContext.of(PatchType.JSON_MERGE), patch);
                 } catch (KubernetesClientException failure) {
-                    if (!Faults.hasCode(failure, 404)) {
-                        throw failure;
-                    }
+                    Faults.rethrowUnless(failure, 404);
                 }
             }
         }

@@ -23,6 +23,6 @@ public record LiveSealingActivities(Clusters clusters) implements SealingActivit
     }
 
     private SealingKeys keys() {
-        return new SealingKeys(clusters.kubernetes().api());
+        return new SealingKeys(clusters.api());
     }
 }

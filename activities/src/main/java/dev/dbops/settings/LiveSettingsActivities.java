@@ -19,7 +19,7 @@ import dev.dbops.pooler.ClientHold;
 import dev.dbops.reconfigure.Assessment;
 import dev.dbops.reconfigure.SettingsActivities;
 import dev.dbops.reconfigure.SettingsVersion;
-import io.fabric8.kubernetes.client.KubernetesClient;
+import dev.dbops.settings.SettingsChange.Baseline;
 import io.temporal.activity.Activity;
 import io.temporal.activity.ActivityInfo;
 import java.util.ArrayList;
@@ -32,17 +32,17 @@ import org.jspecify.annotations.Nullable;
 public record LiveSettingsActivities(Clusters clusters) implements SettingsActivities {
     @Override
     public List<String> componentsSavedBy(ClusterRef cluster, String operationId) {
-        return SettingsHistory.componentsSavedBy(api(), cluster, operationId);
+        return SettingsHistory.componentsSavedBy(clusters.api(), cluster, operationId);
     }
 
     @Override
     public Assessment assessSettings(Scope scope, Component seen, Requested requested) {
         LiveComponent live = clusters.component(scope);
-        SettingsHistory history = new SettingsHistory(api(), scope.cluster(), scope.component());
+        SettingsHistory history = new SettingsHistory(clusters.api(), scope.cluster(), scope.component());
         return retrying("the database to check the settings", scope, () -> {
             ComponentConfig config = new ComponentConfig(live);
             Component component = current(live, config, seen);
-            ChangeBuilder builder = new ChangeBuilder(config, component, history);
+            ChangeBuilder builder = ChangeBuilder.of(config, component, history);
             return new Assessor(config, builder.build(requested))
                     .assess(component, requested, history, builder.copies());
         });
@@ -55,9 +55,9 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
             ComponentConfig config = new ComponentConfig(live);
             SettingsChange settings = saved(scope).orElse(null);
             if (settings == null) {
-                SettingsHistory history = new SettingsHistory(api(), scope.cluster(), scope.component());
+                SettingsHistory history = new SettingsHistory(clusters.api(), scope.cluster(), scope.component());
                 Component component = current(live, config, seen);
-                SettingsChange built = new ChangeBuilder(config, component, history)
+                SettingsChange built = ChangeBuilder.of(config, component, history)
                         .build(requested)
                         .with(Baseline.of(config, component, requested.restore() != null));
                 new Assessor(config, built).requireAsPlanned(requested, planned);
@@ -111,7 +111,7 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
     @Override
     public String confirmSettings(Scope scope) {
         String evidence = waitFor(scope, SettingsVersion.NEW).confirm(null);
-        SettingsHistory.recordOutcome(api(), scope.cluster().namespace(), secretName(scope), "applied");
+        SettingsHistory.recordOutcome(clusters.api(), scope.cluster().namespace(), secretName(scope), "applied");
         return "every member " + evidence;
     }
 
@@ -149,7 +149,7 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
 
     @Override
     public void closeRollback(Scope scope) {
-        SettingsHistory.recordOutcome(api(), scope.cluster().namespace(), secretName(scope), "restored");
+        SettingsHistory.recordOutcome(clusters.api(), scope.cluster().namespace(), secretName(scope), "restored");
     }
 
     private SettingsWait waitFor(Scope scope, SettingsVersion version) {
@@ -178,11 +178,7 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
 
     /** The change that this workflow run has saved for the component. */
     private Optional<SettingsChange> saved(Scope scope) {
-        return SettingsHistory.find(api(), scope.cluster().namespace(), secretName(scope));
-    }
-
-    private KubernetesClient api() {
-        return clusters.kubernetes().api();
+        return SettingsHistory.find(clusters.api(), scope.cluster().namespace(), secretName(scope));
     }
 
     private static String secretName(Scope scope) {

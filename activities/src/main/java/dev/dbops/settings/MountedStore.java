@@ -13,6 +13,7 @@ import dev.dbops.configuration.MountedFile;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.BorrowedFields;
+import dev.dbops.kubernetes.Pods;
 import dev.dbops.kubernetes.Writers;
 import dev.dbops.platform.ClusterNames;
 import dev.dbops.platform.Managers;
@@ -20,8 +21,6 @@ import dev.dbops.spi.SettingsStore;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.OwnerReference;
 import io.fabric8.kubernetes.api.model.PodSpec;
-import io.fabric8.kubernetes.api.model.apps.Deployment;
-import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -113,12 +112,7 @@ public record MountedStore(KubernetesClient client, ClusterRef cluster, String w
     private List<User> users() {
         ClusterNames names = ClusterNames.in(client, cluster.namespace());
         return names.workloads().stream()
-                .map(each -> new User(
-                        each.getMetadata().getName(),
-                        names.clusterOf(each),
-                        each instanceof StatefulSet set
-                                ? set.getSpec().getTemplate().getSpec()
-                                : ((Deployment) each).getSpec().getTemplate().getSpec()))
+                .map(each -> new User(Pods.name(each), names.clusterOf(each), ClusterNames.podSpec(each)))
                 .toList();
     }
 

@@ -13,6 +13,7 @@ import dev.dbops.failure.Refusal;
 import dev.dbops.reconfigure.Effect;
 import dev.dbops.spi.SettingsDriver;
 import dev.dbops.spi.SettingsDriver.DatabaseStore;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -57,12 +58,9 @@ final class SettingsDrivers {
                 throw new Refusal(edit.key() + " is immutable, according to the workload's profile");
             }
         }
-        List<SettingDiff> known = known(edits);
-        if (engine != null && !known.isEmpty()) {
-            SettingsDriver driver = engine;
-            known = known.stream()
-                    .map(edit -> edit.withChoices(driver.choices(edit.key())))
-                    .toList();
+        List<SettingDiff> known = new ArrayList<>();
+        for (SettingDiff edit : known(edits)) {
+            known.add(engine == null ? edit : edit.withChoices(engine.choices(edit.key())));
         }
         if (engine != null && !known.isEmpty() && member.isPresent()) {
             known = engine.examine(member.get(), known);

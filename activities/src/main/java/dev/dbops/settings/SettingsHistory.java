@@ -10,6 +10,7 @@ import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Digests;
 import dev.dbops.kubernetes.Lookup;
+import dev.dbops.kubernetes.Pods;
 import dev.dbops.temporal.Payloads;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Secret;
@@ -138,7 +139,7 @@ final class SettingsHistory {
                 .withApiVersion(owner.getApiVersion())
                 .withKind(owner.getKind())
                 .withName(owner.getMetadata().getName())
-                .withUid(owner.getMetadata().getUid())
+                .withUid(Pods.uid(owner))
                 .endOwnerReference()
                 .endMetadata()
                 .withData(data(settings))

@@ -15,6 +15,7 @@ import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.LiveComponent;
+import dev.dbops.settings.SettingsChange.Baseline;
 import dev.dbops.settings.SettingsWait.GracePeriod;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -103,13 +104,11 @@ final class SettingsRollback {
      * that may be the primary of other members is not marked.
      */
     private static void allowRestart(Component component, PodExec member) {
-        boolean anotherIsPrimary = component
-                .primary()
-                .filter(primary -> !primary.name().equals(member.name()))
-                .isPresent();
+        Member primary = component.primary().orElse(null);
+        boolean anotherIsPrimary = primary != null && !primary.name().equals(member.name());
         if (health(component, member) == Health.UNKNOWN && (component.members().size() == 1 || anotherIsPrimary)) {
             Patch.merge(member.state().api().pods().resource(member.pod()), (pod, patch) -> {
-                if (pod.getMetadata().getUid().equals(member.pod().getMetadata().getUid())) {
+                if (Pods.uid(pod).equals(Pods.uid(member.pod()))) {
                     patch.annotate(Pods.HUNG, "true");
                 }
             });

@@ -68,7 +68,7 @@ final class SettingsWait {
     void deliver() {
         await(
                 "the files to reach the members",
-                (config, settings) -> Finding.unless(delivery.deliver(config, settings, config.running()), true));
+                (config, settings) -> Finding.unless(delivery.deliver(config, settings, config.running())));
     }
 
     /** Returns the members that still reject logins. */
@@ -83,7 +83,7 @@ final class SettingsWait {
         Set<String> reloadedUids = new HashSet<>();
         return await(name + " to reload", (config, settings) -> {
             PodExec member = config.exec(name);
-            String uid = member.pod().getMetadata().getUid();
+            String uid = Pods.uid(member.pod());
             if (!reloadedUids.contains(uid)) {
                 delivery.start(config, settings);
                 Optional<Pending> undelivered = delivery.deliver(config, settings, List.of(member));
@@ -166,7 +166,7 @@ final class SettingsWait {
                     }
                     config.driver().engine().orElseThrow().restartInPlace(member);
                 }
-                return Finding.unless(mismatch, true);
+                return Finding.unless(mismatch);
             });
         } catch (RuntimeException failure) {
             throw hold.abandonAfter(failure);
@@ -190,7 +190,7 @@ final class SettingsWait {
         await("the operator to apply the settings", (config, settings) -> {
             Optional<Pending> unfinished = config.store().unfinished(saved.refs());
             for (Pod pod : config.state().pods()) {
-                String uid = pod.getMetadata().getUid();
+                String uid = Pods.uid(pod);
                 Duration now = Heartbeat.spent();
                 if (Pods.ready(pod) || unfinished.isEmpty()) {
                     deadlines.remove(uid);
@@ -199,7 +199,7 @@ final class SettingsWait {
                             + Pods.whyNotReady(pod) + "; see its logs");
                 }
             }
-            return Finding.unless(unfinished, true);
+            return Finding.unless(unfinished);
         });
     }
 

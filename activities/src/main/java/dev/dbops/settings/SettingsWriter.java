@@ -51,12 +51,8 @@ record SettingsWriter(ComponentConfig config, SettingsChange settings) {
             }
             // Tell the operator even if the text never changed, because it was asked for the change.
             if (file.rendering() != null && file.changes() && restored.equals(file.before())) {
-                due.add(new FileDiff(
-                        file.ref(),
-                        file.syntax(),
-                        text,
-                        restored,
-                        file.rendering().reversed()));
+                var back = file.rendering().reversed();
+                due.add(new FileDiff(file.ref(), file.syntax(), text, restored, back));
             } else if (!restored.equals(text)) {
                 due.add(new FileDiff(file.ref(), file.syntax(), text, restored, null));
             }

@@ -58,10 +58,7 @@ public final class DeploymentComponent extends WorkloadComponent<Deployment> {
                 .filter(set -> set.hasOwnerReferenceFor(deployment))
                 .toList();
         List<Pod> pods = selected.stream()
-                .filter(pod -> sets.stream().anyMatch(pod::hasOwnerReferenceFor))
-                .filter(pod -> pod.getStatus() == null
-                        || !List.of("Failed", "Succeeded")
-                                .contains(String.valueOf(pod.getStatus().getPhase())))
+                .filter(pod -> sets.stream().anyMatch(pod::hasOwnerReferenceFor) && !Pods.finished(pod))
                 .sorted(Comparator.comparing(Pods::name))
                 .toList();
         Optional<ReplicaSet> newest = sets.stream()

@@ -2,6 +2,7 @@ package dev.dbops.workload;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dbops.cluster.Template;
@@ -46,14 +47,12 @@ public record RolloutHold(String annotation, String strategyKey) {
     /** What the annotation should contain. A strategy that is already saved is kept, since the present one is then dbops' own. */
     public JsonNode content(
             HasMetadata object, @Nullable Object strategy, TemplateValue fallback, @Nullable TemplateValue applied) {
-        ObjectNode content = Payloads.json().createObjectNode();
-        content.set(
-                strategyKey,
-                isOn(object) ? saved(object).get(strategyKey) : Payloads.json().valueToTree(strategy));
-        content.set("fallback", Payloads.json().valueToTree(fallback));
-        return applied == null
-                ? content
-                : content.set("applied", Payloads.json().valueToTree(applied));
+
+        ObjectMapper json = Payloads.json();
+        ObjectNode content = json.createObjectNode();
+        content.set(strategyKey, isOn(object) ? saved(object).get(strategyKey) : json.valueToTree(strategy));
+        content.set("fallback", json.valueToTree(fallback));
+        return applied == null ? content : content.set("applied", json.valueToTree(applied));
     }
 
     public JsonNode savedStrategy(HasMetadata object) {

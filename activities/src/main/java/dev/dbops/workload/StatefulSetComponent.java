@@ -65,8 +65,7 @@ public class StatefulSetComponent extends WorkloadComponent<StatefulSet> {
                 .filter(pod -> hash != null && Ordinals.hasOtherRevision(pod, hash))
                 .map(Pods::name)
                 .collect(Collectors.toSet());
-        List<String> volumes =
-                spec.getVolumeClaimTemplates().stream().map(Pods::name).toList();
+        List<String> volumes = Pods.names(spec.getVolumeClaimTemplates());
         Layout layout = new Ordinals(Pods.name(set), first, volumes);
         List<String> expected =
                 IntStream.range(0, replicas(set)).mapToObj(layout::member).toList();
@@ -124,10 +123,8 @@ public class StatefulSetComponent extends WorkloadComponent<StatefulSet> {
                 .map(rolling -> rolling.getPartition())
                 .orElse(0);
         int minReady = requireNonNullElse(spec.getMinReadySeconds(), 0);
-        return partition == 0 && minReady == 0
-                ? null
-                : new Workload.Pacing(
-                        partition, expected.stream().limit(partition).toList(), minReady);
+        List<String> pinned = expected.stream().limit(partition).toList();
+        return partition == 0 && minReady == 0 ? null : new Workload.Pacing(partition, pinned, minReady);
     }
 
     private static Set<Workload.Trait> traits(StatefulSetSpec spec) {

@@ -30,17 +30,16 @@ public final class TemplatePatches {
         if (value instanceof TemplateValue.Image image) {
             image.containers().forEach(name -> container(name, present, patch).put("image", image.image()));
         } else if (value instanceof TemplateValue.Sizing sizing) {
-            resize(
-                    container(sizing.container(), present, patch),
-                    present.container(sizing.container()).resources(),
-                    sizing.resources());
+            resize(container(sizing.container(), present, patch), present, sizing);
         } else {
             throw new Refusal("a plain workload has no " + value.describe());
         }
     }
 
     /** Replaces the requests and limits. The parent is the patch's object that has the field "resources". */
-    public static void resize(ObjectNode parent, Resources old, Resources wanted) {
+    public static void resize(ObjectNode parent, Template present, TemplateValue.Sizing sizing) {
+        Resources old = present.container(sizing.container()).resources();
+        Resources wanted = sizing.resources();
         replace(parent.withObject("/resources/requests"), old.requests(), wanted.requests());
         replace(parent.withObject("/resources/limits"), old.limits(), wanted.limits());
     }
@@ -61,9 +60,7 @@ public final class TemplatePatches {
     public static void deleteStuck(KubernetesClient api, List<Pod> outdated) {
         for (Pod pod : outdated) {
             if (!Pods.ready(pod) && !Pods.terminating(pod)) {
-                api.resource(pod)
-                        .lockResourceVersion(pod.getMetadata().getResourceVersion())
-                        .delete();
+                Patch.deleteIfUnchanged(api, pod);
             }
         }
     }

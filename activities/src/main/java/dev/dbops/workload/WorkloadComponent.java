@@ -62,7 +62,7 @@ public abstract class WorkloadComponent<T extends HasMetadata> implements Manage
             T found) {
         this.api = api;
         this.componentSpec = componentSpec;
-        this.namespace = componentSpec.resource().getMetadata().getNamespace();
+        this.namespace = Pods.namespace(componentSpec.resource());
         this.engine = engine;
         this.resource = kind.inNamespace(namespace).withName(Pods.name(found));
         this.found = found;

@@ -8,8 +8,6 @@ import dev.dbops.spi.EngineKind;
 import dev.dbops.spi.ManagedCluster;
 import dev.dbops.spi.ManagedComponent;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.api.model.PodTemplateSpec;
-import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Comparator;
@@ -62,10 +60,7 @@ public record WorkloadsCluster(
     }
 
     public static ComponentSpec specOf(String name, HasMetadata workload) {
-        PodTemplateSpec template = workload instanceof StatefulSet set
-                ? set.getSpec().getTemplate()
-                : ((Deployment) workload).getSpec().getTemplate();
-        return new ComponentSpec(name, workload, template.getSpec(), ClusterNames.selector(workload));
+        return new ComponentSpec(name, workload, ClusterNames.podSpec(workload), ClusterNames.selector(workload));
     }
 
     /** Workloads that share a component label are told apart by their names, and those that share a name by their kinds. */

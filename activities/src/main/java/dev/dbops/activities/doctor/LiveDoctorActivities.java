@@ -43,11 +43,8 @@ public record LiveDoctorActivities(
                                 .toList();
                         checked += permission.verbs().size();
                         if (!denied.isEmpty()) {
-                            missing.add(new MissingPermission(
-                                    denied,
-                                    permission.title(),
-                                    namespace.isEmpty() ? null : namespace,
-                                    rules.chartValue()));
+                            String where = namespace.isEmpty() ? null : namespace;
+                            missing.add(new MissingPermission(denied, permission.title(), where, rules.chartValue()));
                         }
                     }
                 }

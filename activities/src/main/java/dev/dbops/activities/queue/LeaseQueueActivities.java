@@ -14,8 +14,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The per-cluster queue. A run keeps its place for as long as Temporal reports it open, so no outage or timeout releases it. */
 public final class LeaseQueueActivities implements QueueActivities {
-    private static final Duration LOOK_AGAIN_FOR_EACH_AHEAD = Duration.ofSeconds(2);
-    private static final Duration LOOK_AGAIN_AT_MOST = Duration.ofSeconds(20);
+    private static final Duration POLL_PER_RUN_AHEAD = Duration.ofSeconds(2);
+    private static final Duration LONGEST_POLL = Duration.ofSeconds(20);
 
     private final Clusters clusters;
     private final Runs runs;
@@ -39,13 +39,12 @@ public final class LeaseQueueActivities implements QueueActivities {
         if (place.behind() == null) {
             return place;
         }
+        Duration delay = POLL_PER_RUN_AHEAD.multipliedBy(queue.positionOf(Runs.currentRunId()));
         ApplicationFailure waiting = ApplicationFailure.newBuilder()
                 .setType("Waiting")
                 .setMessage("waiting behind " + place.behind())
                 .setCategory(ApplicationErrorCategory.BENIGN)
-                .setNextRetryDelay(Durations.shorter(
-                        LOOK_AGAIN_FOR_EACH_AHEAD.multipliedBy(queue.positionOf(Runs.currentRunId())),
-                        LOOK_AGAIN_AT_MOST))
+                .setNextRetryDelay(Durations.shorter(delay, LONGEST_POLL))
                 .build();
         waiting.setStackTrace(new StackTraceElement[0]);
         throw waiting;

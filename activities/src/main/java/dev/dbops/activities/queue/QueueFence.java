@@ -52,7 +52,7 @@ public final class QueueFence extends WorkerInterceptorBase {
 
     private void requireFront(ClusterRef cluster) {
         String run = Heartbeat.runId().orElseThrow();
-        if (new QueueLease(clusters.kubernetes().api(), cluster).read().positionOf(run) != 0
+        if (new QueueLease(clusters.api(), cluster).read().positionOf(run) != 0
                 && QueueLease.toJoin(clusters, cluster).read().positionOf(run) != 0) {
             throw new LostPlace();
         }

@@ -5,6 +5,7 @@ import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Digests;
 import dev.dbops.kubernetes.Kubernetes;
+import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.Clusters;
 import dev.dbops.temporal.Payloads;
@@ -22,12 +23,12 @@ record QueueLease(KubernetesClient api, ClusterRef cluster) {
 
     /** The queue that the current run is in, or would join. Trying the given name first saves most runs a cluster lookup. */
     static QueueLease of(Clusters clusters, ClusterRef cluster) {
-        QueueLease named = new QueueLease(clusters.kubernetes().api(), cluster);
+        QueueLease named = new QueueLease(clusters.api(), cluster);
         return named.read().positionOf(Runs.currentRunId()) >= 0 ? named : toJoin(clusters, cluster);
     }
 
     static QueueLease toJoin(Clusters clusters, ClusterRef cluster) {
-        return new QueueLease(clusters.kubernetes().api(), clusters.queueOf(cluster));
+        return new QueueLease(clusters.api(), clusters.queueOf(cluster));
     }
 
     ClusterQueue read() {
@@ -60,11 +61,11 @@ record QueueLease(KubernetesClient api, ClusterRef cluster) {
 
     private void write(@Nullable Lease lease, ClusterQueue queue) {
         if (lease != null && queue.equals(ClusterQueue.EMPTY)) {
-            api.resource(lease)
-                    .lockResourceVersion(lease.getMetadata().getResourceVersion())
-                    .delete();
+            Patch.deleteIfUnchanged(api, lease);
             return;
         }
+        String holder =
+                queue.entries().isEmpty() ? null : queue.entries().get(0).id();
         Lease wanted = (lease == null ? new LeaseBuilder() : new LeaseBuilder(lease))
                 .editOrNewMetadata()
                 .withName(name())
@@ -73,10 +74,7 @@ record QueueLease(KubernetesClient api, ClusterRef cluster) {
                 .addToAnnotations(ANNOTATION, Payloads.json().valueToTree(queue).toString())
                 .endMetadata()
                 .withNewSpec()
-                .withHolderIdentity(
-                        queue.entries().isEmpty()
-                                ? null
-                                : queue.entries().get(0).id())
+                .withHolderIdentity(holder)
                 .endSpec()
                 .build();
         if (lease == null) {

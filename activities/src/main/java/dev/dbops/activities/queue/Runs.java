@@ -10,7 +10,6 @@ import dev.dbops.temporal.Connection;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.temporal.activity.Activity;
-import io.temporal.activity.ActivityInfo;
 import io.temporal.api.common.v1.WorkflowExecution;
 import io.temporal.api.enums.v1.WorkflowExecutionStatus;
 import io.temporal.api.workflow.v1.WorkflowExecutionInfo;
@@ -38,13 +37,8 @@ final class Runs {
 
     /** The run of the activity on this thread. */
     ClusterQueue.Entry current(Instant arrived) {
-        ActivityInfo activity = Activity.getExecutionContext().getInfo();
-        return new ClusterQueue.Entry(
-                requireNonNull(activity.getWorkflowId()),
-                currentRunId(),
-                service(),
-                Connection.address(temporal),
-                arrived);
+        String id = requireNonNull(Activity.getExecutionContext().getInfo().getWorkflowId());
+        return new ClusterQueue.Entry(id, currentRunId(), service(), Connection.address(temporal), arrived);
     }
 
     static String currentRunId() {
@@ -108,13 +102,10 @@ final class Runs {
     private String service() {
         String known = service;
         if (known == null) {
-            known = temporal.getWorkflowServiceStubs()
-                    .blockingStub()
-                    .describeNamespace(DescribeNamespaceRequest.newBuilder()
-                            .setNamespace(temporal.getOptions().getNamespace())
-                            .build())
-                    .getNamespaceInfo()
-                    .getId();
+            var request = DescribeNamespaceRequest.newBuilder()
+                    .setNamespace(temporal.getOptions().getNamespace());
+            var stub = temporal.getWorkflowServiceStubs().blockingStub();
+            known = stub.describeNamespace(request.build()).getNamespaceInfo().getId();
             service = known;
         }
         return known;

@@ -92,11 +92,11 @@ record Archiving(
 
     /** A failure or a long backlog, as the end of a sentence that begins with the primary's name. */
     Optional<String> problem() {
-        return failure()
-                .or(() -> waitedSeconds > LONGEST_BACKLOG_SECONDS
-                        ? Optional.of("has " + waiting + " WAL files to archive, the oldest for "
-                                + Durations.format(Duration.ofSeconds(waitedSeconds)))
-                        : Optional.empty());
+        if (failure().isPresent() || waitedSeconds <= LONGEST_BACKLOG_SECONDS) {
+            return failure();
+        }
+        String waited = Durations.format(Duration.ofSeconds(waitedSeconds));
+        return Optional.of("has " + waiting + " WAL files to archive, the oldest for " + waited);
     }
 
     /** The same, or that a new primary has not archived anything yet. */
@@ -131,11 +131,11 @@ record Archiving(
         @Override
         public List<DataPosition> positions(ComponentState state, Component seen) {
             List<DataPosition> positions = postgres.positions(state, seen);
-            boolean works = !positions.isEmpty()
-                    && Archiving.ofPrimary(state, seen)
-                            .filter(archiving ->
-                                    archiving.enabled() && archiving.problem().isEmpty())
-                            .isPresent();
+            Archiving archiving =
+                    positions.isEmpty() ? null : ofPrimary(state, seen).orElse(null);
+            boolean works = archiving != null
+                    && archiving.enabled()
+                    && archiving.problem().isEmpty();
             return works ? positions.stream().map(Check::marked).toList() : positions;
         }
 

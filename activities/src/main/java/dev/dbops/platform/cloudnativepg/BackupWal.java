@@ -21,17 +21,17 @@ record BackupWal(ComponentState state) {
 
     /** Refuses a backup that could not be restored. A backlog is not refused: dbops waits for it after the backup. */
     void requireArchiving() {
-        Archiving archiving = ask().orElseThrow(
-                        () -> new Refusal(
-                                primaryName()
-                                        + " does not respond, so dbops cannot tell whether the WAL that a backup needs is archived; try again"));
-        if (!archiving.enabled()) {
-            throw new Refusal("a backup could not be restored: " + primaryName()
-                    + " archives no WAL; remove the annotation cnpg.io/skipWalArchiving first");
+        Archiving archiving = ask().orElse(null);
+        if (archiving == null) {
+            throw new Refusal(
+                    primaryName()
+                            + " does not respond, so dbops cannot tell whether the WAL that a backup needs is archived; try again");
         }
-        if (archiving.failure().isPresent()) {
-            throw new Refusal("a backup could not be restored: " + primaryName() + " "
-                    + archiving.failure().get() + "; " + Archiving.REMEDY);
+        String refusal = "a backup could not be restored: " + primaryName() + " ";
+        if (!archiving.enabled()) {
+            throw new Refusal(refusal + "archives no WAL; remove the annotation cnpg.io/skipWalArchiving first");
+        } else if (archiving.failure().isPresent()) {
+            throw new Refusal(refusal + archiving.failure().get() + "; " + Archiving.REMEDY);
         }
     }
 

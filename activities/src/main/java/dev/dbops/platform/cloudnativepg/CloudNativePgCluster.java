@@ -23,8 +23,7 @@ record CloudNativePgCluster(ClusterApi cluster, ClusterObject found) implements 
     @Override
     public List<ManagedComponent> components() {
         List<ManagedComponent> components = new ArrayList<>(List.of(instances()));
-        ClusterApi.kind("Pooler").list(cluster.api(), cluster.ref().namespace()).stream()
-                .filter(found::isNamedBy)
+        cluster.list("Pooler").stream()
                 .sorted(Comparator.comparing(Document::name))
                 .forEach(pooler -> Pooler.of(cluster.api(), pooler.resource()).ifPresent(components::add));
         return components;

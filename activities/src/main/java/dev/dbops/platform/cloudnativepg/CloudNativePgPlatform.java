@@ -1,5 +1,6 @@
 package dev.dbops.platform.cloudnativepg;
 
+import dev.dbops.attempt.Faults;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.RbacRules;
@@ -25,11 +26,9 @@ public record CloudNativePgPlatform(KubernetesClient api) implements Platform {
         try {
             return cluster.find().map(found -> new CloudNativePgCluster(cluster, found));
         } catch (KubernetesClientException failure) {
-            if (failure.getCode() != 403) {
-                throw failure;
-            } else if (ref.name().length() <= 63
-                    && !cluster.pods()
-                            .isEmpty()) { // otherwise its Pooler's Deployment would be mistaken for the cluster
+            Faults.rethrowUnless(failure, 403);
+            // Otherwise its Pooler's Deployment would be mistaken for the cluster.
+            if (ref.name().length() <= 63 && !cluster.pods().isEmpty()) {
                 throw new Refusal(ref + " is run by CloudNativePG, but the worker may not read clusters in "
                         + ClusterApi.GROUP + "; set the chart's value cloudnativepg.enabled");
             }
@@ -49,9 +48,7 @@ public record CloudNativePgPlatform(KubernetesClient api) implements Platform {
                     .map(Document::ref)
                     .toList();
         } catch (KubernetesClientException failure) {
-            if (failure.getCode() != 403 && failure.getCode() != 404) {
-                throw failure;
-            }
+            Faults.rethrowUnless(failure, 403, 404);
             return List.of();
         }
     }

@@ -12,6 +12,7 @@ import dev.dbops.kubernetes.ExecShell;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.Lookup;
 import dev.dbops.kubernetes.Patch;
+import dev.dbops.platform.Document;
 import dev.dbops.platform.Kind;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -47,16 +48,20 @@ record ClusterApi(KubernetesClient api, ClusterRef ref) {
         return find().orElseThrow(() -> new PermanentFailure("Cluster " + ref.name() + " has been deleted"));
     }
 
+    /** The Backups, ScheduledBackups or Poolers that belong to this Cluster. */
+    List<Document> list(String kind) {
+        return kind(kind).list(api, ref.namespace()).stream()
+                .filter(object -> object.text("/spec/cluster/name").equals(ref.name()))
+                .toList();
+    }
+
     List<Pod> pods() {
         return Lookup.list(api.pods(), ref.namespace(), ClusterObject.instancesOf(ref.name()));
     }
 
     ClusterObject edit(BiConsumer<ClusterObject, Patch> change) {
-        return ClusterObject.of(Patch.borrowing(
-                resource(),
-                PatchType.JSON_MERGE,
-                (cluster, patch) -> change.accept(ClusterObject.of(cluster), patch),
-                ClusterObject.HOLD::isOn));
+        BiConsumer<GenericKubernetesResource, Patch> edit = (now, patch) -> change.accept(ClusterObject.of(now), patch);
+        return ClusterObject.of(Patch.borrowing(resource(), PatchType.JSON_MERGE, edit, ClusterObject.HOLD::isOn));
     }
 
     /** Sends the change as a dry run, and returns the error if the operator's webhook rejects it. */

@@ -75,11 +75,8 @@ record ClusterBackup(
     @Override
     public JsonNode spec() {
         Map<String, JsonNode> scheduled = new TreeMap<>();
-        for (Document each :
-                ClusterApi.kind("ScheduledBackup").list(client(), cluster().namespace())) {
-            if (found.isNamedBy(each)) {
-                scheduled.put(each.name(), each.json().withObject("/spec").retain(COPIED));
-            }
+        for (Document each : api.list("ScheduledBackup")) {
+            scheduled.put(each.name(), each.json().withObject("/spec").retain(COPIED));
         }
         return choose(scheduled);
     }
@@ -134,10 +131,7 @@ record ClusterBackup(
         if (!(outcome instanceof Finding.Found<String> completed)) {
             return outcome;
         }
-        JsonNode backup = Document.of(kind().in(client(), cluster().namespace())
-                        .withName(name)
-                        .require())
-                .json();
+        JsonNode backup = Document.of(backups().withName(name).require()).json();
         if (isCold(backup.path("spec"))) {
             String instance = backup.at("/status/instanceID/podName").asText();
             if (api.pods().stream().anyMatch(pod -> Pods.name(pod).equals(instance) && !Pods.ready(pod))) {
@@ -152,26 +146,24 @@ record ClusterBackup(
 
     /** The running cold snapshot that has fenced the one fenced instance. Any other fence was set by a person, and may stay. */
     Optional<String> fencing() {
-        return found.fenced().size() != 1
-                ? Optional.empty()
-                : kind().list(client(), cluster().namespace()).stream()
-                        .filter(this::fences)
-                        .map(backup -> "Backup " + backup.name())
-                        .findFirst();
+        List<Document> backups = found.fenced().size() == 1 ? api.list("Backup") : List.of();
+        return backups.stream()
+                .filter(this::fences)
+                .map(backup -> "Backup " + backup.name())
+                .findFirst();
     }
 
     boolean fences(Document backup) {
         return runs(backup)
                 && isCold(backup.at("/spec"))
-                && found.fenced()
-                        .equals(List.of(backup.at("/status/instanceID/podName").asText()));
+                && found.fenced().equals(List.of(backup.text("/status/instanceID/podName")));
     }
 
     boolean isCold(JsonNode spec) {
+        boolean onlineByDefault =
+                found.spec().at("/backup/volumeSnapshot/online").asBoolean(true);
         return spec.path("method").asText().equals("volumeSnapshot")
-                && !spec.path("online")
-                        .asBoolean(
-                                found.spec().at("/backup/volumeSnapshot/online").asBoolean(true));
+                && !spec.path("online").asBoolean(onlineByDefault);
     }
 
     /** Without a WAL archive, an online snapshot has its WAL on its own volumes. */
@@ -181,7 +173,8 @@ record ClusterBackup(
 
     @Override
     public boolean runs(Document backup) {
-        return found.isNamedBy(backup) && UNDER_WAY.contains(backup.text("/status/phase"));
+        return backup.text("/spec/cluster/name").equals(found.name())
+                && UNDER_WAY.contains(backup.text("/status/phase"));
     }
 
     @Override

@@ -62,11 +62,6 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
         return "Cluster " + name();
     }
 
-    /** Whether a Backup, ScheduledBackup or Pooler belongs to this Cluster. */
-    boolean isNamedBy(Document object) {
-        return object.text("/spec/cluster/name").equals(name());
-    }
-
     int instances() {
         return spec.path("instances").asInt(1);
     }
@@ -77,7 +72,7 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
     }
 
     boolean hibernated() {
-        return annotated(HIBERNATION, "on");
+        return Pods.hasAnnotation(resource, HIBERNATION, "on");
     }
 
     String phase() {
@@ -118,10 +113,9 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
 
     /** Any plugin may archive WAL, whether or not it is marked as the archiver. */
     boolean mayArchive() {
+        Stream<JsonNode> plugins = spec.path("plugins").valueStream();
         return spec.path("backup").hasNonNull("barmanObjectStore")
-                || spec.path("plugins")
-                        .valueStream()
-                        .anyMatch(plugin -> plugin.path("enabled").asBoolean(true));
+                || plugins.anyMatch(plugin -> plugin.path("enabled").asBoolean(true));
     }
 
     /** The instances in which the operator keeps PostgreSQL stopped; "*" is all. */
@@ -205,12 +199,12 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
         Optional<String> mark = Pods.annotation(resource, RESTARTED_AT);
         return !wanted.image().equals(container.path("image").asText())
                 || (mark.isPresent() && !mark.equals(Pods.annotation(pod, RESTARTED_AT)))
-                || (!annotated("cnpg.io/reconcilePodSpec", "disabled")
+                || (!Pods.hasAnnotation(resource, "cnpg.io/reconcilePodSpec", "disabled")
                         && !wanted.resources().means(Document.resources(container.path("resources"))));
     }
 
     Availability availability() {
-        if (annotated("cnpg.io/reconciliationLoop", "disabled")) {
+        if (Pods.hasAnnotation(resource, "cnpg.io/reconciliationLoop", "disabled")) {
             return Availability.of(
                     "not reconciled by its operator (the annotation cnpg.io/reconciliationLoop)", false, List.of());
         } else if (!fenced().isEmpty()) {
@@ -222,8 +216,7 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
         if (primary().isEmpty() || !primary().equals(targetPrimary()) || BUSY.contains(phase())) {
             return Availability.of(state, true, List.of());
         }
-        // The operator hibernates only a healthy cluster. Other operations are allowed, since they may be what fixes
-        // it.
+        // The operator hibernates only a healthy cluster. Other operations may be what fixes it.
         List<Need> allButStop = List.of(Need.RUNNING, Need.RUNNING_OR_UPDATING, Need.STARTABLE);
         return phase().equals(HEALTHY) ? Availability.running() : Availability.of(state, true, allButStop);
     }
@@ -245,10 +238,6 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
                 patch.at("/spec").put(STRATEGY, strategy);
             }
         }
-    }
-
-    private boolean annotated(String key, String value) {
-        return Pods.annotation(resource, key).filter(value::equals).isPresent();
     }
 
     private static JsonNode parse(String json) {

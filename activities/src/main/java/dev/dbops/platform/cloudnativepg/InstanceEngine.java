@@ -12,6 +12,7 @@ import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Survey;
 import dev.dbops.cluster.Topology;
 import dev.dbops.component.ComponentState;
+import dev.dbops.component.ComponentState.Layout;
 import dev.dbops.configuration.PodExec;
 import dev.dbops.engine.Storage;
 import dev.dbops.engine.postgres.PostgresData;
@@ -19,6 +20,8 @@ import dev.dbops.engine.postgres.PostgresImage;
 import dev.dbops.engine.postgres.PostgresServer;
 import dev.dbops.engine.postgres.PostgresSurvey;
 import dev.dbops.failure.PermanentFailure;
+import dev.dbops.kubernetes.Lookup;
+import dev.dbops.kubernetes.Patch;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.cloudnativepg.Replication.Instance;
 import dev.dbops.spi.DataCheck;
@@ -28,8 +31,10 @@ import dev.dbops.spi.ImageCheck;
 import dev.dbops.spi.Poolable;
 import dev.dbops.spi.Promoter;
 import dev.dbops.spi.Rebuilder;
+import dev.dbops.spi.Rebuilder.Replica;
 import dev.dbops.spi.SettingsDriver;
 import dev.dbops.steps.Handover;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.time.Instant;
@@ -93,36 +98,31 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine, Promo
         String ownSlots = object.spec()
                 .at("/replicationSlots/highAvailability/slotPrefix")
                 .asText("_cnpg_");
-        Optional<PostgresSurvey> postgres = PostgresSurvey.of(
-                seen,
-                servers,
-                slot -> slot.startsWith(ownSlots),
-                "have the operator synchronise it (spec.replicationSlots)");
+        String remedy = "have the operator synchronise it (spec.replicationSlots)";
+        Optional<PostgresSurvey> postgres = PostgresSurvey.of(seen, servers, slot -> slot.startsWith(ownSlots), remedy);
         int needed = object.synchronousStandbys();
         Map<String, List<String>> directories = new HashMap<>();
         servers.stream()
                 .filter(server -> !server.directories().isEmpty())
                 .forEach(server -> directories.put(server.name(), server.directories()));
-        return new Survey(
-                        Storage.unsaved(
-                                state, container(), pod -> directories.getOrDefault(Pods.name(pod), List.of(DATA))),
-                        postgres.map(PostgresSurvey::hazards).orElse(List.of()),
-                        needed == 0 ? null : new Survey.WriteQuorum(needed + 1, "spec.postgresql.synchronous"),
-                        postgres.flatMap(PostgresSurvey::writesAwait).orElse(null),
-                        null)
-                .plusHazards(unarchived(state, seen).stream().toList());
+        Map<String, String> unsaved =
+                Storage.unsaved(state, container(), pod -> directories.getOrDefault(Pods.name(pod), List.of(DATA)));
+        List<Hazard> hazards = postgres.map(PostgresSurvey::hazards).orElse(List.of());
+        var quorum = needed == 0 ? null : new Survey.WriteQuorum(needed + 1, "spec.postgresql.synchronous");
+        var writesAwait = postgres.flatMap(PostgresSurvey::writesAwait).orElse(null);
+        return new Survey(unsaved, hazards, quorum, writesAwait, null).plusHazards(unarchived(state, seen));
     }
 
     /** The instance manager of a former primary archives all its WAL before it starts PostgreSQL as a replica. */
-    private Optional<Hazard> unarchived(ComponentState state, Component seen) {
-        return lone
-                ? Optional.empty()
-                : Archiving.ofPrimary(state, seen)
-                        .flatMap(Archiving::problem)
-                        .map(why -> HazardCode.NOT_REPLICATED.blocking(
-                                seen.primary().orElseThrow().name() + " " + why
-                                        + ", and after a switchover it would not rejoin until it had archived all its WAL",
-                                Archiving.REMEDY));
+    private List<Hazard> unarchived(ComponentState state, Component seen) {
+        Optional<String> problem =
+                lone ? Optional.empty() : Archiving.ofPrimary(state, seen).flatMap(Archiving::problem);
+        if (problem.isEmpty()) {
+            return List.of();
+        }
+        String message = seen.primary().orElseThrow().name() + " " + problem.get()
+                + ", and after a switchover it would not rejoin until it had archived all its WAL";
+        return List.of(HazardCode.NOT_REPLICATED.blocking(message, Archiving.REMEDY));
     }
 
     @Override
@@ -167,11 +167,9 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine, Promo
         ClusterObject seen = cluster.read();
         String candidate = handover.to().name();
         if (seen.targetPrimary().equals(handover.from().name())) {
-            cluster.request(
-                    seen,
-                    ClusterObject.SWITCHING_OVER,
-                    "dbops is switching over to " + candidate,
-                    Map.of("targetPrimary", candidate, "targetPrimaryTimestamp", MICROSECONDS.format(Instant.now())));
+            var target =
+                    Map.of("targetPrimary", candidate, "targetPrimaryTimestamp", MICROSECONDS.format(Instant.now()));
+            cluster.request(seen, ClusterObject.SWITCHING_OVER, "dbops is switching over to " + candidate, target);
         } else if (!seen.targetPrimary().equals(candidate)) {
             throw new PermanentFailure("the operator is already moving the primary, to " + seen.targetPrimary());
         }
@@ -181,7 +179,7 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine, Promo
     @Override
     public void followHandover(ComponentState state, String key, Duration limit) {
         new Wait("the operator to move the primary", limit, ClusterApi.ADVICE, List.of(cluster.resource()))
-                .until(() -> Finding.unless(cluster.read().unfinishedSwitchover(), true));
+                .until(() -> Finding.unless(cluster.read().unfinishedSwitchover()));
     }
 
     @Override
@@ -192,5 +190,53 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine, Promo
     @Override
     public Optional<SettingsDriver> settingsDriver(List<PodExec> running) {
         return Optional.of(new Parameters(cluster));
+    }
+
+    /** Deletes the instance's PVCs and pod, as "kubectl cnpg destroy" does. The operator then clones a new one from the primary. */
+    record InstanceRebuilder() implements Rebuilder {
+        @Override
+        public String means() {
+            return "a new instance from the operator";
+        }
+
+        @Override
+        public Optional<Obstacle> obstacle(Replica replica) {
+            ClusterObject cluster = ClusterObject.of(replica.state().resource());
+            if (cluster.targetPrimary().equals(replica.name())) {
+                return Obstacle.of("the operator is making it the primary");
+            }
+            return claims(replica).isEmpty() ? Obstacle.of("its PVCs were not found") : Optional.empty();
+        }
+
+        /** The PVCs remain until the pod is deleted. */
+        @Override
+        public void discard(Replica replica) {
+            for (PersistentVolumeClaim pvc : claims(replica)) {
+                if (!pvc.isMarkedForDeletion()) {
+                    Patch.deleteIfUnchanged(replica.state().api(), pvc);
+                }
+            }
+        }
+
+        @Override
+        public boolean needsNewPod() {
+            return true;
+        }
+
+        @Override
+        public Optional<CopyProgress> followCopy(ComponentState state, Pod primary, String member) {
+            return PostgresServer.copyProgress(state, primary, ClusterObject.CONTAINER);
+        }
+
+        private static List<PersistentVolumeClaim> claims(Replica replica) {
+            ComponentState state = replica.state();
+            Layout layout = state.layout();
+            return layout.volumes().stream()
+                    .map(volume -> layout.claim(volume, replica.name()))
+                    .flatMap(
+                            name -> Lookup.find(state.api().persistentVolumeClaims(), state.namespace(), name).stream())
+                    .filter(claim -> Pods.hasLabel(claim, "cnpg.io/instanceName", replica.name()))
+                    .toList();
+        }
     }
 }

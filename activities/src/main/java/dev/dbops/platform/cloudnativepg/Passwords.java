@@ -28,11 +28,8 @@ final class Passwords {
     private Passwords() {}
 
     static Optional<String> resalted(ComponentState state, Pod primary) {
-        List<String> connected = Scripts.run(
-                        state, primary, ClusterObject.CONTAINER, "users", CONNECTED, Duration.ofSeconds(15))
-                .output()
-                .lines()
-                .toList();
+        var result = Scripts.run(state, primary, ClusterObject.CONTAINER, "users", CONNECTED, Duration.ofSeconds(15));
+        List<String> connected = result.output().lines().toList();
         List<String> plain = secretNames(ClusterObject.of(state.resource())).stream()
                 .flatMap(name -> Lookup.find(state.api().secrets(), state.namespace(), name).stream())
                 .filter(secret -> connected.contains(field(secret, "username"))

@@ -1,5 +1,6 @@
 package dev.dbops.platform.cloudnativepg;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Sets;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Obstacle;
@@ -41,7 +42,7 @@ record Pooler(Resource<GenericKubernetesResource> resource, ManagedComponent dep
         implements ManagedComponent, Stoppable {
     /** Empty until the operator has created its Deployment. */
     static Optional<Pooler> of(KubernetesClient api, HasMetadata pooler) {
-        String namespace = pooler.getMetadata().getNamespace();
+        String namespace = Pods.namespace(pooler);
         String name = Pods.name(pooler);
         return Lookup.find(api.apps().deployments(), namespace, name).map(found -> {
             ComponentSpec spec = WorkloadsCluster.specOf(name.equals(Instances.NAME) ? "pooler" : name, found);
@@ -170,9 +171,7 @@ record Pooler(Resource<GenericKubernetesResource> resource, ManagedComponent dep
     }
 
     private static @Nullable String mark(GenericKubernetesResource pooler) {
-        return Document.of(pooler)
-                .at("/spec/template/metadata/annotations")
-                .path(ClusterObject.RESTARTED_AT)
-                .textValue();
+        JsonNode annotations = Document.of(pooler).at("/spec/template/metadata/annotations");
+        return annotations.path(ClusterObject.RESTARTED_AT).textValue();
     }
 }

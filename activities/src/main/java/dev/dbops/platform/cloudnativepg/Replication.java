@@ -20,9 +20,9 @@ import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Roles and lag as the instances report them. The operator's status and labels must agree, because its Services follow them. */
@@ -32,11 +32,10 @@ record Replication(ClusterObject cluster, List<Instance> instances) {
     DatabaseState reading() {
         Map<String, MemberState> members = new TreeMap<>();
         instances.forEach(instance -> members.put(instance.name(), member(instance)));
-        Versions opens = instances.stream()
-                .flatMap(instance -> Stream.ofNullable(instance.state()))
-                .map(state -> PostgresServer.versions(state.version()))
-                .findFirst()
-                .orElse(null);
+        Optional<Instance.State> any =
+                instances.stream().map(Instance::state).filter(Objects::nonNull).findFirst();
+        Versions opens =
+                any.isEmpty() ? null : PostgresServer.versions(any.get().version());
         return new DatabaseState(members, doubt().stream().toList(), Map.of(), null, opens);
     }
 
@@ -78,9 +77,8 @@ record Replication(ClusterObject cluster, List<Instance> instances) {
         }
         Instance.State primary = primary().map(Instance::state).orElse(null);
         if (primary == null || !primary.followers().contains(instance.name())) {
-            return MemberState.unhealthy(
-                    Role.REPLICA,
-                    primary == null ? "has no primary to replicate from" : "does not stream from the primary");
+            String why = primary == null ? "has no primary to replicate from" : "does not stream from the primary";
+            return MemberState.unhealthy(Role.REPLICA, why);
         }
         MemberState following =
                 MemberState.following(new Lag(Math.max(0, primary.position() - state.position()), Lag.Unit.BYTES));

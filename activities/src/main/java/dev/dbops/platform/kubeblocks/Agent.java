@@ -58,19 +58,17 @@ record Agent(KubernetesClient api, Pod pod) {
         }
         JsonNode answer = reply.get().body();
         int code = reply.get().status();
-        if (code != 200) {
-            throw new KubernetesClientException(new StatusBuilder()
-                    .withCode(code)
-                    .withMessage("the agent in " + Pods.name(pod) + " answered " + code + "; "
-                            + Redactor.quote(answer.path("message").asText("")))
-                    .build());
-        }
         String error = answer.path("error").asText("");
-        if (error.equals("busy")) {
+        String says = Redactor.quote(answer.path("message").asText(""));
+        if (code != 200) {
+            String message = "the agent in " + Pods.name(pod) + " answered " + code + "; " + says;
+            throw new KubernetesClientException(
+                    new StatusBuilder().withCode(code).withMessage(message).build());
+        } else if (error.equals("busy")) {
             throw new IllegalStateException("the agent in " + Pods.name(pod) + " is busy");
         } else if (!Set.of("", "timedOut", "inProgress").contains(error)) {
-            throw new PermanentFailure("the " + action + " action in " + Pods.name(pod) + " ended with '" + error
-                    + "'; " + Redactor.quote(answer.path("message").asText("")));
+            throw new PermanentFailure(
+                    "the " + action + " action in " + Pods.name(pod) + " ended with '" + error + "'; " + says);
         }
     }
 
@@ -86,10 +84,8 @@ record Agent(KubernetesClient api, Pod pod) {
                     return route;
                 }
                 forbidden += status == 403 ? 1 : 0;
-                errors.add(route
-                        + (status == 403
-                                ? " is forbidden to the worker"
-                                : status == 0 ? " did not respond" : " answered " + status));
+                String problem = status == 0 ? " did not respond" : " answered " + status;
+                errors.add(route + (status == 403 ? " is forbidden to the worker" : problem));
             } catch (RuntimeException fault) {
                 Faults.rethrowIfFatal(fault);
                 errors.add(route + " failed (" + Failures.message(fault) + ")");
@@ -114,8 +110,8 @@ record Agent(KubernetesClient api, Pod pod) {
 
     private CompletableFuture<Reply> proxy(String body, Duration limit) {
         HttpClient http = api.getHttpClient();
-        String url = api.getMasterUrl().toString().replaceAll("/$", "") + "/api/v1/namespaces/"
-                + pod.getMetadata().getNamespace() + "/pods/" + Pods.name(pod) + ":" + port() + "/proxy" + PATH;
+        String url = api.getMasterUrl().toString().replaceAll("/$", "") + "/api/v1/namespaces/" + Pods.namespace(pod)
+                + "/pods/" + Pods.name(pod) + ":" + port() + "/proxy" + PATH;
         var request = http.newHttpRequestBuilder()
                 .uri(url)
                 .post("application/json", body)

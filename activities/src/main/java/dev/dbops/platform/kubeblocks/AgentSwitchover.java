@@ -14,9 +14,7 @@ import dev.dbops.steps.Handover;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -35,23 +33,22 @@ record AgentSwitchover(ClusterObject object, JsonNode action) implements Promote
     }
 
     private ObjectNode parameters(ComponentState state, Pod primary, String candidate) {
-        JsonNode variables = object.find(object.release().workload(), state.component())
+        JsonNode variables = object.workload(state.component())
                 .map(workload -> workload.at("/spec/templateVars"))
                 .orElse(MissingNode.getInstance());
         // The add-on's scripts compare these names with KubeBlocks' own, so the cluster domain must match.
         Matcher domain = DOMAIN.matcher(variables.toString());
         String suffix = "." + state.service() + "." + state.namespace() + ".svc."
                 + (domain.find() ? domain.group(1) : "cluster.local");
+        String role = Pods.label(primary, KubeBlocksEngine.ROLE).orElse("");
         ObjectNode parameters = JsonNodeFactory.instance
                 .objectNode()
                 .put("KB_SWITCHOVER_CURRENT_NAME", Pods.name(primary))
                 .put("KB_SWITCHOVER_CURRENT_FQDN", Pods.name(primary) + suffix)
-                .put(
-                        "KB_SWITCHOVER_ROLE",
-                        Pods.label(primary, KubeBlocksEngine.ROLE).orElse(""))
+                .put("KB_SWITCHOVER_ROLE", role)
                 .put("KB_SWITCHOVER_CANDIDATE_NAME", candidate)
                 .put("KB_SWITCHOVER_CANDIDATE_FQDN", candidate + suffix);
-        variables.properties().forEach(variable -> parameters.set(variable.getKey(), variable.getValue()));
+        variables.forEachEntry(parameters::set);
         return parameters;
     }
 
@@ -59,7 +56,7 @@ record AgentSwitchover(ClusterObject object, JsonNode action) implements Promote
         JsonNode choice = action.path("exec").has("targetPodSelector") ? action.path("exec") : action;
         String role = choice.path("matchingKey").asText();
         List<Pod> running = state.running(Agent.CONTAINER);
-        Predicate<Pod> hasRole = pod -> Pods.label(pod, KubeBlocksEngine.ROLE).equals(Optional.of(role));
+        Predicate<Pod> hasRole = pod -> Pods.hasLabel(pod, KubeBlocksEngine.ROLE, role);
         List<Pod> targets =
                 switch (choice.path("targetPodSelector").asText()) {
                     case "All" -> running;
@@ -76,28 +73,31 @@ record AgentSwitchover(ClusterObject object, JsonNode action) implements Promote
     /** The agent does not check the action's preCondition, so dbops does. */
     private void awaitPrecondition(String component, Duration limit) {
         String precondition = action.path("preCondition").asText("");
-        Supplier<Boolean> met =
-                switch (precondition) {
-                    case "ClusterReady" ->
-                        () -> object.read().text("/status/phase").equals("Running");
-                    case "ComponentReady" ->
-                        () -> object.read()
-                                .text("/status/components/" + component + "/phase")
-                                .equals("Running");
-                    case "RuntimeReady" ->
-                        () -> object.find(object.release().workload(), component)
-                                .filter(workload ->
-                                        workload.at("/status/readyReplicas").asInt()
-                                                == workload.at("/spec/replicas").asInt())
-                                .isPresent();
-                    default -> () -> true;
-                };
         // While dbops holds a rollout the phase stays Updating. dbops has just checked the members' health itself.
-        if (met.get() || Phases.hasHeldRollout(object.read())) {
+        if (isMet(precondition, component) || Phases.hasHeldRollout(object.read())) {
             return;
         }
         new Wait("the switchover action's precondition", limit, "see the Cluster's status", List.of(object.resource()))
-                .until(() -> met.get() ? Finding.found(true) : Finding.notYet(precondition + " is not met"));
+                .until(() -> isMet(precondition, component)
+                        ? Finding.found(true)
+                        : Finding.notYet(precondition + " is not met"));
         throw new IllegalStateException(precondition + " is now met; checking the members again first");
+    }
+
+    private boolean isMet(String precondition, String component) {
+        return switch (precondition) {
+            case "ClusterReady" -> isRunning("/status/phase");
+            case "ComponentReady" -> isRunning("/status/components/" + component + "/phase");
+            case "RuntimeReady" ->
+                object.workload(component)
+                        .filter(set -> set.at("/status/readyReplicas").asInt()
+                                == set.at("/spec/replicas").asInt())
+                        .isPresent();
+            default -> true;
+        };
+    }
+
+    private boolean isRunning(String phase) {
+        return object.read().text(phase).equals("Running");
     }
 }

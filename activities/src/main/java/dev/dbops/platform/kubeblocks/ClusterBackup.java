@@ -14,13 +14,13 @@ import dev.dbops.platform.Kind;
 import dev.dbops.platform.OperatorBackup;
 import dev.dbops.spi.BackupMethod;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,8 +86,8 @@ record ClusterBackup(
     /** Ignores the Continuous Backup for point-in-time recovery, which is always Running. */
     @Override
     public boolean runs(Document backup) {
-        return Pods.label(backup.resource(), ClusterNames.INSTANCE).equals(Optional.of(found.name()))
-                && !Pods.label(backup.resource(), GROUP + "/backup-type").equals(Optional.of("Continuous"))
+        return Pods.hasLabel(backup.resource(), ClusterNames.INSTANCE, found.name())
+                && !Pods.hasLabel(backup.resource(), GROUP + "/backup-type", "Continuous")
                 && UNDER_WAY.contains(backup.text("/status/phase"));
     }
 
@@ -101,29 +101,24 @@ record ClusterBackup(
     private String choosePolicy() {
         List<Document> policies =
                 POLICY.labelled(object.api(), cluster().namespace(), ClusterNames.INSTANCE + "=" + found.name());
-        List<Document> fitting = policies.stream()
-                .filter(each -> (policy == null || each.name().equals(policy))
-                        && methods(each).anyMatch(method::equals))
-                .toList();
-        List<Document> chosen = fitting.size() == 1
-                ? fitting
-                : fitting.stream()
-                        .filter(each -> Pods.annotation(each.resource(), GROUP + "/is-default-policy")
-                                .equals(Optional.of("true")))
-                        .toList();
+        List<Document> chosen = new ArrayList<>(policies);
+        chosen.removeIf(each -> (policy != null && !each.name().equals(policy))
+                || !methods(each).contains(method));
         if (chosen.size() != 1) {
+            chosen.removeIf(each -> !Pods.hasAnnotation(each.resource(), GROUP + "/is-default-policy", "true"));
+        }
+        if (chosen.size() != 1) {
+            List<String> choices = new ArrayList<>();
+            policies.forEach(
+                    each -> methods(each).forEach(name -> choices.add("backuppolicy/" + each.name() + "/" + name)));
             throw new Refusal("cannot tell which BackupPolicy of " + found.name() + " to use for the method " + method
                     + "; annotate the Cluster with " + BackupMethods.ANNOTATION + ", and one of: "
-                    + Names.list(policies.stream()
-                            .flatMap(each -> methods(each).map(name -> "backuppolicy/" + each.name() + "/" + name))
-                            .toList()));
+                    + Names.list(choices));
         }
         return chosen.get(0).name();
     }
 
-    private static Stream<String> methods(Document policy) {
-        return policy.at("/spec/backupMethods")
-                .valueStream()
-                .map(each -> each.path("name").asText());
+    private static List<String> methods(Document policy) {
+        return Document.names(policy.at("/spec/backupMethods"));
     }
 }

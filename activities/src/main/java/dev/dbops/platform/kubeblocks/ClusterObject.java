@@ -65,6 +65,10 @@ record ClusterObject(KubernetesClient api, ClusterRef ref, Release release) {
         return kind.find(api, ref.namespace(), nameOf(component));
     }
 
+    Optional<Document> workload(String component) {
+        return find(release.workload(), component);
+    }
+
     Document read() {
         return release.apps("Cluster")
                 .find(api, ref.namespace(), ref.name())
@@ -73,11 +77,8 @@ record ClusterObject(KubernetesClient api, ClusterRef ref, Release release) {
 
     /** A wait for something that a working controller does within seconds. */
     Wait waitFor(String awaited, Watchable<? extends HasMetadata> watched) {
-        return new Wait(
-                awaited,
-                Heartbeat.spentInAll().plus(Duration.ofMinutes(2)),
-                "check that KubeBlocks' controller is running",
-                List.of(watched));
+        Duration limit = Heartbeat.spentInAll().plusMinutes(2);
+        return new Wait(awaited, limit, "check that KubeBlocks' controller is running", List.of(watched));
     }
 
     /** Patches the top-level spec fields that changed. A list is sent whole, and only if the Cluster has not changed meanwhile. */

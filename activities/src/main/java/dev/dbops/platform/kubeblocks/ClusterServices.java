@@ -81,8 +81,7 @@ record ClusterServices(ClusterObject object, String component, Definition defini
                 .put("name", name)
                 .put("serviceName", name)
                 .put("componentSelector", component);
-        wanted.annotations()
-                .forEach((key, value) -> entry.withObjectProperty("annotations").put(key, value));
+        Document.putAll(entry, "annotations", wanted.annotations());
         if (wanted.role() != null) {
             entry.put(ROLE, requireRole(wanted.role()));
         } else if (present == null && wanted.podSelector().isEmpty() && definition.primaryRole() != null) {

@@ -1,7 +1,6 @@
 package dev.dbops.platform.kubeblocks;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.collect.Iterables;
 import dev.dbops.attempt.Finding;
 import dev.dbops.cluster.Pending;
 import dev.dbops.cluster.Quantities;
@@ -34,7 +33,7 @@ record ComponentObjects(
         Release release = object.release();
         Document cluster = object.read();
         Optional<Document> component = release.component().flatMap(kind -> object.find(kind, name));
-        Optional<Document> workload = object.find(release.workload(), name);
+        Optional<Document> workload = object.workload(name);
         List<Pod> pods = Lookup.list(object.api().pods(), object.ref().namespace(), object.podSelector(name));
         // The pods of backups and other Jobs carry the same labels.
         return new ComponentObjects(
@@ -72,11 +71,10 @@ record ComponentObjects(
     }
 
     List<Pod> outdated() {
-        return template()
-                .map(template -> pods.stream()
-                        .filter(pod -> isOutdated(pod, workload.orElseThrow(), template))
-                        .toList())
-                .orElse(List.of());
+        PodSpec template = template().orElse(null);
+        return pods.stream()
+                .filter(pod -> template != null && isOutdated(pod, workload.orElseThrow(), template))
+                .toList();
     }
 
     /** Why a new pod might not yet be created from the Cluster's current spec. */
@@ -121,9 +119,8 @@ record ComponentObjects(
             return true;
         }
         Container first = template.getContainers().get(0);
-        for (Container wanted : Iterables.concat(template.getInitContainers(), template.getContainers())) {
-            for (Container running : Iterables.concat(
-                    pod.getSpec().getInitContainers(), pod.getSpec().getContainers())) {
+        for (Container wanted : Pods.allContainers(template)) {
+            for (Container running : Pods.allContainers(pod.getSpec())) {
                 if (running.getName().equals(wanted.getName())
                         && (!image(running).equals(image(wanted))
                                 || (wanted.equals(first) && !sameSize(running, wanted)))) {

@@ -16,7 +16,6 @@ import io.fabric8.kubernetes.api.model.PodSpec;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * In 0.7 and 0.9, a Job runs the definition's command with the primary's environment and scripts.
@@ -33,20 +32,15 @@ record JobSwitchover(
     private static final String CREDENTIAL_PLACEHOLDER = "$(CONN_CREDENTIAL_SECRET_NAME)";
 
     static List<String> scriptVolumes(JsonNode selectors, JsonNode scripts) {
-        return selectors
-                .valueStream()
-                .map(selector -> Document.named(scripts, selector.path("name").asText())
-                        .path("volumeName")
-                        .asText())
+        return Document.names(selectors).stream()
+                .map(name -> Document.named(scripts, name).path("volumeName").asText())
                 .toList();
     }
 
     @Override
     public void handOver(ComponentState state, Handover handover, String key, Duration limit) {
         Pod primary = state.requirePod(handover.from());
-        PodSpec pod = pod(
-                state.cluster().name(), state.service(), primary, handover.to().name());
-        new CommandJob(state).start(key, pod, limit);
+        new CommandJob(state).start(key, pod(state, primary, handover.to().name()), limit);
     }
 
     @Override
@@ -64,23 +58,23 @@ record JobSwitchover(
         new CommandJob(state).removeAll();
     }
 
-    private PodSpec pod(String cluster, @Nullable String service, Pod primary, String candidate) {
+    private PodSpec pod(ComponentState state, Pod primary, String candidate) {
         Container database = primary.getSpec().getContainers().get(0);
         String jobImage = image.isEmpty() ? database.getImage() : image;
         List<String> command = Document.texts(executor.path("command"));
         PodSpec pod = JobPods.beside(primary, database.getName(), jobImage, command, List.of());
         Container job = pod.getContainers().get(0);
 
-        List<EnvVar> variables = new ArrayList<>(
-                env.stream().map(variable -> variable(variable, cluster)).toList());
+        List<EnvVar> variables = new ArrayList<>();
+        env.forEach(json -> variables.add(variable(json, state.cluster().name())));
         for (String prefix : prefixes) {
             variables.add(new EnvVar(prefix + "IP", primary.getStatus().getPodIP(), null));
             variables.add(new EnvVar(prefix + "NAME", Pods.name(primary), null));
-            variables.add(new EnvVar(prefix + "FQDN", Pods.name(primary) + "." + service, null));
+            variables.add(new EnvVar(prefix + "FQDN", Pods.name(primary) + "." + state.service(), null));
         }
         variables.addAll(job.getEnv());
         variables.add(new EnvVar("KB_SWITCHOVER_CANDIDATE_NAME", candidate, null));
-        variables.add(new EnvVar("KB_SWITCHOVER_CANDIDATE_FQDN", candidate + "." + service, null));
+        variables.add(new EnvVar("KB_SWITCHOVER_CANDIDATE_FQDN", candidate + "." + state.service(), null));
 
         job.setEnv(variables);
         job.setArgs(Document.texts(executor.path("args")));

@@ -108,9 +108,7 @@ record KubeBlocksCluster(
     }
 
     private Engine engine(String name, Definition definition) {
-        boolean labelsOnly = Pods.annotation(found.resource(), KubeBlocksEngine.ANNOTATION)
-                .filter("none"::equals)
-                .isPresent();
+        boolean labelsOnly = Pods.hasAnnotation(found.resource(), KubeBlocksEngine.ANNOTATION, "none");
         List<ComponentSpec> specs = labelsOnly
                 ? List.of()
                 : names().stream().flatMap(this::componentSpec).toList();
@@ -122,25 +120,19 @@ record KubeBlocksCluster(
             return database.filter(engine -> engine.topology() == Topology.LEADERLESS)
                     .orElseGet(() -> RoleBlind.of(definition.pod(), List.of()));
         }
-        return new KubeBlocksEngine(
-                object.release(),
-                definition,
-                database.filter(engine -> engine.topology().hasRoles()),
-                labelsOnly);
+        Optional<Engine> withRoles = database.filter(engine -> engine.topology().hasRoles());
+        return new KubeBlocksEngine(object.release(), definition, withRoles, labelsOnly);
     }
 
     private Stream<ComponentSpec> componentSpec(String component) {
 
-        return object.find(object.release().workload(), component).stream().map(workload -> {
+        return object.workload(component).stream().map(workload -> {
             PodSpec pod = Definition.podSpec(workload.at("/spec/template/spec"));
             return new ComponentSpec(component, workload.resource(), pod, object.podSelector(component));
         });
     }
 
     private List<String> names() {
-        return found.at(ClusterObject.SPECS)
-                .valueStream()
-                .map(component -> component.path("name").asText())
-                .toList();
+        return Document.names(found.at(ClusterObject.SPECS));
     }
 }

@@ -52,12 +52,9 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
             StopRecords.disregard(objects.cluster().resource(), name); // left over from an earlier stop by dbops
         }
         PodSpec pod = objects.template().orElse(definition.pod());
-        List<String> volumes = objects.spec()
-                .path("volumeClaimTemplates")
-                .valueStream()
-                .map(claim -> claim.path("name").asText())
-                .toList();
+        List<String> volumes = Document.names(objects.spec().path("volumeClaimTemplates"));
         Template template = template(objects.cluster().at("/spec"), pod);
+        Optional<Pending> pending = objects.unpropagated().or(objects::unsettled);
         Workload workload = new Workload(
                 "component " + name + " of Cluster " + object.ref().name(),
                 holdingStrategy().isPresent() ? Workload.ReplacedBy.BY_DBOPS : Workload.ReplacedBy.BY_OPERATOR,
@@ -71,10 +68,7 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
                 objects.workload()
                         .map(found -> ClusterObject.templateAnnotations(found).get(Release.RESTART))
                         .orElse(null),
-                objects.unpropagated()
-                        .or(objects::unsettled)
-                        .map(Pending::reason)
-                        .orElse(null),
+                pending.map(Pending::reason).orElse(null),
                 null,
                 null,
                 null);
@@ -198,8 +192,8 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
     @Override
     public void requestVolumeSize(String volume, List<String> claims, String size) {
         object.edit(draft -> {
-            if (!(Document.named(draft.component(name).path("volumeClaimTemplates"), volume)
-                    instanceof ObjectNode template)) {
+            JsonNode templates = draft.component(name).path("volumeClaimTemplates");
+            if (!(Document.named(templates, volume) instanceof ObjectNode template)) {
                 throw new PermanentFailure(
                         volume + " is not one of the volumeClaimTemplates of " + name + "; expand its PVC directly");
             }
@@ -228,9 +222,8 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
         if (definition.versions() instanceof Versions.OfCluster) {
             traits.add(Workload.Trait.SHARES_VERSION);
         }
-        if (objects.workload()
-                .filter(found -> !found.text("/spec/podManagementPolicy").equals("Parallel"))
-                .isPresent()) {
+        Document workload = objects.workload().orElse(null);
+        if (workload != null && !workload.text("/spec/podManagementPolicy").equals("Parallel")) {
             traits.add(Workload.Trait.STOPS_IN_ORDER);
         }
         if (!volumes.isEmpty()) {
@@ -260,11 +253,8 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
         } else if (value instanceof TemplateValue.Sizing sizing) {
             ObjectNode resources = draft.component(name).withObjectProperty("resources");
             resources.remove(List.of("requests", "limits"));
-            Resources wanted = sizing.resources();
-            wanted.requests()
-                    .forEach((key, amount) -> resources.withObject("/requests").put(key, amount));
-            wanted.limits()
-                    .forEach((key, amount) -> resources.withObject("/limits").put(key, amount));
+            Document.putAll(resources, "requests", sizing.resources().requests());
+            Document.putAll(resources, "limits", sizing.resources().limits());
         } else {
             throw new Refusal("KubeBlocks takes images from the service version; use --service-version");
         }

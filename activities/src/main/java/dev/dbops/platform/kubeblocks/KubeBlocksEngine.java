@@ -88,11 +88,8 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
 
     @Override
     public Identity identity() {
-        return database.map(Engine::identity)
-                .orElseGet(() -> new Identity(
-                        "kubeblocks",
-                        topologyByDefinition(),
-                        definition.pod().getContainers().get(0).getName()));
+        String container = definition.pod().getContainers().get(0).getName();
+        return database.map(Engine::identity).orElse(new Identity("kubeblocks", topologyByDefinition(), container));
     }
 
     @Override
@@ -134,7 +131,7 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
 
     /** Assumes that the data is on the Cluster's volumeClaimTemplates, if it has any. */
     private Survey surveyByLabels(ComponentState state, Component seen) {
-        List<Hazard> lag = unknownLag(state, seen).stream().toList();
+        List<Hazard> lag = unknownLag(state, seen);
         List<String> possiblePrimaries =
                 seen.primary().map(primary -> List.of(primary.name())).orElse(seen.memberNames());
         Map<String, String> unsaved =
@@ -150,20 +147,19 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
      * These databases acknowledge writes that no replica has yet, so a "secondary" label does not prove that a replica is in sync.
      * MySQL with a quorum commits on a majority. For a database that dbops does not know, the definition is trusted.
      */
-    private Optional<Hazard> unknownLag(ComponentState state, Component seen) {
-        return state.podSpec().getContainers().stream()
+    private List<Hazard> unknownLag(ComponentState state, Component seen) {
+        Optional<KnownDatabase> known = state.podSpec().getContainers().stream()
                 .flatMap(container -> KnownDatabase.in(container).stream())
-                .filter(known ->
-                        known == KnownDatabase.MONGODB || (!definition.quorum() && ASYNCHRONOUS.contains(known)))
-                .filter(known -> !labelsByChoice && seen.members().size() > 1)
-                .findFirst()
-                .map(known -> HazardCode.NOT_REPLICATED.blocking(
-                        database.map(engine -> engine.observe(state)
-                                                .limitations()
-                                                .get(Limitation.NO_HANDOVER))
-                                        .orElse(seen.name() + " runs " + known + " with no engine")
-                                + ", so its replicas' lag is unknown, and one that lacks the latest writes could become primary",
-                        "check yourself that the replicas have caught up"));
+                .filter(each -> each == KnownDatabase.MONGODB || (!definition.quorum() && ASYNCHRONOUS.contains(each)))
+                .findFirst();
+        if (known.isEmpty() || labelsByChoice || seen.members().size() <= 1) {
+            return List.of();
+        }
+        String why = database.map(engine -> engine.observe(state).limitations().get(Limitation.NO_HANDOVER))
+                .orElse(seen.name() + " runs " + known.get() + " with no engine");
+        return List.of(HazardCode.NOT_REPLICATED.blocking(
+                why + ", so its replicas' lag is unknown, and one that lacks the latest writes could become primary",
+                "check yourself that the replicas have caught up"));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.dbops.platform.kubeblocks;
 
+import dev.dbops.attempt.Faults;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Lookup;
@@ -35,9 +36,7 @@ public record KubeBlocksPlatform(KubernetesClient api, EngineKind.Finder engines
                             .map(found -> new KubeBlocksCluster(
                                     new ClusterObject(api, ref, release), found, engines, new ConcurrentHashMap<>())));
         } catch (KubernetesClientException failure) {
-            if (failure.getCode() != 403) {
-                throw failure;
-            }
+            Faults.rethrowUnless(failure, 403);
             refuseIfRunByKubeBlocks(ref);
             return Optional.empty();
         }
@@ -56,9 +55,7 @@ public record KubeBlocksPlatform(KubernetesClient api, EngineKind.Finder engines
                     .map(Document::ref)
                     .toList();
         } catch (KubernetesClientException failure) {
-            if (failure.getCode() != 403 && failure.getCode() != 404) {
-                throw failure;
-            }
+            Faults.rethrowUnless(failure, 403, 404);
             return List.of();
         }
     }

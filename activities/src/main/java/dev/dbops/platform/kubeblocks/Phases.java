@@ -59,8 +59,7 @@ final class Phases {
     /** The error that KubeBlocks reports for the spec, in parentheses, or an empty string. */
     static String specError(Document object) {
         for (JsonNode condition : object.at("/status/conditions")) {
-            if (Set.of("ProvisioningStarted", "ApplyResources")
-                            .contains(condition.path("type").asText())
+            if (condition.path("type").asText().matches("ProvisioningStarted|ApplyResources")
                     && condition.path("status").asText().equals("False")) {
                 return " (" + Redactor.line(condition.path("message").asText()) + "; see its status.conditions)";
             }
@@ -94,8 +93,7 @@ final class Phases {
                 || !cluster.at("/spec/shardingSpecs").isEmpty()) {
             return Optional.of("made of shards, which dbops does not support");
         }
-        return cluster.at(ClusterObject.SPECS)
-                .valueStream()
+        return cluster.items(ClusterObject.SPECS)
                 .filter(component -> !component.path("instances").isEmpty())
                 .map(component -> "using instance templates in "
                         + component.path("name").asText() + ", which dbops does not support")

@@ -1,6 +1,7 @@
 package dev.dbops.platform.kubeblocks;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Finding;
 import dev.dbops.cluster.Hazard;
 import dev.dbops.cluster.HazardCode;
@@ -13,6 +14,7 @@ import dev.dbops.platform.Kind;
 import dev.dbops.platform.kubeblocks.ServiceList.ComponentServices;
 import dev.dbops.platform.kubeblocks.Stopping.StopSnapshot;
 import dev.dbops.spi.ServiceStore;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetStatus;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -63,7 +65,7 @@ record Release07() implements Release {
 
     @Override
     public Definition definition(ClusterObject object, Document cluster, String component) {
-        return ClusterDefinitions.read(object, cluster, component, false);
+        return Definition.ofCluster(object, cluster, component, false);
     }
 
     /**
@@ -81,7 +83,7 @@ record Release07() implements Release {
 
         object.waitFor("KubeBlocks to reconcile the rollback", object.resourceOf(workload(), component))
                 .until(() -> {
-                    Document machine = object.find(workload(), component).orElse(null);
+                    Document machine = object.workload(component).orElse(null);
                     if (machine == null) {
                         return Finding.found(true);
                     } else if (!machine.observed()) { // KubeBlocks would write the annotations again
@@ -90,11 +92,8 @@ record Release07() implements Release {
                     Set<String> kept =
                             ClusterObject.templateAnnotations(machine).keySet();
                     StatefulSet set = Patch.merge(resource, (current, patch) -> {
-                        for (String key : current.getSpec()
-                                .getTemplate()
-                                .getMetadata()
-                                .getAnnotations()
-                                .keySet()) {
+                        ObjectMeta template = current.getSpec().getTemplate().getMetadata();
+                        for (String key : template.getAnnotations().keySet()) {
                             if (keys.test(key) && !kept.contains(key)) {
                                 patch.at("/spec/template/metadata/annotations").putNull(key);
                             }
@@ -118,7 +117,7 @@ record Release07() implements Release {
 
         /** The name of that PodDisruptionBudget, unless someone has set a limit in it. */
         static Optional<String> of(ComponentState state) {
-            String cluster = state.resource().getMetadata().getUid();
+            String cluster = Pods.uid(state.resource());
             String name = state.cluster().name() + "-" + state.component();
             try {
                 return Lookup.find(state.api().policy().v1().podDisruptionBudget(), state.namespace(), name)
@@ -127,9 +126,7 @@ record Release07() implements Release {
                                 && budget.getSpec().getMaxUnavailable() == null)
                         .map(Pods::name);
             } catch (KubernetesClientException failure) {
-                if (failure.getCode() != 403) {
-                    throw failure;
-                }
+                Faults.rethrowUnless(failure, 403);
                 return Optional.empty(); // a Role written for 0.1.0 cannot read it, so it is honoured like any other
             }
         }

@@ -30,19 +30,18 @@ record Release09() implements Release {
     public Definition definition(ClusterObject object, Document cluster, String component) {
         String name = Definition.nameInUse(object, cluster, component);
         if (name.isEmpty()) {
-            return ClusterDefinitions.read(object, cluster, component, true);
+            return Definition.ofCluster(object, cluster, component, true);
         }
         Document definition = apps("ComponentDefinition").require(object.api(), name);
-        List<JsonNode> leading = definition
-                .at("/spec/roles")
-                .valueStream()
+        List<JsonNode> writable = definition
+                .items("/spec/roles")
                 .filter(role -> role.path("serviceable").asBoolean()
                         && role.path("writable").asBoolean())
                 .toList();
-        String primary = leading.size() == 1 ? leading.get(0).path("name").asText() : null;
+        String primary = writable.size() == 1 ? writable.get(0).path("name").asText() : null;
         // Definitions mark an asynchronous primary as votable too, so only the role "leader" is taken to mean a quorum.
         boolean quorum =
-                "leader".equals(primary) && leading.get(0).path("votable").asBoolean();
+                "leader".equals(primary) && writable.get(0).path("votable").asBoolean();
         return Definition.ofComponent(object, definition, primary, quorum, switchover(definition));
     }
 

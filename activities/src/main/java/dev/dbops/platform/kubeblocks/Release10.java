@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.dbops.platform.Document;
 import dev.dbops.platform.Kind;
+import dev.dbops.spi.Promoter;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -69,18 +70,15 @@ record Release10() implements Release {
         Document definition =
                 apps("ComponentDefinition").require(object.api(), Definition.nameInUse(object, cluster, component));
         List<JsonNode> roles = definition
-                .at("/spec/roles")
-                .valueStream()
+                .items("/spec/roles")
                 .sorted(Comparator.comparingInt(Release10::priority).reversed())
                 .toList();
-        boolean led = roles.size() > 1 && priority(roles.get(0)) > priority(roles.get(1));
+        boolean hasPrimary = roles.size() > 1 && priority(roles.get(0)) > priority(roles.get(1));
         JsonNode action = definition.at("/spec/lifecycleActions/switchover");
-        return Definition.ofComponent(
-                object,
-                definition,
-                led ? roles.get(0).path("name").asText() : null,
-                led && roles.get(0).path("participatesInQuorum").asBoolean(),
-                action.isObject() ? Optional.of(new AgentSwitchover(object, action)) : Optional.empty());
+        String primary = hasPrimary ? roles.get(0).path("name").asText() : null;
+        boolean quorum = hasPrimary && roles.get(0).path("participatesInQuorum").asBoolean();
+        Promoter switchover = action.isObject() ? new AgentSwitchover(object, action) : null;
+        return Definition.ofComponent(object, definition, primary, quorum, Optional.ofNullable(switchover));
     }
 
     private static int priority(JsonNode role) {

@@ -145,7 +145,7 @@ record RenderedSettings(SettingsObject desired, Definition definition, Component
         ClusterObject cluster = desired.cluster();
         if (files.stream().allMatch(desired::countsAsApplied)) {
             cluster.waitFor("KubeBlocks to drop the change", desired.resource())
-                    .until(() -> Finding.unless(unapplied(files), true));
+                    .until(() -> Finding.unless(unapplied(files)));
             cluster.annotateTemplate(desired.component(), present -> {
                 Map<String, @Nullable String> restored = new HashMap<>();
                 for (String key : hashesIn(present).keySet()) {
@@ -163,8 +163,8 @@ record RenderedSettings(SettingsObject desired, Definition definition, Component
     @Override
     public Optional<Pending> unfinished(Collection<FileRef> files) {
         Map<String, String> hashes = restartHashes();
-        Predicate<Pod> restarted = pod -> hashes.entrySet().stream()
-                .allMatch(hash -> Pods.annotation(pod, hash.getKey()).equals(Optional.of(hash.getValue())));
+        Predicate<Pod> restarted = pod ->
+                hashes.entrySet().stream().allMatch(hash -> Pods.hasAnnotation(pod, hash.getKey(), hash.getValue()));
         for (Pod pod : state.pods()) {
             Optional<String> failure = Pods.cannotStart(pod);
             if (restarted.test(pod) && hadTimeToStart(pod) && failure.isPresent()) {
@@ -190,16 +190,13 @@ record RenderedSettings(SettingsObject desired, Definition definition, Component
     }
 
     private static boolean hadTimeToStart(Pod pod) {
-        return Instant.parse(pod.getMetadata().getCreationTimestamp())
-                .plus(TIME_TO_START)
-                .isBefore(Instant.now());
+        Instant created = Instant.parse(pod.getMetadata().getCreationTimestamp());
+        return created.plus(TIME_TO_START).isBefore(Instant.now());
     }
 
     private Map<String, String> restartHashes() {
-        ClusterObject cluster = desired.cluster();
-        return hashesIn(cluster.find(cluster.release().workload(), desired.component())
-                .map(ClusterObject::templateAnnotations)
-                .orElse(Map.of()));
+        Optional<Document> workload = desired.cluster().workload(desired.component());
+        return hashesIn(workload.map(ClusterObject::templateAnnotations).orElse(Map.of()));
     }
 
     private static Map<String, String> hashesIn(Map<String, String> annotations) {

@@ -43,10 +43,9 @@ sealed interface ServiceList extends ServiceStore permits ClusterServices, Servi
     @Override
     default Map<String, String> entries() {
         Map<String, String> entries = new TreeMap<>();
-        holder(object().read().at("/spec"))
-                .path(FIELD)
-                .valueStream()
-                .forEach(entry -> nameOf(entry).ifPresent(name -> entries.put(name, Document.sorted(entry))));
+        for (JsonNode entry : holder(object().read().at("/spec")).path(FIELD)) {
+            nameOf(entry).ifPresent(name -> entries.put(name, Document.sorted(entry)));
+        }
         return entries;
     }
 
@@ -122,9 +121,7 @@ sealed interface ServiceList extends ServiceStore permits ClusterServices, Servi
             }
             ObjectNode entry = ServiceList.copyOf(present).put("name", wanted.name());
             entry.put(TYPE, requireNonNullElse(wanted.type(), entry.path(TYPE).asText("ClusterIP")));
-            wanted.annotations()
-                    .forEach((key, value) ->
-                            entry.withObjectProperty("annotations").put(key, value));
+            Document.putAll(entry, "annotations", wanted.annotations());
             return Document.sorted(entry);
         }
 

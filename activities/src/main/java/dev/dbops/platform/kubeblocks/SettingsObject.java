@@ -105,10 +105,9 @@ record SettingsObject(ClusterObject cluster, String component) {
         String phase = status.path("phase").asText();
         String revision = status.path("updateRevision").asText();
         String detail = Redactor.line(status.at("/reconcileDetail/errMessage").asText(""));
+        String applying = status.at("/reconcileDetail/currentRevision").asText(revision);
         if (!rendered(settings, file)
-                || !status.at("/reconcileDetail/currentRevision")
-                        .asText(revision)
-                        .equals(revision)
+                || !applying.equals(revision)
                 || !Pods.annotation(configMap(file.configMap()), PREFIX + "configuration-revision")
                         .orElse(revision)
                         .equals(revision)) {
@@ -150,9 +149,8 @@ record SettingsObject(ClusterObject cluster, String component) {
     }
 
     private JsonNode status(Document settings, FileRef file) {
-        return Document.named(
-                settings.at("/status/configurationStatus"),
-                template(settings.at(ITEMS), file).path("name").asText());
+        String name = template(settings.at(ITEMS), file).path("name").asText();
+        return Document.named(settings.at("/status/configurationStatus"), name);
     }
 
     private ObjectNode template(JsonNode items, FileRef file) {

@@ -17,12 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** How a version of KubeBlocks records that components are stopped, and from which phases it stops and starts them. */
 sealed interface Stopping {
-    /** The number of pods that the component should have now. */
-    int replicas(JsonNode componentSpec);
+    /** The number of pods that the component with this spec should have now. */
+    int replicas(JsonNode spec);
 
     /** The replica count that a start would restore. */
     @Nullable
-    Integer recorded(Document cluster, JsonNode componentSpec);
+    Integer recorded(Document cluster, JsonNode spec);
 
     /** Whether the current stop was certainly made by something other than dbops. */
     default boolean byAnother(Document cluster) {
@@ -45,17 +45,13 @@ sealed interface Stopping {
         private static final String STOP = "stop";
 
         @Override
-        public int replicas(JsonNode componentSpec) {
-            return componentSpec.path(STOP).asBoolean()
-                    ? 0
-                    : componentSpec.path("replicas").asInt();
+        public int replicas(JsonNode spec) {
+            return spec.path(STOP).asBoolean() ? 0 : spec.path("replicas").asInt();
         }
 
         @Override
-        public @Nullable Integer recorded(Document cluster, JsonNode componentSpec) {
-            return componentSpec.path(STOP).asBoolean()
-                    ? componentSpec.path("replicas").asInt()
-                    : null;
+        public @Nullable Integer recorded(Document cluster, JsonNode spec) {
+            return spec.path(STOP).asBoolean() ? spec.path("replicas").asInt() : null;
         }
 
         @Override
@@ -102,15 +98,15 @@ sealed interface Stopping {
         private static final String SNAPSHOT = "kubeblocks.io/snapshot-for-start";
 
         @Override
-        public int replicas(JsonNode componentSpec) {
-            return componentSpec.path("replicas").asInt();
+        public int replicas(JsonNode spec) {
+            return spec.path("replicas").asInt();
         }
 
         @Override
-        public @Nullable Integer recorded(Document cluster, JsonNode componentSpec) {
+        public @Nullable Integer recorded(Document cluster, JsonNode spec) {
             JsonNode saved = Document.jsonAnnotation(cluster.resource(), SNAPSHOT)
                     .orElse(MissingNode.getInstance())
-                    .path(componentSpec.path("name").asText());
+                    .path(spec.path("name").asText());
             return saved.isInt() && saved.asInt() >= 0 ? saved.asInt() : null;
         }
 

@@ -62,8 +62,7 @@ sealed interface Versions {
         @Override
         public List<String> choices() {
             Stream<String> released = object.release().apps("ComponentVersion").list(object.api(), null).stream()
-                    .flatMap(versions -> versions.at("/spec/compatibilityRules")
-                            .valueStream()
+                    .flatMap(versions -> versions.items("/spec/compatibilityRules")
                             .filter(rule -> Document.texts(rule.path("compDefs")).stream()
                                     .anyMatch(this::matches))
                             .flatMap(rule -> Document.texts(rule.path("releases")).stream())
@@ -80,11 +79,10 @@ sealed interface Versions {
         /** A rule names definitions by a prefix or a regular expression. */
         private boolean matches(String pattern) {
             try {
-                return definition.name().startsWith(pattern)
+                String name = definition.name();
+                return name.startsWith(pattern)
                         || (!pattern.matches("[-a-z0-9.]*")
-                                && Pattern.compile(pattern)
-                                        .matcher(definition.name())
-                                        .find());
+                                && Pattern.compile(pattern).matcher(name).find());
             } catch (PatternSyntaxException notAnExpression) {
                 return false;
             }

@@ -1,6 +1,8 @@
 package dev.dbops.platform.operators;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
 
 import dev.dbops.cluster.Availability;
 import dev.dbops.cluster.Cluster.Restriction;
@@ -35,16 +37,12 @@ record ClusterAssembler(KubernetesClient api, EngineKind.Finder engines, Parts p
     ManagedCluster cluster() {
         List<Part> found =
                 workloads.stream().flatMap(each -> parts.of(each).stream()).toList();
-        WorkloadsCluster plain = new WorkloadsCluster(
-                found.get(0).operator().name(),
-                workloads,
-                WorkloadsCluster.componentsOf(
-                        api, workloads.stream().map(this::componentSpec).toList(), this::engine),
-                Optional::empty);
-        Map<String, List<Part>> byComponent = new LinkedHashMap<>();
-        found.forEach(part -> byComponent
-                .computeIfAbsent(componentName(part), name -> new ArrayList<>())
-                .add(part));
+        List<ComponentSpec> specs = workloads.stream().map(this::componentSpec).toList();
+        var separate = WorkloadsCluster.componentsOf(api, specs, this::engine);
+        WorkloadsCluster plain =
+                new WorkloadsCluster(found.get(0).operator().name(), workloads, separate, Optional::empty);
+        Map<String, List<Part>> byComponent =
+                found.stream().collect(groupingBy(this::componentName, LinkedHashMap::new, toList()));
         List<ManagedComponent> components = new ArrayList<>(plain.components());
         List<Restriction> restrictions = new ArrayList<>();
         byComponent.forEach((name, its) -> {
@@ -126,13 +124,12 @@ record ClusterAssembler(KubernetesClient api, EngineKind.Finder engines, Parts p
         }
 
         private Optional<String> reverted(OperationType operation) {
-            return part().fields()
-                    .changedBy(operation)
-                    .map(field -> owned()
-                            + (operation == OperationType.ROLLOUT
-                                    ? ", which replaces the pods itself; change " + field
-                                            + " or another field there, or use dbops restart"
-                                    : ", which would undo the change; change " + field + " there instead"));
+            String field = part().fields().changedBy(operation);
+            String advice = operation == OperationType.ROLLOUT
+                    ? ", which replaces the pods itself; change " + field
+                            + " or another field there, or use dbops restart"
+                    : ", which would undo the change; change " + field + " there instead";
+            return field == null ? Optional.empty() : Optional.of(owned() + advice);
         }
 
         private Optional<String> unsafe(OperationType operation) {
@@ -143,12 +140,12 @@ record ClusterAssembler(KubernetesClient api, EngineKind.Finder engines, Parts p
             }
             boolean sharded = part().type() == Part.Type.SHARDS;
             Operator operator = part().operator();
-            Optional<String> obstacle = topology.hasRoles() && !sharded
-                    ? operator.restartObstacle(part(), members())
-                            .filter(reason -> restart)
-                            .map(Obstacle::reason)
-                    : Optional.of(operator.withoutRoles(part())).filter(reason -> !restart || members() > 1 || sharded);
-            return obstacle.map(reason -> owned() + ", and " + reason);
+            if (topology.hasRoles() && !sharded) {
+                Optional<Obstacle> obstacle = restart ? operator.restartObstacle(part(), members()) : Optional.empty();
+                return obstacle.map(found -> owned() + ", and " + found.reason());
+            }
+            boolean needsRoles = !restart || members() > 1 || sharded;
+            return needsRoles ? Optional.of(owned() + ", and " + operator.withoutRoles(part())) : Optional.empty();
         }
 
         private int members() {

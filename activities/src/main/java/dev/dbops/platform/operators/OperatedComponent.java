@@ -18,6 +18,7 @@ import dev.dbops.spi.SettingsStore;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.dsl.Watchable;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -57,6 +58,8 @@ record OperatedComponent(String name, Resource owner, List<ManagedComponent> pie
         boolean alone = states.size() == 1;
         List<String> names =
                 states.stream().map(state -> Pods.name(state.resource())).toList();
+        Stream<@Nullable String> pending =
+                states.stream().map(state -> state.workload().pending());
         return new Workload(
                 alone ? first.title() : "StatefulSets " + Names.list(names),
                 Workload.ReplacedBy.BY_DBOPS,
@@ -68,10 +71,7 @@ record OperatedComponent(String name, Resource owner, List<ManagedComponent> pie
                 null,
                 first.heldRollout(),
                 first.restartMark(),
-                states.stream()
-                        .flatMap(state -> Stream.ofNullable(state.workload().pending()))
-                        .findFirst()
-                        .orElse(null),
+                pending.filter(Objects::nonNull).findFirst().orElse(null),
                 first.pacing(),
                 first.revision(),
                 null);

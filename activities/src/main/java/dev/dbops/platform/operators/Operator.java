@@ -46,18 +46,18 @@ interface Operator {
             String settings,
             @Nullable String storage) {
 
-        /** Empty if the operation changes nothing that the operator controls. */
-        Optional<String> changedBy(OperationType operation) {
-            return Optional.ofNullable(
-                    switch (operation) {
-                        case STOP, START -> stop;
-                        case SCALE -> replicas;
-                        case RESIZE -> resources;
-                        case UPGRADE, ROLLOUT -> image;
-                        case RECONFIGURE -> settings;
-                        case EXPAND -> storage;
-                        default -> null;
-                    });
+        /** Null if the operation changes nothing that the operator controls. */
+        @Nullable
+        String changedBy(OperationType operation) {
+            return switch (operation) {
+                case STOP, START -> stop;
+                case SCALE -> replicas;
+                case RESIZE -> resources;
+                case UPGRADE, ROLLOUT -> image;
+                case RECONFIGURE -> settings;
+                case EXPAND -> storage;
+                default -> null;
+            };
         }
     }
 

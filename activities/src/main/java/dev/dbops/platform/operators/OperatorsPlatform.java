@@ -2,6 +2,7 @@ package dev.dbops.platform.operators;
 
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.failure.Refusal;
+import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.ClusterNames;
 import dev.dbops.spi.EngineKind;
 import dev.dbops.spi.ManagedCluster;
@@ -59,7 +60,7 @@ public record OperatorsPlatform(
         if (!(resource instanceof StatefulSet || resource instanceof Deployment) || !Parts.isPart(resource)) {
             return plain.queueOf(resource);
         }
-        Parts parts = parts(resource.getMetadata().getNamespace());
+        Parts parts = parts(Pods.namespace(resource));
         return parts.of(resource).map(parts::queueOf);
     }
 
@@ -78,7 +79,7 @@ public record OperatorsPlatform(
     public List<ClusterRef> select(@Nullable String namespace, String selector) {
         Map<String, Parts> operated = ClusterNames.selected(api, namespace, selector).stream()
                 .filter(Parts::isPart)
-                .map(workload -> workload.getMetadata().getNamespace())
+                .map(workload -> Pods.namespace(workload))
                 .distinct()
                 .collect(Collectors.toMap(each -> each, this::parts));
         return plain.select(namespace, selector).stream()

@@ -37,12 +37,10 @@ record OtContainerKit() implements Operator {
         String name = Pods.name(workload);
         return switch (Pods.label(workload, SETUP).orElse("")) {
             case "replication" -> Optional.of(new Part(workload, replication(name), Part.Type.DATABASE, REDIS));
-            case "cluster" ->
-                Optional.of(new Part(
-                        workload,
-                        new Resource(this, "RedisCluster", name.replaceFirst("-(leader|follower)$", "")),
-                        Part.Type.SHARDS,
-                        REDIS));
+            case "cluster" -> {
+                Resource owner = new Resource(this, "RedisCluster", name.replaceFirst("-(leader|follower)$", ""));
+                yield Optional.of(new Part(workload, owner, Part.Type.SHARDS, REDIS));
+            }
             case "sentinel" -> Optional.of(sentinels(workload, namespace));
             default -> Optional.empty();
         };
@@ -51,10 +49,9 @@ record OtContainerKit() implements Operator {
     /** The images' entry points start the servers, so the template has no command. */
     @Override
     public Container asStarted(Part part, Container container) {
+        String server = part.holdsData() ? "redis-server" : "redis-sentinel";
         return container.getCommand().isEmpty()
-                ? new ContainerBuilder(container)
-                        .withCommand(part.holdsData() ? "redis-server" : "redis-sentinel")
-                        .build()
+                ? new ContainerBuilder(container).withCommand(server).build()
                 : container;
     }
 
@@ -91,14 +88,12 @@ record OtContainerKit() implements Operator {
     /** A guess, since only the RedisSentinel resource names what it monitors. The engine confirms it with the Sentinels before acting. */
     private static Optional<String> watched(HasMetadata sentinels, Resource owner, List<HasMetadata> namespace) {
         List<String> replications = namespace.stream()
-                .filter(each -> Pods.label(each, SETUP).equals(Optional.of("replication")))
+                .filter(each -> Pods.hasLabel(each, SETUP, "replication"))
                 .map(Pods::name)
                 .toList();
         String fallback = replications.size() == 1 ? replications.get(0) : owner.name();
-        return Optional.of(Pods.annotation(sentinels, SENTINEL_OF)
-                        .map(String::strip)
-                        .orElse(fallback))
-                .filter(replications::contains);
+        String name = Pods.annotation(sentinels, SENTINEL_OF).orElse(fallback).strip();
+        return replications.contains(name) ? Optional.of(name) : Optional.empty();
     }
 
     private Resource replication(String name) {
@@ -106,12 +101,8 @@ record OtContainerKit() implements Operator {
     }
 
     private static Fields fields(String settings, @Nullable String storage) {
-        return new Fields(
-                "spec.clusterSize",
-                "spec.clusterSize",
-                "spec.kubernetesConfig.resources",
-                "spec.kubernetesConfig.image",
-                settings,
-                storage);
+        String size = "spec.clusterSize";
+        String config = "spec.kubernetesConfig";
+        return new Fields(size, size, config + ".resources", config + ".image", settings, storage);
     }
 }

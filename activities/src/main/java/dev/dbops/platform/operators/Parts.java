@@ -2,7 +2,6 @@ package dev.dbops.platform.operators;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.dbops.cluster.Names;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.ClusterNames;
@@ -110,9 +109,7 @@ record Parts(ClusterNames plain, List<Part> all) {
             throw new Refusal(name + " is the name of "
                     + clusters.stream().map(Resource::title).collect(joining(" and of "))
                     + "; name one of their workloads instead: "
-                    + Names.list(named.stream()
-                            .map(part -> Pods.name(part.workload()))
-                            .toList()));
+                    + named.stream().map(part -> Pods.name(part.workload())).collect(joining(", ")));
         }
     }
 

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public record WorkloadsPlatform(
         KubernetesClient api,
         EngineKind.Finder engines,
-        @Nullable Function<String, ClusterNames> remembered) implements Platform {
+        @Nullable Function<String, ClusterNames> cache) implements Platform {
     public WorkloadsPlatform(KubernetesClient api, EngineKind.Finder engines) {
         this(api, engines, null);
     }
@@ -42,7 +42,7 @@ public record WorkloadsPlatform(
     }
 
     private static ClusterRef clusterOf(HasMetadata workload, Function<String, ClusterNames> inNamespace) {
-        String namespace = workload.getMetadata().getNamespace();
+        String namespace = Pods.namespace(workload);
         ClusterNames names = ClusterNames.dependsOnOthers(workload)
                 ? inNamespace.apply(namespace)
                 : new ClusterNames(List.of(workload));
@@ -60,7 +60,7 @@ public record WorkloadsPlatform(
         return Pods.label(resource, ClusterNames.RELEASE)
                 .filter(release ->
                         workload && Pods.label(resource, ClusterNames.INSTANCE).isEmpty())
-                .map(release -> namesAround(resource.getMetadata().getNamespace(), Pods.name(resource))
+                .map(release -> namesAround(Pods.namespace(resource), Pods.name(resource))
                         .queueOf(resource));
     }
 
@@ -81,11 +81,8 @@ public record WorkloadsPlatform(
         List<ComponentSpec> specs = workloads.stream()
                 .map(workload -> WorkloadsCluster.specOf(workload, workloads))
                 .toList();
-        return Optional.of(new WorkloadsCluster(
-                "Workloads",
-                workloads,
-                WorkloadsCluster.componentsOf(api, specs, engines),
-                () -> readAgain(workloads)));
+        var components = WorkloadsCluster.componentsOf(api, specs, engines);
+        return Optional.of(new WorkloadsCluster("Workloads", workloads, components, () -> readAgain(workloads)));
     }
 
     @Override
@@ -96,7 +93,7 @@ public record WorkloadsPlatform(
 
     @Override
     public List<ClusterRef> select(@Nullable String namespace, String selector) {
-        Function<String, ClusterNames> read = requireNonNullElse(remembered, ClusterNames.withCache(api));
+        Function<String, ClusterNames> read = requireNonNullElse(cache, ClusterNames.withCache(api));
         return ClusterNames.selected(api, namespace, selector).stream()
                 .map(workload -> clusterOf(workload, read))
                 .toList();
@@ -108,12 +105,12 @@ public record WorkloadsPlatform(
     }
 
     private ClusterNames namesAround(String namespace, String name) {
-        return remembered == null ? ClusterNames.around(api, namespace, name) : remembered.apply(namespace);
+        return cache == null ? ClusterNames.around(api, namespace, name) : cache.apply(namespace);
     }
 
     private List<HasMetadata> workloads(ClusterRef cluster) {
         String name = cluster.name();
-        List<HasMetadata> found = remembered == null
+        List<HasMetadata> found = cache == null
                 ? ClusterNames.labelled(api, cluster.namespace(), ClusterNames.INSTANCE, name)
                 : List.of();
         if (!found.isEmpty()) {
@@ -121,8 +118,7 @@ public record WorkloadsPlatform(
         }
         ClusterNames names = namesAround(cluster.namespace(), name);
         List<HasMetadata> called = names.called(name);
-        List<String> sharing =
-                names.labelledRelease(name).stream().map(Pods::name).toList();
+        List<String> sharing = Pods.names(names.labelledRelease(name));
         if (called.isEmpty() && !sharing.isEmpty()) {
             throw new Refusal(Names.list(sharing) + " are labelled " + ClusterNames.RELEASE + "=" + name
                     + ", but nothing shows that they are one Helm release; name one of them, or label those that"
