@@ -124,10 +124,9 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
             return Optional.empty();
         } catch (PermanentFailure refusal) {
             hold.end(anyPrimary -> true);
-            Component after = watch(
-                    Durations.shorter(TIME_TO_RECOVER, scope.limit()),
-                    "the database has refused the switchover, and has no primary",
-                    component -> component.primary().isPresent());
+            Duration time = Durations.shorter(TIME_TO_RECOVER, scope.limit());
+            String meanwhile = "the database has refused the switchover, and has no primary";
+            Component after = watch(time, meanwhile, now -> now.primary().isPresent());
             if (!hasMoved(after, handover)) {
                 throw refusal;
             }
@@ -144,10 +143,8 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
 
     private Optional<Pending> awaitEffectDespite(RuntimeException fault, LiveComponent.Snapshot snapshot, String key) {
         live.engine().promoter().followHandover(snapshot.state(), key, scope.limit());
-        Component after = watch(
-                WAIT_AND_SEE,
-                Faults.describe(fault) + "; the request may still take effect",
-                component -> hasMoved(component, handover));
+        String meanwhile = Faults.describe(fault) + "; the request may still take effect";
+        Component after = watch(WAIT_AND_SEE, meanwhile, now -> hasMoved(now, handover));
         if (hasMoved(after, handover)) {
             return Optional.empty();
         } else if (unsure(after).isPresent()) {

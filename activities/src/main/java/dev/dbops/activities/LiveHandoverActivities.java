@@ -57,10 +57,7 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
     public void awaitNextAttempt(Scope scope, Handover handover, String obstacle) {
         LiveComponent live = clusters.component(scope);
         String awaited = "it to be safe to switch over to " + handover.to().name();
-        live.await(
-                awaited,
-                scope.limit(),
-                snapshot -> Finding.unless(HandoverAttempt.obstacle(snapshot.component(), handover)));
+        live.await(awaited, scope.limit(), now -> Finding.unless(HandoverAttempt.obstacle(now.component(), handover)));
         new ClientHold(clusters, scope, live, null).awaitNextTry(obstacle);
     }
 

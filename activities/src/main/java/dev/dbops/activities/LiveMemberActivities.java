@@ -2,6 +2,7 @@ package dev.dbops.activities;
 
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Finding;
+import dev.dbops.attempt.Heartbeat;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Disruption;
 import dev.dbops.cluster.Health;
@@ -13,6 +14,7 @@ import dev.dbops.cluster.PodId;
 import dev.dbops.cluster.Scope;
 import dev.dbops.cluster.Workload;
 import dev.dbops.failure.Failures;
+import dev.dbops.failure.PermanentFailure;
 import dev.dbops.hazard.DataSafety;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.BackupMethods;
@@ -20,6 +22,7 @@ import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.spi.ManagedCluster;
 import dev.dbops.steps.MemberActivities;
+import dev.dbops.time.Durations;
 import io.fabric8.kubernetes.api.model.Pod;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -272,5 +275,27 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
 
     private static List<String> namesOf(List<Member> members) {
         return members.stream().map(Member::name).toList();
+    }
+
+    /** Ends a wait for several members if none has become healthy for as long as one member may take. */
+    static final class StallTimer {
+        private final Duration stall;
+        private long best = -1;
+        private Duration since = Duration.ZERO;
+
+        StallTimer(Duration stall) {
+            this.stall = stall;
+        }
+
+        void require(long healthy, String component, String seen) {
+            if (healthy > best) {
+                best = healthy;
+                since = Heartbeat.spent();
+            } else if (Heartbeat.spent().minus(since).compareTo(stall) > 0) {
+                throw new PermanentFailure("waited " + Durations.format(stall) + " for the next member of " + component
+                        + " to be healthy, but " + Failures.cause(seen) + Failures.NEXT
+                        + Failures.advice(seen).orElse("if it is only slow, give a longer --member-timeout"));
+            }
+        }
     }
 }

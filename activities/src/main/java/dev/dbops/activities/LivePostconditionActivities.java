@@ -63,15 +63,14 @@ public record LivePostconditionActivities(Clusters clusters) implements Postcond
     private static Finding<List<String>> takesWrites(Scope scope, Survey survey) {
         List<Hazard> blocks = survey.hazards(HazardCode.BLOCKS_WRITES);
         Optional<String> problem = survey.writeProblem();
-        Optional<Hazard> unchecked = survey.hazards(HazardCode.UNCHECKED).stream()
-                .filter(hazard -> hazard.acceptedIfIn(scope.accepted()).refuses())
-                .findFirst();
-        if (unchecked.isPresent()) {
-            return Finding.notYet(unchecked.get().explain());
-        } else if (problem.isEmpty()) {
-            return Finding.found(survey.hazards(HazardCode.UNCHECKED).stream()
-                    .map(Hazard::message)
-                    .toList());
+        List<Hazard> unchecked = survey.hazards(HazardCode.UNCHECKED);
+        for (Hazard hazard : unchecked) {
+            if (hazard.acceptedIfIn(scope.accepted()).refuses()) {
+                return Finding.notYet(hazard.explain());
+            }
+        }
+        if (problem.isEmpty()) {
+            return Finding.found(unchecked.stream().map(Hazard::message).toList());
         } else if (scope.accepts(HazardCode.BLOCKS_WRITES)) {
             return Finding.found(List.of("as accepted, " + scope.component() + " takes no writes: " + problem.get()
                     + (blocks.isEmpty() ? "" : "; " + blocks.get(0).remedy())));

@@ -159,15 +159,11 @@ public record LiveServiceActivities(Clusters clusters) implements ServiceActivit
         }
 
         String address() {
-            boolean onNodes = service.getSpec().getType().equals("NodePort");
-            String host = onNodes
-                    ? "each node"
-                    : loadBalancer().orElse(service.getSpec().getClusterIP());
-            return host + " (port "
-                    + service.getSpec().getPorts().stream()
-                            .map(port -> String.valueOf(onNodes ? port.getNodePort() : port.getPort()))
-                            .collect(joining(", "))
-                    + ")";
+            ServiceSpec spec = service.getSpec();
+            boolean onNodes = spec.getType().equals("NodePort");
+            String host = onNodes ? "each node" : loadBalancer().orElse(spec.getClusterIP());
+            Stream<Integer> ports = spec.getPorts().stream().map(port -> onNodes ? port.getNodePort() : port.getPort());
+            return host + " (port " + ports.map(String::valueOf).collect(joining(", ")) + ")";
         }
 
         private boolean balanced() {

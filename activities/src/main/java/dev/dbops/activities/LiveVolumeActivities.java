@@ -15,6 +15,7 @@ import dev.dbops.platform.Clusters;
 import dev.dbops.platform.Pvcs;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import io.fabric8.kubernetes.api.model.storage.StorageClass;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.NonNamespaceOperation;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import java.util.LinkedHashMap;
@@ -70,12 +71,9 @@ public record LiveVolumeActivities(Clusters clusters) implements VolumeActivitie
         if (className.isEmpty()) {
             return "it has no storage class";
         }
-        StorageClass storageClass = clusters.api()
-                .storage()
-                .v1()
-                .storageClasses()
-                .withName(className)
-                .get();
+        KubernetesClient api = clusters.api();
+        StorageClass storageClass =
+                api.storage().v1().storageClasses().withName(className).get();
         if (storageClass == null || !Boolean.TRUE.equals(storageClass.getAllowVolumeExpansion())) {
             return "its storage class " + className
                     + (storageClass == null ? " does not exist" : " does not set allowVolumeExpansion");

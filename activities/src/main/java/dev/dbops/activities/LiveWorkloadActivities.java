@@ -75,13 +75,11 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
                 .distinct()
                 .toList();
         boolean checksData = loss.isEmpty() && snapshot.component().database().checksData();
-        return new StopRecord(
-                requireNonNull(Activity.getExecutionContext().getInfo().getWorkflowId()),
-                Instant.now().truncatedTo(ChronoUnit.SECONDS),
-                snapshot.component().primary().map(Member::name).orElse(null),
-                pvcs,
-                loss.isPresent(),
-                checksData ? positions(live, snapshot, mayLose) : List.of());
+        String run = requireNonNull(Activity.getExecutionContext().getInfo().getWorkflowId());
+        Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+        String primary = snapshot.component().primary().map(Member::name).orElse(null);
+        List<DataPosition> positions = checksData ? positions(live, snapshot, mayLose) : List.of();
+        return new StopRecord(run, now, primary, pvcs, loss.isPresent(), positions);
     }
 
     /** Keeps the previous stop's positions until that data has been verified, or its loss is accepted. */

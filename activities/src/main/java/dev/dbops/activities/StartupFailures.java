@@ -171,20 +171,16 @@ final class StartupFailures {
                         .map(resources -> resources.getLimits().get("memory"))
                         .map(amount -> ", with a limit of " + amount)
                         .orElse("");
-                return new ContainerExit(
-                        "the container " + container + " ran out of memory (OOMKilled" + limit + ")",
-                        "give it more memory, or have the server use less",
-                        true);
+                String cause = "the container " + container + " ran out of memory (OOMKilled" + limit + ")";
+                return new ContainerExit(cause, "give it more memory, or have the server use less", true);
             }
             int code = requireNonNullElse(end.getExitCode(), 0);
             boolean probed = spec.filter(each -> each.getLivenessProbe() != null || each.getStartupProbe() != null)
                     .isPresent();
             Optional<String> probe = probed ? Warnings.killingProbe(api, pod, container) : Optional.empty();
             if (probe.isPresent()) {
-                return new ContainerExit(
-                        "its " + probe.get() + " probe failed, so the kubelet killed the container " + container,
-                        probeAdvice(probe.get()),
-                        true);
+                String cause = "its " + probe.get() + " probe failed, so the kubelet killed the container " + container;
+                return new ContainerExit(cause, probeAdvice(probe.get()), true);
             }
             String exited = "the container " + container + " exited with code " + code;
             if (!probed || !SIGNALLED.contains(code)) {

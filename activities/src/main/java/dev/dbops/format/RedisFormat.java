@@ -1,9 +1,9 @@
 package dev.dbops.format;
 
+import com.google.common.base.Splitter;
 import com.google.common.collect.Lists;
 import dev.dbops.format.RedisWords.Word;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -149,9 +149,7 @@ final class RedisFormat extends LineFormat {
     }
 
     private static List<String> words(String text) {
-        return Arrays.stream(text.split("\\s+", -1))
-                .filter(word -> !word.isEmpty())
-                .toList();
+        return Splitter.onPattern("\\s+").omitEmptyStrings().splitToList(text);
     }
 
     /** Splits client-output-buffer-limit in the form that CONFIG SET takes: a class and its three limits, repeated. */

@@ -47,18 +47,17 @@ public final class RedisWords {
 
     /** Decodes the inside of a double-quoted string, as Redis reads it and redis-cli prints it. */
     public static String unescape(String text) {
-        return ESCAPE.matcher(text)
-                .replaceAll(escape -> Matcher.quoteReplacement(
-                        switch (escape.group(1)) {
-                            case "n" -> "\n";
-                            case "r" -> "\r";
-                            case "t" -> "\t";
-                            case "b" -> "\b";
-                            case "a" -> "\u0007";
-                            default ->
-                                escape.group(1).length() == 3
-                                        ? Character.toString(Integer.parseInt(escape.group(1), 1, 3, 16))
-                                        : escape.group(1);
-                        }));
+        return ESCAPE.matcher(text).replaceAll(escape -> Matcher.quoteReplacement(decode(escape.group(1))));
+    }
+
+    private static String decode(String escaped) {
+        return switch (escaped) {
+            case "n" -> "\n";
+            case "r" -> "\r";
+            case "t" -> "\t";
+            case "b" -> "\b";
+            case "a" -> "\u0007";
+            default -> escaped.length() == 3 ? Character.toString(Integer.parseInt(escaped, 1, 3, 16)) : escaped;
+        };
     }
 }

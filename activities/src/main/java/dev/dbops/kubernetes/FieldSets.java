@@ -31,10 +31,8 @@ public final class FieldSets {
                 .filter(field -> !field.getKey().equals("."))
                 .flatMap(field -> {
                     String key = field.getKey();
-                    String below = path
-                            + (key.startsWith("f:")
-                                    ? "." + key.substring(2)
-                                    : key.replaceFirst("^k:\\{\"name\":\"(.*)\"}$", "[$1]"));
+                    String item = key.replaceFirst("^k:\\{\"name\":\"(.*)\"}$", "[$1]");
+                    String below = path + (key.startsWith("f:") ? "." + key.substring(2) : item);
                     return field.getValue().isEmpty() ? Stream.of(below) : paths(below, field.getValue());
                 });
     }

@@ -26,9 +26,7 @@ public final class Lookup {
     /** Lists in one namespace or, if that is null, in all. */
     public static <T extends HasMetadata, L extends KubernetesResourceList<T>> List<T> list(
             MixedOperation<T, L, ?> kind, @Nullable String namespace, String selector) {
-        return (namespace == null ? kind.inAnyNamespace() : kind.inNamespace(namespace))
-                .withLabelSelector(selector)
-                .list()
-                .getItems();
+        var objects = namespace == null ? kind.inAnyNamespace() : kind.inNamespace(namespace);
+        return objects.withLabelSelector(selector).list().getItems();
     }
 }

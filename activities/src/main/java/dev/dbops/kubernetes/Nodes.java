@@ -1,7 +1,6 @@
 package dev.dbops.kubernetes;
 
 import static java.util.stream.Collectors.toMap;
-import static java.util.stream.Collectors.toSet;
 
 import com.google.common.collect.Lists;
 import dev.dbops.attempt.Faults;
@@ -29,10 +28,7 @@ public final class Nodes {
 
     /** Those of the named nodes that are known to be cordoned. */
     public static Set<String> cordonedAmong(KubernetesClient api, Set<String> names) {
-        return readable(api, names).values().stream()
-                .filter(Nodes::cordoned)
-                .map(Pods::name)
-                .collect(toSet());
+        return Pods.namesWhere(readable(api, names).values(), Nodes::cordoned);
     }
 
     /** The named nodes that exist, by name. Empty if the worker is not allowed to read nodes. */

@@ -55,13 +55,12 @@ public final class Patch {
             return written;
         }
         // This patch must change nothing else, or dbops would become a field manager again.
-        return apply(
-                resource,
-                type,
+        BiConsumer<T, Patch> giveBack =
                 (object, patch) -> BorrowedFields.givenBack(object).ifPresent(entries -> {
                     patch.annotate(BorrowedFields.ANNOTATION, null);
                     patch.at("/metadata").set("managedFields", Payloads.json().valueToTree(entries));
-                }));
+                });
+        return apply(resource, type, giveBack);
     }
 
     /** Deletes the object, unless it has changed since it was read: that fails with a conflict. */

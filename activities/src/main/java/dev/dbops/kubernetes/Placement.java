@@ -1,7 +1,6 @@
 package dev.dbops.kubernetes;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toSet;
 
 import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Quantities;
@@ -221,10 +220,7 @@ public record Placement(
     /** How many of the selected pods are in this node's topology domain. */
     private long count(@Nullable LabelSelector selector, String key, Node node) {
         Optional<String> domain = Pods.label(node, key);
-        Set<String> within = nodes.stream()
-                .filter(each -> domain.isPresent() && Pods.label(each, key).equals(domain))
-                .map(Pods::name)
-                .collect(toSet());
+        Set<String> within = Pods.namesWhere(nodes, each -> domain.isPresent() && domain.equals(Pods.label(each, key)));
         return neighbours.stream()
                 .filter(other -> within.contains(other.getSpec().getNodeName()) && Selectors.matches(selector, other))
                 .count();

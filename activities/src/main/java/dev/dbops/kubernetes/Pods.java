@@ -1,6 +1,7 @@
 package dev.dbops.kubernetes;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import dev.dbops.time.Durations;
 import io.fabric8.kubernetes.api.model.Container;
@@ -19,10 +20,12 @@ import io.fabric8.kubernetes.api.model.PodStatus;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Reads a pod's status, and the metadata of any object. */
@@ -48,6 +51,10 @@ public final class Pods {
 
     public static List<String> names(List<? extends HasMetadata> objects) {
         return objects.stream().map(Pods::name).toList();
+    }
+
+    public static <T extends HasMetadata> Set<String> namesWhere(Collection<T> objects, Predicate<T> test) {
+        return objects.stream().filter(test).map(Pods::name).collect(toSet());
     }
 
     public static String namespace(HasMetadata object) {

@@ -131,13 +131,8 @@ public final class Redactor {
             boolean aboutAClient = ROUTINE.contains(entry.path("msg").asText())
                     || Stream.of(entry.path("error_severity"), entry.at("/record/error_severity"))
                             .anyMatch(severity -> severity.asText().equals("ERROR"));
-            return aboutAClient
-                    ? ""
-                    : JSON_FIELDS.stream()
-                            .map(entry::at)
-                            .filter(JsonNode::isTextual)
-                            .map(JsonNode::asText)
-                            .collect(joining(": "));
+            Stream<JsonNode> texts = JSON_FIELDS.stream().map(entry::at).filter(JsonNode::isTextual);
+            return aboutAClient ? "" : texts.map(JsonNode::asText).collect(joining(": "));
         } catch (JsonProcessingException cutShort) {
             return "";
         }

@@ -23,10 +23,8 @@ public final class Templates {
 
     private static List<Template.ContainerSpec> specs(List<Container> containers) {
         return containers.stream()
-                .map(container -> new Template.ContainerSpec(
-                        container.getName(),
-                        requireNonNullElse(container.getImage(), ""),
-                        resources(container.getResources())))
+                .map(each -> new Template.ContainerSpec(
+                        each.getName(), requireNonNullElse(each.getImage(), ""), resources(each.getResources())))
                 .toList();
     }
 

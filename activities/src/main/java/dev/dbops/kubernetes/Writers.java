@@ -19,12 +19,12 @@ public final class Writers {
 
     /** Who changed this path after dbops did. A writer that only removes fields leaves no record to name it by. */
     public static String afterDbops(HasMetadata object, String... path) {
-        Optional<String> ours = latest(object, true).map(Writers::time);
-        return latest(object, false, path)
-                .filter(entry -> time(entry).compareTo(ours.orElse("")) >= 0)
-                .map(entry ->
-                        ours.isPresent() ? entry.getManager() : "another writer, probably " + entry.getManager() + ",")
-                .orElse("another writer");
+        String ours = latest(object, true).map(Writers::time).orElse(null);
+        ManagedFieldsEntry theirs = latest(object, false, path).orElse(null);
+        if (theirs == null || (ours != null && time(theirs).compareTo(ours) < 0)) {
+            return "another writer";
+        }
+        return ours != null ? theirs.getManager() : "another writer, probably " + theirs.getManager() + ",";
     }
 
     private static Optional<ManagedFieldsEntry> latest(HasMetadata object, boolean byDbops, String... path) {
@@ -38,7 +38,8 @@ public final class Writers {
         return requireNonNullElse(entry.getTime(), "9");
     }
 
-    private static boolean owns(ManagedFieldsEntry entry, String... path) {
+    /** Whether the entry's manager has set a field at or below this path. */
+    public static boolean owns(ManagedFieldsEntry entry, String... path) {
         Object fields = entry.getFieldsV1() == null ? null : entry.getFieldsV1().getAdditionalProperties();
         for (String name : path) {
             fields = fields instanceof Map<?, ?> map ? map.get("f:" + name) : null;

@@ -1,7 +1,5 @@
 package dev.dbops.node;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.dbops.attempt.Faults;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Names;
@@ -65,10 +63,8 @@ public record LiveNodeActivities(Clusters clusters) implements NodeActivities, M
 
     /** The operator promotes no member on a cordoned node, and would move the primary straight back from one. */
     private boolean wouldSwitchOver(ClusterRef cluster, String node, List<Node> nodes) {
-        Set<String> others = nodes.stream()
-                .filter(each -> !Nodes.cordoned(each) && !Pods.name(each).equals(node))
-                .map(Pods::name)
-                .collect(toSet());
+        Set<String> others = Pods.namesWhere(
+                nodes, each -> !Nodes.cordoned(each) && !Pods.name(each).equals(node));
         try {
             for (ManagedComponent component : clusters.find(cluster).components()) {
                 if (component instanceof SwitchesOverOnCordon operated) {
@@ -133,24 +129,20 @@ public record LiveNodeActivities(Clusters clusters) implements NodeActivities, M
     private MembersOnNode.Entry describe(ManagedComponent component, ComponentState state, Pod pod, List<Node> nodes) {
         Pod next = Rescheduling.successor(state, pod);
         Placement placement = Placement.read(clusters.kubernetes(), next, nodes);
-        Optional<String> whyUnschedulable;
+        String obstacle;
         if (state.resource() instanceof StatefulSet && state.podSpec().getNodeName() != null) {
-            whyUnschedulable = Optional.of("has spec.nodeName set in its template");
+            obstacle = "has spec.nodeName set in its template";
         } else if (Placement.toleratesCordon(next)) {
-            whyUnschedulable = Optional.of("tolerates a cordon, so it could come straight back");
+            obstacle = "tolerates a cordon, so it could come straight back";
         } else {
-            whyUnschedulable = placement.whyUnschedulable();
+            obstacle = placement.whyUnschedulable().orElse(null);
         }
-        Optional<String> caveat = placement
-                .hostPathLeftBehind()
-                .map(volume -> "has the hostPath volume " + volume
-                        + ", and starts empty on a node that does not share that path");
-        return new MembersOnNode.Entry(
-                component.name(),
-                Pods.name(pod),
-                whyUnschedulable.orElse(null),
-                caveat.orElse(null),
-                component instanceof SwitchesOverOnCordon);
+        String volume = placement.hostPathLeftBehind().orElse(null);
+        String caveat = volume == null
+                ? null
+                : "has the hostPath volume " + volume + ", and starts empty on a node that does not share that path";
+        boolean switchesOver = component instanceof SwitchesOverOnCordon;
+        return new MembersOnNode.Entry(component.name(), Pods.name(pod), obstacle, caveat, switchesOver);
     }
 
     private List<Node> allNodes() {

@@ -113,11 +113,8 @@ public final class Clusters {
                             + cluster.namespace() + "; clusters there: " + Names.list(choices(cluster.namespace()))));
         }
         Predicate<HasMetadata> ignored = resource -> Pods.hasAnnotation(resource, IGNORE, "true");
-        List<ManagedCluster> wanted = operated.size() == 1
-                ? operated
-                : operated.stream()
-                        .filter(each -> each.resources().stream().noneMatch(ignored))
-                        .toList();
+        List<ManagedCluster> wanted = new ArrayList<>(operated);
+        wanted.removeIf(each -> operated.size() > 1 && each.resources().stream().anyMatch(ignored));
         if (wanted.size() != 1) {
             throw new Refusal(cluster + " is the name of a cluster of "
                     + operated.stream().map(ManagedCluster::platform).collect(joining(" and of "))

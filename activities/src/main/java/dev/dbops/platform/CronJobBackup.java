@@ -275,9 +275,7 @@ final class CronJobBackup implements BackupMethod {
     private static Optional<ContainerStatus> failedContainer(Pod pod) {
         return Pods.statuses(pod)
                 .filter(status -> status.getState().getRunning() == null)
-                .filter(status -> Pods.lastExit(status)
-                        .filter(exit -> exit.getExitCode() != 0)
-                        .isPresent())
+                .filter(status -> Pods.lastExit(status).stream().anyMatch(exit -> exit.getExitCode() != 0))
                 .findFirst();
     }
 }

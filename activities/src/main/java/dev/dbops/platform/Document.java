@@ -70,10 +70,8 @@ public record Document(GenericKubernetesResource resource, JsonNode json) {
     /** Serialises with sorted keys, so that equal values give the same text. */
     public static String sorted(JsonNode json) {
         try {
-            return Payloads.json()
-                    .writer()
-                    .with(JsonNodeFeature.WRITE_PROPERTIES_SORTED)
-                    .writeValueAsString(json);
+            var writer = Payloads.json().writer();
+            return writer.with(JsonNodeFeature.WRITE_PROPERTIES_SORTED).writeValueAsString(json);
         } catch (JsonProcessingException impossible) {
             throw new IllegalStateException(impossible);
         }

@@ -117,9 +117,7 @@ public final class Managers {
     /** A selector is immutable, so its field manager created the workload. Other operators may only have added to the template. */
     private static Optional<String> creator(HasMetadata object) {
         return object.getMetadata().getManagedFields().stream()
-                .filter(entry -> entry.getFieldsV1() != null
-                        && entry.getFieldsV1().getAdditionalProperties().get("f:spec") instanceof Map<?, ?> spec
-                        && spec.containsKey("f:selector"))
+                .filter(entry -> Writers.owns(entry, "spec", "selector"))
                 .map(ManagedFieldsEntry::getManager)
                 .findFirst();
     }

@@ -1,7 +1,5 @@
 package dev.dbops.revision;
 
-import static java.util.stream.Collectors.groupingBy;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dbops.attempt.Finding;
 import dev.dbops.cluster.Names;
@@ -13,6 +11,7 @@ import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.rollout.RevisionActivities;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.apps.ControllerRevision;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.util.ArrayList;
@@ -20,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 
 /** Reads a StatefulSet's ControllerRevisions. */
 public record LiveRevisionActivities(Clusters clusters) implements RevisionActivities {
@@ -37,11 +35,11 @@ public record LiveRevisionActivities(Clusters clusters) implements RevisionActiv
     @Override
     public List<String> compareRevisions(Scope scope, String revision) {
         ComponentState state = clusters.component(scope).read();
-        Map<String, List<String>> members = state.pods().stream()
-                .collect(groupingBy(
-                        pod -> Pods.label(pod, "controller-revision-hash").orElse(revision),
-                        TreeMap::new,
-                        Collectors.mapping(Pods::name, Collectors.toList())));
+        Map<String, List<String>> members = new TreeMap<>();
+        for (Pod pod : state.pods()) {
+            String hash = Pods.label(pod, "controller-revision-hash").orElse(revision);
+            members.computeIfAbsent(hash, absent -> new ArrayList<>()).add(Pods.name(pod));
+        }
         members.remove(revision);
         Optional<JsonNode> wanted = template(scope, revision);
         List<String> lines = new ArrayList<>();

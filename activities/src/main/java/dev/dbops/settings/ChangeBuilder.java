@@ -10,6 +10,7 @@ import dev.dbops.configuration.PodExec;
 import dev.dbops.configuration.SettingDiff;
 import dev.dbops.failure.Refusal;
 import dev.dbops.format.FormatException;
+import dev.dbops.format.Syntax;
 import dev.dbops.reconfigure.Effect;
 import dev.dbops.reconfigure.FileChange;
 import dev.dbops.reconfigure.SettingsActivities.Requested;
@@ -88,13 +89,11 @@ record ChangeBuilder(ComponentConfig config, SettingsHistory history, Optional<P
     }
 
     private FileEditor editor(Optional<FileRef> file, Set<String> secretKeys) {
-        if (file.isEmpty()) {
-            return new FileEditor(
-                    null, config.driver().databaseStore().orElseThrow().syntax(), "", secretKeys);
-        }
-        FileRef ref = file.get();
-        return new FileEditor(
-                ref, config.syntax(ref).orElse(null), config.store().read(ref), secretKeys);
+        FileRef ref = file.orElse(null);
+        Syntax syntax = ref == null
+                ? config.driver().databaseStore().orElseThrow().syntax()
+                : config.syntax(ref).orElse(null);
+        return new FileEditor(ref, syntax, ref == null ? "" : config.store().read(ref), secretKeys);
     }
 
     /** An operator may overwrite the settings stored in the database, from its own resource, at any time. */

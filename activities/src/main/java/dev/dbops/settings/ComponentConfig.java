@@ -1,5 +1,6 @@
 package dev.dbops.settings;
 
+import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Member;
@@ -25,6 +26,8 @@ import io.fabric8.kubernetes.api.model.Secret;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -153,6 +156,14 @@ final class ComponentConfig {
 
     List<PodExec> running() {
         return state.running(container).stream().map(this::exec).toList();
+    }
+
+    /** Asks the members in parallel. Returns the answers that are not empty, by member, in the members' order. */
+    static <T> Map<String, T> askEach(List<PodExec> members, Function<PodExec, Optional<T>> question) {
+        Iterator<Optional<T>> answers = Parallel.map(members, question).iterator();
+        Map<String, T> byMember = new LinkedHashMap<>();
+        members.forEach(member -> answers.next().ifPresent(answer -> byMember.put(member.name(), answer)));
+        return byMember;
     }
 
     /** Throws a transient error unless the member's database container is running. */

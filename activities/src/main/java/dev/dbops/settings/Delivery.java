@@ -2,7 +2,6 @@ package dev.dbops.settings;
 
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Heartbeat;
-import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Pending;
 import dev.dbops.configuration.FileRef;
 import dev.dbops.configuration.PodExec;
@@ -42,24 +41,20 @@ final class Delivery {
     /** Nudges these members if one of them lacks a stored file, and returns which file it lacks. */
     Optional<Pending> deliver(ComponentConfig config, SettingsChange settings, List<PodExec> members) {
         Map<FileRef, String> stored = settings.requireStoredIn(config.store());
-        List<Optional<FileRef>> stale = Parallel.map(members, member -> staleFile(config, member, stored));
-        for (int i = 0; i < members.size(); i++) {
-            Optional<FileRef> file = stale.get(i);
-            if (file.isPresent()) {
-                nudge(config, members);
-                return Pending.of(members.get(i).name() + " does not have the stored "
-                        + file.get().name());
-            }
+        Map<String, FileRef> stale = ComponentConfig.askEach(members, member -> staleFile(config, member, stored));
+        if (stale.isEmpty()) {
+            return Optional.empty();
         }
-        return Optional.empty();
+        nudge(config, members);
+        Map.Entry<String, FileRef> first = stale.entrySet().iterator().next();
+        return Pending.of(
+                first.getKey() + " does not have the stored " + first.getValue().name());
     }
 
     private static Optional<FileRef> staleFile(ComponentConfig config, PodExec member, Map<FileRef, String> stored) {
         return stored.keySet().stream()
                 .filter(file -> config.mounted(file).refreshed())
-                .filter(file -> !member.file(file)
-                        .map(text -> text.equals(stored.get(file)))
-                        .orElse(true))
+                .filter(file -> member.file(file).stream().anyMatch(text -> !text.equals(stored.get(file))))
                 .findFirst();
     }
 

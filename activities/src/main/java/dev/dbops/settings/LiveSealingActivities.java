@@ -12,17 +12,13 @@ public record LiveSealingActivities(Clusters clusters) implements SealingActivit
     @Override
     public SealingKey sealingKey(ClusterRef cluster) {
         clusters.find(cluster);
-        return keys().publicKey(cluster.namespace());
+        return new SealingKeys(clusters.api()).publicKey(cluster.namespace());
     }
 
     @Override
     public boolean sealedAlike(CompareSealedWorkflow.Texts texts) {
-        SealingKeys keys = keys();
+        SealingKeys keys = new SealingKeys(clusters.api());
         List<String> first = texts.first().stream().map(keys::open).toList();
         return first.equals(texts.second().stream().map(keys::open).toList());
-    }
-
-    private SealingKeys keys() {
-        return new SealingKeys(clusters.api());
     }
 }

@@ -11,6 +11,7 @@ import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Scope;
+import dev.dbops.component.ComponentState;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
 import dev.dbops.platform.Clusters;
@@ -41,7 +42,7 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
         SettingsHistory history = new SettingsHistory(clusters.api(), scope.cluster(), scope.component());
         return retrying("the database to check the settings", scope, () -> {
             ComponentConfig config = new ComponentConfig(live);
-            Component component = current(live, config, seen);
+            Component component = current(live, config.state(), seen);
             ChangeBuilder builder = ChangeBuilder.of(config, component, history);
             return new Assessor(config, builder.build(requested))
                     .assess(component, requested, history, builder.copies());
@@ -56,7 +57,7 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
             SettingsChange settings = saved(scope).orElse(null);
             if (settings == null) {
                 SettingsHistory history = new SettingsHistory(clusters.api(), scope.cluster(), scope.component());
-                Component component = current(live, config, seen);
+                Component component = current(live, config.state(), seen);
                 SettingsChange built = ChangeBuilder.of(config, component, history)
                         .build(requested)
                         .with(Baseline.of(config, component, requested.restore() != null));
@@ -162,12 +163,9 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
     }
 
     /** Reuses the workflow's snapshot while the pods are unchanged, to avoid querying every member again. */
-    private static Component current(LiveComponent live, ComponentConfig config, Component seen) {
+    private static Component current(LiveComponent live, ComponentState state, Component seen) {
         boolean same = seen.members().stream()
-                .allMatch(member -> config.state()
-                        .pod(member.pod())
-                        .filter(pod -> Pods.ready(pod) == member.ready())
-                        .isPresent());
+                .allMatch(member -> state.pod(member.pod()).map(Pods::ready).equals(Optional.of(member.ready())));
         return same ? seen : live.snapshot().component();
     }
 

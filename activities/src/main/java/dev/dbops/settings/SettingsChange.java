@@ -1,6 +1,5 @@
 package dev.dbops.settings;
 
-import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Member;
@@ -16,7 +15,6 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -87,9 +85,7 @@ record SettingsChange(
     boolean inFileOf(PodExec member, SettingDiff edit) {
         return files.stream()
                 .filter(file -> file.ref().equals(edit.file()))
-                .allMatch(file -> member.file(file.ref())
-                        .map(text -> file.has(text, edit))
-                        .orElse(true));
+                .allMatch(file -> member.file(file.ref()).stream().allMatch(text -> file.has(text, edit)));
     }
 
     List<FileRef> changedFiles() {
@@ -143,13 +139,8 @@ record SettingsChange(
             List<PodExec> up = config.running().stream()
                     .filter(member -> !down.contains(member.name()))
                     .toList();
-            List<Optional<AccessFailure>> answers = Parallel.map(up, config.driver()::tryLoginIfReachable);
-            Map<String, AccessFailure.Kind> lockedOut = new TreeMap<>();
-            for (int i = 0; i < up.size(); i++) {
-                if (answers.get(i).isPresent()) {
-                    lockedOut.put(up.get(i).name(), answers.get(i).get().kind());
-                }
-            }
+            Map<String, AccessFailure.Kind> lockedOut =
+                    new TreeMap<>(ComponentConfig.askEach(up, config.driver()::tryLoginIfReachable));
             boolean serving = members.stream()
                     .anyMatch(
                             member -> member.replicating() && lockedOut.get(member.name()) != AccessFailure.Kind.LOGIN);

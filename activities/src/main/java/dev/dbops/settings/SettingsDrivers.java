@@ -98,9 +98,9 @@ final class SettingsDrivers {
     }
 
     /** Like {@link #tryLoginAndWrite}, but reports nothing for a member that cannot be reached. */
-    Optional<AccessFailure> tryLoginIfReachable(PodExec member) {
+    Optional<AccessFailure.Kind> tryLoginIfReachable(PodExec member) {
         try {
-            return tryLoginAndWrite(member);
+            return tryLoginAndWrite(member).map(AccessFailure::kind);
         } catch (RuntimeException fault) {
             Faults.rethrowIfFatal(fault);
             return Optional.empty();

@@ -3,13 +3,11 @@ package dev.dbops.settings;
 import static dev.dbops.configuration.AccessFailure.Kind.LOGIN;
 
 import dev.dbops.attempt.Finding;
-import dev.dbops.attempt.Parallel;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.Health;
 import dev.dbops.cluster.Member;
 import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Pending;
-import dev.dbops.configuration.AccessFailure;
 import dev.dbops.configuration.PodExec;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Patch;
@@ -18,7 +16,6 @@ import dev.dbops.platform.LiveComponent;
 import dev.dbops.settings.SettingsChange.Baseline;
 import dev.dbops.settings.SettingsWait.GracePeriod;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -75,14 +72,11 @@ final class SettingsRollback {
         List<PodExec> up = config.running().stream()
                 .filter(member -> health(component, member) != Health.DOWN)
                 .toList();
-        List<Optional<AccessFailure>> answers = Parallel.map(up, config.driver()::tryLoginIfReachable);
-        List<PodExec> locked = new ArrayList<>();
-        for (int i = 0; i < up.size(); i++) {
-            boolean rejected = answers.get(i).map(AccessFailure::kind).orElse(null) == LOGIN;
-            if (rejected && !saved.before().alreadyFailed(up.get(i).name(), LOGIN)) {
-                locked.add(up.get(i));
-            }
-        }
+        var failures = ComponentConfig.askEach(up, config.driver()::tryLoginIfReachable);
+        List<PodExec> locked = up.stream()
+                .filter(member -> failures.get(member.name()) == LOGIN)
+                .filter(member -> !saved.before().alreadyFailed(member.name(), LOGIN))
+                .toList();
         List<String> names = locked.stream().map(PodExec::name).toList();
         if (locked.isEmpty()) {
             return Finding.found(names);

@@ -118,15 +118,12 @@ final class SettingsWait {
         if (version == SettingsVersion.PREVIOUS) {
             return Optional.empty();
         }
-        List<Optional<AccessFailure>> answers = Parallel.map(members, config.driver()::tryLoginAndWrite);
-        for (int i = 0; i < members.size(); i++) {
-            String name = members.get(i).name();
-            AccessFailure failure = answers.get(i).orElse(null);
-            if (failure == null || saved.before().alreadyFailed(name, failure.kind())) {
-                continue;
-            }
+        var failures = ComponentConfig.askEach(members, config.driver()::tryLoginAndWrite);
+        for (String name : failures.keySet()) {
+            AccessFailure failure = failures.get(name);
             boolean login = failure.kind() == AccessFailure.Kind.LOGIN;
-            if (login || !scope.accepts(HazardCode.BLOCKS_WRITES)) {
+            if (!saved.before().alreadyFailed(name, failure.kind())
+                    && (login || !scope.accepts(HazardCode.BLOCKS_WRITES))) {
                 String problem = "with the new settings on " + name + ", " + failure;
                 if ((login ? loginGrace : valueGrace).countFailure()) {
                     throw new PermanentFailure(problem + Failures.NEXT + "correct the value"

@@ -29,7 +29,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** A Deployment. Its controller replaces the pods, and they have no fixed names. */
 public final class DeploymentComponent extends WorkloadComponent<Deployment> {
@@ -64,10 +63,8 @@ public final class DeploymentComponent extends WorkloadComponent<Deployment> {
         Optional<ReplicaSet> newest = sets.stream()
                 .filter(set -> Pods.annotation(set, REVISION).equals(Pods.annotation(deployment, REVISION)))
                 .findFirst();
-        Set<String> outdated = pods.stream()
-                .filter(pod -> newest.filter(pod::hasOwnerReferenceFor).isEmpty())
-                .map(Pods::name)
-                .collect(Collectors.toSet());
+        Set<String> outdated =
+                Pods.namesWhere(pods, pod -> newest.isEmpty() || !pod.hasOwnerReferenceFor(newest.get()));
         Set<Workload.Trait> traits = recreates(deployment) ? Set.of(Workload.Trait.RECREATES) : Set.of();
         if (hasExclusiveVolume(deployment)) {
             traits = Set.of(Workload.Trait.RECREATES, Workload.Trait.EXCLUSIVE_VOLUME);

@@ -26,7 +26,6 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -56,17 +55,12 @@ public class StatefulSetComponent extends WorkloadComponent<StatefulSet> {
         StatefulSetSpec spec = set.getSpec();
         PodSpec podSpec = spec.getTemplate().getSpec();
         StatefulSetStatus status = requireNonNullElse(set.getStatus(), new StatefulSetStatus());
-        int first = spec.getOrdinals() == null
-                ? 0
-                : requireNonNullElse(spec.getOrdinals().getStart(), 0);
+        Integer start = spec.getOrdinals() == null ? null : spec.getOrdinals().getStart();
         List<Pod> pods = Ordinals.among(selected, Pods.name(set));
         String hash = status.getUpdateRevision();
-        Set<String> outdated = pods.stream()
-                .filter(pod -> hash != null && Ordinals.hasOtherRevision(pod, hash))
-                .map(Pods::name)
-                .collect(Collectors.toSet());
+        Set<String> outdated = Pods.namesWhere(pods, pod -> hash != null && Ordinals.hasOtherRevision(pod, hash));
         List<String> volumes = Pods.names(spec.getVolumeClaimTemplates());
-        Layout layout = new Ordinals(Pods.name(set), first, volumes);
+        Layout layout = new Ordinals(Pods.name(set), requireNonNullElse(start, 0), volumes);
         List<String> expected =
                 IntStream.range(0, replicas(set)).mapToObj(layout::member).toList();
         TemplateValue fallback = HOLD.fallback(set, Templates.of(podSpec, null));

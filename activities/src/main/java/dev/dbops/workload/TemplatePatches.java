@@ -45,10 +45,8 @@ public final class TemplatePatches {
     }
 
     private static ObjectNode container(String name, Template present, Patch patch) {
-        return patch.at("/spec/template/spec")
-                .withArrayProperty(present.listOf(name))
-                .addObject()
-                .put("name", name);
+        var containers = patch.at("/spec/template/spec").withArrayProperty(present.listOf(name));
+        return containers.addObject().put("name", name);
     }
 
     private static void replace(ObjectNode amounts, Map<String, String> old, Map<String, String> wanted) {

@@ -31,9 +31,9 @@ public record WorkloadsCluster(
             KubernetesClient api, List<ComponentSpec> specs, EngineKind.Finder engines) {
         return specs.stream()
                 .sorted(Comparator.comparing(ComponentSpec::component))
-                .<WorkloadComponent<?>>map(componentSpec -> componentSpec.resource() instanceof StatefulSet
-                        ? new StatefulSetComponent(api, componentSpec, engines.recognise(componentSpec, specs))
-                        : new DeploymentComponent(api, componentSpec, engines.recognise(componentSpec, specs)))
+                .<WorkloadComponent<?>>map(spec -> spec.resource() instanceof StatefulSet
+                        ? new StatefulSetComponent(api, spec, engines.recognise(spec, specs))
+                        : new DeploymentComponent(api, spec, engines.recognise(spec, specs)))
                 .toList();
     }
 

@@ -112,14 +112,9 @@ public record LiveDoctorActivities(
     }
 
     private WorkerReport report(@Nullable String problem, int checked, List<MissingPermission> missing, boolean nodes) {
+        String version = requireNonNullElse(getClass().getPackage().getImplementationVersion(), "(not packaged)");
+        boolean searchable = searchAttributes.getAsBoolean();
         return new WorkerReport(
-                requireNonNullElse(getClass().getPackage().getImplementationVersion(), "(not packaged)"),
-                kubernetes.server(),
-                kubernetes.namespaces(),
-                searchAttributes.getAsBoolean(),
-                problem,
-                checked,
-                missing,
-                nodes);
+                version, kubernetes.server(), kubernetes.namespaces(), searchable, problem, checked, missing, nodes);
     }
 }

@@ -12,6 +12,7 @@ import dev.dbops.platform.BackupMethods;
 import dev.dbops.platform.Document;
 import dev.dbops.platform.Kind;
 import dev.dbops.platform.OperatorBackup;
+import dev.dbops.platform.cloudnativepg.Archiving.BackupWal;
 import dev.dbops.spi.BackupMethod;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;

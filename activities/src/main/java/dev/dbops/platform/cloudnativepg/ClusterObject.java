@@ -24,7 +24,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A Cluster as it was read. Its status lags behind the database and has no observedGeneration, so it never proves success. */
@@ -179,11 +178,10 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
      * annotate its pod before they begin.
      */
     Set<String> outdated(List<Pod> pods) {
-        Set<String> bySpec =
-                pods.stream().filter(this::outdates).map(Pods::name).collect(Collectors.toSet());
+        Set<String> bySpec = Pods.namesWhere(pods, this::outdates);
         boolean primaryIsDue = phase().equals(PRIMARY_AWAITS_USER) || (lone() && phase().equals(RESTARTING_PRIMARY));
         return bySpec.isEmpty() && primaryIsDue
-                ? pods.stream().map(Pods::name).filter(primary()::equals).collect(Collectors.toSet())
+                ? Pods.namesWhere(pods, pod -> Pods.name(pod).equals(primary()))
                 : bySpec;
     }
 

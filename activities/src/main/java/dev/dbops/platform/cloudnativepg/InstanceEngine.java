@@ -154,7 +154,7 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine, Promo
 
     @Override
     public Optional<String> poolerCaveat(ComponentState state, Pod primary) {
-        return Passwords.resalted(state, primary);
+        return Pooler.passwordCaveat(state, primary);
     }
 
     @Override

@@ -1,8 +1,11 @@
 package dev.dbops.platform.cloudnativepg;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Sets;
 import dev.dbops.cluster.ClusterRef;
+import dev.dbops.cluster.Names;
 import dev.dbops.cluster.Obstacle;
 import dev.dbops.cluster.StopRecord;
 import dev.dbops.cluster.TemplateValue;
@@ -10,6 +13,8 @@ import dev.dbops.cluster.Workload;
 import dev.dbops.component.ComponentSpec;
 import dev.dbops.component.ComponentState;
 import dev.dbops.engine.RoleBlind;
+import dev.dbops.engine.Scripts;
+import dev.dbops.engine.postgres.PostgresServer;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.Lookup;
@@ -26,10 +31,15 @@ import dev.dbops.workload.DeploymentComponent;
 import dev.dbops.workload.WorkloadsCluster;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.Watchable;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -40,6 +50,9 @@ import org.jspecify.annotations.Nullable;
 /** A CloudNativePG Pooler. dbops reads its Deployment but writes the Pooler, since the operator would revert the Deployment. */
 record Pooler(Resource<GenericKubernetesResource> resource, ManagedComponent deployment)
         implements ManagedComponent, Stoppable {
+    private static final String CONNECTED = PostgresServer.FIND
+            + "sql postgres -c \"select distinct usename from pg_stat_activity where client_addr is not null and backend_type = 'client backend'\"";
+
     /** Empty until the operator has created its Deployment. */
     static Optional<Pooler> of(KubernetesClient api, HasMetadata pooler) {
         String namespace = Pods.namespace(pooler);
@@ -173,5 +186,47 @@ record Pooler(Resource<GenericKubernetesResource> resource, ManagedComponent dep
     private static @Nullable String mark(GenericKubernetesResource pooler) {
         JsonNode annotations = Document.of(pooler).at("/spec/template/metadata/annotations");
         return annotations.path(ClusterObject.RESTARTED_AT).textValue();
+    }
+
+    /**
+     * Warns of operator-managed passwords that a switchover can break. A new primary sets each password again, and a plain-text one
+     * gets a new SCRAM salt. PgBouncer's cached keys then fail until a client logs in again.
+     */
+    static Optional<String> passwordCaveat(ComponentState state, Pod primary) {
+        var result = Scripts.run(state, primary, ClusterObject.CONTAINER, "users", CONNECTED, Duration.ofSeconds(15));
+        List<String> connected = result.output().lines().toList();
+        List<String> plain = secretNames(ClusterObject.of(state.resource())).stream()
+                .flatMap(name -> Lookup.find(state.api().secrets(), state.namespace(), name).stream())
+                .filter(secret -> connected.contains(field(secret, "username"))
+                        && !field(secret, "password").matches("SCRAM-SHA-256\\$.*|md5\\p{XDigit}{32}"))
+                .map(secret -> field(secret, "username") + " (Secret " + Pods.name(secret) + ")")
+                .toList();
+        return plain.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        "the operator may give the password of " + Names.list(plain)
+                                + " a new salt on the new primary, and the Pooler's connected clients would then fail once;"
+                                + " put its SCRAM hash in that Secret, or connect as a role whose password the operator does not manage");
+    }
+
+    private static List<String> secretNames(ClusterObject cluster) {
+        JsonNode spec = cluster.spec();
+        List<String> names = new ArrayList<>();
+        if (spec.path("enableSuperuserAccess").asBoolean()) {
+            names.add(spec.at("/superuserSecret/name").asText(cluster.name() + "-superuser"));
+        }
+        names.add(spec.path("bootstrap")
+                .valueStream()
+                .map(method -> method.at("/secret/name").asText())
+                .filter(name -> !name.isEmpty())
+                .findFirst()
+                .orElse(cluster.name() + "-app"));
+        spec.at("/managed/roles")
+                .forEach(role -> names.add(role.at("/passwordSecret/name").asText()));
+        return names.stream().filter(name -> !name.isEmpty()).distinct().toList();
+    }
+
+    private static String field(Secret secret, String key) {
+        return new String(Base64.getDecoder().decode(secret.getData().getOrDefault(key, "")), UTF_8);
     }
 }

@@ -34,11 +34,11 @@ record ClusterServices(ClusterObject object, String component, Definition defini
 
     @Override
     public Optional<String> nameOf(JsonNode entry) {
-        return Optional.of(entry.path("name").asText())
-                .filter(name -> name.startsWith(component + "-")
-                        && entry.path("serviceName").asText().equals(name)
-                        && entry.path("componentSelector").asText().equals(component))
-                .map(name -> name.substring(component.length() + 1));
+        String name = entry.path("name").asText();
+        boolean ours = name.startsWith(component + "-")
+                && entry.path("serviceName").asText().equals(name)
+                && entry.path("componentSelector").asText().equals(component);
+        return ours ? Optional.of(name.substring(component.length() + 1)) : Optional.empty();
     }
 
     @Override

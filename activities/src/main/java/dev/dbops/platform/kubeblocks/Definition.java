@@ -46,16 +46,12 @@ record Definition(
             @Nullable String primaryRole,
             boolean quorum,
             Optional<Promoter> switchover) {
-        return new Definition(
-                source,
-                podSpec(source.at("/spec/runtime")),
-                primaryRole,
-                quorum,
-                source.at("/spec/roles").findValuesAsText("name"),
-                ports(source.at("/spec/services")),
-                switchover,
-                source.at("/spec/replicasLimit"),
-                new Versions.OfComponent(object, source));
+        PodSpec pod = podSpec(source.at("/spec/runtime"));
+        List<String> roles = source.at("/spec/roles").findValuesAsText("name");
+        List<JsonNode> ports = ports(source.at("/spec/services"));
+        JsonNode limit = source.at("/spec/replicasLimit");
+        Versions versions = new Versions.OfComponent(object, source);
+        return new Definition(source, pod, primaryRole, quorum, roles, ports, switchover, limit, versions);
     }
 
     private static List<JsonNode> ports(JsonNode services) {
@@ -109,7 +105,7 @@ record Definition(
                 : List.of(consensus ? JobSwitchover.CONSENSUS : JobSwitchover.REPLICATION);
         return new Definition(
                 source,
-                Definition.podSpec(definition.path("podSpec")),
+                podSpec(definition.path("podSpec")),
                 primary,
                 consensus,
                 workloadType.equals("Replication")

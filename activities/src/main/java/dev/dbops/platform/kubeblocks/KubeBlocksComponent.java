@@ -31,13 +31,13 @@ import dev.dbops.workload.RolloutHold;
 import dev.dbops.workload.TemplatePatches;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.client.dsl.Watchable;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One entry of a Cluster's componentSpecs. */
@@ -48,8 +48,9 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
     @Override
     public ComponentState read(Kubernetes kubernetes, ClusterRef ref) {
         ComponentObjects objects = ComponentObjects.read(object, name);
+        HasMetadata cluster = objects.cluster().resource();
         if (object.release().stopping().byAnother(objects.cluster())) {
-            StopRecords.disregard(objects.cluster().resource(), name); // left over from an earlier stop by dbops
+            StopRecords.disregard(cluster, name); // left over from an earlier stop by dbops
         }
         PodSpec pod = objects.template().orElse(definition.pod());
         List<String> volumes = Document.names(objects.spec().path("volumeClaimTemplates"));
@@ -62,9 +63,9 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
                 objects.replicas(),
                 object.release().stopping().recorded(objects.cluster(), objects.spec()),
                 template,
-                Managers.owner(objects.cluster().resource()).orElse(null),
-                Managers.deployer(objects.cluster().resource()).orElse(null),
-                hold().fallback(objects.cluster().resource(), template),
+                Managers.owner(cluster).orElse(null),
+                Managers.deployer(cluster).orElse(null),
+                hold().fallback(cluster, template),
                 objects.workload()
                         .map(found -> ClusterObject.templateAnnotations(found).get(Release.RESTART))
                         .orElse(null),
@@ -72,26 +73,20 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
                 null,
                 null,
                 null);
+        List<String> expected = objects.expected();
+        List<Pod> pods = objects.pods();
+        Set<String> outdated = Set.copyOf(Pods.names(objects.outdated()));
+        String service = object.nameOf(name) + "-headless";
+        Ordinals layout = new Ordinals(object.nameOf(name), 0, volumes);
         return new ComponentState(
-                kubernetes,
-                ref,
-                name(),
-                workload,
-                objects.cluster().resource(),
-                pod,
-                objects.expected(),
-                objects.pods(),
-                objects.outdated().stream().map(Pods::name).collect(Collectors.toSet()),
-                object.nameOf(name) + "-headless",
-                new Ordinals(object.nameOf(name), 0, volumes));
+                kubernetes, ref, name, workload, cluster, pod, expected, pods, outdated, service, layout);
     }
 
     @Override
     public List<Watchable<? extends HasMetadata>> watched() {
-        return List.of(
-                object.api().pods().inNamespace(object.ref().namespace()).withLabelSelector(object.podSelector(name)),
-                object.resource(),
-                object.resourceOf(object.release().workload(), name));
+        var pods = object.api().pods().inNamespace(object.ref().namespace());
+        var workload = object.resourceOf(object.release().workload(), name);
+        return List.of(pods.withLabelSelector(object.podSelector(name)), object.resource(), workload);
     }
 
     @Override
@@ -241,10 +236,8 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
         Container first = pod.getContainers().get(0);
         Resources sizes = Document.resources(
                 Document.named(clusterSpec.path("componentSpecs"), name).path("resources"));
-        return new Template(
-                List.of(new Template.ContainerSpec(first.getName(), requireNonNullElse(first.getImage(), ""), sizes)),
-                definition.versions().chosen(clusterSpec, name),
-                List.of());
+        var container = new Template.ContainerSpec(first.getName(), requireNonNullElse(first.getImage(), ""), sizes);
+        return new Template(List.of(container), definition.versions().chosen(clusterSpec, name), List.of());
     }
 
     private void write(TemplateValue value, ClusterObject.Draft draft) {

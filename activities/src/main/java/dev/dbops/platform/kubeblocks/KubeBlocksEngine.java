@@ -18,7 +18,6 @@ import dev.dbops.engine.KnownDatabase;
 import dev.dbops.engine.Storage;
 import dev.dbops.failure.PermanentFailure;
 import dev.dbops.kubernetes.Pods;
-import dev.dbops.platform.kubeblocks.Release07.EmptyDisruptionBudget;
 import dev.dbops.spi.DataCheck;
 import dev.dbops.spi.DatabaseState;
 import dev.dbops.spi.Engine;
@@ -125,8 +124,8 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
         return fitting(state)
                 .map(engine -> engine.survey(state, seen))
                 .orElseGet(() -> surveyByLabels(state, seen))
-                .plusHazards(emptyBudget(state).map(EmptyDisruptionBudget::hazard).stream()
-                        .toList());
+                .plusHazards(
+                        emptyBudget(state).map(Release07::bypassing).stream().toList());
     }
 
     /** Assumes that the data is on the Cluster's volumeClaimTemplates, if it has any. */
@@ -191,7 +190,7 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
     }
 
     private Optional<String> emptyBudget(ComponentState state) {
-        return release instanceof Release07 ? EmptyDisruptionBudget.of(state) : Optional.empty();
+        return release instanceof Release07 ? Release07.emptyDisruptionBudget(state) : Optional.empty();
     }
 
     private MemberState fromLabel(Pod pod) {

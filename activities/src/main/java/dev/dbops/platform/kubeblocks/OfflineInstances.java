@@ -15,11 +15,8 @@ record OfflineInstances(ClusterObject object, String component) implements Named
 
     static MemberNames roster(String workload, JsonNode componentSpec) {
         List<String> offline = Document.texts(componentSpec.path(FIELD));
-        return new MemberNames(
-                IntStream.range(0, componentSpec.path("replicas").asInt() + offline.size())
-                        .mapToObj(ordinal -> workload + "-" + ordinal)
-                        .toList(),
-                offline);
+        IntStream ordinals = IntStream.range(0, componentSpec.path("replicas").asInt() + offline.size());
+        return new MemberNames(ordinals.mapToObj(each -> workload + "-" + each).toList(), offline);
     }
 
     @Override

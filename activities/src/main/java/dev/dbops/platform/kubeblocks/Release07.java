@@ -110,32 +110,28 @@ record Release07() implements Release {
 
     /**
      * KubeBlocks 0.7 gives each component a PodDisruptionBudget with neither minAvailable nor maxUnavailable. Kubernetes then
-     * refuses every eviction, however healthy the members are. KubeBlocks itself deletes pods instead.
+     * refuses every eviction, however healthy the members are. KubeBlocks itself deletes pods instead. Returns the name of that
+     * PodDisruptionBudget, unless someone has set a limit in it.
      */
-    static final class EmptyDisruptionBudget {
-        private EmptyDisruptionBudget() {}
-
-        /** The name of that PodDisruptionBudget, unless someone has set a limit in it. */
-        static Optional<String> of(ComponentState state) {
-            String cluster = Pods.uid(state.resource());
-            String name = state.cluster().name() + "-" + state.component();
-            try {
-                return Lookup.find(state.api().policy().v1().podDisruptionBudget(), state.namespace(), name)
-                        .filter(budget -> budget.hasOwnerReferenceFor(cluster)
-                                && budget.getSpec().getMinAvailable() == null
-                                && budget.getSpec().getMaxUnavailable() == null)
-                        .map(Pods::name);
-            } catch (KubernetesClientException failure) {
-                Faults.rethrowUnless(failure, 403);
-                return Optional.empty(); // a Role written for 0.1.0 cannot read it, so it is honoured like any other
-            }
+    static Optional<String> emptyDisruptionBudget(ComponentState state) {
+        String cluster = Pods.uid(state.resource());
+        String name = state.cluster().name() + "-" + state.component();
+        try {
+            return Lookup.find(state.api().policy().v1().podDisruptionBudget(), state.namespace(), name)
+                    .filter(budget -> budget.hasOwnerReferenceFor(cluster)
+                            && budget.getSpec().getMinAvailable() == null
+                            && budget.getSpec().getMaxUnavailable() == null)
+                    .map(Pods::name);
+        } catch (KubernetesClientException failure) {
+            Faults.rethrowUnless(failure, 403);
+            return Optional.empty(); // a Role written for 0.1.0 cannot read it, so it is honoured like any other
         }
+    }
 
-        static Hazard hazard(String budget) {
-            return HazardCode.BUDGET_BYPASSED.of(
-                    "KubeBlocks' PodDisruptionBudget " + budget
-                            + " sets no limit and so forbids every eviction; members are deleted instead",
-                    "set noCreatePDB on the component, and give it a PodDisruptionBudget of your own");
-        }
+    static Hazard bypassing(String budget) {
+        return HazardCode.BUDGET_BYPASSED.of(
+                "KubeBlocks' PodDisruptionBudget " + budget
+                        + " sets no limit and so forbids every eviction; members are deleted instead",
+                "set noCreatePDB on the component, and give it a PodDisruptionBudget of your own");
     }
 }

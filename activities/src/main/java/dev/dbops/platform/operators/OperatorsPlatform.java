@@ -79,7 +79,7 @@ public record OperatorsPlatform(
     public List<ClusterRef> select(@Nullable String namespace, String selector) {
         Map<String, Parts> operated = ClusterNames.selected(api, namespace, selector).stream()
                 .filter(Parts::isPart)
-                .map(workload -> Pods.namespace(workload))
+                .map(Pods::namespace)
                 .distinct()
                 .collect(Collectors.toMap(each -> each, this::parts));
         return plain.select(namespace, selector).stream()

@@ -7,6 +7,7 @@ import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -87,11 +88,8 @@ record OtContainerKit() implements Operator {
 
     /** A guess, since only the RedisSentinel resource names what it monitors. The engine confirms it with the Sentinels before acting. */
     private static Optional<String> watched(HasMetadata sentinels, Resource owner, List<HasMetadata> namespace) {
-        List<String> replications = namespace.stream()
-                .filter(each -> Pods.hasLabel(each, SETUP, "replication"))
-                .map(Pods::name)
-                .toList();
-        String fallback = replications.size() == 1 ? replications.get(0) : owner.name();
+        Set<String> replications = Pods.namesWhere(namespace, each -> Pods.hasLabel(each, SETUP, "replication"));
+        String fallback = replications.size() == 1 ? replications.iterator().next() : owner.name();
         String name = Pods.annotation(sentinels, SENTINEL_OF).orElse(fallback).strip();
         return replications.contains(name) ? Optional.of(name) : Optional.empty();
     }

@@ -16,6 +16,7 @@ import dev.dbops.failure.PermanentFailure;
 import dev.dbops.failure.Refusal;
 import dev.dbops.kubernetes.Kubernetes;
 import dev.dbops.kubernetes.PodShell;
+import dev.dbops.platform.cloudnativepg.Archiving.BackupWal;
 import dev.dbops.spi.DataCheck;
 import dev.dbops.temporal.Payloads;
 import java.util.ArrayList;
