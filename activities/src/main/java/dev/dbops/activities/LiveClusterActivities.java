@@ -26,7 +26,6 @@ import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.EventBuilder;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.temporal.activity.Activity;
 import io.temporal.activity.ActivityInfo;
 import java.time.Duration;
 import java.time.Instant;
@@ -86,7 +85,7 @@ public record LiveClusterActivities(Clusters clusters, LeaseQueueActivities queu
 
     @Override
     public void announce(ClusterRef cluster, Announcement announcement) {
-        ActivityInfo activity = Activity.getExecutionContext().getInfo();
+        ActivityInfo activity = Heartbeat.info();
         try {
             for (HasMetadata resource : clusters.resources(cluster)) {
                 // The name is derived from the run and the text, so that a retry creates no duplicate Event.

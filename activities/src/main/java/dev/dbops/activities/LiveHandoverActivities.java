@@ -2,7 +2,6 @@ package dev.dbops.activities;
 
 import com.google.common.collect.Iterables;
 import dev.dbops.attempt.Finding;
-import dev.dbops.attempt.Wait;
 import dev.dbops.clients.PauseResult;
 import dev.dbops.clients.PlannedPause;
 import dev.dbops.cluster.Component;
@@ -35,13 +34,12 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
             }
             Member primary = component.primary().orElseThrow();
             Set<String> cordoned = Nodes.cordonedAmong(snapshot.state().api(), rule.nodesInQuestion(component));
-            Member next = rule.satisfiedBy(primary)
-                    ? primary
-                    : rule.best(component, cordoned).orElse(null);
-            return next == null
-                    ? Finding.notYet(rule.objections(component) + ", so " + primary.name() + " stays primary")
-                    : Finding.found(
-                            new Handover(primary.pod(), next.pod(), followers(live, snapshot, next), rule.maxLag()));
+            Optional<Member> next = rule.satisfiedBy(primary) ? Optional.of(primary) : rule.best(component, cordoned);
+            if (next.isEmpty()) {
+                return Finding.notYet(rule.objections(component) + ", so " + primary.name() + " stays primary");
+            }
+            List<String> followers = followers(live, snapshot, next.get());
+            return Finding.found(new Handover(primary.pod(), next.get().pod(), followers, rule.maxLag()));
         });
     }
 
@@ -72,8 +70,8 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
         String candidate = handover.to().name();
         LiveComponent live = clusters.component(scope);
         String then = "and do not repeat the switchover before that: it has already been requested";
-        Wait wait = live.waitFor(candidate + " to be primary with the others following", scope.limit(), then);
-        wait.until(() -> {
+        String awaited = candidate + " to be primary with the others following";
+        live.waitFor(awaited, scope.limit(), then).until(() -> {
             Component component = live.snapshot().component();
             Optional<String> unsettled = component.roleProblem();
             if (unsettled.isPresent()) {

@@ -21,6 +21,7 @@ import dev.dbops.platform.Clusters;
 import dev.dbops.platform.LiveComponent;
 import dev.dbops.rebuild.RebuildActivities;
 import dev.dbops.rebuild.RebuildPlanner;
+import dev.dbops.spi.Engine;
 import dev.dbops.spi.Rebuilder;
 import dev.dbops.spi.Rebuilder.Replica;
 import io.fabric8.kubernetes.api.model.Pod;
@@ -167,10 +168,9 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
     }
 
     private static Rebuilder rebuilder(LiveComponent live) {
-        return live.engine()
-                .rebuilder()
-                .orElseThrow(() -> new Refusal(
-                        "dbops cannot rebuild a member of " + live.managed().name() + ": its engine, '"
-                                + live.engine().name() + "', has no way to copy the data again"));
+        Engine engine = live.engine();
+        String message = "dbops cannot rebuild a member of " + live.managed().name() + ": its engine, '" + engine.name()
+                + "', has no way to copy the data again";
+        return engine.rebuilder().orElseThrow(() -> new Refusal(message));
     }
 }

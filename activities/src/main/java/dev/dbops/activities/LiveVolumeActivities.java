@@ -100,8 +100,7 @@ public record LiveVolumeActivities(Clusters clusters) implements VolumeActivitie
     }
 
     private NonNamespaceOperation<PersistentVolumeClaim, ?, Resource<PersistentVolumeClaim>> pvcs(Scope scope) {
-        return clusters.api()
-                .persistentVolumeClaims()
-                .inNamespace(scope.cluster().namespace());
+        String namespace = scope.cluster().namespace();
+        return clusters.api().persistentVolumeClaims().inNamespace(namespace);
     }
 }

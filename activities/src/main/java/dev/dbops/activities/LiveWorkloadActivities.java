@@ -3,6 +3,7 @@ package dev.dbops.activities;
 import static java.util.Objects.requireNonNull;
 
 import dev.dbops.attempt.Finding;
+import dev.dbops.attempt.Heartbeat;
 import dev.dbops.cluster.ClusterRef;
 import dev.dbops.cluster.Component;
 import dev.dbops.cluster.DataPosition;
@@ -32,7 +33,6 @@ import dev.dbops.spi.ManagedCluster;
 import dev.dbops.spi.ManagedComponent.NamedMembers;
 import dev.dbops.steps.WorkloadActivities;
 import dev.dbops.steps.WorkloadActivities.Size;
-import io.temporal.activity.Activity;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -75,7 +75,7 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
                 .distinct()
                 .toList();
         boolean checksData = loss.isEmpty() && snapshot.component().database().checksData();
-        String run = requireNonNull(Activity.getExecutionContext().getInfo().getWorkflowId());
+        String run = requireNonNull(Heartbeat.info().getWorkflowId());
         Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
         String primary = snapshot.component().primary().map(Member::name).orElse(null);
         List<DataPosition> positions = checksData ? positions(live, snapshot, mayLose) : List.of();
@@ -267,9 +267,7 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
     }
 
     private static NamedMembers namedMembers(LiveComponent live) {
-        return live.managed()
-                .namedMembers()
-                .orElseThrow(() -> new PermanentFailure(
-                        "the members of " + live.managed().name() + " can no longer be chosen by name"));
+        String message = "the members of " + live.managed().name() + " can no longer be chosen by name";
+        return live.managed().namedMembers().orElseThrow(() -> new PermanentFailure(message));
     }
 }

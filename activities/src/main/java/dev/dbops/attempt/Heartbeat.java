@@ -91,18 +91,16 @@ public final class Heartbeat {
 
     /** The workflow run id of the activity on this thread. */
     public static Optional<String> runId() {
-        return Optional.ofNullable(CURRENT.get())
-                .map(heartbeat -> heartbeat.context.getInfo().getWorkflowRunId());
+        return CURRENT.get() == null ? Optional.empty() : Optional.ofNullable(info().getWorkflowRunId());
     }
 
-    /** For an interceptor, to which Temporal does not offer the activity's context. */
+    /** The activity on this thread. Unlike Temporal's own context, this is available in an interceptor too. */
     public static ActivityInfo info() {
         return requireNonNull(CURRENT.get()).context.getInfo();
     }
 
     public static boolean isRetry() {
-        Heartbeat heartbeat = CURRENT.get();
-        return heartbeat != null && heartbeat.context.getInfo().getAttempt() > 1;
+        return CURRENT.get() != null && info().getAttempt() > 1;
     }
 
     /** Waits for work on another thread, and heartbeats meanwhile. */

@@ -85,10 +85,9 @@ public record ExecShell(KubernetesClient api) implements PodShell {
                     watch.getInput().write(input.getBytes(UTF_8));
                     watch.getInput().flush();
                 }
-                Heartbeat.await(CompletableFuture.anyOf(line, watch.exitCode()), limit);
-                return line.isDone()
-                        ? new Result(0, line.join(), "")
-                        : ending(watch.exitCode().join());
+                CompletableFuture<Integer> exit = watch.exitCode();
+                Heartbeat.await(CompletableFuture.anyOf(line, exit), limit);
+                return line.isDone() ? new Result(0, line.join(), "") : ending(exit.join());
             } catch (TimeoutException | IOException unknown) {
                 throw new IllegalStateException(
                         "a command in " + Pods.name(pod) + " did not end within " + Durations.format(limit), unknown);

@@ -1,16 +1,22 @@
 package dev.dbops.kubernetes;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import dev.dbops.attempt.Heartbeat;
 import dev.dbops.cluster.Names;
 import dev.dbops.failure.Refusal;
+import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.http.BasicBuilder;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.Interceptor;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -84,6 +90,33 @@ public record Kubernetes(KubernetesClient api, PodShell shell, List<String> name
             if (!served.isEmpty() && path.find() && !served.contains(path.group(1))) {
                 throw new Refusal("this worker does not serve the namespace " + path.group(1) + "; it serves "
                         + Names.list(served) + " (its --namespaces)");
+            }
+        }
+    }
+
+    /** Finds a pod's zone: from the pod's label on newer Kubernetes, else from its node, if the worker may read nodes. */
+    public static final class Zones {
+        private static final String LABEL = "topology.kubernetes.io/zone";
+
+        private final Cache<String, Optional<String>> byNode =
+                CacheBuilder.newBuilder().expireAfterWrite(Duration.ofHours(1)).build();
+        private final KubernetesClient api;
+
+        Zones(KubernetesClient api) {
+            this.api = api;
+        }
+
+        public Optional<String> of(Pod pod) {
+            return Pods.label(pod, LABEL)
+                    .or(() -> Optional.ofNullable(pod.getSpec().getNodeName())
+                            .flatMap(node -> byNode.asMap().computeIfAbsent(node, this::read)));
+        }
+
+        private Optional<String> read(String name) {
+            try {
+                return Optional.ofNullable(api.nodes().withName(name).get()).flatMap(node -> Pods.label(node, LABEL));
+            } catch (KubernetesClientException unreadable) {
+                return Optional.empty();
             }
         }
     }

@@ -34,12 +34,7 @@ public final class Patch {
         return this;
     }
 
-    /** Reads the object, lets the caller fill in a patch, and sends that unless it is empty. Built-in kinds only. */
-    public static <T extends HasMetadata> T strategic(Resource<T> resource, BiConsumer<T, Patch> change) {
-        return apply(resource, PatchType.STRATEGIC_MERGE, change);
-    }
-
-    /** Like {@link #strategic}, but with a JSON merge patch: works for any kind, and replaces lists whole. */
+    /** Reads the object, lets the caller fill in a JSON merge patch, and sends that unless it is empty. Lists are replaced whole. */
     public static <T extends HasMetadata> T merge(Resource<T> resource, BiConsumer<T, Patch> change) {
         return apply(resource, PatchType.JSON_MERGE, change);
     }

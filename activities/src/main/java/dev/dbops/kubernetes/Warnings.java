@@ -48,8 +48,7 @@ public final class Warnings {
     public static Optional<String> refusedPods(Deployment deployment) {
         return Stream.ofNullable(deployment.getStatus())
                 .flatMap(status -> status.getConditions().stream())
-                .filter(condition ->
-                        "ReplicaFailure".equals(condition.getType()) && "True".equals(condition.getStatus()))
+                .filter(each -> "ReplicaFailure".equals(each.getType()) && "True".equals(each.getStatus()))
                 .flatMap(condition -> refusal(String.valueOf(condition.getMessage())).stream())
                 .findFirst();
     }

@@ -25,6 +25,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 
 /** Finds a cluster by name, on whichever platform runs it. */
@@ -108,9 +110,7 @@ public final class Clusters {
                 .flatMap(platform -> platform.find(cluster).stream())
                 .toList();
         if (operated.isEmpty()) {
-            return plain.find(cluster)
-                    .orElseThrow(() -> new Refusal("there is no cluster " + cluster.name() + " in namespace "
-                            + cluster.namespace() + "; clusters there: " + Names.list(choices(cluster.namespace()))));
+            return plain.find(cluster).orElseThrow(() -> notFound(cluster));
         }
         Predicate<HasMetadata> ignored = resource -> Pods.hasAnnotation(resource, IGNORE, "true");
         List<ManagedCluster> wanted = new ArrayList<>(operated);
@@ -215,12 +215,11 @@ public final class Clusters {
                 .toList();
     }
 
-    private List<String> choices(String namespace) {
-        return platforms.stream()
-                .flatMap(platform -> platform.names(namespace).stream())
-                .distinct()
-                .sorted()
-                .limit(MOST_CHOICES)
-                .toList();
+    private Refusal notFound(ClusterRef cluster) {
+        Set<String> names = new TreeSet<>();
+        platforms.forEach(platform -> names.addAll(platform.names(cluster.namespace())));
+        return new Refusal(
+                "there is no cluster " + cluster.name() + " in namespace " + cluster.namespace() + "; clusters there: "
+                        + Names.list(names.stream().limit(MOST_CHOICES).toList()));
     }
 }

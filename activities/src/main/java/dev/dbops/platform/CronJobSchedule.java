@@ -32,15 +32,14 @@ record CronJobSchedule(KubernetesClient api, CronJob cronJob) {
 
     /** The controller notices that a Job has ended only if the CronJob owns it. */
     List<OwnerReference> owners() {
-        return forbidsOverlap()
-                ? List.of(new OwnerReferenceBuilder()
-                        .withApiVersion("batch/v1")
-                        .withKind("CronJob")
-                        .withName(Pods.name(cronJob))
-                        .withUid(Pods.uid(cronJob))
-                        .withController(true)
-                        .build())
-                : List.of();
+        OwnerReference owner = new OwnerReferenceBuilder()
+                .withApiVersion("batch/v1")
+                .withKind("CronJob")
+                .withName(Pods.name(cronJob))
+                .withUid(Pods.uid(cronJob))
+                .withController(true)
+                .build();
+        return forbidsOverlap() ? List.of(owner) : List.of();
     }
 
     boolean isActive(Job job) {

@@ -57,10 +57,9 @@ public record LiveRevisionActivities(Clusters clusters) implements RevisionActiv
 
     private Optional<JsonNode> template(Scope scope, String revision) {
         KubernetesClient api = clusters.api();
+        var json = api.getKubernetesSerialization();
         return Lookup.find(api.apps().controllerRevisions(), scope.cluster().namespace(), revision)
                 .map(ControllerRevision::getData)
-                .map(data -> api.getKubernetesSerialization()
-                        .convertValue(data, JsonNode.class)
-                        .at("/spec/template"));
+                .map(data -> json.convertValue(data, JsonNode.class).at("/spec/template"));
     }
 }

@@ -46,9 +46,8 @@ record Assessor(ComponentConfig config, SettingsChange settings) {
         Optional<PodExec> member = config.memberToAsk(component);
         List<String> warnings = new ArrayList<>(config.store().requireWritable(settings.changedFiles()));
         for (FileDiff file : settings.files()) {
-            if (file.changes()
-                    && file.rendering() != null
-                    && file.rendering().parameters().isEmpty()) {
+            var rendering = file.rendering();
+            if (file.changes() && rendering != null && rendering.parameters().isEmpty()) {
                 warnings.add(file + " is given to the operator whole, so it will no longer follow its template");
             }
         }

@@ -33,6 +33,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** A component as it was just read: its configuration files, its settings drivers, and exec access to its members. */
 final class ComponentConfig {
@@ -107,12 +108,11 @@ final class ComponentConfig {
 
     /** Whether the file can be read in the members, which needs a mount in a running container, and cat. */
     boolean visible(FileRef ref) {
-        return visible.computeIfAbsent(
-                ref,
-                file -> mounted(file).container() != null
-                        && running().stream()
-                                .limit(1)
-                                .allMatch(member -> member.file(file).isPresent()));
+        return visible.computeIfAbsent(ref, file -> {
+            Stream<PodExec> sample = running().stream().limit(1);
+            return mounted(file).container() != null
+                    && sample.allMatch(member -> member.file(file).isPresent());
+        });
     }
 
     /** How success is verified for this change. Completes "every member ...". */

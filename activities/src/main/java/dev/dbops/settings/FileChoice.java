@@ -52,25 +52,22 @@ final class FileChoice {
 
     /** Most files in Secrets are not server settings, but keys, passwords and client logins such as .my.cnf. */
     private static boolean mayHoldSettings(FileRef file, SettingsDrivers driver) {
-        return !file.secret()
-                || (!file.name().matches("(?i)\\..*|.*(client|credential|password|exporter).*")
-                        && (driver.engine().isPresent()
-                                ? driver.recognises(file)
-                                : Syntax.ofFile(file.name()).isPresent()));
+        boolean credentials = file.name().matches("(?i)\\..*|.*(client|credential|password|exporter).*");
+        boolean known = driver.engine().isPresent()
+                ? driver.recognises(file)
+                : Syntax.ofFile(file.name()).isPresent();
+        return !file.secret() || (known && !credentials);
     }
 
     /** The files that match, or all of them if none does. */
     private static List<FileRef> prefer(List<FileRef> files, Predicate<FileRef> preferred) {
-        return files.stream().anyMatch(preferred)
-                ? files.stream().filter(preferred).toList()
-                : files;
+        List<FileRef> matching = files.stream().filter(preferred).toList();
+        return matching.isEmpty() ? files : matching;
     }
 
     private static String chooseFrom(List<FileRef> files) {
-        boolean unique = files.stream().map(FileRef::name).distinct().count() == files.size();
-        return "; choose with --file from "
-                + Names.list(files.stream()
-                        .map(file -> unique ? file.name() : file.toString())
-                        .toList());
+        List<String> names = files.stream().map(FileRef::name).distinct().toList();
+        List<String> paths = files.stream().map(FileRef::toString).toList();
+        return "; choose with --file from " + Names.list(names.size() == files.size() ? names : paths);
     }
 }

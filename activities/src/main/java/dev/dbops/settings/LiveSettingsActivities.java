@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dbops.attempt.Faults;
 import dev.dbops.attempt.Finding;
+import dev.dbops.attempt.Heartbeat;
 import dev.dbops.attempt.Wait;
 import dev.dbops.clients.PauseResult;
 import dev.dbops.clients.PlannedPause;
@@ -21,8 +22,6 @@ import dev.dbops.reconfigure.Assessment;
 import dev.dbops.reconfigure.SettingsActivities;
 import dev.dbops.reconfigure.SettingsVersion;
 import dev.dbops.settings.SettingsChange.Baseline;
-import io.temporal.activity.Activity;
-import io.temporal.activity.ActivityInfo;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -62,8 +61,8 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
                         .build(requested)
                         .with(Baseline.of(config, component, requested.restore() != null));
                 new Assessor(config, built).requireAsPlanned(requested, planned);
-                settings =
-                        history.save(secretName(scope), requireNonNull(info().getWorkflowId()), config.state(), built);
+                String operation = requireNonNull(Heartbeat.info().getWorkflowId());
+                settings = history.save(secretName(scope), operation, config.state(), built);
             }
             try {
                 new SettingsWriter(config, settings).write();
@@ -180,10 +179,6 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
     }
 
     private static String secretName(Scope scope) {
-        return SettingsHistory.secretName(requireNonNull(info().getWorkflowRunId()), scope.component());
-    }
-
-    private static ActivityInfo info() {
-        return Activity.getExecutionContext().getInfo();
+        return SettingsHistory.secretName(Heartbeat.runId().orElseThrow(), scope.component());
     }
 }

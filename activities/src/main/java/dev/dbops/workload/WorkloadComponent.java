@@ -226,11 +226,10 @@ public abstract class WorkloadComponent<T extends HasMetadata> implements Manage
                 Managers.ofSource(workload).orElse(null));
     }
 
-    Optional<Pending> unobserved(T workload, @Nullable Long observedGeneration) {
-        return observedGeneration != null
-                        && observedGeneration >= workload.getMetadata().getGeneration()
-                ? Optional.empty()
-                : Pending.of("the controller has not yet seen the change to " + title());
+    /** @param observed the status's observedGeneration */
+    Optional<Pending> unobserved(T workload, @Nullable Long observed) {
+        boolean seen = observed != null && observed >= workload.getMetadata().getGeneration();
+        return seen ? Optional.empty() : Pending.of("the controller has not yet seen the change to " + title());
     }
 
     private @Nullable String restartMark(T workload) {

@@ -2,6 +2,7 @@ package dev.dbops.activities.queue;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.dbops.attempt.Heartbeat;
 import dev.dbops.hold.Hold;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.OperationWorkflow;
@@ -9,7 +10,6 @@ import dev.dbops.operation.StatusMemo;
 import dev.dbops.temporal.Connection;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
-import io.temporal.activity.Activity;
 import io.temporal.api.common.v1.WorkflowExecution;
 import io.temporal.api.enums.v1.WorkflowExecutionStatus;
 import io.temporal.api.workflow.v1.WorkflowExecutionInfo;
@@ -20,6 +20,7 @@ import io.temporal.client.WorkflowException;
 import io.temporal.client.WorkflowTargetOptions;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,6 +29,9 @@ import org.slf4j.LoggerFactory;
 final class Runs {
     private static final Logger LOG = LoggerFactory.getLogger(Runs.class);
 
+    private static final Set<WorkflowExecutionStatus> OPEN = Set.of(
+            WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_RUNNING,
+            WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_PAUSED);
     private final WorkflowClient temporal;
     private volatile @Nullable String service;
 
@@ -37,12 +41,12 @@ final class Runs {
 
     /** The run of the activity on this thread. */
     ClusterQueue.Entry current(Instant arrived) {
-        String id = requireNonNull(Activity.getExecutionContext().getInfo().getWorkflowId());
+        String id = requireNonNull(Heartbeat.info().getWorkflowId());
         return new ClusterQueue.Entry(id, currentRunId(), service(), Connection.address(temporal), arrived);
     }
 
     static String currentRunId() {
-        return requireNonNull(Activity.getExecutionContext().getInfo().getWorkflowRunId());
+        return requireNonNull(Heartbeat.info().getWorkflowRunId());
     }
 
     boolean isForeign(ClusterQueue.Entry entry) {
@@ -52,11 +56,7 @@ final class Runs {
     /** A run of another service is never presumed closed. */
     boolean hasClosed(ClusterQueue.Entry entry) {
         return !isForeign(entry)
-                && describe(entry)
-                        .map(WorkflowExecutionInfo::getStatus)
-                        .filter(status -> status == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_RUNNING
-                                || status == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_PAUSED)
-                        .isEmpty();
+                && describe(entry).filter(run -> OPEN.contains(run.getStatus())).isEmpty();
     }
 
     /** The hold (such as a window or an approval) that a run of this service is waiting on, if any. */

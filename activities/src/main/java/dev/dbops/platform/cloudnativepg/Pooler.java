@@ -201,12 +201,10 @@ record Pooler(Resource<GenericKubernetesResource> resource, ManagedComponent dep
                         && !field(secret, "password").matches("SCRAM-SHA-256\\$.*|md5\\p{XDigit}{32}"))
                 .map(secret -> field(secret, "username") + " (Secret " + Pods.name(secret) + ")")
                 .toList();
-        return plain.isEmpty()
-                ? Optional.empty()
-                : Optional.of(
-                        "the operator may give the password of " + Names.list(plain)
-                                + " a new salt on the new primary, and the Pooler's connected clients would then fail once;"
-                                + " put its SCRAM hash in that Secret, or connect as a role whose password the operator does not manage");
+        String caveat = "the operator may give the password of " + Names.list(plain)
+                + " a new salt on the new primary, and the Pooler's connected clients would then fail once;"
+                + " put its SCRAM hash in that Secret, or connect as a role whose password the operator does not manage";
+        return plain.isEmpty() ? Optional.empty() : Optional.of(caveat);
     }
 
     private static List<String> secretNames(ClusterObject cluster) {

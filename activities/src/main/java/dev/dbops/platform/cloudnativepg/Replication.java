@@ -41,10 +41,7 @@ record Replication(ClusterObject cluster, List<Instance> instances) {
 
     /** A Ready replica that the operator will replace by itself, as soon as all are Ready. */
     Optional<String> nextForOperator() {
-        return instances.stream()
-                .filter(this::dueForOperator)
-                .map(Instance::name)
-                .findFirst();
+        return instances.stream().filter(this::dueForOperator).findFirst().map(Instance::name);
     }
 
     private boolean dueForOperator(Instance instance) {

@@ -75,10 +75,8 @@ record ClusterBackup(
 
     @Override
     public JsonNode spec() {
-        ObjectNode spec = JsonNodeFactory.instance
-                .objectNode()
-                .put("backupPolicyName", choosePolicy())
-                .put("backupMethod", method);
+        ObjectNode spec = JsonNodeFactory.instance.objectNode();
+        spec.put("backupPolicyName", choosePolicy()).put("backupMethod", method);
         String retention = found.text("/spec/backup/retentionPeriod");
         return retention.isEmpty() ? spec : spec.put("retentionPeriod", retention);
     }

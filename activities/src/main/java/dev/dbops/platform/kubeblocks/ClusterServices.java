@@ -43,10 +43,10 @@ record ClusterServices(ClusterObject object, String component, Definition defini
 
     @Override
     public boolean holds(@Nullable String present, @Nullable String expected) {
+        JsonNode wanted = Document.parse(expected);
         return (present == null || expected == null)
                 ? Objects.equals(present, expected)
-                : withoutAdditions(Document.parse(present), Document.parse(expected))
-                        .equals(Document.parse(expected));
+                : withoutAdditions(Document.parse(present), wanted).equals(wanted);
     }
 
     /** KubeBlocks 1.0 writes each allocated node port back into the entry, and its own labels into a selector. */
@@ -77,10 +77,8 @@ record ClusterServices(ClusterObject object, String component, Definition defini
             throw new Refusal(
                     "the Cluster has another kind of service that is called " + name + "; choose another name");
         }
-        ObjectNode entry = ServiceList.copyOf(present)
-                .put("name", name)
-                .put("serviceName", name)
-                .put("componentSelector", component);
+        ObjectNode entry = ServiceList.copyOf(present);
+        entry.put("name", name).put("serviceName", name).put("componentSelector", component);
         Document.putAll(entry, "annotations", wanted.annotations());
         if (wanted.role() != null) {
             entry.put(ROLE, requireRole(wanted.role()));

@@ -100,6 +100,7 @@ record Definition(
                     case "Replication" -> "primary";
                     default -> null;
                 };
+        List<String> consensusRoles = definition.path("consensusSpec").findValuesAsText("name");
         List<String> prefixes = everyPrefix
                 ? JobSwitchover.EVERY_PREFIX
                 : List.of(consensus ? JobSwitchover.CONSENSUS : JobSwitchover.REPLICATION);
@@ -108,9 +109,7 @@ record Definition(
                 podSpec(definition.path("podSpec")),
                 primary,
                 consensus,
-                workloadType.equals("Replication")
-                        ? List.of("primary", "secondary")
-                        : definition.path("consensusSpec").findValuesAsText("name"),
+                workloadType.equals("Replication") ? List.of("primary", "secondary") : consensusRoles,
                 definition.at("/service/ports").valueStream().toList(),
                 Stream.of("withCandidate", "withoutCandidate")
                         .map(definition.path("switchoverSpec")::path)

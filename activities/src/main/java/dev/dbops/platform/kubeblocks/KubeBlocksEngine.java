@@ -232,11 +232,11 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
 
     @Override
     public Optional<Pending> whyNotDown(ComponentState state, Component seen, List<String> going) {
-        return fitting(state)
-                .map(engine -> engine.whyNotDown(state, seen, going))
-                .orElseGet(() -> (definition.quorum()
-                        ? Disruption.whyNotDownInQuorum(seen, going)
-                        : Disruption.whyNotDown(seen, going)));
+        Optional<Engine> engine = fitting(state);
+        if (engine.isPresent()) {
+            return engine.get().whyNotDown(state, seen, going);
+        }
+        return definition.quorum() ? Disruption.whyNotDownInQuorum(seen, going) : Disruption.whyNotDown(seen, going);
     }
 
     /** Empty for a database that stores its own settings, because KubeBlocks' scripts overwrite those from the files. */

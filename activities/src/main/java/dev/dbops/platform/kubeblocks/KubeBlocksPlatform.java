@@ -37,7 +37,13 @@ public record KubeBlocksPlatform(KubernetesClient api, EngineKind.Finder engines
                                     new ClusterObject(api, ref, release), found, engines, new ConcurrentHashMap<>())));
         } catch (KubernetesClientException failure) {
             Faults.rethrowUnless(failure, 403);
-            refuseIfRunByKubeBlocks(ref);
+            // If it were treated as plain workloads, its pods would be restarted without regard to their roles.
+            LabelSelector its = new LabelSelector(List.of(), ClusterObject.labels(ref.name()));
+            boolean fitsInLabel = ref.name().length() <= 63;
+            if (fitsInLabel && !Lookup.list(api.pods(), ref.namespace(), its).isEmpty()) {
+                throw new Refusal(ref + " is run by KubeBlocks, but the worker may not read clusters in " + Release.APPS
+                        + "; grant it the RBAC permissions that docs/kubeblocks.md lists");
+            }
             return Optional.empty();
         }
     }
@@ -57,16 +63,6 @@ public record KubeBlocksPlatform(KubernetesClient api, EngineKind.Finder engines
         } catch (KubernetesClientException failure) {
             Faults.rethrowUnless(failure, 403, 404);
             return List.of();
-        }
-    }
-
-    /** If it were treated as plain workloads, its pods would be restarted without regard to their roles. */
-    private void refuseIfRunByKubeBlocks(ClusterRef ref) {
-        boolean labelValue = ref.name().length() <= 63;
-        LabelSelector its = new LabelSelector(List.of(), ClusterObject.labels(ref.name()));
-        if (labelValue && !Lookup.list(api.pods(), ref.namespace(), its).isEmpty()) {
-            throw new Refusal(ref + " is run by KubeBlocks, but the worker may not read clusters in " + Release.APPS
-                    + "; grant it the RBAC permissions that docs/kubeblocks.md lists");
         }
     }
 }

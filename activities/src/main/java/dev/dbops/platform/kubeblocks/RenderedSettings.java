@@ -74,11 +74,10 @@ record RenderedSettings(SettingsObject desired, Definition definition, Component
     @Override
     public Optional<FileRef> fileFor(List<String> keys) {
         Map<FileRef, Constraint> governed = constraints();
-        List<FileRef> fitting = governed.entrySet().stream()
-                .filter(file -> governed.size() == 1 || keys.stream().allMatch(file.getValue()::knows))
-                .map(Map.Entry::getKey)
-                .toList();
-        return fitting.size() == 1 ? Optional.of(fitting.get(0)) : Optional.empty();
+        if (governed.size() > 1) {
+            governed.values().removeIf(constraint -> !keys.stream().allMatch(constraint::knows));
+        }
+        return governed.size() == 1 ? governed.keySet().stream().findFirst() : Optional.empty();
     }
 
     @Override

@@ -115,10 +115,8 @@ record SettingsObject(ClusterObject cluster, String component) {
         } else if (phase.equals("FailedAndPause")) {
             throw new PermanentFailure("KubeBlocks could not apply " + file + ": " + detail + wholeMessage());
         }
-        return phase.equals("Finished")
-                ? Optional.empty()
-                : Pending.of(
-                        "KubeBlocks reports " + file + " as " + phase + (detail.isEmpty() ? "" : " (" + detail + ")"));
+        String report = "KubeBlocks reports " + file + " as " + phase + (detail.isEmpty() ? "" : " (" + detail + ")");
+        return phase.equals("Finished") ? Optional.empty() : Pending.of(report);
     }
 
     /** Whether the ConfigMap holds what KubeBlocks last applied, so that it will neither reload nor restart. */

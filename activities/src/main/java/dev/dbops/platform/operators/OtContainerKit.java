@@ -68,11 +68,9 @@ record OtContainerKit() implements Operator {
     /** A new pod starts as a primary, and the operator takes the primary that has a replica for the real one. */
     @Override
     public Optional<Obstacle> restartObstacle(Part database, int members) {
-        return members == 2
-                ? Obstacle.of(
-                        "with one of its two members replaced, the operator sees two primaries without a replica and"
-                                + " may keep the stale one; raise spec.clusterSize to 3 first")
-                : Optional.empty();
+        String reason = "with one of its two members replaced, the operator sees two primaries without a replica and"
+                + " may keep the stale one; raise spec.clusterSize to 3 first";
+        return members == 2 ? Obstacle.of(reason) : Optional.empty();
     }
 
     private Part sentinels(HasMetadata workload, List<HasMetadata> namespace) {
