@@ -31,7 +31,7 @@ class DataCheckAloneTest {
     @BeforeAll
     static void buildAWorkerWithNoForesight(@TempDir Path folder) throws IOException {
         String source = Files.readString(Shell.ROOT.resolve(SOURCE));
-        String changed = source.replace("Storage.declaredStateless(look.state().resource())", "true");
+        String changed = source.replace("Storage.declaredStateless(snapshot.state().resource())", "true");
         assertThat(changed).isNotEqualTo(source);
         String classpath = Files.readString(Shell.ROOT.resolve("target/launch/worker.classpath"))
                 .strip();

@@ -55,7 +55,7 @@ class ClustersTest extends SimulatedTest {
     @Test
     void aClusterThatIsForbiddenOrHangsIsARowThatSaysSo() {
         Stream.of("a-forbidden", "b-hanging", "c-well").forEach(name -> namespace.create(Manifests.cluster(name, 1)));
-        namespace.sicken("b-hanging-0");
+        namespace.makeUnready("b-hanging-0");
         Given.forbidden(namespace, call -> call.name().equals("dbops-queue-a-forbidden"));
         CompletableFuture<Boolean> over = new CompletableFuture<>();
         namespace.intercept((call, api) -> {

@@ -52,7 +52,7 @@ class CommandLineTest extends SimulatedTest {
 
     @Test
     void describeShowsMembersAndRoles() {
-        namespace.sicken("db-1");
+        namespace.makeUnready("db-1");
 
         JsonNode component = dbops("describe db").json().at("/components/0");
 

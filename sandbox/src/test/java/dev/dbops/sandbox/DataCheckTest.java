@@ -51,8 +51,8 @@ class DataCheckTest extends SimulatedTest {
     void aStartIsHeldAgainstTheStopUntilTheLossIsAccepted() {
         Given.withData(namespace, 2);
         succeed("stop db");
-        namespace.empty("db-0");
-        namespace.empty("db-1");
+        namespace.wipe("db-0");
+        namespace.wipe("db-1");
 
         assertThat(fail("start db").message()).startsWith("data is missing");
         succeed("stop db");
@@ -97,6 +97,6 @@ class DataCheckTest extends SimulatedTest {
 
     private void emptyAtItsEviction(String member) {
         Given.after(
-                namespace, call -> call.writes(Kind.POD) && call.name().equals(member), () -> namespace.empty(member));
+                namespace, call -> call.writes(Kind.POD) && call.name().equals(member), () -> namespace.wipe(member));
     }
 }

@@ -70,7 +70,7 @@ class HazardTest extends SimulatedTest {
     @Test
     void aSilentMemberBlocksEveryRestartUntilAPersonSaysThatItHasHung() {
         namespace.create(Manifests.cluster("db", 3));
-        namespace.sicken("db-1");
+        namespace.makeUnready("db-1");
         namespace.edit(Pod.class, "db-1", pod -> pod.getMetadata().getLabels().remove("role"));
 
         assertThat(failAtMemberTimeout("restart db").message())

@@ -92,7 +92,7 @@ class LongWaitTest {
                 "--detach");
         SimulatedTest.await(() -> sandbox.dbops("status", "soak").out().contains("soak for 2h"));
 
-        namespace.sicken("db-0");
+        namespace.makeUnready("db-0");
         sandbox.temporal().skip(Duration.ofHours(2));
 
         Outcome report = sandbox.dbops("watch", "soak");

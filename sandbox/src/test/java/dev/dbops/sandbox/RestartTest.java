@@ -37,7 +37,7 @@ class RestartTest extends SimulatedTest {
 
     @Test
     void aMemberThatIsAlreadyDownGoesFirst() {
-        namespace.sicken("db-1");
+        namespace.makeUnready("db-1");
 
         succeed("restart db");
 
@@ -86,7 +86,7 @@ class RestartTest extends SimulatedTest {
 
     @Test
     void noHealthyMemberGoesDownWhileAnotherHasFallenIll() {
-        Given.after(namespace, call -> call.evicts("db-1"), () -> namespace.sicken("db-2"));
+        Given.after(namespace, call -> call.evicts("db-1"), () -> namespace.makeUnready("db-2"));
 
         assertThat(failAtMemberTimeout("restart db").message()).contains("db-2 is not Ready");
         assertThat(namespace.chronicle().departed()).containsExactly("db-2", "db-1");

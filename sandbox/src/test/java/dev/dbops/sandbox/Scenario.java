@@ -142,8 +142,8 @@ record Scenario(
                     "rebuild db --member db-1",
                     false,
                     members(3).andThen(cluster -> {
-                        cluster.empty("db-1");
-                        cluster.sicken("db-1");
+                        cluster.wipe("db-1");
+                        cluster.makeUnready("db-1");
                     }),
                     cluster -> {
                         assertThat(cluster.chronicle().departed()).containsExactly("db-1");

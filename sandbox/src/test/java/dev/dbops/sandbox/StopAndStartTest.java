@@ -131,7 +131,7 @@ class StopAndStartTest extends SimulatedTest {
 
     @Test
     void aDegradedClusterStops() {
-        namespace.create(Manifests.cluster("db", 3)).sicken("db-2");
+        namespace.create(Manifests.cluster("db", 3)).makeUnready("db-2");
 
         succeed("stop db");
 
@@ -141,7 +141,7 @@ class StopAndStartTest extends SimulatedTest {
     @Test
     void aStopIsRefusedWhileTheMemberThatStartsFirstDoesNotFollow() {
         namespace.create(Manifests.cluster("db", 3)).promote("db-1");
-        namespace.sicken("db-0");
+        namespace.makeUnready("db-0");
 
         assertThat(refuse("stop db")).contains("db-0 would start first", "latest writes of db-1", "data-loss");
 

@@ -94,7 +94,7 @@ class SwitchoverTest extends SimulatedTest {
 
     @Test
     void aCandidateThatBreaksAfterItWasChosenLeavesTheOldPrimary() {
-        Given.after(namespace, call -> call.writes(Kind.JOB), () -> namespace.sicken("db-1"));
+        Given.after(namespace, call -> call.writes(Kind.JOB), () -> namespace.makeUnready("db-1"));
 
         assertThat(fail("switchover db --candidate db-1").message()).contains("the switchover Job failed");
         assertThat(namespace.primaries()).containsExactly("db-0");

@@ -151,14 +151,14 @@ public final class SimulatedNamespace {
     }
 
     /** Makes a member unready, until its pod is replaced. */
-    public void sicken(String pod) {
+    public void makeUnready(String pod) {
         synchronized (store) {
             kubelet.makeUnready(store.find(Pod.class, pod).orElseThrow());
         }
     }
 
     /** Gives a member a new, empty database, as a mistake in its start script might. It stays Ready. */
-    public void empty(String member) {
+    public void wipe(String member) {
         synchronized (store) {
             kubelet.wipe(member);
         }
