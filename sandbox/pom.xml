@@ -82,5 +82,9 @@
       <groupId>io.temporal</groupId>
       <artifactId>temporal-serviceclient</artifactId>
     </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
   </dependencies>
 </project>

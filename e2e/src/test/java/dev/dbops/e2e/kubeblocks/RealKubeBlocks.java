@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 
 /**
  * A real controller of KubeBlocks, running against the lab, with a namespace and a worker that has only the chart's
- * rights. See docs/kubeblocks.md for what DBOPS_KUBEBLOCKS must hold.
+ * rights. See docs/testing.md for what DBOPS_KUBEBLOCKS must hold.
  */
 public final class RealKubeBlocks implements AutoCloseable {
     final Path folder;
