@@ -6,7 +6,7 @@ import dev.dbops.operation.OperationType;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
 
-/** Runs each backup that the cluster has. */
+/** A request to run every backup method that is configured for the cluster. */
 public record BackupRequest(Target target, Options options) implements OperationRequest {
     public BackupRequest {
         Target.require(target);
@@ -19,7 +19,7 @@ public record BackupRequest(Target target, Options options) implements Operation
         if (!target.components().isEmpty()) {
             throw new Refusal("a backup is of the whole cluster; leave out --component");
         } else if (options.backupFirst()) {
-            throw new Refusal("--backup-first is for other operations; leave it out");
+            throw new Refusal("--backup-first cannot be used with dbops backup; leave it out");
         }
     }
 

@@ -5,7 +5,7 @@ import dev.dbops.operation.OperationWorkflow;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 
-/** Runs the backup that the cluster already has, and waits for it. */
+/** Runs the cluster's existing backup method, such as a CronJob, and waits for it to finish. */
 @WorkflowInterface
 public interface BackupWorkflow extends OperationWorkflow {
     @WorkflowMethod(name = "Backup")

@@ -7,14 +7,14 @@ import dev.dbops.lifecycle.Operation;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.steps.TakeBackup;
 
-/** Does not join the queue: a backup may take hours, and must not delay a switchover. */
+/** Runs a backup without joining the cluster's operation queue, because a backup may take hours and must not delay a switchover. */
 public final class BackupWorkflowImpl extends Operation implements BackupWorkflow {
     public static final OperationDefinition DEFINITION = new OperationDefinition(
             BackupRequest.class,
             BackupWorkflowImpl.class,
             Availability.Need.RUNNING,
             false,
-            FinishedOperation.none("a backup has no inverse, and dbops restores none"));
+            FinishedOperation.none("a backup has no inverse, and dbops does not restore backups"));
 
     @Override
     public OperationStatus run(BackupRequest request) {

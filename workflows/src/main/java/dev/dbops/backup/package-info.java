@@ -1,4 +1,4 @@
-/** The backup operation. Its step is in {@code steps}, since any operation may start with a backup. */
+/** The backup operation. Its TakeBackup step is in the {@code steps} package, since other operations use it for --backup-first. */
 @NullMarked
 package dev.dbops.backup;
 

@@ -5,14 +5,14 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Which operations the cluster's present state allows.
+ * Describes which operations the cluster's current state allows.
  *
  * @param state the state in words, such as "stopped"
  * @param passing whether the state is transient, and so worth waiting for
- * @param held whether another tool's operation is running on the cluster
+ * @param held whether another tool is running an operation on the cluster
  */
 public record Availability(String state, List<Need> allows, boolean passing, boolean held) {
-    /** The states from which an operation may begin. The aliases are what 0.1.0 and 0.2.0 stored. */
+    /** The cluster states in which an operation may start. The JSON aliases are the names that dbops 0.1.0 and 0.2.0 stored. */
     public enum Need {
         @JsonAlias({"Switchover", "Restart", "Scale", "Resize", "Upgrade"})
         RUNNING("switchover, restart, scale, resize, upgrade"),
@@ -46,7 +46,7 @@ public record Availability(String state, List<Need> allows, boolean passing, boo
         return of("stopped", false, List.of(Need.STARTABLE, Need.STOPPABLE));
     }
 
-    /** Why an operation with this need may not run now, if it may not. */
+    /** Returns the reason that the cluster's state forbids the operation, or empty if it is allowed. */
     public Optional<String> obstacleTo(Need need) {
         List<String> allowed =
                 allows.stream().distinct().map(each -> each.examples).toList();

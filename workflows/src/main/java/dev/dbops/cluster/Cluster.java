@@ -7,13 +7,13 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * A snapshot of a cluster: the input of every plan.
+ * A snapshot of a database cluster's state, from which every operation is planned.
  *
  * @param server the Kubernetes API server that the worker uses
- * @param windows the distinct values of its window annotation, as they are written
- * @param hasBackup whether a backup method is configured for it
- * @param poolers the names of its PgBouncer components, and the entries of its pooler annotation
- * @param accepted the hazard codes in its annotation dbops.dev/accept
+ * @param windows the distinct maintenance windows in the cluster's annotations, unparsed
+ * @param hasBackup whether the cluster has a backup method, such as a CronJob
+ * @param poolers the names of the cluster's PgBouncer components, and the entries of its pooler annotation
+ * @param accepted the hazard codes listed in the cluster's dbops.dev/accept annotation
  */
 public record Cluster(
         ClusterRef ref,
@@ -27,7 +27,7 @@ public record Cluster(
         List<String> poolers,
         List<String> accepted) {
 
-    /** The first restriction of this operation on the named components, or on any component if none is named. */
+    /** Returns the first restriction that forbids the operation on the named components (on any component, if no names are given). */
     public Optional<Restriction> restriction(String verb, List<String> names) {
         return restrictions.stream()
                 .filter(each -> each.verb().equals(verb) && (names.isEmpty() || names.contains(each.component())))
@@ -42,14 +42,14 @@ public record Cluster(
                         + Names.list(Component.names(components))));
     }
 
-    /** The named components, or all where none is named. */
+    /** Returns the named components, or all components if no names are given. */
     public List<Component> select(List<String> names) {
         return names.isEmpty()
                 ? components
                 : names.stream().map(this::component).toList();
     }
 
-    /** The component that has this member, among the named components (all, if none is named). */
+    /** Returns the component that contains the member. Searches only the named components, or all if no names are given. */
     public Component componentOf(String member, List<String> names) {
         List<String> choices = new ArrayList<>();
         for (Component component : select(names)) {
@@ -61,7 +61,7 @@ public record Cluster(
         throw new Refusal("there is no member " + member + "; choose from " + Names.list(choices));
     }
 
-    /** The named components, or the only one that fits where none is named. */
+    /** Returns the named components. With no names, returns the cluster's only component or the only one that matches, and otherwise refuses. */
     public List<Component> selectOrOnly(List<String> names, Predicate<Component> fits) {
         if (!names.isEmpty() || components.size() == 1) {
             return select(names);
@@ -75,10 +75,10 @@ public record Cluster(
     }
 
     /**
-     * An operation that a component's platform rules out, whatever the request asks for.
+     * An operation that is never possible on a component because of what runs it, such as its operator.
      *
      * @param verb the operation, as the command line names it
-     * @param reason why, and what to do instead
+     * @param reason why the operation is impossible, and what to do instead
      */
     public record Restriction(String component, String verb, String reason) {}
 }

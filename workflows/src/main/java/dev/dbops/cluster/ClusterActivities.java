@@ -8,13 +8,13 @@ import java.time.Duration;
 /** Reads a cluster's state, and does the housekeeping before and after an operation. */
 @ActivityInterface
 public interface ClusterActivities {
-    /** Reads the workloads and queries the database. Refuses an unknown cluster. */
+    /** Reads the cluster's Kubernetes workloads and queries its database. Refuses if the cluster does not exist. */
     @ActivityMethod(name = "Observe")
     @OutsideTheQueue
     Cluster observe(ClusterRef cluster);
 
     /**
-     * Like {@link #observe}, but adds each component's {@link Survey}.
+     * Reads the cluster's state, and also runs the slower data-safety checks on each component (see {@link Survey}).
      *
      * @param restoring whether this is for a rollback or a repair, where a pod that never started up counts as down
      */
@@ -26,19 +26,19 @@ public interface ClusterActivities {
     @OutsideTheQueue
     void awaitAvailability(ClusterRef cluster, Availability.Need need, Duration limit);
 
-    /** Cleans up after a terminated operation's switchover, then waits for the roles to be stable. */
+    /** Cleans up any switchover that a terminated operation left behind, then waits until the members' roles are stable. */
     @ActivityMethod(name = "SettleAfterTermination")
     void settleAfterTermination(ClusterRef cluster, Duration limit);
 
-    /** Records a Kubernetes Event, if it can. */
+    /** Records a Kubernetes Event about the cluster, on a best-effort basis. */
     @ActivityMethod(name = "Announce")
     @OutsideTheQueue
     void announce(ClusterRef cluster, Announcement announcement);
 
-    /** Whether Temporal knows the search attributes. Setting an unknown one would block the workflow. */
+    /** Returns whether dbops' search attributes are registered in Temporal. Setting an unregistered attribute would block the workflow. */
     @ActivityMethod(name = "SearchAttributesRegistered")
     boolean searchAttributesRegistered();
 
-    /** The text of an Event. */
+    /** The content of a Kubernetes Event. */
     record Announcement(String reason, String message, boolean warning) {}
 }

@@ -2,7 +2,6 @@ package dev.dbops.cluster;
 
 import dev.dbops.temporal.Request;
 
-/** Names one cluster. */
 public record ClusterRef(String namespace, String name) implements Request {
     public ClusterRef {
         Names.requireNamespace(namespace);

@@ -7,10 +7,10 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One workload of a cluster.
+ * One workload of a cluster, such as a StatefulSet, with its members (pods).
  *
- * @param members the desired members (even those with no pod), then any that are still terminating. They are in ordinal
- *     order: the platform removes members from the end, and stops the first one last.
+ * @param members the desired members (even those with no pod), then any that are still terminating. They are in ordinal order:
+ *     the controller removes members from the end, and stops the first member last.
  */
 public record Component(
         String name,
@@ -30,17 +30,17 @@ public record Component(
         return new Component(name, workload, database, members, survey);
     }
 
-    /** The workload's kind and name, for messages. */
+    /** Returns the workload's kind and name for use in messages, such as "StatefulSet pg". */
     public String title() {
         return workload.title();
     }
 
-    /** The desired number of members. */
+    /** Returns the desired number of members. */
     public int replicas() {
         return workload.replicas();
     }
 
-    /** The image of the database's container in the template. */
+    /** Returns the image of the database container in the pod template. */
     public String image() {
         return workload.template().container(database.container()).image();
     }
@@ -57,19 +57,19 @@ public record Component(
         return database.topology().hasRoles();
     }
 
-    /** Whether its members have known roles, or had them when they were stopped. */
+    /** Returns whether any member has a known replication role, or the component had a primary when it was stopped. */
     public boolean hadRoles() {
         return anyMember(member -> member.role() != Role.UNKNOWN)
                 || (survey != null && survey.stop() != null && survey.stop().primary() != null);
     }
 
-    /** Empty unless there is exactly one. */
+    /** Returns the primary, or empty if no member or more than one member reports being primary. */
     public Optional<Member> primary() {
         List<Member> primaries = membersWhere(Member::leads);
         return primaries.size() == 1 ? Optional.of(primaries.get(0)) : Optional.empty();
     }
 
-    /** The primary's name, or the fallback unless there is exactly one. */
+    /** Returns the primary's name, or the fallback if there is not exactly one primary. */
     public String primaryOr(String fallback) {
         return primary().map(Member::name).orElse(fallback);
     }
@@ -98,7 +98,7 @@ public record Component(
         return members.stream().map(Member::pod).toList();
     }
 
-    /** The members that scaling in to this size removes. Empty for a Deployment, which chooses the pods itself. */
+    /** Returns the members that scaling in to this size would remove. The list is empty for a Deployment, which chooses the pods itself. */
     public List<String> leaving(int replicas) {
         return workload.rollout() == Workload.ReplacedBy.BY_DEPLOYMENT
                 ? List.of()
@@ -109,14 +109,14 @@ public record Component(
         return namesWhere(member -> !member.healthy());
     }
 
-    /** Refuses a plan that needs a switchover if this database cannot do one. */
+    /** Refuses the operation if dbops cannot switch this database over to another primary. */
     public void requireHandover() {
         database.limitation(Limitation.NO_HANDOVER).ifPresent(why -> {
-            throw new Refusal("the primary of " + name + " would have to move, but " + why);
+            throw new Refusal("the primary of " + name + " would have to be switched over, but " + why);
         });
     }
 
-    /** Why the reported roles cannot be trusted, if they cannot. */
+    /** Returns a reason to distrust the members' reported roles, such as two primaries, or empty if there is none. */
     public Optional<String> doubt() {
         List<String> primaries = namesWhere(Member::leads);
         if (primaries.size() > 1) {
@@ -125,13 +125,13 @@ public record Component(
         return database.doubts().stream().findFirst();
     }
 
-    /** What is wrong with the roles: they cannot be trusted, or the primary is missing. */
+    /** Returns a message if the members' roles cannot be trusted or the primary is missing, and otherwise empty. */
     public Optional<String> roleProblem() {
         boolean missing = hasRoles() && !members.isEmpty() && primary().isEmpty();
         return missing && doubt().isEmpty() ? Optional.of(name + " has no primary") : doubt();
     }
 
-    /** The first problem: a missing or unhealthy member, the roles or, if there is a survey, blocked writes. */
+    /** Returns the component's first problem (a missing or unhealthy member, wrong roles, or blocked writes), or empty if none is known. */
     public Optional<String> problem() {
         return problemExcusing(List.of()).or(() -> Optional.ofNullable(survey).flatMap(Survey::writeProblem));
     }

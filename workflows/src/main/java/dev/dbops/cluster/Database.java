@@ -6,17 +6,17 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the engine reports about a component as a whole.
+ * Facts about a component's database as a whole, as reported by its engine (the dbops driver for that database).
  *
- * @param engine its name, "profile" or "none"
+ * @param engine the engine's name, "profile" for a database that the dbops.dev/profile annotation describes, or "none"
  * @param container the container that runs the database
  * @param doubts reasons not to disrupt any member, such as role labels that contradict the database
- * @param limitations each with its reason
- * @param opens the versions that can open its data files, if that is limited
+ * @param limitations what cannot be done with this database, each with the reason
+ * @param opens the database versions that can open the data files, or null if no limit is known
  * @param unasked whether the database was not queried, so that health is only pod readiness
- * @param checksData whether dbops can verify that it still has its data
+ * @param checksData whether dbops can verify that the database still has its data
  * @param checksImages whether dbops can find the database version in an image
- * @param needsBootstrap whether it is stopped, and dbops must bootstrap its group at the next start
+ * @param needsBootstrap whether the database is stopped, and dbops must bootstrap its replication group at the next start
  */
 public record Database(
         String engine,

@@ -3,11 +3,11 @@ package dev.dbops.cluster;
 import java.util.List;
 import java.util.Optional;
 
-/** The default rules for whether members may go down now. An engine may apply its own instead. */
+/** The default rules for whether members can safely be taken down now. The driver for a specific database may use its own rules. */
 public final class Disruption {
     private Disruption() {}
 
-    /** What must change before these members may go down. The caller checks whether one of them is the primary. */
+    /** Returns what to wait for before the members can be taken down, or empty if that is safe now. The caller must check for the primary. */
     public static Optional<Pending> whyNotDown(Component component, List<String> leaving) {
         List<Member> going = component.membersWhere(member -> leaving.contains(member.name()));
         List<Member> staying = component.membersWhere(member -> !going.contains(member));
@@ -21,7 +21,7 @@ public final class Disruption {
                         component.membersWhere(each -> staying.contains(each) && each.health() == Health.DOWN));
         return problem.map(Pending::new).or(() -> blockedByOrder(component, leaving));
     }
-    /** Like {@link #whyNotDown}, for a database that needs a majority, so that even a lagging member may be needed. */
+    /** Applies {@link #whyNotDown}, and also waits if taking a lagging member down would cost the database its quorum. */
     public static Optional<Pending> whyNotDownInQuorum(Component component, List<String> leaving) {
         List<Member> voters = component.membersWhere(Member::replicating);
         List<Member> going = component.membersWhere(member -> member.replicating() && leaving.contains(member.name()));
@@ -34,7 +34,7 @@ public final class Disruption {
                 : pending;
     }
 
-    /** With OrderedReady pod management, the controller creates and deletes no pod while an earlier one is not Ready. */
+    /** Returns a reason to wait if an earlier pod is not Ready, because an OrderedReady StatefulSet then creates and deletes no later pod. */
     public static Optional<Pending> blockedByOrder(Component component, List<String> leaving) {
         return component.members().stream()
                 .takeWhile(member -> !leaving.contains(member.name()))
@@ -43,7 +43,7 @@ public final class Disruption {
                         + " will not replace or remove " + Names.list(leaving)))
                 .findFirst();
     }
-    /** A member that does not respond, or roles that cannot be trusted. */
+    /** Returns a reason to wait if a member does not respond or the reported roles cannot be trusted, and otherwise empty. */
     public static Optional<Pending> uncertainty(Component component) {
         for (Member member : component.members()) {
             if (member.health() == Health.UNKNOWN) {

@@ -3,16 +3,16 @@ package dev.dbops.cluster;
 import java.util.List;
 
 /**
- * A fact about a cluster that makes a plan harmful.
+ * A risk that an operation poses to a cluster, such as data loss or an outage.
  *
- * @param code such as data-loss; later releases add more
- * @param message names the member or object
- * @param accepted whether the request or the cluster's annotation accepts it
- * @param blocking whether it stops the operation unless it is accepted; otherwise it only warns
+ * @param code the kind of hazard, such as data-loss; later releases may add codes
+ * @param message describes the risk, and names the affected member or object
+ * @param accepted whether --accept or the cluster's dbops.dev/accept annotation lists the code
+ * @param blocking true if the hazard stops the operation unless accepted; false if it is only a warning
  */
 public record Hazard(String code, String message, String remedy, boolean accepted, boolean blocking) {
     public Hazard {
-        blocking = blocking || HazardCode.alwaysRefuses(code); // 0.2.0 stored only the code
+        blocking = blocking || HazardCode.alwaysRefuses(code); // dbops 0.2.0 did not store this field
     }
 
     public boolean is(HazardCode kind) {
@@ -27,7 +27,7 @@ public record Hazard(String code, String message, String remedy, boolean accepte
         return new Hazard(code, message, remedy, codes.contains(code), blocking);
     }
 
-    /** The text of the refusal that it causes. */
+    /** Returns the message that the user sees when this hazard causes an operation to be refused. */
     public String explain() {
         return code + ": " + message + "; " + remedy + ", or go ahead with --accept " + code;
     }

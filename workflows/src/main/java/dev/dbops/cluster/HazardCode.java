@@ -3,34 +3,34 @@ package dev.dbops.cluster;
 import java.util.Arrays;
 import java.util.List;
 
-/** The kinds of hazard. Their codes are stable, as programs read them and give them to --accept. */
+/** The kinds of hazard. The codes must not change, because users' scripts parse them and pass them to --accept. */
 public enum HazardCode {
     DATA_LOSS("data-loss", Refuses.ALWAYS),
     BLOCKS_WRITES("blocks-writes", Refuses.ALWAYS),
-    /** A replicated database whose primary is unknown. */
+    /** The database is replicated, but dbops cannot tell which member is the primary. */
     ROLE_BLIND("role-blind", Refuses.ALWAYS),
     /** A secret would be written to a ConfigMap. */
     EXPOSES_SECRET("exposes-secret", Refuses.ALWAYS),
-    /** A pod would leave a cordoned node, and no other node would take it. */
+    /** A pod would be evicted from a cordoned node, and could not be scheduled on any other node. */
     UNSCHEDULABLE("unschedulable", Refuses.ALWAYS),
-    /** State that only the primary has. Refuses if rows, a logical replication slot or a login would be lost. */
+    /** Some state exists only on the primary. This blocks the operation if rows, a logical replication slot or a login would be lost. */
     NOT_REPLICATED("not-replicated", Refuses.SOMETIMES),
-    /** A check that could not be run. Refuses if the check was about data or writes. */
+    /** A safety check could not be run. This blocks the operation if the check concerns data or writes. */
     UNCHECKED("unchecked", Refuses.SOMETIMES),
-    /** Helm, Argo CD or Flux may undo the change. Refuses if a sync during the operation would restart pods or start a stopped cluster. */
+    /** Helm, Argo CD or Flux may revert the change. This blocks the operation if a sync during it would restart pods or start a stopped cluster. */
     REVERTED_BY_OWNER("reverted-by-owner", Refuses.SOMETIMES),
-    /** PgBouncer cannot be paused while the primary is unavailable. Refuses if the plan promised a pause. */
+    /** PgBouncer cannot be paused while the primary is unavailable. This blocks the operation if its plan said that clients would be paused. */
     CLIENTS_NOT_HELD("clients-not-held", Refuses.SOMETIMES),
-    /** A member was killed at the end of its termination grace period, and the next one would be too. */
+    /** A member was killed at the end of its termination grace period, and the next member to restart would be killed too. */
     UNCLEAN_SHUTDOWN("unclean-shutdown", Refuses.ALWAYS),
     SLOW_PROMOTION("slow-promotion", Refuses.NEVER),
-    /** A member that the database prefers takes the primary back after a switchover. */
+    /** The database prefers a certain member, and will make it primary again after a switchover. */
     PRIMARY_RETURNS("primary-returns", Refuses.NEVER),
     OUTAGE("outage", Refuses.NEVER),
     /** Pods are deleted instead of evicted, because a PodDisruptionBudget that sets no limit forbids every eviction. */
     BUDGET_BYPASSED("budget-bypassed", Refuses.NEVER);
 
-    /** On a cluster: the codes that are accepted for every operation, separated by commas. */
+    /** The cluster annotation that lists, separated by commas, the hazard codes to accept for every operation. */
     public static final String ANNOTATION = "dbops.dev/accept";
 
     private enum Refuses {
@@ -47,7 +47,7 @@ public enum HazardCode {
         this.refuses = refuses;
     }
 
-    /** The codes that can stop an operation, and so can be accepted. */
+    /** Returns the hazard codes that can block an operation, which are the valid values of --accept. */
     public static List<String> refusing() {
         return Arrays.stream(values())
                 .filter(kind -> kind.refuses != Refuses.NEVER)
@@ -55,7 +55,7 @@ public enum HazardCode {
                 .toList();
     }
 
-    /** Whether a cluster's annotation may accept this code. data-loss must be accepted on each request. */
+    /** Returns whether the code may be listed in the dbops.dev/accept annotation. The code data-loss may not: each request must accept it. */
     public static boolean mayStand(String code) {
         return refusing().contains(code) && !code.equals(DATA_LOSS.code);
     }
@@ -68,12 +68,12 @@ public enum HazardCode {
         return code;
     }
 
-    /** A hazard that only warns, unless this code always refuses. */
+    /** Creates a hazard that is only a warning, unless hazards with this code always block the operation. */
     public Hazard of(String message, String remedy) {
         return new Hazard(code, message, remedy, false, false);
     }
 
-    /** A hazard that stops the operation unless it is accepted. */
+    /** Creates a hazard that blocks the operation unless the user accepts it. */
     public Hazard blocking(String message, String remedy) {
         return new Hazard(code, message, remedy, false, true);
     }

@@ -4,14 +4,14 @@ import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import dev.dbops.time.Durations;
 import java.time.Duration;
 
-/** How far a replica is behind, in its database's own unit. */
+/** A replica's replication lag, in the unit that its database uses. */
 public record Lag(long amount, Unit unit) {
-    /** Each unit has the largest lag that counts as caught up, and the smallest difference that matters in ranking replicas. */
+    /** A unit of replication lag. Each defines the largest lag that counts as caught up, and the granularity for comparing replicas' lag. */
     public enum Unit {
         BYTES(Member.CAUGHT_UP_BYTES, 1),
         /** Entries of a Raft log, where followers are always a few behind. */
         ENTRIES(5_000, 5_001),
-        /** Received and not yet applied. A promotion takes no writes until they are. */
+        /** Transactions that a replica has received but not yet applied. A newly promoted primary accepts no writes until it has applied them. */
         TRANSACTIONS(1_000, 101),
         @JsonEnumDefaultValue
         SECONDS(2, 1);
@@ -33,7 +33,7 @@ public record Lag(long amount, Unit unit) {
         return amount <= unit.caughtUp;
     }
 
-    /** Lower for a better candidate. */
+    /** Returns the lag rounded for comparing switchover candidates; a lower value is better. */
     public long rank() {
         return amount / unit.grain;
     }

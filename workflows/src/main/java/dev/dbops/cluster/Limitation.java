@@ -1,11 +1,11 @@
 package dev.dbops.cluster;
 
-/** Something that rules out a kind of plan, whatever the members' health. */
+/** A property of a database that makes some operations impossible even when all members are healthy. */
 public enum Limitation {
-    /** The data would be lost if all members were down. Only runs started by 0.1.0 use this. */
+    /** The data would be lost if all members were down. Only operations started by dbops 0.1.0 use this value. */
     VOLATILE_DATA,
-    /** The primary cannot be moved. */
+    /** dbops cannot switch this database over to another primary. */
     NO_HANDOVER,
-    /** No member may be down, even while all others are healthy. */
+    /** The database cannot tolerate any member being down, even while all the others are healthy. */
     NO_SPARE_MEMBER
 }

@@ -7,15 +7,15 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pod of a component.
+ * One pod of a component, with its replication role and health.
  *
- * @param uid null where the pod does not exist
- * @param detail why it is not healthy, as the end of a sentence that begins with its name
+ * @param uid the pod's UID, or null if the pod does not exist
+ * @param detail why the member is unhealthy, as a phrase that follows its name, such as "has no pod"
  * @param cannotStart whether waiting is unlikely to help, as with an image that cannot be pulled
- * @param ineligible why it may not become primary, if it may not
+ * @param ineligible the reason that the member must not become primary, or null if it may
  * @param outdated whether the pod was created from an older template
- * @param zone its node's zone, if the worker can read it; set only by a survey
- * @param running the images and resources of the pod itself; set only by a survey
+ * @param zone the node's zone, if the worker can read it; set only by {@link ClusterActivities#survey}
+ * @param running the pod's actual images and resources; set only by {@link ClusterActivities#survey}
  */
 public record Member(
         String name,
@@ -33,7 +33,7 @@ public record Member(
         @Nullable String zone,
         @Nullable Template running) {
 
-    /** How far behind a replica may be and still count as caught up. */
+    /** The largest replication lag, in bytes, at which a replica still counts as caught up. */
     public static final long CAUGHT_UP_BYTES = 1 << 20;
 
     public static Member absent(String name) {
@@ -48,7 +48,7 @@ public record Member(
                 .findFirst();
     }
 
-    /** Null unless the engine counts lag in bytes. */
+    /** Returns the replication lag in bytes, or null if the lag is unknown or measured in another unit. */
     public @Nullable Long lagBytes() {
         return lag != null && lag.unit() == Lag.Unit.BYTES ? lag.amount() : null;
     }
@@ -61,7 +61,7 @@ public record Member(
         return health == Health.HEALTHY;
     }
 
-    /** Whether it is Ready and part of replication, however far behind. */
+    /** Returns whether the member is Ready and is either the primary or a replica that is replicating, with any amount of lag. */
     public boolean replicating() {
         return health == Health.HEALTHY || health == Health.LAGGING;
     }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Checks names before they reach a URL, a selector or a query. */
+/** Validates user-supplied names before they are used in a URL, a label selector or a query. */
 public final class Names {
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9]([-A-Za-z0-9_.]{0,251}[A-Za-z0-9])?");
     private static final Pattern NAMESPACE = Pattern.compile("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?");
@@ -36,7 +36,7 @@ public final class Names {
         return name;
     }
 
-    /** Names for a message. */
+    /** Joins the names with commas for a message, or returns "none" if the list is empty. */
     public static String list(Collection<String> names) {
         return names.isEmpty() ? "none" : String.join(", ", names);
     }

@@ -2,7 +2,7 @@ package dev.dbops.cluster;
 
 import java.util.Optional;
 
-/** Why something cannot be done. Waiting will not help, so the caller refuses. */
+/** The reason that an action is impossible. Waiting will not help, so the caller should refuse the operation. */
 public record Obstacle(String reason) {
     public static Optional<Obstacle> of(String reason) {
         return Optional.of(new Obstacle(reason));

@@ -2,5 +2,5 @@ package dev.dbops.cluster;
 
 import org.jspecify.annotations.Nullable;
 
-/** One incarnation of a pod, so that acting on it cannot affect its replacement. The UID is null if there was no pod. */
+/** A pod's name and UID, which tell it apart from a replacement pod of the same name. The UID is null if the pod did not exist. */
 public record PodId(String name, @Nullable String uid) {}

@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Kubernetes quantities, such as 500m and 2Gi. */
+/** Parses and compares Kubernetes quantities, such as 500m and 2Gi. */
 public final class Quantities {
     private static final Pattern QUANTITY = Pattern.compile(
             "\\+?(\\d{1,20}(?:\\.\\d{0,9})?|\\.\\d{1,9})(?:[eE]([-+]?\\d{1,2})|([KMGTPE])i|([numkMGTPE]))?");
@@ -30,14 +30,14 @@ public final class Quantities {
         return number;
     }
 
-    /** Refuses an amount of bytes below 1Mi, which is nearly always a missing unit or 'm' for 'Mi'. */
+    /** Refuses a size below 1Mi, which nearly always means that the user left out the unit or typed 'm' instead of 'Mi'. */
     public static void requireBytes(String what, @Nullable String text) {
         if (parse(text).compareTo(parse("1Mi")) < 0) {
             throw new Refusal(what + " " + text + " is less than 1Mi; give it with a unit, such as 512Mi or 10Gi");
         }
     }
 
-    /** Refuses an impossibly large amount, or one that Kubernetes would round, so that it would never match the request. */
+    /** Refuses a quantity that is impossibly large, or that Kubernetes would round (the stored value would then never match the request). */
     public static void requirePossible(String what, String text) {
         String most =
                 switch (what) {
@@ -55,7 +55,7 @@ public final class Quantities {
         }
     }
 
-    /** Formats a size such as 1.5 MiB. */
+    /** Formats a byte count for display, such as "1.5 MiB". */
     public static String formatBytes(long bytes) {
         int power = (Long.SIZE - 1 - Long.numberOfLeadingZeros(Math.max(1, bytes))) / 10;
         return power == 0

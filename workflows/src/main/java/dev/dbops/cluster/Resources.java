@@ -13,7 +13,7 @@ public record Resources(Map<String, String> requests, Map<String, String> limits
         limits = Collections.unmodifiableMap(new TreeMap<>(limits));
     }
 
-    /** Sets a request. An existing limit is set to the same amount unless it was above the old request and covers the new one. */
+    /** Returns a copy with the new request. An existing limit is set to the same amount, unless it exceeded the old request and covers the new one. */
     public Resources requesting(String resource, String amount) {
         Map<String, String> newRequests = new TreeMap<>(requests);
         Map<String, String> newLimits = new TreeMap<>(limits);
@@ -28,22 +28,24 @@ public record Resources(Map<String, String> requests, Map<String, String> limits
         return new Resources(newRequests, newLimits);
     }
 
-    /** Compares by value, since the API server rewrites 1000m as 1. */
+    /** Returns whether the requests and limits are numerically equal. Comparing text would fail, since the API server rewrites 1000m as 1. */
     public boolean means(Resources other) {
         return includes(other) && other.includes(this);
     }
 
-    /** Whether it has every amount that the other has. A LimitRange may give a pod additional ones. */
+    /** Returns whether these resources contain all of the other's requests and limits, with equal values. A LimitRange may add more to a pod. */
     public boolean includes(Resources other) {
         return includes(requests, other.requests) && includes(limits, other.limits);
     }
 
     public String describe() {
-        return "requests " + describe(requests) + " and limits " + describe(limits);
+        return describe("requests", requests) + " and " + describe("limits", limits);
     }
 
-    private static String describe(Map<String, String> amounts) {
-        return Names.list(amounts.entrySet().stream().map(String::valueOf).toList());
+    private static String describe(String kind, Map<String, String> amounts) {
+        String list =
+                Names.list(amounts.entrySet().stream().map(String::valueOf).toList());
+        return amounts.isEmpty() ? "no " + kind : kind + " " + list;
     }
 
     private static boolean includes(Map<String, String> all, Map<String, String> some) {

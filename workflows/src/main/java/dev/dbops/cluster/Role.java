@@ -9,7 +9,7 @@ public enum Role {
     PRIMARY,
     @JsonProperty("replica")
     REPLICA,
-    /** It votes, and holds no data. */
+    /** A member that votes in elections but holds no data. */
     @JsonProperty("arbiter")
     ARBITER,
     @JsonEnumDefaultValue

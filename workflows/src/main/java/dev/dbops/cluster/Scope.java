@@ -6,11 +6,11 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * The component that an activity acts on, with the activity's limits and options.
+ * The common argument of Temporal activities: which component to act on, with timeouts and options.
  *
- * @param limit how long it may wait, counted over all its attempts
+ * @param limit how long the activity may wait, in total over all its retries
  * @param memberTimeout the value of --member-timeout, which may differ from {@code limit}
- * @param accepted hazard codes
+ * @param accepted the hazard codes that the user has accepted
  * @param restoring whether this is part of a rollback or a repair, where a pod that never started up counts as down
  * @param byRole whether the members had known roles when the plan was made
  */
@@ -24,7 +24,7 @@ public record Scope(
         boolean poolerHoldRequired,
         boolean byRole) {
     public Scope {
-        memberTimeout = requireNonNullElse(memberTimeout, Duration.ofMinutes(5)); // 0.1.0 sends none
+        memberTimeout = requireNonNullElse(memberTimeout, Duration.ofMinutes(5)); // dbops 0.1.0 omits it
     }
 
     public boolean accepts(HazardCode hazard) {

@@ -5,12 +5,12 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a stop stores in an annotation for the next start, which cannot query the stopped database.
+ * The state that {@code dbops stop} saves in an annotation, because {@code dbops start} cannot query a stopped database.
  *
- * @param primary null where there was none
+ * @param primary the member that was primary, or null if there was none
  * @param claims the PVCs that held the data
- * @param discarded whether the stop lost the data, with data-loss accepted
- * @param positions the replication positions; empty if the database could not be queried, or an earlier release stopped it
+ * @param discarded whether the stop lost the data, which the user allowed with --accept data-loss
+ * @param positions the members' replication positions; empty if the database could not be queried, or an older dbops stopped it
  */
 public record StopRecord(
         String operation,

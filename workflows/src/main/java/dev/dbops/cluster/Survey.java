@@ -8,13 +8,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The results of the detailed checks of a component. They cost more than reading roles and health, so they run only
- * for planning, before a step that could lose data, and at the end.
+ * The results of a component's data-safety checks. These checks are slower than reading roles and health, so they run only during
+ * planning, before a step that could lose data, and at the end of an operation.
  *
- * @param unsaved by member, why its data may not survive its pod, as the end of a sentence that begins with its name
- * @param hazards those that do not depend on the plan. {@code Hazards} picks the ones that a plan would run into.
- * @param writesAwait what commits are waiting for right now, if that may be transient
- * @param stop what the last stop recorded, while the component is stopped
+ * @param unsaved for each member that may lose its data with its pod, the reason, as a phrase that follows the member's name
+ * @param hazards all hazards of the component, from which {@code Hazards} picks those that apply to a given plan
+ * @param writesAwait what commits are currently blocked on, if the cause may be transient
+ * @param stop the state that {@code dbops stop} saved, or null if the component is not stopped
  */
 public record Survey(
         Map<String, String> unsaved,
@@ -23,24 +23,23 @@ public record Survey(
         @Nullable String writesAwait,
         @Nullable StopRecord stop,
         List<MemberHazard> memberHazards) {
-    /** A hazard that applies only if the plan causes this event on this member, whether or not a primary stays up. */
+    /** A hazard that applies only if the operation does a certain thing, such as an eviction, to a certain member, even if the primary stays up. */
     public record MemberHazard(String member, Event event, Hazard hazard) {}
 
-    /** What a plan can do to one member. */
+    /** Something that an operation can do to one member. */
     public enum Event {
-        /** Its server starts again: after an eviction, a controller's rollout, a stop or a rebuild. */
+        /** The member's database server starts again, after an eviction, a controller's rollout, a stop or a rebuild. */
         NEXT_START,
-        /** Its pod is replaced, and the new one must be scheduled at once. */
+        /** The member's pod is evicted, and its replacement must be scheduled right away. */
         EVICTION,
-        /** It may be promoted to primary without a restart. */
+        /** The member may be promoted to primary without being restarted first. */
         PROMOTION,
-        /** A scale-in removes it. */
+        /** The member is removed by scaling in. */
         REMOVAL,
-        /** A rebuild throws its data away. */
+        /** The member's data is deleted by {@code dbops rebuild}. */
         DISCARD
     }
 
-    /** A survey with no member hazards. */
     public Survey(
             Map<String, String> unsaved,
             List<Hazard> hazards,
@@ -49,14 +48,14 @@ public record Survey(
             @Nullable StopRecord stop) {
         this(unsaved, hazards, writeQuorum, writesAwait, stop, List.of());
     }
-    /** For members that store no data. */
+    /** The check results for a component that stores no data, and so has no hazards. */
     public static final Survey STATELESS = of(Map.of(), List.of());
 
     /**
-     * How many members the database needs in order to take writes, the primary included.
+     * The number of members, including the primary, that must be up for the database to accept writes.
      *
-     * @param setting what makes it so, such as "min-replicas-to-write 1"
-     * @param followsSize whether it is a majority, and so shrinks when a member is removed
+     * @param setting the database setting that requires this number, such as "min-replicas-to-write 1"
+     * @param followsSize whether the number is a majority, and so shrinks when a member is removed
      */
     public record WriteQuorum(int members, String setting, boolean followsSize) {
         public WriteQuorum(int members, String setting) {
@@ -72,7 +71,7 @@ public record Survey(
         return new Survey(all, hazards, writeQuorum, writesAwait, stop, memberHazards);
     }
 
-    /** For a workload that is annotated as stateless. */
+    /** Returns a copy without the hazards about losing data, for a workload that is annotated as stateless. */
     public Survey withNothingToLose() {
         Predicate<Hazard> stays = hazard -> !hazard.is(HazardCode.DATA_LOSS) && !hazard.is(HazardCode.NOT_REPLICATED);
         List<MemberHazard> ofMembers =
@@ -103,7 +102,7 @@ public record Survey(
         return hazards.stream().filter(hazard -> hazard.is(kind)).toList();
     }
 
-    /** Why the database cannot take writes, if it cannot. */
+    /** Returns the reason that the database cannot accept writes, or empty if it can. */
     public Optional<String> writeProblem() {
         List<Hazard> blocking = hazards(HazardCode.BLOCKS_WRITES);
         return blocking.isEmpty()

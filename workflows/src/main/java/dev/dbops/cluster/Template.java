@@ -6,15 +6,14 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The parts of a pod template that operations change. It holds no environment or arguments, which may be secret. */
+/** The parts of a pod template that dbops changes. Environment variables and arguments are left out, because they may contain secrets. */
 public record Template(
         List<ContainerSpec> containers,
         @Nullable String serviceVersion,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<ContainerSpec> initContainers) {
-    /** One container. */
     public record ContainerSpec(String name, String image, Resources resources) {}
 
-    /** Finds a container or an init container. */
+    /** Returns the container or init container with this name, and refuses the operation if there is none. */
     public ContainerSpec container(String name) {
         return allContainers().stream()
                 .filter(container -> container.name().equals(name))
@@ -26,7 +25,7 @@ public record Template(
         return Stream.concat(containers.stream(), initContainers.stream()).toList();
     }
 
-    /** The names of the containers and init containers that have this image. */
+    /** Returns the names of the containers and init containers that use the image. */
     public List<String> containersWith(String image) {
         return allContainers().stream()
                 .filter(each -> each.image().equals(image))
@@ -38,7 +37,7 @@ public record Template(
         return Names.list(allContainers().stream().map(ContainerSpec::name).toList());
     }
 
-    /** The field of a pod's spec that has this container: containers or initContainers. */
+    /** Returns the name of the pod spec field that lists the container: "containers" or "initContainers". */
     public String listOf(String name) {
         return initContainers.contains(container(name)) ? "initContainers" : "containers";
     }

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The value of one field of a template. */
+/** The value of one pod template field that dbops can change: an image, a container's resources, or an operator's service version. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "field")
 @JsonSubTypes({
     @JsonSubTypes.Type(value = TemplateValue.Image.class, name = "image"),
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
     @JsonSubTypes.Type(value = TemplateValue.ServiceVersion.class, name = "serviceVersion")
 })
 public sealed interface TemplateValue {
-    /** The value that the same field has in the template. */
+    /** Returns the value that this field currently has in the given template. */
     TemplateValue readFrom(Template template);
 
     String describe();
@@ -25,7 +25,7 @@ public sealed interface TemplateValue {
         return equals(readFrom(template));
     }
 
-    /** Whether a running pod has the value, allowing for changes by admission controllers. */
+    /** Returns whether a running pod has this value, allowing for changes by admission controllers. */
     default boolean showsIn(Template pod) {
         return holdsIn(pod);
     }
@@ -33,14 +33,14 @@ public sealed interface TemplateValue {
     /**
      * A container's image.
      *
-     * @param alongside other containers that have the same image, and change with it
+     * @param alongside other containers that use the same image, and are upgraded together with this container
      */
     record Image(
             String container,
             String image,
             @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> alongside) implements TemplateValue {
 
-        /** Leaves out the other containers that are missing from the template, or have a different image there. */
+        /** Returns the container's current image, listing in {@code alongside} only the containers that still use that same image. */
         @Override
         public TemplateValue readFrom(Template template) {
             String found = template.container(container).image();
@@ -53,7 +53,7 @@ public sealed interface TemplateValue {
             return Stream.concat(Stream.of(container), alongside.stream()).toList();
         }
 
-        /** An admission controller may prefix a registry mirror or append a digest. */
+        /** Compares images loosely, because an admission controller may prefix a registry mirror or append a digest. */
         @Override
         public boolean showsIn(Template pod) {
             String wanted = image.replaceAll(".*/", "");
@@ -93,7 +93,7 @@ public sealed interface TemplateValue {
         }
     }
 
-    /** The database version that an operator maps to images. */
+    /** A database version, such as KubeBlocks' serviceVersion, from which the operator chooses the images. */
     record ServiceVersion(String version) implements TemplateValue {
         @Override
         public TemplateValue readFrom(Template template) {

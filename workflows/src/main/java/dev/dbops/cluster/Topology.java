@@ -4,13 +4,13 @@ import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 
 /** How a component's members depend on each other. */
 public enum Topology {
-    /** There is no engine or profile, so nothing is known of roles. */
+    /** dbops does not recognise the database and no dbops.dev/profile annotation describes it, so the members' roles are unknown. */
     @JsonEnumDefaultValue
     ROLE_BLIND,
     PRIMARY_AND_REPLICAS,
-    /** A majority must stay up. */
+    /** The database works only while a majority of its members is up, as with etcd. */
     QUORUM,
-    /** Members know each other but there is no primary, as with Sentinels in pods of their own. */
+    /** The members know each other but have no primary, as with Redis Sentinels that run in their own pods. */
     LEADERLESS;
 
     public boolean hasRoles() {

@@ -6,10 +6,10 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The release series, such as 8.0, whose servers can open a database's files as they are.
+ * The range of database release series, such as 8.0 to 8.4, that can open the existing data files.
  *
- * @param highest null where no limit is known
- * @param reason what sets the limits, and how to move them
+ * @param highest the newest series in the range, or null if no upper limit is known
+ * @param reason why the range is limited, and how to extend it
  * @param oneWayFrom the newest series that a member runs, if upgrading beyond it rewrites the files and cannot be rolled back
  */
 public record Versions(
@@ -17,16 +17,16 @@ public record Versions(
         @Nullable Series highest,
         String reason,
         @Nullable Series oneWayFrom) {
-    /** A range within which an upgrade can be rolled back. */
+    /** Creates a version range within which every upgrade can be rolled back. */
     public Versions(Series lowest, @Nullable Series highest, String reason) {
         this(lowest, highest, reason, null);
     }
-    /** For a database whose minor versions are only patch releases. */
+    /** Returns the range of all releases of one major version, for a database such as PostgreSQL whose minor versions are only patches. */
     public static Versions ofMajor(int major, String reason) {
         return new Versions(new Series(major, 0), new Series(major, Series.ANY_MINOR), reason);
     }
 
-    /** The first two numbers of a version. */
+    /** A release series: the major and minor numbers of a version, such as 8.0. */
     public record Series(int major, int minor) implements Comparable<Series> {
         private static final int ANY_MINOR = 999;
         private static final Pattern MAJOR = Pattern.compile("[^@]*:v?(\\d{1,3})([-@][^/]*)?");
@@ -39,18 +39,18 @@ public record Versions(
                     : Optional.empty();
         }
 
-        /** The first version in a program's output. */
+        /** Returns the first version number found in a program's output, or empty if none. */
         public static Optional<Series> in(String text) {
             return START.matcher(text).results().findFirst().flatMap(found -> of(found.group()));
         }
 
-        /** For a tag that gives only the first number, such as 17 or 17-alpine. */
+        /** Returns the major version from an image tag that has no minor version, such as 17 or 17-alpine; empty for any other tag. */
         static Optional<Integer> majorOfImage(String image) {
             Matcher found = MAJOR.matcher(image);
             return found.matches() ? Optional.of(Integer.parseInt(found.group(1))) : Optional.empty();
         }
 
-        /** Empty for a tag that gives no series, such as latest or 8. */
+        /** Returns the major.minor version in the image's tag, or empty for a tag that has none, such as latest or 8. */
         public static Optional<Series> ofImage(String image) {
             String name = image.replaceAll("@.*", "").replaceAll(".*/", "");
             return name.contains(":") ? of(name.substring(name.indexOf(':') + 1)) : Optional.empty();
@@ -71,7 +71,7 @@ public record Versions(
         return series.compareTo(lowest) >= 0 && (highest == null || series.compareTo(highest) <= 0);
     }
 
-    /** Whether this image's tags appear to be database versions, going by the tag that runs now. */
+    /** Returns false if the running image's tag is a number outside this range, which shows that its tags are not database versions. */
     private boolean areTagsOf(String present) {
         return Series.ofImage(present)
                 .map(this::include)
@@ -79,7 +79,7 @@ public record Versions(
                 .orElse(true);
     }
 
-    /** The image's major version, if it is out of range. A bare number may be a build number, so it counts only in the same repository. */
+    /** Returns the new image's major version if it is out of range. A tag such as 17 may be a build number, so it is ignored if the repository changes. */
     public Optional<Integer> excludedMajor(String present, String image) {
         return Series.majorOfImage(image)
                 .filter(major -> !includeMajor(major)

@@ -8,16 +8,16 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A component's desired state.
+ * The desired state of the Kubernetes object that runs a component, such as a StatefulSet or an operator's resource.
  *
- * @param title its kind and name, for messages
- * @param stoppedReplicas the size that a stop recorded
+ * @param title the object's kind and name, for messages
+ * @param stoppedReplicas the replica count that {@code dbops stop} saved
  * @param owner the controller that would overwrite a change to the spec
- * @param managedBy Helm, Argo CD or Flux, where one of them manages it
+ * @param managedBy Helm, Argo CD or Flux, if one of them manages the object
  * @param heldRollout while dbops has suspended the controller's rollout, the template value to roll back to
  * @param restartMark the template annotation that a restart changes, where the controller rolls the pods
- * @param pending why the controller has not yet applied the spec, if it has not
- * @param revision set only for a plain StatefulSet
+ * @param pending the reason that the controller has not yet applied the spec, or null if it has
+ * @param revision the update revision of a plain StatefulSet; null for any other workload
  * @param deployer the fields that {@code managedBy} owns, according to managedFields
  */
 public record Workload(
@@ -38,9 +38,9 @@ public record Workload(
         @Nullable Deployer deployer) {
 
     /**
-     * The template revision from which the controller now creates pods.
+     * A StatefulSet's update revision, from which its controller creates new pods.
      *
-     * @param onDelete whether the controller leaves the older pods alone
+     * @param onDelete whether the update strategy is OnDelete, so that the controller leaves existing pods alone
      */
     public record Revision(String name, boolean onDelete) {}
 
@@ -55,7 +55,7 @@ public record Workload(
         return pacing == null ? List.of() : pacing.pinned();
     }
 
-    /** Who replaces the pods. */
+    /** Who replaces the pods after the pod template changes. */
     public enum ReplacedBy {
         BY_DBOPS,
         BY_DEPLOYMENT,
@@ -63,23 +63,23 @@ public record Workload(
         BY_OPERATOR
     }
 
-    /** Facts about the controller that a plan must allow for. */
+    /** Behaviours of a workload's controller or operator that affect how dbops plans an operation. */
     public enum Trait {
         /** Members start in ordinal order, each once the previous one is Ready, and stop in reverse order. */
         STOPS_IN_ORDER,
         DELETES_CLAIMS_WHEN_SCALED,
         HAS_CLAIMS_FOR_EACH_MEMBER,
-        /** A rollout takes every member down at once. */
+        /** The controller takes all members down at once during a rollout, as with a Deployment's Recreate strategy. */
         RECREATES,
-        /** An operator takes the images from a service version, and gives new members the expanded volume size. */
+        /** An operator manages the workload. It chooses the images from a service version, and gives new members the expanded volume size. */
         OPERATED,
-        /** One service version holds for every component of the cluster. */
+        /** All components of the cluster share one service version, and so must be upgraded together. */
         SHARES_VERSION,
-        /** Scaling in deletes the removed member's PVCs. A stop keeps them. */
+        /** Scaling in deletes the removed member's PVCs, but stopping the cluster keeps them. */
         RETIRES_CLAIMS,
-        /** A Deployment's one pod has a persistent volume, so no second pod may start beside it. */
+        /** The workload is a single-pod Deployment with a persistent volume, so the old pod must stop before a new pod starts. */
         EXCLUSIVE_VOLUME,
-        /** The operator takes an image and no version, and has rules of its own for images and resources. */
+        /** The operator is configured with an image instead of a service version, and has its own rules for valid images and resources. */
         TAKES_IMAGES,
         /** The operator replaces outdated replicas by itself, in its own order. It can be told to leave the primary to dbops. */
         ROLLS_REPLICAS
@@ -89,24 +89,25 @@ public record Workload(
         return traits.contains(trait);
     }
 
-    /** Whether it is a plain StatefulSet whose update strategy is RollingUpdate. */
+    /** Returns whether the workload is a plain StatefulSet whose update strategy is RollingUpdate. */
     public boolean rollsByItself() {
         return revision != null && !revision.onDelete();
     }
 
-    /** Refuses a change to the spec that another controller would overwrite. */
+    /** Refuses the operation if another controller owns the workload, and so would overwrite a change to its spec. */
     public void requireWritable() {
         if (owner != null) {
-            throw new Refusal(title + " is owned by " + owner + ", which would undo the change; make it there instead");
+            throw new Refusal(title + " is owned by " + owner
+                    + ", which would undo the change; make the change in that owner instead");
         }
     }
 
     /**
      * The tool that deploys an object, such as Helm, as the object's managedFields show it.
      *
-     * @param failsOnConflict whether it uses server-side apply without forcing conflicts
-     * @param sets the paths that it owns, among those that operations change, such as spec.replicas
-     * @param others the field managers of the remaining such paths
+     * @param failsOnConflict whether the tool uses server-side apply without forcing conflicts
+     * @param sets the fields that dbops may change and that this tool owns, as paths such as spec.replicas
+     * @param others for each field that dbops may change and that this tool does not own, the field manager that owns it
      */
     public record Deployer(String name, boolean failsOnConflict, List<String> sets, Map<String, String> others) {
         public static final String HELM = "Helm";

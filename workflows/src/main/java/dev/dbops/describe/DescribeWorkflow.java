@@ -4,7 +4,7 @@ import dev.dbops.cluster.ClusterRef;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 
-/** Reports a cluster's members, roles, lag, engine and queue. */
+/** Reports a cluster's members, roles, replication lag, database type and queued operations. */
 @WorkflowInterface
 public interface DescribeWorkflow {
     @WorkflowMethod(name = "Describe")

@@ -9,7 +9,7 @@ import dev.dbops.queue.QueueActivities;
 import dev.dbops.temporal.Stubs;
 import java.time.Duration;
 
-/** Does not join the queue, so it answers while an operation runs. */
+/** Runs {@code dbops describe} without joining the cluster's operation queue, so that it responds even while an operation is running. */
 public final class DescribeWorkflowImpl implements DescribeWorkflow {
     private static final Duration LIMIT = Duration.ofMinutes(2);
 

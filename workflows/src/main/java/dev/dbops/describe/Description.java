@@ -19,7 +19,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The public view of a snapshot. The queue lists operation ids, the running one first. */
+/** The output of {@code dbops describe}. {@code queue} lists the ids of the cluster's operations, starting with the running one. */
 public record Description(
         String namespace,
         String cluster,
@@ -31,7 +31,7 @@ public record Description(
     private static final Pattern TAG = Pattern.compile("^[^@]*:([^:/@]+)(?:@|$)");
 
     /**
-     * A component, with why it is not healthy if it is not.
+     * One component in the output of {@code dbops describe}. {@code problem} is null if the component is healthy.
      *
      * @param version the operator's service version, else the tag of the database's image in the template
      * @param checked whether the database itself was queried. If not, having no problem means only that the pods are Ready.
@@ -48,9 +48,9 @@ public record Description(
             boolean checked) {}
 
     /**
-     * A member, with why it is not healthy if it is not.
+     * One member in the output of {@code dbops describe}. {@code problem} is null if the member is healthy.
      *
-     * @param image that of the database's container in the pod itself
+     * @param image the image of the database container in the running pod
      */
     public record MemberView(
             String name,
@@ -119,7 +119,7 @@ public record Description(
         return tag.find() ? tag.group(1) : null;
     }
 
-    /** The hazards that apply to any plan, and those that a stop would run into. */
+    /** Returns the hazards that {@code dbops describe} shows: the component's general hazards, and the hazards of stopping it. */
     private static List<Hazard> hazards(Component component) {
         Survey survey = component.survey();
         if (survey == null) {

@@ -1,4 +1,4 @@
-/** The describe command, which only reads. */
+/** The {@code dbops describe} command, which reports a cluster's state and changes nothing. */
 @NullMarked
 package dev.dbops.describe;
 

@@ -26,7 +26,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** Moves members off a node in rolling order. The primary role moves off the node even if its pod cannot. */
+/** Plans moving members off a node, one at a time. If the primary's pod cannot move, dbops still switches over to a member on another node. */
 final class EvacuatePlanner {
     private EvacuatePlanner() {}
 
@@ -70,7 +70,7 @@ final class EvacuatePlanner {
         return Plan.of(new Skip(Label.of("move the primary off " + node, "leave", node), why));
     }
 
-    /** If both members of a pair are on the node, the operator switches over as soon as the replica has moved. */
+    /** Returns whether the operator will switch over by itself once the replica moves, which happens if both of two members are on the drained node. */
     private static boolean operatorMovesPrimary(Component component, MembersOnNode onNode) {
         return onNode.operatorSwitchesOver(component)
                 && component.members().size() == 2
@@ -87,7 +87,8 @@ final class EvacuatePlanner {
         boolean handsOver = canHandOver(component, onNode, movable);
         List<Member> moving =
                 movable.stream().filter(member -> handsOver || !member.leads()).toList();
-        // An operator that reacts to a cordon would switch over by itself once the last replica had moved.
+        // CloudNativePG switches over by itself once the last replica leaves a cordoned node, so dbops switches over
+        // before that.
         boolean operated = handsOver && onNode.operatorSwitchesOver(component);
         List<Member> ahead = operated
                 ? firstToLeave(component, onNode, movable)
@@ -126,7 +127,7 @@ final class EvacuatePlanner {
                 .then(new SwitchOverOffNode(component.name(), onNode.node()));
     }
 
-    /** If every member is on the node, one replica moves first, so that there is a candidate elsewhere. */
+    /** Returns one replica to move first if all members are on the drained node, so that the switchover has a candidate on another node. */
     private static List<Member> firstToLeave(Component component, MembersOnNode onNode, List<Member> movable) {
         return movable.stream()
                 .filter(member -> !member.leads() && onNode.holdsAllOf(component))
@@ -147,7 +148,7 @@ final class EvacuatePlanner {
                 && (!onNode.holdsAllOf(component) || movable.stream().anyMatch(member -> !member.leads()));
     }
 
-    /** The rolling order's own switchover is left out, since it could choose a member on the node. */
+    /** Plans moving the members off the node. The switchover that {@link RollingOrder} adds is dropped, since it could promote a member on that node. */
     private static Plan moves(Component component, MembersOnNode onNode, List<Member> members) {
         if (members.isEmpty()) {
             return Plan.EMPTY;
@@ -172,7 +173,7 @@ final class EvacuatePlanner {
                         .toList());
     }
 
-    /** Fails if members are still on the node. It runs last, so that every member that can move has moved. */
+    /** Fails the operation if members are still on the drained node. This step runs last, so that every member that can move has moved. */
     record ConfirmLeft(String node, List<String> components, boolean primaryOnly) implements Step.Passive {
         @Override
         public Label label() {
@@ -190,7 +191,7 @@ final class EvacuatePlanner {
                     if (!primaryOnly || mayLead(component, member)) {
                         Optional<String> why =
                                 onNode.obstacle(component, member).map(Obstacle::reason);
-                        left.add(member.name() + " " + why.orElse("could move now, if you drain the node again"));
+                        left.add(member.name() + " " + why.orElse("can be moved now; run dbops drain again"));
                     }
                 }
             }
@@ -233,9 +234,9 @@ final class EvacuatePlanner {
     }
 
     /**
-     * Restarts members so that they are scheduled elsewhere. It checks again that they fit, since that may have changed.
+     * Restarts members so that they are scheduled on another node, after checking again that another node can take them.
      *
-     * @param movesPrimary whether an operator reacts with a switchover
+     * @param movesPrimary whether the operator will react to the move by switching over
      */
     record MoveOff(RestartMembers restart, String node, boolean movesPrimary) implements Step {
         @Override

@@ -7,9 +7,9 @@ import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
 
 /**
- * Moves a cluster's members off a node.
+ * A request to move a cluster's members off a node.
  *
- * @param primaryOnly whether to stop once the primary is elsewhere
+ * @param primaryOnly whether to finish as soon as the primary is on another node
  * @param beforeCordon whether the node is yet to be cordoned, so that only a switchover is possible
  */
 public record EvacuateRequest(Target target, Options options, String node, boolean primaryOnly, boolean beforeCordon)
@@ -20,7 +20,7 @@ public record EvacuateRequest(Target target, Options options, String node, boole
         Names.require("node", node);
     }
 
-    /** For a node that is cordoned already. */
+    /** Creates a request for a node that is already cordoned. */
     public EvacuateRequest(Target target, Options options, String node, boolean primaryOnly) {
         this(target, options, node, primaryOnly, false);
     }

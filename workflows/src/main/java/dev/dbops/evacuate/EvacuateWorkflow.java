@@ -5,7 +5,7 @@ import dev.dbops.operation.OperationWorkflow;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 
-/** Moves the replicas one at a time, switches over, then moves the old primary. It fails if any member is left. */
+/** Moves the replicas off a node one at a time, switches over, then moves the old primary. Fails if any member is left on the node. */
 @WorkflowInterface
 public interface EvacuateWorkflow extends OperationWorkflow {
     @WorkflowMethod(name = "Evacuate")

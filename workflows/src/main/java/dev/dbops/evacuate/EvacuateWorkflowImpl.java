@@ -6,7 +6,6 @@ import dev.dbops.definition.OperationDefinition;
 import dev.dbops.lifecycle.Operation;
 import dev.dbops.operation.OperationStatus;
 
-/** Runs an evacuation's plan in the shared operation lifecycle. */
 public final class EvacuateWorkflowImpl extends Operation implements EvacuateWorkflow {
     public static final OperationDefinition DEFINITION = new OperationDefinition(
             EvacuateRequest.class,
@@ -14,7 +13,7 @@ public final class EvacuateWorkflowImpl extends Operation implements EvacuateWor
             Availability.Need.RUNNING,
             true,
             FinishedOperation.none(
-                    "the scheduler chooses the nodes; uncordon the node, and use dbops switchover for the primary"));
+                    "only the Kubernetes scheduler can put pods back on a node; uncordon the node, and use dbops switchover to move the primary"));
 
     @Override
     public OperationStatus run(EvacuateRequest request) {

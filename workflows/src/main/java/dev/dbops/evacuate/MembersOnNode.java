@@ -16,11 +16,11 @@ import org.jspecify.annotations.Nullable;
 /** One cluster's database members on a node. dbops does not move the cluster's other pods, such as PgBouncer's. */
 public record MembersOnNode(String node, boolean cordoned, List<Entry> residents) {
     /**
-     * One such member. Each text ends a sentence that begins with its name.
+     * One database member on the node. The two messages are phrases that follow the member's name.
      *
-     * @param whyUnschedulable why its pod would not be scheduled elsewhere, if it would not
-     * @param caveat a risk in moving it that dbops cannot check
-     * @param operatorSwitchesOver whether its operator moves a primary off a cordoned node once no replica is left there
+     * @param whyUnschedulable the reason that the pod could not be scheduled on another node, or null if it could
+     * @param caveat a risk in moving the member that dbops cannot check, or null
+     * @param operatorSwitchesOver whether the operator moves a primary off a cordoned node once no replica is left there
      */
     public record Entry(
             String component,
@@ -33,7 +33,7 @@ public record MembersOnNode(String node, boolean cordoned, List<Entry> residents
         return context.activities(MembersOnNodeActivities.class).readOccupancy(context.cluster(), node);
     }
 
-    /** The component's members on the node, in ordinal order. */
+    /** Returns the component's members that are on the node, in ordinal order. */
     List<Member> of(Component component) {
         return component.membersWhere(member -> resident(member).isPresent());
     }
@@ -53,7 +53,7 @@ public record MembersOnNode(String node, boolean cordoned, List<Entry> residents
                 .anyMatch(resident -> resident.component().equals(component.name()) && resident.operatorSwitchesOver());
     }
 
-    /** Why this member must stay on the node. The text ends a sentence that begins with its name. */
+    /** Returns the reason that the member must stay on the node, as a phrase that follows its name, or empty if it can move. */
     Optional<Obstacle> whyUnschedulable(Component component, Member member) {
         int size = component.members().size();
         Database database = component.database();
@@ -64,19 +64,20 @@ public record MembersOnNode(String node, boolean cordoned, List<Entry> residents
                     .map(why -> "is the only member, and " + why)
                     .orElse("is the only member, so moving it is an outage; if that is acceptable, use dbops restart"));
         } else if (component.isReplaced(Workload.ReplacedBy.BY_DEPLOYMENT)) {
-            return Obstacle.of("is replaced only by " + component.title() + "; use dbops restart to roll it");
+            return Obstacle.of(
+                    "can be replaced only by a rollout of " + component.title() + "; use dbops restart to start one");
         } else if (size == 2 && database.topology() == Topology.QUORUM) {
             return Obstacle.of("is one of two members, and there is no quorum without it");
         }
         Optional<String> noSwitchover =
                 database.limitation(Limitation.NO_HANDOVER).filter(why -> member.leads());
         return database.limitation(Limitation.NO_SPARE_MEMBER)
-                .map(why -> "cannot be spared: " + why)
+                .map(why -> "cannot be taken down safely: " + why)
                 .or(() -> unschedulable)
                 .or(() -> noSwitchover.map(why -> "is the primary, and " + why))
                 .map(Obstacle::new);
     }
-    /** Like {@link #whyUnschedulable}, for a member that is about to move, which a primary can only if another can take over. */
+    /** Returns the reason that the member cannot move right now, or empty if it can. A primary cannot move while all its replicas are on its node. */
     Optional<Obstacle> obstacle(Component component, Member member) {
         Optional<Obstacle> obstacle = whyUnschedulable(component, member);
         boolean stranded = obstacle.isEmpty() && member.leads() && holdsAllOf(component);

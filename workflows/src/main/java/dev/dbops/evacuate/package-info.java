@@ -1,4 +1,4 @@
-/** One cluster's part of a drain: its members leave a cordoned node. */
+/** The part of {@code dbops drain} that moves one cluster's members off a cordoned node. */
 @NullMarked
 package dev.dbops.evacuate;
 

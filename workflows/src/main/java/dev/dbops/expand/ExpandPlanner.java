@@ -19,7 +19,7 @@ import dev.dbops.plan.StepContext;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Checks every PVC before changing the first, since a PVC cannot shrink again. */
+/** Plans a volume expansion. All PVCs are checked before any is changed, because an expansion cannot be rolled back. */
 public final class ExpandPlanner {
     private ExpandPlanner() {}
 
@@ -36,13 +36,16 @@ public final class ExpandPlanner {
             }
             if (Quantities.compare(claim.capacity(), size) < 0) {
                 if (claim.obstacle() != null) {
-                    throw new Refusal(claim.name() + " cannot grow: " + claim.obstacle());
+                    throw new Refusal(
+                            claim.name() + " cannot grow: " + claim.obstacle()
+                                    + "; only a Bound PVC whose StorageClass sets allowVolumeExpansion can be expanded. Fix that if you can, or else move the data to a new, larger PVC");
                 }
                 small.add(claim.name());
             }
         }
         ExpandClaims expand = new ExpandClaims(component.name(), volume, small, size);
-        Plan plan = Plan.of(small.isEmpty() ? new Skip(expand.label(), "every volume holds that already") : expand);
+        Plan plan = Plan.of(
+                small.isEmpty() ? new Skip(expand.label(), "every PVC is already at least that large") : expand);
         Workload workload = component.workload();
         boolean operated = workload.has(Workload.Trait.OPERATED);
         if (!operated && !workload.has(Workload.Trait.HAS_CLAIMS_FOR_EACH_MEMBER)) {
@@ -92,7 +95,7 @@ public final class ExpandPlanner {
         public void undo(StepContext context) {
             for (Claim claim : context.activities(VolumeActivities.class).readClaims(context.scope(component))) {
                 if (claims.contains(claim.name()) && Quantities.compare(claim.requested(), size) == 0) {
-                    context.reportLeftover(claim.name() + " asks for " + size + ", and a PVC cannot shrink");
+                    context.reportLeftover(claim.name() + " still asks for " + size + ", because a PVC cannot shrink");
                 }
             }
         }

@@ -8,9 +8,9 @@ import dev.dbops.operation.Target;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Grows one volume of every member.
+ * A request to expand one volume of every member.
  *
- * @param volume needed only where members have several
+ * @param volume the volume's name; required only if the members have several volumes
  */
 public record ExpandRequest(
         Target target,

@@ -5,7 +5,7 @@ import dev.dbops.operation.OperationWorkflow;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 
-/** Grows volumes, and succeeds once their real capacity has grown. */
+/** Expands PVCs, and succeeds once they report the new capacity. */
 @WorkflowInterface
 public interface ExpandWorkflow extends OperationWorkflow {
     @WorkflowMethod(name = "Expand")

@@ -10,7 +10,6 @@ import dev.dbops.operation.OperationStatus;
 import dev.dbops.plan.Plan;
 import java.util.List;
 
-/** Runs an expansion's plan in the shared operation lifecycle. */
 public final class ExpandWorkflowImpl extends Operation implements ExpandWorkflow {
     public static final OperationDefinition DEFINITION = new OperationDefinition(
             ExpandRequest.class,

@@ -14,7 +14,7 @@ public interface VolumeActivities {
     @OutsideTheQueue
     List<Claim> readClaims(Scope scope);
 
-    /** Requests the size on the PVCs that request less. */
+    /** Raises each PVC's storage request to the given size, unless it is already that large. */
     @ActivityMethod(name = "RequestSize")
     void requestSize(Scope scope, String volume, List<String> claims, String size);
 
@@ -23,10 +23,10 @@ public interface VolumeActivities {
     void awaitCapacity(Scope scope, List<String> claims, String size);
 
     /**
-     * One PVC.
+     * One PVC of a member.
      *
-     * @param volume its volume name in the pod template
-     * @param obstacle why it cannot grow, if it cannot
+     * @param volume the name of the PVC's volume in the pod template
+     * @param obstacle the reason that the PVC cannot be expanded, or null if it can
      */
     record Claim(
             String name,

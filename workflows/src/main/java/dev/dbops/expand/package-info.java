@@ -1,4 +1,4 @@
-/** Growing volumes. */
+/** The expand operation, which enlarges PVCs. */
 @NullMarked
 package dev.dbops.expand;
 

@@ -23,7 +23,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** Plans one write, then a check of every Service that the request names, changed or not. */
+/** Plans {@code dbops expose}: one write to the operator's list of Services, then a check of every requested Service, even if unchanged. */
 final class ExposePlanner {
     private ExposePlanner() {}
 
@@ -67,7 +67,7 @@ final class ExposePlanner {
                 .toList();
     }
 
-    /** What the operation that this request undoes did to the component. */
+    /** Returns the Service edits that the operation being undone made to the component, or an empty list if the request is not an undo. */
     static List<Edit> undone(ExposeRequest request, String component) {
         return Stream.ofNullable(request.options().undoes())
                 .flatMap(undoing -> undoing.changes().stream())
@@ -84,7 +84,7 @@ final class ExposePlanner {
             String present = draft.present().get(edit.name());
             if (!Objects.equals(present, edit.to()) && !Objects.equals(present, edit.from())) {
                 throw new Refusal("cannot undo " + id + ", as the cluster has changed since: " + draft.prefix()
-                        + edit.name() + " is not as it was left");
+                        + edit.name() + " is not as it was left by that operation");
             }
             edits.add(new Edit(edit.name(), present, edit.from()));
         }
@@ -126,7 +126,7 @@ final class ExposePlanner {
         }
     }
 
-    /** Waits until the Services are as requested. Snapshots have no Services, so this step is the final check. */
+    /** Waits until the Services are as requested. The usual check at the end of an operation ignores Services, so this step must verify them. */
     record AwaitServices(String component, List<Edit> edits) implements Step.Passive {
         @Override
         public Label label() {

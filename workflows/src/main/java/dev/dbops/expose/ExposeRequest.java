@@ -12,10 +12,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Changes the extra Services of one component.
+ * A request to add, change or remove the extra Services that an operator creates for one component.
  *
- * @param services those that it should have
- * @param remove the names of those that it should not
+ * @param services the Services to add or change
+ * @param remove the names of the Services to remove
  * @param only whether every extra Service that is not among {@code services} is removed
  */
 public record ExposeRequest(Target target, Options options, List<Exposure> services, List<String> remove, boolean only)
@@ -24,7 +24,7 @@ public record ExposeRequest(Target target, Options options, List<Exposure> servi
         Target.require(target);
         options = Options.orDefault(options);
         if (services.stream().anyMatch(Objects::isNull)) {
-            throw new Refusal("a service must have a name");
+            throw new Refusal("each entry in the request's 'services' field must have a name");
         }
         remove.forEach(name -> Exposure.requireLabel("service", name));
         Set<String> seen = new HashSet<>();
@@ -34,7 +34,7 @@ public record ExposeRequest(Target target, Options options, List<Exposure> servi
             }
         });
         if (seen.isEmpty() && !only && options.undoes() == null) {
-            throw new Refusal("name a service to add or to remove");
+            throw new Refusal("an expose request must list at least one Service in its 'services' or 'remove' field");
         }
     }
 

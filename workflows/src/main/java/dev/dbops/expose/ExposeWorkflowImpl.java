@@ -9,12 +9,12 @@ import dev.dbops.plan.Plan;
 import dev.dbops.undo.Change;
 import java.util.List;
 
-/** Runs the plan for a change of Services in the shared operation lifecycle. */
 public final class ExposeWorkflowImpl extends Operation implements ExposeWorkflow {
     public static final OperationDefinition DEFINITION = new OperationDefinition(
             ExposeRequest.class,
             ExposeWorkflowImpl.class,
-            // Allowed wherever a stop is, since a public address must also be removable from a stopped cluster.
+            // Expose is allowed in the same states as stop, so that a public address can be removed from a stopped
+            // cluster too.
             Availability.Need.STOPPABLE,
             true,
             undo -> undo.of(

@@ -9,12 +9,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One Service of a component. What is left out keeps its value where the Service exists, and has a default where not.
+ * The requested settings of one Service. An omitted field keeps its current value, or gets a default if the Service is new.
  *
- * @param name the end of the Service's name, after the cluster's and the component's
+ * @param name the last part of the Service's name, which follows the cluster and component names
  * @param type ClusterIP (the default), NodePort or LoadBalancer
- * @param role the role of the members that it selects; by default the primary, unless there is a podSelector
- * @param ports by default those of the component's own Services
+ * @param role the role of the members that the Service selects; by default the primary, unless there is a podSelector
+ * @param ports the ports to expose; by default, the ports of the component's built-in Services
  */
 public record Exposure(
         String name,
@@ -76,7 +76,7 @@ public record Exposure(
         }
     }
 
-    /** A Service that selects the primary, on the component's usual ports. */
+    /** Returns the settings for a Service that selects the primary, on the component's default ports. */
     public static Exposure of(String name, String type) {
         return new Exposure(name, type, null, List.of(), Map.of(), Map.of(), List.of(), null);
     }

@@ -8,31 +8,32 @@ import io.temporal.activity.ActivityMethod;
 import java.util.List;
 import java.util.Map;
 
-/** The extra Services that an operator makes for a component. */
+/** The Temporal activities that manage the extra Services that an operator creates for a component. */
 @ActivityInterface
 public interface ServiceActivities {
     /**
-     * Computes the entries to write. Refuses if the platform has no extra Services, or cannot create one of these.
+     * Computes the entries to write to the operator's list of Services. Refuses if the cluster does not support extra Services,
+     * or a requested Service cannot be created.
      *
-     * @param undone the edits being undone. An entry that differs from one only by the operator's defaults is returned as in the edit.
+     * @param undone the edits being undone. Defaults that the operator has since added to an edited entry are ignored.
      */
     @ActivityMethod(name = "DraftServices")
     @OutsideTheQueue
     Draft draftServices(Scope scope, List<Exposure> wanted, List<Change.Services.Edit> undone);
 
-    /** Makes the edits in one write. Fails if an entry has neither its old nor its new value. */
+    /** Applies all edits to the operator's list of Services in one write. Fails if someone else has changed an entry that is being edited. */
     @ActivityMethod(name = "WriteServices")
     void writeServices(Scope scope, List<Change.Services.Edit> edits);
 
-    /** Waits until all the Services match their edits at once, and returns their addresses. */
+    /** Waits until all the edited Services are in the requested state at the same time, and returns their addresses. */
     @ActivityMethod(name = "AwaitServices")
     List<String> awaitServices(Scope scope, List<Change.Services.Edit> edits, boolean inUse);
 
     /**
-     * The current and the wanted entries, by name. Equal entries have equal text.
+     * The current and the requested entries of the operator's list of Services, by name, as text that can be compared.
      *
-     * @param prefix the Service's name is this prefix and the entry's name
-     * @param external those of the wanted that can be reached from outside Kubernetes
+     * @param prefix the text that is put before an entry's name to form the Service's name
+     * @param external the names of the requested entries that are reachable from outside Kubernetes
      */
     record Draft(String prefix, Map<String, String> present, Map<String, String> wanted, List<String> external) {}
 }

@@ -16,26 +16,28 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Checks that the data survives when pods go away. It must be on a persistent volume, or on a primary that stays up.
- * A replica that stays up is not enough: a member that comes back empty could become primary, and the replica would copy it.
+ * Checks that the data survives when pods are deleted. The data must be on a persistent volume, or on a primary that stays up. A
+ * replica that stays up is not enough: a member that comes back empty could become primary, and the replica would then copy its
+ * empty data set.
  */
 public final class DataSafety {
-    private static final String GIVE_IT_A_VOLUME = "have it save its data to a persistent volume first";
+    private static final String GIVE_IT_A_VOLUME =
+            "first configure the database to save its data to a persistent volume";
 
     private DataSafety() {}
 
-    /** Whether there is a primary outside these members. This needs no survey. */
+    /** Returns whether the component has a primary that is not among the members being taken down. */
     public static boolean primaryStays(Component component, List<String> going) {
         return component.primary().isPresent() && !going.contains(component.primaryOr(""));
     }
 
-    /** The data loss that replacing these pods now would cause. */
+    /** Returns a data-loss hazard if evicting these members' pods now would lose data, and otherwise empty. */
     public static Optional<Hazard> ofEvicting(Component component, List<String> going) {
         return (primaryStays(component, going) ? Optional.<Hazard>empty() : ofReplacing(component, going))
                 .or(() -> lossAt(Survey.Event.NEXT_START, component, going));
     }
 
-    /** The hazard that forbids evicting these pods now. It is checked just before the eviction, whatever the plan found. */
+    /** Returns an unaccepted hazard that forbids evicting the pods, or empty if none. Runs just before each eviction, as the plan may be stale. */
     public static Optional<Hazard> beforeEvicting(Component component, List<String> going, List<String> accepted) {
         return Stream.concat(ofEvicting(component, going).stream(), hazardsAt(Survey.Event.EVICTION, component, going))
                 .filter(hazard -> hazard.acceptedIfIn(accepted).refuses())
@@ -52,11 +54,11 @@ public final class DataSafety {
                 .findFirst();
     }
 
-    /** The data loss that replacing these pods would cause if no primary stayed up. */
+    /** Returns a data-loss hazard if replacing these members' pods would lose data, assuming that no primary stays up. */
     public static Optional<Hazard> ofReplacing(Component component, List<String> going) {
         Survey survey = component.survey();
         if (survey == null) {
-            return loss("where " + component.name() + " keeps its data is unknown", "try again");
+            return loss("dbops could not determine where " + component.name() + " stores its data", "try again");
         }
         boolean allGo = going.containsAll(component.memberNames());
         for (String member : going) {
@@ -67,14 +69,15 @@ public final class DataSafety {
                             cause + (allGo ? "stays up with the data" : "is known to have a copy"), GIVE_IT_A_VOLUME);
                 }
                 return loss(
-                        cause + "is known to be primary, so the others could copy it when it returns without the data",
+                        cause
+                                + "is known to be primary, so if it restarts without its data, the other members could replicate from it and lose theirs",
                         "wait until dbops describe shows a primary");
             }
         }
         return allGo ? survey.hazards(HazardCode.DATA_LOSS).stream().findFirst() : Optional.empty();
     }
 
-    /** The data loss that scaling these members in would cause if no primary stayed up. */
+    /** Returns a data-loss hazard if removing these members by scaling in would lose data, assuming that no primary stays up. */
     public static Optional<Hazard> ofRemoving(Component component, List<String> going) {
         boolean deleted = component.has(Workload.Trait.DELETES_CLAIMS_WHEN_SCALED)
                 || component.has(Workload.Trait.RETIRES_CLAIMS);
@@ -82,8 +85,9 @@ public final class DataSafety {
     }
 
     /**
-     * The data loss that discarding this replica's data would cause. A replica that still replicates shows that the primary
-     * has the data. If several replicas have all stopped replicating, the primary may have come back empty.
+     * Returns a data-loss hazard if deleting this replica's data for a rebuild could lose data. A replica that is still
+     * replicating shows that the primary has the data. If several replicas have all stopped replicating, the primary may have
+     * come back empty.
      */
     public static Optional<Hazard> ofDiscarding(Component component, String name) {
         List<Member> following = component.membersWhere(member -> !member.leads() && member.replicating());

@@ -5,14 +5,14 @@ import dev.dbops.cluster.Workload.Deployer;
 import java.util.List;
 import java.util.Map;
 
-/** What a step does to a component. Hazards are derived from these alone, so the same rules cover every operation. */
+/** An effect that a step has on a component, such as replacing pods. Hazards are computed from these effects, by the same rules for every operation. */
 public sealed interface Disturbance {
     String component();
 
     /**
-     * Its desired state or its settings are written.
+     * The step changes the component's Kubernetes spec or its database settings.
      *
-     * @param fields the new values of those that are in its workload, by path
+     * @param fields the new values of the changed workload fields, by path, such as spec.replicas
      */
     record SpecChange(String component, Map<String, String> fields) implements Disturbance {
         public SpecChange(String component) {
@@ -25,37 +25,37 @@ public sealed interface Disturbance {
     }
 
     /**
-     * A configuration file that Helm, Argo CD or Flux deploys is changed.
+     * The step changes a configuration file that Helm, Argo CD or Flux deploys.
      *
      * @param path the file's path within the object that stores it
      */
     record FileEdit(String component, String place, String path, Deployer deployer, List<String> changes)
             implements Disturbance {}
 
-    /** The step itself causes this hazard. */
+    /** The step reports a hazard of its own, such as a harmful value for a setting. */
     record Harm(String component, Hazard hazard) implements Disturbance {}
 
-    /** The primary moves to a member that stays. */
+    /** The step switches the primary over to another member. */
     record Switchover(String component) implements Disturbance {}
 
-    /** These members' pods are deleted together, and recreated. */
+    /** The step deletes these members' pods at the same time, and their controller recreates them. */
     record Replacement(String component, List<String> members) implements Disturbance {}
 
-    /** A controller replaces every pod, in its own order and by readiness alone. */
+    /** The step makes a controller replace every pod. The controller chooses the order, and checks only pod readiness. */
     record ControllerRollout(String component) implements Disturbance {}
 
-    /** The primary's database restarts, and its pod stays. */
+    /** The step restarts the database process on the primary, without replacing the pod. */
     record RestartInPlace(String component, String member) implements Disturbance {}
 
-    /** The component is scaled in, and these members are removed. */
+    /** The step scales the component in, which removes these members. */
     record Removal(String component, List<String> members, int remaining) implements Disturbance {}
 
-    /** A replica's data is thrown away, and copied from the primary. */
+    /** The step deletes a replica's data, which the replica then copies again from the primary. */
     record Discard(String component, String member) implements Disturbance {}
 
-    /** Every pod is deleted. */
+    /** The step stops the component, which deletes all of its pods. */
     record Shutdown(String component) implements Disturbance {}
 
-    /** A stopped component's pods are recreated. */
+    /** The step starts a stopped component, which recreates its pods. */
     record Startup(String component) implements Disturbance {}
 }

@@ -22,11 +22,11 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Walks through what a plan does to one component, in order, and collects the hazards. */
+/** Collects the hazards of a plan by going through its effects on each component, in order. */
 public final class Hazards {
     private final Component component;
 
-    /** Messages name the workload, since charts call their components "node" or "master", which would be misread. */
+    /** The workload's kind and name. Messages use this because charts give components confusing names, such as "node" or "master". */
     private final String title;
 
     private final Survey survey;
@@ -56,7 +56,7 @@ public final class Hazards {
                 .toList();
     }
 
-    /** Refuses with the first hazard of each code that has not been accepted. */
+    /** Refuses the operation if any blocking hazard has not been accepted. The message lists the first hazard of each code. */
     public static void requireAccepted(List<Hazard> hazards) {
         Map<String, String> byCode = new LinkedHashMap<>();
         hazards.stream().filter(Hazard::refuses).forEach(hazard -> byCode.putIfAbsent(hazard.code(), hazard.explain()));
@@ -103,13 +103,13 @@ public final class Hazards {
         }
     }
 
-    /** A scale writes the replica count once for each member. Only the last value needs copying to the source. */
+    /** Replaces any earlier warning about the next deploy, because scaling changes spec.replicas several times and only the last value matters. */
     private void specChange(Disturbance.SpecChange change) {
         nextDeploy().ifPresent(found::remove);
         changed.putAll(change.fields());
         nextDeploy().ifPresent(found::add);
         if (REFUSES_HARM.applies() && !stops) {
-            addHazards(HazardCode.UNCHECKED); // otherwise the final check would fail on it, after the change was made
+            addHazards(HazardCode.UNCHECKED); // refuse now, rather than fail the final health check after the change
         }
     }
 
@@ -187,7 +187,7 @@ public final class Hazards {
         }
     }
 
-    /** After a planned switchover the primary stays up, because a step that is about to restart it switches over again. */
+    /** Returns whether the primary stays up while the members restart. Once the plan has a switchover it does, unless all members restart together. */
     private boolean primaryStays(List<String> going) {
         return switchedOver ? !going.containsAll(component.memberNames()) : DataSafety.primaryStays(component, going);
     }
@@ -201,6 +201,8 @@ public final class Hazards {
     }
 
     public static Hazard ofOutage(String what) {
-        return HazardCode.OUTAGE.of("outage: " + what, "choose a time when clients can wait, with --at or --window");
+        return HazardCode.OUTAGE.of(
+                "outage: " + what,
+                "use --at or --window to schedule the operation for a time when an outage is acceptable");
     }
 }

@@ -15,16 +15,20 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
-/** Predicts what the next deploy does to a change. dbops returns each field to its field manager, except while it has the workload stopped. */
+/**
+ * Predicts whether the next deploy by Helm, Argo CD or Flux will keep, revert or conflict with a change that dbops makes. dbops
+ * returns each field that it changes to the original field manager, except while it has the workload stopped.
+ */
 final class NextDeploy {
     static final String REPLICAS = "spec.replicas";
 
     private static final String STRATEGY = "spec.updateStrategy.type";
-    private static final String REMEDY = "make the same change in its source";
+    private static final String REMEDY =
+            "make the same change in the Helm values or Git manifests that it is deployed from";
 
     private NextDeploy() {}
 
-    /** The harm that a sync would do during the operation, or while the cluster is stopped. Helm does not sync by itself. */
+    /** Returns a hazard if an Argo CD or Flux sync would do harm during the operation, or while the cluster is stopped. Helm never syncs by itself. */
     static Optional<Hazard> duringOperation(Component component, Map<String, String> fields, boolean stops) {
         Workload workload = component.workload();
         Deployer deployer = workload.deployer();
@@ -38,7 +42,7 @@ final class NextDeploy {
                     ? !workload.has(Workload.Trait.OPERATED)
                     : deployer.sets().contains(REPLICAS);
             String message = opening + "would start it again, without the checks of dbops start";
-            String remedy = "take spec.replicas out of its source, or suspend its syncs";
+            String remedy = "remove spec.replicas from the workload's manifest in Git, or suspend syncing";
             return starts ? Optional.of(HazardCode.REVERTED_BY_OWNER.blocking(message, remedy)) : Optional.empty();
         }
         boolean onDelete =
@@ -49,33 +53,35 @@ final class NextDeploy {
             return Optional.empty();
         }
         String message = opening + "during the operation would replace the pods with no switchover";
-        String rollout = "make the change in its source, with spec.updateStrategy.type OnDelete, and run dbops rollout";
+        String rollout =
+                "make the change in Git instead, with spec.updateStrategy.type set to OnDelete, then run dbops rollout";
         String remedy = workload.revision() == null ? REMEDY : rollout;
         return Optional.of(HazardCode.REVERTED_BY_OWNER.blocking(message, remedy));
     }
 
-    /** Any number of its pods may be replaced at any time. */
+    /** Returns whether the component is a stateless Deployment, whose pods can safely be replaced at any time. */
     private static boolean isStateless(Component component) {
         return component.isReplaced(Workload.ReplacedBy.BY_DEPLOYMENT)
                 && !component.hasRoles()
                 && !component.has(Workload.Trait.EXCLUSIVE_VOLUME);
     }
 
-    /** @param fields the values that the plan leaves, by path */
+    /** Returns a warning about what the next deploy will do to the changed fields, which are given as new values by path. */
     static Optional<Hazard> afterChanging(Component component, Map<String, String> fields, boolean stops) {
         Workload workload = component.workload();
         Deployer deployer = workload.deployer();
         if (deployer == null || !SAFE_BY_DEFAULT.applies()) {
             return Optional.ofNullable(workload.managedBy())
-                    .map(tool -> hazard(
-                            tool + " manages " + workload.title() + " and may revert this change; make it there too"));
+                    .map(tool -> hazard(tool + " manages " + workload.title()
+                            + " and may revert this change; make it there too, in the Helm values or Git manifests"));
         } else if (fields.isEmpty()) {
             return Optional.empty();
         }
         String opening = deployer.name() + " manages " + workload.title() + ", and its next deploy ";
         if (stops && deployer.sets().contains(REPLICAS)) {
             String outcome = deployer.failsOnConflict()
-                    ? "will fail on a conflict over " + REPLICAS + " until dbops start has given that field back"
+                    ? "will fail on a conflict over " + REPLICAS
+                            + " until you run dbops start, which gives up ownership of that field"
                     : "will revert this and start it, without the checks of dbops start; suspend deploys until then";
             return Optional.of(hazard(opening + outcome));
         }
@@ -106,7 +112,7 @@ final class NextDeploy {
         }
         return paths.stream().anyMatch(deployer.sets()::contains)
                 ? "will revert this change" + how
-                : "will keep this change, as the source does not set it";
+                : "will keep this change, as the deployed manifest does not set that field";
     }
 
     private static Hazard hazard(String message) {

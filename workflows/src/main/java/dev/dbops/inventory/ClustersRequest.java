@@ -7,9 +7,9 @@ import dev.dbops.temporal.Request;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Asks for one page of clusters.
+ * A request for one page of the list of clusters.
  *
- * @param namespace null for all that the worker serves
+ * @param namespace the namespace to list, or null for all namespaces that the worker serves
  * @param selector a Kubernetes label selector; null for every database
  * @param after the {@link Inventory#next} of the page before
  */

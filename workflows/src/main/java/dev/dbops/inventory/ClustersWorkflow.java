@@ -3,7 +3,7 @@ package dev.dbops.inventory;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 
-/** Reports a page of clusters, and changes nothing. A run for each page keeps a history small, however many clusters there are. */
+/** Returns one page of the list of clusters. Each page is a separate workflow run, which keeps Temporal histories small. */
 @WorkflowInterface
 public interface ClustersWorkflow {
     String TYPE = "Clusters";

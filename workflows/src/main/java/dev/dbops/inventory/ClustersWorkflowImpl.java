@@ -3,7 +3,6 @@ package dev.dbops.inventory;
 import dev.dbops.temporal.Stubs;
 import java.time.Duration;
 
-/** Runs one activity, and joins no queue. */
 public final class ClustersWorkflowImpl implements ClustersWorkflow {
     @Override
     public Inventory run(ClustersRequest request) {

@@ -7,9 +7,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One page of clusters, by namespace and then by name.
+ * One page of the list of clusters, sorted by namespace and then by name.
  *
- * @param warnings what the worker lacks RBAC permission to list, so that clusters may be missing
+ * @param warnings messages about resources that the worker has no RBAC permission to list, so that clusters may be missing
  * @param next the cursor for the next page, if there is one
  */
 public record Inventory(
@@ -18,10 +18,10 @@ public record Inventory(
         List<String> warnings,
         @Nullable ClusterRef next) {
     /**
-     * A cluster, or the reason why it could not be read. One that could not be read is not healthy, and has no platform or state.
+     * One cluster in the list. A cluster that could not be read is reported as unhealthy, with null platform and state.
      *
-     * @param healthy false, with no problem, where the pods are Ready and the database was not asked
-     * @param problem what is wrong with it, if anything is known to be
+     * @param healthy whether the database was queried and has no problem; Ready pods alone are not enough
+     * @param problem what is wrong with the cluster, or null if nothing is known to be
      * @param queue operation ids, the running one first
      */
     public record Item(
@@ -49,7 +49,7 @@ public record Inventory(
                     seen.queue());
         }
 
-        /** A proxy or an exporter next to the database has no database to query. */
+        /** Returns whether every running database in the cluster was queried. Deployments with no database, such as proxies and exporters, are ignored. */
         private static boolean checked(Description seen) {
             return seen.components().stream().anyMatch(Description.ComponentView::checked)
                     && seen.components().stream()

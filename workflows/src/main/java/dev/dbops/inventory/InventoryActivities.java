@@ -3,10 +3,9 @@ package dev.dbops.inventory;
 import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
 
-/** Inspects many clusters. */
 @ActivityInterface
 public interface InventoryActivities {
-    /** The page ends when it is large, or has taken long. */
+    /** Returns one page of the list of clusters. The page is cut short once it reaches a size limit or a time limit. */
     @ActivityMethod(name = "TakeInventory")
     Inventory takeInventory(ClustersRequest request);
 }

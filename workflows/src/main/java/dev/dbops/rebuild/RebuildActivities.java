@@ -7,10 +7,10 @@ import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
 import java.util.List;
 
-/** The parts of a rebuild. */
+/** The Temporal activities that delete a replica's data and copy it again from the primary. */
 @ActivityInterface
 public interface RebuildActivities {
-    /** How this member would get its copy, in a few words. Refuses if it cannot get one. */
+    /** Returns how the member would copy the data from the primary, such as "a full sync". Refuses if there is no way to copy it. */
     @ActivityMethod(name = "RequireRebuildMeans")
     @OutsideTheQueue
     String requireMeans(Scope scope, String member);
@@ -18,15 +18,15 @@ public interface RebuildActivities {
     @ActivityMethod(name = "AwaitSafeToDiscard")
     void awaitSafeToDiscard(Scope scope, PodId pod);
 
-    /** Checks again that it is safe, and returns once the data is gone. The key is the same for every attempt. */
+    /** Rechecks that deleting the replica's data is safe, deletes it, and waits until it is gone. {@code key} is an idempotency key. */
     @ActivityMethod(name = "DiscardData")
     void discardData(Scope scope, PodId pod, String key);
 
-    /** Replaces the pod, unless its database can start the copy in place. */
+    /** Starts copying the data to the emptied replica by replacing its pod, unless the database can start the copy without a new pod. */
     @ActivityMethod(name = "StartAfresh")
     void startAfresh(Scope scope, PodId pod);
 
-    /** Waits until the member that is not one of {@code others} is healthy, and returns its name, which an operator may have changed. */
+    /** Waits until the rebuilt member is healthy, and returns its name. An operator may rename it, so it is found as the member not in {@code others}. */
     @ActivityMethod(name = "AwaitCopy")
     String awaitCopy(Scope scope, String member, List<String> others);
 }

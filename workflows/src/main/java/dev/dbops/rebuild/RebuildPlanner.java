@@ -25,11 +25,11 @@ import io.temporal.workflow.Workflow;
 import java.util.List;
 import java.util.Optional;
 
-/** Plans a rebuild (discard, copy, wait until healthy), and decides whose data may be discarded. */
+/** Plans a replica rebuild (delete its data, copy it from the primary, wait until healthy), and checks that deleting the data is safe. */
 public final class RebuildPlanner {
     private RebuildPlanner() {}
 
-    /** Before 0.3.0, a member that had left replication still counted towards the quorum. */
+    /** Refuses an unsafe rebuild. Operations started before dbops 0.3.0 check the quorum even for a member that has left replication. */
     static void requireRebuildable(Component component, String member) {
         Optional<Obstacle> obstacle = obstacle(component, member);
         if (obstacle.isEmpty() && !REFUSES_HARM.applies()) {
@@ -40,7 +40,7 @@ public final class RebuildPlanner {
         }
     }
 
-    /** @param means how the database makes the copy, such as "a full sync" */
+    /** Plans the rebuild of one member. {@code means} says how the database copies the data, such as "a full sync". */
     static Plan plan(Component component, String name, String means) {
         Member member = component.member(name).orElseThrow();
         List<String> others = component.namesWhere(other -> !other.equals(member));
@@ -58,7 +58,7 @@ public final class RebuildPlanner {
         String note = name + " does not follow " + primary + ", so any write that only " + name + " holds is lost";
         return plan.note(note, "diverged", name);
     }
-    /** Why this member's data must not be discarded now. It is checked again just before the discard. */
+    /** Returns the reason that the member's data must not be deleted now, or empty if that is safe. This is checked again just before the deletion. */
     public static Optional<Obstacle> obstacle(Component component, String name) {
         Member member = component.member(name).orElse(Member.absent(name));
         if (!component.hasRoles()) {
@@ -66,7 +66,7 @@ public final class RebuildPlanner {
         } else if (component.members().size() == 1) {
             return Obstacle.of("it is the only member, so its data is the only copy");
         } else if (member.leads()) {
-            return Obstacle.of("it is the primary; move that first, with dbops switchover");
+            return Obstacle.of("it is the primary; first make another member primary, with dbops switchover");
         } else if (member.uid() == null) {
             return Obstacle.of("it has no pod; see the Events of " + component.title());
         }
@@ -92,8 +92,9 @@ public final class RebuildPlanner {
     }
 
     /**
-     * The component with this member counted as down if it does not respond, which is common with corrupt files. Other
-     * operations wait for such a member because it may be the primary, but {@link #obstacle} has ruled that out.
+     * Returns a copy of the component in which the member to rebuild counts as down if it does not respond, which is common with
+     * corrupt files. Other operations wait for an unresponsive member because it may be the primary, but {@link #obstacle} has
+     * ruled that out.
      */
     public static Component givenUp(Component component, String name) {
         List<Member> members = component.members().stream()
@@ -107,11 +108,12 @@ public final class RebuildPlanner {
         int others = component.membersWhere(Member::replicating).size() - (member.replicating() ? 1 : 0);
         int size = component.members().size();
         return component.database().topology() == Topology.QUORUM && others <= size / 2
-                ? Obstacle.of("without it only " + others + " of " + size + " members would serve, which is no quorum")
+                ? Obstacle.of("without it only " + others + " of " + size
+                        + " members would be working, so there would be no quorum")
                 : Optional.empty();
     }
 
-    /** Once started it runs to its end, even if cancelled, so that the member is left able to copy the data by itself. */
+    /** The step that deletes a replica's data. Once begun it ignores cancellation, so that the replica is always left able to copy the data again. */
     record DiscardData(String component, PodId pod) implements Step {
         @Override
         public Label label() {
@@ -134,7 +136,7 @@ public final class RebuildPlanner {
 
         private void discard(StepContext context) {
             RebuildActivities rebuilds = context.activities(RebuildActivities.class);
-            String remedy = "; if dbops describe does not show it healthy in time, rebuild it again";
+            String remedy = "; if dbops describe does not show the member becoming healthy, rebuild it again";
             try {
                 rebuilds.discardData(
                         context.scope(component), pod, Workflow.randomUUID().toString());
@@ -147,7 +149,7 @@ public final class RebuildPlanner {
         }
     }
 
-    /** Waits for the copy. That takes longer with more data, so it may use the operation's whole timeout. */
+    /** Waits for the replica to copy the data. A large database takes long to copy, so this step may use the operation's whole timeout. */
     record AwaitCopy(String component, String member, List<String> others, String means) implements Step.Passive {
         @Override
         public Label label() {

@@ -7,7 +7,7 @@ import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
 
 /**
- * Discards one replica's data, and has it copy the primary's.
+ * A request to delete one replica's data and copy it again from the primary.
  *
  * @param member the replica's pod
  */

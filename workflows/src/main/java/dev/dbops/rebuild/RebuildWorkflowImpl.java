@@ -7,14 +7,13 @@ import dev.dbops.definition.OperationDefinition;
 import dev.dbops.lifecycle.Operation;
 import dev.dbops.operation.OperationStatus;
 
-/** Runs a rebuild's plan in the shared operation lifecycle. */
 public final class RebuildWorkflowImpl extends Operation implements RebuildWorkflow {
     public static final OperationDefinition DEFINITION = new OperationDefinition(
             RebuildRequest.class,
             RebuildWorkflowImpl.class,
-            Availability.Need.RUNNING_OR_UPDATING, // KubeBlocks calls a cluster with a broken member Updating
+            Availability.Need.RUNNING_OR_UPDATING, // KubeBlocks reports the phase Updating while a member is broken
             true,
-            FinishedOperation.none("the data that it discarded is gone"));
+            FinishedOperation.none("a rebuild permanently deletes the replica's old data"));
 
     @Override
     public OperationStatus run(RebuildRequest request) {

@@ -6,15 +6,16 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What a change of settings means for one component. It enters the history, so it holds no file and no secret.
+ * The analysis of a settings change for one component. Temporal stores it in the workflow history, so it contains no file
+ * contents or secrets.
  *
  * @param stored whether the change is already stored
- * @param pending the members on which some of the change is not in effect, or not known to be
+ * @param pending the members on which part of the change is not yet known to be in effect
  * @param needRestart the pending members that are known to need a restart
  * @param readsBack whether the database can report the current value of every changed setting
  * @param canReload whether the program can be told to reload its settings
  * @param operated whether an operator, not dbops, reloads or restarts the members
- * @param evidence how success is verified; completes "every member ..."
+ * @param evidence how success is verified, as a phrase that follows "every member" in a message
  * @param hazards the harm that the new values themselves would do
  */
 public record Assessment(
@@ -30,13 +31,13 @@ public record Assessment(
         List<DeployedFile> deployed,
         List<Hazard> hazards) {
 
-    /** A file that will change, and that a tool such as Helm or Argo CD deploys. */
+    /** A configuration file that the operation will change, and that a tool such as Helm or Argo CD deploys. */
     public record DeployedFile(String place, String path, Deployer deployer) {}
 
     /**
      * The change of one setting, or of one whole file, in a form that is safe to show.
      *
-     * @param place the file or store that it is written to
+     * @param place the file or other store that the setting is written to
      * @param diff such as "work_mem: 4MB -> 16MB", with secrets masked
      */
     public record Change(String place, String key, String diff, Effect effect, boolean inEffect) {}
@@ -45,7 +46,7 @@ public record Assessment(
         return changes.stream().filter(change -> !change.inEffect()).toList();
     }
 
-    /** A change, not yet in effect, for which the primary must restart before the replicas. */
+    /** Returns a pending setting change that requires the primary to restart before the replicas, or empty if none. */
     Optional<Change> primaryFirst() {
         return outstanding().stream()
                 .filter(change -> change.effect() == Effect.RESTART_PRIMARY_FIRST)

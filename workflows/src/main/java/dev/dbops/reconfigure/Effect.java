@@ -3,9 +3,10 @@ package dev.dbops.reconfigure;
 /** What is needed for a changed setting to take effect. */
 public enum Effect {
     RELOAD("is dynamic"),
-    /** A member would lose data if it started with the new value instead of reloading it. */
+    /** The setting must be applied by a reload, because a member that restarted with the new value would lose data. */
     RELOAD_ONLY("must be changed while the database runs"),
-    WATCHED("is dynamic, and the profile has no reload command, so dbops assumes that the program watches its file"),
+    WATCHED(
+            "is dynamic, and the dbops.dev/profile annotation gives no reload command, so dbops assumes that the program watches its file"),
     RESTART("needs a restart"),
     RESTART_REPLICAS_FIRST("needs a restart, and the replicas must have the higher value before the primary"),
     RESTART_PRIMARY_FIRST("needs a restart, and the primary must have the lower value before the replicas"),
@@ -23,7 +24,7 @@ public enum Effect {
         return this == RELOAD || this == RELOAD_ONLY || this == WATCHED;
     }
 
-    /** The effect of changing the setting back. */
+    /** Returns what is needed to change the setting back, which reverses the restart order of the primary and the replicas. */
     public Effect reversed() {
         return switch (this) {
             case RESTART_REPLICAS_FIRST -> RESTART_PRIMARY_FIRST;

@@ -19,12 +19,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What to change in one file. If both content and settings are given, the settings are applied to the new content.
+ * The requested changes to one configuration file. If both content and settings are given, the settings are applied to the new content.
  *
- * @param component null for the components that the request targets
- * @param configMap the name of the ConfigMap or Secret, or a suffix of it that follows a dash; needed only if two of
- *     them have a file of this name
- * @param file null for the database's main configuration file, or the only file
+ * @param component the component that has the file, or null for the components that the request targets
+ * @param configMap the name of the ConfigMap or Secret, or a suffix of it that follows a dash; needed only if two of them have a
+ *     file of this name
+ * @param file the file's name, or null for the database's main (or only) configuration file
  * @param content the whole new file, or null
  */
 public record FileChange(
@@ -71,12 +71,12 @@ public record FileChange(
         return new FileChange(component, configMap, file, set, unset, setFromSecret, content);
     }
 
-    /** The keys that are set or unset individually. */
+    /** Returns the names of the settings that this change sets or unsets. */
     public List<String> keys() {
         return ImmutableList.copyOf(Iterables.concat(set.keySet(), setFromSecret.keySet(), unset));
     }
 
-    /** Seals or unseals: maps each value that may hold a secret, in key order, and then the content. */
+    /** Returns a copy with the function (which encrypts or decrypts) applied to each value that may be secret, in key order, and then to the content. */
     public FileChange withFreeText(UnaryOperator<String> change) {
         Map<String, String> values = new LinkedHashMap<>(set);
         new TreeMap<>(set)
@@ -85,7 +85,7 @@ public record FileChange(
         return new FileChange(component, configMap, file, values, unset, setFromSecret, text);
     }
 
-    /** Whether any free text is unsealed, as in a request from a program or from an earlier release. */
+    /** Returns whether any text that may be secret is unencrypted, as in a request sent through the API or by an older dbops command line. */
     boolean hasReadableText() {
         return (content != null && Sealed.parse(content).isEmpty())
                 || set.entrySet().stream()
@@ -126,7 +126,8 @@ public record FileChange(
     private static <V> Map<String, V> copy(@Nullable Map<String, V> map) {
         Map<String, V> copy = map == null ? new LinkedHashMap<>() : new LinkedHashMap<>(map);
         if (copy.containsValue(null)) {
-            throw new Refusal("a setting has no value; to remove it, unset it");
+            throw new Refusal(
+                    "a setting in the request has a null value; to remove a setting, list it in the 'unset' field instead");
         }
         return Collections.unmodifiableMap(copy);
     }

@@ -11,20 +11,20 @@ public final class Harmless {
     private static final Pattern NUMBERS = Pattern.compile("(?i)" + NUMBER + "([ ,\\n]" + NUMBER + "){0,7}");
     private static final Pattern BOOLEAN = Pattern.compile("(?i)on|off|yes|no|true|false|");
 
-    /** Enum values that many programs share. */
+    /** Matches setting values that many programs share, such as log levels. */
     private static final Pattern COMMON = Pattern.compile(
             "(?i)trace|debug[1-5]?|verbose|info|notice|warn(ing)?|error|critical|fatal|panic|none|all|always|never|auto|enabled|disabled");
 
     private Harmless() {}
 
-    /** Whether the value is empty, a boolean, a common word such as a log level, or a few numbers with units. */
+    /** Returns whether the value is empty, a boolean, a common word such as a log level, or a few numbers with units. */
     public static boolean value(String value) {
         return BOOLEAN.matcher(value).matches()
                 || COMMON.matcher(value).matches()
                 || NUMBERS.matcher(value).matches();
     }
 
-    /** Also accepts a list of the setting's known enum values. */
+    /** Returns whether the value is safe to show, also allowing a list of words from {@code choices}, the setting's known enum values. */
     public static boolean value(String value, Collection<String> choices) {
         Predicate<String> known = word -> value(word) || choices.stream().anyMatch(word::equalsIgnoreCase);
         return known.test(value)

@@ -6,12 +6,12 @@ import dev.dbops.failure.Refusal;
 import java.util.Arrays;
 import java.util.Locale;
 
-/** How stored settings are applied to the members. */
+/** The values of --policy, which says how changed settings are applied to the members. */
 public enum Policy {
     RELOAD,
     ROLLING,
     PARALLEL,
-    /** The program watches its own file. */
+    /** dbops neither reloads nor restarts the members, because the program notices changes to its configuration file by itself. */
     AUTO;
 
     @JsonCreator

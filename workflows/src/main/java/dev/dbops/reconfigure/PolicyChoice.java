@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The policy chosen for a change that is not yet in effect, and the reason for it. */
+/** The chosen way to apply changed settings (such as a reload or a rolling restart), and the reason for the choice. */
 record PolicyChoice(Policy policy, String reason) {
     static PolicyChoice of(Assessment assessment, @Nullable Policy asked) {
         PolicyChoice choice = byDefault(assessment.outstanding());
@@ -20,7 +20,7 @@ record PolicyChoice(Policy policy, String reason) {
         return choice;
     }
 
-    /** Avoids parallel where an evicted pod's replacement would start next to it, on the same volume. */
+    /** Replaces a parallel restart with a rolling one if an evicted pod's replacement could start while the old pod still uses the same volume. */
     PolicyChoice on(Workload workload) {
         String why = "in place of parallel, since the pod of " + workload.title()
                 + " must stop before its replacement starts";
@@ -42,26 +42,27 @@ record PolicyChoice(Policy policy, String reason) {
                 changes.size() == 1 || watched ? explain(changes.get(0)) : "every key is dynamic");
     }
 
-    /** Refuses a policy that is certain to fail or to lose data. */
+    /** Refuses a policy (reload, rolling, parallel or auto) that is certain to fail or to lose data with these settings. */
     private void requireWorkable(Assessment assessment) {
         for (Change change : assessment.outstanding()) {
             Effect effect = change.effect();
             boolean needsRestart = effect == Effect.NOT_REFRESHED || (assessment.readsBack() && !effect.live());
             if (!policy.restarts() && needsRestart) {
-                throw new Refusal(
-                        "policy " + policy + " cannot work: " + explain(change) + "; use rolling or parallel");
+                throw new Refusal("--policy " + policy + " cannot work: " + explain(change)
+                        + "; use --policy rolling or --policy parallel");
             }
             if (policy != Policy.RELOAD && effect == Effect.RELOAD_ONLY) {
-                throw new Refusal(explain(change) + "; change it on its own, with policy reload");
+                throw new Refusal(
+                        explain(change) + "; change that setting in a separate operation, with --policy reload");
             }
             if (policy == Policy.PARALLEL && effect == Effect.RESTART_PRIMARY_FIRST) {
-                throw new Refusal("policy parallel cannot work: " + explain(change) + "; use rolling");
+                throw new Refusal("--policy parallel cannot work: " + explain(change) + "; use --policy rolling");
             }
         }
         if (policy == Policy.RELOAD && !assessment.canReload() && !assessment.operated()) {
             throw new Refusal(
-                    "policy reload needs an engine that reloads this file, or a profile with a reload command;"
-                            + " use auto if the program watches its file, or rolling");
+                    "--policy reload cannot be used: dbops has no reload command that makes this program reload the file."
+                            + " Use --policy rolling, or --policy auto if the program watches its file");
         }
     }
 

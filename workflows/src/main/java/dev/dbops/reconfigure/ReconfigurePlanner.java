@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Plans a reconfigure: store the settings, apply them to the members that lack them, then verify every member. */
 final class ReconfigurePlanner {
-    /** The status is published with every step, so a long diff would bloat the workflow history. */
+    /** Limits the settings diff, which is part of the status that every step writes to the Temporal history. */
     private static final int MAX_DIFF_LINES = 25;
 
     private ReconfigurePlanner() {}
@@ -61,7 +61,7 @@ final class ReconfigurePlanner {
         String name = component.name();
         if (asked != null && assessment.operated()) {
             throw new Refusal(
-                    "the operator of " + name + " chooses between reload and restart itself; leave out the policy");
+                    "the operator of " + name + " chooses between reload and restart itself; leave out --policy");
         }
         Plan hold = Plan.EMPTY;
         Plan apply = Plan.EMPTY.note("already in effect: nothing is reloaded or restarted", "in-effect", name);
@@ -78,7 +78,7 @@ final class ReconfigurePlanner {
                 apply = apply.then(new ReleaseRollout(name))
                         .note(Replacements.unappliedRevision(component))
                         .note(
-                                "if it chooses a restart, dbops replaces the members one at a time, the primary last, after a switchover",
+                                "if the operator chooses a restart, dbops replaces the members one at a time, the primary last, after a switchover",
                                 "held-restart",
                                 name);
             }
@@ -112,12 +112,12 @@ final class ReconfigurePlanner {
         };
     }
 
-    /** Whether a controller or an operator, not dbops, replaces the pods in a rollout. */
+    /** Returns whether a controller or an operator, rather than dbops, replaces the pods in a rollout. */
     static boolean controllerRolls(Component component) {
         return !component.isReplaced(Workload.ReplacedBy.BY_DBOPS);
     }
 
-    /** Reloads running replicas, then replicas that are down, then the primary, so a bad value hits a replica first. */
+    /** Plans reloads of the running replicas, then the replicas that are down, then the primary, so that a bad value reaches a replica first. */
     static Plan reload(Component component, SettingsVersion version, List<String> members) {
         List<Member> ordered = component.members().stream()
                 .filter(member -> members.contains(member.name()))
@@ -149,15 +149,15 @@ final class ReconfigurePlanner {
 
     private static Plan parallelRestart(Component component) {
         if (component.has(Workload.Trait.ROLLS_REPLICAS)) {
-            throw new Refusal("policy parallel cannot work: the operator of " + component.name()
-                    + " restarts the replicas one at a time; use rolling");
+            throw new Refusal("--policy parallel cannot work: the operator of " + component.name()
+                    + " restarts the replicas one at a time; use --policy rolling");
         }
         Plan restart = RollingOrder.together(component);
         Step evictAll = new SettingsSteps.EvictAll(component.name(), component.pods());
         return controllerRolls(component) ? Plan.of(evictAll).note(restart.notes()) : restart;
     }
 
-    /** Storing a setting that needs a restart paused the operator's rollout, to keep it from restarting the primary. */
+    /** Plans resuming the operator's rollout, which dbops paused when it stored a setting that needs a restart, so that the primary would stay up. */
     static Plan resumeOperator(Component component, Assessment assessment) {
         boolean paused = assessment.changes().stream()
                 .anyMatch(change -> !change.effect().live());
@@ -166,12 +166,12 @@ final class ReconfigurePlanner {
                 : Plan.EMPTY;
     }
 
-    /** Restores a Deployment's update strategy, which the rollout changed so that the old pod would stop first. */
+    /** Plans restoring a Deployment's update strategy, which dbops changed to Recreate so that the old pod would stop first. */
     static Plan restoreStrategy(Component component) {
         return component.has(Workload.Trait.EXCLUSIVE_VOLUME) ? Replacements.release(component) : Plan.EMPTY;
     }
 
-    /** When the primary restarts first, it must not also be the first member to try some other new setting. */
+    /** Refuses to mix a setting that restarts the primary first with other restart-only settings, which must be tried on a replica first. */
     private static void requireOneRestartOrder(Requested requested, Assessment assessment) {
         assessment.primaryFirst().ifPresent(lowered -> {
             for (Change other : assessment.outstanding()) {
@@ -179,7 +179,7 @@ final class ReconfigurePlanner {
                         requested.restore() == null && !other.effect().live() && other.effect() != lowered.effect();
                 if (untried || other.effect() == Effect.RESTART_REPLICAS_FIRST) {
                     throw new Refusal("lowering " + lowered.key() + " restarts the primary first, and " + other.key()
-                            + " must go to the replicas first; change them in two operations");
+                            + " must be applied to the replicas first; change them in two operations");
                 }
             }
         });

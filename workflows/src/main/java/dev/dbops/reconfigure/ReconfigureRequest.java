@@ -11,11 +11,11 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Changes settings: either all of them take effect, or none.
+ * A request to change database settings. Either all of the changes take effect, or none do.
  *
- * @param policy null to let dbops choose from the changed keys
- * @param restore instead of {@code files}, the id of an earlier Reconfigure to undo. The files that it saved are
- *     restored byte for byte. Refused if the files or settings have changed since.
+ * @param policy how to apply the settings, or null to let dbops choose based on which settings change
+ * @param restore instead of {@code files}, the id of an earlier Reconfigure to undo. The files that it saved are restored byte
+ *     for byte. Refused if the files or settings have changed since.
  */
 public record ReconfigureRequest(
         Target target,
@@ -33,7 +33,8 @@ public record ReconfigureRequest(
                 ? List.of()
                 : files.stream().filter(Objects::nonNull).toList();
         if (restore != null && !files.isEmpty()) {
-            throw new Refusal("a request either restores an earlier operation or changes files, not both");
+            throw new Refusal(
+                    "a reconfigure request may set either the 'restore' field or the 'files' field, not both");
         }
         if (restore == null
                 && (files.isEmpty()
@@ -41,10 +42,12 @@ public record ReconfigureRequest(
             throw new Refusal("say what to change, with --set, --unset, --set-from-secret or --from-file");
         }
         if (files.stream().mapToInt(file -> Math.max(1, file.keys().size())).sum() > MAX_PARAMETERS) {
-            throw new Refusal("a request may hold at most 1,000 parameters");
+            throw new Refusal(
+                    "a reconfigure request may change at most 1,000 parameters; split it into several requests");
         }
         if (files.stream().mapToLong(FileChange::bytes).sum() > MAX_BYTES) {
-            throw new Refusal("a request may hold at most 256 KiB");
+            throw new Refusal(
+                    "a reconfigure request may contain at most 256 KiB of settings and file content; split it into several requests");
         }
     }
 
@@ -56,7 +59,7 @@ public record ReconfigureRequest(
         return new ReconfigureRequest(target, options, List.of(), null, operationId);
     }
 
-    /** See {@link FileChange#withFreeText}. */
+    /** Returns a copy with the function (which encrypts or decrypts) applied to all file contents and setting values that may be secret. */
     public ReconfigureRequest withFreeText(UnaryOperator<String> change) {
         List<FileChange> changed =
                 files.stream().map(file -> file.withFreeText(change)).toList();

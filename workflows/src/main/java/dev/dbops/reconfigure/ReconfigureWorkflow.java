@@ -5,7 +5,7 @@ import dev.dbops.operation.OperationWorkflow;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 
-/** Changes settings. Succeeds only once every member has them; otherwise restores the previous settings. */
+/** Changes database settings. Succeeds only once every member has the new values, and otherwise restores the previous values. */
 @WorkflowInterface
 public interface ReconfigureWorkflow extends OperationWorkflow {
     @WorkflowMethod(name = "Reconfigure")

@@ -19,7 +19,7 @@ import dev.dbops.steps.MovePrimary;
 import dev.dbops.undo.Undoing;
 import java.util.List;
 
-/** Asks each component's database to assess the change, and plans from the answers. */
+/** Has each component's database validate the new settings, then plans reloads or restarts from the results. */
 public final class ReconfigureWorkflowImpl extends Operation implements ReconfigureWorkflow {
     public static final OperationDefinition DEFINITION = new OperationDefinition(
             ReconfigureRequest.class,
@@ -51,7 +51,7 @@ public final class ReconfigureWorkflowImpl extends Operation implements Reconfig
                 : plan;
     }
 
-    /** Builds the undo request. Files may hold secrets, so it names the saved settings and does not carry them. */
+    /** Builds the request that undoes a reconfigure. Configuration files may hold secrets, so the request refers to their saved copies by operation id. */
     private static OperationRequest restore(FinishedOperation undo) {
         OperationStatus done = undo.done();
         if (!undo.components().isEmpty()) {

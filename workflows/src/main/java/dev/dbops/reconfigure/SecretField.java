@@ -2,7 +2,7 @@ package dev.dbops.reconfigure;
 
 import dev.dbops.cluster.Names;
 
-/** A value in a Secret of the cluster's namespace. Only the worker reads it. */
+/** A reference to one key of a Secret in the cluster's namespace. Only the dbops worker reads the value. */
 public record SecretField(String secret, String field) {
     public SecretField {
         Names.require("Secret", secret);

@@ -5,12 +5,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Recognises settings that hold credentials. */
 public final class Sensitive {
-    /** Names whose value is itself the credential, unlike password_encryption or ssl_key_file. */
+    /** Matches the names of settings whose value is a credential. It does not match names such as password_encryption or ssl_key_file. */
     private static final Pattern PASSWORD = Pattern.compile(
             "(?is)(.*(password|passwd|passphrase|secret|[._-]pass|[._-]pwd|(api|access|secret|private)[._-]?key|[._-]token)"
                     + "|pass|pwd|token|requirepass|masterauth|primaryauth|sentinel (auth|sentinel)-pass.*|.*sasl[._]jaas[._]config)");
 
-    /** Names that end like a password's, but do not hold one. */
+    /** Matches setting names that look like credentials but are not, such as allow_empty_password. */
     private static final Pattern LOOKALIKE = Pattern.compile(
             "(?is).*(auth[._-]token|cluster[._-]token|(allow|require|validate|enable|skip|use|empty|expired|ask)[._-].*password)");
 
@@ -22,7 +22,7 @@ public final class Sensitive {
 
     private Sensitive() {}
 
-    /** Whether this would put a credential into the request, and so into its history. */
+    /** Returns whether the setting contains a credential, which must stay out of requests because Temporal stores them in its history. */
     public static boolean isPassword(String key, String value) {
         boolean named =
                 PASSWORD.matcher(key).matches() && !LOOKALIKE.matcher(key).matches();
@@ -31,7 +31,7 @@ public final class Sensitive {
                 || (key.startsWith("user ") && value.contains(">"));
     }
 
-    /** Whether a value read from the cluster should be masked. Errs on the side of masking. */
+    /** Returns whether a setting's value should be masked in output. When in doubt, returns true. */
     public static boolean mayBeSecret(String key, @Nullable String value) {
         return PASSWORD.matcher(key).matches()
                 || SUSPECT.matcher(key).matches()

@@ -11,15 +11,15 @@ import io.temporal.activity.ActivityMethod;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Files and secrets never pass through here: {@link #storeSettings} saves them in a Secret, which later calls read. */
+/** The Temporal activities of a reconfigure. To keep secrets out of the history, {@link #storeSettings} saves the files in a Secret for later calls. */
 @ActivityInterface
 public interface SettingsActivities {
-    /** The components whose settings the given operation saved. Refuses if there are none. */
+    /** Returns the components whose previous settings the given operation saved. Refuses if there are none. */
     @ActivityMethod(name = "ComponentsSavedBy")
     @OutsideTheQueue
     List<String> componentsSavedBy(ClusterRef cluster, String operationId);
 
-    /** Locates the files and has the database check the change. Writes nothing; refuses a change that cannot work. */
+    /** Finds the configuration files and has the database validate the change, without writing anything. Refuses a change that cannot work. */
     @ActivityMethod(name = "AssessSettings")
     @OutsideTheQueue
     Assessment assessSettings(Scope scope, Component seen, Requested requested);
@@ -28,19 +28,19 @@ public interface SettingsActivities {
     @ActivityMethod(name = "StoreSettings")
     String storeSettings(Scope scope, Component seen, Requested requested, List<Assessment.Change> planned);
 
-    /** Fails if someone has overwritten the change in the stored files, and names that writer. */
+    /** Fails if someone else has overwritten the new settings in the stored configuration files. The error says who did. */
     @ActivityMethod(name = "RequireStored")
     void requireStored(Scope scope);
 
-    /** Waits until the running members have the stored files. */
+    /** Waits until the updated configuration files are visible inside the running pods. */
     @ActivityMethod(name = "DeliverSettings")
     void deliverSettings(Scope scope, SettingsVersion version);
 
-    /** Waits for the file to reach the member, reloads the member, and reads the values back. */
+    /** Waits until the member's pod has the updated configuration file, reloads the database, and reads the settings back. */
     @ActivityMethod(name = "ReloadMember")
     String reloadMember(Scope scope, SettingsVersion version, String member);
 
-    /** Restarts the database on the primary without a switchover, unless it already has the values. */
+    /** Restarts the database on the primary without a switchover, unless the settings are already in effect there. */
     @ActivityMethod(name = "RestartPrimaryInPlace")
     @Nullable
     PauseResult restartPrimaryInPlace(
@@ -50,25 +50,25 @@ public interface SettingsActivities {
     @ActivityMethod(name = "AwaitOperator")
     void awaitOperator(Scope scope, SettingsVersion version);
 
-    /** Waits until these members are Ready and have the settings. */
+    /** Waits until the named members are Ready and are using the given version of the settings. */
     @ActivityMethod(name = "ConfirmMembers")
     String confirmMembers(Scope scope, SettingsVersion version, List<String> members);
 
-    /** Waits until all expected members are Ready and have the settings, then records the change as applied. */
+    /** Waits until all members are Ready and are using the new settings, then records the change as applied. */
     @ActivityMethod(name = "ConfirmSettings")
     String confirmSettings(Scope scope);
 
-    /** Why the change must not be rolled back (the previous settings are the broken ones), or null. */
+    /** Returns a reason to keep the new settings after a failure (the previous settings are broken), or null if they should be rolled back. */
     @ActivityMethod(name = "ReasonToKeepSettings")
     @Nullable
     String reasonToKeepSettings(Scope scope);
 
-    /** Stores the previous settings again, and reports which members lack them. Null if there is nothing to restore. */
+    /** Writes the previous settings back, and returns which members are not using them yet, or null if there is nothing to restore. */
     @ActivityMethod(name = "RestoreSettings")
     @Nullable
     Assessment restoreSettings(Scope scope);
 
-    /** Records that the members have the previous settings again. */
+    /** Records that the rollback is complete: all members are using the previous settings again. */
     @ActivityMethod(name = "CloseRollback")
     void closeRollback(Scope scope);
 

@@ -29,7 +29,7 @@ import java.util.List;
 final class SettingsSteps {
     private SettingsSteps() {}
 
-    /** Gets the stored files into the running pods without waiting for the kubelet's periodic sync. */
+    /** Gets the updated configuration files into the running pods without waiting for the kubelet's periodic sync. */
     record Deliver(String component, SettingsVersion version) implements Step.Passive {
         @Override
         public Label label() {
@@ -95,7 +95,7 @@ final class SettingsSteps {
             PlannedPause pause = PoolerForecast.promiseFor(component);
             context.uninterrupted(() -> PauseResult.report(
                     settings.restartPrimaryInPlace(context.scope(component), version, member, pause), context));
-            return Outcome.done("it is primary again, with the settings");
+            return Outcome.done("the primary has restarted with the changed settings");
         }
     }
 
@@ -119,7 +119,7 @@ final class SettingsSteps {
         }
     }
 
-    /** A {@link RollOut} with no undo: {@link Rollback} replaces the pods, once the old files have been restored. */
+    /** Has the controller replace the pods. Unlike {@link RollOut} it has no undo, as {@link Rollback} must restore the old configuration files first. */
     record StartRollout(String component) implements Step {
         @Override
         public Label label() {
@@ -137,7 +137,7 @@ final class SettingsSteps {
         }
     }
 
-    /** The final check that every member has the settings. Its message says how that was verified. */
+    /** The final step of a reconfigure, which checks that every member has the new settings and reports how that was verified. */
     record Confirm(String component, boolean readsBack) implements Step.Passive {
         @Override
         public Label label() {
@@ -153,8 +153,9 @@ final class SettingsSteps {
     }
 
     /**
-     * Pauses the operator's rollout, because the operator would restart members without waiting for a switchover to finish.
-     * The pause is an upgrade to the current version, so if this operation is terminated, the next one cleans it up.
+     * Pauses the operator's rollout, because the operator would restart members without waiting for a switchover to finish. The
+     * pause is recorded as an upgrade to the current version, so if this operation is terminated, the next operation repairs it
+     * like any unfinished upgrade.
      */
     record HoldOperator(String component, TemplateValue version) implements Step {
 
@@ -187,9 +188,9 @@ final class SettingsSteps {
         }
     }
 
-    /** Waits for the operator to apply the settings. While its rollout is paused, dbops restarts the members. */
+    /** Waits for the operator to apply the settings. If the operator needs restarts while its rollout is paused, dbops restarts the members itself. */
     record AwaitOperator(String component, SettingsVersion version) implements Step {
-        /** An operator may ask for a restart once for each file. */
+        /** Limits the rounds of restarts. More than one is allowed, because an operator may request a restart for each changed file. */
         private static final int MAX_ROUNDS = 5;
 
         @Override

@@ -1,6 +1,6 @@
 package dev.dbops.reconfigure;
 
-/** Refers to one of the two versions saved in an operation's Secret, so that the settings stay out of the history. */
+/** Selects the new or the previous settings. Both are saved in a Secret, so that the values stay out of the Temporal history. */
 public enum SettingsVersion {
     NEW,
     PREVIOUS

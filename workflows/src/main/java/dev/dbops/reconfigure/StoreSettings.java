@@ -25,8 +25,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Saves the previous settings and writes the new ones. Undoing this step is the whole rollback, because members can
- * load the previous settings only after those are stored again.
+ * The step that saves the previous settings and writes the new ones. Its undo performs the entire rollback of a reconfigure,
+ * because members can reload the previous settings only after they have been written back.
  */
 record StoreSettings(Component component, SettingsActivities.Requested requested, Assessment assessment, Policy policy)
         implements Step {
@@ -40,7 +40,7 @@ record StoreSettings(Component component, SettingsActivities.Requested requested
         return Label.of("write " + what, "store-settings", component.name(), places);
     }
 
-    /** Unless dbops restarts the members, the database or an operator may apply stored settings on any of them. */
+    /** Reports that the primary may be affected, unless dbops does the restarts: a database or operator may apply stored settings on any member. */
     @Override
     public Impact impact(Cluster cluster) {
         String name = component.name();
@@ -91,8 +91,8 @@ record StoreSettings(Component component, SettingsActivities.Requested requested
     }
 
     /**
-     * Plans how the members get the previous settings back, once those are stored again. It touches only members that
-     * loaded the new settings, or were broken by them.
+     * Plans the reloads and restarts that return the members to the previous settings, after those have been written back. The
+     * plan touches only members that loaded the new settings, or were broken by them.
      *
      * @param before the component as it was when the change was planned
      * @param restored which members lack which of the previous settings
@@ -105,7 +105,8 @@ record StoreSettings(Component component, SettingsActivities.Requested requested
             if (restored.operated()) {
                 return Plan.of(new AwaitOperator(name, PREVIOUS), health);
             }
-            // Deliver first: until then, a member that happens to restart would load the bad file.
+            // Get the restored files into the pods first: until then, a member that happens to restart would load the
+            // bad settings.
             Plan plan = Plan.of(new SettingsSteps.Deliver(name, PREVIOUS));
             List<String> restart = now.namesWhere(this::mustRestart);
             if (restored.canReload()) {
@@ -141,8 +142,8 @@ record StoreSettings(Component component, SettingsActivities.Requested requested
         }
 
         /**
-         * Replaces a Deployment's pods that started with the new settings. After a rollout, restoring the template's
-         * previous restart annotation does that, and leaves the other pods running.
+         * Replaces the Deployment's pods that started with the new settings. If a rollout created them, restoring the pod
+         * template's previous restart annotation replaces only those pods, and leaves the others running.
          *
          * @param marked whether the restart annotation has changed
          * @param newRollout whether pods were replaced or broken without a rollout, so that only a new rollout reaches them

@@ -18,7 +18,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
-/** Restarts one component after another, each in its rolling order. */
+/** Plans a rolling restart of each component, one component after another. */
 public final class RestartPlanner {
     private RestartPlanner() {}
 
@@ -34,14 +34,14 @@ public final class RestartPlanner {
         if (components.stream().allMatch(component -> component.replicas() == 0)) {
             throw new Refusal("there are no members to restart; use dbops start");
         }
-        // A PgBouncer pod that is terminating cannot be paused, so poolers restart after the primary has moved.
+        // A terminating PgBouncer pod cannot be paused, so PgBouncer restarts last, after the database's switchover.
         List<Component> ordered = new ArrayList<>(components);
         ordered.sort(Comparator.comparing(
                 each -> SAFE_BY_DEFAULT.applies() && cluster.poolers().contains(each.name())));
         return Plan.forEach(ordered, RestartPlanner::restart);
     }
 
-    /** Restarts only the named members. Other unhealthy members may stay unhealthy. */
+    /** Plans a restart of only the named members. The plan does not wait for other members that were already unhealthy. */
     private static Plan restart(Component component, List<String> named) {
         if (named.containsAll(component.memberNames())) {
             return restart(component);
@@ -55,14 +55,15 @@ public final class RestartPlanner {
                 .then(new AwaitHealthy(component.name(), false, unhealthy));
     }
 
-    /** Replaces every member of the component, and waits until it is healthy. */
+    /** Plans a restart of every member of the component, followed by a wait until it is healthy. */
     public static Plan restart(Component component) {
         Workload workload = component.workload();
         if (workload.replicas() == 0) {
             return Plan.of(new Skip(
                     Label.of("restart " + component.name(), "restart", component.name()), "it has no members"));
         }
-        // An operator restarts the primary with no switchover, so it is used only if dbops cannot switch over.
+        // An operator would restart the primary without a switchover, so dbops evicts the pods itself if it can switch
+        // over.
         boolean canSwitchOver = component.hasRoles()
                 && component.database().limitation(Limitation.NO_HANDOVER).isEmpty();
         if (workload.rollout() == Workload.ReplacedBy.BY_DBOPS

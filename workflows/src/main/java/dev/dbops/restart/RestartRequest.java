@@ -8,9 +8,9 @@ import dev.dbops.operation.Target;
 import java.util.List;
 
 /**
- * Restarts all components, or the named ones.
+ * A request to restart all components of a cluster, or the named ones.
  *
- * @param members only these pods, where any are named
+ * @param members the pods to restart; empty for all pods
  */
 public record RestartRequest(Target target, Options options, List<String> members) implements OperationRequest {
     public RestartRequest {

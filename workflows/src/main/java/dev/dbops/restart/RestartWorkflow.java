@@ -5,7 +5,7 @@ import dev.dbops.operation.OperationWorkflow;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 
-/** Replaces the members one at a time, the primary last, after a switchover. */
+/** Restarts the members one at a time. The primary is restarted last, after a switchover. */
 @WorkflowInterface
 public interface RestartWorkflow extends OperationWorkflow {
     @WorkflowMethod(name = "Restart")

@@ -6,7 +6,6 @@ import dev.dbops.definition.OperationDefinition;
 import dev.dbops.lifecycle.Operation;
 import dev.dbops.operation.OperationStatus;
 
-/** Runs a restart's plan in the shared operation lifecycle. */
 public final class RestartWorkflowImpl extends Operation implements RestartWorkflow {
     public static final OperationDefinition DEFINITION = new OperationDefinition(
             RestartRequest.class,

@@ -1,4 +1,4 @@
-/** Replacing every member. */
+/** The restart operation, which replaces the members' pods. */
 @NullMarked
 package dev.dbops.restart;
 

@@ -6,15 +6,15 @@ import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
 import java.util.List;
 
-/** Reading the revisions of a template. */
+/** The Temporal activities that read a StatefulSet's revisions. */
 @ActivityInterface
 public interface RevisionActivities {
-    /** Waits until the controller has seen the last change. Until then it names an older revision as the newest. */
+    /** Waits until the StatefulSet controller has observed the latest spec. Until then, status.updateRevision is out of date. */
     @ActivityMethod(name = "AwaitRevision")
     @OutsideTheQueue
     void awaitRevision(Scope scope);
 
-    /** What differs between the revisions that the members run and this one, a line for each field. No line has a secret. */
+    /** Returns one line for each field that differs between the given revision and the revisions that the members run. Secrets are left out. */
     @ActivityMethod(name = "CompareRevisions")
     @OutsideTheQueue
     List<String> compareRevisions(Scope scope, String revision);

@@ -36,7 +36,7 @@ import java.util.stream.Stream;
 final class RolloutPlanner {
     private RolloutPlanner() {}
 
-    /** The named components, which must all be eligible, or else every eligible component. */
+    /** Returns the components to roll out: the named ones (refusing if any is not an OnDelete StatefulSet), or else all that are eligible. */
     static List<Component> select(RolloutRequest request, Cluster cluster) {
         List<Component> asked = cluster.select(request.target().components());
         List<Component> fit = asked.stream()
@@ -51,7 +51,7 @@ final class RolloutPlanner {
         return fit;
     }
 
-    /** Notes for the components whose outdated members are left to their own controllers. */
+    /** Returns a note for each component that has outdated pods but is skipped, because its own controller replaces them. */
     static List<Label> leftOut(RolloutRequest request, Cluster cluster) {
         return cluster.select(request.target().components()).stream()
                 .filter(component -> component.anyMember(Member::outdated))
@@ -64,12 +64,12 @@ final class RolloutPlanner {
         String present = requireNonNull(component.workload().revision()).name();
         if (request.revision() != null && !request.revision().equals(present)) {
             throw new Refusal(component.title() + " has moved from revision " + request.revision() + " to " + present
-                    + ", which needs a rollout of its own");
+                    + ", which needs a rollout of its own; run dbops rollout again for the new revision");
         }
         return present;
     }
 
-    /** @param forRepair the same component, but with a pod that never started up counted as down */
+    /** Plans one component's rollout. {@code forRepair} is a second snapshot of the component, in which pods that never started up count as down. */
     static Plan plan(Component component, Component forRepair, NewRevision revision) {
         List<String> leaving = component.leaving(component.replicas());
         Predicate<Member> outdated = member -> member.outdated() && !leaving.contains(member.name());
@@ -89,7 +89,7 @@ final class RolloutPlanner {
         return plan.then(replacements).then(new AwaitHealthy(component.name(), true));
     }
 
-    /** Members that a bad revision left running but never Ready. If no member is healthy, they may all just be slow to start. */
+    /** Returns the members that a bad revision left running but never Ready. Returns none if all of several members are unhealthy: they may be slow. */
     private static Stream<Member> stuck(Component component, Component forRepair) {
         boolean evident = component.members().size() == 1 || component.anyMember(Member::healthy);
         return component.members().stream()
@@ -108,15 +108,16 @@ final class RolloutPlanner {
         } else if (!workload.revision().onDelete()) {
             return Obstacle.of(
                     workload.title() + " has the update strategy RollingUpdate, so its controller replaces the pods"
-                            + " with no switchover; set spec.updateStrategy.type to OnDelete in its source");
+                            + " with no switchover; set spec.updateStrategy.type to OnDelete in its Helm values or manifest");
         }
         return Optional.empty();
     }
 
     /**
-     * Records the revision that the following steps roll out. A newer revision fails the operation, since it too must be tried on a replica first.
+     * Records the StatefulSet revision that the following steps roll out. If a newer revision appears, the operation fails,
+     * because every revision must be tried on a replica first.
      *
-     * @param differences how it differs from the revisions that the members run
+     * @param differences how this revision differs from the revisions that the members run
      */
     record NewRevision(String component, String name, List<String> differences) implements Step.Passive {
         @Override
@@ -146,9 +147,10 @@ final class RolloutPlanner {
     }
 
     /**
-     * Restarts members onto the new revision. dbops did not change the template, so if one does not come back it says what to revert.
+     * Restarts members onto the new revision. If a member does not come back, the error tells the user what to revert, because
+     * dbops did not change the template and cannot roll it back.
      *
-     * @param stuck whether they never started up on their current revision
+     * @param stuck whether the members never started up on their current revision
      */
     record RestartOnRevision(RestartMembers restart, NewRevision revision, boolean stuck)
             implements RestartMembers.Wrapper {

@@ -7,9 +7,9 @@ import dev.dbops.operation.Target;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Replaces the members that are outdated because someone else changed the template. It writes no spec.
+ * A request to replace the pods that are outdated because someone else changed the pod template. The workload's spec is not changed.
  *
- * @param revision refuses unless the StatefulSet's update revision still has this name when the operation begins
+ * @param revision if set, the operation is refused unless this is still the StatefulSet's update revision when it starts
  */
 public record RolloutRequest(
         Target target, Options options, @Nullable String revision) implements OperationRequest {

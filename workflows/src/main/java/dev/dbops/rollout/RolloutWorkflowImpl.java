@@ -13,7 +13,6 @@ import dev.dbops.plan.StepContext;
 import dev.dbops.rollout.RolloutPlanner.NewRevision;
 import java.util.List;
 
-/** Runs a rollout's plan in the shared operation lifecycle. */
 public final class RolloutWorkflowImpl extends Operation implements RolloutWorkflow {
     public static final OperationDefinition DEFINITION = new OperationDefinition(
             RolloutRequest.class,
@@ -21,7 +20,7 @@ public final class RolloutWorkflowImpl extends Operation implements RolloutWorkf
             Availability.Need.RUNNING,
             true,
             FinishedOperation.none(
-                    "a rollout changes no spec; revert the change in its source, deploy, and roll that out"));
+                    "a rollout only replaces pods; revert the change in your Helm values or manifests, deploy, and run dbops rollout again"));
 
     @Override
     public OperationStatus run(RolloutRequest request) {
@@ -32,7 +31,7 @@ public final class RolloutWorkflowImpl extends Operation implements RolloutWorkf
         });
     }
 
-    /** The command often runs right after a deploy, before a busy controller has seen the change. */
+    /** Waits until the StatefulSet controller has observed each spec, because {@code dbops rollout} often runs right after a deploy. */
     private static Cluster awaitControllers(List<Component> components, Cluster cluster, StepContext context) {
         List<Component> unseen = components.stream()
                 .filter(component -> component.workload().pending() != null)

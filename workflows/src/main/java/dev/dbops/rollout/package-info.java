@@ -1,4 +1,4 @@
-/** The rollout operation: a deploy changes the template, and dbops moves the pods. */
+/** The rollout operation, which replaces the pods in a safe order after a deploy has changed the pod template. */
 @NullMarked
 package dev.dbops.rollout;
 

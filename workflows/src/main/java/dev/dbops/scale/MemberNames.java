@@ -3,12 +3,12 @@ package dev.dbops.scale;
 import java.util.List;
 
 /**
- * The names of a component's members, on a platform that can skip ordinals.
+ * The pod names of a component whose operator can skip ordinals, as KubeBlocks does for offline instances.
  *
- * @param names in ordinal order, including the offline ones; long enough for all of those to come back
+ * @param names the pod names in ordinal order, with enough entries for every offline member to be brought back
  */
 public record MemberNames(List<String> names, List<String> offline) {
-    /** The members at this replica count. */
+    /** Returns the names of the members that the component would have at this replica count. */
     public List<String> members(int replicas) {
         return names.stream()
                 .filter(name -> !offline.contains(name))

@@ -22,11 +22,11 @@ import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Removes or restores named members one at a time. The primary first moves to a member that stays. */
+/** Plans scaling with --offline or --online, one named member at a time. If the primary is to be removed, a switchover comes first. */
 final class NamedScalePlanner {
     private NamedScalePlanner() {}
 
-    /** @param obstacleTo why the component cannot have a count, or null */
+    /** Plans the removal or return of the named members. {@code obstacleTo} returns the reason that a replica count is invalid, or null. */
     static Plan plan(
             ScaleRequest request, Component component, MemberNames roster, IntFunction<@Nullable String> obstacleTo) {
         boolean adding = !request.online().isEmpty();
@@ -36,7 +36,7 @@ final class NamedScalePlanner {
         for (String member : named) {
             if (!present.contains(member) && !roster.offline().contains(member)) {
                 throw new Refusal(component.name() + " has no member " + member + "; its members are "
-                        + Names.list(present) + ", and offline are " + Names.list(roster.offline()));
+                        + Names.list(present) + ", and its offline members are " + Names.list(roster.offline()));
             }
         }
         List<String> moving = named.stream()
@@ -62,18 +62,18 @@ final class NamedScalePlanner {
             offline.removeIf(member::equals);
             List<String> members = new MemberNames(roster.names(), offline).members(count);
             if (adding && !members.contains(member)) {
-                throw new Refusal(member + " cannot come back yet: " + count + " members would be "
-                        + Names.list(members) + "; scale out first");
+                throw new Refusal(member + " cannot be brought online yet: with " + count
+                        + " replicas, the members would be " + Names.list(members) + "; scale out first");
             }
         }
         return plan.then(verify);
     }
 
     /**
-     * One named member leaves, or comes back and catches up.
+     * The step that removes one named member, or adds it back and waits for it to catch up.
      *
-     * @param from the count before
-     * @param outcome the postcondition of the whole request
+     * @param from the replica count before this step
+     * @param outcome the condition to verify at the end of the whole operation
      */
     record SetMember(
             String component, String member, boolean online, int from, List<String> excused, Postcondition outcome)
@@ -119,8 +119,8 @@ final class NamedScalePlanner {
                 context.runSteps(
                         ScalePlanner.movePrimaryOff(now, from, List.of(member)).then(back));
             } else if (now.database().topology() == Topology.QUORUM) {
-                context.reportLeftover(
-                        member + " stays offline: one that has left a quorum cannot rejoin with its old data");
+                context.reportLeftover(member
+                        + " stays offline: a member that was removed from the quorum cannot rejoin with its old data");
             } else {
                 context.runSteps(Plan.of(back));
             }

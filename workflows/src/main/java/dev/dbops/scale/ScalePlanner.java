@@ -29,7 +29,7 @@ import io.temporal.failure.ActivityFailure;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Scaling out waits for new members to catch up. Scaling in first moves the primary to a member that stays. */
+/** Plans scaling. Scaling out waits for the new members to catch up. Scaling in first switches over if the primary would be removed. */
 public final class ScalePlanner {
     private ScalePlanner() {}
 
@@ -60,7 +60,7 @@ public final class ScalePlanner {
         }
     }
 
-    /** A database with roles changes by one member at a time; any other workload in one step. */
+    /** Plans the replica count changes: one member at a time for a database with a primary, and a single change for any other workload. */
     static Plan counts(Component component, int replicas) {
         int from = component.replicas();
         if (!component.hasRoles()) {
@@ -90,7 +90,8 @@ public final class ScalePlanner {
             throw new Refusal("scaling " + component.name() + " to 0 would leave no primary; use dbops stop");
         }
         if (component.hasRoles() && workload.rollout() == Workload.ReplacedBy.BY_DEPLOYMENT) {
-            throw new Refusal(workload.title() + " chooses which pods to remove, and might choose the primary");
+            throw new Refusal(workload.title()
+                    + " chooses which pods to remove, and might choose the primary, so dbops will not scale it in");
         }
         if (!SAFE_BY_DEFAULT.applies() && workload.has(Workload.Trait.DELETES_CLAIMS_WHEN_SCALED)) {
             throw new Refusal(workload.title() + " deletes its PVCs when scaled down, so the data of "
@@ -99,7 +100,8 @@ public final class ScalePlanner {
         }
         Plan plan = movePrimaryOff(component, replicas, leaving);
         if (component.database().topology() == Topology.ROLE_BLIND) {
-            String note = component.name() + " has no engine or profile, so the removal is role-blind";
+            String note = component.name()
+                    + " has no engine or profile (see the dbops.dev/engine and dbops.dev/profile annotations), so the removal is role-blind: a removed pod may be the primary";
             plan = plan.note(note, "blind-removal", component.name());
         }
         boolean deleted =
@@ -124,7 +126,7 @@ public final class ScalePlanner {
             Component now = cluster.component(component);
             Impact impact = (to > from || now.hasRoles() ? Impact.REPLICAS : Impact.primaryOf(component))
                     .with(Disturbance.SpecChange.ofReplicas(component, to));
-            // A Deployment may choose any of its pods.
+            // A Deployment may remove any of its pods when it scales in.
             List<String> going =
                     now.isReplaced(Workload.ReplacedBy.BY_DEPLOYMENT) ? now.memberNames() : now.leaving(to);
             return to > from ? impact : impact.with(new Disturbance.Removal(component, going, to));
@@ -136,7 +138,7 @@ public final class ScalePlanner {
             return await(context, new Change.Replicas(component, from, to, List.of()), excused);
         }
 
-        /** Once the count is written: waits for the members to go, or to arrive and catch up. */
+        /** Waits, after the replica count has changed, until the removed members are gone or the new members have caught up. */
         static Outcome await(StepContext context, Change.Replicas change, List<String> excused, Postcondition... more) {
             String component = change.component();
             context.activities(WorkloadActivities.class)
@@ -161,7 +163,8 @@ public final class ScalePlanner {
             if (count != from && count != to) {
                 context.reportLeftover(component + " has " + count + " members, not the " + from + " that it had");
             } else if (to > from) {
-                // Runs even if the count never changed, since the database may already list the member.
+                // Scale back even if the replica count never changed, since the database may already list the new
+                // member.
                 context.runSteps(ScalePlanner.movePrimaryOff(now, from, now.leaving(from))
                         .then(new SetReplicas(component, to, from, excused)));
                 if (count == to
@@ -170,14 +173,15 @@ public final class ScalePlanner {
                     context.reportLeftover("the PVCs of " + Names.list(now.leaving(from)) + " remain");
                 }
             } else if (now.database().topology() == Topology.QUORUM && (count == to || finishRemoval(context))) {
-                context.reportLeftover(component + " stays at " + to
-                        + " members: one that has left a quorum may be unable to rejoin with its old data");
+                context.reportLeftover(
+                        component + " stays at " + to
+                                + " members: a member that was removed from the quorum may be unable to rejoin with its old data");
             } else if (count == to) {
                 context.runSteps(Plan.of(new SetReplicas(component, to, from, excused)));
             }
         }
 
-        /** A member is removed from the database before the count changes. If interrupted between the two, the removal must be finished. */
+        /** Finishes a scale-in that was interrupted after the database dropped the member but before the replica count changed. Returns whether it did. */
         private boolean finishRemoval(StepContext context) {
             if (!SAFE_BY_DEFAULT.applies()
                     || !context.activities(WorkloadActivities.class).removalBegun(context.scope(component), to)) {

@@ -14,9 +14,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Scales a component: to a number of members, by a number, or by naming members. Only one of these may be given.
+ * A request to scale a component. Exactly one of {@code replicas}, {@code by}, {@code offline} and {@code online} must be given.
  *
- * @param by members to add, or to remove if negative, counted from the size when the operation leaves the queue
+ * @param by the number of members to add (or remove, if negative), relative to the size when the operation starts running
  * @param offline members to remove, whose names are then not used again
  * @param online members that were taken offline, to add again
  */
@@ -36,14 +36,15 @@ public record ScaleRequest(
         offline = Names.requireAll("pod", offline);
         online = Names.requireAll("pod", online);
         if (Booleans.countTrue(replicas != null, by != null, !offline.isEmpty(), !online.isEmpty()) != 1) {
-            throw new Refusal("give either replicas or by, or else one of offline and online");
+            throw new Refusal(
+                    "give either replicas or by, or else offline or online: a scale request must set exactly one of the fields 'replicas', 'by', 'offline' and 'online'");
         }
         if (replicas != null) {
             requireCount(replicas);
         }
     }
 
-    /** Give either the number of replicas, or the number to add. */
+    /** Creates a request to scale to {@code replicas} members, or by {@code by} members. Exactly one of the two must be non-null. */
     public static ScaleRequest of(Target target, Options options, @Nullable Integer replicas, @Nullable Integer by) {
         return new ScaleRequest(target, options, replicas, by, List.of(), List.of());
     }

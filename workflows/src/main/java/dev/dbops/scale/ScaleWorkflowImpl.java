@@ -14,7 +14,6 @@ import dev.dbops.steps.WorkloadActivities;
 import dev.dbops.undo.Change;
 import java.util.List;
 
-/** Runs a scale's plan in the shared operation lifecycle. */
 public final class ScaleWorkflowImpl extends Operation implements ScaleWorkflow {
     public static final OperationDefinition DEFINITION = new OperationDefinition(
             ScaleRequest.class,

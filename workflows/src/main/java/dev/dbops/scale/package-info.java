@@ -1,4 +1,4 @@
-/** Changing the number of members. */
+/** The scale operation, which changes the number of members. */
 @NullMarked
 package dev.dbops.scale;
 

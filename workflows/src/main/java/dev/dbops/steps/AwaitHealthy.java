@@ -13,7 +13,7 @@ import java.util.List;
 /**
  * Waits until every member is healthy, with one primary and the replicas replicating from it.
  *
- * @param excused members that were already unhealthy, and that the operation does not touch
+ * @param excused members that need not become healthy, because they were already unhealthy and the operation does not touch them
  */
 public record AwaitHealthy(String component, boolean upToDate, List<String> excused) implements Step.Passive {
     public AwaitHealthy(String component, boolean upToDate) {
@@ -37,7 +37,9 @@ public record AwaitHealthy(String component, boolean upToDate, List<String> excu
                 .awaitHealthy(context.scopeUntilDeadline(component), upToDate, excused, stall);
         context.checkData(component);
         context.expect(new Postcondition.Serves(component, excused));
-        seen.problem().ifPresent(problem -> context.warn("as before the operation, " + problem));
+        seen.problem()
+                .ifPresent(
+                        problem -> context.warn("this problem existed before the operation, and remains: " + problem));
         boolean unchecked = seen.database().unasked();
         String message = seen.membersWhere(Member::healthy).size() + " of " + seen.replicas()
                 + (unchecked ? " members Ready" : " members healthy");

@@ -8,42 +8,42 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a cluster's own backups, outside the queue since they change nothing. A backup method is named like "CronJob pg-dump". */
+/** Runs the backup methods that a cluster already has, such as "CronJob pg-dump". Backups change nothing, so they skip the operation queue. */
 @ActivityInterface
 public interface BackupActivities {
-    /** Refuses if the cluster has no backup method, or has one that cannot be started. */
+    /** Returns the cluster's backup methods. Refuses if there are none, or if any of them cannot be started. */
     @ActivityMethod(name = "FindBackupMethods")
     @OutsideTheQueue
     List<String> findBackupMethods(ClusterRef cluster);
 
-    /** The outage that the backup causes, or null if clients can keep writing. */
+    /** Returns a description of the outage that the backup causes, or null if clients can keep writing. */
     @ActivityMethod(name = "FindBackupOutage")
     @OutsideTheQueue
     @Nullable
     String findBackupOutage(ClusterRef cluster, String method);
 
-    /** Waits until no backup by this method is running, and chooses the name of the next. */
+    /** Waits until no backup that uses this method is running, then returns a name for the new backup. */
     @ActivityMethod(name = "NameBackup")
     @OutsideTheQueue
     String nameBackup(ClusterRef cluster, String method, Duration limit);
 
-    /** Does nothing if one of that name exists. */
+    /** Starts the backup, unless a backup with this name already exists. */
     @ActivityMethod(name = "StartBackup")
     @OutsideTheQueue
     void startBackup(ClusterRef cluster, String method, String name);
 
-    /** Returns what completed, such as "Job pg-dump-1", or fails with the backup's own error. */
+    /** Waits for the backup, and returns the completed object, such as "Job pg-dump-1". Fails with the backup's own error if it failed. */
     @ActivityMethod(name = "AwaitBackup")
     @OutsideTheQueue
     String awaitBackup(ClusterRef cluster, String method, String name, Duration limit);
 
-    /** A backup that is running, whoever started it, or null. */
+    /** Returns a running backup of the cluster, even if dbops did not start it, or null if none. */
     @ActivityMethod(name = "FindRunningBackup")
     @OutsideTheQueue
     @Nullable
     String findRunningBackup(ClusterRef cluster);
 
-    /** Returns the backup that is still running at the time limit, or null. */
+    /** Waits until no backup is running, and returns null. If the time limit passes first, returns the backup that is still running. */
     @ActivityMethod(name = "AwaitNoBackup")
     @OutsideTheQueue
     @Nullable

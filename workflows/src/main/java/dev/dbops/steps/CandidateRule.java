@@ -14,10 +14,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which member should become primary.
+ * The rule for choosing the new primary in a switchover.
  *
- * @param wanted the required member, or null for the best one
- * @param avoided members that must not be primary. If neither is given, any member but the current primary will do.
+ * @param wanted the member that must become primary, or null to choose the best replica
+ * @param avoided members that must not be primary. If this is empty and {@code wanted} is null, any replica will do.
  */
 public record CandidateRule(@Nullable String wanted, List<String> avoided, long maxLag) {
 
@@ -25,12 +25,12 @@ public record CandidateRule(@Nullable String wanted, List<String> avoided, long 
         return wanted != null ? wanted.equals(primary.name()) : !avoided.isEmpty() && !avoided.contains(primary.name());
     }
 
-    /** The least lagging of the replicas that could take over now; among equals, the lowest ordinal. */
+    /** Returns the eligible replica with the least lag (the lowest ordinal in a tie), or empty if none can become primary now. */
     public Optional<Member> best(Component component) {
         return best(component, Set.of());
     }
 
-    /** Prefers a replica that is not on a cordoned node, which would soon need another switchover. */
+    /** Returns the best replica to promote, preferring one that is not on a cordoned node, since that would soon force another switchover. */
     public Optional<Member> best(Component component, Set<String> cordonedNodes) {
         Comparator<Member> byCordon =
                 Comparator.comparing(each -> each.node() != null && cordonedNodes.contains(each.node()));
@@ -40,7 +40,7 @@ public record CandidateRule(@Nullable String wanted, List<String> avoided, long 
                         member -> member.lag() == null ? 0 : member.lag().rank()));
     }
 
-    /** The candidates' nodes, or none if they are all on one node, so that a cordon makes no difference. */
+    /** Returns the candidates' nodes, to be checked for cordons. The set is empty if all candidates share a node, as a cordon then changes nothing. */
     public Set<String> nodesInQuestion(Component component) {
         Set<String> nodes = considered(component)
                 .flatMap(member -> Stream.ofNullable(member.node()))
@@ -48,7 +48,7 @@ public record CandidateRule(@Nullable String wanted, List<String> avoided, long 
         return nodes.size() > 1 ? nodes : Set.of();
     }
 
-    /** Why no replica can take over. */
+    /** Returns a message that explains, for each candidate, why it cannot become primary. */
     public String objections(Component component) {
         String all = considered(component)
                 .flatMap(member -> objection(member).stream())

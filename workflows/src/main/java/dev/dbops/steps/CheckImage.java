@@ -15,13 +15,13 @@ import io.temporal.workflow.Workflow;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Finds the database version in an image before any member gets it, since the tag may be missing or wrong. */
+/** Detects the database version inside an image before any member runs it, since the image's tag may be missing or wrong. */
 public record CheckImage(String component, String image) implements Step.Check {
     public static Plan of(Component component, String image) {
         return component.database().checksImages() ? Plan.of(new CheckImage(component.name(), image)) : Plan.EMPTY;
     }
 
-    /** Checks an image that someone else put in the template, and that the pods which this plan restarts will pick up. */
+    /** Plans a version check for any image that someone else put in the pod template, and that the plan's restarts would roll out. */
     public static Plan ofUnapplied(Plan plan, Cluster cluster) {
         List<String> checked = plan.steps().stream()
                 .flatMap(step -> step instanceof CheckImage check ? Stream.of(check.component) : Stream.empty())

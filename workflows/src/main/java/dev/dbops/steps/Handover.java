@@ -5,15 +5,15 @@ import java.time.Duration;
 import java.util.List;
 
 /**
- * A switchover. The workflow decides it once, so that no retry can choose another candidate.
+ * The old and new primary of a switchover. The workflow chooses them once, so that a retry cannot pick a different candidate.
  *
  * @param followers the members that were replicating before, and so must replicate from the new primary
  */
 public record Handover(PodId from, PodId to, List<String> followers, long maxLag) {
-    /** How long to keep waiting, beyond the user's timeouts, for a switchover that has left no primary. */
+    /** The extra time, beyond the user's timeouts, to wait for a switchover that has left the database without a primary. */
     public static final Duration TIME_TO_FINISH = Duration.ofMinutes(15);
 
-    /** How many times a switchover is tried while transient errors prevent it. */
+    /** The maximum number of attempts at a switchover that keeps failing with transient errors. */
     public static final int ATTEMPTS = 3;
 
     public boolean needed() {

@@ -7,15 +7,15 @@ import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
 import org.jspecify.annotations.Nullable;
 
-/** The activities of a switchover. */
+/** The Temporal activities that perform a switchover. */
 @ActivityInterface
 public interface HandoverActivities {
-    /** Waits for one primary and a caught-up candidate. */
+    /** Waits until there is exactly one primary and a caught-up candidate, and returns both. */
     @ActivityMethod(name = "ChooseCandidate")
     Handover chooseCandidate(Scope scope, CandidateRule rule);
 
     /**
-     * Requests the switchover, unless the primary has already moved, with PgBouncer paused meanwhile.
+     * Asks the database to switch over, unless the primary has already moved. PgBouncer is paused during the switchover.
      *
      * @param key an idempotency key, the same for every attempt
      * @param mayPostpone whether to return, instead of waiting or failing, if the primary cannot be moved right now
@@ -25,19 +25,19 @@ public interface HandoverActivities {
     PauseResult handOver(
             Scope scope, Handover handover, String key, @Nullable PlannedPause promise, boolean mayPostpone);
 
-    /** Waits until a postponed switchover is worth retrying. It changes nothing, so it can be cancelled. */
+    /** Waits until a postponed switchover is worth retrying. This activity changes nothing, so it is safe to cancel. */
     @ActivityMethod(name = "AwaitNextHandoverAttempt")
     void awaitNextAttempt(Scope scope, Handover handover, String obstacle);
 
-    /** Waits for whatever {@link #handOver} started, such as a Job. */
+    /** Waits for the work that {@link #handOver} started, such as a switchover Job, to finish. */
     @ActivityMethod(name = "FollowHandover")
     void followHandover(Scope scope, String key);
 
-    /** Waits until the candidate is the one primary and the followers follow it. */
+    /** Waits until the candidate is the only primary, and the expected replicas replicate from it. */
     @ActivityMethod(name = "AwaitHandover")
     void awaitHandover(Scope scope, Handover handover);
 
-    /** Removes whatever the engine created for the switchover, such as a Job. */
+    /** Deletes any temporary objects that were created for the switchover, such as a Job. */
     @ActivityMethod(name = "CleanUpHandover")
     void cleanUpHandover(Scope scope);
 }

@@ -20,8 +20,9 @@ import dev.dbops.steps.Replacements.RestoreTemplate;
 import java.util.List;
 
 /**
- * Repairs a resize or upgrade that was terminated. Only restoring the update strategy would let the controller replace the
- * remaining pods in its own order, so the change is first rolled back, or finished if it is past its point of no return.
+ * Repairs a resize or upgrade whose workflow was terminated. Simply restoring the update strategy would let the controller
+ * replace the remaining pods in its own order. So the change is first rolled back, or is finished if it can no longer be rolled
+ * back.
  */
 public record HeldRollouts(OperationRequest request) {
 
@@ -32,7 +33,7 @@ public record HeldRollouts(OperationRequest request) {
                 .toList();
     }
 
-    /** A failed repair only warns, since the requested operation may be what fixes the cluster. */
+    /** Repairs each unfinished resize or upgrade. A failure is only a warning, since the operation that the user asked for may fix the cluster. */
     public void repair(Cluster cluster, StepContext context) {
         for (Component component : held(cluster)) {
             TemplateValue fallback = requireNonNull(component.workload().heldRollout());
@@ -60,7 +61,7 @@ public record HeldRollouts(OperationRequest request) {
                 .toList();
     }
 
-    /** A new upgrade sets every member's image anyway, so repairing the previous one would waste time, and might fail. */
+    /** Returns whether the request is an upgrade that replaces the unfinished one. Repairing the old upgrade first would waste time, and might fail. */
     private boolean supersedes(Component component, Cluster cluster) {
         List<String> named = request.target().components();
         return request.type() == OperationType.UPGRADE

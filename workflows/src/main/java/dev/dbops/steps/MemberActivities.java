@@ -9,17 +9,17 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Replacing pods, and waiting for health. */
+/** The Temporal activities that replace pods and wait for members to become healthy. */
 @ActivityInterface
 public interface MemberActivities {
     /**
-     * Waits until it is safe, then evicts the pods that still exist. With {@code outage} it only requires the roles to be
-     * known. Returns false, without evicting, if one of the pods has become the primary.
+     * Waits until eviction is safe, then evicts the pods that still exist. If {@code outage} is true, waits only until the
+     * members' roles are known. Returns false, without evicting, if one of the pods has become the primary.
      */
     @ActivityMethod(name = "Evict")
     boolean evict(Scope scope, List<PodId> pods, boolean outage);
 
-    /** Waits until each pod has a healthy replacement. Returns a warning if a server was killed before it had shut down. */
+    /** Waits until each pod has a healthy replacement. Returns a warning if a database was killed before it had shut down cleanly, or else null. */
     @ActivityMethod(name = "AwaitReplaced")
     @Nullable
     String awaitReplaced(Scope scope, List<PodId> pods);
@@ -29,13 +29,13 @@ public interface MemberActivities {
     void awaitMembers(Scope scope, List<String> members);
 
     /**
-     * Waits until all members but the excused exist and are healthy, and with {@code upToDate} run the current template.
-     * Gives up if no further member becomes healthy for {@code stall}.
+     * Waits until all members not listed in {@code excused} are healthy and, if {@code upToDate} is true, run the current pod
+     * template. Fails if the {@code stall} period passes without another member becoming healthy.
      */
     @ActivityMethod(name = "AwaitHealthy")
     Component awaitHealthy(Scope scope, boolean upToDate, List<String> excused, Duration stall);
 
-    /** Bootstraps a stopped group on the member that has all its transactions, and waits for a primary. */
+    /** Bootstraps a stopped MySQL replication group on the member that has all the transactions, and waits for a primary. */
     @ActivityMethod(name = "BootstrapGroup")
     void bootstrapGroup(Scope scope);
 }

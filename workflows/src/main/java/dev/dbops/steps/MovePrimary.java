@@ -36,7 +36,8 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
 /**
- * Switches over. Once requested, a switchover runs to its end even if the operation is cancelled, and is never reversed.
+ * The step that performs a switchover. Once sent to the database, a switchover is completed even if the operation is cancelled,
+ * and is never rolled back.
  *
  * @param requested whether the user asked for the switchover, rather than another step needing it
  */
@@ -53,8 +54,9 @@ public record MovePrimary(String component, CandidateRule rule, boolean requeste
     }
 
     /**
-     * Plans the switchover before all members stop. Where members start in order, the first one comes up alone and becomes primary,
-     * so it must be the primary when they stop. A stop is allowed in any state, so an impossible switchover only adds a note.
+     * Plans a switchover to the first member before all members stop. If members start in order, the first member comes up alone
+     * and becomes primary, so it must also be the primary when they stop. A stop is allowed in any state, so if the switchover is
+     * impossible, the plan only gets a note.
      */
     public static Plan toFirstMember(Component component) {
         List<Member> members = component.members();
@@ -111,7 +113,7 @@ public record MovePrimary(String component, CandidateRule rule, boolean requeste
         return Outcome.done(handover.to().name() + " is primary, followed by " + Names.list(handover.followers()));
     }
 
-    /** An attempt is never interrupted. Cancellation takes effect between attempts, when no switchover is in progress. */
+    /** Performs the switchover, with retries. Cancellation takes effect only between attempts, so that no switchover is interrupted halfway. */
     private void carryOut(StepContext context, Handover handover) {
         String key = Workflow.randomUUID().toString();
         try {
@@ -134,7 +136,7 @@ public record MovePrimary(String component, CandidateRule rule, boolean requeste
         context.uninterrupted(() -> cleanUp(context));
     }
 
-    /** Returns why the switchover was postponed, if it was. */
+    /** Makes one attempt at the switchover. Returns the reason that it was postponed, or empty if it succeeded. */
     private Optional<Pending> attempt(StepContext context, Handover handover, String key, boolean mayPostpone) {
         AtomicReference<Pending> postponed = new AtomicReference<>();
         context.uninterrupted(() -> {
@@ -150,7 +152,7 @@ public record MovePrimary(String component, CandidateRule rule, boolean requeste
         return Optional.ofNullable(postponed.get());
     }
 
-    /** The user's timeouts may end a switchover that has not begun. One that has left no primary gets extra time. */
+    /** Switches over and waits for the new primary. If the user's timeout expires while there is no primary, keeps waiting for extra time. */
     private Optional<Pending> handOverToTheEnd(
             StepContext context, Handover handover, String key, boolean mayPostpone) {
         try {
@@ -184,7 +186,7 @@ public record MovePrimary(String component, CandidateRule rule, boolean requeste
         return context.observe().component(component).primary().map(Member::pod);
     }
 
-    /** For a run that 0.1.0 started. */
+    /** Waits for the switchover to finish. Only operations started by dbops 0.1.0 use this method. */
     private void awaitOutcome(StepContext context, Handover handover) {
         Consumer<StepContext> await =
                 within -> within.activities(HandoverActivities.class).awaitHandover(within.scope(component), handover);
@@ -199,7 +201,7 @@ public record MovePrimary(String component, CandidateRule rule, boolean requeste
         }
     }
 
-    /** A switchover can fail after the primary has moved, for example if the old primary never rejoins. */
+    /** Reports where the primary is after a failed switchover. The primary may have moved anyway, for example if the old primary failed to rejoin. */
     private void noteAnyMove(StepContext context, Handover handover) {
         try {
             Optional<String> primary = primary(context).map(PodId::name);

@@ -20,11 +20,11 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Plans that bring members to the current template, whether dbops or a controller replaces the pods. */
+/** Builds the plans that get members onto the current pod template, whether dbops or a controller replaces the pods. */
 public final class Replacements {
     private Replacements() {}
 
-    /** Replaces the members that are due. With {@code held}, it then restores the update strategy. */
+    /** Plans the replacement of the members that match {@code due}. If {@code held} is true, the plan then restores the original update strategy. */
     public static Plan of(Component component, Predicate<Member> due, boolean held) {
         if (!component.isReplaced(Workload.ReplacedBy.BY_DBOPS)) {
             return byController(component);
@@ -35,13 +35,13 @@ public final class Replacements {
         return held ? plan.then(release(component)) : plan;
     }
 
-    /** Waits for the controller to replace the pods. A Deployment that was switched to Recreate gets its own strategy back. */
+    /** Plans a wait for the controller to replace the pods. If dbops switched a Deployment to Recreate, the plan then restores its strategy. */
     public static Plan byController(Component component) {
         Plan plan = Plan.of(new AwaitHealthy(component.name(), true)).note(controllerOrder(component));
         return component.has(Workload.Trait.EXCLUSIVE_VOLUME) ? plan.then(new ReleaseRollout(component.name())) : plan;
     }
 
-    /** Restores the update strategy. */
+    /** Plans the step that restores the workload's original update strategy. */
     public static Plan release(Component component) {
         Plan plan = Plan.of(new ReleaseRollout(component.name()));
         String note =
@@ -62,21 +62,21 @@ public final class Replacements {
         return outdated.isEmpty() ? List.of() : List.of(Label.of(text, "unapplied-revision", outdated));
     }
 
-    /** A note for when the controller, not dbops, replaces the pods. Replacing all at once is a hazard instead. */
+    /** Returns a note saying that the controller chooses the order of pod replacement. A Recreate rollout gets an outage hazard instead. */
     public static List<Label> controllerOrder(Component component) {
         Workload workload = component.workload();
         String text = workload.title() + " replaces the pods in its own order"
                 + (workload.rollout() == Workload.ReplacedBy.BY_DEPLOYMENT
-                        ? ", which is role-blind"
+                        ? ", without regard to which pod is the primary"
                         : ", and dbops makes no switchover first");
         return workload.has(Workload.Trait.RECREATES)
                 ? List.of()
                 : List.of(Label.of(text, "controller-order", component.name()));
     }
 
-    /** Returns one field of the template to its former value. */
+    /** The rollback step that sets one field of the pod template back to its previous value. */
     public record RestoreTemplate(String component, TemplateValue from, TemplateValue to) implements Step {
-        /** Restores the template, then replaces the members that ran the other one, a stuck one first. */
+        /** Restores the pod template, then replaces the members that got the new template, starting with any that failed to start. */
         public static void rollBack(
                 StepContext context, String component, TemplateValue from, TemplateValue to, List<PodId> spared) {
             context.runSteps(Plan.of(new RestoreTemplate(component, from, to)));
@@ -147,8 +147,9 @@ public final class Replacements {
         @Override
         public void undo(StepContext context) {
             if (rollout == Workload.ReplacedBy.BY_OPERATOR) {
-                context.reportLeftover("the operator goes on restarting " + component
-                        + "; removing the restart annotation would restart it again");
+                context.reportLeftover(
+                        "the operator will continue restarting " + component
+                                + "; dbops left the restart annotation in place, because removing it would cause another restart");
                 return;
             }
             context.activities(WorkloadActivities.class).markRestart(context.scope(component), previousMark);

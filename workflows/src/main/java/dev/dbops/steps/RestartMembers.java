@@ -14,7 +14,7 @@ import io.temporal.failure.ActivityFailure;
 import java.time.Duration;
 import java.util.List;
 
-/** Evicts pods by UID, so that none can be restarted twice, and waits for their replacements. */
+/** The step that evicts pods and waits for their replacements. Pods are identified by UID, so that a retry cannot restart a member twice. */
 public record RestartMembers(String component, List<PodId> pods, boolean outage) implements Step {
     private static final Duration WAIT_WHEN_CANCELLED = Duration.ofMinutes(1);
 
@@ -59,8 +59,8 @@ public record RestartMembers(String component, List<PodId> pods, boolean outage)
                 : names();
         MovePrimary.awayFrom(component, notReplaced).run(context);
         if (!context.activities(MemberActivities.class).evict(context.scope(component), pods, outage)) {
-            throw new PermanentFailure("the primary keeps returning to " + Names.list(names())
-                    + "; find out what moves it, then try again");
+            throw new PermanentFailure("the primary role keeps moving back to " + Names.list(names())
+                    + "; check whether the database is configured to prefer that member, then try again");
         }
     }
 
@@ -77,7 +77,7 @@ public record RestartMembers(String component, List<PodId> pods, boolean outage)
         return pods.stream().map(PodId::name).toList();
     }
 
-    /** A step that runs a restart, and adds checks of its own. */
+    /** A step that wraps a {@link RestartMembers} step to add its own checks. */
     public interface Wrapper extends Step {
         RestartMembers restart();
 

@@ -21,13 +21,14 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** The order in which members are replaced. */
+/** Plans the order in which members are restarted. */
 public final class RollingOrder {
     private RollingOrder() {}
 
     /**
-     * Members that are already down go first and together, since one may be unable to start without another. The rest go one
-     * at a time: unhealthy before healthy, highest ordinal first. The primary goes last in its group, after a switchover.
+     * Plans a rolling restart. Members that are already down restart first and together, since one may be unable to start without
+     * another. The rest restart one at a time: unhealthy before healthy, highest ordinal first. Within each of those two groups
+     * the primary is last, after a switchover.
      */
     public static Plan of(Component component, Predicate<Member> due) {
         List<Member> members = new ArrayList<>(component.membersWhere(due));
@@ -52,7 +53,7 @@ public final class RollingOrder {
         return members.isEmpty() ? plan : plan.note(exceptions(component)).note(pacing(component.workload()));
     }
 
-    /** The same, with each restart inside a step of the caller's. */
+    /** Plans a rolling restart in which {@code wrapper} wraps each restart step, for example to add checks. */
     public static Plan of(Component component, Predicate<Member> due, Function<RestartMembers, Step> wrapper) {
         Plan plan = of(component, due);
         List<Step> steps = new ArrayList<>(plan.steps());
@@ -60,13 +61,13 @@ public final class RollingOrder {
         return new Plan(steps, plan.notes(), List.of());
     }
 
-    /** Every member at once. */
+    /** Plans a restart of all members at the same time. */
     public static Plan together(Component component) {
         requireDurableData(component);
         return Plan.of(new RestartMembers(component.name(), component.pods(), true));
     }
 
-    /** With OrderedReady, no pod is created while an earlier one is unhealthy, so unhealthy members go lowest ordinal first. */
+    /** Returns a sort key: highest ordinal first, but lowest first for unhealthy members under OrderedReady, where they block later pods. */
     private static int rank(Component component, Member member) {
         int ordinal = component.members().indexOf(member);
         boolean blocksOthers = !member.healthy() && component.has(Workload.Trait.STOPS_IN_ORDER);
@@ -83,7 +84,7 @@ public final class RollingOrder {
         }
         if (pacing != null && pacing.minReadySeconds() > 0) {
             String text = "each member must stay Ready for " + pacing.minReadySeconds()
-                    + "s (minReadySeconds) before the next goes";
+                    + "s (minReadySeconds) before the next member is restarted";
             notes.add(Label.of(text, "min-ready", workload.title()));
         }
         return notes;
@@ -94,9 +95,10 @@ public final class RollingOrder {
         if (component.members().size() == 1) {
             requireDurableData(component);
         } else if (noSpare.isPresent()) {
-            throw new Refusal("no member of " + component.name() + " can be spared: " + noSpare.get());
+            throw new Refusal("no member of " + component.name() + " can be taken down safely: " + noSpare.get());
         } else if (component.database().topology() == Topology.ROLE_BLIND) {
-            String text = component.name() + " has no engine or profile, so the order is role-blind";
+            String text = component.name()
+                    + " has no engine or profile (see the dbops.dev/engine and dbops.dev/profile annotations), so the restart order is role-blind: any pod may be the primary";
             return List.of(Label.of(text, "blind-order", component.name()));
         } else if (component.database().topology() == Topology.QUORUM
                 && component.members().size() == 2) {
@@ -106,7 +108,7 @@ public final class RollingOrder {
         return List.of();
     }
 
-    /** For a run that 0.1.0 started. Later runs check hazards instead. */
+    /** Refuses a restart that would lose the data, in operations started by dbops 0.1.0. Newer operations check for hazards instead. */
     private static void requireDurableData(Component component) {
         if (!SAFE_BY_DEFAULT.applies()
                 && component.database().limitation(Limitation.VOLATILE_DATA).isPresent()) {

@@ -18,7 +18,7 @@ import io.temporal.failure.TemporalFailure;
 import io.temporal.workflow.CancellationScope;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one of the cluster's own backups. It never stops one: an interrupted dump may have overwritten the last good one. */
+/** Runs one of the cluster's existing backup methods. dbops never aborts a backup, as a partial dump may have overwritten the last good dump. */
 public record TakeBackup(String method, @Nullable String outage) implements Step {
     public static Plan plan(Cluster cluster, StepContext context) {
         cluster.availability().obstacleTo(Availability.Need.RUNNING_OR_UPDATING).ifPresent(state -> {
@@ -47,7 +47,7 @@ public record TakeBackup(String method, @Nullable String outage) implements Step
         return Label.of("back up with " + method, "backup", method);
     }
 
-    /** With --backup-first it has its own timeout, and the later steps run only if their plan is still valid afterwards. */
+    /** Takes the backup. With --backup-first, the backup has its own timeout, and the remaining steps run only if their plan is still valid. */
     @Override
     public Outcome run(StepContext context) {
         Options options = context.request().options();

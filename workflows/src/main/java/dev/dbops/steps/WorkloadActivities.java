@@ -9,18 +9,19 @@ import io.temporal.activity.ActivityMethod;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Each write reads first, does nothing if it was already made, and fails if someone else has changed the field. */
+/** The Temporal activities that change a workload's spec. Each write is idempotent, and fails if someone else has changed the same field. */
 @ActivityInterface
 public interface WorkloadActivities {
     /**
-     * Checks that the data will survive, then stops each component and stores its size and {@link StopRecord} in one write.
+     * Checks that the data will survive, then scales each component to zero, saving its replica count and {@link StopRecord} in
+     * the same write.
      *
-     * @param accepted hazard codes; null from a run that 0.1.0 started
+     * @param accepted the accepted hazard codes; null in an operation started by dbops 0.1.0
      */
     @ActivityMethod(name = "Stop")
     void stop(ClusterRef cluster, List<String> components, @Nullable List<String> accepted);
 
-    /** Waits for the last pod to go. Fails if another writer brings the component back. */
+    /** Waits until all of the component's pods are gone. Fails if someone else scales the component back up. */
     @ActivityMethod(name = "AwaitStopped")
     void awaitStopped(Scope scope);
 
@@ -31,7 +32,7 @@ public interface WorkloadActivities {
     @ActivityMethod(name = "ForgetStop")
     void forgetStop(ClusterRef cluster, List<String> components);
 
-    /** Why the component cannot be given this many members, or null. */
+    /** Returns the reason that the component cannot be scaled to this many members, or null if it can. */
     @ActivityMethod(name = "ScalingObstacle")
     @OutsideTheQueue
     @Nullable
@@ -42,16 +43,16 @@ public interface WorkloadActivities {
     @OutsideTheQueue
     void requireServiceVersion(Scope scope, String version);
 
-    /** Refuses an image or resources that the component's operator would not take. */
+    /** Refuses an image, or resource requests and limits, that the component's operator would reject. */
     @ActivityMethod(name = "RequireAcceptable")
     @OutsideTheQueue
     void requireAcceptable(Scope scope, TemplateValue value);
 
-    /** Changes the count, and the database's own list of members where it keeps one. Waits until removals are safe. */
+    /** Changes the replica count, and the database's own member list if it has one. Before removing a member, waits until that is safe. */
     @ActivityMethod(name = "SetReplicas")
     void setReplicas(Scope scope, int from, int to);
 
-    /** Whether the database has already removed the members beyond this count, although the workload still has their pods. */
+    /** Returns whether the database has already dropped the members beyond this count from its member list, although their pods still exist. */
     @ActivityMethod(name = "RemovalBegun")
     boolean removalBegun(Scope scope, int replicas);
 
@@ -60,13 +61,13 @@ public interface WorkloadActivities {
     void awaitReplicas(Scope scope, int replicas);
 
     /**
-     * Changes one field. If dbops replaces the pods, the same write suspends the controller's rollout, and stores the fallback
-     * that the next operation rolls back to if this one is terminated.
+     * Changes one field of the pod template. If dbops replaces the pods, the same write suspends the controller's rollout and
+     * saves {@code fallback}, the value that the next operation restores if this operation is terminated.
      */
     @ActivityMethod(name = "ChangeTemplate")
     void changeTemplate(Scope scope, TemplateValue from, TemplateValue to, TemplateValue fallback);
 
-    /** Restores the update strategy. */
+    /** Restores the workload's original update strategy, which dbops changed to suspend the controller's rollout. */
     @ActivityMethod(name = "ReleaseRollout")
     void releaseRollout(Scope scope);
 
@@ -74,6 +75,5 @@ public interface WorkloadActivities {
     @ActivityMethod(name = "MarkRestart")
     void markRestart(Scope scope, @Nullable String mark);
 
-    /** A component's number of members. */
     record Size(String component, int replicas) {}
 }

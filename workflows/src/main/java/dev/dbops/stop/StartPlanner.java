@@ -26,7 +26,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
-/** Restores the recorded sizes, waits for health, and only then clears the record. */
+/** Plans a start: restore the replica counts that {@code dbops stop} saved, wait until the members are healthy, then delete the saved counts. */
 public final class StartPlanner {
     private StartPlanner() {}
 
@@ -39,12 +39,12 @@ public final class StartPlanner {
                 .toList();
         Integer given = request.replicas();
         if (given == null && !anySize) {
-            throw new Refusal("no size was recorded for " + Names.list(Component.names(components))
+            throw new Refusal("dbops stop saved no replica count for " + Names.list(Component.names(components))
                     + "; give one with --replicas N");
         }
         if (given != null && unsized.isEmpty()) {
             throw new Refusal(
-                    "--replicas is only for a component whose size no stop recorded; start without it, then use dbops scale");
+                    "--replicas is only for a component whose replica count is unknown; run dbops start without --replicas, then use dbops scale");
         }
         List<Size> sizes = new ArrayList<>();
         List<String> running = new ArrayList<>();
@@ -57,7 +57,10 @@ public final class StartPlanner {
             if (size > 0) {
                 running.add(name);
             } else if (unsized.contains(component)) {
-                warnings.add(Label.of(name + " has no recorded size and stays at 0", "no-size", name));
+                warnings.add(Label.of(
+                        name + " stays at 0 replicas, because dbops stop saved no replica count for it",
+                        "no-size",
+                        name));
             }
             if (size > 0 && component.replicas() == 0) {
                 component.workload().requireWritable();
@@ -91,7 +94,7 @@ public final class StartPlanner {
         return workload.replicas() > 0 ? workload.replicas() : requireNonNullElse(workload.stoppedReplicas(), 0);
     }
 
-    /** For a database whose stopped members do not form their group again by themselves. */
+    /** The step that bootstraps a replication group, for a database such as MySQL whose members do not regroup by themselves after a stop. */
     record BootstrapGroup(String component) implements Step.Passive {
         @Override
         public Label label() {
@@ -105,7 +108,7 @@ public final class StartPlanner {
         }
     }
 
-    /** Clears the record that a stop made. */
+    /** The step that removes the annotations in which {@code dbops stop} saved the replica count and the database's state. */
     record ForgetStop(List<String> components) implements Step.Passive {
         @Override
         public Label label() {

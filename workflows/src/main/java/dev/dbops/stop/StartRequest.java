@@ -9,9 +9,9 @@ import dev.dbops.scale.ScaleRequest;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Starts all components, or the named ones.
+ * A request to start all components of a cluster, or the named ones.
  *
- * @param replicas the size for components whose size no stop recorded
+ * @param replicas the replica count for components that have no count saved by {@code dbops stop}
  */
 public record StartRequest(
         Target target, Options options, @Nullable Integer replicas) implements OperationRequest {

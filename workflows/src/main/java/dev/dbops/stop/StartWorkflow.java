@@ -5,7 +5,7 @@ import dev.dbops.operation.OperationWorkflow;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 
-/** Brings a stopped cluster back at the size that it had. */
+/** Starts a stopped cluster with the replica counts that it had before the stop. */
 @WorkflowInterface
 public interface StartWorkflow extends OperationWorkflow {
     @WorkflowMethod(name = "Start")

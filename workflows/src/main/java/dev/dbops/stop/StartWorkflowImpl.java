@@ -6,7 +6,6 @@ import dev.dbops.lifecycle.Operation;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.undo.Change;
 
-/** Runs a start's plan in the shared operation lifecycle. */
 public final class StartWorkflowImpl extends Operation implements StartWorkflow {
     public static final OperationDefinition DEFINITION = new OperationDefinition(
             StartRequest.class,

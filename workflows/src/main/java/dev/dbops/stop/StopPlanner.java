@@ -24,7 +24,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Moves the primary to the member that stops last, records the sizes, and waits for the pods to go. */
+/** Plans a stop: switch over to the member that stops last, save the replica counts, scale to zero, and wait until the pods are gone. */
 public final class StopPlanner {
     private StopPlanner() {}
 
@@ -61,7 +61,7 @@ public final class StopPlanner {
         return MovePrimary.toFirstMember(component);
     }
 
-    /** For a run that 0.1.0 started. Later runs check hazards instead. */
+    /** Refuses a stop that would lose the data, in operations started by dbops 0.1.0. Newer operations check for hazards instead. */
     private static void requireDurableData(Component component) {
         Workload workload = component.workload();
         if (workload.has(Workload.Trait.DELETES_CLAIMS_WHEN_SCALED)) {
@@ -74,7 +74,6 @@ public final class StopPlanner {
         }
     }
 
-    /** Waits until the last pod is gone. */
     record AwaitStopped(String component) implements Step.Passive {
         @Override
         public Label label() {
@@ -91,7 +90,7 @@ public final class StopPlanner {
     /**
      * Scales the components to zero.
      *
-     * @param recorded the components whose stop record this step writes, and which a rollback may therefore clear
+     * @param recorded the components whose replica count this step saves in an annotation, which a rollback may therefore remove
      */
     record StopComponents(List<Size> before, List<String> recorded) implements Step {
         @Override

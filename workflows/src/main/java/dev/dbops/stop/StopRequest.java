@@ -5,7 +5,7 @@ import dev.dbops.operation.OperationType;
 import dev.dbops.operation.Options;
 import dev.dbops.operation.Target;
 
-/** Stops all components, or the named ones. */
+/** A request to stop all components of a cluster, or the named ones. */
 public record StopRequest(Target target, Options options) implements OperationRequest {
     public StopRequest {
         Target.require(target);

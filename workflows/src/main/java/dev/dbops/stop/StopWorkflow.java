@@ -5,7 +5,7 @@ import dev.dbops.operation.OperationWorkflow;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 
-/** Records the sizes and takes the members down, keeping their volumes. */
+/** Saves the replica counts and scales the cluster to zero, keeping its volumes. */
 @WorkflowInterface
 public interface StopWorkflow extends OperationWorkflow {
     @WorkflowMethod(name = "Stop")

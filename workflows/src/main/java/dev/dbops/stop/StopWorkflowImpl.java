@@ -6,7 +6,6 @@ import dev.dbops.lifecycle.Operation;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.undo.Change;
 
-/** Runs a stop's plan in the shared operation lifecycle. */
 public final class StopWorkflowImpl extends Operation implements StopWorkflow {
     public static final OperationDefinition DEFINITION = new OperationDefinition(
             StopRequest.class,

@@ -1,4 +1,4 @@
-/** Stopping a cluster, and starting it again at the size it had. */
+/** The stop and start operations, which scale a cluster to zero and back to its previous size. */
 @NullMarked
 package dev.dbops.stop;
 

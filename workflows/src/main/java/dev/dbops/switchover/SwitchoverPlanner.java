@@ -19,7 +19,7 @@ import java.util.Optional;
 public final class SwitchoverPlanner {
     private SwitchoverPlanner() {}
 
-    /** If no candidate is named, it moves away from the primary in {@code before}, the run's first snapshot. */
+    /** Plans the switchovers. If no candidate is named, the new primary must differ from the primary in {@code before}, the operation's first snapshot. */
     public static Plan plan(SwitchoverRequest request, Cluster cluster, Cluster before) {
         for (String from : request.from()) {
             Component component =

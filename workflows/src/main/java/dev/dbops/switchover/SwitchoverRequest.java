@@ -10,11 +10,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves the primary of one or more components.
+ * A request to switch over the primary of one or more components.
  *
- * @param candidates at most one pod for each component; the best replica is chosen where none is named
+ * @param candidates the pods to promote, at most one per component; if a component has none, dbops chooses the best replica
  * @param maxLag how many bytes the candidate may be behind when the switchover is requested
- * @param from where given, the operation is refused unless these pods are the present primaries
+ * @param from if not empty, the operation is refused unless these pods are the current primaries
  */
 public record SwitchoverRequest(
         Target target,
@@ -28,7 +28,7 @@ public record SwitchoverRequest(
         candidates = Names.requireAll("pod", candidates);
         from = Names.requireAll("pod", from);
         if (maxLag != null && maxLag < 0) {
-            throw new Refusal("the lag limit is a number of bytes, 0 or more");
+            throw new Refusal("--max-lag (maxLag in JSON) must be a number of bytes, 0 or more");
         }
     }
 

@@ -5,7 +5,7 @@ import dev.dbops.operation.OperationWorkflow;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 
-/** Moves the primary to a caught-up replica, and succeeds once the others follow it. */
+/** Switches over to a caught-up replica, and succeeds once the other members replicate from the new primary. */
 @WorkflowInterface
 public interface SwitchoverWorkflow extends OperationWorkflow {
     @WorkflowMethod(name = "Switchover")

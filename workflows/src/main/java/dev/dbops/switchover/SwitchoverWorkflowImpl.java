@@ -8,7 +8,6 @@ import dev.dbops.operation.OperationStatus;
 import dev.dbops.undo.Change;
 import java.util.List;
 
-/** Runs a switchover's plan in the shared operation lifecycle. */
 public final class SwitchoverWorkflowImpl extends Operation implements SwitchoverWorkflow {
     public static final OperationDefinition DEFINITION = new OperationDefinition(
             SwitchoverRequest.class,

@@ -1,4 +1,4 @@
-/** Moving the primary. */
+/** The switchover operation, which makes another member the primary. */
 @NullMarked
 package dev.dbops.switchover;
 

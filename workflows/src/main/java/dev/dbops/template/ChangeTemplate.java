@@ -28,10 +28,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Changes one field of the template.
+ * The step that changes one field of the pod template, for a resize or an upgrade.
  *
  * @param podsBefore the pods that never ran the new template, which a rollback does not restart
- * @param oneWayFrom the running version series, if it cannot open the files of a later one
+ * @param oneWayFrom the running database version, if it cannot open data files that a later version has written
  */
 record ChangeTemplate(
         String component,
@@ -54,7 +54,7 @@ record ChangeTemplate(
                 new Disturbance.SpecChange(component, fields(now.workload().template())));
     }
 
-    /** The values that change, by their paths in a plain workload. */
+    /** Returns the new values of the changed fields, keyed by their paths in a StatefulSet or Deployment. */
     private Map<String, String> fields(Template template) {
         Map<String, String> fields = new TreeMap<>();
         if (to instanceof TemplateValue.Image image) {
@@ -106,7 +106,7 @@ record ChangeTemplate(
         }
     }
 
-    /** An unknown version is treated as a later one. */
+    /** Returns whether the upgrade cannot be rolled back once a member has run it. An unknown target version is assumed to be newer. */
     private boolean isOneWay(StepContext context) {
         Series series = context.imageSeries().get(component);
         if (series == null && to instanceof TemplateValue.ServiceVersion version) {
@@ -115,21 +115,21 @@ record ChangeTemplate(
         return oneWayFrom != null && (series == null || series.compareTo(oneWayFrom) > 0);
     }
 
-    /** A terminating pod comes back on the new template, and a controller may create a pod at any moment. */
+    /** Returns whether any member may have run the new template. A terminating pod comes back on it, and a controller may create a pod at any time. */
     private boolean mayHaveStarted(Component now) {
         return !now.isReplaced(Workload.ReplacedBy.BY_DBOPS)
                 || now.anyMember(member -> !podsBefore.contains(member.pod()) || member.health() == Health.DOWN);
     }
 
-    /** Keeps a value that someone else wrote. The controller's rollout stays suspended, as it would restart the primary with no switchover. */
+    /** Keeps a template value that someone else wrote. The rollout stays suspended, or the controller would restart the primary without a switchover. */
     private void keepOtherWritersValue(StepContext context, Workload workload) {
         TemplateValue theirs = from.readFrom(workload.template());
         if (workload.heldRollout() != null) {
             context.activities(WorkloadActivities.class)
                     .changeTemplate(context.scope(component), theirs, theirs, theirs);
             context.reportLeftover(
-                    workload.title() + " keeps the other writer's " + theirs.describe()
-                            + ", and its controller's rollouts stay suspended; the next dbops operation applies it to the members, the primary last");
+                    workload.title() + " keeps " + theirs.describe() + ", which another writer set during the operation"
+                            + ", and its controller's rollouts stay suspended; the next dbops operation applies that value to the members, the primary last");
         }
     }
 }

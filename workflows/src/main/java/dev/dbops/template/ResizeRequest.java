@@ -14,9 +14,9 @@ import dev.dbops.operation.Target;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Changes a container's CPU and memory.
+ * A request to change a container's CPU and memory.
  *
- * @param container by default, the database's
+ * @param container the container to resize, or null for the database container
  * @param resources exact requests and limits, in place of cpu and memory
  */
 public record ResizeRequest(
@@ -32,7 +32,9 @@ public record ResizeRequest(
         options = Options.orDefault(options);
         if ((cpu == null && memory == null) == (resources == null)) {
             throw new Refusal(
-                    resources == null ? "give --cpu, --memory or both" : "give either cpu and memory, or resources");
+                    resources == null
+                            ? "give --cpu, --memory or both"
+                            : "a resize request cannot combine the field 'resources' with 'cpu' or 'memory'");
         }
         if (cpu != null && Quantities.compare(cpu, "1m") < 0) {
             throw new Refusal("cpu must be at least 1m");

@@ -5,7 +5,6 @@ import dev.dbops.definition.OperationDefinition;
 import dev.dbops.lifecycle.Operation;
 import dev.dbops.operation.OperationStatus;
 
-/** Runs a resize's plan in the shared operation lifecycle. */
 public final class ResizeWorkflowImpl extends Operation implements ResizeWorkflow {
     public static final OperationDefinition DEFINITION = new OperationDefinition(
             ResizeRequest.class, ResizeWorkflowImpl.class, Availability.Need.RUNNING, true, TemplatePlanner::inverse);

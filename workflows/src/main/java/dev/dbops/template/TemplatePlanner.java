@@ -34,7 +34,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Suspends the controller's rollout, changes the template, replaces the members in rolling order, and restores the update strategy. */
+/** Plans a resize or upgrade: suspend the controller's rollout, change the pod template, restart the members, and restore the update strategy. */
 public final class TemplatePlanner {
     private TemplatePlanner() {}
 
@@ -58,7 +58,8 @@ public final class TemplatePlanner {
             throw new Refusal(
                     Names.list(names) + " share one version, so they are upgraded together; leave out --component");
         }
-        // The first write changes every component, so all must be registered for rollback before any wait.
+        // The components share a version, so the first write changes them all. Run all the template steps first, so a
+        // rollback covers each.
         Plan plan = upgrade(request, sharing);
         List<Step> steps = new ArrayList<>(plan.steps());
         steps.sort(Comparator.comparing(step -> !(step instanceof ChangeTemplate)));
@@ -114,7 +115,7 @@ public final class TemplatePlanner {
                 .then(Replacements.of(component, member -> true, true));
     }
 
-    /** A partition keeps these members on the old template on purpose, but the operation must change every member. */
+    /** Refuses the operation if the StatefulSet's rollingUpdate.partition would keep some members on the old template. */
     private static void requireNotPinned(Component component, List<String> pinned, Postcondition.Runs condition) {
         Workload workload = component.workload();
         boolean inTheWay = component.members().stream()
@@ -131,7 +132,7 @@ public final class TemplatePlanner {
 
     static OperationRequest inverse(FinishedOperation undo) {
         return undo.of(Change.Template.class, change -> {
-            // The other containers are left out, since the recorded change lists them.
+            // Drop the list of other containers: the undo request reads that list from the recorded change instead.
             TemplateValue former = change.former(each -> each.from() instanceof TemplateValue.Image image
                     ? new TemplateValue.Image(image.container(), image.image(), List.of())
                     : each.from());
@@ -143,13 +144,14 @@ public final class TemplatePlanner {
             }
             String version = ((TemplateValue.ServiceVersion) former).version();
             if (version.isEmpty()) {
-                throw FinishedOperation.impossible(undo.done(), "the cluster named no service version before it");
+                throw FinishedOperation.impossible(
+                        undo.done(), "the cluster had no service version set before that upgrade");
             }
             return new UpgradeRequest(change.target(), change.options(), null, null, version);
         });
     }
 
-    /** What an upgrade means for one component's data, as far as the image's tag or the service version tells. */
+    /** Checks a new database version, taken from the image tag or the service version, against a component's existing data files. */
     record VersionChange(Component component, TemplateValue wanted) {
         void requireOpensData() {
             Versions opens = component.database().opens();
@@ -166,7 +168,7 @@ public final class TemplatePlanner {
             }
         }
 
-        /** The running series, if the upgrade may be impossible to roll back; otherwise null. */
+        /** Returns the running major.minor version if the upgrade may be impossible to roll back, and otherwise null. */
         @Nullable
         Series oneWayFrom() {
             Versions opens = component.database().opens();
@@ -174,7 +176,7 @@ public final class TemplatePlanner {
             return REFUSES_HARM.applies() && changesVersion && opens != null ? opens.oneWayFrom() : null;
         }
 
-        /** Adds the image check at the start of the plan, and marks the point of no return. */
+        /** Adds a check of the image's version to the start of the plan, and marks the step after which the upgrade cannot be rolled back. */
         Plan guard(Plan plan) {
             Optional<Step> first = plan.steps().stream()
                     .filter(step -> component.isReplaced(Workload.ReplacedBy.BY_DBOPS)
@@ -211,7 +213,7 @@ public final class TemplatePlanner {
                     .flatMap(Series::ofImage);
         }
 
-        /** The new image, if it is for the database's container. */
+        /** Returns the new image, or empty if the upgrade does not change the database container's image. */
         private Optional<String> image() {
             return wanted instanceof TemplateValue.Image image
                             && image.containers().contains(component.database().container())

@@ -22,9 +22,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Changes the image or, under an operator, the service version.
+ * A request to change the image or, for a cluster that an operator manages, the service version.
  *
- * @param container by default, every one that runs the database's image
+ * @param container the container to upgrade, or null for every container that uses the database's image
  */
 public record UpgradeRequest(
         Target target,
@@ -54,7 +54,8 @@ public record UpgradeRequest(
         }
         if (serviceVersion != null
                 && (container != null || !VERSION.matcher(serviceVersion).matches())) {
-            throw new Refusal("--service-version takes a version, such as 15.8.0, and no --container");
+            throw new Refusal(
+                    "--service-version takes a version, such as 15.8.0, and cannot be combined with --container");
         }
     }
 
@@ -64,7 +65,7 @@ public record UpgradeRequest(
         if (operated != (serviceVersion != null)) {
             throw new Refusal(workload.title()
                     + (operated
-                            ? " takes its images from its version; use --service-version"
+                            ? " gets its images from its operator, based on the service version; use --service-version instead of --image"
                             : " has no service version; use --image"));
         }
         if (image == null) {
@@ -91,7 +92,7 @@ public record UpgradeRequest(
         return sharing.stream().filter(name -> !name.equals(database)).toList();
     }
 
-    /** An undo reverts the containers that the upgrade changed, but not those that already had the newer image. */
+    /** Returns, when undoing an upgrade, the other containers that the upgrade changed. Containers that already had the newer image are not reverted. */
     private List<String> movedWith(Component component) {
         return Stream.ofNullable(options.undoes())
                 .flatMap(undoing -> undoing.changes().stream())
@@ -109,7 +110,8 @@ public record UpgradeRequest(
         if (image == null) {
             return;
         }
-        // The API server accepts any text, and only the kubelet would reject it.
+        // Validate the image name here, because the API server accepts any text and the error would appear only when a
+        // pod starts.
         Matcher reference = REFERENCE.matcher(image);
         if (!reference.matches() || reference.group(1).length() > LONGEST_NAME) {
             throw new Refusal("'" + image + "' is not an image name; the form is [REGISTRY/]NAME[:TAG][@sha256:DIGEST],"

@@ -5,7 +5,6 @@ import dev.dbops.definition.OperationDefinition;
 import dev.dbops.lifecycle.Operation;
 import dev.dbops.operation.OperationStatus;
 
-/** Runs an upgrade's plan in the shared operation lifecycle. */
 public final class UpgradeWorkflowImpl extends Operation implements UpgradeWorkflow {
     public static final OperationDefinition DEFINITION = new OperationDefinition(
             UpgradeRequest.class, UpgradeWorkflowImpl.class, Availability.Need.RUNNING, true, TemplatePlanner::inverse);

@@ -1,4 +1,4 @@
-/** Resize and upgrade: changing the pod template, then the pods in a safe order. */
+/** The resize and upgrade operations, which change the pod template and then replace the pods in a safe order. */
 @NullMarked
 package dev.dbops.template;
 
