@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Evicts pods. If an eviction is refused, it names the PodDisruptionBudget, where the worker may list those. */
+/** Evicts pods. If an eviction is refused, the message names the PodDisruptionBudget responsible, provided that the worker may list them. */
 final class Evictions {
     private Evictions() {}
 
@@ -34,7 +34,7 @@ final class Evictions {
         OVERLAPPING_BUDGETS
     }
 
-    /** Evicts the members in order, and returns what stopped that, if anything. */
+    /** Evicts the members' pods in order. Returns the reason that an eviction was blocked, or empty if all were evicted. */
     static Optional<Pending> evict(ComponentState state, Engine engine, Component component, List<Member> members) {
         for (Member member : members) {
             Pod pod = state.requirePod(member.pod());
@@ -47,8 +47,9 @@ final class Evictions {
                         && (verdict == Verdict.OVERLAPPING_BUDGETS || !engine.hasEmptyDisruptionBudget(state))) {
                     return obstacle(verdict, state, pod, "evicting " + member.name());
                 }
-                // A PodDisruptionBudget that is already violated protects even the failed pod, and would keep the
-                // database down. So the pod is deleted instead.
+                // Delete the pod instead. Either it is not serving, and a violated PodDisruptionBudget would keep it
+                // from being repaired, or the
+                // PodDisruptionBudget is KubeBlocks' empty one, which forbids every eviction.
                 Patch.deleteIfUnchanged(state.api(), pod);
             } catch (KubernetesClientException failure) {
                 Faults.rethrowUnless(failure, 404, 409);
@@ -58,7 +59,7 @@ final class Evictions {
         return Optional.empty();
     }
 
-    /** Why the PodDisruptionBudgets would forbid evicting the pod, according to a dry run. */
+    /** Tries the eviction as a dry run, and returns the reason that a PodDisruptionBudget forbids it, or empty if it is allowed. */
     static Optional<Pending> whyForbidden(ComponentState state, Pod pod) {
         return obstacle(evict(state, pod, null, List.of("All")), state, pod, "taking " + Pods.name(pod) + " down");
     }
@@ -107,16 +108,16 @@ final class Evictions {
         List<String> names = Pods.names(covering(state, pod));
         return new PermanentFailure(Pods.name(pod) + " is covered by more than one PodDisruptionBudget"
                 + (names.isEmpty() ? "" : " (" + Names.list(names) + ")")
-                + ", and Kubernetes evicts no such pod" + Failures.NEXT
+                + ", so Kubernetes refuses to evict it" + Failures.NEXT
                 + "delete all but one, or narrow their selectors; " + command(state) + " lists them");
     }
 
-    /** @param action such as "evicting pg-1" */
+    /** Builds the message for an eviction that a PodDisruptionBudget forbids. {@code action} is a phrase such as "evicting pg-1". */
     private static String forbidding(ComponentState state, Pod pod, String action) {
         List<PodDisruptionBudget> budgets = covering(state, pod);
         String which = budgets.isEmpty() ? "" : " (" + Pods.name(budgets.get(0)) + counts(budgets.get(0)) + ")";
         return "a PodDisruptionBudget forbids " + action + which + Failures.NEXT + "see " + command(state)
-                + ", and bring back the pods that it counts or let it allow one disruption";
+                + ", and either fix the unhealthy pods that the PodDisruptionBudget covers or change it to allow one disruption";
     }
 
     private static String counts(PodDisruptionBudget budget) {

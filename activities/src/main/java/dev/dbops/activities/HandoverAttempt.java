@@ -21,17 +21,17 @@ import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
- * One attempt at a switchover, with PgBouncer paused. It cannot be cancelled, so if no switchover is in progress it does
- * not wait: it postpones the switchover, and the workflow waits instead.
+ * One attempt at a switchover, with PgBouncer paused. This activity cannot be cancelled, so if the switchover cannot begin yet, the activity
+ * returns and lets the workflow do the waiting.
  */
 record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, ClientHold hold, boolean mayPostpone) {
-    /** How long to watch for the effect of a request that may have been sent. */
+    /** How long to watch for a change of primary when it is unknown whether the switchover request reached the database. */
     private static final Duration WAIT_AND_SEE = Duration.ofSeconds(10);
 
-    /** A replica that lags for less time than this is not worth a postponement. */
+    /** How long to wait for a lagging candidate to catch up before the switchover is postponed. */
     private static final Duration BRIEFLY = Duration.ofSeconds(3);
 
-    /** For a database that demoted its primary before it gave up. */
+    /** How long to wait for a primary to reappear when the database demoted its primary and then aborted the switchover. */
     private static final Duration TIME_TO_RECOVER = Duration.ofMinutes(1);
 
     PauseResult make(String key) {
@@ -52,7 +52,7 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
         return held.postponedBecause(obstacle.get().reason());
     }
 
-    /** Why the switchover is not safe right now. */
+    /** Returns the reason that the switchover is unsafe right now, or empty if it is safe or has already happened. */
     static Optional<Pending> obstacle(Component component, Handover handover) {
         if (hasMoved(component, handover)) {
             return Optional.empty();
@@ -64,7 +64,7 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
                 : Pending.of(chosen.objections(component));
     }
 
-    /** Why there is not exactly one trusted primary. */
+    /** Returns the reason that dbops cannot be sure which member is the primary, or empty if there is clearly exactly one. */
     static Optional<Pending> unsure(Component component) {
         return Disruption.uncertainty(component)
                 .or(() -> component.roleProblem().map(Pending::new))
@@ -72,7 +72,7 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
                         ? Pending.of(component.name() + " has no primary")
                         : Optional.empty());
     }
-    /** The checkpoint and the pause each take time, so the cluster is read again after each. Paused clients wait for one read at most. */
+    /** Checkpoints, pauses PgBouncer and requests the switchover. The first two take time, so safety is checked again after each. */
     private Optional<Pending> holdAndSend(String key) {
         LiveComponent.Snapshot snapshot = awaitSafety();
         if (hold.wanted() && isDue(snapshot)) {
@@ -98,7 +98,7 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
                 && obstacle(snapshot.component(), handover).isEmpty();
     }
 
-    /** On a retry the obstacle may be the switchover itself, still in progress, so a retry waits instead of postponing. */
+    /** Waits until the switchover is safe, or should be postponed. A retry never postpones, since the first attempt's switchover may be under way. */
     private LiveComponent.Snapshot awaitSafety() {
         Duration start = Heartbeat.spent();
         return live.await("it to be safe to switch over to " + handover.to().name(), scope.limit(), snapshot -> {
@@ -117,7 +117,7 @@ record HandoverAttempt(LiveComponent live, Scope scope, Handover handover, Clien
         });
     }
 
-    /** Returns the error of a request that was seen to have no effect. */
+    /** Requests the switchover. Returns the error if the request failed and the primary did not move, or empty otherwise. */
     private Optional<Pending> send(LiveComponent.Snapshot snapshot, String key) {
         try {
             live.engine().promoter().handOver(snapshot.state(), handover, key, scope.limit());

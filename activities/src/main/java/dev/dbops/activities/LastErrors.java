@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
 public final class LastErrors extends WorkerInterceptorBase {
     private static final Logger LOG = LoggerFactory.getLogger(LastErrors.class);
 
-    /** How long before the activity started an error may have been logged and still be relevant. */
+    /** How far before the activity's start to search the database's log for errors. */
     private static final Duration LEAD_TIME = Duration.ofMinutes(2);
 
     private static final Pattern WORD = Pattern.compile("[a-z0-9]+([-.]+[a-z0-9]+)*");
@@ -54,7 +54,7 @@ public final class LastErrors extends WorkerInterceptorBase {
         };
     }
 
-    /** The first unhealthy member that the cause names. What a wait last saw takes precedence over what it waited for. */
+    /** Returns the first unhealthy member named in an error message. In "waited for X, but Y", a member named in Y is preferred. */
     static Optional<String> blamed(String cause, List<String> unhealthy) {
         int seen = cause.indexOf(", but ");
         String text = seen < 0 ? cause : cause.substring(seen) + " " + cause.substring(0, seen);
@@ -84,7 +84,7 @@ public final class LastErrors extends WorkerInterceptorBase {
         }
     }
 
-    /** Empty for a container that has never run, and so has no log. */
+    /** Returns the message with the container's logged errors and a kubectl logs command added, or empty if the container has never run. */
     private Optional<String> withLog(String message, Pod pod, String database) {
         String container = Pods.failingContainer(pod).orElse(database);
         if (!Pods.hasRun(pod, container)) {

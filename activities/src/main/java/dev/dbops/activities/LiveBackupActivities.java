@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Starts and follows the backups that a cluster already has. */
+/** Starts and monitors backups, using the CronJob or operator backup that is already configured for the cluster. */
 public record LiveBackupActivities(Clusters clusters) implements BackupActivities {
     @Override
     public List<String> findBackupMethods(ClusterRef cluster) {
@@ -39,11 +39,11 @@ public record LiveBackupActivities(Clusters clusters) implements BackupActivitie
         return method(cluster, title).outage().orElse(null);
     }
 
-    /** Waits for a running backup instead of reusing it, since it started before the request. */
+    /** Waits for any running backup to end, then picks the new backup's name. A running backup is not reused, as it may lack recent writes. */
     @Override
     public String nameBackup(ClusterRef cluster, String title, Duration limit) {
         BackupMethod method = method(cluster, title);
-        String advice = "give a longer --timeout, or delete it if it is stuck";
+        String advice = "give a longer --timeout, or delete the earlier backup if it is stuck";
         return new Wait("an earlier backup to end", limit, advice, method.watched())
                 .until(() -> method.running()
                         .<Finding<String>>map(earlier -> Finding.notYet(earlier + " is still running"))

@@ -42,7 +42,7 @@ public record LiveClusterActivities(Clusters clusters, LeaseQueueActivities queu
         implements ClusterActivities {
     private static final Logger LOG = LoggerFactory.getLogger(LiveClusterActivities.class);
 
-    /** Long enough for a terminated operation's last activity to stop, and for a request that it sent to take effect. */
+    /** How long the primary must stay unchanged after an operation was terminated, so that any switchover it requested has taken effect. */
     private static final Duration STEADY_FOR = Duration.ofSeconds(5);
 
     private static final int LONGEST_EVENT = 1000;
@@ -88,7 +88,7 @@ public record LiveClusterActivities(Clusters clusters, LeaseQueueActivities queu
         ActivityInfo activity = Heartbeat.info();
         try {
             for (HasMetadata resource : clusters.resources(cluster)) {
-                // The name is derived from the run and the text, so that a retry creates no duplicate Event.
+                // The Event's name is a hash of the run id and the message, so that a retry creates no duplicate Event.
                 String suffix = Digests.sha256(activity.getWorkflowRunId() + announcement + resource.getKind())
                         .substring(0, 16);
                 record(resource, Pods.name(resource) + "." + suffix, announcement);
@@ -127,7 +127,7 @@ public record LiveClusterActivities(Clusters clusters, LeaseQueueActivities queu
         }
     }
 
-    /** A timeout is only logged: the next operation may be the one that repairs the cluster, and it runs its own checks. */
+    /** Waits for the primary to stop changing. A timeout is only logged, since the next operation may be a repair, and runs its own checks. */
     private static void awaitSteadyRoles(LiveComponent component, Duration limit) {
         AtomicReference<Optional<PodId>> lastPrimary = new AtomicReference<>(Optional.empty());
         AtomicReference<Duration> since = new AtomicReference<>(Heartbeat.spent());
@@ -145,7 +145,9 @@ public record LiveClusterActivities(Clusters clusters, LeaseQueueActivities queu
                         problem.isPresent() || steady ? problem : Pending.of("the roles may still change"));
             });
         } catch (PermanentFailure unsettled) {
-            LOG.info("Going on with a cluster that has not settled: {}", unsettled.getMessage());
+            LOG.info(
+                    "Continuing, although the cluster's roles have not settled since the last operation was terminated: {}",
+                    unsettled.getMessage());
         }
     }
 }

@@ -21,7 +21,7 @@ import io.fabric8.kubernetes.api.model.Pod;
 import java.util.List;
 import java.util.Optional;
 
-/** Runs the engine's data and image checks. */
+/** Checks that a database's data survived an operation, and that a new image can open the existing data. */
 public record LiveDataActivities(Clusters clusters) implements DataActivities {
     @Override
     public Report checkData(Scope scope, List<DataPosition> recorded, boolean sinceStop) {
@@ -36,7 +36,7 @@ public record LiveDataActivities(Clusters clusters) implements DataActivities {
         });
     }
 
-    /** Reads the new positions first, so that the next comparison detects anything lost after that. */
+    /** Compares the data with the recorded positions (such as LSNs). Reads the new positions first, so that the next check misses no loss. */
     private static Finding<Report> compare(
             Scope scope, DataCheck check, LiveComponent.Snapshot snapshot, List<DataPosition> recorded) {
         List<DataPosition> now = check.positions(snapshot.state(), snapshot.component());
@@ -49,7 +49,8 @@ public record LiveDataActivities(Clusters clusters) implements DataActivities {
         if (comparison instanceof DataCheck.Missing missing) {
             return Finding.found(new Report(now, missing.what(), null));
         } else if (comparison instanceof DataCheck.Unknown unknown) {
-            // The database may only respond again after the rollback, so a rollback does not wait.
+            // During a rollback, do not wait for the data check: the database may not respond until the rollback has
+            // finished.
             return scope.restoring() || scope.accepts(HazardCode.UNCHECKED)
                     ? Finding.found(new Report(List.of(), null, scope.restoring() ? null : unknown.why()))
                     : Finding.notYet(unknown.why());
@@ -99,7 +100,7 @@ public record LiveDataActivities(Clusters clusters) implements DataActivities {
         return new ImageReport(series.get(), null);
     }
 
-    /** A quota or an admission policy may prevent the Job from running. The version in the tag is then trusted, if there is one. */
+    /** Falls back to the version in the image's tag when the Job that checks the version cannot run, for example because of a quota. */
     private static ImageReport trustTag(Scope scope, String image, Versions opens, String why) {
         Optional<Versions.Series> tagged = Versions.Series.ofImage(image).filter(opens::include);
         if (tagged.isEmpty() && !scope.accepts(HazardCode.UNCHECKED)) {

@@ -18,7 +18,7 @@ import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Selects a fleet run's clusters, and cancels its pending operations. */
+/** Selects the clusters for a fleet run (one operation on many clusters), and cancels the run's operations that have not started. */
 public record LiveFleetActivities(Clusters clusters, WorkflowClient temporal) implements FleetActivities {
     private static final Logger LOG = LoggerFactory.getLogger(LiveFleetActivities.class);
 
@@ -29,8 +29,8 @@ public record LiveFleetActivities(Clusters clusters, WorkflowClient temporal) im
             throw new Refusal("no cluster matches " + selection
                     + "; the selector applies to the labels of StatefulSets, Deployments and operators' Clusters");
         } else if (found.size() > Targets.MOST) {
-            throw new Refusal(
-                    found.size() + " clusters match " + selection + ", and a fleet run takes at most " + Targets.MOST);
+            throw new Refusal(found.size() + " clusters match " + selection + ", but one run can operate on at most "
+                    + Targets.MOST + "; narrow the selector");
         }
         return new Targets(clusters.kubernetes().server(), found);
     }

@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses a candidate, requests the switchover once, and confirms it by querying the database. */
+/** Chooses the new primary, requests the switchover once, and confirms it by querying the database. */
 public record LiveHandoverActivities(Clusters clusters) implements HandoverActivities {
     @Override
     public Handover chooseCandidate(Scope scope, CandidateRule rule) {
@@ -69,7 +69,8 @@ public record LiveHandoverActivities(Clusters clusters) implements HandoverActiv
     public void awaitHandover(Scope scope, Handover handover) {
         String candidate = handover.to().name();
         LiveComponent live = clusters.component(scope);
-        String then = "and do not repeat the switchover before that: it has already been requested";
+        String then =
+                "and check the roles there before you try again, because the switchover has already been requested";
         String awaited = candidate + " to be primary with the others following";
         live.waitFor(awaited, scope.limit(), then).until(() -> {
             Component component = live.snapshot().component();

@@ -30,7 +30,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Inspects a few clusters at a time. An error in one cluster or namespace becomes an item, and does not affect the others. */
+/** Lists clusters for "dbops clusters", a few at a time. An error in one cluster or namespace is reported in its row, and stops nothing else. */
 public record LiveInventoryActivities(Clusters clusters, LeaseQueueActivities queues, LiveDoctorActivities doctor)
         implements InventoryActivities {
     private static final int AT_ONCE = 10;
@@ -38,10 +38,10 @@ public record LiveInventoryActivities(Clusters clusters, LeaseQueueActivities qu
     private static final Duration PODS_LIMIT = Duration.ofSeconds(2);
     private static final Duration PAGE_TIME = Duration.ofSeconds(30);
 
-    /** Temporal warns of a payload of 512 KiB, and refuses one of 2 MiB. */
+    /** The size at which a page of results ends. Temporal warns about a payload of 512 KiB, and rejects one of 2 MiB. */
     private static final int PAGE_CHARACTERS = 200_000;
 
-    /** In place of a cluster's name, for a namespace that could not be listed. */
+    /** The cluster name shown in the error row for a namespace that could not be listed. */
     private static final String ANY = "*";
 
     @Override
@@ -131,7 +131,7 @@ public record LiveInventoryActivities(Clusters clusters, LeaseQueueActivities qu
         return Optional.of(Item.unread(cluster.namespace(), cluster.name(), why));
     }
 
-    /** dbops can operate on any Deployment, but most are not databases. */
+    /** Whether to list the cluster as a database. Leaves out Deployments that run no known database, since most are ordinary applications. */
     private static boolean mayBeADatabase(ManagedCluster found) {
         return !found.resources().stream().allMatch(Deployment.class::isInstance)
                 || !found.components().stream()

@@ -53,7 +53,8 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
                 return Finding.found(true);
             }
             Shutdowns.requireNoKill(scope, snapshot.state());
-            // Members that were down at planning may have recovered since. They then go one at a time, like any other.
+            // Members that were down when the plan was made may have recovered since. Recovered members are evicted one
+            // at a time.
             List<Member> down = going.stream()
                     .filter(member -> member.health() == Health.DOWN)
                     .toList();
@@ -79,7 +80,7 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
             }
             Optional<Pending> refused = Evictions.evict(snapshot.state(), live.engine(), component, next);
             return refused.isEmpty() && next.size() < going.size()
-                    ? Finding.notYet("they go one at a time")
+                    ? Finding.notYet("the members are being restarted one at a time")
                     : Finding.unless(refused);
         });
     }
@@ -175,12 +176,12 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
         });
     }
 
-    /** Appends a crash or a failed start, whose advice replaces the advice to raise the timeout. */
+    /** Appends a pod's startup failure, if any, to the wait's status. The failure's own advice then replaces "raise the timeout". */
     private static Pending after(Optional<String> startFailure, String seen) {
         return new Pending(startFailure.isEmpty() ? seen : Failures.cause(seen) + "; " + startFailure.get());
     }
 
-    /** The workflow checks for backups before this step, but one can start while the step waits, and a rollback does not check. */
+    /** Reports a running backup that an eviction could break. The workflow checks earlier, but a backup may start since, and rollbacks skip that check. */
     private Optional<Pending> runningBackup(Scope scope, List<Member> going) {
         if (going.stream().noneMatch(Member::replicating)) {
             return Optional.empty();
@@ -198,13 +199,13 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
         }
     }
 
-    /** Has the engine rejoin the members to replication, and returns what that is still waiting for. */
+    /** Runs the database's steps for rejoining the members to replication. Returns what is still awaited, or empty if nothing is. */
     private static Optional<String> rejoin(LiveComponent live, LiveComponent.Snapshot snapshot, List<Member> members) {
         Optional<Pending> pending =
                 live.engine().restartHooks().rejoin(snapshot.state(), snapshot.component(), namesOf(members));
         return pending.map(Pending::reason);
     }
-    /** This only saves time, so its failure must not hide what the wait has found. */
+    /** Prompts restarted members to rejoin replication sooner. Errors are ignored, because this only saves time. */
     private static void speedUpRejoin(LiveComponent live, LiveComponent.Snapshot snapshot, List<Member> members) {
         try {
             if (members.stream().anyMatch(member -> member.ready() && member.health() == Health.AILING)) {
@@ -215,12 +216,12 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
         }
     }
 
-    /** A chart's preStop hook may trigger a failover, so the replicas go first, leaving none to promote. */
+    /** Sorts the primary last. A chart's preStop hook may trigger a failover, so the replicas are evicted first, leaving none to promote. */
     private static List<Member> primaryLast(List<Member> members) {
         return members.stream().sorted(Comparator.comparing(Member::leads)).toList();
     }
 
-    /** A PodDisruptionBudget may let members go only one at a time. If only the primary is left, it must switch over as usual. */
+    /** Whether only the primary is left to evict and a replica is Ready again (a PodDisruptionBudget can cause this), so a switchover comes first. */
     private static boolean othersAreBack(Component component, List<Member> going) {
         return going.size() == 1
                 && component.workload().rollout() == Workload.ReplacedBy.BY_DBOPS
@@ -240,7 +241,7 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
                 .or(() -> DataSafety.beforeEvicting(live.survey(snapshot), going, scope.accepted())
                         .map(hazard -> new Pending(hazard.explain())));
     }
-    /** Honours minReadySeconds, as the StatefulSet's controller would. */
+    /** Reports a member that has not yet been Ready for minReadySeconds, so that dbops waits as the StatefulSet controller would. */
     private static Optional<Pending> tooFresh(LiveComponent.Snapshot snapshot, List<Member> members) {
         Workload.Pacing pacing = snapshot.component().workload().pacing();
         if (pacing == null) {
@@ -254,7 +255,7 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
                         new Pending(Pods.name(pod) + " has not yet been Ready for " + seconds + "s (minReadySeconds)"))
                 .findFirst();
     }
-    /** A Deployment's pod comes back under another name, so once the count is complete the newest pod counts as its replacement. */
+    /** Returns the members that replace the named ones. A Deployment's new pods have new names, so its newest pods are taken as the replacements. */
     private static List<Member> replacementsOf(LiveComponent.Snapshot snapshot, List<String> names) {
         Component component = snapshot.component();
         boolean renamed = component.workload().rollout() == Workload.ReplacedBy.BY_DBOPS
@@ -277,7 +278,7 @@ public record LiveMemberActivities(Clusters clusters) implements MemberActivitie
         return members.stream().map(Member::name).toList();
     }
 
-    /** Ends a wait for several members if none has become healthy for as long as one member may take. */
+    /** Fails a wait for several members if no further member becomes healthy within the time allowed for one (--member-timeout). */
     static final class StallTimer {
         private final Duration stall;
         private long best = -1;

@@ -24,9 +24,9 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Checks an operation's postconditions. */
+/** Checks at the end of an operation that the cluster is in the requested state, and that nobody has overwritten the change. */
 public record LivePostconditionActivities(Clusters clusters) implements PostconditionActivities {
-    /** Blocked writes seldom clear by themselves, but a database may take a moment to notice that the cause has been fixed. */
+    /** How long to wait before failing on a database that rejects writes. It may need a moment to notice that the cause has been fixed. */
     private static final Duration TIME_TO_CLEAR = Duration.ofSeconds(15);
 
     @Override
@@ -72,7 +72,8 @@ public record LivePostconditionActivities(Clusters clusters) implements Postcond
         if (problem.isEmpty()) {
             return Finding.found(unchecked.stream().map(Hazard::message).toList());
         } else if (scope.accepts(HazardCode.BLOCKS_WRITES)) {
-            return Finding.found(List.of("as accepted, " + scope.component() + " takes no writes: " + problem.get()
+            return Finding.found(List.of("as allowed by --accept " + HazardCode.BLOCKS_WRITES.code() + ", "
+                    + scope.component() + " takes no writes: " + problem.get()
                     + (blocks.isEmpty() ? "" : "; " + blocks.get(0).remedy())));
         } else if (!blocks.isEmpty() && Heartbeat.spent().compareTo(TIME_TO_CLEAR) > 0) {
             throw new PermanentFailure(blocks.get(0).explain());

@@ -29,9 +29,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
-/** The parts of a rebuild that are the same for every database. The rest is in the engine's {@link Rebuilder}. */
+/** The steps of rebuilding a replica that are the same for every database. {@link Rebuilder} has the database-specific steps. */
 public record LiveRebuildActivities(Clusters clusters) implements RebuildActivities {
-    /** On a pod: the key of the rebuild that has discarded its data, so that a retry does not discard the copy. */
+    /** A pod annotation that names the rebuild which wiped the pod's data, so that a retry does not wipe the newly copied data too. */
     private static final String DISCARDED_BY = "dbops.dev/discarded-by";
 
     @Override
@@ -81,7 +81,7 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
                 return Finding.notYet(doubt.reason());
             }
             Patch.merge(snapshot.state().api().resource(pod), (now, patch) -> patch.annotate(DISCARDED_BY, key));
-            return Finding.notYet("the discard has just started");
+            return Finding.notYet("dbops has only just begun to discard the data");
         });
     }
 
@@ -108,7 +108,8 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
     public String awaitCopy(Scope scope, String name, List<String> others) {
         LiveComponent live = clusters.component(scope);
         StartupFailures failures = new StartupFailures(scope, live.engine().container());
-        Wait wait = live.waitFor(name + " to have its copy", scope.limit(), "and give a large copy a longer --timeout");
+        Wait wait = live.waitFor(
+                name + " to finish copying the data", scope.limit(), "and give a large copy a longer --timeout");
         return wait.until(() -> {
             LiveComponent.Snapshot snapshot = live.snapshot();
             Component component = snapshot.component();
@@ -131,7 +132,7 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
         });
     }
 
-    /** Why the discard is not safe yet. PodDisruptionBudgets apply to a Ready member, although nothing is evicted here. */
+    /** Returns the reason that the member's data cannot be wiped yet, or empty. Honours PodDisruptionBudgets, since wiping takes the member down. */
     private static Optional<Pending> whyNotDiscard(
             Scope scope, LiveComponent live, LiveComponent.Snapshot snapshot, PodId id) {
         Component component = snapshot.component();
@@ -156,7 +157,7 @@ public record LiveRebuildActivities(Clusters clusters) implements RebuildActivit
         Member member = component.member(name).orElseThrow();
         if (member.leads()) {
             throw new PermanentFailure(name + " has meanwhile become the primary" + Failures.NEXT
-                    + "move that first, with dbops switchover");
+                    + "move the primary to another member with dbops switchover, then rebuild again");
         }
         return member;
     }

@@ -30,7 +30,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Writes the operator's list of Services, and confirms the result on the Services themselves. */
+/** Edits the list of extra Services in an operator's Cluster resource, then waits for the actual Services to match. */
 public record LiveServiceActivities(Clusters clusters) implements ServiceActivities {
     private static final int LONGEST_NAME = 63;
 
@@ -89,7 +89,8 @@ public record LiveServiceActivities(Clusters clusters) implements ServiceActivit
         for (Change.Services.Edit edit : edits) {
             String name = store.prefix() + edit.name();
             if (!store.holds(entries.get(edit.name()), edit.to())) {
-                throw new PermanentFailure("someone else has meanwhile changed the entry for " + name);
+                throw new PermanentFailure(
+                        "someone else has meanwhile changed the Cluster's entry for the Service " + name);
             }
             Optional<ExposedService> service = service(scope, name).map(ExposedService::new);
             Optional<String> unmet;
@@ -141,10 +142,10 @@ public record LiveServiceActivities(Clusters clusters) implements ServiceActivit
             Map<String, String> annotations = service.getMetadata().getAnnotations();
             return includes(annotations, expected.getMetadata().getAnnotations())
                     ? Optional.empty()
-                    : Optional.of("lacks an annotation");
+                    : Optional.of("lacks one of the requested annotations");
         }
 
-        /** Why clients cannot use the Service yet. A stopped component needs no endpoints. */
+        /** Returns the reason that clients cannot use the Service yet, or empty if they can. A stopped component is not required to have endpoints. */
         Optional<String> whyUnusable(ComponentState component) {
             Map<String, String> selector = service.getSpec().getSelector();
             if (balanced() && loadBalancer().isEmpty()) {

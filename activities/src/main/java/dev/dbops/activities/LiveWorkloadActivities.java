@@ -42,7 +42,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Changes desired state through the cluster's platform. */
+/** Stops, starts, scales and updates components, by patching their workloads or their operator's resource. */
 public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActivities, NamedMemberActivities {
 
     @Override
@@ -82,7 +82,7 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
         return new StopRecord(run, now, primary, pvcs, loss.isPresent(), positions);
     }
 
-    /** Keeps the previous stop's positions until that data has been verified, or its loss is accepted. */
+    /** Returns the data positions (such as LSNs) to save at this stop. The previous stop's are kept until verified, or until data loss is accepted. */
     private static List<DataPosition> positions(LiveComponent live, LiveComponent.Snapshot snapshot, boolean mayLose) {
         List<DataPosition> earlier = StopRecords.positions(snapshot.state());
         DataCheck check = live.engine().dataCheck().orElse(null);
@@ -182,7 +182,8 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
     public void changeTemplate(Scope scope, TemplateValue from, TemplateValue to, TemplateValue fallback) {
         LiveComponent live = clusters.component(scope);
         live.managed().changeTemplate(from, to, fallback);
-        // Until the controller has seen it, a new pod would still be made from the old template.
+        // Wait for the workload's controller to observe the change. Until then, a new pod would still be created from
+        // the old template.
         live.waitFor("the controller to observe the new template", scope.limit())
                 .until(() -> {
                     Workload workload = live.read().workload();
@@ -218,7 +219,7 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
                 : DataSafety.ofRemoving(live.survey(snapshot), leaving).map(loss -> new Pending(loss.explain()));
     }
 
-    /** Never writes: if someone else resets the replica count, writing it again would only fight them. */
+    /** Waits for the pod count. Fails if someone else resets spec.replicas, because setting it again would only fight their controller. */
     private static void awaitPods(LiveComponent live, Scope scope, int replicas) {
         StartupFailures failures = new StartupFailures(scope, live.engine().container());
         String awaited = scope.component() + " to have " + replicas + " pods";
@@ -227,7 +228,7 @@ public record LiveWorkloadActivities(Clusters clusters) implements WorkloadActiv
             if (state.replicas() != replicas) {
                 throw new PermanentFailure(Managers.ofReplicas(state.resource()) + " has set "
                         + state.workload().title() + " back to " + state.replicas()
-                        + " replicas; change the count there, or suspend it first");
+                        + " replicas; change the replica count in that tool, or suspend the tool first");
             }
             Optional<String> refused = failures.checkCreation(state, state.expected());
             List<String> pods = Pods.names(state.pods());

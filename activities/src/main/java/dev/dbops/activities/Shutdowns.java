@@ -36,7 +36,7 @@ import org.slf4j.LoggerFactory;
 final class Shutdowns implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Shutdowns.class);
 
-    /** A pod annotation: the id of the run in which this pod's predecessor was killed. */
+    /** A pod annotation which says that the pod's predecessor was killed instead of shutting down cleanly. The value is the workflow run id. */
     private static final String FOLLOWS_KILL = "dbops.dev/follows-kill";
 
     private static final long USUAL_GRACE_SECONDS = 30;
@@ -45,7 +45,7 @@ final class Shutdowns implements AutoCloseable {
     private final Engine engine;
     private final Map<PodId, Watch> watches = new HashMap<>();
 
-    /** The grace period in seconds, by pod. */
+    /** The pods that were killed at the end of their grace period, with that period in seconds. */
     private final Map<String, Long> killed = new ConcurrentSkipListMap<>();
 
     Shutdowns(Engine engine) {
@@ -53,8 +53,9 @@ final class Shutdowns implements AutoCloseable {
     }
 
     /**
-     * The grace period to evict with, if the pod's own is too short. With 0, the pod object is deleted at once, and its replacement
-     * can start on the volume while it still runs. The template's period counts too, so that a longer one can be rolled out.
+     * Returns a longer grace period for the eviction, or null if the pod's own is enough. With a period of 0, the pod object is deleted at once,
+     * and its replacement can start on the volume while the old server still runs. The template's period counts too, so that a longer one can be
+     * rolled out.
      */
     static @Nullable Long grace(ComponentState state, Engine engine, Pod pod) {
         long own = requireNonNullElse(pod.getSpec().getTerminationGracePeriodSeconds(), USUAL_GRACE_SECONDS);
@@ -65,7 +66,7 @@ final class Shutdowns implements AutoCloseable {
         return wanted > own ? wanted : null;
     }
 
-    /** Fails if a member was killed during this run, since the next would be killed too. A rollback continues regardless. */
+    /** Fails if an evicted member was SIGKILLed earlier in this operation, since the next member would be too. A rollback is never stopped. */
     static void requireNoKill(Scope scope, ComponentState state) {
         if (scope.restoring() || scope.accepts(HazardCode.UNCLEAN_SHUTDOWN)) {
             return;
@@ -81,7 +82,7 @@ final class Shutdowns implements AutoCloseable {
         }
     }
 
-    /** Begins to watch those of the pods whose server still runs. */
+    /** Starts watching each evicted pod whose database is still running, to see how it exits. */
     void follow(ComponentState state, List<PodId> evicted) {
         for (PodId id : evicted) {
             Optional<Pod> pod = state.pod(id).filter(each -> servesData(engine, each));
@@ -91,7 +92,7 @@ final class Shutdowns implements AutoCloseable {
         }
     }
 
-    /** Annotates the replacements of killed pods, for the run's next eviction to find, and returns a warning. */
+    /** Annotates the replacement of each SIGKILLed pod, so that the next eviction is refused. Returns a warning, or empty if no pod was killed. */
     Optional<String> record(ComponentState state, List<Member> successors) {
         if (!killed.isEmpty()) {
             boolean sameNames = successors.stream().anyMatch(member -> killed.containsKey(member.name()));
@@ -112,7 +113,7 @@ final class Shutdowns implements AutoCloseable {
         watches.values().forEach(Watch::close);
     }
 
-    /** The kubelet also reports 137 for a container that it could no longer find. */
+    /** Whether the container was SIGKILLed at the end of its grace period. Exit code 137 from an OOM kill or a lost container does not count. */
     static boolean wasKilled(Pod pod, String container) {
         return Pods.terminating(pod)
                 && Pods.statuses(pod, container)
@@ -129,7 +130,8 @@ final class Shutdowns implements AutoCloseable {
             @Override
             public void eventReceived(Action action, Pod pod) {
                 if (Pods.uid(pod).equals(id.uid())) {
-                    // The kubelet's own last deletion sets it to 0.
+                    // Keep the largest grace period seen, because the kubelet's final delete resets
+                    // deletionGracePeriodSeconds to 0.
                     grace = Math.max(grace, requireNonNullElse(pod.getMetadata().getDeletionGracePeriodSeconds(), 0L));
                     if (wasKilled(pod, engine.container())) {
                         killed.put(id.name(), grace);
@@ -151,7 +153,7 @@ final class Shutdowns implements AutoCloseable {
         }
     }
 
-    /** Only a running database counts: many other programs ignore SIGTERM and lose nothing by it. A hung server does not count. */
+    /** Whether the pod runs a live database, for which a clean shutdown matters. Many other programs ignore SIGTERM and lose nothing by it. */
     private static boolean servesData(Engine engine, Pod pod) {
         String container = engine.container();
         return !Pods.markedHung(pod)

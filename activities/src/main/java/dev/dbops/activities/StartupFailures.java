@@ -28,11 +28,11 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /**
- * Ends a wait early when a member keeps failing in the same way. A member that is only slow gets its full time. The
- * kubelet retries a pull or a start after 10 s, then 20 s, and so on.
+ * Ends a wait early when a member keeps failing in the same way. A member that is only slow gets its full time. The kubelet retries an image pull
+ * or a container start after 10 s, then 20 s, and so on.
  */
 final class StartupFailures {
-    /** A pod is usually recreated sooner than this, which saves a request for its Events. */
+    /** How long a pod must be missing before dbops looks in Events for the cause. Most pods are recreated sooner, which saves that API call. */
     private static final Duration MISSING_AFTER = Duration.ofSeconds(5);
 
     private static final int KILLS = 2;
@@ -46,7 +46,7 @@ final class StartupFailures {
     private final Map<String, Integer> restartsAtFirst = new HashMap<>();
     private final Map<String, Integer> restartsAtLast = new HashMap<>();
 
-    /** @param container the database's container */
+    /** Tracks startup failures for one wait. {@code container} is the name of the database's container. */
     StartupFailures(Scope scope, String container) {
         this(scope.memberTimeout(), container, Heartbeat::spent);
     }
@@ -58,7 +58,7 @@ final class StartupFailures {
         this.clock = clock;
     }
 
-    /** Throws if a member will not start. Otherwise returns the cause and advice for the first member that has failed so far. */
+    /** Throws if a member keeps failing to start. Otherwise describes the first startup failure seen so far, or returns empty if none. */
     Optional<String> check(ComponentState state, List<Member> members) {
         List<String> startFailures = new ArrayList<>();
         checkCreation(state, members.stream().map(Member::name).toList()).ifPresent(startFailures::add);
@@ -75,7 +75,7 @@ final class StartupFailures {
         return startFailures.stream().findFirst();
     }
 
-    /** Like {@link #check}, for pods that the API server refuses to create, for example because of a ResourceQuota. */
+    /** Describes a pod that the API server refuses to create, for example because of a ResourceQuota. Throws if the refusal persists. */
     Optional<String> checkCreation(ComponentState state, List<String> members) {
         HasMetadata workload = state.resource();
         if (workload instanceof Deployment deployment) {
@@ -96,10 +96,10 @@ final class StartupFailures {
         return Optional.empty();
     }
 
-    /** Allows some time, since a ResourceQuota keeps counting the old pod for a few seconds. */
+    /** Describes a refused pod creation, and throws only if that has lasted a while, since a ResourceQuota briefly keeps counting the old pod. */
     private String refused(String pod, String why, Duration time) {
         String message = pod + " cannot be created: " + why + Failures.NEXT
-                + "lift that limit, then change any annotation of the workload, so that its controller tries again at once";
+                + "fix the quota or policy that rejects the pod, then change any annotation of the workload, so that its controller tries again at once";
         if (time.compareTo(timeToStart) >= 0) {
             throw new PermanentFailure(message);
         }
@@ -113,7 +113,8 @@ final class StartupFailures {
         boolean down = status.getState().getRunning() == null;
         boolean justDied = all > requireNonNullElse(restartsAtLast.put(key, all), all) || down;
         boolean init = pod.getStatus().getInitContainerStatuses().contains(status);
-        // A sidecar, such as an exporter, may fail only because the database is still starting.
+        // Ignore a sidecar's restarts unless the pod cannot start: an exporter may fail only because the database is
+        // still starting.
         boolean matters = status.getName().equals(container) || (down && member.cannotStart());
         if (!matters || all == 0 || (restarts == 0 && !down)) {
             return Optional.empty();
@@ -129,18 +130,18 @@ final class StartupFailures {
         if (overdue && justDied && restarts >= (exit.killed() ? KILLS : CRASHES)) {
             throw new PermanentFailure(message);
         }
-        // Some servers restart once by design, as MySQL does after a clone.
+        // Do not report a single ordinary restart: some servers restart once by design, as MySQL does after a clone.
         return exit.killed() || all > 1 ? Optional.of(message) : Optional.empty();
     }
 
     private void checkStart(Member member, Pod pod, Optional<String> crash) {
         String key = Pods.uid(pod);
         if (Pods.unschedulable(pod).isPresent()) {
-            // An autoscaler may take minutes to add a node.
+            // Give an unschedulable pod the whole member timeout, because an autoscaler may take minutes to add a node.
             if (failingFor(key + " unscheduled").compareTo(memberTimeout) >= 0) {
                 throw new PermanentFailure(
                         member.condition() + ", for " + Durations.format(memberTimeout) + " now" + Failures.NEXT
-                                + "make room for it, or give a longer --member-timeout if a node is on its way");
+                                + "make room for the pod on a node, or give a longer --member-timeout if a node is being added");
             }
         } else if (member.cannotStart() && failingFor(key).compareTo(timeToStart) >= 0) {
             throw new PermanentFailure(crash.orElse(member.condition() + ", for " + Durations.format(timeToStart)
@@ -156,10 +157,10 @@ final class StartupFailures {
     /**
      * Why a container last terminated.
      *
-     * @param killed whether a memory limit or a probe killed it, which is likely to happen again
+     * @param killed whether a memory limit or a probe killed the container, which is likely to happen again
      */
     record ContainerExit(String cause, String advice, boolean killed) {
-        /** The exit codes after SIGTERM, to which a server may respond with a clean exit, and after SIGKILL. */
+        /** The exit codes that a container may have after the kubelet stops it: 0 or 143 after SIGTERM, and 137 after SIGKILL. */
         private static final Set<Integer> SIGNALLED = Set.of(0, 137, 143);
 
         static ContainerExit of(KubernetesClient api, Pod pod, String container, ContainerStateTerminated end) {
@@ -187,7 +188,8 @@ final class StartupFailures {
                 return new ContainerExit(exited, "fix what makes it exit, then try again", false);
             }
             String describe = "'kubectl describe pod -n " + Pods.namespace(pod) + " " + Pods.name(pod) + "'";
-            String advice = "see whether " + describe + " shows that; if so, " + probeAdvice("liveness");
+            String advice =
+                    "see whether " + describe + " shows a failed liveness probe; if so, " + probeAdvice("liveness");
             return new ContainerExit(exited + ", as it does when its liveness probe fails", advice, false);
         }
 

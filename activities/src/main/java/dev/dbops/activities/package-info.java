@@ -1,4 +1,4 @@
-/** The activities of the operations: each observes, compares, then writes. */
+/** The Temporal activities that carry out operations. Each reads the current state first, and writes only what is still missing. */
 @NullMarked
 package dev.dbops.activities;
 

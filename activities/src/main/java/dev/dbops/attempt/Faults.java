@@ -15,13 +15,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Classifies errors as transient or permanent, and describes them in text that is safe to store. */
+/** Classifies errors as transient or permanent, and describes them in text that is safe to store in Temporal's history. */
 public final class Faults {
     private static final Set<Integer> PERMANENT_CODES = Set.of(400, 403, 404, 405, 413, 415, 422);
 
     private Faults() {}
 
-    /** Ends this attempt. Temporal may retry the activity. */
+    /** Thrown to end the current attempt of an activity. Temporal may then retry the activity. */
     static final class AttemptOver extends RuntimeException {
         AttemptOver(String message) {
             super(message);
@@ -35,12 +35,12 @@ public final class Faults {
         return over;
     }
 
-    /** Whether trying again within the same attempt makes sense. */
+    /** Whether the error is temporary, so that the failed call is worth repeating within the same activity attempt. */
     public static boolean isTransient(RuntimeException fault) {
         return !permanent(fault) && !endsAttempt(fault);
     }
 
-    /** For probes, where a missing pod or a broken connection is a result, but a missing RBAC permission is an error. */
+    /** Rethrows errors that a health check must not swallow, such as a cancellation or a 403. A missing pod or broken connection is not rethrown. */
     public static void rethrowIfFatal(RuntimeException fault) {
         if (endsAttempt(fault) || hasCode(fault, 403) || fault instanceof Refusal) {
             throw fault;
@@ -51,14 +51,14 @@ public final class Faults {
         return fault instanceof KubernetesClientException kubernetes && kubernetes.getCode() == code;
     }
 
-    /** For a catch block that handles only these HTTP status codes. */
+    /** Rethrows the Kubernetes error unless it has one of these HTTP status codes. */
     public static void rethrowUnless(KubernetesClientException fault, Integer... codes) {
         if (!List.of(codes).contains(fault.getCode())) {
             throw fault;
         }
     }
 
-    /** A create also gets 409 when it loses a race on a ResourceQuota, and then nothing was created. */
+    /** Whether a create failed because the object exists. HTTP 409 alone does not prove that, since a ResourceQuota conflict also returns 409. */
     public static boolean alreadyExists(KubernetesClientException fault) {
         return fault.getStatus() != null
                 && "AlreadyExists".equals(fault.getStatus().getReason());
@@ -76,7 +76,7 @@ public final class Faults {
                 : requireNonNullElse(fault.getMessage(), fault.toString());
     }
 
-    /** The failure to report to Temporal. It has no cause, since a cause may quote a request's body. */
+    /** Converts an exception to the failure that Temporal stores. The exception's cause is dropped, since it may quote a request body with secrets. */
     static RuntimeException translate(RuntimeException fault) {
         Optional<Throwable> completion = Failures.causes(fault)
                 .filter(ActivityCompletionException.class::isInstance)

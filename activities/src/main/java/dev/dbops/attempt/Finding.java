@@ -5,10 +5,10 @@ import java.util.Optional;
 
 /** The result of one check in a wait: the awaited value, or why it is not there yet. */
 public sealed interface Finding<T> {
-    /** The wait is over. */
+    /** The awaited condition is met, and the wait returns this value. */
     record Found<T>(T value) implements Finding<T> {}
 
-    /** What was seen instead. */
+    /** The awaited condition is not met yet. {@code seen} describes the current state, for progress and timeout messages. */
     record NotYet<T>(String seen) implements Finding<T> {}
 
     static <T> Finding<T> found(T value) {
@@ -18,7 +18,7 @@ public sealed interface Finding<T> {
     static <T> Finding<T> notYet(String seen) {
         return new NotYet<>(seen);
     }
-    /** For a wait that returns no value. */
+    /** Returns "not yet" with the reason if something is pending, and otherwise ends the wait. */
     static Finding<Boolean> unless(Optional<Pending> pending) {
         return unless(pending, true);
     }

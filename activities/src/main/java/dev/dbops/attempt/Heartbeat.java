@@ -13,13 +13,13 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 
 /**
- * The heartbeat of the activity on this thread. Every Kubernetes request calls {@link #beat}, and Temporal gets one every few
- * seconds, so an attempt that was cancelled, terminated or timed out soon stops. Outside an activity it does nothing.
+ * The heartbeat of the activity on this thread. Every Kubernetes request calls {@link #beat}, and Temporal gets a heartbeat every few seconds, so
+ * an attempt that was cancelled, terminated or timed out soon stops. Outside an activity this class does nothing.
  */
 public final class Heartbeat {
     private static final ThreadLocal<Heartbeat> CURRENT = new ThreadLocal<>();
 
-    /** Most activities finish sooner, and so never send a heartbeat. */
+    /** The delay before an activity's first heartbeat. Most activities finish sooner, and so never send one. */
     private static final Duration FIRST_BEAT = Duration.ofMillis(500);
 
     private static final Duration GUARD_EVERY = Duration.ofSeconds(2);
@@ -51,7 +51,7 @@ public final class Heartbeat {
         }
     }
 
-    /** Also tells the user what the activity is waiting for. */
+    /** Sends a heartbeat with a note that tells the user what the activity is waiting for. */
     public static void beat(String note) {
         Heartbeat heartbeat = CURRENT.get();
         if (heartbeat != null) {
@@ -60,7 +60,7 @@ public final class Heartbeat {
         }
     }
 
-    /** Runs a check that throws if the attempt must stop: once now, and then periodically during any wait. */
+    /** Registers a check that throws if the activity must stop. The check runs once now, and then periodically during every wait. */
     public static void guardWith(Runnable check) {
         check.run();
         requireNonNull(CURRENT.get()).guard = check;
@@ -74,7 +74,7 @@ public final class Heartbeat {
         }
     }
 
-    /** The time that this attempt and the earlier ones have used. The earlier ones count by Temporal's clock. */
+    /** Returns the time that the current activity has used over all its attempts. Earlier attempts are measured by Temporal's clock. */
     public static Duration spentInAll() {
         if (!isRetry()) {
             return spent();
@@ -83,18 +83,18 @@ public final class Heartbeat {
         return spent().plusMillis(Math.max(0, earlier));
     }
 
-    /** The time that this attempt has used. */
+    /** Returns the time since the current activity attempt began, or zero outside an activity. */
     public static Duration spent() {
         Heartbeat heartbeat = CURRENT.get();
         return heartbeat == null ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - heartbeat.started);
     }
 
-    /** The workflow run id of the activity on this thread. */
+    /** Returns the current activity's workflow run id, or empty outside an activity. */
     public static Optional<String> runId() {
         return CURRENT.get() == null ? Optional.empty() : Optional.ofNullable(info().getWorkflowRunId());
     }
 
-    /** The activity on this thread. Unlike Temporal's own context, this is available in an interceptor too. */
+    /** Returns the current activity's details. Unlike Temporal's Activity.getExecutionContext(), this also works in an interceptor. */
     public static ActivityInfo info() {
         return requireNonNull(CURRENT.get()).context.getInfo();
     }
@@ -129,12 +129,13 @@ public final class Heartbeat {
         ActivityInfo info = context.getInfo();
         if (info.isLocal()) { // a local activity has no heartbeat that would report its timeout
             if (now - started > info.getStartToCloseTimeout().toNanos()) {
-                throw new Faults.AttemptOver("the call has outlasted its timeout");
+                throw new Faults.AttemptOver("the local activity has exceeded its timeout");
             }
             return;
         }
         Duration timeout = info.getHeartbeatTimeout();
-        // A worker that was frozen would otherwise write first, and learn of the timeout afterwards.
+        // Stop if the worker was frozen past the heartbeat timeout. Temporal may have started a retry, so this attempt
+        // must not write any more.
         if (!timeout.isZero() && now - lastBeat > timeout.toNanos()) {
             throw new Faults.AttemptOver("the worker stalled for longer than the heartbeat timeout");
         }

@@ -22,12 +22,12 @@ public final class Parallel {
 
     private Parallel() {}
 
-    /** Like {@link #map}, but an item that exceeds the limit gets its result from {@code slow}. */
+    /** Applies {@code work} to all items in parallel. An item that exceeds the time limit gets its result from {@code slow} instead. */
     public static <T, R> List<R> mapWithin(Duration limit, List<T> items, Function<T, R> work, Function<T, R> slow) {
         long start = System.nanoTime();
         return run(items, work, () -> limit.minusNanos(System.nanoTime() - start), slow);
     }
-    /** Keeps the order. The work runs without the activity's heartbeat, so it should only read. */
+    /** Applies {@code work} to all items in parallel, keeping their order. The work should only read, as its threads do not notice a cancellation. */
     public static <T, R> List<R> map(List<T> items, Function<T, R> work) {
         return run(items, work, () -> LIMIT, item -> {
             throw new IllegalStateException("a member did not answer within " + Durations.format(LIMIT));

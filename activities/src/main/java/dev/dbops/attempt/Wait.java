@@ -26,11 +26,11 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /**
- * A wait inside one heartbeating activity. It checks again whenever a watched object changes, and also polls, at intervals
- * that grow with the time waited. A transient error counts as "not yet".
+ * Waits for a condition inside one Temporal activity. Checks again whenever a watched object changes, and also polls, at intervals that grow with
+ * the time waited. A transient error counts as "not yet".
  *
- * @param awaited completes "waited 5m for ..."
- * @param limit counted over all of the activity's attempts
+ * @param awaited a phrase that follows "waited 5m for" in the timeout message, such as "pg-0 to be healthy"
+ * @param limit the timeout, counted over all of the activity's attempts
  * @param advice what the user should do after a timeout, unless the last finding has its own advice after {@link Failures#NEXT}
  */
 public record Wait(String awaited, Duration limit, String advice, List<Watchable<? extends HasMetadata>> watched) {
@@ -42,7 +42,7 @@ public record Wait(String awaited, Duration limit, String advice, List<Watchable
         return until(UnaryOperator.identity(), check);
     }
 
-    /** Applies {@code mask} to every finding before it enters a heartbeat or a failure. */
+    /** Repeats the check until it succeeds. {@code mask} removes secrets from each status text before that enters a heartbeat or an error. */
     public <T> T until(UnaryOperator<String> mask, Supplier<Finding<T>> check) {
         Duration allowed = limit.minus(Heartbeat.spentInAll());
         long start = System.nanoTime();
@@ -65,7 +65,7 @@ public record Wait(String awaited, Duration limit, String advice, List<Watchable
         }
     }
 
-    /** The database often changes within seconds of its pod, so polling speeds up again after a change. */
+    /** Returns the delay before the next poll. It shrinks again after a watched object changes, since the database often changes soon after its pod. */
     static Duration pause(Duration waited, Duration sinceChange) {
         Duration quiet = Durations.shorter(waited, sinceChange);
         return quiet.compareTo(EAGER_FOR) < 0
@@ -87,7 +87,7 @@ public record Wait(String awaited, Duration limit, String advice, List<Watchable
         }
     }
 
-    /** Served from the API server's cache, without bookmarks: anything else needs an etcd with progress notifications. */
+    /** Returns options for a watch served from the API server's cache, without bookmarks. Other watches need an etcd with progress notifications. */
     public static ListOptions watchOptions() {
         return new ListOptionsBuilder()
                 .withResourceVersion("0")
@@ -113,7 +113,7 @@ public record Wait(String awaited, Duration limit, String advice, List<Watchable
             return Duration.ofNanos(System.nanoTime() - lastChange);
         }
 
-        /** A new watch first reports what exists, so a change made just before it opened still wakes the wait. */
+        /** Blocks until a watched object changes or the time is up. A new watch first reports all existing objects, so no earlier change is missed. */
         void await(Duration atMost) {
             long start = System.nanoTime();
             openWatches();
@@ -143,7 +143,7 @@ public record Wait(String awaited, Duration limit, String advice, List<Watchable
                 }
             } catch (RuntimeException fault) {
                 if (Faults.hasCode(fault, 403)) {
-                    // A rejected WebSocket has no message but "Forbidden".
+                    // Write our own message, because a rejected watch WebSocket says only "Forbidden".
                     throw new PermanentFailure("the worker may not watch the cluster's pods, workload, Job or PVCs;"
                             + " 'dbops doctor' names the resource");
                 }
@@ -170,7 +170,7 @@ public record Wait(String awaited, Duration limit, String advice, List<Watchable
             });
         }
 
-        /** Leaves out a pod's annotations, which Patroni rewrites every few seconds. */
+        /** Returns a hash that changes when the object does. Ignores a pod's annotations, which Patroni rewrites every few seconds. */
         private static int fingerprint(HasMetadata object) {
             ObjectMeta metadata = object.getMetadata();
             return object instanceof Pod pod

@@ -24,7 +24,7 @@ public final class BorrowedFields {
 
     private BorrowedFields() {}
 
-    /** The annotation to write along with this patch, if the patch takes a field from another manager. */
+    /** Returns the dbops.dev/borrowed-fields value that records the current managers of the patched fields, or empty if there is nothing new. */
     public static Optional<String> note(HasMetadata object, JsonNode patch) {
         ObjectNode taken = FieldSets.named(patch);
         List<ManagedFieldsEntry> earlier = noted(object);
@@ -34,7 +34,7 @@ public final class BorrowedFields {
                 : Optional.of(Payloads.json().valueToTree(all).toString());
     }
 
-    /** The managedFields with dbops's fields given back; empty if it has none. Fields taken by others since stay theirs. */
+    /** Returns managedFields with the fields that dbops manages reassigned to their original managers, or empty if dbops manages none. */
     public static Optional<List<ManagedFieldsEntry>> givenBack(HasMetadata object) {
         return object.getMetadata().getManagedFields().stream()
                 .filter(FieldSets::ours)
@@ -49,7 +49,7 @@ public final class BorrowedFields {
                 .toList();
     }
 
-    /** Adds to each manager's entry its fields from {@code more}, but only those that are also in {@code limit}. */
+    /** Merges the managedFields entries in {@code more} into {@code entries}, taking only the fields that are also in {@code limit}. */
     private static List<ManagedFieldsEntry> add(
             List<ManagedFieldsEntry> entries, List<ManagedFieldsEntry> more, ObjectNode limit) {
         Map<List<String>, ManagedFieldsEntry> byManager = new LinkedHashMap<>();
@@ -66,7 +66,7 @@ public final class BorrowedFields {
         return List.copyOf(byManager.values());
     }
 
-    /** An unreadable annotation is ignored: the fields then have no manager, which blocks no deploy. */
+    /** Parses the dbops.dev/borrowed-fields annotation. An invalid value is ignored: the fields then end up with no manager, which blocks no deploy. */
     private static List<ManagedFieldsEntry> noted(HasMetadata object) {
         try {
             String note = Pods.annotation(object, ANNOTATION).orElse("[]");
@@ -77,7 +77,7 @@ public final class BorrowedFields {
         }
     }
 
-    /** What identifies an entry's manager. The subresource may be null. */
+    /** Returns the key that identifies a managedFields entry: manager, operation, API version and subresource (which may be null). */
     private static List<String> manager(ManagedFieldsEntry entry) {
         return Arrays.asList(entry.getManager(), entry.getOperation(), entry.getApiVersion(), entry.getSubresource());
     }

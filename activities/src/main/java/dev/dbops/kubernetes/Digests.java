@@ -13,7 +13,7 @@ public final class Digests {
         return Hashing.sha256().hashString(text, UTF_8).toString();
     }
 
-    /** The text itself if it is a DNS label; otherwise a sanitised prefix of it, plus a hash. */
+    /** Returns the text if it is a valid DNS label, and otherwise a sanitised prefix of the text followed by a hash. */
     public static String dnsLabel(String text) {
         if (text.matches("[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?")) {
             return text;

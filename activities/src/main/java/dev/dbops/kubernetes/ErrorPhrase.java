@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  *   <li><code>{this|that}</code>: one of these texts
  * </ul>
  *
- * @param fatal whether it explains why a server is unhealthy, marked by a leading "! ". Healthy servers log the others too.
+ * @param fatal whether the error explains why a server is unhealthy, marked by a leading "! ". Healthy servers also log the non-fatal errors.
  */
 record ErrorPhrase(Pattern pattern, List<Part> parts, boolean fatal) {
     static final String HIDDEN = "...";
@@ -41,7 +41,7 @@ record ErrorPhrase(Pattern pattern, List<Part> parts, boolean fatal) {
             .map(ErrorPhrase::parse)
             .toList();
 
-    /** What one group of the pattern holds. */
+    /** What a regex group matches: fixed text (always shown), a name or number (shown if safe), or arbitrary data (never shown). */
     enum Part {
         LITERAL,
         VALUE,
@@ -71,7 +71,7 @@ record ErrorPhrase(Pattern pattern, List<Part> parts, boolean fatal) {
         return Stream.of(choices.split("\\|")).map(Pattern::quote).collect(joining("|"));
     }
 
-    /** The matched text with its data hidden. Names and numbers are hidden too, unless {@code values} is set. */
+    /** Returns the matched error text with any user data replaced by "...". Names and numbers are replaced too, unless {@code values} is true. */
     String render(MatchResult match, boolean values) {
         StringBuilder text = new StringBuilder();
         for (int index = 0; index < parts.size(); index++) {

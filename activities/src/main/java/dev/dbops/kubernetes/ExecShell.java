@@ -77,7 +77,7 @@ public record ExecShell(KubernetesClient api) implements PodShell {
             return exchange(text, mark, limit);
         }
 
-        /** Sends the input, then waits for an output line that starts with the mark or, with no mark, for the exit. */
+        /** Writes to the command's stdin, then waits for an output line that starts with {@code mark}, or for the command to exit if mark is null. */
         Result exchange(@Nullable String input, @Nullable String mark, Duration limit) {
             CompletableFuture<String> line = mark == null ? new CompletableFuture<>() : output.nextLine(mark);
             try {
@@ -115,7 +115,7 @@ public record ExecShell(KubernetesClient api) implements PodShell {
             watch.close();
         }
 
-        /** The client reports a 403 on the WebSocket as a broken connection, which would be retried until the deadline. */
+        /** Turns a forbidden exec into a real 403 error. fabric8 reports it as a broken connection, which dbops would retry until the timeout. */
         private KubernetesClientException explain(KubernetesClientException failure) {
             boolean forbidden = Failures.causes(failure)
                     .anyMatch(cause -> cause instanceof WebSocketHandshakeException handshake
@@ -147,7 +147,7 @@ public record ExecShell(KubernetesClient api) implements PodShell {
             }
         }
 
-        /** The output since the last input was sent. */
+        /** Collects what the command has printed since the last input was sent to it. */
         private static final class Printed extends ByteArrayOutputStream {
             private @Nullable Pattern awaited;
             private CompletableFuture<String> line = new CompletableFuture<>();

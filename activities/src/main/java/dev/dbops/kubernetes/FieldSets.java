@@ -21,7 +21,7 @@ public final class FieldSets {
         return Kubernetes.FIELD_MANAGER.equals(entry.getManager());
     }
 
-    /** The entry's fields as paths, such as spec.template.spec.containers[db].image. */
+    /** Returns a managedFields entry's fields as paths, such as spec.template.spec.containers[db].image. */
     public static List<String> paths(ManagedFieldsEntry entry) {
         return paths("", of(entry)).map(path -> path.substring(1)).toList();
     }
@@ -49,7 +49,7 @@ public final class FieldSets {
                 .build();
     }
 
-    /** The fields that a patch names. */
+    /** Returns the fields that a patch sets, as a tree in managedFields format. */
     static ObjectNode named(JsonNode patch) {
         ObjectNode fields = JsonNodeFactory.instance.objectNode();
         patch.forEachEntry((name, value) -> fields.set("f:" + name, named(value)));
@@ -60,7 +60,7 @@ public final class FieldSets {
         return fields;
     }
 
-    /** The intersection of two sets. A leaf in {@code other} covers everything below it. */
+    /** Returns the intersection of two managedFields trees. A leaf in {@code other} matches everything below that path. */
     static ObjectNode within(JsonNode fields, JsonNode other) {
         ObjectNode common = JsonNodeFactory.instance.objectNode();
         fields.forEachEntry((key, below) -> {

@@ -13,7 +13,7 @@ public final class Jobs {
         return condition(job, "Complete").or(() -> condition(job, "Failed")).isPresent();
     }
 
-    /** The condition of this type, if its status is True. */
+    /** Returns the Job's condition of this type if its status is True, or else empty. */
     public static Optional<JobCondition> condition(Job job, String type) {
         return Stream.ofNullable(job.getStatus())
                 .flatMap(status -> status.getConditions().stream())

@@ -23,11 +23,11 @@ import java.util.regex.Pattern;
 /**
  * One Kubernetes cluster: its API, and a way to run commands in its pods.
  *
- * @param namespaces those that the worker serves; none means all
+ * @param namespaces the namespaces that the worker may operate in; an empty list means all
  */
 public record Kubernetes(KubernetesClient api, PodShell shell, List<String> namespaces, Zones zones)
         implements AutoCloseable {
-    /** The name under which Kubernetes records our writes. */
+    /** The field manager name that Kubernetes records in managedFields for dbops' writes. */
     public static final String FIELD_MANAGER = "dbops";
 
     private static final int REQUEST_TIMEOUT_MILLIS = 8_000;
@@ -36,13 +36,13 @@ public record Kubernetes(KubernetesClient api, PodShell shell, List<String> name
         this(api, shell, List.of(), new Zones(api));
     }
 
-    /** From KUBECONFIG or the service account. A request for a namespace that is not served is refused unsent. */
+    /** Connects using KUBECONFIG or the pod's service account. The client refuses to send requests for namespaces outside the given list. */
     public static Kubernetes connect(List<String> namespaces) {
         KubernetesClient api = builder(Config.autoConfigure(null), namespaces).build();
         return new Kubernetes(api, new ExecShell(api), namespaces, new Zones(api));
     }
 
-    /** A client that leaves retries to Temporal, so that no call outlasts a heartbeat and no write is repeated blindly. */
+    /** Builds a client that never retries, leaving that to Temporal, so that no call outlasts a heartbeat and no write is repeated blindly. */
     public static KubernetesClientBuilder builder(Config base) {
         return builder(base, List.of());
     }
@@ -66,7 +66,7 @@ public record Kubernetes(KubernetesClient api, PodShell shell, List<String> name
                         .addOrReplaceInterceptor("namespaces", new NamespaceGuard(namespaces)));
     }
 
-    /** The API server's address, after the kubeconfig context's name where there is one. */
+    /** Returns the API server's URL for messages, preceded by the kubeconfig context's name if there is one. */
     public String server() {
         Config config = api.getConfiguration();
         String url = config.getMasterUrl().replaceAll("/$", "");
@@ -89,7 +89,7 @@ public record Kubernetes(KubernetesClient api, PodShell shell, List<String> name
             Matcher path = NAMESPACED.matcher(request.uri().getPath());
             if (!served.isEmpty() && path.find() && !served.contains(path.group(1))) {
                 throw new Refusal("this worker does not serve the namespace " + path.group(1) + "; it serves "
-                        + Names.list(served) + " (its --namespaces)");
+                        + Names.list(served) + " (set by the worker's --namespaces flag)");
             }
         }
     }

@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the objects of one kind, by name or by labels. */
 public final class Lookup {
     private Lookup() {}
 
@@ -23,7 +22,7 @@ public final class Lookup {
         return kind.inNamespace(namespace).withLabelSelector(selector).list().getItems();
     }
 
-    /** Lists in one namespace or, if that is null, in all. */
+    /** Lists the objects that match a label selector, in one namespace or, if the namespace is null, in all. */
     public static <T extends HasMetadata, L extends KubernetesResourceList<T>> List<T> list(
             MixedOperation<T, L, ?> kind, @Nullable String namespace, String selector) {
         var objects = namespace == null ? kind.inAnyNamespace() : kind.inNamespace(namespace);

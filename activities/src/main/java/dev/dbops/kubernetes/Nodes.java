@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Reads nodes. The worker may lack the RBAC permission for that. */
+/** Reads Kubernetes nodes, allowing for a worker that lacks the RBAC permission to do so. */
 public final class Nodes {
     public static final String CORDON_TAINT = "node.kubernetes.io/unschedulable";
 
@@ -26,12 +26,12 @@ public final class Nodes {
         return node.getSpec() != null && Boolean.TRUE.equals(node.getSpec().getUnschedulable());
     }
 
-    /** Those of the named nodes that are known to be cordoned. */
+    /** Returns the named nodes that are cordoned, or none if the worker may not read nodes. */
     public static Set<String> cordonedAmong(KubernetesClient api, Set<String> names) {
         return Pods.namesWhere(readable(api, names).values(), Nodes::cordoned);
     }
 
-    /** The named nodes that exist, by name. Empty if the worker is not allowed to read nodes. */
+    /** Returns the named nodes that exist, keyed by name, or an empty map if the worker may not read nodes. */
     public static Map<String, Node> readable(KubernetesClient api, Set<String> names) {
         try {
             return names.stream()
@@ -44,7 +44,7 @@ public final class Nodes {
         }
     }
 
-    /** The node's pods that have not finished, in the namespaces that the worker serves. */
+    /** Returns the node's pods that have not finished, in the namespaces that the worker serves. */
     public static List<Pod> podsOn(Kubernetes kubernetes, String node) {
         var pods = kubernetes.api().pods();
         List<? extends AnyNamespaceOperation<Pod, PodList, PodResource>> served =

@@ -24,7 +24,7 @@ public final class Patch {
 
     private final ObjectNode root = JsonNodeFactory.instance.objectNode();
 
-    /** The JSON object at a path such as /spec/template, created if missing. A null value in it removes the field. */
+    /** Returns the patch's JSON object at a path such as /spec/template, creating it if needed. Setting a field to null there deletes the field. */
     public ObjectNode at(String pointer) {
         return root.withObject(pointer);
     }
@@ -39,7 +39,7 @@ public final class Patch {
         return apply(resource, PatchType.JSON_MERGE, change);
     }
 
-    /** Patches an object that another tool may deploy, then returns the fields to it, unless {@code keeps} holds. */
+    /** Patches an object, then gives the changed fields back to their previous field managers (such as Helm), unless {@code keeps} is true. */
     public static <T extends HasMetadata> T borrowing(
             Resource<T> resource, PatchType type, BiConsumer<T, Patch> change, Predicate<T> keeps) {
         T written = apply(resource, type, (object, patch) -> {
@@ -49,7 +49,8 @@ public final class Patch {
         if (keeps.test(written) || BorrowedFields.givenBack(written).isEmpty()) {
             return written;
         }
-        // This patch must change nothing else, or dbops would become a field manager again.
+        // Restore managedFields in a second patch. That patch must change nothing else, or dbops would become a field
+        // manager again.
         BiConsumer<T, Patch> giveBack =
                 (object, patch) -> BorrowedFields.givenBack(object).ifPresent(entries -> {
                     patch.annotate(BorrowedFields.ANNOTATION, null);
@@ -64,7 +65,7 @@ public final class Patch {
         api.resource(object).lockResourceVersion(version).delete();
     }
 
-    /** Returns the object as a merge patch would leave it, after admission. Writes nothing; refuses if the server would. */
+    /** Sends a merge patch as a dry run, and returns the resulting object. Throws a Refusal if the API server or a webhook rejects the patch. */
     public static <T extends HasMetadata> T dryRun(Resource<T> resource, Consumer<Patch> change) {
         Patch patch = new Patch();
         change.accept(patch);
@@ -100,7 +101,7 @@ public final class Patch {
         }
     }
 
-    /** With strict validation, an unknown field fails the write instead of being silently dropped. */
+    /** Returns patch options with strict field validation, so that an unknown field fails the write instead of being silently dropped. */
     private static PatchContext strictly(PatchType type) {
         return new PatchContext.Builder()
                 .withPatchType(type)

@@ -73,7 +73,7 @@ public record Placement(
         return Selectors.tolerates(pod, new Taint("NoSchedule", Nodes.CORDON_TAINT, null, null));
     }
 
-    /** Why the node rejects the pod regardless of capacity. Completes a sentence that starts with the node's name. */
+    /** Returns the reason that the node rejects the pod regardless of capacity, such as "is cordoned", or empty if none. */
     public static Optional<String> whyExcluded(Pod pod, Node node) {
         if (Nodes.cordoned(node) && !toleratesCordon(pod)) {
             return Optional.of("is cordoned");
@@ -84,8 +84,8 @@ public record Placement(
     }
 
     /**
-     * A hostPath volume whose data would be left behind if the pod moved: without node affinity, the pod can start
-     * elsewhere with an empty directory. If the pod has a PVC, its plain hostPath volumes are assumed not to hold data.
+     * Returns any hostPath volume whose data would be left behind if the pod moved: without node affinity, the pod can start elsewhere with an
+     * empty directory. If the pod has a PVC, its plain hostPath volumes are assumed not to hold data.
      */
     public Optional<String> hostPathLeftBehind() {
         if (isPinnedToNode()) {
@@ -121,7 +121,7 @@ public record Placement(
         return Pods.name(node).equals(pod.getSpec().getNodeName());
     }
 
-    /** Why no other node can take the pod. Completes a sentence that starts with the pod's name. */
+    /** Returns the reason that no other node can take the pod, such as "has a local volume", or empty if some node can. */
     public Optional<String> whyUnschedulable() {
         List<String> reasons = new ArrayList<>();
         for (Node node : nodes) {
@@ -201,7 +201,7 @@ public record Placement(
                 .findFirst();
     }
 
-    /** Whether the node would exceed maxSkew. The cordoned node still counts, unless taints are honoured. */
+    /** Whether placing the pod on the node would exceed maxSkew. The pod's current node still counts, unless nodeTaintsPolicy is Honor. */
     private boolean skews(TopologySpreadConstraint spread, Node node) {
         String key = spread.getTopologyKey();
         boolean honoursTaints = "Honor".equals(spread.getNodeTaintsPolicy());
@@ -217,7 +217,7 @@ public record Placement(
         return Pods.label(node, key).isEmpty() || here - fewest > spread.getMaxSkew();
     }
 
-    /** How many of the selected pods are in this node's topology domain. */
+    /** Counts the pods that match the selector in the node's topology domain, such as its zone. */
     private long count(@Nullable LabelSelector selector, String key, Node node) {
         Optional<String> domain = Pods.label(node, key);
         Set<String> within = Pods.namesWhere(nodes, each -> domain.isPresent() && domain.equals(Pods.label(each, key)));
@@ -226,7 +226,7 @@ public record Placement(
                 .count();
     }
 
-    /** A resource of which the node has too little left for the pod. */
+    /** Returns a resource, such as memory, of which the node has too little left for the pod, or empty if the pod fits. */
     private Optional<String> scarceResource(Node node) {
         Map<String, BigDecimal> needed = requests(pod);
         for (Pod other : podsOn.apply(node)) {
@@ -241,7 +241,7 @@ public record Placement(
         return Optional.empty();
     }
 
-    /** The sum of the containers' and sidecars' requests, or the largest init container's if that is higher. */
+    /** Returns the pod's effective requests: the sum over its containers and sidecars, or the largest init container's if that is higher. */
     private static Map<String, BigDecimal> requests(Pod pod) {
         Map<String, BigDecimal> sum = new TreeMap<>(Map.of("pods", BigDecimal.ONE));
         BiConsumer<Container, BinaryOperator<BigDecimal>> add =

@@ -15,12 +15,12 @@ public final class PodLogs {
 
     private PodLogs() {}
 
-    /** The errors in the container's log, and the command that shows the whole log, as the end of a sentence. */
+    /** Returns the known errors in the container's log, followed by the kubectl command that shows the whole log, for use in a message. */
     public static String quote(KubernetesClient api, Pod pod, String container) {
         return errors(api, pod, container) + " (" + command(pod, container) + " shows its log)";
     }
 
-    /** Like {@link #quote}, without the command. */
+    /** Returns the known errors in the container's log, with secrets and data removed, for use in a message. */
     public static String errors(KubernetesClient api, Pod pod, String container) {
         try {
             return Redactor.quote(tail(ExecShell.container(api, pod, container)));
@@ -30,9 +30,9 @@ public final class PodLogs {
     }
 
     /**
-     * Why a server is unhealthy, if its log says so.
+     * Returns the errors in a database's log that explain why it is unhealthy, or empty if none.
      *
-     * @param recent how far back to read the log of a running container; a stopped one's last lines count at any age
+     * @param recent how far back to read the log of a running container; a stopped container's last lines count at any age
      */
     public static Optional<String> fatalErrors(KubernetesClient api, Pod pod, String container, Duration recent) {
         ContainerResource log = ExecShell.container(api, pod, container);
@@ -48,7 +48,7 @@ public final class PodLogs {
         return log.tailingLines(LINES).withReadyWaitTimeout(0).getLog();
     }
 
-    /** The kubectl logs command for the container, in quotes. */
+    /** Returns the kubectl logs command for the container, in quotes. */
     public static String command(Pod pod, String container) {
         return "'kubectl logs -n " + Pods.namespace(pod) + " " + Pods.name(pod) + " -c " + container + "'";
     }

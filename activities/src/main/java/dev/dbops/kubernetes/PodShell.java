@@ -17,16 +17,16 @@ public interface PodShell {
         return run(pod, container, command, null, Duration.ofSeconds(15));
     }
 
-    /** Starts a command that keeps answering line by line, for a client that is too slow to start for each query. */
+    /** Starts a long-running command that answers queries line by line. Used for a client such as mongosh, which is too slow to start for each query. */
     default Dialogue converse(Pod pod, String container, List<String> command) {
         throw new IllegalStateException("no command can be kept running in " + Pods.name(pod));
     }
 
-    /** A running command. It must exit by itself when idle, because a worker may die without closing it. */
+    /** A command that keeps running in a pod. The command must exit by itself when idle, because a worker may die without closing it. */
     interface Dialogue extends AutoCloseable {
         /**
-         * Sends the text, and returns the rest of the next output line that starts with the mark, or the command's
-         * result if it exits first. Throws if the outcome is unknown.
+         * Writes the text to the command's stdin, and returns the rest of the next output line that starts with the mark, or the command's result
+         * if it exits first. Throws if the outcome is unknown.
          */
         Result ask(String text, String mark, Duration limit);
 
@@ -36,7 +36,7 @@ public interface PodShell {
         void close();
     }
 
-    /** The output may hold secrets: pass it through {@link Redactor} before putting it in a message. */
+    /** The result of a command in a pod. The output may hold secrets, so pass it through {@link Redactor} before putting it in a message. */
     record Result(int exitCode, String output, String errors) {
         /** The shell's exit code for "command not found". */
         static final int NO_SUCH_COMMAND = 127;
@@ -45,7 +45,7 @@ public interface PodShell {
             return exitCode == 0;
         }
 
-        /** Whether the container lacks the program, or one that the script calls. */
+        /** Whether the command failed because the container lacks the program, or a program that the script calls. */
         public boolean foundNoProgram() {
             return exitCode == NO_SUCH_COMMAND;
         }

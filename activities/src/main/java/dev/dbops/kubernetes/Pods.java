@@ -40,7 +40,7 @@ public final class Pods {
             "RunContainerError",
             "CrashLoopBackOff");
 
-    /** A pod annotation which declares that its unresponsive database will not recover, and may be restarted. */
+    /** The annotation by which a user declares that a pod's unresponsive database will not recover, so that dbops may restart the pod. */
     public static final String HUNG = "dbops.dev/hung";
 
     private Pods() {}
@@ -99,7 +99,7 @@ public final class Pods {
                 && statuses(pod, container).anyMatch(status -> status.getState().getRunning() != null);
     }
 
-    /** Why the pod clearly cannot start, if so. Completes a sentence that starts with the pod's name. */
+    /** Returns the reason that the pod cannot start, such as "cannot start: db is in CrashLoopBackOff", or empty if none is known. */
     public static Optional<String> cannotStart(Pod pod) {
         if (terminating(pod) || ready(pod)) {
             return Optional.empty();
@@ -107,12 +107,12 @@ public final class Pods {
         return statuses(pod).flatMap(status -> cannotStart(status).stream()).findFirst();
     }
 
-    /** How long to let the kubelet retry a pod that cannot start. Its first retry comes after 10 s. */
+    /** Returns how long to let the kubelet retry a pod that cannot start. The kubelet's first retry comes after 10 s. */
     public static Duration timeToStart(Duration memberTimeout) {
         return Durations.longer(Duration.ofSeconds(15), memberTimeout.dividedBy(5));
     }
 
-    /** The container that keeps the pod from starting, if one does. */
+    /** Returns the name of the container that keeps the pod from starting, or empty if none. */
     public static Optional<String> failingContainer(Pod pod) {
         return statuses(pod)
                 .filter(status -> cannotStart(status).isPresent())
@@ -138,7 +138,7 @@ public final class Pods {
         return ready(pod) && !since.plus(time).isAfter(Instant.now());
     }
 
-    /** Empty until the container has ended. */
+    /** Returns the container's exit code, or empty if it has not terminated. */
     public static Optional<Integer> exitCode(Pod pod, String container) {
         return statuses(pod, container)
                 .flatMap(status -> Stream.ofNullable(status.getState().getTerminated()))
@@ -153,7 +153,7 @@ public final class Pods {
                 .orElse(pod.getSpec().getContainers().get(0));
     }
 
-    /** The init containers, then the others. */
+    /** Returns the pod's init containers, followed by its regular containers. */
     public static List<Container> allContainers(PodSpec pod) {
         return Stream.concat(pod.getInitContainers().stream(), pod.getContainers().stream())
                 .toList();
@@ -166,14 +166,13 @@ public final class Pods {
                 .toList();
     }
 
-    /** The mount that contains an absolute path. */
+    /** Returns the container's volume mount that holds the given absolute path, or empty if none. */
     public static Optional<VolumeMount> mountOf(Container container, String path) {
         return container.getVolumeMounts().stream()
                 .filter(mount -> (path + "/").startsWith(mount.getMountPath().replaceAll("/+$", "") + "/"))
                 .max(Comparator.comparingInt(mount -> mount.getMountPath().length()));
     }
 
-    /** Whether the container has ever been started in this pod. */
     public static boolean hasRun(Pod pod, String container) {
         return restarts(pod, container) > 0
                 || statuses(pod, container)
@@ -181,7 +180,6 @@ public final class Pods {
                         .anyMatch(waiting -> waiting == null || "CrashLoopBackOff".equals(waiting.getReason()));
     }
 
-    /** The container's restart count. */
     public static int restarts(Pod pod, String container) {
         return statuses(pod, container)
                 .mapToInt(status -> requireNonNullElse(status.getRestartCount(), 0))
@@ -192,7 +190,7 @@ public final class Pods {
         return condition(pod, "Ready").map(PodCondition::getLastTransitionTime).map(Instant::parse);
     }
 
-    /** Why the pod is not Ready. Completes a sentence that starts with the pod's name. */
+    /** Returns the reason that the pod is not Ready, as a phrase that follows the pod's name in a message, such as "is terminating". */
     public static String whyNotReady(Pod pod) {
         return terminating(pod)
                 ? "is terminating"
@@ -227,7 +225,7 @@ public final class Pods {
                 : Optional.empty();
     }
 
-    /** Redacts the container runtime's errors, which can quote the command line and the environment. */
+    /** Returns the kubelet's message for a waiting container. Runtime errors are redacted, as they can quote the command line and environment. */
     private static Optional<String> detail(ContainerStateWaiting waiting) {
         Optional<String> message = Optional.ofNullable(waiting.getMessage());
         return waiting.getReason().contains("Image") || waiting.getReason().equals("CreateContainerConfigError")
@@ -257,7 +255,7 @@ public final class Pods {
         return statuses(pod).filter(status -> status.getName().equals(container));
     }
 
-    /** How the container terminated, now or else before its last restart. */
+    /** Returns the container's current terminated state, or else the one before its last restart, or empty if it has never terminated. */
     public static Optional<ContainerStateTerminated> lastExit(ContainerStatus status) {
         return Optional.ofNullable(status.getState())
                 .map(ContainerState::getTerminated)

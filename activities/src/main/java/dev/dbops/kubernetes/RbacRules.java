@@ -11,22 +11,22 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * One file of RBAC rules in deploy/chart/rules. The chart grants them, and dbops doctor checks the same file.
+ * One file of RBAC rules in deploy/chart/rules. The Helm chart grants the rules, and dbops doctor checks the same file.
  *
- * @param chartValue the Helm value that makes the chart grant them
+ * @param chartValue the Helm value that makes the chart grant the rules
  */
 public record RbacRules(String file, String chartValue, boolean clusterScoped) {
-    /** The rules that every worker needs. */
+    /** The RBAC rules that every worker needs, whichever operators are installed. */
     public static final List<RbacRules> OWN = List.of(
             new RbacRules("operations", "rbac.create", false),
             new RbacRules("storage-classes", "rbac.storageClasses", true));
 
-    /** For drains, and for switchovers to avoid cordoned nodes. Opt-in, because they reach beyond the databases. */
+    /** The RBAC rules for draining nodes, and for avoiding cordoned nodes in a switchover. Opt-in, because they affect more than the databases. */
     public static final RbacRules NODES = new RbacRules("nodes", "rbac.nodes", true);
 
-    /** Verbs on one resource. */
+    /** The RBAC verbs that the worker needs on one API resource. */
     public record Permission(String group, String resource, List<String> verbs) {
-        /** As kubectl writes it: statefulsets.apps, pods/exec. */
+        /** Returns the resource's name as kubectl writes it, such as statefulsets.apps or pods/exec. */
         public String title() {
             return group.isEmpty() ? resource : resource.replaceFirst("/|$", "." + group + "$0");
         }

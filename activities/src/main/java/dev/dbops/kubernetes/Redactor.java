@@ -16,11 +16,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Reduces a pod's output to the known {@link ErrorPhrase}s in it, before it can reach a history, a heartbeat or a log.
- * Secrets and rows can look like anything, so everything else is dropped.
+ * Reduces a pod's output to the known {@link ErrorPhrase}s in it, before the output can reach Temporal's history or the worker's log. Secrets and
+ * rows can look like anything, so everything else is dropped.
  */
 public final class Redactor {
-    /** Starts a line that a script wants shown as it is. The script's author must make sure that it holds no secret. */
+    /** The prefix with which dbops' own scripts mark an output line to be shown unredacted. Such a line must never contain a secret. */
     private static final String FOR_DBOPS = "dbops: ";
 
     private static final String WITHHELD = "not shown, since it may hold a secret or data";
@@ -29,7 +29,7 @@ public final class Redactor {
     private static final int CHARACTERS_READ = 1000;
     private static final int LONGEST_OWN_LINE = 400;
 
-    /** Matches shell traces and logged SQL statements. An error phrase in one of those is just quoted text. */
+    /** Matches shell traces and logged SQL statements. These lines are skipped, because any error text in them is only being quoted. */
     private static final Pattern ECHO = Pattern.compile(
             "^\\++ |^\\t|(STATEMENT|QUERY|CONTEXT|LINE \\d+): |statement: "
                     + "|LOG: +(duration|execute|AUDIT)|DETAIL: +(Key|Failing row|[Pp]arameters)|^(?i:insert|update|delete|select) ");
@@ -39,7 +39,7 @@ public final class Redactor {
 
     private static final Pattern MAY_OPEN_DATA = Pattern.compile("[\"'{]");
 
-    /** Where MongoDB, etcd and CloudNativePG put an error in a line of JSON. */
+    /** The JSON pointers at which MongoDB, etcd and CloudNativePG put the error text in a structured log line. */
     private static final List<String> JSON_FIELDS = List.of(
             "/msg", "/message", "/error", "/attr/error", "/attr/error/errmsg", "/attr/reason", "/record/message");
 
@@ -49,21 +49,21 @@ public final class Redactor {
 
     private Redactor() {}
 
-    /** Redacts one error message from a server, to follow "MySQL says: ". */
+    /** Returns a server's error message with secrets and data removed, for use after a prefix such as "MySQL says: ". */
     public static String line(String words) {
         return words.isBlank()
                 ? ""
                 : lastOf(words, line -> recognise(line, false)).orElse("an error that is " + WITHHELD);
     }
 
-    /** Redacts a command's output, and words it as a complete clause. */
+    /** Returns a command's output with secrets and data removed, as a clause such as "it says: ..." or "it printed nothing". */
     public static String quote(String output) {
         return output.isBlank()
                 ? "it printed nothing"
                 : errors(output).map(errors -> "it says: " + errors).orElse("what it printed is " + WITHHELD);
     }
 
-    /** The last errors in what a command printed. */
+    /** Returns the last few known error messages in a command's output, or empty if there are none. */
     public static Optional<String> errors(String output) {
         return lastOf(
                 output,
@@ -72,7 +72,7 @@ public final class Redactor {
                         : recognise(line, false));
     }
 
-    /** The last errors in a server's log that explain why it is unhealthy. */
+    /** Returns the last few errors in a database's log that explain why it is unhealthy, or empty if there are none. */
     public static Optional<String> fatalErrors(String log) {
         return lastOf(log, line -> CLIENTS_ERROR.matcher(line).find() ? Optional.empty() : recognise(line, true));
     }
@@ -101,7 +101,8 @@ public final class Redactor {
         int end = 0;
         for (Found found : phrasesIn(line)) {
             if (found.match().start() >= end) {
-                // After an unexplained quotation mark, what looks like a phrase may be part of a value.
+                // After a quotation mark outside any known error phrase, the rest of the line may be user data, so
+                // names and numbers are hidden.
                 String skipped = line.substring(end, found.match().start());
                 maybeData |= MAY_OPEN_DATA.matcher(skipped).find();
                 shown.add(found.phrase().render(found.match(), !maybeData));
@@ -115,7 +116,7 @@ public final class Redactor {
                 : Optional.of(shown.stream().distinct().collect(joining(": ")));
     }
 
-    /** Left to right. Among phrases that start together, the longest comes first, then the one that hides least. */
+    /** Finds the known error phrases in a line, left to right. At the same position, the longest comes first, then the one that hides least. */
     private static List<Found> phrasesIn(String line) {
         return ErrorPhrase.ALL.stream()
                 .flatMap(phrase -> phrase.pattern().matcher(line).results().map(match -> new Found(phrase, match)))

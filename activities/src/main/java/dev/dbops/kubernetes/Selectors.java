@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
 public final class Selectors {
     private Selectors() {}
 
-    /** A null selector matches every node. */
+    /** Whether the node matches the node selector. A null selector matches every node. */
     static boolean matches(@Nullable NodeSelector selector, Node node) {
         return selector == null || selector.getNodeSelectorTerms().stream().anyMatch(term -> matches(term, node));
     }
 
-    /** A null selector matches no pod. */
+    /** Whether the pod matches the label selector. A null selector matches no pod. */
     public static boolean matches(@Nullable LabelSelector selector, Pod pod) {
         return selector != null
                 && hasLabels(pod, selector.getMatchLabels())

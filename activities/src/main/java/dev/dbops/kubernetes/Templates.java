@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Extracts the parts of a pod template that are safe to put in the history: images and resources. */
+/** Extracts the parts of a pod template that are safe to put in Temporal's workflow history: images and resources. */
 public final class Templates {
     private Templates() {}
 

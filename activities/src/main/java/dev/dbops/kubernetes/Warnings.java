@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 
 /** Reads problems that the kubelet and controllers report only in Events, if the worker is allowed to list those. */
 public final class Warnings {
-    /** Rejections that recur on every retry. A webhook's own message is omitted: it may quote the environment. */
+    /** Matches the pod creation errors that a retry will not fix. An admission webhook's own text is left out, as it may quote secret variables. */
     private static final Pattern REFUSED = Pattern.compile(
             "((exceeded|failed) quota|(maximum|minimum) \\S+ usage per|violates PodSecurity|no PriorityClass).{0,400}"
                     + "|serviceaccount \"[^\"]+\" not found|admission webhook \"[^\"]+\" denied the request");
@@ -25,7 +25,7 @@ public final class Warnings {
 
     private Warnings() {}
 
-    /** Which probe got the container killed, "liveness" or "startup", if an Event says so. */
+    /** Returns "liveness" or "startup" if an Event says that this probe got the container killed, or else empty. */
     public static Optional<String> killingProbe(KubernetesClient api, Pod pod, String container) {
         return about(api, pod).stream()
                 .flatMap(event ->
@@ -35,7 +35,7 @@ public final class Warnings {
                 .reduce((earlier, later) -> later);
     }
 
-    /** Why the API server rejected the StatefulSet controller's latest attempt to create this pod, if it did. */
+    /** Returns the reason that the API server rejected the StatefulSet controller's latest attempt to create the pod, or empty if none. */
     public static Optional<String> refusedPod(KubernetesClient api, HasMetadata workload, String pod) {
         return about(api, workload).stream()
                 .filter(event -> List.of("FailedCreate", "SuccessfulCreate").contains(String.valueOf(event.getReason()))
@@ -44,7 +44,7 @@ public final class Warnings {
                 .flatMap(last -> refusal(last.getMessage()));
     }
 
-    /** Why the API server rejects a Deployment's pods, according to the Deployment's status. */
+    /** Returns the reason that the API server rejects a Deployment's pods, from its ReplicaFailure condition, or empty if none. */
     public static Optional<String> refusedPods(Deployment deployment) {
         return Stream.ofNullable(deployment.getStatus())
                 .flatMap(status -> status.getConditions().stream())
@@ -53,7 +53,7 @@ public final class Warnings {
                 .findFirst();
     }
 
-    /** Why the API server rejects a Job's pods. */
+    /** Returns the reason that the API server rejects a Job's pods, from the Job's Events, or empty if none. */
     public static Optional<String> refusedPods(KubernetesClient api, HasMetadata job) {
         return about(api, job).stream()
                 .filter(event -> String.valueOf(event.getReason()).endsWith("Create"))
@@ -65,7 +65,7 @@ public final class Warnings {
         return REFUSED.matcher(message).results().findFirst().map(MatchResult::group);
     }
 
-    /** The object's Events, oldest first. Within one second, a failure is assumed to precede a success. */
+    /** Returns the object's Events, oldest first. Timestamps have whole seconds, so within a second FailedCreate sorts before SuccessfulCreate. */
     private static List<Event> about(KubernetesClient api, HasMetadata object) {
         try {
             var events = api.v1().events().inNamespace(Pods.namespace(object));

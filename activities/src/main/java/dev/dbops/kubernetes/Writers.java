@@ -12,12 +12,12 @@ import java.util.Optional;
 public final class Writers {
     private Writers() {}
 
-    /** The manager other than dbops that most recently wrote at or below this path. */
+    /** Returns the field manager, other than dbops, that most recently wrote at or below this field path, or empty if none. */
     public static Optional<String> of(HasMetadata object, String... path) {
         return latest(object, false, path).map(ManagedFieldsEntry::getManager);
     }
 
-    /** Who changed this path after dbops did. A writer that only removes fields leaves no record to name it by. */
+    /** Names the field manager that changed this path after dbops did, or returns "another writer" if managedFields does not show who. */
     public static String afterDbops(HasMetadata object, String... path) {
         String ours = latest(object, true).map(Writers::time).orElse(null);
         ManagedFieldsEntry theirs = latest(object, false, path).orElse(null);
@@ -33,12 +33,12 @@ public final class Writers {
                 .max(Comparator.comparing(Writers::time));
     }
 
-    /** A write through the scale subresource has no timestamp, and counts as the latest. */
+    /** Returns a managedFields entry's timestamp for sorting. A write through the scale subresource has none, so "9" makes it sort last. */
     private static String time(ManagedFieldsEntry entry) {
         return requireNonNullElse(entry.getTime(), "9");
     }
 
-    /** Whether the entry's manager has set a field at or below this path. */
+    /** Whether a managedFields entry includes a field at or below this path. */
     public static boolean owns(ManagedFieldsEntry entry, String... path) {
         Object fields = entry.getFieldsV1() == null ? null : entry.getFieldsV1().getAdditionalProperties();
         for (String name : path) {

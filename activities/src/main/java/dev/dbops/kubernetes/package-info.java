@@ -1,4 +1,4 @@
-/** The Kubernetes client, and helpers that all platforms and engines share. */
+/** The Kubernetes client, and helpers for pods, patches, exec and logs that the rest of dbops shares. */
 @NullMarked
 package dev.dbops.kubernetes;
 

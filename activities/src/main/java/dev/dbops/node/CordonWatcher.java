@@ -21,7 +21,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Moves primaries annotated dbops.dev/drain=auto off a node, once per cordon. It also sees a cordon made while the worker was down. */
+/** Moves the primary of each cluster annotated dbops.dev/drain=auto off a node when the node is cordoned, even if the worker was down then. */
 public final class CordonWatcher implements AutoCloseable {
     private static final String ANNOTATION = "dbops.dev/drain";
     private static final int LONGEST_NAME = 40;
@@ -30,7 +30,7 @@ public final class CordonWatcher implements AutoCloseable {
     private final AutoStart start;
     private final Informers informers = new Informers();
 
-    /** By node, the cordon that has been handled. */
+    /** For each node name, the id of the last cordon that was handled, so that each cordon triggers only once. */
     private final Map<String, String> handled = new ConcurrentHashMap<>();
 
     public CordonWatcher(Clusters clusters, AutoStart start) {
@@ -55,7 +55,7 @@ public final class CordonWatcher implements AutoCloseable {
             handled.put(name, cordon);
         });
     }
-    /** Kubernetes taints a cordoned node within moments. The taint's timestamp tells one cordon from the next. */
+    /** Returns an id for the node's current cordon, or null if none. The unschedulable taint's timestamp tells one cordon from the next. */
     private static @Nullable String cordonOf(Node node) {
         for (Taint taint : Nodes.cordoned(node) ? node.getSpec().getTaints() : List.<Taint>of()) {
             if (taint.getKey().equals(Nodes.CORDON_TAINT)) {
@@ -75,7 +75,7 @@ public final class CordonWatcher implements AutoCloseable {
         }
     }
 
-    /** Ignores the maintenance window, since whoever cordoned the node will not wait for it. */
+    /** Starts moving the cluster's primary off the node. Ignores the maintenance window, since whoever cordoned the node will not wait for it. */
     private void move(ClusterRef cluster, String node, String cordon) {
         Options options = Options.DEFAULT.withReason(node + " was cordoned").withHolds(Holds.NONE.withNow(true));
         String hash = Digests.sha256(cluster + " " + cordon).substring(0, 12);

@@ -28,7 +28,7 @@ import java.util.TreeSet;
 record DatabasesOnNode(Clusters clusters, String node) {
     private static final String CLUSTER = "Cluster";
 
-    /** Starts from the node's pods, since a namespace may have a thousand clusters on other nodes. */
+    /** Returns the clusters with a member on the node. Starts from the node's pods, since a namespace may have a thousand clusters on other nodes. */
     List<ClusterRef> find() {
         Clusters finder = clusters.withCache();
         Map<String, Pod> onePerOwner = new HashMap<>();
@@ -47,7 +47,7 @@ record DatabasesOnNode(Clusters clusters, String node) {
         return byQueue.values().stream().sorted(Clusters.ORDER).toList();
     }
 
-    /** The pods with a PVC that belong to no workload, such as those of an operator that dbops does not know. */
+    /** Returns the node's pods that have a PVC but belong to no workload that dbops knows, such as the pods of an unsupported operator. */
     List<String> unmanaged() {
         return Nodes.podsOn(clusters.kubernetes(), node).stream()
                 .filter(pod -> !Pods.terminating(pod) && hasPvc(pod.getSpec()) && !Storage.declaredStateless(pod))
@@ -64,7 +64,7 @@ record DatabasesOnNode(Clusters clusters, String node) {
                         || clusterOf(clusters, pod).filter(clusters::exists).isPresent());
     }
 
-    /** Whether an operator's Cluster of this name itself owns a pod on the node. */
+    /** Whether a pod on the node is owned directly by an operator's Cluster resource with this name, as CloudNativePG's pods are. */
     boolean ownsPod(ClusterRef cluster) {
         return Nodes.podsOn(clusters.kubernetes(), node).stream()
                 .filter(pod -> Pods.namespace(pod).equals(cluster.namespace()))
@@ -73,7 +73,7 @@ record DatabasesOnNode(Clusters clusters, String node) {
                         owner.getKind().equals(CLUSTER) && owner.getName().equals(cluster.name()));
     }
 
-    /** The component's pods on the node. Empty for a stateless one or a Deployment of Sentinels, which kubectl drain can move safely. */
+    /** Returns the component's pods on the node. Returns none for a stateless component or a Sentinel Deployment, which kubectl drain can move. */
     List<Pod> podsOf(ManagedComponent component, ComponentState state) {
         Engine engine = component.engine();
         boolean stateless = !engine.holdsState(state)
@@ -83,7 +83,7 @@ record DatabasesOnNode(Clusters clusters, String node) {
                 .toList();
     }
 
-    /** A cluster that cannot be read is included, and its operation then reports why. */
+    /** Whether the cluster has a member on the node. Also true if the cluster cannot be read, so that the drain reports that error. */
     private boolean mayBeHere(Clusters finder, ClusterRef cluster) {
         try {
             return finder.exists(cluster)
@@ -95,7 +95,7 @@ record DatabasesOnNode(Clusters clusters, String node) {
         }
     }
 
-    /** An operator's pods are owned by its Cluster, whatever labels they inherit, or else labelled with that name. */
+    /** Returns the cluster that a pod belongs to, going by its owner: a workload, an operator's Cluster, or else the pod's instance label. */
     private Optional<ClusterRef> clusterOf(Clusters finder, Pod pod) {
         OwnerReference owner = Pods.controller(pod).orElseThrow();
         String namespace = Pods.namespace(pod);

@@ -31,7 +31,7 @@ import java.util.stream.Stream;
 
 /** Cordons nodes, and finds the databases on them. */
 public record LiveNodeActivities(Clusters clusters) implements NodeActivities, MembersOnNodeActivities {
-    /** On a node: the drain that cordoned it, and that may therefore uncordon it. */
+    /** A node annotation with the id of the drain operation that cordoned the node. Only that drain may uncordon the node. */
     private static final String CORDONED_BY = "dbops.dev/cordoned-by";
 
     private static final int MOST_CHOICES = 20;
@@ -45,7 +45,7 @@ public record LiveNodeActivities(Clusters clusters) implements NodeActivities, M
                     patch -> patch.at("/spec").put("unschedulable", true));
         } catch (Refusal forbidden) {
             throw new Refusal(forbidden.getMessage() + "; the chart's value " + RbacRules.NODES.chartValue()
-                    + " lets a worker cordon");
+                    + " gives the worker the RBAC permission to cordon nodes");
         }
         return new Targets(clusters.kubernetes().server(), new DatabasesOnNode(clusters, node).find());
     }
@@ -61,7 +61,7 @@ public record LiveNodeActivities(Clusters clusters) implements NodeActivities, M
         return new Targets(clusters.kubernetes().server(), found);
     }
 
-    /** The operator promotes no member on a cordoned node, and would move the primary straight back from one. */
+    /** Whether the cluster's operator (CloudNativePG) would switch over by itself on a cordon: the primary is here, and a replica's node is uncordoned. */
     private boolean wouldSwitchOver(ClusterRef cluster, String node, List<Node> nodes) {
         Set<String> others = Pods.namesWhere(
                 nodes, each -> !Nodes.cordoned(each) && !Pods.name(each).equals(node));
@@ -90,7 +90,7 @@ public record LiveNodeActivities(Clusters clusters) implements NodeActivities, M
                 .unmanaged().stream().limit(MOST_CHOICES).toList();
     }
 
-    /** Removes another drain's annotation, so that cancelling that drain does not uncordon the node during this one. */
+    /** Cordons the node. If another drain already has, removes that drain's annotation, so that cancelling it does not uncordon the node. */
     @Override
     public void cordon(String name, String drain) {
         Patch.merge(clusters.api().nodes().withName(name), (node, patch) -> {

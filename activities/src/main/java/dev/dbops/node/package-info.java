@@ -1,4 +1,4 @@
-/** Nodes: the databases on them, whether their pods can be scheduled elsewhere, cordons, and the cordon watcher. */
+/** Support for node drains: finding the databases on a node, cordoning it, and reacting to cordons made by others. */
 @NullMarked
 package dev.dbops.node;
 

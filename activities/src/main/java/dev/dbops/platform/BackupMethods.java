@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A cluster's backup methods: those named by its annotation, or else its operator's own. */
+/** Finds a cluster's backup methods: those named by its dbops.dev/backup annotation, or else the one configured in its operator. */
 public final class BackupMethods {
     public static final String ANNOTATION = "dbops.dev/backup";
     private static final String NONE = "none";
@@ -24,7 +24,7 @@ public final class BackupMethods {
 
     private BackupMethods() {}
 
-    /** Sends no request and never throws, because a wrong annotation must not block a switchover. */
+    /** Whether the cluster has a backup method. Makes no API call and never throws, so that a wrong annotation cannot block a switchover. */
     static boolean exist(ManagedCluster cluster) {
         List<String> choices = choices(cluster);
         return choices.isEmpty() ? cluster.operatorBackup(null).isPresent() : !choices.equals(List.of(NONE));
@@ -46,7 +46,7 @@ public final class BackupMethods {
                 + cluster.backupAdvice();
     }
 
-    /** A backup name that contains the date and fits in a label value. */
+    /** Returns a backup name that contains the date and fits in a label value. */
     public static String name(String prefix, String seed) {
         return prefix.substring(0, Math.min(prefix.length(), LONGEST_PREFIX)).replace('.', '-') + "-"
                 + LocalDate.now(ZoneOffset.UTC).format(DateTimeFormatter.BASIC_ISO_DATE) + "-"
@@ -58,8 +58,8 @@ public final class BackupMethods {
         return cronJob.matches()
                 ? new CronJobBackup(api, ref.namespace(), cronJob.group(1))
                 : cluster.operatorBackup(choice)
-                        .orElseThrow(() -> new Refusal(
-                                ANNOTATION + " is '" + choice + "', which names no backup; " + advice(cluster)));
+                        .orElseThrow(() -> new Refusal("the annotation " + ANNOTATION + " is '" + choice
+                                + "', which names no backup; " + advice(cluster)));
     }
 
     private static List<String> choices(ManagedCluster cluster) {

@@ -21,8 +21,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Groups the StatefulSets and Deployments of a namespace into clusters: by instance label, else by Helm release, else by their
- * own name. The label "release" alone is not enough: unrelated workloads share it too, for Prometheus or for canaries.
+ * Groups the StatefulSets and Deployments of a namespace into clusters: by instance label, else by Helm release, else by their own name. The label
+ * "release" alone is not enough: unrelated workloads share that label too, for Prometheus or for canaries.
  */
 public record ClusterNames(List<HasMetadata> workloads) {
     public static final String INSTANCE = "app.kubernetes.io/instance";
@@ -36,8 +36,8 @@ public record ClusterNames(List<HasMetadata> workloads) {
     }
 
     /**
-     * Reads only the workloads needed to resolve a name that is no instance label. A fleet operation resolves many names at once,
-     * and reading the whole namespace for each would exhaust the worker's memory.
+     * Reads only the workloads that could belong to the named cluster, for a name that no instance label has. An operation on many clusters
+     * resolves many names at once, and reading the whole namespace for each would exhaust the worker's memory.
      */
     public static ClusterNames around(KubernetesClient api, String namespace, String name) {
         List<HasMetadata> named = named(api, namespace, name);
@@ -57,14 +57,14 @@ public record ClusterNames(List<HasMetadata> workloads) {
         return new ClusterNames(List.copyOf(found.values()));
     }
 
-    /** StatefulSets, then Deployments. A null namespace means all. */
+    /** Lists the StatefulSets and then the Deployments that match the label selector. A null namespace means all namespaces. */
     public static List<HasMetadata> selected(KubernetesClient api, @Nullable String namespace, String selector) {
         List<HasMetadata> found = new ArrayList<>(Lookup.list(api.apps().statefulSets(), namespace, selector));
         found.addAll(Lookup.list(api.apps().deployments(), namespace, selector));
         return found;
     }
 
-    /** Empty if the value is too long for a label. */
+    /** Lists the StatefulSets and Deployments with this label. Returns none if the value is too long to be a label value. */
     public static List<HasMetadata> labelled(KubernetesClient api, String namespace, String key, String value) {
         return value.length() > LONGEST_LABEL ? List.of() : selected(api, namespace, key + "=" + value);
     }
@@ -78,13 +78,13 @@ public record ClusterNames(List<HasMetadata> workloads) {
                         .toList();
     }
 
-    /** Reads each namespace only once. */
+    /** Returns a lookup by namespace that lists each namespace's workloads only once. */
     public static Function<String, ClusterNames> withCache(KubernetesClient api) {
         Map<String, ClusterNames> read = new ConcurrentHashMap<>();
         return namespace -> read.computeIfAbsent(namespace, absent -> in(api, namespace));
     }
 
-    /** Whether the other workloads of the namespace must be read to find this one's cluster. */
+    /** Whether the namespace's other workloads must be read to tell which cluster this workload belongs to. */
     public static boolean dependsOnOthers(HasMetadata workload) {
         return helmRelease(workload).isPresent();
     }
@@ -95,7 +95,7 @@ public record ClusterNames(List<HasMetadata> workloads) {
                 .orElse(Pods.name(workload));
     }
 
-    /** The workloads with this cluster name, else the workload of this name, else the only one with this release label. */
+    /** Returns the workloads of the named cluster; failing that, the workload with this name; failing that, the only one labelled release=NAME. */
     public List<HasMetadata> called(String name) {
         List<Predicate<HasMetadata>> rules = List.of(
                 each -> Pods.hasLabel(each, INSTANCE, name),
@@ -110,7 +110,7 @@ public record ClusterNames(List<HasMetadata> workloads) {
         return labelled.size() == 1 ? labelled : List.of();
     }
 
-    /** The workloads with this release label, except any that Helm installed under another release name. */
+    /** Returns the workloads with this release label, except any that Helm installed under another release name. */
     public List<HasMetadata> labelledRelease(String name) {
         return withoutInstance()
                 .filter(each -> Pods.hasLabel(each, RELEASE, name)
@@ -118,7 +118,7 @@ public record ClusterNames(List<HasMetadata> workloads) {
                 .toList();
     }
 
-    /** A Helm release's queue is named after its first StatefulSet, as it was in 0.1.0. */
+    /** Returns the name of the operation queue for the workload's Helm release: its first StatefulSet's name, for compatibility with dbops 0.1.0. */
     public String queueOf(HasMetadata workload) {
         String cluster = clusterOf(workload);
         return withoutInstance()
@@ -129,7 +129,7 @@ public record ClusterNames(List<HasMetadata> workloads) {
                 .orElse(cluster);
     }
 
-    /** A release name is used as a cluster name only if no unrelated workload already goes by it. */
+    /** Whether a Helm release's name can serve as a cluster name, because no workload outside the release already uses that name. */
     private boolean isFree(String release) {
         return workloads.stream()
                 .filter(other -> !helmRelease(other).equals(Optional.of(release)))
@@ -149,7 +149,7 @@ public record ClusterNames(List<HasMetadata> workloads) {
                         .orElseGet(() -> renderedFor(workload, release)));
     }
 
-    /** The output of "helm template" has no release annotation, so this goes by the naming conventions of charts. */
+    /** Guesses from chart naming conventions whether the workload is part of the Helm release, since "helm template" adds no release annotation. */
     private static boolean renderedFor(HasMetadata workload, String release) {
         return (Pods.name(workload) + "-").startsWith(release + "-")
                 || (Pods.label(workload, "heritage").isPresent()

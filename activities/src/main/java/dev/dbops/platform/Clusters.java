@@ -29,7 +29,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 
-/** Finds a cluster by name, on whichever platform runs it. */
+/** Finds a database cluster by name, whether it runs as plain workloads or under an operator such as CloudNativePG or KubeBlocks. */
 public final class Clusters {
     private static final String IGNORE = "dbops.dev/ignore";
     private static final int MOST_CHOICES = 20;
@@ -39,7 +39,7 @@ public final class Clusters {
     private final Kubernetes kubernetes;
     private final List<Platform> platforms;
 
-    /** Cached, because a search by label makes the API server scan the whole namespace. */
+    /** The clusters found recently, cached because a search by label makes the API server scan the whole namespace. */
     private final Cache<Search, ManagedCluster> searches = CacheBuilder.newBuilder()
             .expireAfterWrite(Duration.ofSeconds(20))
             .maximumSize(200)
@@ -60,13 +60,13 @@ public final class Clusters {
         return kubernetes.api();
     }
 
-    /** See {@link Platform#withCache}. */
+    /** Returns a copy that lists each namespace's workloads only once, for looking up many clusters in a row. */
     public Clusters withCache() {
         return new Clusters(
                 kubernetes, platforms.stream().map(Platform::withCache).toList());
     }
 
-    /** Reads the cluster again. Only the list of its objects is cached, briefly and for one workflow run. */
+    /** Returns the cluster's current state. The objects are always read again; only which objects belong to it is cached, briefly and per run. */
     public ManagedCluster find(ClusterRef cluster) {
         return recent(cluster).flatMap(ManagedCluster::readAgain).orElseGet(() -> {
             ManagedCluster found = search(cluster);
@@ -75,17 +75,17 @@ public final class Clusters {
         });
     }
 
-    /** The cluster's objects, for references such as an Event's. Their content may be up to 20 seconds old. */
+    /** Returns the cluster's Kubernetes objects, for example to attach an Event to. Their content may be up to 20 seconds old. */
     public List<HasMetadata> resources(ClusterRef cluster) {
         return recentlyFound(cluster).resources();
     }
 
-    /** May be up to 20 seconds old, so use it only for what seldom changes. */
+    /** Returns the cluster as it was up to 20 seconds ago, so use the result only for facts that seldom change. */
     public ManagedCluster recentlyFound(ClusterRef cluster) {
         return recent(cluster).orElseGet(() -> find(cluster));
     }
 
-    /** Operations on the same workloads share one queue, whichever name the user gave. */
+    /** Returns the name of the cluster's operation queue. A cluster that can be addressed by several names still has only one queue. */
     public ClusterRef queueOf(ClusterRef cluster) {
         try {
             return resources(cluster).stream()
@@ -104,7 +104,8 @@ public final class Clusters {
     }
 
     private ManagedCluster search(ClusterRef cluster) {
-        // An operator's workloads may be labelled with its cluster's name too, so plain workloads are tried last.
+        // Look for an operator's cluster first: the workloads that an operator creates may carry the same name, and
+        // would match as a plain cluster.
         Platform plain = platforms.get(platforms.size() - 1);
         List<ManagedCluster> operated = platforms.subList(0, platforms.size() - 1).stream()
                 .flatMap(platform -> platform.find(cluster).stream())
@@ -118,18 +119,19 @@ public final class Clusters {
         if (wanted.size() != 1) {
             throw new Refusal(cluster + " is the name of a cluster of "
                     + operated.stream().map(ManagedCluster::platform).collect(joining(" and of "))
-                    + "; choose by giving all but one of them the annotation " + IGNORE + "=true");
+                    + "; keep the cluster that you mean, and give the other operators' Cluster resources the annotation "
+                    + IGNORE + "=true");
         }
         return wanted.get(0);
     }
 
-    /** Sorted by namespace and name. A worker limited to some namespaces lists each, as it may lack cluster-wide permissions. */
+    /** Lists the matching clusters, sorted. A worker limited to some namespaces queries them one by one, as it may lack cluster-wide RBAC. */
     public List<ClusterRef> select(Selection selection) {
         String namespace = selection.namespace();
         return select(namespace == null ? kubernetes.namespaces() : List.of(namespace), selection.selector());
     }
 
-    /** An empty list means all namespaces, and an empty selector matches every cluster. */
+    /** Lists the clusters that match the label selector. An empty namespace list means all namespaces, and an empty selector matches everything. */
     public List<ClusterRef> select(List<String> namespaces, String selector) {
         return platforms.stream()
                 .flatMap(platform -> namespaces.isEmpty()
@@ -140,19 +142,18 @@ public final class Clusters {
                 .toList();
     }
 
-    /** Whether any platform has a cluster of this name. */
     public boolean exists(ClusterRef cluster) {
         return platforms.stream().anyMatch(platform -> platform.find(cluster).isPresent());
     }
 
-    /** The name by which this workload's cluster is found. */
+    /** Returns the namespace and name of the cluster that a StatefulSet or Deployment belongs to. */
     public Optional<ClusterRef> deployedAs(HasMetadata workload) {
         return platforms.stream()
                 .flatMap(platform -> platform.deployedAs(workload).stream())
                 .findFirst();
     }
 
-    /** The cluster and component to which this workload corresponds. */
+    /** Returns the cluster and component that a StatefulSet or Deployment corresponds to, or empty if none. */
     public Optional<Target> targetOf(HasMetadata workload) {
         String uid = Pods.uid(workload);
         return platforms.stream()

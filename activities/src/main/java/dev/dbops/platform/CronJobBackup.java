@@ -39,8 +39,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a Job from a CronJob's template. The CronJob is made its owner only where that prevents overlap, because its history
- * limits can then delete the Job before dbops has seen the result.
+ * Takes a backup by running a Job from a CronJob's template. The CronJob owns the Job only if that is needed to prevent overlapping backups,
+ * because the CronJob's history limits can then delete the Job before dbops has seen the result.
  */
 final class CronJobBackup implements BackupMethod {
     private static final String LABEL = "dbops.dev/backup-of";
@@ -52,7 +52,7 @@ final class CronJobBackup implements BackupMethod {
     private final String namespace;
     private final String cronJob;
 
-    /** Remembered between checks, because a Job with restartPolicy OnFailure deletes its pod when it gives up. */
+    /** The errors logged by the backup's last failed pod, saved because a Job with restartPolicy OnFailure deletes its pod when it gives up. */
     private String lastLines = "dbops saw none of its pods fail";
 
     private String lastFailure = "";
@@ -86,14 +86,14 @@ final class CronJobBackup implements BackupMethod {
                 .findFirst();
     }
 
-    /** Two operations that waited for the same backup get the same name, so they share one Job instead of both writing the dump. */
+    /** Returns the next backup Job's name. Two operations that waited for the same backup get the same name, and so share one Job. */
     @Override
     public String nextName() {
         Stream<String> ended = all().filter(job -> !runs(job)).map(Pods::uid);
         return BackupMethods.name(cronJob, ended.sorted().collect(joining()));
     }
 
-    /** Throws a transient error if another backup has started since the name was chosen. */
+    /** Creates the backup Job unless it exists. Throws a retryable error if another backup has started since the name was chosen. */
     @Override
     public void start(String name) {
         CronJobSchedule schedule = schedule();
@@ -110,7 +110,7 @@ final class CronJobBackup implements BackupMethod {
         }
     }
 
-    /** Adds the Job to the CronJob's active list. Deletes it again if the schedule has just started another and ours has not begun. */
+    /** Adds our Job to the CronJob's status.active. Deletes our Job if the CronJob has just started its own and ours is not running yet. */
     private void register(Job job) {
         for (int tried = 1; ; tried++) {
             CronJobSchedule schedule = schedule();
@@ -157,7 +157,7 @@ final class CronJobBackup implements BackupMethod {
         return jobs().resource(job).create();
     }
 
-    /** Goes by the Job's conditions, not its pods', because the Job may retry a failed pod. */
+    /** Checks whether the backup Job has finished. Uses the Job's conditions rather than its pods', because the Job may retry a failed pod. */
     @Override
     public Finding<String> outcome(String name) {
         Job job = jobs().withName(name).get();
@@ -198,7 +198,7 @@ final class CronJobBackup implements BackupMethod {
         return List.of(jobs(), api.pods().inNamespace(namespace).withLabel("job-name"));
     }
 
-    /** With a history limit of 0, a Job is deleted as it ends. The controller records a success in the CronJob at the same time. */
+    /** Reads a deleted Job's result from the CronJob's status. With a history limit of 0, Kubernetes deletes a Job as soon as it ends. */
     private Finding<String> outcomeOfDeleted(String name) {
         Job job = lastSeen;
         if (job != null && !job.getMetadata().getOwnerReferences().isEmpty()) {
@@ -217,8 +217,9 @@ final class CronJobBackup implements BackupMethod {
         var cronJobs = api.batch().v1().cronjobs().inNamespace(namespace);
         CronJob found = cronJobs.withName(cronJob).get();
         if (found == null) {
-            throw new Refusal(BackupMethods.ANNOTATION + " names " + title() + ", which does not exist; CronJobs in "
-                    + namespace + ": " + Names.list(Pods.names(cronJobs.list().getItems())));
+            throw new Refusal("the annotation " + BackupMethods.ANNOTATION + " names " + title()
+                    + ", which does not exist; CronJobs in " + namespace + ": "
+                    + Names.list(Pods.names(cronJobs.list().getItems())));
         }
         return new CronJobSchedule(api, found);
     }
@@ -227,7 +228,7 @@ final class CronJobBackup implements BackupMethod {
         return api.batch().v1().jobs().inNamespace(namespace);
     }
 
-    /** The CronJob's Jobs, whether created by its schedule, by kubectl create job --from, or by dbops. */
+    /** Returns the CronJob's Jobs, whether created by its schedule, by kubectl create job --from, or by dbops. */
     private Stream<Job> all() {
         return jobs().list().getItems().stream()
                 .filter(job -> Pods.hasLabel(job, LABEL, cronJob)
@@ -258,7 +259,7 @@ final class CronJobBackup implements BackupMethod {
                 && whyStuck(pods(job)).isEmpty();
     }
 
-    /** Why a pod cannot start, for example an image that cannot be pulled. Such a Job never ends by itself. */
+    /** Returns the reason that a backup pod cannot start, such as a failed image pull, or empty if none. Kubernetes never fails a Job for that. */
     private static Optional<String> whyStuck(List<Pod> pods) {
         return pods.stream()
                 .filter(pod -> !hasBegun(pod))

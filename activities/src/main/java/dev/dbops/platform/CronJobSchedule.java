@@ -19,8 +19,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Stops a CronJob from starting a backup while ours runs. Its concurrencyPolicy counts only the Jobs in status.active, so ours
- * is added there, and the controller removes it when it ends. Suspending the CronJob would outlast a terminated operation.
+ * Stops a CronJob from starting a backup while dbops' own backup Job runs. The concurrencyPolicy counts only the Jobs in status.active, so dbops
+ * adds its Job there, and the controller removes it when it ends. Suspending the CronJob instead would leave it suspended if the operation were
+ * terminated.
  */
 record CronJobSchedule(KubernetesClient api, CronJob cronJob) {
     /** Whether the CronJob is not suspended, and its concurrencyPolicy forbids parallel Jobs. */
@@ -30,7 +31,7 @@ record CronJobSchedule(KubernetesClient api, CronJob cronJob) {
                         .contains(String.valueOf(cronJob.getSpec().getConcurrencyPolicy()));
     }
 
-    /** The controller notices that a Job has ended only if the CronJob owns it. */
+    /** Returns the ownerReferences for our backup Job. The CronJob controller notices that a Job has ended only if the CronJob owns the Job. */
     List<OwnerReference> owners() {
         OwnerReference owner = new OwnerReferenceBuilder()
                 .withApiVersion("batch/v1")
@@ -46,12 +47,12 @@ record CronJobSchedule(KubernetesClient api, CronJob cronJob) {
         return active().stream().anyMatch(each -> Pods.uid(job).equals(each.getUid()));
     }
 
-    /** Once the controller notices that the Job has ended, it starts any run that it had postponed. */
+    /** Whether the Job has ended but is still in the CronJob's status.active. Once it is removed, the CronJob may start a postponed backup. */
     boolean hasYetToSeeEndOf(Job job) {
         return forbidsOverlap() && isActive(job) && Jobs.ended(job);
     }
 
-    /** Fails with a conflict if the CronJob has changed since it was read. */
+    /** Adds the Job to the CronJob's status.active. Fails with a conflict if the CronJob has changed since it was read. */
     void addToActive(Job job) {
         List<ObjectReference> active = new ArrayList<>(active());
         active.add(Pods.referenceTo(job));
@@ -67,11 +68,11 @@ record CronJobSchedule(KubernetesClient api, CronJob cronJob) {
             Faults.rethrowUnless(failure, 403);
             throw new Refusal(
                     "CronJob " + Pods.name(cronJob) + " forbids overlapping Jobs, and its schedule could start"
-                            + " one during this backup; grant the worker patch on cronjobs/status, as the chart does");
+                            + " one during this backup; grant the worker patch on cronjobs/status, as dbops' Helm chart does");
         }
     }
 
-    /** Whether any of its Jobs has succeeded since this one was created. Both times come from Kubernetes' clock. */
+    /** Whether any Job of the CronJob has succeeded since the given Job was created. Both timestamps come from Kubernetes' clock. */
     boolean succeededSince(Job job) {
         String last = cronJob.getStatus() == null ? null : cronJob.getStatus().getLastSuccessfulTime();
         return last != null && last.compareTo(job.getMetadata().getCreationTimestamp()) > 0;

@@ -20,7 +20,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A custom resource as it was read, with its JSON. */
+/** A custom resource read from Kubernetes, with its spec and status as a JSON tree. */
 public record Document(GenericKubernetesResource resource, JsonNode json) {
     public static Document of(GenericKubernetesResource resource) {
         return new Document(resource, Payloads.json().valueToTree(resource.getAdditionalProperties()));
@@ -30,7 +30,7 @@ public record Document(GenericKubernetesResource resource, JsonNode json) {
         return list.valueStream().map(JsonNode::asText).toList();
     }
 
-    /** The name of each item of a list. */
+    /** Returns the "name" field of each item in a JSON array. */
     public static List<String> names(JsonNode list) {
         return list.valueStream().map(item -> item.path("name").asText()).toList();
     }
@@ -41,12 +41,12 @@ public record Document(GenericKubernetesResource resource, JsonNode json) {
         return texts;
     }
 
-    /** Adds the entries to the object in this field, which is created only if there are any. */
+    /** Adds the entries to the JSON object in the parent's field. The field is not created if there are no entries. */
     public static void putAll(ObjectNode parent, String field, Map<String, String> entries) {
         entries.forEach((key, value) -> parent.withObjectProperty(field).put(key, value));
     }
 
-    /** The item of a list that has this name; a missing node if none has. */
+    /** Returns the item of a JSON array whose "name" field has this value, or a MissingNode if none. */
     public static JsonNode named(JsonNode list, String name) {
         return where(list, "name", name);
     }
@@ -58,7 +58,7 @@ public record Document(GenericKubernetesResource resource, JsonNode json) {
                 .orElse(MissingNode.getInstance());
     }
 
-    /** A missing node where the text is not JSON. */
+    /** Parses JSON text. Returns a MissingNode if the text is null or invalid. */
     public static JsonNode parse(@Nullable String text) {
         try {
             return Payloads.json().readTree(requireNonNullElse(text, ""));
@@ -77,12 +77,11 @@ public record Document(GenericKubernetesResource resource, JsonNode json) {
         }
     }
 
-    /** Empty where the annotation is absent or is not JSON. */
+    /** Parses an annotation's value as JSON. Returns empty if the annotation is absent or invalid. */
     public static Optional<JsonNode> jsonAnnotation(HasMetadata object, String key) {
         return Pods.annotation(object, key).map(Document::parse).filter(json -> !json.isMissingNode());
     }
 
-    /** Reads a container's resources field. */
     public static Resources resources(JsonNode resources) {
         return new Resources(textsByKey(resources.path("requests")), textsByKey(resources.path("limits")));
     }
@@ -91,7 +90,7 @@ public record Document(GenericKubernetesResource resource, JsonNode json) {
         return json.at(pointer);
     }
 
-    /** The items of the list at this pointer; none if it is missing. */
+    /** Returns the items of the array at this JSON pointer, or none if the array is missing. */
     public Stream<JsonNode> items(String pointer) {
         return json.at(pointer).valueStream();
     }

@@ -14,10 +14,10 @@ import java.util.Locale;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A kind of custom resource. It is accessed without discovery or a model class, so no field is ever dropped. */
+/** A kind of custom resource, accessed as generic JSON. No API discovery is needed, and no model class can drop unknown fields. */
 public record Kind(String group, String version, String name) {
 
-    /** The namespace is null for a cluster-scoped kind. */
+    /** Returns the fabric8 client for objects of this kind in a namespace. Pass a null namespace for a cluster-scoped kind. */
     public NonNamespaceOperation<
                     GenericKubernetesResource, GenericKubernetesResourceList, Resource<GenericKubernetesResource>>
             in(KubernetesClient api, @Nullable String namespace) {
@@ -25,7 +25,7 @@ public record Kind(String group, String version, String name) {
         return namespace == null ? all : all.inNamespace(namespace);
     }
 
-    /** The objects of a namespaced kind that match a selector. A null namespace means all. */
+    /** Lists the objects of this kind that match a label selector. A null namespace means all namespaces. */
     public List<Document> labelled(KubernetesClient api, @Nullable String namespace, String selector) {
         return Lookup.list(all(api, true), namespace, selector).stream()
                 .map(Document::of)
@@ -53,7 +53,7 @@ public record Kind(String group, String version, String name) {
         return in(api, namespace).list().getItems().stream().map(Document::of).toList();
     }
 
-    /** Reads a cluster-scoped object that the database cluster refers to. Refuses if it does not exist. */
+    /** Reads a cluster-scoped object that the database depends on, such as a ComponentDefinition. Throws a Refusal if the object is missing. */
     public Document require(KubernetesClient api, String objectName) {
         Optional<Document> found = objectName.isEmpty() ? Optional.empty() : find(api, null, objectName);
         return found.orElseThrow(

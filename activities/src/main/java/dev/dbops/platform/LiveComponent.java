@@ -16,15 +16,15 @@ import java.time.Duration;
 import java.util.function.Function;
 
 /**
- * Gives an activity one component: its Kubernetes objects together with its database engine.
+ * A Temporal activity's access to one component: both its Kubernetes objects and the database that runs in them.
  *
  * @param restoring whether the activity is part of an undo or a repair
- * @param byRole whether the plan relies on the members' roles
+ * @param byRole whether the operation's plan relies on knowing which member is the primary
  */
 public record LiveComponent(
         Kubernetes kubernetes, ClusterRef cluster, ManagedComponent managed, boolean restoring, boolean byRole) {
 
-    /** The workload and pods as they were read, and the component built from them and from the database's answers. */
+    /** One reading of a component: the raw workload and pods (state), and the members' roles and health as the database reported them (component). */
     public record Snapshot(ComponentState state, Component component) {}
 
     public Engine engine() {
@@ -43,7 +43,7 @@ public record LiveComponent(
                 state, Snapshots.of(state, engine(), byRole ? Snapshots.requiringRoles(reading) : reading, restoring));
     }
 
-    /** Adds the survey: where the data is stored, and which hazards apply. */
+    /** Returns the snapshot's component with the results of the slower safety checks added: where data is stored, and which hazards apply. */
     public Component survey(Snapshot snapshot) {
         Component surveyed = Snapshots.surveyed(snapshot.state(), engine(), snapshot.component(), restoring);
         return Storage.declaredStateless(snapshot.state().resource())
@@ -60,7 +60,7 @@ public record LiveComponent(
         return waitFor(awaited, limit, "then try again");
     }
 
-    /** The same, with the advice to give on a timeout, after "see dbops describe". */
+    /** Creates a wait on this component. On a timeout, the error tells the user to run "dbops describe", followed by the text in {@code then}. */
     public Wait waitFor(String awaited, Duration limit, String then) {
         String advice = "see 'dbops describe " + cluster.name() + " -n " + cluster.namespace() + "', " + then;
         return new Wait(awaited, limit, advice, managed.watched());

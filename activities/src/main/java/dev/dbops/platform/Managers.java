@@ -23,19 +23,19 @@ public final class Managers {
     private static final Pattern CHANGEABLE = Pattern.compile(
             "spec\\.replicas|spec\\.updateStrategy\\.type|data\\..+|spec\\.template\\..*]\\.(image|resources\\..+)");
 
-    /** Names an operator that dbops cannot detect. The value "none" says that the operator has been removed. */
+    /** The annotation in which a user names a workload's operator that dbops cannot detect, or says "none" if the operator has been removed. */
     private static final String ANNOTATION = "dbops.dev/owner";
 
     private Managers() {}
 
-    /** The controller that owns the object, with or without an owner reference. */
+    /** Returns the controller or operator that manages the object, even if it sets no ownerReference, or empty if none. */
     public static Optional<String> owner(HasMetadata object) {
         return Pods.controller(object)
                 .map(owner -> owner.getKind() + " " + owner.getName())
                 .or(() -> operator(object));
     }
 
-    /** The deployment tool (Argo CD, Flux or Helm) that may revert a change to the object. */
+    /** Returns the deployment tool (Argo CD, Flux or Helm) that may revert a change to the object. */
     public static Optional<String> deployer(HasMetadata object) {
         List<String> marks = new ArrayList<>();
         ObjectMeta metadata = object.getMetadata();
@@ -55,7 +55,7 @@ public final class Managers {
         return helm ? Optional.of(Deployer.HELM) : Optional.empty();
     }
 
-    /** The deployment tool with the fields that it sets. Its field manager is taken to be the one that has the most fields. */
+    /** Returns the deploy tool (Helm, Argo CD, Flux) and the fields it sets. The tool is assumed to be the field manager with the most fields. */
     public static Optional<Deployer> ofSource(HasMetadata object) {
         String tool = deployer(object).orElse(null);
         List<ManagedFieldsEntry> entries = object.getMetadata().getManagedFields().stream()
@@ -80,12 +80,12 @@ public final class Managers {
         return FieldSets.paths(entry).stream().filter(CHANGEABLE.asMatchPredicate());
     }
 
-    /** Whoever last set the replica count. */
+    /** Returns the field manager that last set spec.replicas, for use in a message. */
     public static String ofReplicas(HasMetadata object) {
         return Writers.of(object, "spec", "replicas").orElse("another writer");
     }
 
-    /** Whether the object is annotated as having no operator, and has no owner reference. */
+    /** Whether the object is annotated dbops.dev/owner=none and has no ownerReference. */
     public static boolean declaredUnowned(HasMetadata object) {
         return Pods.annotation(object, ANNOTATION).map(String::strip).equals(Optional.of("none"))
                 && object.getMetadata().getOwnerReferences().isEmpty();
@@ -105,7 +105,7 @@ public final class Managers {
                         .map(name -> "the operator " + name));
     }
 
-    /** Spilo deployed by hand has the label application too, but only the operator adds team and cluster-name. */
+    /** Recognises a workload of Zalando's operator. Hand-deployed Spilo also has the "application" label, but not "team" and "cluster-name". */
     private static Optional<String> zalando(HasMetadata object) {
         return Pods.label(object, "application")
                 .filter(name -> name.matches("spilo|db-connection-pooler")
@@ -114,7 +114,7 @@ public final class Managers {
                 .map(cluster -> "postgresql " + cluster + " of Zalando's operator");
     }
 
-    /** A selector is immutable, so its field manager created the workload. Other operators may only have added to the template. */
+    /** Returns the field manager that created the workload, which is the owner of spec.selector, since that field cannot change later. */
     private static Optional<String> creator(HasMetadata object) {
         return object.getMetadata().getManagedFields().stream()
                 .filter(entry -> Writers.owns(entry, "spec", "selector"))
@@ -122,7 +122,7 @@ public final class Managers {
                 .findFirst();
     }
 
-    /** Flux's helm-operator is a deployment tool, despite its name. */
+    /** Whether a manager's name looks like an operator's. Flux's helm-operator is excluded, because it is a deployment tool. */
     private static boolean isOperator(String name) {
         return name.matches("(?i).*operator") && !name.equals("helm-operator");
     }

@@ -25,16 +25,16 @@ public interface OperatorBackup extends BackupMethod {
 
     KubernetesClient client();
 
-    /** The operator's kind Backup. */
+    /** Returns the API group, version and kind of the operator's Backup resource. */
     Kind kind();
 
-    /** The spec of a new Backup. Refuses if the backup method is ambiguous. */
+    /** Returns the spec for a new Backup resource. Throws a Refusal if it is unclear which backup method to use. */
     JsonNode spec();
 
     /** Whether the Backup belongs to this cluster, is in progress, and will finish. */
     boolean runs(Document backup);
 
-    /** The operator's error message, if the Backup with this status has failed. */
+    /** Returns the operator's error message from a Backup's status, or empty if the Backup has not failed. */
     Optional<String> failure(JsonNode status);
 
     default Map<String, String> labels() {
@@ -54,7 +54,7 @@ public interface OperatorBackup extends BackupMethod {
                 .findFirst();
     }
 
-    /** Always a new name, because the data of a deleted Backup may still be stored under the old one. */
+    /** Returns a random Backup name. Names are never reused, because a deleted Backup's data may still be stored under its name. */
     @Override
     default String nextName() {
         return BackupMethods.name(cluster().name(), UUID.randomUUID().toString());

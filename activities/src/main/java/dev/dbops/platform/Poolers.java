@@ -21,9 +21,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The PgBouncer pods in front of a component: the cluster's own, and those that its annotation names.
+ * The PgBouncer pods in front of a component: those in the database cluster itself, and those that dbops.dev/pooler names.
  *
- * @param obstacles errors in the annotation
+ * @param obstacles errors in the dbops.dev/pooler annotation
  */
 public record Poolers(boolean wanted, boolean turnedOff, List<Pod> pods, List<String> obstacles) {
     public static final String ANNOTATION = "dbops.dev/pooler";
@@ -66,7 +66,7 @@ public record Poolers(boolean wanted, boolean turnedOff, List<Pod> pods, List<St
         return new Poolers(!own.isEmpty() || !references.isEmpty(), false, List.copyOf(pods.values()), obstacles);
     }
 
-    /** The entries of the annotation. */
+    /** Returns the entries of the cluster's dbops.dev/pooler annotation, such as "deployment/pgbouncer". */
     static List<String> references(ManagedCluster cluster) {
         return cluster.resources().stream()
                 .flatMap(resource -> Pods.annotation(resource, ANNOTATION).stream())
@@ -80,7 +80,7 @@ public record Poolers(boolean wanted, boolean turnedOff, List<Pod> pods, List<St
         return recognised(state.podSpec()).isPresent();
     }
 
-    /** The container that runs PgBouncer, or else the first. */
+    /** Returns the name of the pod's PgBouncer container, or of its first container if none is recognised as PgBouncer. */
     public static String container(PodSpec pod) {
         return recognised(pod).orElse(pod.getContainers().get(0)).getName();
     }

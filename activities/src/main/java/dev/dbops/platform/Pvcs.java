@@ -18,7 +18,7 @@ public final class Pvcs {
         return String.valueOf(claim.getSpec().getResources().getRequests().get(STORAGE));
     }
 
-    /** The actual capacity, which may be more than was requested. */
+    /** Returns the PVC's actual capacity, which may be more than was requested. */
     public static String capacity(PersistentVolumeClaim claim) {
         Map<String, Quantity> capacity =
                 claim.getStatus() == null ? null : claim.getStatus().getCapacity();

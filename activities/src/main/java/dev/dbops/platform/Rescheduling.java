@@ -29,10 +29,10 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Finds the hazards for members whose replacement pod cannot run on the same node, for example a cordoned one. */
+/** Finds the risks of restarting a member whose new pod could not run on the same node, for example because the node is cordoned. */
 public record Rescheduling(ComponentState state, Engine engine, Component seen) {
 
-    /** The pod that would replace this one, as the scheduler would see it. Its nodeName is still the old pod's. */
+    /** Returns the pod that would replace the given pod, as the scheduler would see it, except that nodeName is still the old pod's. */
     public static Pod successor(ComponentState state, Pod pod) {
         boolean fromNewTemplate = (state.resource() instanceof StatefulSet || state.resource() instanceof Deployment)
                 && state.outdated().contains(Pods.name(pod))
@@ -52,7 +52,7 @@ public record Rescheduling(ComponentState state, Engine engine, Component seen) 
                 .build();
     }
 
-    /** Adds nothing if the worker has no permission to read nodes, since it then cannot see a cordon. */
+    /** Adds a hazard for each member that could not return to its node. Adds none if the worker lacks the RBAC permission to read nodes. */
     Survey addTo(Survey survey) {
         if (state.podSpec().getNodeName() != null && state.resource() instanceof StatefulSet) {
             return survey; // nodeName bypasses the scheduler
@@ -79,11 +79,13 @@ public record Rescheduling(ComponentState state, Engine engine, Component seen) 
                     state.kubernetes(), next, state.api().nodes().list().getItems());
             Survey result = survey;
             Optional<String> why = placement.whyUnschedulable();
-            // A member that is already down loses nothing by being Pending, and a rollback must be able to replace it.
+            // No hazard for a member that is already down: staying Pending is no worse, and a rollback must be able to
+            // replace its pod.
             if (why.isPresent() && member.health() != Health.DOWN) {
                 Hazard pending = HazardCode.UNSCHEDULABLE.of(
                         member.name() + " would stay Pending: " + barred + ", and it " + why.get(),
-                        "make " + member.node() + " schedulable for it again, or add a node that fits");
+                        "make " + member.node()
+                                + " schedulable for the pod again, or add a node on which the pod fits");
                 result = plus(survey, member, Survey.Event.EVICTION, pending);
             }
             Optional<String> hostPath = placement.hostPathLeftBehind();
@@ -104,12 +106,12 @@ public record Rescheduling(ComponentState state, Engine engine, Component seen) 
         return survey.plusMemberHazards(List.of(new Survey.MemberHazard(member.name(), event, hazard)));
     }
 
-    /** With several members, this is like having no volume: the pod may go while a primary stays, from which it copies the data. */
+    /** Records that a member would restart empty on another node. That loses data if it is the only member; otherwise it can resync from a primary. */
     private Survey startsEmpty(Survey survey, Member member, String volume, String barred) {
         String why = "would leave the hostPath volume " + volume + " behind and start empty on another node, since "
                 + barred;
         if (seen.members().size() == 1) {
-            String advice = "keep it on " + member.node()
+            String advice = "keep the pod on " + member.node()
                     + " with a nodeSelector, or move its data to a volume that can follow it";
             Hazard loss = HazardCode.DATA_LOSS.of(member.name() + " " + why, advice);
             return plus(survey, member, Survey.Event.NEXT_START, loss);

@@ -38,7 +38,7 @@ import java.util.TreeMap;
 final class Snapshots {
     private Snapshots() {}
 
-    /** A plan that relies on roles must not fall back to pod readiness, as it would if the database login stopped working. */
+    /** Marks all members unresponsive if the database stops reporting roles (say, login fails), so that pod readiness is not trusted instead. */
     static DatabaseState requiringRoles(DatabaseState reading) {
         if (reading.topology() != Topology.ROLE_BLIND) {
             return reading;
@@ -49,7 +49,7 @@ final class Snapshots {
                 reading.members().keySet().stream().collect(toMap(name -> name, name -> unknown)), List.of());
     }
 
-    /** @param restoring whether a pod that never came up counts as down, as it does for an undo */
+    /** Builds a component's state from its pods and the database's answers. During an undo (restoring), a pod that was never Ready counts as down. */
     static Component of(ComponentState state, Engine engine, DatabaseState reading, boolean restoring) {
         Map<String, Member> members = new LinkedHashMap<>();
         state.expected().forEach(name -> members.put(name, Member.absent(name)));
@@ -75,8 +75,7 @@ final class Snapshots {
     }
 
     /**
-     * A member counts as down only on evidence. One that is not Ready and does not respond may be busy, and hold the only copy of
-     * the data.
+     * Returns a member's health. An unready, unresponsive member is not assumed to be down: it may be busy, and hold the only copy of the data.
      */
     private static MemberState report(Pod pod, Engine engine, DatabaseState reading, boolean restoring) {
         if (!Pods.running(pod, engine.container())) {
@@ -113,7 +112,7 @@ final class Snapshots {
                 null);
     }
 
-    /** Adds the engine's survey, completed with what Kubernetes knows. */
+    /** Returns the component with its safety findings added: the database's own hazards, plus those from its pods, nodes and PVCs. */
     static Component surveyed(ComponentState state, Engine engine, Component seen, boolean restoring) {
         Survey survey = state.pods().isEmpty() ? ofStopped(state, engine) : engine.survey(state, seen);
         Map<String, String> unsaved = new TreeMap<>(survey.unsaved());
@@ -127,7 +126,8 @@ final class Snapshots {
                 continue;
             }
             if (restoring && (member.cannotStart() || Pods.neverReady(pod.get()))) {
-                // It started with the change that is being rolled back, and never served clients.
+                // This pod was created by the change that is being rolled back and never served clients, so it has no
+                // data to lose.
                 unsaved.remove(member.name());
             } else if (Pods.markedHung(pod.get())
                     && seen.hasRoles()
@@ -142,7 +142,7 @@ final class Snapshots {
         return new Component(seen.name(), seen.workload(), seen.database(), members, complete);
     }
 
-    /** Where members start in order, the first starts alone and becomes primary with the data that it has. The others copy it. */
+    /** Reports a data-loss hazard if the first pod is out of sync: after a stop, OrderedReady starts it alone, and it could become the primary. */
     private static List<Hazard> staleFirstMember(Component seen) {
         if (seen.database().topology() != Topology.PRIMARY_AND_REPLICAS
                 || !seen.workload().has(Workload.Trait.STOPS_IN_ORDER)
@@ -159,7 +159,7 @@ final class Snapshots {
                 "wait until dbops describe shows " + first.name() + " healthy"));
     }
 
-    /** A member whose PVC has been deleted since the stop would start empty, and the others could copy it. */
+    /** Finds the hazards of starting a stopped component. A member whose PVC was deleted would start empty, and the others could sync from it. */
     private static Survey ofStopped(ComponentState state, Engine engine) {
         StopRecord stop = StopRecords.read(state.resource(), state.component())
                 .filter(record -> state.replicas() == 0)

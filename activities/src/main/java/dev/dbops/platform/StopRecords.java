@@ -13,7 +13,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.Optional;
 
-/** Keeps each component's {@link StopRecord} in an annotation of the object that holds its desired state. */
+/** Stores what dbops knew when it stopped a component (primary, PVCs, data positions) in a stop.dbops.dev/ annotation, for the next start. */
 public final class StopRecords {
     private static final String PREFIX = "stop.dbops.dev/";
 
@@ -27,26 +27,26 @@ public final class StopRecords {
         Pods.annotation(resource, key(component)).ifPresent(record -> patch.annotate(key(component), null));
     }
 
-    /** Removes the record from this in-memory copy of the object. Used where the record is left over from an earlier stop. */
+    /** Removes an outdated stop.dbops.dev/ annotation from an in-memory copy of the object. Nothing is written to Kubernetes. */
     public static void disregard(HasMetadata copy, String component) {
         copy.getMetadata().getAnnotations().remove(key(component));
     }
 
-    /** The data positions recorded at the last stop. They are kept until a start has verified them. */
+    /** Returns the replication positions (such as LSNs) saved when the component was stopped. They are kept until a start has verified them. */
     public static List<DataPosition> positions(ComponentState state) {
         return read(state.resource(), state.component())
                 .map(StopRecord::positions)
                 .orElse(List.of());
     }
 
-    /** Empty where 0.1.0 or another tool stopped the component. */
+    /** Reads the component's stop.dbops.dev/ annotation. Returns empty if there is none, as after a stop by dbops 0.1.0 or another tool. */
     static Optional<StopRecord> read(HasMetadata resource, String component) {
         return Pods.annotation(resource, key(component)).map(text -> {
             try {
                 return Payloads.json().readValue(text, StopRecord.class);
             } catch (JsonProcessingException unreadable) {
                 throw new Refusal("the annotation " + key(component) + " on " + Pods.name(resource)
-                        + " cannot be read; remove it");
+                        + " cannot be read; remove that annotation, then try again");
             }
         });
     }

@@ -1,4 +1,4 @@
-/** Code shared by all platforms: finding a cluster and taking a snapshot of it. */
+/** Finds a database cluster and reads its state, whether it runs as plain workloads or under an operator. */
 @NullMarked
 package dev.dbops.platform;
 

@@ -21,8 +21,8 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Starts one rollout for each new revision of a StatefulSet annotated dbops.dev/rollout=auto. The workflow id names the
- * revision, so several workers start only one run. An annotation stores that id, since Temporal eventually forgets it.
+ * Starts one rollout for each new revision of a StatefulSet annotated dbops.dev/rollout=auto. The workflow id names the revision, so several
+ * workers start only one run. An annotation stores that id, since Temporal eventually deletes closed workflows.
  */
 public final class RolloutWatcher implements AutoCloseable {
     private static final String ANNOTATION = "dbops.dev/rollout";
@@ -33,10 +33,10 @@ public final class RolloutWatcher implements AutoCloseable {
     private final AutoStart start;
     private final Informers informers = new Informers();
 
-    /** By UID, the generation that has been handled. */
+    /** For each StatefulSet's UID, the last metadata.generation that was handled. */
     private final Map<String, Long> handled = new ConcurrentHashMap<>();
 
-    /** Starts watching at once, in the namespaces that the worker serves. */
+    /** Starts watching the StatefulSets in the worker's namespaces immediately. */
     public RolloutWatcher(Clusters clusters, AutoStart start) {
         this.clusters = clusters;
         this.start = start;
@@ -58,7 +58,7 @@ public final class RolloutWatcher implements AutoCloseable {
             });
         }
     }
-    /** Whether it has the annotation, and has outdated pods that no dbops operation is already replacing. */
+    /** Whether the StatefulSet is annotated dbops.dev/rollout=auto, and has outdated pods that no dbops operation is already replacing. */
     private static boolean due(StatefulSet set) {
         StatefulSetStatus status = set.getStatus();
         return Pods.hasAnnotation(set, ANNOTATION, "auto")
@@ -69,24 +69,27 @@ public final class RolloutWatcher implements AutoCloseable {
                 && set.getMetadata().getGeneration().equals(status.getObservedGeneration())
                 && requireNonNullElse(status.getUpdatedReplicas(), 0) < requireNonNullElse(status.getReplicas(), 0);
     }
-    /** Does nothing if this revision has already had a rollout, whatever its result. */
+    /** Starts a rollout of the StatefulSet's latest revision, unless that revision has already had one, even a failed one. */
     private void startOnce(StatefulSet set) {
         KubernetesClient api = clusters.api();
         String name = set.getStatus().getUpdateRevision();
         var revisions = api.apps().controllerRevisions().inNamespace(Pods.namespace(set));
-        // A template that is deployed again keeps its revision name, but gets a new revision number.
+        // Use the revision number in the workflow id: a template that is deployed again keeps its revision name, but
+        // gets a new number.
         Long number = revisions.withName(name).require().getRevision();
         String id = "rollout-" + Ascii.truncate(Pods.name(set), LONGEST_NAME, "") + "-" + number + "-"
                 + Pods.uid(set).substring(0, 8);
         if (Pods.hasAnnotation(set, LAST, id)) {
             return;
         }
-        Target target =
-                clusters.targetOf(set).orElseThrow(() -> new Refusal("its cluster's name belongs to another resource"));
+        Target target = clusters.targetOf(set)
+                .orElseThrow(() -> new Refusal(
+                        "the StatefulSet's cluster name is also used by another resource, which dbops finds instead"));
         Options options = Options.DEFAULT.withReason("revision " + name + " was deployed");
         start.once(id, new RolloutRequest(target, options, name), ANNOTATION);
         Patch.merge(api.resource(set), (now, patch) -> {
-            // A worker that is behind must not overwrite a newer id.
+            // Record the id only if this revision is still the latest, so that a slow worker does not overwrite a newer
+            // rollout's id.
             if (now.getStatus().getUpdateRevision().equals(name) && !Pods.hasAnnotation(now, LAST, id)) {
                 patch.annotate(LAST, id);
             }

@@ -11,14 +11,14 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Lists the fields in which two pod templates differ. Text may be secret (a variable, an argument), so only known fields show values. */
+/** Lists the fields in which two pod templates differ. Shows text values only for images and resources, since env and args may hold secrets. */
 final class TemplateDiff {
     private static final Pattern PUBLIC =
             Pattern.compile("spec\\.(containers|initContainers)\\[[^]]+]\\.(image|imagePullPolicy|resources\\..*)");
 
     private TemplateDiff() {}
 
-    /** The images come first, as the likeliest cause of a failure. */
+    /** Returns one line for each difference between two pod templates. Image changes come first, as the likeliest cause of a failure. */
     static List<String> between(JsonNode before, JsonNode after) {
         List<String> lines = new ArrayList<>();
         compare("", before, after, lines);
@@ -45,7 +45,7 @@ final class TemplateDiff {
         }
     }
 
-    /** By path: the fields of an object, or the items of a list in which each has a name of its own. */
+    /** Returns a JSON node's children, keyed by path: an object's fields, or an array's items if they all have distinct names. */
     private static Map<String, JsonNode> parts(String path, JsonNode node) {
         Map<String, JsonNode> parts = new LinkedHashMap<>();
         node.forEachEntry((key, value) -> parts.put(path.isEmpty() ? key : path + "." + key, value));

@@ -16,7 +16,7 @@ import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Starts the operations that annotations ask for. The workflow id names the trigger, so several workers start only one run. */
+/** Starts the operations triggered by the dbops.dev/rollout and dbops.dev/drain annotations. A fixed workflow id prevents duplicate runs. */
 public record AutoStart(WorkflowClient temporal, String taskQueue) {
     private static final Logger LOG = LoggerFactory.getLogger(AutoStart.class);
 

@@ -13,16 +13,16 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A watcher's informers. Each starts with a list, so it also sees changes made while the worker was down. */
+/** Runs the Kubernetes informers for "dbops worker --watch". Each starts with a full list, so it sees changes made while the worker was down. */
 public final class Informers implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Informers.class);
 
-    /** The resync comes from the cache, with no request. It is what retries a failed action. */
+    /** How often the informers replay their cached objects. This costs no API call, and is how a failed action gets retried. */
     private static final Duration RESYNC = Duration.ofSeconds(15);
 
     private final List<SharedIndexInformer<?>> informers = new ArrayList<>();
     private final Map<String, String> lastWarning = new ConcurrentHashMap<>();
-    /** Calls {@code seen} for each object that is added, changed or resynced. */
+    /** Starts an informer that calls {@code seen} for each object that is added, changed or resynced. */
     public <T> void watch(Informable<T> source, String what, Consumer<T> seen, Consumer<T> deleted) {
         SharedIndexInformer<T> informer = source.runnableInformer(RESYNC.toMillis())
                 .addEventHandler(new Handler<>(seen, deleted))
@@ -42,7 +42,7 @@ public final class Informers implements AutoCloseable {
             warn(action, failure);
         }
     }
-    /** Logs "Cannot ACTION", but only once for as long as the cause stays the same. */
+    /** Logs a warning that the action failed, unless the same cause was already logged for that action. */
     public void warn(String action, Throwable failure) {
         String cause = Faults.describe(failure);
         if (!cause.equals(lastWarning.put(action, cause))) {

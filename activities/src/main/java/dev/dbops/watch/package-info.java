@@ -1,4 +1,4 @@
-/** What the watchers of {@code worker --watch} share. */
+/** Shared code for "dbops worker --watch", which starts operations when a node is cordoned or a StatefulSet changes. */
 @NullMarked
 package dev.dbops.watch;
 

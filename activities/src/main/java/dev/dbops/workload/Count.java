@@ -6,11 +6,11 @@ import dev.dbops.kubernetes.Pods;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import org.jspecify.annotations.Nullable;
 
-/** A replica count in a resource's spec, as it was read. A stop saves the previous count in an annotation. */
+/** The replica count in a resource's spec. Stopping the resource saves the count in the dbops.dev/stopped-replicas annotation. */
 public record Count(HasMetadata resource, String field, int value) {
     private static final String STOPPED = "dbops.dev/stopped-replicas";
 
-    /** Whether the change still has to be made. Fails if the count is neither the old nor the new value. */
+    /** Whether the replica count still has to be changed. Fails if someone else has set it to a value other than {@code from} or {@code to}. */
     public static boolean isDue(int from, int to, int present, String writer, String title) {
         if (present != from && present != to) {
             throw new PermanentFailure(writer + " has meanwhile scaled " + title + " to " + present);
@@ -24,7 +24,7 @@ public record Count(HasMetadata resource, String field, int value) {
         }
     }
 
-    /** The count saved by the last stop. Null if it is missing or unreadable, so that dbops start asks for a size. */
+    /** Returns the replica count saved by the last stop, or null if it is missing or invalid, in which case "dbops start" asks for a count. */
     public @Nullable Integer beforeStop() {
         return Pods.annotation(resource, STOPPED)
                 .filter(text -> text.matches("\\d{1,6}"))
@@ -32,7 +32,7 @@ public record Count(HasMetadata resource, String field, int value) {
                 .orElse(null);
     }
 
-    /** Saves the count and sets it to zero. An earlier saved count is kept only if the resource is already stopped. */
+    /** Saves the replica count in an annotation and scales to zero. A resource that is already stopped keeps its saved count. */
     public void stop(Patch patch) {
         if (value > 0 || beforeStop() == null) {
             patch.annotate(STOPPED, String.valueOf(value)).at("/spec").put(field, 0);

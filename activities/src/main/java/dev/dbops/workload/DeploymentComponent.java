@@ -30,11 +30,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** A Deployment. Its controller replaces the pods, and they have no fixed names. */
+/** A component that runs as a Deployment. The Deployment controller replaces the pods, which have no fixed names. */
 public final class DeploymentComponent extends WorkloadComponent<Deployment> {
     private static final String REVISION = "deployment.kubernetes.io/revision";
 
-    /** The Deployment's own strategy, while dbops has set Recreate. */
+    /** The annotation that saves a Deployment's original strategy while dbops has temporarily set it to Recreate. */
     private static final String HELD_STRATEGY = "dbops.dev/held-strategy";
 
     public DeploymentComponent(KubernetesClient api, ComponentSpec componentSpec, Engine engine) {
@@ -77,7 +77,7 @@ public final class DeploymentComponent extends WorkloadComponent<Deployment> {
                 kubernetes, ref, name(), workload, deployment, podSpec, List.of(), pods, outdated, null, layout);
     }
 
-    /** Sets Recreate for a single pod with a volume. A rolling update, even with no surge, can run the old and new pods at once. */
+    /** Switches a one-pod Deployment with a volume to Recreate, since a rolling update, even with maxSurge 0, can run two pods on the volume. */
     @Override
     void beforeRollout(Deployment deployment, Patch patch) {
         if (hasExclusiveVolume(deployment) && !recreates(deployment)) {
@@ -109,7 +109,7 @@ public final class DeploymentComponent extends WorkloadComponent<Deployment> {
             return Payloads.json().readValue(held, ObjectNode.class);
         } catch (JsonProcessingException unreadable) {
             throw new PermanentFailure("the annotation " + HELD_STRATEGY + " on " + title()
-                    + " cannot be read; check the strategy, then remove it");
+                    + " cannot be read; check that spec.strategy is what you want, then remove the annotation");
         }
     }
 
@@ -118,7 +118,7 @@ public final class DeploymentComponent extends WorkloadComponent<Deployment> {
                 && "Recreate".equals(deployment.getSpec().getStrategy().getType());
     }
 
-    /** With several replicas, the volume is assumed to be shared on purpose. */
+    /** Whether the Deployment has one replica and a volume that two pods must not share. With more replicas, sharing is assumed to be intended. */
     private boolean hasExclusiveVolume(Deployment deployment) {
         return replicas(deployment) == 1
                 && !Storage.declaredStateless(deployment)

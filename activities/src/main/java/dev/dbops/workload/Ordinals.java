@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 
 /** StatefulSet naming: members are NAME-ORDINAL, and their PVCs are VOLUME-MEMBER. */
 public record Ordinals(String name, int first, List<String> volumes) implements Layout {
-    /** The pods that are members of the named workload, sorted by ordinal. */
+    /** Returns the pods that are members of the named workload, sorted by ordinal. */
     public static List<Pod> among(List<Pod> pods, String name) {
         return pods.stream()
                 .filter(pod -> Pods.name(pod).matches(Pattern.quote(name) + "-\\d+"))
@@ -18,7 +18,7 @@ public record Ordinals(String name, int first, List<String> volumes) implements 
                 .toList();
     }
 
-    /** False for a pod that has no revision label. */
+    /** Whether the pod's controller-revision-hash label differs from the given revision. Returns false if the pod has no such label. */
     public static boolean hasOtherRevision(Pod pod, String revision) {
         return !Pods.label(pod, "controller-revision-hash").orElse(revision).equals(revision);
     }

@@ -16,8 +16,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The annotation that marks a controller's rollout as suspended while dbops replaces the pods. It holds what the next operation
- * needs if this one is terminated: the original update strategy, the template value to fall back to, and the value applied.
+ * The annotation that marks a controller's rollout as suspended while dbops replaces the pods. It holds what the next operation needs if the
+ * current operation is terminated: the original update strategy, the template value to fall back to, and the value applied.
  *
  * @param strategyKey the JSON key under which the strategy is stored
  */
@@ -28,14 +28,14 @@ public record RolloutHold(String annotation, String strategyKey) {
         return Pods.annotation(object, annotation).isPresent();
     }
 
-    /** The value to roll back to, or null without a hold. If someone else has set another value since, theirs is kept. */
+    /** Returns the image or resources to roll back to, or null if no rollout is suspended. A value that someone else has set since is kept. */
     public @Nullable TemplateValue fallback(HasMetadata object, Template present) {
         JsonNode saved = saved(object);
         if (saved.isMissingNode()) {
             return null;
         }
         TemplateValue fallback = value(object, saved.get("fallback"));
-        // Neither 0.1.0 nor the hold on a KubeBlocks component stores the applied value.
+        // "applied" is missing if dbops 0.1.0 wrote the annotation, or if the annotation is for a KubeBlocks component.
         TemplateValue applied = saved.hasNonNull("applied") ? value(object, saved.get("applied")) : null;
         try {
             return applied == null || applied.holdsIn(present) ? fallback : fallback.readFrom(present);
@@ -44,7 +44,7 @@ public record RolloutHold(String annotation, String strategyKey) {
         }
     }
 
-    /** What the annotation should contain. A strategy that is already saved is kept, since the present one is then dbops' own. */
+    /** Builds the held-rollout annotation's JSON. An already saved update strategy is kept, because the live strategy is then dbops' temporary one. */
     public JsonNode content(
             HasMetadata object, @Nullable Object strategy, TemplateValue fallback, @Nullable TemplateValue applied) {
 
@@ -59,7 +59,7 @@ public record RolloutHold(String annotation, String strategyKey) {
         return saved(object).path(strategyKey);
     }
 
-    /** A missing node without a hold. */
+    /** Parses the object's held-rollout annotation, or returns a MissingNode if the object has none. */
     public JsonNode saved(HasMetadata object) {
         JsonNode saved = Document.jsonAnnotation(object, annotation).orElse(MissingNode.getInstance());
         if (isOn(object) && !saved.hasNonNull("fallback")) {
@@ -79,6 +79,6 @@ public record RolloutHold(String annotation, String strategyKey) {
 
     private Refusal unreadable(HasMetadata object) {
         return new Refusal("the annotation " + annotation + " on " + object.getKind() + " " + Pods.name(object)
-                + " cannot be read; check the update strategy, then remove it");
+                + " cannot be read; check that the update strategy is what you want, then remove the annotation");
     }
 }

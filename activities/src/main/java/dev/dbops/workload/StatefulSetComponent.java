@@ -30,8 +30,8 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A StatefulSet. dbops replaces its pods itself, with the update strategy set to OnDelete while the template changes. A
- * platform for an operator can extend it and override the writes.
+ * A StatefulSet. dbops replaces its pods itself, with the update strategy set to OnDelete while the template changes. A plug-in for an operator can
+ * extend this class and override the methods that write.
  */
 public class StatefulSetComponent extends WorkloadComponent<StatefulSet> {
     private static final RolloutHold HOLD = new RolloutHold(RolloutHold.ANNOTATION, "updateStrategy");
@@ -110,7 +110,7 @@ public class StatefulSetComponent extends WorkloadComponent<StatefulSet> {
         return HOLD.isOn(set);
     }
 
-    /** The partition counts from the first member, whatever its ordinal. */
+    /** Returns the StatefulSet's partition and minReadySeconds, or null if both are 0. The partition counts pods from the first, not by ordinal. */
     private static Workload.@Nullable Pacing pacing(StatefulSetSpec spec, List<String> expected) {
         int partition = Optional.ofNullable(spec.getUpdateStrategy())
                 .map(strategy -> strategy.getRollingUpdate())

@@ -17,7 +17,7 @@ import java.util.Map;
 public final class TemplatePatches {
     private TemplatePatches() {}
 
-    /** Whether the change still has to be made. Fails if the field has neither the old nor the new value. */
+    /** Whether the pod template still has to be changed. Fails if someone else has set a value other than {@code from} or {@code to}. */
     public static boolean isDue(TemplateValue from, TemplateValue to, Template present, String title) {
         if (!to.holdsIn(present) && !from.holdsIn(present)) {
             throw new PermanentFailure("someone else has meanwhile set " + title + " to "
@@ -32,11 +32,11 @@ public final class TemplatePatches {
         } else if (value instanceof TemplateValue.Sizing sizing) {
             resize(container(sizing.container(), present, patch), present, sizing);
         } else {
-            throw new Refusal("a plain workload has no " + value.describe());
+            throw new Refusal("a StatefulSet or Deployment cannot be given " + value.describe() + "; use --image");
         }
     }
 
-    /** Replaces the requests and limits. The parent is the patch's object that has the field "resources". */
+    /** Adds the new requests and limits to a patch. {@code parent} is the JSON object in the patch that gets the "resources" field. */
     public static void resize(ObjectNode parent, Template present, TemplateValue.Sizing sizing) {
         Resources old = present.container(sizing.container()).resources();
         Resources wanted = sizing.resources();

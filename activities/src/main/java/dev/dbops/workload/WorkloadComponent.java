@@ -40,7 +40,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** What StatefulSets and Deployments have in common. */
+/** The base class for components that run as a StatefulSet or a Deployment. */
 public abstract class WorkloadComponent<T extends HasMetadata> implements ManagedComponent, Stoppable {
     private static final String RESTARTED_AT = "kubectl.kubernetes.io/restartedAt";
 
@@ -51,7 +51,7 @@ public abstract class WorkloadComponent<T extends HasMetadata> implements Manage
     private final Resource<T> resource;
     private final T found;
 
-    /** An activity reads the component right after finding the cluster, so the first read reuses that object. */
+    /** True until the first read or write. The first read reuses the workload fetched when the cluster was found, which saves an API call. */
     private boolean justFound = true;
 
     WorkloadComponent(
@@ -74,13 +74,13 @@ public abstract class WorkloadComponent<T extends HasMetadata> implements Manage
 
     abstract ComponentState state(Kubernetes kubernetes, ClusterRef ref, T workload, List<Pod> pods);
 
-    /** Adds to the patch whatever stops the controller from rolling the pods, where dbops replaces them itself. */
+    /** Adds to the patch whatever stops the workload's controller from replacing pods, so that dbops can replace them in a safe order. */
     void holdRollout(T workload, TemplateValue applied, TemplateValue fallback, Patch patch) {}
 
     /** Adds to a template patch whatever must be set before the controller replaces a pod. */
     void beforeRollout(T workload, Patch patch) {}
 
-    /** The controller that would revert a change, which is then refused. Empty on a platform that writes through that controller. */
+    /** Returns the operator that would revert a change to the workload, so that dbops refuses the change. Empty if dbops may go ahead. */
     protected Optional<String> owner(T workload) {
         return Managers.owner(workload);
     }
@@ -117,7 +117,7 @@ public abstract class WorkloadComponent<T extends HasMetadata> implements Manage
             CrossVersionObjectReference target = autoscaler.getSpec().getScaleTargetRef();
             if (target.getKind().equals(found.getKind()) && target.getName().equals(Pods.name(found))) {
                 return Obstacle.of("HorizontalPodAutoscaler " + Pods.name(autoscaler)
-                        + " controls the replica count; change its limits instead");
+                        + " controls the replica count; change its minReplicas and maxReplicas instead");
             }
         }
         return Optional.empty();
@@ -187,7 +187,7 @@ public abstract class WorkloadComponent<T extends HasMetadata> implements Manage
         });
     }
 
-    /** dbops stays the field manager while the workload is stopped or its rollout is held, so a deploy cannot silently revert that. */
+    /** Patches the workload. While it is stopped or mid-rollout, dbops stays the field manager, so that a deploy cannot silently revert the patch. */
     void edit(BiConsumer<T, Patch> change) {
         justFound = false;
         Patch.borrowing(resource, PatchType.STRATEGIC_MERGE, change, this::keepsFields);
@@ -226,7 +226,7 @@ public abstract class WorkloadComponent<T extends HasMetadata> implements Manage
                 Managers.ofSource(workload).orElse(null));
     }
 
-    /** @param observed the status's observedGeneration */
+    /** Reports a pending change while the workload's status.observedGeneration is behind its metadata.generation. */
     Optional<Pending> unobserved(T workload, @Nullable Long observed) {
         boolean seen = observed != null && observed >= workload.getMetadata().getGeneration();
         return seen ? Optional.empty() : Pending.of("the controller has not yet seen the change to " + title());

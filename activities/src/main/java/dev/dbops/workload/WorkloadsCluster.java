@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** A cluster of workloads that dbops writes directly. Each workload stores its own stop record. */
+/** A cluster of StatefulSets and Deployments that dbops patches directly. Each workload is stopped and started separately. */
 public record WorkloadsCluster(
         String platform,
         List<HasMetadata> resources,
@@ -26,7 +26,7 @@ public record WorkloadsCluster(
         implements StopsByComponent {
     private static final String COMPONENT = "app.kubernetes.io/component";
 
-    /** The components of these StatefulSets and Deployments, in the order of their names. */
+    /** Returns a component for each StatefulSet or Deployment, sorted by name. */
     public static List<WorkloadComponent<?>> componentsOf(
             KubernetesClient api, List<ComponentSpec> specs, EngineKind.Finder engines) {
         return specs.stream()
@@ -54,7 +54,7 @@ public record WorkloadsCluster(
         return again.get();
     }
 
-    /** The component gets a name that is unique among all the workloads of its cluster. */
+    /** Describes a workload as a component, with a name that is unique among all the workloads of its cluster. */
     public static ComponentSpec specOf(HasMetadata workload, List<HasMetadata> all) {
         return specOf(componentName(workload, all), workload);
     }
@@ -63,7 +63,7 @@ public record WorkloadsCluster(
         return new ComponentSpec(name, workload, ClusterNames.podSpec(workload), ClusterNames.selector(workload));
     }
 
-    /** Workloads that share a component label are told apart by their names, and those that share a name by their kinds. */
+    /** Names a component by its app.kubernetes.io/component label. If that is not unique, uses the workload's name, and then its name and kind. */
     private static String componentName(HasMetadata workload, List<HasMetadata> all) {
         for (Function<HasMetadata, String> naming : List.<Function<HasMetadata, String>>of(
                 each -> Pods.label(each, COMPONENT).orElse(Pods.name(each)), Pods::name)) {

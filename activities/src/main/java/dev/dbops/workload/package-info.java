@@ -1,4 +1,4 @@
-/** StatefulSets and Deployments as components, for any platform that runs its databases in them. */
+/** Reads and changes StatefulSets and Deployments, whether or not an operator created them. */
 @NullMarked
 package dev.dbops.workload;
 

@@ -19,11 +19,11 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Checks each needed permission with an access review, so that the answer is right for any authorizer, not only RBAC. */
+/** Checks the worker's permissions for "dbops doctor". Uses SelfSubjectAccessReviews, so that the answer is right for any authorizer. */
 public record LiveDoctorActivities(
         Kubernetes kubernetes, List<Platform> platforms, List<RbacRules> ofPlugIns, BooleanSupplier searchAttributes)
         implements DoctorActivities {
-    /** In an access review, this stands for every namespace. */
+    /** In a SelfSubjectAccessReview, the empty namespace means all namespaces. */
     private static final List<String> CLUSTER_WIDE = List.of("");
 
     @Override
@@ -55,7 +55,7 @@ public record LiveDoctorActivities(
         return report(null, checked, missing, nodes);
     }
 
-    /** A warning for each installed operator whose clusters the worker may not list in these namespaces. */
+    /** Returns a warning for each installed operator whose clusters the worker may not list in these namespaces. */
     public List<String> hiddenPlatforms(List<String> namespaces) {
         List<String> hidden = new ArrayList<>();
         for (Platform platform : platforms) {
@@ -68,7 +68,8 @@ public record LiveDoctorActivities(
             if (kubernetes.api().getApiGroup(first.group()) != null
                     && !where.stream().allMatch(namespace -> allowed(first, "list", namespace))) {
                 hidden.add("the worker may not list " + first.title()
-                        + ", so any such cluster is missing; the chart's value " + rules.chartValue() + " grants that");
+                        + ", so that operator's clusters are missing from this list; the chart's value "
+                        + rules.chartValue() + " grants that");
             }
         }
         return hidden;
@@ -87,7 +88,7 @@ public record LiveDoctorActivities(
         }
         return needed;
     }
-    /** A platform's RBAC permissions are optional, so they are checked only if it is installed and the worker has the first. */
+    /** Whether to check the optional RBAC rules for an operator: only if the operator is installed and the worker may read its main resource. */
     private boolean intended(RbacRules rules, List<String> namespaces) {
         Permission first = rules.permissions().get(0);
         return kubernetes.api().getApiGroup(first.group()) != null

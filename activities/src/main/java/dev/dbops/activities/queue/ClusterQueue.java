@@ -6,9 +6,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The stored queue of one cluster: the running operation (the holder) first, then those that wait.
+ * One cluster's queue of operations: the running operation first, then the waiting ones.
  *
- * @param afterTermination whether a holder ended without leaving the queue, and no later run has cleaned up after it
+ * @param afterTermination whether a running operation ended without leaving the queue, and no later run has cleaned up after it
  */
 record ClusterQueue(List<Entry> entries, boolean afterTermination) {
     static final ClusterQueue EMPTY = new ClusterQueue(List.of(), false);
@@ -16,10 +16,10 @@ record ClusterQueue(List<Entry> entries, boolean afterTermination) {
     private static final int MOST_WAITING = 100;
 
     /**
-     * One workflow run.
+     * One operation in a cluster's queue, identified by its Temporal workflow run.
      *
-     * @param service the id of its Temporal namespace: only that service can say whether the run has closed
-     * @param address where that service is, for messages
+     * @param service the id of the run's Temporal namespace, which alone can say whether the run has ended
+     * @param address the Temporal server's address, for messages
      */
     record Entry(String id, String runId, String service, String address, Instant arrived) {}
 
@@ -31,7 +31,7 @@ record ClusterQueue(List<Entry> entries, boolean afterTermination) {
         return entries.size() > MOST_WAITING;
     }
 
-    /** In order of arrival, but never ahead of the holder. */
+    /** Returns the queue with the entry inserted in order of arrival, but never ahead of the running operation. */
     ClusterQueue joinedBy(Entry entry) {
         if (positionOf(entry.runId()) >= 0) {
             return this;

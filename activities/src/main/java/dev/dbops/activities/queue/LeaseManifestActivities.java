@@ -17,8 +17,8 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stores each applied manifest's run in its own Lease, so that no object grows and no record need be dropped. The Lease has no
- * owner, since a workload may be deleted and recreated, and no label that would make a deploy tool prune it.
+ * Records which operation manifests have been applied, with one Lease for each, so that no object grows without limit. The Lease has no owner,
+ * since a workload may be deleted and recreated, and no label that would make a deploy tool prune it.
  */
 public record LeaseManifestActivities(KubernetesClient api) implements ManifestActivities {
     private static final String ANNOTATION = "dbops.dev/applied";
@@ -29,7 +29,7 @@ public record LeaseManifestActivities(KubernetesClient api) implements ManifestA
         return lease == null ? null : parse(lease);
     }
 
-    /** A write that loses a race gets 409, and the retry reads the winner's. */
+    /** Stores the manifest's run in its Lease, and returns what is stored. If two writers race, the loser gets a 409 and its retry reads the winner's. */
     @Override
     public ManifestRun recordManifestRun(String namespace, ManifestRun run) {
         Lease lease = lease(namespace, run.id());
@@ -82,7 +82,7 @@ public record LeaseManifestActivities(KubernetesClient api) implements ManifestA
         return Payloads.json().valueToTree(run).toString();
     }
 
-    /** An id has a slash, so the name always ends in a hash of the whole id. */
+    /** Returns the Lease's name for a manifest id. An id contains a slash, so dnsLabel always appends a hash, which keeps the names distinct. */
     private static String name(String id) {
         return Digests.dnsLabel("dbops-applied-" + id);
     }

@@ -12,7 +12,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** The per-cluster queue. A run keeps its place for as long as Temporal reports it open, so no outage or timeout releases it. */
+/** Queues the operations on each cluster. An operation keeps its place until Temporal reports it closed; no outage or timeout removes it. */
 public final class LeaseQueueActivities implements QueueActivities {
     private static final Duration POLL_PER_RUN_AHEAD = Duration.ofSeconds(2);
     private static final Duration LONGEST_POLL = Duration.ofSeconds(20);
@@ -63,7 +63,7 @@ public final class LeaseQueueActivities implements QueueActivities {
         }
     }
 
-    /** Until this is called, each run that reaches the front is told to clean up after the terminated one. */
+    /** Records that the cleanup after a terminated operation is done. Until then, each operation that reaches the front is told to clean up. */
     public void noteCleanedUp(ClusterRef cluster) {
         QueueLease.of(clusters, cluster).update(ClusterQueue::cleanedUp);
     }

@@ -16,8 +16,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Lets an activity act on a cluster only while its run is at the front of that cluster's queue. The workflow cannot check
- * this itself: after a reset, its history says that it joined the queue, although a different run did.
+ * Lets an activity act on a cluster only while its workflow run is at the front of that cluster's queue. The workflow cannot check this itself:
+ * after a Temporal workflow reset, its history says that it joined the queue, although a different run did.
  */
 public final class QueueFence extends WorkerInterceptorBase {
     private final Clusters clusters;

@@ -16,12 +16,12 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Stores the queue in a Lease that exists only while it is needed. The Lease never expires, and changes only by compare-and-swap. */
+/** Stores a cluster's operation queue in a Lease, which is deleted when unused. The Lease never expires, and changes only by compare-and-swap. */
 record QueueLease(KubernetesClient api, ClusterRef cluster) {
     private static final String ANNOTATION = "dbops.dev/queue";
     private static final int TRIES_ON_CONFLICT = 20;
 
-    /** The queue that the current run is in, or would join. Trying the given name first saves most runs a cluster lookup. */
+    /** Returns the queue that the current operation is in, or would join. Tries the cluster name as given first, which usually saves a lookup. */
     static QueueLease of(Clusters clusters, ClusterRef cluster) {
         QueueLease named = new QueueLease(clusters.api(), cluster);
         return named.read().positionOf(Runs.currentRunId()) >= 0 ? named : toJoin(clusters, cluster);
@@ -35,7 +35,7 @@ record QueueLease(KubernetesClient api, ClusterRef cluster) {
         return parse(lease());
     }
 
-    /** Returns the updated queue. */
+    /** Applies the change to the queue in the Lease, retrying on a conflict, and returns the updated queue. */
     ClusterQueue update(UnaryOperator<ClusterQueue> change) {
         for (int tried = 1; ; tried++) {
             Lease lease = lease();

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Asks this worker's Temporal service about the runs in a queue. */
+/** Asks Temporal about the workflow runs in a cluster's operation queue. */
 final class Runs {
     private static final Logger LOG = LoggerFactory.getLogger(Runs.class);
 
@@ -39,7 +39,7 @@ final class Runs {
         this.temporal = temporal;
     }
 
-    /** The run of the activity on this thread. */
+    /** Returns a queue entry for the workflow run that the current activity belongs to. */
     ClusterQueue.Entry current(Instant arrived) {
         String id = requireNonNull(Heartbeat.info().getWorkflowId());
         return new ClusterQueue.Entry(id, currentRunId(), service(), Connection.address(temporal), arrived);
@@ -53,20 +53,20 @@ final class Runs {
         return !entry.service().equals(service());
     }
 
-    /** A run of another service is never presumed closed. */
+    /** Whether the workflow run has ended. Returns false for a run on another Temporal service, because this worker cannot check that run. */
     boolean hasClosed(ClusterQueue.Entry entry) {
         return !isForeign(entry)
                 && describe(entry).filter(run -> OPEN.contains(run.getStatus())).isEmpty();
     }
 
-    /** The hold (such as a window or an approval) that a run of this service is waiting on, if any. */
+    /** Returns what the queued operation is waiting for, such as a maintenance window or an approval, or empty if nothing. */
     Optional<Hold> hold(ClusterQueue.Entry entry) {
         return describe(entry)
                 .flatMap(run -> StatusMemo.read(run.getMemo().getFieldsMap()))
                 .map(OperationStatus::hold);
     }
 
-    /** Empty for a run that has closed and is past its retention. */
+    /** Asks Temporal about the workflow run. Returns empty if the run ended so long ago that Temporal has deleted it. */
     private Optional<WorkflowExecutionInfo> describe(ClusterQueue.Entry entry) {
         try {
             var request = DescribeWorkflowExecutionRequest.newBuilder()
@@ -84,7 +84,7 @@ final class Runs {
         }
     }
 
-    /** Signals the next run. This only saves time, since the run also polls. */
+    /** Signals a queued operation that its turn has come. This only saves time, since the operation also polls the queue. */
     void wake(ClusterQueue.Entry entry) {
         try {
             if (!isForeign(entry)) {

@@ -1,4 +1,4 @@
-/** Each cluster's queue, kept in a Lease. */
+/** Each cluster's queue of operations, which is kept in a Kubernetes Lease. */
 @NullMarked
 package dev.dbops.activities.queue;
 

@@ -27,14 +27,13 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The output of archiving.sh on the primary. The Cluster's ContinuousArchiving condition shows neither a backlog nor a hung
- * command.
+ * The primary's WAL archiving state, from archiving.sh. CloudNativePG's ContinuousArchiving condition shows neither a backlog nor a hung command.
  *
  * @param timeline as in a WAL file's name; null in a replica cluster
  * @param waiting how many files are ready to be archived
- * @param waitedSeconds how long the oldest of them has been waiting
- * @param firstSegment the earliest segment among them, as in its file's name but without the timeline
- * @param historyWaits whether they include a timeline history file, which is archived first
+ * @param waitedSeconds how long the oldest unarchived file has been waiting
+ * @param firstSegment the earliest unarchived segment, as in its file's name but without the timeline
+ * @param historyWaits whether the unarchived files include a timeline history file, which is archived first
  * @param failed the waiting file on which the archiver last failed
  */
 record Archiving(
@@ -52,12 +51,12 @@ record Archiving(
     private static final String SCRIPT = PostgresServer.FIND + Scripts.read(Archiving.class, "archiving.sh");
     private static final Duration LIMIT = Duration.ofSeconds(30);
 
-    /** PostgreSQL retries a failed file every minute. */
+    /** How long to allow for two more attempts to archive a WAL file. PostgreSQL retries a failed file every minute. */
     private static final long TWO_RETRIES_SECONDS = 150;
 
     private static final long LONGEST_BACKLOG_SECONDS = 300;
 
-    /** Empty if the primary does not respond, or the Cluster has no WAL archive. */
+    /** Reads the primary's WAL archiving state. Returns empty if the primary does not respond, or the Cluster has no WAL archive. */
     static Optional<Archiving> ofPrimary(ComponentState state, Component seen) {
         return seen.primary()
                 .filter(primary -> ClusterObject.of(state.resource()).mayArchive())
@@ -65,7 +64,7 @@ record Archiving(
                 .flatMap(pod -> ask(state, pod));
     }
 
-    /** Empty if the instance does not respond. */
+    /** Reads the WAL archiving state of PostgreSQL in the pod, or returns empty if it does not respond. */
     static Optional<Archiving> ask(ComponentState state, Pod pod) {
         try {
             PodShell.Result result = Scripts.run(state, pod, ClusterObject.CONTAINER, "archiving", SCRIPT, LIMIT);
@@ -80,13 +79,13 @@ record Archiving(
         }
     }
 
-    /** Closes the current segment now, instead of at archive_timeout. If it fails, the wait is only longer. */
+    /** Closes the current WAL segment so that it is archived now. A failure is ignored, since archive_timeout closes the segment later anyway. */
     static void switchSegment(ComponentState state, Pod primary) {
         String script = PostgresServer.FIND + "sql postgres -c 'select pg_switch_wal()'";
         Scripts.run(state, primary, ClusterObject.CONTAINER, "switch-wal", script, LIMIT);
     }
 
-    /** A history file may fail for a while: the operator rejects it until the Cluster's status names the new primary. */
+    /** Describes a WAL archiving failure, if any. A .history file may fail briefly, as CloudNativePG rejects it until it has seen the new primary. */
     Optional<String> failure() {
         return Optional.ofNullable(failed)
                 .filter(file -> !file.endsWith(".history") || keepsFailing())
@@ -97,7 +96,7 @@ record Archiving(
         return failed != null && waitedSeconds > TWO_RETRIES_SECONDS;
     }
 
-    /** A failure or a long backlog, as the end of a sentence that begins with the primary's name. */
+    /** Describes an archiving failure or long backlog, such as "fails to archive the WAL file X", or returns empty if there is neither. */
     Optional<String> problem() {
         if (failure().isPresent() || waitedSeconds <= LONGEST_BACKLOG_SECONDS) {
             return failure();
@@ -106,7 +105,7 @@ record Archiving(
         return Optional.of("has " + waiting + " WAL files to archive, the oldest for " + waited);
     }
 
-    /** The same, or that a new primary has not archived anything yet. */
+    /** Describes an archiving failure, a long backlog, or a new primary that has archived no WAL yet. Returns empty if archiving works. */
     Optional<String> doubt() {
         return problem()
                 .or(() -> historyWaits ? Optional.of("has archived no WAL since it was promoted") : Optional.empty());
@@ -121,7 +120,7 @@ record Archiving(
         return !isWriting(end) && (firstSegment == null || startOf(firstSegment) / segmentBytes > segmentOf(end));
     }
 
-    /** The LSN at which a segment begins, from the last 16 digits of its file name. */
+    /** Returns the LSN at which a WAL segment begins, given the last 16 hex digits of its file name. */
     long startOf(String segment) {
         return (Long.parseLong(segment.substring(0, 8), 16) << 32)
                 + Long.parseLong(segment.substring(8), 16) * segmentBytes;
@@ -131,7 +130,7 @@ record Archiving(
         return (end - 1) / segmentBytes;
     }
 
-    /** Adds to PostgreSQL's data check: WAL archiving must still work if it did before. A new image or primary can break it. */
+    /** Extends the check that PostgreSQL's data survived an operation: WAL archiving must also still work, as a new image or primary can break it. */
     record Check(DataCheck postgres) implements DataCheck {
         private static final String ARCHIVING = "archiving";
 
@@ -170,14 +169,14 @@ record Archiving(
     }
 
     /**
-     * Checks that the WAL written during an online backup is archived, since a restore needs it. The operator marks a Backup
-     * completed without checking that, and a backup taken on a standby does not even close the last segment.
+     * Checks that the WAL written during an online backup is archived, since a restore needs it. CloudNativePG marks a Backup completed without
+     * checking that, and a backup taken on a standby does not even close the last segment.
      */
     record BackupWal(ComponentState state) {
         private static final Pattern LSN = Pattern.compile("(\\p{XDigit}{1,8})/(\\p{XDigit}{1,8})");
         private static final Pattern SEGMENT = Pattern.compile("(\\p{XDigit}{8})(\\p{XDigit}{16})");
 
-        /** Refuses a backup that could not be restored. A backlog is not refused: dbops waits for it after the backup. */
+        /** Refuses the backup if WAL archiving is off or failing, as it could not be restored. A backlog is allowed, and waited for after the backup. */
         void requireArchiving() {
             Archiving archiving = ask().orElse(null);
             if (archiving == null) {
@@ -187,13 +186,14 @@ record Archiving(
             }
             String refusal = "a backup could not be restored: " + primaryName() + " ";
             if (!archiving.enabled()) {
-                throw new Refusal(refusal + "archives no WAL; remove the annotation cnpg.io/skipWalArchiving first");
+                throw new Refusal(refusal
+                        + "archives no WAL; remove the annotation cnpg.io/skipWalArchiving from the Cluster first");
             } else if (archiving.failure().isPresent()) {
                 throw new Refusal(refusal + archiving.failure().get() + "; " + Archiving.REMEDY);
             }
         }
 
-        /** Why the completed Backup with this status cannot be restored yet, if it cannot. */
+        /** Returns the reason that a completed Backup cannot be restored yet, or empty once all the WAL that it needs is archived. */
         Optional<Pending> missing(String backup, JsonNode status) {
             Optional<Archiving> answer = ask();
             if (answer.isEmpty()) {
@@ -211,10 +211,10 @@ record Archiving(
                 primary().ifPresent(pod -> Archiving.switchSegment(state, pod));
             }
             return Pending.of(backup + " cannot be restored until its last WAL segment is archived, and "
-                    + primaryName() + " " + archiving.failure().orElse("has yet to do that"));
+                    + primaryName() + " " + archiving.failure().orElse("has not archived that segment yet"));
         }
 
-        /** After a switchover, only the old primary has the last segments of its timeline. It archives them before it becomes Ready. */
+        /** If the primary has moved since the backup, reports any unready instance: the old primary archives its last WAL before it becomes Ready. */
         private Optional<Pending> formerPrimary(JsonNode status, Archiving archiving) {
             Matcher segment = SEGMENT.matcher(status.path("endWal").asText());
             boolean moved = segment.matches()
@@ -227,7 +227,7 @@ record Archiving(
                     .findFirst();
         }
 
-        /** The backup's end LSN. For a volume snapshot, endWal is only where its checkpoint began. A plugin may report neither field. */
+        /** Returns the backup's end LSN, or empty if a plugin reports none. Prefers endLSN: a volume snapshot's endWal is only its checkpoint's start. */
         private static Optional<Long> end(JsonNode status, Archiving archiving) {
             Matcher lsn = LSN.matcher(status.path("endLSN").asText());
             Matcher segment = SEGMENT.matcher(status.path("endWal").asText());

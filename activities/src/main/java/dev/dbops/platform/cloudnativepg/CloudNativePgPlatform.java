@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Finds CloudNativePG Clusters, with their Poolers. Where there are none, the worker needs no RBAC permissions for them. */
+/** Finds CloudNativePG Clusters and their Poolers. The worker needs RBAC permissions for these resources only if it operates on them. */
 public record CloudNativePgPlatform(KubernetesClient api) implements Platform {
     @Override
     public List<RbacRules> rbacRules() {
@@ -34,7 +34,8 @@ public record CloudNativePgPlatform(KubernetesClient api) implements Platform {
             return cluster.find().map(found -> new CloudNativePgCluster(cluster, found));
         } catch (KubernetesClientException failure) {
             Faults.rethrowUnless(failure, 403);
-            // Otherwise its Pooler's Deployment would be mistaken for the cluster.
+            // Refuse if CloudNativePG pods with this cluster name exist. Otherwise the Pooler's Deployment could be
+            // mistaken for the whole cluster.
             if (ref.name().length() <= 63 && !cluster.pods().isEmpty()) {
                 throw new Refusal(ref + " is run by CloudNativePG, but the worker may not read clusters in "
                         + ClusterApi.GROUP + "; set the chart's value cloudnativepg.enabled");
@@ -60,7 +61,7 @@ public record CloudNativePgPlatform(KubernetesClient api) implements Platform {
         }
     }
 
-    /** A Cluster as one activity found it. Its instances are the component "postgresql", and each Pooler is another. */
+    /** A CloudNativePG Cluster. Its PostgreSQL instances form the component "postgresql", and each Pooler is a further component. */
     record CloudNativePgCluster(ClusterApi cluster, ClusterObject found) implements StopsByComponent {
         @Override
         public String platform() {

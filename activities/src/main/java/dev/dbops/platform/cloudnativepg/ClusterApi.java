@@ -27,7 +27,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
-/** Reads and writes one Cluster. */
+/** Reads and writes one CloudNativePG Cluster resource. */
 record ClusterApi(KubernetesClient api, ClusterRef ref) {
     static final String ADVICE = "check that CloudNativePG's operator is running, and see its logs";
     static final String GROUP = "postgresql.cnpg.io";
@@ -48,7 +48,7 @@ record ClusterApi(KubernetesClient api, ClusterRef ref) {
         return find().orElseThrow(() -> new PermanentFailure("Cluster " + ref.name() + " has been deleted"));
     }
 
-    /** The Backups, ScheduledBackups or Poolers that belong to this Cluster. */
+    /** Lists the objects of a kind (Backup, ScheduledBackup or Pooler) that belong to this Cluster. */
     List<Document> list(String kind) {
         return kind(kind).list(api, ref.namespace()).stream()
                 .filter(object -> object.text("/spec/cluster/name").equals(ref.name()))
@@ -74,7 +74,7 @@ record ClusterApi(KubernetesClient api, ClusterRef ref) {
         }
     }
 
-    /** Requests an action as kubectl cnpg does, by setting the status phase. Fails if the Cluster has changed since it was read. */
+    /** Asks CloudNativePG for a switchover or restart by setting status.phase, as kubectl cnpg does. Fails if the Cluster changed since it was read. */
     void request(ClusterObject seen, String phase, String reason, Map<String, String> fields) {
         ObjectNode patch = JsonNodeFactory.instance.objectNode();
         patch.putObject("metadata")
@@ -84,7 +84,7 @@ record ClusterApi(KubernetesClient api, ClusterRef ref) {
         resource().subresource("status").patch(PatchContext.of(PatchType.JSON_MERGE), patch.toString());
     }
 
-    /** Reads the instances, for callers outside the engine. */
+    /** Reads the Cluster and its PostgreSQL pods from Kubernetes. */
     ComponentState state() {
         return new Instances(this, new InstanceEngine(this, read().lone()))
                 .read(new Kubernetes(api, new ExecShell(api)), ref);

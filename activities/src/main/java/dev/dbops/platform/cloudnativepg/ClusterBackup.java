@@ -26,9 +26,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Backup with the settings of the Cluster's ScheduledBackup, or else with the method configured in the Cluster's spec.
+ * Takes a CloudNativePG Backup with the settings of the Cluster's ScheduledBackup, or else with the method configured in the Cluster's spec.
  *
- * @param schedule the ScheduledBackup that the annotation names
+ * @param schedule the ScheduledBackup that the dbops.dev/backup annotation names
  */
 record ClusterBackup(
         ClusterApi api, ClusterObject found, @Nullable String schedule) implements OperatorBackup {
@@ -38,7 +38,7 @@ record ClusterBackup(
             List.of("cluster", "method", "pluginConfiguration", "target", "online", "onlineConfiguration");
     private static final List<String> METHODS = List.of("barmanObjectStore", "volumeSnapshot");
 
-    /** "pending" is left out: such a Backup has not started, and may never start. */
+    /** The phases of a running Backup. "pending" is left out, because a pending Backup has not started and may never start. */
     private static final Set<String> UNDER_WAY = Set.of("started", "running", "finalizing");
 
     private static final Set<String> FAILED = Set.of("failed", "walArchivingFailing", "invalid backup definition");
@@ -82,7 +82,7 @@ record ClusterBackup(
         return choose(scheduled);
     }
 
-    /** Chooses among the Backup specs of the Cluster's ScheduledBackups, given by name. Refuses unless there is exactly one. */
+    /** Picks the spec for a new Backup from the Cluster's ScheduledBackups, or else from its own spec. Refuses if the choice is ambiguous. */
     JsonNode choose(Map<String, JsonNode> scheduled) {
         List<JsonNode> ways = schedule != null
                 ? Stream.ofNullable(scheduled.get(schedule)).toList()
@@ -92,7 +92,8 @@ record ClusterBackup(
         if (ways.size() != 1) {
             throw new Refusal("cannot tell how to back " + found.title() + " up; annotate it with "
                     + BackupMethods.ANNOTATION + "=" + CHOICE
-                    + "NAME, for a ScheduledBackup, which may be suspended. It has " + Names.list(scheduled.keySet()));
+                    + "NAME, where NAME is one of its ScheduledBackups (a suspended one will do). It has "
+                    + Names.list(scheduled.keySet()));
         }
         return ways.get(0);
     }
@@ -110,7 +111,7 @@ record ClusterBackup(
         return isCold(spec) ? outage(spec, api.pods()) : Optional.empty();
     }
 
-    /** The operator stops a Ready replica for the snapshot, unless the target is "primary" or there is no such replica. */
+    /** Describes the outage that a cold snapshot would cause, if any. CloudNativePG stops a Ready replica for it if it can, or else the primary. */
     Optional<String> outage(JsonNode spec, List<Pod> pods) {
         long replicas = pods.stream()
                 .filter(pod -> Pods.ready(pod) && !Pods.name(pod).equals(found.targetPrimary()))
@@ -125,7 +126,7 @@ record ClusterBackup(
                 : Optional.empty();
     }
 
-    /** A completed Backup counts as done once its WAL is archived, or once the instance that was stopped for it is Ready again. */
+    /** Checks whether the Backup is done: completed, with its WAL archived or, for a cold snapshot, with the stopped instance Ready again. */
     @Override
     public Finding<String> outcome(String name) {
         Finding<String> outcome = OperatorBackup.super.outcome(name);
@@ -145,7 +146,7 @@ record ClusterBackup(
         return completed;
     }
 
-    /** The running cold snapshot that has fenced the one fenced instance. Any other fence was set by a person, and may stay. */
+    /** Returns the running cold-snapshot Backup that caused the Cluster's fencing, or empty if none did. Only a Backup's fence ends by itself. */
     Optional<String> fencing() {
         List<Document> backups = found.fenced().size() == 1 ? api.list("Backup") : List.of();
         return backups.stream()
@@ -167,7 +168,7 @@ record ClusterBackup(
                 && !spec.path("online").asBoolean(onlineByDefault);
     }
 
-    /** Without a WAL archive, an online snapshot has its WAL on its own volumes. */
+    /** Whether restoring the backup needs archived WAL. A cold snapshot does not, and nor does a snapshot of a Cluster that has no WAL archive. */
     private boolean needsWal(JsonNode spec) {
         return found.mayArchive() && !isCold(spec);
     }
@@ -186,7 +187,7 @@ record ClusterBackup(
         return FAILED.contains(phase) ? Optional.of(error) : Optional.empty();
     }
 
-    /** A plugin that archives WAL also takes backups. For any other plugin, only a ScheduledBackup shows that it does. */
+    /** Returns a Backup spec for each method in the Cluster's spec. A plugin counts only if it archives WAL, as others may not take backups. */
     private List<JsonNode> inSpec() {
         List<JsonNode> specs = new ArrayList<>();
         METHODS.stream().filter(found.spec().path("backup")::has).forEach(method -> specs.add(by(method)));

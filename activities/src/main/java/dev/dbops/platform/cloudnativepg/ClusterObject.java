@@ -26,7 +26,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A Cluster as it was read. Its status lags behind the database and has no observedGeneration, so it never proves success. */
+/** A CloudNativePG Cluster resource. Its status lags behind the database and has no observedGeneration, so dbops never takes it as proof. */
 record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode status) {
     static final RolloutHold HOLD = new RolloutHold(RolloutHold.ANNOTATION, "strategy");
     static final String CONTAINER = "postgres";
@@ -65,7 +65,7 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
         return spec.path("instances").asInt(1);
     }
 
-    /** With a single instance, the operator cannot be stopped from restarting the primary. */
+    /** Whether the Cluster has a single instance, in which case dbops cannot stop CloudNativePG from restarting the primary. */
     boolean lone() {
         return instances() == 1;
     }
@@ -92,7 +92,7 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
                 : Pending.of("the operator is moving the primary away from " + primary());
     }
 
-    /** Whether it replicates from another cluster, so that even its primary is in recovery. */
+    /** Whether this Cluster replicates from another cluster, so that even its primary is in recovery. */
     boolean replicaCluster() {
         JsonNode replica = spec.path("replica");
         if (replica.hasNonNull("enabled")) {
@@ -102,7 +102,7 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
         return replica.hasNonNull("primary") && !replica.get("primary").asText().equals(self);
     }
 
-    /** How many standbys a commit needs. With "preferred" or the older maxSyncReplicas, the operator stops requiring one that is down. */
+    /** Returns how many standbys a commit must wait for. It is 0 with dataDurability "preferred" or maxSyncReplicas, which skip a failed standby. */
     int synchronousStandbys() {
         JsonNode synchronous = spec.at("/postgresql/synchronous");
         return synchronous.path("dataDurability").asText().equals("preferred")
@@ -110,14 +110,14 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
                 : synchronous.path("number").asInt();
     }
 
-    /** Any plugin may archive WAL, whether or not it is marked as the archiver. */
+    /** Whether the Cluster may archive WAL: it has barmanObjectStore or any enabled plugin, since a plugin can archive without isWALArchiver. */
     boolean mayArchive() {
         Stream<JsonNode> plugins = spec.path("plugins").valueStream();
         return spec.path("backup").hasNonNull("barmanObjectStore")
                 || plugins.anyMatch(plugin -> plugin.path("enabled").asBoolean(true));
     }
 
-    /** The instances in which the operator keeps PostgreSQL stopped; "*" is all. */
+    /** Returns the fenced instances, in which CloudNativePG keeps PostgreSQL stopped. The name "*" means all instances. */
     List<String> fenced() {
         return Pods.annotation(resource, "cnpg.io/fencedInstances").stream()
                 .flatMap(names -> QUOTED.matcher(names).results())
@@ -125,7 +125,7 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
                 .toList();
     }
 
-    /** The operator neither adds nor removes an instance until all existing ones are Ready. */
+    /** Returns the reason that the Cluster cannot be scaled, or empty if it can. CloudNativePG scales only while all instances are Ready. */
     Optional<Obstacle> scalingObstacle(List<Pod> pods) {
         for (String name : Document.texts(status.path("instanceNames"))) {
             if (!hibernated() && pods.stream().noneMatch(pod -> Pods.name(pod).equals(name) && Pods.ready(pod))) {
@@ -149,14 +149,14 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
         return new Template(List.of(new Template.ContainerSpec(CONTAINER, image(), resources)), null, List.of());
     }
 
-    /** Until the status has the new image, the operator would create pods from the old one. */
+    /** Reports a pending change while status.image differs from the spec, because CloudNativePG would still create pods from the old image. */
     Optional<Pending> unseenImage() {
         return image().equals(status.path("image").asText())
                 ? Optional.empty()
                 : Pending.of("the operator has not yet seen the new image of " + title());
     }
 
-    /** The primary, then the oldest first: scaling in removes the newest that is not primary. */
+    /** Sorts instance names with the primary first, then oldest to newest. CloudNativePG removes the last in this order when it scales in. */
     List<String> bySeniority(Stream<String> instances) {
         return instances
                 .distinct()
@@ -173,8 +173,8 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
     }
 
     /**
-     * The pods that the operator wants to replace. It enters "Waiting for user action" only after the replicas are done, so while
-     * a replica is outdated that phase is left over from a reverted change. Some releases restart a single instance in place, and
+     * Returns the pods that CloudNativePG will replace. The Cluster enters "Waiting for user action" only after the replicas are done, so while a
+     * replica is outdated that phase is left over from a reverted change. Some CloudNativePG releases restart a single instance in place, and
      * annotate its pod before they begin.
      */
     Set<String> outdated(List<Pod> pods) {
@@ -187,7 +187,8 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
 
     /** Whether the pod differs from the Cluster's spec, so that the operator will replace it. */
     boolean outdates(Pod pod) {
-        // The pod as the operator created it, before admission changed the registry or added defaults.
+        // Use the pod spec as CloudNativePG created it, before admission webhooks changed the image registry or added
+        // defaults.
         JsonNode made = Pods.annotation(pod, "cnpg.io/podSpec")
                 .map(ClusterObject::parse)
                 .orElseGet(() -> Payloads.json().valueToTree(pod.getSpec()));
@@ -214,12 +215,13 @@ record ClusterObject(GenericKubernetesResource resource, JsonNode spec, JsonNode
         if (primary().isEmpty() || !primary().equals(targetPrimary()) || BUSY.contains(phase())) {
             return Availability.of(state, true, List.of());
         }
-        // The operator hibernates only a healthy cluster. Other operations may be what fixes it.
+        // CloudNativePG hibernates only a healthy cluster, so a stop must wait. Other operations are allowed, since
+        // they may fix the cluster.
         List<Need> allButStop = List.of(Need.RUNNING, Need.RUNNING_OR_UPDATING, Need.STARTABLE);
         return phase().equals(HEALTHY) ? Availability.running() : Availability.of(state, true, allButStop);
     }
 
-    /** Stops the operator from restarting the primary, so that dbops can switch over first. It still replaces the replicas. */
+    /** Sets primaryUpdateStrategy to supervised, so that CloudNativePG replaces only the replicas and dbops can switch over before the primary goes. */
     void holdRollout(TemplateValue fallback, TemplateValue applied, Patch patch) {
         String present = spec.path(STRATEGY).asText("unsupervised");
         JsonNode wanted = HOLD.content(resource, present, fallback, applied);

@@ -78,7 +78,7 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine, Promo
         return replication(state).reading();
     }
 
-    /** Queries the primary first, so that lag is measured against a position that the replicas can have reached. */
+    /** Queries every instance's replication state, the primary first, so that writes made in the meantime do not count as replica lag. */
     private Replication replication(ComponentState state) {
         ClusterObject seen = ClusterObject.of(state.resource());
 
@@ -113,7 +113,7 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine, Promo
         return new Survey(unsaved, hazards, quorum, writesAwait, null).plusHazards(unarchived(state, seen));
     }
 
-    /** The instance manager of a former primary archives all its WAL before it starts PostgreSQL as a replica. */
+    /** Reports a hazard if WAL archiving is behind: after a switchover, CloudNativePG archives all the old primary's WAL before it may rejoin. */
     private List<Hazard> unarchived(ComponentState state, Component seen) {
         Optional<String> problem =
                 lone ? Optional.empty() : Archiving.ofPrimary(state, seen).flatMap(Archiving::problem);
@@ -135,7 +135,7 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine, Promo
         return Optional.of(new PostgresImage(container()));
     }
 
-    /** If dbops evicted one replica while the operator deleted another, two would be down. */
+    /** Returns the reason that these members cannot go down yet. Also waits while CloudNativePG replaces a replica, or two would be down at once. */
     @Override
     public Optional<Pending> whyNotDown(ComponentState state, Component seen, List<String> going) {
         boolean serving =
@@ -175,7 +175,7 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine, Promo
         }
     }
 
-    /** Watches only the Cluster's status: clients are waiting, and queries would slow the instances down. */
+    /** Waits for the switchover by watching only the Cluster's status, because SQL queries would slow the instances while clients are waiting. */
     @Override
     public void followHandover(ComponentState state, String key, Duration limit) {
         new Wait("the operator to move the primary", limit, ClusterApi.ADVICE, List.of(cluster.resource()))
@@ -203,12 +203,12 @@ record InstanceEngine(ClusterApi cluster, boolean lone) implements Engine, Promo
         public Optional<Obstacle> obstacle(Replica replica) {
             ClusterObject cluster = ClusterObject.of(replica.state().resource());
             if (cluster.targetPrimary().equals(replica.name())) {
-                return Obstacle.of("the operator is making it the primary");
+                return Obstacle.of("CloudNativePG is promoting this instance to primary");
             }
-            return claims(replica).isEmpty() ? Obstacle.of("its PVCs were not found") : Optional.empty();
+            return claims(replica).isEmpty() ? Obstacle.of("the instance's PVCs were not found") : Optional.empty();
         }
 
-        /** The PVCs remain until the pod is deleted. */
+        /** Deletes the replica's PVCs. Kubernetes keeps them in Terminating until the pod is deleted too. */
         @Override
         public void discard(Replica replica) {
             for (PersistentVolumeClaim pvc : claims(replica)) {

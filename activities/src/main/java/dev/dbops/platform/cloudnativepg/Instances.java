@@ -43,7 +43,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A Cluster's PostgreSQL instances. The operator owns their pods and PVCs directly, without a StatefulSet. */
+/** A CloudNativePG Cluster's PostgreSQL instances. The operator owns their pods and PVCs directly, without a StatefulSet. */
 record Instances(ClusterApi cluster, Engine engine) implements ManagedComponent, Stoppable, SwitchesOverOnCordon {
     static final String NAME = "postgresql";
     private static final Pattern MAJOR = Pattern.compile("[^@]*:(\\d{1,3})(?:[^\\d/@][^/@]*)?(?:@.*)?");
@@ -126,18 +126,18 @@ record Instances(ClusterApi cluster, Engine engine) implements ManagedComponent,
         return obstacle.or(() -> cluster.dryRun(patch -> write(value, now, patch)));
     }
 
-    /** The operator reads the major version from the image's tag. For a higher one it runs pg_upgrade, which cannot be rolled back. */
+    /** Rejects an image that dbops cannot safely set. For a tag with a higher major version, CloudNativePG runs pg_upgrade, which is irreversible. */
     static Optional<Obstacle> imageObstacle(ClusterObject cluster, String image) {
         Matcher present = MAJOR.matcher(cluster.image());
         Matcher wanted = MAJOR.matcher(image);
         if (cluster.spec().hasNonNull("imageCatalogRef")) {
-            return Obstacle.of("it takes its image from the catalog "
-                    + cluster.spec().at("/imageCatalogRef/name").asText() + "; change it there");
+            return Obstacle.of("the Cluster takes its image from the image catalog "
+                    + cluster.spec().at("/imageCatalogRef/name").asText() + "; change the image in that catalog");
         } else if (!wanted.matches()) {
-            return Obstacle.of("its operator needs a tag that begins with PostgreSQL's version, such as 17.6");
+            return Obstacle.of("CloudNativePG needs an image tag that begins with PostgreSQL's version, such as 17.6");
         } else if (!present.matches() || !present.group(1).equals(wanted.group(1))) {
-            return Obstacle.of("that is a change of the major version, which stops the database and cannot be"
-                    + " rolled back; make it through CloudNativePG");
+            return Obstacle.of("the image changes PostgreSQL's major version, which stops the database and cannot be"
+                    + " rolled back; upgrade by editing the Cluster's spec.imageName yourself");
         }
         return Optional.empty();
     }
@@ -180,7 +180,7 @@ record Instances(ClusterApi cluster, Engine engine) implements ManagedComponent,
         cluster.edit(ClusterObject::releaseRollout);
     }
 
-    /** The restart annotation is never removed, because the operator would restart the instance again. */
+    /** Sets the Cluster's restartedAt annotation. A null mark is ignored, because removing the annotation would cause another restart. */
     @Override
     public void markRestart(@Nullable String mark) {
         cluster.edit((now, patch) -> {
@@ -195,7 +195,7 @@ record Instances(ClusterApi cluster, Engine engine) implements ManagedComponent,
         return new Parameters.NoFiles(state);
     }
 
-    /** Also expands the PVCs directly, because the operator does not while an instance is out of disk space. */
+    /** Raises the volume size in the Cluster and in the PVCs too, because CloudNativePG does not expand PVCs while an instance's disk is full. */
     @Override
     public void requestVolumeSize(String volume, List<String> claims, String size) {
         cluster.edit((now, patch) -> new Volumes(now).grow(volume, size, patch));

@@ -53,7 +53,7 @@ final class Parameters extends PostgresSettings implements DatabaseStore {
         return cluster.read().parameters();
     }
 
-    /** The operator's webhook rejects the parameters that it manages, and replaces some removed ones with its own defaults. */
+    /** Validates the setting changes with a dry run: CloudNativePG's webhook rejects some parameters, and resets some removed ones to its defaults. */
     @Override
     protected List<SettingDiff> place(PodExec primary, List<SettingDiff> edits, Psql.Server server) {
         Map<String, String> stored = read(primary);
@@ -70,13 +70,14 @@ final class Parameters extends PostgresSettings implements DatabaseStore {
         for (SettingDiff edit : placed) {
             if (!Objects.equals(result.get(edit.key()), edit.after())) {
                 throw new Refusal("CloudNativePG would set " + edit.key() + " to '"
-                        + edit.show(result.getOrDefault(edit.key(), "")) + "' instead; set that, or another value");
+                        + edit.show(result.getOrDefault(edit.key(), ""))
+                        + "' instead of what you asked for; request that value, or another that CloudNativePG accepts");
             }
         }
         return placed;
     }
 
-    /** The parameters as the operator's webhook would store them. Its error quotes the value, so that is masked. */
+    /** Returns the parameters as CloudNativePG's webhook would store them. Masks secret values in the webhook's error, which quotes them. */
     private Map<String, String> dryRun(List<SettingDiff> edits) {
         try {
             return ClusterObject.of(Patch.dryRun(cluster.resource(), patch -> put(edits, patch)))
@@ -86,7 +87,7 @@ final class Parameters extends PostgresSettings implements DatabaseStore {
         }
     }
 
-    /** Waits until the instances have loaded the parameters, since only then is it known which of them need a restart. */
+    /** Writes the parameters to the Cluster and waits for every instance to load them, since only then does PostgreSQL say which need a restart. */
     @Override
     public void write(PodExec member, List<SettingDiff> edits) {
         cluster.edit((now, patch) -> {
@@ -101,7 +102,7 @@ final class Parameters extends PostgresSettings implements DatabaseStore {
             for (Pod pod : cluster.pods()) {
                 PodExec instance = new PodExec(member.state(), pod, member.container(), List.of(), member.startup());
                 if (Pods.ready(pod) && !reloadsWith(instance, edits, "custom.conf")) {
-                    return Finding.notYet(instance.name() + " has not loaded them");
+                    return Finding.notYet(instance.name() + " has not loaded the new parameters");
                 }
             }
             return Finding.found(true);
@@ -121,7 +122,7 @@ final class Parameters extends PostgresSettings implements DatabaseStore {
         }
     }
 
-    /** The operator generates PostgreSQL's configuration files from the parameters, so there is no file to edit. */
+    /** A settings store with no files to edit, because CloudNativePG generates PostgreSQL's configuration files from the Cluster's spec. */
     record NoFiles(ComponentState state) implements SettingsStore {
         @Override
         public List<MountedFile> files() {

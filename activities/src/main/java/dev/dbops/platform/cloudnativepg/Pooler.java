@@ -53,7 +53,7 @@ record Pooler(Resource<GenericKubernetesResource> resource, ManagedComponent dep
     private static final String CONNECTED = PostgresServer.FIND
             + "sql postgres -c \"select distinct usename from pg_stat_activity where client_addr is not null and backend_type = 'client backend'\"";
 
-    /** Empty until the operator has created its Deployment. */
+    /** Returns the Pooler as a component, or empty until CloudNativePG has created the Pooler's Deployment. */
     static Optional<Pooler> of(KubernetesClient api, HasMetadata pooler) {
         String namespace = Pods.namespace(pooler);
         String name = Pods.name(pooler);
@@ -129,7 +129,7 @@ record Pooler(Resource<GenericKubernetesResource> resource, ManagedComponent dep
 
     @Override
     public Optional<Obstacle> templateObstacle(TemplateValue value) {
-        return Obstacle.of("dbops does not change a Pooler's pods; change its spec.template");
+        return Obstacle.of("dbops does not change a Pooler's pods; edit the Pooler's spec.template yourself");
     }
 
     @Override
@@ -189,8 +189,8 @@ record Pooler(Resource<GenericKubernetesResource> resource, ManagedComponent dep
     }
 
     /**
-     * Warns of operator-managed passwords that a switchover can break. A new primary sets each password again, and a plain-text one
-     * gets a new SCRAM salt. PgBouncer's cached keys then fail until a client logs in again.
+     * Warns of operator-managed passwords that a switchover can break. On a new primary, CloudNativePG sets each password again, and a plain-text
+     * password gets a new SCRAM salt. PgBouncer's cached keys then fail until a client logs in again.
      */
     static Optional<String> passwordCaveat(ComponentState state, Pod primary) {
         var result = Scripts.run(state, primary, ClusterObject.CONTAINER, "users", CONNECTED, Duration.ofSeconds(15));
@@ -203,7 +203,7 @@ record Pooler(Resource<GenericKubernetesResource> resource, ManagedComponent dep
                 .toList();
         String caveat = "the operator may give the password of " + Names.list(plain)
                 + " a new salt on the new primary, and the Pooler's connected clients would then fail once;"
-                + " put its SCRAM hash in that Secret, or connect as a role whose password the operator does not manage";
+                + " put the password's SCRAM hash in that Secret, or connect as a role whose password the operator does not manage";
         return plain.isEmpty() ? Optional.empty() : Optional.of(caveat);
     }
 

@@ -25,7 +25,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Roles and lag as the instances report them. The operator's status and labels must agree, because its Services follow them. */
+/** Roles and lag as PostgreSQL reports them. CloudNativePG's status and pod labels must agree with these, since they route the Services. */
 record Replication(ClusterObject cluster, List<Instance> instances) {
     private static final String NO_SERVER = "PostgreSQL is not running";
 
@@ -39,7 +39,7 @@ record Replication(ClusterObject cluster, List<Instance> instances) {
         return new DatabaseState(members, doubt().stream().toList(), Map.of(), null, opens);
     }
 
-    /** A Ready replica that the operator will replace by itself, as soon as all are Ready. */
+    /** Returns a Ready replica that CloudNativePG is about to restart because it is outdated, or empty if none. */
     Optional<String> nextForOperator() {
         return instances.stream().filter(this::dueForOperator).findFirst().map(Instance::name);
     }
@@ -109,18 +109,18 @@ record Replication(ClusterObject cluster, List<Instance> instances) {
     /**
      * The state that PostgreSQL in one pod reports.
      *
-     * @param error why the state is null
+     * @param error the reason that the query failed, if state is null
      */
     record Instance(Pod pod, @Nullable State state, String error) {
         private static final String SCRIPT = PostgresServer.FIND + Scripts.read(Instance.class, "state.sh");
         private static final Duration LIMIT = Duration.ofSeconds(15);
 
         /**
-         * The output of state.sh.
+         * One PostgreSQL instance's replication state, as printed by state.sh.
          *
          * @param position the WAL position in bytes: written on a primary, replayed on a standby
-         * @param followers the instances that stream from it
-         * @param version its server_version_num
+         * @param followers the instances that stream from this instance
+         * @param version PostgreSQL's server_version_num
          */
         record State(
                 boolean inRecovery,

@@ -1,4 +1,4 @@
-/** CloudNativePG. The Cluster holds the desired state, the operator creates the pods, and their health is read from PostgreSQL. */
+/** Support for CloudNativePG. dbops writes changes to the Cluster resource, and reads the members' health from PostgreSQL itself. */
 @NullMarked
 package dev.dbops.platform.cloudnativepg;
 

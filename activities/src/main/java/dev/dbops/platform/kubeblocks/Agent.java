@@ -25,7 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** Calls kbagent, the sidecar of KubeBlocks 1.0. It returns HTTP 200 even when an action fails. */
+/** Calls kbagent, the sidecar of KubeBlocks 1.0. The sidecar returns HTTP 200 even when an action fails. */
 record Agent(KubernetesClient api, Pod pod) {
     static final String CONTAINER = "kbagent";
 
@@ -33,21 +33,21 @@ record Agent(KubernetesClient api, Pod pod) {
     private static final int DEFAULT_PORT = 3501;
     private static final Duration TIME_TO_ANSWER = Duration.ofSeconds(15);
 
-    /** Goes through the kubelet into the pod's network namespace, so no firewall or NetworkPolicy blocks it. */
+    /** The preferred way to reach kbagent. A port-forward goes through the kubelet, so no firewall or NetworkPolicy blocks it. */
     private static final String PORT_FORWARD = "pods/portforward";
 
-    /** For a worker without the permission to forward ports, and for sandboxed pods, to which the kubelet cannot forward. */
+    /** The fallback way to reach kbagent, for a worker that may not port-forward, and for sandboxed pods, where port-forwarding does not work. */
     private static final String PROXY = "pods/proxy";
 
-    /** An action that no definition has, so sending it only tests the connection. */
+    /** A request for an action that does not exist, sent only to test the connection to kbagent. */
     private static final String PROBE = "{\"action\":\"dbops-knock\"}";
 
-    /** The agent's response, or the API server's if it refused the request. */
+    /** The HTTP response from kbagent, or from the API server if the API server refused the request. */
     record Reply(int status, JsonNode body) {}
 
     /**
-     * Returns once the action has succeeded, or may still be running. The call is a blocking one: after a non-blocking call, the
-     * agent would return the uncollected result to the next switchover instead of running it.
+     * Runs an action in kbagent, and returns on success or on a timeout. The call is blocking, because after a non-blocking call, kbagent would
+     * answer the next switchover request with this call's result instead of running it.
      */
     void run(String action, ObjectNode parameters, Duration limit) {
         ObjectNode request =
@@ -61,18 +61,18 @@ record Agent(KubernetesClient api, Pod pod) {
         String error = answer.path("error").asText("");
         String says = Redactor.quote(answer.path("message").asText(""));
         if (code != 200) {
-            String message = "the agent in " + Pods.name(pod) + " answered " + code + "; " + says;
+            String message = "the kbagent sidecar in " + Pods.name(pod) + " answered " + code + "; " + says;
             throw new KubernetesClientException(
                     new StatusBuilder().withCode(code).withMessage(message).build());
         } else if (error.equals("busy")) {
-            throw new IllegalStateException("the agent in " + Pods.name(pod) + " is busy");
+            throw new IllegalStateException("the kbagent sidecar in " + Pods.name(pod) + " is busy");
         } else if (!Set.of("", "timedOut", "inProgress").contains(error)) {
             throw new PermanentFailure(
                     "the " + action + " action in " + Pods.name(pod) + " ended with '" + error + "'; " + says);
         }
     }
 
-    /** Tests the routes first, because once the action is sent, a dead connection looks the same as a slow action. */
+    /** Returns the first of port-forward and proxy that reaches kbagent. Tested up front, since a dead connection looks just like a slow action. */
     private String route() {
         List<String> errors = new ArrayList<>();
         int forbidden = 0;
@@ -91,11 +91,12 @@ record Agent(KubernetesClient api, Pod pod) {
                 errors.add(route + " failed (" + Failures.message(fault) + ")");
             }
         }
-        String message = "the agent in " + Pods.name(pod) + " cannot be reached: " + String.join(", and ", errors);
+        String message =
+                "the kbagent sidecar in " + Pods.name(pod) + " cannot be reached: " + String.join(", and ", errors);
         throw forbidden == errors.size() ? new PermanentFailure(message) : new IllegalStateException(message);
     }
 
-    /** Empty on a timeout. */
+    /** Sends a request to kbagent and returns the reply, or empty on a timeout. */
     private Optional<Reply> post(String route, String body, Duration limit) {
         CompletableFuture<Reply> pending =
                 route.equals(PORT_FORWARD) ? ForwardedPost.send(api, pod, port(), PATH, body) : proxy(body, limit);

@@ -18,7 +18,7 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** In 1.0, the agent in the primary's pod runs the definition's action. */
+/** Switches over in KubeBlocks 1.0, by asking the kbagent sidecar in the primary's pod to run the add-on's switchover action. */
 record AgentSwitchover(ClusterObject object, JsonNode action) implements Promoter {
     private static final Pattern DOMAIN = Pattern.compile("-headless\\.[-a-z0-9]+\\.svc\\.([-a-z0-9.]+)");
 
@@ -36,7 +36,8 @@ record AgentSwitchover(ClusterObject object, JsonNode action) implements Promote
         JsonNode variables = object.workload(state.component())
                 .map(workload -> workload.at("/spec/templateVars"))
                 .orElse(MissingNode.getInstance());
-        // The add-on's scripts compare these names with KubeBlocks' own, so the cluster domain must match.
+        // The add-on's script compares the FQDNs that we pass with those from KubeBlocks, so use the same cluster DNS
+        // domain as KubeBlocks.
         Matcher domain = DOMAIN.matcher(variables.toString());
         String suffix = "." + state.service() + "." + state.namespace() + ".svc."
                 + (domain.find() ? domain.group(1) : "cluster.local");
@@ -70,10 +71,11 @@ record AgentSwitchover(ClusterObject object, JsonNode action) implements Promote
         return targets;
     }
 
-    /** The agent does not check the action's preCondition, so dbops does. */
+    /** Waits until the switchover action's preCondition (such as ClusterReady) is met, because kbagent does not check that itself. */
     private void awaitPrecondition(String component, Duration limit) {
         String precondition = action.path("preCondition").asText("");
-        // While dbops holds a rollout the phase stays Updating. dbops has just checked the members' health itself.
+        // Do not wait while dbops has suspended KubeBlocks' rollout: the phase then stays Updating, and dbops has just
+        // checked the members itself.
         if (isMet(precondition, component) || Phases.hasHeldRollout(object.read())) {
             return;
         }
@@ -81,7 +83,8 @@ record AgentSwitchover(ClusterObject object, JsonNode action) implements Promote
                 .until(() -> isMet(precondition, component)
                         ? Finding.found(true)
                         : Finding.notYet(precondition + " is not met"));
-        throw new IllegalStateException(precondition + " is now met; checking the members again first");
+        throw new IllegalStateException("the precondition " + precondition
+                + " is now met; dbops will check the members again before it switches over");
     }
 
     private boolean isMet(String precondition, String component) {

@@ -24,7 +24,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Backup that uses one method of one of the Cluster's BackupPolicies.
+ * Takes a KubeBlocks Backup with one method of one of the Cluster's BackupPolicies.
  *
  * @param policy null to use the policy that has the method, or the default one if several do
  */
@@ -81,7 +81,7 @@ record ClusterBackup(
         return retention.isEmpty() ? spec : spec.put("retentionPeriod", retention);
     }
 
-    /** Ignores the Continuous Backup for point-in-time recovery, which is always Running. */
+    /** Whether the Backup is this cluster's and is in progress. Ignores the Continuous Backup for point-in-time recovery, which never ends. */
     @Override
     public boolean runs(Document backup) {
         return Pods.hasLabel(backup.resource(), ClusterNames.INSTANCE, found.name())
@@ -110,7 +110,7 @@ record ClusterBackup(
             policies.forEach(
                     each -> methods(each).forEach(name -> choices.add("backuppolicy/" + each.name() + "/" + name)));
             throw new Refusal("cannot tell which BackupPolicy of " + found.name() + " to use for the method " + method
-                    + "; annotate the Cluster with " + BackupMethods.ANNOTATION + ", and one of: "
+                    + "; annotate the Cluster with " + BackupMethods.ANNOTATION + " set to one of: "
                     + Names.list(choices));
         }
         return chosen.get(0).name();

@@ -24,11 +24,11 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The Cluster resource, and the names and labels that KubeBlocks derives from it. */
+/** Reads and writes a KubeBlocks Cluster resource, and knows the names and labels that KubeBlocks derives from it. */
 record ClusterObject(KubernetesClient api, ClusterRef ref, Release release) {
     static final String SPECS = "/spec/componentSpecs";
 
-    /** The Cluster as it was read, and a copy of its spec to change. */
+    /** An edit in progress: the KubeBlocks Cluster as it was read, a mutable copy of its spec, and the patch that will be sent. */
     record Draft(Document before, ObjectNode spec, Patch patch) {
         ObjectNode component(String name) {
             if (Document.named(spec.path("componentSpecs"), name) instanceof ObjectNode component) {
@@ -48,7 +48,7 @@ record ClusterObject(KubernetesClient api, ClusterRef ref, Release release) {
         return new LabelSelector(List.of(), labels);
     }
 
-    /** The name of the component's own objects, from its workload to its Configuration. */
+    /** Returns CLUSTER-COMPONENT, the name that KubeBlocks gives to a component's workload, Configuration and other objects. */
     String nameOf(String component) {
         return ref.name() + "-" + component;
     }
@@ -75,13 +75,13 @@ record ClusterObject(KubernetesClient api, ClusterRef ref, Release release) {
                 .orElseThrow(() -> new PermanentFailure("the Cluster " + ref + " has been deleted"));
     }
 
-    /** A wait for something that a working controller does within seconds. */
+    /** Creates a two-minute wait for something that KubeBlocks' controller normally does within seconds. */
     Wait waitFor(String awaited, Watchable<? extends HasMetadata> watched) {
         Duration limit = Heartbeat.spentInAll().plusMinutes(2);
         return new Wait(awaited, limit, "check that KubeBlocks' controller is running", List.of(watched));
     }
 
-    /** Patches the top-level spec fields that changed. A list is sent whole, and only if the Cluster has not changed meanwhile. */
+    /** Lets the caller edit a copy of the Cluster's spec, and patches the top-level fields that changed. Starts over if the Cluster changed meanwhile. */
     void edit(Consumer<Draft> change) {
         Patch.merge(resource(), (current, patch) -> {
             Document before = Document.of(current);
@@ -96,7 +96,7 @@ record ClusterObject(KubernetesClient api, ClusterRef ref, Release release) {
         });
     }
 
-    /** Sets annotations of the pod template on the workload itself, where KubeBlocks keeps them. A null removes one. */
+    /** Sets pod template annotations directly on the component's workload, where KubeBlocks keeps them. A null value removes the annotation. */
     void annotateTemplate(String component, Function<Map<String, String>, Map<String, @Nullable String>> changes) {
         Patch.merge(resourceOf(release.workload(), component), (current, patch) -> {
             Map<String, String> present = templateAnnotations(Document.of(current));

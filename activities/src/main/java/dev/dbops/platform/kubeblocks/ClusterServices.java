@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The Cluster's spec.services, from 0.9 on. Entries are named as an Expose OpsRequest names them, so each tool can remove the other's. */
+/** Edits a Cluster's spec.services (KubeBlocks 0.9+). Entries are named as an Expose OpsRequest would name them, so either tool can remove them. */
 record ClusterServices(ClusterObject object, String component, Definition definition) implements ServiceList {
     private static final String ROLE = "roleSelector";
     private static final String NODE_PORT = "nodePort";
@@ -49,7 +49,7 @@ record ClusterServices(ClusterObject object, String component, Definition defini
                 : withoutAdditions(Document.parse(present), wanted).equals(wanted);
     }
 
-    /** KubeBlocks 1.0 writes each allocated node port back into the entry, and its own labels into a selector. */
+    /** Strips what KubeBlocks 1.0 adds to a spec.services entry (allocated node ports, its own selector labels), so that entries can be compared. */
     private static JsonNode withoutAdditions(JsonNode present, JsonNode expected) {
         JsonNode ports = present.at("/spec/ports");
         for (int i = 0; i < ports.size(); i++) {
@@ -74,8 +74,8 @@ record ClusterServices(ClusterObject object, String component, Definition defini
                     "KubeBlocks allows " + LONGEST_NAME + " characters in a service's name, and " + name + " has more");
         } else if (present == null
                 && Document.named(object.read().at("/spec/services"), name).isObject()) {
-            throw new Refusal(
-                    "the Cluster has another kind of service that is called " + name + "; choose another name");
+            throw new Refusal("the Cluster's spec.services already has an unrelated entry named " + name
+                    + "; choose another name");
         }
         ObjectNode entry = ServiceList.copyOf(present);
         entry.put("name", name).put("serviceName", name).put("componentSelector", component);
@@ -94,8 +94,8 @@ record ClusterServices(ClusterObject object, String component, Definition defini
         if (!wanted.ports().isEmpty()) {
             setPorts(spec, wanted.ports().stream().map(ClusterServices::port).toList());
         } else if (spec.path("ports").isEmpty() && definition.ports().isEmpty()) {
-            throw new Refusal(
-                    definition.title() + " gives " + component + " no service to take the ports from; name a port");
+            throw new Refusal(definition.title() + " gives " + component
+                    + " no service to take the ports from; name a port with --port");
         } else if (spec.path("ports").isEmpty()) {
             setPorts(spec, definition.ports());
         }
@@ -113,7 +113,7 @@ record ClusterServices(ClusterObject object, String component, Definition defini
         }
     }
 
-    /** Fills in the defaults of the API server and KubeBlocks, so that the entry reads back as it was written. */
+    /** Sets a Service's ports with protocol and targetPort filled in, so that server-side defaults do not make the stored entry differ from ours. */
     private static void setPorts(ObjectNode spec, List<JsonNode> ports) {
         ArrayNode list = spec.putArray("ports");
         for (JsonNode given : ports) {
@@ -132,7 +132,7 @@ record ClusterServices(ClusterObject object, String component, Definition defini
         return target != null && target.matches("\\d{1,5}") ? json.put("targetPort", Integer.parseInt(target)) : json;
     }
 
-    /** An unknown role would make KubeBlocks stop reconciling the whole Cluster. */
+    /** Refuses a role that the component does not have, because an unknown roleSelector makes KubeBlocks stop reconciling the whole Cluster. */
     private String requireRole(String role) {
         if (!definition.roles().contains(role)) {
             throw new Refusal(component + " has no role " + role + "; choose from " + Names.list(definition.roles()));

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The Cluster, Component, workload and pods of one component, read together. A spec change passes through them in that order. */
+/** One KubeBlocks component's Cluster, Component, workload and pods, read together. A spec change propagates through them in that order. */
 record ComponentObjects(
         Release release,
         String name,
@@ -35,7 +35,7 @@ record ComponentObjects(
         Optional<Document> component = release.component().flatMap(kind -> object.find(kind, name));
         Optional<Document> workload = object.workload(name);
         List<Pod> pods = Lookup.list(object.api().pods(), object.ref().namespace(), object.podSelector(name));
-        // The pods of backups and other Jobs carry the same labels.
+        // Keep only the pods named like members, because the pods of backups and other Jobs carry the same labels.
         return new ComponentObjects(
                 release, name, cluster, component, workload, Ordinals.among(pods, object.nameOf(name)));
     }
@@ -77,7 +77,7 @@ record ComponentObjects(
                 .toList();
     }
 
-    /** Why a new pod might not yet be created from the Cluster's current spec. */
+    /** Reports a pending change until KubeBlocks has propagated the Cluster's spec to the workload, since a new pod would still get the old spec. */
     Optional<Pending> unpropagated() {
         Document child = component.orElse(null);
         if (!cluster.observed()) {
@@ -93,7 +93,7 @@ record ComponentObjects(
                         + release.workload().name()));
     }
 
-    /** Waits for KubeBlocks' phase to catch up with the pods, because the next operation would otherwise be refused. */
+    /** Reports a pending change while the pods are done but KubeBlocks' status.phase lags, since that phase would block the next operation. */
     Optional<Pending> unsettled() {
         String phase = cluster.at("/status/components").path(name).path("phase").asText();
         boolean done = pods.size() == replicas()
@@ -110,7 +110,7 @@ record ComponentObjects(
                 .orElse(Long.MAX_VALUE);
     }
 
-    /** An InstanceSet's revision ignores images and resources, so those are compared as well. */
+    /** Whether the pod differs from its template. Compares images and resources too, because an InstanceSet's revision hash ignores them. */
     private static boolean isOutdated(Pod pod, Document workload, PodSpec template) {
         String revision = workload.at("/status/updateRevisions")
                 .path(Pods.name(pod))
@@ -131,7 +131,7 @@ record ComponentObjects(
         return false;
     }
 
-    /** Ignores the registry, which an admission webhook may have changed. */
+    /** Returns the container's image name and tag without the registry, which an admission webhook may have rewritten. */
     private static String image(Container container) {
         return String.valueOf(container.getImage()).replaceAll(".*/", "");
     }
@@ -148,7 +148,7 @@ record ComponentObjects(
         return resources.limits().getOrDefault(resource, "0");
     }
 
-    /** The API server defaults a missing request to the limit. */
+    /** Returns the CPU or memory request, or the limit if no request is set, as the API server would default it. */
     private static String request(Resources resources, String resource) {
         return resources.requests().getOrDefault(resource, limit(resources, resource));
     }

@@ -17,7 +17,7 @@ import java.util.stream.Collectors;
  * @param rules the spec of a ConfigConstraint or a ParametersDefinition
  */
 record Constraint(String format, JsonNode rules) {
-    /** Before 1.0 a template names one constraint, for the files that it lists or else for all. */
+    /** Returns a config template's ConfigConstraint by file name (KubeBlocks before 1.0). It covers the files in configSpec.keys, or else all files. */
     static Map<String, Constraint> ofTemplate(
             KubernetesClient api, Kind kind, String formatField, JsonNode template, Set<String> files) {
         String name = template.at("/configSpec/constraintRef").asText("");

@@ -17,10 +17,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a ClusterDefinition or a ComponentDefinition says of one component.
+ * One component's description, from the KubeBlocks add-on's ClusterDefinition or ComponentDefinition.
  *
  * @param primaryRole null if no single role is the primary
- * @param ports the ports of its ClusterIP Services
+ * @param ports the ports of the component's ClusterIP Services
  */
 record Definition(
         Document source,
@@ -32,7 +32,7 @@ record Definition(
         Optional<Promoter> switchover,
         JsonNode replicasLimit,
         Versions versions) {
-    /** The ComponentDefinition's name, or an empty string. The Component has the name that a prefix or topology resolved to. */
+    /** Returns the ComponentDefinition's name, or "" if none. Prefers the Component's value, since the Cluster may give only a name prefix. */
     static String nameInUse(ClusterObject object, Document cluster, String component) {
         JsonNode spec = Document.named(cluster.at(ClusterObject.SPECS), component);
         Optional<Document> resolved = object.release().component().flatMap(kind -> object.find(kind, component));
@@ -75,9 +75,9 @@ record Definition(
     }
 
     /**
-     * For a component that a ClusterDefinition and a ClusterVersion describe: all in 0.7, and some in 0.9.
+     * Reads a component's description from a ClusterDefinition, as used by all KubeBlocks 0.7 clusters and some 0.9 ones.
      *
-     * @param everyPrefix whether the switchover Job gets the primary's variables under each of their names
+     * @param everyPrefix whether the switchover Job gets the primary's address under every environment variable prefix that add-ons use
      */
     static Definition ofCluster(ClusterObject object, Document cluster, String component, boolean everyPrefix) {
         Document source = object.release()
@@ -131,7 +131,7 @@ record Definition(
         return new JobSwitchover(image, executor, env, volumes, prefixes);
     }
 
-    /** A ClusterVersion may give the Job another image and more variables. */
+    /** Returns the ClusterVersion's overrides for the switchover Job (image and environment variables), or a MissingNode if none. */
     private static JsonNode override(ClusterObject object, Document cluster, String definitionName) {
         String name = cluster.text("/spec/clusterVersionRef");
         Kind kind = object.release().apps("ClusterVersion");

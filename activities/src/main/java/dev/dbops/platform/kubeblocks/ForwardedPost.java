@@ -34,7 +34,7 @@ final class ForwardedPost implements ByteChannel {
         this.request = UTF_8.encode(request);
     }
 
-    /** Cancelling the result closes the connection. */
+    /** Sends an HTTP POST to the pod's port through a port-forward. Cancelling the returned future closes the connection. */
     static CompletableFuture<Agent.Reply> send(KubernetesClient api, Pod pod, int port, String path, String body) {
         ForwardedPost post = new ForwardedPost("POST " + path + " HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n"
                 + "Content-Type: application/json\r\nContent-Length: " + body.getBytes(UTF_8).length + "\r\n\r\n"
@@ -45,7 +45,7 @@ final class ForwardedPost implements ByteChannel {
         return post.reply;
     }
 
-    /** fabric8 silently drops a 4 KiB chunk if the previous one is still being sent. Reading 0 bytes makes it wait 50 ms in between. */
+    /** Gives fabric8 the next chunk of the request. Every other call returns 0 bytes to force a 50 ms pause, or fabric8 may silently drop a chunk. */
     @Override
     public int read(ByteBuffer chunk) {
         if (reply.isDone() || !request.hasRemaining()) {
@@ -81,7 +81,7 @@ final class ForwardedPost implements ByteChannel {
         closed.complete(true);
     }
 
-    /** Has no effect after a complete response. If the API server refused the connection, its status code is the reply. */
+    /** Ends an unanswered request when the port-forward closes: with the API server's status code if it refused, or else with an exception. */
     private void fail(PortForward forward) {
         Throwable failure = forward.getServerThrowables().stream()
                 .findFirst()

@@ -18,7 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * In 0.7 and 0.9, a Job runs the definition's command with the primary's environment and scripts.
+ * Switches over in KubeBlocks 0.7 and 0.9, by running the add-on's switchover command in a Job with the primary's environment and scripts.
  *
  * @param executor holds the command and its arguments
  * @param prefixes the name prefixes of the environment variables that describe the primary

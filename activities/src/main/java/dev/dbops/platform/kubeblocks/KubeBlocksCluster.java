@@ -25,9 +25,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Cluster as one activity found it. Its components stop and start in one write.
+ * A KubeBlocks Cluster. All of its components are stopped or started by a single patch.
  *
- * @param definitions the components' definitions that have been read so far
+ * @param definitions a cache of the add-on's definitions, by component name
  */
 record KubeBlocksCluster(
         ClusterObject object, Document found, EngineKind.Finder engines, Map<String, Definition> definitions)
@@ -58,7 +58,7 @@ record KubeBlocksCluster(
         return Phases.of(found, object.release().stopping());
     }
 
-    /** Definitions are large, so they are reused until the Cluster's spec changes. */
+    /** Reads the Cluster again. The add-on's ComponentDefinitions are large, so they stay cached until the Cluster's spec changes. */
     @Override
     public Optional<ManagedCluster> readAgain() {
         return Optional.ofNullable(object.resource().get()).map(Document::of).map(now -> {

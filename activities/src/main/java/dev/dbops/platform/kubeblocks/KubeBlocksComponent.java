@@ -40,7 +40,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One entry of a Cluster's componentSpecs. */
+/** One entry of a KubeBlocks Cluster's spec.componentSpecs. */
 record KubeBlocksComponent(ClusterObject object, String name, Definition definition, Engine engine)
         implements ManagedComponent {
     private static final String STRATEGY = "instanceUpdateStrategy";
@@ -175,7 +175,7 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
         return new RolloutHold(Phases.HOLD_PREFIX + name, STRATEGY);
     }
 
-    /** The restart annotation is never removed, because KubeBlocks would restart the pods again. */
+    /** Sets KubeBlocks' restart annotation. A null mark is ignored, because removing the annotation would restart the pods again. */
     @Override
     public void markRestart(@Nullable String mark) {
         if (mark != null) {
@@ -183,7 +183,7 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
         }
     }
 
-    /** Only changes the Cluster; KubeBlocks expands the PVCs. */
+    /** Raises the size in the Cluster's volumeClaimTemplates. KubeBlocks then expands the PVCs. */
     @Override
     public void requestVolumeSize(String volume, List<String> claims, String size) {
         object.edit(draft -> {
@@ -204,7 +204,7 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
         return new RenderedSettings(new SettingsObject(object, name), definition, state);
     }
 
-    /** Present where dbops replaces the pods itself: it must be able to switch over, and to stop KubeBlocks from rolling them. */
+    /** Returns the instanceUpdateStrategy that lets dbops replace the pods itself, or empty if KubeBlocks must, as when dbops cannot switch over. */
     private Optional<JsonNode> holdingStrategy() {
         boolean sharedVersion = definition.versions() instanceof Versions.OfCluster;
         return engine.promoter().handoverObstacle().isPresent() || sharedVersion
@@ -231,7 +231,7 @@ record KubeBlocksComponent(ClusterObject object, String name, Definition definit
         return traits;
     }
 
-    /** The Cluster's spec sets the resources of the first container only. */
+    /** Returns the component's version, image and resources. Only the first container is included, since the Cluster's spec sizes no other. */
     private Template template(JsonNode clusterSpec, PodSpec pod) {
         Container first = pod.getContainers().get(0);
         Resources sizes = Document.resources(

@@ -39,10 +39,10 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * Takes roles from KubeBlocks' pod labels, and the switchover from the definition. Labels do not show lag, so dbops also
- * queries a database that it supports, and disrupts nothing while the two disagree.
+ * Takes roles from KubeBlocks' pod labels, and the switchover from the add-on. Labels do not show lag, so dbops also queries the database if it
+ * can, and disrupts nothing while the labels and the database disagree.
  *
- * @param labelsByChoice whether the Cluster's annotation says not to query the database
+ * @param labelsByChoice whether the Cluster is annotated dbops.dev/engine=none, so that the database is not queried
  */
 record KubeBlocksEngine(Release release, Definition definition, Optional<Engine> database, boolean labelsByChoice)
         implements Engine, RestartHooks {
@@ -57,7 +57,7 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
         return acting().flatMap(Engine::rebuilder);
     }
 
-    /** The definition's switchover. The engine's own is used where the definition has none, or where it would lose writes. */
+    /** Returns the KubeBlocks add-on's switchover, or dbops' built-in switchover if the add-on has none or would lose writes. */
     @Override
     public Promoter promoter() {
         Optional<Promoter> own = acting().map(Engine::promoter);
@@ -128,7 +128,7 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
                         emptyBudget(state).map(Release07::bypassing).stream().toList());
     }
 
-    /** Assumes that the data is on the Cluster's volumeClaimTemplates, if it has any. */
+    /** Finds the hazards when only KubeBlocks' role labels are known. Assumes that the data is on the volumeClaimTemplates, if there are any. */
     private Survey surveyByLabels(ComponentState state, Component seen) {
         List<Hazard> lag = unknownLag(state, seen);
         List<String> possiblePrimaries =
@@ -143,8 +143,8 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
     }
 
     /**
-     * These databases acknowledge writes that no replica has yet, so a "secondary" label does not prove that a replica is in sync.
-     * MySQL with a quorum commits on a majority. For a database that dbops does not know, the definition is trusted.
+     * Reports a hazard if lag cannot be measured on an asynchronous database, where a "secondary" label does not prove that a replica is in sync.
+     * MySQL with a quorum is exempt, as it commits on a majority. For a database that dbops does not know, the add-on is trusted.
      */
     private List<Hazard> unknownLag(ComponentState state, Component seen) {
         Optional<KnownDatabase> known = state.podSpec().getContainers().stream()
@@ -155,7 +155,7 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
             return List.of();
         }
         String why = database.map(engine -> engine.observe(state).limitations().get(Limitation.NO_HANDOVER))
-                .orElse(seen.name() + " runs " + known.get() + " with no engine");
+                .orElse(seen.name() + " runs " + known.get() + " in a setup that dbops cannot query");
         return List.of(HazardCode.NOT_REPLICATED.blocking(
                 why + ", so its replicas' lag is unknown, and one that lacks the latest writes could become primary",
                 "check yourself that the replicas have caught up"));
@@ -177,7 +177,7 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
                 .orElse(List.of());
     }
 
-    /** Only if there is a primary. The definition's scripts bootstrap the cluster, and a second bootstrap would create two primaries. */
+    /** Rejoins members to replication, but only if there is a primary: the add-on bootstraps the group, and doing so twice would create two primaries. */
     @Override
     public Optional<Pending> rejoin(ComponentState state, Component seen, List<String> members) {
         RestartHooks hooks = hooks(state);
@@ -219,7 +219,7 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
         hooks(state).beforeStopping(state);
     }
 
-    /** Scaling has no such hook here: KubeBlocks runs the definition's own join and leave actions. */
+    /** Runs the database's follow-up after pods are replaced. Scaling needs no equivalent, as KubeBlocks runs the add-on's join and leave actions. */
     @Override
     public Optional<Pending> afterReplacing(ComponentState state) {
         return hooks(state).afterReplacing(state);
@@ -239,20 +239,20 @@ record KubeBlocksEngine(Release release, Definition definition, Optional<Engine>
         return definition.quorum() ? Disruption.whyNotDownInQuorum(seen, going) : Disruption.whyNotDown(seen, going);
     }
 
-    /** Empty for a database that stores its own settings, because KubeBlocks' scripts overwrite those from the files. */
+    /** Returns the settings driver, or empty for a database that stores its own settings (Patroni), as KubeBlocks overwrites those from its files. */
     @Override
     public Optional<SettingsDriver> settingsDriver(List<PodExec> running) {
         return database.flatMap(engine -> engine.settingsDriver(running))
                 .filter(program -> program.databaseStore().isEmpty());
     }
 
-    /** The database's engine, unless the members use a kind of replication that it does not support. */
+    /** Returns dbops' built-in support for this database, or empty if there is none or the members use an unsupported kind of replication. */
     private Optional<Engine> fitting(ComponentState state) {
         return database.filter(
                 engine -> !engine.mayFallBack() || engine.observe(state).topology() != Topology.ROLE_BLIND);
     }
 
-    /** The engine, if it may act. The MongoDB and MySQL add-ons have their own agent, which alone may switch over or restart the server. */
+    /** Returns dbops' built-in support for changing this database. Empty for MongoDB and MySQL, where only the add-on's agent may switch over. */
     private Optional<Engine> acting() {
         return database.filter(engine -> !engine.mayFallBack());
     }

@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** Finds KubeBlocks Clusters. Where there are none, the worker needs no RBAC permissions for them. */
+/** Finds KubeBlocks Clusters. The worker needs RBAC permissions for KubeBlocks' resources only if it operates on them. */
 public record KubeBlocksPlatform(KubernetesClient api, EngineKind.Finder engines) implements Platform {
 
     @Override
@@ -37,7 +37,8 @@ public record KubeBlocksPlatform(KubernetesClient api, EngineKind.Finder engines
                                     new ClusterObject(api, ref, release), found, engines, new ConcurrentHashMap<>())));
         } catch (KubernetesClientException failure) {
             Faults.rethrowUnless(failure, 403);
-            // If it were treated as plain workloads, its pods would be restarted without regard to their roles.
+            // Refuse if KubeBlocks pods with this cluster name exist. Treated as plain workloads, they would be
+            // restarted without regard to their roles.
             LabelSelector its = new LabelSelector(List.of(), ClusterObject.labels(ref.name()));
             boolean fitsInLabel = ref.name().length() <= 63;
             if (fitsInLabel && !Lookup.list(api.pods(), ref.namespace(), its).isEmpty()) {

@@ -9,7 +9,7 @@ import dev.dbops.spi.ManagedComponent.NamedMembers;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** From 0.9 on, a component's members are the lowest ordinals that are not listed in its offlineInstances. */
+/** Adds and removes members by name (KubeBlocks 0.9+). A component's pods are the lowest ordinals that are not listed in offlineInstances. */
 record OfflineInstances(ClusterObject object, String component) implements NamedMembers {
     private static final String FIELD = "offlineInstances";
 

@@ -38,7 +38,8 @@ final class Phases {
             return Availability.of(
                     "waiting for KubeBlocks to reconcile its spec" + specError(cluster), true, List.of());
         }
-        // A rollout that dbops holds shows as Updating until dbops finishes or repairs it, so waiting would not help.
+        // While dbops has suspended a rollout, KubeBlocks reports Updating until dbops resumes it. Treat that as
+        // Running, or we would wait forever.
         String phase = reported.equals(UPDATING) && hasHeldRollout(cluster) ? "Running" : reported;
         List<Availability.Need> met = Arrays.stream(Availability.Need.values())
                 .filter(need -> meets(need, phase, cluster, stopping))
@@ -56,7 +57,7 @@ final class Phases {
         return Pending.of("KubeBlocks has not reconciled the change to " + title + specError(object));
     }
 
-    /** The error that KubeBlocks reports for the spec, in parentheses, or an empty string. */
+    /** Returns the error that KubeBlocks reports for the object's spec, in parentheses, or "" if none. */
     static String specError(Document object) {
         for (JsonNode condition : object.at("/status/conditions")) {
             if (condition.path("type").asText().matches("ProvisioningStarted|ApplyResources")
@@ -76,7 +77,7 @@ final class Phases {
         };
     }
 
-    /** The OpsRequest in progress, if any. An Expose is ignored, since it touches no pod. */
+    /** Returns the KubeBlocks OpsRequest that is running on the Cluster, or empty if none. Ignores an Expose request, which touches no pod. */
     private static Optional<String> holder(Document cluster) {
         return Document.jsonAnnotation(cluster.resource(), QUEUE).stream()
                 .flatMap(JsonNode::valueStream)
@@ -87,7 +88,7 @@ final class Phases {
                 .findFirst();
     }
 
-    /** dbops would see only some of these layouts' pods, and could report a success that it had not verified. */
+    /** Returns a reason to refuse a Cluster with shards or instance templates: dbops would see only some pods, and could report a false success. */
     private static Optional<String> unsupported(Document cluster) {
         if (!cluster.at("/spec/shardings").isEmpty()
                 || !cluster.at("/spec/shardingSpecs").isEmpty()) {

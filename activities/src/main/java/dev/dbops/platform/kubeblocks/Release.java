@@ -20,7 +20,7 @@ sealed interface Release permits Release07, Release.Release08, Release09, Releas
     String WORKLOADS = "workloads.kubeblocks.io";
     String RESTART = "kubeblocks.io/restart";
 
-    /** Asks the API server at each search, since KubeBlocks may be installed, upgraded or removed while a worker runs. */
+    /** Detects the installed KubeBlocks version, if any. Not cached, since KubeBlocks may be installed, upgraded or removed while a worker runs. */
     static Optional<Release> servedBy(KubernetesClient api) {
         APIGroup group = api.getApiGroup(APPS);
         if (group == null || group.getVersions() == null || group.getVersions().isEmpty()) {
@@ -43,32 +43,32 @@ sealed interface Release permits Release07, Release.Release08, Release09, Releas
 
     String number();
 
-    /** The version of the groups apps.kubeblocks.io and workloads.kubeblocks.io. */
+    /** Returns the API version of the groups apps.kubeblocks.io and workloads.kubeblocks.io. */
     default String apiVersion() {
         return "v1alpha1";
     }
 
-    /** A kind of the group apps.kubeblocks.io. */
+    /** Returns the named resource kind in the API group apps.kubeblocks.io. */
     default Kind apps(String kind) {
         return new Kind(APPS, apiVersion(), kind);
     }
 
-    /** The kind that owns the pod template. */
+    /** Returns the resource kind that KubeBlocks uses in place of a StatefulSet. */
     default Kind workload() {
         return new Kind(WORKLOADS, apiVersion(), "InstanceSet");
     }
 
-    /** The kind that stands between a Cluster and its workloads, if there is one. */
+    /** Returns KubeBlocks' Component kind, or empty for a KubeBlocks version that has no Component resources. */
     default Optional<Kind> component() {
         return Optional.of(apps("Component"));
     }
 
-    /** The kind that holds a component's desired settings. */
+    /** Returns the resource kind in which KubeBlocks keeps a component's desired database settings. */
     default Kind settings() {
         return apps("Configuration");
     }
 
-    /** The constraints on the files of one configuration template, by file name. */
+    /** Returns KubeBlocks' rules (file format, immutable parameters) for each file of a configuration template, by file name. */
     Map<String, Constraint> constraints(
             KubernetesClient api, Definition definition, JsonNode template, Set<String> files);
 
@@ -86,17 +86,17 @@ sealed interface Release permits Release07, Release.Release08, Release09, Releas
 
     Definition definition(ClusterObject object, Document cluster, String component);
 
-    /** The instanceUpdateStrategy under which KubeBlocks leaves outdated pods alone, if there is one. */
+    /** Returns the instanceUpdateStrategy that stops KubeBlocks from replacing outdated pods, or empty if this KubeBlocks version has none. */
     default Optional<JsonNode> holdingStrategy() {
         return Optional.empty();
     }
 
-    /** The generation in a workload's annotation once the workload is up to date with these objects. */
+    /** Returns the value that the workload's kubeblocks.io/generation annotation has once the workload reflects this Cluster and Component. */
     default long generationOnWorkload(Document cluster, Document component) {
         return cluster.generation();
     }
 
-    /** Ensures that new pods do not get a matching annotation that has been removed from the workload's template. */
+    /** Removes matching pod annotations that linger in the underlying StatefulSet after a rollback. Only KubeBlocks 0.7 needs this. */
     default void dropAbandonedAnnotations(ClusterObject object, String component, Predicate<String> keys) {}
 
     /** Makes KubeBlocks restart the pods, in its own order. */
@@ -104,7 +104,7 @@ sealed interface Release permits Release07, Release.Release08, Release09, Releas
         object.annotateTemplate(component, present -> Map.of(RESTART, time));
     }
 
-    /** KubeBlocks 0.8 has 0.9's Components and 0.7's workloads. It is detected only so that its clusters can be refused. */
+    /** KubeBlocks 0.8, which dbops detects only in order to refuse its clusters. It has the Component kind but not InstanceSet. */
     record Release08() implements Release {
         @Override
         public String number() {

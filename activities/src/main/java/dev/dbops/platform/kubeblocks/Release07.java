@@ -69,8 +69,8 @@ record Release07() implements Release {
     }
 
     /**
-     * 0.7 creates a StatefulSet from the ReplicatedStateMachine, and leaves in its template the annotations that the machine has lost.
-     * Its revision decides which pods are replaced, so this removes them and waits for the machine to use the resulting revision.
+     * KubeBlocks 0.7 copies pod annotations from a ReplicatedStateMachine to its StatefulSet, but never removes them there. The StatefulSet's
+     * revision decides which pods are replaced, so this removes the stale annotations and waits for the new revision.
      */
     @Override
     public void dropAbandonedAnnotations(ClusterObject object, String component, Predicate<String> keys) {
@@ -87,7 +87,7 @@ record Release07() implements Release {
                     if (machine == null) {
                         return Finding.found(true);
                     } else if (!machine.observed()) { // KubeBlocks would write the annotations again
-                        return Finding.notYet("it has not seen the change to " + machine.name());
+                        return Finding.notYet("KubeBlocks has not seen the change to " + machine.name());
                     }
                     Set<String> kept =
                             ClusterObject.templateAnnotations(machine).keySet();
@@ -104,7 +104,7 @@ record Release07() implements Release {
                             && machine.text("/status/updateRevision").equals(status.getUpdateRevision());
                     return followed
                             ? Finding.found(true)
-                            : Finding.notYet(machine.name() + " is still at the abandoned revision");
+                            : Finding.notYet(machine.name() + " is still at the revision that was rolled back");
                 });
     }
 

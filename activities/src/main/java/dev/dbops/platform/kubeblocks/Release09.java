@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** KubeBlocks 0.9: either kind of definition, InstanceSets, and switchover by a Job. */
+/** KubeBlocks 0.9: ClusterDefinitions or ComponentDefinitions, InstanceSets, and switchover by a Job. */
 record Release09() implements Release {
     @Override
     public String number() {
@@ -39,7 +39,8 @@ record Release09() implements Release {
                         && role.path("writable").asBoolean())
                 .toList();
         String primary = writable.size() == 1 ? writable.get(0).path("name").asText() : null;
-        // Definitions mark an asynchronous primary as votable too, so only the role "leader" is taken to mean a quorum.
+        // Add-ons mark an asynchronous primary as "votable" too, so assume a quorum-based database only if the role is
+        // also named "leader".
         boolean quorum =
                 "leader".equals(primary) && writable.get(0).path("votable").asBoolean();
         return Definition.ofComponent(object, definition, primary, quorum, switchover(definition));
@@ -61,7 +62,7 @@ record Release09() implements Release {
                         JobSwitchover.EVERY_PREFIX));
     }
 
-    /** Here the partition is the number of pods that may be updated. */
+    /** Returns partition 0, which stops the rollout: unlike in a StatefulSet, KubeBlocks 0.9's partition is the number of pods to update. */
     @Override
     public Optional<JsonNode> holdingStrategy() {
         return Optional.of(JsonNodeFactory.instance.objectNode().put("partition", 0));

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** KubeBlocks 1.0: ComponentDefinitions, ComponentParameters, and switchover through the agent in each pod. */
+/** KubeBlocks 1.0: ComponentDefinitions, ComponentParameters, and switchover through the kbagent sidecar in each pod. */
 record Release10() implements Release {
     @Override
     public String number() {
@@ -64,7 +64,7 @@ record Release10() implements Release {
         return new Kind("parameters.kubeblocks.io", "v1alpha1", kind);
     }
 
-    /** 1.0 does not mark the primary's role. It is taken to be the role that is updated last. */
+    /** Reads the ComponentDefinition. KubeBlocks 1.0 does not mark the primary role, so the role with the highest updatePriority is assumed. */
     @Override
     public Definition definition(ClusterObject object, Document cluster, String component) {
         Document definition =

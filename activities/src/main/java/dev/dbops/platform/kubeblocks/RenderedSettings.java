@@ -35,13 +35,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Configuration files that KubeBlocks renders and applies by a reload or a restart. It merges each request into the current
- * file, so removing a request undoes nothing: a rollback must first request the old text.
+ * Configuration files that KubeBlocks renders and applies by a reload or a restart. KubeBlocks merges each requested change into the current file,
+ * so removing a request undoes nothing: a rollback must first request the old text.
  */
 record RenderedSettings(SettingsObject desired, Definition definition, ComponentState state) implements SettingsStore {
     private static final String RESTART_HASH = "config.kubeblocks.io/restart-";
     private static final String PARAMETERS = "parameters";
-    /** An image pull or a container start may fail a few times before it succeeds. */
+    /** How long a restarted pod may fail before dbops gives up, since an image pull or a container start can fail a few times and then succeed. */
     private static final Duration TIME_TO_START = Duration.ofMinutes(1);
 
     @Override
@@ -129,7 +129,7 @@ record RenderedSettings(SettingsObject desired, Definition definition, Component
         }
     }
 
-    /** The entry as it was before the change, plus any parameters that someone else has added since. */
+    /** Returns the file's configFileParams entry as it was before dbops changed it, plus any parameters that someone else has added since. */
     private ObjectNode formerEntry(FileRef file, JsonNode former, Rendering ours) {
         ObjectNode entry = former.path("entry").deepCopy();
         desired.entry(file).path(PARAMETERS).properties().stream()
@@ -139,7 +139,7 @@ record RenderedSettings(SettingsObject desired, Definition definition, Component
         return entry;
     }
 
-    /** After a rollback to the last applied text, KubeBlocks keeps the failed change's hash, and would restart every member for it. */
+    /** Restores the pod template's config hash annotations after a rollback. KubeBlocks keeps the failed change's hash, and would restart every pod. */
     private void restoreRestartHashes(Set<FileRef> files, JsonNode formerHashes) {
         ClusterObject cluster = desired.cluster();
         if (files.stream().allMatch(desired::countsAsApplied)) {
@@ -158,7 +158,7 @@ record RenderedSettings(SettingsObject desired, Definition definition, Component
         ComponentObjects.deleteStuckPods(cluster, desired.component());
     }
 
-    /** Checks each expected member, because KubeBlocks counts only the pods that exist. During a hold it cannot restart them itself. */
+    /** Reports what KubeBlocks still has to do to apply the files. Checks every expected pod, because KubeBlocks' status ignores missing pods. */
     @Override
     public Optional<Pending> unfinished(Collection<FileRef> files) {
         Map<String, String> hashes = restartHashes();

@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A list of extra Services in a Cluster's spec. */
+/** A list of extra Services in a KubeBlocks Cluster's spec. */
 sealed interface ServiceList extends ServiceStore permits ClusterServices, ServiceList.ComponentServices {
     String FIELD = "services";
 
@@ -29,10 +29,10 @@ sealed interface ServiceList extends ServiceStore permits ClusterServices, Servi
 
     String component();
 
-    /** The part of this spec that has the list. */
+    /** Returns the JSON object in the Cluster's spec that contains the "services" list. */
     JsonNode holder(JsonNode clusterSpec);
 
-    /** Empty for an entry that is not one of this component's. */
+    /** Returns the short name of an entry in the "services" list, or empty if the entry belongs to another component. */
     Optional<String> nameOf(JsonNode entry);
 
     @Override
@@ -79,7 +79,8 @@ sealed interface ServiceList extends ServiceStore permits ClusterServices, Servi
         if (holds(present, edit.to())) {
             return;
         } else if (!holds(present, edit.from())) {
-            throw new PermanentFailure("someone else has meanwhile changed the entry for " + prefix() + edit.name());
+            throw new PermanentFailure(
+                    "someone else has meanwhile changed the Cluster's entry for the Service " + prefix() + edit.name());
         } else if (at >= 0) {
             entries.remove(at);
         }
@@ -92,7 +93,7 @@ sealed interface ServiceList extends ServiceStore permits ClusterServices, Servi
         return Document.parse(entry) instanceof ObjectNode present ? present : JsonNodeFactory.instance.objectNode();
     }
 
-    /** A component's own list of services, in 0.7. They use the definition's ports and select the primary. */
+    /** A component's "services" list in KubeBlocks 0.7, where every Service has the add-on's ports and selects the primary. */
     record ComponentServices(ClusterObject object, String component, Definition definition) implements ServiceList {
         private static final String TYPE = "serviceType";
 

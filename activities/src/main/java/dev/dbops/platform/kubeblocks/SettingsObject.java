@@ -25,12 +25,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** A component's Configuration, or in 1.0 its ComponentParameter: the desired state from which its ConfigMaps are rendered. */
+/** The resource from which KubeBlocks renders a component's ConfigMaps: a Configuration, or in KubeBlocks 1.0 a ComponentParameter. */
 record SettingsObject(ClusterObject cluster, String component) {
     private static final String ITEMS = "/spec/configItemDetails";
     private static final String FILES = "configFileParams";
     private static final String PREFIX = "config.kubeblocks.io/";
-    /** Before 1.0 the status has no observedGeneration, so for this long a failure may belong to the previous spec. */
+    /** How long to ignore a MergeFailed status. Before KubeBlocks 1.0 there is no observedGeneration, so the failure may be an earlier change's. */
     private static final Duration STALE_FOR = Duration.ofSeconds(5);
 
     Document read() {
@@ -57,13 +57,13 @@ record SettingsObject(ClusterObject cluster, String component) {
                 .orElseThrow(() -> new IllegalStateException("KubeBlocks has not rendered ConfigMap " + name));
     }
 
-    /** What the spec requests for one file: content, parameters, both or neither. */
+    /** Returns the file's configFileParams entry, which may hold the file's whole content, single parameters, both or neither. */
     ObjectNode entry(FileRef file) {
         JsonNode entry = template(read().at(ITEMS), file).path(FILES).path(file.name());
         return entry instanceof ObjectNode object ? object : JsonNodeFactory.instance.objectNode();
     }
 
-    /** Changes the files' entries in one write, and so with one restart, and waits until KubeBlocks has rendered them. */
+    /** Writes the files' configFileParams entries in one patch, so that pods restart only once, and waits for KubeBlocks to render the ConfigMaps. */
     void request(Map<FileRef, ObjectNode> entries) {
         Patch.merge(resource(), (current, patch) -> {
             JsonNode before = Document.of(current).at(ITEMS);
@@ -92,13 +92,13 @@ record SettingsObject(ClusterObject cluster, String component) {
         });
     }
 
-    /** Points to the full message instead of quoting it, because it may contain a parameter's value. */
+    /** Returns a hint on where to read KubeBlocks' full error message. dbops does not quote that message, since it may contain a secret value. */
     private String wholeMessage() {
         Document settings = read();
         return "; the full message is in the status of " + settings.resource().getKind() + " " + settings.name();
     }
 
-    /** What KubeBlocks still has to do for the file. Fails if it has given up. */
+    /** Returns what KubeBlocks still has to do to apply the configuration file, or empty when done. Fails if KubeBlocks has given up. */
     Optional<Pending> unfinished(FileRef file) {
         Document settings = read();
         JsonNode status = status(settings, file);
@@ -119,7 +119,7 @@ record SettingsObject(ClusterObject cluster, String component) {
         return phase.equals("Finished") ? Optional.empty() : Pending.of(report);
     }
 
-    /** Whether the ConfigMap holds what KubeBlocks last applied, so that it will neither reload nor restart. */
+    /** Whether the ConfigMap holds what KubeBlocks last applied, so that KubeBlocks will neither reload nor restart. */
     boolean countsAsApplied(FileRef file) {
         ConfigMap map = configMap(file.configMap());
         return Document.jsonAnnotation(map, PREFIX + "last-applied-configuration")
@@ -133,7 +133,7 @@ record SettingsObject(ClusterObject cluster, String component) {
                 .orElseGet(() -> status(settings, file).path("updateRevision").asLong() >= settings.generation());
     }
 
-    /** Flattens the entries for comparison, because KubeBlocks omits some empty values and writes others as null. */
+    /** Flattens configFileParams entries into a map for comparison, because KubeBlocks omits some empty values and writes others as null. */
     private static Map<String, String> requested(JsonNode files) {
         Map<String, String> requested = new TreeMap<>();
         for (Map.Entry<String, JsonNode> file : files.properties()) {

@@ -17,14 +17,14 @@ import org.jspecify.annotations.Nullable;
 
 /** How a version of KubeBlocks records that components are stopped, and from which phases it stops and starts them. */
 sealed interface Stopping {
-    /** The number of pods that the component with this spec should have now. */
+    /** Returns the number of pods that a component with this spec should have now, which is 0 while it is stopped. */
     int replicas(JsonNode spec);
 
-    /** The replica count that a start would restore. */
+    /** Returns the replica count that starting the stopped component would restore, or null if none is recorded. */
     @Nullable
     Integer recorded(Document cluster, JsonNode spec);
 
-    /** Whether the current stop was certainly made by something other than dbops. */
+    /** Whether the Cluster is known to have been stopped by something other than dbops, such as a KubeBlocks OpsRequest. */
     default boolean byAnother(Document cluster) {
         return false;
     }
@@ -37,10 +37,10 @@ sealed interface Stopping {
 
     void start(ClusterObject.Draft draft, List<Size> sizes);
 
-    /** Removes what is left of the stop's record, once these components have been started. */
+    /** Removes the stop field or annotation that remains in the Cluster after these components have been started. */
     void forget(ClusterObject.Draft draft, List<String> components);
 
-    /** From 0.9 on, a stopped component has {@code stop: true} and keeps its count. */
+    /** From KubeBlocks 0.9 on, a stopped component has {@code stop: true} in its spec, and keeps its replica count. */
     record StopField() implements Stopping {
         private static final String STOP = "stop";
 
@@ -80,7 +80,7 @@ sealed interface Stopping {
             }
         }
 
-        /** A component with zero replicas is never started, so its stop field is removed here. */
+        /** Removes {@code stop: true} from components with zero replicas, because start() is never called for those components. */
         @Override
         public void forget(ClusterObject.Draft draft, List<String> components) {
             components.stream()
@@ -91,8 +91,8 @@ sealed interface Stopping {
     }
 
     /**
-     * In 0.7 a stop sets the counts to zero and saves them all in one annotation. It is written as Go writes a map, with
-     * sorted keys and no spaces, so that KubeBlocks can start what dbops stopped.
+     * In KubeBlocks 0.7, a stop sets the replica counts to zero and saves the old counts in one annotation. dbops writes that as Go writes a map,
+     * with sorted keys and no spaces, so that KubeBlocks can start what dbops stopped.
      */
     record StopSnapshot() implements Stopping {
         private static final String SNAPSHOT = "kubeblocks.io/snapshot-for-start";
@@ -121,7 +121,7 @@ sealed interface Stopping {
             return Phases.UP.contains(phase);
         }
 
-        /** A cluster of which only some components are stopped counts as Abnormal. */
+        /** Whether the Cluster can be started. A partly stopped Cluster has the phase Abnormal, so the snapshot-for-start annotation is checked too. */
         @Override
         public boolean mayStart(String phase, Document cluster) {
             return phase.equals(Phases.STOPPED)
@@ -129,7 +129,7 @@ sealed interface Stopping {
                             && Pods.annotation(cluster.resource(), SNAPSHOT).isPresent());
         }
 
-        /** Saves the current counts. An earlier saved count is kept only for a component that is already stopped. */
+        /** Scales the components to zero, and saves all replica counts in an annotation. An already stopped component keeps its saved count. */
         @Override
         public void stop(ClusterObject.Draft draft, List<String> components) {
             if (components.stream().allMatch(name -> replicas(draft.component(name)) == 0)) {
@@ -146,7 +146,7 @@ sealed interface Stopping {
             components.forEach(name -> draft.component(name).put("replicas", 0));
         }
 
-        /** Removes the annotation in the same write, because KubeBlocks' own Stop hangs if one is left over. */
+        /** Restores the replica counts and removes the snapshot-for-start annotation, because a leftover one makes KubeBlocks' next Stop hang. */
         @Override
         public void start(ClusterObject.Draft draft, List<Size> sizes) {
             sizes.stream()

@@ -9,14 +9,14 @@ import java.util.stream.Stream;
 
 /** Reads and sets a component's database version, and lists the available ones. */
 sealed interface Versions {
-    /** Empty where the spec leaves the choice to KubeBlocks. */
+    /** Returns the component's database version, or "" if the Cluster leaves the choice to KubeBlocks. */
     String chosen(JsonNode clusterSpec, String component);
 
     void choose(ClusterObject.Draft draft, String component, String version);
 
     List<String> choices();
 
-    /** A ClusterVersion, which all components share. */
+    /** A database version that is set by the Cluster's clusterVersionRef, and so is shared by all components. */
     record OfCluster(ClusterObject object, String clusterDefinition) implements Versions {
         @Override
         public String chosen(JsonNode clusterSpec, String component) {
@@ -39,9 +39,9 @@ sealed interface Versions {
         }
     }
 
-    /** A service version, which a ComponentVersion maps to images. */
+    /** A database version that is set by the component's serviceVersion, which a KubeBlocks ComponentVersion maps to images. */
     record OfComponent(ClusterObject object, Document definition) implements Versions {
-        /** With no serviceVersion KubeBlocks uses the newest, so a rollback must name the version that the Component runs. */
+        /** Returns the serviceVersion in the Cluster, or else the one in use. A rollback must name a version, or KubeBlocks would pick the newest. */
         @Override
         public String chosen(JsonNode clusterSpec, String component) {
             String named = Document.named(clusterSpec.path("componentSpecs"), component)
@@ -76,7 +76,7 @@ sealed interface Versions {
                     .toList();
         }
 
-        /** A rule names definitions by a prefix or a regular expression. */
+        /** Whether a compDefs entry in a ComponentVersion, which is a name prefix or a regex, matches this ComponentDefinition. */
         private boolean matches(String pattern) {
             try {
                 String name = definition.name();

@@ -46,7 +46,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Builds a cluster from the workloads that a name resolved to, at least one of which was created by an operator. */
+/** Builds a cluster and its components from a set of StatefulSets and Deployments, at least one of which was created by an operator. */
 record ClusterAssembler(KubernetesClient api, EngineKind.Finder engines, Parts parts, List<HasMetadata> workloads) {
     ManagedCluster cluster() {
         List<Part> found =
@@ -78,7 +78,7 @@ record ClusterAssembler(KubernetesClient api, EngineKind.Finder engines, Parts p
                 : componentSpec(part.workload()).component();
     }
 
-    /** Redis is matched first with the Sentinels of its own cluster, even if the name did not resolve to them. */
+    /** Detects which database a workload runs. The same operator cluster's workloads are offered first, so that Redis is paired with its own Sentinels. */
     private Engine engine(ComponentSpec component, List<ComponentSpec> found) {
         Stream<ComponentSpec> sameCluster = parts.of(component.resource()).stream()
                 .flatMap(part -> parts.of(part.cluster()).stream())
@@ -101,9 +101,9 @@ record ClusterAssembler(KubernetesClient api, EngineKind.Finder engines, Parts p
     }
 
     /**
-     * An operator's workloads, and any plain ones that share their instance label.
+     * An operator's workloads, and any non-operator workloads that share their instance label.
      *
-     * @param plain the same workloads with one component each; used to stop and start the plain ones
+     * @param plain the same workloads as one component each, used to stop and start the non-operator workloads
      */
     record OperatedCluster(WorkloadsCluster plain, List<ManagedComponent> components, List<Restriction> restrictions)
             implements StopsByComponent {
@@ -180,8 +180,8 @@ record ClusterAssembler(KubernetesClient api, EngineKind.Finder engines, Parts p
     }
 
     /**
-     * One workload of an operator, or a set of StatefulSets with one member each. dbops evicts even a Deployment's pods, because
-     * the operator would remove a restart annotation. Only plans made by 0.1.0, and their repairs, write to it.
+     * One workload of an operator, or a set of StatefulSets with one member each. dbops evicts even a Deployment's pods, because the operator would
+     * remove a restart annotation. Only operations begun by dbops 0.1.0, and their repairs, patch the workload.
      */
     record OperatedComponent(String name, Resource owner, List<ManagedComponent> pieces) implements ManagedComponent {
         @Override

@@ -54,7 +54,7 @@ record Crunchy() implements Operator {
         });
     }
 
-    /** The operator sets the role label's name in Patroni's configuration file, so the template does not show it. */
+    /** Adds KUBERNETES_ROLE_LABEL to the container as dbops sees it, because PGO sets that in Patroni's config file and not in the pod template. */
     @Override
     public Container asStarted(Part part, Container container) {
         return part.holdsData()

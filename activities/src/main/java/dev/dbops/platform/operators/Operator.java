@@ -12,23 +12,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Describes the workloads that one operator creates for a cluster. */
 interface Operator {
-    /** The platform's name in dbops describe. */
+    /** Returns the operator's name, as "dbops describe" shows it. */
     String name();
 
-    /** Empty unless this operator created the workload. The namespace's other workloads only help to tell its cluster. */
+    /** Describes the workload's place in its cluster, or returns empty if this operator did not create the workload. */
     Optional<Part> partOf(HasMetadata workload, List<HasMetadata> namespace);
 
-    /** The workload's first container, plus what engine detection needs and the operator leaves out of the template. */
+    /** Returns the container with any command or variable added that dbops needs to detect the database, but that the operator's template omits. */
     default Container asStarted(Part part, Container container) {
         return container;
     }
 
-    /** Why dbops cannot switch over this database. */
+    /** Returns the message that explains why dbops cannot find this database's primary, and so cannot switch over. */
     default String withoutRoles(Part database) {
-        return "its pod template shows no engine that dbops knows; give it the annotation dbops.dev/engine or dbops.dev/profile";
+        return "dbops recognises no database in its pod template; give the workload the annotation dbops.dev/engine or dbops.dev/profile";
     }
 
-    /** Why the operator could lose data while a member of a database with roles is replaced. */
+    /** Returns the reason that this operator could lose data while a member restarts, or empty if a restart is safe. */
     default Optional<Obstacle> restartObstacle(Part database, int members) {
         return Optional.empty();
     }
@@ -46,7 +46,7 @@ interface Operator {
             String settings,
             @Nullable String storage) {
 
-        /** Null if the operation changes nothing that the operator controls. */
+        /** Returns the custom resource's field that controls what the operation would change, or null if the operator does not control that. */
         @Nullable
         String changedBy(OperationType operation) {
             return switch (operation) {
@@ -71,17 +71,17 @@ interface Operator {
     /**
      * One workload that an operator has created.
      *
-     * @param cluster the resource after which its cluster is named
+     * @param cluster the resource that gives the workload's cluster its name
      * @param owner the resource whose spec controls the workload
      */
     record Part(HasMetadata workload, Resource cluster, Resource owner, Type type, Fields fields) {
         enum Type {
             DATABASE,
-            /** One member of a database that has a StatefulSet for each. */
+            /** A StatefulSet with a single member, from an operator that creates one StatefulSet per member. */
             MEMBER,
-            /** Some members of a database that has several primaries. */
+            /** A workload that holds part of a sharded database, such as Redis Cluster. */
             SHARDS,
-            /** Sentinels, a pooler or a backup server. */
+            /** A workload that holds no database data: Sentinels, a connection pooler or a backup server. */
             HELPER
         }
 

@@ -19,8 +19,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Wraps the platform of plain workloads, and regroups those that an operator created. A plain cluster's name therefore
- * resolves as it would without this class, and at no extra request.
+ * Finds clusters of StatefulSets and Deployments, and regroups the workloads that a known operator (such as Zalando's) created. A cluster without
+ * an operator is passed through unchanged, at no extra API call.
  */
 public record OperatorsPlatform(
         KubernetesClient api, EngineKind.Finder engines, Platform plain, Function<String, ClusterNames> namesIn)
@@ -74,7 +74,7 @@ public record OperatorsPlatform(
                 .toList();
     }
 
-    /** Maps workloads to their operator's cluster, so that a fleet operation runs once on each cluster. */
+    /** Lists the matching clusters. An operator's workloads count as one cluster, so that an operation on many clusters runs only once on it. */
     @Override
     public List<ClusterRef> select(@Nullable String namespace, String selector) {
         Map<String, Parts> operated = ClusterNames.selected(api, namespace, selector).stream()

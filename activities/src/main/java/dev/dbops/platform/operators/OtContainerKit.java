@@ -47,7 +47,7 @@ record OtContainerKit() implements Operator {
         };
     }
 
-    /** The images' entry points start the servers, so the template has no command. */
+    /** Fills in redis-server or redis-sentinel as the command, so that dbops can detect Redis. The operator relies on the image's entrypoint. */
     @Override
     public Container asStarted(Part part, Container container) {
         String server = part.holdsData() ? "redis-server" : "redis-sentinel";
@@ -60,12 +60,12 @@ record OtContainerKit() implements Operator {
     public String withoutRoles(Part database) {
         return database.type() == Part.Type.SHARDS
                 ? "it runs Redis Cluster, whose shards dbops cannot switch over"
-                : "the operator sets its roles, and dbops finds no Sentinel through which to move them; if a RedisSentinel"
-                        + " watches it, give that the annotation " + SENTINEL_OF + "="
+                : "the operator sets its roles, and dbops finds no Sentinel through which to switch over; if a RedisSentinel"
+                        + " monitors this Redis, give the RedisSentinel the annotation " + SENTINEL_OF + "="
                         + database.cluster().name();
     }
 
-    /** A new pod starts as a primary, and the operator takes the primary that has a replica for the real one. */
+    /** Refuses to restart a two-member Redis: a new pod starts as a primary, and the operator then cannot tell which primary has the data. */
     @Override
     public Optional<Obstacle> restartObstacle(Part database, int members) {
         String reason = "with one of its two members replaced, the operator sees two primaries without a replica and"
@@ -84,7 +84,7 @@ record OtContainerKit() implements Operator {
         return new Part(workload, cluster, owner, Part.Type.HELPER, SENTINELS);
     }
 
-    /** A guess, since only the RedisSentinel resource names what it monitors. The engine confirms it with the Sentinels before acting. */
+    /** Guesses which RedisReplication the Sentinels monitor, as dbops does not read the RedisSentinel. The Sentinels are asked before any change. */
     private static Optional<String> watched(HasMetadata sentinels, Resource owner, List<HasMetadata> namespace) {
         Set<String> replications = Pods.namesWhere(namespace, each -> Pods.hasLabel(each, SETUP, "replication"));
         String fallback = replications.size() == 1 ? replications.iterator().next() : owner.name();

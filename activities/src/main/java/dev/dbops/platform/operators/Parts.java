@@ -15,9 +15,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The operator-created workloads of one namespace. Resolves cluster names among them.
+ * Looks up clusters by name among the workloads that operators have created in one namespace.
  *
- * @param all those that hold data first, then by name
+ * @param all the operators' workloads, sorted with those that hold data first, then by name
  */
 record Parts(ClusterNames plain, List<Part> all) {
     private static final List<Operator> OPERATORS =
@@ -52,8 +52,8 @@ record Parts(ClusterNames plain, List<Part> all) {
     }
 
     /**
-     * The workloads that the name resolves to as a plain cluster, plus the rest of an operator's cluster of that name. Naming one
-     * member's StatefulSet includes the other members, since it cannot be operated alone.
+     * Returns the workloads that match the name by label or by their own name, plus all workloads of an operator's cluster with that name. Naming
+     * one member's StatefulSet includes the other members, since one member cannot be operated alone.
      */
     List<HasMetadata> called(String name) {
         List<HasMetadata> found = plain.called(name);
@@ -73,7 +73,7 @@ record Parts(ClusterNames plain, List<Part> all) {
                 .toList();
     }
 
-    /** The name of the operator's cluster if it includes every workload of this plain name, and otherwise the plain name. */
+    /** Returns the name of the operator's cluster that contains all the workloads matching the given name, or the given name if there is none. */
     String preferred(String name) {
         List<HasMetadata> found = plain.called(name);
         return found.stream()
@@ -88,7 +88,7 @@ record Parts(ClusterNames plain, List<Part> all) {
                 .orElse(name);
     }
 
-    /** Prefers the instance label, because plain workloads with the same label use it as their queue's name. */
+    /** Returns the name of the cluster's operation queue: its instance label if it has one, so that other workloads with that label share the queue. */
     String queueOf(Part part) {
         return of(part.cluster()).stream()
                 .flatMap(each -> Pods.label(each.workload(), ClusterNames.INSTANCE).stream())

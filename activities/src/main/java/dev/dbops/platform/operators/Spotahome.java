@@ -31,7 +31,7 @@ record Spotahome() implements Operator {
 
     @Override
     public String withoutRoles(Part database) {
-        return "dbops sees no Redis that Sentinels watch, as while spec.bootstrapNode is set";
+        return "dbops finds no Sentinels that monitor this Redis, which is normal while spec.bootstrapNode is set";
     }
 
     private static Fields fields(String section, @Nullable String storage) {

@@ -29,7 +29,7 @@ record Zalando() implements Operator {
         return "Zalando";
     }
 
-    /** Spilo is also deployed by hand with such a selector, but only the operator labels a team. */
+    /** Recognises the operator's workloads by their selector and "team" label. Hand-deployed Spilo has the same selector, but no "team" label. */
     @Override
     public Optional<Part> partOf(HasMetadata workload, List<HasMetadata> namespace) {
         Map<String, String> selector = ClusterNames.selector(workload).getMatchLabels();

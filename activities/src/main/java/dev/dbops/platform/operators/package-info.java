@@ -1,4 +1,4 @@
-/** Operators that dbops recognises by the workloads that they create. It never reads or writes their custom resources. */
+/** Support for the Zalando, Crunchy, spotahome and OT-container-kit operators. dbops reads their workloads, never their custom resources. */
 @NullMarked
 package dev.dbops.platform.operators;
 

@@ -22,7 +22,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A cluster is the StatefulSets and Deployments that {@link ClusterNames} groups. */
+/** Finds clusters that consist of plain StatefulSets and Deployments, grouped by their instance label or Helm release. */
 public record WorkloadsPlatform(
         KubernetesClient api,
         EngineKind.Finder engines,
@@ -36,7 +36,6 @@ public record WorkloadsPlatform(
         return new WorkloadsPlatform(api, engines, ClusterNames.withCache(api));
     }
 
-    /** The cluster to which a workload belongs. */
     public static ClusterRef clusterOf(KubernetesClient api, HasMetadata workload) {
         return clusterOf(workload, namespace -> ClusterNames.in(api, namespace));
     }
@@ -64,7 +63,7 @@ public record WorkloadsPlatform(
                         .queueOf(resource));
     }
 
-    /** Reads the same workloads again. Empty if one has been deleted, or relabelled so that it may belong to another cluster. */
+    /** Reads the workloads again. Returns empty if any has been deleted, or relabelled so that it may now belong to another cluster. */
     Optional<ManagedCluster> readAgain(List<HasMetadata> known) {
         List<HasMetadata> workloads = known.stream()
                 .flatMap(old -> Stream.ofNullable(api.resource(old).get())

@@ -1,4 +1,4 @@
-/** Plain StatefulSets and Deployments. */
+/** Support for databases that run as plain StatefulSets and Deployments, without an operator. */
 @NullMarked
 package dev.dbops.platform.workloads;
 
