@@ -13,7 +13,7 @@
     <micrometer.version>1.17.3</micrometer.version>
     <image.base>eclipse-temurin:17-jre</image.base>
     <image.name>dbops-worker:${project.version}</image.name>
-    <!-- dockerBuild: into the local Docker; build: to the registry of image.name; buildTar: target/jib-image.tar -->
+    <!-- The Jib goal: dockerBuild builds into the local Docker, build pushes image.name, buildTar writes target/jib-image.tar. -->
     <image.goal>dockerBuild</image.goal>
   </properties>
 

@@ -45,16 +45,16 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 
-/** Wires the workflows and the activities to one task queue and one Kubernetes cluster. */
+/** A Temporal worker that runs all of dbops' workflows and activities, for one task queue and one Kubernetes cluster. */
 public final class DbopsWorker implements AutoCloseable {
 
     /**
-     * An activity learns of a cancellation from the reply to a heartbeat, and Temporal Cloud bills each heartbeat. The activity of a
-     * terminated run must notice within the five seconds that the next operation waits for the roles to settle.
+     * How often activities send heartbeats. Temporal Cloud bills each one, but an activity only learns from a heartbeat that its workflow was
+     * terminated, and must stop within the five seconds that the next operation waits before starting.
      */
     private static final Duration HEARTBEAT_EVERY = Duration.ofSeconds(3);
 
-    /** The default, one second, is less than a busy machine needs to load the classes of the first workflow. */
+    /** Temporal's deadlock detection timeout. The default of one second is too short for a busy machine to load the first workflow's classes. */
     private static final Duration DEADLOCK_AFTER = Duration.ofSeconds(8);
 
     private final List<RbacRules> plugInRules = new CopyOnWriteArrayList<>();
@@ -68,7 +68,7 @@ public final class DbopsWorker implements AutoCloseable {
         this(temporal, taskQueue, kubernetes, Engines::recognise);
     }
 
-    /** Lets the caller supply other engines. */
+    /** Creates a worker with a custom way of recognising which database engine a workload runs. */
     public DbopsWorker(WorkflowClient temporal, String taskQueue, Kubernetes kubernetes, EngineKind.Finder engines) {
         List<Platform> platforms = Registry.platforms(kubernetes.api(), engines);
         clusters = new Clusters(kubernetes, platforms);
@@ -102,7 +102,7 @@ public final class DbopsWorker implements AutoCloseable {
         factory = WorkerFactory.newInstance(
                 temporal,
                 WorkerFactoryOptions.newBuilder()
-                        // The last is the outermost.
+                        // Temporal makes the last interceptor in this list the outermost.
                         .setWorkerInterceptors(
                                 new LastErrors(clusters),
                                 new QueueFence(clusters, activities),
@@ -119,18 +119,18 @@ public final class DbopsWorker implements AutoCloseable {
         worker.registerActivitiesImplementations(activities.toArray());
     }
 
-    /** For registering more workflows or activities. Call it before {@link #start}. */
+    /** Returns the Temporal worker, so that callers can register more workflows or activities before {@link #start}. */
     public Worker worker() {
         return worker;
     }
 
-    /** For serving another task queue. Doctor then checks these RBAC permissions too. Call it before {@link #start}. */
+    /** Returns the factory for adding a task queue before {@link #start}, and makes 'dbops doctor' check the given RBAC permissions too. */
     public WorkerFactory plugIn(RbacRules needed) {
         plugInRules.add(needed);
         return factory;
     }
 
-    /** Turns notifications on. Call it before {@link #start}. */
+    /** Sends notifications about operations to the given webhook. Call this before {@link #start}. */
     public void postTo(Webhook webhook) {
         notifier.postTo(webhook);
     }
@@ -139,14 +139,14 @@ public final class DbopsWorker implements AutoCloseable {
         factory.start();
     }
 
-    /** Acts on the annotations that ask for operations. */
+    /** Starts the watchers that launch operations for workloads annotated dbops.dev/rollout: auto or dbops.dev/drain: auto. */
     public void watch() {
         AutoStart start = new AutoStart(factory.getWorkflowClient(), worker.getTaskQueue());
         stopWatching.add(new RolloutWatcher(clusters, start)::close);
         stopWatching.add(new CordonWatcher(clusters, start)::close);
     }
 
-    /** A waiting activity stops at its next heartbeat, and another worker then retries it at once. */
+    /** Shuts the worker down. Each waiting activity stops at its next heartbeat, and Temporal then retries it on another worker. */
     @Override
     public void close() {
         stopWatching.forEach(Runnable::run);

@@ -18,7 +18,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** dbops dev. */
+/** Implements {@code dbops dev}, which runs a local Temporal server and a worker. */
 @Command(
         name = "dev",
         description =
@@ -49,7 +49,7 @@ final class DevCommand implements Callable<Integer> {
         Path log = Files.createDirectories(data).resolve("temporal.log");
         Process temporal = startTemporal(log);
         Runtime.getRuntime().addShutdownHook(new Thread(temporal::destroy));
-        // Ignores TEMPORAL_ADDRESS, which may point to production.
+        // Ignore TEMPORAL_ADDRESS, which may point to a production Temporal server.
         WorkflowClient client = Connection.local(LOOPBACK + ":" + port);
         CompletableFuture<?> started = CompletableFuture.runAsync(() -> startWorker(client));
         CompletableFuture.anyOf(started, temporal.onExit()).join();
@@ -73,7 +73,7 @@ final class DevCommand implements Callable<Integer> {
         command.addAll(List.of("--port", String.valueOf(port), "--ui-port", String.valueOf(uiPort)));
         command.addAll(List.of("--db-filename", data.resolve("temporal.db").toString()));
         command.addAll(List.of("--sqlite-pragma", "journal_mode=WAL"));
-        // Otherwise its single history shard polls for new tasks only 20 times a second.
+        // Without this setting, the dev server's single history shard polls for tasks only 20 times a second.
         command.addAll(List.of("--dynamic-config-value", "history.transferProcessorMaxPollRPS=1000"));
         try {
             return new ProcessBuilder(command)
@@ -82,7 +82,7 @@ final class DevCommand implements Callable<Integer> {
                     .start();
         } catch (IOException missing) {
             throw new Refusal(
-                    "the temporal program is not on the PATH; install it (https://docs.temporal.io/cli), or run dbops worker against a Temporal that you have");
+                    "the temporal program is not on the PATH; install it (https://docs.temporal.io/cli), or run 'dbops worker' against an existing Temporal server");
         }
     }
 
@@ -91,7 +91,7 @@ final class DevCommand implements Callable<Integer> {
             new ServerSocket(port, 1, InetAddress.getLoopbackAddress()).close();
         } catch (IOException | IllegalArgumentException taken) {
             throw new Refusal("port " + port + " cannot be used; choose another with " + flag
-                    + ", or run dbops worker if Temporal is already there");
+                    + ", or run 'dbops worker' if Temporal is already listening on that port");
         }
     }
 }

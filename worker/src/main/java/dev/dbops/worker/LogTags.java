@@ -11,7 +11,7 @@ import io.temporal.common.interceptors.WorkflowOutboundCallsInterceptorBase;
 import io.temporal.workflow.Workflow;
 import org.jspecify.annotations.Nullable;
 
-/** Names a thread after the operation that it works for. The log prints the name, so a library's lines get the id too. */
+/** Names each thread after the id of the operation that it is running, so that every log line, even a library's, shows the id. */
 final class LogTags extends WorkerInterceptorBase {
     @Override
     public ActivityInboundCallsInterceptor interceptActivity(ActivityInboundCallsInterceptor next) {
@@ -57,7 +57,7 @@ final class LogTags extends WorkerInterceptorBase {
         };
     }
 
-    /** A workflow id that another program chose may contain control characters. */
+    /** Replaces control characters in a workflow id, which any Temporal client can choose, so that the id is safe to log. */
     private static String tag(@Nullable String id) {
         return String.valueOf(id).replaceAll("\\p{Cntrl}", " ");
     }

@@ -5,7 +5,7 @@ import dev.dbops.failure.Refusal;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** The verbs that run a worker. */
+/** The entry point for the subcommands {@code dbops worker}, {@code dbops dev} and {@code dbops replay}. */
 public final class Main {
     private Main() {}
 

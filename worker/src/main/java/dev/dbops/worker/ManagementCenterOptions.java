@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Option;
 
-/** The worker's flags for Management Centers. */
+/** The worker's flags that turn on its controller for Hazelcast ManagementCenter resources. */
 public final class ManagementCenterOptions {
     @Option(
             names = "--management-centers",
@@ -28,7 +28,8 @@ public final class ManagementCenterOptions {
             namespaces.forEach(Names::requireNamespace);
             List<String> served = kubernetes.namespaces();
             if (!served.isEmpty() && !served.containsAll(namespaces)) {
-                throw new Refusal("--management-centers-in names a namespace that --namespaces does not");
+                throw new Refusal(
+                        "--management-centers-in names a namespace that this worker does not serve; add it to --namespaces");
             }
             ManagementCenters centers = new ManagementCenters(
                     worker.plugIn(ManagementCenters.RBAC_RULES),

@@ -12,7 +12,7 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import io.temporal.common.reporter.MicrometerClientStatsReporter;
 import java.util.stream.DoubleStream;
 
-/** What Temporal's SDK and the operations report, in Prometheus' form. */
+/** Collects the metrics of the Temporal SDK, the JVM and dbops' operations, and serves them in Prometheus format. */
 final class Metrics {
     private final PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
     final Scope scope;
@@ -30,7 +30,7 @@ final class Metrics {
         return registry.scrape();
     }
 
-    /** By default a timer has some seventy buckets, and the last is 30 s: too many, and too short for an operation. */
+    /** Sets the histogram buckets. Micrometer's default is about 70 buckets ending at 30 s, which is too many, and too short for operations. */
     private static final class Buckets implements MeterFilter {
         @Override
         public DistributionStatisticConfig configure(Meter.Id id, DistributionStatisticConfig config) {

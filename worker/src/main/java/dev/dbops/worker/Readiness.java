@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
-/** The readiness probe. Each check contacts Temporal and Kubernetes. */
+/** The worker's readiness probe, which checks on each call that Temporal and the Kubernetes API respond. */
 final class Readiness {
     private volatile Supplier<Optional<String>> check = () -> Optional.of("waiting for Temporal");
 
@@ -38,7 +38,7 @@ final class Readiness {
                             .build());
             return Optional.empty();
         } catch (StatusRuntimeException unreachable) {
-            // Otherwise gRPC would back off for up to two minutes.
+            // Reconnect at once; otherwise gRPC would wait up to two minutes before trying Temporal again.
             temporal.getWorkflowServiceStubs().getRawChannel().resetConnectBackoff();
 
             return Optional.of(

@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Registers the search attributes, if the worker is allowed to. They are needed only for filtering in the web UI. */
+/** Registers dbops' search attributes in Temporal, if the worker is allowed to. They are needed only for filtering in the web UI. */
 final class SearchAttributeSetup {
     private static final Logger LOG = LoggerFactory.getLogger(SearchAttributeSetup.class);
 
@@ -30,17 +30,17 @@ final class SearchAttributeSetup {
         try {
             usable = register();
         } catch (StatusRuntimeException forbidden) {
-            // An administrator, or another worker starting now, may have registered them.
+            // An administrator or another worker may already have registered the search attributes.
             usable = canQuery();
             if (!usable) {
                 LOG.warn(
-                        "Runs cannot be filtered by cluster, as the search attributes could not be registered: {}",
+                        "Temporal's web UI cannot filter operations by cluster, because dbops' search attributes could not be registered: {}",
                         forbidden.getMessage());
             }
         }
     }
 
-    /** Whether runs can set them. A negative answer is checked again, because an administrator may register them at any time. */
+    /** Returns whether the search attributes are registered in Temporal. Rechecks while they are not, as an administrator may add them. */
     boolean usable() {
         if (!usable && System.nanoTime() - checkedAt > CHECK_EVERY.toNanos()) {
             checkedAt = System.nanoTime();

@@ -19,7 +19,7 @@ final class StatusServer implements AutoCloseable {
     private static final Pattern ADDRESS = Pattern.compile("(.*):(\\d{1,5})");
 
     private final HttpServer server;
-    // A readiness check may wait on the network, and must not hold up the liveness check.
+    // One thread per request, so that a slow readiness probe cannot delay the liveness probe.
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Readiness readiness;
     private final Metrics metrics;
@@ -70,7 +70,7 @@ final class StatusServer implements AutoCloseable {
         }
     }
 
-    /** Liveness fails only for what a restart would fix, so not for an outage of Temporal or Kubernetes. */
+    /** Returns a message if JVM threads are deadlocked. Liveness ignores Temporal and Kubernetes outages, which a restart would not fix. */
     private static Optional<String> deadlock() {
         long[] stuck = ManagementFactory.getThreadMXBean().findDeadlockedThreads();
         return stuck == null ? Optional.empty() : Optional.of(stuck.length + " threads are deadlocked");

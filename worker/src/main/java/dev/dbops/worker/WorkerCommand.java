@@ -8,7 +8,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** dbops worker. */
+/** Implements {@code dbops worker}, the long-running process that carries out operations. */
 @Command(
         name = "worker",
         description = "Runs operations on the Kubernetes cluster of KUBECONFIG, or of its service account.",

@@ -6,7 +6,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** Adds the worker's verbs to a command. The command line finds it as a service, so that one help lists every verb. */
+/** Adds the worker, dev and replay subcommands. The CLI loads this class through ServiceLoader, so that 'dbops --help' lists them too. */
 public final class WorkerVerbs implements CommandLine.IModelTransformer {
     @Override
     public CommandSpec transform(CommandSpec root) {

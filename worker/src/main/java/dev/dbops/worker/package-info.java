@@ -1,4 +1,4 @@
-/** The long-running process, and its verbs. */
+/** The worker process that carries out operations, and the subcommands that start it. */
 @NullMarked
 package dev.dbops.worker;
 

@@ -17,7 +17,7 @@ import dev.dbops.switchover.SwitchoverWorkflowImpl;
 import dev.dbops.template.ResizeWorkflowImpl;
 import dev.dbops.template.UpgradeWorkflowImpl;
 
-/** Lists every operation. The compiler requires a case for each {@link OperationType}. */
+/** Maps each {@link OperationType} to its definition. The switch has no default, so that a missing operation is a compile error. */
 public final class Catalog {
     private Catalog() {}
 

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The result of pausing PgBouncer for a switchover.
  *
- * @param stall the longest pause of any PgBouncer pod, by that pod's clock; null if none was paused
- * @param postponed why the switchover was postponed, if it was; PgBouncer has then been resumed
+ * @param stall the longest time that any PgBouncer pod was paused, as measured in that pod; null if none was paused
+ * @param postponed the reason that the switchover was postponed and PgBouncer resumed, or null if it was not postponed
  */
 public record PauseResult(
         @Nullable Duration stall,
@@ -23,7 +23,7 @@ public record PauseResult(
         return "PgBouncer is not paused while the primary is unavailable, so clients may get errors: " + obstacle;
     }
 
-    /** Accepts null, which is what the activity returned in earlier releases. */
+    /** Adds the PgBouncer pause's duration and warnings to the operation's status. The result is null in older dbops releases' histories. */
     public static void report(@Nullable PauseResult held, StepContext context) {
         if (held != null) {
             held.warnings.forEach(context::warn);

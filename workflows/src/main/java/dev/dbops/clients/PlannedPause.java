@@ -3,9 +3,10 @@ package dev.dbops.clients;
 import java.util.List;
 
 /**
- * Records that the plan said PgBouncer would be paused for a component. If the pause then fails, there is no switchover.
+ * Records that the plan told the user PgBouncer would be paused during a component's switchover. If PgBouncer then cannot be paused, dbops
+ * does not switch over.
  *
- * @param pods the PgBouncer pods for which the plan had no warning
- * @param excused the kinds of obstacle that the plan warned about
+ * @param pods the PgBouncer pods that the plan expected to be able to pause
+ * @param excused the kinds of problem with pausing PgBouncer that the plan already warned about
  */
 public record PlannedPause(String component, List<String> pods, List<String> excused) {}

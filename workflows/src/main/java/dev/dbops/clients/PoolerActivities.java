@@ -8,21 +8,21 @@ import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
 import java.util.List;
 
-/** Asks the connection poolers how a plan would affect their clients. */
+/** Inspects a cluster's connection poolers, such as PgBouncer, to predict how a plan would affect their clients. */
 @ActivityInterface
 public interface PoolerActivities {
     /**
-     * How the plan will affect clients.
+     * Predicts how a plan will affect the clients that connect through PgBouncer.
      *
-     * @param holds whether PgBouncer will be paused, or does not need to be
+     * @param holds whether PgBouncer will be paused while the primary is unavailable, or does not need to be paused
      */
     record Forecast(boolean holds, List<Label> notes, List<Hazard> hazards, List<PlannedPause> promises) {}
 
     /**
-     * Read-only.
+     * Predicts how a plan will affect the clients of the cluster's connection poolers. Changes nothing.
      *
-     * @param moved the components whose primary will be unavailable for a while
-     * @param replaced the poolers whose own pods will be replaced
+     * @param moved the components whose primary the plan will switch over or restart
+     * @param replaced the poolers whose own pods the plan will replace
      */
     @OutsideTheQueue
     @ActivityMethod(name = "ForecastPoolers")

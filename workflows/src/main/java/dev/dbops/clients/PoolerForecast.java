@@ -16,25 +16,25 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Adds notes and hazards to a plan about its effect on the clients of the cluster's poolers. */
+/** Adds notes and hazards to a plan about its effect on clients that connect through a pooler such as PgBouncer. */
 public final class PoolerForecast {
-    /** The pauses in the run's latest plan. Unlike the forecast, they are kept when a new snapshot is taken. */
+    /** The PgBouncer pauses that the operation's latest plan announced to the user. {@link #forget} does not clear them. */
     private static final WorkflowLocal<List<PlannedPause>> PROMISES = WorkflowLocal.withCachedInitial(List::of);
 
     private @Nullable Forecast latest;
 
-    /** Call it when there is a new snapshot. */
+    /** Discards the cached prediction of how PgBouncer's clients are affected. Call this whenever the cluster's state is read again. */
     public void forget() {
         latest = null;
     }
 
-    /** Null where the plan promised no pause. */
+    /** Returns the PgBouncer pause that the plan announced for the component, or null if none. */
     public static @Nullable PlannedPause promiseFor(String component) {
         return Iterables.find(PROMISES.get(), promise -> promise.component().equals(component), null);
     }
 
     public Plan addTo(Plan plan, Cluster cluster, StepContext context) {
-        if (!SAFE_BY_DEFAULT.applies()) { // a new note would invalidate an approval that 0.1.0 asked for
+        if (!SAFE_BY_DEFAULT.applies()) { // a new note would void an approval given under dbops 0.1.0
             return plan;
         }
         List<Disturbance> all = plan.disturbances(cluster);
@@ -48,7 +48,7 @@ public final class PoolerForecast {
                                 || each instanceof Disturbance.Removal));
         Forecast forecast = new Forecast(false, List.of(), List.of(), List.of());
         if (!cluster.poolers().isEmpty() && !(moved.isEmpty() && replaced.isEmpty())) {
-            if (latest == null) { // cached, because planning twice from one snapshot must give the same plan
+            if (latest == null) { // cached, so that the same cluster state always gives the same plan
                 latest = context.activities(PoolerActivities.class).forecastPoolers(context.cluster(), moved, replaced);
             }
             forecast = latest;
@@ -69,7 +69,8 @@ public final class PoolerForecast {
         }
         if (!forecast.holds()) {
             throw new Refusal(cluster.ref().name()
-                    + " has no PgBouncer to pause; name one with the annotation dbops.dev/pooler" + advice);
+                    + " has no PgBouncer to pause; if it uses one, annotate the cluster with dbops.dev/pooler=deployment/NAME"
+                    + advice);
         }
     }
 

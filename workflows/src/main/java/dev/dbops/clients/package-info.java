@@ -1,4 +1,4 @@
-/** What a plan does to PgBouncer's clients. */
+/** Predicts and reports how an operation affects the clients that connect through PgBouncer. */
 @NullMarked
 package dev.dbops.clients;
 

@@ -16,9 +16,9 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * The input for building the request that undoes a finished operation.
+ * A finished operation, from which 'dbops undo' builds the opposite request.
  *
- * @param components undoes only these, where any are named
+ * @param components the components whose changes to undo; empty means all of them
  */
 public record FinishedOperation(OperationStatus done, List<String> components, Options options) {
     public FinishedOperation {
@@ -27,20 +27,19 @@ public record FinishedOperation(OperationStatus done, List<String> components, O
         } else if (!done.phase().ended()) {
             throw impossible(done, "it has not finished; 'dbops cancel " + done.id() + "' stops it and rolls it back");
         } else if (done.phase() != Phase.SUCCEED) {
-            String advice = "'dbops status " + done.id() + "' says what, if anything, it left changed";
-            throw impossible(done, "it ended " + done.phase() + "; " + advice);
+            String advice = "'dbops status " + done.id() + "' lists any changes that were not rolled back";
+            throw impossible(done, "it ended in the phase " + done.phase() + "; " + advice);
         }
     }
 
-    /** The changes to one kind of field, and the target and options of a request that puts them back. */
+    /** An operation's changes to one kind of field, such as replica counts, with the target and options for the request that undoes them. */
     public record Changes<C extends Change>(String id, Target target, Options options, List<C> all) {
-        /** The value to restore. It must be the same for all components, because a request has only one. */
+        /** Returns the value from before the operation. Refuses if the components had different values, because one request can set only one. */
         public <V> V former(Function<C, V> value) {
             List<V> values = all.stream().map(value).distinct().toList();
             if (values.size() > 1) {
-                throw new Refusal(
-                        "the components of " + id + " had different values; undo one at a time, with --component "
-                                + Names.list(target.components()));
+                throw new Refusal("the components had different values before " + id
+                        + ", so undo one at a time by giving --component one of: " + Names.list(target.components()));
             }
             return values.get(0);
         }
@@ -67,14 +66,14 @@ public record FinishedOperation(OperationStatus done, List<String> components, O
                 changes.stream().map(field::cast).toList()));
     }
 
-    /** For an operation that has no inverse. */
+    /** Returns an undo function that always refuses with the given reason, for operations that cannot be undone. */
     public static Function<FinishedOperation, OperationRequest> none(String why) {
         return undo -> {
             throw impossible(undo.done(), why);
         };
     }
 
-    /** A scale records one change for each member, so those are combined. */
+    /** Combines two changes to one component into the net change, because scaling records a separate change for each member. */
     private static Change merge(Change earlier, Change later) {
         if (earlier instanceof Change.Replicas first && later instanceof Change.Replicas last) {
             List<String> members = Stream.concat(first.members().stream(), last.members().stream())

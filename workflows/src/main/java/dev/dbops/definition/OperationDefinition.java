@@ -6,11 +6,11 @@ import dev.dbops.operation.OperationWorkflow;
 import java.util.function.Function;
 
 /**
- * Describes one type of operation to the rest of dbops.
+ * Describes one type of operation, such as Restart, to the rest of dbops.
  *
- * @param need the states of a cluster from which it may begin
- * @param queued whether it must have the cluster to itself. If not, it may call only activities marked OutsideTheQueue.
- * @param inverse makes the request that undoes a finished one, or refuses
+ * @param need the states that a cluster may be in, such as running or stopped, for the operation to start
+ * @param queued whether the operation waits its turn in the cluster's queue. If false, it may call only OutsideTheQueue activities.
+ * @param inverse builds the request that undoes a finished operation of this type, or throws a Refusal
  */
 public record OperationDefinition(
         Class<? extends OperationRequest> request,

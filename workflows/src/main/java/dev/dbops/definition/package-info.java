@@ -1,4 +1,4 @@
-/** The facts about each operation that the catalog lists. */
+/** Describes each type of operation: its request class, its workflow, when it may start, and how to undo it. */
 @NullMarked
 package dev.dbops.definition;
 

@@ -5,20 +5,20 @@ import io.temporal.activity.ActivityMethod;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The worker's self-check. */
+/** Checks the worker's configuration and RBAC permissions for {@code dbops doctor}. */
 @ActivityInterface
 public interface DoctorActivities {
     @ActivityMethod(name = "ExamineWorker")
     WorkerReport examineWorker(DoctorRequest request);
 
     /**
-     * The result of the self-check.
+     * A worker's configuration and missing RBAC permissions, as printed by {@code dbops doctor}.
      *
-     * @param namespaces those that it serves; none means all
-     * @param searchAttributes whether it found them usable when it started
-     * @param kubernetesProblem why Kubernetes could not be asked; then no permission was checked
-     * @param checked how many permissions were asked about
-     * @param nodes whether it was given the optional RBAC permissions on nodes, which are then among those checked
+     * @param namespaces the Kubernetes namespaces that the worker serves; empty means all
+     * @param searchAttributes whether the worker can set dbops' search attributes in Temporal
+     * @param kubernetesProblem the error from the Kubernetes API, if any, in which case no permission was checked
+     * @param checked the number of RBAC permissions that were checked
+     * @param nodes whether the worker has the optional RBAC permissions on nodes, which are then included in {@code checked}
      */
     record WorkerReport(
             String version,
@@ -31,10 +31,10 @@ public interface DoctorActivities {
             boolean nodes) {
 
         /**
-         * Verbs that are denied on one resource.
+         * The RBAC verbs that the worker lacks on one Kubernetes resource.
          *
-         * @param namespace null where they are denied cluster-wide
-         * @param chartValue the Helm value that grants them
+         * @param namespace the namespace in which the verbs are denied, or null if they are denied cluster-wide
+         * @param chartValue the value in dbops' Helm chart that grants the verbs
          */
         public record MissingPermission(
                 List<String> verbs,

@@ -4,7 +4,7 @@ import dev.dbops.doctor.DoctorActivities.WorkerReport;
 import dev.dbops.temporal.Stubs;
 import java.time.Duration;
 
-/** Runs one activity, because only the worker can ask Kubernetes about its own RBAC permissions. */
+/** Runs the checks of {@code dbops doctor} in an activity, because only the worker can ask Kubernetes about its own RBAC permissions. */
 public final class DoctorWorkflowImpl implements DoctorWorkflow {
     @Override
     public WorkerReport run(DoctorRequest request) {

@@ -1,4 +1,4 @@
-/** What a worker reports of itself for {@code dbops doctor}. */
+/** The workflow behind {@code dbops doctor}, in which a worker reports its version, configuration and missing RBAC permissions. */
 @NullMarked
 package dev.dbops.doctor;
 

@@ -10,10 +10,10 @@ import dev.dbops.temporal.Request;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Moves every database off a node.
+ * A request to move every database member off a Kubernetes node.
  *
- * @param options for each cluster's operation. The cordon also waits for their --at time and window.
- * @param parallel how many clusters move at a time; 1 where it is left out
+ * @param options the options for each cluster's operation. Their start time and maintenance window also delay cordoning the node.
+ * @param parallel how many clusters to move at a time; null means 1
  */
 public record DrainRequest(
         String node, Options options, @Nullable Integer parallel) implements Request {
@@ -30,13 +30,13 @@ public record DrainRequest(
         options.validate();
     }
 
-    /** The request for one cluster. */
+    /** Returns the request that moves one cluster's members off the node. */
     public EvacuateRequest operationFor(ClusterRef cluster) {
         return new EvacuateRequest(
                 Target.of(cluster.namespace(), cluster.name()), options.withPickUpWithin(null), node, false);
     }
 
-    /** The switchover that runs before the cordon, for a cluster whose operator reacts to cordons. */
+    /** Returns the request that switches a primary away before the node is cordoned, for clusters whose operator would do so on a cordon. */
     EvacuateRequest switchoverFor(ClusterRef cluster) {
         EvacuateRequest all = operationFor(cluster);
         return new EvacuateRequest(all.target(), all.options(), node, true, true);

@@ -33,7 +33,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The steps of one drain, and its status. */
+/** Cordons one node, moves each cluster's members off it, and publishes the progress. */
 final class DrainRun {
     private static final Duration CALL_LIMIT = Duration.ofMinutes(5);
 
@@ -72,15 +72,15 @@ final class DrainRun {
                 throw new PermanentFailure(
                         "someone has uncordoned the node, so members can return to it; drain it again");
             }
-            String message = node + " is cordoned, and has no database that dbops can see; 'kubectl drain " + node
-                    + "' moves its other pods";
+            String message = node + " is cordoned, and runs no database that dbops recognises; run 'kubectl drain "
+                    + node + "' to move its other pods";
             return new Drained(targets, publish(Phase.SUCCEED, message));
         } catch (RuntimeException failure) {
             throw abandon(failure);
         }
     }
 
-    /** The result is recorded in history, since a later release may validate more strictly. */
+    /** Refuses an invalid request. The result is recorded for Temporal's replay, because a later dbops release may validate more strictly. */
     private void requireValid() {
         String objection = Workflow.sideEffect(String.class, () -> {
             try {
@@ -95,7 +95,7 @@ final class DrainRun {
         }
     }
 
-    /** Reads the clock again after each sleep, since a worker outage may have outlasted the window. */
+    /** Sleeps until --at or the maintenance window. Rechecks after each sleep, because a worker outage may have outlasted the window. */
     private void awaitStartTime() {
         Holds holds = request.options().holds();
         Window window = holds.window();
@@ -119,7 +119,7 @@ final class DrainRun {
         }
     }
 
-    /** Otherwise the cordon would make their operators switch over, even if that switchover was refused or not approved. */
+    /** Switches primaries away before cordoning, because some operators react to a cordon by switching over without dbops' checks or approval. */
     private void movePrimariesFirst() {
         Targets first = nodes("find the primaries to move first").primariesToMoveFirst(node);
         if (first.clusters().isEmpty()) {
@@ -133,12 +133,12 @@ final class DrainRun {
         }
         if (!left.isEmpty()) {
             throw new PermanentFailure("the primary of " + names(left) + " may still be on " + node
-                    + ", and a cordon would have its operator move it unchecked, so the node was not cordoned;"
-                    + " fix the cause, and drain it again");
+                    + "; the node was not cordoned, because that would make the database's operator switch over without dbops' checks;"
+                    + " move the primary with 'dbops switchover', then drain the node again");
         }
     }
 
-    /** Lists the clusters after the cordon, when no more members can be scheduled there. */
+    /** Cordons the node, and only then lists the clusters on it, because no more pods can be scheduled there after the cordon. */
     private void cordon() {
         publish(Phase.RUNNING, "cordoning " + node);
         cordoning = true;
@@ -146,7 +146,7 @@ final class DrainRun {
         addOperations(request::operationFor, nodes("find the databases").clustersOn(node));
     }
 
-    /** Adds an operation for each of these clusters. All earlier operations have succeeded. */
+    /** Adds a child operation for each of the given clusters. Call this only when all earlier child operations have succeeded. */
     private void addOperations(Function<ClusterRef, OperationRequest> operation, Targets more) {
         List<ClusterRef> done = targets.clusters();
         targets = new Targets(
@@ -192,12 +192,14 @@ final class DrainRun {
     private void requireNoUnmanagedPod() {
         List<String> pods = nodes("look for other pods with data").unmanagedOn(node);
         if (!pods.isEmpty()) {
-            throw new PermanentFailure("left running, with a PVC and in no cluster that dbops knows: "
-                    + Names.list(pods) + "; move them yourself, or annotate them with dbops.dev/stateless=true");
+            throw new PermanentFailure(
+                    "these pods are still on the node, because they have a PVC but belong to no database that dbops recognises: "
+                            + Names.list(pods)
+                            + "; move them yourself, or annotate them with dbops.dev/stateless=true");
         }
     }
 
-    /** Waits for the running operations, releases the node, and returns the failure for Temporal to show. */
+    /** Ends a failed or cancelled drain: waits for its child operations, uncordons the node if cancelled, and returns the exception to throw. */
     private TemporalFailure abandon(RuntimeException failure) {
         boolean cancelled = Failures.isCancellation(failure);
         StringBuilder message = new StringBuilder(Failures.message(failure));
@@ -216,11 +218,11 @@ final class DrainRun {
                         message.toString(), cordoning || children.started() > 0 ? PermanentFailure.TYPE : Refusal.TYPE);
     }
 
-    /** After a failure the node still needs draining, so it stays cordoned. */
+    /** Removes the drain's annotation from the node, and returns a message. A failed drain keeps the cordon, as the node still needs draining. */
     private String release(boolean uncordon) {
         try {
             return nodes("release " + node).release(node, id, uncordon)
-                    ? node + " stays cordoned, until 'kubectl uncordon " + node + "'"
+                    ? node + " stays cordoned until you run 'kubectl uncordon " + node + "'"
                     : node + " is not cordoned now";
         } catch (ActivityFailure failure) {
             return node + " may still be cordoned (" + Failures.message(failure) + ")";

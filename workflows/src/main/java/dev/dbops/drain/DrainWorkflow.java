@@ -3,7 +3,7 @@ package dev.dbops.drain;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 
-/** Cordons a node and moves its databases. A dry run only says which they are. */
+/** Cordons a Kubernetes node and moves the database members off it. A dry run only lists the affected clusters. */
 @WorkflowInterface
 public interface DrainWorkflow {
     String TYPE = "Drain";

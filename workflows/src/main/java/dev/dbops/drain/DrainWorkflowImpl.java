@@ -3,7 +3,7 @@ package dev.dbops.drain;
 import dev.dbops.failure.Refusal;
 import io.temporal.failure.ApplicationFailure;
 
-/** One cluster's failure does not stop the others. The drain never ends or uncordons while one of its operations runs. */
+/** Drains a node, continuing past clusters that fail. Always waits for its child operations before it ends or uncordons the node. */
 public final class DrainWorkflowImpl implements DrainWorkflow {
     @Override
     public Drained run(DrainRequest request) {

@@ -7,11 +7,11 @@ import io.temporal.api.common.v1.Payload;
 import java.util.Map;
 import java.util.Optional;
 
-/** The clusters that were on the node, and each one's result. While a drain runs, both are in its memo. */
+/** The result of a drain: the clusters that were on the node, and the outcome for each. A running drain keeps both in its Temporal memo. */
 public record Drained(Targets targets, FleetProgress tally) {
     static final String TARGETS = "targets";
 
-    /** Empty until the drain has begun to change something. */
+    /** Returns the clusters listed in a drain's Temporal memo, or empty if the drain has not started changing anything. */
     public static Optional<Targets> targetsIn(Map<String, Payload> memo) {
         return Payloads.fromMemo(memo, TARGETS, Targets.class);
     }

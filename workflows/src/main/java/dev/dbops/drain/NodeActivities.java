@@ -5,26 +5,26 @@ import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
 import java.util.List;
 
-/** The activities of a drain, apart from its child operations. */
+/** The activities with which 'dbops drain' inspects, cordons and uncordons a Kubernetes node. */
 @ActivityInterface
 public interface NodeActivities {
-    /** The clusters with a database member on the node. Refuses an unknown node, or if the worker may not cordon it. */
+    /** Returns the clusters that have a member on the node. Throws a Refusal if the node does not exist or RBAC forbids cordoning it. */
     @ActivityMethod(name = "FindClustersOnNode")
     Targets clustersOn(String node);
 
-    /** The clusters whose operator would react to a cordon by switching over itself. */
+    /** Returns the clusters whose primary is on the node, and whose operator would switch over by itself if the node were cordoned. */
     @ActivityMethod(name = "FindPrimariesToMoveFirst")
     Targets primariesToMoveFirst(String node);
 
-    /** Some of the pods there that have a PVC and belong to no cluster that dbops knows, as NAMESPACE/NAME. */
+    /** Returns the first few pods on the node, as NAMESPACE/NAME, that mount a PVC but belong to no cluster that dbops recognises. */
     @ActivityMethod(name = "FindUnmanagedPods")
     List<String> unmanagedOn(String node);
 
-    /** Cordons the node. If it was not already cordoned, annotates it so that this drain may uncordon it. */
+    /** Cordons the node. If the node was not already cordoned, also annotates it with the drain's id, so that only this drain uncordons it. */
     @ActivityMethod(name = "Cordon")
     void cordon(String node, String drain);
 
-    /** Removes this drain's annotation and, with {@code uncordon}, its cordon. Returns whether the node is still cordoned. */
+    /** Removes the drain's annotation from the node and, if {@code uncordon}, the drain's cordon. Returns whether the node is still cordoned. */
     @ActivityMethod(name = "ReleaseNode")
     boolean release(String node, String drain, boolean uncordon);
 }

@@ -1,4 +1,4 @@
-/** Draining a node: it is cordoned, and each cluster on it gets an operation of its own. */
+/** Implements 'dbops drain', which cordons a node and runs one child operation for each cluster that has members on the node. */
 @NullMarked
 package dev.dbops.drain;
 

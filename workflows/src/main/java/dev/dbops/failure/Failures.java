@@ -16,13 +16,13 @@ public final class Failures {
 
     private Failures() {}
 
-    /** A message up to its advice. */
+    /** Returns the part of a failure message before ". Next: ", or the whole message if it gives no advice. */
     public static String cause(String message) {
         int next = message.indexOf(NEXT);
         return next < 0 ? message : message.substring(0, next);
     }
 
-    /** The advice in a message, if it has any. */
+    /** Returns the advice that follows ". Next: " in a failure message, or empty if none. */
     public static Optional<String> advice(String message) {
         int next = message.indexOf(NEXT);
         return next < 0 ? Optional.empty() : Optional.of(message.substring(next + NEXT.length()));
@@ -37,7 +37,7 @@ public final class Failures {
                 .anyMatch(cause -> cause instanceof ApplicationFailure wrapped && type.equals(wrapped.getType()));
     }
 
-    /** Also true for an activity that failed, or whose worker died, and that was not retried because of a cancellation. */
+    /** Returns whether a cancellation caused the failure. That includes a failed activity that Temporal did not retry because of one. */
     public static boolean isCancellation(Throwable failure) {
         return causes(failure)
                 .anyMatch(cause -> cause instanceof CanceledFailure
@@ -45,7 +45,7 @@ public final class Failures {
                                 && activity.getRetryState() == RetryState.RETRY_STATE_CANCEL_REQUESTED));
     }
 
-    /** The message for the user, without Temporal's wrapping. */
+    /** Returns the failure's message for the user, without the text that Temporal's wrapper exceptions add. */
     public static String message(Throwable failure) {
         if (isCancellation(failure)) {
             return "cancelled";

@@ -1,12 +1,13 @@
 package dev.dbops.failure;
 
-/** The activity did nothing, because its run is no longer at the front of the cluster's queue, for example after a reset. */
+/** Thrown instead of running an activity when its workflow is no longer first in the cluster's queue, as after a Temporal workflow reset. */
 public final class LostPlace extends RuntimeException {
-    /** The type of the Temporal failure that carries it. */
+    /** The ApplicationFailure type under which this exception passes through Temporal. */
     public static final String TYPE = "LostPlace";
 
     public LostPlace() {
-        super("this run is no longer first in the cluster's queue (it was reset, or its queue entry was removed)");
+        super(
+                "this operation is no longer first in the cluster's queue (its Temporal workflow was reset, or its queue entry was removed)");
     }
 
     public static boolean caused(Throwable failure) {

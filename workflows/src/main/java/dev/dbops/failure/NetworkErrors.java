@@ -8,7 +8,7 @@ import java.nio.channels.UnresolvedAddressException;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Why a server gave no answer, in words that do not depend on the client library. */
+/** Turns a network exception into a short reason, such as "timed out", that is the same for every client library. */
 public final class NetworkErrors {
     private static final Pattern SLOW = Pattern.compile("(?i)timed? ?out|milliseconds|deadline.exceeded");
 

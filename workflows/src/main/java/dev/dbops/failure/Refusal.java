@@ -1,8 +1,8 @@
 package dev.dbops.failure;
 
-/** Bad input, found before anything changed. The message names the cause and the valid choices. */
+/** Thrown when dbops rejects a request before changing anything. The message names the cause and the valid choices. */
 public final class Refusal extends RuntimeException {
-    /** The type of the Temporal failure that carries a refusal. */
+    /** The ApplicationFailure type under which this exception passes through Temporal. */
     public static final String TYPE = "Refused";
 
     public Refusal(String message) {

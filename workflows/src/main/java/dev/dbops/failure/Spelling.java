@@ -10,7 +10,7 @@ import org.apache.commons.text.similarity.DamerauLevenshteinDistance;
 public final class Spelling {
     private Spelling() {}
 
-    /** Ignores case. One edit adds, removes or changes a letter, or swaps two adjacent letters. */
+    /** Returns the name closest to the typo, ignoring case, or empty if none is within {@code maxEdits} (Damerau-Levenshtein distance). */
     public static Optional<String> nearest(String typo, Collection<String> names, int maxEdits) {
         return names.stream()
                 .filter(name -> distance(typo, name) <= maxEdits)

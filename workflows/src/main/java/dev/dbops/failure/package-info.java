@@ -1,4 +1,4 @@
-/** Refusals and failures, and how they pass through Temporal. */
+/** The exceptions for refused and failed operations, and helpers that find them inside Temporal's wrapper exceptions. */
 @NullMarked
 package dev.dbops.failure;
 

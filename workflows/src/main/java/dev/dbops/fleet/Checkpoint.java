@@ -6,13 +6,12 @@ import java.time.Instant;
 import java.util.Map;
 
 /**
- * The state that a fleet run starts or continues from: its fixed list of clusters, and the progress so far.
+ * The state from which 'dbops fleet' starts or continues its operation on many clusters: the list of clusters and the progress so far.
  *
- * @param confirmed the plans that a person was shown and agreed to, by NAMESPACE/CLUSTER
+ * @param confirmed the plans that the user confirmed at the CLI prompt, by NAMESPACE/CLUSTER
  */
 public record Checkpoint(
         Targets targets, FleetProgress tally, Origin origin, Instant createdAt, Map<String, PlanKeys> confirmed) {
-    /** With no plan confirmed. */
     public Checkpoint(Targets targets, FleetProgress tally, Origin origin, Instant createdAt) {
         this(targets, tally, origin, createdAt, Map.of());
     }

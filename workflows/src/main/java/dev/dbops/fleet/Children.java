@@ -26,7 +26,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** The child operations of a fleet run or a drain. It tracks those that are running and those that failed. */
+/** Starts one child workflow per cluster for 'dbops fleet' or 'dbops drain', and tracks which are running and which have failed. */
 public final class Children {
     private static final int MOST_MESSAGES = 20;
     private static final int LONGEST_MESSAGE = 400;
@@ -68,7 +68,7 @@ public final class Children {
                 .toList();
     }
 
-    /** Cancelling or terminating the fleet run cancels the operation, which then rolls back. */
+    /** Starts the next cluster's operation as a child workflow. Cancelling or terminating the parent cancels the child, which rolls back. */
     public void startNext() {
         ClusterRef cluster = from.targets().clusters().get(started);
         OperationRequest operation = operations.apply(cluster);
@@ -98,13 +98,13 @@ public final class Children {
         return memo;
     }
 
-    /** Returns once Temporal has answered the newest start, and so in a later workflow task. */
+    /** Waits until Temporal has started the newest child workflow, so that the next batch of children is sent in a new workflow task. */
     void awaitStarted() {
         Workflow.await(newestStarted);
         collectEnded();
     }
 
-    /** Returns once at least one has ended. */
+    /** Waits until at least one of the running child workflows has ended, and records any failures. */
     public void awaitAny() {
         Workflow.await(() -> running.values().stream().anyMatch(Promise::isCompleted));
         collectEnded();
@@ -133,7 +133,7 @@ public final class Children {
             return "terminated in Temporal";
         }
         return Failures.causes(failure).anyMatch(WorkflowExecutionAlreadyStarted.class::isInstance)
-                ? "not started, as its id belongs to another operation"
+                ? "not started, because another Temporal workflow already has this operation's id"
                 : Failures.message(failure);
     }
 }

@@ -7,16 +7,16 @@ import dev.dbops.time.Durations;
 import java.time.Duration;
 
 /**
- * The canaries, parallelism and failure limit of a fleet run.
+ * Controls how fast 'dbops fleet' runs an operation across many clusters, and when it gives up.
  *
- * @param canary how many clusters go first, and must all succeed and still be healthy after the soak
- * @param parallel how many run at a time
- * @param maxFailures how many of the others may fail before it halts
+ * @param canary how many clusters go first; all of them must succeed, and still be healthy after the {@code soak} time
+ * @param parallel how many clusters are operated on at a time
+ * @param maxFailures how many clusters, other than canaries, may fail before no more are started
  */
 public record FleetPolicy(int canary, int parallel, int maxFailures, Duration soak) {
     public static final FleetPolicy ONE_BY_ONE = new FleetPolicy(0, 1, 0, Duration.ZERO);
 
-    /** One worker has this many activity slots, so more at a time would only wait, and spend their timeouts. */
+    /** The cap on --parallel. A worker has this many activity slots, so further operations would only wait and use up their timeouts. */
     private static final int MOST_AT_A_TIME = 200;
 
     public FleetPolicy {
@@ -25,7 +25,7 @@ public record FleetPolicy(int canary, int parallel, int maxFailures, Duration so
             throw new Refusal("--canary and --max-failures must be 0 or more, and --parallel 1 or more");
         }
         if (!soak.isZero()) {
-            Durations.requireSpan("the soak", soak);
+            Durations.requireSpan("--soak", soak);
             if (canary == 0) {
                 throw new Refusal("--soak is the time for which canaries must stay healthy; give --canary 1 or more");
             }

@@ -12,10 +12,10 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The progress of a fleet run, as stored in its memo. Clusters start in order and are identified by index. One that has
- * started and is not listed has succeeded, so the size does not grow with the fleet.
+ * The progress of 'dbops fleet' across its clusters, as stored in the Temporal memo. Clusters start in order and are identified by index. Only
+ * running and failed clusters are listed, so that the memo stays small.
  *
- * @param soaked whether the canaries have passed
+ * @param soaked whether the canary clusters have passed their health check
  */
 public record FleetProgress(
         Phase phase,
@@ -30,9 +30,9 @@ public record FleetProgress(
     private static final String KEY = "fleet";
 
     /**
-     * A cluster that failed, or whose operation was cancelled.
+     * A cluster whose operation failed or was cancelled.
      *
-     * @param message empty for all but the first few; the operation's own status has it
+     * @param message the error; empty for all but the first few failures, to save space. The operation's own status always has the error.
      */
     public record FailedCluster(int index, Phase phase, String message) {}
 
@@ -40,7 +40,7 @@ public record FleetProgress(
         return Payloads.fromMemo(memo, KEY, FleetProgress.class);
     }
 
-    /** The id of the operation on one cluster. */
+    /** Returns the workflow id of the child operation on the cluster at the given index: the parent's id, a dot, and a number from 1. */
     public static String operationId(String fleetId, int index) {
         return fleetId + "." + (index + 1);
     }
@@ -53,7 +53,7 @@ public record FleetProgress(
         return started - running.size() - casualties.size();
     }
 
-    /** Writes the progress to the memo and the web UI. Call it from workflow code. */
+    /** Writes this progress to the workflow's memo and to Temporal's web UI. Only workflow code may call this method. */
     public FleetProgress publish(int clusters, Origin origin, Options options) {
         Workflow.upsertMemo(Map.of(KEY, this));
         String text = StatusPage.escape(message) + "\n\n" + StatusPage.escape(origin.whoAndWhy(null, options.reason()));

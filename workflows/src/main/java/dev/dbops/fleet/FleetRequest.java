@@ -17,9 +17,9 @@ import dev.dbops.temporal.Request;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs one operation on many clusters.
+ * A request to run one operation on every cluster that matches a label selector.
  *
- * @param operation the request for each cluster; the namespace and cluster of its target are placeholders
+ * @param operation the request to run on each cluster; the namespace and cluster in its target are replaced for each one
  */
 public record FleetRequest(
         Selection selection,
@@ -32,7 +32,8 @@ public record FleetRequest(
         implements Request {
     public FleetRequest {
         if (selection == null || operation == null) {
-            throw new Refusal("a fleet run needs a selection and an operation");
+            throw new Refusal(
+                    "a Fleet request needs the JSON fields \"selection\" (which clusters) and \"operation\" (what to run on each)");
         }
         pace = requireNonNullElse(pace, FleetPolicy.ONE_BY_ONE);
     }
@@ -53,7 +54,7 @@ public record FleetRequest(
         return "fleet " + operation.type().verb() + " " + selection;
     }
 
-    /** Uses an operation's workflow type as the JSON type id of its request. */
+    /** Makes Jackson use an operation's workflow type, such as "Restart", as the JSON type id of the operation's request. */
     static final class ByWorkflowType extends TypeIdResolverBase {
         @Override
         public String idFromValue(Object request) {

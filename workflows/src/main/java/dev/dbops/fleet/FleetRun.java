@@ -22,9 +22,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** Runs the canaries, soaks them, then runs the rest. It never ends or continues as new while one of its operations runs. */
+/** Runs an operation on the canary clusters, checks their health, then does the rest. Always waits for its child workflows before ending. */
 final class FleetRun {
-    /** Below the 4,096 events at which Temporal suggests continue-as-new, with room for the running operations. */
+    /** The history length at which to continue-as-new. Temporal suggests 4,096 events; this leaves room for running children to finish. */
     private static final int LONG_HISTORY = 3000;
 
     private static final Duration CALL_LIMIT = Duration.ofMinutes(2);
@@ -58,7 +58,7 @@ final class FleetRun {
             }
             rollTo(clusters.size(), pace.maxFailures());
             if (!children.failures().isEmpty()) {
-                throw new PermanentFailure("finished, but with failures");
+                throw new PermanentFailure("finished, but the operation failed on some clusters");
             }
             return end(Phase.SUCCEED, "done");
         } catch (RuntimeException failure) {
@@ -91,7 +91,7 @@ final class FleetRun {
             for (int i = 0; i < batch; i++) {
                 children.startNext();
             }
-            publish(Phase.RUNNING, soaked ? "rolling out" : "trying the canaries");
+            publish(Phase.RUNNING, soaked ? "rolling out" : "running on the canary clusters");
             if (batch < due) {
                 children.awaitStarted();
             } else {
@@ -101,7 +101,7 @@ final class FleetRun {
         }
     }
 
-    /** Temporal suggests continue-as-new at 4 MB, which a large request reaches before --parallel operations have started. */
+    /** Returns whether to continue-as-new. Temporal's suggestion at 4 MB is ignored if it would keep a large request from reaching --parallel. */
     private boolean isLong() {
         boolean suggested = Workflow.getInfo().isContinueAsNewSuggested();
         int started = startedInThisRun();
@@ -129,7 +129,7 @@ final class FleetRun {
         }
         soaked = true;
     }
-    /** Returns what is wrong with a canary after the soak. A canary that cannot be read fails the check. */
+    /** Returns what is wrong with a canary cluster after the --soak time, or empty if it is healthy. A cluster that cannot be read fails. */
     private Optional<String> checkCanary(ClusterRef ref) {
         Cluster canary;
         try {
@@ -145,9 +145,9 @@ final class FleetRun {
                 .filter(component -> named.isEmpty() || named.contains(component.name()))
                 .allMatch(each -> each.members().isEmpty() && each.replicas() == 0);
         if (type == OperationType.STOP) {
-            return stopped ? Optional.empty() : Optional.of("it is running again");
+            return stopped ? Optional.empty() : Optional.of("the cluster was stopped, but is running again");
         } else if (stopped && type != OperationType.SCALE) {
-            return Optional.of("it has no members");
+            return Optional.of("the cluster has no members");
         }
         return canary.components().stream()
                 .flatMap(component -> component.problem().stream())
@@ -162,7 +162,7 @@ final class FleetRun {
         }
     }
 
-    /** Lets running operations finish, and cancels pending ones, which might otherwise start in next week's window. */
+    /** Lets running child operations finish, and cancels pending ones, which might otherwise start in next week's maintenance window. */
     private void halt(String why) {
         if (!children.running().isEmpty()) {
             publish(Phase.RUNNING, why);
@@ -173,7 +173,7 @@ final class FleetRun {
                 Workflow.getLogger(FleetRun.class)
                         .warn("Could not cancel the waiting operations: {}", Failures.message(failure));
             }
-            awaitRunning(Phase.RUNNING, why + "; the operations under way are finishing");
+            awaitRunning(Phase.RUNNING, why + "; waiting for the running operations to finish");
         }
     }
 

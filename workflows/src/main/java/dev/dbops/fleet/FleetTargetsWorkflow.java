@@ -3,7 +3,7 @@ package dev.dbops.fleet;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 
-/** Says which clusters a selector matches, and changes nothing. */
+/** Lists the clusters that match a label selector, and changes nothing. */
 @WorkflowInterface
 public interface FleetTargetsWorkflow {
     String TYPE = "FleetTargets";

@@ -4,12 +4,12 @@ import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one ordinary operation for each cluster, as a child. */
+/** Runs the same operation on many clusters, with one child workflow for each cluster. */
 @WorkflowInterface
 public interface FleetWorkflow {
     String TYPE = "Fleet";
 
-    /** Without a checkpoint, as when started by a schedule, it first selects its clusters. */
+    /** Runs the operation on the clusters listed in {@code from}. If that is null, as in a scheduled run, first selects the clusters by label. */
     @WorkflowMethod(name = TYPE)
     FleetProgress run(FleetRequest request, @Nullable Checkpoint from);
 }

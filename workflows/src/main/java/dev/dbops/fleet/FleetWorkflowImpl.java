@@ -11,7 +11,7 @@ import io.temporal.workflow.Workflow;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Continues as new after selecting the clusters, so that the list is in the input, where it can be read without a worker. */
+/** Selects the clusters and then does a continue-as-new, so that clients can read the list from the workflow's input without a worker. */
 public final class FleetWorkflowImpl implements FleetWorkflow {
     @Override
     public FleetProgress run(FleetRequest request, @Nullable Checkpoint from) {

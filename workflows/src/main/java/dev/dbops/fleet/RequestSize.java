@@ -7,14 +7,14 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The bytes that starting one child adds to a fleet run, which sends and records a copy of the request each time. It is
- * estimated from the request's strings, not measured on its JSON, which a later release may write differently and must still replay.
+ * Estimates how many bytes each child workflow's copy of the request adds to the parent's Temporal history. The estimate uses the request's
+ * strings instead of its JSON, because a later dbops release may write different JSON and must get the same size on replay.
  */
 record RequestSize(long bytes) {
-    /** Temporal terminates a workflow whose task sends over 4 MB. */
+    /** The most bytes of child requests to send in one workflow task. Temporal terminates a workflow whose task sends over 4 MB. */
     private static final int IN_A_TASK = 1 << 20;
 
-    /** Temporal also terminates a workflow whose history exceeds 50 MB. */
+    /** The most bytes of child requests to send before a continue-as-new. Temporal terminates a workflow whose history exceeds 50 MB. */
     private static final int IN_A_RUN = 16 << 20;
 
     private static final int ANY_REQUEST = 4096;

@@ -8,9 +8,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The clusters that have a workload, or a Cluster resource, with matching labels.
+ * Selects clusters by the labels on their workloads or on their operator's Cluster resource.
  *
- * @param namespace null for all that the worker serves
+ * @param namespace the namespace to search, or null for every namespace that the worker serves
  * @param selector a Kubernetes label selector; never empty, so that a mistake cannot select every cluster
  */
 public record Selection(@Nullable String namespace, String selector) implements Request {

@@ -1,4 +1,4 @@
-/** One operation, rolled out over many clusters. */
+/** Implements 'dbops fleet', which runs one operation on every cluster that matches a label selector. */
 @NullMarked
 package dev.dbops.fleet;
 

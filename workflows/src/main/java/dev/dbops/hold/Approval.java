@@ -3,9 +3,9 @@ package dev.dbops.hold;
 import java.time.Instant;
 
 /**
- * An approval that was given.
+ * Records that a person approved an operation.
  *
- * @param by as the approver stated it; nothing verifies it
- * @param of completes "approval ...", such as "to start"
+ * @param by the name that the approver gave; dbops does not verify it
+ * @param of a phrase that follows the word "approval" in messages, such as "to start"
  */
 public record Approval(String by, Instant at, String of) {}

@@ -6,11 +6,11 @@ import dev.dbops.failure.Refusal;
 import java.util.Arrays;
 import java.util.Locale;
 
-/** Where an operation waits for a person. */
+/** The values of --approval: the point at which an operation waits for a person to approve it. */
 public enum ApprovalPoint {
-    /** After planning, before any change. */
+    /** The operation waits for approval after planning, before it changes anything. */
     START,
-    /** Before the first step that touches a component's primary. */
+    /** The operation waits for approval before the first step that affects a component's primary. */
     PRIMARY;
 
     @JsonCreator
@@ -18,7 +18,8 @@ public enum ApprovalPoint {
         return Arrays.stream(values())
                 .filter(point -> point.name().equalsIgnoreCase(name))
                 .findFirst()
-                .orElseThrow(() -> new Refusal("there is no approval '" + name + "'; choose start or primary"));
+                .orElseThrow(() -> new Refusal(
+                        "'" + name + "' is not an approval point; use --approval start or --approval primary"));
     }
 
     @JsonValue

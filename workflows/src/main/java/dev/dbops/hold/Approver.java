@@ -8,9 +8,10 @@ import dev.dbops.temporal.Payloads;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The input of the approve signal: {@code "ana"} or {@code {"by": "ana"}}. The name is sanitized, since anyone can send it.
+ * The input of the Temporal signal that approves an operation: {@code "ana"} or {@code {"by": "ana"}}. The name is sanitized, because any
+ * Temporal client can send the signal.
  *
- * @param hasUnknownField whether the input had any other field, as {@code {"approved": false}} has. It is then not an approval.
+ * @param hasUnknownField whether the input had another field, as in {@code {"approved": false}}. If so, the signal is ignored.
  */
 public record Approver(
         String by,

@@ -5,13 +5,13 @@ import dev.dbops.time.Times;
 import java.time.Instant;
 
 /**
- * What an operation is waiting for now.
+ * The approval, start time or maintenance window that an operation is currently waiting for.
  *
- * @param awaited completes "waiting for ..."
- * @param until when the time comes or the window opens; for an approval, its deadline
+ * @param awaited a phrase that follows "waiting for" in messages, such as "approval to start"
+ * @param until the start time, the time that the maintenance window opens, or the deadline for the approval
  */
 public record Hold(Kind kind, String awaited, Instant since, Instant until) {
-    /** The things that can be awaited. */
+    /** Whether the operation is waiting for an approval, for its start time (--at) or for a maintenance window. */
     public enum Kind {
         @JsonProperty("approval")
         APPROVAL,
@@ -21,7 +21,7 @@ public record Hold(Kind kind, String awaited, Instant since, Instant until) {
         WINDOW
     }
 
-    /** Describes the wait, with the commands that end it. */
+    /** Returns a message that says what the operation is waiting for, and which dbops commands approve or cancel it. */
     public String explain(String id) {
         String cancel = "'dbops cancel " + id + "' cancels it";
         return "waiting for " + awaited

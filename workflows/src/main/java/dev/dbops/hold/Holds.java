@@ -9,12 +9,13 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an operation is asked to wait for. Start from {@link #NONE} and use the {@code with} methods.
+ * The options that delay an operation: an approval, a start time or a maintenance window. Start from {@link #NONE} and use the {@code with}
+ * methods.
  *
- * @param approvalTimeout the operation fails if an approval takes longer
- * @param at it does not start earlier
- * @param window overrides the cluster's window
- * @param now whether to ignore the cluster's own window
+ * @param approvalTimeout how long to wait for an approval before the operation fails
+ * @param at the earliest time at which the operation may start
+ * @param window a maintenance window to use instead of the cluster's dbops.dev/window annotation
+ * @param now whether to ignore the cluster's dbops.dev/window annotation
  * @param maxDelay how late an operation with a start time or a schedule may still start, after an outage
  */
 public record Holds(
@@ -33,10 +34,10 @@ public record Holds(
     public Holds {
         approvalTimeout = requireNonNullElse(approvalTimeout, APPROVAL_TIMEOUT);
         maxDelay = requireNonNullElse(maxDelay, MAX_DELAY);
-        Durations.requireSpan("the approval timeout", approvalTimeout);
-        Durations.requireSpan("the longest delay", maxDelay);
+        Durations.requireSpan("--approval-timeout", approvalTimeout);
+        Durations.requireSpan("--max-delay", maxDelay);
         if (now && window != null) {
-            throw new Refusal("give either --now or --window");
+            throw new Refusal("give either --now or --window, not both");
         }
         if (at != null && (at.isBefore(Instant.EPOCH) || at.isAfter(Instant.parse("2200-01-01T00:00:00Z")))) {
             throw new Refusal("the time " + at + " is out of range; write it like 2030-01-05T02:00:00Z");

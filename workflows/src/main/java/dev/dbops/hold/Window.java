@@ -19,9 +19,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A weekly maintenance window, by the wall clock of its zone.
+ * A weekly maintenance window in local time, such as "Sat 02:00-04:00 Europe/Berlin".
  *
- * @param days the days on which it opens; it may close on the next
+ * @param days the days on which the window opens; it may close after midnight
  */
 public record Window(String text, Set<DayOfWeek> days, LocalTime opens, LocalTime closes, ZoneId zone) {
     public static final String ANNOTATION = "dbops.dev/window";
@@ -40,7 +40,7 @@ public record Window(String text, Set<DayOfWeek> days, LocalTime opens, LocalTim
         LocalTime opens = clock(parts.group("opens"));
         LocalTime closes = clock(parts.group("closes"));
         if (opens.equals(closes) && !parts.group("closes").equals("24:00")) {
-            throw notAWindow(text, ", as it closes when it opens");
+            throw notAWindow(text, ", as its start and end times are the same");
         }
         return new Window(
                 text,
@@ -50,7 +50,7 @@ public record Window(String text, Set<DayOfWeek> days, LocalTime opens, LocalTim
                 Times.zone(requireNonNullElse(parts.group("zone"), "UTC")));
     }
 
-    /** The first instant, not before the given one, at which the window is open. */
+    /** Returns {@code from} if the maintenance window is open at that time, or else the time at which it next opens. */
     public Instant nextOpen(Instant from) {
         for (LocalDate day = from.atZone(zone).toLocalDate().minusDays(1); ; day = day.plusDays(1)) {
             Instant start = Times.reached(day.atTime(opens), zone);
@@ -94,7 +94,7 @@ public record Window(String text, Set<DayOfWeek> days, LocalTime opens, LocalTim
     }
 
     private static Refusal notAWindow(String text, String why) {
-        return new Refusal("'" + text + "' is not a window" + why
+        return new Refusal("'" + text + "' is not a maintenance window" + why
                 + "; write it like 'Sat 02:00-04:00 Europe/Berlin' or 'Mon-Fri 22:00-01:00 UTC'");
     }
 }

@@ -1,4 +1,4 @@
-/** What an operation may be made to wait for: a person, a time or a window. */
+/** The things that can delay an operation: a person's approval, a start time or a maintenance window. */
 @NullMarked
 package dev.dbops.hold;
 

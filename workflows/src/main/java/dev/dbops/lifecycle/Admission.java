@@ -26,7 +26,7 @@ import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Everything before the first change: validation, the window, the queue and the approval. A run leaves the queue while it waits for a person or a time. */
+/** Takes an operation through what precedes its first change: validation, maintenance window, the cluster's queue and approval. */
 final class Admission {
     private static final Duration MIN_CHECK_TIME = Duration.ofMinutes(1);
     private static final Duration TRANSIENT_STATE_LIMIT = Duration.ofMinutes(5);
@@ -42,7 +42,7 @@ final class Admission {
     private final WindowWait window;
     private final RequestCheck requestCheck;
 
-    /** Until when the snapshot from {@link #check} may be reused at the front of the queue. */
+    /** The cluster state read by {@link #check} may be reused until this deadline, which saves reading Kubernetes twice. */
     private Deadline snapshotExpiry = new Deadline(Duration.ZERO);
 
     private @Nullable ManifestClaim claim;
@@ -59,7 +59,7 @@ final class Admission {
                 : new RequestCheck(null, false);
     }
 
-    /** Refuses a request that is invalid, late or already applied. Returns the context for {@link #check}. */
+    /** Refuses a request that is invalid, was picked up too late, or comes from a manifest that already ran. Returns a context for planning. */
     ExecutionContext receive() {
         Duration pickUpWithin = request.options().pickUpWithin();
         long waited = Workflow.currentTimeMillis() - Workflow.getInfo().getRunStartedTimestampMillis();
@@ -81,14 +81,14 @@ final class Admission {
         return execution.context(Purpose.PLANNING, limit, "check the request");
     }
 
-    /** Stores the result of a manifest's run, so that applying it again can report that. */
+    /** If the operation came from a manifest file, stores its result, so that applying the file again can report that result. */
     void recordOutcome(Phase phase) {
         if (claim != null) {
             claim.end(phase, progress.refused);
         }
     }
 
-    /** For a dry run: publishes the plan, and what it would wait for. */
+    /** Publishes a dry run's plan, with notes on any maintenance window or approval that a real run would wait for. */
     void showPlan(ExecutionContext context) {
         Cluster cluster = context.observe();
         requireAvailable(cluster);
@@ -98,7 +98,7 @@ final class Admission {
         approvals.notes(plan, cluster).forEach(progress::warn);
     }
 
-    /** Refuses bad input before queueing. Checks that depend on the cluster's state are repeated at the front of the queue. */
+    /** Refuses bad input before the operation joins the cluster's queue. Checks of the cluster's state are repeated when its turn comes. */
     Cluster check(ExecutionContext context) {
         boolean alone = FEWER_ROUND_TRIPS.applies()
                 && context.read(QueueActivities.class, queue -> queue.readQueue(context.cluster()))
@@ -122,11 +122,11 @@ final class Admission {
         return cluster;
     }
 
-    /** Waits until the run is approved, in its window and at the front of the queue. Returns a current snapshot. */
+    /** Waits until the operation is approved, in its maintenance window and first in the cluster's queue. Returns the cluster's state. */
     Cluster awaitGoAhead(Cluster checked) {
         Cluster cluster = checked;
         while (true) {
-            if (!approvals.outstandingAtStart()) { // approval comes first, so it can be given before the window opens
+            if (!approvals.outstandingAtStart()) { // so users can approve before the maintenance window opens
                 window.await(cluster);
             }
             boolean unchanged = awaitTurn() && !snapshotExpiry.remaining().isZero();
@@ -139,14 +139,14 @@ final class Admission {
         }
     }
 
-    /** A request that would be refused now may become valid after an earlier operation or a repair. */
+    /** Returns whether a queued operation or a repair may change the cluster first, and so make a request valid that is invalid now. */
     private boolean mayChangeFirst(Cluster cluster, ExecutionContext context) {
         QueueActivities queue = context.activities(QueueActivities.class);
         return planning.repairsFirst(cluster, request)
                 || !queue.readQueue(context.cluster()).isEmpty();
     }
 
-    /** Returns true if no other operation was running or had been terminated. */
+    /** Waits until this operation is first in the cluster's queue. Returns true if no other operation was running or had been terminated. */
     private boolean awaitTurn() {
         ClusterRef ref = request.target().ref();
         Place place = planning.definition.queued() ? ticket.join(ref) : new Place(null, false);
@@ -157,7 +157,7 @@ final class Admission {
             place = ticket.await(ref, place);
         }
         if (place.afterTermination()) {
-            progress.say("the previous operation was terminated; waiting for the roles to settle");
+            progress.say("the previous operation was terminated; waiting for the primary and replica roles to settle");
             clusters(SETTLE_LIMIT.multipliedBy(2), "wait for the roles to settle")
                     .settleAfterTermination(ref, SETTLE_LIMIT);
         }
@@ -221,11 +221,11 @@ final class Admission {
     }
 
     /**
-     * The result of validating the request. It is a side effect, because a later release may validate more, and a reset changes the run
-     * id.
+     * The result of validating the request. It is recorded as a Temporal side effect, because a later dbops release may validate more
+     * strictly, and because resetting the workflow changes the run id.
      *
-     * @param objection why the request is refused, if it is
-     * @param reset whether someone reset the workflow; such a run is never refused as late
+     * @param objection the reason for refusing the request, or null if the request is valid
+     * @param reset whether someone reset the Temporal workflow; a reset workflow is never refused for starting late
      */
     record RequestCheck(@Nullable String objection, boolean reset) {}
 

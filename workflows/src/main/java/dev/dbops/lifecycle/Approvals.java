@@ -32,7 +32,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Waits for approvals. A signal counts only if it arrives during the wait, so nobody approves a plan that they could not see. */
+/** Waits for a person to run 'dbops approve'. An approval sent before the wait is ignored, so nobody approves a plan they could not see. */
 final class Approvals {
     private final Holds holds;
     private final Progress progress;
@@ -57,7 +57,7 @@ final class Approvals {
         }
     }
 
-    /** Whether the request needs an approval, and none has been given yet. */
+    /** Returns whether the request asks for an approval (--approval) that nobody has given yet. */
     boolean outstanding() {
         return holds.approval() != null && granted.isEmpty();
     }
@@ -66,7 +66,7 @@ final class Approvals {
         return outstanding() && holds.approval() == ApprovalPoint.START;
     }
 
-    /** The impact that needs approval before the plan's first change, if any. */
+    /** Returns what a person must approve before the plan makes its first change, or empty if that change needs no approval. */
     Optional<Impact> dueBefore(Plan plan, Cluster cluster, boolean repairsFirst) {
         if (outstandingAtStart() || repairsFirst) {
             return Optional.of(Impact.EVERYTHING);
@@ -124,7 +124,7 @@ final class Approvals {
         events.approval("Approved", "approval " + of + " was given by " + by);
     }
 
-    /** Refuses a plan other than the one that was approved. */
+    /** Refuses the operation if its newly computed plan differs from the plan that a person approved. */
     void requireApproved(Supplier<Plan> fresh) {
         Function<Label, String> identity = SAFE_BY_DEFAULT.applies() ? Label::key : Label::text;
         Optional<String> change =
@@ -135,15 +135,17 @@ final class Approvals {
         }
     }
 
-    /** Notes for the plan that say where it will wait for approval. */
+    /** Returns the notes, printed with the plan, that say before which step the operation will wait for approval. */
     List<String> notes(Plan plan, Cluster cluster) {
         if (holds.approval() != ApprovalPoint.PRIMARY) {
-            return holds.approval() == null ? List.of() : List.of("it waits for approval before the first step");
+            return holds.approval() == null
+                    ? List.of()
+                    : List.of("the operation waits for approval before the first step");
         }
         return List.of(plan.steps().stream()
                 .filter(step -> step.impact(cluster).touchesPrimary())
                 .findFirst()
-                .map(step -> "it waits for approval before '" + step.name() + "'")
-                .orElse("no step touches a primary, so it does not wait for approval"));
+                .map(step -> "the operation waits for approval before '" + step.name() + "'")
+                .orElse("no step touches a primary, so the operation does not wait for approval"));
     }
 }

@@ -20,11 +20,11 @@ import java.time.Duration;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Sends Kubernetes Events and webhook notifications for an operation's start, approvals and end. They never delay or fail a step. */
+/** Sends Kubernetes Events and webhook notifications about an operation. A failure to send never delays or fails the operation. */
 final class Events {
     private static final Duration LIMIT = Duration.ofSeconds(15);
 
-    /** Long enough to survive a worker restart. */
+    /** How long to retry queueing a webhook notification: long enough to outlast a worker restart. */
     private static final Duration TIME_TO_QUEUE = Duration.ofMinutes(5);
 
     private final OperationRequest request;
@@ -38,14 +38,14 @@ final class Events {
         start = announce("Started", "started", false);
     }
 
-    /** Records an Event for the start or the end of a wait for approval. */
+    /** Records a Kubernetes Event when the operation starts or stops waiting for approval. */
     void approval(String reason, String message) {
         if (SAFE_BY_DEFAULT.applies()) {
             Promise<Void> unused = announce(reason, message, false);
         }
     }
 
-    /** An operation that never started gets a notification, but no Event. */
+    /** Queues a webhook notification that the operation has ended. Also records a Kubernetes Event, unless the operation never started. */
     void ended(Phase phase, String message) {
         queueNotice(Notice.ENDED, 0);
         if (start != null) {
@@ -54,7 +54,7 @@ final class Events {
         }
     }
 
-    /** {@code approvals} counts those given so far, which tells one wait for approval from the next. */
+    /** Queues a webhook notification. {@code approvals} is the number given so far, so that each wait for approval gets its own notification. */
     void queueNotice(String event, int approvals) {
         if (request.options().dryRun() || !REFUSES_HARM.applies()) {
             return;

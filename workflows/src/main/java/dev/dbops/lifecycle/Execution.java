@@ -35,7 +35,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Runs an operation's steps and rolls them back. Holds the state of the run. */
+/** Runs the steps of one operation, rolls them back after a failure, and holds the operation's state meanwhile. */
 final class Execution {
     private static final Duration MIN_ROLLBACK_TIME = Duration.ofMinutes(15);
 
@@ -51,20 +51,20 @@ final class Execution {
     final DataChecks data = new DataChecks();
     final List<String> irreversible = new ArrayList<>();
 
-    /** The release series of each component's new image. */
+    /** By component name, the major.minor database version of the image that the component is moving to. */
     final Map<String, Versions.Series> imageSeries = new HashMap<>();
 
-    /** The snapshot behind each plan. There are several only if the run has started over. */
+    /** The cluster state from which each plan was made. An operation has several plans only if it had to queue and plan again. */
     final Deque<Cluster> planned = new ArrayDeque<>();
 
     private final Deque<Step> started = new ArrayDeque<>();
     private @Nullable Cluster lastSeen;
     private boolean changing;
 
-    /** Whether a step has begun that may have changed something. */
+    /** Whether the operation has started a step that may have changed the cluster. */
     boolean acted;
 
-    /** Whether the run began to repair what a terminated operation left. Repairs are not rolled back. */
+    /** Whether this operation began to repair what an earlier, terminated operation left half done. Repairs are not rolled back. */
     boolean repaired;
 
     Execution(OperationRequest request, Planning planning) {
@@ -96,7 +96,7 @@ final class Execution {
         return changing && request.type() != OperationType.BACKUP;
     }
 
-    /** The hazard codes accepted by the request or by the cluster's annotation. */
+    /** Returns the hazard codes listed in --accept or in the cluster's dbops.dev/accept annotation. */
     List<String> accepted() {
         Set<String> codes = new LinkedHashSet<>(request.options().accept());
         if (lastSeen != null) {
@@ -132,7 +132,7 @@ final class Execution {
                 throw data.loss().isPresent() ? failure : postconditions.explain(failure, context);
             }
         }
-        // The final check must run even after a cancellation or a timeout.
+        // Verify the result and the data even if the operation was cancelled or has timed out.
         context.uninterrupted(() -> {
             StepContext last =
                     context.withOwnDeadline(request.options().memberTimeout()).named("check the result");
@@ -141,7 +141,7 @@ final class Execution {
         });
     }
 
-    /** Checks again just before a switchover: since planning, the primary may have gained unreplicated data, or a replica new settings. */
+    /** Rechecks hazards just before a switchover: since planning, the primary may have gained unreplicated data, or a replica new settings. */
     private void requireSafeToSwitchOver(Impact impact, ExecutionContext context) {
         List<Disturbance> moves = impact.disturbances().stream()
                 .filter(Disturbance.Switchover.class::isInstance)
@@ -176,7 +176,7 @@ final class Execution {
         }
     }
 
-    /** Rolls back the last step first. It has its own deadline, because the operation's may have expired. */
+    /** Rolls back the started steps in reverse order. The rollback gets a new deadline, because the operation's timeout may have expired. */
     void undo() {
         Deadline deadline = new Deadline(Durations.longer(request.options().timeout(), MIN_ROLLBACK_TIME));
         while (!started.isEmpty()) {
@@ -198,19 +198,20 @@ final class Execution {
         progress.leftovers.addAll(irreversible);
     }
 
-    /** Skips a rollback after data loss: it would restart members, and one of them may have the last copy of the data. */
+    /** Reports a step as not rolled back. After data loss, a rollback could restart the member that has the last copy of the data. */
     private void skipRollback(Step step) {
         if (step.impact(planned.getLast()).disturbances().stream()
                 .anyMatch(each -> each instanceof Disturbance.SpecChange || each instanceof Disturbance.FileEdit)) {
-            progress.leftovers.add("'" + step.name() + "' was not rolled back, so that no further member is touched");
+            progress.leftovers.add("'" + step.name()
+                    + "' was not rolled back, because data is missing and a restart could destroy its last copy");
         }
     }
 
-    /** For a run that lost its place in the queue. Other operations may have run since, so its steps must not be rolled back. */
+    /** Forgets the steps run so far, after this operation lost its place in the queue. Rolling them back could undo another operation's work. */
     void forgetSteps() {
         if (!started.isEmpty()) {
             irreversible.add(
-                    "the changes made before the run lost its place in the queue were not rolled back; check them with 'dbops describe'");
+                    "the changes made before this operation lost its place in the cluster's queue were not rolled back; check them with 'dbops describe'");
         }
         started.clear();
         postconditions.clear();

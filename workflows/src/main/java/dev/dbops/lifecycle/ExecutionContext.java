@@ -21,13 +21,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** The StepContext of an execution, for one purpose and with one deadline. */
+/** The {@link StepContext} that a running operation passes to its planner and steps. Each instance has its own deadline. */
 record ExecutionContext(Execution execution, Purpose purpose, Deadline deadline, String summary)
         implements StepContext {
-    /** Extra time, so that an activity reports its own timeout before Temporal times it out. */
+    /** Added to each activity's Temporal timeout, so that the activity can report what it was waiting for before Temporal times it out. */
     private static final Duration GRACE = Duration.ofSeconds(30);
 
-    /** Only the steps of the plan pause for approvals, are recorded for dbops undo, and have postconditions. */
+    /** What a context is used for. Only PLAN steps wait for approvals, are recorded for 'dbops undo', and have their results verified. */
     enum Purpose {
         PLANNING,
         REPAIR,

@@ -15,7 +15,7 @@ import io.temporal.failure.TemporalFailure;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Builds the final message of a failed or cancelled run: the cause, the state of the database, and what to do. */
+/** Builds the final message of a failed or cancelled operation: the cause, the state of the database, and what to do. */
 final class FailureReport {
     private static final Duration CHECK_LIMIT = Duration.ofSeconds(30);
 
@@ -31,7 +31,7 @@ final class FailureReport {
         this.cancelRequested = execution.rootScope.isCancelRequested();
     }
 
-    /** Takes a snapshot and checks the data. Call it after the rollback. */
+    /** Reads the cluster's state and checks that the database still has its data. Call this method after the rollback. */
     void observe() {
         ExecutionContext context = execution.context(Purpose.UNDO, CHECK_LIMIT, "check the state after the rollback");
         if (!execution.acted || LostPlace.caused(failure) || !REFUSES_HARM.applies()) {
@@ -49,7 +49,7 @@ final class FailureReport {
         }
     }
 
-    /** Data loss counts as a failure even if the run was cancelled. */
+    /** Returns whether to report the operation as Cancelled. An operation that lost data is reported as Failed, even if it was cancelled. */
     boolean cancelled() {
         return cancelRequested
                 && Failures.isCancellation(failure)
@@ -80,7 +80,7 @@ final class FailureReport {
         return cancelled() ? whole : cause + state + whole.substring(cause.length());
     }
 
-    /** A restart has nothing to roll back, but may still leave a member down. */
+    /** Returns whether the component is less healthy than before the operation, as when a failed restart leaves a member down. */
     private static boolean isWorse(Component now, Component before) {
         return now.membersWhere(Member::replicating).size()
                         < before.membersWhere(Member::replicating).size()

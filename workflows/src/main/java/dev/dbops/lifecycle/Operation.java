@@ -25,9 +25,9 @@ import io.temporal.workflow.Workflow;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The base of every operation's workflow, which adds only its definition and its planner. The operation is admitted, plans from a
- * fresh snapshot, runs the steps and checks the result. After a failure or a cancellation it rolls the steps back. Nothing in the
- * cluster changes before the run is at the front of the cluster's queue.
+ * The base class of every operation's workflow. It waits for its turn in the cluster's queue, plans from the cluster's current state, runs the
+ * steps and verifies the result. After a failure or a cancellation it rolls the steps back. Nothing in the cluster changes before the
+ * operation is first in the queue.
  */
 public abstract class Operation implements OperationWorkflow {
     private static final int MAX_STARTS = 3;
@@ -60,12 +60,12 @@ public abstract class Operation implements OperationWorkflow {
             throw rollBack(execution, failure);
         }
         boolean late = execution.rootScope.isCancelRequested();
-        String message = late ? "done; the cancellation came after the last safe point" : "done";
+        String message = late ? "done; the cancellation came too late to stop the operation" : "done";
         FinalState state = execution.mayHaveChangedDatabase() ? FinalState.AS_REQUESTED : FinalState.UNCHANGED;
         return end(execution, Phase.SUCCEED, message, state);
     }
 
-    /** A run that has lost its place in the queue, for example after a reset, queues and plans again. */
+    /** Plans and runs the operation when its turn comes. Starts over if it loses its place in the queue, as after a Temporal workflow reset. */
     private static void runInTurn(Execution execution, Cluster checked) {
         for (int starts = 1; ; starts++) {
             try {
@@ -104,7 +104,7 @@ public abstract class Operation implements OperationWorkflow {
         execution.run(plan, cluster, firstIndex, context.deadline());
     }
 
-    /** Returns the exception that makes Temporal show the run as failed or cancelled. */
+    /** Rolls the operation back, and returns the exception that makes Temporal show the workflow as failed or cancelled. */
     private static TemporalFailure rollBack(Execution execution, RuntimeException failure) {
         boolean refused = Failures.isRefusal(failure) && !execution.acted;
         FailureReport report = new FailureReport(execution, failure);

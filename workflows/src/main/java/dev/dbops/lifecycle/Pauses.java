@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Pauses a running operation between two steps. The run stays at the front of the queue, and its timeout does not count down. */
+/** Pauses an operation between steps for an approval, a maintenance window or a backup. The pause does not count against --timeout. */
 final class Pauses {
     final Approvals approvals;
     final WindowWait window;
@@ -23,7 +23,7 @@ final class Pauses {
     private @Nullable Cluster cluster;
     private boolean begun;
 
-    /** Whether the window may have closed since the run was admitted. */
+    /** Whether the operation has paused since it started, so that its maintenance window may have closed. */
     private boolean late;
 
     Pauses(Holds holds, Progress progress, Events events) {
@@ -56,7 +56,8 @@ final class Pauses {
             String running = backup.get();
             late = true;
             pause(context, () -> backups.await(running, begun, context));
-            // Check again only after a wait for the window, or back-to-back backups would block the run for ever.
+            // Look for another backup only after waiting for the maintenance window. Otherwise back-to-back
+            // backups would block the operation for ever.
             backup = awaitWindow(context)
                     ? backups.interruptedBy(impact, requireNonNull(cluster), context)
                     : Optional.empty();
@@ -64,7 +65,7 @@ final class Pauses {
         begun = true;
     }
 
-    /** For long work, during which the window may close or the cluster may change. */
+    /** Runs long work, such as a backup, without counting it against --timeout. Fails if the cluster has changed too much meanwhile. */
     <T> T pauseFor(ExecutionContext context, Supplier<T> work) {
         List<T> result = new ArrayList<>();
         late = true;
@@ -72,7 +73,7 @@ final class Pauses {
         return result.get(0);
     }
 
-    /** Returns whether it had to wait. */
+    /** Waits for the maintenance window if it has closed since the operation started. Returns whether there was a wait. */
     private boolean awaitWindow(ExecutionContext context) {
         boolean waited = false;
         while ((begun || late) && window.nextHold(requireNonNull(cluster)).isPresent()) {

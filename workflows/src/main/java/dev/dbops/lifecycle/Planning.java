@@ -24,7 +24,7 @@ import dev.dbops.undo.Undoing;
 import java.util.List;
 import java.util.Optional;
 
-/** Runs an operation's planner, and adds what all plans share: repairs, hazards, image checks, pooler notes and a backup. */
+/** Runs an operation's planner, and adds what all plans share: repairs, hazards, image checks, PgBouncer notes and --backup-first. */
 final class Planning {
     final OperationDefinition definition;
     final PoolerForecast poolers = new PoolerForecast();
@@ -39,7 +39,7 @@ final class Planning {
         return definition.queued() && !new HeldRollouts(request).due(cluster).isEmpty();
     }
 
-    /** Repairs what a terminated operation left, and returns the cluster as it is then. */
+    /** Repairs any rolling update that an earlier, terminated operation left half done, and returns the cluster's state afterwards. */
     Cluster repair(Cluster cluster, ExecutionContext context) {
         if (!repairsFirst(cluster, context.request())) {
             return cluster;
@@ -63,7 +63,7 @@ final class Planning {
             undoing.requireUnchanged(context.before(cluster));
         }
         Plan plan = planner.plan(cluster, context);
-        // A planner may have taken a newer snapshot, as a rollout does once the controller has seen a deploy.
+        // Use the latest cluster state, because the planner may have read the cluster again.
         plan = plan.checkedForHazards(REFUSES_HARM.applies() ? context.lastSeen() : cluster, context.accepted());
         if (plan.hazards().stream().anyMatch(Hazard::refuses)) {
             context.execution().progress.declare(plan.hazards());
@@ -78,7 +78,7 @@ final class Planning {
                 : plan;
     }
 
-    /** Refuses a plan other than the one confirmed at the prompt. A run that starts over has changed the cluster itself, and is exempt. */
+    /** Refuses a plan that differs from the one the user confirmed at the CLI prompt, unless this operation has already changed the cluster. */
     void requireConfirmed(Cluster cluster, ExecutionContext context) {
         PlanKeys confirmed = PlanKeys.confirmedForThisRun().orElse(null);
         if (confirmed == null
@@ -99,15 +99,15 @@ final class Planning {
     private static List<Label> ignoredAcceptances(Cluster cluster) {
         String valid = Names.list(
                 HazardCode.refusing().stream().filter(HazardCode::mayStand).toList());
-        String text =
-                "the annotation " + HazardCode.ANNOTATION + " cannot accept '%s', which is ignored; it takes " + valid;
+        String text = "the annotation " + HazardCode.ANNOTATION
+                + " cannot accept '%s', so that value is ignored; the valid values are " + valid;
         return cluster.accepted().stream()
                 .filter(code -> !HazardCode.mayStand(code))
                 .map(code -> Label.of(text.formatted(code), "cannot-stand", code))
                 .toList();
     }
 
-    /** The plan as it is shown before any repair. */
+    /** Returns the plan to show to the user, with a note for each repair that would run before the plan's steps. */
     Plan preview(Cluster cluster, ExecutionContext context) {
         return plan(cluster, context)
                 .note(definition.queued() ? new HeldRollouts(context.request()).due(cluster) : List.of());

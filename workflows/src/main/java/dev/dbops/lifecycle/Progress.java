@@ -41,7 +41,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** An operation's status as it changes, and its publication in the memo, the search attributes and the web UI. */
+/** Tracks an operation's status, and publishes it to Temporal: in the workflow's memo, in its search attributes and in the web UI. */
 final class Progress {
     final Origin origin = Origin.ofThisRun();
     final List<String> leftovers = new ArrayList<>();
@@ -115,7 +115,7 @@ final class Progress {
         searchable = setSearchAttributes(this::status);
     }
 
-    /** Returns false, and sets nothing, if the attributes are not registered in Temporal. */
+    /** Sets the workflow's search attributes. Returns false, and sets nothing, if they are not registered in Temporal. */
     static boolean setSearchAttributes(Supplier<OperationStatus> current) {
         LocalActivityOptions local = LocalActivityOptions.newBuilder()
                 .setStartToCloseTimeout(Duration.ofMinutes(1))
@@ -123,7 +123,7 @@ final class Progress {
         if (!Workflow.newLocalActivityStub(ClusterActivities.class, local).searchAttributesRegistered()) {
             return false;
         }
-        OperationStatus status = current.get(); // a cancellation may have changed the phase during the call
+        OperationStatus status = current.get(); // read last: a cancellation may have changed the phase
         Workflow.upsertTypedSearchAttributes(
                 SearchAttributes.NAMESPACE.valueSet(status.namespace()),
                 SearchAttributes.CLUSTER.valueSet(status.cluster()),
@@ -131,7 +131,7 @@ final class Progress {
         return true;
     }
 
-    /** Once the phase is Cancelling, only a final phase replaces it. */
+    /** Moves the operation to the given phase. An operation that is Cancelling can only move to Succeed, Failed or Cancelled. */
     void enter(Phase next, String message) {
         if (phase.ended() || (phase == Phase.CANCELLING && !next.ended())) {
             return;
@@ -161,7 +161,7 @@ final class Progress {
         publish();
     }
 
-    /** Publishes what the run is waiting for. By now the request has been validated. */
+    /** Publishes the approval, start time or maintenance window that the operation is waiting for, and marks the request as accepted. */
     void hold(Hold next) {
         accepted = true;
         hold = next;
@@ -178,7 +178,7 @@ final class Progress {
         release("approved by " + approval.by());
     }
 
-    /** Removes a plan that was only shown for approval, or that no longer applies. */
+    /** Clears the steps, warnings and hazards from the status, so that a new plan can replace them. */
     void dropPlan() {
         steps.clear();
         warnings.clear();
@@ -187,7 +187,7 @@ final class Progress {
         planEnd = 0;
     }
 
-    /** Lists the plan's steps, and returns the index of the first. */
+    /** Adds the plan's steps, warnings and hazards to the operation's status. Returns the index of the plan's first step. */
     int adopt(Plan plan, Cluster cluster) {
         lastConfiguration = cluster.components().stream()
                 .map(each -> new SavedComponent(
@@ -210,7 +210,7 @@ final class Progress {
         Workflow.upsertMemo(Map.of(PlanKeys.SHOWN, MaterialChange.keys(plan)));
     }
 
-    /** Lists more steps, and returns the index of the first. */
+    /** Appends steps to the operation's status, and returns the index of the first step appended. */
     int append(List<Step> more, String prefix, Cluster cluster) {
         int first = steps.size();
         more.forEach(
@@ -218,7 +218,7 @@ final class Progress {
         return first;
     }
 
-    /** Returns the step's name as it is listed. */
+    /** Marks the step as Processing, and returns the step's name. */
     String start(int index) {
         String name = steps.get(index).name();
         steps.set(index, new StepStatus(name, State.PROCESSING, "", now(), null, null));
@@ -226,7 +226,7 @@ final class Progress {
         return name;
     }
 
-    /** Does not publish: the next change does, in the same workflow task. */
+    /** Records a step's result without publishing it, because the next status update follows in the same Temporal workflow task. */
     void finish(int index, State state, String message) {
         StepStatus step = steps.get(index);
         String pause = stall == null ? "" : String.format(Locale.ROOT, "; clients were paused for %.1fs", stall);
@@ -251,7 +251,7 @@ final class Progress {
     void publish() {
         OperationStatus status = status();
         Map<String, Object> changed = StatusMemo.entries(status);
-        published.keySet().forEach(key -> changed.putIfAbsent(key, null)); // null removes a step
+        published.keySet().forEach(key -> changed.putIfAbsent(key, null)); // null deletes the memo entry
         changed.entrySet().removeIf(entry -> Objects.equals(entry.getValue(), published.get(entry.getKey())));
         if (!changed.isEmpty()) {
             Workflow.upsertMemo(changed);

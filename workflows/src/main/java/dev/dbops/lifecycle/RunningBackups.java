@@ -20,7 +20,7 @@ import io.temporal.failure.ActivityFailure;
 import java.time.Duration;
 import java.util.Optional;
 
-/** Makes a plan that takes members down wait for a running backup. A plain switchover may be urgent, so it does not check. */
+/** Makes an operation that takes members down wait for any running backup. A switchover alone does not wait, because it may be urgent. */
 final class RunningBackups {
     private final Progress progress;
     private boolean mustCheck;
@@ -35,7 +35,7 @@ final class RunningBackups {
                 && plan.disturbances(cluster).stream().anyMatch(each -> takesDown(each, cluster));
     }
 
-    /** Returns the running backup that the step would interrupt. A spec change counts, because a controller may restart pods at once. */
+    /** Returns the running backup that a step would interrupt, or empty if none. Any spec change counts, as a controller may restart pods. */
     Optional<String> interruptedBy(Impact impact, Cluster cluster, ExecutionContext context) {
         boolean disrupts = impact.disturbances().stream()
                 .anyMatch(each -> takesDown(each, cluster)
@@ -53,7 +53,8 @@ final class RunningBackups {
                 throw failure;
             }
             Hazard unknown = HazardCode.UNCHECKED.blocking(
-                    "cannot tell whether a backup is running: " + Failures.message(failure), "fix that error");
+                    "cannot tell whether a backup is running: " + Failures.message(failure),
+                    "fix the error that prevents dbops from reading the backups");
             if (REFUSES_HARM.applies()
                     && unknown.acceptedIfIn(context.accepted()).refuses()) {
                 throw new Refusal(unknown.explain());
@@ -63,7 +64,7 @@ final class RunningBackups {
         }
     }
 
-    /** Fails if the backup does not end in time. A run begun by 0.2.0 continues with a warning if it has already changed something. */
+    /** Waits for the backup to end, and fails after --timeout. An operation started by dbops 0.2.0 only warns if it has already made changes. */
     void await(String backup, boolean anythingChanged, ExecutionContext context) {
         Duration limit = context.request().options().timeout();
         progress.say("waiting for the backup " + backup + " to end");
@@ -87,7 +88,7 @@ final class RunningBackups {
         progress.warn(why);
     }
 
-    /** Ignores members that are already down: no backup reads from them, and a backup may be waiting for their replacement. */
+    /** Returns whether a step stops a running member. Members already down are ignored: no backup reads them, and one may await their repair. */
     private static boolean takesDown(Disturbance disturbance, Cluster cluster) {
         if (disturbance instanceof Disturbance.Replacement replacement) {
             return cluster.component(replacement.component())

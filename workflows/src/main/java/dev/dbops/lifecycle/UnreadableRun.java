@@ -14,7 +14,7 @@ import io.temporal.workflow.Workflow;
 import io.temporal.workflow.WorkflowInfo;
 import java.time.Instant;
 
-/** Gives a run whose request cannot be parsed a status, a page and search attributes, from the parts that can be read. */
+/** Publishes a Failed status for a workflow whose JSON request cannot be parsed, using whichever fields of the request are readable. */
 final class UnreadableRun {
     private UnreadableRun() {}
 
@@ -40,7 +40,7 @@ final class UnreadableRun {
         return status;
     }
 
-    /** Temporal limits the size of a search attribute. */
+    /** Returns the JSON string, or else the fallback. Long strings are truncated, because Temporal limits the size of a search attribute. */
     private static String text(JsonNode value, String fallback) {
         return value.isTextual() ? Ascii.truncate(value.asText(), 250, "...") : fallback;
     }

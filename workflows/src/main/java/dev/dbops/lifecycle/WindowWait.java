@@ -24,12 +24,12 @@ final class WindowWait {
         this.progress = progress;
     }
 
-    /** The start time or window that the operation must wait for now, if any. */
+    /** Returns the start time (--at) or maintenance window that the operation must wait for, or empty if it may run now. */
     Optional<Hold> nextHold(Cluster cluster) {
         Instant now = Progress.now();
         Instant earliest = holds.at() != null && holds.at().isAfter(now) ? holds.at() : now;
         Window window = window(cluster).orElse(null);
-        // A side effect, because a later Java version may have other rules for the time zone.
+        // Recorded as a Temporal side effect, because a replay on a newer JDK may have other time zone rules.
         Instant until = window == null ? earliest : Workflow.sideEffect(Instant.class, () -> window.nextOpen(earliest));
         Hold hold = window == null
                 ? new Hold(Hold.Kind.TIME, "its start time", now, until)
@@ -37,7 +37,7 @@ final class WindowWait {
         return until.isAfter(now) ? Optional.of(hold) : Optional.empty();
     }
 
-    /** Checks again after each sleep, because the window may have closed during a worker outage. */
+    /** Sleeps until the start time or maintenance window. Rechecks after each sleep, because a worker outage may have outlasted the window. */
     void await(Cluster cluster) {
         for (Optional<Hold> next = nextHold(cluster); next.isPresent(); next = nextHold(cluster)) {
             Hold hold = next.get();
@@ -55,8 +55,10 @@ final class WindowWait {
 
     List<String> notes(Cluster cluster) {
         return nextHold(cluster).stream()
-                .map(hold -> "it waits for " + hold.awaited() + ", until " + Times.format(hold.until())
-                        + (hold.kind() == Hold.Kind.WINDOW && holds.window() == null ? "; --now overrides that" : ""))
+                .map(hold -> "the operation waits for " + hold.awaited() + ", until " + Times.format(hold.until())
+                        + (hold.kind() == Hold.Kind.WINDOW && holds.window() == null
+                                ? "; --now overrides the window"
+                                : ""))
                 .toList();
     }
 
@@ -66,7 +68,8 @@ final class WindowWait {
         }
         String advice = "; fix the annotation " + Window.ANNOTATION + ", or give --window or --now";
         if (cluster.windows().size() > 1) {
-            throw new Refusal(cluster.ref() + " has several windows: " + Names.list(cluster.windows()) + advice);
+            throw new Refusal(
+                    cluster.ref() + " has conflicting maintenance windows: " + Names.list(cluster.windows()) + advice);
         }
         try {
             return cluster.windows().stream().findFirst().map(Window::parse);

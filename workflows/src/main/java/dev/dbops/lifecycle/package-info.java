@@ -1,4 +1,4 @@
-/** What every operation goes through: admission, planning, running the steps, and rolling them back. */
+/** The stages that every operation goes through: validation, queueing, planning, running the steps, and rolling them back. */
 @NullMarked
 package dev.dbops.lifecycle;
 

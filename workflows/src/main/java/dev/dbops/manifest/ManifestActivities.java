@@ -6,24 +6,24 @@ import io.temporal.activity.ActivityMethod;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and writes the records of applied manifests. */
+/** Reads and writes the Kubernetes Leases that record which manifests (operations requested in a file) have already run. */
 @ActivityInterface
 public interface ManifestActivities {
     @ActivityMethod(name = "FindManifestRun")
     @Nullable
     ManifestRun findManifestRun(String namespace, String id);
 
-    /** Stores the run, or its end, unless another run has the id. Returns the record as it is afterwards. */
+    /** Records that a manifest started or ended, unless another workflow has already run that manifest. Returns the stored record. */
     @ActivityMethod(name = "RecordManifestRun")
     ManifestRun recordManifestRun(String namespace, ManifestRun run);
 
     /**
-     * The record of a manifest's only run. This is the stored format.
+     * Records the one time that a manifest (an operation requested in a file) ran. The fields are stored in Kubernetes, so do not rename them.
      *
-     * @param id of the operation, derived from the manifest's namespace and name
-     * @param digest of the request
-     * @param runId the first run id, which a reset does not change
-     * @param phase how it ended; null while it runs, and permanently if it was terminated
+     * @param id the operation's id, derived from the manifest's namespace and name
+     * @param digest the hash of the request
+     * @param runId the workflow's first Temporal run id, which a workflow reset does not change
+     * @param phase how the operation ended; null while it runs, and for ever if it was terminated
      */
     record ManifestRun(
             String id,

@@ -12,7 +12,7 @@ import io.temporal.workflow.WorkflowInfo;
 import java.time.Duration;
 import java.time.Instant;
 
-/** Workflow code that lets a manifest run only once. The record is written before any change, so a termination cannot lose it. */
+/** Ensures that a manifest (an operation requested in a file) runs only once, by recording it in Kubernetes before the first change. */
 public final class ManifestClaim {
     private static final Duration LIMIT = Duration.ofMinutes(2);
 
@@ -31,16 +31,16 @@ public final class ManifestClaim {
                 false);
     }
 
-    /** Refuses if another run came first. */
+    /** Records that this workflow is running the manifest. Throws a Refusal if another workflow has already run it. */
     public void take() {
         ManifestRun first = record(own, "record the manifest");
         if (!first.runId().equals(own.runId())) {
             throw new Refusal(own.id() + " was applied before, at " + Times.format(first.createdAt())
-                    + ", and does not run again; rename it to run it again");
+                    + ", and a manifest runs only once; change the name in the manifest to run it again");
         }
     }
 
-    /** Never fails: a record with no end still keeps the manifest from running again. */
+    /** Records the operation's result. Errors are only logged, because the record of the start already stops the manifest from running again. */
     public void end(Phase phase, boolean refused) {
         try {
             record(own.ended(phase, refused), "record how the manifest ended");

@@ -5,20 +5,20 @@ import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 import org.jspecify.annotations.Nullable;
 
-/** Tells the command line, which cannot reach Kubernetes, whether a manifest has already run. */
+/** Tells the CLI, which has no access to Kubernetes, whether a manifest (an operation requested in a file) has already run. */
 @WorkflowInterface
 public interface ManifestRecordWorkflow {
     String TYPE = "ManifestRecord";
 
-    /** Returns null if it has not. */
+    /** Returns the record of the manifest's earlier run, or null if the manifest has never run. */
     @WorkflowMethod(name = TYPE)
     @Nullable
     ManifestRun run(Question question);
 
     /**
-     * Identifies the manifest.
+     * Identifies the manifest to look up.
      *
-     * @param unrecorded a run that Temporal still has, from a release that kept no record; it is recorded now
+     * @param unrecorded a run of the manifest by an older dbops release that kept no records; if not null, it is recorded now
      */
     record Question(String namespace, String id, @Nullable ManifestRun unrecorded) {}
 }

@@ -5,7 +5,7 @@ import dev.dbops.temporal.Stubs;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the manifest's record, or writes the one that an earlier release did not. */
+/** Reads the record of a manifest's run from Kubernetes, or writes the record for a run by an older dbops release that kept none. */
 public final class ManifestRecordWorkflowImpl implements ManifestRecordWorkflow {
     private static final Duration LIMIT = Duration.ofMinutes(1);
 

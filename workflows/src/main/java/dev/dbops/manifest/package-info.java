@@ -1,4 +1,4 @@
-/** The record, in Kubernetes, of each manifest that has been applied. It outlasts Temporal's retention. */
+/** Records in Kubernetes which manifests (operations requested in a file) have run, because Temporal deletes old workflows. */
 @NullMarked
 package dev.dbops.manifest;
 

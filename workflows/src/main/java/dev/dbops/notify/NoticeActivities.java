@@ -3,22 +3,22 @@ package dev.dbops.notify;
 import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
 
-/** Sends notifications to the webhook. Its URL is a secret, and stays in the worker. */
+/** Sends notifications to the webhook. The webhook's URL is a secret, so only the worker knows it and it never passes through Temporal. */
 @ActivityInterface
 public interface NoticeActivities {
-    /** Starts a {@link NotifyWorkflow} for the calling run, once. Does nothing where no webhook is set. */
+    /** Starts a {@link NotifyWorkflow} to report an event of the calling operation. Does nothing for a duplicate, or if no webhook is set. */
     @ActivityMethod(name = "QueueNotice")
     void queueNotice(String event, int approvals);
 
-    /** Posts the notification once Temporal has recorded its event. Returns false, without posting, if it is out of date. */
+    /** Posts to the webhook once the operation's status shows the event. Returns false, without posting, if the notification is out of date. */
     @ActivityMethod(name = "PostNotice")
     boolean postNotice(Notice notice);
 
     /**
-     * A notification about one run. Its text is built from the run's status when it is posted.
+     * A webhook notification about one operation. Its text is built from the operation's status at the time of posting.
      *
      * @param event {@link #APPROVAL} or {@link #ENDED}
-     * @param approvals how many the run had been given, which distinguishes one wait for approval from the next
+     * @param approvals the number of approvals given so far, so that each wait for approval gets its own notification
      */
     record Notice(String id, String runId, String event, int approvals) {
         public static final String APPROVAL = "approval";

@@ -4,10 +4,10 @@ import dev.dbops.notify.NoticeActivities.Notice;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 
-/** Delivers one notification, even if the worker restarts. */
+/** Delivers one notification to the webhook, even if the worker restarts. */
 @WorkflowInterface
 public interface NotifyWorkflow {
-    /** Returns whether it was posted. */
+    /** Posts the notification to the webhook. Returns false if the notification was out of date, and so was not posted. */
     @WorkflowMethod(name = "Notify")
     boolean deliver(Notice notice);
 }

@@ -6,7 +6,7 @@ import io.temporal.common.RetryOptions;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
 
-/** Retries the delivery for up to a day. */
+/** Posts a notification to the webhook, retrying for up to a day. */
 public final class NotifyWorkflowImpl implements NotifyWorkflow {
     private static final ActivityOptions PATIENT = ActivityOptions.newBuilder()
             .setStartToCloseTimeout(Duration.ofSeconds(30))

@@ -1,4 +1,4 @@
-/** Delivers a notice to the webhook, in a workflow of its own so that no operation waits for it. */
+/** Delivers webhook notifications, each in its own Temporal workflow, so that no operation waits for the webhook. */
 @NullMarked
 package dev.dbops.notify;
 

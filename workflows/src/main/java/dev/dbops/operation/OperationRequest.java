@@ -11,7 +11,7 @@ public interface OperationRequest extends Request, UnreadableRequest.ReportedByW
 
     Options options();
 
-    /** The same request for another target, or with other options. */
+    /** Returns a copy of this request with the given target and options. */
     OperationRequest with(Target target, Options options);
 
     @Override
@@ -19,7 +19,7 @@ public interface OperationRequest extends Request, UnreadableRequest.ReportedByW
         options().validate();
     }
 
-    /** One line, such as "restart default/pg". */
+    /** Returns a one-line description of the request, such as "restart default/pg". */
     default String summary() {
         return type().verb() + " " + target().ref();
     }

@@ -9,20 +9,20 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An operation as its users see it: the workflow's result, the answer to the status query, and the output of -o json.
+ * An operation's status, as returned by the workflow and its status query, and as printed by -o json.
  *
- * @param progress done/total, over the steps of the plan
- * @param steps the plan, after any repairs and before any rollback steps
- * @param leftovers what a failed or cancelled operation did not roll back
- * @param accepted whether the request has been checked and queued
- * @param refused whether it was refused before anything changed
- * @param server the Kubernetes API server on which the worker acts
+ * @param progress the number of finished steps and of planned steps, such as "2/5"
+ * @param steps any repair steps, then the planned steps, then any rollback steps
+ * @param leftovers the changes that a failed or cancelled operation did not roll back
+ * @param accepted whether the request has been validated and queued
+ * @param refused whether the operation was refused before anything changed
+ * @param server the Kubernetes API server that the worker uses
  * @param lastConfiguration the components as they were before the first change
- * @param changes the fields that its steps changed, from which it can be undone
- * @param hold what it is waiting for now: an approval, a time or a window
+ * @param changes the old and new values of the fields that were changed, which 'dbops undo' uses
+ * @param hold the approval, start time or maintenance window that the operation is waiting for, if any
  * @param undoes the id of the operation that this one undoes
- * @param hazards what makes the plan harmful on this cluster, including what it was refused for
- * @param databaseState null until the operation ends, and for one that ended under 0.1.0 or 0.2.0
+ * @param hazards the risks found in the plan, including any for which the operation was refused
+ * @param databaseState null until the operation ends, and for operations that ended under dbops 0.1.0 or 0.2.0
  */
 public record OperationStatus(
         String id,
@@ -54,7 +54,7 @@ public record OperationStatus(
         List<Hazard> hazards,
         @Nullable FinalState databaseState) {
 
-    /** The status of a request that no worker has picked up yet. */
+    /** Returns the status of a request that no worker has picked up yet. */
     public static OperationStatus submitted(
             String id, OperationType type, String namespace, String cluster, boolean dryRun, Instant at) {
         return submitted(id, type, namespace, cluster, dryRun, at, null, null);
@@ -104,19 +104,19 @@ public record OperationStatus(
         return copy(phase, message, steps, refused, finishedAt, databaseState);
     }
 
-    /** For display. It drops the state of the database, which belongs with the final message. */
+    /** Returns a copy with another message, for display. The copy has no databaseState, which only makes sense beside the final message. */
     public OperationStatus withMessage(String message) {
         return copy(phase, message, steps, refused, finishedAt, null);
     }
 
-    /** For a run that closed without publishing a final status, as a terminated one does. */
+    /** Returns a Failed copy of this status, for a workflow that ended without publishing its result, as when it is terminated in Temporal. */
     public OperationStatus failed(String message, boolean refused, Instant finishedAt) {
         FinalState state = startedAt == null ? FinalState.UNCHANGED : FinalState.UNKNOWN;
         return copy(
                 Phase.FAILED, message, steps.stream().map(StepStatus::abandoned).toList(), refused, finishedAt, state);
     }
 
-    /** The last line of a finished operation: its result, the state of the database, who asked for it and why. */
+    /** Returns the "Result:" line printed when an operation ends: the outcome, the state of the database, who requested it and why. */
     public String conclusion() {
         return "Result: " + (refused ? "Refused" : phase) + ". "
                 + (databaseState == null ? "" : databaseState.sentence + ". ") + whoAndWhy();

@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
 
-/** The operations. Each is a workflow type of the same name. */
+/** The operations that dbops can run. Each has a Temporal workflow type of the same name, such as Switchover. */
 public enum OperationType {
     SWITCHOVER,
     STOP,

@@ -15,11 +15,11 @@ public interface OperationWorkflow {
     @QueryMethod(name = "status")
     OperationStatus status();
 
-    /** Ends a wait for approval. At any other time it does nothing. */
+    /** Approves the operation if it is waiting for approval. At any other time, the signal is ignored. */
     @SignalMethod(name = APPROVE_SIGNAL)
     void approve(@Nullable Approver approver);
 
-    /** Sent by the operation ahead when it leaves the queue. It only makes this run check the queue again. */
+    /** Makes this operation recheck its place in the cluster's queue. The operation ahead sends this signal when it leaves the queue. */
     @SignalMethod(name = TURN_SIGNAL)
     void queueMoved();
 }

@@ -14,15 +14,15 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How to run an operation. Start from {@link #DEFAULT} and use the {@code with} methods: later releases add fields.
+ * The options that all operations share. Start from {@link #DEFAULT} and use the {@code with} methods, because later releases add fields.
  *
- * @param timeout for the whole operation, counted from the phase Creating, without waits for approvals, windows or backups
- * @param memberTimeout for one member to come back
- * @param waitForState how long to wait for the cluster to allow the operation. By default it waits only for a
- *     transient state to end, for five minutes.
+ * @param timeout the limit for the whole operation from planning on, excluding waits for approvals, maintenance windows and backups
+ * @param memberTimeout how long to wait for one member to become healthy again
+ * @param waitForState how long to wait for the cluster to reach a state that allows the operation. By default, dbops waits five minutes, and
+ *     only if the cluster is in a transient state.
  * @param pickUpWithin the request is refused if no worker picks it up in this time
- * @param reason why it was asked for, for the history
- * @param accept the codes of hazards that are not to stop the operation, such as data-loss
+ * @param reason the user's reason for the operation, shown by 'dbops list'
+ * @param accept the codes of the hazards that the user accepts, such as data-loss
  * @param requirePoolerHold whether to fail, instead of only warning, if PgBouncer cannot be paused
  * @param backupFirst whether to run the cluster's own backup, and wait for it, before the first step
  */
@@ -50,21 +50,20 @@ public record Options(
         memberTimeout = requireNonNullElse(memberTimeout, MEMBER_TIMEOUT);
         holds = requireNonNullElse(holds, Holds.NONE);
         accept = accept == null ? List.of() : accept.stream().distinct().toList();
-        Durations.requireSpan("the timeout", timeout);
-        Durations.requireSpan("the member timeout", memberTimeout);
-        Durations.requireSpan("the wait for a state", waitForState);
-        Durations.requireSpan("the time to pick the request up", pickUpWithin);
+        Durations.requireSpan("--timeout", timeout);
+        Durations.requireSpan("--member-timeout", memberTimeout);
+        Durations.requireSpan("--wait-for-state", waitForState);
+        Durations.requireSpan("the request's field options.pickUpWithin", pickUpWithin);
         if (reason != null && reason.length() > LONGEST_REASON) {
-            throw new Refusal("the reason may have at most " + LONGEST_REASON + " characters");
+            throw new Refusal("--reason may have at most " + LONGEST_REASON + " characters");
         }
     }
 
-    /** A request may leave its options out. */
     public static Options orDefault(@Nullable Options options) {
         return requireNonNullElse(options, DEFAULT);
     }
 
-    /** Refuses an unknown hazard code. See {@link dev.dbops.temporal.Request#validate}. */
+    /** Refuses the request if {@code accept} contains an unknown hazard code. */
     public void validate() {
         for (String code : accept) {
             if (code == null || !HazardCode.refusing().contains(code)) {

@@ -14,12 +14,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who or what asked. It travels in the memo, not in the request, so that two people's requests can be the same one.
+ * Who or what requested an operation. This is sent in the Temporal memo instead of in the request, so that identical requests from two people
+ * are still recognised as duplicates.
  *
- * @param requestedBy as they stated it; nothing verifies it
- * @param schedule the schedule that started the run
- * @param fleet the rollout that started the run
- * @param manifest the digest of the request, if a named manifest made it and it may therefore run only once
+ * @param requestedBy the name that the user gave; dbops does not verify it
+ * @param schedule the Temporal schedule that started the operation, if any
+ * @param fleet the id of the parent workflow, if the operation is part of a 'dbops fleet' or 'dbops drain'
+ * @param manifest the request's digest, if the request came from a named manifest file and so may run only once
  */
 public record Origin(
         @Nullable String requestedBy,
@@ -30,7 +31,7 @@ public record Origin(
 
     private static final String KEY = "origin";
 
-    /** For workflow code. Anyone can write a memo, so an unreadable one is ignored. */
+    /** Returns who requested the current workflow, from its Temporal memo. Any client can write a memo, so a malformed one is ignored. */
     public static Origin ofThisRun() {
         Object written = Workflow.getMemo(KEY, Object.class);
         try {
@@ -40,7 +41,7 @@ public record Origin(
         }
     }
 
-    /** The same for a client. */
+    /** Returns who requested a workflow, given the workflow's Temporal memo, or UNKNOWN if the memo does not say. */
     public static Origin in(Map<String, Payload> memo) {
         try {
             return Payloads.fromMemo(memo, KEY, Origin.class).orElse(UNKNOWN);
@@ -53,7 +54,7 @@ public record Origin(
         return Map.of(KEY, this);
     }
 
-    /** For workflow code. Refuses a scheduled run that waited too long for a worker: Temporal starts it even when there is none. */
+    /** Refuses a scheduled operation that a worker picked up later than --max-delay. Temporal fires schedules even when no worker is up. */
     public void requireOnTime(Holds holds) {
         Duration late = Duration.ofMillis(
                 Workflow.currentTimeMillis() - Workflow.getInfo().getRunStartedTimestampMillis());
@@ -63,7 +64,7 @@ public record Origin(
         }
     }
 
-    /** One sentence that says who asked, and why. */
+    /** Returns a sentence that says who requested the operation and why, such as "Requested by ana; reason: patching". */
     public String whoAndWhy(@Nullable String undoes, @Nullable String reason) {
         return "Requested by " + requireNonNullElse(requestedBy, "an unnamed client")
                 + (schedule == null ? "" : " through the schedule " + schedule)

@@ -5,7 +5,7 @@ import static com.google.common.base.CaseFormat.UPPER_UNDERSCORE;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 
-/** The phase of an operation. */
+/** How far an operation has got. Creating means that dbops is making the plan. */
 public enum Phase {
     PENDING,
     CREATING,

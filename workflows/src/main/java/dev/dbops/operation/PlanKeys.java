@@ -8,16 +8,17 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The keys that identify a plan. A dry run publishes them in its memo, and the command line sends them back in the memo of the
- * confirmed run. They are not in the request, so that confirming does not make it a different request.
+ * Identifies a plan by its steps and notes, so that dbops runs only the plan that the user confirmed. A dry run publishes the keys in its
+ * Temporal memo, and the CLI sends them back in the memo of the real operation. They stay out of the request, so that a confirmed and an
+ * unconfirmed request still count as duplicates.
  */
 public record PlanKeys(List<String> steps, List<String> notes) {
-    /** In the memo of a dry run, and of a run that was refused because its plan was not the confirmed one. */
+    /** The Temporal memo key under which a dry run, or an operation refused because its plan changed, publishes its plan. */
     public static final String SHOWN = "plan";
 
     public static final String CONFIRMED = "confirmed-plan";
 
-    /** For workflow code. Anyone can write a memo, so an unreadable one matches no plan. */
+    /** Returns the plan that the user confirmed for the current workflow, or empty if none. A malformed memo entry matches no plan. */
     public static Optional<PlanKeys> confirmedForThisRun() {
         try {
             return Optional.ofNullable(Workflow.getMemo(CONFIRMED, Object.class))

@@ -3,7 +3,7 @@ package dev.dbops.operation;
 import io.temporal.common.SearchAttributeKey;
 import java.util.List;
 
-/** What runs can be filtered by in the web UI. */
+/** The Temporal search attributes that let users filter operations by namespace, cluster and phase in the web UI. */
 public final class SearchAttributes {
     public static final SearchAttributeKey<String> NAMESPACE = SearchAttributeKey.forKeyword("DbopsNamespace");
     public static final SearchAttributeKey<String> CLUSTER = SearchAttributeKey.forKeyword("DbopsCluster");

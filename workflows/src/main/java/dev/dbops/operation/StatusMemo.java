@@ -9,8 +9,8 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * The status as it is kept in the workflow's memo, where it can be read, listed and followed without a worker. Each
- * step has a key of its own, so that a change costs the history one step and not the whole plan.
+ * Stores an operation's status in the Temporal workflow's memo, where clients can read it even if no worker is running. Each step has its own
+ * memo key, so that an update adds one step to the workflow history instead of the whole plan.
  */
 public final class StatusMemo {
     private static final String HEAD = "operation";

@@ -5,9 +5,9 @@ import dev.dbops.time.Times;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Renders the status as Markdown for Temporal's web UI. */
+/** Renders an operation's status as Markdown for Temporal's web UI. */
 public final class StatusPage {
-    /** Group 1 is a word with a double hyphen, such as a flag. The rest is punctuation that could start markup or a link. */
+    /** Matches text that Markdown would alter: a word that contains "--" (group 1), or punctuation that could start markup or a link. */
     private static final Pattern SPECIAL =
             Pattern.compile("(?<![\\w-])([\\w-]*--[\\w-]*)|[\\\\`*_\\[\\]<>!#|~&@]|:(?=/)|(?<=www)\\.");
 
@@ -33,13 +33,13 @@ public final class StatusPage {
         if (status.phase().ended()) {
             return page + "\n" + escape(status.conclusion()) + "\n";
         }
-        // Termination runs no workflow code, so the page has to say beforehand what it would mean.
+        // A terminated workflow cannot update this page, so say in advance what termination would mean.
         return page + "\n" + escape(status.whoAndWhy())
                 + ". If Temporal shows this run as Terminated, this page is out of date, and the "
                 + (status.startedAt() == null ? "database is unchanged.\n" : "state of the database is unknown.\n");
     }
 
-    /** Keeps quoted text from becoming links or markup. A flag goes in a code span, because elsewhere the UI turns -- into a dash. */
+    /** Escapes text so that it cannot become Markdown links or markup. Flags go in code spans, because Temporal's UI turns -- into a dash. */
     public static String escape(String text) {
         return SPECIAL.matcher(text.replaceAll("\\R", " "))
                 .replaceAll(found -> Matcher.quoteReplacement(

@@ -8,9 +8,9 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The status of one step.
+ * The status of one step of an operation.
  *
- * @param stallSeconds how long it paused PgBouncer's clients, if it did
+ * @param stallSeconds how long the step paused PgBouncer's clients, or null if it did not pause them
  */
 public record StepStatus(
         String name,
@@ -20,17 +20,18 @@ public record StepStatus(
         @Nullable Instant finishedAt,
         @Nullable Double stallSeconds) {
 
-    /** This step as it is reported once its operation has ended, and can neither start nor finish it. */
+    /** Returns this step's status after its operation has ended: Pending becomes NotRun, and Processing becomes Failed. */
     public StepStatus abandoned() {
         return switch (status) {
             case PENDING -> new StepStatus(name, State.NOT_RUN, "", null, null, null);
             case PROCESSING ->
-                new StepStatus(name, State.FAILED, "interrupted; it may have taken effect", startedAt, null, null);
+                new StepStatus(
+                        name, State.FAILED, "interrupted; the step may have taken effect", startedAt, null, null);
             default -> this;
         };
     }
 
-    /** Skipped means that the step was not needed; NotRun, that the operation ended first. A dry run's steps stay Pending. */
+    /** A step's state. Skipped means that the step was not needed, and NotRun that the operation ended first. A dry run's steps stay Pending. */
     public enum State {
         PENDING,
         PROCESSING,

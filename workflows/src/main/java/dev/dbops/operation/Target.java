@@ -8,7 +8,7 @@ import dev.dbops.failure.Refusal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The cluster to act on. An empty list of components means all of them. */
+/** The cluster and components that an operation acts on. An empty list of components means all of them. */
 public record Target(String namespace, String cluster, List<String> components) {
     public Target {
         namespace = Names.requireNamespace(requireNonNullElse(namespace, "default"));

@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.Map;
 import org.slf4j.Logger;
 
-/** An operation's log lines and metrics. They are not repeated on replay, and are not stored in the history. */
+/** Writes an operation's log lines and metrics. Temporal does not store them in the workflow history or repeat them on replay. */
 public final class Telemetry {
     private Telemetry() {}
 
@@ -26,7 +26,7 @@ public final class Telemetry {
     }
 
     public static void log(OperationRequest request, Phase phase, String message) {
-        Logger log = Workflow.getLogger("dev.dbops.operation.Operation"); // people filter their logs by this name
+        Logger log = Workflow.getLogger("dev.dbops.operation.Operation"); // users filter logs by this name
         String line = message.replaceAll("\\p{Cntrl}+", " ");
         log.info("{} {} {}: {}", request.type().workflowType(), request.target().ref(), phase, line);
     }

@@ -1,4 +1,4 @@
-/** What programs see of every operation: its request, its options and its status. */
+/** The requests, options and statuses that all operations share, and that client programs use. */
 @NullMarked
 package dev.dbops.operation;
 

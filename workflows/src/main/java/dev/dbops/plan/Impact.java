@@ -9,12 +9,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a step does to a cluster.
+ * Describes how one step of a plan affects a cluster.
  *
- * @param changes whether a closed window pauses the operation before it
- * @param touchesPrimary whether it waits for --approval primary
- * @param component whose primary it touches; null if it may touch any component's
- * @param disturbances what {@link dev.dbops.hazard.Hazards} checks
+ * @param changes whether the step changes anything, and so must wait for the maintenance window
+ * @param touchesPrimary whether the step affects a primary, and so must wait for approval under --approval primary
+ * @param component the component whose primary is affected; null if the step may affect any primary
+ * @param disturbances the restarts, switchovers and other effects that {@link dev.dbops.hazard.Hazards} checks for risks
  */
 public record Impact(
         boolean changes, boolean touchesPrimary, @Nullable String component, List<Disturbance> disturbances) {
@@ -26,7 +26,7 @@ public record Impact(
         return new Impact(true, true, component, List.of());
     }
 
-    /** Where the roles are not known, any member may be the primary. */
+    /** Returns the impact of a step that disrupts the named members. If their roles are unknown, assumes that one of them is the primary. */
     public static Impact members(Component component, List<String> names) {
         return DataSafety.primaryStays(component, names) || component.database().topology() == Topology.LEADERLESS
                 ? REPLICAS

@@ -9,16 +9,16 @@ import java.util.Collection;
 import java.util.stream.Stream;
 
 /**
- * A step's name, or a note in a plan. Code compares only keys, so the text may be reworded.
+ * The name of a step, or a note in a plan. Plans are compared by their labels' keys, so the text may be reworded.
  *
- * @param key its kind and what it concerns, such as "restart pg [pg-1]"
+ * @param key the kind of step or note and its subject, such as "restart pg [pg-1]"
  */
 public record Label(String key, String text) {
     public static Label of(String text, Object... key) {
         return new Label(Stream.of(key).map(Label::part).collect(joining(" ")), text);
     }
 
-    /** Keys are stored, so a record is written as JSON: its toString() has the name of its class. */
+    /** Formats one part of a key. Java records are written as JSON, because keys are stored and toString() would change with the class name. */
     private static String part(Object value) {
         if (value instanceof Collection<?> items) {
             return items.stream().map(Label::part).toList().toString();

@@ -11,11 +11,11 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** Decides whether a plan or a cluster changed too much while an operation waited. Health is ignored, as each step checks it. */
+/** Decides whether a plan or a cluster changed too much while an operation waited. Member health is ignored, because each step checks it. */
 public final class MaterialChange {
     private MaterialChange() {}
 
-    /** Compares an approved plan with a new one. The order of the steps and the pods' UIDs may differ. */
+    /** Returns how a new plan differs from the approved plan, or empty if it does not. The order of steps and the pods' UIDs are ignored. */
     public static Optional<String> between(Plan approved, Plan fresh, Function<Label, String> identity) {
         return firstExtra(steps(fresh), steps(approved), identity)
                 .map(step -> "it would now " + step)
@@ -24,12 +24,12 @@ public final class MaterialChange {
                         .map(note -> "it has a new note (" + note + ")"));
     }
 
-    /** The same for a plan that a person confirmed, of which only the keys are known. */
+    /** Returns how a new plan differs from the plan that the user confirmed at the CLI prompt, or empty if it does not. */
     public static Optional<String> between(PlanKeys confirmed, Plan fresh) {
         return firstExtra(steps(fresh), labels(confirmed.steps()), Label::key)
                 .map(step -> "it would now " + step)
                 .or(() -> firstExtra(labels(confirmed.steps()), steps(fresh), Label::key)
-                        .map(step -> "it has fewer steps"))
+                        .map(step -> "the new plan has fewer steps"))
                 .or(() -> firstExtra(fresh.notes(), labels(confirmed.notes()), Label::key)
                         .map(note -> "it has a new note (" + note + ")"));
     }
@@ -46,7 +46,7 @@ public final class MaterialChange {
                 .toList();
     }
 
-    /** For a plan that is half done and cannot be made again: compares the facts that its remaining steps depend on. */
+    /** Returns a change in the cluster that invalidates the rest of a paused operation's plan, such as a new primary, or empty if none. */
     public static Optional<String> between(Cluster before, Cluster after) {
         if (after.availability().held()) {
             return Optional.of(
@@ -68,11 +68,11 @@ public final class MaterialChange {
         if (was.replicas() != now.replicas()) {
             return Optional.of(was.name() + " went from " + was.replicas() + " to " + now.replicas() + " members");
         }
-        // Which pods are outdated is not known until the controller has observed the operation's own change.
+        // We cannot tell which pods are outdated until the controller has observed our own spec change.
         List<String> wereCurrent = was.namesWhere(member -> !member.outdated());
         boolean newlyOutdated = was.workload().pending() == null
                 && now.anyMember(member -> member.outdated() && wereCurrent.contains(member.name()));
-        // Ignores init containers, which 0.1.0 did not store. Changing them makes the members outdated anyway.
+        // Ignore init containers, which dbops 0.1.0 did not record. Changing them makes the pods outdated anyway.
         Template before = was.workload().template();
         Template after = now.workload().template();
         if (newlyOutdated
@@ -91,7 +91,7 @@ public final class MaterialChange {
         return plan.steps().stream().map(Step::label).toList();
     }
 
-    /** Matches lines one to one, so that a second hazard with the same code counts as new. */
+    /** Returns the first of {@code lines} that {@code others} lacks. Matching is one to one, so a second hazard with the same code is new. */
     private static Optional<String> firstExtra(
             List<Label> lines, List<Label> others, Function<Label, String> identity) {
         List<String> unmatched =

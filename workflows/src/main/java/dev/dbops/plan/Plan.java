@@ -11,9 +11,9 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * What an operation will do, and what its user should know first.
+ * The steps that an operation will run, and the notes and hazards to show the user first.
  *
- * @param hazards none until it has been {@link #checkedForHazards}
+ * @param hazards empty until {@link #checkedForHazards} has been called
  */
 public record Plan(List<Step> steps, List<Label> notes, List<Hazard> hazards) {
     public static final Plan EMPTY = of();
@@ -22,7 +22,7 @@ public record Plan(List<Step> steps, List<Label> notes, List<Hazard> hazards) {
         return new Plan(List.of(steps), List.of(), List.of());
     }
 
-    /** One plan for each item, one after the other. */
+    /** Plans each item, and concatenates the resulting plans in order. */
     public static <T> Plan forEach(List<T> items, Function<T, Plan> planner) {
         return items.stream().map(planner).reduce(EMPTY, Plan::then);
     }
@@ -43,12 +43,12 @@ public record Plan(List<Step> steps, List<Label> notes, List<Hazard> hazards) {
         return new Plan(steps, concat(notes, more), hazards);
     }
 
-    /** Adds a note for each text, all with the same key. */
+    /** Returns this plan with one more note for each text. All of the new notes share the given key. */
     public Plan noteEach(List<String> texts, Object... key) {
         return note(texts.stream().map(text -> Label.of(text, key)).toList());
     }
 
-    /** Adds a note that names the step after which nothing is rolled back. */
+    /** Returns this plan with a note warning that the operation cannot be rolled back after the given step. */
     public Plan pointOfNoReturn(Step step, String component, String why) {
         return note("point of no return: '" + step.name() + "'. " + why, "point-of-no-return", component);
     }
@@ -57,10 +57,10 @@ public record Plan(List<Step> steps, List<Label> notes, List<Hazard> hazards) {
         return notes.stream().map(Label::text).toList();
     }
 
-    /** Returns the plan with the hazards that it has on this cluster. Each is also added as a note. */
+    /** Returns this plan with the hazards that its steps would cause on the given cluster. Each hazard is also added as a note. */
     public Plan checkedForHazards(Cluster cluster, List<String> accepted) {
         List<Hazard> met = Hazards.of(disturbances(cluster), cluster).stream()
-                // In 0.1.0 the planners refused, and hazards only warned.
+                // Skip blocking hazards for an operation started by dbops 0.1.0, whose planners did the refusing.
                 .filter(hazard -> !hazard.refuses() || SAFE_BY_DEFAULT.applies())
                 .map(hazard -> hazard.acceptedIfIn(accepted))
                 .toList();
@@ -84,7 +84,7 @@ public record Plan(List<Step> steps, List<Label> notes, List<Hazard> hazards) {
         return Stream.concat(first.stream(), second.stream()).toList();
     }
 
-    /** Makes a plan from a snapshot, or refuses. It may gather more facts through the context, but changes nothing. */
+    /** Builds an operation's plan from the cluster's state, or throws a Refusal. A planner may read more facts, but must change nothing. */
     @FunctionalInterface
     public interface Planner {
         Plan plan(Cluster cluster, StepContext context);

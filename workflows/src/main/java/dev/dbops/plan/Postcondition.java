@@ -28,20 +28,20 @@ import java.util.Optional;
 public sealed interface Postcondition {
     String component();
 
-    /** What the spec has instead, if someone else has changed it. Waiting will not fix that. */
+    /** Returns what the workload's spec contains instead of the requested value if someone has overwritten it, or empty otherwise. */
     default Optional<String> overwrittenIn(Workload workload) {
         return Optional.empty();
     }
 
-    /** Advice for when the spec was overwritten. */
+    /** Returns the advice to give the user when another tool, such as Argo CD, has overwritten the change that dbops made to the spec. */
     default String remedy() {
-        return "make the change in that tool, or suspend it first";
+        return "make your change through the tool that manages this object, or suspend that tool first";
     }
 
-    /** How the members fail the condition, if they do. */
+    /** Returns how the component's members violate this postcondition, or empty if they meet it. */
     Optional<String> unmetBy(Component seen);
 
-    /** An image, a version or resources, in the template and on every pod. */
+    /** Requires the pod template and every pod to have the requested image, version or resources. */
     record Runs(String component, TemplateValue value) implements Postcondition {
         @Override
         public Optional<String> overwrittenIn(Workload workload) {
@@ -49,7 +49,7 @@ public sealed interface Postcondition {
                 return Optional.of(value.readFrom(workload.template()).describe() + ", instead of " + value.describe());
             }
             String strategy =
-                    "the update strategy RollingUpdate, so its controller may have replaced pods, the primary among them";
+                    "the update strategy RollingUpdate, so its controller may have replaced pods, including the primary";
             return workload.heldRollout() != null && workload.rollsByItself()
                     ? Optional.of(strategy)
                     : Optional.empty();
@@ -78,7 +78,7 @@ public sealed interface Postcondition {
         }
     }
 
-    /** A revision of the template, as the newest and on every pod. */
+    /** Requires the named StatefulSet revision to be the newest revision, and every pod to run it. */
     record Revision(String component, String name) implements Postcondition {
         @Override
         public Optional<String> overwrittenIn(Workload workload) {
@@ -91,7 +91,7 @@ public sealed interface Postcondition {
 
         @Override
         public String remedy() {
-            return "this rollout has stopped; run a new one, which starts with a replica again";
+            return "this rollout has stopped; run 'dbops rollout' again to roll out the current revision, replicas first";
         }
 
         @Override
@@ -104,7 +104,7 @@ public sealed interface Postcondition {
         }
     }
 
-    /** A number of members. */
+    /** Requires the component to have exactly this number of pods. */
     record Size(String component, int replicas) implements Postcondition {
         @Override
         public Optional<String> overwrittenIn(Workload workload) {
@@ -122,7 +122,7 @@ public sealed interface Postcondition {
         }
     }
 
-    /** All of these pods are members ({@code present}), or none of them is. */
+    /** Requires all of the named pods to be members of the component if {@code present} is true, and none of them otherwise. */
     record Named(String component, List<String> members, boolean present) implements Postcondition {
         @Override
         public Optional<String> unmetBy(Component seen) {
@@ -133,7 +133,7 @@ public sealed interface Postcondition {
         }
     }
 
-    /** Which member is primary. */
+    /** Requires the named member to be the component's primary. */
     record IsPrimary(String component, String member) implements Postcondition {
         @Override
         public Optional<String> unmetBy(Component seen) {
@@ -144,13 +144,13 @@ public sealed interface Postcondition {
         }
     }
 
-    /** None of these pods is left. */
+    /** Requires each of the listed pods to have been deleted or replaced by a new pod. */
     record Replaced(String component, List<PodId> pods) implements Postcondition {
         @Override
         public Optional<String> unmetBy(Component seen) {
             return seen.members().stream()
                     .filter(member -> member.uid() != null && pods.contains(member.pod()))
-                    // Such an operator may restart a lone server inside its pod.
+                    // An operator that does its own rolling updates may restart the database but keep the pod.
                     .filter(member -> member.outdated() || !seen.has(Workload.Trait.ROLLS_REPLICAS))
                     .map(member -> member.name() + " has not been restarted")
                     .findFirst();
@@ -158,7 +158,8 @@ public sealed interface Postcondition {
     }
 
     /**
-     * There is one primary, and the replicas follow it. Writes are checked separately, because blocks-writes can be accepted.
+     * Requires the component to have one primary, with every replica replicating from it. Whether the primary accepts writes is checked
+     * elsewhere, because the user can waive that check with --accept blocks-writes.
      *
      * @param excused members that were already unhealthy, and that the operation does not touch
      */

@@ -4,7 +4,7 @@ import dev.dbops.cluster.Cluster;
 import dev.dbops.operation.StepStatus;
 import java.util.List;
 
-/** One line of a plan. Implementations are records, so plans can be compared; their methods are workflow code. */
+/** One step of an operation's plan. Implementations are records, so that plans can be compared, and run as Temporal workflow code. */
 public interface Step {
     Label label();
 
@@ -13,25 +13,25 @@ public interface Step {
     Outcome run(StepContext context);
 
     /**
-     * Rolls the step back, or reports what it cannot roll back. After a failure or a cancellation it is called for every step that
-     * started, last step first, so it must cope with a change that never happened.
+     * Rolls the step back, or reports what cannot be rolled back. After a failure or a cancellation, this method is called on every step that
+     * started, in reverse order, so it must cope with a change that never took effect.
      */
     default void undo(StepContext context) {}
 
-    /** Such as "restart pg-1". */
+    /** Returns the step's name as the user sees it, such as "restart pg-1". */
     default String name() {
         return label().text();
     }
 
-    /** Its name in a plan for this cluster. */
+    /** Returns the step's name as the user sees it, for steps whose wording depends on the cluster. */
     default String nameIn(Cluster cluster) {
         return name();
     }
 
-    /** A step that may still refuse the operation, since it leaves the cluster as it was. */
+    /** A step that changes nothing in the cluster, so that it can still refuse the operation instead of failing it. */
     interface Check extends Passive {}
 
-    /** A step that only reads, or finishes what an earlier step began. */
+    /** A step that disrupts no member: it only reads, or finishes what an earlier step began. */
     interface Passive extends Step {
         @Override
         default Impact impact(Cluster cluster) {
@@ -39,7 +39,7 @@ public interface Step {
         }
     }
 
-    /** How a step that did not fail ended. */
+    /** The result of a step that succeeded or was skipped. */
     record Outcome(StepStatus.State state, String message) {
         public static Outcome done(String message) {
             return new Outcome(StepStatus.State.SUCCEED, message);
@@ -51,9 +51,9 @@ public interface Step {
     }
 
     /**
-     * A step that the planner found unnecessary.
+     * A step that is listed as Skipped, because the planner found nothing to change.
      *
-     * @param conditions already true, and checked again at the end
+     * @param conditions postconditions that already hold, and that are checked again when the operation ends
      */
     record Skip(Label label, String reason, List<Postcondition> conditions) implements Step.Passive {
         public Skip(Label label, String reason, Postcondition... conditions) {

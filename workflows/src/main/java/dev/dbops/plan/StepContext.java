@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** What a step or a planner may ask of the running operation. Each context has a deadline for the activities that it starts. */
+/** Gives steps and planners access to the running operation. Each context has a deadline for the Temporal activities that it starts. */
 public interface StepContext {
     OperationRequest request();
 
@@ -24,31 +24,31 @@ public interface StepContext {
 
     <A> A activities(Class<A> type);
 
-    /** Tries a read as a local activity first, which saves two round trips to Temporal. */
+    /** Calls a read-only activity, trying it as a local activity first, which saves two round trips to Temporal. */
     default <A, R> R read(Class<A> type, Function<A, R> call) {
         return Stubs.localFirst(type, call, () -> call.apply(activities(type)));
     }
 
-    /** Takes a new snapshot. */
+    /** Reads the cluster's current state from Kubernetes and from the database. */
     Cluster observe();
 
-    /** The last snapshot, however old, for facts that do not change. */
+    /** Returns the cluster state that was read last, however old. Use it only for facts that do not change. */
     Cluster lastSeen();
 
-    /** The cluster before this run changed it. A relative scale counts from there, so that starting over does not scale twice. */
+    /** Returns the cluster as it was before this operation changed it, so that an operation that plans again does not add replicas twice. */
     Cluster before(Cluster now);
 
-    /** The hazard codes that the request or the cluster's annotation accepts. */
+    /** Returns the hazard codes listed in --accept or in the cluster's dbops.dev/accept annotation. */
     List<String> accepted();
 
-    /** The arguments of an activity that waits for one member, up to the member timeout. */
+    /** Returns the common activity arguments (cluster, component, time limit) for a wait of at most --member-timeout. */
     default Scope scope(String component) {
         return scope(component, request().options().memberTimeout());
     }
 
     Scope scope(String component, Duration atMost);
 
-    /** For a wait that may use all the time that is left, such as a new member's first copy. */
+    /** Returns activity arguments whose time limit is the rest of --timeout, for a long wait such as a new replica's initial sync. */
     default Scope scopeUntilDeadline(String component) {
         return scope(component, timeLeft());
     }
@@ -59,54 +59,54 @@ public interface StepContext {
         return timeLeft().isZero();
     }
 
-    /** For work that the operation's timeout must not cut short. Later steps gain no time by it. */
+    /** Returns a context with a new deadline, for work that --timeout must not cut short. Later steps keep the original deadline. */
     StepContext withOwnDeadline(Duration time);
 
-    /** Sets the summary that the web UI shows beside each activity. */
+    /** Returns a context whose activities are labelled with the given summary in Temporal's web UI. */
     StepContext named(String summary);
 
-    /** A context for repairing members that an earlier change broke: a pod that never became Ready counts as down. */
+    /** Returns a context for repairing members that an earlier change broke. In that context, a pod that never became Ready counts as down. */
     StepContext repairing();
 
     boolean cancelled();
 
-    /** Runs work that a cancellation must not cut short. */
+    /** Runs the work to its end, even if the operation is cancelled meanwhile. */
     default void uninterrupted(Runnable work) {
         Workflow.newDetachedCancellationScope(work).run();
     }
 
-    /** Runs steps that the plan did not list, as a rollback does, unless they would lose data. They are not rolled back themselves. */
+    /** Runs extra steps that were not in the plan, as for a rollback. Refuses steps that would lose data. Extra steps are never rolled back. */
     void runSteps(Plan plan);
 
-    /** Stops the timeout's clock during long work, and fails afterwards if the cluster has changed in a way that affects the plan. */
+    /** Runs long work without counting it against --timeout. Fails afterwards if the cluster has changed in a way that affects the plan. */
     <T> T pauseFor(Supplier<T> work);
 
-    /** For a step that finds the primary where the plan did not expect it: waits for any approval that this needs. */
+    /** Waits for approval if --approval primary requires it. A step calls this when the member it is about to disrupt has become primary. */
     void beforeTouchingPrimary(String component);
 
-    /** Fails if the database has lost data. For a step that has just seen members return. */
+    /** Fails if the database has lost data. A step calls this after restarted members have come back. */
     void checkData(String component);
 
-    /** Adds what the step has achieved to the postconditions, which must hold until the operation ends. */
+    /** Registers a result of the current step, such as a new image, that dbops verifies again before the operation may succeed. */
     void expect(Postcondition postcondition);
 
-    /** Expects the component to be healthy at the end, except for members that were unhealthy when the plan was made. */
+    /** Requires the component to be healthy when the operation ends, except for members that were unhealthy when the plan was made. */
     void expectServing(String component);
 
-    /** By component, the release series found in the image that it is being given. */
+    /** Returns, by component name, the major.minor database version of the image that the component is moving to. */
     Map<String, Versions.Series> imageSeries();
 
     void warn(String warning);
 
-    /** Reports how long the present step kept clients waiting. */
+    /** Reports how long the current step kept clients paused in PgBouncer. */
     void reportStall(Duration stall);
 
-    /** Reports something that was changed and not rolled back. */
+    /** Adds a change to the "not rolled back" list in the operation's status. */
     void reportLeftover(String leftover);
 
-    /** Reports a change that is never rolled back. It is listed only if the operation does not succeed. */
+    /** Records a change that cannot be rolled back. The status lists the change only if the operation fails or is cancelled. */
     void reportIrreversible(String change);
 
-    /** Records what the step changed, for {@code dbops undo}. */
+    /** Records what the current step changed, so that {@code dbops undo} can reverse it later. */
     void recordChange(Change change);
 }

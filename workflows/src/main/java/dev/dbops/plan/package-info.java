@@ -1,4 +1,4 @@
-/** Plans and their steps: what a planner returns, and what a step may ask of the running operation. */
+/** An operation's plan, the steps in the plan, and the context through which steps reach the running operation. */
 @NullMarked
 package dev.dbops.plan;
 

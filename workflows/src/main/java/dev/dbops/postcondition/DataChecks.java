@@ -22,18 +22,19 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks that each database still has its data: before a disruptive step, when members come back, and at the end. Each check
- * compares with the previous one. This catches losses that no hazard predicted. After a loss, no further member is touched.
+ * Checks that each database still has its data: before a disruptive step, when members come back, and at the end. Each check compares the
+ * replication position (LSN, GTID and so on) with the one from the previous check. Once data is found to be missing, the operation touches no
+ * more members.
  */
 public final class DataChecks {
-    /** A check this recent is not repeated. */
+    /** A component's data is not checked again within this time of its last check. */
     private static final Duration FRESH_FOR = Duration.ofSeconds(2);
 
     private final Map<String, List<DataPosition>> positions = new LinkedHashMap<>();
     private final Map<String, Deadline> fresh = new HashMap<>();
     private @Nullable String loss;
 
-    /** What is missing, and what to do about it. */
+    /** Returns a message that says which data is missing and what to do, or empty if no data loss was found. */
     public Optional<String> loss() {
         return Optional.ofNullable(loss);
     }
@@ -59,7 +60,7 @@ public final class DataChecks {
         all.forEach(each -> fresh.remove(each.component()));
     }
 
-    /** The final check. A stopped component cannot answer; its next start is checked against the position recorded at the stop. */
+    /** Checks for data loss when the operation ends. A stopped database cannot be queried, so 'dbops start' checks it later. */
     public void confirm(StepContext context) {
         List.copyOf(positions.keySet()).forEach(component -> checkUnlessFresh(component, context));
     }
@@ -75,7 +76,7 @@ public final class DataChecks {
         DataActivities.Report report = context.named("check the data")
                 .read(DataActivities.class, data -> data.checkData(context.scope(component), recorded, sinceStop));
         if (report.missing() != null) {
-            // For a rebuild, --accept data-loss covers only the replica's own data, never the primary's.
+            // In a rebuild, --accept data-loss allows wiping the replica, but never losing the primary's data.
             if (type == OperationType.REBUILD || !context.accepted().contains(HazardCode.DATA_LOSS.code())) {
                 loss = "data is missing: " + report.missing() + Failures.NEXT
                         + "stop client traffic, and copy every member's volume before anything restarts, since one may still have the data;"

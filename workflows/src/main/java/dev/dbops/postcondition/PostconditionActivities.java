@@ -9,19 +9,19 @@ import io.temporal.activity.ActivityMethod;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Compares a cluster with what was asked. */
+/** Verifies that a cluster has reached the state that an operation requested. */
 @ActivityInterface
 public interface PostconditionActivities {
-    /** Reads only the spec. Returns who overwrote what, or null. */
+    /** Returns a message that says who overwrote the operation's change to the workload's spec, or null if nobody did. */
     @ActivityMethod(name = "FindOverwrite")
     @OutsideTheQueue
     @Nullable
     String findOverwrite(ClusterRef cluster, Postconditions conditions);
 
-    /** Waits until one snapshot meets every postcondition and the database accepts writes. Returns warnings. */
+    /** Waits until all postconditions hold at the same time and the database accepts writes. Returns any warnings for the user. */
     @ActivityMethod(name = "ConfirmGoals")
     List<String> confirmPostconditions(Scope scope, Postconditions conditions);
 
-    /** A record, since the items of a bare list would lose their type names. */
+    /** Wraps the list in a record, because Jackson would serialize the items of a bare list without their type names. */
     record Postconditions(List<Postcondition> all) {}
 }

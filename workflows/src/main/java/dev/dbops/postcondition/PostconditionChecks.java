@@ -17,7 +17,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Collects the steps' postconditions. Checks before each step that they were not overwritten, and verifies them at the end. */
+/** Collects the results that an operation's steps expect, detects when another tool overwrites them, and verifies them at the end. */
 public final class PostconditionChecks {
     private record Key(String component, Class<?> kind) {}
 
@@ -27,12 +27,12 @@ public final class PostconditionChecks {
         conditions.clear();
     }
 
-    /** Replaces an earlier postcondition of the same type, because a scale changes the size one member at a time. */
+    /** Adds a postcondition, replacing any of the same type for the component, because scaling expects a new size after each member. */
     public void expect(Postcondition condition) {
         conditions.put(new Key(condition.component(), condition.getClass()), condition);
     }
 
-    /** Stops a rollout whose template someone has changed. Steps that change a count check it themselves. */
+    /** Fails if someone else has overwritten the pod template that this operation set. The scaling steps check replica counts themselves. */
     public void requireNotOverwritten(StepContext context) {
         String overwrite = findOverwrite(context);
         if (overwrite != null) {
@@ -40,7 +40,7 @@ public final class PostconditionChecks {
         }
     }
 
-    /** Blames a step's failure on an overwritten template, if there is one. Otherwise the message would blame a pod. */
+    /** Replaces a step's failure with a clearer one if someone overwrote the pod template, because the original would blame a pod. */
     public RuntimeException explain(RuntimeException failure, StepContext context) {
         if (Failures.isCancellation(failure) || LostPlace.caused(failure)) {
             return failure;

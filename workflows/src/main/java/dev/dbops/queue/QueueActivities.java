@@ -8,21 +8,21 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The queue of one cluster. Each call acts for the workflow run that makes it. */
+/** Manages the queue that lets one operation at a time change a cluster. Each method acts for the workflow that calls it. */
 @ActivityInterface
 public interface QueueActivities {
 
-    /** Joins unless it has already, and drops runs ahead that have closed. */
+    /** Adds the calling workflow to the cluster's queue unless it is already there, and removes any workflows ahead of it that have ended. */
     @ActivityMethod(name = "JoinQueue")
     @OutsideTheQueue
     Place joinQueue(ClusterRef cluster, Instant arrived);
 
-    /** Fails until this run is at the front, so that waiting holds no activity slot and adds no history. */
+    /** Fails, so that Temporal retries it, until the calling workflow is first in the queue. Retries hold no activity slot and add no history. */
     @ActivityMethod(name = "TakeTurn")
     @OutsideTheQueue
     Place takeTurn(ClusterRef cluster, Instant arrived);
 
-    /** Leaves and wakes the next run. */
+    /** Removes the calling workflow from the cluster's queue, and signals the next workflow that its turn has come. */
     @ActivityMethod(name = "LeaveQueue")
     @OutsideTheQueue
     void leaveQueue(ClusterRef cluster);
@@ -32,10 +32,10 @@ public interface QueueActivities {
     List<String> readQueue(ClusterRef cluster);
 
     /**
-     * A run's position in the queue.
+     * An operation's position in its cluster's queue.
      *
-     * @param behind what it waits for; null at the front
-     * @param afterTermination whether the last holder ended without cleaning up
+     * @param behind the operation that this one is waiting for; null if this one is first
+     * @param afterTermination whether the previous operation ended without cleaning up, as when it is terminated in Temporal
      */
     record Place(@Nullable String behind, boolean afterTermination) {}
 }

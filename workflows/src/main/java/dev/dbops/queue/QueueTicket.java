@@ -15,7 +15,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
-/** One run's place in a cluster's queue. */
+/** Joins, waits in and leaves the queue that lets one operation at a time change a cluster. */
 public final class QueueTicket {
     private static final Duration LONGEST_WAIT = Duration.ofHours(24);
     private static final Duration CALL_LIMIT = Duration.ofMinutes(2);
@@ -33,7 +33,7 @@ public final class QueueTicket {
                 Stubs.of(QueueActivities.class, "join the queue", CALL_LIMIT).joinQueue(cluster, arrived));
     }
 
-    /** Waits until the run is first. The run ahead signals when it leaves; the retried activity notices if it was terminated. */
+    /** Waits until this operation is first in the queue. The one ahead signals when it leaves; polling covers the case that it was terminated. */
     public Place await(ClusterRef cluster, Place joinedAt) {
         Place place = joinedAt;
         while (place.behind() != null) {
@@ -49,7 +49,7 @@ public final class QueueTicket {
                 }
                 polling.cancel();
             } finally {
-                // Also on a cancellation, so that no late attempt can join again after this run has left.
+                // Wait for the activity to end, even if cancelled, so that a late retry cannot rejoin the queue.
                 RuntimeException unused = polled.get(0).getFailure();
             }
             place = join(cluster);
@@ -68,7 +68,7 @@ public final class QueueTicket {
         woken = true;
     }
 
-    /** Never fails, because a leftover entry is ignored once this run has closed. */
+    /** Leaves the cluster's queue. Errors are only logged, because other operations ignore the queue entry of a workflow that has ended. */
     public void leave(ClusterRef cluster) {
         if (!joined) {
             return;

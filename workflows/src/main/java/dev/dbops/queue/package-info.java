@@ -1,4 +1,4 @@
-/** A cluster's queue, which lets one operation at a time change it. */
+/** The per-cluster queue that lets only one operation at a time change a cluster. */
 @NullMarked
 package dev.dbops.queue;
 

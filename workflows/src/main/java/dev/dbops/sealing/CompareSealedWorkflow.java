@@ -4,12 +4,12 @@ import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 import java.util.List;
 
-/** Detects a duplicate request. Sealing is randomised, so only a worker, which can decrypt, can compare the texts. */
+/** Checks whether two requests' encrypted values are equal. Encryption is randomised, so a worker must decrypt them to compare them. */
 @WorkflowInterface
 public interface CompareSealedWorkflow {
     String TYPE = "CompareSealed";
 
-    /** The sealed texts of two requests, in the same order. */
+    /** The encrypted values of two requests, listed in the same order so that they can be compared in pairs. */
     record Texts(List<Sealed> first, List<Sealed> second) {}
 
     @WorkflowMethod(name = TYPE)

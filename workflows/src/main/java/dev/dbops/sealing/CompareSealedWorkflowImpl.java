@@ -3,7 +3,7 @@ package dev.dbops.sealing;
 import dev.dbops.temporal.Stubs;
 import java.time.Duration;
 
-/** Runs the comparison in an activity, where the private key can be read. */
+/** Compares two requests' encrypted values in an activity, because only an activity can read the private key from Kubernetes. */
 public final class CompareSealedWorkflowImpl implements CompareSealedWorkflow {
     @Override
     public boolean run(Texts texts) {

@@ -23,11 +23,12 @@ import javax.crypto.spec.GCMParameterSpec;
 import javax.crypto.spec.SecretKeySpec;
 
 /**
- * A text encrypted for a {@link SealingKey}, with a one-time X25519 key and AES-256-GCM. It replaces the plain text in
- * a request. Schedules keep it indefinitely, so later releases must be able to decrypt it.
+ * A value, such as a password, that is encrypted so that Temporal's history does not reveal it. Encryption uses a {@link SealingKey}, a
+ * one-time X25519 key and AES-256-GCM. Temporal schedules keep requests indefinitely, so later dbops releases must be able to decrypt this
+ * format.
  *
- * @param keyNamespace the namespace that holds the private key
- * @param audience the clusters that may receive the text: NAMESPACE/CLUSTER, where either may be {@link #ANY}
+ * @param keyNamespace the Kubernetes namespace that holds the private key
+ * @param audience the clusters for which the value may be decrypted: NAMESPACE/CLUSTER, where either may be {@link #ANY}
  * @param box the one-time public key followed by the ciphertext, in Base64
  */
 public record Sealed(String keyNamespace, String audience, String box) {
@@ -40,7 +41,7 @@ public record Sealed(String keyNamespace, String audience, String box) {
     private static final int PUBLIC_KEY_BYTES = 44;
     private static final int TAG_BYTES = 16;
 
-    /** Texts are padded to a multiple of this, so that a password's length does not show. */
+    /** Plain text is padded to a multiple of this many bytes, so that the ciphertext does not reveal a password's length. */
     private static final int BLOCK = 64;
 
     private static final byte END_OF_TEXT = (byte) 0x80;
@@ -68,7 +69,7 @@ public record Sealed(String keyNamespace, String audience, String box) {
         }
     }
 
-    /** Decrypts the text. Empty if it was sealed with another key, or has been altered. */
+    /** Returns the decrypted text, or empty if the text was encrypted with another key or has been altered. */
     public Optional<String> open(KeyPair key) {
         try {
             byte[] bytes = Base64.getUrlDecoder().decode(box);
@@ -87,14 +88,14 @@ public record Sealed(String keyNamespace, String audience, String box) {
         }
     }
 
-    /** This check stops anyone from copying a sealed text into another cluster's file, and reading it there. */
+    /** Returns whether this value was encrypted for the cluster, so that nobody can have it decrypted into another cluster's config file. */
     public boolean isFor(ClusterRef cluster) {
         return audience.equals(cluster.toString())
                 || audience.equals(cluster.namespace() + "/" + ANY)
                 || audience.equals(ANY + "/" + ANY);
     }
 
-    /** A lower bound on the size of the plain text. */
+    /** Returns a lower bound on the size of the plain text in bytes, without decrypting it. */
     public long leastBytes() {
         return Math.max(0, box.length() * 3L / 4 - PUBLIC_KEY_BYTES - TAG_BYTES - BLOCK);
     }
@@ -110,7 +111,7 @@ public record Sealed(String keyNamespace, String audience, String box) {
         return agreement.generateSecret();
     }
 
-    /** Each AES key encrypts one text, so the nonce can be fixed. */
+    /** Returns an AES-GCM cipher keyed from the X25519 shared secret. A fixed nonce is safe, because each key encrypts only one text. */
     private static Cipher cipher(int mode, byte[] shared, byte[] sender, byte[] recipient)
             throws GeneralSecurityException {
         byte[] key = MessageDigest.getInstance("SHA-256").digest(Bytes.concat(shared, sender, recipient));
@@ -123,16 +124,16 @@ public record Sealed(String keyNamespace, String audience, String box) {
         return PREFIX + keyNamespace + ":" + audience + ":";
     }
 
-    /** The form that appears in a request. */
+    /** Returns the encrypted text as it is written in a request, starting with "dbops-sealed:v1:". */
     @Override
     public String toString() {
         return header(keyNamespace, audience) + box;
     }
 
     /**
-     * A namespace's public key. The private key stays in a Secret in that namespace.
+     * The public key that encrypts request values for one namespace. The private key stays in a Secret in that namespace.
      *
-     * @param publicKey X.509, in Base64
+     * @param publicKey the key in X.509 encoding, as Base64
      */
     public record SealingKey(String namespace, String publicKey) {}
 }

@@ -6,10 +6,10 @@ import dev.dbops.temporal.OutsideTheQueue;
 import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
 
-/** Private keys and decrypted texts never pass through this interface. */
+/** Activities that use a namespace's encryption key. They never take or return private keys or plain text, which Temporal would store. */
 @ActivityInterface
 public interface SealingActivities {
-    /** Refuses a cluster that does not exist. */
+    /** Returns the public encryption key of the cluster's namespace. Throws a Refusal if the cluster does not exist. */
     @ActivityMethod(name = "SealingKey")
     @OutsideTheQueue
     SealingKey sealingKey(ClusterRef cluster);

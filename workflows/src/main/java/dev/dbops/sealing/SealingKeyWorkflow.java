@@ -5,7 +5,7 @@ import dev.dbops.sealing.Sealed.SealingKey;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 
-/** Returns the public key for sealing texts for a cluster. The first call in a namespace creates the key. */
+/** Returns the public key with which the CLI encrypts a request's values for a cluster. The first call in a namespace creates the key. */
 @WorkflowInterface
 public interface SealingKeyWorkflow {
     String TYPE = "SealingKey";

@@ -5,7 +5,7 @@ import dev.dbops.sealing.Sealed.SealingKey;
 import dev.dbops.temporal.Stubs;
 import java.time.Duration;
 
-/** Reads or creates the key in an activity. */
+/** Reads or creates a namespace's encryption key in an activity, and returns the public key. */
 public final class SealingKeyWorkflowImpl implements SealingKeyWorkflow {
     @Override
     public SealingKey run(ClusterRef cluster) {

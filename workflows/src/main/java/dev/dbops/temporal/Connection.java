@@ -17,13 +17,13 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Finds Temporal as its own command line does: TEMPORAL_ADDRESS, profiles, TLS and API key. */
+/** Connects to Temporal with the same settings as the temporal CLI: TEMPORAL_ADDRESS, temporal.toml profiles, TLS and API key. */
 public final class Connection {
     public static final String DEFAULT_TASK_QUEUE = "dbops";
 
     private Connection() {}
 
-    /** Does not contact the server yet. */
+    /** Creates a Temporal client from the TEMPORAL_* environment variables. The client does not connect until it is first used. */
     public static WorkflowClient open(Consumer<WorkflowServiceStubsOptions.Builder> adjust) {
         return open(System.getenv(), adjust);
     }
@@ -42,7 +42,7 @@ public final class Connection {
         }
         WorkflowServiceStubsOptions.Builder service = WorkflowServiceStubsOptions.newBuilder(configured);
         adjust.accept(service);
-        // The TLS server name is set by an initializer, and the builder keeps only the last.
+        // Chain the gRPC channel initializers: the builder keeps only one, and the SDK's sets the TLS server name.
         Consumer<ManagedChannelBuilder<?>> serverName = configured.getChannelInitializer();
         if (serverName != null) {
             service.setChannelInitializer(serverName.andThen(service.build().getChannelInitializer()));
@@ -57,7 +57,7 @@ public final class Connection {
                 options.setDataConverter(Payloads.converter()).build());
     }
 
-    /** The SDK treats anything but "true" as false, so TEMPORAL_TLS=1 would turn TLS off. */
+    /** Rewrites 1 and 0 as true and false, because the Temporal SDK treats anything but "true" as false: TEMPORAL_TLS=1 would turn TLS off. */
     private static Map<String, String> withNormalizedBooleans(Map<String, String> variables) {
         Map<String, String> normalized = new HashMap<>(variables);
         for (String name : List.of("TEMPORAL_TLS", "TEMPORAL_TLS_DISABLE_HOST_VERIFICATION")) {
@@ -70,7 +70,7 @@ public final class Connection {
         return normalized;
     }
 
-    /** Connects without TLS, and ignores the environment. */
+    /** Creates a client for a local Temporal server, without TLS, ignoring the TEMPORAL_* environment variables. */
     public static WorkflowClient local(String address) {
         return client(WorkflowServiceStubsOptions.newBuilder().setTarget(address), WorkflowClientOptions.newBuilder());
     }

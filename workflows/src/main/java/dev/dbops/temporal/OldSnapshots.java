@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** Migrates the cluster snapshots in the histories of 0.1.0 and 0.2.0 to today's fields. */
+/** Converts the cluster state that dbops 0.1.0 and 0.2.0 stored in Temporal workflow histories to the current JSON format. */
 final class OldSnapshots {
     private static final Map<String, String> LIMITATIONS = Map.of(
             "volatileData", "VOLATILE_DATA", "handoverObstacle", "NO_HANDOVER", "restartObstacle", "NO_SPARE_MEMBER");

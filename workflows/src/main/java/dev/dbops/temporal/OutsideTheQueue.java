@@ -5,8 +5,8 @@ import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 
 /**
- * Marks an activity that does not change the database, so a run may call it from anywhere in the queue. The worker starts any other
- * activity only after checking that the run is at the front.
+ * Marks an activity that does not change the database, so a workflow may call it without waiting its turn in the cluster's queue. Before any
+ * other activity, the worker checks that the calling workflow is first in the queue.
  */
 @Retention(RetentionPolicy.RUNTIME)
 @java.lang.annotation.Target(ElementType.METHOD)

@@ -38,8 +38,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * JSON in Temporal. A {@link Request} is read strictly, since a misspelt field must not be ignored. All else is read
- * leniently, since the histories of earlier releases have fields that are gone, and lack newer ones.
+ * Converts Temporal payloads to and from JSON. A {@link Request} is parsed strictly, so that a misspelt field is not ignored. Everything else
+ * is parsed leniently, because histories from earlier dbops releases have different fields.
  */
 public final class Payloads extends DefaultDataConverter {
     private static final ObjectMapper JSON = mapper();
@@ -58,18 +58,18 @@ public final class Payloads extends DefaultDataConverter {
         return CONVERTER;
     }
 
-    /** The shared mapper. Do not reconfigure it. */
+    /** Returns the ObjectMapper that all of dbops shares. Do not reconfigure it. */
     public static ObjectMapper json() {
         return JSON;
     }
 
-    /** Reads one entry of a memo. An entry that a workflow has removed is empty. */
+    /** Returns one entry of a Temporal workflow's memo, or empty if the entry is absent or was removed. */
     public static <T> Optional<T> fromMemo(Map<String, Payload> memo, String key, Class<T> type) {
         Payload payload = memo.getOrDefault(key, Payload.getDefaultInstance());
         return Optional.ofNullable(payload.getData().isEmpty() ? null : CONVERTER.fromPayload(payload, type, type));
     }
 
-    /** Workflows read their input through this. The inherited one is a plain copy, which would be lenient. */
+    /** Returns this converter itself. The inherited method returns a plain DefaultDataConverter, which would not parse requests strictly. */
     @Override
     public DataConverter withContext(SerializationContext context) {
         return this;
@@ -96,7 +96,7 @@ public final class Payloads extends DefaultDataConverter {
                 UnreadableRequest.CURRENT.set(new UnreadableRequest(explain(unreadable), tree(payload)));
                 return null;
             }
-            // Any other exception would have Temporal retry the workflow task for ever.
+            // Any other type of exception would make Temporal retry the workflow task for ever.
             throw ApplicationFailure.newNonRetryableFailure(explain(unreadable), Refusal.TYPE);
         }
     }
@@ -118,13 +118,13 @@ public final class Payloads extends DefaultDataConverter {
         }
     }
 
-    /** The web UI shows a failure's stack trace, which is of use only for a bug. */
+    /** Drops the stack traces of expected failures, because Temporal's web UI would show them and they only help with bugs in dbops. */
     @Override
     public Failure exceptionToFailure(Throwable exception) {
         return withoutNeedlessTraces(super.exceptionToFailure(exception));
     }
 
-    /** An unexpected exception has its class name as its type. All others lose their stack trace. */
+    /** Clears each stack trace unless the failure's type is a Java class name, which means that the exception was unexpected. */
     private static Failure withoutNeedlessTraces(Failure failure) {
         Failure.Builder tidy = failure.toBuilder();
         if (!failure.getApplicationFailureInfo().getType().contains(".")) {
@@ -138,7 +138,7 @@ public final class Payloads extends DefaultDataConverter {
             return Failures.message(unreadable);
         }
         if (String.valueOf(unreadable.getMessage()).startsWith("Duplicate field")) {
-            return "the request gives a field twice";
+            return "the request gives a field twice; remove the duplicate key from its JSON";
         }
         if (!(unreadable instanceof JsonMappingException mapping)
                 || mapping.getPath().isEmpty()) {
@@ -151,11 +151,11 @@ public final class Payloads extends DefaultDataConverter {
             return "the request's field " + path + " must be an ISO 8601 duration, such as PT30M for 30 minutes";
         }
         return mapping instanceof UnrecognizedPropertyException unknown
-                ? "the request has no field " + path + "; the fields there are " + unknown.getKnownPropertyIds()
+                ? "the request has no field " + path + "; the valid fields are " + unknown.getKnownPropertyIds()
                 : "the request's field " + path + " is missing or has the wrong type";
     }
 
-    /** A null in a request's list reaches the constructor, which refuses it: dropped, it could widen the request. */
+    /** Returns a mapper that keeps nulls in lists, for the request to reject. Dropping them could turn [null] into "all components". */
     private static ObjectMapper requests() {
         ObjectMapper mapper = mapper();
         mapper.configOverride(List.class).setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY));
@@ -173,7 +173,7 @@ public final class Payloads extends DefaultDataConverter {
                 .disable(SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
                 .setDefaultPropertyInclusion(
                         JsonInclude.Value.construct(JsonInclude.Include.NON_NULL, JsonInclude.Include.ALWAYS));
-        // A missing collection reads as empty, and an unknown value is left out of its list.
+        // Read a missing collection as empty, and drop list items of a type or enum value unknown to this release.
         mapper.configOverride(List.class).setSetterInfo(JsonSetter.Value.construct(Nulls.AS_EMPTY, Nulls.SKIP));
         mapper.configOverride(Set.class).setSetterInfo(JsonSetter.Value.construct(Nulls.AS_EMPTY, Nulls.SKIP));
         mapper.configOverride(Map.class).setSetterInfo(JsonSetter.Value.forValueNulls(Nulls.AS_EMPTY));

@@ -1,10 +1,10 @@
 package dev.dbops.temporal;
 
 /**
- * A workflow's input. Its constructor refuses what no release could carry out. Replay runs the constructor too, so
- * it must never become stricter: a new check belongs in {@link #validate}.
+ * The input of a workflow. Its constructor rejects only input that no dbops release could ever accept. Temporal also runs the constructor when
+ * it replays old workflows, so never make it stricter: add new checks to {@link #validate}.
  */
 public interface Request {
-    /** Throws a Refusal for bad input. The command line calls it, and each run calls it once and records the result. */
+    /** Throws a Refusal if the request is invalid. The CLI calls this, and each workflow calls it once and records the result for replay. */
     default void validate() {}
 }

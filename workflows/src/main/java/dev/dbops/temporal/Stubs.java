@@ -13,9 +13,9 @@ import java.time.Duration;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Activity stubs with the options that every dbops activity needs. */
+/** Creates Temporal activity stubs with the timeouts and retry policy that every dbops activity uses. */
 public final class Stubs {
-    /** Longer than any one request to Kubernetes may take. */
+    /** The activities' heartbeat timeout, which must be longer than any single Kubernetes API request can take. */
     public static final Duration HEARTBEAT_TIMEOUT = Duration.ofSeconds(15);
 
     private static final int LONGEST_SUMMARY = 150;
@@ -25,9 +25,9 @@ public final class Stubs {
     private Stubs() {}
 
     /**
-     * Tries a call once as a local activity, which saves two round trips to Temporal, then falls back to a normal activity. Use it
-     * only for calls that are harmless if the workflow task is lost and the run then takes another path. Joining and leaving the
-     * queue are not.
+     * Tries a call once as a local activity, which saves two round trips to Temporal, then falls back to a normal activity. Temporal may lose
+     * the record of a local activity, so use this only for calls that are harmless if the workflow never learns that they ran. Joining or
+     * leaving a cluster's queue is not such a call.
      */
     public static <A, R> R localFirst(Class<A> activities, Function<A, R> call, Supplier<R> ordinary) {
         CancellationScope.throwCanceled();
@@ -45,7 +45,7 @@ public final class Stubs {
         }
     }
 
-    /** Transient errors are retried until the limit. A cancellation waits until the activity has stopped. */
+    /** Returns an activity stub that retries transient errors until the time limit. On cancellation, a call waits for the activity to stop. */
     public static <A> A of(Class<A> activities, String summary, Duration limit) {
         ActivityOptions options = ActivityOptions.newBuilder()
                 .setSummary(Ascii.truncate(summary, LONGEST_SUMMARY, ""))

@@ -8,19 +8,19 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * Every change to workflow code that an earlier history would not replay. A run keeps the behaviour of the release that began
- * it. The ids are stored in histories, so none is ever renamed or removed.
+ * The Workflow.getVersion markers for changes to workflow code that would break the replay of older histories. A workflow keeps the behaviour
+ * of the dbops release that started it. Temporal stores the ids, so never rename or remove one.
  */
 public enum VersionMarker {
-    /** 0.2.0: plans are checked for hazards, postconditions are verified, and a run that loses its place in the queue starts over. */
+    /** Since dbops 0.2.0, plans are checked for hazards, results are verified, and an operation that loses its place in the queue starts over. */
     SAFE_BY_DEFAULT("safe-by-default", 1),
-    /** 0.2.0: a run that found the queue empty reuses its first snapshot, and the final check is tried as a local activity. */
+    /** Since dbops 0.2.0, an operation that finds the queue empty reads the cluster only once, and tries its final check as a local activity. */
     FEWER_ROUND_TRIPS("safe-by-default", 3),
-    /** 0.2.0: a fleet with a large request starts its operations in batches. */
+    /** Since dbops 0.2.0, 'dbops fleet' starts its child workflows in batches if the request is large. */
     FLEET_IN_BATCHES("fleet-in-batches", 1),
-    /** 0.2.0: before a reconfigure restarts all members at once, the primary moves to the member that starts first. */
+    /** Since dbops 0.2.0, before a reconfigure restarts all members at once, it switches over to the member that will start first. */
     FIRST_MEMBER_LEADS("first-member-leads", 1),
-    /** 0.3.0: an operation checks that the data survived, refuses more hazards, and has a point of no return. */
+    /** Since dbops 0.3.0, an operation checks for data loss, refuses more hazards, and does not roll back past an irreversible step. */
     REFUSES_HARM("safe-by-default", 4);
 
     private static final WorkflowLocal<Map<String, Integer>> RECORDED = WorkflowLocal.withCachedInitial(HashMap::new);
@@ -28,13 +28,13 @@ public enum VersionMarker {
     private final String id;
     private final int version;
 
-    /** A new version of an id that every run records anyway adds no event to a history. */
+    /** Markers may share an id, because raising the version of an existing id adds no event to each workflow's history. */
     VersionMarker(String id, int version) {
         this.id = id;
         this.version = version;
     }
 
-    /** The answer never changes within a run, so a planner may ask too. Outside a workflow, every marker applies. */
+    /** Returns whether the current workflow uses the new behaviour. The answer never changes within a workflow, and is true outside one. */
     public boolean applies() {
         if (!WorkflowUnsafe.isWorkflowThread()) {
             return true;

@@ -1,4 +1,4 @@
-/** How every dbops process finds Temporal and encodes what it stores there. */
+/** How dbops processes connect to Temporal, call activities, and encode the data that they store in Temporal. */
 @NullMarked
 package dev.dbops.temporal;
 

@@ -3,7 +3,7 @@ package dev.dbops.time;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
 
-/** A deadline in workflow time. Only {@link #suspendDuring} moves it. */
+/** A deadline on Temporal's workflow clock. {@link #suspendDuring} extends the deadline by the length of a pause. */
 public final class Deadline {
     private long millis;
 

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Durations as people write them: 90s, 1h30m, 2d. */
+/** Parses and formats durations such as 90s, 1h30m and 2d. */
 public final class Durations {
     private static final Pattern TEXT =
             Pattern.compile("(?:(\\d{1,5})d)?(?:(\\d{1,6})h)?(?:(\\d{1,7})m)?(?:(\\d{1,9})s)?");
@@ -35,7 +35,7 @@ public final class Durations {
                 .sum());
     }
 
-    /** Rounded to seconds. */
+    /** Formats a duration like 1h30m, rounded to whole seconds. */
     public static String format(Duration duration) {
         StringBuilder text = new StringBuilder();
         long left = duration.plusMillis(500).toSeconds();

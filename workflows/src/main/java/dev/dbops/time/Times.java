@@ -14,7 +14,7 @@ import java.time.zone.ZoneOffsetTransition;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Times and zones as people write them. */
+/** Parses and formats the times and time zones that users give in flags and annotations. */
 public final class Times {
     private static final Pattern TIME = Pattern.compile("(?:(?<date>\\d{4}-\\d\\d-\\d\\d)[T ]?)?"
             + "(?<clock>\\d\\d:\\d\\d(?::\\d\\d(?:\\.\\d{1,9})?)?)?"
@@ -22,7 +22,7 @@ public final class Times {
 
     private Times() {}
 
-    /** A time without a date is the next such time; a date without a time is its midnight. */
+    /** Parses a time such as the value of --at. A time without a date means its next occurrence, and a date without a time means midnight. */
     public static Instant parse(String text, ZonedDateTime now) {
         Matcher parts = TIME.matcher(text.strip());
         if (!parts.matches() || (parts.group("date") == null && parts.group("clock") == null)) {
@@ -42,7 +42,7 @@ public final class Times {
         }
     }
 
-    /** Only names from the time zone database: an abbreviation such as CST means different things to different people. */
+    /** Parses an IANA time zone name such as Europe/Berlin. Abbreviations such as CST are refused, because they are ambiguous. */
     public static ZoneId zone(String name) {
         if (!ZoneId.getAvailableZoneIds().contains(name)) {
             throw new Refusal("'" + name + "' is not a time zone; write it like Europe/Berlin or UTC");
@@ -50,7 +50,7 @@ public final class Times {
         return ZoneId.of(name);
     }
 
-    /** When the zone's clocks first show the time, or jump past it. */
+    /** Converts a local time to an instant. If a daylight saving change skips that time, returns the instant of the change. */
     public static Instant reached(LocalDateTime time, ZoneId zone) {
         ZoneOffsetTransition change = zone.getRules().getTransition(time);
         return change != null && change.isGap()

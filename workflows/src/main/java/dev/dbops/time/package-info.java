@@ -1,4 +1,4 @@
-/** Durations, times and zones as people write them. */
+/** Deadlines, and the parsing and formatting of durations, times and time zones. */
 @NullMarked
 package dev.dbops.time;
 

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One field of a component, before and after a step changed it. */
+/** The old and new values of one field of a component, recorded so that 'dbops undo' can restore the old value. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "field")
 @JsonSubTypes({
     @JsonSubTypes.Type(value = Change.Replicas.class, name = "replicas"),
@@ -20,13 +20,13 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Change {
     String component();
 
-    /** How the field differs from what the step left, if it does. */
+    /** Returns how the field now differs from the value that the operation set, or empty if nobody has changed it since. */
     Optional<String> changedSince(Component now);
 
     /**
-     * The number of members.
+     * A change to a component's number of members.
      *
-     * @param members those that left or came back, where the request named them
+     * @param members the members that were removed or added, if the request named them
      */
     record Replicas(
             String component,
@@ -46,7 +46,7 @@ public sealed interface Change {
         }
     }
 
-    /** Which member is primary. */
+    /** A switchover, with the names of the old and the new primary. */
     record Primary(String component, String from, String to) implements Change {
         @Override
         public Optional<String> changedSince(Component now) {
@@ -56,7 +56,7 @@ public sealed interface Change {
         }
     }
 
-    /** An image, a version, or a container's resources. */
+    /** A change to a component's pod template: its image, its version or a container's resources. */
     record Template(String component, TemplateValue from, TemplateValue to) implements Change {
         @Override
         public Optional<String> changedSince(Component now) {
@@ -66,9 +66,9 @@ public sealed interface Change {
         }
     }
 
-    /** A component's extra Services. They are not in the snapshot, so the planner of the undo checks whether they have changed. */
+    /** A change that 'dbops expose' made to a component's Services. Later edits to them are detected when the undo is planned, not here. */
     record Services(String component, List<Edit> edits) implements Change {
-        /** One Service's complete entry, in its platform's format, so that no field is lost. Null means that the Service is absent. */
+        /** One Service's complete definition before and after the change, so that an undo loses no field. Null means that it does not exist. */
         public record Edit(
                 String name,
                 @Nullable String from,

@@ -5,9 +5,9 @@ import dev.dbops.failure.Refusal;
 import java.util.List;
 
 /**
- * Marks a request as the undo of an earlier operation. It is checked each time a plan is made, including at the front of the queue.
+ * Marks a request as the undo of an earlier operation.
  *
- * @param changes what that operation changed; these fields must not have changed since
+ * @param changes the fields that the earlier operation changed. Each time the undo is planned, it is refused if any has changed since.
  */
 public record Undoing(String id, List<Change> changes) {
     public void requireUnchanged(Cluster cluster) {

@@ -1,4 +1,4 @@
-/** What an operation changed, and the request that changes it back. */
+/** Records what an operation changed, so that 'dbops undo' can change it back. */
 @NullMarked
 package dev.dbops.undo;
 

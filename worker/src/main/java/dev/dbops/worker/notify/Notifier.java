@@ -29,7 +29,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Queues and posts notifications. The workflow task that queued one may be lost, so each attempt first checks that Temporal has recorded the event. */
+/**
+ * Queues and posts webhook notifications. Before posting, checks that the operation's status in Temporal shows the event, because the workflow
+ * task that queued the notification may have been lost.
+ */
 public final class Notifier implements NoticeActivities {
     private static final Logger LOG = LoggerFactory.getLogger(Notifier.class);
     private static final int LONGEST_TEXT = 2500;
@@ -43,7 +46,7 @@ public final class Notifier implements NoticeActivities {
         this.taskQueue = taskQueue;
     }
 
-    /** Nothing is queued until this is called. */
+    /** Sets the webhook to post to. No notifications are queued until a webhook is set. */
     public void postTo(Webhook webhook) {
         this.webhook = webhook;
     }
@@ -86,11 +89,11 @@ public final class Notifier implements NoticeActivities {
             if (run.hasCloseTime()) {
                 return false;
             }
-            throw tryAgain("Temporal has not yet recorded the event", null);
+            throw tryAgain("the operation's status in Temporal does not yet show the event to report", null);
         }
         Webhook target = webhook;
         if (target == null) {
-            throw tryAgain("this worker has no " + Webhook.VARIABLE, null);
+            throw tryAgain("this worker has no " + Webhook.VARIABLE + " environment variable", null);
         }
         Webhook.Failure failure = target.post(body(notice.event(), status)).orElse(null);
         if (failure == null) {
@@ -115,7 +118,7 @@ public final class Notifier implements NoticeActivities {
                 .getWorkflowExecutionInfo();
     }
 
-    /** A retryable failure that is expected, so it has no stack trace and logs no warning. */
+    /** Returns a failure that makes Temporal retry the activity, without a stack trace or a logged warning. */
     private static ApplicationFailure tryAgain(String why, @Nullable Duration after) {
         ApplicationFailure failure = ApplicationFailure.newBuilder()
                 .setMessage(why)
@@ -127,7 +130,7 @@ public final class Notifier implements NoticeActivities {
         return failure;
     }
 
-    /** In the format of Slack's incoming webhooks. Slack shows "text", and ignores unknown fields. */
+    /** Returns the JSON to post, in the format of Slack's incoming webhooks. Slack shows the "text" field, and ignores unknown fields. */
     private static String body(String event, OperationStatus status) {
         ObjectNode body = Payloads.json()
                 .createObjectNode()
@@ -154,14 +157,14 @@ public final class Notifier implements NoticeActivities {
         return String.join("\n", lines);
     }
 
-    /** Quotes the id for a shell: people paste the command, and other programs choose their own ids. */
+    /** Quotes an operation id for a shell, because users paste the suggested command and any Temporal client can choose the id. */
     private static String shellQuoted(String text) {
         return text.matches("[-\\w.:/+=]+")
                 ? text
                 : "'" + text.replace("'", "'\\''").replace("@", "@''") + "'";
     }
 
-    /** Breaks up @channel, for which some Slack-compatible servers would notify everyone. */
+    /** Truncates and escapes text for Slack. Also defuses mentions such as @channel, which would notify everyone on some chat servers. */
     private static String quoted(String text) {
         return escaped(Ascii.truncate(text, LONGEST_TEXT, "")).replaceAll("(?<!\\w)@", "@\u200b");
     }

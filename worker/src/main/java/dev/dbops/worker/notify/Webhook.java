@@ -22,7 +22,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** Posts JSON to an address that is a secret. No exception's text leaves this class, since one may quote the address. */
+/** Posts JSON to the URL in DBOPS_WEBHOOK_URL. The URL is a secret, so exception messages, which may quote it, never leave this class. */
 public final class Webhook {
     public static final String VARIABLE = "DBOPS_WEBHOOK_URL";
     private static final Duration LIMIT = Duration.ofSeconds(10);
@@ -31,10 +31,10 @@ public final class Webhook {
 
     private final URI address;
 
-    /** An endpoint that hangs must not take up the worker's activity slots. */
+    /** Limits concurrent posts, so that a webhook that hangs cannot use up the worker's activity slots. */
     private final Semaphore connections = new Semaphore(4);
 
-    /** The end of the endpoint's Retry-After, which applies to every notification. */
+    /** No notification is posted before this time, which comes from the webhook's last Retry-After header. */
     private volatile Instant quietUntil = Instant.MIN;
 
     private final HttpClient http = HttpClient.newBuilder()
@@ -42,14 +42,14 @@ public final class Webhook {
             .connectTimeout(LIMIT)
             .build();
 
-    /** Why a post failed, and whether to retry it. */
+    /** The reason that a post to the webhook failed, and whether and when to retry the post. */
     record Failure(String why, boolean retryable, @Nullable Duration retryAfter) {}
 
     private Webhook(URI address) {
         this.address = address;
     }
 
-    /** Empty if the variable is unset or blank. */
+    /** Returns the webhook set in the DBOPS_WEBHOOK_URL environment variable, or empty if the variable is unset or blank. */
     public static Optional<Webhook> from(Map<String, String> variables) {
         String text = variables.getOrDefault(VARIABLE, "").strip();
         return text.isEmpty() ? Optional.empty() : Optional.of(new Webhook(parse(text)));
@@ -73,11 +73,14 @@ public final class Webhook {
         Instant now = Instant.now();
         Instant until = quietUntil;
         if (now.isBefore(until)) {
-            return Optional.of(new Failure("its Retry-After time has not passed", true, Duration.between(now, until)));
+            return Optional.of(new Failure(
+                    "the delay in the webhook's Retry-After header has not passed",
+                    true,
+                    Duration.between(now, until)));
         }
         try {
             if (!connections.tryAcquire(1, TimeUnit.SECONDS)) {
-                return Optional.of(new Failure("it is still busy with other notifications", true, null));
+                return Optional.of(new Failure("the webhook is still busy with other notifications", true, null));
             }
             try {
                 return send(json);
@@ -89,7 +92,7 @@ public final class Webhook {
         }
     }
 
-    /** Parses Retry-After, which is seconds or a date. Empty if it is malformed or in the past. */
+    /** Returns the delay in a Retry-After header, which holds seconds or a date, or empty if the header is malformed or in the past. */
     static Optional<Duration> retryAfter(String header, Instant now) {
         try {
             Duration pause = header.matches("\\d{1,12}")
@@ -102,13 +105,13 @@ public final class Webhook {
         }
     }
 
-    /** Does not follow redirects, which would send the status to an address that nobody configured. */
+    /** Posts the JSON, and returns any failure. Redirects are not followed, as they would send the data to a URL that nobody configured. */
     private Optional<Failure> send(String json) throws InterruptedException {
         HttpRequest request = HttpRequest.newBuilder(address)
                 .header("Content-Type", "application/json")
                 .POST(HttpRequest.BodyPublishers.ofString(json))
                 .build();
-        // The client's own timeout would not cover a body that never ends.
+        // Send asynchronously, because HttpClient's own timeout does not cover a response body that never ends.
         CompletableFuture<HttpResponse<Void>> answer = http.sendAsync(request, HttpResponse.BodyHandlers.discarding());
         try {
             HttpResponse<Void> response = answer.get(LIMIT.toSeconds(), TimeUnit.SECONDS);

@@ -25,7 +25,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** dbops replay. */
+/** Implements {@code dbops replay}, which checks before an upgrade that this build can replay existing Temporal workflows. */
 @Command(
         name = "replay",
         description = "Replays open and recent runs against this build, to check it before an upgrade.",
@@ -38,10 +38,10 @@ public final class ReplayCommand implements Callable<Integer> {
         JSON
     }
 
-    /** The JSON form. */
+    /** The output of {@code dbops replay -o json}. */
     record Report(int replayed, List<Mismatch> incompatible) {}
 
-    /** A run that this build cannot replay. */
+    /** A Temporal workflow whose history this build of dbops cannot replay. */
     record Mismatch(String id, String runId, String type, boolean open, String message) {}
 
     @Spec
@@ -100,7 +100,7 @@ public final class ReplayCommand implements Callable<Integer> {
         }
     }
 
-    /** On a named queue, a run of a type that this build lacks is ours too, and is reported. */
+    /** Returns the Temporal query for the workflows to replay. With --task-queue, it includes workflow types that this build lacks. */
     private String ours() {
         return taskQueue == null
                 ? "WorkflowType IN " + quoted(Replayer.workflowTypes())
@@ -127,7 +127,7 @@ public final class ReplayCommand implements Callable<Integer> {
                 }
                 replayed++;
             } catch (StatusRuntimeException failure) {
-                // Retention may remove a run after it was listed.
+                // Ignore NOT_FOUND: Temporal's retention may have deleted the workflow since we listed it.
                 if (failure.getStatus().getCode() != Status.Code.NOT_FOUND) {
                     throw failure;
                 }
@@ -151,7 +151,7 @@ public final class ReplayCommand implements Callable<Integer> {
         String summary = compatible + " of " + report.replayed() + " runs " + where + " replay with this build.";
         out().println(report.replayed() == 0 ? "There is no run to replay " + where + "." : summary);
         if (report.incompatible().stream().anyMatch(Mismatch::open)) {
-            out().println("Let the open runs above end, or cancel them, before you upgrade.");
+            out().println("Before you upgrade, wait for the runs marked 'open' above to end, or cancel them.");
         }
     }
 

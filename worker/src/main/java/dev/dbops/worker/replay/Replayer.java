@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Runs workflow code against recorded histories, one at a time. It polls for no work and runs no activity. */
+/** Replays recorded Temporal histories against this build's workflow code, one at a time, without polling for tasks or running activities. */
 final class Replayer {
     /** Every workflow that a worker can register, on any of its task queues. */
     static final List<Class<?>> WORKFLOWS = Stream.concat(
@@ -28,7 +28,7 @@ final class Replayer {
     Replayer(WorkflowClient temporal, List<Class<?>> workflows) {
         WorkerFactoryOptions recording =
                 WorkerFactoryOptions.newBuilder().setWorkerInterceptors(steps).build();
-        // A slow machine must not look like incompatible code.
+        // Use a long deadlock timeout, so that a slow machine is not mistaken for incompatible workflow code.
         WorkerOptions patient = WorkerOptions.newBuilder()
                 .setDefaultDeadlockDetectionTimeout(60_000)
                 .build();
@@ -43,9 +43,9 @@ final class Replayer {
                 .toList();
     }
 
-    /** Describes the first difference between the code and the history, if there is one. */
+    /** Replays the history, and returns the first difference from what this build's workflow code does, or empty if none. */
     Optional<String> firstMismatch(WorkflowExecutionHistory recorded) {
-        // The SDK cannot replay the event with which the server ends a run: no workflow code ever sees one.
+        // Drop Terminated and TimedOut events, which the Temporal SDK cannot replay and workflow code never sees.
         List<HistoryEvent> events = recorded.getEvents().stream()
                 .filter(event -> !event.hasWorkflowExecutionTerminatedEventAttributes()
                         && !event.hasWorkflowExecutionTimedOutEventAttributes())
@@ -65,7 +65,7 @@ final class Replayer {
         return steps.firstDifference(history);
     }
 
-    /** The SDK puts a whole stack trace into the message. */
+    /** Returns the root cause of a replay error, whose message from the Temporal SDK contains a whole stack trace. */
     private static String rootCause(Exception mismatch) {
         String trace = String.valueOf(mismatch.getMessage()).replaceFirst("(?s)^query failure .*?, error=", "");
         return trace.lines()

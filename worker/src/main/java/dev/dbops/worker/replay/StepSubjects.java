@@ -19,8 +19,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Compares what each activity of a replay acts on with what was recorded. Temporal compares only the types of activities, so it
- * would let the restarts of pg-1 and pg-2 change places. It goes by the arguments and not by the step's name, which may be reworded.
+ * Checks that each activity in a replay acts on the same pod or component as in the recorded history. Temporal compares only activity types,
+ * so it would not notice if the restarts of pg-1 and pg-2 were swapped. This class compares arguments instead of step names, because the names
+ * may be reworded.
  */
 final class StepSubjects extends WorkerInterceptorBase {
     private static final List<String> IDENTIFYING =
@@ -44,7 +45,7 @@ final class StepSubjects extends WorkerInterceptorBase {
             List<JsonNode> recorded = scheduled.getInput().getPayloadsList().stream()
                     .map(payload -> json(Payloads.converter().fromPayload(payload, Object.class, Object.class)))
                     .toList();
-            // A later release may add arguments.
+            // Compare only the recorded arguments, because a later dbops release may add more.
             List<JsonNode> common =
                     replayed.arguments().stream().limit(recorded.size()).toList();
             if (!subjects(recorded).equals(subjects(common))
@@ -60,7 +61,7 @@ final class StepSubjects extends WorkerInterceptorBase {
         return Optional.empty();
     }
 
-    /** A bare argument counts unless it is a duration or a constant, which begin with a capital. */
+    /** Returns the argument values that say what an activity acts on. Skips capitalised strings, which are durations or enum constants. */
     private static List<String> subjects(List<JsonNode> arguments) {
         return arguments.stream()
                 .flatMap(argument -> argument.isValueNode() || argument.path(0).isValueNode()

@@ -1,4 +1,4 @@
-/** Checks that this build can continue the runs that another build started. */
+/** Checks that this build of dbops can continue the Temporal workflows that another build started. */
 @NullMarked
 package dev.dbops.worker.replay;
 
