@@ -34,22 +34,22 @@ public final class ConfigFile {
         return mark + body;
     }
 
-    /** Every setting in the file's order, under its {@link #identify identity}. */
+    /** Returns every setting in file order, keyed by its {@link #identify canonical name}. */
     public Map<String, String> settings() {
         return Collections.unmodifiableMap(settings);
     }
 
-    /** The canonical form of a key, such as {@code work_mem} for {@code Work_Mem}. */
+    /** Returns the canonical form of a key, such as {@code work_mem} for {@code Work_Mem}. */
     public String identify(String key) {
         return syntax.format.identify(body, key);
     }
 
-    /** Whether the setting may be repeated on several lines that all count. Its value then has one line for each. */
+    /** Returns whether the setting can appear on several lines that all apply, like MySQL's replicate-do-db. Its values are joined with newlines. */
     public boolean repeats(String key) {
         return syntax.format.repeats(body, key);
     }
 
-    /** Splits a key and value into the settings that they define; nearly always just one. */
+    /** Splits a key and value into the settings that they define. Only Redis' client-output-buffer-limit can define more than one. */
     public List<Map.Entry<String, String>> parts(String key, String value) {
         return syntax.format.parts(key, value);
     }
@@ -79,7 +79,7 @@ public final class ConfigFile {
 
     private ConfigFile checked(String edited, Map<String, String> expected, String complaint) {
         FormatException refusal = new FormatException(complaint + " in this " + syntax
-                + " file without changing what the file means; replace the whole file with --from-file");
+                + " file without affecting other settings; replace the whole file with --from-file");
         ConfigFile result;
         try {
             result = new ConfigFile(syntax, mark, edited);

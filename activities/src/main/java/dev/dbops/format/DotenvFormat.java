@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** NAME=value lines. A shell may source the file, so only quoting that shells and dotenv libraries agree on is written. */
+/** The .env format: NAME=value lines. A shell may source the file, so values are quoted only in ways that shells and dotenv libraries agree on. */
 final class DotenvFormat extends LineFormat {
     private static final Pattern SETTING = Pattern.compile(
             "^[ \\t]*+(?:export[ \\t]++)?([A-Za-z_][\\w.]*+)[ \\t]*+=(?:[ \\t]++(?![#\\r\\n]|\\z))?"

@@ -3,27 +3,27 @@ package dev.dbops.format;
 import java.util.List;
 import java.util.Map;
 
-/** The rules of one file format. {@link ConfigFile} verifies each edit, so a format need not handle every odd value. */
+/** Reads and edits one configuration file format. {@link ConfigFile} verifies each edit, so an implementation need not handle every odd value. */
 interface Format {
-    /** The values that the program would end up with, in the file's order, by {@link #identify identity}. */
+    /** Returns each setting's effective value, in file order, keyed by its {@link #identify canonical name}. */
     Map<String, String> read(String text);
 
-    /** See {@link ConfigFile#identify}. */
+    /** Returns the canonical form of a key, such as {@code work_mem} for {@code Work_Mem}. */
     default String identify(String text, String key) {
         return key;
     }
 
-    /** See {@link ConfigFile#repeats}. */
+    /** Returns whether the setting can appear on several lines that all apply, like MySQL's replicate-do-db. */
     default boolean repeats(String text, String key) {
         return false;
     }
 
-    /** See {@link ConfigFile#parts}. */
+    /** Splits a key and value into the settings that they define, which is normally just one. */
     default List<Map.Entry<String, String>> parts(String key, String value) {
         return List.of(Map.entry(key, value));
     }
 
-    /** What {@link #read} returns for this value once it is set. */
+    /** Returns the value as {@link #read} would report it after it has been written to the file. */
     default String normalize(String key, String value) {
         return value;
     }

@@ -1,6 +1,6 @@
 package dev.dbops.format;
 
-/** A file that cannot be read, or an edit that cannot be made. Files hold passwords, so no message quotes a value. */
+/** Thrown when a configuration file cannot be parsed or edited. Such files hold passwords, so the message never quotes a value. */
 public final class FormatException extends RuntimeException {
     FormatException(String message) {
         super(message);

@@ -11,9 +11,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Files with [sections]. A key is {@code section.key}, or just the key if that is unambiguous. The MySQL dialect adds
- * backslash escapes, options without a value, dashes equal to underscores, an ignored loose- prefix, and [mysqld] as
- * the default section.
+ * INI files. A key is {@code section.key}, or just the key if that is unambiguous. The MySQL dialect also has backslash escapes and options without a
+ * value, treats "-" as "_", ignores the "loose-" prefix, and uses [mysqld] as the default section.
  */
 final class IniFormat extends LineFormat {
     private static final Pattern HEADER = Pattern.compile("\\s*\\[([^]]*)].*", Pattern.DOTALL);
@@ -38,7 +37,7 @@ final class IniFormat extends LineFormat {
         this.mysql = mysql;
     }
 
-    /** The lines under one header, or the unnamed section before the first header. */
+    /** The settings under one [section] header of an INI file. The name is empty for the lines before the first header. */
     private record Section(String name, int start, List<Entry> entries) {}
 
     private record Address(String section, String key) {}
@@ -107,7 +106,8 @@ final class IniFormat extends LineFormat {
         }
         List<String> choices = holders.isEmpty() ? names : holders;
         if (choices.size() > 1) {
-            throw new FormatException("say which section " + key + " is in, as SECTION." + key + ", from " + choices);
+            throw new FormatException(
+                    "say which section " + key + " is in, as SECTION." + key + ", where SECTION is one of " + choices);
         }
         return new Address(choices.isEmpty() ? "" : choices.get(0), key);
     }
@@ -135,7 +135,7 @@ final class IniFormat extends LineFormat {
         return repeats(text, key) ? setLines(text, key, List.of(value.split("\n", -1))) : super.set(text, key, value);
     }
 
-    /** Prefers to keep the lines whose values stay, so that they keep their comments. */
+    /** Sets a repeatable option to the given values, one per line. Reuses the lines whose values are unchanged, to keep their comments. */
     private String setLines(String text, String key, List<String> values) {
         if (values.size() > 1 && values.contains("")) {
             throw new FormatException("one of the values of " + key + " is empty");
@@ -149,7 +149,7 @@ final class IniFormat extends LineFormat {
         String edited = old.isEmpty() ? add(text, key, values.get(0)) : remove(text, surplus);
         List<Entry> kept = entriesFor(edited, key);
         if (kept.isEmpty()) {
-            return edited; // ConfigFile's check then refuses the edit
+            return edited; // the option was not added, so ConfigFile will refuse the edit
         }
         Entry last = kept.get(kept.size() - 1);
         String start = edited.substring(last.start(), last.valueStart());

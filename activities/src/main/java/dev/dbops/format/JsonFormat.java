@@ -12,7 +12,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** JSON, with the comments and trailing commas that many programs allow. A string stays a string. */
+/** JSON, allowing comments and trailing commas. A value that was a quoted string stays quoted, even if the new value looks like a number. */
 final class JsonFormat extends TreeFormat {
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)

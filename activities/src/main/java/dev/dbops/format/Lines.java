@@ -3,7 +3,7 @@ package dev.dbops.format;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Line offsets and splices that preserve a file's line endings. */
+/** Helpers that find and edit lines in a file's text by character offset, preserving its line endings (LF or CRLF). */
 final class Lines {
     private Lines() {}
 
@@ -22,7 +22,6 @@ final class Lines {
         return lines;
     }
 
-    /** The lines that are neither blank nor # comments. */
     static List<Line> withContent(String text) {
         return of(text).stream()
                 .filter(line ->
@@ -39,7 +38,7 @@ final class Lines {
         return text.lastIndexOf('\n', offset - 1) + 1;
     }
 
-    /** The offset at which the line's text ends, before its line ending. */
+    /** Returns the end of the line that contains the offset, excluding its LF or CRLF. */
     static int end(String text, int offset) {
         int feed = text.indexOf('\n', offset);
         if (feed < 0) {
@@ -66,7 +65,7 @@ final class Lines {
         return text.substring(0, from) + replacement + text.substring(to);
     }
 
-    /** Adds a line after the one that contains the offset. A file without a final newline stays without one. */
+    /** Inserts a line after the line that contains the offset. If the file has no final newline, none is added. */
     static String insertAfter(String text, int offset, String line) {
         int end = end(text, offset);
         return splice(text, end, end, separator(text) + line);
@@ -76,7 +75,7 @@ final class Lines {
         return text.isEmpty() || text.endsWith("\n") ? text + line + separator(text) : text + separator(text) + line;
     }
 
-    /** Removes the whole of each line from the one that holds {@code from} to the one that holds {@code to}. */
+    /** Removes whole lines, from the line that contains the offset {@code from} through the line that contains {@code to}. */
     static String remove(String text, int from, int to) {
         return splice(text, start(text, from), next(text, to), "");
     }

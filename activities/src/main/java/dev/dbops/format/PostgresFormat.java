@@ -7,7 +7,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** postgresql.conf: names in any case, an optional equals sign, and single quotes around all but a word or number. */
+/** The postgresql.conf format: names are case-insensitive, "=" is optional, and any value but a word or a number needs single quotes. */
 final class PostgresFormat extends LineFormat {
     private static final String NAME = "[\\p{L}_][\\p{L}\\w$]*+(?:\\.[\\p{L}_][\\p{L}\\w$]*+)*+";
     private static final Pattern SETTING = Pattern.compile(

@@ -12,8 +12,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * redis.conf. For a directive that can appear once per subject, the key includes the subject, as in {@code
- * client-output-buffer-limit pubsub}. All {@code save} lines together form one value.
+ * The redis.conf format. For a directive that can repeat with different first arguments, the key includes that argument, as in
+ * {@code client-output-buffer-limit pubsub}. All {@code save} lines together form one value.
  */
 final class RedisFormat extends LineFormat {
     private static final Set<String> WITH_SUBJECT =
@@ -49,7 +49,7 @@ final class RedisFormat extends LineFormat {
         return name.toLowerCase(Locale.ROOT).replace("slave", "replica").replace("ziplist", "listpack");
     }
 
-    /** How many of a line's words form its key. Most Sentinel directives include the name of a master. */
+    /** Returns how many words of a redis.conf line form its key: three for "sentinel monitor mymaster", two for "user app", and usually one. */
     private static int keyLength(List<String> line) {
         String directive = modern(line.get(0));
         if (directive.equals("sentinel") && line.size() > 3) {
@@ -107,7 +107,8 @@ final class RedisFormat extends LineFormat {
     /** Writes one line per save point, since Redis before 7 ignores a line with several. */
     private String setSavePoints(String text, String key, List<String> numbers) {
         if (numbers.size() % 2 != 0 || !numbers.stream().allMatch(number -> number.matches("\\d+"))) {
-            throw new FormatException("save takes pairs of seconds and changes, as in '3600 1 300 100', or nothing");
+            throw new FormatException(
+                    "the Redis setting save takes pairs of seconds and changes, as in '3600 1 300 100', or an empty value");
         }
         List<String> points = new ArrayList<>();
         for (int i = 0; i < numbers.size(); i += 2) {
@@ -152,7 +153,7 @@ final class RedisFormat extends LineFormat {
         return Splitter.onPattern("\\s+").omitEmptyStrings().splitToList(text);
     }
 
-    /** Splits client-output-buffer-limit in the form that CONFIG SET takes: a class and its three limits, repeated. */
+    /** Splits a client-output-buffer-limit value that lists several client classes, each with three limits, into one setting per class. */
     @Override
     public List<Map.Entry<String, String>> parts(String key, String value) {
         List<String> words = List.of(value.strip().split("\\s+", -1));

@@ -16,7 +16,7 @@ public final class RedisWords {
 
     record Word(String text, int start, int end) {}
 
-    /** The words of a line; none if its quotes do not pair up. */
+    /** Splits a redis.conf line into words. Returns an empty list if its quotes are unbalanced. */
     static List<Word> split(String line) {
         List<Word> words = new ArrayList<>();
         Matcher word = WORD.matcher(line);
@@ -32,7 +32,7 @@ public final class RedisWords {
         return words;
     }
 
-    /** The text as one word on one line, whatever it holds. */
+    /** Double-quotes and escapes the text, so that Redis reads it as a single argument. */
     static String quote(String text) {
         String escaped = NEEDS_ESCAPE.matcher(text).replaceAll(found -> {
             char c = found.group().charAt(0);

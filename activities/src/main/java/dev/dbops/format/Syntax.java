@@ -5,7 +5,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** The file formats that can be edited setting by setting, with the file names that imply each. */
+/** The configuration file formats in which dbops can edit single settings, each with a regex for the file names that use it. */
 public enum Syntax {
     POSTGRESQL("postgres.*\\.conf", new PostgresFormat()),
     REDIS(".*(redis|valkey|sentinel).*\\.conf", new RedisFormat()),
@@ -34,7 +34,7 @@ public enum Syntax {
                 .findFirst();
     }
 
-    /** The fallback for an ambiguous name, if nothing declares the format: mongodb.conf was once "key = value". */
+    /** Guesses the format of an ambiguous file name, as a last resort: mongodb.conf is usually YAML, but old versions used "key = value". */
     public static Optional<Syntax> usualFor(String name) {
         return name.equalsIgnoreCase("mongodb.conf") ? Optional.of(YAML) : Optional.empty();
     }

@@ -18,7 +18,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** TOML. Jackson parses the values, and {@link TomlScanner} locates them. A string value stays a string. */
+/** TOML. Jackson parses the values, and {@link TomlScanner} finds their positions. A quoted value stays quoted when it is changed. */
 final class TomlFormat implements Format {
     private static final TomlMapper TOML = TomlMapper.builder()
             .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
@@ -30,7 +30,7 @@ final class TomlFormat implements Format {
     public Map<String, String> read(String text) {
         Map<String, String> settings = new LinkedHashMap<>();
         flatten(tree(text), "", settings);
-        // Numbers are given as they are written, so that 1_000 or 1e3 reads back as it was set.
+        // Keep numbers as written in the file, so that 1_000 or 1e3 reads back exactly as it was set.
         for (Entry entry : new TomlScanner(text).entries()) {
             if (entry.written(text).matches(LITERAL)) {
                 settings.replace(entry.identity(), entry.written(text));
@@ -120,7 +120,7 @@ final class TomlFormat implements Format {
                 Pattern.DOTALL);
         private static final Pattern GAP = Pattern.compile("(?:[\\s,=]++|#[^\\n]*+)*+");
 
-        /** A table, where its last setting (or else its header) starts, and where that ends. */
+        /** A TOML table. {@code lastLine} and {@code end} are the offsets of the start and end of its last setting, or of its header if it is empty. */
         record Table(String path, int lastLine, int end) {}
 
         private final String text;

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The base of JSON and YAML: a library parses the text and locates each value, and an edit splices the text. */
+/** The base class for JSON and YAML. A parser finds each value's position, and an edit replaces only that text, so formatting is preserved. */
 abstract class TreeFormat implements Format {
     abstract Node parse(String text);
 
@@ -18,7 +18,7 @@ abstract class TreeFormat implements Format {
 
     abstract String key(String name);
 
-    /** Adds the path to a mapping that is not in braces. */
+    /** Adds a nested key and its value to a YAML block mapping (one without braces), or to an empty document. */
     abstract String addToBlock(String text, Node parent, List<String> path, String value);
 
     @Override
@@ -120,7 +120,7 @@ abstract class TreeFormat implements Format {
         return node;
     }
 
-    /** Double quotes with the escapes that JSON, YAML and TOML all read. */
+    /** Double-quotes a string, using only escapes that are valid in JSON, YAML and TOML alike. */
     static String doubleQuoted(String value) {
         String escaped = new String(JsonStringEncoder.getInstance().quoteAsString(value));
         StringBuilder quoted = new StringBuilder("\"");
@@ -131,7 +131,7 @@ abstract class TreeFormat implements Format {
         return quoted.append('"').toString();
     }
 
-    /** A value in a nested file: its dotted path, where its key starts, and where the value is written. */
+    /** A node of a JSON or YAML document: its dotted path, and the character offsets of its key and its value. */
     record Node(String path, Kind kind, String value, int start, int valueStart, int valueEnd, List<Node> children) {
         static final int MAX_DEPTH = 64;
 

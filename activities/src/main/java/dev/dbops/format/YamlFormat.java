@@ -15,7 +15,7 @@ import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 
-/** One YAML document. It is only composed into nodes: no tag ever builds an object. */
+/** Edits a single YAML document. SnakeYAML only builds a node tree, so a tag in the file can never instantiate a Java class. */
 final class YamlFormat extends TreeFormat {
     @Override
     Node parse(String text) {
@@ -36,7 +36,7 @@ final class YamlFormat extends TreeFormat {
     }
 
     private static final class Walk {
-        /** Aliases can expand a small file into an enormous tree. */
+        /** A limit on the size of the parsed tree, because YAML aliases can expand a small file enormously. */
         private static final int MAX_NODES = 200_000;
 
         private final String text;
@@ -50,7 +50,8 @@ final class YamlFormat extends TreeFormat {
 
         Node node(org.yaml.snakeyaml.nodes.Node yaml, String path, int start, int depth) {
             if (++nodes > MAX_NODES || depth > Node.MAX_DEPTH) {
-                throw new FormatException("the YAML's aliases expand too far");
+                throw new FormatException(
+                        "the YAML's aliases expand too far: the result is too large or too deeply nested");
             }
             int from = offset(yaml.getStartMark());
             int to = offset(yaml.getEndMark());
@@ -73,13 +74,13 @@ final class YamlFormat extends TreeFormat {
                 int end = list.getFlowStyle() == FlowStyle.FLOW ? to : end(children, from);
                 return new Node(path, Kind.LIST, "", start, from, end, children);
             }
-            // A block scalar's span includes the blank lines after it.
+            // Trim trailing whitespace, because SnakeYAML counts the blank lines after a block scalar as part of it.
             int end = from + text.substring(from, to).stripTrailing().length();
             Kind kind = from == end ? Kind.EMPTY : Kind.SCALAR;
             return new Node(path, kind, ((ScalarNode) yaml).getValue(), start, from, end, List.of());
         }
 
-        /** The parser's own end mark includes trailing comments, and an alias has the position of its anchor. */
+        /** Returns the offset at which the last child ends. SnakeYAML's end mark would include trailing comments, and an alias has its anchor's position. */
         private static int end(List<Node> children, int from) {
             return children.stream()
                     .mapToInt(c -> Math.max(c.start(), c.valueEnd()))

@@ -35,18 +35,18 @@ import org.jspecify.annotations.Nullable;
  * #end} or {@link #abandon}. Each pod resumes by itself after {@link #LIMIT}, so a crashed attempt needs no cleanup.
  */
 public final class ClientHold {
-    /** Well within the two minutes for which PgBouncer lets a client wait by default. */
+    /** The longest that clients are paused. Well below PgBouncer's default query_wait_timeout of two minutes. */
     static final Duration LIMIT = Duration.ofSeconds(30);
 
     static final Duration DRAIN_LIMIT = Duration.ofSeconds(5);
 
-    /** Lets clients work off their backlog between two attempts to pause. */
+    /** The delay between two attempts to pause PgBouncer, which lets the queued queries finish. */
     private static final Duration BETWEEN_TRIES = Duration.ofSeconds(5);
 
-    /** Longer than kube-proxy takes to follow a Service. */
+    /** How long to allow for kube-proxy to apply a change to a Service's endpoints. */
     private static final Duration SERVICE_DELAY = Duration.ofSeconds(2);
 
-    /** Longer than the default grace period, so that a terminating pod that ignores RESUME is gone by then. */
+    /** How long to wait for PgBouncer to resume. Longer than a pod's default grace period, so that a terminating pod is gone by then. */
     private static final Duration TIME_TO_RESUME = Duration.ofSeconds(45);
 
     private final Clusters clusters;
@@ -55,7 +55,7 @@ public final class ClientHold {
     private final @Nullable PlannedPause promise;
     private final PausedPods paused;
 
-    /** For each pod, how long clients had been paused when its Service first selected the new primary. */
+    /** For each PgBouncer pod, how long clients had been paused when the Service that it connects to first selected the new primary. */
     private final Map<String, Duration> selectedAt = new ConcurrentHashMap<>();
 
     private Poolers poolers;
@@ -73,12 +73,12 @@ public final class ClientHold {
         this.services = new Services(scope.cluster().namespace(), List.of());
     }
 
-    /** Whether there is a pooler. If not, every method returns at once. */
+    /** Returns whether the component has a PgBouncer to pause. If not, the other methods do nothing. */
     public boolean wanted() {
         return poolers.wanted();
     }
 
-    /** Does the slow work (probing routes, and a checkpoint) before any client is paused. */
+    /** Does the slow work before any client is paused: finds the PgBouncer pods that connect to the primary, and runs a CHECKPOINT. */
     public void prepare(LiveComponent.Snapshot snapshot) {
         if (wanted()) {
             find(snapshot);
@@ -89,7 +89,7 @@ public final class ClientHold {
         }
     }
 
-    /** Calls {@link #tryToBegin} up to as many times as a switchover would. */
+    /** Pauses PgBouncer, retrying up to {@link Handover#ATTEMPTS} times if its pods cannot be paused. */
     public void begin() {
         try {
             for (int tries = 1; wanted(); tries++) {
@@ -101,7 +101,7 @@ public final class ClientHold {
                 find(live.snapshot());
             }
         } catch (RuntimeException failure) {
-            // The caller would ignore a transient error, and continue without the pause.
+            // Make the error permanent, or the caller would ignore it and continue without pausing PgBouncer.
             throw Faults.isTransient(failure)
                     ? new PermanentFailure("PgBouncer could not be paused: " + Faults.describe(failure))
                     : failure;
@@ -109,14 +109,14 @@ public final class ClientHold {
     }
 
     /**
-     * Pauses the pods. Returns empty once every required pod has drained. Otherwise resumes them all, and returns why to try again.
+     * Pauses the PgBouncer pods, and returns empty once their transactions have ended. Otherwise resumes them, and returns the reason to retry.
      *
-     * @param last whether this is the last attempt, which must either fail or continue without a full pause
+     * @param last whether this is the last attempt, which must either fail or continue with some clients not paused
      */
     public Optional<String> tryToBegin(boolean last) {
         List<String> before = names(poolers);
         poolers = readPoolers();
-        if (!names(poolers).equals(before)) { // a checkpoint can take minutes
+        if (!names(poolers).equals(before)) { // pods can change during the slow CHECKPOINT
             find(live.snapshot());
         }
         Optional<String> problem = decide(problems(), last);
@@ -140,7 +140,7 @@ public final class ClientHold {
         return problem;
     }
 
-    /** Waits briefly, and then until no pooler pod is about to terminate. */
+    /** Waits before the next attempt to pause PgBouncer: a few seconds, and then until any terminating PgBouncer pod has gone. */
     public void awaitNextTry(String problem) {
         waitUpTo(
                 scope.limit(),
@@ -153,7 +153,7 @@ public final class ClientHold {
                                 .findFirst());
     }
 
-    /** Resumes each pod once a wanted member is primary and the pod's routes reach it. */
+    /** Resumes each PgBouncer pod once the primary is a member that matches {@code wanted}, and that pod's connections reach it. */
     public PauseResult end(Predicate<Member> wanted) {
         if (!paused.pods().isEmpty()) {
             waitUpTo(LIMIT.minus(pausedFor()), waited -> releaseThoseThatReach(wanted));
@@ -161,16 +161,19 @@ public final class ClientHold {
         return abandon();
     }
 
-    /** Resumes all pods now. */
+    /** Resumes all PgBouncer pods now, without waiting for a primary. */
     public PauseResult abandon() {
-        if (began == 0 && Heartbeat.isRetry() && wanted()) { // an earlier attempt may have left clients waiting
+        if (began == 0 && Heartbeat.isRetry() && wanted()) { // an earlier attempt may have paused PgBouncer
             podsOf(poolers).forEach(paused::add);
         }
         releaseAll();
         return paused.report();
     }
 
-    /** Resumes all pods, unless the attempt was cancelled or timed out, since the switchover may then still be in progress. */
+    /**
+     * Resumes PgBouncer after a failure, and returns the exception to throw. After a cancellation or timeout it stays paused, since the switchover
+     * may still be running.
+     */
     public RuntimeException abandonAfter(RuntimeException failure) {
         if (Faults.isTransient(failure) || Faults.permanent(failure)) {
             try {
@@ -199,7 +202,7 @@ public final class ClientHold {
         survey = PoolerSurvey.find(poolers, snapshot, services);
     }
 
-    /** Changes when a pod is added, is removed or begins to terminate. */
+    /** Returns each PgBouncer pod's name and whether it is terminating, so that two calls can be compared to detect a change. */
     private List<String> names(Poolers these) {
         return podsOf(these).stream()
                 .map(pod -> pod.name() + " " + pod.termination().isPresent())
@@ -222,7 +225,7 @@ public final class ClientHold {
         return problems;
     }
 
-    /** Decides what the problems mean: fails, returns a reason to try again, or records warnings and continues. */
+    /** Handles PgBouncer pods that cannot be paused: throws, returns a reason to retry, or records warnings and returns empty to continue. */
     private Optional<String> decide(List<PauseProblem> problems, boolean last) {
         for (PauseProblem problem : problems) {
             boolean binding = scope.poolerHoldRequired() || problem.breaks(promise);
@@ -270,7 +273,7 @@ public final class ClientHold {
             Faults.rethrowIfFatal(fault);
             paused.forgetIfStopped(pod);
         }
-        String why = "the route of " + pod.name() + " does not yet reach " + primary.name();
+        String why = "PgBouncer's connection from " + pod.name() + " does not yet reach " + primary.name();
         return paused.has(pod) ? Pending.of(why) : Optional.empty();
     }
 
@@ -294,7 +297,7 @@ public final class ClientHold {
         return Duration.ofNanos(System.nanoTime() - began);
     }
 
-    /** Returns when nothing is awaited any more, or when the time is up. */
+    /** Polls {@code awaited} until it returns empty or the time is up. Running out of time is not an error. */
     private void waitUpTo(Duration time, Function<Duration, Optional<Pending>> awaited) {
         long start = System.nanoTime();
         Duration never =

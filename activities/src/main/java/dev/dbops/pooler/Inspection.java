@@ -13,9 +13,9 @@ import java.util.stream.Stream;
 /**
  * One PgBouncer's version, settings and databases, from inspect.sh.
  *
- * @param getsSignals whether it is PID 1 in its container, and so receives the kubelet's SIGTERM directly
- * @param dnsTtl how long it caches a resolved address
- * @param closing whether it is shutting down, after which it would never resume
+ * @param getsSignals whether PgBouncer is PID 1 in its container, and so receives the kubelet's SIGTERM directly
+ * @param dnsTtl how long PgBouncer caches a resolved address
+ * @param closing whether PgBouncer is shutting down, in which case it would never resume from a pause
  * @param withMinPoolSize the databases that set their own min_pool_size
  */
 record Inspection(
@@ -28,21 +28,21 @@ record Inspection(
         List<Database> databases) {
     private static final Pattern VERSION = Pattern.compile("(\\d{1,4})\\.(\\d{1,4}).*");
 
-    /** How it can be controlled. Signals pause every database, and give no reply. */
+    /** How dbops can pause this PgBouncer: through its admin console, or with Unix signals, which pause every database and give no reply. */
     enum Control {
         CONSOLE,
         SIGNALS,
         NONE
     }
 
-    /** One entry of the [databases] section. The name "*" is the fallback for all others. */
+    /** One entry of the [databases] section of pgbouncer.ini. The name "*" is the fallback for all other databases. */
     record Database(String name, List<Route> routes, boolean sessionPooling) {}
 
     static Inspection of(PgBouncer.Output output) {
         String defaultMode = output.value("mode").orElse("");
         List<Database> databases = new ArrayList<>();
         for (List<String> row : output.rows("database", 4)) {
-            if (!row.get(0).isEmpty()) { // PAUSE with no name would pause them all
+            if (!row.get(0).isEmpty()) { // PAUSE with an empty name would pause every database
                 List<Route> routes = Stream.of(row.get(1).split(",", -1))
                         .filter(host ->
                                 host.matches("[\\w:][\\w.:-]*") && row.get(2).matches("\\d{1,5}"))
@@ -74,7 +74,7 @@ record Inspection(
                 .toList();
     }
 
-    /** Since 1.23, SIGTERM makes it wait for its clients to leave. Before, it ended at once. */
+    /** Returns whether PgBouncer waits for its clients to disconnect when its pod is stopped. Before version 1.23, SIGTERM ends it at once. */
     boolean drainsWhenStopped() {
         Matcher number = VERSION.matcher(version);
         return getsSignals

@@ -63,10 +63,10 @@ public record LivePoolerActivities(Clusters clusters) implements PoolerActivitie
     }
 
     private static Hazard notPaused(String why) {
-        return HazardCode.CLIENTS_NOT_HELD.of(why, "fix that, or choose a time when clients can try again");
+        return HazardCode.CLIENTS_NOT_HELD.of(why, "fix that, or choose a time when clients can retry failed queries");
     }
 
-    /** A single note whose key does not depend on pod names, so that replaced pods do not invalidate an approval. */
+    /** Returns the plan's note about pausing PgBouncer. The note's key omits pod names, so that replacing a pod does not invalidate an approval. */
     private static List<Label> describe(String component, PoolerSurvey found) {
         List<PoolerPod> pods = found.pausable();
         if (pods.isEmpty()) {
@@ -83,11 +83,12 @@ public record LivePoolerActivities(Clusters clusters) implements PoolerActivitie
                 + " will pause " + (named.isEmpty() ? "its clients" : "the clients of " + Names.list(named))
                 + " while the primary is away, for at most " + Durations.format(ClientHold.LIMIT));
         if (pods.stream().anyMatch(PoolerPod::sessionPooling)) {
-            clauses.add("under session pooling, that works only if they all disconnect within "
+            clauses.add("under session pooling, pausing the clients works only if they all disconnect within "
                     + Durations.format(ClientHold.DRAIN_LIMIT) + ", and otherwise they may get errors");
         }
         if (pods.stream().anyMatch(pooler -> pooler.inspection().control() == Inspection.Control.SIGNALS)) {
-            clauses.add("it is paused by signal, so a pod with no connection to the database is left alone");
+            clauses.add(
+                    "PgBouncer is paused by signal (SIGUSR1), so a pod with no connection to the database is not paused");
         }
         List<String> withMinPoolSize = pods.stream()
                 .flatMap(pooler -> pooler.inspection().withMinPoolSize().stream())
@@ -95,8 +96,8 @@ public record LivePoolerActivities(Clusters clusters) implements PoolerActivitie
                 .distinct()
                 .toList();
         if (!withMinPoolSize.isEmpty()) {
-            clauses.add("with the min_pool_size in the entry of " + Names.list(withMinPoolSize)
-                    + ", a query that arrives just as the pause ends may fail");
+            clauses.add("because min_pool_size is set in PgBouncer's [databases] entry for "
+                    + Names.list(withMinPoolSize) + ", a query that arrives just as the pause ends may fail");
         }
         found.problems().stream()
                 .filter(problem -> problem.kind() == PauseProblem.Kind.ENDS_SOON)
@@ -104,15 +105,17 @@ public record LivePoolerActivities(Clusters clusters) implements PoolerActivitie
         return List.of(Label.of(String.join("; ", clauses), "pooler", component));
     }
 
-    /** The hazard of replacing the pooler's own pods. PgBouncer cannot transfer its clients; at best it waits for them to leave. */
+    /** Returns the outage hazard of replacing PgBouncer's own pods, which cannot hand their client connections to another pod. */
     private static Optional<Hazard> ofReplacing(ComponentState state) {
         String container = Poolers.container(state.podSpec());
         String title = state.workload().title();
         return state.running(container).stream()
                 .findFirst()
-                .map(pod -> HazardCode.OUTAGE.of(
-                        "outage: replacing the pods of " + title + " " + loss(new PgBouncer(state, pod, container)),
-                        "leave it out with --component, or choose a time when clients can connect again"));
+                .map(
+                        pod -> HazardCode.OUTAGE.of(
+                                "outage: replacing the pods of " + title + " "
+                                        + loss(new PgBouncer(state, pod, container)),
+                                "name only the other components with --component, or choose a time when clients can reconnect"));
     }
 
     private static String loss(PgBouncer pod) {
@@ -126,7 +129,7 @@ public record LivePoolerActivities(Clusters clusters) implements PoolerActivitie
         if (!inspection.drainsWhenStopped()) {
             return inspection.getsSignals()
                     ? "drops its clients, since PgBouncer " + inspection.version() + " cannot drain (1.23 can)"
-                    : "may drop its clients, since another program decides how PgBouncer is stopped";
+                    : "may drop its clients, since another program decides how PgBouncer is stopped (PgBouncer is not PID 1 in its container)";
         }
         Lifecycle hooks = Pods.container(pod.pod(), pod.container()).getLifecycle();
         long grace = requireNonNullElse(pod.pod().getSpec().getTerminationGracePeriodSeconds(), 30L);

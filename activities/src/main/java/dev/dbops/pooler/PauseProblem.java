@@ -4,12 +4,12 @@ import dev.dbops.clients.PlannedPause;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Why some clients cannot be paused.
+ * A reason that dbops cannot pause some or all PgBouncer pods.
  *
- * @param pod empty if it is not about one pod
+ * @param pod the affected pod, or an empty string if the problem is not specific to one pod
  */
 record PauseProblem(Kind kind, String pod, String text) {
-    /** Their names are stored in histories, as {@link PlannedPause#excused}. */
+    /** The kinds of problem. Do not rename them: they are stored in Temporal histories, in {@link PlannedPause#excused}. */
     enum Kind {
         ANNOTATION,
         NO_PRIMARY,
@@ -18,13 +18,13 @@ record PauseProblem(Kind kind, String pod, String text) {
         NO_ROUTE,
         NO_ACCESS,
         SHUTTING_DOWN,
-        /** A pod that will soon finish terminating, so dbops waits for it. */
+        /** The PgBouncer pod will soon finish terminating, so dbops waits for it to go. */
         ENDS_SOON,
         OPEN_TRANSACTION,
         OPEN_SESSION
     }
 
-    /** Whether this breaks the plan's promise. A new pod may have any kind of problem that the plan already warned of. */
+    /** Returns whether the plan did not warn of this problem: the plan said that this pod would be paused, or listed no problem of this kind. */
     boolean breaks(@Nullable PlannedPause promise) {
         return promise != null
                 && (promise.pods().contains(pod) || !promise.excused().contains(kind.name()));

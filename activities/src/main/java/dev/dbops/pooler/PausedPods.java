@@ -19,12 +19,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CopyOnWriteArraySet;
 
-/** Tracks each pod that dbops may have paused until it is seen to resume or stop, and collects the effects on clients. */
+/** Tracks each PgBouncer pod that dbops may have paused until it resumes or stops, and collects pause durations and warnings. */
 final class PausedPods {
     private final String namespace;
     private final Map<String, PgBouncer> pods = new ConcurrentHashMap<>();
 
-    /** Pods that are still paused after RESUME, each with its message. */
+    /** The PgBouncer pods that are still paused after RESUME, each mapped to its error message. */
     private final Map<String, String> stuck = new ConcurrentHashMap<>();
 
     private final Set<String> warnings = new CopyOnWriteArraySet<>();
@@ -50,7 +50,7 @@ final class PausedPods {
         warnings.add(warning);
     }
 
-    /** Returns once the pod has drained, or with the reason that it has not. */
+    /** Pauses a PgBouncer pod and waits for its transactions to end. Returns the problem if that fails, or empty on success. */
     Optional<PauseProblem> pause(PoolerPod pooler) {
         String name = pooler.name();
         add(pooler.pod());
@@ -87,7 +87,7 @@ final class PausedPods {
         });
     }
 
-    /** Resumes the pod. It stays tracked unless it is seen to have resumed or stopped. */
+    /** Resumes a PgBouncer pod, and stops tracking it once it is confirmed to have resumed or stopped. */
     void release(PgBouncer pod) {
         PgBouncer.Output output;
         try {
@@ -99,7 +99,7 @@ final class PausedPods {
         output.stall().ifPresent(stalls::add);
         if (output.has("expired")) {
             warn("the pause in " + pod.name() + " expired after " + Durations.format(ClientHold.LIMIT)
-                    + ", before its route was seen to reach the primary, so its clients may have had errors");
+                    + ", before PgBouncer was seen to reach the new primary, so its clients may have had errors");
         }
         if (output.has("absent")) {
             stopped(pod);
@@ -112,7 +112,7 @@ final class PausedPods {
         }
     }
 
-    /** For a pod that did not answer. */
+    /** Stops tracking an unresponsive PgBouncer pod if Kubernetes shows that it has stopped. */
     void forgetIfStopped(PgBouncer pod) {
         try {
             if (pod.hasStopped()) {
@@ -123,14 +123,14 @@ final class PausedPods {
         }
     }
 
-    /** The first pod that has not resumed yet. */
+    /** Returns a message about the first PgBouncer pod that has not resumed yet, or empty if all have. */
     Optional<Pending> outstanding() {
         Optional<String> first = pods.keySet().stream().min(Comparator.naturalOrder());
         return first.map(
                 name -> new Pending(stuck.getOrDefault(name, name + " has not confirmed that it has resumed")));
     }
 
-    /** Stops tracking all pods. Fails if one is known to be still paused. */
+    /** Stops tracking all PgBouncer pods, and fails if any is known to be still paused. */
     void giveUp() {
         Optional<String> hanging = stuck.keySet().stream()
                 .sorted()

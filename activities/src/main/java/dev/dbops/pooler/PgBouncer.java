@@ -24,7 +24,7 @@ import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 
-/** Runs scripts in one PgBouncer pod. They use the container's credentials, and never print them. */
+/** Runs scripts in one PgBouncer pod. The scripts use the container's credentials, and never print them. */
 record PgBouncer(ComponentState state, Pod pod, String container) {
     private static final String FIND = Scripts.read(PgBouncer.class, "pgbouncer.sh");
     private static final String INSPECT = Scripts.read(PgBouncer.class, "inspect.sh");
@@ -32,15 +32,15 @@ record PgBouncer(ComponentState state, Pod pod, String container) {
     private static final String HOLD = Scripts.read(PgBouncer.class, "hold.sh");
     private static final Duration LIMIT = Duration.ofSeconds(25);
 
-    /** The longest remaining grace period that dbops waits for. */
+    /** dbops waits for a terminating PgBouncer pod to go only if its remaining grace period is at most this long. */
     private static final Duration LONGEST_GRACE = Duration.ofMinutes(1);
 
-    /** How long after its grace period a pod may still be listed, if its node is healthy. */
+    /** How long a pod may outlast its termination grace period before dbops considers it stuck. */
     private static final Duration TIME_TO_REMOVE = Duration.ofSeconds(30);
 
     static final String PROBE_USER = "dbops-trace-";
 
-    /** Writable even where the root file system is not. */
+    /** The directory for temporary files in the pod. It is writable even with readOnlyRootFilesystem. */
     private static final String SCRATCH = "/dev/shm";
 
     /** The host and port to which PgBouncer sends a database's connections. */
@@ -51,10 +51,10 @@ record PgBouncer(ComponentState state, Pod pod, String container) {
         }
     }
 
-    /** A probe connection, with its local and remote addresses in the format of /proc/net/tcp. */
+    /** A test TCP connection from the PgBouncer pod to a database host, with its local and remote addresses in the format of /proc/net/tcp. */
     record Trace(Route route, String from, String to) {}
 
-    /** A probe login that a server answered, with either a password request or an error. */
+    /** A test login from the PgBouncer pod with a made-up user name, which PostgreSQL answered with a password request or an error. */
     record LoginProbe(Trace trace, String user, boolean awaitsPassword) {}
 
     String name() {
@@ -68,7 +68,7 @@ record PgBouncer(ComponentState state, Pod pod, String container) {
                         status.getName().equals(container) && status.getState().getRunning() != null);
     }
 
-    /** Reads the pod from Kubernetes again. */
+    /** Asks Kubernetes whether this PgBouncer pod has been deleted or replaced, or its container has stopped. */
     boolean hasStopped() {
         return Lookup.find(state.api().pods(), state.namespace(), name())
                 .filter(now ->
@@ -77,7 +77,7 @@ record PgBouncer(ComponentState state, Pod pod, String container) {
                 .isEmpty();
     }
 
-    /** A terminating pod is not paused, since its SIGTERM may come at any moment. */
+    /** Returns a problem if the PgBouncer pod is terminating. dbops does not pause such a pod, since it may get SIGTERM at any moment. */
     Optional<PauseProblem> termination() {
         String killedAt = pod.getMetadata().getDeletionTimestamp();
         if (killedAt == null) {
@@ -92,7 +92,6 @@ record PgBouncer(ComponentState state, Pod pod, String container) {
                 : problem(Kind.ENDS_SOON, " is terminating");
     }
 
-    /** A problem whose text is this pod's name followed by the given words. */
     Optional<PauseProblem> problem(Kind kind, String words) {
         return Optional.of(new PauseProblem(kind, name(), name() + words));
     }
@@ -110,7 +109,7 @@ record PgBouncer(ComponentState state, Pod pod, String container) {
         return Inspection.of(run("inspect", FIND + INSPECT));
     }
 
-    /** Opens a probe connection on each route. Omits the routes that do not connect. */
+    /** Opens a test connection from the PgBouncer pod to each host and port, and returns those that connected. */
     List<Trace> trace(Collection<Route> routes) {
         String calls =
                 routes.stream().map(route -> "trace " + words(route) + " &\n").collect(joining());
@@ -119,7 +118,7 @@ record PgBouncer(ComponentState state, Pod pod, String container) {
                 .toList();
     }
 
-    /** Starts a probe login on each route. Omits the routes on which no PostgreSQL answered. */
+    /** Starts a test login from the PgBouncer pod to each host and port, and returns the logins that a PostgreSQL server answered. */
     List<LoginProbe> probeLogins(List<Trace> traces) {
         if (traces.isEmpty()) {
             return List.of();
@@ -141,7 +140,7 @@ record PgBouncer(ComponentState state, Pod pod, String container) {
                 .toList();
     }
 
-    /** Returns once it has drained, or has timed out and resumed. With no databases given, pauses them all. */
+    /** Pauses the given databases (all, if none is given), and waits for their transactions to end. Resumes if that exceeds {@code drainLimit}. */
     Output pause(Duration limit, Duration drainLimit, Collection<String> addresses, List<String> databases) {
         String limits = limit.toSeconds() + " " + drainLimit.toSeconds();
         String arguments = Stream.concat(Stream.of(String.join(" ", addresses)), databases.stream())
@@ -150,7 +149,7 @@ record PgBouncer(ComponentState state, Pod pod, String container) {
         return checked(command("hold " + limits + " " + arguments));
     }
 
-    /** Ends the pause that dbops began for this component, if any, and no other. The output reports the resulting state. */
+    /** Resumes PgBouncer if dbops paused it for this component, and returns the script's output. Leaves a pause by anyone else alone. */
     Output release() {
         PodShell.Result result = command("release");
         Output output = new Output(result.output());
@@ -176,14 +175,14 @@ record PgBouncer(ComponentState state, Pod pod, String container) {
         Output output = new Output(result.output());
         if (!result.succeeded()) {
             throw new IllegalStateException(
-                    output.value("error").orElse("its script exited with " + result.exitCode()));
+                    output.value("error").orElse("dbops' PgBouncer script exited with " + result.exitCode()));
         }
         return output;
     }
 
     /** A script's output: lines of tab-separated fields, of which the first is the line's type. */
     record Output(String text) {
-        /** The lines of this type that have exactly that many further fields. */
+        /** Returns the fields of each output line that starts with {@code kind} and has exactly {@code fields} more fields. */
         List<List<String>> rows(String kind, int fields) {
             return text.lines()
                     .map(Splitter.on('\t')::splitToList)

@@ -11,9 +11,9 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * A PgBouncer pod, with the routes by which it reaches the primary.
+ * A PgBouncer pod, with its settings and the hosts through which it reaches the primary.
  *
- * @param traces the probes that reached the primary
+ * @param traces the test connections from this pod that reached the primary
  */
 record PoolerPod(PgBouncer pod, Inspection inspection, List<PgBouncer.Trace> traces) {
     private static final int MOST_BLOCKERS = 3;
@@ -39,7 +39,7 @@ record PoolerPod(PgBouncer pod, Inspection inspection, List<PgBouncer.Trace> tra
         return ours().size() < inspection.databases().size();
     }
 
-    /** The databases to pause by name; empty if all are ours. The fallback "*" cannot be named, but databases in use through it can. */
+    /** Returns the PgBouncer databases that point at our primary, or an empty list if all do. Omits "*", which PAUSE does not accept as a name. */
     List<String> named() {
         return ours().stream()
                 .map(Inspection.Database::name)
@@ -47,7 +47,7 @@ record PoolerPod(PgBouncer pod, Inspection inspection, List<PgBouncer.Trace> tra
                 .toList();
     }
 
-    /** One of its routes that reaches the primary from other pods, but whose probe from this pod did not. */
+    /** Returns a host and port that reaches the primary from other PgBouncer pods but not from this one, or empty if none. */
     Optional<Route> missed(Set<Route> ours) {
         return inspection.routes().stream()
                 .filter(route -> ours.contains(route) && !routes().contains(route))
@@ -62,14 +62,17 @@ record PoolerPod(PgBouncer pod, Inspection inspection, List<PgBouncer.Trace> tra
         if (inspection.closing()) {
             return Optional.of(pod.shuttingDown());
         } else if (inspection.control() == Inspection.Control.NONE) {
-            return pod.problem(Kind.NO_ACCESS, " has no login for PgBouncer's console, and may not signal it");
+            return pod.problem(
+                    Kind.NO_ACCESS,
+                    " has no login for PgBouncer's console, and no permission to signal the PgBouncer process");
         } else if (shared() && inspection.control() == Inspection.Control.SIGNALS) {
             return pod.problem(
                     Kind.NO_ACCESS,
-                    " serves other databases too, and has no psql and login with which to pause only ours");
+                    " serves other databases too, and pausing only this cluster's needs psql and a PgBouncer admin login in the pod");
         } else if (shared() && named().isEmpty()) {
             return pod.problem(
-                    Kind.NO_ACCESS, " serves other databases too, and has none of ours in use to pause by name");
+                    Kind.NO_ACCESS,
+                    " serves other databases too, and reaches this cluster only through the \"*\" entry, which cannot be paused by name");
         }
         return Optional.empty();
     }
@@ -78,7 +81,7 @@ record PoolerPod(PgBouncer pod, Inspection inspection, List<PgBouncer.Trace> tra
         return traces.stream().map(PgBouncer.Trace::to).toList();
     }
 
-    /** Describes the clients that kept it from draining, from the output of {@link PgBouncer#pause}. */
+    /** Describes the clients whose open transactions kept PgBouncer's PAUSE from completing, from the output of {@link PgBouncer#pause}. */
     String blockers(PgBouncer.Output output) {
         List<String> names = ours().stream().map(Inspection.Database::name).toList();
         List<String> clients = output.rows("blocker", 4).stream()
@@ -93,10 +96,10 @@ record PoolerPod(PgBouncer pod, Inspection inspection, List<PgBouncer.Trace> tra
                 + " stayed open";
     }
 
-    /** Whether PgBouncer's next connection would go where these probes went, given how long it has been paused. */
+    /** Returns whether PgBouncer's next connections would reach the new primary, as the test connections did. Its DNS cache may delay that. */
     boolean followsProbes(List<Primary.Reached> reached, Services services, Duration pausedFor) {
 
-        // The address of a headless Service moves with the primary, and PgBouncer may still remember the old one.
+        // A headless Service gets a new IP when the primary moves, but PgBouncer may have cached the old IP.
         boolean sameAddresses = reached.stream()
                 .map(Primary.Reached::trace)
                 .allMatch(trace ->

@@ -17,18 +17,18 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Which of a component's PgBouncer pods can be paused. If both lists are empty, they route only to replicas.
+ * Which of a component's PgBouncer pods can be paused. If both lists are empty, PgBouncer connects only to replicas.
  *
- * @param pausable the pods that route to the primary and can be paused
+ * @param pausable the pods that connect to the primary and can be paused
  * @param problems why some or all pods cannot be paused
  */
 record PoolerSurvey(List<PoolerPod> pausable, List<PauseProblem> problems) {
     static final PoolerSurvey NONE = new PoolerSurvey(List.of(), List.of());
 
-    /** A probe can arrive without being seen, and a missed route would not be paused, so probes are repeated. */
+    /** How many test connections to try per host. One can reach the primary undetected, and that PgBouncer pod would then not be paused. */
     private static final int PROBES = 3;
 
-    /** Inspects each pod and probes its routes. A pod that does not respond is reported as a problem, and does not fail this. */
+    /** Inspects each PgBouncer pod, and tests whether it connects to the primary. An unresponsive pod is listed as a problem, not thrown. */
     static PoolerSurvey find(Poolers poolers, LiveComponent.Snapshot snapshot, Services services) {
         Optional<Primary> found = Primary.in(snapshot, services);
         if (found.isEmpty()) {
@@ -60,7 +60,7 @@ record PoolerSurvey(List<PoolerPod> pausable, List<PauseProblem> problems) {
         return new PoolerSurvey(pausable, problems);
     }
 
-    /** Includes those that are terminating, which may still have clients. */
+    /** Returns the running PgBouncer pods, including terminating ones, which may still have clients. */
     static List<PgBouncer> podsOf(Poolers poolers, ComponentState state) {
         return poolers.pods().stream()
                 .map(pod -> new PgBouncer(state, pod, Poolers.container(pod.getSpec())))
@@ -68,7 +68,7 @@ record PoolerSurvey(List<PoolerPod> pausable, List<PauseProblem> problems) {
                 .toList();
     }
 
-    /** What the plan can promise to pause, apart from the problems that it warns of. */
+    /** Returns the PgBouncer pods that the plan says will be paused, and the kinds of problem that it warns of. Empty if no pod can be paused. */
     Optional<PlannedPause> promise(String component) {
         if (pausable.isEmpty()) {
             return Optional.empty();
@@ -87,14 +87,13 @@ record PoolerSurvey(List<PoolerPod> pausable, List<PauseProblem> problems) {
         return Optional.of(new PlannedPause(component, certain, excused));
     }
 
-    /** The problems that the plan warns of. A terminating pod is waited for instead, if another pod can take its clients. */
+    /** Returns the problems that the plan warns of. A terminating PgBouncer pod is left out if another pod can take its clients. */
     List<PauseProblem> declared() {
         return problems.stream()
                 .filter(problem -> problem.kind() != Kind.ENDS_SOON || pausable.isEmpty())
                 .toList();
     }
 
-    /** Whether this pod is listed, either as pausable or with a problem. */
     boolean accountsFor(String pod) {
         return pausable.stream().anyMatch(pooler -> pooler.name().equals(pod)) || hasProblem(pod);
     }
@@ -112,7 +111,7 @@ record PoolerSurvey(List<PoolerPod> pausable, List<PauseProblem> problems) {
                         || !pooler.inspection().routes().stream().allMatch(primary::isBypassedBy))
                 .map(PoolerPod::name)
                 .toList();
-        String hint = " (its databases are elsewhere, or a proxy is in between)";
+        String hint = " (PgBouncer points at another server, or a proxy is in between)";
         return unconfirmed.isEmpty()
                 ? Optional.empty()
                 : Optional.of(noRoute("", Names.list(unconfirmed), primary, hint));

@@ -14,12 +14,12 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 
-/** The primary's pod, where dbops checks whether probes from a PgBouncer pod arrive. */
+/** The PostgreSQL primary's pod, in which dbops checks whether test connections from a PgBouncer pod arrive. */
 record Primary(ComponentState state, Pod pod, String container, Services services) {
     /**
-     * A probe that reached the primary.
+     * A test connection from a PgBouncer pod that reached the primary.
      *
-     * @param seen false if that is only inferred from the Service's selector, which the pooler's node may be slow to follow
+     * @param seen true if it was observed on the primary; false if inferred from the Service's selector, which kube-proxy may not have applied yet
      */
     record Reached(PgBouncer.Trace trace, boolean seen) {}
 
@@ -34,13 +34,13 @@ record Primary(ComponentState state, Pod pod, String container, Services service
         return Pods.name(pod);
     }
 
-    /** Whether the route is to a Service for the replicas alone. */
+    /** Returns whether PgBouncer's target host is a Service that selects only replicas. */
     boolean isBypassedBy(Route route) {
         List<String> selected = selected(route).stream().map(Pods::name).toList();
         return !selected.isEmpty() && !selected.contains(name());
     }
 
-    /** Probes each route from the pooler's pod, and looks for the socket on the primary. If NAT hides it, probes with a login. */
+    /** Returns the test connections from the PgBouncer pod that show up in the primary's /proc/net/tcp. If NAT hides one, tries a test login. */
     List<Reached> reachedFrom(PgBouncer pooler, Collection<Route> routes) {
         List<PgBouncer.Trace> traces = pooler.trace(routes);
         String sockets = sockets(traces);
@@ -48,7 +48,7 @@ record Primary(ComponentState state, Pod pod, String container, Services service
         List<PgBouncer.Trace> unseen = new ArrayList<>();
         for (PgBouncer.Trace trace : traces) {
             List<String> serving = serving(trace.route());
-            boolean anyMember = serving.size() > 1 && serving.contains(name()); // a probe reaches any of them at random
+            boolean anyMember = serving.size() > 1 && serving.contains(name()); // the Service picks a pod at random
             if (sockets.contains(trace.from()) || anyMember) {
                 reached.add(new Reached(trace, sockets.contains(trace.from())));
             } else if (services.includes(trace.route())) { // never try a login on a server outside this namespace
@@ -82,7 +82,7 @@ record Primary(ComponentState state, Pod pod, String container, Services service
         return traces.isEmpty() ? "" : run("grep -hosF" + patterns + " /proc/net/tcp /proc/net/tcp6");
     }
 
-    /** Probe users in process titles. The command contains only their prefix, so it does not match its own command line. */
+    /** Returns the test login user names in PostgreSQL's process titles. The grep pattern has only their prefix, so cannot match itself. */
     private String usersLoggingIn() {
         return run("cat /proc/[0-9]*/cmdline | tr '\\0' '\\n' | grep -o '" + PgBouncer.PROBE_USER + "[0-9a-f]*'");
     }

@@ -11,17 +11,14 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
-/** Resolves routes against a namespace's Services. */
+/** Matches the hosts in PgBouncer's configuration to the Kubernetes Services of a namespace. */
 record Services(String namespace, List<Service> all) {
     static Services at(ComponentState state) {
         var services = state.api().services().inNamespace(state.namespace());
         return new Services(state.namespace(), services.list().getItems());
     }
 
-    /**
-     * Whether the host's address stays the same when the primary moves. The socket does not show that, since Cilium connects
-     * directly to a pod.
-     */
+    /** Returns whether the host keeps its IP when the primary moves. We check the Service, not the socket, since Cilium connects straight to a pod. */
     boolean hasFixedAddress(Route route) {
         String address = named(route.host())
                 .map(service -> service.getSpec().getClusterIP())
@@ -29,14 +26,14 @@ record Services(String namespace, List<Service> all) {
         return route.host().matches("[\\d.]+|.*:.*") || !(address.isEmpty() || address.equals("None"));
     }
 
-    /** Whether its host is one of these Services, or a pod behind one. */
+    /** Returns whether PgBouncer's target host is a Service in this namespace, or a pod's DNS name under such a Service. */
     boolean includes(Route route) {
         String host = route.host();
         return named(host).isPresent()
                 || named(host.substring(host.indexOf('.') + 1)).isPresent();
     }
 
-    /** The pods that the route's Service selects. Empty if it is not a Service, or has no selector. */
+    /** Returns the pods selected by the Service that PgBouncer connects to, or an empty list if the host is not a Service with a selector. */
     List<Pod> selected(Route route, List<Pod> pods) {
         Map<String, String> selector = named(route.host())
                 .map(service -> service.getSpec().getSelector())

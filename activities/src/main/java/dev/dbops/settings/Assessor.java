@@ -37,18 +37,20 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Works out what a change means for a component: its diff, which members lack it, its warnings and its hazards. */
+/** Works out what a settings change means for a component: the diff, which members do not have the new values yet, warnings and hazards. */
 record Assessor(ComponentConfig config, SettingsChange settings) {
     private static final int MAX_LENGTH = 80;
 
-    /** Assesses a change that has not been stored yet. */
+    /** Assesses a requested settings change for the plan, before anything is written. */
     Assessment assess(Component component, Requested requested, SettingsHistory history, CopiedFiles copies) {
         Optional<PodExec> member = config.memberToAsk(component);
         List<String> warnings = new ArrayList<>(config.store().requireWritable(settings.changedFiles()));
         for (FileDiff file : settings.files()) {
             var rendering = file.rendering();
             if (file.changes() && rendering != null && rendering.parameters().isEmpty()) {
-                warnings.add(file + " is given to the operator whole, so it will no longer follow its template");
+                warnings.add(
+                        file
+                                + " is given to the operator whole, so it will no longer follow its template (later changes to the operator's template will not reach it)");
             }
         }
         history.unverifiedChange().ifPresent(warnings::add);
@@ -61,7 +63,7 @@ record Assessor(ComponentConfig config, SettingsChange settings) {
         return assessment(lacking, replacesFile(requested), warnings, List.of(), hazards(requested, member));
     }
 
-    /** Assesses the previous settings, once a rollback has stored them. Members that reject logins need a restart. */
+    /** Works out which members must reload or restart after a rollback has restored the previous settings. Those that reject logins must restart. */
     Assessment assessRestored(Component component, List<String> warnings, List<String> lockedOut) {
         return assessment(lacking(component, Set.of()), true, warnings, lockedOut, List.of());
     }
@@ -104,7 +106,7 @@ record Assessor(ComponentConfig config, SettingsChange settings) {
                 hazards);
     }
 
-    /** For each member that lacks any of the settings, those that it lacks. */
+    /** Returns, by member name, the requested settings that are not in effect on that member. Omits the members that have them all. */
     private Map<String, List<ReadBack>> lacking(Component component, Set<FileRef> unverified) {
         List<List<ReadBack>> answers = Parallel.map(component.members(), member -> lacking(member, unverified));
         Map<String, List<ReadBack>> lacking = new LinkedHashMap<>();
@@ -171,7 +173,7 @@ record Assessor(ComponentConfig config, SettingsChange settings) {
             hazards.add(HazardCode.REVERTED_BY_OWNER.of(
                     workload.managedBy() + " manages " + workload.title() + ", and its next deploy "
                             + store.get().atNextDeploy() + "; carry into the source: " + Names.list(values),
-                    "make the same change in its source"));
+                    "make the same change in the Helm values or Git manifests that deploy it"));
         }
         return List.copyOf(hazards);
     }
@@ -206,7 +208,7 @@ record Assessor(ComponentConfig config, SettingsChange settings) {
         }
     }
 
-    /** A plan made by 0.2.0 may show a value that is now masked. */
+    /** Returns whether a setting's change is still as planned. Tolerates a plan from dbops 0.2.0 that shows a value which is now masked. */
     private static boolean matches(Change now, Change planned) {
         return now.place().equals(planned.place())
                 && now.key().equals(planned.key())
@@ -219,7 +221,7 @@ record Assessor(ComponentConfig config, SettingsChange settings) {
         return requested.files().stream().anyMatch(file -> file.content() != null);
     }
 
-    /** @param hideOld whether to leave the old value out of the diff, as when a whole file is replaced */
+    /** Describes one setting's change for the plan. {@code hideOld} omits the old value, as when a whole file is replaced. */
     private Change change(SettingDiff edit, boolean hideOld, boolean inEffect) {
         String place =
                 edit.file() != null ? edit.file().toString() : config.driver().databaseStoreName();
@@ -232,7 +234,7 @@ record Assessor(ComponentConfig config, SettingsChange settings) {
         return new Change(place, edit.key(), diff, edit.effect(), inEffect);
     }
 
-    /** In an INI file, a multi-line value is a repeated option, and is shown as a list. */
+    /** Formats a value for the plan, masked and shortened. A repeated INI option, which has one value per line, is shown as a list. */
     private String shown(SettingDiff edit, String value) {
         String masked = edit.show(value);
         boolean repeated = masked.contains("\n")

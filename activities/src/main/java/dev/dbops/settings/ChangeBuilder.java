@@ -28,7 +28,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Builds the new files and settings from a request, or refuses it. Writes nothing. */
+/** Computes the new configuration files and settings for a reconfigure request, or refuses the request. Writes nothing. */
 record ChangeBuilder(ComponentConfig config, SettingsHistory history, Optional<PodExec> member, CopiedFiles copies) {
     static ChangeBuilder of(ComponentConfig config, Component seen, SettingsHistory history) {
         Optional<PodExec> member = config.memberToAsk(seen);
@@ -96,7 +96,7 @@ record ChangeBuilder(ComponentConfig config, SettingsHistory history, Optional<P
         return new FileEditor(ref, syntax, ref == null ? "" : config.store().read(ref), secretKeys);
     }
 
-    /** An operator may overwrite the settings stored in the database, from its own resource, at any time. */
+    /** Refuses to change a setting stored in the database (as in Patroni's DCS) if an operator owns the workload, since it would undo the change. */
     private void requireNotOwned(SettingDiff edit) {
         Workload workload = config.state().workload();
         if (edit.file() == null && edit.changes() && workload.owner() != null) {
@@ -106,18 +106,18 @@ record ChangeBuilder(ComponentConfig config, SettingsHistory history, Optional<P
         }
     }
 
-    /** A dynamic setting still needs a new pod if the running program would not see the new file. */
+    /** Marks a reloadable setting as needing a new pod if the running program would not see the updated file, as with a subPath mount. */
     private SettingDiff adjustForMount(SettingDiff edit) {
         FileRef file = edit.file();
         boolean stale = file != null
                 && (!config.mounted(file).refreshed() || (!config.driver().readsBack(edit) && !config.visible(file)));
         if (stale && edit.effect() == Effect.RELOAD_ONLY) {
-            return edit; // It is set on the running database directly, without the file.
+            return edit; // The setting is applied with CONFIG SET or the like, not from the file.
         }
         if (stale && (edit.effect().live() || edit.effect() == Effect.UNKNOWN)) {
             return edit.with(Effect.NOT_REFRESHED, edit.builtIn());
         }
-        // A reload would read the old copy, unless the reload command makes a new one, which only the user knows.
+        // If the pod copies the file at startup, a reload may read the stale copy, so its effect is unknown.
         boolean reloads = edit.effect() == Effect.RELOAD || edit.effect() == Effect.WATCHED;
         return file != null && reloads && copies.copiedAtStart(file) ? edit.with(Effect.UNKNOWN, edit.builtIn()) : edit;
     }
@@ -134,7 +134,7 @@ record ChangeBuilder(ComponentConfig config, SettingsHistory history, Optional<P
         }
         if (!saved.editsInDatabaseStore().isEmpty()) {
             DatabaseStore store =
-                    config.driver().databaseStore().orElseThrow(() -> changedSince("the engine", operation));
+                    config.driver().databaseStore().orElseThrow(() -> changedSince("the database engine", operation));
             Map<String, String> stored = store.read(member.orElseThrow(
                     () -> new Refusal("no member is running, so " + store.name() + " cannot be read")));
             for (SettingDiff edit : saved.editsInDatabaseStore()) {
@@ -151,7 +151,7 @@ record ChangeBuilder(ComponentConfig config, SettingsHistory history, Optional<P
                 + " change; use dbops reconfigure to set the values you want");
     }
 
-    /** Detects files that the program reads only through a copy, which a change to the ConfigMap does not update. */
+    /** Detects configuration files that the pod copies before use, so that a change to the ConfigMap does not reach the running program. */
     static final class CopiedFiles {
         private final ComponentConfig config;
         private final Optional<PodExec> member;
@@ -162,7 +162,7 @@ record ChangeBuilder(ComponentConfig config, SettingsHistory history, Optional<P
             this.member = member;
         }
 
-        /** Whether the copy is made only when a pod starts. What the database reports overrides what its scripts suggest. */
+        /** Returns whether the program reads a copy of the file made at pod startup. Trusts the database's own report over the startup scripts. */
         boolean copiedAtStart(FileRef file) {
             boolean onlyInOtherContainer = path(config.database(), file).isEmpty()
                     && (config.driver().recognises(file) || config.mounted(file).container() == null);
@@ -178,7 +178,7 @@ record ChangeBuilder(ComponentConfig config, SettingsHistory history, Optional<P
                 String prefix = config.component() + " does not read the mounted " + file.name() + " itself: ";
                 if (source(file) == Source.KEPT_COPY && copier(file) == null) {
                     warnings.add(
-                            prefix + "it was started with another file. dbops changes that one too, but found nothing"
+                            prefix + "it was started with another file. dbops changes that file too, but found nothing"
                                     + " that copies the mounted file over it, so a new pod may have the old values");
                 } else if (copiedAtStart(file) && copier(file) != null) {
                     warnings.add(prefix + copier(file)
@@ -203,7 +203,7 @@ record ChangeBuilder(ComponentConfig config, SettingsHistory history, Optional<P
             return sources.computeIfAbsent(file, absent -> engine.source(member.get(), path));
         }
 
-        /** Describes the start command that copies the file, if there is one. */
+        /** Describes where a startup script or an init container copies the file, for a message. Returns null if none does. */
         private @Nullable String copier(FileRef file) {
             for (Container init : config.state().podSpec().getInitContainers()) {
                 Optional<String> place = copying(init, file);

@@ -35,7 +35,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** A component as it was just read: its configuration files, its settings drivers, and exec access to its members. */
+/** A snapshot of one component for changing its settings: its configuration files, its settings drivers, and exec access to its pods. */
 final class ComponentConfig {
     static final String FORMAT = "dbops.dev/format";
 
@@ -88,7 +88,7 @@ final class ComponentConfig {
         return Mounts.files(state.podSpec(), spec, spec.getName(), keys);
     }
 
-    /** The file that a change applies to. Empty for the settings that the database stores itself. */
+    /** Returns the file that a change applies to, or empty if the database stores the settings itself, as Patroni does in its DCS. */
     Optional<FileRef> fileFor(FileChange change) {
         Optional<FileRef> usual =
                 change.file() == null && change.configMap() == null ? store.fileFor(change.keys()) : Optional.empty();
@@ -106,7 +106,7 @@ final class ComponentConfig {
                 .orElseThrow(() -> new PermanentFailure(component() + " no longer mounts " + ref));
     }
 
-    /** Whether the file can be read in the members, which needs a mount in a running container, and cat. */
+    /** Returns whether dbops can read the file inside the pods, which requires that a regular container mounts it and has the cat command. */
     boolean visible(FileRef ref) {
         return visible.computeIfAbsent(ref, file -> {
             Stream<PodExec> sample = running().stream().limit(1);
@@ -115,7 +115,7 @@ final class ComponentConfig {
         });
     }
 
-    /** How success is verified for this change. Completes "every member ...". */
+    /** Returns a phrase that says how the change was verified, to follow "every member" in a message, such as "is Ready and has the stored my.cnf". */
     String evidence(SettingsChange settings) {
         long readable = settings.edits().stream().filter(drivers::readsBack).count();
         List<String> parts = new ArrayList<>();
@@ -133,7 +133,7 @@ final class ComponentConfig {
         return String.join(", and ", parts);
     }
 
-    /** The primary, or else the healthiest member that is running. */
+    /** Returns the member to query about settings: the primary, or else the healthiest running member. Empty if none is running. */
     Optional<PodExec> memberToAsk(Component component) {
         return component.members().stream()
                 .filter(member -> member.health() != Health.DOWN)
@@ -150,15 +150,15 @@ final class ComponentConfig {
             return known.or(() -> Syntax.usualFor(file.name()));
         }
         return Optional.of(Syntax.named(declared.strip())
-                .orElseThrow(
-                        () -> new Refusal(FORMAT + " is '" + declared + "'; choose from " + List.of(Syntax.values()))));
+                .orElseThrow(() -> new Refusal("the annotation " + FORMAT + " is '" + declared + "'; choose from "
+                        + List.of(Syntax.values()))));
     }
 
     List<PodExec> running() {
         return state.running(container).stream().map(this::exec).toList();
     }
 
-    /** Asks the members in parallel. Returns the answers that are not empty, by member, in the members' order. */
+    /** Runs the query on all members in parallel. Returns the non-empty results by member name, in the members' order. */
     static <T> Map<String, T> askEach(List<PodExec> members, Function<PodExec, Optional<T>> question) {
         Iterator<Optional<T>> answers = Parallel.map(members, question).iterator();
         Map<String, T> byMember = new LinkedHashMap<>();
@@ -166,7 +166,7 @@ final class ComponentConfig {
         return byMember;
     }
 
-    /** Throws a transient error unless the member's database container is running. */
+    /** Returns exec access to the member's database container. Throws a retryable error if that container is not running. */
     PodExec exec(String member) {
         Pod pod = state.pod(member).orElseThrow(() -> new IllegalStateException(member + " has no pod"));
         if (!Pods.running(pod, container)) {

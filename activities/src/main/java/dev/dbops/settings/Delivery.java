@@ -16,8 +16,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Speeds up the arrival of stored files in pods. The kubelet refreshes a pod's volumes about once a minute, or whenever
- * the pod changes, so this class "nudges" it by changing an annotation on the pod.
+ * Speeds up ConfigMap and Secret updates in pods. The kubelet refreshes a pod's volumes about once a minute, or whenever the pod changes, so this
+ * class "nudges" the kubelet by changing an annotation on the pod.
  */
 final class Delivery {
     private static final String ANNOTATION = "dbops.dev/settings-delivery";
@@ -26,19 +26,19 @@ final class Delivery {
     private Duration nextNudge = Duration.ZERO;
     private int nudges;
 
-    /** @param token identifies one version of the files, so that pods that were already nudged for it can be skipped */
+    /** {@code token} identifies this version of the files in the pod annotation, so that pods that already have the annotation can be skipped. */
     Delivery(String token) {
         this.token = token;
     }
 
-    /** Nudges all pods without checking them first, if the change rewrites a file. */
+    /** Annotates all pods, so that the kubelet refreshes their volumes now. Does nothing if no file has changed. */
     void start(ComponentConfig config, SettingsChange settings) {
         if (nudges == 0 && !settings.changedFiles().isEmpty()) {
             nudge(config, List.of());
         }
     }
 
-    /** Nudges these members if one of them lacks a stored file, and returns which file it lacks. */
+    /** Returns the first member that still has an old file, or empty if none. If there is one, annotates pods to make the kubelet refresh them. */
     Optional<Pending> deliver(ComponentConfig config, SettingsChange settings, List<PodExec> members) {
         Map<FileRef, String> stored = settings.requireStoredIn(config.store());
         Map<String, FileRef> stale = ComponentConfig.askEach(members, member -> staleFile(config, member, stored));
@@ -59,8 +59,8 @@ final class Delivery {
     }
 
     /**
-     * The first nudge goes to every member, so that all receive the files in parallel. It is repeated, with back-off,
-     * for the awaited members, because it may arrive before the kubelet's cache has the new file.
+     * Annotates pods so that the kubelet refreshes their volumes. The first call annotates every pod. Later calls, with back-off, annotate the
+     * {@code awaited} pods again, because the kubelet may have refreshed them before its own cache had the new file.
      */
     private void nudge(ComponentConfig config, List<PodExec> awaited) {
         if (Heartbeat.spent().compareTo(nextNudge) < 0) {

@@ -15,7 +15,7 @@ import java.util.function.Predicate;
 final class FileChoice {
     private FileChoice() {}
 
-    /** Empty if the change names no file, the database mounts no file of its own, and it stores settings itself. */
+    /** Returns the file to change, or empty if the request names no file and the settings belong in the database itself, as with Patroni's DCS. */
     static Optional<FileRef> of(
             FileChange change, String component, List<MountedFile> mounted, SettingsDrivers driver) {
         List<FileRef> all = mounted.stream().map(MountedFile::ref).toList();
@@ -50,7 +50,7 @@ final class FileChoice {
                 + chooseFrom(all));
     }
 
-    /** Most files in Secrets are not server settings, but keys, passwords and client logins such as .my.cnf. */
+    /** Returns whether the file could be the server's configuration. Most files in Secrets are instead keys, passwords or client logins (.my.cnf). */
     private static boolean mayHoldSettings(FileRef file, SettingsDrivers driver) {
         boolean credentials = file.name().matches("(?i)\\..*|.*(client|credential|password|exporter).*");
         boolean known = driver.engine().isPresent()
@@ -59,7 +59,7 @@ final class FileChoice {
         return !file.secret() || (known && !credentials);
     }
 
-    /** The files that match, or all of them if none does. */
+    /** Returns the files that match the predicate, or all the files if none matches. */
     private static List<FileRef> prefer(List<FileRef> files, Predicate<FileRef> preferred) {
         List<FileRef> matching = files.stream().filter(preferred).toList();
         return matching.isEmpty() ? files : matching;

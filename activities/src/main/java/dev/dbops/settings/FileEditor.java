@@ -30,7 +30,7 @@ final class FileEditor {
     private final Map<String, Asked> asked = new LinkedHashMap<>();
     private @Nullable String content;
 
-    /** @param ref null for the settings that the database stores itself */
+    /** Starts editing a file. {@code ref} is null for settings that the database stores itself, as Patroni does in its DCS. */
     FileEditor(@Nullable FileRef ref, @Nullable Syntax syntax, String stored, Set<String> secretKeys) {
         this.ref = ref;
         this.syntax = syntax;
@@ -40,12 +40,14 @@ final class FileEditor {
 
     void replace(String newContent) {
         if (content != null || !asked.isEmpty()) {
-            throw new Refusal(ref + " is replaced after another change to it in the same request");
+            throw new Refusal(
+                    ref
+                            + " is replaced after another change to it in the same request; put the replacement first, and give it only once");
         }
         content = newContent;
     }
 
-    /** @param value null to remove the setting */
+    /** Sets a setting, or removes it if the value is null. */
     void set(String key, @Nullable String value, boolean secret) {
         if (value == null) {
             ask(key, null, secret);
@@ -62,7 +64,7 @@ final class FileEditor {
         } else if (earlier.value() != null && value != null && base().repeats(key)) {
             asked.put(identity, new Asked(earlier.spelling(), earlier.value() + "\n" + value));
         } else {
-            throw new Refusal(identity + " is named more than once");
+            throw new Refusal(identity + " is named more than once in the request");
         }
         if (secret) {
             secretKeys.add(identity);
@@ -96,12 +98,12 @@ final class FileEditor {
                 : edits;
     }
 
-    /** Whether the setting is removed only because the new content has no line for it. */
+    /** Returns whether the setting is being removed only because the replacement file (--from-file) omits it, and not by an explicit --unset. */
     boolean onlyAbsentFromContent(SettingDiff edit) {
         return edit.after() == null && !asked.containsKey(edit.key());
     }
 
-    /** The edited file, without the settings that the database stores elsewhere. Null if there is no file. */
+    /** Returns the file's old and new text, leaving out changes that go to the database instead (as to Patroni's DCS). Null if there is no file. */
     @Nullable
     FileDiff result(List<SettingDiff> examined) {
         if (ref == null) {
@@ -116,7 +118,7 @@ final class FileEditor {
         return new FileDiff(ref, whole ? null : syntax, stored, text(keys), null);
     }
 
-    /** The keys and values as the user gave them, for an operator. Empty unless the request only sets single values. */
+    /** Returns the keys and values as the user typed them, to pass to an operator. Empty if the request unsets, repeats or replaces anything. */
     Map<String, String> parameters() {
         Map<String, String> parameters = new LinkedHashMap<>();
         for (Asked one : asked.values()) {

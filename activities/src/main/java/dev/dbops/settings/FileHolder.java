@@ -15,7 +15,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** A ConfigMap or a Secret, by name, with one way to read and write both. */
+/** A reference to a ConfigMap or a Secret, with methods that read and write either kind. */
 record FileHolder(String name, boolean secret) {
     static FileHolder of(FileRef file) {
         return new FileHolder(file.configMap(), file.secret());
@@ -31,7 +31,7 @@ record FileHolder(String name, boolean secret) {
                 : Lookup.find(api.configMaps(), namespace, name).map(HasMetadata.class::cast);
     }
 
-    /** The object's files, except binary ones. */
+    /** Returns the text files in a ConfigMap or Secret by key, skipping binary ones. */
     static Map<String, String> texts(HasMetadata object) {
         if (!(object instanceof Secret secret)) {
             return ((ConfigMap) object).getData();
@@ -54,7 +54,7 @@ record FileHolder(String name, boolean secret) {
                 object instanceof Secret secret ? secret.getImmutable() : ((ConfigMap) object).getImmutable());
     }
 
-    /** Decodes a Secret's field. Empty if it is not UTF-8. */
+    /** Decodes a Secret's base64 value, or returns empty if it is not UTF-8 text. */
     static Optional<String> text(String encoded) {
         try {
             return Optional.of(UTF_8.newDecoder()

@@ -7,7 +7,7 @@ import dev.dbops.sealing.Sealed.SealingKey;
 import dev.dbops.sealing.SealingActivities;
 import java.util.List;
 
-/** Gives the command line a namespace's public key, and compares sealed texts for it. */
+/** Supports encrypting ("sealing") setting values in requests: gives the CLI a namespace's public key, and compares encrypted values for it. */
 public record LiveSealingActivities(Clusters clusters) implements SealingActivities {
     @Override
     public SealingKey sealingKey(ClusterRef cluster) {

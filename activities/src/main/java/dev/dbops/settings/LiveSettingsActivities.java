@@ -71,7 +71,7 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
             }
             return settings.changes()
                     ? "the previous settings are in Secret " + secretName(scope)
-                    : "it was stored already";
+                    : "the new settings were already stored";
         });
     }
 
@@ -120,7 +120,7 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
         SettingsChange saved = saved(scope).filter(SettingsChange::changes).orElse(null);
         try {
             return saved == null ? null : new SettingsRollback(clusters.component(scope), saved).reasonToKeep();
-        } catch (RuntimeException fault) { // without evidence, the rollback goes ahead
+        } catch (RuntimeException fault) { // if the check itself fails, roll back anyway
             Faults.rethrowIfFatal(fault);
             return null;
         }
@@ -161,7 +161,7 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
         return new SettingsWait(clusters.component(scope), scope, saved, version, new Delivery(token));
     }
 
-    /** Reuses the workflow's snapshot while the pods are unchanged, to avoid querying every member again. */
+    /** Returns the component's state. Reuses the state that the workflow saw if no pod's readiness has changed, to avoid querying every member. */
     private static Component current(LiveComponent live, ComponentState state, Component seen) {
         boolean same = seen.members().stream()
                 .allMatch(member -> state.pod(member.pod()).map(Pods::ready).equals(Optional.of(member.ready())));
@@ -173,7 +173,7 @@ public record LiveSettingsActivities(Clusters clusters) implements SettingsActiv
                 .until(() -> Finding.found(work.get()));
     }
 
-    /** The change that this workflow run has saved for the component. */
+    /** Returns the settings change that this workflow run saved in its Secret, or empty if it has not saved one yet. */
     private Optional<SettingsChange> saved(Scope scope) {
         return SettingsHistory.find(clusters.api(), scope.cluster().namespace(), secretName(scope));
     }

@@ -64,7 +64,7 @@ public record MountedStore(KubernetesClient client, ClusterRef cluster, String w
     public List<String> requireWritable(Collection<FileRef> files) {
         List<FileHolder> holders = files.stream().map(FileHolder::of).distinct().toList();
         List<User> users = holders.isEmpty() ? List.of() : users();
-        // A workload that was addressed by its own name still belongs to its release.
+        // Find this workload's cluster, which is not cluster.name() if the user gave the workload's own name.
         String own = users.stream()
                 .filter(user -> user.name().equals(workload))
                 .map(User::cluster)
@@ -149,7 +149,7 @@ public record MountedStore(KubernetesClient client, ClusterRef cluster, String w
         }
     }
 
-    /** A tool that deploys a Secret's file as stringData overwrites its data, without being recorded as its manager. */
+    /** Returns the tool, such as Helm, that deploys the file. managedFields can miss that a tool owns a Secret's key, if it writes stringData. */
     @Override
     public Optional<Deployer> deployer(FileRef file) {
         String path = "data." + file.name();

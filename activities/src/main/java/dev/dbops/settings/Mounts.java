@@ -24,7 +24,7 @@ public final class Mounts {
 
     private record Source(FileHolder holder, List<KeyToPath> items) {}
 
-    /** The ConfigMaps and Secrets that the pod has as volumes, except the CA certificate that every pod gets. */
+    /** Returns the ConfigMaps and Secrets that the pod has as volumes, except kube-root-ca.crt, which every pod gets. */
     static List<FileHolder> holders(PodSpec pod) {
         return pod.getVolumes().stream()
                 .flatMap(Mounts::sources)
@@ -33,12 +33,12 @@ public final class Mounts {
                 .toList();
     }
 
-    /** Like {@link #all}, but only the files in ConfigMaps. */
+    /** Returns the files that the pod mounts from ConfigMaps, ignoring Secrets. */
     public static List<MountedFile> files(PodSpec pod, Function<String, Collection<String>> keysOf) {
         return all(pod, holder -> holder.secret() ? List.of() : keysOf.apply(holder.name()));
     }
 
-    /** Each file once, as its first container sees it. If that container also mounts it by subPath, that wins. */
+    /** Returns each mounted file once, with its path in the first container that mounts it. If that container mounts it twice, prefers the subPath mount. */
     static List<MountedFile> all(PodSpec pod, Function<FileHolder, Collection<String>> keysOf) {
         Map<FileRef, MountedFile> files = new LinkedHashMap<>();
         for (Container container : pod.getContainers()) {
@@ -56,7 +56,7 @@ public final class Mounts {
         return List.copyOf(files.values());
     }
 
-    /** The files as one container sees them. The name is null for an init container. */
+    /** Returns the files that one container mounts from ConfigMaps and Secrets. {@code name} is null for an init container. */
     static List<MountedFile> files(
             PodSpec pod, Container container, @Nullable String name, Function<FileHolder, Collection<String>> keysOf) {
         List<MountedFile> files = new ArrayList<>();

@@ -20,7 +20,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** One key pair per namespace, kept in a Secret there, so that all workers share it and RBAC protects it. */
+/** The key pairs that encrypt ("seal") setting values in requests. Each namespace has one, in a Secret that all workers share and RBAC protects. */
 final class SealingKeys {
     static final String SECRET = "dbops-sealing-key";
 
@@ -34,18 +34,19 @@ final class SealingKeys {
         this.api = api;
     }
 
-    /** If two workers create the key at once, one gets a conflict, and finds the other's key on its retry. */
+    /** Returns the namespace's public key, creating the pair if needed. If two workers race, one gets a conflict, and finds the key on its retry. */
     SealingKey publicKey(String namespace) {
         KeyPair pair = find(namespace).orElseGet(() -> create(namespace));
         return new SealingKey(namespace, base64(pair.getPublic()));
     }
 
-    /** A text that is not sealed is returned as it is. */
+    /** Decrypts a value that the CLI encrypted for this cluster. Returns an unencrypted value unchanged. */
     String open(String text, ClusterRef cluster) {
         Optional<Sealed> sealed = Sealed.parse(text);
         if (sealed.isPresent() && !sealed.get().isFor(cluster)) {
-            throw new Refusal("a value was sealed for " + sealed.get().audience() + ", not for " + cluster
-                    + "; give it again with the command line");
+            throw new Refusal("a setting's value was encrypted (sealed) for "
+                    + sealed.get().audience() + ", not for " + cluster
+                    + "; submit the request again with the dbops command, giving the plain value");
         }
         return sealed.map(this::open).orElse(text);
     }
@@ -53,9 +54,9 @@ final class SealingKeys {
     String open(Sealed sealed) {
         return find(sealed.keyNamespace())
                 .flatMap(sealed::open)
-                .orElseThrow(() -> new Refusal(
-                        "a value was sealed to a key that Secret " + SECRET + " in namespace " + sealed.keyNamespace()
-                                + " no longer holds; submit the request again, or recreate its schedule"));
+                .orElseThrow(() -> new Refusal("a setting's value was encrypted with a key that Secret " + SECRET
+                        + " in namespace " + sealed.keyNamespace()
+                        + " no longer holds; submit the request again, or recreate its schedule"));
     }
 
     private Optional<KeyPair> find(String namespace) {
@@ -69,7 +70,8 @@ final class SealingKeys {
         try {
             pair = KeyPairGenerator.getInstance(Sealed.CURVE).generateKeyPair();
         } catch (NoSuchAlgorithmException unsupported) {
-            throw new Refusal("the worker's Java runtime has no X25519; use --set-from-secret");
+            throw new Refusal(
+                    "the worker's Java runtime has no X25519, which dbops needs to encrypt setting values; pass them with --set-from-secret instead");
         }
         Secret secret = new SecretBuilder()
                 .withNewMetadata()
@@ -91,8 +93,8 @@ final class SealingKeys {
                     KeyFactory.getInstance(Sealed.CURVE)
                             .generatePrivate(new PKCS8EncodedKeySpec(field(secret, PRIVATE))));
         } catch (GeneralSecurityException damaged) {
-            throw new Refusal(
-                    "Secret " + SECRET + " in namespace " + namespace + " holds no valid dbops key; delete it");
+            throw new Refusal("Secret " + SECRET + " in namespace " + namespace
+                    + " holds no valid dbops key; delete it, and dbops will create a new encryption key");
         }
     }
 

@@ -22,17 +22,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A whole change, with its real values, as saved in an operation's Secret. Later releases must be able to read it.
+ * A settings change with its unmasked values, as saved in the operation's Secret. Later dbops releases must be able to read it.
  *
  * @param secretKeys every key that was ever set from a Secret, so that its value stays masked whatever its name
- * @param baseline null until the change is saved, and in changes that 0.2.0 saved
+ * @param baseline the members' health before the change; null until the change is saved, and in changes that dbops 0.2.0 saved
  */
 record SettingsChange(
         List<FileDiff> files,
         List<SettingDiff> edits,
         Set<String> secretKeys,
         @Nullable Baseline baseline) {
-    /** Masking "on" or "yes" would garble a message and hide nothing. */
+    /** Shorter values are not masked, because masking "on" or "yes" would garble a message and hide nothing. */
     private static final int SHORTEST_SECRET = 4;
 
     SettingsChange with(Baseline found) {
@@ -49,7 +49,7 @@ record SettingsChange(
                 back, edits.stream().map(SettingDiff::reversed).toList(), secretKeys, null);
     }
 
-    /** The reverse change, without the settings that someone else has since set to another value. */
+    /** Returns the change that undoes this one, leaving out the settings that someone else has since set to another value. */
     SettingsChange restoredIn(SettingsStore store) {
         SettingsChange back = reversed();
         List<SettingDiff> remaining = new ArrayList<>(back.editsInDatabaseStore());
@@ -62,7 +62,7 @@ record SettingsChange(
         return new SettingsChange(back.files, remaining, secretKeys, null);
     }
 
-    /** Returns the files as they are stored now. Fails if someone has overwritten this change in them. */
+    /** Returns the files' current text from their ConfigMaps or Secrets. Fails if someone has overwritten our new values. */
     Map<FileRef, String> requireStoredIn(SettingsStore store) {
         Map<FileRef, String> texts = new LinkedHashMap<>();
         for (FileDiff file : files) {
@@ -76,12 +76,11 @@ record SettingsChange(
         return texts;
     }
 
-    /** Whether this text of the file has all the new values. */
     boolean isIn(FileDiff file, String text) {
         return editsIn(file.ref()).stream().allMatch(edit -> file.has(text, edit));
     }
 
-    /** Whether the member's copy of the file has the new value. True if the file cannot be read there. */
+    /** Returns whether the file in the member's pod has the new value, or true if the file cannot be read there. */
     boolean inFileOf(PodExec member, SettingDiff edit) {
         return files.stream()
                 .filter(file -> file.ref().equals(edit.file()))
@@ -121,11 +120,11 @@ record SettingsChange(
     }
 
     /**
-     * What was already wrong before a change, and so must not be blamed on it. Saved with the {@link SettingsChange}.
+     * The members' health before a settings change, so that existing problems are not blamed on the change.
      *
      * @param lockedOut the members on which a new client could not log in, or could not write
      * @param serving whether any member was replicating and accepted logins
-     * @param suspect whether all members were down, probably because of the settings
+     * @param suspect whether all members were down, probably because of their settings
      */
     record Baseline(Map<String, AccessFailure.Kind> lockedOut, List<String> down, boolean serving, boolean suspect) {
         static final Baseline HEALTHY = new Baseline(Map.of(), List.of(), true, false);

@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Routes each setting to what knows it: the engine's driver for the database's own settings, else the profile. */
+/** Handles each setting with the database's own driver if there is one, or else by the rules in the workload's dbops.dev/profile annotation. */
 final class SettingsDrivers {
     private final @Nullable SettingsDriver engine;
     private final Profile.Parameters parameters;
@@ -51,11 +51,15 @@ final class SettingsDrivers {
         return databaseStore().map(DatabaseStore::name).orElse("the database");
     }
 
-    /** If no member is running, changes to files go ahead unchecked: they may be what fixes the cluster. */
+    /**
+     * Validates the changes, and works out whether each needs a reload or a restart. If no member is running, file changes are allowed without the
+     * database's checks, since they may be what fixes the cluster.
+     */
     List<SettingDiff> examine(Optional<PodExec> member, List<SettingDiff> edits) {
         for (SettingDiff edit : edits) {
             if (edit.changes() && isListed(edit, parameters.immutable())) {
-                throw new Refusal(edit.key() + " is immutable, according to the workload's profile");
+                throw new Refusal(edit.key()
+                        + " is immutable, according to the workload's profile (its dbops.dev/profile annotation)");
             }
         }
         List<SettingDiff> known = new ArrayList<>();
@@ -97,7 +101,7 @@ final class SettingsDrivers {
         return engine == null ? Optional.empty() : engine.tryLoginAndWrite(member);
     }
 
-    /** Like {@link #tryLoginAndWrite}, but reports nothing for a member that cannot be reached. */
+    /** Tests a login and a write on the member, and returns which of them failed. Returns empty if both work, or the pod cannot be reached. */
     Optional<AccessFailure.Kind> tryLoginIfReachable(PodExec member) {
         try {
             return tryLoginAndWrite(member).map(AccessFailure::kind);
@@ -123,7 +127,7 @@ final class SettingsDrivers {
                 : !reloadCommand.isEmpty();
     }
 
-    /** Whether the profile's reload command names the mounted file or its directory, and so does not rely on a copy. */
+    /** Returns whether the reload command in the dbops.dev/profile annotation names the mounted file or its directory, and so reads no stale copy. */
     boolean reloadsFrom(String path) {
         String directory = path.substring(0, path.lastIndexOf('/') + 1);
         return reloadCommand.stream().anyMatch(word -> word.contains(path) || word.contains(directory + "*"));
@@ -164,7 +168,7 @@ final class SettingsDrivers {
         return !edit.wholeFile() && !include && (edit.file() == null || recognises(edit.file()));
     }
 
-    /** A profile's list may omit the section: max_connections also matches mysqld.max_connections. */
+    /** Returns whether the setting is in the list. The list may omit the INI section: max_connections also matches mysqld.max_connections. */
     private static boolean isListed(SettingDiff edit, List<String> list) {
         String key = normalise(edit.key());
         boolean hasSections = edit.file() != null && edit.file().name().matches(".*\\.(cnf|ini)");

@@ -33,7 +33,7 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
-/** A component's saved changes: one Secret per operation, which also holds the previous files under their names. */
+/** A component's past settings changes. Each operation saves its change, and the previous text of each file, in its own Secret. */
 final class SettingsHistory {
     private static final int KEPT = 10;
 
@@ -50,10 +50,9 @@ final class SettingsHistory {
     private final KubernetesClient api;
     private final ClusterRef cluster;
 
-    /** Newest first. */
+    /** The saved settings changes, newest first. */
     private final List<Entry> entries;
 
-    /** Reads the history of one component. */
     SettingsHistory(KubernetesClient api, ClusterRef cluster, String component) {
         this.api = api;
         this.cluster = cluster;
@@ -74,7 +73,7 @@ final class SettingsHistory {
         return components;
     }
 
-    /** The name of the Secret in which a workflow run saves its change to a component. */
+    /** Returns the name of the Secret in which a workflow run saves its settings change for a component. */
     static String secretName(String run, String component) {
         return "dbops-settings-" + Digests.sha256(run + "/" + component).substring(0, 16);
     }
@@ -84,7 +83,7 @@ final class SettingsHistory {
                 .map(secret -> read(secret).change());
     }
 
-    /** Records that the members were verified to have either the new or the previous settings. */
+    /** Annotates the operation's Secret with the verified outcome: "applied" for the new settings, or "restored" for the previous ones. */
     static void recordOutcome(KubernetesClient api, String namespace, String name, String outcome) {
         Secret secret = Lookup.find(api.secrets(), namespace, name).orElse(null);
         if (secret != null && secret.getMetadata().getAnnotations().put(OUTCOME, outcome) == null) {
@@ -92,7 +91,7 @@ final class SettingsHistory {
         }
     }
 
-    /** A workflow that was reset saves a second time, perhaps with nothing left to change; the real change wins. */
+    /** Returns the change that an operation saved. A workflow that was reset in Temporal may also have saved an empty one, which is ignored. */
     SettingsChange savedBy(String operation) {
         return entries.stream()
                 .filter(entry -> entry.operation().equals(operation))
@@ -101,14 +100,14 @@ final class SettingsHistory {
                 .orElseThrow(() -> nothingSaved(operation));
     }
 
-    /** A mutable set of the keys that any saved change set from a Secret. */
+    /** Returns the names of all settings that a past change set from a Secret, as a mutable set. */
     Set<String> secretKeys() {
         Set<String> keys = new TreeSet<>();
         entries.forEach(entry -> keys.addAll(entry.change().secretKeys()));
         return keys;
     }
 
-    /** A warning, if the latest operation stored a change and ended without verifying it. */
+    /** Returns a warning if the latest operation wrote settings but ended before verifying that they took effect. */
     Optional<String> unverifiedChange() {
         Entry last = entries.isEmpty() ? null : entries.get(0);
         return last == null || last.verified() || !last.change().changes()
@@ -118,7 +117,7 @@ final class SettingsHistory {
                         + last.name());
     }
 
-    /** Files whose latest change was never verified: a pod may have the file without its program having loaded it. */
+    /** Returns the files whose latest change was never verified: a pod may have the new file without its program having loaded it. */
     Set<FileRef> unverifiedFiles() {
         Map<FileRef, Boolean> verified = new HashMap<>();
         entries.forEach(entry -> entry.change().refs().forEach(file -> verified.putIfAbsent(file, entry.verified())));
@@ -126,7 +125,7 @@ final class SettingsHistory {
         return verified.keySet();
     }
 
-    /** Saves a change, and deletes all but the latest {@link #KEPT}. Those that changed nothing are not kept. */
+    /** Saves a settings change in a new Secret. Deletes older Secrets beyond the latest {@link #KEPT}, and those that record no change. */
     SettingsChange save(String name, String operation, ComponentState state, SettingsChange settings) {
         HasMetadata owner = state.resource();
         long sequence = entries.isEmpty() ? 1 : entries.get(0).sequence() + 1;
@@ -156,8 +155,8 @@ final class SettingsHistory {
     }
 
     private static Refusal nothingSaved(String operation) {
-        return new Refusal(
-                "no settings saved by " + operation + " are left: it wrote none, or is not among the last " + KEPT);
+        return new Refusal("no settings saved by " + operation + " are left: it wrote none, or is not among the last "
+                + KEPT + " settings changes, which are all that dbops keeps");
     }
 
     private static Stream<Entry> all(KubernetesClient api, ClusterRef cluster) {
@@ -199,7 +198,8 @@ final class SettingsHistory {
                     notes.containsKey(OUTCOME),
                     Payloads.json().readValue(in, SettingsChange.class));
         } catch (IOException | NumberFormatException damaged) {
-            throw new PermanentFailure("Secret " + name + " no longer holds what dbops saved in it; delete it");
+            throw new PermanentFailure("Secret " + name
+                    + " no longer holds what dbops saved in it (the record of a settings change); delete it");
         }
     }
 }

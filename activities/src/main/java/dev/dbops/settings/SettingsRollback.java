@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Decides whether a failed change should be rolled back, and restores logins on members that the change locked. */
+/** Decides whether a failed settings change should be rolled back, and restores access to members on which the change broke logins. */
 final class SettingsRollback {
     private final LiveComponent live;
     private final SettingsChange saved;
@@ -31,14 +31,14 @@ final class SettingsRollback {
         this.saved = saved;
     }
 
-    /** Why a rollback would bring broken settings back, or null. Completes "the new settings were kept, since ...". */
+    /** Returns a reason to keep the new settings, such as "the database would not start with the previous settings", or null to roll them back. */
     @Nullable
     String reasonToKeep() {
         ComponentConfig config = new ComponentConfig(live);
         Component now = live.snapshot().component();
         Baseline before = saved.before();
         if (before.suspect()) {
-            return "no member could run with the previous ones";
+            return "no member could run with the previous settings";
         }
         List<PodExec> working = now.members().stream()
                 .filter(member -> member.health() != Health.DOWN && member.health() != Health.UNKNOWN)
@@ -48,7 +48,7 @@ final class SettingsRollback {
         List<String> names = working.stream().map(PodExec::name).toList();
         for (String name : names) {
             if (!before.serving() && (before.down().contains(name) || before.alreadyFailed(name, LOGIN))) {
-                return "no member served clients with the previous ones, and " + name + " now responds";
+                return "no member served clients with the previous settings, and " + name + " now responds";
             }
         }
         boolean noneBroken =
@@ -59,13 +59,13 @@ final class SettingsRollback {
             }
             return null;
         } catch (Refusal invalid) {
-            return "the database would not start with the previous ones";
+            return "the database would not start with the previous settings";
         }
     }
 
     /**
-     * One attempt to make the members that reject logins reload the restored settings, without logging in. In the end
-     * it finds the members that only a restart can fix.
+     * Makes one attempt to reload the restored settings, without logging in, on members that reject logins. Once the grace period is over, returns
+     * the members that still reject logins and so need a restart.
      */
     Finding<List<String>> restoreLogins(ComponentConfig config, SettingsChange restored, Delivery delivery) {
         Component component = live.snapshot().component();
@@ -94,8 +94,8 @@ final class SettingsRollback {
     }
 
     /**
-     * Marks an unresponsive member as hung. Without that it is never restarted, since it may only be busy. A member
-     * that may be the primary of other members is not marked.
+     * Annotates an unresponsive member's pod as hung, because dbops otherwise assumes that it may be busy and never restarts it. Skips a member that
+     * may be the primary of other members.
      */
     private static void allowRestart(Component component, PodExec member) {
         Member primary = component.primary().orElse(null);

@@ -37,7 +37,7 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Applies one version of the saved settings to members, and waits until they have it. One instance per activity. */
+/** Applies an operation's new settings (or, in a rollback, the previous ones) to the members, and waits until they take effect. */
 final class SettingsWait {
     private final LiveComponent live;
     private final Scope scope;
@@ -45,10 +45,10 @@ final class SettingsWait {
     private final SettingsVersion version;
     private final Delivery delivery;
 
-    /** A member that has the file and still reports the old value after this long is not going to apply it. */
+    /** How long a member may keep reporting the old value after it has the new file, before the change fails. */
     private final GracePeriod valueGrace = new GracePeriod(Duration.ofSeconds(20), 5);
 
-    /** Short, because clients cannot log in meanwhile. */
+    /** How long logins may fail with the new settings before the change fails. Short, because clients are locked out meanwhile. */
     private final GracePeriod loginGrace = new GracePeriod(Duration.ofSeconds(4), 3);
 
     SettingsWait(LiveComponent live, Scope scope, SettingsChange saved, SettingsVersion version, Delivery delivery) {
@@ -71,7 +71,7 @@ final class SettingsWait {
                 (config, settings) -> Finding.unless(delivery.deliver(config, settings, config.running())));
     }
 
-    /** Returns the members that still reject logins. */
+    /** Reloads the previous settings on members that reject logins, and returns the members that still reject them. */
     List<String> restoreLogins() {
         SettingsRollback rollback = new SettingsRollback(live, saved);
         return await(
@@ -98,7 +98,7 @@ final class SettingsWait {
                         : config.driver().reload(member, settings.edits());
             } catch (IllegalStateException unanswered) {
                 Optional<Pending> lockout = checkAccess(config, List.of(member));
-                // If logins already failed before the change, loading it may be what fixes them.
+                // If logins failed before this change, reload without logging in: the new settings may fix them.
                 if (lockout.isEmpty() && config.driver().refusesLogin(member)) {
                     config.driver().reloadWithoutLogin(member, settings.edits());
                 }
@@ -113,7 +113,7 @@ final class SettingsWait {
         });
     }
 
-    /** Reports what a new client could do before the change and now cannot. Fails once the grace period is over. */
+    /** Checks that the new settings have not broken logins or writes. Returns the problem at first, and throws if it outlasts the grace period. */
     private Optional<Pending> checkAccess(ComponentConfig config, List<PodExec> members) {
         if (version == SettingsVersion.PREVIOUS) {
             return Optional.empty();
@@ -136,7 +136,7 @@ final class SettingsWait {
         return Optional.empty();
     }
 
-    /** An accepted value can still break a member: with a DateStyle other than ISO, Patroni stops responding. */
+    /** Returns a problem if the member is down or unresponsive after the reload. For example, a DateStyle other than ISO breaks Patroni. */
     private Optional<Pending> brokenByReload(String name) {
         Optional<Member> member = live.snapshot().component().member(name);
         return member.filter(seen -> seen.health() == Health.UNKNOWN || seen.health() == Health.DOWN)
@@ -181,7 +181,7 @@ final class SettingsWait {
         });
     }
 
-    /** Times out on an unready pod: Patroni's container survives a failed start, and the operator would wait forever. */
+    /** Waits for the operator to apply the settings. Fails if a pod stays unready too long, since the operator would wait for it forever. */
     void awaitOperator(Duration memberTimeout) {
         Map<String, Duration> deadlines = new HashMap<>();
         await("the operator to apply the settings", (config, settings) -> {
@@ -200,7 +200,7 @@ final class SettingsWait {
         });
     }
 
-    /** Waits until the named members, or with null all members, have the settings. Returns how that was verified. */
+    /** Waits until the named members (all members, if null) have the settings. Returns a phrase that says how that was verified. */
     String confirm(@Nullable List<String> names) {
         String who = names == null ? "every member" : Names.list(names);
         return await(who + " to have the settings", (config, settings) -> {
@@ -211,7 +211,7 @@ final class SettingsWait {
             }
             List<PodExec> members = expected.stream().map(config::exec).toList();
             for (PodExec member : members) {
-                // A readiness probe can fail for a cluster-wide reason, such as an etcd alarm.
+                // Accept an unready pod if its database is healthy: an etcd alarm, say, fails every readiness probe.
                 if (!Pods.ready(member.pod()) && !isHealthy(member.name())) {
                     return Finding.notYet(member.name() + " " + Pods.whyNotReady(member.pod()));
                 }
@@ -232,7 +232,7 @@ final class SettingsWait {
         });
     }
 
-    /** A Deployment has no fixed member names, so its current pods count. */
+    /** Returns the expected pod names or, for a Deployment, which has no fixed names, the pods that are not terminating. */
     private static List<String> allMembers(ComponentState state) {
         Stream<String> current =
                 state.pods().stream().filter(pod -> !Pods.terminating(pod)).map(Pods::name);
@@ -247,7 +247,7 @@ final class SettingsWait {
         return mismatch(config, settings, member, config.driver().read(member, settings.edits()));
     }
 
-    /** The first setting that the member does not have yet. Fails if waiting cannot help. */
+    /** Returns the first setting that is not yet in effect on the member, or empty if none. Fails if a value was rejected or is overridden. */
     private static Optional<Pending> mismatch(
             ComponentConfig config, SettingsChange settings, PodExec member, List<ReadBack> readings) {
         for (ReadBack reading : readings) {
@@ -277,7 +277,7 @@ final class SettingsWait {
         return pending;
     }
 
-    /** Every message is masked, because a database's error may quote its configuration file. */
+    /** Polls until the check succeeds. Masks secret values in all messages, because a database's error may quote its configuration file. */
     private <T> T await(String awaited, BiFunction<ComponentConfig, SettingsChange, Finding<T>> check) {
         return live.waitFor(awaited, scope.limit()).until(saved::mask, () -> {
             ComponentConfig config = new ComponentConfig(live);
@@ -285,7 +285,7 @@ final class SettingsWait {
         });
     }
 
-    /** How long a failure may last. It needs several failed checks too, since on a busy node one check can be slow. */
+    /** Tolerates a failing check until both a minimum time and a minimum number of checks have passed, since one check can be slow on a busy node. */
     static final class GracePeriod {
         private final Duration length;
         private final int minChecks;
@@ -297,7 +297,7 @@ final class SettingsWait {
             this.minChecks = minChecks;
         }
 
-        /** Records a failed check, and returns whether the period is over. */
+        /** Records a failed check, and returns whether the grace period is over. */
         boolean countFailure() {
             start = checks == 0 ? Heartbeat.spent() : start;
             return ++checks >= minChecks && Heartbeat.spent().minus(start).compareTo(length) > 0;

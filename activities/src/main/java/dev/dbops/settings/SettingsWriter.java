@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
-/** Writes a saved change, or reverts it. Reads before each write, and never overwrites someone else's edit. */
+/** Writes a settings change to its ConfigMaps, Secrets or database, or reverts it. Never overwrites someone else's edit. */
 record SettingsWriter(ComponentConfig config, SettingsChange settings) {
 
     void write() {
@@ -49,7 +49,7 @@ record SettingsWriter(ComponentConfig config, SettingsChange settings) {
                 warnings.add("someone else edited " + file
                         + " meanwhile; their edit was kept, so the file is not byte for byte as it was");
             }
-            // Tell the operator even if the text never changed, because it was asked for the change.
+            // Send the rollback to the operator even if the file never changed, since it still has our new values.
             if (file.rendering() != null && file.changes() && restored.equals(file.before())) {
                 var back = file.rendering().reversed();
                 due.add(new FileDiff(file.ref(), file.syntax(), text, restored, back));
@@ -94,7 +94,7 @@ record SettingsWriter(ComponentConfig config, SettingsChange settings) {
         }
     }
 
-    /** Returns the edits that were skipped because someone else has stored a different value. */
+    /** Writes the settings that the database stores itself (as in Patroni's DCS). Returns those skipped because someone else has changed them. */
     private List<SettingDiff> writeDatabaseStore(List<SettingDiff> edits) {
         Optional<DatabaseStore> store = config.driver().databaseStore();
         if (store.isEmpty() || edits.stream().noneMatch(SettingDiff::changes)) {

@@ -1,18 +1,21 @@
-# shellcheck shell=sh disable=SC2154 # Pauses and resumes PgBouncer. The file $record.PID records a pause by dbops, and is removed only once PgBouncer has resumed. Its lines: the start time, the PgBouncer process, the server addresses, the min_pool_size to restore, and the paused databases (none means all). A background process in the container resumes PgBouncer when the time limit passes.
+# shellcheck shell=sh disable=SC2154
+# Pauses and resumes PgBouncer. The file $record.PID records a pause by dbops, and is removed only once PgBouncer has resumed.
+# Its lines: the start time, the PgBouncer process, the server addresses, the min_pool_size to restore, and the paused databases
+# (none means all). A background process in the container resumes PgBouncer when the time limit passes.
 : "${record?}"
 trap '' HUP PIPE # a broken connection must not interrupt a resume
 
-# PAUSE aborts any server login in progress, and PgBouncer then waits server_login_retry. So that is lowered for the resume.
+# A temporary server_login_retry, in seconds. PAUSE aborts server logins in progress, and PgBouncer would wait that long after RESUME.
 eager=0.01
 
-now() { # in hundredths of a second
+now() { # sets $clock to the uptime, in hundredths of a second
   read -r uptime _ </proc/uptime
   clock=${uptime%.*}${uptime#*.}
 }
 
 life=$pid.$(sed 's/.*) //' "/proc/$pid/stat" | cut -d ' ' -f 20)
 
-command_databases() { # VERB [OPTION...]: one session for all of $names, after any options. Uses exec: call it in a subshell.
+command_databases() { # PAUSE|RESUME [PSQL_OPTION...]: runs the command for each database in $names. Uses exec: call it in a subshell.
   verb=$1
   shift
   while IFS= read -r name; do
@@ -23,15 +26,15 @@ NAMES
   ask "$@"
 }
 
-any_of_ours() { # among the names on standard input
+any_of_ours() { # succeeds if standard input names a database that we pause ($names, or any if that is empty)
   if [ -n "$names" ]; then grep -qFx -e "$names"; else grep -q .; fi
 }
 
-number() { # KEY, from SHOW CONFIG on standard input
+number() { # KEY: prints the numeric value of a PgBouncer setting, given the output of SHOW CONFIG on standard input
   columns key value | sed -n "s/^$1$tab\([0-9][0-9.e+]*\)\$/\1/p"
 }
 
-restore() { # KEY OURS BEFORE: unless someone has changed it since
+restore() { # KEY OURS BEFORE: sets a PgBouncer setting back to BEFORE, unless its value is no longer OURS
   [ -n "$3" ] && [ "$3" != "$2" ] && [ "$( (ask -c 'SHOW CONFIG') | number "$1")" = "$2" ] && (ask -c "SET $1 = '$3'")
 } >/dev/null 2>&1
 
@@ -40,7 +43,7 @@ connected() {
 }
 
 resumed() {
-  if [ "$way" != console ]; then # a signal gives no reply, but only a PgBouncer that is shutting down ignores it
+  if [ "$way" != console ]; then # SIGUSR2 gives no reply, so assume that PgBouncer resumed unless it is shutting down
     [ -z "$names" ] && signal USR2 && sleep 0.05 && ! closing
   elif [ -n "$names" ]; then
     states=$(show DATABASES name paused)
@@ -48,13 +51,13 @@ resumed() {
   else
     case $(show STATE key value) in
       *"paused${tab}no"*) ;;
-      '') (ask -c RESUME) 2>&1 | grep -q 'not paused' ;; # before 1.19
+      '') (ask -c RESUME) 2>&1 | grep -q 'not paused' ;; # PgBouncer before 1.19 has no SHOW STATE
       *) false ;;
     esac
   fi
 }
 
-resume() { # FILE: fails while the pause lasts
+resume() { # FILE: ends the pause that is recorded in FILE, and fails if PgBouncer is still paused
   { read -r began; read -r held; read -r addresses; read -r minimum; names=$(cat); } 2>/dev/null <"$1" || return 0
   if [ "$held" != "$life" ]; then
     rm -f "$1"
@@ -64,14 +67,14 @@ resume() { # FILE: fails while the pause lasts
   retry=
   if [ "$way" = console ]; then
     retry=$(command_databases RESUME -c 'SHOW CONFIG' -c "SET server_login_retry = '$eager'" 2>/dev/null | number server_login_retry)
-    [ -n "$retry" ] || way=signals # the console has closed
+    [ -n "$retry" ] || way=signals # the admin console no longer answers, so fall back to signals
   fi
   now
   if resumed; then
     rm -f "$1"
     printf 'stall\t%s0\n' $((clock - began))
     restore min_pool_size 0 "$minimum"
-    [ -z "$retry" ] || sleep 0.5 # PgBouncer's pool maintenance runs three times a second
+    [ -z "$retry" ] || sleep 0.5 # give PgBouncer time to retry its logins, which it does three times a second
     restore server_login_retry "$eager" "$retry"
     return 0
   fi
@@ -80,7 +83,7 @@ resume() { # FILE: fails while the pause lasts
     printf 'paused\t\n'
   else
     printf 'closing\t\n'
-    # Fully paused and shutting down, it will never serve again. A second SIGTERM ends it, so clients can use another pod.
+    # A PgBouncer that is paused and shutting down will never serve again. End it with a second SIGTERM, so that clients move to another pod.
     [ -n "$names" ] || connected || signal TERM
   fi
   return 1
@@ -93,8 +96,8 @@ release() {
   [ ! -f "$record-expired" ] || { cat "$record-expired"; rm "$record-expired"; }
 }
 
-watchdog() { # FILE UNTIL: resumes when the time is up
-  exec </dev/null >/dev/null 2>&1 # or the exec that started it would not end
+watchdog() { # FILE UNTIL: resumes PgBouncer at the time UNTIL, if dbops has not done so by then
+  exec </dev/null >/dev/null 2>&1 # detach, or the pod exec that started this process would never return
   trap '' TERM
   while [ -f "$1" ] && [ -d "/proc/$pid" ]; do
     now
@@ -106,7 +109,7 @@ watchdog() { # FILE UNTIL: resumes when the time is up
   done
 }
 
-await_logins() { # UNTIL
+await_logins() { # UNTIL: waits, at most until that time, for PgBouncer to finish its logins to PostgreSQL
   while show POOLS database sv_login | sed -n "s/${tab}[1-9][0-9]*\$//p" | any_of_ours; do
     now
     [ "$clock" -lt "$1" ] || break
@@ -118,7 +121,7 @@ busy() {
   if [ "$way" = console ]; then kill -0 "$pausing" 2>/dev/null; else connected; fi
 }
 
-hold() { # LIMIT DRAIN_LIMIT ADDRESSES [DATABASE...]
+hold() { # LIMIT DRAIN_LIMIT ADDRESSES [DATABASE...]: pauses PgBouncer for up to LIMIT s, if it drains within DRAIN_LIMIT s
   limit=$1 drain=$2 addresses=$3 names='' minimum=''
   shift 3
   release >/dev/null
@@ -131,13 +134,13 @@ hold() { # LIMIT DRAIN_LIMIT ADDRESSES [DATABASE...]
   elif [ $# != 0 ]; then
     states=$(show DATABASES name paused)
     [ -n "$states" ] || fail "PgBouncer's console did not answer"
-    # A database reached through "*" is not listed while idle, but can still be paused.
+    # Pause every requested database that is not already paused. An idle one that uses the "*" entry is not listed, but can be paused.
     names=$(printf '%s\n' "$@" | grep -Fxv -e "$(printf '%s\n' "$states" | sed -n "s/${tab}1\$//p")") ||
       { printf 'outcome\tpaused\n'; return; }
-    # PgBouncer goes on filling the pools of a database that is paused by name, and counts each login as failed.
+    # Save min_pool_size so that it can be set to 0: PgBouncer keeps filling a paused database's pool, and counts each login as failed.
     minimum=$( (ask -c 'SHOW CONFIG') 2>/dev/null | number min_pool_size | grep -vx 0)
   elif [ "$way" != console ] && ! connected; then
-    printf 'outcome\tidle\n' # or paused by someone else, which a signal cannot tell
+    printf 'outcome\tidle\n' # PgBouncer is idle or already paused; without the admin console we cannot tell which
     return
   fi
   now

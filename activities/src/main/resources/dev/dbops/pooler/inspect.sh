@@ -1,9 +1,10 @@
-# shellcheck shell=sh disable=SC2154 # Prints the settings that matter for a pause or a restart. Each line starts with its type.
+# shellcheck shell=sh disable=SC2154
+# Prints PgBouncer's version, databases, and the settings that matter for a pause or a restart. Each line starts with its type.
 printf 'way\t%s\npid\t%s\nmode\t%s\ndns\t%s\n' "$way" "$pid" "$(setting pool_mode session)" "$(setting dns_max_ttl 15)"
 ! closing || printf 'closing\t\n'
 { "/proc/$pid/exe" --version || pgbouncer --version; } 2>/dev/null | awk 'NR == 1 { print "version\t" $NF }'
 
-# The file may have changes that are not loaded, so prefer the console. Only the file shows the fallback database, "*".
+# Prefer the admin console, since pgbouncer.ini may have changes that are not loaded. Only the file shows the fallback database, "*".
 [ "$way" != console ] || show DATABASES name host port pool_mode | sed "/^pgbouncer$tab/d; s/^/database$tab/"
 printf '%s\n' "$settings" | awk -F '\t' -v way="$way" '
   function option(name, otherwise,   value) {

@@ -1,4 +1,6 @@
-# shellcheck shell=sh disable=SC2086,SC2034 # Finds the PgBouncer in this container, and sets way to how it can be controlled: console, signals or none. Runs before inspect.sh and hold.sh. Output lines are tab-separated fields. Standard error is never shown, since it may quote the configuration.
+# shellcheck shell=sh disable=SC2086,SC2034
+# Finds the PgBouncer in this container, and sets $way to how it can be controlled: console, signals or none. Runs before inspect.sh and hold.sh.
+# Output lines are tab-separated fields. Standard error is never shown, since it may quote the configuration.
 tab=$(printf '\t')
 
 fail() { printf 'error\t%s\n' "$1"; exit 1; }
@@ -12,7 +14,7 @@ set -- $pids
 pid=$1 processes=$#
 cd "/proc/$pid/cwd" 2>/dev/null || :
 
-# Section, key and value of each line, through every %include. It may hold passwords, so it is never printed.
+# Read pgbouncer.ini and its %include files as lines of section, key and value. They may hold passwords, so are never printed.
 settings=$(tr '\0' '\n' <"/proc/$pid/cmdline" | sed 1d | while IFS= read -r word; do
   [ ! -f "$word" ] || FILE=$word awk '
     function load(file, depth,   line, key) {
@@ -32,7 +34,7 @@ settings=$(tr '\0' '\n' <"/proc/$pid/cmdline" | sed 1d | while IFS= read -r word
 done)
 [ -n "$settings" ] || fail "PgBouncer's configuration file cannot be read"
 
-setting() { # NAME DEFAULT
+setting() { # NAME DEFAULT: prints a setting from the [pgbouncer] section of pgbouncer.ini
   printf '%s\n' "$settings" | awk -F '\t' -v key="$1" -v value="$2" '$1 == "pgbouncer" && $2 == key { value = $3 } END { print value }'
 }
 
@@ -40,36 +42,36 @@ signal() { kill "-$1" $pids 2>/dev/null; }
 
 sockets() { cat /proc/net/tcp /proc/net/tcp6 2>/dev/null; }
 
-# A PgBouncer that is shutting down stops listening at once, but may keep serving clients. The file may name a port that is not in use
-# yet, so any listening socket of the process counts too.
+# Succeeds if PgBouncer is shutting down, which shows as no listening socket. Checks all the process's sockets as well as
+# listen_port, since pgbouncer.ini may name a port that is not in use yet.
 closing() {
   [ -n "$(setting listen_addr '')" ] || return 1
-  # shellcheck disable=SC2012 # the names are numbers
+  # shellcheck disable=SC2012 # parsing ls is safe here, since the file names are numbers
   { ls -l "/proc/$pid/fd" 2>/dev/null; sockets; } | awk -v port="$(setting listen_port 6432)" '
     /socket:/ { gsub(/[^0-9]/, "", $NF); own[$NF] = 1 }
     $4 == "0A" && ($10 in own || $2 ~ sprintf(":%04X$", port)) { listens = 1 }
     END { exit listens }'
 }
 
-ask() { # Uses exec: call it in a subshell. This talks to the admin console, so nothing reaches PostgreSQL.
+ask() { # runs psql on PgBouncer's admin console, so nothing reaches PostgreSQL. Uses exec: call it in a subshell.
   unset PGOPTIONS PGSERVICE PGHOSTADDR PGTARGETSESSIONATTRS
   PGPASSWORD=$password PGCONNECT_TIMEOUT=2 LC_ALL=C \
     exec psql -XwAqz -P footer=off -h "$host" -p "$port" -U "$user" -d pgbouncer "$@"
 }
 
-# Selects columns by name, since each release adds some. Tabs and newlines in client-supplied values must not forge a row.
+# columns NAME...: picks psql output columns by name, since PgBouncer releases add columns. Tabs or newlines in a value cannot fake a row.
 columns() {
   tr '\t\0' ' \t' | awk -F '\t' -v wanted="$*" '
     NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; width = NF; n = split(wanted, names, " "); next }
     NF == width { for (i = 1; i <= n; i++) printf "%s%s", at[names[i]] ? $at[names[i]] : "", i < n ? "\t" : "\n" }'
 }
 
-show() { # WHAT COLUMN...
+show() { # WHAT COLUMN...: prints the named columns of PgBouncer's SHOW WHAT
   what=$1; shift
   (ask -c "SHOW $what") 2>/dev/null | columns "$@"
 }
 
-# PgBouncer's own user can log in over the socket. Others need an admin user's password, from auth_file or a variable.
+# Logs in to PgBouncer's admin console: over the Unix socket if we run as PgBouncer's user, or else with an admin user's password.
 login() {
   port=$(setting listen_port 6432) socket=$(setting unix_socket_dir /tmp)
   host=$socket user=pgbouncer password=
@@ -87,7 +89,7 @@ login() {
   return 1
 }
 
-# Several processes share a port, and the console reaches only one of them.
+# Use the admin console only with a single PgBouncer process: if several share the port, a command would reach only one of them.
 if [ "$processes" = 1 ] && command -v psql >/dev/null && login >/dev/null 2>&1; then
   way=console
 elif signal 0; then

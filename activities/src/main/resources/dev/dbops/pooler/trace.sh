@@ -1,8 +1,8 @@
 # shellcheck shell=sh
-# Two ways to probe a route, each visible on the pod that it reaches. Neither completes a login, so PostgreSQL runs no query.
+# Test connections that show which PostgreSQL pod a host name leads to. They never complete a login, so PostgreSQL runs no query.
 
-dial() { # HOST PORT BYTES: sends that much of standard input, and prints the answer. Uses exec: call it in a subshell.
-  # shellcheck disable=SC2016 # for bash to expand
+dial() { # HOST PORT BYTES: sends BYTES of standard input over TCP, and prints the reply. Uses exec: call it in a subshell.
+  # shellcheck disable=SC2016 # the inner bash expands these variables
   ! command -v bash >/dev/null ||
     exec bash -c 'exec 3<>"/dev/tcp/$1/$2" && head -c "$3" >&3 && exec cat <&3' dbops-trace "$@"
   exec nc "$1" "$2"
@@ -14,13 +14,13 @@ dial_tls() {
 }
 
 ends() {
-  # shellcheck disable=SC2012 # the names are numbers
+  # shellcheck disable=SC2012 # parsing ls is safe here, since the file names are numbers
   { ls -l "/proc/$1/fd"; cat /proc/net/tcp /proc/net/tcp6; } 2>/dev/null |
     awk '/socket:/ { gsub(/[^0-9]/, "", $NF); own[$NF] = 1 } $4 == "01" && $10 in own { print $2 "\t" $3; exit }'
 }
 
-# trace HOST PORT: connects as PgBouncer would, and prints both ends as /proc/net/tcp spells them. It then asks to cancel a
-# query that does not exist. That makes the server hang up first, so its kernel lists the connection for another minute.
+# trace HOST PORT: connects to PostgreSQL, and prints both addresses in the format of /proc/net/tcp. It sends a dummy cancel request
+# so that the server closes first, which keeps the connection visible in the server's /proc/net/tcp for a minute (TIME_WAIT).
 trace() {
   pipe=$(mktemp -u "${scratch?}/dbops-trace.XXXXXX") && mkfifo "$pipe" || return
   dial "$1" "$2" 16 <"$pipe" >/dev/null 2>&1 &
@@ -40,7 +40,7 @@ trace() {
   wait "$caller"
 }
 
-begin_login() { # DIAL HOST PORT USER: prints the answer's first byte, and hangs up 5 s later
+begin_login() { # DIAL HOST PORT USER: starts a PostgreSQL login, prints the reply's first byte, and disconnects 5 s later
   (
     {
       { printf '\000\000\000\075\000\003\000\000user\000%s\000database\000postgres\000\000' "$4"; sleep 5; } | "$1" "$2" "$3" 61 &
@@ -52,8 +52,8 @@ begin_login() { # DIAL HOST PORT USER: prints the answer's first byte, and hangs
   ) | head -c 1 | tr -cd RE
 }
 
-# knock HOST PORT USER: begins a login as a user of 28 letters who does not exist. A server that asks for the password (R)
-# shows that name in a process title while it waits, even behind NAT. Others answer with an error (E).
+# knock HOST PORT USER: starts a PostgreSQL login as a made-up, 28-character user, and prints R (password requested) or E (error).
+# While PostgreSQL waits for the password, it shows the user name in a process title, which identifies the pod even behind NAT.
 knock() {
   answer=$(begin_login dial "$@")
   if [ "$answer" = E ] && command -v openssl >/dev/null && [ "$(begin_login dial_tls "$@")" = R ]; then
@@ -63,4 +63,4 @@ knock() {
 }
 
 command -v bash >/dev/null || command -v nc >/dev/null ||
-  { printf 'error\tit has neither bash nor nc to probe its route with\n'; exit 1; }
+  { printf 'error\tthe container has neither bash nor nc, which dbops needs to test the connection to PostgreSQL\n'; exit 1; }

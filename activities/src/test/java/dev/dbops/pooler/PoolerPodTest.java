@@ -37,7 +37,7 @@ class PoolerPodTest {
     void aFallbackThatNobodyUsesCannotBePausedBesideOtherDatabases() {
         assertThat(pooler(CONSOLE + database("*", "ours") + database("local", "/run/postgresql"))
                         .problem())
-                .hasValueSatisfying(why -> assertThat(why.text()).contains("none of ours in use"));
+                .hasValueSatisfying(why -> assertThat(why.text()).contains("cannot be paused by name"));
     }
 
     @Test

@@ -17,7 +17,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** Checks for lost data. Only the primary is queried, since a standby of a different database could not stream from it. */
+/** Checks whether PostgreSQL has lost data. Only the primary is queried, since a standby with different data could not stream from it. */
 public record PostgresData(String container) implements DataCheck {
     private static final String POSITION = Scripts.read(PostgresData.class, "position.sh");
     private static final String NO_POSITION = " did not report its WAL position";
@@ -43,7 +43,7 @@ public record PostgresData(String container) implements DataCheck {
         return earlier.isPrimary() && !now.isPrimary() ? new Unknown(now.member() + NO_POSITION) : new Intact();
     }
 
-    /** What rebuilding this standby would lose. A former primary that was not rewound may have the only copy of its last writes. */
+    /** Returns a data-loss hazard if the standby has WAL that the primary lacks, as a former primary may if it was not rewound. */
     public Optional<Hazard> divergence(ComponentState state, Component seen, String standby, long timeline, long lsn) {
         return ofPrimary(state, seen, List.of())
                 .filter(primary -> primary.beyondFork(timeline, lsn) > 0)

@@ -22,10 +22,10 @@ final class PostgresHarm {
 
     private PostgresHarm() {}
 
-    /** @param primary logs in to the primary; called only if a change needs it */
+    /** Returns the hazards of the setting changes. {@code primary} logs in to the primary, and is called only if a check needs that. */
     static List<Hazard> of(List<SettingDiff> edits, Supplier<Optional<PostgresLogin.Session>> primary) {
         List<Hazard> hazards = new ArrayList<>();
-        String remedy = "leave it as it is";
+        String remedy = "leave that setting unchanged";
         if (sets(edits, "default_transaction_read_only", true)) {
             hazards.add(BLOCKS_WRITES.of("default_transaction_read_only=on makes every session read-only", remedy));
         }
@@ -50,7 +50,8 @@ final class PostgresHarm {
                 && commitsHang(
                         names.orElse(now.standbyNames()), commit.orElse(now.synchronousCommit()), now.standbys())) {
             hazards.add(BLOCKS_WRITES.of(
-                    "with these values, " + COMMITS_HANG, "name standbys that pg_stat_replication lists"));
+                    "with these values, " + COMMITS_HANG,
+                    "set synchronous_standby_names to standbys that pg_stat_replication lists"));
         }
         return hazards;
     }

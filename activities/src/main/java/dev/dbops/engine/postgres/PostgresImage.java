@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Checks a new image: it needs the same major version and the same collations, or indexes on text become silently wrong. */
+/** Checks that a new PostgreSQL image has the same major version and the same collations, since other collations corrupt text indexes. */
 public record PostgresImage(String container) implements ImageCheck {
     private static final String SCRIPT = Scripts.read(PostgresImage.class, "image.sh");
     private static final Pattern VERSION =
@@ -25,7 +25,7 @@ public record PostgresImage(String container) implements ImageCheck {
     private static final Pattern LIBRARY = Pattern.compile("(?m)^libc (musl|glibc [\\d.]+)$");
     private static final Duration LIMIT = Duration.ofSeconds(30);
 
-    /** C and POSIX sort by bytes, and C.UTF-8 by code points, in any library. */
+    /** Checks whether every database uses the C, POSIX or C.UTF-8 collation, which sort the same way in every C library. */
     private static final String BYTEWISE = """
             sql postgres -c "select 'bytewise ' || bool_and(datcollate ~* '^(C|POSIX|C.UTF-?8)$')::text from pg_database"
             """;
@@ -35,7 +35,7 @@ public record PostgresImage(String container) implements ImageCheck {
         return List.of("sh", "-c", SCRIPT);
     }
 
-    /** A Spilo image contains several versions, and starts the one that matches the data. */
+    /** Returns the image's PostgreSQL version. A Spilo image contains several, so the version that matches the data is preferred. */
     @Override
     public Optional<Versions.Series> series(String printed, Versions opens) {
         return VERSION.matcher(printed)
@@ -62,9 +62,10 @@ public record PostgresImage(String container) implements ImageCheck {
         if (!from.find() || !to.find() || from.group(1).equals(to.group(1)) || present.contains("bytewise true")) {
             return Optional.empty();
         }
-        return Optional.of(DATA_LOSS.of(
-                "the image has " + to.group(1) + " in place of " + from.group(1)
-                        + ", which may sort text differently, so that indexes on text miss rows and admit duplicates",
-                "choose a tag with the same base system, or be ready to REINDEX every database straight afterwards"));
+        return Optional.of(
+                DATA_LOSS.of(
+                        "the image has " + to.group(1) + " in place of " + from.group(1)
+                                + ", which may sort text differently, so that indexes on text miss rows and admit duplicates",
+                        "choose an image tag with the same base OS, or be ready to REINDEX every database straight afterwards"));
     }
 }

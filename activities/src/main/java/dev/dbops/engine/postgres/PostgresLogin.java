@@ -8,10 +8,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The result of a new login followed by a write that changes no row.
+ * The result of a test that logs in to PostgreSQL and runs an UPDATE that matches no row.
  *
  * @param session null if the login or the query failed
- * @param output may hold secrets, so show it only through the Redactor
+ * @param output psql's output, which may hold secrets, so show it only through the Redactor
  */
 record PostgresLogin(@Nullable Session session, boolean wrote, String output) {
     private static final String ASK = """
@@ -22,7 +22,7 @@ record PostgresLogin(@Nullable Session session, boolean wrote, String output) {
               'standbys', array(select application_name from pg_stat_replication where state = 'streaming'))
             """;
 
-    /** Updates a catalog because catalogs have no triggers. Creating a temporary table would fire event triggers. */
+    /** The test write updates a system catalog, because catalogs have no triggers. Creating a temporary table would fire event triggers. */
     private static final String WRITE = """
             do 'begin if not pg_is_in_recovery() then update pg_catalog.pg_database set datname = datname where false; end if; end'
             """;
@@ -31,7 +31,7 @@ record PostgresLogin(@Nullable Session session, boolean wrote, String output) {
     private static final String SCRIPT =
             "(\n" + PostgresServer.FIND + "sql postgres -c \"$1\" -c \"$2\" && echo " + WROTE + "\n) 2>&1 || true";
 
-    /** @param standbys the names of the standbys that stream from this server */
+    /** What a new PostgreSQL session sees. {@code standbys} names the standbys that stream from this server. */
     record Session(
             boolean inRecovery,
             boolean readOnly,

@@ -12,19 +12,18 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Validates configuration with {@code postgres -C}, which reads the files and exits. It needs no login, and gets values in files. */
+/** Validates PostgreSQL's configuration with {@code postgres -C}, which needs no login. New values are passed in files, never as arguments. */
 record PostgresParser(PodExec member) {
     static final String EDITS = "/dbops/edits.conf";
 
-    /** Shell code that prints the parameter $1 as {@link #EDITS} alone sets it, or the error in that file. */
+    /** Shell code that has postgres parse only the file of new values ({@link #EDITS}), and prints parameter $1 or the parse error. */
     static final String TRY = "postgres -C \"$1\" -D \"$data\" --config-file=\"$drafts" + EDITS + "\" 2>&1 || true\n";
 
     private static final String PARSE = Scripts.read(PostgresParser.class, "parse.sh");
 
-    /** How many parameters are checked for overrides, at two runs of postgres each. The rest are still read back later. */
+    /** The most parameters to check for being overridden by another file, since each check runs postgres twice. All are verified after the change. */
     private static final int MOST_COMPARED = 40;
 
-    /** The new values, as a configuration file. */
     static String file(List<SettingDiff> edits) {
         StringBuilder text = new StringBuilder();
         for (SettingDiff edit : edits) {
@@ -59,7 +58,7 @@ record PostgresParser(PodExec member) {
             }
         }
     }
-    /** The value as the server would spell it: "german" is "German, DMY". */
+    /** Returns the new value as PostgreSQL would report it. For example, the DateStyle "german" is reported as "German, DMY". */
     String canonical(SettingDiff edit) {
         return member.withFiles(Map.of(EDITS, file(List.of(edit))), PostgresServer.FIND + TRY, List.of(edit.key()))
                 .replaceFirst("\n\\z", "");

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Which parameter names and values PostgreSQL accepts, and whether a change needs a reload or a restart. */
 public final class PostgresRules {
 
-    /** A standby cannot run with a lower value of these than its primary. */
+    /** The parameters that PostgreSQL requires to be at least as high on a standby as on its primary. */
     private static final Set<String> AT_LEAST_THE_PRIMARYS = Set.of(
             "max_connections",
             "max_wal_senders",
@@ -37,7 +37,7 @@ public final class PostgresRules {
 
     private PostgresRules() {}
 
-    /** Values that are safe to show for string parameters, for which pg_settings lists no choices. */
+    /** Returns well-known values of a string parameter. These cannot be secrets, so dbops may show them unmasked. */
     static List<String> words(String key) {
         return switch (key) {
             case "log_destination" -> List.of("stderr", "csvlog", "jsonlog", "syslog");
@@ -52,9 +52,9 @@ public final class PostgresRules {
         String key = edit.key();
         String value = edit.after();
         if (value == null && edit.before() != null && !parameter.context().equals("internal")) {
-            return; // An invalid line can always be removed.
+            return; // An invalid line can always be removed from postgresql.conf.
         }
-        // A name with a dot belongs to an extension or the application, and need not be known yet.
+        // A parameter with a dot in its name belongs to an extension, so PostgreSQL may not know it yet.
         String prefix = key.substring(0, key.indexOf('.') + 1);
         if (parameter.context().isEmpty() && names.stream().anyMatch(name -> name.startsWith(prefix))) {
             throw new Refusal("PostgreSQL has no parameter " + key + Spelling.suggestion(key, names));
@@ -97,7 +97,7 @@ public final class PostgresRules {
         return unit.endsWith("B") ? " (units: B, kB, MB, GB, TB)" : " (units: us, ms, s, min, h, d)";
     }
 
-    /** @param onPrimary the parameter as the primary runs it now */
+    /** Returns whether the change needs a reload or a restart, and in which order, given the parameter's current state on the primary. */
     static Effect effect(SettingDiff edit, Parameter onPrimary) {
         if (!onPrimary.context().equals("postmaster")) {
             return Effect.RELOAD;

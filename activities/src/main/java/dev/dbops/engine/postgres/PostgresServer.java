@@ -34,10 +34,10 @@ public record PostgresServer(
         List<String> unlogged,
         boolean everyDatabaseAsked,
         List<String> foreignFiles) {
-    /** Shell code that finds the running server and defines the function {@code sql}. */
+    /** Shell code that finds the running PostgreSQL process, and defines the shell function {@code sql}, which runs psql as the superuser. */
     public static final String FIND = Scripts.read(PostgresServer.class, "server.sh");
 
-    /** Shell code that defines the function {@code foreign}. */
+    /** Defines the shell function {@code foreign}, which lists the files in a directory that neither PostgreSQL nor Patroni created. */
     public static final String FOREIGN = Scripts.read(PostgresServer.class, "foreign.sh");
 
     private static final String DIRECTORIES = Scripts.read(PostgresServer.class, "directories.sh");
@@ -45,12 +45,12 @@ public record PostgresServer(
     private static final Duration LIMIT = Duration.ofMinutes(1);
 
     /**
-     * The part of the state that needs a login.
+     * The facts about a PostgreSQL server that can only be read with SQL.
      *
      * @param readOnlyNext whether the configuration files, loaded or not, make transactions read-only
      * @param brokenAt the file and line that would make the next start fail
      * @param altered digests of the values that ALTER SYSTEM has set
-     * @param delays in milliseconds
+     * @param delays max_standby_streaming_delay and recovery_min_apply_delay, in milliseconds
      */
     public record State(
             boolean inRecovery,
@@ -64,19 +64,18 @@ public record PostgresServer(
             Map<String, String> altered,
             Map<String, Long> delays) {}
 
-    /** A replication slot, logical or physical. */
     public record Slot(String name, String type) {}
 
     public static PostgresServer ask(ComponentState state, Pod pod, String container) {
         return parse(Pods.name(pod), run(state, pod, container, "survey", SURVEY, LIMIT));
     }
 
-    /** Needs no login. Empty if PostgreSQL is not running. */
+    /** Returns PostgreSQL's data, WAL and tablespace directories without logging in, or an empty list if PostgreSQL is not running. */
     static List<String> directories(ComponentState state, Pod pod, String container) {
         return lines(run(state, pod, container, "directories", DIRECTORIES, LIMIT), "directory");
     }
 
-    /** The progress of the newest base backup, since an older one may be for a backup job. Needs PostgreSQL 13. */
+    /** Returns the progress of the newest pg_basebackup (PostgreSQL 13 or later). An older one may belong to a backup job, not to our rebuild. */
     public static Optional<CopyProgress> copyProgress(ComponentState state, Pod primary, String container) {
         String query = """
                 sql postgres -c "select backup_streamed || ' ' || coalesce(backup_total, 0)
@@ -89,7 +88,7 @@ public record PostgresServer(
                 : Optional.empty();
     }
 
-    /** The versions that can open this server's data, given its version number (such as 150008). */
+    /** Returns the PostgreSQL versions that can open this server's data, given its server_version_num (such as 150008). */
     public static Versions versions(int serverVersion) {
         return Versions.ofMajor(
                 serverVersion / 10_000,
@@ -97,8 +96,8 @@ public record PostgresServer(
     }
 
     /**
-     * Whether a standby has replayed all that it can. The primary may have flushed only the start of a record, as while a transaction is
-     * open, and the standby then waits for the rest.
+     * Returns whether a standby is idle, waiting for more WAL. A standby can look behind and yet be idle, because the primary may have flushed only
+     * the first part of a WAL record.
      */
     public static boolean awaitsWal(ComponentState state, Pod standby, String container) {
         String query = "sql postgres -c \"select wait_event from pg_stat_activity where backend_type = 'startup'\"";
@@ -133,7 +132,7 @@ public record PostgresServer(
                 .toList();
     }
 
-    /** Runs a script after {@link #FIND}, and returns its output. */
+    /** Runs a script in the pod, with server.sh prepended to locate PostgreSQL, and returns the script's output. */
     static String run(ComponentState state, Pod pod, String container, String purpose, String script, Duration limit) {
         return Scripts.run(state, pod, container, purpose, FIND + script, limit).output();
     }

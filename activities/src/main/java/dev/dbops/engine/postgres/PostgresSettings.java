@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 
 /** Changes PostgreSQL's settings through postgresql.conf. Subclasses add the limits and stores of Patroni or an operator. */
 public class PostgresSettings implements SettingsDriver {
-    /** Values of pg_settings.source that override the server-wide value in our session only. */
+    /** The values of pg_settings.source which mean that our own session overrides the parameter, and so hides the server-wide value. */
     private static final Set<String> OF_THE_SESSION =
             Set.of("client", "session", "user", "database", "database user", "global", "override");
 
@@ -53,7 +53,7 @@ public class PostgresSettings implements SettingsDriver {
             String error = validation.error().get();
             throw new Refusal("PostgreSQL says: " + error + validChoices(error, examined));
         }
-        // Values that Patroni or an operator stores reach every member at once, so no replica can try them first.
+        // Patroni or an operator applies a value to all members at once, so a missing library would block all logins.
         Optional<String> missing = psql.missingLibrary(examined.stream()
                 .filter(edit -> edit.file() == null && edit.changes())
                 .filter(edit -> edit.key().matches("(session|local)_preload_libraries"))
@@ -75,7 +75,7 @@ public class PostgresSettings implements SettingsDriver {
         return "";
     }
 
-    /** An operator's admission webhook quotes the value that it rejects, which may be a secret. */
+    /** Calls {@link #place}, and masks values in any Kubernetes error, because an admission webhook may quote a value that is a secret. */
     private List<SettingDiff> placeMaskingValues(PodExec primary, List<SettingDiff> edits, Server server) {
         try {
             return place(primary, edits, server);
@@ -113,7 +113,7 @@ public class PostgresSettings implements SettingsDriver {
         return new Psql(member).signalReload();
     }
 
-    /** Validates each change, and returns it in the form in which it will be stored. */
+    /** Validates each setting change. A subclass may also redirect a change from postgresql.conf to where Patroni or an operator stores it. */
     protected List<SettingDiff> place(PodExec primary, List<SettingDiff> edits, Server server) {
         edits.forEach(edit -> PostgresRules.check(edit, server.get(edit.key()), server.names(), null));
         return edits;
@@ -134,7 +134,7 @@ public class PostgresSettings implements SettingsDriver {
         return readBack(member, new Psql(member).describe(edits), edits);
     }
 
-    /** Reloads the server if the operator has written the changes to the named file. Returns whether it did. */
+    /** Reloads PostgreSQL if the operator has already written the new values to the named file. Returns whether it reloaded. */
     protected final boolean reloadsWith(PodExec member, List<SettingDiff> edits, String file) {
         Psql psql = new Psql(member);
         Server server;
@@ -142,7 +142,7 @@ public class PostgresSettings implements SettingsDriver {
             server = psql.describe(edits);
         } catch (IllegalStateException unanswered) {
             if (PostgresLogin.attempt(member).refusedBySetting()) {
-                return psql.signalReload(); // the login check that follows reports the result
+                return psql.signalReload(); // a setting blocks logins, so reload with SIGHUP
             }
             throw unanswered;
         }
@@ -151,7 +151,7 @@ public class PostgresSettings implements SettingsDriver {
             if (edit.after() == null) {
                 return line == null || !line.file().endsWith("/" + file);
             }
-            // A line that another included file overrides is not visible here. The read-back reports it.
+            // If another included file overrides our line, reload anyway; the check after the reload reports it.
             return line != null
                     && (line.value().equals(edit.after())
                             || !(line.file().endsWith("/" + file) || line.file().equals(server.mainFile())));
@@ -194,7 +194,7 @@ public class PostgresSettings implements SettingsDriver {
         if (line != null && inFiles && line.error() != null && edit.effect() == Effect.RELOAD) {
             return new ReadBack(edit, State.REJECTED, "PostgreSQL rejected " + edit.key() + ": " + line.error());
         }
-        // With -1 some parameters size themselves, and report the size.
+        // Check only the file if our session overrides the value, or if it is -1, which PostgreSQL shows as a size.
         if (OF_THE_SESSION.contains(parameter.source()) || (wanted.equals("-1") && edit.effect() != Effect.RELOAD)) {
             return ReadBack.of(edit, line != null && inFiles && line.error() == null, actual);
         }

@@ -28,18 +28,18 @@ import java.util.stream.Stream;
 /**
  * Finds PostgreSQL's hazards: what blocks writes, what exists only on the primary, and what would slow a promotion.
  *
- * @param keptSlot whether Patroni or the operator recreates the named slot on a new primary
+ * @param keptSlot whether Patroni or the operator recreates the named replication slot on a new primary
  */
 public record PostgresSurvey(
         PostgresServer primary, List<PostgresServer> standbys, Predicate<String> keptSlot, String howToKeepASlot) {
-    /** PostgreSQL refuses new transactions three million short of wrapping around. */
+    /** The transaction ID age at which PostgreSQL refuses new transactions: three million before wraparound. */
     private static final long WRAPAROUND = Integer.MAX_VALUE - 3_000_000L;
 
     private static final long WAL_SEGMENT_KIB = 16 * 1024;
     private static final long USUAL_CONFLICT_DELAY_MILLIS = 30_000;
     private static final Pattern STANDBY_COUNT = Pattern.compile("(?i)\\s*(?:any|first)?\\s*(\\d{1,4})\\s*\\(.*");
 
-    /** Empty unless the primary is among the servers. */
+    /** Combines the states of the PostgreSQL servers, or returns empty if the primary is not among them. */
     public static Optional<PostgresSurvey> of(
             Component seen, List<PostgresServer> servers, Predicate<String> keptSlot, String howToKeepASlot) {
         for (PostgresServer server : servers) {
@@ -58,14 +58,14 @@ public record PostgresSurvey(
             return List.of(UNCHECKED.blocking(
                     "could not log in to PostgreSQL in " + primary.name()
                             + ", so writes, replication slots and unlogged tables were not checked",
-                    "give the container PGUSER and PGPASSWORD"));
+                    "give the container PGUSER and PGPASSWORD environment variables for a superuser"));
         }
         return Stream.of(blocks(state), onlyOnPrimary(state), slowPromotions())
                 .flatMap(List::stream)
                 .toList();
     }
 
-    /** Hazards of restarting, promoting or rebuilding one particular member. */
+    /** Returns the hazards that apply only when a particular member is restarted, promoted or rebuilt. */
     public List<MemberHazard> memberHazards() {
         List<MemberHazard> hazards = new ArrayList<>();
         for (PostgresServer server : Iterables.concat(List.of(primary), standbys)) {
@@ -73,7 +73,8 @@ public record PostgresSurvey(
             nextStart(server).ifPresent(hazard -> hazards.add(new MemberHazard(name, Event.NEXT_START, hazard)));
             if (isReadOnly(server) && !isReadOnly(primary)) {
                 String message = name + " has default_transaction_read_only on, and would take no writes as primary";
-                hazards.add(new MemberHazard(name, Event.PROMOTION, BLOCKS_WRITES.of(message, "turn it off there")));
+                hazards.add(new MemberHazard(
+                        name, Event.PROMOTION, BLOCKS_WRITES.of(message, "turn that setting off on the standby")));
             }
             List<String> own = server.foreignFiles().stream()
                     .filter(file -> !primary.foreignFiles().contains(file))
@@ -83,7 +84,7 @@ public record PostgresSurvey(
                 Hazard loss = DATA_LOSS.of(
                         "the data directory of " + name + " also holds " + Names.list(own)
                                 + ", which a rebuild would remove",
-                        "move that out of the data directory");
+                        "move those files out of the data directory");
                 hazards.add(new MemberHazard(name, Event.DISCARD, loss));
             }
         }
@@ -105,10 +106,10 @@ public record PostgresSurvey(
             return Optional.empty();
         }
         String why = " would start with default_transaction_read_only on, which is in its files and not yet loaded";
-        return Optional.of(BLOCKS_WRITES.of(server.name() + why, "remove it from the configuration files"));
+        return Optional.of(BLOCKS_WRITES.of(server.name() + why, "remove that setting from the configuration files"));
     }
 
-    /** How many standbys each commit waits for. */
+    /** Returns how many synchronous standbys each commit waits for, according to synchronous_standby_names. */
     public int synchronousStandbysNeeded() {
         PostgresServer.State state = primary.state();
         String names = state == null || state.inRecovery() ? "" : state.standbyNames();
@@ -124,11 +125,12 @@ public record PostgresSurvey(
                         + ")");
     }
 
-    /** The leader of a standby cluster is in recovery, so it is expected to be read-only. */
+    /** Returns the problems that block writes on the primary. The leader of a standby cluster is in recovery, so it may be read-only. */
     private List<Hazard> blocks(PostgresServer.State state) {
         List<Hazard> hazards = new ArrayList<>();
         if (state.readOnly() && !state.inRecovery()) {
-            hazards.add(BLOCKS_WRITES.of(primary.name() + " has default_transaction_read_only on", "turn it off"));
+            hazards.add(BLOCKS_WRITES.of(
+                    primary.name() + " has default_transaction_read_only on", "turn that setting off"));
         }
         if (state.oldestTransaction() > WRAPAROUND) {
             hazards.add(BLOCKS_WRITES.of(
@@ -164,7 +166,7 @@ public record PostgresSurvey(
             hazards.add(NOT_REPLICATED.of(
                     "ALTER SYSTEM has set " + Names.list(altered) + " on " + primary.name()
                             + " but not on every standby",
-                    "reset it there, and use dbops reconfigure"));
+                    "run ALTER SYSTEM RESET on the primary, and set the value with dbops reconfigure instead"));
         }
         if (!primary.unlogged().isEmpty() && !standbys.isEmpty()) {
             hazards.add(NOT_REPLICATED.blocking(
@@ -193,12 +195,12 @@ public record PostgresSurvey(
                         "a query on " + standby.name() + " may hold up its replay, and so its promotion, "
                                 + (conflicts < 0 ? "for ever" : "for " + Durations.format(Duration.ofMillis(conflicts)))
                                 + " (max_standby_streaming_delay)",
-                        "end its long queries before a switchover"));
+                        "end long queries on that standby before a switchover"));
             }
             if (delays.getOrDefault("recovery_min_apply_delay", 0L) > 0) {
                 hazards.add(SLOW_PROMOTION.of(
                         standby.name() + " is a delayed standby (recovery_min_apply_delay)",
-                        "do not choose it as the candidate"));
+                        "name another standby with --candidate"));
             }
         }
         return hazards;

@@ -26,7 +26,7 @@ final class PostgresValues {
             case "integer", "real" -> {
                 OptionalDouble a = number(type, unit, one);
                 OptionalDouble b = number(type, unit, other);
-                // pg_settings prints a real to six digits.
+                // pg_settings rounds floating-point values to six digits, so allow a small difference.
                 double slack = type.equals("real") ? 1e-5 * Math.abs(a.orElse(0)) : 0;
                 yield a.isPresent() && b.isPresent() && Math.abs(a.getAsDouble() - b.getAsDouble()) <= slack;
             }
@@ -34,7 +34,7 @@ final class PostgresValues {
         };
     }
 
-    /** Like PostgreSQL, accepts any unambiguous prefix. */
+    /** Parses a boolean as PostgreSQL does, accepting any unambiguous prefix such as "t" or "of". Returns empty for other text. */
     static Optional<Boolean> bool(String value) {
         String word = value.toLowerCase(Locale.ROOT);
         if (word.matches("t(r(ue?)?)?|y(es?)?|on|1")) {
@@ -43,7 +43,7 @@ final class PostgresValues {
         return word.matches("f(a(l(se?)?)?)?|no?|off?|0") ? Optional.of(false) : Optional.empty();
     }
 
-    /** The value in the parameter's own unit; empty if it is no number, or its unit is of the wrong kind. */
+    /** Converts a value such as "1GB" to the parameter's base unit. Returns empty if the value is not a number, or has an unsuitable unit. */
     static OptionalDouble number(String type, String unit, String value) {
         Matcher number = NUMBER.matcher(value);
         if (!number.matches()) {
@@ -71,7 +71,7 @@ final class PostgresValues {
         return OptionalDouble.of(integer ? Math.rint(amount) : amount);
     }
 
-    /** PostgreSQL rounds a fraction to the next smaller unit first: 30.1GB is 30822MB. */
+    /** Rounds a fractional amount to a whole number of the next smaller unit, as PostgreSQL does: 30.1GB becomes 30822MB. */
     private static double toNextSmallerUnit(double amount, double unit, Map<String, Double> units) {
         return units.entrySet().stream()
                 .filter(other -> other.getValue() < unit && !other.getKey().equals("8kB"))
@@ -80,7 +80,7 @@ final class PostgresValues {
                 .orElse(amount);
     }
 
-    /** Formats an amount in the largest unit that fits exactly: 4096 of 8kB is 32MB. */
+    /** Formats an amount in the largest unit that divides it exactly: 4096 with the unit 8kB becomes 32MB. */
     static String show(String unit, String amount) {
         Map<String, Double> units = BYTES.containsKey(unit) ? BYTES : MICROSECONDS;
         Double base = units.get(unit);

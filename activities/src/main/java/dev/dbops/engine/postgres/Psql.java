@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Queries one server's settings with psql in its pod, using the pod's credentials. No value enters SQL or a command line. */
+/** Queries a PostgreSQL server's settings by running psql in its pod. Values may be secret, so they never appear in SQL or a command line. */
 public record Psql(PodExec member) {
     private static final ObjectMapper JSON = new ObjectMapper();
 
@@ -25,7 +25,7 @@ public record Psql(PodExec member) {
             shift 2
             """;
 
-    /** Prints each parameter that names a missing library. Its input is a file of lines "parameter library". */
+    /** Shell code that reads lines of the form "PARAMETER LIBRARY", and prints each parameter whose library is not installed. */
     private static final String LIBRARIES = FIND + """
             folder=$(sql postgres -c "select setting from pg_config where name = 'PKGLIBDIR' and current_setting('dynamic_library_path') = '\\$libdir'") || exit
             [ -d "$folder" ] || exit 0
@@ -39,7 +39,7 @@ public record Psql(PodExec member) {
             psql -Xw "host=127.0.0.1 port=$(sed -n 4p "$data/postmaster.pid") sslmode=require connect_timeout=5" -c '' 2>&1 || true
             """;
 
-    /** The sleep gives the signal time to reach this session. If it is too short, the next check sees the change. */
+    /** Reloads PostgreSQL's configuration, then sleeps so that the SIGHUP can reach our session. If it arrives later, the next poll sees the change. */
     private static final String RELOAD = "do 'begin perform pg_reload_conf(), pg_sleep(0.02); end'";
 
     private static final String DESCRIBE = """
@@ -61,7 +61,7 @@ public record Psql(PodExec member) {
                 from asked a left join pg_settings s on lower(s.name) = a.name))
             """;
 
-    /** A server's settings. {@code broken} is an error in some other parameter that would prevent its next start. */
+    /** A PostgreSQL server's settings. {@code broken} is an existing error, outside the parameters being changed, that would prevent a restart. */
     public record Server(
             List<String> names, String mainFile, @Nullable String broken, Map<String, Parameter> parameters) {
         public Parameter get(String key) {
@@ -70,10 +70,10 @@ public record Psql(PodExec member) {
     }
 
     /**
-     * One parameter.
+     * A PostgreSQL parameter, as pg_settings and pg_file_settings describe it.
      *
      * @param context empty for a name that the server does not know
-     * @param line the line that wins among the files as they are now, whether or not they have been loaded
+     * @param line the last line that sets it in the configuration files, whether or not they have been loaded
      */
     public record Parameter(
             String type,
@@ -93,10 +93,10 @@ public record Psql(PodExec member) {
 
     public record Line(String file, String value, @Nullable String error) {}
 
-    /** @param error PostgreSQL's reason for rejecting one of the new values */
+    /** The server's current settings, and PostgreSQL's error message if it rejects one of the new values. */
     record Validation(Server server, Optional<String> error) {}
 
-    /** This and the next two methods each use a single exec, since execs dominate the time of a reload. */
+    /** Reads the parameters that are being changed, all in one pod exec, since execs take most of the time of a reload. */
     Server describe(List<SettingDiff> edits) {
         return server(member.script(QUERY, List.of("", description(edits))));
     }
@@ -118,7 +118,7 @@ public record Psql(PodExec member) {
         return new Validation(server(output), error);
     }
 
-    /** The first of these parameters that names a library missing from the member. Loads no library. */
+    /** Returns the first changed parameter that names a library which is not installed in the pod, or empty if none. Loads no library. */
     Optional<String> missingLibrary(List<SettingDiff> edits) {
         StringBuilder lines = new StringBuilder();
         for (SettingDiff edit : edits) {
@@ -135,7 +135,7 @@ public record Psql(PodExec member) {
                 ? Optional.empty()
                 : member.withFiles(input, LIBRARIES, List.of()).lines().findFirst();
     }
-    /** Reloads with SIGHUP, which needs no login. False if the server is not running or cannot be signalled. */
+    /** Reloads PostgreSQL with SIGHUP, which needs no login. Returns false if the server is not running or cannot be signalled. */
     boolean signalReload() {
         return member.script("(\n" + FIND + "kill -HUP \"${p##*/}\" && echo sent\n) 2>/dev/null || true", List.of())
                 .contains("sent");

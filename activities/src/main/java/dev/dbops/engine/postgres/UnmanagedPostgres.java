@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** PostgreSQL without Patroni or a known operator. Each server's data is compared with its own earlier position. */
+/** PostgreSQL without Patroni or a known operator. To detect data loss, each server's WAL position is compared with its earlier one. */
 public final class UnmanagedPostgres implements UnmanagedServer {
     private static final String VERSION = "cat \"$data/PG_VERSION\"";
     private static final Duration LIMIT = Duration.ofSeconds(15);
@@ -51,8 +51,7 @@ public final class UnmanagedPostgres implements UnmanagedServer {
             if (missing.isPresent()) {
                 return new Missing(missing.get());
             }
-            // A starting server reports its system identifier before it accepts logins, which is not enough to
-            // compare.
+            // A starting PostgreSQL reports its system identifier but no WAL position, so treat that as no answer.
             boolean unasked = server.filter(found -> found.isPrimary() || !earlier.isPrimary() || state.replicas() > 1)
                     .isEmpty();
             if (unasked && (renamed || seen.member(earlier.member()).isPresent())) {
@@ -76,7 +75,7 @@ public final class UnmanagedPostgres implements UnmanagedServer {
                         .map(hazard -> new Survey.MemberHazard(Pods.name(pod), Survey.Event.NEXT_START, hazard)));
     }
 
-    /** Cached, since it is needed often and the data's major version does not change. */
+    /** Returns the PostgreSQL versions that can open the data directory. The result is cached, since the data's major version does not change. */
     @Override
     public Optional<Versions> opens(ComponentState state) {
         if (opens == null) {

@@ -68,7 +68,10 @@ record WalPosition(
         return timeline > 0;
     }
 
-    /** Describes the data lost since the earlier position, if any. A higher LSN proves nothing if the timeline forked before it. */
+    /**
+     * Describes the data that this server has lost since the earlier position, or returns empty if none. A higher LSN is not enough: the current
+     * timeline may have forked before the earlier LSN.
+     */
     Optional<String> lacks(WalPosition earlier) {
         if (!systemIdentifier.equals(earlier.systemIdentifier)) {
             return Optional.of(member + " holds another database: its system identifier is " + systemIdentifier
@@ -93,14 +96,14 @@ record WalPosition(
                         + " of WAL, from " + format(shared) + " to where " + had);
     }
 
-    /** A server restored from an older copy stays on its timeline, and soon passes the earlier LSN with different records. */
+    /** Returns whether the WAL at the earlier LSN has changed, as it does when a server is restored from an old copy and then written to. */
     private boolean differsAt(WalPosition earlier) {
         String now = digests.get(earlier.lsn);
         String then = earlier.digests.get(earlier.lsn);
         return now != null && then != null && !now.equals(then);
     }
 
-    /** How many bytes of WAL a standby has replayed on its timeline after this server forked from that timeline. */
+    /** Returns how many bytes of WAL a standby has replayed past the point where this server's timeline forked from the standby's. */
     long beyondFork(long standbysTimeline, long standbysLsn) {
         return Math.max(0, standbysLsn - forks.getOrDefault(standbysTimeline, standbysLsn));
     }

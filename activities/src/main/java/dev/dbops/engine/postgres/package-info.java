@@ -1,4 +1,4 @@
-/** PostgreSQL itself, whoever manages its replication. */
+/** Code for PostgreSQL that is the same under Patroni, under an operator, or standalone. */
 @NullMarked
 package dev.dbops.engine.postgres;
 

@@ -7,11 +7,11 @@ import io.fabric8.kubernetes.api.model.Service;
 import java.util.List;
 import java.util.Optional;
 
-/** Some charts have each member announce its own Service, and create only as many Services as their values specify. */
+/** Checks a Redis scale-out for charts that give each pod its own Service (as its replica-announce-ip), since new pods would have none. */
 record AnnouncedServices(List<Server> servers, List<Service> services) {
     private static final String POD_NAME = "statefulset.kubernetes.io/pod-name";
 
-    /** Why these new pods could not join, if they could not. */
+    /** Returns the reason that the new pods could not join for lack of their own Services, or empty if they can join. */
     Optional<Obstacle> obstacle(List<String> newPods) {
         List<String> lacking = newPods.stream()
                 .filter(pod -> services.stream().noneMatch(service -> selects(service, pod)))

@@ -10,16 +10,16 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * A server's data size and memory limit, to check whether the data would fit under other settings.
+ * A Redis server's data size and memory limit, used to check whether the data would fit under other settings.
  *
  * @param memory the bytes that count against maxmemory
  */
 record Capacity(long memory, Keyspace keyspace, long limit, String policy) {
 
     /**
-     * The hazard of running with changed settings. A cache that already evicts under its current limit is not a hazard.
+     * Returns a hazard if Redis would lose keys or refuse writes with the changed settings. A cache that already evicts is not a hazard.
      *
-     * @param who the start of the message, which continues with the setting's name
+     * @param who the start of the message, such as "redis-0 would start with"
      */
     Optional<Hazard> under(Map<String, String> changed, String who, String remedy) {
         long databases =
@@ -47,7 +47,7 @@ record Capacity(long memory, Keyspace keyspace, long limit, String policy) {
         return name.matches("(?i)allkeys-.*") || (name.matches("(?i)volatile-.*") && keyspace.expiring() > 0);
     }
 
-    /** INFO's key counts over all databases: all keys, those with a TTL, and how many databases they need. */
+    /** Totals from Redis' INFO keyspace: all keys, the keys with a TTL, and the highest database number in use plus one. */
     record Keyspace(long keys, long expiring, int databases) {
         private static final Pattern LINE = Pattern.compile("db(\\d{1,9}):keys=(\\d{1,18}),expires=(\\d{1,18})");
 

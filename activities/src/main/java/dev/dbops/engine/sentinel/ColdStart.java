@@ -13,18 +13,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Checks a start with no Sentinel running. The pods' start script then picks the primary, and the others copy its data. */
+/** Checks that Redis can safely start after all its pods were stopped. No Sentinel is running then, so the startup script picks the primary. */
 record ColdStart(StartFiles files) {
     private static final Pattern SENTINELS_FILE = Pattern.compile("/[\\w./-]*sentinel[\\w.-]*\\.conf");
 
-    /** Marks Bitnami's script, in which a member that finds no Sentinel and no saved Sentinel file starts as primary. */
+    /** Text that identifies Bitnami's startup script, which starts Redis as primary if it finds neither a Sentinel nor a saved Sentinel file. */
     private static final String BITNAMI_MARKER = "master_in_persisted_conf";
 
     static ColdStart of(NextPod next, String container) {
         return new ColdStart(StartFiles.of(next, container, path -> Optional.empty()));
     }
 
-    /** Whether the script reads the last primary from a Sentinel configuration file on a persistent volume. */
+    /** Returns whether the pods' startup script reads the last primary from a Sentinel configuration file on a persistent volume. */
     boolean remembersPrimary() {
         return files.lines()
                 .filter(line -> line.matches(".*\\b(awk|grep)\\s.*monitor.*"))
@@ -33,13 +33,13 @@ record ColdStart(StartFiles files) {
                 .anyMatch(path -> files.pod().keeps(files.server().container(), path.group()));
     }
 
-    /** The hazard of pods starting in parallel. A member that is down now may come back believing that it is the primary. */
+    /** Returns a data-loss hazard if starting all Redis pods in parallel could produce several primaries, or a primary with stale data. */
     Optional<Hazard> inParallel(Component seen) {
         if (files.lines().anyMatch(line -> line.contains(BITNAMI_MARKER)) && !remembersPrimary()) {
             String why = "the pods of " + seen.workload().title() + " start together and do not remember their primary,"
-                    + " so each would start as one, and the writes of all but one would be lost";
+                    + " so each would start as a primary, and the writes of all but one would be lost";
             String remedy =
-                    "give the Sentinels a volume (sentinel.persistence.enabled), or use podManagementPolicy OrderedReady";
+                    "give the Sentinels a volume (the Helm value sentinel.persistence.enabled), or use podManagementPolicy OrderedReady";
             return Optional.of(DATA_LOSS.of(why, remedy));
         }
         for (Member member : seen.members()) {
@@ -56,7 +56,7 @@ record ColdStart(StartFiles files) {
         }
         return Optional.empty();
     }
-    /** The hazards of starting with the current settings, given the data that was recorded at the stop. */
+    /** Returns the hazards of starting a stopped Redis with its current configuration, given the data size that was recorded when it stopped. */
     List<Hazard> after(StopRecord stop) {
         Map<String, String> next = StartSettings.of(files, "", false).values(Defaults.KNOWN, false);
         return stop.positions().stream()
@@ -67,7 +67,8 @@ record ColdStart(StartFiles files) {
     }
 
     private static Optional<Hazard> after(Dataset then, Map<String, String> next) {
-        String remedy = "restore the previous value until it has started, and then change it with dbops reconfigure";
+        String remedy =
+                "put the setting's previous value back in Redis' configuration, start Redis, and then use dbops reconfigure";
         if (!then.aofEnabled() && next.getOrDefault("appendonly", "").equalsIgnoreCase("yes")) {
             return Optional.of(DATA_LOSS.of(
                     then.member() + " stopped with appendonly no and would start with appendonly yes,"

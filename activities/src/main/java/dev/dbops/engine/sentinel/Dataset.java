@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
-/** A snapshot of one server's counters: INFO fields, and a few derived ones. They are stored, so the names must not change. */
+/** One Redis server's INFO counters, plus a few derived values, recorded to detect data loss. The field names are stored, so must not change. */
 record Dataset(String member, Fields values) {
     static final String SCRIPT = Scripts.read(Dataset.class, "dataset.sh");
 
@@ -35,11 +35,11 @@ record Dataset(String member, Fields values) {
             "maxmemory",
             "maxmemory_policy");
 
-    /** Commands that may remove a key. Deliberately broad, and matches modules' commands by name too. */
+    /** Matches the INFO commandstats entries of Redis commands that may remove a key. Deliberately broad, to cover modules' commands too. */
     private static final Pattern REMOVES = Pattern.compile(
             "cmdstat_[^|]*(del|unlink|flush|pop|rem|trim|move|rename|expire|getex|store|migrate|drop|sort|bitop|hsetex).*");
 
-    /** Skips members that do not respond or are still loading their data. */
+    /** Reads the counters of each Redis pod, skipping pods that do not respond or are still loading their data. */
     static List<Dataset> ask(ComponentState state, List<Pod> pods, RedisCli cli) {
         return Probes.onEach(pods, pod -> parse(Pods.name(pod), cli.ask(state, pod, SCRIPT)));
     }
@@ -47,7 +47,7 @@ record Dataset(String member, Fields values) {
     static Optional<Dataset> parse(String member, String output) {
         Fields sections = Fields.ofSections(output);
         Fields info = Fields.ofInfo(sections.text("info"));
-        // The keyspace section comes last, so output that has it is complete.
+        // Keyspace is the last section of INFO, so output without it was cut short.
         if (!sections.text("info").contains("# Keyspace") || info.number("loading") != 0) {
             return Optional.empty();
         }
@@ -70,7 +70,7 @@ record Dataset(String member, Fields values) {
         return new Dataset(position.member(), new Fields(position.values()));
     }
 
-    /** Redis has no permanent identity: the replication ID changes at a promotion, and at a start from the append-only file. */
+    /** Returns the counters as a DataPosition. Its identity is empty, because Redis' replication ID changes at promotions and some restarts. */
     DataPosition position() {
         return new DataPosition(member, "", values.byName());
     }
@@ -107,12 +107,12 @@ record Dataset(String member, Fields values) {
         return text("aof_enabled").equals("1");
     }
 
-    /** Whether this process has synced from another server, in which case its data did not come from its own files. */
+    /** Returns whether this Redis process has synced from another server, in which case its data did not come from its own files. */
     boolean copied() {
         return values.is("copied", "true");
     }
 
-    /** Whether clients of this process have ever run a command that can remove a key. */
+    /** Returns whether any client has run a command that can remove a key since this Redis process started. */
     boolean removes() {
         return values.is("removes", "true");
     }
@@ -131,7 +131,7 @@ record Dataset(String member, Fields values) {
                         && !field.getValue().startsWith("calls=0,"));
     }
 
-    /** Before Redis 7, the only evidence is a previous replication ID. */
+    /** Returns whether the server has synced from a primary since it started. Before Redis 7, the only sign is a non-zero master_replid2. */
     private static boolean hasCopied(Fields info) {
         return info.has("total_net_repl_input_bytes")
                 ? info.number("total_net_repl_input_bytes") > 0

@@ -9,7 +9,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Redis' default settings. No command reports them, so they are read from a temporary server started with no configuration. */
 final class Defaults {
-    /** The defaults that affect data. They are the same in every version. */
+    /** The defaults of the Redis settings that affect data. They are the same in every Redis version. */
     static final Map<String, String> KNOWN = Map.of(
             "appendonly", "no",
             "appendfilename", "appendonly.aof",
@@ -28,7 +28,7 @@ final class Defaults {
 
     private Defaults() {}
 
-    /** Starts the temporary server only if CONFIG SET has been used, and only once per Redis build in each worker. */
+    /** Returns Redis' defaults. If CONFIG SET has been used, reads the full list from a temporary server, and caches it per Redis build. */
     static Map<String, String> of(ComponentState state, RedisCli cli, Server server) {
         String build = server.info().text("redis_build_id");
         if (!server.hasRun("config", "set") || build.isEmpty()) {

@@ -9,13 +9,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One line of a configuration file, or one flag.
+ * One Redis setting, from a line of a configuration file or from a command-line flag.
  *
- * @param key the setting's name, with its subject if it has one, as in "user app"
- * @param value null where it is only known when the server starts
- * @param line as Redis would read it. It may hold a secret.
+ * @param key the setting's name, plus its first argument if the setting can repeat, as in "user app"
+ * @param value null if it is only known when the server starts
+ * @param line the text as Redis would read it, which may hold a secret
  * @param place where it is set, for messages
- * @param certain false where a script may or may not apply it
+ * @param certain false if a startup script may or may not apply it
  */
 record Directive(String key, @Nullable String value, String line, String place, boolean certain) {
 
@@ -35,16 +35,16 @@ record Directive(String key, @Nullable String value, String line, String place, 
             Map<String, String> parsed = ConfigFile.parse(Syntax.REDIS, line).settings();
             if (!parsed.isEmpty()) {
                 String key = parsed.keySet().iterator().next();
-                // We do not decode escaped bytes as Redis would print them, so such a value counts as unknown.
+                // We do not decode hex escapes the way Redis does, so treat a value that has one as unknown.
                 String value = line.contains("\\x") ? null : parsed.get(key);
                 return new Directive(RedisValues.canonical(key), value, line, place, certain);
             }
         } catch (FormatException unbalancedQuotes) {
-            // Kept with an empty key, for Redis' own parser to reject.
+            // Keep the malformed line with an empty key, so that Redis' own parser reports it later.
         }
         return new Directive("", "", line, place, certain);
     }
-    /** The first word of the key. */
+
     String name() {
         return key.split(" ", 2)[0];
     }

@@ -20,9 +20,9 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Validates new settings before they are stored, as the member's next start would read them. */
+/** Validates new Redis settings before they are stored, by checking the configuration that the server would read at its next start. */
 record DraftCheck(PodExec member, RedisCli cli) {
-    /** The file ends with an invalid line, so the server exits after parsing it, before it opens or binds anything. */
+    /** Runs redis-server on a test file. The caller ends that file with an invalid line, so Redis exits before it opens any file or port. */
     private static final String TRY = """
             server=$(command -v "$1" || command -v redis-server || command -v valkey-server) || exit 0
             limit=$(command -v timeout) && limit="$limit 10"
@@ -59,7 +59,7 @@ record DraftCheck(PodExec member, RedisCli cli) {
         requireReadable(all, server.program());
     }
 
-    /** Data that only a restart of all members would lose is checked at eviction, since that depends on the restart policy. */
+    /** Returns the hazards of the new Redis settings. Data loss from restarting several members is checked later, when their pods are evicted. */
     List<Hazard> hazards(List<SettingDiff> edits) {
         Map<String, String> wanted = new HashMap<>();
         for (SettingDiff edit : edits) {
@@ -86,7 +86,8 @@ record DraftCheck(PodExec member, RedisCli cli) {
         }
         Optional<String> unloaded = new NextStart(now, wanted, Optional.empty(), List.of()).unloaded();
         if (restartsAlone && unloaded.isPresent()) {
-            hazards.add(DATA_LOSS.of(now.name() + " " + unloaded.get(), "have it save its data first"));
+            hazards.add(DATA_LOSS.of(
+                    now.name() + " " + unloaded.get(), "turn on Redis persistence (appendonly or save) first"));
         }
         return hazards;
     }
@@ -109,7 +110,7 @@ record DraftCheck(PodExec member, RedisCli cli) {
         }
     }
 
-    /** Has Redis parse the lines. Skips logfile, since parsing it creates the file, and dir, which the start script may create. */
+    /** Fails if redis-server rejects a line. Skips logfile, since parsing it creates the file, and dir, which a startup script may create. */
     private void requireReadable(List<Directive> all, String program) {
         List<Directive> tried = all.stream()
                 .filter(line -> line.value() != null && line.certain())

@@ -6,13 +6,13 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Named values from INFO or a SENTINEL command. Which ones exist depends on the version and the role. */
+/** Name-value pairs from Redis' INFO or a SENTINEL command. Which names exist depends on the version and the role. */
 record Fields(Map<String, String> byName) {
     static Fields ofInfo(String text) {
         return ofPairs(text.lines(), ":");
     }
 
-    /** Splits a script's output at the lines that begin with "@". */
+    /** Splits a script's output into named sections, each of which starts with a line such as "@info". */
     static Fields ofSections(String output) {
         return ofPairs(Pattern.compile("(?m)^@").splitAsStream(output), "\n");
     }
@@ -45,13 +45,13 @@ record Fields(Map<String, String> byName) {
         return List.of(text("flags").split(",")).contains(flag);
     }
 
-    /** For a Sentinel's record of a server or a peer: whether the Sentinel can reach it. */
+    /** Returns whether Sentinel can reach the instance that this entry of SENTINEL MASTERS, REPLICAS or SENTINELS describes. */
     boolean reachable() {
-        // The flag "disconnected" also clears while a connection is merely being tried.
+        // Sentinel clears "disconnected" as soon as it tries to reconnect, so also check for an unanswered ping.
         return !flagged("s_down") && !flagged("disconnected") && number("last-ping-sent") < 1_000;
     }
 
-    /** For a Sentinel's record: whether it is unreachable, or has even one unanswered ping. */
+    /** Returns whether Sentinel cannot reach the instance that this entry describes, or is still waiting for it to answer a ping. */
     boolean unanswered() {
         return !reachable() || number("last-ping-sent") > 0;
     }

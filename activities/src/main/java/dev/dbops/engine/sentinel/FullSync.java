@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Rebuilds a replica. A running one is forced into a full sync. For one that cannot start, only Redis' data files are deleted. */
+/** Rebuilds a Redis replica by forcing a full sync. If the replica cannot start, deletes its RDB and append-only files instead. */
 record FullSync(RedisCli cli) implements Rebuilder {
     private static final String REMOVE = Scripts.read(FullSync.class, "remove-files.sh");
 
@@ -55,7 +55,7 @@ record FullSync(RedisCli cli) implements Rebuilder {
                         info.number("master_sync_read_bytes"), info.number("master_sync_total_bytes")));
     }
 
-    /** Briefly makes it a primary, to get a new replication ID and so force a full sync. MULTI hides that from everyone else. */
+    /** Forces a full sync by promoting the replica, which changes its replication ID, and demoting it in the same MULTI, so that no client sees it. */
     private void resync(Replica replica) {
         Server own = Server.ask(replica.state(), replica.pod(), cli);
         Server primary = Server.ask(replica.state(), replica.primary(), cli);
@@ -84,7 +84,7 @@ record FullSync(RedisCli cli) implements Rebuilder {
         return ServerDetails.ask(replica.state(), replica.primary(), cli);
     }
 
-    /** The data directory, and the directory of the append-only files, which may be on another volume. */
+    /** Returns the replica's data directory, and the directory of its append-only files, which may be on another volume. */
     private static List<String> directories(Replica replica, ServerDetails primary) {
         return primary.directory().stream()
                 .map(replica::ownFormOf)
@@ -92,7 +92,7 @@ record FullSync(RedisCli cli) implements Rebuilder {
                 .toList();
     }
 
-    /** The default is for a server that does not allow CONFIG or, before Redis 7, lacks the setting. */
+    /** Returns the file name that a setting such as dbfilename gives, or Redis' default if CONFIG is disabled or the setting does not exist. */
     private static String fileName(Replica replica, ServerDetails primary, String setting) {
         String name = primary.settings().getOrDefault(setting, "");
         return name.matches("[^/]*[^/.][^/]*") ? replica.ownFormOf(name) : Defaults.KNOWN.getOrDefault(setting, "");

@@ -14,8 +14,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
- * The configuration files that a server read at startup, and would read again if its container restarted. Charts copy the mounted
- * file because Sentinel needs a writable one, and a copy made by an init container lasts as long as the pod.
+ * The configuration files that a Redis server read at startup, and would read again if its container restarted. They are often copies of the mounted
+ * file, because Sentinel needs a writable one; a copy made by an init container lasts as long as the pod.
  */
 record LoadedFiles(List<Loaded> files) {
     private static final String SCRIPT = Scripts.read(LoadedFiles.class, "loaded-files.sh");
@@ -25,13 +25,13 @@ record LoadedFiles(List<Loaded> files) {
     enum State {
         FIXED,
         WRITABLE,
-        /** Writable, and it holds what CONFIG REWRITE added, which overrides the files that it includes. */
+        /** The file is writable, and has lines added by CONFIG REWRITE, which override the files that it includes. */
         REWRITTEN
     }
 
-    /** @param main whether it is the server's own file, and not an include */
+    /** One configuration file that Redis loaded. {@code main} is false for a file that was loaded through an include. */
     record Loaded(boolean main, State state, String path) {
-        /** An include path may contain a wildcard. */
+        /** Returns whether this is the mounted file at the given path, allowing for a wildcard in an include. */
         boolean is(String mounted) {
             return mounted.matches(
                     Pattern.quote(path.replaceAll("/(\\.?/)+", "/")).replace("*", "\\E[^/]*\\Q"));
@@ -63,7 +63,7 @@ record LoadedFiles(List<Loaded> files) {
         return toKeep(mounted).isEmpty() ? Source.ANOTHER : Source.KEPT_COPY;
     }
 
-    /** The writable copies that must be updated too, or a container restart would restore the old values. */
+    /** Returns the pod's writable copies of the mounted file. They must be updated too, or a container restart would restore the old values. */
     List<Loaded> toKeep(String mounted) {
         String name = mounted.substring(mounted.lastIndexOf('/'));
         boolean included = files.stream()
@@ -77,7 +77,7 @@ record LoadedFiles(List<Loaded> files) {
                 .toList();
     }
 
-    /** Writes the changes to a copy. The main file is written with CONFIG REWRITE, since Sentinel may rewrite it at any moment. */
+    /** Writes the changes to the pod's copy of a Redis configuration file. Uses CONFIG REWRITE for the main file, which Sentinel also rewrites. */
     static void keep(PodExec member, RedisCli cli, Loaded file, List<SettingDiff> edits) {
         if (file.main()) {
             cli.call(member.state(), member.pod(), "CONFIG", "REWRITE")

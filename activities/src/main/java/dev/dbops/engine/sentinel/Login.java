@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /**
- * One ACL user's credentials.
+ * One Redis ACL user's credentials.
  *
  * @param open whether any password is accepted (nopass)
  * @param hashes the SHA-256 of each password
@@ -16,7 +16,7 @@ import java.util.TreeMap;
 record Login(boolean enabled, boolean open, Set<String> hashes) {
     static final String DEFAULT_USER = "default";
 
-    /** By user, from ACL LIST, an ACL file or a configuration file. */
+    /** Returns the credentials by user name, from the "user" lines of ACL LIST, an ACL file or redis.conf. */
     static Map<String, Login> of(List<Directive> lines) {
         Map<String, Login> logins = new TreeMap<>();
         lines.stream()
@@ -48,7 +48,7 @@ record Login(boolean enabled, boolean open, Set<String> hashes) {
         return new Login(enabled, open, hashes);
     }
 
-    /** The users for whom a login that works now would fail on the other server. */
+    /** Returns the ACL users whose logins work with the credentials in {@code now}, but would fail with those in {@code there}. */
     static List<String> lost(Map<String, Login> now, Map<String, Login> there) {
         return now.keySet().stream()
                 .filter(user -> now.get(user) != null && now.get(user).isLostIn(there, user))
@@ -60,7 +60,7 @@ record Login(boolean enabled, boolean open, Set<String> hashes) {
             return false;
         }
         Login other = there.get(user);
-        // AUTH with a password alone is an error where the default user has none.
+        // Removing the default user's password also breaks clients, because Redis then rejects "AUTH password".
         return other == null
                 || !other.enabled()
                 || (other.open()

@@ -4,30 +4,29 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Detects data lost since the recorded snapshot. Fewer keys prove nothing, since clients delete and keys expire. So
- * the evidence is taken in this order, and the first that is conclusive decides:
- *
+ * Detects whether Redis has lost data since its counters were recorded. Fewer keys prove nothing, since clients delete keys and keys expire. So the
+ * evidence is taken in this order, and the first that is conclusive decides:
  * <ol>
- *   <li>The replication ID: a primary that continues it past the recorded offset has had every write.
- *   <li>The files from which a new process started: whether they are the recorded ones, and held everything.
- *   <li>The counts of keys, where no client has been seen to remove any.
+ * <li>The replication ID: a primary that continues it past the recorded offset has had every write.
+ * <li>The RDB or append-only files that a restarted server loaded: whether they are the recorded ones, and were complete.
+ * <li>The key counts, if no client has run a command that removes keys.
  * </ol>
  *
  * Eviction under a lower memory limit is checked separately, since it is replicated like any deletion.
  *
- * @param primary the primary when the snapshot was recorded
- * @param recorded every member that answered then
+ * @param primary the primary's counters, as recorded earlier
+ * @param recorded the counters of every member that responded then
  */
 record LossDetector(Dataset primary, List<Dataset> recorded) {
-    /** The fewest bytes that a key can take in the replication stream. */
+    /** A lower bound on the bytes that one key takes in Redis' replication stream, used to work out how many keys a replica's lag can explain. */
     private static final int SHORTEST_KEY = 6;
 
-    /** Describes what the current primary has lost, if anything. */
+    /** Describes the data that the current Redis primary has lost, or returns empty if none. */
     Optional<String> ofPrimary(Dataset now) {
         return evicted(now).or(() -> primary.keys() == 0 ? Optional.empty() : notContinued(now));
     }
 
-    /** Describes what a replica lacks although it is in sync. One that is still syncing is skipped. */
+    /** Describes the keys that a Redis replica lacks although it claims to be in sync. Returns empty if none, or if it is still syncing. */
     Optional<String> ofReplica(Dataset now, Dataset leader) {
         if (!now.follows(leader)) {
             return Optional.empty();
@@ -64,7 +63,7 @@ record LossDetector(Dataset primary, List<Dataset> recorded) {
         boolean fromFiles = !now.copied() && restarted(now);
         if (now.text("master_replid2").equals(primary.replicationId()) && !(fromFiles && now.aofEnabled())) {
             long lacking = primary.offset() - (now.number("second_repl_offset") - 1);
-            // The stream also carries pings and the Sentinels' messages, which a snapshot need not have.
+            // Pings also advance the replication offset, so a gap is no loss if the RDB file had every write.
             boolean saved =
                     fromFiles && own(now).filter(then -> savedAll(then, now)).isPresent();
             return when(
@@ -93,7 +92,7 @@ record LossDetector(Dataset primary, List<Dataset> recorded) {
                 .or(() -> uncounted(now));
     }
 
-    /** Compares key counts. After a start from a snapshot, uses the count loaded, which later writes do not affect. */
+    /** Describes a loss shown by key counts. After a start from an RDB file, uses the number of keys loaded, which later writes do not affect. */
     private Optional<String> uncounted(Dataset now) {
         boolean snapshot =
                 !now.copied() && !now.aofEnabled() && now.values().has("rdb_last_load_keys_loaded") && restarted(now);
@@ -112,13 +111,13 @@ record LossDetector(Dataset primary, List<Dataset> recorded) {
         return loadedSameFile(then, now) && then.number("rdb_changes_since_last_save") == 0;
     }
 
-    /** A save replaces the snapshot, and a rewrite the manifest. */
+    /** Returns whether the RDB file or AOF manifest has the same mtime and inode as recorded. A save or an AOF rewrite would change them. */
     private static boolean loadedSameFile(Dataset then, Dataset now) {
         String file = now.aofEnabled() ? "manifest" : "snapshot";
         return now.text(file).matches("\\d+-\\d+") && now.text(file).equals(then.text(file));
     }
 
-    /** Redis counts the size of a base file only if it has loaded or rewritten it. */
+    /** Returns whether Redis started with no data file. aof_base_size stays 0 until Redis loads or rewrites an append-only file. */
     private static boolean foundNoFile(Dataset now) {
         return now.aofEnabled()
                 ? now.text("aof_base_size").equals("0") && !now.values().is("aof_rewritten", "true")

@@ -25,17 +25,18 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /**
- * How one server would differ if its pod were replaced now.
+ * How a Redis server's configuration would change if its pod were replaced now.
  *
- * @param changed the next value of each setting that is known to differ
- * @param elsewhere the directory that it would load from, if its files are not there
+ * @param changed the new value of each setting that is known to change
+ * @param elsewhere the new data directory, if the server's data files are not in it
  * @param lostLogins the ACL users that could no longer log in
  */
 record NextStart(ServerDetails now, Map<String, String> changed, Optional<String> elsewhere, List<String> lostLogins) {
-    private static final String PERSIST = "store the running values with dbops reconfigure first";
+    private static final String PERSIST =
+            "first write Redis' running values to its configuration file with dbops reconfigure";
     private static final Duration LIMIT = Duration.ofSeconds(30);
 
-    /** Per-member settings, which Sentinel, a start script or the server itself decides. */
+    /** Redis settings to leave out of the comparison, because Sentinel, a startup script or the server itself sets them for each pod. */
     private static final Pattern OWN = Pattern.compile(
             "replicaof|.*announce-.*|dir|port|pidfile|logfile|unixsocket.*|daemonize|supervised|bind|.*\\..*");
 
@@ -54,7 +55,8 @@ record NextStart(ServerDetails now, Map<String, String> changed, Optional<String
         return of(now, start, Defaults.of(state, cli, server), outdated, resolve);
     }
     /**
-     * A setting that a script applies conditionally counts only if something could explain a difference: CONFIG SET or a new template.
+     * Compares Redis' running settings with those of its next start. A setting that a startup script applies only conditionally is compared only if
+     * CONFIG SET has been used or the pod template has changed.
      *
      * @param resolve resolves a directory's symlinks in the running pod
      */
@@ -78,7 +80,7 @@ record NextStart(ServerDetails now, Map<String, String> changed, Optional<String
         return new NextStart(now, changed, elsewhere(now, start, next, resolve), lostLogins(now, start, next));
     }
 
-    /** Why it would not load its current data. The text follows the member's name in a message. */
+    /** Returns the reason that Redis would lose data in a restart, or empty if none. The text follows the pod's name, as in "redis-0 would...". */
     Optional<String> unloaded() {
         boolean aof = changed.getOrDefault("appendonly", now.aofEnabled() ? "yes" : "no")
                 .equalsIgnoreCase("yes");
@@ -86,8 +88,8 @@ record NextStart(ServerDetails now, Map<String, String> changed, Optional<String
             return Optional.of("runs with appendonly no but would start with appendonly yes, and so would load an old"
                     + " append-only file or none (dbops reconfigure --set appendonly=yes fixes that)");
         } else if (elsewhere.isPresent()) {
-            return Optional.of(
-                    "would look for its files in " + elsewhere.get() + " at its next start, where they are not");
+            return Optional.of("would look for its files in " + elsewhere.get()
+                    + " at its next start, although its data files are in another directory");
         }
         for (String key : aof ? List.of("appendfilename", "appenddirname") : List.of("dbfilename")) {
             if (changed.containsKey(key)) {
@@ -98,7 +100,7 @@ record NextStart(ServerDetails now, Map<String, String> changed, Optional<String
         return aof ? now.aofProblem() : now.snapshotProblem().map(why -> prefix + why);
     }
 
-    /** @param who the members that would differ in just this way */
+    /** Returns the hazards of restarting Redis with the changed settings. {@code who} names the affected pods, for the messages. */
     List<Hazard> hazards(String who, Capacity capacity, int members) {
         List<Hazard> hazards = new ArrayList<>();
         capacity.under(changed, who + " would start with", PERSIST).ifPresent(hazards::add);
@@ -110,7 +112,7 @@ record NextStart(ServerDetails now, Map<String, String> changed, Optional<String
         if (!lostLogins.isEmpty()) {
             hazards.add(NOT_REPLICATED.blocking(
                     who + " would start without the present logins of the ACL users " + Names.list(lostLogins),
-                    "put them, with their present passwords, in the configuration first"));
+                    "first add those ACL users, with their current passwords, to Redis' configuration"));
         }
         if (!changed.isEmpty()) {
             hazards.add(NOT_REPLICATED.of(
@@ -161,7 +163,7 @@ record NextStart(ServerDetails now, Map<String, String> changed, Optional<String
         return found ? Optional.empty() : Optional.of(path);
     }
 
-    /** Ignores users that a deploy removed from the file on purpose, and those that a start script recreates. */
+    /** Returns the ACL users that could not log in after a restart, except those removed from the file on purpose or recreated by a startup script. */
     private static List<String> lostLogins(ServerDetails now, StartSettings start, Map<String, String> next) {
         Optional<String> aclFile = start.value("aclfile")
                 .or(() -> Optional.ofNullable(now.settings().get("aclfile")))

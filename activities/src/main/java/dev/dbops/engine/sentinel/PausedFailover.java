@@ -10,7 +10,7 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 
-/** One run of handover.sh: a Sentinel failover with writes paused on the old primary. */
+/** Switches Redis over by running handover.sh, which pauses writes on the old primary and then requests a Sentinel failover. */
 record PausedFailover(
         Server from, Server to, List<Server> followers, Sentinel sentinel, String master, long pauseMillis) {
     private static final String SCRIPT = Scripts.read(PausedFailover.class, "handover.sh");
@@ -18,7 +18,7 @@ record PausedFailover(
     private static final long LONGEST_PAUSE_MILLIS = 4_000;
     private static final long SHORTEST_DOWN_AFTER_MILLIS = 1_000;
 
-    /** How long an operator that saw two primaries may take to act on it. */
+    /** How long a Redis operator may take to react after briefly seeing two primaries. Writes stay paused for this time. */
     private static final long OPERATORS_DELAY_MILLIS = 2_000;
 
     static PausedFailover prepare(RedisView view, Server from, Server to) {
@@ -45,12 +45,12 @@ record PausedFailover(
         return new PausedFailover(from, to, followers, sentinel, master, pauseMillis(view));
     }
 
-    /** The pause also blocks the Sentinels' own messages, so a longer one would make the primary look dead. */
+    /** Returns how long to pause writes. CLIENT PAUSE also blocks the Sentinels' messages, so it must be shorter than down-after-milliseconds. */
     static long pauseMillis(RedisView view) {
         return Math.min(LONGEST_PAUSE_MILLIS, view.downAfterMillis() * 4 / 5);
     }
 
-    /** Runs in the primary's container, so that it cannot outlive it. If a login fails there, runs in the Sentinel's. */
+    /** Runs handover.sh in the primary's container, so that the script dies with the primary. If it cannot log in there, uses the Sentinel's container. */
     void run(ComponentState state, RedisCli redis, RedisCli sentinelCli, long priority) {
         long settle = state.workload().owner() == null ? 0 : OPERATORS_DELAY_MILLIS;
         String text = variables(redis, sentinelCli, priority) + "settle=" + settle + "\n" + SCRIPT;

@@ -11,14 +11,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Steers Sentinel to a candidate through replica-priority, since Sentinel promotes the replica with the lowest number. The original
- * value is first saved in a pod annotation, so any later operation can restore it. No priority is ever set to 0.
+ * Makes Sentinel promote a chosen replica, by giving that replica the lowest replica-priority (never 0, which forbids promotion). The original value
+ * is first saved in a pod annotation, so that any later operation can restore it.
  */
 record Priorities(ComponentState state, RedisCli cli) {
     private static final String ORIGINAL = "dbops.dev/replica-priority";
     private static final String SETTING = "replica-priority";
 
-    /** A failover makes each server rewrite its configuration file, which then contains the temporary priority. */
+    /** Runs CONFIG REWRITE if redis.conf has our temporary replica-priority, which happens because a failover makes Redis rewrite that file. */
     private static final String REWRITE_IF_SAVED = """
             file=$(call 127.0.0.1 "$port" INFO server | sed -n 's/^config_file:\\(.*[^[:space:]]\\).*/\\1/p')
             if grep -qE '^(replica|slave)-priority [12]$' "$file"; then call 127.0.0.1 "$port" CONFIG REWRITE; fi >/dev/null
@@ -28,7 +28,7 @@ record Priorities(ComponentState state, RedisCli cli) {
         return Pods.annotation(pod, ORIGINAL).isPresent();
     }
 
-    /** Makes the candidate the Sentinels' first choice, and returns the priority that it then has. */
+    /** Changes replica-priority, if needed, so that Sentinel prefers the candidate. Returns the candidate's resulting priority. */
     long favour(Server candidate, List<Server> servers) {
         List<Server> rivals = servers.stream()
                 .filter(other -> !other.isPrimary() && !other.name().equals(candidate.name()) && other.priority() > 0)

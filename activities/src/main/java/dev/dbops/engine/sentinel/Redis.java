@@ -136,13 +136,13 @@ public final class Redis implements Engine, Promoter, Scaler, RestartHooks {
         }
     }
 
-    /** After a bare SENTINEL FAILOVER the old primary goes on acknowledging writes for some seconds. */
+    /** Returns true because a plain SENTINEL FAILOVER loses writes: the old primary goes on acknowledging them for some seconds. */
     @Override
     public boolean needsOwnHandover() {
         return true;
     }
 
-    /** The script takes a lock, and does nothing if the primary has already moved. */
+    /** Returns true because repeating a switchover is safe: handover.sh takes a lock, and does nothing if the primary has already moved. */
     @Override
     public boolean handsOverOncePerKey() {
         return true;
@@ -153,7 +153,7 @@ public final class Redis implements Engine, Promoter, Scaler, RestartHooks {
         new Priorities(state, cli).restore();
     }
 
-    /** Pauses writes so that the replicas catch up, in case one of them starts first and becomes primary. */
+    /** Pauses writes before Redis is stopped, so that the replicas catch up, in case a replica later starts first and becomes primary. */
     @Override
     public void beforeStopping(ComponentState state) {
         try {
@@ -183,7 +183,7 @@ public final class Redis implements Engine, Promoter, Scaler, RestartHooks {
         long seconds = Math.min(LONGEST_PAUSE_SECONDS, (grace == null ? USUAL_GRACE_SECONDS : grace) + KUBELET_SECONDS);
         String pause = RedisCli.send("CLIENT", "PAUSE", String.valueOf(1000 * seconds), "WRITE");
         Server paused = Server.parse(primary.pod(), cli.ask(state, primary.pod(), pause + Server.SCRIPT));
-        // A paused replica stops applying replication, so it must catch up first.
+        // CLIENT PAUSE stops a replica from applying replicated writes, so let each replica catch up before pausing it.
         String script = "offset=" + paused.info().number("master_repl_offset") + "\n" + CATCH_UP + pause;
         List<Server> replicas = servers.stream().filter(Server::linkUp).toList();
         Parallel.map(replicas, replica -> cli.attempt(state, replica.pod(), script));
@@ -239,7 +239,7 @@ public final class Redis implements Engine, Promoter, Scaler, RestartHooks {
         return new RedisView(servers, sentinels.ask(state, sidecars), sentinels.inOwnPods());
     }
 
-    /** Execs are slow, so a Sentinel sidecar is queried in the same exec, if this container can log in to it. */
+    /** Queries the pod's Redis server. Execs are slow, so the same exec also queries the Sentinel sidecar, if the Redis container can log in to it. */
     private PodState ask(ComponentState state, Pod pod) {
         String sidecar = "port=" + sentinels.cli().port() + "; login 127.0.0.1 \"$port\" || exit 0\necho " + SIDECAR
                 + "\n" + Sentinel.SCRIPT;

@@ -17,7 +17,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Runs redis-cli in a member, with the container's own password and certificates, which never leave the container. */
+/** Runs redis-cli in a pod, with the container's own password and certificates, which never leave the container. */
 public final class RedisCli {
     private static final String LOGIN = Scripts.read(RedisCli.class, "login.sh");
     private static final Duration LIMIT = Duration.ofSeconds(30);
@@ -40,13 +40,13 @@ public final class RedisCli {
         return Reply.parse(ask(state, pod, send(command)));
     }
 
-    /** Shell code that sends the command and prints its reply as one line. */
+    /** Returns shell code that sends the command to Redis, and prints the reply as one line of CSV. */
     static String send(String... command) {
         String line = Stream.of(command).map(Reply::quote).collect(joining(" "));
         return "printf '%s\\n' " + Scripts.quote(line) + " | call 127.0.0.1 \"$port\" --csv\n";
     }
 
-    /** Runs shell code once logged in to the pod's own server, and returns what it printed. */
+    /** Logs in to the pod's Redis server, runs the shell code, and returns its output. Throws if the login fails or there is no output. */
     String ask(ComponentState state, Pod pod, String text) {
         PodShell.Result result = attempt(state, pod, text);
         if (!result.succeeded() || result.output().isEmpty()) {
@@ -55,18 +55,18 @@ public final class RedisCli {
         return result.output();
     }
 
-    /** Like {@link #ask}, but returns a failed login instead of throwing. Each call logs in again. */
+    /** Logs in to the pod's Redis server and runs the shell code. A failed login is returned in the result, not thrown. */
     PodShell.Result attempt(ComponentState state, Pod pod, String text) {
         String login = "port=" + port + "\nlogin 127.0.0.1 \"$port\" || { echo \"dbops: $trouble\"; exit 1; }\n";
         return run(state, pod, "redis-cli", login + text + "\nexit 0", LIMIT);
     }
 
-    /** Why the login failed, as login.sh reports it. */
+    /** Returns the reason that login.sh gave for failing to log in to Redis. */
     static String loginError(PodShell.Result result) {
         return result.output().lines().findFirst().flatMap(Redactor::errors).orElse("redis-cli gave no answer");
     }
 
-    /** Runs shell code that has the functions of login.sh. */
+    /** Runs shell code in the container, with login.sh prepended so that the code can use the functions "login" and "call". */
     PodShell.Result run(ComponentState state, Pod pod, String purpose, String text, Duration limit) {
         return Scripts.run(state, pod, container.getName(), purpose, hints() + LOGIN + text, limit);
     }
@@ -83,7 +83,7 @@ public final class RedisCli {
         return port;
     }
 
-    /** Login hints from the pod template. They cannot be read from /proc, since Redis overwrites its arguments and environment. */
+    /** Returns shell assignments for the password and TLS flags in the pod spec. /proc cannot supply them, since Redis overwrites its arguments. */
     private String hints() {
         Stream<String> words = Stream.of(Containers.commandLine(container).split("[\\s\"'<>;]+"));
         Stream<String> files = words.filter(word -> word.matches("/[\\w./-]+\\.conf"));
@@ -94,7 +94,7 @@ public final class RedisCli {
                 + "\n";
     }
 
-    /** A shell word for the flag's value. Variables and files are read in the pod; nothing else is evaluated. */
+    /** Returns a shell expression for a redis-server flag's value. Only variables and $(cat FILE) are expanded in the pod; nothing else is run. */
     private String hint(String flag) {
         String value = Containers.flag(container, flag).orElse("");
         Matcher file = FILE_CONTENT.matcher(value);

@@ -7,7 +7,7 @@ import dev.dbops.spi.DataCheck;
 import java.util.List;
 import java.util.Optional;
 
-/** Checks for lost data. Records every member, since any of them may be the primary after a start. */
+/** Checks whether Redis has lost data. Records every member's counters, since any member may be the primary after a restart. */
 record RedisDataCheck(RedisCli cli) implements DataCheck {
 
     @Override

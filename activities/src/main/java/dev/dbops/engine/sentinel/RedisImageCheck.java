@@ -38,11 +38,11 @@ record RedisImageCheck(boolean startsValkey, Function<ComponentState, List<Serve
                             + " writes it",
                     "copy the keys to a new deployment instead"));
         }
-        // The plan marks a point of no return only when the version number rises.
+        // The plan already warns that an upgrade to a higher version cannot be rolled back, so skip that case.
         return now.reads(next) || next.series().compareTo(now.series()) > 0
                 ? Optional.empty()
                 : Optional.of(DATA_LOSS.of(
                         "the image has " + next + ", whose files " + now + " cannot read, so a rollback would fail",
-                        "choose a release whose number is above " + now.series()));
+                        "choose an image whose version is higher than " + now.series()));
     }
 }

@@ -33,10 +33,10 @@ record RedisSettings(RedisCli redis) implements SettingsDriver {
                     + "|io-threads.*|logfile|pidfile|rdbchecksum|set-proc-title|socket-mark-id|supervised|syslog-.*"
                     + "|tcp-backlog|unixsocket.*");
 
-    /** Directives that CONFIG GET does not report. */
+    /** Matches the redis.conf directives that CONFIG GET does not report. */
     private static final Pattern DIRECTIVE = Pattern.compile("(rename-command|user|loadmodule) .*");
 
-    /** Why each group of settings is refused. */
+    /** The Redis settings that dbops refuses to change (as regexes), each with the reason to show the user. */
     private static final Map<String, String> IMMUTABLE = Map.of(
             "dir|dbfilename|appendfilename|appenddirname", "members would start without their data",
             "port|tls-port|bind|protected-mode|requirepass",
@@ -44,7 +44,7 @@ record RedisSettings(RedisCli redis) implements SettingsDriver {
             "replicaof|cluster-enabled", "Sentinel manages replication",
             "daemonize", "the container would exit");
 
-    /** A running value, with this server's name for the setting. */
+    /** A setting's current value in Redis, and the name that this Redis version uses for the setting. */
     private record Live(String name, String value) {}
 
     @Override
@@ -72,7 +72,7 @@ record RedisSettings(RedisCli redis) implements SettingsDriver {
                             || STATIC.matcher(edit.key()).matches()) {
                         return edit.with(Effect.RESTART, builtIn);
                     }
-                    // Started with appendonly turned on, Redis ignores its snapshot and comes up empty.
+                    // Turn appendonly on with CONFIG SET only: after a restart, Redis would ignore its RDB file.
                     return edit.with(edit.key().equals("appendonly") ? Effect.RELOAD_ONLY : Effect.RELOAD, builtIn);
                 })
                 .toList();
@@ -110,7 +110,7 @@ record RedisSettings(RedisCli redis) implements SettingsDriver {
         return new DraftCheck(member, redis).hazards(edits);
     }
 
-    /** XX sets only a key that exists, so this changes nothing. A replica that would take it answers READONLY. */
+    /** Tests a login and a write with SET XX on a key that does not exist, which changes nothing. A replica's READONLY error counts as success. */
     @Override
     public Optional<AccessFailure> tryLoginAndWrite(PodExec member) {
         PodShell.Result result =
@@ -185,7 +185,7 @@ record RedisSettings(RedisCli redis) implements SettingsDriver {
                 && !RedisValues.partlyHidden(edit.key(), edit.after());
     }
 
-    /** All running settings, keyed as in the configuration file. */
+    /** Returns all of Redis' current settings from CONFIG GET, keyed by their names in redis.conf. */
     private Map<String, Live> settings(PodExec member) {
         Reply reply = redis.call(member.state(), member.pod(), "CONFIG", "GET", "*");
         if (reply.error() != null) {

@@ -21,9 +21,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Finds Redis' hazards, from how the responding servers run now and how they would start next. */
+/** Finds Redis' hazards, by comparing each responding server's running settings with those that it would have after a restart. */
 record RedisSurvey(List<NextStart> members) {
-    /** Settings that CONFIG SET changes on one server alone, and that clients would notice. */
+    /** Redis settings that should match on all members, because clients would notice a difference after a failover. CONFIG SET is not replicated. */
     private static final List<String> SHARED_SETTINGS = List.of(
             "appendonly", "save", "maxmemory", "maxmemory-policy", "notify-keyspace-events", "min-replicas-to-write");
 
@@ -40,7 +40,7 @@ record RedisSurvey(List<NextStart> members) {
                 .plusMemberHazards(atNextStart(state.replicas()));
     }
 
-    /** Why each member would lose its data in a restart. That is harmless while a primary stays up for it to sync from. */
+    /** Returns, by pod, the reason that Redis would lose its data in a restart. Such a loss is harmless while a primary stays up to sync from. */
     Map<String, String> unsaved(ComponentState state, String container) {
         Function<Pod, List<String>> directories = pod -> members.isEmpty()
                 ? List.of()
@@ -50,7 +50,7 @@ record RedisSurvey(List<NextStart> members) {
         return unsaved;
     }
 
-    /** Any member may become primary, so each must have room for the primary's data. */
+    /** Returns the hazards of restarting each Redis member. Any member may become primary, so each must have room for the primary's data. */
     List<Survey.MemberHazard> atNextStart(int size) {
         Function<NextStart, List<Object>> differences =
                 member -> List.of(member.describeChanges(), member.lostLogins());
@@ -69,7 +69,7 @@ record RedisSurvey(List<NextStart> members) {
         return hazards;
     }
 
-    /** A member that does not respond is assumed to be configured like the others. */
+    /** Returns the reason that the pod's Redis would lose data in a restart, if any. An unresponsive pod is assumed to be configured like the others. */
     private Optional<String> unsavedMemory(Pod pod, String container) {
         if (of(pod).isPresent()) {
             return of(pod).flatMap(NextStart::unloaded);
@@ -96,13 +96,14 @@ record RedisSurvey(List<NextStart> members) {
         } else if (line.isEmpty() || error.matches("(?s)(NOREPLICAS|LOADING|READONLY|BUSY).*")) {
             awaited = name + (line.isEmpty() ? " has writes paused" : " refuses writes: " + reply.safeError());
         } else if (error.matches("(?s)(OOM|MISCONF).*")) {
-            String remedy =
-                    error.startsWith("OOM") ? "raise maxmemory with dbops reconfigure, or delete keys" : "fix its disk";
+            String remedy = error.startsWith("OOM")
+                    ? "raise maxmemory with dbops reconfigure, or delete keys"
+                    : "fix the disk problem that keeps Redis from saving";
             hazards.add(BLOCKS_WRITES.of(name + " refuses writes: " + reply.safeError(), remedy));
         } else if (!error.isEmpty()) {
             hazards.add(UNCHECKED.blocking(
                     "could not check that " + name + " takes writes: " + reply.safeError(),
-                    "let the container's login run SET on the key dbops:write-probe"));
+                    "allow the container's Redis ACL user to run SET on the key dbops:write-probe"));
         }
         Survey.WriteQuorum quorum =
                 replicas == 0 ? null : new Survey.WriteQuorum((int) replicas + 1, "min-replicas-to-write " + replicas);
@@ -129,9 +130,9 @@ record RedisSurvey(List<NextStart> members) {
         if (!users.isEmpty()) {
             hazards.add(NOT_REPLICATED.blocking(
                     name + " has ACL users or passwords that a replica lacks: " + Names.list(users),
-                    "put them in the configuration file, and create them on every member"));
+                    "put those ACL users in the configuration file, and create them on every member"));
         }
-        String remedy = "set them on every member with dbops reconfigure";
+        String remedy = "give every member the same values with dbops reconfigure";
         Capacity capacity = primary.server().capacity();
         for (ServerDetails replica : replicas) {
             String who = "as primary, " + replica.name() + " would have";
@@ -149,7 +150,7 @@ record RedisSurvey(List<NextStart> members) {
                 .anyMatch(replica -> replica.server().info().number("number_of_cached_scripts") < scripts)) {
             hazards.add(NOT_REPLICATED.of(
                     name + " has cached Lua scripts that a replica lacks",
-                    "have clients load them again on NOSCRIPT, or use functions"));
+                    "have clients reload their scripts on a NOSCRIPT error, or use Redis functions"));
         }
         return hazards;
     }

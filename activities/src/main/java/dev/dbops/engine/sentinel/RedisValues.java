@@ -26,7 +26,7 @@ final class RedisValues {
     private static final String EVENTS = "notify-keyspace-events";
     private static final String ALL_EVENTS = "g$lshzxet";
 
-    /** Classes that A does not include, and that CONFIG GET leaves out when it prints an A. */
+    /** The notify-keyspace-events flags that the alias "A" does not include, yet CONFIG GET omits whenever it prints "A". */
     private static final String HIDDEN_BY_ALL = "noc";
 
     private static final String BUFFER_LIMIT = "client-output-buffer-limit";
@@ -36,7 +36,7 @@ final class RedisValues {
 
     private RedisValues() {}
 
-    /** The words that a setting accepts, apart from yes and no. */
+    /** Returns the keywords that a Redis setting accepts, apart from yes and no. */
     static List<String> choices(String key) {
         return switch (key) {
             case "maxmemory-policy" ->
@@ -54,19 +54,19 @@ final class RedisValues {
         };
     }
 
-    /** One key for the settings that have two names. */
+    /** Returns the standard name of a Redis setting that has an alias, such as busy-reply-threshold for lua-time-limit. */
     static String canonical(String key) {
         return ALIASES.getOrDefault(key, key.endsWith("cpulist") ? key.replace('_', '-') : key);
     }
 
-    /** CONFIG GET's answer, by each setting's {@link #canonical} key in the file. */
+    /** Returns the settings in a CONFIG GET reply, keyed by their {@link #canonical} names. */
     static Map<String, String> byKey(Fields config) {
         Map<String, String> settings = new HashMap<>();
         byName(config).forEach((name, value) -> settings.put(canonical(EMPTY.identify(name)), value));
         return settings;
     }
 
-    /** CONFIG GET's reply under the server's own names, with one entry per class of client-output-buffer-limit. */
+    /** Returns the settings in a CONFIG GET reply under the names that Redis used, splitting client-output-buffer-limit by client class. */
     static Map<String, String> byName(Fields config) {
         Map<String, String> settings = new HashMap<>(config.byName());
         settings.remove(BUFFER_LIMIT);
@@ -77,13 +77,13 @@ final class RedisValues {
         return settings;
     }
 
-    /** A number, with or without a unit. */
+    /** Parses a number with an optional size unit, such as "100mb". Returns empty for any other text. */
     static Optional<Long> amount(String value) {
         String number = String.join(" ", words(value));
         return number.matches("\\d{1,18}") ? Optional.of(Long.valueOf(number)) : Optional.empty();
     }
 
-    /** Whether CONFIG GET would show only part of this value. {@link #same} compares that part. */
+    /** Returns whether CONFIG GET would omit some flags of this notify-keyspace-events value, so that it cannot be fully verified. */
     static boolean partlyHidden(String key, @Nullable String value) {
         return key.equals(EVENTS)
                 && value != null
@@ -98,7 +98,7 @@ final class RedisValues {
         return FREE_TEXT.matcher(key).matches() ? one.equals(other) : words(one).equals(words(other));
     }
 
-    /** The value's words in lower case, with sizes converted to bytes. */
+    /** Splits a value into lower-case words, and converts sizes to bytes. */
     private static List<String> words(String value) {
         List<String> words = new ArrayList<>();
         for (String word : value.strip().toLowerCase(Locale.ROOT).split("\\s+", -1)) {
@@ -113,7 +113,7 @@ final class RedisValues {
         return words;
     }
 
-    /** A stands for a set of classes. Module events (d) joined it in Redis 7, so they are left out of the comparison. */
+    /** Returns the notify-keyspace-events flags, with the alias "A" expanded. The flag "d" is then ignored, since "A" includes it only from Redis 7. */
     private static Set<Integer> events(String flags) {
         String all = flags.replace("A", ALL_EVENTS);
         String compared = hasAll(flags) ? all.replaceAll("[d" + HIDDEN_BY_ALL + "]", "") : all;

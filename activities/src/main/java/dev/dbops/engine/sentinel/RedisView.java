@@ -16,9 +16,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Derives the database's state from the replies of the servers and the Sentinels.
+ * Derives each member's role, health and lag from the replies of the Redis servers and the Sentinels.
  *
- * @param sidecars whether each member has a Sentinel, whose health is then part of the member's
+ * @param sidecars whether each Redis pod has a Sentinel sidecar, whose health then counts towards the member's
  */
 record RedisView(List<Server> servers, List<Sentinel> sentinels, boolean sidecars) {
 
@@ -37,7 +37,7 @@ record RedisView(List<Server> servers, List<Sentinel> sentinels, boolean sidecar
                 .with(Limitation.VOLATILE_DATA, volatileData)
                 .with(Limitation.NO_SPARE_MEMBER, noSpare.map(Obstacle::reason));
     }
-    /** The Sentinels' name for these servers. They may monitor others too. */
+    /** Returns the master name under which the Sentinels monitor these Redis servers. The Sentinels may monitor other masters too. */
     Optional<String> masterName() {
         return Sentinels.monitors(sentinels).stream()
                 .filter(monitor -> servers.stream().anyMatch(monitor::concerns))
@@ -45,12 +45,11 @@ record RedisView(List<Server> servers, List<Sentinel> sentinels, boolean sidecar
                 .findFirst();
     }
 
-    /** @param expected how many members there should be */
+    /** Returns a message if too few Sentinels are reachable for a failover. {@code expected} is the workload's replica count. */
     Optional<String> lostQuorum(int expected) {
         return Sentinels.lostQuorum(sentinels, sidecars ? expected : 0);
     }
 
-    /** The lowest down-after-milliseconds of any Sentinel. */
     long downAfterMillis() {
         return sentinels.stream()
                 .flatMap(sentinel -> masterName().flatMap(sentinel::monitor).stream())
@@ -116,7 +115,7 @@ record RedisView(List<Server> servers, List<Sentinel> sentinels, boolean sidecar
                 ? Optional.of("is not running")
                 : own.get().problem(masterName().orElse("these servers"), sentinels);
         Optional<String> noQuorum = lostQuorum(expected);
-        // A missing member is reported itself. The primary must then stay healthy, so that the member can be restored.
+        // Mark the primary unhealthy for a lost quorum only if no Sentinel is missing, or that would block the repair.
         boolean allAnswer = sentinels.stream().filter(Sentinel::responds).count() >= expected;
         String detail;
         if (problem.isPresent()) {

@@ -18,7 +18,7 @@ import java.util.regex.Pattern;
 record Release(boolean valkey, Series series) {
     private static final Pattern PRINTED = Pattern.compile("(?m)^(Redis server|Valkey server|Server) v=(\\S+)");
 
-    /** The RDB version written, keyed by the series that introduced it. */
+    /** Maps a Redis release to the RDB format version that it introduced. */
     private static final NavigableMap<Series, Integer> REDIS = new TreeMap<>(Map.of(
             new Series(0, 0), 8,
             new Series(5, 0), 9,
@@ -33,21 +33,20 @@ record Release(boolean valkey, Series series) {
     /** The last RDB version that Redis and Valkey share. */
     private static final int SHARED_FORMAT = 11;
 
-    /** Valkey gives a redis_version too, which stays at 7.2.4. */
+    /** Reads the release from INFO. valkey_version is checked first, because Valkey also reports a redis_version, fixed at 7.2.4. */
     static Optional<Release> of(Fields info) {
         boolean valkey = info.has("valkey_version");
         return Series.of(info.text(valkey ? "valkey_version" : "redis_version"))
                 .map(series -> new Release(valkey, series));
     }
 
-    /** From the output of --version. */
+    /** Parses the output of redis-server --version or valkey-server --version. */
     static Optional<Release> printed(String text) {
         Matcher line = PRINTED.matcher(text);
         Optional<Series> version = line.find() ? Series.of(line.group(2)) : Optional.empty();
         return version.map(series -> new Release(!line.group(1).startsWith("Redis"), series));
     }
 
-    /** The release with the highest RDB version. */
     static Optional<Release> newest(List<Server> servers) {
         return servers.stream()
                 .flatMap(server -> of(server.info()).stream())

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public record Reply(List<String> values, @Nullable String error) {
     private static final Pattern VALUE = Pattern.compile("\"((?:[^\"\\\\]++|\\\\.)*+)\"|([^,\\s]+)");
 
-    /** Reads a line of redis-cli --csv. */
+    /** Parses one line of the output of redis-cli --csv. */
     static Reply parse(String line) {
         List<String> values = VALUE.matcher(line)
                 .results()
@@ -33,12 +33,12 @@ public record Reply(List<String> values, @Nullable String error) {
                 : new Reply(values, null);
     }
 
-    /** The part of the error that is safe to show. Redis can echo a command's arguments. */
+    /** Returns the error with possible secrets removed, since Redis can echo a command's arguments in an error. */
     String safeError() {
         return Redactor.line(String.valueOf(error));
     }
 
-    /** If the command failed, throws a permanent failure that starts with this text. */
+    /** Throws a PermanentFailure if Redis replied with an error. The message is {@code context} followed by the redacted error. */
     void orFail(String context) {
         if (error != null) {
             throw new PermanentFailure(context + ": " + safeError());

@@ -24,7 +24,7 @@ record Sentinel(
         @Nullable String error) {
     static final String SCRIPT = Scripts.read(Sentinel.class, "sentinel-state.sh");
 
-    /** One master that it monitors, with the other Sentinels and the replicas that it knows of. */
+    /** One master that a Sentinel monitors, with the other Sentinels and the replicas that the Sentinel has discovered for it. */
     record Monitor(Fields master, List<Fields> sentinels, List<Fields> replicas) {
         String name() {
             return master.text("name");
@@ -56,7 +56,7 @@ record Sentinel(
                         records.apply("replicas " + master.text("name"))))
                 .toList();
         String id = String.join("", Reply.parse(sections.text("id")).values());
-        String error = id.isEmpty() ? "SENTINEL MYID gave no id; it needs Redis 6.2" : null;
+        String error = id.isEmpty() ? "SENTINEL MYID returned no ID; dbops needs Redis 6.2 or later" : null;
         return new Sentinel(pod, id, Fields.ofInfo(sections.text("info")), monitors, error);
     }
 
@@ -68,7 +68,7 @@ record Sentinel(
         return error == null;
     }
 
-    /** In TILT mode a Sentinel accepts a failover, and carries it out up to 30 s later. */
+    /** Returns whether the Sentinel is in TILT mode, in which it accepts SENTINEL FAILOVER but may act on it up to 30 s later. */
     boolean tilted() {
         return info.number("sentinel_tilt") != 0;
     }
@@ -79,7 +79,7 @@ record Sentinel(
                 .findFirst();
     }
 
-    /** Why it could not take part in a failover. If two Sentinels cannot reach each other, the newer one is reported. */
+    /** Returns the reason that this Sentinel could not take part in a failover, if any. A broken link between two is blamed on the newer one. */
     Optional<String> problem(String master, List<Sentinel> all) {
         Optional<Monitor> own = monitor(master);
         if (!responds() || own.isEmpty()) {

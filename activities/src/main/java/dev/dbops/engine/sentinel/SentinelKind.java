@@ -103,7 +103,7 @@ public final class SentinelKind implements EngineKind {
         return container.getPorts().stream().anyMatch(each -> each.getContainerPort() == port);
     }
 
-    /** Sentinels in their own pods. There is no primary; each is healthy once it and the others can reach each other. */
+    /** A workload that runs only Sentinels. It has no primary, and a Sentinel is healthy once it is connected to all the others. */
     record SentinelComponent(Sentinels sentinels) implements Engine, Scaler, RestartHooks {
         @Override
         public Scaler scaler() {

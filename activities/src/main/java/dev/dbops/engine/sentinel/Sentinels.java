@@ -17,9 +17,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a component's Sentinels run.
+ * Finds and queries the Sentinels that monitor a Redis component.
  *
- * @param elsewhere the selector of their pods, or null if they run in the component's own pods
+ * @param elsewhere the selector of the Sentinels' pods, or null if they run in the component's own pods
  */
 record Sentinels(RedisCli cli, @Nullable LabelSelector elsewhere) {
     static final int USUAL_PORT = 26379;
@@ -37,7 +37,7 @@ record Sentinels(RedisCli cli, @Nullable LabelSelector elsewhere) {
         return ask(state, List.of());
     }
 
-    /** @param heard Sentinels that have already responded, and are not queried again */
+    /** Returns the state of every running Sentinel. Those in {@code heard} have already responded, and are not queried again. */
     List<Sentinel> ask(ComponentState state, List<Sentinel> heard) {
         List<Pod> pods =
                 elsewhere == null ? state.pods() : Lookup.list(state.api().pods(), state.namespace(), elsewhere);
@@ -51,14 +51,14 @@ record Sentinels(RedisCli cli, @Nullable LabelSelector elsewhere) {
                         .findFirst()
                         .orElseGet(() -> Sentinel.ask(state, pod, cli)));
     }
-    /** Makes the Sentinels in the other members' pods reconnect to the new pods now. */
+    /** Makes the Sentinels in the other pods reconnect at once to the named members, whose pods have just been replaced. */
     void reconnectTo(ComponentState state, List<String> members) {
         List<Pod> others = new ArrayList<>(state.running(cli.containerName()));
         others.removeIf(pod -> !inOwnPods() || members.contains(Pods.name(pod)));
         Parallel.map(others, pod -> cli.ask(state, pod, RECONNECT));
     }
 
-    /** Why one Sentinel cannot be spared for a restart. With fewer than three, there is no failover to preserve. */
+    /** Returns an obstacle if restarting one Sentinel would leave too few for a quorum. With fewer than three Sentinels, nothing is checked. */
     static Optional<Obstacle> restartObstacle(List<Sentinel> sentinels, int expected) {
         return expected < 3 ? Optional.empty() : tooFew(sentinels, expected - 1);
     }
@@ -75,8 +75,8 @@ record Sentinels(RedisCli cli, @Nullable LabelSelector elsewhere) {
     }
 
     /**
-     * Describes a lost quorum. A failover needs both the configured quorum and a majority. Sentinels that never had a quorum (such
-     * as a single one with a chart's default of 2) have not lost it. {@code expected} is their replica count, or 0 if unknown.
+     * Returns a message if too few Sentinels are reachable for a failover, which needs both the configured quorum and a majority. Ignores setups that
+     * never had a quorum, such as one Sentinel with a quorum of 2. {@code expected} is the number of Sentinels, or 0 if unknown.
      */
     static Optional<String> lostQuorum(List<Sentinel> sentinels, int expected) {
         long responding = sentinels.stream().filter(Sentinel::responds).count();
@@ -114,7 +114,7 @@ record Sentinels(RedisCli cli, @Nullable LabelSelector elsewhere) {
      */
     record SentinelReset(ComponentState state, RedisCli cli, List<Sentinel> sentinels) {
 
-        /** An unknown Sentinel counts as removed only once every expected Sentinel has responded. */
+        /** Resets one Sentinel that still lists a removed Sentinel. Does nothing unless all expected Sentinels respond, since one may only be down. */
         Optional<Pending> forgetSentinels() {
             List<String> ids = sentinels.stream()
                     .filter(Sentinel::responds)
@@ -139,14 +139,15 @@ record Sentinels(RedisCli cli, @Nullable LabelSelector elsewhere) {
         private Optional<Pending> forget(Predicate<Sentinel.Monitor> stale) {
             for (Sentinel sentinel : sentinels) {
                 for (Sentinel.Monitor monitor : sentinel.monitors()) {
-                    // Sentinels discover replicas through the primary. If it is down, a reset would lose them for good.
+                    // Reset a Sentinel only while the primary is up, since it rediscovers replicas through the primary.
                     if (stale.test(monitor) && monitor.master().text("flags").equals("master")) {
                         Optional<Pending> rediscovery = rediscovery(monitor);
                         if (rediscovery.isPresent()) {
                             return rediscovery;
                         }
                         reset(sentinel, monitor);
-                        return Pending.of("the Sentinel in " + sentinel.name() + " is forgetting removed members");
+                        return Pending.of("the Sentinel in " + sentinel.name()
+                                + " is forgetting removed members (SENTINEL RESET)");
                     }
                 }
             }

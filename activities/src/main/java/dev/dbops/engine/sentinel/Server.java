@@ -37,10 +37,13 @@ record Server(Pod pod, Fields info, Fields config, @Nullable String error) {
         for (String line : sections.text("config").lines().toList()) {
             Reply.parse(line).records().forEach(setting -> config.putAll(setting.byName()));
         }
-        return new Server(pod, info, new Fields(config), info.text("role").isEmpty() ? "INFO gave no role" : null);
+        return new Server(
+                pod,
+                info,
+                new Fields(config),
+                info.text("role").isEmpty() ? "Redis' INFO reply has no role field" : null);
     }
 
-    /** What counts against maxmemory. */
     static long memoryInUse(Fields info) {
         return info.number("used_memory") - info.number("mem_not_counted_for_evict");
     }
@@ -49,7 +52,7 @@ record Server(Pod pod, Fields info, Fields config, @Nullable String error) {
         return Pods.name(pod);
     }
 
-    /** Whether it may have run this subcommand since it started. Before Redis 7 only whole commands are counted. */
+    /** Returns whether Redis may have run the subcommand since it started. Before Redis 7, INFO counts only whole commands, such as CONFIG. */
     boolean hasRun(String command, String subcommand) {
         return info.has("cmdstat_" + command + "|" + subcommand) || info.has("cmdstat_" + command);
     }
@@ -83,12 +86,12 @@ record Server(Pod pod, Fields info, Fields config, @Nullable String error) {
         return info.number("slave_priority");
     }
 
-    /** Its replica-announce-ip; empty if it uses the pod's address. */
+    /** Returns the server's replica-announce-ip, or an empty string if that is not set. */
     String announced() {
         return config.text("replica-announce-ip");
     }
 
-    /** Where its replicas find it. */
+    /** Returns the address that replicas use to connect to this Redis server. */
     String host() {
         return announced().isEmpty() ? pod.getStatus().getPodIP() : announced();
     }
@@ -101,7 +104,7 @@ record Server(Pod pod, Fields info, Fields config, @Nullable String error) {
         return !announced().isEmpty() && !isPod(announced());
     }
 
-    /** Members that share an address, as with NodePorts, do not match here. Only their run IDs tell them apart. */
+    /** Returns whether the host name or IP identifies this server. An address that several servers share, as with NodePorts, does not match. */
     boolean isAt(String host) {
         return isPod(host) || (!host.isEmpty() && host.equals(announced()) && usesOwnPort());
     }
@@ -115,7 +118,7 @@ record Server(Pod pod, Fields info, Fields config, @Nullable String error) {
         return host.equals(pod.getStatus().getPodIP()) || (host + ".").startsWith(name() + ".");
     }
 
-    /** Whether a Sentinel's record of a master or a replica is about this server. */
+    /** Returns whether an entry of SENTINEL MASTERS or SENTINEL REPLICAS describes this Redis server. */
     boolean matches(Fields record) {
         return (!runId().isEmpty() && runId().equals(record.text("runid"))) || isAt(record.text("ip"));
     }
@@ -127,6 +130,6 @@ record Server(Pod pod, Fields info, Fields config, @Nullable String error) {
         Optional<String> directory = Optional.ofNullable(config.byName().get("dir"));
         return !responds() || Storage.outlivesPod(pod, container, directory)
                 ? Optional.empty()
-                : Optional.of(name() + " keeps its files on no persistent volume");
+                : Optional.of(name() + " does not keep its data files on a persistent volume");
     }
 }

@@ -9,9 +9,9 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * One server's full configuration and ACLs, from survey.sh. It holds passwords, so it must not leave the activity.
+ * One Redis server's full configuration and ACLs. It holds passwords, so it must never be returned to Temporal.
  *
- * @param settings keyed as in the configuration file
+ * @param settings keyed by their names in redis.conf
  */
 record ServerDetails(Server server, Fields sections, Map<String, String> settings) {
     static final String SCRIPT = Scripts.read(ServerDetails.class, "survey.sh");
@@ -23,7 +23,7 @@ record ServerDetails(Server server, Fields sections, Map<String, String> setting
     static ServerDetails parse(Pod pod, String output) {
         Server server = Server.parse(pod, output);
         Fields info = server.info();
-        // For a server that does not allow CONFIG.
+        // Start with the settings that INFO reports, in case the CONFIG command is disabled.
         Map<String, String> settings = new HashMap<>(Map.of(
                 "appendonly", info.text("aof_enabled").equals("1") ? "yes" : "no",
                 "maxmemory", String.valueOf(info.number("maxmemory")),
@@ -51,7 +51,7 @@ record ServerDetails(Server server, Fields sections, Map<String, String> setting
         return aofEnabled() && info.number("aof_rewrite_in_progress") + info.number("aof_rewrite_scheduled") > 0;
     }
 
-    /** Why the append-only file lacks data. After appendonly is turned on, it is incomplete until the first rewrite ends. */
+    /** Returns the reason that the append-only file is incomplete, if it is: a write has failed, or the first rewrite has not finished. */
     Optional<String> aofProblem() {
         Fields info = server.info();
         boolean noBase = info.number("aof_base_size") == 0;
@@ -63,7 +63,7 @@ record ServerDetails(Server server, Fields sections, Map<String, String> setting
         return failed ? Optional.of("cannot write its append-only file") : Optional.empty();
     }
 
-    /** Why the snapshot at shutdown would not be saved. Without an append-only file, the data depends on that snapshot. */
+    /** Returns the reason that Redis would not save an RDB snapshot at shutdown, if any. With appendonly off, a restart would then lose data. */
     Optional<String> snapshotProblem() {
         Fields config = server.config();
         String onSigterm = config.text("shutdown-on-sigterm");
@@ -77,14 +77,16 @@ record ServerDetails(Server server, Fields sections, Map<String, String> setting
             return Optional.of(
                     "has only snapshots, and would take none as its pod stops (shutdown-on-sigterm, or a shell that does not forward SIGTERM)");
         } else if (server.info().text("rdb_last_bgsave_status").equals("err")) {
-            return Optional.of("has only snapshots, and the last one failed");
+            return Optional.of(
+                    "has only snapshots, and the last one failed (appendonly is off, and BGSAVE reported an error)");
         }
         return grace != null && Math.max(0, server.info().number("rdb_last_bgsave_time_sec")) >= grace
-                ? Optional.of("has only snapshots, and one takes longer than its pod's grace period")
+                ? Optional.of(
+                        "has only snapshots, and one takes longer than its pod's grace period (terminationGracePeriodSeconds)")
                 : Optional.empty();
     }
 
-    /** Empty if ACL LIST is not allowed. */
+    /** Returns the credentials of each ACL user, or an empty map if Redis refused ACL LIST. */
     Map<String, Login> logins() {
         return Login.of(Reply.parse(sections.text("users")).values().stream()
                 .map(line -> Directive.of(line, "ACL LIST", true))

@@ -25,16 +25,18 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The settings that a server would start with, in the order in which it would read them: its file, then its flags.
+ * The settings that Redis would have at its next start, in the order in which it reads them: its configuration file, then its flags.
  *
- * @param complete whether all are known, so that any other setting has its default
+ * @param complete whether dbops found all the settings, so that any setting not listed has its default
  */
 record StartSettings(StartFiles files, List<Directive> directives, boolean complete) {
     private static final Duration LIMIT = Duration.ofSeconds(30);
 
     /**
-     * @param loaded the file that the running server was started with; empty for none
-     * @param outdated whether the template has changed since. If not, a file that it does not name came from an entry point.
+     * Works out Redis' settings at its next start from the pod template.
+     *
+     * @param loaded the configuration file that the running server was started with; empty for none
+     * @param outdated whether the pod template has changed since then. If not, and the template names no file, {@code loaded} is used.
      */
     static StartSettings of(StartFiles files, String loaded, boolean outdated) {
         StartArguments written = StartArguments.of(files.server(), loaded);
@@ -51,7 +53,7 @@ record StartSettings(StartFiles files, List<Directive> directives, boolean compl
         return new StartSettings(files, all, arguments.complete() && allRead);
     }
 
-    /** Reads each file once. A star in the path is a pattern, as it is to Redis. */
+    /** Returns a function that reads a file in the pod and caches it. A "*" in the path is a wildcard, as in Redis' include directive. */
     static Function<String, Optional<String>> filesIn(ComponentState state, Pod pod, String container) {
         Map<String, Optional<String>> read = new ConcurrentHashMap<>();
         return wanted -> read.computeIfAbsent(wanted, path -> {
@@ -62,14 +64,14 @@ record StartSettings(StartFiles files, List<Directive> directives, boolean compl
         });
     }
 
-    /** The directive that wins for each setting. Multiple save lines are combined. */
+    /** Returns the last directive for each setting, which is the one that Redis uses. Multiple "save" lines are combined. */
     Map<String, Directive> effective() {
         Map<String, Directive> last = new LinkedHashMap<>();
         directives.forEach(line -> last.merge(line.key(), line, StartSettings::combine));
         return last;
     }
 
-    /** The value that each setting would have, as far as it is known. */
+    /** Returns the value of each Redis setting at the next start, omitting the settings whose values cannot be predicted. */
     Map<String, String> values(Map<String, String> defaults, boolean includeUncertain) {
         Map<String, String> values = new HashMap<>(complete ? defaults : Map.of());
         effective().forEach((key, line) -> {
@@ -96,15 +98,15 @@ record StartSettings(StartFiles files, List<Directive> directives, boolean compl
     }
 
     /**
-     * The command line of the server's next start.
+     * The arguments that redis-server would get at its next start.
      *
-     * @param file its configuration file; empty for none
-     * @param complete whether all arguments are known. An image's entrypoint script may add any.
+     * @param file the configuration file; empty for none
+     * @param complete whether all arguments are known. An image's entrypoint script may add more.
      */
     record StartArguments(String file, List<Directive> flags, boolean complete) {
         private static final Pattern WHOLE_VARIABLE = Pattern.compile("\\$[{(]?(\\w+)(?:\\[[@*]]|:?-)?[})]?");
 
-        /** Environment variables that the images' entrypoint scripts append to the command line. */
+        /** Environment variables whose contents the Redis and Valkey images' entrypoint scripts append to the server's command line. */
         private static final List<String> EXTRA_FLAGS =
                 List.of("REDIS_ARGS", "REDIS_EXTRA_FLAGS", "VALKEY_EXTRA_FLAGS");
 
@@ -114,7 +116,7 @@ record StartSettings(StartFiles files, List<Directive> directives, boolean compl
             }
         }
 
-        /** @param loaded the file that the running server was started with; empty for none */
+        /** Finds redis-server's arguments in the startup script. {@code loaded} is the running server's configuration file, or empty if none. */
         static StartArguments of(StartScript script, String loaded) {
             Container container = script.container();
             List<String> extra = EXTRA_FLAGS.stream()
@@ -149,7 +151,7 @@ record StartSettings(StartFiles files, List<Directive> directives, boolean compl
                     loaded, flags.stream().map(Directive::uncertain).toList(), false);
         }
 
-        /** For a script with several start commands. A flag that only some of them pass has an unknown value. */
+        /** Merges the arguments of several redis-server commands in one startup script. A flag that only some commands pass gets an unknown value. */
         private static StartArguments ofBranches(List<StartArguments> branches, String loaded) {
             List<String> files =
                     branches.stream().map(StartArguments::file).distinct().toList();
@@ -176,7 +178,7 @@ record StartSettings(StartFiles files, List<Directive> directives, boolean compl
                         .takeWhile(word -> !word.isFlag())
                         .toList();
                 Directive flag = flag(words.get(at), values);
-                // An unknown word after the flag's own values may expand to more flags.
+                // A shell variable that we cannot expand, after this flag's values, may contain more flags.
                 int own = flag.name().equals("replicaof") ? 2 : 1;
                 complete &= values.stream().skip(own).allMatch(word -> word.text() != null);
                 flags.add(flag);
@@ -195,7 +197,7 @@ record StartSettings(StartFiles files, List<Directive> directives, boolean compl
             return values.isEmpty() || !known.isEmpty() ? flag : flag.unknown();
         }
 
-        /** Scripts gather flags in variables and arrays, often under a condition. */
+        /** Expands one argument of redis-server. Flags that come from a shell variable are marked uncertain, since scripts often add them conditionally. */
         private static Stream<Word> expand(StartScript script, String word) {
             Matcher variable = WHOLE_VARIABLE.matcher(word);
             List<String> values = variable.matches() ? script.values(variable.group(1)) : List.of();
@@ -209,7 +211,7 @@ record StartSettings(StartFiles files, List<Directive> directives, boolean compl
                     .map(part -> new Word(script.expand(part).orElse(null), false));
         }
 
-        /** Redis takes a flag and its value in one argument too. */
+        /** Splits an argument such as "--maxmemory 1gb" into words, since Redis accepts a flag and its value as one argument. */
         private static Stream<String> split(String word) {
             return word.matches("(?s)--[a-z].*") ? StartScript.words(word).stream() : Stream.of(word);
         }

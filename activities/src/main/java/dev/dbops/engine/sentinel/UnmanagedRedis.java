@@ -57,7 +57,7 @@ public record UnmanagedRedis(String container) implements UnmanagedServer {
         return compare(recorded.stream().map(Dataset::of).toList(), datasets(state), seen.memberNames());
     }
 
-    /** A Deployment's only pod comes back under another name. */
+    /** Checks each Redis server for data loss. A single server is compared whatever its name, since a Deployment's pod is renamed when replaced. */
     static Comparison compare(List<Dataset> recorded, List<Dataset> answering, List<String> members) {
         boolean lone = recorded.size() == 1 && members.size() == 1;
         boolean compared = false;

@@ -1,4 +1,4 @@
-/** Redis or Valkey, watched by Sentinels. */
+/** Redis or Valkey, with or without Sentinel. */
 @NullMarked
 package dev.dbops.engine.sentinel;
 

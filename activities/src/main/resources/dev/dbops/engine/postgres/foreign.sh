@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# foreign DIRECTORY: prints the names in it that neither PostgreSQL nor Patroni has made.
+# foreign DIRECTORY: prints the names of the directory's entries that neither PostgreSQL nor Patroni created.
 foreign() {
   for entry in "$1"/* "$1"/.[!.]*; do
     [ -e "$entry" ] || continue

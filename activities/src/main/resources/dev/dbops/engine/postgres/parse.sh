@@ -1,9 +1,9 @@
 # shellcheck shell=sh disable=SC2154
-# Checks the configuration as the next start would read it, with the drafts in place of the mounted files. Runs after server.sh.
-# Under $drafts, dbops/paths lists the drafts, and dbops/edits.conf has the new values of the parameters given as arguments.
-# "postgres -C" only reads the configuration, prints one parameter, and exits.
+# Validates PostgreSQL's configuration with "postgres -C", using the edited files ("drafts") in place of the mounted ones.
+# Runs after server.sh. Under the directory $drafts, dbops/paths lists the edited files, and dbops/edits.conf has the new values.
+# The arguments are the names of the changed parameters.
 
-# copy FILE FOLDER DEPTH: writes the file, or its draft, into the folder, with each include pointing to such a copy.
+# copy FILE FOLDER DEPTH: copies a configuration file (its edited version, if any) into FOLDER, and does the same for the files it includes.
 copy() (
   source=$1
   while IFS= read -r path; do
@@ -20,7 +20,7 @@ copy() (
   done <"$source" >"$2/${1##*/}"
 )
 
-# follow LINE FOLDER DEPTH: rewrites an include. Unreadable files, and nesting beyond 10, are left for postgres to report.
+# follow LINE FOLDER DEPTH: copies an include's target, and prints the line with the copy's path. Leaves bad includes for postgres to report.
 follow() (
   directive=$(printf '%s\n' "$1" | sed -n 's/^[[:space:]]*\([A-Za-z_]*\)[[:space:]='\''].*/\1/p' | tr '[:upper:]' '[:lower:]')
   target=$(printf '%s\n' "$1" | sed -n "s/^[^'#]*'\([^']*\)'.*/\1/p;t
@@ -55,7 +55,7 @@ next=$top/${main##*/}
 [ -f "$drafts/dbops/reached" ] || exit 0
 
 if ! words=$(value port "$next"); then
-  # If the current files fail too, the drafts are not the cause.
+  # Report the error only if the current configuration is valid; otherwise our edits are not the cause.
   value port "$main" >/dev/null && printf 'rejected\n%s\n' "$words" | sed "s|$drafts/copy\.[^/]*/||g"
   exit 0
 fi

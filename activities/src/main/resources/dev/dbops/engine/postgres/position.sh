@@ -1,6 +1,6 @@
 # shellcheck shell=sh disable=SC2154 # data comes from server.sh
-# Prints the system identifier and, for a primary, its timeline, its flushed LSN and the fork point of each earlier timeline.
-# For that LSN and those in the arguments, it prints a short digest of the WAL just before, where the segment is still kept.
+# Prints PostgreSQL's system identifier and, for a primary, its timeline, its flushed LSN and the fork point of each earlier timeline.
+# For the flushed LSN and each LSN given as an argument, also prints a checksum of the preceding WAL, if that segment still exists.
 position=$(sql postgres -F ' ' -c "select system_identifier, case when not pg_is_in_recovery()
   then substr(pg_walfile_name(pg_current_wal_lsn()), 1, 8) || ' ' || pg_current_wal_flush_lsn()::text end from pg_control_system()") ||
   position=$(LC_ALL=C pg_controldata "$data" | sed -n 's/^Database system identifier: *//p')

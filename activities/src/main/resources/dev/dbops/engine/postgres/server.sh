@@ -1,10 +1,10 @@
 # shellcheck shell=sh
-# Finds the running PostgreSQL, its binaries and its data. Runs before each other script, and sets p (the process's directory in /proc)
-# and data.
+# Finds the running PostgreSQL, and is prepended to the other scripts. Sets $p to the process's directory in /proc,
+# and $data to the data directory.
 for p in /proc/[0-9]*; do
   read -r comm 2>/dev/null <"$p/comm" || continue
   case $comm in postgres | postmaster) ;; *) continue ;; esac
-  # The official image passes no -D, and -D may name only the configuration directory. The server's cwd is its data directory.
+  # Find the data directory. The official image passes no -D, and -D may name only the configuration directory, so also try the cwd.
   for data in "$(tr '\0' '\n' <"$p/cmdline" | sed -n '/^-D$/{n;p;}')" "$(readlink "$p/cwd" 2>/dev/null)" "${PGDATA:-}" ''; do
     read -r pid 2>/dev/null <"$data/postmaster.pid" && [ "$pid" = "${p##*/}" ] && break
   done
@@ -12,12 +12,11 @@ for p in /proc/[0-9]*; do
 done
 [ -n "$data" ] || { echo 'PostgreSQL is not running' >&2; exit 1; }
 program=$(tr '\0' '\n' <"$p/cmdline" | head -1)
-case $program in /*) PATH=${program%/*}:$PATH ;; esac # first, since Debian's own psql is a slow wrapper around this one
+case $program in /*) PATH=${program%/*}:$PATH ;; esac # prefer the psql next to the server, since Debian's /usr/bin/psql is a slow wrapper
 
-# sql DATABASE ARGUMENT...: psql as the superuser. The socket may want another user than exec gives us, and TCP may be
-# closed; 2 is psql's "could not connect".
-# A database's owner chooses its default search_path and role, and can define an operator or a function that fits a query
-# better than the built-in one. So nothing runs unless these are set first. PGOPTIONS would hide the server's own values.
+# sql DATABASE ARGUMENT...: runs psql as the superuser. Tries the Unix socket, then TCP if psql cannot connect (exit status 2).
+# Sets search_path and role first, because a database's owner could otherwise make our queries call the owner's functions as superuser.
+# PGOPTIONS is not used for that, since it would hide the server's own values.
 sql() (
   export PGUSER="${PATRONI_SUPERUSER_USERNAME:-${PGUSER_SUPERUSER:-${PGUSER:-${POSTGRES_USER:-postgres}}}}"
   export PGPASSWORD="${PATRONI_SUPERUSER_PASSWORD:-${PGPASSWORD_SUPERUSER:-${PGPASSWORD:-$POSTGRES_PASSWORD}}}"

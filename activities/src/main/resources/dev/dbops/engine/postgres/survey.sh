@@ -1,4 +1,5 @@
-# shellcheck shell=sh disable=SC2154 # Prints what may exist only on this server, and what would affect its next start. Each line starts with its type.
+# shellcheck shell=sh disable=SC2154
+# Prints what may exist only on this PostgreSQL server (slots, unlogged tables, stray files), and any errors in its configuration files.
 foreign "$data" | sed 's/^/foreign /'
 df -Pk "$data/pg_wal" | awk 'NR == 2 { print "free", $4 }'
 
@@ -24,7 +25,7 @@ state=$(sql postgres -c "select json_build_object(
 printf 'state %s\n' "$state"
 
 case $state in *'"inRecovery": false'*)
-  # Check the size of the table's file: planning a query on the table could run its owner's functions, and would wait for its locks.
+  # Find non-empty unlogged tables by file size, because querying a table could run its owner's functions, and would wait for its locks.
   { sql postgres -c 'select datname from pg_database where datallowconn and datconnlimit <> -2 and not datistemplate order by oid' || echo; } |
     while IFS= read -r database; do
       if [ -z "$database" ] || ! sql "$database" -c "select 'unlogged '

@@ -1,4 +1,4 @@
-# Waits for the replica to reach $offset, and exits the script if it does not within a few seconds. Runs after login.sh.
+# Waits for the Redis replica to reach the replication offset $offset, and exits the script after a few seconds if not. Runs after login.sh.
 tries=0
 until
   reached=$(call 127.0.0.1 "${port?}" INFO replication | sed -n 's/^slave_repl_offset:\([0-9]*\).*/\1/p')

@@ -1,6 +1,6 @@
-# Prints the server's counters, and when its data files were last replaced. Prints no key names. Runs after login.sh.
+# Prints Redis' INFO, and the mtime and inode of its data files. Prints no key names. Runs after login.sh.
 
-# configured_as SETTING DEFAULT: the default is for a server that does not allow CONFIG, or has no such setting.
+# configured_as SETTING DEFAULT: prints a Redis setting's value, or DEFAULT if CONFIG is disabled or the setting does not exist.
 configured_as() {
   value=$(call 127.0.0.1 "${port?}" CONFIG GET "$1" | sed -n "1{/^$1\$/!q;};2p")
   echo "${value:-$2}"

@@ -1,5 +1,5 @@
 # Prints Redis' defaults, from a short-lived server with no configuration, no TCP port and a temporary directory.
-# It runs after login.sh. Given: program (redis-server or valkey-server).
+# Runs after login.sh. The caller sets $program to redis-server or valkey-server.
 trial=$(mktemp -d /dev/shm/dbops.XXXXXX 2>/dev/null || mktemp -d) || exit 1
 trap 'kill "$server" 2>/dev/null; wait; rm -rf "$trial"' EXIT
 ${patience?} "${program?}" --port 0 --unixsocket "$trial/socket" --dir "$trial" >/dev/null 2>&1 &

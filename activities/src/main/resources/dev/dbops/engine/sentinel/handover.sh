@@ -1,7 +1,7 @@
-# Moves the primary without losing a write: pause writes, compare offsets, fail over, demote. It runs after login.sh, in the background,
-# so it goes on if the worker dies. Its one line of output is "moved", "no-login: WHY" or "failed: WHY".
-# Given: primary, candidate, followers and watcher (pod addresses), port, watcher_port, master (the Sentinels' name
-# for it), candidate_id (its run id), priority (what the candidate has been given), hold and settle (milliseconds).
+# Switches the Redis primary over without losing a write: pause writes, compare offsets, fail over, demote. Runs after login.sh, in the
+# background, so that it finishes even if the dbops worker dies. Prints one line: "moved", "no-login: WHY" or "failed: WHY".
+# The caller sets: primary, candidate, followers and watcher (pod IPs; watcher is a Sentinel), port, watcher_port, master (the master name),
+# candidate_id (its run_id), priority (its replica-priority), hold (ms to pause writes) and settle (ms to wait for an operator to react).
 
 : "${primary?}" "${candidate?}" "${followers?}" "${watcher?}" "${port?}" "${watcher_port?}" "${master?}"
 : "${candidate_id?}" "${priority?}" "${hold?}" "${settle?}"
@@ -14,7 +14,7 @@ info() { redis "$1" INFO replication | sed -n "s/^$2:\([^[:space:]]*\).*/\1/p"; 
 is_primary() { case $(redis "$1" ROLE) in master*) ;; *) return 1 ;; esac; }
 fail() { echo "failed: $*" && exit 1; }
 
-# Sets now, in milliseconds, from a clock that never jumps.
+# Sets $now to the time in milliseconds, from a monotonic clock.
 tick() { read -r now _ </proc/uptime && now=$((${now%.*} * 1000 + 1${now#*.}0 - 1000)); }
 before() { tick && [ "$now" -lt "$1" ]; }
 rest() { [ "$1" -le 0 ] || sleep "$(($1 / 1000)).$(printf %03d $(($1 % 1000)))"; }
@@ -35,7 +35,7 @@ give_up() {
   fail "$*"
 }
 
-# A second switchover must not resume the writes that the first has paused.
+# Takes a lock file, so that a concurrent switchover cannot unpause the writes that this one has paused.
 take_lock() {
   read -r self _ </proc/self/stat
   [ -w "${lock%/*}" ] || lock=${TMPDIR:-/tmp}/${lock##*/}
@@ -48,9 +48,9 @@ take_lock() {
   trap 'rm -f "$lock"' EXIT
 }
 
-# Sets address, address_port, seen_priority and age to what the Sentinel knows of the replica with this run id.
+# look_up RUN_ID: sets $address, $address_port, $seen_priority and $age from that replica's entry in SENTINEL REPLICAS.
 look_up() {
-  # shellcheck disable=SC2046 # four words
+  # shellcheck disable=SC2046 # split the output into four arguments
   set -- $(sentinel SENTINEL REPLICAS "$master" | awk -v id="$1" '
     field == "" { field = $0; next }
     { seen[field] = $0 }
@@ -58,18 +58,18 @@ look_up() {
       print seen["ip"], seen["port"], $0, seen["info-refresh"]; exit }
     { field = "" }')
   address=${1:-} address_port=${2:-} seen_priority=${3:-} age=${4:-}
-  case $age in *[!0-9]*) seen_priority= ;; esac # arithmetic would evaluate it
+  case $age in *[!0-9]*) seen_priority= ;; esac # reject a non-numeric age, which shell arithmetic would run as an expression
 }
 
-# Sets announced to the address and port that the Sentinel gives to clients.
+# Sets $announced to the primary's address and port, as the Sentinel reports them to clients.
 ask_for_primary() {
-  # shellcheck disable=SC2046 # two words
+  # shellcheck disable=SC2046 # split the output into host and port
   set -- $(sentinel SENTINEL GET-MASTER-ADDR-BY-NAME "$master")
   announced=$*
   [ $# = 2 ]
 }
 
-# A Sentinel polls its replicas every 10 s, so it may still see the old priorities. From Redis 7, that period can be shortened.
+# Waits until the Sentinel sees the candidate's new replica-priority. Sentinel polls every 10 s, which we shorten on Redis 7 and later.
 await_fresh_view() {
   period=$(sentinel SENTINEL DEBUG | sed -n '/^INFO-PERIOD$/{n;p;}')
   [ -z "$period" ] || sentinel SENTINEL DEBUG INFO-PERIOD 1000 >/dev/null
@@ -81,7 +81,7 @@ await_fresh_view() {
   [ -z "$period" ] || sentinel SENTINEL DEBUG INFO-PERIOD "$period" >/dev/null
   [ "$seen_priority" = "$priority" ] || fail 'the Sentinel does not see the candidate as a replica that it could promote'
   case $(sentinel INFO sentinel) in *sentinel_tilt:0*) ;; *) fail 'the Sentinel is in TILT mode, or has stopped answering' ;; esac
-  # It will notice the promotion at its next poll, one second after that one. Delay the pause to keep it short.
+  # The Sentinel only notices a promotion when it polls, once a second. Start pausing writes closer to its next poll, to keep the pause short.
   age_then=$((now - age)) && tick && rest $((age_then + 400 - now))
 }
 
@@ -106,7 +106,7 @@ pause_and_compare() {
   before "$too_late" || give_up 'the pause on writes was about to expire, so no failover was requested'
 }
 
-# Once a failover is requested, the pause must last until its outcome is known. It still expires if this script dies.
+# Keeps renewing CLIENT PAUSE until the failover's outcome is known. If this script dies, the pause expires by itself.
 renew_pause() {
   trap 'exit' TERM
   while kill -0 "$self"; do
@@ -116,14 +116,14 @@ renew_pause() {
   done
 }
 
-# Sets promoted, if any replica has been.
+# Sets $promoted to the replica that has become primary, and fails if there is none.
 find_promoted() {
   for promoted in "$candidate" $followers; do is_primary "$promoted" && return; done
   promoted=
   return 1
 }
 
-# Sets promoted from the address that the Sentinel announces, for a promoted replica that this pod cannot reach.
+# Sets $promoted from the primary address that the Sentinel reports, for when this pod cannot reach the promoted replica.
 find_announced() {
   ask_for_primary && [ "$announced" != "$announced_before" ] || return 1
   promoted=$candidate
@@ -143,7 +143,7 @@ await_promotion() {
   done
 }
 
-# A pending failover could happen after the pause has ended. So cancel it or, failing that, complete it.
+# Cancels a stalled Sentinel failover or, failing that, completes it by hand. Otherwise it could happen after writes have resumed.
 end_stalled_failover() {
   if [ "$(sentinel SENTINEL RESET "$master")" = 1 ]; then
     sleep 0.5
@@ -166,14 +166,14 @@ demote() {
   done
   kill "$renewer" && wait "$renewer"
   renewer=
-  # Including any that the Sentinel has not discovered yet, and so would leave behind.
+  # Point the other replicas at the new primary ourselves, since the Sentinel would miss any that it has not discovered yet.
   for follower in $followers; do
     [ "$follower" = "$promoted" ] || redis "$follower" REPLICAOF "$address" "$address_port" >/dev/null
   done
 }
 
-# An operator that just saw two primaries may still make the new one a replica of the old, which would lose its writes. So keep writes
-# paused until the roles have been stable for a while, and promote it again if the operator demotes it.
+# A Redis operator that briefly saw two primaries may demote the new primary, which would lose its writes. So keep writes paused
+# until the roles have been stable for $settle ms, and promote the new primary again if the operator demotes it.
 outlast_operator() {
   tick && calm=$((now + settle)) && deadline=$((now + 30000))
   while before "$calm"; do
@@ -202,7 +202,7 @@ redirect_clients() {
   redis "$primary" CLIENT KILL TYPE normal >/dev/null
   redis "$primary" CLIENT KILL TYPE pubsub >/dev/null
   resume_writes
-  redis "$primary" CONFIG REWRITE >/dev/null # as Sentinel would, so that a restart does not bring a second primary
+  redis "$primary" CONFIG REWRITE >/dev/null # save the replica role, so that the old primary does not restart as a primary
 }
 
 hand_over() {

@@ -1,7 +1,7 @@
-# Prints "main|include STATE PATH" for each file that the server on this port read. No line of those files is printed, since
-# they may hold credentials. It runs after login.sh. Given: included (the values of --include, one a line).
+# Prints "main|include STATE PATH" for each configuration file that Redis loaded, but never their contents, which may hold credentials.
+# Runs after login.sh. The caller sets $included to the values of Redis' --include flags, one per line.
 
-# Opens the file, because BusyBox's test -w ignores a read-only mount.
+# report KIND PATH: prints whether the file is writable. Tests that by opening it, because BusyBox's "test -w" ignores a read-only mount.
 report() {
   state=FIXED
   if [ -f "$2" ] && [ -w "${2%/*}/" ] && (: >>"$2") 2>/dev/null; then

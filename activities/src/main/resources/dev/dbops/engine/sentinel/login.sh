@@ -1,5 +1,5 @@
-# Finds credentials for Redis and Sentinel in this container. Runs before each other script.
-# Given: places (paths to search for configuration files), and password, cert, key and ca from the pod template.
+# Finds credentials for Redis and Sentinel in this container, and is prepended to the other scripts. The caller sets $places (paths to
+# search for configuration files), and $password, $cert, $key and $ca from the pod template.
 # Passwords reach redis-cli through its environment, and are never printed.
 
 cli=$(command -v redis-cli || command -v valkey-cli || command -v keydb-cli) || { echo 'dbops: the container has no redis-cli'; exit 1; }
@@ -38,22 +38,22 @@ passwords() {
   setting 'master(auth|pass)|primaryauth'
 }
 
-# shellcheck disable=SC2046 # each configuration file may name one
+# shellcheck disable=SC2046 # word splitting is intended: several configuration files may each name a certificate
 cert=$(first_file $(setting tls-client-cert-file) "$cert" $(setting tls-cert-file) "${REDIS_TLS_CERT_FILE:-}" "${REDIS_SENTINEL_TLS_CERT_FILE:-}" "${VALKEY_TLS_CERT_FILE:-}")
 secure=
-# shellcheck disable=SC2046 # likewise
+# shellcheck disable=SC2046 # word splitting is intended: several configuration files may each name a key or CA
 if [ -n "$cert" ]; then
   key=$(first_file $(setting tls-client-key-file) "$key" $(setting tls-key-file) "${REDIS_TLS_KEY_FILE:-}" "${REDIS_SENTINEL_TLS_KEY_FILE:-}" "${VALKEY_TLS_KEY_FILE:-}")
   ca=$(first_file "$ca" $(setting tls-ca-cert-file) "${REDIS_TLS_CA_FILE:-}" "${REDIS_SENTINEL_TLS_CA_FILE:-}" "${VALKEY_TLS_CA_FILE:-}")
   secure="--tls --cert $cert --key ${key:-$cert} ${ca:+--cacert $ca}"
 fi
 
-# call HOST PORT ARGUMENT...: redis-cli, with the present tls, user and password.
+# call HOST PORT ARGUMENT...: runs redis-cli with the current values of $tls, $user and $password.
 call() (
   host=$1 port=$2
   shift 2
   [ -z "$password" ] || export REDISCLI_AUTH="$password"
-  # shellcheck disable=SC2086 # tls is several options, or none
+  # shellcheck disable=SC2086 # $tls holds several options, or none
   exec $patience "$cli" $tls ${user:+--user "$user"} -h "$host" -p "$port" "$@" 2>/dev/null
 )
 
@@ -68,7 +68,7 @@ try_login() {
   esac
 }
 
-# login HOST PORT: sets tls, user and password to what works there, or trouble to why nothing does.
+# login HOST PORT: tries the known credentials, and leaves the working ones in $tls, $user and $password. On failure, $trouble says why.
 login() {
   tls=$secure user='' password='' trouble="nothing answers on port $2"
   try_login "$@"
@@ -83,7 +83,7 @@ login() {
 $known
 END
   done
-  # shellcheck disable=SC2034 # the script that follows prints it
+  # shellcheck disable=SC2034 # $trouble is printed by the script that is appended to this one
   trouble="port $2 accepts no password that the container's variables or configuration files hold"
   return 1
 }

@@ -1,5 +1,5 @@
-# A Sentinel waits 15 s on a pod's old address before it resolves the name again. From Redis 7, briefly shortening that period makes it
-# drop dead connections now. Runs after login.sh.
+# Makes a Sentinel reconnect to replaced pods now, instead of trying their old IPs for 15 s, by briefly lowering its
+# MIN-LINK-RECONNECT-PERIOD (Redis 7 and later). Runs after login.sh.
 period=$(call 127.0.0.1 "${port?}" SENTINEL DEBUG | sed -n '/^MIN-LINK-RECONNECT-PERIOD$/{n;p;}')
 if [ "${period:-1}" -gt 1 ]; then
   trap '' HUP PIPE TERM

@@ -45,7 +45,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** PostgreSQL under Patroni. Reads each member's state from its REST API, and requests switchovers from the primary's. */
+/** PostgreSQL under Patroni. Reads each member's state, and requests switchovers, through Patroni's REST API. */
 public final class Patroni implements Engine, Promoter, Poolable {
     private static final String NAME = "patroni";
     private static final String VARIABLES = "PATRONI_(SCOPE|NAME|CONFIGURATION|KUBERNETES_.*)|SPILO_CONFIGURATION";
@@ -60,7 +60,7 @@ public final class Patroni implements Engine, Promoter, Poolable {
                     container -> container.getEnv().stream()
                             .anyMatch(env -> env.getName().matches(VARIABLES))));
 
-    /** The pause doubles at each check, which gives a standby about a second to make any replay progress. */
+    /** The first delay between checks that a standby is replaying WAL. The delay doubles each time, for about a second in total. */
     private static final Duration FIRST_PAUSE = Duration.ofMillis(30);
 
     private static final int REPLAY_CHECKS = 5;
@@ -141,7 +141,7 @@ public final class Patroni implements Engine, Promoter, Poolable {
                 .plusMemberHazards(divergences(state, seen));
     }
 
-    /** Finds standbys with WAL that the primary lacks. Only one that is not streaming can have any. */
+    /** Returns a hazard for each standby that has WAL which the primary lacks. Streaming standbys are skipped, since they cannot have any. */
     private List<Survey.MemberHazard> divergences(ComponentState state, Component seen) {
         List<Survey.MemberHazard> hazards = new ArrayList<>();
         for (Member member : seen.members()) {
@@ -170,7 +170,7 @@ public final class Patroni implements Engine, Promoter, Poolable {
         request.put("candidate", handover.to().name());
         Pod primary = state.requirePod(handover.from());
         PatroniApi.Reply reply = api.call(state, primary, "POST", "/switchover", request);
-        // "leader name does not match" means an earlier attempt succeeded. Other 503s mean Patroni stopped waiting.
+        // Not refusals: "leader name does not match" (an earlier attempt worked), and a 503 from a Patroni timeout.
         boolean refused = (reply.status() / 100 == 4 && !reply.body().contains("leader name does not match"))
                 || (reply.status() == 503 && reply.body().contains("failed") && holdsLeaderLock(state, primary));
         if (refused) {
@@ -179,13 +179,13 @@ public final class Patroni implements Engine, Promoter, Poolable {
         }
     }
 
-    /** Patroni also replies "failed" if it checks after the request was removed but before the candidate took the leader lock. */
+    /** Returns whether the pod is still Patroni's leader. Patroni can reply "failed" to a switchover that is about to succeed, so we check. */
     private boolean holdsLeaderLock(ComponentState state, Pod pod) {
         PatroniMember primary = ask(state, pod);
         return primary.isPrimary() && !primary.status().path("cluster_unlocked").asBoolean();
     }
 
-    /** Standbys that have received WAL but are not replaying it. That blocks a promotion, however small the lag. */
+    /** Returns the standbys that have received WAL but are not replaying it, which would block their promotion however small the lag. */
     private Set<String> stuckInReplay(ComponentState state, List<PatroniMember> members) {
         List<PatroniMember> stuck =
                 members.stream().filter(PatroniMember::hasWalToReplay).toList();
@@ -205,7 +205,7 @@ public final class Patroni implements Engine, Promoter, Poolable {
                 why -> new PatroniMember(pod, Payloads.json().missingNode(), why));
     }
 
-    /** Empty outside synchronous mode. */
+    /** Returns the names of the synchronous standbys, or empty if Patroni's synchronous_mode is off. */
     private Optional<Set<String>> synchronousStandbys(ComponentState state, Pod primary) {
         try {
             if (!PatroniSurvey.synchronous(api.read(state, primary, "/config"))) {

@@ -35,8 +35,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Patroni's REST API. Reads use the API server's proxy, which is fast. Writes, and reads that the proxy cannot make (client
- * certificates, network policies), run inside the pod with Patroni's own credentials.
+ * A client for Patroni's REST API. Reads go through the Kubernetes API server's pod proxy, which is fast. Writes run inside the pod with Patroni's
+ * own credentials, as do reads if client certificates or a network policy block the proxy.
  */
 public final class PatroniApi {
     private static final String SCRIPT = Scripts.read(PatroniApi.class, "call.py");
@@ -47,7 +47,6 @@ public final class PatroniApi {
     private final Container container;
     private volatile boolean proxyUseless;
 
-    /** An HTTP answer. */
     public record Reply(int status, String body) {}
 
     PatroniApi(Container container) {
@@ -55,8 +54,8 @@ public final class PatroniApi {
     }
 
     /**
-     * The member's status. /health returns the same as /patroni, without retrying for a second or two while PostgreSQL starts. That
-     * retry is needed only when the state is unknown, which means that Patroni has lost its own connection.
+     * Returns the member's status from Patroni's /health. The /patroni endpoint returns the same, but stalls for a second or two while PostgreSQL
+     * starts, so it is used only when the state is "unknown" (Patroni has lost its connection to PostgreSQL).
      */
     JsonNode status(ComponentState state, Pod pod) {
         JsonNode status = read(state, pod, "/health");
@@ -74,14 +73,14 @@ public final class PatroniApi {
         Duration waited = Duration.ofNanos(System.nanoTime() - start);
         Reply reply = call(state, pod, "GET", path, null);
         String problem = reply.status() == 200
-                ? "the answer is not Patroni's"
+                ? "the answer is not Patroni's: expected a JSON object from " + path
                 : "Patroni answered " + reply.status() + " for " + path;
         JsonNode json = answerIn(reply).orElseThrow(() -> new IllegalStateException(problem));
         proxyUseless = true;
         BLOCKED.failed(state.cluster(), waited);
         return json;
     }
-    /** Calls the API from inside the pod. Status 0 means sent but unanswered. Throws if the request may not have been sent. */
+    /** Calls Patroni from inside the pod. Returns status 0 if the request was sent but not answered. Throws if it may not have been sent. */
     public Reply call(ComponentState state, Pod pod, String method, String path, @Nullable JsonNode body) {
         List<String> command = List.of("python3", "-c", SCRIPT, method, path);
         String input = body == null ? null : body + "\n";
@@ -122,7 +121,7 @@ public final class PatroniApi {
         }
     }
 
-    /** The known phrases in an error reply or, if it has none, where to look. Any other text may hold a secret. */
+    /** Returns the recognised error phrases in Patroni's reply, or else a kubectl logs command. The rest of the reply may hold a secret. */
     String reason(Reply reply, Pod pod) {
         return Redactor.errors(reply.body())
                 .orElse("see " + PodLogs.command(pod, container.getName()) + " for the reason");
@@ -135,7 +134,7 @@ public final class PatroniApi {
                     .filter(json ->
                             json.isObject() && (reply.status() == 200 || (reply.status() == 503 && json.has("state"))));
         } catch (JsonProcessingException notJson) {
-            return Optional.empty(); // its message would quote the body, and Patroni's configuration may hold passwords
+            return Optional.empty(); // the parse error would quote the body, which may hold passwords
         }
     }
 
@@ -157,11 +156,11 @@ public final class PatroniApi {
     }
 
     /**
-     * Remembers the clusters whose pods the API server's proxy cannot reach. A firewall drops the packets, so each activity would
-     * otherwise wait a whole request timeout to find that out.
+     * Remembers the clusters whose pods the Kubernetes API server's proxy cannot reach. When a firewall drops the packets, every activity would
+     * otherwise wait for a request timeout before falling back to exec.
      */
     static final class BlockedProxies {
-        /** A faster failure is not remembered: it is cheap to repeat, and may only mean that Patroni was starting. */
+        /** Proxy failures faster than this are not remembered: they are cheap to repeat, and may only mean that Patroni was starting. */
         private static final Duration SLOW = Duration.ofSeconds(2);
 
         private final Cache<ClusterRef, Boolean> blocked;
@@ -174,7 +173,7 @@ public final class PatroniApi {
                     .build();
         }
 
-        /** Records that the proxy failed after this long, although Patroni responded inside its pod. */
+        /** Records that a request through the API server's proxy failed after the given time, although Patroni responded inside its pod. */
         void failed(ClusterRef cluster, Duration after) {
             if (after.compareTo(SLOW) >= 0) {
                 blocked.put(cluster, true);

@@ -25,11 +25,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Settings under Patroni. In rising precedence, a parameter comes from the mounted postgresql.conf, Patroni's dynamic configuration,
- * Patroni's local configuration, and ALTER SYSTEM. dbops writes to whichever of the first two will take effect.
+ * Changes PostgreSQL's settings under Patroni. From lowest to highest precedence, a parameter comes from the mounted postgresql.conf, Patroni's
+ * dynamic configuration, Patroni's local configuration, or ALTER SYSTEM. dbops writes only to the first two.
  */
 final class PatroniSettings extends PostgresSettings {
-    /** Patroni takes these only from its dynamic configuration, and silently uses its default for a value below its minimum. */
+    /** A parameter that Patroni reads only from its dynamic configuration. Patroni silently replaces a value below the minimum with the default. */
     private record Controlled(String byDefault, @Nullable String minimum) {}
 
     private static final Map<String, Controlled> CONTROLLED = Map.ofEntries(
@@ -91,7 +91,7 @@ final class PatroniSettings extends PostgresSettings {
         return placed;
     }
 
-    /** If wal_keep_size is not set, Patroni derives it from wal_keep_segments. */
+    /** Returns Patroni's default and minimum for a parameter that it controls. The default of wal_keep_size depends on wal_keep_segments. */
     private static Optional<Controlled> controlled(String key, Map<String, String> stored) {
         String segments = stored.getOrDefault("wal_keep_segments", "");
         return Optional.ofNullable(CONTROLLED.get(key))
@@ -105,9 +105,9 @@ final class PatroniSettings extends PostgresSettings {
         String value = edit.after();
         boolean takenOut = value == null && edit.before() != null;
         if (!takenOut && (PATRONIS_OWN.contains(key) || key.startsWith("recovery_target"))) {
-            throw new Refusal(key + " cannot be changed here: Patroni sets it, and ignores any other value");
+            throw new Refusal(key + " cannot be changed with dbops: Patroni sets it, and ignores any other value");
         } else if (!takenOut && key.equals("wal_log_hints") && dynamic.majorVersion(primary) < 4) {
-            throw new Refusal(key + " cannot be changed here: before version 4, Patroni always turns it on");
+            throw new Refusal(key + " cannot be changed with dbops: before version 4, Patroni always turns it on");
         } else if (key.equals("wal_level") && value != null && !value.matches("(?i)replica|logical|hot_standby")) {
             throw new Refusal(
                     "invalid value for wal_level: " + edit.show(value) + "; under Patroni it takes replica or logical");
@@ -127,7 +127,8 @@ final class PatroniSettings extends PostgresSettings {
                 throw new Refusal(key + " is set in Patroni's own file, which overrides postgresql.conf and "
                         + dynamic.name() + "; " + howToChange(primary, "postgresql.parameters." + key, source));
             } else if (!patronis) {
-                throw new Refusal(key + " cannot be changed here: Patroni sets it itself, after postgresql.conf");
+                throw new Refusal(
+                        key + " cannot be changed with dbops: Patroni sets it itself, overriding postgresql.conf");
             }
         }
         if (!patronis && edit.file() != null) {
@@ -137,13 +138,13 @@ final class PatroniSettings extends PostgresSettings {
             throw new Refusal(key + " belongs in " + dynamic.name() + ", which may be stored in an annotation,"
                     + " so it cannot hold a secret");
         }
-        // Remove the line from the file too, or it would apply once the dynamic value is gone.
+        // Unset it in postgresql.conf too, or that line would take effect once Patroni's dynamic value is gone.
         boolean alsoInFile = edit.after() == null && edit.before() != null && !controlled;
         SettingDiff inStore = edit.inDatabaseStore(stored.get(key));
         return alsoInFile ? List.of(edit, inStore) : List.of(inStore);
     }
 
-    /** Advice for a key in Patroni's local configuration, whose source is a file or an environment variable. */
+    /** Returns advice on how to change a key in Patroni's local configuration, given the file or environment variable that sets it. */
     private static String howToChange(PodExec member, String key, String source) {
         for (MountedFile file : member.files()) {
             if (file.path().equals(source)) {
@@ -197,11 +198,11 @@ final class PatroniSettings extends PostgresSettings {
             return member.kubectlExec() + " patronictl show-config";
         }
 
-        /** Patroni reads bootstrap.dcs only once, but a Helm hook may reapply it, and dbops cannot detect such a hook. */
+        /** Returns a warning about the next deploy: a Helm hook, which dbops cannot detect, may reapply Patroni's bootstrap.dcs and undo the change. */
         @Override
         public String atNextDeploy() {
             return "will revert this change to " + name()
-                    + " if a hook writes the source's bootstrap.dcs there, as in Timescale's chart";
+                    + " if a Helm hook reapplies the chart's bootstrap.dcs, as in Timescale's chart";
         }
 
         @Override
@@ -241,12 +242,12 @@ final class PatroniSettings extends PostgresSettings {
             send(member, "PATCH", "/config", patch);
         }
 
-        /** Makes the member read the configuration now, instead of after loop_wait. Any PATCH does that, even an empty one. */
+        /** Makes Patroni reread its dynamic configuration now instead of after loop_wait, by sending a PATCH that changes nothing. */
         void wake(PodExec member) {
             send(member, "PATCH", "/config", object().putNull("dbops-wake-up"));
         }
 
-        /** Safe to repeat: if no restart is pending, Patroni replies 503 and does nothing. */
+        /** Has Patroni restart PostgreSQL if a changed setting requires it. If no restart is pending, Patroni replies 503 and does nothing. */
         void restartIfPending(PodExec member) {
             send(member, "POST", "/restart", object().put("restart_pending", true));
         }

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param members the members in the reply to GET /cluster
  */
 record PatroniSurvey(Component seen, List<PostgresServer> servers, JsonNode config, JsonNode members) {
-    /** Whether synchronous mode is on. A standby cluster ignores that setting. */
+    /** Returns whether Patroni's synchronous_mode is in effect. Patroni ignores that setting in a standby cluster. */
     static boolean synchronous(JsonNode config) {
         JsonNode source = config.path("standby_cluster");
         boolean standbyCluster = Stream.of("host", "port", "restore_command").anyMatch(source::hasNonNull);
@@ -40,7 +40,7 @@ record PatroniSurvey(Component seen, List<PostgresServer> servers, JsonNode conf
         return flag.asText().matches("(?i)true|on|yes|1|quorum");
     }
 
-    /** A member that does not respond is assumed to use the same directories as the others. */
+    /** Returns the pod's PostgreSQL data directories. If the pod did not respond, assumes that they are the same as another member's. */
     List<String> directoriesOf(Pod pod, Container container) {
         return servers.stream()
                 .filter(server -> !server.directories().isEmpty())
@@ -70,7 +70,10 @@ record PatroniSurvey(Component seen, List<PostgresServer> servers, JsonNode conf
                 .plusMemberHazards(postgres.map(PostgresSurvey::memberHazards).orElse(List.of()));
     }
 
-    /** Unless in strict mode, Patroni stops waiting for a lost synchronous standby. It leaves a manual setting alone. */
+    /**
+     * Returns how many members must be up for commits to complete, or null if the primary alone is enough. In synchronous_mode, Patroni stops waiting
+     * for a lost standby unless synchronous_mode_strict is on; it never relaxes a hand-set synchronous_standby_names.
+     */
     private Survey.@Nullable WriteQuorum writeQuorum(int needed) {
         if (synchronous(config)) {
             return isOn(config.path("synchronous_mode_strict"))
@@ -86,7 +89,7 @@ record PatroniSurvey(Component seen, List<PostgresServer> servers, JsonNode conf
                 || names().anyMatch(member -> member.replaceAll("[-.]", "_").equals(slot));
     }
 
-    /** Members in other workloads, as when an operator gives each member its own StatefulSet. */
+    /** Returns a hazard if Patroni has members outside this workload, as when an operator gives each member its own StatefulSet. */
     private Optional<Hazard> outsideMembers() {
         List<String> outside = names().filter(member -> !isOwn(member)).toList();
         if (outside.isEmpty() || (seen.primary().isPresent() && seen.members().size() > 1)) {
@@ -94,10 +97,10 @@ record PatroniSurvey(Component seen, List<PostgresServer> servers, JsonNode conf
         }
         String why = "Patroni has members outside " + seen.workload().title() + " (" + Names.list(outside)
                 + "), which dbops can neither check nor switch over to";
-        return Optional.of(HazardCode.ROLE_BLIND.of(why, "use the operator that runs them"));
+        return Optional.of(HazardCode.ROLE_BLIND.of(why, "do this through the operator that manages those members"));
     }
 
-    /** Ignores the ordinal, since Patroni may still list a member that a scale-in has just removed. */
+    /** Returns whether a Patroni member belongs to this workload. Ignores the pod ordinal, since Patroni may still list a scaled-in pod. */
     private boolean isOwn(String member) {
         String stem = member.replaceFirst("\\d+$", "");
         return seen.memberNames().stream()

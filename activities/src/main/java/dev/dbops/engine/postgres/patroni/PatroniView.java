@@ -19,9 +19,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Derives the database's state from the members' replies.
+ * Derives each member's role, health and lag from the replies of Patroni's REST API.
  *
- * @param synchronous the synchronous standbys; empty outside synchronous mode
+ * @param synchronous the synchronous standbys; empty if synchronous_mode is off
  */
 record PatroniView(
         List<PatroniMember> members, String roleLabel, Optional<Set<String>> synchronous, Set<String> stuckInReplay) {
@@ -64,7 +64,7 @@ record PatroniView(
         Optional<PatroniMember> primary =
                 members.stream().filter(PatroniMember::isPrimary).findFirst();
         if (primary.isPresent() && member.tagged("nostream")) {
-            return MemberState.healthy(Role.REPLICA); // it replays from the WAL archive, so lag is expected
+            return MemberState.healthy(Role.REPLICA); // a nostream standby lags, as it uses the WAL archive
         } else if (primary.isEmpty() || !streamsFrom(primary.get(), member, members.size())) {
             return MemberState.unhealthy(Role.REPLICA, "is not streaming from a primary");
         }
@@ -75,7 +75,7 @@ record PatroniView(
                 : MemberState.following(Lag.Unit.BYTES.of(lag));
     }
 
-    /** Directly, or through a cascade. */
+    /** Returns whether the member streams WAL from the source, either directly or through cascading standbys. */
     private boolean streamsFrom(PatroniMember source, PatroniMember member, int hops) {
         Stream<PatroniMember> direct = members.stream().filter(between -> hops > 1 && source.streamsTo(between.name()));
         return source.streamsTo(member.name()) || direct.anyMatch(between -> streamsFrom(between, member, hops - 1));
@@ -88,7 +88,7 @@ record PatroniView(
         } else if (!tags.has("nofailover") && tags.path("failover_priority").asInt(1) <= 0) {
             return "has failover_priority 0";
         } else if (member.status().path("watchdog_failed").asBoolean()) {
-            return "has a watchdog that does not work";
+            return "has a watchdog that does not work (Patroni reports watchdog_failed)";
         } else if (member.tagged("nostream")) {
             return "is tagged nostream, so it would lack the last writes";
         }
@@ -110,16 +110,16 @@ record PatroniView(
         } else if (labelledPrimary
                 && !member.isPrimary()
                 && (member.running() || (member.error() != null && !Pods.markedHung(member.pod())))) {
-            return Optional.of(
-                    member.name() + " is labelled " + roleLabel + "=" + label + " but Patroni does not confirm it");
+            return Optional.of(member.name() + " is labelled " + roleLabel + "=" + label
+                    + " but Patroni does not confirm it is the primary");
         }
         return Optional.empty();
     }
 
     /**
-     * One member's reply to GET /patroni.
+     * One member's status, from Patroni's REST API.
      *
-     * @param error why it did not respond, or null if it did
+     * @param error why Patroni did not respond, or null if it did
      */
     record PatroniMember(Pod pod, JsonNode status, @Nullable String error) {
         private static final Set<String> PRIMARY_ROLES =

@@ -18,7 +18,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** Rebuilds a standby with Patroni's reinitialize. If Patroni cannot start, empties the directories, so that it clones by itself. */
+/** Rebuilds a standby with Patroni's POST /reinitialize. If Patroni is down, empties the data directories so that it clones the primary at startup. */
 record Reinitialisation(PatroniApi api, String container) implements Rebuilder {
     private static final String EMPTY = Scripts.read(Reinitialisation.class, "empty.sh");
     private static final Duration TIME_TO_STOP = Duration.ofMinutes(1);
@@ -51,7 +51,7 @@ record Reinitialisation(PatroniApi api, String container) implements Rebuilder {
         return PostgresServer.copyProgress(state, primary, container);
     }
 
-    /** Patroni replies before it acts, so this waits for the old server to stop. Otherwise it would be mistaken for the rebuilt one. */
+    /** Asks Patroni to reinitialise the standby, then waits for the old PostgreSQL process to stop, so that it is not mistaken for the rebuilt one. */
     private void reinitialise(Replica replica) {
         ComponentState state = replica.state();
         JsonNode before = api.status(state, replica.pod());
@@ -63,14 +63,14 @@ record Reinitialisation(PatroniApi api, String container) implements Rebuilder {
             throw reply.status() / 100 == 4 ? new PermanentFailure(words) : new IllegalStateException(words);
         }
         Duration limit = Heartbeat.spentInAll().plus(TIME_TO_STOP);
-        new Wait("Patroni to stop " + replica.name(), limit, "see its log", List.of()).until(() -> {
+        new Wait("Patroni to stop " + replica.name(), limit, "see that pod's log", List.of()).until(() -> {
             JsonNode now = api.status(state, replica.pod());
             boolean same = now.path("state").asText().equals("running")
                     && now.path("postmaster_start_time").equals(before.path("postmaster_start_time"));
-            return same ? Finding.notYet("its PostgreSQL still runs") : Finding.found(true);
+            return same ? Finding.notYet("the old PostgreSQL process is still running") : Finding.found(true);
         });
     }
-    /** The data, WAL and tablespace directories. */
+    /** Returns the standby's data, WAL and tablespace directories, derived from the primary's. */
     private List<String> directories(Replica replica) {
         return primary(replica).directories().stream().map(replica::ownFormOf).toList();
     }

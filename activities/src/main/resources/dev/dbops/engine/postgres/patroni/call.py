@@ -1,6 +1,6 @@
-# call.py METHOD PATH: calls the Patroni in this container with the settings that it runs with.
-# A request's body is one line of standard input. Prints the status, then the answer's body.
-# The method LOCAL calls nothing: it prints the parameters that Patroni's local configuration sets, and where.
+# call.py METHOD PATH: calls the REST API of the Patroni in this container, using Patroni's own configuration and credentials.
+# Reads the request body from one line of standard input. Prints the HTTP status, then the response body.
+# With the method LOCAL, it instead prints each PostgreSQL parameter in Patroni's local configuration, and the file that sets it.
 import base64, glob, http.client, json, os, sys
 
 
@@ -15,7 +15,7 @@ def patroni_process():
             args = words(folder + "/cmdline")
             names = [os.path.basename(arg) for arg in args[:3]]
             if names and "python" not in names[0].lower():
-                del names[1:]  # a supervisor, such as "runsv patroni", has none of its settings
+                del names[1:]  # skip a supervisor, such as "runsv patroni", which does not have Patroni's settings
             for at, name in enumerate(names):
                 if name in ("patroni", "patroni.py"):
                     return folder, args[0], args[at + 1:]
@@ -76,11 +76,11 @@ def connect(api, ctl):
 
 
 method, path = sys.argv[1:3]
-timeout = 10 if method == "GET" else 45  # a switchover answers only once it is over
+timeout = 10 if method == "GET" else 45  # Patroni replies to a switchover only once it has finished
 folder, python, args = patroni_process()
 try:
     import yaml
-except ImportError:  # Patroni lives in a virtual environment
+except ImportError:  # Patroni may be in a virtual environment, so rerun this script with Patroni's Python
     if not python or os.environ.get("DBOPS_RETRIED"):
         print("found no Python with yaml", end="")
         sys.exit(1)
@@ -96,7 +96,7 @@ try:
     body = None if method == "GET" else sys.stdin.buffer.readline()
     connection = connect(api, ctl)
     connection.request(method, path, body, headers)
-except Exception as error:  # print only the type: the text may quote the configuration
+except Exception as error:  # print only the exception's type, since its message may quote the configuration
     print(type(error).__name__, end="")
     sys.exit(1)
 try:

@@ -1,4 +1,6 @@
-# shellcheck shell=sh disable=SC2154 # Empties each directory given, but keeps the directory itself, which may be a mount point. Removes nothing if one has a volume mounted below it, or files that are neither PostgreSQL's nor also on the primary (listed in $copied).
+# shellcheck shell=sh disable=SC2154
+# Empties each directory given, but keeps the directory itself, which may be a mount point. Removes nothing if any directory
+# has a volume mounted below it, or has files that are neither PostgreSQL's nor also on the primary (listed in $copied).
 for directory; do
   others=$(foreign "$directory" | grep -vxF "$copied" | head -n 3 | tr '\n' ' ')
   below=$(awk -v directory="$directory/" 'index($5, directory) == 1 { print $5 }' /proc/self/mountinfo | grep -vxF "$(printf '%s\n' "$@")" | head -n 1)
