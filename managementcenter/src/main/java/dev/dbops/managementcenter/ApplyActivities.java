@@ -5,14 +5,14 @@ import io.temporal.activity.ActivityMethod;
 
 @ActivityInterface
 public interface ApplyActivities {
-    /** Runs the same checks as the resource's workflow. If they pass, stores the resource and signals that workflow. */
+    /** Validates the manifest, writes the ManagementCenter resource to Kubernetes, and signals the workflow that reconciles it. */
     @ActivityMethod(name = "ManagementCenterStore")
     SpecRevision store(CenterManifest manifest);
 
     @ActivityMethod(name = "ManagementCenterPublicKey")
     WorkerKey publicKey();
 
-    /** As {@link #store}, on the worker whose key was used. */
+    /** Decrypts the manifest and passes it to {@link #store}. Must run on the worker whose public key encrypted it. */
     @ActivityMethod(name = "ManagementCenterStoreEncrypted")
     SpecRevision storeEncrypted(EncryptedManifest manifest);
 }

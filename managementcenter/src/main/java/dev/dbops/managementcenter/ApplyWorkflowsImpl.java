@@ -4,7 +4,7 @@ import io.temporal.activity.ActivityOptions;
 import io.temporal.workflow.Workflow;
 import java.time.Duration;
 
-/** The short workflows behind {@code dbops apply}. Each runs one activity. */
+/** The short workflows that {@code dbops apply} uses for a ManagementCenter. Each runs one activity. */
 public final class ApplyWorkflowsImpl implements KeyWorkflow, StoreWorkflow, ApplyWorkflow {
     private final ActivityOptions.Builder options = ActivityOptions.newBuilder()
             .setStartToCloseTimeout(Duration.ofSeconds(20))
@@ -15,7 +15,7 @@ public final class ApplyWorkflowsImpl implements KeyWorkflow, StoreWorkflow, App
         return activities().publicKey();
     }
 
-    /** Runs the activity on the worker that has the private key. If that worker has stopped, the activity times out. */
+    /** Stores the manifest on the one worker that can decrypt it. If that worker has stopped, the activity times out. */
     @Override
     public SpecRevision run(EncryptedManifest manifest) {
         options.setTaskQueue(manifest.taskQueue()).setScheduleToStartTimeout(Duration.ofSeconds(15));

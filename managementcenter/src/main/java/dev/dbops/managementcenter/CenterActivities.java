@@ -4,26 +4,26 @@ import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
 import java.util.List;
 
-/** Each activity reads the current state, and writes only what differs. Given an outdated revision, it fails without writing. */
+/** The activities that reconcile a ManagementCenter. Each writes only what differs, and fails without writing if its SpecRevision is outdated. */
 @ActivityInterface
 public interface CenterActivities {
-    /** Validates the spec, its Secrets and the ownership of its objects, and does a server-side dry run. Changes nothing. */
+    /** Validates the ManagementCenter's spec, its Secrets and the ownership of its objects, and does a server-side dry run. Changes nothing. */
     @ActivityMethod(name = "ManagementCenterInspect")
     Inspection inspect(CenterRef center);
 
-    /** Adds the finalizer, then converges the Service, Ingress, Route and Secret. */
+    /** Adds the finalizer to the ManagementCenter, then applies its Service, Ingress, Route and Secret. */
     @ActivityMethod(name = "ManagementCenterApplyServiceAndFiles")
     void applyServiceAndFiles(SpecRevision revision);
 
-    /** Applies the StatefulSet, with a pod template that performs this login step at startup. */
+    /** Applies the StatefulSet, and returns its pod's readiness. {@code login} says whether the pod sets up or removes LDAP at startup. */
     @ActivityMethod(name = "ManagementCenterRollOut")
     Readiness rollOut(SpecRevision revision, LoginStep login);
 
-    /** Writes the status and, for Running, the last successful spec. Returns the external addresses. */
+    /** Writes the ManagementCenter's status and, if it is Running, its last-successful-spec annotation. Returns the external addresses. */
     @ActivityMethod(name = "ManagementCenterReport")
     String report(CenterReport report);
 
-    /** Deletes the resource's objects, and its PVC if the volume policy is Delete. Returns the objects that still exist. */
+    /** Deletes the ManagementCenter's objects, and its PVC if dbops.dev/volume-policy is Delete. Returns the objects that still exist. */
     @ActivityMethod(name = "ManagementCenterDeleteObjects")
     List<String> deleteObjects(SpecRevision revision);
 

@@ -6,10 +6,10 @@ import dev.dbops.temporal.Request;
 import java.util.Map;
 
 /**
- * A ManagementCenter to store.
+ * A ManagementCenter manifest that is to be written to Kubernetes.
  *
  * @param spec as the user wrote it, so that the CRD fills in the defaults
- * @param dryRun run every check, but store nothing
+ * @param dryRun whether to run every check but write nothing
  */
 public record CenterManifest(
         CenterRef center, Map<String, String> labels, Map<String, String> annotations, JsonNode spec, boolean dryRun)
@@ -17,7 +17,8 @@ public record CenterManifest(
 
     public CenterManifest {
         if (center == null || spec == null || !spec.isObject()) {
-            throw new Refusal("the request needs a center (namespace and name) and a spec");
+            throw new Refusal(
+                    "a ManagementCenter request needs the fields 'center' (with a namespace and a name) and 'spec'");
         }
     }
 

@@ -9,12 +9,12 @@ public record CenterRef(String namespace, String name) {
         Names.require("ManagementCenter", name);
     }
 
-    /** Management Centers have a task queue of their own, which only workers that opted in poll. */
+    /** Returns the separate task queue for Management Centers, which only workers started with --management-centers poll. */
     public static String taskQueue(String operationsQueue) {
         return operationsQueue + "-management-centers";
     }
 
-    /** The id includes the task queue, which identifies the Kubernetes cluster. */
+    /** Returns the id of this resource's workflow. The id includes the task queue, because each Kubernetes cluster has its own queue. */
     public String workflowId(String taskQueue) {
         return taskQueue + "/" + this;
     }

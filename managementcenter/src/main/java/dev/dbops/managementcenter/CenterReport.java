@@ -1,4 +1,4 @@
 package dev.dbops.managementcenter;
 
-/** A phase and message, and the revision that they describe. */
+/** The phase and message to write to a ManagementCenter's status, and the version of the spec that they describe. */
 public record CenterReport(SpecRevision revision, CenterPhase phase, String message) {}

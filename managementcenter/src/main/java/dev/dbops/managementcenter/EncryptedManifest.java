@@ -14,10 +14,10 @@ import javax.crypto.KeyGenerator;
 import javax.crypto.spec.GCMParameterSpec;
 
 /**
- * A manifest encrypted for one worker. It passes through Temporal's history, and a JVM argument or an annotation may hold a
- * password. The content is encrypted with a new AES key, and that key with the worker's public key.
+ * A ManagementCenter manifest that only one worker can decrypt. It is encrypted because Temporal's history stores it, and a JVM
+ * argument or an annotation may hold a password. A new AES key encrypts the content, and the worker's public key encrypts that key.
  *
- * @param center in clear text, so that the history shows which resource it is
+ * @param center the resource's name in clear text, so that the history shows which resource this is
  */
 public record EncryptedManifest(CenterRef center, String taskQueue, String wrappedKey, String iv, String content) {
     private static final String KEY_WRAP = "RSA/ECB/OAEPWithSHA-256AndMGF1Padding";
@@ -58,7 +58,7 @@ public record EncryptedManifest(CenterRef center, String taskQueue, String wrapp
                     new GCMParameterSpec(TAG_BITS, decode(iv)));
             return Payloads.json().readValue(cipher.doFinal(decode(content)), CenterManifest.class);
         } catch (GeneralSecurityException | IOException | IllegalArgumentException unreadable) {
-            // The cause is dropped, because a parser's message quotes its input.
+            // Drop the cause, because a JSON parser's error would quote the decrypted manifest.
             throw new Refusal("the worker could not decrypt the manifest; apply it again");
         }
     }

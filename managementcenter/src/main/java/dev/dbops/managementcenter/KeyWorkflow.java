@@ -3,7 +3,7 @@ package dev.dbops.managementcenter;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 
-/** Asks any worker for its public key, with which to encrypt the manifest of this resource. */
+/** Asks any worker for its public key, which the command line uses to encrypt a ManagementCenter manifest. */
 @WorkflowInterface
 public interface KeyWorkflow {
     String TYPE = "ManagementCenterKey";

@@ -1,6 +1,6 @@
 package dev.dbops.managementcenter;
 
-/** How the pod changes the login provider at startup. It can be changed only while Management Center is down. */
+/** What the pod's init script does to Management Center's login provider, which can be changed only while the server is down. */
 public enum LoginStep {
     KEEP,
     SET_UP_LDAP,

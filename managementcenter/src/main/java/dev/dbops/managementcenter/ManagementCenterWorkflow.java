@@ -10,21 +10,21 @@ import org.jspecify.annotations.Nullable;
 /** Reconciles one ManagementCenter for as long as the resource exists. */
 @WorkflowInterface
 public interface ManagementCenterWorkflow {
-    /** Runs until the resource is deleted. {@code waiting} carries a deadline across continue-as-new. */
+    /** Runs until the ManagementCenter is deleted. {@code waiting} carries the current deadline across Temporal's continue-as-new. */
     @WorkflowMethod(name = "ManagementCenter")
     void run(CenterRef center, @Nullable Waiting waiting);
 
-    /** Requests a reconciliation. Any number of signals during one pass cause one more pass. */
+    /** Requests a reconciliation. Signals that arrive during a reconciliation are merged into a single further one. */
     @SignalMethod
     void wake();
 
-    /** The status since the latest signal, or null while that reconciliation is in progress. */
+    /** Returns the result of the latest reconciliation, or null while one is requested or in progress. */
     @QueryMethod
     @Nullable
     Shown status();
 
     record Shown(CenterReport report, String externalAddresses) {}
 
-    /** A wait, and the phase that the resource shows until its deadline. */
+    /** The deadline for the pod to become ready or for a deletion to finish, and the status.phase to show until then. */
     record Waiting(SpecRevision revision, CenterPhase phase, Instant deadline) {}
 }

@@ -18,18 +18,18 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Each pass reads all its state from Kubernetes, including the next LDAP step. So the workflow can be terminated, or lose
- * its worker, at any point. Only the current deadline is lost.
+ * Reconciles a ManagementCenter. Each reconciliation reads all its state from Kubernetes, including the progress of LDAP setup, so
+ * the workflow can be terminated or lose its worker at any point. Only the current deadline is then lost.
  */
 public final class ManagementCenterWorkflowImpl implements ManagementCenterWorkflow {
     private static final Duration DEADLINE = Duration.ofMinutes(10);
     private static final int HISTORY_EVENTS = 1000;
 
-    // Changes arrive as signals. These timers handle deadlines, and changes that no watch reports.
+    // Kubernetes watches signal most changes. These rechecks catch expired deadlines, and changes that were missed.
     private static final Duration RECHECK_RUNNING = Duration.ofMinutes(10);
     private static final Duration RECHECK_OTHERWISE = Duration.ofSeconds(30);
 
-    /** Waits for the last signals of a deletion, because each one would make Temporal reject the workflow's completion. */
+    /** How long to wait for late watch signals after a deletion. Temporal rejects a workflow's completion if a signal has just arrived. */
     private static final Duration LAST_SIGNALS = Duration.ofSeconds(3);
 
     private final CenterActivities kubernetes = Workflow.newActivityStub(
@@ -107,7 +107,7 @@ public final class ManagementCenterWorkflowImpl implements ManagementCenterWorkf
     private void delete(SpecRevision revision) {
         Waiting wait = startWaiting(revision, Terminating);
         List<String> left = kubernetes.deleteObjects(revision);
-        // At the deadline every object has been deleted, and those that remain are held by someone else's finalizer.
+        // Stop waiting at the deadline: objects that still exist are blocked by another controller's finalizer.
         if (left.isEmpty() || isOverdue(wait)) {
             kubernetes.removeFinalizer(revision);
             woken = true;
@@ -127,7 +127,7 @@ public final class ManagementCenterWorkflowImpl implements ManagementCenterWorkf
         }
     }
 
-    /** Starts a new deadline, unless the revision and phase are those of the current wait. */
+    /** Returns the current deadline, or starts a new one if the spec's revision or the phase has changed. */
     private Waiting startWaiting(SpecRevision revision, CenterPhase phase) {
         if (waiting == null || !waiting.revision().equals(revision) || waiting.phase() != phase) {
             waiting = new Waiting(revision, phase, now().plus(DEADLINE));

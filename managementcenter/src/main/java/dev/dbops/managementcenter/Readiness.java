@@ -1,6 +1,6 @@
 package dev.dbops.managementcenter;
 
-/** The state of the pod for the template just applied and, if it is not ready, why. */
+/** Whether the Management Center pod is ready with the latest pod template. {@code cause} explains a pod that is not. */
 public record Readiness(State state, String cause) {
     public static final Readiness READY = new Readiness(State.READY, "");
 

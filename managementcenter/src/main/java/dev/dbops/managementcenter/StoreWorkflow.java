@@ -3,7 +3,7 @@ package dev.dbops.managementcenter;
 import io.temporal.workflow.WorkflowInterface;
 import io.temporal.workflow.WorkflowMethod;
 
-/** Stores a resource for a caller that can reach only Temporal. The resource's own workflow does the rest. */
+/** Writes a ManagementCenter to Kubernetes for a caller that can reach only Temporal. {@link ManagementCenterWorkflow} then reconciles it. */
 @WorkflowInterface
 public interface StoreWorkflow {
     String TYPE = "StoreManagementCenter";

@@ -1,4 +1,4 @@
-/** Runs Hazelcast Management Center from its resource: one long-lived workflow for each. */
+/** Deploys Hazelcast Management Center from ManagementCenter resources, with one long-lived Temporal workflow for each resource. */
 @NullMarked
 package dev.dbops.managementcenter;
 

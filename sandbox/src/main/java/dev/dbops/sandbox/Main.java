@@ -48,7 +48,7 @@ public final class Main {
         System.exit(exit); // nothing in the sandbox outlives the process, so there is no need to wait for it to close
     }
 
-    /** Stops at the first command that does not exit 0. */
+    /** Runs the demo's commands, stops at the first that fails, and returns the last exit code. */
     static int demonstrate(Sandbox sandbox, PrintWriter out) {
         out.print(INTRODUCTION);
         sandbox.kubernetes().namespace("default").create(Manifests.cluster("shop", 3));

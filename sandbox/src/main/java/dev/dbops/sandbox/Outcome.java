@@ -8,7 +8,7 @@ import dev.dbops.temporal.Payloads;
 
 /** What a command printed, and its exit code. */
 public record Outcome(int exit, String out, String err) {
-    /** Standard output as one JSON document, with nothing after it. */
+    /** Parses standard output as JSON, and fails if anything follows the first document. */
     public JsonNode json() {
         try {
             return Payloads.json()
@@ -20,7 +20,7 @@ public record Outcome(int exit, String out, String err) {
         }
     }
 
-    /** The operation that -o json printed. */
+    /** Parses standard output as the operation status that -o json prints. */
     public OperationStatus status() {
         return Payloads.json().convertValue(json(), OperationStatus.class);
     }

@@ -37,12 +37,12 @@ public final class Sandbox implements AutoCloseable {
         return kubernetes;
     }
 
-    /** Runs a command with its output piped, and waits for it. */
+    /** Runs a dbops command as if there were no terminal, and returns its output and exit code. */
     public Outcome dbops(String... args) {
         return dbopsAnswering(null, args);
     }
 
-    /** Like {@link #dbops}, but simulates a terminal and types the answer at its prompt, unless the answer is null. */
+    /** Runs a dbops command on a simulated terminal, and types {@code answer} at its prompt. A null answer means no terminal. */
     public Outcome dbopsAnswering(@Nullable String answer, String... args) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();

@@ -21,9 +21,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Adds a data check and a rebuild to a profile engine, because the real database engines cannot run in the simulation. */
+/** The engine of the simulated database. It adds a data check and a rebuild, which only real engines have, to the dbops.dev/profile engine. */
 record SimulatedEngine(ProfileEngine profile) implements Engine, DataCheck, Rebuilder {
-    /** Selects this engine for a workload that has a profile. */
+    /** A workload gets this engine if it has both this annotation and the dbops.dev/profile annotation. */
     static final String ANNOTATION = "example.com/has-data";
 
     static Engine recognise(ComponentSpec component, List<ComponentSpec> cluster) {

@@ -32,7 +32,7 @@ import java.net.InetSocketAddress;
 import java.time.Instant;
 import java.util.List;
 
-/** Runs a few commands against an in-process fake Temporal, so that the launcher can put their classes in a class-data archive. */
+/** Runs a few commands against a fake Temporal, so that the JVM can save their classes in a class data sharing archive for faster startup. */
 public final class ClassPreloader {
     private ClassPreloader() {}
 
@@ -48,9 +48,9 @@ public final class ClassPreloader {
                 .start();
         String address = "localhost:" + server.getPort();
         try (EarlyClient early = new EarlyClient(options -> options.setTarget(address))) {
-            early.get(); // makes no RPC, because this client has the user's credentials
+            early.get(); // only builds the client: an RPC would send the user's credentials to the fake server
         } catch (Refusal unreadableSettings) {
-            // The archive then lacks a few classes.
+            // Harmless: the class data sharing archive will only lack a few classes.
         }
         Environment environment = new Environment(
                 InputStream.nullInputStream(), out, out, false, System.getenv(), () -> Connection.local(address));

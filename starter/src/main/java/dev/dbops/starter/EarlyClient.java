@@ -21,9 +21,9 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Builds the Temporal client on another thread while the arguments are parsed: each takes a third of a short command's time. */
+/** Builds the Temporal client in the background while the arguments are parsed, since each job takes a third of a short command's run time. */
 final class EarlyClient implements Supplier<WorkflowClient>, AutoCloseable {
-    /** Short enough to report an unreachable Temporal within ten seconds. */
+    /** The RPC timeout, which is short enough to report an unreachable Temporal within ten seconds. */
     private static final Duration RPC_LIMIT = Duration.ofSeconds(6);
 
     private final CompletableFuture<WorkflowClient> client = new CompletableFuture<>();
@@ -44,7 +44,7 @@ final class EarlyClient implements Supplier<WorkflowClient>, AutoCloseable {
         }
     }
 
-    /** Without this, the exiting JVM waits 300 ms for Netty's thread, which is blocked in a system call. */
+    /** Shuts Netty down. Otherwise the exiting JVM waits 300 ms for Netty's thread, which is blocked in a system call. */
     @Override
     public void close() {
         if (client.isDone() && !client.isCompletedExceptionally()) {

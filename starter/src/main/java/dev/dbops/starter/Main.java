@@ -22,7 +22,7 @@ import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** Runs the verb, and turns any failure into a one-line message and an exit code. */
+/** The command line's entry point. Runs the subcommand ("verb"), and turns any failure into a one-line message and an exit code. */
 public final class Main {
     private Main() {}
 
@@ -45,7 +45,7 @@ public final class Main {
                 .usageMessage()
                 .description("Day-2 operations on databases in Kubernetes, as durable Temporal workflows.")
                 .footer("", "Run 'dbops VERB --help' for a verb's options and examples.");
-        // Register only the requested verb: reading every verb's options takes a noticeable part of a second.
+        // Register only the requested subcommand, because picocli is slow to read the options of all of them.
         boolean known = args.length > 0 && Verbs.ALL.containsKey(args[0]);
         Verbs.ALL.forEach((name, verb) -> {
             if (!known || name.equals(args[0])) {
@@ -53,7 +53,7 @@ public final class Main {
             }
         });
         if (!known) {
-            // Adds the worker's verbs to the help and the completion script. The launcher script runs them.
+            // List the worker's subcommands in the help and shell completion. The launcher script runs them.
             ServiceLoader.load(CommandLine.IModelTransformer.class)
                     .forEach(more -> more.transform(root.getCommandSpec()));
             root.addSubcommand(new CompletionCommand());
@@ -78,7 +78,7 @@ public final class Main {
         return args.length == 0 ? Exit.REFUSED.code() : code;
     }
 
-    // The launchers select the console provider that returns null without a terminal.
+    // The launcher scripts configure the JVM so that System.console() returns null when there is no terminal.
     @SuppressWarnings("SystemConsoleNull")
     private static Environment environment(EarlyClient temporal) {
         PrintWriter out = new PrintWriter(System.out, true, UTF_8);
@@ -87,7 +87,7 @@ public final class Main {
     }
 
     private static String noSuchVerb(String word, Set<String> verbs) {
-        // The launcher runs the worker's verbs, so they may not be on this class path.
+        // Suggest the worker module's subcommands too, although that module may not be on the class path.
         Set<String> all = new HashSet<>(verbs);
         all.addAll(List.of("worker", "dev", "replay"));
         all.remove(word);
@@ -121,7 +121,7 @@ public final class Main {
         return exit.code();
     }
 
-    /** Reads the raw arguments, so that a parse error is reported as JSON too. */
+    /** Looks for -o json in the unparsed arguments, so that even a parse error can be reported as JSON. */
     private static boolean asksForJson(String... args) {
         return Pattern.compile("(?i)(^| )(-o[ =]?|--output[ =])json( |$)")
                 .matcher(String.join(" ", args))

@@ -36,7 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** All verbs, in the order that the help lists them. */
+/** All subcommands ("verbs") of the command line, in the order that the help lists them. */
 final class Verbs {
     static final Map<String, Supplier<Verb>> ALL = new LinkedHashMap<>();
 

@@ -1,4 +1,4 @@
-/** The command line. It talks only to Temporal. */
+/** The dbops command line. It connects only to Temporal, never to Kubernetes. */
 @NullMarked
 package dev.dbops.starter;
 

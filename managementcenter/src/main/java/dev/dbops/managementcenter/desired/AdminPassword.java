@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
 
-/** The administrator's password. It is generated once, and then always read from the resource's Secret. */
+/** The password of Management Center's administrator. It is generated once, and then always read from the Secret that dbops creates. */
 public final class AdminPassword {
     private static final String LETTERS = "abcdefghijkmnpqrstuvwxyzABCDEFGHJKLMNPQRSTUVWXYZ";
     private static final int PAIRS = 12;
@@ -21,31 +21,32 @@ public final class AdminPassword {
     private final Optional<String> stored;
     private final String salt;
 
-    /** {@code live} is the resource's own Secret, if it exists. */
+    /** {@code live} is the Secret that dbops created for this ManagementCenter, or empty if it does not exist yet. */
     public AdminPassword(Optional<Secret> live) {
         stored = live.flatMap(secret -> Inputs.value(secret, PASSWORD_KEY));
         salt = live.map(secret -> secret.getMetadata().getUid()).orElse("");
     }
 
-    /** The Secret's entries. The argument file keeps the password off the command line of {@code hz-mc conf}. */
+    /** Returns the Secret entries for the administrator. admin.args is a file of arguments, which keeps the password off hz-mc's command line. */
     Map<String, String> files() {
         String password = stored.orElseGet(() -> generate(RANDOM));
         if (password.chars().anyMatch(Character::isISOControl)) {
-            throw new Refusal("the resource's Secret has a line break or other control character in '" + PASSWORD_KEY
-                    + "' (correct it, or remove the key to have a password generated)");
+            throw new Refusal(
+                    "the Secret with this ManagementCenter's name has a line break or other control character in '"
+                            + PASSWORD_KEY + "' (correct it, or remove the key to have a password generated)");
         }
         String arguments = ConfigFiles.argument("username", USERNAME) + ConfigFiles.argument("password", password);
         return Map.of(USERNAME_KEY, USERNAME, PASSWORD_KEY, password, "admin.args", arguments);
     }
 
-    /** Changes with the stored password, and so restarts the pod. The Secret's UID salts it. */
+    /** Returns a hash of the password, salted with the Secret's UID. The pod template holds the hash, so a new password restarts the pod. */
     String digest() {
         return Digest.of(salt, stored.orElse(""));
     }
 
     /**
-     * About 107 bits. Management Center requires a letter, a digit and a special character, and rejects sequences such as
-     * aa, abc or 321. Alternating letters and digits avoids those.
+     * Generates a password with about 107 bits of entropy. Management Center requires a letter, a digit and a special character,
+     * and rejects sequences such as aa, abc or 321. Alternating letters and digits avoids such sequences.
      */
     static String generate(RandomGenerator random) {
         StringBuilder password = new StringBuilder();

@@ -16,10 +16,10 @@ import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.Optional;
 
 /**
- * Builds the StatefulSet, which has one pod.
+ * Builds Management Center's StatefulSet, which has one pod.
  *
  * @param admin empty if dbops creates no administrator
- * @param assignsUsers whether the cluster assigns each pod's user id, as OpenShift does
+ * @param assignsUsers whether the Kubernetes cluster assigns each pod's user id, as OpenShift does
  */
 public record CenterStatefulSet(
         Owner owner,
@@ -37,7 +37,7 @@ public record CenterStatefulSet(
         ManagementCenterSpec spec = owner.spec();
         ObjectMeta metadata = owner.metadata(spec.annotations());
         metadata.getAnnotations().put(Login.ANNOTATION, login.annotationFor(step));
-        // The files and the licence are read only at startup, so changing them must change the pod template.
+        // The config files and licence are read only at startup, so their hash in the pod template forces a restart.
         String readAtStart = Digest.of(inputs.digest(), spec.hazelcastClusters(), ConfigFiles.INIT_SCRIPT);
         return new StatefulSetBuilder()
                 .withMetadata(metadata)

@@ -16,16 +16,16 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 
-/** Builds the Secret that is mounted at /config: the init script, credentials, and each cluster's client file and key stores. */
+/** Builds the Secret mounted at /config: the init script, credentials, and the client config and key stores for each Hazelcast cluster. */
 public final class ConfigFiles {
-    /** Its digest is in the pod template, so any edit, even to a comment, restarts every Management Center. */
+    /** The script's hash is in the pod template, so any edit to init.sh, even to a comment, restarts every Management Center. */
     static final String INIT_SCRIPT = Scripts.read(ConfigFiles.class, "init.sh");
 
     private static final YAMLMapper YAML = new YAMLMapper();
 
     private ConfigFiles() {}
 
-    /** {@code present} is the live Secret's data. Its key stores are reused if they are up to date. */
+    /** Builds the Secret. {@code present} is the data of the existing Secret, whose key stores are reused if they are up to date. */
     public static Secret secret(
             Owner owner, Inputs inputs, Optional<AdminPassword> admin, Map<String, String> present) {
         Function<String, byte[]> existing = file -> Base64.getDecoder().decode(present.getOrDefault(file, ""));
@@ -52,7 +52,7 @@ public final class ConfigFiles {
         return secret.build();
     }
 
-    /** One line of an argument file, as picocli reads it. The value must have no control character. */
+    /** Formats an option as one line of a picocli argument file, which hz-mc reads. The value must have no control character. */
     static String argument(String option, String value) {
         return "\"--" + option + "=" + value.replace("\\", "\\\\").replace("\"", "\\\"") + "\"\n";
     }

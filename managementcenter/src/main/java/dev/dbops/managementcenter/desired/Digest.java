@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.google.common.hash.Hashing;
 
-/** A short digest of values as JSON, the same on every worker whatever the order of their keys. */
+/** Computes a short hash of values serialised as JSON. Map keys are sorted, so that every worker gets the same hash. */
 public final class Digest {
     private static final ObjectMapper JSON = new ObjectMapper().enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS);
 

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The container's environment variables. The image evaluates MC_INIT_CMD in a shell, so it must never contain user input. */
+/** Builds the Management Center container's environment. The image runs MC_INIT_CMD in a shell, so that variable must never hold user input. */
 final class Environment {
     private Environment() {}
 

@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 
-/** The content of the Secrets that a spec names. Not a record, so that no log line or message can print it. */
+/** The content of the Secrets that a ManagementCenter refers to. Not a record, because a generated toString() could leak it into logs. */
 public final class Inputs {
     private final Map<String, Secret> secrets;
     private final Map<String, KeyStores> keyStores = new TreeMap<>();
@@ -27,7 +27,7 @@ public final class Inputs {
     private String ldapArguments = "";
     private String ldapDigest = "";
 
-    /** {@code secrets} holds those of {@link ManagementCenterSpec#inputSecrets} that exist, by name. */
+    /** {@code secrets} maps each name in {@link ManagementCenterSpec#inputSecrets} to its Secret. Secrets that do not exist are left out. */
     public Inputs(ManagementCenterSpec spec, Map<String, Secret> secrets) {
         this.secrets = secrets;
         spec.licenseSecret().ifPresent(name -> read("spec.licenseKeySecretName", name, this::license));
@@ -48,7 +48,7 @@ public final class Inputs {
         return List.copyOf(problems);
     }
 
-    /** Changes when any value in use changes. Each part is salted with its Secret's UID, so it does not reveal a password. */
+    /** Returns a hash of all the Secret values in use. Each is salted with its Secret's UID, so that the hash does not reveal a password. */
     public String digest() {
         return Digest.of(digests);
     }
@@ -57,7 +57,7 @@ public final class Inputs {
         return ldapDigest;
     }
 
-    /** The credentials as an argument file of {@code hz-mc conf}, which keeps them off its command line. */
+    /** Returns the LDAP credentials as an argument file for {@code hz-mc conf}, which keeps them off its command line. */
     String ldapArguments() {
         return ldapArguments;
     }

@@ -11,10 +11,10 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * One cluster's trust store and, for mutual TLS, its key store.
+ * The trust store for one Hazelcast cluster and, for mutual TLS, the key store.
  *
- * <p>A JKS file differs each time it is written, so an existing file is reused if possible. The password is derived from the
- * content and protects the file's integrity, so a file that opens with it is up to date and intact.
+ * <p>A JKS file differs each time it is written, so an existing file is reused if possible. The store's password is derived from
+ * the certificates and protects the file's integrity, so a file that opens with the current password is up to date and intact.
  */
 final class KeyStores {
     private final String password;

@@ -4,20 +4,20 @@ import dev.dbops.managementcenter.LoginStep;
 import java.util.Optional;
 
 /**
- * Compares the login settings in the spec with those that the volume is known to hold.
+ * Compares the LDAP settings in a ManagementCenter's spec with those last saved on its volume, to decide whether to set LDAP up.
  *
- * <p>The known state is an annotation on the StatefulSet, so it changes in the same write as the pod template. It is {@code
- * saving DIGEST} during a login step, and afterwards {@code DIGEST@PVC_UID} for LDAP, or {@code none}.
+ * <p>The StatefulSet's dbops.dev/login annotation records what was saved, so it changes in the same write as the pod template. Its
+ * value is {@code saving DIGEST} during a change, and afterwards {@code DIGEST@PVC_UID} with LDAP or {@code none} without.
  */
 public record Login(String wanted, boolean persistent, String claimUid, String recorded) {
     public static final String ANNOTATION = "dbops.dev/login";
     private static final String NONE = "none";
 
     /**
-     * Reads the desired and the known state.
+     * Reads the wanted LDAP settings from the spec, and the saved ones from the StatefulSet's dbops.dev/login annotation.
      *
      * @param annotation empty if the StatefulSet does not exist, or was created by Hazelcast's operator
-     * @param hadLdap whether the resource shows that LDAP was set up before
+     * @param hadLdap whether the ManagementCenter shows that LDAP was set up before
      */
     public static Login of(Owner owner, Inputs inputs, String claimUid, Optional<String> annotation, boolean hadLdap) {
         String wanted = owner.spec()
@@ -28,7 +28,7 @@ public record Login(String wanted, boolean persistent, String claimUid, String r
                 wanted, owner.spec().persistence().enabled(), claimUid, annotation.orElse(hadLdap ? "unknown" : NONE));
     }
 
-    /** The next login step. Without persistence there is none, because LDAP is set up at every start. */
+    /** Returns whether the next pod must set up or remove LDAP. Always KEEP without a PVC, because LDAP is then set up at every start. */
     public LoginStep due() {
         if (!persistent || recorded.equals(annotationFor(LoginStep.KEEP))) {
             return LoginStep.KEEP;
@@ -36,12 +36,12 @@ public record Login(String wanted, boolean persistent, String claimUid, String r
         return usesLdap() ? LoginStep.SET_UP_LDAP : LoginStep.REMOVE_LDAP;
     }
 
-    /** A step cannot be skipped, or repeated once it is done. */
+    /** Returns whether a rollout may perform this step now. A pending LDAP change cannot be skipped, and a finished one cannot be repeated. */
     public boolean allows(LoginStep step) {
         return step == due() || (step == LoginStep.KEEP && recorded.equals(annotationFor(due())));
     }
 
-    /** The value of {@code status.configured} for this annotation. */
+    /** Returns the value for {@code status.configured} (whether LDAP is set up), given the StatefulSet's dbops.dev/login annotation. */
     public static boolean isConfigured(String annotation, boolean running) {
         return annotation.contains("@") && (running || !annotation.endsWith("@"));
     }
@@ -53,7 +53,7 @@ public record Login(String wanted, boolean persistent, String claimUid, String r
         return usesLdap() ? wanted + "@" + claimUid : NONE;
     }
 
-    /** The value of DBOPS_LOGIN_STEP for the init script, if any. */
+    /** Returns the value of DBOPS_LOGIN_STEP for init.sh, or empty if the script should leave the login provider alone. */
     Optional<String> scriptStep(LoginStep step) {
         if (!usesLdap()) {
             return step == LoginStep.REMOVE_LDAP ? Optional.of("remove") : Optional.empty();

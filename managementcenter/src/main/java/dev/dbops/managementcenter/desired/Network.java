@@ -19,7 +19,7 @@ import io.fabric8.kubernetes.api.model.networking.v1.ServiceBackendPort;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Builds the Service, the Ingress and the Route. */
+/** Builds Management Center's Service, Ingress and OpenShift Route. */
 public final class Network {
     private static final String HTTP = "http";
 
@@ -58,7 +58,7 @@ public final class Network {
                 .build();
     }
 
-    /** Untyped, since OpenShift's model would be a large dependency for three fields. */
+    /** Builds the Route as a generic resource, because fabric8's OpenShift model would be a large dependency for three fields. */
     public static HasMetadata route(Owner owner, ExternalConnectivity.Route route) {
         Map<String, Object> spec = new TreeMap<>();
         spec.put("to", Map.of("kind", "Service", "name", owner.ref().name()));

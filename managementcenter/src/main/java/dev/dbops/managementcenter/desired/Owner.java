@@ -8,15 +8,15 @@ import io.fabric8.kubernetes.api.model.OwnerReference;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** The ManagementCenter that owns the objects. */
+/** A ManagementCenter resource, as the source of the names, labels and owner references of the objects that dbops creates for it. */
 public record Owner(CenterRef ref, String uid, ManagementCenterSpec spec) {
     public static final String API_VERSION = "hazelcast.com/v1alpha1";
     public static final String KIND = "ManagementCenter";
     public static final String INSTANCE_LABEL = "app.kubernetes.io/instance";
 
     /**
-     * The labels that Hazelcast's operator uses. A StatefulSet's selector is immutable, so adopting one requires the same
-     * labels.
+     * The labels that Hazelcast's operator uses. dbops needs the same labels to take over a StatefulSet from that operator, because
+     * a StatefulSet's selector is immutable.
      */
     public static final Map<String, String> COMMON_LABELS = Map.of(
             "app.kubernetes.io/name", "management-center",

@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads the certificates and keys of a TLS Secret. No message quotes what it read. */
+/** Parses the PEM certificates and keys of a TLS Secret. Error messages never quote the Secret's content. */
 final class Pem {
     private static final Pattern KEY =
             Pattern.compile("-----BEGIN (RSA |EC |)PRIVATE KEY-----([A-Za-z0-9+/=\\s]+)-----END");

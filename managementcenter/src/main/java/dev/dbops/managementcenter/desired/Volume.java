@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 
-/** The PVC that is mounted at /data. */
+/** Builds and identifies the PVC that Management Center mounts at /data. */
 public final class Volume {
     static final String NAME = "mancenter-storage";
     private static final String MADE_FOR = "dbops.dev/made-for";
@@ -34,14 +34,14 @@ public final class Volume {
                 persistence.makesClaim() ? templateClaimName(owner.ref()) : persistence.existingVolumeClaimName());
     }
 
-    /** The PVC has an annotation instead of an owner reference, which would have it garbage-collected regardless of the policy. */
+    /** Returns whether the PVC was created for this ManagementCenter. An annotation says so: an owner reference would always delete the PVC with it. */
     public static boolean wasMadeFor(PersistentVolumeClaim claim, String resourceUid) {
         return resourceUid.equals(claim.getMetadata().getAnnotations().get(MADE_FOR));
     }
 
     /**
-     * Reads the persistence settings from the StatefulSet. Unlike the resource's annotation, its volumeClaimTemplates are
-     * immutable.
+     * Reads the persistence settings from the existing StatefulSet. Its volumeClaimTemplates are immutable, which makes them more
+     * reliable than the ManagementCenter's last-successful-spec annotation.
      */
     public static Persistence persistenceOf(StatefulSet live) {
         Amount unused = Persistence.DEFAULT.size();

@@ -1,4 +1,4 @@
-/** The objects that a ManagementCenter should have, as pure functions of its resource and its Secrets. */
+/** Builds the Kubernetes objects that a ManagementCenter should have, from its spec and Secrets, without calling the API server. */
 @NullMarked
 package dev.dbops.managementcenter.desired;
 

@@ -20,7 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** A ManagementCenter as it was read. Each write is conditional on its resourceVersion, and returns the updated resource. */
+/** A ManagementCenter as read from the API server. Writes fail if its resourceVersion has changed since that read. */
 record CenterResource(KubernetesClient client, GenericKubernetesResource object) {
     private static final String FINALIZER = "hazelcast.com/finalizer";
     private static final String LAST_SUCCESSFUL_SPEC = "hazelcast.com/last-successful-spec";
@@ -58,7 +58,7 @@ record CenterResource(KubernetesClient client, GenericKubernetesResource object)
         return field("status");
     }
 
-    /** Empty if the resource has never been Running, or if the annotation is invalid. */
+    /** Returns the spec from the last-successful-spec annotation, or empty if the resource has never been Running or the annotation is invalid. */
     Optional<ManagementCenterSpec> lastSuccessfulSpec() {
         String saved = metadata().getAnnotations().get(LAST_SUCCESSFUL_SPEC);
         try {

@@ -13,7 +13,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The resource's status. Hazelcast's CRD has only the first four fields, and drops the others. */
+/** A ManagementCenter's status. If Hazelcast's CRD is installed instead of dbops', the API server keeps only the first four fields. */
 record CenterStatus(
         CenterPhase phase,
         @JsonPropertyDescription("Why it is not Running.") String message,
@@ -49,7 +49,7 @@ record CenterStatus(
                 && observedGeneration == status.path("observedGeneration").asLong(observedGeneration);
     }
 
-    /** In a merge patch, null removes a field. */
+    /** Returns the status as a JSON merge patch. Empty fields are set to null, which removes them. */
     ObjectNode asPatch() {
         ObjectNode patch = JSON.valueToTree(this);
         if (message.isEmpty()) {
@@ -66,7 +66,7 @@ record CenterStatus(
         JsonNode service = tree(objects, Kind.Service);
         JsonNode rule = tree(objects, Kind.Ingress).at("/spec/rules/0");
         JsonNode route = tree(objects, Kind.Route);
-        // The Ingress's path is the context path, so it applies to every address.
+        // The Ingress's path is Management Center's context path, so the Service and Route addresses need it too.
         String path = rule.at("/http/paths/0/path").asText().replaceFirst("^/$", "");
         List<String> addresses = new ArrayList<>();
         if (service.at("/spec/type").asText().equals("LoadBalancer")) {

@@ -29,16 +29,16 @@ import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
 /**
- * Wakes a resource's workflow when the resource, one of its objects, or a Secret that it names changes.
+ * Signals a ManagementCenter's workflow when the resource, an object that it owns, or a Secret that it refers to changes.
  *
- * <p>Each watch starts with a list, so changes made while the worker was down are seen too. Each named Secret has its own
+ * <p>Each watch starts with a list, so changes made while the worker was down are seen too. Each referenced Secret has its own
  * watch, so that the worker never receives unrelated Secrets.
  */
 public final class CenterWatcher implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(CenterWatcher.class);
     private static final Duration RESTART_STOPPED_WATCHES = Duration.ofSeconds(10);
 
-    /** The resync restarts a terminated workflow, even if nothing changes. */
+    /** The informer's resync period. Each resync signals every ManagementCenter's workflow, which restarts any that was terminated. */
     private static final Duration RESYNC = Duration.ofMinutes(30);
 
     private static final List<Kind> ALWAYS_WATCHED =
@@ -52,7 +52,7 @@ public final class CenterWatcher implements AutoCloseable {
     private final Map<Watch, String> lastErrors = new HashMap<>();
     private final ScheduledExecutorService executor = Executors.newSingleThreadScheduledExecutor();
 
-    /** Watches the given namespaces, or all if none is given. */
+    /** Creates a watcher for the given namespaces, or for all namespaces if the list is empty. */
     public CenterWatcher(KubernetesClient client, List<String> namespaces, Consumer<CenterRef> wake) {
         this.client = client;
         this.namespaces = namespaces;
@@ -89,13 +89,13 @@ public final class CenterWatcher implements AutoCloseable {
     private void begin(Watch watch) {
         try {
             var source = source(watch);
-            // List first: an informer logs a stack trace for each failure, and the CRD may stay missing for long.
+            // List first, because an informer would log a stack trace on every retry while the CRD is missing.
             source.list(new ListOptionsBuilder().withLimit(1L).build());
             boolean resources = watch.kind() == Kind.ManagementCenter;
             running.put(watch, source.inform(new Handler(watch), resources ? RESYNC.toMillis() : 0));
             lastErrors.remove(watch);
             LOG.atLevel(resources ? Level.INFO : Level.DEBUG).log("Watching {}", watch);
-            // The initial list does not report objects that were deleted just before it.
+            // Reconcile now, because a new informer does not report objects that were deleted just before it started.
             wakeThoseThatNeed(watch);
         } catch (RuntimeException e) {
             String cause = Faults.hasCode(e, 404) ? "its CRD is not installed" : Faults.describe(e);
@@ -128,7 +128,7 @@ public final class CenterWatcher implements AutoCloseable {
                 watches.add(new Watch(Kind.Route, seenBy.namespace(), ""));
             }
         } catch (Refusal e) {
-            LOG.debug("The workflow of {} will report its spec", resource.ref());
+            LOG.debug("ManagementCenter {} has an invalid spec, which its workflow will report", resource.ref());
         }
         if (!watches.equals(needs.put(resource.ref(), watches))) {
             executor.execute(this::reconcileWatches);
@@ -144,7 +144,7 @@ public final class CenterWatcher implements AutoCloseable {
         });
     }
 
-    /** An empty namespace means all namespaces. An empty name means all objects with our labels. */
+    /** What one informer watches. An empty namespace means all namespaces, and an empty name means all of Management Center's objects of that kind. */
     private record Watch(Kind kind, String namespace, String name) {
         @Override
         public String toString() {

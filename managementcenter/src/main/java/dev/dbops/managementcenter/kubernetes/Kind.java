@@ -11,7 +11,7 @@ import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import java.util.List;
 import java.util.Optional;
 
-/** The kinds that are read and watched untyped, so that one malformed object cannot stop a watch of all the others. */
+/** The Kubernetes kinds that are read and watched as generic resources, so that one malformed object cannot break a whole watch. */
 enum Kind {
     ManagementCenter("hazelcast.com", "v1alpha1", "managementcenters"),
     Service("", "v1", "services"),
@@ -22,7 +22,7 @@ enum Kind {
     Pod("", "v1", "pods"),
     PersistentVolumeClaim("", "v1", "persistentvolumeclaims");
 
-    /** Each of these has the resource's name, and an owner reference to it. */
+    /** The kinds that dbops creates for a ManagementCenter. Each object has the ManagementCenter's name, and an owner reference to it. */
     static final List<Kind> OWNED = List.of(Service, Ingress, Route, Secret, StatefulSet);
 
     private final String group;

@@ -25,7 +25,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
-/** Stores resources in the given namespaces, or in any namespace if the list is empty. */
+/** Writes ManagementCenter resources to Kubernetes. Only {@code namespaces} are allowed, or any namespace if that list is empty. */
 record KubernetesApplyActivities(
         KubernetesClient client, List<String> namespaces, Consumer<CenterRef> wake, WorkerKeyPair keys)
         implements ApplyActivities {
@@ -71,7 +71,7 @@ record KubernetesApplyActivities(
         throw new Refusal(
                 found instanceof Inspection.Refused refused
                         ? refused.problems()
-                        : "it is being deleted; apply it again when the deletion has finished");
+                        : "the ManagementCenter is being deleted; apply it again when the deletion has finished");
     }
 
     private CenterResource apply(CenterManifest manifest, List<String> dryRun) {
@@ -112,8 +112,8 @@ record KubernetesApplyActivities(
     }
 
     /**
-     * Replaces the whole spec. Server-side apply would keep a field that kubectl added and the file no longer has, such as
-     * ingress.
+     * Returns a JSON patch that replaces the whole spec. Server-side apply would keep a field, such as ingress, that was added with
+     * kubectl and is no longer in the manifest.
      */
     private static String replacement(CenterManifest manifest, GenericKubernetesResource live) {
         Map<String, String> labels = new TreeMap<>(live.getMetadata().getLabels());

@@ -84,11 +84,11 @@ public record KubernetesCenterActivities(KubernetesClient client) implements Cen
         return status.externalAddresses();
     }
 
-    /** Never parses the spec, which may be invalid. */
+    /** Does not parse the spec, so that a ManagementCenter with an invalid spec can still be deleted. */
     @Override
     public List<String> deleteObjects(SpecRevision revision) {
         CenterResource resource = resourceAt(revision);
-        // Delete nothing after --cascade=orphan, which adds this finalizer and then removes our owner references.
+        // kubectl delete --cascade=orphan adds the "orphan" finalizer, and means that the owned objects must be kept.
         if (resource.metadata().getFinalizers().contains("orphan")) {
             return List.of();
         }
@@ -135,7 +135,7 @@ public record KubernetesCenterActivities(KubernetesClient client) implements Cen
                     .orElse(configured);
             addresses = CenterStatus.addressesOf(objects);
         } catch (KubernetesClientException e) {
-            // Still write the status: the error being reported may be this missing RBAC permission.
+            // Still write the status, which may be reporting this very error, such as a missing RBAC permission.
             if (!Faults.permanent(e)) {
                 throw e;
             }
@@ -161,6 +161,7 @@ public record KubernetesCenterActivities(KubernetesClient client) implements Cen
 
     private static ApplicationFailure superseded() {
         return ApplicationFailure.newNonRetryableFailure(
-                "the resource has changed since it was inspected", SpecRevision.SUPERSEDED);
+                "the ManagementCenter or one of its Secrets has changed since it was validated",
+                SpecRevision.SUPERSEDED);
     }
 }

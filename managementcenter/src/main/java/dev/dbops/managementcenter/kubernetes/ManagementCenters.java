@@ -23,7 +23,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The workflows and activities of Management Centers, on a task queue of their own, and the watch that wakes them. */
+/** Registers the Management Center workflows and activities on their own task queue, and runs the Kubernetes watches that signal them. */
 public final class ManagementCenters implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ManagementCenters.class);
     private static final Duration BURST = Duration.ofMillis(300);
@@ -40,7 +40,7 @@ public final class ManagementCenters implements AutoCloseable {
     private final Set<CenterRef> due = ConcurrentHashMap.newKeySet();
     private final CenterWatcher watcher;
 
-    /** Registers with a factory that has not been started. An empty list of namespaces means all. */
+    /** Adds workers to the factory, which must not have been started yet. An empty list of namespaces means all namespaces. */
     public ManagementCenters(
             WorkerFactory factory, String operationsQueue, KubernetesClient kubernetes, List<String> namespaces) {
         temporal = factory.getWorkflowClient();
@@ -74,7 +74,7 @@ public final class ManagementCenters implements AutoCloseable {
                 .signalWithStart("wake", new Object[0], new Object[] {center, null});
     }
 
-    /** Turns a burst of changes to a resource into one signal, and retries it while Temporal is unreachable. */
+    /** Signals the ManagementCenter's workflow after a delay, which merges a burst of changes into one signal. Retries while Temporal is down. */
     private void wakeAfter(Duration delay, CenterRef center) {
         if (!sender.isShutdown() && due.add(center)) {
             var unused = sender.schedule(() -> wakeOrRetry(center), delay.toMillis(), TimeUnit.MILLISECONDS);
@@ -82,13 +82,13 @@ public final class ManagementCenters implements AutoCloseable {
     }
 
     private void wakeOrRetry(CenterRef center) {
-        // Removed first, so that a change during the call gets a signal of its own.
+        // Clear the pending mark before signalling, so that a change that arrives meanwhile schedules another signal.
         due.remove(center);
         try {
             wake(center);
         } catch (RuntimeException e) {
             String cause = String.valueOf(e.getCause() == null ? e : e.getCause());
-            LOG.warn("Cannot wake the workflow of {}, and will try again: {}", center, cause);
+            LOG.warn("Cannot signal the workflow of ManagementCenter {}, and will try again: {}", center, cause);
             wakeAfter(RETRY, center);
         }
     }

@@ -6,11 +6,11 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Checks whether a live object still has every field that we applied. It only avoids needless writes: a false difference
- * just causes an apply that changes nothing.
+ * Checks whether a live Kubernetes object still has every field that dbops applied. The check only avoids needless writes, so
+ * wrongly reporting a difference is harmless: it causes an apply that changes nothing.
  */
 final class ObjectDiff {
-    /** These maps must match exactly, because an added key changes their meaning. */
+    /** Selectors must match exactly, because an extra key in the live object changes what they select. */
     private static final Set<String> WHOLE_MAPS = Set.of("selector", "nodeSelector");
 
     private static final Set<String> QUANTITY_MAPS = Set.of("requests", "limits");
@@ -37,7 +37,7 @@ final class ObjectDiff {
                         || (QUANTITY_MAPS.contains(field) && sameAmount(child.getValue(), live.path(child.getKey()))));
     }
 
-    /** The API server stores 0.5 as 500m. */
+    /** Compares two quantities by value, because the API server normalises them: 0.5 is stored as 500m. */
     private static boolean sameAmount(JsonNode desired, JsonNode live) {
         return live.isTextual() && Quantities.compare(desired.asText(), live.asText()) == 0;
     }

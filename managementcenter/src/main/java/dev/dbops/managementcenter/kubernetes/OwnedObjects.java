@@ -19,11 +19,11 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * The objects that have the resource's name, each read once. Only those with an owner reference to the resource are written,
- * and each write is conditional on the resourceVersion that was read.
+ * Reads, caches and writes the Service, Secret and other objects that share a ManagementCenter's name. An existing object is written
+ * only if it has an owner reference to the ManagementCenter, and its resourceVersion has not changed since it was read.
  */
 final class OwnedObjects {
-    /** A label with the digest of the last applied object. It detects a field that was removed from the desired object. */
+    /** A label that holds the hash of the object as last applied. Comparing hashes detects a field that dbops no longer sets. */
     private static final String APPLIED = "dbops.dev/applied";
 
     /** No object has this resourceVersion, so an apply with it can create an object but never overwrite one. */
@@ -54,12 +54,13 @@ final class OwnedObjects {
 
     Optional<String> clash(Kind kind) {
         return isTakenByAnother(kind)
-                ? Optional.of("the %s '%s' exists and does not belong to this resource (delete it, or use another name)"
-                        .formatted(kind, center.name()))
+                ? Optional.of(
+                        "the %s '%s' exists and does not belong to this resource (delete that object, or give the ManagementCenter another name)"
+                                .formatted(kind, center.name()))
                 : Optional.empty();
     }
 
-    /** Does a server-side dry run, if the desired object has changed. */
+    /** Does a server-side dry run of the apply, unless this version of the object has already been applied. */
     void dryRun(Kind kind, HasMetadata desired) {
         ObjectNode body = labelled(desired);
         if (!wasApplied(kind, body)) {
@@ -85,8 +86,8 @@ final class OwnedObjects {
             if (e.getCode() != 422 || !wasApplied(kind, body)) {
                 throw e;
             }
-            // This object was accepted before, so it conflicts with someone's edit: for example, a renumbered port
-            // is merged as a second port with the same name. A merge patch replaces whole lists instead.
+            // This object was accepted before, so the 422 comes from someone's edit: server-side apply merges a
+            // renumbered port as a second port with the same name. A merge patch replaces whole lists instead.
             written = send(kind, body, patch(PatchType.JSON_MERGE));
         }
         seen.put(kind, Optional.of(written));
@@ -107,7 +108,7 @@ final class OwnedObjects {
     }
 
     private Optional<GenericKubernetesResource> named(Kind kind) {
-        // On a cluster without the Route API, the worker needs no RBAC permission for Routes.
+        // Read Routes only on OpenShift, so that the worker needs no RBAC permission for them elsewhere.
         return seen.computeIfAbsent(
                 kind, k -> k == Kind.Route && !k.isServed(client) ? Optional.empty() : k.get(client, center));
     }

@@ -17,7 +17,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
-/** Checks the pod of the StatefulSet just applied, and explains why it is not ready. Deletes an outdated pod that is stuck. */
+/** Checks whether Management Center's pod is ready, and explains why not. Deletes a pod that is outdated and not ready. */
 record PodRollout(Snapshot now) {
     private static final Set<String> STARTING_REASONS = Set.of("", "ContainerCreating", "PodInitializing");
 
@@ -37,7 +37,7 @@ record PodRollout(Snapshot now) {
             return Readiness.starting("waiting for the old pod " + name + " to terminate");
         }
         if (!status.getUpdateRevision().equals(pod.getMetadata().getLabels().get("controller-revision-hash"))) {
-            // A StatefulSet never replaces a pod that is not ready, even after the template that broke it is fixed.
+            // The StatefulSet controller never replaces an unready pod, even after its template is fixed.
             if (!Pods.ready(pod)) {
                 OwnedObjects.deleteUnchanged(now.client().resource(pod), pod);
             }
@@ -62,8 +62,8 @@ record PodRollout(Snapshot now) {
     }
 
     /**
-     * With terminationMessagePolicy File, only our script writes the message. A mutating webhook may change that to quote
-     * the log.
+     * Returns whether the pod's termination message may quote its log, which must stay out of the status. Normally only init.sh
+     * writes that message, but a mutating webhook may set terminationMessagePolicy to FallbackToLogsOnError.
      */
     private static boolean quotesLog(Pod pod) {
         return pod.getSpec().getContainers().stream()
@@ -101,7 +101,7 @@ record PodRollout(Snapshot now) {
         return prefix + " is not ready yet" + lastWarning(pod);
     }
 
-    /** Some causes, such as a quota or a missing storage class, show only as Events. */
+    /** Returns the object's latest Warning Event as a message suffix, or "". Causes such as a quota or a missing StorageClass show only there. */
     private String lastWarning(HasMetadata object) {
         var events = now.client().v1().events().inNamespace(object.getMetadata().getNamespace());
         return events
@@ -117,7 +117,7 @@ record PodRollout(Snapshot now) {
                 .orElse("");
     }
 
-    /** A FailedCreate Event may quote the pod's environment variables, so only its known harmless phrases are kept. */
+    /** Returns the Event's message. A FailedCreate Event may quote the pod's environment variables, so only phrases known to be safe are kept. */
     private static String quote(Event event) {
         String message = Objects.toString(event.getMessage(), "");
         return "FailedCreate".equals(event.getReason())

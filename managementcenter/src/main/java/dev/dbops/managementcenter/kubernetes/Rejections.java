@@ -15,8 +15,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Sanitises the API server's error for a write before it reaches Temporal's history. The server and its admission webhooks
- * quote rejected values, or the whole object for a JSON patch, so only field paths and known phrases are kept.
+ * Removes possible secrets from an API server error before Temporal's history stores it. The API server and admission webhooks quote
+ * rejected values, or the whole object for a JSON patch, so only field paths and phrases known to be safe are kept.
  */
 final class Rejections {
     private static final String PATH = "[-\\w.\\[\\]/]{1,200}";
@@ -43,7 +43,7 @@ final class Rejections {
 
     private Rejections() {}
 
-    /** Performs the write, and sanitises any error. The HTTP code is kept, except that a permanent 500 becomes 400. */
+    /** Performs the write, and removes quoted values from any error. Keeps the HTTP code, except that a 500 for an unknown field becomes 400. */
     static <T> T reworded(Kind kind, Supplier<T> write) {
         try {
             return write.get();
@@ -52,7 +52,7 @@ final class Rejections {
             if (status == null || status.getMessage() == null) {
                 throw rejection;
             }
-            // The API server answers 500 to a field that its schema lacks.
+            // The API server returns 500 for a field that is not in the schema. Use 400, which is not retried.
             int code = status.getMessage().contains("failed to create typed patch object") ? 400 : rejection.getCode();
             String why = join(Stream.concat(phrases(status.getMessage()), fields(status)))
                     .orElse(
@@ -65,7 +65,7 @@ final class Rejections {
         }
     }
 
-    /** Sanitises an Event in which a controller repeats such an error. */
+    /** Returns the phrases of an API server error that are known to hold no secret, or empty if none. Used for Events that quote such errors. */
     static Optional<String> harmlessPart(String answer) {
         return join(phrases(answer));
     }

@@ -30,10 +30,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A resource with a valid spec, the Secrets that it names, and its live and desired objects. */
+/** A ManagementCenter with a valid spec, together with the Secrets that it refers to and its live and desired objects. */
 record Snapshot(CenterResource resource, Owner owner, Inputs inputs, OwnedObjects objects) {
 
-    /** Throws {@link Refusal} if the spec is invalid. */
+    /** Reads the Secrets that the ManagementCenter refers to. Throws {@link Refusal} if its spec is invalid. */
     static Snapshot of(CenterResource resource) {
         ManagementCenterSpec spec = resource.spec();
         SpecRules.refuseIfAny(
@@ -51,7 +51,7 @@ record Snapshot(CenterResource resource, Owner owner, Inputs inputs, OwnedObject
         return resource.revision(inputs.digest());
     }
 
-    /** All desired objects except the StatefulSet. An Ingress or Route that the spec does not request is omitted. */
+    /** Returns the desired Service and Secret, and the Ingress and Route if the spec asks for them. */
     Map<Kind, HasMetadata> desiredServiceAndFiles() {
         Map<Kind, HasMetadata> desired = new EnumMap<>(Kind.class);
         ExternalConnectivity connectivity = owner.spec().externalConnectivity();
@@ -103,13 +103,13 @@ record Snapshot(CenterResource resource, Owner owner, Inputs inputs, OwnedObject
 
     /**
      * Runs the checks that need the API server, before the first write, so that an invalid change is never partly applied.
-     * Returns the next login step. Throws {@link Refusal} if the resource is invalid.
+     * Returns whether the next pod must set up or remove LDAP. Throws {@link Refusal} if the ManagementCenter is invalid.
      */
     LoginStep validate() {
         List<String> problems = new ArrayList<>(inputs.problems());
         if (owner.spec().externalConnectivity().route() != null && !Kind.Route.isServed(client())) {
             problems.add(
-                    "spec.externalConnectivity.route: this cluster does not serve route.openshift.io (use ingress)");
+                    "spec.externalConnectivity.route: this cluster does not serve route.openshift.io (Routes need OpenShift; use spec.externalConnectivity.ingress instead)");
         }
         problems.addAll(volumeProblems());
         SpecRules.refuseIfAny(problems);
@@ -138,9 +138,10 @@ record Snapshot(CenterResource resource, Owner owner, Inputs inputs, OwnedObject
         }
         return claim().stream()
                 .filter(claim -> !Volume.wasMadeFor(claim, owner.uid()))
-                .map(claim -> ("spec.persistence: the PVC '%s' was left by an earlier resource and holds its logins"
-                                + " (delete it, or annotate this resource %s=Retain to use it)")
-                        .formatted(claim.getMetadata().getName(), VolumePolicy.ANNOTATION))
+                .map(claim ->
+                        ("spec.persistence: the PVC '%s' was left by an earlier resource and still holds its user accounts"
+                                        + " (delete the PVC, or annotate this ManagementCenter with %s=Retain to reuse it)")
+                                .formatted(claim.getMetadata().getName(), VolumePolicy.ANNOTATION))
                 .toList();
     }
 }

@@ -11,13 +11,13 @@ import java.util.Base64;
 import java.util.UUID;
 import java.util.function.Supplier;
 
-/** This process's key pair for manifests. It is never stored, so once the worker stops, nobody can decrypt a manifest in history. */
+/** This worker's RSA key pair for encrypted manifests. It is only in memory, so once the worker stops nobody can decrypt them from Temporal. */
 final class WorkerKeyPair {
     private static final int BITS = 2048;
 
     private final String taskQueue;
 
-    /** Generated on first use, so that it does not slow the worker's startup. */
+    /** The key pair is generated on first use, so that it does not slow the worker's startup. */
     private final Supplier<KeyPair> pair = Suppliers.memoize(WorkerKeyPair::generate)::get;
 
     WorkerKeyPair(String sharedQueue) {

@@ -18,7 +18,7 @@ public record ExternalConnectivity(
         type = requireNonNullElse(type, ServiceType.LoadBalancer);
     }
 
-    /** The path under which Management Center serves, on every address. */
+    /** Returns Management Center's context path: the Ingress's path, or "/" without an Ingress. It applies to the Service and Route too. */
     public String rootPath() {
         return ingress == null ? "/" : ingress.path();
     }

@@ -2,15 +2,15 @@ package dev.dbops.managementcenter.spec;
 
 import java.util.Map;
 
-/** The administrator that dbops creates if there is no LDAP. With no user, the first visitor would become administrator. */
+/** The Management Center administrator that dbops creates if there is no LDAP. With no user, the first visitor would become administrator. */
 public final class LocalAdmin {
-    /** Not "admin": an existing volume may already have that user, and its password must not change. */
+    /** The user is not called "admin", because an existing volume may already have that user, whose password must not change. */
     public static final String USERNAME = "dbops";
 
     public static final String USERNAME_KEY = "admin-username";
     public static final String PASSWORD_KEY = "admin-password";
 
-    /** If set to none, dbops creates no user, and keeps the login provider that was chosen in Management Center's UI. */
+    /** If this annotation is "none", dbops creates no user, and keeps the login provider that was chosen in Management Center's UI. */
     public static final String ANNOTATION = "dbops.dev/administrator";
 
     static final String NONE = "none";

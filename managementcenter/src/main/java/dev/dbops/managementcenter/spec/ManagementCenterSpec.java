@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Defaults are applied here as well as in the CRD, because the command line validates files without an API server. */
+/** A ManagementCenter's spec. Defaults are applied here as well as in the CRD, because the command line validates files offline. */
 public record ManagementCenterSpec(
         @JsonProperty(defaultValue = REPOSITORY) @JsonPropertyDescription("The image, without its tag.")
         String repository,
@@ -86,7 +86,7 @@ public record ManagementCenterSpec(
         return Optional.ofNullable(securityProvider.ldap());
     }
 
-    /** The Secrets whose content reaches the pod. */
+    /** Returns the names of the licence, LDAP and TLS Secrets that the spec refers to. */
     public List<String> inputSecrets() {
         Stream<String> tls = hazelcastClusters.stream()
                 .flatMap(cluster -> Stream.ofNullable(cluster.tls()))
@@ -104,7 +104,7 @@ public record ManagementCenterSpec(
         }
     }
 
-    /** The Kubernetes types stay as JSON: the API server validates them, and they are copied to the pod unchanged. */
+    /** The pod's scheduling settings. They stay as raw JSON, because they are copied to the pod unchanged and the API server validates them. */
     public record Scheduling(
             @Nullable JsonNode affinity,
             List<JsonNode> tolerations,

@@ -31,7 +31,7 @@ public record Persistence(
         return enabled && existingVolumeClaimName.isEmpty();
     }
 
-    /** Returns an error for each relevant field that differs from the existing volume. */
+    /** Returns an error for each persistence setting that differs from {@code before}, because they cannot change once the volume exists. */
     public List<String> changesFrom(Persistence before) {
         List<String> changes = new ArrayList<>();
         if (!enabled.equals(before.enabled)) {

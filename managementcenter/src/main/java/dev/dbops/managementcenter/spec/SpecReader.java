@@ -20,7 +20,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Reads a spec as strictly as the API server would: {@code version: 5.10} is a number, and is not taken for "5.1". */
+/** Parses a ManagementCenter's spec as strictly as the API server: an unquoted {@code version: 5.10} is refused, not read as "5.1". */
 public final class SpecReader {
     private static final ObjectMapper JSON = JsonMapper.builder()
             .disable(MapperFeature.ALLOW_COERCION_OF_SCALARS)
@@ -51,7 +51,7 @@ public final class SpecReader {
         }
     }
 
-    /** The API server treats a null field as absent. */
+    /** Returns a copy of the spec without its null fields, which the API server treats as absent. */
     public static JsonNode withoutNulls(JsonNode spec) {
         JsonNode copy = spec.deepCopy();
         dropNulls(copy);

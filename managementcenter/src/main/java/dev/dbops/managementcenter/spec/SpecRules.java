@@ -10,13 +10,13 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** All validation that needs no API server. It reports every problem, not only the first. */
+/** Validates a ManagementCenter without an API server, and reports every problem, not only the first. */
 public final class SpecRules {
     private static final String DNS_NAME =
             "(?=.{1,253}$)[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*";
     private static final String LABEL_WORD = "[A-Za-z0-9]([-_.A-Za-z0-9]{0,61}[A-Za-z0-9])?";
 
-    // The Service needs a leading letter, and the pod's revision label adds 11 characters to a limit of 63.
+    // A Service name must start with a letter, and the pod's revision label (the name plus 11 characters) must fit 63.
     private static final Form RESOURCE_NAME = new Form(
             "[a-z]([-a-z0-9]{0,50}[a-z0-9])?",
             "at most 52 lower-case letters, digits and '-', beginning with a letter");
@@ -29,7 +29,7 @@ public final class SpecRules {
             new Form("\\w[-\\w.]{0,127}(@sha256:\\p{XDigit}{64})?", "an image tag such as 5.4.1");
     private static final Form PULL_POLICY = new Form("Always|IfNotPresent|Never", "Always, IfNotPresent or Never");
     private static final Form CLUSTER_NAME =
-            new Form("\\w[-\\w.]{0,199}", "letters, digits, '-', '_' and '.', since it names a file");
+            new Form("\\w[-\\w.]{0,199}", "letters, digits, '-', '_' and '.', because it is used as a file name");
     private static final Form ADDRESS =
             new Form("[-\\w.:%\\[\\]]+", "one IP address or DNS name, with or without a port");
     private static final Form PATH =
@@ -45,14 +45,14 @@ public final class SpecRules {
     private static final Form LABEL_VALUE =
             new Form("(" + LABEL_WORD + ")?", "at most 63 letters, digits, '-', '_' and '.'");
 
-    /** With another home, Management Center would start with no users, and make its first visitor administrator. */
+    /** Matches a JVM argument that moves hazelcast.mc.home off /data. Management Center would then have no users, and let anyone become administrator. */
     private static final Pattern OTHER_HOME = Pattern.compile("-Dhazelcast\\.mc\\.home=(?!/data/?$).*");
 
     private final List<String> problems = new ArrayList<>();
 
     private SpecRules() {}
 
-    /** Checks a spec, with the name and annotations of the resource itself. */
+    /** Returns all validation errors in a ManagementCenter's name, annotations and spec. */
     public static List<String> problems(String name, Map<String, String> annotations, ManagementCenterSpec spec) {
         SpecRules rules = new SpecRules();
         rules.require("metadata.name", name, RESOURCE_NAME);
@@ -60,7 +60,8 @@ public final class SpecRules {
             rules.problems.add("metadata.annotations." + VolumePolicy.ANNOTATION + ": must be Delete or Retain");
         }
         if (!annotations.getOrDefault(LocalAdmin.ANNOTATION, LocalAdmin.NONE).equals(LocalAdmin.NONE)) {
-            rules.problems.add("metadata.annotations." + LocalAdmin.ANNOTATION + ": must be none, or be left out");
+            rules.problems.add("metadata.annotations." + LocalAdmin.ANNOTATION
+                    + ": must be none (the literal word), or the annotation must be removed");
         }
         rules.container(spec);
         rules.metadata(spec);
@@ -72,7 +73,7 @@ public final class SpecRules {
         if (spec.inputSecrets().contains(name)) {
             rules.problems.add(
                     "metadata.name: the Secret '" + name
-                            + "' is an input, but dbops needs that name for its own Secret (rename the Secret or this resource)");
+                            + "' is an input that the spec refers to, but dbops creates its own Secret with the ManagementCenter's name (rename your Secret or the ManagementCenter)");
         }
         return List.copyOf(rules.problems);
     }
@@ -96,7 +97,7 @@ public final class SpecRules {
         allow("spec.licenseKeySecret", spec.licenseKeySecret(), OBJECT_NAME);
         requireEach("spec.jvm.args", spec.jvm().args(), JVM_ARGUMENT);
         if (spec.jvm().args().stream().anyMatch(OTHER_HOME.asMatchPredicate())) {
-            problems.add("spec.jvm.args: must leave hazelcast.mc.home at /data, where the logins are set up");
+            problems.add("spec.jvm.args: must leave hazelcast.mc.home at /data, where dbops sets up the user accounts");
         }
     }
 
@@ -193,7 +194,7 @@ public final class SpecRules {
         allow(field, value, form);
     }
 
-    /** The value is not repeated in the message: a JVM argument or a URL may hold a password. */
+    /** Checks the format of an optional value. The error does not quote the value, because a JVM argument or a URL may hold a password. */
     private void allow(String field, String value, Form form) {
         if (!value.isEmpty() && !form.pattern().matcher(value).matches()) {
             problems.add(field + ": must be " + form.description());

@@ -3,13 +3,13 @@ package dev.dbops.managementcenter.spec;
 import java.util.Map;
 
 /**
- * What happens to the PVC that dbops creates. It is an annotation, so that it also works with Hazelcast's CRD. By default
- * the PVC is kept on deletion, and a PVC left by an earlier resource is refused.
+ * The values of the dbops.dev/volume-policy annotation, which controls Management Center's PVC. It is not a spec field, so that it
+ * works with Hazelcast's CRD too. Without it, the PVC is kept on deletion, and a PVC left by an earlier ManagementCenter is refused.
  */
 public enum VolumePolicy {
-    /** Deletes the PVC with the resource. */
+    /** Deletes the PVC when the ManagementCenter is deleted. */
     Delete,
-    /** Uses a PVC that an earlier resource left, with its logins. */
+    /** Reuses a PVC that an earlier ManagementCenter of the same name left, including the user accounts on it. */
     Retain;
 
     public static final String ANNOTATION = "dbops.dev/volume-policy";

@@ -1,4 +1,4 @@
-/** The spec of a ManagementCenter resource, and the checks that need no server. The CRD is generated from it. */
+/** The classes of a ManagementCenter's spec, from which the CRD is generated, and the validation that needs no API server. */
 @NullMarked
 package dev.dbops.managementcenter.spec;
 

@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** Routes each request to its namespace, lists across namespaces, and feeds the watches. */
+/** The simulated Kubernetes API server. Routes each request to its namespace, lists across namespaces, and sends watch events. */
 public final class ApiServer {
     private final Map<String, Store> stores = new ConcurrentHashMap<>();
     private final Map<Consumer<String>, Call> watches = new ConcurrentHashMap<>();
@@ -22,12 +22,12 @@ public final class ApiServer {
         this.namespaces = namespaces;
     }
 
-    /** Cluster-scoped objects are in the store of the namespace "". */
+    /** Returns the namespace's object store. Cluster-scoped objects are kept under the namespace "". */
     public Store store(String namespace) {
         return stores.computeIfAbsent(namespace, name -> new Store(name, this::publish));
     }
 
-    /** A transport for a fabric8 client, which opens no socket. */
+    /** Returns an in-memory HTTP transport that connects a fabric8 client to this server without a socket. */
     public HttpClient.Factory transport() {
         return new MemoryClient.Transport(this);
     }
@@ -44,7 +44,7 @@ public final class ApiServer {
         }
     }
 
-    /** Sends an event for each existing object, and then for each change. */
+    /** Starts a watch: sends an ADDED event for each matching object that exists, and then an event for each change. */
     void watch(Call call, Consumer<String> watcher) {
         watches.put(watcher, call);
         for (Store store : stores.values()) {

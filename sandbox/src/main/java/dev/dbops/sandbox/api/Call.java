@@ -18,7 +18,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** One API request. The namespace, name and subresource are empty if the path does not include them. */
+/** One request to the simulated Kubernetes API. The namespace, name and subresource are empty if the URL does not include them. */
 public record Call(
         String method,
         Kind kind,
@@ -34,7 +34,7 @@ public record Call(
     private static final Pattern PATH =
             Pattern.compile("/(?:api|apis/[^/]+)/v[^/]+(?:/namespaces/([^/]+))?/([^/]+)(?:/([^/]+))?(?:/([^/]+))?");
 
-    /** Empty for a path that the simulation does not serve. */
+    /** Parses an HTTP request, or returns empty if the simulation does not serve its path. */
     static Optional<Call> of(StandardHttpRequest request) {
         Matcher path = PATH.matcher(request.uri().getPath());
         if (!path.matches()) {
@@ -72,7 +72,7 @@ public record Call(
         return subresource.equals("eviction") && name.equals(pod);
     }
 
-    /** Whether a list or a watch would include the object. */
+    /** Returns whether the object matches this list or watch request's kind, namespace and selectors. */
     boolean selects(HasMetadata object) {
         ObjectMeta metadata = object.getMetadata();
         String node = object instanceof Pod pod ? String.valueOf(pod.getSpec().getNodeName()) : "";

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 
-/** Kubernetes objects as JSON. */
 public final class Json {
     private static final KubernetesSerialization SERIALIZATION = new KubernetesSerialization();
 

@@ -22,7 +22,7 @@ import io.fabric8.kubernetes.api.model.storage.StorageClass;
 import java.util.Arrays;
 import java.util.Optional;
 
-/** The kinds that the simulation serves. Any other, and any other API group, is answered with 404. */
+/** The Kubernetes kinds that the simulated API server supports. Requests for any other kind or API group get a 404. */
 public enum Kind {
     POD(Pod.class),
     CONFIG_MAP(ConfigMap.class),

@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** fabric8's HTTP client, with the simulated server in place of the network. Requests run on the caller's thread. */
+/** A fabric8 HTTP client that calls the simulated API server directly, on the caller's thread, instead of using the network. */
 final class MemoryClient extends StandardHttpClient<MemoryClient, MemoryClient.Transport, MemoryClient.ClientBuilder> {
     private final ApiServer server;
 

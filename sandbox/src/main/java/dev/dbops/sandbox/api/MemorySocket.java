@@ -7,7 +7,7 @@ import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The server's end of a watch. */
+/** An in-memory WebSocket that delivers the events of a Kubernetes watch to the fabric8 client. */
 final class MemorySocket implements WebSocket, Consumer<String> {
     /** A single thread delivers events in order, and keeps the client's callbacks from running under a store's lock. */
     private static final ExecutorService DELIVERY = Executors.newSingleThreadExecutor(task -> {
@@ -43,7 +43,7 @@ final class MemorySocket implements WebSocket, Consumer<String> {
 
     @Override
     public boolean sendClose(int code, @Nullable String reason) {
-        // The client answers onClose with a close of its own.
+        // Ignore a second close, because the fabric8 client calls sendClose again from its onClose callback.
         if (closed) {
             return false;
         }

@@ -2,7 +2,7 @@ package dev.dbops.sandbox.api;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 
-/** Ends a request with an error status. */
+/** Thrown to make the simulated API server answer a request with an HTTP error. */
 public final class Rejection extends RuntimeException {
     private final int code;
     private final String reason;

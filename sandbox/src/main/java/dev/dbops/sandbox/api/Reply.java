@@ -1,6 +1,6 @@
 package dev.dbops.sandbox.api;
 
-/** The answer to a request. */
+/** The simulated API server's HTTP response. */
 public record Reply(int code, String body) {
     public static Reply ok(Object body) {
         return new Reply(200, body.toString());

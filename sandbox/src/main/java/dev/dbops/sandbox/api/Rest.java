@@ -8,7 +8,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Create, read, update, patch and delete, with their preconditions. */
+/** Implements the simulated API server's create, read, update, patch and delete, including UID and resourceVersion preconditions. */
 public record Rest(Store store) {
     public Reply answer(Call call) {
         return switch (call.method()) {
@@ -29,7 +29,7 @@ public record Rest(Store store) {
                 .orElseThrow(() -> Rejection.notFound(call.kind().plural() + " \"" + call.name() + "\""));
     }
 
-    /** Returns the target. Answers 409 if its UID or resourceVersion differs from the one at this pointer in the body. */
+    /** Returns the object that the request names. Fails with 409 unless it meets the preconditions at this JSON pointer in the request body. */
     public HasMetadata targetAsExpected(Call call, String pointer) {
         return requireExpected(call, body(call).at(pointer));
     }
@@ -90,7 +90,7 @@ public record Rest(Store store) {
         return call.body().isEmpty() ? Json.object() : Json.parse(call.body(), ObjectNode.class);
     }
 
-    /** Supports JSON merge patch, and strategic merge patch for lists whose items have a name. */
+    /** Returns the object with the request's patch applied. Supports JSON merge patch, and strategic merge patch for lists keyed by name. */
     private ObjectNode patched(Call call) {
         ObjectNode object = store.json(target(call)).deepCopy();
         boolean strategic = call.contentType().startsWith("application/strategic-merge-patch+json");

@@ -19,7 +19,7 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 
-/** The objects of one namespace. Callers must synchronize on the store, and save each object that they change. */
+/** Holds the Kubernetes objects of one simulated namespace. Callers must synchronize on the store, and save each object that they change. */
 public final class Store {
     private static final AtomicLong VERSION = new AtomicLong();
 
@@ -36,7 +36,7 @@ public final class Store {
         this.watchers = watchers;
     }
 
-    /** Changes whenever an object does. */
+    /** Returns a counter that increases whenever an object in this store changes. */
     public long version() {
         return version;
     }
@@ -57,12 +57,12 @@ public final class Store {
         return Optional.ofNullable(of(type).get(name)).map(entry -> type.cast(entry.object()));
     }
 
-    /** The object as it was last saved. */
+    /** Returns the object's JSON as it was last saved. */
     public ObjectNode json(HasMetadata object) {
         return requireNonNull(of(object.getClass()).get(Pods.name(object))).json();
     }
 
-    /** Creates or replaces. Like the real server, it keeps the resourceVersion of an unchanged object. */
+    /** Creates or replaces the object. As on a real API server, saving an unchanged object does not change its resourceVersion. */
     public void save(HasMetadata object) {
         ObjectMeta metadata = object.getMetadata();
         Entry old = of(object.getClass()).get(metadata.getName());
@@ -88,7 +88,7 @@ public final class Store {
         watchers.accept(object, event(old == null ? "ADDED" : "MODIFIED", object));
     }
 
-    /** Also removes the pods that the object owns. */
+    /** Removes the object, and any pods that it owns. */
     public void remove(HasMetadata object) {
         String event = event("DELETED", object);
         of(object.getClass()).remove(Pods.name(object));

@@ -2,9 +2,9 @@ package dev.dbops.sandbox.cluster;
 
 import java.util.List;
 
-/** What really happened to the members, so that tests need not rely on what dbops reports. */
+/** The simulation's own record of pod terminations and promotions, so that tests need not rely on what dbops reports. */
 public record Chronicle(List<Departure> departures, List<Promotion> promotions) {
-    /** Why a primary moved. */
+    /** What promoted a replica: dbops' switchover Job, the database's own failover, or a test acting as an administrator. */
     public enum Cause {
         JOB,
         FAILOVER,
@@ -12,14 +12,14 @@ public record Chronicle(List<Departure> departures, List<Promotion> promotions) 
     }
 
     /**
-     * A pod began to terminate.
+     * Records that a pod began to terminate.
      *
-     * @param evicted whether it was evicted, instead of deleted by its controller
-     * @param othersDown how many of the workload's other members were missing or not Ready at that time
+     * @param evicted whether the pod was evicted, instead of deleted by its controller
+     * @param othersDown how many of the workload's other pods were missing or not Ready at that time
      */
     public record Departure(String pod, boolean evicted, boolean wasReady, boolean wasPrimary, long othersDown) {}
 
-    /** A replica became primary. */
+    /** Records that a replica became primary. */
     public record Promotion(String pod, Cause cause) {}
 
     public List<String> departed() {

@@ -10,7 +10,7 @@ import io.fabric8.kubernetes.api.model.apps.ReplicaSetBuilder;
 import java.util.Comparator;
 import java.util.List;
 
-/** The Deployment and ReplicaSet controllers, with maxSurge 1. */
+/** Simulates the Deployment and ReplicaSet controllers, with maxSurge 1. */
 record Deployments(Store store, Kubelet kubelet) {
     private static final String REVISION = "deployment.kubernetes.io/revision";
 
@@ -43,7 +43,7 @@ record Deployments(Store store, Kubelet kubelet) {
         store.save(deployment);
     }
 
-    /** Finds or creates the ReplicaSet of the current template. A rollback reuses the earlier one. */
+    /** Finds or creates the ReplicaSet for the Deployment's current pod template. A rollback reuses the earlier ReplicaSet. */
     private ReplicaSet newest(Deployment deployment) {
         String name = StatefulSets.revisionOf(store, deployment);
         deployment.getMetadata().getAnnotations().put(REVISION, name);

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Runs each Job once. "promote" moves the primary, "true" succeeds, and any other command is echoed and exits 1. */
+/** Simulates Jobs, without retries. The command "promote" switches the primary, "true" succeeds, and any other command exits with 1. */
 record Jobs(Store store, SimulatedDatabase database, Set<String> held) {
     static boolean owns(Pod pod) {
         return pod.getMetadata().getOwnerReferences().stream()

@@ -31,7 +31,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** Schedules, starts and stops the pods of workloads, and runs commands in them. */
+/** Simulates the scheduler and the kubelet: schedules, starts and stops pods, and runs commands in them. */
 final class Kubelet {
     private static final String NODE_CPUS = "64";
 
@@ -44,7 +44,7 @@ final class Kubelet {
     private final Map<String, String> inEffect = new TreeMap<>();
     private final Map<String, Mounted> mounted = new HashMap<>();
 
-    /** A pod's files by path. They are refreshed only when the pod changes, as if the kubelet's periodic sync never came. */
+    /** A pod's mounted ConfigMap files, by path. They are refreshed only when the pod object changes; the kubelet's periodic sync is not simulated. */
     private record Mounted(String podVersion, Map<String, String> files) {}
 
     Kubelet(Store store, SimulatedDatabase database, Set<String> held, Store nodes) {
@@ -134,7 +134,7 @@ final class Kubelet {
         return Reply.ok("{\"kind\":\"Status\",\"apiVersion\":\"v1\",\"status\":\"Success\"}");
     }
 
-    /** Only two programs exist: cat, and the profile's db-admin. */
+    /** Simulates kubectl exec. Only two programs exist: cat, and db-admin, the simulated database's admin tool. */
     PodShell.Result exec(String name, List<String> command) {
         Pod pod = store.find(Pod.class, name)
                 .filter(found -> Pods.running(
@@ -179,8 +179,8 @@ final class Kubelet {
     }
 
     /**
-     * Assigns the first matching node that is not cordoned, and returns false if there is none. Only a pod with a
-     * nodeSelector needs a node: nodes are shared by all namespaces, and this keeps tests independent.
+     * Assigns the pod to the first matching node that is not cordoned, and returns false if there is none. A pod without a
+     * nodeSelector gets no node, because nodes are shared by all namespaces and would let tests affect each other.
      */
     private boolean schedule(Pod pod) {
         PodSpec spec = pod.getSpec();
@@ -202,7 +202,7 @@ final class Kubelet {
         return object.getMetadata().getLabels().entrySet().containsAll(labels.entrySet());
     }
 
-    /** The database accepts any setting but one whose value is "broken". */
+    /** Returns whether the simulated database rejects these config files, which it does if any contains the word "broken". */
     private static boolean rejected(Map<String, String> files) {
         return files.values().stream().anyMatch(text -> text.contains("broken"));
     }
@@ -214,7 +214,7 @@ final class Kubelet {
                 .anyMatch(cpu -> Quantities.compare(cpu, NODE_CPUS) > 0);
     }
 
-    /** The mounted ConfigMaps, by path. */
+    /** Returns the content of each ConfigMap file that the pod mounts, by path. */
     private Map<String, String> files(Pod pod) {
         Map<String, String> files = new HashMap<>();
         for (VolumeMount mount : pod.getSpec().getContainers().get(0).getVolumeMounts()) {

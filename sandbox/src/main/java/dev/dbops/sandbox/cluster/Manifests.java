@@ -7,16 +7,16 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.apps.Deployment;
 import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 
-/** Workloads for the simulation. Each call gives a new object, which may be changed before it is created. */
+/** Builds workloads for the simulation. Each call returns a new object, which a test may modify before creating it. */
 public final class Manifests {
     private Manifests() {}
 
-    /** A cluster of one database, with its ConfigMap. */
+    /** Returns the ConfigMap and the StatefulSet of a cluster that has one database component. */
     public static HasMetadata[] cluster(String name, int replicas) {
         return new HasMetadata[] {configuration(name), database(name, name, replicas)};
     }
 
-    /** A StatefulSet with a profile, a PVC for each member, and the ConfigMap of the same name mounted at /etc/db. */
+    /** Returns a StatefulSet with a dbops.dev/profile annotation, a PVC for each pod, and the ConfigMap of the same name mounted at /etc/db. */
     public static StatefulSet database(String cluster, String name, int replicas) {
         return Json.parse(read("database.yaml", cluster, name, replicas), StatefulSet.class);
     }
@@ -25,7 +25,7 @@ public final class Manifests {
         return Json.parse(read("configuration.yaml", name, name, 0), ConfigMap.class);
     }
 
-    /** A Deployment without roles. */
+    /** Returns a stateless Deployment, whose pods have no primary or replica role. */
     public static Deployment proxy(String cluster, String name, int replicas) {
         return Json.parse(read("proxy.yaml", cluster, name, replicas), Deployment.class);
     }

@@ -8,7 +8,6 @@ import io.fabric8.kubernetes.api.model.PodStatus;
 import io.fabric8.kubernetes.api.model.PodStatusBuilder;
 import java.util.Optional;
 
-/** The statuses that the simulation gives to pods. */
 final class PodStatuses {
     private PodStatuses() {}
 
@@ -38,7 +37,7 @@ final class PodStatuses {
                 .build();
     }
 
-    /** An image with "missing" in its name cannot be pulled. */
+    /** Returns an ErrImagePull status if one of the pod's images has "missing" in its name, and empty otherwise. */
     static Optional<PodStatus> pullFailure(Pod pod) {
         return pod.getSpec().getContainers().stream()
                 .map(Container::getImage)

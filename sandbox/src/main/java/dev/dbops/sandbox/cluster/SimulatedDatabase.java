@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The simulated database in each StatefulSet that has a profile. It labels its pods, and fails over when its primary is gone. */
+/** Simulates a database in each StatefulSet whose dbops.dev/profile has a roleLabel: labels pods with their role, and fails over a lost primary. */
 final class SimulatedDatabase {
     private static final String ROLE = "role";
     private static final String PRIMARY = "primary";
@@ -40,7 +40,7 @@ final class SimulatedDatabase {
         }
     }
 
-    /** The first member to start becomes the primary. */
+    /** Labels a starting pod with its role. The StatefulSet's first pod to start becomes the primary. */
     void join(Pod pod) {
         StatefulSet set = setOf(pod).orElse(null);
         if (set != null && hasRoles(set)) {
@@ -50,7 +50,7 @@ final class SimulatedDatabase {
         }
     }
 
-    /** The old primary is not Ready until it has rejoined. */
+    /** Makes the candidate the primary. The old primary becomes a replica, and is briefly not Ready. */
     void promote(Pod candidate, Chronicle.Cause cause) {
         for (Pod old : store.ownedBy(setOf(candidate).orElseThrow(), Pod.class)) {
             if (isPrimary(old)) {

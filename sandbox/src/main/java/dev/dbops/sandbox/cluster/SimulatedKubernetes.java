@@ -17,7 +17,7 @@ public final class SimulatedKubernetes {
     private final ApiServer server =
             new ApiServer(call -> namespace(call.namespace()).answer(call));
 
-    /** It has two storage classes: "standard", which can expand, and "fixed", which cannot. */
+    /** Creates a Kubernetes cluster with two StorageClasses: "standard", which allows volume expansion, and "fixed", which does not. */
     public SimulatedKubernetes() {
         for (String name : List.of("standard", "fixed")) {
             StorageClass storageClass = new StorageClass();

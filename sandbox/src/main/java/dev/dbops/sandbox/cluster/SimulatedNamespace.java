@@ -24,8 +24,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * One namespace, and the controls that a test has over it. It has no clock: it advances one step whenever dbops reads its
- * pods or PVCs. So dbops sees every intermediate state, however fast or slow the machine is.
+ * One simulated namespace, with methods that let a test control it. The simulation has no clock: its controllers run once whenever
+ * dbops reads pods or PVCs. So dbops sees every intermediate state, however fast or slow the machine is.
  */
 public final class SimulatedNamespace {
     private final String name;
@@ -49,7 +49,7 @@ public final class SimulatedNamespace {
         return name;
     }
 
-    /** Creates or replaces the objects, and lets their pods come up. */
+    /** Creates or replaces the objects, and runs the simulation until their pods have started. */
     public SimulatedNamespace create(HasMetadata... objects) {
         synchronized (store) {
             Stream.of(objects).forEach(store::save);
@@ -58,7 +58,7 @@ public final class SimulatedNamespace {
         return this;
     }
 
-    /** Changes an object as another writer would. */
+    /** Modifies an object directly, as another controller or a user would. */
     public <T extends HasMetadata> void edit(Class<T> type, String name, Consumer<T> change) {
         synchronized (store) {
             T object = store.find(type, name).orElseThrow();
@@ -74,7 +74,7 @@ public final class SimulatedNamespace {
         }
     }
 
-    /** Changes the call's target as another writer would, to cause a conflict. Returns false if the call names no object. */
+    /** Modifies the object that the API request names, to cause a resourceVersion conflict. Returns false if the request names no object. */
     public boolean touch(Call call) {
         synchronized (store) {
             if (call.name().isEmpty()) {
@@ -89,7 +89,7 @@ public final class SimulatedNamespace {
         }
     }
 
-    /** Returns copies of the objects, and does not advance the simulation. */
+    /** Returns copies of all objects of this type, without advancing the simulation. */
     public <T extends HasMetadata> List<T> all(Class<T> type) {
         synchronized (store) {
             return store.all(type).stream()
@@ -104,7 +104,7 @@ public final class SimulatedNamespace {
         }
     }
 
-    /** The pods that are labelled primary. */
+    /** Returns the names of the pods that are labelled as primary. */
     public List<String> primaries() {
         return all(Pod.class).stream()
                 .filter(SimulatedDatabase::isPrimary)
@@ -112,26 +112,26 @@ public final class SimulatedNamespace {
                 .toList();
     }
 
-    /** What has happened to the members so far. */
+    /** Returns the pod terminations and promotions so far. */
     public Chronicle chronicle() {
         synchronized (store) {
             return database.chronicle();
         }
     }
 
-    /** The settings that each pod's database last loaded, at startup or on a reload. */
+    /** Returns, by pod name, the configuration that each pod's database last loaded, at startup or on a reload. */
     public Map<String, String> settingsInEffect() {
         synchronized (store) {
             return kubelet.settingsInEffect();
         }
     }
 
-    /** The writes by dbops that the API accepted, in order. */
+    /** Returns dbops' successful write requests to the API server, in order. */
     public List<Call> writes() {
         return List.copyOf(writes);
     }
 
-    /** Adds a hook, which runs before the earlier hooks and the API. */
+    /** Adds a hook that intercepts API requests. The hook that was added last runs first. */
     public void intercept(Hook hook) {
         hooks.add(hook);
     }
@@ -150,14 +150,14 @@ public final class SimulatedNamespace {
         }
     }
 
-    /** Makes a member unready, until its pod is replaced. */
+    /** Makes a pod not Ready until it is replaced. */
     public void makeUnready(String pod) {
         synchronized (store) {
             kubelet.makeUnready(store.find(Pod.class, pod).orElseThrow());
         }
     }
 
-    /** Gives a member a new, empty database, as a mistake in its start script might. It stays Ready. */
+    /** Replaces a pod's data with a new, empty database, as a bug in its startup script might. The pod stays Ready. */
     public void wipe(String member) {
         synchronized (store) {
             kubelet.wipe(member);
@@ -172,7 +172,7 @@ public final class SimulatedNamespace {
         }
     }
 
-    /** Advances until nothing changes any more. */
+    /** Runs the simulated controllers until no object changes any more. */
     public void settle() {
         synchronized (store) {
             for (long before = -1; before != store.version(); step()) {
@@ -215,7 +215,7 @@ public final class SimulatedNamespace {
         }
     }
 
-    /** Runs each controller once. A pod that is created in this step starts in the next. */
+    /** Runs each simulated controller once. A pod that is created by this call starts only on the next call. */
     private void step() {
         List<Pod> earlier =
                 store.all(Pod.class).stream().filter(pod -> !Jobs.owns(pod)).toList();

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The StatefulSet controller: ordered or parallel pods, PVCs, revisions, and RollingUpdate or OnDelete. */
+/** Simulates the StatefulSet controller: OrderedReady or Parallel pods, PVCs, revisions, and RollingUpdate or OnDelete. */
 record StatefulSets(Store store, Kubelet kubelet) {
     private static final String REVISION = "controller-revision-hash";
 
@@ -49,7 +49,7 @@ record StatefulSets(Store store, Kubelet kubelet) {
                 .build());
     }
 
-    /** Returns whether the controller may continue. With OrderedReady, a pod is created only when all before it are Ready. */
+    /** Creates missing pods. With OrderedReady, stops and returns false at the first pod that is not Ready. */
     private boolean scaleUp(StatefulSet set) {
         for (int ordinal = 0; ordinal < set.getSpec().getReplicas(); ordinal++) {
             String name = Pods.name(set) + "-" + ordinal;
@@ -72,7 +72,7 @@ record StatefulSets(Store store, Kubelet kubelet) {
         return surplus.isEmpty();
     }
 
-    /** Ignores database roles, as the real controller does. */
+    /** Performs a RollingUpdate from the highest ordinal down. Like the real controller, it ignores which pod is the primary. */
     private void roll(StatefulSet set) {
         if ("OnDelete".equals(set.getSpec().getUpdateStrategy().getType())) {
             return;

@@ -20,8 +20,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 
 /**
- * Prevents two races that leave a workflow stuck in the test server. In one, a workflow task cancels an activity that
- * finished during that task. In the other, a cancelled activity reports a retryable failure.
+ * Works around two races that leave a workflow stuck in Temporal's test server. In the first, a workflow task cancels an activity
+ * that finished during that task. In the second, a cancelled activity reports a retryable failure.
  */
 final class ActivityReplies {
     private final TestWorkflowService service;

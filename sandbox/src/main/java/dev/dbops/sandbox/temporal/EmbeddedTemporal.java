@@ -21,7 +21,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 
-/** An in-process Temporal that stores nothing and opens no port. Its clock is real time plus any skipped time. */
+/** An in-process Temporal server that keeps its state in memory and opens no port. Tests can move its clock forward with {@link #skip}. */
 public final class EmbeddedTemporal implements AutoCloseable {
     private final TestServicesStarter services = new TestServicesStarter(true, 0);
     private final InProcessGRPCServer server;
@@ -53,15 +53,15 @@ public final class EmbeddedTemporal implements AutoCloseable {
         return client;
     }
 
-    /** The time that workflows see. */
+    /** Returns the time that workflows see: the real time plus any time that was skipped. */
     public Instant now() {
         Timestamp time = clock().getCurrentTime(Empty.getDefaultInstance()).getTime();
         return Instant.ofEpochSecond(time.getSeconds(), time.getNanos());
     }
 
     /**
-     * Skips time for every workflow, timer by timer, whenever no activity is running. The test server permanently stops
-     * skipping once an activity has been cancelled between two attempts, as happens to one that waits in a queue.
+     * Moves the clock forward for every workflow, timer by timer, while no activity is running. Beware: Temporal's test server stops
+     * skipping time for good once an activity is cancelled between two attempts, as when a queued operation is cancelled.
      */
     public void skip(Duration time) {
         clock().withDeadlineAfter(1, TimeUnit.MINUTES)

@@ -18,7 +18,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 
-/** A gRPC service with some of its methods replaced. */
+/** Wraps a gRPC service, so that some of its methods can be replaced. */
 final class Overrides implements BindableService {
     private final Map<String, ServerMethodDefinition<?, ?>> methods = new HashMap<>();
 
@@ -31,7 +31,7 @@ final class Overrides implements BindableService {
                 .forEach(method -> methods.put(method.getMethodDescriptor().getFullMethodName(), method));
     }
 
-    /** Calls a method of a service in this process, and waits for its answer. */
+    /** Calls a gRPC service method directly in this process, and waits for its response. */
     static <Q, A> A call(BiConsumer<Q, StreamObserver<A>> method, Q request) {
         CompletableFuture<A> answer = new CompletableFuture<>();
         method.accept(request, new StreamObserver<>() {
@@ -55,7 +55,7 @@ final class Overrides implements BindableService {
         }
     }
 
-    /** Sleeps during a long poll. Throws if the caller has cancelled the call. */
+    /** Sleeps between the checks of a long poll. Throws if the gRPC client has cancelled the call. */
     static void pause(Duration time) {
         if (Context.current().isCancelled()) {
             throw Status.CANCELLED.asRuntimeException();

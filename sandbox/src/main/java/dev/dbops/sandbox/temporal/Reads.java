@@ -28,13 +28,13 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Implements two reads that the command line needs and the test server lacks: following a history, and listing runs. */
+/** Adds two calls that the command line needs and Temporal's test server lacks: long-polling a workflow history, and searching workflows. */
 record Reads(TestWorkflowService service) {
     private static final Duration LONG_POLL = Duration.ofSeconds(5);
     private static final Pattern OR_UNSET = Pattern.compile("\\((.*) OR (\\w+) IS NULL\\)");
     private static final Pattern CLAUSE = Pattern.compile("(\\w+) (?:>?=|IN) \\(?('.*')\\)?");
 
-    /** The test server ignores page tokens, and gives a long poll only the events that come after it. */
+    /** Long-polls a workflow history. Temporal's test server ignores page tokens, and returns only events newer than the poll, so some would be lost. */
     GetWorkflowExecutionHistoryResponse history(GetWorkflowExecutionHistoryRequest request) {
         if (!request.getWaitNewEvent()
                 || request.getHistoryEventFilterType()
@@ -57,13 +57,13 @@ record Reads(TestWorkflowService service) {
                 .build();
     }
 
-    /** Returns one page, newest first. Supports =, "= OR IS NULL", IN and "StartTime >=" clauses, joined by AND. */
+    /** Searches workflows, and returns all matches newest first. Supports =, "= OR IS NULL", IN and "StartTime >=" clauses, joined by AND. */
     ListWorkflowExecutionsResponse list(ListWorkflowExecutionsRequest request) {
         while (true) {
             try {
                 return listOnce(request);
             } catch (RuntimeException failure) {
-                // The test server lists without taking its lock, so a run that is starting can make it fail.
+                // Temporal's test server lists without a lock, so the call can fail while a workflow is starting.
                 boolean raced = failure instanceof ConcurrentModificationException
                         || Status.fromThrowable(failure).getCode() == Status.Code.NOT_FOUND;
                 if (!raced) {

@@ -1,4 +1,4 @@
-/** Temporal's in-process test server, brought closer to the real one where dbops depends on that. */
+/** Temporal's in-process test server, patched to behave like a real server where dbops depends on that. */
 @NullMarked
 package dev.dbops.sandbox.temporal;
 

@@ -3,7 +3,7 @@ package dev.dbops.starter.client;
 import dev.dbops.operation.OperationStatus;
 import dev.dbops.operation.Phase;
 
-/** The exit codes. */
+/** The command line's exit codes. */
 public enum Exit {
     OK(0),
     FAILED(1),

@@ -26,9 +26,9 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ThreadFactory;
 import java.util.function.IntConsumer;
 
-/** The dry run of each cluster, in the order of the fleet run. */
+/** The dry-run results of a fleet run (one operation on many clusters): one for each cluster, in the order that they would run. */
 public record FleetPlan(List<OperationStatus> plans) {
-    /** Each dry run queries its database, and shares the workers with real operations. */
+    /** Limits concurrent dry runs, because each queries its database and competes with real operations for workers. */
     private static final int AT_A_TIME = 8;
 
     private static final int MAX_PLANS_SHOWN = 10;
@@ -38,7 +38,7 @@ public record FleetPlan(List<OperationStatus> plans) {
         return plans.stream().filter(plan -> !failed(plan)).toList();
     }
 
-    /** The first few plans, and the first plan with each hazard code. */
+    /** Returns the plans to print: the first few, plus any later plan that has a hazard code not yet shown. */
     public List<OperationStatus> shownPlans() {
         List<OperationStatus> shown = new ArrayList<>();
         Set<String> seen = new HashSet<>();
@@ -56,18 +56,18 @@ public record FleetPlan(List<OperationStatus> plans) {
         return failures().stream().limit(MAX_FAILURES_SHOWN).toList();
     }
 
-    /** Those that were refused, or that could not be planned. */
+    /** Returns the dry runs that were refused or that failed. */
     public List<OperationStatus> failures() {
         return plans.stream().filter(FleetPlan::failed).toList();
     }
 
-    /** Whether a fleet run would halt at the clusters that have no plan. */
+    /** Returns whether so many dry runs failed, or a canary's did, that the real run would stop early. */
     public boolean halts(FleetPolicy pace) {
         return failures().size() > pace.maxFailures()
                 || plans.stream().limit(pace.canary()).anyMatch(FleetPlan::failed);
     }
 
-    /** FAILED takes precedence over REFUSED, because nothing is known about a cluster that could not be planned. */
+    /** Returns the exit code. FAILED outranks REFUSED, because nothing is known about a cluster whose dry run failed. */
     public Exit exit() {
         if (failures().isEmpty()) {
             return Exit.OK;
@@ -86,7 +86,7 @@ public record FleetPlan(List<OperationStatus> plans) {
                 + first.namespace() + "/" + first.cluster() + ": " + first.message();
     }
 
-    /** The output of -o json: the fleet run that has not begun, with each cluster's plan in its row. */
+    /** Builds the output of -o json: the status of the fleet run before it starts, with each cluster's plan added to its row. */
     public JsonNode document(FleetStatus untouched) {
         ObjectNode document = Payloads.json().valueToTree(untouched);
         document.put("phase", (exit() == Exit.OK ? Phase.SUCCEED : Phase.FAILED).toString());
@@ -109,7 +109,7 @@ public record FleetPlan(List<OperationStatus> plans) {
         return plan.phase() != Phase.SUCCEED;
     }
 
-    /** Uses an ordinary dry run for each cluster, so that no history grows with the fleet. Reports the count so far to {@code onProgress}. */
+    /** Plans each cluster in its own workflow, so that no workflow history grows with their number. {@code onProgress} gets the count done. */
     public static FleetPlan of(
             Operations operations, FleetRequest request, List<ClusterRef> clusters, IntConsumer onProgress) {
         ThreadFactory daemons = new ThreadFactoryBuilder()
@@ -134,7 +134,7 @@ public record FleetPlan(List<OperationStatus> plans) {
         }
     }
 
-    /** What the user confirms: each plan that is shown, and an empty plan for each cluster that is shown as refused. */
+    /** Returns the plans that the user saw and confirmed, by cluster. A cluster that was shown as refused gets an empty plan. */
     public Map<String, PlanKeys> keysShown(Operations operations) {
         Map<String, PlanKeys> keys = new TreeMap<>();
         for (OperationStatus plan : Iterables.concat(shownPlans(), shownFailures())) {

@@ -19,12 +19,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A fleet run or a drain as its users see it, and the output of -o json.
+ * The status of a fleet run (one operation on many clusters) or of a node drain, as -o json prints it.
  *
- * @param namespace null for all
+ * @param namespace null for all namespaces
  * @param selector null for a drain
  * @param node null for a fleet run
- * @param progress succeeded clusters and all clusters, such as "2/5"
+ * @param progress how many of the clusters have succeeded, such as "2/5"
  */
 public record FleetStatus(
         String id,
@@ -43,9 +43,9 @@ public record FleetStatus(
         Instant createdAt) {
 
     /**
-     * One cluster.
+     * The status of the operation on one cluster.
      *
-     * @param id the id of its operation; null until that starts
+     * @param id the operation's id; null until the operation starts
      */
     public record Row(
             String namespace, String cluster, @Nullable String id, Phase phase, String message) {
@@ -58,7 +58,7 @@ public record FleetStatus(
         }
     }
 
-    /** For a FleetRequest or a DrainRequest. {@code live} has the statuses of running operations, by the index of their cluster. */
+    /** Builds the status of a fleet run or a drain. {@code live} holds the statuses of the running operations, by cluster index. */
     public static FleetStatus of(
             String id, Request request, Checkpoint from, FleetProgress progress, Map<Integer, OperationStatus> live) {
         List<Row> rows = new ArrayList<>();

@@ -33,9 +33,9 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Starts and reads fleet runs and drains. Reading needs no worker: the progress is in the memo, and the clusters are in the memo or the input. */
+/** Starts and reads fleet runs (one operation on many clusters) and node drains. Reading uses the workflow's memo and input, so it needs no worker. */
 public final class Fleets {
-    /** Polls the memo, which is cheaper than following a history that contains each operation's whole result. */
+    /** How often to poll the workflow's memo. Polling is cheaper than reading the history, which holds every operation's full result. */
     private static final Duration POLL_EVERY = Duration.ofMillis(500);
 
     private static final int MAX_LIVE_STATUSES = 10;
@@ -52,26 +52,26 @@ public final class Fleets {
         this.temporal = temporal;
     }
 
-    /** Lists the clusters that match now, as the starting point of a fleet run. */
+    /** Finds the clusters that match the request's selector now, and returns them as the initial state of a fleet run. */
     public Checkpoint survey(FleetRequest request) {
         Targets targets = temporal.ask(FleetTargetsWorkflow.TYPE, request.selection(), Targets.class);
         return new Checkpoint(
                 targets, FleetProgress.NOT_BEGUN, new Origin(temporal.user(), null, null, null), Instant.now());
     }
 
-    /** If the same request already has this id, that run keeps its original list of clusters. */
+    /** Starts the fleet run. If the same request is already running under this id, that run keeps its original list of clusters. */
     public void submit(FleetRequest request, Checkpoint from, String id) {
         temporal.startOnce(FleetWorkflow.TYPE, id, request, StatusPage.escape(request.summary()), Map.of(), from);
     }
 
-    /** The checkpoint of the fleet run that has this id, unless it was withdrawn before it began. */
+    /** Returns the state that this fleet run started from, or empty if there is no such run or it ended before a worker picked it up. */
     public Optional<Checkpoint> checkpoint(String id) {
         return run(id).filter(run -> !run.hasCloseTime()
                         || FleetProgress.read(run.getMemo().getFieldsMap()).isPresent())
                 .map(run -> runInput(run).from());
     }
 
-    /** Empty unless the id is that of a fleet run or a drain. */
+    /** Returns the status of the fleet run or drain with this id, or empty if there is none. */
     public Optional<FleetStatus> find(String id) {
         return run(id).map(this::status);
     }
@@ -158,7 +158,9 @@ public final class Fleets {
             runInput = new Input(
                     run.getExecution().getRunId(),
                     Fleets.<Request>argument(input, 0, isDrain(run) ? DrainRequest.class : FleetRequest.class)
-                            .orElseThrow(() -> new Refusal("the run was started without a request")),
+                            .orElseThrow(
+                                    () -> new Refusal(
+                                            "the workflow of this fleet run or drain was started without a request as its input")),
                     argument(input, 1, Checkpoint.class).orElse(unlisted));
         }
         return runInput;

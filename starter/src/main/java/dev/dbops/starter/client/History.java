@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a workflow's events as they happen, by long polling. It needs no worker. */
+/** Reads a Temporal workflow's history events as they happen, by long polling. No worker is needed. */
 public final class History {
     private final Temporal temporal;
     private final String id;
@@ -26,12 +26,12 @@ public final class History {
         this.id = id;
     }
 
-    /** Whether the last event has been returned. */
+    /** Returns whether {@link #next} has returned the workflow's final event. */
     public boolean closed() {
         return closed;
     }
 
-    /** The next events, or none if none came in time. After a failure it can be called again. */
+    /** Returns the next history events, or an empty list if none arrive in time. Safe to call again after an exception. */
     public List<HistoryEvent> next(Duration atMost) {
         if (poll == null) {
             poll = temporal.client()

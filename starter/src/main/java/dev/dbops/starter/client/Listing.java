@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A search of the operations that Temporal still keeps, without dry runs. It needs no worker. */
+/** Searches Temporal for the operations that 'dbops list' shows, leaving out dry runs. No worker is needed. */
 public record Listing(
         Temporal temporal,
         Optional<String> namespace,
@@ -31,22 +31,22 @@ public record Listing(
         Optional<Instant> since) {
 
     /**
-     * One page, the newest first.
+     * One page of operations, newest first.
      *
-     * @param next the token for the next page, if there may be one
+     * @param next the token for the next page, or null on the last page
      */
     public record Page(
             List<OperationStatus> items, @Nullable String next) {}
 
     public Page page(int limit, @Nullable String from) {
         ByteString token = from == null ? ByteString.EMPTY : decode(from);
-        // Temporal refuses the first query where the search attributes are not registered, and both for a bad token.
+        // Temporal rejects the first query if search attributes are not registered, and both if the page token is bad.
         for (String query : List.of(query() + byAttributes(), query())) {
             try {
                 return search(query, limit, token);
             } catch (StatusRuntimeException failure) {
                 if (from != null && Unreachable.hasCode(failure, Status.Code.UNKNOWN)) {
-                    break; // how a SQL store answers a token that it cannot read
+                    break; // Temporal's SQL visibility store answers UNKNOWN to an invalid page token
                 }
                 if (!Unreachable.hasCode(failure, Status.Code.INVALID_ARGUMENT)
                         || (from == null && query.equals(query()))) {
@@ -72,12 +72,12 @@ public record Listing(
                 + cluster.map(name -> orUnset(SearchAttributes.CLUSTER, name)).orElse("");
     }
 
-    /** A run that began before the attributes were registered has none. Such runs are filtered by their memo. */
+    /** Also matches runs that lack the search attribute because they began before it was registered. Their memo is checked afterwards. */
     private static String orUnset(SearchAttributeKey<String> key, String value) {
         return " AND (" + key.getName() + " = '" + value + "' OR " + key.getName() + " IS NULL)";
     }
 
-    /** Does not use DbopsPhase, which keeps its last value when a run is terminated. */
+    /** Maps a phase to Temporal's ExecutionStatus. The DbopsPhase search attribute would be wrong for a terminated run, which cannot update it. */
     private static String executionStatus(Phase phase) {
         return switch (phase) {
             case SUCCEED -> "= 'Completed'";
@@ -94,7 +94,7 @@ public record Listing(
                 && phase.map(status.phase()::equals).orElse(true);
     }
 
-    /** Never asks for more than fits, so that the next page starts exactly where this one ends. */
+    /** Fetches up to {@code limit} operations. Never asks Temporal for more than that, so the next page starts exactly where this one ends. */
     private Page search(String query, int limit, ByteString from) {
         List<OperationStatus> found = new ArrayList<>();
         ByteString token = from;

@@ -24,7 +24,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** Starts, reads and follows operations. Reading needs no worker. */
+/** Starts operations in Temporal, and reads and follows their status. Reading needs no worker. */
 public record Operations(Temporal temporal) {
     /** A request expires if no worker picks it up in this time, in case the command line dies before withdrawing it. */
     private static final Duration PICK_UP_WITHIN = Duration.ofSeconds(20);
@@ -32,17 +32,17 @@ public record Operations(Temporal temporal) {
     private static final Duration APPROVAL_WAIT = Duration.ofSeconds(3);
     private static final Duration WAIT_REASON_INTERVAL = Duration.ofSeconds(2);
 
-    /** Starts the operation, or attaches to the same one, and returns its id once a worker has it. */
+    /** Starts the operation, or attaches to an identical one with this id. Returns the id once a worker has picked the operation up. */
     public String submit(OperationRequest request, String id) {
         return submit(request, id, Optional.empty());
     }
 
-    /** The same for a run that is refused unless its plan is the one that a person has confirmed. */
+    /** Starts the operation. If {@code confirmed} is present, the worker refuses to run any plan other than that one. */
     public String submit(OperationRequest request, String id, Optional<PlanKeys> confirmed) {
         return submit(request, id, confirmed, new Origin(temporal.user(), null, null, null));
     }
 
-    /** The same, with an explicit origin. */
+    /** Starts the operation, and records {@code origin} (who or what requested it) in the workflow's memo. */
     public String submit(OperationRequest request, String id, Optional<PlanKeys> confirmed, Origin origin) {
         temporal.requireAhead(request.options().holds().at(), id);
         Target target = request.target();
@@ -67,7 +67,7 @@ public record Operations(Temporal temporal) {
         return id;
     }
 
-    /** Runs the request as a dry run, and returns its plan or its refusal. */
+    /** Runs the request as a dry run, and returns a status that holds the plan or the reason for refusal. */
     public OperationStatus dryRun(OperationRequest request) {
         String id = Temporal.newId(
                 "plan-" + request.type().verb() + "-" + request.target().cluster());
@@ -75,7 +75,7 @@ public record Operations(Temporal temporal) {
         return follow(id, status -> {}, status -> false);
     }
 
-    /** The plan of a dry run, or of a run that was refused because its plan was not the confirmed one. */
+    /** Returns the plan that a dry run produced, or the new plan of a run that was refused because its plan changed after confirmation. */
     public Optional<PlanKeys> planShownBy(String id) {
         return temporal.describe(id)
                 .flatMap(run -> PlanKeys.shownIn(
@@ -91,8 +91,9 @@ public record Operations(Temporal temporal) {
 
     public OperationStatus status(String id) {
         return find(id).orElseThrow(() -> new Fleets(temporal).run(id).isPresent()
-                ? new Refusal(id + " is a fleet run or a drain; name one of its operations, which 'dbops status " + id
-                        + "' lists")
+                ? new Refusal(id
+                        + " is a fleet run or a drain, not a single operation; use one of the operation ids that 'dbops status "
+                        + id + "' lists")
                 : unknown(id));
     }
 
@@ -100,7 +101,7 @@ public record Operations(Temporal temporal) {
         return new Refusal("there is no operation " + id + "; see 'dbops list'");
     }
 
-    /** Reports each change to the memo, from the first, until the operation ends or {@code enough} is true. Survives a restart of Temporal. */
+    /** Passes every status of the operation to {@code onChange}, until it ends or {@code enough} is true. Survives a restart of Temporal. */
     public OperationStatus follow(String id, Consumer<OperationStatus> onChange, Predicate<OperationStatus> enough) {
         OperationStatus status = Statuses.asSubmitted(status(id));
         History history = new History(temporal, id);
@@ -138,7 +139,7 @@ public record Operations(Temporal temporal) {
         return temporal.cancel(id, status(id), OperationStatus::phase, () -> status(id));
     }
 
-    /** Returns once a worker has processed the approval, or after a few seconds. Temporal keeps the signal until a worker does. */
+    /** Sends the approval signal, and waits a few seconds for a worker to process it. If none does, Temporal keeps the signal for later. */
     public OperationStatus approve(String id, Approver approver) {
         OperationStatus held = status(id);
         if (!held.awaitsApproval()) {
@@ -160,7 +161,7 @@ public record Operations(Temporal temporal) {
         return status;
     }
 
-    /** Another task queue is another Kubernetes cluster, where the same names mean other databases. */
+    /** Refuses an operation from another task queue: each queue serves its own Kubernetes cluster, where the same name is a different database. */
     public void requireOnThisQueue(String id) {
         Optional<String> queue = temporal.describe(id)
                 .map(run -> run.getExecutionConfig().getTaskQueue().getName());

@@ -14,14 +14,14 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
-/** Encrypts (seals) the free text in a request before it goes to Temporal. A request without any needs no key. */
+/** Encrypts ("seals") the setting values and file contents in a reconfigure request, to keep passwords out of Temporal's history. */
 public record Sealer(Temporal temporal) {
     public Object seal(Object request) {
         if (request instanceof ReconfigureRequest reconfigure) {
             ClusterRef cluster = reconfigure.target().ref();
             return seal(request, () -> cluster, cluster.toString());
         } else if (request instanceof FleetRequest fleet) {
-            // One key for all clusters: a schedule may later match a cluster whose namespace has no key yet.
+            // Use one encryption key for all clusters: a schedule may later match a namespace that has no key yet.
             String audience = requireNonNullElse(fleet.selection().namespace(), Sealed.ANY) + "/" + Sealed.ANY;
             Fleets fleets = new Fleets(temporal);
             return seal(request, () -> fleets.survey(fleet).targets().clusters().get(0), audience);
@@ -29,7 +29,7 @@ public record Sealer(Temporal temporal) {
         return request;
     }
 
-    /** Whether the request that Temporal has stored equals this one. {@code sealed} is this one after {@link #seal}. */
+    /** Returns whether {@code request} equals the one that Temporal has {@code stored}. {@code sealed} is the encrypted {@code request}. */
     boolean same(Object request, Object sealed, Object stored) {
         if (request.equals(stored)) {
             return true;
@@ -52,7 +52,7 @@ public record Sealer(Temporal temporal) {
         return withFreeText(request, text -> Sealed.of(text, key, audience).toString());
     }
 
-    /** The request with a placeholder for each sealed text, which is added to the list. */
+    /** Returns the request with each encrypted value replaced by a placeholder, and adds those values to {@code taken}. */
     private static Object takeOut(Object request, List<Sealed> taken) {
         return withFreeText(request, text -> {
             Sealed.parse(text).ifPresent(taken::add);

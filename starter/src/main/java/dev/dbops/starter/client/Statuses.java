@@ -18,13 +18,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
-/** Builds an operation's status from its memo, its events and its pending activities. */
+/** Builds an operation's status from its Temporal workflow's memo, history events and pending activities. */
 final class Statuses {
     private static final Duration WORKER_OVERDUE = Duration.ofSeconds(12);
 
     private Statuses() {}
 
-    /** Empty for a workflow that is not an operation. */
+    /** Returns the status in the workflow's memo, or empty if the workflow is not a dbops operation. */
     static Optional<OperationStatus> of(WorkflowExecutionInfo run) {
         return OperationType.ofWorkflowType(run.getType().getName()).map(type -> {
             OperationStatus status = StatusMemo.read(run.getMemo().getFieldsMap())
@@ -34,12 +34,15 @@ final class Statuses {
                 return status;
             }
             return run.getStatus() == WorkflowExecutionStatus.WORKFLOW_EXECUTION_STATUS_FAILED
-                    ? status.failed("the request could not be read", true, instant(run.getCloseTime()))
+                    ? status.failed(
+                            "the worker could not parse the request, which is the workflow's input",
+                            true,
+                            instant(run.getCloseTime()))
                     : status.failed(terminated(status, ""), false, instant(run.getCloseTime()));
         });
     }
 
-    /** The status as it was before a worker picked the run up. */
+    /** Returns the status that the operation had before a worker picked it up. */
     static OperationStatus asSubmitted(OperationStatus now) {
         return OperationStatus.submitted(
                 now.id(),
@@ -57,7 +60,7 @@ final class Statuses {
         return note.isEmpty() ? status : status.withMessage(prefix + note.get());
     }
 
-    /** The status once the run's last event is known. */
+    /** Returns the final status, given the workflow's last event. A workflow that closed without recording a result counts as failed. */
     static OperationStatus closedBy(HistoryEvent last, OperationStatus status) {
         if (status.phase().ended()) {
             return status;
@@ -71,7 +74,7 @@ final class Statuses {
         return status.failed(terminated(status, reason), false, at);
     }
 
-    /** What the run is waiting for now. It comes from the pending activities, so that waiting does not grow the history. */
+    /** Returns what the operation is waiting for. Activities report that in heartbeats and retry errors, which do not grow the workflow history. */
     static Optional<String> waitingFor(DescribeWorkflowExecutionResponse run) {
         if (run.hasPendingWorkflowTask() && overdue(run.getPendingWorkflowTask().getOriginalScheduledTime())) {
             return Optional.of("waiting for a worker");
@@ -97,7 +100,7 @@ final class Statuses {
         return "terminated in Temporal" + (reason.isEmpty() ? "" : " (" + reason + ")")
                 + (status.startedAt() == null
                         ? " before it changed anything"
-                        : "; nothing was rolled back, and the next operation repairs what it left");
+                        : "; nothing was rolled back, and the next operation on this cluster cleans up after it");
     }
 
     private static boolean overdue(Timestamp scheduled) {

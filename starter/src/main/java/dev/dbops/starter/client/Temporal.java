@@ -42,10 +42,10 @@ public record Temporal(WorkflowClient client, String taskQueue, String user) {
     private static final Duration QUESTION_LIMIT = Duration.ofMinutes(2);
     private static final Duration JUST_PASSED = Duration.ofMinutes(1);
 
-    /** Stored as the reason for termination, and matched when the id is reused. Do not reword it. */
+    /** The termination reason of a workflow that no worker picked up. Do not reword it: startOnce compares it with stored histories. */
     private static final String WITHDRAWN = "withdrawn: no worker took it up";
 
-    /** For the user who runs this process. */
+    /** Creates a client that submits requests in the name of the operating system user. */
     public Temporal(WorkflowClient client, String taskQueue) {
         this(client, taskQueue, System.getProperty("user.name"));
     }
@@ -74,8 +74,8 @@ public record Temporal(WorkflowClient client, String taskQueue, String user) {
     }
 
     /**
-     * Starts a workflow and waits for a worker to pick it up. If the id is in use, attaches to an equal request and refuses a
-     * different one. The arguments in {@code more} are not compared.
+     * Starts a workflow and waits for a worker to pick it up. If the id is already in use, attaches to that workflow if its
+     * {@code input} is equal, and refuses otherwise. The extra workflow arguments in {@code more} are not compared.
      */
     public void startOnce(
             String workflowType, String id, Object input, String summary, Map<String, Object> memo, Object... more) {
@@ -103,7 +103,7 @@ public record Temporal(WorkflowClient client, String taskQueue, String user) {
         awaitWorker(id);
     }
 
-    /** Refuses a start time in the past, unless the request was already submitted. */
+    /** Refuses an --at time that is in the past, unless a request with this id was already submitted. */
     public void requireAhead(@Nullable Instant at, String id) {
         if (at != null
                 && at.plus(JUST_PASSED).isBefore(Instant.now())
@@ -113,7 +113,7 @@ public record Temporal(WorkflowClient client, String taskQueue, String user) {
         }
     }
 
-    /** Cancels a run and returns its status. Refuses one that has ended in another way. */
+    /** Cancels a workflow and returns its status. Refuses if the workflow has already succeeded or failed. */
     <S> S cancel(String id, S known, Function<S, Phase> phase, Supplier<S> reread) {
         S status = known;
         try {

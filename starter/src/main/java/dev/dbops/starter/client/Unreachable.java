@@ -16,7 +16,7 @@ public final class Unreachable extends RuntimeException {
         super(message);
     }
 
-    /** Lets a command that follows a run survive a restart of Temporal. */
+    /** Throws once Temporal has been unreachable for two minutes. Shorter outages are tolerated, so that 'dbops watch' survives a restart. */
     static void throwIfOutageIsLong(long lastContactNanos, String id) {
         if (System.nanoTime() - lastContactNanos > Duration.ofMinutes(2).toNanos()) {
             throw new Unreachable("lost the connection to Temporal; " + id
@@ -24,7 +24,7 @@ public final class Unreachable extends RuntimeException {
         }
     }
 
-    /** The message for the user, if the failure comes from Temporal or from a missing worker. */
+    /** Returns a message for the user if the failure came from Temporal or from a missing worker, and empty otherwise. */
     public static Optional<String> explain(Throwable failure) {
         if (failure instanceof Unreachable) {
             return Optional.ofNullable(failure.getMessage());
@@ -32,7 +32,7 @@ public final class Unreachable extends RuntimeException {
         return status(failure)
                 .map(status -> UNREACHABLE.contains(status.getCode())
                         ? "cannot reach Temporal (" + NetworkErrors.explain(failure)
-                                + "); set TEMPORAL_ADDRESS, or start one with 'dbops dev'"
+                                + "); set TEMPORAL_ADDRESS, or start a local Temporal with 'dbops dev'"
                         : "Temporal answered " + status.getCode() + ": " + status.getDescription());
     }
 

@@ -20,7 +20,7 @@ public record Environment(
         Map<String, String> variables,
         Supplier<WorkflowClient> temporal) {
 
-    /** The requester's name. It is not authenticated. */
+    /** Returns the name to record as the requester: DBOPS_USER, or else the login name. The name is not authenticated. */
     public String user() {
         return Approver.named(variables.getOrDefault("DBOPS_USER", System.getProperty("user.name")))
                 .by();

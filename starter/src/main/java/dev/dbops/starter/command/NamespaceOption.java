@@ -32,7 +32,7 @@ public final class NamespaceOption {
         return given().or(() -> ofContext(environment.variables())).orElse("default");
     }
 
-    /** If KUBECONFIG lists several files, the first one that sets a value wins. */
+    /** Returns the namespace of the current kubeconfig context. If KUBECONFIG lists several files, the first that sets a value wins. */
     static Optional<String> ofContext(Map<String, String> variables) {
         String paths = variables.getOrDefault("KUBECONFIG", "");
         String home = variables.getOrDefault("HOME", System.getProperty("user.home"));
@@ -56,12 +56,13 @@ public final class NamespaceOption {
                 .filter(name -> !name.isEmpty());
     }
 
-    /** Refuses an unreadable file: falling back to "default" could aim an operation at the wrong database. */
+    /** Parses a kubeconfig, and refuses an unreadable one: falling back to the "default" namespace could target the wrong database. */
     private static JsonNode read(Path kubeconfig) {
         try {
             return new YAMLMapper().readTree(kubeconfig.toFile());
         } catch (IOException unreadable) {
-            throw new Refusal("cannot read the namespace from " + kubeconfig + "; give it with -n");
+            throw new Refusal("cannot read the namespace from " + kubeconfig
+                    + "; fix that kubeconfig, or give the namespace with -n");
         }
     }
 }

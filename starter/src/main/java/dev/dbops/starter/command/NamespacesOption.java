@@ -18,12 +18,12 @@ public final class NamespacesOption {
 
     public Optional<String> given() {
         if (everywhere && namespace.given().isPresent()) {
-            throw new Refusal("give either -n or -A");
+            throw new Refusal("give either -n or -A, not both");
         }
         return namespace.given();
     }
 
-    /** Empty means all namespaces. */
+    /** Returns the namespace to search, or empty for all namespaces (-A). */
     public Optional<String> resolve(Environment environment) {
         return given().or(() -> everywhere ? Optional.empty() : Optional.of(namespace.resolve(environment)));
     }

@@ -9,7 +9,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Base class of the verbs that start an operation on one named cluster. Each adds its own flags and builds its request. */
+/** Base class of the subcommands that start an operation on one named cluster. Each adds its own flags and builds its request. */
 public abstract class OperationCommand extends SubmittingVerb {
     @Parameters(index = "0", paramLabel = "CLUSTER", description = "The cluster's name, as 'dbops clusters' shows it.")
     private String cluster;

@@ -8,7 +8,7 @@ import picocli.CommandLine.Option;
 
 /** The flags that control how a request is submitted. They are not part of the request. */
 public final class SubmitFlags {
-    /** Leaves room for the number that is appended to make the id of each cluster's operation. */
+    /** Shorter than Temporal.requireId allows, because each cluster's operation id is the fleet run's id plus a number. */
     private static final int MAX_FLEET_ID = 190;
 
     @Option(names = "--dry-run", order = 22, description = "Prints the plan and changes nothing.")
@@ -47,11 +47,11 @@ public final class SubmitFlags {
         return Optional.ofNullable(id).map(Temporal::requireId);
     }
 
-    /** The id of a fleet run or a drain: that of --id, or a new one with this prefix. */
+    /** Returns the id for a fleet run or a drain: the value of --id, or else a new id with this prefix. */
     public String fleetId(String prefix, String what) {
         String chosen = id().orElseGet(() -> Temporal.newId(prefix));
         if (chosen.length() > MAX_FLEET_ID) {
-            throw new Refusal(what + "'s id may have at most " + MAX_FLEET_ID + " characters");
+            throw new Refusal("the --id of " + what + " may have at most " + MAX_FLEET_ID + " characters");
         }
         return chosen;
     }

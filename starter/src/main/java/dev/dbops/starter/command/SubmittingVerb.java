@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import picocli.CommandLine.Mixin;
 
-/** A verb that starts one operation: it shows the plan, asks for confirmation, submits it, and shows its progress. */
+/** A subcommand that shows an operation's plan, asks for confirmation, submits the operation, and shows its progress. */
 public abstract class SubmittingVerb extends Verb {
     @Mixin
     private SubmitFlags submit;
@@ -21,7 +21,6 @@ public abstract class SubmittingVerb extends Verb {
     @Mixin
     private OptionFlags flags;
 
-    /** Builds the request from the arguments. */
     public abstract OperationRequest request();
 
     protected final Options options() {
@@ -52,7 +51,7 @@ public abstract class SubmittingVerb extends Verb {
             OperationStatus status = submit.detach()
                     ? operations().follow(started, each -> {}, OperationStatus::accepted)
                     : followSubmitted(started);
-            // If the plan changed, ask again, unless the user chose the id: the refused run has taken it.
+            // Ask again if the plan changed after confirmation, unless --id was given: the refused run has used it.
             boolean askAgain = ask
                     && id.isEmpty()
                     && status.refused()

@@ -42,14 +42,14 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** Base class of all verbs: the Temporal connection, the output format, prompts and progress. */
+/** Base class of all subcommands ("verbs"). Provides the Temporal connection, the output format, prompts and progress display. */
 @Command(sortOptions = false, abbreviateSynopsis = true, usageHelpAutoWidth = true)
 public abstract class Verb implements Callable<Integer> {
     public enum Output {
         TEXT,
         JSON;
 
-        /** Lower case, for shell completion. */
+        /** Returns the name in lower case, which is how shell completion offers it. */
         @Override
         public String toString() {
             return name().toLowerCase(Locale.ROOT);
@@ -121,12 +121,12 @@ public abstract class Verb implements Callable<Integer> {
         return output == Output.JSON;
     }
 
-    /** The stream for progress and prompts. With -o json it is standard error, so that standard output holds only JSON. */
+    /** Returns the stream for progress and prompts. With -o json that is standard error, so that standard output holds only JSON. */
     protected final PrintWriter notes() {
         return json() ? environment().err() : environment().out();
     }
 
-    /** Prints the document with -o json, and the text otherwise. */
+    /** Prints {@code document} as JSON if -o json was given, and {@code text} otherwise. */
     protected final void print(Object document, Supplier<String> text) {
         String printed = json()
                 ? Payloads.json().valueToTree(document).toPrettyString()
@@ -140,12 +140,12 @@ public abstract class Verb implements Callable<Integer> {
         environment().err().println("dbops: " + Text.plain(message));
     }
 
-    /** Shows an operation's progress until it ends. Ctrl-C only detaches. */
+    /** Shows an operation's progress until it ends. Ctrl-C stops the display, but the operation keeps running. */
     protected final OperationStatus follow(String id) {
         return follow(id, UnaryOperator.identity());
     }
 
-    /** Like {@link #follow}, but omits the failure message, which the caller prints on standard error. */
+    /** Shows an operation's progress until it ends, but omits any failure message, which the caller prints on standard error. */
     protected final OperationStatus followSubmitted(String id) {
         return follow(id, StatusText::withoutFailure);
     }
@@ -202,7 +202,7 @@ public abstract class Verb implements Callable<Integer> {
         }
     }
 
-    /** Applies the parser settings that all verbs share. */
+    /** Applies the picocli settings that all subcommands share. */
     public static CommandLine configure(CommandLine command) {
         return command.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
@@ -220,8 +220,8 @@ public abstract class Verb implements Callable<Integer> {
     }
 
     /**
-     * Parses, without running it, the verb that is given as arguments to {@code fleet} or {@code schedule create}. The first
-     * word is its name. {@code forbidden} lists the options that the outer verb cannot pass on.
+     * Parses a nested subcommand without running it, such as "restart" in {@code dbops fleet restart}. The first of {@code
+     * words} is its name. Refuses any option that is listed in {@code forbidden}.
      */
     protected final Verb parseInnerVerb(
             Map<String, Supplier<Verb>> verbs, List<String> words, Predicate<Verb> allowed, List<String> forbidden) {
@@ -237,7 +237,8 @@ public abstract class Verb implements Callable<Integer> {
                     .parseArgs(words.stream().skip(1).toArray(String[]::new));
             for (String option : forbidden) {
                 if (given.hasMatchedOption(option)) {
-                    throw new Refusal(option + " cannot be given to " + name + " here");
+                    throw new Refusal(option + " cannot be used on " + name
+                            + " when it is nested in another dbops command; remove it");
                 }
             }
         } catch (CommandLine.ParameterException mistake) {

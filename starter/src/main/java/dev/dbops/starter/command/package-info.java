@@ -1,4 +1,4 @@
-/** The base classes and shared flags of the verbs. */
+/** The base classes and shared flags of the subcommands. */
 @NullMarked
 package dev.dbops.starter.command;
 

@@ -26,12 +26,12 @@ import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** Stores a ManagementCenter, and follows its workflow until it is Running or Failed. */
+/** Writes a ManagementCenter resource to Kubernetes through a worker, and waits until its phase is Running or Failed. */
 record CenterTask(CenterManifest manifest, Duration timeout) implements Task {
     private static final Duration POLL_INTERVAL = Duration.ofMillis(500);
     private static final int STORE_TRIES = 2;
 
-    /** The item in the JSON output. Its id is that of the resource's workflow. */
+    /** The result as -o json prints it. {@code id} is the id of the workflow that reconciles the ManagementCenter. */
     record Item(
             String id,
             String type,
@@ -65,9 +65,10 @@ record CenterTask(CenterManifest manifest, Duration timeout) implements Task {
             submit(server, manifest.asDryRun());
             if (session.dryRun()) {
                 return done(
-                        session, item(server, CenterPhase.Pending, "it passes every check; nothing was stored", ""));
+                        session,
+                        item(server, CenterPhase.Pending, "dry run: the manifest is valid; nothing was stored", ""));
             }
-            session.confirm().accept("It passes every check. A changed spec may restart its pod. Go ahead?");
+            session.confirm().accept("The manifest is valid. A changed spec may restart the pod. Go ahead?");
         }
         SpecRevision stored = submit(server, manifest);
         return session.detach()
@@ -86,7 +87,7 @@ record CenterTask(CenterManifest manifest, Duration timeout) implements Task {
         }
     }
 
-    /** Retries on a timeout, because the worker whose key was used may have stopped. Storing is idempotent. */
+    /** Encrypts the manifest for one worker, which writes it to Kubernetes. Retries a timeout, as that worker may have stopped; the write is idempotent. */
     private static SpecRevision store(Temporal server, CenterManifest request, int tries) {
         WorkerKey key = server.ask(KeyWorkflow.TYPE, request.center(), WorkerKey.class);
         try {
@@ -106,7 +107,7 @@ record CenterTask(CenterManifest manifest, Duration timeout) implements Task {
         for (; Instant.now().isBefore(deadline); Uninterruptibles.sleepUninterruptibly(POLL_INTERVAL)) {
             ManagementCenterWorkflow.Shown shown = ask(workflow);
             if (shown == null ? hasEnded(server, last.id()) : !isSameRevision(shown.report(), stored)) {
-                String problem = "someone else changed or deleted the resource while dbops was waiting for it";
+                String problem = "someone else changed or deleted the ManagementCenter while dbops was waiting for it";
                 return new Outcome(Exit.FAILED, last, problem);
             } else if (shown != null) {
                 Item now = item(server, shown.report().phase(), shown.report().message(), shown.externalAddresses());
@@ -120,11 +121,12 @@ record CenterTask(CenterManifest manifest, Duration timeout) implements Task {
                 last = now;
             }
         }
-        String problem = "not Running after " + Durations.format(timeout) + "; the worker keeps trying";
+        String problem =
+                "the ManagementCenter is not Running after " + Durations.format(timeout) + "; the worker keeps trying";
         return new Outcome(Exit.FAILED, last, problem + ". Last seen: " + last.line());
     }
 
-    /** Null if the query fails, as it does while the worker restarts. If Temporal itself is down, the next call reports that. */
+    /** Queries the workflow's status, or returns null if that fails, as during a worker restart. A Temporal outage is reported by the next call. */
     private static ManagementCenterWorkflow.@Nullable Shown ask(ManagementCenterWorkflow workflow) {
         try {
             return workflow.status();

@@ -20,11 +20,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Reads Hazelcast's ManagementCenter, and validates it with the same rules as the worker. */
+/** Reads a Hazelcast ManagementCenter manifest, and validates it with the same rules as the worker. */
 public final class ManagementCenterKind implements ManifestKind {
     private static final int MAX_SPEC_LENGTH = 256 * 1024;
 
-    /** These annotations describe the resource that a manifest was exported from, so they are dropped. */
+    /** Annotations that are dropped from a manifest, because they describe the old resource that it was exported from. */
     private static final Set<String> EXPORTED_ANNOTATIONS =
             Set.of("hazelcast.com/last-successful-spec", "kubectl.kubernetes.io/last-applied-configuration");
 
@@ -42,7 +42,8 @@ public final class ManagementCenterKind implements ManifestKind {
     public Manifest read(Field document, Metadata metadata, Options defaults) {
         Holds holds = defaults.holds();
         if (holds.approval() != null || holds.at() != null || holds.window() != null) {
-            throw document.error("is applied at once, so it cannot take --approval, --at or --window");
+            throw document.error(
+                    "a ManagementCenter is applied immediately, so --approval, --at and --window cannot be used");
         }
         document.get("metadata").get("name").required();
         Map<String, String> labels = document.get("metadata").get("labels").textMap();
@@ -52,7 +53,7 @@ public final class ManagementCenterKind implements ManifestKind {
         Field given = document.get("spec");
         JsonNode tree = given.isPresent() ? given.toJson() : JsonNodeFactory.instance.objectNode();
         if ((tree.toString() + labels + annotations).length() > MAX_SPEC_LENGTH) {
-            throw document.error("is beyond the limit of 256 KiB for one request");
+            throw document.error("the spec, labels and annotations together exceed the limit of 256 KiB");
         }
         ManagementCenterSpec spec;
         try {
@@ -78,8 +79,9 @@ public final class ManagementCenterKind implements ManifestKind {
         }
         return spec.ldap().isPresent()
                 ? List.of()
-                : List.of(LocalAdmin.ANNOTATION
-                        + " is none, so if its volume has no login provider, its first visitor becomes administrator");
+                : List.of(
+                        LocalAdmin.ANNOTATION
+                                + " is 'none', so dbops creates no user; unless a login provider is already set up, Management Center's first visitor becomes administrator");
     }
 
     private static Refusal refusal(Field document, List<String> problems) {
@@ -88,7 +90,7 @@ public final class ManagementCenterKind implements ManifestKind {
                 .collect(Collectors.joining("; ")));
     }
 
-    /** Finds the field that a problem's leading path names, or its nearest existing parent, to get a line number. */
+    /** Finds the field whose path starts the error message, or its nearest existing parent, so that the error can have a line number. */
     private static Field locate(Field document, String problem) {
         Field field = document;
         for (String step : problem.substring(0, problem.indexOf(':')).split("]?[.\\[]|]", -1)) {

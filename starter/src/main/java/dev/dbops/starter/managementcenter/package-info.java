@@ -1,4 +1,4 @@
-/** ManagementCenter as a kind that {@code apply} and {@code validate} read. */
+/** Support for ManagementCenter manifests in {@code dbops apply} and {@code dbops validate}. */
 @NullMarked
 package dev.dbops.starter.managementcenter;
 

@@ -12,7 +12,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Checks every document, then runs them in order and stops at the first that does not succeed. */
+/** Validates every manifest, then applies them in order, and stops at the first that does not succeed. */
 @Command(
         description = "Applies KubeBlocks OpsRequest and Hazelcast ManagementCenter manifests, in order.",
         footer = {"", "Example:", "  dbops apply -f switchover.yaml -n shop"})
@@ -65,7 +65,7 @@ public final class ApplyCommand extends ManifestCommand {
                 List<String> rest = tasks.stream().skip(done + 1L).map(Task::id).toList();
                 printError(task.id() + ": " + outcome.message()
                         + (rest.isEmpty() ? "" : "; not run: " + Names.list(rest)));
-                // Exit code 2 promises that nothing changed.
+                // Exit code 2 (refused) promises that nothing changed, which is untrue once an earlier task has run.
                 return outcome.exit() == Exit.REFUSED && done > 0 && !dryRun ? Exit.FAILED : outcome.exit();
             }
         }
@@ -73,7 +73,7 @@ public final class ApplyCommand extends ManifestCommand {
         return Exit.OK;
     }
 
-    /** After the first task, returns a refusal as an outcome, so that the output still includes the earlier results. */
+    /** Runs a task. If earlier tasks have run, a refusal is returned instead of thrown, so that their results are still printed. */
     private Task.Outcome attempt(Task task, boolean afterOthers) {
         try {
             boolean asks = environment().terminal() && !yes;

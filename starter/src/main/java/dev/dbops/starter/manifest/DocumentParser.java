@@ -26,16 +26,16 @@ import org.yaml.snakeyaml.parser.ParserImpl;
 import org.yaml.snakeyaml.reader.StreamReader;
 import org.yaml.snakeyaml.resolver.Resolver;
 
-/** Parses a JSON or YAML file into {@link Value}s, and refuses a file that exceeds a limit. */
+/** Parses a JSON or YAML file into {@link Value}s. Refuses a file that is too large or too deeply nested. */
 final class DocumentParser {
     static final int MAX_DOCUMENTS = 1000;
     private static final int MAX_DEPTH = 64;
     private static final String TOO_DEEP = "it is nested beyond the limit of " + MAX_DEPTH + " levels";
 
-    /** The YAML scanner takes quadratic time in the length of a line. No request or annotation is longer than half of this. */
+    /** Limits line length, because SnakeYAML's time grows quadratically with it. This is twice the size of the largest valid request. */
     private static final int MAX_LINE = 512 * 1024;
 
-    /** In characters, plus one for each value. A file within the size limit can exceed this only through aliases. */
+    /** The size limit after YAML aliases are expanded, counted in characters plus one for each value. */
     private static final long MAX_EXPANDED = 2L * ManifestFile.MAX_BYTES;
 
     private static final List<String> KNOWN_TAGS = List.of("str", "int", "float", "bool", "null", "map", "seq");
@@ -49,7 +49,7 @@ final class DocumentParser {
         this.file = file;
     }
 
-    /** Returns the documents that are not empty. */
+    /** Returns the file's non-empty documents. */
     static List<Value> parse(String file, String text) {
         String start = text.stripLeading();
         try {
@@ -57,7 +57,7 @@ final class DocumentParser {
                 return new DocumentParser(file).parseJson(text);
             }
         } catch (IOException notJson) {
-            // It may still be YAML in flow style.
+            // The text is not JSON, but may still be YAML in flow style.
         }
         return new DocumentParser(file).parseYaml(text);
     }
@@ -94,7 +94,7 @@ final class DocumentParser {
         LoaderOptions options = new LoaderOptions();
         options.setCodePointLimit(ManifestFile.MAX_BYTES);
         options.setNestingDepthLimit(MAX_DEPTH);
-        options.setMaxAliasesForCollections(Integer.MAX_VALUE); // checkExpansion limits their size instead
+        options.setMaxAliasesForCollections(Integer.MAX_VALUE); // checkExpansion limits the size of aliases instead
         Parser events = new ParserImpl(new StreamReader(text), options);
         try {
             for (Composer composer = composer(events, options); composer.checkNode(); ) {
@@ -108,7 +108,7 @@ final class DocumentParser {
             throw error(e.getProblemMark().getLine() + 1, "not valid YAML or JSON: " + context + e.getProblem() + hint);
         } catch (YAMLException | IllegalArgumentException e) {
             if (String.valueOf(e.getMessage()).startsWith("Nesting Depth exceeded")) {
-                // SnakeYAML gives no position for this error, but has stopped at the offending event.
+                // SnakeYAML gives no position for this error, but its parser has stopped at the node that is too deep.
                 throw error(events.peekEvent().getStartMark().getLine() + 1, TOO_DEEP);
             }
             throw new Refusal(file + ": not valid YAML or JSON: " + e.getMessage());
@@ -118,7 +118,7 @@ final class DocumentParser {
 
     private Composer composer(Parser events, LoaderOptions options) {
         return new Composer(events, new Resolver(), options) {
-            /** Only the event has the tag as it was written. YAML would silently drop the "!" from {@code value: ! text}. */
+            /** Checks the YAML tag on the parser event, where it is still as written. SnakeYAML would silently drop the "!" from {@code value: ! text}. */
             @Override
             protected Node composeScalarNode(String anchor, List<CommentLine> comments) {
                 ScalarEvent event = (ScalarEvent) parser.peekEvent();
@@ -135,11 +135,11 @@ final class DocumentParser {
         };
     }
 
-    /** An alias shares the node of its anchor. This checks the size and depth that converting each use would give. */
+    /** Refuses a node that would be too large or too deep once its YAML aliases are expanded, without expanding them. */
     private void checkExpansion(Node node, int depth) {
         expandedSize += node instanceof ScalarNode scalar ? scalar.getValue().length() + 1L : 1;
         if (expandedSize > MAX_EXPANDED) {
-            throw error(line(node), "its aliases expand beyond the limit of 4 MiB");
+            throw error(line(node), "the file's YAML aliases expand beyond the limit of 4 MiB");
         } else if (node.isTwoStepsConstruction()) {
             throw error(line(node), "the alias *" + node.getAnchor() + " is used inside its own anchor");
         } else if (!(node instanceof ScalarNode)) {
@@ -166,7 +166,7 @@ final class DocumentParser {
         return node.getStartMark().getLine() + 1;
     }
 
-    /** Builds a mapping from alternating keys and values, and applies YAML's merge key. */
+    /** Builds a mapping from alternating keys and values, and applies YAML's merge key ({@code <<}). */
     private Value mapping(int line, List<Value> children) {
         Map<String, Value> entries = new LinkedHashMap<>();
         List<Value> merged = new ArrayList<>();
@@ -182,7 +182,7 @@ final class DocumentParser {
         }
         for (Value source : merged) {
             if (!(source instanceof Value.Mapping defaults)) {
-                throw error(line, "<< can merge only mappings");
+                throw error(line, "the YAML merge key << accepts only mappings");
             }
             defaults.entries().forEach(entries::putIfAbsent);
         }

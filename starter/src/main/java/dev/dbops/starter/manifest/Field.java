@@ -16,8 +16,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A field of a document, which may be absent. Errors name its file, line, document and path. A null counts as absent, as in
- * Kubernetes.
+ * A field of a manifest, which may be absent. Errors name the field's file, line, document and path. A null value counts as
+ * absent, as in Kubernetes.
  */
 public final class Field {
     private final String file;
@@ -42,7 +42,7 @@ public final class Field {
         return value != null;
     }
 
-    /** Whether it is absent, or an empty list, mapping or string. */
+    /** Returns whether the field is absent, or is an empty list, mapping or string. */
     public boolean isEmpty() {
         return value == null
                 || (value instanceof Value.Scalar scalar && scalar.text().isEmpty())
@@ -70,12 +70,12 @@ public final class Field {
         return new Field(file, document, childPath, line, entries().get(key));
     }
 
-    /** The keys of a mapping, in the file's order; none if it is absent. */
+    /** Returns the keys of this mapping in the file's order, or an empty list if the field is absent. */
     public List<String> keys() {
         return List.copyOf(entries().keySet());
     }
 
-    /** The items of a list; none if it is absent. */
+    /** Returns the items of this list, or an empty list if the field is absent. */
     public List<Field> items() {
         if (value == null) {
             return List.of();
@@ -90,7 +90,7 @@ public final class Field {
         return items;
     }
 
-    /** Refuses any key that is not listed. */
+    /** Refuses this mapping if it has a key that is not in {@code known}. */
     public Field only(String... known) {
         return only(List.of(known));
     }
@@ -104,14 +104,14 @@ public final class Field {
         return this;
     }
 
-    /** Refuses this field unless it is empty. */
+    /** Throws a "dbops does not support" error if this field has a value. */
     public void unsupported(String feature) {
         if (!isEmpty()) {
             throw error("dbops does not support " + feature);
         }
     }
 
-    /** A required, non-empty string. A number or a boolean is returned as it was written. */
+    /** Returns the value as text, and refuses an absent or empty field. A number or a boolean is returned as it was written. */
     public String text() {
         return required().optionalText().orElseThrow();
     }
@@ -126,7 +126,7 @@ public final class Field {
         return Optional.of(scalar.text());
     }
 
-    /** Null if the field is absent or empty. */
+    /** Returns the value as text, or null if the field is absent or empty. */
     public @Nullable String textOrNull() {
         return isEmpty() ? null : text();
     }
@@ -138,7 +138,7 @@ public final class Field {
         return map;
     }
 
-    /** A whole number that is not negative, quoted or not. */
+    /** Reads a non-negative whole number, which may be quoted. */
     public int count() {
         String text = text().strip();
         if (text.matches("0\\d+")) {
@@ -154,7 +154,7 @@ public final class Field {
         return isPresent() ? Optional.of(count()) : Optional.empty();
     }
 
-    /** A boolean in any spelling that kubectl takes; false if it is absent. */
+    /** Reads a boolean in any spelling that kubectl accepts, such as "yes". Returns false if the field is absent. */
     public boolean flag() {
         String text = optionalText().orElse("false");
         return Value.Scalar.truth(text).orElseThrow(() -> error("must be true or false, not " + text));
@@ -182,12 +182,12 @@ public final class Field {
         return checked(() -> Names.require(what, text()));
     }
 
-    /** The whole value, with unquoted numbers and booleans typed as kubectl types them. */
+    /** Returns the value as JSON. Unquoted numbers and booleans get the types that kubectl would give them. */
     public JsonNode toJson() {
         return value == null ? MissingNode.getInstance() : value.toJson();
     }
 
-    /** As in "ops.yaml:12: document 2". */
+    /** Returns the field's position for an error message, such as "ops.yaml:12: document 2". */
     public String position() {
         return "%s:%d: document %d".formatted(file, line, document);
     }

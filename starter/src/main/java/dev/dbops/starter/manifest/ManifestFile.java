@@ -17,11 +17,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The text of one file, and the documents in it. */
+/** The name and text of one manifest file, which may hold several documents. */
 record ManifestFile(String name, String text) {
     static final int MAX_BYTES = 4 * 1024 * 1024;
 
-    /** Lists one -f argument: a file, "-" for standard input, or a folder's YAML and JSON files in order of name. */
+    /** Expands one -f argument into paths: a file, "-" for standard input, or a folder's YAML and JSON files in order of name. */
     static List<String> list(String source) {
         try {
             if (source.equals("-") || !Files.isDirectory(Path.of(source))) {
@@ -61,7 +61,7 @@ record ManifestFile(String name, String text) {
         return new Refusal(name + ": cannot be read: " + cause.getMessage());
     }
 
-    /** The documents, with the items of a list (as {@code kubectl get -o yaml} prints it) in place of that list. */
+    /** Returns the file's documents. A List, as {@code kubectl get -o yaml} prints one, is replaced by its items. */
     List<Field> documents() {
         List<Field> documents = new ArrayList<>();
         List<Value> roots = DocumentParser.parse(name, text);
@@ -87,7 +87,7 @@ record ManifestFile(String name, String text) {
         if (bytes.length > MAX_BYTES) {
             throw new Refusal(name + ": the file is beyond the limit of 4 MiB");
         }
-        // Windows PowerShell redirects into UTF-16, with a byte-order mark.
+        // Windows PowerShell writes redirected output as UTF-16, with a byte-order mark.
         boolean wide = bytes.length >= 2 && (bytes[0] & bytes[1] & 0xFE) == 0xFE;
         try {
             String text = (wide ? UTF_16 : UTF_8)

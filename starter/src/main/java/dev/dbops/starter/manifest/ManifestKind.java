@@ -3,7 +3,7 @@ package dev.dbops.starter.manifest;
 import dev.dbops.operation.Options;
 import java.util.List;
 
-/** One kind of document that {@code apply} runs. To add one, implement this and list it in {@code Verbs.manifestKinds}. */
+/** A Kubernetes kind that {@code dbops apply} supports. To add a kind, implement this and list it in {@code Verbs.manifestKinds}. */
 public interface ManifestKind {
     String kind();
 

@@ -11,14 +11,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** All documents that the -f flags name. All are validated before any runs. */
+/** The documents in all the files given with -f, and their validation errors. Every document is validated before any is applied. */
 public record Manifests(List<Entry> entries, List<String> problems) {
 
-    /** A valid document and its position. */
+    /** A valid document, and its file and line. */
     public record Entry(String position, String kind, Metadata metadata, Manifest manifest) {}
 
     /**
-     * The command line's values for what a document omits.
+     * The command line's defaults for values that a manifest omits.
      *
      * @param kinds the supported kinds
      * @param givenNamespace the value of -n
@@ -27,7 +27,7 @@ public record Manifests(List<Entry> entries, List<String> problems) {
     public record Defaults(
             List<ManifestKind> kinds, Optional<String> givenNamespace, Supplier<String> namespace, Options options) {}
 
-    /** Continues after an invalid document or file, so that one run reports all errors. */
+    /** Reads and validates the files. Continues after an invalid document or file, so that all errors are reported together. */
     public static Manifests read(List<String> sources, InputStream standardInput, Defaults defaults) {
         Manifests all = new Manifests(new ArrayList<>(), new ArrayList<>());
         for (String source : sources) {
@@ -44,7 +44,7 @@ public record Manifests(List<Entry> entries, List<String> problems) {
         return all;
     }
 
-    /** Reports different documents that would get the same operation id. */
+    /** Returns an error for each document that would get the same operation id as a different, earlier document. */
     public List<String> clashes() {
         Map<String, Entry> owners = new HashMap<>();
         List<String> clashes = new ArrayList<>();

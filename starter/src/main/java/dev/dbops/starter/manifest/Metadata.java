@@ -24,7 +24,7 @@ public record Metadata(String namespace, String name, boolean generated) {
             "managedFields",
             "selfLink");
 
-    /** {@code flag} is the value of -n, which must match the document's own namespace if both are given. */
+    /** Reads a manifest's metadata. {@code flag} is the value of -n, which must match metadata.namespace if both are given. */
     static Metadata read(Field metadata, Optional<String> flag, Supplier<String> fallback) {
         metadata.required().only(FIELDS);
         Field namespace = metadata.get("namespace");

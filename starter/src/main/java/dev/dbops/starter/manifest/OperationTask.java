@@ -13,9 +13,9 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Runs one operation, or reports the earlier run that has the same id.
+ * Runs one operation from a manifest. If an operation with the same id has already run, reports its result instead.
  *
- * @param named whether the id comes from metadata.name. An id from generateName is never reused, so it is not recorded.
+ * @param named whether the id comes from metadata.name. An id from generateName is never reused, so its run is not recorded.
  */
 record OperationTask(String id, OperationRequest request, boolean named) implements Task {
     @Override

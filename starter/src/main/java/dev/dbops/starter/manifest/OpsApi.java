@@ -18,7 +18,7 @@ enum OpsApi {
     /** KubeBlocks 1.0. */
     OPERATIONS("operations.kubeblocks.io/v1alpha1");
 
-    /** The fields of a spec that mean the same for every type. */
+    /** The fields of an OpsRequest's spec that are common to all request types. */
     static final List<String> GENERAL = List.of(
             "type",
             "clusterName",
@@ -32,7 +32,7 @@ enum OpsApi {
 
     final String apiVersion;
 
-    @SuppressWarnings("ImmutableEnumChecker") // made by List.of
+    @SuppressWarnings("ImmutableEnumChecker") // List.of returns an immutable list
     private final List<String> ownFields;
 
     OpsApi(String apiVersion, String... ownFields) {

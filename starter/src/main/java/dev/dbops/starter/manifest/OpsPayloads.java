@@ -13,11 +13,11 @@ import dev.dbops.template.UpgradeRequest;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Reads Switchover, Stop, Start, Restart, RebuildInstance, Upgrade and Expose. */
+/** Converts KubeBlocks OpsRequests of type Switchover, Stop, Start, Restart, RebuildInstance, Upgrade and Expose to dbops requests. */
 final class OpsPayloads {
     private OpsPayloads() {}
 
-    /** In the older API, {@code instanceName} is the new primary, or "*". In the newer API, it is the current primary. */
+    /** Reads a Switchover. Before KubeBlocks 1.0, {@code instanceName} is the new primary or "*"; from 1.0, it is the current primary. */
     static List<OperationRequest> switchover(OpsSpec spec) {
         Field list = spec.get("switchover").required();
         List<Field> entries = spec.api() == OpsApi.APPS
@@ -30,7 +30,8 @@ final class OpsPayloads {
             Field candidate = entry.get("candidateName");
             if (spec.api() == OpsApi.OPERATIONS) {
                 if (instance.text().equals("*")) {
-                    throw instance.error("in this API it names the current primary, so it cannot be *");
+                    throw instance.error(
+                            "in this API it names the current primary, so it cannot be '*'; give the primary's pod name");
                 }
                 from.add(instance.name("pod"));
             } else if (!instance.text().equals("*")) {
@@ -56,20 +57,21 @@ final class OpsPayloads {
                 RestartRequest.of(all(spec, spec.entries(spec.get("restart").required())), spec.options()));
     }
 
-    /** One rebuild for each instance, in order. */
+    /** Returns one rebuild request for each instance in spec.rebuildFrom, in order. */
     static List<OperationRequest> rebuild(OpsSpec spec) {
         List<OperationRequest> requests = new ArrayList<>();
         Field list = spec.get("rebuildFrom").required();
         for (Field entry :
                 spec.entries(list, "instances", "inPlace", "backupName", "sourceBackupTargetName", "restoreEnv")) {
             for (String key : List.of("backupName", "sourceBackupTargetName", "restoreEnv")) {
-                entry.get(key).unsupported("rebuilding from a backup; without this field it copies the primary");
+                entry.get(key)
+                        .unsupported("rebuilding from a backup; remove this field to copy the data from the primary");
             }
             if (entry.get("inPlace").isPresent() && !entry.get("inPlace").flag()) {
                 throw entry.get("inPlace")
                         .error("dbops does not support rebuilding under a new name; set this to true");
             } else if (entry.get("instances").required().items().isEmpty()) {
-                throw entry.get("instances").error("name an instance");
+                throw entry.get("instances").error("must list at least one pod to rebuild");
             }
             for (Field instance : entry.get("instances").items()) {
                 instance.only("name", "targetNodeName").get("targetNodeName").unsupported("choosing a member's node");
@@ -86,7 +88,7 @@ final class OpsPayloads {
         Field clusterVersion = upgrade.get("clusterVersionRef");
         if (!clusterVersion.isEmpty()) {
             if (!upgrade.get("components").isEmpty()) {
-                throw clusterVersion.error("give this or components, not both");
+                throw clusterVersion.error("set either clusterVersionRef or components, not both");
             }
             return List.of(upgradeTo(clusterVersion, spec.target(List.of()), spec));
         }
@@ -107,7 +109,7 @@ final class OpsPayloads {
         return spec.target(entries.stream().map(spec::component).toList());
     }
 
-    /** One operation for each component. */
+    /** Returns one request for each component in spec.expose. */
     static List<OperationRequest> expose(OpsSpec spec) {
         Field list = spec.get("expose").required();
         for (Field entry : list.items()) {
@@ -120,7 +122,7 @@ final class OpsPayloads {
                 .toList();
     }
 
-    /** KubeBlocks 0.7 has no switch: its list replaces the component's. */
+    /** Reads one entry of spec.expose. KubeBlocks 0.7 has no "switch" field: the listed Services replace all of the component's Services. */
     private static OperationRequest exposeRequest(OpsSpec spec, Field entry) {
         Field mode = entry.get("switch");
         boolean whole = spec.api() == OpsApi.APPS && mode.isEmpty();

@@ -9,7 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 
-/** Reads KubeBlocks' OpsRequest. Its namespace and name are the operation's id, so applying it twice runs it once. */
+/** Reads a KubeBlocks OpsRequest. Its namespace and name become the operation's id, so a manifest that is applied twice runs only once. */
 public final class OpsRequestKind implements ManifestKind {
     private static final String ACCEPT = "dbops.dev/accept";
     private static final String REQUIRE_HOLD = "dbops.dev/require-pooler-hold";
@@ -65,7 +65,7 @@ public final class OpsRequestKind implements ManifestKind {
         };
     }
 
-    /** The annotation lists hazard codes, with commas or spaces between them. */
+    /** Adds the hazard codes in the dbops.dev/accept annotation, which are separated by commas or spaces, to the options. */
     private static Options withAccepted(Field annotation, Options defaults) {
         List<String> codes = new ArrayList<>(defaults.accept());
         Splitter.onPattern("[,\\s]+")
@@ -83,16 +83,18 @@ public final class OpsRequestKind implements ManifestKind {
             if (spec.get(ttl).optionalCount().orElse(0) > 0) {
                 notes.add(
                         "spec." + ttl
-                                + " has nothing to delete: no OpsRequest is created, and Temporal's retention decides how long the run is kept");
+                                + " is ignored: dbops creates no OpsRequest object to delete, and Temporal's retention decides how long the run is kept");
             }
         }
         if (spec.get("force").flag()) {
-            notes.add("spec.force only makes it wait longer for a phase that allows it: it keeps its place in the queue"
-                    + " (dbops cancel ends an operation ahead of it), and a hazard still needs the annotation "
-                    + ACCEPT);
+            notes.add(
+                    "spec.force only makes dbops wait longer for a cluster phase that allows the operation. The operation keeps its place in the queue"
+                            + " (use 'dbops cancel' on an earlier operation), and hazards must still be accepted with the annotation "
+                            + ACCEPT);
         }
         if (!phase.isEmpty()) {
-            notes.add("its status.phase is " + phase + "; if KubeBlocks is still running it, it will be done twice");
+            notes.add("its status.phase is " + phase
+                    + "; if KubeBlocks is still running this OpsRequest, the operation will run twice");
         }
         return notes;
     }

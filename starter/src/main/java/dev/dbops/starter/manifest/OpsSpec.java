@@ -11,7 +11,7 @@ import java.util.Set;
 
 /** The spec of an OpsRequest, with the fields common to all types already parsed. */
 record OpsSpec(OpsApi api, Field fields, String namespace, String cluster, Options options) {
-    /** The wait for a deadline of 0, the default. A Cluster's phase is updated a moment after the previous operation ends. */
+    /** How long to wait if preConditionDeadlineSeconds is 0 or unset. KubeBlocks updates a Cluster's phase only shortly after an operation ends. */
     private static final Duration AT_ONCE = Duration.ofSeconds(10);
 
     static OpsSpec read(OpsApi api, Field spec, String namespace, Options defaults) {
@@ -19,7 +19,7 @@ record OpsSpec(OpsApi api, Field fields, String namespace, String cluster, Optio
         if (spec.get("cancel").flag()) {
             throw spec.get("cancel").error("dbops does not support cancelling by manifest; use dbops cancel ID");
         }
-        spec.get("enqueueOnForce").flag(); // dbops always queues
+        spec.get("enqueueOnForce").flag(); // only validated, because dbops always queues operations
         String cluster = either(spec, "clusterName", "clusterRef").name("cluster");
         return new OpsSpec(api, spec, namespace, cluster, options(spec, defaults));
     }
@@ -32,7 +32,7 @@ record OpsSpec(OpsApi api, Field fields, String namespace, String cluster, Optio
         return new Target(namespace, cluster, components);
     }
 
-    /** The target of one entry of a payload. */
+    /** Returns the cluster and component that a list entry, such as one in spec.restart, refers to. */
     Target target(Field entry) {
         return target(List.of(component(entry)));
     }
@@ -42,14 +42,15 @@ record OpsSpec(OpsApi api, Field fields, String namespace, String cluster, Optio
         if (object.isEmpty()) {
             return entry.get("componentName").name("component");
         } else if (!entry.get("componentName").isEmpty()) {
-            throw object.error("give this or componentName, not both");
+            throw object.error("set either componentObjectName or componentName, not both");
         } else if (!object.name("component").startsWith(cluster + "-")) {
-            throw object.error("must start with " + cluster + "-, as the Components of that cluster do");
+            throw object.error(
+                    "must start with '" + cluster + "-', because KubeBlocks names a Component CLUSTER-COMPONENT");
         }
         return object.text().substring(cluster.length() + 1);
     }
 
-    /** Returns a payload's entries. Refuses a repeated component, and any field other than componentName and {@code known}. */
+    /** Returns the entries of a per-component list. Refuses a repeated component, and any field other than componentName and {@code known}. */
     List<Field> entries(Field list, String... known) {
         Set<String> fieldNames = new HashSet<>(List.of(known));
         fieldNames.add("componentName");
@@ -66,7 +67,7 @@ record OpsSpec(OpsApi api, Field fields, String namespace, String cluster, Optio
         Field timeout = spec.get("timeoutSeconds");
         Field deadline = either(spec, "preConditionDeadlineSeconds", "ttlSecondsBeforeAbort");
         int deadlineSeconds = deadline.optionalCount().orElse(0);
-        // KubeBlocks runs a forced request in any phase. dbops waits for a phase that allows it, as it does for a verb.
+        // With spec.force, KubeBlocks ignores the Cluster's phase, but dbops still waits for a suitable phase.
         Duration defaultWait = spec.get("force").flag()
                 ? defaults.waitForState()
                 : requireNonNullElse(defaults.waitForState(), AT_ONCE);

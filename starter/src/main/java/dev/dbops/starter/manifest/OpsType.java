@@ -25,10 +25,10 @@ enum OpsType {
 
     private final String title;
 
-    @SuppressWarnings("ImmutableEnumChecker") // a reference to a static method
+    @SuppressWarnings("ImmutableEnumChecker") // a reference to a static method has no state
     private final Function<OpsSpec, List<OperationRequest>> reader;
 
-    /** The field of the spec that holds this type's details. */
+    /** The field of an OpsRequest's spec that holds the details for this type, such as "horizontalScaling". */
     final String section;
 
     OpsType(String title, Function<OpsSpec, List<OperationRequest>> reader, String section) {
@@ -49,7 +49,7 @@ enum OpsType {
         return reader.apply(spec);
     }
 
-    /** KubeBlocks reads only the section for the request's type, so a copied manifest may contain others. */
+    /** Returns a warning for each spec section that belongs to another request type. KubeBlocks ignores them, so copied manifests may have some. */
     List<String> ignoredSections(Field spec, List<OperationRequest> requests) {
         return spec.keys().stream()
                 .filter(key -> OpsApi.isPayload(key)

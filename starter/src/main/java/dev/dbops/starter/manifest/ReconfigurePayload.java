@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** Reads Reconfiguring. All its components and files make one operation, so they change together or not at all. */
+/** Converts a KubeBlocks Reconfiguring OpsRequest to a single operation, so that all its components and files change together or not at all. */
 final class ReconfigurePayload {
     private static final Map<String, Policy> POLICIES = Map.of(
             "simple", Policy.ROLLING,
@@ -32,7 +32,7 @@ final class ReconfigurePayload {
         Field single = spec.get("reconfigure");
         Field payload = single.isEmpty() ? spec.get("reconfigures").required() : single;
         if (!single.isEmpty() && !spec.get("reconfigures").isEmpty()) {
-            throw single.error("give this or reconfigures, not both");
+            throw single.error("set either spec.reconfigure or spec.reconfigures, not both");
         }
         String changes = spec.api() == OpsApi.APPS ? "configurations" : "parameters";
         List<Field> entries =
@@ -62,20 +62,21 @@ final class ReconfigurePayload {
                 throw asked.error("unknown policy " + asked.text() + "; choose from "
                         + String.join(", ", new TreeSet<>(POLICIES.keySet())));
             } else if (policy != null && policy != named) {
-                throw asked.error("differs from an earlier policy; one request takes one policy");
+                throw asked.error(
+                        "differs from an earlier policy in this OpsRequest; use the same policy for every configuration");
             }
             policy = named;
         }
         for (Field file : configuration.get("keys").required().items()) {
             file.only("key", "parameters", "fileContent");
             if (file.get("parameters").isEmpty() && file.get("fileContent").isEmpty()) {
-                throw file.error("give parameters or fileContent");
+                throw file.error("set either the field 'parameters' or 'fileContent'");
             }
             readFile(component, template, file.get("key").text(), file);
         }
     }
 
-    /** A parameter without a value is removed. */
+    /** Reads the changes to one configuration file. A parameter without a value is removed from the file. */
     private void readFile(String component, @Nullable String template, @Nullable String name, Field file) {
         Map<String, String> set = new LinkedHashMap<>();
         List<String> unset = new ArrayList<>();

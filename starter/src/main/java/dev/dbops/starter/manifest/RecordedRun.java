@@ -19,7 +19,7 @@ import io.temporal.api.workflowservice.v1.DescribeWorkflowExecutionResponse;
 import java.time.Instant;
 import java.util.Optional;
 
-/** A manifest's run as recorded in Kubernetes, used once Temporal's retention has ended. It is also an item of -o json. */
+/** The result of applying a manifest, as recorded in Kubernetes. Used, and printed by -o json, once Temporal has deleted the workflow. */
 record RecordedRun(
         String id,
         OperationType type,
@@ -30,7 +30,7 @@ record RecordedRun(
         boolean refused,
         Instant createdAt) {
 
-    /** Refuses a request other than the one that ran under this id. */
+    /** Returns the run recorded under this id, or empty if none. Refuses if that run was for a different request. */
     static Optional<RecordedRun> find(Temporal server, String id, OperationRequest request) {
         String namespace = request.target().namespace();
         ManifestRun run = server.ask(ManifestRecordWorkflow.TYPE, new Question(namespace, id, null), ManifestRun.class);
@@ -40,7 +40,7 @@ record RecordedRun(
         String when = Times.format(run.createdAt());
         if (!run.digest().equals(RequestDigest.of(request))) {
             throw new Refusal("the id " + id + " already belongs to another request, which was applied at " + when
-                    + "; give this one a new name");
+                    + "; give this manifest a new metadata.name");
         }
         return Optional.of(new RecordedRun(
                 id,
@@ -53,7 +53,7 @@ record RecordedRun(
                 run.createdAt()));
     }
 
-    /** Records a finished run that an earlier release did not record in Kubernetes, while Temporal still has it. */
+    /** Copies a finished run's result from Temporal to Kubernetes, if an older dbops release ran it and so did not record it there. */
     static void addIfMissing(Temporal server, OperationRequest request, OperationStatus status) {
         WorkflowExecutionInfo info = server.describe(status.id())
                 .map(DescribeWorkflowExecutionResponse::getWorkflowExecutionInfo)
@@ -70,14 +70,14 @@ record RecordedRun(
         server.ask(ManifestRecordWorkflow.TYPE, question, ManifestRun.class);
     }
 
-    /** The original run's exit code, so that the documents after a failed one still do not run. */
+    /** Returns the original run's exit code, so that applying a file again still stops at the manifest that failed. */
     Exit exit() {
         return Exit.of(phase.ended() ? phase : Phase.FAILED, refused);
     }
 
     private static String ending(ManifestRun run) {
         if (run.phase() == null) {
-            return "its end was not recorded, as when a run is terminated";
+            return "its end was not recorded, perhaps because its workflow was terminated in Temporal";
         }
         return switch (run.phase()) {
             case SUCCEED -> "succeeded";

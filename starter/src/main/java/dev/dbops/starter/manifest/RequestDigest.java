@@ -11,8 +11,8 @@ import dev.dbops.operation.OperationRequest;
 import dev.dbops.temporal.Payloads;
 
 /**
- * A digest that shows whether a manifest still requests the same change. It is stored permanently, so it excludes what a
- * later release may serialise differently: the options, the order of fields, and unset fields.
+ * A hash of a request, used to tell whether a manifest has changed since it was applied. The hash is stored permanently, so it
+ * ignores what a later dbops release may serialise differently: the options, the order of fields, and unset fields.
  */
 final class RequestDigest {
     private RequestDigest() {}

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Reads HorizontalScaling, VerticalScaling and VolumeExpansion: one operation for each component or volume. */
+/** Converts KubeBlocks HorizontalScaling, VerticalScaling and VolumeExpansion OpsRequests to one operation for each component or volume. */
 final class ScalingPayloads {
     private static final String TEMPLATES = "instance templates";
 
@@ -46,7 +46,8 @@ final class ScalingPayloads {
             throw entry.error("give " + (spec.api() == OpsApi.APPS ? "either replicas, or " : "")
                     + "replicaChanges under scaleOut or scaleIn");
         } else if (!Collections.disjoint(online, offline)) {
-            throw entry.error("an instance cannot go both online and offline");
+            throw entry.error(
+                    "an instance cannot go both online and offline; list it under only one of scaleOut and scaleIn");
         }
         Target target = spec.target(entry);
         if (replicas.isPresent()) {
@@ -72,7 +73,8 @@ final class ScalingPayloads {
         List<String> pods =
                 list.items().stream().map(pod -> pod.name("pod")).distinct().toList();
         if (unnamed(replicaChanges, pods) < 0) {
-            throw list.error("names more instances than replicaChanges, which counts them too");
+            throw list.error(
+                    "names more instances than replicaChanges; replicaChanges is the total, including the instances listed here");
         }
         return pods;
     }

@@ -7,11 +7,11 @@ import java.io.PrintWriter;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** One action of an applied document. Two tasks in one input may have the same id only if they are equal. */
+/** One action that {@code dbops apply} performs for a manifest. Two tasks in one command may share an id only if they are equal. */
 public interface Task {
     String id();
 
-    /** One line, such as "restart default/pg". */
+    /** Returns a one-line description, such as "restart default/pg". */
     String summary();
 
     Outcome run(Session session);
@@ -36,8 +36,8 @@ public interface Task {
     /**
      * How a task ended. Any exit code but OK stops the remaining tasks.
      *
-     * @param document its item in the JSON output
-     * @param message why it failed
+     * @param document the task's item in the JSON output
+     * @param message why the task failed
      */
     record Outcome(Exit exit, Object document, String message) {}
 }

@@ -13,7 +13,7 @@ import picocli.CommandLine.Command;
         description = "Validates manifests offline, and prints what each would do.",
         footer = {"", "Example:", "  dbops validate -f examples/management-center.yaml"})
 public final class ValidateCommand extends ManifestCommand {
-    /** One document in the JSON output. */
+    /** One validated manifest, as -o json prints it. */
     record Item(String kind, String namespace, String name, List<String> actions, List<String> notes) {
         static Item of(Manifests.Entry entry) {
             return new Item(

@@ -16,7 +16,7 @@ sealed interface Value {
 
     JsonNode toJson();
 
-    /** Text is kept as typed, so that 14.10, 0600 and ON survive. {@code plain} means that it had no quotes. */
+    /** A scalar, kept as the text that was written so that 14.10, 0600 and ON are not altered. {@code plain} means that it had no quotes. */
     record Scalar(int line, String text, boolean plain) implements Value {
         static Optional<Boolean> truth(String text) {
             return switch (text.toLowerCase(Locale.ROOT)) {

@@ -1,4 +1,4 @@
-/** Reads manifests from files and turns them into requests, with no server. */
+/** Reads manifest files, and turns them into operation requests. Parsing and validation need no server. */
 @NullMarked
 package dev.dbops.starter.manifest;
 

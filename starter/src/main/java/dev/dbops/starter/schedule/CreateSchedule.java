@@ -12,6 +12,7 @@ import dev.dbops.starter.command.OperationCommand;
 import dev.dbops.starter.command.Verb;
 import dev.dbops.starter.schedule.Schedules.Launch;
 import dev.dbops.starter.verbs.FleetCommand;
+import dev.dbops.starter.view.Text;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +22,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Checks that the target exists now, so that a typo is reported at once and not at the first run. */
+/** Creates a schedule. First checks that the target cluster exists, so that a typo is reported now and not at the first run. */
 @Command(
         name = "create",
         description = "Creates a schedule that runs an operation, or a fleet run, at the times of a cron expression.",
@@ -71,7 +72,7 @@ final class CreateSchedule extends ScheduleCommand.Action {
                 : launch(((OperationCommand) verb).request());
         ScheduleStatus created = schedules().create(name, when, launch);
         String next = "next runs (" + created.zone() + "): " + ScheduleCommand.nextRuns(created);
-        print(created, () -> "Created " + name + " to " + launch.summary() + "; " + next);
+        print(created, () -> "Created " + name + " to " + Text.asVerb(launch.summary()) + "; " + next);
     }
 
     private Launch launch(OperationRequest request) {
@@ -80,7 +81,8 @@ final class CreateSchedule extends ScheduleCommand.Action {
         Description cluster = temporal().ask("Describe", request.target().ref(), Description.class);
         List<String> components = Lists.transform(cluster.components(), Description.ComponentView::name);
         if (!components.containsAll(request.target().components())) {
-            throw new Refusal("the components of " + request.target().ref() + " are " + String.join(", ", components));
+            throw new Refusal("--component names an unknown component; the components of "
+                    + request.target().ref() + " are " + String.join(", ", components));
         }
         return launch;
     }

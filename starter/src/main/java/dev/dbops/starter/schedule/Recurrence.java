@@ -8,8 +8,8 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * When a schedule fires. Temporal validates the field values. This rejects the forms that Temporal reads differently from
- * cron, such as six fields.
+ * A schedule's cron expression and time zone. Rejects the forms that Temporal reads differently from cron, such as six fields.
+ * Temporal itself validates the value of each field.
  */
 record Recurrence(String cron, String zone) {
     private static final Pattern CRON =
@@ -28,15 +28,15 @@ record Recurrence(String cron, String zone) {
     }
 
     /**
-     * The expressions for Temporal, which fires when any of them matches. Given both a day of the month and a weekday, cron
-     * fires when either matches, but a single Temporal expression would require both.
+     * Returns the cron expressions to give Temporal, which fires when any of them matches. An expression with both a day of the
+     * month and a weekday is split in two, because cron fires when either day matches, but Temporal would require both.
      */
     List<String> expressions() {
         List<String> fields = fields(cron);
         return hasBothDays(fields) ? List.of(with(fields, WEEKDAY, "*"), with(fields, DAY, "*")) : List.of(cron);
     }
 
-    /** If both day fields are set and one starts with a star, Vixie cron requires both to match, and a CronJob only one. */
+    /** Refuses a day of the month plus a weekday if either has a star: Vixie cron then requires both to match, but a Kubernetes CronJob only one. */
     private static void requireClearDays(String cron) {
         List<String> fields = fields(cron);
         if (hasBothDays(fields) && (fields.get(DAY) + fields.get(WEEKDAY)).matches(".*[*?].*")) {
@@ -44,7 +44,7 @@ record Recurrence(String cron, String zone) {
                     + "' has a day of the month and a weekday, one of them with a star, and cron implementations disagree on"
                     + " whether both must match; write '" + with(fields, WEEKDAY, "*") + "' or '"
                     + with(fields, DAY, "*")
-                    + "', or for either day a range in place of the star, such as 1-31/2");
+                    + "', or, to run when either day matches, replace the star with a range, such as 1-31/2");
         }
     }
 

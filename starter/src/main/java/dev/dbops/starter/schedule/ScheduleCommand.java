@@ -52,7 +52,7 @@ public final class ScheduleCommand extends Verb {
                 : schedule.nextRuns().stream().map(format::format).collect(Collectors.joining(", "));
     }
 
-    /** Base class of the subcommands. */
+    /** Base class of the subcommands of {@code dbops schedule}. */
     abstract static class Action extends Verb {
         @ParentCommand
         private ScheduleCommand parent;
@@ -72,9 +72,10 @@ public final class ScheduleCommand extends Verb {
 
         @Override
         protected final Exit run() {
-            // A --task-queue before the subcommand would be ignored, and the wrong Kubernetes cluster used.
+            // A --task-queue before the subcommand would be ignored, and so target the wrong Kubernetes cluster.
             if (!spec.parent().commandLine().getParseResult().matchedOptions().isEmpty()) {
-                throw new Refusal("give the options after '" + spec.name() + "'");
+                throw new Refusal(
+                        "put the options after 'dbops schedule " + spec.name() + "', not before the subcommand");
             }
             Verb unused = in(parent.environment());
             act();
@@ -111,7 +112,7 @@ public final class ScheduleCommand extends Verb {
         @Parameters(paramLabel = "NAME", description = "The schedule's name.")
         String name;
 
-        /** Refuses if there is no such schedule. */
+        /** Returns the Temporal handle of the named schedule, and refuses if the schedule does not exist. */
         final ScheduleHandle existing() {
             return schedules().handle(status().name());
         }

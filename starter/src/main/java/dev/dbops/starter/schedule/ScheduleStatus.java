@@ -22,6 +22,6 @@ public record ScheduleStatus(
         @Nullable LastRun lastRun,
         long missed) {
 
-    /** The latest run. Its phase is null once Temporal's retention period has ended. */
+    /** The schedule's latest run. {@code phase} is null if the run is older than Temporal's retention period. */
     public record LastRun(String id, Instant at, @Nullable Phase phase, String message) {}
 }

@@ -39,16 +39,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The schedules of one task queue. The Temporal Schedule's id is QUEUE/NAME, so two Kubernetes clusters can use one name. */
+/** Manages the Temporal Schedules of one task queue. Their ids are QUEUE/NAME, so that two Kubernetes clusters can use the same name. */
 final class Schedules {
     private static final String MEMO = "dbops";
     private static final Duration MIN_CATCH_UP = Duration.ofSeconds(10);
     private static final int NEXT_RUNS = 3;
 
-    /** What a schedule starts. */
+    /** The workflow that a schedule starts each time it fires. */
     record Launch(String workflowType, Request input, String summary, Duration maxDelay) {}
 
-    /** Stored in the schedule's memo, because Temporal returns a cron expression only in its own normalised form. */
+    /** The schedule as the user wrote it. Kept in the schedule's memo, because Temporal returns a cron expression only in normalised form. */
     record Definition(String cron, String zone, String operation, String createdBy) {}
 
     private final Temporal temporal;
@@ -114,7 +114,7 @@ final class Schedules {
         return temporal.taskQueue() + "/" + name;
     }
 
-    /** Sets a catch-up window, because by default Temporal would run up to a year of missed runs after an outage. */
+    /** Builds the Temporal Schedule. Limits its catch-up window, because by default Temporal makes up for a year of missed runs after an outage. */
     private Schedule schedule(String name, Recurrence when, Launch launch) {
         WorkflowOptions run = WorkflowOptions.newBuilder()
                 .setWorkflowId(temporal.taskQueue() + "-" + name)
@@ -139,7 +139,7 @@ final class Schedules {
                 .build();
     }
 
-    /** Calls the gRPC service directly, because the SDK cannot describe a schedule whose runs have a summary but no details. */
+    /** Reads a schedule through raw gRPC, because the Temporal SDK fails on a schedule whose workflow has a static summary but no static details. */
     private Optional<ScheduleStatus> find(String name) {
         DescribeScheduleResponse seen;
         try {

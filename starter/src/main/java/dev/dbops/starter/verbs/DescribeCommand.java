@@ -67,7 +67,7 @@ public final class DescribeCommand extends Verb {
                 onlyLags(member) ? "lags" : nullToEmpty(member.problem()));
     }
 
-    /** Omits the amount of replication lag, which has its own column. */
+    /** Returns the component's health as text. Says only that a member "lags", because the table has a column for the amount. */
     private static String health(Description.ComponentView component) {
         String problem = component.problem();
         if (problem == null) {

@@ -54,7 +54,7 @@ public final class DoctorCommand extends Verb {
         return exit;
     }
 
-    /** Stops at a failed check that the later checks depend on. */
+    /** Runs the checks in order, and skips any that depend on a check that failed. */
     private Exit runChecks(Temporal temporal, DoctorRequest request) {
         checks.add(checkTemporal(temporal));
         if (!checks.get(0).ok()) {
@@ -64,10 +64,11 @@ public final class DoctorCommand extends Verb {
         try {
             worker = temporal.ask("Doctor", request, WorkerReport.class);
         } catch (Unreachable absent) {
-            checks.add(failed(
-                    "worker",
-                    "no worker responded on the task queue " + temporal.taskQueue(),
-                    "start one with 'dbops worker' or the Helm chart, or name its queue with --task-queue"));
+            checks.add(
+                    failed(
+                            "worker",
+                            "no worker responded on the task queue " + temporal.taskQueue(),
+                            "start a worker with 'dbops worker' or the Helm chart, or name a running worker's queue with --task-queue"));
             return Exit.UNREACHABLE;
         }
         checks.add(passed("worker", "dbops " + worker.version() + " on the task queue " + temporal.taskQueue()));
@@ -96,7 +97,7 @@ public final class DoctorCommand extends Verb {
                         case UNAUTHENTICATED, PERMISSION_DENIED ->
                             "set TEMPORAL_API_KEY, or TEMPORAL_TLS_CLIENT_CERT_PATH and TEMPORAL_TLS_CLIENT_KEY_PATH";
                         default ->
-                            "set TEMPORAL_ADDRESS (and TEMPORAL_TLS if it uses TLS), or start one with 'dbops dev'";
+                            "set TEMPORAL_ADDRESS (and TEMPORAL_TLS if Temporal uses TLS), or start a local Temporal with 'dbops dev'";
                     };
             return failed(
                     "temporal", where + ": " + Throwables.getRootCause(failure).getMessage(), remedy);
@@ -114,7 +115,7 @@ public final class DoctorCommand extends Verb {
                 .collect(joining());
         return failed(
                 "search attributes",
-                "the worker could not register them, so runs cannot be filtered by cluster",
+                "the worker could not register its search attributes in Temporal, so runs cannot be filtered by cluster",
                 "run this, then restart the worker: temporal operator search-attribute create -n " + namespace + flags);
     }
 
@@ -129,7 +130,7 @@ public final class DoctorCommand extends Verb {
             return failed(
                     "kubernetes",
                     "the worker serves " + Names.list(served) + ", not " + namespace,
-                    "add it to the worker's --namespaces (the chart's value namespaces)");
+                    "add the namespace to the worker's --namespaces flag, or to the Helm value 'namespaces'");
         }
         return passed(
                 "kubernetes", worker.server() + ", " + (served.isEmpty() ? "all namespaces" : Names.list(served)));
@@ -152,7 +153,7 @@ public final class DoctorCommand extends Verb {
         return failed(
                 "permissions",
                 "the worker may not " + String.join("; ", missing),
-                "grant these RBAC permissions to the worker's ServiceAccount; the Helm chart does with "
+                "grant these RBAC permissions to the worker's ServiceAccount; with the Helm chart, set "
                         + String.join(", ", chartValues));
     }
 

@@ -74,14 +74,14 @@ public final class DrainCommand extends Verb {
             confirmPlans(request);
         } else if (isNew) {
             String clusters = Names.list(Lists.transform(survey(request).clusters(), ClusterRef::toString));
-            // With --detach, standard output holds the id alone.
+            // With --detach, print to standard error, so that standard output holds only the id.
             (submit.detach() ? environment().err() : notes()).println("Databases on " + node + ": " + clusters);
         }
         temporal().startOnce(DrainWorkflow.TYPE, id, request, StatusPage.escape("drain " + node), Map.of());
         return followFleet(id, submit.detach());
     }
 
-    /** The prompt may stay open for a long time, so this plans again after the answer, and asks again if the plans changed. */
+    /** Asks the user to confirm the plans. The prompt may stay open for a long time, so this plans again afterwards, and asks again if they changed. */
     private void confirmPlans(DrainRequest request) {
         Plans plans = plan(request);
         while (true) {
@@ -122,7 +122,7 @@ public final class DrainCommand extends Verb {
         StringBuilder text = new StringBuilder("Plan to cordon " + plans.node() + " on " + plans.server());
         text.append(plans.items().isEmpty() ? ", which has no database.\n" : ", and then:\n");
         for (OperationStatus plan : plans.items()) {
-            String refusal = plan.namespace() + "/" + plan.cluster() + " would be left: " + plan.message();
+            String refusal = plan.namespace() + "/" + plan.cluster() + " would stay on the node: " + plan.message();
             text.append('\n')
                     .append(plan.phase() == Phase.SUCCEED ? StatusText.plan(plan) : Text.plain(refusal) + "\n");
         }

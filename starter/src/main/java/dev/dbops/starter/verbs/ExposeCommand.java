@@ -68,7 +68,7 @@ public final class ExposeCommand extends OperationCommand {
             Exposure service = new Exposure(name, type, role, parsed, annotations, Map.of(), List.of(), null);
             return new ExposeRequest(target, options, List.of(service), List.of(), false);
         } else if (type != null || role != null || !ports.isEmpty() || !annotations.isEmpty()) {
-            throw new Refusal("--remove takes only --name");
+            throw new Refusal("--remove takes only --name; leave out --type, --role, --port and --annotation");
         }
         return new ExposeRequest(target, options, List.of(), List.of(name), false);
     }

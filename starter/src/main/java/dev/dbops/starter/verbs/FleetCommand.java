@@ -120,7 +120,7 @@ public final class FleetCommand extends Verb {
         Checkpoint from = earlier.orElseGet(() -> fleets().survey(request));
         FleetStatus untouched = FleetStatus.of(id, request, from, from.tally(), Map.of());
         String targets = FleetView.targets(untouched, request.pace());
-        // With --detach, standard output holds the id alone.
+        // With --detach, print to standard error, so that standard output holds only the id.
         PrintWriter progress = submit.detach() ? environment().err() : notes();
         if (earlier.isEmpty() && (submit.dryRun() || submit.asks(environment()))) {
             FleetPlan plan = plan(request, from.targets().clusters());

@@ -91,7 +91,7 @@ public final class ReconfigureCommand extends OperationCommand {
             Stream.concat(Stream.of(settings), groups.stream().skip(1).map(FileChange::setting))
                     .forEach(change -> changes.add(name == null ? change : in(name, change)));
         } else if (file != null && !replaced.containsKey(file)) {
-            throw new Refusal("--file says where --set, --unset and --set-from-secret apply, and none is given");
+            throw new Refusal("--file only chooses the file to change; add --set, --unset or --set-from-secret");
         }
         return new ReconfigureRequest(target, options, changes, policy, null);
     }
@@ -110,19 +110,19 @@ public final class ReconfigureCommand extends OperationCommand {
     }
 
     /**
-     * Parses KEY=VALUE arguments in order, and starts a new map when a key repeats, because only the worker knows which keys
-     * a file may repeat. Errors do not quote a malformed argument, which may be a password.
+     * Parses KEY=VALUE arguments into maps. A repeated key starts a new map instead of being refused, because only the worker knows
+     * which keys a configuration file may repeat. Errors do not quote a malformed argument, which may be a password.
      */
     private static List<Map<String, String>> groups(String form, List<String> arguments) {
         List<Map<String, String>> groups = new ArrayList<>(List.of(new LinkedHashMap<>()));
         for (String argument : arguments) {
             int equals = argument.indexOf('=');
             if (equals <= 0) {
-                throw new Refusal("the form is " + form);
+                throw new Refusal("malformed argument; write it as " + form);
             }
             String key = argument.substring(0, equals).strip();
             if (argument.contains("\uFFFD")) {
-                throw new Refusal(key + " has characters that this locale cannot pass on; set LC_ALL=C.UTF-8");
+                throw new Refusal(key + " has characters that your shell's locale cannot encode; set LC_ALL=C.UTF-8");
             }
             if (groups.get(groups.size() - 1).containsKey(key)) {
                 groups.add(new LinkedHashMap<>());
@@ -135,7 +135,7 @@ public final class ReconfigureCommand extends OperationCommand {
     private static SecretField secretField(String source) {
         String[] parts = source.split("/", -1);
         if (parts.length != 2) {
-            throw new Refusal("the form is --set-from-secret KEY=SECRET/FIELD");
+            throw new Refusal("malformed argument; write it as --set-from-secret KEY=SECRET/FIELD");
         }
         return new SecretField(parts[0], parts[1]);
     }

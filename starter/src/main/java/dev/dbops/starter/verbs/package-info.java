@@ -1,4 +1,4 @@
-/** One class for each verb. */
+/** One class for each subcommand of the command line. */
 @NullMarked
 package dev.dbops.starter.verbs;
 

@@ -12,13 +12,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What an operation has changed, in a few words. */
+/** Summarises what an operation changed, for the CHANGED column of {@code dbops list}. */
 public final class ChangesText {
     private static final String ARROW = " -> ";
 
     private ChangesText() {}
 
-    /** For a failed or cancelled operation, lists only what was not rolled back. */
+    /** Returns a summary of the changes. For a failed or cancelled operation, it lists only what was not rolled back. */
     public static String of(OperationStatus status) {
         if (status.phase().ended() && status.phase() != Phase.SUCCEED) {
             return String.join("; ", status.leftovers());
@@ -30,7 +30,7 @@ public final class ChangesText {
         return String.join("; ", lines.isEmpty() ? steps(status) : lines);
     }
 
-    /** Shows a scale's changes as one. A primary that moved is shown only for a switchover. */
+    /** Describes each changed field once, from its first value to its last. A change of primary is listed only for a switchover. */
     private static List<String> fields(OperationStatus status) {
         Map<String, List<Change>> byField = new LinkedHashMap<>();
         for (Change change : status.changes()) {
@@ -57,7 +57,7 @@ public final class ChangesText {
         return last.component();
     }
 
-    /** A reconfigure's plan has a note for each setting, with secrets masked. */
+    /** Returns the "old -> new" note that a reconfigure's plan has for each setting. Secrets in those notes are already masked. */
     private static List<String> settings(OperationStatus status) {
         return StatusText.notes(status).stream()
                 .filter(note -> note.contains(ARROW))

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Clusters as a table. The engine, version and primary are those of the components that have an engine, where any has. */
+/** Formats the table of {@code dbops clusters}. ENGINE and VERSION leave out components that are not a recognised database, unless none is one. */
 public final class ClustersText {
     private ClustersText() {}
 
@@ -51,7 +51,7 @@ public final class ClustersText {
                         item.problem(), wanted == 0 ? "stopped" : item.healthy() ? "healthy" : "not checked"));
     }
 
-    /** Lags in different units cannot be compared, so a replica that has not caught up ranks worst. */
+    /** Returns the worst replication lag. Members that have not caught up rank first, because amounts in different units cannot be compared. */
     private static Optional<Lag> worstLag(List<MemberView> members) {
         return members.stream()
                 .flatMap(member -> Stream.ofNullable(member.lag()))

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 
-/** The plans of a fleet run as text. It stays short for any number of clusters, and still shows every kind of hazard. */
+/** Formats the plans of an operation on many clusters. The text stays short however many there are, but still shows every hazard code. */
 public final class FleetPlanText {
     private static final int MAX_NAMES = 3;
 

@@ -14,7 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A fleet run as text: a table that is redrawn on a terminal, and a line for each change elsewhere. */
+/** Shows the progress of an operation on many clusters: as a table that is redrawn on a terminal, or otherwise as a line for each change. */
 public final class FleetView {
     private static final int MAX_LIVE_ROWS = 15;
 
@@ -31,7 +31,7 @@ public final class FleetView {
     }
 
     public static String targets(FleetStatus status, FleetPolicy pace) {
-        StringBuilder text = new StringBuilder("Plan to " + title(status) + ":\n");
+        StringBuilder text = new StringBuilder("Plan to " + Text.asVerb(title(status)) + ":\n");
         for (int index = 0; index < status.clusters().size(); index++) {
             text.append("  " + (index + 1) + ". " + status.clusters().get(index).name()
                     + (index < pace.canary() ? " (canary)" : "") + "\n");
@@ -40,7 +40,11 @@ public final class FleetView {
                 + (pace.canary() == 0
                         ? ""
                         : "Canaries must be healthy " + Durations.format(pace.soak()) + " after they finish. ")
-                + pace.atATime() + " at a time; it halts at failure number " + (pace.maxFailures() + 1L) + ".\n";
+                + pace.atATime() + " at a time; it stops "
+                + (pace.maxFailures() == 0
+                        ? "at the first failure"
+                        : "after " + (pace.maxFailures() + 1L) + " failures")
+                + ".\n";
     }
 
     public static String report(FleetStatus status) {
@@ -74,7 +78,7 @@ public final class FleetView {
         block.replaceWith(report(status));
     }
 
-    /** If the rows do not fit, shows running operations first, then failed ones. */
+    /** Redraws the table. If there are too many clusters to show, running operations come first and succeeded ones last. */
     private void draw(FleetStatus status) {
         List<Row> rows = new ArrayList<>(status.clusters());
         if (rows.size() > MAX_LIVE_ROWS) {

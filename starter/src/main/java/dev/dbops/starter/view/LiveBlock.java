@@ -14,13 +14,13 @@ final class LiveBlock {
         this.out = out;
     }
 
-    /** Turns line wrapping off while it draws, so that each line takes one row at any terminal width. */
+    /** Redraws the block. Turns the terminal's line wrapping off meanwhile, so that each line takes exactly one row. */
     void draw(List<String> lines) {
         replaceWith(ESCAPE + "?7l" + Text.lines(lines) + ESCAPE + "?7h");
         drawn = lines.size();
     }
 
-    /** Erases the block and prints text that stays. */
+    /** Erases the block, and prints text in its place that will not be erased later. */
     void replaceWith(String text) {
         out.print((drawn == 0 ? "" : ESCAPE + drawn + "F" + ESCAPE + "J") + text);
         out.flush();

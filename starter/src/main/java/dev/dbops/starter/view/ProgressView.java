@@ -60,7 +60,7 @@ public final class ProgressView {
     }
 
     private void printChanges(OperationStatus latest) {
-        // Printed lines stay, so hold back a failed step's reason until the result, which usually repeats it.
+        // Omit a failed step's error until the operation ends, because the final message usually repeats it.
         OperationStatus status = latest.phase().ended()
                 ? StatusText.withoutRepeats(latest)
                 : StatusText.withoutReasons(latest, step -> true);

@@ -21,12 +21,12 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An operation as text. */
+/** Formats an operation's plan and status as text. */
 public final class StatusText {
     private StatusText() {}
 
     public static String plan(OperationStatus status) {
-        List<String> lines = new ArrayList<>(List.of("Plan to " + title(status) + ":"));
+        List<String> lines = new ArrayList<>(List.of("Plan to " + Text.asVerb(title(status)) + ":"));
         for (int index = 0; index < status.steps().size(); index++) {
             lines.add("  " + (index + 1) + ". " + status.steps().get(index).name());
         }
@@ -47,14 +47,14 @@ public final class StatusText {
         return Text.lines(lines);
     }
 
-    /** For a verb that prints the refusal or the failure separately, on standard error. */
+    /** Removes the failure message from the status, for a command that prints that message separately on standard error. */
     public static OperationStatus withoutFailure(OperationStatus status) {
         return status.phase() == Phase.FAILED
                 ? withoutRepeats(status).withMessage(status.refused() ? "refused" : "")
                 : status;
     }
 
-    /** Removes a failed step's message if the result or a leftover repeats it. */
+    /** Removes a failed step's error if the operation's final message, or its list of changes not rolled back, already contains it. */
     static OperationStatus withoutRepeats(OperationStatus status) {
         return withoutReasons(
                 status,
@@ -76,7 +76,7 @@ public final class StatusText {
 
     public static String hazard(Hazard hazard) {
         if (hazard.is(HazardCode.OUTAGE) || hazard.is(HazardCode.REVERTED_BY_OWNER)) {
-            return "Note: " + hazard.message(); // their messages need no remedy
+            return "Note: " + hazard.message(); // these two hazards are only information, so print no remedy
         }
         return "Hazard " + hazard.code() + (hazard.accepted() ? " (accepted): " : ": ") + hazard.message() + "; "
                 + hazard.remedy();
@@ -101,7 +101,7 @@ public final class StatusText {
         List<String> lines = new ArrayList<>();
         Set<String> codes = new HashSet<>();
         for (Hazard hazard : status.hazards()) {
-            // The message of a refusal already has the first hazard of each code.
+            // Skip the first hazard of each code if the operation's refusal message already describes it.
             boolean first = codes.add(hazard.code());
             if (!(first && status.refused() && hazard.refuses())) {
                 lines.add(hazard(hazard));
@@ -116,7 +116,7 @@ public final class StatusText {
         return lines;
     }
 
-    /** The warnings that are not hazards. */
+    /** Returns the operation's warnings, except those that repeat a hazard's message. */
     static List<String> notes(OperationStatus status) {
         List<String> hazards = status.hazards().stream().map(Hazard::message).toList();
         return status.warnings().stream()

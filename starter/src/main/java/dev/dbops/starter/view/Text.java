@@ -9,16 +9,20 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** Lines and tables. */
 public final class Text {
     private Text() {}
 
-    /** Replaces control characters, which a terminal would interpret: messages quote databases and logs. */
+    /** Replaces control characters with spaces. Messages may quote database output or logs, whose escape codes a terminal would execute. */
     public static String plain(String text) {
         return text.replaceAll("\\p{Cc}+", " ");
     }
 
-    /** One row for each item, under the comma-separated headings. */
+    /** Spells a leading operation name as an English verb, so that it can follow "to": "backup pg" becomes "back up pg". */
+    public static String asVerb(String summary) {
+        return summary.replaceFirst("^(switch|back|roll)(over|up|out) ", "$1 $2 ");
+    }
+
+    /** Formats a table with one row for each item, under the comma-separated headings. */
     public static <T> String table(String headings, List<T> items, Function<T, List<String>> cells) {
         List<List<String>> rows = new ArrayList<>(List.of(List.of(headings.split(",", -1))));
         items.forEach(item -> rows.add(cells.apply(item)));

@@ -1,4 +1,4 @@
-/** Output for people. */
+/** Formats the command line's human-readable output. */
 @NullMarked
 package dev.dbops.starter.view;
 
